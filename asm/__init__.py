@@ -1,0 +1,1 @@
+"""Source text to bytes, symbols and a source map."""

@@ -1,0 +1,228 @@
+"""One build in progress: the state that every dialect works on, and the passes over it.
+
+A dialect runs the whole source twice. Whatever decides the shape of the program (conditions,
+counts, origins, operand sizes) uses `early` values, which see only the symbols above, so both
+passes lay out the same program. Bytes use `late` values, which on the last pass see everything.
+Only the last pass reports, because only it can tell a misspelt name from one defined further on.
+"""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import Literal
+
+from asm.diagnostics import (
+    AssemblyError,
+    Diagnostic,
+    KitError,
+    LimitError,
+    StatementError,
+    suggestion,
+)
+from asm.expressions import Context, Expression, Value
+from asm.isa.mos6502 import Opcode
+from asm.layout import Canvas, OverlapError
+from asm.program import Piece, Program, SavedFile
+from asm.source import Files, Origin, SourceFile
+from asm.symbols import Scope, Symbol
+
+LAST_PASS = 2
+
+
+class UnknownValueError(StatementError):
+    """A value that the first pass cannot know, or whose own error has been reported."""
+
+
+class Assembly:
+    def __init__(self, files: Files, defines: Mapping[str, Value]) -> None:
+        self.files = files
+        self.defines = defines
+        self.canvas = Canvas()
+        self.root = self.scope = Scope()
+        self.pass_number = 0
+        self.address = 0
+        self.origin: Origin | None = None  # of the statement being assembled
+        self.looked_ahead = False  # the last late value may differ from the early one
+        self.pieces: list[Piece] = []
+        self.saved: list[SavedFile] = []
+        self.printed: list[str] = []
+        self._diagnostics: dict[object, Diagnostic] = {}
+        self._early = False
+        self._off_canvas = False
+
+    @property
+    def is_last_pass(self) -> bool:
+        return self.pass_number == LAST_PASS
+
+    def build(self, sources: Sequence[SourceFile], run_pass: Callable[[], None]) -> Program:
+        for self.pass_number in range(1, LAST_PASS + 1):
+            self._start_pass()
+            try:
+                run_pass()
+            except LimitError as error:
+                self.pass_number = LAST_PASS
+                self.report(error)
+                break
+        diagnostics = list(self._diagnostics.values())
+        if any(diagnostic.severity == "error" for diagnostic in diagnostics):
+            raise AssemblyError(diagnostics)
+        return self._program(sources, diagnostics + self._unused_defines())
+
+    def _start_pass(self) -> None:
+        self.canvas.start_pass()
+        self.scope = self.root
+        self.root.entered = self.address = 0
+        self.origin = None
+        self.pieces, self.saved, self.printed = [], [], []
+        for name, value in self.defines.items():
+            self.define(name, value)
+
+    def report(self, error: StatementError) -> None:
+        if not isinstance(error, UnknownValueError):
+            self._note("error", error.message, error.column)
+
+    def warn(self, message: str, column: int = 0) -> None:
+        self._note("warning", message, column)
+
+    def _note(self, severity: Literal["error", "warning"], message: str, column: int) -> None:
+        if self.is_last_pass and (origin := self.origin):
+            # A fault in a loop is one fault, but one in a macro is a fault of each call.
+            places = origin[:3], column, *(link.site[:3] for link in origin.chain())
+            diagnostic = Diagnostic(severity, message, origin._replace(column=origin.column + column))
+            self._diagnostics.setdefault((severity, places), diagnostic)
+
+    def early(self, expression: Expression, context: Context) -> Value:
+        was_early, self._early = self._early, True
+        try:
+            return expression.evaluate(context)
+        finally:
+            self._early = was_early
+
+    def late(self, expression: Expression, context: Context) -> Value | None:
+        """None if the value is not yet known, or has an error, which is reported here."""
+        self.looked_ahead = False
+        try:
+            return expression.evaluate(context)
+        except StatementError as error:
+            self.report(error)
+            return None
+
+    def lookup(self, name: str, column: int) -> Value:
+        scope: Scope | None = self.scope
+        while scope:
+            symbol = scope.symbols.get(name)
+            if symbol and (symbol.defined_in_pass == self.pass_number or not self._early):
+                symbol.used = True
+                if symbol.defined_in_pass != self.pass_number or symbol.value != symbol.first_value:
+                    self.looked_ahead = True
+                value = symbol.first_value if self._early else symbol.value
+                if value is not None:
+                    return value
+                if symbol.value is None:
+                    raise UnknownValueError(name, column)
+                break
+            scope = scope.parent
+        if not self.is_last_pass:
+            raise UnknownValueError(name, column)
+        raise StatementError(self._why_unknown(name), column)
+
+    def _why_unknown(self, name: str) -> str:
+        visible = {key: scope for scope in self.scope.outwards() for key in scope.symbols}
+        if name not in visible:
+            return f"'{name}' is not defined{suggestion(name, visible)}"
+        symbol = visible[name].symbols[name]
+        if symbol.defined_in_pass == self.pass_number:
+            return f"'{name}' is needed here, but depends on a symbol that is defined later"
+        return f"'{name}' is needed here, but is not defined until {symbol.origin}"
+
+    def is_visible(self, name: str) -> bool:
+        return any(name in scope.symbols for scope in self.scope.outwards())
+
+    def is_defined_here(self, name: str) -> bool:
+        symbol = self.scope.symbols.get(name)
+        return symbol is not None and symbol.defined_in_pass == self.pass_number
+
+    def define(
+        self, name: str, value: Value | None, scope: Scope | None = None, *, is_label: bool = False
+    ) -> None:
+        symbols = (scope or self.scope).symbols
+        symbol = symbols.get(name)
+        if symbol is None:
+            symbols[name] = Symbol(value, value, self.origin, is_label, self.pass_number)
+        elif symbol.defined_in_pass == self.pass_number:
+            raise StatementError(f"'{name}' is already defined, at {symbol.origin}")
+        else:
+            symbol.value, symbol.defined_in_pass = value, self.pass_number
+            if is_label and value != symbol.first_value and not self._diagnostics_has_error():
+                raise StatementError(
+                    f"'{name}' moved between passes: the size of something above it "
+                    "depends on a symbol that is defined later"
+                )
+
+    def _diagnostics_has_error(self) -> bool:
+        return any(each.severity == "error" for each in self._diagnostics.values())
+
+    def define_label(self, name: str, scope: Scope | None = None) -> None:
+        self.define(name, self.address, scope, is_label=True)
+        self.emit(b"")
+
+    def enter_scope(self, name: str) -> None:
+        self.scope = self.scope.enter_child(name)
+
+    def leave_scope(self) -> None:
+        self.scope = self.scope.parent or self.root
+
+    def emit(self, data: bytes, opcode: Opcode | None = None, operand: int = 0) -> None:
+        address = self.address
+        self.address += len(data)
+        if data:
+            self._place(address, data)
+        if self.is_last_pass and self.origin:
+            self.pieces.append(Piece(address, data, self.origin, opcode, operand))
+
+    def _place(self, address: int, data: bytes) -> None:
+        """Of a run of statements that do not fit, only the first is reported."""
+        try:
+            self.canvas.put(address, data)
+            self._off_canvas = False
+        except StatementError as error:
+            if not self._off_canvas:
+                if isinstance(error, OverlapError):
+                    error.message += self._assembled_by(error.address)
+                self.report(error)
+            self._off_canvas = True
+
+    def _assembled_by(self, address: int) -> str:
+        for piece in reversed(self.pieces):
+            if 0 <= address - piece.address < len(piece.data):
+                return f", by {piece.origin}"
+        return ""
+
+    def _unused_defines(self) -> list[Diagnostic]:
+        others = self.root.symbols.keys() - self.defines.keys()
+        return [
+            Diagnostic("warning", f"the source never uses '{name}'{suggestion(name, others)}", None)
+            for name in self.defines
+            if not self.root.symbols[name].used
+        ]
+
+    def _program(self, sources: Sequence[SourceFile], warnings: list[Diagnostic]) -> Program:
+        labels = {
+            name: symbol.value
+            for name, symbol in self.root.qualified()
+            if symbol.is_label and isinstance(symbol.value, int)
+        }
+        symbols = {name: _for_python(symbol.value) for name, symbol in self.root.symbols.items()}
+        runs = re.finditer(b"\1+", self.canvas.used)
+        blocks = [(run.start(), bytes(self.canvas.data[run.start() : run.end()])) for run in runs]
+        printed = "".join(self.printed)
+        return Program(
+            symbols | labels, labels, self.saved, self.pieces, blocks, sources, warnings, printed
+        )
+
+
+def _for_python(value: Value | None) -> int | float | str:
+    if value is None:
+        raise KitError("a symbol has no value")
+    if isinstance(value, bytes):
+        return value.decode(errors="surrogateescape")
+    return int(value) if float(value).is_integer() else value

@@ -1,0 +1,29 @@
+"""The language of BeebAsm 1.11."""
+
+import time
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from asm.assembly import Assembly
+from asm.dialects import Define
+from asm.dialects.beebasm.expander import Expander
+from asm.dialects.beebasm.functions import truth
+from asm.dialects.beebasm.statements import Library
+from asm.expressions import Value
+from asm.program import Program
+from asm.source import Files
+
+
+def assemble(paths: Sequence[Path], files: Files, defines: Mapping[str, Define]) -> Program:
+    assembly = Assembly(files, {name: _value(define) for name, define in defines.items()})
+    library = Library(files)
+    scripts = [library.load(path) for path in paths]
+    sources = [script.source for script in scripts]
+    started = time.localtime()
+    return assembly.build(sources, lambda: Expander(assembly, library, started).run(scripts))
+
+
+def _value(define: Define) -> Value:
+    if isinstance(define, str):
+        return define.encode(errors="surrogateescape")
+    return truth(define) if isinstance(define, bool) else define

@@ -1,0 +1,234 @@
+"""BeebAsm's operators and functions. Numbers are doubles; bitwise work is on 32-bit integers."""
+
+import math
+import operator
+import re
+from collections.abc import Callable
+from typing import Any
+
+from asm.expressions import Value
+
+LONGEST_STRING = 0xFFFF
+
+
+def number(value: Value) -> float:
+    if isinstance(value, bytes):
+        raise ValueError("expected a number, not a string")
+    return float(value)
+
+
+def integer(value: Value) -> int:
+    """Rounded towards zero, with values from 2^31 up read as negative."""
+    real = number(value)
+    if not -(2**31) <= real < 2**32:
+        raise ValueError(f"{real:g} does not fit in 32 bits")
+    return _signed(int(real))
+
+
+def string(value: Value) -> bytes:
+    if not isinstance(value, bytes):
+        raise ValueError("expected a string, not a number")
+    return value
+
+
+def truth(condition: bool) -> int:
+    return -1 if condition else 0
+
+
+def decimal(value: Value) -> bytes:
+    real = number(value)
+    return b"%d" % real if real.is_integer() and abs(real) < 2**32 else b"%g" % real
+
+
+def hexadecimal(value: Value) -> bytes:
+    return b"%X" % (integer(value) & 0xFFFFFFFF)
+
+
+def _signed(value: int) -> int:
+    return (value + 2**31) % 2**32 - 2**31
+
+
+def _divide(dividend: int, divisor: int) -> int:
+    return int(dividend / divisor)
+
+
+def _shift_left(value: int, places: int) -> int:
+    if abs(places) > 31:
+        return 0
+    return _signed(value << places) if places >= 0 else value >> -places
+
+
+def _add(left: Value, right: Value) -> Value:
+    if isinstance(left, bytes):
+        _check_length(len(left) + len(string(right)))
+        return left + string(right)
+    return left + number(right)
+
+
+def _comparing(relation: Callable[[Any, Any], bool]) -> Callable[[Value, Value], Value]:
+    def compare(left: Value, right: Value) -> Value:
+        return truth(relation(left, string(right) if isinstance(left, bytes) else number(right)))
+
+    return compare
+
+
+def _on(convert: Callable[[Value], Any], function: Callable[..., Any]) -> Callable[..., Value]:
+    """A binary operator that converts both operands first."""
+    return lambda left, right: function(convert(left), convert(right))
+
+
+def _power(base: float, exponent: float) -> float:
+    if (base < 0 and not exponent.is_integer()) or (base == 0 and exponent < 0):
+        raise ValueError(f"{base:g}^{exponent:g} has no value")
+    return math.pow(base, exponent)
+
+
+_remainder = _on(integer, lambda left, right: left - right * _divide(left, right))
+
+BINARY: dict[str, Callable[..., Value]] = {
+    "^": _on(number, _power),
+    "*": _on(number, operator.mul),
+    "/": _on(number, operator.truediv),
+    "DIV": _on(integer, _divide),
+    "MOD": _remainder,
+    "%": _remainder,
+    "<<": _on(integer, _shift_left),
+    ">>": _on(integer, lambda value, places: _shift_left(value, -places)),
+    "+": _add,
+    "-": _on(number, operator.sub),
+    "=": _comparing(operator.eq),
+    "==": _comparing(operator.eq),
+    "<>": _comparing(operator.ne),
+    "!=": _comparing(operator.ne),
+    "<": _comparing(operator.lt),
+    ">": _comparing(operator.gt),
+    "<=": _comparing(operator.le),
+    ">=": _comparing(operator.ge),
+    "AND": _on(integer, operator.and_),
+    "OR": _on(integer, operator.or_),
+    "EOR": _on(integer, operator.xor),
+}
+
+PREFIX: dict[str, Callable[..., Value]] = {
+    "+": lambda value: value,
+    "-": lambda value: -number(value),
+    "<": lambda value: integer(value) & 0xFF,
+    ">": lambda value: integer(value) >> 8 & 0xFF,
+}
+
+
+def _real(name: str, function: Callable[[float], float]) -> Callable[[Value], Value]:
+    def apply(value: Value) -> Value:
+        real = number(value)
+        try:
+            return function(real)
+        except ValueError:
+            raise ValueError(f"{name}({real:g}) has no value") from None
+
+    return apply
+
+
+def _within(value: Value, low: int, high: int, what: str) -> int:
+    if not low <= integer(value) <= high:
+        raise ValueError(f"{what} must be from {low} to {high}, not {integer(value)}")
+    return integer(value)
+
+
+def _check_length(length: int) -> None:
+    if length > LONGEST_STRING:
+        raise ValueError(f"a string may hold at most {LONGEST_STRING:,} characters")
+
+
+def _value_of(text: Value) -> Value:
+    match = re.match(rb"\s*[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", string(text), re.IGNORECASE)
+    return float(match[0]) if match else 0
+
+
+def _code_of(text: Value) -> Value:
+    if not string(text):
+        raise ValueError("an empty string has no first character")
+    return string(text)[0]
+
+
+def _left(text: Value, length: Value) -> Value:
+    return string(text)[: _within(length, 0, len(string(text)), "the length")]
+
+
+def _right(text: Value, length: Value) -> Value:
+    size = len(string(text))
+    return string(text)[size - _within(length, 0, size, "the length") :]
+
+
+def _middle(text: Value, position: Value, length: Value) -> Value:
+    start = _within(position, 1, len(string(text)) + 1, "the position") - 1
+    return string(text)[start : start + _within(length, 0, 2**31, "the length")]
+
+
+def _repeat(times: Value, text: Value) -> Value:
+    _check_length(_within(times, 0, LONGEST_STRING, "the count") * len(string(text)))
+    return string(text) * integer(times)
+
+
+_REAL_FUNCTIONS: dict[str, Callable[[float], float]] = {
+    "SIN": math.sin,
+    "COS": math.cos,
+    "TAN": math.tan,
+    "ASN": math.asin,
+    "ACS": math.acos,
+    "ATN": math.atan,
+    "SQR": math.sqrt,
+    "LOG": math.log10,
+    "LN": math.log,
+    "EXP": math.exp,
+    "ABS": abs,
+    # The order of these operations decides the last bit, and so the odd byte of a table.
+    "RAD": lambda degrees: degrees * math.pi / 180,
+    "DEG": lambda radians: radians * 180 / math.pi,
+    "SGN": lambda real: (real > 0) - (real < 0),
+}
+
+FUNCTIONS: dict[str, Callable[..., Value]] = {
+    **{name: _real(name, function) for name, function in _REAL_FUNCTIONS.items()},
+    "LO": PREFIX["<"],
+    "HI": PREFIX[">"],
+    "INT": integer,
+    "NOT": lambda value: ~integer(value),
+    "VAL": _value_of,
+    "ASC": _code_of,
+    "LEN": lambda text: len(string(text)),
+    "STR$": decimal,
+    "STR$~": hexadecimal,
+    "CHR$": lambda code: bytes([_within(code, 0, 255, "a character code")]),
+    "LEFT$": _left,
+    "RIGHT$": _right,
+    "MID$": _middle,
+    "STRING$": _repeat,
+    "UPPER$": lambda text: string(text).upper(),
+    "LOWER$": lambda text: string(text).lower(),
+}
+
+# These depend on the state of the assembler, which is their first argument.
+STATEFUL_FUNCTIONS: dict[str, Callable[..., Value]] = {
+    "RND": lambda state, limit: state.random.next(number(limit)),
+    "EVAL": lambda state, text: state.evaluate_text(string(text)),
+    "TIME$": lambda state, pattern: state.time(string(pattern)),
+}
+
+
+class Random:
+    """The "minimal standard" Lehmer generator, seeded as BeebAsm seeds it."""
+
+    MULTIPLIER = 48271
+    MODULUS = 2**31 - 1
+
+    def __init__(self, seed: int) -> None:
+        self.state = (seed & 0xFFFFFFFF) % self.MODULUS or 1
+        for _ in range(5):
+            self.next(1)
+
+    def next(self, limit: float) -> Value:
+        if limit < 1:
+            raise ValueError(f"RND needs 1 or more, not {limit:g}")
+        self.state = self.state * self.MULTIPLIER % self.MODULUS
+        fraction = (self.state - 1) / (self.MODULUS - 1)
+        return fraction if limit == 1 else integer(fraction * limit)

@@ -1,0 +1,183 @@
+"""From a statement's text to what it says. This is pure, so each text is parsed only once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any, cast
+
+from lark import Token, Transformer
+
+from asm.diagnostics import StatementError, count, suggestion
+from asm.dialects.beebasm import functions
+from asm.expressions import Apply, Constant, Expression, Name, Parenthesised
+from asm.isa.mos6502 import CMOS, Mode
+from asm.parser import Parser, describe_character
+
+ALIASES = {"CLR": "STZ", "INA": "INC", "DEA": "DEC"}
+MNEMONICS = frozenset(CMOS.by_mnemonic) | frozenset(ALIASES)
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    name: str
+    reach: str  # "*" for the outermost scope, "^" for the parent, or ""
+
+
+@dataclass(frozen=True, slots=True)
+class Assignment:
+    name: str
+    value: Expression
+    conditional: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Instruction:
+    mnemonic: str
+    mode: Mode
+    operand: Expression | None
+
+
+@dataclass(frozen=True, slots=True)
+class Directive:
+    keyword: str
+    arguments: Sequence[Expression]
+
+
+Parsed = Label | Assignment | Instruction | Directive
+
+
+class UnknownWordError(StatementError):
+    pass
+
+
+def _column(token: Token) -> int:
+    return token.start_pos or 0
+
+
+class _Builder(Transformer[Token, Any]):
+    """One method for each of the grammar's rules."""
+
+    def label(self, children: list[Token]) -> Label:
+        name = children[0].lstrip(".*^")
+        return Label(name, children[0][1 : -len(name)])
+
+    def assignment(self, children: list[Any]) -> Assignment:
+        name, sign, value = children
+        return Assignment(str(name), value, sign == "=?")
+
+    def instruction(self, children: list[Any]) -> Instruction:
+        mnemonic = children[0].upper()
+        mode, operand = children[1] or (Mode.IMPLIED, None)
+        if mnemonic not in MNEMONICS:
+            raise UnknownWordError(mnemonic)
+        if mnemonic in ("INA", "DEA") and mode is Mode.IMPLIED:
+            mode = Mode.ACCUMULATOR
+        mnemonic = ALIASES.get(mnemonic, mnemonic)
+        names_a = mode is Mode.ABSOLUTE and isinstance(operand, Name) and operand.name in ("A", "a")
+        if names_a and Mode.ACCUMULATOR in CMOS.by_mnemonic[mnemonic]:
+            # On a 6502, INC A still means a symbol called A, so that operand is kept.
+            mode = Mode.ACCUMULATOR
+        return Instruction(mnemonic, mode, operand)
+
+    def directive(self, children: list[Any]) -> Directive:
+        return Directive(children[0].upper(), children[1])
+
+    def directive_with_list(self, children: list[Any]) -> Directive:
+        return Directive(children[0].upper(), tuple(children[1:]))
+
+    def arguments(self, children: list[Expression]) -> tuple[Expression, ...]:
+        return tuple(children)
+
+    def in_hexadecimal(self, children: list[Any]) -> Expression:
+        column = _column(children[0])
+        return Apply(_print_hexadecimal, (children[1],), column, column)
+
+    def immediate(self, children: list[Expression]) -> tuple[Mode, Expression]:
+        return Mode.IMMEDIATE, children[0]
+
+    def address(self, children: list[Any]) -> tuple[Mode, Expression]:
+        operand, index = children[0], (children[1] or "").upper()
+        if not isinstance(operand, Parenthesised):
+            return {"": Mode.ABSOLUTE, "X": Mode.ABSOLUTE_X, "Y": Mode.ABSOLUTE_Y}[index], operand
+        if index == "X":
+            raise StatementError("there is no (address),X mode; group with [ ]", operand.column)
+        return Mode.INDIRECT_Y if index else Mode.INDIRECT, operand.inner
+
+    def indexed_indirect(self, children: list[Any]) -> tuple[Mode, Expression]:
+        _, operand, index = children
+        if index.upper() != "X":
+            raise StatementError("there is no (address,Y) mode; write (address),Y", _column(index))
+        return Mode.ABSOLUTE_INDIRECT_X, operand
+
+    def binary(self, children: list[Any]) -> Expression:
+        left, sign, right = children
+        return Apply(functions.BINARY[sign.upper()], (left, right), left.column, _column(sign))
+
+    def prefix(self, children: list[Any]) -> Expression:
+        sign, operand = children
+        return Apply(functions.PREFIX[sign], (operand,), _column(sign), _column(sign))
+
+    def call(self, children: list[Any]) -> Expression:
+        token, operands = children
+        name, column = token[:-1].upper(), _column(token)
+        stateful = name in functions.STATEFUL_FUNCTIONS
+        known = functions.FUNCTIONS | functions.STATEFUL_FUNCTIONS
+        if name not in known:
+            raise StatementError(f"there is no function {name}{suggestion(name, known)}", column)
+        wanted = known[name].__code__.co_argcount - stateful
+        if len(operands) != wanted:
+            raise StatementError(f"{name} takes {count(wanted, 'argument')}", column)
+        return Apply(known[name], operands, column, column, stateful)
+
+    def name(self, children: list[Token]) -> Expression:
+        return Name(str(children[0]), _column(children[0]))
+
+    def here(self, children: list[Token]) -> Expression:
+        return Name("P%", _column(children[0]))
+
+    def number(self, children: list[Token]) -> Expression:
+        token = children[0]
+        if token.type == "DECIMAL":
+            return Constant(float(token), _column(token))
+        value = int(token[1:], 2 if token.type == "BINARY" else 16)
+        if value >> 32:
+            raise StatementError(f"{token} does not fit in 32 bits", _column(token))
+        return Constant(value, _column(token))
+
+    def character(self, children: list[Token]) -> Expression:
+        token = children[0]
+        data = token[1].encode(errors="surrogateescape")
+        if len(data) > 1:
+            raise StatementError(f"{describe_character(token[1])} is not one byte", _column(token))
+        return Constant(data[0], _column(token))
+
+    def string(self, children: list[Token]) -> Expression:
+        text = children[0][1:-1].replace('""', '"')
+        return Constant(text.encode(errors="surrogateescape"), _column(children[0]))
+
+    def parenthesised(self, children: list[Any]) -> Expression:
+        return Parenthesised(children[1], _column(children[0]))
+
+    def bracketed(self, children: list[Expression]) -> Expression:
+        return Apply(functions.PREFIX["+"], (children[0],), children[0].column, children[0].column)
+
+
+def _print_hexadecimal(value: Any) -> bytes:
+    return b"&" + functions.hexadecimal(value) + b" "
+
+
+@cache
+def _parser() -> Parser:
+    return Parser(Path(__file__).with_name("grammar.lark"), ["statement", "arguments"], _Builder())
+
+
+@lru_cache(maxsize=1 << 17)
+def parse_statement(text: str) -> Parsed:
+    return cast(Parsed, _parser().parse(text, "statement"))
+
+
+@lru_cache(maxsize=1 << 14)
+def parse_arguments(text: str, start: int = 0) -> Sequence[Expression]:
+    """The list of expressions that begins at column `start`."""
+    return cast(Sequence[Expression], _parser().parse(text[start:].rjust(len(text)), "arguments"))

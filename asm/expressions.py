@@ -1,0 +1,67 @@
+"""Expression trees. A dialect supplies the operators, as plain functions."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from asm.diagnostics import StatementError
+
+Value = int | float | bytes
+
+
+class Context(Protocol):
+    def lookup(self, name: str, column: int) -> Value: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Constant:
+    value: Value
+    column: int
+
+    def evaluate(self, context: Context) -> Value:
+        return self.value
+
+
+@dataclass(frozen=True, slots=True)
+class Name:
+    name: str
+    column: int
+
+    def evaluate(self, context: Context) -> Value:
+        return context.lookup(self.name, self.column)
+
+
+@dataclass(frozen=True, slots=True)
+class Apply:
+    """An operator or function. It refuses its operands by raising ValueError."""
+
+    function: Callable[..., Value]
+    operands: tuple["Expression", ...]
+    column: int  # where the whole expression starts
+    operator_column: int
+    takes_context: bool = False
+
+    def evaluate(self, context: Context) -> Value:
+        values: list[Any] = [operand.evaluate(context) for operand in self.operands]
+        try:
+            return self.function(context, *values) if self.takes_context else self.function(*values)
+        except ZeroDivisionError:
+            raise StatementError("division by zero", self.operator_column) from None
+        except OverflowError:
+            raise StatementError("the result is too big", self.operator_column) from None
+        except ValueError as error:
+            raise StatementError(str(error), self.operator_column) from None
+
+
+@dataclass(frozen=True, slots=True)
+class Parenthesised:
+    """Kept in the tree because parentheses round a whole operand mean indirection."""
+
+    inner: "Expression"
+    column: int
+
+    def evaluate(self, context: Context) -> Value:
+        return self.inner.evaluate(context)
+
+
+Expression = Constant | Name | Apply | Parenthesised

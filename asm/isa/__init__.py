@@ -1,0 +1,1 @@
+"""One opcode table for each CPU, shared by the assembler and the emulator."""

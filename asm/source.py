@@ -1,0 +1,84 @@
+"""Source files, places in them, and the record of all that a build has read."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class SourceFile:
+    name: str  # as messages show it
+    lines: Sequence[str]
+
+
+class Origin(NamedTuple):
+    """Where a statement is written, and how the assembler came to be there."""
+
+    source: SourceFile
+    line: int  # from 1
+    column: int  # from 0
+    expansion: "Expansion | None" = None
+
+    @property
+    def file(self) -> str:
+        return self.source.name
+
+    @property
+    def text(self) -> str:
+        return printable(self.source.lines[self.line - 1])
+
+    def chain(self) -> Iterator["Expansion"]:
+        """The macros, loops and includes that led here, innermost first."""
+        expansion = self.expansion
+        while expansion:
+            yield expansion
+            expansion = expansion.site.expansion
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}"
+
+    def __repr__(self) -> str:
+        return f"<{self}: {self.text.strip()}>"
+
+
+class Expansion(NamedTuple):
+    description: str  # such as "in macro WAIT"
+    site: Origin
+
+
+def printable(text: str) -> str:
+    """Text that a terminal shows as text, one character for each of the source's."""
+    if text.isprintable():
+        return text
+    return "".join(each if each.isprintable() or each == "\t" else "\ufffd" for each in text)
+
+
+class Files:
+    """Finds and reads a build's inputs, and remembers them for those who watch or protect them."""
+
+    def __init__(self, folder: Path = Path(), include: Sequence[Path] = ()) -> None:
+        self.folders = (folder, *include)
+        self.seen: dict[Path, bytes | None] = {}  # None where a file was looked for in vain
+
+    def find(self, name: str) -> Path:
+        candidates = [folder / name for folder in self.folders]
+        for path in candidates:
+            if path.is_file():
+                return path
+            self.seen[path.absolute()] = None
+        return candidates[0]
+
+    def read_bytes(self, path: Path) -> bytes:
+        """Each file is read once, so that a save in mid-build cannot make the passes differ."""
+        key = path.absolute()
+        data = self.seen.setdefault(key, None)
+        if data is None:
+            data = self.seen[key] = path.read_bytes()
+        return data
+
+    def read_source(self, path: Path) -> SourceFile:
+        text = self.read_bytes(path).decode("utf-8-sig", errors="surrogateescape")
+        lines = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n").split("\n")
+        here = Path.cwd()
+        return SourceFile(str(path.relative_to(here) if path.is_relative_to(here) else path), lines)

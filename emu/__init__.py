@@ -1,0 +1,1 @@
+"""Bytes to frames and events. All of the compiled code is here."""

@@ -1,0 +1,1 @@
+"""Chips: plain state and functions, named as in the data sheets. None knows a machine."""

@@ -1,0 +1,1 @@
+"""Processors. Each drives a bus that its machine supplies."""

@@ -1,0 +1,53 @@
+"""Addressing modes: the bus cycles that lead up to an instruction's access to its operand."""
+
+from asm.isa.mos6502 import Mode
+from emu.compiler import hot
+from emu.cpu.mos6502.bus import fetch, fetch_word, read
+from emu.cpu.mos6502.registers import Computer
+
+
+@hot
+def effective_address(m: Computer, mode: int, writing: bool) -> int:
+    cpu = m.cpu
+    if mode == Mode.IMMEDIATE:
+        address = cpu.pc
+        cpu.pc = (address + 1) & 0xFFFF
+        return address
+    if mode == Mode.ZERO_PAGE:
+        return fetch(m)
+    if mode == Mode.ABSOLUTE:
+        return fetch_word(m)
+    if mode == Mode.ZERO_PAGE_X:
+        return zero_page_indexed(m, cpu.x)
+    if mode == Mode.ZERO_PAGE_Y:
+        return zero_page_indexed(m, cpu.y)
+    if mode == Mode.ABSOLUTE_X:
+        return indexed(m, fetch_word(m), cpu.x, writing)
+    if mode == Mode.ABSOLUTE_Y:
+        return indexed(m, fetch_word(m), cpu.y, writing)
+    if mode == Mode.INDIRECT_Y:
+        return indexed(m, pointer_at(m, fetch(m)), cpu.y, writing)
+    return pointer_at(m, zero_page_indexed(m, cpu.x))
+
+
+@hot
+def zero_page_indexed(m: Computer, index: int) -> int:
+    base = fetch(m)
+    read(m, base)  # while the index is added
+    return (base + index) & 0xFF
+
+
+@hot
+def pointer_at(m: Computer, address: int) -> int:
+    low = read(m, address)
+    return low | read(m, (address + 1) & 0xFF) << 8
+
+
+@hot
+def indexed(m: Computer, base: int, index: int, writing: bool) -> int:
+    """The CPU reads before the carry reaches the high byte. Only a right guess saves a cycle."""
+    address = (base + index) & 0xFFFF
+    guess = base & 0xFF00 | address & 0xFF
+    if writing or guess != address:
+        read(m, guess)
+    return address

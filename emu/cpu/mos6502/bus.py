@@ -1,0 +1,59 @@
+"""The CPU's bus cycles. A machine supplies `read` and `write`, which advance its clock."""
+
+from emu.compiler import hot, pin
+from emu.cpu.mos6502.registers import Computer
+
+STACK_PAGE = 0x100
+
+
+@pin
+def read(m: Computer, address: int) -> int:
+    raise NotImplementedError
+
+
+@pin
+def write(m: Computer, address: int, value: int) -> None:
+    raise NotImplementedError
+
+
+@hot
+def poll(m: Computer) -> None:
+    """The CPU decides whether to take an interrupt before an instruction's last cycle."""
+    cpu = m.cpu
+    cpu.interrupting = cpu.nmi | (cpu.irq & (not cpu.interrupt_disable))
+
+
+@hot
+def fetch(m: Computer) -> int:
+    address = m.cpu.pc
+    m.cpu.pc = (address + 1) & 0xFFFF
+    return read(m, address)
+
+
+@hot
+def fetch_word(m: Computer) -> int:
+    low = fetch(m)
+    return low | fetch(m) << 8
+
+
+@hot
+def idle(m: Computer) -> None:
+    """There is no cycle without an access: a busy CPU reads the next byte and drops it."""
+    read(m, m.cpu.pc)
+
+
+@hot
+def idle_on_stack(m: Computer) -> None:
+    read(m, STACK_PAGE | m.cpu.s)
+
+
+@hot
+def push(m: Computer, value: int) -> None:
+    write(m, STACK_PAGE | m.cpu.s, value)
+    m.cpu.s = (m.cpu.s - 1) & 0xFF
+
+
+@hot
+def pull(m: Computer) -> int:
+    m.cpu.s = (m.cpu.s + 1) & 0xFF
+    return read(m, STACK_PAGE | m.cpu.s)

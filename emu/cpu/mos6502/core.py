@@ -1,0 +1,87 @@
+"""The fetch and execute loop."""
+
+from asm.isa.flow import Flow
+from asm.isa.mos6502 import Mode
+from emu.arrays import byte_at
+from emu.compiler import cold, hot
+from emu.cpu.mos6502.addressing import effective_address, indexed, pointer_at
+from emu.cpu.mos6502.bus import fetch, fetch_word, idle, poll, read, write
+from emu.cpu.mos6502.control import branch, control, interrupt
+from emu.cpu.mos6502.decode import FLOWS, MODES, OPERATIONS, PATTERNS, Operation, Pattern
+from emu.cpu.mos6502.operations import change_registers, consume, modified, stored
+from emu.cpu.mos6502.registers import Computer
+from emu.system import Kind, Stop, halt, log
+
+
+@hot
+def run(m: Computer) -> None:
+    cpu, probe = m.cpu, m.probe
+    while m.clock < probe.deadline:
+        m.instruction = cpu.pc
+        if cpu.interrupting:
+            interrupt(m)
+            if probe.logging:
+                log(m, Kind.INSTRUCTION, cpu.pc, Flow.INTERRUPT.value, cpu.s)
+        elif byte_at(probe.breakpoints, cpu.pc) and m.last_break != m.clock + 1:
+            m.last_break = m.clock + 1
+            halt(m, Stop.BREAKPOINT)
+        else:
+            opcode = fetch(m)
+            execute(m, opcode)
+            if probe.logging:
+                log(m, Kind.INSTRUCTION, cpu.pc, byte_at(FLOWS, opcode), cpu.s)
+
+
+@hot
+def execute(m: Computer, opcode: int) -> None:
+    cpu = m.cpu
+    pattern = byte_at(PATTERNS, opcode)
+    operation = byte_at(OPERATIONS, opcode)
+    mode = byte_at(MODES, opcode)
+    if pattern == Pattern.READ:
+        address = effective_address(m, mode, False)
+        poll(m)
+        consume(cpu, operation, read(m, address))
+    elif pattern == Pattern.WRITE:
+        address = effective_address(m, mode, True)
+        poll(m)
+        write(m, address, stored(cpu, operation))
+    elif pattern == Pattern.MODIFY:
+        modify(m, operation, effective_address(m, mode, True))
+    elif pattern == Pattern.BRANCH:
+        branch(m, operation)
+    elif pattern == Pattern.IMPLIED:
+        poll(m)  # before CLI or SEI acts, which is why each acts one instruction late
+        idle(m)
+        change_registers(cpu, operation)
+    elif pattern == Pattern.ACCUMULATOR:
+        poll(m)
+        idle(m)
+        cpu.a = modified(cpu, operation, cpu.a)
+    elif pattern == Pattern.CONTROL:
+        control(m, operation, mode)
+    else:
+        write_unstably(m, operation, mode)
+
+
+@hot
+def modify(m: Computer, operation: int, address: int) -> None:
+    value = read(m, address)
+    write(m, address, value)  # the old byte goes back while the new one is worked out
+    poll(m)
+    write(m, address, modified(m.cpu, operation, value))
+
+
+@cold
+def write_unstably(m: Computer, operation: int, mode: int) -> None:
+    """SHA, SHX, SHY and TAS put the data and the address's high byte on one internal bus."""
+    cpu = m.cpu
+    base = pointer_at(m, fetch(m)) if mode == Mode.INDIRECT_Y else fetch_word(m)
+    address = indexed(m, base, cpu.x if mode == Mode.ABSOLUTE_X else cpu.y, True)
+    value = stored(cpu, operation) & ((base >> 8) + 1)
+    if operation == Operation.TAS:
+        cpu.s = cpu.a & cpu.x
+    if address >> 8 != base >> 8:
+        address = value << 8 | address & 0xFF
+    poll(m)
+    write(m, address, value)

@@ -1,0 +1,73 @@
+"""The programmer's registers and the interrupt inputs."""
+
+from typing import Annotated
+
+from emu.compiler import hot
+from emu.state import Bytes
+from emu.system import System
+
+# Bits of the status register as it is pushed.
+CARRY = 0x01
+ZERO = 0x02
+INTERRUPT_DISABLE = 0x04
+DECIMAL = 0x08
+BREAK = 0x10
+ALWAYS_SET = 0x20
+OVERFLOW = 0x40
+NEGATIVE = 0x80
+
+
+class Cpu:
+    pc: int
+    a: int
+    x: int
+    y: int
+    s: int
+    carry: int  # 0 or 1, since arithmetic uses it
+    zero: bool
+    interrupt_disable: bool
+    decimal: bool
+    overflow: bool
+    negative: bool
+    irq: bool  # the IRQ line is held low
+    nmi: bool  # the NMI line has fallen, and the CPU has yet to act on it
+    interrupting: bool  # the last poll found an interrupt, which comes before the next opcode
+
+
+class Computer(System):
+    """Any machine with a 6502 in it."""
+
+    cpu: Cpu
+    memory: Annotated[Bytes, 0x10000]  # the RAM and ROM that the CPU sees
+
+
+@hot
+def status(cpu: Cpu) -> int:
+    return (
+        cpu.carry
+        | cpu.zero * ZERO
+        | cpu.interrupt_disable * INTERRUPT_DISABLE
+        | cpu.decimal * DECIMAL
+        | ALWAYS_SET
+        | cpu.overflow * OVERFLOW
+        | cpu.negative * NEGATIVE
+    )
+
+
+@hot
+def set_status(cpu: Cpu, value: int) -> None:
+    cpu.carry = value & CARRY
+    cpu.zero = value & ZERO != 0
+    cpu.interrupt_disable = value & INTERRUPT_DISABLE != 0
+    cpu.decimal = value & DECIMAL != 0
+    cpu.overflow = value & OVERFLOW != 0
+    cpu.negative = value & NEGATIVE != 0
+
+
+@hot
+def flagged(cpu: Cpu, value: int) -> int:
+    """Set N and Z from a result, and give back its low byte."""
+    value &= 0xFF
+    cpu.zero = value == 0
+    cpu.negative = value >= 0x80
+    return value

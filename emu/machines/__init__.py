@@ -1,0 +1,1 @@
+"""Machines: memory maps, clocks and the wiring between chips."""

@@ -1,0 +1,46 @@
+"""The Model B's parts, and the signals between them that hold state."""
+
+from enum import IntEnum
+
+from emu.chips.bbc_keyboard import Keyboard
+from emu.chips.crtc6845 import Crtc
+from emu.chips.monitor import Monitor
+from emu.chips.via6522 import Via
+from emu.chips.video_ula import VideoUla
+from emu.cpu.mos6502.registers import Computer
+
+RAM_END = 0x8000
+
+# Outputs of the addressable latch (IC32), which the System VIA's port B sets one at a time.
+SOUND_DISABLED = 0x01
+KEYBOARD_SCANS_ITSELF = 0x08
+SCREEN_SIZE_SHIFT = 4
+
+
+class Unemulated(IntEnum):
+    SOUND, SERIAL, DISC, ANALOGUE, PAGED_ROM, ADD_ON, VIA_MODES, LIGHT_PEN = range(8)
+
+
+class Video:
+    clock: int  # the picture is drawn up to here
+    due: int
+    in_character: bool  # the CRTC has begun a character and not ended it
+    byte: int  # that character's screen byte
+    cursor_start: int
+    after_vsync: bool  # the CRTC's next frame holds line 0
+    # A write to this part of RAM could change what is left of the current line.
+    fetch_start: int
+    fetch_end: int
+
+
+class Board(Computer):
+    video: Video
+    crtc: Crtc
+    ula: VideoUla
+    system_via: Via
+    user_via: Via
+    latch: int
+    keyboard: Keyboard
+    keyboard_due: int
+    keyboard_line: bool  # its level at CA2 while the computer does the scanning
+    monitor: Monitor

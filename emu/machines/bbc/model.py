@@ -1,0 +1,106 @@
+"""The Model B as Python sees it."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from emu.chips import bbc_keyboard, monitor, via6522, video_ula
+from emu.compiler import entry_point
+from emu.cpu.mos6502 import core
+from emu.cpu.mos6502.model import Model6502
+from emu.machines.bbc import memory_map, peripherals, video
+from emu.machines.bbc.board import RAM_END, Board, Unemulated
+from emu.machines.bbc.memory_map import DISC, IO_END, IO_START, OS_ROM, SYSTEM_VIA, USER_VIA
+from emu.state import NEVER
+
+_VIAS = {"System": SYSTEM_VIA, "User": USER_VIA}
+_UNEMULATED = {
+    Unemulated.SOUND: "the sound chip",
+    Unemulated.SERIAL: "the serial and cassette hardware",
+    Unemulated.DISC: "the disc controller",
+    Unemulated.ANALOGUE: "the analogue converter",
+    Unemulated.PAGED_ROM: "paged ROM and sideways RAM",
+    Unemulated.ADD_ON: "add-on hardware (1 MHz bus, Econet, Tube)",
+    Unemulated.VIA_MODES: "the VIA's shift register and input latching",
+    Unemulated.LIGHT_PEN: "the light pen",
+}
+
+
+@entry_point("the BBC Micro")
+def run(box: Sequence[Board]) -> None:
+    m = box[0]
+    peripherals.update_keyboard(m)  # Python may have pressed a key
+    memory_map.settle(m)
+    core.run(m)
+    # Leave every chip up to date, for Python to look at or change.
+    video.catch_up(m)
+    via6522.catch_up(m.system_via, m.clock)
+    via6522.catch_up(m.user_via, m.clock)
+
+
+class BbcMicro(Model6502[Board]):
+    layout = Board
+    clocks_per_second = 2_000_000
+    keys = bbc_keyboard.KEYS
+    registers = {
+        "CRTC_ADDRESS": memory_map.CRTC,
+        "CRTC_DATA": memory_map.CRTC + 1,
+        "ULA_CONTROL": memory_map.VIDEO_ULA,
+        "ULA_PALETTE": memory_map.VIDEO_ULA + 1,
+        "ROM_SELECT": memory_map.ROM_SELECT,
+    } | {
+        f"{via.upper()}_VIA_{name}": base + offset
+        for via, base in _VIAS.items()
+        for offset, name in enumerate(via6522.REGISTER_NAMES)
+    }
+    interrupt_sources = {
+        peripherals.USER_VIA_SHIFT * index + bit: f"{via} VIA {name}"
+        for index, via in enumerate(_VIAS)
+        for bit, name in enumerate(via6522.SOURCE_NAMES)
+    } | {0: "keyboard", 1: "vsync"}
+
+    def power_on(self) -> None:
+        super().power_on()
+        self.memory[RAM_END:OS_ROM] = 0xFF  # empty sockets
+        self.state.latch = 0xFF
+        self.state.keyboard_due = NEVER
+        self.state.video.cursor_start = -NEVER
+        via6522.power_on(self.state.system_via)
+        via6522.power_on(self.state.user_via)
+
+    def run(self) -> None:
+        run(self.block.box)
+
+    def peek(self, address: int) -> int:
+        if SYSTEM_VIA <= address < DISC:
+            via = memory_map.via_at(self.state, address)
+            return via6522.peek(via, address & 0x0F, self.state.clock)
+        if IO_START <= address < IO_END:
+            return memory_map.peek_without_via(self.state, address)
+        return super().peek(address)
+
+    def poke(self, address: int, value: int) -> None:
+        if IO_START <= address < IO_END:
+            memory_map.write_io(self.state, address, value)
+        elif address < RAM_END:
+            super().poke(address, value)
+        else:
+            raise ValueError(f"${address:04X} is in ROM")
+
+    def set_key(self, key: int, pressed: bool) -> None:
+        bbc_keyboard.set_key(self.state.keyboard, key, pressed)
+
+    def screen(self) -> NDArray[np.uint8]:
+        return monitor.screen(self.state.monitor)
+
+    def display(self) -> NDArray[np.uint8]:
+        return monitor.display(self.state.monitor)
+
+    def picture_lacks(self) -> str | None:
+        return "teletext (mode 7)" if self.state.ula.control & video_ula.TELETEXT else None
+
+    def unemulated(self) -> Iterator[tuple[str, int]]:
+        for feature, name in _UNEMULATED.items():
+            if used := self.state.unemulated[feature]:
+                yield name, used - 1

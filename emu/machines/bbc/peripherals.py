@@ -1,0 +1,49 @@
+"""The two VIAs: what is wired to their ports, and the IRQ line that they share."""
+
+from emu.chips import bbc_keyboard, via6522
+from emu.compiler import cold, hot
+from emu.machines.bbc.board import KEYBOARD_SCANS_ITSELF, SOUND_DISABLED, Board, Unemulated
+from emu.state import NEVER
+from emu.system import change_requests, note_unemulated
+
+KEY_PRESSED = 0x80  # on port A
+USER_VIA_SHIFT = 8  # where the User VIA's bits are in `System.requests`
+
+
+@hot
+def update_latch(m: Board) -> None:
+    """Port B's low three bits pick one of the latch's outputs, and bit 3 is its new level."""
+    pins = via6522.port_b(m.system_via)
+    m.latch = m.latch & ~(1 << (pins & 7)) | (pins >> 3 & 1) << (pins & 7)
+    if pins & 0x0F == 0 and not m.latch & SOUND_DISABLED:
+        note_unemulated(m, Unemulated.SOUND.value)
+
+
+@cold
+def update_keyboard(m: Board) -> None:
+    via = m.system_via
+    via.input_a = 0xFF
+    if m.latch & KEYBOARD_SCANS_ITSELF:
+        # The counter runs at 1 MHz and pulses CA2 each time that it passes a pressed key.
+        if m.clock >= m.keyboard_due:
+            via6522.signal_ca2(via, True)
+            via6522.signal_ca2(via, False)
+        m.keyboard_line = False
+        due = 2 * bbc_keyboard.next_scan_hit(m.keyboard, m.clock >> 1)
+        m.keyboard_due = NEVER if via.ifr & via6522.CA2 else due
+        return
+    key = via6522.port_a(via)
+    if not bbc_keyboard.is_pressed(m.keyboard, key):
+        via.input_a &= ~KEY_PRESSED
+    if bbc_keyboard.column_interrupts(m.keyboard, key) != m.keyboard_line:
+        m.keyboard_line = not m.keyboard_line
+        via6522.signal_ca2(via, m.keyboard_line)
+    m.keyboard_due = NEVER
+
+
+@hot
+def update_irq(m: Board) -> None:
+    requests = via6522.requests(m.system_via) | via6522.requests(m.user_via) << USER_VIA_SHIFT
+    if requests != m.requests:
+        change_requests(m, requests)
+        m.cpu.irq = requests != 0

@@ -1,0 +1,292 @@
+"""Turns any machine's event log into timed activations, by following a shadow call stack."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from asm.isa.flow import Flow
+from emu.arrays import byte_at, item_at, set_item
+from emu.compiler import cold, entry_point, hot
+from emu.state import NEVER, Bytes, Int32
+from emu.system import LOG_CAPACITY, MAX_SOURCES, Event, Kind, Probe, System
+
+# What an address is to the profiler.
+SYSTEM = 0x01  # part of the operating system
+APPROXIMATE = 0x02  # a part that does not cost what the real one does
+WATCHED = 0x04  # time it wherever it is reached
+LABELLED = 0x08  # time it where an interrupt handler's own code reaches it
+
+NONE = -1
+MAX_DEPTH = 256
+MAX_OPEN = 2048
+MAX_FINISHED = 4 * LOG_CAPACITY
+LONGEST_CALL = 3  # bytes
+
+
+class Activation:
+    """While one is open, `cycles`, `system` and `approximate` hold the totals at its start."""
+
+    address: int
+    start: int
+    end: int
+    cycles: int
+    system: int
+    approximate: int
+    frame: int
+    line: int
+    line_clock: int
+    stack: int
+    nesting: int
+    handler: int  # where the program's handler was entered, if this is part of one
+    source: int
+    latency: int
+    latency_is_approximate: bool
+    abandoned: bool
+    outer_call: int  # the call in which this address was already open, in a recursion
+
+
+class Request:
+    source: int
+    raised: int
+    approximate: int  # the profiler's total when it was raised
+
+
+class Call:
+    serial: int
+    site: int
+    stack: int  # the stack pointer before the call, and so after its return
+    first_open: int
+    handler: int
+    interrupt: int  # the depth of the innermost interrupt, or 0
+    # For an interrupt only.
+    cycles: int
+    oldest: Request
+    acknowledged: Request
+
+
+class Profiler:
+    find_handlers: bool
+    # The machine between the last instruction and the next.
+    clock: int
+    frame: int
+    line: int
+    line_clock: int
+    stack: int
+    system_passed_control: bool
+    stalled: int
+    nesting: int
+    # Running totals. `cycles` is wound back when an interrupt ends, so no activation has its cost.
+    cycles: int
+    system: int
+    approximate: int
+    serial: int
+    depth: int  # call 0 stands for all that were made before the log began
+    open_count: int
+    finished_count: int
+    pending: Annotated[list[Request], MAX_SOURCES]
+    calls: Annotated[list[Call], MAX_DEPTH]
+    roles: Annotated[Bytes, 0x10000]
+    open_in_call: Annotated[list[int], 0x10000]
+    open: Annotated[list[Activation], MAX_OPEN]
+    finished: Annotated[list[Activation], MAX_FINISHED]
+    # For each instruction in the last log.
+    cycles_of: Annotated[list[Int32], LOG_CAPACITY]
+    nesting_of: Annotated[list[Int32], LOG_CAPACITY]
+
+
+def start(profiler: Profiler, m: System, stack: int) -> None:
+    """Ready a fresh profiler for the log that a machine is about to write."""
+    profiler.clock, profiler.stack, profiler.frame = m.clock, stack, m.frame
+    profiler.line, profiler.line_clock = m.line, m.clock - m.line_start
+    profiler.serial = profiler.calls[0].serial = 1
+    profiler.calls[0].handler = NONE
+    for source, request in enumerate(profiler.pending):
+        request.source = source
+        request.raised = m.requested_at[source] if m.requests >> source & 1 else NEVER
+
+
+def needs_draining(profiler: Profiler) -> bool:
+    return profiler.finished_count > MAX_FINISHED - LOG_CAPACITY - MAX_OPEN
+
+
+@entry_point("the profiler")
+def digest(profilers: Sequence[Profiler], probes: Sequence[Probe]) -> None:
+    profiler, probe = profilers[0], probes[0]
+    for index in range(probe.event_count):
+        event = item_at(probe.events, index)
+        if event.kind == Kind.INSTRUCTION:
+            set_item(profiler.nesting_of, index, profiler.nesting)
+            set_item(profiler.cycles_of, index, instruction(profiler, event))
+        elif event.kind == Kind.STALL:
+            profiler.stalled += event.value
+        elif event.kind == Kind.REQUEST or event.kind == Kind.RELEASE:
+            request_changed(profiler, event)
+
+
+@hot
+def instruction(profiler: Profiler, event: Event) -> int:
+    """Account for one instruction. Gives the cycles that the program is charged for it."""
+    role = byte_at(profiler.roles, event.instruction)
+    clocks = event.clock - profiler.clock
+    cycles = 0
+    if event.value == Flow.INTERRUPT:
+        profiler.system_passed_control = True
+    else:
+        if role & (WATCHED | LABELLED) or (profiler.system_passed_control and not role & SYSTEM):
+            reach(profiler, event.instruction, role)
+        profiler.system_passed_control = role & SYSTEM != 0 and event.value != Flow.RETURN
+        if role & SYSTEM:
+            profiler.system += clocks
+            profiler.approximate += clocks if role & APPROXIMATE else 0
+        else:
+            cycles = clocks - profiler.stalled
+            profiler.cycles += cycles
+    profiler.clock, profiler.stalled = event.clock, 0
+    if event.value >= Flow.JUMP_INDIRECT:
+        follow(profiler, event)
+    profiler.frame, profiler.line, profiler.line_clock = event.frame, event.line, event.line_clock
+    profiler.stack = event.detail
+    return cycles
+
+
+@cold
+def reach(profiler: Profiler, address: int, role: int) -> None:
+    call = item_at(profiler.calls, profiler.depth)
+    enters_handler = profiler.system_passed_control and profiler.nesting > 0 and not role & SYSTEM
+    if enters_handler and profiler.find_handlers:
+        call.handler = address
+    if call.handler == NONE and not role & WATCHED:
+        return
+    if item_at(profiler.open_in_call, address) == call.serial or profiler.open_count == MAX_OPEN:
+        return
+    activation = item_at(profiler.open, profiler.open_count)
+    profiler.open_count += 1
+    activation.outer_call = item_at(profiler.open_in_call, address)
+    set_item(profiler.open_in_call, address, call.serial)
+    activation.address, activation.handler = address, call.handler
+    activation.start, activation.frame = profiler.clock, profiler.frame
+    activation.line, activation.line_clock = profiler.line, profiler.line_clock
+    activation.stack, activation.nesting = profiler.stack, profiler.nesting
+    activation.cycles = profiler.cycles
+    activation.system, activation.approximate = profiler.system, profiler.approximate
+
+
+@cold
+def follow(profiler: Profiler, event: Event) -> None:
+    if event.value == Flow.CALL or event.value == Flow.INTERRUPT:
+        enter(profiler, event)
+    elif event.value == Flow.SET_STACK:
+        while profiler.depth and item_at(profiler.calls, profiler.depth).stack <= event.detail:
+            leave(profiler, True)
+        leave_unseen_call(profiler, event.detail, True)
+    elif event.value != Flow.HALT:
+        unwind(profiler, event)
+
+
+@hot
+def enter(profiler: Profiler, event: Event) -> None:
+    is_interrupt = event.value == Flow.INTERRUPT
+    while profiler.depth and (is_stale(profiler, event) or profiler.depth == MAX_DEPTH - 1):
+        leave(profiler, True)
+    outer = item_at(profiler.calls, profiler.depth)
+    profiler.depth += 1
+    profiler.serial += 1
+    call = item_at(profiler.calls, profiler.depth)
+    call.serial, call.site, call.stack = profiler.serial, event.instruction, profiler.stack
+    call.first_open, call.handler = profiler.open_count, NONE
+    call.interrupt = profiler.depth if is_interrupt else outer.interrupt
+    if is_interrupt:
+        profiler.nesting += 1
+        call.cycles = profiler.cycles
+        call.oldest.raised = call.acknowledged.raised = NEVER
+        for source in range(MAX_SOURCES):
+            if item_at(profiler.pending, source).raised < call.oldest.raised:
+                call.oldest = item_at(profiler.pending, source)
+
+
+@hot
+def is_stale(profiler: Profiler, event: Event) -> bool:
+    """Whether the innermost call has had its return address dropped for good.
+
+    A routine may pull its return address, call others, and push the address back. So one that is
+    merely missing proves nothing until the same place calls again.
+    """
+    call = item_at(profiler.calls, profiler.depth)
+    if call.stack > profiler.stack:
+        return False
+    if call.interrupt == profiler.depth:
+        return True
+    return event.value == Flow.CALL and (
+        call.stack < profiler.stack or call.site == event.instruction
+    )
+
+
+@hot
+def unwind(profiler: Profiler, event: Event) -> None:
+    """A return is also a way to jump, and an indirect jump a way to return. The stack decides."""
+    stack = event.detail
+    while profiler.depth and item_at(profiler.calls, profiler.depth).stack <= stack:
+        call = item_at(profiler.calls, profiler.depth)
+        returned = call.stack == stack or 0 < event.address - call.site <= LONGEST_CALL
+        leave(profiler, not returned)
+        if returned:
+            return
+    if event.value == Flow.RETURN:
+        leave_unseen_call(profiler, stack, False)
+
+
+@cold
+def leave_unseen_call(profiler: Profiler, stack: int, abandoned: bool) -> None:
+    while not profiler.depth and profiler.open_count:
+        if item_at(profiler.open, profiler.open_count - 1).stack >= stack:
+            break
+        finish(profiler, abandoned)
+
+
+@cold
+def leave(profiler: Profiler, abandoned: bool) -> None:
+    call = item_at(profiler.calls, profiler.depth)
+    while profiler.open_count > call.first_open:
+        finish(profiler, abandoned)
+    if call.interrupt == profiler.depth:
+        profiler.nesting -= 1
+        profiler.cycles = call.cycles
+    profiler.depth -= 1
+
+
+@cold
+def finish(profiler: Profiler, abandoned: bool) -> None:
+    profiler.open_count -= 1
+    activation = item_at(profiler.open, profiler.open_count)
+    set_item(profiler.open_in_call, activation.address, activation.outer_call)
+    attribute_to_interrupt(profiler, activation)
+    activation.end, activation.abandoned = profiler.clock, abandoned
+    activation.cycles = profiler.cycles - activation.cycles
+    activation.system = profiler.system - activation.system
+    activation.approximate = profiler.approximate - activation.approximate
+    set_item(profiler.finished, profiler.finished_count, activation)
+    profiler.finished_count += 1
+
+
+@hot
+def attribute_to_interrupt(profiler: Profiler, activation: Activation) -> None:
+    """With several sources pending, the one that was served is the one that was acknowledged."""
+    activation.source = activation.latency = NONE
+    activation.latency_is_approximate = False
+    if profiler.nesting:
+        call = item_at(profiler.calls, item_at(profiler.calls, profiler.depth).interrupt)
+        cause = call.acknowledged if call.acknowledged.raised <= activation.start else call.oldest
+        if cause.raised <= activation.start:
+            activation.source, activation.latency = cause.source, activation.start - cause.raised
+            activation.latency_is_approximate = activation.approximate > cause.approximate
+
+
+@cold
+def request_changed(profiler: Profiler, event: Event) -> None:
+    request = item_at(profiler.pending, event.value)
+    if event.kind == Kind.REQUEST:
+        request.raised, request.approximate = event.clock, profiler.approximate
+        return
+    if profiler.nesting:
+        interrupt = item_at(profiler.calls, profiler.depth).interrupt
+        item_at(profiler.calls, interrupt).acknowledged = request
+    request.raised = NEVER

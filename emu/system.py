@@ -1,0 +1,140 @@
+"""What every machine has: a clock, a beam, a reason to stop, and a log of what it did."""
+
+from enum import IntEnum
+from typing import Annotated
+
+from emu.arrays import item_at
+from emu.compiler import cold, hot
+from emu.state import Bytes, Int32
+
+LOG_CAPACITY = 4096
+LOG_MARGIN = 256  # more events than one instruction can cause
+MAX_FEATURES = 16
+MAX_SOURCES = 16
+
+
+class Stop(IntEnum):
+    """Why compiled code returned."""
+
+    DEADLINE = 0
+    LAST_FRAME = 1
+    BREAKPOINT = 2
+    LOG_FULL = 3
+    JAMMED = 4
+
+
+class Logging(IntEnum):
+    """How much goes into the log. Each level includes those before it."""
+
+    OFF = 0
+    INSTRUCTIONS = 1
+    BUS = 2
+
+
+class Kind(IntEnum):
+    """An event's kind, and what its `address`, `value` and `detail` hold."""
+
+    INSTRUCTION = 0  # logged as it ends: the next one's address, its Flow, the stack pointer
+    READ = 1  # the address, the byte, -
+    WRITE = 2  # the address, the byte, whether the beam was in the blank
+    STALL = 3  # -, the clocks that the CPU was held for, -
+    REQUEST = 4  # -, the interrupt source that a chip raised, -
+    RELEASE = 5  # -, the interrupt source that was acknowledged, -
+
+
+class Event:
+    clock: int
+    kind: Int32
+    instruction: Int32  # the address of the instruction that was running
+    frame: Int32
+    line: Int32
+    line_clock: Int32
+    address: Int32
+    value: Int32
+    detail: Int32
+
+
+class Probe:
+    """What watches and halts a machine. It cannot change what the machine does."""
+
+    deadline: int
+    last_frame: int
+    stop: int
+    logging: int
+    event_count: int
+    breakpoints: Annotated[Bytes, 0x10000]
+    events: Annotated[list[Event], LOG_CAPACITY]
+
+
+class System:
+    probe: Probe  # first, so that a snapshot is simply all the bytes after it
+    clock: int  # clocks completed: a bus cycle acts at its end
+    next_event: int  # the chips sleep until this clock, or until they are accessed
+    frame: int  # frames completed
+    line: int
+    line_start: int
+    instruction: int
+    requests: int  # a bit for each source that is requesting an interrupt
+    requested_at: Annotated[list[int], MAX_SOURCES]
+    last_break: int  # 1 + the clock of the last stop at a breakpoint, so that a run can leave it
+    # For each feature that the machine does not emulate, 1 + the last instruction to use it.
+    unemulated: Annotated[list[int], MAX_FEATURES]
+
+
+@hot
+def halt(m: System, reason: Stop) -> None:
+    """Return to Python when the current instruction ends."""
+    m.probe.stop = max(m.probe.stop, reason.value)
+    m.probe.deadline = 0
+
+
+@hot
+def log(m: System, kind: Kind, address: int, value: int, detail: int) -> None:
+    event = item_at(m.probe.events, m.probe.event_count)
+    event.clock = m.clock
+    event.kind = kind.value
+    event.instruction = m.instruction
+    event.frame = m.frame
+    event.line = m.line
+    event.line_clock = m.clock - m.line_start
+    event.address = address
+    event.value = value
+    event.detail = detail
+    m.probe.event_count += 1
+    if m.probe.event_count >= LOG_CAPACITY - LOG_MARGIN:
+        halt(m, Stop.LOG_FULL)
+
+
+@cold
+def log_at(level: Logging, m: System, kind: Kind, address: int, value: int, detail: int) -> None:
+    if m.probe.logging >= level:
+        log(m, kind, address, value, detail)
+
+
+@hot
+def sleep_until(m: System, clock: int) -> None:
+    """Bus cycles are logged on a machine's slow path, so nothing sleeps while they are wanted."""
+    m.next_event = 0 if m.probe.logging >= Logging.BUS else clock
+
+
+@cold
+def change_requests(m: System, requests: int) -> None:
+    for source in range(MAX_SOURCES):
+        if (requests & ~m.requests) >> source & 1:
+            m.requested_at[source] = m.clock
+            log_at(Logging.INSTRUCTIONS, m, Kind.REQUEST, 0, source, 0)
+        elif (m.requests & ~requests) >> source & 1:
+            log_at(Logging.INSTRUCTIONS, m, Kind.RELEASE, 0, source, 0)
+    m.requests = requests
+
+
+@hot
+def end_frame(m: System) -> None:
+    m.frame += 1
+    if m.frame >= m.probe.last_frame:
+        halt(m, Stop.LAST_FRAME)
+
+
+@hot
+def note_unemulated(m: System, feature: int) -> None:
+    m.unemulated[feature] = m.instruction + 1
