@@ -6,7 +6,6 @@ passes lay out the same program. Bytes use `late` values, which on the last pass
 Only the last pass reports, because only it can tell a misspelt name from one defined further on.
 """
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Literal
 
@@ -212,8 +211,7 @@ class Assembly:
             if symbol.is_label and isinstance(symbol.value, int)
         }
         symbols = {name: _for_python(symbol.value) for name, symbol in self.root.symbols.items()}
-        runs = re.finditer(b"\1+", self.canvas.used)
-        blocks = [(run.start(), bytes(self.canvas.data[run.start() : run.end()])) for run in runs]
+        blocks = self.canvas.blocks()
         printed = "".join(self.printed)
         return Program(
             symbols | labels, labels, self.saved, self.pieces, blocks, sources, warnings, printed

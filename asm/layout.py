@@ -1,5 +1,7 @@
 """The 64 KiB that code is assembled into, with the checks that keep one piece off another."""
 
+import re
+
 from asm.diagnostics import StatementError
 
 SIZE = 0x10000
@@ -34,6 +36,12 @@ class Canvas:
         self.used[start:end] = self.guarded[start:end] = bytes(end - start)
         self.data[destination:destination_end] = data
         self.used[destination:destination_end] = used
+
+    def blocks(self) -> list[tuple[int, bytes]]:
+        """Each run of assembled bytes. One that is all zeros only reserves space for variables."""
+        spans = (run.span() for run in re.finditer(b"\1+", self.used))
+        blocks = [(start, bytes(self.data[start:end])) for start, end in spans]
+        return [block for block in blocks if any(block[1])] or blocks
 
     def _check(self, start: int, end: int) -> None:
         if end > SIZE:

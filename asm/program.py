@@ -58,6 +58,15 @@ class Program:
             image += bytes(address - self.blocks[0][0] - len(image)) + data
         return bytes(image)
 
+    @property
+    def entry(self) -> int:
+        """Where to start when nothing says: a label `start` or `main`, or the first instruction."""
+        code = [piece.address for piece in self.pieces if piece.opcode]
+        named = [at for name, at in self.labels.items() if name.lower() in ("start", "main")]
+        if not code:
+            raise KitError("the source has no instructions to run")
+        return next((address for address in named if address in code), code[0])
+
     def address_of(self, label: str | int) -> int:
         """A label in a scope may go by its last part, if no other has that name."""
         value = self.symbols.get(label) if isinstance(label, str) else label

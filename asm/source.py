@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+Inputs = dict[Path, bytes | None]  # each file's contents, or None where it was looked for in vain
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class SourceFile:
@@ -57,24 +59,26 @@ def printable(text: str) -> str:
 class Files:
     """Finds and reads a build's inputs, and remembers them for those who watch or protect them."""
 
-    def __init__(self, folder: Path = Path(), include: Sequence[Path] = ()) -> None:
+    def __init__(
+        self, folder: Path = Path(), include: Sequence[Path] = (), inputs: Inputs | None = None
+    ) -> None:
         self.folders = (folder, *include)
-        self.seen: dict[Path, bytes | None] = {}  # None where a file was looked for in vain
+        self.inputs = {} if inputs is None else inputs
 
     def find(self, name: str) -> Path:
         candidates = [folder / name for folder in self.folders]
         for path in candidates:
             if path.is_file():
                 return path
-            self.seen[path.absolute()] = None
+            self.inputs[path.absolute()] = None
         return candidates[0]
 
     def read_bytes(self, path: Path) -> bytes:
         """Each file is read once, so that a save in mid-build cannot make the passes differ."""
         key = path.absolute()
-        data = self.seen.setdefault(key, None)
+        data = self.inputs.setdefault(key, None)
         if data is None:
-            data = self.seen[key] = path.read_bytes()
+            data = self.inputs[key] = path.read_bytes()
         return data
 
     def read_source(self, path: Path) -> SourceFile:

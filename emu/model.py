@@ -61,7 +61,11 @@ class Model(ABC, Generic[S]):
         """What the CPU would read, with no effect on the machine."""
 
     @abstractmethod
-    def poke(self, address: int, value: int) -> None: ...
+    def read_block(self, start: int, end: int) -> bytes: ...
+
+    @abstractmethod
+    def write_block(self, start: int, data: bytes) -> None:
+        """Takes no time. Raises ValueError, having changed nothing, if the place cannot take it."""
 
     @abstractmethod
     def get_register(self, name: str) -> int: ...

@@ -94,10 +94,14 @@ class Profiler:
 
 
 def start(profiler: Profiler, m: System, stack: int) -> None:
-    """Ready a fresh profiler for the log that a machine is about to write."""
+    """Ready the profiler for the log that a machine is about to write."""
     profiler.clock, profiler.stack, profiler.frame = m.clock, stack, m.frame
     profiler.line, profiler.line_clock = m.line, m.clock - m.line_start
-    profiler.serial = profiler.calls[0].serial = 1
+    profiler.depth = profiler.nesting = profiler.open_count = profiler.finished_count = 0
+    profiler.stalled = 0
+    profiler.system_passed_control = False
+    profiler.serial += 1
+    profiler.calls[0].serial = profiler.serial
     profiler.calls[0].handler = NONE
     for source, request in enumerate(profiler.pending):
         request.source = source

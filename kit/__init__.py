@@ -1,0 +1,39 @@
+"""Assemble, run and time 8-bit code. Start with `kit.boot` or `kit.assemble`."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from asm.diagnostics import AssemblyError, KitError
+    from asm.program import Program
+    from kit.build import assemble
+    from kit.errors import NotEmulatedWarning, RunError, UsageError
+    from kit.machine import Machine, boot
+    from kit.trace import Trace
+
+__all__ = [
+    "AssemblyError",
+    "KitError",
+    "Machine",
+    "NotEmulatedWarning",
+    "Program",
+    "RunError",
+    "Trace",
+    "UsageError",
+    "assemble",
+    "boot",
+]
+
+# Names load on first use: pytest imports this package in every project, and `kit build` must not
+# wait for numba.
+_HOMES = "asm.diagnostics", "asm.program", "kit.errors", "kit.build", "kit.machine", "kit.trace"
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module 'kit' has no attribute {name!r}")
+    return next(getattr(home, name) for home in map(import_module, _HOMES) if hasattr(home, name))
+
+
+def __dir__() -> list[str]:
+    return __all__

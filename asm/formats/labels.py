@@ -3,8 +3,6 @@
 import re
 from collections.abc import Mapping
 
-from asm.diagnostics import KitError
-
 VICE_SUFFIXES = ".lbl", ".vs"
 
 _BEEBASM = re.compile(r"'\.?([^']+)':\s*(\d+)L?")
@@ -20,7 +18,4 @@ def write(labels: Mapping[str, int], suffix: str) -> str:
 
 def read(text: str) -> dict[str, int]:
     labels = {name: int(address) for name, address in _BEEBASM.findall(text)}
-    labels |= {name: int(address, 16) for address, name in _VICE.findall(text)}
-    if not labels:
-        raise KitError("it holds no labels in BeebAsm's or VICE's format")
-    return labels
+    return labels | {name: int(address, 16) for address, name in _VICE.findall(text)}

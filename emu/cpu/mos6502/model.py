@@ -30,8 +30,13 @@ class Model6502(Model[C]):
     def peek(self, address: int) -> int:
         return int(self.state.memory[address])
 
-    def poke(self, address: int, value: int) -> None:
-        self.state.memory[address] = value
+    def read_block(self, start: int, end: int) -> bytes:
+        return self.memory[start:end].tobytes()
+
+    def write_block(self, start: int, data: bytes) -> None:
+        if start + len(data) > len(self.memory):
+            raise ValueError(f"{len(data)} bytes at ${start:04X} run past the end of memory")
+        self.memory[start : start + len(data)] = memoryview(data)
 
     def get_register(self, name: str) -> int:
         return status(self.state.cpu) if name == "p" else int(getattr(self.state.cpu, name))
@@ -49,7 +54,7 @@ class Model6502(Model[C]):
     def enter_subroutine(self, address: int, return_address: int) -> None:
         cpu = self.state.cpu
         for byte in ((return_address - 1) & 0xFFFF).to_bytes(2, "big"):
-            self.poke(STACK_PAGE | cpu.s, byte)
+            self.memory[STACK_PAGE | cpu.s] = byte
             cpu.s = (cpu.s - 1) & 0xFF
         cpu.pc = address
 

@@ -11,7 +11,7 @@ from emu.cpu.mos6502 import core
 from emu.cpu.mos6502.model import Model6502
 from emu.machines.bbc import memory_map, peripherals, video
 from emu.machines.bbc.board import RAM_END, Board, Unemulated
-from emu.machines.bbc.memory_map import DISC, IO_END, IO_START, OS_ROM, SYSTEM_VIA, USER_VIA
+from emu.machines.bbc.memory_map import DISC, IO_END, IO_START, SYSTEM_VIA, USER_VIA
 from emu.state import NEVER
 
 _VIAS = {"System": SYSTEM_VIA, "User": USER_VIA}
@@ -62,7 +62,6 @@ class BbcMicro(Model6502[Board]):
 
     def power_on(self) -> None:
         super().power_on()
-        self.memory[RAM_END:OS_ROM] = 0xFF  # empty sockets
         self.state.latch = 0xFF
         self.state.keyboard_due = NEVER
         self.state.video.cursor_start = -NEVER
@@ -80,13 +79,19 @@ class BbcMicro(Model6502[Board]):
             return memory_map.peek_without_via(self.state, address)
         return super().peek(address)
 
-    def poke(self, address: int, value: int) -> None:
-        if IO_START <= address < IO_END:
-            memory_map.write_io(self.state, address, value)
-        elif address < RAM_END:
-            super().poke(address, value)
+    def read_block(self, start: int, end: int) -> bytes:
+        if end <= IO_START:
+            return super().read_block(start, end)
+        return bytes(map(self.peek, range(start, end)))
+
+    def write_block(self, start: int, data: bytes) -> None:
+        if start + len(data) <= RAM_END:
+            super().write_block(start, data)
+        elif IO_START <= start <= IO_END - len(data):
+            for address, value in enumerate(data, start):
+                memory_map.write_io(self.state, address, value)
         else:
-            raise ValueError(f"${address:04X} is in ROM")
+            raise ValueError(f"${max(start, RAM_END):04X} is in ROM")
 
     def set_key(self, key: int, pressed: bool) -> None:
         bbc_keyboard.set_key(self.state.keyboard, key, pressed)

@@ -1,0 +1,68 @@
+"""One build of a project: its program, and the image that a machine boots."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Unpack
+
+from asm import dialects
+from asm.diagnostics import KitError
+from asm.formats import labels
+from asm.program import Program
+from asm.source import Files, Inputs
+from kit import project
+from kit.errors import UsageError
+from kit.project import FileName, Options, Project
+
+
+@dataclass(frozen=True)
+class Build:
+    project: Project
+    program: Program  # for an image, only its labels
+    files: Files
+
+    def image(self) -> bytes:
+        settings = self.project
+        if settings.is_image:
+            return self.files.read_bytes(settings.sources[0])
+        if settings.platform.make_image is None:
+            raise UsageError(f"the machine '{settings.platform.name}' has no image format")
+        return settings.platform.make_image(self.program, settings.boot)
+
+
+def assemble(*targets: FileName, **options: Unpack[Options]) -> Program:
+    """Assemble source files, a project's folder or a sample. Raises AssemblyError."""
+    return build(targets, options).program
+
+
+def build(targets: Sequence[FileName], options: Options, inputs: Inputs | None = None) -> Build:
+    """`inputs` is filled with what was read, even if the build then fails."""
+    inputs = {} if inputs is None else inputs
+    with _reading():
+        settings = project.load(targets, options, Files(inputs=inputs))
+        files = Files(settings.folder, settings.include, inputs)
+        if settings.is_image:
+            files.read_bytes(settings.sources[0])
+            program = Program()
+        else:
+            dialect = dialects.load(settings.dialect)
+            program = dialect.assemble(settings.sources, files, settings.defines)
+        if settings.labels:
+            program = _with_labels(program, settings.labels, files)
+    return Build(settings, program, files)
+
+
+@contextmanager
+def _reading() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise KitError(f"cannot read {error.filename}: {error.strerror}") from None
+
+
+def _with_labels(program: Program, path: Path, files: Files) -> Program:
+    found = labels.read("\n".join(files.read_source(path).lines))
+    if not found:
+        raise KitError(f"{path} holds no labels in BeebAsm's or VICE's format")
+    return replace(program, symbols={**found, **program.symbols}, labels={**found, **program.labels})

@@ -1,0 +1,36 @@
+"""What can go wrong beyond the assembler."""
+
+from asm.diagnostics import AssemblyError, Diagnostic, KitError
+from asm.source import Origin
+
+
+class UsageError(KitError, ValueError):
+    """The kit was asked for something that makes no sense, or that it does not have."""
+
+
+class SettingsError(AssemblyError, UsageError):
+    """A fault at a place in `kit.toml`."""
+
+
+class RunError(KitError):
+    """The program could not go on. `source` is its last line to run, if that is known."""
+
+    def __init__(self, message: str, source: Origin | None = None) -> None:
+        super().__init__(message, source)
+        self.message = message
+        self.source = source
+
+    def __str__(self) -> str:
+        return str(Diagnostic("error", self.message, self.source)) if self.source else self.message
+
+
+class NotEmulatedWarning(UserWarning):
+    """A result lacks something that the real machine would have given."""
+
+
+def diagnostics_of(error: KitError) -> tuple[Diagnostic, ...]:
+    if isinstance(error, AssemblyError):
+        return error.diagnostics
+    if isinstance(error, RunError):
+        return (Diagnostic("error", error.message, error.source),)
+    return (Diagnostic("error", str(error), None),)

@@ -1,0 +1,41 @@
+"""The built-in operating systems: what readies a machine, loads a program and serves its calls."""
+
+from abc import ABC, abstractmethod
+from typing import Any
+
+import numpy as np
+
+from asm.program import Program
+from asm.source import Origin
+from emu.model import Model
+from emu.profiler import SYSTEM
+from kit.build import Build
+from kit.errors import RunError
+
+
+class Firmware(ABC):
+    """All that a service changes is in the machine's state, so a replay can simply redo it."""
+
+    def __init__(self) -> None:
+        # For each address, the profiler's SYSTEM and APPROXIMATE bits.
+        self.roles = np.zeros(0x10000, np.uint8)
+
+    @abstractmethod
+    def new_model(self) -> Model[Any]:
+        """A machine that has booted and is ready for a program."""
+
+    @abstractmethod
+    def load(self, model: Model[Any], build: Build) -> None:
+        """Leave the machine about to run the program's first instruction."""
+
+    def serve(self, model: Model[Any]) -> None:
+        """Deal with a CPU that has jammed, which is how an operating system calls on Python."""
+        raise RunError(f"a JAM opcode at ${model.get_register('pc'):04X} stopped the CPU")
+
+    def source_at(self, program: Program, model: Model[Any], address: int) -> Origin | None:
+        piece = None if self.roles[address] & SYSTEM else program.piece_at(address, model.peek)
+        return piece.origin if piece else None
+
+    def describe(self, address: int) -> str:
+        """What it means for the CPU to be at an address of the operating system's."""
+        return "in the operating system"

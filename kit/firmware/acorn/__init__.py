@@ -1,0 +1,1 @@
+"""The Acorn machines' operating system: 6502 source, with Python for commands and files."""

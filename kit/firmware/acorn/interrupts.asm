@@ -1,0 +1,134 @@
+\ The IRQ and BRK paths. The two entry points are where MOS 1.20 has them, as some programs assume.
+
+ORG &DC1C
+
+\ From here to the IRQ1V handler costs 19 cycles and leaves A in &FC, as on the real machine.
+.interrupt
+    STA interrupt_a
+    PLA : PHA
+    AND #&10 : BNE break
+    JMP (IRQ1V)
+.exact_end
+
+\ BRKV's handler gets the registers as they were, and the error's number at (&FD).
+.break
+    CLD
+    TXA : PHA
+    TSX
+    LDA &104, X : STA error_pointer + 1
+    LDA &103, X : STA error_pointer
+    BNE P% + 4 : DEC error_pointer + 1
+    DEC error_pointer
+    STX call_x
+    PLA : TAX
+    LDA interrupt_a
+    CLI
+    JMP (BRKV)
+
+.default_irq2
+    LDA interrupt_a
+    RTI
+
+ORG &DC93
+
+.default_irq1
+{
+    CLD
+    LDA interrupt_a : PHA
+    TXA : PHA
+    TYA : PHA
+    JSR serve_system_via
+    PLA : TAY
+    PLA : TAX
+    PLA
+    BCS unknown
+    RTI
+.unknown
+    STA interrupt_a
+    JMP (IRQ2V)
+}
+
+\ Serves one source. Sets C if there was none that the operating system knows.
+.serve_system_via
+{
+    LDA IFR : AND IER : AND system_via_mask
+    TAX
+    AND #VSYNC_INTERRUPT : BNE vsync
+    TXA : AND #T1_INTERRUPT : BNE centisecond
+    TXA : AND #KEY_INTERRUPT : BNE key
+    SEC
+    RTS
+.vsync
+    STA IFR
+    DEC vsync_counter
+    JSR flash_colours
+    LDY #EVENT_VSYNC : JSR raise_event
+    CLC
+    RTS
+.centisecond
+    STA IFR
+    LDX #LO(clock) : JSR count_up
+    LDX #LO(interval_timer) : JSR count_up
+    BNE keys
+    LDY #EVENT_TIMER : JSR raise_event
+.keys
+    LDA held_key : BEQ done
+.key
+    JSR poll_keyboard
+.done
+    CLC
+    RTS
+}
+
+\ Adds one to the five bytes at &200 + X. Sets Z if they became zero.
+.count_up
+{
+    LDY #5
+.byte
+    INC &204, X : BNE done
+    DEX : DEY : BNE byte
+.done
+    RTS
+}
+
+.flash_colours
+{
+    LDA flash_countdown : BEQ done
+    DEC flash_countdown : BNE done
+    LDA ula_control_copy : EOR #1
+    JSR set_ula_control
+    LSR A : BCC done
+    LDA flash_mark : STA flash_countdown
+.done
+    RTS
+}
+
+\ Calls EVNTV with event Y in A, and A in Y, if that event is enabled. Clears C if it was.
+.raise_event
+{
+    PHP : SEI
+    PHA
+    LDA event_enabled, Y : BEQ disabled
+    STY dispatch
+    PLA : PHA : TAY
+    LDA dispatch
+    JSR call_handler
+    PLA : PLP : CLC
+    RTS
+.disabled
+    PLA : PLP : SEC
+    RTS
+.call_handler
+    JMP (EVNTV)
+}
+
+.wait_for_vsync
+{
+    PHP
+    LDA vsync_counter
+    CLI
+.wait
+    CMP vsync_counter : BEQ wait
+    PLP
+    RTS
+}

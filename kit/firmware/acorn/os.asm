@@ -1,0 +1,75 @@
+\ The built-in operating system of the Acorn machines. It keeps the entry points, vectors and
+\ workspace that the Advanced User Guide documents.
+
+\ A JAM opcode stops the emulator. At a label that starts with `trap_`, `system.py` then does the
+\ work. At one that starts with `lacks_`, the run ends with the name of the missing call.
+JAM = &02
+
+INCLUDE "workspace.asm"
+
+\ Python keeps these bytes in ROM, where no program can overwrite them.
+ORG &C300                           \ the font is below
+.boot_line      EQUB 0
+.directory      EQUB '$'
+
+INCLUDE "reset.asm"
+INCLUDE "keyboard.asm"
+INCLUDE "vdu.asm"
+INCLUDE "text.asm"
+INCLUDE "modes.asm"
+INCLUDE "osbyte.asm"
+INCLUDE "osword.asm"
+
+.trap_command       EQUB JAM
+.trap_file          EQUB JAM
+.trap_error         EQUB JAM
+.lacks_OSARGS       EQUB JAM
+.lacks_OSBGET       EQUB JAM
+.lacks_OSBPUT       EQUB JAM
+.lacks_OSGBPB       EQUB JAM
+.lacks_OSFIND       EQUB JAM
+.lacks_FSCV         EQUB JAM
+.lacks_USERV        EQUB JAM
+.lacks_KEYV         EQUB JAM
+.lacks_INSV         EQUB JAM
+.lacks_REMV         EQUB JAM
+.lacks_CNPV         EQUB JAM
+.do_nothing         RTS
+
+.default_vectors
+    EQUW lacks_USERV, trap_error, default_irq1, default_irq2, trap_command, osbyte, osword
+    EQUW write_character, read_character, trap_file, lacks_OSARGS, lacks_OSBGET, lacks_OSBPUT
+    EQUW lacks_OSGBPB, lacks_OSFIND, lacks_FSCV, do_nothing, do_nothing, do_nothing, do_nothing
+    EQUW lacks_KEYV, lacks_INSV, lacks_REMV, lacks_CNPV, do_nothing, do_nothing, do_nothing
+.default_vectors_end
+
+INCLUDE "interrupts.asm"
+
+ORG &FFB6
+    EQUB default_vectors_end - default_vectors
+    EQUW default_vectors
+.lacks_OSRDRM   EQUB JAM
+ORG &FFBC
+    JMP vdu
+.OSEVEN         JMP raise_event
+.lacks_GSINIT   EQUB JAM
+ORG &FFC5
+.lacks_GSREAD   EQUB JAM
+ORG &FFC8
+.NVRDCH         JMP read_character
+.NVWRCH         JMP write_character
+.OSFIND         JMP (FINDV)
+.OSGBPB         JMP (GBPBV)
+.OSBPUT         JMP (BPUTV)
+.OSBGET         JMP (BGETV)
+.OSARGS         JMP (ARGSV)
+.OSFILE         JMP (FILEV)
+.OSRDCH         JMP (RDCHV)
+.OSASCI         CMP #13 : BNE OSWRCH
+.OSNEWL         LDA #10 : JSR OSWRCH : LDA #13
+.OSWRCH         JMP (WRCHV)
+.OSWORD         JMP (WORDV)
+.OSBYTE         JMP (BYTEV)
+.OSCLI          JMP (CLIV)
+ASSERT OSWRCH = &FFEE, P% = &FFFA
+    EQUW NMI_HANDLER, reset, interrupt

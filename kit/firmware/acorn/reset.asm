@@ -1,0 +1,52 @@
+\ Power-on, and the loop that runs a disc's boot commands. RAM starts as zeros.
+
+.reset
+{
+    CLD
+    LDX #&FF : TXS
+    LDX #variables_end - default_variables
+.copy_variable
+    LDA default_variables - 1, X : STA VARIABLES + &A6 - 1, X
+    DEX : BNE copy_variable
+    LDX #default_vectors_end - default_vectors
+.copy_vector
+    LDA default_vectors - 1, X : STA VECTORS - 1, X
+    DEX : BNE copy_vector
+    LDA #RTI_OPCODE : STA NMI_HANDLER
+    JSR flush_keys
+    JSR explode_font
+
+    LDA #LATCH_SOUND + LATCH_SET : STA PORT_B
+    LDA #&0F : STA PORT_B_DIRECTION
+    LDA #&FF : STA PORT_A_DIRECTION + USER_VIA
+    LDA #&0E : STA PCR + USER_VIA
+    LDA #&04 : STA PCR              \ vsync interrupts as it ends, and a key as it goes down
+    LDA #&60 : STA ACR              \ T1 runs free, and T2 counts pulses
+    LDA #ENABLE + &73 : STA IER
+    SET_WORD T1_LOW, 10000 - 2      \ 100 Hz
+
+    LDA #7 : JSR set_mode
+    CLI
+    JSR wait_for_vsync              \ lets the monitor lock on
+    JSR wait_for_vsync
+}
+
+.trap_next_boot_line
+    EQUB JAM                        \ points X and Y at a command, or jumps to `finished`
+    JSR OSCLI
+    JMP trap_next_boot_line
+
+\ Where a real machine would show BASIC's prompt. Interrupts go on.
+.finished
+    JMP finished
+
+\ The values of OSBYTE &A6 to &FF after a cold start with a disc filing system.
+.default_variables
+    EQUW VARIABLES, &0D9F, &02A1, 0 \ &A6: where this table and two others are, and none for keys
+    EQUW VDU_VARIABLES              \ &AE
+    EQUB &00, &00, &FF, &19, &19, &01, &00, &00, &00, &00, &00, &FF, &00, &04, &00, &FF \ &B0
+    EQUB &56, &19, &19, &19, &32, &08, &00, &00, &00, &00, &20, &09, &00, &00, &00, &00 \ &C0
+    EQUB &00, &50, &00, &03, &90, &64, &06, &81, &00, &00, &00, &09, &1B, &01, &D0, &E0 \ &D0
+    EQUB &F0, &01, &80, &90, &00, &00, &00, &FF, &FF, &FF, &00, &00, &00, &00, &00, &00 \ &E0
+    EQUB &00, &00, &64, &05, &00, &01, &0A, &00, &00, &00, &00, &00, &FF, &01, &80, &FF \ &F0
+.variables_end

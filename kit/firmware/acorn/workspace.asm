@@ -1,0 +1,97 @@
+\ Hardware.
+CRTC_ADDRESS = &FE00 : CRTC_DATA = &FE01
+ULA_CONTROL = &FE20 : ULA_PALETTE = &FE21
+PORT_B = &FE40 : PORT_B_DIRECTION = &FE42 : PORT_A_DIRECTION = &FE43
+T1_LOW = &FE44 : T1_HIGH = &FE45
+ACR = &FE4B : PCR = &FE4C : IFR = &FE4D : IER = &FE4E : PORT_A = &FE4F
+USER_VIA = &20                      \ the distance of its registers from the System VIA's
+
+\ Bits of IFR and IER.
+KEY_INTERRUPT = &01 : VSYNC_INTERRUPT = &02 : T1_INTERRUPT = &40 : ENABLE = &80
+
+\ Port B values for the addressable latch: an output's number, plus 8 to set it.
+LATCH_SOUND = 0 : LATCH_KEYBOARD = 3 : LATCH_SIZE_LOW = 4 : LATCH_SIZE_HIGH = 5 : LATCH_SET = 8
+
+\ Zero page.
+vdu_status = &D0
+VDU_DISABLED = &80 : VDU_WINDOW = &08
+cell = &D8                          \ the address of the character at the cursor
+scratch = &DA
+other_cell = &DC
+glyph = &DE
+repeat_countdown = &E7
+line_buffer = &E8
+held_key = &EC                      \ its number + &80, or 0
+call_a = &EF : call_x = &F0 : call_y = &F1
+dispatch = &FA
+interrupt_a = &FC
+error_pointer = &FD
+escape_flag = &FF
+
+\ Vectors.
+VECTORS = &200
+BRKV = &202 : IRQ1V = &204 : IRQ2V = &206 : CLIV = &208 : BYTEV = &20A : WORDV = &20C
+WRCHV = &20E : RDCHV = &210 : FILEV = &212 : ARGSV = &214 : BGETV = &216 : BPUTV = &218
+GBPBV = &21A : FINDV = &21C : EVNTV = &220
+
+\ The variables that OSBYTE &A6 and above read and write. Each is at this address + the call.
+VARIABLES = &190
+vsync_counter = &240
+first_free_page = &243 : user_page = &244
+font_explosion = &246
+ula_control_copy = &248 : ula_palette_copy = &249
+flash_countdown = &251 : flash_mark = &252 : flash_space = &253
+repeat_delay = &254 : repeat_period = &255
+keyboard_status = &25A
+CAPS_LOCK_OFF = &10 : SHIFT_LOCK_OFF = &20
+queue_length = &26A                 \ minus the number of parameters that a VDU code still needs
+escape_character = &26C
+function_key_base = &271
+escape_is_a_character = &275
+escape_keeps_buffers = &276
+system_via_mask = &279
+output_streams = &27C
+cursor_keys = &27D
+
+\ The rest of page 2.
+tv_shift = &290 : tv_interlace = &291
+clock = &292                        \ five bytes, high first, as is the next
+interval_timer = &29C
+line_limits = &2B3                  \ OSWORD 0's length, lowest character and highest
+event_enabled = &2BF
+key_read_index = &2D8 : key_write_index = &2E1
+
+\ VDU variables.
+VDU_VARIABLES = &300
+window_left = &308 : window_bottom = &309 : window_right = &30A : window_top = &30B
+cursor_x = &318 : cursor_y = &319
+queue_end = &324                    \ parameters end just below here
+character_bits = &328
+screen_base_page = &34E
+bytes_per_character = &34F
+screen_start = &350
+bytes_per_row = &352
+screen_pages = &354
+mode = &355
+foreground = &357 : background = &358
+vdu_routine = &35D
+cursor_shape = &35F
+last_colour = &360
+font_in_ram = &367                  \ bit 6 for characters 32-63, down to bit 0 for 224-255
+font_pages = &367                   \ indexed by character DIV 32, from 1
+palette = &36F
+
+KEY_BUFFER = &300 : KEY_BUFFER_START = &E0
+SOFT_FONT = &C00
+NMI_HANDLER = &D00
+FONT = &C000
+
+\ Events.
+EVENT_KEY = 2 : EVENT_VSYNC = 4 : EVENT_TIMER = 5 : EVENT_ESCAPE = 6
+
+RTI_OPCODE = &40
+
+MACRO SET_WORD address, value
+    LDA #LO(value) : STA address
+    LDA #HI(value) : STA address + 1
+ENDMACRO

@@ -1,0 +1,16 @@
+"""Reads the built-in font, which is drawn in `font.txt`."""
+
+from pathlib import Path
+
+_BITS = str.maketrans(".#", "01")
+
+
+def glyphs() -> bytes:
+    """Eight bytes for each of the characters 32 to 127, top row first."""
+    _, *bands = Path(__file__).with_name("font.txt").read_text(encoding="ascii").split("\n\n")
+    return bytes(
+        int(row, 2) << 2
+        for band in bands
+        for glyph in zip(*map(str.split, band.translate(_BITS).splitlines()), strict=True)
+        for row in glyph
+    )

@@ -1,0 +1,1 @@
+"""From a program to an image that its machine boots."""

@@ -1,0 +1,52 @@
+"""Lays a program out on an Acorn disc, and gives the disc a way to start."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from asm.diagnostics import KitError
+from asm.formats import ssd
+from asm.program import Program, SavedFile
+
+BOOT_FILE = "!Boot"
+DEFAULT_NAME = "CODE"
+USER_MEMORY = 0x0E00  # below this is the operating system's workspace
+
+
+def make(program: Program, command: str | None) -> bytes:
+    """`command` is what the disc should do at boot, if not the obvious."""
+    files = [replace(file, name=file.name or DEFAULT_NAME) for file in program.files]
+    own_boot = ssd.Disc(files).find(BOOT_FILE)
+    if own_boot and command is None:
+        is_code = own_boot.assembled and _starts_with_code(program, own_boot)
+        return ssd.write(ssd.Disc(files, ssd.Boot.RUN if is_code else ssd.Boot.EXEC))
+    if files:
+        files = [file for file in files if file is not own_boot]
+        runnable = [file for file in files if _starts_with_code(program, file)]
+        lines = [command or f"*RUN {(runnable or files)[0].name}"]
+    else:
+        files = _unsaved_files(program)
+        lines = [f"*LOAD {file.name}" for file in files[:-1]] + [command or f"*RUN {DEFAULT_NAME}"]
+    text = "".join(f"{line}\r" for line in ["*BASIC", *lines]).encode(errors="surrogateescape")
+    return ssd.write(ssd.Disc([SavedFile(BOOT_FILE, text, 0, 0xFFFFFF), *files], ssd.Boot.EXEC))
+
+
+def _starts_with_code(program: Program, file: SavedFile) -> bool:
+    piece = program.piece_at(file.execute & 0xFFFF)
+    return file.assembled and piece is not None and piece.opcode is not None
+
+
+def _unsaved_files(program: Program) -> list[SavedFile]:
+    """With no SAVE, all that was assembled goes on the disc. The last file is the one to run.
+
+    Blocks in the workspace stay apart, since loading the gaps between them would wreck it.
+    """
+    low = [block for block in program.blocks if block[0] < USER_MEMORY]
+    high = program.blocks[len(low) :]
+    groups: list[Sequence[tuple[int, bytes]]] = [*([block] for block in low), *filter(None, [high])]
+    if not groups:
+        raise KitError("the source assembles no code")
+    names = [*(f"PART{number}" for number in range(1, len(groups))), DEFAULT_NAME]
+    return [
+        SavedFile(name, Program(blocks=group).binary, group[0][0], program.entry)
+        for name, group in zip(names, groups, strict=True)
+    ]

@@ -1,0 +1,90 @@
+"""What the kit writes to disk, and the care that it takes not to lose anything there."""
+
+import io
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from asm.diagnostics import AssemblyError, Diagnostic, KitError
+from asm.formats import labels
+from asm.listing import listing
+from kit.build import Build
+from kit.errors import UsageError
+
+if TYPE_CHECKING:
+    from emu.state import Bytes
+
+
+def of_build(
+    build: Build, output: Path | None, listing_path: Path | None, symbols_path: Path | None
+) -> dict[Path, bytes]:
+    output = output or build.project.output
+    products = [(output, _product(build, output))] if output else _saved_files(build)
+    if listing_path:
+        products.append((listing_path, listing(build.program).encode()))
+    if symbols_path:
+        text = labels.write(build.program.labels, symbols_path.suffix)
+        products.append((symbols_path, text.encode()))
+    if len({path.resolve() for path, _ in products}) < len(products):
+        raise UsageError("two outputs have the same name")
+    return dict(products)
+
+
+def _product(build: Build, path: Path) -> bytes:
+    suffix, image_suffix = path.suffix.lower(), build.project.platform.image_suffix
+    if suffix == ".bin":
+        return build.program.binary
+    if suffix == image_suffix:
+        return build.image()
+    choices = " or ".join(filter(None, [image_suffix, ".bin"]))
+    raise UsageError(f"the extension of {path} picks its format, and must be {choices}")
+
+
+def _saved_files(build: Build) -> list[tuple[Path, bytes]]:
+    """With no disc to go on, each SAVE makes a plain file, as it does in BeebAsm."""
+    folder = build.project.output_folder
+    files = {}
+    for file in build.program.files:
+        path = folder / file.name
+        if not file.name:
+            fault = "this SAVE has no name, so the build needs -o"
+        elif "\0" in file.name or not path.resolve().is_relative_to(folder.resolve()):
+            fault = f"'{file.name}' is outside the project's folder"
+        else:
+            files |= {path: file.data} if file.assembled else {}
+            continue
+        raise AssemblyError([Diagnostic("error", fault, file.origin)])
+    return list(files.items())
+
+
+def png(picture: "Bytes") -> bytes:
+    from PIL import Image
+
+    buffer = io.BytesIO()
+    Image.fromarray(picture).save(buffer, "PNG", compress_level=1)
+    return buffer.getvalue()
+
+
+def write(products: Mapping[Path, bytes], build: Build | None = None) -> None:
+    """Replace the files only once all are whole on disk, and never one that `build` read."""
+    read = build.files.inputs.items() if build else ()
+    inputs = {path.resolve() for path, data in read if data is not None}
+    staged: dict[Path, Path] = {}
+    try:
+        for path, data in products.items():
+            target = path.resolve()
+            if target in inputs:
+                raise UsageError(f"{path} is an input to the build, and will not be overwritten")
+            if target.exists() and not target.is_file():
+                raise UsageError(f"{path} is not a plain file, and will not be replaced")
+            target.parent.mkdir(parents=True, exist_ok=True)
+            staged[target] = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+            staged[target].write_bytes(data)
+        for path, temporary in staged.items():
+            temporary.replace(path)
+    except OSError as error:
+        raise KitError(f"cannot write {path}: {error.strerror}") from None
+    finally:
+        for temporary in staged.values():
+            temporary.unlink(missing_ok=True)

@@ -1,0 +1,49 @@
+"""Feeds a machine's log to the compiled profiler, and hands back the activations that it finds."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from emu import profiler
+from emu.model import Model
+from emu.state import Block, rows
+from emu.system import Kind
+
+Activations = NDArray[Any]  # of `emu.profiler.Activation`
+
+
+class Profile:
+    def __init__(self, model: Model[Any], roles: NDArray[np.uint8]) -> None:
+        self.model = model
+        self.system_roles = roles
+        self.block = Block(profiler.Profiler)
+        self.state = self.block.state
+
+    def start(self, watched: Iterable[int] = (), labels: Iterable[int] | None = None) -> None:
+        """Time the `watched` addresses. Given `labels`, time interrupt handlers and those in them."""
+        roles = np.asarray(self.state.roles)
+        roles[:] = self.system_roles
+        for address in watched:
+            roles[address] |= profiler.WATCHED
+        roles[[address for address in labels or () if address <= 0xFFFF]] |= profiler.LABELLED
+        self.state.find_handlers = labels is not None
+        profiler.start(self.state, self.model.state, self.model.stack_pointer)
+
+    def digest(self) -> bool:
+        """Take in the machine's log. True if `drain` must be called before the next."""
+        profiler.digest(self.block.box, self.model.probe_box)
+        return profiler.needs_draining(self.state)
+
+    def drain(self) -> Activations:
+        finished = rows(self.state.finished, profiler.Activation, self.state.finished_count).copy()
+        self.state.finished_count = 0
+        return finished
+
+    def last_instructions(self) -> tuple[NDArray[Any], NDArray[np.int32], NDArray[np.int32]]:
+        """The last log's instructions, with their cycles and how many interrupts deep each was."""
+        events = self.model.events()
+        chosen = np.flatnonzero(events["kind"] == Kind.INSTRUCTION)
+        cycles, nesting = np.asarray(self.state.cycles_of), np.asarray(self.state.nesting_of)
+        return events[chosen], cycles[chosen], nesting[chosen]

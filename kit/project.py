@@ -1,0 +1,158 @@
+"""From a TARGET and options to the settings of one build."""
+
+import numbers
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypedDict
+
+from asm import dialects
+from asm.diagnostics import suggestion
+from asm.dialects import Define
+from asm.source import Files
+from kit import platforms, samples, settings
+from kit.errors import UsageError
+from kit.platforms import Platform
+
+DEFAULT_FRAMES = 50
+OTHER_IMAGES = ".dsd", ".uef", ".xex", ".atr", ".prg", ".gb", ".gbc", ".bin", ".rom"
+
+FileName = str | os.PathLike[str]
+
+
+class Options(TypedDict, total=False):
+    """What a command line or a caller may set over `kit.toml`. None leaves a setting alone."""
+
+    machine: str | None
+    dialect: str | None
+    defines: Mapping[str, Define] | None
+    include: Sequence[FileName] | None
+    labels: FileName | None
+    boot: str | None
+    link_config: FileName | None
+    rom: FileName | Sequence[FileName] | None
+
+
+@dataclass(frozen=True)
+class Project:
+    folder: Path
+    sources: Sequence[Path]  # or one image
+    platform: Platform
+    dialect: str
+    defines: Mapping[str, Define]
+    include: Sequence[Path]
+    labels: Path | None
+    boot: str | None
+    output: Path | None
+    output_folder: Path
+    frames: int
+
+    @property
+    def is_image(self) -> bool:
+        return platforms.by_image_suffix(self.sources[0].suffix) is not None
+
+
+def load(targets: Sequence[FileName], options: Options, files: Files) -> Project:
+    """`files` notes the `kit.toml` that was read, so that it can be watched."""
+    if unknown := options.keys() - Options.__optional_keys__:
+        name = min(unknown)
+        raise UsageError(f"there is no option '{name}'{suggestion(name, Options.__optional_keys__)}")
+    paths = [_locate(target, files) for target in targets or ["."]]
+    folder, stored = _find_settings(paths, files)
+    given = {key.replace("_", "-"): value for key, value in options.items() if value is not None}
+    merged: dict[str, Any] = stored | given
+    _refuse_unsupported(merged)
+    sources = [folder / name for name in stored["sources"]] if paths[0].is_dir() else paths
+    platform = _choose_platform(merged.get("machine"), sources)
+    labels = options.get("labels") or ("labels" in stored and folder / stored["labels"])
+    # A sample lives among the installed files, which are no place for its output.
+    output_folder = Path() if folder.absolute().is_relative_to(samples.FOLDER) else folder
+    return Project(
+        folder=folder,
+        sources=sources,
+        platform=platform,
+        dialect=_choose_dialect(merged.get("dialect", platform.dialect)),
+        defines=stored.get("defines", {}) | _checked_defines(options.get("defines") or {}),
+        include=[*_paths(options.get("include")), *(folder / name for name in stored.get("include", ()))],
+        labels=Path(labels) if labels else None,
+        boot=merged.get("boot"),
+        output=output_folder / stored["output"] if "output" in stored else None,
+        output_folder=output_folder,
+        frames=stored.get("frames", DEFAULT_FRAMES),
+    )
+
+
+def _paths(names: FileName | Sequence[FileName] | None) -> list[Path]:
+    return [Path(names)] if isinstance(names, str | os.PathLike) else list(map(Path, names or ()))
+
+
+def _locate(target: FileName, files: Files) -> Path:
+    path, known = Path(target), samples.folders()
+    if path.is_file() or (path / settings.FILE_NAME).is_file():
+        return path.parent if path.name == settings.FILE_NAME else path
+    if str(target) in known:
+        return known[str(target)]
+    if path.is_dir():
+        files.find(str(path / settings.FILE_NAME))
+        where = "this folder" if path == Path() else f"'{path}'"
+        raise UsageError(f"{where} has no kit.toml; name a source file, an image or a sample")
+    files.find(str(path))
+    neighbours = [str(each) for each in path.parent.glob("*")]
+    hint = suggestion(str(path), [*neighbours, *known])
+    raise UsageError(f"'{target}' is not a file, a folder or a sample{hint}")
+
+
+def _find_settings(paths: Sequence[Path], files: Files) -> tuple[Path, dict[str, Any]]:
+    """A file that is named directly belongs to the nearest project, if that lists it."""
+    if any(path.is_dir() for path in paths):
+        if len(paths) > 1:
+            raise UsageError("name either one project or several source files")
+        return paths[0], settings.read(paths[0] / settings.FILE_NAME, files)
+    if folder := nearest_project(paths[0]):
+        stored = settings.read(folder / settings.FILE_NAME, files)
+        if paths[0].resolve() in [(folder / name).resolve() for name in stored["sources"]]:
+            return folder, stored
+    return Path(), {}
+
+
+def nearest_project(path: Path) -> Path | None:
+    folders = Path(os.path.normpath(path.absolute())).parents
+    return next((each for each in folders if (each / settings.FILE_NAME).is_file()), None)
+
+
+def _refuse_unsupported(merged: Mapping[str, Any]) -> None:
+    if merged.get("rom"):
+        raise UsageError("booting your own ROM images is not supported: paged ROMs are not emulated")
+    if merged.get("link-config"):
+        raise UsageError("link configurations are not supported: the beebasm dialect has no linker")
+
+
+def _choose_platform(name: str | None, sources: Sequence[Path]) -> Platform:
+    for source in sources:
+        implied = platforms.by_image_suffix(source.suffix)
+        if source.suffix.lower() in OTHER_IMAGES:
+            raise UsageError(f"{source}: {source.suffix} images are not supported")
+        if implied and len(sources) > 1:
+            raise UsageError(f"{source} is an image, and cannot be built with other files")
+        if implied and name and platforms.by_name(name).image_suffix != implied.image_suffix:
+            raise UsageError(f"the machine '{name}' cannot load {source}")
+    return platforms.by_name(name) if name else implied or platforms.DEFAULT
+
+
+def _choose_dialect(name: str) -> str:
+    if name not in dialects.NAMES:
+        known = ", ".join(dialects.NAMES)
+        raise UsageError(f"the dialect '{name}' is not supported; the dialects are: {known}")
+    return name
+
+
+def _checked_defines(defines: Mapping[str, Any]) -> dict[str, Define]:
+    """A numpy integer, as a sweep over an array gives, is as good as an int."""
+    plain = {
+        name: int(value) if isinstance(value, numbers.Integral) and value is not True else value
+        for name, value in defines.items()
+    }
+    if not settings.is_table_of_defines(plain):
+        raise UsageError("each define needs a valid name, and a number, a string or a boolean")
+    return plain

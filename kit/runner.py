@@ -1,0 +1,43 @@
+"""Drives compiled code in short slices, serving the operating system's calls between them."""
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any
+
+from emu.model import Model
+from emu.state import NEVER
+from emu.system import Logging, Stop
+
+if TYPE_CHECKING:
+    from kit.firmware import Firmware
+
+# Signals wait for compiled code to return. This many clocks take a few milliseconds.
+SLICE = 1_000_000
+
+
+def slices(
+    model: Model[Any], firmware: "Firmware", end: int, last_frame: int, logging: Logging
+) -> Iterator[Stop]:
+    """Run to the clock `end`, a frame or a breakpoint, pausing whenever there is a log to read."""
+    state = model.state
+    while state.clock < end and state.frame < last_frame:
+        stop = model.advance(min(end, state.clock + SLICE), last_frame, logging)
+        yield stop
+        if stop is Stop.JAMMED:
+            firmware.serve(model)
+        elif stop is Stop.BREAKPOINT:
+            return
+
+
+def run(
+    model: Model[Any],
+    firmware: "Firmware",
+    end: int,
+    last_frame: int = NEVER,
+    observe: Callable[[], None] | None = None,
+) -> Stop:
+    stop = Stop.DEADLINE
+    logging = Logging.INSTRUCTIONS if observe else Logging.OFF
+    for stop in slices(model, firmware, end, last_frame, logging):  # noqa: B007
+        if observe:
+            observe()
+    return stop

@@ -1,0 +1,98 @@
+"""Reads and checks `kit.toml`, and the defines that a command line gives."""
+
+import re
+import tomllib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from asm.diagnostics import Diagnostic, suggestion
+from asm.dialects import Define
+from asm.source import Files, Origin, SourceFile
+from kit.errors import SettingsError, UsageError
+
+FILE_NAME = "kit.toml"
+
+_NAME = re.compile(r"[A-Za-z_]\w*[%$]?", re.ASCII)
+
+
+def _is_text(value: object) -> bool:
+    return isinstance(value, str) and value != "" and "\0" not in value
+
+
+def _is_list(value: object) -> bool:
+    return isinstance(value, list) and all(map(_is_text, value))
+
+
+def is_table_of_defines(value: object) -> bool:
+    return isinstance(value, dict) and all(
+        _NAME.fullmatch(name) and isinstance(each, Define) for name, each in value.items()
+    )
+
+
+_RULES: dict[str, tuple[Callable[[Any], bool], str]] = {
+    "machine": (_is_text, "a name in quotes"),
+    "dialect": (_is_text, "a name in quotes"),
+    "sources": (_is_list, 'a list of files, such as ["main.asm"]'),
+    "include": (_is_list, 'a list of folders, such as ["lib"]'),
+    "defines": (is_table_of_defines, "a table of names, each a number, a string or a boolean"),
+    "labels": (_is_text, "a file's name in quotes"),
+    "boot": (_is_text, "a command in quotes"),
+    "output": (_is_text, "a file's name in quotes"),
+    "frames": (lambda value: type(value) is int and value > 0, "a whole number above zero"),
+    "link-config": (_is_text, "a file's name in quotes"),
+    "rom": (lambda value: _is_text(value) or _is_list(value), "a file or a list of files"),
+}
+
+
+def read(path: Path, files: Files) -> dict[str, Any]:
+    source = files.read_source(path)
+    try:
+        settings = tomllib.loads("\n".join([*source.lines, ""]))
+    except tomllib.TOMLDecodeError as error:
+        message, _, place = str(error).rpartition(" (at ")
+        line, column = map(int, re.findall(r"\d+", place) or (len(source.lines), 1))
+        origin = Origin(source, min(line, len(source.lines)), column - 1)
+        raise SettingsError([Diagnostic("error", message, origin)]) from None
+    faults = [
+        Diagnostic("error", fault, _place_of(key, source))
+        for key, value in settings.items()
+        if (fault := _fault(key, value))
+    ]
+    if not faults and not settings.get("sources"):
+        message = 'name the source, as in: sources = ["main.asm"]'
+        faults.append(Diagnostic("error", message, _place_of("sources", source)))
+    if faults:
+        raise SettingsError(faults)
+    return settings
+
+
+def _fault(key: str, value: object) -> str | None:
+    if key not in _RULES:
+        return f"there is no setting called '{key}'{suggestion(key, _RULES)}"
+    is_valid, wanted = _RULES[key]
+    return None if is_valid(value) else f"'{key}' must be {wanted}"
+
+
+def _place_of(key: str, source: SourceFile) -> Origin:
+    pattern = re.compile(rf"""[\s\["']*{re.escape(key)}\b""")
+    numbers = (number for number, line in enumerate(source.lines, 1) if pattern.match(line))
+    return Origin(source, next(numbers, 1), 0)
+
+
+def parse_define(text: str) -> tuple[str, Define]:
+    """NAME alone is true. A value is a number as assemblers write them, or a quoted string."""
+    name, equals, value = text.partition("=")
+    if not _NAME.fullmatch(name):
+        raise UsageError(f"in -D {text}, '{name}' is not a valid name")
+    if not equals:
+        return name, True
+    if len(value) > 1 and value[0] == value[-1] == '"':
+        return name, value[1:-1]
+    if _NAME.fullmatch(value):
+        return name, {"true": True, "false": False}.get(value.lower(), value)
+    literal = re.sub("^(-?)%", r"\g<1>0b", re.sub("^(-?)[&$]", r"\g<1>0x", value))
+    try:
+        return name, int(literal, 0) if re.match("-?0[xXbB]", literal) else float(literal)
+    except ValueError:
+        raise UsageError(f"in -D {text}, the value is not a number or a quoted string") from None

@@ -1,0 +1,71 @@
+"""Reports and diagnostics for a person to read. Users' text is never taken for markup."""
+
+import re
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from asm.diagnostics import Diagnostic, count
+from asm.program import Program
+from asm.source import printable
+
+if TYPE_CHECKING:
+    from kit.report import Report
+
+_STYLES = {"error": "bold red", "warning": "bold yellow", "note": "cyan"}
+_UNWRAPPED = 10_000
+
+
+def _console(stderr: bool = False) -> Console:
+    """A figure that is cut short to fit is a wrong figure, so lines are as long as they need."""
+    return Console(stderr=stderr, width=_UNWRAPPED, markup=False, emoji=False, highlight=False)
+
+
+def say(message: str, style: str = "", *, stderr: bool = False) -> None:
+    lines = map(printable, message.split("\n"))
+    _console(stderr).print(Text("\n".join(lines), style), soft_wrap=True)
+
+
+def show_diagnostics(diagnostics: Iterable[Diagnostic]) -> None:
+    for diagnostic in diagnostics:
+        text = Text("\n".join(map(printable, str(diagnostic).split("\n"))))
+        for word, style in _STYLES.items():
+            text.highlight_regex(re.compile(rf"(?m)(^|(?<=\d: )){word}:"), style)
+        text.highlight_regex(r"(?m)(?<=  )\^$", _STYLES[diagnostic.severity])
+        _console(stderr=True).print(text, soft_wrap=True)
+
+
+def show_build_messages(program: Program) -> None:
+    if program.printed:
+        say(program.printed.removesuffix("\n"), stderr=True)
+    show_diagnostics(program.warnings)
+
+
+def show_report(report: "Report") -> None:
+    say(f"{report.machine}: {count(report.frames, 'frame')}, {count(report.clocks, 'clock')}", "dim")
+    if report.rows:
+        show_handlers(report)
+    else:
+        say("No interrupt handler of the program's ran to its end.")
+    for each in report.not_emulated:
+        say(f"Not emulated: {each.feature}" + (f", used at {each.source}" if each.source else ""), "yellow")
+    if report.screenshot:
+        say(f"Saved the picture in {report.screenshot}", "dim")
+
+
+def show_handlers(report: "Report") -> None:
+    table = Table("handler", "interrupt", box=None, pad_edge=False, header_style="bold")
+    for heading in report.rows[0].figures():
+        table.add_column(heading, justify="left" if heading == "line" else "right")
+    parents = {row.handler.within for row in report.rows}
+    for row in report.rows:
+        handler = row.handler
+        name = Text(("  " if handler.within else "") + printable(handler.name), "cyan")
+        causes = "any below" if handler.name in parents else ", ".join(sorted(handler.timing.interrupts))
+        table.add_row(name, causes or "-", *row.figures().values())
+    _console().print(table)
+    if any("~" in figure for row in report.rows for figure in row.figures().values()):
+        say("~ approximate: it includes time in the built-in operating system", "dim")

@@ -1,0 +1,128 @@
+"""Figures for activations, kept as running totals so that memory does not grow with a run."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from emu.profiler import NONE
+from kit.profiling import Activations
+
+
+@dataclass(frozen=True)
+class Spread:
+    """A figure over many activations."""
+
+    min: int
+    max: int
+    total: int = field(repr=False)
+    count: int = field(repr=False)
+    approximate: bool = False  # it includes parts of the built-in operating system
+
+    @property
+    def mean(self) -> float:
+        return self.total / self.count
+
+    def __str__(self) -> str:
+        span = str(self.min) if self.min == self.max else f"{self.min}-{self.max}"
+        return f"~{span}" if self.approximate else span
+
+    @classmethod
+    def of(cls, values: NDArray[np.int64], approximate: bool = False) -> Self:
+        return cls(int(values.min()), int(values.max()), int(values.sum()), len(values), approximate)
+
+    def __or__(self, other: "Spread | None") -> "Spread":
+        if other is None:
+            return self
+        return Spread(
+            min(self.min, other.min),
+            max(self.max, other.max),
+            self.total + other.total,
+            self.count + other.count,
+            self.approximate or other.approximate,
+        )
+
+
+@dataclass(frozen=True)
+class Activation:
+    """One run of a routine. `frame`, `line` and `clock` are where the beam was as it began."""
+
+    cycles: int
+    elapsed: int
+    os: int
+    approximate: bool
+    latency: int | None
+    interrupt: str | None
+    frame: int
+    line: int
+    clock: int
+    start: int = field(repr=False)  # the machine's clock
+    nesting: int = field(repr=False)
+
+    @classmethod
+    def of(cls, row: Any, sources: Mapping[int, str]) -> Self:
+        return cls(
+            cycles=int(row["cycles"]),
+            elapsed=int(row["end"] - row["start"]),
+            os=int(row["system"]),
+            approximate=bool(row["approximate"]),
+            latency=None if row["latency"] == NONE else int(row["latency"]),
+            interrupt=sources.get(int(row["source"])),
+            frame=int(row["frame"]),
+            line=int(row["line"]),
+            clock=int(row["line_clock"]),
+            start=int(row["start"]),
+            nesting=int(row["nesting"]),
+        )
+
+
+@dataclass(frozen=True)
+class Timing:
+    """All the completed activations of something. `a | b` combines two."""
+
+    cycles: Spread
+    elapsed: Spread
+    os: Spread
+    latency: Spread | None
+    lines: frozenset[int]
+    interrupts: frozenset[str]
+    first_frame: int
+    worst: Activation
+
+    @property
+    def count(self) -> int:
+        return self.cycles.count
+
+    @classmethod
+    def of(cls, rows: Activations, sources: Mapping[int, str]) -> "Timing":
+        approximate = bool(rows["approximate"].any())
+        elapsed = rows["end"] - rows["start"]
+        caused = rows["latency"] != NONE
+        late = bool(rows["latency_is_approximate"].any())
+        costliest = rows["cycles"] == rows["cycles"].max()
+        return Timing(
+            cycles=Spread.of(rows["cycles"]),
+            elapsed=Spread.of(elapsed, approximate),
+            os=Spread.of(rows["system"], approximate),
+            latency=Spread.of(rows["latency"][caused], late) if caused.any() else None,
+            lines=frozenset(rows["line"].tolist()),
+            interrupts=frozenset(sources[each] for each in set(rows["source"][caused].tolist())),
+            first_frame=int(rows["frame"].min()),
+            worst=Activation.of(rows[np.argmax(elapsed * costliest)], sources),
+        )
+
+    def __or__(self, other: "Timing | None") -> "Timing":
+        if other is None:
+            return self
+        return Timing(
+            cycles=self.cycles | other.cycles,
+            elapsed=self.elapsed | other.elapsed,
+            os=self.os | other.os,
+            latency=self.latency | other.latency if self.latency else other.latency,
+            lines=self.lines | other.lines,
+            interrupts=self.interrupts | other.interrupts,
+            first_frame=min(self.first_frame, other.first_frame),
+            worst=max(other.worst, self.worst, key=lambda each: (each.cycles, each.elapsed)),
+        )

@@ -1,0 +1,92 @@
+"""A machine's memory and registers, as things that Python can index and assign."""
+
+import operator
+from collections.abc import Iterable
+from typing import Any, SupportsIndex, overload
+
+from asm.diagnostics import suggestion
+from asm.program import Program
+from emu.model import Model
+from kit.errors import UsageError
+
+SIZE = 0x10000
+
+
+class Memory:
+    """Indexed by address, label or slice. Reading has no effect on the machine."""
+
+    def __init__(self, model: Model[Any], program: Program) -> None:
+        self._model = model
+        self._program = program
+
+    def __len__(self) -> int:
+        return SIZE
+
+    @overload
+    def __getitem__(self, where: int | str) -> int: ...
+    @overload
+    def __getitem__(self, where: slice) -> bytes: ...
+    def __getitem__(self, where: int | str | slice) -> int | bytes:
+        if isinstance(where, slice):
+            return self._model.read_block(*self._span(where))[:: where.step]
+        return self._model.peek(self._address(where))
+
+    def __setitem__(self, where: int | str | slice, value: int | Iterable[int]) -> None:
+        if isinstance(where, slice):
+            start, stop = self._span(where)
+            if not isinstance(value, Iterable):
+                raise UsageError("a slice of memory takes bytes, not one number")
+            data = value if isinstance(value, bytes) else bytes(list(value))
+            if where.step is not None or (where.stop is not None and len(data) != stop - start):
+                raise UsageError(f"{len(data)} bytes do not fit {where}")
+        else:
+            start, data = self._address(where), bytes([_fitted(value, 0xFF, "a byte")])
+        try:
+            self._model.write_block(start, data)
+        except ValueError as error:
+            raise UsageError(str(error)) from None
+
+    def _address(self, where: int | str, last: int = SIZE - 1) -> int:
+        address = self._program.address_of(where) if isinstance(where, str) else where
+        if not 0 <= address <= last:
+            raise IndexError(f"{address:#x} is outside the CPU's 64 KiB")
+        return operator.index(address)
+
+    def _span(self, where: slice) -> tuple[int, int]:
+        start = self._address(where.start or 0, SIZE)
+        return start, max(start, SIZE if where.stop is None else self._address(where.stop, SIZE))
+
+
+class Registers:
+    """The CPU's registers, as attributes."""
+
+    _model: Model[Any]
+
+    def __init__(self, model: Model[Any]) -> None:
+        vars(self)["_model"] = model
+
+    def __getattr__(self, name: str) -> int:
+        return self._model.get_register(self._known(name))
+
+    def __setattr__(self, name: str, value: int) -> None:
+        most = self._model.cpu_registers[self._known(name)]
+        self._model.set_register(name, _fitted(value, most, f"register {name}"))
+
+    def __dir__(self) -> list[str]:
+        return list(self._model.cpu_registers)
+
+    def __repr__(self) -> str:
+        return " ".join(f"{name}=${getattr(self, name):02X}" for name in self._model.cpu_registers)
+
+    def _known(self, name: str) -> str:
+        known = vars(self)["_model"].cpu_registers
+        if name not in known:
+            hint = suggestion(name, known) or f"; it has {', '.join(known)}"
+            raise AttributeError(f"the CPU has no register '{name}'{hint}")
+        return name
+
+
+def _fitted(value: object, most: int, what: str) -> int:
+    if not isinstance(value, SupportsIndex) or not 0 <= operator.index(value) <= most:
+        raise UsageError(f"{what} holds a number from 0 to {most}, not {value!r}")
+    return operator.index(value)

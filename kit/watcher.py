@@ -1,0 +1,84 @@
+"""Waits for a build's inputs to change, however an editor saves them.
+
+Editors write in place, or truncate first, or rename a new file over the old, or move the old one
+away. So events are taken from whole folders and only as a cue: the files' contents decide.
+"""
+
+import contextlib
+import threading
+import time
+from pathlib import Path
+from types import TracebackType
+from typing import Self
+
+from watchdog.events import FileSystemEvent, FileSystemEventHandler
+from watchdog.observers import Observer
+from watchdog.observers.api import ObservedWatch
+
+from asm.source import Inputs
+
+QUIET = 0.005  # seconds without a change that end a save
+GRACE = 0.3  # how long a file may be missing or empty in mid-save
+POLL = 0.5  # for file systems that send no events
+
+
+class Watcher(FileSystemEventHandler):
+    def __init__(self) -> None:
+        self._observer = Observer()
+        self._watches: dict[tuple[Path, int], ObservedWatch] = {}
+        self._names: set[str] = set()
+        self._cue = threading.Event()
+
+    def __enter__(self) -> Self:
+        self._observer.start()
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: object, traceback: TracebackType | None
+    ) -> None:
+        self._observer.stop()
+
+    def on_any_event(self, event: FileSystemEvent) -> None:
+        names = {Path(str(path)).name for path in (event.src_path, event.dest_path)}
+        if names & self._names and event.event_type not in ("opened", "closed_no_write"):
+            self._cue.set()
+
+    def wait_for_change(self, inputs: Inputs) -> None:
+        """Returns at once if the files have changed since the build read them."""
+        self._watch({each for path in inputs for each in (path, path.resolve())})
+        while self._settled(inputs) == inputs:
+            self._cue.wait(POLL)
+
+    def _settled(self, inputs: Inputs) -> Inputs:
+        self._cue.clear()
+        contents = _read(inputs)
+        deadline = time.monotonic() + GRACE
+        while contents != inputs and time.monotonic() < deadline:
+            time.sleep(QUIET)
+            earlier, contents = contents, _read(inputs)
+            if contents == earlier and all(contents[path] for path in inputs if inputs[path]):
+                break
+        return contents
+
+    def _watch(self, paths: set[Path]) -> None:
+        self._names = {path.name for path in paths}
+        wanted = set()
+        for folder in {path.parent for path in paths}:
+            # Polling covers a folder that is missing, or that the system has no watch left for.
+            with contextlib.suppress(OSError):
+                key = folder, folder.stat().st_ino  # a folder that was replaced needs a new watch
+                wanted.add(key)
+        for key in self._watches.keys() - wanted:
+            with contextlib.suppress(KeyError):
+                self._observer.unschedule(self._watches.pop(key))
+        for key in wanted - self._watches.keys():
+            with contextlib.suppress(OSError):
+                self._watches[key] = self._observer.schedule(self, str(key[0]))
+
+
+def _read(inputs: Inputs) -> Inputs:
+    contents: Inputs = dict.fromkeys(inputs)
+    for path in inputs:
+        with contextlib.suppress(OSError):
+            contents[path] = path.read_bytes()
+    return contents
