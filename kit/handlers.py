@@ -5,11 +5,14 @@ from dataclasses import dataclass
 from functools import reduce
 from operator import or_
 
-import numpy as np
-
 from asm.program import Program
-from kit.profiling import Profile
+from kit.profiling import Activations, Profile
 from kit.timing import Timing
+
+# The first interrupt has usually been waiting all through set-up, and it starts timers late.
+SETTLING_FRAMES = 2
+
+Table = dict[int, dict[int, Timing]]  # within one handler: by label, then by interrupt source
 
 
 @dataclass(frozen=True)
@@ -18,63 +21,77 @@ class Handler:
     address: int
     within: str | None  # for one source's branch, the handler that it is part of
     timing: Timing
+    settled: Timing  # without the handler's first frames, unless there were no others
 
 
 class HandlerSurvey:
-    """Watches a run. `found[entry][label][source]` is the timing of a label within a handler."""
+    """Watches a run, and keeps a table for each address at which a handler was entered."""
 
     def __init__(self, profile: Profile, program: Program) -> None:
         self.profile = profile
         self.program = program
         self.sources = profile.model.interrupt_sources
-        self.found: dict[int, dict[int, dict[int, Timing]]] = {}
+        self.whole: dict[int, Table] = {}
+        self.settled: dict[int, Table] = {}
+        self.first_frames: dict[int, int] = {}
         profile.start(labels=program.labels.values())
 
     def observe(self) -> None:
         if self.profile.digest():
             self._fold()
 
-    def _fold(self) -> None:
-        rows = self.profile.drain()
-        rows = rows[~rows["abandoned"]]
-        keys = rows["handler"] << 32 | rows["address"] << 16 | rows["source"] & 0xFFFF
-        for key in sorted(set(keys.tolist())):
-            group = rows[np.flatnonzero(keys == key)]
-            entry, label, source = (int(group[name][0]) for name in ("handler", "address", "source"))
-            by_source = self.found.setdefault(entry, {}).setdefault(label, {})
-            by_source[source] = Timing.of(group, self.sources) | by_source.get(source)
-
     def handlers(self) -> list[Handler]:
         self._fold()
-        return [handler for entry in sorted(self.found) for handler in self._with_branches(entry)]
+        return [handler for entry in sorted(self.whole) for handler in self._with_branches(entry)]
 
-    def _name(self, address: int) -> str:
-        return self.program.label_at(address) or f"${address:04X}"
+    def _fold(self) -> None:
+        rows = self.profile.drain()
+        for entry in set(rows["handler"].tolist()):
+            own = rows[(rows["handler"] == entry) & ~rows["abandoned"]]
+            if len(own):
+                first = self.first_frames.setdefault(entry, int(own["frame"].min()))
+                later = own[own["frame"] >= first + SETTLING_FRAMES]
+                self._add(self.whole.setdefault(entry, {}), own)
+                self._add(self.settled.setdefault(entry, {}), later)
+
+    def _add(self, table: Table, rows: Activations) -> None:
+        for label, source in set(rows[["address", "source"]].tolist()):
+            group = rows[(rows["address"] == label) & (rows["source"] == source)]
+            by_source = table.setdefault(label, {})
+            by_source[source] = Timing.of(group, self.sources) | by_source.get(source)
 
     def _with_branches(self, entry: int) -> Iterator[Handler]:
-        labels, name = self.found[entry], self._name(entry)
-        if entry not in labels:  # it had been reached as a plain label before it was as a handler
+        whole = self.whole[entry]
+        if entry not in whole:  # it was open already, as a label in the handler that chained to it
             return
-        yield Handler(name, entry, None, reduce(or_, labels[entry].values()))
-        if len(labels[entry]) < 2:
+        parent = self._handler(entry, entry, None)
+        yield parent
+        table = self.settled[entry] if entry in self.settled[entry] else whole
+        if len(table[entry]) < 2:
             return
-        for source, timing in sorted(labels[entry].items()):
-            branch = self._branch(entry, source)
+        for source, settled in sorted(table[entry].items()):
+            branch = _branch(table, entry, source)
             if branch is None:
-                cause = self.sources.get(source, "no source")
-                yield Handler(f"{name} ({cause})", entry, name, timing)
+                name = f"{parent.name} ({self.sources.get(source, 'no source')})"
+                yield Handler(name, entry, parent.name, whole[entry][source], settled)
             else:
-                yield Handler(self._name(branch), branch, name, reduce(or_, labels[branch].values()))
+                yield self._handler(entry, branch, parent.name)
 
-    def _branch(self, entry: int, source: int) -> int | None:
-        """The first label that this source's interrupts mostly reach and the others' mostly miss."""
-        labels = self.found[entry]
+    def _handler(self, entry: int, label: int, within: str | None) -> Handler:
+        whole = self.whole[entry][label]
+        settled = self.settled[entry].get(label, whole)
+        name = self.program.label_at(label) or f"${label:04X}"
+        return Handler(name, label, within, reduce(or_, whole.values()), reduce(or_, settled.values()))
 
-        def usually_reached_by(label: int) -> set[int]:
-            counts = {each: timing.count for each, timing in labels[label].items()}
-            entries = labels[entry].items()
-            return {each for each, timing in entries if 2 * counts.get(each, 0) > timing.count}
 
-        own = [label for label in labels if usually_reached_by(label) == {source}]
-        # They all end at the same return, so the first is the longest.
-        return max(own, key=lambda label: labels[label][source].elapsed.mean, default=None)
+def _branch(table: Table, entry: int, source: int) -> int | None:
+    """The first label that this source's interrupts mostly reach and the others' mostly miss."""
+
+    def usual_sources(label: int) -> set[int]:
+        counts = {each: timing.count for each, timing in table[label].items()}
+        entries = table[entry].items()
+        return {each for each, timing in entries if 2 * counts.get(each, 0) > timing.count}
+
+    own = [label for label in table if usual_sources(label) == {source}]
+    # They all end at the same return, so the first is the longest.
+    return max(own, key=lambda label: table[label][source].elapsed.mean, default=None)

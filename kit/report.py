@@ -19,18 +19,18 @@ from kit.timing import Spread
 @dataclass(frozen=True)
 class Row:
     handler: Handler
-    per_frame: float  # over the frames since it first ran
+    per_frame: float  # once it has settled
     source: Origin | None
 
     def figures(self) -> dict[str, str]:
-        timing = self.handler.timing
+        timing, settled = self.handler.timing, self.handler.settled
         return {
             "a frame": f"{self.per_frame:.1f}",
             "cycles": str(timing.cycles),
             "elapsed": str(timing.elapsed),
             "in OS": str(timing.os) if timing.os.max else "-",
-            "latency": str(timing.latency or "-"),
-            "line": number_ranges(timing.lines),
+            "latency": str(settled.latency or "-"),
+            "line": number_ranges(settled.lines),
         }
 
 
@@ -45,6 +45,13 @@ class Report:
     picture_digest: str | None
     screenshot: Path | None
 
+    @property
+    def start_up_latency(self) -> int | None:
+        """The worst latency that the rows leave out, if it is worse than any that they show."""
+        pairs = [(row.handler.timing.latency, row.handler.settled.latency) for row in self.rows]
+        worse = [whole.max for whole, settled in pairs if whole and settled and whole.max > settled.max]
+        return max(worse, default=None)
+
 
 def run(build: Build, frames: int | None, screenshot: Path | None) -> Report:
     machine = Machine.of(build)
@@ -54,7 +61,7 @@ def run(build: Build, frames: int | None, screenshot: Path | None) -> Report:
     rows = [
         Row(
             handler,
-            handler.timing.count / max(1, machine.frame - handler.timing.first_frame),
+            handler.settled.count / max(1, machine.frame - handler.settled.first_frame),
             machine.source_at(handler.address),
         )
         for handler in trace.handlers
@@ -122,20 +129,22 @@ def as_json(report: Report | None, errors: Sequence[Diagnostic] = ()) -> dict[st
 
 
 def _row_json(row: Row) -> dict[str, Any]:
-    handler, timing = row.handler, row.handler.timing
+    handler, timing, settled = row.handler, row.handler.timing, row.handler.settled
     return {
         "name": handler.name,
         "address": handler.address,
         "within": handler.within,
         "source": _source_json(row.source),
-        "interrupts": sorted(timing.interrupts),
+        "interrupts": sorted(settled.interrupts),
         "count": timing.count,
         "per_frame": round(row.per_frame, 3),
         "cycles": _spread_json(timing.cycles),
         "elapsed": _spread_json(timing.elapsed),
         "os": _spread_json(timing.os),
-        "latency": timing.latency and _spread_json(timing.latency),
-        "lines": sorted(timing.lines),
+        "latency": settled.latency and _spread_json(settled.latency),
+        "lines": sorted(settled.lines),
+        "latency_with_start_up": timing.latency and _spread_json(timing.latency),
+        "lines_with_start_up": sorted(timing.lines),
     }
 
 

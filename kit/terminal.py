@@ -64,8 +64,10 @@ def show_handlers(report: "Report") -> None:
     for row in report.rows:
         handler = row.handler
         name = Text(("  " if handler.within else "") + printable(handler.name), "cyan")
-        causes = "any below" if handler.name in parents else ", ".join(sorted(handler.timing.interrupts))
+        causes = "any below" if handler.name in parents else ", ".join(sorted(handler.settled.interrupts))
         table.add_row(name, causes or "-", *row.figures().values())
     _console().print(table)
     if any("~" in figure for row in report.rows for figure in row.figures().values()):
         say("~ approximate: it includes time in the built-in operating system", "dim")
+    if worst := report.start_up_latency:
+        say(f"Latency and line leave out start-up, when latency reached {worst:,}.", "dim")

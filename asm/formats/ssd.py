@@ -38,6 +38,10 @@ def _key(name: str, directory: str = "$") -> str:
     return ".".join(_split(name, directory)).upper()
 
 
+def is_valid_name(name: str) -> bool:
+    return 0 < len(_split(name)[1]) <= NAME_LENGTH and name.isascii()
+
+
 def write(disc: Disc) -> bytes:
     """The image ends with the last file, as BeebAsm's do."""
     names, details, body = b"", b"", b""
@@ -55,8 +59,7 @@ def write(disc: Disc) -> bytes:
 
 
 def _fault(file: SavedFile, earlier: Sequence[SavedFile], end: int) -> str | None:
-    name = _split(file.name)[1]
-    if not (0 < len(name) <= NAME_LENGTH and file.name.isascii()):
+    if not is_valid_name(file.name):
         return f"'{file.name}' cannot go on a disc: a name is 1 to {NAME_LENGTH} ASCII characters"
     if Disc(earlier).find(file.name):
         return f"the disc already has a file called '{file.name}'"

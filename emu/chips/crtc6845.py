@@ -45,7 +45,9 @@ class Crtc:
     vsync_done: bool  # a row starts vsync at most once
     fields: int  # counted where the display ends, so interlace stops if it never does
     rows_done: bool  # the frame's last row has ended, or ends with this line
+    was_on_column_1: bool
     adjust_lines: int
+    adjusting: bool
     last_line: bool
     in_extra_line: bool
 
@@ -160,23 +162,32 @@ def steady_characters(crtc: Crtc) -> int:
 
 
 @hot
+def compare_vsync(crtc: Crtc) -> bool:
+    """Call this between any two characters. True if the vsync output has changed."""
+    if not vsync_wants_to_change(crtc):
+        return False
+    if in_late_field(crtc) and crtc.column != crtc.registers[HORIZONTAL_TOTAL] >> 1:
+        return False
+    crtc.vsync = not crtc.vsync
+    crtc.vsync_done |= crtc.vsync
+    crtc.vsync_lines = 0
+    return True
+
+
+@hot
 def compare(crtc: Crtc) -> None:
     registers = crtc.registers
     crtc.horizontal_display = horizontally_displayed(crtc)
     if crtc.column == registers[HORIZONTAL_DISPLAYED]:
         crtc.next_row_address = crtc.address
-    if vsync_wants_to_change(crtc) and (
-        not in_late_field(crtc) or crtc.column == registers[HORIZONTAL_TOTAL] >> 1
-    ):
-        crtc.vsync = not crtc.vsync
-        crtc.vsync_done |= crtc.vsync
-        crtc.vsync_lines = 0
-    # The end of the frame is settled early in its last line. Later writes cannot undo it.
-    if crtc.column == min(1, registers[HORIZONTAL_TOTAL]):
-        crtc.rows_done |= crtc.row == registers[VERTICAL_TOTAL] and on_last_raster(crtc)
-    if crtc.column == min(2, registers[HORIZONTAL_TOTAL]) and crtc.rows_done:
+    # The end of the frame is settled early in its last line, in two steps on successive
+    # characters. Later writes cannot undo it, and a line that is too short puts it off.
+    if crtc.was_on_column_1 and crtc.rows_done:
         crtc.last_line |= crtc.adjust_lines == registers[VERTICAL_ADJUST]
         crtc.adjust_lines = (crtc.adjust_lines + 1) & 0x1F
+    crtc.was_on_column_1 = crtc.column == 1
+    if crtc.column == 1:
+        crtc.rows_done |= crtc.row == registers[VERTICAL_TOTAL] and on_last_raster(crtc)
 
 
 @hot
@@ -212,22 +223,25 @@ def end_line(crtc: Crtc) -> None:
     crtc.vsync_lines += 1
     if crtc.last_line and (crtc.in_extra_line or not in_late_field(crtc)):
         start_frame(crtc)
-    elif on_last_raster(crtc):
-        end_row(crtc)
     else:
-        crtc.raster = (crtc.raster + (2 if video_is_interlaced(crtc) else 1)) & 0x1F
+        next_raster(crtc)
     crtc.in_extra_line = crtc.last_line
+    crtc.adjusting = crtc.adjust_lines > 0
     crtc.address = crtc.row_address
     compare_rows_displayed(crtc)
 
 
 @hot
-def end_row(crtc: Crtc) -> None:
-    crtc.row_address = crtc.next_row_address
-    crtc.raster = 0
-    if crtc.adjust_lines <= 1:  # the row counter moves on entering the adjustment, but not in it
+def next_raster(crtc: Crtc) -> None:
+    """In the adjustment lines after the last row, the raster counts on and the row stays."""
+    if on_last_raster(crtc):
+        crtc.row_address = crtc.next_row_address
+    if on_last_raster(crtc) and not crtc.adjusting:
+        crtc.raster = 0
         crtc.row = (crtc.row + 1) & 0x7F
         crtc.vsync_done = False
+    else:
+        crtc.raster = (crtc.raster + (2 if video_is_interlaced(crtc) else 1)) & 0x1F
 
 
 @hot

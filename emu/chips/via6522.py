@@ -58,6 +58,7 @@ class Via:
     t2_pulses: int  # T2's counter while it counts pulses instead of time
     fresh_flags: int  # raised at `raised_at`: they win over a clear in the same cycle
     raised_at: int
+    ca1_raised_at: int  # an access that ends at this very moment misses the flag
 
 
 def power_on(via: Via) -> None:
@@ -85,9 +86,15 @@ def port_b(via: Via) -> int:
 
 
 @hot
-def signal_ca1(via: Via, rising: bool) -> None:
-    if rising == (via.pcr & CA1_RISING != 0):
+def signal_ca1(via: Via, rising: bool, now: int) -> None:
+    if rising == (via.pcr & CA1_RISING != 0) and not via.ifr & CA1:
         via.ifr |= CA1
+        via.ca1_raised_at = now
+
+
+@hot
+def flags_seen(via: Via, now: int) -> int:
+    return via.ifr & ~CA1 if now == via.ca1_raised_at else via.ifr
 
 
 @hot
@@ -139,7 +146,8 @@ def time_out(via: Via, flag: int, when: int) -> None:
 
 @hot
 def clear_flags(via: Via, flags: int, now: int) -> None:
-    via.ifr &= ~(flags & ~via.fresh_flags if now == via.raised_at + 1 else flags)
+    protected = via.fresh_flags if now == via.raised_at + 1 else 0
+    via.ifr &= ~(flags & flags_seen(via, now) & ~protected)
 
 
 @hot
@@ -171,7 +179,8 @@ def handshake_flags(via: Via, register: int) -> int:
 def peek(via: Via, register: int, now: int) -> int:
     """What a read would give, without what a read does."""
     if register == IFR:
-        return via.ifr | ANY if requests(via) else via.ifr
+        flags = flags_seen(via, now)
+        return flags | ANY if flags & via.ier else flags
     if register == IER:
         return via.ier | ANY
     if register == ORB:
@@ -206,7 +215,7 @@ def read(via: Via, register: int, now: int) -> int:
     elif register == T2CL:
         clear_flags(via, T2, now)
     elif register == ORA or register == ORB:
-        via.ifr &= ~handshake_flags(via, register)
+        clear_flags(via, handshake_flags(via, register), now)
     return peek(via, register, now)
 
 
@@ -215,7 +224,7 @@ def write(via: Via, register: int, value: int, now: int) -> None:
     if T1CL <= register <= T2CH:
         write_timer(via, register, value, now)
     elif register <= DDRA or register == ORA_NO_HANDSHAKE:
-        write_port(via, register, value)
+        write_port(via, register, value, now)
     elif register == SR:
         via.sr = value
     elif register == ACR:
@@ -249,7 +258,7 @@ def write_timer(via: Via, register: int, value: int, now: int) -> None:
 
 
 @hot
-def write_port(via: Via, register: int, value: int) -> None:
+def write_port(via: Via, register: int, value: int, now: int) -> None:
     before = port_b(via)
     if register == ORB:
         via.orb = value
@@ -260,7 +269,7 @@ def write_port(via: Via, register: int, value: int) -> None:
     else:
         via.ora = value
     if register == ORA or register == ORB:
-        via.ifr &= ~handshake_flags(via, register)
+        clear_flags(via, handshake_flags(via, register), now)
     if via.acr & T2_COUNTS_PULSES and before & ~port_b(via) & PB6:
         via.t2_pulses = (via.t2_pulses - 1) & 0xFFFF
         if via.t2_pulses == 0 and via.t2.armed:

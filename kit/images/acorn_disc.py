@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import PurePosixPath
 
 from asm.diagnostics import KitError
 from asm.formats import ssd
@@ -14,7 +15,7 @@ USER_MEMORY = 0x0E00  # below this is the operating system's workspace
 
 def make(program: Program, command: str | None) -> bytes:
     """`command` is what the disc should do at boot, if not the obvious."""
-    files = [replace(file, name=file.name or DEFAULT_NAME) for file in program.files]
+    files = [replace(file, name=_name_on_disc(file.name)) for file in program.files]
     own_boot = ssd.Disc(files).find(BOOT_FILE)
     if own_boot and command is None:
         is_code = own_boot.assembled and _starts_with_code(program, own_boot)
@@ -28,6 +29,15 @@ def make(program: Program, command: str | None) -> bytes:
         lines = [f"*LOAD {file.name}" for file in files[:-1]] + [command or f"*RUN {DEFAULT_NAME}"]
     text = "".join(f"{line}\r" for line in ["*BASIC", *lines]).encode(errors="surrogateescape")
     return ssd.write(ssd.Disc([SavedFile(BOOT_FILE, text, 0, 0xFFFFFF), *files], ssd.Boot.EXEC))
+
+
+def _name_on_disc(name: str) -> str:
+    """Source that was written to save plain files, such as "build/game.bin", must run too."""
+    path = PurePosixPath(name.replace("\\", "/"))
+    is_host_path = len(path.parts) > 1 or (len(path.stem) > 1 and path.suffix)
+    if is_host_path and not ssd.is_valid_name(name):
+        return path.stem[: ssd.NAME_LENGTH]
+    return name or DEFAULT_NAME
 
 
 def _starts_with_code(program: Program, file: SavedFile) -> bool:

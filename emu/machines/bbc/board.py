@@ -27,6 +27,7 @@ class Video:
     in_character: bool  # the CRTC has begun a character and not ended it
     byte: int  # that character's screen byte
     cursor_start: int
+    after_hsync: bool
     after_vsync: bool  # the CRTC's next frame holds line 0
     # A write to this part of RAM could change what is left of the current line.
     fetch_start: int

@@ -90,20 +90,20 @@ def reach(m: Board, address: int) -> None:
 def wake(m: Board) -> None:
     if m.clock < m.next_event:
         return
+    peripherals.pass_irq_to_cpu(m)
     if m.clock >= m.video.due:
         video.catch_up(m)
     if m.clock >= m.keyboard_due:
         peripherals.update_keyboard(m)
     via6522.catch_up(m.system_via, m.clock)
     via6522.catch_up(m.user_via, m.clock)
-    peripherals.update_irq(m)
+    peripherals.update_requests(m)
 
 
 @cold
 def settle(m: Board) -> None:
-    peripherals.update_irq(m)
-    timers = min(via6522.next_event(m.system_via), via6522.next_event(m.user_via))
-    sleep_until(m, min(timers, min(m.video.due, m.keyboard_due)))
+    peripherals.update_requests(m)
+    sleep_until(m, min(peripherals.next_event(m), m.video.due))
 
 
 @hot

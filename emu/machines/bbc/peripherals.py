@@ -42,8 +42,21 @@ def update_keyboard(m: Board) -> None:
 
 
 @hot
-def update_irq(m: Board) -> None:
+def update_requests(m: Board) -> None:
     requests = via6522.requests(m.system_via) | via6522.requests(m.user_via) << USER_VIA_SHIFT
     if requests != m.requests:
         change_requests(m, requests)
-        m.cpu.irq = requests != 0
+
+
+@hot
+def pass_irq_to_cpu(m: Board) -> None:
+    """A change on the line comes too late for the CPU to sample it on the same clock."""
+    m.cpu.irq = m.requests != 0
+
+
+@hot
+def next_event(m: Board) -> int:
+    if m.cpu.irq != (m.requests != 0):
+        return m.clock + 1
+    timers = min(via6522.next_event(m.system_via), via6522.next_event(m.user_via))
+    return min(timers, m.keyboard_due)

@@ -28,20 +28,24 @@ def ram_address(m: Board, crtc_address: int) -> int:
 
 
 @hot
-def between_characters(m: Board) -> bool:
-    """At 1 MHz, characters start on even clocks."""
-    return m.video.clock & (video_ula.clocks_per_byte(m.ula) - 1) == 0
+def half_at(m: Board, clock: int) -> int:
+    """Which clock of a character this is. At 1 MHz, characters start half way through a VIA cycle."""
+    return (clock + 1) & (video_ula.clocks_per_byte(m.ula) - 1)
 
 
 @cold
 def catch_up(m: Board) -> None:
     video = m.video
     while True:
-        if video.in_character and between_characters(m):
-            end_character(m)
+        between_characters = half_at(m, video.clock) == 0
+        if between_characters:
+            if video.in_character:
+                end_character(m)
+            if crtc6845.compare_vsync(m.crtc):
+                change_vsync(m)
         if video.clock >= m.clock:
             break
-        if between_characters(m):
+        if between_characters:
             run_characters(m)
         else:
             draw(m, video.clock + 1)
@@ -52,13 +56,11 @@ def catch_up(m: Board) -> None:
 def run_characters(m: Board) -> None:
     """Begin a character, and run on through those after it on which the CRTC only counts."""
     crtc, video = m.crtc, m.video
-    was_in_vsync = crtc.vsync
     crtc6845.compare(crtc)
-    if crtc.vsync != was_in_vsync:
-        change_vsync(m)
     width = video_ula.clocks_per_byte(m.ula)
     if crtc6845.hsync_characters(crtc):
         monitor.hsync(m.monitor, video.clock, crtc6845.hsync_characters(crtc) * width)
+        video.after_hsync = True
     start = video.clock
     end = min(m.clock, start + crtc6845.steady_characters(crtc) * width)
     video.in_character = True
@@ -69,21 +71,30 @@ def run_characters(m: Board) -> None:
 @hot
 def end_character(m: Board) -> None:
     m.video.in_character = False
-    if not crtc6845.advance(m.crtc):
-        return
-    m.line_start = m.video.clock
-    m.line += 1
-    # A program may restart the CRTC's frame many times in a field. Only the first is line 0.
-    if m.crtc.first_line and m.video.after_vsync:
+    if crtc6845.advance(m.crtc):
+        count_line(m)
+        if m.video.clock - m.monitor.field_start >= monitor.LONGEST_FIELD:
+            end_field(m)
+
+
+@hot
+def count_line(m: Board) -> None:
+    """A program may restart the CRTC's line or frame many times between syncs. One counts."""
+    video = m.video
+    if m.crtc.first_line and video.after_vsync:
         m.line = 0
-        m.video.after_vsync = False
-    if m.video.clock - m.monitor.field_start >= monitor.LONGEST_FIELD:
-        end_field(m)
+        video.after_vsync = False
+    elif video.after_hsync or video.clock - m.line_start >= monitor.LINE_CLOCKS:
+        m.line += 1
+    else:
+        return
+    m.line_start = video.clock
+    video.after_hsync = False
 
 
 @cold
 def change_vsync(m: Board) -> None:
-    via6522.signal_ca1(m.system_via, m.crtc.vsync)
+    via6522.signal_ca1(m.system_via, m.crtc.vsync, m.video.clock)
     if m.crtc.vsync and m.video.clock - m.monitor.field_start >= monitor.SHORTEST_FIELD:
         end_field(m)
 
@@ -109,7 +120,7 @@ def draw_bytes(m: Board, since: int, until: int) -> None:
     crtc, video = m.crtc, m.video
     slow = video_ula.clocks_per_byte(m.ula) - 1
     cursor = crtc6845.cursor_distance(crtc)
-    if cursor >= 0 and since & slow == 0 and cursor << slow < until - since:
+    if cursor >= 0 and half_at(m, since) == 0 and cursor << slow < until - since:
         video.cursor_start = since + ((cursor + crtc6845.cursor_skew(crtc)) << slow)
     start, end, origin = monitor.expose(m.monitor, since, until)
     if crtc6845.raster_address(crtc) & BLANK_RASTERS:
@@ -117,9 +128,10 @@ def draw_bytes(m: Board, since: int, until: int) -> None:
     cells = m.monitor.fields[m.monitor.drawing].cells
     byte = video.byte
     for clock in range(start, end):
-        if clock & slow == 0:
+        half = half_at(m, clock)
+        if half == 0:
             byte = byte_at(m.memory, ram_address(m, crtc.address + ((clock - since) >> slow)))
-        set_item(cells, origin + clock, video_ula.pixels(m.ula, byte, clock & slow))
+        set_item(cells, origin + clock, video_ula.pixels(m.ula, byte, half))
     video.byte = byte
 
 
@@ -143,7 +155,7 @@ def plan(m: Board) -> None:
     crtc, video = m.crtc, m.video
     width = video_ula.clocks_per_byte(m.ula)
     characters = crtc6845.characters_left_in_line(crtc)
-    video.due = video.clock + characters * width - (video.clock & (width - 1))
+    video.due = video.clock + characters * width - half_at(m, video.clock)
     if crtc6845.vsync_wants_to_change(crtc):
         video.due = video.clock + 1
     first, last = ram_address(m, crtc.address), ram_address(m, crtc.address + characters)

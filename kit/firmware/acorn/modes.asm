@@ -10,6 +10,8 @@
 .row_sizes_high     EQUB   2,   2,   2,   2,   1,   1,   1,   0
 .ula_controls       EQUB &9C, &D8, &F4, &9C, &88, &C4, &88, &4B
 .size_latches       EQUB   2,   2,   2,   0,   3,   3,   1,   2
+.memory_maps        EQUB   0,   0,   0,   1,   2,   2,   3,   4
+.last_pixels        EQUB   7,   3,   1,   0,   7,   3,   0,   0
 .crtc_offsets       EQUB   0,   0,   0,  12,  24,  24,  36,  48
 
 \ R0 to R11. `adjust_crtc` adds one to R7.
@@ -25,6 +27,8 @@
     AND #7 : STA mode : TAX
     LDA #0 : STA vdu_status
     LDA last_colours, X : STA last_colour
+    LDA memory_maps, X : STA memory_map
+    LDA last_pixels, X : STA last_pixel
     LDA character_sizes, X : STA bytes_per_character
     LDA row_sizes_low, X : STA bytes_per_row
     LDA row_sizes_high, X : STA bytes_per_row + 1

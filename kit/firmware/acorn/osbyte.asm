@@ -135,10 +135,12 @@ ENDMACRO
     RTS
 .insert_into_buffer
     TXA : BNE refuse_osbyte
-    JMP insert_key
+    JSR insert_key : LDX #0
+    RTS
 .type_into_buffer
     TXA : BNE refuse_osbyte
-    JMP enter_key
+    JSR enter_key : LDX #0
+    RTS
 .remove_from_buffer
     TXA : BNE refuse_osbyte
     JSR remove_key : LDX #0

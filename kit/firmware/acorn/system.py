@@ -34,7 +34,6 @@ COMMANDS = """CAT FX BASIC CODE EXEC HELP KEY LOAD LINE MOTOR OPT RUN ROM SAVE S
 _LACKING = {
     "VDU 2": "VDU 2 (the printer)",
     "VDU 5": "VDU 5 (text at the graphics cursor)",
-    "VDU 14": "VDU 14 (paged scrolling)",
     "VDU 16": "VDU 16 (clear graphics)",
     "VDU 25": "VDU 25 (PLOT)",
 }

@@ -67,6 +67,7 @@
     CMP window_right : BCC cursor_moved
     LDA window_left : STA cursor_x
 .cursor_down
+    JSR count_line
     LDA cursor_y : CMP window_bottom : BCS scroll_up
     INC cursor_y
 .cursor_moved
@@ -255,7 +256,7 @@ ALIGN 256
     LDX order, Y : STA font_pages, X
     INY : CPY #6 : BNE group
     LDA #HI(SOFT_FONT) : STA font_pages + 4
-    LDX user_page
+    LDX #&FF : LDY user_page
     RTS
 .order
     EQUB 5, 6, 7, 1, 2, 3

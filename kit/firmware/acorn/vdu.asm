@@ -60,8 +60,8 @@ ENDMACRO
     CODE move_up, 0
     CODE clear_text, 0
     CODE carriage_return, 0
-    CODE lacks_VDU_14, 0
-    CODE do_nothing, 0
+    CODE start_paging, 0
+    CODE stop_paging, 0
     CODE lacks_VDU_16, 0
     CODE set_text_colour, 1
     CODE do_nothing, 2              \ graphics colour
@@ -82,7 +82,6 @@ ENDMACRO
 
 .lacks_VDU_2    EQUB JAM
 .lacks_VDU_5    EQUB JAM
-.lacks_VDU_14   EQUB JAM
 .lacks_VDU_16   EQUB JAM
 .lacks_VDU_25   EQUB JAM
 .lacks_VDU_23   EQUB JAM
@@ -94,6 +93,28 @@ ENDMACRO
 .disable_vdu
     LDA vdu_status : ORA #VDU_DISABLED : STA vdu_status
     RTS
+
+.start_paging
+    LDA #0 : STA paged_lines
+    LDA vdu_status : ORA #VDU_PAGED : STA vdu_status
+    RTS
+
+.stop_paging
+    LDA vdu_status : AND #LO(NOT(VDU_PAGED)) : STA vdu_status
+    RTS
+
+\ In paged mode, each windowful of new lines waits for SHIFT.
+.count_line
+{
+    LDA vdu_status : AND #VDU_PAGED : BEQ done
+    INC paged_lines
+    LDA window_bottom : SEC : SBC window_top : CMP paged_lines : BCS done
+.wait
+    LDX #KEY_SHIFT : JSR test_key : BPL wait
+    LDA #0 : STA paged_lines
+.done
+    RTS
+}
 
 .change_mode
     LDA queue_end - 1

@@ -14,7 +14,7 @@ LATCH_SOUND = 0 : LATCH_KEYBOARD = 3 : LATCH_SIZE_LOW = 4 : LATCH_SIZE_HIGH = 5 
 
 \ Zero page.
 vdu_status = &D0
-VDU_DISABLED = &80 : VDU_WINDOW = &08
+VDU_DISABLED = &80 : VDU_WINDOW = &08 : VDU_PAGED = &04
 cell = &D8                          \ the address of the character at the cursor
 scratch = &DA
 other_cell = &DC
@@ -44,6 +44,7 @@ flash_countdown = &251 : flash_mark = &252 : flash_space = &253
 repeat_delay = &254 : repeat_period = &255
 keyboard_status = &25A
 CAPS_LOCK_OFF = &10 : SHIFT_LOCK_OFF = &20
+paged_lines = &269
 queue_length = &26A                 \ minus the number of parameters that a VDU code still needs
 escape_character = &26C
 function_key_base = &271
@@ -73,10 +74,12 @@ screen_start = &350
 bytes_per_row = &352
 screen_pages = &354
 mode = &355
+memory_map = &356
 foreground = &357 : background = &358
 vdu_routine = &35D
 cursor_shape = &35F
 last_colour = &360
+last_pixel = &361                   \ in a byte, or 0 in a text mode
 font_in_ram = &367                  \ bit 6 for characters 32-63, down to bit 0 for 224-255
 font_pages = &367                   \ indexed by character DIV 32, from 1
 palette = &36F
