@@ -17,11 +17,13 @@ def _source_stamp() -> str:
     return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()[:12]
 
 
+BOUNDS_CHECKED = bool(getattr(config, "BOUNDSCHECK", None))  # by NUMBA_BOUNDSCHECK=1
+
 _MARKER = "__stamp_"
 _STAMP = _source_stamp()
 
 # An entry point's name, and so its cache files, end in this.
-SUFFIX = _MARKER + _STAMP + ("_checked" if getattr(config, "BOUNDSCHECK", None) else "")
+SUFFIX = _MARKER + _STAMP + ("_checked" if BOUNDS_CHECKED else "")
 
 
 class _MissListener(event.Listener):

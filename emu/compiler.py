@@ -11,10 +11,11 @@ two machines loaded from the cache cannot run each other's code.
 
 from collections.abc import Callable
 from contextvars import ContextVar
+from functools import partial
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import codegen, compiler, types
+from numba.core import cgutils, codegen, compiler, types
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
 
@@ -42,8 +43,8 @@ class _Module(codegen.JITCodeLibrary):
             result = compiler.compile_extra(
                 *self.contexts, function, arguments, None, flags, {}, library=self
             )
-            attribute = "alwaysinline" if inline else "noinline"
-            self.get_function(result.fndesc.mangled_name).add_function_attribute(attribute)
+            for attribute in ["alwaysinline"] if inline else ["noinline", "cold"]:
+                self.get_function(result.fndesc.mangled_name).add_function_attribute(attribute)
             self.functions[function, arguments] = result
         return self.functions[function, arguments]
 
@@ -64,6 +65,16 @@ class _WholeProgram(compiler.Compiler):
         return super().compile_extra(func)
 
 
+def _call_unchecked(context: Any, builder: Any, callee: Any, signature: Any, values: Any) -> Any:
+    """Only a bounds check can raise, so without those a call need not look for an exception."""
+    function = context.declare_function(builder.module, callee)
+    result_type, exception_type = function.ftype.args[:2]
+    result = cgutils.alloca_once(builder, result_type.pointee)
+    arguments = context.get_arg_packer(signature.args).as_arguments(builder, values)
+    builder.call(function, [result, exception_type(None), *arguments])
+    return context.get_returned_value(builder, signature.return_type, builder.load(result))
+
+
 def _compile_on_use(function: F, body_for: Callable[[Any], F], *, inline: bool) -> F:
     """Have compiled callers of `function` run `body_for(the type of its first argument)`."""
 
@@ -78,7 +89,9 @@ def _compile_on_use(function: F, body_for: Callable[[Any], F], *, inline: bool) 
             return compiled(args).signature
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return context.call_internal(builder, compiled(signature.args).fndesc, signature, values)
+        callee = compiled(signature.args).fndesc
+        call = context.call_internal if cache.BOUNDS_CHECKED else partial(_call_unchecked, context)
+        return call(builder, callee, signature, values)
 
     infer_global(function, types.Function(Typing))
     lower_builtin(function, types.VarArg(types.Any))(lower)
