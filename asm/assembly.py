@@ -12,7 +12,6 @@ from typing import Literal
 from asm.diagnostics import (
     AssemblyError,
     Diagnostic,
-    KitError,
     LimitError,
     StatementError,
     suggestion,
@@ -86,7 +85,9 @@ class Assembly:
         if self.is_last_pass and (origin := self.origin):
             # A fault in a loop is one fault, but one in a macro is a fault of each call.
             places = origin[:3], column, *(link.site[:3] for link in origin.chain())
-            diagnostic = Diagnostic(severity, message, origin._replace(column=origin.column + column))
+            diagnostic = Diagnostic(
+                severity, message, origin._replace(column=origin.column + column)
+            )
             self._diagnostics.setdefault((severity, places), diagnostic)
 
     def early(self, expression: Expression, context: Context) -> Value:
@@ -210,7 +211,8 @@ class Assembly:
             for name, symbol in self.root.qualified()
             if symbol.is_label and isinstance(symbol.value, int)
         }
-        symbols = {name: _for_python(symbol.value) for name, symbol in self.root.symbols.items()}
+        values = {name: symbol.value for name, symbol in self.root.symbols.items()}
+        symbols = {name: _for_python(value) for name, value in values.items() if value is not None}
         blocks = self.canvas.blocks()
         printed = "".join(self.printed)
         return Program(
@@ -218,9 +220,7 @@ class Assembly:
         )
 
 
-def _for_python(value: Value | None) -> int | float | str:
-    if value is None:
-        raise KitError("a symbol has no value")
+def _for_python(value: Value) -> int | float | str:
     if isinstance(value, bytes):
         return value.decode(errors="surrogateescape")
     return int(value) if float(value).is_integer() else value

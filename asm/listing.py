@@ -41,7 +41,9 @@ class _Writer:
         self.name_file(origin.source)
         self.shown[origin.source] = max(origin.line, self.shown.get(origin.source, 0))
         number = f"{'+' if repeated else ''}{origin.line}"
-        for piece, text in _share_text([each for each in pieces if each.data] or pieces[:1], origin):
+        for piece, text in _share_text(
+            [each for each in pieces if each.data] or pieces[:1], origin
+        ):
             data = piece.data[:BYTES_SHOWN].hex(" ").upper()
             data += " ..." if len(piece.data) > BYTES_SHOWN else ""
             self.rows.append(_row(number, f"{piece.address:04X}", data, cycles_text(piece), text))

@@ -98,7 +98,9 @@ class Program:
 
         def likeness(piece: Piece) -> float:
             start = piece.data[:16]
-            return sum(peek(at) == byte for at, byte in enumerate(start, piece.address)) / len(start)
+            return sum(peek(at) == byte for at, byte in enumerate(start, piece.address)) / len(
+                start
+            )
 
         return max(reversed(pieces), key=likeness)
 

@@ -29,7 +29,9 @@ def results() -> Iterator[Result]:
         yield Result("warm kit run, with a screenshot", statistics.median(warm), "s", under=1)
         waits = save_to_result(folder, environment)
         median, worst = statistics.median(waits), f"worst of {SAVES}: {max(waits):.0f} ms"
-        yield Result("save to result, 10 frames and a screenshot", median, "ms", under=100, detail=worst)
+        yield Result(
+            "save to result, 10 frames and a screenshot", median, "ms", under=100, detail=worst
+        )
 
 
 def save_to_result(folder: Path, environment: dict[str, str]) -> list[float]:

@@ -1,56 +1,73 @@
-"""Keeping numba's cache of compiled code true to the source, and saying when it misses."""
+"""The cache of compiled code, kept true to the source. It lives where numba's own would."""
 
+import contextlib
 import hashlib
+import os
 import sys
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from numba.core import config, event
+from numba.core import config
+from numba.core.caching import FunctionCache
 
 import asm.isa.flow
 
-
-def _source_stamp() -> str:
-    """Numba notices edits to an entry point's own file only, so we hash all that it compiles."""
-    folders = Path(__file__).parent, Path(asm.isa.flow.__file__).parent
-    paths = sorted(path for folder in folders for path in folder.rglob("*.py"))
-    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()[:12]
-
-
 BOUNDS_CHECKED = bool(getattr(config, "BOUNDSCHECK", None))  # by NUMBA_BOUNDSCHECK=1
 
+
+def _digest(paths: Iterable[Path]) -> str:
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(paths))).hexdigest()[:12]
+
+
+# Numba notices edits to an entry point's own file only, so the names of our cache files carry a
+# hash of all that is compiled.
+_FOLDERS = Path(__file__).parent, Path(asm.isa.flow.__file__).parent
 _MARKER = "__stamp_"
-_STAMP = _source_stamp()
-
-# An entry point's name, and so its cache files, end in this.
-SUFFIX = _MARKER + _STAMP + ("_checked" if BOUNDS_CHECKED else "")
+_STAMP = _MARKER + _digest(path for folder in _FOLDERS for path in folder.rglob("*.py"))
+SUFFIX = _STAMP + ("_checked" if BOUNDS_CHECKED else "")
 
 
-class _MissListener(event.Listener):
-    """Numba reports a compilation only when its cache has missed."""
+class CodeCache(FunctionCache):
+    """One entry point's machine code. `subject` names it to a user who must wait for it."""
 
-    def __init__(self) -> None:
-        self.subjects: dict[object, str] = {}
+    def __init__(self, function: Callable[..., Any], subject: str) -> None:
+        super().__init__(function)
+        self.subject = subject
 
-    def on_start(self, event: Any) -> None:
-        dispatcher = event.data["dispatcher"]
-        if subject := self.subjects.get(dispatcher):
-            print(f"Compiling {subject} to machine code. This happens only once.", file=sys.stderr)
-            _prune(Path(dispatcher.stats.cache_path))
-
-    def on_end(self, event: Any) -> None:
-        pass
-
-
-def _prune(folder: Path) -> None:
-    for path in folder.glob(f"*{_MARKER}*.nb[ic]"):
-        if _STAMP not in path.name:
-            path.unlink(missing_ok=True)
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        # Numba would first load all its code generators, which takes longer than all else here.
+        try:
+            found = self._load_overload(sig, target_context)
+        except Exception:  # a damaged file can fail to unpickle in any way
+            found = None
+            self.flush()
+        if found is None:
+            print(f"Compiling {self.subject} to machine code. This happens once.", file=sys.stderr)
+            _remove_all_but(Path(self.cache_path), _MARKER, _STAMP)
+        return found
 
 
-_listener = _MissListener()
-event.register("numba:compile", _listener)
+def _remove_all_but(folder: Path, marker: str, wanted: str) -> None:
+    for path in folder.glob(f"*{marker}*"):
+        if wanted not in path.name:
+            with contextlib.suppress(OSError):
+                path.unlink()
 
 
-def announce_misses(dispatcher: object, subject: str) -> None:
-    _listener.subjects[dispatcher] = subject
+def remembered(make: Callable[[], bytes], sources: Iterable[Path]) -> bytes:
+    """What `make` gave the last time that the emulator and `sources` were as they are now."""
+    folder = Path(FunctionCache(make).cache_path)
+    prefix = f"{make.__module__}.{make.__name__}{_MARKER}"
+    path = folder / f"{prefix}{_STAMP.removeprefix(_MARKER)}_{_digest(sources)}"
+    with contextlib.suppress(OSError):
+        stored = path.read_bytes()
+        if stored[:32] == hashlib.sha256(stored[32:]).digest():
+            return stored[32:]
+    data = make()
+    _remove_all_but(folder, prefix, path.name)
+    with contextlib.suppress(OSError):
+        partial = path.with_name(f"{path.name}.{os.getpid()}")
+        partial.write_bytes(hashlib.sha256(data).digest() + data)
+        partial.replace(path)
+    return data

@@ -28,7 +28,9 @@ class Model(ABC, Generic[S]):
     def __init__(self) -> None:
         self.block = Block(self.layout)
         self.state = self.block.state
-        self.probe_box = cast(Sequence[Probe], self.block.raw[:_SNAPSHOT_START].view(dtype_of(Probe)))
+        self.probe_box = cast(
+            Sequence[Probe], self.block.raw[:_SNAPSHOT_START].view(dtype_of(Probe))
+        )
         self.breakpoints: NDArray[np.uint8] = np.asarray(self.state.probe.breakpoints)
 
     def advance(self, deadline: int, last_frame: int, logging: Logging) -> Stop:

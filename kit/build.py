@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import Unpack
 
 from asm import dialects
-from asm.diagnostics import KitError
+from asm.diagnostics import Diagnostic, KitError
 from asm.formats import labels
 from asm.program import Program
 from asm.source import Files, Inputs
 from kit import project
 from kit.errors import UsageError
+from kit.platforms import Platform
 from kit.project import FileName, Options, Project
 
 
@@ -48,6 +49,7 @@ def build(targets: Sequence[FileName], options: Options, inputs: Inputs | None =
         else:
             dialect = dialects.load(settings.dialect)
             program = dialect.assemble(settings.sources, files, settings.defines)
+            program = _checked_against_cpu(program, settings.platform)
         if settings.labels:
             program = _with_labels(program, settings.labels, files)
     return Build(settings, program, files)
@@ -61,8 +63,23 @@ def _reading() -> Iterator[None]:
         raise KitError(f"cannot read {error.filename}: {error.strerror}") from None
 
 
+def _checked_against_cpu(program: Program, platform: Platform) -> Program:
+    """Source may select a later CPU than the machine's, which would run its opcodes as others."""
+    for piece in program.pieces:
+        if written := piece.opcode:
+            run_as = platform.instructions.by_code[written.code]
+            if (run_as.mnemonic, run_as.mode) != (written.mnemonic, written.mode):
+                cpu = f"the {platform.instructions.name} in the machine '{platform.name}'"
+                message = f"{cpu} does not have this instruction, and runs it as {run_as.mnemonic}"
+                warning = Diagnostic("warning", message, piece.origin)
+                return replace(program, warnings=[*program.warnings, warning])
+    return program
+
+
 def _with_labels(program: Program, path: Path, files: Files) -> Program:
     found = labels.read("\n".join(files.read_source(path).lines))
     if not found:
         raise KitError(f"{path} holds no labels in BeebAsm's or VICE's format")
-    return replace(program, symbols={**found, **program.symbols}, labels={**found, **program.labels})
+    return replace(
+        program, symbols={**found, **program.symbols}, labels={**found, **program.labels}
+    )

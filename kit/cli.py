@@ -2,11 +2,11 @@
 
 import gc
 import json
+import os
 import signal
-import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NoReturn, TypeVar, cast
 
 import click
 
@@ -18,7 +18,7 @@ from kit.project import DEFAULT_FRAMES, Options
 
 F = TypeVar("F", bound=Callable[..., None])
 
-FAILED, WRONG_USAGE = 1, 2
+FAILED, WRONG_USAGE, INTERRUPTED = 1, 2, 130
 FILE = click.Path(dir_okay=False, path_type=Path)
 
 TARGET_HELP = """TARGET is a source file (or several), an .ssd image, a folder with a kit.toml, or a
@@ -59,8 +59,7 @@ _run_options = _all_of(
 
 
 def _options(given: dict[str, Any]) -> Options:
-    options: Any = given | {"defines": dict(map(settings.parse_define, given["defines"]))}
-    return Options(**options)
+    return cast(Options, given | {"defines": dict(map(settings.parse_define, given["defines"]))})
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -138,7 +137,8 @@ def run_project(
         terminal.show_build_messages(built.program)
         from kit import report
 
-        _resume_collecting()
+        gc.freeze()
+        gc.enable()
         result = report.run(built, frames, screenshot)
     except KitError as error:
         if as_json:
@@ -171,25 +171,26 @@ def watch_project(
 
     if port is not None:
         click.echo("warning: there is no live page, so --port does nothing", err=True)
-    _resume_collecting()
     Session(targets, _options(given), frames, screenshot, as_json).watch()
 
 
-def _resume_collecting() -> None:
-    gc.freeze()
-    gc.enable()
+def _leave(status: int) -> NoReturn:
+    """Taking numba's objects apart would cost a tenth of a second, and nothing needs it."""
+    os._exit(status)
 
 
 def main() -> None:
     # Importing numba makes many objects and no garbage, and collecting would slow it by a fifth.
     gc.disable()
-    # LLVM and its callbacks would hold up or swallow a KeyboardInterrupt. There is nothing to tidy:
-    # output files are replaced whole.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # The compiler's callbacks could swallow a KeyboardInterrupt. Outputs are replaced whole, so
+    # leaving at once loses nothing.
+    signal.signal(signal.SIGINT, lambda number, frame: _leave(INTERRUPTED))
     try:
         command(prog_name="kit")
     except KitError as error:
         from kit import terminal
 
         terminal.show_diagnostics(diagnostics_of(error))
-        sys.exit(WRONG_USAGE if isinstance(error, UsageError) else FAILED)
+        _leave(WRONG_USAGE if isinstance(error, UsageError) else FAILED)
+    except SystemExit as finished:  # click and rich have flushed all that they wrote
+        _leave(int(finished.code or 0))

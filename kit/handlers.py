@@ -81,7 +81,9 @@ class HandlerSurvey:
         whole = self.whole[entry][label]
         settled = self.settled[entry].get(label, whole)
         name = self.program.label_at(label) or f"${label:04X}"
-        return Handler(name, label, within, reduce(or_, whole.values()), reduce(or_, settled.values()))
+        return Handler(
+            name, label, within, reduce(or_, whole.values()), reduce(or_, settled.values())
+        )
 
 
 def _branch(table: Table, entry: int, source: int) -> int | None:

@@ -39,6 +39,7 @@ def boot(*targets: FileName, **options: Unpack[Options]) -> "Machine":
 @dataclass(frozen=True)
 class Snapshot:
     firmware: Firmware = field(repr=False)
+    program: Program = field(repr=False)
     state: bytes = field(repr=False)
     clock: int
 
@@ -158,7 +159,9 @@ class Machine:
             else:
                 end = NEVER if clocks is None else self.clock + int(clocks)
                 last_frame = NEVER if frames is None else self.frame + int(frames)
-                runner.run(self.model, self.firmware, min(end, NEVER), min(last_frame, NEVER), observe)
+                runner.run(
+                    self.model, self.firmware, min(end, NEVER), min(last_frame, NEVER), observe
+                )
         trace.surveyed = survey.handlers() if survey else None
         return trace
 
@@ -187,7 +190,9 @@ class Machine:
         after = self._register_values()
         for name, value in before.items():
             self.model.set_register(name, value)
-        figures = {name: getattr(timed, name) for name in ("cycles", "elapsed", "os", "approximate")}
+        figures = {
+            name: getattr(timed, name) for name in ("cycles", "elapsed", "os", "approximate")
+        }
         return Call(**figures, **after)
 
     def step(self) -> list[BusCycle]:
@@ -222,12 +227,12 @@ class Machine:
             self.model.set_key(key, False)
 
     def snapshot(self) -> Snapshot:
-        return Snapshot(self.firmware, self.model.save(), self.clock)
+        return Snapshot(self.firmware, self.program, self.model.save(), self.clock)
 
     def restore(self, snapshot: Snapshot) -> None:
         if type(snapshot.firmware) is not type(self.firmware):
             raise UsageError("this snapshot is of another kind of machine")
-        self.firmware = snapshot.firmware  # it holds the disc
+        self.firmware, self.program = snapshot.firmware, snapshot.program  # with the disc
         self.model.load(snapshot.state)
 
     @cached_property
@@ -250,7 +255,12 @@ class Machine:
         __tracebackhide__ = True
         sources, first_frame = self.model.interrupt_sources, self.frame
         trace = Trace(
-            self.firmware, self.program, self.model.save(), sources, self.examined.append, self.clock
+            self.firmware,
+            self.program,
+            self.model.save(),
+            sources,
+            self.examined.append,
+            self.clock,
         )
         try:
             yield trace
@@ -267,7 +277,9 @@ class Machine:
         source = None if culprit is None else self.source_at(culprit)
         if culprit is None or source:
             return RunError(error.message, source)
-        return RunError(f"{error.message}; the program's last instruction was at {self._place(culprit)}")
+        return RunError(
+            f"{error.message}; the program's last instruction was at {self._place(culprit)}"
+        )
 
     def _run_to(
         self,
@@ -278,7 +290,9 @@ class Machine:
         stack: int | None = None,
     ) -> None:
         __tracebackhide__ = True
-        limit = DEFAULT_LIMIT_SECONDS * self.model.clocks_per_second if limit is None else int(limit)
+        limit = (
+            DEFAULT_LIMIT_SECONDS * self.model.clocks_per_second if limit is None else int(limit)
+        )
         end = min(self.clock + limit, NEVER)
         self.model.breakpoints[address] = 1
         try:

@@ -44,7 +44,7 @@ def _product(build: Build, path: Path) -> bytes:
 def _saved_files(build: Build) -> list[tuple[Path, bytes]]:
     """With no disc to go on, each SAVE makes a plain file, as it does in BeebAsm."""
     folder = build.project.output_folder
-    files = {}
+    files: dict[Path, bytes] = {}
     for file in build.program.files:
         path = folder / file.name
         if not file.name:

@@ -6,6 +6,7 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING, cast
 
 from asm.diagnostics import suggestion
+from asm.isa.mos6502 import NMOS, InstructionSet
 from asm.program import Program
 from kit.errors import UsageError
 from kit.images import acorn_disc
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 class Platform:
     name: str
     dialect: str
+    instructions: InstructionSet
     firmware: str  # module:class
     image_suffix: str | None = None
     make_image: Callable[[Program, str | None], bytes] | None = None
@@ -27,8 +29,10 @@ class Platform:
 
 
 PLATFORMS = (
-    Platform("bbc", "beebasm", "kit.firmware.acorn.system:AcornSystem", ".ssd", acorn_disc.make),
-    Platform("6502", "beebasm", "kit.firmware.bare:Bare6502System"),
+    Platform(
+        "bbc", "beebasm", NMOS, "kit.firmware.acorn.system:AcornSystem", ".ssd", acorn_disc.make
+    ),
+    Platform("6502", "beebasm", NMOS, "kit.firmware.bare:Bare6502System"),
 )
 DEFAULT = PLATFORMS[0]
 

@@ -22,7 +22,7 @@ class Profile:
         self.state = self.block.state
 
     def start(self, watched: Iterable[int] = (), labels: Iterable[int] | None = None) -> None:
-        """Time the `watched` addresses. Given `labels`, time interrupt handlers and those in them."""
+        """Time the `watched` addresses. Given `labels`, time handlers and the labels in them."""
         roles = np.asarray(self.state.roles)
         roles[:] = self.system_roles
         for address in watched:

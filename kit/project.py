@@ -1,9 +1,9 @@
 """From a TARGET and options to the settings of one build."""
 
-import numbers
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from numbers import Integral
 from pathlib import Path
 from typing import Any, TypedDict
 
@@ -57,7 +57,9 @@ def load(targets: Sequence[FileName], options: Options, files: Files) -> Project
     """`files` notes the `kit.toml` that was read, so that it can be watched."""
     if unknown := options.keys() - Options.__optional_keys__:
         name = min(unknown)
-        raise UsageError(f"there is no option '{name}'{suggestion(name, Options.__optional_keys__)}")
+        raise UsageError(
+            f"there is no option '{name}'{suggestion(name, Options.__optional_keys__)}"
+        )
     paths = [_locate(target, files) for target in targets or ["."]]
     folder, stored = _find_settings(paths, files)
     given = {key.replace("_", "-"): value for key, value in options.items() if value is not None}
@@ -74,7 +76,10 @@ def load(targets: Sequence[FileName], options: Options, files: Files) -> Project
         platform=platform,
         dialect=_choose_dialect(merged.get("dialect", platform.dialect)),
         defines=stored.get("defines", {}) | _checked_defines(options.get("defines") or {}),
-        include=[*_paths(options.get("include")), *(folder / name for name in stored.get("include", ()))],
+        include=[
+            *_paths(options.get("include")),
+            *(folder / name for name in stored.get("include", ())),
+        ],
         labels=Path(labels) if labels else None,
         boot=merged.get("boot"),
         output=output_folder / stored["output"] if "output" in stored else None,
@@ -123,7 +128,9 @@ def nearest_project(path: Path) -> Path | None:
 
 def _refuse_unsupported(merged: Mapping[str, Any]) -> None:
     if merged.get("rom"):
-        raise UsageError("booting your own ROM images is not supported: paged ROMs are not emulated")
+        raise UsageError(
+            "booting your own ROM images is not supported: paged ROMs are not emulated"
+        )
     if merged.get("link-config"):
         raise UsageError("link configurations are not supported: the beebasm dialect has no linker")
 
@@ -150,7 +157,7 @@ def _choose_dialect(name: str) -> str:
 def _checked_defines(defines: Mapping[str, Any]) -> dict[str, Define]:
     """A numpy integer, as a sweep over an array gives, is as good as an int."""
     plain = {
-        name: int(value) if isinstance(value, numbers.Integral) and value is not True else value
+        name: int(value) if not isinstance(value, bool) and isinstance(value, Integral) else value
         for name, value in defines.items()
     }
     if not settings.is_table_of_defines(plain):

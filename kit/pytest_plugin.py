@@ -23,7 +23,9 @@ def pytest_configure(config: pytest.Config) -> None:
 
 
 @pytest.fixture
-def machine(request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory) -> "kit.Machine":
+def machine(
+    request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory
+) -> "kit.Machine":
     """The project of the nearest kit.toml, booted as far as its first instruction."""
     from kit.project import nearest_project
 
@@ -65,8 +67,8 @@ def pytest_runtest_makereport(
         if report.failed:
             text = _describe(booted, folders)
             # A section of the traceback shows even when captured output is hidden.
-            if hasattr(report.longrepr, "addsection"):
-                report.longrepr.addsection("beamkit", text)
+            if add_section := getattr(report.longrepr, "addsection", None):
+                add_section("beamkit", text)
             else:
                 report.sections.append(("beamkit", text))
     return report
@@ -75,7 +77,9 @@ def pytest_runtest_makereport(
 def _describe(booted: "kit.Machine", folders: pytest.TempPathFactory) -> str:
     from kit import outputs
 
-    parts = [_worst_activation(each) for each in {each.name: each for each in booted.examined}.values()]
+    parts = [
+        _worst_activation(each) for each in {each.name: each for each in booted.examined}.values()
+    ]
     parts += [f"Not emulated: {each.feature}" for each in booted.not_emulated]
     picture = booted.model.screen()
     if picture is not None:
@@ -100,5 +104,7 @@ def _worst_activation(routine: "Routine") -> str:
             f"{cost.cycles:6} {cost.count:6}  ${cost.address:04X} {cost.text:14} {place}  {written}"
         )
     if rest := costs[MOST_LINES:]:
-        lines.append(f"{sum(cost.cycles for cost in rest):6}         in {len(rest)} more instructions")
+        lines.append(
+            f"{sum(cost.cycles for cost in rest):6}         in {len(rest)} more instructions"
+        )
     return "\n".join(line.rstrip() for line in lines)

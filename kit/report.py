@@ -49,14 +49,14 @@ class Report:
     def start_up_latency(self) -> int | None:
         """The worst latency that the rows leave out, if it is worse than any that they show."""
         pairs = [(row.handler.timing.latency, row.handler.settled.latency) for row in self.rows]
-        worse = [whole.max for whole, settled in pairs if whole and settled and whole.max > settled.max]
+        worse = [
+            whole.max for whole, settled in pairs if whole and settled and whole.max > settled.max
+        ]
         return max(worse, default=None)
 
 
 def run(build: Build, frames: int | None, screenshot: Path | None) -> Report:
     machine = Machine.of(build)
-    if screenshot and machine.model.screen() is None:
-        raise UsageError(f"the machine '{machine.name}' has no screen")
     trace = machine.run(frames or build.project.frames, handlers=True)
     rows = [
         Row(
@@ -67,7 +67,9 @@ def run(build: Build, frames: int | None, screenshot: Path | None) -> Report:
         for handler in trace.handlers
     ]
     picture = machine.model.screen()
-    if screenshot and picture is not None:
+    if screenshot:
+        if picture is None:
+            raise UsageError(f"the machine '{machine.name}' has no screen")
         outputs.write({screenshot: outputs.png(picture)}, build)
     return Report(
         machine=machine.name,

@@ -24,9 +24,13 @@ def _is_list(value: object) -> bool:
     return isinstance(value, list) and all(map(_is_text, value))
 
 
+def _is_define(value: object) -> bool:
+    return isinstance(value, str) or (isinstance(value, int | float) and abs(value) < 2**63)
+
+
 def is_table_of_defines(value: object) -> bool:
     return isinstance(value, dict) and all(
-        _NAME.fullmatch(name) and isinstance(each, Define) for name, each in value.items()
+        _NAME.fullmatch(name) and _is_define(each) for name, each in value.items()
     )
 
 

@@ -45,13 +45,18 @@ def show_build_messages(program: Program) -> None:
 
 
 def show_report(report: "Report") -> None:
-    say(f"{report.machine}: {count(report.frames, 'frame')}, {count(report.clocks, 'clock')}", "dim")
+    say(
+        f"{report.machine}: {count(report.frames, 'frame')}, {count(report.clocks, 'clock')}", "dim"
+    )
     if report.rows:
         show_handlers(report)
     else:
         say("No interrupt handler of the program's ran to its end.")
     for each in report.not_emulated:
-        say(f"Not emulated: {each.feature}" + (f", used at {each.source}" if each.source else ""), "yellow")
+        say(
+            f"Not emulated: {each.feature}" + (f", used at {each.source}" if each.source else ""),
+            "yellow",
+        )
     if report.screenshot:
         say(f"Saved the picture in {report.screenshot}", "dim")
 
@@ -64,7 +69,11 @@ def show_handlers(report: "Report") -> None:
     for row in report.rows:
         handler = row.handler
         name = Text(("  " if handler.within else "") + printable(handler.name), "cyan")
-        causes = "any below" if handler.name in parents else ", ".join(sorted(handler.settled.interrupts))
+        causes = (
+            "any below"
+            if handler.name in parents
+            else ", ".join(sorted(handler.settled.interrupts))
+        )
         table.add_row(name, causes or "-", *row.figures().values())
     _console().print(table)
     if any("~" in figure for row in report.rows for figure in row.figures().values()):

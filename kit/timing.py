@@ -31,7 +31,9 @@ class Spread:
 
     @classmethod
     def of(cls, values: NDArray[np.int64], approximate: bool = False) -> Self:
-        return cls(int(values.min()), int(values.max()), int(values.sum()), len(values), approximate)
+        return cls(
+            int(values.min()), int(values.max()), int(values.sum()), len(values), approximate
+        )
 
     def __or__(self, other: "Spread | None") -> "Spread":
         if other is None:

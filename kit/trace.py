@@ -100,7 +100,9 @@ class Trace:
                 timing = Timing.of(rows[~rows["abandoned"]], self.interrupt_sources) | timing
         if timing is None:
             raise KitError(_why_untimed(name, abandoned, profile.state.open_count, self.clocks))
-        routine = Routine(**vars(timing), name=name, address=address, abandoned=abandoned, trace=self)
+        routine = Routine(
+            **vars(timing), name=name, address=address, abandoned=abandoned, trace=self
+        )
         self.on_routine(routine)
         return routine
 
@@ -143,11 +145,19 @@ class Trace:
                 events, cycles, nesting = profile.last_instructions()
                 own = (events["clock"] > activation.start) & (nesting == activation.nesting)
                 own &= cycles > 0
-                for pc, cost in zip(events["instruction"][own].tolist(), cycles[own].tolist(), strict=True):
+                for pc, cost in zip(
+                    events["instruction"][own].tolist(), cycles[own].tolist(), strict=True
+                ):
                     times, total = totals.get(pc, (0, 0))
                     totals[pc] = times + 1, total + cost
         return [
-            LineCost(pc, times, total, self.firmware.source_at(self.program, model, pc), model.disassemble(pc))
+            LineCost(
+                pc,
+                times,
+                total,
+                self.firmware.source_at(self.program, model, pc),
+                model.disassemble(pc),
+            )
             for pc, (times, total) in totals.items()
         ]
 
@@ -161,7 +171,9 @@ class Trace:
             profile.digest()
             events, cycles, nesting = profile.last_instructions()
             own = np.flatnonzero(cycles)
-            by_nesting.update(zip(nesting[own].tolist(), events["instruction"][own].tolist(), strict=True))
+            by_nesting.update(
+                zip(nesting[own].tolist(), events["instruction"][own].tolist(), strict=True)
+            )
         return by_nesting.get(profile.state.nesting)
 
     def _address_of(self, target: str | int, model: Model[Any]) -> int:

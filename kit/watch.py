@@ -1,5 +1,6 @@
 """`kit watch`: build and run on every save, and say what changed."""
 
+import gc
 import json
 import time
 from collections.abc import Sequence
@@ -29,6 +30,9 @@ class Session:
     def watch(self) -> None:
         with Watcher() as watcher:
             inputs = self.rebuild()
+            # What start-up made is here to stay. Collections that skip it are too short to notice.
+            gc.freeze()
+            gc.enable()
             terminal.say("Watching for saves. Ctrl-C stops.", "dim", stderr=True)
             while True:
                 watcher.wait_for_change(inputs)
@@ -44,9 +48,9 @@ class Session:
             result = report.run(built, self.frames, self.screenshot)
         except KitError as error:
             # No save can mend a wrong command line.
-            if self.builds == 1 and isinstance(error, UsageError):
-                if not isinstance(error, SettingsError):
-                    raise
+            wrong_usage = isinstance(error, UsageError) and not isinstance(error, SettingsError)
+            if wrong_usage and self.builds == 1:
+                raise
             self.show_failure(diagnostics_of(error))
         else:
             self.show_success(result, time.perf_counter() - started)
@@ -58,7 +62,9 @@ class Session:
         if self.as_json:
             print(json.dumps(report.as_json(result) | {"changes": changes}), flush=True)
             return
-        terminal.say(f"\n{time.strftime('%H:%M:%S')} built and run in {seconds * 1000:.0f} ms", "green")
+        terminal.say(
+            f"\n{time.strftime('%H:%M:%S')} built and run in {seconds * 1000:.0f} ms", "green"
+        )
         terminal.show_report(result)
         if self.last_good:
             terminal.say("\n".join(changes) or "no change in the handlers or the picture", "bold")

@@ -16,7 +16,9 @@ Define = bool | int | float | str
 class Dialect(Protocol):
     """What the package of each name provides."""
 
-    def assemble(self, paths: Sequence[Path], files: Files, defines: Mapping[str, Define]) -> Program:
+    def assemble(
+        self, paths: Sequence[Path], files: Files, defines: Mapping[str, Define]
+    ) -> Program:
         """Raises AssemblyError for faults in the source, and OSError if it cannot be read."""
 
 

@@ -157,7 +157,9 @@ def steady_characters(crtc: Crtc) -> int:
     count = min(characters_to(crtc, total), characters_to(crtc, 0))
     count = min(count, characters_to(crtc, crtc.registers[HSYNC_POSITION]))
     count = min(count, characters_to(crtc, crtc.registers[HORIZONTAL_DISPLAYED]))
-    count = min(count, characters_to(crtc, crtc.registers[HORIZONTAL_DISPLAYED] + display_skew(crtc)))
+    count = min(
+        count, characters_to(crtc, crtc.registers[HORIZONTAL_DISPLAYED] + display_skew(crtc))
+    )
     return min(count, characters_to(crtc, total >> 1)) if vsync_wants_to_change(crtc) else count
 
 

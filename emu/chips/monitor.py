@@ -63,7 +63,7 @@ def fly_back(monitor: Monitor, now: int) -> None:
 
 @hot
 def expose(monitor: Monitor, start: int, end: int) -> tuple[int, int, int]:
-    """Clip a span of clocks to the screen. Gives the span, and what to add to find a clock's cell."""
+    """Clip a span of clocks to the screen. Gives it, and what to add to a clock for its cell."""
     start = max(start, monitor.left_edge)
     end = min(end, monitor.left_edge + COLUMNS) if 0 <= monitor.row < ROWS else start
     if start < end:

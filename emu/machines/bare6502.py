@@ -1,51 +1,65 @@
-"""A 6502 with 64 KiB of RAM and nothing else."""
+"""A 6502 with 64 KiB of RAM and nothing else.
+
+With no chip to wake, a bus cycle needs no test at all. So the code that logs bus cycles is compiled
+apart, and only when it is first wanted.
+"""
 
 from collections.abc import Sequence
 
 from emu.arrays import byte_at, set_byte
-from emu.compiler import cold, entry_point, hot, wire
+from emu.compiler import entry_point, hot
 from emu.cpu.mos6502 import bus, core
 from emu.cpu.mos6502.model import Model6502
 from emu.cpu.mos6502.registers import Computer
-from emu.system import Kind, Logging, end_frame, log_at, sleep_until
+from emu.system import Kind, Logging, Stop, end_frame, log_at
 
 CLOCKS_PER_SECOND = 1_000_000
 CLOCKS_PER_FRAME = CLOCKS_PER_SECOND // 50  # there is no picture, but runs are counted in frames
 
 
-@wire(bus.read, Computer)
+@hot
 def read(m: Computer, address: int) -> int:
-    value = byte_at(m.memory, address)
-    tick(m, Kind.READ, address, value)
-    return value
-
-
-@wire(bus.write, Computer)
-def write(m: Computer, address: int, value: int) -> None:
-    set_byte(m.memory, address, value)
-    tick(m, Kind.WRITE, address, value)
+    m.clock += 1
+    return byte_at(m.memory, address)
 
 
 @hot
-def tick(m: Computer, kind: Kind, address: int, value: int) -> None:
+def write(m: Computer, address: int, value: int) -> None:
     m.clock += 1
-    if m.clock >= m.next_event:
-        wake(m, kind, address, value)
+    set_byte(m.memory, address, value)
 
 
-@cold
-def wake(m: Computer, kind: Kind, address: int, value: int) -> None:
-    if m.clock >= m.line_start + CLOCKS_PER_FRAME:
-        m.line_start += CLOCKS_PER_FRAME
-        end_frame(m)
-    log_at(Logging.BUS, m, kind, address, value, 1)
-    sleep_until(m, m.line_start + CLOCKS_PER_FRAME)
+def logged_read(m: Computer, address: int) -> int:
+    value = read(m, address)
+    log_at(Logging.BUS, m, Kind.READ, address, value, 0)
+    return value
 
 
-@entry_point("the 6502")
+def logged_write(m: Computer, address: int, value: int) -> None:
+    write(m, address, value)
+    log_at(Logging.BUS, m, Kind.WRITE, address, value, 1)
+
+
+@hot
+def run_frames(m: Computer) -> None:
+    deadline = m.probe.deadline
+    while m.clock < deadline and m.probe.stop == Stop.DEADLINE:
+        frame_end = m.line_start + CLOCKS_PER_FRAME
+        m.probe.deadline = min(deadline, frame_end)
+        core.run(m)
+        if m.clock >= frame_end:
+            m.line_start = frame_end
+            end_frame(m)
+
+
+@entry_point("the 6502", {bus.read: read, bus.write: write, core.execute: core.execute_unrolled})
 def run(box: Sequence[Computer]) -> None:
-    box[0].next_event = 0
-    core.run(box[0])
+    run_frames(box[0])
+
+
+@entry_point("the 6502's bus log", {bus.read: logged_read, bus.write: logged_write})
+def run_logged(box: Sequence[Computer]) -> None:
+    run_frames(box[0])
 
 
 class Bare6502(Model6502[Computer]):
@@ -53,4 +67,4 @@ class Bare6502(Model6502[Computer]):
     clocks_per_second = CLOCKS_PER_SECOND
 
     def run(self) -> None:
-        run(self.block.box)
+        (run_logged if self.state.probe.logging >= Logging.BUS else run)(self.block.box)

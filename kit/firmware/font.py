@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
+PATH = Path(__file__).with_name("font.txt")
 _BITS = str.maketrans(".#", "01")
 
 
 def glyphs() -> bytes:
     """Eight bytes for each of the characters 32 to 127, top row first."""
-    _, *bands = Path(__file__).with_name("font.txt").read_text(encoding="ascii").split("\n\n")
+    _, *bands = PATH.read_text(encoding="ascii").split("\n\n")
     return bytes(
         int(row, 2) << 2
         for band in bands

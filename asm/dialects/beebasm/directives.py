@@ -21,7 +21,11 @@ LAST_FILE_ADDRESS = 0xFFFFFF  # the high bits tell a second processor whose memo
 def call(handler: Callable[..., None], target: object, directive: Directive) -> None:
     """A handler's parameters after the first are the directive's arguments."""
     least, most = _arity(handler)
-    if not least <= len(directive.arguments) <= (len(directive.arguments) if most is None else most):
+    if (
+        not least
+        <= len(directive.arguments)
+        <= (len(directive.arguments) if most is None else most)
+    ):
         takes = count(least, "argument")
         if most != least:
             takes = f"at least {takes}" if most is None else f"{least} to {most} arguments"
@@ -112,9 +116,9 @@ def _data(size: int, name: str) -> Callable[..., None]:
 def _number(state: State, value: Value, item: Expression, size: int, name: str) -> bytes:
     try:
         number = converted(value, functions.integer, item)
-        if number >= 256**size:
+        if number >= 1 << 8 * size:
             raise StatementError(f"{number} does not fit in a {name}", item.column)
-        return (number % 256**size).to_bytes(size, "little")
+        return (number % (1 << 8 * size)).to_bytes(size, "little")
     except StatementError as error:
         state.assembly.report(error)
         return bytes(size)
@@ -174,7 +178,9 @@ def save(state: State, first: Expression, *others: Expression) -> None:
         within(end, start, SIZE, "the end", end_at)
         execute, load = (*(address for address, _ in rest), start, start)[:2]
         data = bytes(state.assembly.canvas.data[start:end])
-        state.assembly.saved.append(SavedFile(name or "", data, load, execute, state.assembly.origin))
+        state.assembly.saved.append(
+            SavedFile(name or "", data, load, execute, state.assembly.origin)
+        )
 
 
 def _put(keyword: str, convert: Callable[[bytes], bytes]) -> Callable[..., None]:
@@ -186,7 +192,9 @@ def _put(keyword: str, convert: Callable[[bytes], bytes]) -> Callable[..., None]
             name = file_name(state, host) if name is None else name
             load, execute = arguments[0][0], arguments[-1][0]
             origin = state.assembly.origin
-            state.assembly.saved.append(SavedFile(name, data, load, execute, origin, assembled=False))
+            state.assembly.saved.append(
+                SavedFile(name, data, load, execute, origin, assembled=False)
+            )
 
     return directive
 

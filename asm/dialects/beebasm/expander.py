@@ -236,7 +236,9 @@ class Expander:
             script = self.library.load(self.assembly.files.find(name))
         except (OSError, ValueError, KitError) as error:
             # Every name that the file defines would be reported as unknown.
-            raise LimitError(directives.cannot_read(name, error, file).message, file.column) from None
+            raise LimitError(
+                directives.cannot_read(name, error, file).message, file.column
+            ) from None
         self.push(script, 0, len(script.statements), Expansion("included from here", self.origin))
 
     def assemble_string(self, text: Expression) -> None:
@@ -315,7 +317,9 @@ class Expander:
         frame = self.frames[-1]
         shown = "?" if value is None else functions.decimal(value).decode()
         frame.index = loop.body
-        frame.expansion = Expansion(f"in FOR with {loop.variable} = {shown}", frame.blocks[-1].origin)
+        frame.expansion = Expansion(
+            f"in FOR with {loop.variable} = {shown}", frame.blocks[-1].origin
+        )
         self.enter_fenced_scope(f"{loop.variable}_{shown}")
         self.assembly.define(loop.variable, value)
 

@@ -30,9 +30,9 @@ BUILT_IN: dict[str, Callable[["State"], Value]] = {
 
 class State:
     def __init__(self, assembly: Assembly, started: time.struct_time) -> None:
-        self.assembly = assembly
+        self.assembly: Assembly = assembly
         self.started = started
-        self.cpu = 0
+        self.cpu: int = 0
         self.character_map = bytearray(range(256))
         # BeebAsm seeds from the clock. A fixed seed lets tests and timings repeat.
         self.random = functions.Random(1)

@@ -1,4 +1,4 @@
-"""The CPU's bus cycles. A machine supplies `read` and `write`, which advance its clock."""
+"""The CPU's bus cycles. A machine wires in `read` and `write`, which advance its clock."""
 
 from emu.compiler import hot, pin
 from emu.cpu.mos6502.registers import Computer
@@ -19,8 +19,7 @@ def write(m: Computer, address: int, value: int) -> None:
 @hot
 def poll(m: Computer) -> None:
     """The CPU decides whether to take an interrupt before an instruction's last cycle."""
-    cpu = m.cpu
-    cpu.interrupting = cpu.nmi | (cpu.irq & (not cpu.interrupt_disable))
+    m.cpu.interrupting = m.cpu.inputs & ~m.cpu.interrupt_disable
 
 
 @hot

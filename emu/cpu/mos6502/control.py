@@ -5,7 +5,7 @@ from emu.compiler import cold, hot
 from emu.cpu.mos6502.bus import fetch, fetch_word, idle, idle_on_stack, poll, pull, push, read
 from emu.cpu.mos6502.decode import Operation
 from emu.cpu.mos6502.operations import branch_is_taken
-from emu.cpu.mos6502.registers import BREAK, Computer, flagged, set_status, status
+from emu.cpu.mos6502.registers import BREAK, NMI, Computer, flagged, set_status, status
 from emu.system import Stop, halt
 
 NMI_VECTOR = 0xFFFA
@@ -133,11 +133,11 @@ def enter_handler(m: Computer, break_bit: int) -> None:
     cpu = m.cpu
     push(m, cpu.pc >> 8)
     push(m, cpu.pc & 0xFF)
-    vector = NMI_VECTOR if cpu.nmi else IRQ_VECTOR
-    cpu.nmi = False
+    vector = NMI_VECTOR if cpu.inputs & NMI else IRQ_VECTOR
+    cpu.inputs &= ~NMI
     push(m, status(cpu) | break_bit)
-    cpu.interrupt_disable = True
-    cpu.interrupting = False  # there is no poll here: a handler's first instruction always runs
+    cpu.interrupt_disable = 1
+    cpu.interrupting = 0  # there is no poll here: a handler's first instruction always runs
     low = read(m, vector)
     cpu.pc = low | read(m, vector + 1) << 8
 

@@ -3,7 +3,7 @@
 from asm.isa.flow import Flow
 from asm.isa.mos6502 import Mode
 from emu.arrays import byte_at
-from emu.compiler import cold, hot
+from emu.compiler import cold, hot, jump_table, pin
 from emu.cpu.mos6502.addressing import effective_address, indexed, pointer_at
 from emu.cpu.mos6502.bus import fetch, fetch_word, idle, poll, read, write
 from emu.cpu.mos6502.control import branch, control, interrupt
@@ -33,11 +33,8 @@ def run(m: Computer) -> None:
 
 
 @hot
-def execute(m: Computer, opcode: int) -> None:
+def perform(m: Computer, pattern: int, mode: int, operation: int) -> None:
     cpu = m.cpu
-    pattern = byte_at(PATTERNS, opcode)
-    operation = byte_at(OPERATIONS, opcode)
-    mode = byte_at(MODES, opcode)
     if pattern == Pattern.READ:
         address = effective_address(m, mode, False)
         poll(m)
@@ -62,6 +59,21 @@ def execute(m: Computer, opcode: int) -> None:
         control(m, operation, mode)
     else:
         write_unstably(m, operation, mode)
+
+
+@pin
+def execute(m: Computer, opcode: int) -> None:
+    perform(m, byte_at(PATTERNS, opcode), byte_at(MODES, opcode), byte_at(OPERATIONS, opcode))
+
+
+def execute_unrolled(m: Computer, opcode: int) -> None:
+    """A faster `execute` that takes twice as long to compile. It pays where the bus is simple."""
+    _perform_by_opcode(m, opcode)
+
+
+_perform_by_opcode = jump_table(
+    perform, list(zip(PATTERNS.tolist(), MODES.tolist(), OPERATIONS.tolist(), strict=True))
+)
 
 
 @hot

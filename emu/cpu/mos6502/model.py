@@ -24,7 +24,7 @@ class Model6502(Model[C]):
     def power_on(self) -> None:
         cpu = self.state.cpu
         cpu.s = 0xFD
-        cpu.interrupt_disable = True
+        cpu.interrupt_disable = 1
         cpu.pc = self.peek(RESET_VECTOR) | self.peek(RESET_VECTOR + 1) << 8
 
     def peek(self, address: int) -> int:
@@ -46,6 +46,8 @@ class Model6502(Model[C]):
             set_status(self.state.cpu, value)
         else:
             setattr(self.state.cpu, name, value)
+        if name == "pc":
+            self.state.last_break = 0
 
     @property
     def stack_pointer(self) -> int:

@@ -142,9 +142,9 @@ def change_registers(cpu: Cpu, operation: int) -> None:
     elif operation == Operation.SEC:
         cpu.carry = 1
     elif operation == Operation.CLI:
-        cpu.interrupt_disable = False
+        cpu.interrupt_disable = 0
     elif operation == Operation.SEI:
-        cpu.interrupt_disable = True
+        cpu.interrupt_disable = 1
     elif operation == Operation.CLV:
         cpu.overflow = False
     elif operation == Operation.CLD:

@@ -16,6 +16,10 @@ ALWAYS_SET = 0x20
 OVERFLOW = 0x40
 NEGATIVE = 0x80
 
+# Bits of `Cpu.inputs`.
+IRQ = 1  # the line is held low
+NMI = 2  # the line has fallen, and the CPU has yet to act on it
+
 
 class Cpu:
     pc: int
@@ -25,13 +29,12 @@ class Cpu:
     s: int
     carry: int  # 0 or 1, since arithmetic uses it
     zero: bool
-    interrupt_disable: bool
+    interrupt_disable: int  # 0 or 1, so that it masks IRQ
     decimal: bool
     overflow: bool
     negative: bool
-    irq: bool  # the IRQ line is held low
-    nmi: bool  # the NMI line has fallen, and the CPU has yet to act on it
-    interrupting: bool  # the last poll found an interrupt, which comes before the next opcode
+    inputs: int  # IRQ and NMI
+    interrupting: int  # those that the last poll found, which come before the next opcode
 
 
 class Computer(System):
@@ -58,7 +61,7 @@ def status(cpu: Cpu) -> int:
 def set_status(cpu: Cpu, value: int) -> None:
     cpu.carry = value & CARRY
     cpu.zero = value & ZERO != 0
-    cpu.interrupt_disable = value & INTERRUPT_DISABLE != 0
+    cpu.interrupt_disable = 1 if value & INTERRUPT_DISABLE else 0
     cpu.decimal = value & DECIMAL != 0
     cpu.overflow = value & OVERFLOW != 0
     cpu.negative = value & NEGATIVE != 0

@@ -2,8 +2,7 @@
 
 from emu.arrays import byte_at, set_byte
 from emu.chips import crtc6845, via6522, video_ula
-from emu.compiler import cold, hot, wire
-from emu.cpu.mos6502 import bus
+from emu.compiler import cold, hot
 from emu.machines.bbc import peripherals, video
 from emu.machines.bbc.board import RAM_END, Board, Unemulated
 from emu.system import Kind, Logging, log_at, note_unemulated, sleep_until
@@ -23,7 +22,6 @@ TUBE = 0xFEE0
 IO_END = 0xFF00
 
 
-@wire(bus.read, Board)
 def read(m: Board, address: int) -> int:
     m.clock += 1
     if m.clock >= m.next_event or IO_START <= address < IO_END:
@@ -31,7 +29,6 @@ def read(m: Board, address: int) -> int:
     return byte_at(m.memory, address)
 
 
-@wire(bus.write, Board)
 def write(m: Board, address: int, value: int) -> None:
     m.clock += 1
     ahead_of_beam = m.video.fetch_start <= address < m.video.fetch_end

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from emu.chips import bbc_keyboard, monitor, via6522, video_ula
 from emu.compiler import entry_point
-from emu.cpu.mos6502 import core
+from emu.cpu.mos6502 import bus, core
 from emu.cpu.mos6502.model import Model6502
 from emu.machines.bbc import memory_map, peripherals, video
 from emu.machines.bbc.board import RAM_END, Board, Unemulated
@@ -27,7 +27,7 @@ _UNEMULATED = {
 }
 
 
-@entry_point("the BBC Micro")
+@entry_point("the BBC Micro", {bus.read: memory_map.read, bus.write: memory_map.write})
 def run(box: Sequence[Board]) -> None:
     m = box[0]
     peripherals.update_keyboard(m)  # Python may have pressed a key

@@ -2,6 +2,7 @@
 
 from emu.chips import bbc_keyboard, via6522
 from emu.compiler import cold, hot
+from emu.cpu.mos6502.registers import IRQ
 from emu.machines.bbc.board import KEYBOARD_SCANS_ITSELF, SOUND_DISABLED, Board, Unemulated
 from emu.state import NEVER
 from emu.system import change_requests, note_unemulated
@@ -49,14 +50,19 @@ def update_requests(m: Board) -> None:
 
 
 @hot
+def irq_line(m: Board) -> int:
+    return IRQ if m.requests else 0
+
+
+@hot
 def pass_irq_to_cpu(m: Board) -> None:
     """A change on the line comes too late for the CPU to sample it on the same clock."""
-    m.cpu.irq = m.requests != 0
+    m.cpu.inputs = irq_line(m)
 
 
 @hot
 def next_event(m: Board) -> int:
-    if m.cpu.irq != (m.requests != 0):
+    if m.cpu.inputs != irq_line(m):
         return m.clock + 1
     timers = min(via6522.next_event(m.system_via), via6522.next_event(m.user_via))
     return min(timers, m.keyboard_due)

@@ -29,7 +29,7 @@ def ram_address(m: Board, crtc_address: int) -> int:
 
 @hot
 def half_at(m: Board, clock: int) -> int:
-    """Which clock of a character this is. At 1 MHz, characters start half way through a VIA cycle."""
+    """Which clock of a character this is. At 1 MHz, one starts half way through a VIA cycle."""
     return (clock + 1) & (video_ula.clocks_per_byte(m.ula) - 1)
 
 
