@@ -45,7 +45,7 @@ class Assembly:
         self.printed: list[str] = []
         self._diagnostics: dict[object, Diagnostic] = {}
         self._early = False
-        self._off_canvas = False
+        self._misfit_end: int | None = None
 
     @property
     def is_last_pass(self) -> bool:
@@ -69,7 +69,7 @@ class Assembly:
         self.canvas.start_pass()
         self.scope = self.root
         self.root.entered = self.address = 0
-        self.origin = None
+        self.origin = self._misfit_end = None
         self.pieces, self.saved, self.printed = [], [], []
         for name, value in self.defines.items():
             self.define(name, value)
@@ -152,13 +152,13 @@ class Assembly:
             raise StatementError(f"'{name}' is already defined, at {symbol.origin}")
         else:
             symbol.value, symbol.defined_in_pass = value, self.pass_number
-            if is_label and value != symbol.first_value and not self._diagnostics_has_error():
+            if is_label and value != symbol.first_value and not self._has_error():
                 raise StatementError(
                     f"'{name}' moved between passes: the size of something above it "
                     "depends on a symbol that is defined later"
                 )
 
-    def _diagnostics_has_error(self) -> bool:
+    def _has_error(self) -> bool:
         return any(each.severity == "error" for each in self._diagnostics.values())
 
     def define_label(self, name: str, scope: Scope | None = None) -> None:
@@ -183,13 +183,13 @@ class Assembly:
         """Of a run of statements that do not fit, only the first is reported."""
         try:
             self.canvas.put(address, data)
-            self._off_canvas = False
+            self._misfit_end = None
         except StatementError as error:
-            if not self._off_canvas:
+            if address != self._misfit_end:
                 if isinstance(error, OverlapError):
                     error.message += self._assembled_by(error.address)
                 self.report(error)
-            self._off_canvas = True
+            self._misfit_end = self.address
 
     def _assembled_by(self, address: int) -> str:
         for piece in reversed(self.pieces):

@@ -18,7 +18,7 @@ PIXELS_PER_CLOCK = 8
 COLUMNS = 96
 ROWS = 288
 LEFT_EDGE = 18  # clocks after the middle of hsync
-TOP_EDGE = 19  # lines after vsync
+TOP_EDGE = 20  # lines after vsync
 
 # The vertical oscillator ignores a sync that comes too soon, and flies back if none comes.
 SHORTEST_FIELD = 32 * LINE_CLOCKS
@@ -47,7 +47,8 @@ class Monitor:
 @hot
 def hsync(monitor: Monitor, now: int, width: int) -> None:
     monitor.left_edge = now + width // 2 + LEFT_EDGE
-    monitor.row = (now - monitor.field_start) // LINE_CLOCKS - TOP_EDGE
+    # Rounding puts the lines of both interlaced fields, which are half a line apart, on one row.
+    monitor.row = (now - monitor.field_start + LINE_CLOCKS // 2) // LINE_CLOCKS - TOP_EDGE
 
 
 @cold

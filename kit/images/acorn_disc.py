@@ -36,7 +36,7 @@ def _name_on_disc(name: str) -> str:
     path = PurePosixPath(name.replace("\\", "/"))
     is_host_path = len(path.parts) > 1 or (len(path.stem) > 1 and path.suffix)
     if is_host_path and not ssd.is_valid_name(name):
-        return path.stem[: ssd.NAME_LENGTH]
+        return path.stem.replace(" ", "")[: ssd.NAME_LENGTH]
     return name or DEFAULT_NAME
 
 

@@ -69,7 +69,7 @@ def test_the_loaders_timer_switches_too_early(machine):
     settle(machine)
     for _ in range(2):
         timer = machine.run(frames=1).routine("timer")
-        assert timer.lines <= {186, 187}
+        assert timer.lines == {187}
         # The bottom of the view, with its border on line 190, is drawn in the dashboard's colours.
         assert wrong_lines(machine)[-1] == 190
         assert tuple(machine.display[190, 100]) == GREEN

@@ -4,6 +4,7 @@ import inspect
 import re
 from collections.abc import Callable
 from functools import cache
+from pathlib import Path
 
 from asm.diagnostics import StatementError, count
 from asm.dialects.beebasm import functions
@@ -137,8 +138,12 @@ def file_name(state: State, expression: Expression) -> str:
     return state.early(expression, functions.string).decode(errors="surrogateescape")
 
 
-def cannot_read(name: str, error: Exception, expression: Expression) -> StatementError:
-    reason = getattr(error, "strerror", None) or error
+def cannot_read(state: State, error: Exception, expression: Expression) -> StatementError:
+    name, origin = file_name(state, expression), state.assembly.origin
+    reason = str(getattr(error, "strerror", None) or error)
+    beside = Path(origin.file if origin else "").parent
+    if isinstance(error, FileNotFoundError) and (beside / name).is_file():
+        reason += f". Paths start from the project's folder; to find this one, add -I {beside}"
     return StatementError(f"cannot read '{name}': {reason}", expression.column)
 
 
@@ -147,7 +152,7 @@ def _read(state: State, expression: Expression) -> bytes:
     try:
         return files.read_bytes(files.find(name))
     except (OSError, ValueError) as error:
-        raise cannot_read(name, error, expression) from None
+        raise cannot_read(state, error, expression) from None
 
 
 def include_binary(state: State, name: Expression) -> None:

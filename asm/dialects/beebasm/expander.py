@@ -237,16 +237,17 @@ class Expander:
         except (OSError, ValueError, KitError) as error:
             # Every name that the file defines would be reported as unknown.
             raise LimitError(
-                directives.cannot_read(name, error, file).message, file.column
+                directives.cannot_read(self.state, error, file).message, file.column
             ) from None
         self.push(script, 0, len(script.statements), Expansion("included from here", self.origin))
 
     def assemble_string(self, text: Expression) -> None:
         line = self.state.early(text, functions.string).decode(errors="surrogateescape")
-        script = Script(self.origin.source, statements_of([(self.origin.line, line)]))
-        for statement in script.statements:
-            statement.column = self.origin.column
-        self.push(script, 0, len(script.statements), self.origin.expansion)
+        statements = statements_of([(self.origin.line, line)])
+        if len(statements) != 1:
+            raise StatementError("ASM takes one instruction", text.column)
+        statements[0].column = self.origin.column
+        self.push(Script(self.origin.source, statements), 0, 1, self.origin.expansion)
 
     def push(self, script: Script, start: int, end: int, expansion: Expansion | None) -> None:
         if len(self.frames) >= MAX_NESTING:
@@ -331,6 +332,13 @@ class Expander:
         self.leave_scope()
         loop.value += loop.step
         if loop.value <= loop.last if loop.step > 0 else loop.value >= loop.last:
+            if (
+                frame.index < frame.end
+                and frame.script.statements[frame.index].line == self.origin.line
+            ):
+                self.assembly.warn(
+                    "BeebAsm would repeat what follows NEXT on its line; move that down"
+                )
             self.iterate(loop, loop.value)
         else:
             frame.expansion = frame.blocks.pop().origin.expansion

@@ -1,0 +1,71 @@
+import os
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+
+import kit
+
+
+def folder_from(variable, holding):
+    """Resolved now, since tests change the current folder."""
+    folder = Path(os.environ[variable]).resolve() if os.environ.get(variable) else None
+
+    @pytest.fixture(scope="session")
+    def fixture():
+        if folder is None:
+            pytest.skip(f"{variable} does not name the folder of {holding}")
+        return folder
+
+    return fixture
+
+
+data = folder_from("KIT_TEST_DATA", "CPU vectors and probes")
+suites = folder_from("KIT_SUITES", "public test programs")
+
+
+@pytest.fixture
+def save(tmp_path, monkeypatch):
+    """Write a file in an empty current folder."""
+    monkeypatch.chdir(tmp_path)
+
+    def save(name, content):
+        path = Path(name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if isinstance(content, str):
+            content = textwrap.dedent(content).lstrip("\n").encode()
+        path.write_bytes(content)
+        return path
+
+    return save
+
+
+@pytest.fixture
+def assemble(save):
+    return lambda source, **options: kit.assemble(save("main.asm", source), **options)
+
+
+@pytest.fixture
+def boot(save):
+    """Boot source that starts at $2000, on the BBC Micro unless another machine is named."""
+
+    def boot(source, **options):
+        text = "ORG &2000 : OSWRCH = &FFEE : OSBYTE = &FFF4 : OSWORD = &FFF1 : OSCLI = &FFF7"
+        return kit.boot(save("main.asm", text + textwrap.dedent(source)), **options)
+
+    return boot
+
+
+@pytest.fixture
+def command(save):
+    """Run `kit` as a user does."""
+
+    def command(*arguments):
+        line = [sys.executable, "-m", "kit", *map(str, arguments)]
+        result = subprocess.run(line, capture_output=True, text=True, timeout=120, check=False)
+        assert "Traceback" not in result.stderr
+        return result
+
+    return command

@@ -1,0 +1,122 @@
+"""The cache of machine code, and the code's keeping inside its arrays. These need new processes."""
+
+import os
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+
+
+def python(code, folder=ROOT, **environment):
+    line = [sys.executable, "-c", textwrap.dedent(code)]
+    result = subprocess.run(
+        line, cwd=folder, env=os.environ | environment, capture_output=True, text=True, check=False
+    )
+    assert result.returncode == 0, result.stderr
+    return result
+
+
+@pytest.fixture
+def toy(tmp_path):
+    """A copy of the compiler with two tiny machines, which share a function and differ in a pin."""
+    for (
+        name
+    ) in "asm/__init__ asm/isa/__init__ asm/isa/flow emu/__init__ emu/cache emu/compiler".split():
+        copy = tmp_path / f"{name}.py"
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        copy.write_bytes((ROOT / f"{name}.py").read_bytes())
+    (tmp_path / "emu/shared.py").write_text(
+        "from emu.compiler import cold, pin\n"
+        "@pin\ndef bus(n): return 0\n"
+        "@cold\ndef cpu(n): return bus(n) + 100\n"
+    )
+    for number in 1, 2:
+        (tmp_path / f"emu/machine{number}.py").write_text(
+            "from emu.compiler import entry_point\nfrom emu.shared import bus, cpu\n"
+            f"@entry_point('toy {number}', {{bus: lambda n: n * {number}}})\n"
+            "def run(n): return cpu(n)\n"
+        )
+
+    def run(*numbers):
+        calls = (f"import emu.machine{n}; print(emu.machine{n}.run(7))" for n in numbers)
+        result = python("\n".join(calls), tmp_path, NUMBA_CACHE_DIR=str(tmp_path / "cache"))
+        return list(map(int, result.stdout.split())), result.stderr
+
+    return run
+
+
+def test_machines_cached_by_different_processes_keep_their_own_code(toy):
+    assert toy(1) == ([107], "Compiling toy 1 to machine code. This happens once.\n")
+    toy(2)
+    assert toy(1, 2) == ([107, 114], "")
+
+
+def test_editing_a_callee_recompiles_and_removes_the_old_code(toy, tmp_path):
+    toy(1)
+    shared = tmp_path / "emu/shared.py"
+    shared.write_text(shared.read_text().replace("100", "2000"))
+    assert toy(1)[0] == [2007]
+    assert len(list(tmp_path.glob("cache/*/*.nbc"))) == 1
+
+
+@pytest.mark.parametrize("damaged", ["*.nbi", "*.nbc"])
+def test_a_damaged_cache_is_rebuilt(toy, tmp_path, damaged):
+    toy(1)
+    (path,) = tmp_path.glob(f"cache/*/{damaged}")
+    path.write_bytes(path.read_bytes()[:40])
+    assert toy(1)[0] == [107]
+    assert toy(1) == ([107], "")
+
+
+def test_wild_programs_stay_in_bounds_and_logging_changes_nothing():
+    result = python(
+        """
+        import random
+        import kit
+        from asm.isa.mos6502 import NMOS
+        from emu.state import NEVER
+        from emu.system import Logging
+
+        generator = random.Random(1)
+        opcodes = [code for code, opcode in NMOS.by_code.items() if opcode.mnemonic != "JAM"]
+        chips = [0x00, 0x01] * 8 + [0x20, 0x21] * 2 + list(range(0x40, 0x50)) + [0x64, 0x65, 0x6E]
+        for trial in range(60):
+            machine = kit.Machine("bbc")
+            machine.memory[0:0x8000] = bytes(generator.choices(opcodes, k=0x8000))
+            if trial % 2:  # stores to the chips, and a handler that lets the program go on
+                stores = [(0xA9, generator.randrange(generator.choice([4, 16, 256])), 0x8D,
+                           generator.choice(chips), 0xFE) for _ in range(300)]
+                machine.memory[0x2000:] = [*sum(stores, ()), 0x4C, 0, 0x20]
+                machine.memory[0x204:] = 6, 2, 0xA9, 0x7F, 0x8D, 0x4E, 0xFE, 0x8D, 0x6E, 0xFE, 0x40
+            machine.cpu.pc = 0x2000
+            machine.hold("A")
+            start, end = machine.snapshot(), machine.clock + 100_000
+            try:
+                machine.run(clocks=100_000, handlers=True)
+            except kit.RunError:
+                continue
+            results = set()
+            for logging, stride in (Logging.OFF, 10**6), (Logging.BUS, 997):
+                machine.restore(start)
+                while machine.clock < end:
+                    machine.model.advance(min(end, machine.clock + stride), NEVER, logging)
+                picture = machine.model.screen().tobytes()
+                results.add((repr(machine), machine.clock, machine.memory[:], picture))
+            assert len(results) == 1, trial
+            print(trial)
+
+        try:
+            machine.model.state.cpu.pc = 1 << 20
+            machine.step()
+        except IndexError:
+            print("checked")
+        """,
+        NUMBA_BOUNDSCHECK="1",
+    )
+    *finished, last = result.stdout.split()
+    assert len(finished) >= 30
+    assert last == "checked"

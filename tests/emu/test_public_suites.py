@@ -1,0 +1,60 @@
+"""Public test programs. KIT_SUITES holds a checkout of each repository, under its own name."""
+
+import re
+
+import pytest
+
+import kit
+
+
+@pytest.fixture
+def program(suites):
+    def program(name):
+        if not (suites / name).exists():
+            pytest.skip(f"KIT_SUITES has no {name}")
+        return suites / name
+
+    return program
+
+
+def loaded(path, address, start, name="6502"):
+    machine = kit.Machine(name)
+    machine.memory[address:] = path.read_bytes()
+    machine.cpu.pc = start
+    return machine
+
+
+def test_dormanns_functional_test(program):
+    path = program("6502_65C02_functional_tests/bin_files/6502_functional_test.bin")
+    machine = loaded(path, 0, 0x400)
+    machine.run(until=0x3469, limit=100_000_000)
+    assert machine.memory[0x200] == 0xF0  # the test's own mark of completion
+
+
+def test_clarks_decimal_test(program):
+    machine = loaded(program("b2/etc/6502_65C02_functional_tests/d0.bin"), 0x200, 0x200)
+    machine.run(until=0x24B, limit=100_000_000)
+    assert machine.memory[0x0B] == 0
+
+
+def test_dp111s_standalone_timing_test(program):
+    """Its hooks are written for a BBC Micro's VIA, so they need no patch there."""
+    machine = loaded(program("6502Timing/6502timing.6502"), 0x2000, 0x2000, "bbc")
+    machine.run(until=0x2050)
+    assert machine.cpu.a == 0
+
+
+@pytest.mark.parametrize("disc", ["6502timing.ssd", "6502timing1M.ssd"])
+def test_dp111s_timing_discs(program, disc):
+    trace = kit.boot(program(f"6502Timing/{disc}")).run(frames=300)
+    assert [write.value for write in trace.writes(0xFCD0)] == [0]
+
+
+def test_lorenzs_undocumented_opcodes(program):
+    folder = program("fake6502")
+    cases = re.findall(r'test\("(tests/lorenz/\S+)", (0x\w+)', (folder / "test.c").read_text())
+    assert cases
+    for name, success in cases:
+        machine = loaded(folder / name, 0, 0)
+        machine.cpu.pc = int.from_bytes(machine.memory[0xFFFC:0xFFFE], "little")
+        machine.run(until=int(success, 16), limit=2_000_000_000)

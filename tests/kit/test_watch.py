@@ -1,0 +1,153 @@
+import json
+import queue
+import shutil
+import signal
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+
+import pytest
+
+MAIN = """
+    ORG &1900
+    SEI : LDA #LO(irq) : STA &204 : LDA #HI(irq) : STA &205 : LDA #&7D : STA &FE4E : CLI
+    .idle JMP idle
+    .irq INCLUDE "lib/body.asm"
+    INCBIN "extra.bin"
+    LDA #2 : STA &FE4D : RTI
+"""
+BASE = 12  # the handler's cycles without the two files
+
+
+class Watch:
+    def __init__(self, *options):
+        line = [sys.executable, "-m", "kit", "watch", "--frames", "5", "--no-browser", *options]
+        self.process = subprocess.Popen(line, stdout=subprocess.PIPE, text=True)
+        self.lines = queue.Queue()
+        self.reader = threading.Thread(
+            target=lambda: list(map(self.lines.put, self.process.stdout))
+        )
+        self.reader.start()
+
+    def report(self):
+        return json.loads(self.lines.get(timeout=90))
+
+    def cycles(self):
+        report = self.report()
+        assert report["ok"], report["errors"]
+        return report["handlers"][0]["cycles"]["max"] - BASE
+
+    def stop(self):
+        self.process.send_signal(signal.SIGINT)
+        assert self.process.wait(30) == 130
+        self.reader.join()
+        self.process.stdout.close()
+
+
+@pytest.fixture
+def start(save):
+    save("kit.toml", 'sources = ["main.asm"]')
+    save("main.asm", MAIN)
+    save("lib/body.asm", "NOP")
+    save("extra.bin", b"\xea")
+    started = []
+    yield lambda *options: started.append(Watch(*options)) or started[-1]
+    for watch in started:
+        watch.stop()
+
+
+def in_place(path, text):
+    path.write_text(text)
+
+
+def by_rename(path, text):
+    path.with_name(".swap").write_text(text)
+    path.with_name(".swap").replace(path)
+
+
+def after_a_backup(path, text):
+    path.rename(path.with_name("body.asm~"))
+    time.sleep(0.02)
+    path.write_text(text)
+
+
+def after_truncating(path, text):
+    with path.open("w") as file:
+        time.sleep(0.02)
+        file.write(text)
+
+
+def in_a_new_folder(path, text):
+    shutil.rmtree(path.parent)
+    path.parent.mkdir()
+    path.write_text(text)
+
+
+def through_a_link(path, text):
+    Path("elsewhere").mkdir()
+    Path("elsewhere/real.asm").write_text(text)
+    path.unlink()
+    path.symlink_to("../elsewhere/real.asm")
+
+
+def test_every_way_of_saving_gives_one_rebuild(start):
+    watch = start("--json")
+    assert watch.cycles() == 4
+    ways = in_place, by_rename, after_a_backup, after_truncating, in_a_new_folder, through_a_link
+    for count, way in enumerate([*ways, in_place], 2):
+        way(Path("lib/body.asm"), "NOP\n" * count)
+        assert watch.cycles() == 2 * count + 2, way
+    Path("main.asm").touch()
+    Path("extra.bin").write_bytes(b"\xea\xea")
+    assert watch.cycles() == 20
+
+
+def test_an_error_keeps_the_last_good_result(start, save):
+    watch = start("--json", "--screenshot", "out.png")
+    good = watch.report()
+    picture = Path("out.png").read_bytes()
+    for broken, message in [
+        ("LDA #256", "0 to 255"),
+        ("EQUB 2", "JAM"),
+        ('INCLUDE "new/a.asm"', "cannot read"),
+    ]:
+        save("lib/body.asm", broken)
+        report = watch.report()
+        assert not report["ok"]
+        assert message in report["errors"][0]["message"]
+        assert report["handlers"] == good["handlers"]
+    assert Path("out.png").read_bytes() == picture
+    save("new/a.asm", "NOP : NOP")
+    assert watch.report()["changes"] == ["irq 16 -> 18 cycles"]
+
+
+def test_kit_toml_is_watched_even_when_broken(start, save):
+    save("kit.toml", "sources = [")
+    save("lib/body.asm", "FOR i, 1, N : NOP : NEXT")
+    watch = start("--json")
+    assert not watch.report()["ok"]
+    save("kit.toml", 'sources = ["main.asm"]\n[defines]\nN = 5')
+    assert watch.cycles() == 12
+
+
+def test_the_last_of_a_burst_of_saves_wins(start):
+    watch = start("--json")
+    watch.report()
+    for count in range(2, 41):
+        by_rename(Path("lib/body.asm"), "NOP\n" * count)
+        time.sleep(0.003)
+    while watch.cycles() != 82:
+        pass
+    time.sleep(0.7)
+    assert watch.lines.empty()
+
+
+def test_the_terminal_shows_what_changed(start, save):
+    watch = start()
+    while not watch.lines.get(timeout=90).startswith("irq"):
+        pass
+    save("lib/body.asm", "BIT 0")
+    shown = iter(lambda: watch.lines.get(timeout=90), None)
+    assert next(line for line in shown if "->" in line) == "irq 16 -> 17 cycles\n"
