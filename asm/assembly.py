@@ -7,43 +7,37 @@ Only the last pass reports, because only it can tell a misspelt name from one de
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Literal
 
 from asm.diagnostics import (
-    AssemblyError,
     Diagnostic,
     LimitError,
     StatementError,
     suggestion,
 )
 from asm.expressions import Context, Expression, Value
-from asm.isa.mos6502 import Opcode
+from asm.isa import Opcode
 from asm.layout import Canvas, OverlapError
 from asm.program import Piece, Program, SavedFile
-from asm.source import Files, Origin, SourceFile
+from asm.reporter import Reporter, Severity, SilentError
+from asm.source import Files, SourceFile
 from asm.symbols import Scope, Symbol
 
 LAST_PASS = 2
 
 
-class UnknownValueError(StatementError):
-    """A value that the first pass cannot know, or whose own error has been reported."""
-
-
-class Assembly:
+class Assembly(Reporter):
     def __init__(self, files: Files, defines: Mapping[str, Value]) -> None:
+        super().__init__()
         self.files = files
         self.defines = defines
         self.canvas = Canvas()
         self.root = self.scope = Scope()
         self.pass_number = 0
         self.address = 0
-        self.origin: Origin | None = None  # of the statement being assembled
         self.looked_ahead = False  # the last late value may differ from the early one
         self.pieces: list[Piece] = []
         self.saved: list[SavedFile] = []
         self.printed: list[str] = []
-        self._diagnostics: dict[object, Diagnostic] = {}
         self._early = False
         self._misfit_end: int | None = None
 
@@ -60,10 +54,7 @@ class Assembly:
                 self.pass_number = LAST_PASS
                 self.report(error)
                 break
-        diagnostics = list(self._diagnostics.values())
-        if any(diagnostic.severity == "error" for diagnostic in diagnostics):
-            raise AssemblyError(diagnostics)
-        return self._program(sources, diagnostics + self._unused_defines())
+        return self._program(sources, self.conclude() + self._unused_defines())
 
     def _start_pass(self) -> None:
         self.canvas.start_pass()
@@ -74,30 +65,18 @@ class Assembly:
         for name, value in self.defines.items():
             self.define(name, value)
 
-    def report(self, error: StatementError) -> None:
-        if not isinstance(error, UnknownValueError):
-            self._note("error", error.message, error.column)
+    def note(self, severity: Severity, message: str, column: int) -> None:
+        if self.is_last_pass:
+            super().note(severity, message, column)
 
-    def warn(self, message: str, column: int = 0) -> None:
-        self._note("warning", message, column)
-
-    def _note(self, severity: Literal["error", "warning"], message: str, column: int) -> None:
-        if self.is_last_pass and (origin := self.origin):
-            # A fault in a loop is one fault, but one in a macro is a fault of each call.
-            places = origin[:3], column, *(link.site[:3] for link in origin.chain())
-            diagnostic = Diagnostic(
-                severity, message, origin._replace(column=origin.column + column)
-            )
-            self._diagnostics.setdefault((severity, places), diagnostic)
-
-    def early(self, expression: Expression, context: Context) -> Value:
+    def early(self, expression: Expression, context: Context[Value]) -> Value:
         was_early, self._early = self._early, True
         try:
             return expression.evaluate(context)
         finally:
             self._early = was_early
 
-    def late(self, expression: Expression, context: Context) -> Value | None:
+    def late(self, expression: Expression, context: Context[Value]) -> Value | None:
         """None if the value is not yet known, or has an error, which is reported here."""
         self.looked_ahead = False
         try:
@@ -118,11 +97,11 @@ class Assembly:
                 if value is not None:
                     return value
                 if symbol.value is None:
-                    raise UnknownValueError(name, column)
+                    raise SilentError(name, column)
                 break
             scope = scope.parent
         if not self.is_last_pass:
-            raise UnknownValueError(name, column)
+            raise SilentError(name, column)
         raise StatementError(self._why_unknown(name), column)
 
     def _why_unknown(self, name: str) -> str:
@@ -149,20 +128,19 @@ class Assembly:
         if symbol is None:
             symbols[name] = Symbol(value, value, self.origin, is_label, self.pass_number)
         elif symbol.defined_in_pass == self.pass_number:
-            raise StatementError(f"'{name}' is already defined, at {symbol.origin}")
+            where = f"at {symbol.origin}" if symbol.origin else "as a define"
+            raise StatementError(f"'{name}' is already defined, {where}")
         else:
             symbol.value, symbol.defined_in_pass = value, self.pass_number
-            if is_label and value != symbol.first_value and not self._has_error():
+            if is_label and value != symbol.first_value and not self.has_error:
                 raise StatementError(
                     f"'{name}' moved between passes: the size of something above it "
                     "depends on a symbol that is defined later"
                 )
 
-    def _has_error(self) -> bool:
-        return any(each.severity == "error" for each in self._diagnostics.values())
-
     def define_label(self, name: str, scope: Scope | None = None) -> None:
         self.define(name, self.address, scope, is_label=True)
+        (scope or self.scope).symbols[name].position = len(self.pieces)
         self.emit(b"")
 
     def enter_scope(self, name: str) -> None:
@@ -216,7 +194,17 @@ class Assembly:
         blocks = self.canvas.blocks()
         printed = "".join(self.printed)
         return Program(
-            symbols | labels, labels, self.saved, self.pieces, blocks, sources, warnings, printed
+            symbols=symbols | labels,
+            labels=labels,
+            positions={
+                name: each.position for name, each in self.root.qualified() if name in labels
+            },
+            files=self.saved,
+            pieces=self.pieces,
+            blocks=blocks,
+            sources=sources,
+            warnings=warnings,
+            printed=printed,
         )
 
 

@@ -5,13 +5,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from asm.errors import KitError
 from asm.source import Origin, printable
 
 LONGEST_CHAIN = 12
-
-
-class KitError(Exception):
-    """Something that the user can put right. The message says what, with no need of a traceback."""
 
 
 class StatementError(Exception):

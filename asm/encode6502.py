@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 
-from asm.diagnostics import StatementError, count
+from asm.diagnostics import StatementError
+from asm.encoding import branch_offset
 from asm.isa.mos6502 import CMOS, NOTATION, InstructionSet, Mode, Opcode
 
 # An operand's syntax leaves its size open. It is parsed as the long mode, which may shrink.
@@ -36,21 +37,10 @@ def _fit(modes: Mapping[Mode, Opcode], mode: Mode, small: bool) -> Opcode | None
 
 def encode(opcode: Opcode, operand: int, address: int, column: int) -> bytes:
     if opcode.mode is Mode.RELATIVE:
-        return bytes((opcode.code, _branch_offset(operand - address - 2, column)))
+        return bytes((opcode.code, branch_offset(operand - address - 2, column)))
     if opcode.size > 1 and not 0 <= operand < 1 << 8 * (opcode.size - 1):
         raise StatementError(_why_too_big(opcode, operand), column)
     return (opcode.code | operand << 8).to_bytes(opcode.size, "little")
-
-
-def _branch_offset(distance: int, column: int) -> int:
-    if -128 <= distance <= 127:
-        return distance & 0xFF
-    limit, direction = (127, "ahead") if distance > 0 else (128, "back")
-    raise StatementError(
-        f"branch out of range by {count(abs(distance) - limit, 'byte')}: "
-        f"the target is {abs(distance)} {direction}, and the limit is {limit}",
-        column,
-    )
 
 
 def _why_too_big(opcode: Opcode, operand: int) -> str:

@@ -2,15 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar, cast
 
 from asm.diagnostics import StatementError
 
 Value = int | float | bytes
 
 
-class Context(Protocol):
-    def lookup(self, name: str, column: int) -> Value: ...
+V = TypeVar("V", covariant=True)  # a dialect's own kinds of value
+
+
+class Context(Protocol[V]):
+    def lookup(self, name: str, column: int) -> V: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,8 +21,8 @@ class Constant:
     value: Value
     column: int
 
-    def evaluate(self, context: Context) -> Value:
-        return self.value
+    def evaluate(self, context: Context[V]) -> V:
+        return cast(V, self.value)
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +30,7 @@ class Name:
     name: str
     column: int
 
-    def evaluate(self, context: Context) -> Value:
+    def evaluate(self, context: Context[V]) -> V:
         return context.lookup(self.name, self.column)
 
 
@@ -35,22 +38,25 @@ class Name:
 class Apply:
     """An operator or function. It refuses its operands by raising ValueError."""
 
-    function: Callable[..., Value]
+    function: Callable[..., Any]
     operands: tuple["Expression", ...]
     column: int  # where the whole expression starts
     operator_column: int
     takes_context: bool = False
 
-    def evaluate(self, context: Context) -> Value:
+    def evaluate(self, context: Context[V]) -> V:
         values: list[Any] = [operand.evaluate(context) for operand in self.operands]
+        if self.takes_context:
+            values.insert(0, context)
         try:
-            return self.function(context, *values) if self.takes_context else self.function(*values)
+            result: V = self.function(*values)
         except ZeroDivisionError:
             raise StatementError("division by zero", self.operator_column) from None
         except OverflowError:
             raise StatementError("the result is too big", self.operator_column) from None
         except ValueError as error:
             raise StatementError(str(error), self.operator_column) from None
+        return result
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +66,7 @@ class Parenthesised:
     inner: "Expression"
     column: int
 
-    def evaluate(self, context: Context) -> Value:
+    def evaluate(self, context: Context[V]) -> V:
         return self.inner.evaluate(context)
 
 

@@ -1,6 +1,6 @@
 """The source beside its addresses, bytes and cycles."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from asm.program import Piece, Program
@@ -9,9 +9,9 @@ from asm.source import Origin, SourceFile, printable
 BYTES_SHOWN = 4
 
 
-def listing(program: Program) -> str:
+def listing(program: Program, clocks_per_m_cycle: int | None = None) -> str:
     """A line that a macro or loop repeats appears each time, marked with a plus."""
-    writer = _Writer()
+    writer = _Writer(clocks_per_m_cycle)
     for _, pieces in groupby(program.pieces, lambda piece: piece.origin._replace(column=0)):
         writer.add_line(list(pieces))
     for source in program.sources:
@@ -19,16 +19,17 @@ def listing(program: Program) -> str:
     return "".join(row.rstrip() + "\n" for row in writer.rows)
 
 
-def cycles_text(piece: Piece) -> str:
+def cycles_text(piece: Piece, unit: int = 1) -> str:
     if piece.opcode is None:
         return ""
-    least, most = piece.opcode.cycle_range(piece.address, piece.operand)
+    least, most = (each // unit for each in piece.opcode.cycle_range(piece.address, piece.operand))
     return str(least) if least == most else f"{least}-{most}"
 
 
 class _Writer:
-    def __init__(self) -> None:
-        self.rows = [_row("line", "addr", "bytes", "cycles", "source")]
+    def __init__(self, clocks_per_m_cycle: int | None) -> None:
+        self.units = {"cycles": 1} | ({"M": clocks_per_m_cycle} if clocks_per_m_cycle else {})
+        self.rows = [_row("line", "addr", "bytes", self.units, "source")]
         self.shown: dict[SourceFile, int] = {}  # how many lines of each
         self.current: SourceFile | None = None
 
@@ -46,12 +47,14 @@ class _Writer:
         ):
             data = piece.data[:BYTES_SHOWN].hex(" ").upper()
             data += " ..." if len(piece.data) > BYTES_SHOWN else ""
-            self.rows.append(_row(number, f"{piece.address:04X}", data, cycles_text(piece), text))
+            cycles = [cycles_text(piece, unit) for unit in self.units.values()]
+            self.rows.append(_row(number, f"{piece.address:04X}", data, cycles, text))
 
     def show_up_to(self, source: SourceFile, last: int) -> None:
         for index in range(self.shown.get(source, 0), last):
             self.name_file(source)
-            self.rows.append(_row(str(index + 1), "", "", "", printable(source.lines[index])))
+            text = printable(source.lines[index])
+            self.rows.append(_row(str(index + 1), "", "", [""] * len(self.units), text))
             self.shown[source] = index + 1
 
     def name_file(self, source: SourceFile) -> None:
@@ -68,5 +71,6 @@ def _share_text(pieces: list[Piece], origin: Origin) -> Iterator[tuple[Piece, st
         yield piece, indent + origin.text[start:end].rstrip(": ")
 
 
-def _row(line: str, address: str, data: str, cycles: str, text: str) -> str:
-    return f"{line:>6}  {address:4}  {data:15} {cycles:>6}  {text.expandtabs()}"
+def _row(line: str, address: str, data: str, cycles: Iterable[str], text: str) -> str:
+    columns = "".join(f"{each:>6}" for each in cycles)
+    return f"{line:>6}  {address:4}  {data:15} {columns}  {text.expandtabs()}"

@@ -1,12 +1,15 @@
 """Lark parsers for the dialects, with syntax errors put into plain words."""
 
+import inspect
 import unicodedata
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from lark import Lark, Transformer, UnexpectedCharacters, UnexpectedToken
+from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken
 
-from asm.diagnostics import StatementError
+from asm.diagnostics import StatementError, count
 
 
 class Parser:
@@ -25,6 +28,28 @@ class Parser:
             if error.token.type != "$END":
                 raise _unexpected(text, error.token.start_pos or 0) from None
             raise StatementError(_what_is_missing(text, error.expected), len(text)) from None
+
+
+def column_of(token: Token) -> int:
+    return token.start_pos or 0
+
+
+def check_arguments(name: str, handler: Callable[..., Any], given: int, column: int = 0) -> None:
+    """A directive's or a function's arguments are its handler's parameters after the first."""
+    least, most = _arity(handler)
+    if not least <= given <= (given if most is None else most):
+        takes = count(least, "argument")
+        if most != least:
+            takes = f"at least {takes}" if most is None else f"{least} to {most} arguments"
+        raise StatementError(f"{name} takes {takes}", column)
+
+
+@cache
+def _arity(handler: Callable[..., Any]) -> tuple[int, int | None]:
+    parameters = list(inspect.signature(handler).parameters.values())[1:]
+    fixed = [each for each in parameters if each.kind is not each.VAR_POSITIONAL]
+    least = sum(each.default is each.empty for each in fixed)
+    return least, len(fixed) if fixed == parameters else None
 
 
 def _unexpected(text: str, column: int) -> StatementError:

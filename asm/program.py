@@ -3,11 +3,16 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, SupportsIndex
 
-from asm.diagnostics import Diagnostic, KitError, suggestion
-from asm.isa.mos6502 import Opcode
+from asm.diagnostics import Diagnostic, suggestion
+from asm.errors import KitError
+from asm.isa import Opcode
 from asm.source import Origin, SourceFile
+
+BYTES_COMPARED = 32  # to tell one overlay from another
+
+Peek = Callable[[int], int]
 
 
 class Piece(NamedTuple):
@@ -18,6 +23,7 @@ class Piece(NamedTuple):
     origin: Origin
     opcode: Opcode | None = None
     operand: int = 0
+    bank: int = 0  # if it is in switched ROM
 
 
 @dataclass(frozen=True)
@@ -34,6 +40,10 @@ class SavedFile:
 class Program:
     symbols: Mapping[str, int | float | str] = field(default_factory=dict)
     labels: Mapping[str, int] = field(default_factory=dict)  # one in a scope is `scope.name`
+    banks: Mapping[str, int] = field(default_factory=dict)  # of labels, where memory has banks
+    # A label's location is its address, with its bank from bit 16 up if it is in switched ROM.
+    locations: Mapping[str, int] = field(default_factory=dict)
+    positions: Mapping[str, int] = field(default_factory=dict)  # of labels, among the pieces
     files: Sequence[SavedFile] = ()
     pieces: Sequence[Piece] = ()
     blocks: Sequence[tuple[int, bytes]] = ()  # memory as the build left it: (address, data)
@@ -68,54 +78,88 @@ class Program:
         return next((address for address in named if address in code), code[0])
 
     def address_of(self, label: str | int) -> int:
-        """A label in a scope may go by its last part, if no other has that name."""
-        value = self.symbols.get(label) if isinstance(label, str) else label
-        if value is None:
-            value = self._scoped_label(str(label))
-        if isinstance(value, str | float) or not 0 <= value <= 0xFFFF:
-            raise KitError(f"{label!r} is not an address")
-        return int(value)
+        return self.location_of(label) & 0xFFFF
 
-    def _scoped_label(self, label: str) -> int:
-        matches = [name for name in self.labels if name.endswith("." + label)]
+    def location_of(self, label: str | int) -> int:
+        """A label in a scope may go by its last part, if no other has that name."""
+        value = label if not isinstance(label, str) else self.symbols[self._full_name(label)]
+        if not isinstance(value, SupportsIndex) or not 0 <= int(value) <= 0xFFFF:
+            raise KitError(f"{label!r} is not an address")
+        return self.locations.get(
+            self._full_name(label) if isinstance(label, str) else "", int(value)
+        )
+
+    def _full_name(self, label: str) -> str:
+        if label in self.symbols:
+            return label
+        matches = [name for name in self.labels if name.endswith("." + label.removeprefix("."))]
         if len(matches) > 1:
             raise KitError(f"'{label}' could be any of: {', '.join(matches)}")
         if not matches and not self.symbols:
             raise KitError(f"no label is called '{label}': none were given, so use an address")
         if not matches:
             raise KitError(f"no label is called '{label}'{suggestion(label, self.symbols)}")
-        return self.labels[matches[0]]
+        return matches[0]
 
-    def label_at(self, address: int) -> str | None:
-        return self._names.get(address)
+    def label_at(self, location: int) -> str | None:
+        return self._names.get(location)
 
-    def piece_at(self, address: int, peek: Callable[[int], int] | None = None) -> Piece | None:
+    def describe(self, location: int) -> str:
+        """Such as "$0203 (draw+3)", or "$02:4000" in a bank."""
+        bank, address = divmod(location, 0x10000)
+        text = f"${bank:02X}:{address:04X}" if bank else f"${address:04X}"
+        distance = next((each for each in range(256) if location - each in self._names), None)
+        if distance is None:
+            return text
+        return f"{text} ({self._names[location - distance]}{f'+{distance}' if distance else ''})"
+
+    def piece_at(self, location: int, peek: Peek | None = None) -> Piece | None:
         """Where several were assembled to one address, `peek` tells which is in memory."""
-        page = self._pieces_by_page.get(address >> 8, [])
-        pieces = [piece for piece in page if 0 <= address - piece.address < len(piece.data)]
-        if peek is None or len(pieces) < 2:
-            return pieces[-1] if pieces else None
+        indexes = self._indexes_at(location)
+        if peek and len(indexes) > 1:
+            return self.pieces[max(reversed(indexes), key=lambda each: self._likeness(each, peek))]
+        return self.pieces[indexes[-1]] if indexes else None
 
-        def likeness(piece: Piece) -> float:
-            start = piece.data[:16]
-            return sum(peek(at) == byte for at, byte in enumerate(start, piece.address)) / len(
-                start
-            )
+    def is_overlaid(self, label: str | int) -> bool:
+        """Whether other code was assembled to the address of a label's."""
+        return isinstance(label, str) and len(self._indexes_at(self.location_of(label))) > 1
 
-        return max(reversed(pieces), key=likeness)
+    def is_loaded(self, label: str | int, peek: Peek) -> bool:
+        """False if memory at a label looks more like another overlay than like its own."""
+        position = self.positions.get(self._full_name(label)) if isinstance(label, str) else None
+        indexes = self._indexes_at(self.location_of(label))
+        own = next((each for each in indexes if position is not None and each >= position), None)
+        if own is None:
+            return True
+        return all(self._likeness(own, peek) >= self._likeness(each, peek) for each in indexes)
+
+    def _indexes_at(self, location: int) -> list[int]:
+        address = location & 0xFFFF
+        page = ((each, self.pieces[each]) for each in self._pages.get(location >> 8, []))
+        return [each for each, piece in page if 0 <= address - piece.address < len(piece.data)]
+
+    def _likeness(self, index: int, peek: Peek) -> float:
+        """How much of the bytes from a piece onwards are in memory."""
+        start, data = self.pieces[index].address, b""
+        for piece in self.pieces[index : index + BYTES_COMPARED]:
+            if piece.address != start + len(data) or len(data) >= BYTES_COMPARED:
+                break
+            data += piece.data[:BYTES_COMPARED]
+        return sum(peek(at & 0xFFFF) == byte for at, byte in enumerate(data, start)) / len(data)
 
     @cached_property
     def _names(self) -> dict[int, str]:
-        """The first name that the source gives an address, in the outermost scope that has one."""
-        by_depth = sorted(self.labels.items(), key=lambda label: label[0].count("."))
+        """The first name that the source gives a location, in the outermost scope that has one."""
+        by_depth = sorted(self.labels, key=lambda name: name.count("."))
         # An `end` label shares its address with whatever comes next, which is the better name.
-        by_depth.sort(key=lambda label: label[0].lower().endswith("end"))
-        return {address: name for name, address in reversed(by_depth)}
+        by_depth.sort(key=lambda name: name.lower().endswith("end"))
+        return {self.locations.get(name, self.labels[name]): name for name in reversed(by_depth)}
 
     @cached_property
-    def _pieces_by_page(self) -> dict[int, list[Piece]]:
-        pages: dict[int, list[Piece]] = {}
-        for piece in self.pieces:
-            for page in range(piece.address >> 8, (piece.address + len(piece.data) + 255) >> 8):
-                pages.setdefault(page, []).append(piece)
+    def _pages(self) -> dict[int, list[int]]:
+        pages: dict[int, list[int]] = {}
+        for index, piece in enumerate(self.pieces):
+            start = piece.bank << 16 | piece.address
+            for page in range(start >> 8, (start + len(piece.data) + 255) >> 8):
+                pages.setdefault(page, []).append(index)
         return pages

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from asm.errors import KitError
+
 Inputs = dict[Path, bytes | None]  # each file's contents, or None where it was looked for in vain
 
 
@@ -73,6 +75,19 @@ class Files:
             self.inputs[path.absolute()] = None
         return candidates[0]
 
+    def find_named(self, name: str, near: Origin | None) -> Path:
+        """Find and read a file that the source at `near` names. Raises ValueError."""
+        try:
+            path = self.find(name)
+            self.read_bytes(path)
+        except (OSError, ValueError) as error:
+            reason = str(getattr(error, "strerror", None) or error)
+            beside = Path(near.file if near else "").parent
+            if isinstance(error, FileNotFoundError) and (beside / name).is_file():
+                reason += f". Paths start from the project's folder; to find this, add -I {beside}"
+            raise ValueError(f"cannot read '{name}': {reason}") from None
+        return path
+
     def read_bytes(self, path: Path) -> bytes:
         """Each file is read once, so that a save in mid-build cannot make the passes differ."""
         key = path.absolute()
@@ -86,3 +101,9 @@ class Files:
         lines = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n").split("\n")
         here = Path.cwd()
         return SourceFile(str(path.relative_to(here) if path.is_relative_to(here) else path), lines)
+
+    def read_code(self, path: Path) -> SourceFile:
+        source = self.read_source(path)
+        if "\0" in source.lines[0]:
+            raise KitError(f"{source.name} is binary or UTF-16; source must be UTF-8 or 8-bit")
+        return source

@@ -16,6 +16,7 @@ class Symbol:
     is_label: bool
     defined_in_pass: int
     used: bool = False
+    position: int = 0  # how many pieces come before it
 
 
 class Scope:

@@ -42,9 +42,7 @@ def pin(default: F) -> F:
     return _register(default, compiled)
 
 
-def entry_point(
-    subject: str, wiring: Mapping[Function, Function] | None = None
-) -> Callable[[F], F]:
+def entry_point(subject: str, wiring: Mapping[Any, Any] | None = None) -> Callable[[F], F]:
     """Compile and cache a function for Python to call. `subject` names it to a waiting user."""
 
     class WholeProgram(compiler.Compiler):

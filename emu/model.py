@@ -7,31 +7,36 @@ from typing import Any, ClassVar, Generic, TypeVar, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from emu.state import Block, dtype_of, rows
+from emu.state import Block, Bytes, dtype_of, rows
 from emu.system import Event, Logging, Probe, Stop, System
 
 S = TypeVar("S", bound=System)
 
-_SNAPSHOT_START = dtype_of(Probe).itemsize
+_PROBE = dtype_of(Probe)
 
 
 class Model(ABC, Generic[S]):
     """One machine's state, with the compiled code that runs it."""
 
     layout: type[S]
+    unsaved: ClassVar[str | None] = None  # a last field, such as a ROM, that snapshots leave out
     clocks_per_second: ClassVar[int]
+    jam_name: ClassVar[str]  # for an opcode that locks the CPU
     cpu_registers: ClassVar[Mapping[str, int]]  # name: the greatest value
+    register_pairs: ClassVar[Mapping[str, int]] = {}
     registers: ClassVar[Mapping[str, int]] = {}  # name: address
     keys: ClassVar[Mapping[str, int]] = {}
     interrupt_sources: ClassVar[Mapping[int, str]] = {}
+    unemulated_names: ClassVar[Mapping[Any, str]] = {}
 
     def __init__(self) -> None:
         self.block = Block(self.layout)
         self.state = self.block.state
-        self.probe_box = cast(
-            Sequence[Probe], self.block.raw[:_SNAPSHOT_START].view(dtype_of(Probe))
-        )
-        self.breakpoints: NDArray[np.uint8] = np.asarray(self.state.probe.breakpoints)
+        self.memory: Bytes = np.asarray(self.state.memory)
+        self.breakpoints: Bytes = np.asarray(self.state.probe.breakpoints)
+        self.probe_box = cast(Sequence[Probe], self.block.raw[: _PROBE.itemsize].view(_PROBE))
+        end = getattr(type(self.state), self.unsaved).offset if self.unsaved else None
+        self._saved = self.block.raw[_PROBE.itemsize : end]
 
     def advance(self, deadline: int, last_frame: int, logging: Logging) -> Stop:
         """Run whole instructions, until the clock reaches `deadline` at the latest."""
@@ -46,10 +51,10 @@ class Model(ABC, Generic[S]):
         return rows(self.state.probe.events, Event, self.state.probe.event_count)
 
     def save(self) -> bytes:
-        return self.block.raw[_SNAPSHOT_START:].tobytes()
+        return self._saved.tobytes()
 
     def load(self, saved: bytes) -> None:
-        self.block.raw[_SNAPSHOT_START:] = np.frombuffer(saved, np.uint8)
+        self._saved[:] = np.frombuffer(saved, np.uint8)
 
     @abstractmethod
     def power_on(self) -> None: ...
@@ -58,16 +63,29 @@ class Model(ABC, Generic[S]):
     def run(self) -> None:
         """Call the machine's compiled entry point."""
 
-    @abstractmethod
     def peek(self, address: int) -> int:
         """What the CPU would read, with no effect on the machine."""
+        return int(self.state.memory[address])
 
-    @abstractmethod
-    def read_block(self, start: int, end: int) -> bytes: ...
+    def read_block(self, start: int, end: int) -> bytes:
+        return self.memory[start:end].tobytes()
 
-    @abstractmethod
     def write_block(self, start: int, data: bytes) -> None:
         """Takes no time. Raises ValueError, having changed nothing, if the place cannot take it."""
+        if start + len(data) > len(self.memory):
+            raise ValueError(f"{len(data)} bytes at ${start:04X} run past the end of memory")
+        self.memory[start : start + len(data)] = memoryview(data)
+
+    def mirrors(self, address: int) -> Sequence[int]:
+        """Every address at which a write reaches the same register."""
+        return [address]
+
+    def locate(self, address: int) -> int:
+        """The address with the bank that is now there, as `System.instruction` has it."""
+        return address
+
+    def code_at(self, location: int, length: int = 3) -> bytes:
+        return bytes(self.peek((location + offset) & 0xFFFF) for offset in range(length))
 
     @abstractmethod
     def get_register(self, name: str) -> int: ...
@@ -79,21 +97,32 @@ class Model(ABC, Generic[S]):
     @abstractmethod
     def stack_pointer(self) -> int: ...
 
+    @property
+    def is_halted(self) -> bool:
+        return False
+
+    def halt(self) -> None:
+        raise NotImplementedError  # a CPU that can be halted overrides this
+
     @abstractmethod
     def enter_subroutine(self, address: int, return_address: int) -> None:
         """Leave the CPU as a call instruction would, without taking any time."""
 
     @abstractmethod
-    def disassemble(self, address: int) -> str: ...
+    def disassemble(self, location: int, code: bytes) -> str: ...
+
+    def jump_target(self, location: int) -> int | None:
+        """Where a vector leads, on a CPU whose vectors are code, if it holds only a jump."""
+        return None
 
     def set_key(self, key: int, pressed: bool) -> None:
         raise NotImplementedError  # a machine that has `keys` overrides this
 
-    def screen(self) -> NDArray[np.uint8] | None:
+    def screen(self) -> Bytes | None:
         """The last whole frame as a monitor shows it, if the machine has video."""
         return None
 
-    def display(self) -> NDArray[np.uint8] | None:
+    def display(self) -> Bytes | None:
         """The same without borders, with a row for each line."""
         return self.screen()
 
@@ -103,4 +132,6 @@ class Model(ABC, Generic[S]):
 
     def unemulated(self) -> Iterator[tuple[str, int]]:
         """Features that the program used in vain, each with the last instruction to use it."""
-        yield from ()
+        for feature, name in self.unemulated_names.items():
+            if used := self.state.unemulated[feature]:
+                yield name, used - 1

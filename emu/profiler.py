@@ -20,6 +20,7 @@ MAX_DEPTH = 256
 MAX_OPEN = 2048
 MAX_FINISHED = 4 * LOG_CAPACITY
 LONGEST_CALL = 3  # bytes
+DEEPEST_STACK = 256
 
 
 class Activation:
@@ -59,12 +60,15 @@ class Call:
     interrupt: int  # the depth of the innermost interrupt, or 0
     # For an interrupt only.
     cycles: int
+    entered: int  # the clock
+    cause_is_known: bool  # the CPU itself acknowledged it, on the way in
     oldest: Request
     acknowledged: Request
 
 
 class Profiler:
     find_handlers: bool
+    watched_bank: int  # or 0 for any
     # The machine between the last instruction and the next.
     clock: int
     frame: int
@@ -80,6 +84,7 @@ class Profiler:
     approximate: int
     serial: int
     depth: int  # call 0 stands for all that were made before the log began
+    guessed: bool  # an activation ended in a call that was made before the log began
     open_count: int
     finished_count: int
     pending: Annotated[list[Request], MAX_SOURCES]
@@ -99,7 +104,7 @@ def start(profiler: Profiler, m: System, stack: int) -> None:
     profiler.line, profiler.line_clock = m.line, m.clock - m.line_start
     profiler.depth = profiler.nesting = profiler.open_count = profiler.finished_count = 0
     profiler.stalled = 0
-    profiler.system_passed_control = False
+    profiler.system_passed_control = profiler.guessed = False
     profiler.serial += 1
     profiler.calls[0].serial = profiler.serial
     profiler.calls[0].handler = NONE
@@ -129,7 +134,7 @@ def digest(profilers: Sequence[Profiler], probes: Sequence[Probe]) -> None:
 @hot
 def instruction(profiler: Profiler, event: Event) -> int:
     """Account for one instruction. Gives the cycles that the program is charged for it."""
-    role = byte_at(profiler.roles, event.instruction)
+    role = byte_at(profiler.roles, event.instruction & 0xFFFF)
     clocks = event.clock - profiler.clock
     cycles = 0
     if event.value == Flow.INTERRUPT:
@@ -153,12 +158,13 @@ def instruction(profiler: Profiler, event: Event) -> int:
 
 
 @cold
-def reach(profiler: Profiler, address: int, role: int) -> None:
-    call = item_at(profiler.calls, profiler.depth)
+def reach(profiler: Profiler, location: int, role: int) -> None:
+    call, address = item_at(profiler.calls, profiler.depth), location & 0xFFFF
     enters_handler = profiler.system_passed_control and profiler.nesting > 0 and not role & SYSTEM
     if enters_handler and profiler.find_handlers:
-        call.handler = address
-    if call.handler == NONE and not role & WATCHED:
+        call.handler = location
+    in_bank = not profiler.watched_bank or profiler.watched_bank == location >> 16
+    if call.handler == NONE and not (role & WATCHED and in_bank):
         return
     if item_at(profiler.open_in_call, address) == call.serial or profiler.open_count == MAX_OPEN:
         return
@@ -166,7 +172,7 @@ def reach(profiler: Profiler, address: int, role: int) -> None:
     profiler.open_count += 1
     activation.outer_call = item_at(profiler.open_in_call, address)
     set_item(profiler.open_in_call, address, call.serial)
-    activation.address, activation.handler = address, call.handler
+    activation.address, activation.handler = location, call.handler
     activation.start, activation.frame = profiler.clock, profiler.frame
     activation.line, activation.line_clock = profiler.line, profiler.line_clock
     activation.stack, activation.nesting = profiler.stack, profiler.nesting
@@ -179,9 +185,11 @@ def follow(profiler: Profiler, event: Event) -> None:
     if event.value == Flow.CALL or event.value == Flow.INTERRUPT:
         enter(profiler, event)
     elif event.value == Flow.SET_STACK:
-        while profiler.depth and item_at(profiler.calls, profiler.depth).stack <= event.detail:
-            leave(profiler, True)
-        leave_unseen_call(profiler, event.detail, True)
+        # A pointer that leaps far has been borrowed to read data, and will be put back.
+        if event.detail - profiler.stack <= DEEPEST_STACK:
+            while profiler.depth and item_at(profiler.calls, profiler.depth).stack <= event.detail:
+                leave(profiler, True)
+            leave_unseen_call(profiler, event.detail, True)
     elif event.value != Flow.HALT:
         unwind(profiler, event)
 
@@ -200,7 +208,7 @@ def enter(profiler: Profiler, event: Event) -> None:
     call.interrupt = profiler.depth if is_interrupt else outer.interrupt
     if is_interrupt:
         profiler.nesting += 1
-        call.cycles = profiler.cycles
+        call.cycles, call.entered, call.cause_is_known = profiler.cycles, event.clock, False
         call.oldest.raised = call.acknowledged.raised = NEVER
         for source in range(MAX_SOURCES):
             if item_at(profiler.pending, source).raised < call.oldest.raised:
@@ -230,7 +238,7 @@ def unwind(profiler: Profiler, event: Event) -> None:
     stack = event.detail
     while profiler.depth and item_at(profiler.calls, profiler.depth).stack <= stack:
         call = item_at(profiler.calls, profiler.depth)
-        returned = call.stack == stack or 0 < event.address - call.site <= LONGEST_CALL
+        returned = call.stack == stack or 0 < event.address - (call.site & 0xFFFF) <= LONGEST_CALL
         leave(profiler, not returned)
         if returned:
             return
@@ -244,6 +252,7 @@ def leave_unseen_call(profiler: Profiler, stack: int, abandoned: bool) -> None:
         if item_at(profiler.open, profiler.open_count - 1).stack >= stack:
             break
         finish(profiler, abandoned)
+        profiler.guessed = True
 
 
 @cold
@@ -261,7 +270,7 @@ def leave(profiler: Profiler, abandoned: bool) -> None:
 def finish(profiler: Profiler, abandoned: bool) -> None:
     profiler.open_count -= 1
     activation = item_at(profiler.open, profiler.open_count)
-    set_item(profiler.open_in_call, activation.address, activation.outer_call)
+    set_item(profiler.open_in_call, activation.address & 0xFFFF, activation.outer_call)
     attribute_to_interrupt(profiler, activation)
     activation.end, activation.abandoned = profiler.clock, abandoned
     activation.cycles = profiler.cycles - activation.cycles
@@ -288,9 +297,10 @@ def attribute_to_interrupt(profiler: Profiler, activation: Activation) -> None:
 def request_changed(profiler: Profiler, event: Event) -> None:
     request = item_at(profiler.pending, event.value)
     if event.kind == Kind.REQUEST:
-        request.raised, request.approximate = event.clock, profiler.approximate
+        request.raised, request.approximate = event.clock - event.detail, profiler.approximate
         return
-    if profiler.nesting:
-        interrupt = item_at(profiler.calls, profiler.depth).interrupt
-        item_at(profiler.calls, interrupt).acknowledged = request
+    interrupt = item_at(profiler.calls, item_at(profiler.calls, profiler.depth).interrupt)
+    if profiler.nesting and not interrupt.cause_is_known:
+        interrupt.acknowledged = request
+        interrupt.cause_is_known = event.clock == interrupt.entered
     request.raised = NEVER

@@ -3,7 +3,7 @@
 from enum import IntEnum
 from typing import Annotated
 
-from emu.arrays import item_at
+from emu.arrays import byte_at, item_at
 from emu.compiler import cold, hot
 from emu.state import Bytes, Int32
 
@@ -38,14 +38,17 @@ class Kind(IntEnum):
     READ = 1  # the address, the byte, -
     WRITE = 2  # the address, the byte, whether the beam was in the blank
     STALL = 3  # -, the clocks that the CPU was held for, -
-    REQUEST = 4  # -, the interrupt source that a chip raised, -
+    REQUEST = 4  # -, the interrupt source that a chip raised, how many clocks ago
     RELEASE = 5  # -, the interrupt source that was acknowledged, -
+    IDLE = 6  # a cycle with no access: -, -, -
+    LOST_READ = 7  # the address, the byte, how many clocks too late it was
+    LOST_WRITE = 8  # the same
 
 
 class Event:
     clock: int
     kind: Int32
-    instruction: Int32  # the address of the instruction that was running
+    instruction: Int32  # the location of the instruction that was running
     frame: Int32
     line: Int32
     line_clock: Int32
@@ -62,23 +65,25 @@ class Probe:
     stop: int
     logging: int
     event_count: int
+    hazard_count: int  # it is never reset
     breakpoints: Annotated[Bytes, 0x10000]
     events: Annotated[list[Event], LOG_CAPACITY]
 
 
 class System:
     probe: Probe  # first, so that a snapshot is simply all the bytes after it
-    clock: int  # clocks completed: a bus cycle acts at its end
+    clock: int
     next_event: int  # the chips sleep until this clock, or until they are accessed
     frame: int  # frames completed
     line: int
     line_start: int
-    instruction: int
+    instruction: int  # its location: its address, with its bank from bit 16 up if ROM is switched
     requests: int  # a bit for each source that is requesting an interrupt
     requested_at: Annotated[list[int], MAX_SOURCES]
     last_break: int  # 1 + the clock of the last stop at a breakpoint, so that a run can leave it
     # For each feature that the machine does not emulate, 1 + the last instruction to use it.
     unemulated: Annotated[list[int], MAX_FEATURES]
+    memory: Annotated[Bytes, 0x10000]  # what the CPU sees, wherever nothing else answers
 
 
 @hot
@@ -111,6 +116,22 @@ def log_at(level: Logging, m: System, kind: Kind, address: int, value: int, deta
         log(m, kind, address, value, detail)
 
 
+@cold
+def log_hazard(m: System, kind: Kind, address: int, value: int, detail: int) -> None:
+    m.probe.hazard_count += 1
+    log_at(Logging.INSTRUCTIONS, m, kind, address, value, detail)
+
+
+@hot
+def at_breakpoint(m: System, address: int) -> bool:
+    """Halt before an instruction, unless the last run has only just halted there."""
+    if not byte_at(m.probe.breakpoints, address) or m.last_break == m.clock + 1:
+        return False
+    m.last_break = m.clock + 1
+    halt(m, Stop.BREAKPOINT)
+    return True
+
+
 @hot
 def sleep_until(m: System, clock: int) -> None:
     """Bus cycles are logged on a machine's slow path, so nothing sleeps while they are wanted."""
@@ -118,11 +139,11 @@ def sleep_until(m: System, clock: int) -> None:
 
 
 @cold
-def change_requests(m: System, requests: int) -> None:
+def change_requests(m: System, requests: int, when: int) -> None:
     for source in range(MAX_SOURCES):
         if (requests & ~m.requests) >> source & 1:
-            m.requested_at[source] = m.clock
-            log_at(Logging.INSTRUCTIONS, m, Kind.REQUEST, 0, source, 0)
+            m.requested_at[source] = when
+            log_at(Logging.INSTRUCTIONS, m, Kind.REQUEST, 0, source, m.clock - when)
         elif (m.requests & ~requests) >> source & 1:
             log_at(Logging.INSTRUCTIONS, m, Kind.RELEASE, 0, source, 0)
     m.requests = requests

@@ -4,7 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from asm.diagnostics import AssemblyError, KitError
+    from asm.diagnostics import AssemblyError
+    from asm.errors import KitError
     from asm.program import Program
     from kit.build import assemble
     from kit.errors import NotEmulatedWarning, RunError, UsageError

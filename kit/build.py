@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import Unpack
 
 from asm import dialects
-from asm.diagnostics import Diagnostic, KitError
+from asm.diagnostics import Diagnostic
+from asm.errors import KitError
 from asm.formats import labels
+from asm.isa import mos6502
 from asm.program import Program
 from asm.source import Files, Inputs
 from kit import project
@@ -66,7 +68,7 @@ def _reading() -> Iterator[None]:
 def _checked_against_cpu(program: Program, platform: Platform) -> Program:
     """Source may select a later CPU than the machine's, which would run its opcodes as others."""
     for piece in program.pieces:
-        if written := piece.opcode:
+        if platform.instructions and isinstance(written := piece.opcode, mos6502.Opcode):
             run_as = platform.instructions.by_code[written.code]
             if (run_as.mnemonic, run_as.mode) != (written.mnemonic, written.mode):
                 cpu = f"the {platform.instructions.name} in the machine '{platform.name}'"
@@ -79,7 +81,11 @@ def _checked_against_cpu(program: Program, platform: Platform) -> Program:
 def _with_labels(program: Program, path: Path, files: Files) -> Program:
     found = labels.read("\n".join(files.read_source(path).lines))
     if not found:
-        raise KitError(f"{path} holds no labels in BeebAsm's or VICE's format")
+        raise KitError(f"{path} holds no labels in BeebAsm's, RGBDS's or VICE's format")
+    addresses = {name: location & 0xFFFF for name, location in found.items()}
     return replace(
-        program, symbols={**found, **program.symbols}, labels={**found, **program.labels}
+        program,
+        symbols={**addresses, **program.symbols},
+        labels={**addresses, **program.labels},
+        locations={**found, **program.labels, **program.locations},
     )

@@ -10,7 +10,8 @@ from typing import Any, NoReturn, TypeVar, cast
 
 import click
 
-from asm.diagnostics import KitError, count
+from asm.diagnostics import count
+from asm.errors import KitError
 from kit import outputs, samples, settings
 from kit.build import build
 from kit.errors import UsageError, diagnostics_of
@@ -21,8 +22,8 @@ F = TypeVar("F", bound=Callable[..., None])
 FAILED, WRONG_USAGE, INTERRUPTED = 1, 2, 130
 FILE = click.Path(dir_okay=False, path_type=Path)
 
-TARGET_HELP = """TARGET is a source file (or several), an .ssd image, a folder with a kit.toml, or a
-sample's name. It defaults to the current folder. Options override kit.toml."""
+TARGET_HELP = """TARGET is a source file (or several), an .ssd or .gb image, a folder with a
+kit.toml, or a sample's name. It defaults to the current folder. Options override kit.toml."""
 
 
 def _all_of(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
@@ -42,8 +43,8 @@ def _png(context: click.Context, parameter: click.Parameter, path: Path | None) 
 
 _target_options = _all_of(
     click.argument("targets", nargs=-1, metavar="[TARGET]..."),
-    click.option("--machine", metavar="NAME", help="bbc (the default) or 6502."),
-    click.option("--dialect", metavar="NAME", help="beebasm."),
+    click.option("--machine", metavar="NAME", help="bbc (the default), gb, 6502 or sm83."),
+    click.option("--dialect", metavar="NAME", help="beebasm or rgbds. Default: the machine's own."),
     click.option("-D", "defines", multiple=True, metavar="NAME=VALUE", help="Define a symbol."),
     click.option("-I", "include", multiple=True, metavar="DIR", help="Look here for includes too."),
     click.option("--labels", type=FILE, help="Symbols for an image."),
@@ -91,9 +92,11 @@ def new_project(folder: Path, sample: str) -> None:
 
 
 @command.command("build", epilog=TARGET_HELP)
-@click.option("-o", "--output", type=FILE, help="A bootable .ssd, or the bare bytes as .bin.")
+@click.option("-o", "--output", type=FILE, help="An .ssd or .gb image, or the bare bytes as .bin.")
 @click.option("--listing", type=FILE, help="The source with its addresses, bytes and cycles.")
-@click.option("--symbols", type=FILE, help="Labels: VICE's format for .lbl or .vs, else BeebAsm's.")
+@click.option(
+    "--symbols", type=FILE, help="Labels: VICE's format for .lbl or .vs, else the dialect's."
+)
 @_target_options
 def build_project(
     targets: tuple[str, ...],
@@ -102,7 +105,7 @@ def build_project(
     symbols: Path | None,
     **given: Any,
 ) -> None:
-    """Assemble. With no output named, each SAVE writes a plain file."""
+    """Assemble. With no output named, each SAVE writes a file; a Game Boy gets SOURCE.gb."""
     built = build(targets, _options(given))
     if built.project.is_image:
         raise UsageError(f"{built.project.sources[0]} is an image already; `kit run` runs it")
@@ -116,7 +119,7 @@ def build_project(
     for path, data in products.items():
         click.echo(f"Wrote {click.format_filename(path)}, {count(len(data), 'byte')}")
     if not products:
-        click.echo("The source assembles, but has no SAVE. Name an output with -o.")
+        click.echo("The source assembles, but saves no file. Name an output with -o.")
 
 
 @command.command("run", epilog=TARGET_HELP)
@@ -129,7 +132,7 @@ def run_project(
     as_json: bool,
     **given: Any,
 ) -> None:
-    """Build, run, and report what each interrupt handler cost."""
+    """Build, run, and report what each interrupt handler cost, and any hazards."""
     from kit import terminal
 
     try:

@@ -1,6 +1,7 @@
 """What can go wrong beyond the assembler."""
 
-from asm.diagnostics import AssemblyError, Diagnostic, KitError
+from asm.diagnostics import AssemblyError, Diagnostic
+from asm.errors import KitError
 from asm.source import Origin
 
 

@@ -18,10 +18,14 @@ Table = dict[int, dict[int, Timing]]  # within one handler: by label, then by in
 @dataclass(frozen=True)
 class Handler:
     name: str
-    address: int
+    location: int
     within: str | None  # for one source's branch, the handler that it is part of
     timing: Timing
     settled: Timing  # without the handler's first frames, unless there were no others
+
+    @property
+    def address(self) -> int:
+        return self.location & 0xFFFF
 
 
 class HandlerSurvey:
@@ -64,7 +68,7 @@ class HandlerSurvey:
         whole = self.whole[entry]
         if entry not in whole:  # it was open already, as a label in the handler that chained to it
             return
-        parent = self._handler(entry, entry, None)
+        parent = self._handler(entry, self._past_vector(entry), None)
         yield parent
         table = self.settled[entry] if entry in self.settled[entry] else whole
         if len(table[entry]) < 2:
@@ -77,10 +81,16 @@ class HandlerSurvey:
             else:
                 yield self._handler(entry, branch, parent.name)
 
+    def _past_vector(self, entry: int) -> int:
+        """A vector that has no name and only jumps is not the handler: its target is."""
+        target = self.profile.model.jump_target(entry)
+        known = [label for label in self.whole[entry] if label & 0xFFFF == target]
+        return known[0] if len(known) == 1 and not self.program.label_at(entry) else entry
+
     def _handler(self, entry: int, label: int, within: str | None) -> Handler:
         whole = self.whole[entry][label]
         settled = self.settled[entry].get(label, whole)
-        name = self.program.label_at(label) or f"${label:04X}"
+        name = self.program.label_at(label) or self.program.describe(label)
         return Handler(
             name, label, within, reduce(or_, whole.values()), reduce(or_, settled.values())
         )

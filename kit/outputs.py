@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from asm.diagnostics import AssemblyError, Diagnostic, KitError
+from asm.diagnostics import AssemblyError, Diagnostic
+from asm.errors import KitError
 from asm.formats import labels
 from asm.listing import listing
 from kit.build import Build
@@ -19,16 +20,27 @@ if TYPE_CHECKING:
 def of_build(
     build: Build, output: Path | None, listing_path: Path | None, symbols_path: Path | None
 ) -> dict[Path, bytes]:
-    output = output or build.project.output
+    platform = build.project.platform
+    output = output or build.project.output or _default_output(build)
     products = [(output, _product(build, output))] if output else _saved_files(build)
     if listing_path:
-        products.append((listing_path, listing(build.program).encode()))
+        products.append(
+            (listing_path, listing(build.program, platform.clocks_per_m_cycle).encode())
+        )
     if symbols_path:
-        text = labels.write(build.program.labels, symbols_path.suffix)
+        text = labels.write(build.program, symbols_path.suffix)
         products.append((symbols_path, text.encode()))
     if len({path.resolve() for path, _ in products}) < len(products):
         raise UsageError("two outputs have the same name")
     return dict(products)
+
+
+def _default_output(build: Build) -> Path | None:
+    """A cartridge's source has no SAVE to name it, so it is named after the first file."""
+    settings = build.project
+    if settings.platform.image_suffix != ".gb":
+        return None
+    return settings.output_folder / f"{settings.sources[0].stem}.gb"
 
 
 def _product(build: Build, path: Path) -> bytes:

@@ -6,10 +6,11 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING, cast
 
 from asm.diagnostics import suggestion
+from asm.isa import sm83
 from asm.isa.mos6502 import NMOS, InstructionSet
 from asm.program import Program
 from kit.errors import UsageError
-from kit.images import acorn_disc
+from kit.images import acorn_disc, game_boy_rom
 
 if TYPE_CHECKING:
     from kit.firmware import Firmware
@@ -19,10 +20,12 @@ if TYPE_CHECKING:
 class Platform:
     name: str
     dialect: str
-    instructions: InstructionSet
     firmware: str  # module:class
+    instructions: InstructionSet | None = None  # which 6502, if it is one
+    clocks_per_m_cycle: int | None = None  # for a CPU whose users count in those
     image_suffix: str | None = None
     make_image: Callable[[Program, str | None], bytes] | None = None
+    takes_boot_command: bool = False
 
     def new_firmware(self) -> "Firmware":
         return cast("Firmware", resolve_name(self.firmware)())
@@ -30,11 +33,30 @@ class Platform:
 
 PLATFORMS = (
     Platform(
-        "bbc", "beebasm", NMOS, "kit.firmware.acorn.system:AcornSystem", ".ssd", acorn_disc.make
+        "bbc",
+        "beebasm",
+        "kit.firmware.acorn.system:AcornSystem",
+        NMOS,
+        image_suffix=".ssd",
+        make_image=acorn_disc.make,
+        takes_boot_command=True,
     ),
-    Platform("6502", "beebasm", NMOS, "kit.firmware.bare:Bare6502System"),
+    Platform(
+        "gb",
+        "rgbds",
+        "kit.firmware.game_boy:GameBoySystem",
+        clocks_per_m_cycle=sm83.CLOCKS_PER_CYCLE,
+        image_suffix=".gb",
+        make_image=game_boy_rom.make,
+    ),
+    Platform("6502", "beebasm", "kit.firmware.bare:Bare6502System", NMOS),
+    Platform(
+        "sm83",
+        "rgbds",
+        "kit.firmware.bare:BareSm83System",
+        clocks_per_m_cycle=sm83.CLOCKS_PER_CYCLE,
+    ),
 )
-DEFAULT = PLATFORMS[0]
 
 
 def by_name(name: str) -> Platform:
@@ -46,4 +68,9 @@ def by_name(name: str) -> Platform:
 
 
 def by_image_suffix(suffix: str) -> Platform | None:
-    return next((each for each in PLATFORMS if each.image_suffix == suffix.lower()), None)
+    suffix = suffix.lower().replace(".gbc", ".gb")  # many of those run on either console
+    return next((each for each in PLATFORMS if each.image_suffix == suffix), None)
+
+
+def by_dialect(dialect: str | None) -> Platform:
+    return next((each for each in PLATFORMS if each.dialect == dialect), PLATFORMS[0])

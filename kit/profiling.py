@@ -21,15 +21,18 @@ class Profile:
         self.block = Block(profiler.Profiler)
         self.state = self.block.state
 
-    def start(self, watched: Iterable[int] = (), labels: Iterable[int] | None = None) -> None:
-        """Time the `watched` addresses. Given `labels`, time handlers and the labels in them."""
+    def start(self, labels: Iterable[int] | None = None) -> None:
+        """Follow the machine from here. Given `labels`, time handlers and the labels in them."""
         roles = np.asarray(self.state.roles)
         roles[:] = self.system_roles
-        for address in watched:
-            roles[address] |= profiler.WATCHED
         roles[[address for address in labels or () if address <= 0xFFFF]] |= profiler.LABELLED
         self.state.find_handlers = labels is not None
         profiler.start(self.state, self.model.state, self.model.stack_pointer)
+
+    def watch(self, location: int) -> None:
+        """Time a location wherever it is reached."""
+        self.state.roles[location & 0xFFFF] |= profiler.WATCHED
+        self.state.watched_bank = location >> 16
 
     def digest(self) -> bool:
         """Take in the machine's log. True if `drain` must be called before the next."""

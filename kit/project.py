@@ -16,7 +16,7 @@ from kit.errors import UsageError
 from kit.platforms import Platform
 
 DEFAULT_FRAMES = 50
-OTHER_IMAGES = ".dsd", ".uef", ".xex", ".atr", ".prg", ".gb", ".gbc", ".bin", ".rom"
+OTHER_IMAGES = ".dsd", ".uef", ".xex", ".atr", ".prg", ".bin", ".rom"
 
 FileName = str | os.PathLike[str]
 
@@ -64,9 +64,9 @@ def load(targets: Sequence[FileName], options: Options, files: Files) -> Project
     folder, stored = _find_settings(paths, files)
     given = {key.replace("_", "-"): value for key, value in options.items() if value is not None}
     merged: dict[str, Any] = stored | given
-    _refuse_unsupported(merged)
     sources = [folder / name for name in stored["sources"]] if paths[0].is_dir() else paths
-    platform = _choose_platform(merged.get("machine"), sources)
+    platform = _choose_platform(merged.get("machine"), merged.get("dialect"), sources)
+    _refuse_unsupported(merged, platform)
     labels = options.get("labels") or ("labels" in stored and folder / stored["labels"])
     # A sample lives among the installed files, which are no place for its output.
     output_folder = Path() if folder.absolute().is_relative_to(samples.FOLDER) else folder
@@ -74,10 +74,10 @@ def load(targets: Sequence[FileName], options: Options, files: Files) -> Project
         folder=folder,
         sources=sources,
         platform=platform,
-        dialect=_choose_dialect(merged.get("dialect", platform.dialect)),
+        dialect=_checked_dialect(merged.get("dialect", platform.dialect), platform),
         defines=stored.get("defines", {}) | _checked_defines(options.get("defines") or {}),
         include=[
-            *_paths(options.get("include")),
+            *as_paths(options.get("include")),
             *(folder / name for name in stored.get("include", ())),
         ],
         labels=Path(labels) if labels else None,
@@ -88,11 +88,13 @@ def load(targets: Sequence[FileName], options: Options, files: Files) -> Project
     )
 
 
-def _paths(names: FileName | Sequence[FileName] | None) -> list[Path]:
+def as_paths(names: FileName | Sequence[FileName] | None) -> list[Path]:
     return [Path(names)] if isinstance(names, str | os.PathLike) else list(map(Path, names or ()))
 
 
 def _locate(target: FileName, files: Files) -> Path:
+    if not isinstance(target, str | os.PathLike):
+        raise UsageError(f"a target is the name of a file, a folder or a sample, not {target!r}")
     path, known = Path(target), samples.folders()
     if path.is_file() or (path / settings.FILE_NAME).is_file():
         return path.parent if path.name == settings.FILE_NAME else path
@@ -126,16 +128,16 @@ def nearest_project(path: Path) -> Path | None:
     return next((each for each in folders if (each / settings.FILE_NAME).is_file()), None)
 
 
-def _refuse_unsupported(merged: Mapping[str, Any]) -> None:
+def _refuse_unsupported(merged: Mapping[str, Any], platform: Platform) -> None:
     if merged.get("rom"):
-        raise UsageError(
-            "booting your own ROM images is not supported: paged ROMs are not emulated"
-        )
+        raise UsageError("booting your own ROM images is not supported: no system ROM is emulated")
+    if merged.get("boot") and not platform.takes_boot_command:
+        raise UsageError(f"the machine '{platform.name}' takes no boot command")
     if merged.get("link-config"):
-        raise UsageError("link configurations are not supported: the beebasm dialect has no linker")
+        raise UsageError("link configurations and rgblink scripts are not supported")
 
 
-def _choose_platform(name: str | None, sources: Sequence[Path]) -> Platform:
+def _choose_platform(name: str | None, dialect: str | None, sources: Sequence[Path]) -> Platform:
     for source in sources:
         implied = platforms.by_image_suffix(source.suffix)
         if source.suffix.lower() in OTHER_IMAGES:
@@ -144,18 +146,24 @@ def _choose_platform(name: str | None, sources: Sequence[Path]) -> Platform:
             raise UsageError(f"{source} is an image, and cannot be built with other files")
         if implied and name and platforms.by_name(name).image_suffix != implied.image_suffix:
             raise UsageError(f"the machine '{name}' cannot load {source}")
-    return platforms.by_name(name) if name else implied or platforms.DEFAULT
+    return platforms.by_name(name) if name else implied or platforms.by_dialect(dialect)
 
 
-def _choose_dialect(name: str) -> str:
-    if name not in dialects.NAMES:
-        known = ", ".join(dialects.NAMES)
+def _checked_dialect(name: str, platform: Platform) -> str:
+    if name not in dialects.FAMILIES:
+        known = ", ".join(dialects.FAMILIES)
         raise UsageError(f"the dialect '{name}' is not supported; the dialects are: {known}")
+    if (cpu := dialects.FAMILIES[name]) != dialects.FAMILIES[platform.dialect]:
+        raise UsageError(
+            f"the dialect '{name}' is for the {cpu}, not the machine '{platform.name}'"
+        )
     return name
 
 
 def _checked_defines(defines: Mapping[str, Any]) -> dict[str, Define]:
     """A numpy integer, as a sweep over an array gives, is as good as an int."""
+    if not isinstance(defines, Mapping):
+        raise UsageError('defines are given by name, as in {"T1": 14622}')
     plain = {
         name: int(value) if not isinstance(value, bool) and isinstance(value, Integral) else value
         for name, value in defines.items()

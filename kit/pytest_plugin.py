@@ -9,7 +9,7 @@ import pytest
 import kit
 
 if TYPE_CHECKING:
-    from kit.trace import Routine
+    from kit.timing import Activation
 
 MOST_LINES = 200
 
@@ -45,14 +45,20 @@ def machine(
 
 def _overrides(item: pytest.Item) -> tuple[list[Path | str], dict[str, Any]]:
     """A test's own marker wins over its module's, define by define."""
+    from kit.project import as_paths
+
     targets: list[Path | str] = []
     options: dict[str, Any] = {}
     for marker in reversed(list(item.iter_markers("kit"))):
         beside = [item.path.parent / target for target in marker.args]
         named = zip(beside, marker.args, strict=True)
         targets = [path if path.exists() else name for path, name in named] or targets
-        defines = {**options.get("defines", {}), **marker.kwargs.get("defines", {})}
+        defines = {**options.get("defines", {}), **(marker.kwargs.get("defines") or {})}
         options |= {**marker.kwargs, "defines": defines}
+    if options.get("include"):
+        options["include"] = [item.path.parent / path for path in as_paths(options["include"])]
+    if options.get("labels"):
+        options["labels"] = item.path.parent / options["labels"]
     return targets, options
 
 
@@ -77,9 +83,11 @@ def pytest_runtest_makereport(
 def _describe(booted: "kit.Machine", folders: pytest.TempPathFactory) -> str:
     from kit import outputs
 
-    parts = [
-        _worst_activation(each) for each in {each.name: each for each in booted.examined}.values()
-    ]
+    latest = {name: (worst, trace) for name, worst, trace in booted.examined}
+    unit = booted.platform.clocks_per_m_cycle
+    parts = [_worst_activation(name, *examined, unit) for name, examined in latest.items()]
+    if booted.last_trace and booted.last_trace.hazards:
+        parts.append("\n".join(["Hazards in the last run:", *map(str, booted.last_trace.hazards)]))
     parts += [f"Not emulated: {each.feature}" for each in booted.not_emulated]
     picture = booted.model.screen()
     if picture is not None:
@@ -89,14 +97,17 @@ def _describe(booted: "kit.Machine", folders: pytest.TempPathFactory) -> str:
     return "\n\n".join(parts) or repr(booted)
 
 
-def _worst_activation(routine: "Routine") -> str:
-    worst = routine.worst
+def _worst_activation(
+    name: str, worst: "Activation", trace: "kit.Trace", clocks_per_m_cycle: int | None
+) -> str:
+    in_m_cycles = f" ({worst.cycles // clocks_per_m_cycle} M-cycles)" if clocks_per_m_cycle else ""
     lines = [
-        f"The worst activation of {routine.name}: {worst.cycles} cycles, {worst.elapsed} elapsed, "
+        f"The worst activation of {name}: {worst.cycles} cycles{in_m_cycles}, "
+        f"{worst.elapsed} elapsed, "
         f"in frame {worst.frame} from line {worst.line}, clock {worst.clock}",
         "cycles  times",
     ]
-    costs = routine.breakdown()
+    costs = trace.costs_in(worst)
     for cost in costs[:MOST_LINES]:
         place = f"{Path(cost.source.file).name}:{cost.source.line}" if cost.source else ""
         written = cost.source.text.strip() if cost.source else ""

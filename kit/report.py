@@ -12,6 +12,7 @@ from kit import outputs
 from kit.build import Build
 from kit.errors import UsageError
 from kit.handlers import Handler
+from kit.hazards import KINDS, Hazard
 from kit.machine import Machine, NotEmulated
 from kit.timing import Spread
 
@@ -21,14 +22,24 @@ class Row:
     handler: Handler
     per_frame: float  # once it has settled
     source: Origin | None
+    clocks_per_m_cycle: int | None
+
+    @property
+    def m_cycles(self) -> Spread | None:
+        return (
+            self.handler.timing.cycles // self.clocks_per_m_cycle
+            if self.clocks_per_m_cycle
+            else None
+        )
 
     def figures(self) -> dict[str, str]:
         timing, settled = self.handler.timing, self.handler.settled
         return {
             "a frame": f"{self.per_frame:.1f}",
             "cycles": str(timing.cycles),
+            **({"M-cycles": str(self.m_cycles)} if self.m_cycles else {}),
             "elapsed": str(timing.elapsed),
-            "in OS": str(timing.os) if timing.os.max else "-",
+            **({} if self.m_cycles else {"in OS": str(timing.os) if timing.os.max else "-"}),
             "latency": str(settled.latency or "-"),
             "line": number_ranges(settled.lines),
         }
@@ -40,6 +51,7 @@ class Report:
     frames: int
     clocks: int
     rows: Sequence[Row]
+    hazards: Sequence[Hazard]
     warnings: Sequence[Diagnostic]
     not_emulated: Sequence[NotEmulated]
     picture_digest: str | None
@@ -62,7 +74,8 @@ def run(build: Build, frames: int | None, screenshot: Path | None) -> Report:
         Row(
             handler,
             handler.settled.count / max(1, machine.frame - handler.settled.first_frame),
-            machine.source_at(handler.address),
+            machine.source_at(handler.location),
+            machine.platform.clocks_per_m_cycle,
         )
         for handler in trace.handlers
     ]
@@ -76,6 +89,7 @@ def run(build: Build, frames: int | None, screenshot: Path | None) -> Report:
         frames=trace.frames,
         clocks=trace.clocks,
         rows=rows,
+        hazards=trace.hazards,
         warnings=build.program.warnings,
         not_emulated=machine.not_emulated,
         picture_digest=None if picture is None else hashlib.sha1(picture.data).hexdigest(),
@@ -106,6 +120,12 @@ def changes(before: Report, after: Report) -> list[str]:
             change = f"{old[name][key]} -> {figures[key]}"
             is_unit = key in ("cycles", "a frame")
             found.append(f"{name} {change} {key}" if is_unit else f"{name} {key} {change}")
+    for kind in KINDS.values():
+        was, now = (
+            sum(each.count for each in report.hazards if each.kind == kind)
+            for report in (before, after)
+        )
+        found += [f"{kind} {was:,} -> {now:,}"] if was != now else []
     if before.picture_digest != after.picture_digest:
         found.append("the picture changed")
     return found
@@ -120,6 +140,7 @@ def as_json(report: Report | None, errors: Sequence[Diagnostic] = ()) -> dict[st
             "frames": report.frames,
             "clocks": report.clocks,
             "handlers": list(map(_row_json, report.rows)),
+            "hazards": list(map(_hazard_json, report.hazards)),
             "warnings": list(map(_diagnostic_json, report.warnings)),
             "not_emulated": [
                 {"feature": each.feature, "source": _source_json(each.source)}
@@ -141,12 +162,25 @@ def _row_json(row: Row) -> dict[str, Any]:
         "count": timing.count,
         "per_frame": round(row.per_frame, 3),
         "cycles": _spread_json(timing.cycles),
+        "m_cycles": row.m_cycles and _spread_json(row.m_cycles),
         "elapsed": _spread_json(timing.elapsed),
         "os": _spread_json(timing.os),
         "latency": settled.latency and _spread_json(settled.latency),
         "lines": sorted(settled.lines),
         "latency_with_start_up": timing.latency and _spread_json(timing.latency),
         "lines_with_start_up": sorted(timing.lines),
+    }
+
+
+def _hazard_json(hazard: Hazard) -> dict[str, Any]:
+    return {
+        "kind": hazard.kind,
+        "count": hazard.count,
+        "source": _source_json(hazard.source),
+        "place": hazard.place,
+        "late": _spread_json(hazard.late),
+        "lines": sorted(hazard.lines),
+        "first": {key: getattr(hazard, key) for key in ("address", "frame", "line", "clock")},
     }
 
 

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 _STYLES = {"error": "bold red", "warning": "bold yellow", "note": "cyan"}
 _UNWRAPPED = 10_000
+MOST_HAZARDS = 12
 
 
 def _console(stderr: bool = False) -> Console:
@@ -52,6 +53,7 @@ def show_report(report: "Report") -> None:
         show_handlers(report)
     else:
         say("No interrupt handler of the program's ran to its end.")
+    show_hazards(report)
     for each in report.not_emulated:
         say(
             f"Not emulated: {each.feature}" + (f", used at {each.source}" if each.source else ""),
@@ -59,6 +61,15 @@ def show_report(report: "Report") -> None:
         )
     if report.screenshot:
         say(f"Saved the picture in {report.screenshot}", "dim")
+
+
+def show_hazards(report: "Report") -> None:
+    for hazard in report.hazards[:MOST_HAZARDS]:
+        say(str(hazard), "yellow")
+        if hazard.source:
+            say(f"    {hazard.source.text.strip()}")
+    if rest := report.hazards[MOST_HAZARDS:]:
+        say(f"and {count(len(rest), 'more hazard')}, which --json lists", "yellow")
 
 
 def show_handlers(report: "Report") -> None:

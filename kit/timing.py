@@ -1,8 +1,8 @@
 """Figures for activations, kept as running totals so that memory does not grow with a run."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any, Self
+from dataclasses import dataclass, field, replace
+from typing import Any, NoReturn, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,6 +34,20 @@ class Spread:
         return cls(
             int(values.min()), int(values.max()), int(values.sum()), len(values), approximate
         )
+
+    def __floordiv__(self, unit: int) -> "Spread":
+        return replace(self, min=self.min // unit, max=self.max // unit, total=self.total // unit)
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, int | float):
+            self._refuse_comparison(other)
+        return isinstance(other, Spread) and vars(self) == vars(other)
+
+    def _refuse_comparison(self, other: object) -> NoReturn:
+        __tracebackhide__ = True
+        raise TypeError(f"this is a range of figures, {self}; compare its .min, .max or .mean")
+
+    __lt__ = __le__ = __gt__ = __ge__ = _refuse_comparison
 
     def __or__(self, other: "Spread | None") -> "Spread":
         if other is None:

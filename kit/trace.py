@@ -1,23 +1,25 @@
-"""A stretch of a machine's life, kept as its starting state and questioned by running it again."""
+"""The questions that may be asked of a run."""
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from asm.diagnostics import KitError, count, suggestion
+from asm.diagnostics import count, suggestion
+from asm.errors import KitError
 from asm.program import Program
 from asm.source import Origin
 from emu.model import Model
-from emu.state import NEVER
-from emu.system import Kind, Logging
-from kit import runner
+from emu.system import Kind, Logging, Stop
 from kit.errors import UsageError
-from kit.firmware import Firmware
 from kit.handlers import Handler, HandlerSurvey
+from kit.hazards import Hazard, HazardSurvey
 from kit.profiling import Activations, Profile
+from kit.recording import Recording
 from kit.timing import Activation, Timing
 
 
@@ -49,6 +51,7 @@ class LineCost:
 @dataclass(frozen=True, repr=False)
 class Routine(Timing):
     name: str
+    label: str | int
     address: int
     abandoned: int
     trace: "Trace"
@@ -61,7 +64,7 @@ class Routine(Timing):
     def activations(self) -> list[Activation]:
         """Each one, in the order in which they ended."""
         sources = self.trace.interrupt_sources
-        batches = self.trace.activations_of(self.address)
+        batches = self.trace.activations_of(self.label)
         return [Activation.of(row, sources) for rows in batches for row in rows[~rows["abandoned"]]]
 
     def breakdown(self, activation: Activation | None = None) -> list[LineCost]:
@@ -69,19 +72,30 @@ class Routine(Timing):
         return self.trace.costs_in(activation or self.worst)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Trace:
-    """Nothing comes from outside during a run, so its start and its length are all there is."""
+    """What happened in one run. Each question is answered by running it again."""
 
-    firmware: Firmware = field(repr=False)
-    program: Program = field(repr=False)
-    start_state: bytes = field(repr=False)
-    interrupt_sources: Mapping[int, str] = field(repr=False)
-    on_routine: Callable[[Routine], None] = field(repr=False)
-    start: int
-    end: int = 0
+    recording: Recording
+    lead_up: Sequence[Recording]
+    program: Program
+    interrupt_sources: Mapping[int, str]
+    on_timing: Callable[[str, Activation, "Trace"], None]
     frames: int = 0
-    surveyed: list[Handler] | None = field(default=None, repr=False)
+    had_hazards: bool = False
+    surveyed: list[Handler] | None = None
+    needs_lead_up: bool = False
+
+    def __repr__(self) -> str:
+        return f"<Trace of {count(self.frames, 'frame')}, {count(self.clocks, 'clock')}>"
+
+    @property
+    def start(self) -> int:
+        return self.recording.start
+
+    @property
+    def end(self) -> int:
+        return self.recording.end
 
     @property
     def clocks(self) -> int:
@@ -93,81 +107,106 @@ class Trace:
         address = self.program.address_of(label)
         name = label if isinstance(label, str) else f"${address:04X}"
         timing, abandoned = None, 0
-        profile = self._profile(address)
-        for rows in self._activations(profile):
+        profile = self._profile()
+        for rows in self.activations_of(label, profile):
             abandoned += int(rows["abandoned"].sum())
             if not rows["abandoned"].all():
                 timing = Timing.of(rows[~rows["abandoned"]], self.interrupt_sources) | timing
+        if profile.state.guessed and self.lead_up and not self.needs_lead_up:
+            self.needs_lead_up = True
+            return self.routine(label)
         if timing is None:
             raise KitError(_why_untimed(name, abandoned, profile.state.open_count, self.clocks))
-        routine = Routine(
-            **vars(timing), name=name, address=address, abandoned=abandoned, trace=self
+        self.on_timing(name, timing.worst, self)
+        return Routine(
+            **vars(timing), name=name, label=label, address=address, abandoned=abandoned, trace=self
         )
-        self.on_routine(routine)
-        return routine
 
     @property
     def handlers(self) -> list[Handler]:
         """The program's interrupt handlers, each followed by its branch for each source."""
         if self.surveyed is None:
-            model = self._rewind()
-            survey = HandlerSurvey(Profile(model, self.firmware.roles), self.program)
-            runner.run(model, self.firmware, self.end, observe=survey.observe)
+            survey = HandlerSurvey(self.recording.profile(), self.program)
+            for _ in self.recording.play(survey.profile.model, Logging.INSTRUCTIONS):
+                survey.observe()
             self.surveyed = survey.handlers()
+        for handler in self.surveyed:
+            self.on_timing(handler.name, handler.timing.worst, self)
         return self.surveyed
+
+    @cached_property
+    def hazards(self) -> list[Hazard]:
+        """One for each kind and line of source, in the order in which they first happened."""
+        if not self.had_hazards:
+            return []
+        model = self.recording.rewind()
+        survey = HazardSurvey(self.program, lambda pc: self._source_at(model, pc))
+        for _ in self.recording.play(model, Logging.INSTRUCTIONS):
+            survey.observe(model.events())
+        return survey.hazards()
 
     def writes(self, target: str | int) -> list[Write]:
         """Every write by the CPU to an address, a symbol, or a register by its name."""
-        model = self._rewind()
-        address = self._address_of(target, model)
+        model = self.recording.rewind()
+        addresses = model.mirrors(self._address_of(target, model))
         writes = []
-        for _ in runner.slices(model, self.firmware, self.end, NEVER, Logging.BUS):
+        for _ in self.recording.play(model, Logging.BUS):
             events = model.events()
-            chosen = events[(events["kind"] == Kind.WRITE) & (events["address"] == address)]
-            columns = "value", "frame", "line", "line_clock", "detail", "instruction"
-            for value, frame, line, clock, in_blank, pc in chosen[list(columns)].tolist():
-                source = self.firmware.source_at(self.program, model, pc)
-                writes.append(Write(address, value, frame, line, clock, bool(in_blank), source, pc))
+            chosen = events[(events["kind"] == Kind.WRITE) & np.isin(events["address"], addresses)]
+            columns = "address", "value", "frame", "line", "line_clock", "detail", "instruction"
+            for address, value, frame, line, clock, in_blank, pc in chosen[list(columns)].tolist():
+                source = self._source_at(model, pc)
+                writes.append(
+                    Write(address, value, frame, line, clock, bool(in_blank), source, pc & 0xFFFF)
+                )
         return writes
 
-    def activations_of(self, address: int) -> Iterator[Activations]:
-        return self._activations(self._profile(address))
+    def activations_of(
+        self, label: str | int, profile: Profile | None = None
+    ) -> Iterator[Activations]:
+        profile = profile or self._profile()
+        profile.watch(self.program.location_of(label))
+        foreign = self._visits_to_other_overlays(label)
+        for _ in self.recording.play(profile.model, Logging.INSTRUCTIONS):
+            if profile.digest() or profile.model.state.clock >= self.end:
+                rows = profile.drain()
+                yield rows[~np.isin(rows["start"], foreign)]
 
     def costs_in(self, activation: Activation) -> list[LineCost]:
-        model = self._rewind()
-        profile = Profile(model, self.firmware.roles)
-        profile.start()
-        totals: dict[int, tuple[int, int]] = {}
-        end = activation.start + activation.elapsed
-        for _ in runner.slices(model, self.firmware, end, NEVER, Logging.INSTRUCTIONS):
+        profile = self._profile()
+        model = profile.model
+        for _ in self.recording.play(model, Logging.INSTRUCTIONS, activation.start):
             profile.digest()
-            if model.state.clock > activation.start:
-                events, cycles, nesting = profile.last_instructions()
-                own = (events["clock"] > activation.start) & (nesting == activation.nesting)
-                own &= cycles > 0
-                for pc, cost in zip(
-                    events["instruction"][own].tolist(), cycles[own].tolist(), strict=True
-                ):
-                    times, total = totals.get(pc, (0, 0))
-                    totals[pc] = times + 1, total + cost
+        times: Counter[int] = Counter()
+        totals: Counter[int] = Counter()
+        fetched: dict[tuple[int, int], int] = {}
+        for _ in self.recording.play(model, Logging.BUS, activation.start + activation.elapsed):
+            profile.digest()
+            fetched = _fetches(model.events()) | fetched
+            events, cycles, nesting = profile.last_instructions()
+            own = (nesting == activation.nesting) & (cycles > 0)
+            for pc, cost in zip(
+                events["instruction"][own].tolist(), cycles[own].tolist(), strict=True
+            ):
+                times[pc] += 1
+                totals[pc] += cost
+        code = {pc: bytes(fetched.get((pc, offset), 0) for offset in range(3)) for pc in totals}
         return [
             LineCost(
-                pc,
-                times,
+                pc & 0xFFFF,
+                times[pc],
                 total,
-                self.firmware.source_at(self.program, model, pc),
-                model.disassemble(pc),
+                self._source_at(model, pc),
+                model.disassemble(pc, code[pc]),
             )
-            for pc, (times, total) in totals.items()
+            for pc, total in totals.items()
         ]
 
     def last_program_instruction(self) -> int | None:
-        """The address of the instruction that led to where the CPU was at the end."""
-        model = self._rewind()
-        profile = Profile(model, self.firmware.roles)
-        profile.start()
+        """The location of the instruction that led to where the CPU was at the end."""
+        profile = self._profile()
         by_nesting: dict[int, int] = {}  # an interrupt that came and went is not to blame
-        for _ in runner.slices(model, self.firmware, self.end, NEVER, Logging.INSTRUCTIONS):
+        for _ in self.recording.play(profile.model, Logging.INSTRUCTIONS):
             profile.digest()
             events, cycles, nesting = profile.last_instructions()
             own = np.flatnonzero(cycles)
@@ -185,21 +224,31 @@ class Trace:
                 raise UsageError(f"no register or symbol is called '{target}'{hint}")
         return self.program.address_of(target)
 
-    def _rewind(self) -> Model[Any]:
-        model = self.firmware.new_model()
-        model.load(self.start_state)
-        return model
+    def _source_at(self, model: Model[Any], location: int) -> Origin | None:
+        return self.recording.firmware.source_at(self.program, model, location)
 
-    def _profile(self, address: int) -> Profile:
-        profile = Profile(self._rewind(), self.firmware.roles)
-        profile.start(watched=[address])
-        return profile
+    def _profile(self) -> Profile:
+        return self.recording.profile(self.lead_up if self.needs_lead_up else ())
 
-    def _activations(self, profile: Profile) -> Iterator[Activations]:
-        for _ in runner.slices(profile.model, self.firmware, self.end, NEVER, Logging.INSTRUCTIONS):
-            if profile.digest():
-                yield profile.drain()
-        yield profile.drain()
+    def _visits_to_other_overlays(self, label: str | int) -> list[int]:
+        """The clocks at which the CPU came to a label's address and found other code there."""
+        if not self.program.is_overlaid(label):
+            return []
+        model = self.recording.rewind()
+        model.breakpoints[self.program.address_of(label)], model.state.last_break = 1, 0
+        return [
+            model.state.clock
+            for stop in self.recording.play(model, Logging.OFF)
+            if stop is Stop.BREAKPOINT and not self.program.is_loaded(label, model.peek)
+        ]
+
+
+def _fetches(events: NDArray[Any]) -> dict[tuple[int, int], int]:
+    """Each instruction's bytes as they first ran, which code that modifies itself may not leave."""
+    offsets = (events["address"] - events["instruction"]) & 0xFFFF
+    chosen = np.flatnonzero((events["kind"] == Kind.READ) & (offsets < 3))[::-1]
+    places = zip(events["instruction"][chosen].tolist(), offsets[chosen].tolist(), strict=True)
+    return dict(zip(places, events["value"][chosen].tolist(), strict=True))
 
 
 def _why_untimed(name: str, abandoned: int, unfinished: int, clocks: int) -> str:

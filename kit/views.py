@@ -12,6 +12,14 @@ from kit.errors import UsageError
 SIZE = 0x10000
 
 
+def mapped_address(label: str | int, program: Program, model: Model[Any]) -> int:
+    """Raises if the label is in a bank of ROM that the CPU cannot see at present."""
+    bank, address = divmod(program.location_of(label), SIZE)
+    if bank not in (0, mapped := model.locate(address) // SIZE):
+        raise UsageError(f"{label!r} is in bank {bank}, but bank {mapped} is switched in")
+    return address
+
+
 class Memory:
     """Indexed by address, label or slice. Reading has no effect on the machine."""
 
@@ -47,7 +55,9 @@ class Memory:
             raise UsageError(str(error)) from None
 
     def _address(self, where: int | str, last: int = SIZE - 1) -> int:
-        address = self._program.address_of(where) if isinstance(where, str) else where
+        address = (
+            mapped_address(where, self._program, self._model) if isinstance(where, str) else where
+        )
         if not 0 <= address <= last:
             raise IndexError(f"{address:#x} is outside the CPU's 64 KiB")
         return operator.index(address)
@@ -69,17 +79,21 @@ class Registers:
         return self._model.get_register(self._known(name))
 
     def __setattr__(self, name: str, value: int) -> None:
-        most = self._model.cpu_registers[self._known(name)]
+        most = self._greatest_values()[self._known(name)]
         self._model.set_register(name, _fitted(value, most, f"register {name}"))
 
     def __dir__(self) -> list[str]:
-        return list(self._model.cpu_registers)
+        return list(self._greatest_values())
 
     def __repr__(self) -> str:
         return " ".join(f"{name}=${getattr(self, name):02X}" for name in self._model.cpu_registers)
 
+    def _greatest_values(self) -> dict[str, int]:
+        model = vars(self).get("_model")  # a copy has none until it is filled
+        return {**model.cpu_registers, **model.register_pairs} if model else {}
+
     def _known(self, name: str) -> str:
-        known = vars(self)["_model"].cpu_registers
+        known = self._greatest_values()
         if name not in known:
             hint = suggestion(name, known) or f"; it has {', '.join(known)}"
             raise AttributeError(f"the CPU has no register '{name}'{hint}")

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from asm.diagnostics import Diagnostic, KitError, count
+from asm.diagnostics import Diagnostic, count
+from asm.errors import KitError
 from asm.source import Inputs
 from kit import report, terminal
 from kit.build import build

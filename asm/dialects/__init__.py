@@ -8,7 +8,11 @@ from typing import Protocol, cast
 from asm.program import Program
 from asm.source import Files
 
-NAMES = ("beebasm",)
+# The CPU family that each one writes for.
+FAMILIES = {"beebasm": "6502", "rgbds": "sm83"}
+
+MAX_NESTING = 256  # of macros, includes, loops and scopes
+MAX_ITERATIONS = 500_000  # of loops and macros in one pass
 
 Define = bool | int | float | str
 

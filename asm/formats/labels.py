@@ -1,21 +1,36 @@
-"""Label files: BeebAsm's, which Acorn emulators read, and VICE's, which most others do."""
+"""Label files: BeebAsm's for Acorn emulators, RGBDS's for Game Boy ones, and VICE's for most."""
 
 import re
-from collections.abc import Mapping
+
+from asm.program import Program
 
 VICE_SUFFIXES = ".lbl", ".vs"
+SWITCHED_ROM = range(0x4000, 0x8000)
 
 _BEEBASM = re.compile(r"'\.?([^']+)':\s*(\d+)L?")
 _VICE = re.compile(r"^al\s+(?:C:)?([0-9A-Fa-f]+)\s+\.?(\S+)", re.MULTILINE)
+_RGBDS = re.compile(r"^[ \t]*([0-9A-Fa-f]+):([0-9A-Fa-f]{1,4})[ \t]+([^\s;]+)", re.MULTILINE)
 
 
-def write(labels: Mapping[str, int], suffix: str) -> str:
-    ordered = sorted(labels.items(), key=lambda label: label[1])
+def write(program: Program, suffix: str) -> str:
+    ordered = sorted(program.labels.items(), key=lambda label: label[1])
     if suffix.lower() in VICE_SUFFIXES:
         return "".join(f"al {address:06X} .{name}\n" for name, address in ordered)
+    if program.banks:
+        ordered.sort(
+            key=lambda label: (label[1] >= SWITCHED_ROM.stop, program.banks.get(label[0], 0))
+        )
+        return "".join(
+            f"{program.banks.get(name, 0):02x}:{at:04x} {name}\n" for name, at in ordered
+        )
     return "[{" + ",".join(f"'{name}':{address}L" for name, address in ordered) + "}]\n"
 
 
 def read(text: str) -> dict[str, int]:
+    """Each label's location, as `Program.locations` has it."""
     labels = {name: int(address) for name, address in _BEEBASM.findall(text)}
-    return labels | {name: int(address, 16) for address, name in _VICE.findall(text)}
+    labels |= {name: int(address, 16) for address, name in _VICE.findall(text)}
+    for bank, address, name in _RGBDS.findall(text):
+        is_switched = int(address, 16) in SWITCHED_ROM
+        labels[name] = int(address, 16) | (max(1, int(bank, 16)) << 16 if is_switched else 0)
+    return labels

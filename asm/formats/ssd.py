@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
-from asm.diagnostics import AssemblyError, Diagnostic, KitError, count
+from asm.diagnostics import AssemblyError, Diagnostic, count
+from asm.errors import KitError
 from asm.program import SavedFile
 
 SECTOR = 256

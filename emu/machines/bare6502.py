@@ -11,10 +11,11 @@ from emu.compiler import entry_point, hot
 from emu.cpu.mos6502 import bus, core
 from emu.cpu.mos6502.model import Model6502
 from emu.cpu.mos6502.registers import Computer
-from emu.system import Kind, Logging, Stop, end_frame, log_at
+from emu.machines.bare import run_cpu, run_frames
+from emu.system import Kind, Logging, log_at
 
 CLOCKS_PER_SECOND = 1_000_000
-CLOCKS_PER_FRAME = CLOCKS_PER_SECOND // 50  # there is no picture, but runs are counted in frames
+CLOCKS_PER_FRAME = CLOCKS_PER_SECOND // 50
 
 
 @hot
@@ -40,26 +41,18 @@ def logged_write(m: Computer, address: int, value: int) -> None:
     log_at(Logging.BUS, m, Kind.WRITE, address, value, 1)
 
 
-@hot
-def run_frames(m: Computer) -> None:
-    deadline = m.probe.deadline
-    while m.clock < deadline and m.probe.stop == Stop.DEADLINE:
-        frame_end = m.line_start + CLOCKS_PER_FRAME
-        m.probe.deadline = min(deadline, frame_end)
-        core.run(m)
-        if m.clock >= frame_end:
-            m.line_start = frame_end
-            end_frame(m)
+FAST = {run_cpu: core.run, bus.read: read, bus.write: write, core.execute: core.execute_unrolled}
+LOGGED = {run_cpu: core.run, bus.read: logged_read, bus.write: logged_write}
 
 
-@entry_point("the 6502", {bus.read: read, bus.write: write, core.execute: core.execute_unrolled})
+@entry_point("the 6502", FAST)
 def run(box: Sequence[Computer]) -> None:
-    run_frames(box[0])
+    run_frames(box[0], CLOCKS_PER_FRAME)
 
 
-@entry_point("the 6502's bus log", {bus.read: logged_read, bus.write: logged_write})
+@entry_point("the 6502's bus log", LOGGED)
 def run_logged(box: Sequence[Computer]) -> None:
-    run_frames(box[0])
+    run_frames(box[0], CLOCKS_PER_FRAME)
 
 
 class Bare6502(Model6502[Computer]):

@@ -28,12 +28,19 @@ class Firmware(ABC):
     def load(self, model: Model[Any], build: Build) -> None:
         """Leave the machine about to run the program's first instruction."""
 
+    def restore(self, model: Model[Any], state: bytes) -> None:
+        """Put a machine in a state that was saved while this firmware ran it."""
+        model.load(state)
+
     def serve(self, model: Model[Any]) -> None:
         """Deal with a CPU that has jammed, which is how an operating system calls on Python."""
-        raise RunError(f"a JAM opcode at ${model.get_register('pc'):04X} stopped the CPU")
+        raise RunError(f"{model.jam_name} at ${model.get_register('pc'):04X} stopped the CPU")
 
-    def source_at(self, program: Program, model: Model[Any], address: int) -> Origin | None:
-        piece = None if self.roles[address] & SYSTEM else program.piece_at(address, model.peek)
+    def owns(self, location: int) -> bool:
+        return bool(self.roles[location & 0xFFFF] & SYSTEM)
+
+    def source_at(self, program: Program, model: Model[Any], location: int) -> Origin | None:
+        piece = None if self.owns(location) else program.piece_at(location, model.peek)
         return piece.origin if piece else None
 
     def describe(self, address: int) -> str:

@@ -2,8 +2,11 @@
 
 from typing import Any
 
+from asm.errors import KitError
+from asm.formats import gb
 from emu.cpu.mos6502.control import RESET_VECTOR
 from emu.machines.bare6502 import Bare6502
+from emu.machines.bare_sm83 import BareSm83
 from emu.model import Model
 from kit.build import Build
 from kit.firmware import Firmware
@@ -23,3 +26,22 @@ class Bare6502System(Firmware):
         if not program.piece_at(RESET_VECTOR):
             entry = program.files[0].execute & 0xFFFF if program.files else program.entry
             model.set_register("pc", entry)
+
+
+class BareSm83System(Firmware):
+    def new_model(self) -> BareSm83:
+        model = BareSm83()
+        model.power_on()
+        return model
+
+    def load(self, model: Model[Any], build: Build) -> None:
+        program = build.program
+        if len(program.binary) > gb.SMALLEST:
+            raise KitError("the machine 'sm83' cannot switch banks; use 'gb'")
+        model.write_block(0, program.binary)
+        model.set_register(
+            "pc",
+            gb.ENTRY
+            if program.piece_at(gb.ENTRY) and not program.piece_at(gb.ENTRY - 1)
+            else program.entry,
+        )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from asm.diagnostics import KitError
+from asm.errors import KitError
 from asm.formats import ssd
 from asm.program import Program, SavedFile
 

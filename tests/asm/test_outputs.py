@@ -5,7 +5,7 @@ import pytest
 import kit
 from asm.formats import labels, ssd
 from asm.listing import listing
-from asm.program import SavedFile
+from asm.program import Program, SavedFile
 
 
 def test_the_listing_has_each_statements_cycles(assemble):
@@ -72,5 +72,5 @@ def test_a_truncated_image_is_refused(length):
 )
 def test_label_files(suffix, text):
     known = {"irq.loop": 6500, "start": 6400}
-    assert labels.write(known, suffix) == text
+    assert labels.write(Program(labels=known), suffix) == text
     assert labels.read(text) == known

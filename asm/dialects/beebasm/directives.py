@@ -1,18 +1,16 @@
 """The directives that place bytes, make files or speak. Those that steer are in `expander`."""
 
-import inspect
 import re
 from collections.abc import Callable
-from functools import cache
 from pathlib import Path
 
-from asm.diagnostics import StatementError, count
+from asm.diagnostics import StatementError
 from asm.dialects.beebasm import functions
 from asm.dialects.beebasm.state import State, converted, within
 from asm.dialects.beebasm.syntax import Directive
 from asm.expressions import Constant, Expression, Value
 from asm.layout import SIZE
-from asm.parser import describe_character
+from asm.parser import check_arguments, describe_character
 from asm.program import SavedFile
 
 LAST_ADDRESS = SIZE - 1
@@ -20,26 +18,8 @@ LAST_FILE_ADDRESS = 0xFFFFFF  # the high bits tell a second processor whose memo
 
 
 def call(handler: Callable[..., None], target: object, directive: Directive) -> None:
-    """A handler's parameters after the first are the directive's arguments."""
-    least, most = _arity(handler)
-    if (
-        not least
-        <= len(directive.arguments)
-        <= (len(directive.arguments) if most is None else most)
-    ):
-        takes = count(least, "argument")
-        if most != least:
-            takes = f"at least {takes}" if most is None else f"{least} to {most} arguments"
-        raise StatementError(f"{directive.keyword} takes {takes}")
+    check_arguments(directive.keyword, handler, len(directive.arguments))
     handler(target, *directive.arguments)
-
-
-@cache
-def _arity(handler: Callable[..., None]) -> tuple[int, int | None]:
-    parameters = list(inspect.signature(handler).parameters.values())[1:]
-    fixed = [each for each in parameters if each.kind is not each.VAR_POSITIONAL]
-    least = sum(each.default is each.empty for each in fixed)
-    return least, len(fixed) if fixed == parameters else None
 
 
 def _address(state: State, expression: Expression) -> int:
@@ -138,21 +118,15 @@ def file_name(state: State, expression: Expression) -> str:
     return state.early(expression, functions.string).decode(errors="surrogateescape")
 
 
-def cannot_read(state: State, error: Exception, expression: Expression) -> StatementError:
-    name, origin = file_name(state, expression), state.assembly.origin
-    reason = str(getattr(error, "strerror", None) or error)
-    beside = Path(origin.file if origin else "").parent
-    if isinstance(error, FileNotFoundError) and (beside / name).is_file():
-        reason += f". Paths start from the project's folder; to find this one, add -I {beside}"
-    return StatementError(f"cannot read '{name}': {reason}", expression.column)
+def find_file(state: State, expression: Expression) -> Path:
+    try:
+        return state.assembly.files.find_named(file_name(state, expression), state.assembly.origin)
+    except ValueError as error:
+        raise StatementError(str(error), expression.column) from None
 
 
 def _read(state: State, expression: Expression) -> bytes:
-    name, files = file_name(state, expression), state.assembly.files
-    try:
-        return files.read_bytes(files.find(name))
-    except (OSError, ValueError) as error:
-        raise cannot_read(state, error, expression) from None
+    return state.assembly.files.read_bytes(find_file(state, expression))
 
 
 def include_binary(state: State, name: Expression) -> None:

@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from asm.assembly import Assembly
-from asm.diagnostics import KitError, LimitError, StatementError, count, suggestion
+from asm.diagnostics import LimitError, StatementError, count, suggestion
+from asm.dialects import MAX_ITERATIONS, MAX_NESTING
 from asm.dialects.beebasm import directives, functions, instructions
 from asm.dialects.beebasm.state import BUILT_IN, State
 from asm.dialects.beebasm.statements import Library, Script, Statement, statements_of
@@ -22,9 +23,6 @@ from asm.dialects.beebasm.syntax import (
 from asm.expressions import Expression, Name
 from asm.source import Expansion, Origin
 from asm.symbols import Scope
-
-MAX_NESTING = 256  # of macros, includes, loops and scopes
-MAX_ITERATIONS = 500_000  # of loops and macros in one pass
 
 
 @dataclass
@@ -231,14 +229,11 @@ class Expander:
             self.assembly.define(parameter, value)
 
     def include(self, file: Expression) -> None:
-        name = directives.file_name(self.state, file)
         try:
-            script = self.library.load(self.assembly.files.find(name))
-        except (OSError, ValueError, KitError) as error:
+            script = self.library.load(directives.find_file(self.state, file))
+        except StatementError as error:
             # Every name that the file defines would be reported as unknown.
-            raise LimitError(
-                directives.cannot_read(self.state, error, file).message, file.column
-            ) from None
+            raise LimitError(error.message, error.column) from None
         self.push(script, 0, len(script.statements), Expansion("included from here", self.origin))
 
     def assemble_string(self, text: Expression) -> None:

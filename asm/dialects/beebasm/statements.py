@@ -9,7 +9,6 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
-from asm.diagnostics import KitError
 from asm.source import Files, SourceFile
 
 _NAME = r"[A-Za-z_][A-Za-z0-9_]*[%$]?"
@@ -104,8 +103,6 @@ class Library:
 
     def load(self, path: Path) -> Script:
         if path not in self.scripts:
-            source = self.files.read_source(path)
-            if "\0" in source.lines[0]:
-                raise KitError(f"{source.name} is binary or UTF-16; source must be UTF-8 or 8-bit")
+            source = self.files.read_code(path)
             self.scripts[path] = Script(source, statements_of(enumerate(source.lines, 1)))
         return self.scripts[path]

@@ -12,7 +12,7 @@ from asm.diagnostics import StatementError, count, suggestion
 from asm.dialects.beebasm import functions
 from asm.expressions import Apply, Constant, Expression, Name, Parenthesised
 from asm.isa.mos6502 import CMOS, Mode
-from asm.parser import Parser, describe_character
+from asm.parser import Parser, column_of, describe_character
 
 ALIASES = {"CLR": "STZ", "INA": "INC", "DEA": "DEC"}
 MNEMONICS = frozenset(CMOS.by_mnemonic) | frozenset(ALIASES)
@@ -47,14 +47,6 @@ class Directive:
 Parsed = Label | Assignment | Instruction | Directive
 
 
-class UnknownWordError(StatementError):
-    pass
-
-
-def _column(token: Token) -> int:
-    return token.start_pos or 0
-
-
 class _Builder(Transformer[Token, Any]):
     """One method for each of the grammar's rules."""
 
@@ -70,7 +62,7 @@ class _Builder(Transformer[Token, Any]):
         mnemonic = children[0].upper()
         mode, operand = children[1] or (Mode.IMPLIED, None)
         if mnemonic not in MNEMONICS:
-            raise UnknownWordError(mnemonic)
+            raise StatementError(f"there is no instruction {mnemonic}")
         if mnemonic in ("INA", "DEA") and mode is Mode.IMPLIED:
             mode = Mode.ACCUMULATOR
         mnemonic = ALIASES.get(mnemonic, mnemonic)
@@ -90,7 +82,7 @@ class _Builder(Transformer[Token, Any]):
         return tuple(children)
 
     def in_hexadecimal(self, children: list[Any]) -> Expression:
-        column = _column(children[0])
+        column = column_of(children[0])
         return Apply(_print_hexadecimal, (children[1],), column, column)
 
     def immediate(self, children: list[Expression]) -> tuple[Mode, Expression]:
@@ -107,20 +99,22 @@ class _Builder(Transformer[Token, Any]):
     def indexed_indirect(self, children: list[Any]) -> tuple[Mode, Expression]:
         _, operand, index = children
         if index.upper() != "X":
-            raise StatementError("there is no (address,Y) mode; write (address),Y", _column(index))
+            raise StatementError(
+                "there is no (address,Y) mode; write (address),Y", column_of(index)
+            )
         return Mode.ABSOLUTE_INDIRECT_X, operand
 
     def binary(self, children: list[Any]) -> Expression:
         left, sign, right = children
-        return Apply(functions.BINARY[sign.upper()], (left, right), left.column, _column(sign))
+        return Apply(functions.BINARY[sign.upper()], (left, right), left.column, column_of(sign))
 
     def prefix(self, children: list[Any]) -> Expression:
         sign, operand = children
-        return Apply(functions.PREFIX[sign], (operand,), _column(sign), _column(sign))
+        return Apply(functions.PREFIX[sign], (operand,), column_of(sign), column_of(sign))
 
     def call(self, children: list[Any]) -> Expression:
         token, operands = children
-        name, column = token[:-1].upper(), _column(token)
+        name, column = token[:-1].upper(), column_of(token)
         stateful = name in functions.STATEFUL_FUNCTIONS
         known = functions.FUNCTIONS | functions.STATEFUL_FUNCTIONS
         if name not in known:
@@ -131,33 +125,35 @@ class _Builder(Transformer[Token, Any]):
         return Apply(known[name], operands, column, column, stateful)
 
     def name(self, children: list[Token]) -> Expression:
-        return Name(str(children[0]), _column(children[0]))
+        return Name(str(children[0]), column_of(children[0]))
 
     def here(self, children: list[Token]) -> Expression:
-        return Name("P%", _column(children[0]))
+        return Name("P%", column_of(children[0]))
 
     def number(self, children: list[Token]) -> Expression:
         token = children[0]
         if token.type == "DECIMAL":
-            return Constant(float(token), _column(token))
+            return Constant(float(token), column_of(token))
         value = int(token[1:], 2 if token.type == "BINARY" else 16)
         if value >> 32:
-            raise StatementError(f"{token} does not fit in 32 bits", _column(token))
-        return Constant(value, _column(token))
+            raise StatementError(f"{token} does not fit in 32 bits", column_of(token))
+        return Constant(value, column_of(token))
 
     def character(self, children: list[Token]) -> Expression:
         token = children[0]
         data = token[1].encode(errors="surrogateescape")
         if len(data) > 1:
-            raise StatementError(f"{describe_character(token[1])} is not one byte", _column(token))
-        return Constant(data[0], _column(token))
+            raise StatementError(
+                f"{describe_character(token[1])} is not one byte", column_of(token)
+            )
+        return Constant(data[0], column_of(token))
 
     def string(self, children: list[Token]) -> Expression:
         text = children[0][1:-1].replace('""', '"')
-        return Constant(text.encode(errors="surrogateescape"), _column(children[0]))
+        return Constant(text.encode(errors="surrogateescape"), column_of(children[0]))
 
     def parenthesised(self, children: list[Any]) -> Expression:
-        return Parenthesised(children[1], _column(children[0]))
+        return Parenthesised(children[1], column_of(children[0]))
 
     def bracketed(self, children: list[Expression]) -> Expression:
         return Apply(functions.PREFIX["+"], (children[0],), children[0].column, children[0].column)

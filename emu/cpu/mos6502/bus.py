@@ -1,4 +1,4 @@
-"""The CPU's bus cycles. A machine wires in `read` and `write`, which advance its clock."""
+"""The CPU's bus cycles. A machine wires in `read` and `write`, which act as a cycle ends."""
 
 from emu.compiler import hot, pin
 from emu.cpu.mos6502.registers import Computer

@@ -10,7 +10,7 @@ from emu.cpu.mos6502.control import branch, control, interrupt
 from emu.cpu.mos6502.decode import FLOWS, MODES, OPERATIONS, PATTERNS, Operation, Pattern
 from emu.cpu.mos6502.operations import change_registers, consume, modified, stored
 from emu.cpu.mos6502.registers import Computer
-from emu.system import Kind, Stop, halt, log
+from emu.system import Kind, at_breakpoint, log
 
 
 @hot
@@ -22,10 +22,7 @@ def run(m: Computer) -> None:
             interrupt(m)
             if probe.logging:
                 log(m, Kind.INSTRUCTION, cpu.pc, Flow.INTERRUPT.value, cpu.s)
-        elif byte_at(probe.breakpoints, cpu.pc) and m.last_break != m.clock + 1:
-            m.last_break = m.clock + 1
-            halt(m, Stop.BREAKPOINT)
-        else:
+        elif not at_breakpoint(m, cpu.pc):
             opcode = fetch(m)
             execute(m, opcode)
             if probe.logging:

@@ -2,9 +2,6 @@
 
 from typing import ClassVar, TypeVar
 
-import numpy as np
-from numpy.typing import NDArray
-
 from asm.isa import mos6502
 from emu.cpu.mos6502.bus import STACK_PAGE
 from emu.cpu.mos6502.control import RESET_VECTOR
@@ -15,28 +12,14 @@ C = TypeVar("C", bound=Computer)
 
 
 class Model6502(Model[C]):
+    jam_name = "a JAM opcode"
     cpu_registers: ClassVar = {"pc": 0xFFFF, "s": 0xFF, "a": 0xFF, "x": 0xFF, "y": 0xFF, "p": 0xFF}
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.memory: NDArray[np.uint8] = np.asarray(self.state.memory)
 
     def power_on(self) -> None:
         cpu = self.state.cpu
         cpu.s = 0xFD
         cpu.interrupt_disable = 1
         cpu.pc = self.peek(RESET_VECTOR) | self.peek(RESET_VECTOR + 1) << 8
-
-    def peek(self, address: int) -> int:
-        return int(self.state.memory[address])
-
-    def read_block(self, start: int, end: int) -> bytes:
-        return self.memory[start:end].tobytes()
-
-    def write_block(self, start: int, data: bytes) -> None:
-        if start + len(data) > len(self.memory):
-            raise ValueError(f"{len(data)} bytes at ${start:04X} run past the end of memory")
-        self.memory[start : start + len(data)] = memoryview(data)
 
     def get_register(self, name: str) -> int:
         return status(self.state.cpu) if name == "p" else int(getattr(self.state.cpu, name))
@@ -60,6 +43,5 @@ class Model6502(Model[C]):
             cpu.s = (cpu.s - 1) & 0xFF
         cpu.pc = address
 
-    def disassemble(self, address: int) -> str:
-        code = bytes(self.peek((address + offset) & 0xFFFF) for offset in range(3))
-        return mos6502.disassemble(mos6502.NMOS, address, code)
+    def disassemble(self, location: int, code: bytes) -> str:
+        return mos6502.disassemble(mos6502.NMOS, location, code)

@@ -1,9 +1,6 @@
 """The programmer's registers and the interrupt inputs."""
 
-from typing import Annotated
-
 from emu.compiler import hot
-from emu.state import Bytes
 from emu.system import System
 
 # Bits of the status register as it is pushed.
@@ -41,7 +38,6 @@ class Computer(System):
     """Any machine with a 6502 in it."""
 
     cpu: Cpu
-    memory: Annotated[Bytes, 0x10000]  # the RAM and ROM that the CPU sees
 
 
 @hot

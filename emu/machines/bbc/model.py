@@ -1,6 +1,6 @@
 """The Model B as Python sees it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +26,15 @@ _UNEMULATED = {
     Unemulated.LIGHT_PEN: "the light pen",
 }
 
+# Each chip's span, and how many registers repeat through it.
+_PARTLY_DECODED = (
+    (memory_map.CRTC, memory_map.SERIAL, 2),
+    (memory_map.VIDEO_ULA, memory_map.ROM_SELECT, 2),
+    (memory_map.ROM_SELECT, SYSTEM_VIA, 1),
+    (SYSTEM_VIA, memory_map.USER_VIA, 16),
+    (memory_map.USER_VIA, DISC, 16),
+)
+
 
 @entry_point("the BBC Micro", {bus.read: memory_map.read, bus.write: memory_map.write})
 def run(box: Sequence[Board]) -> None:
@@ -42,6 +51,7 @@ def run(box: Sequence[Board]) -> None:
 class BbcMicro(Model6502[Board]):
     layout = Board
     clocks_per_second = 2_000_000
+    unemulated_names = _UNEMULATED
     keys = bbc_keyboard.KEYS
     registers = {
         "CRTC_ADDRESS": memory_map.CRTC,
@@ -79,6 +89,12 @@ class BbcMicro(Model6502[Board]):
             return memory_map.peek_without_via(self.state, address)
         return super().peek(address)
 
+    def mirrors(self, address: int) -> Sequence[int]:
+        for start, end, registers in _PARTLY_DECODED:
+            if start <= address < end:
+                return range(start + address % registers, end, registers)
+        return [address]
+
     def read_block(self, start: int, end: int) -> bytes:
         if end <= IO_START:
             return super().read_block(start, end)
@@ -104,8 +120,3 @@ class BbcMicro(Model6502[Board]):
 
     def picture_lacks(self) -> str | None:
         return "teletext (mode 7)" if self.state.ula.control & video_ula.TELETEXT else None
-
-    def unemulated(self) -> Iterator[tuple[str, int]]:
-        for feature, name in _UNEMULATED.items():
-            if used := self.state.unemulated[feature]:
-                yield name, used - 1

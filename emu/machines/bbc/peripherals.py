@@ -46,7 +46,7 @@ def update_keyboard(m: Board) -> None:
 def update_requests(m: Board) -> None:
     requests = via6522.requests(m.system_via) | via6522.requests(m.user_via) << USER_VIA_SHIFT
     if requests != m.requests:
-        change_requests(m, requests)
+        change_requests(m, requests, m.clock)
 
 
 @hot

@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable
 from typing import Any, cast
 
-from asm.diagnostics import KitError, suggestion
+from asm.diagnostics import suggestion
+from asm.errors import KitError
 from asm.formats import ssd
 from asm.program import SavedFile
 from emu import profiler

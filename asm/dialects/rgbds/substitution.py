@@ -1,0 +1,153 @@
+"""The textual layer: macro arguments, `{interpolation}` and string constants."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from asm.diagnostics import LimitError, StatementError, count
+from asm.dialects.rgbds.lines import RAW_STRING, STRING
+from asm.dialects.rgbds.strings import escaped, formatted, text_of
+from asm.dialects.rgbds.unit import Unit
+
+MAX_DEPTH = 64
+LONGEST_LINE = 1 << 20
+
+_SPECIAL = re.compile(rf'{RAW_STRING}|"""|["\'{{]|\\[\s\S]')
+_QUOTED_SPECIAL = re.compile(r'"""|["\'{]|\\[\s\S]')
+_WORD = re.compile(rf"{RAW_STRING}|{STRING}|[$`0-9][\w.#@]*|#?[A-Za-z_.][\w#$@.]*", re.ASCII)
+_ARGUMENT_PIECE = re.compile(rf"{RAW_STRING}|{STRING}|\\[\s\S]|[\s\S]")
+_NAMES_A_SYMBOL = {"DEF", "REDEF", "FOR", "MACRO"}
+_ARGUMENT_ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "0": "\0"}
+
+
+@dataclass
+class Arguments:
+    """Those of the macro being run. SHIFT moves `first`."""
+
+    values: list[str]
+    first: int = 0
+
+    @property
+    def count(self) -> int:
+        return len(self.values) - self.first
+
+    def get(self, number: int) -> str:
+        index = len(self.values) + number if number < 0 else self.first + number - 1
+        if not self.first <= index < len(self.values):
+            has = count(self.count, "argument")
+            raise StatementError(f"there is no argument {number}: this macro call has {has}")
+        return self.values[index]
+
+
+@dataclass
+class Substitution:
+    unit: Unit
+    arguments: Arguments | None
+    unique: Callable[[], str]
+
+    def apply(self, text: str, depth: int = 0) -> str:
+        """What is pasted into a string stays text. What is pasted outside one is read again."""
+        if "\\" not in text and "{" not in text:
+            return text
+        _check_limits(text, depth)
+        parts, position, quote = [], 0, ""
+        while match := (_QUOTED_SPECIAL if quote else _SPECIAL).search(text, position):
+            parts.append(text[position : match.start()])
+            pasted, position = self._paste(text, match.start(), depth)
+            if pasted is None:
+                mark = match[0]
+                if quote and mark.startswith(quote):
+                    mark, quote = quote, ""
+                elif not quote and mark[0] in "\"'":
+                    quote = mark
+                parts.append(mark)
+                position = match.start() + len(mark)
+            elif quote:
+                parts.append(escaped(pasted))
+            else:
+                parts.append(self.apply(pasted, depth + 1) if "{" in pasted else pasted)
+        return "".join([*parts, text[position:]])
+
+    def _paste(self, text: str, start: int, depth: int) -> tuple[str | None, int]:
+        """The text that the construct at `start` stands for, if there is one, and where it ends."""
+        if text[start] == "{":
+            inner, end = self._enclosed(text, start + 1, "}", depth)
+            specification, _, name = inner.rpartition(":")
+            return formatted(
+                self.unit.constant_named(name), specification, self.unit.precision
+            ), end
+        letter = text[start + 1 : start + 2] if text[start] == "\\" else ""
+        if letter == "@":
+            return self.unique(), start + 2
+        if not letter or letter not in "123456789#<":
+            return None, start
+        if self.arguments is None:
+            raise StatementError(f"\\{letter} has no meaning outside a macro")
+        if letter == "#":
+            return ",".join(self.arguments.values[self.arguments.first :]), start + 2
+        if letter != "<":
+            return self.arguments.get(int(letter)), start + 2
+        inner, end = self._enclosed(text, start + 2, ">", depth)
+        number = (
+            int(inner) if re.fullmatch(r"-?\d[\d]*", inner) else self.unit.constant_named(inner)
+        )
+        if not isinstance(number, int):
+            raise StatementError(f"'{inner}' is not the number of an argument")
+        return self.arguments.get(number), end
+
+    def _enclosed(self, text: str, position: int, closer: str, depth: int) -> tuple[str, int]:
+        _check_limits(text, depth)
+        inner = ""
+        while position < len(text) and text[position] not in (closer, '"'):
+            pasted, end = self._paste(text, position, depth + 1)
+            inner += text[position] if pasted is None else pasted
+            position = max(end, position + 1)
+        if not text.startswith(closer, position):
+            raise StatementError(f"expected '{closer}'")
+        return inner, position + 1
+
+
+def _check_limits(text: str, depth: int) -> None:
+    if depth > MAX_DEPTH:
+        raise LimitError(f"expansions may nest only {MAX_DEPTH} deep")
+    if len(text) > LONGEST_LINE:
+        raise LimitError(f"a line may expand to only {LONGEST_LINE:,} characters")
+
+
+def expand_constants(text: str, substitution: Substitution, depth: int = 0) -> str:
+    """Replace the names of string constants, except where a symbol is being named."""
+    _check_limits(text, depth)
+    strings, previous = substitution.unit.strings, ""
+    parts, position, size = [], 0, 0
+    for word in _WORD.finditer(text):
+        if word[0] in strings and previous not in _NAMES_A_SYMBOL:
+            value = substitution.apply(text_of(strings[word[0]]), depth + 1)
+            substitution.unit.used.add(word[0])
+            # One that spans lines is expanded as each line is reached.
+            value = value if "\n" in value else expand_constants(value, substitution, depth + 1)
+            parts += [text[position : word.start()], value]
+            position, size = word.end(), size + len(value)
+            _check_limits(value if size <= LONGEST_LINE else " " * size, depth)
+        previous = word[0].upper()
+        if previous == "PURGE":
+            break
+    return "".join([*parts, text[position:]])
+
+
+def split_arguments(text: str) -> list[str]:
+    arguments = list(_arguments(text))
+    return arguments if arguments[-1] else arguments[:-1]
+
+
+def _arguments(text: str) -> Iterator[str]:
+    argument, depth = "", 0
+    for piece in _ARGUMENT_PIECE.findall(text):
+        if piece == "," and depth == 0:
+            yield argument.strip(" \t")
+            argument = ""
+        elif piece[0] == "\\" and len(piece) == 2:
+            argument += _ARGUMENT_ESCAPES.get(piece[1], piece[1])
+        else:
+            argument += piece
+            depth = max(0, depth + (piece == "(") - (piece == ")"))
+    yield argument.strip(" \t")

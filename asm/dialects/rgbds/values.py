@@ -1,0 +1,45 @@
+"""Values that may have to wait for the linker."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from asm.sections import Section
+
+
+@dataclass(frozen=True, slots=True)
+class Linked:
+    """A number that is known once the sections have been placed."""
+
+    resolve: Callable[[], int]
+    name: str  # of a symbol that it waits for
+    section: Section | None = None  # for a label, where it is
+    offset: int = 0
+
+    def shares_section(self, other: "Linked") -> bool:
+        return self.section is not None and self.section is other.section
+
+
+Number = int | Linked
+Term = int | bytes | Linked
+
+
+def signed(value: int) -> int:
+    return (value + 2**31) % 2**32 - 2**31
+
+
+def resolved(number: Number) -> int:
+    return number if isinstance(number, int) else number.resolve()
+
+
+def address_in(section: Section, offset: int, name: str) -> Number:
+    if section.address is not None:
+        return section.address + offset
+    return Linked(lambda: (section.address or 0) + offset, name, section, offset)
+
+
+def combined(function: Callable[..., int], *numbers: Number) -> Number:
+    """Apply a function now if that is possible, and otherwise at link time."""
+    for number in numbers:
+        if isinstance(number, Linked):
+            return Linked(lambda: signed(function(*map(resolved, numbers))), number.name)
+    return signed(function(*numbers))

@@ -1,0 +1,7 @@
+"""The Game Boy's SM83, an instruction at a time, with every M-cycle that the real one takes.
+
+An opcode is three octal digits. The first picks a quarter of the instruction set, and the other two
+a register, a pair, a condition or an operation.
+
+Not emulated: STOP, which acts as HALT does.
+"""

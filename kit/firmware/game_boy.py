@@ -1,0 +1,57 @@
+"""The Game Boy has no operating system. This leaves it as its boot ROM would."""
+
+from typing import Any, cast
+
+import numpy as np
+
+from asm.errors import KitError
+from asm.formats import gb
+from emu.machines.game_boy.model import GameBoy
+from emu.model import Model
+from kit.build import Build
+from kit.firmware import Firmware
+
+LOGO_TILES = 0x8010
+LOGO_ROWS = 0x9904, 0x9924
+LOGO_COLUMNS = 12
+ZERO_FLAG_ALONE = 0x80
+
+
+class GameBoySystem(Firmware):
+    rom = b""
+
+    def new_model(self) -> GameBoy:
+        model = GameBoy()
+        model.power_on()
+        return model
+
+    def restore(self, model: Model[Any], state: bytes) -> None:
+        super().restore(model, state)
+        cast(GameBoy, model).insert_rom(self.rom)
+
+    def load(self, model: Model[Any], build: Build) -> None:
+        image, console = build.image(), cast(GameBoy, model)
+        try:
+            cartridge = gb.read(image)
+        except KitError as error:
+            raise KitError(f"{build.project.sources[0]}: {error}") from None
+        self.rom = cartridge.rom
+        console.insert_rom(self.rom)
+        console.fit_cartridge(
+            cartridge.controller,
+            len(self.rom),
+            cartridge.ram_size,
+            multicart=cartridge.is_multicart,
+        )
+        _draw_logo(console, self.rom[gb.LOGO_AT : gb.TITLE])
+        if not self.rom[gb.HEADER_CHECKSUM]:  # the flags are left over from adding it up
+            console.set_register("f", ZERO_FLAG_ALONE)
+
+
+def _draw_logo(console: GameBoy, logo: bytes) -> None:
+    """Each four bits of the header's logo are a row of a tile, at twice the size."""
+    rows = np.packbits(np.unpackbits(np.frombuffer(logo, np.uint8)).repeat(2)).repeat(2)
+    console.write_block(LOGO_TILES, rows.astype("<u2").tobytes())
+    for index, row in enumerate(LOGO_ROWS):
+        first = 1 + index * LOGO_COLUMNS
+        console.write_block(row, bytes(range(first, first + LOGO_COLUMNS)))

@@ -1,0 +1,34 @@
+"""Makes a cartridge of a program, without letting the header spoil any of it."""
+
+from asm.diagnostics import AssemblyError, Diagnostic
+from asm.errors import KitError
+from asm.formats import gb
+from asm.program import Piece, Program
+
+SRAM = range(0xA000, 0xC000)
+
+
+def make(program: Program, command: str | None) -> bytes:
+    """A cartridge has no use for a boot `command`."""
+    if program.piece_at(gb.ENTRY) is None:
+        raise KitError(
+            'there is no code at $0100, where a Game Boy starts; add SECTION "Header", ROM0[$100]'
+        )
+    if clash := next((piece for piece in program.pieces if _is_in_the_way(piece)), None):
+        message = (
+            f"this is at ${clash.address:04X}, in the cartridge's header; "
+            "keep $0104-$014F free with `ds $150 - @, 0` after the entry point"
+        )
+        raise AssemblyError([Diagnostic("error", message, clash.origin)])
+    ram_banks = [bank + 1 for name, bank in program.banks.items() if program.labels[name] in SRAM]
+    return gb.write(program.binary, max(ram_banks, default=0) * len(SRAM))
+
+
+def _is_in_the_way(piece: Piece) -> bool:
+    """Source may give the header's fields itself, or fill them with any one byte."""
+    if piece.opcode:
+        return gb.LOGO_AT - len(piece.data) < piece.address < gb.HEADER_END
+    if piece.address >= gb.TITLE or len(set(piece.data)) < 2:
+        return False
+    logo = enumerate(gb.LOGO, gb.LOGO_AT - piece.address)
+    return any(0 <= at < len(piece.data) and piece.data[at] != byte for at, byte in logo)
