@@ -14,7 +14,19 @@ from benchmarks.measure import KIT, Result, seconds
 SAVES = 30
 
 
+# For each sample, an edit that changes its result: the file, the old text and the new.
+EDITS = {
+    "elite-split": ("split.asm", "T1 =? 14622", lambda save: f"T1 =? {14000 + 64 * save}"),
+    "gb-framebuffer": ("main.asm", "EQU 9 * 8", lambda save: f"EQU {56 + save}"),
+}
+
+
 def results() -> Iterator[Result]:
+    for sample in EDITS:
+        yield from results_of(sample)
+
+
+def results_of(sample: str) -> Iterator[Result]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         environment = os.environ | {"NUMBA_CACHE_DIR": str(folder / "cache")}
@@ -23,20 +35,23 @@ def results() -> Iterator[Result]:
             command = [*KIT, *arguments]
             subprocess.run(command, cwd=folder, env=environment, check=True, capture_output=True)
 
-        kit("new", ".")
-        yield Result("first kit run, with its compile", seconds(lambda: kit("run")), "s", under=20)
-        warm = [seconds(lambda: kit("run", "--screenshot", "out.png")) for _ in range(9)]
-        yield Result("warm kit run, with a screenshot", statistics.median(warm), "s", under=1)
-        waits = save_to_result(folder, environment)
-        median, worst = statistics.median(waits), f"worst of {SAVES}: {max(waits):.0f} ms"
+        kit("new", ".", "--from", sample)
         yield Result(
-            "save to result, 10 frames and a screenshot", median, "ms", under=100, detail=worst
+            f"{sample}: first run, with its compile", seconds(lambda: kit("run")), "s", under=20
         )
+        warm = [seconds(lambda: kit("run", "--screenshot", "out.png")) for _ in range(9)]
+        yield Result(
+            f"{sample}: warm run, with a screenshot", statistics.median(warm), "s", under=1
+        )
+        waits = save_to_result(sample, folder, environment)
+        median, worst = statistics.median(waits), f"worst of {SAVES}: {max(waits):.0f} ms"
+        yield Result(f"{sample}: save to result, 10 frames", median, "ms", under=100, detail=worst)
 
 
-def save_to_result(folder: Path, environment: dict[str, str]) -> list[float]:
+def save_to_result(sample: str, folder: Path, environment: dict[str, str]) -> list[float]:
     command = [*KIT, "watch", "--frames", "10", "--json", "--screenshot", "out.png"]
-    source = folder / "split.asm"
+    name, old, new = EDITS[sample]
+    source = folder / name
     original, waits = source.read_text(), []
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     with subprocess.Popen(command, cwd=folder, env=environment, **pipes) as watch:
@@ -45,7 +60,7 @@ def save_to_result(folder: Path, environment: dict[str, str]) -> list[float]:
             for save in range(SAVES):
                 time.sleep(0.1)
                 start = time.perf_counter()
-                source.write_text(original.replace("T1 =? 14622", f"T1 =? {14000 + 64 * save}"))
+                source.write_text(original.replace(old, new(save)))
                 assert json.loads(watch.stdout.readline())["changes"]
                 waits.append(1000 * (time.perf_counter() - start))
         finally:

@@ -31,7 +31,7 @@ BusCycle = tuple[int, int, Literal["read", "write", "idle"]]
 
 
 class Call(SimpleNamespace):
-    """A subroutine's `cycles`, `elapsed`, `os` and `approximate`, and its registers on return."""
+    """A subroutine's `cycles`, `elapsed`, `os`, `approximate` and `trace`, and its registers."""
 
 
 class Driver:
@@ -100,12 +100,12 @@ class Driver:
         with self._registers_kept():
             for name, value in registers.items():
                 setattr(self.cpu, name, value)
-            timed = self._time_call(repr(label), address, limit)
+            timed, trace = self._time_call(repr(label), address, limit)
             after = {name: getattr(self.cpu, name) for name in dir(self.cpu)}
         figures = {
             name: getattr(timed, name) for name in ("cycles", "elapsed", "os", "approximate")
         }
-        return Call(**figures, **after)
+        return Call(**figures, **after, trace=trace)
 
     def step(self) -> list[BusCycle]:
         """Run one instruction, or one interrupt's entry, and give its bus cycles."""
@@ -177,7 +177,7 @@ class Driver:
             f"{error.message}; the program's last instruction was at {self._place(culprit)}"
         )
 
-    def _time_call(self, name: str, address: int, limit: int | None) -> Activation:
+    def _time_call(self, name: str, address: int, limit: int | None) -> tuple[Activation, Trace]:
         __tracebackhide__ = True
         _, home, stack = self._position
         self.model.enter_subroutine(address, home)
@@ -208,7 +208,7 @@ class Driver:
             raise RunError(f"{name} came back without returning, so it cannot be timed")
         timed = Activation.of(finished[-1], {})
         self.examined.append((name.strip("'"), timed, trace))
-        return timed
+        return timed, trace
 
     def _run_until(self, label: str | int, limit: int | None, observe: Observer | None) -> None:
         __tracebackhide__ = True

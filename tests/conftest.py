@@ -69,3 +69,27 @@ def command(save):
         return result
 
     return command
+
+
+@pytest.fixture
+def boot_gb(save):
+    """Boot source that starts at $0150. It may go on to open other sections."""
+
+    def boot_gb(source, header="", **options):
+        entry = f'SECTION "Header", ROM0[$100]\njp $150\n{header}\nds $150 - @, 0\n'
+        text = entry + textwrap.dedent(source)
+        return kit.boot(save("main.asm", text), **{"machine": "gb"} | options)
+
+    return boot_gb
+
+
+@pytest.fixture
+def program(suites):
+    """A file or folder of one of the public suites."""
+
+    def program(name):
+        if not (suites / name).exists():
+            pytest.skip(f"KIT_SUITES has no {name}")
+        return suites / name
+
+    return program

@@ -120,3 +120,46 @@ def test_wild_programs_stay_in_bounds_and_logging_changes_nothing():
     *finished, last = result.stdout.split()
     assert len(finished) >= 30
     assert last == "checked"
+
+
+def test_wild_cartridges_stay_in_bounds_and_logging_changes_nothing(tmp_path):
+    result = python(
+        f"""
+        import random
+        from pathlib import Path
+        import kit
+        from asm.formats import gb
+        from emu.state import NEVER
+        from emu.system import Logging
+
+        generator = random.Random(1)
+        ports = [*range(0xFF00, 0xFF4C), *list(range(0xFF40, 0xFF4C)) * 8, 0xFFFF]
+        path = Path({str(tmp_path / "wild.gb")!r})
+        for trial in range(40):
+            code = []
+            for _ in range(400):  # ld a, value; ld [address], a; ld a, [address]; and a pause
+                anywhere = generator.random() < 0.3
+                address = generator.randrange(0xFF80) if anywhere else generator.choice(ports)
+                value = generator.randrange(256) | (0x80 if address == 0xFF40 and trial % 4 else 0)
+                if address != 0xFF46 or trial % 8 == 0:
+                    place = address.to_bytes(2, "little")
+                    code += [0x3E, value, 0xEA, *place, 0xFA, *place, *[0] * generator.randrange(9)]
+            bank = bytearray(bytes(0x150) + bytes([*code, 0xC3, 0x50, 0x01])).ljust(0x4000, b"\\0")
+            bank[0x100:0x103], bank[0x147] = b"\\xc3\\x50\\x01", [3, 6, 0x10, 0x1B][trial % 4]
+            path.write_bytes(gb.write(bytes(bank) * 4, 0x2000))
+            machine = kit.boot(path)
+            machine.memory[0x8000:] = generator.randbytes(0x2000)
+            machine.memory[0xFE00:] = generator.randbytes(160)
+            start, results = machine.snapshot(), set()
+            for logging, stride in (Logging.OFF, 10**6), (Logging.BUS, 997):
+                machine.restore(start)
+                while machine.clock < 300_000:
+                    machine.model.advance(min(300_000, machine.clock + stride), NEVER, logging)
+                picture = machine.screen.tobytes()
+                results.add((repr(machine), machine.clock, machine.memory[0x8000:], picture))
+            assert len(results) == 1, trial
+        print("checked")
+        """,
+        NUMBA_BOUNDSCHECK="1",
+    )
+    assert result.stdout == "checked\n"

@@ -7,16 +7,6 @@ import pytest
 import kit
 
 
-@pytest.fixture
-def program(suites):
-    def program(name):
-        if not (suites / name).exists():
-            pytest.skip(f"KIT_SUITES has no {name}")
-        return suites / name
-
-    return program
-
-
 def loaded(path, address, start, name="6502"):
     machine = kit.Machine(name)
     machine.memory[address:] = path.read_bytes()
