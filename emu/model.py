@@ -43,6 +43,7 @@ class Model(ABC, Generic[S]):
         probe = self.state.probe
         probe.deadline, probe.last_frame, probe.logging = deadline, last_frame, logging
         probe.stop, probe.event_count = Stop.DEADLINE, 0
+        probe.skipping &= logging is Logging.HANDLERS
         self.run()
         return Stop(probe.stop)
 

@@ -27,8 +27,9 @@ class Logging(IntEnum):
     """How much goes into the log. Each level includes those before it."""
 
     OFF = 0
-    INSTRUCTIONS = 1
-    BUS = 2
+    HANDLERS = 1  # interrupts and hazards; a CPU may leave out instructions outside handlers
+    INSTRUCTIONS = 2
+    BUS = 3
 
 
 class Kind(IntEnum):
@@ -64,6 +65,8 @@ class Probe:
     last_frame: int
     stop: int
     logging: int
+    skipping: bool  # instructions are being left out, until the next interrupt
+    handler_stack: int  # the stack pointer at which the outermost handler will have returned, or 0
     event_count: int
     hazard_count: int  # it is never reset
     breakpoints: Annotated[Bytes, 0x10000]
@@ -119,7 +122,7 @@ def log_at(level: Logging, m: System, kind: Kind, address: int, value: int, deta
 @cold
 def log_hazard(m: System, kind: Kind, address: int, value: int, detail: int) -> None:
     m.probe.hazard_count += 1
-    log_at(Logging.INSTRUCTIONS, m, kind, address, value, detail)
+    log_at(Logging.HANDLERS, m, kind, address, value, detail)
 
 
 @hot
@@ -143,9 +146,9 @@ def change_requests(m: System, requests: int, when: int) -> None:
     for source in range(MAX_SOURCES):
         if (requests & ~m.requests) >> source & 1:
             m.requested_at[source] = when
-            log_at(Logging.INSTRUCTIONS, m, Kind.REQUEST, 0, source, m.clock - when)
+            log_at(Logging.HANDLERS, m, Kind.REQUEST, 0, source, m.clock - when)
         elif (m.requests & ~requests) >> source & 1:
-            log_at(Logging.INSTRUCTIONS, m, Kind.RELEASE, 0, source, 0)
+            log_at(Logging.HANDLERS, m, Kind.RELEASE, 0, source, 0)
     m.requests = requests
 
 

@@ -15,8 +15,10 @@ from kit import runner
 from kit.errors import RunError, UsageError
 from kit.firmware import Firmware
 from kit.handlers import HandlerSurvey
+from kit.hazards import HazardSurvey
 from kit.profiling import Profile
 from kit.recording import Recording
+from kit.runner import UNOBSERVED, Observer
 from kit.timing import Activation
 from kit.trace import Trace
 from kit.views import Registers, mapped_address
@@ -26,7 +28,6 @@ LEAD_UP_RUNS = 4
 
 _BUS_KINDS: dict[int, Any] = {Kind.READ: "read", Kind.WRITE: "write", Kind.IDLE: "idle"}
 
-Observer = Callable[[], None]
 BusCycle = tuple[int, int, Literal["read", "write", "idle"]]
 
 
@@ -71,24 +72,21 @@ class Driver:
     ) -> Trace:
         """Run for a number of frames or clocks, or until a label is reached within `limit` clocks.
 
-        With `handlers`, `trace.handlers` is gathered on the way, which saves a replay.
+        With `handlers`, `trace.handlers` and `hazards` are gathered on the way, not by a replay.
         """
         __tracebackhide__ = True
         length = frames or clocks or 0
         if (frames, until, clocks).count(None) != 2 or isinstance(length, str) or length < 0:
             raise UsageError("say how far to run with one of frames=, clocks= and until=")
-        survey = HandlerSurvey(self._profile, self.program) if handlers else None
-        observe = survey.observe if survey else None
-        with self._tracing() as trace:
+        with self._tracing() as trace, self._surveying(trace, handlers) as observer:
             if until is not None:
-                self._run_until(until, limit, observe)
+                self._run_until(until, limit, observer)
             else:
                 end = NEVER if clocks is None else self.clock + int(clocks)
                 last_frame = NEVER if frames is None else self.frame + int(frames)
                 runner.run(
-                    self.model, self.firmware, min(end, NEVER), min(last_frame, NEVER), observe
+                    self.model, self.firmware, min(end, NEVER), min(last_frame, NEVER), observer
                 )
-        trace.surveyed = survey.handlers() if survey else None
         return trace
 
     def call(self, label: str | int, *, limit: int | None = None, **registers: int) -> Call:
@@ -162,9 +160,25 @@ class Driver:
             recording.end = self.clock - 1  # short of a JAM, if there was one
             raise self._located(error, trace) from None
         recording.end, trace.frames = self.clock, self.frame - first_frame
-        trace.had_hazards = probe.hazard_count > hazards
+        if probe.hazard_count == hazards:
+            trace.found_hazards = []
         self._lead_up.append(recording)
         self._left_at = self._position
+
+    @contextmanager
+    def _surveying(self, trace: Trace, wanted: bool) -> Iterator[Observer]:
+        if not wanted:
+            yield UNOBSERVED
+            return
+        handlers = HandlerSurvey(self._profile, self.program)
+        hazards = HazardSurvey(self.model, self.firmware, self.program)
+
+        def observe() -> None:
+            handlers.observe()
+            hazards.observe()
+
+        yield Observer(Logging.HANDLERS, observe)
+        trace.surveyed, trace.found_hazards = handlers.handlers(), hazards.hazards()
 
     def _located(self, error: RunError, trace: Trace) -> RunError:
         if source := self.source_at(self._location):
@@ -201,7 +215,7 @@ class Driver:
                 lambda: self.model.stack_pointer == stack,
                 f"{name} did not return",
                 limit,
-                observe,
+                Observer(Logging.INSTRUCTIONS, observe),
             )
         finished = profile.drain()
         if not len(finished) or finished[-1]["abandoned"]:
@@ -210,7 +224,7 @@ class Driver:
         self.examined.append((name.strip("'"), timed, trace))
         return timed, trace
 
-    def _run_until(self, label: str | int, limit: int | None, observe: Observer | None) -> None:
+    def _run_until(self, label: str | int, limit: int | None, observer: Observer) -> None:
         __tracebackhide__ = True
         location = self.program.location_of(label)
         name = repr(label) if isinstance(label, str) else f"${location:04X}"
@@ -219,7 +233,7 @@ class Driver:
             in_bank = location in (self.cpu.pc, self._location)
             return in_bank and self.program.is_loaded(label, self.model.peek)
 
-        self._run_to(location & 0xFFFF, is_there, f"{name} was not reached", limit, observe)
+        self._run_to(location & 0xFFFF, is_there, f"{name} was not reached", limit, observer)
 
     def _run_to(
         self,
@@ -227,7 +241,7 @@ class Driver:
         is_there: Callable[[], bool],
         failure: str,
         limit: int | None,
-        observe: Observer | None,
+        observer: Observer,
     ) -> None:
         __tracebackhide__ = True
         limit = (
@@ -236,7 +250,7 @@ class Driver:
         end = min(self.clock + limit, NEVER)
         self.model.breakpoints[address] = 1
         try:
-            while runner.run(self.model, self.firmware, end, observe=observe) is Stop.BREAKPOINT:
+            while runner.run(self.model, self.firmware, end, observer=observer) is Stop.BREAKPOINT:
                 if is_there():
                     return
         finally:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import reduce
 from operator import or_
 
+import numpy as np
+
 from asm.program import Program
 from kit.profiling import Activations, Profile
 from kit.timing import Timing
@@ -50,19 +52,23 @@ class HandlerSurvey:
 
     def _fold(self) -> None:
         rows = self.profile.drain()
-        for entry in set(rows["handler"].tolist()):
-            own = rows[(rows["handler"] == entry) & ~rows["abandoned"]]
-            if len(own):
-                first = self.first_frames.setdefault(entry, int(own["frame"].min()))
-                later = own[own["frame"] >= first + SETTLING_FRAMES]
-                self._add(self.whole.setdefault(entry, {}), own)
-                self._add(self.settled.setdefault(entry, {}), later)
+        finished = rows.compress(~rows["abandoned"]) if rows["abandoned"].any() else rows
+        for entry, own in _groups(finished, "handler"):
+            first = self.first_frames.setdefault(entry, int(own["frame"].min()))
+            whole, settled = self.whole.setdefault(entry, {}), self.settled.setdefault(entry, {})
+            is_settled = own["frame"] >= first + SETTLING_FRAMES
+            if is_settled.all():
+                self._add(own, whole, settled)
+            else:
+                self._add(own.compress(~is_settled), whole)
+                self._add(own.compress(is_settled), whole, settled)
 
-    def _add(self, table: Table, rows: Activations) -> None:
-        for label, source in set(rows[["address", "source"]].tolist()):
-            group = rows[(rows["address"] == label) & (rows["source"] == source)]
-            by_source = table.setdefault(label, {})
-            by_source[source] = Timing.of(group, self.sources) | by_source.get(source)
+    def _add(self, rows: Activations, *tables: Table) -> None:
+        for label, at_label in _groups(rows, "address"):
+            for source, group in _groups(at_label, "source"):
+                timing = Timing.of(group, self.sources)
+                for by_source in (table.setdefault(label, {}) for table in tables):
+                    by_source[source] = timing | by_source.get(source)
 
     def _with_branches(self, entry: int) -> Iterator[Handler]:
         whole = self.whole[entry]
@@ -94,6 +100,13 @@ class HandlerSurvey:
         return Handler(
             name, label, within, reduce(or_, whole.values()), reduce(or_, settled.values())
         )
+
+
+def _groups(rows: Activations, field: str) -> list[tuple[int, Activations]]:
+    """`compress` copies whole rows, and is several times as fast as indexing with a mask."""
+    column = rows[field].copy()
+    values = np.unique(column).tolist()
+    return [(each, rows.compress(column == each) if len(values) > 1 else rows) for each in values]
 
 
 def _branch(table: Table, entry: int, source: int) -> int | None:

@@ -1,6 +1,5 @@
 """What a program tried that the hardware did not let it do, gathered by line of source."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,7 +9,9 @@ from numpy.typing import NDArray
 from asm.diagnostics import count
 from asm.program import Program
 from asm.source import Origin
+from emu.model import Model
 from emu.system import Kind
+from kit.firmware import Firmware
 from kit.timing import Spread
 
 KINDS = {Kind.LOST_WRITE: "lost-write", Kind.LOST_READ: "lost-read"}
@@ -43,12 +44,17 @@ class Hazard:
 
 
 class HazardSurvey:
-    def __init__(self, program: Program, source_at: Callable[[int], Origin | None]) -> None:
+    def __init__(self, model: Model[Any], firmware: Firmware, program: Program) -> None:
+        self.model = model
+        self.firmware = firmware
         self.program = program
-        self.source_at = source_at
+        self.seen = model.state.probe.hazard_count
         self.found: dict[tuple[str, str], Hazard] = {}
 
-    def observe(self, events: NDArray[Any]) -> None:
+    def observe(self) -> None:
+        if self.seen == self.model.state.probe.hazard_count:
+            return
+        self.seen, events = self.model.state.probe.hazard_count, self.model.events()
         lost = events[np.isin(events["kind"], list(KINDS))]
         for kind, pc in dict.fromkeys(lost[["kind", "instruction"]].tolist()):
             self._add(KINDS[kind], pc, lost[(lost["kind"] == kind) & (lost["instruction"] == pc)])
@@ -57,7 +63,7 @@ class HazardSurvey:
         return list(self.found.values())
 
     def _add(self, kind: str, pc: int, events: NDArray[Any]) -> None:
-        source = self.source_at(pc)
+        source = self.firmware.source_at(self.program, self.model, pc)
         late, lines = Spread.of(events["detail"]), frozenset(events["line"].tolist())
         place = str(source or self.program.describe(pc))
         key = kind, place

@@ -1,7 +1,7 @@
 """Drives compiled code in short slices, serving the operating system's calls between them."""
 
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from emu.model import Model
 from emu.state import NEVER
@@ -12,6 +12,14 @@ if TYPE_CHECKING:
 
 # Signals wait for compiled code to return. This many clocks take a few milliseconds.
 SLICE = 1_000_000
+
+
+class Observer(NamedTuple):
+    logging: Logging
+    read_log: Callable[[], None]
+
+
+UNOBSERVED = Observer(Logging.OFF, lambda: None)
 
 
 def slices(
@@ -33,11 +41,9 @@ def run(
     firmware: "Firmware",
     end: int,
     last_frame: int = NEVER,
-    observe: Callable[[], None] | None = None,
+    observer: Observer = UNOBSERVED,
 ) -> Stop:
     stop = Stop.DEADLINE
-    logging = Logging.INSTRUCTIONS if observe else Logging.OFF
-    for stop in slices(model, firmware, end, last_frame, logging):  # noqa: B007
-        if observe:
-            observe()
+    for stop in slices(model, firmware, end, last_frame, observer.logging):  # noqa: B007
+        observer.read_log()
     return stop

@@ -82,7 +82,7 @@ class Trace:
     interrupt_sources: Mapping[int, str]
     on_timing: Callable[[str, Activation, "Trace"], None]
     frames: int = 0
-    had_hazards: bool = False
+    found_hazards: list[Hazard] | None = None
     surveyed: list[Handler] | None = None
     needs_lead_up: bool = False
 
@@ -127,23 +127,22 @@ class Trace:
         """The program's interrupt handlers, each followed by its branch for each source."""
         if self.surveyed is None:
             survey = HandlerSurvey(self.recording.profile(), self.program)
-            for _ in self.recording.play(survey.profile.model, Logging.INSTRUCTIONS):
+            for _ in self.recording.play(survey.profile.model, Logging.HANDLERS):
                 survey.observe()
             self.surveyed = survey.handlers()
         for handler in self.surveyed:
             self.on_timing(handler.name, handler.timing.worst, self)
         return self.surveyed
 
-    @cached_property
+    @property
     def hazards(self) -> list[Hazard]:
         """One for each kind and line of source, in the order in which they first happened."""
-        if not self.had_hazards:
-            return []
-        model = self.recording.rewind()
-        survey = HazardSurvey(self.program, lambda pc: self._source_at(model, pc))
-        for _ in self.recording.play(model, Logging.INSTRUCTIONS):
-            survey.observe(model.events())
-        return survey.hazards()
+        if self.found_hazards is None:
+            survey = HazardSurvey(self.recording.rewind(), self.recording.firmware, self.program)
+            for _ in self.recording.play(survey.model, Logging.HANDLERS):
+                survey.observe()
+            self.found_hazards = survey.hazards()
+        return self.found_hazards
 
     def writes(self, target: str | int) -> list[Write]:
         """Every write by the CPU to an address, a symbol, or a register by its name."""

@@ -77,6 +77,7 @@ class Ppu:
     object_count: int
     objects: Annotated[list[int], OBJECTS_PER_LINE]  # OAM offsets, from left to right
     pipeline: Pipeline
+    colours: Annotated[Bytes, WIDTH]  # of the background and window, when a line is drawn whole
     # For each column + 8: an object's colour, with its palette and priority bits.
     object_pixels: Annotated[Bytes, WIDTH + 2 * OBJECT_MARGIN]
     oam: Annotated[Bytes, OAM_SIZE]

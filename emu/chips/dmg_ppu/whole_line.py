@@ -23,6 +23,7 @@ from emu.chips.dmg_ppu.state import (
 from emu.compiler import cold, hot
 
 SHORTEST = 172
+LOW_BITS = 0x0101010101010101
 
 
 @hot
@@ -59,31 +60,44 @@ def draw(ppu: Ppu) -> None:
     draw_layer(ppu, BACKGROUND_MAP, ppu.line + ppu.scy, ppu.scx, 0, max(window, 0))
     draw_layer(ppu, WINDOW_MAP, ppu.window_line, -window, max(window, 0), WIDTH)
     if ppu.object_count and ppu.lcdc & OBJECTS_ON:
-        colour_with_objects(ppu)
-    else:
-        start = line_offset(ppu)
-        palette = ppu.bgp
-        for at in range(start, start + WIDTH):
-            set_byte(ppu.shades, at, palette >> 2 * byte_at(ppu.shades, at) & 3)
+        draw_objects(ppu)
 
 
 @cold
 def draw_layer(ppu: Ppu, selector: int, row: int, scroll: int, left: int, right: int) -> None:
-    """Leaves colours in the line, for the palette to turn into shades."""
-    start, x = line_offset(ppu), left
+    """A tile's eight pixels are worked on together, as the bytes of one number."""
+    start, x, palette = line_offset(ppu), left, ppu.bgp
     mask = 0xFF if ppu.lcdc & BACKGROUND_ON else 0
     while x < right:
         address = tile_row(ppu, map_entry(ppu, selector, row, (x + scroll) >> 3), row)
-        low, high = byte_at(ppu.vram, address) & mask, byte_at(ppu.vram, address + 1) & mask
-        colours = spread(low) | spread(high) << 1
+        low = spread(byte_at(ppu.vram, address) & mask)
+        high = spread(byte_at(ppu.vram, address + 1) & mask)
+        colours, shades = low | high << 1, through_palette(palette, low, high)
         first = (x + scroll) & 7
         if first == 0 and x + 8 <= right:
-            for pixel in range(8):
-                set_byte(ppu.shades, start + x + pixel, colours >> 8 * pixel)
+            put_pixels(ppu, start, x, 8, colours, shades)
         else:
-            for pixel in range(first, min(8, first + right - x)):
-                set_byte(ppu.shades, start + x + pixel - first, colours >> 8 * pixel)
+            count = min(8 - first, right - x)
+            put_pixels(ppu, start, x, count, colours >> 8 * first, shades >> 8 * first)
         x += 8 - first
+
+
+@hot
+def put_pixels(ppu: Ppu, start: int, x: int, count: int, colours: int, shades: int) -> None:
+    for pixel in range(count):
+        set_byte(ppu.colours, x + pixel, colours >> 8 * pixel)
+    for pixel in range(count):
+        set_byte(ppu.shades, start + x + pixel, shades >> 8 * pixel)
+
+
+@hot
+def through_palette(palette: int, low: int, high: int) -> int:
+    return (
+        (~(low | high) & LOW_BITS) * (palette & 3)
+        | (low & ~high) * (palette >> 2 & 3)
+        | (high & ~low) * (palette >> 4 & 3)
+        | (high & low) * (palette >> 6)
+    )
 
 
 @hot
@@ -93,7 +107,7 @@ def spread(bits: int) -> int:
 
 
 @cold
-def colour_with_objects(ppu: Ppu) -> None:
+def draw_objects(ppu: Ppu) -> None:
     for column in range(WIDTH + 2 * OBJECT_MARGIN):
         set_byte(ppu.object_pixels, column, 0)
     for index in range(ppu.object_count):
@@ -101,6 +115,8 @@ def colour_with_objects(ppu: Ppu) -> None:
         address = object_row(ppu, offset)
         lay_object(ppu, offset, byte_at(ppu.vram, address), byte_at(ppu.vram, address + 1))
     start = line_offset(ppu)
-    for x in range(WIDTH):
-        covering = byte_at(ppu.object_pixels, x + OBJECT_MARGIN)
-        set_byte(ppu.shades, start + x, shade(ppu, byte_at(ppu.shades, start + x), covering))
+    for index in range(ppu.object_count):
+        right = object_x(ppu, index)
+        for x in range(max(0, right - OBJECT_MARGIN), min(right, WIDTH)):
+            covering = byte_at(ppu.object_pixels, x + OBJECT_MARGIN)
+            set_byte(ppu.shades, start + x, shade(ppu, byte_at(ppu.colours, x), covering))

@@ -41,24 +41,37 @@ def step(m: Computer) -> None:
     if cpu.repeats_byte:
         cpu.pc, cpu.repeats_byte = (cpu.pc - 1) & 0xFFFF, False
     execute(m, opcode)
-    if m.probe.logging:
+    if m.probe.logging and not m.probe.skipping:
         flow = byte_at(FLOWS, opcode)
         not_taken = cpu.sp == stack and (flow == Flow.CALL or flow == Flow.RETURN)
         log(m, Kind.INSTRUCTION, cpu.pc, Flow.BRANCH.value if not_taken else flow, cpu.sp)
+        if cpu.sp >= m.probe.handler_stack and (flow == Flow.RETURN or not m.probe.handler_stack):
+            m.probe.skipping = m.probe.logging == Logging.HANDLERS
 
 
 @cold
 def stay_halted(m: Computer) -> None:
     start = m.clock
     m.cpu.halted = not bus.sleep(m, m.probe.deadline)
-    log_at(Logging.INSTRUCTIONS, m, Kind.STALL, 0, m.clock - start, 0)
-    log_at(Logging.INSTRUCTIONS, m, Kind.INSTRUCTION, m.cpu.pc, Flow.HALT.value, m.cpu.sp)
+    if not m.probe.skipping:
+        log_at(Logging.HANDLERS, m, Kind.STALL, 0, m.clock - start, 0)
+        log_at(Logging.HANDLERS, m, Kind.INSTRUCTION, m.cpu.pc, Flow.HALT.value, m.cpu.sp)
+
+
+@hot
+def resume_log(m: Computer) -> None:
+    """One event stands for all the instructions that were left out."""
+    if m.probe.skipping:
+        log_at(Logging.HANDLERS, m, Kind.INSTRUCTION, m.cpu.pc, Flow.NEXT.value, m.cpu.sp)
+        m.probe.skipping, m.probe.handler_stack = False, 0
+    m.probe.handler_stack = max(m.probe.handler_stack, m.cpu.sp)
 
 
 @cold
 def interrupt(m: Computer) -> None:
     """The vector is chosen between the two pushes. If the first has cleared IE, it is 0."""
     cpu = m.cpu
+    resume_log(m)
     if cpu.repeats_byte:  # so the handler returns to the HALT
         cpu.pc, cpu.repeats_byte = (cpu.pc - 1) & 0xFFFF, False
     cpu.ime = cpu.enabling = False
@@ -71,5 +84,5 @@ def interrupt(m: Computer) -> None:
     for source in range(4, -1, -1):
         if requests >> source & 1:
             cpu.pc = FIRST_VECTOR + 8 * source
-    log_at(Logging.INSTRUCTIONS, m, Kind.INSTRUCTION, cpu.pc, Flow.INTERRUPT.value, cpu.sp)
+    log_at(Logging.HANDLERS, m, Kind.INSTRUCTION, cpu.pc, Flow.INTERRUPT.value, cpu.sp)
     bus.acknowledge(m, requests & -requests)

@@ -1,6 +1,6 @@
 """The four quarters of the instruction set, and the instructions behind the prefix."""
 
-from emu.compiler import cold, hot
+from emu.compiler import cold, hot, jump_table
 from emu.cpu.sm83 import arithmetic, bus
 from emu.cpu.sm83.bus import (
     fetch,
@@ -20,7 +20,7 @@ HIGH_PAGE = 0xFF00
 
 
 @hot
-def execute(m: Computer, opcode: int) -> None:
+def perform(m: Computer, opcode: int) -> None:
     quarter, middle, last = opcode >> 6, opcode >> 3 & 7, opcode & 7
     if quarter == 0:
         first_quarter(m, middle, last)
@@ -204,3 +204,6 @@ def wait_for_interrupt(m: Computer) -> None:
 def lock_up(m: Computer) -> None:
     m.cpu.pc = m.instruction & 0xFFFF
     halt(m, Stop.JAMMED)
+
+
+execute = jump_table(perform, [(opcode,) for opcode in range(256)])

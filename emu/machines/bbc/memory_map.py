@@ -76,7 +76,7 @@ def reach(m: Board, address: int) -> None:
     if runs_at_one_megahertz(address):
         # The access takes one whole 1 MHz cycle, and may have to wait for the next to start.
         stall = 2 - (m.clock & 1)
-        log_at(Logging.INSTRUCTIONS, m, Kind.STALL, 0, stall, 0)
+        log_at(Logging.HANDLERS, m, Kind.STALL, 0, stall, 0)
         for _ in range(stall):
             wake(m)  # clock by clock, so that an interrupt is logged when it is raised
             m.clock += 1
