@@ -33,7 +33,11 @@ class SavedFile:
     load: int
     execute: int
     origin: Origin | None = None
-    assembled: bool = True  # as against copied from a file that the build read
+    assembled_at: int | None = None  # None if it was copied from a file
+
+    @property
+    def assembled(self) -> bool:
+        return self.assembled_at is not None
 
 
 @dataclass(frozen=True, repr=False)

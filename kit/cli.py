@@ -195,5 +195,8 @@ def main() -> None:
 
         terminal.show_diagnostics(diagnostics_of(error))
         _leave(WRONG_USAGE if isinstance(error, UsageError) else FAILED)
+    except OSError as error:  # such as a full disk behind standard output
+        click.echo(f"error: {error}", err=True)
+        _leave(FAILED)
     except SystemExit as finished:  # click and rich have flushed all that they wrote
         _leave(int(finished.code or 0))

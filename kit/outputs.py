@@ -3,6 +3,7 @@
 import io
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,6 +16,8 @@ from kit.errors import UsageError
 
 if TYPE_CHECKING:
     from emu.state import Bytes
+
+SOURCE_SUFFIXES = ".asm", ".s", ".6502", ".inc", ".z80", ".sm83", ".py", ".toml"
 
 
 def of_build(
@@ -30,6 +33,9 @@ def of_build(
     if symbols_path:
         text = labels.write(build.program, symbols_path.suffix)
         products.append((symbols_path, text.encode()))
+    for path in filter(None, [listing_path, symbols_path]):
+        if path.suffix.lower() in SOURCE_SUFFIXES and path.exists():
+            raise UsageError(f"{path} looks like source, and will not be overwritten")
     if len({path.resolve() for path, _ in products}) < len(products):
         raise UsageError("two outputs have the same name")
     return dict(products)
@@ -91,7 +97,7 @@ def write(products: Mapping[Path, bytes], build: Build | None = None) -> None:
             if target.exists() and not target.is_file():
                 raise UsageError(f"{path} is not a plain file, and will not be replaced")
             target.parent.mkdir(parents=True, exist_ok=True)
-            staged[target] = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+            staged[target] = target.with_name(f".kit-{os.getpid()}-{len(staged)}.tmp")
             staged[target].write_bytes(data)
         for path, temporary in staged.items():
             temporary.replace(path)
@@ -99,4 +105,5 @@ def write(products: Mapping[Path, bytes], build: Build | None = None) -> None:
         raise KitError(f"cannot write {path}: {error.strerror}") from None
     finally:
         for temporary in staged.values():
-            temporary.unlink(missing_ok=True)
+            with suppress(OSError):
+                temporary.unlink()

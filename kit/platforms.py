@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, cast
 
+from asm import dialects
 from asm.diagnostics import suggestion
 from asm.isa import sm83
 from asm.isa.mos6502 import NMOS, InstructionSet
@@ -74,3 +75,10 @@ def by_image_suffix(suffix: str) -> Platform | None:
 
 def by_dialect(dialect: str | None) -> Platform:
     return next((each for each in PLATFORMS if each.dialect == dialect), PLATFORMS[0])
+
+
+def cpu_of_dialect(name: str) -> str:
+    if name not in dialects.FAMILIES:
+        known = ", ".join(dialects.FAMILIES)
+        raise UsageError(f"the dialect '{name}' is not supported; the dialects are: {known}")
+    return dialects.FAMILIES[name]

@@ -7,7 +7,6 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any, TypedDict
 
-from asm import dialects
 from asm.diagnostics import suggestion
 from asm.dialects import Define
 from asm.source import Files
@@ -150,10 +149,7 @@ def _choose_platform(name: str | None, dialect: str | None, sources: Sequence[Pa
 
 
 def _checked_dialect(name: str, platform: Platform) -> str:
-    if name not in dialects.FAMILIES:
-        known = ", ".join(dialects.FAMILIES)
-        raise UsageError(f"the dialect '{name}' is not supported; the dialects are: {known}")
-    if (cpu := dialects.FAMILIES[name]) != dialects.FAMILIES[platform.dialect]:
+    if (cpu := platforms.cpu_of_dialect(name)) != platforms.cpu_of_dialect(platform.dialect):
         raise UsageError(
             f"the dialect '{name}' is for the {cpu}, not the machine '{platform.name}'"
         )

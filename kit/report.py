@@ -35,7 +35,7 @@ class Row:
     def figures(self) -> dict[str, str]:
         timing, settled = self.handler.timing, self.handler.settled
         return {
-            "a frame": f"{self.per_frame:.1f}",
+            "a frame": f"{self.per_frame:.1f}" if self.per_frame >= 0.05 else "<0.1",
             "cycles": str(timing.cycles),
             **({"M-cycles": str(self.m_cycles)} if self.m_cycles else {}),
             "elapsed": str(timing.elapsed),

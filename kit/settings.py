@@ -9,6 +9,7 @@ from typing import Any
 from asm.diagnostics import Diagnostic, suggestion
 from asm.dialects import Define
 from asm.source import Files, Origin, SourceFile
+from kit import platforms
 from kit.errors import SettingsError, UsageError
 
 FILE_NAME = "kit.toml"
@@ -47,6 +48,10 @@ _RULES: dict[str, tuple[Callable[[Any], bool], str]] = {
     "link-config": (_is_text, "a file's name in quotes"),
     "rom": (lambda value: _is_text(value) or _is_list(value), "a file or a list of files"),
 }
+_LOOK_UP: dict[str, Callable[[str], object]] = {
+    "machine": platforms.by_name,
+    "dialect": platforms.cpu_of_dialect,
+}
 
 
 def read(path: Path, files: Files) -> dict[str, Any]:
@@ -75,7 +80,17 @@ def _fault(key: str, value: object) -> str | None:
     if key not in _RULES:
         return f"there is no setting called '{key}'{suggestion(key, _RULES)}"
     is_valid, wanted = _RULES[key]
-    return None if is_valid(value) else f"'{key}' must be {wanted}"
+    if key == "defines" and isinstance(value, dict):
+        for name in [name for name, each in value.items() if not is_valid({name: each})]:
+            hint = "; settings go above [defines]" if name in _RULES else ""
+            return f"'defines' must be {wanted}, and '{name}' is not{hint}"
+    if not is_valid(value):
+        return f"'{key}' must be {wanted}"
+    try:
+        _LOOK_UP.get(key, str)(str(value))
+    except UsageError as error:
+        return str(error)
+    return None
 
 
 def _place_of(key: str, source: SourceFile) -> Origin:

@@ -68,7 +68,9 @@ class Session:
         )
         terminal.show_report(result)
         if self.last_good:
-            terminal.say("\n".join(changes) or "no change in the handlers or the picture", "bold")
+            terminal.say(
+                "\n".join(changes) or "no change in the handlers, hazards or picture", "bold"
+            )
 
     def show_failure(self, diagnostics: Sequence[Diagnostic]) -> None:
         errors = count(sum(each.severity == "error" for each in diagnostics), "error")

@@ -18,7 +18,7 @@ def make(program: Program, command: str | None) -> bytes:
     files = [replace(file, name=_name_on_disc(file.name)) for file in program.files]
     own_boot = ssd.Disc(files).find(BOOT_FILE)
     if own_boot and command is None:
-        is_code = own_boot.assembled and _starts_with_code(program, own_boot)
+        is_code = _starts_with_code(program, own_boot)
         return ssd.write(ssd.Disc(files, ssd.Boot.RUN if is_code else ssd.Boot.EXEC))
     if files:
         files = [file for file in files if file is not own_boot]
@@ -41,8 +41,15 @@ def _name_on_disc(name: str) -> str:
 
 
 def _starts_with_code(program: Program, file: SavedFile) -> bool:
-    piece = program.piece_at(file.execute & 0xFFFF)
-    return file.assembled and piece is not None and piece.opcode is not None
+    """A file may be loaded, and so run, somewhere other than where it was assembled."""
+    offset = (file.execute - file.load) & 0xFFFF
+    if file.assembled_at is None or offset >= len(file.data):
+        return False
+    address = file.assembled_at + offset
+    piece = program.piece_at(
+        address, lambda at: file.data[(at - address + offset) % len(file.data)]
+    )
+    return piece is not None and piece.opcode is not None
 
 
 def _unsaved_files(program: Program) -> list[SavedFile]:

@@ -47,7 +47,7 @@ CASES = {
         "48 656C 4F 05 48",
     ),
     "numbers and strings": (
-        'EQUS STR$(1.5) + STR$~(255) + STRING$(2, CHR$(65)), VAL("12x"), EVAL("2*3")',
+        'EQUS STR$(1.5) + STR$~(255) + STRING$(2, CHR$(65)), VAL("0xCg") + VAL("0x"), EVAL("2*3")',
         "312E35 4646 4141 0C 06",
     ),
     "mapchar": ("MAPCHAR 'A','C',1 : MAPCHAR ' ',0 : EQUS \"AC D\", 'A'", "01 03 00 44 41"),

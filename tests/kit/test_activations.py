@@ -175,3 +175,68 @@ def test_an_event_handler_is_a_handler(boot):
     assert (handler.name, handler.timing.count, handler.timing.cycles.max) == ("event", 5, 11)
     assert handler.timing.interrupts == {"vsync"}
     assert handler.timing.latency.approximate
+
+
+@pytest.mark.parametrize(
+    ("body", "cycles"),
+    [
+        ("LDA #HI(on-1) : PHA : LDA #LO(on-1) : PHA : .label RTS : .on NOP : NOP : RTS", 16),
+        ("TSX : PHA : .label TXS : RTS", 8),
+        (".label PLA : PLA : RTS", None),
+    ],
+)
+def test_a_run_that_starts_inside_the_enclosing_call(boot, body, cycles):
+    machine = boot(
+        f"\nJSR outer : .done NOP : .outer JSR inner : RTS : .inner {body}", machine="6502"
+    )
+    machine.run(until="label")
+    trace = machine.run(until="done")
+    if cycles:
+        assert trace.routine("label").cycles.max == cycles
+    else:
+        with pytest.raises(kit.KitError, match="thrown away"):
+            trace.routine("label")
+
+
+def test_overlays_at_one_address_are_told_apart(boot):
+    source = """
+        .start JSR &900 : LDA #&60 : STA &902 : JSR &900 : JSR &900 : .done JMP done
+        ORG &900 : .short LDX #0 : RTS : CLEAR &900, &A00
+        ORG &900 : .never LDY #0 : INY : INY : RTS : CLEAR &900, &A00
+        ORG &900 : .long LDX #0 : NOP : NOP : RTS
+    """
+    machine = boot(source, machine="6502")
+    trace = machine.run(until="done")
+    found = [(each.count, each.cycles.max) for each in map(trace.routine, ["long", "short"])]
+    assert found == [(1, 12), (2, 8)]
+    with pytest.raises(kit.KitError, match="'never' was not reached"):
+        trace.routine("never")
+    with pytest.raises(kit.UsageError, match="overlay that is not in memory"):
+        machine.call("never")
+    machine = boot(source, machine="6502")
+    assert machine.run(until="short").clocks == 6 + 12 + 2 + 4 + 6
+
+
+def test_a_breakdown_shows_instructions_as_they_ran(trace):
+    routine = trace("JSR work : .done NOP : .work LDA #1 : INC work+1 : RTS").routine("work")
+    assert routine.breakdown()[0].text == "LDA #$01"
+
+
+def test_comparing_a_range_with_a_number_says_what_to_do(trace):
+    cycles = trace("JSR work : .done NOP : .work RTS").routine("work").cycles
+    for compare in cycles.__eq__, cycles.__le__:
+        with pytest.raises(TypeError, match=r"compare its \.min, \.max"):
+            compare(6)
+
+
+def test_writes_to_a_register_include_its_mirrors(boot):
+    trace = boot("\nSEI : STA &FE21 : STA &FE2F : STA &FE22 : .done JMP done").run(until="done")
+    assert [write.address for write in trace.writes("ULA_PALETTE")] == [0xFE21, 0xFE2F]
+
+
+def test_calling_a_handler_is_refused_and_leaves_the_registers(boot):
+    machine = boot("\n.start JMP start : .handler LDA #1 : RTI", machine="6502")
+    before = repr(machine.cpu)
+    with pytest.raises(kit.RunError, match="did not return to its caller"):
+        machine.call("handler")
+    assert repr(machine.cpu) == before

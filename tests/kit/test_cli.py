@@ -77,6 +77,7 @@ def test_no_output_is_replaced_unless_all_can_be(save):
 def test_an_input_is_never_overwritten(command, save):
     source = save("a.asm", SOURCE)
     assert "will not be overwritten" in command("build", source, "--listing", source).stderr
+    assert command("build", source, "--symbols", save("other.asm", "NOP")).returncode == 2
     assert source.read_text() == SOURCE
 
 
@@ -116,6 +117,12 @@ def test_wrong_usage(command, arguments, message):
         ('sources = ["a.asm"]\nboot = RUN', "kit.toml:2:8: error: Invalid value"),
         ('sources = ["a.asm"', "kit.toml:1:1: error: Unclosed array"),
         ('sources = ["a.asm"]\n[defines]\nN = [1]', "kit.toml:2:1: error: 'defines' must be"),
+        (
+            'sources = ["a.asm"]\n[defines]\ninclude = ["lib"]',
+            "'include' is not; settings go",
+        ),
+        ('sources = ["a.asm"]\nmachine = "bcc"', "kit.toml:2:1: error: .*did you mean 'bbc'"),
+        ('sources = ["a.asm"]\ndialect = "acme"', "kit.toml:2:1: error: the dialect 'acme'"),
         ("", "name the source"),
         ('sources = ["a.asm"]', "cannot read a.asm"),
     ],
@@ -173,3 +180,17 @@ def test_ctrl_c_stops_a_run_or_a_compile(save, monkeypatch, tmp_path, compiling)
         process.send_signal(signal.SIGINT)
         assert process.wait(30) == 130
         assert "Traceback" not in process.stderr.read()
+
+
+def test_an_output_may_have_the_longest_name_that_a_file_can(command):
+    name = "a" * 251 + ".ssd"
+    assert command("build", "elite-split", "-o", name).returncode == 0
+    assert [path.name for path in Path().iterdir()] == [name]
+
+
+def test_the_disc_boots_code_that_is_loaded_elsewhere(save):
+    source = """
+        ORG &1900 : .table EQUB 1, 2 : SAVE "DATA", table, P%
+        ORG &3000 : .code LDA #42 : RTS : SAVE "CODE", code, P%, &5000, &5000
+    """
+    assert kit.boot(save("main.asm", source)).pc == 0x5000

@@ -155,6 +155,10 @@ def test_hardware_that_is_missing_is_named_with_the_line_that_used_it(boot):
     [
         (lambda machine: machine.press("SPAEC"), "did you mean 'SPACE'"),
         (lambda machine: machine.run(), "one of frames="),
+        (lambda machine: machine.run("idle"), "one of frames="),
+        (lambda machine: machine.restore(None), "not a snapshot"),
+        (lambda machine: kit.boot(["main.asm"]), "a target is the name of"),
+        (lambda machine: kit.boot("main.asm", defines=["A=1"]), "given by name"),
         (lambda machine: machine.run(1).writes("ULA_CONTORL"), "did you mean 'ULA_CONTROL'"),
         (lambda machine: machine.call("multiply", a=256), "from 0 to 255"),
         (lambda machine: machine.restore(kit.Machine("6502").snapshot()), "not a snapshot"),

@@ -158,7 +158,7 @@ def save(state: State, first: Expression, *others: Expression) -> None:
         execute, load = (*(address for address, _ in rest), start, start)[:2]
         data = bytes(state.assembly.canvas.data[start:end])
         state.assembly.saved.append(
-            SavedFile(name or "", data, load, execute, state.assembly.origin)
+            SavedFile(name or "", data, load, execute, state.assembly.origin, start)
         )
 
 
@@ -171,9 +171,7 @@ def _put(keyword: str, convert: Callable[[bytes], bytes]) -> Callable[..., None]
             name = file_name(state, host) if name is None else name
             load, execute = arguments[0][0], arguments[-1][0]
             origin = state.assembly.origin
-            state.assembly.saved.append(
-                SavedFile(name, data, load, execute, origin, assembled=False)
-            )
+            state.assembly.saved.append(SavedFile(name, data, load, execute, origin))
 
     return directive
 

@@ -140,6 +140,9 @@ def _check_length(length: int) -> None:
 
 
 def _value_of(text: Value) -> Value:
+    """BeebAsm uses C's `strtod`, which reads hexadecimal too."""
+    if match := re.match(rb"(?i)\s*[+-]?0x[\da-f]+\.?[\da-f]*(p[+-]?\d{1,2})?", string(text)):
+        return float.fromhex(match[0].decode())
     match = re.match(rb"\s*[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", string(text), re.IGNORECASE)
     return float(match[0]) if match else 0
 
