@@ -1,8 +1,7 @@
 """The Game Boy's sound registers, as far as a program can read them back. Nothing is heard.
 
-NR52 shows which channels are on, so triggers, DACs and length counters are followed.
-
-Not emulated: the waveforms, the sweep's overflow, and wave RAM's locking while it plays.
+NR52 shows which channels are on, so triggers, DACs, length counters and the sweep are followed. So
+is channel 3's place in wave RAM, which decides what the CPU finds there.
 """
 
 from typing import Annotated
@@ -16,10 +15,14 @@ from emu.state import Bytes
 FIRST, NR52, WAVE_RAM, END = 0xFF10, 0xFF26, 0xFF30, 0xFF40
 CHANNELS, WAVE_CHANNEL = 4, 2
 PER_CHANNEL = 5
-LENGTH, VOLUME, CONTROL = 1, 2, 4  # places among a channel's registers
+SWEEP, LENGTH, VOLUME, PERIOD, CONTROL = range(5)  # places among a channel's registers
 POWER = TRIGGER = 0x80
 LENGTH_COUNTS = 0x40
 STEP_LOG = 13  # the sequencer steps at 512 Hz, from the divider; every other step counts lengths
+SWEEP_DOWN = 0x08
+LONGEST_PERIOD = 0x7FF
+WAVE_TICK = 2  # clocks
+WAVE_START_DELAY = 3 * WAVE_TICK
 
 # The bits that always read as 1.
 UNREADABLE = np.frombuffer(
@@ -33,6 +36,13 @@ class Sound:
     playing: int  # a bit for each channel
     steps: int  # of the sequencer, since power was turned on
     divider: int  # up to which it has been run
+    sweeping: bool
+    swept_down: bool  # since the last trigger
+    sweep_period: int
+    sweep_timer: int
+    wave_position: int  # in half bytes
+    wave_timer: int  # clocks until it next reads
+    wave_just_read: bool
     lengths: Annotated[list[int], CHANNELS]
     registers: Annotated[Bytes, END - FIRST]
 
@@ -56,18 +66,110 @@ def count_length(sound: Sound, channel: int, counts: int) -> None:
             sound.playing &= ~(1 << channel)
 
 
+@hot
+def period(sound: Sound, channel: int) -> int:
+    return (register(sound, channel, CONTROL) & 7) << 8 | register(sound, channel, PERIOD)
+
+
+@hot
+def is_playing(sound: Sound, channel: int) -> bool:
+    return sound.playing >> channel & 1 != 0
+
+
 @cold
 def catch_up(sound: Sound, divider: int) -> None:
-    steps = sound.steps + (divider >> STEP_LOG) - (sound.divider >> STEP_LOG)
-    for channel in range(CHANNELS):
-        count_length(sound, channel, (steps + 1) // 2 - (sound.steps + 1) // 2)
-    sound.steps, sound.divider = steps, divider
+    if is_playing(sound, WAVE_CHANNEL) and divider > sound.divider:
+        run_wave(sound, divider - sound.divider)
+    run_sequencer(sound, (divider >> STEP_LOG) - (sound.divider >> STEP_LOG))
+    sound.divider = divider
+
+
+@cold
+def run_sequencer(sound: Sound, count: int) -> None:
+    for step in range(sound.steps, sound.steps + count):
+        for channel in range(0 if step & 1 else CHANNELS):
+            count_length(sound, channel, 1)
+        if step & 3 == 2 and sound.sweeping and is_playing(sound, 0):
+            step_sweep(sound)
+    sound.steps += count
+
+
+@hot
+def start_sweep(sound: Sound) -> None:
+    setting = register(sound, 0, SWEEP)
+    sound.sweep_period, sound.sweep_timer = period(sound, 0), setting >> 4 & 7 or 8
+    sound.sweeping, sound.swept_down = setting & 0x77 != 0, False
+    if setting & 7:
+        next_period(sound)
+
+
+@hot
+def step_sweep(sound: Sound) -> None:
+    setting = register(sound, 0, SWEEP)
+    sound.sweep_timer -= 1
+    if sound.sweep_timer == 0:
+        sound.sweep_timer = setting >> 4 & 7 or 8
+        if setting & 0x70 and next_period(sound) <= LONGEST_PERIOD and setting & 7:
+            sound.sweep_period = next_period(sound)
+            set_byte(sound.registers, PERIOD, sound.sweep_period)
+            set_byte(
+                sound.registers, CONTROL, register(sound, 0, CONTROL) & ~7 | sound.sweep_period >> 8
+            )
+            next_period(sound)
+
+
+@cold
+def next_period(sound: Sound) -> int:
+    """Merely working out one that is too long ends the note."""
+    setting = register(sound, 0, SWEEP)
+    change = sound.sweep_period >> (setting & 7)
+    sound.swept_down |= setting & SWEEP_DOWN != 0
+    result = sound.sweep_period + (-change if setting & SWEEP_DOWN else change)
+    if result > LONGEST_PERIOD:
+        sound.playing &= ~1
+    return result
+
+
+@hot
+def wave_interval(sound: Sound) -> int:
+    return (LONGEST_PERIOD + 1 - period(sound, WAVE_CHANNEL)) * WAVE_TICK
+
+
+@hot
+def run_wave(sound: Sound, clocks: int) -> None:
+    sound.wave_timer -= clocks
+    sound.wave_just_read = False
+    if sound.wave_timer <= 0:
+        reads, since = divmod(-sound.wave_timer, wave_interval(sound))
+        sound.wave_position = (sound.wave_position + reads + 1) % 32
+        sound.wave_timer, sound.wave_just_read = wave_interval(sound) - since, since == 0
+
+
+@hot
+def start_wave(sound: Sound) -> None:
+    """A trigger just as it reads copies that byte, or its group of four, to the start."""
+    if is_playing(sound, WAVE_CHANNEL) and sound.wave_timer == WAVE_TICK:
+        byte, start = (sound.wave_position + 1) % 32 // 2, WAVE_RAM - FIRST
+        for offset in range(1 if byte < 4 else 4):
+            source = byte if byte < 4 else byte & ~3 | offset
+            set_byte(sound.registers, start + offset, byte_at(sound.registers, start + source))
+    sound.wave_position, sound.wave_just_read = 0, False
+    sound.wave_timer = wave_interval(sound) + WAVE_START_DELAY
+
+
+@hot
+def reached(sound: Sound, address: int) -> int:
+    """While channel 3 plays, the CPU gets the byte that it is reading, or an unused register."""
+    if address < WAVE_RAM or not is_playing(sound, WAVE_CHANNEL):
+        return address
+    return WAVE_RAM + sound.wave_position // 2 if sound.wave_just_read else WAVE_RAM - 1
 
 
 @hot
 def clear_divider(sound: Sound, divider: int) -> None:
     """If the sequencer's bit was set, its fall is a step."""
-    catch_up(sound, divider + (1 << STEP_LOG - 1))
+    catch_up(sound, divider)
+    run_sequencer(sound, divider >> STEP_LOG - 1 & 1)
     sound.divider = 0
 
 
@@ -75,11 +177,13 @@ def clear_divider(sound: Sound, divider: int) -> None:
 def read(sound: Sound, address: int) -> int:
     if address == NR52:
         return 0x70 | POWER * sound.powered | sound.playing
-    return byte_at(sound.registers, address - FIRST) | byte_at(UNREADABLE, address - FIRST)
+    offset = reached(sound, address) - FIRST
+    return byte_at(sound.registers, offset) | byte_at(UNREADABLE, offset)
 
 
 @cold
 def write(sound: Sound, address: int, value: int) -> None:
+    address = reached(sound, address)
     channel, place = divmod(address - FIRST, PER_CHANNEL)
     if channel < CHANNELS and place == LENGTH:  # this works even with the power off
         full = full_length(channel)
@@ -92,7 +196,8 @@ def write(sound: Sound, address: int, value: int) -> None:
         if channel < CHANNELS:
             if place == CONTROL:
                 control(sound, channel, old, value)
-            if not dac_is_on(sound, channel):
+            turns_up = address == FIRST and sound.swept_down and not value & SWEEP_DOWN
+            if turns_up or not dac_is_on(sound, channel):
                 sound.playing &= ~(1 << channel)
 
 
@@ -110,7 +215,11 @@ def control(sound: Sound, channel: int, old: int, value: int) -> None:
     if not old & LENGTH_COUNTS:
         count_length(sound, channel, early)
     if value & TRIGGER:
+        if channel == WAVE_CHANNEL:
+            start_wave(sound)
         sound.playing |= 1 << channel
+        if channel == 0:
+            start_sweep(sound)
         if item_at(sound.lengths, channel) == 0:
             set_item(sound.lengths, channel, full_length(channel))
             count_length(sound, channel, early)

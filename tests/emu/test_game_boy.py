@@ -175,6 +175,15 @@ def test_sound_registers_read_back_with_their_unused_bits_set(boot_gb):
     assert machine.memory[0xFF10:0xFF27] == bytes.fromhex(masks)
 
 
+def test_a_rising_sweep_ends_its_note(boot_gb):
+    """$400 rises to $600 within 1/128 s, and the step after that would pass $7FF."""
+    machine = boot_gb(NOPS)
+    machine.memory[0xFF10:] = 0x11, 0, 0xF0, 0x00, 0x84
+    assert machine.memory[0xFF26] & 1
+    machine.run(clocks=4_194_304 // 128)
+    assert not machine.memory[0xFF26] & 1
+
+
 BANKS = "".join(f'SECTION "{n}", ROMX[$4000], BANK[{n}]\ndb {n}\n' for n in range(1, 8))
 
 

@@ -46,6 +46,15 @@ def test_blargg(program, name, frames):
     assert b"Passed" in bytes(write.value for write in trace.writes("SB"))
 
 
+def test_blarggs_sound_registers(program):
+    results = []
+    for path in program("gb-test-roms/dmg_sound/rom_singles").glob("*.gb"):
+        machine = kit.boot(path)
+        machine.run(frames=1500)
+        results.append(machine.memory[0xA000:0xA004])
+    assert results == [b"\x00\xde\xb0\x61"] * 12
+
+
 @pytest.mark.parametrize(
     ("rom", "picture"),
     [

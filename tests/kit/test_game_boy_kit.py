@@ -63,6 +63,41 @@ def test_a_repeated_line_is_one_hazard(boot_gb):
     assert (hazard.count, hazard.late.max - hazard.late.min) == (12, 3 * 8)
 
 
+def test_the_table_agrees_with_routines_when_interrupts_nest(boot_gb):
+    """The table is made from a log that leaves out the main program."""
+    source = """
+        ld a, 5
+        ldh [$FF07], a
+        ldh [$FFFF], a
+        ei
+    :   call Pause
+        jr :-
+    Pause: ds 20, 0
+        ret
+    Frame: ei
+        REPT 100
+            call Pause
+        ENDR
+        ret
+    SECTION "VBlank", ROM0[$40]
+        jp Frame
+    SECTION "Timer", ROM0[$50]
+    Tick: call Pause
+        reti
+    """
+    trace = boot_gb(source).run(frames=9, handlers=True)
+    assert {each.name: str(each.timing.cycles) for each in trace.handlers} == {
+        "Frame": str(4 + 100 * (24 + 96) + 16),
+        "Tick": str(24 + 96 + 16),
+    }
+    for handler in trace.handlers:
+        routine = trace.routine(handler.name)
+        assert (handler.timing.elapsed, handler.timing.latency) == (
+            routine.elapsed,
+            routine.latency,
+        )
+
+
 BANKED = """
 Main:
     FOR number, 1, 4

@@ -19,7 +19,7 @@ ALL_INTERRUPTS = 0x1F
 
 
 class Unemulated(IntEnum):
-    STOP, CARTRIDGE_CLOCK, SWEEP = range(3)
+    STOP, CARTRIDGE_CLOCK = range(2)
 
 
 class Dma:

@@ -26,7 +26,6 @@ IO = 0xFF00
 HIGH_RAM = 0xFF80
 
 DMA_DELAY = 8
-SWEEP_BITS = 0x77  # NR10's period and shift: with either set, the sweep can end a note
 
 
 @hot
@@ -90,10 +89,8 @@ def prepare_read(m: Board, address: int) -> None:
     """Bring a chip that sleeps between its interrupts up to date."""
     if address == dmg_timer.TIMA:
         update_timer(m)
-    elif address == dmg_sound.NR52:
+    elif dmg_sound.NR52 <= address < dmg_sound.END:
         update_sound(m)
-        if m.sound.playing & 1 and dmg_sound.register(m.sound, 0, 0) & SWEEP_BITS:
-            note_unemulated(m, Unemulated.SWEEP.value)
     elif CARTRIDGE_RAM <= address < WORK_RAM and cartridge.clock_is_selected(m.cartridge):
         note_unemulated(m, Unemulated.CARTRIDGE_CLOCK.value)
 

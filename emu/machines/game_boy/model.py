@@ -77,7 +77,6 @@ class GameBoy(ModelSm83[Board]):
     unemulated_names: ClassVar = {
         Unemulated.STOP: "STOP, which acts as HALT",
         Unemulated.CARTRIDGE_CLOCK: "the cartridge's clock",
-        Unemulated.SWEEP: "the end of a note by its sweep, in NR52",
     }
 
     def power_on(self) -> None:
