@@ -2,6 +2,7 @@
 
 import re
 
+from asm.isa import sm83
 from asm.program import Program
 
 VICE_SUFFIXES = ".lbl", ".vs"
@@ -16,14 +17,16 @@ def write(program: Program, suffix: str) -> str:
     ordered = sorted(program.labels.items(), key=lambda label: label[1])
     if suffix.lower() in VICE_SUFFIXES:
         return "".join(f"al {address:06X} .{name}\n" for name, address in ordered)
-    if program.banks:
-        ordered.sort(
-            key=lambda label: (label[1] >= SWITCHED_ROM.stop, program.banks.get(label[0], 0))
-        )
-        return "".join(
-            f"{program.banks.get(name, 0):02x}:{at:04x} {name}\n" for name, at in ordered
-        )
+    if program.banks or any(isinstance(piece.opcode, sm83.Opcode) for piece in program.pieces):
+        return _banked(program)
     return "[{" + ",".join(f"'{name}':{address}L" for name, address in ordered) + "}]\n"
+
+
+def _banked(program: Program) -> str:
+    """A name that several files have is written without the file that tells them apart."""
+    rows = [(program.banks.get(name, 0), at, name) for name, at in program.labels.items()]
+    rows.sort(key=lambda row: (row[1] >= SWITCHED_ROM.stop, *row[:2]))
+    return "".join(f"{bank:02x}:{at:04x} {name.rpartition(':')[2]}\n" for bank, at, name in rows)
 
 
 def read(text: str) -> dict[str, int]:

@@ -5,8 +5,6 @@ from asm.errors import KitError
 from asm.formats import gb
 from asm.program import Piece, Program
 
-SRAM = range(0xA000, 0xC000)
-
 
 def make(program: Program, command: str | None) -> bytes:
     """A cartridge has no use for a boot `command`."""
@@ -20,8 +18,7 @@ def make(program: Program, command: str | None) -> bytes:
             "keep $0104-$014F free with `ds $150 - @, 0` after the entry point"
         )
         raise AssemblyError([Diagnostic("error", message, clash.origin)])
-    ram_banks = [bank + 1 for name, bank in program.banks.items() if program.labels[name] in SRAM]
-    return gb.write(program.binary, max(ram_banks, default=0) * len(SRAM))
+    return gb.write(program.binary, int(program.symbols.get(gb.RAM_NEEDED, 0)))
 
 
 def _is_in_the_way(piece: Piece) -> bool:

@@ -1,6 +1,5 @@
 """The directives for symbols, character maps, options, messages and assertions."""
 
-import re
 from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import replace
@@ -9,7 +8,7 @@ from asm.diagnostics import LimitError, StatementError, suggestion
 from asm.dialects.rgbds import functions
 from asm.dialects.rgbds.linker import Symbol
 from asm.dialects.rgbds.strings import Charmap, bytes_of, formatted, text_of
-from asm.dialects.rgbds.syntax import Definition
+from asm.dialects.rgbds.syntax import Character, Definition, parse
 from asm.dialects.rgbds.unit import Unit
 from asm.dialects.rgbds.values import Term, resolved, signed
 from asm.expressions import Apply, Expression, Name
@@ -94,8 +93,10 @@ def purge(unit: Unit, *names: Expression) -> None:
             raise StatementError(f"'{name}' is not defined", each.column)
 
 
-def add_character(unit: Unit, key: Expression, first: Expression, *others: Expression) -> None:
-    text = text_of(unit.evaluate_string(key))
+def add_character(
+    unit: Unit, key: Expression | Character, first: Expression, *others: Expression
+) -> None:
+    text = text_of(key.text if isinstance(key, Character) else unit.evaluate_string(key))
     if not text:
         raise StatementError("an empty string cannot be mapped", key.column)
     unit.charmap.add(text, [unit.evaluate_constant(value) for value in (first, *others)])
@@ -140,12 +141,23 @@ def set_options(unit: Unit, options: list[str]) -> None:
             unit.options = replace(unit.options, binary=value)
         elif letter == "g" and len(value) == 4:
             unit.options = replace(unit.options, graphics=value)
-        elif letter == "p" and re.fullmatch(r"(\$|0x)?[0-9A-Fa-f]{1,2}", value):
-            unit.options = replace(unit.options, padding=int(value.lstrip("$"), 16))
-        elif letter == "Q" and re.fullmatch(r"\.?([1-9]|[12]\d|3[01])", value):
-            unit.options = replace(unit.options, precision=int(value.lstrip(".")))
+        elif letter == "p" and value:
+            unit.options = replace(unit.options, padding=_option_number(unit, value, 0, 0xFF))
+        elif letter == "Q" and value:
+            precision = _option_number(unit, value.removeprefix("."), 1, 31)
+            unit.options = replace(unit.options, precision=precision)
         elif letter not in ("W", "r"):
             raise StatementError(f"'{option}' is not an option")
+
+
+def _option_number(unit: Unit, text: str, low: int, high: int) -> int:
+    try:
+        (number,) = parse(text, 0, "arguments")
+        return unit.evaluate_constant(number, low, high)
+    except (StatementError, ValueError):
+        raise StatementError(
+            f"this option takes a number from {low} to {high}, not {text}"
+        ) from None
 
 
 def pop_options(unit: Unit) -> None:

@@ -3,11 +3,21 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cache, partial
 
-from asm.diagnostics import LimitError, StatementError, suggestion
+from asm.diagnostics import LimitError, StatementError
 from asm.dialects import MAX_ITERATIONS, MAX_NESTING
-from asm.dialects.rgbds import directives, statements
-from asm.dialects.rgbds.lines import RAW_STRING, STRING, Library, Line, Script, lines_of
+from asm.dialects.rgbds import directives, layout, statements
+from asm.dialects.rgbds.hints import why_unknown
+from asm.dialects.rgbds.lines import (
+    BLOCK_KEYWORDS,
+    RAW_STRING,
+    STRING,
+    Library,
+    Line,
+    Script,
+    lines_of,
+)
 from asm.dialects.rgbds.strings import text_of
 from asm.dialects.rgbds.substitution import (
     Arguments,
@@ -17,14 +27,13 @@ from asm.dialects.rgbds.substitution import (
 )
 from asm.dialects.rgbds.syntax import parse
 from asm.dialects.rgbds.unit import Unit
-from asm.dialects.rgbds.values import signed
+from asm.dialects.rgbds.values import signed, symbol_name
 from asm.expressions import Expression
 from asm.parser import check_arguments
 from asm.source import Expansion, Origin
 
 _HEAD = re.compile(r"[ \t]*(?:(#?[A-Za-z_.][A-Za-z0-9_#$@.]*)(::?|\?)?|(:))")
 _SEPARATOR = re.compile(rf"{RAW_STRING}|{STRING}|(::)")
-_OLD_DEFINITION = re.compile(r"[ \t]*(=|(EQUS?|R[BWL]|SET)\b)", re.IGNORECASE)
 
 
 @dataclass
@@ -75,6 +84,7 @@ class Expander:
                 continue
             frame.index += 1
             self.guarded(self.execute, frame.script.lines[frame.index - 1])
+        layout.end_section(self.unit)
         for name, origin in self.unit.exported:
             self.linker.origin = origin
             if symbol := self.unit.symbols.get(name):
@@ -109,7 +119,7 @@ class Expander:
         return self.linker.origin
 
     def expanded(self, line: Line) -> tuple[str, Substitution]:
-        self.point_at(line, len(line.text) - len(line.text.lstrip()))
+        self.point_at(line, line.margin)
         substitution = Substitution(self.unit, self.frames[-1].arguments, self.unique)
         return substitution.apply(line.text), substitution
 
@@ -145,16 +155,16 @@ class Expander:
         return "\n" in text or ";" in text or bool(head and head[1] in self.unit.strings)
 
     def label(self, head: re.Match[str]) -> None:
-        name = self.unit.define_label((head[1] or "").removeprefix("#"))
+        name = self.unit.define_label(symbol_name(head[1] or ""))
         if head[2] == "::":
             self.unit.exported.append((name, self.linker.origin))
 
     def run_statements(self, text: str, line: Line, exact: bool) -> None:
         """Columns are worth showing only while the text is `exact`ly as it was written."""
-        start, margin = 0, len(line.text) - len(line.text.lstrip())
+        start = 0
         while statement := text[start:].strip(" \t"):
             column = text.index(statement, start)
-            self.point_at(line, column + len(line.text) - len(text) if exact else margin)
+            self.point_at(line, column + len(line.text) - len(text) if exact else line.margin)
             try:
                 start = column + self.statement(statement)
             except StatementError as error:
@@ -182,7 +192,8 @@ class Expander:
     def call_macro(self, name: str, rest: str) -> None:
         macro = self.unit.macros.get(name)
         if not isinstance(macro, Macro):
-            raise StatementError(self.why_unknown(name, rest))
+            known = [*map(str.lower, _ALL_KEYWORDS), *self.unit.macros]
+            raise StatementError(why_unknown(name, rest, known))
         assert self.linker.origin
         self.count_iteration()
         expansion = Expansion(f"in macro {name}", self.linker.origin)
@@ -196,17 +207,6 @@ class Expander:
                 [],
             )
         )
-
-    def why_unknown(self, name: str, rest: str) -> str:
-        if not name:
-            return f"unexpected '{rest.split()[0]}'"
-        if name.upper() in _BLOCK_KEYWORDS:
-            return f"{name} must start its line"
-        if _OLD_DEFINITION.match(rest):
-            return f"since RGBDS 0.7 a definition starts with DEF: write DEF {name} {rest.strip()}"
-        hint = suggestion(name, [*map(str.lower, _ALL_KEYWORDS), *self.unit.macros])
-        hint = hint or ("" if rest else "; a label needs a colon")
-        return f"'{name}' is not an instruction, a directive or a macro{hint}"
 
     def push(self, frame: Frame) -> None:
         if len(self.frames) >= MAX_NESTING:
@@ -247,30 +247,58 @@ class Expander:
 
     def block_keyword(self, line: Line) -> None:
         frame = self.frames[-1]
-        origin, index = (
-            self.point_at(line, len(line.text) - len(line.text.lstrip())),
-            frame.index - 1,
-        )
+        origin, index = self.point_at(line, line.margin), frame.index - 1
         if line.keyword == "IF":
             frame.conditions.append(origin)
             self.choose_branch(frame, index)
         elif line.keyword in ("ELIF", "ELSE", "ENDC") and frame.conditions:
-            while index < frame.end and frame.script.lines[index].keyword != "ENDC":
-                index = frame.script.partner(index)
-            frame.index = index + 1
-            frame.conditions[-1:] = [] if index < frame.end else frame.conditions[-1:]
-        elif line.keyword in ("MACRO", "REPT", "FOR"):
-            end = frame.script.partner(index)
-            frame.index = end + 1
-            if end >= frame.end:
-                raise StatementError(
-                    f"this {line.keyword} has no {'ENDM' if line.keyword == 'MACRO' else 'ENDR'}"
-                )
-            arguments = self.block_arguments(line)
-            check_arguments(line.keyword, _BLOCKS[line.keyword], len(arguments) + 1)
-            _BLOCKS[line.keyword](self, Macro(frame.script, index + 1, end), *arguments)
+            self.leave_condition(frame, index)
+        elif line.keyword in _BLOCKS:
+            self.open_block(frame, index)
         else:
             raise StatementError(f"this {line.keyword} has no block to belong to")
+
+    def leave_condition(self, frame: Frame, index: int) -> None:
+        while index < frame.end and frame.script.lines[index].keyword != "ENDC":
+            self.check_branch(frame, index)
+            index = frame.script.partner(index)
+        frame.index = index + 1
+        if index < frame.end:
+            self.require_alone(frame.script.lines[index])
+            frame.conditions.pop()
+
+    def open_block(self, frame: Frame, index: int) -> None:
+        line, end = frame.script.lines[index], frame.script.partner(index)
+        frame.index = end + 1
+        closer = "ENDM" if line.keyword == "MACRO" else "ENDR"
+        if end >= frame.end:
+            raise StatementError(f"this {line.keyword} has no {closer}")
+        if closer == "ENDM" and any(
+            each.keyword == "MACRO" for each in frame.script.lines[index + 1 : end]
+        ):
+            self.linker.warn("this MACRO has no ENDM before the next MACRO")
+        self.require_alone(frame.script.lines[end])
+        arguments = self.block_arguments(line)
+        body = Macro(frame.script, index + 1, end)
+        handler = _BLOCKS[line.keyword]
+        check_arguments(line.keyword, _without_body(handler), len(arguments))
+        handler(self, body, *arguments)
+
+    def check_branch(self, frame: Frame, index: int) -> None:
+        lines = frame.script.lines
+        if lines[index].keyword == "ELSE":
+            self.require_alone(lines[index])
+            after = frame.script.partner(index)
+            if after < frame.end and lines[after].keyword != "ENDC":
+                self.point_at(lines[after], lines[after].margin)
+                self.linker.report(StatementError(f"this {lines[after].keyword} follows an ELSE"))
+
+    def require_alone(self, line: Line) -> None:
+        """What follows such a keyword would be lost without a word."""
+        if line.text[line.margin :].upper() != line.keyword:
+            self.point_at(line, line.margin)
+            hint = "; ELSE IF is written ELIF" if line.keyword == "ELSE" else ""
+            self.linker.report(StatementError(f"{line.keyword} must be alone on its line{hint}"))
 
     def choose_branch(self, frame: Frame, index: int) -> None:
         lines = frame.script.lines
@@ -282,6 +310,8 @@ class Expander:
             if self.unit.evaluate_constant(arguments[0]):
                 break
             index = frame.index
+        if index < frame.end:
+            self.check_branch(frame, index)
         frame.index = index + (index < frame.end and lines[index].keyword != "ENDC")
 
     def define_macro(self, body: Macro, name: Expression) -> None:
@@ -354,6 +384,12 @@ class Expander:
         self.push_script(script, Expansion("included from here", self.linker.origin))
 
 
+@cache
+def _without_body(handler: Callable[..., None]) -> Callable[..., None]:
+    """For counting the arguments that the source gives."""
+    return partial(handler, None)
+
+
 _STEERING: dict[str, Callable[..., None]] = {
     "INCLUDE": Expander.include,
     "SHIFT": Expander.shift,
@@ -364,5 +400,4 @@ _BLOCKS: dict[str, Callable[..., None]] = {
     "REPT": Expander.repeat,
     "FOR": Expander.count_through,
 }
-_BLOCK_KEYWORDS = {*_BLOCKS, "IF", "ELIF", "ELSE", "ENDC", "ENDR", "ENDM"}
-_ALL_KEYWORDS = statements.KEYWORDS | _STEERING.keys() | _BLOCK_KEYWORDS
+_ALL_KEYWORDS = statements.KEYWORDS | _STEERING.keys() | BLOCK_KEYWORDS

@@ -165,6 +165,22 @@ def _slice(unit: "Unit", data: Term, start: Term, stop: Term | None = None) -> b
     return bytes_of(text[_index(unit, start, len(text)) : end])
 
 
+def _from_one(unit: "Unit", position: Term, length: int) -> int:
+    """The index for a position that counts from 1 at the start, or from -1 at the end."""
+    number = unit.constant(position)
+    return _index(unit, number - (number > 0), length)
+
+
+def _substring(unit: "Unit", data: Term, position: Term, length: Term | None = None) -> bytes:
+    start = _from_one(unit, position, len(text_of(string(data))))
+    return _slice(unit, data, start, None if length is None else start + unit.constant(length))
+
+
+def _mapped_character(unit: "Unit", data: Term, position: Term) -> bytes:
+    keys = list(unit.charmap.split(string(data)))
+    return bytes_of(_item(unit, keys, _from_one(unit, position, len(keys)), ""))
+
+
 def _format(unit: "Unit", pattern: Term, *terms: Term) -> bytes:
     remaining = list(terms)
 
@@ -268,6 +284,8 @@ FUNCTIONS: dict[str, Callable[..., Term]] = {
     "SIZEOF": lambda unit, name: unit.linker.of_section(string(name), "size"),
     "STARTOF": lambda unit, name: unit.linker.of_section(string(name), "address"),
     # Deprecated in RGBDS 1.0. They count from 1.
+    "STRSUB": _substring,
+    "CHARSUB": _mapped_character,
     "STRIN": lambda unit, data, part: string(data).find(string(part)) + 1,
     "STRRIN": lambda unit, data, part: string(data).rfind(string(part)) + 1,
 }

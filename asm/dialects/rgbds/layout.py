@@ -100,6 +100,7 @@ def load(unit: Unit, header: SectionHeader) -> None:
         raise StatementError("LOAD goes in a ROM section, and names a RAM one")
     place = unit.place
     place.scopes_before_load = place.scope, place.local_scope
+    place.scope = place.local_scope = ""
     place.load = _open(unit, header)
 
 

@@ -22,9 +22,8 @@ _PIECE = re.compile(
     re.VERBOSE,
 )
 _IN_STRING = re.compile(rf"({_CONTINUATION})|\\.")
-_KEYWORD = re.compile(
-    r"[ \t]*(IF|ELIF|ELSE|ENDC|REPT|FOR|ENDR|MACRO|ENDM)(?![\w#$@.])", re.IGNORECASE
-)
+BLOCK_KEYWORDS = frozenset("IF ELIF ELSE ENDC REPT FOR ENDR MACRO ENDM".split())
+_KEYWORD = re.compile(rf"[ \t]*({'|'.join(BLOCK_KEYWORDS)})(?![\w#$@.])", re.IGNORECASE)
 
 # For each keyword that leads to another: what nests inside it, what ends that, and what it seeks.
 _CONDITIONAL = {"IF"}, "ENDC", {"ELIF", "ELSE", "ENDC"}
@@ -41,6 +40,10 @@ class Line:
     text: str  # with no comments; its columns are the file's
     number: int
     keyword: str  # if it opens, continues or ends a block
+
+    @property
+    def margin(self) -> int:
+        return len(self.text) - len(self.text.lstrip())
 
 
 @dataclass

@@ -8,7 +8,8 @@ from asm import sections
 from asm.diagnostics import LimitError, StatementError, suggestion
 from asm.dialects import Define
 from asm.dialects.rgbds.strings import text_of
-from asm.dialects.rgbds.values import Linked, Number
+from asm.dialects.rgbds.values import REGISTERS, Linked, Number
+from asm.formats import gb
 from asm.isa import Opcode
 from asm.program import Piece, Program
 from asm.reporter import Reporter, SilentError
@@ -75,7 +76,7 @@ class Linker(Reporter):
         self.iterations = 0
         self.records: list[tuple[Label, Label, int, Opcode | None, Origin]] = []
         self._deferred: list[tuple[Callable[[], None], Origin | None, int]] = []
-        self._warned_of_no_section = False
+        self.knows_of_no_section = False
 
     def new_symbol_table(self) -> SymbolTable:
         self.tables.append({})
@@ -88,8 +89,8 @@ class Linker(Reporter):
 
     def outside_section(self) -> NoReturn:
         """Only the first of what may be every line is reported."""
-        error = SilentError if self._warned_of_no_section else StatementError
-        self._warned_of_no_section = True
+        error = SilentError if self.knows_of_no_section else StatementError
+        self.knows_of_no_section = True
         raise error("code, data and labels need a SECTION above them")
 
     def grow(self, section: Section, size: int) -> None:
@@ -120,6 +121,8 @@ class Linker(Reporter):
     def _why_undefined(self, name: str, table: SymbolTable) -> str:
         if name.startswith("!"):
             return "there is no anonymous label that far away"
+        if name.lower() in REGISTERS:
+            return f"'{name}' is a register, which has no value here; memory is written as [hl]"
         for other in self.tables:
             if name in other:
                 return f"'{name}' is defined at {other[name].origin}, but is not exported"
@@ -173,16 +176,30 @@ class Linker(Reporter):
             if SWITCHED_HALF.get(section.region.name, section.region.name) not in in_use:
                 section.region = replace(section.region, size=2 * section.region.size)
 
+    def _all_symbols(self) -> SymbolTable:
+        """A shared name is the export's, or the first file's. Other labels are `file:name`."""
+        symbols = dict(self.exports)
+        for table in self.tables:
+            for name, symbol in table.items():
+                if symbol.origin and not name.startswith("!"):
+                    is_hidden = symbols.setdefault(name, symbol) is not symbol
+                    if is_hidden and isinstance(symbol.value, Label):
+                        symbols[f"{symbol.origin.file}:{name}"] = symbol
+        return symbols
+
+    def _ram_needed(self) -> dict[str, int]:
+        ram = REGIONS["SRAM"]
+        banks = [each.bank or 0 for each in self.sections.values() if each.region == ram]
+        return {gb.RAM_NEEDED: (max(banks) + 1) * ram.size} if banks else {}
+
     def _program(self, defines: Mapping[str, Define]) -> Program:
-        # Where files have a name in common, the exported one wins, and then the first file's.
-        tables = [*reversed(self.tables), self.exports]
-        symbols = {name: each for table in tables for name, each in table.items() if each.origin}
+        symbols = self._all_symbols()
         values = {name: symbol.value for name, symbol in symbols.items()}
-        labels = {n: v for n, v in values.items() if isinstance(v, Label) and not n.startswith("!")}
+        labels = {n: v for n, v in values.items() if isinstance(v, Label)}
         addresses = {name: label.address for name, label in labels.items()}
         constants = {name: value for name, value in values.items() if isinstance(value, int)}
         return Program(
-            symbols={**defines, **constants, **addresses},
+            symbols={**defines, **constants, **addresses, **self._ram_needed()},
             labels=addresses,
             banks={name: label.section.bank or 0 for name, label in labels.items()},
             locations={

@@ -31,7 +31,7 @@ def run(unit: Unit, keyword: str, text: str, start: int) -> None:
         run(unit, defining[1].upper(), text, defining.end())
         unit.exported.append((parse(text, defining.end(), "definition").name, unit.linker.origin))
     elif keyword in layout.SECTION_HANDLERS:
-        layout.SECTION_HANDLERS[keyword](unit, parse(text, start, "section"))
+        _open_section(unit, keyword, text, start)
     elif keyword == "PUSHS":
         layout.push_section(unit, parse(text, start, "section") if text[start:] else None)
     elif keyword in ("OPT", "PUSHO"):
@@ -41,3 +41,11 @@ def run(unit: Unit, keyword: str, text: str, start: int) -> None:
         arguments = parse(text, start, "arguments")
         check_arguments(keyword, _HANDLERS[keyword], len(arguments))
         _HANDLERS[keyword](unit, *arguments)
+
+
+def _open_section(unit: Unit, keyword: str, text: str, start: int) -> None:
+    try:
+        layout.SECTION_HANDLERS[keyword](unit, parse(text, start, "section"))
+    except StatementError:
+        unit.linker.knows_of_no_section = True  # the lines below are not at fault
+        raise

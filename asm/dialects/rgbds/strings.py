@@ -20,7 +20,9 @@ _ESCAPES = {
 _ESCAPING = str.maketrans({character: "\\" + letter for letter, character in _ESCAPES.items()})
 _EXACT = str.maketrans({c: "\\" + letter for letter, c in _ESCAPES.items() if c not in "'}"})
 
-SPECIFICATION = r"([+ ]?)(#?)(-?)(0?)(\d{0,3})(?:\.(\d{0,3}))?(?:q(\d+))?([duxXbofs])"
+SPECIFICATION = (
+    r"([+ ]?)(#?)(-?)(0?)(\d{0,3})(?:\.(\d{0,3}))?(?:q([12]\d|3[01]|[1-9]))?([duxXbofs])"
+)
 _BASE_PREFIXES = {"x": "$", "X": "$", "b": "%", "o": "&"}
 
 

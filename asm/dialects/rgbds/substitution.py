@@ -89,7 +89,9 @@ class Substitution:
             return self.arguments.get(int(letter)), start + 2
         inner, end = self._enclosed(text, start + 2, ">", depth)
         number = (
-            int(inner) if re.fullmatch(r"-?\d[\d]*", inner) else self.unit.constant_named(inner)
+            int(inner)
+            if re.fullmatch(r"-?\d(_?\d){0,9}", inner)
+            else self.unit.constant_named(inner)
         )
         if not isinstance(number, int):
             raise StatementError(f"'{inner}' is not the number of an argument")

@@ -12,7 +12,7 @@ from lark import Token, Transformer
 from asm.diagnostics import StatementError, suggestion
 from asm.dialects.rgbds import functions
 from asm.dialects.rgbds.strings import bytes_of, unescaped
-from asm.dialects.rgbds.values import Term, signed
+from asm.dialects.rgbds.values import Term, signed, symbol_name
 from asm.expressions import Apply, Constant, Expression, Name
 from asm.parser import Parser, check_arguments, column_of
 
@@ -54,6 +54,22 @@ class HalfOfPair:
 
     def evaluate(self, context: object) -> Term:
         raise StatementError("a register has no value when assembling", self.column)
+
+
+@dataclass(frozen=True, slots=True)
+class Character:
+    """Text in single quotes: a number, except as what CHARMAP maps."""
+
+    text: bytes
+    column: int
+
+    def evaluate(self, context: Any) -> Term:
+        values: list[int] = context.charmap.values(self.text)
+        if len(values) != 1:
+            raise StatementError(
+                "single quotes hold one character; a string has double", self.column
+            )
+        return values[0]
 
 
 @dataclass(frozen=True, slots=True)
@@ -144,7 +160,7 @@ class _Builder(Transformer[Token, Any]):
 
     def definition(self, children: list[Any]) -> Definition:
         name, sign, value = children
-        return Definition(name.removeprefix("#"), sign.upper(), value)
+        return Definition(symbol_name(str(name)), sign.upper(), value)
 
     def binary(self, children: list[Any]) -> Expression:
         left, sign, right = children
@@ -200,6 +216,10 @@ class _Builder(Transformer[Token, Any]):
         text = token[quotes:-quotes]
         is_raw = children[0].startswith("#")
         return Constant(bytes_of(text if is_raw else unescaped(text, column + quotes)), column)
+
+    def character(self, children: list[Token]) -> Character:
+        column = column_of(children[0])
+        return Character(bytes_of(unescaped(children[0][1:-1], column + 1)), column)
 
     def parenthesised(self, children: list[Any]) -> Expression:
         """Parentheses make a number of a string."""

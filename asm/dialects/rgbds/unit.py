@@ -48,9 +48,7 @@ class Place:
     scope: str = ""
     local_scope: str = ""
     scopes_before_load: tuple[str, str] = ("", "")
-    unions: list[tuple[int, int]] = field(
-        default_factory=list
-    )  # each one's start and its end so far
+    unions: list[tuple[int, int]] = field(default_factory=list)  # (start, end so far)
 
 
 class Unit:
@@ -80,6 +78,8 @@ class Unit:
         self.symbols["_RS"] = Symbol(0, None, is_variable=True)
         self.strings |= {
             "__RGBDS_VERSION__": b"v%d.%d.%d" % tuple(VERSION.values()),
+            "__DATE__": time.strftime('"%d %B %Y"').encode(),
+            "__TIME__": time.strftime('"%H:%M:%S"').encode(),
             "__ISO_8601_UTC__": time.strftime('"%Y-%m-%dT%H:%M:%SZ"', now).encode(),
             "__ISO_8601_LOCAL__": time.strftime('"%Y-%m-%dT%H:%M:%S%z"').encode(),
         }

@@ -3,7 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from asm.diagnostics import StatementError
 from asm.sections import Section
+
+REGISTERS = frozenset("a b c d e h l af bc de hl sp hli hld z nz nc".split())
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +24,15 @@ class Linked:
 
 Number = int | Linked
 Term = int | bytes | Linked
+
+
+def symbol_name(written: str) -> str:
+    """A symbol with a register's name would lose to the register in every instruction."""
+    if written.lower() in REGISTERS:
+        raise StatementError(
+            f"'{written}' is a register or a condition; rename it, or use #{written}"
+        )
+    return written.removeprefix("#")
 
 
 def signed(value: int) -> int:
