@@ -184,11 +184,8 @@ class Assembly(Reporter):
         ]
 
     def _program(self, sources: Sequence[SourceFile], warnings: list[Diagnostic]) -> Program:
-        labels = {
-            name: symbol.value
-            for name, symbol in self.root.qualified()
-            if symbol.is_label and isinstance(symbol.value, int)
-        }
+        found = {name: symbol for name, symbol in self.root.qualified() if symbol.is_label}
+        labels = {name: each.value for name, each in found.items() if isinstance(each.value, int)}
         values = {name: symbol.value for name, symbol in self.root.symbols.items()}
         symbols = {name: _for_python(value) for name, value in values.items() if value is not None}
         blocks = self.canvas.blocks()
@@ -196,9 +193,7 @@ class Assembly(Reporter):
         return Program(
             symbols=symbols | labels,
             labels=labels,
-            positions={
-                name: each.position for name, each in self.root.qualified() if name in labels
-            },
+            positions={name: each.position for name, each in found.items()},
             files=self.saved,
             pieces=self.pieces,
             blocks=blocks,

@@ -68,7 +68,7 @@ def _share_text(pieces: list[Piece], origin: Origin) -> Iterator[tuple[Piece, st
     starts = [0, *(piece.origin.column for piece in pieces[1:])]
     for piece, start, end in zip(pieces, starts, [*starts[1:], None], strict=True):
         indent = " " * len(origin.text[:start].expandtabs())
-        yield piece, indent + origin.text[start:end].rstrip(": ")
+        yield piece, indent + origin.text[start:end].rstrip(": " if end else " ")
 
 
 def _row(line: str, address: str, data: str, cycles: Iterable[str], text: str) -> str:

@@ -51,6 +51,7 @@ class Program:
     files: Sequence[SavedFile] = ()
     pieces: Sequence[Piece] = ()
     blocks: Sequence[tuple[int, bytes]] = ()  # memory as the build left it: (address, data)
+    cartridge_ram: int = 0  # the bytes of it that sections need
     sources: Sequence[SourceFile] = ()
     warnings: Sequence[Diagnostic] = ()
     printed: str = ""

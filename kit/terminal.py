@@ -68,6 +68,9 @@ def show_hazards(report: "Report") -> None:
         say(str(hazard), "yellow")
         if hazard.source:
             say(f"    {hazard.source.text.strip()}")
+            for link in hazard.source.chain():
+                if link.description.startswith("in macro"):
+                    say(f"    first {link.description}, called at {link.site}", "dim")
     if rest := report.hazards[MOST_HAZARDS:]:
         say(f"and {count(len(rest), 'more hazard')}, which --json lists", "yellow")
 

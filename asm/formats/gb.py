@@ -18,7 +18,6 @@ COLOR_ONLY = 0xC0
 MBC5, MBC5_WITH_BATTERY_RAM = 0x19, 0x1B
 RAM_SIZES = {0: 0, 1: 0x800, 2: 0x2000, 3: 0x8000, 4: 0x20000, 5: 0x10000}
 MBC2_RAM = 512
-RAM_NEEDED = "__SRAM_SIZE__"  # the symbol by which a linker says how much cartridge RAM it used
 
 _TYPES = {  # by the number of the bank controller
     0: (0x00, 0x08, 0x09),

@@ -18,7 +18,7 @@ def make(program: Program, command: str | None) -> bytes:
             "keep $0104-$014F free with `ds $150 - @, 0` after the entry point"
         )
         raise AssemblyError([Diagnostic("error", message, clash.origin)])
-    return gb.write(program.binary, int(program.symbols.get(gb.RAM_NEEDED, 0)))
+    return gb.write(program.binary, program.cartridge_ram)
 
 
 def _is_in_the_way(piece: Piece) -> bool:

@@ -41,6 +41,8 @@ def _find(mnemonic: str, forms: tuple[str, ...]) -> Opcode:
         if opcode := BY_FORM.get(f"{mnemonic} {','.join(choice)}".strip()):
             return opcode
     hint = "; use ldh" if mnemonic == "ld" and "[c]" in forms else ""
+    if not hint and {"n", "[n]"} & set(forms):
+        hint = ", where n is a number or a symbol"
     raise StatementError(f"there is no instruction '{written}'{hint}")
 
 

@@ -9,7 +9,6 @@ from asm.diagnostics import LimitError, StatementError, suggestion
 from asm.dialects import Define
 from asm.dialects.rgbds.strings import text_of
 from asm.dialects.rgbds.values import REGISTERS, Linked, Number
-from asm.formats import gb
 from asm.isa import Opcode
 from asm.program import Piece, Program
 from asm.reporter import Reporter, SilentError
@@ -187,10 +186,10 @@ class Linker(Reporter):
                         symbols[f"{symbol.origin.file}:{name}"] = symbol
         return symbols
 
-    def _ram_needed(self) -> dict[str, int]:
+    def _cartridge_ram(self) -> int:
         ram = REGIONS["SRAM"]
         banks = [each.bank or 0 for each in self.sections.values() if each.region == ram]
-        return {gb.RAM_NEEDED: (max(banks) + 1) * ram.size} if banks else {}
+        return (max(banks, default=-1) + 1) * ram.size
 
     def _program(self, defines: Mapping[str, Define]) -> Program:
         symbols = self._all_symbols()
@@ -199,7 +198,8 @@ class Linker(Reporter):
         addresses = {name: label.address for name, label in labels.items()}
         constants = {name: value for name, value in values.items() if isinstance(value, int)}
         return Program(
-            symbols={**defines, **constants, **addresses, **self._ram_needed()},
+            symbols={**defines, **constants, **addresses},
+            cartridge_ram=self._cartridge_ram(),
             labels=addresses,
             banks={name: label.section.bank or 0 for name, label in labels.items()},
             locations={

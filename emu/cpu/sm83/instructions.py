@@ -20,10 +20,10 @@ HIGH_PAGE = 0xFF00
 
 
 @hot
-def perform(m: Computer, opcode: int) -> None:
+def execute(m: Computer, opcode: int) -> None:
     quarter, middle, last = opcode >> 6, opcode >> 3 & 7, opcode & 7
     if quarter == 0:
-        first_quarter(m, middle, last)
+        in_first_quarter(m, opcode)
     elif opcode == HALT:
         wait_for_interrupt(m)
     elif quarter == 1:
@@ -31,7 +31,7 @@ def perform(m: Computer, opcode: int) -> None:
     elif quarter == 2:
         arithmetic.calculate(m.cpu, middle, operand(m, last))
     else:
-        last_quarter(m, middle, last)
+        in_last_quarter(m, opcode & 0x3F)
 
 
 @hot
@@ -206,4 +206,7 @@ def lock_up(m: Computer) -> None:
     halt(m, Stop.JAMMED)
 
 
-execute = jump_table(perform, [(opcode,) for opcode in range(256)])
+# These two quarters are irregular, and one jump is quicker than their chains of tests.
+_FIELDS = [divmod(index, 8) for index in range(64)]
+in_first_quarter = jump_table(first_quarter, _FIELDS)
+in_last_quarter = jump_table(last_quarter, _FIELDS)
