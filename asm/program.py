@@ -51,6 +51,7 @@ class Program:
     files: Sequence[SavedFile] = ()
     pieces: Sequence[Piece] = ()
     blocks: Sequence[tuple[int, bytes]] = ()  # memory as the build left it: (address, data)
+    linked: bytes | None = None  # the file that a linker wrote, in the layout that it was given
     cartridge_ram: int = 0  # the bytes of it that sections need
     sources: Sequence[SourceFile] = ()
     warnings: Sequence[Diagnostic] = ()
@@ -61,7 +62,9 @@ class Program:
 
     @property
     def binary(self) -> bytes:
-        """The one file that the source saves, or else all that it assembled."""
+        """The linker's file, or the one that the source saves, or else all that it assembled."""
+        if self.linked is not None:
+            return self.linked
         saved = [file for file in self.files if file.assembled]
         if len(saved) > 1:
             names = ", ".join(file.name for file in saved)

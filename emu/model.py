@@ -29,6 +29,8 @@ class Model(ABC, Generic[S]):
     interrupt_sources: ClassVar[Mapping[int, str]] = {}
     unemulated_names: ClassVar[Mapping[Any, str]] = {}
 
+    vram: Bytes | None = None
+
     def __init__(self) -> None:
         self.block = Block(self.layout)
         self.state = self.block.state

@@ -18,6 +18,8 @@ from kit.errors import UsageError
 from kit.platforms import Platform
 from kit.project import FileName, Options, Project
 
+NO_OPERATION = mos6502.NMOS.by_code[0xEA]
+
 
 @dataclass(frozen=True)
 class Build:
@@ -50,8 +52,10 @@ def build(targets: Sequence[FileName], options: Options, inputs: Inputs | None =
             program = Program()
         else:
             dialect = dialects.load(settings.dialect)
-            program = dialect.assemble(settings.sources, files, settings.defines)
-            program = _checked_against_cpu(program, settings.platform)
+            platform = settings.platform
+            target = dialects.Target(platform.name, platform.instructions, settings.link_config)
+            program = dialect.assemble(settings.sources, files, settings.defines, target)
+            program = _checked_against_cpu(program, platform)
         if settings.labels:
             program = _with_labels(program, settings.labels, files)
     return Build(settings, program, files)
@@ -69,7 +73,7 @@ def _checked_against_cpu(program: Program, platform: Platform) -> Program:
     """Source may select a later CPU than the machine's, which would run its opcodes as others."""
     for piece in program.pieces:
         if platform.instructions and isinstance(written := piece.opcode, mos6502.Opcode):
-            run_as = platform.instructions.by_code[written.code]
+            run_as = platform.instructions.by_code.get(written.code, NO_OPERATION)
             if (run_as.mnemonic, run_as.mode) != (written.mnemonic, written.mode):
                 cpu = f"the {platform.instructions.name} in the machine '{platform.name}'"
                 message = f"{cpu} does not have this instruction, and runs it as {run_as.mnemonic}"

@@ -22,7 +22,7 @@ F = TypeVar("F", bound=Callable[..., None])
 FAILED, WRONG_USAGE, INTERRUPTED = 1, 2, 130
 FILE = click.Path(dir_okay=False, path_type=Path)
 
-TARGET_HELP = """TARGET is a source file (or several), an .ssd or .gb image, a folder with a
+TARGET_HELP = """TARGET is a source file (or several), an .ssd, .gb or .prg image, a folder with a
 kit.toml, or a sample's name. It defaults to the current folder. Options override kit.toml."""
 
 
@@ -43,13 +43,17 @@ def _png(context: click.Context, parameter: click.Parameter, path: Path | None) 
 
 _target_options = _all_of(
     click.argument("targets", nargs=-1, metavar="[TARGET]..."),
-    click.option("--machine", metavar="NAME", help="bbc (the default), gb, 6502 or sm83."),
-    click.option("--dialect", metavar="NAME", help="beebasm or rgbds. Default: the machine's own."),
+    click.option(
+        "--machine", metavar="NAME", help="bbc (the default), gb, x16, 6502, 65c02 or sm83."
+    ),
+    click.option(
+        "--dialect", metavar="NAME", help="beebasm, ca65 or rgbds. Default: the machine's own."
+    ),
     click.option("-D", "defines", multiple=True, metavar="NAME=VALUE", help="Define a symbol."),
     click.option("-I", "include", multiple=True, metavar="DIR", help="Look here for includes too."),
     click.option("--labels", type=FILE, help="Symbols for an image."),
     click.option("--boot", metavar="COMMAND", help='Start with this, such as "*RUN GAME".'),
-    click.option("--link-config", hidden=True),
+    click.option("--link-config", type=FILE, help="An ld65 configuration, for ca65."),
     click.option("--rom", multiple=True, hidden=True),
 )
 _run_options = _all_of(
@@ -92,7 +96,9 @@ def new_project(folder: Path, sample: str) -> None:
 
 
 @command.command("build", epilog=TARGET_HELP)
-@click.option("-o", "--output", type=FILE, help="An .ssd or .gb image, or the bare bytes as .bin.")
+@click.option(
+    "-o", "--output", type=FILE, help="An .ssd, .gb or .prg image, or the bare bytes as .bin."
+)
 @click.option("--listing", type=FILE, help="The source with its addresses, bytes and cycles.")
 @click.option(
     "--symbols", type=FILE, help="Labels: VICE's format for .lbl or .vs, else the dialect's."
@@ -105,7 +111,7 @@ def build_project(
     symbols: Path | None,
     **given: Any,
 ) -> None:
-    """Assemble. With no output named, each SAVE writes a file; a Game Boy gets SOURCE.gb."""
+    """Assemble. With no output named, it is what SAVE names, or an image named as the source."""
     built = build(targets, _options(given))
     if built.project.is_image:
         raise UsageError(f"{built.project.sources[0]} is an image already; `kit run` runs it")

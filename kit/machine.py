@@ -73,6 +73,13 @@ class Machine(Driver):
         return Memory(self.model, self.program)
 
     @property
+    def vram(self) -> Bytes:
+        """A video chip's own memory, where the CPU cannot address it. This is not a copy."""
+        if self.model.vram is None:
+            raise UsageError(f"the machine '{self.name}' has its video memory in `memory`")
+        return self.model.vram
+
+    @property
     def beam(self) -> tuple[int, int]:
         """The line, and the clocks since it began."""
         return self.model.state.line, self.clock - self.model.state.line_start
@@ -112,11 +119,11 @@ class Machine(Driver):
 
     def hold(self, *keys: str) -> None:
         for key in [self._key(name) for name in keys]:
-            self.model.set_key(key, True)
+            self.firmware.set_key(self.model, key, True)
 
     def release(self, *keys: str) -> None:
         for key in [self._key(name) for name in keys]:
-            self.model.set_key(key, False)
+            self.firmware.set_key(self.model, key, False)
 
     def snapshot(self) -> Snapshot:
         return Snapshot(self.firmware, self.program, self.model.save(), self.clock)
@@ -129,7 +136,7 @@ class Machine(Driver):
         self._left_at = None
 
     def _key(self, name: str) -> int:
-        keys, plain = self.model.keys, str(name).upper()
+        keys, plain = self.firmware.key_names(self.model), str(name).upper()
         plain = plain if plain in keys else plain.replace("_", "").replace(" ", "")
         if plain not in keys:
             hint = suggestion(str(name), keys)

@@ -31,7 +31,7 @@ def of_build(
             (listing_path, listing(build.program, platform.clocks_per_m_cycle).encode())
         )
     if symbols_path:
-        text = labels.write(build.program, symbols_path.suffix)
+        text = labels.write(build.program, symbols_path.suffix, build.project.dialect)
         products.append((symbols_path, text.encode()))
     for path in filter(None, [listing_path, symbols_path]):
         if path.suffix.lower() in SOURCE_SUFFIXES and path.exists():
@@ -42,11 +42,11 @@ def of_build(
 
 
 def _default_output(build: Build) -> Path | None:
-    """A cartridge's source has no SAVE to name it, so it is named after the first file."""
+    """Only BeebAsm has SAVE to name its output. Any other is named after the first source."""
     settings = build.project
-    if settings.platform.image_suffix != ".gb":
+    if settings.dialect == "beebasm" or not settings.platform.image_suffix:
         return None
-    return settings.output_folder / f"{settings.sources[0].stem}.gb"
+    return settings.output_folder / (settings.sources[0].stem + settings.platform.image_suffix)
 
 
 def _product(build: Build, path: Path) -> bytes:

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, cast
 from asm import dialects
 from asm.diagnostics import suggestion
 from asm.isa import sm83
-from asm.isa.mos6502 import NMOS, InstructionSet
+from asm.isa.mos6502 import NMOS, WDC, InstructionSet
 from asm.program import Program
 from kit.errors import UsageError
-from kit.images import acorn_disc, game_boy_rom
+from kit.images import acorn_disc, commodore_program, game_boy_rom
 
 if TYPE_CHECKING:
     from kit.firmware import Firmware
@@ -50,6 +50,15 @@ PLATFORMS = (
         image_suffix=".gb",
         make_image=game_boy_rom.make,
     ),
+    Platform(
+        "x16",
+        "ca65",
+        "kit.firmware.commander.system:CommanderSystem",
+        WDC,
+        image_suffix=".prg",
+        make_image=commodore_program.make,
+    ),
+    Platform("65c02", "ca65", "kit.firmware.bare:Bare65C02System", WDC),
     Platform("6502", "beebasm", "kit.firmware.bare:Bare6502System", NMOS),
     Platform(
         "sm83",

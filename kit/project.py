@@ -15,7 +15,7 @@ from kit.errors import UsageError
 from kit.platforms import Platform
 
 DEFAULT_FRAMES = 50
-OTHER_IMAGES = ".dsd", ".uef", ".xex", ".atr", ".prg", ".bin", ".rom"
+OTHER_IMAGES = ".dsd", ".uef", ".xex", ".atr", ".bin", ".rom"
 
 FileName = str | os.PathLike[str]
 
@@ -42,6 +42,7 @@ class Project:
     defines: Mapping[str, Define]
     include: Sequence[Path]
     labels: Path | None
+    link_config: Path | None
     boot: str | None
     output: Path | None
     output_folder: Path
@@ -61,25 +62,34 @@ def load(targets: Sequence[FileName], options: Options, files: Files) -> Project
         )
     paths = [_locate(target, files) for target in targets or ["."]]
     folder, stored = _find_settings(paths, files)
-    given = {key.replace("_", "-"): value for key, value in options.items() if value is not None}
+    given: dict[str, Any] = {
+        key.replace("_", "-"): value for key, value in options.items() if value is not None
+    }
     merged: dict[str, Any] = stored | given
     sources = [folder / name for name in stored["sources"]] if paths[0].is_dir() else paths
     platform = _choose_platform(merged.get("machine"), merged.get("dialect"), sources)
     _refuse_unsupported(merged, platform)
-    labels = options.get("labels") or ("labels" in stored and folder / stored["labels"])
+    dialect = _checked_dialect(merged.get("dialect", platform.dialect), platform)
+    if "link-config" in merged and dialect != "ca65":
+        raise UsageError(f"link configurations are not supported for the dialect '{dialect}'")
+
+    def file_named(key: str) -> Path | None:
+        return Path(given[key]) if key in given else folder / stored[key] if key in stored else None
+
     # A sample lives among the installed files, which are no place for its output.
     output_folder = Path() if folder.absolute().is_relative_to(samples.FOLDER) else folder
     return Project(
         folder=folder,
         sources=sources,
         platform=platform,
-        dialect=_checked_dialect(merged.get("dialect", platform.dialect), platform),
+        dialect=dialect,
         defines=stored.get("defines", {}) | _checked_defines(options.get("defines") or {}),
         include=[
             *as_paths(options.get("include")),
             *(folder / name for name in stored.get("include", ())),
         ],
-        labels=Path(labels) if labels else None,
+        labels=file_named("labels"),
+        link_config=file_named("link-config"),
         boot=merged.get("boot"),
         output=output_folder / stored["output"] if "output" in stored else None,
         output_folder=output_folder,
@@ -132,8 +142,6 @@ def _refuse_unsupported(merged: Mapping[str, Any], platform: Platform) -> None:
         raise UsageError("booting your own ROM images is not supported: no system ROM is emulated")
     if merged.get("boot") and not platform.takes_boot_command:
         raise UsageError(f"the machine '{platform.name}' takes no boot command")
-    if merged.get("link-config"):
-        raise UsageError("link configurations and rgblink scripts are not supported")
 
 
 def _choose_platform(name: str | None, dialect: str | None, sources: Sequence[Path]) -> Platform:

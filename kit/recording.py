@@ -22,7 +22,7 @@ class Recording:
     end: int = 0
 
     def rewind(self, model: Model[Any] | None = None) -> Model[Any]:
-        model = model or self.firmware.new_model()
+        model = model or self.firmware.blank_model()
         self.firmware.restore(model, self.start_state)
         return model
 

@@ -53,6 +53,7 @@ class Report:
     rows: Sequence[Row]
     hazards: Sequence[Hazard]
     warnings: Sequence[Diagnostic]
+    run_warnings: Sequence[Diagnostic]
     not_emulated: Sequence[NotEmulated]
     picture_digest: str | None
     screenshot: Path | None
@@ -91,6 +92,7 @@ def run(build: Build, frames: int | None, screenshot: Path | None) -> Report:
         rows=rows,
         hazards=trace.hazards,
         warnings=build.program.warnings,
+        run_warnings=[Diagnostic("warning", each, None) for each in machine.firmware.warnings()],
         not_emulated=machine.not_emulated,
         picture_digest=None if picture is None else hashlib.sha1(picture.data).hexdigest(),
         screenshot=screenshot,
@@ -141,7 +143,7 @@ def as_json(report: Report | None, errors: Sequence[Diagnostic] = ()) -> dict[st
             "clocks": report.clocks,
             "handlers": list(map(_row_json, report.rows)),
             "hazards": list(map(_hazard_json, report.hazards)),
-            "warnings": list(map(_diagnostic_json, report.warnings)),
+            "warnings": list(map(_diagnostic_json, [*report.warnings, *report.run_warnings])),
             "not_emulated": [
                 {"feature": each.feature, "source": _source_json(each.source)}
                 for each in report.not_emulated

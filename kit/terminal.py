@@ -54,6 +54,7 @@ def show_report(report: "Report") -> None:
     else:
         say("No interrupt handler of the program's ran to its end.")
     show_hazards(report)
+    show_diagnostics(report.run_warnings)
     for each in report.not_emulated:
         say(
             f"Not emulated: {each.feature}" + (f", used at {each.source}" if each.source else ""),

@@ -3,13 +3,14 @@
 from collections.abc import Mapping, Sequence
 from importlib import import_module
 from pathlib import Path
-from typing import Protocol, cast
+from typing import NamedTuple, Protocol, cast
 
+from asm.isa.mos6502 import InstructionSet
 from asm.program import Program
 from asm.source import Files
 
 # The CPU family that each one writes for.
-FAMILIES = {"beebasm": "6502", "rgbds": "sm83"}
+FAMILIES = {"beebasm": "6502", "ca65": "6502", "rgbds": "sm83"}
 
 MAX_NESTING = 256  # of macros, includes, loops and scopes
 MAX_ITERATIONS = 500_000  # of loops and macros in one pass
@@ -17,11 +18,19 @@ MAX_ITERATIONS = 500_000  # of loops and macros in one pass
 Define = bool | int | float | str
 
 
+class Target(NamedTuple):
+    """What a dialect with a linker needs to know of the machine."""
+
+    machine: str
+    instructions: InstructionSet | None  # which 6502, if it is one
+    link_config: Path | None
+
+
 class Dialect(Protocol):
     """What the package of each name provides."""
 
     def assemble(
-        self, paths: Sequence[Path], files: Files, defines: Mapping[str, Define]
+        self, paths: Sequence[Path], files: Files, defines: Mapping[str, Define], target: Target
     ) -> Program:
         """Raises AssemblyError for faults in the source, and OSError if it cannot be read."""
 

@@ -2,7 +2,6 @@
 
 import re
 
-from asm.isa import sm83
 from asm.program import Program
 
 VICE_SUFFIXES = ".lbl", ".vs"
@@ -13,11 +12,11 @@ _VICE = re.compile(r"^al\s+(?:C:)?([0-9A-Fa-f]+)\s+\.?(\S+)", re.MULTILINE)
 _RGBDS = re.compile(r"^[ \t]*([0-9A-Fa-f]+):([0-9A-Fa-f]{1,4})[ \t]+([^\s;]+)", re.MULTILINE)
 
 
-def write(program: Program, suffix: str) -> str:
+def write(program: Program, suffix: str, dialect: str = "beebasm") -> str:
     ordered = sorted(program.labels.items(), key=lambda label: label[1])
-    if suffix.lower() in VICE_SUFFIXES:
+    if suffix.lower() in VICE_SUFFIXES or dialect == "ca65":
         return "".join(f"al {address:06X} .{name}\n" for name, address in ordered)
-    if program.banks or any(isinstance(piece.opcode, sm83.Opcode) for piece in program.pieces):
+    if dialect == "rgbds":
         return _banked(program)
     return "[{" + ",".join(f"'{name}':{address}L" for name, address in ordered) + "}]\n"
 

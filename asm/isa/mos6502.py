@@ -23,7 +23,10 @@ class Mode(IntEnum):
     RELATIVE = 12
     ZERO_PAGE_INDIRECT = 13
     ABSOLUTE_INDIRECT_X = 14
+    ZERO_PAGE_RELATIVE = 15
 
+
+BRANCH_MODES = Mode.RELATIVE, Mode.ZERO_PAGE_RELATIVE
 
 # For each mode: how the tables below and error messages write it, and its operand's size.
 NOTATION: Mapping[Mode, tuple[str, int]] = {
@@ -42,6 +45,7 @@ NOTATION: Mapping[Mode, tuple[str, int]] = {
     Mode.RELATIVE: ("target", 1),
     Mode.ZERO_PAGE_INDIRECT: ("(zp)", 1),
     Mode.ABSOLUTE_INDIRECT_X: ("(abs,X)", 2),
+    Mode.ZERO_PAGE_RELATIVE: ("zp,target", 2),
 }
 
 # A line that starts with "|" names the mode of each column below it. A cell is opcode:cycles,
@@ -129,6 +133,27 @@ BRA 80:2
 PHX DA:3; PHY 5A:3; PLX FA:4; PLY 7A:4
 """
 
+# Rockwell's bit instructions, WDC's two, and the no-operations that fill the rest of the table.
+WDC_CHANGES = "\n".join(
+    [
+        "| zp",
+        *(f"RMB{bit} {bit:X}7:5; SMB{bit} {bit + 8:X}7:5" for bit in range(8)),
+        "| zp,target",
+        *(f"BBR{bit} {bit:X}F:5; BBS{bit} {bit + 8:X}F:5" for bit in range(8)),
+        "| implied\nWAI CB:3; STP DB:3",
+    ]
+)
+WDC_RESERVED = "\n".join(
+    [
+        "| implied",
+        *(f"NOP {code:02X}:1" for code in range(3, 256, 8) if code not in (0xCB, 0xDB)),
+        "| #n\nNOP 02:2; NOP 22:2; NOP 42:2; NOP 62:2; NOP 82:2; NOP C2:2; NOP E2:2",
+        "| zp\nNOP 44:3",
+        "| zp,X\nNOP 54:4; NOP D4:4; NOP F4:4",
+        "| abs\nNOP DC:4; NOP FC:4; NOP 5C:8",
+    ]
+)
+
 _FLOWS = {
     "JSR": Flow.CALL,
     "BRK": Flow.CALL,
@@ -138,6 +163,8 @@ _FLOWS = {
     "BRA": Flow.JUMP,
     "TXS": Flow.SET_STACK,
     "JAM": Flow.HALT,
+    "WAI": Flow.HALT,
+    "STP": Flow.HALT,
 }
 
 
@@ -152,8 +179,8 @@ class Opcode:
     flow: Flow
 
     def cycle_range(self, address: int, operand: int) -> tuple[int, int]:
-        """The least and the most that this instruction can cost with this operand."""
-        if self.mode is Mode.RELATIVE:
+        """The least and the most that it can cost with this operand: for a branch, its target."""
+        if self.mode in BRANCH_MODES:
             taken = self.cycles + 1 + ((address + self.size) >> 8 != operand >> 8)
             return (self.cycles if self.flow is Flow.BRANCH else taken), taken
         # No index can carry out of an address that starts a page.
@@ -189,23 +216,26 @@ def _read(table: str) -> Iterator[Opcode]:
 def _flow(mnemonic: str, mode: Mode) -> Flow:
     if mode in (Mode.INDIRECT, Mode.ABSOLUTE_INDIRECT_X):
         return Flow.JUMP_INDIRECT
-    return _FLOWS.get(mnemonic, Flow.BRANCH if mode is Mode.RELATIVE else Flow.NEXT)
+    return _FLOWS.get(mnemonic, Flow.BRANCH if mode in BRANCH_MODES else Flow.NEXT)
 
 
 NMOS_DOCUMENTED = InstructionSet("6502", DOCUMENTED)
 NMOS = InstructionSet("6502", DOCUMENTED, UNDOCUMENTED)
 CMOS = InstructionSet("65C02", DOCUMENTED, CMOS_CHANGES)
+WDC = InstructionSet("65C02", DOCUMENTED, CMOS_CHANGES, WDC_CHANGES)
+WDC_WHOLE = InstructionSet("65C02", DOCUMENTED, CMOS_CHANGES, WDC_CHANGES, WDC_RESERVED)
 
 
 def disassemble(instructions: InstructionSet, address: int, code: bytes) -> str:
     """The instruction that `code`, which lies at `address`, starts with."""
     opcode = instructions.by_code[code[0]]
-    operand = int.from_bytes(code[1 : opcode.size], "little", signed=opcode.mode is Mode.RELATIVE)
+    operand = int.from_bytes(code[1 : opcode.size], "little")
+    offset = int.from_bytes(code[opcode.size - 1 : opcode.size], signed=True)
     written = (
         NOTATION[opcode.mode][0]
         .replace("n", f"${operand:02X}")
-        .replace("zp", f"${operand:02X}")
+        .replace("zp", f"${operand & 0xFF:02X}")
         .replace("abs", f"${operand:04X}")
-        .replace("target", f"${(address + opcode.size + operand) & 0xFFFF:04X}")
+        .replace("target", f"${(address + opcode.size + offset) & 0xFFFF:04X}")
     )
     return f"{opcode.mnemonic} {written}".strip()

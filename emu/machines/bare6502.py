@@ -1,4 +1,4 @@
-"""A 6502 with 64 KiB of RAM and nothing else.
+"""A 6502 or a 65C02 with 64 KiB of RAM and nothing else.
 
 With no chip to wake, a bus cycle needs no test at all. So the code that logs bus cycles is compiled
 apart, and only when it is first wanted.
@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from emu.arrays import byte_at, set_byte
 from emu.compiler import entry_point, hot
 from emu.cpu.mos6502 import bus, core
-from emu.cpu.mos6502.model import Model6502
+from emu.cpu.mos6502.model import Model65C02, Model6502
 from emu.cpu.mos6502.registers import Computer
 from emu.machines.bare import run_cpu, run_frames
 from emu.system import Kind, Logging, log_at
@@ -55,9 +55,29 @@ def run_logged(box: Sequence[Computer]) -> None:
     run_frames(box[0], CLOCKS_PER_FRAME)
 
 
+@entry_point(
+    "the 65C02", FAST | {bus.is_cmos: bus.always, core.execute: core.execute_unrolled_cmos}
+)
+def run_cmos(box: Sequence[Computer]) -> None:
+    run_frames(box[0], CLOCKS_PER_FRAME)
+
+
+@entry_point("the 65C02's bus log", LOGGED | {bus.is_cmos: bus.always})
+def run_cmos_logged(box: Sequence[Computer]) -> None:
+    run_frames(box[0], CLOCKS_PER_FRAME)
+
+
 class Bare6502(Model6502[Computer]):
     layout = Computer
     clocks_per_second = CLOCKS_PER_SECOND
 
     def run(self) -> None:
         (run_logged if self.state.probe.logging >= Logging.BUS else run)(self.block.box)
+
+
+class Bare65C02(Model65C02[Computer]):
+    layout = Computer
+    clocks_per_second = CLOCKS_PER_SECOND
+
+    def run(self) -> None:
+        (run_cmos_logged if self.state.probe.logging >= Logging.BUS else run_cmos)(self.block.box)

@@ -1,6 +1,7 @@
 """The built-in operating systems: what readies a machine, loads a program and serves its calls."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -28,6 +29,17 @@ class Firmware(ABC):
     def load(self, model: Model[Any], build: Build) -> None:
         """Leave the machine about to run the program's first instruction."""
 
+    def blank_model(self) -> Model[Any]:
+        """A machine that is fit only to have a state restored into it."""
+        return self.new_model()
+
+    def key_names(self, model: Model[Any]) -> Mapping[str, int]:
+        return model.keys
+
+    def set_key(self, model: Model[Any], key: int, pressed: bool) -> None:
+        """Firmware stands in for a keyboard whose hardware is not emulated."""
+        model.set_key(key, pressed)
+
     def restore(self, model: Model[Any], state: bytes) -> None:
         """Put a machine in a state that was saved while this firmware ran it."""
         model.load(state)
@@ -42,6 +54,10 @@ class Firmware(ABC):
     def source_at(self, program: Program, model: Model[Any], location: int) -> Origin | None:
         piece = None if self.owns(location) else program.piece_at(location, model.peek)
         return piece.origin if piece else None
+
+    def warnings(self) -> list[str]:
+        """Failures that the program was told of, and may have let pass."""
+        return []
 
     def describe(self, address: int) -> str:
         """What it means for the CPU to be at an address of the operating system's."""

@@ -5,7 +5,7 @@ from typing import Any
 from asm.errors import KitError
 from asm.formats import gb
 from emu.cpu.mos6502.control import RESET_VECTOR
-from emu.machines.bare6502 import Bare6502
+from emu.machines.bare6502 import Bare65C02, Bare6502
 from emu.machines.bare_sm83 import BareSm83
 from emu.model import Model
 from kit.build import Build
@@ -13,8 +13,10 @@ from kit.firmware import Firmware
 
 
 class Bare6502System(Firmware):
-    def new_model(self) -> Bare6502:
-        model = Bare6502()
+    machine: type[Model[Any]] = Bare6502
+
+    def new_model(self) -> Model[Any]:
+        model = self.machine()
         model.power_on()
         return model
 
@@ -26,6 +28,10 @@ class Bare6502System(Firmware):
         if not program.piece_at(RESET_VECTOR):
             entry = program.files[0].execute & 0xFFFF if program.files else program.entry
             model.set_register("pc", entry)
+
+
+class Bare65C02System(Bare6502System):
+    machine = Bare65C02
 
 
 class BareSm83System(Firmware):

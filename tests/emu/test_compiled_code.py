@@ -163,3 +163,28 @@ def test_wild_cartridges_stay_in_bounds_and_logging_changes_nothing(tmp_path):
         NUMBA_BOUNDSCHECK="1",
     )
     assert result.stdout == "checked\n"
+
+
+def test_wild_settings_of_vera_stay_in_bounds():
+    result = python(
+        """
+        import random
+        import kit
+
+        generator = random.Random(1)
+        machine = kit.Machine("x16")
+        for trial in range(30):
+            machine.vram[:] = memoryview(generator.randbytes(0x20000))
+            ports = [*range(0x20), *range(0x20, 0x40), *range(0x29, 0x3B), 0x40, 0xFF]
+            code = [0x78]
+            for _ in range(300):
+                port, value = generator.choice(ports), generator.randrange(256)
+                value &= generator.choice([3, 3, 3, 0xFF]) if port == 0x25 else 0xFF
+                code += [0xA9, value, 0x8D, port, 0x9F, 0xAE, port, 0x9F, 0x85, 0, 0x8D, 0xFF, 0xBF]
+            machine.memory[0x2000:], machine.cpu.pc = [*code, 0x4C, 0, 0x20], 0x2000
+            machine.run(frames=1)
+        print("checked")
+        """,
+        NUMBA_BOUNDSCHECK="1",
+    )
+    assert result.stdout == "checked\n"

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from asm.assembly import Assembly
-from asm.dialects import Define
+from asm.dialects import Define, Target
 from asm.dialects.beebasm.expander import Expander
 from asm.dialects.beebasm.functions import truth
 from asm.dialects.beebasm.statements import Library
@@ -14,7 +14,9 @@ from asm.program import Program
 from asm.source import Files
 
 
-def assemble(paths: Sequence[Path], files: Files, defines: Mapping[str, Define]) -> Program:
+def assemble(
+    paths: Sequence[Path], files: Files, defines: Mapping[str, Define], target: Target
+) -> Program:
     assembly = Assembly(files, {name: _value(define) for name, define in defines.items()})
     library = Library(files)
     scripts = [library.load(path) for path in paths]

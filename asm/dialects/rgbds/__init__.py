@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from asm.diagnostics import LimitError
-from asm.dialects import Define
+from asm.dialects import Define, Target
 from asm.dialects.rgbds.expander import Expander
 from asm.dialects.rgbds.lines import Library
 from asm.dialects.rgbds.linker import Linker
@@ -13,7 +13,9 @@ from asm.program import Program
 from asm.source import Files
 
 
-def assemble(paths: Sequence[Path], files: Files, defines: Mapping[str, Define]) -> Program:
+def assemble(
+    paths: Sequence[Path], files: Files, defines: Mapping[str, Define], target: Target
+) -> Program:
     linker, library = Linker(files), Library(files)
     scripts = [library.load(path) for path in paths]
     try:

@@ -1,7 +1,8 @@
-"""The NMOS 6502, an instruction at a time, with every bus cycle that the real one makes.
+"""The NMOS 6502 and the WDC 65C02, an instruction at a time, with every bus cycle.
 
 An instruction is an addressing mode (`addressing`), a pattern of access (`core`) and an operation
 (`operations`). Those that move the program counter or the stack are in `control`.
+A machine chooses the 65C02 by wiring `bus.is_cmos`; what is peculiar to it is in `cmos`.
 
 Not emulated: RDY, SO and the reset sequence. ANE and LXA, which differ from chip to chip, use the
 constant $EE.

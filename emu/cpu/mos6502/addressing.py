@@ -2,7 +2,7 @@
 
 from asm.isa.mos6502 import Mode
 from emu.compiler import hot
-from emu.cpu.mos6502.bus import fetch, fetch_word, read
+from emu.cpu.mos6502.bus import fetch, fetch_word, is_cmos, read
 from emu.cpu.mos6502.registers import Computer
 
 
@@ -27,6 +27,8 @@ def effective_address(m: Computer, mode: int, writing: bool) -> int:
         return indexed(m, fetch_word(m), cpu.y, writing)
     if mode == Mode.INDIRECT_Y:
         return indexed(m, pointer_at(m, fetch(m)), cpu.y, writing)
+    if is_cmos(m) and mode == Mode.ZERO_PAGE_INDIRECT:
+        return pointer_at(m, fetch(m))
     return pointer_at(m, zero_page_indexed(m, cpu.x))
 
 
@@ -49,5 +51,6 @@ def indexed(m: Computer, base: int, index: int, writing: bool) -> int:
     address = (base + index) & 0xFFFF
     guess = base & 0xFF00 | address & 0xFF
     if writing or guess != address:
-        read(m, guess)
+        # The 65C02 reads the instruction's last byte again, so that it disturbs no chip.
+        read(m, (m.cpu.pc - 1) & 0xFFFF if is_cmos(m) else guess)
     return address

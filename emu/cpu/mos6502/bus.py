@@ -16,6 +16,22 @@ def write(m: Computer, address: int, value: int) -> None:
     raise NotImplementedError
 
 
+@pin
+def is_cmos(m: Computer) -> bool:
+    """Wired to a constant, so that the other part's behaviour is compiled out."""
+    return False
+
+
+def always(m: Computer) -> bool:
+    return True
+
+
+@pin
+def sleep(m: Computer) -> None:
+    """Let time pass after WAI, up to the deadline or the next thing that could interrupt."""
+    m.clock = m.probe.deadline
+
+
 @hot
 def poll(m: Computer) -> None:
     """The CPU decides whether to take an interrupt before an instruction's last cycle."""

@@ -2,7 +2,17 @@
 
 from asm.isa.mos6502 import Mode
 from emu.compiler import cold, hot
-from emu.cpu.mos6502.bus import fetch, fetch_word, idle, idle_on_stack, poll, pull, push, read
+from emu.cpu.mos6502.bus import (
+    fetch,
+    fetch_word,
+    idle,
+    idle_on_stack,
+    is_cmos,
+    poll,
+    pull,
+    push,
+    read,
+)
 from emu.cpu.mos6502.decode import Operation
 from emu.cpu.mos6502.operations import branch_is_taken
 from emu.cpu.mos6502.registers import BREAK, NMI, Computer, flagged, set_status, status
@@ -137,6 +147,7 @@ def enter_handler(m: Computer, break_bit: int) -> None:
     cpu.inputs &= ~NMI
     push(m, status(cpu) | break_bit)
     cpu.interrupt_disable = 1
+    cpu.decimal &= not is_cmos(m)
     cpu.interrupting = 0  # there is no poll here: a handler's first instruction always runs
     low = read(m, vector)
     cpu.pc = low | read(m, vector + 1) << 8

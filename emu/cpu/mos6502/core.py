@@ -4,44 +4,56 @@ from asm.isa.flow import Flow
 from asm.isa.mos6502 import Mode
 from emu.arrays import byte_at
 from emu.compiler import cold, hot, jump_table, pin
+from emu.cpu.mos6502 import cmos
 from emu.cpu.mos6502.addressing import effective_address, indexed, pointer_at
-from emu.cpu.mos6502.bus import fetch, fetch_word, idle, poll, read, write
+from emu.cpu.mos6502.bus import fetch, fetch_word, idle, is_cmos, poll, read, sleep, write
 from emu.cpu.mos6502.control import branch, control, interrupt
 from emu.cpu.mos6502.decode import FLOWS, MODES, OPERATIONS, PATTERNS, Operation, Pattern
 from emu.cpu.mos6502.operations import change_registers, consume, modified, stored
-from emu.cpu.mos6502.registers import Computer
-from emu.system import Kind, at_breakpoint, log
+from emu.cpu.mos6502.registers import WAITING, Computer
+from emu.system import Kind, Logging, at_breakpoint, log, log_at
 
 
 @hot
 def run(m: Computer) -> None:
     cpu, probe = m.cpu, m.probe
     while m.clock < probe.deadline:
+        if is_cmos(m) and cpu.interrupting == WAITING:
+            go_on_waiting(m)
+            continue
         m.instruction = cpu.pc
         if cpu.interrupting:
             interrupt(m)
             if probe.logging:
                 log(m, Kind.INSTRUCTION, cpu.pc, Flow.INTERRUPT.value, cpu.s)
         elif not at_breakpoint(m, cpu.pc):
-            opcode = fetch(m)
+            opcode = fetch(m) + 256 * is_cmos(m)
             execute(m, opcode)
             if probe.logging:
                 log(m, Kind.INSTRUCTION, cpu.pc, byte_at(FLOWS, opcode), cpu.s)
+
+
+@cold
+def go_on_waiting(m: Computer) -> None:
+    start = m.clock
+    sleep(m)
+    cmos.end_wait(m)
+    log_at(Logging.HANDLERS, m, Kind.STALL, 0, m.clock - start, 0)
+    log_at(Logging.HANDLERS, m, Kind.INSTRUCTION, m.cpu.pc, Flow.HALT.value, m.cpu.s)
 
 
 @hot
 def perform(m: Computer, pattern: int, mode: int, operation: int) -> None:
     cpu = m.cpu
     if pattern == Pattern.READ:
-        address = effective_address(m, mode, False)
-        poll(m)
-        consume(cpu, operation, read(m, address))
+        read_operand(m, operation, mode, effective_address(m, mode, False))
     elif pattern == Pattern.WRITE:
         address = effective_address(m, mode, True)
         poll(m)
         write(m, address, stored(cpu, operation))
     elif pattern == Pattern.MODIFY:
-        modify(m, operation, effective_address(m, mode, True))
+        is_quick_shift = is_cmos(m) and operation < Operation.INC
+        modify(m, operation, effective_address(m, mode, not is_quick_shift))
     elif pattern == Pattern.BRANCH:
         branch(m, operation)
     elif pattern == Pattern.IMPLIED:
@@ -52,9 +64,13 @@ def perform(m: Computer, pattern: int, mode: int, operation: int) -> None:
         poll(m)
         idle(m)
         cpu.a = modified(cpu, operation, cpu.a)
+    elif is_cmos(m) and operation == Operation.JMP and mode != Mode.ABSOLUTE:
+        cmos.jump_indirect(m, mode)
+    elif is_cmos(m) and operation >= Operation.PHX:
+        cmos.control(m, operation)
     elif pattern == Pattern.CONTROL:
         control(m, operation, mode)
-    else:
+    elif not is_cmos(m):
         write_unstably(m, operation, mode)
 
 
@@ -65,18 +81,38 @@ def execute(m: Computer, opcode: int) -> None:
 
 def execute_unrolled(m: Computer, opcode: int) -> None:
     """A faster `execute` that takes twice as long to compile. It pays where the bus is simple."""
-    _perform_by_opcode(m, opcode)
+    _perform_nmos(m, opcode)
 
 
-_perform_by_opcode = jump_table(
-    perform, list(zip(PATTERNS.tolist(), MODES.tolist(), OPERATIONS.tolist(), strict=True))
-)
+def execute_unrolled_cmos(m: Computer, opcode: int) -> None:
+    _perform_cmos(m, opcode & 0xFF)
+
+
+_CASES = list(zip(PATTERNS.tolist(), MODES.tolist(), OPERATIONS.tolist(), strict=True))
+_perform_nmos, _perform_cmos = jump_table(perform, _CASES[:256]), jump_table(perform, _CASES[256:])
+
+
+@hot
+def read_operand(m: Computer, operation: int, mode: int, address: int) -> None:
+    cpu = m.cpu
+    if is_cmos(m) and (operation == Operation.ADC or operation == Operation.SBC) and cpu.decimal:
+        cmos.calculate_in_decimal(m, operation, address)
+        return
+    poll(m)
+    value = read(m, address)
+    if is_cmos(m) and operation == Operation.BIT and mode == Mode.IMMEDIATE:
+        cpu.zero = cpu.a & value == 0
+    else:
+        consume(cpu, operation, value)
 
 
 @hot
 def modify(m: Computer, operation: int, address: int) -> None:
     value = read(m, address)
-    write(m, address, value)  # the old byte goes back while the new one is worked out
+    if is_cmos(m):
+        read(m, address)
+    else:
+        write(m, address, value)  # the old byte goes back while the new one is worked out
     poll(m)
     write(m, address, modified(m.cpu, operation, value))
 

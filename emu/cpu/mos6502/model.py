@@ -5,13 +5,14 @@ from typing import ClassVar, TypeVar
 from asm.isa import mos6502
 from emu.cpu.mos6502.bus import STACK_PAGE
 from emu.cpu.mos6502.control import RESET_VECTOR
-from emu.cpu.mos6502.registers import Computer, set_status, status
+from emu.cpu.mos6502.registers import WAITING, Computer, set_status, status
 from emu.model import Model
 
 C = TypeVar("C", bound=Computer)
 
 
 class Model6502(Model[C]):
+    instructions = mos6502.NMOS
     jam_name = "a JAM opcode"
     cpu_registers: ClassVar = {"pc": 0xFFFF, "s": 0xFF, "a": 0xFF, "x": 0xFF, "y": 0xFF, "p": 0xFF}
 
@@ -31,6 +32,7 @@ class Model6502(Model[C]):
             setattr(self.state.cpu, name, value)
         if name == "pc":
             self.state.last_break = 0
+            self.state.cpu.interrupting &= ~WAITING
 
     @property
     def stack_pointer(self) -> int:
@@ -42,6 +44,19 @@ class Model6502(Model[C]):
             self.memory[STACK_PAGE | cpu.s] = byte
             cpu.s = (cpu.s - 1) & 0xFF
         cpu.pc = address
+        cpu.interrupting &= ~WAITING
 
     def disassemble(self, location: int, code: bytes) -> str:
-        return mos6502.disassemble(mos6502.NMOS, location, code)
+        return mos6502.disassemble(self.instructions, location, code)
+
+
+class Model65C02(Model6502[C]):
+    instructions = mos6502.WDC_WHOLE
+    jam_name = "STP"
+
+    @property
+    def is_halted(self) -> bool:
+        return self.state.cpu.interrupting == WAITING
+
+    def halt(self) -> None:
+        self.state.cpu.interrupting = WAITING

@@ -76,7 +76,7 @@ def stored(cpu: Cpu, operation: int) -> int:
         return cpu.x
     if operation == Operation.STY or operation == Operation.SHY:
         return cpu.y
-    return cpu.a & cpu.x
+    return 0 if operation == Operation.STZ else cpu.a & cpu.x
 
 
 @hot
@@ -93,7 +93,18 @@ def modified(cpu: Cpu, operation: int, value: int) -> int:
         return flagged(cpu, value + 1)
     if operation == Operation.DEC:
         return flagged(cpu, value - 1)
+    if operation >= Operation.TRB:
+        return with_bits_changed(cpu, operation, value)
     return modified_undocumented(cpu, operation, value)
+
+
+@hot
+def with_bits_changed(cpu: Cpu, operation: int, value: int) -> int:
+    if operation >= Operation.RMB:
+        bit = 1 << (operation & 7)
+        return value | bit if operation >= Operation.SMB else value & ~bit
+    cpu.zero = value & cpu.a == 0
+    return value | cpu.a if operation == Operation.TSB else value & ~cpu.a
 
 
 @cold
@@ -169,4 +180,4 @@ def branch_is_taken(cpu: Cpu, operation: int) -> bool:
         return cpu.negative
     if operation == Operation.BVC:
         return not cpu.overflow
-    return cpu.overflow
+    return cpu.overflow or operation == Operation.BRA

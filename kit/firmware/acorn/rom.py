@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from asm import dialects
+from asm.isa.mos6502 import NMOS
 from asm.source import Files
 from emu.cache import remembered
 from emu.machines.bbc.board import RAM_END
@@ -37,7 +38,8 @@ def booted() -> Booted:
 
 def _boot() -> bytes:
     """The labels as a line of JSON, and then the machine's state."""
-    program = dialects.load("beebasm").assemble([FOLDER / "os.asm"], Files(FOLDER), {})
+    target = dialects.Target("bbc", NMOS, None)
+    program = dialects.load("beebasm").assemble([FOLDER / "os.asm"], Files(FOLDER), {}, target)
     model = BbcMicro()
     # A jump into a real ROM's insides meets a JAM here, and is reported for what it is.
     model.memory[RAM_END:] = JAM

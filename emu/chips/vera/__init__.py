@@ -1,0 +1,9 @@
+"""VERA, the Commander X16's video chip, with VGA timing.
+
+`layers` and `sprites` draw a line into buffers during the line before it, from the registers and
+VRAM as they were when that began. `composer` mixes, scales and colours the buffers as the beam
+passes. `registers` is the CPU's side.
+
+Not emulated: FX, audio, SPI, interlaced timing, and the tear in a line that is being drawn when
+its layer's registers change.
+"""

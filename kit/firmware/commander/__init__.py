@@ -1,0 +1,1 @@
+"""A KERNAL of our own for the Commander X16."""

@@ -1,0 +1,77 @@
+import gzip
+import json
+
+import pytest
+
+import kit
+from asm.isa.mos6502 import BRANCH_MODES, WDC_WHOLE
+from tests.emu.test_6502 import assert_state, prepare
+
+DECIMAL = 0x08
+
+
+@pytest.fixture(scope="module")
+def vectors(data):
+    with gzip.open(data / "vectors/wdc65c02.jsonl.gz", "rt") as lines:
+        return [json.loads(line) for line in lines]
+
+
+def test_every_vector_with_its_bus_cycles(vectors):
+    machine = kit.Machine("65c02")
+    assert len(vectors) == 14_700
+    for case in vectors:
+        prepare(machine, case["initial"])
+        found, expected = machine.step(), list(map(tuple, case["cycles"]))
+        if case["name"][:2] in ("69", "e9") and case["initial"]["p"] & DECIMAL:
+            found[-1] = expected[-1]  # its address is an artefact of the vectors' generator
+        assert found == expected, case["name"]
+        assert_state(machine, case)
+
+
+def test_every_vector_on_the_unrolled_core(vectors):
+    machine = kit.Machine("65c02")
+    for case in vectors:
+        prepare(machine, case["initial"])
+        assert machine.run(clocks=1).clocks == len(case["cycles"]), case["name"]
+        assert_state(machine, case)
+
+
+def test_the_opcode_tables_cycles_against_the_vectors(vectors):
+    for case in vectors:
+        opcode = WDC_WHOLE.by_code[int(case["name"][:2], 16)]
+        in_decimal = opcode.mnemonic in ("ADC", "SBC") and case["initial"]["p"] & DECIMAL != 0
+        extra = 2 if opcode.mode in BRANCH_MODES else opcode.page_penalty
+        assert 0 <= len(case["cycles"]) - in_decimal - opcode.cycles <= extra, opcode
+
+
+@pytest.mark.parametrize(
+    ("codes", "size", "cycles"),
+    [
+        ("03 0B 73 FB", 1, 1),
+        ("02 E2", 2, 2),
+        ("44", 2, 3),
+        ("54 F4", 2, 4),
+        ("DC FC", 3, 4),
+        ("5C", 3, 8),
+    ],
+)
+def test_reserved_opcodes_as_wdcs_data_sheet_has_them(codes, size, cycles):
+    machine = kit.Machine("65c02")
+    for code in bytes.fromhex(codes):
+        machine.memory[0x200], machine.cpu.pc = code, 0x200
+        assert (len(machine.step()), machine.cpu.pc) == (cycles, 0x200 + size)
+
+
+def test_stp_stops_the_run():
+    machine = kit.Machine("65c02")
+    machine.memory[0] = 0xDB
+    with pytest.raises(kit.RunError, match=r"STP at \$0000"):
+        machine.run(frames=1)
+
+
+def test_dormanns_extended_opcodes(program):
+    path = program("6502_65C02_functional_tests/bin_files/65C02_extended_opcodes_test.bin")
+    machine = kit.Machine("65c02")
+    machine.memory[0:], machine.cpu.pc = path.read_bytes(), 0x400
+    machine.run(until=0x24F1, limit=100_000_000)
+    assert machine.memory[0x202] == 0xF0  # the test's own mark of completion
