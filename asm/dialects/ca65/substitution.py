@@ -1,0 +1,193 @@
+"""Replaces .define names and the functions that work on tokens."""
+
+import re
+from collections.abc import Callable, Mapping
+
+from asm.diagnostics import LimitError, StatementError
+from asm.dialects.ca65.evaluator import Evaluator
+from asm.dialects.ca65.tokens import Token, Tokens, moved, number, scan, take_item
+from asm.dialects.ca65.unit import Unit
+
+MAX_REPLACEMENTS = 2000  # in one line
+MAX_TOKENS = 20_000
+_FORMAT = re.compile(r"%([-+ #0]*\d{0,3}(?:\.\d{0,3})?)(.?)")
+
+
+def with_arguments(body: Tokens, arguments: Mapping[str, Tokens], given: int | None) -> Tokens:
+    result: list[Token] = []
+    for token in body:
+        if token.kind in ("name", "cheap") and token.text in arguments:
+            result += moved(arguments[token.text], token.column)
+        elif token.kind == ".paramcount" and given is not None:
+            result.append(number(given, token.column))
+        else:
+            result.append(token)
+    if len(result) > MAX_TOKENS:
+        raise LimitError(f"this line grows to more than {MAX_TOKENS:,} tokens")
+    return result
+
+
+def with_defines(unit: Unit, tokens: Tokens) -> Tokens:
+    position = replacements = 0
+    while unit.defines and position < len(tokens):
+        token, position = tokens[position], position + 1
+        if token.kind in (".define", ".undefine"):
+            position += 1
+        elif token.kind == "name" and token.text in unit.defines:
+            replacements += 1
+            if replacements > MAX_REPLACEMENTS or len(tokens) > MAX_TOKENS:
+                raise StatementError(f"'{token.text}' expands without end", token.column)
+            tokens, position = _replace_define(unit, tokens, position - 1), position - 1
+    return tokens
+
+
+def _replace_define(unit: Unit, tokens: Tokens, start: int) -> Tokens:
+    name, end = tokens[start], start + 1
+    define, arguments = unit.defines[name.text], {}
+    for index, parameter in enumerate(define.parameters):
+        end += index > 0
+        if end >= len(tokens):
+            raise StatementError(f"'{name.text}' needs a value for '{parameter}'", name.column)
+        arguments[parameter], end = take_item(tokens, end, ",")
+    body = with_arguments(moved(define.body[0].tokens, name.column), arguments, len(arguments))
+    return [*tokens[:start], *body, *tokens[end:]]
+
+
+def with_functions(unit: Unit, tokens: Tokens) -> Tokens:
+    """Working from the right does each function's arguments before the function."""
+    for start in reversed([at for at, token in enumerate(tokens) if token.kind in _FUNCTIONS]):
+        call = _Call(unit, tokens, start)
+        result = moved(_FUNCTIONS[call.name.kind](call), call.name.column)
+        if call.name.kind == ".ident" and not (start and tokens[start - 1].kind in _NAMING):
+            result = list(with_defines(unit, result))
+        tokens = [*tokens[:start], *result, *tokens[call.finish() :]]
+    return tokens
+
+
+class _Call:
+    """Reads a function's arguments in turn."""
+
+    def __init__(self, unit: Unit, tokens: Tokens, start: int) -> None:
+        self.unit, self.tokens, self.name = unit, tokens, tokens[start]
+        self.position, self.separator = start + 1, "("
+
+    def error(self, message: str) -> StatementError:
+        return StatementError(f"{self.name.kind} {message}", self.name.column)
+
+    def sees(self, kind: str) -> bool:
+        return self.position < len(self.tokens) and self.tokens[self.position].kind == kind
+
+    def skip(self, kind: str) -> None:
+        if not self.sees(kind):
+            raise self.error(f"is missing a '{kind}'")
+        self.position, self.separator = self.position + 1, ","
+
+    def finish(self) -> int:
+        self.skip(")")
+        return self.position
+
+    def token_list(self, closer: str = ")") -> Tokens:
+        self.skip(self.separator)
+        item, self.position = take_item(self.tokens, self.position, closer)
+        return item
+
+    def expression(self) -> Evaluator:
+        self.skip(self.separator)
+        start, depth = self.position, 0
+        while self.position < len(self.tokens) and (
+            depth or not (self.sees(",") or self.sees(")"))
+        ):
+            depth += self.sees("(") - self.sees(")")
+            self.position += 1
+        return Evaluator(self.unit, self.tokens[start : self.position])
+
+    def constant(self) -> int:
+        evaluator = self.expression()
+        return evaluator.constant(evaluator.only())
+
+    def string(self) -> str:
+        evaluator = self.expression()
+        return evaluator.string(evaluator.only())
+
+
+def _left(call: _Call) -> Tokens:
+    length = max(call.constant(), 0)
+    return call.token_list()[:length]
+
+
+def _right(call: _Call) -> Tokens:
+    length, tokens = call.constant(), call.token_list()
+    return tokens[-length:] if length > 0 else ()
+
+
+def _middle(call: _Call) -> Tokens:
+    start, length = max(call.constant(), 0), max(call.constant(), 0)
+    return call.token_list()[start : start + length]
+
+
+def _match(call: _Call) -> Tokens:
+    def essence(token: Token) -> object:
+        if call.name.kind == ".match":
+            return token.kind
+        has_text = token.kind in ("name", "cheap", "string", "unnamed")
+        return token.kind, token.text if has_text else token.value
+
+    left, right = call.token_list(","), call.token_list()
+    return [number(int([*map(essence, left)] == [*map(essence, right)]), 0)]
+
+
+def _concatenate(call: _Call) -> Tokens:
+    text = call.string()
+    while call.sees(","):
+        text += call.string()
+    if len(text) > 0xFFFF:
+        raise call.error("makes too long a string")
+    return [Token("string", text, 0)]
+
+
+def _identifier(call: _Call) -> Tokens:
+    text = call.string()
+    tokens = scan(text, call.unit.features)
+    if len(tokens) != 1 or tokens[0].kind not in ("name", "cheap", "a", "x", "y"):
+        raise call.error(f"cannot make a name of '{text}'")
+    return [tokens[0]._replace(kind="cheap" if tokens[0].kind == "cheap" else "name")]
+
+
+def _stringify(call: _Call) -> Tokens:
+    argument = call.expression()
+    if [token.kind for token in argument.tokens] in (["name"], ["cheap"], ["string"]):
+        return [Token("string", argument.tokens[0].text, 0)]
+    return [Token("string", str(argument.constant(argument.only())), 0)]
+
+
+def _format(call: _Call) -> Tokens:
+    def field(match: re.Match[str]) -> str:
+        flags, kind = match.groups()
+        if kind == "%":
+            return "%"
+        if kind == "s":
+            return f"%{flags}s" % call.string()
+        if kind not in tuple("diuoxXc"):
+            raise call.error(f"has no format '{match[0]}'")
+        value = call.constant()
+        return f"%{flags}{kind}" % (
+            value if kind in "di" else value % (256 if kind == "c" else 2**64)
+        )
+
+    return [Token("string", _FORMAT.sub(field, call.string()), 0)]
+
+
+_NAMING = (".define", ".undefine")
+_FUNCTIONS: Mapping[str, Callable[[_Call], Tokens]] = {
+    ".left": _left,
+    ".right": _right,
+    ".mid": _middle,
+    ".match": _match,
+    ".xmatch": _match,
+    ".blank": lambda call: [number(int(not call.token_list()), 0)],
+    ".tcount": lambda call: [number(len(call.token_list()), 0)],
+    ".concat": _concatenate,
+    ".ident": _identifier,
+    ".string": _stringify,
+    ".sprintf": _format,
+}
