@@ -1,8 +1,8 @@
 import sys
 
-from benchmarks import bbc, cpu, game_boy, loop
+from benchmarks import bbc, cpu, game_boy, loop, x16
 
-GROUPS = {"cpu": cpu, "bbc": bbc, "gb": game_boy, "loop": loop}
+GROUPS = {"cpu": cpu, "bbc": bbc, "gb": game_boy, "x16": x16, "loop": loop}
 
 for name in sys.argv[1:] or GROUPS:
     for result in GROUPS[name].results():

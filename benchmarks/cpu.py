@@ -34,11 +34,15 @@ def results() -> Iterator[Result]:
 
 
 def code(job: str, rounds: int) -> bytes:
-    return kit.assemble(SOURCE, machine="6502", defines={"JOB": job, "ROUNDS": rounds}).binary
+    return kit.assemble(
+        SOURCE, machine="6502", dialect="beebasm", defines={"JOB": job, "ROUNDS": rounds}
+    ).binary
 
 
 def run_ours(job: str, rounds: int) -> tuple[float, int, int]:
-    machine = kit.boot(SOURCE, machine="6502", defines={"JOB": job, "ROUNDS": rounds})
+    machine = kit.boot(
+        SOURCE, machine="6502", dialect="beebasm", defines={"JOB": job, "ROUNDS": rounds}
+    )
     start = machine.snapshot()
 
     def run() -> None:

@@ -18,6 +18,7 @@ SAVES = 30
 EDITS = {
     "elite-split": ("split.asm", "T1 =? 14622", lambda save: f"T1 =? {14000 + 64 * save}"),
     "gb-framebuffer": ("main.asm", "EQU 9 * 8", lambda save: f"EQU {56 + save}"),
+    "x16-parallax": ("parallax.s", "8, 12 ;", lambda save: f"8, {14 + 2 * save} ;"),
 }
 
 

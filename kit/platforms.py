@@ -59,7 +59,7 @@ PLATFORMS = (
         make_image=commodore_program.make,
     ),
     Platform("65c02", "ca65", "kit.firmware.bare:Bare65C02System", WDC),
-    Platform("6502", "beebasm", "kit.firmware.bare:Bare6502System", NMOS),
+    Platform("6502", "ca65", "kit.firmware.bare:Bare6502System", NMOS),
     Platform(
         "sm83",
         "rgbds",

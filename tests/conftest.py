@@ -53,7 +53,9 @@ def boot(save):
 
     def boot(source, **options):
         text = "ORG &2000 : OSWRCH = &FFEE : OSBYTE = &FFF4 : OSWORD = &FFF1 : OSCLI = &FFF7"
-        return kit.boot(save("main.asm", text + textwrap.dedent(source)), **options)
+        return kit.boot(
+            save("main.asm", text + textwrap.dedent(source)), dialect="beebasm", **options
+        )
 
     return boot
 
