@@ -112,6 +112,8 @@ def parse_define(text: str) -> tuple[str, Define]:
         return name, {"true": True, "false": False}.get(value.lower(), value)
     literal = re.sub("^(-?)%", r"\g<1>0b", re.sub("^(-?)[&$]", r"\g<1>0x", value))
     try:
-        return name, int(literal, 0) if re.match("-?0[xXbB]", literal) else float(literal)
+        if re.match("-?0[xXbB]", literal):
+            return name, int(literal, 0)
+        return name, int(literal) if re.fullmatch(r"[-+]?\d+", literal) else float(literal)
     except ValueError:
         raise UsageError(f"in -D {text}, the value is not a number or a quoted string") from None

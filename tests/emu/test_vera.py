@@ -14,6 +14,7 @@ IDLE = 0xCB, 0x80, 0xFD  # WAI, and back to it
 def x16():
     """Colour n is the 12-bit number n, so that a picture reads back as indexes."""
     machine = kit.Machine("x16")
+    machine.run(frames=1)
     machine.memory[0x1000:], machine.cpu.pc = IDLE, 0x1000
     machine.memory[ADDRESS:] = 0x00, 0xFA, 0x11
     for index in range(256):

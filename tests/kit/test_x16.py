@@ -1,5 +1,7 @@
 """The X16's memory, its built-in KERNAL, and the parallax probe."""
 
+import json
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -171,3 +173,8 @@ def test_the_probes_picture_and_costs(probe, suffix):
     assert rulers == list(np.repeat([30, 61, 91, 122, 152, 183], 80))
     on_line = [each.cycles for each in trace.routine("irq").activations if each.interrupt == "LINE"]
     assert (min(on_line), max(on_line), str(trace.routine("line").cycles)) == (107, 115, "98-106")
+
+
+def test_a_define_from_the_command_line_moves_the_interrupts(command):
+    report = json.loads(command("run", "x16-parallax", "-D", "LEAD=20", "--json").stdout)
+    assert report["handlers"][-1]["lines"] == [60, 140, 220, 300, 380, 460]

@@ -1,38 +1,29 @@
 """The Python half of the KERNAL: starting a program, the screen, files and errors."""
 
 from collections.abc import Mapping
-from functools import cache
-from pathlib import Path
 from typing import Any, cast
 
-from asm import dialects
 from asm.errors import KitError
 from asm.formats import prg
-from asm.isa.mos6502 import WDC
-from asm.program import Program
 from asm.source import Files
 from emu import profiler
-from emu.chips.vera.state import LINE_CLOCKS, LINES, SPRITES, SPRITES_ON, VIDEO
+from emu.chips.vera.state import SPRITES, SPRITES_ON, VIDEO
 from emu.machines.x16 import board
-from emu.machines.x16.board import BANKED_RAM, RAM_BANK, ROM, STP, VIAS
+from emu.machines.x16.board import BANKED_RAM, RAM_BANK, ROM, VIAS
 from emu.machines.x16.model import CommanderX16
 from emu.model import Model
-from kit import runner
 from kit.build import Build
 from kit.errors import RunError
 from kit.firmware import Firmware
-from kit.firmware.commander import characters, keyboard
+from kit.firmware.commander import characters, keyboard, rom
 from kit.firmware.commander.screen import MODES, Screen
 
-FOLDER = Path(__file__).parent
 FILE_NOT_FOUND, NO_FILE_NAME = 4, 8
 VERIFY, FIRST_VRAM_BANK = 1, 2  # what LOAD is asked to do
 USE_HEADER, HAS_NO_HEADER = 1, 2  # its secondary address
 END_OF_FILE = 0x40
 JUMP_TABLE = 0xFEA8
 POINTER, IN_FRONT = 0x13000, 0x0C
-# A real program starts with the beam anywhere. It is here for the sake of repeatable runs.
-FIRST_LINE = 360
 
 _LACKING = {
     0xFFC0: "OPEN",
@@ -60,16 +51,10 @@ _LACKING = {
 }
 
 
-@cache
-def kernal() -> Program:
-    target = dialects.Target("x16", WDC, None)
-    return dialects.load("beebasm").assemble([FOLDER / "kernal.asm"], Files(FOLDER), {}, target)
-
-
 class CommanderSystem(Firmware):
     def __init__(self) -> None:
         super().__init__()
-        self.labels = kernal().labels
+        self.labels = rom.booted().labels
         self.files: Files | None = None
         self.loaded: dict[str, bytes | None] = {}  # so that a replay finds what the run found
         self.roles[ROM:] = profiler.SYSTEM | profiler.APPROXIMATE
@@ -80,19 +65,11 @@ class CommanderSystem(Firmware):
 
     def new_model(self) -> CommanderX16:
         model = CommanderX16()
-        model.memory[ROM:] = STP
-        for address, data in kernal().blocks:
-            model.memory[address : address + len(data)] = memoryview(data)
-        model.state.characters[:] = characters.rom()
-        model.power_on()
-        Screen(model, self.labels).reset()
-        model.memory[RAM_BANK] = model.state.vera.enabled = 1
-        model.state.cpu.interrupt_disable = 0
+        model.load(rom.booted().state)
         return model
 
     def load(self, model: Model[Any], build: Build) -> None:
         self.files = build.files
-        runner.run(model, self, (LINES + FIRST_LINE) * LINE_CLOCKS)  # so there is a picture
         try:
             address, data = prg.read(build.image())
             _store(model, address, data)
@@ -128,12 +105,12 @@ class CommanderSystem(Firmware):
 
     def serve(self, model: Model[Any]) -> None:
         pc = model.state.cpu.pc
-        name = kernal().label_at(pc) or ""
+        name = rom.booted().names.get(pc)
         if pc < ROM:
             super().serve(model)
         elif not board.has_rom(model.state, pc):
             raise RunError(f"the program jumped into ROM bank {model.peek(1)}, which is not here")
-        elif name.startswith("trap_"):
+        elif name:
             getattr(_Service(self, cast(CommanderX16, model)), name)()
             model.state.cpu.pc += 1
         elif pc >= JUMP_TABLE:
