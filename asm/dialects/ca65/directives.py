@@ -13,7 +13,7 @@ from asm.dialects.ca65.records import tag_length
 from asm.dialects.ca65.segments import Encoded
 from asm.dialects.ca65.syntax import Declaration, unexpected
 from asm.dialects.ca65.tokens import Token, Tokens, as_text, split_list
-from asm.dialects.ca65.unit import Linkage, Unit
+from asm.dialects.ca65.unit import STANDARD_SEGMENTS, Linkage, Unit
 from asm.dialects.ca65.values import Size, Value, operate, resolve
 from asm.expressions import Expression
 from asm.parser import check_arguments
@@ -25,6 +25,9 @@ FEATURES = """addrsize at_in_identifiers c_comments dollar_in_identifiers dollar
     missing_char_term org_per_seg pc_assignment string_escapes ubiquitous_idents
     underline_in_numbers""".split()
 UNSUPPORTED = {
+    **dict.fromkeys(
+        ".literal .pushcharmap .popcharmap .referto".split(), "it is newer than cc65 2.19"
+    ),
     **dict.fromkeys(".p816 .p4510 .a16 .i16 .psweet16".split(), "only the 6502 and 65C02 are"),
     **dict.fromkeys(
         ".condes .constructor .destructor .interruptor".split(), "there is no C run-time library"
@@ -222,11 +225,11 @@ def _export(usual: Size, may_import: bool, evaluator: Evaluator) -> None:
     for name, size, declaration in _declarations(evaluator, "name"):
         if declaration.value:
             value = evaluator.value(declaration.value)
-            unit.define(name, value, size=size or usual, is_label=declaration.is_label)
+            unit.define(name, value, is_label=declaration.is_label)
         symbol = unit.own(name)
         symbol.is_referenced |= not may_import
-        if symbol.value is None:
-            symbol.size = size or usual or (Size.ABSOLUTE if may_import else symbol.size)
+        if symbol.value is None and may_import:
+            symbol.size = size or usual or Size.ABSOLUTE
         unit.linkages.append(Linkage(symbol, size or usual, may_import, unit.here(name.column)))
 
 
@@ -316,10 +319,7 @@ _TAKING_VALUES: Mapping[str, Callable[..., object]] = {
     ".incbin": _include_binary,
     ".org": set_origin,
     ".reloc": _relocate,
-    **{
-        f".{name.lower()}": _standard_segment(name)
-        for name in "CODE DATA RODATA BSS ZEROPAGE".split()
-    },
+    **{f".{name.lower()}": _standard_segment(name) for name in STANDARD_SEGMENTS},
     ".pushseg": lambda evaluator: evaluator.unit.section_stack.append(evaluator.unit.section),
     ".popseg": _pop_segment,
     ".pushcpu": lambda evaluator: evaluator.unit.processors.append(evaluator.unit.processor),

@@ -18,7 +18,7 @@ def _long_branch(condition: str, opposite: str) -> str:
     """Only a label that is above and near gets the short form."""
     return _macro(
         f"j{condition} target",
-        ".if .match(.left(1, {target}), 0) || .tcount({target}) <> 1 || .match({target}, :-)",
+        ".if !(.match(.right(1, {target}), name) || .match({target}, @name))",
         f"b{opposite} * + 5",
         "jmp target",
         ".elseif .defined(target) && .const(* - target) && * - target < 126",

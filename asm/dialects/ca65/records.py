@@ -8,7 +8,7 @@ from asm.dialects.ca65.evaluator import Evaluator
 from asm.dialects.ca65.syntax import unexpected
 from asm.dialects.ca65.tokens import Tokens
 from asm.dialects.ca65.unit import Unit
-from asm.dialects.ca65.values import Value, operate
+from asm.dialects.ca65.values import Operation, Value
 from asm.source import Origin
 
 KEYWORDS = (".struct", ".union", ".enum")
@@ -22,7 +22,7 @@ class Record:
     origin: Origin
     start: int
     length: int = 0
-    following: Value = 0  # in an enumeration
+    base: Value = 0  # in an enumeration, the last value that was written
 
     @property
     def offset(self) -> int:
@@ -41,7 +41,7 @@ class Records:
 
     def begin(self, keyword: str, rest: Tokens) -> None:
         is_named = bool(rest) and rest[0].kind == "name"
-        start = self.open[-1].offset if self.open else 0
+        start = self.open[-1].offset if self.open and not is_named else 0
         self.open.append(Record(keyword, is_named, self.unit.here(), start))
         if is_named:
             self.unit.enter_scope(keyword, rest[0].text)
@@ -74,8 +74,11 @@ class Records:
             if tokens[1].kind != "=":
                 raise unexpected(tokens, 1)
             evaluator = Evaluator(self.unit, tokens[2:])
-            record.following = evaluator.value(evaluator.only())
-        value, record.following = record.following, operate("+", record.following, 1)
+            record.base, record.length = evaluator.value(evaluator.only()), 0
+        base, step = record.base, record.length
+        record.length += 1
+        # ca65 leaves this sum unfolded, which can show in an address size.
+        value = Operation("+", (base, step)) if base and step else base or step
         self.unit.define(tokens[0], value)
 
     def _member(self, record: Record, tokens: Tokens) -> int:

@@ -14,6 +14,7 @@ from asm.dialects.ca65.values import Place, Size, Symbol, Value, constant_of, si
 from asm.isa.mos6502 import Opcode
 from asm.source import Origin, SourceFile
 
+STANDARD_SEGMENTS = ("CODE", "RODATA", "BSS", "DATA", "ZEROPAGE")
 LOCAL_MARK = "~"  # joins a .local name to the number of its macro call
 
 
@@ -68,7 +69,9 @@ class Unit:
         self.uses: list[Use] = []
         self.linkages: list[Linkage] = []
         self.sections: dict[str, Section] = {}
-        self.section = self.section_of("CODE", Size.ABSOLUTE)
+        for name in STANDARD_SEGMENTS:  # Even an empty one moves the linker to its `start`.
+            self.section_of(name, Size.UNKNOWN)
+        self.section = self.sections["CODE"]
         self.section_stack: list[Section] = []
         self._fixed_address: int | None = None
         self.column = 0  # of the statement
