@@ -8,7 +8,7 @@ from asm.dialects.ca65.evaluator import Evaluator
 from asm.dialects.ca65.syntax import unexpected
 from asm.dialects.ca65.tokens import Tokens
 from asm.dialects.ca65.unit import Unit
-from asm.dialects.ca65.values import Operation, Value
+from asm.dialects.ca65.values import Operation, Symbol, Value
 from asm.source import Origin
 
 KEYWORDS = (".struct", ".union", ".enum")
@@ -22,6 +22,7 @@ class Record:
     origin: Origin
     start: int
     length: int = 0
+    member: Symbol | None = None  # what the enclosing record calls it
     base: Value = 0  # in an enumeration, the last value that was written
 
     @property
@@ -57,6 +58,8 @@ class Records:
         elif tokens[0].kind == "name":
             symbol = self.unit.define(tokens[0], record.offset)
             symbol.length = self._member(record, tokens[1:]) if tokens[1:] else 0
+            if self.open[-1] is not record:
+                self.open[-1].member = symbol
         else:
             self._member(record, tokens)
 
@@ -64,6 +67,8 @@ class Records:
         record = self.open.pop()
         if record.is_named:
             self.unit.leave_scope(record.keyword).length = record.length
+        if record.member:
+            record.member.length = record.length
         if self.open:
             self.open[-1].add(record.length)
 
