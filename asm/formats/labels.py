@@ -7,6 +7,7 @@ from asm.program import Program
 VICE_SUFFIXES = ".lbl", ".vs"
 SWITCHED_ROM = range(0x4000, 0x8000)
 
+_NOT_IN_A_NAME = re.compile(r"[^\w.@%$]")  # as in `my file.s:loop`
 _BEEBASM = re.compile(r"'\.?([^']+)':\s*(\d+)L?")
 _VICE = re.compile(r"^al\s+(?:C:)?([0-9A-Fa-f]+)\s+\.?(\S+)", re.MULTILINE)
 _RGBDS = re.compile(r"^[ \t]*([0-9A-Fa-f]+):([0-9A-Fa-f]{1,4})[ \t]+([^\s;]+)", re.MULTILINE)
@@ -15,7 +16,7 @@ _RGBDS = re.compile(r"^[ \t]*([0-9A-Fa-f]+):([0-9A-Fa-f]{1,4})[ \t]+([^\s;]+)", 
 def write(program: Program, suffix: str, dialect: str = "beebasm") -> str:
     ordered = sorted(program.labels.items(), key=lambda label: label[1])
     if suffix.lower() in VICE_SUFFIXES or dialect == "ca65":
-        return "".join(f"al {address:06X} .{name}\n" for name, address in ordered)
+        return "".join(f"al {at:06X} .{_NOT_IN_A_NAME.sub('_', name)}\n" for name, at in ordered)
     if dialect == "rgbds":
         return _banked(program)
     return "[{" + ",".join(f"'{name}':{address}L" for name, address in ordered) + "}]\n"

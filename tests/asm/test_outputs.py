@@ -74,3 +74,9 @@ def test_label_files(suffix, text):
     known = {"irq.loop": 6500, "start": 6400}
     assert labels.write(Program(labels=known), suffix) == text
     assert labels.read(text) == known
+
+
+def test_a_vice_label_is_one_word():
+    assert (
+        labels.write(Program(labels={"my a.s:loop#2": 1}), ".lbl") == "al 000001 .my_a.s_loop_2\n"
+    )
