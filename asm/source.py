@@ -1,11 +1,13 @@
 """Source files, places in them, and the record of all that a build has read."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from asm.errors import KitError
+
+S = TypeVar("S")
 
 Inputs = dict[Path, bytes | None]  # each file's contents, or None where it was looked for in vain
 
@@ -107,3 +109,17 @@ class Files:
         if "\0" in source.lines[0]:
             raise KitError(f"{source.name} is binary or UTF-16; source must be UTF-8 or 8-bit")
         return source
+
+
+class Library(Generic[S]):
+    """The files of one build, each cut up once however often it is included."""
+
+    def __init__(self, files: Files, cut_up: Callable[[SourceFile], S]) -> None:
+        self.files = files
+        self.cut_up = cut_up
+        self.scripts: dict[Path, S] = {}
+
+    def load(self, path: Path) -> S:
+        if path not in self.scripts:
+            self.scripts[path] = self.cut_up(self.files.read_code(path))
+        return self.scripts[path]

@@ -8,17 +8,17 @@ from asm.assembly import Assembly
 from asm.dialects import Define, Target
 from asm.dialects.beebasm.expander import Expander
 from asm.dialects.beebasm.functions import truth
-from asm.dialects.beebasm.statements import Library
+from asm.dialects.beebasm.statements import script_of
 from asm.expressions import Value
 from asm.program import Program
-from asm.source import Files
+from asm.source import Files, Library
 
 
 def assemble(
     paths: Sequence[Path], files: Files, defines: Mapping[str, Define], target: Target
 ) -> Program:
     assembly = Assembly(files, {name: _value(define) for name, define in defines.items()})
-    library = Library(files)
+    library = Library(files, script_of)
     scripts = [library.load(path) for path in paths]
     sources = [script.source for script in scripts]
     started = time.localtime()

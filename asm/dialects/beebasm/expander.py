@@ -9,7 +9,7 @@ from asm.diagnostics import LimitError, StatementError, count, suggestion
 from asm.dialects import MAX_ITERATIONS, MAX_NESTING
 from asm.dialects.beebasm import directives, functions, instructions
 from asm.dialects.beebasm.state import BUILT_IN, State
-from asm.dialects.beebasm.statements import Library, Script, Statement, statements_of
+from asm.dialects.beebasm.statements import Script, Statement, statements_of
 from asm.dialects.beebasm.syntax import (
     MNEMONICS,
     Assignment,
@@ -21,7 +21,7 @@ from asm.dialects.beebasm.syntax import (
     parse_statement,
 )
 from asm.expressions import Expression, Name
-from asm.source import Expansion, Origin
+from asm.source import Expansion, Library, Origin
 from asm.symbols import Scope
 
 
@@ -65,7 +65,9 @@ class Frame:
 class Expander:
     """One pass over the source."""
 
-    def __init__(self, assembly: Assembly, library: Library, started: time.struct_time) -> None:
+    def __init__(
+        self, assembly: Assembly, library: Library[Script], started: time.struct_time
+    ) -> None:
         self.assembly = assembly
         self.library = library
         self.state = State(assembly, started)

@@ -5,11 +5,10 @@ A block that is skipped may hold anything, so nothing here needs a statement to 
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import lru_cache
-from pathlib import Path
 
-from asm.source import Files, SourceFile
+from asm.source import SourceFile
 
 _NAME = r"[A-Za-z_][A-Za-z0-9_]*[%$]?"
 _STATEMENT = re.compile(
@@ -94,15 +93,5 @@ def _leave_unclosed(statement: Statement, end: int) -> None:
     statement.partner = end
 
 
-@dataclass
-class Library:
-    """The files of one build, each cut up once for both passes."""
-
-    files: Files
-    scripts: dict[Path, Script] = field(default_factory=dict)
-
-    def load(self, path: Path) -> Script:
-        if path not in self.scripts:
-            source = self.files.read_code(path)
-            self.scripts[path] = Script(source, statements_of(enumerate(source.lines, 1)))
-        return self.scripts[path]
+def script_of(source: SourceFile) -> Script:
+    return Script(source, statements_of(enumerate(source.lines, 1)))

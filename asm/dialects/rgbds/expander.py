@@ -13,7 +13,6 @@ from asm.dialects.rgbds.lines import (
     BLOCK_KEYWORDS,
     RAW_STRING,
     STRING,
-    Library,
     Line,
     Script,
     lines_of,
@@ -30,7 +29,7 @@ from asm.dialects.rgbds.unit import Unit
 from asm.dialects.rgbds.values import signed, symbol_name
 from asm.expressions import Expression
 from asm.parser import check_arguments
-from asm.source import Expansion, Origin
+from asm.source import Expansion, Library, Origin
 
 _HEAD = re.compile(r"[ \t]*(?:(#?[A-Za-z_.][A-Za-z0-9_#$@.]*)(::?|\?)?|(:))")
 _SEPARATOR = re.compile(rf"{RAW_STRING}|{STRING}|(::)")
@@ -67,7 +66,7 @@ class Frame:
 
 
 class Expander:
-    def __init__(self, unit: Unit, library: Library) -> None:
+    def __init__(self, unit: Unit, library: Library[Script]) -> None:
         self.unit = unit
         self.linker = unit.linker
         self.library = library

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 
-from asm.source import Files, SourceFile
+from asm.source import SourceFile
 
 RAW_STRING = r'#"""[\s\S]*?"""|#"[^"\n]*"'
 STRING = r'"""(?:\\[\s\S]|[^\\])*?"""|"(?:\\[\s\S]|[^"\\\n])*"' + r"|'(?:\\.|[^'\\\n])*'"
@@ -85,15 +84,5 @@ def lines_of(text: str, number: int = 1, *, numbered: bool = True) -> list[Line]
     return lines
 
 
-@dataclass
-class Library:
-    """The files of one build, each cut up once."""
-
-    files: Files
-    scripts: dict[Path, Script] = field(default_factory=dict)
-
-    def load(self, path: Path) -> Script:
-        if path not in self.scripts:
-            source = self.files.read_code(path)
-            self.scripts[path] = Script(source, lines_of("\n".join(source.lines)))
-        return self.scripts[path]
+def script_of(source: SourceFile) -> Script:
+    return Script(source, lines_of("\n".join(source.lines)))
