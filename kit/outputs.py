@@ -51,11 +51,14 @@ def _default_output(build: Build) -> Path | None:
 
 def _product(build: Build, path: Path) -> bytes:
     suffix, image_suffix = path.suffix.lower(), build.project.platform.image_suffix
+    conversions = build.project.platform.conversions
     if suffix == ".bin":
         return build.program.binary
     if suffix == image_suffix:
         return build.image()
-    choices = " or ".join(filter(None, [image_suffix, ".bin"]))
+    if suffix in conversions:
+        return conversions[suffix](build.image())
+    choices = " or ".join(filter(None, [image_suffix, *conversions, ".bin"]))
     raise UsageError(f"the extension of {path} picks its format, and must be {choices}")
 
 

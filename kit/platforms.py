@@ -1,7 +1,7 @@
 """The machines that the kit knows. Nothing here loads an emulator until it is asked for."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, cast
 
@@ -11,7 +11,7 @@ from asm.isa import sm83
 from asm.isa.mos6502 import NMOS, WDC, InstructionSet
 from asm.program import Program
 from kit.errors import UsageError
-from kit.images import acorn_disc, commodore_program, game_boy_rom
+from kit.images import acorn_disc, atari_basic, atari_executable, commodore_program, game_boy_rom
 
 if TYPE_CHECKING:
     from kit.firmware import Firmware
@@ -27,10 +27,28 @@ class Platform:
     image_suffix: str | None = None
     make_image: Callable[[Program, str | None], bytes] | None = None
     takes_boot_command: bool = False
+    other_images: tuple[str, ...] = ()  # suffixes that it boots, but that no build makes
+    # By suffix, what else can be made from its image.
+    conversions: Mapping[str, Callable[[bytes], bytes]] = field(default_factory=dict, compare=False)
+
+    def boots(self, suffix: str) -> bool:
+        suffix = suffix.lower().replace(".gbc", ".gb")  # many of those run on either console
+        return suffix in (self.image_suffix, *self.other_images)
 
     def new_firmware(self) -> "Firmware":
         return cast("Firmware", resolve_name(self.firmware)())
 
+
+_ATARI = Platform(
+    "atari",
+    "mads",
+    "kit.firmware.atari.system:AtariSystem",
+    NMOS,
+    image_suffix=".xex",
+    make_image=atari_executable.make,
+    other_images=(".atr",),
+    conversions={".lst": atari_basic.listing},
+)
 
 PLATFORMS = (
     Platform(
@@ -58,6 +76,8 @@ PLATFORMS = (
         image_suffix=".prg",
         make_image=commodore_program.make,
     ),
+    _ATARI,
+    replace(_ATARI, name="atari-ntsc", firmware="kit.firmware.atari.system:AtariNtscSystem"),
     Platform("65c02", "ca65", "kit.firmware.bare:Bare65C02System", WDC),
     Platform("6502", "ca65", "kit.firmware.bare:Bare6502System", NMOS),
     Platform(
@@ -78,8 +98,7 @@ def by_name(name: str) -> Platform:
 
 
 def by_image_suffix(suffix: str) -> Platform | None:
-    suffix = suffix.lower().replace(".gbc", ".gb")  # many of those run on either console
-    return next((each for each in PLATFORMS if each.image_suffix == suffix), None)
+    return next((each for each in PLATFORMS if each.boots(suffix)), None)
 
 
 def by_dialect(dialect: str | None) -> Platform:

@@ -15,7 +15,7 @@ from kit.errors import UsageError
 from kit.platforms import Platform
 
 DEFAULT_FRAMES = 50
-OTHER_IMAGES = ".dsd", ".uef", ".xex", ".atr", ".bin", ".rom"
+OTHER_IMAGES = ".dsd", ".uef", ".bin", ".rom"
 
 FileName = str | os.PathLike[str]
 
@@ -151,7 +151,7 @@ def _choose_platform(name: str | None, dialect: str | None, sources: Sequence[Pa
             raise UsageError(f"{source}: {source.suffix} images are not supported")
         if implied and len(sources) > 1:
             raise UsageError(f"{source} is an image, and cannot be built with other files")
-        if implied and name and platforms.by_name(name).image_suffix != implied.image_suffix:
+        if implied and name and not platforms.by_name(name).boots(source.suffix):
             raise UsageError(f"the machine '{name}' cannot load {source}")
     return platforms.by_name(name) if name else implied or platforms.by_dialect(dialect)
 

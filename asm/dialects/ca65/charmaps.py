@@ -17,3 +17,4 @@ def _petscii() -> bytes:
 
 
 PETSCII = _petscii()
+ATASCII = bytes.maketrans(b"\a\t\n\f", b"\xfd\x7f\x9b\x7d")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from asm.dialects.ca65.build import Build
-from asm.dialects.ca65.charmaps import PETSCII, UNCHANGED
+from asm.dialects.ca65.charmaps import ATASCII, PETSCII, UNCHANGED
 from asm.dialects.ca65.config import Area, Config, Segment
 from asm.dialects.ca65.segments import Fragment
 from asm.dialects.ca65.values import Symbol, operate
@@ -77,7 +77,10 @@ def _basic_program(build: Build, platform: Platform) -> Config:
 
 
 PLAIN = Platform(_plain, 0x1000, 0x10000, range(0x100))
+_ATARI = Platform(_plain, 0x2E00, 0xBC20, range(0x82, 0x100), ATASCII, ("__ATARI__",))
 PLATFORMS = {
+    "atari": _ATARI,
+    "atari-ntsc": _ATARI,
     "bbc": Platform(_plain, 0x1900, 0x10000, range(0x70, 0x100)),
     "x16": Platform(
         _basic_program, 0x0801, 0x9F00, range(0x22, 0x80), PETSCII, ("__CBM__", "__CX16__"), True
