@@ -30,6 +30,7 @@ class Model(ABC, Generic[S]):
     unemulated_names: ClassVar[Mapping[Any, str]] = {}
 
     vram: Bytes | None = None
+    palette: Bytes | None = None  # RGB for each colour value, where those are fixed
 
     def __init__(self) -> None:
         self.block = Block(self.layout)
@@ -44,7 +45,7 @@ class Model(ABC, Generic[S]):
         """Run whole instructions, until the clock reaches `deadline` at the latest."""
         probe = self.state.probe
         probe.deadline, probe.last_frame, probe.logging = deadline, last_frame, logging
-        probe.stop, probe.event_count = Stop.DEADLINE, 0
+        probe.stop, probe.event_count, probe.stolen = Stop.DEADLINE, 0, 0
         probe.skipping &= logging is Logging.HANDLERS
         self.run()
         return Stop(probe.stop)

@@ -38,12 +38,21 @@ class Kind(IntEnum):
     INSTRUCTION = 0  # logged as it ends: the next one's address, its Flow, the stack pointer
     READ = 1  # the address, the byte, -
     WRITE = 2  # the address, the byte, whether the beam was in the blank
-    STALL = 3  # -, the clocks that the CPU was held for, -
+    STALL = 3  # the Hold, the clocks that the CPU was held for, -
     REQUEST = 4  # -, the interrupt source that a chip raised, how many clocks ago
     RELEASE = 5  # -, the interrupt source that was acknowledged, -
     IDLE = 6  # a cycle with no access: -, -, -
     LOST_READ = 7  # the address, the byte, how many clocks too late it was
     LOST_WRITE = 8  # the same
+
+
+class Hold(IntEnum):
+    """What kept the CPU from running."""
+
+    STRETCH = 0  # a slow chip
+    DMA = 1
+    WSYNC = 2
+    HALT = 3  # its own HALT or WAI
 
 
 class Event:
@@ -67,6 +76,7 @@ class Probe:
     logging: int
     skipping: bool  # instructions are being left out, until the next interrupt
     handler_stack: int  # the stack pointer at which the outermost handler will have returned, or 0
+    stolen: int  # clocks that DMA has taken since the last instruction was logged
     event_count: int
     hazard_count: int  # it is never reset
     breakpoints: Annotated[Bytes, 0x10000]

@@ -4,6 +4,8 @@ An instruction is an addressing mode (`addressing`), a pattern of access (`core`
 (`operations`). Those that move the program counter or the stack are in `control`.
 A machine chooses the 65C02 by wiring `bus.is_cmos`; what is peculiar to it is in `cmos`.
 
-Not emulated: RDY, SO and the reset sequence. ANE and LXA, which differ from chip to chip, use the
+RDY is the business of a machine's bus.
+
+Not emulated: SO and the reset sequence. ANE and LXA, which differ from chip to chip, use the
 constant $EE.
 """

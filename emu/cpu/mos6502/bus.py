@@ -27,6 +27,17 @@ def always(m: Computer) -> bool:
 
 
 @pin
+def nmi_is_brief(m: Computer) -> bool:
+    """Whether the machine holds the line low for only two cycles."""
+    return False
+
+
+@pin
+def acknowledge(m: Computer) -> None:
+    """Tells the machine that an interrupt has been taken, since nothing on the bus does."""
+
+
+@pin
 def sleep(m: Computer) -> None:
     """Let time pass after WAI, up to the deadline or the next thing that could interrupt."""
     m.clock = m.probe.deadline

@@ -8,6 +8,7 @@ from emu.cpu.mos6502.bus import (
     idle,
     idle_on_stack,
     is_cmos,
+    nmi_is_brief,
     poll,
     pull,
     push,
@@ -146,6 +147,8 @@ def enter_handler(m: Computer, break_bit: int) -> None:
     vector = NMI_VECTOR if cpu.inputs & NMI else IRQ_VECTOR
     cpu.inputs &= ~NMI
     push(m, status(cpu) | break_bit)
+    if nmi_is_brief(m):
+        cpu.inputs &= ~NMI  # too late to take over, and gone before the CPU looks again
     cpu.interrupt_disable = 1
     cpu.decimal &= not is_cmos(m)
     cpu.interrupting = 0  # there is no poll here: a handler's first instruction always runs

@@ -6,12 +6,22 @@ from emu.arrays import byte_at
 from emu.compiler import cold, hot, jump_table, pin
 from emu.cpu.mos6502 import cmos
 from emu.cpu.mos6502.addressing import effective_address, indexed, pointer_at
-from emu.cpu.mos6502.bus import fetch, fetch_word, idle, is_cmos, poll, read, sleep, write
+from emu.cpu.mos6502.bus import (
+    acknowledge,
+    fetch,
+    fetch_word,
+    idle,
+    is_cmos,
+    poll,
+    read,
+    sleep,
+    write,
+)
 from emu.cpu.mos6502.control import branch, control, interrupt
 from emu.cpu.mos6502.decode import FLOWS, MODES, OPERATIONS, PATTERNS, Operation, Pattern
 from emu.cpu.mos6502.operations import change_registers, consume, modified, stored
 from emu.cpu.mos6502.registers import WAITING, Computer
-from emu.system import Kind, Logging, at_breakpoint, log, log_at
+from emu.system import Hold, Kind, Logging, at_breakpoint, log, log_at
 
 
 @hot
@@ -25,12 +35,21 @@ def run(m: Computer) -> None:
         if cpu.interrupting:
             interrupt(m)
             if probe.logging:
-                log(m, Kind.INSTRUCTION, cpu.pc, Flow.INTERRUPT.value, cpu.s)
+                log_instruction(m, Flow.INTERRUPT.value)
+            acknowledge(m)
         elif not at_breakpoint(m, cpu.pc):
             opcode = fetch(m) + 256 * is_cmos(m)
             execute(m, opcode)
             if probe.logging:
-                log(m, Kind.INSTRUCTION, cpu.pc, byte_at(FLOWS, opcode), cpu.s)
+                log_instruction(m, byte_at(FLOWS, opcode))
+
+
+@hot
+def log_instruction(m: Computer, flow: int) -> None:
+    if m.probe.stolen:
+        log(m, Kind.STALL, Hold.DMA.value, m.probe.stolen, 0)
+        m.probe.stolen = 0
+    log(m, Kind.INSTRUCTION, m.cpu.pc, flow, m.cpu.s)
 
 
 @cold
@@ -38,7 +57,7 @@ def go_on_waiting(m: Computer) -> None:
     start = m.clock
     sleep(m)
     cmos.end_wait(m)
-    log_at(Logging.HANDLERS, m, Kind.STALL, 0, m.clock - start, 0)
+    log_at(Logging.HANDLERS, m, Kind.STALL, Hold.HALT.value, m.clock - start, 0)
     log_at(Logging.HANDLERS, m, Kind.INSTRUCTION, m.cpu.pc, Flow.HALT.value, m.cpu.s)
 
 

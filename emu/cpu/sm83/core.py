@@ -9,7 +9,7 @@ from emu.compiler import cold, hot
 from emu.cpu.sm83 import bus
 from emu.cpu.sm83.instructions import execute
 from emu.cpu.sm83.registers import Computer
-from emu.system import Kind, Logging, at_breakpoint, log, log_at
+from emu.system import Hold, Kind, Logging, at_breakpoint, log, log_at
 
 FIRST_VECTOR = 0x40
 FLOWS = np.array([BY_CODE[code].flow if code in BY_CODE else 0 for code in range(256)], np.uint8)
@@ -54,7 +54,7 @@ def stay_halted(m: Computer) -> None:
     start = m.clock
     m.cpu.halted = not bus.sleep(m, m.probe.deadline)
     if not m.probe.skipping:
-        log_at(Logging.HANDLERS, m, Kind.STALL, 0, m.clock - start, 0)
+        log_at(Logging.HANDLERS, m, Kind.STALL, Hold.HALT.value, m.clock - start, 0)
         log_at(Logging.HANDLERS, m, Kind.INSTRUCTION, m.cpu.pc, Flow.HALT.value, m.cpu.sp)
 
 

@@ -5,7 +5,7 @@ from emu.chips import crtc6845, via6522, video_ula
 from emu.compiler import cold, hot
 from emu.machines.bbc import peripherals, video
 from emu.machines.bbc.board import RAM_END, Board, Unemulated
-from emu.system import Kind, Logging, log_at, note_unemulated, sleep_until
+from emu.system import Hold, Kind, Logging, log_at, note_unemulated, sleep_until
 
 OS_ROM = 0xC000
 IO_START = 0xFC00  # FRED and JIM, the expansion bus
@@ -76,7 +76,7 @@ def reach(m: Board, address: int) -> None:
     if runs_at_one_megahertz(address):
         # The access takes one whole 1 MHz cycle, and may have to wait for the next to start.
         stall = 2 - (m.clock & 1)
-        log_at(Logging.HANDLERS, m, Kind.STALL, 0, stall, 0)
+        log_at(Logging.HANDLERS, m, Kind.STALL, Hold.STRETCH.value, stall, 0)
         for _ in range(stall):
             wake(m)  # clock by clock, so that an interrupt is logged when it is raised
             m.clock += 1

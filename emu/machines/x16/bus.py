@@ -8,7 +8,7 @@ from emu.compiler import cold, hot
 from emu.cpu.mos6502.registers import IRQ
 from emu.machines.x16 import board
 from emu.machines.x16.board import BANKED_RAM, EXPANSION, FM_SOUND, SLOW_EXPANSION, VIAS, Board
-from emu.system import Kind, Logging, change_requests, end_frame, log_at, sleep_until
+from emu.system import Hold, Kind, Logging, change_requests, end_frame, log_at, sleep_until
 
 SLOW_STALL = 3  # some chips are reached at 2 MHz
 
@@ -60,7 +60,7 @@ def slow_write(m: Board, address: int, value: int) -> None:
 @hot
 def reach(m: Board, address: int) -> None:
     if FM_SOUND <= address < EXPANSION or SLOW_EXPANSION <= address < BANKED_RAM:
-        log_at(Logging.HANDLERS, m, Kind.STALL, 0, SLOW_STALL, 0)
+        log_at(Logging.HANDLERS, m, Kind.STALL, Hold.STRETCH.value, SLOW_STALL, 0)
         for _ in range(SLOW_STALL):
             wake(m)
             m.clock += 1
