@@ -1,0 +1,1 @@
+"""The built-in operating system of the Atari 800XL."""

@@ -1,0 +1,94 @@
+\ The handlers of E:, S: and K:, and the disk's routines. Python does most of their work.
+
+BREAK_ABORT = 128
+NO_KEY = &FF
+DISK_DRIVE = &31
+READS_DATA = &40 : WRITES_DATA = &80
+STATUS_COMMAND = 'S' : PUT_COMMAND = 'P' : WRITE_COMMAND = 'W'
+
+.succeed
+    LDY #SUCCESS : RTS
+.no_function
+    LDY #NO_FUNCTION : RTS
+
+.trap_open_editor EQUB JAM : JMP screen_opened
+.trap_open_screen EQUB JAM
+.screen_opened
+    LDA #&40 : STA NMIEN
+    LDA POKMSK : ORA #&C0 : STA POKMSK : STA IRQEN  \ the keys and BREAK
+    TYA : RTS
+
+.trap_screen_get EQUB JAM : JMP screen_done
+.trap_draw EQUB JAM : JMP screen_done
+
+.screen_put
+    LDY SSFLAG : BNE screen_put
+.trap_screen_put EQUB JAM : JMP screen_done
+
+.editor_put
+    LDY SSFLAG : BNE editor_put
+.trap_editor_put EQUB JAM
+
+\ A real character takes some hundreds of cycles. A program that prints for ever needs to, too.
+.screen_done
+{
+    LDX #40
+.pause
+    DEX : BNE pause
+    LDX BRKKEY : BEQ abort
+    CPY #0 : RTS
+}
+.abort
+    LDY #BREAK_ABORT : STY BRKKEY : RTS
+
+\ A line is typed and edited in full, and then read back from the screen a character at a time.
+.editor_get
+    LDA BUFCNT : BNE trap_next_input
+.trap_begin_input EQUB JAM
+.type
+    JSR keyboard_get : BMI typing_failed
+    CMP #EOL : BEQ trap_end_input
+    JSR editor_put : BPL type
+.typing_failed
+    LDA #EOL : CPY #0 : RTS
+.trap_end_input EQUB JAM
+.trap_next_input EQUB JAM : JMP succeed
+
+.keyboard_get
+    LDA BRKKEY : BEQ abort
+    LDA CH : CMP #NO_KEY : BEQ keyboard_get
+.trap_translate_key EQUB JAM  \ sets carry for a key that gives no character
+    BCS keyboard_get
+    CPY #0 : RTS
+
+.initialise_serial
+    LDA #PORT_DATA : STA PACTL : STA PBCTL
+    LDA #3 : STA SSKCTL : STA SKCTL : STA SOUNDR  \ POKEY scans the keyboard
+    RTS
+
+.initialise_disk
+    LDA #160 : STA DSKTIM
+    LDA #128 : STA DSCTLN : LDA #0 : STA DSCTLN + 1
+    RTS
+
+\ Fills in the rest of the device control block from the command.
+.disk_command
+{
+    LDA #DISK_DRIVE : STA DDEVIC
+    LDA #7 : STA DTIMLO
+    LDA DSCTLN : STA DBYTLO : LDA DSCTLN + 1 : STA DBYTLO + 1
+    LDX #WRITES_DATA
+    LDA DCOMND : CMP #PUT_COMMAND : BEQ ready : CMP #WRITE_COMMAND : BEQ ready
+    LDX #READS_DATA
+    CMP #STATUS_COMMAND : BNE ready
+    LDA #LO(DVSTAT) : STA DBUFLO : LDA #HI(DVSTAT) : STA DBUFLO + 1
+    LDA #4 : STA DBYTLO : LDA #0 : STA DBYTLO + 1
+.ready
+    STX DSTATS
+}
+.serial_io
+.trap_serial EQUB JAM
+    LDA #0 : STA CRITIC
+    CLI
+    STY DSTATS : STY STATUS
+    CPY #0 : RTS

@@ -1,0 +1,100 @@
+"""The serial bus as SIOV sees it: drive 1 with an .atr in it, and nothing else."""
+
+import hashlib
+from typing import NamedTuple
+
+from asm.formats import atr
+from kit.errors import RunError
+from kit.firmware.atari.workspace import DeviceError, Workspace
+
+FIRST_DRIVE = 0x31
+READ, WRITE, PUT, STATUS, READ_GEOMETRY = b"RWPSN"
+READS_DATA = 0x40  # in DSTATS
+TIMEOUT, REFUSED, BAD_CHECKSUM = 138, 139, 143
+MOTOR_ON, IS_DOUBLE_DENSITY, IS_ENHANCED_DENSITY = 0x10, 0x20, 0x80
+ENHANCED_SECTORS, TRACKS = 1040, 40
+VERSION_LENGTH = 16
+
+_LACKING = {0x40: "the printer", 0x5F: "the cassette", 0x60: "the cassette"}
+
+
+class _Write(NamedTuple):
+    earlier: bytes  # the version that it changed
+    sector: int
+    data: bytes
+
+
+class Drive:
+    """Each write makes a new version of the disk, named by a hash.
+
+    The machine holds only that name, so a snapshot or a replay finds the disk as it was then.
+    """
+
+    def __init__(self, disk: atr.Disk | None = None) -> None:
+        self.disk = disk
+        self.writes: dict[bytes, _Write] = {}
+        self.unanswered: set[int] = set()
+
+    def serve(self, memory: Workspace) -> None:
+        """Carry out the command in the device control block."""
+        device, command = (memory["DDEVIC"] + memory["DUNIT"] - 1) & 0xFF, memory["DCOMND"]
+        if device in _LACKING:
+            raise RunError(f"the built-in operating system does not have {_LACKING[device]}")
+        if device != FIRST_DRIVE or self.disk is None:
+            self.unanswered.add(device)
+            raise DeviceError(TIMEOUT)
+        if command in (WRITE, PUT):
+            self._write(memory, memory.word("DAUX1"))
+        elif command == READ:
+            _deliver(memory, self.read(memory, memory.word("DAUX1")))
+        elif command in (STATUS, READ_GEOMETRY):
+            _deliver(memory, _status(self.disk) if command == STATUS else _geometry(self.disk))
+        else:
+            raise RunError(f"the built-in disk drive does not have the command ${command:02X}")
+
+    def read(self, memory: Workspace, sector: int) -> bytes:
+        if self.disk is None or not 1 <= sector <= len(self.disk.sectors):
+            raise DeviceError(REFUSED)
+        version = memory.read_hidden("disk_version", VERSION_LENGTH)
+        while write := self.writes.get(version):
+            if write.sector == sector:
+                return write.data
+            version = write.earlier
+        return self.disk.sectors[sector - 1]
+
+    def _write(self, memory: Workspace, sector: int) -> None:
+        length = len(self.read(memory, sector))
+        if memory.word("DBYTLO") != length:
+            raise DeviceError(REFUSED)
+        earlier = memory.read_hidden("disk_version", VERSION_LENGTH)
+        data = memory.read(memory.word("DBUFLO"), length)
+        version = hashlib.sha256(earlier + sector.to_bytes(2) + data).digest()[:VERSION_LENGTH]
+        self.writes[version] = _Write(earlier, sector, data)
+        memory.write_hidden("disk_version", version)
+
+
+def _deliver(memory: Workspace, data: bytes) -> None:
+    """Asking for too much waits in vain. Asking for too little takes data for the checksum."""
+    if memory["DSTATS"] & READS_DATA:
+        wanted = memory.word("DBYTLO")
+        memory.write(memory.word("DBUFLO"), data[:wanted])
+        if wanted != len(data):
+            raise DeviceError(TIMEOUT if wanted > len(data) else BAD_CHECKSUM)
+
+
+def _status(disk: atr.Disk) -> bytes:
+    """The drive's flags, the controller's inverted ones, and the seconds that a format may take."""
+    if disk.sector_size == atr.DOUBLE_DENSITY:
+        density = IS_DOUBLE_DENSITY
+    else:
+        density = IS_ENHANCED_DENSITY if len(disk.sectors) == ENHANCED_SECTORS else 0
+    return bytes([MOTOR_ON | density, 0xFF, 0xE0, 0])
+
+
+def _geometry(disk: atr.Disk) -> bytes:
+    """A PERCOM block. A disk of an odd size is one long track."""
+    count = min(len(disk.sectors), 0xFFFF)
+    tracks = TRACKS if count in (720, ENHANCED_SECTORS) else 1
+    is_mfm = disk.sector_size == atr.DOUBLE_DENSITY or count == ENHANCED_SECTORS
+    layout = bytes([tracks, 1]) + (count // tracks).to_bytes(2) + bytes([0, 4 * is_mfm])
+    return layout + disk.sector_size.to_bytes(2) + b"\xff\0\0\0"

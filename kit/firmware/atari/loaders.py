@@ -1,0 +1,73 @@
+"""Starts a program: a .xex as a DOS loads it, or a disk as the ROM boots it."""
+
+from collections.abc import Sequence
+
+from asm.formats import atr, xex
+from kit.errors import RunError
+from kit.firmware.atari import rom
+from kit.firmware.atari.drive import FIRST_DRIVE, READ, Drive
+from kit.firmware.atari.workspace import SUCCESS, Workspace
+
+# A .xex returns to a JAM at the bottom of the stack. It cannot be in ROM, since an INITAD routine
+# may switch the ROM out so that the next segment loads under it.
+RETURN = 0x01FF
+BOOT_BUFFER, BOOT_HEADER = 0x0400, 6
+
+
+class Executable:
+    def __init__(self, segments: Sequence[xex.Segment]) -> None:
+        self.segments = segments
+        self.lost: set[int] = set()  # the addresses of segments that met the ROM
+
+    def begin(self, memory: Workspace) -> None:
+        memory.set_word("RUNAD", self.segments[0].address)
+        self._load_from(memory, 0)
+
+    def resume(self, memory: Workspace, os_is_mapped: bool) -> None:
+        """What was called has returned."""
+        index = int.from_bytes(memory.read_hidden("next_segment", 4))
+        if index <= len(self.segments):
+            self._load_from(memory, index)
+        elif os_is_mapped:
+            memory.model.set_register("pc", memory.word("DOSVEC"))
+        else:
+            raise RunError("the program returned with the operating system's ROM switched out")
+
+    def _load_from(self, memory: Workspace, index: int) -> None:
+        """Load as far as the next thing to call, and call it."""
+        while index < len(self.segments):
+            segment, index = self.segments[index], index + 1
+            if not memory.write(segment.address, segment.data):
+                self.lost.add(segment.address)
+            if segment.sets(xex.INITAD):
+                self._call(memory, "INITAD", index)
+                return
+        self._call(memory, "RUNAD", index + 1)
+
+    def _call(self, memory: Workspace, vector: str, next_index: int) -> None:
+        memory.write_hidden("next_segment", next_index.to_bytes(4))
+        memory[RETURN] = rom.JAM
+        memory.model.set_register("s", (RETURN - 1) & 0xFF)
+        memory.model.enter_subroutine(memory.word(vector), RETURN)
+
+
+def boot_disk(memory: Workspace, drive: Drive, disk: atr.Disk) -> None:
+    """Sector 1 starts with flags, a count of sectors, their address and a value for DOSINI."""
+    header = drive.read(memory, 1)[:BOOT_HEADER]
+    count, address = header[1] or 256, int.from_bytes(header[2:4], "little")
+    if not any(header):
+        raise RunError("the disk does not boot: its first sector has no boot header")
+    if count > len(disk.sectors):
+        raise RunError(f"the disk boots from {count} sectors, but has only {len(disk.sectors)}")
+    for index in range(count):
+        data = drive.read(memory, index + 1)[: atr.SINGLE_DENSITY]
+        memory.write(BOOT_BUFFER, data)
+        memory.write(address + index * atr.SINGLE_DENSITY, data)
+    memory.write("DFLAGS", header[:4])
+    memory.write("DOSINI", header[4:])
+    memory.set_word("RAMLO", address + BOOT_HEADER)
+    # Boot code often sets only what differs from this last read.
+    memory.write("DDEVIC", bytes([FIRST_DRIVE, 1, READ, SUCCESS]))
+    for name, value in ("DBUFLO", BOOT_BUFFER), ("DTIMLO", 7), ("DBYTLO", 128), ("DAUX1", count):
+        memory.set_word(name, value)
+    memory.model.enter_subroutine(memory.word("RAMLO"), memory.address("booted"))

@@ -1,0 +1,57 @@
+"""Builds the operating system's ROM, and boots it once for every machine to start from."""
+
+from functools import cache
+from pathlib import Path
+
+from emu.machines.atari.model import Atari800XL, Atari800XLNtsc
+from emu.state import NEVER
+from emu.system import Logging
+from kit.firmware import booting
+from kit.firmware.atari import characters, keyboard
+from kit.firmware.atari.drive import Drive
+from kit.firmware.atari.services import Services
+from kit.firmware.atari.workspace import Workspace
+
+FOLDER = Path(__file__).parent
+JAM = 0x02
+START, HARDWARE, FLOATING_POINT, FONT = 0xC000, 0xD000, 0xD800, 0xE000
+INTERNATIONAL_FONT = 0xCC00
+
+
+def holds(address: int) -> bool:
+    return address >= START and not HARDWARE <= address < FLOATING_POINT
+
+
+@cache
+def booted(is_pal: bool) -> booting.Booted:
+    return booting.remember(_boot_pal if is_pal else _boot_ntsc, FOLDER)
+
+
+def _boot_pal() -> bytes:
+    return _boot(Atari800XL())
+
+
+def _boot_ntsc() -> bytes:
+    return _boot(Atari800XLNtsc())
+
+
+def _boot(model: Atari800XL) -> bytes:
+    program = booting.assemble(FOLDER / "os.asm")
+    labels, cpu = program.labels, model.state.cpu
+    # A jump into a real ROM's insides meets a JAM here, and is reported for what it is.
+    model.os_rom[:] = JAM
+    for address, data in [
+        *(block for block in program.blocks if holds(block[0])),
+        (labels["key_table"], keyboard.table()),
+        (FONT, characters.character_set(is_international=False)),
+        (INTERNATIONAL_FONT, characters.character_set(is_international=True)),
+    ]:
+        model.os_rom[address - START :][: len(data)] = memoryview(data)
+    model.power_on()
+    memory = Workspace(model, labels)
+    for trap in ("trap_reset", "trap_open_editor", "trap_load"):
+        model.advance(model.clocks_per_second, NEVER, Logging.OFF)
+        assert cpu.pc == labels[trap]
+        if trap != "trap_load":
+            Services(memory, Drive()).run(trap)
+    return booting.packed(program, model)

@@ -1,0 +1,84 @@
+"""What Python does at each `trap_` label of the ROM."""
+
+from kit.errors import RunError
+from kit.firmware.atari import editor, keyboard, screen, startup
+from kit.firmware.atari.drive import Drive
+from kit.firmware.atari.screen import Surface
+from kit.firmware.atari.workspace import SUCCESS, DeviceError, Workspace
+
+DRAW, FILL = 17, 18
+NO_FUNCTION = 146
+STACK = 0x0100
+
+
+class Services:
+    def __init__(self, memory: Workspace, drive: Drive) -> None:
+        self.memory = memory
+        self.drive = drive
+        self.cpu = memory.model.state.cpu
+
+    def run(self, trap: str) -> None:
+        """The ROM goes on after its JAM, with a status in Y."""
+        try:
+            getattr(self, trap)()
+            self.cpu.y = SUCCESS
+        except DeviceError as error:
+            self.cpu.y, self.cpu.carry = error.status, 0
+        self.cpu.pc += 1
+
+    def trap_reset(self) -> None:
+        startup.reset(self.memory, self.cpu.a)
+
+    def trap_break(self) -> None:
+        low, high = (self.memory[STACK | (self.cpu.s + at) & 0xFF] for at in (3, 4))
+        raise RunError(f"BRK at ${((high << 8 | low) - 2) & 0xFFFF:04X} with no handler on VBREAK")
+
+    def trap_boot_error(self) -> None:
+        raise RunError("the disk's boot code returned with carry set, which is a BOOT ERROR")
+
+    def trap_serial(self) -> None:
+        self.drive.serve(self.memory)
+
+    def trap_open_editor(self) -> None:
+        screen.open_mode(self.memory, 0, 0)
+
+    def trap_open_screen(self) -> None:
+        screen.open_mode(self.memory, self.memory["ICAX2Z"] & 0x0F, self.memory["ICAX1Z"])
+
+    def trap_screen_get(self) -> None:
+        surface = Surface(self.memory)
+        surface.hide_cursor()
+        self.cpu.a = self.memory["ATACHR"] = surface.get()
+
+    def trap_screen_put(self) -> None:
+        surface = Surface(self.memory)
+        if self.memory["DINDEX"]:
+            surface.put(self.cpu.a)
+        else:
+            editor.Editor(surface).put_plainly(self.cpu.a)
+
+    def trap_draw(self) -> None:
+        command = self.memory["ICCOMZ"]
+        if command not in (DRAW, FILL):
+            raise DeviceError(NO_FUNCTION)
+        Surface(self.memory).draw(fills=command == FILL)
+
+    def trap_editor_put(self) -> None:
+        editor.active(self.memory).put(self.cpu.a)
+
+    def trap_begin_input(self) -> None:
+        editor.active(self.memory).begin_input()
+
+    def trap_end_input(self) -> None:
+        line = editor.active(self.memory).end_input()
+        self.memory.write_hidden("input_line", line[::-1])
+        self.memory["BUFCNT"] = len(line)
+
+    def trap_next_input(self) -> None:
+        """The line is kept backwards, so BUFCNT is both what is left and where the next one is."""
+        self.cpu.a = self.memory.read_hidden("input_line", self.memory["BUFCNT"] or 1)[-1]
+        self.memory["BUFCNT"] -= 1
+
+    def trap_translate_key(self) -> None:
+        character = keyboard.take(self.memory)
+        self.cpu.a, self.cpu.carry = character or 0, character is None

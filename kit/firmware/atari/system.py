@@ -1,0 +1,176 @@
+"""The Python half of the Atari's operating system: whose code is where, and what a JAM means."""
+
+from typing import Any, ClassVar, NoReturn, cast
+
+from asm.errors import KitError
+from asm.formats import atr, xex
+from asm.program import Program
+from asm.source import Origin
+from emu.machines.atari.model import Atari800XL, Atari800XLNtsc
+from emu.model import Model
+from emu.profiler import APPROXIMATE, SYSTEM
+from kit.build import Build
+from kit.errors import RunError
+from kit.firmware import Firmware
+from kit.firmware.atari import loaders, rom
+from kit.firmware.atari.drive import Drive
+from kit.firmware.atari.services import Services
+from kit.firmware.atari.workspace import Workspace
+
+BASIC = range(0xA000, 0xC000)
+PORTB, WITHOUT_BASIC = 0xD301, 0x02
+BYTES_COMPARED = 8  # on each side of a JAM, to tell a copy of the ROM from other code
+
+_LACKING = {
+    "printer": "the printer, P:",
+    "cassette": "the cassette, C:",
+    "DOS": "a DOS, so there is no D: device",
+}
+_FLOATING_POINT = {
+    0xD800: "AFP",
+    0xD8E6: "FASC",
+    0xD9AA: "IFP",
+    0xD9D2: "FPI",
+    0xDA44: "ZFR0",
+    0xDA46: "ZF1",
+    0xDA60: "FSUB",
+    0xDA66: "FADD",
+    0xDADB: "FMUL",
+    0xDB28: "FDIV",
+    0xDD40: "PLYEVL",
+    0xDD89: "FLD0R",
+    0xDD8D: "FLD0P",
+    0xDD98: "FLD1R",
+    0xDD9C: "FLD1P",
+    0xDDA7: "FST0R",
+    0xDDAB: "FST0P",
+    0xDDB6: "FMOVE",
+    0xDDC0: "EXP",
+    0xDDCC: "EXP10",
+    0xDECD: "LOG",
+    0xDED1: "LOG10",
+}
+
+
+class AtariSystem(Firmware):
+    """RAM shares the ROM's addresses, so only those of the ROM's real code have its role.
+
+    Any of them that the program is assembled to, or loads into, are the program's instead.
+    """
+
+    machine: ClassVar[type[Atari800XL]] = Atari800XL
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.rom = rom.booted(self.machine.is_pal)
+        self.drive = Drive()
+        self.executable: loaders.Executable | None = None
+        labels = self.rom.labels
+        self.roles[labels["EDITRV"] : labels["code_end"]] = SYSTEM | APPROXIMATE
+        self.roles[labels["nmi"] : labels["exact_end"]] = SYSTEM
+        self.roles[labels["XITVBV"]] = SYSTEM
+
+    def new_model(self) -> Atari800XL:
+        model = self.machine()
+        model.load(self.rom.state)
+        return model
+
+    def load(self, model: Model[Any], build: Build) -> None:
+        source, image = build.project.sources[0], build.image()
+        try:
+            if source.suffix.lower() == ".atr":
+                self.drive = Drive(atr.read(image))
+            else:
+                self.executable = loaders.Executable(xex.read(image))
+            self._start(cast(Atari800XL, model))
+        except KitError as error:
+            raise KitError(f"{source}: {error}") from None
+        code = (piece for piece in build.program.pieces if piece.opcode)
+        for piece in code:
+            self.roles[piece.address : piece.address + len(piece.data)] = 0
+        if self.executable:
+            self.roles[loaders.RETURN] = SYSTEM | APPROXIMATE
+            for segment in self.executable.segments if build.project.is_image else ():
+                self.roles[segment.address : segment.end] = 0
+
+    def source_at(self, program: Program, model: Model[Any], location: int) -> Origin | None:
+        """Where both have code, the CPU is in whichever PORTB has in."""
+        if location != model.state.cpu.pc or not rom.holds(location):
+            return super().source_at(program, model, location)
+        is_rom = cast(Atari800XL, model).os_is_mapped
+        piece = None if is_rom else program.piece_at(location, model.peek)
+        return piece.origin if piece else None
+
+    def warnings(self) -> list[str]:
+        lost = self.executable.lost if self.executable else ()
+        return [
+            *(
+                f"the segment at ${address:04X} reaches the ROM, where its bytes were lost; "
+                "switch the ROM out from an INITAD routine first"
+                for address in sorted(lost)
+            ),
+            *(
+                f"SIO timed out: there is no serial device ${device:02X}"
+                for device in sorted(self.drive.unanswered)
+            ),
+        ]
+
+    def describe(self, address: int) -> str:
+        if address == self.rom.labels["finished"]:
+            return "in the operating system, because the program has returned"
+        if self.rom.labels["keyboard_get"] <= address < self.rom.labels["trap_translate_key"]:
+            return "in the operating system, waiting for a key"
+        return super().describe(address)
+
+    def serve(self, model: Model[Any]) -> None:
+        atari, pc = cast(Atari800XL, model), model.state.cpu.pc
+        memory, name = Workspace(model, self.rom.labels), self.rom.names.get(pc, "")
+        if pc == loaders.RETURN and self.executable:
+            self.executable.resume(memory, atari.os_is_mapped)
+        elif pc in BASIC and not model.peek(PORTB) & WITHOUT_BASIC:
+            self._blame_caller(pc, f"the program jumped to ${pc:04X} in BASIC, which is not here")
+        elif not _is_in_rom(atari, pc):
+            super().serve(model)
+        elif name == "trap_load":
+            self._start(atari)
+        elif name.startswith("trap_"):
+            Services(memory, self.drive).run(name)
+        else:
+            self._blame_caller(pc, _why_absent(name.removeprefix("lacks_"), pc))
+
+    def _blame_caller(self, address: int, message: str) -> NoReturn:
+        """An error in the system's code gets the line of the program's last instruction."""
+        self.roles[address] = SYSTEM | APPROXIMATE
+        raise RunError(message)
+
+    def _start(self, model: Atari800XL) -> None:
+        memory = Workspace(model, self.rom.labels)
+        if self.executable:
+            self.executable.begin(memory)
+        elif self.drive.disk:
+            loaders.boot_disk(memory, self.drive, self.drive.disk)
+        else:
+            model.set_register("pc", self.rom.labels["finished"])
+
+
+class AtariNtscSystem(AtariSystem):
+    machine = Atari800XLNtsc
+
+
+def _is_in_rom(model: Atari800XL, address: int) -> bool:
+    """A program may copy the ROM to the RAM under it, so as to patch it, and run the copy."""
+    if not rom.holds(address) or model.os_is_mapped:
+        return rom.holds(address)
+    start, end = max(address - BYTES_COMPARED, rom.START), min(address + BYTES_COMPARED, 0x10000)
+    original = model.os_rom[start - rom.START : end - rom.START]
+    return model.read_block(start, end) == original.tobytes()
+
+
+def _why_absent(name: str, address: int) -> str:
+    if name:
+        call = _LACKING.get(name, f"{name} (${address:04X})")
+    elif rom.FLOATING_POINT <= address < rom.FONT:
+        call = f"floating point: {_FLOATING_POINT.get(address, 'the routine')} (${address:04X})"
+    else:
+        return f"the program jumped to ${address:04X}, inside the real ROM, which is not here"
+    return f"the built-in operating system does not have {call}"
