@@ -10,7 +10,10 @@ NAMES = "PORTA PORTB PACTL PBCTL"
 # Bits of a control register. The middle three are the mode of the second control line.
 DATA_SELECTED, LINE_MODE, LINE_FLAG = 0x04, 0x38, 0x40
 LINE_INTERRUPTS, RISING_EDGE, LINE_IS_OUTPUT = 0x08, 0x10, 0x20
-HELD_LOW, HELD_HIGH = 0x30, 0x38
+PULSED, HELD_LOW, HELD_HIGH = 0x28, 0x30, 0x38
+
+# What the chip has done with that line since it was last an input.
+STEADY, FELL, ROSE = 0, 1, 2
 
 
 class Port:
@@ -18,7 +21,7 @@ class Port:
     direction: int
     control: int
     pulled_low: int  # by what is plugged in
-    edge_is_pending: bool  # the chip drove its own control line, and will see that as an input
+    line_history: int
 
 
 @hot
@@ -50,18 +53,18 @@ def write_data(port: Port, value: int) -> None:
 @hot
 def write_control(port: Port, value: int, is_port_b: bool) -> None:
     """Going from output to input can flag an interrupt, and the two ports differ in when."""
-    was, mode = port.control & LINE_MODE, value & LINE_MODE
-    flag = port.control & LINE_FLAG
-    if mode & LINE_IS_OUTPUT:
-        flag = 0
-        if is_port_b and mode == HELD_HIGH:
-            port.edge_is_pending |= was == HELD_LOW
-        elif mode != HELD_HIGH:
-            port.edge_is_pending = mode == HELD_LOW and not is_port_b
-    else:
-        if port.edge_is_pending and (is_port_b or mode & RISING_EDGE):
-            flag = LINE_FLAG
-        port.edge_is_pending = False
+    mode, history = value & LINE_MODE, port.line_history
+    flag = 0 if mode & LINE_IS_OUTPUT else port.control & LINE_FLAG
+    if mode == HELD_LOW:
+        port.line_history = FELL
+    elif mode == HELD_HIGH and history == FELL:
+        port.line_history = ROSE
+    elif mode == PULSED:
+        port.line_history = STEADY
+    elif not mode & LINE_IS_OUTPUT:
+        port.line_history = STEADY
+        sees_edge = history == ROSE if is_port_b else history != STEADY and mode & RISING_EDGE != 0
+        flag = LINE_FLAG if sees_edge else flag
     port.control = value & 0x3F | flag
 
 

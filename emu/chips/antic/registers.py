@@ -100,11 +100,8 @@ def holds_ready_low(antic: Antic, clock: int) -> bool:
 @hot
 def write_nmien(antic: Antic, value: int, clock: int) -> None:
     """Enabled on the very cycle that it shows in NMIST, an interrupt comes a cycle late."""
-    cycle, cause = clock - antic.line_start, antic.cause
-    if cycle == STATUS_CYCLE and value & ~antic.nmien & cause:
-        antic.nmi_at = clock + 2
-    elif not value & cause:
-        antic.nmi_at = NEVER
+    if clock - antic.line_start == STATUS_CYCLE and value & ~antic.nmien & antic.cause:
+        antic.nmi_at = antic.line_start + NMI_CYCLE + 1
     antic.nmien = value & (VBI | DLI)
 
 

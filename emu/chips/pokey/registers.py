@@ -30,7 +30,7 @@ KEY_DOWN, SHIFT_DOWN, KEY_OVERRUN = 0x04, 0x08, 0x40  # SKSTAT's bits are low wh
 
 
 def power_on(pokey: Pokey) -> None:
-    pokey.arrives_at = pokey.restart_at = pokey.resync_at = NEVER
+    pokey.arrives_at = pokey.restart_at = pokey.resync_at = pokey.serial.pulse_at = NEVER
     pokey.kbcode = 0xFF
     for index in range(4):
         timers.reload(pokey, index, 0)

@@ -2,6 +2,7 @@
 
 from emu.chips.pokey.state import FORCE_BREAK, SERIAL_CLOCKS, Pokey
 from emu.compiler import hot
+from emu.state import NEVER
 
 BITS = 10  # with the start and stop bits
 STOP_BIT = 0x200
@@ -29,7 +30,7 @@ def sends_one(pokey: Pokey) -> bool:
 def pulse(pokey: Pokey) -> bool:
     """Two of the timer's pulses make a bit. True if SEROUT has just been emptied."""
     serial = pokey.serial
-    serial.clock_is_high = not serial.clock_is_high
+    serial.clock_is_high, serial.pulse_at = not serial.clock_is_high, NEVER
     if not serial.clock_is_high:
         return False
     serial.shifter >>= 1

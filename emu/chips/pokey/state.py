@@ -27,6 +27,7 @@ class Serial:
     shifter: int  # the bits to go, from the one on the line
     bits_left: int
     clock_is_high: bool
+    pulse_at: int
 
 
 class Pokey:

@@ -21,9 +21,9 @@ from emu.compiler import cold, hot
 from emu.state import NEVER
 
 BORROW_DELAY = 3  # from the tick that counts past zero to the reload
-RESTART_DELAY, RESYNC_DELAY = 3, 2
+RESTART_DELAY, RESYNC_DELAY, SERIAL_DELAY = 3, 2, 3
 # The 64 kHz and 15 kHz clocks: cycles to a tick, and to the first after the initial state.
-PERIOD_64K, FIRST_64K, PERIOD_15K, FIRST_15K = 28, 20, 114, 79
+PERIOD_64K, FIRST_64K, PERIOD_15K, FIRST_15K = 28, 21, 114, 80
 
 
 @hot
@@ -85,7 +85,7 @@ def resume(pokey: Pokey, clock: int) -> None:
 
 @hot
 def next_change(pokey: Pokey) -> int:
-    due = min(pokey.arrives_at, pokey.restart_at, pokey.resync_at)
+    due = min(pokey.arrives_at, pokey.restart_at, pokey.resync_at, pokey.serial.pulse_at)
     for index in range(4):
         due = min(due, item_at(pokey.timers, index).borrow_at)
     return due
@@ -98,6 +98,8 @@ def catch_up(pokey: Pokey, clock: int) -> None:
         if now == pokey.arrives_at:
             pokey.latched |= pokey.arriving & pokey.irqen
             pokey.arriving, pokey.arrives_at = 0, NEVER
+        if now == pokey.serial.pulse_at and serial.pulse(pokey):
+            pokey.latched |= OUTPUT_READY & pokey.irqen
         if now == pokey.restart_at or now == pokey.resync_at:
             restart(pokey, now)
         for index in range(4):
@@ -132,8 +134,8 @@ def borrow(pokey: Pokey, index: int, clock: int) -> None:
     if pokey.skctl & TWO_TONE and (index == 1 or (index == 0 and serial.sends_one(pokey))):
         pokey.resync_at = clock + RESYNC_DELAY
     pokey.arriving |= interrupt_of(index)
-    if index == serial.output_timer(pokey) and serial.pulse(pokey):
-        pokey.arriving |= OUTPUT_READY
+    if index == serial.output_timer(pokey):
+        pokey.serial.pulse_at = clock + SERIAL_DELAY
     pokey.arrives_at = clock + 1 if pokey.arriving else NEVER
 
 

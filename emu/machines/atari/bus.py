@@ -10,8 +10,8 @@ from emu.compiler import cold, hot
 from emu.cpu.mos6502.bus import poll
 from emu.cpu.mos6502.registers import IRQ, NMI
 from emu.machines.atari import memory_map, video
-from emu.machines.atari.board import ANTIC, PIA, POKEY, Board
-from emu.machines.atari.memory_map import PAGE, is_among, is_hardware
+from emu.machines.atari.board import PIA, POKEY, Board
+from emu.machines.atari.memory_map import is_among, is_hardware
 from emu.state import NEVER
 from emu.system import Hold, Kind, Logging, change_requests, log_at, sleep_until
 
@@ -71,8 +71,6 @@ def slow_write(m: Board, address: int, value: int) -> None:
     if m.probe.logging >= Logging.BUS:
         log_at(Logging.BUS, m, Kind.WRITE, address, value, 1 if video.is_in_blank(m) else 0)
     memory_map.store(m, address, value)
-    if address & PAGE == ANTIC and address & 15 == antic.NMIEN:
-        withdraw_nmi(m)
     finish(m, address, value)
 
 
@@ -89,7 +87,7 @@ def reach(m: Board) -> None:
 def finish(m: Board, address: int, value: int) -> None:
     video.see_bus(m, value)
     if POKEY <= address < PIA + 0x100:
-        update_irq(m)
+        change_irq(m, m.clock)
     sleep_until(m, next_event(m))
 
 
@@ -126,19 +124,6 @@ def wake(m: Board) -> None:
     if m.clock > m.irq_changed_at:
         m.cpu.inputs = m.cpu.inputs & NMI | (IRQ if m.requests & IRQ_SOURCES else 0)
         m.irq_changed_at = NEVER
-
-
-@hot
-def withdraw_nmi(m: Board) -> None:
-    """NMIEN can still stop an interrupt on the cycle in which it is raised."""
-    if video.cycle_of(m) == antic.NMI_CYCLE and m.antic.cause & ~m.antic.nmien:
-        m.cpu.inputs &= ~NMI
-        acknowledge(m)
-
-
-@hot
-def update_irq(m: Board) -> None:
-    change_irq(m, m.clock)
 
 
 @cold

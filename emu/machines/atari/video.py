@@ -36,7 +36,7 @@ def cycle_of(m: Board) -> int:
 @hot
 def beam(m: Board) -> int:
     """The colour clock that GTIA is at."""
-    return 2 * cycle_of(m) - 2
+    return 2 * cycle_of(m)
 
 
 @hot
@@ -151,7 +151,7 @@ def see_bus(m: Board, value: int) -> None:
 @hot
 def write_antic(m: Board, register: int, value: int) -> None:
     if register == antic_registers.DMACTL:
-        catch_up(m, 2 * antic_registers.WRITE_DELAY + 2)
+        catch_up(m, 2 * antic_registers.WRITE_DELAY)
     elif register == antic_registers.CHBASE:
         fetch_before(m, cycle_of(m) + antic_registers.WRITE_DELAY)
     elif register == antic_registers.CHACTL or register == antic_registers.HSCROL:
@@ -162,8 +162,10 @@ def write_antic(m: Board, register: int, value: int) -> None:
 
 @hot
 def write_gtia(m: Board, register: int, value: int) -> None:
-    if register < gtia.GRAFP0:
+    if register < gtia.SIZEP0:
         objects.shift_up_to(m.gtia, beam(m) + gtia.POSITION_DELAY)
+    elif register < gtia.GRAFP0:
+        objects.shift_up_to(m.gtia, beam(m) + gtia.SIZE_DELAY)
     elif register < gtia.COLPM0:
         objects.shift_up_to(m.gtia, beam(m) + gtia.GRAPHICS_DELAY)
     elif register == gtia.PRIOR:
