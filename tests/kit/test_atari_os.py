@@ -440,7 +440,9 @@ def test_sectors_and_status_are_read(boot_disk, size, flags):
     assert (disk_command(machine, b"R", 6), machine.memory[0x303]) == (139, 139)
     machine.memory[0x301] = 2
     assert machine.call(SIOV).y == 138
-    with pytest.raises(kit.RunError, match=r"the command \$21"):
+    assert disk_command(machine, b"?") == 139
+    assert len(machine.firmware.warnings()) == 2
+    with pytest.raises(kit.RunError, match="cannot format"):
         disk_command(machine, b"!")
 
 

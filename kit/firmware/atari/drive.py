@@ -9,6 +9,7 @@ from kit.firmware.atari.workspace import DeviceError, Workspace
 
 FIRST_DRIVE = 0x31
 READ, WRITE, PUT, STATUS, READ_GEOMETRY = b"RWPSN"
+FORMAT_COMMANDS = 0x21, 0x22
 READS_DATA = 0x40  # in DSTATS
 TIMEOUT, REFUSED, BAD_CHECKSUM = 138, 139, 143
 MOTOR_ON, IS_DOUBLE_DENSITY, IS_ENHANCED_DENSITY = 0x10, 0x20, 0x80
@@ -33,7 +34,7 @@ class Drive:
     def __init__(self, disk: atr.Disk | None = None) -> None:
         self.disk = disk
         self.writes: dict[bytes, _Write] = {}
-        self.unanswered: set[int] = set()
+        self.failures: set[str] = set()
 
     def serve(self, memory: Workspace) -> None:
         """Carry out the command in the device control block."""
@@ -41,7 +42,7 @@ class Drive:
         if device in _LACKING:
             raise RunError(f"the built-in operating system does not have {_LACKING[device]}")
         if device != FIRST_DRIVE or self.disk is None:
-            self.unanswered.add(device)
+            self.failures.add(f"SIO timed out: there is no serial device ${device:02X}")
             raise DeviceError(TIMEOUT)
         if command in (WRITE, PUT):
             self._write(memory, memory.word("DAUX1"))
@@ -49,8 +50,11 @@ class Drive:
             _deliver(memory, self.read(memory, memory.word("DAUX1")))
         elif command in (STATUS, READ_GEOMETRY):
             _deliver(memory, _status(self.disk) if command == STATUS else _geometry(self.disk))
-        else:
-            raise RunError(f"the built-in disk drive does not have the command ${command:02X}")
+        elif command in FORMAT_COMMANDS:
+            raise RunError(f"the built-in disk drive cannot format (the command ${command:02X})")
+        else:  # Loaders try other drives' commands, and expect a plain one to refuse.
+            self.failures.add(f"the disk drive refused the command ${command:02X}")
+            raise DeviceError(REFUSED)
 
     def read(self, memory: Workspace, sector: int) -> bytes:
         if self.disk is None or not 1 <= sector <= len(self.disk.sectors):

@@ -109,10 +109,7 @@ class AtariSystem(Firmware):
                 "switch the ROM out from an INITAD routine first"
                 for address in sorted(lost)
             ),
-            *(
-                f"SIO timed out: there is no serial device ${device:02X}"
-                for device in sorted(self.drive.unanswered)
-            ),
+            *sorted(self.drive.failures),
         ]
 
     def describe(self, address: int) -> str:
