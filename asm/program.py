@@ -52,6 +52,7 @@ class Program:
     pieces: Sequence[Piece] = ()
     blocks: Sequence[tuple[int, bytes]] = ()  # memory as the build left it: (address, data)
     linked: bytes | None = None  # the file that a linker wrote, in the layout that it was given
+    start: int | None = None  # where the source says to start running
     cartridge_ram: int = 0  # the bytes of it that sections need
     sources: Sequence[SourceFile] = ()
     warnings: Sequence[Diagnostic] = ()
@@ -78,7 +79,9 @@ class Program:
 
     @property
     def entry(self) -> int:
-        """Where to start when nothing says: a label `start` or `main`, or the first instruction."""
+        """Where the source says, or a label `start` or `main`, or the first instruction."""
+        if self.start is not None:
+            return self.start
         code = [piece.address for piece in self.pieces if piece.opcode]
         named = [at for name, at in self.labels.items() if name.lower() in ("start", "main")]
         if not code:

@@ -1,0 +1,287 @@
+"""Decides which statement comes next: includes, macros and repeats."""
+
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from pathlib import PurePath
+from typing import TypeVar
+
+from asm.diagnostics import LimitError, StatementError
+from asm.dialects import MAX_ITERATIONS, MAX_NESTING
+from asm.dialects.mads import commands, conditions, declarations, directives, macros, procedures
+from asm.dialects.mads.lines import Line, Script, keyword_of
+from asm.dialects.mads.macros import Macro, Substitution
+from asm.dialects.mads.state import State
+from asm.dialects.mads.symbols import Symbol
+from asm.dialects.mads.syntax import (
+    Statement,
+    parse_expression,
+    parse_expressions,
+    parse_file,
+    parse_statement,
+)
+from asm.errors import KitError
+from asm.expressions import Expression
+from asm.source import Expansion, Library, Origin
+
+T = TypeVar("T")
+
+_MACRO_ENDS = (".endm", ".mend")
+_REPEAT_ENDS = (".endr", ".rend")
+
+Frame = Generator[Line, None, None]  # the lines to come of a file, a macro or a repeat
+
+
+class Expander:
+    """One pass over the source."""
+
+    def __init__(self, state: State, library: Library[Script]) -> None:
+        self.state = state
+        self.library = library
+        self.conditions = conditions.Conditions(state)
+        self.frames: list[Frame] = []
+        self.calls: list[tuple[int, int]] = []  # for each macro, the frames and conditions outside
+        self.iterations = 0
+
+    def run(self, scripts: Sequence[Script]) -> None:
+        for script in scripts:
+            self.push(line for line in script.lines)
+            while self.frames:
+                if line := next(self.frames[-1], None):
+                    self.state.origin = line.origin
+                    self.attempt(self.execute, line)
+                else:
+                    self.frames.pop()
+        self.attempt(lambda _: self.finish(), None)
+
+    def attempt(self, action: Callable[[T], None], subject: T) -> None:
+        try:
+            action(subject)
+        except StatementError as error:
+            self.state.survive(error)
+        except RecursionError:
+            raise LimitError("this expression is too long or too deeply nested") from None
+
+    def finish(self) -> None:
+        state = self.state
+        state.refuse_skip()
+        unclosed = [(".if", each.origin) for each in self.conditions.open]
+        for keyword, state.origin in [
+            *unclosed,
+            *((b.keyword, b.origin) for b in state.blocks[1:]),
+        ]:
+            state.note("error", f"this {keyword} is never closed", 0)
+        state.lay_out_variables(state.blocks[0])
+
+    @property
+    def origin(self) -> Origin:
+        assert self.state.origin
+        return self.state.origin
+
+    def execute(self, line: Line) -> None:
+        keyword = keyword_of(line.text)
+        if keyword in conditions.KEYWORDS:
+            self.conditions.run(keyword, line)
+        elif self.conditions.are_skipping:
+            return
+        elif (absorb := self.state.blocks[-1].absorb) and keyword not in _STRUCTURAL:
+            absorb(line.text)
+        else:
+            self.perform(parse_statement(line.text))
+
+    def perform(self, statement: Statement) -> None:
+        state, keyword = self.state, statement.keyword
+        if keyword == ".macro":
+            self.define_macro(statement)
+            return
+        if keyword in directives.NAMING:
+            directives.NAMING[keyword](state, statement)
+            return
+        self.attempt(state.label, statement.label)
+        if keyword in directives.HANDLERS:
+            directives.HANDLERS[keyword](state, statement)
+        elif keyword in _STEERING:
+            _STEERING[keyword](self, statement)
+        elif keyword.startswith(":"):
+            self.repeat_line(statement)
+        elif keyword:
+            self.invoke(statement)
+
+    def invoke(self, statement: Statement) -> None:
+        """Instructions, a macro, a procedure or a type. A macro may end a chain: `sne:name`."""
+        state, symbols = self.state, self.state.symbols
+        *words, last = statement.word.split(":")
+        if unknown := next((word for word in words if not commands.is_command(word)), None):
+            raise self.explain(unknown, statement)
+        if commands.is_command(last):
+            commands.run(state, [*words, last], statement.rest, statement.column)
+            return
+        commands.run(state, words, "", statement.column)
+        if macro := symbols.meaning(last, Macro):
+            self.count_iterations(1)
+            self.push(self.expand(macro, statement))
+        elif procedure := symbols.meaning(last, procedures.Procedure):
+            procedures.call(state, statement, procedure)
+        elif type_ := symbols.meaning(last, declarations.Type):
+            declarations.reserve(state, statement, type_)
+        else:
+            raise self.explain(last, statement)
+
+    def explain(self, word: str, statement: Statement) -> StatementError:
+        known = [*map(str.lower, commands.NAMES), *directives.HANDLERS, *directives.NAMING]
+        known += [*_STEERING, *conditions.KEYWORDS, ".macro"]
+        if topic := directives.UNSUPPORTED.get(word.lower()):
+            message = f"'{word}' is not supported: it is for {topic}"
+        elif statement.label.lower() in known:
+            return StatementError(f"'{statement.label}' is a label here; indent an instruction")
+        elif word[0] in ".#":
+            message = f"'{word}' is not a supported directive{self.state.suggest(word, *known)}"
+        else:
+            message = f"there is no instruction or macro '{word}'{self.state.suggest(word, *known)}"
+        return StatementError(message, statement.column)
+
+    def push(self, frame: Frame) -> None:
+        if len(self.frames) > MAX_NESTING:
+            raise LimitError(
+                f"macros, repeats and includes are nested more than {MAX_NESTING} deep"
+            )
+        self.frames.append(frame)
+
+    def unwind(self, depth: int) -> None:
+        while len(self.frames) > depth:
+            self.frames.pop().close()
+
+    def count_iterations(self, number: int) -> None:
+        self.iterations += number
+        if self.iterations > MAX_ITERATIONS:
+            raise LimitError(f"more than {MAX_ITERATIONS:,} repeats and macro calls")
+
+    def take_body(self, statement: Statement, ends: Sequence[str]) -> list[Line]:
+        body = []
+        depth = 0
+        for line in self.frames[-1]:
+            keyword = keyword_of(line.text)
+            depth += (keyword == statement.keyword) - (keyword in ends)
+            if depth < 0:
+                label = line.text[: line.text.lower().index(keyword)].rstrip()
+                return [*body, line._replace(text=label)] if label else body
+            body.append(line)
+        raise StatementError(f"this {statement.word} has no {ends[0]}", statement.column)
+
+    def include(self, statement: Statement) -> None:
+        part = parse_file(statement.rest)
+        if part.index or part.limits or part.is_inverse:
+            raise StatementError("icl takes only a file's name", part.column)
+        name = part.name if PurePath(part.name).suffix else f"{part.name}.asm"
+        try:
+            script = self.library.load(self.state.find(name, part.column))
+        except KitError as error:
+            raise StatementError(str(error), part.column) from None
+        self.count_iterations(1)
+        expansion = Expansion("included from here", self.origin._replace(column=statement.column))
+        self.push(line.expanded(line.text, expansion) for line in script.lines)
+
+    def define_macro(self, statement: Statement) -> None:
+        body = self.take_body(statement, _MACRO_ENDS)
+        name, rest = declarations.name_of(statement)
+        if commands.is_command(name) or name.lower() in directives.HANDLERS:
+            raise StatementError(f"'{name}' is an instruction, and cannot name a macro")
+        macro = Macro(name, macros.parameters_of(rest), body)
+        path = self.state.symbols.path(name, outside_macros=True)
+        self.state.symbols.define(path, Symbol(0, self.origin, path, meaning=macro))
+
+    def expand(self, macro: Macro, statement: Statement) -> Frame:
+        symbols, counters = self.state.symbols, self.state.counters
+        arguments = macros.arguments_of(statement.rest, counters[-1] if counters else None)
+        substitution = Substitution(arguments, macro.parameters)
+        expansion = Expansion(f"in macro {macro.name}", self.site(statement))
+        self.calls.append((len(self.frames) - 1, len(self.conditions.open)))
+        symbols.enter(symbols.unique(macro.name), is_macro=True)
+        try:
+            for line in macro.body:
+                yield line.expanded(substitution.apply(line.text), expansion)
+        finally:
+            symbols.leave(is_macro=True)
+            self.calls.pop()
+
+    def site(self, statement: Statement) -> Origin:
+        return self.origin._replace(column=self.origin.column + statement.column)
+
+    def exit_macro(self, statement: Statement) -> None:
+        if not self.calls:
+            raise StatementError(f"this {statement.word} is not in a macro", statement.column)
+        frames, open_conditions = self.calls[-1]
+        del self.conditions.open[open_conditions:]
+        self.unwind(frames)
+
+    def repeat_block(self, statement: Statement) -> None:
+        body = self.take_body(statement, _REPEAT_ENDS)
+        if not statement.rest:
+            raise StatementError(".rept needs a count", statement.column)
+        count, *parameters = parse_expressions(statement.rest)
+        self.push(self.repeat(body, self.times(count), parameters, self.site(statement)))
+
+    def repeat_line(self, statement: Statement) -> None:
+        count = parse_expression(" " * (statement.column + 1) + statement.word[1:])
+        if not statement.rest:
+            raise StatementError(f"'{statement.word}' has nothing to repeat", statement.column)
+        body = [Line(statement.rest, self.origin)]
+        self.push(self.repeat(body, self.times(count), [parse_expression("#")], None))
+
+    def times(self, count: Expression) -> int:
+        times = self.state.evaluate(count)
+        if times < 0:
+            raise StatementError(f"nothing can be repeated {times} times", count.column)
+        self.count_iterations(times)
+        return times
+
+    def repeat(
+        self, body: Sequence[Line], times: int, values: Sequence[Expression], site: Origin | None
+    ) -> Frame:
+        """A line that repeats itself has no `site`, since it is the only place to blame."""
+        counters, origin = self.state.counters, self.origin
+        counters.append(0)
+        try:
+            for counters[-1] in range(times):
+                self.state.origin = origin
+                arguments = [macros.number(self.state.evaluate(each)) for each in values]
+                lines = _substituted(body, Substitution(arguments)) if values else body
+                if site:
+                    expansion = Expansion(f"in .rept, with # = {counters[-1]}", site)
+                    lines = (line.expanded(line.text, expansion) for line in lines)
+                yield from lines
+        finally:
+            counters.pop()
+
+    def quietly(self, statement: Statement) -> None:
+        """.nowarn comes before a statement. Nothing here gives the warnings that it hides."""
+        if statement.rest:
+            self.execute(Line(statement.rest, self.origin))
+
+    def end(self, statement: Statement) -> None:
+        declarations.expect_end(statement.rest)
+        self.conditions.open.clear()
+        self.unwind(0)
+
+    def stray_end(self, statement: Statement) -> None:
+        opening = ".macro" if statement.keyword in _MACRO_ENDS else ".rept"
+        raise StatementError(f"this {statement.word} has no {opening}", statement.column)
+
+
+def _substituted(body: Iterable[Line], substitution: Substitution) -> Iterator[Line]:
+    """The parameters in an inner .rept are its own."""
+    depth = 0
+    for line in body:
+        yield line if depth else line._replace(text=substitution.apply(line.text))
+        keyword = keyword_of(line.text)
+        depth += (keyword == ".rept") - (keyword in _REPEAT_ENDS)
+
+
+_STEERING: dict[str, Callable[[Expander, Statement], None]] = {
+    **dict.fromkeys((".exit", ".exitm"), Expander.exit_macro),
+    **dict.fromkeys(("end", ".en"), Expander.end),
+    **dict.fromkeys((*_MACRO_ENDS, *_REPEAT_ENDS), Expander.stray_end),
+    "icl": Expander.include,
+    ".rept": Expander.repeat_block,
+    ".nowarn": Expander.quietly,
+}
+# What keeps its meaning among the lines of a .struct, an .enum or an .array.
+_STRUCTURAL = frozenset((*directives.ENDS, ".rept"))
