@@ -40,12 +40,17 @@ def byte_of(state: State, operand: Operand, index: int, size: int) -> Operand:
     if size == 1 or operand.mode is Mode.INDIRECT_Y:
         return operand
     column = operand.value.column
-    if operand.mode not in _INDEXED_DIRECTLY or operand.step or operand.is_selected:
+    is_plain = not (operand.step or operand.is_selected or operand.label)
+    if operand.mode not in _INDEXED_DIRECTLY or not is_plain:
         raise StatementError("this operand is not supported for more than one byte", column)
     if operand.mode is Mode.IMMEDIATE:
         value = state.fit(state.evaluate(operand.value), size, column)
         return replace(operand, value=Constant(value >> 8 * index & 0xFF, column))
     return replace(operand, value=combine("+", operand.value, Constant(index, column)))
+
+
+def _high_byte(state: State, operand: Operand, has_y_moved: bool) -> Operand:
+    return byte_of(state, operand, 0 if has_y_moved and operand.mode is Mode.ABSOLUTE_Y else 1, 2)
 
 
 def _refuse_pointers(*operands: Operand, only_stepping: bool = False) -> None:
@@ -61,15 +66,18 @@ def move_byte(register: str, state: State, source: Operand, target: Operand) -> 
 
 def move_word(register: str, state: State, source: Operand, target: Operand) -> None:
     _refuse_pointers(source, only_stepping=True)
-    if source.mode is Mode.INDIRECT_Y or target.step == "DEY":
+    if source.mode is not Mode.IMMEDIATE or target.step == "DEY":
         _refuse_pointers(target, only_stepping=True)
-    low, high = (byte_of(state, source, index, 2) for index in range(2))
+    has_pointer = Mode.INDIRECT_Y in (source.mode, target.mode)
+    low, high = byte_of(state, source, 0, 2), _high_byte(state, source, has_pointer)
+    # MADS loads two equal bytes only once, unless they are of an address.
+    loads_once = source.mode is Mode.IMMEDIATE and low == high and not state.used_address
     move_byte(register, state, low, byte_of(state, target, 0, 2))
-    if Mode.INDIRECT_Y in (source.mode, target.mode) and not target.step:
+    if has_pointer and not target.step:
         assemble(state, "INY")
-    if source.mode is not Mode.IMMEDIATE or low != high:
+    if not loads_once:
         assemble(state, f"LD{register}", high)
-    assemble(state, f"ST{register}", byte_of(state, target, 1, 2))
+    assemble(state, f"ST{register}", _high_byte(state, target, has_pointer))
 
 
 def _add(arithmetic: Arithmetic, state: State, operand: Operand) -> None:
@@ -94,19 +102,18 @@ def _add_words(
     if not has_pointer:
         _refuse_pointers(*operands)
 
-    def add_byte(index: int) -> None:
-        for mnemonic, operand in zip(("LDA", arithmetic.operation, "STA"), operands, strict=True):
-            assemble(state, mnemonic, byte_of(state, operand, index, 2))
-
+    steps = [*zip(("LDA", arithmetic.operation, "STA"), operands, strict=True)]
     assemble(state, arithmetic.prepare)
-    add_byte(0)
+    for mnemonic, operand in steps:
+        assemble(state, mnemonic, byte_of(state, operand, 0, 2))
     if has_pointer:
         assemble(state, "INY")
     elif not sum_ and right.mode is Mode.IMMEDIATE and abs(state.evaluate(right.value)) < 256:
         with skipped_if(state, arithmetic.no_carry):
             assemble(state, arithmetic.carry, byte_of(state, left, 1, 2))
         return
-    add_byte(1)
+    for mnemonic, operand in steps:
+        assemble(state, mnemonic, _high_byte(state, operand, has_pointer))
 
 
 def _increment(size: int, state: State, operand: Operand) -> None:
@@ -126,16 +133,20 @@ def _decrement(size: int, state: State, operand: Operand, index: int = 0) -> Non
     assemble(state, "DEC", byte)
 
 
-def compare(size: int, state: State, left: Operand, right: Operand | None) -> None:
-    """From the high byte down, until two differ. With no `right`, loading sets the flags."""
-    if size > 1:
-        _refuse_pointers(left, right or left)
+def compare(
+    size: int, state: State, left: Operand, right: Operand, *, is_equality: bool = False
+) -> None:
+    """From the high byte down, until two differ. For equality, loading a byte tests it for 0."""
+    for operand in (left, right):
+        if operand.step or (size > 1 and operand.mode is Mode.INDIRECT_Y):
+            raise StatementError("comparing this operand is not supported", operand.value.column)
     with ExitStack() as branches:
         for index in reversed(range(size)):
             if left.mode is not Mode.ACCUMULATOR or size > 1:
                 assemble(state, "LDA", byte_of(state, left, index, size))
-            if right:
-                assemble(state, "CMP", byte_of(state, right, index, size))
+            byte = byte_of(state, right, index, size)
+            if not (is_equality and byte.mode is Mode.IMMEDIATE) or state.evaluate(byte.value):
+                assemble(state, "CMP", byte)
             if index:
                 branches.enter_context(skipped_if(state, "NE"))
 

@@ -9,7 +9,6 @@ from asm.dialects.mads.instructions import assemble, at, jump, skipped_if
 from asm.dialects.mads.lines import indent, padded
 from asm.dialects.mads.state import Block, State
 from asm.dialects.mads.syntax import Statement, parse_operand
-from asm.isa.mos6502 import Mode
 
 _CONDITION = re.compile(r"\s*(?P<type>\.\w+)\s+(?P<left>.+?)(?:(?P<sign><>|[<>!=]=|[<>=]).+)?$")
 _JOINED = re.compile(r"\.(and|or)\b", re.IGNORECASE)
@@ -50,6 +49,9 @@ def begin_while(state: State, statement: Statement) -> None:
 
 def _jump_unless(state: State, text: str, mark: str) -> None:
     state.refuse_skip()
+    if state.was_skipped:  # MADS would make that skip pass over this test as well.
+        state.was_skipped = False
+        raise StatementError("a test just after a skipped instruction is not supported")
     relation = _compare(state, text)
     if relation == "<=":
         with skipped_if(state, "EQ"):
@@ -67,8 +69,7 @@ def _compare(state: State, text: str) -> str:
     if not found or found["type"].lower() not in TYPES:
         raise StatementError("expected a condition, such as .byte lives > #0", indent(text))
     left, relation = parse_operand(padded(text, *found.span("left"))), found["sign"] or "<>"
-    right = parse_operand(padded(text, found.end("sign"))) if found["sign"] else None
-    if right and right.mode is Mode.IMMEDIATE and _FAILS_ON.get(relation) in ("EQ", "NE"):
-        right = right if state.evaluate(right.value) else None
-    compare(TYPES[found["type"].lower()], state, left, right)
+    right = parse_operand(padded(text, found.end("sign")) if found["sign"] else "#0")
+    is_equality = _FAILS_ON.get(relation) in ("EQ", "NE")
+    compare(TYPES[found["type"].lower()], state, left, right, is_equality=is_equality)
     return relation

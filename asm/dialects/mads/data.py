@@ -28,7 +28,7 @@ TYPES = {".byte": 1, ".word": 2, ".long": 3, ".dword": 4}
 LETTERS = {1: "b", 2: "a", 3: "t", 4: "f"}  # dta's type for each size
 
 _LITTLE_ENDIAN = {"b": 1, "a": 2, "v": 2, "t": 3, "e": 3, "f": 4}
-_BIG_ENDIAN = {"g": 4, "r": 4, "dbyte": 2}
+_BIG_ENDIAN = {"r": 4, "dbyte": 2}
 _SELECTORS = {"l": low, "h": high, "m": bank}
 _DECIMAL = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,2})?", re.IGNORECASE)
 
@@ -77,7 +77,11 @@ def _wave(state: State, wave: Wave) -> Iterator[int]:
         raise StatementError(f"this {wave.function} has no values, or too many", wave.column)
     function = math.sin if wave.function == "sin" else math.cos
     for index in range(first, last + 1):
-        yield centre + round(amplitude * function(2 * math.pi * index / period))
+        value = amplitude * function(2 * math.pi * index / period)
+        if abs(value % 1 - 0.5) < 1e-9:
+            message = f"value {index} ends in a half, and which way MADS rounds it is not supported"
+            raise StatementError(f"{message}; use an even amplitude", wave.column)
+        yield centre + round(value)
 
 
 def emit_all(state: State, parts: Iterable[bytes]) -> None:
@@ -167,8 +171,8 @@ def _contents(state: State, part: FilePart) -> bytes:
 
 def _insert(state: State, statement: Statement) -> None:
     part = parse_file(statement.rest)
-    if part.index:
-        raise StatementError("ins takes no index", part.index.column)
+    if part.position:
+        raise StatementError("ins takes no index", part.position.column)
     emit_all(state, [_contents(state, part)])
 
 
@@ -180,7 +184,7 @@ def _span(start: int, length: int, text: str) -> slice:
 
 def _get(state: State, statement: Statement) -> None:
     part = parse_file(statement.rest)
-    data, start = _contents(state, part), state.evaluate(part.index) if part.index else 0
+    data, start = _contents(state, part), state.evaluate(part.position) if part.position else 0
     state.buffer[_span(start, len(data), statement.rest)] = data
 
 

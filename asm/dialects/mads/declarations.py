@@ -111,7 +111,6 @@ def begin_struct(state: State, statement: Statement) -> None:
             record.offsets[member.name] = record.size
             for inner, offset in member.type.offsets.items():
                 record.offsets[f"{member.name}.{inner}"] = record.size + offset
-            state.record(f"{path}.{member.name}", "length", member.size)
             if record.size + member.size > SIZE:
                 raise StatementError("this structure is bigger than memory", member.column)
             record.size += member.size
@@ -120,15 +119,11 @@ def begin_struct(state: State, statement: Statement) -> None:
     def close() -> None:
         state.define(path, record.size, record)
         state.record(path, "length", record.size)
-        _define_fields(state, path, record, 0)
+        for member, offset in record.offsets.items():
+            state.define(f"{path}.{member}", offset)
 
     state.blocks.append(Block(".struct", state.origin, close, absorb))
     expect_end(rest)
-
-
-def _define_fields(state: State, path: str, type_: Type, address: int) -> None:
-    for name, offset in type_.offsets.items():
-        state.define(f"{path}.{name}", address + offset)
 
 
 def begin_enum(state: State, statement: Statement) -> None:
@@ -167,15 +162,16 @@ def _allocate(state: State, variables: Sequence[Declared], address: int) -> int:
         if variable.value is not None:
             raise StatementError("a variable at a given address takes no value", variable.column)
         path = state.symbols.path(variable.name)
-        state.define(path, address)
+        state.define_address(path, address)
         _describe(state, path, variable, address)
         address += variable.size
     return address
 
 
 def _describe(state: State, path: str, variable: Declared, address: int) -> None:
-    state.record(path, "length", variable.size)
-    _define_fields(state, path, variable.type, address)
+    state.record(path, "length", variable.type.size)
+    for name, offset in variable.type.offsets.items():
+        state.define_address(f"{path}.{name}", address + offset)
 
 
 def zero_page_variables(state: State, statement: Statement) -> None:
@@ -194,6 +190,8 @@ def variables(state: State, statement: Statement) -> None:
     holders = [block for block in state.blocks if block.keyword == ".proc"]
     holders = holders or [block for block in state.blocks if block.keyword in ("", ".local")]
     for variable in declared:
+        if variable.type.offsets:
+            raise StatementError("a structure in .var needs an address", variable.column)
         path = state.symbols.path(variable.name)
         holders[-1].variables.append((state.origin, partial(_lay_out, state, path, variable)))
 
@@ -203,7 +201,7 @@ def _lay_out(state: State, path: str, variable: Declared) -> None:
     _describe(state, path, variable, state.output.address)
     if variable.value is None:
         state.emit(bytes(variable.size))
-    elif variable.times == 1 and not variable.type.offsets:
+    elif variable.times == 1:
         state.emit(data.pack(state, LETTERS[variable.size], variable.value, variable.column))
     else:
         raise StatementError("only a single number can be given a value", variable.column)

@@ -12,12 +12,13 @@ from asm.dialects.mads.state import Block, State, is_temporary
 from asm.dialects.mads.symbols import Symbol
 from asm.dialects.mads.syntax import (
     Statement,
+    parse_data,
     parse_definition,
     parse_expression,
     parse_expressions,
     parse_message,
 )
-from asm.expressions import Expression
+from asm.expressions import Constant, Expression
 from asm.layout import SIZE
 from asm.program import Piece
 
@@ -65,15 +66,28 @@ def _numbers(state: State, statement: Statement, least: int, most: int) -> Seque
 
 def _origin(state: State, statement: Statement) -> None:
     text = statement.rest
-    if found := re.match(r"\s*(\[|[af]:)", text, re.IGNORECASE):
-        raise StatementError(f"'org {found[1]}' is not supported", indent(text))
+    if found := re.match(r"\s*(\[.*\])\s*,", text):
+        _own_header(state, found)
+        text = padded(text, found.end())
+        statement = statement._replace(rest=text)
+    elif text.lstrip().startswith("["):
+        raise StatementError("org with a header and no address is not supported", indent(text))
+    state.lay_out_global_variables()
     if found := re.match(r"\s*r:", text, re.IGNORECASE):
         address = state.evaluate(parse_expression(padded(text, found.end())))
-        state.move(address, state.output.load_address)
+        state.move(address, state.output.address)
     else:
         state.move(*_numbers(state, statement, 1, 2))
     if state.output.address == SIZE:
         raise StatementError("this address is outside $0000 to $FFFF", indent(text))
+
+
+def _own_header(state: State, found: re.Match[str]) -> None:
+    if state.output.headers or state.output.has_origin:
+        message = "a header in [ ] is supported only in the first org, after opt h-"
+        raise StatementError(message, found.start(1))
+    items = parse_data(padded(found.string, found.start(1) + 1, found.end(1) - 1))
+    state.emit(b"".join(data.encoded(state, "b", items)))
 
 
 def _space(state: State, statement: Statement) -> None:
@@ -87,6 +101,7 @@ def _align(state: State, statement: Statement) -> None:
     if not 0 < boundary <= SIZE:
         raise StatementError(f"nothing can be aligned to {boundary}", indent(statement.rest))
     gap = -state.lookup("*", statement.column) % boundary
+    state.refuse_skip()
     if fill:
         state.emit(data.pack(state, "b", fill[0], indent(statement.rest)) * gap)
     else:
@@ -101,8 +116,7 @@ def _vector(state: State, statement: Statement) -> None:
             f"{statement.word} needs the headers that opt h- drops", statement.column
         )
     state.refuse_skip()
-    if statement.keyword == "run":
-        state.lay_out_variables(state.blocks[0])
+    state.lay_out_global_variables()
     word = data.pack(state, "a", _numbers(state, statement, 1, 1)[0], indent(statement.rest))
     if statement.keyword == "run":
         state.start = int.from_bytes(word, "little")
@@ -147,14 +161,14 @@ def _definition(state: State, statement: Statement) -> None:
 def _assign(state: State, path: str, name: str, sign: str, expression: Expression | None) -> None:
     if (expression is None) != (sign in ("++", "--")):
         raise StatementError(f"'{sign}' takes {'no' if expression else 'a'} value")
-    state.guessed = False
-    value = state.evaluate(expression) if expression else 1
+    value = state.evaluate(expression or Constant(1, 0))
     if sign[0] in "+-":
         if not is_temporary(path):
             raise StatementError(f"'{sign}' is only for temporary labels, which start with '?'")
         value = state.lookup(name, 0) + (value if sign[0] == "+" else -value)
     is_variable = sign == "set" or is_temporary(path)
     symbol = Symbol(value, state.origin, path, is_variable=is_variable, is_guess=state.guessed)
+    symbol.is_address = state.used_address or state.used_here
     state.symbols.define(path, symbol)
 
 

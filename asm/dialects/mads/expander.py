@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from pathlib import PurePath
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from asm.diagnostics import LimitError, StatementError
 from asm.dialects import MAX_ITERATIONS, MAX_NESTING
 from asm.dialects.mads import commands, conditions, declarations, directives, macros, procedures
-from asm.dialects.mads.lines import Line, Script, keyword_of
+from asm.dialects.mads.lines import Line, Script, indent, keyword_of, padded
 from asm.dialects.mads.macros import Macro, Substitution
 from asm.dialects.mads.state import State
 from asm.dialects.mads.symbols import Symbol
@@ -30,6 +30,11 @@ _REPEAT_ENDS = (".endr", ".rend")
 Frame = Generator[Line, None, None]  # the lines to come of a file, a macro or a repeat
 
 
+class Depth(NamedTuple):
+    frames: int
+    conditions: int
+
+
 class Expander:
     """One pass over the source."""
 
@@ -38,12 +43,14 @@ class Expander:
         self.library = library
         self.conditions = conditions.Conditions(state)
         self.frames: list[Frame] = []
-        self.calls: list[tuple[int, int]] = []  # for each macro, the frames and conditions outside
+        self.calls: list[Depth] = []  # where .exitm goes back to
+        self.files: list[Depth] = []  # and where `end` does
+        self.repeated: Origin | None = None  # the last line that began with `:count`
         self.iterations = 0
 
     def run(self, scripts: Sequence[Script]) -> None:
         for script in scripts:
-            self.push(line for line in script.lines)
+            self.push(self.read(script.lines))
             while self.frames:
                 if line := next(self.frames[-1], None):
                     self.state.origin = line.origin
@@ -63,13 +70,15 @@ class Expander:
     def finish(self) -> None:
         state = self.state
         state.refuse_skip()
-        unclosed = [(".if", each.origin) for each in self.conditions.open]
-        for keyword, state.origin in [
-            *unclosed,
-            *((b.keyword, b.origin) for b in state.blocks[1:]),
-        ]:
-            state.note("error", f"this {keyword} is never closed", 0)
+        unclosed: list[tuple[str, Origin | None]] = [
+            *((".if", condition.origin) for condition in self.conditions.open),
+            *((block.keyword, block.origin) for block in state.blocks[1:]),
+        ]
         state.lay_out_variables(state.blocks[0])
+        state.output.check_end()
+        for keyword, origin in unclosed:
+            state.origin = origin
+            state.note("error", f"this {keyword} is never closed", 0)
 
     @property
     def origin(self) -> Origin:
@@ -85,7 +94,18 @@ class Expander:
         elif (absorb := self.state.blocks[-1].absorb) and keyword not in _STRUCTURAL:
             absorb(line.text)
         else:
-            self.perform(parse_statement(line.text))
+            self.perform(self.parse(line.text))
+
+    def parse(self, text: str) -> Statement:
+        statement = parse_statement(text)
+        word = statement.label
+        if statement.is_label_doubtful and (
+            commands.is_command(word)
+            or word.lower() in directives.HANDLERS
+            or self.state.symbols.meaning(word, Macro)
+        ):
+            return Statement("", word, indent(text), padded(text, indent(text) + len(word)))
+        return statement
 
     def perform(self, statement: Statement) -> None:
         state, keyword = self.state, statement.keyword
@@ -145,8 +165,13 @@ class Expander:
             )
         self.frames.append(frame)
 
-    def unwind(self, depth: int) -> None:
-        while len(self.frames) > depth:
+    def depth(self) -> Depth:
+        """Outside the frame that is starting."""
+        return Depth(len(self.frames) - 1, len(self.conditions.open))
+
+    def leave(self, depth: Depth) -> None:
+        del self.conditions.open[depth.conditions :]
+        while len(self.frames) > depth.frames:
             self.frames.pop().close()
 
     def count_iterations(self, number: int) -> None:
@@ -155,7 +180,7 @@ class Expander:
             raise LimitError(f"more than {MAX_ITERATIONS:,} repeats and macro calls")
 
     def take_body(self, statement: Statement, ends: Sequence[str]) -> list[Line]:
-        body = []
+        body: list[Line] = []
         depth = 0
         for line in self.frames[-1]:
             keyword = keyword_of(line.text)
@@ -168,7 +193,7 @@ class Expander:
 
     def include(self, statement: Statement) -> None:
         part = parse_file(statement.rest)
-        if part.index or part.limits or part.is_inverse:
+        if part.position or part.limits or part.is_inverse:
             raise StatementError("icl takes only a file's name", part.column)
         name = part.name if PurePath(part.name).suffix else f"{part.name}.asm"
         try:
@@ -177,7 +202,14 @@ class Expander:
             raise StatementError(str(error), part.column) from None
         self.count_iterations(1)
         expansion = Expansion("included from here", self.origin._replace(column=statement.column))
-        self.push(line.expanded(line.text, expansion) for line in script.lines)
+        self.push(self.read(line.expanded(line.text, expansion) for line in script.lines))
+
+    def read(self, lines: Iterable[Line]) -> Frame:
+        self.files.append(self.depth())
+        try:
+            yield from lines
+        finally:
+            self.files.pop()
 
     def define_macro(self, statement: Statement) -> None:
         body = self.take_body(statement, _MACRO_ENDS)
@@ -193,7 +225,9 @@ class Expander:
         arguments = macros.arguments_of(statement.rest, counters[-1] if counters else None)
         substitution = Substitution(arguments, macro.parameters)
         expansion = Expansion(f"in macro {macro.name}", self.site(statement))
-        self.calls.append((len(self.frames) - 1, len(self.conditions.open)))
+        # MADS does not pass on the counter of a `:count` line.
+        counters.append(counters[-1] if counters and self.origin is not self.repeated else None)
+        self.calls.append(self.depth())
         symbols.enter(symbols.unique(macro.name), is_macro=True)
         try:
             for line in macro.body:
@@ -201,6 +235,7 @@ class Expander:
         finally:
             symbols.leave(is_macro=True)
             self.calls.pop()
+            counters.pop()
 
     def site(self, statement: Statement) -> Origin:
         return self.origin._replace(column=self.origin.column + statement.column)
@@ -208,9 +243,7 @@ class Expander:
     def exit_macro(self, statement: Statement) -> None:
         if not self.calls:
             raise StatementError(f"this {statement.word} is not in a macro", statement.column)
-        frames, open_conditions = self.calls[-1]
-        del self.conditions.open[open_conditions:]
-        self.unwind(frames)
+        self.leave(self.calls[-1])
 
     def repeat_block(self, statement: Statement) -> None:
         body = self.take_body(statement, _REPEAT_ENDS)
@@ -247,6 +280,8 @@ class Expander:
                 if site:
                     expansion = Expansion(f"in .rept, with # = {counters[-1]}", site)
                     lines = (line.expanded(line.text, expansion) for line in lines)
+                else:
+                    self.repeated = origin
                 yield from lines
         finally:
             counters.pop()
@@ -257,9 +292,8 @@ class Expander:
             self.execute(Line(statement.rest, self.origin))
 
     def end(self, statement: Statement) -> None:
-        declarations.expect_end(statement.rest)
-        self.conditions.open.clear()
-        self.unwind(0)
+        """Of this file only."""
+        self.leave(self.files[-1])
 
     def stray_end(self, statement: Statement) -> None:
         opening = ".macro" if statement.keyword in _MACRO_ENDS else ".rept"

@@ -26,6 +26,8 @@ def assemble(state: State, mnemonic: str, operand: Operand | None = None, column
     except StatementError as error:
         state.report(error)
         data = bytes(opcode.size)
+    if operand and operand.label:
+        state.define_address(state.symbols.path(operand.label), state.output.address + 1)
     state.emit(data, opcode, value)
     if operand and operand.step:
         assemble(state, operand.step)

@@ -9,7 +9,7 @@ from asm.source import Expansion, Origin, SourceFile
 
 STRING = r"""'[^']*'|"[^"]*\""""
 _LANDMARK = re.compile(rf"{STRING}|;|//|/\*|\\")
-_STAR_COMMENT = re.compile(r"([\w?@.]+:?\s)?\s*\*(?!\s*=\s*[$\d])")
+_STAR_COMMENT = re.compile(r"([\w?@][\w?@.]*:?\s)?\s*\*")
 _KEYWORD = re.compile(r"(?:[^\s.]\S*\s|\s+[\w?@.]+:\s|(?=[\s.]))\s*(\.?\w+)(?![\w?@.]|:\s)")
 _PART = re.compile(rf"{STRING}|.")
 

@@ -5,11 +5,12 @@ from asm.dialects.mads.syntax import Operand
 from asm.encode6502 import SHORT_FORM, choose
 from asm.isa.mos6502 import NMOS, NMOS_DOCUMENTED, Mode, Opcode
 
+_RENAMED = "ASO=SLO RLN=RLA LSE=SRE RRD=RRA ISB=ISC ANX=LXA SHS=TAS CIM=JAM"
 # The opcode table's name for each undocumented instruction.
 UNDOCUMENTED = {
     **{name: name for name in "SAX LAX DCP ANC ALR ARR ANE SBX LAS SHA SHX SHY".split()},
-    **{"ASO": "SLO", "RLN": "RLA", "LSE": "SRE", "RRD": "RRA", "ISB": "ISC", "ANX": "LXA"},
-    **{"SHS": "TAS", "CIM": "JAM", "NPO": "NOP", "DOP": "NOP", "TOP": "NOP"},
+    **dict.fromkeys(("NPO", "DOP", "TOP"), "NOP"),
+    **dict(pair.split("=") for pair in _RENAMED.split()),
 }
 MNEMONICS = frozenset(NMOS_DOCUMENTED.by_mnemonic) | frozenset(UNDOCUMENTED)
 

@@ -58,6 +58,8 @@ def begin(state: State, statement: Statement) -> None:
 def _relocate(state: State, text: str) -> None:
     """After a comma comes the address at which the block will run. It is loaded in its place."""
     if not text.lstrip().startswith(","):
+        if text.lstrip().startswith("+"):
+            raise StatementError("reopening a scope with '+' is not supported", indent(text))
         expect_end(text)
         return
     expression = parse_expression(padded(text, indent(text) + 1))

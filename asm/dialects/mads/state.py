@@ -44,22 +44,24 @@ class State(Reporter):
         self.pieces: list[Piece] = []
         self.printed: list[str] = []
         self.blocks = [Block("", None, lambda: None)]
-        self.counters: list[int] = []  # of the repeats in progress
+        self.counters: list[int | None] = []  # of the repeats in progress
         self.buffer = bytearray(SIZE)  # of .get, .put and .sav
         self.zero_page = FIRST_ZERO_PAGE_VARIABLE
         self.relocations = 0  # how many open blocks have an address of their own
         self.ahead = 0  # the bytes that the statement has made but not yet emitted
         self.start: int | None = None
         self.guessed = False  # the last value depends on something that is not known
+        self.used_address = self.used_here = False  # it depends on a label, or on `*`
         self.previous: int | None = None  # the address of the last instruction, for rne
         self.skip: str | None = None  # the mark that an sne is waiting for
+        self.was_skipped = False  # a skip passes over the last instruction
         self._anonymous = self._marks = self._unknown = 0
 
     # Values
 
     def evaluate(self, expression: Expression) -> int:
         """A fault is reported here and gives 0, so that the statement keeps its size."""
-        self.guessed = False
+        self.guessed = self.used_address = self.used_here = False
         try:
             return expression.evaluate(self)
         except StatementError as error:
@@ -79,12 +81,17 @@ class State(Reporter):
         if name == "*":
             if not self.output.has_origin:
                 raise StatementError(NO_ORIGIN, column)
+            self.used_here = True
             return self.output.address + self.ahead
         if name == "#":
-            if not self.counters:
-                raise StatementError("the counter '#' has a value only in a repeat", column)
+            if not self.counters or self.counters[-1] is None:
+                message = "'#' has a value only in a repeat; a macro sees only that of a .rept"
+                raise StatementError(message, column)
             return self.counters[-1]
         key = self.symbols.resolve(self._spelt_out(name))
+        if key and self.symbols.hides_another(name, key):
+            message = f"this block has its own '{name}', not yet set; .def changes the outer one"
+            raise StatementError(message, column)
         return self._value_of(key, name, column) if key else self._guess(name, column)
 
     def _spelt_out(self, name: str) -> str:
@@ -97,6 +104,7 @@ class State(Reporter):
     def _value_of(self, key: str, name: str, column: int) -> int:
         symbol = self.symbols.get(key)
         assert symbol
+        self.used_address |= symbol.is_address
         if symbol.is_guess:
             self.guessed = True
             if not self.has_error:
@@ -174,10 +182,14 @@ class State(Reporter):
     def define(self, path: str, value: int, meaning: object = None) -> None:
         self.symbols.define(path, Symbol(value, self.origin, path, meaning=meaning))
 
+    def define_address(self, path: str, address: int) -> None:
+        self.symbols.define(path, Symbol(address, self.origin, path, is_address=True))
+
     def define_label(self, path: str, meaning: object = None, *, again: bool = False) -> None:
         output = self.output
         symbol = Symbol(output.address, self.origin, path, len(self.pieces), meaning=meaning)
         symbol.is_variable = again or is_temporary(path)
+        symbol.is_address = True
         symbol.is_guess = not output.has_origin
         self.symbols.define(path, symbol)
         if output.displacement or f"{path.upper()} displacement" in self.symbols.earlier:
@@ -187,7 +199,7 @@ class State(Reporter):
     def label(self, name: str) -> None:
         if name == "@":
             path = self.symbols.path(f"{self._anonymous}@")
-            self.symbols.define(path, Symbol(self.output.address, self.origin))
+            self.symbols.define(path, Symbol(self.output.address, self.origin, is_address=True))
             self._anonymous += 1
         elif name:
             self.define_label(self.symbols.path(name))
@@ -239,6 +251,11 @@ class State(Reporter):
             lay_out()
         self.origin = origin
 
+    def lay_out_global_variables(self) -> None:
+        """They go before the next org, run or ini that is outside every scope."""
+        if all(block.keyword not in (".proc", ".local") for block in self.blocks):
+            self.lay_out_variables(self.blocks[0])
+
     def refuse_skip(self) -> None:
         if self.skip:
             self.place(self.skip)
@@ -248,7 +265,9 @@ class State(Reporter):
     def move(self, address: int, load: int | None = None) -> None:
         self.refuse_skip()
         if self.relocations and address != self.output.address:
-            raise StatementError("a gap in a block that has its own address is not supported")
+            if self.output.headers or load is not None:
+                raise StatementError("a gap in a block that has its own address is not supported")
+            load = address + self.output.displacement
         self.output.move(address, load)
 
     @contextmanager
@@ -258,7 +277,7 @@ class State(Reporter):
         try:
             yield
         finally:
-            self.previous = start
+            self.previous, self.was_skipped = start, skip is not None
             if skip:
                 self.place(skip)
 

@@ -24,6 +24,7 @@ class Symbol:
     position: int | None = None  # of a label: how many pieces come before it
     is_variable: bool = False
     is_guess: bool = False  # it depends on something that was not known
+    is_address: bool = False  # it is a label or a variable, or is worked out from one
     meaning: object = None  # the macro, procedure or type that it names
 
 
@@ -58,6 +59,15 @@ class Symbols:
             if key in self.current or key in self.earlier:
                 return key
         return None
+
+    def hides_another(self, name: str, key: str) -> bool:
+        """Whether this is a variable that is not yet set, in front of a symbol that is."""
+        if key in self.current or name.startswith(":"):
+            return False
+        symbol = self.earlier[key]
+        is_variable = symbol.is_variable and symbol.position is None
+        keys = (prefix + name.upper() for prefix in self.scopes[-1].searched)
+        return is_variable and any(each in self.current for each in keys)
 
     def meaning(self, name: str, kind: type[T]) -> T | None:
         """The nearest thing of this kind and name. A label of the same name does not hide it."""
@@ -109,8 +119,10 @@ class Symbols:
             symbol
             for key, symbol in self.current.items()
             if (old := self.earlier.get(key)) is None
-            or (
-                key in self._anticipated
-                and (old.value, old.is_guess) != (symbol.value, symbol.is_guess)
-            )
+            or (key in self._anticipated and _view(old) != _view(symbol))
         ]
+
+
+def _view(symbol: Symbol) -> tuple[int, bool, bool]:
+    """All that an expression can learn from a symbol."""
+    return symbol.value, symbol.is_guess, symbol.is_address

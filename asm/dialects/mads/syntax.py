@@ -1,7 +1,8 @@
 """From a statement's text to what it says. This is pure, so each text is parsed only once."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple, cast
@@ -11,7 +12,7 @@ from lark import Token, Transformer
 from asm.diagnostics import StatementError
 from asm.dialects.mads.lines import indent
 from asm.dialects.mads.operators import BINARY, UNARY, screen_code, signed
-from asm.expressions import Apply, Constant, Expression, Name
+from asm.expressions import Apply, Constant, Expression, Name, Parenthesised
 from asm.isa.mos6502 import Mode
 from asm.parser import Parser, column_of
 
@@ -24,6 +25,7 @@ class Statement(NamedTuple):
     word: str  # as written: an instruction, a directive, a macro's name or `:count`
     column: int  # of the word
     rest: str  # padded, or empty
+    is_label_doubtful: bool = False  # it is indented with no colon, as `jsr` is in `jsr set`
 
     @property
     def keyword(self) -> str:
@@ -36,6 +38,7 @@ class Operand:
     value: Expression
     step: str = ""  # the instruction that follows `,x+` and its kin
     size: str = ""  # "z" or "a", if it is forced
+    label: str = ""  # names the operand's own bytes, as in `lda speed: #4`
     is_selected: bool = False  # written as `<value` or `>value`
 
 
@@ -62,7 +65,7 @@ class Typed(NamedTuple):
 
 
 class FilePart(NamedTuple):
-    index: Expression | None  # for .get
+    position: Expression | None  # in the buffer, for .get
     name: str
     is_inverse: bool
     shift: Expression
@@ -97,11 +100,23 @@ def _ask(method: str, column: int, fixed: tuple[object, ...], *operands: Express
     return Apply(function, operands, column, column, takes_context=True)
 
 
+def _binary(left: Expression, sign: Token, right: Expression) -> Expression:
+    return Apply(BINARY[sign.lower()], (left, right), left.column, column_of(sign))
+
+
+def _negated(term: Expression) -> Expression:
+    """MADS subtracts by negating the next value alone: a-b&c is a+((-b)&c)."""
+    if isinstance(term, Apply) and len(term.operands) == 2:
+        return replace(term, operands=(_negated(term.operands[0]), term.operands[1]))
+    return Apply(UNARY["-"], (term,), term.column, term.column)
+
+
 def _total(column: int, terms: Sequence[Any]) -> Expression:
     """The sum of a list in which signs and values alternate."""
     total: Expression = Constant(0, column)
     for sign, term in zip(terms[::2], terms[1::2], strict=True):
-        total = combine(sign, total, term) if sign else total
+        if sign:
+            total = combine("+", total, _negated(term) if sign == "-" else term)
     return total
 
 
@@ -121,7 +136,12 @@ class _Builder(Transformer[Token, Any]):
             str(word or ""),
             column_of(word) if word else 0,
             " " * column_of(rest) + rest if rest else "",
+            bool(label and label[0].isspace() and label[-1] != ":"),
         )
+
+    def labelled(self, children: list[Any]) -> Operand:
+        label, rest = children
+        return replace(parse_operand(" " * column_of(rest) + rest), label=label.strip(" \t:"))
 
     def accumulator(self, children: list[Token]) -> Operand:
         return Operand(Mode.ACCUMULATOR, Constant(0, indent(children[0])))
@@ -161,6 +181,8 @@ class _Builder(Transformer[Token, Any]):
     expressions = indexed = data
 
     def typed(self, children: list[Any]) -> Typed:
+        if children[0][0] in "gG":
+            raise StatementError("dta g() is not supported; use r()", column_of(children[0]))
         return Typed(children[0][0].lower(), tuple(children[1:]))
 
     def text(self, children: list[Any]) -> Text:
@@ -184,9 +206,19 @@ class _Builder(Transformer[Token, Any]):
     def definition(self, children: list[Any]) -> Definition:
         return Definition(str(children[0]), str(children[1] or ""), children[2])
 
-    def binary(self, children: list[Any]) -> Expression:
-        left, sign, right = children
-        return Apply(BINARY[sign.lower()], (left, right), left.column, column_of(sign))
+    def chain(self, children: list[Any]) -> Expression:
+        """Operators of one level, which MADS works out in pairs: a*b*c/d is (a*b)*(c/d)."""
+        terms, signs = children[::2], children[1::2]
+        for index, sign in enumerate(signs):
+            if sign == "-":
+                signs[index], terms[index + 1] = sign.update(value="+"), _negated(terms[index + 1])
+        while signs:
+            pairs = [*map(_binary, terms[::2], signs[::2], terms[1::2])]
+            terms, signs = pairs + terms[2 * len(pairs) :], signs[1::2]
+        return cast(Expression, terms[0])
+
+    def group(self, children: list[Expression]) -> Expression:
+        return Parenthesised(children[0], max(children[0].column - 1, 0))
 
     def prefix(self, children: list[Any]) -> Expression:
         sign, operand = children
@@ -220,7 +252,11 @@ class _Builder(Transformer[Token, Any]):
 
     def opcode(self, children: list[Token]) -> Expression:
         column = column_of(children[0])
-        return _ask("opcode", column, (" " * (column + 1) + children[0][1:-1],))
+        return _ask(
+            "opcode",
+            column,
+            (" " * (column + 1) + re.sub(r"(?i)\b[az]:\s*$", r"\g<0>0", children[0][1:-1]),),
+        )
 
     def query(self, children: list[Token]) -> Expression:
         function, subject = children
