@@ -11,7 +11,7 @@ from asm.source import Origin
 _OPENING = (".if", "ift", ".ifdef", ".ifndef")
 _OTHERWISE = (".else", "els")
 _CLOSING = (".endif", "eif")
-KEYWORDS = frozenset((*_OPENING, ".elseif", "eli", *_OTHERWISE, *_CLOSING))
+KEYWORDS = frozenset((*_OPENING, ".elseif", ".elif", "eli", *_OTHERWISE, *_CLOSING))
 
 
 @dataclass

@@ -98,13 +98,17 @@ def emit_all(state: State, parts: Iterable[bytes]) -> None:
 
 
 def values(letter: str, state: State, statement: Statement) -> None:
-    if not statement.rest:
+    if not statement.rest and statement.keyword not in TYPES:
         raise StatementError(f"{statement.word} needs a value", statement.column)
-    emit_all(state, encoded(state, letter, parse_data(statement.rest)))
+    emit_all(state, encoded(state, letter, parse_data(statement.rest or "0")))
 
 
 def _spaced(text: str) -> Iterator[Datum | Typed]:
-    return (item for field in fields(text) for item in parse_data(field))
+    for field in fields(text):
+        if (first := field.lstrip()[0]) in ".:":  # MADS would drop the rest of the line.
+            message = f"'{first}' is not supported at the start of this value; put it in [ ]"
+            raise StatementError(message, indent(field))
+        yield from parse_data(field)
 
 
 def _words(state: State, statement: Statement) -> None:
@@ -114,7 +118,7 @@ def _words(state: State, statement: Statement) -> None:
 def _bytes(state: State, statement: Statement) -> None:
     """.by, and .sb for screen codes, and .cb, which inverts the end of each string."""
     text, shift = statement.rest, 0
-    if text.lstrip().startswith("+"):
+    if text.lstrip().startswith(("+", "-")) and len(fields(text)) > 1:
         first = fields(text)[0]
         text, shift = padded(text, len(first)), state.evaluate(parse_expression(first))
     parts = (_byte_item(state, statement.keyword, item) for item in _spaced(text))

@@ -189,6 +189,8 @@ def variables(state: State, statement: Statement) -> None:
         return
     holders = [block for block in state.blocks if block.keyword == ".proc"]
     holders = holders or [block for block in state.blocks if block.keyword in ("", ".local")]
+    if state.segment and not holders[-1].keyword:
+        raise StatementError("in a segment, .var is supported only in a block", statement.column)
     for variable in declared:
         if variable.type.offsets:
             raise StatementError("a structure in .var needs an address", variable.column)

@@ -4,8 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from asm.diagnostics import StatementError
-from asm.dialects.mads import control, data, declarations, procedures
-from asm.dialects.mads.declarations import expect_end
+from asm.dialects.mads import control, data, declarations, procedures, segments
 from asm.dialects.mads.lines import indent, padded
 from asm.dialects.mads.output import NO_ORIGIN
 from asm.dialects.mads.state import Block, State, is_temporary
@@ -40,8 +39,8 @@ _UNSUPPORTED = {
     "relocatable code": ".reloc .link .extrn .public .global .globl ext .longa .longi",
     "SpartaDOS X blocks": "blk smb .symbol",
     "memory banks": "lmb nmb rmb",
-    "named segments": ".segdef .segment .endseg",
     "text definitions": ".define .undef",
+    "Commodore text": ".cbm",
     "generated delays": "#cycle",
     "the 65816": ".a8 .a16 .i8 .i16 .ai8 .ai16 .ia8 .ia16 .asize .isize bra brl cop dea ina jml jsl"
     " mvn mvp pea pei per phb phd phk phx phy plb pld plx ply rep rtl sep stp stz tcd tcs tdc trb"
@@ -102,6 +101,7 @@ def _align(state: State, statement: Statement) -> None:
         raise StatementError(f"nothing can be aligned to {boundary}", indent(statement.rest))
     gap = -state.lookup("*", statement.column) % boundary
     state.refuse_skip()
+    state.previous = None
     if fill:
         state.emit(data.pack(state, "b", fill[0], indent(statement.rest)) * gap)
     else:
@@ -170,6 +170,7 @@ def _assign(state: State, path: str, name: str, sign: str, expression: Expressio
     symbol = Symbol(value, state.origin, path, is_variable=is_variable, is_guess=state.guessed)
     symbol.is_address = state.used_address or state.used_here
     state.symbols.define(path, symbol)
+    state.record_displacement(path)
 
 
 def _text(state: State, parts: Sequence[str | Expression]) -> str:
@@ -211,7 +212,6 @@ def _end_block(state: State, statement: Statement) -> None:
         inner = f"; the {block.keyword} at {block.origin} is open" if block.keyword else ""
         raise StatementError(f"this {statement.word} has no {wanted[0]}{inner}", statement.column)
     state.close_block()
-    expect_end(statement.rest)
 
 
 Handler = Callable[[State, Statement], None]
@@ -240,6 +240,9 @@ HANDLERS: dict[str, Handler] = {
     ".pages": _begin_pages,
     ".var": declarations.variables,
     ".zpvar": declarations.zero_page_variables,
+    ".segdef": segments.define,
+    ".segment": segments.enter,
+    ".endseg": segments.leave,
     "#if": control.begin_if,
     "#else": control.begin_else,
     "#while": control.begin_while,

@@ -6,7 +6,15 @@ from typing import NamedTuple, TypeVar
 
 from asm.diagnostics import LimitError, StatementError
 from asm.dialects import MAX_ITERATIONS, MAX_NESTING
-from asm.dialects.mads import commands, conditions, declarations, directives, macros, procedures
+from asm.dialects.mads import (
+    commands,
+    conditions,
+    declarations,
+    directives,
+    macros,
+    procedures,
+    segments,
+)
 from asm.dialects.mads.lines import Line, Script, indent, keyword_of, padded
 from asm.dialects.mads.macros import Macro, Substitution
 from asm.dialects.mads.state import State
@@ -76,6 +84,7 @@ class Expander:
         ]
         state.lay_out_variables(state.blocks[0])
         state.output.check_end()
+        segments.check_room(state)
         for keyword, origin in unclosed:
             state.origin = origin
             state.note("error", f"this {keyword} is never closed", 0)
@@ -216,13 +225,13 @@ class Expander:
         name, rest = declarations.name_of(statement)
         if commands.is_command(name) or name.lower() in directives.HANDLERS:
             raise StatementError(f"'{name}' is an instruction, and cannot name a macro")
-        macro = Macro(name, macros.parameters_of(rest), body)
+        macro = macros.macro_of(name, rest, body)
         path = self.state.symbols.path(name, outside_macros=True)
         self.state.symbols.define(path, Symbol(0, self.origin, path, meaning=macro))
 
     def expand(self, macro: Macro, statement: Statement) -> Frame:
         symbols, counters = self.state.symbols, self.state.counters
-        arguments = macros.arguments_of(statement.rest, counters[-1] if counters else None)
+        arguments = macros.arguments_of(macro, statement.rest, counters[-1] if counters else None)
         substitution = Substitution(arguments, macro.parameters)
         expansion = Expansion(f"in macro {macro.name}", self.site(statement))
         # MADS does not pass on the counter of a `:count` line.

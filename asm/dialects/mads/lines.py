@@ -101,8 +101,8 @@ def fields(text: str, separators: str = " \t,") -> tuple[str, ...]:
     found = []
     start = depth = 0
     for part in _PART.finditer(text):
-        depth += (part[0] in "([{") - (part[0] in ")]}")
-        if depth <= 0 and part[0] in separators:
+        depth = max(0, depth + (part[0] in "([{") - (part[0] in ")]}"))
+        if not depth and part[0] in separators:
             if part.start() > start:
                 found.append(padded(text, start, part.start()))
             start = part.end()

@@ -19,12 +19,20 @@ class Argument(NamedTuple):
 class Macro(NamedTuple):
     name: str
     parameters: Sequence[str]
+    separators: str
     body: Sequence[Line]
 
 
-def parameters_of(text: str) -> list[str]:
+def macro_of(name: str, text: str, body: Sequence[Line]) -> Macro:
+    """After the parameters, `' '` says that only spaces separate the arguments."""
+    if text.endswith(" ' '"):
+        return Macro(name, _parameters(text[:-3].rstrip()), " \t", body)
+    return Macro(name, _parameters(text.removesuffix(" ','").rstrip()), " \t,", body)
+
+
+def _parameters(text: str) -> list[str]:
     if quote := re.search("['\"]", text):
-        raise StatementError("a macro's own separator is not supported", quote.start())
+        raise StatementError("this separator for a macro is not supported", quote.start())
     if text.lstrip().startswith("(") and text.endswith(")"):
         text = padded(text, indent(text) + 1, -1)
     for part in fields(text):
@@ -33,8 +41,8 @@ def parameters_of(text: str) -> list[str]:
     return [part.strip().upper() for part in fields(text)]
 
 
-def arguments_of(text: str, counter: int | None) -> list[Argument]:
-    return [_argument(part.strip(), counter) for part in fields(text)]
+def arguments_of(macro: Macro, text: str, counter: int | None) -> list[Argument]:
+    return [_argument(part.strip(), counter) for part in fields(text, macro.separators)]
 
 
 def _argument(text: str, counter: int | None) -> Argument:

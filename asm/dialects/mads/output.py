@@ -47,13 +47,15 @@ class Output:
             return
         load = address if load is None else load
         if self.fills and self.has_origin and self.segments:
-            self._widen_gap(load)
+            self._widen_gap(address, load)
         else:
             self._starts_segment, self._gap = True, 0
         self.address, self.displacement, self.has_origin = address, load - address, True
 
-    def _widen_gap(self, load: int) -> None:
+    def _widen_gap(self, address: int, load: int) -> None:
         start = self.load_address
+        if self.headers and (self.displacement or load != address):
+            raise StatementError("opt f+ with headers and a separate load address is not supported")
         if load < start:
             raise StatementError(f"opt f+ cannot fill back from ${start:04X} to ${load:04X}")
         if not self.writes or (self.headers and self._starts_segment):

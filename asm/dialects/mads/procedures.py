@@ -34,7 +34,7 @@ def begin(state: State, statement: Statement) -> None:
     is_procedure = statement.keyword == ".proc"
     name, rest = name_of(statement, None if is_procedure else "")
     scope = name or state.symbols.unique("local")
-    path, output = state.symbols.path(scope), state.output
+    path, output = state.symbols.path(scope, outside_macros=is_procedure), state.output
     start, displacement, relocations = output.address, output.displacement, state.relocations
 
     def close() -> None:

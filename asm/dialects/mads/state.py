@@ -46,6 +46,8 @@ class State(Reporter):
         self.blocks = [Block("", None, lambda: None)]
         self.counters: list[int | None] = []  # of the repeats in progress
         self.buffer = bytearray(SIZE)  # of .get, .put and .sav
+        self.segments: dict[str, range] = {}  # the room that is left in each named one
+        self.segment = ""
         self.zero_page = FIRST_ZERO_PAGE_VARIABLE
         self.relocations = 0  # how many open blocks have an address of their own
         self.ahead = 0  # the bytes that the statement has made but not yet emitted
@@ -184,6 +186,7 @@ class State(Reporter):
 
     def define_address(self, path: str, address: int) -> None:
         self.symbols.define(path, Symbol(address, self.origin, path, is_address=True))
+        self.record_displacement(path)
 
     def define_label(self, path: str, meaning: object = None, *, again: bool = False) -> None:
         output = self.output
@@ -192,8 +195,7 @@ class State(Reporter):
         symbol.is_address = True
         symbol.is_guess = not output.has_origin
         self.symbols.define(path, symbol)
-        if output.displacement or f"{path.upper()} displacement" in self.symbols.earlier:
-            self.record(path, "displacement", output.displacement)
+        self.record_displacement(path)
         self.emit(b"")
 
     def label(self, name: str) -> None:
@@ -206,6 +208,11 @@ class State(Reporter):
 
     def record(self, path: str, fact: str, value: int) -> None:
         self.symbols.current[f"{path.upper()} {fact.lower()}"] = Symbol(value, self.origin)
+
+    def record_displacement(self, path: str) -> None:
+        """For .adr. Most symbols have none, and go without the record."""
+        if self.output.displacement or f"{path.upper()} displacement" in self.symbols.earlier:
+            self.record(path, "displacement", self.output.displacement)
 
     def new_mark(self) -> str:
         """A hidden label, for a branch that the source does not spell out."""
@@ -248,6 +255,8 @@ class State(Reporter):
         origin = self.origin
         while block.variables:
             self.origin, lay_out = block.variables.pop(0)
+            if self.output.displacement and not block.keyword:
+                self.note("error", ".var is not supported with a separate load address", 0)
             lay_out()
         self.origin = origin
 

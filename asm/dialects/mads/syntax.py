@@ -111,15 +111,6 @@ def _negated(term: Expression) -> Expression:
     return Apply(UNARY["-"], (term,), term.column, term.column)
 
 
-def _total(column: int, terms: Sequence[Any]) -> Expression:
-    """The sum of a list in which signs and values alternate."""
-    total: Expression = Constant(0, column)
-    for sign, term in zip(terms[::2], terms[1::2], strict=True):
-        if sign:
-            total = combine("+", total, _negated(term) if sign == "-" else term)
-    return total
-
-
 def _step(index: str | None, sign: str | None) -> str:
     return f"{'IN' if sign == '+' else 'DE'}{index}".upper() if sign else ""
 
@@ -186,10 +177,10 @@ class _Builder(Transformer[Token, Any]):
         return Typed(children[0][0].lower(), tuple(children[1:]))
 
     def text(self, children: list[Any]) -> Text:
-        token, *terms = children
+        token, *shift = children
         quoted, column = token.lstrip("cdCD \t").removesuffix("*"), column_of(token)
-        shift = _total(column, terms)
-        return Text(_bytes_of(quoted), token[0] in 'dD"', token[-1] == "*", shift, column)
+        total = shift[0] if shift else Constant(0, column)
+        return Text(_bytes_of(quoted), token[0] in 'dD"', token[-1] == "*", total, column)
 
     def wave(self, children: list[Any]) -> Wave:
         return Wave(children[0][:3].lower(), children[1], column_of(children[0]))
@@ -200,7 +191,7 @@ class _Builder(Transformer[Token, Any]):
     def file(self, children: list[Any]) -> FilePart:
         index, name, invert, sign, shift, *limits = children
         column = column_of(name)
-        total = _total(column, (sign, shift))
+        total = _negated(shift) if sign == "-" else shift or Constant(0, column)
         return FilePart(index, unquoted(name), bool(invert), total, tuple(limits), column)
 
     def definition(self, children: list[Any]) -> Definition:
@@ -242,13 +233,14 @@ class _Builder(Transformer[Token, Any]):
             raise StatementError("this number does not fit in 64 bits", column)
         return Constant(signed(value), column)
 
-    def character(self, children: list[Token]) -> Expression:
-        token = children[0]
+    def character(self, children: list[Any]) -> Expression:
+        token, *shift = children
         data = _bytes_of(token.removesuffix("*"))
         if len(data) != 1:
             raise StatementError("a string in an expression must be one byte", column_of(token))
         code = screen_code(data[0]) if token[0] == '"' else data[0]
-        return Constant(code ^ 0x80 if token[-1] == "*" else code, column_of(token))
+        value = Constant(code ^ 0x80 if token[-1] == "*" else code, column_of(token))
+        return Parenthesised(combine("+", value, shift[0]), value.column) if shift else value
 
     def opcode(self, children: list[Token]) -> Expression:
         column = column_of(children[0])
