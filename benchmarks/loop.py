@@ -19,6 +19,7 @@ EDITS = {
     "elite-split": ("split.asm", "T1 =? 14622", lambda save: f"T1 =? {14000 + 64 * save}"),
     "gb-framebuffer": ("main.asm", "EQU 9 * 8", lambda save: f"EQU {56 + save}"),
     "x16-parallax": ("parallax.s", "8, 12 ;", lambda save: f"8, {14 + 2 * save} ;"),
+    "atari-dli": ("dli.asm", "dta $82,", lambda save: f"dta {2 * save},"),
 }
 
 

@@ -94,6 +94,13 @@ class Machine(Driver):
         """The same without borders, so that row n is line n."""
         return self._checked(self.model.display())
 
+    @property
+    def palette(self) -> Bytes:
+        """The RGB that `screen` has for each value of a colour register."""
+        if self.model.palette is None:
+            raise UsageError(f"the machine '{self.name}' has no fixed palette")
+        return self.model.palette
+
     def _checked(self, picture: Bytes | None) -> Bytes:
         if picture is None:
             raise UsageError(f"the machine '{self.name}' has no screen")

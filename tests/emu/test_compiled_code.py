@@ -188,3 +188,35 @@ def test_wild_settings_of_vera_stay_in_bounds():
         NUMBA_BOUNDSCHECK="1",
     )
     assert result.stdout == "checked\n"
+
+
+def test_wild_display_lists_stay_in_bounds_and_logging_changes_nothing():
+    result = python(
+        """
+        import random
+        import kit
+        from emu.state import NEVER
+        from emu.system import Logging
+
+        generator = random.Random(1)
+        ports = [*range(0xD000, 0xD020), *range(0xD200, 0xD210), *range(0xD400, 0xD40E), 0x3000]
+        for trial in range(40):
+            machine = kit.Machine("atari")
+            machine.memory[0x100:] = generator.randbytes(0xBF00)
+            code = [0x78, 0xA9, 0, 0x8D, 0x0E, 0xD4]
+            for _ in range(300):  # a store, and a read that goes into a running sum
+                written, read = (generator.choice(ports).to_bytes(2, "little") for _ in range(2))
+                code += [0xA2, generator.randrange(256), 0x8E, *written, 0x6D, *read]
+            machine.memory[0x2000:], machine.cpu.pc = [*code, 0x4C, 6, 0x20], 0x2000
+            start, end, results = machine.snapshot(), machine.clock + 100_000, set()
+            for logging, stride in (Logging.OFF, 10**6), (Logging.BUS, 997):
+                machine.restore(start)
+                while machine.clock < end:
+                    machine.model.advance(min(end, machine.clock + stride), NEVER, logging)
+                results.add(machine.model.save())
+            assert len(results) == 1, trial
+        print("checked")
+        """,
+        NUMBA_BOUNDSCHECK="1",
+    )
+    assert result.stdout == "checked\n"

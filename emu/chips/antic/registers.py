@@ -11,7 +11,6 @@ from emu.chips.antic.state import (
     is_displaying,
 )
 from emu.compiler import hot
-from emu.state import NEVER
 
 NAMES = (
     "DMACTL CHACTL DLISTL DLISTH HSCROL VSCROL - PMBASE - CHBASE WSYNC VCOUNT PENH PENV NMIEN"

@@ -57,9 +57,16 @@ class Atari800XL(Model6502[Board]):
         if name != "-"
     }
     interrupt_sources: ClassVar = {
-        **{0: "timer 1", 1: "timer 2", 2: "timer 4", 3: "serial done", 4: "serial ready"},
-        **{6: "key", 7: "BREAK key"},
-        **{bus.PIA_SOURCE: "PIA", bus.VBI_SOURCE: "VBI", bus.DLI_SOURCE: "DLI"},
+        0: "timer 1",
+        1: "timer 2",
+        2: "timer 4",
+        3: "serial done",
+        4: "serial ready",
+        6: "key",
+        7: "BREAK key",
+        bus.PIA_SOURCE: "PIA",
+        bus.VBI_SOURCE: "VBI",
+        bus.DLI_SOURCE: "DLI",
     }
     unemulated_names: ClassVar = {
         Unemulated.SOUND: "sound",
@@ -127,7 +134,7 @@ class Atari800XL(Model6502[Board]):
         return rows[(self.state.gtia.drawing ^ 1) * HEIGHT :][:HEIGHT]
 
     def screen(self) -> Bytes:
-        return self.palette.take(self.colours()[:, SHOWN], axis=0)
+        return palette(self.is_pal).take(self.colours()[:, SHOWN], axis=0)
 
 
 class Atari800XLNtsc(Atari800XL):

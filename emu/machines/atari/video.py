@@ -41,7 +41,7 @@ def beam(m: Board) -> int:
 
 @hot
 def is_in_blank(m: Board) -> bool:
-    """Whether a colour that is written now starts outside the playfield, in the border or beyond."""
+    """Whether a colour that is written now starts outside the playfield's width or height."""
     left, right = playfield.window(max(m.antic.dmactl & WIDTH, NORMAL))
     return not (is_displaying(m.antic) and left < beam(m) + gtia.COLOUR_DELAY < right)
 

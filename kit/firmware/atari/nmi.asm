@@ -142,7 +142,7 @@ SPEAKER_AT_REST = &08
 {
     ASL A : STA INTEMP
     TXA
-    LDX #4 : STA WSYNC
+    LDX #5 : STA WSYNC
 .pause
     DEX : BNE pause
     LDX INTEMP : STA CDTMV1 - 1,X

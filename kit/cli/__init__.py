@@ -1,0 +1,55 @@
+"""The `kit` command. Each subcommand imports what it needs, so that none waits for the rest."""
+
+import gc
+import os
+import signal
+from typing import NoReturn
+
+import click
+
+from asm.errors import KitError
+from kit.cli import build, run, start, watch
+from kit.errors import UsageError, diagnostics_of
+
+FAILED, WRONG_USAGE, INTERRUPTED = 1, 2, 130
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="beamkit")
+def command() -> None:
+    """Assemble, run and time 8-bit code in a cycle-exact emulator.
+
+    To see it work: kit run elite-split --screenshot split.png
+    """
+
+
+command.add_command(start.list_samples)
+command.add_command(start.new_project)
+command.add_command(build.build_project)
+command.add_command(run.run_project)
+command.add_command(watch.watch_project)
+
+
+def _leave(status: int) -> NoReturn:
+    """Taking numba's objects apart would cost a tenth of a second, and nothing needs it."""
+    os._exit(status)
+
+
+def main() -> None:
+    # Importing numba makes many objects and no garbage, and collecting would slow it by a fifth.
+    gc.disable()
+    # The compiler's callbacks could swallow a KeyboardInterrupt. Outputs are replaced whole, so
+    # leaving at once loses nothing.
+    signal.signal(signal.SIGINT, lambda number, frame: _leave(INTERRUPTED))
+    try:
+        command(prog_name="kit")
+    except KitError as error:
+        from kit import terminal
+
+        terminal.show_diagnostics(diagnostics_of(error))
+        _leave(WRONG_USAGE if isinstance(error, UsageError) else FAILED)
+    except OSError as error:  # such as a full disk behind standard output
+        click.echo(f"error: {error}", err=True)
+        _leave(FAILED)
+    except SystemExit as finished:  # click and rich have flushed all that they wrote
+        _leave(int(finished.code or 0))

@@ -1,0 +1,48 @@
+"""`kit build`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from asm.diagnostics import count
+from kit import outputs
+from kit.build import build
+from kit.cli.options import FILE, TARGET_HELP, options_of, target_options
+from kit.errors import UsageError
+
+
+@click.command("build", epilog=TARGET_HELP)
+@click.option(
+    "-o",
+    "--output",
+    type=FILE,
+    help="The machine's image, bare bytes as .bin, or DATA lines for Atari BASIC as .lst.",
+)
+@click.option("--listing", type=FILE, help="The source with its addresses, bytes and cycles.")
+@click.option(
+    "--symbols", type=FILE, help="Labels: VICE's format for .lbl or .vs, else the dialect's."
+)
+@target_options
+def build_project(
+    targets: tuple[str, ...],
+    output: Path | None,
+    listing: Path | None,
+    symbols: Path | None,
+    **given: Any,
+) -> None:
+    """Assemble. With no output named, it is what SAVE names, or an image named as the source."""
+    built = build(targets, options_of(given))
+    if built.project.is_image:
+        raise UsageError(f"{built.project.sources[0]} is an image already; `kit run` runs it")
+    products = outputs.of_build(built, output, listing, symbols)
+    click.echo(built.program.printed, nl=False)
+    if built.program.warnings:
+        from kit import terminal
+
+        terminal.show_diagnostics(built.program.warnings)
+    outputs.write(products, built)
+    for path, data in products.items():
+        click.echo(f"Wrote {click.format_filename(path)}, {count(len(data), 'byte')}")
+    if not products:
+        click.echo("The source assembles, but saves no file. Name an output with -o.")

@@ -1,0 +1,62 @@
+"""The options that several commands share."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import click
+
+from asm import dialects
+from kit import platforms, settings
+from kit.project import DEFAULT_FRAMES, Options
+
+F = TypeVar("F", bound=Callable[..., None])
+
+_MACHINES = ", ".join(platform.name for platform in platforms.PLATFORMS)
+_DIALECTS = ", ".join(dialects.FAMILIES)
+
+FILE = click.Path(dir_okay=False, path_type=Path)
+
+TARGET_HELP = """TARGET is a source file (or several), an image, a folder with a kit.toml, or a
+sample's name. It defaults to the current folder. Options override kit.toml."""
+
+
+def all_of(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
+    def decorate(function: F) -> F:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return decorate
+
+
+def png_name(context: click.Context, parameter: click.Parameter, path: Path | None) -> Path | None:
+    if path and path.suffix.lower() != ".png":
+        raise click.BadParameter("the name must end in .png")
+    return path
+
+
+target_options = all_of(
+    click.argument("targets", nargs=-1, metavar="[TARGET]..."),
+    click.option("--machine", metavar="NAME", help=f"One of {_MACHINES}. Default: bbc."),
+    click.option(
+        "--dialect", metavar="NAME", help=f"One of {_DIALECTS}. Default: the machine's own."
+    ),
+    click.option("-D", "defines", multiple=True, metavar="NAME=VALUE", help="Define a symbol."),
+    click.option("-I", "include", multiple=True, metavar="DIR", help="Look here for includes too."),
+    click.option("--labels", type=FILE, help="Symbols for an image."),
+    click.option("--boot", metavar="COMMAND", help='Start with this, such as "*RUN GAME".'),
+    click.option("--link-config", type=FILE, help="An ld65 configuration, for ca65."),
+    click.option("--rom", multiple=True, hidden=True),
+)
+run_options = all_of(
+    click.option("--frames", type=click.IntRange(min=1), help=f"Default: {DEFAULT_FRAMES}."),
+    click.option(
+        "--screenshot", type=FILE, callback=png_name, help="Save the last frame as a PNG."
+    ),
+    click.option("--json", "as_json", is_flag=True, help="Print the report as JSON."),
+)
+
+
+def options_of(given: dict[str, Any]) -> Options:
+    return cast(Options, given | {"defines": dict(map(settings.parse_define, given["defines"]))})

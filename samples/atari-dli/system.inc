@@ -1,0 +1,29 @@
+; The addresses that this program needs, by Atari's names.
+
+RTCLOK = $12
+VDSLST = $200
+SDLSTL = $230
+COLOR0 = $2C4
+COLOR4 = $2C8
+
+ICCOM = $342
+ICBAL = $344
+ICBLL = $348
+ICAX1 = $34A
+ICAX2 = $34B
+OPEN = 3
+PUT_BYTES = 11
+READ_AND_WRITE = 12
+EOL = $9B
+
+COLBK = $D01A
+WSYNC = $D40A
+VCOUNT = $D40B
+NMIEN = $D40E
+NMI_DLI = $80
+NMI_VBI = $40
+
+CIOV = $E456
+SETVBV = $E45C
+XITVBV = $E462
+DEFERRED = 7
