@@ -10,12 +10,14 @@ from pathlib import Path
 
 from asm.diagnostics import LimitError
 from asm.dialects import Define, Target
+from asm.dialects.mads.directives import VECTORS
 from asm.dialects.mads.expander import Expander
 from asm.dialects.mads.lines import Script, script_of
 from asm.dialects.mads.macros import Macro
 from asm.dialects.mads.state import State
 from asm.dialects.mads.symbols import Symbol
 from asm.errors import KitError
+from asm.layout import Canvas
 from asm.program import Program
 from asm.source import Files, Library
 
@@ -58,6 +60,12 @@ def _blame(state: State, unsettled: Sequence[Symbol]) -> None:
     state.note("error", f"{subject} is still changing after {MAX_PASSES} passes", 0)
 
 
+def _run_address(memory: Canvas) -> int | None:
+    """Many sources fill in the vector themselves, in place of `run`."""
+    vector = slice(VECTORS["run"], VECTORS["run"] + 2)
+    return int.from_bytes(memory.data[vector], "little") if all(memory.used[vector]) else None
+
+
 def _program(state: State, scripts: Sequence[Script]) -> Program:
     warnings = state.conclude()
     current = state.symbols.current
@@ -72,14 +80,15 @@ def _program(state: State, scripts: Sequence[Script]) -> Program:
         if symbol.position is not None and symbol.name.upper() in current
     }
     symbols = {symbol.name: symbol.value for symbol in named}
+    memory = state.output.memory()
     return Program(
         symbols=symbols,
         labels={name: symbols[name] for name in positions},
         positions=positions,
         pieces=state.pieces,
-        blocks=state.output.memory().blocks(),
+        blocks=memory.blocks(),
         linked=state.output.file(),
-        start=state.start,
+        start=_run_address(memory) if state.start is None else state.start,
         sources=[script.source for script in scripts],
         warnings=warnings,
         printed="".join(state.printed),

@@ -31,6 +31,7 @@ class Type:
     size: int = 0
     offsets: dict[str, int] = field(default_factory=dict)  # of fields, and of theirs in turn
     sizes: list[int] = field(default_factory=list)  # of the numbers in it
+    structures: set[str] = field(default_factory=set)  # its own key, and those of any within
 
 
 class Declared(NamedTuple):
@@ -104,17 +105,14 @@ def _closed_up(text: str) -> str:
 
 def begin_struct(state: State, statement: Statement) -> None:
     name, rest = name_of(statement)
-    path, record = state.symbols.path(name), Type()
+    path = state.symbols.path(name)
+    record = Type(structures={path.upper()})
 
     def absorb(text: str) -> None:
         for member in _declarations(state, re.sub(r"(?<=\w):(?=\s)", " ", text)):
-            record.offsets[member.name] = record.size
-            for inner, offset in member.type.offsets.items():
-                record.offsets[f"{member.name}.{inner}"] = record.size + offset
-            if record.size + member.size > SIZE:
-                raise StatementError("this structure is bigger than memory", member.column)
-            record.size += member.size
-            record.sizes += member.type.sizes * member.times
+            if path.upper() in member.type.structures:
+                raise StatementError(f"'{name}' cannot contain itself", member.column)
+            _add_field(record, member)
 
     def close() -> None:
         state.define(path, record.size, record)
@@ -124,6 +122,18 @@ def begin_struct(state: State, statement: Statement) -> None:
 
     state.blocks.append(Block(".struct", state.origin, close, absorb))
     expect_end(rest)
+
+
+def _add_field(record: Type, member: Declared) -> None:
+    inner = member.type
+    if max(record.size + member.size, len(record.offsets) + len(inner.offsets)) > SIZE:
+        raise StatementError("this structure is bigger than memory", member.column)
+    record.offsets[member.name] = record.size
+    for name, offset in inner.offsets.items():
+        record.offsets[f"{member.name}.{name}"] = record.size + offset
+    record.size += member.size
+    record.sizes += inner.sizes * member.times
+    record.structures |= inner.structures
 
 
 def begin_enum(state: State, statement: Statement) -> None:
@@ -161,7 +171,7 @@ def _allocate(state: State, variables: Sequence[Declared], address: int) -> int:
     for variable in variables:
         if variable.value is not None:
             raise StatementError("a variable at a given address takes no value", variable.column)
-        path = state.symbols.path(variable.name)
+        path = state.symbols.path(variable.name, outside_macros=True)
         state.define_address(path, address)
         _describe(state, path, variable, address)
         address += variable.size
@@ -189,12 +199,12 @@ def variables(state: State, statement: Statement) -> None:
         return
     holders = [block for block in state.blocks if block.keyword == ".proc"]
     holders = holders or [block for block in state.blocks if block.keyword in ("", ".local")]
-    if state.segment and not holders[-1].keyword:
-        raise StatementError("in a segment, .var is supported only in a block", statement.column)
+    if (state.segment and not holders[-1].keyword) or state.blocks[-1].keyword.startswith("#"):
+        raise StatementError(".var is not supported in a segment or a test", statement.column)
     for variable in declared:
         if variable.type.offsets:
             raise StatementError("a structure in .var needs an address", variable.column)
-        path = state.symbols.path(variable.name)
+        path = state.symbols.path(variable.name, outside_macros=True)
         holders[-1].variables.append((state.origin, partial(_lay_out, state, path, variable)))
 
 

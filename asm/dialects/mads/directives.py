@@ -74,7 +74,7 @@ def _origin(state: State, statement: Statement) -> None:
     state.lay_out_global_variables()
     if found := re.match(r"\s*r:", text, re.IGNORECASE):
         address = state.evaluate(parse_expression(padded(text, found.end())))
-        state.move(address, state.output.address)
+        state.move(address, state.lookup("*", indent(text)))
     else:
         state.move(*_numbers(state, statement, 1, 2))
     if state.output.address == SIZE:

@@ -106,15 +106,19 @@ class Expander:
             self.perform(self.parse(line.text))
 
     def parse(self, text: str) -> Statement:
-        statement = parse_statement(text)
-        word = statement.label
-        if statement.is_label_doubtful and (
-            commands.is_command(word)
-            or word.lower() in directives.HANDLERS
-            or self.state.symbols.meaning(word, Macro)
-        ):
+        try:
+            statement = parse_statement(text)
+        except StatementError:
+            if not indent(text) and self.is_instruction(word := text.split()[0]):
+                raise _not_indented(word) from None
+            raise
+        if statement.is_label_doubtful and self.is_instruction(word := statement.label):
             return Statement("", word, indent(text), padded(text, indent(text) + len(word)))
         return statement
+
+    def is_instruction(self, word: str) -> bool:
+        macro = self.state.symbols.meaning(word, Macro)
+        return bool(macro) or commands.is_command(word) or word.lower() in directives.HANDLERS
 
     def perform(self, statement: Statement) -> None:
         state, keyword = self.state, statement.keyword
@@ -160,7 +164,7 @@ class Expander:
         if topic := directives.UNSUPPORTED.get(word.lower()):
             message = f"'{word}' is not supported: it is for {topic}"
         elif statement.label.lower() in known:
-            return StatementError(f"'{statement.label}' is a label here; indent an instruction")
+            return _not_indented(statement.label)
         elif word[0] in ".#":
             message = f"'{word}' is not a supported directive{self.state.suggest(word, *known)}"
         else:
@@ -307,6 +311,10 @@ class Expander:
     def stray_end(self, statement: Statement) -> None:
         opening = ".macro" if statement.keyword in _MACRO_ENDS else ".rept"
         raise StatementError(f"this {statement.word} has no {opening}", statement.column)
+
+
+def _not_indented(word: str) -> StatementError:
+    return StatementError(f"'{word}' is a label here; indent an instruction")
 
 
 def _substituted(body: Iterable[Line], substitution: Substitution) -> Iterator[Line]:

@@ -58,7 +58,7 @@ def skip(state: State, condition: str, column: int) -> None:
 
 def repeat(state: State, condition: str, column: int) -> None:
     if state.previous is None:
-        raise StatementError("there is no instruction before this to repeat", column)
+        raise StatementError("there is no instruction just before this to repeat", column)
     assemble(state, f"B{condition}", at(state.previous, column))
 
 

@@ -41,7 +41,7 @@ class Output:
         """An origin that changes nothing does not start a new segment."""
         if not 0 <= address <= SIZE or not 0 <= (load or 0) < SIZE:
             raise StatementError("this address is outside $0000 to $FFFF")
-        if self.has_origin and address == self.address:
+        if self.has_origin and address == self.address and (self.writes or self.fills):
             if load not in (None, self.load_address):
                 raise StatementError("MADS ignores a load address unless the first one changes too")
             return

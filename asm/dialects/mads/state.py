@@ -255,8 +255,9 @@ class State(Reporter):
         origin = self.origin
         while block.variables:
             self.origin, lay_out = block.variables.pop(0)
-            if self.output.displacement and not block.keyword:
-                self.note("error", ".var is not supported with a separate load address", 0)
+            if not block.keyword and (self.output.displacement or self.output.fills):
+                message = "outside a block, .var is not supported with opt f+ or a load address"
+                self.note("error", message, 0)
             lay_out()
         self.origin = origin
 
@@ -273,6 +274,7 @@ class State(Reporter):
 
     def move(self, address: int, load: int | None = None) -> None:
         self.refuse_skip()
+        self.previous = None
         if self.relocations and address != self.output.address:
             if self.output.headers or load is not None:
                 raise StatementError("a gap in a block that has its own address is not supported")
