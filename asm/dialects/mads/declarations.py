@@ -13,6 +13,7 @@ from asm.dialects.mads.lines import fields, indent, padded
 from asm.dialects.mads.state import Block, State
 from asm.dialects.mads.syntax import (
     Statement,
+    Typed,
     parse_data,
     parse_definition,
     parse_expression,
@@ -94,6 +95,8 @@ def _declarations(state: State, text: str) -> Iterator[Declared]:
 
 
 def _declared(state: State, text: str, type_: Type, times: int) -> Declared:
+    if times != 1 and type_.structures:  # MADS would make room for only one.
+        raise StatementError("a count of structures is not supported", indent(text))
     name, _, value = parse_definition(text)
     return Declared(name, state.evaluate(value) if value else None, type_, times, indent(text))
 
@@ -275,7 +278,6 @@ class Array:
         default = self._number(padded(text, found.end())) or 0
         self.default = data.pack(state, LETTERS[self.size], default, found.end())
         self.elements: dict[int, bytes] = {}
-        self.index = 0
         if found["count"] and not re.fullmatch(r"\[[^\]]*\]", found["count"]):
             raise StatementError("an array takes one size, in [ ]", found.start("count"))
         if not 0 <= (self.count or 0) <= SIZE:
@@ -285,17 +287,19 @@ class Array:
         return self.state.evaluate(parse_expression(text)) if text.strip() else None
 
     def absorb(self, text: str) -> None:
-        starts = [self.index]
+        starts = [max(self.elements, default=-1) + 1]
         if found := _INDEXES.match(text):
             starts = [self._number(each) or 0 for each in fields(found[0][:-1], ":")]
             text = padded(text, found.end())
-        content = b"".join(data.encoded(self.state, LETTERS[self.size], parse_data(text)))
-        for self.index in starts:
-            for offset in range(0, len(content), self.size):
-                if not 0 <= self.index < (SIZE if self.count is None else self.count):
-                    raise StatementError(f"the array has no element {self.index}", indent(text))
-                self.elements[self.index] = content[offset : offset + self.size]
-                self.index += 1
+        items = parse_data(text)
+        if any(isinstance(item, Typed) for item in items):
+            raise StatementError("dta's types are not supported in an array", indent(text))
+        content = b"".join(data.encoded(self.state, LETTERS[self.size], items))
+        for start in starts:
+            for index, offset in enumerate(range(0, len(content), self.size), start):
+                if not 0 <= index < (SIZE if self.count is None else self.count):
+                    raise StatementError(f"the array has no element {index}", indent(text))
+                self.elements[index] = content[offset : offset + self.size]
 
     def close(self) -> None:
         count = max(self.elements, default=-1) + 1 if self.count is None else self.count

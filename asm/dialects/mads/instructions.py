@@ -18,7 +18,8 @@ OPPOSITE = _PAIRS | {second: first for first, second in _PAIRS.items()}
 def assemble(state: State, mnemonic: str, operand: Operand | None = None, column: int = 0) -> None:
     value = state.evaluate(operand.value) if operand else 0
     column = operand.value.column if operand else column
-    opcode = select(mnemonic, operand, value, column)
+    # An operand starts small while it is not known, and grows if it must.
+    opcode = select(mnemonic, operand, 0 if state.guessed else value, column)
     if opcode.mode is Mode.IMMEDIATE or (value < 0 and opcode.size > 1):
         value = state.fit(value, 2 if opcode.mode is Mode.RELATIVE else opcode.size - 1, column)
     try:
