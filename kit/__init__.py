@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from kit.build import assemble
     from kit.errors import NotEmulatedWarning, RunError, UsageError
     from kit.machine import Machine, boot
+    from kit.screens import assert_screen
+    from kit.sweeps.search import sweep
     from kit.trace import Trace
 
 __all__ = [
@@ -22,12 +24,23 @@ __all__ = [
     "Trace",
     "UsageError",
     "assemble",
+    "assert_screen",
     "boot",
+    "sweep",
 ]
 
 # Names load on first use: pytest imports this package in every project, and `kit build` must not
 # wait for numba.
-_HOMES = "asm.diagnostics", "asm.program", "kit.errors", "kit.build", "kit.machine", "kit.trace"
+_HOMES = (
+    "asm.diagnostics",
+    "asm.program",
+    "kit.errors",
+    "kit.build",
+    "kit.screens",
+    "kit.machine",
+    "kit.trace",
+    "kit.sweeps.search",
+)
 
 
 def __getattr__(name: str) -> Any:

@@ -1,25 +1,50 @@
-"""The `machine` fixture, the `kit` marker, and what a failing test reports about its machine."""
+"""The `machine` fixture, the `kit` marker, `--update-screens`, and what a failing test reports."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pytest
 
 import kit
+from kit import screens
 
 if TYPE_CHECKING:
+    from kit.project import FileName
     from kit.timing import Activation
 
 MOST_LINES = 200
 
+# A sweep or a watcher that runs pytest puts its own way to boot in the configuration's stash.
+BOOT = pytest.StashKey[Callable[[list["FileName"], dict[str, Any]], "kit.Machine"]]()
+# Set where failures are expected by the hundred, and must cost no replay and leave no file.
+VERDICTS_ONLY = pytest.StashKey[bool]()
+
 _booted = pytest.StashKey[tuple["kit.Machine", pytest.TempPathFactory]]()
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.getgroup("beamkit").addoption(
+        "--update-screens",
+        action="store_true",
+        help="write the pictures that kit.assert_screen expects, from what the machine shows",
+    )
 
 
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line(
         "markers", "kit(*targets, **settings): override kit.toml for the `machine` fixture"
     )
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_protocol(item: pytest.Item) -> Generator[None, object, object]:
+    update, read_only = item.config.option.update_screens, VERDICTS_ONLY in item.config.stash
+    token = screens.policy.set(screens.Policy(item.path.parent, update, read_only))
+    try:
+        return (yield)
+    finally:
+        screens.policy.reset(token)
 
 
 @pytest.fixture
@@ -30,24 +55,27 @@ def machine(
     from kit.project import nearest_project
 
     targets, options = _overrides(request.node)
-    if not targets:
-        folder = nearest_project(request.path)
-        if folder is None:
-            pytest.fail(f"there is no kit.toml beside {request.path} or above it", pytrace=False)
+    if not targets and (folder := nearest_project(request.path)):
         targets = [folder]
+    if not targets and VERDICTS_ONLY not in request.config.stash:  # a sweep has its own target
+        pytest.fail(f"there is no kit.toml beside {request.path} or above it", pytrace=False)
     try:
-        booted = kit.boot(*targets, **options)
+        booted = request.config.stash.get(BOOT, boot)(targets, options)
     except kit.KitError as error:
         raise pytest.fail.Exception(str(error), pytrace=False) from None
     request.node.stash[_booted] = booted, tmp_path_factory
     return booted
 
 
-def _overrides(item: pytest.Item) -> tuple[list[Path | str], dict[str, Any]]:
+def boot(targets: list["FileName"], options: dict[str, Any]) -> "kit.Machine":
+    return kit.boot(*targets, **options)
+
+
+def _overrides(item: pytest.Item) -> tuple[list["FileName"], dict[str, Any]]:
     """A test's own marker wins over its module's, define by define."""
     from kit.project import as_paths
 
-    targets: list[Path | str] = []
+    targets: list[FileName] = []
     options: dict[str, Any] = {}
     for marker in reversed(list(item.iter_markers("kit"))):
         beside = [item.path.parent / target for target in marker.args]
@@ -57,8 +85,8 @@ def _overrides(item: pytest.Item) -> tuple[list[Path | str], dict[str, Any]]:
         options |= {**marker.kwargs, "defines": defines}
     if options.get("include"):
         options["include"] = [item.path.parent / path for path in as_paths(options["include"])]
-    if options.get("labels"):
-        options["labels"] = item.path.parent / options["labels"]
+    for name in filter(options.get, ["labels", "link_config"]):
+        options[name] = item.path.parent / options[name]
     return targets, options
 
 
@@ -70,7 +98,7 @@ def pytest_runtest_makereport(
     if report.when == "call" and _booted in item.stash:
         booted, folders = item.stash[_booted]
         del item.stash[_booted]  # pytest keeps every item until the end
-        if report.failed:
+        if report.failed and VERDICTS_ONLY not in item.config.stash:
             text = _describe(booted, folders)
             # A section of the traceback shows even when captured output is hidden.
             if add_section := getattr(report.longrepr, "addsection", None):

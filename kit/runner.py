@@ -1,6 +1,8 @@
 """Drives compiled code in short slices, serving the operating system's calls between them."""
 
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from emu.model import Model
@@ -21,6 +23,18 @@ class Observer(NamedTuple):
 
 UNOBSERVED = Observer(Logging.OFF, lambda: None)
 
+_check: ContextVar[Callable[[], None]] = ContextVar("check", default=lambda: None)
+
+
+@contextmanager
+def checking(check: Callable[[], None]) -> Iterator[None]:
+    """Call `check` before each slice that this thread runs. It abandons the run by raising."""
+    token = _check.set(check)
+    try:
+        yield
+    finally:
+        _check.reset(token)
+
 
 def slices(
     model: Model[Any], firmware: "Firmware", end: int, last_frame: int, logging: Logging
@@ -28,6 +42,7 @@ def slices(
     """Run to the clock `end`, a frame or a breakpoint, pausing whenever there is a log to read."""
     state = model.state
     while state.clock < end and state.frame < last_frame:
+        _check.get()()
         stop = model.advance(min(end, state.clock + SLICE), last_frame, logging)
         yield stop
         if stop is Stop.JAMMED:

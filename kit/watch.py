@@ -1,82 +1,122 @@
-"""`kit watch`: build and run on every save, and say what changed."""
+"""`kit watch`: build, run and test on every save. It gives events, and others show them."""
 
-import gc
-import json
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
-from asm.diagnostics import Diagnostic, count
+from asm.diagnostics import Diagnostic
 from asm.errors import KitError
 from asm.source import Inputs
-from kit import report, terminal
-from kit.build import build
+from kit import report, runner
+from kit.build import Build, build
 from kit.errors import SettingsError, UsageError, diagnostics_of
 from kit.project import Options
 from kit.report import Report
-from kit.watcher import Watcher
+from kit.testing import discovery
+from kit.testing.results import Tested
+from kit.testing.tester import Tester
+from kit.watcher import POLL, Watcher
+
+TEST_POLL = 0.02  # seconds between looks at a test run
+
+
+@dataclass(frozen=True)
+class Assembled:
+    """The source has built, and is about to run."""
+
+    build: Build
+
+
+@dataclass(frozen=True)
+class Rebuilt:
+    number: int
+    report: Report | None  # after errors, the last good one
+    errors: Sequence[Diagnostic]
+    changes: Sequence[str] | None  # None if there is nothing to compare
+    seconds: float
+
+    def as_json(self) -> dict[str, Any]:
+        own = {"changes": self.changes or [], "build": self.number}
+        return report.as_json(self.report, self.errors) | own
+
+
+Event = Assembled | Rebuilt | Tested
+
+
+class _Superseded(BaseException):
+    """A save has made the run pointless."""
 
 
 @dataclass
 class Session:
     targets: Sequence[str]
     options: Options
-    frames: int | None
-    screenshot: Path | None
-    as_json: bool
-    last_good: Report | None = None
-    builds: int = 0
+    frames: int | None = None
+    screenshot: Path | None = None
+    with_tests: bool = True
+    last_good: Report | None = field(default=None, init=False)
+    builds: int = field(default=0, init=False)
 
-    def watch(self) -> None:
-        with Watcher() as watcher:
-            inputs = self.rebuild()
-            # What start-up made is here to stay. Collections that skip it are too short to notice.
-            gc.freeze()
-            gc.enable()
-            terminal.say("Watching for saves. Ctrl-C stops.", "dim", stderr=True)
+    def events(self) -> Generator[Event, None, None]:
+        """Goes on until it is closed. Tests start only once the `Rebuilt` has been dealt with."""
+        with Watcher() as watcher, closing(Tester()) as tester:
             while True:
-                watcher.wait_for_change(inputs)
-                inputs = self.rebuild()
+                inputs: Inputs = {}
+                try:
+                    built = yield from self._rebuild(watcher, inputs)
+                except _Superseded:
+                    continue
+                folder = discovery.folder_of(built.project) if built and self.with_tests else None
+                yield from self._test_until_saved(watcher, inputs, tester, folder)
+                tester.abandon()
 
-    def rebuild(self) -> Inputs:
-        started = time.perf_counter()
-        inputs: Inputs = {}
-        self.builds += 1
+    def _rebuild(self, watcher: Watcher, inputs: Inputs) -> Generator[Event, None, Build | None]:
+        started, built, changes = time.perf_counter(), None, None
+        errors: Sequence[Diagnostic] = ()
         try:
             built = build(self.targets, self.options, inputs)
-            terminal.show_build_messages(built.program)
-            result = report.run(built, self.frames, self.screenshot)
+            yield Assembled(built)
+            result = self._run(built, watcher, inputs)
         except KitError as error:
             # No save can mend a wrong command line.
             wrong_usage = isinstance(error, UsageError) and not isinstance(error, SettingsError)
-            if wrong_usage and self.builds == 1:
+            if wrong_usage and not self.builds:
                 raise
-            self.show_failure(diagnostics_of(error))
+            errors = diagnostics_of(error)
         else:
-            self.show_success(result, time.perf_counter() - started)
+            changes = report.changes(self.last_good, result) if self.last_good else None
             self.last_good = result
-        return inputs
+        self.builds += 1
+        yield Rebuilt(self.builds, self.last_good, errors, changes, time.perf_counter() - started)
+        return None if errors else built
 
-    def show_success(self, result: Report, seconds: float) -> None:
-        changes = report.changes(self.last_good, result) if self.last_good else []
-        if self.as_json:
-            print(json.dumps(report.as_json(result) | {"changes": changes}), flush=True)
-            return
-        terminal.say(
-            f"\n{time.strftime('%H:%M:%S')} built and run in {seconds * 1000:.0f} ms", "green"
-        )
-        terminal.show_report(result)
-        if self.last_good:
-            terminal.say(
-                "\n".join(changes) or "no change in the handlers, hazards or picture", "bold"
-            )
+    def _run(self, built: Build, watcher: Watcher, inputs: Inputs) -> Report:
+        def stop_if_saved() -> None:
+            if watcher.is_due() and watcher.has_changed(inputs):
+                raise _Superseded
 
-    def show_failure(self, diagnostics: Sequence[Diagnostic]) -> None:
-        errors = count(sum(each.severity == "error" for each in diagnostics), "error")
-        kept = "; the last good result stands" if self.last_good else ""
-        terminal.say(f"\n{time.strftime('%H:%M:%S')} {errors}{kept}", "red", stderr=True)
-        terminal.show_diagnostics(diagnostics)
-        if self.as_json:
-            result = report.as_json(self.last_good, diagnostics)
-            print(json.dumps(result | {"changes": []}), flush=True)
+        if not self.builds:
+            watcher.follow(inputs)
+        with runner.checking(stop_if_saved):
+            return report.run(built, self.frames, self.screenshot)
+
+    def _test_until_saved(
+        self, watcher: Watcher, inputs: Inputs, tester: Tester, folder: Path | None
+    ) -> Iterator[Tested]:
+        """Returns at once if the files have changed since the build read them."""
+        tests: Inputs = {}
+        watcher.follow(inputs)
+        while not watcher.has_changed(inputs):
+            files = list(discovery.files_in(folder)) if folder else []
+            if folder and (saved := watcher.settled(tests, files)) != tests:
+                tests = saved
+                watcher.follow(inputs, tests)
+                tester.start(self.builds, folder, self.options)
+            is_due = False
+            while not is_due:
+                if tested := tester.poll():
+                    yield tested
+                is_due = watcher.wait(TEST_POLL if tester.is_busy else POLL)

@@ -7,6 +7,7 @@ away. So events are taken from whole folders and only as a cue: the files' conte
 import contextlib
 import threading
 import time
+from collections.abc import Collection
 from pathlib import Path
 from types import TracebackType
 from typing import Self
@@ -28,6 +29,8 @@ class Watcher(FileSystemEventHandler):
         self._watches: dict[tuple[Path, int], ObservedWatch] = {}
         self._names: set[str] = set()
         self._cue = threading.Event()
+        self._tests: list[Path] = []
+        self._next_poll = 0.0
 
     def __enter__(self) -> Self:
         self._observer.start()
@@ -43,20 +46,34 @@ class Watcher(FileSystemEventHandler):
         if names & self._names and event.event_type not in ("opened", "closed_no_write"):
             self._cue.set()
 
-    def wait_for_change(self, inputs: Inputs) -> None:
-        """Returns at once if the files have changed since the build read them."""
-        self._watch({each for path in inputs for each in (path, path.resolve())})
-        while self._settled(inputs) == inputs:
-            self._cue.wait(POLL)
+    def follow(self, inputs: Inputs, tests: Inputs | None = None) -> None:
+        """Folders of tests stay watched until others are given: each change costs a thread."""
+        self._tests = self._tests if tests is None else list(tests)
+        self._watch({each for path in [*inputs, *self._tests] for each in (path, path.resolve())})
 
-    def _settled(self, inputs: Inputs) -> Inputs:
+    def is_due(self) -> bool:
+        """Whether there is reason to look at the files again."""
+        return self._cue.is_set() or time.monotonic() > self._next_poll
+
+    def wait(self, seconds: float) -> bool:
+        """Wait for at most this long until `is_due`, and give that."""
+        self._cue.wait(seconds)
+        return self.is_due()
+
+    def has_changed(self, inputs: Inputs) -> bool:
         self._cue.clear()
-        contents = _read(inputs)
+        changed = self.settled(inputs, inputs) != inputs
+        self._next_poll = time.monotonic() + POLL
+        return changed
+
+    def settled(self, known: Inputs, paths: Collection[Path]) -> Inputs:
+        """The contents of `paths`, once any save that makes them differ from `known` is over."""
+        contents = _read(paths)
         deadline = time.monotonic() + GRACE
-        while contents != inputs and time.monotonic() < deadline:
+        while contents != known and time.monotonic() < deadline:
             time.sleep(QUIET)
-            earlier, contents = contents, _read(inputs)
-            if contents == earlier and all(contents[path] for path in inputs if inputs[path]):
+            earlier, contents = contents, _read(paths)
+            if contents == earlier and all(contents[path] for path in paths if known.get(path)):
                 break
         return contents
 
@@ -76,9 +93,9 @@ class Watcher(FileSystemEventHandler):
                 self._watches[key] = self._observer.schedule(self, str(key[0]))
 
 
-def _read(inputs: Inputs) -> Inputs:
-    contents: Inputs = dict.fromkeys(inputs)
-    for path in inputs:
+def _read(paths: Collection[Path]) -> Inputs:
+    contents: Inputs = dict.fromkeys(paths)
+    for path in paths:
         with contextlib.suppress(OSError):
             contents[path] = path.read_bytes()
     return contents

@@ -1,0 +1,125 @@
+"""`kit sweep`."""
+
+import gc
+import json
+import signal
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+import click
+
+from asm.errors import KitError
+from kit import settings
+from kit.cli.options import TARGET_HELP, options_of, target_options
+from kit.errors import UsageError, diagnostics_of
+from kit.project import DEFAULT_FRAMES
+
+
+@click.command("sweep", epilog=TARGET_HELP)
+@click.option(
+    "--vary",
+    multiple=True,
+    required=True,
+    metavar="NAME=LOW..HIGH",
+    help="A define to try, with both ends included. LOW..HIGH:STEP takes steps.",
+)
+@click.option("--test", metavar="NODE_ID", help="Judge by this pytest test, not by hazards.")
+@click.option("--from", "start", metavar="LABEL", help="First run to this label.")
+@click.option(
+    "--settle",
+    type=click.IntRange(min=0),
+    metavar="FRAMES",
+    help="Then run this long unjudged. Default: 2, or 0 with --test.",
+)
+@click.option(
+    "--frames",
+    type=click.IntRange(min=1),
+    help=f"How long to look for hazards. Default: {DEFAULT_FRAMES}.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@target_options
+def sweep_project(
+    targets: tuple[str, ...], vary: tuple[str, ...], as_json: bool, **given: Any
+) -> None:
+    """Try ranges of defines on all cores, and show which values pass."""
+    judging = {name: given.pop(name) for name in ("test", "start", "settle", "frames")}
+    if judging["test"] and judging["frames"]:
+        click.echo("warning: the test decides how long to run, so --frames does nothing", err=True)
+    try:
+        ranges, options = _ranges(vary), options_of(given)
+        from kit.sweeps import search, view
+
+        gc.freeze()
+        gc.enable()
+        with _progress_bar() as progress:
+            result = search.sweep(*targets, vary=ranges, progress=progress, **judging, **options)
+    except KitError as error:
+        if as_json:
+            from kit import report
+
+            click.echo(json.dumps(report.as_json(None, diagnostics_of(error))))
+        raise
+    if as_json:
+        click.echo(json.dumps(result.as_json()))
+    else:
+        view.show(result)
+    raise SystemExit(not result.ok)
+
+
+def _ranges(texts: tuple[str, ...]) -> dict[str, range]:
+    ranges: dict[str, range] = {}
+    for text in texts:
+        name, _, values = text.partition("=")
+        ends, has_step, step = values.partition(":")
+        low, _, high = ends.partition("..")
+        first, last, stride = (_number(each, text) for each in (low, high, step or "1"))
+        if first > last or stride < 1 or (has_step and not step):
+            raise UsageError(f"in --vary {text}, LOW must not exceed HIGH, nor STEP be under 1")
+        if name in ranges:
+            raise UsageError(f"'{name}' is varied twice")
+        ranges[name] = range(first, last + 1, stride)
+    return ranges
+
+
+def _number(text: str, whole: str) -> int:
+    try:
+        _, value = settings.parse_define(f"value={text}")
+    except UsageError:
+        value = text
+    if type(value) is not int:
+        raise UsageError(f"--vary {whole} is not NAME=LOW..HIGH with whole numbers")
+    return value
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Callable[[int, int], None]]:
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    console = Console(stderr=True)
+    # A thread to refresh it could hold a lock just as a worker is forked.
+    bar = Progress(
+        *Progress.get_default_columns(),
+        MofNCompleteColumn(),
+        console=console,
+        auto_refresh=False,
+        transient=console.is_terminal,
+        redirect_stdout=False,
+        redirect_stderr=False,
+    )
+    task = bar.add_task("Sweeping")
+
+    def advance(done: int, total: int) -> None:
+        bar.update(task, completed=done, total=total, refresh=True)
+        if not done:
+            # From here Ctrl-C has workers to end and a cursor to show again.
+            signal.signal(signal.SIGINT, lambda number, frame: _unwind(number))
+            stack.enter_context(bar)
+
+    with ExitStack() as stack:
+        yield advance
+
+
+def _unwind(signal_number: int) -> None:
+    raise SystemExit(128 + signal_number)

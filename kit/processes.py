@@ -1,0 +1,47 @@
+"""Worker processes that never outlive the process that needs them."""
+
+import gc
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Iterator
+from concurrent.futures import Executor, ProcessPoolExecutor
+from contextlib import contextmanager
+from multiprocessing.connection import Connection, wait
+
+
+def cores() -> int:
+    allowed = getattr(os, "sched_getaffinity", None)
+    return len(allowed(0)) if allowed else os.cpu_count() or 1
+
+
+def become_worker(*dismissals: Connection) -> None:
+    """Leave Ctrl-C to the parent, and exit when that ends or sends on one of `dismissals`."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    parent = multiprocessing.parent_process()
+    assert parent
+
+    def exit_when_unwanted() -> None:
+        wait([parent.sentinel, *dismissals])
+        os._exit(0)
+
+    threading.Thread(target=exit_when_unwanted, daemon=True).start()
+    import kit.machine  # noqa: F401
+
+    # pytest collects garbage after each run, which would visit all of numba's objects.
+    gc.freeze()
+
+
+@contextmanager
+def pool(workers: int) -> Iterator[Executor]:
+    """Leaving it ends the workers at once, where a plain pool would wait for their work."""
+    dismissal, sender = multiprocessing.Pipe(duplex=False)
+    workers = min(workers, 61)  # the most that Windows allows
+    executor = ProcessPoolExecutor(workers, initializer=become_worker, initargs=(dismissal,))
+    with dismissal, sender, executor:
+        try:
+            yield executor
+        except BaseException:
+            sender.send(None)
+            raise

@@ -1,0 +1,78 @@
+"""Refuses a sweep whose ranges would look like an answer and mean nothing."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
+from numbers import Integral
+
+from asm.diagnostics import suggestion
+from asm.dialects import Define
+from asm.errors import KitError
+from kit import settings
+from kit.errors import UsageError
+from kit.machine import Machine
+from kit.sweeps.results import Point, Sweep
+from kit.sweeps.trial import Trial, contents_of
+
+MOST_POINTS = 100_000
+
+
+def values_of(vary: Mapping[str, Iterable[Define]]) -> dict[str, list[Define]]:
+    if not isinstance(vary, Mapping) or not vary:
+        raise UsageError('say what to vary, as in vary={"T1": range(14500, 14721)}')
+    values = {name: _listed(name, each) for name, each in vary.items()}
+    if math.prod(map(len, values.values())) > MOST_POINTS:
+        raise UsageError(f"a sweep tries at most {MOST_POINTS:,} values; narrow it, or take steps")
+    return values
+
+
+def _listed(name: str, given: Iterable[Define]) -> list[Define]:
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        raise UsageError(f"the values of '{name}' must be a range or a list")
+    values = [
+        int(value) if isinstance(value, Integral) and not isinstance(value, bool) else value
+        for value in islice(given, MOST_POINTS + 1)
+    ]
+    if not values:
+        raise UsageError(f"'{name}' has no values to try")
+    if not isinstance(name, str) or not all(
+        settings.is_table_of_defines({name: value}) for value in values
+    ):
+        raise UsageError(f"'{name}' must be a valid name, with numbers, strings or booleans")
+    return list(dict.fromkeys(values))
+
+
+def before(trial: Trial, points: Sequence[Point]) -> None:
+    """Catches a misspelt name at once, without the wait for every value to build the same."""
+    for name in points[0]:
+        try:
+            first = trial.build(points[0])
+            text = b"\n".join(filter(None, first.files.inputs.values())).lower()
+            if name.lower().encode() in text:
+                continue
+            # A macro may yet make up the name from parts.
+            moved = trial.build({**points[0], name: points[-1][name]})
+        except KitError:
+            continue
+        if contents_of(moved) == contents_of(first):
+            hint = suggestion(name, first.program.symbols.keys() - {name})
+            raise UsageError(f"the source never uses '{name}'{hint}")
+
+
+def after(trial: Trial, sweep: Sweep) -> None:
+    first = sweep.outcomes[0]
+    judgements = {(outcome.verdict, outcome.reason) for outcome in sweep.outcomes}
+    if judgements == {("build-error", first.reason)}:
+        Machine.of(trial.build(first.defines))  # which raises the error, with all its diagnostics
+        raise KitError(f"no value builds: {first.reason}")
+    if all(verdict == "skipped" for verdict, _ in judgements):
+        raise UsageError(f"{trial.test} was skipped for every value: {first.reason}")
+    if all(verdict == "build-error" for verdict, _ in judgements):
+        return
+    for name in [name for name, values in sweep.vary.items() if len(values) > 1]:
+        lines = sweep.lines_along(name)
+        if all(len({(each.digest, each.verdict) for each in line}) == 1 for line in lines):
+            raise UsageError(
+                f"every value of '{name}' builds the same bytes: "
+                "the source never uses it, or sets it itself"
+            )

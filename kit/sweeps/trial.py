@@ -1,0 +1,95 @@
+"""What is done with each value of a sweep. Any executor can send it to a worker."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, cast
+
+from asm.errors import KitError
+from kit.build import Build, build
+from kit.errors import diagnostics_of
+from kit.machine import Machine
+from kit.project import FileName, Options
+from kit.sweeps.results import Outcome, Point, Verdict
+
+Judgement = tuple[Verdict, str]
+Boot = Callable[[dict[str, Any]], Machine]  # from settings that the sweep's own override
+
+
+@dataclass(frozen=True)
+class Trial:
+    targets: Sequence[FileName]
+    options: Options
+    start: str | int | None
+    settle: int
+    frames: int
+    test: str | None
+
+    def build(self, point: Point, defaults: dict[str, Any] | None = None) -> Build:
+        defaults = defaults or {}
+        given = {name: value for name, value in self.options.items() if value}
+        defines = {**defaults.get("defines", {}), **(self.options.get("defines") or {}), **point}
+        built = build(self.targets, cast(Options, defaults | given | {"defines": defines}))
+        if self.start is not None:
+            built.program.location_of(self.start)  # a label that is missing is the build's fault
+        return built
+
+    def judge_all(self, points: Sequence[Point]) -> list[Outcome]:
+        if self.test is None:
+            return [self.judge(point, self._look_for_hazards) for point in points]
+        from kit.sweeps import by_test
+
+        return by_test.judge_all(self, self.test, points)
+
+    def judge(self, point: Point, examine: Callable[[Boot], Judgement]) -> Outcome:
+        attempt = _Attempt(self, point)
+        try:
+            judgement = examine(attempt.boot)
+        except KitError as error:
+            judgement = "run-error", _reason(error)
+        return Outcome(point, *(attempt.failure or judgement), attempt.digest.hexdigest())
+
+    def _look_for_hazards(self, boot: Boot) -> Judgement:
+        hazards = boot({}).run(frames=self.frames).hazards
+        if not hazards:
+            return "passed", ""
+        more = f" (and {len(hazards) - 1} more)" if hazards[1:] else ""
+        return "hazard", str(hazards[0]).split("\n")[0] + more
+
+
+class _Attempt:
+    """Boots one point, and remembers what a test would report only as its fixture's error."""
+
+    def __init__(self, trial: Trial, point: Point) -> None:
+        self.trial = trial
+        self.point = point
+        self.digest = hashlib.sha1()
+        self.failure: Judgement | None = None
+
+    def boot(self, defaults: dict[str, Any]) -> Machine:
+        stage: Verdict = "build-error"
+        try:
+            built = self.trial.build(self.point, defaults)
+            self.digest.update(contents_of(built))
+            machine, stage = Machine.of(built), "run-error"
+            if self.trial.start is not None:
+                machine.run(until=self.trial.start)
+            if self.trial.settle:
+                machine.run(frames=self.trial.settle)
+        except KitError as error:
+            self.failure = stage, _reason(error)
+            raise
+        return machine
+
+
+def contents_of(built: Build) -> bytes:
+    """Equal for two builds only if a machine could not tell them apart."""
+    program = built.program
+    files = [(file.name, file.load, file.execute, file.data) for file in program.files]
+    pieces = [(piece.bank, piece.address, piece.data) for piece in program.pieces]
+    return repr((files, pieces, program.blocks, program.linked, program.start)).encode()
+
+
+def _reason(error: KitError) -> str:
+    first = min(diagnostics_of(error), key=lambda each: each.severity != "error")
+    return f"{first.origin}: {first.message}" if first.origin else first.message

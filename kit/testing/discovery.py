@@ -1,0 +1,36 @@
+"""Where a project's tests are, and which files can change what they do."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from asm.errors import KitError
+from asm.source import Files
+from kit import project, settings
+
+CONFIGURATION = "pytest.ini", "pytest.toml", "pyproject.toml", "tox.ini", "setup.cfg"
+IGNORED_FOLDERS = "__pycache__", "build", "dist", "node_modules", "venv"
+
+
+def folder_of(built: project.Project) -> Path | None:
+    """A loose source file has no tests, whatever else lies in the current folder."""
+    try:
+        listed = settings.read(built.folder / settings.FILE_NAME, Files())["sources"]
+    except (OSError, KitError):
+        return None
+    is_listed = built.sources[0].resolve() in [(built.folder / name).resolve() for name in listed]
+    return built.folder.resolve() if is_listed else None
+
+
+def files_in(folder: Path) -> Iterator[Path]:
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if not _is_ignored(Path(parent, name))]
+        for name in names:
+            if name in CONFIGURATION or (name.endswith(".py") and not name.startswith(".")):
+                yield Path(parent, name)
+
+
+def _is_ignored(folder: Path) -> bool:
+    if folder.name.startswith(".") or folder.name in IGNORED_FOLDERS:
+        return True
+    return os.access(folder / "pyvenv.cfg", os.F_OK)

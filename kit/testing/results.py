@@ -1,0 +1,54 @@
+"""What one run of a project's tests showed. The terminal and the JSON are both made from this."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
+
+Verdict = Literal["passed", "failed", "skipped"]
+
+
+@dataclass(frozen=True)
+class Result:
+    name: str  # pytest's node id
+    verdict: Verdict
+    reason: str = ""  # in one line
+    details: str = ""
+
+
+@dataclass(frozen=True)
+class Tested:
+    build: int  # the number of the rebuild that was tested
+    results: Sequence[Result]
+    error: str | None  # why pytest could not run them all
+    seconds: float
+    failed_before: frozenset[str]
+
+    def having(self, verdict: Verdict) -> list[Result]:
+        return [result for result in self.results if result.verdict == verdict]
+
+    @property
+    def newly_failing(self) -> list[Result]:
+        return [each for each in self.having("failed") if each.name not in self.failed_before]
+
+    @property
+    def newly_passing(self) -> list[Result]:
+        return [each for each in self.having("passed") if each.name in self.failed_before]
+
+    @property
+    def known_failures(self) -> frozenset[str]:
+        """A run that broke off says nothing of the tests that it did not reach."""
+        unreached = self.failed_before - {result.name for result in self.results}
+        failed = frozenset(result.name for result in self.having("failed"))
+        return failed | unreached if self.error else failed
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "build": self.build,
+            "passed": len(self.having("passed")),
+            "skipped": len(self.having("skipped")),
+            "failed": list(map(asdict, self.having("failed"))),
+            "newly_failing": [result.name for result in self.newly_failing],
+            "newly_passing": [result.name for result in self.newly_passing],
+            "error": self.error,
+            "seconds": round(self.seconds, 3),
+        }
