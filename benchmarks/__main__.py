@@ -1,8 +1,16 @@
 import sys
 
-from benchmarks import atari, bbc, cpu, game_boy, loop, x16
+from benchmarks import atari, bbc, cpu, game_boy, loop, sweep, x16
 
-GROUPS = {"cpu": cpu, "bbc": bbc, "gb": game_boy, "x16": x16, "atari": atari, "loop": loop}
+GROUPS = {
+    "cpu": cpu,
+    "bbc": bbc,
+    "gb": game_boy,
+    "x16": x16,
+    "atari": atari,
+    "loop": loop,
+    "sweep": sweep,
+}
 
 for name in sys.argv[1:] or GROUPS:
     for result in GROUPS[name].results():

@@ -57,8 +57,8 @@ class _Run:
 class Tester:
     """Nothing here waits for a test: `start` a run, and `poll` for as long as it `is_busy`."""
 
-    def __init__(self, patience: float = PATIENCE) -> None:
-        self._patience = patience
+    def __init__(self) -> None:
+        self.patience = PATIENCE
         self._process: _Process | None = None
         self._run: _Run | None = None
         self._failures: frozenset[str] = frozenset()
@@ -116,7 +116,7 @@ class Tester:
         except (EOFError, OSError):
             process.process.join(GRACE)
             return _lost(wanted, process.test, f"ended its process, with status {self.close()}")
-        limit = PATIENCE if process.test is None else self._patience if wanted else GRACE
+        limit = PATIENCE if process.test is None else self.patience if wanted else GRACE
         if process.is_busy and time.monotonic() - process.heard_at > limit:
             self.close()
             return _lost(wanted, process.test, f"did not finish in {limit:g} s")

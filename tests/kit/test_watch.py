@@ -151,3 +151,69 @@ def test_the_terminal_shows_what_changed(start, save):
     save("lib/body.asm", "BIT 0")
     shown = iter(lambda: watch.lines.get(timeout=90), None)
     assert next(line for line in shown if "->" in line) == "irq 16 -> 17 cycles\n"
+
+
+BUDGET = """
+    from limits import MOST
+
+    def test_budget(machine, spare):
+        assert machine.run(frames=5).routine("irq").cycles.max <= MOST + spare
+"""
+SPARE = "import pytest\n@pytest.fixture\ndef spare(): return {}"
+
+
+@pytest.fixture
+def with_tests(start, save):
+    save("tests/test_it.py", BUDGET)
+    save("tests/limits.py", "MOST = 16")
+    save("conftest.py", SPARE.format(0))
+
+
+def test_tests_follow_each_save_with_the_new_code(start, save, with_tests):
+    def news():
+        tests = watch.report()["tests"]
+        return len(tests["newly_failing"]), len(tests["failed"]), len(tests["newly_passing"])
+
+    watch = start("--json-tests")
+    assert watch.cycles() == 4
+    assert news() == (0, 0, 0)
+    save("lib/body.asm", "NOP : NOP")
+    assert watch.cycles() == 6
+    assert news() == (1, 1, 0)
+    save("tests/limits.py", "MOST = 17")
+    assert news() == (0, 1, 0)
+    save("conftest.py", SPARE.format(1))
+    assert news() == (0, 0, 1)
+    save("tests/new/test_more.py", "def test_more(): assert False")
+    assert news() == (1, 1, 0)
+
+
+def test_json_has_one_line_for_each_rebuild_whatever_tests_do(start, save):
+    save("test_it.py", "import os\ndef test_it(capfd):\n with capfd.disabled(): os.write(1, b'x')")
+    watch = start("--json")
+    report = watch.report()
+    while not report["last_tests"]:
+        time.sleep(1)
+        save("lib/body.asm", f"NOP ; {report['build']}")
+        earlier, report = report, watch.report()
+        assert (report["ok"], report["build"]) == (True, earlier["build"] + 1)
+    assert report["last_tests"]["passed"] == 1
+
+
+def test_tests_see_the_watchers_defines(start, save, with_tests):
+    save("lib/body.asm", "N =? 1 : FOR i, 1, N : NOP : NEXT")
+    watch = start("-D", "N=2")
+    shown = iter(lambda: watch.lines.get(timeout=90), None)
+    failure = next(line for line in shown if line.startswith(("newly", "tests:")))
+    assert failure == "newly fails: tests/test_it.py::test_budget: assert 18 <= (16 + 0)\n"
+
+
+def test_a_save_abandons_a_long_run(start, save):
+    watch = start("--json", "--frames", "100000000")
+    time.sleep(3)
+    save("lib/body.asm", "LDA #256")
+    assert not watch.report()["ok"]
+    save("lib/body.asm", "NOP")
+    time.sleep(0.3)
+    save("lib/body.asm", "EQUB 2")
+    assert "JAM" in watch.report()["errors"][0]["message"]
