@@ -1,6 +1,7 @@
 """Refuses a sweep whose ranges would look like an answer and mean nothing."""
 
 import math
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from numbers import Integral
@@ -47,8 +48,8 @@ def before(trial: Trial, points: Sequence[Point]) -> None:
     for name in points[0]:
         try:
             first = trial.build(points[0])
-            text = b"\n".join(filter(None, first.files.inputs.values())).lower()
-            if name.lower().encode() in text:
+            text = b"\n".join(filter(None, first.files.inputs.values()))
+            if re.search(rb"(?i)\b%b(?!\w)" % re.escape(name.encode()), text):
                 continue
             # A macro may yet make up the name from parts.
             moved = trial.build({**points[0], name: points[-1][name]})

@@ -46,7 +46,7 @@ def sweep(
     values = checks.values_of(vary)
     points = [dict(zip(values, each, strict=True)) for each in product(*values.values())]
     settings = _project(targets, options)
-    if test is not None and not isinstance(test, str | os.PathLike):
+    if test is not None and not (test and isinstance(test, str | os.PathLike)):
         raise UsageError('a test is a pytest node id, as in "test_split.py::test_is_clean"')
     node = None if test is None else os.fspath(test)
     settle = _frames("settle", settle, default=0 if node else DEFAULT_SETTLE, least=0)

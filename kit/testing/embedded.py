@@ -4,11 +4,13 @@ import importlib
 import io
 import linecache
 import re
+import shutil
 import site
 import sys
 import sysconfig
 import tempfile
 import threading
+import uuid
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from pathlib import Path
@@ -19,6 +21,8 @@ OWN_PACKAGES = "asm", "emu", "kit"
 
 # A project's `addopts` may ask for workers, a debugger or an early stop, which suit only a person.
 _OPTIONS = {"numprocesses": 0, "dist": "no", "usepdb": False, "maxfail": 0, "update_screens": False}
+# The warning is that the kit was imported before pytest. A project may make warnings errors.
+_ARGUMENTS = "-qq", "--color=no", "--tb=short", "-W", "ignore::pytest.PytestAssertRewriteWarning"
 _turn = threading.Lock()  # pytest changes the streams and modules of the whole process
 
 
@@ -35,17 +39,24 @@ def run(arguments: Sequence[str], plugin: object) -> str | None:
     with (
         _turn,
         _fresh_imports(),
-        tempfile.TemporaryDirectory(prefix="beamkit-") as cache,
+        _scratch_name() as cache,
         redirect_stdout(output),
         redirect_stderr(errors),
     ):
-        options = ["-qq", "--color=no", "--tb=short", "-o", f"cache_dir={cache}"]
-        status = pytest.main([*options, *arguments], [_Unattended(), plugin])
+        line = [*_ARGUMENTS, "-o", f"cache_dir={cache}", *arguments]
+        status = pytest.main(line, [_Unattended(), plugin])
     codes = pytest.ExitCode
     if status in (codes.OK, codes.TESTS_FAILED, codes.NO_TESTS_COLLECTED):
         return None
-    said = f"{errors.getvalue().strip()}\n{output.getvalue().strip()}".strip()
-    return said.removeprefix("ERROR: ") or f"pytest ended with status {int(status)}"
+    return _gist(errors.getvalue(), output.getvalue()) or f"pytest's status was {int(status)}"
+
+
+def _gist(errors: str, output: str) -> str:
+    """pytest's complaint, and the exception behind it if there is one, in one line."""
+    complaints = errors.strip().splitlines()[:2] or re.findall(r"(?m)^!+ (.*) !+$", output)
+    exceptions = re.findall(r"(?m)^(?:E  |INTERNALERROR>) +(\S.*)", errors + output)
+    lines = dict.fromkeys(line.strip() for line in [*complaints, *exceptions[-1:]])
+    return "; ".join(lines).removeprefix("ERROR: ")
 
 
 def reason_of(report: pytest.TestReport | pytest.CollectReport) -> str:
@@ -56,6 +67,16 @@ def reason_of(report: pytest.TestReport | pytest.CollectReport) -> str:
     marked = re.findall(r"(?m)^E +(\S.*)", report.longreprtext)
     text = crash.message if crash else marked[-1] if marked else report.longreprtext
     return re.sub(r"^(AssertionError|Failed|kit\.errors\.\w+): ", "", text.strip().split("\n")[0])
+
+
+@contextmanager
+def _scratch_name() -> Iterator[Path]:
+    """pytest makes the folder only as it finishes, so a process that is killed leaves none."""
+    path = Path(tempfile.gettempdir(), f"beamkit-{uuid.uuid4().hex}")
+    try:
+        yield path
+    finally:
+        shutil.rmtree(path, ignore_errors=True)
 
 
 @contextmanager

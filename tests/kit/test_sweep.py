@@ -152,7 +152,7 @@ def test_a_bad_range_is_wrong_usage(command, text):
 
 def test_a_projects_pytest_options_neither_start_workers_nor_write_pictures(save):
     pytest.importorskip("xdist")
-    save("pytest.ini", "[pytest]\naddopts = -n 2 -x --lf --update-screens")
+    save("pytest.ini", "[pytest]\naddopts = -n 2 -x --lf --update-screens\nfilterwarnings = error")
     result = kit.sweep("main.asm", vary={"N": [1, 2]}, test="check_it.py::test_picture")
     assert spans(result.ranges) == [(1, 2, "test-failed")]
     assert not list(Path().glob("*.png"))
