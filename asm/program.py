@@ -7,7 +7,9 @@ from typing import NamedTuple, SupportsIndex
 
 from asm.diagnostics import Diagnostic, suggestion
 from asm.errors import KitError
+from asm.hardware import MemoryMap
 from asm.isa import Opcode
+from asm.isa.mos6502 import InstructionSet
 from asm.source import Origin, SourceFile
 
 BYTES_COMPARED = 32  # to tell one overlay from another
@@ -57,6 +59,10 @@ class Program:
     sources: Sequence[SourceFile] = ()
     warnings: Sequence[Diagnostic] = ()
     printed: str = ""
+    # What it was built as, and for.
+    dialect: str = ""
+    instructions: InstructionSet | None = None  # which 6502, if it is one
+    memory_map: MemoryMap = field(default_factory=MemoryMap)
 
     def __repr__(self) -> str:
         return f"<Program of {', '.join(source.name for source in self.sources) or 'labels'}>"
@@ -100,6 +106,9 @@ class Program:
             self._full_name(label) if isinstance(label, str) else "", int(value)
         )
 
+    def position_of(self, label: str | int) -> int | None:
+        return self.positions.get(self._full_name(label)) if isinstance(label, str) else None
+
     def _full_name(self, label: str) -> str:
         if label in self.symbols:
             return label
@@ -126,25 +135,25 @@ class Program:
 
     def piece_at(self, location: int, peek: Peek | None = None) -> Piece | None:
         """Where several were assembled to one address, `peek` tells which is in memory."""
-        indexes = self._indexes_at(location)
+        indexes = self.indexes_at(location)
         if peek and len(indexes) > 1:
             return self.pieces[max(reversed(indexes), key=lambda each: self._likeness(each, peek))]
         return self.pieces[indexes[-1]] if indexes else None
 
     def is_overlaid(self, label: str | int) -> bool:
         """Whether other code was assembled to the address of a label's."""
-        return isinstance(label, str) and len(self._indexes_at(self.location_of(label))) > 1
+        return isinstance(label, str) and len(self.indexes_at(self.location_of(label))) > 1
 
     def is_loaded(self, label: str | int, peek: Peek) -> bool:
         """False if memory at a label looks more like another overlay than like its own."""
-        position = self.positions.get(self._full_name(label)) if isinstance(label, str) else None
-        indexes = self._indexes_at(self.location_of(label))
+        position = self.position_of(label)
+        indexes = self.indexes_at(self.location_of(label))
         own = next((each for each in indexes if position is not None and each >= position), None)
         if own is None:
             return True
         return all(self._likeness(own, peek) >= self._likeness(each, peek) for each in indexes)
 
-    def _indexes_at(self, location: int) -> list[int]:
+    def indexes_at(self, location: int) -> list[int]:
         address = location & 0xFFFF
         page = ((each, self.pieces[each]) for each in self._pages.get(location >> 8, []))
         return [each for each, piece in page if 0 <= address - piece.address < len(piece.data)]

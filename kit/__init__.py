@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from asm.bounds import bounds
     from asm.diagnostics import AssemblyError
     from asm.errors import KitError
     from asm.program import Program
@@ -26,6 +27,7 @@ __all__ = [
     "assemble",
     "assert_screen",
     "boot",
+    "bounds",
     "sweep",
 ]
 
@@ -34,6 +36,7 @@ __all__ = [
 _HOMES = (
     "asm.diagnostics",
     "asm.program",
+    "asm.bounds",
     "kit.errors",
     "kit.build",
     "kit.screens",

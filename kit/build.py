@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Unpack
 
-from asm import dialects
+from asm import bounds, dialects
 from asm.diagnostics import Diagnostic
 from asm.errors import KitError
 from asm.formats import labels
@@ -55,7 +55,13 @@ def build(targets: Sequence[FileName], options: Options, inputs: Inputs | None =
             platform = settings.platform
             target = dialects.Target(platform.name, platform.instructions, settings.link_config)
             program = dialect.assemble(settings.sources, files, settings.defines, target)
-            program = _checked_against_cpu(program, platform)
+            program = replace(
+                _checked_against_cpu(program, platform),
+                dialect=settings.dialect,
+                instructions=platform.instructions,
+                memory_map=platform.memory_map,
+            )
+            program = bounds.checked(program)
         if settings.labels:
             program = _with_labels(program, settings.labels, files)
     return Build(settings, program, files)

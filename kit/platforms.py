@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, cast
 
-from asm import dialects
+from asm import dialects, hardware
 from asm.diagnostics import suggestion
 from asm.isa import sm83
 from asm.isa.mos6502 import NMOS, WDC, InstructionSet
@@ -24,6 +24,7 @@ class Platform:
     firmware: str  # module:class
     instructions: InstructionSet | None = None  # which 6502, if it is one
     clocks_per_m_cycle: int | None = None  # for a CPU whose users count in those
+    memory_map: hardware.MemoryMap = field(default_factory=hardware.MemoryMap)
     image_suffix: str | None = None
     make_image: Callable[[Program, str | None], bytes] | None = None
     takes_boot_command: bool = False
@@ -44,6 +45,7 @@ _ATARI = Platform(
     "mads",
     "kit.firmware.atari.system:AtariSystem",
     NMOS,
+    memory_map=hardware.ATARI,
     image_suffix=".xex",
     make_image=atari_executable.make,
     other_images=(".atr",),
@@ -56,6 +58,7 @@ PLATFORMS = (
         "beebasm",
         "kit.firmware.acorn.system:AcornSystem",
         NMOS,
+        memory_map=hardware.BBC_MICRO,
         image_suffix=".ssd",
         make_image=acorn_disc.make,
         takes_boot_command=True,
@@ -65,6 +68,7 @@ PLATFORMS = (
         "rgbds",
         "kit.firmware.game_boy:GameBoySystem",
         clocks_per_m_cycle=sm83.CLOCKS_PER_CYCLE,
+        memory_map=hardware.GAME_BOY,
         image_suffix=".gb",
         make_image=game_boy_rom.make,
     ),
@@ -73,6 +77,7 @@ PLATFORMS = (
         "ca65",
         "kit.firmware.commander.system:CommanderSystem",
         WDC,
+        memory_map=hardware.COMMANDER_X16,
         image_suffix=".prg",
         make_image=commodore_program.make,
     ),

@@ -8,7 +8,7 @@ from typing import NoReturn
 import click
 
 from asm.errors import KitError
-from kit.cli import build, run, start, sweep, watch
+from kit.cli import build, cycles, run, start, sweep, watch
 from kit.errors import UsageError, diagnostics_of
 
 FAILED, WRONG_USAGE, INTERRUPTED = 1, 2, 130
@@ -28,6 +28,7 @@ command.add_command(start.new_project)
 command.add_command(build.build_project)
 command.add_command(run.run_project)
 command.add_command(watch.watch_project)
+command.add_command(cycles.bound_cycles)
 command.add_command(sweep.sweep_project)
 
 

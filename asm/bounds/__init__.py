@@ -1,0 +1,31 @@
+"""The best and worst cycles of an activation, worked out without running it.
+
+Every build imports this, so the analysis itself is loaded only when it is needed.
+"""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from asm.bounds.comments import may_be_annotated
+from asm.program import Program
+
+if TYPE_CHECKING:
+    from asm.bounds.result import Bounds
+
+
+def bounds(program: Program, label: str | int) -> "Bounds":
+    """The `min` and `max` cycles from a label through its return. Raises KitError if unbounded."""
+    from asm.bounds.analysis import Analysis
+
+    return Analysis(program).of_label(label)
+
+
+def checked(program: Program) -> Program:
+    """Raises AssemblyError for a malformed annotation, or a `@cycles` that may not hold."""
+    if not program.pieces or not any(map(may_be_annotated, program.sources)):
+        return program
+    from asm.bounds.analysis import Analysis
+
+    analysis = Analysis(program)
+    analysis.check_budgets()
+    return replace(program, warnings=[*program.warnings, *analysis.warnings])

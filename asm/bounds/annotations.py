@@ -1,0 +1,131 @@
+"""What `@loop`, `@targets` and `@cycles` say, and of which instructions."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from asm.bounds.code import Code, Decoder
+from asm.bounds.comments import Comment, annotations_in, may_be_annotated
+from asm.diagnostics import StatementError, suggestion
+from asm.errors import KitError
+from asm.isa.flow import Flow
+from asm.program import Program
+from asm.reporter import Reporter
+from asm.source import Origin, SourceFile
+
+MOST_RUNS = 0x10000
+_NUMBER = r"[$&]?\w+(?:\.\w+)*"
+_FORMS = {
+    "loop": (rf"(?:({_NUMBER})\s*\.\.\s*)?({_NUMBER})", "`@loop 16` or `@loop 4..16`"),
+    "cycles": (rf"(<=?)\s*({_NUMBER})", "`@cycles <= 60`"),
+    "targets": (r"([^\s,]+(?:\s*,\s*[^\s,]+)*)", "`@targets one, other` or `@targets os`"),
+}
+
+
+class Budget(NamedTuple):
+    position: int  # of the piece that it starts at
+    most: int
+    origin: Origin
+
+
+@dataclass
+class Annotations:
+    loops: dict[int, range] = field(default_factory=dict)  # how often each of these may run
+    targets: dict[int, list[int | None]] = field(default_factory=dict)  # None is the system
+    budgets: list[Budget] = field(default_factory=list)
+
+
+def read(program: Program, decode: Decoder, reporter: Reporter) -> Annotations:
+    reader = _Reader(program, decode, reporter)
+    for source in filter(may_be_annotated, program.sources):
+        for comment in annotations_in(source, program.dialect):
+            reporter.origin = comment.origin
+            try:
+                reader.add(comment)
+            except StatementError as error:
+                reporter.report(error)
+    return reader.found
+
+
+class _Reader:
+    def __init__(self, program: Program, decode: Decoder, reporter: Reporter) -> None:
+        self.program, self.decode, self.reporter = program, decode, reporter
+        self.found = Annotations()
+        self._lines: dict[tuple[SourceFile, int], list[tuple[int, Origin]]] = defaultdict(list)
+
+    def add(self, comment: Comment) -> None:
+        if comment.name not in _FORMS:
+            raise StatementError(f"there is no @{comment.name}{suggestion(comment.name, _FORMS)}")
+        pattern, example = _FORMS[comment.name]
+        if not (match := re.fullmatch(pattern, comment.text)):
+            raise StatementError(f"@{comment.name} is written as in {example}")
+        uses = list(self._uses(comment))
+        if not uses and comment.name == "cycles":
+            self.reporter.warn("this @cycles is not checked: no label or code was assembled here")
+        for positions, site in uses:
+            self.reporter.origin = origin = comment.origin._replace(expansion=site.expansion)
+            if comment.name == "cycles":
+                most = self._number(match[2]) - (match[1] == "<")
+                self.found.budgets.append(Budget(positions[0], most, origin))
+            elif comment.name == "loop":
+                self._add_loop(positions, self._number(match[1] or "0"), self._number(match[2]))
+            else:
+                self._add_targets(positions, re.split(r"\s*,\s*", match[1]))
+
+    def _uses(self, comment: Comment) -> Iterator[tuple[list[int], Origin]]:
+        """The pieces that a line made, for each time that a macro or a loop assembled it."""
+        if not self._lines:
+            for position, piece in enumerate(self.program.pieces):
+                for site in piece.origin, *(link.site for link in piece.origin.chain()):
+                    self._lines[site.source, site.line].append((position, site))
+        run: list[int] = []
+        made = self._lines.get((comment.origin.source, comment.subject), [])
+        for index, (position, site) in enumerate(made, 1):
+            run.append(position)
+            if index == len(made) or made[index][0] > position + 1:
+                yield run, site
+                run = []
+
+    def _locations(self, positions: list[int]) -> list[int]:
+        pieces = [self.program.pieces[each] for each in positions]
+        return list(dict.fromkeys(piece.bank << 16 | piece.address for piece in pieces))
+
+    def _add_loop(self, positions: list[int], least: int, most: int) -> None:
+        if not 1 <= most <= MOST_RUNS or not 0 <= least <= most:
+            raise StatementError(f"@loop takes a count from 1 to {MOST_RUNS:,}, the lower first")
+        code, locations = Code(self.program, self.decode, positions[0]), self._locations(positions)
+        closing = [at for at in locations if any(to <= at for to in code.successors(at))]
+        closing = [at for at in closing if at in code.reach(code.successors(at))]
+        if len({piece.origin[:3] for piece in map(code.piece_at, closing) if piece}) > 1:
+            raise StatementError("several loops end on this line; give each its own line and @loop")
+        for location in closing or locations[:1]:
+            if location not in code.reach(code.successors(location)):
+                raise StatementError("this is not in a loop; put @loop on the branch that ends one")
+            if location in self.found.loops:
+                raise StatementError("this instruction already has a @loop")
+            self.found.loops[location] = range(least, most + 1)
+
+    def _add_targets(self, positions: list[int], names: list[str]) -> None:
+        code = Code(self.program, self.decode, positions[0])
+        instructions = filter(None, map(code.at, self._locations(positions)))
+        flows = Flow.JUMP, Flow.JUMP_INDIRECT, Flow.CALL, Flow.RETURN
+        jumps = [each for each in instructions if each.flow in flows]
+        if not jumps:
+            raise StatementError("@targets belongs on a jump, a call or a return")
+        try:
+            targets = [None if name == "os" else self.program.location_of(name) for name in names]
+        except KitError as error:
+            raise StatementError(str(error)) from None
+        self.found.targets[jumps[-1].location] = targets
+
+    def _number(self, text: str) -> int:
+        value = self.program.symbols.get(text)
+        if isinstance(value, int):
+            return value
+        try:
+            return int(text.lstrip("$&"), 16 if text.startswith(("$", "&", "0x")) else 10)
+        except ValueError:
+            hint = suggestion(text, self.program.symbols)
+            raise StatementError(f"'{text}' is not a whole number or a symbol{hint}") from None

@@ -1,0 +1,144 @@
+"""The program as a CPU sees it. It is decoded from bytes, so a jump may land in an operand."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, pairwise
+
+from asm.diagnostics import AssemblyError, Diagnostic
+from asm.isa import mos6502, sm83
+from asm.isa.flow import Flow
+from asm.program import Piece, Program
+from asm.source import Origin
+
+
+class UnboundedError(AssemblyError):
+    """No bound can be proved. `source` says where, and `reason` why."""
+
+    def __init__(self, reason: str, source: Origin | None) -> None:
+        super().__init__([Diagnostic("error", reason, source)])
+        self.args = reason, source
+        self.reason, self.source = reason, source
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Instruction:
+    location: int
+    origin: Origin
+    opcode: mos6502.Opcode | sm83.Opcode
+    operand: int
+    target: int | None  # the address that it jumps to or calls, if it holds one
+    is_conditional: bool
+    ends_interrupt: bool
+
+    @property
+    def flow(self) -> Flow:
+        return self.opcode.flow
+
+    @property
+    def following(self) -> int:
+        return self.location + self.opcode.size
+
+    @property
+    def goes_on(self) -> bool:
+        """Whether the following instruction may run after it."""
+        return self.is_conditional or self.flow not in (Flow.JUMP, Flow.JUMP_INDIRECT, Flow.RETURN)
+
+
+# From a location, its source, and a function that gives the bytes from there on, by offset.
+Decoder = Callable[[int, Origin, Callable[[int], int]], Instruction]
+
+
+class Code:
+    """Where overlays share addresses, it is the one that holds the piece at `position`."""
+
+    def __init__(self, program: Program, decode: Decoder, position: int | None = None) -> None:
+        self.program, self._decode, self._position = program, decode, position
+        self._instructions: dict[int, Instruction] = {}
+        self.banks = {piece.bank for piece in program.pieces if piece.bank}
+
+    def piece_at(self, location: int) -> Piece | None:
+        """None if nothing is there, or if it is not known which overlay is."""
+        pieces, found = self.program.pieces, self.program.indexes_at(location)
+        if len(found) > 1:
+            own = [index for index in found if self._is_in_own_overlay(index)]
+            found = own or [index for index in found if pieces[index].opcode]
+        return pieces[found[0]] if len(found) == 1 else None
+
+    def _is_in_own_overlay(self, index: int) -> bool:
+        return self._runs[index] == self.overlay
+
+    @cached_property
+    def overlay(self) -> int | None:
+        if self._position is None or self._position >= len(self._runs):
+            return None
+        return self._runs[self._position]
+
+    @cached_property
+    def _runs(self) -> list[int]:
+        """For each piece, the number of the unbroken run of addresses that it is in."""
+        pairs = pairwise(self.program.pieces)
+        breaks = (last.address + len(last.data) != piece.address for last, piece in pairs)
+        return list(accumulate(breaks, initial=0))
+
+    def byte_at(self, location: int) -> int | None:
+        piece = self.piece_at(location)
+        return piece.data[(location & 0xFFFF) - piece.address] if piece else None
+
+    def is_instruction(self, location: int) -> bool:
+        piece = self.piece_at(location)
+        return bool(piece and piece.opcode)
+
+    def at(self, location: int) -> Instruction | None:
+        if location not in self._instructions:
+            piece = self.piece_at(location)
+            if piece is None:
+                return None
+            try:
+                instruction = self._decode(
+                    location, piece.origin, lambda offset: self._fetch(location + offset)
+                )
+            except LookupError:
+                return None
+            self._instructions[location] = instruction
+        return self._instructions[location]
+
+    def _fetch(self, location: int) -> int:
+        if (byte := self.byte_at(location)) is None:
+            raise LookupError(location)
+        return byte
+
+    def locate(self, address: int, bank: int | None) -> int | None:
+        """An address's location while a bank is in. None if that matters and is not known."""
+        if address not in self.program.memory_map.switched or not self.banks:
+            return address
+        if len(self.banks) == 1:
+            bank = min(self.banks)
+        return bank << 16 | address if bank and bank in self.banks else None
+
+    def target_of(self, instruction: Instruction) -> int | None:
+        if instruction.target is None:
+            return None
+        return self.locate(instruction.target, instruction.location >> 16)
+
+    def successors(self, location: int, *, calls: bool = False) -> Iterator[int]:
+        """Where the code itself says that control may go next."""
+        if instruction := self.at(location):
+            if instruction.goes_on:
+                yield instruction.following
+            target = self.target_of(instruction)
+            if target is not None and (calls or instruction.flow is not Flow.CALL):
+                yield target
+
+    def reach(self, starts: Iterable[int], *, calls: bool = False) -> set[int]:
+        return closure(starts, lambda location: self.successors(location, calls=calls))
+
+
+def closure(starts: Iterable[int], neighbours: Callable[[int], Iterable[int]]) -> set[int]:
+    found = set(starts)
+    waiting = list(found)
+    while waiting:
+        new = set(neighbours(waiting.pop())) - found
+        found |= new
+        waiting += new
+    return found

@@ -1,0 +1,50 @@
+"""What must be known of a machine to reason about its programs without running them."""
+
+from dataclasses import dataclass
+
+NOWHERE = range(0)
+
+
+@dataclass(frozen=True)
+class MemoryMap:
+    # RAM that is never switched out, and that no chip or system interrupt writes to.
+    # A 6502's stack is left out too, and an SM83's registers.
+    plain: tuple[range, ...] = (range(0x100), range(0x200, 0xFF00), range(0xFF80, 0xFFFF))
+    system: range = NOWHERE  # the operating system's code
+    vectors: range = NOWHERE  # the operating system's pointers to handlers, in RAM
+    cartridge: range = NOWHERE  # the program's own ROM
+    switched: range = NOWHERE  # the part of that which has banks
+    bank_select: range = NOWHERE  # a write here is the number of the bank
+    echo: range = NOWHERE  # a second address for the start of plain RAM
+
+
+BBC_MICRO = MemoryMap(
+    plain=(range(0xE2), range(0x400, 0x8000)),
+    system=range(0x8000, 0x10000),
+    vectors=range(0x200, 0x236),
+)
+ATARI = MemoryMap(
+    # Interrupts write to the clock, the serial port's workspace and the attract mode's. The
+    # self-test ROM can cover $5000.
+    plain=(
+        range(0x10),
+        range(0x15, 0x30),
+        range(0x50, 0x100),
+        range(0x400, 0x5000),
+        range(0x5800, 0xA000),
+    ),
+    system=range(0xC000, 0x10000),
+    vectors=range(0x200, 0x22A),
+)
+COMMANDER_X16 = MemoryMap(
+    plain=(range(0x02, 0x80), range(0xA9, 0x100), range(0x400, 0x9F00)),
+    system=range(0xC000, 0x10000),
+    vectors=range(0x314, 0x334),
+)
+GAME_BOY = MemoryMap(
+    plain=(range(0xC000, 0xE000), range(0xFF80, 0xFFFF)),
+    cartridge=range(0x8000),
+    switched=range(0x4000, 0x8000),
+    bank_select=range(0x2000, 0x3000),
+    echo=range(0xE000, 0xFE00),
+)
