@@ -142,7 +142,10 @@ class Program:
 
     def is_overlaid(self, label: str | int) -> bool:
         """Whether other code was assembled to the address of a label's."""
-        return isinstance(label, str) and len(self.indexes_at(self.location_of(label))) > 1
+        return isinstance(label, str) and self.is_shared(self.location_of(label))
+
+    def is_shared(self, location: int) -> bool:
+        return len(self.indexes_at(location)) > 1
 
     def is_loaded(self, label: str | int, peek: Peek) -> bool:
         """False if memory at a label looks more like another overlay than like its own."""

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, ClassVar, Generic, TypeVar, cast
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,16 @@ S = TypeVar("S", bound=System)
 _PROBE = dtype_of(Probe)
 
 
+class Raster(NamedTuple):
+    """A whole frame, blanking included, and where in it `Model.display` lies."""
+
+    lines: int
+    line_clocks: int
+    top: int
+    left: float
+    pixels_per_clock: float
+
+
 class Model(ABC, Generic[S]):
     """One machine's state, with the compiled code that runs it."""
 
@@ -23,6 +33,9 @@ class Model(ABC, Generic[S]):
     clocks_per_second: ClassVar[int]
     jam_name: ClassVar[str]  # for an opcode that locks the CPU
     cpu_registers: ClassVar[Mapping[str, int]]  # name: the greatest value
+    kept_registers: ClassVar[Sequence[str]]  # as `Event.registers` has them
+    clocks_per_bus_cycle: ClassVar[int] = 1
+    raster: ClassVar[Raster | None] = None
     register_pairs: ClassVar[Mapping[str, int]] = {}
     registers: ClassVar[Mapping[str, int]] = {}  # name: address
     keys: ClassVar[Mapping[str, int]] = {}
@@ -36,6 +49,7 @@ class Model(ABC, Generic[S]):
         self.block = Block(self.layout)
         self.state = self.block.state
         self.memory: Bytes = np.asarray(self.state.memory)
+        self.marks: Bytes = np.asarray(self.state.marks)
         self.breakpoints: Bytes = np.asarray(self.state.probe.breakpoints)
         self.probe_box = cast(Sequence[Probe], self.block.raw[: _PROBE.itemsize].view(_PROBE))
         end = getattr(type(self.state), self.unsaved).offset if self.unsaved else None
@@ -59,6 +73,12 @@ class Model(ABC, Generic[S]):
 
     def load(self, saved: bytes) -> None:
         self._saved[:] = np.frombuffer(saved, np.uint8)
+        self.begin_log()
+
+    def begin_log(self) -> None:
+        """Forget what was known of the last run, so that this one is logged as its replay is."""
+        probe = self.state.probe
+        probe.skipping, probe.handler_stack, probe.suspect_count = False, 0, 0
 
     @abstractmethod
     def power_on(self) -> None: ...
@@ -76,6 +96,10 @@ class Model(ABC, Generic[S]):
 
     def write_block(self, start: int, data: bytes) -> None:
         """Takes no time. Raises ValueError, having changed nothing, if the place cannot take it."""
+        self.store_block(start, data)
+        self.marks[start : start + len(data)] = 0
+
+    def store_block(self, start: int, data: bytes) -> None:
         if start + len(data) > len(self.memory):
             raise ValueError(f"{len(data)} bytes at ${start:04X} run past the end of memory")
         self.memory[start : start + len(data)] = memoryview(data)
@@ -83,6 +107,11 @@ class Model(ABC, Generic[S]):
     def mirrors(self, address: int) -> Sequence[int]:
         """Every address at which a write reaches the same register."""
         return [address]
+
+    def register_name(self, address: int) -> str | None:
+        """The first, which for a chip with two is that of the register that is written."""
+        mirrors = self.mirrors(address)
+        return next((name for name, at in self.registers.items() if at in mirrors), None)
 
     def locate(self, address: int) -> int:
         """The address with the bank that is now there, as `System.instruction` has it."""
@@ -111,6 +140,13 @@ class Model(ABC, Generic[S]):
     @abstractmethod
     def enter_subroutine(self, address: int, return_address: int) -> None:
         """Leave the CPU as a call instruction would, without taking any time."""
+
+    @abstractmethod
+    def split_cycles(self, opcode: int, cycles: int) -> tuple[int, int, int]:
+        """What a logged instruction took for itself, for a taken branch and for a page crossing."""
+
+    @abstractmethod
+    def instruction_size(self, opcode: int) -> int: ...
 
     @abstractmethod
     def disassemble(self, location: int, code: bytes) -> str: ...

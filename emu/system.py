@@ -3,6 +3,7 @@
 from enum import IntEnum
 from typing import Annotated
 
+from asm.isa.flow import Flow
 from emu.arrays import byte_at, item_at
 from emu.compiler import cold, hot
 from emu.state import Bytes, Int32
@@ -11,6 +12,7 @@ LOG_CAPACITY = 4096
 LOG_MARGIN = 256  # more events than one instruction can cause
 MAX_FEATURES = 16
 MAX_SOURCES = 16
+MAX_SUSPECTS = 32
 
 
 class Stop(IntEnum):
@@ -27,7 +29,7 @@ class Logging(IntEnum):
     """How much goes into the log. Each level includes those before it."""
 
     OFF = 0
-    HANDLERS = 1  # interrupts and hazards; a CPU may leave out instructions outside handlers
+    HANDLERS = 1  # interrupts, and instructions in handlers. Hazards are sought at this level only.
     INSTRUCTIONS = 2
     BUS = 3
 
@@ -42,8 +44,19 @@ class Kind(IntEnum):
     REQUEST = 4  # -, the interrupt source that a chip raised, how many clocks ago
     RELEASE = 5  # -, the interrupt source that was acknowledged, -
     IDLE = 6  # a cycle with no access: -, -, -
-    LOST_READ = 7  # the address, the byte, how many clocks too late it was
-    LOST_WRITE = 8  # the same
+    REPEAT = 7  # -, an interrupt source that was raised while it was still pending, -
+    # Hazards.
+    LOST_READ = 8  # the address, the byte, how many clocks too late it was
+    LOST_WRITE = 9  # the same
+    TORN_LINE = 10  # the register, -, whether a handler wrote it
+    ODD_FRAME = 11  # -, its length in clocks, and in lines
+    UNWRITTEN_READ = 12  # the address, -, -
+    DATA_EXECUTED = 13  # the address, its mark, -
+    STACK_WRAP = 14  # -, whether it was a push, -
+    # Those that the profiler finds. The `address` of each is the handler's.
+    CLOBBER = 15  # -, a bit for each byte of `Event.registers` that changed, -
+    UNACKNOWLEDGED = 16  # -, the interrupt source, -
+    OVERRUN = 17  # the same
 
 
 class Hold(IntEnum):
@@ -65,6 +78,8 @@ class Event:
     address: Int32
     value: Int32
     detail: Int32
+    opcode: Int32  # of an instruction, as its CPU's decoder numbers it
+    registers: int  # after a return or an interrupt: a byte for each that a handler must keep
 
 
 class Probe:
@@ -79,6 +94,8 @@ class Probe:
     stolen: int  # clocks that DMA has taken since the last instruction was logged
     event_count: int
     hazard_count: int  # it is never reset
+    suspect_count: int
+    suspects: Annotated[list[Event], MAX_SUSPECTS]
     breakpoints: Annotated[Bytes, 0x10000]
     events: Annotated[list[Event], LOG_CAPACITY]
 
@@ -97,6 +114,7 @@ class System:
     # For each feature that the machine does not emulate, 1 + the last instruction to use it.
     unemulated: Annotated[list[int], MAX_FEATURES]
     memory: Annotated[Bytes, 0x10000]  # what the CPU sees, wherever nothing else answers
+    marks: Annotated[Bytes, 0x10000]  # see `emu.checks`
 
 
 @hot
@@ -107,8 +125,16 @@ def halt(m: System, reason: Stop) -> None:
 
 
 @hot
-def log(m: System, kind: Kind, address: int, value: int, detail: int) -> None:
-    event = item_at(m.probe.events, m.probe.event_count)
+def reserve(m: System) -> int:
+    """The place in the log for one more event."""
+    m.probe.event_count += 1
+    if m.probe.event_count >= LOG_CAPACITY - LOG_MARGIN:
+        halt(m, Stop.LOG_FULL)
+    return m.probe.event_count - 1
+
+
+@hot
+def describe(m: System, event: Event, kind: Kind, address: int, value: int, detail: int) -> None:
     event.clock = m.clock
     event.kind = kind.value
     event.instruction = m.instruction
@@ -118,9 +144,43 @@ def log(m: System, kind: Kind, address: int, value: int, detail: int) -> None:
     event.address = address
     event.value = value
     event.detail = detail
-    m.probe.event_count += 1
-    if m.probe.event_count >= LOG_CAPACITY - LOG_MARGIN:
-        halt(m, Stop.LOG_FULL)
+
+
+@hot
+def log(m: System, kind: Kind, address: int, value: int, detail: int) -> Event:
+    event = item_at(m.probe.events, reserve(m))
+    describe(m, event, kind, address, value, detail)
+    return event
+
+
+@hot
+def log_instruction(m: System, pc: int, flow: int, stack: int, opcode: int) -> Event:
+    """Where only handlers are wanted, the log stops as the outermost returns."""
+    probe = m.probe
+    if probe.stolen:
+        log(m, Kind.STALL, Hold.DMA.value, probe.stolen, 0)
+        probe.stolen = 0
+    event = log(m, Kind.INSTRUCTION, pc, flow, stack)
+    event.opcode = opcode
+    if stack >= probe.handler_stack and (flow == Flow.RETURN or not probe.handler_stack):
+        probe.skipping = probe.logging == Logging.HANDLERS
+    return event
+
+
+@cold
+def resume_log(m: System, pc: int, stack: int) -> None:
+    """Call this as an interrupt starts. One event stands for all that was left out."""
+    probe = m.probe
+    if probe.skipping:
+        log(m, Kind.INSTRUCTION, pc, Flow.NEXT.value, stack)
+        probe.skipping, probe.handler_stack, probe.stolen = False, 0, 0
+    probe.handler_stack = max(probe.handler_stack, stack, 1)
+
+
+@hot
+def log_stall(m: System, cause: Hold, clocks: int) -> None:
+    if m.probe.logging and not m.probe.skipping:
+        log_at(Logging.HANDLERS, m, Kind.STALL, cause.value, clocks, 0)
 
 
 @cold
@@ -129,10 +189,18 @@ def log_at(level: Logging, m: System, kind: Kind, address: int, value: int, deta
         log(m, kind, address, value, detail)
 
 
-@cold
+@hot
 def log_hazard(m: System, kind: Kind, address: int, value: int, detail: int) -> None:
-    m.probe.hazard_count += 1
-    log_at(Logging.HANDLERS, m, kind, address, value, detail)
+    log_hazard_of(m, m.instruction, kind, address, value, detail)
+
+
+@cold
+def log_hazard_of(
+    m: System, culprit: int, kind: Kind, address: int, value: int, detail: int
+) -> None:
+    if m.probe.logging == Logging.HANDLERS:
+        m.probe.hazard_count += 1
+        log(m, kind, address, value, detail).instruction = culprit
 
 
 @hot
@@ -160,6 +228,13 @@ def change_requests(m: System, requests: int, when: int) -> None:
         elif (m.requests & ~requests) >> source & 1:
             log_at(Logging.HANDLERS, m, Kind.RELEASE, 0, source, 0)
     m.requests = requests
+
+
+@cold
+def log_repeats(m: System, sources: int) -> None:
+    for source in range(MAX_SOURCES):
+        if sources >> source & 1:
+            log_at(Logging.HANDLERS, m, Kind.REPEAT, 0, source, 0)
 
 
 @hot

@@ -14,11 +14,10 @@ from emu.system import Kind, Logging, Stop
 from kit import runner
 from kit.errors import RunError, UsageError
 from kit.firmware import Firmware
-from kit.handlers import HandlerSurvey
-from kit.hazards import HazardSurvey
 from kit.profiling import Profile
 from kit.recording import Recording
 from kit.runner import UNOBSERVED, Observer
+from kit.survey import Survey
 from kit.timing import Activation
 from kit.trace import Trace
 from kit.views import Registers, mapped_address
@@ -145,8 +144,7 @@ class Driver:
         if self._left_at != self._position:
             self._lead_up.clear()
         recording = Recording(self.firmware, self.model.save(), self.clock)
-        probe, examined = self.model.state.probe, self.examined
-        first_frame, hazards = self.frame, probe.hazard_count
+        first_frame, examined = self.frame, self.examined
         trace = self.last_trace = Trace(
             recording,
             tuple(self._lead_up),
@@ -160,8 +158,6 @@ class Driver:
             recording.end = self.clock - 1  # short of a JAM, if there was one
             raise self._located(error, trace) from None
         recording.end, trace.frames = self.clock, self.frame - first_frame
-        if probe.hazard_count == hazards:
-            trace.found_hazards = []
         self._lead_up.append(recording)
         self._left_at = self._position
 
@@ -170,15 +166,10 @@ class Driver:
         if not wanted:
             yield UNOBSERVED
             return
-        handlers = HandlerSurvey(self._profile, self.program)
-        hazards = HazardSurvey(self.model, self.firmware, self.program)
-
-        def observe() -> None:
-            handlers.observe()
-            hazards.observe()
-
-        yield Observer(Logging.HANDLERS, observe)
-        trace.surveyed, trace.found_hazards = handlers.handlers(), hazards.hazards()
+        self.model.begin_log()
+        survey = Survey(self._profile, self.firmware, self.program)
+        yield Observer(Logging.HANDLERS, survey.observe)
+        trace.surveyed = survey.results()
 
     def _located(self, error: RunError, trace: Trace) -> RunError:
         if source := self.source_at(self._location):

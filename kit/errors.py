@@ -20,6 +20,7 @@ class RunError(KitError):
         super().__init__(message, source)
         self.message = message
         self.source = source
+        self.notes: list[Diagnostic] = []
 
     def __str__(self) -> str:
         return str(Diagnostic("error", self.message, self.source)) if self.source else self.message
@@ -33,5 +34,5 @@ def diagnostics_of(error: KitError) -> tuple[Diagnostic, ...]:
     if isinstance(error, AssemblyError):
         return error.diagnostics
     if isinstance(error, RunError):
-        return (Diagnostic("error", error.message, error.source),)
+        return (Diagnostic("error", error.message, error.source), *error.notes)
     return (Diagnostic("error", str(error), None),)

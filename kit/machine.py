@@ -8,7 +8,7 @@ from asm.diagnostics import suggestion
 from asm.program import Program
 from asm.source import Origin
 from emu.state import Bytes
-from kit import platforms
+from kit import marks, platforms
 from kit.build import Build, build
 from kit.driver import Driver
 from kit.errors import NotEmulatedWarning, UsageError
@@ -48,7 +48,9 @@ class Machine(Driver):
     def of(cls, built: Build) -> "Machine":
         machine = cls(built.project.platform.name)
         machine.program = built.program
+        marks.mark_unwritten(machine.model, machine.firmware.free_ram)
         machine.firmware.load(machine.model, built)
+        marks.mark_data(machine.model, built.program)
         state = machine.model.state
         state.frame = state.last_break = 0
         return machine

@@ -6,41 +6,46 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from emu import profiler
 from emu.model import Model
+from emu.profiler import stack
+from emu.profiler.state import LABELLED, WATCHED, Activation, Profiler
 from emu.state import Block, rows
-from emu.system import Kind
+from emu.system import Event, Kind
 
-Activations = NDArray[Any]  # of `emu.profiler.Activation`
+Activations = NDArray[Any]  # of `emu.profiler.state.Activation`
 
 
 class Profile:
     def __init__(self, model: Model[Any], roles: NDArray[np.uint8]) -> None:
         self.model = model
         self.system_roles = roles
-        self.block = Block(profiler.Profiler)
+        self.block = Block(Profiler)
         self.state = self.block.state
 
     def start(self, labels: Iterable[int] | None = None) -> None:
         """Follow the machine from here. Given `labels`, time handlers and the labels in them."""
         roles = np.asarray(self.state.roles)
         roles[:] = self.system_roles
-        roles[[address for address in labels or () if address <= 0xFFFF]] |= profiler.LABELLED
+        roles[[address for address in labels or () if address <= 0xFFFF]] |= LABELLED
         self.state.find_handlers = labels is not None
-        profiler.start(self.state, self.model.state, self.model.stack_pointer)
+        stack.start(self.state, self.model.state, self.model.stack_pointer)
 
     def watch(self, location: int) -> None:
         """Time a location wherever it is reached."""
-        self.state.roles[location & 0xFFFF] |= profiler.WATCHED
+        self.state.roles[location & 0xFFFF] |= WATCHED
         self.state.watched_bank = location >> 16
 
     def digest(self) -> bool:
         """Take in the machine's log. True if `drain` must be called before the next."""
-        profiler.digest(self.block.box, self.model.probe_box)
-        return profiler.needs_draining(self.state)
+        stack.digest(self.block.box, self.model.probe_box)
+        return stack.needs_draining(self.state)
+
+    def findings(self) -> NDArray[Any]:
+        """The hazards of handlers in the last log, as events."""
+        return rows(self.state.findings, Event, self.state.finding_count)
 
     def drain(self) -> Activations:
-        finished = rows(self.state.finished, profiler.Activation, self.state.finished_count).copy()
+        finished = rows(self.state.finished, Activation, self.state.finished_count).copy()
         self.state.finished_count = 0
         return finished
 

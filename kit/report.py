@@ -4,17 +4,21 @@ import hashlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 from asm.diagnostics import Diagnostic
 from asm.source import Origin
 from kit import outputs
 from kit.build import Build
-from kit.errors import UsageError
+from kit.costs import Costs
+from kit.errors import RunError, UsageError
 from kit.handlers import Handler
-from kit.hazards import KINDS, Hazard
+from kit.hazards import NATURES, Hazard
 from kit.machine import Machine, NotEmulated
 from kit.timing import Spread
+from kit.trace import Routine, Trace
+
+HAZARDS_BEFORE_A_CRASH = 3
 
 
 @dataclass(frozen=True)
@@ -57,6 +61,9 @@ class Report:
     not_emulated: Sequence[NotEmulated]
     picture_digest: str | None
     screenshot: Path | None
+    timeline: Path | None
+    profile: Costs | None
+    routines: Sequence[tuple[Routine, Costs]]
 
     @property
     def start_up_latency(self) -> int | None:
@@ -68,9 +75,19 @@ class Report:
         return max(worse, default=None)
 
 
-def run(build: Build, frames: int | None, screenshot: Path | None) -> Report:
-    machine = Machine.of(build)
-    trace = machine.run(frames or build.project.frames, handlers=True)
+class Extras(NamedTuple):
+    """What a report has only if asked, since each takes a replay."""
+
+    timeline: Path | None = None
+    profile: bool = False
+    routines: Sequence[str] = ()
+
+
+def run(
+    build: Build, frames: int | None, screenshot: Path | None, extras: Extras | None = None
+) -> Report:
+    machine, extras = Machine.of(build), extras or Extras()
+    trace = _run_with_hindsight(machine, frames or build.project.frames)
     rows = [
         Row(
             handler,
@@ -81,10 +98,13 @@ def run(build: Build, frames: int | None, screenshot: Path | None) -> Report:
         for handler in trace.handlers
     ]
     picture = machine.model.screen()
+    routines = [trace.routine(label) for label in extras.routines]
+    pictures = {extras.timeline: trace.timeline().png()} if extras.timeline else {}
     if screenshot:
         if picture is None:
             raise UsageError(f"the machine '{machine.name}' has no screen")
-        outputs.write({screenshot: outputs.png(picture)}, build)
+        pictures[screenshot] = outputs.png(picture)
+    outputs.write(pictures, build)
     return Report(
         machine=machine.name,
         frames=trace.frames,
@@ -96,7 +116,23 @@ def run(build: Build, frames: int | None, screenshot: Path | None) -> Report:
         not_emulated=machine.not_emulated,
         picture_digest=None if picture is None else hashlib.sha1(picture.data).hexdigest(),
         screenshot=screenshot,
+        timeline=extras.timeline,
+        profile=trace.costs() if extras.profile else None,
+        routines=[(routine, routine.costs()) for routine in routines],
     )
+
+
+def _run_with_hindsight(machine: Machine, frames: int) -> Trace:
+    """A crash often follows from a hazard, such as running into data."""
+    try:
+        return machine.run(frames, handlers=True)
+    except RunError as error:
+        for hazard in (
+            machine.last_trace.hazards[-HAZARDS_BEFORE_A_CRASH:] if machine.last_trace else ()
+        ):
+            message = f"before that, {hazard.kind}: {hazard.message}"
+            error.notes.append(Diagnostic("warning", message, hazard.source))
+        raise
 
 
 def number_ranges(numbers: Iterable[int], most: int = 4) -> str:
@@ -122,7 +158,7 @@ def changes(before: Report, after: Report) -> list[str]:
             change = f"{old[name][key]} -> {figures[key]}"
             is_unit = key in ("cycles", "a frame")
             found.append(f"{name} {change} {key}" if is_unit else f"{name} {key} {change}")
-    for kind in KINDS.values():
+    for kind in (nature.name for nature in NATURES.values()):
         was, now = (
             sum(each.count for each in report.hazards if each.kind == kind)
             for report in (before, after)
@@ -131,74 +167,3 @@ def changes(before: Report, after: Report) -> list[str]:
     if before.picture_digest != after.picture_digest:
         found.append("the picture changed")
     return found
-
-
-def as_json(report: Report | None, errors: Sequence[Diagnostic] = ()) -> dict[str, Any]:
-    """After a failure, `report` is the last good one, if there was any."""
-    result: dict[str, Any] = {"ok": not errors, "errors": list(map(_diagnostic_json, errors))}
-    if report:
-        result |= {
-            "machine": report.machine,
-            "frames": report.frames,
-            "clocks": report.clocks,
-            "handlers": list(map(_row_json, report.rows)),
-            "hazards": list(map(_hazard_json, report.hazards)),
-            "warnings": list(map(_diagnostic_json, [*report.warnings, *report.run_warnings])),
-            "not_emulated": [
-                {"feature": each.feature, "source": _source_json(each.source)}
-                for each in report.not_emulated
-            ],
-            "screenshot": report.screenshot and str(report.screenshot),
-        }
-    return result
-
-
-def _row_json(row: Row) -> dict[str, Any]:
-    handler, timing, settled = row.handler, row.handler.timing, row.handler.settled
-    return {
-        "name": handler.name,
-        "address": handler.address,
-        "within": handler.within,
-        "source": _source_json(row.source),
-        "interrupts": sorted(settled.interrupts),
-        "count": timing.count,
-        "per_frame": round(row.per_frame, 3),
-        "cycles": _spread_json(timing.cycles),
-        "m_cycles": row.m_cycles and _spread_json(row.m_cycles),
-        "elapsed": _spread_json(timing.elapsed),
-        "os": _spread_json(timing.os),
-        "latency": settled.latency and _spread_json(settled.latency),
-        "lines": sorted(settled.lines),
-        "latency_with_start_up": timing.latency and _spread_json(timing.latency),
-        "lines_with_start_up": sorted(timing.lines),
-    }
-
-
-def _hazard_json(hazard: Hazard) -> dict[str, Any]:
-    return {
-        "kind": hazard.kind,
-        "count": hazard.count,
-        "source": _source_json(hazard.source),
-        "place": hazard.place,
-        "late": _spread_json(hazard.late),
-        "lines": sorted(hazard.lines),
-        "first": {key: getattr(hazard, key) for key in ("address", "frame", "line", "clock")},
-    }
-
-
-def _spread_json(spread: Spread) -> dict[str, Any]:
-    mean = round(spread.mean, 3)
-    return {"min": spread.min, "max": spread.max, "mean": mean, "approximate": spread.approximate}
-
-
-def _source_json(origin: Origin | None) -> dict[str, Any] | None:
-    return origin and {"file": origin.file, "line": origin.line, "column": origin.column + 1}
-
-
-def _diagnostic_json(diagnostic: Diagnostic) -> dict[str, Any]:
-    return {
-        "severity": diagnostic.severity,
-        "message": diagnostic.message,
-        "source": _source_json(diagnostic.origin),
-        "text": str(diagnostic),
-    }

@@ -30,6 +30,10 @@ def say(message: str, style: str = "", *, stderr: bool = False) -> None:
     _console(stderr).print(Text("\n".join(lines), style), soft_wrap=True)
 
 
+def show_table(table: Table) -> None:
+    _console().print(table)
+
+
 def show_diagnostics(diagnostics: Iterable[Diagnostic]) -> None:
     for diagnostic in diagnostics:
         text = Text("\n".join(map(printable, str(diagnostic).split("\n"))))
@@ -62,16 +66,23 @@ def show_report(report: "Report") -> None:
         )
     if report.screenshot:
         say(f"Saved the picture in {report.screenshot}", "dim")
+    if report.timeline:
+        say(f"Saved the timeline in {report.timeline}", "dim")
 
 
 def show_hazards(report: "Report") -> None:
-    for hazard in report.hazards[:MOST_HAZARDS]:
+    shown = report.hazards[:MOST_HAZARDS]
+    for index, hazard in enumerate(shown, 1):
         say(str(hazard), "yellow")
         if hazard.source:
             say(f"    {hazard.source.text.strip()}")
             for link in hazard.source.chain():
                 if link.description.startswith("in macro"):
                     say(f"    first {link.description}, called at {link.site}", "dim")
+        if index == len(shown) or shown[index].kind != hazard.kind:
+            say(f"    {hazard.remedy}")
+    if any(hazard.source for hazard in shown):
+        say("A comment `; @intended` on a line accepts its hazards.", "dim")
     if rest := report.hazards[MOST_HAZARDS:]:
         say(f"and {count(len(rest), 'more hazard')}, which --json lists", "yellow")
 
@@ -90,7 +101,7 @@ def show_handlers(report: "Report") -> None:
             else ", ".join(sorted(handler.settled.interrupts))
         )
         table.add_row(name, causes or "-", *row.figures().values())
-    _console().print(table)
+    show_table(table)
     if any("~" in figure for row in report.rows for figure in row.figures().values()):
         say("~ approximate: it includes time in the built-in operating system", "dim")
     if worst := report.start_up_latency:

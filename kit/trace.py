@@ -15,11 +15,15 @@ from asm.program import Program
 from asm.source import Origin
 from emu.model import Model
 from emu.system import Kind, Logging, Stop
+from kit import costs, timeline
+from kit.costs import Costs
 from kit.errors import UsageError
-from kit.handlers import Handler, HandlerSurvey
-from kit.hazards import Hazard, HazardSurvey
+from kit.handlers import Handler
+from kit.hazards import Hazard
 from kit.profiling import Activations, Profile
 from kit.recording import Recording
+from kit.survey import Survey
+from kit.timeline import Timeline
 from kit.timing import Activation, Timing
 
 
@@ -71,6 +75,10 @@ class Routine(Timing):
         """An activation, by default the worst, instruction by instruction."""
         return self.trace.costs_in(activation or self.worst)
 
+    def costs(self) -> Costs:
+        """Every clock of all the activations, by line of source and cause."""
+        return self.trace.costs_of(self.label)
+
 
 @dataclass(eq=False, repr=False)
 class Trace:
@@ -82,8 +90,7 @@ class Trace:
     interrupt_sources: Mapping[int, str]
     on_timing: Callable[[str, Activation, "Trace"], None]
     frames: int = 0
-    found_hazards: list[Hazard] | None = None
-    surveyed: list[Handler] | None = None
+    surveyed: tuple[list[Handler], list[Hazard]] | None = None
     needs_lead_up: bool = False
 
     def __repr__(self) -> str:
@@ -125,24 +132,29 @@ class Trace:
     @property
     def handlers(self) -> list[Handler]:
         """The program's interrupt handlers, each followed by its branch for each source."""
-        if self.surveyed is None:
-            survey = HandlerSurvey(self.recording.profile(), self.program)
-            for _ in self.recording.play(survey.profile.model, Logging.HANDLERS):
-                survey.observe()
-            self.surveyed = survey.handlers()
-        for handler in self.surveyed:
+        handlers = self._survey()[0]
+        for handler in handlers:
             self.on_timing(handler.name, handler.timing.worst, self)
-        return self.surveyed
+        return handlers
 
     @property
     def hazards(self) -> list[Hazard]:
         """One for each kind and line of source, in the order in which they first happened."""
-        if self.found_hazards is None:
-            survey = HazardSurvey(self.recording.rewind(), self.recording.firmware, self.program)
-            for _ in self.recording.play(survey.model, Logging.HANDLERS):
-                survey.observe()
-            self.found_hazards = survey.hazards()
-        return self.found_hazards
+        return self._survey()[1]
+
+    def costs(self) -> Costs:
+        """Every clock of the run, by line of source and cause, and by routine."""
+        return costs.measure(self.recording, self.recording.profile(self.lead_up), self.program)
+
+    def costs_of(self, label: str | int) -> Costs:
+        rows = np.concatenate(list(self.activations_of(label)))
+        rows = np.sort(rows[~rows["abandoned"]], order="start")
+        spans = np.column_stack([rows["start"], rows["end"], rows["nesting"]])
+        return costs.measure(self.recording, self._profile(), self.program, spans)
+
+    def timeline(self, frames: int = timeline.FRAMES) -> Timeline:
+        """The last frames of the run as the beam saw them. `.save("file.png")` draws them."""
+        return timeline.gather(self.recording, self.program, frames, self.frames)
 
     def writes(self, target: str | int) -> list[Write]:
         """Every write by the CPU to an address, a symbol, or a register by its name."""
@@ -213,6 +225,14 @@ class Trace:
                 zip(nesting[own].tolist(), events["instruction"][own].tolist(), strict=True)
             )
         return by_nesting.get(profile.state.nesting)
+
+    def _survey(self) -> tuple[list[Handler], list[Hazard]]:
+        if self.surveyed is None:
+            survey = Survey(self.recording.profile(), self.recording.firmware, self.program)
+            for _ in self.recording.play(survey.profile.model, Logging.HANDLERS):
+                survey.observe()
+            self.surveyed = survey.results()
+        return self.surveyed
 
     def _address_of(self, target: str | int, model: Model[Any]) -> int:
         if isinstance(target, str) and target not in self.program.symbols:

@@ -10,7 +10,7 @@ from typing import Any
 from asm.diagnostics import Diagnostic
 from asm.errors import KitError
 from asm.source import Inputs
-from kit import report, runner
+from kit import report, report_json, runner
 from kit.build import Build, build
 from kit.errors import SettingsError, UsageError, diagnostics_of
 from kit.project import Options
@@ -40,7 +40,7 @@ class Rebuilt:
 
     def as_json(self) -> dict[str, Any]:
         own = {"changes": self.changes or [], "build": self.number}
-        return report.as_json(self.report, self.errors) | own
+        return report_json.as_json(self.report, self.errors) | own
 
 
 Event = Assembled | Rebuilt | Tested

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+import kit.machine  # noqa: F401  pytester unloads what an example imports, and numpy loads once
 from kit import samples
 
 ROOT = Path(__file__).parent.parent

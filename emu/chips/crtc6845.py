@@ -22,6 +22,7 @@ START_HIGH, START_LOW, CURSOR_HIGH, CURSOR_LOW, LIGHT_PEN_HIGH, LIGHT_PEN_LOW = 
 # The bits that each writable register has.
 WIDTHS = np.frombuffer(bytes.fromhex("FF FF FF FF 7F 1F 7F 7F F3 1F 7F 1F 3F FF 3F FF"), np.uint8)
 
+FRAME_TIMING = 0b11_1011_0001  # a bit for each register that a frame's length depends on
 INTERLACED_SYNC = 0x01
 INTERLACED_VIDEO = 0x03
 SKEW_OFF = 3  # in place of a delay, this turns the output off

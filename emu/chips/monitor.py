@@ -23,6 +23,8 @@ TOP_EDGE = 20  # lines after vsync
 # The vertical oscillator ignores a sync that comes too soon, and flies back if none comes.
 SHORTEST_FIELD = 32 * LINE_CLOCKS
 LONGEST_FIELD = 384 * LINE_CLOCKS
+SHORTEST_LOCKED, LONGEST_LOCKED = 312 * LINE_CLOCKS - 4, 313 * LINE_CLOCKS + 4
+FIELDS_PER_SECOND = 50
 
 RGB = np.array([[255 * (colour >> gun & 1) for gun in range(3)] for colour in range(8)], np.uint8)
 

@@ -56,6 +56,7 @@ class Via:
     t1_output: int  # PB7 or 0
     t2: Timer
     t2_pulses: int  # T2's counter while it counts pulses instead of time
+    repeated: int  # flags that were raised again before they had been cleared
     fresh_flags: int  # raised at `raised_at`: they win over a clear in the same cycle
     raised_at: int
     ca1_raised_at: int  # an access that ends at this very moment misses the flag
@@ -74,6 +75,12 @@ def requests(via: Via) -> int:
 
 
 @hot
+def take_repeats(via: Via) -> int:
+    repeats, via.repeated = via.repeated & via.ier, 0
+    return repeats
+
+
+@hot
 def port_a(via: Via) -> int:
     """Port A's outputs are weak, so the outside world can pull any pin low."""
     return (via.ora | ~via.ddra) & via.input_a
@@ -87,9 +94,10 @@ def port_b(via: Via) -> int:
 
 @hot
 def signal_ca1(via: Via, rising: bool, now: int) -> None:
-    if rising == (via.pcr & CA1_RISING != 0) and not via.ifr & CA1:
+    if rising == (via.pcr & CA1_RISING != 0):
+        via.repeated |= via.ifr & CA1
+        via.ca1_raised_at = via.ca1_raised_at if via.ifr & CA1 else now
         via.ifr |= CA1
-        via.ca1_raised_at = now
 
 
 @hot
@@ -137,6 +145,7 @@ def catch_up(via: Via, now: int) -> None:
 
 @hot
 def time_out(via: Via, flag: int, when: int) -> None:
+    via.repeated |= via.ifr & flag
     via.ifr |= flag
     if when > via.raised_at:
         via.raised_at, via.fresh_flags = when, flag

@@ -57,15 +57,19 @@ def pixels(ula: VideoUla, byte: int, half: int) -> int:
 
 @cold
 def serialise(ula: VideoUla, byte: int) -> None:
-    pixel_width_log = 3 - (ula.control >> 2 & 3)
     for half in range(2):
-        packed = 0
-        for pixel in range(8):
-            shifts = (8 * half + pixel) >> pixel_width_log
-            shifted = ((byte + 1) << shifts) - 1  # ones come in from the right
-            packed |= colour(ula, shifted) << 8 * pixel
-        set_item(ula.pixels_of, 2 * byte + half, 0 if ula.control & TELETEXT else packed)
+        set_item(ula.pixels_of, 2 * byte + half, shift_out(ula, byte, half))
     set_item(ula.generation_of, byte, ula.generation)
+
+
+@cold
+def shift_out(ula: VideoUla, byte: int, half: int) -> int:
+    pixel_width_log, packed = 3 - (ula.control >> 2 & 3), 0
+    for pixel in range(8):
+        shifts = (8 * half + pixel) >> pixel_width_log
+        shifted = ((byte + 1) << shifts) - 1  # ones come in from the right
+        packed |= colour(ula, shifted) << 8 * pixel
+    return 0 if ula.control & TELETEXT else packed
 
 
 @hot

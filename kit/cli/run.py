@@ -2,25 +2,38 @@
 
 import gc
 import json
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from asm.diagnostics import Diagnostic
 from asm.errors import KitError
 from kit.build import build
-from kit.cli.options import TARGET_HELP, options_of, run_options, target_options
+from kit.cli.options import FILE, TARGET_HELP, options_of, png_name, run_options, target_options
 from kit.errors import diagnostics_of
+
+if TYPE_CHECKING:
+    from kit.report import Report
 
 
 @click.command("run", epilog=TARGET_HELP)
 @run_options
+@click.option("--timeline", type=FILE, callback=png_name, help="Draw the last frames as a PNG.")
+@click.option("--profile", is_flag=True, help="Show where all the clocks went.")
+@click.option(
+    "--routine", "routines", multiple=True, metavar="LABEL", help="Show where its clocks went."
+)
 @target_options
 def run_project(
     targets: tuple[str, ...],
     frames: int | None,
     screenshot: Path | None,
     as_json: bool,
+    timeline: Path | None,
+    profile: bool,
+    routines: tuple[str, ...],
     **given: Any,
 ) -> None:
     """Build, run, and report what each interrupt handler cost, and any hazards."""
@@ -33,14 +46,28 @@ def run_project(
 
         gc.freeze()
         gc.enable()
-        result = report.run(built, frames, screenshot)
+        result = report.run(built, frames, screenshot, report.Extras(timeline, profile, routines))
     except KitError as error:
         if as_json:
-            from kit import report
-
-            click.echo(json.dumps(report.as_json(None, diagnostics_of(error))))
+            _print_json(None, diagnostics_of(error))
         raise
     if as_json:
-        click.echo(json.dumps(report.as_json(result)))
+        _print_json(result)
     else:
-        terminal.show_report(result)
+        _show(result)
+
+
+def _print_json(result: "Report | None", errors: Sequence[Diagnostic] = ()) -> None:
+    from kit import report_json
+
+    click.echo(json.dumps(report_json.as_json(result, errors)))
+
+
+def _show(result: "Report") -> None:
+    from kit import cost_tables, terminal
+
+    terminal.show_report(result)
+    if result.profile:
+        cost_tables.show_run(result.profile, result.frames)
+    for routine, costs in result.routines:
+        cost_tables.show_routine(routine.name, routine.count, costs)

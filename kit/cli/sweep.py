@@ -56,9 +56,9 @@ def sweep_project(
             result = search.sweep(*targets, vary=ranges, progress=progress, **judging, **options)
     except KitError as error:
         if as_json:
-            from kit import report
+            from kit import report_json
 
-            click.echo(json.dumps(report.as_json(None, diagnostics_of(error))))
+            click.echo(json.dumps(report_json.as_json(None, diagnostics_of(error))))
         raise
     if as_json:
         click.echo(json.dumps(result.as_json()))

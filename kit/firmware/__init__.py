@@ -1,7 +1,7 @@
 """The built-in operating systems: what readies a machine, loads a program and serves its calls."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,13 +9,17 @@ import numpy as np
 from asm.program import Program
 from asm.source import Origin
 from emu.model import Model
-from emu.profiler import SYSTEM
+from emu.profiler.state import SYSTEM
 from kit.build import Build
 from kit.errors import RunError
 
 
 class Firmware(ABC):
     """All that a service changes is in the machine's state, so a replay can simply redo it."""
+
+    # Where a program can count on nothing until it has written there. A 6502's pushes are not
+    # followed, so its stack is left out.
+    free_ram: Sequence[range] = ()
 
     def __init__(self) -> None:
         # For each address, the profiler's SYSTEM and APPROXIMATE bits.

@@ -14,6 +14,7 @@ from kit.firmware import Firmware
 
 class Bare6502System(Firmware):
     machine: type[Model[Any]] = Bare6502
+    free_ram = range(0x100), range(0x200, 0x10000)
 
     def new_model(self) -> Model[Any]:
         model = self.machine()
@@ -35,6 +36,8 @@ class Bare65C02System(Bare6502System):
 
 
 class BareSm83System(Firmware):
+    free_ram = (range(0x10000),)
+
     def new_model(self) -> BareSm83:
         model = BareSm83()
         model.power_on()

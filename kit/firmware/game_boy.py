@@ -18,6 +18,7 @@ ZERO_FLAG_ALONE = 0x80
 
 
 class GameBoySystem(Firmware):
+    free_ram = range(0xC000, 0xE000), range(0xFF80, 0xFFFF)
     rom = b""
 
     def new_model(self) -> GameBoy:

@@ -105,15 +105,23 @@ def shift_bitmap(antic: Antic, mode: int) -> None:
 
 
 @hot
+def character_address(antic: Antic, chbase: int, name: int) -> int:
+    mode = antic.instruction & MODE
+    row = antic.row >> 1 if mode == 5 or mode == 7 else antic.row & 7
+    name_bits = 0x1F8 if mode >= 6 else 0x3F8
+    row ^= 7 if antic.chactl & REFLECT else 0
+    return chbase << 8 & ~name_bits | name << 3 & name_bits | row
+
+
+@hot
 def shift_characters(antic: Antic, memory: Bytes, cycle: int, mode: int) -> None:
     end = ticks_before(antic, cycle - CHARACTER_DELAY, antic.shifted)
-    row = antic.row >> 1 if mode == 5 or mode == 7 else antic.row & 7
-    last_name = 0x3F if mode >= 6 else 0x7F
-    base = antic.chbase << 8 & ~(last_name << 3) | (row ^ 7 if antic.chactl & REFLECT else row)
     delay = TICK_TO_PIXEL + (scroll_across(antic) & 1)
     for tick in range(antic.shifted, end):
         name, when = byte_at(antic.line_buffer, tick & 63), byte_at(antic.plan.ticks, tick)
-        data = fetched(antic, memory, when + CHARACTER_DELAY, base | (name & last_name) << 3)
+        data = fetched(
+            antic, memory, when + CHARACTER_DELAY, character_address(antic, antic.chbase, name)
+        )
         position = 2 * when + delay
         if mode >= 6:
             shift_out(antic, position, data, 1, 1, TWO_COLOURS | name >> 6 << 4)

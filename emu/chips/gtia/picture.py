@@ -23,7 +23,9 @@ from emu.compiler import cold, hot
 from emu.state import Bytes
 
 HUE, LUMINANCE = 0xF0, 0x0F
-PLAYFIELD_3 = 8  # in a set of playfield colours
+
+# Sets of layers, with a bit for the colour register of each.
+PLAYERS_01, PLAYERS_23, PLAYFIELD_01, PLAYFIELD_23, PLAYFIELD_3 = 0x03, 0x0C, 0x30, 0xC0, 0x80
 
 
 @hot
@@ -99,45 +101,51 @@ def draw_objects(gtia: Gtia, signal: Bytes, start: int) -> None:
         present = byte_at(gtia.present, position)
         if present:
             code = byte_at(signal, position)
-            playfield = 1 << playfield_of(gtia, code) if code else 0
+            playfield = layers_at(gtia, signal, position) >> PLAYFIELD_COLOURS
             collide(gtia, present, 0 if gtia.high_resolution and not code & 3 else playfield)
-            colour = mix(gtia, players_of(gtia, present), playfield | fifth_player(gtia, present))
+            colour = mix(gtia, registers_shown(gtia, signal, position, gtia.prior))
             put(gtia, position, lit(gtia, colour, code & 2), lit(gtia, colour, code & 1))
 
 
 @cold
 def draw_special_mode(gtia: Gtia, signal: Bytes, start: int) -> None:
-    """Two colour clocks make a four-bit pixel."""
     mode = gtia.prior & SPECIAL_MODE
     for position in range(start, gtia.drawn):
-        first = (position - (mode == NINE_COLOURS)) & ~1  # that mode is a colour clock late
-        second_code = byte_at(signal, first + 1)
-        value = (byte_at(signal, first) & 3) << 2 | second_code & 3
         present = byte_at(gtia.present, position)
-        players, playfield = players_of(gtia, present), 0
-        if mode == NINE_COLOURS:
-            players |= 1 << value if value < 4 else 0
-            playfield = 1 << (value & 3) if value & 4 and second_code else 0
-        colour = byte_at(gtia.colours, BACKGROUND)
-        if present | players | playfield:
-            collide(gtia, present, playfield)
-            colour = mix(gtia, players, playfield | fifth_player(gtia, present))
-        if mode == SHADES and not players:
+        colour, value = byte_at(gtia.colours, BACKGROUND), four_bits(signal, position)
+        if present or mode == NINE_COLOURS:
+            collide(gtia, present, layers_at(gtia, signal, position) >> PLAYFIELD_COLOURS)
+            colour = mix(gtia, registers_shown(gtia, signal, position, gtia.prior))
+        if mode == SHADES and not objects_as_layers(present, gtia.prior) & 15:
             colour |= value
-        elif mode == HUES and not players:
+        elif mode == HUES and not objects_as_layers(present, gtia.prior) & 15:
             colour = colour | value << 4 if value else colour & HUE
         put(gtia, position, colour, colour)
 
 
 @hot
-def players_of(gtia: Gtia, present: int) -> int:
-    """A missile counts as its player, unless the missiles are a fifth player."""
-    return present & 15 if gtia.prior & FIFTH_PLAYER else (present | present >> MISSILES) & 15
+def four_bits(signal: Bytes, position: int) -> int:
+    """In a special mode, two colour clocks make a pixel."""
+    return (byte_at(signal, position & ~1) & 3) << 2 | byte_at(signal, position | 1) & 3
 
 
 @hot
-def fifth_player(gtia: Gtia, present: int) -> int:
-    return PLAYFIELD_3 if gtia.prior & FIFTH_PLAYER and present >> MISSILES else 0
+def layers_at(gtia: Gtia, signal: Bytes, position: int) -> int:
+    """A bit for the colour register that the playfield asks for, or none for the background."""
+    mode, code = gtia.prior & SPECIAL_MODE, byte_at(signal, position)
+    if mode != NINE_COLOURS:
+        return 1 << PLAYFIELD_COLOURS << playfield_of(gtia, code) if code and not mode else 0
+    value = four_bits(signal, position - 1)  # this mode is a colour clock late
+    if value & 4:
+        return 1 << (value & 7) if byte_at(signal, (position - 1) | 1) else 0
+    return 1 << value if value < 4 else 0
+
+
+@hot
+def objects_as_layers(present: int, prior: int) -> int:
+    """A missile counts as its player, unless the missiles are a fifth player."""
+    missiles = present >> MISSILES
+    return present & 15 | (PLAYFIELD_3 if missiles and prior & FIFTH_PLAYER else missiles)
 
 
 @hot
@@ -151,27 +159,31 @@ def collide(gtia: Gtia, present: int, playfield: int) -> None:
 
 
 @cold
-def mix(gtia: Gtia, players: int, playfield: int) -> int:
-    """Each priority bit lets some layers hide others. All that is left is ORed together.
+def registers_shown(gtia: Gtia, signal: Bytes, position: int, prior: int) -> int:
+    """Each priority bit lets some layers hide others.
 
-    So with no bit set colours can mix, and with several the result can be black.
+    So with no bit set colours can mix, and with several nothing may be left, which is black.
     """
-    if not players | playfield:
-        return byte_at(gtia.colours, BACKGROUND)
-    prior, shown = gtia.prior, players | playfield << PLAYFIELD_COLOURS
-    if players & 0b0011:
-        shown &= ~(0x0C | (0x30 if prior & 0b0011 else 0) | (0 if prior & 0b0100 else 0xC0))
-    if players & 0b1100:
-        shown &= ~((0x30 if prior & 0b0001 else 0) | (0xC0 if prior & 0b1001 else 0))
-    if playfield & 0b0011:
-        shown &= ~((0x03 if prior & 0b1100 else 0) | (0 if prior & 0b0001 else 0x0C))
-    if playfield & 0b1100:
-        shown &= ~((0x03 if prior & 0b0100 else 0) | (0x0C if prior & 0b0110 else 0))
-    if not prior & MULTICOLOUR:
-        shown &= ~((players & 0b0101) << 1)
-    if shown >> PLAYFIELD_COLOURS & PLAYFIELD_3:
-        shown &= ~0x70
+    layers = layers_at(gtia, signal, position)
+    layers |= objects_as_layers(byte_at(gtia.present, position), prior)
+    hidden = 0 if prior & MULTICOLOUR else (layers & 0b0101) << 1
+    if layers & PLAYERS_01:
+        hidden |= PLAYERS_23 | (PLAYFIELD_01 if prior & 0b0011 else 0)
+        hidden |= 0 if prior & 0b0100 else PLAYFIELD_23
+    if layers & PLAYERS_23:
+        hidden |= (PLAYFIELD_01 if prior & 0b0001 else 0) | (PLAYFIELD_23 if prior & 0b1001 else 0)
+    if layers & PLAYFIELD_01:
+        hidden |= (PLAYERS_01 if prior & 0b1100 else 0) | (0 if prior & 0b0001 else PLAYERS_23)
+    if layers & PLAYFIELD_23:
+        hidden |= (PLAYERS_01 if prior & 0b0100 else 0) | (PLAYERS_23 if prior & 0b0110 else 0)
+    if layers & ~hidden & PLAYFIELD_3:
+        hidden |= (PLAYFIELD_01 | PLAYFIELD_23) & ~PLAYFIELD_3
+    return layers & ~hidden if layers else 1 << BACKGROUND
+
+
+@hot
+def mix(gtia: Gtia, registers: int) -> int:
     colour = 0
-    for register in range(BACKGROUND):
-        colour |= byte_at(gtia.colours, register) if shown >> register & 1 else 0
+    for register in range(BACKGROUND + 1):
+        colour |= byte_at(gtia.colours, register) if registers >> register & 1 else 0
     return colour

@@ -35,6 +35,7 @@ class Pokey:
     skctl: int
     irqen: int
     latched: int  # interrupts
+    repeated: int  # those that came again before they had been cleared
     arriving: int  # those that are latched at `arrives_at`
     arrives_at: int
     started_at: int  # when the initial state ended, which sets the phase of the slow clocks

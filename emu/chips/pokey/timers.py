@@ -96,6 +96,7 @@ def catch_up(pokey: Pokey, clock: int) -> None:
     while next_change(pokey) <= clock:
         now = next_change(pokey)
         if now == pokey.arrives_at:
+            pokey.repeated |= pokey.arriving & pokey.latched
             pokey.latched |= pokey.arriving & pokey.irqen
             pokey.arriving, pokey.arrives_at = 0, NEVER
         if now == pokey.serial.pulse_at and serial.pulse(pokey):

@@ -49,8 +49,10 @@ def next_line(vera: Vera) -> None:
     vera.composed = vera.source_x = 0
     vera.shown ^= 1
     if vera.line == vera.irq_line:
+        vera.repeated |= vera.flags & LINE
         vera.flags |= LINE
     if vera.line == HEIGHT:
+        vera.repeated |= vera.flags & VSYNC
         vera.flags = vera.flags & 0x0F | VSYNC | vera.collisions | COLLISION * (vera.collisions > 0)
         vera.collisions, vera.frame_ended = 0, True
         vera.drawing ^= 1

@@ -45,6 +45,7 @@ class Vera:
     control: int
     enabled: int
     flags: int
+    repeated: int  # flags that were raised again before they had been cleared
     irq_line: int
     display: Annotated[Bytes, 8]
     layers: Annotated[list[Layer], 2]

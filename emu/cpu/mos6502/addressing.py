@@ -1,6 +1,7 @@
 """Addressing modes: the bus cycles that lead up to an instruction's access to its operand."""
 
 from asm.isa.mos6502 import Mode
+from emu.checks import check_read
 from emu.compiler import hot
 from emu.cpu.mos6502.bus import fetch, fetch_word, is_cmos, read
 from emu.cpu.mos6502.registers import Computer
@@ -41,6 +42,8 @@ def zero_page_indexed(m: Computer, index: int) -> int:
 
 @hot
 def pointer_at(m: Computer, address: int) -> int:
+    check_read(m, address)
+    check_read(m, (address + 1) & 0xFF)
     low = read(m, address)
     return low | read(m, (address + 1) & 0xFF) << 8
 

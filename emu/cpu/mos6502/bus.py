@@ -2,6 +2,7 @@
 
 from emu.compiler import hot, pin
 from emu.cpu.mos6502.registers import Computer
+from emu.system import Kind, log_hazard
 
 STACK_PAGE = 0x100
 
@@ -76,10 +77,14 @@ def idle_on_stack(m: Computer) -> None:
 @hot
 def push(m: Computer, value: int) -> None:
     write(m, STACK_PAGE | m.cpu.s, value)
+    if m.cpu.s == 0:
+        log_hazard(m, Kind.STACK_WRAP, STACK_PAGE, 1, 0)
     m.cpu.s = (m.cpu.s - 1) & 0xFF
 
 
 @hot
 def pull(m: Computer) -> int:
+    if m.cpu.s == 0xFF:
+        log_hazard(m, Kind.STACK_WRAP, STACK_PAGE, 0, 0)
     m.cpu.s = (m.cpu.s + 1) & 0xFF
     return read(m, STACK_PAGE | m.cpu.s)

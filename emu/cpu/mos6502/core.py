@@ -3,6 +3,7 @@
 from asm.isa.flow import Flow
 from asm.isa.mos6502 import Mode
 from emu.arrays import byte_at
+from emu.checks import check_next_instruction, check_read, may_be_unwritten, note_write, report_read
 from emu.compiler import cold, hot, jump_table, pin
 from emu.cpu.mos6502 import cmos
 from emu.cpu.mos6502.addressing import effective_address, indexed, pointer_at
@@ -21,7 +22,10 @@ from emu.cpu.mos6502.control import branch, control, interrupt
 from emu.cpu.mos6502.decode import FLOWS, MODES, OPERATIONS, PATTERNS, Operation, Pattern
 from emu.cpu.mos6502.operations import change_registers, consume, modified, stored
 from emu.cpu.mos6502.registers import WAITING, Computer
-from emu.system import Hold, Kind, Logging, at_breakpoint, log, log_at
+from emu.system import Hold, at_breakpoint, log_instruction, log_stall, resume_log
+
+RTI = 0x40
+IN_DECIMAL = 0x200  # with a 65C02's opcode in the log
 
 
 @hot
@@ -33,23 +37,30 @@ def run(m: Computer) -> None:
             continue
         m.instruction = cpu.pc
         if cpu.interrupting:
+            resume_log(m, cpu.pc, cpu.s)
             interrupt(m)
             if probe.logging:
-                log_instruction(m, Flow.INTERRUPT.value)
+                log_step(m, Flow.INTERRUPT.value, 0)
             acknowledge(m)
         elif not at_breakpoint(m, cpu.pc):
             opcode = fetch(m) + 256 * is_cmos(m)
             execute(m, opcode)
             if probe.logging:
-                log_instruction(m, byte_at(FLOWS, opcode))
+                observe(m, opcode)
 
 
 @hot
-def log_instruction(m: Computer, flow: int) -> None:
-    if m.probe.stolen:
-        log(m, Kind.STALL, Hold.DMA.value, m.probe.stolen, 0)
-        m.probe.stolen = 0
-    log(m, Kind.INSTRUCTION, m.cpu.pc, flow, m.cpu.s)
+def observe(m: Computer, opcode: int) -> None:
+    if opcode & 0xFF != RTI:
+        check_next_instruction(m, m.cpu.pc)
+    if not m.probe.skipping:
+        log_step(m, byte_at(FLOWS, opcode), opcode | (is_cmos(m) and m.cpu.decimal) * IN_DECIMAL)
+
+
+@hot
+def log_step(m: Computer, flow: int, opcode: int) -> None:
+    cpu = m.cpu
+    log_instruction(m, cpu.pc, flow, cpu.s, opcode).registers = cpu.a | cpu.x << 8 | cpu.y << 16
 
 
 @cold
@@ -57,8 +68,9 @@ def go_on_waiting(m: Computer) -> None:
     start = m.clock
     sleep(m)
     cmos.end_wait(m)
-    log_at(Logging.HANDLERS, m, Kind.STALL, Hold.HALT.value, m.clock - start, 0)
-    log_at(Logging.HANDLERS, m, Kind.INSTRUCTION, m.cpu.pc, Flow.HALT.value, m.cpu.s)
+    if m.probe.logging and not m.probe.skipping:
+        log_stall(m, Hold.HALT, m.clock - start)
+        log_step(m, Flow.HALT.value, 0)
 
 
 @hot
@@ -70,6 +82,7 @@ def perform(m: Computer, pattern: int, mode: int, operation: int) -> None:
         address = effective_address(m, mode, True)
         poll(m)
         write(m, address, stored(cpu, operation))
+        note_write(m, address)
     elif pattern == Pattern.MODIFY:
         is_quick_shift = is_cmos(m) and operation < Operation.INC
         modify(m, operation, effective_address(m, mode, not is_quick_shift))
@@ -114,6 +127,8 @@ _perform_nmos, _perform_cmos = jump_table(perform, _CASES[:256]), jump_table(per
 @hot
 def read_operand(m: Computer, operation: int, mode: int, address: int) -> None:
     cpu = m.cpu
+    if mode != Mode.IMMEDIATE and may_be_unwritten(m, address) and uses_operand(m, operation):
+        report_read(m, address)
     if is_cmos(m) and (operation == Operation.ADC or operation == Operation.SBC) and cpu.decimal:
         cmos.calculate_in_decimal(m, operation, address)
         return
@@ -125,8 +140,18 @@ def read_operand(m: Computer, operation: int, mode: int, address: int) -> None:
         consume(cpu, operation, value)
 
 
+@cold
+def uses_operand(m: Computer, operation: int) -> bool:
+    """A BIT that no branch follows is there to take time, or to skip an instruction."""
+    if operation == Operation.BIT:
+        return byte_at(FLOWS, byte_at(m.memory, m.cpu.pc)) == Flow.BRANCH
+    return operation != Operation.NOP
+
+
 @hot
 def modify(m: Computer, operation: int, address: int) -> None:
+    check_read(m, address)
+    note_write(m, address)
     value = read(m, address)
     if is_cmos(m):
         read(m, address)

@@ -5,6 +5,7 @@ from typing import ClassVar, TypeVar
 from asm.isa import mos6502
 from emu.cpu.mos6502.bus import STACK_PAGE
 from emu.cpu.mos6502.control import RESET_VECTOR
+from emu.cpu.mos6502.core import IN_DECIMAL
 from emu.cpu.mos6502.registers import WAITING, Computer, set_status, status
 from emu.model import Model
 
@@ -14,6 +15,7 @@ C = TypeVar("C", bound=Computer)
 class Model6502(Model[C]):
     instructions = mos6502.NMOS
     jam_name = "a JAM opcode"
+    kept_registers = "A", "X", "Y"
     cpu_registers: ClassVar = {"pc": 0xFFFF, "s": 0xFF, "a": 0xFF, "x": 0xFF, "y": 0xFF, "p": 0xFF}
 
     def power_on(self) -> None:
@@ -45,6 +47,18 @@ class Model6502(Model[C]):
             cpu.s = (cpu.s - 1) & 0xFF
         cpu.pc = address
         cpu.interrupting &= ~WAITING
+
+    def split_cycles(self, opcode: int, cycles: int) -> tuple[int, int, int]:
+        known = self.instructions.by_code[opcode & 0xFF]
+        if known.mode in mos6502.BRANCH_MODES:
+            taken = min(cycles - known.cycles, 1)
+            return known.cycles, taken, cycles - known.cycles - taken
+        corrects = bool(opcode & IN_DECIMAL) and known.mnemonic in ("ADC", "SBC")
+        crossing = cycles - known.cycles - corrects if known.page_penalty else 0
+        return cycles - crossing, 0, crossing
+
+    def instruction_size(self, opcode: int) -> int:
+        return self.instructions.by_code[opcode].size
 
     def disassemble(self, location: int, code: bytes) -> str:
         return mos6502.disassemble(self.instructions, location, code)

@@ -1,8 +1,10 @@
 """The CPU's M-cycles. A machine wires in the pins; an access acts as its M-cycle starts."""
 
 from emu.arrays import item_at, set_item
+from emu.checks import check_read, note_write
 from emu.compiler import hot, pin
 from emu.cpu.sm83.registers import AT_HL, HL, Computer, pair
+from emu.system import Kind, log_hazard
 
 M_CYCLE = 4
 
@@ -70,9 +72,23 @@ def fetch_word(m: Computer) -> int:
 
 
 @hot
+def load(m: Computer, address: int) -> int:
+    check_read(m, address)
+    return read(m, address)
+
+
+@hot
+def store(m: Computer, address: int, value: int) -> None:
+    note_write(m, address)
+    write(m, address, value)
+
+
+@hot
 def push_byte(m: Computer, value: int) -> None:
+    if m.cpu.sp == 0:
+        log_hazard(m, Kind.STACK_WRAP, 0xFFFF, 1, 0)
     m.cpu.sp = (m.cpu.sp - 1) & 0xFFFF
-    write(m, m.cpu.sp, value)
+    store(m, m.cpu.sp, value)
 
 
 @hot
@@ -85,6 +101,8 @@ def push(m: Computer, word: int) -> None:
 @hot
 def pop(m: Computer) -> int:
     address = m.cpu.sp
+    if address >= 0xFFFE:
+        log_hazard(m, Kind.STACK_WRAP, address, 0, 0)
     m.cpu.sp = (address + 2) & 0xFFFF
     low = read(m, address)
     return low | read(m, (address + 1) & 0xFFFF) << 8
@@ -92,12 +110,12 @@ def pop(m: Computer) -> int:
 
 @hot
 def operand(m: Computer, index: int) -> int:
-    return read(m, pair(m.cpu, HL)) if index == AT_HL else item_at(m.cpu.registers, index)
+    return load(m, pair(m.cpu, HL)) if index == AT_HL else item_at(m.cpu.registers, index)
 
 
 @hot
 def set_operand(m: Computer, index: int, value: int) -> None:
     if index == AT_HL:
-        write(m, pair(m.cpu, HL), value)
+        store(m, pair(m.cpu, HL), value)
     else:
         set_item(m.cpu.registers, index, value)

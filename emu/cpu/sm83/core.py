@@ -4,12 +4,13 @@ import numpy as np
 
 from asm.isa.flow import Flow
 from asm.isa.sm83 import BY_CODE
-from emu.arrays import byte_at
+from emu.arrays import byte_at, item_at
+from emu.checks import check_next_instruction
 from emu.compiler import cold, hot
 from emu.cpu.sm83 import bus
 from emu.cpu.sm83.instructions import execute
 from emu.cpu.sm83.registers import Computer
-from emu.system import Hold, Kind, Logging, at_breakpoint, log, log_at
+from emu.system import Hold, at_breakpoint, log_instruction, log_stall, resume_log
 
 FIRST_VECTOR = 0x40
 FLOWS = np.array([BY_CODE[code].flow if code in BY_CODE else 0 for code in range(256)], np.uint8)
@@ -41,37 +42,37 @@ def step(m: Computer) -> None:
     if cpu.repeats_byte:
         cpu.pc, cpu.repeats_byte = (cpu.pc - 1) & 0xFFFF, False
     execute(m, opcode)
-    if m.probe.logging and not m.probe.skipping:
-        flow = byte_at(FLOWS, opcode)
-        not_taken = cpu.sp == stack and (flow == Flow.CALL or flow == Flow.RETURN)
-        log(m, Kind.INSTRUCTION, cpu.pc, Flow.BRANCH.value if not_taken else flow, cpu.sp)
-        if cpu.sp >= m.probe.handler_stack and (flow == Flow.RETURN or not m.probe.handler_stack):
-            m.probe.skipping = m.probe.logging == Logging.HANDLERS
+    if m.probe.logging:
+        check_next_instruction(m, cpu.pc)
+        if not m.probe.skipping:
+            flow = byte_at(FLOWS, opcode)
+            not_taken = cpu.sp == stack and (flow == Flow.CALL or flow == Flow.RETURN)
+            log_step(m, Flow.BRANCH.value if not_taken else flow, opcode)
+
+
+@hot
+def log_step(m: Computer, flow: int, opcode: int) -> None:
+    event = log_instruction(m, m.cpu.pc, flow, m.cpu.sp, opcode)
+    if flow == Flow.RETURN or flow == Flow.INTERRUPT:
+        event.registers = 0
+        for index in range(8):
+            event.registers |= item_at(m.cpu.registers, index) << 8 * index
 
 
 @cold
 def stay_halted(m: Computer) -> None:
     start = m.clock
     m.cpu.halted = not bus.sleep(m, m.probe.deadline)
-    if not m.probe.skipping:
-        log_at(Logging.HANDLERS, m, Kind.STALL, Hold.HALT.value, m.clock - start, 0)
-        log_at(Logging.HANDLERS, m, Kind.INSTRUCTION, m.cpu.pc, Flow.HALT.value, m.cpu.sp)
-
-
-@hot
-def resume_log(m: Computer) -> None:
-    """One event stands for all the instructions that were left out."""
-    if m.probe.skipping:
-        log_at(Logging.HANDLERS, m, Kind.INSTRUCTION, m.cpu.pc, Flow.NEXT.value, m.cpu.sp)
-        m.probe.skipping, m.probe.handler_stack = False, 0
-    m.probe.handler_stack = max(m.probe.handler_stack, m.cpu.sp)
+    if m.probe.logging and not m.probe.skipping:
+        log_stall(m, Hold.HALT, m.clock - start)
+        log_step(m, Flow.HALT.value, 0)
 
 
 @cold
 def interrupt(m: Computer) -> None:
     """The vector is chosen between the two pushes. If the first has cleared IE, it is 0."""
     cpu = m.cpu
-    resume_log(m)
+    resume_log(m, cpu.pc, cpu.sp)
     if cpu.repeats_byte:  # so the handler returns to the HALT
         cpu.pc, cpu.repeats_byte = (cpu.pc - 1) & 0xFFFF, False
     cpu.ime = cpu.enabling = False
@@ -84,5 +85,6 @@ def interrupt(m: Computer) -> None:
     for source in range(4, -1, -1):
         if requests >> source & 1:
             cpu.pc = FIRST_VECTOR + 8 * source
-    log_at(Logging.HANDLERS, m, Kind.INSTRUCTION, cpu.pc, Flow.INTERRUPT.value, cpu.sp)
+    if m.probe.logging:
+        log_step(m, Flow.INTERRUPT.value, 0)
     bus.acknowledge(m, requests & -requests)

@@ -7,10 +7,10 @@ from emu.cpu.sm83.bus import (
     fetch_signed,
     fetch_word,
     idle,
+    load,
     operand,
-    read,
     set_operand,
-    write,
+    store,
 )
 from emu.cpu.sm83.registers import HL, SP, A, C, Computer, F, holds, pair, set_pair
 from emu.system import Stop, halt
@@ -158,9 +158,9 @@ def prefixed(m: Computer, opcode: int) -> None:
 @hot
 def transfer_a(m: Computer, address: int, loading: int) -> None:
     if loading:
-        m.cpu.registers[A] = read(m, address)
+        m.cpu.registers[A] = load(m, address)
     else:
-        write(m, address, m.cpu.registers[A])
+        store(m, address, m.cpu.registers[A])
 
 
 @hot
@@ -178,8 +178,8 @@ def call(m: Computer, target: int) -> None:
 @cold
 def store_stack_pointer(m: Computer) -> None:
     address = fetch_word(m)
-    write(m, address, m.cpu.sp & 0xFF)
-    write(m, (address + 1) & 0xFFFF, m.cpu.sp >> 8)
+    store(m, address, m.cpu.sp & 0xFF)
+    store(m, (address + 1) & 0xFFFF, m.cpu.sp >> 8)
 
 
 @cold

@@ -3,6 +3,7 @@
 from typing import ClassVar, TypeVar
 
 from asm.isa import sm83
+from asm.isa.flow import Flow
 from emu.cpu.sm83.registers import Computer
 from emu.model import Model
 
@@ -16,6 +17,8 @@ JR, JP = 0x18, 0xC3
 class ModelSm83(Model[C]):
     clocks_per_second = 4_194_304
     jam_name = "an illegal opcode"
+    kept_registers = tuple(BYTES.upper())
+    clocks_per_bus_cycle = sm83.CLOCKS_PER_CYCLE
     cpu_registers: ClassVar = (
         {"pc": 0xFFFF, "sp": 0xFFFF} | dict.fromkeys("afbcdehl", 0xFF) | {"ime": 1}
     )
@@ -61,6 +64,15 @@ class ModelSm83(Model[C]):
         self.write_block(stack, return_address.to_bytes(2, "little"))
         self.state.cpu.sp = stack
         self.set_register("pc", address)
+
+    def split_cycles(self, opcode: int, cycles: int) -> tuple[int, int, int]:
+        known = sm83.BY_CODE.get(opcode)
+        is_conditional = known and known.flow in (Flow.BRANCH, Flow.CALL, Flow.RETURN)
+        taken = cycles - known.cycle_range(0, 0)[0] if known and is_conditional else 0
+        return cycles - taken, taken, 0
+
+    def instruction_size(self, opcode: int) -> int:
+        return sm83.BY_CODE[opcode].size if opcode in sm83.BY_CODE else 1 + (opcode == sm83.PREFIX)
 
     def disassemble(self, location: int, code: bytes) -> str:
         return sm83.disassemble(location & 0xFFFF, code)

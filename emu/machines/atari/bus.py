@@ -13,7 +13,16 @@ from emu.machines.atari import memory_map, video
 from emu.machines.atari.board import PIA, POKEY, Board
 from emu.machines.atari.memory_map import is_among, is_hardware
 from emu.state import NEVER
-from emu.system import Hold, Kind, Logging, change_requests, log_at, sleep_until
+from emu.system import (
+    Hold,
+    Kind,
+    Logging,
+    change_requests,
+    log_at,
+    log_repeats,
+    log_stall,
+    sleep_until,
+)
 
 # In `System.requests`, POKEY has the low eight bits.
 PIA_SOURCE, VBI_SOURCE, DLI_SOURCE = 8, 9, 10
@@ -100,7 +109,7 @@ def wait_for_sync(m: Board, address: int) -> None:
         poll(m)
         m.clock = max(m.clock + 1, min(m.antic.wait_until, chips_due(m)))
         wake(m)
-    log_at(Logging.HANDLERS, m, Kind.STALL, Hold.WSYNC.value, m.clock - start, 0)
+    log_stall(m, Hold.WSYNC, m.clock - start)
     while wait_for_dma(m):
         wake(m)
 
@@ -129,6 +138,9 @@ def wake(m: Board) -> None:
 @cold
 def change_irq(m: Board, when: int) -> None:
     """The CPU sees a change on the IRQ line a cycle later."""
+    if m.pokey.repeated:
+        log_repeats(m, m.pokey.repeated)
+        m.pokey.repeated = 0
     pia = pia6520.is_requesting(m.pia[0]) or pia6520.is_requesting(m.pia[1])
     requests = m.requests & ~IRQ_SOURCES | pia << PIA_SOURCE | pokey.requests(m.pokey)
     if requests != m.requests:

@@ -8,6 +8,7 @@ import numpy as np
 from emu.chips import pia6520
 from emu.chips.antic import dma
 from emu.chips.antic import registers as antic
+from emu.chips.antic.state import FIRST_LINE, LINE_CYCLES
 from emu.chips.gtia import registers as gtia
 from emu.chips.gtia.palette import palette
 from emu.chips.gtia.state import HEIGHT, LEFT, WIDTH
@@ -18,6 +19,7 @@ from emu.cpu.mos6502 import core
 from emu.cpu.mos6502.model import Model6502
 from emu.machines.atari import banking, bus, keys, memory_map
 from emu.machines.atari.board import ANTIC, GTIA, OS_BIT, PIA, POKEY, Board, Unemulated
+from emu.model import Raster
 from emu.state import NEVER, Bytes
 
 SHOWN = slice(2 * (0x2C - LEFT), 2 * (0xD4 - LEFT))  # what a television shows of a line
@@ -40,13 +42,14 @@ def run(box: Sequence[Board]) -> None:
     m.next_event = 0
     core.run(m)
     pokey.catch_up(m.pokey, m.clock)  # for Python to look at or change
+    bus.change_irq(m, m.clock)
     m.next_event = 0
 
 
 class Atari800XL(Model6502[Board]):
     layout = Board
     clocks_per_second = 1_773_447
-    lines = 312
+    raster: ClassVar[Raster] = Raster(312, LINE_CYCLES, FIRST_LINE, 0x2C / 2, pixels_per_clock=4)
     is_pal = True
     keys: ClassVar = keys.KEYS
     registers: ClassVar = {
@@ -83,7 +86,7 @@ class Atari800XL(Model6502[Board]):
 
     def power_on(self) -> None:
         m = self.state
-        m.antic.lines, m.gtia.is_pal = self.lines, self.is_pal
+        m.antic.lines, m.gtia.is_pal = self.raster.lines, self.is_pal
         m.antic.nmi_at = m.irq_changed_at = NEVER
         m.antic.is_last_row = True
         m.gtia.triggers_pressed = CARTRIDGE_SENSE
@@ -107,13 +110,13 @@ class Atari800XL(Model6502[Board]):
             return super().read_block(start, end)
         return bytes(map(self.peek, range(start, end)))
 
-    def write_block(self, start: int, data: bytes) -> None:
+    def store_block(self, start: int, data: bytes) -> None:
         addresses = range(start, min(start + len(data), len(self.memory)))
         fixed = [at for at in addresses if memory_map.is_among(self.state.read_only, at)]
         if rom := [at for at in fixed if not memory_map.is_hardware(at)]:
             raise ValueError(f"${rom[0]:04X} is in ROM")
         if not fixed or len(addresses) < len(data):
-            super().write_block(start, data)
+            super().store_block(start, data)
             return
         for address, value in enumerate(data, start):
             memory_map.store(self.state, address, value)
@@ -139,5 +142,5 @@ class Atari800XL(Model6502[Board]):
 
 class Atari800XLNtsc(Atari800XL):
     clocks_per_second = 1_789_773
-    lines = 262
+    raster = Atari800XL.raster._replace(lines=262)
     is_pal = False

@@ -1,6 +1,7 @@
 """ANTIC wired to GTIA, and both kept up with the beam."""
 
 from emu.arrays import byte_at, set_byte
+from emu.checks import is_checking, suspect_tear
 from emu.chips.antic import display_list, dma, playfield
 from emu.chips.antic import registers as antic_registers
 from emu.chips.antic.state import (
@@ -20,7 +21,8 @@ from emu.chips.gtia import objects, picture
 from emu.chips.gtia import registers as gtia
 from emu.chips.gtia.state import SPECIAL_MODE, TAKE_MISSILES, TAKE_PLAYERS
 from emu.compiler import cold, hot
-from emu.machines.atari.board import BLOCK_BITS, Board, Unemulated
+from emu.machines.atari import tears
+from emu.machines.atari.board import ANTIC, BLOCK_BITS, GTIA, Board, Unemulated
 from emu.state import NEVER
 from emu.system import end_frame, note_unemulated
 
@@ -75,6 +77,8 @@ def next_line(m: Board) -> None:
     antic = m.antic
     fetch_before(m, 2 * LINE_CYCLES)
     draw_up_to(m, COLOUR_CLOCKS)
+    if m.probe.suspect_count:
+        tears.judge(m)
     for cycle in range(antic.plan.reads_bus_from, LINE_CYCLES):
         set_byte(antic.bus, cycle, 0xFF)  # it is pulled up
     display_list.next_line(antic, m.memory)
@@ -149,6 +153,12 @@ def see_bus(m: Board, value: int) -> None:
 
 
 @hot
+def suspect(m: Board, address: int, changed_bits: int) -> None:
+    if is_checking(m) and changed_bits and not is_in_blank(m):
+        suspect_tear(m, address, changed_bits)
+
+
+@hot
 def write_antic(m: Board, register: int, value: int) -> None:
     if register == antic_registers.DMACTL:
         catch_up(m, 2 * antic_registers.WRITE_DELAY)
@@ -156,6 +166,12 @@ def write_antic(m: Board, register: int, value: int) -> None:
         fetch_before(m, cycle_of(m) + antic_registers.WRITE_DELAY)
     elif register == antic_registers.CHACTL or register == antic_registers.HSCROL:
         fetch_before(m, cycle_of(m))
+    if register == antic_registers.DMACTL:
+        suspect(m, ANTIC + register, m.antic.dmactl ^ value)
+    elif register == antic_registers.HSCROL:
+        suspect(m, ANTIC + register, m.antic.hscrol ^ value)
+    elif register == antic_registers.CHBASE:
+        suspect(m, ANTIC + register, m.antic.chbase ^ value)
     antic_registers.write(m.antic, register, value, m.clock)
     guard(m)
 
@@ -169,9 +185,12 @@ def write_gtia(m: Board, register: int, value: int) -> None:
     elif register < gtia.COLPM0:
         objects.shift_up_to(m.gtia, beam(m) + gtia.GRAPHICS_DELAY)
     elif register == gtia.PRIOR:
+        suspect(m, GTIA + register, m.gtia.prior ^ value)
         catch_up(m, gtia.PRIORITY_DELAY)
         m.gtia.prior = m.gtia.prior & SPECIAL_MODE | value & ~SPECIAL_MODE
         catch_up(m, gtia.MODE_DELAY)
     else:
         catch_up(m, gtia.COLOUR_DELAY)
+    if gtia.COLPM0 <= register < gtia.PRIOR:
+        suspect(m, GTIA + register, byte_at(m.gtia.colours, register - gtia.COLPM0) ^ value & 0xFE)
     gtia.write(m.gtia, register, value)

@@ -29,6 +29,10 @@ class Video:
     cursor_start: int
     after_hsync: bool
     after_vsync: bool  # the CRTC's next frame holds line 0
+    timed_by: int  # the last instruction to change the frame's timing
+    odd_frames: int  # how many have had the wrong length, each soon after the last
+    last_odd_frame: int
+    last_culprit: int
     # A write to this part of RAM could change what is left of the current line.
     fetch_start: int
     fetch_end: int

@@ -1,11 +1,12 @@
 """The Model B's bus: RAM, ROM, the three pages of I/O, and the 1 MHz clock stretching."""
 
 from emu.arrays import byte_at, set_byte
+from emu.checks import report_tear
 from emu.chips import crtc6845, via6522, video_ula
 from emu.compiler import cold, hot
-from emu.machines.bbc import peripherals, video
+from emu.machines.bbc import peripherals, tears, video
 from emu.machines.bbc.board import RAM_END, Board, Unemulated
-from emu.system import Hold, Kind, Logging, log_at, note_unemulated, sleep_until
+from emu.system import Hold, Kind, Logging, log_at, log_stall, note_unemulated, sleep_until
 
 OS_ROM = 0xC000
 IO_START = 0xFC00  # FRED and JIM, the expansion bus
@@ -76,7 +77,7 @@ def reach(m: Board, address: int) -> None:
     if runs_at_one_megahertz(address):
         # The access takes one whole 1 MHz cycle, and may have to wait for the next to start.
         stall = 2 - (m.clock & 1)
-        log_at(Logging.HANDLERS, m, Kind.STALL, Hold.STRETCH.value, stall, 0)
+        log_stall(m, Hold.STRETCH, stall)
         for _ in range(stall):
             wake(m)  # clock by clock, so that an interrupt is logged when it is raised
             m.clock += 1
@@ -138,19 +139,36 @@ def write_io(m: Board, address: int, value: int) -> None:
     if SYSTEM_VIA <= address < DISC:
         write_via(m, address, value)
     elif CRTC <= address < SERIAL:
-        if address & 1:
-            crtc6845.write(m.crtc, value)
-            crtc6845.compare_rows_displayed(m.crtc)
-        else:
-            m.crtc.selected = value & 0x1F
+        write_crtc(m, address, value)
     elif VIDEO_ULA <= address < ROM_SELECT:
-        if address & 1:
-            video_ula.write_palette(m.ula, value)
-        else:
-            video_ula.write_control(m.ula, value)
+        write_ula(m, address, value)
     else:
         note_absent_chip(m, address)
     video.plan(m)
+
+
+@hot
+def write_crtc(m: Board, address: int, value: int) -> None:
+    crtc = m.crtc
+    if not address & 1:
+        crtc.selected = value & 0x1F
+        return
+    if crtc6845.FRAME_TIMING >> crtc.selected & 1 and value != crtc.registers[crtc.selected]:
+        m.video.timed_by = m.instruction
+    crtc6845.write(crtc, value)
+    crtc6845.compare_rows_displayed(crtc)
+
+
+@hot
+def write_ula(m: Board, address: int, value: int) -> None:
+    can_tear = tears.can_tear(m)
+    before = tears.rest_of_line(m) if can_tear else 0
+    if address & 1:
+        video_ula.write_palette(m.ula, value)
+    else:
+        video_ula.write_control(m.ula, value)
+    if can_tear and tears.rest_of_line(m) != before:
+        report_tear(m, address)
 
 
 @hot

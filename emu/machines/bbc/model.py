@@ -12,6 +12,7 @@ from emu.cpu.mos6502.model import Model6502
 from emu.machines.bbc import memory_map, peripherals, video
 from emu.machines.bbc.board import RAM_END, Board, Unemulated
 from emu.machines.bbc.memory_map import DISC, IO_END, IO_START, SYSTEM_VIA, USER_VIA
+from emu.model import Raster
 from emu.state import NEVER
 
 _VIAS = {"System": SYSTEM_VIA, "User": USER_VIA}
@@ -46,11 +47,13 @@ def run(box: Sequence[Board]) -> None:
     video.catch_up(m)
     via6522.catch_up(m.system_via, m.clock)
     via6522.catch_up(m.user_via, m.clock)
+    peripherals.update_requests(m)
 
 
 class BbcMicro(Model6502[Board]):
     layout = Board
     clocks_per_second = 2_000_000
+    raster = Raster(lines=313, line_clocks=128, top=0, left=0, pixels_per_clock=8)
     unemulated_names = _UNEMULATED
     keys = bbc_keyboard.KEYS
     registers = {
@@ -100,9 +103,9 @@ class BbcMicro(Model6502[Board]):
             return super().read_block(start, end)
         return bytes(map(self.peek, range(start, end)))
 
-    def write_block(self, start: int, data: bytes) -> None:
+    def store_block(self, start: int, data: bytes) -> None:
         if start + len(data) <= RAM_END:
-            super().write_block(start, data)
+            super().store_block(start, data)
         elif IO_START <= start <= IO_END - len(data):
             for address, value in enumerate(data, start):
                 memory_map.write_io(self.state, address, value)

@@ -5,7 +5,7 @@ from emu.compiler import cold, hot
 from emu.cpu.mos6502.registers import IRQ
 from emu.machines.bbc.board import KEYBOARD_SCANS_ITSELF, SOUND_DISABLED, Board, Unemulated
 from emu.state import NEVER
-from emu.system import change_requests, note_unemulated
+from emu.system import change_requests, log_repeats, note_unemulated
 
 KEY_PRESSED = 0x80  # on port A
 USER_VIA_SHIFT = 8  # where the User VIA's bits are in `System.requests`
@@ -44,6 +44,9 @@ def update_keyboard(m: Board) -> None:
 
 @hot
 def update_requests(m: Board) -> None:
+    if m.system_via.repeated | m.user_via.repeated:
+        user = via6522.take_repeats(m.user_via)
+        log_repeats(m, via6522.take_repeats(m.system_via) | user << USER_VIA_SHIFT)
     requests = via6522.requests(m.system_via) | via6522.requests(m.user_via) << USER_VIA_SHIFT
     if requests != m.requests:
         change_requests(m, requests, m.clock)

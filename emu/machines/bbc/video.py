@@ -9,10 +9,11 @@ from emu.arrays import byte_at, item_at, set_item
 from emu.chips import crtc6845, monitor, via6522, video_ula
 from emu.compiler import cold, hot
 from emu.machines.bbc.board import RAM_END, SCREEN_SIZE_SHIFT, Board
-from emu.system import end_frame
+from emu.system import Kind, end_frame, log_hazard_of
 
 # Where a screen that runs off the top of RAM starts again, in pages, by the latch's two size bits.
 WRAP_PAGES = np.array([0x40, 0x60, 0x30, 0x58], np.uint8)
+ODD_FRAMES_OF_SET_UP = 3
 TELETEXT_ADDRESSING = 0x2000
 BLANK_RASTERS = 0x08  # this raster address line makes the gaps between the rows of modes 3 and 6
 
@@ -101,9 +102,23 @@ def change_vsync(m: Board) -> None:
 
 @hot
 def end_field(m: Board) -> None:
+    check_length(m, m.video.clock - m.monitor.field_start)
     m.video.after_vsync = True
     monitor.fly_back(m.monitor, m.video.clock)
     end_frame(m)
+
+
+@hot
+def check_length(m: Board, clocks: int) -> None:
+    """Any change of mode makes an odd frame or two, so only those that keep coming are hazards."""
+    video, lines = m.video, (clocks + monitor.LINE_CLOCKS // 2) // monitor.LINE_CLOCKS
+    if not monitor.SHORTEST_LOCKED <= clocks <= monitor.LONGEST_LOCKED:
+        is_soon = 0 <= m.frame - video.last_odd_frame <= monitor.FIELDS_PER_SECOND
+        goes_on = is_soon and video.timed_by == video.last_culprit
+        video.odd_frames = video.odd_frames + 1 if goes_on else 1
+        video.last_odd_frame, video.last_culprit = m.frame, video.timed_by
+        if video.odd_frames > ODD_FRAMES_OF_SET_UP:
+            log_hazard_of(m, video.timed_by, Kind.ODD_FRAME, 0, clocks, lines)
 
 
 @hot

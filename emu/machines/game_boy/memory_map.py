@@ -4,7 +4,7 @@ from emu.arrays import byte_at, item_at, set_byte
 from emu.chips import cartridge, dmg_sound, dmg_timer
 from emu.chips.dmg_ppu import registers as ppu_registers
 from emu.compiler import cold, hot
-from emu.machines.game_boy import ports
+from emu.machines.game_boy import ports, tears
 from emu.machines.game_boy.board import (
     IE,
     IF,
@@ -118,7 +118,7 @@ def store(m: Board, address: int, value: int) -> None:
 @hot
 def store_register(m: Board, address: int, value: int) -> None:
     if is_ppu_register(address):
-        ppu_registers.write(m.ppu, address, value, m.clock)
+        tears.write_ppu(m, address, value)
     elif address == ports.P1:
         ports.change_joypad(m, value, m.buttons)
     elif address == ports.SB:

@@ -14,6 +14,7 @@ from emu.cpu.sm83 import core
 from emu.cpu.sm83.model import ModelSm83
 from emu.machines.game_boy import bus, memory_map, ports
 from emu.machines.game_boy.board import IE, IF, Board, Unemulated
+from emu.model import Raster
 from emu.state import NEVER, Bytes
 
 GREYS = np.array([[level] * 3 for level in (255, 170, 85, 0)], np.uint8)
@@ -66,6 +67,8 @@ def run(box: Sequence[Board]) -> None:
 class GameBoy(ModelSm83[Board]):
     layout = Board
     unsaved = "rom"
+    # The first pixel comes 12 clocks into mode 3, or later with scrolling, a window or objects.
+    raster = Raster(timing.LAST_LINE + 1, timing.LINE_DOTS, top=0, left=92, pixels_per_clock=1)
     keys: ClassVar = {name: 1 << bit for bit, name in enumerate(ports.BUTTONS)}
     registers: ClassVar = {
         name: address
@@ -129,7 +132,7 @@ class GameBoy(ModelSm83[Board]):
             return bytes(self.state.ppu.vram)[start - memory_map.VRAM : end - memory_map.VRAM]
         return bytes(map(self.peek, range(start, end)))
 
-    def write_block(self, start: int, data: bytes) -> None:
+    def store_block(self, start: int, data: bytes) -> None:
         """VRAM and OAM are never locked to Python. A write to ROM goes to the bank controller."""
         if start < memory_map.VRAM and (len(data) > 1 or not self.state.cartridge.controller):
             raise ValueError(f"${start:04X} is in ROM")

@@ -1,14 +1,25 @@
 """The X16's bus in time: waking the chips, the IRQ line, and the slow addresses."""
 
 from emu.arrays import byte_at, item_at, set_byte
+from emu.checks import report_tear
 from emu.chips import via6522
 from emu.chips.vera import composer, registers
-from emu.chips.vera.state import HEIGHT, LINE_CLOCKS, WIDTH
+from emu.chips.vera.state import LINE_CLOCKS
 from emu.compiler import cold, hot
 from emu.cpu.mos6502.registers import IRQ
-from emu.machines.x16 import board
+from emu.machines.x16 import board, tears
 from emu.machines.x16.board import BANKED_RAM, EXPANSION, FM_SOUND, SLOW_EXPANSION, VIAS, Board
-from emu.system import Hold, Kind, Logging, change_requests, end_frame, log_at, sleep_until
+from emu.system import (
+    Hold,
+    Kind,
+    Logging,
+    change_requests,
+    end_frame,
+    log_at,
+    log_repeats,
+    log_stall,
+    sleep_until,
+)
 
 SLOW_STALL = 3  # some chips are reached at 2 MHz
 
@@ -50,9 +61,12 @@ def slow_read(m: Board, address: int) -> int:
 @cold
 def slow_write(m: Board, address: int, value: int) -> None:
     reach(m, address)
-    in_blank = m.vera.line >= HEIGHT or composer.beam_x(m.vera, m.clock) >= WIDTH
-    log_at(Logging.BUS, m, Kind.WRITE, address, value, 1 if in_blank else 0)
+    log_at(Logging.BUS, m, Kind.WRITE, address, value, 1 if tears.is_in_blank(m) else 0)
+    can_tear = tears.can_tear(m, address)
+    before = tears.rest_of_line(m) if can_tear else 0
     board.store(m, address, value)
+    if can_tear and tears.rest_of_line(m) != before:
+        report_tear(m, address)
     if VIAS <= address < FM_SOUND:
         settle(m)
 
@@ -60,7 +74,7 @@ def slow_write(m: Board, address: int, value: int) -> None:
 @hot
 def reach(m: Board, address: int) -> None:
     if FM_SOUND <= address < EXPANSION or SLOW_EXPANSION <= address < BANKED_RAM:
-        log_at(Logging.HANDLERS, m, Kind.STALL, Hold.STRETCH.value, SLOW_STALL, 0)
+        log_stall(m, Hold.STRETCH, SLOW_STALL)
         for _ in range(SLOW_STALL):
             wake(m)
             m.clock += 1
@@ -85,15 +99,19 @@ def wake(m: Board) -> None:
 
 
 @hot
-def sources_of(via: via6522.Via) -> int:
-    """Only the timers can interrupt, since nothing drives the other inputs."""
-    return via6522.requests(via) >> 5 & 3
+def timer_sources(first_flags: int, second_flags: int) -> int:
+    """Only the VIAs' timers can interrupt, since nothing drives their other inputs."""
+    return (first_flags >> 5 & 3 | (second_flags >> 5 & 3) << TIMER_BITS) << VIA_SHIFT
 
 
 @cold
 def settle(m: Board) -> None:
-    timers = sources_of(m.vias[0]) | sources_of(m.vias[1]) << TIMER_BITS
-    requests = registers.requests(m.vera) | timers << VIA_SHIFT
+    if m.vera.repeated | m.vias[0].repeated | m.vias[1].repeated:
+        first, second = via6522.take_repeats(m.vias[0]), via6522.take_repeats(m.vias[1])
+        log_repeats(m, m.vera.repeated & m.vera.enabled | timer_sources(first, second))
+        m.vera.repeated = 0
+    timers = timer_sources(via6522.requests(m.vias[0]), via6522.requests(m.vias[1]))
+    requests = registers.requests(m.vera) | timers
     if requests != m.requests:
         change_requests(m, requests, m.clock)
     sleep_until(m, next_event(m))

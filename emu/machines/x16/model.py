@@ -7,13 +7,14 @@ import numpy as np
 
 from emu.chips import via6522
 from emu.chips.vera import registers
-from emu.chips.vera.state import HEIGHT, PALETTE, WIDTH
+from emu.chips.vera.state import HEIGHT, LINE_CLOCKS, LINES, PALETTE, WIDTH
 from emu.compiler import entry_point
 from emu.cpu.mos6502 import bus as pins
 from emu.cpu.mos6502 import core
 from emu.cpu.mos6502.model import Model65C02
 from emu.machines.x16 import board, bus
 from emu.machines.x16.board import BANKED_RAM, ROM, VERA, VIAS, Board, Unemulated
+from emu.model import Raster
 from emu.state import Bytes
 from emu.system import note_unemulated
 
@@ -39,11 +40,13 @@ def run(box: Sequence[Board]) -> None:
     core.run(m)
     for index in range(2):  # for Python to look at or change
         via6522.catch_up(m.vias[index], board.via_clock(m))
+    bus.settle(m)
 
 
 class CommanderX16(Model65C02[Board]):
     layout = Board
     clocks_per_second = 8_000_000
+    raster = Raster(LINES, LINE_CLOCKS, top=0, left=0, pixels_per_clock=25 / 8)
     registers: ClassVar = {
         "RAM_BANK": board.RAM_BANK,
         "ROM_BANK": board.ROM_BANK,
@@ -97,9 +100,9 @@ class CommanderX16(Model65C02[Board]):
             else bytes(map(self.peek, range(start, end)))
         )
 
-    def write_block(self, start: int, data: bytes) -> None:
+    def store_block(self, start: int, data: bytes) -> None:
         if start + len(data) <= VIAS:
-            super().write_block(start, data)
+            super().store_block(start, data)
         elif start + len(data) > ROM:
             raise ValueError(f"${max(start, ROM):04X} is in ROM")
         elif start >= BANKED_RAM:

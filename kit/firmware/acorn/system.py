@@ -8,11 +8,11 @@ from asm.diagnostics import suggestion
 from asm.errors import KitError
 from asm.formats import ssd
 from asm.program import SavedFile
-from emu import profiler
 from emu.machines.bbc.board import RAM_END
 from emu.machines.bbc.memory_map import OS_ROM
 from emu.machines.bbc.model import BbcMicro
 from emu.model import Model
+from emu.profiler.state import APPROXIMATE, SYSTEM
 from emu.system import Stop
 from kit import runner
 from kit.build import Build
@@ -41,13 +41,15 @@ _LACKING = {
 
 
 class AcornSystem(Firmware):
+    free_ram = range(0x90), range(0x400, 0x800), range(0x900, 0xD00), range(0x1100, 0x7C00)
+
     def __init__(self) -> None:
         super().__init__()
         self.rom = rom.booted()
         self.disc = ssd.Disc([])
         self.boot_lines: list[str] = []
-        self.roles[RAM_END:] = profiler.SYSTEM | profiler.APPROXIMATE
-        self.roles[self.rom.labels["interrupt"] : self.rom.labels["exact_end"]] = profiler.SYSTEM
+        self.roles[RAM_END:] = SYSTEM | APPROXIMATE
+        self.roles[self.rom.labels["interrupt"] : self.rom.labels["exact_end"]] = SYSTEM
 
     def new_model(self) -> BbcMicro:
         model = BbcMicro()

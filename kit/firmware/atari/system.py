@@ -8,7 +8,7 @@ from asm.program import Program
 from asm.source import Origin
 from emu.machines.atari.model import Atari800XL, Atari800XLNtsc
 from emu.model import Model
-from emu.profiler import APPROXIMATE, SYSTEM
+from emu.profiler.state import APPROXIMATE, SYSTEM
 from kit.build import Build
 from kit.errors import RunError
 from kit.firmware import Firmware
@@ -59,6 +59,7 @@ class AtariSystem(Firmware):
     """
 
     machine: ClassVar[type[Atari800XL]] = Atari800XL
+    free_ram = range(0x80, 0x100), range(0x580, 0xBC20)
 
     def __init__(self) -> None:
         super().__init__()

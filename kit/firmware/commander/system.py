@@ -6,12 +6,12 @@ from typing import Any, cast
 from asm.errors import KitError
 from asm.formats import prg
 from asm.source import Files
-from emu import profiler
 from emu.chips.vera.state import SPRITES, SPRITES_ON, VIDEO
 from emu.machines.x16 import board
 from emu.machines.x16.board import BANKED_RAM, RAM_BANK, ROM, VIAS
 from emu.machines.x16.model import CommanderX16
 from emu.model import Model
+from emu.profiler.state import APPROXIMATE, SYSTEM
 from kit.build import Build
 from kit.errors import RunError
 from kit.firmware import Firmware
@@ -52,13 +52,15 @@ _LACKING = {
 
 
 class CommanderSystem(Firmware):
+    free_ram = range(0x02, 0x80), range(0x400, 0x9F00)
+
     def __init__(self) -> None:
         super().__init__()
         self.labels = rom.booted().labels
         self.files: Files | None = None
         self.loaded: dict[str, bytes | None] = {}  # so that a replay finds what the run found
-        self.roles[ROM:] = profiler.SYSTEM | profiler.APPROXIMATE
-        self.roles[self.labels["interrupt"] : self.labels["exact_end"]] = profiler.SYSTEM
+        self.roles[ROM:] = SYSTEM | APPROXIMATE
+        self.roles[self.labels["interrupt"] : self.labels["exact_end"]] = SYSTEM
 
     def blank_model(self) -> CommanderX16:
         return CommanderX16()

@@ -1,101 +1,30 @@
-"""Turns any machine's event log into timed activations, by following a shadow call stack."""
+"""The shadow call stack, and the activations that open and finish on it."""
 
 from collections.abc import Sequence
-from typing import Annotated
 
 from asm.isa.flow import Flow
 from emu.arrays import byte_at, item_at, set_item
 from emu.compiler import cold, entry_point, hot
-from emu.state import NEVER, Bytes, Int32
+from emu.profiler import faults
+from emu.profiler.state import (
+    APPROXIMATE,
+    LABELLED,
+    MAIN,
+    MAX_DEPTH,
+    MAX_FINISHED,
+    MAX_OPEN,
+    NONE,
+    SYSTEM,
+    WATCHED,
+    Activation,
+    Profiler,
+    innermost_interrupt,
+)
+from emu.state import NEVER
 from emu.system import LOG_CAPACITY, MAX_SOURCES, Event, Kind, Probe, System
 
-# What an address is to the profiler.
-SYSTEM = 0x01  # part of the operating system
-APPROXIMATE = 0x02  # a part that does not cost what the real one does
-WATCHED = 0x04  # time it wherever it is reached
-LABELLED = 0x08  # time it where an interrupt handler's own code reaches it
-
-NONE = -1
-MAX_DEPTH = 256
-MAX_OPEN = 2048
-MAX_FINISHED = 4 * LOG_CAPACITY
 LONGEST_CALL = 3  # bytes
 DEEPEST_STACK = 256
-
-
-class Activation:
-    """While one is open, `cycles`, `system` and `approximate` hold the totals at its start."""
-
-    address: int
-    start: int
-    end: int
-    cycles: int
-    system: int
-    approximate: int
-    frame: int
-    line: int
-    line_clock: int
-    stack: int
-    nesting: int
-    handler: int  # where the program's handler was entered, if this is part of one
-    source: int
-    latency: int
-    latency_is_approximate: bool
-    abandoned: bool
-    outer_call: int  # the call in which this address was already open, in a recursion
-
-
-class Request:
-    source: int
-    raised: int
-    approximate: int  # the profiler's total when it was raised
-
-
-class Call:
-    serial: int
-    site: int
-    stack: int  # the stack pointer before the call, and so after its return
-    first_open: int
-    handler: int
-    interrupt: int  # the depth of the innermost interrupt, or 0
-    # For an interrupt only.
-    cycles: int
-    entered: int  # the clock
-    cause_is_known: bool  # the CPU itself acknowledged it, on the way in
-    oldest: Request
-    acknowledged: Request
-
-
-class Profiler:
-    find_handlers: bool
-    watched_bank: int  # or 0 for any
-    # The machine between the last instruction and the next.
-    clock: int
-    frame: int
-    line: int
-    line_clock: int
-    stack: int
-    system_passed_control: bool
-    stalled: int
-    nesting: int
-    # Running totals. `cycles` is wound back when an interrupt ends, so no activation has its cost.
-    cycles: int
-    system: int
-    approximate: int
-    serial: int
-    depth: int  # call 0 stands for all that were made before the log began
-    guessed: bool  # an activation ended in a call that was made before the log began
-    open_count: int
-    finished_count: int
-    pending: Annotated[list[Request], MAX_SOURCES]
-    calls: Annotated[list[Call], MAX_DEPTH]
-    roles: Annotated[Bytes, 0x10000]
-    open_in_call: Annotated[list[int], 0x10000]
-    open: Annotated[list[Activation], MAX_OPEN]
-    finished: Annotated[list[Activation], MAX_FINISHED]
-    # For each instruction in the last log.
-    cycles_of: Annotated[list[Int32], LOG_CAPACITY]
-    nesting_of: Annotated[list[Int32], LOG_CAPACITY]
 
 
 def start(profiler: Profiler, m: System, stack: int) -> None:
@@ -107,7 +36,8 @@ def start(profiler: Profiler, m: System, stack: int) -> None:
     profiler.system_passed_control = profiler.guessed = False
     profiler.serial += 1
     profiler.calls[0].serial = profiler.serial
-    profiler.calls[0].handler = NONE
+    profiler.calls[0].handler = profiler.calls[0].latest = NONE
+    profiler.calls[0].routine = MAIN
     for source, request in enumerate(profiler.pending):
         request.source = source
         request.raised = m.requested_at[source] if m.requests >> source & 1 else NEVER
@@ -120,15 +50,32 @@ def needs_draining(profiler: Profiler) -> bool:
 @entry_point("the profiler")
 def digest(profilers: Sequence[Profiler], probes: Sequence[Probe]) -> None:
     profiler, probe = profilers[0], probes[0]
+    profiler.finding_count = 0
     for index in range(probe.event_count):
         event = item_at(probe.events, index)
         if event.kind == Kind.INSTRUCTION:
-            set_item(profiler.nesting_of, index, profiler.nesting)
+            attribute(profiler, event, index)
             set_item(profiler.cycles_of, index, instruction(profiler, event))
         elif event.kind == Kind.STALL:
             profiler.stalled += event.value
         elif event.kind == Kind.REQUEST or event.kind == Kind.RELEASE:
+            faults.check_request(profiler, event)
             request_changed(profiler, event)
+        elif event.kind == Kind.REPEAT:
+            faults.check_request(profiler, event)
+
+
+@hot
+def attribute(profiler: Profiler, event: Event, index: int) -> None:
+    """Say whose an instruction is. A call to the operating system stays with its caller."""
+    call, interrupt = item_at(profiler.calls, profiler.depth), innermost_interrupt(profiler)
+    is_entry = event.value == Flow.INTERRUPT
+    if not is_entry and not byte_at(profiler.roles, event.instruction & 0xFFFF) & SYSTEM:
+        interrupt.latest = event.instruction
+        call.routine = event.instruction if call.routine == NONE else call.routine
+    set_item(profiler.nesting_of, index, profiler.nesting + is_entry)
+    set_item(profiler.payer_of, index, NONE if is_entry else interrupt.latest)
+    set_item(profiler.routine_of, index, NONE if is_entry else call.routine)
 
 
 @hot
@@ -163,6 +110,9 @@ def reach(profiler: Profiler, location: int, role: int) -> None:
     enters_handler = profiler.system_passed_control and profiler.nesting > 0 and not role & SYSTEM
     if enters_handler and profiler.find_handlers:
         call.handler = location
+        interrupt = innermost_interrupt(profiler)
+        if interrupt.first_handler == NONE:
+            interrupt.first_handler = location
     in_bank = not profiler.watched_bank or profiler.watched_bank == location >> 16
     if call.handler == NONE and not (role & WATCHED and in_bank):
         return
@@ -190,7 +140,9 @@ def follow(profiler: Profiler, event: Event) -> None:
             while profiler.depth and item_at(profiler.calls, profiler.depth).stack <= event.detail:
                 leave(profiler, True)
             leave_unseen_call(profiler, event.detail, True)
-    elif event.value != Flow.HALT:
+    elif event.value == Flow.HALT:
+        innermost_interrupt(profiler).has_waited = True
+    else:
         unwind(profiler, event)
 
 
@@ -199,6 +151,8 @@ def enter(profiler: Profiler, event: Event) -> None:
     is_interrupt = event.value == Flow.INTERRUPT
     while profiler.depth and (is_stale(profiler, event) or profiler.depth == MAX_DEPTH - 1):
         leave(profiler, True)
+    if is_interrupt:
+        faults.check_nesting(profiler, event)
     outer = item_at(profiler.calls, profiler.depth)
     profiler.depth += 1
     profiler.serial += 1
@@ -206,7 +160,10 @@ def enter(profiler: Profiler, event: Event) -> None:
     call.serial, call.site, call.stack = profiler.serial, event.instruction, profiler.stack
     call.first_open, call.handler = profiler.open_count, NONE
     call.interrupt = profiler.depth if is_interrupt else outer.interrupt
+    is_served = not is_interrupt and byte_at(profiler.roles, event.address) & SYSTEM
+    call.routine = outer.routine if is_served else NONE
     if is_interrupt:
+        faults.begin(profiler, call, event)
         profiler.nesting += 1
         call.cycles, call.entered, call.cause_is_known = profiler.cycles, event.clock, False
         call.oldest.raised = call.acknowledged.raised = NEVER
@@ -239,6 +196,8 @@ def unwind(profiler: Profiler, event: Event) -> None:
     while profiler.depth and item_at(profiler.calls, profiler.depth).stack <= stack:
         call = item_at(profiler.calls, profiler.depth)
         returned = call.stack == stack or 0 < event.address - (call.site & 0xFFFF) <= LONGEST_CALL
+        if call.interrupt == profiler.depth and call.stack == stack and event.value == Flow.RETURN:
+            faults.check_return(profiler, call, event)
         leave(profiler, not returned)
         if returned:
             return
@@ -286,7 +245,7 @@ def attribute_to_interrupt(profiler: Profiler, activation: Activation) -> None:
     activation.source = activation.latency = NONE
     activation.latency_is_approximate = False
     if profiler.nesting:
-        call = item_at(profiler.calls, item_at(profiler.calls, profiler.depth).interrupt)
+        call = innermost_interrupt(profiler)
         cause = call.acknowledged if call.acknowledged.raised <= activation.start else call.oldest
         if cause.raised <= activation.start:
             activation.source, activation.latency = cause.source, activation.start - cause.raised
@@ -299,7 +258,7 @@ def request_changed(profiler: Profiler, event: Event) -> None:
     if event.kind == Kind.REQUEST:
         request.raised, request.approximate = event.clock - event.detail, profiler.approximate
         return
-    interrupt = item_at(profiler.calls, item_at(profiler.calls, profiler.depth).interrupt)
+    interrupt = innermost_interrupt(profiler)
     if profiler.nesting and not interrupt.cause_is_known:
         interrupt.acknowledged = request
         interrupt.cause_is_known = event.clock == interrupt.entered

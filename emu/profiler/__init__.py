@@ -1,0 +1,1 @@
+"""Turns any machine's event log into timed activations, by following a shadow call stack."""

@@ -1,0 +1,76 @@
+"""Cycles by cause, for a person to read."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from rich.table import Table
+from rich.text import Text
+
+from asm.diagnostics import count
+from asm.source import Origin, printable
+from kit.costs import CAUSES, Causes, Costs, LineCauses
+from kit.terminal import say, show_table
+
+MOST_LINES, MOST_ROUTINES, MOST_RANGES, WIDEST_SOURCE = 20, 12, 12, 40
+HEADINGS = {"dma": "DMA", "wsync": "WSYNC", "halt": "halted", "os": "in OS"}
+
+
+def show_routine(name: str, activations: int, costs: Costs) -> None:
+    say(f"\n{name}: clocks by cause, the mean of {count(activations, 'activation')}", "bold")
+    _show_lines(costs, costs.lines, activations)
+
+
+def show_run(costs: Costs, frames: int) -> None:
+    say(f"\nEach routine's own share of a frame, over {count(frames, 'frame')}", "bold")
+    table = _table("routine")
+    table.add_column("clocks", justify="right")
+    table.add_column("share", justify="right")
+    for share in costs.routines[:MOST_ROUTINES]:
+        name = Text(printable(share.name), "cyan")
+        table.add_row(name, _mean(share.elapsed, frames), f"{share.fraction:.1%}")
+    show_table(table)
+    say("\nThe costliest lines: clocks in a frame, by cause", "bold")
+    _show_lines(costs, sorted(costs.lines, key=lambda line: -line.elapsed)[:MOST_LINES], frames)
+    if ranges := list(_never_ran(costs)):
+        more = f" and {len(ranges) - MOST_RANGES} more" if len(ranges) > MOST_RANGES else ""
+        say(f"\nNever ran: {', '.join(ranges[:MOST_RANGES])}{more}")
+
+
+def _show_lines(costs: Costs, lines: Sequence[LineCauses], divisor: int) -> None:
+    causes = [cause for cause in CAUSES if getattr(costs, cause)]
+
+    def figures(row: Causes) -> list[str]:
+        return [_mean(getattr(row, name), divisor) for name in [*causes, "elapsed"]]
+
+    table = _table("line", "source")
+    for heading in "runs", *causes, "elapsed":
+        table.add_column(HEADINGS.get(heading, heading), justify="right")
+    for line in lines:
+        place, text = Text(printable(line.place), "cyan"), " ".join(line.text.split())
+        table.add_row(place, Text(text[:WIDEST_SOURCE]), _mean(line.count, divisor), *figures(line))
+    table.add_row("all lines", "", "", *figures(costs), style="bold")
+    show_table(table)
+    if costs.approximate:
+        say("Time in the built-in operating system is approximate.", "dim")
+
+
+def _table(*headings: str) -> Table:
+    return Table(*headings, box=None, pad_edge=False, header_style="bold")
+
+
+def _mean(total: int, divisor: int) -> str:
+    mean = total / max(divisor, 1)
+    return "-" if not total else "<0.1" if mean < 0.05 else f"{mean:,.1f}".removesuffix(".0")
+
+
+def _never_ran(costs: Costs) -> Iterator[str]:
+    """Lines that did not run are one range if none between them did."""
+    ran = [line.source for line in costs.lines if line.source]
+    marked = sorted(
+        [*((each, True) for each in ran), *((each, False) for each in costs.never_ran)],
+        key=lambda pair: (pair[0].file, pair[0].line),
+    )
+    for (_, has_run), group in groupby(marked, lambda pair: (pair[0].file, pair[1])):
+        origins: list[Origin] = [origin for origin, _ in group]
+        if not has_run:
+            yield str(origins[0]) + (f"-{origins[-1].line}" if len(origins) > 1 else "")

@@ -1,0 +1,110 @@
+"""A report as JSON."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from asm.diagnostics import Diagnostic
+from asm.source import Origin
+from kit.costs import CAUSES, Causes, Costs
+from kit.hazards import Hazard
+from kit.report import Report, Row
+from kit.timing import Spread
+
+
+def as_json(report: Report | None, errors: Sequence[Diagnostic] = ()) -> dict[str, Any]:
+    """After a failure, `report` is the last good one, if there was any."""
+    result: dict[str, Any] = {"ok": not errors, "errors": list(map(_diagnostic_json, errors))}
+    if report:
+        result |= {
+            "machine": report.machine,
+            "frames": report.frames,
+            "clocks": report.clocks,
+            "handlers": list(map(_row_json, report.rows)),
+            "hazards": list(map(_hazard_json, report.hazards)),
+            "warnings": list(map(_diagnostic_json, [*report.warnings, *report.run_warnings])),
+            "not_emulated": [
+                {"feature": each.feature, "source": source_json(each.source)}
+                for each in report.not_emulated
+            ],
+            "screenshot": report.screenshot and str(report.screenshot),
+            "timeline": report.timeline and str(report.timeline),
+            "profile": report.profile and _profile_json(report.profile),
+            "routines": [
+                {"name": routine.name, "count": routine.count, **_costs_json(costs)}
+                for routine, costs in report.routines
+            ],
+        }
+    return result
+
+
+def _row_json(row: Row) -> dict[str, Any]:
+    handler, timing, settled = row.handler, row.handler.timing, row.handler.settled
+    return {
+        "name": handler.name,
+        "address": handler.address,
+        "within": handler.within,
+        "source": source_json(row.source),
+        "interrupts": sorted(settled.interrupts),
+        "count": timing.count,
+        "per_frame": round(row.per_frame, 3),
+        "cycles": _spread_json(timing.cycles),
+        "m_cycles": row.m_cycles and _spread_json(row.m_cycles),
+        "elapsed": _spread_json(timing.elapsed),
+        "os": _spread_json(timing.os),
+        "latency": settled.latency and _spread_json(settled.latency),
+        "lines": sorted(settled.lines),
+        "latency_with_start_up": timing.latency and _spread_json(timing.latency),
+        "lines_with_start_up": sorted(timing.lines),
+    }
+
+
+def _hazard_json(hazard: Hazard) -> dict[str, Any]:
+    return {
+        "kind": hazard.kind,
+        "count": hazard.count,
+        "source": source_json(hazard.source),
+        "place": hazard.place,
+        "message": hazard.message,
+        "remedy": hazard.remedy,
+        "late": hazard.late and _spread_json(hazard.late),
+        "lines": sorted(hazard.lines),
+        "first": {key: getattr(hazard, key) for key in ("address", "frame", "line", "clock")},
+    }
+
+
+def _profile_json(costs: Costs) -> dict[str, Any]:
+    return _costs_json(costs) | {
+        "routines": [vars(share) for share in costs.routines],
+        "never_ran": list(map(source_json, costs.never_ran)),
+    }
+
+
+def _costs_json(costs: Costs) -> dict[str, Any]:
+    lines = [
+        {"source": source_json(line.source), "place": line.place, "count": line.count}
+        | _causes_json(line)
+        for line in costs.lines
+    ]
+    return {**_causes_json(costs), "approximate": costs.approximate, "lines": lines}
+
+
+def _causes_json(causes: Causes) -> dict[str, int]:
+    return {name: getattr(causes, name) for name in [*CAUSES, "cycles", "elapsed"]}
+
+
+def _spread_json(spread: Spread) -> dict[str, Any]:
+    mean = round(spread.mean, 3)
+    return {"min": spread.min, "max": spread.max, "mean": mean, "approximate": spread.approximate}
+
+
+def source_json(origin: Origin | None) -> dict[str, Any] | None:
+    return origin and {"file": origin.file, "line": origin.line, "column": origin.column + 1}
+
+
+def _diagnostic_json(diagnostic: Diagnostic) -> dict[str, Any]:
+    return {
+        "severity": diagnostic.severity,
+        "message": diagnostic.message,
+        "source": source_json(diagnostic.origin),
+        "text": str(diagnostic),
+    }

@@ -1,0 +1,114 @@
+"""Replays the end of a run with every bus cycle logged, and sorts that into a timeline."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from asm.program import Program
+from emu.model import Model
+from emu.profiler.state import NONE
+from emu.state import NEVER
+from emu.system import Hold, Kind, Logging
+from kit import runner
+from kit.errors import UsageError
+from kit.profiling import Profile
+from kit.recording import Recording
+from kit.timeline.parts import Mark, Span, Timeline
+
+FRAMES = 8
+STALL_NAMES = {Hold.STRETCH: "slow chip", Hold.DMA: "DMA", Hold.WSYNC: "WSYNC", Hold.HALT: "halted"}
+_BUS_KINDS = Kind.READ, Kind.WRITE, Kind.IDLE
+
+
+def gather(recording: Recording, program: Program, wanted: int, frames_run: int) -> Timeline:
+    model, firmware = recording.rewind(), recording.firmware
+    if model.raster is None:
+        raise UsageError("a machine with no screen has no timeline")
+    if not frames_run or wanted < 1:
+        raise UsageError("a timeline needs a run in which a frame ends")
+    end = model.state.frame + frames_run
+    frames = range(end - min(wanted, frames_run), end)
+    # The frame before tells which handlers are running as the first begins.
+    runner.run(model, firmware, recording.end, frames.start - 1)
+    gatherer = _Gatherer(recording, program, model)
+    for _ in runner.slices(model, firmware, NEVER, frames.stop, Logging.BUS):
+        gatherer.read_log(frames)
+    picture = model.display()
+    assert picture is not None
+    # A handler that is running as the last frame ends belongs to it.
+    for _ in runner.slices(model, firmware, recording.end, NEVER, Logging.BUS):
+        gatherer.read_log(frames)
+    names = ", ".join(source.name for source in program.sources[:1])
+    return Timeline(
+        names, model.raster, frames, picture, gatherer.handlers, gatherer.stalls, gatherer.writes
+    )
+
+
+class _Gatherer:
+    def __init__(self, recording: Recording, program: Program, model: Model[Any]) -> None:
+        self.firmware, self.program, self.model = recording.firmware, program, model
+        self.profile = Profile(model, self.firmware.roles)
+        self.profile.start(labels=())
+        self.registers = {
+            mirror: name
+            for name, address in reversed(list(model.registers.items()))
+            for mirror in model.mirrors(address)
+        }
+        self.last_cycle = model.events()[:0].copy()
+        self.handlers: list[Span] = []
+        self.stalls: list[Span] = []
+        self.writes: list[Mark] = []
+
+    def read_log(self, frames: range) -> None:
+        self.profile.digest()
+        rows, events = self.profile.drain(), self.model.events()
+        for row in rows[(rows["address"] == rows["handler"]) & ~rows["abandoned"]]:
+            if row["frame"] in frames:
+                self.handlers.append(self._handler(row))
+        written = events[
+            (events["kind"] == Kind.WRITE) & np.isin(events["address"], [*self.registers])
+        ]
+        for event in written:
+            if event["frame"] in frames and not self.firmware.owns(event["instruction"]):
+                self.writes.append(self._mark(event))
+        self._find_stalls(events, frames)
+
+    def _handler(self, row: Any) -> Span:
+        location = int(row["address"])
+        target = self.model.jump_target(location)
+        name = self.program.label_at(location) or (target and self.program.label_at(target))
+        name = name or self.program.describe(location)
+        if row["source"] != NONE:
+            name += f" ({self.model.interrupt_sources[int(row['source'])]})"
+        return Span(
+            *_place(row),
+            name,
+            int(row["end"] - row["start"]),
+            max(int(row["latency"]), 0),
+            self.firmware.source_at(self.program, self.model, location),
+        )
+
+    def _mark(self, event: Any) -> Mark:
+        source = self.firmware.source_at(self.program, self.model, int(event["instruction"]))
+        register = self.registers[int(event["address"])]
+        return Mark(*_place(event), register, int(event["value"]), bool(event["detail"]), source)
+
+    def _find_stalls(self, events: NDArray[Any], frames: range) -> None:
+        """A stall is a gap between bus cycles. DMA is logged only as a total, so it is the rest."""
+        step = self.model.clocks_per_bus_cycle
+        is_held = (events["kind"] == Kind.STALL) & (events["address"] != Hold.DMA)
+        cycles = np.append(self.last_cycle, events[np.isin(events["kind"], _BUS_KINDS) | is_held])
+        on_bus = np.flatnonzero(cycles["kind"] != Kind.STALL)
+        self.last_cycle = cycles[on_bus[-1] :] if len(on_bus) else cycles
+        gaps = np.diff(cycles["clock"][on_bus]) - step
+        for index, gap in zip(on_bus[:-1][gaps > 0].tolist(), gaps[gaps > 0].tolist(), strict=True):
+            before, after = cycles[index], cycles[index + 1]
+            cause = Hold(after["address"]) if after["kind"] == Kind.STALL else Hold.DMA
+            frame, line, clock = _place(before)
+            if frame in frames:
+                self.stalls.append(Span(frame, line, clock + step, STALL_NAMES[cause], gap))
+
+
+def _place(record: Any) -> tuple[int, int, int]:
+    return int(record["frame"]), int(record["line"]), int(record["line_clock"])
