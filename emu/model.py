@@ -25,6 +25,17 @@ class Raster(NamedTuple):
     pixels_per_clock: float
 
 
+class Placement(NamedTuple):
+    """Where `Model.display` lies in `Model.screen`, in pixels."""
+
+    x: int
+    y: int
+    rows_per_line: int
+
+
+ChipRegisters = dict[str, dict[str, int]]  # by chip, then by register
+
+
 class Model(ABC, Generic[S]):
     """One machine's state, with the compiled code that runs it."""
 
@@ -39,6 +50,10 @@ class Model(ABC, Generic[S]):
     register_pairs: ClassVar[Mapping[str, int]] = {}
     registers: ClassVar[Mapping[str, int]] = {}  # name: address
     keys: ClassVar[Mapping[str, int]] = {}
+    # The key that a browser's `KeyboardEvent.code`, or a gamepad's "PadA", "PadUp" and so on,
+    # stands for here, where that is not the key of the same name.
+    host_keys: ClassVar[Mapping[str, str]] = {}
+    pixel_aspect: ClassVar[float] = 1.0  # on a monitor, a pixel's width over its height
     interrupt_sources: ClassVar[Mapping[int, str]] = {}
     unemulated_names: ClassVar[Mapping[Any, str]] = {}
 
@@ -113,6 +128,11 @@ class Model(ABC, Generic[S]):
         mirrors = self.mirrors(address)
         return next((name for name, at in self.registers.items() if at in mirrors), None)
 
+    def chip_registers(self) -> ChipRegisters:
+        """For a debugger. A machine overrides this to give what its write-only registers hold."""
+        names = {address: name for name, address in reversed(list(self.registers.items()))}
+        return {"Hardware": {names[address]: self.peek(address) for address in sorted(names)}}
+
     def locate(self, address: int) -> int:
         """The address with the bank that is now there, as `System.instruction` has it."""
         return address
@@ -165,6 +185,15 @@ class Model(ABC, Generic[S]):
     def display(self) -> Bytes | None:
         """The same without borders, with a row for each line."""
         return self.screen()
+
+    def placement(self) -> Placement:
+        """Unless a machine knows better, its display is in the middle of its screen."""
+        screen, display = self.screen(), self.display()
+        if screen is None or display is None or self.raster is None:
+            return Placement(0, 0, 1)
+        rows = max(1, round(len(screen) / self.raster.lines))
+        across, down = screen.shape[1] - display.shape[1], len(screen) - rows * len(display)
+        return Placement(across // 2, down // 2, rows)
 
     def picture_lacks(self) -> str | None:
         """A feature that is not emulated and that leaves the picture wrong."""

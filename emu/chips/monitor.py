@@ -19,12 +19,14 @@ COLUMNS = 96
 ROWS = 288
 LEFT_EDGE = 18  # clocks after the middle of hsync
 TOP_EDGE = 20  # lines after vsync
+USUAL_LEFT, USUAL_TOP = 8, 16  # of a picture in the middle
 
 # The vertical oscillator ignores a sync that comes too soon, and flies back if none comes.
 SHORTEST_FIELD = 32 * LINE_CLOCKS
 LONGEST_FIELD = 384 * LINE_CLOCKS
 SHORTEST_LOCKED, LONGEST_LOCKED = 312 * LINE_CLOCKS - 4, 313 * LINE_CLOCKS + 4
 FIELDS_PER_SECOND = 50
+PIXEL_ASPECT = 14.75 / 16  # PAL's pixels are square at 14.75 MHz
 
 RGB = np.array([[255 * (colour >> gun & 1) for gun in range(3)] for colour in range(8)], np.uint8)
 
@@ -83,8 +85,15 @@ def _last_field(monitor: Monitor) -> tuple[Field, NDArray[np.uint8]]:
 
 
 def screen(monitor: Monitor) -> NDArray[np.uint8]:
-    """The last whole field, with each line doubled to give square pixels."""
+    """The last whole field, with each line doubled to give nearly square pixels."""
     return RGB.take(_last_field(monitor)[1], axis=0).repeat(2, axis=0)
+
+
+def display_corner(monitor: Monitor) -> tuple[int, int]:
+    """Where `display` starts in `screen`, across and down. With nothing drawn, where it might."""
+    field = monitor.fields[monitor.drawing ^ 1]
+    left, top = (field.left, field.top) if field.top < field.bottom else (USUAL_LEFT, USUAL_TOP)
+    return left * PIXELS_PER_CLOCK, 2 * top
 
 
 def display(monitor: Monitor) -> NDArray[np.uint8]:

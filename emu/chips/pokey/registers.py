@@ -91,7 +91,9 @@ def read(pokey: Pokey, register: int, clock: int) -> int:
 @hot
 def write(pokey: Pokey, register: int, value: int, clock: int) -> None:
     if register < AUDCTL:
-        if not register & 1:
+        if register & 1:
+            item_at(pokey.timers, register >> 1).audc = value
+        else:
             item_at(pokey.timers, register >> 1).audf = value
     elif register == AUDCTL or register == SKCTL:
         timers.pause(pokey, clock)

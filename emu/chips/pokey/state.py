@@ -17,6 +17,7 @@ TIMER_1, TIMER_2, TIMER_4, OUTPUT_DONE, OUTPUT_READY, KEY, BREAK_KEY = 1, 2, 4, 
 
 class Timer:
     audf: int
+    audc: int  # only a debugger looks at it
     ticks_left: int  # while `borrow_at` is NEVER: it is stopped, or counts its partner's borrows
     borrow_at: int
 

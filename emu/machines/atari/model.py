@@ -17,15 +17,17 @@ from emu.compiler import entry_point
 from emu.cpu.mos6502 import bus as pins
 from emu.cpu.mos6502 import core
 from emu.cpu.mos6502.model import Model6502
-from emu.machines.atari import banking, bus, keys, memory_map
+from emu.machines.atari import banking, bus, keys, memory_map, readout
 from emu.machines.atari.board import ANTIC, GTIA, OS_BIT, PIA, POKEY, Board, Unemulated
-from emu.model import Raster
+from emu.model import ChipRegisters, Raster
 from emu.state import NEVER, Bytes
 
 SHOWN = slice(2 * (0x2C - LEFT), 2 * (0xD4 - LEFT))  # what a television shows of a line
 CARTRIDGE_SENSE = 0x08  # trigger 3, which is low with no cartridge
 
 _CHIPS = {GTIA: gtia.NAMES, POKEY: pokey.NAMES, PIA: pia6520.NAMES, ANTIC: antic.NAMES}
+
+_COLLISIONS = [f"{kind}{index}{hit}" for hit in ("PF", "PL") for kind in "MP" for index in range(4)]
 
 WIRING = {
     pins.read: bus.read,
@@ -51,7 +53,20 @@ class Atari800XL(Model6502[Board]):
     clocks_per_second = 1_773_447
     raster: ClassVar[Raster] = Raster(312, LINE_CYCLES, FIRST_LINE, 0x2C / 2, pixels_per_clock=4)
     is_pal = True
+    pixel_aspect = 7.375 / 7.094  # the rate of square pixels over GTIA's, in MHz
     keys: ClassVar = keys.KEYS
+    host_keys: ClassVar = {
+        "F2": "OPTION",
+        "F3": "SELECT",
+        "F4": "START",
+        "F6": "HELP",
+        "F7": "BREAK",
+        "Backquote": "INVERSE",
+        "AltLeft": "FIRE",
+        "ControlRight": "FIRE",
+        "PadA": "FIRE",
+        "PadB": "FIRE",
+    }
     registers: ClassVar = {
         name: address
         for base, names in _CHIPS.items()
@@ -128,6 +143,18 @@ class Atari800XL(Model6502[Board]):
         count = len(_CHIPS[page].split())
         return range(page + address % count, page + 0x100, count)
 
+    def chip_registers(self) -> ChipRegisters:
+        def read(*names: str) -> dict[str, int]:
+            return {name: self.peek(self.registers[name]) for name in names}
+
+        m = self.state
+        return {
+            "ANTIC": readout.antic(m.antic) | read("VCOUNT", "NMIST"),
+            "GTIA": readout.gtia(m.gtia) | read("CONSOL", "TRIG0", "TRIG1", *_COLLISIONS),
+            "POKEY": readout.pokey(m.pokey) | read("KBCODE", "RANDOM", "IRQST", "SKSTAT"),
+            "PIA": read(*pia6520.NAMES.split()),
+        }
+
     def set_key(self, key: int, pressed: bool) -> None:
         keys.set_key(self.state, key, pressed)
 
@@ -144,3 +171,4 @@ class Atari800XLNtsc(Atari800XL):
     clocks_per_second = 1_789_773
     raster = Atari800XL.raster._replace(lines=262)
     is_pal = False
+    pixel_aspect = 6.136 / 7.159

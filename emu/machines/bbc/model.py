@@ -12,7 +12,7 @@ from emu.cpu.mos6502.model import Model6502
 from emu.machines.bbc import memory_map, peripherals, video
 from emu.machines.bbc.board import RAM_END, Board, Unemulated
 from emu.machines.bbc.memory_map import DISC, IO_END, IO_START, SYSTEM_VIA, USER_VIA
-from emu.model import Raster
+from emu.model import ChipRegisters, Placement, Raster
 from emu.state import NEVER
 
 _VIAS = {"System": SYSTEM_VIA, "User": USER_VIA}
@@ -26,6 +26,12 @@ _UNEMULATED = {
     Unemulated.VIA_MODES: "the VIA's shift register and input latching",
     Unemulated.LIGHT_PEN: "the light pen",
 }
+
+_CRTC_NAMES = (
+    "total across, shown across, hsync, sync widths, total rows, adjust, shown rows, vsync,"
+    " interlace, last raster, cursor start, cursor end, start high, start low, cursor high,"
+    " cursor low"
+).split(", ")
 
 # Each chip's span, and how many registers repeat through it.
 _PARTLY_DECODED = (
@@ -56,6 +62,7 @@ class BbcMicro(Model6502[Board]):
     raster = Raster(lines=313, line_clocks=128, top=0, left=0, pixels_per_clock=8)
     unemulated_names = _UNEMULATED
     keys = bbc_keyboard.KEYS
+    pixel_aspect = monitor.PIXEL_ASPECT
     registers = {
         "CRTC_ADDRESS": memory_map.CRTC,
         "CRTC_DATA": memory_map.CRTC + 1,
@@ -98,6 +105,22 @@ class BbcMicro(Model6502[Board]):
                 return range(start + address % registers, end, registers)
         return [address]
 
+    def chip_registers(self) -> ChipRegisters:
+        crtc, ula = self.state.crtc, self.state.ula
+        return {
+            "CRTC": {"selected": crtc.selected}
+            | {f"R{index} {name}": crtc.registers[index] for index, name in enumerate(_CRTC_NAMES)},
+            "Video ULA": {"control": ula.control}
+            | {f"palette {index}": entry for index, entry in enumerate(ula.palette)},
+            **{
+                f"{via} VIA": {
+                    name: self.peek(at) for at, name in enumerate(via6522.REGISTER_NAMES, base)
+                }
+                for via, base in _VIAS.items()
+            },
+            "Latch": {"IC32": self.state.latch},
+        }
+
     def read_block(self, start: int, end: int) -> bytes:
         if end <= IO_START:
             return super().read_block(start, end)
@@ -120,6 +143,9 @@ class BbcMicro(Model6502[Board]):
 
     def display(self) -> NDArray[np.uint8]:
         return monitor.display(self.state.monitor)
+
+    def placement(self) -> Placement:
+        return Placement(*monitor.display_corner(self.state.monitor), rows_per_line=2)
 
     def picture_lacks(self) -> str | None:
         return "teletext (mode 7)" if self.state.ula.control & video_ula.TELETEXT else None

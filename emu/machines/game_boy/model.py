@@ -14,7 +14,7 @@ from emu.cpu.sm83 import core
 from emu.cpu.sm83.model import ModelSm83
 from emu.machines.game_boy import bus, memory_map, ports
 from emu.machines.game_boy.board import IE, IF, Board, Unemulated
-from emu.model import Raster
+from emu.model import ChipRegisters, Raster
 from emu.state import NEVER, Bytes
 
 GREYS = np.array([[level] * 3 for level in (255, 170, 85, 0)], np.uint8)
@@ -26,6 +26,14 @@ _NAMES = {
     0xFF40: "LCDC STAT SCY SCX LY LYC DMA BGP OBP0 OBP1 WY WX",
     IF: "IF",
     IE: "IE",
+}
+
+_PARTS = {
+    "PPU": range(0xFF40, 0xFF4C),
+    "Interrupts": (IF, IE),
+    "Timer": range(0xFF04, 0xFF08),
+    "Ports": range(0xFF00, 0xFF03),
+    "Sound": range(dmg_sound.FIRST, dmg_sound.NR52 + 1),
 }
 
 # What the boot ROM leaves. It ends in the last line of a frame.
@@ -70,6 +78,15 @@ class GameBoy(ModelSm83[Board]):
     # The first pixel comes 12 clocks into mode 3, or later with scrolling, a window or objects.
     raster = Raster(timing.LAST_LINE + 1, timing.LINE_DOTS, top=0, left=92, pixels_per_clock=1)
     keys: ClassVar = {name: 1 << bit for bit, name in enumerate(ports.BUTTONS)}
+    host_keys: ClassVar = {
+        "KeyX": "A",
+        "KeyZ": "B",
+        "Enter": "START",
+        "ShiftRight": "SELECT",
+        "Backspace": "SELECT",
+        "PadA": "A",
+        "PadB": "B",
+    }
     registers: ClassVar = {
         name: address
         for first, names in _NAMES.items()
@@ -126,6 +143,17 @@ class GameBoy(ModelSm83[Board]):
 
     def peek(self, address: int) -> int:
         return memory_map.load(self.state, address)
+
+    def chip_registers(self) -> ChipRegisters:
+        def held(address: int) -> int:
+            if dmg_sound.FIRST <= address < dmg_sound.NR52:  # many of these bits read as 1
+                return int(self.state.sound.registers[address - dmg_sound.FIRST])
+            return int(self.peek(address))
+
+        return {
+            part: {name: held(at) for name, at in self.registers.items() if at in addresses}
+            for part, addresses in _PARTS.items()
+        }
 
     def read_block(self, start: int, end: int) -> bytes:
         if memory_map.VRAM <= start <= end <= memory_map.CARTRIDGE_RAM:

@@ -14,11 +14,12 @@ from emu.cpu.mos6502 import core
 from emu.cpu.mos6502.model import Model65C02
 from emu.machines.x16 import board, bus
 from emu.machines.x16.board import BANKED_RAM, ROM, VERA, VIAS, Board, Unemulated
-from emu.model import Raster
+from emu.model import ChipRegisters, Raster
 from emu.state import Bytes
 from emu.system import note_unemulated
 
 _LAYER = "CONFIG MAPBASE TILEBASE HSCROLL_L HSCROLL_H VSCROLL_L VSCROLL_H".split()
+_DISPLAY = "VIDEO HSCALE VSCALE BORDER HSTART HSTOP VSTART VSTOP".split()
 _VERA_NAMES = [
     *"ADDR_L ADDR_M ADDR_H DATA0 DATA1 CTRL IEN ISR IRQ_LINE_L".split(),
     *"DC_VIDEO DC_HSCALE DC_VSCALE DC_BORDER".split(),
@@ -61,6 +62,9 @@ class CommanderX16(Model65C02[Board]):
             for at, name in enumerate(via6522.REGISTER_NAMES, VIAS + 16 * via)
         },
     }
+    host_keys: ClassVar = {
+        f"Pad{name}": f"JOY{name.upper()}" for name in "Up Down Left Right Start Select L R".split()
+    } | {"PadA": "JOYB", "PadB": "JOYA", "PadX": "JOYY", "PadY": "JOYX"}  # by their places
     interrupt_sources: ClassVar = dict(
         enumerate(["VSYNC", "LINE", "SPRCOL", "VIA1 T2", "VIA1 T1", "VIA2 T2", "VIA2 T1"])
     )
@@ -92,6 +96,23 @@ class CommanderX16(Model65C02[Board]):
 
     def peek(self, address: int) -> int:
         return int(board.peek(self.state, address))
+
+    def chip_registers(self) -> ChipRegisters:
+        def read(names: Sequence[str], first: int) -> dict[str, int]:
+            return {name: self.peek(at) for at, name in enumerate(names, first)}
+
+        vera = self.state.vera
+        return {
+            "VERA": read(_VERA_NAMES[: registers.IRQ_LINE], VERA)
+            | {
+                "IRQ_LINE_L": vera.irq_line & 0xFF,
+                "SCANLINE_L": self.peek(VERA + registers.IRQ_LINE),
+            }
+            | {f"DC_{name}": value for name, value in zip(_DISPLAY, vera.display, strict=True)}
+            | read(_VERA_NAMES[registers.LAYERS :], VERA + registers.LAYERS),
+            "Banks": read(["RAM_BANK", "ROM_BANK"], board.RAM_BANK),
+            **{f"VIA {via + 1}": read(via6522.REGISTER_NAMES, VIAS + 16 * via) for via in range(2)},
+        }
 
     def read_block(self, start: int, end: int) -> bytes:
         return (
