@@ -1,6 +1,6 @@
 import sys
 
-from benchmarks import atari, bbc, cpu, game_boy, loop, sweep, x16
+from benchmarks import atari, bbc, cpu, game_boy, loop, report, sweep, x16
 
 GROUPS = {
     "cpu": cpu,
@@ -9,6 +9,7 @@ GROUPS = {
     "x16": x16,
     "atari": atari,
     "loop": loop,
+    "report": report,
     "sweep": sweep,
 }
 

@@ -8,7 +8,16 @@ from emu.compiler import cold, hot
 from emu.cpu.sm83.bus import M_CYCLE
 from emu.machines.game_boy import memory_map, ports
 from emu.machines.game_boy.board import IE, Board, Unemulated, request, set_interrupt_flags
-from emu.machines.game_boy.memory_map import CARTRIDGE_RAM, ECHO, HIGH_RAM, IO, OAM, VRAM, WORK_RAM
+from emu.machines.game_boy.memory_map import (
+    CARTRIDGE_RAM,
+    ECHO,
+    HIGH_RAM,
+    IO,
+    OAM,
+    OAM_END,
+    VRAM,
+    WORK_RAM,
+)
 from emu.state import NEVER
 from emu.system import Kind, Logging, end_frame, log_at, log_hazard, note_unemulated, sleep_until
 
@@ -189,7 +198,7 @@ def slow_write(m: Board, address: int, value: int) -> None:
     if not memory_map.is_ppu_register(address):
         wake(m)
     late = lateness(m, address, True)
-    if late:
+    if late and not OAM_END <= address < IO:  # nothing is there to write to
         log_hazard(m, Kind.LOST_WRITE, address, value, late)
     elif not clashes_with_dma(m, address):
         memory_map.store(m, address, value)
