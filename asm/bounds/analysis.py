@@ -73,22 +73,24 @@ class Analysis:
         return self._surveys[code.overlay]
 
     def _walk(self, survey: Survey, entry: int) -> tuple[Walk, State]:
-        """Each way is tried in turn, and those that assume less come first."""
+        """Variables are trusted, and loops that share a top are nested, only if need be."""
         if not survey.instructions or not survey.code.at(entry):
             raise UnboundedError("no instruction of the program's is known to be there", None)
         if not survey.code.is_instruction(entry) and not survey.is_jumped_to(entry):
             raise UnboundedError("it is data, and not code", None)
         shared, doubtful = survey.shared_with_interrupts(entry)
-        for is_trusting, nests in product((False, True), repeat=2):
+        for nests, is_trusting in product((False, True), repeat=2):
             patched = survey.patched.keys()
             memory = Memory(survey.code, survey.variables, shared, doubtful, patched, is_trusting)
             walk = Walk(survey, memory, self.notes, nests=nests)
             try:
                 return walk, walk.run(entry)
-            except TooLongError:
-                raise
+            except RecursionError:
+                raise UnboundedError("its calls and loops nest too deeply", None) from None
             except UnboundedError as error:
                 failure = error
+                if is_trusting and (isinstance(error, TooLongError) or not walk.could_nest):
+                    break
         raise failure
 
     def _system_name(self, address: int | None) -> str:

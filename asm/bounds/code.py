@@ -1,6 +1,7 @@
 """The program as a CPU sees it. It is decoded from bytes, so a jump may land in an operand."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, pairwise
@@ -102,6 +103,19 @@ class Code:
                 return None
             self._instructions[location] = instruction
         return self._instructions[location]
+
+    def as_written(self) -> Iterator[Instruction]:
+        """The source's instructions, without those of overlays that this one displaces."""
+        for piece in self.program.pieces:
+            if not piece.opcode or not piece.data:
+                continue
+            location = piece.bank << 16 | piece.address
+            chosen = self.piece_at(location)
+            if chosen is piece and (instruction := self.at(location)):
+                yield instruction
+            elif chosen is None:
+                with suppress(LookupError):
+                    yield self._decode(location, piece.origin, piece.data.__getitem__)
 
     def _fetch(self, location: int) -> int:
         if (byte := self.byte_at(location)) is None:

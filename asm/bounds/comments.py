@@ -14,9 +14,10 @@ _SYNTAX = {
     "mads": (r""""[^"\n]*"|'[^'\n]*'""", rf";.*|//.*|^[ \t]*\*.*|{_BLOCK}"),
     "rgbds": (r'"""[\s\S]*?"""|#"[^"\n]*"|"(?:\\.|[^"\\\n])*"' r"|'\\?.'", rf";.*|{_BLOCK}"),
 }
-_NAME = r"@(?P<name>(?i:loops?|cycles?|targets?))(?![\w:])"
-_MENTION = re.compile(_NAME)
-_ANNOTATION = re.compile(rf"{_NAME}(?P<text>(?:(?!\*/|//|\s@(?:loop|cycles|targets)\s)[^;\\(\n])*)")
+_ANNOTATION = re.compile(
+    r"@(?P<name>(?i:loops?|cycles?|targets?))(?![\w:])"
+    r"(?P<text>(?:(?!\*/|//|\s@(?:loop|cycles|targets)\s)[^;\\(\n])*)"
+)
 _OPENS_COMMENT = re.compile(r"(?:^|[;\\/*])\s*$")
 _ARGUMENT = re.compile(r"\s*[<\d]")
 
@@ -29,7 +30,8 @@ class Comment(NamedTuple):
 
 
 def may_be_annotated(source: SourceFile) -> bool:
-    return _MENTION.search("\n".join(source.lines)) is not None
+    """A quick look, which does not tell comments from strings."""
+    return any(any(_candidates(line)) for line in source.lines if "@" in line)
 
 
 def annotations_in(source: SourceFile, dialect: str) -> Iterator[Comment]:
@@ -39,16 +41,17 @@ def annotations_in(source: SourceFile, dialect: str) -> Iterator[Comment]:
     code = pattern.sub(lambda it: "\n" * it[0].count("\n") if it["comment"] else it[0], text)
     statements = [number for number, line in enumerate(code.split("\n"), 1) if line.strip()]
     for comment in pattern.finditer(text):
-        for found in _ANNOTATION.finditer(comment["comment"] or ""):
-            # `@loop` is also a common label, which a sentence may mention.
-            if _OPENS_COMMENT.search(comment[0], 0, found.start()) or _ARGUMENT.match(
-                found["text"]
-            ):
-                start = comment.start() + found.start()
-                line, column = (
-                    text.count("\n", 0, start) + 1,
-                    start - text.rfind("\n", 0, start) - 1,
-                )
-                subject = next((each for each in statements if each >= line), line)
-                origin = Origin(source, line, column)
-                yield Comment(found["name"], found["text"].strip(), origin, subject)
+        for found in _candidates(comment["comment"] or ""):
+            start = comment.start() + found.start()
+            line, column = text.count("\n", 0, start) + 1, start - text.rfind("\n", 0, start) - 1
+            subject = next((each for each in statements if each >= line), line)
+            origin = Origin(source, line, column)
+            yield Comment(found["name"], found["text"].strip(), origin, subject)
+
+
+def _candidates(text: str) -> Iterator[re.Match[str]]:
+    """`@loop` is also a common label, which code or a sentence may mention."""
+    for found in _ANNOTATION.finditer(text):
+        before = text[text.rfind("\n", 0, found.start()) + 1 : found.start()]
+        if _OPENS_COMMENT.search(before) or _ARGUMENT.match(found["text"]):
+            yield found

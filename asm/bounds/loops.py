@@ -16,7 +16,7 @@ class Loop:
     members: Set[int]
     body: list["int | Loop"]
     exits: Set[int]  # the branches and conditional returns that leave it
-    closing: int  # the last of the jumps that go back to its top
+    closings: list[int]  # the jumps that go back to its top
 
 
 def plan(code: Code, entry: int, apart: Set[int] | None) -> list[int | Loop]:
@@ -44,7 +44,7 @@ def _order(code: Code, graph: Graph, apart: Set[int] | None, depth: int) -> list
             for each in members
         }
         body = _order(code, inside, apart, depth + 1)
-        steps.append(Loop(members, body, _exits(code, members), jumps[-1]))
+        steps.append(Loop(members, body, _exits(code, members), cut))
     return steps
 
 

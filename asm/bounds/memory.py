@@ -8,6 +8,7 @@ from asm.bounds.state import BANK, UNTRACKED, Operand, Place, State
 from asm.bounds.values import ANY_BYTE, Addresses, only
 from asm.source import Origin
 
+STACK_PAGE = range(0x100, 0x200)  # an address that comes from an SM83's SP is never known at all
 FEW_ADDRESSES = 16  # a store that is known this well is taken to mean each of them
 MOST_PLACES = 128  # remembering a whole screen would slow every branch
 
@@ -62,12 +63,14 @@ class Memory:
         address = only(addresses)
         if address is not None:
             return self._write_to(state, address, instruction)
-        if state.stack_is_exposed:
+        if state.stack_is_exposed and (addresses is None or not addresses.isdisjoint(STACK_PAGE)):
             state.stack = (ANY_BYTE,) * len(state.stack)
         if addresses is not None and len(addresses) <= FEW_ADDRESSES:
             state.forget(*[self._write_to(state, each, instruction) for each in addresses])
         else:
             self.disturb(state, addresses, instruction)
+            if addresses is not None and min(addresses) in self.map.cartridge:
+                state.forget(BANK)
         return UNTRACKED
 
     def disturb(self, state: State, addresses: Addresses, instruction: Instruction) -> None:
@@ -99,6 +102,7 @@ class Memory:
                 f"this is self-modifying: it writes to {place}", instruction.origin
             )
         if not self._is_tracked(state, address):
+            state.forget(address)
             return UNTRACKED
         if address in self.doubtful:
             self.trusted[instruction.origin] = f"no interrupt changes ${address:04X}"

@@ -1,7 +1,7 @@
 """All that is known at a point in the program, and what it may have cost to get there."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from asm.bounds.code import Instruction
 from asm.bounds.values import (
@@ -114,7 +114,10 @@ class State:
         self.trail = instruction, most, self.trail
 
     def copy(self) -> "State":
-        return replace(self, known=self.known.copy(), columns=self.columns and self.columns.copy())
+        stack = self.stack, self.depth, self.stack_is_exposed, self.destination
+        cost = self.least, self.most, self.trail
+        columns = self.columns and self.columns.copy()
+        return State(self.known.copy(), *stack, *cost, self.table, columns)
 
     def merge(self, other: "State") -> None:
         """Take in another way of reaching the same point with the stack as deep."""

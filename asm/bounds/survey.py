@@ -33,8 +33,7 @@ class _Recorder(Memory):
 class Survey:
     def __init__(self, code: Code, cpu: Cpu) -> None:
         self.code, self.cpu = code, cpu
-        written = (each.bank << 16 | each.address for each in code.program.pieces if each.opcode)
-        self.instructions = list(filter(None, map(code.at, dict.fromkeys(written))))
+        self.instructions = list(code.as_written())
         self.variables = {
             address for each in self.instructions for address in cpu.variables_of(each)
         }
@@ -58,35 +57,47 @@ class Survey:
         return dict(recorder.stores)
 
     def _find_patches(self) -> Iterator[tuple[int, Instruction]]:
-        """Each byte of code that is written to, and by what."""
+        """Each byte that is written to and may be run, and by what."""
         is_code, cartridge = self.code.is_instruction, self.code.program.memory_map.cartridge
         for store, choices in self.stores.items():
             for addresses in choices:
                 # `table-1,x` starts in the code before the table, but does not stay there.
                 first = sorted(addresses)[:3]
-                is_in_code = first[0] not in cartridge and all(map(is_code, first))
-                if is_in_code and not self._installs_code(store, first[0]):
+                if first[0] in cartridge or self._installs_code(store, first[0]):
+                    continue
+                if all(map(is_code, first)):
                     yield from ((each, store) for each in addresses if is_code(each))
+                elif not is_code(first[0]):
+                    yield first[0], store  # data can be run too, such as a JMP and a word
 
     def _installs_code(self, store: Instruction, address: int) -> bool:
         """Whether it is in a loop that copies a block to where that was assembled to run."""
-        if self.cpu.variables_of(store) == (address,) or self.code.piece_at(address - 1):
+        starts_block = self.code.is_instruction(address) and not self.code.piece_at(address - 1)
+        if not starts_block or self.cpu.variables_of(store) == (address,):
             return False
         return store.location in self.code.reach([store.following])
 
+    @cached_property
+    def _sources(self) -> dict[int, list[Instruction]]:
+        """For each location, the instructions that lead to it, by a call or otherwise."""
+        sources = defaultdict(list)
+        for each in self.instructions:
+            for successor in self.code.successors(each.location, calls=True):
+                sources[successor].append(each)
+        return sources
+
     def is_jumped_to(self, location: int) -> bool:
-        return any(self.code.target_of(each) == location for each in self.instructions)
+        return any(self.code.target_of(each) == location for each in self._sources[location])
 
     def is_only_called(self, location: int) -> bool:
         """Whether a return address is on top of the stack whenever a location is reached."""
-        is_called = any(self.code.target_of(each) == location for each in self.instructions)
-        successors = (self.code.successors(each.location) for each in self.instructions)
-        return is_called and not any(location in each for each in successors)
+        sources = self._sources[location]
+        calls = [each.flow is Flow.CALL and each.following != location for each in sources]
+        return bool(calls) and all(calls)
 
     def has_side_entrance(self, loop: Set[int]) -> bool:
-        outside = (each.location for each in self.instructions if each.location not in loop)
-        entrances = {to for each in outside for to in self.code.successors(each, calls=True)}
-        return not entrances.isdisjoint(loop - {min(loop)})
+        sources = (each for member in loop - {min(loop)} for each in self._sources[member])
+        return any(each.location not in loop for each in sources)
 
     def shared_with_interrupts(self, entry: int) -> tuple[set[int], set[int]]:
         """What handlers write to, and what they only may. No handler interrupts itself."""

@@ -19,7 +19,7 @@ from asm.bounds.values import exactly, only
 from asm.isa.flow import Flow
 from asm.source import Origin
 
-MOST_STEPS = 1_000_000
+MOST_STEPS = 500_000
 MOST_PASSES = 0x10000
 MOST_DOUBTFUL_PASSES = 1024  # a byte that counts would have run out long before
 DEEPEST_CALL = 40
@@ -49,6 +49,7 @@ class Walk:
         self.survey, self.memory, self.notes = survey, memory, notes
         self.code, self.cpu = survey.code, survey.cpu
         self.system_calls: dict[tuple[Origin, int | None], None] = {}
+        self.could_nest = False  # a loop that failed has several jumps back to its top
         self._destinations = Destinations(survey, notes)
         self._apart = None if nests else notes.loops.keys()
         self._plans: dict[int, list[int | Loop]] = {}
@@ -105,8 +106,9 @@ class Walk:
                 break
             is_hopeless = not counted and self._is_hopeless(loop, passes, began)
             if is_hopeless or inside.knows_the_same_as(earlier):
+                self.could_nest = len(loop.closings) > 1
                 reason = HAS_NO_COUNT if loop.exits else NEVER_ENDS
-                raise UnboundedError(reason, self._destinations.fetch(loop.closing).origin)
+                raise UnboundedError(reason, self._destinations.fetch(loop.closings[-1]).origin)
             # Comparing with the pass at each power of two finds a cycle of any length (Brent).
             if passes & (passes - 1) == 0:
                 earlier = inside.snapshot()
@@ -135,6 +137,7 @@ class Walk:
         return has_left
 
     def _began_midway(self, loop: Loop) -> bool:
+        """Whether some of a loop's passes may have come before the label was reached."""
         if self._entry not in loop.members:
             return False
         return self._entry != min(loop.members) or self.survey.has_side_entrance(loop.members)

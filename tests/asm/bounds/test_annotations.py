@@ -1,0 +1,142 @@
+import pytest
+
+import kit
+
+# A poll that is 7 cycles a pass, but one less on the last, and then a return.
+POLLS = {
+    "beebasm": "ORG &2000\n.f {on_label}\n LDA &FE4D\n BEQ f {on_branch}\n RTS\n",
+    "ca65": "f : {on_label}\n lda $FE4D\n beq f {on_branch}\n rts\n",
+    "mads": " org $2000\nf {on_label}\n lda $FE4D\n beq f {on_branch}\n rts\n",
+}
+STYLES = [
+    ("beebasm", "; {}"),
+    ("beebasm", "\\ {}"),
+    ("ca65", "; {}"),
+    ("ca65", "; waits for the beam, {} (at most)"),
+    ("mads", "; {}"),
+    ("mads", "// {}"),
+    ("mads", "/* {} */"),
+]
+
+
+@pytest.fixture
+def poll(assemble):
+    def poll(on_label="", on_branch="", dialect="beebasm"):
+        source = POLLS[dialect].format(on_label=on_label, on_branch=on_branch)
+        return assemble(source, machine="bbc", dialect=dialect)
+
+    return poll
+
+
+@pytest.mark.parametrize(("dialect", "style"), STYLES)
+def test_every_style_of_comment(poll, dialect, style):
+    loop = style.format("@loop 16")
+    for program in poll(loop, "", dialect), poll(style.format("@cycles <= 117"), loop, dialect):
+        bounds = kit.bounds(program, "f")
+        assert (bounds.min, bounds.max) == (12, 117)
+    with pytest.raises(kit.AssemblyError, match="'f' can take 117 cycles, 1 over its limit of 116"):
+        poll(style.format("@cycles <= 116"), loop, dialect)
+
+
+def test_rgbds_counts_clocks_in_each_use_of_a_macro(assemble):
+    source = """
+        MACRO wait
+        .l\\@
+            ldh a, [$FF41]
+            rrca
+            jr c, .l\\@ ; @loop 2..3
+        ENDM
+        SECTION "code", ROM0[$200]
+        ; @cycles <= BUDGET
+        f::
+            wait
+            wait
+            ret
+            db "; @loop nonsense"
+    """
+    bounds = kit.bounds(assemble(source, machine="gb", defines={"BUDGET": 176}), "f")
+    assert (bounds.min, bounds.max) == (4 * (2 * 13 + 4), 4 * (2 * 20 + 4))
+    with pytest.raises(kit.AssemblyError, match=r"main.asm:8:.*176 cycles"):
+        assemble(source, machine="gb", defines={"BUDGET": 175})
+
+
+@pytest.mark.parametrize(
+    ("dialect", "source"),
+    [
+        ("beebasm", "ORG 0\nMACRO W\n.l BIT &FE4D : BPL l \\ @loop 3\nENDMACRO\n.f W\nW\nRTS"),
+        (
+            "beebasm",
+            "ORG 0\nMACRO W\n.l BIT &FE4D : BPL l\nENDMACRO\n.f W ; @loop 4\nW ; @loop 2\nRTS",
+        ),
+        ("ca65", ".macro w\n: bit $FE4D\n bpl :- ; @loop 3\n.endmacro\nf : w\n w\n rts"),
+        ("ca65", "f :\n.repeat 2\n: bit $FE4D\n bpl :- ; @loop 3\n.endrepeat\n rts"),
+        ("mads", " org $2000\n.macro w\n bit:rmi $FE4D ; @loop 3\n.endm\nf w\n w\n rts"),
+    ],
+)
+def test_macros(assemble, dialect, source):
+    assert kit.bounds(assemble(source, machine="bbc", dialect=dialect), "f").max == 2 * 20 + 6
+
+
+@pytest.mark.parametrize(
+    ("dialect", "source"),
+    [
+        ("ca65", ".proc f ; @cycles < 8\n nop\n rts\n.endproc"),
+        ("mads", " org $2000\n.proc f ; @cycles < 8\n nop\n rts\n.endp"),
+        ("mads", " org $2000\n* @cycles < 8\nf nop\n rts"),
+    ],
+)
+def test_a_budget_on_a_procedure(assemble, dialect, source):
+    with pytest.raises(kit.AssemblyError, match="can take 8 cycles"):
+        assemble(source, machine="bbc", dialect=dialect)
+
+
+def test_a_count_is_for_each_entry_to_the_inner_loop(assemble):
+    program = assemble("ORG 0\n.f LDX #2\n.l BIT &FE4D ; @loop 3\nBPL l\nDEX : BNE l\nRTS")
+    assert kit.bounds(program, "f").max == 2 + 2 * (20 + 5) - 1 + 6
+
+
+def test_targets(assemble):
+    program = assemble("ORG 0\n.f JMP (&70) ; @targets a1, a2, os\n.a1 NOP\n.a2 RTS")
+    bounds = kit.bounds(program, "f")
+    assert (bounds.min, bounds.max, len(bounds.not_included)) == (5, 13, 1)
+
+
+@pytest.mark.parametrize(
+    ("comment", "message"),
+    [
+        ("@loop", "is written as in"),
+        ("@loop 4 * 4", "is written as in"),
+        ("@loop 0", "count from 1"),
+        ("@loop 5..4", "the lower first"),
+        ("@loop many", "'many' is not a whole number"),
+        ("@cycles 60", "is written as in"),
+        ("@cycles >= 60", "is written as in"),
+        ("@cycle <= 60", "did you mean 'cycles'"),
+        ("@targets f", "belongs on a jump"),
+    ],
+)
+def test_malformed(poll, comment, message):
+    with pytest.raises(kit.AssemblyError, match=f"main.asm:4:10: error: .*{message}"):
+        poll(on_branch=f"; {comment}")
+
+
+def test_a_count_outside_a_loop(assemble):
+    with pytest.raises(kit.AssemblyError, match=r"main.asm:2:.*not in a loop"):
+        assemble("ORG 0\nLDX 9 ; @loop 4\n.l DEX : BNE l\nRTS")
+
+
+def test_a_budget_with_no_bound_fails_the_build(poll):
+    with pytest.raises(kit.AssemblyError, match=r"(?s)asm:2:.*cannot be checked.*asm:4:.*polls"):
+        poll("; @cycles <= 60")
+
+
+def test_a_budget_on_nothing_is_a_warning(assemble):
+    program = assemble("ORG 0\nIF 0\n.f RTS ; @cycles <= 1\nENDIF\n.g RTS")
+    assert "not checked" in program.warnings[0].message
+
+
+def test_labels_strings_and_prose_are_not_annotations(assemble):
+    source = (
+        "start: lda #';'\n@loop: dex ; back to @loop\n bne @loop\n; @loop: dey\n.byte \"; @loop\""
+    )
+    assert not assemble(source, machine="6502").warnings
