@@ -21,9 +21,9 @@ class Booted:
     state: bytes
 
 
-def assemble(path: Path) -> Program:
+def assemble(path: Path, folder: Path | None = None) -> Program:
     target = dialects.Target("", None, None)
-    return dialects.load("beebasm").assemble([path], Files(path.parent), {}, target)
+    return dialects.load("beebasm").assemble([path], Files(folder or path.parent), {}, target)
 
 
 def packed(program: Program, model: Model[Any]) -> bytes:
@@ -33,7 +33,7 @@ def packed(program: Program, model: Model[Any]) -> bytes:
 
 def remember(boot: Callable[[], bytes], folder: Path) -> Booted:
     """`boot` gives what `packed` does, and depends only on the font and the files in `folder`."""
-    sources = [*folder.glob("*.asm"), *folder.glob("*.py"), font.PATH, Path(font.__file__)]
+    sources = [*folder.rglob("*.asm"), *folder.rglob("*.py"), font.PATH, Path(font.__file__)]
     text, _, state = remembered(boot, sources).partition(b"\n")
     labels = json.loads(text)
     names = {at: name for name, at in labels.items() if name.startswith(("trap_", "lacks_"))}

@@ -1,6 +1,6 @@
-\ The IRQ and BRK paths. The two entry points are where MOS 1.20 has them, as some programs assume.
+\ The IRQ and BRK paths.
 
-ORG &DC1C
+ORG IRQ_ENTRY
 
 \ From here to the IRQ1V handler costs 19 cycles and leaves A in &FC, as on the real machine.
 .interrupt
@@ -29,7 +29,7 @@ ORG &DC1C
     LDA interrupt_a
     RTI
 
-ORG &DC93
+ORG DEFAULT_IRQ1
 
 .default_irq1
 {
@@ -37,7 +37,7 @@ ORG &DC93
     LDA interrupt_a : PHA
     TXA : PHA
     TYA : PHA
-    JSR serve_system_via
+    JSR serve_interrupt
     PLA : TAY
     PLA : TAX
     PLA
@@ -46,38 +46,6 @@ ORG &DC93
 .unknown
     STA interrupt_a
     JMP (IRQ2V)
-}
-
-\ Serves one source. Sets C if there was none that the operating system knows.
-.serve_system_via
-{
-    LDA IFR : AND IER : AND system_via_mask
-    TAX
-    AND #VSYNC_INTERRUPT : BNE vsync
-    TXA : AND #T1_INTERRUPT : BNE centisecond
-    TXA : AND #KEY_INTERRUPT : BNE key
-    SEC
-    RTS
-.vsync
-    STA IFR
-    DEC vsync_counter
-    JSR flash_colours
-    LDY #EVENT_VSYNC : JSR raise_event
-    CLC
-    RTS
-.centisecond
-    STA IFR
-    LDX #LO(clock) : JSR count_up
-    LDX #LO(interval_timer) : JSR count_up
-    BNE keys
-    LDY #EVENT_TIMER : JSR raise_event
-.keys
-    LDA held_key : BEQ done
-.key
-    JSR poll_keyboard
-.done
-    CLC
-    RTS
 }
 
 \ Adds one to the five bytes at &200 + X. Sets Z if they became zero.
@@ -130,5 +98,21 @@ ORG &DC93
 .wait
     CMP vsync_counter : BEQ wait
     PLP
+    RTS
+}
+
+.count_vsync
+    DEC vsync_counter
+    JSR flash_colours
+    LDY #EVENT_VSYNC : JSR raise_event
+    RTS
+
+.count_centisecond
+{
+    LDX #LO(clock) : JSR count_up
+    LDX #LO(interval_timer) : JSR count_up
+    BNE done
+    LDY #EVENT_TIMER : JSR raise_event
+.done
     RTS
 }

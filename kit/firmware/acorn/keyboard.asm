@@ -1,42 +1,12 @@
-\ The keyboard: scanning, translation to characters, auto-repeat, Escape, and the input buffer.
+\ The keyboard: translation to characters, auto-repeat, Escape, and the input buffer.
 
 KEY_SHIFT = &00 : KEY_CTRL = &01 : KEY_CAPS_LOCK = &40 : KEY_SHIFT_LOCK = &50
 FIRST_TYPING_KEY = &10
 
-\ Sets N, and bit 7 of X, if key X is down.
-.test_key
-    PHP : SEI
-    LDA #&7F : STA PORT_A_DIRECTION
-    LDA #LATCH_KEYBOARD : STA PORT_B
-    STX PORT_A : LDX PORT_A
-    LDA #LATCH_KEYBOARD + LATCH_SET : STA PORT_B
-    PLP
-    TXA
-    RTS
-
-\ Gives in X the first key from number X upwards that is down, or &FF.
-.find_key
-{
-    PHP : SEI
-    LDA #&7F : STA PORT_A_DIRECTION
-    LDA #LATCH_KEYBOARD : STA PORT_B
-.try
-    STX PORT_A : BIT PORT_A : BMI done
-    INX
-    TXA : AND #&0F : CMP #10 : BCC try
-    TXA : ORA #&0F : TAX
-    INX : BPL try
-    LDX #&FF
-.done
-    LDA #LATCH_KEYBOARD + LATCH_SET : STA PORT_B
-    PLP
-    RTS
-}
-
 \ Runs when a key goes down, and then at 100 Hz, with the key interrupt off, until none is down.
 .poll_keyboard
 {
-    LDA #KEY_INTERRUPT : STA IER
+    JSR mask_key_interrupt
     LDX held_key : BEQ look
     JSR test_key : BPL look
     LDA repeat_countdown : BEQ done
@@ -51,7 +21,7 @@ FIRST_TYPING_KEY = &10
     JMP type_key
 .none
     LDA #0 : STA held_key
-    LDA #ENABLE + KEY_INTERRUPT : STA IFR : STA IER
+    JSR unmask_key_interrupt
 .done
     RTS
 }

@@ -1,4 +1,4 @@
-\ Screen modes, colours, and the writes to the CRTC and the Video ULA.
+\ Screen modes and colours, as far as they are the same on every model.
 
 \                       mode 0    1    2    3    4    5    6    7
 .last_columns       EQUB  79,  39,  19,  79,  39,  19,  39,  39
@@ -8,23 +8,12 @@
 .base_pages         EQUB &30, &30, &30, &40, &58, &58, &60, &7C
 .row_sizes_low      EQUB &80, &80, &80, &80, &40, &40, &40, &28
 .row_sizes_high     EQUB   2,   2,   2,   2,   1,   1,   1,   0
-.ula_controls       EQUB &9C, &D8, &F4, &9C, &88, &C4, &88, &4B
-.size_latches       EQUB   2,   2,   2,   0,   3,   3,   1,   2
 .memory_maps        EQUB   0,   0,   0,   1,   2,   2,   3,   4
 .last_pixels        EQUB   7,   3,   1,   0,   7,   3,   0,   0
-.crtc_offsets       EQUB   0,   0,   0,  12,  24,  24,  36,  48
-
-\ R0 to R11. `adjust_crtc` adds one to R7.
-.crtc_settings
-    EQUB 127, 80, 98, &28, 38, 0, 32, 34, &01,  7, &67,  8
-    EQUB 127, 80, 98, &28, 30, 2, 25, 27, &01,  9, &67,  9
-    EQUB  63, 40, 49, &24, 38, 0, 32, 34, &01,  7, &67,  8
-    EQUB  63, 40, 49, &24, 30, 2, 25, 27, &01,  9, &67,  9
-    EQUB  63, 40, 51, &24, 30, 2, 25, 27, &93, 18, &72, 19
 
 .set_mode
 {
-    AND #7 : STA mode : TAX
+    JSR choose_mode : STA mode : TAX
     LDA #0 : STA vdu_status
     LDA last_colours, X : STA last_colour
     LDA memory_maps, X : STA memory_map
@@ -34,63 +23,11 @@
     LDA row_sizes_high, X : STA bytes_per_row + 1
     LDA base_pages, X : STA screen_base_page
     LDA #&80 : SEC : SBC screen_base_page : STA screen_pages
-    LDA size_latches, X : AND #1 : ASL A : ASL A : ASL A : ORA #LATCH_SIZE_LOW : STA PORT_B
-    LDA size_latches, X : AND #2 : ASL A : ASL A : ORA #LATCH_SIZE_HIGH : STA PORT_B
-    LDA ula_controls, X : JSR set_ula_control
-    LDA crtc_offsets, X : CLC : ADC #11 : TAX
-    LDY #11
-.register
-    LDA crtc_settings, X : JSR adjust_crtc
-    DEX : DEY : BPL register
+    JSR program_mode
     JSR default_colours
     JSR default_window
     JMP clear_screen
 }
-
-\ Writes A to register Y, allowing for *TV, and notes the cursor's shape.
-.adjust_crtc
-{
-    CPY #7 : BNE not_vsync
-    ADC tv_shift                    \ and the carry
-.not_vsync
-    CPY #8 : BNE not_interlace
-    CMP #&80 : BCS not_interlace    \ teletext needs its interlace
-    EOR tv_interlace
-.not_interlace
-    CPY #10 : BNE write_crtc
-    STA cursor_shape
-}
-.write_crtc
-    STY CRTC_ADDRESS : STA CRTC_DATA
-    RTS
-
-.set_screen_start
-    STX screen_start : STA screen_start + 1
-    LDY #12
-
-\ Writes the memory address in A (high) and X (low) to registers Y and Y + 1.
-.write_crtc_address
-{
-    STX scratch
-    LDX last_colour : BEQ teletext
-    LSR A : ROR scratch : LSR A : ROR scratch : LSR A : ROR scratch
-    JMP write
-.teletext
-    SEC : SBC #&74 : EOR #&20
-.write
-    JSR write_crtc
-    LDA scratch : INY
-    JMP write_crtc
-}
-
-.set_ula_control
-    STA ula_control_copy : STA ULA_CONTROL
-    PHA : LDA flash_space : STA flash_countdown : PLA
-    RTS
-
-.set_ula_palette
-    EOR #7 : STA ula_palette_copy : STA ULA_PALETTE
-    RTS
 
 .set_text_colour
 {
@@ -136,29 +73,14 @@
 .define_colour
     LDX queue_end - 5 : LDA queue_end - 4
 
-\ Makes logical colour X look like A, in every ULA entry that a pixel of that colour can select.
+\ Makes logical colour X look like A.
 .set_palette
 {
     PHP : SEI
     AND #&0F : PHA
     TXA : AND last_colour : TAX
     PLA : STA palette, X
-    LDY #15
-.entry
-    \ An entry's bit 3 is the colour in two-colour modes. Bits 3 and 1 are in four-colour ones.
-    LDA last_colour : CMP #3 : BEQ four
-    TYA : BCS compare
-    LSR A : LSR A : LSR A : BPL compare
-.four
-    LDA four_colour_entries, Y
-.compare
-    STA dispatch : CPX dispatch : BNE skip
-    TYA : ASL A : ASL A : ASL A : ASL A : ORA palette, X
-    JSR set_ula_palette
-.skip
-    DEY : BPL entry
+    JSR program_palette
     PLP
     RTS
-.four_colour_entries
-    EQUB 0, 0, 1, 1, 0, 0, 1, 1, 2, 2, 3, 3, 2, 2, 3, 3
 }

@@ -69,8 +69,7 @@ ENDMACRO
     CALL 150, read_sheila
     CALL 151, write_sheila
     CALL 153, type_into_buffer
-    CALL 154, write_ula_control
-    CALL 155, write_ula_palette
+    MODEL_CALLS
     CALL 160, read_vdu_variable
 .variable_call
     CALL &A6, change_variable
@@ -110,7 +109,7 @@ ENDMACRO
 
 .read_version
     TXA : BEQ refuse_osbyte
-    LDX #1
+    LDX #OS_VERSION
     RTS
 
 .select_input
@@ -184,7 +183,7 @@ ENDMACRO
     TXA : TAY
     RTS
 .version
-    DEX : LDY #&FF                  \ a Model B
+    LDX #INKEY_VERSION : LDY #&FF * (INKEY_VERSION DIV &80)
     RTS
 .timed
     STX line_buffer : STY line_buffer + 1
@@ -214,7 +213,7 @@ ENDMACRO
 .read_screen_base
     LDX mode
 .read_base_for_mode
-    TXA : AND #7 : TAX
+    TXA : JSR choose_mode : TAX
     LDY base_pages, X : LDX #0
     RTS
 
@@ -235,11 +234,6 @@ ENDMACRO
 .write_sheila
     TYA : STA &FE00, X
     RTS
-
-.write_ula_control
-    TXA : JMP set_ula_control
-.write_ula_palette
-    TXA : JMP set_ula_palette
 
 .read_vdu_variable
     LDY VDU_VARIABLES + 1, X : LDA VDU_VARIABLES, X : TAX

@@ -16,15 +16,7 @@
     JSR flush_keys
     JSR explode_font
 
-    LDA #LATCH_SOUND + LATCH_SET : STA PORT_B
-    LDA #&0F : STA PORT_B_DIRECTION
-    LDA #&FF : STA PORT_A_DIRECTION + USER_VIA
-    LDA #&0E : STA PCR + USER_VIA
-    LDA #&04 : STA PCR              \ vsync interrupts as it ends, and a key as it goes down
-    LDA #&60 : STA ACR              \ T1 runs free, and T2 counts pulses
-    LDA #ENABLE + &73 : STA IER
-    SET_WORD T1_LOW, 10000 - 2      \ 100 Hz
-
+    JSR start_hardware
     LDA #7 : JSR set_mode
     CLI
     JSR wait_for_vsync              \ lets the monitor lock on

@@ -1,29 +1,34 @@
-"""Builds the operating system's ROM, and boots it once for every machine to start from."""
+"""Builds a model's operating system, and boots it once for every machine to start from."""
 
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from emu.machines.bbc.board import RAM_END
 from emu.machines.bbc.memory_map import OS_ROM
 from emu.machines.bbc.model import BbcMicro
+from emu.model import Model
 from emu.state import NEVER
 from emu.system import Logging
 from kit.firmware import booting, font
 
 FOLDER = Path(__file__).parent
-JAM = 0x02
 
 
 @cache
-def booted() -> booting.Booted:
-    return booting.remember(_boot, FOLDER)
+def booted(boot_model: Callable[[], bytes]) -> booting.Booted:
+    return booting.remember(boot_model, FOLDER)
 
 
-def _boot() -> bytes:
-    program = booting.assemble(FOLDER / "os.asm")
-    model = BbcMicro()
+def boot_model_b() -> bytes:
+    return boot(BbcMicro(), "bbc")
+
+
+def boot(model: Model[Any], folder: str) -> bytes:
+    program = booting.assemble(FOLDER / folder / "os.asm", FOLDER)
     # A jump into a real ROM's insides meets a JAM here, and is reported for what it is.
-    model.memory[RAM_END:] = JAM
+    model.memory[RAM_END:] = int(program.symbols["JAM"])
     for address, data in [(OS_ROM, font.glyphs()), *program.blocks]:
         model.memory[address : address + len(data)] = memoryview(data)
     model.power_on()

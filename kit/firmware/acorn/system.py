@@ -41,18 +41,20 @@ _LACKING = {
 
 
 class AcornSystem(Firmware):
+    machine: type[Model[Any]] = BbcMicro
+    boot_model = staticmethod(rom.boot_model_b)
     free_ram = range(0x90), range(0x400, 0x800), range(0x900, 0xD00), range(0x1100, 0x7C00)
 
     def __init__(self) -> None:
         super().__init__()
-        self.rom = rom.booted()
+        self.rom = rom.booted(self.boot_model)
         self.disc = ssd.Disc([])
         self.boot_lines: list[str] = []
         self.roles[RAM_END:] = SYSTEM | APPROXIMATE
         self.roles[self.rom.labels["interrupt"] : self.rom.labels["exact_end"]] = SYSTEM
 
-    def new_model(self) -> BbcMicro:
-        model = BbcMicro()
+    def new_model(self) -> Model[Any]:
+        model = self.machine()
         model.load(self.rom.state)
         return model
 

@@ -55,12 +55,7 @@
     LDA window_left : STA cursor_x
 .show_cursor
     JSR locate_cursor
-    LDX cell : LDA cell + 1
-    \ The CRTC counts on past the top of RAM where the screen wraps.
-    CPX screen_start : SBC screen_start + 1
-    LDA cell + 1 : BCS P% + 5 : ADC screen_pages
-    LDY #14
-    JMP write_crtc_address
+    JMP place_cursor
 
 .cursor_right
     LDA cursor_x : INC cursor_x

@@ -130,14 +130,6 @@ ENDMACRO
     LDY queue_end - 8 : LDA queue_end - 7
     JMP adjust_crtc
 .cursor
-    LDA #&20
-    LDX queue_end - 8 : BEQ P% + 5 : LDA cursor_shape
-    LDY #10
-    JMP write_crtc
+    LDX queue_end - 8
+    JMP switch_cursor
 }
-
-\ There is no sound. Strobing the sound chip has the machine report that some was wanted.
-.make_sound
-    LDA #LATCH_SOUND : STA PORT_B
-    LDA #LATCH_SOUND + LATCH_SET : STA PORT_B
-    RTS

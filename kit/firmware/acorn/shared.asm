@@ -1,9 +1,8 @@
-\ The built-in operating system of the Acorn machines. It keeps the entry points, vectors and
-\ workspace that the Advanced User Guide documents.
-
-\ A JAM opcode stops the emulator. At a label that starts with `trap_`, `system.py` then does the
+\ What the built-in operating systems of the Acorn machines share: the entry points, vectors and
+\ workspace that the Advanced User Guide documents. A model's own `os.asm` includes this file.
+\
+\ The opcode JAM stops the emulator. At a label that starts with `trap_`, `system.py` then does the
 \ work. At one that starts with `lacks_`, the run ends with the name of the missing call.
-JAM = &02
 
 INCLUDE "workspace.asm"
 

@@ -1,0 +1,1 @@
+"""The Model B's own part of the operating system."""
