@@ -157,9 +157,24 @@ class Program:
         return all(self._likeness(own, peek) >= self._likeness(each, peek) for each in indexes)
 
     def indexes_at(self, location: int) -> list[int]:
-        address = location & 0xFFFF
-        page = ((each, self.pieces[each]) for each in self._pages.get(location >> 8, []))
-        return [each for each, piece in page if 0 <= address - piece.address < len(piece.data)]
+        """Of the pieces that hold a location."""
+        page = location >> 8
+        if page not in self._page_maps:
+            self._page_maps[page] = self._map_of_page(page)
+        return self._page_maps[page][location & 0xFF]
+
+    def _map_of_page(self, page: int) -> list[list[int]]:
+        holders: list[list[int]] = [[] for _ in range(256)]
+        for index in self._pages.get(page, []):
+            piece = self.pieces[index]
+            offset = piece.address - (page << 8 & 0xFFFF)
+            for holder in holders[max(0, offset) : max(0, offset + len(piece.data))]:
+                holder.append(index)
+        return holders
+
+    @cached_property
+    def _page_maps(self) -> dict[int, list[list[int]]]:
+        return {}
 
     def _likeness(self, index: int, peek: Peek) -> float:
         """How much of the bytes from a piece onwards are in memory."""

@@ -67,7 +67,7 @@ class Analysis:
         return Bounds(name, end.least, end.most, path, tuple(calls), tuple(assumed), unit)
 
     def _survey(self, position: int | None) -> Survey:
-        code = Code(self.program, self.cpu.decode, position)
+        code = Code(self.program, self.cpu.decode, position, self.notes.targets)
         if code.overlay not in self._surveys:
             self._surveys[code.overlay] = Survey(code, self.cpu)
         return self._surveys[code.overlay]

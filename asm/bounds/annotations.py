@@ -39,13 +39,15 @@ class Annotations:
 
 def read(program: Program, decode: Decoder, reporter: Reporter) -> Annotations:
     reader = _Reader(program, decode, reporter)
-    for source in filter(may_be_annotated, program.sources):
-        for comment in annotations_in(source, program.dialect):
-            reporter.origin = comment.origin
-            try:
-                reader.add(comment)
-            except StatementError as error:
-                reporter.report(error)
+    sources = filter(may_be_annotated, program.sources)
+    comments = [each for source in sources for each in annotations_in(source, program.dialect)]
+    # A loop may go round through a jump's declared targets, so those are needed first.
+    for comment in sorted(comments, key=lambda each: each.name != "targets"):
+        reporter.origin = comment.origin
+        try:
+            reader.add(comment)
+        except StatementError as error:
+            reporter.report(error)
     return reader.found
 
 
@@ -88,6 +90,9 @@ class _Reader:
                 yield run, site
                 run = []
 
+    def _code(self, positions: list[int]) -> Code:
+        return Code(self.program, self.decode, positions[0], self.found.targets)
+
     def _locations(self, positions: list[int]) -> list[int]:
         pieces = [self.program.pieces[each] for each in positions]
         return list(dict.fromkeys(piece.bank << 16 | piece.address for piece in pieces))
@@ -95,7 +100,7 @@ class _Reader:
     def _add_loop(self, positions: list[int], least: int, most: int) -> None:
         if not 1 <= most <= MOST_RUNS or not 0 <= least <= most:
             raise StatementError(f"@loop takes a count from 1 to {MOST_RUNS:,}, the lower first")
-        code, locations = Code(self.program, self.decode, positions[0]), self._locations(positions)
+        code, locations = self._code(positions), self._locations(positions)
         closing = [at for at in locations if any(to <= at for to in code.successors(at))]
         closing = [at for at in closing if at in code.reach(code.successors(at))]
         if len({piece.origin[:3] for piece in map(code.piece_at, closing) if piece}) > 1:
@@ -108,7 +113,7 @@ class _Reader:
             self.found.loops[location] = range(least, most + 1)
 
     def _add_targets(self, positions: list[int], names: list[str]) -> None:
-        code = Code(self.program, self.decode, positions[0])
+        code = self._code(positions)
         instructions = filter(None, map(code.at, self._locations(positions)))
         flows = Flow.JUMP, Flow.JUMP_INDIRECT, Flow.CALL, Flow.RETURN
         jumps = [each for each in instructions if each.flow in flows]

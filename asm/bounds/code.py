@@ -1,6 +1,6 @@
 """The program as a CPU sees it. It is decoded from bytes, so a jump may land in an operand."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -49,12 +49,18 @@ class Instruction:
 # From a location, its source, and a function that gives the bytes from there on, by offset.
 Decoder = Callable[[int, Origin, Callable[[int], int]], Instruction]
 
+# Where annotations say that the instruction at a location leads. None is the operating system.
+Targets = Mapping[int, list[int | None]]
+
 
 class Code:
     """Where overlays share addresses, it is the one that holds the piece at `position`."""
 
-    def __init__(self, program: Program, decode: Decoder, position: int | None = None) -> None:
+    def __init__(
+        self, program: Program, decode: Decoder, position: int | None, declared: Targets
+    ) -> None:
         self.program, self._decode, self._position = program, decode, position
+        self.declared = declared
         self._instructions: dict[int, Instruction] = {}
         self.banks = {piece.bank for piece in program.pieces if piece.bank}
 
@@ -71,9 +77,17 @@ class Code:
 
     @cached_property
     def overlay(self) -> int | None:
+        """The run that holds the position, if anything else was assembled to its addresses."""
         if self._position is None or self._position >= len(self._runs):
             return None
-        return self._runs[self._position]
+        run, pieces = self._runs[self._position], self.program.pieces
+        locations = (
+            piece.bank << 16 | address
+            for piece, each in zip(pieces, self._runs, strict=True)
+            if each == run
+            for address in range(piece.address, piece.address + len(piece.data))
+        )
+        return run if any(len(self.program.indexes_at(each)) > 1 for each in locations) else None
 
     @cached_property
     def _runs(self) -> list[int]:
@@ -136,13 +150,13 @@ class Code:
         return self.locate(instruction.target, instruction.location >> 16)
 
     def successors(self, location: int, *, calls: bool = False) -> Iterator[int]:
-        """Where the code itself says that control may go next."""
+        """Where the code, or an annotation, says that control may go next."""
         if instruction := self.at(location):
             if instruction.goes_on:
                 yield instruction.following
-            target = self.target_of(instruction)
-            if target is not None and (calls or instruction.flow is not Flow.CALL):
-                yield target
+            if calls or instruction.flow is not Flow.CALL:
+                targets = self.declared.get(location) or [self.target_of(instruction)]
+                yield from (each for each in targets if each is not None)
 
     def reach(self, starts: Iterable[int], *, calls: bool = False) -> set[int]:
         return closure(starts, lambda location: self.successors(location, calls=calls))

@@ -38,9 +38,9 @@ def find(code: Code, instructions: Sequence[Instruction], vectors: Sequence[int]
 
 def _pointed_to(code: Code) -> Iterator[tuple[int, bool]]:
     """The labels of code that are named as an immediate or, if True, as data."""
-    named = defaultdict(list)
+    named, entry = defaultdict(list), code.program.entry
     for name, address in code.program.labels.items():
-        if code.is_instruction(address):
+        if code.is_instruction(address) and address != entry:
             named[re.split(r"[.:]", name)[-1].lower()].append(address)
     for piece in code.program.pieces:
         if piece.opcode is None or getattr(piece.opcode, "mode", None) is Mode.IMMEDIATE:

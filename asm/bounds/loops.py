@@ -49,14 +49,14 @@ def _order(code: Code, graph: Graph, apart: Set[int] | None, depth: int) -> list
 
 
 def _exits(code: Code, members: set[int]) -> set[int]:
-    return {
-        each.location
-        for each in map(code.at, members)
-        if each and each.is_conditional and each.flow is not Flow.CALL
-        if each.flow is Flow.RETURN
-        or code.target_of(each) not in members
-        or each.following not in members
-    }
+    def may_leave(location: int) -> bool:
+        instruction = code.at(location)
+        if instruction and instruction.is_conditional and instruction.flow is Flow.RETURN:
+            return True
+        leads_to_system = None in code.declared.get(location, ())
+        return leads_to_system or not members.issuperset(code.successors(location))
+
+    return set(filter(may_leave, members))
 
 
 def _components(graph: Graph) -> Iterator[set[int]]:

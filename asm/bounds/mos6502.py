@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 from asm.bounds.code import Instruction, UnboundedError
 from asm.bounds.cpu import Outcomes
+from asm.bounds.effects import OPERAND
 from asm.bounds.memory import Memory
-from asm.bounds.mos6502_operations import BRANCHES, EFFECTS, OPERAND, SETTINGS, STATUS, UNFOLLOWED
+from asm.bounds.mos6502_operations import BRANCHES, EFFECTS, SETTINGS, STATUS, UNFOLLOWED
 from asm.bounds.state import Operand, Place, State
 from asm.bounds.values import ANY_BYTE, Addresses, Values, exactly, only, sums, words
 from asm.isa.flow import Flow
@@ -28,7 +29,9 @@ STOPS = {
     "LAS": "LAS moves the stack, so it is not known which return ends the activation",
 }
 STACKED = {"PHA": "a", "PHX": "x", "PHY": "y", "PLA": "a", "PLX": "x", "PLY": "y"}
+SED = b"\xf8"
 CLEAR = exactly(0)
+OTHER_STATUS_BITS = frozenset((0x30, 0x34))  # as PHP pushes them: the I flag is not followed
 
 
 class Mos6502:
@@ -38,7 +41,7 @@ class Mos6502:
     def __init__(self, instructions: InstructionSet, program: Program) -> None:
         self.is_cmos = instructions.name == WDC_WHOLE.name
         self.opcodes = (WDC_WHOLE if self.is_cmos else instructions).by_code
-        self.uses_decimal = any(piece.data == b"\xf8" and piece.opcode for piece in program.pieces)
+        self.uses_decimal = any(piece.data == SED and piece.opcode for piece in program.pieces)
 
     def decode(self, location: int, origin: Origin, byte: Callable[[int], int]) -> Instruction:
         opcode = self.opcodes[byte(0)]
@@ -92,7 +95,7 @@ class Mos6502:
         if instruction.flow is Flow.CALL:
             state.push(*map(exactly, divmod((instruction.following - 1) & 0xFFFF, 256)))
         elif instruction.ends_interrupt:
-            _pull_status(state)
+            state.pull_flags(STATUS)
             low = state.pull()
             state.destination = words(state.pull(), low)
         elif instruction.flow is Flow.RETURN:
@@ -197,12 +200,9 @@ def _forget_results(instruction: Instruction, state: State, memory: Memory, at: 
 
 def _use_stack(name: str, state: State) -> None:
     if name == "PHP":
-        pushed = {0x30, 0x34}  # the interrupt flag is not followed
-        for flag, bit in STATUS.items():
-            pushed = {each | value << bit for each in pushed for value in state[flag]}
-        state.push(frozenset(pushed))
+        state.push_flags(STATUS, OTHER_STATUS_BITS)
     elif name == "PLP":
-        _pull_status(state)
+        state.pull_flags(STATUS)
     elif name == "TSX":
         state.forget("x", "zero", "negative")
         state.stack_is_exposed = True
@@ -210,9 +210,3 @@ def _use_stack(name: str, state: State) -> None:
         state.push(state[STACKED[name]])
     elif name.startswith("PL"):
         state.apply(EFFECTS["LDA"].operation, [state.pull()], [STACKED[name], "negative", "zero"])
-
-
-def _pull_status(state: State) -> None:
-    pulled = state.pull()
-    for flag, bit in STATUS.items():
-        state[flag] = frozenset(each >> bit & 1 for each in pulled)

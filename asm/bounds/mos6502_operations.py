@@ -1,20 +1,9 @@
 """What each 6502 instruction reads, works out and writes."""
 
-from functools import partial
-from typing import NamedTuple
-
+from asm.bounds.effects import Effect, Results, bit_changes
 from asm.bounds.values import Operation
 
-OPERAND = "operand"
 STATUS = {"carry": 0, "zero": 1, "decimal": 3, "overflow": 6, "negative": 7}  # with their bits
-
-Results = tuple[int, ...]
-
-
-class Effect(NamedTuple):
-    operation: Operation
-    sources: list[str]
-    targets: list[str]
 
 
 def _tested(value: int) -> Results:
@@ -48,10 +37,6 @@ def _shift_right(value: int, carry: int = 0) -> Results:
 
 def _test_bits(a: int, value: int) -> Results:
     return value >> 7, value >> 6 & 1, int(a & value == 0)
-
-
-def _with_bit(bit: int, state: int, value: int) -> Results:
-    return (value & ~(1 << bit) | state << bit,)
 
 
 def _effect(operation: Operation, sources: str, targets: str) -> Effect:
@@ -101,11 +86,7 @@ EFFECTS = {
     "TRB": _effect(lambda a, value: (value & ~a, int(a & value == 0)), "a operand", "operand zero"),
     "LAX": _effect(lambda value: (value, *_tested(value)), "operand", "a x NZ"),
     "SAX": _effect(lambda a, x: (a & x,), "a x", "operand"),
-    **{
-        f"{name}{bit}": _effect(partial(_with_bit, bit, state), "operand", "operand")
-        for state, name in enumerate(["RMB", "SMB"])
-        for bit in range(8)
-    },
+    **bit_changes("RMB", "SMB"),
 }
 
 # The undocumented instructions whose results are not worked out, and what they may change.

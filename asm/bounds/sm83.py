@@ -6,6 +6,7 @@ from functools import cache
 from asm.bounds import sm83_operations as operations
 from asm.bounds.code import Instruction, UnboundedError
 from asm.bounds.cpu import Outcomes
+from asm.bounds.effects import OPERAND
 from asm.bounds.memory import Memory
 from asm.bounds.sm83_operations import EFFECTS, STATUS
 from asm.bounds.state import Operand, Place, State
@@ -141,8 +142,8 @@ class _Step:
         operation, sources, targets = EFFECTS[name]
         self.state.apply(
             operation,
-            [self._source(field) if each == "operand" else each for each in sources],
-            [self._target(field) if each == "operand" else each for each in targets],
+            [self._source(field) if each == OPERAND else each for each in sources],
+            [self._target(field) if each == OPERAND else each for each in targets],
         )
 
     def _work_on_pair(self, name: str, pair: str, other: str = "") -> None:
@@ -161,17 +162,17 @@ class _Step:
     def _stack_pair(self, name: str, pair: str) -> None:
         state, (high, low) = self.state, tuple(pair)
         if name == "push":
-            flags = {0}
-            for flag, bit in STATUS.items():
-                flags = {each | value << bit for each in flags for value in state[flag]}
-            state.push(state[high], frozenset(flags) if low == "f" else state[low])
+            state.push(state[high])
+            if low == "f":
+                state.push_flags(STATUS, exactly(0))
+            else:
+                state.push(state[low])
             return
-        pulled, state[high] = state.pull(), state.pull()
-        if low != "f":
-            state[low] = pulled
-            return
-        for flag, bit in STATUS.items():
-            state[flag] = frozenset(each >> bit & 1 for each in pulled)
+        if low == "f":
+            state.pull_flags(STATUS)
+        else:
+            state[low] = state.pull()
+        state[high] = state.pull()
 
     def _use_stack_pointer(self, name: str, target: str) -> None:
         state = self.state

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from asm.bounds.mos6502_operations import Effect, Results
+from asm.bounds.effects import Effect, Results, bit_changes
 from asm.bounds.values import Operation
 
 STATUS = {"zero": 7, "subtract": 6, "half": 5, "carry": 4}  # with their bits
@@ -37,10 +37,6 @@ def _never_zero(operation: Operation, *inputs: int) -> Results:
 
 def _test_bit(bit: int, value: int) -> Results:
     return 1 - (value >> bit & 1), 0, 1
-
-
-def _with_bit(bit: int, state: int, value: int) -> Results:
-    return (value & ~(1 << bit) | state << bit,)
 
 
 def step_up(high: int, low: int) -> Results:
@@ -101,9 +97,5 @@ EFFECTS = {
         f"bit {bit}": _effect(partial(_test_bit, bit), "operand", "zero subtract half")
         for bit in range(8)
     },
-    **{
-        f"{name} {bit}": _effect(partial(_with_bit, bit, state), "operand", "operand")
-        for state, name in enumerate(["res", "set"])
-        for bit in range(8)
-    },
+    **bit_changes("res ", "set "),
 }

@@ -1,6 +1,6 @@
 """All that is known at a point in the program, and what it may have cost to get there."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from asm.bounds.code import Instruction
@@ -107,6 +107,17 @@ class State:
         top = self.stack[-1] if self.stack else ANY_BYTE
         self.stack, self.depth = self.stack[:-1], self.depth - 1
         return top
+
+    def push_flags(self, bits: Mapping[str, int], other_bits: Values) -> None:
+        packed = other_bits
+        for flag, bit in bits.items():
+            packed = frozenset(each | value << bit for each in packed for value in self[flag])
+        self.push(packed)
+
+    def pull_flags(self, bits: Mapping[str, int]) -> None:
+        packed = self.pull()
+        for flag, bit in bits.items():
+            self[flag] = frozenset(each >> bit & 1 for each in packed)
 
     def charge(self, instruction: Instruction, least: int, most: int) -> None:
         self.least += least

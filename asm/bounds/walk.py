@@ -185,11 +185,22 @@ class Walk:
             yield from self._call(instruction, state)
         elif (target := self._destinations.direct(instruction)) is not None:
             yield target, state
+        elif instruction.location in self.notes.targets:
+            yield from self._dispatch(instruction, state)
         elif self._is_return(instruction, state, pushed):
             yield RETURNED, state
         else:
             for after in self._enter(instruction, state, self._frames[-1]):
                 yield RETURNED, after
+
+    def _dispatch(self, instruction: Instruction, state: State) -> Iterator[tuple[int, State]]:
+        """Declared targets are part of the routine, so a loop can go round through them."""
+        self._forked_at[instruction.location] = self._steps
+        for location in self._destinations.all_of(instruction, state):
+            if location is None or not self.code.at(location):
+                yield RETURNED, self._through_system(instruction, location, state, self._frames[-1])
+            else:
+                yield location, _arriving(state, location)
 
     def _is_return(self, instruction: Instruction, state: State, pushed: int) -> bool:
         """A return is also a way to jump, and a jump a way to return. The stack decides."""
@@ -216,17 +227,18 @@ class Walk:
     def _enter(self, instruction: Instruction, state: State, frame: Frame) -> Iterator[State]:
         """Go to each place that an instruction may lead to, and on through the return."""
         for location in self._destinations.all_of(instruction, state):
-            entered = state.copy()
             if location is None or not self.code.at(location):
-                self.system_calls[instruction.origin, location] = None
-                yield self._through_system(instruction, entered, frame)
+                yield self._through_system(instruction, location, state, frame)
             else:
-                if location >> 16:
-                    entered[BANK] = exactly(location >> 16)
-                yield from self._routine(location, entered, frame, instruction.origin)
+                arrived = _arriving(state, location)
+                yield from self._routine(location, arrived, frame, instruction.origin)
 
-    def _through_system(self, instruction: Instruction, state: State, frame: Frame) -> State:
+    def _through_system(
+        self, instruction: Instruction, location: int | None, state: State, frame: Frame
+    ) -> State:
         """Its time is not the program's. It returns as a subroutine, or ends the interrupt."""
+        self.system_calls[instruction.origin, location] = None
+        state = state.copy()
         if instruction.flow is Flow.CALL and not self.code.is_instruction(instruction.following):
             reason = "data follows this call, so it is not known where the system returns to"
             raise UnboundedError(reason, instruction.origin)
@@ -239,6 +251,14 @@ class Walk:
         self.memory.disturb(state, None, instruction)
         self.cpu.pull_return_address(state)
         return state
+
+
+def _arriving(state: State, location: int) -> State:
+    """A copy. To reach banked code at all, its bank must be in."""
+    arrived = state.copy()
+    if location >> 16:
+        arrived[BANK] = exactly(location >> 16)
+    return arrived
 
 
 def _counter(location: int) -> str:

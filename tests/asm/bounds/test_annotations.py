@@ -95,6 +95,19 @@ def test_a_count_is_for_each_entry_to_the_inner_loop(assemble):
     assert kit.bounds(program, "f").max == 2 + 2 * (20 + 5) - 1 + 6
 
 
+def test_a_loop_through_declared_targets(assemble):
+    source = """
+        ORG 0
+        .f      LDX #100
+        .again  JMP (&70) ; @targets long, short
+        .long   NOP
+        .short  DEX : BNE again
+                RTS
+    """
+    bounds = kit.bounds(assemble(source), "f")
+    assert (bounds.min, bounds.max) == (2 + 100 * 10 - 1 + 6, 2 + 100 * 12 - 1 + 6)
+
+
 def test_targets(assemble):
     program = assemble("ORG 0\n.f JMP (&70) ; @targets a1, a2, os\n.a1 NOP\n.a2 RTS")
     bounds = kit.bounds(program, "f")

@@ -142,6 +142,11 @@ def test_trust_in_a_counter_is_reported(bound, doubt):
     assert not bound(f"{doubt} : RTS").assumed
 
 
+def test_the_main_program_is_no_handler(bound):
+    handler = "LDA #2 : STA 9|.l DEC 9 : BNE l : RTI"
+    assert bound(f"{handler}|.start STA 9 : JMP start|EQUW start").max == 5 + 2 * 8 - 1 + 6
+
+
 def test_a_store_through_a_known_pointer_is_followed(bound):
     source = "LDA #9 : STA 0 : STA 9 : LDY #0 : STY 1 : LDA #2 : STA (0),Y|.l DEC 9 : BNE l : RTS"
     assert span(bound(source)) == (21 + 2 * 8 - 1 + 6,) * 2
