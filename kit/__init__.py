@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from asm.errors import KitError
     from asm.program import Program
     from kit.build import assemble
+    from kit.debugger import Debugger, debug
     from kit.errors import NotEmulatedWarning, RunError, UsageError
     from kit.machine import Machine, boot
     from kit.screens import assert_screen
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "AssemblyError",
+    "Debugger",
     "KitError",
     "Machine",
     "NotEmulatedWarning",
@@ -28,6 +30,7 @@ __all__ = [
     "assert_screen",
     "boot",
     "bounds",
+    "debug",
     "sweep",
 ]
 
@@ -43,6 +46,7 @@ _HOMES = (
     "kit.machine",
     "kit.trace",
     "kit.sweeps.search",
+    "kit.debugger",
 )
 
 

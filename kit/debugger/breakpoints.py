@@ -1,0 +1,130 @@
+"""Places to stop at. Each is kept as the user gave it, so that it can be found in a new build."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import PurePath
+
+from asm.diagnostics import suggestion
+from asm.errors import KitError
+from asm.program import Piece
+from asm.source import SourceFile
+from kit.debugger import lines
+from kit.debugger.strides import raster_of
+from kit.errors import UsageError
+from kit.machine import Machine
+
+
+@dataclass(eq=False)
+class Breakpoint(ABC):
+    # Why it cannot be set in the present build. It may be again in a later one.
+    fault: str | None = field(default=None, init=False)
+
+    @abstractmethod
+    def bind(self, machine: Machine) -> None:
+        """Find it in a machine's program. Raises KitError if it is not there."""
+
+    def carry_over(self, machine: Machine) -> None:
+        try:
+            self.bind(machine)
+            self.fault = None
+        except KitError as error:
+            self.fault = str(error)
+
+
+@dataclass(eq=False)
+class AtCode(Breakpoint):
+    addresses: Sequence[int] = field(default=(), init=False, repr=False)
+
+    @abstractmethod
+    def is_reached(self, machine: Machine) -> bool:
+        """Another bank or overlay may be at its address."""
+
+
+@dataclass(eq=False)
+class AtLine(AtCode):
+    source: SourceFile = field(repr=False)
+    line: int
+    pieces: Sequence[Piece] = field(default=(), init=False, repr=False)
+
+    def __str__(self) -> str:
+        return f"{PurePath(self.source.name).name}:{self.line}"
+
+    def bind(self, machine: Machine) -> None:
+        """A line with no instruction gives way to the next that has one."""
+        source = lines.find_file(machine.program, self.source.name)
+        self.source, self.line = source, lines.followed(self.line, self.source.lines, source.lines)
+        entries = lines.entries(machine.program, source.name)
+        line = min((each for each in entries if each >= self.line), default=None)
+        if line is None:
+            raise UsageError(f"there is no instruction at or after {self}")
+        self.line, self.pieces = line, entries[line]
+        self.addresses = [piece.address for piece in self.pieces]
+
+    def is_reached(self, machine: Machine) -> bool:
+        model, location = machine.model, machine.model.locate(machine.cpu.pc)
+        there = machine.program.piece_at(location, model.peek)
+        return any(piece is there for piece in self.pieces) and not machine.firmware.owns(location)
+
+
+@dataclass(eq=False)
+class AtLabel(AtCode):
+    label: str | int
+
+    def __str__(self) -> str:
+        return _name(self.label)
+
+    def bind(self, machine: Machine) -> None:
+        self.addresses = [machine.program.address_of(self.label)]
+
+    def is_reached(self, machine: Machine) -> bool:
+        program, pc = machine.program, machine.cpu.pc
+        in_bank = program.location_of(self.label) in (pc, machine.model.locate(pc))
+        return in_bank and program.is_loaded(self.label, machine.model.peek)
+
+
+@dataclass(eq=False)
+class OnWrite(Breakpoint):
+    target: str | int
+    addresses: Sequence[int] = field(default=(), init=False, repr=False)
+
+    def __str__(self) -> str:
+        return f"write to {_name(self.target)}"
+
+    def bind(self, machine: Machine) -> None:
+        self.addresses = machine.model.mirrors(address_of(self.target, machine))
+
+
+@dataclass(eq=False)
+class OnBeam(Breakpoint):
+    line: int
+    clock: int
+
+    def __str__(self) -> str:
+        return f"beam at line {self.line}, clock {self.clock}"
+
+    def bind(self, machine: Machine) -> None:
+        raster = raster_of(machine.model)
+        if self.line not in range(raster.lines) or self.clock not in range(raster.line_clocks):
+            raise UsageError(
+                f"the beam has lines 0-{raster.lines - 1} and clocks 0-{raster.line_clocks - 1}, "
+                f"so it is never at line {self.line!r}, clock {self.clock!r}"
+            )
+
+
+def address_of(target: str | int, machine: Machine) -> int:
+    """Of a symbol, or else of a chip's register."""
+    program, registers = machine.program, machine.model.registers
+    if not isinstance(target, str) or target in program.symbols:
+        return program.address_of(target)
+    if target.upper() in registers:
+        return registers[target.upper()]
+    with suppress(KitError):
+        return program.address_of(target)
+    hint = suggestion(target, [*registers, *program.symbols])
+    raise UsageError(f"no register or symbol is called '{target}'{hint}")
+
+
+def _name(target: str | int) -> str:
+    return target if isinstance(target, str) else f"${target:04X}"

@@ -1,0 +1,140 @@
+"""What a person, or the live page, asks of a machine that is being debugged."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Unpack
+
+from asm.source import Origin
+from emu.model import ChipRegisters
+from emu.state import Bytes
+from kit.debugger import lines, picture, strides
+from kit.debugger.breakpoints import AtLabel, AtLine, Breakpoint, OnBeam, OnWrite
+from kit.debugger.history import History
+from kit.debugger.strides import Goal, Unit
+from kit.debugger.watching import Hit, Lookout
+from kit.driver import DEFAULT_LIMIT_SECONDS
+from kit.errors import RunError, UsageError
+from kit.machine import Machine, boot
+from kit.project import FileName, Options
+from kit.recording import Recording
+
+
+def debug(*targets: FileName, **options: Unpack[Options]) -> "Debugger":
+    """Boot a TARGET, and stop before the program's first instruction."""
+    return Debugger(boot(*targets, **options))
+
+
+class Debugger:
+    """Keys, pokes and registers are the `machine`'s own, and may be changed between moves."""
+
+    def __init__(self, machine: Machine) -> None:
+        self.machine = machine
+        self.breakpoints: list[Breakpoint] = []
+        self._history = History(machine)
+
+    def __repr__(self) -> str:
+        return f"<Debugger at {self.source or self.instruction}: {self.machine!r}>"
+
+    def restart(self, machine: Machine) -> None:
+        """Go over to another machine, such as a new build's, and take the breakpoints along."""
+        self.machine, self._history = machine, History(machine)
+        for each in self.breakpoints:
+            each.carry_over(machine)
+
+    def break_at(self, place: str | int) -> Breakpoint:
+        """Stop before a line such as "main.asm:12", a label or an address."""
+        name, _, line = place.rpartition(":") if isinstance(place, str) else ("", "", "")
+        if not (name and line.isdecimal()):
+            return self._add(AtLabel(place))
+        return self._add(AtLine(lines.find_file(self.machine.program, name), int(line)))
+
+    def break_on_write(self, target: str | int) -> Breakpoint:
+        """Stop after an instruction that writes to an address, a symbol or a named register."""
+        return self._add(OnWrite(target))
+
+    def break_on_beam(self, line: int, clock: int = 0) -> Breakpoint:
+        """Stop after the instruction during which the beam gets there, in every frame."""
+        return self._add(OnBeam(line, clock))
+
+    def remove(self, breakpoint: Breakpoint) -> None:
+        if breakpoint not in self.breakpoints:
+            raise UsageError(f"{breakpoint} is not one of this debugger's breakpoints")
+        self.breakpoints.remove(breakpoint)
+
+    def run(self, frames: int | None = None) -> Hit | None:
+        """Run to a breakpoint, for at most some frames or else ten emulated seconds."""
+        if frames is not None and (not isinstance(frames, int) or frames < 0):
+            raise UsageError(f"frames must be a whole number from 0 up, not {frames!r}")
+        goal = (
+            Goal(clock=self._limit) if frames is None else Goal(frame=self.machine.frame + frames)
+        )
+        with self._moving():
+            return Lookout(self._history, self.breakpoints).run(goal)
+
+    def step(self, unit: Unit = "instruction") -> Hit | None:
+        """To the next "instruction", scan "line" or "frame", unless a breakpoint comes first."""
+        hit = None
+        with self._moving():
+            if strides.checked_unit(unit) == "instruction":
+                strides.next_instruction(self.machine, self._limit)
+            else:
+                goal = strides.end_of(unit, self.machine)
+                hit = Lookout(self._history, self.breakpoints).run(goal)
+            strides.stand_still(self.machine)
+        return hit
+
+    def back(self, unit: Unit = "instruction") -> None:
+        """To the last start of an "instruction", a scan "line" or a "frame", exactly as it was."""
+        with self._moving():
+            moved = strides.go_back(strides.checked_unit(unit), self._history)
+            strides.stand_still(self.machine)
+        if not moved:
+            raise UsageError("the debugger remembers nothing before this")
+
+    @property
+    def source(self) -> Origin | None:
+        """The line that the CPU is at. None in the operating system, or in an image's code."""
+        return self.machine.source_at(self._location)
+
+    @property
+    def instruction(self) -> str:
+        model = self.machine.model
+        return model.disassemble(self._location, model.code_at(self._location))
+
+    @property
+    def chips(self) -> ChipRegisters:
+        """What each chip's registers hold, by name, even where the CPU cannot read them."""
+        return self.machine.model.chip_registers()
+
+    @property
+    def screen(self) -> Bytes:
+        """The frame as far as the beam has drawn it, over the last one, which is dimmed."""
+        return picture.half_drawn(self.machine)
+
+    def lead_up(self) -> tuple[Recording, int]:
+        """A recording up to now from before the last frame, and the frame in which it starts."""
+        with self._moving():
+            return self._history.lead_up(self.machine.frame - 1)
+
+    def _add(self, breakpoint: Breakpoint) -> Breakpoint:
+        breakpoint.bind(self.machine)
+        self.breakpoints.append(breakpoint)
+        return breakpoint
+
+    @property
+    def _location(self) -> int:
+        return self.machine.model.locate(self.machine.cpu.pc)
+
+    @property
+    def _limit(self) -> int:
+        return self.machine.clock + DEFAULT_LIMIT_SECONDS * self.machine.model.clocks_per_second
+
+    @contextmanager
+    def _moving(self) -> Iterator[None]:
+        self._history.take_over()
+        try:
+            yield
+        except RunError as error:
+            raise RunError(error.message, self.source) from None
+        finally:
+            self._history.hand_back()

@@ -1,0 +1,59 @@
+"""The frame that is being drawn.
+
+A copy of the machine runs on to the frame's end. Whatever lies behind the beam there is what the
+machine has already drawn, however lazily its video chip is emulated.
+"""
+
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from emu.model import Model
+from emu.state import NEVER, Bytes
+from emu.system import Logging
+from kit import runner
+from kit.debugger.strides import raster_of
+from kit.errors import RunError
+from kit.machine import Machine
+
+DIMMING = 3  # of what is left of the last frame
+
+
+def beam_on_screen(machine: Machine) -> tuple[int, int]:
+    """The pixel across and the row down. In the blank, they are beyond the right or the bottom."""
+    raster, placement = raster_of(machine.model), machine.model.placement()
+    line, clock = machine.beam
+    width = raster.line_clocks * raster.pixels_per_clock
+    lines, x = divmod(placement.x + (clock - raster.left) * raster.pixels_per_clock, width)
+    rows = placement.rows_per_line
+    return int(x), (placement.y + (line + int(lines) - raster.top) * rows) % (raster.lines * rows)
+
+
+def half_drawn(machine: Machine) -> Bytes:
+    """Ahead of the beam is the last frame, dimmed. In the blank, it is shown as it is."""
+    raster, rows = raster_of(machine.model), machine.model.placement().rows_per_line
+    copy = _at_end_of_frame(machine)
+    last, new = machine.model.screen(), copy.screen()
+    assert last is not None and new is not None  # noqa: PT018
+    x, y = beam_on_screen(machine)
+    if y >= len(last) or last.shape != new.shape:
+        is_ending = 2 * (copy.state.clock - machine.clock) < raster.lines * raster.line_clocks
+        return new if is_ending else last
+    picture = (last // DIMMING).astype(np.uint8)
+    picture[:y], picture[y : y + rows, :x] = new[:y], new[y : y + rows, :x]
+    return picture
+
+
+def _at_end_of_frame(machine: Machine) -> Model[Any]:
+    firmware, model = machine.firmware, machine.firmware.blank_model()
+    firmware.restore(model, machine.model.save())
+    with suppress(RunError):
+        runner.run(model, firmware, NEVER, machine.frame + 1)
+    # After a crash the beam goes on, while the CPU fetches the same opcode again and again.
+    raster = raster_of(model)
+    for _ in range(2 * raster.lines * raster.line_clocks):
+        if model.state.frame > machine.frame:
+            break
+        model.advance(NEVER, machine.frame + 1, Logging.OFF)
+    return model

@@ -1,0 +1,101 @@
+"""How far one step goes. Where a stride ends does not depend on where in its unit it began."""
+
+from typing import Any, Literal, NamedTuple, get_args
+
+from emu.model import Model, Raster
+from emu.state import NEVER
+from emu.system import Stop
+from kit import runner
+from kit.debugger.history import History, Stretch
+from kit.errors import RunError, UsageError
+from kit.machine import Machine
+
+Unit = Literal["instruction", "line", "frame"]
+
+FIRST_LOOK_BACK = 64  # clocks
+
+
+class Goal(NamedTuple):
+    clock: int = NEVER
+    frame: int = NEVER
+
+
+def checked_unit(unit: object) -> Unit:
+    units: tuple[Unit, ...] = get_args(Unit)
+    if unit not in units:
+        raise UsageError(f"a step is one of {', '.join(map(repr, units))}, not {unit!r}")
+    return units[units.index(unit)]
+
+
+def raster_of(model: Model[Any]) -> Raster:
+    if model.raster is None:
+        raise UsageError("a machine with no screen has no beam")
+    return model.raster
+
+
+def end_of(unit: Unit, machine: Machine) -> Goal:
+    """Of the present scan line or frame."""
+    if unit == "frame":
+        return Goal(frame=machine.frame + 1)
+    length = raster_of(machine.model).line_clocks
+    return Goal(clock=machine.clock + length - machine.beam[1] % length)
+
+
+def stand_still(machine: Machine) -> None:
+    """A breakpoint on the instruction that the machine has stopped at will let it pass."""
+    machine.model.state.last_break = machine.clock + 1
+
+
+def next_instruction(machine: Machine, end: int) -> bool:
+    """Go to where another is about to run: past a halt, and past the entry to an interrupt."""
+    model = machine.model
+    stand_still(machine)
+    model.breakpoints[:] = 1
+    try:
+        return runner.run(model, machine.firmware, end) is Stop.BREAKPOINT
+    finally:
+        model.breakpoints[:] = 0
+
+
+def go_back(unit: Unit, history: History) -> bool:
+    """To the last place where a stride ends, or else the start. False if it is there already."""
+    machine, now = history.machine, history.machine.clock
+    if unit == "line":
+        raster_of(machine.model)
+    for stretch in reversed(history.stretches):
+        if _go_back_in(stretch, unit, history, min(stretch.end, now - 1)):
+            return True
+    history.seek(history.stretches[0].start)
+    return machine.clock < now
+
+
+def _go_back_in(stretch: Stretch, unit: Unit, history: History, latest: int) -> bool:
+    """Looks ever further back, since a CPU may have been halted for a long time."""
+    machine = history.machine
+    reach = latest if unit == "frame" else FIRST_LOOK_BACK
+    while latest > stretch.start:
+        earliest = max(stretch.start, latest - reach)
+        history.replay(stretch, earliest - 1)
+        places = [machine.clock]
+        while _stride(unit, machine, latest):
+            places.append(machine.clock)
+        if len(places) > 1:
+            history.replay(stretch, places[-2])
+            _stride(unit, machine, latest)
+            if any(each.start == machine.clock for each in history.stretches):
+                history.seek(machine.clock)  # for the keys or pokes that came at this moment
+            return True
+        latest, reach = min(latest, places[0]) if earliest > stretch.start else 0, 4 * reach
+    return False
+
+
+def _stride(unit: Unit, machine: Machine, latest: int) -> bool:
+    """False if it would end after the clock `latest`."""
+    try:
+        if unit == "instruction":
+            return next_instruction(machine, latest + 1)
+        goal = end_of(unit, machine)
+        runner.run(machine.model, machine.firmware, min(goal.clock, latest + 1), goal.frame)
+    except RunError:  # the crash from which the user is stepping back
+        return False
+    return machine.clock <= latest

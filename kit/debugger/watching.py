@@ -1,0 +1,104 @@
+"""Runs a machine forwards, looking out for breakpoints."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from asm.source import Origin
+from emu.system import Kind, Logging, Stop
+from kit import runner
+from kit.debugger import strides
+from kit.debugger.breakpoints import AtCode, Breakpoint, OnBeam, OnWrite
+from kit.debugger.history import History
+from kit.debugger.strides import Goal
+
+
+@dataclass(frozen=True)
+class Hit:
+    """For a write, `source` is the line that made it, and the machine is just past that."""
+
+    breakpoint: Breakpoint
+    source: Origin | None
+    value: int | None = None  # what was written
+
+    def __str__(self) -> str:
+        return str(self.breakpoint) + ("" if self.value is None else f" of ${self.value:02X}")
+
+
+class Lookout:
+    def __init__(self, history: History, breakpoints: Sequence[Breakpoint]) -> None:
+        usable = [each for each in breakpoints if not each.fault]
+        self.history, self.machine = history, history.machine
+        self.code = [each for each in usable if isinstance(each, AtCode)]
+        self.beams = [each for each in usable if isinstance(each, OnBeam)]
+        self.writes = {
+            at: each for each in usable if isinstance(each, OnWrite) for at in each.addresses
+        }
+
+    def run(self, goal: Goal) -> Hit | None:
+        machine = self.machine
+        while machine.clock < goal.clock and machine.frame < goal.frame:
+            if hit := self._run_a_little(goal.clock):
+                return hit
+            self.history.keep_up()
+        return None
+
+    def _run_a_little(self, end: int) -> Hit | None:
+        """No further than the frame's end. With a beam to look for, than the line's."""
+        machine, start = self.machine, self.machine.clock
+        ahead = {each: self._distance(each) or self._frame_clocks for each in self.beams}
+        if ahead:
+            end = min(end, start + min(ahead.values()), strides.end_of("line", machine).clock)
+        if hit := self._run_to(end):
+            return hit
+        elapsed = machine.clock - start
+        for each, distance in ahead.items():
+            # A frame may be shorter than the standard, so it is measured from both sides.
+            if distance <= elapsed or -self._distance(each) % self._frame_clocks < elapsed:
+                return Hit(each, self._source)
+        return None
+
+    def _run_to(self, end: int) -> Hit | None:
+        machine, model = self.machine, self.machine.model
+        logging = Logging.BUS if self.writes else Logging.OFF
+        stop, written = Stop.DEADLINE, None
+        model.breakpoints[[address for each in self.code for address in each.addresses]] = 1
+        try:
+            for stop in runner.slices(model, machine.firmware, end, machine.frame + 1, logging):  # noqa: B007
+                if self.writes and (written := self._first_write()):
+                    break
+        finally:
+            model.breakpoints[:] = 0
+        if written:  # the log is read in batches, so the machine has gone too far
+            clock, location, address, value = written
+            self.history.seek(clock)
+            return Hit(self.writes[address], machine.source_at(location), value)
+        return self._reached() if stop is Stop.BREAKPOINT else None
+
+    def _reached(self) -> Hit | None:
+        for each in self.code:
+            if self.machine.cpu.pc in each.addresses and each.is_reached(self.machine):
+                return Hit(each, self._source)
+        return None
+
+    def _first_write(self) -> tuple[int, int, int, int] | None:
+        events = self.machine.model.events()
+        writes = events.compress(events["kind"] == Kind.WRITE)
+        found = writes.compress(np.isin(writes["address"], list(self.writes)))
+        return found[["clock", "instruction", "address", "value"]][0].item() if len(found) else None
+
+    def _distance(self, beam: OnBeam) -> int:
+        """The clocks until the beam is there, in a frame of the standard length."""
+        line, clock = self.machine.beam
+        line_clocks = strides.raster_of(self.machine.model).line_clocks
+        return ((beam.line - line) * line_clocks + beam.clock - clock) % self._frame_clocks
+
+    @property
+    def _frame_clocks(self) -> int:
+        raster = strides.raster_of(self.machine.model)
+        return raster.lines * raster.line_clocks
+
+    @property
+    def _source(self) -> Origin | None:
+        return self.machine.source_at(self.machine.model.locate(self.machine.cpu.pc))
