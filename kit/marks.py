@@ -20,9 +20,25 @@ def mark_unwritten(model: Model[Any], ranges: Sequence[range]) -> None:
 
 def mark_data(model: Model[Any], program: Program) -> None:
     """Only where it has been loaded, and no bank or overlay has code at the same address."""
+    _mark(model, program, program.pieces)
+
+
+def mark_loaded_data(model: Model[Any], program: Program, loaded: range) -> None:
+    """For a file that has just been loaded, and has displaced any other overlay."""
+    pieces = [
+        piece
+        for piece in program.pieces
+        if piece.address in loaded
+        and piece.address + len(piece.data) <= loaded.stop
+        and model.read_block(piece.address, piece.address + len(piece.data)) == piece.data
+    ]
+    _mark(model, program, pieces)
+
+
+def _mark(model: Model[Any], program: Program, pieces: Sequence[Piece]) -> None:
     is_data = np.zeros(len(model.marks), np.bool_)
-    code = [piece for piece in program.pieces if piece.opcode]
-    for run in _runs_of_data(program):
+    code = [piece for piece in pieces if piece.opcode]
+    for run in _runs_of_data(pieces):
         if _spells_instructions(run, model, program):
             code += run
         elif _is_in_memory(run[0], model):
@@ -32,8 +48,8 @@ def mark_data(model: Model[Any], program: Program) -> None:
     model.marks[is_data] = DATA
 
 
-def _runs_of_data(program: Program) -> Iterator[list[Piece]]:
-    filled = (piece for piece in program.pieces if piece.data)
+def _runs_of_data(every: Sequence[Piece]) -> Iterator[list[Piece]]:
+    filled = (piece for piece in every if piece.data)
     for is_code, pieces in groupby(filled, lambda piece: piece.opcode is not None):
         run: list[Piece] = []
         for piece in () if is_code else pieces:
@@ -56,7 +72,7 @@ def _spells_instructions(run: list[Piece], model: Model[Any], program: Program) 
     is_whole = (len(piece.data) == model.instruction_size(piece.data[0]) for piece in run)
     if first == "BRK" or not (is_padding or length <= LONGEST_INSTRUCTION or all(is_whole)):
         return False
-    following = program.piece_at(run[0].bank << 16 | run[0].address + length)
+    following = program.piece_at(run[0].bank << 16 | run[0].address + length, model.peek)
     return bool(following and following.opcode)
 
 

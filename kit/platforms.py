@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, cast
 
 from asm import dialects, hardware
 from asm.diagnostics import suggestion
+from asm.formats import dsd
 from asm.isa import sm83
 from asm.isa.mos6502 import NMOS, WDC, InstructionSet
 from asm.program import Program
@@ -28,7 +29,7 @@ class Platform:
     image_suffix: str | None = None
     make_image: Callable[[Program, str | None], bytes] | None = None
     takes_boot_command: bool = False
-    other_images: tuple[str, ...] = ()  # suffixes that it boots, but that no build makes
+    other_images: tuple[str, ...] = ()  # suffixes that it boots, besides its own
     # By suffix, what else can be made from its image.
     conversions: Mapping[str, Callable[[bytes], bytes]] = field(default_factory=dict, compare=False)
 
@@ -62,6 +63,8 @@ PLATFORMS = (
         image_suffix=".ssd",
         make_image=acorn_disc.make,
         takes_boot_command=True,
+        other_images=(dsd.SUFFIX,),
+        conversions={dsd.SUFFIX: dsd.from_single_side},
     ),
     Platform(
         "gb",

@@ -15,7 +15,7 @@ from kit.errors import UsageError
 from kit.platforms import Platform
 
 DEFAULT_FRAMES = 50
-OTHER_IMAGES = ".dsd", ".uef", ".bin", ".rom"
+OTHER_IMAGES = ".uef", ".bin", ".rom"
 
 FileName = str | os.PathLike[str]
 

@@ -2,23 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import IntEnum
 
 from asm.diagnostics import AssemblyError, Diagnostic, count
 from asm.errors import KitError
+from asm.formats.dfs import CATALOGUE, ENTRY, MAX_FILES, SECTOR, SECTORS, Catalogue, Entry
+from asm.formats.dfs import NAME_LENGTH as NAME_LENGTH
+from asm.formats.dfs import Boot as Boot
 from asm.program import SavedFile
 
-SECTOR = 256
-SECTORS = 800
-CATALOGUE = 2 * SECTOR
-MAX_FILES = 31
-NAME_LENGTH = 7
-
-
-class Boot(IntEnum):
-    """What SHIFT+BREAK does with the file !BOOT."""
-
-    NOTHING, LOAD, RUN, EXEC = range(4)
+SUFFIX = ".ssd"
 
 
 @dataclass(frozen=True)
@@ -45,18 +37,15 @@ def is_valid_name(name: str) -> bool:
 
 def write(disc: Disc) -> bytes:
     """The image ends with the last file, as BeebAsm's do."""
-    names, details, body = b"", b"", b""
+    catalogue, body = Catalogue(boot=disc.boot), b""
     for index, file in enumerate(disc.files):
         sector = (CATALOGUE + len(body)) // SECTOR
         body += file.data + bytes(-len(file.data) % SECTOR)
         if fault := _fault(file, disc.files[:index], CATALOGUE + len(body)):
             raise AssemblyError([Diagnostic("error", fault, file.origin)])
-        directory, name = _split(file.name)
-        # The catalogue lists files from the end of the disc backwards.
-        names = (name.ljust(NAME_LENGTH) + directory).encode("ascii") + names
-        details = _details(file, sector) + details
-    header = bytes([0, 0, 0, 0, 0, len(names), disc.boot << 4 | SECTORS >> 8, SECTORS & 0xFF])
-    return (bytes(8) + names).ljust(SECTOR, b"\0") + (header + details).ljust(SECTOR, b"\0") + body
+        entry = Entry(*_split(file.name), file.load, file.execute, len(file.data), sector)
+        catalogue.entries.insert(0, entry)
+    return catalogue.pack() + body
 
 
 def _fault(file: SavedFile, earlier: Sequence[SavedFile], end: int) -> str | None:
@@ -71,34 +60,17 @@ def _fault(file: SavedFile, earlier: Sequence[SavedFile], end: int) -> str | Non
     return None
 
 
-def _details(file: SavedFile, sector: int) -> bytes:
-    """Three 18-bit numbers and a 10-bit one. The top two bits of each share a byte."""
-    load, execute, length = file.load, file.execute, len(file.data)
-    tops = sector >> 8 | (load >> 16 & 3) << 2 | (length >> 16) << 4 | (execute >> 16 & 3) << 6
-    lows = b"".join((number & 0xFFFF).to_bytes(2, "little") for number in (load, execute, length))
-    return lows + bytes([tops, sector & 0xFF])
-
-
 def read(image: bytes) -> Disc:
     if len(image) < CATALOGUE:
         raise KitError(f"{len(image)} bytes are too few for a DFS disc's catalogue")
-    entries = image[SECTOR + 5]
-    if entries % 8:
+    if image[SECTOR + 5] % ENTRY:
         raise KitError("this is not a DFS disc: its catalogue has a broken file count")
-    files = [_read_file(image, offset) for offset in range(entries, 0, -8)]
-    return Disc(files, Boot(image[SECTOR + 6] >> 4 & 3))
+    catalogue = Catalogue.unpack(image)
+    return Disc([_read_file(image, entry) for entry in reversed(catalogue.entries)], catalogue.boot)
 
 
-def _read_file(image: bytes, offset: int) -> SavedFile:
-    # The top bit of the directory marks a locked file.
-    text = bytes(byte & 0x7F for byte in image[offset : offset + 8]).decode("ascii")
-    name = f"{text[7]}.{text[:7].rstrip(' ' + chr(0))}".removeprefix("$.")
-    entry = image[SECTOR + offset : SECTOR + offset + 8]
-    load, execute, length = (
-        int.from_bytes(entry[at : at + 2], "little") | (entry[6] >> shift & 3) << 16
-        for at, shift in ((0, 2), (2, 6), (4, 4))
-    )
-    start = ((entry[6] & 3) << 8 | entry[7]) * SECTOR
-    if length and start + length > len(image):
+def _read_file(image: bytes, entry: Entry) -> SavedFile:
+    name, start = entry.path.removeprefix("$."), entry.sector * SECTOR
+    if entry.length and start + entry.length > len(image):
         raise KitError(f"the image is cut short: it ends before its file {name!r} does")
-    return SavedFile(name, image[start : start + length], load, execute)
+    return SavedFile(name, image[start : start + entry.length], entry.load, entry.execute)

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,6 +12,11 @@ from emu.model import Model
 from emu.profiler.state import SYSTEM
 from kit.build import Build
 from kit.errors import RunError
+
+
+class DiscImage(NamedTuple):
+    suffix: str
+    data: bytes
 
 
 class Firmware(ABC):
@@ -58,6 +63,10 @@ class Firmware(ABC):
     def source_at(self, program: Program, model: Model[Any], location: int) -> Origin | None:
         piece = None if self.owns(location) else program.piece_at(location, model.peek)
         return piece.origin if piece else None
+
+    def disc_image(self, model: Model[Any]) -> DiscImage | None:
+        """The disc with what the program has written to it, if it is one that can be saved."""
+        return None
 
     def warnings(self) -> list[str]:
         """Failures that the program was told of, and may have let pass."""

@@ -182,10 +182,10 @@ def test_escape(beeb):
     ("code", "named"),
     [
         ("LDA #&9C : LDA #137 : JSR OSBYTE", r"does not have OSBYTE &89 \(137\)"),
-        ("LDA #&7F : JSR OSWORD", r"does not have OSWORD &7F"),
+        ("LDA #&7E : JSR OSWORD", r"does not have OSWORD &7E"),
         ("FOR i, 0, 5 : LDA #25 : JSR OSWRCH : NEXT", r"does not have VDU 25 \(PLOT\)"),
-        ("JMP &FFCE", "does not have OSFIND"),
-        ('LDX #LO(c) : LDY #HI(c) : JSR OSCLI : .c EQUS "SAVE X 0 1", 13', r"does not have \*SAVE"),
+        ("LDA #&40 : JMP &FFCE", "does not have OSFIND"),
+        ('LDX #LO(c) : LDY #HI(c) : JSR OSCLI : .c EQUS "SPOOL X", 13', r"does not have \*SPOOL"),
         ('LDX #LO(c) : LDY #HI(c) : JSR OSCLI : .c EQUS "L.CDOE", 13', "did you mean 'CODE'"),
         ("JSR &E000", r"jumped to \$E000, inside the real operating system"),
         ("JMP &8000", "a paged ROM such as BASIC"),
@@ -228,7 +228,7 @@ def test_a_boot_file_may_be_machine_code(save):
 
 @pytest.mark.parametrize(
     ("option", "message"),
-    [(ssd.Boot.EXEC, "needs BASIC.*--boot"), (ssd.Boot.NOTHING, "does not boot.*GAME")],
+    [(ssd.Boot.EXEC, "needs BASIC.*--boot.*--rom"), (ssd.Boot.NOTHING, "does not boot.*GAME")],
 )
 def test_a_disc_that_cannot_start_points_to_the_boot_option(save, option, message):
     image = disc(save, b'CHAIN "MENU"\r', option)

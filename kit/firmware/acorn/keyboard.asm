@@ -123,7 +123,7 @@ FIRST_TYPING_KEY = &10
     CLI
 .wait
     LDY #27 : LDA escape_flag : ASL A : BCS done
-    JSR remove_key : BCS wait
+    JSR take_character : BCS wait
 .done
     STY call_a
     PLA : TAY : PLA : TAX

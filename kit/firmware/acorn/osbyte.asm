@@ -49,6 +49,7 @@ ENDMACRO
     CALL 20, explode_font
     CALL 21, flush_buffer
     CALL 117, read_vdu_status
+    CALL 119, close_exec
     CALL 121, scan_keyboard
     CALL 122, scan_typing_keys
     CALL 124, clear_escape
@@ -62,7 +63,7 @@ ENDMACRO
     CALL 134, read_cursor
     CALL 135, read_screen
     CALL 138, insert_into_buffer
-    CALL 140, do_nothing            \ *TAPE, which programs use to free the disc's workspace
+    CALL 140, trap_select_tape
     CALL 143, do_nothing            \ a service call, with no paged ROM to take it
     CALL 144, set_tv
     CALL 145, remove_from_buffer
@@ -166,6 +167,7 @@ ENDMACRO
     DEX
     LDA escape_keeps_buffers : BNE clear_escape
     JSR flush_keys
+    JSR close_exec
 .clear_escape
     LDA #0 : STA escape_flag
     RTS
@@ -192,7 +194,7 @@ ENDMACRO
     LDA clock + 4 : STA line_limits
 .wait
     LDY #27 : LDA escape_flag : ASL A : BCS done
-    JSR remove_key : BCC typed
+    JSR take_character : BCC typed
     LDY #&FF : LDA line_buffer : ORA line_buffer + 1 : BEQ done
     LDA clock + 4 : CMP line_limits : BEQ wait
     LDA line_buffer : BNE P% + 4 : DEC line_buffer + 1

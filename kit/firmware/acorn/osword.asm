@@ -4,8 +4,11 @@
 {
     PHA : PHP : SEI
     STA call_a : STX call_x : STY call_y
-    CMP #(words_end - words) / 2 : BCS lacks_OSWORD
+    LDX #sector_word - words
+    CMP #&7F : BEQ found
+    CMP #(sector_word - words) / 2 : BCS lacks_OSWORD
     ASL A : TAX
+.found
     LDA words, X : STA dispatch
     LDA words + 1, X : STA dispatch + 1
     LDY #0 : JSR run
@@ -22,7 +25,8 @@
 .words
     EQUW read_line, read_clock, write_clock, read_timer, write_timer, read_memory, write_memory
     EQUW make_sound, make_sound, lacks_OSWORD, read_glyph, read_palette, write_palette
-.words_end
+.sector_word
+    EQUW trap_sectors
 
 .read_clock
     LDX #LO(clock) : BNE P% + 4

@@ -34,7 +34,8 @@
 
 \ The values of OSBYTE &A6 to &FF after a cold start with a disc filing system.
 .default_variables
-    EQUW VARIABLES, &0D9F, &02A1, 0 \ &A6: where this table and two others are, and none for keys
+    EQUW VARIABLES, &0D9F, &02A1    \ &A6: where this table and two others are
+    EQUW key_characters - FIRST_TYPING_KEY  \ &AC
     EQUW VDU_VARIABLES              \ &AE
     EQUB &00, &00, &FF, &19, &19, &01, &00, &00, &00, &00, &00, &FF, &00, &04, &00, &FF \ &B0
     EQUB &56, &19, &19, &19, &32, &08, &00, &00, &00, &00, &20, &09, &00, &00, &00, &00 \ &C0

@@ -1,16 +1,12 @@
 \ What the built-in operating systems of the Acorn machines share: the entry points, vectors and
 \ workspace that the Advanced User Guide documents. A model's own `os.asm` includes this file.
 \
-\ The opcode JAM stops the emulator. At a label that starts with `trap_`, `system.py` then does the
-\ work. At one that starts with `lacks_`, the run ends with the name of the missing call.
+\ The opcode JAM stops the emulator. At a label that starts with `trap_`, `services.py` then does
+\ the work. At one that starts with `lacks_`, the run ends with the name of the missing call.
 
 INCLUDE "workspace.asm"
 
-\ Python keeps these bytes in ROM, where no program can overwrite them.
 ORG &C300                           \ the font is below
-.boot_line      EQUB 0
-.directory      EQUB '$'
-
 INCLUDE "reset.asm"
 INCLUDE "keyboard.asm"
 INCLUDE "vdu.asm"
@@ -18,15 +14,12 @@ INCLUDE "text.asm"
 INCLUDE "modes.asm"
 INCLUDE "osbyte.asm"
 INCLUDE "osword.asm"
+INCLUDE "filing.asm"
 
-.trap_command       EQUB JAM
-.trap_file          EQUB JAM
 .trap_error         EQUB JAM
-.lacks_OSARGS       EQUB JAM
 .lacks_OSBGET       EQUB JAM
 .lacks_OSBPUT       EQUB JAM
 .lacks_OSGBPB       EQUB JAM
-.lacks_OSFIND       EQUB JAM
 .lacks_FSCV         EQUB JAM
 .lacks_USERV        EQUB JAM
 .lacks_KEYV         EQUB JAM
@@ -37,8 +30,8 @@ INCLUDE "osword.asm"
 
 .default_vectors
     EQUW lacks_USERV, trap_error, default_irq1, default_irq2, trap_command, osbyte, osword
-    EQUW write_character, read_character, trap_file, lacks_OSARGS, lacks_OSBGET, lacks_OSBPUT
-    EQUW lacks_OSGBPB, lacks_OSFIND, lacks_FSCV, do_nothing, do_nothing, do_nothing, do_nothing
+    EQUW write_character, read_character, trap_file, trap_arguments, lacks_OSBGET, lacks_OSBPUT
+    EQUW lacks_OSGBPB, trap_find, lacks_FSCV, do_nothing, do_nothing, do_nothing, do_nothing
     EQUW lacks_KEYV, lacks_INSV, lacks_REMV, lacks_CNPV, do_nothing, do_nothing, do_nothing
 .default_vectors_end
 

@@ -30,6 +30,7 @@ font_explosion = &246
 ula_control_copy = &248 : ula_palette_copy = &249
 flash_countdown = &251 : flash_mark = &252 : flash_space = &253
 repeat_delay = &254 : repeat_period = &255
+exec_handle = &256
 keyboard_status = &25A
 CAPS_LOCK_OFF = &10 : SHIFT_LOCK_OFF = &20
 paged_lines = &269

@@ -1,0 +1,176 @@
+"""OSCLI: the star commands of the operating system and the disc filing system."""
+
+import re
+from collections.abc import Callable
+
+from asm.formats.dfs import TITLE_LENGTH, Boot, Catalogue, Entry
+from kit.firmware.acorn import arguments, listings
+from kit.firmware.acorn.arguments import Name, first_word
+from kit.firmware.acorn.drive import NO_DRIVE
+from kit.firmware.acorn.errors import CallError, Fault, lacks
+from kit.firmware.acorn.filing import FilingSystem, unlocked
+
+# In the order in which an abbreviation is tried. Those without a `command_` method are refused.
+COMMANDS = """CAT FX BASIC CODE EXEC HELP KEY LOAD LINE MOTOR OPT RUN ROM SAVE SPOOL TAPE TV
+    ACCESS BACKUP COMPACT COPY DELETE DESTROY DIR DRIVE ENABLE INFO LIB RENAME TITLE WIPE
+    BUILD DISC DUMP LIST TYPE DISK""".split()
+
+# What the filing system says of a command that has too few arguments.
+SYNTAX = {
+    "ACCESS": "<afsp> (L)",
+    "DELETE": "<fsp>",
+    "DRIVE": "<drive>",
+    "INFO": "<afsp>",
+    "RENAME": "<old fsp> <new fsp>",
+    "TITLE": "<title>",
+}
+OSBYTE_TV = 144
+OPTION_MESSAGES, OPTION_BOOT = 1, 4
+
+_HEX = "([0-9A-Fa-f]+)"
+_SAVE = re.compile(rf"{_HEX}(?: *(\+) *| +){_HEX}(?: +{_HEX})?(?: +{_HEX})?")
+
+
+class Commands:
+    def __init__(self, files: FilingSystem) -> None:
+        self.files, self.caller = files, files.caller
+
+    def obey(self, line: str) -> None:
+        line = line.lstrip("* ")
+        if not line or line.startswith("|"):
+            return
+        word, dot, rest = re.findall(r"([A-Za-z]*)(\.?)(.*)", line, re.DOTALL)[0]
+        matches = (each for each in COMMANDS if each.startswith(word.upper()))
+        command = next((each for each in matches if dot or each == word.upper()), None)
+        if command is None:
+            self.command_run(line.removeprefix("/"))
+            return
+        method: Callable[[str], None] | None = getattr(self, f"command_{command.lower()}", None)
+        if method is None:
+            raise lacks(f"*{command}")
+        if len(rest.split()) < SYNTAX.get(command, "").count("<"):
+            reason = f"*{command} has too few arguments"
+            raise CallError(Fault.SYNTAX, reason, f"{command} {SYNTAX[command]}")
+        method(rest.strip(" "))
+
+    def command_fx(self, text: str) -> None:
+        if not text:
+            raise CallError(Fault.BAD_COMMAND, "*FX needs a number")
+        cpu = self.caller.cpu
+        cpu.a, cpu.x, cpu.y = arguments.small_numbers(text, 3)
+        self.caller.go_to("OSBYTE")
+
+    def command_tv(self, text: str) -> None:
+        self.command_fx(f"{OSBYTE_TV},{text or 0}")
+
+    def command_run(self, text: str) -> None:
+        name = self.files.name(text)
+        if not self.files.look_up(name)[1]:
+            reason, name = self.files.why_missing(name), self.files.name(text, in_library=True)
+            if not self.files.look_up(name)[1]:
+                raise CallError(Fault.BAD_COMMAND, reason)
+        self.caller.cpu.a, self.caller.cpu.pc = 1, self.files.load(name).execute & 0xFFFF
+
+    def command_load(self, text: str) -> None:
+        address = first_word(text)[1]
+        if address and not re.fullmatch(_HEX, address):
+            fault = Fault.BAD_COMMAND if re.match(_HEX, address) else Fault.BAD_ADDRESS
+            raise CallError(fault, f"{address!r} is not an address in hexadecimal")
+        self.files.load(self.files.name(text), int(address, 16) if address else None)
+
+    def command_save(self, text: str) -> None:
+        match = _SAVE.fullmatch(first_word(text)[1])
+        if match is None:
+            reason = "the form is *SAVE name start end [exec [reload]], or +length for the end"
+            raise CallError(Fault.BAD_COMMAND, reason)
+        start, end, execute, load = (int(match[each] or match[1], 16) for each in (1, 3, 4, 5))
+        self.files.save(self.files.name(text), start, end + start * bool(match[2]), load, execute)
+
+    def command_exec(self, text: str) -> None:
+        self.files.stop_exec()
+        if text:
+            self.files.start_exec(self.files.name(text))
+
+    def command_dir(self, text: str) -> None:
+        self._choose("directory", text)
+
+    def command_lib(self, text: str) -> None:
+        self._choose("library", text)
+
+    def _choose(self, place: str, text: str) -> None:
+        caller = self.caller
+        defaults = caller["directory_drive"], chr(caller["directory"])
+        drive, directory = arguments.directory(first_word(text)[0], *defaults)
+        caller[f"{place}_drive"], caller[place] = drive, ord(directory)
+
+    def command_drive(self, text: str) -> None:
+        self.caller["directory_drive"] = arguments.drive(first_word(text)[0])
+
+    def command_cat(self, text: str) -> None:
+        drive = arguments.drive(text) if text else self.caller["directory_drive"]
+        listed = self.files.catalogue(drive)
+        self.caller["catalogue_drive"] = NO_DRIVE  # the real one spoils its copy in sorting it
+        self.caller.print_and_return(listings.catalogue(self.caller, drive, listed))
+
+    def command_info(self, text: str) -> None:
+        entries = self._matching(self.files.name(text))[1]
+        self.caller.print_and_return("".join(map(listings.information, entries)))
+
+    def command_access(self, text: str) -> None:
+        name, attribute = self.files.name(text), first_word(text)[1].upper()
+        if attribute not in ("", "L"):
+            raise CallError(Fault.BAD_ATTRIBUTE, f"the only attribute is L, not {attribute!r}")
+        catalogue, entries = self._matching(name)
+        for entry in entries:
+            entry.locked = bool(attribute)
+        self.files.write_catalogue(name.drive, catalogue)
+
+    def _matching(self, name: Name) -> tuple[Catalogue, list[Entry]]:
+        catalogue = self.files.catalogue(name.drive)
+        entries = [entry for entry in catalogue.entries if name.matches(entry, wild=True)]
+        if not entries:
+            raise CallError(Fault.NOT_FOUND, self.files.why_missing(name))
+        return catalogue, entries
+
+    def command_delete(self, text: str) -> None:
+        self.files.delete(self.files.name(text))
+
+    def command_rename(self, text: str) -> None:
+        old, new = self.files.name(text), self.files.name(first_word(text)[1])
+        catalogue, entry = self.files.find(old)
+        unlocked(entry)
+        if new.drive != old.drive:
+            raise CallError(Fault.BAD_DRIVE, "*RENAME cannot move a file to another drive")
+        if any(new.matches(each) for each in catalogue.entries if each is not entry):
+            raise CallError(Fault.EXISTS, f"the disc already has a file called {str(new)!r}")
+        entry.directory, entry.name = new.directory, new.name
+        self.files.write_catalogue(old.drive, catalogue)
+
+    def command_title(self, text: str) -> None:
+        drive = self.caller["directory_drive"]
+        catalogue = self.files.catalogue(drive)
+        catalogue.title = first_word(text)[0].encode("latin-1")[:TITLE_LENGTH]
+        self.files.write_catalogue(drive, catalogue)
+
+    def command_opt(self, text: str) -> None:
+        option, value = arguments.small_numbers(text, 2)
+        if option == OPTION_BOOT:
+            drive = self.caller["directory_drive"]
+            catalogue = self.files.catalogue(drive)
+            catalogue.boot = Boot(value & 3)
+            self.files.write_catalogue(drive, catalogue)
+        elif option > OPTION_MESSAGES:
+            raise CallError(Fault.BAD_OPTION, f"a disc has no *OPT {option}")
+        elif value:
+            raise lacks(f"*OPT {option},{value} (a message for each file)")
+
+    def command_disc(self, text: str) -> None:
+        caller = self.caller
+        caller["tape_selected"] = caller["directory_drive"] = caller["library_drive"] = 0
+        caller["directory"] = caller["library"] = ord("$")
+
+    command_disk = command_disc
+
+    def command_tape(self, text: str) -> None:
+        """There is no tape, so files still come from the disc."""
+        self.caller["tape_selected"], self.caller["motor_stops"] = 1, 0

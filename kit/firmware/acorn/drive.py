@@ -1,0 +1,78 @@
+"""The first drive and the disc in it. Its sides are drives 0 and 2."""
+
+import hashlib
+from typing import NamedTuple
+
+from asm.formats import dsd, ssd
+from asm.formats.dfs import CATALOGUE, SECTOR, TRACK_SECTORS, Catalogue, sectors_for
+from kit.errors import RunError
+from kit.firmware.acorn.caller import Caller
+
+SPIN_SECONDS = 2.4  # the controller stops the motor after twelve idle turns
+NO_DRIVE = 0xFF
+
+
+class _Write(NamedTuple):
+    earlier: int  # the version that it changed
+    side: int
+    sector: int
+    data: bytes
+
+
+class Drive:
+    """Each write makes a new version of the disc, named by a hash.
+
+    The machine holds only that name, so a snapshot or a replay finds the disc as it was then.
+    """
+
+    def __init__(self, image: bytes = b"", suffix: str = ssd.SUFFIX) -> None:
+        self.suffix = suffix
+        self.original = dsd.sides(image) if suffix == dsd.SUFFIX else [image]
+        self.sizes = [_formatted_sectors(side) for side in self.original]
+        self.writes: dict[int, _Write] = {}
+        self._latest = 0, self.original
+
+    def spin(self, caller: Caller, drive: int) -> None:
+        """A disc that has stopped may have been changed, so its catalogue is forgotten."""
+        if drive % 2 or not self.original[0]:
+            raise RunError(f"drive {drive} has no disc, and a real machine would wait for one")
+        clock = caller.model.state.clock
+        if clock >= caller["motor_stops"]:
+            caller["catalogue_drive"] = NO_DRIVE
+        caller["motor_stops"] = clock + int(SPIN_SECONDS * caller.model.clocks_per_second)
+
+    def sectors(self, drive: int) -> int:
+        return self.sizes[drive // 2] if drive // 2 < len(self.sizes) else 0
+
+    def read(self, caller: Caller, drive: int, start: int, length: int) -> bytes:
+        """`start` is in bytes. An image may leave out the unused end of a disc."""
+        return self._sides(caller)[drive // 2][start : start + length].ljust(length, b"\0")
+
+    def write(self, caller: Caller, drive: int, sector: int, data: bytes) -> None:
+        data += bytes(-len(data) % SECTOR)
+        write = _Write(caller["disc_version"], drive // 2, sector, data)
+        version = int.from_bytes(hashlib.sha256(repr(write).encode()).digest()[:16])
+        self.writes[version], caller["disc_version"] = write, version
+
+    def image(self, caller: Caller) -> bytes:
+        sides = self._sides(caller)
+        return dsd.interleave(*sides) if self.suffix == dsd.SUFFIX else sides[0]
+
+    def _sides(self, caller: Caller) -> list[bytes]:
+        wanted = version = caller["disc_version"]
+        (known, sides), writes = self._latest, []
+        while version not in (0, known):
+            writes.append(self.writes[version])
+            version = writes[-1].earlier
+        sides = list(sides if version else self.original)
+        for _, side, sector, data in reversed(writes):
+            old, start = sides[side], sector * SECTOR
+            sides[side] = old[:start].ljust(start, b"\0") + data + old[start + len(data) :]
+        self._latest = wanted, sides
+        return sides
+
+
+def _formatted_sectors(side: bytes) -> int:
+    claimed = Catalogue.unpack(side).sectors if len(side) >= CATALOGUE else 0
+    sectors = max(claimed, sectors_for(len(side)))
+    return sectors + -sectors % TRACK_SECTORS

@@ -1,0 +1,59 @@
+"""OSFILE: whole files and their catalogue entries."""
+
+import struct
+from enum import IntEnum
+
+from asm.formats.dfs import Entry
+from kit.firmware.acorn.arguments import Name
+from kit.firmware.acorn.errors import lacks
+from kit.firmware.acorn.filing import FilingSystem, widened
+
+NUMBERS = struct.Struct("<4I")  # in the block, after the address of the name
+LOCKED, NOT_WRITABLE = 0x08, 0x02
+
+
+class Action(IntEnum):
+    SAVE, WRITE_ALL, WRITE_LOAD, WRITE_EXECUTE, WRITE_ATTRIBUTES, READ, DELETE = range(7)
+    LOAD = 0xFF
+
+
+def serve(files: FilingSystem) -> None:
+    """Gives 1 in A if there is such a file, and otherwise 0."""
+    caller = files.caller
+    if caller.cpu.a not in list(Action):
+        raise lacks(f"OSFILE &{caller.cpu.a:02X} ({caller.cpu.a})")
+    action, block = Action(caller.cpu.a), caller.block
+    name = files.name(caller.text_at(caller.number_at(block)))
+    load, execute, start, end = NUMBERS.unpack(caller.read(block + 2, NUMBERS.size))
+    entry: Entry | None
+    if action is Action.LOAD:
+        # The block is filled in first, since the file may load on top of it.
+        _describe(files, block, entry := files.find(name)[1])
+        files.load(name, None if execute & 0xFF else load)
+    elif action is Action.SAVE:
+        _describe(files, block, entry := files.save(name, start, end, load, execute))
+    elif (entry := files.look_up(name)[1]) and action < Action.READ:
+        _change(files, name, action, load, execute, attributes=end)
+    elif entry:
+        _describe(files, block, entry)
+        if action is Action.DELETE:
+            files.delete(name)
+    caller.cpu.a = int(entry is not None)
+
+
+def _describe(files: FilingSystem, block: int, entry: Entry) -> None:
+    numbers = widened(entry.load), widened(entry.execute), entry.length, LOCKED * entry.locked
+    files.caller.store(block + 2, NUMBERS.pack(*numbers), "OSFILE's block")
+
+
+def _change(
+    files: FilingSystem, name: Name, action: Action, load: int, execute: int, attributes: int
+) -> None:
+    catalogue, entry = files.find(name)
+    if action in (Action.WRITE_ALL, Action.WRITE_LOAD):
+        entry.load = load
+    if action in (Action.WRITE_ALL, Action.WRITE_EXECUTE):
+        entry.execute = execute
+    if action in (Action.WRITE_ALL, Action.WRITE_ATTRIBUTES):
+        entry.locked = bool(attributes & (LOCKED | NOT_WRITABLE))
+    files.write_catalogue(name.drive, catalogue)
