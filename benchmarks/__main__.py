@@ -1,10 +1,11 @@
 import sys
 
-from benchmarks import atari, bbc, cpu, game_boy, loop, report, sweep, x16
+from benchmarks import atari, bbc, cpu, electron, game_boy, loop, report, sweep, x16
 
 GROUPS = {
     "cpu": cpu,
     "bbc": bbc,
+    "electron": electron,
     "gb": game_boy,
     "x16": x16,
     "atari": atari,

@@ -40,7 +40,7 @@ class Kind(IntEnum):
     INSTRUCTION = 0  # logged as it ends: the next one's address, its Flow, the stack pointer
     READ = 1  # the address, the byte, -
     WRITE = 2  # the address, the byte, whether the beam was in the blank
-    STALL = 3  # the Hold, the clocks that the CPU was held for, -
+    STALL = 3  # the Hold, the clocks that the CPU was held for, whether it is a total
     REQUEST = 4  # -, the interrupt source that a chip raised, how many clocks ago
     RELEASE = 5  # -, the interrupt source that was acknowledged, -
     IDLE = 6  # a cycle with no access: -, -, -
@@ -91,7 +91,7 @@ class Probe:
     logging: int
     skipping: bool  # instructions are being left out, until the next interrupt
     handler_stack: int  # the stack pointer at which the outermost handler will have returned, or 0
-    stolen: int  # clocks that DMA has taken since the last instruction was logged
+    stolen: int  # clocks lost to `System.usual_hold` since the last instruction was logged
     event_count: int
     hazard_count: int  # it is never reset
     suspect_count: int
@@ -110,6 +110,7 @@ class System:
     instruction: int  # its location: its address, with its bank from bit 16 up if ROM is switched
     requests: int  # a bit for each source that is requesting an interrupt
     requested_at: Annotated[list[int], MAX_SOURCES]
+    usual_hold: int  # one that comes so often that it is logged as a total for each instruction
     last_break: int  # 1 + the clock of the last stop at a breakpoint, so that a run can leave it
     # For each feature that the machine does not emulate, 1 + the last instruction to use it.
     unemulated: Annotated[list[int], MAX_FEATURES]
@@ -158,7 +159,7 @@ def log_instruction(m: System, pc: int, flow: int, stack: int, opcode: int) -> E
     """Where only handlers are wanted, the log stops as the outermost returns."""
     probe = m.probe
     if probe.stolen:
-        log(m, Kind.STALL, Hold.DMA.value, probe.stolen, 0)
+        log(m, Kind.STALL, m.usual_hold, probe.stolen, 1)
         probe.stolen = 0
     event = log(m, Kind.INSTRUCTION, pc, flow, stack)
     event.opcode = opcode

@@ -41,6 +41,18 @@ class Platform:
         return cast("Firmware", resolve_name(self.firmware)())
 
 
+_BBC = Platform(
+    "bbc",
+    "beebasm",
+    "kit.firmware.acorn.system:AcornSystem",
+    NMOS,
+    memory_map=hardware.BBC_MICRO,
+    image_suffix=".ssd",
+    make_image=acorn_disc.make,
+    takes_boot_command=True,
+    other_images=(dsd.SUFFIX,),
+    conversions={dsd.SUFFIX: dsd.from_single_side},
+)
 _ATARI = Platform(
     "atari",
     "mads",
@@ -54,18 +66,8 @@ _ATARI = Platform(
 )
 
 PLATFORMS = (
-    Platform(
-        "bbc",
-        "beebasm",
-        "kit.firmware.acorn.system:AcornSystem",
-        NMOS,
-        memory_map=hardware.BBC_MICRO,
-        image_suffix=".ssd",
-        make_image=acorn_disc.make,
-        takes_boot_command=True,
-        other_images=(dsd.SUFFIX,),
-        conversions={dsd.SUFFIX: dsd.from_single_side},
-    ),
+    _BBC,
+    replace(_BBC, name="electron", firmware="kit.firmware.acorn.electron.system:ElectronSystem"),
     Platform(
         "gb",
         "rgbds",

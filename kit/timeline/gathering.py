@@ -95,18 +95,22 @@ class _Gatherer:
         return Mark(*_place(event), register, int(event["value"]), bool(event["detail"]), source)
 
     def _find_stalls(self, events: NDArray[Any], frames: range) -> None:
-        """A stall is a gap between bus cycles. DMA is logged only as a total, so it is the rest."""
+        """A stall is a gap between bus cycles. One with no event of its own is the usual kind.
+
+        Where every cycle is stretched, to draw each would hide all else.
+        """
         step = self.model.clocks_per_bus_cycle
-        is_held = (events["kind"] == Kind.STALL) & (events["address"] != Hold.DMA)
+        is_held = (events["kind"] == Kind.STALL) & (events["detail"] == 0)
         cycles = np.append(self.last_cycle, events[np.isin(events["kind"], _BUS_KINDS) | is_held])
         on_bus = np.flatnonzero(cycles["kind"] != Kind.STALL)
         self.last_cycle = cycles[on_bus[-1] :] if len(on_bus) else cycles
         gaps = np.diff(cycles["clock"][on_bus]) - step
         for index, gap in zip(on_bus[:-1][gaps > 0].tolist(), gaps[gaps > 0].tolist(), strict=True):
             before, after = cycles[index], cycles[index + 1]
-            cause = Hold(after["address"]) if after["kind"] == Kind.STALL else Hold.DMA
+            is_usual = after["kind"] != Kind.STALL
+            cause = Hold(self.model.state.usual_hold if is_usual else after["address"])
             frame, line, clock = _place(before)
-            if frame in frames:
+            if frame in frames and not (is_usual and cause is Hold.STRETCH):
                 self.stalls.append(Span(frame, line, clock + step, STALL_NAMES[cause], gap))
 
 

@@ -21,6 +21,7 @@ from emu.machines.atari import banking, bus, keys, memory_map, readout
 from emu.machines.atari.board import ANTIC, GTIA, OS_BIT, PIA, POKEY, Board, Unemulated
 from emu.model import ChipRegisters, Raster
 from emu.state import NEVER, Bytes
+from emu.system import Hold
 
 SHOWN = slice(2 * (0x2C - LEFT), 2 * (0xD4 - LEFT))  # what a television shows of a line
 CARTRIDGE_SENSE = 0x08  # trigger 3, which is low with no cartridge
@@ -103,7 +104,7 @@ class Atari800XL(Model6502[Board]):
         m = self.state
         m.antic.lines, m.gtia.is_pal = self.raster.lines, self.is_pal
         m.antic.nmi_at = m.irq_changed_at = NEVER
-        m.antic.is_last_row = True
+        m.antic.is_last_row, m.usual_hold = True, Hold.DMA
         m.gtia.triggers_pressed = CARTRIDGE_SENSE
         dma.plan_from(m.antic, 0)
         pokey.power_on(m.pokey)

@@ -1,0 +1,1 @@
+"""The Electron's own part of the operating system."""
