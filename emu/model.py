@@ -74,8 +74,10 @@ class Model(ABC, Generic[S]):
         """Run whole instructions, until the clock reaches `deadline` at the latest."""
         probe = self.state.probe
         probe.deadline, probe.last_frame, probe.logging = deadline, last_frame, logging
-        probe.stop, probe.event_count, probe.stolen = Stop.DEADLINE, 0, 0
-        probe.skipping &= logging is Logging.HANDLERS
+        probe.stop, probe.event_count = Stop.DEADLINE, 0
+        if logging is not Logging.HANDLERS:
+            probe.skipping = probe.is_behind = False
+        probe.stolen *= probe.is_behind
         self.run()
         return Stop(probe.stop)
 
@@ -94,6 +96,7 @@ class Model(ABC, Generic[S]):
         """Forget what was known of the last run, so that this one is logged as its replay is."""
         probe = self.state.probe
         probe.skipping, probe.handler_stack, probe.suspect_count = False, 0, 0
+        probe.epoch, probe.is_behind = probe.epoch + 1, False
 
     @abstractmethod
     def power_on(self) -> None: ...

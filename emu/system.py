@@ -4,7 +4,7 @@ from enum import IntEnum
 from typing import Annotated
 
 from asm.isa.flow import Flow
-from emu.arrays import byte_at, item_at
+from emu.arrays import byte_at, item_at, set_item
 from emu.compiler import cold, hot
 from emu.state import Bytes, Int32
 
@@ -92,6 +92,11 @@ class Probe:
     skipping: bool  # instructions are being left out, until the next interrupt
     handler_stack: int  # the stack pointer at which the outermost handler will have returned, or 0
     stolen: int  # clocks lost to `System.usual_hold` since the last instruction was logged
+    # An epoch ends at each call, return and move of the stack pointer.
+    epoch: int
+    logged_stack: int
+    is_behind: bool  # a loop's turns are being left out, and the next event will stand for them
+    logged_in: Annotated[list[int], 0x10000]  # for each address, the epoch
     event_count: int
     hazard_count: int  # it is never reset
     suspect_count: int
@@ -163,9 +168,25 @@ def log_instruction(m: System, pc: int, flow: int, stack: int, opcode: int) -> E
         probe.stolen = 0
     event = log(m, Kind.INSTRUCTION, pc, flow, stack)
     event.opcode = opcode
+    probe.epoch += flow >= Flow.JUMP_INDIRECT or stack != probe.logged_stack
+    probe.logged_stack, probe.is_behind = stack, False
+    set_item(
+        probe.logged_in, m.instruction & 0xFFFF, probe.epoch if flow < Flow.JUMP_INDIRECT else 0
+    )
     if stack >= probe.handler_stack and (flow == Flow.RETURN or not probe.handler_stack):
         probe.skipping = probe.logging == Logging.HANDLERS
     return event
+
+
+@hot
+def only_goes_round(m: System, pc: int, stack: int) -> bool:
+    """Whether this is a loop that has been logged once, which is all that timing needs."""
+    probe = m.probe
+    is_known = item_at(probe.logged_in, m.instruction & 0xFFFF) == probe.epoch
+    if is_known and item_at(probe.logged_in, pc) == probe.epoch and stack == probe.logged_stack:
+        probe.is_behind = probe.logging == Logging.HANDLERS
+        return probe.is_behind
+    return False
 
 
 @cold
@@ -175,6 +196,8 @@ def resume_log(m: System, pc: int, stack: int) -> None:
     if probe.skipping:
         log(m, Kind.INSTRUCTION, pc, Flow.NEXT.value, stack)
         probe.skipping, probe.handler_stack, probe.stolen = False, 0, 0
+    elif probe.is_behind:
+        log_instruction(m, pc, Flow.NEXT.value, stack, 0)
     probe.handler_stack = max(probe.handler_stack, stack, 1)
 
 

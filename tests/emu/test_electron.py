@@ -103,6 +103,8 @@ def test_every_key_reaches_the_system_as_on_the_model_b(boot):
         assert electron.call(0xFFF4, a=129, x=255 - number, y=255).x == 255, name
         electron.release(name)
         assert electron.call(0xFFF4, a=129, x=255 - number, y=255).x == 0, name
+    electron.run(frames=2)
+    electron.call(0xFFF4, a=15)
     electron.press("Q", frames=3)
     assert electron.call(0xFFE0).a == ord("Q")
 

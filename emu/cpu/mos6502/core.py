@@ -22,7 +22,7 @@ from emu.cpu.mos6502.control import branch, control, interrupt
 from emu.cpu.mos6502.decode import FLOWS, MODES, OPERATIONS, PATTERNS, Operation, Pattern
 from emu.cpu.mos6502.operations import change_registers, consume, modified, stored
 from emu.cpu.mos6502.registers import WAITING, Computer
-from emu.system import Hold, at_breakpoint, log_instruction, log_stall, resume_log
+from emu.system import Hold, at_breakpoint, log_instruction, log_stall, only_goes_round, resume_log
 
 RTI = 0x40
 IN_DECIMAL = 0x200  # with a 65C02's opcode in the log
@@ -53,7 +53,7 @@ def run(m: Computer) -> None:
 def observe(m: Computer, opcode: int) -> None:
     if opcode & 0xFF != RTI:
         check_next_instruction(m, m.cpu.pc)
-    if not m.probe.skipping:
+    if not m.probe.skipping and not only_goes_round(m, m.cpu.pc, m.cpu.s):
         log_step(m, byte_at(FLOWS, opcode), opcode | (is_cmos(m) and m.cpu.decimal) * IN_DECIMAL)
 
 

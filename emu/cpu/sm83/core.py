@@ -10,7 +10,7 @@ from emu.compiler import cold, hot
 from emu.cpu.sm83 import bus
 from emu.cpu.sm83.instructions import execute
 from emu.cpu.sm83.registers import Computer
-from emu.system import Hold, at_breakpoint, log_instruction, log_stall, resume_log
+from emu.system import Hold, at_breakpoint, log_instruction, log_stall, only_goes_round, resume_log
 
 FIRST_VECTOR = 0x40
 FLOWS = np.array([BY_CODE[code].flow if code in BY_CODE else 0 for code in range(256)], np.uint8)
@@ -44,7 +44,7 @@ def step(m: Computer) -> None:
     execute(m, opcode)
     if m.probe.logging:
         check_next_instruction(m, cpu.pc)
-        if not m.probe.skipping:
+        if not m.probe.skipping and not only_goes_round(m, cpu.pc, cpu.sp):
             flow = byte_at(FLOWS, opcode)
             not_taken = cpu.sp == stack and (flow == Flow.CALL or flow == Flow.RETURN)
             log_step(m, Flow.BRANCH.value if not_taken else flow, opcode)
