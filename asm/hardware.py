@@ -23,6 +23,11 @@ BBC_MICRO = MemoryMap(
     system=range(0x8000, 0x10000),
     vectors=range(0x200, 0x236),
 )
+MASTER = MemoryMap(
+    plain=(range(0xE2), range(0x400, 0x3000)),  # the shadow screen can cover the rest
+    system=range(0xC000, 0x10000),
+    vectors=BBC_MICRO.vectors,
+)
 ATARI = MemoryMap(
     # Interrupts write to the clock, the serial port's workspace and the attract mode's. The
     # self-test ROM can cover $5000.

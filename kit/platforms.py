@@ -9,7 +9,7 @@ from asm import dialects, hardware
 from asm.diagnostics import suggestion
 from asm.formats import dsd
 from asm.isa import sm83
-from asm.isa.mos6502 import NMOS, WDC, InstructionSet
+from asm.isa.mos6502 import C12, NMOS, WDC, InstructionSet
 from asm.program import Program
 from kit.errors import UsageError
 from kit.images import acorn_disc, atari_basic, atari_executable, commodore_program, game_boy_rom
@@ -67,6 +67,13 @@ _ATARI = Platform(
 
 PLATFORMS = (
     _BBC,
+    replace(
+        _BBC,
+        name="master",
+        firmware="kit.firmware.acorn.master.system:MasterSystem",
+        instructions=C12,
+        memory_map=hardware.MASTER,
+    ),
     replace(_BBC, name="electron", firmware="kit.firmware.acorn.electron.system:ElectronSystem"),
     Platform(
         "gb",

@@ -10,7 +10,7 @@ from asm.bounds.mos6502_operations import BRANCHES, EFFECTS, SETTINGS, STATUS, U
 from asm.bounds.state import Operand, Place, State
 from asm.bounds.values import ANY_BYTE, Addresses, Values, exactly, only, sums, words
 from asm.isa.flow import Flow
-from asm.isa.mos6502 import BRANCH_MODES, WDC_WHOLE, InstructionSet, Mode, Opcode
+from asm.isa.mos6502 import BRANCH_MODES, C12_WHOLE, WDC_WHOLE, InstructionSet, Mode, Opcode
 from asm.program import Program
 from asm.source import Origin
 
@@ -31,6 +31,7 @@ STOPS = {
 STACKED = {"PHA": "a", "PHX": "x", "PHY": "y", "PLA": "a", "PLX": "x", "PLY": "y"}
 SED = b"\xf8"
 CLEAR = exactly(0)
+WHOLE_CMOS_SETS = {each.name: each for each in (WDC_WHOLE, C12_WHOLE)}
 OTHER_STATUS_BITS = frozenset((0x30, 0x34))  # as PHP pushes them: the I flag is not followed
 
 
@@ -39,8 +40,8 @@ class Mos6502:
     clocks_per_m_cycle: int | None = None
 
     def __init__(self, instructions: InstructionSet, program: Program) -> None:
-        self.is_cmos = instructions.name == WDC_WHOLE.name
-        self.opcodes = (WDC_WHOLE if self.is_cmos else instructions).by_code
+        self.is_cmos = instructions.name in WHOLE_CMOS_SETS
+        self.opcodes = WHOLE_CMOS_SETS.get(instructions.name, instructions).by_code
         self.uses_decimal = any(piece.data == SED and piece.opcode for piece in program.pieces)
 
     def decode(self, location: int, origin: Origin, byte: Callable[[int], int]) -> Instruction:

@@ -154,6 +154,11 @@ WDC_RESERVED = "\n".join(
     ]
 )
 
+# The 65C12 has neither set of extensions, and their opcodes too are one-cycle no-operations.
+C12_RESERVED = "\n".join(
+    ["| implied", *(f"NOP {code:02X}:1" for code in (*range(7, 256, 8), 0xCB, 0xDB))]
+)
+
 _FLOWS = {
     "JSR": Flow.CALL,
     "BRK": Flow.CALL,
@@ -224,6 +229,8 @@ NMOS = InstructionSet("6502", DOCUMENTED, UNDOCUMENTED)
 CMOS = InstructionSet("65C02", DOCUMENTED, CMOS_CHANGES)
 WDC = InstructionSet("65C02", DOCUMENTED, CMOS_CHANGES, WDC_CHANGES)
 WDC_WHOLE = InstructionSet("65C02", DOCUMENTED, CMOS_CHANGES, WDC_CHANGES, WDC_RESERVED)
+C12_WHOLE = InstructionSet("65C12", DOCUMENTED, CMOS_CHANGES, WDC_RESERVED, C12_RESERVED)
+C12 = InstructionSet("65C12", DOCUMENTED, CMOS_CHANGES)
 
 
 def disassemble(instructions: InstructionSet, address: int, code: bytes) -> str:

@@ -2,6 +2,9 @@
 
 Time is in 2 MHz clocks, and the picture is stored a clock (eight pixels, an int64) at a time. Each
 field is a picture of its own: the half-line offset between interlaced fields is not shown.
+
+A pixel's low three bits are its colour. A source that knows what the other field has just below it,
+as teletext does, gives the difference in the next three, and `screen` then shows both.
 """
 
 from typing import Annotated
@@ -28,7 +31,8 @@ SHORTEST_LOCKED, LONGEST_LOCKED = 312 * LINE_CLOCKS - 4, 313 * LINE_CLOCKS + 4
 FIELDS_PER_SECOND = 50
 PIXEL_ASPECT = 14.75 / 16  # PAL's pixels are square at 14.75 MHz
 
-RGB = np.array([[255 * (colour >> gun & 1) for gun in range(3)] for colour in range(8)], np.uint8)
+OTHER_FIELD_SHIFT = 3
+RGB = np.array([[255 * (pixel >> gun & 1) for gun in range(3)] for pixel in range(64)], np.uint8)
 
 
 class Field:
@@ -86,7 +90,11 @@ def _last_field(monitor: Monitor) -> tuple[Field, NDArray[np.uint8]]:
 
 def screen(monitor: Monitor) -> NDArray[np.uint8]:
     """The last whole field, with each line doubled to give nearly square pixels."""
-    return RGB.take(_last_field(monitor)[1], axis=0).repeat(2, axis=0)
+    pixels = _last_field(monitor)[1]
+    picture = RGB.take(pixels, axis=0).repeat(2, axis=0)
+    if pixels.max() >> OTHER_FIELD_SHIFT:
+        picture[1::2] = RGB.take(pixels ^ pixels >> OTHER_FIELD_SHIFT, axis=0)
+    return picture
 
 
 def display_corner(monitor: Monitor) -> tuple[int, int]:

@@ -3,7 +3,7 @@
 Pixels are 16 MHz wide, so one 2 MHz clock makes eight. They are packed one to a byte in an int64,
 leftmost lowest, each as the bits red (1), green (2) and blue (4).
 
-Not emulated: the input from the teletext chip, which shows as black.
+With `TELETEXT` set, the teletext chip's pixels go out instead.
 """
 
 from typing import Annotated
@@ -69,7 +69,7 @@ def shift_out(ula: VideoUla, byte: int, half: int) -> int:
         shifts = (8 * half + pixel) >> pixel_width_log
         shifted = ((byte + 1) << shifts) - 1  # ones come in from the right
         packed |= colour(ula, shifted) << 8 * pixel
-    return 0 if ula.control & TELETEXT else packed
+    return packed
 
 
 @hot

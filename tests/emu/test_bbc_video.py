@@ -3,8 +3,6 @@
 import numpy as np
 import pytest
 
-import kit
-
 BLACK, RED, GREEN, YELLOW, BLUE, MAGENTA, CYAN, WHITE = range(8)
 
 
@@ -182,10 +180,3 @@ def test_the_cursor_is_one_character_wide(in_mode, mode, width):
     machine = in_mode(mode)
     set_crtc(machine, r10=7)
     assert np.argwhere(colours(machine.display)).tolist() == [[7, x] for x in range(width)]
-
-
-def test_teletext_is_named_as_missing(in_mode):
-    machine = in_mode(7)
-    assert [each.feature for each in machine.not_emulated] == ["teletext (mode 7)"]
-    with pytest.warns(kit.NotEmulatedWarning, match="teletext"):
-        assert not machine.screen.any()

@@ -50,4 +50,5 @@ PROCESSORS = {
 def default_processor(instructions: InstructionSet | None) -> Processor:
     """Undocumented opcodes must be asked for, because sources use their names for other things."""
     cmos = (PROCESSORS["65SC02"], PROCESSORS["65C02"])
-    return next((each for each in cmos if each.instructions is instructions), PROCESSORS["6502"])
+    known = instructions.by_code if instructions else None
+    return next((each for each in cmos if each.instructions.by_code == known), PROCESSORS["6502"])

@@ -3,7 +3,7 @@
 from asm.isa.mos6502 import Mode
 from emu.checks import check_read
 from emu.compiler import hot
-from emu.cpu.mos6502.bus import fetch, fetch_word, is_cmos, read
+from emu.cpu.mos6502.bus import fetch, fetch_word, is_65c12, is_cmos, read
 from emu.cpu.mos6502.registers import Computer
 
 
@@ -27,6 +27,8 @@ def effective_address(m: Computer, mode: int, writing: bool) -> int:
     if mode == Mode.ABSOLUTE_Y:
         return indexed(m, fetch_word(m), cpu.y, writing)
     if mode == Mode.INDIRECT_Y:
+        if is_65c12(m):
+            return indirect_indexed_65c12(m, writing)
         return indexed(m, pointer_at(m, fetch(m)), cpu.y, writing)
     if is_cmos(m) and mode == Mode.ZERO_PAGE_INDIRECT:
         return pointer_at(m, fetch(m))
@@ -49,11 +51,24 @@ def pointer_at(m: Computer, address: int) -> int:
 
 
 @hot
+def indirect_indexed_65c12(m: Computer, writing: bool) -> int:
+    """The dead cycle reads the pointer's high byte again."""
+    pointer = fetch(m)
+    base = pointer_at(m, pointer)
+    address = (base + m.cpu.y) & 0xFFFF
+    if writing or address >> 8 != base >> 8:
+        read(m, (pointer + 1) & 0xFF)
+    return address
+
+
+@hot
 def indexed(m: Computer, base: int, index: int, writing: bool) -> int:
     """The CPU reads before the carry reaches the high byte. Only a right guess saves a cycle."""
     address = (base + index) & 0xFFFF
     guess = base & 0xFF00 | address & 0xFF
     if writing or guess != address:
-        # The 65C02 reads the instruction's last byte again, so that it disturbs no chip.
-        read(m, (m.cpu.pc - 1) & 0xFFFF if is_cmos(m) else guess)
+        # The 65C02 reads the instruction's last byte again, so that it disturbs no chip. The
+        # 65C12 does so only if the guess is wrong.
+        reads_guess = not is_cmos(m) or (is_65c12(m) and guess == address)
+        read(m, guess if reads_guess else (m.cpu.pc - 1) & 0xFFFF)
     return address

@@ -23,6 +23,12 @@ def is_cmos(m: Computer) -> bool:
     return False
 
 
+@pin
+def is_65c12(m: Computer) -> bool:
+    """A CMOS part with no bit instructions, WAI or STP, and with dead cycles of its own."""
+    return False
+
+
 def always(m: Computer) -> bool:
     return True
 

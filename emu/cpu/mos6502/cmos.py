@@ -3,7 +3,7 @@
 from asm.isa.mos6502 import Mode
 from emu.compiler import cold, hot
 from emu.cpu.mos6502.arithmetic import add_binary, add_decimal
-from emu.cpu.mos6502.bus import fetch, fetch_word, idle, poll, read
+from emu.cpu.mos6502.bus import fetch, fetch_word, idle, is_65c12, poll, read
 from emu.cpu.mos6502.control import jam, pull_register, push_register
 from emu.cpu.mos6502.decode import Operation
 from emu.cpu.mos6502.registers import WAITING, Computer, flagged
@@ -14,7 +14,7 @@ def calculate_in_decimal(m: Computer, operation: int, address: int) -> None:
     """One more cycle lets N and Z follow the corrected result."""
     cpu, value = m.cpu, read(m, address)
     poll(m)
-    read(m, address)
+    read(m, cpu.pc if is_65c12(m) else address)
     if operation == Operation.ADC:
         add_decimal(cpu, value)
         flagged(cpu, cpu.a)

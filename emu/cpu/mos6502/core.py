@@ -12,6 +12,7 @@ from emu.cpu.mos6502.bus import (
     fetch,
     fetch_word,
     idle,
+    is_65c12,
     is_cmos,
     poll,
     read,
@@ -25,7 +26,7 @@ from emu.cpu.mos6502.registers import WAITING, Computer
 from emu.system import Hold, at_breakpoint, log_instruction, log_stall, only_goes_round, resume_log
 
 RTI = 0x40
-IN_DECIMAL = 0x200  # with a 65C02's opcode in the log
+IN_DECIMAL = 0x400  # with a CMOS part's opcode in the log
 
 
 @hot
@@ -43,7 +44,7 @@ def run(m: Computer) -> None:
                 log_step(m, Flow.INTERRUPT.value, 0)
             acknowledge(m)
         elif not at_breakpoint(m, cpu.pc):
-            opcode = fetch(m) + 256 * is_cmos(m)
+            opcode = fetch(m) + 256 * is_cmos(m) + 256 * is_65c12(m)
             execute(m, opcode)
             if probe.logging:
                 observe(m, opcode)
@@ -108,6 +109,11 @@ def perform(m: Computer, pattern: int, mode: int, operation: int) -> None:
 
 @pin
 def execute(m: Computer, opcode: int) -> None:
+    decode_and_perform(m, opcode)
+
+
+@hot
+def decode_and_perform(m: Computer, opcode: int) -> None:
     perform(m, byte_at(PATTERNS, opcode), byte_at(MODES, opcode), byte_at(OPERATIONS, opcode))
 
 
@@ -121,7 +127,8 @@ def execute_unrolled_cmos(m: Computer, opcode: int) -> None:
 
 
 _CASES = list(zip(PATTERNS.tolist(), MODES.tolist(), OPERATIONS.tolist(), strict=True))
-_perform_nmos, _perform_cmos = jump_table(perform, _CASES[:256]), jump_table(perform, _CASES[256:])
+_perform_nmos = jump_table(perform, _CASES[:256])
+_perform_cmos = jump_table(perform, _CASES[256:512])
 
 
 @hot

@@ -5,7 +5,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from asm.isa.mos6502 import NMOS, WDC_WHOLE, Mode, Opcode
+from asm.isa.mos6502 import C12_WHOLE, NMOS, WDC_WHOLE, Mode, Opcode
 from emu.state import Bytes
 
 
@@ -59,8 +59,8 @@ def _pattern(opcode: Opcode) -> Pattern:
 
 
 def _table(column: Callable[[Opcode], int]) -> Bytes:
-    """The NMOS part's 256 opcodes, and then the 65C02's."""
-    opcodes = [each.by_code[code] for each in (NMOS, WDC_WHOLE) for code in range(256)]
+    """The NMOS part's 256 opcodes, then the 65C02's, and then the 65C12's."""
+    opcodes = [each.by_code[code] for each in (NMOS, WDC_WHOLE, C12_WHOLE) for code in range(256)]
     return np.array(list(map(column, opcodes)), np.uint8)
 
 

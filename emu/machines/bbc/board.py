@@ -5,11 +5,13 @@ from enum import IntEnum
 from emu.chips.bbc_keyboard import Keyboard
 from emu.chips.crtc6845 import Crtc
 from emu.chips.monitor import Monitor
+from emu.chips.saa5050.decoder import Teletext
 from emu.chips.via6522 import Via
 from emu.chips.video_ula import VideoUla
 from emu.cpu.mos6502.registers import Computer
 
 RAM_END = 0x8000
+OS_ROM = 0xC000
 
 # Outputs of the addressable latch (IC32), which the System VIA's port B sets one at a time.
 SOUND_DISABLED = 0x01
@@ -19,6 +21,7 @@ SCREEN_SIZE_SHIFT = 4
 
 class Unemulated(IntEnum):
     SOUND, SERIAL, DISC, ANALOGUE, PAGED_ROM, ADD_ON, VIA_MODES, LIGHT_PEN = range(8)
+    CLOCK = 8
 
 
 class Video:
@@ -42,9 +45,11 @@ class Board(Computer):
     video: Video
     crtc: Crtc
     ula: VideoUla
+    teletext: Teletext
     system_via: Via
     user_via: Via
     latch: int
+    other_requests: int  # the bits of `System.requests` that neither VIA uses
     keyboard: Keyboard
     keyboard_due: int
     keyboard_line: bool  # its level at CA2 while the computer does the scanning

@@ -1,14 +1,13 @@
 """The Model B's bus: RAM, ROM, the three pages of I/O, and the 1 MHz clock stretching."""
 
-from emu.arrays import byte_at, set_byte
 from emu.checks import report_tear
 from emu.chips import crtc6845, via6522, video_ula
-from emu.compiler import cold, hot
-from emu.machines.bbc import peripherals, tears, video
+from emu.compiler import cold, hot, pin
+from emu.machines.bbc import peripherals, pins, tears, video
+from emu.machines.bbc.board import OS_ROM as OS_ROM
 from emu.machines.bbc.board import RAM_END, Board, Unemulated
 from emu.system import Hold, Kind, Logging, log_at, log_stall, note_unemulated, sleep_until
 
-OS_ROM = 0xC000
 IO_START = 0xFC00  # FRED and JIM, the expansion bus
 CRTC = 0xFE00  # SHEILA, the board's own chips
 SERIAL = 0xFE08
@@ -27,7 +26,7 @@ def read(m: Board, address: int) -> int:
     m.clock += 1
     if m.clock >= m.next_event or IO_START <= address < IO_END:
         return slow_read(m, address)
-    return byte_at(m.memory, address)
+    return pins.load(m, address)
 
 
 def write(m: Board, address: int, value: int) -> None:
@@ -36,13 +35,13 @@ def write(m: Board, address: int, value: int) -> None:
     if m.clock >= m.next_event or address >= RAM_END or ahead_of_beam:
         slow_write(m, address, value)
     else:
-        set_byte(m.memory, address, value)
+        pins.store_low(m, address, value)
 
 
 @cold
 def slow_read(m: Board, address: int) -> int:
-    reach(m, address)
-    value = read_io(m, address) if IO_START <= address < IO_END else byte_at(m.memory, address)
+    reach(m, is_stretched(m, address, False))
+    value = read_io(m, address) if IO_START <= address < IO_END else pins.load(m, address)
     log_at(Logging.BUS, m, Kind.READ, address, value, 0)
     settle(m)
     return value
@@ -50,16 +49,31 @@ def slow_read(m: Board, address: int) -> int:
 
 @cold
 def slow_write(m: Board, address: int, value: int) -> None:
-    reach(m, address)
+    reach(m, is_stretched(m, address, True))
     video.catch_up(m)
     log_at(Logging.BUS, m, Kind.WRITE, address, value, 0 if crtc6845.displaying(m.crtc) else 1)
     if address < RAM_END:
-        set_byte(m.memory, address, value)
+        pins.store_low(m, address, value)
     elif IO_START <= address < IO_END:
         write_io(m, address, value)
-    elif address < OS_ROM:
-        note_unemulated(m, Unemulated.PAGED_ROM.value)
+    else:
+        pins.store_high(m, address, value)
     settle(m)
+
+
+@pin
+def is_stretched(m: Board, address: int, writing: bool) -> bool:
+    return runs_at_one_megahertz(address)
+
+
+@pin
+def read_io(m: Board, address: int) -> int:
+    return read_chip(m, address)
+
+
+@pin
+def write_io(m: Board, address: int, value: int) -> None:
+    write_chip(m, address, value)
 
 
 @hot
@@ -72,9 +86,9 @@ def runs_at_one_megahertz(address: int) -> bool:
 
 
 @cold
-def reach(m: Board, address: int) -> None:
+def reach(m: Board, is_slow: bool) -> None:
     """Bring the chips up to the end of a bus cycle, which a slow chip stretches."""
-    if runs_at_one_megahertz(address):
+    if is_slow:
         # The access takes one whole 1 MHz cycle, and may have to wait for the next to start.
         stall = 2 - (m.clock & 1)
         log_stall(m, Hold.STRETCH, stall)
@@ -93,6 +107,7 @@ def wake(m: Board) -> None:
         video.catch_up(m)
     if m.clock >= m.keyboard_due:
         peripherals.update_keyboard(m)
+    pins.wake_other_chips(m)
     via6522.catch_up(m.system_via, m.clock)
     via6522.catch_up(m.user_via, m.clock)
     peripherals.update_requests(m)
@@ -110,7 +125,7 @@ def via_at(m: Board, address: int) -> via6522.Via:
 
 
 @hot
-def read_io(m: Board, address: int) -> int:
+def read_chip(m: Board, address: int) -> int:
     if SYSTEM_VIA <= address < DISC:
         via6522.catch_up(via_at(m, address), m.clock)
         value = via6522.read(via_at(m, address), address & 0x0F, m.clock)
@@ -135,7 +150,7 @@ def peek_without_via(m: Board, address: int) -> int:
 
 
 @hot
-def write_io(m: Board, address: int, value: int) -> None:
+def write_chip(m: Board, address: int, value: int) -> None:
     if SYSTEM_VIA <= address < DISC:
         write_via(m, address, value)
     elif CRTC <= address < SERIAL:

@@ -1,12 +1,14 @@
 """The Model B as Python sees it."""
 
 from collections.abc import Sequence
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from emu.chips import bbc_keyboard, monitor, via6522, video_ula
-from emu.compiler import entry_point
+from emu.chips import bbc_keyboard, monitor, via6522
+from emu.chips.saa5050 import decoder
+from emu.compiler import entry_point, hot
 from emu.cpu.mos6502 import bus, core
 from emu.cpu.mos6502.model import Model6502
 from emu.machines.bbc import memory_map, peripherals, video
@@ -43,9 +45,16 @@ _PARTLY_DECODED = (
 )
 
 
-@entry_point("the BBC Micro", {bus.read: memory_map.read, bus.write: memory_map.write})
+WIRING: dict[Any, Any] = {bus.read: memory_map.read, bus.write: memory_map.write}
+
+
+@entry_point("the BBC Micro", WIRING)
 def run(box: Sequence[Board]) -> None:
-    m = box[0]
+    run_board(box[0])
+
+
+@hot
+def run_board(m: Board) -> None:
     peripherals.update_keyboard(m)  # Python may have pressed a key
     memory_map.settle(m)
     core.run(m)
@@ -62,6 +71,7 @@ class BbcMicro(Model6502[Board]):
     raster = Raster(lines=313, line_clocks=128, top=0, left=0, pixels_per_clock=8)
     unemulated_names = _UNEMULATED
     keys = bbc_keyboard.KEYS
+    partly_decoded: ClassVar[Sequence[tuple[int, int, int]]] = _PARTLY_DECODED
     pixel_aspect = monitor.PIXEL_ASPECT
     registers = {
         "CRTC_ADDRESS": memory_map.CRTC,
@@ -85,6 +95,7 @@ class BbcMicro(Model6502[Board]):
         self.state.latch = 0xFF
         self.state.keyboard_due = NEVER
         self.state.video.cursor_start = -NEVER
+        decoder.start_line(self.state.teletext)
         via6522.power_on(self.state.system_via)
         via6522.power_on(self.state.user_via)
 
@@ -100,7 +111,7 @@ class BbcMicro(Model6502[Board]):
         return super().peek(address)
 
     def mirrors(self, address: int) -> Sequence[int]:
-        for start, end, registers in _PARTLY_DECODED:
+        for start, end, registers in self.partly_decoded:
             if start <= address < end:
                 return range(start + address % registers, end, registers)
         return [address]
@@ -146,6 +157,3 @@ class BbcMicro(Model6502[Board]):
 
     def placement(self) -> Placement:
         return Placement(*monitor.display_corner(self.state.monitor), rows_per_line=2)
-
-    def picture_lacks(self) -> str | None:
-        return "teletext (mode 7)" if self.state.ula.control & video_ula.TELETEXT else None

@@ -3,6 +3,7 @@
 from emu.chips import bbc_keyboard, via6522
 from emu.compiler import cold, hot
 from emu.cpu.mos6502.registers import IRQ
+from emu.machines.bbc import pins
 from emu.machines.bbc.board import KEYBOARD_SCANS_ITSELF, SOUND_DISABLED, Board, Unemulated
 from emu.state import NEVER
 from emu.system import change_requests, log_repeats, note_unemulated
@@ -14,9 +15,9 @@ USER_VIA_SHIFT = 8  # where the User VIA's bits are in `System.requests`
 @hot
 def update_latch(m: Board) -> None:
     """Port B's low three bits pick one of the latch's outputs, and bit 3 is its new level."""
-    pins = via6522.port_b(m.system_via)
-    m.latch = m.latch & ~(1 << (pins & 7)) | (pins >> 3 & 1) << (pins & 7)
-    if pins & 0x0F == 0 and not m.latch & SOUND_DISABLED:
+    port = via6522.port_b(m.system_via)
+    m.latch = m.latch & ~(1 << (port & 7)) | (port >> 3 & 1) << (port & 7)
+    if port & 0x0F == 0 and not m.latch & SOUND_DISABLED:
         note_unemulated(m, Unemulated.SOUND.value)
 
 
@@ -48,6 +49,7 @@ def update_requests(m: Board) -> None:
         user = via6522.take_repeats(m.user_via)
         log_repeats(m, via6522.take_repeats(m.system_via) | user << USER_VIA_SHIFT)
     requests = via6522.requests(m.system_via) | via6522.requests(m.user_via) << USER_VIA_SHIFT
+    requests |= m.other_requests
     if requests != m.requests:
         change_requests(m, requests, m.clock)
 
@@ -68,4 +70,4 @@ def next_event(m: Board) -> int:
     if m.cpu.inputs != irq_line(m):
         return m.clock + 1
     timers = min(via6522.next_event(m.system_via), via6522.next_event(m.user_via))
-    return min(timers, m.keyboard_due)
+    return min(timers, m.keyboard_due, pins.other_chips_due(m))

@@ -7,7 +7,9 @@ import numpy as np
 
 from emu.arrays import byte_at, item_at, set_item
 from emu.chips import crtc6845, monitor, via6522, video_ula
+from emu.chips.saa5050 import decoder
 from emu.compiler import cold, hot
+from emu.machines.bbc import pins
 from emu.machines.bbc.board import RAM_END, SCREEN_SIZE_SHIFT, Board
 from emu.system import Kind, end_frame, log_hazard_of
 
@@ -15,13 +17,14 @@ from emu.system import Kind, end_frame, log_hazard_of
 WRAP_PAGES = np.array([0x40, 0x60, 0x30, 0x58], np.uint8)
 ODD_FRAMES_OF_SET_UP = 3
 TELETEXT_ADDRESSING = 0x2000
+TELETEXT_DELAY = 4  # clocks that the SAA5050 takes to turn a byte into dots
 BLANK_RASTERS = 0x08  # this raster address line makes the gaps between the rows of modes 3 and 6
 
 
 @hot
 def ram_address(m: Board, crtc_address: int) -> int:
     if crtc_address & TELETEXT_ADDRESSING:
-        return (0x7C00 if crtc_address & 0x800 else 0x3C00) | crtc_address & 0x3FF
+        return pins.teletext_page(m, crtc_address) | crtc_address & 0x3FF
     address = crtc_address << 3 | crtc6845.raster_address(m.crtc) & 7
     if address & RAM_END:
         address += byte_at(WRAP_PAGES, m.latch >> SCREEN_SIZE_SHIFT & 3) << 8
@@ -73,6 +76,7 @@ def run_characters(m: Board) -> None:
 def end_character(m: Board) -> None:
     m.video.in_character = False
     if crtc6845.advance(m.crtc):
+        decoder.end_line(m.teletext)
         count_line(m)
         if m.video.clock - m.monitor.field_start >= monitor.LONGEST_FIELD:
             end_field(m)
@@ -96,6 +100,8 @@ def count_line(m: Board) -> None:
 @cold
 def change_vsync(m: Board) -> None:
     via6522.signal_ca1(m.system_via, m.crtc.vsync, m.video.clock)
+    if m.crtc.vsync:
+        decoder.start_field(m.teletext)
     if m.crtc.vsync and m.video.clock - m.monitor.field_start >= monitor.SHORTEST_FIELD:
         end_field(m)
 
@@ -124,19 +130,65 @@ def check_length(m: Board, clocks: int) -> None:
 @hot
 def draw(m: Board, until: int) -> None:
     if crtc6845.displaying(m.crtc):
-        draw_bytes(m, m.video.clock, until)
+        m.teletext.has_shown = True
+        if m.ula.control & video_ula.TELETEXT:
+            draw_teletext(m, m.video.clock, until)
+        else:
+            draw_bytes(m, m.video.clock, until)
     if m.video.clock < m.video.cursor_start + 2 * video_ula.CURSOR_CHARACTERS:
         draw_cursor(m, m.video.clock, until)
     m.video.clock = until
+
+
+@hot
+def look_for_cursor(m: Board, since: int, until: int, behind: int) -> None:
+    """Among the characters that are shown in this time, which start some way behind the CRTC."""
+    slow = video_ula.clocks_per_byte(m.ula) - 1
+    cursor = crtc6845.cursor_distance(m.crtc)
+    shown = (cursor + behind) & crtc6845.ADDRESS_MASK
+    if cursor >= 0 and half_at(m, since) == 0 and shown << slow < until - since:
+        m.video.cursor_start = since + ((shown - behind + crtc6845.cursor_skew(m.crtc)) << slow)
+
+
+@hot
+def teletext_lag(m: Board) -> int:
+    """A latch holds each byte for a character, and mode 7 delays the display to match."""
+    return 1 if crtc6845.display_skew(m.crtc) and m.crtc.column else 0
+
+
+@hot
+def teletext_byte(m: Board, ahead: int) -> int:
+    """The latch is held clear unless the CRTC's address is one of teletext's."""
+    address = m.crtc.address + ahead - teletext_lag(m)
+    return pins.screen_byte(m, ram_address(m, address)) if address & TELETEXT_ADDRESSING else 0
+
+
+@cold
+def draw_teletext(m: Board, since: int, until: int) -> None:
+    """The chip runs at 1 MHz, whatever the CRTC does."""
+    chip, slow = m.teletext, video_ula.clocks_per_byte(m.ula) - 1
+    look_for_cursor(m, since, until, teletext_lag(m))
+    start, end, origin = monitor.expose(m.monitor, since + TELETEXT_DELAY, until + TELETEXT_DELAY)
+    cells = m.monitor.fields[m.monitor.drawing].cells
+    upper_half, lower_half = 0, 1
+    if not crtc6845.video_is_interlaced(m.crtc):
+        upper_half = lower_half = m.crtc.raster & 1
+    for clock in range(since, until):
+        half = (clock + 1) & 1
+        if half == 0:
+            decoder.take(chip, teletext_byte(m, (clock - since) >> slow), upper_half, lower_half)
+        if start <= clock + TELETEXT_DELAY < end:
+            upper = decoder.pixels(chip, chip.upper_dots, half)
+            difference = upper ^ decoder.pixels(chip, chip.lower_dots, half)
+            both = upper | difference << monitor.OTHER_FIELD_SHIFT
+            set_item(cells, origin + clock + TELETEXT_DELAY, both)
 
 
 @cold
 def draw_bytes(m: Board, since: int, until: int) -> None:
     crtc, video = m.crtc, m.video
     slow = video_ula.clocks_per_byte(m.ula) - 1
-    cursor = crtc6845.cursor_distance(crtc)
-    if cursor >= 0 and half_at(m, since) == 0 and cursor << slow < until - since:
-        video.cursor_start = since + ((cursor + crtc6845.cursor_skew(crtc)) << slow)
+    look_for_cursor(m, since, until, 0)
     start, end, origin = monitor.expose(m.monitor, since, until)
     if crtc6845.raster_address(crtc) & BLANK_RASTERS:
         return
@@ -145,15 +197,13 @@ def draw_bytes(m: Board, since: int, until: int) -> None:
     for clock in range(start, end):
         half = half_at(m, clock)
         if half == 0:
-            byte = byte_at(m.memory, ram_address(m, crtc.address + ((clock - since) >> slow)))
+            byte = pins.screen_byte(m, ram_address(m, crtc.address + ((clock - since) >> slow)))
         set_item(cells, origin + clock, video_ula.pixels(m.ula, byte, half))
     video.byte = byte
 
 
 @cold
 def draw_cursor(m: Board, since: int, until: int) -> None:
-    if m.ula.control & video_ula.TELETEXT:
-        return
     width = video_ula.clocks_per_byte(m.ula)
     first = m.video.cursor_start
     cells = m.monitor.fields[m.monitor.drawing].cells
@@ -173,10 +223,11 @@ def plan(m: Board) -> None:
     video.due = video.clock + characters * width - half_at(m, video.clock)
     if crtc6845.vsync_wants_to_change(crtc):
         video.due = video.clock + 1
-    first, last = ram_address(m, crtc.address), ram_address(m, crtc.address + characters)
+    stride, lag = (1, teletext_lag(m)) if crtc.address & TELETEXT_ADDRESSING else (8, 0)
+    first, last = ram_address(m, crtc.address - lag), ram_address(m, crtc.address + characters)
     if not crtc.vertical_display:
         video.fetch_start, video.fetch_end = 0, 0
-    elif last - first == 8 * characters:
+    elif last - first == stride * (characters + lag):
         video.fetch_start, video.fetch_end = first, last
     else:  # the line wraps
         video.fetch_start, video.fetch_end = 0, RAM_END

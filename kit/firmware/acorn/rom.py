@@ -5,8 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from emu.machines.bbc.board import RAM_END
-from emu.machines.bbc.memory_map import OS_ROM
+from emu.machines.bbc.board import OS_ROM, RAM_END
 from emu.machines.bbc.model import BbcMicro
 from emu.model import Model
 from emu.state import NEVER

@@ -7,14 +7,19 @@
 INCLUDE "workspace.asm"
 
 ORG &C300                           \ the font is below
-INCLUDE "reset.asm"
-INCLUDE "keyboard.asm"
 INCLUDE "vdu.asm"
 INCLUDE "text.asm"
 INCLUDE "modes.asm"
+
+\ A model that can page that VDU driver out puts the rest elsewhere, and has its own ways in.
+KERNEL =? P%
+ORG KERNEL
+INCLUDE "reset.asm"
+INCLUDE "keyboard.asm"
 INCLUDE "osbyte.asm"
 INCLUDE "osword.asm"
 INCLUDE "filing.asm"
+BYTE_ENTRY =? osbyte : WORD_ENTRY =? osword : WRCH_ENTRY =? write_character
 
 .trap_error         EQUB JAM
 .lacks_OSBGET       EQUB JAM
@@ -29,8 +34,8 @@ INCLUDE "filing.asm"
 .do_nothing         RTS
 
 .default_vectors
-    EQUW lacks_USERV, trap_error, default_irq1, default_irq2, trap_command, osbyte, osword
-    EQUW write_character, read_character, trap_file, trap_arguments, lacks_OSBGET, lacks_OSBPUT
+    EQUW lacks_USERV, trap_error, default_irq1, default_irq2, trap_command, BYTE_ENTRY, WORD_ENTRY
+    EQUW WRCH_ENTRY, read_character, trap_file, trap_arguments, lacks_OSBGET, lacks_OSBPUT
     EQUW lacks_OSGBPB, trap_find, lacks_FSCV, do_nothing, do_nothing, do_nothing, do_nothing
     EQUW lacks_KEYV, lacks_INSV, lacks_REMV, lacks_CNPV, do_nothing, do_nothing, do_nothing
 .default_vectors_end
@@ -49,7 +54,7 @@ ORG &FFC5
 .lacks_GSREAD   EQUB JAM
 ORG &FFC8
 .NVRDCH         JMP read_character
-.NVWRCH         JMP write_character
+.NVWRCH         JMP WRCH_ENTRY
 .OSFIND         JMP (FINDV)
 .OSGBPB         JMP (GBPBV)
 .OSBPUT         JMP (BPUTV)

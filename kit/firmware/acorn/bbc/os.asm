@@ -2,6 +2,7 @@
 
 JAM = &02
 OS_VERSION = 1 : INKEY_VERSION = &FF
+KEY_COLUMNS = 10
 
 \ Where MOS 1.20 has them, as some programs assume.
 IRQ_ENTRY = &DC1C : DEFAULT_IRQ1 = &DC93
@@ -18,3 +19,10 @@ INCLUDE "shared.asm"
 ORG &E400
 INCLUDE "bbc/via.asm"
 INCLUDE "bbc/video.asm"
+
+start_hardware = start_vias : program_mode = program_video
+
+\ Gives the mode that a program gets if it asks for mode A.
+.choose_mode
+    AND #7
+    RTS

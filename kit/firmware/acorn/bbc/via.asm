@@ -1,6 +1,6 @@
 \ All that goes through the System VIA: interrupts, the keyboard's matrix and sound.
 
-.start_hardware
+.start_vias
     LDA #LATCH_SOUND + LATCH_SET : STA PORT_B
     LDA #&0F : STA PORT_B_DIRECTION
     LDA #&FF : STA PORT_A_DIRECTION + USER_VIA
@@ -57,7 +57,7 @@
 .try
     STX PORT_A : BIT PORT_A : BMI done
     INX
-    TXA : AND #&0F : CMP #10 : BCC try
+    TXA : AND #&0F : CMP #KEY_COLUMNS : BCC try
     TXA : ORA #&0F : TAX
     INX : BPL try
     LDX #&FF

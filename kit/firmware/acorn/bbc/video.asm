@@ -13,13 +13,8 @@
     EQUB  63, 40, 49, &24, 30, 2, 25, 27, &01,  9, &67,  9
     EQUB  63, 40, 51, &24, 30, 2, 25, 27, &93, 18, &72, 19
 
-\ Gives the mode that a program gets if it asks for mode A.
-.choose_mode
-    AND #7
-    RTS
-
 \ Sets the hardware up for mode X.
-.program_mode
+.program_video
 {
     LDA size_latches, X : AND #1 : ASL A : ASL A : ASL A : ORA #LATCH_SIZE_LOW : STA PORT_B
     LDA size_latches, X : AND #2 : ASL A : ASL A : ORA #LATCH_SIZE_HIGH : STA PORT_B

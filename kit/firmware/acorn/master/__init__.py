@@ -1,0 +1,1 @@
+"""The Master 128's own part of the operating system."""
