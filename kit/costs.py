@@ -14,6 +14,7 @@ from asm.source import Origin
 from emu.profiler.state import MAIN, NONE, SYSTEM
 from emu.state import NEVER
 from emu.system import Kind, Logging
+from kit.handlers import routine_name
 from kit.profiling import Profile
 from kit.recording import Recording
 
@@ -192,7 +193,7 @@ class _Ledger:
     def _name_of(self, routine: int) -> str:
         if routine in (NONE, MAIN):
             return SYSTEM_NAME if routine == NONE else MAIN_NAME
-        return self.program.label_at(routine) or self.program.describe(routine)
+        return routine_name(routine, self.program, self.profile.model)
 
 
 def _outermost(spans: Numbers) -> Numbers:

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import reduce
 from operator import or_
+from typing import Any
 
 import numpy as np
 
 from asm.program import Program
+from emu.model import Model
 from kit.profiling import Activations, Profile
 from kit.timing import Timing
 
@@ -100,6 +102,13 @@ class HandlerSurvey:
         return Handler(
             name, label, within, reduce(or_, whole.values()), reduce(or_, settled.values())
         )
+
+
+def routine_name(location: int, program: Program, model: Model[Any]) -> str:
+    """A vector that has no name and only jumps goes by its target's."""
+    target = model.jump_target(location)
+    name = program.label_at(location) or (target and program.label_at(target))
+    return name or program.describe(location)
 
 
 def _groups(rows: Activations, field: str) -> list[tuple[int, Activations]]:

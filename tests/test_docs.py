@@ -1,6 +1,7 @@
 """The manual's Python examples run as written."""
 
 import re
+import shlex
 from pathlib import Path
 
 import pytest
@@ -23,3 +24,14 @@ def test_example(pytester, example):
         return
     samples.copy("elite-split", pytester.path)
     pytester.runpytest_subprocess(pytester.makepyfile(example)).assert_outcomes(passed=1)
+
+
+@pytest.mark.parametrize("sample", samples.folders())
+def test_a_samples_readme_shows_real_output(command, sample):
+    samples.copy(sample, Path())
+    blocks = re.findall("(?s)```console\n(.*?)```", Path("README.md").read_text("utf-8"))
+    assert blocks
+    for session in "".join(blocks).split("$ kit ")[1:]:
+        line, *shown = session.splitlines()
+        printed = [each.rstrip() for each in command(*shlex.split(line)).stdout.splitlines()]
+        assert [each for each in shown if each not in printed] == [], line

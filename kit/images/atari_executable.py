@@ -7,6 +7,8 @@ from asm.program import Program
 
 def make(program: Program, command: str | None) -> bytes:
     """A .xex has no use for a boot `command`."""
+    if program.executable is not None:
+        return program.executable
     if program.linked is not None and program.linked.startswith(xex.SIGNATURE):
         return program.linked
     saved = [file for file in program.files if file.assembled]

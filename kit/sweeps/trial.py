@@ -87,7 +87,9 @@ def contents_of(built: Build) -> bytes:
     program = built.program
     files = [(file.name, file.load, file.execute, file.data) for file in program.files]
     pieces = [(piece.bank, piece.address, piece.data) for piece in program.pieces]
-    return repr((files, pieces, program.blocks, program.linked, program.start)).encode()
+    return repr(
+        (files, pieces, program.blocks, program.linked, program.executable, program.start)
+    ).encode()
 
 
 def _reason(error: KitError) -> str:

@@ -12,6 +12,7 @@ from emu.state import NEVER
 from emu.system import Hold, Kind, Logging
 from kit import runner
 from kit.errors import UsageError
+from kit.handlers import routine_name
 from kit.profiling import Profile
 from kit.recording import Recording
 from kit.timeline.parts import Mark, Span, Timeline
@@ -76,9 +77,7 @@ class _Gatherer:
 
     def _handler(self, row: Any) -> Span:
         location = int(row["address"])
-        target = self.model.jump_target(location)
-        name = self.program.label_at(location) or (target and self.program.label_at(target))
-        name = name or self.program.describe(location)
+        name = routine_name(location, self.program, self.model)
         if row["source"] != NONE:
             name += f" ({self.model.interrupt_sources[int(row['source'])]})"
         return Span(

@@ -110,6 +110,10 @@ def assemble(path: Path, *include: Path, **defines: Define) -> Program:
     return mads.assemble([path], Files(path.parent, include), defines, Target("6502", None, None))
 
 
+def output(program: Program) -> bytes | None:
+    return program.executable or program.linked
+
+
 def first_error(path: Path) -> Diagnostic:
     with pytest.raises(AssemblyError) as caught:
         assemble(path)
@@ -121,7 +125,7 @@ CASES = {BARE + text: expected for text, expected in BYTES.items()} | FILES
 
 @pytest.mark.parametrize("text", CASES)
 def test_bytes(tmp_path: Path, text: str) -> None:
-    assert assemble(write(tmp_path, text)).linked == bytes.fromhex(CASES[text])
+    assert output(assemble(write(tmp_path, text))) == bytes.fromhex(CASES[text])
 
 
 @pytest.mark.skipif(not shutil.which("mads"), reason="mads is not on the PATH")
@@ -161,8 +165,8 @@ def test_defines_and_include_folders(tmp_path: Path) -> None:
     (tmp_path / "library").mkdir()
     (tmp_path / "library" / "part.asm").write_text(" dta lives")
     path = write(tmp_path, BARE + ".ifndef LIVES |LIVES = 3 | .endif | icl 'part'")
-    assert assemble(path, tmp_path / "library").linked == b"\3"
-    assert assemble(path, tmp_path / "library", Lives=5).linked == b"\5"
+    assert output(assemble(path, tmp_path / "library")) == b"\3"
+    assert output(assemble(path, tmp_path / "library", Lives=5)) == b"\5"
     with pytest.raises(KitError, match="only whole numbers"):
         assemble(path, lives="many")
 
@@ -170,4 +174,13 @@ def test_defines_and_include_folders(tmp_path: Path) -> None:
 def test_line_endings_and_encodings_do_not_change_the_bytes(tmp_path: Path) -> None:
     path = tmp_path / "main.asm"
     path.write_bytes(b"\xef\xbb\xbf opt h-\r\n org 0 ; it's \xa3\r dta c'\xa3'\r\n nop")
-    assert assemble(path).linked == b"\xa3\xea"
+    assert output(assemble(path)) == b"\xa3\xea"
+
+
+def test_only_the_ataris_image_has_its_headers(save, command):
+    save("a.asm", " org $2000\ngo rts\n run go")
+    for machine, name in ("atari", "a.xex"), ("atari", "a.bin"), ("x16", "a.prg"):
+        command("build", "a.asm", "--dialect", "mads", "--machine", machine, "-o", name)
+    assert Path("a.xex").read_bytes().hex(" ") == "ff ff 00 20 00 20 60 e0 02 e1 02 00 20"
+    assert Path("a.bin").read_bytes() == b"\x60"
+    assert Path("a.prg").read_bytes()[:2] == b"\x01\x08"

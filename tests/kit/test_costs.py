@@ -138,3 +138,12 @@ def test_the_terminal_shows_a_routine_by_cause(command):
     text = command("run", "atari-dli", "--routine", "dli", "--profile").stdout
     assert all(each in text for each in ("WSYNC", "sta COLBK", "Never ran: ", "(main program)"))
     assert command("run", "atari-dli", "--routine", "dly").returncode == 1
+
+
+@pytest.mark.parametrize("sample", sorted(kit.samples.folders()))
+def test_the_handler_table_agrees_with_a_log_of_every_instruction(sample):
+    trace = kit.boot(sample).run(frames=30, handlers=True)
+    for handler in trace.handlers:
+        if not handler.within and handler.name in trace.program.labels:
+            whole = trace.routine(handler.name)
+            assert (handler.timing.cycles, handler.timing.elapsed) == (whole.cycles, whole.elapsed)

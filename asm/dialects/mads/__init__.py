@@ -81,13 +81,15 @@ def _program(state: State, scripts: Sequence[Script]) -> Program:
     }
     symbols = {symbol.name: symbol.value for symbol in named}
     memory = state.output.memory()
+    has_headers = any(segment.has_header for segment in state.output.segments)
     return Program(
         symbols=symbols,
         labels={name: symbols[name] for name in positions},
         positions=positions,
         pieces=state.pieces,
         blocks=memory.blocks(),
-        linked=state.output.file(),
+        linked=None if has_headers else state.output.file(),
+        executable=state.output.file() if has_headers else None,
         start=_run_address(memory) if state.start is None else state.start,
         sources=[script.source for script in scripts],
         warnings=warnings,
