@@ -1,7 +1,7 @@
 """Where the clocks went: by line of source and by cause, and by routine."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
@@ -74,6 +74,8 @@ class Costs(Causes):
     routines: Sequence[Share]  # the costliest first
     never_ran: Sequence[Origin]  # lines with instructions
     approximate: bool
+    # By location: how many times an instruction ran, and what that cost.
+    instructions: Mapping[int, tuple[int, Causes]]
 
 
 def measure(
@@ -99,6 +101,7 @@ class _Ledger:
         self.descriptions: dict[str, tuple[Origin | None, str]] = {}
         self.places: dict[int, str] = {}
         self.routines: Counter[int] = Counter()
+        self.instructions: dict[int, Numbers] = {}
         self.approximate = False
 
     def read_log(self) -> None:
@@ -126,6 +129,7 @@ class _Ledger:
         for routine, (total,) in _sums(routines[counted], clocks[counted, None]):
             self.routines[routine] += int(total)
         for payer, total in _sums(payers[counted], table[counted]):
+            self.instructions[payer] = self.instructions.get(payer, 0) + total
             place = self._place_of(payer)
             self.accounts[place] = self.accounts.get(place, 0) + total
 
@@ -187,7 +191,15 @@ class _Ledger:
         code = {str(piece.origin): piece.origin for piece in self.program.pieces if piece.opcode}
         never_ran = [origin for place, origin in code.items() if place not in self.accounts]
         return Costs(
-            *totals, lines=lines, routines=shares, never_ran=never_ran, approximate=self.approximate
+            *totals,
+            lines=lines,
+            routines=shares,
+            never_ran=never_ran,
+            approximate=self.approximate,
+            instructions={
+                location: (int(row[_RUNS]), Causes(*row[:_RUNS].tolist()))
+                for location, row in self.instructions.items()
+            },
         )
 
     def _name_of(self, routine: int) -> str:

@@ -96,9 +96,13 @@ class Hazard:
     clock: int
 
     def __str__(self) -> str:
+        return f"{self.place}: {self.kind}: {self.summary}"
+
+    @property
+    def summary(self) -> str:
         at = f"at ${self.address:04X} " if self.late else ""
         return (
-            f"{self.place}: {self.kind}: {count(self.count, 'time')}, {self.message}; "
+            f"{count(self.count, 'time')}, {self.message}; "
             f"first {at}in frame {self.frame}, line {self.line}, clock {self.clock}"
         )
 

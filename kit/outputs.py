@@ -2,7 +2,7 @@
 
 import io
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,6 +16,8 @@ from kit.errors import UsageError
 
 if TYPE_CHECKING:
     from emu.state import Bytes
+
+Contents = bytes | Iterable[bytes]  # a long file is made as it is written
 
 SOURCE_SUFFIXES = ".asm", ".s", ".6502", ".inc", ".z80", ".sm83", ".py", ".toml"
 
@@ -87,7 +89,7 @@ def png(picture: "Bytes") -> bytes:
     return buffer.getvalue()
 
 
-def write(products: Mapping[Path, bytes], build: Build | None = None) -> None:
+def write(products: Mapping[Path, Contents], build: Build | None = None) -> None:
     """Replace the files only once all are whole on disk, and never one that `build` read."""
     read = build.files.inputs.items() if build else ()
     inputs = {path.resolve() for path, data in read if data is not None}
@@ -101,7 +103,8 @@ def write(products: Mapping[Path, bytes], build: Build | None = None) -> None:
                 raise UsageError(f"{path} is not a plain file, and will not be replaced")
             target.parent.mkdir(parents=True, exist_ok=True)
             staged[target] = target.with_name(f".kit-{os.getpid()}-{len(staged)}.tmp")
-            staged[target].write_bytes(data)
+            with staged[target].open("wb") as file:
+                file.writelines([data] if isinstance(data, bytes) else data)
         for path, temporary in staged.items():
             temporary.replace(path)
     except OSError as error:

@@ -49,6 +49,11 @@ class Project:
     frames: int
 
     @property
+    def title(self) -> str:
+        is_whole = (self.folder / "kit.toml").is_file()
+        return self.folder.resolve().name if is_whole else self.sources[0].name
+
+    @property
     def is_image(self) -> bool:
         return platforms.by_image_suffix(self.sources[0].suffix) is not None
 

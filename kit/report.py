@@ -1,13 +1,14 @@
-"""What one run showed. The terminal and the JSON are both made from this."""
+"""What one run showed. The terminal, the JSON and the pages are all made from this."""
 
 import hashlib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 from asm.diagnostics import Diagnostic
 from asm.source import Origin
+from emu.state import Bytes
 from kit import outputs
 from kit.build import Build
 from kit.costs import Costs
@@ -49,6 +50,13 @@ class Row:
         }
 
 
+class Finding(NamedTuple):
+    kind: str
+    message: str
+    source: Origin | None
+    remedy: str = ""
+
+
 @dataclass(frozen=True)
 class Report:
     machine: str
@@ -62,8 +70,25 @@ class Report:
     picture_digest: str | None
     screenshot: Path | None
     timeline: Path | None
+    html: Path | None
     profile: Costs | None
     routines: Sequence[tuple[Routine, Costs]]
+    trace: Trace = field(compare=False)  # for questions that come later
+
+    def causes_of(self, row: Row) -> str:
+        if any(each.handler.within == row.handler.name for each in self.rows):
+            return "any below"
+        return ", ".join(sorted(row.handler.settled.interrupts)) or "-"
+
+    @property
+    def findings(self) -> list[Finding]:
+        """Hazards, warnings and what is not emulated, in one form."""
+        warnings = *self.warnings, *self.run_warnings
+        return [
+            *(Finding(each.kind, each.summary, each.source, each.remedy) for each in self.hazards),
+            *(Finding("warning", each.message, each.origin) for each in warnings),
+            *(Finding("not emulated", each.feature, each.source) for each in self.not_emulated),
+        ]
 
     @property
     def start_up_latency(self) -> int | None:
@@ -81,6 +106,7 @@ class Extras(NamedTuple):
     timeline: Path | None = None
     profile: bool = False
     routines: Sequence[str] = ()
+    html: Path | None = None
 
 
 def run(
@@ -99,13 +125,7 @@ def run(
     ]
     picture = machine.model.screen()
     routines = [trace.routine(label) for label in extras.routines]
-    pictures = {extras.timeline: trace.timeline().png()} if extras.timeline else {}
-    if screenshot:
-        if picture is None:
-            raise UsageError(f"the machine '{machine.name}' has no screen")
-        pictures[screenshot] = outputs.png(picture)
-    outputs.write(pictures, build)
-    return Report(
+    report = Report(
         machine=machine.name,
         frames=trace.frames,
         clocks=trace.clocks,
@@ -117,9 +137,35 @@ def run(
         picture_digest=None if picture is None else hashlib.sha1(picture.data).hexdigest(),
         screenshot=screenshot,
         timeline=extras.timeline,
+        html=extras.html,
         profile=trace.costs() if extras.profile else None,
         routines=[(routine, routine.costs()) for routine in routines],
+        trace=trace,
     )
+    outputs.write(_files(report, build, machine, picture), build)
+    return report
+
+
+def _files(
+    report: Report, build: Build, machine: Machine, picture: Bytes | None
+) -> dict[Path, outputs.Contents]:
+    files: dict[Path, outputs.Contents] = {}
+    if report.timeline:
+        files[report.timeline] = report.trace.timeline().png()
+    if report.html:
+        from kit import report_html
+
+        files[report.html] = report_html.page(report, build, machine)
+    if report.screenshot:
+        if picture is None:
+            raise UsageError(f"the machine '{machine.name}' has no screen")
+        if report.screenshot.suffix.lower() == ".gif":
+            from kit import animation
+
+            files[report.screenshot] = animation.gif(report.trace.recording)
+        else:
+            files[report.screenshot] = outputs.png(picture)
+    return files
 
 
 def _run_with_hindsight(machine: Machine, frames: int) -> Trace:

@@ -28,6 +28,7 @@ def as_json(report: Report | None, errors: Sequence[Diagnostic] = ()) -> dict[st
             ],
             "screenshot": report.screenshot and str(report.screenshot),
             "timeline": report.timeline and str(report.timeline),
+            "html": report.html and str(report.html),
             "profile": report.profile and _profile_json(report.profile),
             "routines": [
                 {"name": routine.name, "count": routine.count, **_costs_json(costs)}

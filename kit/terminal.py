@@ -68,6 +68,8 @@ def show_report(report: "Report") -> None:
         say(f"Saved the picture in {report.screenshot}", "dim")
     if report.timeline:
         say(f"Saved the timeline in {report.timeline}", "dim")
+    if report.html:
+        say(f"Saved the report in {report.html}", "dim")
 
 
 def show_hazards(report: "Report") -> None:
@@ -91,16 +93,10 @@ def show_handlers(report: "Report") -> None:
     table = Table("handler", "interrupt", box=None, pad_edge=False, header_style="bold")
     for heading in report.rows[0].figures():
         table.add_column(heading, justify="left" if heading == "line" else "right")
-    parents = {row.handler.within for row in report.rows}
     for row in report.rows:
         handler = row.handler
         name = Text(("  " if handler.within else "") + printable(handler.name), "cyan")
-        causes = (
-            "any below"
-            if handler.name in parents
-            else ", ".join(sorted(handler.settled.interrupts))
-        )
-        table.add_row(name, causes or "-", *row.figures().values())
+        table.add_row(name, report.causes_of(row), *row.figures().values())
     show_table(table)
     if any("~" in figure for row in report.rows for figure in row.figures().values()):
         say("~ approximate: it includes time in the built-in operating system", "dim")

@@ -30,10 +30,15 @@ def all_of(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
     return decorate
 
 
-def png_name(context: click.Context, parameter: click.Parameter, path: Path | None) -> Path | None:
-    if path and path.suffix.lower() != ".png":
-        raise click.BadParameter("the name must end in .png")
-    return path
+def ending_in(
+    *suffixes: str,
+) -> Callable[[click.Context, click.Parameter, Path | None], Path | None]:
+    def checked(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
+        if path and path.suffix.lower() not in suffixes:
+            raise click.BadParameter(f"the name must end in {' or '.join(suffixes)}")
+        return path
+
+    return checked
 
 
 target_options = all_of(
@@ -52,7 +57,10 @@ target_options = all_of(
 run_options = all_of(
     click.option("--frames", type=click.IntRange(min=1), help=f"Default: {DEFAULT_FRAMES}."),
     click.option(
-        "--screenshot", type=FILE, callback=png_name, help="Save the last frame as a PNG."
+        "--screenshot",
+        type=FILE,
+        callback=ending_in(".png", ".gif"),
+        help="Save the last frame as a PNG, or the whole run as a GIF.",
     ),
     click.option("--json", "as_json", is_flag=True, help="Print the report as JSON."),
 )

@@ -11,7 +11,7 @@ import click
 from asm.diagnostics import Diagnostic
 from asm.errors import KitError
 from kit.build import build
-from kit.cli.options import FILE, TARGET_HELP, options_of, png_name, run_options, target_options
+from kit.cli.options import FILE, TARGET_HELP, ending_in, options_of, run_options, target_options
 from kit.errors import diagnostics_of
 
 if TYPE_CHECKING:
@@ -20,7 +20,15 @@ if TYPE_CHECKING:
 
 @click.command("run", epilog=TARGET_HELP)
 @run_options
-@click.option("--timeline", type=FILE, callback=png_name, help="Draw the last frames as a PNG.")
+@click.option(
+    "--timeline", type=FILE, callback=ending_in(".png"), help="Draw the last frames as a PNG."
+)
+@click.option(
+    "--html",
+    type=FILE,
+    callback=ending_in(".html", ".htm"),
+    help="Write the report as one page to share.",
+)
 @click.option("--profile", is_flag=True, help="Show where all the clocks went.")
 @click.option(
     "--routine", "routines", multiple=True, metavar="LABEL", help="Show where its clocks went."
@@ -32,6 +40,7 @@ def run_project(
     screenshot: Path | None,
     as_json: bool,
     timeline: Path | None,
+    html: Path | None,
     profile: bool,
     routines: tuple[str, ...],
     **given: Any,
@@ -46,7 +55,8 @@ def run_project(
 
         gc.freeze()
         gc.enable()
-        result = report.run(built, frames, screenshot, report.Extras(timeline, profile, routines))
+        extras = report.Extras(timeline, profile, routines, html)
+        result = report.run(built, frames, screenshot, extras)
     except KitError as error:
         if as_json:
             _print_json(None, diagnostics_of(error))

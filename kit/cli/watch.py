@@ -13,9 +13,15 @@ from kit.cli.options import TARGET_HELP, options_of, run_options, target_options
 @run_options
 @click.option("--json-tests", is_flag=True, help="As --json, and a line for each run of the tests.")
 @click.option("--no-tests", is_flag=True, help="Do not run the project's tests.")
+@click.option("--no-browser", is_flag=True, help="Serve the live page, but do not open it.")
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=0,
+    metavar="N",
+    help="For the live page. Default: any that is free.",
+)
 @target_options
-@click.option("--no-browser", is_flag=True, hidden=True)
-@click.option("--port", type=int, hidden=True)
 def watch_project(
     targets: tuple[str, ...],
     frames: int | None,
@@ -24,22 +30,29 @@ def watch_project(
     json_tests: bool,
     no_tests: bool,
     no_browser: bool,
-    port: int | None,
+    port: int,
     **given: Any,
 ) -> None:
-    """Build, run and test on every save, and show what changed."""
+    """Build, run and test on every save, and show the result here and on a live page."""
     from kit import terminal
+    from kit.live.page import LivePage
     from kit.watch import Rebuilt, Session
     from kit.watch_view import JsonView, TerminalView
 
-    if port is not None:
-        click.echo("warning: there is no live page, so --port does nothing", err=True)
+    session = Session(targets, options_of(given), frames, screenshot, not no_tests)
+    page = LivePage(port)
+    if port not in (0, page.server.port):
+        click.echo(f"Port {port} is not free, so the live page has another.", err=True)
+    click.echo(f"Live page: {page.server.address}", err=True)
     view = JsonView(json_tests) if as_json or json_tests else TerminalView()
     # What start-up made is here to stay. Collections that skip it are too short to notice.
     gc.freeze()
     gc.enable()
-    for event in Session(targets, options_of(given), frames, screenshot, not no_tests).events():
+    for event in session.events():
         view.show(event)
+        page.show(event)
         if isinstance(event, Rebuilt) and event.number == 1:
             gc.freeze()
             terminal.say("Watching for saves. Ctrl-C stops.", "dim", stderr=True)
+            if not no_browser:
+                page.open_browser()

@@ -7,12 +7,13 @@ from pathlib import PurePath
 from asm.diagnostics import suggestion
 from asm.program import Piece, Program
 from asm.source import Expansion, SourceFile
+from kit import sources
 from kit.errors import UsageError
 
 
 def find_file(program: Program, name: str) -> SourceFile:
     """By its name in messages, or by the end of that."""
-    files = {source.name: source for source in program.sources}
+    files = sources.files_of(program)
     parts = PurePath(name).parts
     matches = [each for each in files if PurePath(each).parts[-len(parts) :] == parts]
     if name in files or len(matches) == 1:

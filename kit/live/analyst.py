@@ -1,0 +1,58 @@
+"""Replays for the page, on a thread of their own, so that the picture never waits for one."""
+
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+
+from kit import runner
+from kit.live.board import Board, Json
+
+
+class _Superseded(BaseException):
+    """A newer question has made this one pointless."""
+
+
+class Analyst:
+    """Answers the latest question on one topic, if there is a tab to tell."""
+
+    def __init__(self, board: Board, topic: str) -> None:
+        self._board, self._topic = board, topic
+        self._changed = threading.Condition()
+        self._question: Callable[[], Json] | None = None
+        threading.Thread(target=self._work, daemon=True).start()
+
+    @property
+    def is_busy(self) -> bool:
+        return self._question is not None
+
+    def ask(self, question: Callable[[], Json] | None) -> None:
+        with self._changed:
+            self._question = question
+            self._changed.notify()
+
+    def wake(self) -> None:
+        """A tab has connected."""
+        with self._changed:
+            self._changed.notify()
+
+    def _work(self) -> None:
+        while True:
+            with self._changed:
+                question = self._changed.wait_for(
+                    lambda: self._board.has_readers and self._question
+                )
+            assert question
+            with suppress(_Superseded):
+                self._answer(question)
+
+    def _answer(self, question: Callable[[], Json]) -> None:
+        def check() -> None:
+            if self._question is not question:
+                raise _Superseded
+
+        with runner.checking(check):
+            answer = question()
+        with self._changed:
+            check()
+            self._question = None
+            self._board.post(self._topic, answer)

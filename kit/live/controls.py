@@ -1,0 +1,121 @@
+"""What the page may ask of the machine. It is all done through the debugger's own interface."""
+
+from asm.errors import KitError
+from kit import settings
+from kit.debugger import Debugger, Hit, lines
+from kit.debugger.breakpoints import AtLine, address_of
+from kit.debugger.strides import checked_unit
+from kit.errors import RunError, UsageError
+from kit.live.keyboard import Keyboard
+from kit.machine import Machine
+
+
+class Controls:
+    def __init__(self, machine: Machine) -> None:
+        self.debugger = Debugger(machine)
+        self.keyboard = Keyboard(machine)
+        self.is_paused = False
+        self.stopped_by: Hit | RunError | None = None
+        self.wants_timeline = False
+        self.memory_start = 0
+        self._host_keys: list[str] = []
+
+    def restart(self, machine: Machine) -> None:
+        self.debugger.restart(machine)
+        self.keyboard = Keyboard(machine)
+        self.keyboard.hold(self._host_keys)
+        self.is_paused, self.stopped_by = False, None
+
+    def run_frame(self) -> None:
+        self.keyboard.start_frame()
+        try:
+            self.stopped_by = self.debugger.run(1)
+        except RunError as error:
+            self.stopped_by = error
+        self.is_paused = self.stopped_by is not None
+
+    def obey(self, request: object) -> None:
+        """Raises KitError if the request makes no sense."""
+        match request:
+            case {"do": "keys", "held": [*codes]} if all(isinstance(each, str) for each in codes):
+                self._host_keys = codes
+                self.keyboard.hold(codes)
+            case {"do": "pause"}:
+                self.is_paused = True
+            case {"do": "resume"}:
+                self.keyboard.skip_to_last()
+                self.keyboard.let_go()
+                self.is_paused, self.stopped_by = False, None
+            case {"do": "step" | "back" as way, "unit": unit}:
+                self._step(way, unit)
+            case {"do": "toggle", "file": str(file), "line": int(line)}:
+                self._toggle(file, line)
+            case {"do": "break", "kind": str(kind), "text": str(text)}:
+                self._break(kind, text.strip())
+            case {"do": "remove", "name": str(name)}:
+                self._remove(name)
+            case {"do": "timeline", "shown": bool(shown)}:
+                self.wants_timeline = shown
+            case {"do": "memory", "text": str(text)}:
+                self.memory_start = address_of(_number_or_name(text.strip()), self.debugger.machine)
+            case _:
+                raise UsageError("the live page has no such request")
+
+    def _step(self, way: str, named: object) -> None:
+        unit = checked_unit(named)
+        self.is_paused, self.stopped_by = True, None
+        try:
+            if way == "back":
+                self.debugger.back(unit)
+            else:
+                self.keyboard.skip_to_last()
+                self.stopped_by = self.debugger.step(unit)
+        except RunError as error:
+            self.stopped_by = error
+
+    def _toggle(self, file: str, line: int) -> None:
+        wanted = AtLine(lines.find_file(self.debugger.machine.program, file), line)
+        wanted.bind(self.debugger.machine)
+        same = [
+            each
+            for each in self.debugger.breakpoints
+            if isinstance(each, AtLine) and (each.source, each.line) == (wanted.source, wanted.line)
+        ]
+        for each in same:
+            self.debugger.remove(each)
+        if not same:
+            self.debugger.break_at(f"{file}:{line}")
+
+    def _break(self, kind: str, text: str) -> None:
+        if kind == "code":
+            added = self.debugger.break_at(_number_or_name(text))
+        elif kind == "write":
+            added = self.debugger.break_on_write(_number_or_name(text))
+        elif kind == "beam":
+            added = self.debugger.break_on_beam(*_beam_position(text))
+        else:
+            raise UsageError("a breakpoint is on code, a write or the beam")
+        if [str(each) for each in self.debugger.breakpoints].count(str(added)) > 1:
+            self.debugger.remove(added)
+
+    def _remove(self, name: str) -> None:
+        for each in [each for each in self.debugger.breakpoints if str(each) == name]:
+            self.debugger.remove(each)
+
+
+def _number_or_name(text: str) -> str | int:
+    if not text:
+        raise UsageError("give a name, or a number such as $FE20")
+    try:
+        value = settings.parse_define(f"number={text}")[1]
+    except KitError:
+        return text
+    return value if type(value) is int else text
+
+
+def _beam_position(text: str) -> list[int]:
+    parts = [_number_or_name(each) for each in text.replace(",", " ").split()]
+    numbers = [each for each in parts if isinstance(each, int)]
+    if not 1 <= len(numbers) == len(parts) <= 2:
+        raise UsageError("give a line, or a line and a clock, such as 100, 20")
+    return numbers

@@ -1,0 +1,92 @@
+"""What the page is told of the program that is running, and of the machine's state."""
+
+from asm.source import printable
+from kit import sources
+from kit.build import Build
+from kit.debugger import Breakpoint, Hit
+from kit.debugger.breakpoints import AtLine, OnBeam
+from kit.errors import RunError
+from kit.live import keyboard
+from kit.live.board import Json
+from kit.live.controls import Controls
+from kit.machine import Machine
+from kit.report_json import source_json
+
+MEMORY_SHOWN = 256
+
+
+def program(number: int, build: Build, machine: Machine) -> Json:
+    model = machine.model
+    return {
+        "build": number,
+        "title": printable(build.project.title),
+        "machine": machine.name,
+        "dialect": build.project.dialect,
+        "raster": model.raster and model.raster._asdict(),
+        "pixel_aspect": model.pixel_aspect,
+        "keys": keyboard.layout_of(machine),
+        "files": [
+            {
+                "name": name,
+                "title": sources.short_name(name, build),
+                "lines": list(map(printable, source.lines)),
+            }
+            for name, source in sources.files_of(build.program).items()
+        ],
+    }
+
+
+def state(number: int, controls: Controls) -> Json:
+    debugger, machine = controls.debugger, controls.debugger.machine
+    model, start = machine.model, controls.memory_start
+    location = model.locate(machine.cpu.pc)
+    return {
+        "build": number,
+        "paused": controls.is_paused,
+        "stop": _stop(controls.stopped_by),
+        "timeline": controls.wants_timeline,
+        "frame": machine.frame,
+        "clock": machine.clock,
+        "beam": machine.beam,
+        "placement": model.placement()._asdict(),
+        "source": source_json(debugger.source),
+        "place": _place(machine, location),
+        "instruction": debugger.instruction,
+        "halted": bool(model.is_halted),
+        "cpu": {name: _register(machine, name, most) for name, most in model.cpu_registers.items()},
+        "chips": {
+            chip: {name: f"{value:02X}" for name, value in registers.items()}
+            for chip, registers in debugger.chips.items()
+        },
+        "memory": {
+            "start": start,
+            "bytes": list(model.read_block(start, min(start + MEMORY_SHOWN, len(machine.memory)))),
+        },
+        "breakpoints": list(map(_breakpoint, debugger.breakpoints)),
+    }
+
+
+def _place(machine: Machine, location: int) -> str:
+    if machine.firmware.owns(location):
+        return f"${location:04X}, {machine.firmware.describe(location)}"
+    return printable(machine.program.describe(location))
+
+
+def _register(machine: Machine, name: str, most: int) -> str:
+    return f"{machine.model.get_register(name):0{len(f'{most:X}')}X}"
+
+
+def _stop(cause: Hit | RunError | None) -> Json | None:
+    if cause is None:
+        return None
+    text = cause.message if isinstance(cause, RunError) else str(cause)
+    return {"text": text, "crash": isinstance(cause, RunError), "source": source_json(cause.source)}
+
+
+def _breakpoint(breakpoint: Breakpoint) -> Json:
+    found: Json = {"name": str(breakpoint), "fault": breakpoint.fault}
+    if isinstance(breakpoint, AtLine):
+        found["source"] = {"file": breakpoint.source.name, "line": breakpoint.line}
+    if isinstance(breakpoint, OnBeam):
+        found["beam"] = breakpoint.line, breakpoint.clock
+    return found

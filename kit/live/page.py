@@ -1,0 +1,65 @@
+"""Shows the events of `kit watch` on the live page. Nothing here waits for a browser."""
+
+import os
+import subprocess
+import sys
+from functools import partial
+
+from kit.build import Build
+from kit.live import report_messages
+from kit.live.analyst import Analyst
+from kit.live.board import Board
+from kit.live.player import Player
+from kit.live.server import Server
+from kit.report import Report
+from kit.watch import Assembled, Event, Rebuilt
+
+
+class LivePage:
+    def __init__(self, port: int) -> None:
+        self._board = Board()
+        self._margins = Analyst(self._board, "margins")
+        self._player = Player(self._board, on_arrival=self._margins.wake)
+        self.server = Server(self._board, self._player, port)
+        self.server.start()
+        self._builds = 0  # that assembled
+        self._held_back: Build | None = None
+        self._compiled: set[str] = set()
+        self._before: Report | None = None
+        self._last: Report | None = None
+
+    def show(self, event: Event) -> None:
+        if isinstance(event, Assembled):
+            self._show_assembled(event.build)
+        elif isinstance(event, Rebuilt):
+            self._show_rebuilt(event)
+        else:
+            self._board.post("tests", report_messages.tested(event))
+
+    def open_browser(self) -> None:
+        """In a process of its own, since a browser may print, or never return."""
+        has_display = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
+        if has_display or (sys.platform in ("darwin", "win32") and "SSH_TTY" not in os.environ):
+            quiet = subprocess.DEVNULL
+            command = [sys.executable, "-I", "-m", "webbrowser", "-t", self.server.address]
+            subprocess.Popen(
+                command, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True
+            )
+
+    def _show_assembled(self, build: Build) -> None:
+        """The machine restarts before the report is ready, unless that has first to compile it."""
+        self._builds += 1
+        self._margins.ask(None)
+        self._held_back = None if build.project.platform.name in self._compiled else build
+        if not self._held_back:
+            self._player.play(self._builds, build)
+
+    def _show_rebuilt(self, event: Rebuilt) -> None:
+        if self._held_back:
+            self._compiled.add(self._held_back.project.platform.name)
+            self._player.play(self._builds, self._held_back)
+            self._held_back = None
+        if event.report and not event.errors:
+            self._before, self._last = self._last, event.report
+            self._margins.ask(partial(report_messages.measured, self._builds, event.report))
+        self._board.post("result", report_messages.rebuilt(event, self._before))

@@ -1,0 +1,121 @@
+"""Runs the latest build at its true speed, on a thread of its own, while a tab is there to see."""
+
+import queue
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from asm.errors import KitError
+from kit.build import Build
+from kit.live import machine_messages, pixels, timeline_message
+from kit.live.analyst import Analyst
+from kit.live.board import PICTURE, Board
+from kit.live.controls import Controls
+from kit.machine import Machine
+
+MOST_REQUESTS = 256
+MOST_LAG = 0.25  # seconds. Time that is lost beyond this is not made up.
+REFRESH = 0.2  # seconds between readings of the registers, while it runs
+
+Complain = Callable[[str], None]
+
+
+class Player:
+    def __init__(self, board: Board, on_arrival: Callable[[], None]) -> None:
+        self._board, self._on_arrival = board, on_arrival
+        self._timelines = Analyst(board, "timeline")
+        self._requests: queue.Queue[tuple[object, Complain]] = queue.Queue(MOST_REQUESTS)
+        self._cue = threading.Event()
+        self._latest: tuple[int, Build] | None = None
+        self._tried: tuple[int, Build] | None = None
+        self._playing: tuple[int, Build] | None = None
+        self._controls: Controls | None = None
+        self._frame_due = self._refresh_due = 0.0
+        self._is_stale = False
+        threading.Thread(target=self._work, daemon=True).start()
+
+    def play(self, number: int, build: Build) -> None:
+        """From any thread. A build that has not started by the time of the next never will."""
+        self._latest = number, build
+        self._cue.set()
+
+    def ask(self, request: object, complain: Complain) -> None:
+        """From any thread, and without waiting."""
+        try:
+            self._requests.put_nowait((request, complain))
+        except queue.Full:
+            complain("the machine is still busy with earlier requests")
+        self._cue.set()
+
+    @property
+    def _is_running(self) -> bool:
+        return bool(self._controls and not self._controls.is_paused and self._board.has_readers)
+
+    def _work(self) -> None:
+        while True:
+            self._cue.wait(self._frame_due - time.monotonic() if self._is_running else None)
+            self._cue.clear()
+            if (latest := self._latest) and latest is not self._tried and self._board.has_readers:
+                self._tried = latest
+                with suppress(KitError):  # the watcher's own run reports it
+                    self._start(*latest)
+            for _ in range(self._requests.qsize()):
+                self._obey(*self._requests.get())
+            if self._controls and self._is_running and time.monotonic() >= self._frame_due:
+                self._run_frame(self._controls)
+            if self._controls and self._is_stale and self._board.has_readers:
+                self._refresh(self._controls)
+
+    def _start(self, number: int, build: Build) -> None:
+        machine = Machine.of(build)
+        if self._controls:
+            self._controls.restart(machine)
+        else:
+            self._controls = Controls(machine)
+        self._playing, self._frame_due, self._is_stale = (number, build), 0, True
+        self._timelines.ask(None)
+        self._board.post("program", machine_messages.program(number, build, machine))
+
+    def _obey(self, request: object, complain: Complain) -> None:
+        try:
+            if request == {"do": "look"}:
+                self._on_arrival()
+            elif not (self._controls and self._playing):
+                raise KitError("no program is running yet")
+            elif request == {"do": "restart"}:
+                self._start(*self._playing)
+            else:
+                self._controls.obey(request)
+        except KitError as error:
+            complain(str(error))
+        self._is_stale |= not (isinstance(request, dict) and request.get("do") == "keys")
+
+    def _run_frame(self, controls: Controls) -> None:
+        machine, now = controls.debugger.machine, time.monotonic()
+        start = machine.clock
+        controls.run_frame()
+        self._frame_due = self._frame_due if now - self._frame_due < MOST_LAG else now
+        self._frame_due += (machine.clock - start) / machine.model.clocks_per_second
+        self._is_stale |= controls.is_paused or now >= self._refresh_due
+        if not controls.is_paused:
+            self._show_picture(controls)
+
+    def _refresh(self, controls: Controls) -> None:
+        assert self._playing
+        number, debugger = self._playing[0], controls.debugger
+        self._is_stale, self._refresh_due = False, time.monotonic() + REFRESH
+        if controls.is_paused:
+            self._show_picture(controls)
+        self._board.post("state", machine_messages.state(number, controls))
+        is_wanted = controls.wants_timeline and debugger.machine.model.raster
+        if is_wanted and (controls.is_paused or not self._timelines.is_busy):
+            self._timelines.ask(timeline_message.question(number, debugger))
+
+    def _show_picture(self, controls: Controls) -> None:
+        assert self._playing
+        debugger, machine = controls.debugger, controls.debugger.machine
+        is_half_drawn = controls.is_paused and machine.model.raster
+        picture = debugger.screen if is_half_drawn else machine.model.screen()
+        if picture is not None:
+            self._board.post(PICTURE, pixels.packed(picture, self._playing[0], machine.frame))

@@ -1,0 +1,91 @@
+"""What the page is told of each save: the same report and tests that the terminal shows."""
+
+from dataclasses import asdict
+
+from asm.diagnostics import Diagnostic
+from asm.source import Origin, printable
+from kit import margins
+from kit.live.board import Json
+from kit.report import Report
+from kit.report_json import source_json
+from kit.testing.results import Tested
+from kit.watch import Rebuilt
+
+MOST_FINDINGS = 100
+LINES_AROUND = 2
+
+
+def rebuilt(event: Rebuilt, before: Report | None) -> Json:
+    """`before` is the good report before the one that the event has."""
+    return {
+        "build": event.number,
+        "milliseconds": round(1000 * event.seconds),
+        "errors": list(map(_error, event.errors[:MOST_FINDINGS])),
+        "changes": event.changes,
+        "report": event.report and _report(event.report, before),
+    }
+
+
+def tested(event: Tested) -> Json:
+    return {
+        "build": event.build,
+        "results": list(map(asdict, event.results)),
+        "newly_failing": [result.name for result in event.newly_failing],
+        "error": event.error,
+    }
+
+
+def measured(number: int, report: Report) -> Json:
+    files = margins.by_line(report.trace.costs(), report.trace.program, report.frames)
+    return {
+        "build": number,
+        "files": {
+            file: {line: vars(margin) for line, margin in lines.items()}
+            for file, lines in files.items()
+        },
+    }
+
+
+def _report(report: Report, before: Report | None) -> Json:
+    earlier = {row.handler.name: row.figures() for row in before.rows} if before else {}
+    names = {row.handler.name for row in report.rows}
+    return {
+        "frames": report.frames,
+        "handlers": [
+            {
+                "name": row.handler.name,
+                "within": row.handler.within,
+                "interrupts": report.causes_of(row),
+                "source": source_json(row.source),
+                "figures": row.figures(),
+                "before": earlier.get(row.handler.name),
+                "is_new": before is not None and row.handler.name not in earlier,
+            }
+            for row in report.rows
+        ],
+        "gone": [name for name in earlier if name not in names],
+        "finding_count": len(report.findings),
+        "findings": [
+            each._asdict() | {"source": source_json(each.source)}
+            for each in report.findings[:MOST_FINDINGS]
+        ],
+    }
+
+
+def _error(diagnostic: Diagnostic) -> Json:
+    origin = diagnostic.origin
+    chain = origin.chain() if origin else ()
+    return {
+        "severity": diagnostic.severity,
+        "message": printable(diagnostic.message),
+        "source": source_json(origin),
+        "excerpt": origin and _excerpt(origin),
+        "notes": [f"{link.description}, at {link.site}" for link in chain][:MOST_FINDINGS],
+    }
+
+
+def _excerpt(origin: Origin) -> list[tuple[int, str]]:
+    """The page's own copy of the source is that of the last good build."""
+    first = max(1, origin.line - LINES_AROUND)
+    lines = origin.source.lines[first - 1 : origin.line + LINES_AROUND]
+    return list(enumerate(map(printable, lines), first))

@@ -1,0 +1,93 @@
+"""Serves the page's own files and one WebSocket, on loopback, to whoever has the token."""
+
+import asyncio
+import logging
+import secrets
+import socket
+import threading
+from importlib import resources
+from pathlib import PurePath
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from kit.live.board import Board
+from kit.live.player import Player
+from kit.live.tab import Tab
+
+LOOPBACK = "127.0.0.1"
+LONGEST_MESSAGE = 1 << 16
+TYPES = {
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}
+HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "Referrer-Policy": "no-referrer",  # the address holds the token
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+}
+
+
+class Server:
+    def __init__(self, board: Board, player: Player, port: int) -> None:
+        """Listens at once, on any free port if that one cannot be had."""
+        self._board, self._player = board, player
+        try:
+            self._socket = socket.create_server((LOOPBACK, port))
+        except OSError:
+            self._socket = socket.create_server((LOOPBACK, 0))
+        self.port: int = self._socket.getsockname()[1]
+        self._token = secrets.token_urlsafe(16)
+        self.address = f"http://{LOOPBACK}:{self.port}/{self._token}/"
+        # Source reaches the page through the socket, so no request ever names a file on disk.
+        folder = resources.files("kit.live") / "static"
+        self._files = {
+            each.name: each for each in folder.iterdir() if PurePath(each.name).suffix in TYPES
+        }
+
+    def start(self) -> None:
+        threading.Thread(target=lambda: asyncio.run(self._serve()), daemon=True).start()
+
+    async def _serve(self) -> None:
+        application = web.Application(middlewares=[self._guard])
+        application.router.add_get("/{token}/socket", self._connect)
+        application.router.add_get("/{token}/{name:[^/]*}", self._file)
+        application.router.add_get("/{token}", self._add_slash)
+        # A malformed request gets its 400, and is no business of the terminal's.
+        logging.getLogger("aiohttp").addHandler(logging.NullHandler())
+        runner = web.AppRunner(application, access_log=None)
+        await runner.setup()
+        await web.SockSite(runner, self._socket).start()
+        await asyncio.Event().wait()
+
+    @web.middleware
+    async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        """Any site can make a browser ask, and can point a name of its own at loopback."""
+        host = request.headers.get("Host")
+        if host not in (f"{LOOPBACK}:{self.port}", f"localhost:{self.port}"):
+            raise web.HTTPForbidden(text="Wrong host. Use the address that kit watch printed.")
+        if request.headers.get("Origin", f"http://{host}") != f"http://{host}":
+            raise web.HTTPForbidden(text="Wrong origin. Only the live page itself may ask.")
+        token = request.path.removeprefix("/").partition("/")[0]
+        if not (token.isascii() and secrets.compare_digest(token, self._token)):
+            raise web.HTTPForbidden(text="Wrong token. Use the address that kit watch printed.")
+        return await handler(request)
+
+    async def _add_slash(self, request: web.Request) -> web.Response:
+        raise web.HTTPFound(f"/{self._token}/")
+
+    async def _file(self, request: web.Request) -> web.Response:
+        name = request.match_info["name"] or "index.html"
+        if name not in self._files:
+            raise web.HTTPNotFound
+        body, kind = self._files[name].read_bytes(), TYPES[PurePath(name).suffix]
+        return web.Response(body=body, content_type=kind, charset="utf-8", headers=HEADERS)
+
+    async def _connect(self, request: web.Request) -> web.WebSocketResponse:
+        connection = web.WebSocketResponse(compress=False, max_msg_size=LONGEST_MESSAGE)
+        await connection.prepare(request)
+        await Tab(connection, self._board, self._player).serve()
+        return connection

@@ -1,0 +1,37 @@
+// The socket to `kit watch`, and the latest message on each topic.
+
+export const latest = {};
+
+const listeners = new Map();
+const socket = new WebSocket(new URL("socket", location.href.replace(/^http/, "ws")));
+socket.binaryType = "arraybuffer";
+
+/** Call `listener` after each message on any of some topics, given as "program state". */
+export function on(topics, listener) {
+  for (const topic of topics.split(" ")) listeners.set(topic, [...(listeners.get(topic) ?? []), listener]);
+}
+
+export function publish(topic, message) {
+  latest[topic] = message;
+  for (const listener of listeners.get(topic) ?? []) listener(message);
+}
+
+/** The latest on a topic, unless that is about an earlier build than the one that is running. */
+export function current(topic) {
+  return latest[topic]?.build === latest.program?.build ? latest[topic] : undefined;
+}
+
+export function ask(what, details = {}) {
+  if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify({ do: what, ...details }));
+}
+
+socket.onmessage = ({ data }) => {
+  if (typeof data === "string") {
+    const message = JSON.parse(data);
+    publish(message.topic, message);
+  } else {
+    ask("drawn");
+    publish("picture", data);
+  }
+};
+socket.onclose = () => publish("closed", {});

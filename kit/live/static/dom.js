@@ -1,0 +1,43 @@
+// Elements are built only here, from nodes and strings, so no text is ever read as markup.
+
+export const byId = (id) => document.getElementById(id);
+
+const present = (children) => children.flat(2).filter((child) => child || child === 0);
+
+/** `name` is a tag and its classes, such as "span.quiet". Children that are false are left out. */
+export function element(name, ...children) {
+  const [tag, ...classes] = name.split(".");
+  const made = document.createElement(tag);
+  made.classList.add(...classes.filter(Boolean));
+  made.append(...present(children));
+  return made;
+}
+
+export function fill(id, ...children) {
+  byId(id).replaceChildren(...present(children));
+}
+
+export function badge(id, text, tone = "") {
+  const target = byId(id);
+  target.textContent = text;
+  for (const each of ["good", "bad", "changed", "quiet"]) target.classList.toggle(each, each === tone);
+}
+
+export function button(text, onclick) {
+  return Object.assign(element("button", text), { onclick });
+}
+
+export function connectTabs() {
+  for (const tab of document.querySelectorAll("[aria-controls]")) {
+    tab.onclick = () => {
+      for (const each of tab.parentElement.querySelectorAll("[aria-controls]")) {
+        each.ariaSelected = each === tab;
+        byId(each.getAttribute("aria-controls")).hidden = each !== tab;
+      }
+    };
+  }
+}
+
+export const hex = (value, digits) => value.toString(16).toUpperCase().padStart(digits, "0");
+
+export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;

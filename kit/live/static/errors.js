@@ -1,0 +1,31 @@
+// A failed build or run, over the last good picture.
+
+import { on } from "./connection.js";
+import { button, byId, element, fill } from "./dom.js";
+import { link, placeName, textAt } from "./source.js";
+
+function excerptLine([number, text], { line, column }) {
+  const gutter = element("span.number", number);
+  if (number !== line) return element("div", gutter, text);
+  const rest = text.slice(column - 1);
+  const [word] = rest.match(/^(\w+|\S|)/);
+  return element("div.culprit", gutter, text.slice(0, column - 1), element("mark", word), rest.slice(word.length));
+}
+
+function describe({ severity, message, source, excerpt, notes }) {
+  // The source beside the picture is the last that built, where the line may be another.
+  const isShown = source && textAt(source) === new Map(excerpt).get(source.line);
+  return element(
+    "article",
+    element(severity === "error" ? "b.bad" : "b.changed", message),
+    source && element("div.quiet", isShown ? link(source) : placeName(source)),
+    source && element("pre", excerpt.map((each) => excerptLine(each, source))),
+    notes.map((note) => element("p.quiet", note)),
+  );
+}
+
+on("result", ({ errors }) => {
+  const box = byId("errors");
+  box.hidden = !errors.length;
+  fill("errors", errors.length > 0 && button("Hide", () => (box.hidden = true)), errors.map(describe));
+});

@@ -1,0 +1,65 @@
+// Tells the machine which keys and gamepad buttons are down.
+
+import { ask, latest, on } from "./connection.js";
+import { byId, element, fill } from "./dom.js";
+import { takeShortcut } from "./toolbar.js";
+
+// In the order of the standard gamepad.
+const PAD_BUTTONS = "A B X Y L R L R Select Start - - Up Down Left Right".split(" ");
+const PAD_AXES = [["Left", "Right"], ["Up", "Down"]];
+const DEAD_ZONE = 0.5;
+
+const keys = new Set();
+let pad = [];
+let lastSent = "";
+
+function send() {
+  const held = [...keys, ...pad];
+  if (String(held) !== lastSent) ask("keys", { held });
+  lastSent = String(held);
+}
+
+/** Whoever is finding their way round the page by keyboard keeps the keys for that. */
+function isForMachine({ code, target, shiftKey, metaKey }) {
+  if (metaKey || !latest.program?.keys[code] || target.closest("input, select")) return false;
+  if (code === "Tab") return target === byId("stage") && !shiftKey;
+  return !(target.closest("button, a, summary") && (code === "Space" || code === "Enter"));
+}
+
+addEventListener("keydown", (event) => {
+  if (takeShortcut(event) || !isForMachine(event)) return;
+  // The browser keeps its own shortcuts, unless Ctrl is being used as a joystick's button.
+  if (!event.ctrlKey || !event.code.startsWith("Key")) event.preventDefault();
+  keys.add(event.code);
+  send();
+});
+
+addEventListener("keyup", (event) => {
+  if (keys.delete(event.code)) event.preventDefault();
+  send();
+});
+
+addEventListener("blur", () => {
+  keys.clear();
+  send();
+});
+
+function heldOn({ buttons, axes }) {
+  const pushed = PAD_AXES.map((ends, axis) => Math.abs(axes[axis]) > DEAD_ZONE && ends[Number(axes[axis] > 0)]);
+  return [...PAD_BUTTONS.filter((_, index) => buttons[index]?.pressed), ...pushed.filter(Boolean)];
+}
+
+// A gamepad has no events for its buttons, so it is read as each frame comes.
+on("picture", () => {
+  pad = [...(navigator.getGamepads?.() ?? [])].filter(Boolean).flatMap(heldOn).map((name) => `Pad${name}`);
+  send();
+});
+
+const plain = (code) => code.replace(/^(Key|Digit|Arrow)/, "").replace(/(?<=[a-z])(?=[A-Z])/g, " ");
+
+on("program", ({ keys: layout }) => {
+  const unusual = Object.entries(layout).filter(([code, name]) => plain(code).toUpperCase() !== name);
+  const items = unusual.map(([code, name]) => element("span", element("kbd", plain(code)), name));
+  const lead = items.length ? "Keys go to the machine's keys of the same name. Besides those:" : "This machine has no keys.";
+  fill("keys", element("p.quiet", lead), element("div.key-list", items));
+});

@@ -1,0 +1,88 @@
+// Registers, chips, memory and breakpoints. What a step has changed stands out.
+
+import { ask, latest, on } from "./connection.js";
+import { badge, button, byId, element, fill, hex } from "./dom.js";
+import { link } from "./source.js";
+
+const FLAGS = { p: "NV--DIZC", f: "ZNHC" }; // by the register that holds them, from bit 7 down
+const BYTES_IN_ROW = 16;
+
+let [before, now] = [];
+let lastBreakpoints;
+
+const changed = (value, old) => (now.paused && old !== undefined && old !== value ? "changed" : "");
+
+function registers(values, old) {
+  return Object.entries(values).map(([name, value]) =>
+    element("span.register", element("span.name", name), element(`span.${changed(value, old?.[name])}`, value)),
+  );
+}
+
+function flags([name, value]) {
+  const letters = [...(FLAGS[name] ?? "")].map((letter, index) => {
+    const isSet = parseInt(value, 16) & (0x80 >> index);
+    return letter !== "-" && element(isSet ? "b" : "span", letter);
+  });
+  return letters.length > 0 && element("span.flags", letters);
+}
+
+function chip([name, values]) {
+  const grid = element("div.registers", registers(values, before?.chips[name]));
+  grid.style.setProperty("--width", `${Math.max(6, ...Object.keys(values).map((each) => each.length)) + 3}ch`);
+  return [element("h2", name), grid];
+}
+
+function memoryRows({ start, bytes }) {
+  const old = before?.memory.start === start ? before.memory.bytes : [];
+  return Array.from({ length: Math.ceil(bytes.length / BYTES_IN_ROW) }, (_, index) => {
+    const first = index * BYTES_IN_ROW;
+    const row = bytes.slice(first, first + BYTES_IN_ROW);
+    const text = row.map((byte) => (byte >= 0x20 && byte < 0x7f ? String.fromCharCode(byte) : ".")).join("");
+    return element(
+      "div",
+      element("span.quiet", hex(start + first, 4), " "),
+      row.map((byte, at) => element(`span.${changed(byte, old[first + at])}`, " ", hex(byte, 2))),
+      element("span.quiet", "  ", text),
+    );
+  });
+}
+
+function showBreakpoints({ breakpoints }) {
+  if (JSON.stringify(breakpoints) === lastBreakpoints) return;
+  lastBreakpoints = JSON.stringify(breakpoints);
+  badge("breakpoint-count", breakpoints.length || "");
+  const rows = breakpoints.map(({ name, source, fault }) =>
+    element("div.breakpoint-row", link(source, name), fault && element("span.bad", fault), button("Remove", () => ask("remove", { name }))),
+  );
+  const hint = "Or click a line's number, or double-click the picture to stop the beam there.";
+  fill("breakpoint-list", rows.length ? rows : element("p.quiet", hint));
+}
+
+on("state", (state) => {
+  if (state.clock !== now?.clock) before = now?.paused ? now : undefined;
+  now = state;
+  fill("cpu", registers(now.cpu, before?.cpu), Object.entries(now.cpu).map(flags));
+  fill("instruction", now.paused && [element("span.quiet", now.halted && "halted before ", now.place, " "), now.instruction]);
+  showBreakpoints(now);
+  showPanel();
+});
+
+function showPanel() {
+  if (!latest.state) return;
+  if (!byId("chips").hidden) fill("chips", Object.entries(now.chips).map(chip));
+  if (!byId("memory").hidden) fill("bytes", memoryRows(now.memory));
+}
+
+function connectForm(id, what) {
+  byId(id).onsubmit = (event) => {
+    event.preventDefault();
+    ask(what, Object.fromEntries(new FormData(event.target)));
+    document.activeElement.blur();
+  };
+}
+
+connectForm("memory-form", "memory");
+connectForm("break-form", "break");
+byId("inspector").querySelector(".tabs").onclick = showPanel;
+const { kind, text } = byId("break-form").elements;
+kind.onchange = () => (text.placeholder = kind.selectedOptions[0].dataset.hint);

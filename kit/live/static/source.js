@@ -1,0 +1,129 @@
+// The source, with its measured cycles and breakpoints. Only the lines in sight are in the page.
+
+import { ask, current, latest, on } from "./connection.js";
+import { button, byId, element, fill } from "./dom.js";
+import { highlighter } from "./highlight.js";
+
+const LINE_HEIGHT = 18; // as in source.css
+const SPARE_LINES = 10;
+
+const scroller = byId("scroller");
+const scrollPlaces = new Map();
+let shown; // a file's name
+let chosen = null;
+let highlight;
+let hasMoved = false;
+
+const fileNamed = (name) => latest.program?.files.find((file) => file.name === name);
+
+export const textAt = ({ file, line }) => fileNamed(file)?.lines[line - 1];
+
+export const placeName = ({ file, line }) => `${fileNamed(file)?.title ?? file}:${line}`;
+
+export function link(source, text = source && placeName(source)) {
+  if (!source) return text;
+  const onclick = (event) => {
+    event.preventDefault();
+    goTo(source);
+  };
+  return Object.assign(element("a", text), { href: "#", onclick });
+}
+
+export function goTo(source) {
+  chosen = source;
+  reveal(source);
+  byId("code").scrollIntoView({ block: "nearest" });
+}
+
+function reveal({ file, line }) {
+  if (!fileNamed(file)) return;
+  hasMoved = true;
+  if (file !== shown) open(file);
+  const offset = (line - 1) * LINE_HEIGHT - scroller.scrollTop;
+  if (offset < LINE_HEIGHT || offset > scroller.clientHeight - 3 * LINE_HEIGHT) {
+    scroller.scrollTop += offset - scroller.clientHeight / 3;
+  }
+  render();
+}
+
+function open(name) {
+  scrollPlaces.set(shown, scroller.scrollTop);
+  shown = name;
+  const tabs = latest.program.files.map((file) =>
+    Object.assign(button(file.title, () => open(file.name)), { role: "tab", ariaSelected: file.name === name }),
+  );
+  fill("files", tabs);
+  const selected = byId("files").querySelector("[aria-selected=true]");
+  byId("files").scrollLeft = selected ? selected.offsetLeft - tabs[0].offsetLeft - byId("files").clientWidth / 2 : 0;
+  byId("lines").style.height = `${(fileNamed(name)?.lines.length ?? 0) * LINE_HEIGHT}px`;
+  byId("lines").style.paddingTop = 0;
+  scroller.scrollTop = scrollPlaces.get(name) ?? 0;
+  render();
+}
+
+/** For each class that a line may have, the places that have it. */
+function markedPlaces() {
+  const state = current("state");
+  const findings = latest.result?.errors.length ? [] : latest.result?.report.findings;
+  return {
+    chosen: [chosen],
+    current: [state?.paused && state.source],
+    breakpoint: state?.breakpoints.map((each) => !each.fault && each.source) ?? [],
+    hazard: findings?.filter((each) => each.remedy).map((each) => each.source) ?? [],
+  };
+}
+
+function row(text, line, marked) {
+  const margin = current("margins")?.files[shown]?.[line];
+  const number = element("span.number", line);
+  number.onpointerdown = () => ask("toggle", { file: shown, line });
+  const figures = [element("span.cycles", margin?.cycles), element("span.clocks", margin?.per_frame)];
+  for (const each of figures) each.title = margin?.details ?? "";
+  const made = element("div.line", number, figures, element("code", highlight(text)));
+  made.style.setProperty("--share", margin?.share ?? 0);
+  for (const [mark, places] of Object.entries(marked)) {
+    made.classList.toggle(mark, places.some((place) => place?.file === shown && place.line === line));
+  }
+  return made;
+}
+
+function render() {
+  const file = fileNamed(shown);
+  if (!file) {
+    fill("lines", latest.program && element("p.quiet", "\u2003An image has no source."));
+    return;
+  }
+  const first = Math.max(0, Math.floor(scroller.scrollTop / LINE_HEIGHT) - SPARE_LINES);
+  const end = first + Math.ceil(scroller.clientHeight / LINE_HEIGHT) + 2 * SPARE_LINES;
+  const marked = markedPlaces();
+  byId("lines").style.paddingTop = `${first * LINE_HEIGHT}px`;
+  fill("lines", file.lines.slice(first, end).map((text, index) => row(text, first + index + 1, marked)));
+}
+
+/** The page opens at the first handler, since that is where the timing is. */
+function revealHandler() {
+  const source = latest.result?.report?.handlers[0]?.source;
+  if (source && !hasMoved && !scroller.scrollTop) reveal(source);
+}
+
+let [lastMarks, lastStop] = [];
+
+on("program", ({ files, dialect }) => {
+  highlight = highlighter(dialect);
+  chosen = null;
+  open(fileNamed(shown) ? shown : files[0]?.name);
+});
+on("program result", revealHandler);
+on("margins result", render);
+on("state", ({ build, paused, clock, source }) => {
+  const stop = paused && `${build} ${clock}`;
+  if (stop && stop !== lastStop && source) {
+    chosen = null;
+    reveal(source);
+  }
+  const marks = JSON.stringify(markedPlaces());
+  if (marks !== lastMarks) render();
+  [lastMarks, lastStop] = [marks, stop];
+});
+scroller.onscroll = render;
+new ResizeObserver(render).observe(scroller);

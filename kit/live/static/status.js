@@ -1,0 +1,67 @@
+// The header, the line under the picture, and complaints.
+
+import { current, latest, on } from "./connection.js";
+import { badge, byId, count, fill } from "./dom.js";
+import { link } from "./source.js";
+
+const COMPLAINT_TIME = 5000;
+const RATE_WINDOW = 2000;
+
+let arrivals = [];
+let complaintTimer;
+
+const duration = (time) => (time < 1000 ? `${time} ms` : `${(time / 1000).toFixed(1)} s`);
+
+on("program", ({ title, machine, dialect }) => {
+  document.title = `${title} - beamkit`;
+  fill("title", title);
+  fill("machine", `${machine} \u00b7 ${dialect}`);
+});
+
+on("result", ({ build, errors, milliseconds, changes }) => {
+  const failures = errors.filter((each) => each.severity === "error").length;
+  if (failures) badge("build-status", count(failures, "error"), "bad");
+  else badge("build-status", `build ${build} in ${duration(milliseconds)}`, "good");
+  const summary = changes ? changes.join(" \u00b7 ").replaceAll("->", "\u2192") || "no change" : "";
+  fill("changes", summary);
+  byId("changes").title = summary;
+});
+
+on("picture", () => {
+  const now = performance.now();
+  arrivals = [...arrivals.filter((time) => now - time < RATE_WINDOW), now];
+});
+
+function rate() {
+  const span = arrivals.at(-1) - arrivals[0];
+  return span > RATE_WINDOW / 2 ? `, ${Math.round((1000 * (arrivals.length - 1)) / span)} frames a second` : "";
+}
+
+on("state", ({ paused, stop, frame, beam: [line, clock] }) => {
+  if (paused) arrivals = [];
+  if (!paused) badge("run-status", `Running${rate()}`, "good");
+  else if (!stop) badge("run-status", "Paused", "changed");
+  else showStop(stop);
+  const hasBeam = paused && current("program")?.raster;
+  fill("position", `frame ${frame}`, hasBeam && `, line ${line}, clock ${clock}`);
+});
+
+function showStop({ text, crash, source }) {
+  badge("run-status", crash ? text : `Stopped: ${text}`, crash ? "bad" : "changed");
+  byId("run-status").title = text;
+  const place = source && link(source);
+  if (place && place.textContent !== text) byId("run-status").append(" ", place);
+}
+
+on("complaint", ({ text }) => {
+  fill("complaint", text);
+  byId("complaint").hidden = false;
+  clearTimeout(complaintTimer);
+  complaintTimer = setTimeout(() => (byId("complaint").hidden = true), COMPLAINT_TIME);
+});
+
+on("closed", () => {
+  document.body.classList.add("disconnected");
+  badge("build-status", "kit watch has stopped", "bad");
+  badge("run-status", latest.state ? "Disconnected" : "", "quiet");
+});

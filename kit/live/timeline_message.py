@@ -1,0 +1,45 @@
+"""The timeline of the frame that the machine is in, for the page to lay over the picture."""
+
+from collections.abc import Callable
+
+from kit import timeline
+from kit.debugger import Debugger
+from kit.errors import RunError
+from kit.live.board import Json
+from kit.report_json import source_json
+from kit.timeline import Timeline
+
+
+def question(number: int, debugger: Debugger) -> Callable[[], Json]:
+    """It may be answered on any thread, however far the machine has gone by then."""
+    machine, (recording, first_frame) = debugger.machine, debugger.lead_up()
+    program, frames, raster = machine.program, machine.frame + 1 - first_frame, machine.model.raster
+    assert raster
+    recording.end += 2 * raster.lines * raster.line_clocks
+
+    def answer() -> Json:
+        try:
+            return {"build": number, **_as_json(timeline.gather(recording, program, 1, frames))}
+        except RunError:  # the frame never ends
+            return {"build": number, "handlers": [], "stalls": {}, "writes": []}
+
+    return answer
+
+
+def _as_json(found: Timeline) -> Json:
+    stalls: dict[str, list[int]] = {}
+    for span in found.stalls:  # an Atari has thousands
+        stalls.setdefault(span.name, []).extend((span.line, span.clock, span.length))
+    return {
+        "handlers": [
+            {key: getattr(span, key) for key in ("name", "line", "clock", "length", "latency")}
+            | {"source": source_json(span.source)}
+            for span in found.handlers
+        ],
+        "stalls": stalls,
+        "writes": [
+            {key: getattr(mark, key) for key in ("register", "value", "line", "clock", "in_blank")}
+            | {"source": source_json(mark.source)}
+            for mark in found.writes
+        ],
+    }

@@ -1,0 +1,86 @@
+"""What stands beside each line of source on a page: what a run measured it to cost."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from asm.diagnostics import count
+from asm.program import Program
+from asm.source import Expansion
+from kit.costs import CAUSES, Causes, Costs
+
+Line = tuple[str, int]  # a file's name, and a number in it
+
+_CAUSE_NAMES = {
+    "instruction": "instructions",
+    "branch": "taken branches",
+    "page": "page crossings",
+    "stretch": "slow chips",
+    "dma": "DMA",
+    "wsync": "WSYNC",
+    "halt": "halted",
+    "os": "the system",
+}
+
+
+@dataclass(frozen=True)
+class Margin:
+    cycles: str  # each time that the line runs
+    per_frame: str  # its elapsed clocks
+    share: float  # of the whole run
+    details: str
+
+
+NEVER_RAN = Margin("\u00b7", "", 0, "This line did not run.")
+
+
+def by_line(costs: Costs, program: Program, frames: int) -> dict[str, dict[int, Margin]]:
+    """By file, and then by line. A macro's call has the cost of all that it made."""
+    passes, calls = _passes_and_calls(costs, program)
+    spent = {(line.source.file, line.source.line): line for line in costs.lines if line.source}
+    found: dict[str, dict[int, Margin]] = {}
+    for file, line in passes.keys() | spent.keys():
+        causes = spent.get((file, line)) or Causes(), *calls.get((file, line), ())
+        clocks = Causes(*(sum(getattr(each, cause) for each in causes) for cause in CAUSES))
+        margin = _margin(clocks, passes[file, line], frames, costs.elapsed)
+        found.setdefault(file, {})[line] = margin
+    return found
+
+
+def _passes_and_calls(
+    costs: Costs, program: Program
+) -> tuple[Counter[Line], dict[Line, list[Causes]]]:
+    """A line may hold several instructions, and be assembled in many places."""
+    runs: dict[tuple[Line, Expansion | None], list[int]] = {}
+    calls: dict[Line, list[Causes]] = {}
+    for piece in filter(lambda each: each.opcode, program.pieces):
+        times, causes = costs.instructions.get(piece.bank << 16 | piece.address, (0, Causes()))
+        origin = piece.origin
+        runs.setdefault(((origin.file, origin.line), origin.expansion), []).append(times)
+        for site in (
+            link.site for link in origin.chain() if link.description.startswith("in macro")
+        ):
+            # A loop in the macro does not make more calls, so only its first instruction counts.
+            runs.setdefault(((site.file, site.line), site.expansion), [times])
+            calls.setdefault((site.file, site.line), []).append(causes)
+    passes: Counter[Line] = Counter()
+    for (line, _), counts in runs.items():
+        passes[line] += max(counts)
+    return passes, calls
+
+
+def _margin(clocks: Causes, passes: int, frames: int, whole: int) -> Margin:
+    if not clocks.elapsed:
+        return NEVER_RAN
+    per_frame, share = clocks.elapsed / max(frames, 1), clocks.elapsed / whole
+    causes = ", ".join(
+        f"{_CAUSE_NAMES.get(cause, cause)} {spent:,}"
+        for cause in CAUSES
+        if (spent := getattr(clocks, cause))
+    )
+    cycles = clocks.cycles / max(passes, 1)
+    return Margin(
+        f"{cycles:.{int(cycles < 100)}f}".removesuffix(".0"),
+        f"{per_frame:,.0f}" if per_frame >= 1 else "<1",
+        round(share, 2),
+        f"Ran {count(passes, 'time')}, for {share:.1%} of the run. Clocks: {causes}.",
+    )

@@ -1,0 +1,28 @@
+"""The files of source that went into a program, and their names on a page."""
+
+from pathlib import Path
+
+from asm.program import Program
+from asm.source import SourceFile, printable
+from kit.build import Build
+
+
+def files_of(program: Program) -> dict[str, SourceFile]:
+    """By name: those that the build was given, and each include that made a label or a byte."""
+    found = {source.name: source for source in program.sources}
+    last = None
+    for piece in program.pieces:
+        origin = piece.origin
+        if not last or origin.source is not last.source or origin.expansion is not last.expansion:
+            for each in origin, *(link.site for link in origin.chain()):
+                found.setdefault(each.file, each.source)
+        last = origin
+    return found
+
+
+def short_name(file: str, build: Build) -> str:
+    """From the project's folder, so that a page which is shared does not tell where that is."""
+    path, folder = Path(file).resolve(), build.project.folder.resolve()
+    return printable(
+        path.relative_to(folder).as_posix() if path.is_relative_to(folder) else path.name
+    )
