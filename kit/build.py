@@ -1,6 +1,6 @@
 """One build of a project: its program, and the image that a machine boots."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -26,6 +26,7 @@ class Build:
     project: Project
     program: Program  # for an image, only its labels
     files: Files
+    roms: Mapping[Path, bytes]
 
     def image(self) -> bytes:
         settings = self.project
@@ -64,7 +65,8 @@ def build(targets: Sequence[FileName], options: Options, inputs: Inputs | None =
             program = bounds.checked(program)
         if settings.labels:
             program = _with_labels(program, settings.labels, files)
-    return Build(settings, program, files)
+        roms = {path: files.read_bytes(path) for path in settings.roms}
+    return Build(settings, program, files, roms)
 
 
 @contextmanager

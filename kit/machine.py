@@ -13,6 +13,7 @@ from kit.build import Build, build
 from kit.driver import Driver
 from kit.errors import NotEmulatedWarning, UsageError
 from kit.firmware import Firmware
+from kit.platforms import Platform
 from kit.project import FileName, Options
 from kit.trace import Trace
 from kit.views import Memory
@@ -38,15 +39,15 @@ class NotEmulated:
 
 
 class Machine(Driver):
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str | Platform) -> None:
         """A machine that is switched on, with no program."""
-        self.name = name
-        self.platform = platforms.by_name(name)
+        self.platform = name if isinstance(name, Platform) else platforms.by_name(name)
+        self.name = self.platform.name
         super().__init__(self.platform.new_firmware())
 
     @classmethod
     def of(cls, built: Build) -> "Machine":
-        machine = cls(built.project.platform.name)
+        machine = cls(built.project.platform)
         machine.program = built.program
         marks.mark_unwritten(machine.model, machine.firmware.free_ram)
         machine.firmware.load(machine.model, built)

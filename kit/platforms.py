@@ -29,6 +29,7 @@ class Platform:
     image_suffix: str | None = None
     make_image: Callable[[Program, str | None], bytes] | None = None
     takes_boot_command: bool = False
+    rom_firmware: str | None = None  # module:class, if it can boot ROMs of the user's own
     other_images: tuple[str, ...] = ()  # suffixes that it boots, besides its own
     # By suffix, what else can be made from its image.
     conversions: Mapping[str, Callable[[bytes], bytes]] = field(default_factory=dict, compare=False)
@@ -66,7 +67,7 @@ _ATARI = Platform(
 )
 
 PLATFORMS = (
-    _BBC,
+    replace(_BBC, rom_firmware="kit.firmware.own_roms.model_b:ModelBRoms"),
     replace(
         _BBC,
         name="master",

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral
 from pathlib import Path
 from typing import Any, TypedDict
@@ -44,6 +44,7 @@ class Project:
     labels: Path | None
     link_config: Path | None
     boot: str | None
+    roms: Sequence[Path]
     output: Path | None
     output_folder: Path
     frames: int
@@ -73,6 +74,8 @@ def load(targets: Sequence[FileName], options: Options, files: Files) -> Project
     merged: dict[str, Any] = stored | given
     sources = [folder / name for name in stored["sources"]] if paths[0].is_dir() else paths
     platform = _choose_platform(merged.get("machine"), merged.get("dialect"), sources)
+    roms = as_paths(given.get("rom")) or [folder / name for name in as_paths(stored.get("rom"))]
+    platform = _with_own_roms(platform) if roms else platform
     _refuse_unsupported(merged, platform)
     dialect = _checked_dialect(merged.get("dialect", platform.dialect), platform)
     if "link-config" in merged and dialect != "ca65":
@@ -96,6 +99,7 @@ def load(targets: Sequence[FileName], options: Options, files: Files) -> Project
         labels=file_named("labels"),
         link_config=file_named("link-config"),
         boot=merged.get("boot"),
+        roms=roms,
         output=output_folder / stored["output"] if "output" in stored else None,
         output_folder=output_folder,
         frames=stored.get("frames", DEFAULT_FRAMES),
@@ -142,9 +146,17 @@ def nearest_project(path: Path) -> Path | None:
     return next((each for each in folders if (each / settings.FILE_NAME).is_file()), None)
 
 
+def _with_own_roms(platform: Platform) -> Platform:
+    if platform.rom_firmware is None:
+        able = ", ".join(f"'{each.name}'" for each in platforms.PLATFORMS if each.rom_firmware)
+        raise UsageError(
+            f"booting your own ROM images is not supported on the machine '{platform.name}', "
+            f"only on {able}"
+        )
+    return replace(platform, firmware=platform.rom_firmware)
+
+
 def _refuse_unsupported(merged: Mapping[str, Any], platform: Platform) -> None:
-    if merged.get("rom"):
-        raise UsageError("booting your own ROM images is not supported: no system ROM is emulated")
     if merged.get("boot") and not platform.takes_boot_command:
         raise UsageError(f"the machine '{platform.name}' takes no boot command")
 

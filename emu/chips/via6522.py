@@ -112,6 +112,12 @@ def signal_ca2(via: Via, rising: bool) -> None:
 
 
 @hot
+def signal_cb1(via: Via, rising: bool) -> None:
+    if rising == (via.pcr >> 4 & CA1_RISING != 0):
+        via.ifr |= CB1
+
+
+@hot
 def next_event(via: Via) -> int:
     """When a timer might next request an interrupt."""
     due = NEVER

@@ -52,7 +52,9 @@ target_options = all_of(
     click.option("--labels", type=FILE, help="Symbols for an image."),
     click.option("--boot", metavar="COMMAND", help='Start with this, such as "*RUN GAME".'),
     click.option("--link-config", type=FILE, help="An ld65 configuration, for ca65."),
-    click.option("--rom", multiple=True, hidden=True),
+    click.option(
+        "--rom", multiple=True, type=FILE, help="Boot your own ROMs: a MOS, BASIC and a DFS."
+    ),
 )
 run_options = all_of(
     click.option("--frames", type=click.IntRange(min=1), help=f"Default: {DEFAULT_FRAMES}."),

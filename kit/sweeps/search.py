@@ -78,7 +78,7 @@ def _frames(name: str, given: int | None, default: int, least: int) -> int:
 
 def _compile(settings: Project) -> None:
     """Fills the cache of machine code, which each worker would otherwise do for itself."""
-    machine = Machine(settings.platform.name)
+    machine = Machine(settings.platform)
     with suppress(KitError):  # a machine with no program may well jam
         machine.run(frames=1, handlers=True)
 

@@ -2,7 +2,7 @@
 
 from emu.chips import bbc_keyboard, via6522
 from emu.compiler import cold, hot
-from emu.cpu.mos6502.registers import IRQ
+from emu.cpu.mos6502.registers import IRQ, NMI
 from emu.machines.bbc import pins
 from emu.machines.bbc.board import KEYBOARD_SCANS_ITSELF, SOUND_DISABLED, Board, Unemulated
 from emu.state import NEVER
@@ -10,6 +10,7 @@ from emu.system import change_requests, log_repeats, note_unemulated
 
 KEY_PRESSED = 0x80  # on port A
 USER_VIA_SHIFT = 8  # where the User VIA's bits are in `System.requests`
+NMI_SOURCE = 15
 
 
 @hot
@@ -56,18 +57,18 @@ def update_requests(m: Board) -> None:
 
 @hot
 def irq_line(m: Board) -> int:
-    return IRQ if m.requests else 0
+    return IRQ if m.requests & ~(1 << NMI_SOURCE) else 0
 
 
 @hot
 def pass_irq_to_cpu(m: Board) -> None:
     """A change on the line comes too late for the CPU to sample it on the same clock."""
-    m.cpu.inputs = irq_line(m)
+    m.cpu.inputs = m.cpu.inputs & NMI | irq_line(m)
 
 
 @hot
 def next_event(m: Board) -> int:
-    if m.cpu.inputs != irq_line(m):
+    if m.cpu.inputs & IRQ != irq_line(m):
         return m.clock + 1
     timers = min(via6522.next_event(m.system_via), via6522.next_event(m.user_via))
     return min(timers, m.keyboard_due, pins.other_chips_due(m))

@@ -50,7 +50,7 @@ class AcornSystem(Firmware):
         except KitError as error:
             raise KitError(f"{settings.sources[0]}: {error}") from None
         command = settings.boot if settings.is_image else None
-        self.boot_line = _boot_line(disc) if command is None else command.strip()
+        self.boot_line = boot_line(disc) if command is None else command.strip()
         model.breakpoints[:RAM_END] = 1
         stop = runner.run(model, self, model.state.clock + model.clocks_per_second)
         model.breakpoints[:] = 0
@@ -85,7 +85,8 @@ class AcornSystem(Firmware):
             super().serve(model)
 
 
-def _boot_line(disc: ssd.Disc) -> str:
+def boot_line(disc: ssd.Disc) -> str:
+    """What SHIFT+BREAK does."""
     if disc.find("!BOOT") is None or disc.boot is ssd.Boot.NOTHING:
         names = ", ".join(file.name for file in disc.files) or "none"
         raise RunError(f'the disc does not boot; use --boot "*RUN NAME". Its files: {names}')

@@ -1,0 +1,1 @@
+"""Firmware that is the user's own ROM images, given with `--rom`."""

@@ -1,0 +1,149 @@
+"""Boots a Model B's disc through the user's own MOS, language and DFS."""
+
+from collections.abc import Iterator
+from typing import Any, cast
+
+from asm.errors import KitError
+from asm.formats import dsd, ssd
+from asm.formats.dfs import SECTOR, sectors_for
+from emu.chips.fdc8271.state import SIDE, TRACKS
+from emu.machines.bbc.board import OS_ROM, RAM_END
+from emu.machines.bbc.with_roms.model import BbcMicroWithRoms
+from emu.model import Model
+from emu.profiler.state import SYSTEM
+from emu.state import NEVER
+from emu.system import Stop
+from kit import runner
+from kit.build import Build
+from kit.errors import RunError
+from kit.firmware import DiscImage, Firmware
+from kit.firmware.acorn.system import boot_line
+from kit.firmware.own_roms import acorn_images
+
+NMI_PAGE = slice(0x0D00, 0x0E00)  # the DFS copies its handler here
+TELETEXT_SCREEN, ROW = range(0x7C00, 0x7FE8), 40
+
+# The keyboard's buffer, which is the last 32 bytes of its page.
+KEY_BUFFER, KEY_READ_INDEX, KEY_WRITE_INDEX, FIRST_KEY_INDEX = 0x300, 0x2D8, 0x2E1, 0xE0
+
+STEPS_PER_SECOND = 50
+RESET_SECONDS = 1  # by when the MOS has looked at SHIFT, and has cleared its buffers
+IDLE_SECONDS = 3  # with the drive at rest, after which the boot is taken to be over
+LONGEST_BOOT_SECONDS = 120
+
+
+class ModelBRoms(Firmware):
+    def __init__(self) -> None:
+        super().__init__()
+        self.roms = acorn_images.RomSet()
+        self.suffix, self.side_lengths = ssd.SUFFIX, [0]
+        self.roles[RAM_END:] = self.roles[NMI_PAGE] = SYSTEM
+
+    def new_model(self) -> BbcMicroWithRoms:
+        return BbcMicroWithRoms()
+
+    def restore(self, model: Model[Any], state: bytes) -> None:
+        super().restore(model, state)
+        cast(BbcMicroWithRoms, model).fit_paged_roms(self.roms.paged)
+
+    def load(self, model: Model[Any], build: Build) -> None:
+        machine, settings = cast(BbcMicroWithRoms, model), build.project
+        self.roms = acorn_images.sort(build.roms)
+        command = settings.boot if settings.is_image else None
+        self._check_disc_boots(self._insert_disc(machine, build), command)
+        machine.memory[OS_ROM:] = memoryview(self.roms.mos)
+        machine.fit_paged_roms(self.roms.paged)
+        machine.power_on()
+        if not self._boot(machine, command) and not _may_be_all_basic(build):
+            raise RunError(f"the ROMs ran no program; the screen says: {_screen_text(machine)}")
+        machine.state.unemulated[:] = [0] * len(machine.state.unemulated)  # such as the beep
+
+    def _insert_disc(self, machine: BbcMicroWithRoms, build: Build) -> ssd.Disc:
+        name, image = build.project.sources[0], build.image()
+        self.suffix = name.suffix.lower() if build.project.is_image else ssd.SUFFIX
+        sides = dsd.sides(image) if self.suffix == dsd.SUFFIX else [image]
+        if len(sides[0]) > SIDE:
+            raise KitError(f"{name} has more than the drive's {TRACKS} tracks")
+        machine.insert_disc(sides)
+        self.side_lengths = list(map(len, sides))
+        try:
+            return ssd.read(sides[0])
+        except KitError as error:
+            raise KitError(f"{name}: {error}") from None
+
+    def _check_disc_boots(self, disc: ssd.Disc, command: str | None) -> None:
+        if command is None:
+            boot_line(disc)  # which refuses a disc that has none
+        if (command is not None or disc.boot is not ssd.Boot.RUN) and not self.roms.has_language:
+            raise KitError(
+                "none of the ROMs is a language, which has to read the boot commands; "
+                "add BASIC with another --rom"
+            )
+
+    def _boot(self, machine: BbcMicroWithRoms, command: str | None) -> bool:
+        """Hold SHIFT, or type the command. True if that leads to machine code in RAM."""
+        machine.breakpoints[:RAM_END], machine.breakpoints[NMI_PAGE] = 1, 0
+        machine.set_key(machine.keys["SHIFT"], command is None)
+        keys = list(f"{command}\r".encode("latin-1", "replace")) if command else []
+        try:
+            for seconds in _steps_until_idle(machine):
+                if seconds >= RESET_SECONDS:
+                    machine.set_key(machine.keys["SHIFT"], False)
+                    _type(machine, keys)
+                end = machine.state.clock + machine.clocks_per_second // STEPS_PER_SECOND
+                if runner.run(machine, self, end) is Stop.BREAKPOINT:
+                    return True
+            return False
+        finally:
+            machine.set_key(machine.keys["SHIFT"], False)
+            machine.breakpoints[:] = 0
+
+    def disc_image(self, model: Model[Any]) -> DiscImage:
+        """An image may leave out the unused end of a disc."""
+        sides = []
+        for side, length in zip(
+            cast(BbcMicroWithRoms, model).disc, self.side_lengths, strict=False
+        ):
+            used = SECTOR * sectors_for(len(side.tobytes().rstrip(b"\0")))
+            sides.append(side[: max(length, used)].tobytes())
+        return DiscImage(self.suffix, dsd.interleave(*sides) if len(sides) > 1 else sides[0])
+
+    def describe(self, address: int) -> str:
+        return "in a paged ROM" if RAM_END <= address < OS_ROM else super().describe(address)
+
+
+def _steps_until_idle(machine: BbcMicroWithRoms) -> Iterator[float]:
+    """Gives the seconds since power-on."""
+    last_busy: float = RESET_SECONDS
+    while (now := machine.state.clock / machine.clocks_per_second) < LONGEST_BOOT_SECONDS:
+        if machine.state.fdc.due != NEVER:
+            last_busy = now
+        if now > last_busy + IDLE_SECONDS:
+            return
+        yield now
+
+
+def _type(machine: BbcMicroWithRoms, keys: list[int]) -> None:
+    """Move as many as fit into the MOS's buffer."""
+    while keys:
+        index = int(machine.memory[KEY_WRITE_INDEX])
+        following = (index + 1) & 0xFF or FIRST_KEY_INDEX
+        if following == machine.memory[KEY_READ_INDEX]:
+            return
+        machine.memory[KEY_BUFFER + index], machine.memory[KEY_WRITE_INDEX] = keys.pop(0), following
+
+
+def _may_be_all_basic(build: Build) -> bool:
+    """So may any disc, unless it was built to run machine code."""
+    has_code = any(piece.opcode for piece in build.program.pieces)
+    return not has_code or build.project.boot is not None or _has_own_boot(build)
+
+
+def _has_own_boot(build: Build) -> bool:
+    return ssd.Disc(build.program.files).find("!BOOT") is not None
+
+
+def _screen_text(machine: BbcMicroWithRoms) -> str:
+    rows = (machine.read_block(start, start + ROW) for start in TELETEXT_SCREEN[::ROW])
+    words = ("".join(chr(byte) for byte in row if 32 <= byte < 127).strip() for row in rows)
+    return " / ".join(filter(None, words)) or "nothing"
