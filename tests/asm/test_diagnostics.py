@@ -103,7 +103,7 @@ CASES = {
     "P% = &900": "use ORG",
     'INCLUDE "missing.asm"': "cannot read 'missing.asm': No such file",
     'INCBIN "."': "cannot read '.'",
-    'PUTBASIC "a.bas"': "PUTBASIC is not supported",
+    'PUTBASIC "a.bas"': "cannot read 'a.bas'",
     'SAVE "F", 2, 1': "the end must be from 2",
     "MACRO m : m : m : ENDMACRO : m": "may nest only 256 deep",
     'INCLUDE "main.asm"': "may nest only 256 deep",

@@ -15,6 +15,7 @@ from asm.program import SavedFile
 
 LAST_ADDRESS = SIZE - 1
 LAST_FILE_ADDRESS = 0xFFFFFF  # the high bits tell a second processor whose memory is meant
+BASIC_ADDRESSES = 0xFF1900, 0xFF8023  # to load and to run, as BASIC II saves them with a disc
 
 
 def call(handler: Callable[..., None], target: object, directive: Directive) -> None:
@@ -176,8 +177,17 @@ def _put(keyword: str, convert: Callable[[bytes], bytes]) -> Callable[..., None]
     return directive
 
 
-def put_basic(state: State, *arguments: Expression) -> None:
-    raise StatementError("PUTBASIC is not supported; tokenise the program and use PUTFILE")
+def put_basic(state: State, host: Expression, name: Expression | None = None) -> None:
+    from asm.formats import bbc_basic  # which takes a tenth of a second
+
+    try:
+        data = bbc_basic.tokenise(_read(state, host))
+    except bbc_basic.BasicError as error:
+        place = f"{file_name(state, host)}:{error.line}"
+        raise StatementError(f"{place}: {error}", host.column) from None
+    state.assembly.saved.append(
+        SavedFile(file_name(state, name or host), data, *BASIC_ADDRESSES, state.assembly.origin)
+    )
 
 
 def print_values(state: State, *items: Expression) -> None:
