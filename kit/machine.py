@@ -2,13 +2,14 @@
 
 import warnings
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Unpack
 
 from asm.diagnostics import suggestion
 from asm.program import Program
 from asm.source import Origin
 from emu.state import Bytes
-from kit import marks, platforms
+from kit import marks, outputs, platforms
 from kit.build import Build, build
 from kit.driver import Driver
 from kit.errors import NotEmulatedWarning, UsageError
@@ -134,6 +135,11 @@ class Machine(Driver):
     def release(self, *keys: str) -> None:
         for key in [self._key(name) for name in keys]:
             self.firmware.set_key(self.model, key, False)
+
+    def save_disc(self, path: FileName) -> None:
+        """Keep what the program has written to its disc. Nothing else ever changes an image."""
+        image = self.firmware.disc_image(self.model)
+        outputs.write({Path(path): outputs.checked_disc(image, Path(path))})
 
     def snapshot(self) -> Snapshot:
         return Snapshot(self.firmware, self.program, self.model.save(), self.clock)

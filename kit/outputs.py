@@ -2,6 +2,7 @@
 
 import io
 import os
+import stat
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -16,6 +17,7 @@ from kit.errors import UsageError
 
 if TYPE_CHECKING:
     from emu.state import Bytes
+    from kit.firmware import DiscImage
 
 Contents = bytes | Iterable[bytes]  # a long file is made as it is written
 
@@ -79,6 +81,16 @@ def _saved_files(build: Build) -> list[tuple[Path, bytes]]:
             continue
         raise AssemblyError([Diagnostic("error", fault, file.origin)])
     return list(files.items())
+
+
+def checked_disc(image: "DiscImage | None", path: Path) -> bytes:
+    if image is None:
+        raise UsageError("there is no disc to save: that takes the built-in Acorn filing system")
+    if path.suffix.lower() != image.suffix:
+        raise UsageError(f"{path} must end in {image.suffix}, as the disc's image does")
+    if path.exists() and not path.stat().st_mode & stat.S_IWUSR:
+        raise UsageError(f"{path} is read-only, and will not be replaced")
+    return image.data
 
 
 def png(picture: "Bytes") -> bytes:

@@ -101,12 +101,13 @@ class Report:
 
 
 class Extras(NamedTuple):
-    """What a report has only if asked, since each takes a replay."""
+    """What a run does only if asked."""
 
     timeline: Path | None = None
     profile: bool = False
     routines: Sequence[str] = ()
     html: Path | None = None
+    saved_disc: Path | None = None
 
 
 def run(
@@ -143,6 +144,8 @@ def run(
         trace=trace,
     )
     outputs.write(_files(report, build, machine, picture), build)
+    if extras.saved_disc:
+        machine.save_disc(extras.saved_disc)
     return report
 
 

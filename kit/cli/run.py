@@ -33,6 +33,7 @@ if TYPE_CHECKING:
 @click.option(
     "--routine", "routines", multiple=True, metavar="LABEL", help="Show where its clocks went."
 )
+@click.option("--save-disc", type=FILE, help="Keep the disc, with what the program wrote to it.")
 @target_options
 def run_project(
     targets: tuple[str, ...],
@@ -43,6 +44,7 @@ def run_project(
     html: Path | None,
     profile: bool,
     routines: tuple[str, ...],
+    save_disc: Path | None,
     **given: Any,
 ) -> None:
     """Build, run, and report what each interrupt handler cost, and any hazards."""
@@ -55,7 +57,7 @@ def run_project(
 
         gc.freeze()
         gc.enable()
-        extras = report.Extras(timeline, profile, routines, html)
+        extras = report.Extras(timeline, profile, routines, html, save_disc)
         result = report.run(built, frames, screenshot, extras)
     except KitError as error:
         if as_json:
