@@ -1,6 +1,6 @@
 """What a build makes: bytes, symbols and a source map."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, SupportsIndex
@@ -10,11 +10,8 @@ from asm.errors import KitError
 from asm.hardware import MemoryMap
 from asm.isa import Opcode
 from asm.isa.mos6502 import InstructionSet
+from asm.overlays import SHIFT, Overlays, Peek, plain
 from asm.source import Origin, SourceFile
-
-BYTES_COMPARED = 32  # to tell one overlay from another
-
-Peek = Callable[[int], int]
 
 
 class Piece(NamedTuple):
@@ -122,24 +119,47 @@ class Program:
             raise KitError(f"no label is called '{label}'{suggestion(label, self.symbols)}")
         return matches[0]
 
+    def identify(self, location: int, peek: Peek) -> int:
+        """A location that also says which overlay is there now, and so can be named later."""
+        index = self._index_at(location, peek) if self.overlays.runs else None
+        if index is None or self.overlays.run_of[index] not in self.overlays.runs:
+            return location
+        return self.overlays.run_of[index] << SHIFT | plain(location)
+
     def label_at(self, location: int) -> str | None:
-        return self._names.get(location)
+        names = self._names.get(plain(location), ())
+        return next((name for name in names if self._is_in(name, location >> SHIFT)), None)
+
+    def _is_in(self, label: str, overlay: int) -> bool:
+        position = self.positions.get(label, len(self.pieces))
+        if not overlay or position >= len(self.pieces):
+            return True
+        run = self.overlays.run_of[position]
+        return run == overlay or run not in self.overlays.runs
 
     def describe(self, location: int) -> str:
         """Such as "$0203 (draw+3)", or "$02:4000" in a bank."""
-        bank, address = divmod(location, 0x10000)
+        bank, address = divmod(plain(location), 0x10000)
         text = f"${bank:02X}:{address:04X}" if bank else f"${address:04X}"
-        distance = next((each for each in range(256) if location - each in self._names), None)
-        if distance is None:
-            return text
-        return f"{text} ({self._names[location - distance]}{f'+{distance}' if distance else ''})"
+        for distance in range(min(256, address + 1)):
+            if name := self.label_at(location - distance):
+                return f"{text} ({name}{f'+{distance}' if distance else ''})"
+        return text
 
     def piece_at(self, location: int, peek: Peek | None = None) -> Piece | None:
         """Where several were assembled to one address, `peek` tells which is in memory."""
-        indexes = self.indexes_at(location)
-        if peek and len(indexes) > 1:
-            return self.pieces[max(reversed(indexes), key=lambda each: self._likeness(each, peek))]
-        return self.pieces[indexes[-1]] if indexes else None
+        index = self._index_at(location, peek)
+        return None if index is None else self.pieces[index]
+
+    def _index_at(self, location: int, peek: Peek | None) -> int | None:
+        indexes = self.indexes_at(plain(location))
+        if overlay := location >> SHIFT:
+            return next((each for each in indexes if self.overlays.run_of[each] == overlay), None)
+        best = indexes[-1] if indexes else None
+        for each in reversed(indexes[:-1]):
+            if peek and best is not None and self.overlays.lead(each, best, location, peek) > 0:
+                best = each
+        return best
 
     def is_overlaid(self, label: str | int) -> bool:
         """Whether other code was assembled to the address of a label's."""
@@ -150,12 +170,13 @@ class Program:
 
     def is_loaded(self, label: str | int, peek: Peek) -> bool:
         """False if memory at a label looks more like another overlay than like its own."""
-        position = self.position_of(label)
-        indexes = self.indexes_at(self.location_of(label))
+        position, location = self.position_of(label), self.location_of(label)
+        indexes = self.indexes_at(location)
         own = next((each for each in indexes if position is not None and each >= position), None)
         if own is None:
             return True
-        return all(self._likeness(own, peek) >= self._likeness(each, peek) for each in indexes)
+        rivals = (each for each in indexes if each != own)
+        return all(self.overlays.lead(own, each, location, peek) >= 0 for each in rivals)
 
     def indexes_at(self, location: int) -> list[int]:
         """Of the pieces that hold a location."""
@@ -177,22 +198,20 @@ class Program:
     def _page_maps(self) -> dict[int, list[list[int]]]:
         return {}
 
-    def _likeness(self, index: int, peek: Peek) -> float:
-        """How much of the bytes from a piece onwards are in memory."""
-        start, data = self.pieces[index].address, b""
-        for piece in self.pieces[index : index + BYTES_COMPARED]:
-            if piece.address != start + len(data) or len(data) >= BYTES_COMPARED:
-                break
-            data += piece.data[:BYTES_COMPARED]
-        return sum(peek(at & 0xFFFF) == byte for at, byte in enumerate(data, start)) / len(data)
+    @cached_property
+    def overlays(self) -> Overlays:
+        return Overlays(self.pieces)
 
     @cached_property
-    def _names(self) -> dict[int, str]:
-        """The first name that the source gives a location, in the outermost scope that has one."""
+    def _names(self) -> dict[int, list[str]]:
+        """Each location's names, in the source's order, and the outermost scope's first."""
         by_depth = sorted(self.labels, key=lambda name: name.count("."))
         # An `end` label shares its address with whatever comes next, which is the better name.
         by_depth.sort(key=lambda name: name.lower().endswith("end"))
-        return {self.locations.get(name, self.labels[name]): name for name in reversed(by_depth)}
+        names: dict[int, list[str]] = {}
+        for name in by_depth:
+            names.setdefault(self.locations.get(name, self.labels[name]), []).append(name)
+        return names
 
     @cached_property
     def _pages(self) -> dict[int, list[int]]:

@@ -102,6 +102,7 @@ class _Ledger:
         self.places: dict[int, str] = {}
         self.routines: Counter[int] = Counter()
         self.instructions: dict[int, Numbers] = {}
+        self.entered_as: dict[int, int] = {}
         self.approximate = False
 
     def read_log(self) -> None:
@@ -127,11 +128,17 @@ class _Ledger:
         roles = self.firmware.roles[steps["instruction"][counted] & 0xFFFF]
         self.approximate |= bool((roles > SYSTEM).any())
         for routine, (total,) in _sums(routines[counted], clocks[counted, None]):
-            self.routines[routine] += int(total)
+            self.routines[self._identify(routine, steps)] += int(total)
         for payer, total in _sums(payers[counted], table[counted]):
             self.instructions[payer] = self.instructions.get(payer, 0) + total
             place = self._place_of(payer)
             self.accounts[place] = self.accounts.get(place, 0) + total
+
+    def _identify(self, routine: int, steps: NDArray[Any]) -> int:
+        """A routine that loads another overlay over itself keeps its name until it returns."""
+        if self.program.overlays.runs and routine in steps["instruction"]:
+            self.entered_as[routine] = self.program.identify(routine, self.profile.model.peek)
+        return self.entered_as.get(routine, routine)
 
     def _by_cause(self, events: NDArray[Any], steps: NDArray[Any], clocks: Numbers) -> Numbers:
         """A row for each instruction. A stall is logged before the instruction that it held up."""

@@ -256,4 +256,5 @@ class Driver:
         if self.firmware.owns(location):
             return f"${location:04X}, {self.firmware.describe(location)}"
         code = self.model.code_at(location)
-        return f"{self.program.describe(location)}: {self.model.disassemble(location, code)}"
+        name = self.program.describe(self.program.identify(location, self.model.peek))
+        return f"{name}: {self.model.disassemble(location, code)}"

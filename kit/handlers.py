@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from asm.overlays import plain
 from asm.program import Program
 from emu.model import Model
 from kit.profiling import Activations, Profile
@@ -45,7 +46,9 @@ class HandlerSurvey:
         profile.start(labels=program.labels.values())
 
     def observe(self) -> None:
-        if self.profile.digest():
+        is_full = self.profile.digest()
+        # Which overlay ran can be told only before the next is loaded.
+        if is_full or (self.program.overlays.runs and self.profile.state.finished_count):
             self._fold()
 
     def handlers(self) -> list[Handler]:
@@ -55,6 +58,8 @@ class HandlerSurvey:
     def _fold(self) -> None:
         rows = self.profile.drain()
         finished = rows.compress(~rows["abandoned"]) if rows["abandoned"].any() else rows
+        if self.program.overlays.runs:
+            finished = self._in_their_overlays(finished)
         for entry, own in _groups(finished, "handler"):
             first = self.first_frames.setdefault(entry, int(own["frame"].min()))
             whole, settled = self.whole.setdefault(entry, {}), self.settled.setdefault(entry, {})
@@ -64,6 +69,16 @@ class HandlerSurvey:
             else:
                 self._add(own.compress(~is_settled), whole)
                 self._add(own.compress(is_settled), whole, settled)
+
+    def _in_their_overlays(self, rows: Activations) -> Activations:
+        """Without those that began where only some other overlay has a label."""
+        for field in "handler", "address":
+            locations, each_row = np.unique(rows[field], return_inverse=True)
+            peek = self.profile.model.peek
+            known = [self.program.identify(each, peek) for each in locations.tolist()]
+            rows[field] = np.array(known, np.int64)[each_row]
+        named = [each for each in known if self.program.label_at(each)]
+        return rows.compress((rows["address"] == rows["handler"]) | np.isin(rows["address"], named))
 
     def _add(self, rows: Activations, *tables: Table) -> None:
         for label, at_label in _groups(rows, "address"):
@@ -91,7 +106,7 @@ class HandlerSurvey:
 
     def _past_vector(self, entry: int) -> int:
         """A vector that has no name and only jumps is not the handler: its target is."""
-        target = self.profile.model.jump_target(entry)
+        target = self.profile.model.jump_target(plain(entry))
         known = [label for label in self.whole[entry] if label & 0xFFFF == target]
         return known[0] if len(known) == 1 and not self.program.label_at(entry) else entry
 

@@ -111,6 +111,7 @@ class Hazard:
 class _Tally:
     first: Any  # the event
     source: Origin | None
+    subject: int  # the event's address, in the overlay that was there
     count: int = 0
     details: Spread | None = None
     bits: int = 0  # of all the values
@@ -159,7 +160,10 @@ class HazardSurvey:
             own = events.compress(keys == key)
             source = self.firmware.source_at(self.program, self.model, location)
             place = str(source or self.program.describe(location))
-            self.tallies.setdefault((kind, place), _Tally(own[0].copy(), source)).add(own)
+            if (kind, place) not in self.tallies:
+                subject = self.program.identify(int(own[0]["address"]), self.model.peek)
+                self.tallies[kind, place] = _Tally(own[0].copy(), source, subject)
+            self.tallies[kind, place].add(own)
 
     def _is_set_up(self, tally: _Tally) -> bool:
         """A change of scene tears one frame, from outside any handler. One of mode spoils a few."""
@@ -192,11 +196,11 @@ class HazardSurvey:
             "late": lambda: tally.details,
             "lines": lambda: tally.details,
             "register": lambda: model.register_name(address) or f"${address:04X}",
-            "handler": lambda: program.label_at(address) or program.describe(address),
+            "handler": lambda: program.label_at(tally.subject) or program.describe(tally.subject),
             "changed": lambda: ", ".join(changed),
             "source": lambda: model.interrupt_sources[value],
             "stack_operation": lambda: "push" if value else "pull",
-            "address": lambda: program.describe(address),
+            "address": lambda: program.describe(tally.subject),
             "content": lambda: "data" if value == DATA else "RAM that nothing had written",
         }
         return re.sub(r"{(\w+)}", lambda name: str(words[name[1]]()), template)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from asm.diagnostics import count, suggestion
 from asm.errors import KitError
+from asm.overlays import plain
 from asm.program import Program
 from asm.source import Origin
 from emu.model import Model
@@ -190,25 +191,26 @@ class Trace:
             profile.digest()
         times: Counter[int] = Counter()
         totals: Counter[int] = Counter()
-        fetched: dict[tuple[int, int], int] = {}
+        code: dict[int, bytes] = {}
         for _ in self.recording.play(model, Logging.BUS, activation.start + activation.elapsed):
             profile.digest()
-            fetched = _fetches(model.events()) | fetched
+            fetched = _fetches(model.events())
             events, cycles, nesting = profile.last_instructions()
             own = (nesting == activation.nesting) & (cycles > 0)
-            for pc, cost in zip(
-                events["instruction"][own].tolist(), cycles[own].tolist(), strict=True
-            ):
-                times[pc] += 1
-                totals[pc] += cost
-        code = {pc: bytes(fetched.get((pc, offset), 0) for offset in range(3)) for pc in totals}
+            ran = events["instruction"][own].tolist()
+            known = {pc: self.program.identify(pc, model.peek) for pc in set(ran)}
+            for pc, cost in zip(ran, cycles[own].tolist(), strict=True):
+                times[known[pc]] += 1
+                totals[known[pc]] += cost
+            for pc, place in known.items():
+                code.setdefault(place, bytes(fetched.get((pc, at), 0) for at in range(3)))
         return [
             LineCost(
                 pc & 0xFFFF,
                 times[pc],
                 total,
                 self._source_at(model, pc),
-                model.disassemble(pc, code[pc]),
+                model.disassemble(plain(pc), code[pc]),
             )
             for pc, total in totals.items()
         ]
