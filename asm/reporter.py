@@ -3,6 +3,7 @@
 from typing import Literal
 
 from asm.diagnostics import AssemblyError, Diagnostic, StatementError
+from asm.limits import MAX_ERRORS
 from asm.source import Origin
 
 Severity = Literal["error", "warning"]
@@ -33,6 +34,9 @@ class Reporter:
         self._diagnostics.setdefault(
             (severity, places or message), Diagnostic(severity, message, origin)
         )
+        if self.has_error and len(self._diagnostics) >= MAX_ERRORS:
+            last = Diagnostic("error", f"a build stops after {MAX_ERRORS:,} errors", origin)
+            raise AssemblyError([*self._diagnostics.values(), last])
 
     def conclude(self) -> list[Diagnostic]:
         """The warnings, if there is nothing worse."""

@@ -1,11 +1,13 @@
 """Source files, places in them, and the record of all that a build has read."""
 
+import errno
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
 from asm.errors import KitError
+from asm.limits import MAX_FILE_BYTES, MAX_LINE
 
 S = TypeVar("S")
 
@@ -60,6 +62,15 @@ def printable(text: str) -> str:
     return "".join(each if each.isprintable() or each == "\t" else "\ufffd" for each in text)
 
 
+def _contents(path: Path) -> bytes:
+    """A device or a pipe might never end."""
+    if path.exists() and not path.is_file() and not path.is_dir():
+        raise OSError(errno.EINVAL, "it is not a plain file", str(path))
+    if path.stat().st_size > MAX_FILE_BYTES:
+        raise OSError(errno.EFBIG, f"a file may have at most {MAX_FILE_BYTES >> 20} MiB", str(path))
+    return path.read_bytes()
+
+
 class Files:
     """Finds and reads a build's inputs, and remembers them for those who watch or protect them."""
 
@@ -95,7 +106,7 @@ class Files:
         key = path.absolute()
         data = self.inputs.setdefault(key, None)
         if data is None:
-            data = self.inputs[key] = path.read_bytes()
+            data = self.inputs[key] = _contents(path)
         return data
 
     def read_source(self, path: Path) -> SourceFile:
@@ -108,6 +119,9 @@ class Files:
         source = self.read_source(path)
         if "\0" in source.lines[0]:
             raise KitError(f"{source.name} is binary or UTF-16; source must be UTF-8 or 8-bit")
+        if max(map(len, source.lines)) > MAX_LINE:
+            line = next(n for n, text in enumerate(source.lines, 1) if len(text) > MAX_LINE)
+            raise KitError(f"{source.name}:{line}: a line may have at most {MAX_LINE:,} characters")
         return source
 
 

@@ -12,9 +12,6 @@ from asm.source import Files
 # The CPU family that each one writes for.
 FAMILIES = {"beebasm": "6502", "ca65": "6502", "mads": "6502", "rgbds": "sm83"}
 
-MAX_NESTING = 256  # of macros, includes, loops and scopes
-MAX_ITERATIONS = 500_000  # of loops and macros in one pass
-
 Define = bool | int | float | str
 
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 
 from asm.assembly import Assembly
 from asm.diagnostics import LimitError, StatementError, count, suggestion
-from asm.dialects import MAX_ITERATIONS, MAX_NESTING
 from asm.dialects.beebasm import directives, functions, instructions
 from asm.dialects.beebasm.state import BUILT_IN, State
 from asm.dialects.beebasm.statements import Script, Statement, statements_of
@@ -21,6 +20,7 @@ from asm.dialects.beebasm.syntax import (
     parse_statement,
 )
 from asm.expressions import Expression, Name
+from asm.limits import MAX_ITERATIONS, MAX_NESTING
 from asm.source import Expansion, Library, Origin
 from asm.symbols import Scope
 

@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from asm.diagnostics import LimitError, StatementError
-from asm.dialects import MAX_ITERATIONS
 from asm.dialects.ca65.segments import Fragment, Section
 from asm.dialects.ca65.values import Symbol, Value
+from asm.limits import MAX_ITERATIONS
 from asm.reporter import Reporter
 from asm.source import Files, Origin, SourceFile
 

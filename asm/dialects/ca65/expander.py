@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from asm.diagnostics import LimitError, StatementError, count, suggestion
-from asm.dialects import MAX_NESTING
 from asm.dialects.ca65 import conditions, functions, records
 from asm.dialects.ca65.directives import DIRECTIVES, UNSUPPORTED, find_file, set_origin
 from asm.dialects.ca65.evaluator import Evaluator
@@ -16,6 +15,7 @@ from asm.dialects.ca65.syntax import unexpected
 from asm.dialects.ca65.tokens import Token, Tokens, number, scan, split_list
 from asm.dialects.ca65.unit import LOCAL_MARK, Line, Macro, Unit
 from asm.errors import KitError
+from asm.limits import MAX_NESTING
 from asm.source import Expansion, Origin, SourceFile
 
 _ASSIGNMENTS = ("=", ":=", ".set")

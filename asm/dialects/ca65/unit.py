@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from asm.diagnostics import LimitError, StatementError, suggestion
-from asm.dialects import MAX_NESTING
 from asm.dialects.ca65.build import MAX_BYTES, Build
 from asm.dialects.ca65.processors import Processor
 from asm.dialects.ca65.segments import Encoder, Fragment, Section
@@ -12,6 +11,7 @@ from asm.dialects.ca65.symbols import Scope, definition_of
 from asm.dialects.ca65.tokens import Token, Tokens
 from asm.dialects.ca65.values import Place, Size, Symbol, Value, constant_of, size_of
 from asm.isa.mos6502 import Opcode
+from asm.limits import MAX_NESTING
 from asm.source import Origin, SourceFile
 
 STANDARD_SEGMENTS = ("CODE", "RODATA", "BSS", "DATA", "ZEROPAGE")

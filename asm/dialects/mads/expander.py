@@ -5,7 +5,6 @@ from pathlib import PurePath
 from typing import NamedTuple, TypeVar
 
 from asm.diagnostics import LimitError, StatementError
-from asm.dialects import MAX_ITERATIONS, MAX_NESTING
 from asm.dialects.mads import (
     commands,
     conditions,
@@ -28,6 +27,7 @@ from asm.dialects.mads.syntax import (
 )
 from asm.errors import KitError
 from asm.expressions import Expression
+from asm.limits import MAX_ITERATIONS, MAX_NESTING
 from asm.source import Expansion, Library, Origin
 
 T = TypeVar("T")

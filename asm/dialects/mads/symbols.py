@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from asm.diagnostics import LimitError, StatementError
-from asm.dialects import MAX_NESTING
+from asm.limits import MAX_NESTING
 from asm.source import Origin
 
 T = TypeVar("T")

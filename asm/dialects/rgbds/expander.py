@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from functools import cache, partial
 
 from asm.diagnostics import LimitError, StatementError
-from asm.dialects import MAX_ITERATIONS, MAX_NESTING
 from asm.dialects.rgbds import directives, layout, statements
 from asm.dialects.rgbds.hints import why_unknown
 from asm.dialects.rgbds.lines import (
@@ -28,6 +27,7 @@ from asm.dialects.rgbds.syntax import parse
 from asm.dialects.rgbds.unit import Unit
 from asm.dialects.rgbds.values import signed, symbol_name
 from asm.expressions import Expression
+from asm.limits import MAX_ITERATIONS, MAX_NESTING
 from asm.parser import check_arguments
 from asm.source import Expansion, Library, Origin
 

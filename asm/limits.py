@@ -1,0 +1,10 @@
+"""The most that any dialect takes. Each is far above real projects, and is refused by name."""
+
+MAX_FILE_BYTES = 1 << 25  # of any one file that a build reads
+MAX_LINE = 1 << 16  # characters, before or after substitution
+MAX_NESTING = 256  # of macros, includes, loops and scopes
+MAX_EXPRESSION_DEPTH = 200  # of operators and brackets in one expression
+MAX_ITERATIONS = 500_000  # of loops and macros in one pass
+MAX_STRING = 0xFFFF
+MAX_OUTPUT = 1 << 24  # bytes
+MAX_ERRORS = 1000
