@@ -198,10 +198,6 @@ class Model(ABC, Generic[S]):
         across, down = screen.shape[1] - display.shape[1], len(screen) - rows * len(display)
         return Placement(across // 2, down // 2, rows)
 
-    def picture_lacks(self) -> str | None:
-        """A feature that is not emulated and that leaves the picture wrong."""
-        return None
-
     def unemulated(self) -> Iterator[tuple[str, int]]:
         """Features that the program used in vain, each with the last instruction to use it."""
         for feature, name in self.unemulated_names.items():

@@ -27,7 +27,7 @@ class RunError(KitError):
 
 
 class NotEmulatedWarning(UserWarning):
-    """A result lacks something that the real machine would have given."""
+    """Nothing warns with this. It is kept for the warning filters that name it."""
 
 
 def diagnostics_of(error: KitError) -> tuple[Diagnostic, ...]:

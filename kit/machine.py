@@ -1,6 +1,5 @@
 """A machine to run, poke and question from Python."""
 
-import warnings
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Unpack
@@ -12,7 +11,7 @@ from emu.state import Bytes
 from kit import marks, outputs, platforms
 from kit.build import Build, build
 from kit.driver import Driver
-from kit.errors import NotEmulatedWarning, UsageError
+from kit.errors import UsageError
 from kit.firmware import Firmware
 from kit.platforms import Platform
 from kit.project import FileName, Options
@@ -108,16 +107,12 @@ class Machine(Driver):
     def _checked(self, picture: Bytes | None) -> Bytes:
         if picture is None:
             raise UsageError(f"the machine '{self.name}' has no screen")
-        if lack := self.model.picture_lacks():
-            warnings.warn(f"{lack} is not emulated and shows as black", NotEmulatedWarning, 3)
         return picture
 
     @property
     def not_emulated(self) -> list[NotEmulated]:
         """Hardware that the program has used, but that is not there."""
-        found = [NotEmulated(name, self.source_at(pc)) for name, pc in self.model.unemulated()]
-        lack = self.model.picture_lacks()
-        return [*found, NotEmulated(lack, None)] if lack else found
+        return [NotEmulated(name, self.source_at(pc)) for name, pc in self.model.unemulated()]
 
     def press(self, *keys: str, frames: int = 2) -> Trace:
         """Hold keys down while some frames run, then let them go."""

@@ -31,7 +31,7 @@ SPECIAL_BITS = 0x3F
 IS_EMULATED = np.isin(np.arange(64), list(Command)).astype(np.uint8)
 
 # By command. Its low bits give the number of its parameters, but for these.
-PARAMETERS = np.arange(64, dtype=np.uint8) & 3
+PARAMETERS = (np.arange(64) & 3).astype(np.uint8)
 PARAMETERS[[0x00, 0x04, Command.FORMAT]] = 5  # with the two scans
 PARAMETERS[Command.SPECIFY] = 4
 

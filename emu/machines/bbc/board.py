@@ -1,6 +1,7 @@
 """The Model B's parts, and the signals between them that hold state."""
 
 from enum import IntEnum
+from typing import Annotated
 
 from emu.chips.bbc_keyboard import Keyboard
 from emu.chips.crtc6845 import Crtc
@@ -17,6 +18,8 @@ OS_ROM = 0xC000
 SOUND_DISABLED = 0x01
 KEYBOARD_SCANS_ITSELF = 0x08
 SCREEN_SIZE_SHIFT = 4
+
+DOTS_KEPT = 8
 
 
 class Unemulated(IntEnum):
@@ -39,6 +42,10 @@ class Video:
     # A write to this part of RAM could change what is left of the current line.
     fetch_start: int
     fetch_end: int
+    # The teletext chip's pixels on their way to the ULA, by the low bits of the clock they show on.
+    dots: Annotated[list[int], DOTS_KEPT]
+    dots_start: int
+    dots_end: int
 
 
 class Board(Computer):

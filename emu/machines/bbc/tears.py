@@ -4,8 +4,9 @@ from emu.checks import is_checking, mixed_in
 from emu.chips import crtc6845, video_ula
 from emu.chips.saa5050 import decoder
 from emu.compiler import cold, hot
-from emu.machines.bbc import pins, video
+from emu.machines.bbc import pins, teletext, video
 from emu.machines.bbc.board import Board
+from emu.machines.bbc.fetching import ram_address
 
 
 @hot
@@ -18,7 +19,7 @@ def rest_of_line(m: Board) -> int:
     """A digest of the pixels that the line has yet to show."""
     characters = m.crtc.registers[crtc6845.HORIZONTAL_DISPLAYED] - m.crtc.column
     if m.ula.control & video_ula.TELETEXT:
-        digest = teletext_digest(m, characters + video.teletext_lag(m))
+        digest = teletext_digest(m, characters + teletext.lag(m))
     else:
         digest = bitmap_digest(m, characters)
     return digest ^ m.ula.control & video_ula.FAST_CLOCK
@@ -28,7 +29,7 @@ def rest_of_line(m: Board) -> int:
 def teletext_digest(m: Board, characters: int) -> int:
     digest = 0
     for ahead in range(characters):
-        byte = video.teletext_byte(m, ahead)
+        byte = teletext.byte_ahead(m, ahead)
         if digest or not decoder.is_blank(m.teletext, byte):
             digest = mixed_in(digest, ~byte & 0x17F)
     return digest
@@ -40,7 +41,7 @@ def bitmap_digest(m: Board, characters: int) -> int:
     if crtc6845.raster_address(crtc) & video.BLANK_RASTERS:
         return digest
     for ahead in range(characters):
-        byte = pins.screen_byte(m, video.ram_address(m, crtc.address + ahead))
+        byte = pins.screen_byte(m, ram_address(m, crtc.address + ahead))
         for half in range(video_ula.clocks_per_byte(m.ula) if byte != last else 0):
             digest = mixed_in(digest, video_ula.shift_out(m.ula, byte, half))
         last = byte

@@ -3,38 +3,17 @@
 It sleeps for up to a line, and catches up before anything that it depends on changes.
 """
 
-import numpy as np
-
-from emu.arrays import byte_at, item_at, set_item
+from emu.arrays import item_at, set_item
 from emu.chips import crtc6845, monitor, via6522, video_ula
 from emu.chips.saa5050 import decoder
 from emu.compiler import cold, hot
-from emu.machines.bbc import pins
-from emu.machines.bbc.board import RAM_END, SCREEN_SIZE_SHIFT, Board
+from emu.machines.bbc import pins, teletext
+from emu.machines.bbc.board import RAM_END, Board
+from emu.machines.bbc.fetching import TELETEXT_ADDRESSING, half_at, look_for_cursor, ram_address
 from emu.system import Kind, end_frame, log_hazard_of
 
-# Where a screen that runs off the top of RAM starts again, in pages, by the latch's two size bits.
-WRAP_PAGES = np.array([0x40, 0x60, 0x30, 0x58], np.uint8)
 ODD_FRAMES_OF_SET_UP = 3
-TELETEXT_ADDRESSING = 0x2000
-TELETEXT_DELAY = 4  # clocks that the SAA5050 takes to turn a byte into dots
 BLANK_RASTERS = 0x08  # this raster address line makes the gaps between the rows of modes 3 and 6
-
-
-@hot
-def ram_address(m: Board, crtc_address: int) -> int:
-    if crtc_address & TELETEXT_ADDRESSING:
-        return pins.teletext_page(m, crtc_address) | crtc_address & 0x3FF
-    address = crtc_address << 3 | crtc6845.raster_address(m.crtc) & 7
-    if address & RAM_END:
-        address += byte_at(WRAP_PAGES, m.latch >> SCREEN_SIZE_SHIFT & 3) << 8
-    return address & (RAM_END - 1)
-
-
-@hot
-def half_at(m: Board, clock: int) -> int:
-    """Which clock of a character this is. At 1 MHz, one starts half way through a VIA cycle."""
-    return (clock + 1) & (video_ula.clocks_per_byte(m.ula) - 1)
 
 
 @cold
@@ -129,59 +108,18 @@ def check_length(m: Board, clocks: int) -> None:
 
 @hot
 def draw(m: Board, until: int) -> None:
+    is_teletext = m.ula.control & video_ula.TELETEXT
     if crtc6845.displaying(m.crtc):
         m.teletext.has_shown = True
-        if m.ula.control & video_ula.TELETEXT:
-            draw_teletext(m, m.video.clock, until)
-        else:
+        if not is_teletext:
             draw_bytes(m, m.video.clock, until)
+        if is_teletext or m.crtc.address & TELETEXT_ADDRESSING:
+            teletext.feed(m, m.video.clock, until)
+    elif is_teletext and m.video.clock < m.video.dots_end:
+        teletext.drain(m, m.video.clock, until)
     if m.video.clock < m.video.cursor_start + 2 * video_ula.CURSOR_CHARACTERS:
         draw_cursor(m, m.video.clock, until)
     m.video.clock = until
-
-
-@hot
-def look_for_cursor(m: Board, since: int, until: int, behind: int) -> None:
-    """Among the characters that are shown in this time, which start some way behind the CRTC."""
-    slow = video_ula.clocks_per_byte(m.ula) - 1
-    cursor = crtc6845.cursor_distance(m.crtc)
-    shown = (cursor + behind) & crtc6845.ADDRESS_MASK
-    if cursor >= 0 and half_at(m, since) == 0 and shown << slow < until - since:
-        m.video.cursor_start = since + ((shown - behind + crtc6845.cursor_skew(m.crtc)) << slow)
-
-
-@hot
-def teletext_lag(m: Board) -> int:
-    """A latch holds each byte for a character, and mode 7 delays the display to match."""
-    return 1 if crtc6845.display_skew(m.crtc) and m.crtc.column else 0
-
-
-@hot
-def teletext_byte(m: Board, ahead: int) -> int:
-    """The latch is held clear unless the CRTC's address is one of teletext's."""
-    address = m.crtc.address + ahead - teletext_lag(m)
-    return pins.screen_byte(m, ram_address(m, address)) if address & TELETEXT_ADDRESSING else 0
-
-
-@cold
-def draw_teletext(m: Board, since: int, until: int) -> None:
-    """The chip runs at 1 MHz, whatever the CRTC does."""
-    chip, slow = m.teletext, video_ula.clocks_per_byte(m.ula) - 1
-    look_for_cursor(m, since, until, teletext_lag(m))
-    start, end, origin = monitor.expose(m.monitor, since + TELETEXT_DELAY, until + TELETEXT_DELAY)
-    cells = m.monitor.fields[m.monitor.drawing].cells
-    upper_half, lower_half = 0, 1
-    if not crtc6845.video_is_interlaced(m.crtc):
-        upper_half = lower_half = m.crtc.raster & 1
-    for clock in range(since, until):
-        half = (clock + 1) & 1
-        if half == 0:
-            decoder.take(chip, teletext_byte(m, (clock - since) >> slow), upper_half, lower_half)
-        if start <= clock + TELETEXT_DELAY < end:
-            upper = decoder.pixels(chip, chip.upper_dots, half)
-            difference = upper ^ decoder.pixels(chip, chip.lower_dots, half)
-            both = upper | difference << monitor.OTHER_FIELD_SHIFT
-            set_item(cells, origin + clock + TELETEXT_DELAY, both)
 
 
 @cold
@@ -223,7 +161,7 @@ def plan(m: Board) -> None:
     video.due = video.clock + characters * width - half_at(m, video.clock)
     if crtc6845.vsync_wants_to_change(crtc):
         video.due = video.clock + 1
-    stride, lag = (1, teletext_lag(m)) if crtc.address & TELETEXT_ADDRESSING else (8, 0)
+    stride, lag = (1, teletext.lag(m)) if crtc.address & TELETEXT_ADDRESSING else (8, 0)
     first, last = ram_address(m, crtc.address - lag), ram_address(m, crtc.address + characters)
     if not crtc.vertical_display:
         video.fetch_start, video.fetch_end = 0, 0

@@ -100,10 +100,8 @@ class ModelBRoms(Firmware):
 
     def disc_image(self, model: Model[Any]) -> DiscImage:
         """An image may leave out the unused end of a disc."""
-        sides = []
-        for side, length in zip(
-            cast(BbcMicroWithRoms, model).disc, self.side_lengths, strict=False
-        ):
+        disc, sides = cast(BbcMicroWithRoms, model).disc, []
+        for side, length in zip(disc, self.side_lengths, strict=False):
             used = SECTOR * sectors_for(len(side.tobytes().rstrip(b"\0")))
             sides.append(side[: max(length, used)].tobytes())
         return DiscImage(self.suffix, dsd.interleave(*sides) if len(sides) > 1 else sides[0])
