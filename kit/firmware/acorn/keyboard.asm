@@ -139,4 +139,4 @@ FIRST_TYPING_KEY = &10
     EQUB 0, "axfyjk@:", 13                          : SKIP 6
     EQUB 0, "scghnl;]", 127                         : SKIP 6
     EQUB 9, "z vbm,./", &8B                         : SKIP 6
-    EQUB 27, &81, &82, &83, &85, &86, &88, &89, "\", &8D
+    EQUB 27, &81, &82, &83, &85, &86, &88, &89, "\", &8D : SKIP 6
