@@ -1,5 +1,6 @@
 """The files of source that went into a program, and their names on a page."""
 
+from fnmatch import fnmatch
 from pathlib import Path
 
 from asm.program import Program
@@ -17,7 +18,8 @@ def files_of(program: Program) -> dict[str, SourceFile]:
             for each in origin, *(link.site for link in origin.chain()):
                 found.setdefault(each.file, each.source)
         last = origin
-    return found
+    # What an assembler makes up for itself has a name such as "<program header>".
+    return {name: source for name, source in found.items() if not fnmatch(name, "<*>")}
 
 
 def short_name(file: str, build: Build) -> str:

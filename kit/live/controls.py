@@ -9,6 +9,8 @@ from kit.errors import RunError, UsageError
 from kit.live.keyboard import Keyboard
 from kit.machine import Machine
 
+LONGEST_TEXT = 1000
+
 
 class Controls:
     def __init__(self, machine: Machine) -> None:
@@ -37,6 +39,8 @@ class Controls:
     def obey(self, request: object) -> None:
         """Raises KitError if the request makes no sense."""
         match request:
+            case {"text": str(text)} if len(text) > LONGEST_TEXT:
+                raise UsageError("that is too long to be a name or a number")
             case {"do": "keys", "held": [*codes]} if all(isinstance(each, str) for each in codes):
                 self._host_keys = codes
                 self.keyboard.hold(codes)

@@ -193,7 +193,14 @@ def test_history_is_bounded(counter, monkeypatch):
 
 
 def test_write_only_registers_show_what_was_written(save):
-    source = "; GTIA and POKEY\n org $2000\n mva #$A8 $D201\n mva #$34 $D01A\n mva #$1B $D011\n mva #7 $D404\n jmp *"
+    source = """
+            org $2000
+        start mva #$A8 $D201
+            mva #$34 $D01A
+            mva #$1B $D011
+            mva #7 $D404
+            jmp *
+    """
     debugger = kit.debug(save("main.asm", source), machine="atari")
     for _ in range(8):
         debugger.step()

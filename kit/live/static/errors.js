@@ -1,6 +1,6 @@
 // A failed build or run, over the last good picture.
 
-import { on } from "./connection.js";
+import { latest, on } from "./connection.js";
 import { button, byId, element, fill } from "./dom.js";
 import { link, placeName, textAt } from "./source.js";
 
@@ -24,8 +24,10 @@ function describe({ severity, message, source, excerpt, notes }) {
   );
 }
 
-on("result", ({ errors }) => {
-  const box = byId("errors");
-  box.hidden = !errors.length;
+const box = byId("errors");
+
+on("result", ({ errors }) => (box.hidden = !errors.length));
+on("program result", () => {
+  const errors = latest.result?.errors ?? [];
   fill("errors", errors.length > 0 && button("Hide", () => (box.hidden = true)), errors.map(describe));
 });

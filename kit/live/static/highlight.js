@@ -3,7 +3,7 @@
 import { element } from "./dom.js";
 
 const COMMENTS = { beebasm: /[;\\].*/, mads: /^\s*\*\s.*|(?:;|\/\/).*/ };
-const LABELS = { beebasm: /^\s*\.[\w^*]+/, mads: /^[\w?@]+/ };
+const LABELS = { beebasm: /^\s*\.[\w^*]+/, mads: /^[\w?@]+/, rgbds: /^\s*(?:[\w.#@]+:+|\.\w+)/ };
 const USUAL_COMMENT = /;.*/;
 const USUAL_LABEL = /^\s*[\w.@]+:+/;
 const STRING = /"[^"]*"|'[^']*'/;

@@ -5,7 +5,7 @@ import { byId, element, fill } from "./dom.js";
 
 const HANDLER_COLOURS = ["#ffb02e", "#46c8ff", "#78e16e", "#ff78c8", "#bea0ff"];
 const WRITE_COLOURS = ["#ff4646", "#ffffff", "#fff046", "#3cffd2", "#d76eff", "#ff9d5c", "#7da2ff", "#a4ff5c", "#ff9ed8", "#b99a6b"];
-const STALL_COLOURS = { DMA: "#00000048", WSYNC: "#3d55f5", "slow chip": "#d0482080", halted: "#2a8c8c30" };
+const STALL_COLOURS = { DMA: "#00000048", WSYNC: "#3d55f5", "slow chip": "#d0482080", halted: "#2a8c8c1a" };
 const OTHER_STALLS = "#80808070";
 const THINNEST_HANDLER = 3;
 const RULER_STEPS = [16, 32, 64];

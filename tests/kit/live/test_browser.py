@@ -1,0 +1,163 @@
+"""The page itself, in headless Chromium."""
+
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+playwright = pytest.importorskip("playwright.sync_api", reason="the `dev` extra is not installed")
+expect = playwright.expect
+expect.set_options(timeout=20_000)
+
+BROWSERS = "chromium", "chromium-browser", "google-chrome"
+SHADE = "document.getElementById('picture').getContext('2d').getImageData(9, 9, 1, 1).data[0]"
+LIGHT, DARK, BLACK = 170, 85, 0
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = next(filter(None, map(shutil.which, BROWSERS)), None)
+    if not path:
+        pytest.skip("Chromium is not on the PATH")
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def visit(browser):
+    page, faults = browser.new_page(viewport={"width": 1366, "height": 768}), []
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+
+    def visit(address):
+        page.on("request", lambda to: to.url.startswith((address, "data:")) or faults.append(to))
+        page.goto(address)
+        return page
+
+    yield visit
+    page.close()
+    assert not faults
+
+
+@pytest.fixture
+def page(watch, visit):
+    page = visit(watch.address)
+    wait_for_shade(page, LIGHT)
+    return page
+
+
+def wait_for_shade(page, shade):
+    page.wait_for_selector("#picture[data-frame]")
+    page.wait_for_function(f"() => {SHADE} === {shade}")
+
+
+def line(page, text):
+    return page.locator("#lines .line", has_text=text)
+
+
+def test_a_save_changes_the_picture_and_the_figures(watch, page):
+    expect(line(page, "ld a, SHADE").locator(".cycles")).to_have_text("8")
+    watch.save("ld a, SHADE", "ld a, SHADE + 1\n    ld b, 1")
+    wait_for_shade(page, DARK)
+    expect(page.locator("#handlers td.changed").first).to_have_text("72" + "64")
+    expect(page.locator("#changes")).to_contain_text("VBlank 64 \u2192 72 cycles")
+    expect(line(page, "ld b, 1").locator(".cycles")).to_have_text("8")
+    expect(page.locator("#hazards")).to_contain_text("VBlank returned with")
+    box = page.locator("#picture").bounding_box()
+    assert box["width"] / box["height"] == pytest.approx(160 / 144, abs=0.005)
+
+
+def test_an_error_shows_over_the_last_picture_until_it_is_mended(watch, page):
+    watch.save("ld a, SHADE", "ld a, SHAED ; <b>bold</b>")
+    expect(page.locator("#errors")).to_contain_text("main.asm:19")
+    expect(page.locator("#errors .culprit")).to_contain_text("ld a, SHAED ; <b>bold</b>")
+    assert page.evaluate(SHADE) == LIGHT
+    watch.save("EQU 1", "EQU 2")
+    expect(page.locator("#errors")).to_be_hidden()
+    wait_for_shade(page, DARK)
+
+
+def test_the_program_reads_the_keyboard_and_a_gamepad(page):
+    page.keyboard.down("x")
+    wait_for_shade(page, BLACK)
+    page.keyboard.up("x")
+    wait_for_shade(page, LIGHT)
+    page.evaluate(
+        "() => { navigator.getGamepads = () => [{buttons: [{pressed: true}], axes: []}] }"
+    )
+    wait_for_shade(page, BLACK)
+
+
+def test_a_breakpoint_stops_steps_back_and_survives_a_save(watch, page):
+    current, status = page.locator("#lines .current"), page.locator("#run-status")
+    line(page, "ldh [$FF47], a").locator(".number").click()
+    expect(status).to_have_text("Stopped: main.asm:23")
+    expect(current).to_contain_text("ldh [$FF47], a")
+    stopped = page.locator("#cpu").text_content(), page.locator("#position").text_content()
+    page.get_by_label("Back an instruction").click()
+    expect(current).to_contain_text("jr c, Paint")
+    page.keyboard.press("Alt+KeyI")
+    expect(page.locator("#position")).to_have_text(stopped[1])
+    expect(page.locator("#cpu")).to_have_text(stopped[0])
+    watch.save("Idle:", "    nop\n    nop\nIdle:")
+    expect(status).to_have_text("Stopped: main.asm:25")
+    page.locator("#lines .breakpoint .number").click()
+    page.click("#pause")
+    expect(status).to_contain_text("Running")
+
+
+def test_writes_the_beam_and_memory_can_be_asked_for_by_name(page):
+    def submit(panel, text):
+        page.click(f"[aria-controls={panel}]")
+        page.fill(f"#{panel} input", text)
+        page.press(f"#{panel} input", "Enter")
+
+    submit("memory", "Strt")
+    expect(page.locator("#complaint")).to_contain_text("did you mean 'Start'")
+    submit("memory", "Start")
+    expect(page.locator("#bytes")).to_contain_text("0150  3E 10 E0 00")
+    page.click("[aria-controls=breakpoints]")
+    page.select_option("#breakpoints select", "write")
+    submit("breakpoints", "BGP")
+    expect(page.locator("#run-status")).to_have_text("Stopped: write to BGP of $01 main.asm:23")
+    page.select_option("#breakpoints select", "beam")
+    submit("breakpoints", "1, 200")
+    page.click("#pause")
+    expect(page.locator("#position")).to_contain_text("line 1, clock 200")
+    wait_for_shade(page, LIGHT // 3)
+
+
+def test_a_mark_of_the_timeline_tells_of_its_write_and_leads_to_its_line(page):
+    page.click("#show-timeline")
+    expect(page.locator("#legend")).to_contain_text("BGP")
+    box = page.locator("#overlay").bounding_box()
+    place = {"x": box["width"] * 84 / 456, "y": box["height"] * 144.5 / 154}
+    page.hover("#overlay", position=place)
+    expect(page.locator("#tip")).to_have_text(
+        re.compile(r"BGP = \$01line 144, clock \d+.*main.asm:23")
+    )
+    page.click("#overlay", position=place)
+    expect(page.locator("#lines .chosen")).to_contain_text("ldh [$FF47], a")
+
+
+def test_a_comment_and_a_tests_message_stay_text(start, save, visit):
+    save("test_it.py", "def test_it():\n    assert False, '<script>window.hacked = 1</script>'")
+    page = visit(start("--no-browser").address)
+    expect(line(page, "ld a, $10")).to_contain_text(
+        "; <script>window.hacked = 1</script><img src=x"
+    )
+    expect(page.locator("#tests")).to_contain_text(
+        "<script>window.hacked = 1</script>", timeout=60_000
+    )
+    assert page.locator("main script, main img").count() == 0
+    assert page.evaluate("window.hacked") is None
+
+
+def test_the_shared_report_stands_alone_and_keeps_text_as_text(project, command, visit):
+    assert command("run", "--html", "report.html").returncode == 0
+    page = visit(Path("report.html").resolve().as_uri())
+    expect(page.locator("#line-0-8")).to_contain_text("; <script>window.hacked = 1</script>")
+    expect(page.locator("#line-0-19 .cycles")).to_have_text("8")
+    assert page.evaluate("[...document.images].map((each) => each.naturalWidth > 0)") == [True] * 2
+    assert page.evaluate("window.hacked") is None

@@ -1,0 +1,75 @@
+import gc
+import weakref
+
+import numpy as np
+import pytest
+
+import kit
+from kit import platforms, report, samples
+from kit.build import build
+from kit.live import pixels
+from kit.live.controls import Controls
+from kit.live.keyboard import layout_of
+from kit.live.page import LivePage
+from kit.watch import Assembled, Rebuilt
+
+PAD = "ld a, $10\nldh [$FF00], a\nLoop: ldh a, [$FF00]\nld b, a\njr Loop"
+
+
+@pytest.mark.parametrize("colours", [1, 2, 256])
+def test_a_picture_survives_packing(colours):
+    picture = np.random.default_rng(1).integers(256 - colours, 256, (30, 70, 3), np.uint8)
+    words = np.frombuffer(pixels.packed(picture, 7, 9), "<u4")
+    unpacked = words[4:].repeat((words[4:] >> 24) + 1).view(np.uint8).reshape(30, 70, 4)
+    assert words[:4].tolist() == [7, 9, 70, 30]
+    assert np.array_equal(unpacked[..., :3], picture)
+
+
+@pytest.mark.parametrize("name", [each.name for each in platforms.PLATFORMS if each.image_suffix])
+def test_every_machine_has_its_hooks(name):
+    machine = kit.Machine(name)
+    layout = layout_of(machine)
+    assert {"ArrowLeft", "PadUp", "PadA", "Enter", *machine.model.host_keys} <= layout.keys()
+    machine.hold(*layout.values())
+    assert all(machine.model.chip_registers().values())
+
+
+@pytest.mark.parametrize("sample", list(samples.folders()))
+def test_the_display_is_where_its_placement_says(sample):
+    machine = kit.boot(sample)
+    machine.run(50)
+    (x, y, rows), display = machine.model.placement(), machine.display
+    assert np.array_equal(machine.screen[y::rows, x:][: len(display), : display.shape[1]], display)
+
+
+def held_in_frames(controls, frames):
+    return [controls.run_frame() or not controls.debugger.machine.b & 1 for _ in range(frames)]
+
+
+def test_a_tap_between_frames_is_not_lost(boot_gb):
+    controls = Controls(boot_gb(PAD))
+    for held in ["KeyX", "NoSuchKey"], [], ["KeyX"], []:
+        controls.obey({"do": "keys", "held": held})
+    assert held_in_frames(controls, 6) == [True, True, False, True, True, False]
+
+
+def test_a_key_does_not_stick_after_a_step_back_to_when_it_was_down(boot_gb):
+    controls = Controls(boot_gb(PAD))
+    for held in ["KeyX"], []:
+        controls.obey({"do": "keys", "held": held})
+    assert held_in_frames(controls, 3) == [True, True, False]
+    for _ in range(2):
+        controls.obey({"do": "back", "unit": "frame"})
+    controls.obey({"do": "resume"})
+    assert held_in_frames(controls, 1) == [False]
+
+
+def test_the_page_lets_go_of_old_builds():
+    page, programs = LivePage(0), []
+    for number in range(1, 9):
+        built = build(["gb-framebuffer"], {})
+        page.show(Assembled(built))
+        page.show(Rebuilt(number, report.run(built, 2, None), (), None, 0))
+        programs.append(weakref.ref(built.program))
+    gc.collect()
+    assert sum(each() is not None for each in programs) == 2  # the last, and the one before it
