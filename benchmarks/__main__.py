@@ -1,6 +1,6 @@
 import sys
 
-from benchmarks import atari, bbc, cpu, electron, game_boy, loop, report, sweep, x16
+from benchmarks import atari, bbc, cpu, electron, game_boy, live, loop, report, sweep, x16
 
 GROUPS = {
     "cpu": cpu,
@@ -10,6 +10,7 @@ GROUPS = {
     "x16": x16,
     "atari": atari,
     "loop": loop,
+    "live": live,
     "report": report,
     "sweep": sweep,
 }
