@@ -15,8 +15,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import kit
-from benchmarks.loop import EDITS, SAVES
+from benchmarks.loop import SAVES
 from benchmarks.measure import KIT, Result
+from kit import samples
+from kit.build import build
 
 SECONDS = 5
 MANY_SAVES, SETTLING_SAVES = 1000, 200
@@ -47,10 +49,7 @@ class Watched(NamedTuple):
     original: str
 
     def save(self, number: int) -> None:
-        _, old, new = EDITS[self.sample]
-        self.source.write_text(
-            self.original.replace(old, new(number % SAVES)) + f"; save {number}\n"
-        )
+        self.source.write_text(f"{self.original}; save {number}\n")
 
 
 def results() -> Iterator[Result]:
@@ -61,7 +60,7 @@ def results() -> Iterator[Result]:
 
     with sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=chromium)
-        for sample in EDITS:
+        for sample in samples.folders():
             with watching(browser, sample) as watched:
                 yield frame_rate(watched, "frames drawn")
                 yield save_to_page(watched)
@@ -76,7 +75,7 @@ def watching(browser: Any, sample: str, *options: str) -> Iterator[Watched]:
     with tempfile.TemporaryDirectory() as name:
         subprocess.run([*KIT, "new", name, "--from", sample], check=True, capture_output=True)
         command = [*KIT, "watch", "--frames", "10", "--json", "--no-browser", *options]
-        source, said = Path(name, EDITS[sample][0]), Path(name, "said.txt")
+        source, said = build([name], {}).project.sources[0], Path(name, "said.txt")
         with (
             said.open("w") as errors,
             subprocess.Popen(
@@ -115,8 +114,8 @@ def save_to_page(watched: Watched) -> Result:
         time.sleep(0.3)
         start = 1000 * time.time()
         watched.save(number)
-        build = json.loads(watched.reports.get())["build"]
-        both = f"() => Math.max(seen.picture[{build}], seen.result[{build}])"
+        built = json.loads(watched.reports.get())["build"]
+        both = f"() => Math.max(seen.picture[{built}], seen.result[{built}])"
         waits.append(watched.page.wait_for_function(both, polling=50).json_value() - start)
     name, worst = f"{watched.sample}: save to picture and report", max(waits)
     detail = f"worst of {SAVES}: {worst:.0f} ms"

@@ -63,7 +63,7 @@ def test_a_save_changes_the_picture_and_the_figures(watch, page):
     expect(page.locator("#handlers td.changed").first).to_have_text("72" + "64")
     expect(page.locator("#changes")).to_contain_text("VBlank 64 \u2192 72 cycles")
     expect(line(page, "ld b, 1").locator(".cycles")).to_have_text("8")
-    expect(page.locator("#hazards")).to_contain_text("VBlank returned with")
+    expect(page.locator("#hazards")).to_contain_text("BGP changed the rest of a line")
     box = page.locator("#picture").bounding_box()
     assert box["width"] / box["height"] == pytest.approx(160 / 144, abs=0.005)
 
