@@ -14,11 +14,17 @@ from kit.live.server import Server
 from kit.report import Report
 from kit.watch import Assembled, Event, Rebuilt
 
+MARGINS_DELAY = 0.1  # seconds, for the picture and the report to get there first
+# A frame gives up the interpreter's lock a dozen times. Were each wait for it Python's usual 5 ms,
+# the picture would stutter whenever another thread was busy.
+SWITCH_INTERVAL = 0.0003
+
 
 class LivePage:
     def __init__(self, port: int) -> None:
+        sys.setswitchinterval(SWITCH_INTERVAL)
         self._board = Board()
-        self._margins = Analyst(self._board, "margins")
+        self._margins = Analyst(self._board, "margins", MARGINS_DELAY)
         self._player = Player(self._board, on_arrival=self._margins.wake)
         self.server = Server(self._board, self._player, port)
         self.server.start()

@@ -15,7 +15,8 @@ def question(number: int, debugger: Debugger) -> Callable[[], Json]:
     machine, (recording, first_frame) = debugger.machine, debugger.lead_up()
     program, frames, raster = machine.program, machine.frame + 1 - first_frame, machine.model.raster
     assert raster
-    recording.end += 2 * raster.lines * raster.line_clocks
+    # Somewhat past the frame's end, for a handler that is running then.
+    recording.end += raster.lines * raster.line_clocks * 5 // 4
 
     def answer() -> Json:
         try:

@@ -104,13 +104,23 @@ class _Gatherer:
         on_bus = np.flatnonzero(cycles["kind"] != Kind.STALL)
         self.last_cycle = cycles[on_bus[-1] :] if len(on_bus) else cycles
         gaps = np.diff(cycles["clock"][on_bus]) - step
-        for index, gap in zip(on_bus[:-1][gaps > 0].tolist(), gaps[gaps > 0].tolist(), strict=True):
-            before, after = cycles[index], cycles[index + 1]
-            is_usual = after["kind"] != Kind.STALL
-            cause = Hold(self.model.state.usual_hold if is_usual else after["address"])
-            frame, line, clock = _place(before)
-            if frame in frames and not (is_usual and cause is Hold.STRETCH):
-                self.stalls.append(Span(frame, line, clock + step, STALL_NAMES[cause], gap))
+        held = on_bus[:-1][gaps > 0]
+        before, after = cycles.take(held), cycles.take(held + 1)
+        is_usual = after["kind"] != Kind.STALL
+        causes = np.where(is_usual, self.model.state.usual_hold, after["address"])
+        is_shown = np.isin(before["frame"], frames) & ~(is_usual & (causes == Hold.STRETCH))
+        columns = (
+            before["frame"],
+            before["line"],
+            before["line_clock"] + step,
+            causes,
+            gaps[gaps > 0],
+        )
+        table = np.column_stack(columns)[is_shown]
+        self.stalls += [
+            Span(frame, line, clock, STALL_NAMES[cause], gap)
+            for frame, line, clock, cause, gap in table.tolist()
+        ]
 
 
 def _place(record: Any) -> tuple[int, int, int]:
