@@ -2,11 +2,14 @@
 
 import gc
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from kit.cli.options import TARGET_HELP, options_of, run_options, target_options
+
+if TYPE_CHECKING:
+    from kit.live.page import LivePage
 
 
 @click.command("watch", epilog=TARGET_HELP)
@@ -35,20 +38,17 @@ def watch_project(
 ) -> None:
     """Build, run and test on every save, and show the result here and on a live page."""
     from kit import terminal
-    from kit.live.page import LivePage
     from kit.watch import Rebuilt, Session
     from kit.watch_view import JsonView, TerminalView
 
     session = Session(targets, options_of(given), frames, screenshot, not no_tests)
-    page = LivePage(port)
-    if port not in (0, page.server.port):
-        click.echo(f"Port {port} is not free, so the live page has another.", err=True)
-    click.echo(f"Live page: {page.server.address}", err=True)
     view = JsonView(json_tests) if as_json or json_tests else TerminalView()
     # What start-up made is here to stay. Collections that skip it are too short to notice.
     gc.freeze()
     gc.enable()
+    page = None
     for event in session.events():
+        page = page or _serve_page(port)  # only now is the command line known to be right
         view.show(event)
         page.show(event)
         if isinstance(event, Rebuilt) and event.number == 1:
@@ -56,3 +56,13 @@ def watch_project(
             terminal.say("Watching for saves. Ctrl-C stops.", "dim", stderr=True)
             if not no_browser:
                 page.open_browser()
+
+
+def _serve_page(port: int) -> "LivePage":
+    from kit.live.page import LivePage
+
+    page = LivePage(port)
+    if port not in (0, page.server.port):
+        click.echo(f"Port {port} is not free, so the live page has another.", err=True)
+    click.echo(f"Live page: {page.server.address}", err=True)
+    return page

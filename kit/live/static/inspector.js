@@ -28,7 +28,7 @@ function flags([name, value]) {
 
 function chip([name, values]) {
   const grid = element("div.registers", registers(values, before?.chips[name]));
-  grid.style.setProperty("--width", `${Math.max(6, ...Object.keys(values).map((each) => each.length)) + 3}ch`);
+  grid.style.setProperty("--width", `${Math.max(5, ...Object.keys(values).map((each) => each.length))}ch`);
   return [element("h2", name), grid];
 }
 

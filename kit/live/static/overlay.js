@@ -8,6 +8,7 @@ const WRITE_COLOURS = ["#ff4646", "#ffffff", "#fff046", "#3cffd2", "#d76eff", "#
 const STALL_COLOURS = { DMA: "#00000048", WSYNC: "#3d55f5", "slow chip": "#d0482080", halted: "#2a8c8c1a" };
 const OTHER_STALLS = "#80808070";
 const THINNEST_HANDLER = 3;
+const RING = 6;
 const RULER_STEPS = [16, 32, 64];
 
 const canvas = byId("overlay");
@@ -39,9 +40,15 @@ function drawStalls(geometry, stalls) {
   }
 }
 
+/** The picture shows through the middle of a long one. */
 function drawHandler(geometry, { name, line, clock, length }) {
+  const pieces = [...geometry.pieces(line, clock, length)];
+  context.fillStyle = `${handlerColour(name)}58`;
+  context.beginPath();
+  for (const piece of pieces.slice(1, -1)) context.rect(...piece);
+  context.fill();
   context.fillStyle = handlerColour(name);
-  for (const [x, y, width, height] of geometry.pieces(line, clock, length)) {
+  for (const [x, y, width, height] of [pieces[0], pieces.at(-1)].filter(Boolean)) {
     const thickness = Math.max(height, THINNEST_HANDLER);
     context.fillRect(x, y + (height - thickness) / 2, width, thickness);
   }
@@ -73,13 +80,14 @@ function drawRuler(geometry) {
 /** In the blank, where only the timeline shows it, it is drawn hollow at the nearest edge. */
 function drawBeam(geometry, beam) {
   const [x, y] = geometry.point(...beam);
-  const [left, top] = [Math.max(0, Math.min(x, geometry.width)), Math.max(0, Math.min(y, geometry.height))];
+  const within = (at, size) => (at < 0 ? RING + 2 : at > size ? size - RING - 2 : at);
+  const [left, top] = [within(x, geometry.width), within(y, geometry.height)];
   context.fillStyle = "#ffb02e80";
   if (top === y) context.fillRect(0, Math.round(y) - 0.5, geometry.width, 1);
   for (const [colour, width] of [["#000", 4], ["#ffb02e", 2]]) {
     Object.assign(context, { strokeStyle: colour, lineWidth: width, fillStyle: "#fff" });
     context.beginPath();
-    context.arc(left, top, 6, 0, 2 * Math.PI);
+    context.arc(left, top, RING, 0, 2 * Math.PI);
     context.stroke();
   }
   if (left === x && top === y) context.fillRect(x - 1.5, y - 1.5, 3, 3);

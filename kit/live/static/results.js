@@ -45,7 +45,8 @@ function showFindings({ findings, finding_count: total, frames }) {
 
 function testItem({ name, verdict, reason, details }) {
   const isNew = latest.tests.newly_failing.includes(name);
-  const heading = [element(verdict === "failed" ? "b.bad" : "b.quiet", isNew ? "newly fails" : verdict), " ", name];
+  const title = Object.assign(element("span", name.split("::").slice(1).join("::") || name), { title: name });
+  const heading = [element(verdict === "failed" ? "b.bad" : "b.quiet", isNew ? "newly fails" : verdict), title];
   const why = reason && element("p.quiet", reason);
   if (!details) return element(`div.finding.${verdict}`, heading, why);
   return element(`details.finding.${verdict}`, element("summary", heading, why), element("pre", details));
