@@ -8,7 +8,8 @@ socket.binaryType = "arraybuffer";
 
 /** Call `listener` after each message on any of some topics, given as "program state". */
 export function on(topics, listener) {
-  for (const topic of topics.split(" ")) listeners.set(topic, [...(listeners.get(topic) ?? []), listener]);
+  for (const topic of topics.split(" "))
+    listeners.set(topic, [...(listeners.get(topic) ?? []), listener]);
 }
 
 export function publish(topic, message) {

@@ -20,7 +20,8 @@ export function fill(id, ...children) {
 export function badge(id, text, tone = "") {
   const target = byId(id);
   target.textContent = text;
-  for (const each of ["good", "bad", "changed", "quiet"]) target.classList.toggle(each, each === tone);
+  for (const each of ["good", "bad", "changed", "quiet"])
+    target.classList.toggle(each, each === tone);
 }
 
 export function button(text, onclick) {
@@ -40,4 +41,5 @@ export function connectTabs() {
 
 export const hex = (value, digits) => value.toString(16).toUpperCase().padStart(digits, "0");
 
-export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+export const count = (number, noun) =>
+  `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;

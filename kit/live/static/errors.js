@@ -9,7 +9,13 @@ function excerptLine([number, text], { line, column }) {
   if (number !== line) return element("div", gutter, text);
   const rest = text.slice(column - 1);
   const [word] = rest.match(/^(\w+|\S|)/);
-  return element("div.culprit", gutter, text.slice(0, column - 1), element("mark", word), rest.slice(word.length));
+  return element(
+    "div.culprit",
+    gutter,
+    text.slice(0, column - 1),
+    element("mark", word),
+    rest.slice(word.length),
+  );
 }
 
 function describe({ severity, message, source, excerpt, notes }) {
@@ -19,7 +25,11 @@ function describe({ severity, message, source, excerpt, notes }) {
     "article",
     element(severity === "error" ? "b.bad" : "b.changed", message),
     source && element("div.quiet", isShown ? link(source) : placeName(source)),
-    source && element("pre", excerpt.map((each) => excerptLine(each, source))),
+    source &&
+      element(
+        "pre",
+        excerpt.map((each) => excerptLine(each, source)),
+      ),
     notes.map((note) => element("p.quiet", note)),
   );
 }
@@ -29,5 +39,9 @@ const box = byId("errors");
 on("result", ({ errors }) => (box.hidden = !errors.length));
 on("program result", () => {
   const errors = latest.result?.errors ?? [];
-  fill("errors", errors.length > 0 && button("Hide", () => (box.hidden = true)), errors.map(describe));
+  fill(
+    "errors",
+    errors.length > 0 && button("Hide", () => (box.hidden = true)),
+    errors.map(describe),
+  );
 });

@@ -23,7 +23,8 @@ class Raster {
       width: this.lineClocks * this.clockWidth,
       height: this.lines * this.lineHeight,
     };
-    this.shift = Math.max(0, x) / this.clockWidth + (Math.max(0, y) / this.lineHeight) * this.lineClocks;
+    this.shift =
+      Math.max(0, x) / this.clockWidth + (Math.max(0, y) / this.lineHeight) * this.lineClocks;
   }
 }
 
@@ -49,7 +50,7 @@ class Geometry {
   *pieces(line, clock, length) {
     const { lines, lineClocks, clockWidth, lineHeight, shift, box } = this.raster;
     let time = line * lineClocks + clock + shift;
-    for (let left = Math.min(length, lines * lineClocks); left > 0; ) {
+    for (let left = Math.min(length, lines * lineClocks); left > 0;) {
       const column = modulo(time, lineClocks);
       const clocks = Math.min(left, lineClocks - column);
       const row = modulo(Math.floor(time / lineClocks), lines);
@@ -76,7 +77,8 @@ class Geometry {
 }
 
 function place(target, sides) {
-  for (const [side, length] of Object.entries(sides)) target.style[side] = `${Math.round(length)}px`;
+  for (const [side, length] of Object.entries(sides))
+    target.style[side] = `${Math.round(length)}px`;
 }
 
 let lastInputs;
@@ -93,7 +95,12 @@ function update() {
   lastInputs = JSON.stringify(inputs);
   const geometry = new Geometry(...inputs);
   const { width, height } = geometry;
-  place(byId("view"), { width, height, left: (clientWidth - width) / 2, top: (clientHeight - height) / 2 });
+  place(byId("view"), {
+    width,
+    height,
+    left: (clientWidth - width) / 2,
+    top: (clientHeight - height) / 2,
+  });
   place(byId("picture"), geometry.picture);
   byId("view").classList.toggle("whole-raster", geometry.isWhole);
   publish("geometry", geometry);

@@ -6,8 +6,24 @@ import { takeShortcut } from "./toolbar.js";
 
 // In the order of the standard gamepad.
 const PAD_BUTTONS = "A B X Y L R L R Select Start - - Up Down Left Right".split(" ");
-const PAD_AXES = [["Left", "Right"], ["Up", "Down"]];
+const PAD_AXES = [
+  ["Left", "Right"],
+  ["Up", "Down"],
+];
 const DEAD_ZONE = 0.5;
+const PUNCTUATION = {
+  Backquote: "`",
+  Minus: "-",
+  Equal: "=",
+  BracketLeft: "[",
+  BracketRight: "]",
+  Backslash: "\\",
+  Semicolon: ";",
+  Quote: "'",
+  Comma: ",",
+  Period: ".",
+  Slash: "/",
+};
 
 const keys = new Set();
 let pad = [];
@@ -45,21 +61,31 @@ addEventListener("blur", () => {
 });
 
 function heldOn({ buttons, axes }) {
-  const pushed = PAD_AXES.map((ends, axis) => Math.abs(axes[axis]) > DEAD_ZONE && ends[Number(axes[axis] > 0)]);
+  const pushed = PAD_AXES.map(
+    (ends, axis) => Math.abs(axes[axis]) > DEAD_ZONE && ends[Number(axes[axis] > 0)],
+  );
   return [...PAD_BUTTONS.filter((_, index) => buttons[index]?.pressed), ...pushed.filter(Boolean)];
 }
 
 // A gamepad has no events for its buttons, so it is read as each frame comes.
 on("picture", () => {
-  pad = [...(navigator.getGamepads?.() ?? [])].filter(Boolean).flatMap(heldOn).map((name) => `Pad${name}`);
+  pad = [...(navigator.getGamepads?.() ?? [])]
+    .filter(Boolean)
+    .flatMap(heldOn)
+    .map((name) => `Pad${name}`);
   send();
 });
 
-const plain = (code) => code.replace(/^(Key|Digit|Arrow)/, "").replace(/(?<=[a-z])(?=[A-Z])/g, " ");
+const plain = (code) =>
+  PUNCTUATION[code] ?? code.replace(/^(Key|Digit|Arrow)/, "").replace(/(?<=[a-z])(?=[A-Z])/g, " ");
 
 on("program", ({ keys: layout }) => {
-  const unusual = Object.entries(layout).filter(([code, name]) => plain(code).toUpperCase() !== name);
+  const unusual = Object.entries(layout).filter(
+    ([code, name]) => plain(code).toUpperCase() !== name,
+  );
   const items = unusual.map(([code, name]) => element("span", element("kbd", plain(code)), name));
-  const lead = items.length ? "Keys go to the machine's keys of the same name. Besides those:" : "This machine has no keys.";
+  const lead = items.length
+    ? "Keys go to the machine's keys of the same name. Besides those:"
+    : "This machine has no keys.";
   fill("keys", element("p.quiet", lead), element("div.key-list", items));
 });

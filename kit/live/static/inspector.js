@@ -14,7 +14,11 @@ const changed = (value, old) => (now.paused && old !== undefined && old !== valu
 
 function registers(values, old) {
   return Object.entries(values).map(([name, value]) =>
-    element("span.register", element("span.name", name), element(`span.${changed(value, old?.[name])}`, value)),
+    element(
+      "span.register",
+      element("span.name", name),
+      element(`span.${changed(value, old?.[name])}`, value),
+    ),
   );
 }
 
@@ -28,7 +32,10 @@ function flags([name, value]) {
 
 function chip([name, values]) {
   const grid = element("div.registers", registers(values, before?.chips[name]));
-  grid.style.setProperty("--width", `${Math.max(5, ...Object.keys(values).map((each) => each.length))}ch`);
+  grid.style.setProperty(
+    "--width",
+    `${Math.max(5, ...Object.keys(values).map((each) => each.length))}ch`,
+  );
   return [element("h2", name), grid];
 }
 
@@ -37,7 +44,9 @@ function memoryRows({ start, bytes }) {
   return Array.from({ length: Math.ceil(bytes.length / BYTES_IN_ROW) }, (_, index) => {
     const first = index * BYTES_IN_ROW;
     const row = bytes.slice(first, first + BYTES_IN_ROW);
-    const text = row.map((byte) => (byte >= 0x20 && byte < 0x7f ? String.fromCharCode(byte) : ".")).join("");
+    const text = row
+      .map((byte) => (byte >= 0x20 && byte < 0x7f ? String.fromCharCode(byte) : "."))
+      .join("");
     return element(
       "div",
       element("span.quiet", hex(start + first, 4), " "),
@@ -52,7 +61,12 @@ function showBreakpoints({ breakpoints }) {
   lastBreakpoints = JSON.stringify(breakpoints);
   badge("breakpoint-count", breakpoints.length || "");
   const rows = breakpoints.map(({ name, source, fault }) =>
-    element("div.breakpoint-row", link(source, name), fault && element("span.bad", fault), button("Remove", () => ask("remove", { name }))),
+    element(
+      "div.breakpoint-row",
+      link(source, name),
+      fault && element("span.bad", fault),
+      button("Remove", () => ask("remove", { name })),
+    ),
   );
   const hint = "Or click a line's number, or double-click the picture to stop the beam there.";
   fill("breakpoint-list", rows.length ? rows : element("p.quiet", hint));
@@ -62,7 +76,13 @@ on("state", (state) => {
   if (state.clock !== now?.clock) before = now?.paused ? now : undefined;
   now = state;
   fill("cpu", registers(now.cpu, before?.cpu), Object.entries(now.cpu).map(flags));
-  fill("instruction", now.paused && [element("span.quiet", now.halted && "halted before ", now.place, " "), now.instruction]);
+  fill(
+    "instruction",
+    now.paused && [
+      element("span.quiet", now.halted && "halted before ", now.place, " "),
+      now.instruction,
+    ],
+  );
   showBreakpoints(now);
   showPanel();
 });

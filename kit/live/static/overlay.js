@@ -4,8 +4,24 @@ import { current, latest, on } from "./connection.js";
 import { byId, element, fill } from "./dom.js";
 
 const HANDLER_COLOURS = ["#ffb02e", "#46c8ff", "#78e16e", "#ff78c8", "#bea0ff"];
-const WRITE_COLOURS = ["#ff4646", "#ffffff", "#fff046", "#3cffd2", "#d76eff", "#ff9d5c", "#7da2ff", "#a4ff5c", "#ff9ed8", "#b99a6b"];
-const STALL_COLOURS = { DMA: "#00000048", WSYNC: "#3d55f5", "slow chip": "#d0482080", halted: "#2a8c8c1a" };
+const WRITE_COLOURS = [
+  "#ff4646",
+  "#ffffff",
+  "#fff046",
+  "#3cffd2",
+  "#d76eff",
+  "#ff9d5c",
+  "#7da2ff",
+  "#a4ff5c",
+  "#ff9ed8",
+  "#b99a6b",
+];
+const STALL_COLOURS = {
+  DMA: "#00000048",
+  WSYNC: "#3d55f5",
+  "slow chip": "#d0482080",
+  halted: "#2a8c8c1a",
+};
 const OTHER_STALLS = "#80808070";
 const THINNEST_HANDLER = 3;
 const RING = 6;
@@ -65,7 +81,8 @@ function drawWrite(geometry, { register, line, clock }) {
 
 function drawRuler(geometry) {
   const { lines } = geometry.raster;
-  const step = RULER_STEPS.find((each) => (each * geometry.height) / lines > 36) ?? RULER_STEPS.at(-1);
+  const step =
+    RULER_STEPS.find((each) => (each * geometry.height) / lines > 36) ?? RULER_STEPS.at(-1);
   context.font = "10px system-ui, sans-serif";
   context.textAlign = "right";
   for (let line = 0; line < lines; line += step) {
@@ -84,7 +101,10 @@ function drawBeam(geometry, beam) {
   const [left, top] = [within(x, geometry.width), within(y, geometry.height)];
   context.fillStyle = "#ffb02e80";
   if (top === y) context.fillRect(0, Math.round(y) - 0.5, geometry.width, 1);
-  for (const [colour, width] of [["#000", 4], ["#ffb02e", 2]]) {
+  for (const [colour, width] of [
+    ["#000", 4],
+    ["#ffb02e", 2],
+  ]) {
     Object.assign(context, { strokeStyle: colour, lineWidth: width, fillStyle: "#fff" });
     context.beginPath();
     context.arc(left, top, RING, 0, 2 * Math.PI);
@@ -107,7 +127,9 @@ function draw() {
   const { geometry, state } = latest;
   if (!geometry) return;
   const timeline = shownTimeline();
-  const places = state.breakpoints.filter((each) => each.beam && !each.fault).map((each) => each.beam);
+  const places = state.breakpoints
+    .filter((each) => each.beam && !each.fault)
+    .map((each) => each.beam);
   const wanted = [geometry, timeline, String(places), String(state.paused && state.beam)];
   if (wanted.every((each, index) => each === lastDrawn[index])) return;
   lastDrawn = wanted;

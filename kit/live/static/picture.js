@@ -56,5 +56,6 @@ on("geometry", ({ across, down }) => {
 
 on("program", ({ raster }) => {
   byId("view").hidden = !raster;
-  if (!raster) Object.assign(byId("no-picture"), { hidden: false, textContent: "This machine has no screen" });
+  if (!raster)
+    Object.assign(byId("no-picture"), { hidden: false, textContent: "This machine has no screen" });
 });

@@ -24,18 +24,26 @@ function writeNear(writes, x, y) {
 
 function covers({ line, clock, length }, x, y) {
   return [...latest.geometry.pieces(line, clock, length)].some(
-    ([left, top, width, height]) => x >= left && x <= left + width && Math.abs(y - top - height / 2) < REACH / 2,
+    ([left, top, width, height]) =>
+      x >= left && x <= left + width && Math.abs(y - top - height / 2) < REACH / 2,
   );
 }
 
 function markAt([x, y]) {
   const timeline = shownTimeline();
-  return timeline && (writeNear(timeline.writes, x, y) ?? timeline.handlers.find((each) => covers(each, x, y)));
+  return (
+    timeline &&
+    (writeNear(timeline.writes, x, y) ?? timeline.handlers.find((each) => covers(each, x, y)))
+  );
 }
 
 function describe(mark) {
   const { register, value, in_blank: inBlank, name, length, latency, line, clock, source } = mark;
-  const more = register ? (inBlank ? "in the blank" : "while drawing") : `${count(length, "clock")}, latency ${latency}`;
+  const more = register
+    ? inBlank
+      ? "in the blank"
+      : "while drawing"
+    : `${count(length, "clock")}, latency ${latency}`;
   return [
     element("b", register ? `${register} = $${hex(value, 2)}` : name),
     element("span.quiet", `line ${line}, clock ${clock}; ${more}`),

@@ -20,12 +20,18 @@ function handlerRow({ name, within, interrupts, source, figures, before, is_new:
 
 function showHandlers({ handlers, gone, frames }) {
   const headings = ["handler", "interrupt", ...Object.keys(handlers[0]?.figures ?? {})];
-  const heading = element("tr", headings.map((each) => element("th", each)));
+  const heading = element(
+    "tr",
+    headings.map((each) => element("th", each)),
+  );
   fill(
     "handlers",
     handlers.length
       ? element("table.handlers", heading, handlers.map(handlerRow))
-      : element("p.quiet", `No interrupt handler of the program's ran to its end in ${count(frames, "frame")}.`),
+      : element(
+          "p.quiet",
+          `No interrupt handler of the program's ran to its end in ${count(frames, "frame")}.`,
+        ),
     gone.map((name) => element("p.changed", `${name} no longer runs`)),
   );
 }
@@ -33,7 +39,13 @@ function showHandlers({ handlers, gone, frames }) {
 function showFindings({ findings, finding_count: total, frames }) {
   badge("hazard-count", total, total ? "changed" : "");
   const items = findings.map(({ kind, message, source, remedy }) =>
-    element("div.finding.warning", element("b", kind), link(source), element("span", message), remedy && element("p.quiet", remedy)),
+    element(
+      "div.finding.warning",
+      element("b", kind),
+      link(source),
+      element("span", message),
+      remedy && element("p.quiet", remedy),
+    ),
   );
   const rest = total - findings.length;
   fill(
@@ -45,11 +57,20 @@ function showFindings({ findings, finding_count: total, frames }) {
 
 function testItem({ name, verdict, reason, details }) {
   const isNew = latest.tests.newly_failing.includes(name);
-  const title = Object.assign(element("span", name.split("::").slice(1).join("::") || name), { title: name });
-  const heading = [element(verdict === "failed" ? "b.bad" : "b.quiet", isNew ? "newly fails" : verdict), title];
+  const title = Object.assign(element("span", name.split("::").slice(1).join("::") || name), {
+    title: name,
+  });
+  const heading = [
+    element(verdict === "failed" ? "b.bad" : "b.quiet", isNew ? "newly fails" : verdict),
+    title,
+  ];
   const why = reason && element("p.quiet", reason);
   if (!details) return element(`div.finding.${verdict}`, heading, why);
-  return element(`details.finding.${verdict}`, element("summary", heading, why), element("pre", details));
+  return element(
+    `details.finding.${verdict}`,
+    element("summary", heading, why),
+    element("pre", details),
+  );
 }
 
 function showTests({ results, error }) {
@@ -67,9 +88,15 @@ function showTests({ results, error }) {
 function showTestCount() {
   if (!latest.tests) return;
   const { build, results, error } = latest.tests;
-  const [failed, passed] = ["failed", "passed"].map((verdict) => results.filter((each) => each.verdict === verdict).length);
+  const [failed, passed] = ["failed", "passed"].map(
+    (verdict) => results.filter((each) => each.verdict === verdict).length,
+  );
   const text = failed ? `${failed} failed` : error ? "error" : `${passed} passed`;
-  badge("test-count", text, build !== latest.result?.build ? "quiet" : failed || error ? "bad" : "good");
+  badge(
+    "test-count",
+    text,
+    build !== latest.result?.build ? "quiet" : failed || error ? "bad" : "good",
+  );
 }
 
 on("program result", () => {

@@ -50,11 +50,16 @@ function open(name) {
   scrollPlaces.set(shown, scroller.scrollTop);
   shown = name;
   const tabs = latest.program.files.map((file) =>
-    Object.assign(button(file.title, () => open(file.name)), { role: "tab", ariaSelected: file.name === name }),
+    Object.assign(
+      button(file.title, () => open(file.name)),
+      { role: "tab", ariaSelected: file.name === name },
+    ),
   );
   fill("files", tabs);
   const selected = byId("files").querySelector("[aria-selected=true]");
-  byId("files").scrollLeft = selected ? selected.offsetLeft - tabs[0].offsetLeft - byId("files").clientWidth / 2 : 0;
+  byId("files").scrollLeft = selected
+    ? selected.offsetLeft - tabs[0].offsetLeft - byId("files").clientWidth / 2
+    : 0;
   byId("lines").style.height = `${(fileNamed(name)?.lines.length ?? 0) * LINE_HEIGHT}px`;
   byId("lines").style.paddingTop = 0;
   scroller.scrollTop = scrollPlaces.get(name) ?? 0;
@@ -77,12 +82,18 @@ function row(text, line, marked) {
   const margin = current("margins")?.files[shown]?.[line];
   const number = element("span.number", line);
   number.onpointerdown = () => ask("toggle", { file: shown, line });
-  const figures = [element("span.cycles", margin?.cycles), element("span.clocks", margin?.per_frame)];
+  const figures = [
+    element("span.cycles", margin?.cycles),
+    element("span.clocks", margin?.per_frame),
+  ];
   for (const each of figures) each.title = margin?.details ?? "";
   const made = element("div.line", number, figures, element("code", highlight(text)));
   made.style.setProperty("--share", margin?.share ?? 0);
   for (const [mark, places] of Object.entries(marked)) {
-    made.classList.toggle(mark, places.some((place) => place?.file === shown && place.line === line));
+    made.classList.toggle(
+      mark,
+      places.some((place) => place?.file === shown && place.line === line),
+    );
   }
   return made;
 }
@@ -97,7 +108,10 @@ function render() {
   const end = first + Math.ceil(scroller.clientHeight / LINE_HEIGHT) + 2 * SPARE_LINES;
   const marked = markedPlaces();
   byId("lines").style.paddingTop = `${first * LINE_HEIGHT}px`;
-  fill("lines", file.lines.slice(first, end).map((text, index) => row(text, first + index + 1, marked)));
+  fill(
+    "lines",
+    file.lines.slice(first, end).map((text, index) => row(text, first + index + 1, marked)),
+  );
 }
 
 /** The page opens at the first handler, since that is where the timing is. */

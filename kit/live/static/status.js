@@ -34,7 +34,9 @@ on("picture", () => {
 
 function rate() {
   const span = arrivals.at(-1) - arrivals[0];
-  return span > RATE_WINDOW / 2 ? `, ${Math.round((1000 * (arrivals.length - 1)) / span)} frames a second` : "";
+  return span > RATE_WINDOW / 2
+    ? `, ${Math.round((1000 * (arrivals.length - 1)) / span)} frames a second`
+    : "";
 }
 
 on("state", ({ paused, stop, frame, beam: [line, clock] }) => {

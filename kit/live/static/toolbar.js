@@ -11,10 +11,14 @@ for (const each of buttons.filter(({ dataset }) => dataset.do)) {
 }
 
 // A button that kept the focus would take Space and Enter from the machine.
-addEventListener("click", ({ target, detail }) => detail && target.closest("button, a, summary")?.blur());
+addEventListener(
+  "click",
+  ({ target, detail }) => detail && target.closest("button, a, summary")?.blur(),
+);
 
 on("program", ({ raster }) => {
-  for (const each of document.querySelectorAll("#show-timeline, [data-unit=line]")) each.disabled = !raster;
+  for (const each of document.querySelectorAll("#show-timeline, [data-unit=line]"))
+    each.disabled = !raster;
 });
 
 on("state", ({ paused, timeline }) => {
@@ -26,7 +30,8 @@ on("state", ({ paused, timeline }) => {
 /** Shortcuts all have Alt, since the machine has a use for nearly every plain key. */
 export function takeShortcut(event) {
   const key = (event.shiftKey ? "Shift " : "") + event.code;
-  const chosen = event.altKey && !event.ctrlKey && buttons.find(({ dataset }) => dataset.key === key);
+  const chosen =
+    event.altKey && !event.ctrlKey && buttons.find(({ dataset }) => dataset.key === key);
   if (chosen) {
     event.preventDefault();
     chosen.click();
