@@ -1,4 +1,4 @@
-"""The BBC Micro with video and the default report, against the real machine's speed."""
+"""The Model B and the Master with video and the default report, against real time."""
 
 import os
 import subprocess
@@ -7,17 +7,29 @@ from pathlib import Path
 
 import kit
 from benchmarks.measure import KIT, Result, best_seconds
+from kit.project import Options
 
 FRAMES = 2000
 LONG_RUN = 100_000
-TARGETS = {"elite-split": "elite-split", "busy mode 2": Path(__file__).with_name("busy_screen.asm")}
+BUSY = Path(__file__).with_name("busy_screen.asm")
+CASES: dict[str, tuple[str | Path, Options]] = {
+    "BBC against real time: elite-split": ("elite-split", {}),
+    "BBC against real time: busy mode 2": (BUSY, {}),
+    "BBC against real time: busy mode 7": (BUSY, {"defines": {"MODE": 7}}),
+    "Master against real time: elite-colour-split": ("elite-colour-split", {}),
+    "Master against real time: busy mode 2": (BUSY, {"machine": "master"}),
+    "Master against real time: busy mode 130": (
+        BUSY,
+        {"machine": "master", "defines": {"MODE": 130}},
+    ),
+}
 
 
 def results() -> Iterator[Result]:
-    for name, target in TARGETS.items():
-        machine = kit.boot(target)
+    for name, (target, options) in CASES.items():
+        machine = kit.boot(target, **options)
         taken = best_seconds(lambda machine=machine: machine.run(FRAMES, handlers=True).handlers)
-        yield Result(f"BBC against real time: {name}", FRAMES / 50 / taken, "x", at_least=50)
+        yield Result(name, FRAMES / 50 / taken, "x", at_least=50)
     short, long = peak_megabytes(50), peak_megabytes(LONG_RUN)
     detail = f"{short:.0f} MB after 50 frames"
     yield Result(f"peak memory after {LONG_RUN:,} frames", long, "MB", under=400, detail=detail)

@@ -174,7 +174,7 @@ class Driver:
     def _located(self, error: RunError, trace: Trace) -> RunError:
         if source := self.source_at(self._location):
             return RunError(error.message, source)
-        culprit = trace.last_program_instruction() if self.firmware.owns(self.cpu.pc) else None
+        culprit = trace.last_program_instruction() if self.firmware.is_running(self.model) else None
         source = None if culprit is None else self.source_at(culprit)
         if culprit is None or source:
             return RunError(error.message, source)

@@ -60,6 +60,10 @@ class Firmware(ABC):
     def owns(self, location: int) -> bool:
         return bool(self.roles[location & 0xFFFF] & SYSTEM)
 
+    def is_running(self, model: Model[Any]) -> bool:
+        """Whether the CPU is now in the system's memory, whatever else may be paged there."""
+        return self.owns(model.get_register("pc"))
+
     def source_at(self, program: Program, model: Model[Any], location: int) -> Origin | None:
         piece = None if self.owns(location) else program.piece_at(location, model.peek)
         return piece.origin if piece else None

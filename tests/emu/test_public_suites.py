@@ -1,6 +1,7 @@
 """Public test programs. KIT_SUITES holds a checkout of each repository, under its own name."""
 
 import re
+import struct
 
 import pytest
 
@@ -34,10 +35,25 @@ def test_dp111s_standalone_timing_test(program):
     assert machine.cpu.a == 0
 
 
-@pytest.mark.parametrize("disc", ["6502timing.ssd", "6502timing1M.ssd"])
-def test_dp111s_timing_discs(program, disc):
-    trace = kit.boot(program(f"6502Timing/{disc}")).run(frames=300)
+@pytest.mark.parametrize("bus", ["", "1M"])
+@pytest.mark.parametrize(("machine", "cpu"), [("bbc", "6502"), ("master", "65C12")])
+def test_dp111s_timing_discs(program, machine, cpu, bus):
+    trace = kit.boot(program(f"6502Timing/{cpu}timing{bus}.ssd"), machine=machine).run(frames=300)
     assert [write.value for write in trace.writes(0xFCD0)] == [0]
+
+
+@pytest.mark.parametrize(
+    ("name", "measured"),
+    [
+        ("bbc", [0xF2FE0A16, 0xEAEADAE6, 0xF2FE0A16, 0xC1CDD9E5]),
+        ("master", [0xF4FF0A16, 0xEAEADEE9, 0xF2FE0A16, 0xC3CED9E5]),
+    ],
+)
+def test_read_modify_write_on_a_via(program, name, measured):
+    """The expected words are those of jsbeeb's `rmw.js`."""
+    machine = kit.boot(program("jsbeeb/public/discs/RmwX.ssd"), machine=name, boot="*TIMINGS")
+    machine.run(frames=5)
+    assert list(struct.unpack("<4I", machine.memory[0x100:0x110])) == measured
 
 
 def test_lorenzs_undocumented_opcodes(program):

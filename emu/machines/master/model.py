@@ -108,7 +108,7 @@ class Master(BbcMicro):
                 memory_map.write_io(self.state, address, value)
             return
         for address in self._block_starts(start, start + len(data)):
-            if address >= RAM_END and self._in_banks(address) == NOT_BANKED:
+            if self.is_rom(address):
                 raise ValueError(f"${address:04X} is in ROM")
         done = 0
         for part in self._paged(start, start + len(data)):
@@ -118,6 +118,9 @@ class Master(BbcMicro):
     def chip_registers(self) -> ChipRegisters:
         paged = {"ROMSEL": self.state.rom_select, "ACCCON": self.state.access_control}
         return super().chip_registers() | {"Paging": paged}
+
+    def is_rom(self, address: int) -> bool:
+        return address >= RAM_END and self._in_banks(address) == NOT_BANKED
 
     def _in_banks(self, address: int) -> int:
         return paging.in_banks(self.state, address, NO_INSTRUCTION)

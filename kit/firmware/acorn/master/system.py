@@ -1,13 +1,26 @@
 """The Acorn operating system on the Master 128."""
 
-from typing import Any
+import re
+from typing import Any, cast
 
+from emu.machines.bbc.board import OS_ROM, RAM_END
 from emu.machines.master import paging
 from emu.machines.master.memory_map import ACCESS_CONTROL
 from emu.machines.master.model import Master
 from emu.model import Model
+from kit.build import Build
 from kit.firmware.acorn import rom
+from kit.firmware.acorn.caller import Caller
+from kit.firmware.acorn.errors import lacks
 from kit.firmware.acorn.system import AcornSystem
+
+OSBYTE_SHADOW = 114
+
+# The commands that MOS 3.20 and its ROMs have, and a Model B does not.
+LACKING_COMMANDS = """ADFS APPEND CLOSE CONFIGURE CREATE EX GO GOIO IGNORE INSERT LIBFS MOVE PRINT
+    REMOVE ROMS SHOW SHUT SPOOLON SRDATA SRLOAD SRREAD SRROM SRSAVE SRWRITE STATUS TIME
+    UNPLUG""".split()
+_COMMAND = re.compile(r"[* ]*(\S*)(.*)", re.DOTALL)
 
 
 def boot_master() -> bytes:
@@ -20,8 +33,38 @@ class MasterSystem(AcornSystem):
     free_ram = range(0x90), range(0x400, 0x800), range(0x900, 0xD00), range(0xE00, 0x7C00)
     catalogue_at = None
 
+    def __init__(self) -> None:
+        super().__init__()
+        self.roles[RAM_END:OS_ROM] = 0  # any code that runs here is in sideways RAM
+
     def new_model(self) -> Model[Any]:
         """A filing system leaves its RAM paged in."""
         model = super().new_model()
         model.write_block(ACCESS_CONTROL, bytes([paging.INTERNAL_TUBE | paging.FILING_RAM]))
         return model
+
+    def load(self, model: Model[Any], build: Build) -> None:
+        """Code that was assembled for the filing systems' RAM is the program's too."""
+        super().load(model, build)
+        for piece in build.program.pieces:
+            if piece.opcode and OS_ROM <= piece.address < paging.DRIVER_END:
+                self.roles[piece.address] = 0
+
+    def is_running(self, model: Model[Any]) -> bool:
+        return cast(Master, model).is_rom(model.state.cpu.pc)
+
+    def serve(self, model: Model[Any]) -> None:
+        caller = Caller(model, self.rom.labels)
+        if caller.cpu.pc != caller.labels["trap_command"] or not _obey_own_command(caller):
+            super().serve(model)
+
+
+def _obey_own_command(caller: Caller) -> bool:
+    word, rest = _COMMAND.findall(caller.text_at(caller.block).upper())[0]
+    if word in LACKING_COMMANDS:
+        raise lacks(f"*{word}")
+    if word != "SHADOW" or rest.strip() not in ("", "0", "1"):
+        return False
+    caller.cpu.a, caller.cpu.x = OSBYTE_SHADOW, int(rest.strip() or 0)
+    caller.go_to("OSBYTE")
+    return True
