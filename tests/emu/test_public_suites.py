@@ -6,6 +6,8 @@ import struct
 import pytest
 
 import kit
+from asm.formats import ssd
+from asm.program import SavedFile
 
 
 def loaded(path, address, start, name="6502"):
@@ -64,3 +66,20 @@ def test_lorenzs_undocumented_opcodes(program):
         machine = loaded(folder / name, 0, 0)
         machine.cpu.pc = int.from_bytes(machine.memory[0xFFFC:0xFFFE], "little")
         machine.run(until=int(success, 16), limit=2_000_000_000)
+
+
+def test_seddons_dead_cycle_timings_on_the_master(program, save):
+    """They are in BASIC, which runs from sideways RAM on the built-in system."""
+    disc = ssd.read(program("jsbeeb/public/discs/beeb_6502_timing_tests.ssd").read_bytes())
+    idle = SavedFile("IDLE", b"\x4c\x00\x09", 0x900, 0x900)
+    image = save("tests.ssd", ssd.write(ssd.Disc([*disc.files, idle])))
+    machine, text = kit.boot(image, machine="master", boot="*RUN IDLE"), bytearray()
+    machine.memory[0xF4] = machine.memory[0xFE30] = 4
+    machine.memory[0x8000:] = program("jsbeeb/public/roms/BASIC.ROM").read_bytes()
+    for key in b'CHAIN "TIMINGS"\r':
+        machine.call(0xFFF4, a=138, x=0, y=key)
+    machine.cpu.a, machine.cpu.pc = 1, 0x8000
+    while not text.endswith(b"Total: 87"):
+        machine.run(until=int.from_bytes(machine.memory[0x20E:0x210], "little"))
+        text.append(machine.cpu.a)
+    assert b"FAILED" not in text

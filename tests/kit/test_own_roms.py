@@ -123,6 +123,11 @@ def test_a_boot_command_may_be_basic(save, roms):
     assert b" 42" in machine.memory[0x7C00:0x8000]
 
 
+def test_machine_code_is_found_after_a_pause_in_basic(boot, roms):
+    machine = boot("\nRTS", rom=roms, boot="A=INKEY(500):*RUN CODE")
+    assert (machine.cpu.pc, machine.clock > 10_000_000) == (0x2000, True)
+
+
 def test_talbot_watkinss_interrupt_timings(program, roms):
     """A BASIC program assembles them. The expected table is in jsbeeb's `timings.js`."""
     rows = re.findall(r"\[(0x.*?)\]", program("jsbeeb/tests/integration/timings.js").read_text())

@@ -4,7 +4,6 @@ from emu.checks import report_tear
 from emu.chips import crtc6845, via6522, video_ula
 from emu.compiler import cold, hot, pin
 from emu.machines.bbc import peripherals, pins, tears, video
-from emu.machines.bbc.board import OS_ROM as OS_ROM
 from emu.machines.bbc.board import RAM_END, Board, Unemulated
 from emu.system import Hold, Kind, Logging, log_at, log_stall, note_unemulated, sleep_until
 

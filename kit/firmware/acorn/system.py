@@ -5,8 +5,7 @@ from typing import Any
 from asm.errors import KitError
 from asm.formats import ssd
 from asm.program import Program
-from emu.machines.bbc.board import RAM_END
-from emu.machines.bbc.memory_map import OS_ROM
+from emu.machines.bbc.board import OS_ROM, RAM_END
 from emu.machines.bbc.model import BbcMicro
 from emu.model import Model
 from emu.profiler.state import APPROXIMATE, SYSTEM

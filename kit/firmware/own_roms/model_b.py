@@ -1,6 +1,5 @@
 """Boots a Model B's disc through the user's own MOS, language and DFS."""
 
-from collections.abc import Iterator
 from typing import Any, cast
 
 from asm.errors import KitError
@@ -26,10 +25,11 @@ TELETEXT_SCREEN, ROW = range(0x7C00, 0x7FE8), 40
 # The keyboard's buffer, which is the last 32 bytes of its page.
 KEY_BUFFER, KEY_READ_INDEX, KEY_WRITE_INDEX, FIRST_KEY_INDEX = 0x300, 0x2D8, 0x2E1, 0xE0
 
-STEPS_PER_SECOND = 50
-RESET_SECONDS = 1  # by when the MOS has looked at SHIFT, and has cleared its buffers
-IDLE_SECONDS = 3  # with the drive at rest, after which the boot is taken to be over
-LONGEST_BOOT_SECONDS = 120
+# The boot is watched in steps of 20 ms.
+STEP = 40_000
+RESET_STEPS = 50  # by when the MOS has looked at SHIFT, and has cleared its buffers
+SETTLING_STEPS, LONGEST_PAUSE_STEPS = 25, 750  # with the drive idle
+LONGEST_BOOT_STEPS = 6000
 
 
 class ModelBRoms(Firmware):
@@ -83,20 +83,32 @@ class ModelBRoms(Firmware):
     def _boot(self, machine: BbcMicroWithRoms, command: str | None) -> bool:
         """Hold SHIFT, or type the command. True if that leads to machine code in RAM."""
         machine.breakpoints[:RAM_END], machine.breakpoints[NMI_PAGE] = 1, 0
-        machine.set_key(machine.keys["SHIFT"], command is None)
-        keys = list(f"{command}\r".encode("latin-1", "replace")) if command else []
         try:
-            for seconds in _steps_until_idle(machine):
-                if seconds >= RESET_SECONDS:
-                    machine.set_key(machine.keys["SHIFT"], False)
-                    _type(machine, keys)
-                end = machine.state.clock + machine.clocks_per_second // STEPS_PER_SECOND
-                if runner.run(machine, self, end) is Stop.BREAKPOINT:
-                    return True
-            return False
-        finally:
+            machine.set_key(machine.keys["SHIFT"], command is None)
+            is_found = self._run_for(machine, RESET_STEPS)
             machine.set_key(machine.keys["SHIFT"], False)
+            keys = f"{command}\r".encode("latin-1", "replace") if command else b""
+            return is_found or self._await_code(machine, list(keys))
+        finally:
             machine.breakpoints[:] = 0
+
+    def _await_code(self, machine: BbcMicroWithRoms, keys: list[int]) -> bool:
+        """If none comes, go back to just after the last use of the disc."""
+        idle_steps, settled = 0, machine.save()
+        for _ in range(LONGEST_BOOT_STEPS):
+            _type(machine, keys)
+            if self._run_for(machine, 1):
+                return True
+            idle_steps = idle_steps + 1 if machine.state.fdc.due == NEVER else 0
+            if idle_steps == SETTLING_STEPS:
+                settled = machine.save()
+            elif idle_steps == LONGEST_PAUSE_STEPS:
+                break
+        machine.load(settled)
+        return False
+
+    def _run_for(self, machine: BbcMicroWithRoms, steps: int) -> bool:
+        return runner.run(machine, self, machine.state.clock + steps * STEP) is Stop.BREAKPOINT
 
     def disc_image(self, model: Model[Any]) -> DiscImage:
         """An image may leave out the unused end of a disc."""
@@ -108,17 +120,6 @@ class ModelBRoms(Firmware):
 
     def describe(self, address: int) -> str:
         return "in a paged ROM" if RAM_END <= address < OS_ROM else super().describe(address)
-
-
-def _steps_until_idle(machine: BbcMicroWithRoms) -> Iterator[float]:
-    """Gives the seconds since power-on."""
-    last_busy: float = RESET_SECONDS
-    while (now := machine.state.clock / machine.clocks_per_second) < LONGEST_BOOT_SECONDS:
-        if machine.state.fdc.due != NEVER:
-            last_busy = now
-        if now > last_busy + IDLE_SECONDS:
-            return
-        yield now
 
 
 def _type(machine: BbcMicroWithRoms, keys: list[int]) -> None:
