@@ -9,15 +9,8 @@ from emu.chips.fdc8271 import registers, state, transfer
 from emu.state import NEVER, Block
 
 COMMAND, PARAMETER, RESULT, DATA = 0, 1, 1, 4
-READ, WRITE, READ_IDS, FORMAT, SCAN, DRIVE_STATUS, SPECIFY = (
-    0x53,
-    0x4B,
-    0x5B,
-    0x63,
-    0x40,
-    0x6C,
-    0x35,
-)
+READ, WRITE, READ_IDS, FORMAT, SCAN = 0x53, 0x4B, 0x5B, 0x63, 0x40
+DRIVE_STATUS, SPECIFY = 0x6C, 0x35
 SECTORS_OF_256 = 0x20
 TURN = 400_000
 
