@@ -49,6 +49,11 @@ class Overlays:
             open_runs.append(run)
         return frozenset(found)
 
+    def qualify(self, location: int, index: int) -> int:
+        """A location in a piece, with that piece's overlay if it is in one."""
+        run = self.run_of[index]
+        return run << SHIFT | plain(location) if run in self.runs else location
+
     def lead(self, index: int, other: int, location: int, peek: Peek) -> int:
         """How much more memory is like one piece's run than another's, where they differ nearby."""
         runs = self.run_of[index], self.run_of[other]

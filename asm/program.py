@@ -121,10 +121,8 @@ class Program:
 
     def identify(self, location: int, peek: Peek) -> int:
         """A location that also says which overlay is there now, and so can be named later."""
-        index = self._index_at(location, peek) if self.overlays.runs else None
-        if index is None or self.overlays.run_of[index] not in self.overlays.runs:
-            return location
-        return self.overlays.run_of[index] << SHIFT | plain(location)
+        index = self._index_at(location, peek) if self.overlays.runs and location >= 0 else None
+        return location if index is None else self.overlays.qualify(location, index)
 
     def label_at(self, location: int) -> str | None:
         names = self._names.get(plain(location), ())

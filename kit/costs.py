@@ -74,7 +74,7 @@ class Costs(Causes):
     routines: Sequence[Share]  # the costliest first
     never_ran: Sequence[Origin]  # lines with instructions
     approximate: bool
-    # By location: how many times an instruction ran, and what that cost.
+    # By location and overlay: how many times an instruction ran, and what that cost.
     instructions: Mapping[int, tuple[int, Causes]]
 
 
@@ -130,7 +130,8 @@ class _Ledger:
         for routine, (total,) in _sums(routines[counted], clocks[counted, None]):
             self.routines[self._identify(routine, steps)] += int(total)
         for payer, total in _sums(payers[counted], table[counted]):
-            self.instructions[payer] = self.instructions.get(payer, 0) + total
+            location = self.program.identify(payer, self.profile.model.peek)
+            self.instructions[location] = self.instructions.get(location, 0) + total
             place = self._place_of(payer)
             self.accounts[place] = self.accounts.get(place, 0) + total
 

@@ -121,7 +121,7 @@ class HandlerSurvey:
 
 def routine_name(location: int, program: Program, model: Model[Any]) -> str:
     """A vector that has no name and only jumps goes by its target's."""
-    target = model.jump_target(location)
+    target = model.jump_target(plain(location))
     name = program.label_at(location) or (target and program.label_at(target))
     return name or program.describe(location)
 

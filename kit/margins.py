@@ -52,8 +52,11 @@ def _passes_and_calls(
     """A line may hold several instructions, and be assembled in many places."""
     runs: dict[tuple[Line, Expansion | None], list[int]] = {}
     calls: dict[Line, list[Causes]] = {}
-    for piece in filter(lambda each: each.opcode, program.pieces):
-        times, causes = costs.instructions.get(piece.bank << 16 | piece.address, (0, Causes()))
+    for index, piece in enumerate(program.pieces):
+        if not piece.opcode:
+            continue
+        location = program.overlays.qualify(piece.bank << 16 | piece.address, index)
+        times, causes = costs.instructions.get(location, (0, Causes()))
         origin = piece.origin
         runs.setdefault(((origin.file, origin.line), origin.expansion), []).append(times)
         for site in (

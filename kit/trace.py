@@ -124,7 +124,9 @@ class Trace:
             self.needs_lead_up = True
             return self.routine(label)
         if timing is None:
-            raise KitError(_why_untimed(name, abandoned, profile.state.open_count, self.clocks))
+            starts = {each.start for each in profile.state.open[: profile.state.open_count]}
+            unfinished = len(starts.difference(self._visits_to_other_overlays(label)))
+            raise KitError(_why_untimed(name, abandoned, unfinished, self.clocks))
         self.on_timing(name, timing.worst, self)
         return Routine(
             **vars(timing), name=name, label=label, address=address, abandoned=abandoned, trace=self

@@ -69,7 +69,8 @@ def state(number: int, controls: Controls) -> Json:
 def _place(machine: Machine, location: int) -> str:
     if machine.firmware.owns(location):
         return f"${location:04X}, {machine.firmware.describe(location)}"
-    return printable(machine.program.describe(location))
+    program = machine.program
+    return printable(program.describe(program.identify(location, machine.model.peek)))
 
 
 def _register(machine: Machine, name: str, most: int) -> str:

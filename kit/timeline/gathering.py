@@ -76,7 +76,7 @@ class _Gatherer:
         self._find_stalls(events, frames)
 
     def _handler(self, row: Any) -> Span:
-        location = int(row["address"])
+        location = self.program.identify(int(row["address"]), self.model.peek)
         name = routine_name(location, self.program, self.model)
         if row["source"] != NONE:
             name += f" ({self.model.interrupt_sources[int(row['source'])]})"
