@@ -13,7 +13,8 @@ RED, GREEN, YELLOW, WHITE, BLACK = (255, 0, 0), (0, 255, 0), (255, 255, 0), (255
 
 def text(machine):
     """The view's characters, by the font at &C000."""
-    glyphs = {machine.memory[0xBF00 + 8 * code :][:8]: chr(code) for code in range(32, 127)}
+    font = machine.memory[0xC000:0xC300]
+    glyphs = {font[at : at + 8]: chr(32 + at // 8) for at in range(0, len(font), 8)}
     cells = (machine.memory[at : at + 8] for at in range(VIEW, VIEW + 32 * DASHBOARD, 8))
     return "".join(glyphs.get(cell, "~") for cell in cells)
 
@@ -50,6 +51,9 @@ def check_the_split(machine):
 
 
 def launch(machine):
+    machine.hold("N")  # which passes both title screens
+    wait_for(machine, "Lave")
+    machine.release("N")
     machine.press("F0", frames=10)
     wait_for(machine, "Front View")
     check_the_split(machine)
@@ -64,12 +68,10 @@ def disc(program, save):
 
 def test_the_disc_version_launches_and_comes_back_at_once(disc):
     check_the_split(disc)
-    disc.press("N", frames=20)
-    wait_for(disc, "Lave")
     launch(disc)
     # Pausing and pressing ESCAPE loads the docked code over the flight code.
     disc.press("COPY", frames=20)
-    disc.press("ESCAPE", frames=20)
+    disc.press("ESCAPE", frames=3)
     wait_for(disc, "Load New Commander")
     assert disc.firmware.warnings() == []
 
@@ -85,8 +87,4 @@ def test_the_cassette_version_launches(program, save):
     machine.press("SPACE")  # the loading screen waits
     wait_for(machine, "Load New Commander")
     check_the_split(machine)
-    machine.press("N", frames=20)
-    wait_for(machine, "Or Space")
-    machine.press("SPACE", frames=20)
-    wait_for(machine, "Lave")
     launch(machine)
