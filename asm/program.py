@@ -197,6 +197,21 @@ class Program:
         return {}
 
     @cached_property
+    def every_source(self) -> list[SourceFile]:
+        """Those that the build was given, and each include that made a label or a byte."""
+        found, last = dict.fromkeys(self.sources), None
+        for origin in (piece.origin for piece in self.pieces):
+            if (
+                not last
+                or origin.source is not last.source
+                or origin.expansion is not last.expansion
+            ):
+                found[origin.source] = None
+                found.update((link.site.source, None) for link in origin.chain())
+            last = origin
+        return list(found)
+
+    @cached_property
     def overlays(self) -> Overlays:
         return Overlays(self.pieces)
 

@@ -10,14 +10,9 @@ from kit.build import Build
 
 def files_of(program: Program) -> dict[str, SourceFile]:
     """By name: those that the build was given, and each include that made a label or a byte."""
-    found = {source.name: source for source in program.sources}
-    last = None
-    for piece in program.pieces:
-        origin = piece.origin
-        if not last or origin.source is not last.source or origin.expansion is not last.expansion:
-            for each in origin, *(link.site for link in origin.chain()):
-                found.setdefault(each.file, each.source)
-        last = origin
+    found: dict[str, SourceFile] = {}
+    for source in program.every_source:
+        found.setdefault(source.name, source)
     # What an assembler makes up for itself has a name such as "<program header>".
     return {name: source for name, source in found.items() if not fnmatch(name, "<*>")}
 

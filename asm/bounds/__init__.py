@@ -22,7 +22,7 @@ def bounds(program: Program, label: str | int) -> "Bounds":
 
 def checked(program: Program) -> Program:
     """Raises AssemblyError for a malformed annotation, or a `@cycles` that may not hold."""
-    if not program.pieces or not any(map(may_be_annotated, program.sources)):
+    if not program.pieces or not any(map(may_be_annotated, program.every_source)):
         return program
     from asm.bounds.analysis import Analysis
 

@@ -3,6 +3,7 @@
 from itertools import product
 
 from asm.bounds import annotations
+from asm.bounds.annotations import Annotations
 from asm.bounds.code import Code, UnboundedError
 from asm.bounds.cpu import Cpu
 from asm.bounds.memory import Memory
@@ -43,7 +44,8 @@ class Analysis:
     def _faults(self, budget: annotations.Budget) -> list[Diagnostic]:
         piece = self.program.pieces[budget.position]
         location = piece.bank << 16 | piece.address
-        name = self.program.label_at(location) or self.program.describe(location)
+        place = self.program.overlays.qualify(location, budget.position)
+        name = self.program.label_at(place) or self.program.describe(place)
         try:
             most = self._bound(name, location, budget.position).max
         except UnboundedError as error:
@@ -56,7 +58,8 @@ class Analysis:
 
     def _bound(self, name: str, location: int, position: int | None) -> Bounds:
         try:
-            walk, end = self._walk(self._survey(position), location)
+            notes = self.notes.seen_from(self.program, self.cpu.decode, position)
+            walk, end = self._walk(self._survey(position, notes), notes, location)
         except UnboundedError as error:
             piece = self.program.piece_at(location)
             source = error.source or (piece.origin if piece else None)
@@ -66,13 +69,13 @@ class Analysis:
         path, unit = path_of(end.trail), self.cpu.clocks_per_m_cycle
         return Bounds(name, end.least, end.most, path, tuple(calls), tuple(assumed), unit)
 
-    def _survey(self, position: int | None) -> Survey:
-        code = Code(self.program, self.cpu.decode, position, self.notes.targets)
+    def _survey(self, position: int | None, notes: Annotations) -> Survey:
+        code = Code(self.program, self.cpu.decode, position, notes.targets)
         if code.overlay not in self._surveys:
             self._surveys[code.overlay] = Survey(code, self.cpu)
         return self._surveys[code.overlay]
 
-    def _walk(self, survey: Survey, entry: int) -> tuple[Walk, State]:
+    def _walk(self, survey: Survey, notes: Annotations, entry: int) -> tuple[Walk, State]:
         """Variables are trusted, and loops that share a top are nested, only if need be."""
         if not survey.instructions or not survey.code.at(entry):
             raise UnboundedError("no instruction of the program's is known to be there", None)
@@ -82,7 +85,7 @@ class Analysis:
         for nests, is_trusting in product((False, True), repeat=2):
             patched = survey.patched.keys()
             memory = Memory(survey.code, survey.variables, shared, doubtful, patched, is_trusting)
-            walk = Walk(survey, memory, self.notes, nests=nests)
+            walk = Walk(survey, memory, notes, nests=nests)
             try:
                 return walk, walk.run(entry)
             except RecursionError:

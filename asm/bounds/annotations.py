@@ -11,6 +11,7 @@ from asm.bounds.comments import Comment, annotations_in, may_be_annotated
 from asm.diagnostics import StatementError, suggestion
 from asm.errors import KitError
 from asm.isa.flow import Flow
+from asm.overlays import plain
 from asm.program import Program
 from asm.reporter import Reporter
 from asm.source import Origin, SourceFile
@@ -36,10 +37,21 @@ class Annotations:
     targets: dict[int, list[int | None]] = field(default_factory=dict)  # None is the system
     budgets: list[Budget] = field(default_factory=list)
 
+    def seen_from(self, program: Program, decode: Decoder, position: int | None) -> "Annotations":
+        """As they are read, their locations say which overlay. This leaves those of one's view."""
+        code = Code(program, decode, position, {})
+
+        def holds(at: int) -> bool:
+            return at == plain(at) or code.piece_at(plain(at)) is program.piece_at(at)
+
+        loops = {plain(at): runs for at, runs in self.loops.items() if holds(at)}
+        targets = {plain(at): places for at, places in self.targets.items() if holds(at)}
+        return Annotations(loops, targets, self.budgets)
+
 
 def read(program: Program, decode: Decoder, reporter: Reporter) -> Annotations:
     reader = _Reader(program, decode, reporter)
-    sources = filter(may_be_annotated, program.sources)
+    sources = filter(may_be_annotated, program.every_source)
     comments = [each for source in sources for each in annotations_in(source, program.dialect)]
     # A loop may go round through a jump's declared targets, so those are needed first.
     for comment in sorted(comments, key=lambda each: each.name != "targets"):
@@ -91,7 +103,8 @@ class _Reader:
                 run = []
 
     def _code(self, positions: list[int]) -> Code:
-        return Code(self.program, self.decode, positions[0], self.found.targets)
+        notes = self.found.seen_from(self.program, self.decode, positions[0])
+        return Code(self.program, self.decode, positions[0], notes.targets)
 
     def _locations(self, positions: list[int]) -> list[int]:
         pieces = [self.program.pieces[each] for each in positions]
@@ -108,9 +121,10 @@ class _Reader:
         for location in closing or locations[:1]:
             if location not in code.reach(code.successors(location)):
                 raise StatementError("this is not in a loop; put @loop on the branch that ends one")
-            if location in self.found.loops:
+            place = self.program.overlays.qualify(location, positions[0])
+            if place in self.found.loops:
                 raise StatementError("this instruction already has a @loop")
-            self.found.loops[location] = range(least, most + 1)
+            self.found.loops[place] = range(least, most + 1)
 
     def _add_targets(self, positions: list[int], names: list[str]) -> None:
         code = self._code(positions)
@@ -123,7 +137,8 @@ class _Reader:
             targets = [None if name == "os" else self.program.location_of(name) for name in names]
         except KitError as error:
             raise StatementError(str(error)) from None
-        self.found.targets[jumps[-1].location] = targets
+        place = self.program.overlays.qualify(jumps[-1].location, positions[0])
+        self.found.targets[place] = targets
 
     def _number(self, text: str) -> int:
         value = self.program.symbols.get(text)

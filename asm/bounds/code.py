@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, pairwise
 
 from asm.diagnostics import AssemblyError, Diagnostic
 from asm.isa import mos6502, sm83
@@ -60,7 +59,7 @@ class Code:
         self, program: Program, decode: Decoder, position: int | None, declared: Targets
     ) -> None:
         self.program, self._decode, self._position = program, decode, position
-        self.declared = declared
+        self.declared, self._runs = declared, program.overlays.run_of
         self._instructions: dict[int, Instruction] = {}
         self.banks = {piece.bank for piece in program.pieces if piece.bank}
 
@@ -88,13 +87,6 @@ class Code:
             for address in range(piece.address, piece.address + len(piece.data))
         )
         return run if any(len(self.program.indexes_at(each)) > 1 for each in locations) else None
-
-    @cached_property
-    def _runs(self) -> list[int]:
-        """For each piece, the number of the unbroken run of addresses that it is in."""
-        pairs = pairwise(self.program.pieces)
-        breaks = (last.address + len(last.data) != piece.address for last, piece in pairs)
-        return list(accumulate(breaks, initial=0))
 
     def byte_at(self, location: int) -> int | None:
         piece = self.piece_at(location)

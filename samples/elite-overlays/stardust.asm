@@ -31,7 +31,7 @@ star = remaining : step_low = error
     JSR place_star
 .moved
     JSR flip_star
-    DEX : BPL next_star                 ; @loop STARS
+    DEX : BPL next_star                 \ @loop STARS
     RTS
 }
 

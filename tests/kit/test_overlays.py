@@ -82,3 +82,10 @@ def test_static_bounds_read_a_labels_own_overlay(machine):
         20,
         22,
     ]
+
+
+def test_an_annotation_holds_for_its_own_overlay_even_in_an_include(save, assemble):
+    for name, count in ("few", 2), ("many", 10):
+        save(f"{name}.asm", f"ORG &3000 : .{name} BIT &FE4D\nBVC {name} ; @loop {count}\nRTS\n")
+    program = assemble('INCLUDE "few.asm" : CLEAR &3000, &3100 : INCLUDE "many.asm"')
+    assert [kit.bounds(program, each).max for each in ("few", "many")] == [2 * 7 + 5, 10 * 7 + 5]
