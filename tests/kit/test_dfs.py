@@ -7,6 +7,8 @@ import pytest
 from oaknut import dfs
 
 import kit
+from asm.formats import ssd
+from asm.program import SavedFile
 
 OSFILE, OSRDCH, OSWORD, OSBYTE, OSCLI = 0xFFDD, 0xFFE0, 0xFFF1, 0xFFF4, 0xFFF7
 TEXT, BLOCK, PRINTED = 0x0A00, 0x0A80, 0x6000
@@ -152,6 +154,11 @@ def test_an_error_is_a_warning_if_handled_and_otherwise_stops_the_run(beeb, boot
     assert "did you mean 'DATA'" in beeb.machine.firmware.warnings()[0]
     with pytest.raises(kit.RunError, match=r"main.asm:2:.*nothing on BRKV handles error 214"):
         boot('\nLDX #LO(c) : LDY #HI(c) : JSR OSCLI : .c EQUS "L.X", 13').run(frames=1)
+
+
+def test_a_single_sided_disc_has_no_drive_2(save, assemble):
+    image = save("one.ssd", ssd.write(ssd.Disc([SavedFile("!BOOT", b"\x60", 0, 0)], ssd.Boot.RUN)))
+    assert Computer(image, assemble(HARNESS)).obey("CAT 2") == (0xC7, "Disk fault 18 at 00/00")
 
 
 def test_an_empty_drive_stops_the_run(beeb):

@@ -129,7 +129,7 @@ class FilingSystem:
         size = self.drive.sectors(drive)
         if length and first * SECTOR + length > size * SECTOR:
             track, sector = divmod(max(first, size), TRACK_SECTORS)
-            place = f"{SECTOR_NOT_FOUND:02X} at :{drive} {track:02X}/{sector:02X}"
+            place = f"{SECTOR_NOT_FOUND:02X} at {track:02X}/{sector:02X}"
             raise CallError(Fault.DISC_FAULT, f"drive {drive} has {size} sectors", place)
 
 
