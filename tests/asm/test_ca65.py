@@ -26,6 +26,15 @@ BYTES = {
     ".exportzp g | lda g | g = 3": "ad0300",
     ".macpack longbranch | .scope s | l: nop | .endscope | jeq s::l": "ea f0fd",
     ".feature force_range, c_comments | lda /* all ones */ #-1": "a9ff",
+    '.word *, * | .byte "a", <*': "00100210 61 05",
+    '.setcpu "W65C02" | bbr0 $12, *+5 | wai': "0f1204 cb",
+    ".byte 4 << -1, 4 >> -1": "0000",
+    # How ca65 sizes an operand whose parts were defined out of order.
+    "n = l & $FF00 | l = 5 | lda n,x": "b500",
+    "n = $FF00 & l | l = 5 | lda n,x": "bd0000",
+    "n = l | l = $1005 | lda n - $1000,x": "b505",
+    "lda l < 1,x | l = 5": "b500",
+    "m = n + 2 | n = -1 | lda m,x": "b501",
 }
 ERRORS = {
     "start: jmp strat": "'strat' is not defined; did you mean 'start'?",
@@ -40,6 +49,7 @@ ERRORS = {
     ".macro m | m | .endmacro | m": "nested more than 256",
     ".define p p | .byte p": "expands without end",
     ".zeropage | .res 257": "overflows 'ZP' by 1 byte",
+    "k: .word 1 << k": "no one result for a shift by 4096",
     ".if 1": "has no .endif",
 }
 

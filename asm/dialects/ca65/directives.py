@@ -37,7 +37,8 @@ _IGNORED = """.a8 .i8 .smart .debuginfo .dbg .list .listbytes .pagelength .fileo
 _SIZES = {
     **dict.fromkeys(("zp", "zeropage", "direct"), Size.ZERO_PAGE),
     **dict.fromkeys(("abs", "absolute", "near"), Size.ABSOLUTE),
-    **dict.fromkeys(("far", "long", "dword"), Size.FAR),
+    "far": Size.FAR,
+    **dict.fromkeys(("long", "dword"), Size.LONG),
 }
 
 
@@ -57,7 +58,7 @@ def _data(width: int, sign: str = "", step: int = 1) -> Callable[..., None]:
         unit = evaluator.unit
         items: list[tuple[Value, int]] = []
         for expression in (first, *others):
-            column = evaluator.column(expression) - unit.column
+            column, evaluator.ahead = evaluator.column(expression) - unit.column, width * len(items)
             term = (
                 evaluator.term(expression)
                 if width == 1 and not sign

@@ -17,6 +17,7 @@ class Evaluator:
     def __init__(self, unit: Unit, tokens: Tokens) -> None:
         self.unit = unit
         self.tokens = tokens
+        self.ahead = 0  # the statement's bytes that `*` has moved past
 
     def parse(self, start: str) -> Any:
         return parse(self.tokens, start, self.unit.column)
@@ -96,7 +97,7 @@ class Evaluator:
             case "unnamed":
                 return self._unnamed(token)
             case "*":
-                return unit.counter
+                return unit.address(self.ahead)
             case ".cpu":
                 return unit.processor.mask
             case ".version":

@@ -14,14 +14,17 @@ _PREFIX_LENGTHS = {"z:": 2, "a:": 3}
 
 def assemble_instruction(evaluator: Evaluator, written: str, mnemonic: str) -> None:
     unit, operand = evaluator.unit, evaluator.parse("operand")
-    values = [evaluator.value(each) for each in operand.values]
+    values = []
+    for index, expression in enumerate(operand.values):
+        # Only in a bit branch does ca65 put out each byte before it reads the next operand.
+        evaluator.ahead = index + 1 if operand.mode is Mode.ZERO_PAGE_RELATIVE else 0
+        values.append(evaluator.value(expression))
     columns = [evaluator.column(each) - unit.column for each in operand.values]
     if written.upper() in ("INA", "DEA") and values:
         raise StatementError(f"{written} takes no operand", unit.column)
+    is_small = bool(values) and size_of(values[0]) in (Size.ZERO_PAGE, Size.LONG)
     try:
-        opcode = _opcode(
-            evaluator, mnemonic, operand, bool(values) and size_of(values[0]) is Size.ZERO_PAGE
-        )
+        opcode = _opcode(evaluator, mnemonic, operand, is_small)
     except StatementError as error:
         raise StatementError(error.message, unit.column) from None
     wraps = "force_range" in unit.features and opcode.mode is not Mode.RELATIVE

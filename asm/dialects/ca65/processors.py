@@ -45,6 +45,7 @@ PROCESSORS = {
         Processor("65C02", WDC, ("6502", "65SC02"), _CMOS_ALIASES),
     )
 }
+PROCESSORS["W65C02"] = PROCESSORS["65C02"]  # Later versions of cc65 keep WAI and STP for this name.
 
 
 def default_processor(instructions: InstructionSet | None) -> Processor:

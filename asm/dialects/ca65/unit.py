@@ -107,8 +107,11 @@ class Unit:
 
     @property
     def counter(self) -> Value:
+        return self.address(0)
+
+    def address(self, ahead: int) -> Value:
         fixed = self.fixed_address
-        return Place(self.section, self.section.length) if fixed is None else fixed
+        return Place(self.section, self.section.length + ahead) if fixed is None else fixed + ahead
 
     def emit(
         self,

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from asm.diagnostics import StatementError
 from asm.dialects.ca65.segments import Section
+from asm.limits import MAX_EXPRESSION_DEPTH
 from asm.reporter import SilentError
 from asm.source import Origin
 
@@ -17,6 +18,7 @@ class Size(IntEnum):
     ZERO_PAGE = 1
     ABSOLUTE = 2
     FAR = 3
+    LONG = 4  # which rules out no form of an instruction, so the shortest is taken
 
 
 @dataclass(eq=False, slots=True)
@@ -58,12 +60,6 @@ def _divide(left: int, right: int) -> int:
     return abs(left) // abs(right) * (-1 if (left < 0) != (right < 0) else 1)
 
 
-def _shift(value: int, left: int) -> int:
-    if abs(left) >= 64:
-        return 0
-    return value << left if left >= 0 else value % 2**64 >> -left
-
-
 _OPERATORS: Mapping[str, Callable[..., int]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -73,8 +69,8 @@ _OPERATORS: Mapping[str, Callable[..., int]] = {
     "&": operator.and_,
     "|": operator.or_,
     "^": operator.xor,
-    "<<": _shift,
-    ">>": lambda value, right: _shift(value, -right),
+    "<<": lambda value, places: value << places if 0 <= places < 64 else 0,
+    ">>": lambda value, places: value % 2**64 >> places if 0 <= places < 64 else 0,
     "=": operator.eq,
     "<>": operator.ne,
     "<": operator.lt,
@@ -98,8 +94,11 @@ _OPERATORS: Mapping[str, Callable[..., int]] = {
 }
 _FIXED_SIZES = {
     **dict.fromkeys(("unary <", "unary >", "unary ^"), Size.ZERO_PAGE),
+    **dict.fromkeys("= <> < > <= >= && || .xor".split(), Size.ZERO_PAGE),
     **dict.fromkeys((".loword", ".hiword"), Size.ABSOLUTE),
 }
+# On constants, ca65 gives the result of any other operator the size of its left operand.
+_SIZED_BY_BOTH = ("+", "-", "*")
 
 
 def _calculate(sign: str, *numbers: int) -> int:
@@ -125,7 +124,12 @@ def operate(sign: str, *terms: Term) -> Value:
 
 
 def _literal(value: Value) -> int | None:
-    plain = value.value if isinstance(value, Symbol) else value
+    """A number, or a chain of names for one."""
+    plain: Value | None = value
+    for _ in range(MAX_EXPRESSION_DEPTH):
+        if not isinstance(plain, Symbol) or plain.is_import:
+            break
+        plain = plain.value
     return plain if isinstance(plain, int) else None
 
 
@@ -158,7 +162,7 @@ def size_of(value: Value) -> Size:
 def _size_of_number(number: int) -> Size:
     if 0 <= number <= 0xFFFF:
         return Size.ZERO_PAGE if number <= 0xFF else Size.ABSOLUTE
-    return Size.FAR
+    return Size.FAR if 0 <= number <= 0xFFFFFF else Size.LONG
 
 
 def study(value: Value) -> Sum:
@@ -197,6 +201,7 @@ def _study_operation(sign: str, operands: list[Sum]) -> Sum:
     if left.number is None or right.number is None:
         return Sum(None, {}, size)
     if not (left.terms or right.terms):
+        size = size if sign in _SIZED_BY_BOTH else left.size
         return Sum(_calculate(sign, *(each.number or 0 for each in operands)), {}, size)
     if sign in ("+", "-"):
         factors = 1, 1 if sign == "+" else -1
@@ -233,7 +238,10 @@ def resolve(value: Value) -> int:
         case Symbol():
             return _resolve_symbol(value)
         case Operation(sign, operands):
-            return _calculate(sign, *map(resolve, operands))
+            numbers = [resolve(each) for each in operands]
+            if sign in ("<<", ">>") and not 0 <= numbers[1] < 64 and constant_of(value) is None:
+                raise StatementError(f"ld65 has no one result for a shift by {numbers[1]}")
+            return _calculate(sign, *numbers)
     return _bank_of(value.of)
 
 
