@@ -54,6 +54,7 @@ class Program:
     start: int | None = None  # where the source says to start running
     executable: bytes | None = None  # or, if the dialect wraps its bytes for a loader, that file
     cartridge_ram: int = 0  # the bytes of it that sections need
+    cartridge_rom: int = 0  # the bytes in its banks, the last of which may be empty
     sources: Sequence[SourceFile] = ()
     warnings: Sequence[Diagnostic] = ()
     printed: str = ""

@@ -1,6 +1,6 @@
 """Sections, and their placement in banked memory, for the dialects that have a linker."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from asm.diagnostics import StatementError, count
@@ -65,36 +65,41 @@ def place(sections: Iterable[Section], reporter: Reporter) -> None:
         fixed = section.address is not None
         return section.bank is not None, fixed, not fixed and section.alignment > 1, section.size
 
-    placed: dict[tuple[str, int], list[Section]] = {}
+    banks: dict[tuple[str, int], _Bank] = {}
     for section in sorted(sections, key=urgency)[::-1]:  # of equals, the last goes first
-        for bank in section.region.banks if section.bank is None else [section.bank]:
-            neighbours = placed.setdefault((section.region.name, bank), [])
-            address = _first_fit(section, neighbours)
-            if address is not None:
-                section.address, section.bank = address, bank
-                neighbours += [section] * bool(section.size)
+        region = section.region
+        for number in region.banks if section.bank is None else [section.bank]:
+            bank = banks.get((region.name, number)) or _Bank([(region.start, region.end)])
+            banks[region.name, number] = bank
+            if bank.take(section):
                 break
         else:
             reporter.origin = section.origin
-            reporter.report(StatementError(_why_no_room(section, neighbours)))
-            section.address, section.bank = section.address or section.region.start, bank
+            reporter.report(StatementError(_why_no_room(section, bank.sections)))
+            section.address = section.address or region.start
+        section.bank = number
 
 
-def _gaps(region: Region, neighbours: list[Section]) -> Iterator[tuple[int, int]]:
-    start = region.start
-    for address, size in sorted((each.address or 0, each.size) for each in neighbours):
-        yield start, address
-        start = address + size
-    yield start, region.end
+@dataclass
+class _Bank:
+    gaps: list[tuple[int, int]]  # in order, each as its start and end
+    sections: list[Section] = field(default_factory=list)
 
-
-def _first_fit(section: Section, neighbours: list[Section]) -> int | None:
-    for start, end in _gaps(section.region, neighbours if section.size else []):
-        aligned = start + (section.alignment_offset - start) % section.alignment
-        address = aligned if section.address is None else section.address
-        if start <= address <= end - section.size:
-            return address
-    return None
+    def take(self, section: Section) -> bool:
+        """Give it the first address that suits. An empty one is not even aligned."""
+        if not section.size:
+            section.address = section.region.start if section.address is None else section.address
+            return True
+        for index, (start, end) in enumerate(self.gaps):
+            aligned = start + (section.alignment_offset - start) % section.alignment
+            address = aligned if section.address is None else section.address
+            if start <= address <= end - section.size:
+                sides = (start, address), (address + section.size, end)
+                self.gaps[index : index + 1] = [side for side in sides if side[0] < side[1]]
+                self.sections.append(section)
+                section.address = address
+                return True
+        return False
 
 
 def _why_no_room(section: Section, neighbours: list[Section]) -> str:

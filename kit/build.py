@@ -54,7 +54,9 @@ def build(targets: Sequence[FileName], options: Options, inputs: Inputs | None =
         else:
             dialect = dialects.load(settings.dialect)
             platform = settings.platform
-            target = dialects.Target(platform.name, platform.instructions, settings.link_config)
+            target = dialects.Target(
+                platform.name, platform.instructions, settings.link_config, settings.flags
+            )
             program = dialect.assemble(settings.sources, files, settings.defines, target)
             program = replace(
                 _checked_against_cpu(program, platform),
@@ -75,6 +77,8 @@ def _reading() -> Iterator[None]:
         yield
     except OSError as error:
         raise KitError(f"cannot read {error.filename}: {error.strerror}") from None
+    except dialects.FlagError as error:
+        raise UsageError(str(error)) from None
 
 
 def _checked_against_cpu(program: Program, platform: Platform) -> Program:

@@ -84,6 +84,7 @@ PLATFORMS = (
         memory_map=hardware.GAME_BOY,
         image_suffix=".gb",
         make_image=game_boy_rom.make,
+        conversions={".gbc": bytes},
     ),
     Platform(
         "x16",

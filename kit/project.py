@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, TypedDict
 
 from asm.diagnostics import suggestion
-from asm.dialects import Define
+from asm.dialects import TOOLS, Define
 from asm.source import Files
 from kit import platforms, samples, settings
 from kit.errors import UsageError
@@ -30,6 +30,9 @@ class Options(TypedDict, total=False):
     labels: FileName | None
     boot: str | None
     link_config: FileName | None
+    rgbasm: str | None
+    rgblink: str | None
+    rgbfix: str | None
     rom: FileName | Sequence[FileName] | None
 
 
@@ -43,6 +46,7 @@ class Project:
     include: Sequence[Path]
     labels: Path | None
     link_config: Path | None
+    flags: Mapping[str, str]  # by native tool
     boot: str | None
     roms: Sequence[Path]
     output: Path | None
@@ -78,7 +82,7 @@ def load(targets: Sequence[FileName], options: Options, files: Files) -> Project
     platform = _with_own_roms(platform) if roms else platform
     _refuse_unsupported(merged, platform)
     dialect = _checked_dialect(merged.get("dialect", platform.dialect), platform)
-    if "link-config" in merged and dialect != "ca65":
+    if "link-config" in merged and dialect not in ("ca65", "rgbds"):
         raise UsageError(f"link configurations are not supported for the dialect '{dialect}'")
 
     def file_named(key: str) -> Path | None:
@@ -98,6 +102,7 @@ def load(targets: Sequence[FileName], options: Options, files: Files) -> Project
         ],
         labels=file_named("labels"),
         link_config=file_named("link-config"),
+        flags=_checked_flags(merged, dialect),
         boot=merged.get("boot"),
         roms=roms,
         output=output_folder / stored["output"] if "output" in stored else None,
@@ -179,6 +184,16 @@ def _checked_dialect(name: str, platform: Platform) -> str:
             f"the dialect '{name}' is for the {cpu}, not the machine '{platform.name}'"
         )
     return name
+
+
+def _checked_flags(merged: Mapping[str, Any], dialect: str) -> dict[str, str]:
+    flags = {tool: merged[tool] for tool in TOOLS if tool in merged}
+    for tool, text in flags.items():
+        if TOOLS[tool] != dialect:
+            raise UsageError(f"{tool}'s flags mean nothing to the dialect '{dialect}'")
+        if not isinstance(text, str):
+            raise UsageError(f'{tool}\'s flags are given as one string, such as "-p 0xFF"')
+    return flags
 
 
 def _checked_defines(defines: Mapping[str, Any]) -> dict[str, Define]:

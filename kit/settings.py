@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from asm.diagnostics import Diagnostic, suggestion
-from asm.dialects import Define
+from asm.dialects import TOOLS, Define
 from asm.source import Files, Origin, SourceFile
 from kit import platforms
 from kit.errors import SettingsError, UsageError
@@ -46,6 +46,7 @@ _RULES: dict[str, tuple[Callable[[Any], bool], str]] = {
     "output": (_is_text, "a file's name in quotes"),
     "frames": (lambda value: type(value) is int and value > 0, "a whole number above zero"),
     "link-config": (_is_text, "a file's name in quotes"),
+    **dict.fromkeys(TOOLS, (lambda value: isinstance(value, str), "its flags, in one string")),
     "rom": (lambda value: _is_text(value) or _is_list(value), "a file or a list of files"),
 }
 _LOOK_UP: dict[str, Callable[[str], object]] = {

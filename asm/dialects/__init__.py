@@ -3,14 +3,18 @@
 from collections.abc import Mapping, Sequence
 from importlib import import_module
 from pathlib import Path
+from types import MappingProxyType
 from typing import NamedTuple, Protocol, cast
 
+from asm.errors import KitError
 from asm.isa.mos6502 import InstructionSet
 from asm.program import Program
 from asm.source import Files
 
 # The CPU family that each one writes for.
 FAMILIES = {"beebasm": "6502", "ca65": "6502", "mads": "6502", "rgbds": "sm83"}
+# The native tools whose flags a project may give, and the dialect of each.
+TOOLS = dict.fromkeys(("rgbasm", "rgblink", "rgbfix"), "rgbds")
 
 Define = bool | int | float | str
 
@@ -21,6 +25,11 @@ class Target(NamedTuple):
     machine: str
     instructions: InstructionSet | None  # which 6502, if it is one
     link_config: Path | None
+    flags: Mapping[str, str] = MappingProxyType({})  # for each native tool that is given any
+
+
+class FlagError(KitError):
+    """A native tool's flags are wrong, or ask for what is not supported."""
 
 
 class Dialect(Protocol):

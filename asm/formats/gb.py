@@ -47,9 +47,9 @@ class Cartridge:
 
 def write(code: bytes, ram_size: int) -> bytes:
     """Pad the ROM and fill in what the header lacks. Its title, type and flags stay as given."""
-    rom = bytearray(_padded(code.ljust(-(-len(code) // BANK_SIZE) * BANK_SIZE, b"\0")))
+    rom = bytearray(code.ljust(-(-len(code) // BANK_SIZE) * BANK_SIZE, b"\0"))
+    pad(rom, 0xFF)
     rom[LOGO_AT:TITLE] = LOGO
-    rom[ROM_SIZE] = (len(rom) // SMALLEST).bit_length() - 1
     if not rom[TYPE] and (ram_size or len(rom) > SMALLEST):
         rom[TYPE] = MBC5_WITH_BATTERY_RAM if ram_size else MBC5
     if ram_size and not rom[RAM_SIZE] and rom[TYPE] not in _TYPES[2]:
@@ -57,10 +57,23 @@ def write(code: bytes, ram_size: int) -> bytes:
         if not fitting:
             raise KitError("no cartridge has more than 16 banks of SRAM")
         rom[RAM_SIZE] = min(fitting)[1]
-    rom[HEADER_CHECKSUM] = -sum(byte + 1 for byte in rom[TITLE:HEADER_CHECKSUM]) & 0xFF
-    rom[ROM_CHECKSUM:HEADER_END] = bytes(2)
-    rom[ROM_CHECKSUM:HEADER_END] = (sum(rom) & 0xFFFF).to_bytes(2, "big")
+    rom[HEADER_CHECKSUM] = header_checksum(rom)
+    rom[ROM_CHECKSUM:HEADER_END] = checksum(rom)
     return bytes(rom)
+
+
+def pad(rom: bytearray, value: int) -> None:
+    """Make the size a power of two, and record it in the header."""
+    rom[:] = _padded(bytes(rom), value)
+    rom[ROM_SIZE] = (len(rom) // SMALLEST).bit_length() - 1
+
+
+def header_checksum(rom: bytearray) -> int:
+    return -sum(byte + 1 for byte in rom[TITLE:HEADER_CHECKSUM]) & 0xFF
+
+
+def checksum(rom: bytearray) -> bytes:
+    return (sum(rom) - sum(rom[ROM_CHECKSUM:HEADER_END]) & 0xFFFF).to_bytes(2, "big")
 
 
 def read(image: bytes) -> Cartridge:
@@ -88,5 +101,5 @@ def _check_size(image: bytes) -> None:
         raise KitError(f"the ROM is cut short: it has {len(image):,} of its {declared:,} bytes")
 
 
-def _padded(rom: bytes) -> bytes:
-    return rom.ljust(max(SMALLEST, 1 << (len(rom) - 1).bit_length()), b"\xff")
+def _padded(rom: bytes, value: int = 0xFF) -> bytes:
+    return rom.ljust(max(SMALLEST, 1 << (len(rom) - 1).bit_length()), bytes([value]))

@@ -51,7 +51,11 @@ target_options = all_of(
     click.option("-I", "include", multiple=True, metavar="DIR", help="Look here for includes too."),
     click.option("--labels", type=FILE, help="Symbols for an image."),
     click.option("--boot", metavar="COMMAND", help='Start with this, such as "*RUN GAME".'),
-    click.option("--link-config", type=FILE, help="An ld65 configuration, for ca65."),
+    click.option("--link-config", type=FILE, help="An ld65 configuration or an rgblink script."),
+    *(
+        click.option(f"--{tool}", metavar="FLAGS", help=f"What {tool} would be given, in quotes.")
+        for tool in dialects.TOOLS
+    ),
     click.option(
         "--rom", multiple=True, type=FILE, help="Boot your own ROMs: a MOS, BASIC and a DFS."
     ),

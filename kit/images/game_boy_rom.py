@@ -8,6 +8,8 @@ from asm.program import Piece, Program
 
 def make(program: Program, command: str | None) -> bytes:
     """A cartridge has no use for a boot `command`."""
+    if program.executable is not None:  # The project has said what rgbfix is to do.
+        return program.executable
     if program.piece_at(gb.ENTRY) is None:
         raise KitError(
             'there is no code at $0100, where a Game Boy starts; add SECTION "Header", ROM0[$100]'
@@ -18,7 +20,7 @@ def make(program: Program, command: str | None) -> bytes:
             "keep $0104-$014F free with `ds $150 - @, 0` after the entry point"
         )
         raise AssemblyError([Diagnostic("error", message, clash.origin)])
-    return gb.write(program.binary, program.cartridge_ram)
+    return gb.write(program.binary.ljust(program.cartridge_rom, b"\0"), program.cartridge_ram)
 
 
 def _is_in_the_way(piece: Piece) -> bool:

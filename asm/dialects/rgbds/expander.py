@@ -74,8 +74,8 @@ class Expander:
         self.unique_ids = 0
         unit.argument_count = self.argument_count
 
-    def run(self, script: Script) -> None:
-        self.frames.append(Frame(script, 0, len(script.lines), None, None, None))
+    def run(self, scripts: Sequence[Script]) -> None:
+        self.frames += [Frame(each, 0, len(each.lines), None, None, None) for each in scripts][::-1]
         while self.frames:
             frame = self.frames[-1]
             if frame.index >= frame.end:
@@ -155,7 +155,7 @@ class Expander:
 
     def label(self, head: re.Match[str]) -> None:
         name = self.unit.define_label(symbol_name(head[1] or ""))
-        if head[2] == "::":
+        if head[2] == "::" or (self.unit.exports_labels and head[1]):
             self.unit.exported.append((name, self.linker.origin))
 
     def run_statements(self, text: str, line: Line, exact: bool) -> None:

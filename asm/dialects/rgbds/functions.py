@@ -295,6 +295,6 @@ FUNCTIONS_OF_NAMES: dict[str, Callable[..., Term]] = {
     "DEF": lambda unit, name: int(unit.is_defined(text_of(name))),
     "BANK": lambda unit, name: unit.bank_of(text_of(name)),
     "SECTION": lambda unit, name: bytes_of(unit.label_named(text_of(name)).section.name),
-    "SIZEOF": lambda unit, name: unit.linker.region_named(text_of(name)).size,
-    "STARTOF": lambda unit, name: unit.linker.region_named(text_of(name)).start,
+    "SIZEOF": lambda unit, name: unit.linker.of_region(text_of(name), "size"),
+    "STARTOF": lambda unit, name: unit.linker.of_region(text_of(name), "start"),
 }

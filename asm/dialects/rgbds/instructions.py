@@ -87,9 +87,9 @@ def _fill_in(
 
 
 def little_endian(unit: Unit, size: int, column: int, value: int) -> bytes:
-    """As in RGBDS, a value that is too big loses its top, with a warning."""
+    """As in RGBDS, a value that is too big loses its top, with a warning. `~$80` is a byte."""
     limit = 1 << 8 * size
-    if not -limit // 2 <= value < limit:
+    if not -limit <= value < limit:
         unit.linker.warn(f"{value} does not fit in {8 * size} bits, and is cut down", column)
     return (value % limit).to_bytes(size, "little")
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from asm.diagnostics import StatementError
+from asm.dialects.rgbds.cartridge import SWITCHED_HALF
 from asm.dialects.rgbds.instructions import little_endian
-from asm.dialects.rgbds.linker import SWITCHED_HALF
 from asm.dialects.rgbds.strings import text_of
 from asm.dialects.rgbds.syntax import Option, SectionHeader
 from asm.dialects.rgbds.unit import Cursor, Place, Unit

@@ -1,37 +1,21 @@
 """What the source files share, and the step that makes one ROM of them."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import NamedTuple, NoReturn
 
 from asm import sections
 from asm.diagnostics import LimitError, StatementError, suggestion
-from asm.dialects import Define
+from asm.dialects.rgbds import cartridge
+from asm.dialects.rgbds.cartridge import REGIONS
+from asm.dialects.rgbds.flags import Flags
 from asm.dialects.rgbds.strings import text_of
 from asm.dialects.rgbds.values import REGISTERS, Linked, Number
+from asm.formats.gb import BANK_SIZE
 from asm.isa import Opcode
-from asm.program import Piece, Program
 from asm.reporter import Reporter, SilentError
 from asm.sections import Region, Section
-from asm.source import Files, Origin, SourceFile
-
-BANK_SIZE = 0x4000
-
-REGIONS = {
-    region.name: region
-    for region in (
-        Region("ROM0", 0x0000, BANK_SIZE, range(1), is_rom=True),
-        Region("ROMX", 0x4000, BANK_SIZE, range(1, 512), is_rom=True),
-        Region("VRAM", 0x8000, 0x2000, range(2)),
-        Region("SRAM", 0xA000, 0x2000, range(256)),
-        Region("WRAM0", 0xC000, 0x1000, range(1)),
-        Region("WRAMX", 0xD000, 0x1000, range(1, 8)),
-        Region("OAM", 0xFE00, 0xA0, range(1)),
-        Region("HRAM", 0xFF80, 0x7F, range(1)),
-    )
-}
-# With no section in the switched half, the fixed one has both, as with rgblink's -t and -w.
-SWITCHED_HALF = {"ROM0": "ROMX", "WRAM0": "WRAMX"}
+from asm.source import Files, Origin
 
 
 class Label(NamedTuple):
@@ -64,9 +48,10 @@ SymbolTable = dict[str, Symbol]
 
 
 class Linker(Reporter):
-    def __init__(self, files: Files) -> None:
+    def __init__(self, files: Files, flags: Flags) -> None:
         super().__init__()
         self.files = files
+        self.flags = flags
         self.sections: dict[str, Section] = {}
         self.tables: list[SymbolTable] = []
         self.exports: SymbolTable = {}
@@ -85,6 +70,15 @@ class Linker(Reporter):
         if name.upper() not in REGIONS:
             raise StatementError(f"there is no section type {name}{suggestion(name, REGIONS)}")
         return REGIONS[name.upper()]
+
+    def of_region(self, name: str, attribute: str) -> Number:
+        """A fixed half's size is that of both if a section turns out to need them."""
+        region = cartridge.regions_under(self.flags)[self.region_named(name).name]
+        if attribute == "start":
+            return region.start
+        if region.name not in cartridge.SWITCHED_HALF or region != REGIONS[region.name]:
+            return region.size
+        return Linked(lambda: cartridge.size_in_use(region, self.sections.values()), name)
 
     def outside_section(self) -> NoReturn:
         """Only the first of what may be every line is reported."""
@@ -152,8 +146,18 @@ class Linker(Reporter):
             else known
         )
 
-    def link(self, sources: Sequence[SourceFile], defines: Mapping[str, Define]) -> Program:
-        self._widen_fixed_halves()
+    def _fit_sections_to_flags(self) -> None:
+        regions = cartridge.regions_for(self.sections.values(), self.flags)
+        for section in self.sections.values():
+            self.origin = section.origin
+            try:
+                cartridge.move_into(regions, section)
+            except StatementError as error:
+                self.report(error)
+
+    def link(self) -> None:
+        """Place the sections, and then do all that was waiting for that."""
+        self._fit_sections_to_flags()
         sections.place(self.sections.values(), self)
         for action, origin, column in self._deferred:
             self.origin = origin
@@ -164,65 +168,3 @@ class Linker(Reporter):
             except (ValueError, ZeroDivisionError) as error:
                 message = str(error) if isinstance(error, ValueError) else "division by zero"
                 self.report(StatementError(message, column))
-        self.origin = None
-        for name in defines.keys() - self.used:
-            self.warn(f"the source never uses '{name}'{suggestion(name, self.tables[0])}")
-        return replace(self._program(defines), sources=sources, warnings=self.conclude())
-
-    def _widen_fixed_halves(self) -> None:
-        in_use = {section.region.name for section in self.sections.values()}
-        for section in self.sections.values():
-            if SWITCHED_HALF.get(section.region.name, section.region.name) not in in_use:
-                section.region = replace(section.region, size=2 * section.region.size)
-
-    def _all_symbols(self) -> SymbolTable:
-        """A shared name is the export's, or the first file's. Other labels are `file:name`."""
-        symbols = dict(self.exports)
-        for table in self.tables:
-            for name, symbol in table.items():
-                if symbol.origin and not name.startswith("!"):
-                    is_hidden = symbols.setdefault(name, symbol) is not symbol
-                    if is_hidden and isinstance(symbol.value, Label):
-                        symbols[f"{symbol.origin.file}:{name}"] = symbol
-        return symbols
-
-    def _cartridge_ram(self) -> int:
-        ram = REGIONS["SRAM"]
-        banks = [each.bank or 0 for each in self.sections.values() if each.region == ram]
-        return (max(banks, default=-1) + 1) * ram.size
-
-    def _program(self, defines: Mapping[str, Define]) -> Program:
-        symbols = self._all_symbols()
-        values = {name: symbol.value for name, symbol in symbols.items()}
-        labels = {n: v for n, v in values.items() if isinstance(v, Label)}
-        addresses = {name: label.address for name, label in labels.items()}
-        constants = {name: value for name, value in values.items() if isinstance(value, int)}
-        return Program(
-            symbols={**defines, **constants, **addresses},
-            cartridge_ram=self._cartridge_ram(),
-            labels=addresses,
-            banks={name: label.section.bank or 0 for name, label in labels.items()},
-            locations={
-                name: label.rom_bank << 16 | label.address for name, label in labels.items()
-            },
-            positions={name: symbols[name].position for name in labels},
-            pieces=[self._piece(*record) for record in self.records],
-            blocks=[(0, self._rom())],
-            printed=b"".join(self.printed).decode(errors="replace"),
-        )
-
-    @staticmethod
-    def _piece(
-        runs_at: Label, stored_at: Label, size: int, opcode: Opcode | None, origin: Origin
-    ) -> Piece:
-        data = bytes(stored_at.section.data[stored_at.offset : stored_at.offset + size])
-        return Piece(runs_at.address, data, origin, opcode, bank=runs_at.rom_bank)
-
-    def _rom(self) -> bytes:
-        rom = bytearray()
-        for section in self.sections.values():
-            if section.data:
-                start = max(0, (section.bank or 0) - 1) * BANK_SIZE + (section.address or 0)
-                rom += bytes(max(0, start + len(section.data) - len(rom)))
-                rom[start : start + len(section.data)] = section.data
-        return bytes(rom)

@@ -1,6 +1,5 @@
 """From a statement's text to what it says. This is pure, so each text is parsed only once."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
@@ -12,7 +11,7 @@ from lark import Token, Transformer
 from asm.diagnostics import StatementError, suggestion
 from asm.dialects.rgbds import functions
 from asm.dialects.rgbds.strings import bytes_of, unescaped
-from asm.dialects.rgbds.values import Term, signed, symbol_name
+from asm.dialects.rgbds.values import Term, integer_of, signed, symbol_name
 from asm.expressions import Apply, Constant, Expression, Name
 from asm.parser import Parser, check_arguments, column_of
 
@@ -21,7 +20,6 @@ if TYPE_CHECKING:
 
 _OPPOSITES = {"z": "nz", "nz": "z", "c": "nc", "nc": "c"}
 _STEPPING = {"hli": "hl+", "hld": "hl-"}
-_BASES = {"$": 16, "0x": 16, "&": 8, "0o": 8}
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,7 +127,11 @@ class _Builder(Transformer[Token, Any]):
         return Operand(children[0].lower())
 
     def opposite_condition(self, children: list[Token]) -> Operand:
-        return Operand(_OPPOSITES.get(children[0].lower(), "!" + children[0]))
+        written = children[0].lower()
+        name = written.lstrip("! \t")
+        if name not in _OPPOSITES:
+            return Operand(written)
+        return Operand(_OPPOSITES[name] if written.count("!") % 2 else name)
 
     def register_plus(self, children: list[Any]) -> Operand:
         register, sign, value = children
@@ -200,10 +202,10 @@ class _Builder(Transformer[Token, Any]):
         return Name(children[0].removeprefix("#"), column_of(children[0]))
 
     def number(self, children: list[Token]) -> Expression:
-        prefix, digits = re.findall(r"(\$|&|0x|0o|)(.*)", children[0].lower().replace("_", ""))[0]
-        if len(digits.lstrip("0")) > 11 or int(digits, _BASES.get(prefix, 10)) >> 32:
+        value = integer_of(children[0])
+        if value is None or value >> 32:
             raise StatementError("this number does not fit in 32 bits", column_of(children[0]))
-        return Constant(signed(int(digits, _BASES.get(prefix, 10))), column_of(children[0]))
+        return Constant(signed(value), column_of(children[0]))
 
     def optional_number(self, children: list[Token]) -> Expression:
         """One whose meaning depends on OPT."""

@@ -52,8 +52,9 @@ class Place:
 
 
 class Unit:
-    def __init__(self, linker: Linker, defines: Mapping[str, Define]) -> None:
+    def __init__(self, linker: Linker, defines: Mapping[str, Define], exports_labels: bool) -> None:
         self.linker = linker
+        self.exports_labels = exports_labels
         self.symbols = linker.new_symbol_table()
         self.used = linker.used
         # As with rgbasm's -D, a define is a string constant.
@@ -194,6 +195,8 @@ class Unit:
         if name.startswith(".") and name.strip(".") and not self.place.scope:
             return False
         name = self.full_name(name)
+        if name in self.strings:
+            self.used.add(name)
         return name in self.symbols or name in self.macros or self._special(name) is not None
 
     def label_named(self, name: str) -> Label:

@@ -1,5 +1,6 @@
 """Values that may have to wait for the linker."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -7,6 +8,8 @@ from asm.diagnostics import StatementError
 from asm.sections import Section
 
 REGISTERS = frozenset("a b c d e h l af bc de hl sp hli hld z nz nc".split())
+_INTEGER = re.compile(r"(\$|0x|&|0o|%|0b|)0*([0-9a-f]{1,32})")
+_BASES = {"$": 16, "0x": 16, "&": 8, "0o": 8, "%": 2, "0b": 2, "": 10}
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +36,15 @@ def symbol_name(written: str) -> str:
             f"'{written}' is a register or a condition; rename it, or use #{written}"
         )
     return written.removeprefix("#")
+
+
+def integer_of(text: str) -> int | None:
+    """A number as every RGBDS tool writes them, if it is one and has at most 32 digits."""
+    match = _INTEGER.fullmatch(text.lower().replace("_", ""))
+    try:
+        return int(match[2], _BASES[match[1]]) if match else None
+    except ValueError:
+        return None
 
 
 def signed(value: int) -> int:
