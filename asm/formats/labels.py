@@ -8,9 +8,9 @@ VICE_SUFFIXES = ".lbl", ".vs"
 SWITCHED_ROM = range(0x4000, 0x8000)
 
 _NOT_IN_A_NAME = re.compile(r"[^\w.@%$]")  # as in `my file.s:loop`
-_BEEBASM = re.compile(r"'\.?([^']+)':\s*(\d+)L?")
-_VICE = re.compile(r"^al\s+(?:C:)?([0-9A-Fa-f]+)\s+\.?(\S+)", re.MULTILINE)
-_RGBDS = re.compile(r"^[ \t]*([0-9A-Fa-f]+):([0-9A-Fa-f]{1,4})[ \t]+([^\s;]+)", re.MULTILINE)
+_BEEBASM = re.compile(r"'\.?([^']+)':\s*(\d{1,10})(?!\d)")
+_VICE = re.compile(r"^al[ \t]+(?:C:)?([0-9A-Fa-f]{1,8})[ \t]+\.?(\S+)", re.MULTILINE)
+_RGBDS = re.compile(r"^[ \t]*([0-9A-Fa-f]{1,4}):([0-9A-Fa-f]{1,4})[ \t]+([^\s;]+)", re.MULTILINE)
 
 
 def write(program: Program, suffix: str, dialect: str = "beebasm") -> str:

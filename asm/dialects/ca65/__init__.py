@@ -5,6 +5,7 @@ from pathlib import Path
 
 from asm.diagnostics import LimitError
 from asm.dialects import Define, Target
+from asm.dialects.budget import Budget
 from asm.dialects.ca65.build import Build
 from asm.dialects.ca65.config import Config, Reader
 from asm.dialects.ca65.expander import Expander
@@ -27,12 +28,11 @@ def assemble(
     processor = default_processor(target.instructions)
 
     def run(source: SourceFile, given: Mapping[str, Define]) -> None:
+        build.budget = Budget()
         unit = Unit(build, processor, platform.charmap)
         for name, value in given.items():
             _predefine(unit, name, value)
-        expander = Expander(unit)
-        expander.run(source)
-        expander.finish()
+        Expander(unit).run(source)
 
     try:
         for source in [files.read_code(path) for path in paths]:
@@ -43,10 +43,11 @@ def assemble(
             if name not in build.exports and any(each.name == name for each, _ in build.imports):
                 run(SourceFile("<program header>", text.splitlines()), {})
                 del build.symbols[name]
+        return link(build, config, platform.makes_prg)
     except LimitError as error:
         build.report(error)
         build.conclude()
-    return link(build, config, platform.makes_prg)
+        raise
 
 
 def _predefine(unit: Unit, name: str, value: Define) -> None:

@@ -1,7 +1,9 @@
 """Memory areas and segments, and the ld65 configuration files that describe them."""
 
+from bisect import bisect_right
 from dataclasses import dataclass, field
 from functools import cache, partial
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +12,7 @@ from lark import Token, Transformer, v_args
 from asm.diagnostics import StatementError, suggestion
 from asm.dialects.ca65.build import Build
 from asm.dialects.ca65.values import Symbol, Term, Value, constant_of, operate
+from asm.dialects.context import TOO_DEEP
 from asm.expressions import Apply, Constant, Expression, Name
 from asm.parser import Parser, column_of
 from asm.source import Origin, SourceFile
@@ -95,6 +98,7 @@ class Reader:
     def __init__(self, build: Build, source: SourceFile, start: int) -> None:
         self.build, self.source, self.start = build, source, start
         self.text = "\n".join(source.lines)
+        self.line_starts = [0, *accumulate(len(line) + 1 for line in source.lines)]
         self.config = Config()
         self.attributes: dict[str, Expression] = {}
         self.position = 0  # of the entry
@@ -107,12 +111,12 @@ class Reader:
         except StatementError as error:
             self.build.fail(self._origin(error.column), error.message)
         except RecursionError:
-            self.build.fail(self._origin(self.position), "this expression is nested too deeply")
+            self.build.fail(self._origin(self.position), TOO_DEEP)
         return self.config
 
     def _origin(self, position: int) -> Origin:
-        before = self.text[:position].split("\n")
-        return Origin(self.source, len(before), len(before[-1]))
+        line = bisect_right(self.line_starts, position, hi=len(self.source.lines))
+        return Origin(self.source, line, position - self.line_starts[line - 1])
 
     def _checked_entry(self, block: Token, name: Token, attributes: list[Any]) -> None:
         kind = name.upper() if block.upper() == "FEATURES" else block.upper()
@@ -233,6 +237,6 @@ class Reader:
         value = self._required(key)
         name = value.name if isinstance(value, Name) else ""
         if name not in self.config.areas:
-            hint = suggestion(name, self.config.areas)
+            hint = self.build.suggest(name, self.config.areas)
             raise StatementError(f"no memory area is called '{name}'{hint}", value.column)
         return name

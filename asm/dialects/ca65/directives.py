@@ -1,20 +1,18 @@
-"""The directives that do not change which lines are read."""
+"""The directives for segments, scopes, symbols, messages and settings, and the table of all."""
 
-import math
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from pathlib import Path
 
 from asm.diagnostics import LimitError, StatementError, suggestion
-from asm.dialects.ca65.build import MAX_BYTES, Assertion
+from asm.dialects.ca65 import data
+from asm.dialects.ca65.build import Assertion
 from asm.dialects.ca65.evaluator import Evaluator
 from asm.dialects.ca65.processors import BITS, PROCESSORS
 from asm.dialects.ca65.records import tag_length
-from asm.dialects.ca65.segments import Encoded
 from asm.dialects.ca65.syntax import Declaration, unexpected
 from asm.dialects.ca65.tokens import Token, Tokens, as_text, split_list
 from asm.dialects.ca65.unit import STANDARD_SEGMENTS, Linkage, Unit
-from asm.dialects.ca65.values import Size, Value, operate, resolve
+from asm.dialects.ca65.values import Size
 from asm.expressions import Expression
 from asm.parser import check_arguments
 
@@ -49,90 +47,6 @@ def _taking_values(name: str, handler: Callable[..., object]) -> Directive:
         handler(evaluator, *arguments)
 
     return directive
-
-
-def _data(width: int, sign: str = "", step: int = 1) -> Callable[..., None]:
-    """`sign` is an operator for each value, and a `step` of -1 puts the high byte first."""
-
-    def handler(evaluator: Evaluator, first: Expression, *others: Expression) -> None:
-        unit = evaluator.unit
-        items: list[tuple[Value, int]] = []
-        for expression in (first, *others):
-            column, evaluator.ahead = evaluator.column(expression) - unit.column, width * len(items)
-            term = (
-                evaluator.term(expression)
-                if width == 1 and not sign
-                else evaluator.value(expression)
-            )
-            if isinstance(term, str):
-                items += [(unit.charmap[ord(each)], column) for each in term]
-            else:
-                items.append((operate(sign, term) if sign else term, column))
-        wraps = "force_range" in unit.features or width == 4
-        unit.emit(width * len(items), partial(_encode_data, items, width, step, wraps))
-
-    return handler
-
-
-def _encode_data(
-    items: Sequence[tuple[Value, int]], width: int, step: int, wraps: bool, address: int
-) -> Encoded:
-    data, limit = bytearray(), 256**width
-    for value, column in items:
-        number = resolve(value)
-        if not (wraps or 0 <= number < limit):
-            raise StatementError(f"this must be from 0 to {limit - 1}, not {number}", column)
-        data += (number % limit).to_bytes(width, "little")[::step]
-    return bytes(data), 0
-
-
-def _terminated(evaluator: Evaluator, first: Expression, *others: Expression) -> None:
-    text = "".join(map(evaluator.string, (first, *others)))
-    data = text.encode("latin-1").translate(evaluator.unit.charmap) + b"\0"
-    evaluator.unit.emit(len(data), data)
-
-
-def _fill(evaluator: Evaluator, length: int, fill: Expression | None) -> None:
-    data = None if fill is None else bytes((evaluator.constant(fill, -128, 255) & 0xFF,)) * length
-    evaluator.unit.emit(length, data)
-
-
-def _reserve(evaluator: Evaluator, length: Expression, fill: Expression | None = None) -> None:
-    _fill(evaluator, evaluator.constant(length, 0, MAX_BYTES), fill)
-
-
-def _align(evaluator: Evaluator, boundary: Expression, fill: Expression | None = None) -> None:
-    unit, alignment = evaluator.unit, evaluator.constant(boundary, 1, 0x10000)
-    position = unit.fixed_address
-    if position is None:
-        position = unit.section.length
-        unit.section.alignment = math.lcm(unit.section.alignment, alignment)
-    _fill(evaluator, -position % alignment, fill)
-
-
-def find_file(evaluator: Evaluator, name: Expression) -> Path:
-    """Beside the file that names it, and then along the include path."""
-    unit, written = evaluator.unit, as_text(evaluator.string(name))
-    try:
-        beside = (Path(unit.here().file).parent / written).absolute()
-        found = str(beside) if beside.is_file() else written
-        return unit.build.files.find_named(found, unit.here())
-    except (OSError, ValueError) as error:
-        raise StatementError(str(error), evaluator.column(name)) from None
-
-
-def _include_binary(
-    evaluator: Evaluator,
-    name: Expression,
-    start: Expression | None = None,
-    length: Expression | None = None,
-) -> None:
-    data = evaluator.unit.build.files.read_bytes(find_file(evaluator, name))
-    if start:
-        data = data[evaluator.constant(start, 0, len(data)) :]
-    if length and (wanted := evaluator.constant(length, -1, len(data))) >= 0:
-        data = data[:wanted]
-    evaluator.unit.emit(len(data), data)
 
 
 def set_origin(evaluator: Evaluator, address: Expression) -> None:
@@ -258,7 +172,7 @@ def _warn(evaluator: Evaluator, text: Expression) -> None:
 
 
 def _print(evaluator: Evaluator, text: Expression) -> None:
-    evaluator.unit.build.printed.append(as_text(evaluator.string(text)) + "\n")
+    evaluator.unit.build.print(as_text(evaluator.string(text)) + "\n")
 
 
 def _map_character(evaluator: Evaluator, index: Expression, code: Expression) -> None:
@@ -305,19 +219,7 @@ def _local_character(evaluator: Evaluator) -> None:
 
 
 _TAKING_VALUES: Mapping[str, Callable[..., object]] = {
-    ".byte": _data(1),
-    ".word": _data(2),
-    ".addr": _data(2),
-    ".dbyt": _data(2, step=-1),
-    ".faraddr": _data(3),
-    ".dword": _data(4),
-    ".lobytes": _data(1, "unary <"),
-    ".hibytes": _data(1, "unary >"),
-    ".bankbytes": _data(1, "unary ^"),
-    ".asciiz": _terminated,
-    ".res": _reserve,
-    ".align": _align,
-    ".incbin": _include_binary,
+    **data.HANDLERS,
     ".org": set_origin,
     ".reloc": _relocate,
     **{f".{name.lower()}": _standard_segment(name) for name in STANDARD_SEGMENTS},

@@ -1,8 +1,9 @@
 """Gives the trees of one statement their values."""
 
+from itertools import chain
 from typing import Any
 
-from asm.diagnostics import StatementError, suggestion
+from asm.diagnostics import LimitError, StatementError
 from asm.dialects.ca65.symbols import Scope, definition_of
 from asm.dialects.ca65.syntax import parse
 from asm.dialects.ca65.tokens import Token, Tokens
@@ -35,6 +36,8 @@ class Evaluator:
     def term(self, expression: Expression) -> Term:
         try:
             return expression.evaluate(self)
+        except LimitError as error:
+            raise LimitError(error.message, self.unit.column) from None
         except StatementError as error:
             index = error.column if error.column < len(self.tokens) else expression.column
             raise StatementError(error.message, self.tokens[index].column) from None
@@ -74,7 +77,7 @@ class Evaluator:
             return (
                 f"{message}, and this scope may yet define '{symbol.name}': write ::{symbol.name}"
             )
-        hint = suggestion(symbol.name, self.unit.scope.visible())
+        hint = self.unit.build.suggest(symbol.name, self.unit.scope.visible())
         return f"{message}, and '{shown(symbol.name)}' is not defined above{hint}"
 
     def lookup(self, name: str, column: int) -> Term:
@@ -117,7 +120,7 @@ class Evaluator:
             name, outer = tokens[index].text, scope or self.unit.scope
             scope = scope.children.get(name) if scope else outer.nearest_scope(name)
             if scope is None:
-                hint = suggestion(
+                hint = self.unit.build.suggest(
                     name, (known for each in outer.outwards() for known in each.children)
                 )
                 message = f"no scope called '{name}' is defined above{hint}"
@@ -134,7 +137,7 @@ class Evaluator:
         alternatives = scope.visible
         if token.kind == "cheap":
             cheap = unit.cheap_symbols(token)
-            alternatives = lambda: [name for name in cheap if cheap[name].origin]  # noqa: E731
+            alternatives = lambda: (name for name in cheap if cheap[name].origin)  # noqa: E731
         unit.uses.append(Use(symbol, unit.here(token.column), alternatives))
         return symbol
 
@@ -175,6 +178,10 @@ class Evaluator:
         sized = found or symbol
         if sized is None or sized.length is None:
             known = scope or self.unit.scope
-            hint = "" if sized else suggestion(name, [*known.visible(), *known.children])
+            hint = (
+                ""
+                if sized
+                else self.unit.build.suggest(name, chain(known.visible(), known.children))
+            )
             raise StatementError(f"the size of '{name}' is not known here{hint}", token.column)
         return sized.length

@@ -1,14 +1,15 @@
 """Joins the files: fills in every value, and makes the output file and the Program."""
 
+import re
 from collections.abc import Sequence
 
-from asm.diagnostics import suggestion
 from asm.dialects.ca65.build import Build
 from asm.dialects.ca65.config import OUTPUT, Config
 from asm.dialects.ca65.placement import Placer, Span
 from asm.dialects.ca65.segments import Fragment
 from asm.dialects.ca65.unit import LOCAL_MARK
 from asm.dialects.ca65.values import resolve
+from asm.layout import SIZE
 from asm.program import Piece, Program
 
 
@@ -45,7 +46,7 @@ def link(build: Build, config: Config, makes_prg: bool) -> Program:
 def _check_imports(build: Build) -> None:
     for symbol, origin in build.imports:
         if symbol.value is None:
-            hint = suggestion(symbol.name, build.exports)
+            hint = build.suggest(symbol.name, build.exports)
             if defined := build.symbols.get(symbol.name):
                 hint = f"; it is defined at {defined.origin}"
             build.fail(origin, f"'{symbol.name}' is imported, but no file exports it{hint}")
@@ -106,14 +107,26 @@ def _contents(span: Span) -> bytes:
 
 def _blocks(parts: Sequence[tuple[int, bytes]], may_be_prg: bool) -> list[tuple[int, bytes]]:
     """Where banks share addresses, memory holds the first of them."""
-    cells = [cell for address, data in parts for cell in enumerate(data, address)]
-    if may_be_prg and len(cells) > 2 and cells[0][1] | cells[1][1] << 8 == cells[2][0]:
-        del cells[:2]
-    blocks: list[tuple[int, bytearray]] = []
-    for address, byte in sorted(dict(reversed(cells)).items()):
-        if address > 0xFFFF:
-            break
-        if not blocks or blocks[-1][0] + len(blocks[-1][1]) != address:
-            blocks.append((address, bytearray()))
-        blocks[-1][1].append(byte)
-    return [(address, bytes(data)) for address, data in blocks]
+    filled = [(address, data) for address, data in parts if data]
+    if may_be_prg and _starts_with_load_address(filled):
+        filled = _without_start(filled, 2)
+    memory, used = bytearray(SIZE), bytearray(SIZE)
+    for address, data in reversed(filled):
+        within = data[: max(0, SIZE - address)]
+        memory[address : address + len(within)] = within
+        used[address : address + len(within)] = b"\1" * len(within)
+    return [(run.start(), bytes(memory[slice(*run.span())])) for run in re.finditer(b"\1+", used)]
+
+
+def _starts_with_load_address(parts: Sequence[tuple[int, bytes]]) -> bool:
+    word, rest = b"".join(data[:2] for _, data in parts[:2])[:2], _without_start(parts, 2)
+    return bool(rest) and int.from_bytes(word, "little") == rest[0][0]
+
+
+def _without_start(parts: Sequence[tuple[int, bytes]], length: int) -> list[tuple[int, bytes]]:
+    rest = []
+    for address, data in parts:
+        if len(data) > length:
+            rest.append((address + length, data[length:]))
+        length = max(0, length - len(data))
+    return rest

@@ -2,11 +2,12 @@
 
 from typing import NamedTuple
 
-from asm.diagnostics import StatementError, count, suggestion
-from asm.dialects.ca65.build import MAX_BYTES, Build
+from asm.diagnostics import LimitError, StatementError, count
+from asm.dialects.ca65.build import Build
 from asm.dialects.ca65.config import Area, Config, Segment
 from asm.dialects.ca65.segments import Section
 from asm.dialects.ca65.values import Symbol, resolve
+from asm.limits import MAX_OUTPUT
 from asm.reporter import SilentError
 
 
@@ -24,6 +25,7 @@ class Placer:
     def __init__(self, build: Build, config: Config) -> None:
         self.build, self.config = build, config
         self.spans: list[Span] = []
+        self.padding = 0
         self.sections: dict[str, list[Section]] = {}
         for section in build.sections:
             self.sections.setdefault(section.segment, []).append(section)
@@ -43,7 +45,7 @@ class Placer:
         return self.spans
 
     def _why_homeless(self, name: str) -> str:
-        hint = suggestion(name, self.config.segments)
+        hint = self.build.suggest(name, self.config.segments)
         if self.config.is_default:
             return f"segment '{name}' needs a place in a --link-config file{hint}"
         return f"segment '{name}' is not in the linker's configuration{hint}"
@@ -62,8 +64,8 @@ class Placer:
             size = resolve(area.size)
         except SilentError as error:
             raise StatementError(f"cannot place '{area.name}': {error.message}") from None
-        if start < 0 or (area.is_filled and size > MAX_BYTES):
-            raise StatementError(f"'{area.name}' has an impossible start or size")
+        if start < 0:
+            raise StatementError(f"'{area.name}' cannot start below 0")
         self._define(
             area, SIZE=size, FILEOFFS=sum(s.length for s in self.spans if s.file == area.file)
         )
@@ -85,6 +87,9 @@ class Placer:
 
     def _pad(self, area: Area, start: int, end: int, fill: int | None = None) -> None:
         if end > start:
+            self.padding += end - start
+            if self.padding > MAX_OUTPUT:
+                raise LimitError(f"padding may come to at most {MAX_OUTPUT >> 20} MiB")
             self.spans.append(
                 Span(area.file, start, end - start, area.fill if fill is None else fill)
             )

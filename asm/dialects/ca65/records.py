@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from asm.diagnostics import StatementError
-from asm.dialects.ca65.build import MAX_BYTES
 from asm.dialects.ca65.evaluator import Evaluator
 from asm.dialects.ca65.syntax import unexpected
 from asm.dialects.ca65.tokens import Tokens
 from asm.dialects.ca65.unit import Unit
 from asm.dialects.ca65.values import Operation, Symbol, Value
+from asm.limits import MAX_OUTPUT
 from asm.source import Origin
 
 KEYWORDS = (".struct", ".union", ".enum")
@@ -91,12 +91,12 @@ class Records:
         if keyword in (".struct", ".union"):
             self.begin(keyword, tokens[1:])
         elif keyword == ".org":
-            record.start = evaluator.constant(evaluator.only(), 0, MAX_BYTES) - record.length
+            record.start = evaluator.constant(evaluator.only(), 0, MAX_OUTPUT) - record.length
         elif keyword == ".tag":
             length = tag_length(evaluator)
         elif keyword in _WIDTHS:
             is_counted = tokens[1:] or keyword == ".res"
-            times = evaluator.constant(evaluator.only(), 0, MAX_BYTES) if is_counted else 1
+            times = evaluator.constant(evaluator.only(), 0, MAX_OUTPUT) if is_counted else 1
             length = _WIDTHS[keyword] * times
         else:
             raise unexpected(tokens, 0)

@@ -7,6 +7,7 @@ from asm.diagnostics import LimitError, StatementError
 from asm.dialects.ca65.evaluator import Evaluator
 from asm.dialects.ca65.tokens import Token, Tokens, moved, number, scan, take_item
 from asm.dialects.ca65.unit import Unit
+from asm.dialects.context import check_string
 
 MAX_REPLACEMENTS = 2000  # in one line
 MAX_TOKENS = 20_000
@@ -18,13 +19,17 @@ def with_arguments(body: Tokens, arguments: Mapping[str, Tokens], given: int | N
     for token in body:
         if token.kind in ("name", "cheap") and token.text in arguments:
             result += moved(arguments[token.text], token.column)
+            _check_growth(result)
         elif token.kind == ".paramcount" and given is not None:
             result.append(number(given, token.column))
         else:
             result.append(token)
-    if len(result) > MAX_TOKENS:
-        raise LimitError(f"this line grows to more than {MAX_TOKENS:,} tokens")
     return result
+
+
+def _check_growth(tokens: Tokens) -> None:
+    if len(tokens) > MAX_TOKENS:
+        raise LimitError(f"a line may expand to at most {MAX_TOKENS:,} tokens")
 
 
 def with_defines(unit: Unit, tokens: Tokens) -> Tokens:
@@ -35,9 +40,12 @@ def with_defines(unit: Unit, tokens: Tokens) -> Tokens:
             position += 1
         elif token.kind == "name" and token.text in unit.defines:
             replacements += 1
-            if replacements > MAX_REPLACEMENTS or len(tokens) > MAX_TOKENS:
-                raise StatementError(f"'{token.text}' expands without end", token.column)
+            if replacements > MAX_REPLACEMENTS:
+                limit = f"a line may have at most {MAX_REPLACEMENTS:,} replacements"
+                raise LimitError(f"'{token.text}' expands without end: {limit}", token.column)
             tokens, position = _replace_define(unit, tokens, position - 1), position - 1
+            _check_growth(tokens)
+            unit.build.budget.spend(len(tokens))
     return tokens
 
 
@@ -140,8 +148,13 @@ def _concatenate(call: _Call) -> Tokens:
     text = call.string()
     while call.sees(","):
         text += call.string()
-    if len(text) > 0xFFFF:
-        raise call.error("makes too long a string")
+        check_string(len(text))
+    return _new_string(call, text)
+
+
+def _new_string(call: _Call, text: str) -> Tokens:
+    check_string(len(text))
+    call.unit.build.budget.spend(len(text))
     return [Token("string", text, 0)]
 
 
@@ -174,7 +187,7 @@ def _format(call: _Call) -> Tokens:
             value if kind in "di" else value % (256 if kind == "c" else 2**64)
         )
 
-    return [Token("string", _FORMAT.sub(field, call.string()), 0)]
+    return _new_string(call, _FORMAT.sub(field, call.string()))
 
 
 _NAMING = (".define", ".undefine")

@@ -38,9 +38,9 @@ class Scope:
         found = (each.children[name] for each in self.outwards() if name in each.children)
         return next(found, None)
 
-    def visible(self) -> list[str]:
+    def visible(self) -> Iterator[str]:
         symbols = (symbol for scope in self.outwards() for symbol in scope.symbols.values())
-        return [symbol.name for symbol in symbols if symbol.origin]
+        return (symbol.name for symbol in symbols if symbol.origin)
 
 
 def definition_of(symbol: Symbol) -> Symbol | None:

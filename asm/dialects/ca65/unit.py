@@ -3,15 +3,16 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from asm.diagnostics import LimitError, StatementError, suggestion
-from asm.dialects.ca65.build import MAX_BYTES, Build
+from asm.diagnostics import LimitError, StatementError
+from asm.dialects.budget import check_nesting
+from asm.dialects.ca65.build import Build
 from asm.dialects.ca65.processors import Processor
 from asm.dialects.ca65.segments import Encoder, Fragment, Section
 from asm.dialects.ca65.symbols import Scope, definition_of
 from asm.dialects.ca65.tokens import Token, Tokens
 from asm.dialects.ca65.values import Place, Size, Symbol, Value, constant_of, size_of
 from asm.isa.mos6502 import Opcode
-from asm.limits import MAX_NESTING
+from asm.limits import MAX_SECTIONS
 from asm.source import Origin, SourceFile
 
 STANDARD_SEGMENTS = ("CODE", "RODATA", "BSS", "DATA", "ZEROPAGE")
@@ -85,6 +86,8 @@ class Unit:
 
     def section_of(self, segment: str, size: Size) -> Section:
         if segment not in self.sections:
+            if len(self.build.sections) >= MAX_SECTIONS:
+                raise LimitError(f"a build may have at most {MAX_SECTIONS:,} segments", self.column)
             usual = Size.ZERO_PAGE if segment == "ZEROPAGE" else Size.ABSOLUTE
             self.sections[segment] = Section(segment, size or usual)
             self.build.sections.append(self.sections[segment])
@@ -121,9 +124,7 @@ class Unit:
         label: str = "",
     ) -> None:
         section, fixed, origin = self.section, self.fixed_address, self.here()
-        self.build.length += length
-        if self.build.length > MAX_BYTES:
-            raise LimitError("the program has more than 16 MiB", self.column)
+        self.build.count_output(length, self.column)
         fragment = Fragment(section, section.length, length, data, origin, fixed, opcode, label)
         self.build.fragments.append(fragment)
         section.origin = section.origin or origin
@@ -178,8 +179,7 @@ class Unit:
         self.unnamed_count += 1
 
     def enter_scope(self, keyword: str, name: str) -> None:
-        if len(self.open_scopes) >= MAX_NESTING:
-            raise LimitError(f"scopes are nested more than {MAX_NESTING} deep", self.column)
+        check_nesting(len(self.open_scopes), self.column)
         outer, self.scope = self.scope, Scope(name, self.scope)
         self.open_scopes.append(OpenScope(keyword, self.here(), self.section, self.section.length))
         if name and outer.children.setdefault(name, self.scope) is not self.scope:
@@ -209,7 +209,7 @@ class Unit:
         if symbol is None and linkage.may_import:
             self.import_symbol(linkage.symbol, linkage.size, linkage.origin)
         elif symbol is None or (symbol.is_import and not linkage.may_import):
-            hint = suggestion(name, self.root.visible()) if symbol is None else ""
+            hint = self.build.suggest(name, self.root.visible()) if symbol is None else ""
             self.build.fail(linkage.origin, f"'{name}' is exported but not defined{hint}")
         elif not symbol.is_import:
             other = self.build.exports.setdefault(name, symbol)
@@ -223,7 +223,7 @@ class Unit:
         if found is None and symbol.name == ":":
             self.build.fail(use.origin, "there is no unnamed label that far ahead")
         elif found is None:
-            hint = suggestion(symbol.name, use.alternatives())
+            hint = self.build.suggest(symbol.name, use.alternatives())
             self.build.fail(use.origin, f"'{shown(symbol.name)}' is not defined{hint}")
         else:
             if found is not symbol:

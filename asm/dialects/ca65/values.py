@@ -43,9 +43,11 @@ class Place(NamedTuple):
     offset: int
 
 
-class Operation(NamedTuple):
+@dataclass(eq=False, slots=True)
+class Operation:
     sign: str
     operands: tuple["Value", ...]
+    final: int | None = None
 
 
 class Bank(NamedTuple):
@@ -165,21 +167,25 @@ def _size_of_number(number: int) -> Size:
     return Size.FAR if 0 <= number <= 0xFFFFFF else Size.LONG
 
 
-def study(value: Value) -> Sum:
+def study(value: Value, memo: dict[int, Sum] | None = None) -> Sum:
+    """Symbols can share parts, and each doubling would double the work but for the `memo`."""
+    memo = {} if memo is None else memo
     match value:
         case int():
             return Sum(value, {}, _size_of_number(value))
         case Place(section, offset):
             return Sum(offset, {section: 1}, Size(section.size))
         case Symbol():
-            return _study_symbol(value)
+            return _study_symbol(value, memo)
         case Operation(sign, operands):
-            known = _study_operation(sign, [study(each) for each in operands])
-            return known._replace(size=_FIXED_SIZES.get(sign, known.size))
+            if id(value) not in memo:
+                known = _study_operation(sign, [study(each, memo) for each in operands])
+                memo[id(value)] = known._replace(size=_FIXED_SIZES.get(sign, known.size))
+            return memo[id(value)]
     return Sum(None, {}, Size.ZERO_PAGE)
 
 
-def _study_symbol(symbol: Symbol) -> Sum:
+def _study_symbol(symbol: Symbol, memo: dict[int, Sum]) -> Sum:
     if symbol.is_import:
         return Sum(0, {symbol: 1}, symbol.size)
     if symbol.value is None or symbol.is_busy:
@@ -187,7 +193,7 @@ def _study_symbol(symbol: Symbol) -> Sum:
         return Sum(None, {}, symbol.size or (outer.size if outer else Size.UNKNOWN))
     symbol.is_busy = True
     try:
-        known = study(symbol.value)
+        known = study(symbol.value, memo)
     finally:
         symbol.is_busy = False
     return known._replace(size=symbol.size or known.size)
@@ -221,9 +227,15 @@ def _study_operation(sign: str, operands: list[Sum]) -> Sum:
 
 def first_unknown(value: Value) -> Symbol | None:
     """A symbol that keeps a value from being constant."""
-    if isinstance(value, Operation):
-        return next(filter(None, map(first_unknown, value.operands)), None)
-    return value if isinstance(value, Symbol) and constant_of(value) is None else None
+    waiting, seen = [value], set()
+    while waiting:
+        each = waiting.pop()
+        if isinstance(each, Operation) and id(each) not in seen:
+            seen.add(id(each))
+            waiting += reversed(each.operands)
+        elif isinstance(each, Symbol) and constant_of(each) is None:
+            return each
+    return None
 
 
 def resolve(value: Value) -> int:
@@ -237,12 +249,18 @@ def resolve(value: Value) -> int:
             return section.address + offset
         case Symbol():
             return _resolve_symbol(value)
-        case Operation(sign, operands):
-            numbers = [resolve(each) for each in operands]
-            if sign in ("<<", ">>") and not 0 <= numbers[1] < 64 and constant_of(value) is None:
-                raise StatementError(f"ld65 has no one result for a shift by {numbers[1]}")
-            return _calculate(sign, *numbers)
+        case Operation():
+            return _resolve_operation(value)
     return _bank_of(value.of)
+
+
+def _resolve_operation(operation: Operation) -> int:
+    if operation.final is None:
+        sign, numbers = operation.sign, [resolve(each) for each in operation.operands]
+        if sign in ("<<", ">>") and not 0 <= numbers[1] < 64 and constant_of(operation) is None:
+            raise StatementError(f"ld65 has no one result for a shift by {numbers[1]}")
+        operation.final = _calculate(sign, *numbers)
+    return operation.final
 
 
 def _resolve_symbol(symbol: Symbol) -> int:

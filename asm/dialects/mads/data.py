@@ -30,6 +30,7 @@ LETTERS = {1: "b", 2: "a", 3: "t", 4: "f"}  # dta's type for each size
 _LITTLE_ENDIAN = {"b": 1, "a": 2, "v": 2, "t": 3, "e": 3, "f": 4}
 _BIG_ENDIAN = {"r": 4, "dbyte": 2}
 _SELECTORS = {"l": low, "h": high, "m": bank}
+_COST_OF_WAVE = 64  # in characters, for each value
 _DECIMAL = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,2})?", re.IGNORECASE)
 
 
@@ -62,7 +63,9 @@ def _characters(state: State, text: Text, is_screen: bool) -> bytes:
 
 
 def _altered(data: bytes, is_inverse: bool, shift: int) -> bytes:
-    return bytes((byte ^ 0x80 * is_inverse) + shift & 0xFF for byte in data)
+    if not (is_inverse or shift):
+        return data
+    return data.translate(bytes((byte ^ 0x80 * is_inverse) + shift & 0xFF for byte in range(256)))
 
 
 def _wave(state: State, wave: Wave) -> Iterator[int]:
@@ -75,6 +78,7 @@ def _wave(state: State, wave: Wave) -> Iterator[int]:
     first, last = limits or (0, period - 1)
     if period <= 0 or not 0 <= last - first < SIZE:
         raise StatementError(f"this {wave.function} has no values, or too many", wave.column)
+    state.budget.spend((last - first) * _COST_OF_WAVE)
     function = math.sin if wave.function == "sin" else math.cos
     for index in range(first, last + 1):
         value = amplitude * function(2 * math.pi * index / period)

@@ -182,7 +182,7 @@ def _text(state: State, parts: Sequence[str | Expression]) -> str:
 
 
 def _print(state: State, statement: Statement) -> None:
-    state.printed.append(_text(state, parse_message(statement.rest)) + "\n")
+    state.print(_text(state, parse_message(statement.rest)) + "\n")
 
 
 def _error(state: State, statement: Statement) -> None:

@@ -4,7 +4,8 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from pathlib import PurePath
 from typing import NamedTuple, TypeVar
 
-from asm.diagnostics import LimitError, StatementError
+from asm.diagnostics import StatementError
+from asm.dialects.budget import check_line, check_nesting
 from asm.dialects.mads import (
     commands,
     conditions,
@@ -27,13 +28,13 @@ from asm.dialects.mads.syntax import (
 )
 from asm.errors import KitError
 from asm.expressions import Expression
-from asm.limits import MAX_ITERATIONS, MAX_NESTING
 from asm.source import Expansion, Library, Origin
 
 T = TypeVar("T")
 
 _MACRO_ENDS = (".endm", ".mend")
 _REPEAT_ENDS = (".endr", ".rend")
+_EXITS = (".exit", ".exitm", "end", ".en")
 
 Frame = Generator[Line, None, None]  # the lines to come of a file, a macro or a repeat
 
@@ -54,7 +55,6 @@ class Expander:
         self.calls: list[Depth] = []  # where .exitm goes back to
         self.files: list[Depth] = []  # and where `end` does
         self.repeated: Origin | None = None  # the last line that began with `:count`
-        self.iterations = 0
 
     def run(self, scripts: Sequence[Script]) -> None:
         for script in scripts:
@@ -70,10 +70,8 @@ class Expander:
     def attempt(self, action: Callable[[T], None], subject: T) -> None:
         try:
             action(subject)
-        except StatementError as error:
+        except (StatementError, RecursionError) as error:
             self.state.survive(error)
-        except RecursionError:
-            raise LimitError("this expression is too long or too deeply nested") from None
 
     def finish(self) -> None:
         state = self.state
@@ -95,6 +93,8 @@ class Expander:
         return self.state.origin
 
     def execute(self, line: Line) -> None:
+        check_line(len(line.text))
+        self.state.budget.spend(len(line.text))
         keyword = keyword_of(line.text)
         if keyword in conditions.KEYWORDS:
             self.conditions.run(keyword, line)
@@ -149,7 +149,7 @@ class Expander:
             return
         commands.run(state, words, "", statement.column)
         if macro := symbols.meaning(last, Macro):
-            self.count_iterations(1)
+            state.budget.call(is_in_macro=bool(self.calls))
             self.push(self.expand(macro, statement))
         elif procedure := symbols.meaning(last, procedures.Procedure):
             procedures.call(state, statement, procedure)
@@ -166,16 +166,13 @@ class Expander:
         elif statement.label.lower() in known:
             return _not_indented(statement.label)
         elif word[0] in ".#":
-            message = f"'{word}' is not a supported directive{self.state.suggest(word, *known)}"
+            message = f"'{word}' is not a supported directive{self.state.suggest(word, known)}"
         else:
-            message = f"there is no instruction or macro '{word}'{self.state.suggest(word, *known)}"
+            message = f"there is no instruction or macro '{word}'{self.state.suggest(word, known)}"
         return StatementError(message, statement.column)
 
     def push(self, frame: Frame) -> None:
-        if len(self.frames) > MAX_NESTING:
-            raise LimitError(
-                f"macros, repeats and includes are nested more than {MAX_NESTING} deep"
-            )
+        check_nesting(len(self.frames))
         self.frames.append(frame)
 
     def depth(self) -> Depth:
@@ -187,17 +184,14 @@ class Expander:
         while len(self.frames) > depth.frames:
             self.frames.pop().close()
 
-    def count_iterations(self, number: int) -> None:
-        self.iterations += number
-        if self.iterations > MAX_ITERATIONS:
-            raise LimitError(f"more than {MAX_ITERATIONS:,} repeats and macro calls")
-
     def take_body(self, statement: Statement, ends: Sequence[str]) -> list[Line]:
         body: list[Line] = []
         depth = 0
         for line in self.frames[-1]:
+            self.state.budget.spend(len(line.text))
             keyword = keyword_of(line.text)
             depth += (keyword == statement.keyword) - (keyword in ends)
+            check_nesting(depth)
             if depth < 0:
                 label = line.text[: line.text.lower().index(keyword)].rstrip()
                 return [*body, line._replace(text=label)] if label else body
@@ -213,7 +207,6 @@ class Expander:
             script = self.library.load(self.state.find(name, part.column))
         except KitError as error:
             raise StatementError(str(error), part.column) from None
-        self.count_iterations(1)
         expansion = Expansion("included from here", self.origin._replace(column=statement.column))
         self.push(self.read(line.expanded(line.text, expansion) for line in script.lines))
 
@@ -276,7 +269,6 @@ class Expander:
         times = self.state.evaluate(count)
         if times < 0:
             raise StatementError(f"nothing can be repeated {times} times", count.column)
-        self.count_iterations(times)
         return times
 
     def repeat(
@@ -284,10 +276,11 @@ class Expander:
     ) -> Frame:
         """A line that repeats itself has no `site`, since it is the only place to blame."""
         counters, origin = self.state.counters, self.origin
+        may_exit = any(keyword_of(line.text) in _EXITS for line in body)
+        passes = self.state.budget.passes(times, may_end_early=may_exit)
         counters.append(0)
         try:
-            for counters[-1] in range(times):
-                self.state.origin = origin
+            for counters[-1] in passes:
                 arguments = [macros.number(self.state.evaluate(each)) for each in values]
                 lines = _substituted(body, Substitution(arguments)) if values else body
                 if site:
@@ -296,7 +289,9 @@ class Expander:
                 else:
                     self.repeated = origin
                 yield from lines
+                self.state.origin = origin
         finally:
+            passes.close()
             counters.pop()
 
     def quietly(self, statement: Statement) -> None:

@@ -5,7 +5,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from asm.diagnostics import LimitError
 from asm.source import Expansion, Origin, SourceFile
+
+MAX_FIELDS = 4096
 
 STRING = r"""'[^']*'|"[^"]*\""""
 _LANDMARK = re.compile(rf"{STRING}|;|//|/\*|\\")
@@ -95,7 +98,7 @@ def indent(text: str) -> int:
     return len(text) - len(text.lstrip())
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 10)
 def fields(text: str, separators: str = " \t,") -> tuple[str, ...]:
     """The padded parts between those separators that are outside strings and brackets."""
     found = []
@@ -105,5 +108,7 @@ def fields(text: str, separators: str = " \t,") -> tuple[str, ...]:
         if not depth and part[0] in separators:
             if part.start() > start:
                 found.append(padded(text, start, part.start()))
+            if len(found) >= MAX_FIELDS:
+                raise LimitError(f"this statement may have at most {MAX_FIELDS:,} values")
             start = part.end()
     return tuple(each for each in (*found, padded(text, start)) if each.strip())

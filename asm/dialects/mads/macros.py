@@ -4,11 +4,11 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from asm.diagnostics import LimitError, StatementError
+from asm.diagnostics import StatementError
+from asm.dialects.budget import check_line
 from asm.dialects.mads.lines import STRING, Line, fields, indent, padded
 
 MISSING = "$FFFFFFFF"
-LONGEST_LINE = 1 << 14
 
 
 class Argument(NamedTuple):
@@ -62,15 +62,18 @@ class Substitution:
 
     def __init__(self, arguments: Sequence[Argument], names: Sequence[str] | None = None) -> None:
         self.arguments = [number(len(arguments)), *arguments]
+        self.growth = 0  # of the line in hand
         self.is_macro = names is not None
         self.indexes: Mapping[str, int] = {name: at for at, name in enumerate(names or (), 1)}
         choices = [r"\d{1,9}", *map(re.escape, sorted(self.indexes, key=len, reverse=True))]
         self.pattern = re.compile(f"(?::|%%)({'|'.join(choices)})", re.IGNORECASE | re.ASCII)
 
     def apply(self, text: str) -> str:
+        if ":" not in text and "%%" not in text:
+            return text
+        self.growth = 0
         text = self.pattern.sub(self._replacement, text)
-        if len(text) > LONGEST_LINE:
-            raise LimitError(f"a line expands to more than {LONGEST_LINE:,} characters")
+        check_line(len(text))
         return text
 
     def _replacement(self, found: re.Match[str]) -> str:
@@ -78,6 +81,8 @@ class Substitution:
         if index >= len(self.arguments):
             return MISSING if self.is_macro else found[0]
         argument = self.arguments[index]
+        self.growth += len(argument.text)
+        check_line(self.growth)
         if argument.text == argument.in_string:
             return argument.text
         strings = re.finditer(STRING, found.string)

@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass, field
 
-from asm.diagnostics import LimitError, StatementError
+from asm.diagnostics import StatementError
 from asm.layout import SIZE, Canvas
 
 SIGNATURE = b"\xff\xff"
 FILL = b"\xff"
-MAX_BYTES = 1 << 24
 NO_ORIGIN = "there is no org before this"
 
 
@@ -29,9 +28,8 @@ class Output:
         self.segments: list[Segment] = []
         self.runs: list[Segment] = []  # the same bytes, cut wherever the load address jumps
         self._starts_segment = True
-        self._gap = 0  # to be filled, if any byte follows
+        self.gap = 0  # to be filled, if any byte follows
         self._has_placed = False  # some byte has been written at an address
-        self._length = 0
 
     @property
     def load_address(self) -> int:
@@ -49,7 +47,7 @@ class Output:
         if self.fills and self.has_origin and self.segments:
             self._widen_gap(address, load)
         else:
-            self._starts_segment, self._gap = True, 0
+            self._starts_segment, self.gap = True, 0
         self.address, self.displacement, self.has_origin = address, load - address, True
 
     def _widen_gap(self, address: int, load: int) -> None:
@@ -60,7 +58,7 @@ class Output:
             raise StatementError(f"opt f+ cannot fill back from ${start:04X} to ${load:04X}")
         if not self.writes or (self.headers and self._starts_segment):
             raise StatementError("filling after opt o-, or before a new block, is not supported")
-        self._gap += load - start
+        self.gap += load - start
 
     @property
     def _is_in_block(self) -> bool:
@@ -68,7 +66,7 @@ class Output:
 
     def check_end(self) -> None:
         """MADS would count the gap in the block's header, but not write it."""
-        if self._gap and self._is_in_block:
+        if self.gap and self._is_in_block:
             raise StatementError("under opt f+, a block that ends in a gap is not supported")
 
     def set_headers(self, wanted: bool) -> None:
@@ -93,7 +91,7 @@ class Output:
         if start <= SIZE < start + len(data):
             raise StatementError("this runs past $FFFF, the end of memory")
         if self.writes and start < SIZE:
-            self._write(load - self._gap, FILL * self._gap + data, is_vector)
+            self._write(load - self.gap, FILL * self.gap + data, is_vector)
         elif not self.writes and self._is_in_block:
             self._starts_segment = True  # Once is enough to say so.
             raise StatementError("dropping bytes within a block is not supported; add an org")
@@ -102,13 +100,10 @@ class Output:
         if self.headers and not self.has_origin:
             self.has_origin = True  # Once is enough to say so.
             raise StatementError(NO_ORIGIN)
-        self._length += len(data)
-        if self._length > MAX_BYTES:
-            raise LimitError(f"the file would be more than {MAX_BYTES >> 20} MiB")
         if self._starts_segment:
             self.segments.append(Segment(load, self.headers, is_first=not self._has_placed))
         self.segments[-1].data += data
-        self._starts_segment, self._gap = False, 0
+        self._starts_segment, self.gap = False, 0
         self._has_placed |= self.has_origin
         if self.has_origin and not is_vector:
             if not self.runs or self.runs[-1].load + len(self.runs[-1].data) != load:

@@ -1,11 +1,13 @@
 """One pass in progress: what statements work on, and what expressions can ask of it."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 
-from asm.diagnostics import AssemblyError, Diagnostic, LimitError, StatementError, suggestion
+from asm.diagnostics import AssemblyError, Diagnostic, LimitError, StatementError
+from asm.dialects.context import BuildContext
 from asm.dialects.mads.opcodes import select
 from asm.dialects.mads.output import NO_ORIGIN, Output
 from asm.dialects.mads.symbols import Symbol, Symbols
@@ -13,12 +15,12 @@ from asm.dialects.mads.syntax import parse_operand, parse_statement
 from asm.expressions import Expression
 from asm.isa import Opcode
 from asm.layout import SIZE
+from asm.limits import MAX_ERRORS
 from asm.program import Piece
-from asm.reporter import Reporter
+from asm.reporter import Severity
 from asm.source import Files, Origin
 
 FIRST_ZERO_PAGE_VARIABLE = 0x80
-MOST_SUGGESTIONS = 20  # Each one searches all the symbols.
 
 
 @dataclass
@@ -34,15 +36,13 @@ class Block:
     variables: list[tuple[Origin | None, Callable[[], None]]] = field(default_factory=list)
 
 
-class State(Reporter):
+class State(BuildContext):
     def __init__(self, files: Files, earlier: Mapping[str, Symbol], is_first: bool) -> None:
-        super().__init__()
-        self.files = files
+        super().__init__(files)
         self.is_first = is_first
         self.symbols = Symbols(earlier)
         self.output = Output()
         self.pieces: list[Piece] = []
-        self.printed: list[str] = []
         self.blocks = [Block("", None, lambda: None)]
         self.counters: list[int | None] = []  # of the repeats in progress
         self.buffer = bytearray(SIZE)  # of .get, .put and .sav
@@ -57,7 +57,7 @@ class State(Reporter):
         self.previous: int | None = None  # the address of the last instruction, for rne
         self.skip: str | None = None  # the mark that an sne is waiting for
         self.was_skipped = False  # a skip passes over the last instruction
-        self._anonymous = self._marks = self._unknown = 0
+        self._anonymous = self._marks = self._notes = 0
 
     # Values
 
@@ -119,14 +119,14 @@ class State(Reporter):
             self.note("error", f"'{name}' is not defined{self.suggest(name)}", column)
         return 0
 
-    def suggest(self, name: str, *others: str) -> str:
-        self._unknown += 1
-        if self.is_first or self._unknown > MOST_SUGGESTIONS:
-            return ""
+    def suggest(self, name: str, known: Iterable[str] = ()) -> str:
+        return "" if self.is_first else super().suggest(name, chain(self._visible(), known))
+
+    def _visible(self) -> Iterator[str]:
         names = [symbol.name for symbol in self.symbols.earlier.values()]
         for prefix in self.symbols.scopes[-1].searched[:-1]:
             names += [each[len(prefix) :] for each in names if each.upper().startswith(prefix)]
-        return suggestion(name, [*filter(None, names), *others])
+        yield from filter(None, names)
 
     def is_defined(self, name: str, column: int) -> int:
         return int(self.symbols.resolve(name) is not None)
@@ -170,14 +170,7 @@ class State(Reporter):
         return select(statement.word.upper(), operand, value, column, is_quoted=True).code
 
     def find(self, name: str, column: int) -> Path:
-        """A file is looked for beside the one that names it, then in the build's folders."""
-        assert self.origin
-        name = name.replace("\\", "/")
-        beside = (Path(self.origin.file).parent / name).absolute()
-        try:
-            return self.files.find_named(str(beside) if beside.is_file() else name, None)
-        except (OSError, ValueError) as error:
-            raise StatementError(str(error), column) from None
+        return self.find_beside(name.replace("\\", "/"), column)
 
     # Definitions
 
@@ -229,15 +222,18 @@ class State(Reporter):
         if self.output.has_origin and (self.output.writes or not data):
             self.pieces.append(Piece(self.output.address, data, self.origin, opcode, operand))
         if data:
+            self.count_output(self.output.gap + len(data))
             try:
                 self.output.put(data)
             except StatementError as error:
                 self.survive(error)
 
-    def survive(self, error: StatementError) -> None:
-        if isinstance(error, LimitError):
-            raise error
-        self.report(error)
+    def note(self, severity: Severity, message: str, column: int) -> None:
+        """The errors of a pass that is not the last must not stop the build, however many."""
+        self._notes += 1
+        if self._notes < MAX_ERRORS:
+            super().note(severity, message, column)
+        self.has_error |= severity == "error"
 
     def fatal(self, error: LimitError) -> AssemblyError:
         """The error alone: the rest of an unfinished pass's may be only for want of symbols."""

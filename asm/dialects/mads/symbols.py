@@ -9,8 +9,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from asm.diagnostics import LimitError, StatementError
-from asm.limits import MAX_NESTING
+from asm.diagnostics import StatementError
+from asm.dialects.budget import check_nesting
 from asm.source import Origin
 
 T = TypeVar("T")
@@ -93,9 +93,8 @@ class Symbols:
         self.current[path.upper()] = symbol
 
     def enter(self, name: str, *, is_macro: bool = False) -> None:
-        if len(self.scopes) > MAX_NESTING:
-            raise LimitError(f"macros and blocks are nested more than {MAX_NESTING} deep")
         outer = self.scopes[-1]
+        check_nesting(max(len(self.scopes), outer.prefix.count(".") + name.count(".")))
         prefix, searched = outer.prefix, outer.searched
         for part in name.split("."):
             prefix += part + "."

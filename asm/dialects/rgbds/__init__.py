@@ -1,15 +1,16 @@
 """The language of RGBDS 1.0: what rgbasm makes of each file, joined as rgblink joins them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from asm.diagnostics import LimitError, StatementError, suggestion
 from asm.dialects import Define, FlagError, Target
-from asm.dialects.rgbds import directives, result
+from asm.dialects.budget import Budget
+from asm.dialects.rgbds import directives, layout, result
 from asm.dialects.rgbds.expander import Expander
 from asm.dialects.rgbds.flags import Flags, flags_of
-from asm.dialects.rgbds.lines import script_of
+from asm.dialects.rgbds.lines import Script, script_of
 from asm.dialects.rgbds.linker import Linker
 from asm.dialects.rgbds.linker_script import LinkerScript
 from asm.dialects.rgbds.unit import Unit
@@ -24,11 +25,12 @@ def assemble(
         flags_of(tool, target.flags) for tool in ("rgbasm", "rgblink", "rgbfix")
     )
     linker, library = Linker(files, rgblink), Library(files, script_of)
-    preludes = [library.load(files.find(name)) for name in rgbasm.values("P")]
     scripts = [library.load(path) for path in paths]
     try:
-        for script in scripts:
-            Expander(_new_unit(linker, defines, rgbasm), library).run([*preludes, script])
+        units = _prepared_units(linker, library, defines, rgbasm)
+        for script, unit in zip(scripts, units, strict=False):
+            Expander(unit, library, [script]).run()
+            _finish(unit)
         if target.link_config:
             LinkerScript(linker).run(target.link_config)
         linker.link()
@@ -40,6 +42,30 @@ def assemble(
         linker.warn(f"the source never uses '{name}'{suggestion(name, linker.tables[0])}")
     program = result.with_rom(result.program_of(linker, defines), linker, rgblink, rgbfix)
     return replace(program, sources=[each.source for each in scripts], warnings=linker.conclude())
+
+
+def _prepared_units(
+    linker: Linker, library: Library[Script], defines: Mapping[str, Define], rgbasm: Flags
+) -> Iterator[Unit]:
+    """One for each file, after the files of -P. If those only define things, they run once."""
+    preludes = [library.load(linker.files.find(name)) for name in rgbasm.values("P")]
+    is_reusable = False
+    while True:
+        linker.budget = Budget()
+        if not is_reusable:
+            unit = _new_unit(linker, defines, rgbasm)
+            Expander(unit, library, preludes).run()
+            is_reusable = linker.is_untouched and not (unit.charmap_stack or unit.place_stack)
+        yield unit.fork() if is_reusable else unit
+
+
+def _finish(unit: Unit) -> None:
+    layout.end_section(unit)
+    unit.linker.tables.append(unit.symbols)
+    for name, origin in unit.exported:
+        if symbol := unit.symbols.get(name):
+            with unit.linker.at(origin):
+                unit.linker.export(name, symbol)
 
 
 def _new_unit(linker: Linker, defines: Mapping[str, Define], rgbasm: Flags) -> Unit:

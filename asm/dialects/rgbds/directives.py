@@ -1,13 +1,12 @@
 """The directives for symbols, character maps, options, messages and assertions."""
 
 from collections.abc import Callable
-from copy import deepcopy
 from dataclasses import replace
 
-from asm.diagnostics import LimitError, StatementError, suggestion
+from asm.diagnostics import LimitError, StatementError
 from asm.dialects.rgbds import functions
 from asm.dialects.rgbds.linker import Symbol
-from asm.dialects.rgbds.strings import Charmap, bytes_of, formatted, text_of
+from asm.dialects.rgbds.strings import Charmap, formatted, text_of
 from asm.dialects.rgbds.syntax import Character, Definition, parse
 from asm.dialects.rgbds.unit import Unit
 from asm.dialects.rgbds.values import Term, resolved, signed
@@ -46,6 +45,7 @@ def define(unit: Unit, definition: Definition, *, again: bool) -> None:
         text = unit.evaluate_string(value)
         if not (again and name in unit.strings):
             unit.require_free(name)
+        unit.linker.budget.spend(len(text))
         unit.strings[name] = text
     else:
         if sign not in ("=", "EQU"):
@@ -62,7 +62,7 @@ def _define_number(
     try:
         number = unit.evaluate_constant(value)
     except StatementError as error:
-        unit.linker.report(error)
+        unit.linker.survive(error)
     symbol = unit.symbols.get(name)
     if is_variable:
         set_variable(unit, name, number)
@@ -105,7 +105,7 @@ def add_character(
 def _charmap_named(unit: Unit, expression: Expression) -> Charmap:
     name = name_of(expression)
     if name not in unit.charmaps:
-        hint = suggestion(name, unit.charmaps)
+        hint = unit.linker.suggest(name, unit.charmaps)
         raise StatementError(f"there is no character map '{name}'{hint}", expression.column)
     return unit.charmaps[name]
 
@@ -113,7 +113,8 @@ def _charmap_named(unit: Unit, expression: Expression) -> Charmap:
 def new_charmap(unit: Unit, name: Expression, base: Expression | None = None) -> None:
     if name_of(name) in unit.charmaps:
         raise StatementError(f"there is already a character map '{name_of(name)}'", name.column)
-    unit.charmap = deepcopy(_charmap_named(unit, base)) if base else Charmap()
+    unit.charmap = _charmap_named(unit, base).copy() if base else Charmap()
+    unit.linker.budget.spend(len(unit.charmap.entries))
     unit.charmaps[name_of(name)] = unit.charmap
 
 
@@ -170,12 +171,12 @@ def print_values(unit: Unit, *items: Expression) -> None:
     for item in items:
         term: Term = item.evaluate(unit)
         known = term if isinstance(term, bytes | int) else unit.evaluate_constant(item)
-        unit.linker.printed.append(bytes_of(formatted(known, "", unit.precision)))
+        unit.linker.print(formatted(known, "", unit.precision))
 
 
 def print_line(unit: Unit, *items: Expression) -> None:
     print_values(unit, *items)
-    unit.linker.printed.append(b"\n")
+    unit.linker.print("\n")
 
 
 def fail(unit: Unit, message: Expression) -> None:

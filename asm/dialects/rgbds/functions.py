@@ -6,13 +6,13 @@ import re
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
+from asm.dialects.context import check_string
 from asm.dialects.rgbds.strings import SPECIFICATION, bytes_of, formatted, text_of
 from asm.dialects.rgbds.values import Linked, Number, Term, combined, signed
 
 if TYPE_CHECKING:
     from asm.dialects.rgbds.unit import Unit
 
-LONGEST_STRING = 1 << 20
 TURN = 2 * math.pi
 
 
@@ -23,7 +23,12 @@ def string(value: Term) -> bytes:
 
 
 def _numeric(function: Callable[..., Any]) -> Callable[..., Number]:
-    return lambda unit, *terms: combined(function, *map(unit.number, terms))
+    def apply(unit: "Unit", *terms: Any) -> Number:
+        if type(terms[0]) is type(terms[-1]) is int:  # as nearly all are
+            return signed(function(*terms))
+        return combined(function, *map(unit.number, terms))
+
+    return apply
 
 
 def _shift_left(value: int, places: int) -> int:
@@ -73,13 +78,8 @@ def _logical(deciding: bool) -> Callable[..., Number]:
 
 
 def _join(unit: "Unit", *strings: Term) -> bytes:
-    return _within_limit(b"".join(map(string, strings)))
-
-
-def _within_limit(data: bytes) -> bytes:
-    if len(data) > LONGEST_STRING:
-        raise ValueError(f"a string may hold at most {LONGEST_STRING:,} bytes")
-    return data
+    check_string(sum(len(string(each)) for each in strings))
+    return b"".join(map(string, strings))
 
 
 def _order(left: Any, right: Any) -> int:
@@ -183,6 +183,7 @@ def _mapped_character(unit: "Unit", data: Term, position: Term) -> bytes:
 
 def _format(unit: "Unit", pattern: Term, *terms: Term) -> bytes:
     remaining = list(terms)
+    check_string(sum(len(each) for each in terms if isinstance(each, bytes)))
 
     def replace(match: re.Match[str]) -> str:
         if match[1] == "%":
@@ -196,11 +197,16 @@ def _format(unit: "Unit", pattern: Term, *terms: Term) -> bytes:
     text = re.sub(f"%(%|{SPECIFICATION}|.?)", replace, text_of(string(pattern)))
     if remaining:
         raise ValueError("the format has too many arguments")
-    return _within_limit(bytes_of(text))
+    check_string(len(text))
+    return bytes_of(text)
 
 
 def _replace(unit: "Unit", data: Term, old: Term, new: Term) -> bytes:
-    return _within_limit(string(data).replace(string(old), string(new))) if old else string(data)
+    return _join(unit, *_between(string(data).split(string(old)), new)) if old else string(data)
+
+
+def _between(parts: Sequence[bytes], separator: Term) -> list[Term]:
+    return [each for part in parts for each in (separator, part)][1:]
 
 
 def _entry(unit: "Unit", key: Term) -> Sequence[int]:

@@ -1,16 +1,14 @@
 """Says what a line that starts with an unknown word was probably meant to be."""
 
 import re
-from collections.abc import Iterable
 
-from asm.diagnostics import suggestion
 from asm.dialects.rgbds.lines import BLOCK_KEYWORDS
 
 _OLD_MACRO = re.compile(r"(\w+[ \t:]+)?MACRO", re.IGNORECASE)
 _OLD_DEFINITION = re.compile(r"[ \t]*(=|(EQUS?|R[BWL]|SET)\b)", re.IGNORECASE)
 
 
-def why_unknown(name: str, rest: str, known: Iterable[str]) -> str:
+def why_unknown(name: str, rest: str, hint: str) -> str:
     if not name:
         return f"unexpected '{rest.split()[0]}'"
     if _OLD_MACRO.fullmatch(name + rest):
@@ -22,6 +20,5 @@ def why_unknown(name: str, rest: str, known: Iterable[str]) -> str:
     if _OLD_DEFINITION.match(rest):
         rest = re.sub(r"(?i)^SET\b", "=", rest.strip())
         return f"in RGBDS 1.0 a definition starts with DEF: write DEF {name} {rest}"
-    hint = suggestion(name, known)
     hint += "" if rest else " (a label needs a colon)"
     return f"'{name}' is not an instruction, a directive or a macro{hint}"

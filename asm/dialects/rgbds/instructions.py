@@ -56,7 +56,7 @@ def assemble(unit: Unit, mnemonic: str, operands: Sequence[Operand]) -> None:
             try:
                 _fill_in(unit, opcode, operand, operand.value, data)
             except StatementError as error:
-                unit.linker.report(error)
+                unit.linker.survive(error)
     unit.emit(bytes(data), opcode)
 
 

@@ -14,6 +14,7 @@ from asm.expressions import Expression
 from asm.sections import Section
 
 LARGEST = 0x10000
+_COST_OF_PATCH = 256  # in characters, for each byte of a fill that must wait for the linker
 
 
 def _open(unit: Unit, header: SectionHeader) -> Cursor:
@@ -23,7 +24,7 @@ def _open(unit: Unit, header: SectionHeader) -> Cursor:
     region = linker.region_named(header.region.name)
     section = Section(name, region, linker.origin, header.modifier)
     section.bank = region.banks[0] if len(region.banks) == 1 else None
-    earlier = linker.sections.setdefault(name, section)
+    earlier = linker.add_section(section)
     cursor = Cursor(section, 0)
     try:
         if earlier is not section:
@@ -160,7 +161,7 @@ def _data(size: int) -> Callable[..., None]:
             try:
                 numbers = _numbers(unit, item)
             except StatementError as error:
-                unit.linker.report(error)
+                unit.linker.survive(error)
                 numbers = [0]
             cursor.offset -= len(data)
             for number in numbers:
@@ -180,8 +181,13 @@ def space(unit: Unit, amount: Expression | Option, *fill: Expression) -> None:
         size = _distance_to(unit.cursor, *_alignment(unit, amount.value, amount.offset))
     else:
         size = unit.evaluate_constant(amount, 0, LARGEST)  # type: ignore[arg-type]
-    if fill:
-        numbers = [unit.evaluate_number(item) for item in fill]
+    numbers = [unit.evaluate_number(item) for item in fill]
+    if numbers and all(isinstance(number, int) for number in numbers):
+        pairs = zip(numbers[:size], fill, strict=False)
+        pattern = b"".join(_encoded(unit, number, 1, 0, item.column) for number, item in pairs)
+        unit.emit((pattern * (size // len(fill) + 1))[:size])
+    elif numbers:
+        unit.linker.budget.spend(size * _COST_OF_PATCH)
         turns = ((at, numbers[at % len(fill)], fill[at % len(fill)]) for at in range(size))
         unit.emit(
             b"".join(_encoded(unit, number, 1, at, item.column) for at, number, item in turns)
@@ -209,8 +215,9 @@ def include_binary(
         data = unit.read_file(unit.evaluate_string(name))
     except ValueError as error:
         raise StatementError(str(error), name.column) from None
-    data = data[unit.evaluate_constant(start, 0, len(data)) if start else 0 :]
-    unit.emit(data[: unit.evaluate_constant(length, 0, len(data)) if length else None])
+    first = unit.evaluate_constant(start, 0, len(data)) if start else 0
+    size = unit.evaluate_constant(length, 0, len(data) - first) if length else len(data)
+    unit.emit(data[first : first + size])
 
 
 # Those that take a section's description.

@@ -1,8 +1,11 @@
 """Cuts a file into logical lines, and finds the ends of its blocks, without expanding anything."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 from asm.source import SourceFile
 
@@ -16,6 +19,7 @@ _PIECE = re.compile(
                   |"(?:{_CONTINUATION}|\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')
       | (?P<dropped>;.*|{_CONTINUATION})
       | (?P<block>/\*[\s\S]*?\*/)
+      | (?P<unclosed>/\*[\s\S]*(?=\n))
       | (?P<end>\n)
       | [^"';/\\\n\#]+ | \\. | .""".replace(RAW_STRING, RAW_STRING.replace("#", r"\#")),
     re.VERBOSE,
@@ -24,43 +28,50 @@ _IN_STRING = re.compile(rf"({_CONTINUATION})|\\.")
 BLOCK_KEYWORDS = frozenset("IF ELIF ELSE ENDC REPT FOR ENDR MACRO ENDM".split())
 _KEYWORD = re.compile(rf"[ \t]*({'|'.join(BLOCK_KEYWORDS)})(?![\w#$@.])", re.IGNORECASE)
 
-# For each keyword that leads to another: what nests inside it, what ends that, and what it seeks.
-_CONDITIONAL = {"IF"}, "ENDC", {"ELIF", "ELSE", "ENDC"}
-_LOOP = {"REPT", "FOR"}, "ENDR", {"ENDR"}
-_SEARCHES: dict[str, tuple[set[str], str, set[str]]] = {
-    **dict.fromkeys(["IF", "ELIF", "ELSE"], _CONDITIONAL),
-    **dict.fromkeys(["REPT", "FOR"], _LOOP),
-    "MACRO": (set(), "ENDM", {"ENDM"}),
-}
+_BREAK = re.compile(r"\bBREAK\b", re.IGNORECASE)
+
+# The kind of block that each keyword opens or continues, and the kind that it continues or ends.
+_OPENS = {"IF": "IF", "ELIF": "IF", "ELSE": "IF", "REPT": "REPT", "FOR": "REPT", "MACRO": "MACRO"}
+_ENDS = {"ELIF": "IF", "ELSE": "IF", "ENDC": "IF", "ENDR": "REPT", "ENDM": "MACRO"}
 
 
-@dataclass(frozen=True, slots=True)
-class Line:
+class Line(NamedTuple):
     text: str  # with no comments; its columns are the file's
     number: int
+    margin: int
     keyword: str  # if it opens, continues or ends a block
-
-    @property
-    def margin(self) -> int:
-        return len(self.text) - len(self.text.lstrip())
 
 
 @dataclass
 class Script:
     source: SourceFile
     lines: Sequence[Line]
-    _partners: dict[int, int] = field(default_factory=dict)
+    is_file: bool = True  # and not what a line has expanded to
 
     def partner(self, index: int) -> int:
         """The index of the line that continues or ends the block at `index`, or past the end."""
-        if index not in self._partners:
-            nesting, closer, sought = _SEARCHES[self.lines[index].keyword]
-            depth, at = 0, index + 1
-            while at < len(self.lines) and (depth or self.lines[at].keyword not in sought):
-                depth += (self.lines[at].keyword in nesting) - (self.lines[at].keyword == closer)
-                at += 1
-            self._partners[index] = at
-        return self._partners[index]
+        return self._partners.get(index, len(self.lines))
+
+    @cached_property
+    def _partners(self) -> dict[int, int]:
+        """Each kind of block nests without regard to the others, and macros do not nest."""
+        partners: dict[int, int] = {}
+        waiting: dict[str, list[int]] = {kind: [] for kind in _OPENS.values()}
+        for index, line in enumerate(self.lines):
+            opened = waiting.get(_ENDS.get(line.keyword, ""))
+            while opened:
+                partners[opened.pop()] = index
+                opened = opened if line.keyword == "ENDM" else None
+            if line.keyword in _OPENS:
+                waiting[_OPENS[line.keyword]].append(index)
+        return partners
+
+    def may_break(self, start: int, end: int) -> bool:
+        return bisect_left(self._breaks, start) < bisect_left(self._breaks, end)
+
+    @cached_property
+    def _breaks(self) -> list[int]:
+        return [index for index, line in enumerate(self.lines) if _BREAK.search(line.text)]
 
 
 def lines_of(text: str, number: int = 1, *, numbered: bool = True) -> list[Line]:
@@ -74,11 +85,13 @@ def lines_of(text: str, number: int = 1, *, numbered: bool = True) -> list[Line]
         if kind == "end":
             line = "".join(parts).rstrip(" \t")
             if line:
-                keyword = _KEYWORD.match(line)
-                lines.append(Line(line, start, keyword[1].upper() if keyword else ""))
+                keyword, margin = _KEYWORD.match(line), len(line) - len(line.lstrip(" \t"))
+                lines.append(Line(line, start, margin, keyword[1].upper() if keyword else ""))
             parts, start = [], number
         elif kind == "string":
             parts.append(_IN_STRING.sub(lambda escape: "" if escape[1] else escape[0], part))
+        elif kind == "unclosed":  # Its opening is enough for the parser to refuse.
+            parts.append("/*")
         elif kind != "dropped":
             parts.append(" " * len(part) if kind == "block" else part)
     return lines

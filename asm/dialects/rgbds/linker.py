@@ -2,10 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
 from typing import NamedTuple, NoReturn
 
 from asm import sections
 from asm.diagnostics import LimitError, StatementError, suggestion
+from asm.dialects.context import BuildContext
 from asm.dialects.rgbds import cartridge
 from asm.dialects.rgbds.cartridge import REGIONS
 from asm.dialects.rgbds.flags import Flags
@@ -13,7 +16,8 @@ from asm.dialects.rgbds.strings import text_of
 from asm.dialects.rgbds.values import REGISTERS, Linked, Number
 from asm.formats.gb import BANK_SIZE
 from asm.isa import Opcode
-from asm.reporter import Reporter, SilentError
+from asm.limits import MAX_SECTIONS
+from asm.reporter import SilentError
 from asm.sections import Region, Section
 from asm.source import Files, Origin
 
@@ -47,24 +51,32 @@ class Symbol:
 SymbolTable = dict[str, Symbol]
 
 
-class Linker(Reporter):
+class Linker(BuildContext):
     def __init__(self, files: Files, flags: Flags) -> None:
-        super().__init__()
-        self.files = files
+        super().__init__(files)
         self.flags = flags
         self.sections: dict[str, Section] = {}
         self.tables: list[SymbolTable] = []
         self.exports: SymbolTable = {}
         self.used: set[str] = set()  # the string constants that were expanded
-        self.printed: list[bytes] = []
-        self.iterations = 0
         self.records: list[tuple[Label, Label, int, Opcode | None, Origin]] = []
         self._deferred: list[tuple[Callable[[], None], Origin | None, int]] = []
         self.knows_of_no_section = False
 
-    def new_symbol_table(self) -> SymbolTable:
-        self.tables.append({})
-        return self.tables[-1]
+    @property
+    def is_untouched(self) -> bool:
+        return not (self.sections or self.printed or self._deferred)
+
+    def find(self, name: str) -> Path:
+        """A file that the source names. Raises ValueError."""
+        self.budget.include()
+        return self.files.find_named(name, self.origin)
+
+    def add_section(self, section: Section) -> Section:
+        """Gives the first that had its name."""
+        if len(self.sections) >= MAX_SECTIONS:
+            raise LimitError(f"a build may have at most {MAX_SECTIONS:,} sections")
+        return self.sections.setdefault(section.name, section)
 
     def region_named(self, name: str) -> Region:
         if name.upper() not in REGIONS:
@@ -87,7 +99,9 @@ class Linker(Reporter):
         raise error("code, data and labels need a SECTION above them")
 
     def grow(self, section: Section, size: int) -> None:
-        section.size = max(section.size, size)
+        if section.region.is_rom:
+            self.count_output(size - section.size)
+        section.size = size
         if size > 0x10000:
             raise LimitError(f"section '{section.name}' has grown past 64 KiB")
 
@@ -119,7 +133,7 @@ class Linker(Reporter):
         for other in self.tables:
             if name in other:
                 return f"'{name}' is defined at {other[name].origin}, but is not exported"
-        return f"'{name}' is not defined{suggestion(name, [*table, *self.exports])}"
+        return f"'{name}' is not defined{self.suggest(name, chain(table, self.exports))}"
 
     def value_of(self, name: str, table: SymbolTable, column: int) -> int:
         value = self._find(name, table, column)
@@ -136,7 +150,7 @@ class Linker(Reporter):
 
         def resolve() -> int:
             if text not in self.sections:
-                raise ValueError(f"there is no section '{text}'{suggestion(text, self.sections)}")
+                raise ValueError(f"there is no section '{text}'{self.suggest(text, self.sections)}")
             return int(getattr(self.sections[text], attribute))
 
         known = getattr(self.sections.get(text), attribute, None)
@@ -149,11 +163,8 @@ class Linker(Reporter):
     def _fit_sections_to_flags(self) -> None:
         regions = cartridge.regions_for(self.sections.values(), self.flags)
         for section in self.sections.values():
-            self.origin = section.origin
-            try:
+            with self.at(section.origin):
                 cartridge.move_into(regions, section)
-            except StatementError as error:
-                self.report(error)
 
     def link(self) -> None:
         """Place the sections, and then do all that was waiting for that."""
@@ -163,8 +174,8 @@ class Linker(Reporter):
             self.origin = origin
             try:
                 action()
-            except StatementError as error:
-                self.report(error)
+            except (StatementError, RecursionError) as error:
+                self.survive(error)
             except (ValueError, ZeroDivisionError) as error:
                 message = str(error) if isinstance(error, ValueError) else "division by zero"
                 self.report(StatementError(message, column))

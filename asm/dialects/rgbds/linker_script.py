@@ -1,17 +1,18 @@
 """rgblink's scripts, which give sections their banks and addresses."""
 
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from lark import Token, Transformer
 
-from asm.diagnostics import LimitError, StatementError, count, suggestion
+from asm.diagnostics import LimitError, StatementError, count
+from asm.dialects.budget import check_nesting
 from asm.dialects.rgbds import cartridge
 from asm.dialects.rgbds.linker import Linker
 from asm.dialects.rgbds.strings import unescaped
 from asm.dialects.rgbds.values import integer_of
-from asm.limits import MAX_NESTING
 from asm.parser import Parser, column_of
 from asm.sections import Region, Section
 from asm.source import Expansion, Origin
@@ -22,42 +23,51 @@ def _parser() -> Parser:
     return Parser(Path(__file__).with_name("linker_script.lark"), ["line"], Transformer[Any, Any]())
 
 
+def _parse(text: str) -> tuple[str, list[Token]]:
+    tree = _parser().parse(text, "line")
+    return tree.data, tree.children
+
+
 class LinkerScript:
     """Each of the grammar's rules has a method."""
 
     def __init__(self, linker: Linker) -> None:
         self.linker = linker
         self.regions = cartridge.regions_for(linker.sections.values(), linker.flags)
+        self.reading: list[Iterator[Origin]] = []  # the lines to come of each open file
         self.region: Region | None = None
         self.bank: int | None = None  # None while it floats
         self.addresses: dict[tuple[str, int | None], int] = {}  # how far each bank has got
         self.floating: tuple[int, int] | None = None  # the alignment and offset, while it floats
 
-    def run(self, path: Path, expansion: Expansion | None = None) -> None:
+    def run(self, path: Path) -> None:
+        self._enter(path, None)
+        while self.reading:
+            if origin := next(self.reading[-1], None):
+                with self.linker.at(origin):
+                    text = origin.source.lines[origin.line - 1]
+                    self.linker.budget.spend(len(text))
+                    rule, children = _parse(text)
+                    getattr(self, rule)(*children)
+            else:
+                self.reading.pop()
+
+    def _enter(self, path: Path, expansion: Expansion | None) -> None:
+        check_nesting(len(self.reading))
         source = self.linker.files.read_code(path)
-        for number, text in enumerate(source.lines, 1):
-            self.linker.origin = Origin(source, number, 0, expansion)
-            try:
-                tree = _parser().parse(text, "line")
-                getattr(self, tree.data)(*tree.children)
-            except LimitError:
-                raise
-            except StatementError as error:
-                self.linker.report(error)
+        numbers = range(1, len(source.lines) + 1)
+        self.reading.append(Origin(source, number, 0, expansion) for number in numbers)
 
     def nothing(self) -> None:
         pass
 
     def include(self, name: Token) -> None:
-        site = self.linker.origin
-        assert site
-        if sum(1 for _ in site.chain()) >= MAX_NESTING // 4:
-            raise LimitError(f"linker scripts may include each other only {MAX_NESTING // 4} deep")
+        assert self.linker.origin
         try:
-            path = self.linker.files.find_named(_text(name), site)
+            path = self.linker.find(_text(name))
         except ValueError as error:
             raise LimitError(str(error), column_of(name)) from None
-        self.run(path, Expansion("included from here", site))
+        self._enter(path, Expansion("included from here", self.linker.origin))
 
     def select(self, name: Token, bank: Token | None) -> None:
         region = self.region = self.regions[name.upper()]
@@ -124,7 +134,7 @@ class LinkerScript:
             self.constrain(sections[name], region)
             self.pass_over(sections[name].size, f"section '{name}'")
         elif not optional:
-            hint = "" if self.linker.has_error else suggestion(name, sections)
+            hint = self.linker.suggest(name, sections)
             raise StatementError(f"there is no section '{name}'{hint}", column_of(quoted))
 
     def constrain(self, section: Section, region: Region) -> None:

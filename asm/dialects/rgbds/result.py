@@ -7,6 +7,7 @@ from asm.dialects import Define
 from asm.dialects.rgbds import cartridge, header
 from asm.dialects.rgbds.flags import Flags
 from asm.dialects.rgbds.linker import Label, Linker, SymbolTable
+from asm.dialects.rgbds.strings import bytes_of
 from asm.isa import Opcode
 from asm.program import Piece, Program
 from asm.source import Origin
@@ -26,7 +27,7 @@ def program_of(linker: Linker, defines: Mapping[str, Define]) -> Program:
         locations={name: label.rom_bank << 16 | label.address for name, label in labels.items()},
         positions={name: symbols[name].position for name in labels},
         pieces=[_piece(*record) for record in linker.records],
-        printed=b"".join(linker.printed).decode(errors="replace"),
+        printed=bytes_of("".join(linker.printed)).decode(errors="replace"),
     )
 
 

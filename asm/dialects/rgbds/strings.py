@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from asm.diagnostics import StatementError
+from asm.dialects.context import check_string
 
 _ESCAPES = {
     "\\": "\\",
@@ -77,20 +78,30 @@ def formatted(value: int | bytes, specification: str, precision: int) -> str:
 @dataclass
 class Charmap:
     entries: dict[str, Sequence[int]] = field(default_factory=dict)
-    longest: int = 1
+    lengths: dict[str, list[int]] = field(default_factory=dict)  # of keys, by first character
 
     def add(self, key: str, values: Sequence[int]) -> None:
         self.entries[key] = values
-        self.longest = max(self.longest, len(key))
+        self.lengths[key[0]] = sorted({len(key), *self.lengths.get(key[0], ())}, reverse=True)
+
+    def copy(self) -> "Charmap":
+        return Charmap(dict(self.entries), dict(self.lengths))
 
     def split(self, data: bytes) -> Iterator[str]:
         """The longest entry that fits is taken each time."""
         text, position = text_of(data), 0
         while position < len(text):
-            keys = (text[position : position + size] for size in range(self.longest, 1, -1))
-            key = next((key for key in keys if key in self.entries), text[position])
+            for length in self.lengths.get(text[position], ()):
+                if (key := text[position : position + length]) in self.entries:
+                    break
+            else:
+                key = text[position]
             yield key
             position += len(key)
 
     def values(self, data: bytes) -> list[int]:
-        return [value for key in self.split(data) for value in self.entries.get(key, bytes_of(key))]
+        values: list[int] = []
+        for key in self.split(data):
+            values += self.entries.get(key) or bytes_of(key)
+            check_string(len(values))
+        return values

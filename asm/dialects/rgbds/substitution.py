@@ -1,21 +1,26 @@
 """The textual layer: macro arguments, `{interpolation}` and string constants."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 from asm.diagnostics import LimitError, StatementError, count
+from asm.dialects.budget import check_line
 from asm.dialects.rgbds.lines import RAW_STRING, STRING
 from asm.dialects.rgbds.strings import escaped, formatted, text_of
 from asm.dialects.rgbds.unit import Unit
+from asm.limits import MAX_CALL_TREE
 
-MAX_DEPTH = 64
-LONGEST_LINE = 1 << 20
+MAX_DEPTH = 64  # as in rgbasm
 
 _SPECIAL = re.compile(rf'{RAW_STRING}|"""|["\'{{]|\\[\s\S]')
 _QUOTED_SPECIAL = re.compile(r'"""|["\'{]|\\[\s\S]')
-_WORD = re.compile(rf"{RAW_STRING}|{STRING}|[$`0-9][\w.#@]*|#?[A-Za-z_.][\w#$@.]*", re.ASCII)
-_ARGUMENT_PIECE = re.compile(rf"{RAW_STRING}|{STRING}|\\[\s\S]|[\s\S]")
+_WORD = re.compile(
+    rf"""{RAW_STRING}|{STRING}|\\["']|[$`0-9][\w.#@]*|#?[A-Za-z_.][\w#$@.]*""", re.ASCII
+)
+_ARGUMENT_PIECE = re.compile(rf"{RAW_STRING}|{STRING}|\\[\s\S]|\w+|[\s\S]")
+_PROTECTS_COMMAS = re.compile(r"""["'(\\]""")
 _NAMES_A_SYMBOL = {"DEF", "REDEF", "FOR", "MACRO"}
 _ARGUMENT_ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "0": "\0"}
 
@@ -42,15 +47,17 @@ class Arguments:
 @dataclass
 class Substitution:
     unit: Unit
-    arguments: Arguments | None
+    arguments: Callable[[], Arguments | None]
     unique: Callable[[], str]
+    expansions: int = 0  # that the latest constant in the source has led to
 
     def apply(self, text: str, depth: int = 0) -> str:
         """What is pasted into a string stays text. What is pasted outside one is read again."""
         if "\\" not in text and "{" not in text:
             return text
-        _check_limits(text, depth)
-        parts, position, quote = [], 0, ""
+        _check_depth(depth)
+        self._count(depth)
+        parts, position, length, quote = [], 0, 0, ""
         while match := (_QUOTED_SPECIAL if quote else _SPECIAL).search(text, position):
             parts.append(text[position : match.start()])
             pasted, position = self._paste(text, match.start(), depth)
@@ -66,6 +73,8 @@ class Substitution:
                 parts.append(escaped(pasted))
             else:
                 parts.append(self.apply(pasted, depth + 1) if "{" in pasted else pasted)
+            length += len(parts[-1])
+            check_line(length)
         return "".join([*parts, text[position:]])
 
     def _paste(self, text: str, start: int, depth: int) -> tuple[str | None, int]:
@@ -81,12 +90,13 @@ class Substitution:
             return self.unique(), start + 2
         if not letter or letter not in "123456789#<":
             return None, start
-        if self.arguments is None:
+        arguments = self.arguments()
+        if arguments is None:
             raise StatementError(f"\\{letter} has no meaning outside a macro")
         if letter == "#":
-            return ",".join(self.arguments.values[self.arguments.first :]), start + 2
+            return ",".join(arguments.values[arguments.first :]), start + 2
         if letter != "<":
-            return self.arguments.get(int(letter)), start + 2
+            return arguments.get(int(letter)), start + 2
         inner, end = self._enclosed(text, start + 2, ">", depth)
         number = (
             int(inner)
@@ -95,49 +105,70 @@ class Substitution:
         )
         if not isinstance(number, int):
             raise StatementError(f"'{inner}' is not the number of an argument")
-        return self.arguments.get(number), end
+        return arguments.get(number), end
 
     def _enclosed(self, text: str, position: int, closer: str, depth: int) -> tuple[str, int]:
-        _check_limits(text, depth)
+        _check_depth(depth)
         inner = ""
         while position < len(text) and text[position] not in (closer, '"'):
             pasted, end = self._paste(text, position, depth + 1)
             inner += text[position] if pasted is None else pasted
             position = max(end, position + 1)
+            check_line(len(inner))
         if not text.startswith(closer, position):
             raise StatementError(f"expected '{closer}'")
         return inner, position + 1
 
+    def expand_constants(self, text: str, depth: int = 0) -> str:
+        """Replace the names of string constants, except where a symbol is being named."""
+        strings, words = self.unit.strings, _expandable_words(text)
+        if strings.keys().isdisjoint(words.values()):
+            return text
+        _check_depth(depth)
+        parts, position, length = [], 0, 0
+        for start, word in words.items():
+            if word in strings:
+                parts += [text[position:start], self._constant(word, depth + 1)]
+                position, length = start + len(word), length + len(parts[-1])
+                check_line(length)
+        return "".join([*parts, text[position:]])
 
-def _check_limits(text: str, depth: int) -> None:
+    def _constant(self, name: str, depth: int) -> str:
+        self.unit.used.add(name)
+        self._count(depth)
+        value = self.apply(text_of(self.unit.strings[name]), depth)
+        self.unit.linker.budget.spend(len(value))
+        # One that spans lines is expanded as each line is reached.
+        return value if "\n" in value else self.expand_constants(value, depth)
+
+    def _count(self, depth: int) -> None:
+        """Constants that come to nothing can multiply without making a line any longer."""
+        self.expansions = self.expansions + 1 if depth > 1 else 0
+        if self.expansions > MAX_CALL_TREE:
+            raise LimitError(f"a string constant may lead to at most {MAX_CALL_TREE:,} others")
+
+
+def _check_depth(depth: int) -> None:
     if depth > MAX_DEPTH:
         raise LimitError(f"expansions may nest only {MAX_DEPTH} deep")
-    if len(text) > LONGEST_LINE:
-        raise LimitError(f"a line may expand to only {LONGEST_LINE:,} characters")
 
 
-def expand_constants(text: str, substitution: Substitution, depth: int = 0) -> str:
-    """Replace the names of string constants, except where a symbol is being named."""
-    _check_limits(text, depth)
-    strings, previous = substitution.unit.strings, ""
-    parts, position, size = [], 0, 0
+@lru_cache(maxsize=1 << 16)
+def _expandable_words(text: str) -> Mapping[int, str]:
+    """By their columns."""
+    words, previous = {}, ""
     for word in _WORD.finditer(text):
-        if word[0] in strings and previous not in _NAMES_A_SYMBOL:
-            value = substitution.apply(text_of(strings[word[0]]), depth + 1)
-            substitution.unit.used.add(word[0])
-            # One that spans lines is expanded as each line is reached.
-            value = value if "\n" in value else expand_constants(value, substitution, depth + 1)
-            parts += [text[position : word.start()], value]
-            position, size = word.end(), size + len(value)
-            _check_limits(value if size <= LONGEST_LINE else " " * size, depth)
+        if previous not in _NAMES_A_SYMBOL:
+            words[word.start()] = word[0]
         previous = word[0].upper()
         if previous == "PURGE":
             break
-    return "".join([*parts, text[position:]])
+    return words
 
 
 def split_arguments(text: str) -> list[str]:
-    arguments = list(_arguments(text))
+    is_plain = not _PROTECTS_COMMAS.search(text)
+    arguments = [each.strip(" \t") for each in (text.split(",") if is_plain else _arguments(text))]
     return arguments if arguments[-1] else arguments[:-1]
 
 
@@ -145,11 +176,11 @@ def _arguments(text: str) -> Iterator[str]:
     argument, depth = "", 0
     for piece in _ARGUMENT_PIECE.findall(text):
         if piece == "," and depth == 0:
-            yield argument.strip(" \t")
+            yield argument
             argument = ""
         elif piece[0] == "\\" and len(piece) == 2:
             argument += _ARGUMENT_ESCAPES.get(piece[1], piece[1])
         else:
             argument += piece
             depth = max(0, depth + (piece == "(") - (piece == ")"))
-    yield argument.strip(" \t")
+    yield argument

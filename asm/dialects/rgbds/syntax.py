@@ -239,3 +239,9 @@ def _parser() -> Parser:
 def parse(text: str, start: int, rule: str) -> Any:
     """What follows column `start`, as one of the grammar's rules."""
     return _parser().parse(text[start:].rjust(len(text)), rule)
+
+
+def parse_arguments(text: str, start: int) -> Sequence[Expression]:
+    """Those of a keyword that a `?` may follow, which only tunes rgbasm's backtraces."""
+    arguments: Sequence[Expression] = parse(text, start + text.startswith("?", start), "arguments")
+    return arguments

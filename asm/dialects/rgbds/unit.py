@@ -3,12 +3,14 @@
 import re
 import time
 from collections.abc import Callable, Mapping
+from copy import copy
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import TypeVar
 
-from asm.diagnostics import StatementError, suggestion
+from asm.diagnostics import StatementError
 from asm.dialects import Define
-from asm.dialects.rgbds.linker import Label, Linker, Symbol
+from asm.dialects.rgbds.linker import Label, Linker, Symbol, SymbolTable
 from asm.dialects.rgbds.strings import Charmap, bytes_of, text_of
 from asm.dialects.rgbds.values import Linked, Number, Term, address_in, resolved
 from asm.expressions import Expression
@@ -55,14 +57,14 @@ class Unit:
     def __init__(self, linker: Linker, defines: Mapping[str, Define], exports_labels: bool) -> None:
         self.linker = linker
         self.exports_labels = exports_labels
-        self.symbols = linker.new_symbol_table()
+        self.symbols: SymbolTable = {}
         self.used = linker.used
         # As with rgbasm's -D, a define is a string constant.
         self.strings = {name: bytes_of(_define_text(value)) for name, value in defines.items()}
         self.macros: dict[str, object] = {}
         self.exported: list[tuple[str, Origin | None]] = []
         self.argument_count: Callable[[], int | None] = lambda: None
-        self.anonymous_labels = 0
+        self.anonymous_labels = self.unique_ids = 0
         self.options = Options()
         self.option_stack: list[Options] = []
         self.charmap = Charmap()
@@ -84,6 +86,21 @@ class Unit:
             "__ISO_8601_UTC__": time.strftime('"%Y-%m-%dT%H:%M:%SZ"', now).encode(),
             "__ISO_8601_LOCAL__": time.strftime('"%Y-%m-%dT%H:%M:%S%z"').encode(),
         }
+
+    def fork(self) -> "Unit":
+        """Another in the same state, which must be outside any section and any PUSHC."""
+        other = copy(self)
+        other.symbols = {
+            name: Symbol(each.value, each.origin, each.is_variable)
+            for name, each in self.symbols.items()
+        }
+        other.strings, other.macros = dict(self.strings), dict(self.macros)
+        other.exported, other.option_stack = list(self.exported), list(self.option_stack)
+        other.charmaps = {name: charmap.copy() for name, charmap in self.charmaps.items()}
+        current = next(name for name, each in self.charmaps.items() if each is self.charmap)
+        other.charmap, other.charmap_stack = other.charmaps[current], []
+        other.place, other.place_stack = Place(), []
+        return other
 
     @property
     def precision(self) -> int:
@@ -108,7 +125,7 @@ class Unit:
     def _why_not_constant(self, name: str) -> str:
         if name in self.symbols or not re.match(r"\w", name):
             return f"'{name}' is not known until link time, and a constant is needed here"
-        hint = suggestion(name, [*self.symbols, *self.strings])
+        hint = self.linker.suggest(name, chain(self.symbols, self.strings))
         return f"'{name}' is not defined above this line{hint}"
 
     def evaluate_number(self, expression: Expression) -> Number:
@@ -137,8 +154,7 @@ class Unit:
             raise StatementError(str(error), expression.column) from None
 
     def read_file(self, name: bytes) -> bytes:
-        files = self.linker.files
-        return files.read_bytes(files.find_named(text_of(name), self.linker.origin))
+        return self.linker.files.read_bytes(self.linker.find(text_of(name)))
 
     # Symbols
 
@@ -281,7 +297,8 @@ class Unit:
         )
         for each in [cursor] if cursor is output else [cursor, output]:
             each.offset += size
-            self.linker.grow(each.section, each.offset)
+            if each.offset > each.section.size:
+                self.linker.grow(each.section, each.offset)
 
     def patch(self, skip: int, number: Number, encode: Callable[[int], bytes], column: int) -> None:
         """Have `encode` fill in what is about to be emitted, from its byte `skip`, when it can."""
