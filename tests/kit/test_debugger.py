@@ -49,18 +49,19 @@ def test_stepping_back_retraces_each_step(sample, unit):
 @pytest.mark.parametrize("sample", SAMPLES)
 def test_debugging_does_not_change_what_the_machine_does(sample):
     plain, debugger = kit.debug(sample), kit.debug(sample)
-    trace = plain.machine.run(14)
+    trace = plain.machine.run(30)
+    debugger.run(24)
     debugger.break_on_beam(100, 20)
     debugger.break_at(trace.handlers[0].address)
     debugger.break_on_write(trace.timeline().writes[-1].register)
     kinds = set()
-    while debugger.machine.frame < 11:
+    while debugger.machine.frame < 27:
         hit = debugger.run(1)
         kinds |= {type(hit.breakpoint)} if hit else set()
-        if debugger.machine.frame == 10:
+        if debugger.machine.frame == 26:
             debugger.step(), debugger.step(), debugger.back(), debugger.screen, debugger.chips
     debugger.breakpoints.clear()
-    debugger.run(14 - debugger.machine.frame)
+    debugger.run(30 - debugger.machine.frame)
     assert len(kinds) == 3
     assert state(debugger) == state(plain)
 

@@ -135,7 +135,7 @@ def test_the_machine_waits_for_a_tab_and_a_stalled_tab_gets_the_last_save(watch)
     async def conversation(tab):
         assert (await until(tab, "picture"))["frame"] < 25
         for save in range(60):  # while this tab reads nothing
-            watch.save("EQU 1", f"EQU 1 ; {save} " + "long " * 40_000)
+            watch.save("EQU 1", f"EQU 1 ; {save}" + ("\n;" + " long" * 1000) * 40)
             while save % 2 and not watch.report()["ok"]:
                 pass
         watch.save("    reti", "    swap b\n    swap b\n    reti ; the last")
