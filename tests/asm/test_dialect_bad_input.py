@@ -13,12 +13,13 @@ from asm.formats import labels
 MACHINES = {"rgbds": "gb", "ca65": "6502", "mads": "6502"}
 ROM = 'SECTION "a", ROM0'
 DEEP = 5000
+WIDE = "{0} n | " + "m | " * 200 + "{1} | {0} o | " + "n | " * 200 + "{1} | o"
 
 # A spaced bar is a line break. Each is refused with the limit that it names.
 RUNAWAYS = {
     "rgbds": {
         "MACRO m | m | m | ENDM | m": "256 deep",
-        f"MACRO m | ENDM | MACRO n | {'m | ' * 200}ENDM | MACRO o | {'n | ' * 200}ENDM | o": "10,000 others",
+        f"MACRO m | ENDM | {WIDE.format('MACRO', 'ENDM')}": "10,000 others",
         r"MACRO m | m \1\1 | ENDM | m a": "65,536 characters",
         'DEF s EQUS "x" | REPT 99 | REDEF s EQUS STRCAT(#s, #s) | ENDR': "65,535 bytes",
         'DEF s EQUS "s s" | s': "64 deep",
@@ -30,7 +31,7 @@ RUNAWAYS = {
         f"{ROM} | db {'(' * DEEP}1{')' * DEEP}": "200 deep",
     },
     "ca65": {
-        f".mac m | .endmac | .mac n | {'m | ' * 200}.endmac | .mac o | {'n | ' * 200}.endmac | o": "10,000 others",
+        f".mac m | .endmac | {WIDE.format('.mac', '.endmac')}": "10,000 others",
         ".macro m n | m {n n} | .endmacro | m 1": "20,000 tokens",
         '.macro m n | m .concat(n, n) | .endmacro | m "x"': "65,535 bytes",
         ".repeat 1000 | .repeat 1000 | .repeat 1000 | .endrep | .endrep | .endrep": "500,000 times",

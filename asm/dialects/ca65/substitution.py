@@ -97,6 +97,9 @@ class _Call:
     def token_list(self, closer: str = ")") -> Tokens:
         self.skip(self.separator)
         item, self.position = take_item(self.tokens, self.position, closer)
+        for token in item:
+            if token.kind == "fault":  # ca65 may count it as any number of tokens.
+                raise StatementError(token.text, token.column)
         return item
 
     def expression(self) -> Evaluator:
