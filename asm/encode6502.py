@@ -19,16 +19,16 @@ SHORT_FORM = {
 def choose(instructions: InstructionSet, mnemonic: str, mode: Mode, small: bool) -> Opcode:
     """The opcode for an operand written as `mode`, whose value is in zero page if `small`."""
     modes = instructions.by_mnemonic.get(mnemonic, {})
-    if opcode := _fit(modes, mode, small):
+    if opcode := fit(modes, mode, small):
         return opcode
     written = f"{mnemonic} {NOTATION[mode][0]}".strip()
-    if _fit(CMOS.by_mnemonic.get(mnemonic, {}), mode, small):
+    if fit(CMOS.by_mnemonic.get(mnemonic, {}), mode, small):
         raise StatementError(f"{written} needs a 65C02, and this is code for a {instructions.name}")
     forms = "  ".join(NOTATION[each][0] or "no operand" for each in modes)
     raise StatementError(f"there is no {written}; {mnemonic} takes: {forms}")
 
 
-def _fit(modes: Mapping[Mode, Opcode], mode: Mode, small: bool) -> Opcode | None:
+def fit(modes: Mapping[Mode, Opcode], mode: Mode, small: bool) -> Opcode | None:
     if mode is Mode.ABSOLUTE and Mode.RELATIVE in modes:
         return modes[Mode.RELATIVE]
     long, short = modes.get(mode), modes.get(SHORT_FORM.get(mode, mode))

@@ -45,9 +45,14 @@ class Apply:
     takes_context: bool = False
 
     def evaluate(self, context: Context[V]) -> V:
-        values: list[Any] = [operand.evaluate(context) for operand in self.operands]
-        if self.takes_context:
-            values.insert(0, context)
+        if len(self.operands) == 2 and not self.takes_context:  # which most are
+            values: list[Any] = [
+                self.operands[0].evaluate(context),
+                self.operands[1].evaluate(context),
+            ]
+        else:
+            values = [context] * self.takes_context
+            values += [operand.evaluate(context) for operand in self.operands]
         try:
             result: V = self.function(*values)
         except ZeroDivisionError:

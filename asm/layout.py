@@ -25,6 +25,9 @@ class Canvas:
         self.data[start:end] = data
         self.used[start:end] = b"\1" * len(data)
 
+    def guard(self, address: int) -> None:
+        self.guarded[address] = 1
+
     def clear(self, start: int, end: int) -> None:
         self.data[start:end] = self.used[start:end] = self.guarded[start:end] = bytes(end - start)
 

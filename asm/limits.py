@@ -5,6 +5,7 @@ MAX_LINE = 1 << 16  # characters, before or after substitution
 MAX_NESTING = 256  # of macros, includes, loops and scopes
 MAX_EXPRESSION_DEPTH = 200  # of operators and brackets in one expression
 MAX_ITERATIONS = 500_000  # of loops and macros in one pass
+MAX_WORK = 12_000_000  # characters of statements run, each counting as ten more
 MAX_STRING = 0xFFFF
 MAX_OUTPUT = 1 << 24  # bytes
 MAX_ERRORS = 1000

@@ -63,7 +63,7 @@ CASES = {
     "x = later : .later": "'later' is needed here, but is not defined until main.asm:2",
     "IF later : ENDIF : .later": "'later' is needed here",
     "MACRO m n : SKIP n : ENDMACRO : m later : .later": "depends on a symbol that is defined later",
-    'EQUS later : .x : later = "abc"': "'x' moved between passes",
+    'EQUS later : .x : later = "abc"': "the size of this depends on a symbol that is defined later",
     ".twice : .twice": "'twice' is already defined, at main.asm:2",
     "LDA .label": "unexpected '.label'",
     "ORG &FFFF : LDA &1234": "runs past $FFFF",

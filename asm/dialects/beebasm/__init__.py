@@ -1,13 +1,14 @@
 """The language of BeebAsm 1.11."""
 
-import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from asm.assembly import Assembly
+from asm.diagnostics import LimitError
 from asm.dialects import Define, Target
+from asm.dialects.beebasm import ending
 from asm.dialects.beebasm.expander import Expander
 from asm.dialects.beebasm.functions import truth
+from asm.dialects.beebasm.state import State
 from asm.dialects.beebasm.statements import script_of
 from asm.expressions import Value
 from asm.program import Program
@@ -17,12 +18,16 @@ from asm.source import Files, Library
 def assemble(
     paths: Sequence[Path], files: Files, defines: Mapping[str, Define], target: Target
 ) -> Program:
-    assembly = Assembly(files, {name: _value(define) for name, define in defines.items()})
+    state = State(files, {name: _value(define) for name, define in defines.items()})
     library = Library(files, script_of)
     scripts = [library.load(path) for path in paths]
-    sources = [script.source for script in scripts]
-    started = time.localtime()
-    return assembly.build(sources, lambda: Expander(assembly, library, started).run(scripts))
+    try:
+        Expander(state, library).run(scripts)
+        ending.finish(state)
+    except LimitError as error:
+        state.is_unsure, state.notes = False, []
+        state.report(error)
+    return ending.program_of(state, [script.source for script in scripts], defines)
 
 
 def _value(define: Define) -> Value:

@@ -1,14 +1,15 @@
 """Decides which statement comes next: conditions, loops, scopes, macros and includes."""
 
-import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import replace
 
-from asm.assembly import Assembly
 from asm.diagnostics import LimitError, StatementError, count, suggestion
 from asm.dialects.beebasm import directives, functions, instructions
-from asm.dialects.beebasm.state import BUILT_IN, State
-from asm.dialects.beebasm.statements import Script, Statement, statements_of
+from asm.dialects.beebasm.assembly import new_tuple
+from asm.dialects.beebasm.frames import Block, Frame, Loop, Macro
+from asm.dialects.beebasm.state import BUILT_IN, Settings, State
+from asm.dialects.beebasm.statements import Script, Statement, split, with_blocks_paired
+from asm.dialects.beebasm.symbols import Scope, Symbol
 from asm.dialects.beebasm.syntax import (
     MNEMONICS,
     Assignment,
@@ -19,123 +20,87 @@ from asm.dialects.beebasm.syntax import (
     parse_arguments,
     parse_statement,
 )
+from asm.dialects.beebasm.tables import table_of
 from asm.expressions import Expression, Name
-from asm.limits import MAX_ITERATIONS, MAX_NESTING
+from asm.limits import MAX_ERRORS, MAX_ITERATIONS, MAX_NESTING, MAX_WORK
 from asm.source import Expansion, Library, Origin
-from asm.symbols import Scope
-
-
-@dataclass
-class Macro:
-    parameters: Sequence[str]
-    script: Script
-    start: int
-    end: int
-
-
-@dataclass
-class Loop:
-    variable: str
-    value: float
-    last: float
-    step: float
-    body: int
-
-
-@dataclass
-class Block:
-    """An open brace, or a FOR."""
-
-    origin: Origin
-    loop: Loop | None
-
-
-@dataclass
-class Frame:
-    """A file or a macro's body, and how far it has run."""
-
-    script: Script
-    index: int
-    end: int
-    expansion: Expansion | None
-    outer_scope: Scope
-    blocks: list[Block] = field(default_factory=list)
 
 
 class Expander:
-    """One pass over the source."""
-
-    def __init__(
-        self, assembly: Assembly, library: Library[Script], started: time.struct_time
-    ) -> None:
-        self.assembly = assembly
+    def __init__(self, state: State, library: Library[Script]) -> None:
+        self.state = state
         self.library = library
-        self.state = State(assembly, started)
         self.macros: dict[str, Macro] = {}
         self.frames: list[Frame] = []
-        self.fences = [assembly.root]  # no label may be lifted out of the last of these scopes
-        self.iterations = 0
+        self.fences = [state.root]  # no label may be lifted out of the last of these scopes
+        self.iterations = self.work = 0
 
     def run(self, scripts: Sequence[Script]) -> None:
         for script in scripts:
             self.push(script, 0, len(script.statements), None)
-            while self.frames:
-                self.step(self.frames[-1])
+            self.run_frames(0)
+        self.state.is_unsure = False
 
-    def step(self, frame: Frame) -> None:
-        if frame.index >= frame.end:
-            self.pop()
-            return
-        statement = frame.script.statements[frame.index]
-        frame.index += 1
-        self.point_at(statement)
-        try:
-            self.execute(statement)
-        except LimitError:
-            raise
-        except StatementError as error:
-            self.assembly.report(error)
-        except RecursionError:
-            raise LimitError("this expression is too long or too deeply nested") from None
+    def run_frames(self, depth: int) -> None:
+        while len(self.frames) > depth:
+            try:
+                self.run_frame(self.frames[-1])
+            except LimitError:
+                raise
+            except StatementError as error:
+                self.state.report(error)
+            except RecursionError:
+                raise LimitError("this expression is too long or too deeply nested") from None
 
-    def point_at(self, statement: Statement) -> None:
-        frame = self.frames[-1]
-        source = frame.script.source
-        self.assembly.origin = Origin(source, statement.line, statement.column, frame.expansion)
+    def run_frame(self, frame: Frame) -> None:
+        """Until it ends, or opens another."""
+        state, frames, macros = self.state, self.frames, self.macros
+        source, statements, lines = frame.script.source, frame.script.statements, frame.script.lines
+        while frames[-1] is frame:
+            index = frame.index
+            if index >= frame.end:
+                self.pop()
+                return
+            statement, frame.index, state.is_unsure = statements[index], index + 1, False
+            state.origin = new_tuple(
+                Origin, (source, lines[index], statement.column, frame.expansion)
+            )
+            self.work += statement.work
+            if statement.word in macros:
+                self.call_macro(statement)
+            elif statement.keyword:
+                self.block_keyword(frame, statement)
+            elif type(parsed := statement.parsed or self.parse(statement)) is Instruction:
+                instructions.assemble(state, parsed)
+            else:
+                self.obey(parsed)
 
     @property
     def origin(self) -> Origin:
-        assert self.assembly.origin
-        return self.assembly.origin
+        assert self.state.origin
+        return self.state.origin
 
-    def execute(self, statement: Statement) -> None:
-        if statement.word in self.macros:
-            self.call_macro(statement)
-        elif statement.keyword:
-            self.block_keyword(statement)
-        else:
-            parsed = self.parse(statement)
-            if isinstance(parsed, Instruction):
-                instructions.assemble(self.state, parsed)
-            elif isinstance(parsed, Label):
-                self.label(parsed)
-            elif isinstance(parsed, Assignment):
-                self.assign(parsed)
-            elif parsed.keyword in _STEERING:
-                directives.call(_STEERING[parsed.keyword], self, parsed)
-            else:
-                directives.call(directives.HANDLERS[parsed.keyword], self.state, parsed)
+    def obey(self, parsed: Parsed) -> None:
+        if isinstance(parsed, Label):
+            self.label(parsed)
+        elif isinstance(parsed, Assignment):
+            self.assign(parsed)
+        elif isinstance(parsed, Directive) and parsed.keyword in _STEERING:
+            directives.call(_STEERING[parsed.keyword], self, parsed)
+        elif isinstance(parsed, Directive):
+            directives.call(directives.HANDLERS[parsed.keyword], self.state, parsed)
 
     def parse(self, statement: Statement) -> Parsed:
         try:
-            return parse_statement(statement.text)
+            statement.parsed = parse_statement(statement.text)
         except StatementError as error:
             raise self.explain(statement.word, error) from None
+        return statement.parsed
 
     def explain(self, word: str, error: StatementError) -> StatementError:
         """A statement that does not parse has, more often than not, a misspelt first word."""
         keywords = {*MNEMONICS, *directives.HANDLERS, *_STEERING, *_BLOCK_KEYWORDS}
-        if not word or word.upper() in keywords or not self.assembly.is_last_pass:
+        if not word or word.upper() in keywords or len(self.state.notes) > MAX_ERRORS // 20:
             return error
         hint = suggestion(word, [*keywords, *self.macros])
         if not hint and word.upper().startswith(tuple(keywords)):
@@ -143,92 +108,107 @@ class Expander:
         return StatementError(f"'{word}' is not an instruction, a directive or a macro{hint}")
 
     def label(self, label: Label) -> None:
-        scope = self.assembly.scope
+        scope = self.state.scope
         if label.reach:
             fence = self.fences[-1]
-            if fence is not self.assembly.root and (label.reach == "*" or scope is fence):
+            if fence is not self.state.root and (label.reach == "*" or scope is fence):
                 raise StatementError("a label cannot be lifted out of a macro or a FOR loop")
-            scope = scope.parent if label.reach == "^" and scope.parent else self.assembly.root
+            scope = scope.parent if label.reach == "^" and scope.parent else self.state.root
         self.refuse_built_in(label.name, scope)
-        self.assembly.define_label(label.name, scope)
+        self.state.define_label(label.name, scope)
 
     def assign(self, assignment: Assignment) -> None:
-        assembly, name = self.assembly, assignment.name
-        self.refuse_built_in(name, assembly.scope)
+        state, name = self.state, assignment.name
+        self.refuse_built_in(name, state.scope)
         value = None
         try:
-            value = assembly.early(assignment.value, self.state)
+            value = state.early(assignment.value)
         except StatementError as error:
-            assembly.report(error)
-        if not assembly.is_defined_here(name):
-            assembly.define(name, value)
-        elif assignment.conditional:
+            state.report(error)
+        earlier = state.scope.symbols.get(name)
+        if earlier and assignment.conditional:
             return
-        elif assembly.scope.symbols[name].origin is None:
+        if earlier and earlier.origin is None:
             raise StatementError(f"'{name}' is also given as a define; write =? to allow that")
-        else:
-            assembly.define(name, value)
+        state.define(name, value)
 
     def refuse_built_in(self, name: str, scope: Scope) -> None:
-        if name in BUILT_IN and scope is self.assembly.root:
+        if name in BUILT_IN and scope is self.state.root:
             raise StatementError(f"'{name}' is built in" + ("; use ORG" if name == "P%" else ""))
 
-    def block_keyword(self, statement: Statement) -> None:
-        frame = self.frames[-1]
-        if statement.fault:
-            frame.index = statement.partner or frame.index
-            raise StatementError(statement.fault)
+    def block_keyword(self, frame: Frame, statement: Statement) -> None:
+        index, script = frame.index - 1, frame.script
+        if index in script.faults:
+            frame.index = script.partners.get(index, frame.index)
+            raise StatementError(script.faults[index])
         if statement.keyword == "IF":
-            self.choose_branch(statement)
+            self.choose_branch(frame, index)
         elif statement.keyword == "MACRO":
-            body, frame.index = frame.index, statement.partner + 1
-            self.define_macro(statement, body)
+            frame.index = script.partners[index] + 1
+            self.define_macro(statement, script, index + 1, script.partners[index])
         elif statement.keyword.startswith("END"):
             self.parse_clause(statement)
         else:  # an ELIF or ELSE at the end of the branch that was taken
-            frame.index = statement.partner
+            frame.index = script.partners[index]
 
     def parse_clause(self, statement: Statement) -> Sequence[Expression]:
-        parsed = self.parse(statement)
+        parsed = statement.parsed or self.parse(statement)
         assert isinstance(parsed, Directive)
         wanted = statement.keyword in ("IF", "ELIF")
         if len(parsed.arguments) != wanted:
             raise StatementError(f"{statement.keyword} takes {count(wanted, 'argument')}")
         return parsed.arguments
 
-    def choose_branch(self, clause: Statement) -> None:
-        frame = self.frames[-1]
-        index = frame.index - 1
-        while clause.keyword != "ENDIF" and not clause.fault:
-            self.point_at(clause)
-            frame.index = clause.partner  # where to go on if the condition is false or faulty
+    def choose_branch(self, frame: Frame, index: int) -> None:
+        script = frame.script
+        while index in script.partners and index not in script.faults:
+            clause, self.state.origin = script.statements[index], frame.origin_of(index)
+            frame.index = script.partners[index]  # to go on from if the condition is faulty
+            self.work += clause.work
             condition = self.parse_clause(clause)
-            if not condition or self.state.early(condition[0], functions.integer):
+            if not condition or self.state.early_as(condition[0], functions.integer):
                 frame.index = index + 1
                 return
-            index, clause = clause.partner, frame.script.statements[clause.partner]
+            index = frame.index
 
-    def define_macro(self, statement: Statement, body: int) -> None:
+    def define_macro(self, statement: Statement, script: Script, start: int, end: int) -> None:
         parsed = self.parse(statement)
         assert isinstance(parsed, Directive)
-        name, *parameters = (each.name for each in parsed.arguments if isinstance(each, Name))
+        name, *others = (each.name for each in parsed.arguments if isinstance(each, Name))
         if name in self.macros:
             raise StatementError(f"there is already a macro called '{name}'")
         if name.upper() in MNEMONICS or name.upper().startswith(_BLOCK_KEYWORDS):
             raise StatementError(f"a call of '{name}' would be read as a keyword; rename the macro")
-        self.macros[name] = Macro(parameters, self.frames[-1].script, body, statement.partner)
+        lines = tuple(line - self.origin.line for line in script.lines[start:end])
+        body, parameters = tuple(script.statements[start:end]), tuple(others)
+        calls_others = any(each.word in self.macros for each in body)
+        table = None if calls_others else table_of(parameters, body, lines)
+        self.macros[name] = Macro(parameters, script, start, end, self.origin, table)
 
     def call_macro(self, statement: Statement) -> None:
-        name, macro = statement.word, self.macros[statement.word]
+        state, name, macro = self.state, statement.word, self.macros[statement.word]
         arguments = parse_arguments(statement.text, len(name))
         if len(arguments) != len(macro.parameters):
             takes = count(len(macro.parameters), "argument")
             raise StatementError(f"{name} takes {takes}, not {len(arguments)}")
-        values = [self.assembly.late(argument, self.state) for argument in arguments]
-        self.push(macro.script, macro.start, macro.end, Expansion(f"in macro {name}", self.origin))
+        settings, values = state.settings, list(map(state.late, arguments))
+        expansion = new_tuple(Expansion, (f"in macro {name}", state.origin))
+        key = macro.table and macro.table.key(state, values)
+        if macro.table and key and macro.table.repeat(key, state, macro.origin, expansion):
+            return
+        caller, start, notes = state.scope, len(state.pieces), len(state.notes)
+        self.push(macro.script, macro.start, macro.end, expansion)
         self.enter_fenced_scope(name)
-        for parameter, value in zip(macro.parameters, values, strict=True):
-            self.assembly.define(parameter, value)
+        symbols = list(map(state.define, macro.parameters, values))
+        if state.is_unsure:
+            for symbol in symbols:
+                symbol.is_plain = False
+            state.visit_again(_pass_arguments, (caller, settings, arguments, symbols))
+        elif macro.table and key:
+            guesses = state.guesses
+            self.run_frames(len(self.frames) - 1)
+            if (len(state.notes), state.guesses) == (notes, guesses):
+                macro.table.keep(key, state, macro.origin, start)
 
     def include(self, file: Expression) -> None:
         try:
@@ -239,38 +219,44 @@ class Expander:
         self.push(script, 0, len(script.statements), Expansion("included from here", self.origin))
 
     def assemble_string(self, text: Expression) -> None:
-        line = self.state.early(text, functions.string).decode(errors="surrogateescape")
-        statements = statements_of([(self.origin.line, line)])
+        line = self.state.early_as(text, functions.string).decode(errors="surrogateescape")
+        statements = [replace(each, column=self.origin.column) for each in split(line)]
         if len(statements) != 1:
             raise StatementError("ASM takes one instruction", text.column)
-        statements[0].column = self.origin.column
-        self.push(Script(self.origin.source, statements), 0, 1, self.origin.expansion)
+        script = Script(self.origin.source, statements, [self.origin.line])
+        self.push(with_blocks_paired(script), 0, 1, self.origin.expansion)
 
     def push(self, script: Script, start: int, end: int, expansion: Expansion | None) -> None:
         if len(self.frames) >= MAX_NESTING:
             raise LimitError(f"macros and includes may nest only {MAX_NESTING} deep")
-        self.frames.append(Frame(script, start, end, expansion, self.assembly.scope))
+        self.check_work()
+        self.frames.append(Frame(script, start, end, expansion, self.state.scope))
 
     def pop(self) -> None:
-        frame = self.frames.pop()
+        frame, self.state.is_unsure = self.frames.pop(), False
         for block in frame.blocks:
-            self.assembly.origin = block.origin
+            self.state.origin = block.origin
             message = "this FOR has no NEXT" if block.loop else "this { has no }"
-            self.assembly.report(StatementError(message))
-        while self.assembly.scope is not frame.outer_scope:
+            self.state.report(StatementError(message))
+        while self.state.scope is not frame.outer_scope:
             self.leave_scope()
 
     def enter_fenced_scope(self, name: str) -> None:
         self.iterations += 1
         if self.iterations > MAX_ITERATIONS:
             raise LimitError(f"loops and macros may run only {MAX_ITERATIONS:,} times in all")
-        self.assembly.enter_scope(name)
-        self.fences.append(self.assembly.scope)
+        self.check_work()
+        self.state.scope = Scope(name, self.state.scope)
+        self.fences.append(self.state.scope)
+
+    def check_work(self) -> None:
+        if self.work > MAX_WORK:
+            raise LimitError(f"the source may expand to at most {MAX_WORK:,} characters")
 
     def leave_scope(self) -> None:
-        if self.assembly.scope is self.fences[-1]:
+        if self.state.scope is self.fences[-1]:
             self.fences.pop()
-        self.assembly.leave_scope()
+        self.state.scope = self.state.scope.parent or self.state.root
 
     def open_block(self, loop: Loop | None) -> None:
         blocks = self.frames[-1].blocks
@@ -283,7 +269,8 @@ class Expander:
         frame = self.frames[-1]
         before = frame.script.statements[frame.index - 2].text if frame.index > 1 else ""
         self.open_block(None)
-        self.assembly.enter_scope(before.lstrip(".*^") if before.startswith(".") else "")
+        name = before.lstrip(".*^") if before.startswith(".") else ""
+        self.state.scope = Scope(name, self.state.scope)
 
     def close_brace(self) -> None:
         blocks = self.frames[-1].blocks
@@ -299,10 +286,10 @@ class Expander:
         loop = Loop(variable.name, 0, 0, 1, self.frames[-1].index)
         self.open_block(loop)
         try:
-            if self.assembly.is_defined_here(variable.name):
+            if variable.name in self.state.scope.symbols:
                 raise StatementError(f"'{variable.name}' is already defined", variable.column)
-            bounds = [self.state.early(each, functions.number) for each in (first, last)]
-            stride = self.state.early(step, functions.number) if step else 1
+            bounds = [self.state.early_as(each, functions.number) for each in (first, last)]
+            stride = self.state.early_as(step, functions.number) if step else 1
             if stride == 0:
                 raise StatementError("the step cannot be zero", step.column if step else 0)
         except StatementError:
@@ -319,7 +306,7 @@ class Expander:
             f"in FOR with {loop.variable} = {shown}", frame.blocks[-1].origin
         )
         self.enter_fenced_scope(f"{loop.variable}_{shown}")
-        self.assembly.define(loop.variable, value)
+        self.state.define(loop.variable, value)
 
     def next_iteration(self) -> None:
         frame = self.frames[-1]
@@ -329,16 +316,21 @@ class Expander:
         self.leave_scope()
         loop.value += loop.step
         if loop.value <= loop.last if loop.step > 0 else loop.value >= loop.last:
-            if (
-                frame.index < frame.end
-                and frame.script.statements[frame.index].line == self.origin.line
-            ):
-                self.assembly.warn(
+            if frame.index < frame.end and frame.script.lines[frame.index] == self.origin.line:
+                self.state.warn(
                     "BeebAsm would repeat what follows NEXT on its line; move that down"
                 )
             self.iterate(loop, loop.value)
         else:
             frame.expansion = frame.blocks.pop().origin.expansion
+
+
+def _pass_arguments(
+    state: State, subject: tuple[Scope, Settings, Sequence[Expression], Sequence[Symbol]]
+) -> None:
+    state.scope, state.settings, arguments, symbols = subject
+    for symbol, argument in zip(symbols, arguments, strict=True):
+        symbol.value = state.late(argument)
 
 
 _BLOCK_KEYWORDS = "IF", "ELIF", "ELSE", "ENDIF", "MACRO", "ENDMACRO"

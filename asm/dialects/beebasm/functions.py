@@ -7,8 +7,9 @@ from collections.abc import Callable
 from typing import Any
 
 from asm.expressions import Value
+from asm.limits import MAX_STRING
 
-LONGEST_STRING = 0xFFFF
+FIRST_NEGATIVE = 2**31
 
 
 def number(value: Value) -> float:
@@ -19,6 +20,8 @@ def number(value: Value) -> float:
 
 def integer(value: Value) -> int:
     """Rounded towards zero, with values from 2^31 up read as negative."""
+    if type(value) is int and value < FIRST_NEGATIVE:
+        return value
     real = number(value)
     if not -(2**31) <= real < 2**32:
         raise ValueError(f"{real:g} does not fit in 32 bits")
@@ -62,7 +65,8 @@ def _add(left: Value, right: Value) -> Value:
     if isinstance(left, bytes):
         _check_length(len(left) + len(string(right)))
         return left + string(right)
-    return left + number(right)
+    total = left + number(right)
+    return int(total) if 0 <= total < FIRST_NEGATIVE and total.is_integer() else total
 
 
 def _comparing(relation: Callable[[Any, Any], bool]) -> Callable[[Value, Value], Value]:
@@ -135,8 +139,8 @@ def _within(value: Value, low: int, high: int, what: str) -> int:
 
 
 def _check_length(length: int) -> None:
-    if length > LONGEST_STRING:
-        raise ValueError(f"a string may hold at most {LONGEST_STRING:,} characters")
+    if length > MAX_STRING:
+        raise ValueError(f"a string may hold at most {MAX_STRING:,} characters")
 
 
 def _value_of(text: Value) -> Value:
@@ -168,7 +172,7 @@ def _middle(text: Value, position: Value, length: Value) -> Value:
 
 
 def _repeat(times: Value, text: Value) -> Value:
-    _check_length(_within(times, 0, LONGEST_STRING, "the count") * len(string(text)))
+    _check_length(_within(times, 0, MAX_STRING, "the count") * len(string(text)))
     return string(text) * integer(times)
 
 
@@ -212,26 +216,26 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
 
 # These depend on the state of the assembler, which is their first argument.
 STATEFUL_FUNCTIONS: dict[str, Callable[..., Value]] = {
-    "RND": lambda state, limit: state.random.next(number(limit)),
+    "RND": lambda state, limit: state.random(number(limit)),
     "EVAL": lambda state, text: state.evaluate_text(string(text)),
     "TIME$": lambda state, pattern: state.time(string(pattern)),
 }
 
 
-class Random:
-    """The "minimal standard" Lehmer generator, seeded as BeebAsm seeds it."""
+# The "minimal standard" Lehmer generator, seeded as BeebAsm seeds it.
+_MULTIPLIER, _MODULUS = 48271, 2**31 - 1
 
-    MULTIPLIER = 48271
-    MODULUS = 2**31 - 1
 
-    def __init__(self, seed: int) -> None:
-        self.state = (seed & 0xFFFFFFFF) % self.MODULUS or 1
-        for _ in range(5):
-            self.next(1)
+def seeded(seed: int) -> int:
+    return ((seed & 0xFFFFFFFF) % _MODULUS or 1) * pow(_MULTIPLIER, 5, _MODULUS) % _MODULUS
 
-    def next(self, limit: float) -> Value:
-        if limit < 1:
-            raise ValueError(f"RND needs 1 or more, not {limit:g}")
-        self.state = self.state * self.MULTIPLIER % self.MODULUS
-        fraction = (self.state - 1) / (self.MODULUS - 1)
-        return fraction if limit == 1 else integer(fraction * limit)
+
+def next_random(state: int) -> int:
+    return state * _MULTIPLIER % _MODULUS
+
+
+def scaled_random(state: int, limit: float) -> Value:
+    if limit < 1:
+        raise ValueError(f"RND needs 1 or more, not {limit:g}")
+    fraction = (state - 1) / (_MODULUS - 1)
+    return fraction if limit == 1 else integer(fraction * limit)

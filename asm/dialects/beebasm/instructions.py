@@ -2,43 +2,53 @@
 
 from asm import encode6502
 from asm.diagnostics import StatementError
-from asm.dialects.beebasm import functions
-from asm.dialects.beebasm.state import INSTRUCTION_SETS, State
-from asm.dialects.beebasm.syntax import Instruction
-from asm.expressions import Expression
+from asm.dialects.beebasm.state import Settings, State
+from asm.dialects.beebasm.syntax import INSTRUCTION_SETS, Instruction
 from asm.isa.mos6502 import Mode, Opcode
 
 
 def assemble(state: State, instruction: Instruction) -> None:
-    assembly, instructions = state.assembly, INSTRUCTION_SETS[state.cpu]
-    mnemonic, mode, operand = instruction.mnemonic, instruction.mode, instruction.operand
-    if mode is Mode.ACCUMULATOR and operand and mode not in instructions.by_mnemonic[mnemonic]:
-        mode = Mode.ABSOLUTE
-    if operand is None or mode is Mode.ACCUMULATOR:
-        opcode = encode6502.choose(instructions, mnemonic, mode, False)
-        assembly.emit(bytes([opcode.code]), opcode)
+    settings = state.settings
+    short, long = instruction.opcodes[settings.cpu] or _refuse(instruction, settings.cpu)
+    if short.size == 1 or instruction.operand is None:
+        state.emit(short.code.to_bytes(), short)
         return
+    value = state.late_integer(instruction.operand)
+    # An address that is not known yet is taken to be near the instruction.
+    opcode = short if (state.address if value is None else value) < 0x100 else long
+    if state.is_unsure:
+        state.visit_again(_complete, (instruction, opcode, settings))
+    data = None if value is None else _encoded(state, opcode, value, instruction.operand.column)
+    state.emit(data or _placeholder(opcode, state.address), opcode, value or 0)
+
+
+def _complete(state: State, subject: tuple[Instruction, Opcode, Settings]) -> None:
+    instruction, opcode, state.settings = subject
+    operand, opcodes = instruction.operand, instruction.opcodes[state.settings.cpu]
+    assert operand
+    assert opcodes
     value = state.late_integer(operand)
-    sized_by = _first_pass_value(state, operand) if assembly.looked_ahead else value
-    # The first pass takes an address that it does not know to be near the instruction.
-    guess = assembly.address if sized_by is None else sized_by
-    opcode = encode6502.choose(instructions, mnemonic, mode, guess < 0x100)
-    data = _placeholder(opcode, assembly.address)
     if value is not None:
-        try:
-            if encode6502.choose(instructions, mnemonic, mode, value < 0x100) is not opcode:
-                raise StatementError(_why_size_changed(value), operand.column)
-            _refuse_split_pointer(opcode, value, operand)
-            data = encode6502.encode(opcode, value, assembly.address, operand.column)
-        except StatementError as error:
-            assembly.report(error)
-    assembly.emit(data, opcode, value or 0)
+        if opcodes[value >= 0x100] is not opcode:
+            raise StatementError(_why_size_changed(value), operand.column)
+        if data := _encoded(state, opcode, value, operand.column):
+            state.emit(data, opcode, value)
 
 
-def _first_pass_value(state: State, operand: Expression) -> int | None:
+def _refuse(instruction: Instruction, cpu: int) -> tuple[Opcode, Opcode]:
+    """Choosing again raises the error that says why."""
+    opcode = encode6502.choose(INSTRUCTION_SETS[cpu], instruction.mnemonic, instruction.mode, False)
+    return opcode, opcode
+
+
+def _encoded(state: State, opcode: Opcode, value: int, column: int) -> bytes | None:
     try:
-        return state.early(operand, functions.integer)
-    except StatementError:
+        if value & 0xFF == 0xFF and opcode.mode is Mode.INDIRECT:
+            message = f"a 6502 takes this pointer's high byte from ${value & 0xFF00:04X}; move it"
+            raise StatementError(message, column)
+        return encode6502.encode(opcode, value, state.address, column)
+    except StatementError as error:
+        state.report(error)
         return None
 
 
@@ -55,9 +65,3 @@ def _why_size_changed(value: int) -> str:
         f"this address turns out to be {where} zero page, but it is defined too late to size "
         "the instruction by; define it above this line"
     )
-
-
-def _refuse_split_pointer(opcode: Opcode, value: int, operand: Expression) -> None:
-    if opcode.mode is Mode.INDIRECT and value & 0xFF == 0xFF:
-        message = f"a 6502 takes this pointer's high byte from ${value & 0xFF00:04X}; move it"
-        raise StatementError(message, operand.column)

@@ -1,46 +1,55 @@
-"""What a pass over BeebAsm source keeps beside the shared state, and how it reads values."""
+"""What BeebAsm's directives and functions keep beside the assembly, and how values are read."""
 
 import math
 import time
-from collections.abc import Callable
-from typing import TypeVar
+from collections.abc import Callable, Mapping
+from typing import NamedTuple, TypeVar
 
-from asm.assembly import Assembly
 from asm.diagnostics import StatementError
 from asm.dialects.beebasm import functions
+from asm.dialects.beebasm.assembly import Assembly
 from asm.dialects.beebasm.syntax import parse_arguments
 from asm.expressions import Expression, Value
-from asm.isa.mos6502 import CMOS, NMOS_DOCUMENTED
+from asm.layout import Canvas
+from asm.program import SavedFile
+from asm.source import Files
 
 T = TypeVar("T")
 
-INSTRUCTION_SETS = NMOS_DOCUMENTED, CMOS  # by the number that CPU takes
-
 BUILT_IN: dict[str, Callable[["State"], Value]] = {
-    "P%": lambda state: state.assembly.address,
+    "P%": lambda state: state.address,
     "PI": lambda state: math.pi,
     "TRUE": lambda state: functions.truth(True),
     "FALSE": lambda state: functions.truth(False),
-    "CPU": lambda state: state.cpu,
+    "CPU": lambda state: state.settings.cpu,
     "TIME$": lambda state: state.time(b"%a,%d %b %Y.%H:%M:%S"),
     "FILELINE$": lambda state: state.call_stack()[0],
     "CALLSTACK$": lambda state: b"\n".join(state.call_stack()),
 }
 
 
-class State:
-    def __init__(self, assembly: Assembly, started: time.struct_time) -> None:
-        self.assembly: Assembly = assembly
-        self.started = started
-        self.cpu: int = 0
-        self.character_map = bytearray(range(256))
-        # BeebAsm seeds from the clock. A fixed seed lets tests and timings repeat.
-        self.random = functions.Random(1)
+class Settings(NamedTuple):
+    cpu: int = 0
+    character_map: bytes = bytes(range(256))
+    random: int = functions.seeded(1)  # BeebAsm seeds from the clock, but then no test could repeat
 
-    def lookup(self, name: str, column: int) -> Value:
-        if name in BUILT_IN and not self.assembly.is_visible(name):
-            return BUILT_IN[name](self)
-        return self.assembly.lookup(name, column)
+
+class State(Assembly):
+    def __init__(self, files: Files, defines: Mapping[str, Value]) -> None:
+        super().__init__(defines)
+        self.files = files
+        self.started = time.localtime()
+        self.settings: Settings = Settings()
+        self.canvas = Canvas()
+        self.saved: list[SavedFile] = []
+        self.printed: list[str] = []
+
+    def built_in(self, name: str) -> Value | None:
+        return BUILT_IN[name](self) if name in BUILT_IN else None
+
+    def random(self, limit: float) -> Value:
+        self.settings = self.settings._replace(random=functions.next_random(self.settings.random))
+        return functions.scaled_random(self.settings.random, limit)
 
     def evaluate_text(self, text: bytes) -> Value:
         try:
@@ -56,23 +65,24 @@ class State:
         return time.strftime(pattern.decode(errors="replace"), self.started).encode()
 
     def call_stack(self) -> list[bytes]:
-        origin = self.assembly.origin
+        origin = self.origin
         sites = [link.site for link in origin.chain()] if origin else []
         return [str(each).encode(errors="surrogateescape") for each in (origin, *sites)]
 
-    def early(self, expression: Expression, convert: Callable[[Value], T]) -> T:
-        """A value that shapes the program, and so may use only symbols defined above."""
-        return converted(self.assembly.early(expression, self), convert, expression)
+    def early_as(self, expression: Expression, convert: Callable[[Value], T]) -> T:
+        return converted(self.early(expression), convert, expression)
 
     def early_integer(self, expression: Expression, low: int, high: int, what: str) -> int:
-        return within(self.early(expression, functions.integer), low, high, what, expression)
+        return within(self.early_as(expression, functions.integer), low, high, what, expression)
 
     def late_integer(self, expression: Expression) -> int | None:
-        value = self.assembly.late(expression, self)
+        value = self.late(expression)
+        if value is None or (type(value) is int and value < functions.FIRST_NEGATIVE):
+            return value
         try:
-            return None if value is None else converted(value, functions.integer, expression)
+            return converted(value, functions.integer, expression)
         except StatementError as error:
-            self.assembly.report(error)
+            self.report(error)
             return None
 
 

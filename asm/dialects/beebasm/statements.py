@@ -4,18 +4,22 @@ A block that is skipped may hold anything, so nothing here needs a statement to 
 """
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import chain, compress, count
 
+from asm.dialects.beebasm.syntax import Parsed
 from asm.source import SourceFile
 
 _NAME = r"[A-Za-z_][A-Za-z0-9_]*[%$]?"
 _STATEMENT = re.compile(
-    rf"""[ \t:]*+ ( [{{}}] | \.[*^]?{_NAME} | (?: "[^"]*" | '.' | [^:;\\{{}}] )+ )""", re.VERBOSE
+    rf"""[ \t:]*+ ( [{{}}] | \.[*^]?{_NAME} | (?: [^:;\\{{}}"']++ | "[^"]*" | '.' | ["'] )+ )""",
+    re.VERBOSE,
 )
 _FIRST_WORD = re.compile(rf"(?>{_NAME})(?![ \t]*=)")  # an assignment has none
 _BLOCK_KEYWORD = re.compile("IF|ELIF|ELSE|ENDIF|MACRO|ENDMACRO", re.IGNORECASE)
+_OVERHEAD = 10  # any statement takes about as long as this many characters of an expression
 
 # The keywords that may come before each keyword that continues or ends a block.
 _FOLLOWS = {
@@ -26,72 +30,73 @@ _FOLLOWS = {
 }
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Statement:
+    """It follows from its line's text alone, so every line that has that text shares it."""
+
     text: str
     word: str  # the first, which may be a macro's name
     keyword: str  # if it opens, continues or ends an IF or a MACRO
-    line: int
     column: int
-    partner: int = 0  # the index of the block's next keyword
-    fault: str = ""
+    work: int
+    parsed: Parsed | None = None  # once it has been run
 
 
 @dataclass
 class Script:
     source: SourceFile
     statements: Sequence[Statement]
+    lines: Sequence[int]
+    # By a block keyword's index: that of the block's next keyword, and what is wrong with it.
+    partners: dict[int, int] = field(default_factory=dict)
+    faults: dict[int, str] = field(default_factory=dict)
 
 
-@lru_cache(maxsize=1 << 17)
-def split(line: str) -> Sequence[tuple[str, str, str, int]]:
-    """Each statement's text, first word, block keyword and column."""
+@lru_cache(maxsize=1 << 18)
+def split(line: str) -> tuple[Statement, ...]:
     found = []
     match = _STATEMENT.match(line)
     while match:
-        text = match[1].rstrip(" \t")
-        word = _FIRST_WORD.match(text)
-        keyword = word and _BLOCK_KEYWORD.match(text)
-        found.append(
-            (text, word[0] if word else "", keyword[0].upper() if keyword else "", match.start(1))
-        )
+        found.append(_statement(match[1].rstrip(" \t"), match.start(1)))
         match = _STATEMENT.match(line, match.end())
-    return found
+    return tuple(found)
 
 
-def statements_of(lines: Iterable[tuple[int, str]]) -> list[Statement]:
-    statements = [
-        Statement(text, word, keyword, number, column)
-        for number, line in lines
-        for text, word, keyword, column in split(line)
-    ]
-    _pair_blocks(statements)
-    return statements
-
-
-def _pair_blocks(statements: list[Statement]) -> None:
-    unclosed: list[Statement] = []
-    for index, statement in enumerate(statements):
-        keyword = statement.keyword
-        if keyword == "ENDMACRO" and any(block.keyword == "MACRO" for block in unclosed):
-            while unclosed[-1].keyword != "MACRO":
-                _leave_unclosed(unclosed.pop(), index)
-        if keyword in _FOLLOWS:
-            if not unclosed or unclosed[-1].keyword not in _FOLLOWS[keyword]:
-                statement.fault = f"this {keyword} has no {_FOLLOWS[keyword][0]} to follow"
-                continue
-            unclosed.pop().partner = index
-        if keyword and not keyword.startswith("END"):
-            unclosed.append(statement)
-    for statement in unclosed:
-        _leave_unclosed(statement, len(statements))
-
-
-def _leave_unclosed(statement: Statement, end: int) -> None:
-    closer = "ENDMACRO" if statement.keyword == "MACRO" else "ENDIF"
-    statement.fault = f"this {statement.keyword} has no {closer}"
-    statement.partner = end
+@lru_cache(maxsize=1 << 17)
+def _statement(text: str, column: int) -> Statement:
+    word = _FIRST_WORD.match(text)
+    keyword = word and _BLOCK_KEYWORD.match(text)
+    upper = keyword[0].upper() if keyword else ""
+    return Statement(text, word[0] if word else "", upper, column, _OVERHEAD + len(text))
 
 
 def script_of(source: SourceFile) -> Script:
-    return Script(source, statements_of(enumerate(source.lines, 1)))
+    by_line = list(map(split, source.lines))
+    lines = [number for number in compress(count(1), by_line) for _ in by_line[number - 1]]
+    return with_blocks_paired(Script(source, list(chain.from_iterable(by_line)), lines))
+
+
+def with_blocks_paired(script: Script) -> Script:
+    unclosed: list[tuple[int, str]] = []
+    macros = 0
+    for index, keyword in [
+        pair for pair in enumerate(s.keyword for s in script.statements) if pair[1]
+    ]:
+        while keyword == "ENDMACRO" and macros and unclosed[-1][1] != "MACRO":
+            _leave_unclosed(script, *unclosed.pop(), index)
+        if keyword in _FOLLOWS:
+            if not unclosed or unclosed[-1][1] not in _FOLLOWS[keyword]:
+                script.faults[index] = f"this {keyword} has no {_FOLLOWS[keyword][0]} to follow"
+                continue
+            script.partners[unclosed.pop()[0]] = index
+        macros += (keyword == "MACRO") - (keyword == "ENDMACRO")
+        if not keyword.startswith("END"):
+            unclosed.append((index, keyword))
+    for opening in unclosed:
+        _leave_unclosed(script, *opening, len(script.statements))
+    return script
+
+
+def _leave_unclosed(script: Script, index: int, keyword: str, end: int) -> None:
+    script.faults[index] = f"this {keyword} has no {'ENDMACRO' if keyword == 'MACRO' else 'ENDIF'}"
+    script.partners[index] = end

@@ -8,12 +8,14 @@ from typing import Any, cast
 
 from lark import Token, Transformer
 
+from asm import encode6502
 from asm.diagnostics import StatementError, count, suggestion
 from asm.dialects.beebasm import functions
 from asm.expressions import Apply, Constant, Expression, Name, Parenthesised
-from asm.isa.mos6502 import CMOS, Mode
+from asm.isa.mos6502 import CMOS, NMOS_DOCUMENTED, Mode, Opcode
 from asm.parser import Parser, column_of, describe_character
 
+INSTRUCTION_SETS = NMOS_DOCUMENTED, CMOS  # by the number that CPU takes
 ALIASES = {"CLR": "STZ", "INA": "INC", "DEA": "DEC"}
 MNEMONICS = frozenset(CMOS.by_mnemonic) | frozenset(ALIASES)
 
@@ -36,6 +38,8 @@ class Instruction:
     mnemonic: str
     mode: Mode
     operand: Expression | None
+    # For each CPU that has it: its opcode for an operand in zero page, and for any other.
+    opcodes: Sequence[tuple[Opcode, Opcode] | None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +74,7 @@ class _Builder(Transformer[Token, Any]):
         if names_a and Mode.ACCUMULATOR in CMOS.by_mnemonic[mnemonic]:
             # On a 6502, INC A still means a symbol called A, so that operand is kept.
             mode = Mode.ACCUMULATOR
-        return Instruction(mnemonic, mode, operand)
+        return Instruction(mnemonic, mode, operand, _opcodes(mnemonic, mode, operand is not None))
 
     def directive(self, children: list[Any]) -> Directive:
         return Directive(children[0].upper(), children[1])
@@ -133,7 +137,8 @@ class _Builder(Transformer[Token, Any]):
     def number(self, children: list[Token]) -> Expression:
         token = children[0]
         if token.type == "DECIMAL":
-            return Constant(float(token), column_of(token))
+            is_whole = token.isdigit() and len(token) < 10  # and so quicker to work with
+            return Constant(int(token) if is_whole else float(token), column_of(token))
         value = int(token[1:], 2 if token.type == "BINARY" else 16)
         if value >> 32:
             raise StatementError(f"{token} does not fit in 32 bits", column_of(token))
@@ -157,6 +162,20 @@ class _Builder(Transformer[Token, Any]):
 
     def bracketed(self, children: list[Expression]) -> Expression:
         return Apply(functions.PREFIX["+"], (children[0],), children[0].column, children[0].column)
+
+
+@cache
+def _opcodes(mnemonic: str, mode: Mode, has_operand: bool) -> list[tuple[Opcode, Opcode] | None]:
+    found: list[tuple[Opcode, Opcode] | None] = []
+    for cpu in INSTRUCTION_SETS:
+        modes = cpu.by_mnemonic.get(mnemonic, {})
+        names_symbol = mode is Mode.ACCUMULATOR and has_operand and mode not in modes
+        short, long = (
+            encode6502.fit(modes, Mode.ABSOLUTE if names_symbol else mode, small)
+            for small in (True, False)
+        )
+        found.append((short, long) if short and long else None)
+    return found
 
 
 def _print_hexadecimal(value: Any) -> bytes:
