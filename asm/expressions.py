@@ -1,10 +1,11 @@
 """Expression trees. A dialect supplies the operators, as plain functions."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 from typing import Any, Protocol, TypeVar, cast
 
 from asm.diagnostics import StatementError
+from asm.limits import MAX_EXPRESSION_DEPTH
 
 Value = int | float | bytes
 
@@ -43,6 +44,10 @@ class Apply:
     column: int  # where the whole expression starts
     operator_column: int
     takes_context: bool = False
+    depth: int = field(init=False, compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "depth", _one_deeper(self.operands, self.operator_column))
 
     def evaluate(self, context: Context[V]) -> V:
         if len(self.operands) == 2 and not self.takes_context:  # which most are
@@ -70,9 +75,21 @@ class Parenthesised:
 
     inner: "Expression"
     column: int
+    depth: int = field(init=False, compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "depth", _one_deeper([self.inner], self.column))
 
     def evaluate(self, context: Context[V]) -> V:
         return self.inner.evaluate(context)
 
 
 Expression = Constant | Name | Apply | Parenthesised
+
+
+def _one_deeper(operands: Iterable[object], column: int) -> int:
+    depth = 1 + max((getattr(operand, "depth", 0) for operand in operands), default=0)
+    if depth > MAX_EXPRESSION_DEPTH:
+        limit = f"at most {MAX_EXPRESSION_DEPTH} operators and brackets deep"
+        raise StatementError(f"an expression may be {limit}", column)
+    return depth

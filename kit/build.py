@@ -15,6 +15,7 @@ from asm.program import Program
 from asm.source import Files, Inputs
 from kit import project
 from kit.errors import UsageError
+from kit.images import acorn_disc
 from kit.platforms import Platform
 from kit.project import FileName, Options, Project
 
@@ -32,9 +33,11 @@ class Build:
         settings = self.project
         if settings.is_image:
             return self.files.read_bytes(settings.sources[0])
+        if settings.platform.has_acorn_disc:
+            return acorn_disc.make(self.program, settings.boot, settings.disc)
         if settings.platform.make_image is None:
             raise UsageError(f"the machine '{settings.platform.name}' has no image format")
-        return settings.platform.make_image(self.program, settings.boot)
+        return settings.platform.make_image(self.program)
 
 
 def assemble(*targets: FileName, **options: Unpack[Options]) -> Program:

@@ -12,7 +12,7 @@ from asm.isa import sm83
 from asm.isa.mos6502 import C12, NMOS, WDC, InstructionSet
 from asm.program import Program
 from kit.errors import UsageError
-from kit.images import acorn_disc, atari_basic, atari_executable, commodore_program, game_boy_rom
+from kit.images import atari_basic, atari_executable, commodore_program, game_boy_rom
 
 if TYPE_CHECKING:
     from kit.firmware import Firmware
@@ -27,8 +27,8 @@ class Platform:
     clocks_per_m_cycle: int | None = None  # for a CPU whose users count in those
     memory_map: hardware.MemoryMap = field(default_factory=hardware.MemoryMap)
     image_suffix: str | None = None
-    make_image: Callable[[Program, str | None], bytes] | None = None
-    takes_boot_command: bool = False
+    make_image: Callable[[Program], bytes] | None = None
+    has_acorn_disc: bool = False  # which has settings of its own, and is made with those
     rom_firmware: str | None = None  # module:class, if it can boot ROMs of the user's own
     other_images: tuple[str, ...] = ()  # suffixes that it boots, besides its own
     # By suffix, what else can be made from its image.
@@ -49,8 +49,7 @@ _BBC = Platform(
     NMOS,
     memory_map=hardware.BBC_MICRO,
     image_suffix=".ssd",
-    make_image=acorn_disc.make,
-    takes_boot_command=True,
+    has_acorn_disc=True,
     other_images=(dsd.SUFFIX,),
     conversions={dsd.SUFFIX: dsd.from_single_side},
 )

@@ -12,6 +12,7 @@ from asm.dialects import TOOLS, Define
 from asm.source import Files
 from kit import platforms, samples, settings
 from kit.errors import UsageError
+from kit.images.acorn_disc import DiscSettings
 from kit.platforms import Platform
 
 DEFAULT_FRAMES = 50
@@ -34,6 +35,10 @@ class Options(TypedDict, total=False):
     rgblink: str | None
     rgbfix: str | None
     rom: FileName | Sequence[FileName] | None
+    disc_title: str | None
+    disc_option: int | None
+    disc_cycle: int | None
+    disc_base: FileName | None
 
 
 @dataclass(frozen=True)
@@ -48,6 +53,7 @@ class Project:
     link_config: Path | None
     flags: Mapping[str, str]  # by native tool
     boot: str | None
+    disc: DiscSettings
     roms: Sequence[Path]
     output: Path | None
     output_folder: Path
@@ -104,6 +110,7 @@ def load(targets: Sequence[FileName], options: Options, files: Files) -> Project
         link_config=file_named("link-config"),
         flags=_checked_flags(merged, dialect),
         boot=merged.get("boot"),
+        disc=_disc_settings(merged, file_named("disc-base"), files),
         roms=roms,
         output=output_folder / stored["output"] if "output" in stored else None,
         output_folder=output_folder,
@@ -162,8 +169,20 @@ def _with_own_roms(platform: Platform) -> Platform:
 
 
 def _refuse_unsupported(merged: Mapping[str, Any], platform: Platform) -> None:
-    if merged.get("boot") and not platform.takes_boot_command:
+    if merged.get("boot") and not platform.has_acorn_disc:
         raise UsageError(f"the machine '{platform.name}' takes no boot command")
+    for key in merged:
+        if key.startswith("disc-") and not platform.has_acorn_disc:
+            raise UsageError(f"'{key}' is for Acorn discs, not the machine '{platform.name}'")
+
+
+def _disc_settings(merged: Mapping[str, Any], base: Path | None, files: Files) -> DiscSettings:
+    keys = "disc-title", "disc-option", "disc-cycle"
+    for key in merged.keys() & keys:
+        if fault := settings.fault_of(key, merged[key]):
+            raise UsageError(fault)
+    title, option, cycle = map(merged.get, keys)
+    return DiscSettings(title, option, cycle, files.read_bytes(base) if base else None)
 
 
 def _choose_platform(name: str | None, dialect: str | None, sources: Sequence[Path]) -> Platform:

@@ -8,6 +8,7 @@ from typing import Any
 
 from asm.diagnostics import Diagnostic, suggestion
 from asm.dialects import TOOLS, Define
+from asm.formats.dfs import TITLE_LENGTH
 from asm.source import Files, Origin, SourceFile
 from kit import platforms
 from kit.errors import SettingsError, UsageError
@@ -23,6 +24,10 @@ def _is_text(value: object) -> bool:
 
 def _is_list(value: object) -> bool:
     return isinstance(value, list) and all(map(_is_text, value))
+
+
+def _is_title(value: object) -> bool:
+    return isinstance(value, str) and value.isascii() and len(value) <= TITLE_LENGTH
 
 
 def _is_define(value: object) -> bool:
@@ -48,6 +53,10 @@ _RULES: dict[str, tuple[Callable[[Any], bool], str]] = {
     "link-config": (_is_text, "a file's name in quotes"),
     **dict.fromkeys(TOOLS, (lambda value: isinstance(value, str), "its flags, in one string")),
     "rom": (lambda value: _is_text(value) or _is_list(value), "a file or a list of files"),
+    "disc-title": (_is_title, f"at most {TITLE_LENGTH} ASCII characters"),
+    "disc-option": (lambda value: type(value) is int and 0 <= value <= 3, "from 0 to 3"),
+    "disc-cycle": (lambda value: type(value) is int and 0 <= value <= 255, "from 0 to 255"),
+    "disc-base": (_is_text, "a file's name in quotes"),
 }
 _LOOK_UP: dict[str, Callable[[str], object]] = {
     "machine": platforms.by_name,
@@ -67,7 +76,7 @@ def read(path: Path, files: Files) -> dict[str, Any]:
     faults = [
         Diagnostic("error", fault, _place_of(key, source))
         for key, value in settings.items()
-        if (fault := _fault(key, value))
+        if (fault := fault_of(key, value))
     ]
     if not faults and not settings.get("sources"):
         message = 'name the source, as in: sources = ["main.asm"]'
@@ -77,7 +86,7 @@ def read(path: Path, files: Files) -> dict[str, Any]:
     return settings
 
 
-def _fault(key: str, value: object) -> str | None:
+def fault_of(key: str, value: object) -> str | None:
     if key not in _RULES:
         return f"there is no setting called '{key}'{suggestion(key, _RULES)}"
     is_valid, wanted = _RULES[key]

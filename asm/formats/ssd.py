@@ -36,12 +36,19 @@ def is_valid_name(name: str) -> bool:
 
 
 def write(disc: Disc) -> bytes:
-    """The image ends with the last file, as BeebAsm's do."""
-    catalogue, body = Catalogue(boot=disc.boot), b""
-    for index, file in enumerate(disc.files):
+    return extended(Catalogue(boot=disc.boot).pack(), disc.files)
+
+
+def extended(image: bytes, files: Sequence[SavedFile]) -> bytes:
+    """With `files` after its own. The image ends with the last of them, as BeebAsm's do."""
+    everything = [*read(image).files, *files]
+    catalogue = Catalogue.unpack(image)
+    end = max((entry.end * SECTOR for entry in catalogue.entries), default=CATALOGUE)
+    body = image.ljust(end, b"\0")[CATALOGUE:end]
+    for index, file in enumerate(files, len(catalogue.entries)):
         sector = (CATALOGUE + len(body)) // SECTOR
         body += file.data + bytes(-len(file.data) % SECTOR)
-        if fault := _fault(file, disc.files[:index], CATALOGUE + len(body)):
+        if fault := _fault(file, everything[:index], CATALOGUE + len(body)):
             raise AssemblyError([Diagnostic("error", fault, file.origin)])
         entry = Entry(*_split(file.name), file.load, file.execute, len(file.data), sector)
         catalogue.entries.insert(0, entry)

@@ -24,6 +24,10 @@ from kit.errors import UsageError
     "--symbols", type=FILE, help="Labels: VICE's format for .lbl or .vs, else the dialect's."
 )
 @target_options
+@click.option("--disc-title", metavar="TEXT", help="An Acorn disc's title.")
+@click.option("--disc-option", type=int, help="Its *OPT 4. With this, no !BOOT is added.")
+@click.option("--disc-cycle", type=int, help="Its count of changes.")
+@click.option("--disc-base", type=FILE, help="An .ssd to add the files to.")
 def build_project(
     targets: tuple[str, ...],
     output: Path | None,

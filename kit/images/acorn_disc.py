@@ -1,11 +1,12 @@
 """Lays a program out on an Acorn disc, and gives the disc a way to start."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from asm.errors import KitError
 from asm.formats import ssd
+from asm.formats.dfs import CATALOGUE, Boot, Catalogue
 from asm.program import Program, SavedFile
 
 BOOT_FILE = "!Boot"
@@ -13,13 +14,40 @@ DEFAULT_NAME = "CODE"
 USER_MEMORY = 0x0E00  # below this is the operating system's workspace
 
 
-def make(program: Program, command: str | None) -> bytes:
+@dataclass(frozen=True)
+class DiscSettings:
+    """What BeebAsm's -title, -opt, -cycle and -di give. None leaves it to the kit or the base."""
+
+    title: str | None = None
+    option: int | None = None
+    cycle: int | None = None
+    base: bytes | None = None  # an image to add the files to
+
+
+def make(program: Program, command: str | None, disc: DiscSettings) -> bytes:
     """`command` is what the disc should do at boot, if not the obvious."""
+    base = Catalogue().pack() if disc.base is None else disc.base
     files = [replace(file, name=_name_on_disc(file.name)) for file in program.files]
+    starts_itself = ssd.read(base).find(BOOT_FILE) or disc.option is not None
+    option = None
+    if command or not starts_itself:
+        files, option = _with_boot_file(program, files, command)
+    image = ssd.extended(base, files or _unsaved_files(program))
+    catalogue = Catalogue.unpack(image)
+    catalogue.boot = Boot(next(n for n in (disc.option, option, catalogue.boot) if n is not None))
+    if disc.title is not None:
+        catalogue.title = disc.title.encode("ascii")
+    if disc.cycle is not None:
+        catalogue.cycle = disc.cycle
+    return catalogue.pack() + image[CATALOGUE:]
+
+
+def _with_boot_file(
+    program: Program, files: list[SavedFile], command: str | None
+) -> tuple[list[SavedFile], Boot]:
     own_boot = ssd.Disc(files).find(BOOT_FILE)
     if own_boot and command is None:
-        is_code = _starts_with_code(program, own_boot)
-        return ssd.write(ssd.Disc(files, ssd.Boot.RUN if is_code else ssd.Boot.EXEC))
+        return files, Boot.RUN if _starts_with_code(program, own_boot) else Boot.EXEC
     if files:
         files = [file for file in files if file is not own_boot]
         runnable = [file for file in files if _starts_with_code(program, file)]
@@ -28,7 +56,7 @@ def make(program: Program, command: str | None) -> bytes:
         files = _unsaved_files(program)
         lines = [f"*LOAD {file.name}" for file in files[:-1]] + [command or f"*RUN {DEFAULT_NAME}"]
     text = "".join(f"{line}\r" for line in ["*BASIC", *lines]).encode(errors="surrogateescape")
-    return ssd.write(ssd.Disc([SavedFile(BOOT_FILE, text, 0, 0xFFFFFF), *files], ssd.Boot.EXEC))
+    return [SavedFile(BOOT_FILE, text, 0, 0xFFFFFF), *files], Boot.EXEC
 
 
 def _name_on_disc(name: str) -> str:

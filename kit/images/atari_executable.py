@@ -5,7 +5,7 @@ from asm.formats import xex
 from asm.program import Program
 
 
-def make(program: Program, command: str | None) -> bytes:
+def make(program: Program) -> bytes:
     """A .xex has no use for a boot `command`."""
     if program.executable is not None:
         return program.executable

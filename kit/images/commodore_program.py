@@ -5,7 +5,7 @@ from asm.formats import prg
 from asm.program import Program
 
 
-def make(program: Program, command: str | None) -> bytes:
+def make(program: Program) -> bytes:
     """A .prg has no use for a boot `command`."""
     if program.linked is not None:
         return program.linked

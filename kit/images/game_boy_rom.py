@@ -6,7 +6,7 @@ from asm.formats import gb
 from asm.program import Piece, Program
 
 
-def make(program: Program, command: str | None) -> bytes:
+def make(program: Program) -> bytes:
     """A cartridge has no use for a boot `command`."""
     if program.executable is not None:  # The project has said what rgbfix is to do.
         return program.executable

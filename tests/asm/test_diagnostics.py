@@ -107,8 +107,11 @@ CASES = {
     'SAVE "F", 2, 1': "the end must be from 2",
     "MACRO m : m : m : ENDMACRO : m": "may nest only 256 deep",
     'INCLUDE "main.asm"': "may nest only 256 deep",
-    'e$ = "EVAL(e$)" : EQUB EVAL(e$)': "too deeply nested",
-    "EQUB " + "-" * 5000 + "1": "too deeply nested",
+    'e$ = "EVAL(e$)" : EQUB EVAL(e$)': "calls EVAL within itself",
+    "EQUB " + "-" * 5000 + "1": "at most 200 operators and brackets deep",
+    "n = 1 : { IF n : NOP : ENDIF : n = 0 }": "a later definition hides a symbol that this uses",
+    "SOURCELINE 5 : NOP": "must be the last statement on its line",
+    "FOR i, 0, 1e30 : NEXT": "may run only 500,000 times",
 }
 
 
@@ -121,7 +124,7 @@ def test_messages(errors, source, message):
 
 def test_an_endless_loop_is_cut_short(errors, monkeypatch):
     monkeypatch.setattr("asm.dialects.beebasm.expander.MAX_ITERATIONS", 100)
-    assert "may run only 100 times" in errors("FOR i, 0, 1e30 : NEXT")[0]
+    assert "may run only 100 times" in errors("FOR i, 0, 20 : FOR j, 0, 20 : NEXT\nNEXT")[0]
 
 
 def test_a_define_needs_a_conditional_assignment(errors):

@@ -21,6 +21,7 @@ from asm.reporter import Reporter, Severity, SilentError
 from asm.source import Origin
 
 new_tuple = tuple.__new__  # half the cost of a named tuple's own constructor
+MOST_NOTES = 100 * MAX_ERRORS  # most of a loop's will turn out to be the same one
 
 
 class Visit(NamedTuple):
@@ -57,7 +58,9 @@ class Assembly(Reporter):
 
     def note(self, severity: Severity, message: str, column: int) -> None:
         """Notes are kept by position, so that those of later visits fall into their places."""
-        if not self.is_unsure:
+        is_first_error = severity == "error" and not self.has_error
+        if not self.is_unsure and (is_first_error or len(self.notes) < MOST_NOTES):
+            self.has_error |= is_first_error
             position = len(self.pieces) if self.revisiting is None else self.revisiting
             self.notes.append((position, self.origin, severity, message, column))
 
@@ -78,12 +81,11 @@ class Assembly(Reporter):
         self.changes.append((len(self.pieces), self.origin, change))
 
     def early(self, expression: Expression) -> Value:
-        was = self._is_early, self.is_unsure
         self._is_early = self.revisiting is None
         try:
             return expression.evaluate(self)
         finally:
-            self._is_early, self.is_unsure = was
+            self._is_early = False
 
     def late(self, expression: Expression) -> Value | None:
         """None if the value is not yet known, or has an error, which is reported here."""

@@ -247,10 +247,6 @@ def randomize(state: State, seed: Expression) -> None:
     )
 
 
-def source_line(state: State, line: Expression, file: Expression | None = None) -> None:
-    state.warn("SOURCELINE is ignored: messages name the real file and line")
-
-
 HANDLERS: dict[str, Callable[..., None]] = {
     "ORG": org,
     "CPU": cpu,
@@ -274,5 +270,4 @@ HANDLERS: dict[str, Callable[..., None]] = {
     "ASSERT": _at_the_end(check),
     "ERROR": fail,
     "RANDOMIZE": randomize,
-    "SOURCELINE": source_line,
 }

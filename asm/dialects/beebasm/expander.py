@@ -25,6 +25,8 @@ from asm.expressions import Expression, Name
 from asm.limits import MAX_ERRORS, MAX_ITERATIONS, MAX_NESTING, MAX_WORK
 from asm.source import Expansion, Library, Origin
 
+TOO_MANY_ITERATIONS = f"loops and macros may run only {MAX_ITERATIONS:,} times in all"
+
 
 class Expander:
     def __init__(self, state: State, library: Library[Script]) -> None:
@@ -48,9 +50,10 @@ class Expander:
             except LimitError:
                 raise
             except StatementError as error:
+                self.state.is_unsure = False  # there will be no second visit to report it
                 self.state.report(error)
             except RecursionError:
-                raise LimitError("this expression is too long or too deeply nested") from None
+                raise LimitError("this calls EVAL within itself without end") from None
 
     def run_frame(self, frame: Frame) -> None:
         """Until it ends, or opens another."""
@@ -124,7 +127,9 @@ class Expander:
         try:
             value = state.early(assignment.value)
         except StatementError as error:
+            state.is_unsure = False
             state.report(error)
+        state.is_unsure = False  # BeebAsm's second pass skips assignments
         earlier = state.scope.symbols.get(name)
         if earlier and assignment.conditional:
             return
@@ -166,7 +171,7 @@ class Expander:
             frame.index = script.partners[index]  # to go on from if the condition is faulty
             self.work += clause.work
             condition = self.parse_clause(clause)
-            if not condition or self.state.early_as(condition[0], functions.integer):
+            if not condition or self.state.early_as(condition[0], functions.is_true):
                 frame.index = index + 1
                 return
             index = frame.index
@@ -226,6 +231,11 @@ class Expander:
         script = Script(self.origin.source, statements, [self.origin.line])
         self.push(with_blocks_paired(script), 0, 1, self.origin.expansion)
 
+    def renumber(self, line: Expression, file: Expression | None = None) -> None:
+        if self.frames[-1].continues_line(self.origin.line):
+            raise StatementError("SOURCELINE must be the last statement on its line")
+        self.state.warn("SOURCELINE is ignored: messages name the real file and line")
+
     def push(self, script: Script, start: int, end: int, expansion: Expansion | None) -> None:
         if len(self.frames) >= MAX_NESTING:
             raise LimitError(f"macros and includes may nest only {MAX_NESTING} deep")
@@ -244,7 +254,7 @@ class Expander:
     def enter_fenced_scope(self, name: str) -> None:
         self.iterations += 1
         if self.iterations > MAX_ITERATIONS:
-            raise LimitError(f"loops and macros may run only {MAX_ITERATIONS:,} times in all")
+            raise LimitError(TOO_MANY_ITERATIONS)
         self.check_work()
         self.state.scope = Scope(name, self.state.scope)
         self.fences.append(self.state.scope)
@@ -295,6 +305,8 @@ class Expander:
         except StatementError:
             self.iterate(loop, None)
             raise
+        if (bounds[1] - bounds[0]) / stride > MAX_ITERATIONS:
+            raise LimitError(TOO_MANY_ITERATIONS)
         loop.value, loop.last, loop.step = bounds[0], bounds[1], stride
         self.iterate(loop, loop.value)
 
@@ -316,7 +328,7 @@ class Expander:
         self.leave_scope()
         loop.value += loop.step
         if loop.value <= loop.last if loop.step > 0 else loop.value >= loop.last:
-            if frame.index < frame.end and frame.script.lines[frame.index] == self.origin.line:
+            if frame.continues_line(self.origin.line):
                 self.state.warn(
                     "BeebAsm would repeat what follows NEXT on its line; move that down"
                 )
@@ -341,4 +353,5 @@ _STEERING: dict[str, Callable[..., None]] = {
     "NEXT": Expander.next_iteration,
     "INCLUDE": Expander.include,
     "ASM": Expander.assemble_string,
+    "SOURCELINE": Expander.renumber,
 }

@@ -50,3 +50,6 @@ class Frame:
         script = self.script
         column = script.statements[index].column
         return Origin(script.source, script.lines[index], column, self.expansion)
+
+    def continues_line(self, line: int) -> bool:
+        return self.index < self.end and self.script.lines[self.index] == line

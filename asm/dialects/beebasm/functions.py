@@ -34,6 +34,10 @@ def string(value: Value) -> bytes:
     return value
 
 
+def is_true(value: Value) -> bool:
+    return integer(value) != 0
+
+
 def truth(condition: bool) -> int:
     return -1 if condition else 0
 

@@ -70,7 +70,21 @@ class State(Assembly):
         return [str(each).encode(errors="surrogateescape") for each in (origin, *sites)]
 
     def early_as(self, expression: Expression, convert: Callable[[Value], T]) -> T:
-        return converted(self.early(expression), convert, expression)
+        settings, was_unsure, self.is_unsure = self.settings, self.is_unsure, False
+        try:
+            value = converted(self.early(expression), convert, expression)
+            if self.is_unsure:
+                self.visit_again(State._confirm, (expression, convert, value, settings))
+            return value
+        finally:
+            self.is_unsure = was_unsure
+
+    def _confirm(self, subject: tuple[Expression, Callable[[Value], T], T, Settings]) -> None:
+        """Here BeebAsm's second pass would lay out another program than its first did."""
+        expression, convert, value, self.settings = subject
+        if converted(expression.evaluate(self), convert, expression) != value:
+            message = "a later definition hides a symbol that this uses; rename one of the two"
+            raise StatementError(message, expression.column)
 
     def early_integer(self, expression: Expression, low: int, high: int, what: str) -> int:
         return within(self.early_as(expression, functions.integer), low, high, what, expression)
