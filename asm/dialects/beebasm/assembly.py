@@ -11,11 +11,12 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 from asm.diagnostics import LimitError, StatementError, suggestion
+from asm.dialects.beebasm.statements import TOO_MUCH_WORK
 from asm.dialects.beebasm.symbols import Scope, Symbol
 from asm.expressions import Expression, Value
 from asm.isa import Opcode
 from asm.layout import Canvas
-from asm.limits import MAX_ERRORS, MAX_OUTPUT
+from asm.limits import MAX_ERRORS, MAX_OUTPUT, MAX_WORK
 from asm.program import Piece
 from asm.reporter import Reporter, Severity, SilentError
 from asm.source import Origin
@@ -52,7 +53,7 @@ class Assembly(Reporter):
         self.guesses = 0
         self.notes: list[tuple[int, Origin | None, Severity, str, int]] = []
         self._is_early = False
-        self._output = 0
+        self._output = self.work = 0
         for name, value in defines.items():
             self.define(name, value)
 
@@ -92,6 +93,8 @@ class Assembly(Reporter):
         self.is_guessing = False
         try:
             value = expression.evaluate(self)
+        except LimitError:
+            raise
         except StatementError as error:
             self.report(error)
             return None
@@ -105,6 +108,7 @@ class Assembly(Reporter):
 
     def _look_further(self, name: str, column: int) -> Value:
         symbol = self.scope.find(name)
+        self.work += self.scope.depth
         if symbol is None and (value := self.built_in(name)) is not None:
             return value
         # What is found further out may yet be hidden by a definition further in.
@@ -154,6 +158,11 @@ class Assembly(Reporter):
     def define_label(self, name: str, scope: Scope) -> None:
         self.define(name, self.address, scope).position = len(self.pieces)
         self.emit(b"")
+
+    def count_work(self, work: int) -> None:
+        self.work += work
+        if self.work > MAX_WORK:
+            raise LimitError(TOO_MUCH_WORK)
 
     def count_output(self, size: int) -> None:
         self._output += size

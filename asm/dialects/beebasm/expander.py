@@ -22,10 +22,8 @@ from asm.dialects.beebasm.syntax import (
 )
 from asm.dialects.beebasm.tables import table_of
 from asm.expressions import Expression, Name
-from asm.limits import MAX_ERRORS, MAX_ITERATIONS, MAX_NESTING, MAX_WORK
+from asm.limits import MAX_ERRORS, MAX_ITERATIONS, MAX_NESTING
 from asm.source import Expansion, Library, Origin
-
-TOO_MANY_ITERATIONS = f"loops and macros may run only {MAX_ITERATIONS:,} times in all"
 
 
 class Expander:
@@ -35,7 +33,7 @@ class Expander:
         self.macros: dict[str, Macro] = {}
         self.frames: list[Frame] = []
         self.fences = [state.root]  # no label may be lifted out of the last of these scopes
-        self.iterations = self.work = 0
+        self.iterations = 0
 
     def run(self, scripts: Sequence[Script]) -> None:
         for script in scripts:
@@ -68,7 +66,7 @@ class Expander:
             state.origin = new_tuple(
                 Origin, (source, lines[index], statement.column, frame.expansion)
             )
-            self.work += statement.work
+            state.count_work(statement.work)
             if statement.word in macros:
                 self.call_macro(statement)
             elif statement.keyword:
@@ -126,6 +124,8 @@ class Expander:
         value = None
         try:
             value = state.early(assignment.value)
+        except LimitError:
+            raise
         except StatementError as error:
             state.is_unsure = False
             state.report(error)
@@ -169,7 +169,7 @@ class Expander:
         while index in script.partners and index not in script.faults:
             clause, self.state.origin = script.statements[index], frame.origin_of(index)
             frame.index = script.partners[index]  # to go on from if the condition is faulty
-            self.work += clause.work
+            self.state.count_work(clause.work)
             condition = self.parse_clause(clause)
             if not condition or self.state.early_as(condition[0], functions.is_true):
                 frame.index = index + 1
@@ -225,6 +225,7 @@ class Expander:
 
     def assemble_string(self, text: Expression) -> None:
         line = self.state.early_as(text, functions.string).decode(errors="surrogateescape")
+        self.state.count_parsing(line)
         statements = [replace(each, column=self.origin.column) for each in split(line)]
         if len(statements) != 1:
             raise StatementError("ASM takes one instruction", text.column)
@@ -239,7 +240,6 @@ class Expander:
     def push(self, script: Script, start: int, end: int, expansion: Expansion | None) -> None:
         if len(self.frames) >= MAX_NESTING:
             raise LimitError(f"macros and includes may nest only {MAX_NESTING} deep")
-        self.check_work()
         self.frames.append(Frame(script, start, end, expansion, self.state.scope))
 
     def pop(self) -> None:
@@ -253,15 +253,9 @@ class Expander:
 
     def enter_fenced_scope(self, name: str) -> None:
         self.iterations += 1
-        if self.iterations > MAX_ITERATIONS:
-            raise LimitError(TOO_MANY_ITERATIONS)
-        self.check_work()
+        _check_iterations(self.iterations)
         self.state.scope = Scope(name, self.state.scope)
         self.fences.append(self.state.scope)
-
-    def check_work(self) -> None:
-        if self.work > MAX_WORK:
-            raise LimitError(f"the source may expand to at most {MAX_WORK:,} characters")
 
     def leave_scope(self) -> None:
         if self.state.scope is self.fences[-1]:
@@ -305,8 +299,7 @@ class Expander:
         except StatementError:
             self.iterate(loop, None)
             raise
-        if (bounds[1] - bounds[0]) / stride > MAX_ITERATIONS:
-            raise LimitError(TOO_MANY_ITERATIONS)
+        _check_iterations((bounds[1] - bounds[0]) / stride)
         loop.value, loop.last, loop.step = bounds[0], bounds[1], stride
         self.iterate(loop, loop.value)
 
@@ -335,6 +328,11 @@ class Expander:
             self.iterate(loop, loop.value)
         else:
             frame.expansion = frame.blocks.pop().origin.expansion
+
+
+def _check_iterations(iterations: float) -> None:
+    if iterations > MAX_ITERATIONS:
+        raise LimitError(f"loops and macros may run only {MAX_ITERATIONS:,} times in all")
 
 
 def _pass_arguments(

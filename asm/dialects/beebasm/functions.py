@@ -214,15 +214,15 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     "RIGHT$": _right,
     "MID$": _middle,
     "STRING$": _repeat,
-    "UPPER$": lambda text: string(text).upper(),
-    "LOWER$": lambda text: string(text).lower(),
 }
 
-# These depend on the state of the assembler, which is their first argument.
+# These use the state of the assembler, which is their first argument.
 STATEFUL_FUNCTIONS: dict[str, Callable[..., Value]] = {
     "RND": lambda state, limit: state.random(number(limit)),
     "EVAL": lambda state, text: state.evaluate_text(string(text)),
     "TIME$": lambda state, pattern: state.time(string(pattern)),
+    "UPPER$": lambda state, text: state.in_case(string(text), bytes.upper),
+    "LOWER$": lambda state, text: state.in_case(string(text), bytes.lower),
 }
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 from asm.diagnostics import StatementError
 from asm.dialects.beebasm import functions
 from asm.dialects.beebasm.assembly import Assembly
+from asm.dialects.beebasm.statements import OVERHEAD
 from asm.dialects.beebasm.syntax import parse_arguments
 from asm.expressions import Expression, Value
 from asm.layout import Canvas
@@ -51,7 +52,16 @@ class State(Assembly):
         self.settings = self.settings._replace(random=functions.next_random(self.settings.random))
         return functions.scaled_random(self.settings.random, limit)
 
+    def count_parsing(self, text: str | bytes) -> None:
+        """Of text that the source makes. To parse it takes far longer than to run it."""
+        self.count_work(20 * (OVERHEAD + len(text)))
+
+    def in_case(self, text: bytes, change: Callable[[bytes], bytes]) -> bytes:
+        self.count_work(len(text) // 100)
+        return change(text)
+
     def evaluate_text(self, text: bytes) -> Value:
+        self.count_parsing(text)
         try:
             expressions = parse_arguments(text.decode(errors="surrogateescape"))
             if len(expressions) != 1:

@@ -7,10 +7,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import chain, compress, count
 
+from asm.diagnostics import AssemblyError, Diagnostic
 from asm.dialects.beebasm.syntax import Parsed
-from asm.source import SourceFile
+from asm.limits import MAX_WORK
+from asm.source import Origin, SourceFile
 
 _NAME = r"[A-Za-z_][A-Za-z0-9_]*[%$]?"
 _STATEMENT = re.compile(
@@ -19,7 +20,8 @@ _STATEMENT = re.compile(
 )
 _FIRST_WORD = re.compile(rf"(?>{_NAME})(?![ \t]*=)")  # an assignment has none
 _BLOCK_KEYWORD = re.compile("IF|ELIF|ELSE|ENDIF|MACRO|ENDMACRO", re.IGNORECASE)
-_OVERHEAD = 10  # any statement takes about as long as this many characters of an expression
+OVERHEAD = 10  # any statement takes about as long as this many characters of an expression
+TOO_MUCH_WORK = f"the source may expand to at most {MAX_WORK:,} characters"
 
 # The keywords that may come before each keyword that continues or ends a block.
 _FOLLOWS = {
@@ -67,13 +69,22 @@ def _statement(text: str, column: int) -> Statement:
     word = _FIRST_WORD.match(text)
     keyword = word and _BLOCK_KEYWORD.match(text)
     upper = keyword[0].upper() if keyword else ""
-    return Statement(text, word[0] if word else "", upper, column, _OVERHEAD + len(text))
+    return Statement(text, word[0] if word else "", upper, column, OVERHEAD + len(text))
 
 
 def script_of(source: SourceFile) -> Script:
-    by_line = list(map(split, source.lines))
-    lines = [number for number in compress(count(1), by_line) for _ in by_line[number - 1]]
-    return with_blocks_paired(Script(source, list(chain.from_iterable(by_line)), lines))
+    statements: list[Statement] = []
+    lines: list[int] = []
+    work = 0
+    for number, found in enumerate(map(split, source.lines), 1):
+        for statement in found:
+            statements.append(statement)
+            lines.append(number)
+            work += statement.work
+            if work > MAX_WORK:
+                origin = Origin(source, number, statement.column)
+                raise AssemblyError([Diagnostic("error", TOO_MUCH_WORK, origin)])
+    return with_blocks_paired(Script(source, statements, lines))
 
 
 def with_blocks_paired(script: Script) -> Script:

@@ -18,11 +18,12 @@ class Symbol:
 
 
 class Scope:
-    __slots__ = ("children", "name", "parent", "symbols")
+    __slots__ = ("children", "depth", "name", "parent", "symbols")
 
     def __init__(self, name: str = "", parent: "Scope | None" = None) -> None:
         self.name = name
         self.parent = parent
+        self.depth: int = parent.depth + 1 if parent else 0
         self.symbols: dict[str, Symbol] = {}
         self.children: list[Scope] = []
         if parent:

@@ -10,7 +10,7 @@ from functools import lru_cache
 from asm.diagnostics import StatementError
 from asm.dialects.beebasm.assembly import new_tuple
 from asm.dialects.beebasm.state import BUILT_IN, State
-from asm.dialects.beebasm.statements import Statement
+from asm.dialects.beebasm.statements import OVERHEAD, Statement
 from asm.dialects.beebasm.syntax import Assignment, Directive, parse_statement
 from asm.expressions import Apply, Expression, Name, Parenthesised, Value
 from asm.source import Expansion, Origin
@@ -41,7 +41,9 @@ class Table:
         return *arguments, *values, state.settings.character_map
 
     def repeat(self, key: object, state: State, first: Origin, expansion: Expansion) -> bool:
-        for line, column, data in self.made.get(key, ()):
+        made = self.made.get(key, ())
+        state.count_work(OVERHEAD * len(made))
+        for line, column, data in made:
             state.origin = new_tuple(Origin, (first.source, first.line + line, column, expansion))
             state.emit(data)
         return key in self.made
