@@ -23,6 +23,7 @@ BYTES = {
     ".struct s | p .byte | .struct t | q .word | r .byte | .endstruct | .endstruct"
     " | .byte s::t::r, .sizeof(s)": "0204",
     ".struct s | m .struct | q .word 3 | .endstruct | .endstruct | .byte .sizeof(s::m)": "06",
+    ".union u | p .word | .org 9 | q .byte | .endunion | .byte u::q": "09",
     ".exportzp g | lda g | g = 3": "ad0300",
     ".macpack longbranch | .scope s | l: nop | .endscope | jeq s::l": "ea f0fd",
     ".feature force_range, c_comments | lda /* all ones */ #-1": "a9ff",

@@ -1,14 +1,12 @@
 """The .if family."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from asm.diagnostics import StatementError
 from asm.dialects.ca65.evaluator import Evaluator
 from asm.dialects.ca65.tokens import Token
 from asm.dialects.ca65.unit import Unit
 from asm.dialects.ca65.values import constant_of
-from asm.source import Origin
 
 
 def _asks(question: str) -> Callable[[Evaluator], bool]:
@@ -48,37 +46,13 @@ _TESTS: dict[str, Callable[[Evaluator], bool]] = {
 KEYWORDS = frozenset((*_TESTS, ".elseif", ".else", ".endif"))
 
 
-@dataclass
-class Condition:
-    origin: Origin
-    is_settled: bool  # no later branch can be taken
-    is_active: bool = False
-    has_else: bool = False
-
-
-class Conditions:
-    def __init__(self, unit: Unit) -> None:
-        self.unit = unit
-        self.open: list[Condition] = []
-
-    @property
-    def skipping(self) -> bool:
-        return bool(self.open) and not self.open[-1].is_active
-
-    def follow(self, keyword: Token, rest: Callable[[], Evaluator]) -> None:
-        """`rest` is only expanded if the test is needed."""
-        if keyword.kind in _TESTS:
-            self.open.append(Condition(self.unit.here(keyword.column), self.skipping))
-        elif not self.open:
-            raise StatementError(f"this {keyword.kind} has no .if", keyword.column)
-        condition = self.open[-1]
-        if keyword.kind == ".endif":
-            self.open.pop()
-            return
-        if condition.has_else:
-            raise StatementError(f"this {keyword.kind} comes after an .else", keyword.column)
-        condition.has_else, condition.is_active = keyword.kind == ".else", False
-        if not condition.is_settled:
-            condition.is_settled = True  # A faulty test takes no branch, which spares more errors.
-            test = _TESTS.get(keyword.kind, _TESTS[".if"])
-            condition.is_settled = condition.is_active = condition.has_else or test(rest())
+def follow(unit: Unit, keyword: Token, rest: Callable[[], Evaluator]) -> None:
+    """`rest` is only expanded if the test is needed."""
+    kind, column, is_else = keyword.kind, keyword.column, keyword.kind == ".else"
+    if kind in _TESTS:
+        unit.branches.begin(unit.here(column))
+    if kind == ".endif":
+        unit.branches.end(kind, column)
+    else:
+        test = _TESTS.get(kind, _TESTS[".if"])
+        unit.branches.turn(kind, column, lambda: is_else or test(rest()), is_else=is_else)

@@ -20,8 +20,7 @@ _OTHER_KEYWORDS = (".endmacro", ".endrepeat", ".endstruct", ".endunion", ".enden
 class Expander:
     def __init__(self, unit: Unit) -> None:
         self.unit, self.build = unit, unit.build
-        self.conditions = conditions.Conditions(unit)
-        self.reader = Reader(unit, self.conditions.open)
+        self.reader = Reader(unit)
         self.records = records.Records(unit)
         self.keywords = {
             *self.reader.controls,
@@ -36,7 +35,7 @@ class Expander:
                 self._line(line.tokens)
             except (StatementError, RecursionError) as error:
                 self.build.survive(error)
-        for condition in self.conditions.open:
+        for condition in self.unit.branches.open:
             self.build.fail(condition.origin, "this .if has no .endif")
         for record in self.records.open:
             self.build.fail(record.origin, f"this {record.keyword} is never ended")
@@ -62,10 +61,10 @@ class Expander:
             return
         self.unit.column = tokens[0].column
         if tokens[0].kind in conditions.KEYWORDS:
-            self.conditions.follow(
-                tokens[0], lambda: Evaluator(self.unit, self._expanded(tokens[1:]))
+            conditions.follow(
+                self.unit, tokens[0], lambda: Evaluator(self.unit, self._expanded(tokens[1:]))
             )
-        elif not self.conditions.skipping and (expanded := self._expanded(tokens)):
+        elif not self.unit.branches.are_skipping and (expanded := self._expanded(tokens)):
             if self.records.open and not self._is_call(expanded[0]):
                 self.records.line(expanded)
             else:
@@ -116,7 +115,7 @@ class Expander:
         elif first.kind in self.reader.controls:
             self.reader.controls[first.kind](rest)
         elif first.kind in conditions.KEYWORDS:
-            self.conditions.follow(first, lambda: Evaluator(unit, rest))
+            conditions.follow(self.unit, first, lambda: Evaluator(unit, rest))
         elif first.kind in records.KEYWORDS:
             self.records.begin(first.kind, rest)
         elif self._is_call(first):

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 
 from asm.diagnostics import StatementError, count
 from asm.dialects.budget import check_line, check_nesting
-from asm.dialects.ca65 import conditions
 from asm.dialects.ca65.data import find_file
 from asm.dialects.ca65.evaluator import Evaluator
 from asm.dialects.ca65.packages import PACKAGES
@@ -35,9 +34,8 @@ class Frame:
 
 
 class Reader:
-    def __init__(self, unit: Unit, open_conditions: list[conditions.Condition]) -> None:
+    def __init__(self, unit: Unit) -> None:
         self.unit, self.build = unit, unit.build
-        self.open_conditions = open_conditions
         self.frames: list[Frame] = []
         self.packages: set[str] = set()
         self.controls: dict[str, Callable[[Tokens], None]] = {
@@ -101,7 +99,7 @@ class Reader:
     def _push(self, lines: Lines, description: str) -> Frame:
         check_nesting(len(self.frames), self.unit.column)
         expansion = Expansion(description, self.unit.here())
-        self.frames.append(Frame(lines, expansion, len(self.open_conditions)))
+        self.frames.append(Frame(lines, expansion, len(self.unit.branches.open)))
         return self.frames[-1]
 
     def _names(self, tokens: Tokens, kinds: tuple[str, ...] = ("name",)) -> list[str]:
@@ -167,7 +165,7 @@ class Reader:
 
     def _exit_macro(self, _: Tokens) -> None:
         index = self._innermost_call(".exitmacro")
-        del self.open_conditions[self.frames[index].conditions :]
+        del self.unit.branches.open[self.frames[index].conditions :]
         self._leave(index)
 
     def _local(self, rest: Tokens) -> None:

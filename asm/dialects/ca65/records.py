@@ -91,7 +91,7 @@ class Records:
         if keyword in (".struct", ".union"):
             self.begin(keyword, tokens[1:])
         elif keyword == ".org":
-            record.start = evaluator.constant(evaluator.only(), 0, MAX_OUTPUT) - record.length
+            record.start += evaluator.constant(evaluator.only(), 0, MAX_OUTPUT) - record.offset
         elif keyword == ".tag":
             length = tag_length(evaluator)
         elif keyword in _WIDTHS:

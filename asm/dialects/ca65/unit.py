@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from asm.diagnostics import LimitError, StatementError
+from asm.dialects.branches import Branches
 from asm.dialects.budget import check_nesting
 from asm.dialects.ca65.build import Build
 from asm.dialects.ca65.processors import Processor
@@ -61,6 +62,7 @@ class Unit:
         self.features: frozenset[str] = frozenset()
         self.macros: dict[str, Macro] = {}
         self.defines: dict[str, Macro] = {}
+        self.branches = Branches()
         self.root = self.scope = Scope()
         self.open_scopes: list[OpenScope] = []
         self.last_symbol: Symbol | None = None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from asm.diagnostics import StatementError
-from asm.dialects.mads import control, data, declarations, procedures, segments
+from asm.dialects.mads import arrays, control, data, declarations, procedures, segments
 from asm.dialects.mads.lines import indent, padded
 from asm.dialects.mads.output import NO_ORIGIN
 from asm.dialects.mads.state import Block, State, is_temporary
@@ -222,7 +222,7 @@ NAMING: dict[str, Handler] = {
     **dict.fromkeys((".proc", ".local"), procedures.begin),
     ".struct": declarations.begin_struct,
     ".enum": declarations.begin_enum,
-    ".array": declarations.begin_array,
+    ".array": arrays.begin_array,
 }
 HANDLERS: dict[str, Handler] = {
     **data.HANDLERS,

@@ -1,47 +1,29 @@
-"""Decides which statement comes next: includes, macros and repeats."""
+"""Takes each statement apart, and hands it to what runs its kind."""
 
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from pathlib import PurePath
-from typing import NamedTuple, TypeVar
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from asm.diagnostics import StatementError
-from asm.dialects.budget import check_line, check_nesting
+from asm.dialects.budget import check_line
 from asm.dialects.mads import (
     commands,
     conditions,
     declarations,
     directives,
-    macros,
     procedures,
+    reader,
     segments,
 )
 from asm.dialects.mads.lines import Line, Script, indent, keyword_of, padded
-from asm.dialects.mads.macros import Macro, Substitution
+from asm.dialects.mads.macros import Macro
 from asm.dialects.mads.state import State
-from asm.dialects.mads.symbols import Symbol
 from asm.dialects.mads.syntax import (
     Statement,
-    parse_expression,
-    parse_expressions,
-    parse_file,
     parse_statement,
 )
-from asm.errors import KitError
-from asm.expressions import Expression
-from asm.source import Expansion, Library, Origin
+from asm.source import Library, Origin
 
 T = TypeVar("T")
-
-_MACRO_ENDS = (".endm", ".mend")
-_REPEAT_ENDS = (".endr", ".rend")
-_EXITS = (".exit", ".exitm", "end", ".en")
-
-Frame = Generator[Line, None, None]  # the lines to come of a file, a macro or a repeat
-
-
-class Depth(NamedTuple):
-    frames: int
-    conditions: int
 
 
 class Expander:
@@ -49,22 +31,13 @@ class Expander:
 
     def __init__(self, state: State, library: Library[Script]) -> None:
         self.state = state
-        self.library = library
-        self.conditions = conditions.Conditions(state)
-        self.frames: list[Frame] = []
-        self.calls: list[Depth] = []  # where .exitm goes back to
-        self.files: list[Depth] = []  # and where `end` does
-        self.repeated: Origin | None = None  # the last line that began with `:count`
+        self.reader = reader.Reader(state, library)
 
     def run(self, scripts: Sequence[Script]) -> None:
         for script in scripts:
-            self.push(self.read(script.lines))
-            while self.frames:
-                if line := next(self.frames[-1], None):
-                    self.state.origin = line.origin
-                    self.attempt(self.execute, line)
-                else:
-                    self.frames.pop()
+            for line in self.reader.lines(script):
+                self.state.origin = line.origin
+                self.attempt(self.execute, line)
         self.attempt(lambda _: self.finish(), None)
 
     def attempt(self, action: Callable[[T], None], subject: T) -> None:
@@ -77,7 +50,7 @@ class Expander:
         state = self.state
         state.refuse_skip()
         unclosed: list[tuple[str, Origin | None]] = [
-            *((".if", condition.origin) for condition in self.conditions.open),
+            *((".if", condition.origin) for condition in self.state.branches.open),
             *((block.keyword, block.origin) for block in state.blocks[1:]),
         ]
         state.lay_out_variables(state.blocks[0])
@@ -87,18 +60,13 @@ class Expander:
             state.origin = origin
             state.note("error", f"this {keyword} is never closed", 0)
 
-    @property
-    def origin(self) -> Origin:
-        assert self.state.origin
-        return self.state.origin
-
     def execute(self, line: Line) -> None:
         check_line(len(line.text))
         self.state.budget.spend(len(line.text))
         keyword = keyword_of(line.text)
         if keyword in conditions.KEYWORDS:
-            self.conditions.run(keyword, line)
-        elif self.conditions.are_skipping:
+            conditions.follow(self.state, keyword, line)
+        elif self.state.branches.are_skipping:
             return
         elif (absorb := self.state.blocks[-1].absorb) and keyword not in _STRUCTURAL:
             absorb(line.text)
@@ -123,7 +91,7 @@ class Expander:
     def perform(self, statement: Statement) -> None:
         state, keyword = self.state, statement.keyword
         if keyword == ".macro":
-            self.define_macro(statement)
+            self.reader.define_macro(statement)
             return
         if keyword in directives.NAMING:
             directives.NAMING[keyword](state, statement)
@@ -131,10 +99,12 @@ class Expander:
         self.attempt(state.label, statement.label)
         if keyword in directives.HANDLERS:
             directives.HANDLERS[keyword](state, statement)
-        elif keyword in _STEERING:
-            _STEERING[keyword](self, statement)
+        elif keyword in reader.HANDLERS:
+            reader.HANDLERS[keyword](self.reader, statement)
+        elif keyword == ".nowarn":
+            self.quietly(statement)
         elif keyword.startswith(":"):
-            self.repeat_line(statement)
+            self.reader.repeat_line(statement)
         elif keyword:
             self.invoke(statement)
 
@@ -149,8 +119,7 @@ class Expander:
             return
         commands.run(state, words, "", statement.column)
         if macro := symbols.meaning(last, Macro):
-            state.budget.call(is_in_macro=bool(self.calls))
-            self.push(self.expand(macro, statement))
+            self.reader.call(macro, statement)
         elif procedure := symbols.meaning(last, procedures.Procedure):
             procedures.call(state, statement, procedure)
         elif type_ := symbols.meaning(last, declarations.Type):
@@ -160,7 +129,7 @@ class Expander:
 
     def explain(self, word: str, statement: Statement) -> StatementError:
         known = [*map(str.lower, commands.NAMES), *directives.HANDLERS, *directives.NAMING]
-        known += [*_STEERING, *conditions.KEYWORDS, ".macro"]
+        known += [*reader.HANDLERS, *conditions.KEYWORDS, ".macro", ".nowarn"]
         if topic := directives.UNSUPPORTED.get(word.lower()):
             message = f"'{word}' is not supported: it is for {topic}"
         elif statement.label.lower() in known:
@@ -171,163 +140,15 @@ class Expander:
             message = f"there is no instruction or macro '{word}'{self.state.suggest(word, known)}"
         return StatementError(message, statement.column)
 
-    def push(self, frame: Frame) -> None:
-        check_nesting(len(self.frames))
-        self.frames.append(frame)
-
-    def depth(self) -> Depth:
-        """Outside the frame that is starting."""
-        return Depth(len(self.frames) - 1, len(self.conditions.open))
-
-    def leave(self, depth: Depth) -> None:
-        del self.conditions.open[depth.conditions :]
-        while len(self.frames) > depth.frames:
-            self.frames.pop().close()
-
-    def take_body(self, statement: Statement, ends: Sequence[str]) -> list[Line]:
-        body: list[Line] = []
-        depth = 0
-        for line in self.frames[-1]:
-            self.state.budget.spend(len(line.text))
-            keyword = keyword_of(line.text)
-            depth += (keyword == statement.keyword) - (keyword in ends)
-            check_nesting(depth)
-            if depth < 0:
-                label = line.text[: line.text.lower().index(keyword)].rstrip()
-                return [*body, line._replace(text=label)] if label else body
-            body.append(line)
-        raise StatementError(f"this {statement.word} has no {ends[0]}", statement.column)
-
-    def include(self, statement: Statement) -> None:
-        part = parse_file(statement.rest)
-        if part.position or part.limits or part.is_inverse:
-            raise StatementError("icl takes only a file's name", part.column)
-        name = part.name if PurePath(part.name).suffix else f"{part.name}.asm"
-        try:
-            script = self.library.load(self.state.find(name, part.column))
-        except KitError as error:
-            raise StatementError(str(error), part.column) from None
-        expansion = Expansion("included from here", self.origin._replace(column=statement.column))
-        self.push(self.read(line.expanded(line.text, expansion) for line in script.lines))
-
-    def read(self, lines: Iterable[Line]) -> Frame:
-        self.files.append(self.depth())
-        try:
-            yield from lines
-        finally:
-            self.files.pop()
-
-    def define_macro(self, statement: Statement) -> None:
-        body = self.take_body(statement, _MACRO_ENDS)
-        name, rest = declarations.name_of(statement)
-        if commands.is_command(name) or name.lower() in directives.HANDLERS:
-            raise StatementError(f"'{name}' is an instruction, and cannot name a macro")
-        macro = macros.macro_of(name, rest, body)
-        path = self.state.symbols.path(name, outside_macros=True)
-        self.state.symbols.define(path, Symbol(0, self.origin, path, meaning=macro))
-
-    def expand(self, macro: Macro, statement: Statement) -> Frame:
-        symbols, counters = self.state.symbols, self.state.counters
-        arguments = macros.arguments_of(macro, statement.rest, counters[-1] if counters else None)
-        substitution = Substitution(arguments, macro.parameters)
-        expansion = Expansion(f"in macro {macro.name}", self.site(statement))
-        # MADS does not pass on the counter of a `:count` line.
-        counters.append(counters[-1] if counters and self.origin is not self.repeated else None)
-        self.calls.append(self.depth())
-        symbols.enter(symbols.unique(macro.name), is_macro=True)
-        try:
-            for line in macro.body:
-                yield line.expanded(substitution.apply(line.text), expansion)
-        finally:
-            symbols.leave(is_macro=True)
-            self.calls.pop()
-            counters.pop()
-
-    def site(self, statement: Statement) -> Origin:
-        return self.origin._replace(column=self.origin.column + statement.column)
-
-    def exit_macro(self, statement: Statement) -> None:
-        if not self.calls:
-            raise StatementError(f"this {statement.word} is not in a macro", statement.column)
-        self.leave(self.calls[-1])
-
-    def repeat_block(self, statement: Statement) -> None:
-        body = self.take_body(statement, _REPEAT_ENDS)
-        if not statement.rest:
-            raise StatementError(".rept needs a count", statement.column)
-        count, *parameters = parse_expressions(statement.rest)
-        self.push(self.repeat(body, self.times(count), parameters, self.site(statement)))
-
-    def repeat_line(self, statement: Statement) -> None:
-        count = parse_expression(" " * (statement.column + 1) + statement.word[1:])
-        if not statement.rest:
-            raise StatementError(f"'{statement.word}' has nothing to repeat", statement.column)
-        body = [Line(statement.rest, self.origin)]
-        self.push(self.repeat(body, self.times(count), [parse_expression("#")], None))
-
-    def times(self, count: Expression) -> int:
-        times = self.state.evaluate(count)
-        if times < 0:
-            raise StatementError(f"nothing can be repeated {times} times", count.column)
-        return times
-
-    def repeat(
-        self, body: Sequence[Line], times: int, values: Sequence[Expression], site: Origin | None
-    ) -> Frame:
-        """A line that repeats itself has no `site`, since it is the only place to blame."""
-        counters, origin = self.state.counters, self.origin
-        may_exit = any(keyword_of(line.text) in _EXITS for line in body)
-        passes = self.state.budget.passes(times, may_end_early=may_exit)
-        counters.append(0)
-        try:
-            for counters[-1] in passes:
-                arguments = [macros.number(self.state.evaluate(each)) for each in values]
-                lines = _substituted(body, Substitution(arguments)) if values else body
-                if site:
-                    expansion = Expansion(f"in .rept, with # = {counters[-1]}", site)
-                    lines = (line.expanded(line.text, expansion) for line in lines)
-                else:
-                    self.repeated = origin
-                yield from lines
-                self.state.origin = origin
-        finally:
-            passes.close()
-            counters.pop()
-
     def quietly(self, statement: Statement) -> None:
         """.nowarn comes before a statement. Nothing here gives the warnings that it hides."""
-        if statement.rest:
-            self.execute(Line(statement.rest, self.origin))
-
-    def end(self, statement: Statement) -> None:
-        """Of this file only."""
-        self.leave(self.files[-1])
-
-    def stray_end(self, statement: Statement) -> None:
-        opening = ".macro" if statement.keyword in _MACRO_ENDS else ".rept"
-        raise StatementError(f"this {statement.word} has no {opening}", statement.column)
+        if statement.rest and self.state.origin:
+            self.execute(Line(statement.rest, self.state.origin))
 
 
 def _not_indented(word: str) -> StatementError:
     return StatementError(f"'{word}' is a label here; indent an instruction")
 
 
-def _substituted(body: Iterable[Line], substitution: Substitution) -> Iterator[Line]:
-    """The parameters in an inner .rept are its own."""
-    depth = 0
-    for line in body:
-        yield line if depth else line._replace(text=substitution.apply(line.text))
-        keyword = keyword_of(line.text)
-        depth += (keyword == ".rept") - (keyword in _REPEAT_ENDS)
-
-
-_STEERING: dict[str, Callable[[Expander, Statement], None]] = {
-    **dict.fromkeys((".exit", ".exitm"), Expander.exit_macro),
-    **dict.fromkeys(("end", ".en"), Expander.end),
-    **dict.fromkeys((*_MACRO_ENDS, *_REPEAT_ENDS), Expander.stray_end),
-    "icl": Expander.include,
-    ".rept": Expander.repeat_block,
-    ".nowarn": Expander.quietly,
-}
 # What keeps its meaning among the lines of a .struct, an .enum or an .array.
 _STRUCTURAL = frozenset((*directives.ENDS, ".rept"))

@@ -7,6 +7,7 @@ from itertools import chain
 from pathlib import Path
 
 from asm.diagnostics import AssemblyError, Diagnostic, LimitError, StatementError
+from asm.dialects.branches import Branches
 from asm.dialects.context import BuildContext
 from asm.dialects.mads.opcodes import select
 from asm.dialects.mads.output import NO_ORIGIN, Output
@@ -41,6 +42,7 @@ class State(BuildContext):
         super().__init__(files)
         self.is_first = is_first
         self.symbols = Symbols(earlier)
+        self.branches = Branches()
         self.output = Output()
         self.pieces: list[Piece] = []
         self.blocks = [Block("", None, lambda: None)]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from asm.diagnostics import LimitError, StatementError
-from asm.dialects.rgbds import functions
+from asm.dialects.rgbds import operators
 from asm.dialects.rgbds.linker import Symbol
 from asm.dialects.rgbds.strings import Charmap, formatted, text_of
 from asm.dialects.rgbds.syntax import Character, Definition, parse
@@ -50,7 +50,7 @@ def define(unit: Unit, definition: Definition, *, again: bool) -> None:
     else:
         if sign not in ("=", "EQU"):
             value = Apply(
-                functions.BINARY[sign[:-1]], (Name(name, 0), value), 0, value.column, True
+                operators.BINARY[sign[:-1]], (Name(name, 0), value), 0, value.column, True
             )
         _define_number(unit, name, value, is_variable=sign != "EQU", again=again)
 

@@ -1,4 +1,4 @@
-"""RGBDS's operators and functions, on signed 32-bit numbers. Each takes the `Unit` first."""
+"""RGBDS's functions. Each takes the `Unit` first."""
 
 import math
 import operator
@@ -7,117 +7,14 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from asm.dialects.context import check_string
+from asm.dialects.rgbds.operators import bitwise_and, join, string
 from asm.dialects.rgbds.strings import SPECIFICATION, bytes_of, formatted, text_of
-from asm.dialects.rgbds.values import Linked, Number, Term, combined, signed
+from asm.dialects.rgbds.values import Linked, Term, combined, signed
 
 if TYPE_CHECKING:
     from asm.dialects.rgbds.unit import Unit
 
 TURN = 2 * math.pi
-
-
-def string(value: Term) -> bytes:
-    if not isinstance(value, bytes):
-        raise ValueError("expected a string, not a number")
-    return value
-
-
-def _numeric(function: Callable[..., Any]) -> Callable[..., Number]:
-    def apply(unit: "Unit", *terms: Any) -> Number:
-        if type(terms[0]) is type(terms[-1]) is int:  # as nearly all are
-            return signed(function(*terms))
-        return combined(function, *map(unit.number, terms))
-
-    return apply
-
-
-def _shift_left(value: int, places: int) -> int:
-    return value << min(places, 32) if places >= 0 else value >> min(-places, 32)
-
-
-def _shift_right_unsigned(value: int, places: int) -> int:
-    return _shift_left(value & 0xFFFFFFFF, -places)
-
-
-def _power(base: int, exponent: int) -> int:
-    if exponent < 0:
-        raise ValueError("an exponent cannot be negative")
-    return pow(base, exponent, 2**32)
-
-
-def _subtract(unit: "Unit", left: Term, right: Term) -> Number:
-    """The distance between two labels in one section is known wherever the section goes."""
-    if isinstance(left, Linked) and isinstance(right, Linked) and left.shares_section(right):
-        return left.offset - right.offset
-    return combined(operator.sub, unit.number(left), unit.number(right))
-
-
-def _and(unit: "Unit", left: Term, right: Term) -> Number:
-    """So are the low bits of a label in an aligned section."""
-    numbers = unit.number(left), unit.number(right)
-    for label, mask in numbers, numbers[::-1]:
-        if mask == 0:
-            return 0
-        if isinstance(label, Linked) and isinstance(mask, int):
-            section = label.section
-            if section and 0 <= mask < section.alignment:
-                return (section.alignment_offset + label.offset) & mask
-    return combined(operator.and_, *numbers)
-
-
-def _logical(deciding: bool) -> Callable[..., Number]:
-    """&& or ||. One known operand may be enough."""
-
-    def apply(unit: "Unit", left: Term, right: Term) -> Number:
-        numbers = unit.number(left), unit.number(right)
-        if any(isinstance(number, int) and bool(number) == deciding for number in numbers):
-            return int(deciding)
-        return combined(lambda a, b: bool(a or b) if deciding else bool(a and b), *numbers)
-
-    return apply
-
-
-def _join(unit: "Unit", *strings: Term) -> bytes:
-    check_string(sum(len(string(each)) for each in strings))
-    return b"".join(map(string, strings))
-
-
-def _order(left: Any, right: Any) -> int:
-    return int(left > right) - int(left < right)
-
-
-BINARY: dict[str, Callable[..., Term]] = {
-    "**": _numeric(_power),
-    "*": _numeric(operator.mul),
-    "/": _numeric(operator.floordiv),
-    "%": _numeric(operator.mod),
-    "<<": _numeric(_shift_left),
-    ">>": _numeric(lambda value, places: _shift_left(value, -places)),
-    ">>>": _numeric(_shift_right_unsigned),
-    "&": _and,
-    "|": _numeric(operator.or_),
-    "^": _numeric(operator.xor),
-    "+": _numeric(operator.add),
-    "-": _subtract,
-    "==": _numeric(operator.eq),
-    "!=": _numeric(operator.ne),
-    "<": _numeric(operator.lt),
-    ">": _numeric(operator.gt),
-    "<=": _numeric(operator.le),
-    ">=": _numeric(operator.ge),
-    "&&": _logical(deciding=False),
-    "||": _logical(deciding=True),
-    "++": _join,
-    "===": lambda unit, left, right: int(string(left) == string(right)),
-    "!==": lambda unit, left, right: int(string(left) != string(right)),
-}
-
-PREFIX: dict[str, Callable[..., Term]] = {
-    "+": _numeric(operator.pos),
-    "-": _numeric(operator.neg),
-    "~": _numeric(operator.invert),
-    "!": _numeric(operator.not_),
-}
 
 
 def round_half_away(real: float) -> int:
@@ -146,6 +43,10 @@ def _fixed(function: Callable[..., float], arity: int) -> Callable[..., int]:
 
 def _divide(dividend: float, divisor: float) -> float:
     return dividend / divisor if divisor else math.copysign(math.inf, dividend) if dividend else 0
+
+
+def _order(left: Any, right: Any) -> int:
+    return int(left > right) - int(left < right)
 
 
 def _index(unit: "Unit", term: Term, length: int) -> int:
@@ -202,7 +103,7 @@ def _format(unit: "Unit", pattern: Term, *terms: Term) -> bytes:
 
 
 def _replace(unit: "Unit", data: Term, old: Term, new: Term) -> bytes:
-    return _join(unit, *_between(string(data).split(string(old)), new)) if old else string(data)
+    return join(unit, *_between(string(data).split(string(old)), new)) if old else string(data)
 
 
 def _between(parts: Sequence[bytes], separator: Term) -> list[Term]:
@@ -241,7 +142,7 @@ def _trailing_zeros(value: int) -> int:
 
 FUNCTIONS: dict[str, Callable[..., Term]] = {
     "HIGH": lambda unit, term: combined(lambda value: value >> 8 & 0xFF, unit.number(term)),
-    "LOW": lambda unit, term: _and(unit, term, 0xFF),
+    "LOW": lambda unit, term: bitwise_and(unit, term, 0xFF),
     "BITWIDTH": lambda unit, term: combined(
         lambda n: (n & 0xFFFFFFFF).bit_length(), unit.number(term)
     ),
@@ -262,7 +163,7 @@ FUNCTIONS: dict[str, Callable[..., Term]] = {
     "ASIN": _fixed(lambda x: math.asin(x) / TURN, 1),
     "ACOS": _fixed(lambda x: math.acos(x) / TURN, 1),
     "ATAN": _fixed(lambda x: math.atan(x) / TURN, 1),
-    "STRCAT": _join,
+    "STRCAT": join,
     "STRUPR": lambda unit, data: string(data).upper(),
     "STRLWR": lambda unit, data: string(data).lower(),
     "STRSLICE": _slice,

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from lark import Token, Transformer
 
 from asm.diagnostics import StatementError, suggestion
-from asm.dialects.rgbds import functions
+from asm.dialects.rgbds import functions, operators
 from asm.dialects.rgbds.strings import bytes_of, unescaped
 from asm.dialects.rgbds.values import Term, integer_of, signed, symbol_name
 from asm.expressions import Apply, Constant, Expression, Name
@@ -166,15 +166,15 @@ class _Builder(Transformer[Token, Any]):
 
     def binary(self, children: list[Any]) -> Expression:
         left, sign, right = children
-        return Apply(functions.BINARY[sign], (left, right), left.column, column_of(sign), True)
+        return Apply(operators.BINARY[sign], (left, right), left.column, column_of(sign), True)
 
     def prefix(self, children: list[Any]) -> Expression:
         sign, operand = children
-        return Apply(functions.PREFIX[sign], (operand,), column_of(sign), column_of(sign), True)
+        return Apply(operators.PREFIX[sign], (operand,), column_of(sign), column_of(sign), True)
 
     def logical_not(self, children: list[Expression]) -> Expression:
         operand = children[0]
-        return Apply(functions.PREFIX["!"], (operand,), operand.column, operand.column, True)
+        return Apply(operators.PREFIX["!"], (operand,), operand.column, operand.column, True)
 
     def call(self, children: list[Any]) -> Expression:
         token, operands = children

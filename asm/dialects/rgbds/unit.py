@@ -1,7 +1,6 @@
 """The state of one source file's assembly: its symbols, its options and its place in a section."""
 
 import re
-import time
 from collections.abc import Callable, Mapping
 from copy import copy
 from dataclasses import dataclass, field
@@ -10,7 +9,8 @@ from typing import TypeVar
 
 from asm.diagnostics import StatementError
 from asm.dialects import Define
-from asm.dialects.rgbds.linker import Label, Linker, Symbol, SymbolTable
+from asm.dialects.rgbds import predeclared
+from asm.dialects.rgbds.linker import Label, Linker, Symbol
 from asm.dialects.rgbds.strings import Charmap, bytes_of, text_of
 from asm.dialects.rgbds.values import Linked, Number, Term, address_in, resolved
 from asm.expressions import Expression
@@ -20,9 +20,6 @@ from asm.sections import Section
 from asm.source import Origin
 
 T = TypeVar("T")
-
-VERSION = {"__RGBDS_MAJOR__": 1, "__RGBDS_MINOR__": 0, "__RGBDS_PATCH__": 0}
-_UTC_FIELDS = "YEAR", "MONTH", "DAY", "HOUR", "MINUTE", "SECOND"
 
 
 @dataclass(frozen=True)
@@ -57,10 +54,9 @@ class Unit:
     def __init__(self, linker: Linker, defines: Mapping[str, Define], exports_labels: bool) -> None:
         self.linker = linker
         self.exports_labels = exports_labels
-        self.symbols: SymbolTable = {}
+        self.symbols = predeclared.numbers()
         self.used = linker.used
-        # As with rgbasm's -D, a define is a string constant.
-        self.strings = {name: bytes_of(_define_text(value)) for name, value in defines.items()}
+        self.strings = predeclared.strings(defines)
         self.macros: dict[str, object] = {}
         self.exported: list[tuple[str, Origin | None]] = []
         self.argument_count: Callable[[], int | None] = lambda: None
@@ -72,20 +68,6 @@ class Unit:
         self.charmap_stack: list[Charmap] = []
         self.place = Place()
         self.place_stack: list[Place] = []
-        self._predeclare()
-
-    def _predeclare(self) -> None:
-        now = time.gmtime()
-        clock = {f"__UTC_{name}__": value for name, value in zip(_UTC_FIELDS, now, strict=False)}
-        self.symbols |= {name: Symbol(value, None) for name, value in (VERSION | clock).items()}
-        self.symbols["_RS"] = Symbol(0, None, is_variable=True)
-        self.strings |= {
-            "__RGBDS_VERSION__": b"v%d.%d.%d" % tuple(VERSION.values()),
-            "__DATE__": time.strftime('"%d %B %Y"').encode(),
-            "__TIME__": time.strftime('"%H:%M:%S"').encode(),
-            "__ISO_8601_UTC__": time.strftime('"%Y-%m-%dT%H:%M:%SZ"', now).encode(),
-            "__ISO_8601_LOCAL__": time.strftime('"%Y-%m-%dT%H:%M:%S%z"').encode(),
-        }
 
     def fork(self) -> "Unit":
         """Another in the same state, which must be outside any section and any PUSHC."""
@@ -305,9 +287,3 @@ class Unit:
         output = self.place.output or self.cursor
         place = Label(output.section, output.offset + skip)
         self.linker.defer(lambda: place.write(encode(resolved(number))), column)
-
-
-def _define_text(value: Define) -> str:
-    if isinstance(value, str):
-        return value
-    return str(int(value) if float(value).is_integer() else value)
