@@ -24,6 +24,11 @@ TEST_POLL = 0.02  # seconds between looks at a test run
 
 
 @dataclass(frozen=True)
+class Saved:
+    """A file has changed, and a build is about to start."""
+
+
+@dataclass(frozen=True)
 class Assembled:
     """The source has built, and is about to run."""
 
@@ -43,7 +48,7 @@ class Rebuilt:
         return report_json.as_json(self.report, self.errors) | own
 
 
-Event = Assembled | Rebuilt | Tested
+Event = Saved | Assembled | Rebuilt | Tested
 
 
 class _Superseded(BaseException):
@@ -74,6 +79,8 @@ class Session:
                 tester.abandon()
 
     def _rebuild(self, watcher: Watcher, inputs: Inputs) -> Generator[Event, None, Build | None]:
+        if self.builds:
+            yield Saved()
         started, built, changes = time.perf_counter(), None, None
         errors: Sequence[Diagnostic] = ()
         try:

@@ -21,7 +21,7 @@ class TerminalView:
             terminal.show_build_messages(event.build.program)
         elif isinstance(event, Tested):
             self.show_tested(event)
-        else:
+        elif isinstance(event, Rebuilt):
             self.show_rebuilt(event)
 
     def show_rebuilt(self, rebuilt: Rebuilt) -> None:

@@ -12,7 +12,7 @@ from kit.live.board import Board
 from kit.live.player import Player
 from kit.live.server import Server
 from kit.report import Report
-from kit.watch import Assembled, Event, Rebuilt
+from kit.watch import Assembled, Event, Rebuilt, Saved
 
 MARGINS_DELAY = 0.1  # seconds, for the picture and the report to get there first
 # A frame gives up the interpreter's lock a dozen times. Were each wait for it Python's usual 5 ms,
@@ -33,9 +33,13 @@ class LivePage:
         self._compiled: set[str] = set()
         self._before: Report | None = None
         self._last: Report | None = None
+        self._last_number = 0
 
     def show(self, event: Event) -> None:
-        if isinstance(event, Assembled):
+        if isinstance(event, Saved):
+            self._player.give_way()
+            self._margins.ask(None)
+        elif isinstance(event, Assembled):
             self._show_assembled(event.build)
         elif isinstance(event, Rebuilt):
             self._show_rebuilt(event)
@@ -55,7 +59,6 @@ class LivePage:
     def _show_assembled(self, build: Build) -> None:
         """The machine restarts before the report is ready, unless that has first to compile it."""
         self._builds += 1
-        self._margins.ask(None)
         self._held_back = None if build.project.platform.name in self._compiled else build
         if not self._held_back:
             self._player.play(self._builds, build)
@@ -67,5 +70,7 @@ class LivePage:
             self._held_back = None
         if event.report and not event.errors:
             self._before, self._last = self._last, event.report
-            self._margins.ask(partial(report_messages.measured, self._builds, event.report))
+            self._last_number = self._builds
+        if self._last and self._last_number == self._builds:  # again, if a bad save cut it short
+            self._margins.ask(partial(report_messages.measured, self._builds, self._last))
         self._board.post("result", report_messages.rebuilt(event, self._before))

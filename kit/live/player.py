@@ -16,6 +16,7 @@ from kit.machine import Machine
 
 MOST_REQUESTS = 256
 MOST_LAG = 0.25  # seconds. Time that is lost beyond this is not made up.
+GIVING_WAY = 0.15  # seconds, unless the new build comes sooner
 REFRESH = 0.2  # seconds between readings of the registers, while it runs
 
 Complain = Callable[[str], None]
@@ -39,6 +40,10 @@ class Player:
         """From any thread. A build that has not started by the time of the next never will."""
         self._latest = number, build
         self._cue.set()
+
+    def give_way(self) -> None:
+        """Python runs one thread at a time, and a build matters more than the old one's frames."""
+        self._frame_due = time.monotonic() + GIVING_WAY
 
     def ask(self, request: object, complain: Complain) -> None:
         """From any thread, and without waiting."""
