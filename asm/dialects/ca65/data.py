@@ -71,11 +71,11 @@ def _reserve(evaluator: Evaluator, length: Expression, fill: Expression | None =
 
 def _align(evaluator: Evaluator, boundary: Expression, fill: Expression | None = None) -> None:
     unit, alignment = evaluator.unit, evaluator.constant(boundary, 1, 0x10000)
-    position = unit.fixed_address
-    if position is None:
-        position = unit.section.length
-        unit.section.alignment = math.lcm(unit.section.alignment, alignment)
-    _fill(evaluator, -position % alignment, fill)
+    unit.section.alignment = math.lcm(unit.section.alignment, alignment)
+    _fill(evaluator, -unit.section.length % alignment, fill)
+    if (address := unit.fixed_address or 0) % alignment:
+        message = f".align counts from the segment's start, not from .org: this is ${address:04X}"
+        unit.build.warn(message, unit.column)
 
 
 def find_file(evaluator: Evaluator, name: Expression) -> Path:

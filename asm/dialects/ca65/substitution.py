@@ -11,7 +11,7 @@ from asm.dialects.context import check_string
 
 MAX_REPLACEMENTS = 2000  # in one line
 MAX_TOKENS = 20_000
-_FORMAT = re.compile(r"%([-+ #0]*\d{0,3}(?:\.\d{0,3})?)(.?)")
+_FORMAT = re.compile(r"%([-+ #0]*)(\d{0,3})(?:\.(\d{0,3}))?(.?)")
 
 
 def with_arguments(body: Tokens, arguments: Mapping[str, Tokens], given: int | None) -> Tokens:
@@ -178,19 +178,36 @@ def _stringify(call: _Call) -> Tokens:
 
 def _format(call: _Call) -> Tokens:
     def field(match: re.Match[str]) -> str:
-        flags, kind = match.groups()
+        flags, width, precision, kind = match.groups()
         if kind == "%":
             return "%"
-        if kind == "s":
-            return f"%{flags}s" % call.string()
-        if kind not in tuple("diuoxXc"):
+        if kind not in tuple("diuoxXcs"):
             raise call.error(f"has no format '{match[0]}'")
-        value = call.constant()
-        return f"%{flags}{kind}" % (
-            value if kind in "di" else value % (256 if kind == "c" else 2**64)
-        )
+        digits = None if precision is None else int(precision or 0)
+        if kind not in "cs":
+            return _number_field(call.constant(), flags, int(width or 0), digits, kind)
+        text = (call.string() if kind == "s" else chr(call.constant() % 256))[:digits]
+        # ca65 pads text on the other side from C.
+        return (text.rjust if "-" in flags else text.ljust)(int(width or 0))
 
     return _new_string(call, _FORMAT.sub(field, call.string()))
+
+
+def _number_field(value: int, flags: str, width: int, digits: int | None, kind: str) -> str:
+    """As in C, except that %x is signed, and that any number can show a plus."""
+    value = value % 2**64 if kind in "uoX" else value
+    prefix = "-" if value < 0 else "+" if "+" in flags else " " * (" " in flags)
+    body = "" if value == digits == 0 else format(abs(value), kind if kind in "oxX" else "d")
+    body = body.zfill(digits or 0)
+    if "#" in flags and kind in "xX":
+        prefix += f"0{kind}"
+    elif "#" in flags and kind == "o" and not body.startswith("0"):
+        body = f"0{body}"
+    if "-" in flags:
+        return (prefix + body).ljust(width)
+    if "0" in flags and digits is None:
+        body = body.zfill(width - len(prefix))
+    return (prefix + body).rjust(width)
 
 
 _NAMING = (".define", ".undefine")

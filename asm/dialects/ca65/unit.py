@@ -1,6 +1,7 @@
 """The state of one source file as it is assembled: its symbols, segments and settings."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 from asm.diagnostics import LimitError, StatementError
@@ -159,6 +160,8 @@ class Unit:
             done = "imported" if symbol.is_import else "defined"
             message = f"'{shown(token.text)}' is already {done}, at {symbol.origin}"
             raise StatementError(message, token.column)
+        if is_variable and symbol.is_referenced and not symbol.is_variable:
+            symbol = self._apart_from_earlier_uses(symbol, token, value)
         size = size or size_of(value)
         if is_variable and (constant := constant_of(value)) is not None:
             value = constant
@@ -172,6 +175,13 @@ class Unit:
         if is_label and value == self.counter:
             self.emit(0, b"", label=name)
         return symbol
+
+    def _apart_from_earlier_uses(self, symbol: Symbol, token: Token, value: Value) -> Symbol:
+        """Uses above a variable's first .set keep that value."""
+        table = self.cheap_symbols(token) if token.kind == "cheap" else self.scope.symbols
+        table[token.text] = replace(symbol)
+        symbol.value = value
+        return table[token.text]
 
     def unnamed_label(self, index: int) -> Symbol:
         return self.unnamed.setdefault(index, Symbol(":"))

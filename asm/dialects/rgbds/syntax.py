@@ -91,7 +91,10 @@ def _fixed_point(text: str, unit: "Unit") -> int:
     precision = int(bits.lstrip(".")) if bits else unit.precision
     if not 1 <= precision <= 31:
         raise ValueError("the precision must be from 1 to 31 bits")
-    return signed(functions.round_half_away(float(digits) * 2**precision))
+    value = functions.round_half_away(float(digits) * 2**precision)
+    if value >> 32:
+        raise ValueError(f"this number is too big for {precision} bits of fraction")
+    return signed(value)
 
 
 def _digits(text: str, alphabet: str) -> list[int]:
