@@ -28,7 +28,7 @@ RUNAWAYS = {
         f'REPT 400000 | PRINT "{"x" * DEEP}" | ENDR': "67,108,864 characters",
         "REPT 1 << 30 | IF 0 | BREAK | ENDC | ENDR": "100,000 passes",
         'INCLUDE "main.s"': "256 deep",
-        f"{ROM} | db {'(' * DEEP}1{')' * DEEP}": "200 deep",
+        f"{ROM} | db {'(' * DEEP}1{')' * DEEP}": "at most 200",
     },
     "ca65": {
         f".mac m | .endmac | {WIDE.format('.mac', '.endmac')}": "10,000 others",
@@ -37,7 +37,7 @@ RUNAWAYS = {
         ".repeat 1000 | .repeat 1000 | .repeat 1000 | .endrep | .endrep | .endrep": "500,000 times",
         ".repeat 99 | .res 9000000 | .endrep": "16 MiB",
         '.include "main.s"': "256 deep",
-        f".byte {'-' * DEEP}1": "200 deep",
+        f".byte {'-' * DEEP}1": "at most 200",
     },
     "mads": {
         "m .macro |  m |  m |  .endm |  m": "256 deep",

@@ -83,7 +83,7 @@ ERRORS = {
     ".macro m | m :1:1 | .endm | m a": "may expand to at most",
     "icl 'main.asm'": "nested more than 256",
     ":1000000 nop": "at most 500,000 times",
-    "dta " + "[" * 3000 + "1" + "]" * 3000: "200 deep",
+    "dta " + "[" * 3000 + "1" + "]" * 3000: "at most 200",
     ".if 1": "this .if is never closed",
     ".proc p | .endl": "this .endl has no .local",
     ".pages | :257 nop | .endpg": "crosses a page",

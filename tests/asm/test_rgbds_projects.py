@@ -70,6 +70,7 @@ def test_a_fault_in_a_script_has_its_line(link, script, message):
         ('dw W | SECTION "w", WRAMX | W: db', {"rgblink": "-x -w"}, "00C0"),
         ('nop | SECTION "b", ROM0[2] | nop', {"rgblink": "-x -p 7"}, "00 07 00"),
         ('db E1 | SECTION "e", ROM0, ALIGN[3, 1] | E1:', {}, "00"),
+        ("dl MUL(300.0, 300.0), TAN(-0.25), POW(9.0, 999.0)", {}, "FFFFFF7F 00000080 FFFFFF7F"),
         ("jr !!z, @ | ret ! nc | and ~$80", {}, "28FE D8 E67F"),
     ],
 )

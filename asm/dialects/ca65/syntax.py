@@ -3,7 +3,7 @@
 In these trees a `column` is the index of a token, and a `Name` is anything that reads tokens.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -42,7 +42,14 @@ def _index(token: lark.Token) -> int:
     return column_of(token) // _SLOT
 
 
-@lark.v_args(inline=True)
+def _run_rule(rule: Callable[..., Any], name: str, children: list[Any], meta: object) -> Any:
+    try:
+        return rule(*children)
+    except StatementError as error:
+        raise _TokenError(error.message, error.column) from None
+
+
+@lark.v_args(wrapper=_run_rule)
 class _Builder(lark.Transformer[Any, Any]):
     def implied(self) -> Operand:
         return Operand(Mode.IMPLIED)
@@ -66,7 +73,7 @@ class _Builder(lark.Transformer[Any, Any]):
 
     def indexed_indirect(self, _: str, value: Expression, index: lark.Token) -> Operand:
         if index != "x":
-            raise _TokenError("Y goes after the parentheses: (address),y", _index(index))
+            raise StatementError("Y goes after the parentheses: (address),y", _index(index))
         return Operand(Mode.ABSOLUTE_INDIRECT_X, (value,))
 
     def arguments(self, *items: Any) -> tuple[Any, ...]:
@@ -96,10 +103,7 @@ class _Builder(lark.Transformer[Any, Any]):
 
     def call(self, name: lark.Token, _: str, operands: tuple[Expression, ...]) -> Expression:
         function, index = functions.FUNCTIONS[name], _index(name)
-        try:
-            check_arguments(name, function, len(operands))
-        except StatementError as error:
-            raise _TokenError(error.message, index) from None
+        check_arguments(name, function, len(operands), index)
         return Apply(function, operands, index, index, takes_context=True)
 
     def parenthesised(self, opening: lark.Token, inner: Expression) -> Expression:

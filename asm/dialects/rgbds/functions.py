@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from asm.dialects.context import check_string
 from asm.dialects.rgbds.operators import bitwise_and, join, string
 from asm.dialects.rgbds.strings import SPECIFICATION, bytes_of, formatted, text_of
-from asm.dialects.rgbds.values import Linked, Term, combined, signed
+from asm.dialects.rgbds.values import Linked, Term, combined
 
 if TYPE_CHECKING:
     from asm.dialects.rgbds.unit import Unit
@@ -32,9 +32,7 @@ def _fixed(function: Callable[..., float], arity: int) -> Callable[..., int]:
             real = function(*(unit.constant(term) / 2**bits for term in terms))
         except ValueError:
             return 0  # as rgbasm has it for a result that is not a number
-        if math.isinf(real):
-            return 2**31 - 1 if real > 0 else -(2**31)
-        return signed(round_half_away(real * 2**bits))
+        return round_half_away(min(max(real * 2**bits, -(2**31)), 2**31 - 1))
 
     if arity == 1:
         return lambda unit, x, precision=None: apply(unit, [x], precision)
@@ -43,6 +41,17 @@ def _fixed(function: Callable[..., float], arity: int) -> Callable[..., int]:
 
 def _divide(dividend: float, divisor: float) -> float:
     return dividend / divisor if divisor else math.copysign(math.inf, dividend) if dividend else 0
+
+
+def _power(base: float, exponent: float) -> float:
+    try:
+        return math.pow(base, exponent) if base or exponent >= 0 else math.inf
+    except OverflowError:
+        return -math.inf if base < 0 and exponent % 2 else math.inf
+
+
+def _logarithm(x: float, base: float) -> float:
+    return math.inf if base == 1 else (math.log(x) if x else -math.inf) / math.log(base)
 
 
 def _order(left: Any, right: Any) -> int:
@@ -151,8 +160,8 @@ FUNCTIONS: dict[str, Callable[..., Term]] = {
     "DIV": _fixed(_divide, 2),
     "MUL": _fixed(operator.mul, 2),
     "FMOD": _fixed(math.fmod, 2),
-    "POW": _fixed(math.pow, 2),
-    "LOG": _fixed(lambda x, base: _divide(math.log(x) if x else -math.inf, math.log(base)), 2),
+    "POW": _fixed(_power, 2),
+    "LOG": _fixed(_logarithm, 2),
     "ATAN2": _fixed(lambda y, x: math.atan2(y, x) / TURN, 2),
     "ROUND": _fixed(round_half_away, 1),
     "CEIL": _fixed(math.ceil, 1),
