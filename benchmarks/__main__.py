@@ -1,6 +1,18 @@
 import sys
 
-from benchmarks import atari, bbc, cpu, electron, game_boy, live, loop, report, sweep, x16
+from benchmarks import (
+    assembler,
+    atari,
+    bbc,
+    cpu,
+    electron,
+    game_boy,
+    live,
+    loop,
+    report,
+    sweep,
+    x16,
+)
 
 GROUPS = {
     "cpu": cpu,
@@ -13,6 +25,7 @@ GROUPS = {
     "live": live,
     "report": report,
     "sweep": sweep,
+    "assembler": assembler,
 }
 
 for name in sys.argv[1:] or GROUPS:

@@ -20,12 +20,17 @@ class Result:
     def __str__(self) -> str:
         if self.value is None:
             return f"{self.name:44} not measured: {self.detail}"
+        figure = f"{self.value:7.2f} {self.unit:3}"
+        return f"{self.name:44} {figure} {self._verdict(self.value):14} {self.detail}".rstrip()
+
+    def _verdict(self, value: float) -> str:
         if self.at_least is not None:
-            target, met = f">= {self.at_least:g}", self.value >= self.at_least
+            target, met = f">= {self.at_least:g}", value >= self.at_least
+        elif self.under is not None:
+            target, met = f"< {self.under:g}", value < self.under
         else:
-            target, met = f"< {self.under:g}", self.value < (self.under or 0)
-        verdict = f"{target:7} {'met' if met else 'MISSED':6}"
-        return f"{self.name:44} {self.value:7.2f} {self.unit:3} {verdict} {self.detail}".rstrip()
+            return ""
+        return f"{target:7} {'met' if met else 'MISSED'}"
 
 
 def seconds(action: Callable[[], object]) -> float:

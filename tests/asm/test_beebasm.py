@@ -1,8 +1,11 @@
 """What BeebAsm source means. Expected bytes are from the data sheet and BeebAsm's manual."""
 
+import random
+
 import pytest
 
 import kit
+from asm.dialects.beebasm import syntax
 
 CASES = {
     "modes": (
@@ -184,3 +187,15 @@ def test_string_bytes_survive_and_utf_8_is_named(assemble):
 def test_code_for_a_later_cpu_than_the_machines_is_pointed_out(assemble):
     (warning,) = assemble("CPU 1\nNOP\nPHX").warnings
     assert str(warning).startswith("main.asm:3:1: warning: the 6502 in the machine 'bbc' does not")
+
+
+def test_the_shortcuts_agree_with_the_grammar():
+    generator = random.Random(1)
+    atoms = ["a", "X", "OR1", "n%", "s$", "0", "007", "-12", "123456789", "&FE", "&1E2", "DIV", "_"]
+    for _ in range(300):
+        atom, index = generator.choice(atoms), generator.choice(["", ",X", ",Y"])
+        operand = generator.choice([f"#{atom}", atom + index])
+        for text in f"{generator.choice(['LDA', 'ora', 'ASL', 'INC'])}  {operand}", ".a_1":
+            assert syntax._shortcut(text) == syntax._parser().parse(text, "statement")
+        text = " , ".join(generator.sample(atoms, 3))
+        assert syntax.parse_arguments(text) == syntax._parser().parse(text, "arguments")

@@ -1,5 +1,6 @@
 """From a statement's text to what it says. This is pure, so each text is parsed only once."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -18,6 +19,8 @@ from asm.parser import Parser, column_of, describe_character
 INSTRUCTION_SETS = NMOS_DOCUMENTED, CMOS  # by the number that CPU takes
 ALIASES = {"CLR": "STZ", "INA": "INC", "DEA": "DEC"}
 MNEMONICS = frozenset(CMOS.by_mnemonic) | frozenset(ALIASES)
+
+_INDEXED = {"": Mode.ABSOLUTE, "X": Mode.ABSOLUTE_X, "Y": Mode.ABSOLUTE_Y}
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,7 +98,7 @@ class _Builder(Transformer[Token, Any]):
     def address(self, children: list[Any]) -> tuple[Mode, Expression]:
         operand, index = children[0], (children[1] or "").upper()
         if not isinstance(operand, Parenthesised):
-            return {"": Mode.ABSOLUTE, "X": Mode.ABSOLUTE_X, "Y": Mode.ABSOLUTE_Y}[index], operand
+            return _INDEXED[index], operand
         if index == "X":
             raise StatementError("there is no (address),X mode; group with [ ]", operand.column)
         return Mode.INDIRECT_Y if index else Mode.INDIRECT, operand.inner
@@ -189,10 +192,38 @@ def _parser() -> Parser:
 
 @lru_cache(maxsize=1 << 17)
 def parse_statement(text: str) -> Parsed:
-    return cast(Parsed, _parser().parse(text, "statement"))
+    return _shortcut(text) or cast(Parsed, _parser().parse(text, "statement"))
 
 
 @lru_cache(maxsize=1 << 14)
 def parse_arguments(text: str, start: int = 0) -> Sequence[Expression]:
     """The list of expressions that begins at column `start`."""
+    if _SIMPLE_LIST.fullmatch(text, start):
+        return tuple(_simple(each[0], each.start()) for each in _SIMPLE.finditer(text, start))
     return cast(Sequence[Expression], _parser().parse(text[start:].rjust(len(text)), "arguments"))
+
+
+# Most statements have one of a few simple forms. To match those first halves a large first build.
+_SIMPLE = re.compile(r"[A-Za-z_]\w*[%$]?|-?\d{1,9}|&[0-9A-F]{1,8}", re.ASCII)
+_SIMPLE_LIST = re.compile(rf"(?: *(?:{_SIMPLE.pattern}) *,)* *(?:{_SIMPLE.pattern})", re.ASCII)
+_SIMPLE_INSTRUCTION = re.compile(rf"(\w{{3}}) +(#?)({_SIMPLE.pattern})(?:,([XY]))?", re.ASCII)
+_SIMPLE_LABEL = re.compile(r"\.[A-Za-z_]\w*", re.ASCII)
+
+
+def _shortcut(text: str) -> Parsed | None:
+    if _SIMPLE_LABEL.fullmatch(text):
+        return Label(text[1:], "")
+    match = _SIMPLE_INSTRUCTION.fullmatch(text)
+    if not match or match[1].upper() not in MNEMONICS or (match[2] and match[4]):
+        return None
+    mode = Mode.IMMEDIATE if match[2] else _INDEXED[match[4] or ""]
+    return _Builder().instruction([match[1], (mode, _simple(match[3], match.start(3)))])
+
+
+@lru_cache(maxsize=1 << 14)
+def _simple(text: str, column: int) -> Expression:
+    if text[0] == "-":
+        return Apply(functions.PREFIX["-"], (_simple(text[1:], column + 1),), column, column)
+    if text[0] == "&":
+        return Constant(int(text[1:], 16), column)
+    return Constant(int(text), column) if text.isdigit() else Name(text, column)
