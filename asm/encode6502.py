@@ -14,6 +14,7 @@ SHORT_FORM = {
     Mode.INDIRECT: Mode.ZERO_PAGE_INDIRECT,
     Mode.ABSOLUTE_INDIRECT_X: Mode.INDIRECT_X,
 }
+_RELATIVE = Mode.RELATIVE  # to look up an enumeration's member is slow
 
 
 def choose(instructions: InstructionSet, mnemonic: str, mode: Mode, small: bool) -> Opcode:
@@ -36,11 +37,12 @@ def fit(modes: Mapping[Mode, Opcode], mode: Mode, small: bool) -> Opcode | None:
 
 
 def encode(opcode: Opcode, operand: int, address: int, column: int) -> bytes:
-    if opcode.mode is Mode.RELATIVE:
+    size = opcode.size
+    if opcode.mode is _RELATIVE:
         return bytes((opcode.code, branch_offset(operand - address - 2, column)))
-    if opcode.size > 1 and not 0 <= operand < 1 << 8 * (opcode.size - 1):
+    if size > 1 and operand >> 8 * (size - 1):
         raise StatementError(_why_too_big(opcode, operand), column)
-    return (opcode.code | operand << 8).to_bytes(opcode.size, "little")
+    return (opcode.code | operand << 8).to_bytes(size, "little")
 
 
 def _why_too_big(opcode: Opcode, operand: int) -> str:

@@ -79,6 +79,7 @@ class Files:
     ) -> None:
         self.folders = (folder, *include)
         self.inputs = {} if inputs is None else inputs
+        self.code: list[SourceFile] = []
 
     def find(self, name: str) -> Path:
         candidates = [folder / name for folder in self.folders]
@@ -111,7 +112,9 @@ class Files:
 
     def read_source(self, path: Path) -> SourceFile:
         text = self.read_bytes(path).decode("utf-8-sig", errors="surrogateescape")
-        lines = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n").split("\n")
+        if "\r" in text:
+            text = text.replace("\r\n", "\n").replace("\r", "\n")
+        lines = text.removesuffix("\n").split("\n")
         here = Path.cwd()
         return SourceFile(str(path.relative_to(here) if path.is_relative_to(here) else path), lines)
 
@@ -122,6 +125,7 @@ class Files:
         if max(map(len, source.lines)) > MAX_LINE:
             line = next(n for n, text in enumerate(source.lines, 1) if len(text) > MAX_LINE)
             raise KitError(f"{source.name}:{line}: a line may have at most {MAX_LINE:,} characters")
+        self.code.append(source)
         return source
 
 

@@ -67,7 +67,7 @@ def build(targets: Sequence[FileName], options: Options, inputs: Inputs | None =
                 instructions=platform.instructions,
                 memory_map=platform.memory_map,
             )
-            program = bounds.checked(program)
+            program = bounds.checked(program, files.code)
         if settings.labels:
             program = _with_labels(program, settings.labels, files)
         roms = {path: files.read_bytes(path) for path in settings.roms}
@@ -86,7 +86,8 @@ def _reading() -> Iterator[None]:
 
 def _checked_against_cpu(program: Program, platform: Platform) -> Program:
     """Source may select a later CPU than the machine's, which would run its opcodes as others."""
-    for piece in program.pieces:
+    first_uses = {id(piece.opcode): piece for piece in reversed(program.pieces)}
+    for piece in sorted(first_uses.values(), key=lambda piece: piece.origin.line):
         if platform.instructions and isinstance(written := piece.opcode, mos6502.Opcode):
             run_as = platform.instructions.by_code.get(written.code, NO_OPERATION)
             if (run_as.mnemonic, run_as.mode) != (written.mnemonic, written.mode):

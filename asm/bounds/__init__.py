@@ -3,11 +3,13 @@
 Every build imports this, so the analysis itself is loaded only when it is needed.
 """
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from asm.bounds.comments import may_be_annotated
 from asm.program import Program
+from asm.source import SourceFile
 
 if TYPE_CHECKING:
     from asm.bounds.result import Bounds
@@ -20,9 +22,9 @@ def bounds(program: Program, label: str | int) -> "Bounds":
     return Analysis(program).of_label(label)
 
 
-def checked(program: Program) -> Program:
+def checked(program: Program, sources: Iterable[SourceFile]) -> Program:
     """Raises AssemblyError for a malformed annotation, or a `@cycles` that may not hold."""
-    if not program.pieces or not any(map(may_be_annotated, program.every_source)):
+    if not program.pieces or not any(map(may_be_annotated, sources)):
         return program
     from asm.bounds.analysis import Analysis
 

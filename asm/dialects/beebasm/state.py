@@ -10,7 +10,7 @@ from asm.dialects.beebasm import functions
 from asm.dialects.beebasm.assembly import Assembly
 from asm.dialects.beebasm.statements import OVERHEAD
 from asm.dialects.beebasm.syntax import parse_arguments
-from asm.expressions import Expression, Value
+from asm.expressions import Constant, Expression, Name, Value
 from asm.layout import Canvas
 from asm.program import SavedFile
 from asm.source import Files
@@ -100,7 +100,12 @@ class State(Assembly):
         return within(self.early_as(expression, functions.integer), low, high, what, expression)
 
     def late_integer(self, expression: Expression) -> int | None:
-        value = self.late(expression)
+        # Most operands are a number, or a name that this scope already has.
+        symbol = type(expression) is Name and self.scope.symbols.get(expression.name)
+        if symbol and symbol.is_plain:
+            value = symbol.value
+        else:
+            value = expression.value if type(expression) is Constant else self.late(expression)
         if value is None or (type(value) is int and value < functions.FIRST_NEGATIVE):
             return value
         try:

@@ -7,6 +7,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from operator import attrgetter, itemgetter
 
 from asm.diagnostics import AssemblyError, Diagnostic
 from asm.dialects.beebasm.syntax import Parsed
@@ -76,7 +77,7 @@ def script_of(source: SourceFile) -> Script:
     statements: list[Statement] = []
     lines: list[int] = []
     work = 0
-    for number, found in enumerate(map(split, source.lines), 1):
+    for number, found in filter(itemgetter(1), enumerate(map(split, source.lines), 1)):
         for statement in found:
             statements.append(statement)
             lines.append(number)
@@ -90,9 +91,8 @@ def script_of(source: SourceFile) -> Script:
 def with_blocks_paired(script: Script) -> Script:
     unclosed: list[tuple[int, str]] = []
     macros = 0
-    for index, keyword in [
-        pair for pair in enumerate(s.keyword for s in script.statements) if pair[1]
-    ]:
+    keywords = map(attrgetter("keyword"), script.statements)
+    for index, keyword in filter(itemgetter(1), enumerate(keywords)):
         while keyword == "ENDMACRO" and macros and unclosed[-1][1] != "MACRO":
             _leave_unclosed(script, *unclosed.pop(), index)
         if keyword in _FOLLOWS:
