@@ -54,6 +54,10 @@ class Expansion(NamedTuple):
     description: str  # such as "in macro WAIT"
     site: Origin
 
+    @property
+    def is_macro(self) -> bool:
+        return self.description.startswith("in macro")
+
 
 def printable(text: str) -> str:
     """Text that a terminal shows as text, one character for each of the source's."""

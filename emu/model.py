@@ -56,6 +56,7 @@ class Model(ABC, Generic[S]):
     pixel_aspect: ClassVar[float] = 1.0  # on a monitor, a pixel's width over its height
     interrupt_sources: ClassVar[Mapping[int, str]] = {}
     unemulated_names: ClassVar[Mapping[Any, str]] = {}
+    unemulated_video: ClassVar[Sequence[Any]] = ()  # of those, the ones that a picture would lack
 
     vram: Bytes | None = None
     palette: Bytes | None = None  # RGB for each colour value, where those are fixed

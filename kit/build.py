@@ -1,7 +1,6 @@
 """One build of a project: its program, and the image that a machine boots."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Unpack
@@ -14,7 +13,7 @@ from asm.isa import mos6502
 from asm.program import Program
 from asm.source import Files, Inputs
 from kit import project
-from kit.errors import UsageError
+from kit.errors import UsageError, reading
 from kit.images import acorn_disc
 from kit.platforms import Platform
 from kit.project import FileName, Options, Project
@@ -48,7 +47,7 @@ def assemble(*targets: FileName, **options: Unpack[Options]) -> Program:
 def build(targets: Sequence[FileName], options: Options, inputs: Inputs | None = None) -> Build:
     """`inputs` is filled with what was read, even if the build then fails."""
     inputs = {} if inputs is None else inputs
-    with _reading():
+    with reading():
         settings = project.load(targets, options, Files(inputs=inputs))
         files = Files(settings.folder, settings.include, inputs)
         if settings.is_image:
@@ -72,16 +71,6 @@ def build(targets: Sequence[FileName], options: Options, inputs: Inputs | None =
             program = _with_labels(program, settings.labels, files)
         roms = {path: files.read_bytes(path) for path in settings.roms}
     return Build(settings, program, files, roms)
-
-
-@contextmanager
-def _reading() -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise KitError(f"cannot read {error.filename}: {error.strerror}") from None
-    except dialects.FlagError as error:
-        raise UsageError(str(error)) from None
 
 
 def _checked_against_cpu(program: Program, platform: Platform) -> Program:

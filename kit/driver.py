@@ -60,6 +60,11 @@ class Driver:
     def source_at(self, location: int) -> Origin | None:
         return self.firmware.source_at(self.program, self.model, location)
 
+    def describe(self, location: int) -> str:
+        if self.firmware.owns(location):
+            return f"${location:04X}, {self.firmware.describe(location)}"
+        return self.program.describe(self.program.identify(location, self.model.peek))
+
     def run(
         self,
         frames: int | None = None,
@@ -253,8 +258,7 @@ class Driver:
             raise RunError(f"{failure} in {count(limit, 'clock')}; the CPU is {place}")
 
     def _place(self, location: int) -> str:
-        if self.firmware.owns(location):
-            return f"${location:04X}, {self.firmware.describe(location)}"
-        code = self.model.code_at(location)
-        name = self.program.describe(self.program.identify(location, self.model.peek))
-        return f"{name}: {self.model.disassemble(location, code)}"
+        instruction = self.model.disassemble(location, self.model.code_at(location))
+        return self.describe(location) + (
+            "" if self.firmware.owns(location) else f": {instruction}"
+        )

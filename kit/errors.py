@@ -1,5 +1,8 @@
 """What can go wrong beyond the assembler."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from asm.diagnostics import AssemblyError, Diagnostic
 from asm.errors import KitError
 from asm.source import Origin
@@ -27,7 +30,7 @@ class RunError(KitError):
 
 
 class NotEmulatedWarning(UserWarning):
-    """Nothing warns with this. It is kept for the warning filters that name it."""
+    """A picture was read that lacks something which the program used."""
 
 
 def diagnostics_of(error: KitError) -> tuple[Diagnostic, ...]:
@@ -36,3 +39,11 @@ def diagnostics_of(error: KitError) -> tuple[Diagnostic, ...]:
     if isinstance(error, RunError):
         return (Diagnostic("error", error.message, error.source), *error.notes)
     return (Diagnostic("error", str(error), None),)
+
+
+@contextmanager
+def reading() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise KitError(f"cannot read {error.filename}: {error.strerror}") from None

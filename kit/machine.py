@@ -1,5 +1,6 @@
 """A machine to run, poke and question from Python."""
 
+import warnings
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Unpack
@@ -11,7 +12,7 @@ from emu.state import Bytes
 from kit import marks, outputs, platforms
 from kit.build import Build, build
 from kit.driver import Driver
-from kit.errors import UsageError
+from kit.errors import NotEmulatedWarning, UsageError
 from kit.firmware import Firmware
 from kit.platforms import Platform
 from kit.project import FileName, Options
@@ -107,6 +108,10 @@ class Machine(Driver):
     def _checked(self, picture: Bytes | None) -> Bytes:
         if picture is None:
             raise UsageError(f"the machine '{self.name}' has no screen")
+        for feature in self.model.unemulated_video:
+            if self.model.state.unemulated[feature]:
+                lack = self.model.unemulated_names[feature]
+                warnings.warn(f"not emulated: {lack}", NotEmulatedWarning, stacklevel=3)
         return picture
 
     @property

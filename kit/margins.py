@@ -59,9 +59,7 @@ def _passes_and_calls(
         times, causes = costs.instructions.get(location, (0, Causes()))
         origin = piece.origin
         runs.setdefault(((origin.file, origin.line), origin.expansion), []).append(times)
-        for site in (
-            link.site for link in origin.chain() if link.description.startswith("in macro")
-        ):
+        for site in (link.site for link in origin.chain() if link.is_macro):
             # A loop in the macro does not make more calls, so only its first instruction counts.
             runs.setdefault(((site.file, site.line), site.expansion), [times])
             calls.setdefault((site.file, site.line), []).append(causes)

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from numbers import Integral
 from pathlib import Path
 from typing import Any, TypedDict
 
@@ -17,6 +16,8 @@ from kit.platforms import Platform
 
 DEFAULT_FRAMES = 50
 OTHER_IMAGES = ".uef", ".bin", ".rom"
+_FILE_OPTIONS = "labels", "link_config", "disc_base"
+_FILE_LIST_OPTIONS = "include", "rom"
 
 FileName = str | os.PathLike[str]
 
@@ -122,6 +123,16 @@ def as_paths(names: FileName | Sequence[FileName] | None) -> list[Path]:
     return [Path(names)] if isinstance(names, str | os.PathLike) else list(map(Path, names or ()))
 
 
+def with_paths_from(folder: Path, options: Mapping[str, Any]) -> dict[str, Any]:
+    """For options that were given in `folder`, and will be used from another."""
+    one = {key: folder / options[key] for key in filter(options.get, _FILE_OPTIONS)}
+    many = {
+        key: [folder / path for path in as_paths(options[key])]
+        for key in filter(options.get, _FILE_LIST_OPTIONS)
+    }
+    return {**options, **one, **many}
+
+
 def _locate(target: FileName, files: Files) -> Path:
     if not isinstance(target, str | os.PathLike):
         raise UsageError(f"a target is the name of a file, a folder or a sample, not {target!r}")
@@ -216,13 +227,9 @@ def _checked_flags(merged: Mapping[str, Any], dialect: str) -> dict[str, str]:
 
 
 def _checked_defines(defines: Mapping[str, Any]) -> dict[str, Define]:
-    """A numpy integer, as a sweep over an array gives, is as good as an int."""
     if not isinstance(defines, Mapping):
         raise UsageError('defines are given by name, as in {"T1": 14622}')
-    plain = {
-        name: int(value) if not isinstance(value, bool) and isinstance(value, Integral) else value
-        for name, value in defines.items()
-    }
+    plain = {name: settings.plain_define(value) for name, value in defines.items()}
     if not settings.is_table_of_defines(plain):
         raise UsageError("each define needs a valid name, and a number, a string or a boolean")
     return plain

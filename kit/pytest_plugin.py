@@ -73,7 +73,7 @@ def boot(targets: list["FileName"], options: dict[str, Any]) -> "kit.Machine":
 
 def _overrides(item: pytest.Item) -> tuple[list["FileName"], dict[str, Any]]:
     """A test's own marker wins over its module's, define by define."""
-    from kit.project import as_paths
+    from kit.project import with_paths_from
 
     targets: list[FileName] = []
     options: dict[str, Any] = {}
@@ -83,11 +83,7 @@ def _overrides(item: pytest.Item) -> tuple[list["FileName"], dict[str, Any]]:
         targets = [path if path.exists() else name for path, name in named] or targets
         defines = {**options.get("defines", {}), **(marker.kwargs.get("defines") or {})}
         options |= {**marker.kwargs, "defines": defines}
-    if options.get("include"):
-        options["include"] = [item.path.parent / path for path in as_paths(options["include"])]
-    for name in filter(options.get, ["labels", "link_config"]):
-        options[name] = item.path.parent / options[name]
-    return targets, options
+    return targets, with_paths_from(item.path.parent, options)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from asm.diagnostics import Diagnostic
-from asm.source import Origin
 from kit.costs import CAUSES, Causes, Costs
+from kit.diagnostics_json import diagnostic_json, outcome_json, source_json
 from kit.hazards import Hazard
 from kit.report import Report, Row
 from kit.timing import Spread
@@ -13,7 +13,7 @@ from kit.timing import Spread
 
 def as_json(report: Report | None, errors: Sequence[Diagnostic] = ()) -> dict[str, Any]:
     """After a failure, `report` is the last good one, if there was any."""
-    result: dict[str, Any] = {"ok": not errors, "errors": list(map(_diagnostic_json, errors))}
+    result = outcome_json(errors)
     if report:
         result |= {
             "machine": report.machine,
@@ -21,7 +21,7 @@ def as_json(report: Report | None, errors: Sequence[Diagnostic] = ()) -> dict[st
             "clocks": report.clocks,
             "handlers": list(map(_row_json, report.rows)),
             "hazards": list(map(_hazard_json, report.hazards)),
-            "warnings": list(map(_diagnostic_json, [*report.warnings, *report.run_warnings])),
+            "warnings": list(map(diagnostic_json, [*report.warnings, *report.run_warnings])),
             "not_emulated": [
                 {"feature": each.feature, "source": source_json(each.source)}
                 for each in report.not_emulated
@@ -96,16 +96,3 @@ def _causes_json(causes: Causes) -> dict[str, int]:
 def _spread_json(spread: Spread) -> dict[str, Any]:
     mean = round(spread.mean, 3)
     return {"min": spread.min, "max": spread.max, "mean": mean, "approximate": spread.approximate}
-
-
-def source_json(origin: Origin | None) -> dict[str, Any] | None:
-    return origin and {"file": origin.file, "line": origin.line, "column": origin.column + 1}
-
-
-def _diagnostic_json(diagnostic: Diagnostic) -> dict[str, Any]:
-    return {
-        "severity": diagnostic.severity,
-        "message": diagnostic.message,
-        "source": source_json(diagnostic.origin),
-        "text": str(diagnostic),
-    }

@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Callable
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
@@ -127,3 +128,17 @@ def parse_define(text: str) -> tuple[str, Define]:
         return name, int(literal) if re.fullmatch(r"[-+]?\d+", literal) else float(literal)
     except ValueError:
         raise UsageError(f"in -D {text}, the value is not a number or a quoted string") from None
+
+
+def whole_number(text: str) -> int | None:
+    """As a define's value may be written."""
+    try:
+        _, value = parse_define(f"number={text}")
+    except UsageError:
+        return None
+    return value if type(value) is int else None
+
+
+def plain_define(value: Any) -> Any:
+    """A numpy integer, as a sweep over an array gives, is as good as an int."""
+    return int(value) if isinstance(value, Integral) and not isinstance(value, bool) else value

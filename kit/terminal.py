@@ -79,7 +79,7 @@ def show_hazards(report: "Report") -> None:
         if hazard.source:
             say(f"    {hazard.source.text.strip()}")
             for link in hazard.source.chain():
-                if link.description.startswith("in macro"):
+                if link.is_macro:
                     say(f"    first {link.description}, called at {link.site}", "dim")
         if index == len(shown) or shown[index].kind != hazard.kind:
             say(f"    {hazard.remedy}")

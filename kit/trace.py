@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from asm.diagnostics import count, suggestion
+from asm.diagnostics import count
 from asm.errors import KitError
 from asm.overlays import plain
 from asm.program import Program
@@ -18,7 +18,6 @@ from emu.model import Model
 from emu.system import Kind, Logging, Stop
 from kit import costs, timeline
 from kit.costs import Costs
-from kit.errors import UsageError
 from kit.handlers import Handler
 from kit.hazards import Hazard
 from kit.profiling import Activations, Profile
@@ -26,6 +25,7 @@ from kit.recording import Recording
 from kit.survey import Survey
 from kit.timeline import Timeline
 from kit.timing import Activation, Timing
+from kit.views import address_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -162,7 +162,7 @@ class Trace:
     def writes(self, target: str | int) -> list[Write]:
         """Every write by the CPU to an address, a symbol, or a register by its name."""
         model = self.recording.rewind()
-        addresses = model.mirrors(self._address_of(target, model))
+        addresses = model.mirrors(address_of(target, self.program, model))
         writes = []
         for _ in self.recording.play(model, Logging.BUS):
             events = model.events()
@@ -237,15 +237,6 @@ class Trace:
                 survey.observe()
             self.surveyed = survey.results()
         return self.surveyed
-
-    def _address_of(self, target: str | int, model: Model[Any]) -> int:
-        if isinstance(target, str) and target not in self.program.symbols:
-            if target.upper() in model.registers:
-                return model.registers[target.upper()]
-            if not any(name.endswith(f".{target}") for name in self.program.labels):
-                hint = suggestion(target, [*model.registers, *self.program.symbols])
-                raise UsageError(f"no register or symbol is called '{target}'{hint}")
-        return self.program.address_of(target)
 
     def _source_at(self, model: Model[Any], location: int) -> Origin | None:
         return self.recording.firmware.source_at(self.program, model, location)

@@ -12,6 +12,17 @@ from kit.errors import UsageError
 SIZE = 0x10000
 
 
+def address_of(target: str | int, program: Program, model: Model[Any]) -> int:
+    """Of a symbol, or else of a chip's register."""
+    if isinstance(target, str) and target not in program.symbols:
+        if target.upper() in model.registers:
+            return model.registers[target.upper()]
+        if not any(name.endswith(f".{target.removeprefix('.')}") for name in program.labels):
+            hint = suggestion(target, [*model.registers, *program.symbols])
+            raise UsageError(f"no register or symbol is called '{target}'{hint}")
+    return program.address_of(target)
+
+
 def mapped_address(label: str | int, program: Program, model: Model[Any]) -> int:
     """Raises if the label is in a bank of ROM that the CPU cannot see at present."""
     bank, address = divmod(program.location_of(label), SIZE)

@@ -9,10 +9,10 @@ import click
 from asm.diagnostics import AssemblyError, Diagnostic
 from asm.errors import KitError
 from asm.program import Program
-from asm.source import Origin
 from kit import samples
 from kit.build import build
 from kit.cli.options import TARGET_HELP, options_of, target_options
+from kit.diagnostics_json import outcome_json, source_json
 from kit.errors import UsageError, diagnostics_of
 
 if TYPE_CHECKING:
@@ -74,9 +74,7 @@ def _bound_each(program: Program, labels: list[str], found: list["Bounds"]) -> N
 
 def _show(found: list["Bounds"], errors: tuple[Diagnostic, ...], as_json: bool) -> None:
     if as_json:
-        faults = list(map(_diagnostic_json, errors))
-        routines = list(map(_bounds_json, found))
-        click.echo(json.dumps({"ok": not errors, "errors": faults, "bounds": routines}))
+        click.echo(json.dumps(outcome_json(errors) | {"bounds": list(map(_bounds_json, found))}))
         return
     from kit import terminal
 
@@ -118,7 +116,7 @@ def _bounds_json(bounds: "Bounds") -> dict[str, Any]:
         "m_cycles": {"min": bounds.min // unit, "max": bounds.max // unit} if unit else None,
         "path": [
             {
-                "source": _source_json(line.source),
+                "source": source_json(line.source),
                 "text": line.source.text.strip(),
                 "address": line.address,
                 "times": line.times,
@@ -132,17 +130,4 @@ def _bounds_json(bounds: "Bounds") -> dict[str, Any]:
 
 
 def _note_json(note: "Note") -> dict[str, Any]:
-    return {"source": _source_json(note.source), "text": note.text}
-
-
-def _diagnostic_json(diagnostic: Diagnostic) -> dict[str, Any]:
-    return {
-        "severity": diagnostic.severity,
-        "message": diagnostic.message,
-        "source": _source_json(diagnostic.origin),
-        "text": str(diagnostic),
-    }
-
-
-def _source_json(origin: Origin | None) -> dict[str, Any] | None:
-    return origin and {"file": origin.file, "line": origin.line, "column": origin.column + 1}
+    return {"source": source_json(note.source), "text": note.text}

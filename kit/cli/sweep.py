@@ -12,6 +12,7 @@ import click
 from asm.errors import KitError
 from kit import settings
 from kit.cli.options import TARGET_HELP, options_of, target_options
+from kit.diagnostics_json import outcome_json
 from kit.errors import UsageError, diagnostics_of
 from kit.project import DEFAULT_FRAMES
 
@@ -56,9 +57,7 @@ def sweep_project(
             result = search.sweep(*targets, vary=ranges, progress=progress, **judging, **options)
     except KitError as error:
         if as_json:
-            from kit import report_json
-
-            click.echo(json.dumps(report_json.as_json(None, diagnostics_of(error))))
+            click.echo(json.dumps(outcome_json(diagnostics_of(error))))
         raise
     if as_json:
         click.echo(json.dumps(result.as_json()))
@@ -83,11 +82,8 @@ def _ranges(texts: tuple[str, ...]) -> dict[str, range]:
 
 
 def _number(text: str, whole: str) -> int:
-    try:
-        _, value = settings.parse_define(f"value={text}")
-    except UsageError:
-        value = text
-    if type(value) is not int:
+    value = settings.whole_number(text)
+    if value is None:
         raise UsageError(f"--vary {whole} is not NAME=LOW..HIGH with whole numbers")
     return value
 

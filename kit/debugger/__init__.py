@@ -2,6 +2,6 @@
 
 from kit.debugger.breakpoints import Breakpoint
 from kit.debugger.debugger import Debugger, debug
-from kit.debugger.watching import Hit
+from kit.debugger.lookout import Hit
 
 __all__ = ["Breakpoint", "Debugger", "Hit", "debug"]

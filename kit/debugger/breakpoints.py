@@ -2,11 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import PurePath
 
-from asm.diagnostics import suggestion
 from asm.errors import KitError
 from asm.program import Piece
 from asm.source import SourceFile
@@ -14,6 +12,7 @@ from kit.debugger import lines
 from kit.debugger.strides import raster_of
 from kit.errors import UsageError
 from kit.machine import Machine
+from kit.views import address_of
 
 
 @dataclass(eq=False)
@@ -93,7 +92,9 @@ class OnWrite(Breakpoint):
         return f"write to {_name(self.target)}"
 
     def bind(self, machine: Machine) -> None:
-        self.addresses = machine.model.mirrors(address_of(self.target, machine))
+        self.addresses = machine.model.mirrors(
+            address_of(self.target, machine.program, machine.model)
+        )
 
 
 @dataclass(eq=False)
@@ -111,19 +112,6 @@ class OnBeam(Breakpoint):
                 f"the beam has lines 0-{raster.lines - 1} and clocks 0-{raster.line_clocks - 1}, "
                 f"so it is never at line {self.line!r}, clock {self.clock!r}"
             )
-
-
-def address_of(target: str | int, machine: Machine) -> int:
-    """Of a symbol, or else of a chip's register."""
-    program, registers = machine.program, machine.model.registers
-    if not isinstance(target, str) or target in program.symbols:
-        return program.address_of(target)
-    if target.upper() in registers:
-        return registers[target.upper()]
-    with suppress(KitError):
-        return program.address_of(target)
-    hint = suggestion(target, [*registers, *program.symbols])
-    raise UsageError(f"no register or symbol is called '{target}'{hint}")
 
 
 def _name(target: str | int) -> str:

@@ -10,8 +10,8 @@ from emu.state import Bytes
 from kit.debugger import lines, picture, strides
 from kit.debugger.breakpoints import AtLabel, AtLine, Breakpoint, OnBeam, OnWrite
 from kit.debugger.history import History
+from kit.debugger.lookout import Hit, Lookout
 from kit.debugger.strides import Goal, Unit
-from kit.debugger.watching import Hit, Lookout
 from kit.driver import DEFAULT_LIMIT_SECONDS
 from kit.errors import RunError, UsageError
 from kit.machine import Machine, boot

@@ -1,13 +1,13 @@
 """What the page may ask of the machine. It is all done through the debugger's own interface."""
 
-from asm.errors import KitError
 from kit import settings
 from kit.debugger import Debugger, Hit, lines
-from kit.debugger.breakpoints import AtLine, address_of
+from kit.debugger.breakpoints import AtLine
 from kit.debugger.strides import checked_unit
 from kit.errors import RunError, UsageError
 from kit.live.keyboard import Keyboard
 from kit.machine import Machine
+from kit.views import address_of
 
 LONGEST_TEXT = 1000
 
@@ -61,9 +61,13 @@ class Controls:
             case {"do": "timeline", "shown": bool(shown)}:
                 self.wants_timeline = shown
             case {"do": "memory", "text": str(text)}:
-                self.memory_start = address_of(_number_or_name(text.strip()), self.debugger.machine)
+                self.memory_start = self._address_of(text.strip())
             case _:
                 raise UsageError("the live page has no such request")
+
+    def _address_of(self, text: str) -> int:
+        machine = self.debugger.machine
+        return address_of(_number_or_name(text), machine.program, machine.model)
 
     def _step(self, way: str, named: object) -> None:
         unit = checked_unit(named)
@@ -110,11 +114,8 @@ class Controls:
 def _number_or_name(text: str) -> str | int:
     if not text:
         raise UsageError("give a name, or a number such as $FE20")
-    try:
-        value = settings.parse_define(f"number={text}")[1]
-    except KitError:
-        return text
-    return value if type(value) is int else text
+    value = settings.whole_number(text)
+    return text if value is None else value
 
 
 def _beam_position(text: str) -> list[int]:

@@ -5,12 +5,12 @@ from kit import sources
 from kit.build import Build
 from kit.debugger import Breakpoint, Hit
 from kit.debugger.breakpoints import AtLine, OnBeam
+from kit.diagnostics_json import source_json
 from kit.errors import RunError
 from kit.live import keyboard
 from kit.live.board import Json
 from kit.live.controls import Controls
 from kit.machine import Machine
-from kit.report_json import source_json
 
 MEMORY_SHOWN = 256
 
@@ -50,7 +50,7 @@ def state(number: int, controls: Controls) -> Json:
         "beam": machine.beam,
         "placement": model.placement()._asdict(),
         "source": source_json(debugger.source),
-        "place": _place(machine, location),
+        "place": printable(machine.describe(location)),
         "instruction": debugger.instruction,
         "halted": bool(model.is_halted),
         "cpu": {name: _register(machine, name, most) for name, most in model.cpu_registers.items()},
@@ -64,13 +64,6 @@ def state(number: int, controls: Controls) -> Json:
         },
         "breakpoints": list(map(_breakpoint, debugger.breakpoints)),
     }
-
-
-def _place(machine: Machine, location: int) -> str:
-    if machine.firmware.owns(location):
-        return f"${location:04X}, {machine.firmware.describe(location)}"
-    program = machine.program
-    return printable(program.describe(program.identify(location, machine.model.peek)))
 
 
 def _register(machine: Machine, name: str, most: int) -> str:

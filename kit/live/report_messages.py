@@ -5,9 +5,9 @@ from dataclasses import asdict
 from asm.diagnostics import Diagnostic
 from asm.source import Origin, printable
 from kit import margins
+from kit.diagnostics_json import source_json
 from kit.live.board import Json
 from kit.report import Report
-from kit.report_json import source_json
 from kit.testing.results import Tested
 from kit.watch import Rebuilt
 

@@ -4,7 +4,6 @@ import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
-from numbers import Integral
 
 from asm.diagnostics import suggestion
 from asm.dialects import Define
@@ -30,10 +29,7 @@ def values_of(vary: Mapping[str, Iterable[Define]]) -> dict[str, list[Define]]:
 def _listed(name: str, given: Iterable[Define]) -> list[Define]:
     if isinstance(given, str) or not isinstance(given, Iterable):
         raise UsageError(f"the values of '{name}' must be a range or a list")
-    values = [
-        int(value) if isinstance(value, Integral) and not isinstance(value, bool) else value
-        for value in islice(given, MOST_POINTS + 1)
-    ]
+    values = list(map(settings.plain_define, islice(given, MOST_POINTS + 1)))
     if not values:
         raise UsageError(f"'{name}' has no values to try")
     if not isinstance(name, str) or not all(

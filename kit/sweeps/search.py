@@ -12,7 +12,7 @@ from asm.dialects import Define
 from asm.errors import KitError
 from asm.source import Files
 from kit import processes, project
-from kit.errors import UsageError
+from kit.errors import UsageError, reading
 from kit.machine import Machine
 from kit.project import FileName, Options, Project
 from kit.sweeps import checks
@@ -61,10 +61,8 @@ def sweep(
 
 
 def _project(targets: Sequence[FileName], options: Options) -> Project:
-    try:
+    with reading():
         settings = project.load(targets, options, Files())
-    except OSError as error:
-        raise KitError(f"cannot read {error.filename}: {error.strerror}") from None
     if settings.is_image:
         raise UsageError(f"{settings.sources[0]} is an image, and only source has defines to vary")
     return settings

@@ -26,7 +26,7 @@ class Relay:
     def boot(self, targets: list[FileName], options: dict[str, Any]) -> "kit.Machine":
         """Tests see the program that is being watched, unless their markers say otherwise."""
         if targets == [self.request.folder]:
-            watched: dict[str, Any] = dict(self.request.options)
+            watched = self.request.options
             defines = {**(watched.get("defines") or {}), **options.get("defines", {})}
             options = watched | options | {"defines": defines}
         return pytest_plugin.boot(targets, options)

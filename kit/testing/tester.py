@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from kit.project import Options, as_paths
+from kit.project import Options, with_paths_from
 from kit.testing import worker
 from kit.testing.results import Result, Tested
 from kit.testing.worker import Finished, Request, Started
@@ -69,7 +69,8 @@ class Tester:
 
     def start(self, build: int, folder: Path, options: Options) -> None:
         self.abandon()
-        self._run = _Run(build, Request(folder, _with_absolute_paths(options)))
+        # Tests run in the project's folder, which need not be the current one.
+        self._run = _Run(build, Request(folder, with_paths_from(Path.cwd(), options)))
 
     def abandon(self) -> None:
         if self._process and self._run and self._run.is_sent:
@@ -127,16 +128,6 @@ class Tester:
         tested = Tested(run.build, run.results, error, seconds, self._failures)
         self._run, self._failures = None, tested.known_failures
         return tested
-
-
-def _with_absolute_paths(options: Options) -> Options:
-    """Tests run in the project's folder, which need not be the current one."""
-    labels, link_config = options.get("labels"), options.get("link_config")
-    return options | {
-        "include": [path.absolute() for path in as_paths(options.get("include"))],
-        "labels": labels and Path(labels).absolute(),
-        "link_config": link_config and Path(link_config).absolute(),
-    }
 
 
 def _lost(run: _Run | None, test: str | None, what: str) -> Finished | None:

@@ -8,17 +8,16 @@ import os
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from kit import processes
-from kit.project import Options
 
 NICENESS = 10
 
 
 class Request(NamedTuple):
     folder: Path
-    options: Options
+    options: dict[str, Any]
     done: frozenset[str] = frozenset()  # by a process that was lost in mid-run
 
 

@@ -77,6 +77,8 @@ def test_fx_is_reported_with_its_line(boot_x16):
     machine.run(frames=1)
     (missing,) = machine.not_emulated
     assert (missing.feature[:7], missing.source.line) == ("VERA FX", 3)
+    with pytest.warns(kit.NotEmulatedWarning, match="VERA FX"):
+        assert machine.screen.shape == (480, 640, 3)
 
 
 def test_text_in_colour_wraps_and_scrolls(x16):

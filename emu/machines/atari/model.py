@@ -87,6 +87,7 @@ class Atari800XL(Model6502[Board]):
         bus.VBI_SOURCE: "VBI",
         bus.DLI_SOURCE: "DLI",
     }
+    unemulated_video = (Unemulated.ABNORMAL_DMA,)
     unemulated_names: ClassVar = {
         Unemulated.SOUND: "sound",
         Unemulated.SERIAL: "devices on the serial bus, other than through SIOV",

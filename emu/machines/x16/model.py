@@ -68,6 +68,7 @@ class CommanderX16(Model65C02[Board]):
     interrupt_sources: ClassVar = dict(
         enumerate(["VSYNC", "LINE", "SPRCOL", "VIA1 T2", "VIA1 T1", "VIA2 T2", "VIA2 T1"])
     )
+    unemulated_video = (Unemulated.FX,)
     unemulated_names: ClassVar = {
         Unemulated.FX: "VERA FX, and VERA's version number",
         Unemulated.SOUND: "sound (PSG, PCM and the YM2151)",
