@@ -1,24 +1,61 @@
-"""The manual's Python examples run as written."""
+"""The examples and commands in the README, the manual and the samples' READMEs work as written."""
 
 import re
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 import kit.machine  # noqa: F401  pytester unloads what an example imports, and numpy loads once
-from kit import samples
+from asm import dialects
+from asm.source import Files
+from kit import cli, samples, settings
 
 ROOT = Path(__file__).parent.parent
-EXAMPLES = [
-    pytest.param(example, id=f"{page.name}-{number}")
-    for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-    for number, example in enumerate(re.findall("(?s)```python\n(.*?)```", page.read_text("utf-8")))
+PAGES = [
+    ROOT / "README.md",
+    *sorted(ROOT.glob("docs/*.md")),
+    *sorted(ROOT.glob("samples/*/README.md")),
 ]
+# .ci/run runs the README's lines that install. The benchmarks take too long to run here.
+RUN_ELSEWHERE = "python3 -m venv", "source .venv", "pip install", "python -m benchmarks"
+
+# What each page takes the reader to have.
+CA65 = {
+    "main.s": ".import tune\nstart: jmp tune",
+    "sound.s": ".export tune\ntune: rts",
+    **dict.fromkeys(["rom.s", "msbasic.s"], "rts"),
+    **dict.fromkeys(
+        ["rom.cfg", "osi.cfg"],
+        "MEMORY { M: start = $A000, size = 9; } SEGMENTS { CODE: load = M; }",
+    ),
+}
+MADS = {"game.asm": " org $2000\nstart rts"}
+RGBDS = {
+    "main.asm": 'SECTION "Header", ROM0[$100]\njp Tune\nds $150 - @, 0',
+    "sound.asm": 'SECTION "Sound", ROM0\nTune:: jr Tune',
+}
+BEEBASM = {"main.asm": 'ORG &2000\n.start JMP start\nSAVE "GAME", start, P%'}
+ROMS = {"os12.rom": "os.rom", "basic2.rom": "BASIC.ROM", "dfs.rom": "b/DFS-1.2.rom"}
 
 
-@pytest.mark.parametrize("example", EXAMPLES)
-def test_example(pytester, example):
+def name_of(page):
+    return page.parent.name if page.parent.parent.name == "samples" else page.stem
+
+
+def blocks(*languages):
+    pattern = rf"(?s)```(?:{'|'.join(languages)})\n(.*?)```"
+    return [
+        pytest.param(page, block, id=f"{name_of(page)}-{number}")
+        for page in PAGES
+        for number, block in enumerate(re.findall(pattern, page.read_text("utf-8")))
+    ]
+
+
+@pytest.mark.parametrize(("page", "example"), blocks("python"))
+def test_a_python_example_runs(pytester, page, example):
     if "def test_" not in example:
         exec(example, {})
         return
@@ -26,12 +63,96 @@ def test_example(pytester, example):
     pytester.runpytest_subprocess(pytester.makepyfile(example)).assert_outcomes(passed=1)
 
 
-@pytest.mark.parametrize("sample", samples.folders())
-def test_a_samples_readme_shows_real_output(command, sample):
-    samples.copy(sample, Path())
-    blocks = re.findall("(?s)```console\n(.*?)```", Path("README.md").read_text("utf-8"))
-    assert blocks
-    for session in "".join(blocks).split("$ kit ")[1:]:
+@pytest.mark.parametrize(("page", "example"), blocks("toml"))
+def test_a_kit_toml_is_valid(save, page, example):
+    assert settings.read(save("kit.toml", example), Files())["sources"]
+
+
+@pytest.fixture
+def shell(command, save, monkeypatch, request):
+    """Runs a line of a page's, and gives what it printed."""
+
+    def provide_files(words):
+        machines = {"x16": CA65, "6502": CA65, "atari": MADS, "gb": RGBDS}
+        files = next((machines[word] for word in words if word in machines), BEEBASM)
+        for name in files.keys() & words:
+            save(name, files[name])
+        for name in ROMS.keys() & words:
+            folder = request.getfixturevalue("program")("jsbeeb/public/roms")
+            save(name, (folder / ROMS[name]).read_bytes())
+        if words[:3] == ["kit", "run", "game.ssd"]:
+            command("build", "elite-split", "-o", "game.ssd")
+
+    def shell(line):
+        words = shlex.split(line, comments=True)
+        if words[0] == "cd":
+            return monkeypatch.chdir(words[1])
+        if words[0] == "pytest":
+            assert Path("kit.toml").exists()  # a sample's tests are part of this suite
+            return None
+        assert words[0] == "kit"
+        if words[1] == "watch":
+            return first_result_of_watching(words[2:])
+        if not Path("kit.toml").exists():
+            provide_files(words)
+        result = command(*words[1:])
+        assert result.returncode == 0 or " passed: " in result.stdout, result.stderr
+        return result.stdout
+
+    return shell
+
+
+def first_result_of_watching(arguments):
+    line = [sys.executable, "-m", "kit", "watch", *arguments, "--no-browser", "--no-tests"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    with subprocess.Popen(line, text=True, **pipes) as watch:
+        printed = "".join(iter(lambda: _until_watching(watch.stdout), ""))
+        watch.kill()
+    assert "built and run" in printed
+
+
+def _until_watching(stream):
+    line = stream.readline()
+    return "" if line.startswith("Watching") else line
+
+
+@pytest.mark.parametrize(("page", "block"), blocks("sh"))
+def test_commands_succeed(shell, page, block):
+    if name_of(page) in samples.folders():
+        samples.copy(name_of(page), Path())
+    lines = [line for line in block.splitlines() if not line.startswith(RUN_ELSEWHERE)]
+    if not lines:
+        pytest.skip("it installs, or measures speed")
+    for line in lines:
+        shell(line)
+
+
+@pytest.mark.parametrize(("page", "block"), blocks("console"))
+def test_the_output_that_is_shown_is_real(shell, page, block):
+    if name_of(page) in samples.folders():
+        samples.copy(name_of(page), Path())
+    for session in re.split(r"(?m)^\$ ", block)[1:]:
         line, *shown = session.splitlines()
-        printed = [each.rstrip() for each in command(*shlex.split(line)).stdout.splitlines()]
+        printed = [each.rstrip() for each in (shell(line) or "").splitlines()]
         assert [each for each in shown if each not in printed] == [], line
+
+
+def test_the_builds_beside_native_commands_succeed(shell):
+    lines = re.findall(r"\| `(kit build .*)` \|", (ROOT / "docs/dialects.md").read_text("utf-8"))
+    assert len(lines) == len(dialects.FAMILIES)
+    for line in lines:
+        assert "Wrote" in shell(line)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
+def test_options_and_links_in_the_text_exist(page):
+    text = page.read_text("utf-8")
+    for name, rest in re.findall(r"`kit ([a-z]+)([^`]*)`", text):
+        known = {flag for option in cli.command.commands[name].params for flag in option.opts}
+        assert set(re.findall(r"(?<= )--?[A-Za-z][\w-]*", rest)) <= known
+    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
+        target = page.parent / file if file else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall("(?m)^#+ (.*)", target.read_text("utf-8").lower())
+            assert anchor in [re.sub(r"[^\w-]", "", each.replace(" ", "-")) for each in headings]
