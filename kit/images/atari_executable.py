@@ -6,7 +6,6 @@ from asm.program import Program
 
 
 def make(program: Program) -> bytes:
-    """A .xex has no use for a boot `command`."""
     if program.executable is not None:
         return program.executable
     if program.linked is not None and program.linked.startswith(xex.SIGNATURE):

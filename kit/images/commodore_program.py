@@ -6,7 +6,6 @@ from asm.program import Program
 
 
 def make(program: Program) -> bytes:
-    """A .prg has no use for a boot `command`."""
     if program.linked is not None:
         return program.linked
     data, entry = program.binary, program.entry

@@ -7,7 +7,6 @@ from asm.program import Piece, Program
 
 
 def make(program: Program) -> bytes:
-    """A cartridge has no use for a boot `command`."""
     if program.executable is not None:  # The project has said what rgbfix is to do.
         return program.executable
     if program.piece_at(gb.ENTRY) is None:

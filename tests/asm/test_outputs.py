@@ -1,5 +1,7 @@
 """Listings, disc images and label files."""
 
+from pathlib import Path
+
 import pytest
 
 import kit
@@ -80,3 +82,23 @@ def test_a_vice_label_is_one_word():
     assert (
         labels.write(Program(labels={"my a.s:loop#2": 1}), ".lbl") == "al 000001 .my_a.s_loop_2\n"
     )
+
+
+SAVES = 'ORG &2000 : .start RTS : SAVE "GAME", start, P%'
+
+
+def test_a_discs_title_option_and_cycle_go_in_its_catalogue(command, save):
+    flags = "--disc-title", "TWELVE CHARS", "--disc-option", 2, "--disc-cycle", 17
+    assert command("build", save("main.asm", SAVES), "-o", "out.ssd", *flags).returncode == 0
+    image = Path("out.ssd").read_bytes()
+    assert image[:16] == b"TWELVE CGAME   $"
+    assert image[256:264] == b"HARS" + bytes([17, 8, 0x23, 0x20])  # one file, of 800 sectors
+
+
+def test_files_are_added_after_those_of_a_base_disc(command, save):
+    boot = SavedFile("!BOOT", b"*RUN GAME\r" * 30, 0, 0)
+    save("base.ssd", ssd.write(ssd.Disc([boot], ssd.Boot.EXEC)))
+    command("build", save("main.asm", SAVES), "-o", "out.ssd", "--disc-base", "base.ssd")
+    image = Path("out.ssd").read_bytes()
+    assert ssd.read(image) == ssd.Disc([boot, SavedFile("GAME", b"\x60", 0x2000, 0x2000)], 3)
+    assert image[4 * 256] == 0x60

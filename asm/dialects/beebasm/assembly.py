@@ -10,16 +10,17 @@ from collections.abc import Callable, Mapping
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from asm.diagnostics import LimitError, StatementError, suggestion
+from asm.diagnostics import LimitError, StatementError
 from asm.dialects.beebasm.statements import TOO_MUCH_WORK
 from asm.dialects.beebasm.symbols import Scope, Symbol
+from asm.dialects.context import BuildContext
 from asm.expressions import Expression, Value
 from asm.isa import Opcode
 from asm.layout import Canvas
-from asm.limits import MAX_ERRORS, MAX_OUTPUT, MAX_WORK
+from asm.limits import MAX_ERRORS, MAX_WORK
 from asm.program import Piece
-from asm.reporter import Reporter, Severity, SilentError
-from asm.source import Origin
+from asm.reporter import Severity, SilentError
+from asm.source import Files, Origin
 
 new_tuple = tuple.__new__  # half the cost of a named tuple's own constructor
 MOST_NOTES = 100 * MAX_ERRORS  # most of a loop's will turn out to be the same one
@@ -38,9 +39,9 @@ class Visit(NamedTuple):
     changes_seen: int | None  # how many changes to memory come before it, if it looks there
 
 
-class Assembly(Reporter):
-    def __init__(self, defines: Mapping[str, Value]) -> None:
-        super().__init__()
+class Assembly(BuildContext):
+    def __init__(self, files: Files, defines: Mapping[str, Value]) -> None:
+        super().__init__(files)
         self.root = self.scope = Scope()
         self.address = 0
         self.settings: Any = None  # all else that a statement's bytes depend on
@@ -53,7 +54,7 @@ class Assembly(Reporter):
         self.guesses = 0
         self.notes: list[tuple[int, Origin | None, Severity, str, int]] = []
         self._is_early = False
-        self._output = self.work = 0
+        self.work = 0
         for name, value in defines.items():
             self.define(name, value)
 
@@ -135,9 +136,8 @@ class Assembly(Reporter):
         name, column, known = subject
         symbol = known or self.scope.find(name)
         if symbol is None:
-            visible = [key for scope in self.scope.outwards() for key in scope.symbols]
-            hint = suggestion(name, visible) if len(self.notes) < MAX_ERRORS // 20 else ""
-            self.note("error", f"'{name}' is not defined{hint}", column)
+            visible = (key for scope in self.scope.outwards() for key in scope.symbols)
+            self.note("error", f"'{name}' is not defined{self.suggest(name, visible)}", column)
         elif symbol.value is not None:
             why = "depends on a symbol that is defined later"
             why = why if known else f"is not defined until {symbol.origin}"
@@ -163,11 +163,6 @@ class Assembly(Reporter):
         self.work += work
         if self.work > MAX_WORK:
             raise LimitError(TOO_MUCH_WORK)
-
-    def count_output(self, size: int) -> None:
-        self._output += size
-        if self._output > MAX_OUTPUT:
-            raise LimitError(f"a build may make at most {MAX_OUTPUT >> 20} MiB of bytes and text")
 
     def emit(self, data: bytes, opcode: Opcode | None = None, operand: int = 0) -> None:
         piece = new_tuple(Piece, (self.address, data, self.origin, opcode, operand, 0))

@@ -1,4 +1,4 @@
-"""The directives that place bytes, make files or speak. Those that steer are in `expander`."""
+"""The directives that place bytes, make files or speak. Those that steer are in `steering`."""
 
 import re
 from collections.abc import Callable, Sequence

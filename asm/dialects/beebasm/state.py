@@ -37,13 +37,11 @@ class Settings(NamedTuple):
 
 class State(Assembly):
     def __init__(self, files: Files, defines: Mapping[str, Value]) -> None:
-        super().__init__(defines)
-        self.files = files
+        super().__init__(files, defines)
         self.started = time.localtime()
         self.settings: Settings = Settings()
         self.canvas = Canvas()
         self.saved: list[SavedFile] = []
-        self.printed: list[str] = []
 
     def built_in(self, name: str) -> Value | None:
         return BUILT_IN[name](self) if name in BUILT_IN else None

@@ -20,7 +20,8 @@ _STATEMENT = re.compile(
     re.VERBOSE,
 )
 _FIRST_WORD = re.compile(rf"(?>{_NAME})(?![ \t]*=)")  # an assignment has none
-_BLOCK_KEYWORD = re.compile("IF|ELIF|ELSE|ENDIF|MACRO|ENDMACRO", re.IGNORECASE)
+BLOCK_KEYWORDS = "IF", "ELIF", "ELSE", "ENDIF", "MACRO", "ENDMACRO"
+_BLOCK_KEYWORD = re.compile("|".join(BLOCK_KEYWORDS), re.IGNORECASE)
 OVERHEAD = 10  # any statement takes about as long as this many characters of an expression
 TOO_MUCH_WORK = f"the source may expand to at most {MAX_WORK:,} characters"
 
