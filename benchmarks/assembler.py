@@ -4,7 +4,6 @@ For a source of your own, run this in the folder that its paths start from:
     python -m benchmarks.assembler DIALECT SOURCE [LINK_CONFIG]
 """
 
-import gc
 import os
 import shutil
 import subprocess
@@ -20,6 +19,7 @@ from benchmarks import large_source
 from benchmarks.measure import KIT, Result, seconds
 from kit import platforms
 from kit.build import build
+from kit.watch import collections_put_off
 
 LINES, RUNS = 38_000, 9
 ELITE = "elite-source-code-bbc-micro-cassette", "1-source-files/main-sources/elite-source.asm"
@@ -108,8 +108,8 @@ def rebuild(source: Path, options: dict[str, str], run: int) -> float:
     """A new first line moves every other. `kit watch` builds like this, in its own process."""
     keyword = "DEF " if options["dialect"] == "rgbds" else ""
     source.write_bytes(f"{keyword}edit{run} = {run}\n".encode() + source.read_bytes())
-    gc.freeze()
-    return seconds(lambda: build([source], options))
+    with collections_put_off():
+        return seconds(lambda: build([source], options))
 
 
 def growth(dialect: str, config: Path | None) -> Iterator[Result]:

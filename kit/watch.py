@@ -1,8 +1,9 @@
 """`kit watch`: build, run and test on every save. It gives events, and others show them."""
 
+import gc
 import time
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -55,6 +56,18 @@ class _Superseded(BaseException):
     """A save has made the run pointless."""
 
 
+@contextmanager
+def collections_put_off() -> Iterator[None]:
+    """Garbage can wait until the result of a save has been shown."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 @dataclass
 class Session:
     targets: Sequence[str]
@@ -71,7 +84,8 @@ class Session:
             while True:
                 inputs: Inputs = {}
                 try:
-                    built = yield from self._rebuild(watcher, inputs)
+                    with collections_put_off():
+                        built = yield from self._rebuild(watcher, inputs)
                 except _Superseded:
                     continue
                 folder = discovery.folder_of(built.project) if built and self.with_tests else None

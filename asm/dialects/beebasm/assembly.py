@@ -161,6 +161,10 @@ class Assembly(BuildContext):
 
     def count_work(self, work: int) -> None:
         self.work += work
+        self.check_work()
+
+    def check_work(self) -> None:
+        """No file is longer than the limit, so it is enough to look whenever something repeats."""
         if self.work > MAX_WORK:
             raise LimitError(TOO_MUCH_WORK)
 

@@ -18,6 +18,7 @@ from asm.program import SavedFile
 LAST_ADDRESS = SIZE - 1
 LAST_FILE_ADDRESS = 0xFFFFFF  # the high bits tell a second processor whose memory is meant
 BASIC_ADDRESSES = 0xFF1900, 0xFF8023  # to load and to run, as BASIC II saves them with a disc
+_BYTES: dict[Value, int] = {byte: byte for byte in range(256)}  # which most data is
 
 
 def call(handler: Callable[..., None], target: object, directive: Directive) -> None:
@@ -92,6 +93,9 @@ def _data(size: int, name: str) -> Callable[..., None]:
     def directive(state: State, first: Expression, *others: Expression) -> None:
         start, settings, data = state.address, state.settings, bytearray()
         for item in first, *others:
+            if size == 1 and type(item) is Constant and item.value in _BYTES:
+                data.append(_BYTES[item.value])
+                continue
             state.address = start + len(data)  # P% moves on within the list
             value = state.late(item)
             if isinstance(value, bytes) and size == 1:

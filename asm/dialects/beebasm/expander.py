@@ -61,7 +61,7 @@ class Expander:
             state.origin = new_tuple(
                 Origin, (source, lines[index], statement.column, frame.expansion)
             )
-            state.count_work(statement.work)
+            state.work += statement.work
             if statement.word in macros:
                 self.macros.call(statement)
             elif statement.keyword:

@@ -63,6 +63,7 @@ class Stack:
     def push(self, script: Script, start: int, end: int, expansion: Expansion | None) -> None:
         if len(self.frames) >= MAX_NESTING:
             raise LimitError(f"macros and includes may nest only {MAX_NESTING} deep")
+        self.state.check_work()
         self.frames.append(Frame(script, start, end, expansion, self.state.scope))
 
     def pop(self) -> None:
@@ -77,6 +78,7 @@ class Stack:
     def enter_fenced_scope(self, name: str) -> None:
         self.iterations += 1
         check_iterations(self.iterations)
+        self.state.check_work()
         self.state.scope = Scope(name, self.state.scope)
         self.fences.append(self.state.scope)
 

@@ -18,7 +18,7 @@ def assemble(state: State, instruction: Instruction) -> None:
     opcode = short if (state.address if value is None else value) < 0x100 else long
     if state.is_unsure:
         state.visit_again(_complete, (instruction, opcode, settings))
-    data = None if value is None else _encoded(state, opcode, value, instruction.operand.column)
+    data = value is not None and _encoded(state, opcode, value, instruction.operand.column)
     state.emit(data or _placeholder(opcode, state.address), opcode, value or 0)
 
 

@@ -11,7 +11,7 @@ from asm.dialects.beebasm.statements import BLOCK_KEYWORDS, Script, Statement
 from asm.dialects.beebasm.symbols import Scope, Symbol
 from asm.dialects.beebasm.syntax import MNEMONICS, Directive, parse_arguments
 from asm.dialects.beebasm.tables import Table, table_of
-from asm.expressions import Expression, Name
+from asm.expressions import Constant, Expression, Name
 from asm.source import Expansion, Origin
 
 
@@ -48,7 +48,8 @@ class Macros:
         if len(arguments) != len(macro.parameters):
             takes = count(len(macro.parameters), "argument")
             raise StatementError(f"{name} takes {takes}, not {len(arguments)}")
-        settings, values = state.settings, list(map(state.late, arguments))
+        settings = state.settings
+        values = [each.value if type(each) is Constant else state.late(each) for each in arguments]
         expansion = new_tuple(Expansion, (f"in macro {name}", state.origin))
         key = macro.table and macro.table.key(state, values)
         if macro.table and key and macro.table.repeat(key, state, macro.origin, expansion):

@@ -117,6 +117,8 @@ class _Builder(Transformer[Token, Any]):
 
     def prefix(self, children: list[Any]) -> Expression:
         sign, operand = children
+        if sign == "-" and isinstance(operand, Constant) and type(operand.value) is int:
+            return Constant(-float(operand.value), column_of(sign))
         return Apply(functions.PREFIX[sign], (operand,), column_of(sign), column_of(sign))
 
     def call(self, children: list[Any]) -> Expression:
@@ -223,7 +225,7 @@ def _shortcut(text: str) -> Parsed | None:
 @lru_cache(maxsize=1 << 14)
 def _simple(text: str, column: int) -> Expression:
     if text[0] == "-":
-        return Apply(functions.PREFIX["-"], (_simple(text[1:], column + 1),), column, column)
+        return Constant(float(text), column)
     if text[0] == "&":
         return Constant(int(text[1:], 16), column)
     return Constant(int(text), column) if text.isdigit() else Name(text, column)

@@ -35,9 +35,12 @@ class Table:
         symbols = state.root.symbols
         if state.scope is not state.root or state.is_unsure or None in arguments:
             return None
-        if not all(map(symbols.__contains__, self.names)) or self.assigned & symbols.keys():
+        outer = [symbols.get(name) for name in self.names]
+        if not symbols.keys().isdisjoint(self.assigned) or not all(
+            each and each.is_plain for each in outer
+        ):
             return None
-        values = [state.early(Name(name, 0)) for name in self.names]
+        values = [each.value for each in outer if each]
         return *arguments, *values, state.settings.character_map
 
     def repeat(self, key: object, state: State, first: Origin, expansion: Expansion) -> bool:
