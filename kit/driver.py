@@ -160,7 +160,7 @@ class Driver:
         try:
             yield trace
         except RunError as error:
-            recording.end = self.clock - 1  # short of a JAM, if there was one
+            recording.end = self.clock - 1  # short of a JAM that took one clock
             raise self._located(error, trace) from None
         recording.end, trace.frames = self.clock, self.frame - first_frame
         self._lead_up.append(recording)

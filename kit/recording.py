@@ -1,6 +1,7 @@
 """A stretch of a machine's life, kept as its starting state so that it can be run again."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -8,6 +9,7 @@ from emu.model import Model
 from emu.state import NEVER
 from emu.system import Logging, Stop
 from kit import runner
+from kit.errors import RunError
 from kit.firmware import Firmware
 from kit.profiling import Profile
 
@@ -29,8 +31,9 @@ class Recording:
     def play(self, model: Model[Any], logging: Logging, end: int | None = None) -> Iterator[Stop]:
         """Yields whenever there is a log to read, and at each breakpoint."""
         end = self.end if end is None else end
-        while model.state.clock < end:
-            yield from runner.slices(model, self.firmware, end, NEVER, logging)
+        with suppress(RunError):  # the run ended with it, and has said so already
+            while model.state.clock < end:
+                yield from runner.slices(model, self.firmware, end, NEVER, logging)
 
     def profile(self, lead_up: Sequence["Recording"] = ()) -> Profile:
         """A profile at the start. Runs that led up to it tell which calls were open by then."""
