@@ -1,6 +1,10 @@
 """Assemble, run and time 8-bit code. Start with `kit.boot` or `kit.assemble`."""
 
+import sys
 from importlib import import_module
+from importlib.machinery import PathFinder
+from importlib.util import module_from_spec
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -48,6 +52,20 @@ _HOMES = (
     "kit.sweeps.search",
     "kit.debugger",
 )
+
+
+def _import_from_beside(name: str) -> None:
+    """A project's own asm.py or emu/ comes first on the path, and would be taken for the kit's."""
+    spec = PathFinder.find_spec(name, [str(Path(__file__).parent.parent)])
+    assert spec
+    assert spec.loader
+    if getattr(sys.modules.get(name), "__file__", None) != spec.origin:
+        sys.modules[name] = module_from_spec(spec)
+        spec.loader.exec_module(sys.modules[name])
+
+
+_import_from_beside("asm")
+_import_from_beside("emu")
 
 
 def __getattr__(name: str) -> Any:
