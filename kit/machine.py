@@ -44,12 +44,13 @@ class Machine(Driver):
         """A machine that is switched on, with no program."""
         self.platform = name if isinstance(name, Platform) else platforms.by_name(name)
         self.name = self.platform.name
+        self._build: Build | None = None
         super().__init__(self.platform.new_firmware())
 
     @classmethod
     def of(cls, built: Build) -> "Machine":
         machine = cls(built.project.platform)
-        machine.program = built.program
+        machine._build, machine.program = built, built.program
         marks.mark_unwritten(machine.model, machine.firmware.free_ram)
         machine.firmware.load(machine.model, built)
         marks.mark_data(machine.model, built.program)
@@ -138,8 +139,7 @@ class Machine(Driver):
 
     def save_disc(self, path: FileName) -> None:
         """Keep what the program has written to its disc. Nothing else ever changes an image."""
-        image = self.firmware.disc_image(self.model)
-        outputs.write({Path(path): outputs.checked_disc(image, Path(path))})
+        outputs.save_disc(self.firmware.disc_image(self.model), Path(path), self._build)
 
     def snapshot(self) -> Snapshot:
         return Snapshot(self.firmware, self.program, self.model.save(), self.clock)

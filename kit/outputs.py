@@ -3,7 +3,7 @@
 import io
 import os
 import stat
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,6 +14,7 @@ from asm.formats import labels
 from asm.listing import listing
 from kit.build import Build
 from kit.errors import UsageError
+from kit.paths import real
 
 if TYPE_CHECKING:
     from emu.state import Bytes
@@ -38,9 +39,9 @@ def of_build(
         text = labels.write(build.program, symbols_path.suffix, build.project.dialect)
         products.append((symbols_path, text.encode()))
     for path in filter(None, [listing_path, symbols_path]):
-        if path.suffix.lower() in SOURCE_SUFFIXES and path.exists():
+        if real(path).suffix.lower() in SOURCE_SUFFIXES and os.path.lexists(path):
             raise UsageError(f"{path} looks like source, and will not be overwritten")
-    if len({path.resolve() for path, _ in products}) < len(products):
+    if len({real(path) for path, _ in products}) < len(products):
         raise UsageError("two outputs have the same name")
     return dict(products)
 
@@ -74,7 +75,7 @@ def _saved_files(build: Build) -> list[tuple[Path, bytes]]:
         path = folder / file.name
         if not file.name:
             fault = "this SAVE has no name, so the build needs -o"
-        elif "\0" in file.name or not path.resolve().is_relative_to(folder.resolve()):
+        elif "\0" in file.name or not real(path).is_relative_to(real(folder)):
             fault = f"'{file.name}' is outside the project's folder"
         else:
             files |= {path: file.data} if file.assembled else {}
@@ -83,14 +84,16 @@ def _saved_files(build: Build) -> list[tuple[Path, bytes]]:
     return list(files.items())
 
 
-def checked_disc(image: "DiscImage | None", path: Path) -> bytes:
+def save_disc(image: "DiscImage | None", path: Path, build: Build | None) -> None:
+    """The one input that may be replaced is the image that the disc came from."""
     if image is None:
         raise UsageError("there is no disc to save: that takes the built-in Acorn filing system")
     if path.suffix.lower() != image.suffix:
         raise UsageError(f"{path} must end in {image.suffix}, as the disc's image does")
-    if path.exists() and not path.stat().st_mode & stat.S_IWUSR:
+    if os.access(path, os.F_OK) and not path.stat().st_mode & stat.S_IWUSR:
         raise UsageError(f"{path} is read-only, and will not be replaced")
-    return image.data
+    origin = build.project.sources[0].absolute() if build and build.project.is_image else None
+    _replace({path: image.data}, [each for each in _inputs_of(build) if each != origin])
 
 
 def png(picture: "Bytes") -> bytes:
@@ -103,16 +106,29 @@ def png(picture: "Bytes") -> bytes:
 
 def write(products: Mapping[Path, Contents], build: Build | None = None) -> None:
     """Replace the files only once all are whole on disk, and never one that `build` read."""
+    _replace(products, _inputs_of(build))
+
+
+def _inputs_of(build: Build | None) -> list[Path]:
     read = build.files.inputs.items() if build else ()
-    inputs = {path.resolve() for path, data in read if data is not None}
+    return [path for path, data in read if data is not None and path.exists()]
+
+
+def _check_replaceable(path: Path, target: Path, inputs: Sequence[Path]) -> None:
+    """Names are not compared, since some file systems take MAIN.ASM for main.asm."""
+    if not target.is_file():
+        raise UsageError(f"{path} is not a plain file, and will not be replaced")
+    if any(map(target.samefile, inputs)):
+        raise UsageError(f"{path} is an input to the build, and will not be overwritten")
+
+
+def _replace(products: Mapping[Path, Contents], inputs: Sequence[Path]) -> None:
     staged: dict[Path, Path] = {}
     try:
         for path, data in products.items():
-            target = path.resolve()
-            if target in inputs:
-                raise UsageError(f"{path} is an input to the build, and will not be overwritten")
-            if target.exists() and not target.is_file():
-                raise UsageError(f"{path} is not a plain file, and will not be replaced")
+            target = real(path)
+            if target.exists():
+                _check_replaceable(path, target, inputs)
             target.parent.mkdir(parents=True, exist_ok=True)
             staged[target] = target.with_name(f".kit-{os.getpid()}-{len(staged)}.tmp")
             with staged[target].open("wb") as file:

@@ -12,6 +12,7 @@ from asm.source import Files
 from kit import platforms, samples, settings
 from kit.errors import UsageError
 from kit.images.acorn_disc import DiscSettings
+from kit.paths import real
 from kit.platforms import Platform
 
 DEFAULT_FRAMES = 50
@@ -159,7 +160,7 @@ def _find_settings(paths: Sequence[Path], files: Files) -> tuple[Path, dict[str,
         return paths[0], settings.read(paths[0] / settings.FILE_NAME, files)
     if folder := nearest_project(paths[0]):
         stored = settings.read(folder / settings.FILE_NAME, files)
-        if paths[0].resolve() in [(folder / name).resolve() for name in stored["sources"]]:
+        if real(paths[0]) in [real(folder / name) for name in stored["sources"]]:
             return folder, stored
     return Path(), {}
 

@@ -50,7 +50,7 @@ _RULES: dict[str, tuple[Callable[[Any], bool], str]] = {
     "labels": (_is_text, "a file's name in quotes"),
     "boot": (_is_text, "a command in quotes"),
     "output": (_is_text, "a file's name in quotes"),
-    "frames": (lambda value: type(value) is int and value > 0, "a whole number above zero"),
+    "frames": (lambda value: type(value) is int and 0 < value < 2**63, "a whole number above zero"),
     "link-config": (_is_text, "a file's name in quotes"),
     **dict.fromkeys(TOOLS, (lambda value: isinstance(value, str), "its flags, in one string")),
     "rom": (lambda value: _is_text(value) or _is_list(value), "a file or a list of files"),
@@ -74,6 +74,9 @@ def read(path: Path, files: Files) -> dict[str, Any]:
         line, column = map(int, re.findall(r"\d+", place) or (len(source.lines), 1))
         origin = Origin(source, min(line, len(source.lines)), column - 1)
         raise SettingsError([Diagnostic("error", message, origin)]) from None
+    except (RecursionError, ValueError):  # Python's own limits
+        message = "a value in this file is nested too deeply, or has too many digits"
+        raise SettingsError([Diagnostic("error", message, Origin(source, 1, 0))]) from None
     faults = [
         Diagnostic("error", fault, _place_of(key, source))
         for key, value in settings.items()
@@ -98,7 +101,8 @@ def fault_of(key: str, value: object) -> str | None:
     if not is_valid(value):
         return f"'{key}' must be {wanted}"
     try:
-        _LOOK_UP.get(key, str)(str(value))
+        if key in _LOOK_UP:
+            _LOOK_UP[key](str(value))
     except UsageError as error:
         return str(error)
     return None

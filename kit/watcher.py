@@ -16,7 +16,8 @@ from watchdog.events import FileSystemEvent, FileSystemEventHandler
 from watchdog.observers import Observer
 from watchdog.observers.api import ObservedWatch
 
-from asm.source import Inputs
+from asm.source import Files, Inputs
+from kit.paths import real
 
 QUIET = 0.005  # seconds without a change that end a save
 GRACE = 0.3  # how long a file may be missing or empty in mid-save
@@ -49,7 +50,8 @@ class Watcher(FileSystemEventHandler):
     def follow(self, inputs: Inputs, tests: Inputs | None = None) -> None:
         """Folders of tests stay watched until others are given: each change costs a thread."""
         self._tests = self._tests if tests is None else list(tests)
-        self._watch({each for path in [*inputs, *self._tests] for each in (path, path.resolve())})
+        paths = [path for path in [*inputs, *self._tests] if "\0" not in str(path)]
+        self._watch({*paths, *map(real, paths)})
 
     def is_due(self) -> bool:
         """Whether there is reason to look at the files again."""
@@ -96,6 +98,6 @@ class Watcher(FileSystemEventHandler):
 def _read(paths: Collection[Path]) -> Inputs:
     contents: Inputs = dict.fromkeys(paths)
     for path in paths:
-        with contextlib.suppress(OSError):
-            contents[path] = path.read_bytes()
+        with contextlib.suppress(OSError, ValueError):  # as a build reads it: a pipe never ends
+            contents[path] = Files().read_bytes(path)
     return contents

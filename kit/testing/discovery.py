@@ -7,6 +7,7 @@ from pathlib import Path
 from asm.errors import KitError
 from asm.source import Files
 from kit import project, settings
+from kit.paths import real
 
 CONFIGURATION = "pytest.ini", "pytest.toml", "pyproject.toml", "tox.ini", "setup.cfg"
 IGNORED_FOLDERS = "__pycache__", "build", "dist", "node_modules", "venv"
@@ -18,7 +19,7 @@ def folder_of(built: project.Project) -> Path | None:
         listed = settings.read(built.folder / settings.FILE_NAME, Files())["sources"]
     except (OSError, KitError):
         return None
-    is_listed = built.sources[0].resolve() in [(built.folder / name).resolve() for name in listed]
+    is_listed = real(built.sources[0]) in [real(built.folder / name) for name in listed]
     return built.folder.resolve() if is_listed else None
 
 
