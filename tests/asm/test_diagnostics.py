@@ -110,6 +110,8 @@ CASES = {
     'e$ = "EVAL(e$)" : EQUB EVAL(e$)': "calls EVAL within itself",
     "EQUB " + "-" * 5000 + "1": "at most 200 operators and brackets deep",
     "n = 1 : { IF n : NOP : ENDIF : n = 0 }": "a later definition hides a symbol that this uses",
+    "n = 300 : { LDA #n }": "from 0 to 255, not 300",
+    "n = 300 : MACRO m : EQUB n : ENDMACRO : m": "300 does not fit in a byte",
     "SOURCELINE 5 : NOP": "must be the last statement on its line",
     "FOR i, 0, 1e30 : NEXT": "may run only 500,000 times",
 }

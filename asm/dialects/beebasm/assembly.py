@@ -51,7 +51,11 @@ class Assembly(BuildContext):
         self.revisiting: int | None = None  # the position of the visit, once the pass is over
         self.is_unsure = False  # a late value of this statement's may yet turn out otherwise
         self.is_guessing = False  # and indeed has a 0 in place of a name
-        self.guesses = 0
+        self.guesses = self._guesses_visited = 0
+        self.borrowed: dict[str, int] = {}  # when each name was last found in an outer scope
+        # For each visit. One that only borrowed is needed only if a name came to be hidden.
+        self.needed = bytearray()
+        self.holds_back_notes = False
         self.notes: list[tuple[int, Origin | None, Severity, str, int]] = []
         self._is_early = False
         self.work = 0
@@ -60,6 +64,7 @@ class Assembly(BuildContext):
 
     def note(self, severity: Severity, message: str, column: int) -> None:
         """Notes are kept by position, so that those of later visits fall into their places."""
+        self.holds_back_notes |= self.is_unsure
         is_first_error = severity == "error" and not self.has_error
         if not self.is_unsure and (is_first_error or len(self.notes) < MOST_NOTES):
             self.has_error |= is_first_error
@@ -76,6 +81,8 @@ class Assembly(BuildContext):
     ) -> None:
         place = len(self.pieces), self.origin, self.scope, self.address, self.settings
         changes = len(self.changes) if sees_memory else None
+        self.needed.append(sees_memory or self.guesses != self._guesses_visited)
+        self._guesses_visited = self.guesses
         self.visits.append(new_tuple(Visit, (action, subject, *place, changes)))
 
     def change_memory(self, change: Callable[[Canvas], None]) -> None:
@@ -117,6 +124,7 @@ class Assembly(BuildContext):
         if symbol is not None:
             symbol.used = True
             if symbol.value is not None:
+                self.borrowed[name] = self.work
                 return symbol.value
         self.guesses += 1
         if self._is_early:
@@ -143,12 +151,19 @@ class Assembly(BuildContext):
             why = why if known else f"is not defined until {symbol.origin}"
             self.note("error", f"'{name}' is needed here, but {why}", column)
 
+    def open_scope(self, name: str) -> None:
+        self.scope = Scope(name, self.scope)
+        self.scope.opened_at, self.scope.first_visit = self.work, len(self.visits)
+
     def define(self, name: str, value: Value | None, scope: Scope | None = None) -> Symbol:
-        symbols = (scope or self.scope).symbols
+        scope = scope or self.scope
+        symbols = scope.symbols
         if name in symbols:
             earlier = symbols[name].origin
             where = f"at {earlier}" if earlier else "as a define"
             raise StatementError(f"'{name}' is already defined, {where}")
+        if name in self.borrowed and self.borrowed[name] > scope.opened_at:
+            self.needed[scope.first_visit :] = b"\1" * (len(self.needed) - scope.first_visit)
         if type(value) is bytes:
             self.count_output(len(value))
         # The use of a define is noted, which takes the longer way.

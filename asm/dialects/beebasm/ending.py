@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
+from itertools import compress
 
 from asm.diagnostics import Diagnostic, LimitError, StatementError, suggestion
 from asm.dialects.beebasm.state import State
@@ -65,10 +66,10 @@ def finish(state: State) -> None:
     everything = len(state.pieces), len(state.changes)
     deque(_Loader(state, state.pieces).load(*everything), maxlen=0)
     loader = _Loader(state, state.pieces)
-    for visit in state.visits:
+    for visit in state.visits if state.holds_back_notes else compress(state.visits, state.needed):
         if visit.changes_seen is not None:
             _load(state, loader, visit.position, visit.changes_seen)
-        _, _, state.revisiting, state.origin, state.scope, state.address, state.settings, _ = visit
+        state.revisiting, state.origin, state.scope, state.address, state.settings = visit[2:7]
         try:
             visit.action(state, visit.subject)
         except LimitError:

@@ -79,7 +79,7 @@ class Stack:
         self.iterations += 1
         check_iterations(self.iterations)
         self.state.check_work()
-        self.state.scope = Scope(name, self.state.scope)
+        self.state.open_scope(name)
         self.fences.append(self.state.scope)
 
     def leave_scope(self) -> None:

@@ -65,7 +65,8 @@ class Macros:
         elif macro.table and key:
             guesses = state.guesses
             self.run_frames(len(self.stack.frames) - 1)
-            if (len(state.notes), state.guesses) == (notes, guesses):
+            is_clean = (len(state.notes), state.guesses) == (notes, guesses)
+            if is_clean and not state.holds_back_notes:
                 macro.table.keep(key, state, macro.origin, start)
 
 

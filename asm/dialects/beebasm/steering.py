@@ -7,7 +7,6 @@ from asm.diagnostics import LimitError, StatementError
 from asm.dialects.beebasm import directives, functions
 from asm.dialects.beebasm.frames import Loop, Stack, check_iterations
 from asm.dialects.beebasm.statements import Script, split, with_blocks_paired
-from asm.dialects.beebasm.symbols import Scope
 from asm.expressions import Expression, Name
 from asm.source import Expansion
 
@@ -43,7 +42,7 @@ def open_brace(stack: Stack) -> None:
     before = frame.script.statements[frame.index - 2].text if frame.index > 1 else ""
     stack.open_block(None)
     name = before.lstrip(".*^") if before.startswith(".") else ""
-    stack.state.scope = Scope(name, stack.state.scope)
+    stack.state.open_scope(name)
 
 
 def close_brace(stack: Stack) -> None:

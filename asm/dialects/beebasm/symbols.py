@@ -18,9 +18,10 @@ class Symbol:
 
 
 class Scope:
-    __slots__ = ("children", "depth", "name", "parent", "symbols")
+    __slots__ = ("children", "depth", "first_visit", "name", "opened_at", "parent", "symbols")
 
     def __init__(self, name: str = "", parent: "Scope | None" = None) -> None:
+        self.opened_at = self.first_visit = 0  # the work that had been done, and the visits made
         self.name = name
         self.parent = parent
         self.depth: int = parent.depth + 1 if parent else 0
