@@ -32,12 +32,11 @@ def of_build(
     output = output or build.project.output or _default_output(build)
     products = [(output, _product(build, output))] if output else _saved_files(build)
     if listing_path:
-        products.append(
-            (listing_path, listing(build.program, platform.clocks_per_m_cycle).encode())
-        )
+        text = listing(build.program, platform.clocks_per_m_cycle)
+        products.append((listing_path, text.encode(errors="surrogateescape")))
     if symbols_path:
         text = labels.write(build.program, symbols_path.suffix, build.project.dialect)
-        products.append((symbols_path, text.encode()))
+        products.append((symbols_path, text.encode(errors="surrogateescape")))
     for path in filter(None, [listing_path, symbols_path]):
         if real(path).suffix.lower() in SOURCE_SUFFIXES and os.path.lexists(path):
             raise UsageError(f"{path} looks like source, and will not be overwritten")

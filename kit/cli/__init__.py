@@ -3,7 +3,9 @@
 import gc
 import os
 import signal
-from typing import NoReturn
+import sys
+from io import TextIOWrapper
+from typing import NoReturn, cast
 
 import click
 
@@ -43,6 +45,8 @@ def main() -> None:
     # The compiler's callbacks could swallow a KeyboardInterrupt. Outputs are replaced whole, so
     # leaving at once loses nothing.
     signal.signal(signal.SIGINT, lambda number, frame: _leave(INTERRUPTED))
+    # A name may not fit the stream's encoding, which for a pipe on Windows is an 8-bit one.
+    cast(TextIOWrapper, sys.stdout).reconfigure(errors="replace")
     try:
         command(prog_name="kit")
     except KitError as error:
