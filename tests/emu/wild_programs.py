@@ -8,6 +8,7 @@ import json
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import chdir, suppress
+from enum import IntEnum
 from itertools import product
 from pathlib import Path
 from random import Random
@@ -22,12 +23,17 @@ from emu.system import Logging, Stop
 from kit import report, report_json
 from kit.build import build
 from kit.firmware.acorn.commands import COMMANDS
+from kit.firmware.own_roms.acorn_images import SET_ACCCON_BITS
 
 PATIENCE = 200  # seconds for a trial, which may have to compile
 CLOCKS, RESTARTS = 100_000, 25
 START, ARGUMENTS, LENGTH = 0x2000, 0x3800, 0x3000
-STEPS, STEP_SIZE, BLOCK_SIZE = 128, 48, 32
-WORDS = [*'CODE !BOOT * #.* A.B :2.X :0 L 0 4,3 255 2000 +100 FFFF3000 7C00 " \xa3'.split(), ""]
+STEPS, STEP_SIZE, BLOCKS, BLOCK_SIZE = 96, 64, 125, 32
+NAMES = "CODE CODE !BOOT NEW * #.* A.B :2.X".split()
+WORDS = [*NAMES, *':0 L 0 4,3 255 5000 +100 5000+300 FFFF3000 7C00 " \xa3'.split(), ""]
+OSFILE, OSWRCH, OSWORD, OSBYTE, OSCLI = 0xFFDD, 0xFFEE, 0xFFF1, 0xFFF4, 0xFFF7
+IOCB, CIOV, SIOV = 0x340, 0xE456, 0xE459
+SETLFS, SETNAM, CHROUT, LOAD = 0xFFBA, 0xFFBD, 0xFFD2, 0xFFD5
 NOP, LDA, LDX, LDY, STA, ADC, JSR, JMP, CLC, SEC, SEI = bytes.fromhex("eaa9a2a08d6d204c183878")
 GB_START = 0x150
 
@@ -44,6 +50,10 @@ MOS = """
 LANGUAGE_AND_DFS = bytes([0] * 6 + [0xC0, 8]) + b"\0(C)\x8d\x81\xfe"
 
 
+class Block(IntEnum):
+    COMMAND, NAME, DEVICE, FILE, SECTORS = range(5)
+
+
 def byte(random):
     return random.randrange(random.choice([2, 4, 16, 256, 256])) ^ random.choice([0, 0, 0, 0xFF])
 
@@ -56,47 +66,72 @@ def store(address, *values):
     return [each for value in values for each in (LDA, value, STA, *word(address))]
 
 
-def block(random):
-    return ARGUMENTS + BLOCK_SIZE * random.randrange(128)
+def poke(values):
+    return [each for pair in values.items() for each in store(*pair)]
 
 
-def call(random, address, a=None):
-    x, y = word(block(random)) if random.random() < 0.6 else (byte(random), byte(random))
+def block(random, kind):
+    return word(ARGUMENTS + BLOCK_SIZE * random.choice(range(kind, BLOCKS, len(Block))))
+
+
+def call(random, address, a=None, kind=None):
+    x, y = (byte(random), byte(random)) if kind is None else block(random, kind)
     a = byte(random) if a is None else a
     return [LDA, a, LDX, x, LDY, y, random.choice([CLC, SEC]), JSR, *word(address)]
 
 
+def printing(address, codes):
+    return [each for code in codes for each in (LDA, code, JSR, *word(address))]
+
+
 def acorn_call(random):
-    match random.randrange(7):
-        case 0 | 1:
-            codes = [random.randrange(32), *(byte(random) for _ in range(8))]
-            return [each for code in codes for each in (LDA, code, JSR, *word(0xFFEE))]
-        case 2:
-            return call(random, 0xFFF1, random.choice([0x7F, 0x7F, random.randrange(16)]))
-        case 3:
-            return call(random, 0xFFDD, random.randrange(-1, 7) & 0xFF)
-    entries = [0xFFF4, 0xFFF7] * 9 + [*range(0xFFB9, 0xFFE4, 3), 0xFFE7]
-    return call(random, random.choice(entries))
+    vdu = [random.randrange(32), *(byte(random) for _ in range(8))]
+    return random.choice(
+        [
+            printing(OSWRCH, vdu),
+            call(random, OSWORD, 0x7F, Block.SECTORS),
+            call(random, OSWORD, random.randrange(16), Block.FILE),
+            call(random, OSFILE, random.randrange(-1, 7) & 0xFF, Block.FILE),
+            call(random, OSCLI, kind=Block.COMMAND),
+            call(random, OSCLI, kind=Block.COMMAND),
+            call(random, random.choice([OSBYTE] * 30 + [*range(0xFFB9, 0xFFE4, 3)])),
+        ]
+    )
 
 
 def atari_call(random):
-    channel = random.choice([0, 0x10, 0x60, 0x60, byte(random)])
-    command = random.choice([3, 3, 5, 7, 9, 11, 11, 12, 13, 17, 18, byte(random)])
-    control = {2: command, 4: word(block(random))[0], 5: word(block(random))[1], 9: 0}
-    fields = (control.get(at, byte(random)) for at in (2, 4, 5, 8, 9, 10, 11))
-    if random.random() < 0.7:
-        places = (0x340 + channel + at for at in (2, 4, 5, 8, 9, 10, 11))
-        stores = [each for pair in zip(places, fields, strict=True) for each in store(*pair)]
-        return [*stores, LDX, channel, LDA, byte(random), JSR, *word(0xE456)]
-    request = [0x31, 1, random.choice(b"RWPS!N"), *(byte(random) for _ in range(4))]
-    places = 0x300, 0x301, 0x302, 0x303, 0x305, 0x308, 0x30A
-    stores = [each for pair in zip(places, request, strict=True) for each in store(*pair)]
-    return stores + call(random, random.choice(range(0xE450, 0xE48F, 3)))
+    channel = random.choice([0, 0x60, 0x60, 0x60, byte(random)])
+
+    def input_output(command, extras):
+        fields = {2: command, **extras}
+        stores = poke({IOCB + channel + at: value for at, value in fields.items()})
+        return [*stores, LDX, channel, LDA, byte(random), JSR, *word(CIOV)]
+
+    low, high = block(random, Block.DEVICE)
+    opening = {4: low, 5: high, 10: byte(random) | 0x0C, 11: byte(random)}
+    transfer = {4: byte(random), 5: 0x40, 8: byte(random), 9: 0}
+    cursor = poke({0x54: byte(random), 0x55: byte(random), 0x56: random.choice([0, 0, 0, 1])})
+    request = {0x300: 0x31, 0x302: random.choice(b"RWPS!N"), 0x303: byte(random), 0x305: 0x40}
+    return random.choice(
+        [
+            input_output(12, {}) + input_output(3, opening),
+            cursor + input_output(random.choice([7, 9, 11, 17, 18, byte(random)]), transfer),
+            cursor + input_output(random.choice([9, 11, 11, 17, 18]), transfer),
+            poke(request) + call(random, random.choice([SIOV] * 20 + [*range(0xE450, 0xE48F, 3)])),
+        ]
+    )
 
 
 def commander_call(random):
-    entries = [0xFFD2] * 40 + [0xFFBA, 0xFFBD, 0xFFD5, 0xFF5F] * 5 + [*range(0xFF44, 0xFFF4, 3)]
-    return [each for _ in range(3) for each in call(random, random.choice(entries))]
+    name = call(random, SETNAM, random.choice([8, 8, byte(random)]), Block.DEVICE)
+    return random.choice(
+        [
+            printing(CHROUT, [byte(random) for _ in range(9)]),
+            name + call(random, SETLFS) + call(random, LOAD, random.randrange(4)),
+            call(random, random.choice([0xFF5F, 0xFF62, 0xFF68, 0xFFF0])),  # the screen and mouse
+            call(random, random.choice(range(0xFEA8, 0xFFF4, 3))),
+        ]
+    )
 
 
 def disc_command(random):
@@ -119,7 +154,7 @@ ATARI = [*range(0xD000, 0xD020), *range(0xD200, 0xD210), *range(0xD300, 0xD304)]
 ATARI += [*range(0xD400, 0xD410)] * 2
 VERA = [*range(0x9F00, 0x9F42), *range(0x9F20, 0x9F3B), *[0x9F23, 0x9F24] * 8, 0, 0xBFFF]
 GAME_BOY = [*range(0xFF00, 0xFF4C), *[*range(0xFF40, 0xFF46), *range(0xFF47, 0xFF4C)] * 8, 0xFFFF]
-MODE_4 = LDA, 22, JSR, *word(0xFFEE), LDA, 4, JSR, *word(0xFFEE)
+MODE_4 = printing(OSWRCH, [22, 4])
 
 TARGETS = {
     "bbc": Target("bbc", SHEILA, call=acorn_call, prologue=MODE_4),
@@ -139,19 +174,19 @@ TARGETS = {
 }
 
 
-def argument_block(random):
+def argument_block(random, kind):
     """Text or numbers, such as an operating system is given the address of."""
-    match random.randrange(5):
-        case 0 | 1:
-            words = [random.choice(COMMANDS), *random.choices(WORDS, k=random.randrange(4))]
-            text = " ".join(words[random.random() < 0.3 :]).encode("latin-1") + b"\r"
-        case 2:
-            text = random.choice([b"E:\x9b", b"S:\x9b", b"S:\x9b", b"K:\x9b", b"WILD.BIN"])
-        case 3:
-            text = word(block(random))
-        case _:
-            text = bytes([0, 0, byte(random), 0, 0, 3, random.choice(b"KSW[_i")])
-    return (text + bytes(byte(random) for _ in range(BLOCK_SIZE)))[:BLOCK_SIZE]
+    words = [random.choice(NAMES), *random.choices(WORDS, k=random.randrange(3))]
+    text = " ".join(words[random.random() < 0.3 :]).encode("latin-1") + b"\r"
+    start = {
+        Block.COMMAND: random.choice(COMMANDS).encode() + b" " + text,
+        Block.NAME: text,
+        Block.DEVICE: random.choice([b"E:\x9b", b"S:\x9b", b"S:\x9b", b"K:\x9b", b"WILD.BIN"]),
+        Block.FILE: block(random, Block.NAME),
+        Block.SECTORS: bytes([0, 0, byte(random), 0, 0, 3, random.choice(b"KSW[_i")])
+        + bytes([byte(random), byte(random), 0x20 | random.randrange(32)]),
+    }[kind]
+    return (start + bytes(byte(random) for _ in range(BLOCK_SIZE)))[:BLOCK_SIZE]
 
 
 def program_6502(random, target, style):
@@ -170,7 +205,7 @@ def program_6502(random, target, style):
     first = [*target.prologue, *[SEI] * (style == "chips" and random.random() < 0.7)]
     steps = [first, *(step() for _ in range(STEPS - 2)), [JMP, *word(START + STEP_SIZE)]]
     code = b"".join(bytes(each).ljust(STEP_SIZE, bytes([NOP])) for each in steps)
-    code += b"".join(argument_block(random) for _ in range(128))
+    code += b"".join(argument_block(random, index % len(Block)) for index in range(BLOCKS))
     return code + random.randbytes(LENGTH - len(code))
 
 
@@ -196,12 +231,11 @@ def program_sm83(random, target, style):
 
 def build_6502(random, target, style):
     Path("wild.bin").write_bytes(program_6502(random, target, style))
-    Path("main.asm").write_text(f'ORG {START} : .start NOP : CLEAR start, P% : ORG start\n'
-                                'INCBIN "wild.bin"')  # fmt: skip
+    Path("main.asm").write_text(f'ORG {START - 1} : NOP : INCBIN "wild.bin"')
     options = {"machine": target.machine, "dialect": "beebasm"}
     if target.has_roms:
         Path("mos.asm").write_text(MOS)
-        Path("mos").write_bytes(kit.assemble("mos.asm").binary)
+        Path("mos").write_bytes(kit.assemble("mos.asm").binary.replace(SET_ACCCON_BITS, bytes(3)))
         Path("dfs").write_bytes(LANGUAGE_AND_DFS.ljust(0x4000, b"\0"))
         options["rom"] = ["mos", "dfs"]
     return build(["main.asm"], options)
@@ -251,17 +285,14 @@ def check_that_logging_changes_nothing(machine):
     machine.restore(start)
 
 
-def run_past_errors(random, machine, restarts):
+def run_past_errors(random, machine):
     """A call that the operating system refuses stops the run, and would hide those after it."""
-    start, stack = machine.cpu.pc, machine.model.stack_pointer
-    for _ in range(restarts):
+    stack = machine.model.stack_pointer & 0xFF
+    for _ in range(RESTARTS):
         with suppress(kit.RunError):
             machine.run(clocks=CLOCKS, handlers=True)
         if machine.platform.instructions:
-            machine.cpu.pc, machine.cpu.s = (
-                start + STEP_SIZE * random.randrange(STEPS),
-                stack & 0xFF,
-            )
+            machine.cpu.pc, machine.cpu.s = START + STEP_SIZE * random.randrange(STEPS), stack
     machine.last_trace.costs()
 
 
@@ -272,7 +303,7 @@ def trial(target, seed):
     report_on(built, machine.model.raster is not None)
     fill_video_memory(random, machine)
     check_that_logging_changes_nothing(machine)
-    run_past_errors(random, machine, RESTARTS)
+    run_past_errors(random, machine)
 
 
 def main(first, last, *names):

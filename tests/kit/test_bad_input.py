@@ -13,6 +13,7 @@ from asm.formats import atr, dsd, ssd
 from asm.program import SavedFile
 from kit import cli, report
 from kit.build import build
+from kit.firmware.own_roms import acorn_images
 
 ROUNDS = int(os.environ.get("KIT_FUZZ_ROUNDS", "25"))
 
@@ -116,6 +117,19 @@ def test_a_damaged_part_of_a_project_runs_or_is_refused(project, save, name, hot
         save(name, damaged(whole, generator, hot))
         outcomes.add(run())
     assert outcomes == {True, False}
+
+
+def test_damaged_roms_are_fitted_or_refused():
+    mos = b"\x8d\x01\xfe".ljust(0x3FEE, b"\0") + b"\x6c\x0e\x02".ljust(0x12, b"\0")
+    dfs = (bytes([0] * 6 + [0xC2, 8]) + b"\0(C)\x8d\x81\xfe").ljust(0x4000, b"\0")
+    generator, fitted = random.Random(1), []
+    for _ in range(ROUNDS * 8):
+        images = {Path("mos"): mos, Path("dfs"): dfs}
+        path = generator.choice(list(images))
+        images[path] = damaged(images[path], generator, range(16))
+        with suppress(kit.KitError):
+            fitted.append(len(acorn_images.sort(images).mos))
+    assert set(fitted) == {0x4000}
 
 
 def obey(*arguments):
