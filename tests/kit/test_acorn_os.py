@@ -258,3 +258,28 @@ def test_source_that_saves_plain_files_runs(boot, name):
 def test_source_with_no_save_leaves_the_workspace_between_its_parts_alone(boot):
     machine = boot("\n.data EQUB 0 : .main RTS : ORG &70 : EQUB 5")
     assert (machine.cpu.pc, machine.memory[0x70], machine.memory[0x205]) == (0x2001, 5, 0xDC)
+
+
+@pytest.mark.parametrize("name", ["bbc", "master", "electron"])
+def test_keyv_scans_and_is_called_by_the_interrupts(boot, name):
+    machine = boot(
+        """
+        KEYV = &228 : SPACE = &62
+        SEI : LDA KEYV : STA &70 : LDA KEYV + 1 : STA &71
+        LDA #LO(hook) : STA KEYV : LDA #HI(hook) : STA KEYV + 1 : LDA #0 : STA &72 : CLI
+        .idle JMP idle
+        .hook BVC on : INC &72 : .on JMP (&70)
+        .scan CLV : SEC : LDX #SPACE + &80 : JMP (KEYV)
+        .modifiers CLV : CLC : JMP (KEYV)
+        """,
+        machine=name,
+    )
+    machine.run(until="idle")
+    assert (machine.call("scan").a, machine.call("modifiers").p & 0xC0) == (0x62, 0)
+    machine.hold("SPACE", "SHIFT")
+    machine.run(frames=3)
+    assert (machine.call("scan").a, machine.call("modifiers").p & 0xC0) == (0xE2, 0x40)
+    machine.release("SHIFT")
+    machine.hold("CTRL")
+    assert machine.call("modifiers").p & 0xC0 == 0x80
+    assert machine.memory[0x72] > 0

@@ -140,3 +140,28 @@ FIRST_TYPING_KEY = &10
     EQUB 0, "scghnl;]", 127                         : SKIP 6
     EQUB 9, "z vbm,./", &8B                         : SKIP 6
     EQUB 27, &81, &82, &83, &85, &86, &88, &89, "\", &8D : SKIP 6
+
+KEYV = &0228
+
+\ C is set for the 100 Hz interrupt, and clear for a key's own.
+.keyboard_interrupt
+    BIT all_ones
+    JMP (KEYV)
+.all_ones
+    EQUB &FF
+
+\ V is set for an interrupt. Otherwise C asks for a scan, as by OSBYTE 121, and no C for N and V
+\ to say whether CTRL and SHIFT are down.
+.default_keyv
+{
+    BVC P% + 5 : JMP poll_keyboard
+    BCC modifiers
+    JSR scan_keyboard : TXA
+    RTS
+.modifiers
+    LDX #KEY_SHIFT : JSR test_key
+    CLV : BPL P% + 5 : BIT all_ones
+    PHP : LDX #KEY_CTRL : JSR test_key : PLP
+    TXA
+    RTS
+}

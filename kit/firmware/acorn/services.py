@@ -76,7 +76,7 @@ class Services:
             raise RunError(
                 f"the boot line {line[:40]!r} needs BASIC, which the built-in operating system "
                 'does not have; start the machine code with --boot "*RUN NAME", '
-                "or boot your own MOS, BASIC and DFS with --rom"
+                "or on a Model B boot your own MOS, BASIC and DFS with --rom"
             )
         text = line[:LONGEST_LINE].encode("latin-1", "replace") + b"\r"
         self.caller.model.write_block(COMMAND_BUFFER, text)

@@ -27,7 +27,6 @@ BYTE_ENTRY =? osbyte : WORD_ENTRY =? osword : WRCH_ENTRY =? write_character
 .lacks_OSGBPB       EQUB JAM
 .lacks_FSCV         EQUB JAM
 .lacks_USERV        EQUB JAM
-.lacks_KEYV         EQUB JAM
 .lacks_INSV         EQUB JAM
 .lacks_REMV         EQUB JAM
 .lacks_CNPV         EQUB JAM
@@ -37,7 +36,7 @@ BYTE_ENTRY =? osbyte : WORD_ENTRY =? osword : WRCH_ENTRY =? write_character
     EQUW lacks_USERV, trap_error, default_irq1, default_irq2, trap_command, BYTE_ENTRY, WORD_ENTRY
     EQUW WRCH_ENTRY, read_character, trap_file, trap_arguments, lacks_OSBGET, lacks_OSBPUT
     EQUW lacks_OSGBPB, trap_find, lacks_FSCV, do_nothing, do_nothing, do_nothing, do_nothing
-    EQUW lacks_KEYV, lacks_INSV, lacks_REMV, lacks_CNPV, do_nothing, do_nothing, do_nothing
+    EQUW default_keyv, lacks_INSV, lacks_REMV, lacks_CNPV, do_nothing, do_nothing, do_nothing
 .default_vectors_end
 
 INCLUDE "interrupts.asm"

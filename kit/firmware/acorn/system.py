@@ -78,7 +78,7 @@ class AcornSystem(Firmware):
             owner = "the real operating system" if pc >= OS_ROM else "a paged ROM such as BASIC"
             raise RunError(
                 f"the program jumped to ${pc:04X}, inside {owner}, which is not here; "
-                "boot your own ROMs with --rom"
+                "a Model B can boot your own ROMs with --rom"
             )
         else:
             super().serve(model)

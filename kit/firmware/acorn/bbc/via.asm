@@ -30,8 +30,11 @@
     STA IFR
     JSR count_centisecond
     LDA held_key : BEQ done
+    SEC : BCS poll
 .key
-    JSR poll_keyboard
+    CLC
+.poll
+    JSR keyboard_interrupt
 .done
     CLC
     RTS

@@ -25,7 +25,7 @@
     JSR count_centisecond
     LDA scans_keyboard : BEQ done
     LDA #0 : TAX : JSR read_columns : ORA held_key : BEQ done
-    JSR poll_keyboard
+    SEC : JSR keyboard_interrupt
 .done
     CLC
     RTS
