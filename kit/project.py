@@ -8,6 +8,8 @@ from typing import Any, TypedDict
 
 from asm.diagnostics import suggestion
 from asm.dialects import TOOLS, Define
+from asm.errors import KitError
+from asm.formats import ssd
 from asm.source import Files
 from kit import platforms, samples, settings
 from kit.errors import UsageError
@@ -147,7 +149,7 @@ def _locate(target: FileName, files: Files) -> Path:
         where = "this folder" if path == Path() else f"'{path}'"
         raise UsageError(f"{where} has no kit.toml; name a source file, an image or a sample")
     files.find(str(path))
-    neighbours = [str(each) for each in path.parent.glob("*")]
+    neighbours = [str(each) for each in path.parent.glob("*") if each != path]
     hint = suggestion(str(path), [*neighbours, *known])
     raise UsageError(f"'{target}' is not a file, a folder or a sample{hint}")
 
@@ -194,7 +196,16 @@ def _disc_settings(merged: Mapping[str, Any], base: Path | None, files: Files) -
         if fault := settings.fault_of(key, merged[key]):
             raise UsageError(fault)
     title, option, cycle = map(merged.get, keys)
-    return DiscSettings(title, option, cycle, files.read_bytes(base) if base else None)
+    return DiscSettings(title, option, cycle, _read_disc(base, files) if base else None)
+
+
+def _read_disc(path: Path, files: Files) -> bytes:
+    image = files.read_bytes(path)
+    try:
+        ssd.read(image)
+    except KitError as error:
+        raise KitError(f"{path}: {error}") from None
+    return image
 
 
 def _choose_platform(name: str | None, dialect: str | None, sources: Sequence[Path]) -> Platform:

@@ -178,3 +178,9 @@ def test_a_crash_on_a_slow_fetch_keeps_its_line(boot_gb):
     boot_gb("nop\ndb $DD")
     with pytest.raises(kit.RunError, match=r"main\.asm:6:1: error: an illegal opcode"):
         report.run(build(["main.asm"], {"machine": "gb"}), 1, None)
+
+
+def test_a_damaged_base_disc_is_named(project, save):
+    save("base.ssd", b"abc")
+    with pytest.raises(kit.KitError, match=r"^base\.ssd: 3 bytes are too few"):
+        kit.assemble()
