@@ -129,7 +129,7 @@ def routine_name(location: int, program: Program, model: Model[Any]) -> str:
 def _groups(rows: Activations, field: str) -> list[tuple[int, Activations]]:
     """`compress` copies whole rows, and is several times as fast as indexing with a mask."""
     column = rows[field].copy()
-    values = np.unique(column).tolist()
+    values = sorted(set(column.tolist()))
     return [(each, rows.compress(column == each) if len(values) > 1 else rows) for each in values]
 
 

@@ -123,9 +123,9 @@ class Timing:
             elapsed=Spread.of(elapsed, approximate),
             os=Spread.of(rows["system"], approximate),
             latency=Spread.of(rows["latency"][caused], late) if caused.any() else None,
-            lines=frozenset(np.unique(rows["line"]).tolist()),
+            lines=frozenset(rows["line"].tolist()),
             interrupts=frozenset(
-                sources[each] for each in np.unique(rows["source"][caused]).tolist()
+                sources[each] for each in set(rows["source"][caused].tolist())
             ),
             first_frame=int(rows["frame"].min()),
             worst=Activation.of(rows[np.argmax(elapsed * costliest)], sources),

@@ -17,7 +17,8 @@ def output_timer(pokey: Pokey) -> int:
 
 @hot
 def is_busy(pokey: Pokey) -> bool:
-    return pokey.serial.is_full or pokey.serial.bits_left > 0
+    """With the external clock, which nothing drives, a byte waits for ever."""
+    return output_timer(pokey) >= 0 and (pokey.serial.is_full or pokey.serial.bits_left > 0)
 
 
 @hot
