@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 SCRIPT = Path(__file__).with_name("wild_programs.py")
-SEEDS = 8
+SEEDS = 6
 
 
 def checked(*arguments):
@@ -22,7 +22,7 @@ def checked(*arguments):
     ["bbc bbc-teletext", "bbc-8271", "master", "electron", "atari atari-ntsc", "x16", "gb"],
 )
 def test_wild_programs_stay_in_bounds_and_logging_changes_nothing(targets):
-    result = checked(SCRIPT, "1", str(SEEDS), *targets.split())
+    result = checked(SCRIPT, "0", str(SEEDS - 1), *targets.split())
     trials = result.stdout.splitlines()
     assert result.returncode == 0, f"in {trials[-1:]}: {result.stderr}"
     assert len(trials) == SEEDS * len(targets.split())

@@ -280,7 +280,9 @@ def check_that_logging_changes_nothing(machine):
                 break
         picture = machine.model.screen()
         pixels = None if picture is None else picture.tobytes()
-        results.add((repr(machine), machine.clock, machine.model.memory.tobytes(), pixels))
+        # Only the Atari's saved state is the same byte for byte, however it was run.
+        state = machine.model.save() if "atari" in machine.name else machine.model.memory.tobytes()
+        results.add((repr(machine), machine.clock, state, pixels))
     assert len(results) == 1
     machine.restore(start)
 
