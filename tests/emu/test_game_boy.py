@@ -206,3 +206,8 @@ def test_bank_controllers(boot_gb, kind, register, bank_0_gives, ram_reads):
     assert machine.memory[0xA000] == 0xFF
     machine.memory[0x0000], machine.memory[0xA000] = 0x0A, 0x5A
     assert machine.memory[0xA000] == ram_reads
+
+
+def test_frames_end_though_the_lcd_is_restarted_before_each_vertical_blank(boot_gb):
+    machine = boot_gb("Again: xor a\nldh [$FF40], a\nld a, $91\nldh [$FF40], a\njr Again")
+    assert machine.run(clocks=10 * 70224 + 1000).frames == 10

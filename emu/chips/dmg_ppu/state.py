@@ -68,6 +68,7 @@ class Ppu:
     requests: int  # interrupts raised since the machine last took them, as IF's bits
     requested_at: int
     frame_ended: bool
+    frame_ended_at: int
     # Drawing.
     first_frame: bool  # since the LCD was turned on; it is not shown
     oam_busy: bool

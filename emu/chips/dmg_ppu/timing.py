@@ -199,7 +199,7 @@ def end_frame(ppu: Ppu) -> None:
             set_byte(ppu.shades, at, 0)
     ppu.first_frame = not ppu.lcdc & LCD_ON
     ppu.drawing ^= 1
-    ppu.frame_ended = True
+    ppu.frame_ended, ppu.frame_ended_at = True, ppu.due
 
 
 @cold
@@ -219,4 +219,6 @@ def turn_off(ppu: Ppu, now: int) -> None:
     ppu.line = ppu.ly = ppu.locks = 0
     ppu.mode, ppu.first_frame, ppu.line_start = HBLANK, True, now
     ppu.sources &= ON_COINCIDENCE
-    next_phase(ppu, Phase.OFF, FRAME_DOTS - since_frame)
+    # An LCD that is restarted again and again never reaches its vertical blank.
+    is_overdue = now - ppu.frame_ended_at >= FRAME_DOTS
+    next_phase(ppu, Phase.OFF, 0 if is_overdue else FRAME_DOTS - since_frame)
