@@ -124,9 +124,7 @@ class Timing:
             os=Spread.of(rows["system"], approximate),
             latency=Spread.of(rows["latency"][caused], late) if caused.any() else None,
             lines=frozenset(rows["line"].tolist()),
-            interrupts=frozenset(
-                sources[each] for each in set(rows["source"][caused].tolist())
-            ),
+            interrupts=frozenset(sources[each] for each in set(rows["source"][caused].tolist())),
             first_frame=int(rows["frame"].min()),
             worst=Activation.of(rows[np.argmax(elapsed * costliest)], sources),
         )
