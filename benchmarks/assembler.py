@@ -19,7 +19,7 @@ from benchmarks import large_source
 from benchmarks.measure import KIT, Result, seconds
 from kit import platforms
 from kit.build import build
-from kit.watch import collections_put_off
+from kit.watching.session import collections_put_off
 
 LINES, RUNS = 38_000, 9
 ELITE = "elite-source-code-bbc-micro-cassette", "1-source-files/main-sources/elite-source.asm"

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from kit.machine import Machine, boot
     from kit.screens import assert_screen
     from kit.sweeps.search import sweep
-    from kit.trace import Trace
+    from kit.tracing.trace import Trace
 
 __all__ = [
     "AssemblyError",
@@ -48,7 +48,7 @@ _HOMES = (
     "kit.build",
     "kit.screens",
     "kit.machine",
-    "kit.trace",
+    "kit.tracing.trace",
     "kit.sweeps.search",
     "kit.debugger",
 )

@@ -14,12 +14,12 @@ from emu.system import Kind, Logging, Stop
 from kit import runner
 from kit.errors import RunError, UsageError
 from kit.firmware import Firmware
-from kit.profiling import Profile
-from kit.recording import Recording
 from kit.runner import UNOBSERVED, Observer
-from kit.survey import Survey
-from kit.timing import Activation
-from kit.trace import Trace
+from kit.tracing.profiling import Profile
+from kit.tracing.recording import Recording
+from kit.tracing.survey import Survey
+from kit.tracing.timing import Activation
+from kit.tracing.trace import Trace
 from kit.views import Registers, mapped_address
 
 DEFAULT_LIMIT_SECONDS = 10

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from asm.diagnostics import AssemblyError, Diagnostic
 from asm.errors import KitError
@@ -47,3 +48,12 @@ def reading() -> Iterator[None]:
         yield
     except OSError as error:
         raise KitError(f"cannot read {error.filename}: {error.strerror}") from None
+
+
+@contextmanager
+def about(file: Path) -> Iterator[None]:
+    """Readers of images take bytes, so their errors do not know the file's name."""
+    try:
+        yield
+    except KitError as error:
+        raise KitError(f"{file}: {error}") from None

@@ -9,14 +9,15 @@ from asm.diagnostics import suggestion
 from asm.program import Program
 from asm.source import Origin
 from emu.state import Bytes
-from kit import marks, outputs, platforms
+from kit import outputs, platforms
 from kit.build import Build, build
 from kit.driver import Driver
 from kit.errors import NotEmulatedWarning, UsageError
 from kit.firmware import Firmware
 from kit.platforms import Platform
 from kit.project import FileName, Options
-from kit.trace import Trace
+from kit.tracing import marks
+from kit.tracing.trace import Trace
 from kit.views import Memory
 
 

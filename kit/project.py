@@ -8,11 +8,10 @@ from typing import Any, TypedDict
 
 from asm.diagnostics import suggestion
 from asm.dialects import TOOLS, Define
-from asm.errors import KitError
 from asm.formats import ssd
 from asm.source import Files
 from kit import platforms, samples, settings
-from kit.errors import UsageError
+from kit.errors import UsageError, about
 from kit.images.acorn_disc import DiscSettings
 from kit.paths import real
 from kit.platforms import Platform
@@ -201,10 +200,8 @@ def _disc_settings(merged: Mapping[str, Any], base: Path | None, files: Files) -
 
 def _read_disc(path: Path, files: Files) -> bytes:
     image = files.read_bytes(path)
-    try:
+    with about(path):
         ssd.read(image)
-    except KitError as error:
-        raise KitError(f"{path}: {error}") from None
     return image
 
 

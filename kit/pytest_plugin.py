@@ -11,7 +11,7 @@ from kit import screens
 
 if TYPE_CHECKING:
     from kit.project import FileName
-    from kit.timing import Activation
+    from kit.tracing.timing import Activation
 
 MOST_LINES = 200
 

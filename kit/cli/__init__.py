@@ -50,7 +50,7 @@ def main() -> None:
     try:
         command(prog_name="kit")
     except KitError as error:
-        from kit import terminal
+        from kit.reports import terminal
 
         terminal.show_diagnostics(diagnostics_of(error))
         _leave(WRONG_USAGE if isinstance(error, UsageError) else FAILED)

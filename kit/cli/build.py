@@ -42,7 +42,7 @@ def build_project(
     products = outputs.of_build(built, output, listing, symbols)
     click.echo(built.program.printed, nl=False)
     if built.program.warnings:
-        from kit import terminal
+        from kit.reports import terminal
 
         terminal.show_diagnostics(built.program.warnings)
     outputs.write(products, built)

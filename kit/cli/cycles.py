@@ -12,8 +12,8 @@ from asm.program import Program
 from kit import samples
 from kit.build import build
 from kit.cli.options import TARGET_HELP, options_of, target_options
-from kit.diagnostics_json import outcome_json, source_json
 from kit.errors import UsageError, diagnostics_of
+from kit.reports.diagnostics_json import outcome_json, source_json
 
 if TYPE_CHECKING:
     from asm.bounds.result import Bounds, Note
@@ -29,7 +29,7 @@ class _LabelsCommand(click.Command):
 @target_options
 def bound_cycles(targets: tuple[str, ...], as_json: bool, **given: Any) -> None:
     """Give each LABEL's best and worst cycles, and its worst path, without running."""
-    from kit import terminal
+    from kit.reports import terminal
 
     found: list[Bounds] = []
     try:
@@ -76,7 +76,7 @@ def _show(found: list["Bounds"], errors: tuple[Diagnostic, ...], as_json: bool) 
     if as_json:
         click.echo(json.dumps(outcome_json(errors) | {"bounds": list(map(_bounds_json, found))}))
         return
-    from kit import terminal
+    from kit.reports import terminal
 
     for index, bounds in enumerate(found):
         terminal.say("\n" * (index > 0) + _headline(bounds), "bold")

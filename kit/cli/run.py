@@ -15,7 +15,7 @@ from kit.cli.options import FILE, TARGET_HELP, ending_in, options_of, run_option
 from kit.errors import diagnostics_of
 
 if TYPE_CHECKING:
-    from kit.report import Report
+    from kit.reports.report import Report
 
 
 @click.command("run", epilog=TARGET_HELP)
@@ -48,12 +48,12 @@ def run_project(
     **given: Any,
 ) -> None:
     """Build, run, and report what each interrupt handler cost, and any hazards."""
-    from kit import terminal
+    from kit.reports import terminal
 
     try:
         built = build(targets, options_of(given))
         terminal.show_build_messages(built.program)
-        from kit import report
+        from kit.reports import report
 
         gc.freeze()
         gc.enable()
@@ -70,13 +70,13 @@ def run_project(
 
 
 def _print_json(result: "Report | None", errors: Sequence[Diagnostic] = ()) -> None:
-    from kit import report_json
+    from kit.reports import report_json
 
     click.echo(json.dumps(report_json.as_json(result, errors)))
 
 
 def _show(result: "Report") -> None:
-    from kit import cost_tables, terminal
+    from kit.reports import cost_tables, terminal
 
     terminal.show_report(result)
     if result.profile:

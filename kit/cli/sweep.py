@@ -12,9 +12,9 @@ import click
 from asm.errors import KitError
 from kit import settings
 from kit.cli.options import TARGET_HELP, options_of, target_options
-from kit.diagnostics_json import outcome_json
 from kit.errors import UsageError, diagnostics_of
 from kit.project import DEFAULT_FRAMES
+from kit.reports.diagnostics_json import outcome_json
 
 
 @click.command("sweep", epilog=TARGET_HELP)

@@ -37,9 +37,9 @@ def watch_project(
     **given: Any,
 ) -> None:
     """Build, run and test on every save, and show the result here and on a live page."""
-    from kit import terminal
-    from kit.watch import Rebuilt, Session
-    from kit.watch_view import JsonView, TerminalView
+    from kit.reports import terminal
+    from kit.watching.session import Rebuilt, Session
+    from kit.watching.view import JsonView, TerminalView
 
     session = Session(targets, options_of(given), frames, screenshot, not no_tests)
     view = JsonView(json_tests) if as_json or json_tests else TerminalView()

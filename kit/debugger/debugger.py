@@ -16,7 +16,7 @@ from kit.driver import DEFAULT_LIMIT_SECONDS
 from kit.errors import RunError, UsageError
 from kit.machine import Machine, boot
 from kit.project import FileName, Options
-from kit.recording import Recording
+from kit.tracing.recording import Recording
 
 
 def debug(*targets: FileName, **options: Unpack[Options]) -> "Debugger":

@@ -7,7 +7,7 @@ from typing import Any
 from emu.model import Model
 from kit import runner
 from kit.machine import Machine
-from kit.recording import Recording
+from kit.tracing.recording import Recording
 
 MOST_BYTES = 24 << 20
 SNAPSHOTS_PER_SECOND = 2  # a step back replays from the last, so this bounds its cost

@@ -7,8 +7,8 @@ from pathlib import PurePath
 from asm.diagnostics import suggestion
 from asm.program import Piece, Program
 from asm.source import Expansion, SourceFile
-from kit import sources
 from kit.errors import UsageError
+from kit.reports import sources
 
 
 def find_file(program: Program, name: str) -> SourceFile:

@@ -4,11 +4,11 @@ from typing import Any, cast
 
 import numpy as np
 
-from asm.errors import KitError
 from asm.formats import gb
 from emu.machines.game_boy.model import GameBoy
 from emu.model import Model
 from kit.build import Build
+from kit.errors import about
 from kit.firmware import Firmware
 
 LOGO_TILES = 0x8010
@@ -32,10 +32,8 @@ class GameBoySystem(Firmware):
 
     def load(self, model: Model[Any], build: Build) -> None:
         image, console = build.image(), cast(GameBoy, model)
-        try:
+        with about(build.project.sources[0]):
             cartridge = gb.read(image)
-        except KitError as error:
-            raise KitError(f"{build.project.sources[0]}: {error}") from None
         self.rom = cartridge.rom
         console.insert_rom(self.rom)
         console.fit_cartridge(

@@ -1,16 +1,16 @@
 """What the page is told of the program that is running, and of the machine's state."""
 
 from asm.source import printable
-from kit import sources
 from kit.build import Build
 from kit.debugger import Breakpoint, Hit
 from kit.debugger.breakpoints import AtLine, OnBeam
-from kit.diagnostics_json import source_json
 from kit.errors import RunError
 from kit.live import keyboard
 from kit.live.board import Json
 from kit.live.controls import Controls
 from kit.machine import Machine
+from kit.reports import sources
+from kit.reports.diagnostics_json import source_json
 
 MEMORY_SHOWN = 256
 

@@ -11,8 +11,8 @@ from kit.live.analyst import Analyst
 from kit.live.board import Board
 from kit.live.player import Player
 from kit.live.server import Server
-from kit.report import Report
-from kit.watch import Assembled, Event, Rebuilt, Saved
+from kit.reports.report import Report
+from kit.watching.session import Assembled, Event, Rebuilt, Saved
 
 MARGINS_DELAY = 0.1  # seconds, for the picture and the report to get there first
 # A frame gives up the interpreter's lock a dozen times. Were each wait for it Python's usual 5 ms,

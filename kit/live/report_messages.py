@@ -4,12 +4,12 @@ from dataclasses import asdict
 
 from asm.diagnostics import Diagnostic
 from asm.source import Origin, printable
-from kit import margins
-from kit.diagnostics_json import source_json
 from kit.live.board import Json
-from kit.report import Report
+from kit.reports import margins
+from kit.reports.diagnostics_json import source_json
+from kit.reports.report import Report
 from kit.testing.results import Tested
-from kit.watch import Rebuilt
+from kit.watching.session import Rebuilt
 
 MOST_FINDINGS = 100
 LINES_AROUND = 2

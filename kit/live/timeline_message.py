@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from kit import timeline
 from kit.debugger import Debugger
-from kit.diagnostics_json import source_json
 from kit.errors import RunError
 from kit.live.board import Json
+from kit.reports.diagnostics_json import source_json
 from kit.timeline import Timeline
 
 

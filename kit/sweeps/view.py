@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from asm.diagnostics import count
-from kit import terminal
+from kit.reports import terminal
 from kit.sweeps.results import Outcome, Range, Sweep, Verdict, between, describe
 
 MOST_EXPLAINED = 8  # failing ranges

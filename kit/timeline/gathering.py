@@ -12,10 +12,10 @@ from emu.state import NEVER
 from emu.system import Hold, Kind, Logging
 from kit import runner
 from kit.errors import UsageError
-from kit.handlers import routine_name
-from kit.profiling import Profile
-from kit.recording import Recording
 from kit.timeline.parts import Mark, Span, Timeline
+from kit.tracing.handlers import routine_name
+from kit.tracing.profiling import Profile
+from kit.tracing.recording import Recording
 
 FRAMES = 8
 STALL_NAMES = {Hold.STRETCH: "slow chip", Hold.DMA: "DMA", Hold.WSYNC: "WSYNC", Hold.HALT: "halted"}

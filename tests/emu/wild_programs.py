@@ -20,10 +20,10 @@ from asm.formats import gb
 from asm.isa import mos6502
 from emu.state import NEVER
 from emu.system import Logging, Stop
-from kit import report, report_json
 from kit.build import build
 from kit.firmware.acorn.commands import COMMANDS
 from kit.firmware.own_roms.acorn_images import SET_ACCCON_BITS
+from kit.reports import report, report_json
 
 PATIENCE = 200  # seconds for a trial, which may have to compile
 CLOCKS, RESTARTS = 100_000, 25

@@ -11,9 +11,10 @@ import pytest
 import kit
 from asm.formats import atr, dsd, ssd
 from asm.program import SavedFile
-from kit import cli, report
+from kit import cli
 from kit.build import build
 from kit.firmware.own_roms import acorn_images
+from kit.reports import report
 
 ROUNDS = int(os.environ.get("KIT_FUZZ_ROUNDS", "25"))
 

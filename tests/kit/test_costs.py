@@ -8,7 +8,7 @@ from PIL import Image
 
 import kit
 import kit.samples
-from kit.costs import CAUSES
+from kit.tracing.costs import CAUSES
 
 
 def by_text(costs):

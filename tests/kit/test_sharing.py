@@ -9,7 +9,8 @@ import pytest
 from PIL import Image, ImageSequence
 
 import kit
-from kit import animation, margins, samples
+from kit import samples
+from kit.reports import animation, margins
 
 
 def frames_of(path):

@@ -3,12 +3,12 @@
 from asm.diagnostics import suggestion
 from asm.formats.dfs import CATALOGUE, MAX_FILES, SECTOR, TRACK_SECTORS, Catalogue, Entry
 from asm.program import Program
-from kit import marks
 from kit.firmware.acorn import arguments
 from kit.firmware.acorn.arguments import Name
 from kit.firmware.acorn.caller import Caller
 from kit.firmware.acorn.drive import Drive
 from kit.firmware.acorn.errors import CallError, Fault
+from kit.tracing import marks
 
 SECTOR_NOT_FOUND = 0x18
 EXEC_HANDLE = 0x0256  # 0 if no file stands in for the keyboard

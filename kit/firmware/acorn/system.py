@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from asm.errors import KitError
 from asm.formats import ssd
 from asm.program import Program
 from emu.machines.bbc.board import OS_ROM, RAM_END
@@ -12,7 +11,7 @@ from emu.profiler.state import APPROXIMATE, SYSTEM
 from emu.system import Stop
 from kit import runner
 from kit.build import Build
-from kit.errors import RunError
+from kit.errors import RunError, about
 from kit.firmware import DiscImage, Firmware
 from kit.firmware.acorn import rom
 from kit.firmware.acorn.caller import Caller
@@ -44,10 +43,8 @@ class AcornSystem(Firmware):
         settings, self.program = build.project, build.program
         suffix = settings.sources[0].suffix.lower() if settings.is_image else ssd.SUFFIX
         self.drive = Drive(build.image(), suffix)
-        try:
+        with about(settings.sources[0]):
             disc = ssd.read(self.drive.original[0])
-        except KitError as error:
-            raise KitError(f"{settings.sources[0]}: {error}") from None
         command = settings.boot if settings.is_image else None
         self.boot_line = boot_line(disc) if command is None else command.strip()
         model.breakpoints[:RAM_END] = 1

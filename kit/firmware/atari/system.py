@@ -2,7 +2,6 @@
 
 from typing import Any, ClassVar, NoReturn, cast
 
-from asm.errors import KitError
 from asm.formats import atr, xex
 from asm.program import Program
 from asm.source import Origin
@@ -10,7 +9,7 @@ from emu.machines.atari.model import Atari800XL, Atari800XLNtsc
 from emu.model import Model
 from emu.profiler.state import APPROXIMATE, SYSTEM
 from kit.build import Build
-from kit.errors import RunError
+from kit.errors import RunError, about
 from kit.firmware import Firmware
 from kit.firmware.atari import loaders, rom
 from kit.firmware.atari.drive import Drive
@@ -78,14 +77,12 @@ class AtariSystem(Firmware):
 
     def load(self, model: Model[Any], build: Build) -> None:
         source, image = build.project.sources[0], build.image()
-        try:
+        with about(source):
             if source.suffix.lower() == ".atr":
                 self.drive = Drive(atr.read(image))
             else:
                 self.executable = loaders.Executable(xex.read(image))
             self._start(cast(Atari800XL, model))
-        except KitError as error:
-            raise KitError(f"{source}: {error}") from None
         code = (piece for piece in build.program.pieces if piece.opcode)
         for piece in code:
             self.roles[piece.address : piece.address + len(piece.data)] = 0

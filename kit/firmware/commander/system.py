@@ -13,7 +13,7 @@ from emu.machines.x16.model import CommanderX16
 from emu.model import Model
 from emu.profiler.state import APPROXIMATE, SYSTEM
 from kit.build import Build
-from kit.errors import RunError
+from kit.errors import RunError, about
 from kit.firmware import Firmware
 from kit.firmware.commander import characters, keyboard, rom
 from kit.firmware.commander.screen import MODES, Screen
@@ -72,14 +72,12 @@ class CommanderSystem(Firmware):
 
     def load(self, model: Model[Any], build: Build) -> None:
         self.files = build.files
-        try:
+        with about(build.project.sources[0]):
             address, data = prg.read(build.image())
             _store(model, address, data)
             entry = prg.entry_of(data) if address == prg.BASIC_START else address
             if entry is None:
                 raise KitError("it starts with BASIC other than a SYS, and there is no BASIC here")
-        except KitError as error:
-            raise KitError(f"{build.project.sources[0]}: {error}") from None
         is_own = address != prg.BASIC_START and not build.project.is_image
         model.enter_subroutine(build.program.entry if is_own else entry, self.labels["finished"])
 

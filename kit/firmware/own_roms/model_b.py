@@ -14,7 +14,7 @@ from emu.state import NEVER
 from emu.system import Stop
 from kit import runner
 from kit.build import Build
-from kit.errors import RunError
+from kit.errors import RunError, about
 from kit.firmware import DiscImage, Firmware
 from kit.firmware.acorn.system import boot_line
 from kit.firmware.own_roms import acorn_images
@@ -66,10 +66,8 @@ class ModelBRoms(Firmware):
             raise KitError(f"{name} has more than the drive's {TRACKS} tracks")
         machine.insert_disc(sides)
         self.side_lengths = list(map(len, sides))
-        try:
+        with about(name):
             return ssd.read(sides[0])
-        except KitError as error:
-            raise KitError(f"{name}: {error}") from None
 
     def _check_disc_boots(self, disc: ssd.Disc, command: str | None) -> None:
         if command is None:

@@ -5,13 +5,14 @@ import numpy as np
 import pytest
 
 import kit
-from kit import platforms, report, samples
+from kit import platforms, samples
 from kit.build import build
 from kit.live import pixels
 from kit.live.controls import Controls
 from kit.live.keyboard import layout_of
 from kit.live.page import LivePage
-from kit.watch import Assembled, Rebuilt
+from kit.reports import report
+from kit.watching.session import Assembled, Rebuilt
 
 PAD = "ld a, $10\nldh [$FF00], a\nLoop: ldh a, [$FF00]\nld b, a\njr Loop"
 

@@ -15,7 +15,7 @@ from emu.checks import DATA
 from emu.model import Model
 from emu.system import Kind
 from kit.firmware import Firmware
-from kit.timing import Spread
+from kit.tracing.timing import Spread
 
 Events = NDArray[Any]  # of `emu.system.Event`
 

@@ -2,9 +2,9 @@
 
 from asm.program import Program
 from kit.firmware import Firmware
-from kit.handlers import Handler, HandlerSurvey
-from kit.hazards import Hazard, HazardSurvey
-from kit.profiling import Profile
+from kit.tracing.handlers import Handler, HandlerSurvey
+from kit.tracing.hazards import Hazard, HazardSurvey
+from kit.tracing.profiling import Profile
 
 
 class Survey:

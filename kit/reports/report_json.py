@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from asm.diagnostics import Diagnostic
-from kit.costs import CAUSES, Causes, Costs
-from kit.diagnostics_json import diagnostic_json, outcome_json, source_json
-from kit.hazards import Hazard
-from kit.report import Report, Row
-from kit.timing import Spread
+from kit.reports.diagnostics_json import diagnostic_json, outcome_json, source_json
+from kit.reports.report import Report, Row
+from kit.tracing.costs import CAUSES, Causes, Costs
+from kit.tracing.hazards import Hazard
+from kit.tracing.timing import Spread
 
 
 def as_json(report: Report | None, errors: Sequence[Diagnostic] = ()) -> dict[str, Any]:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from emu.profiler.state import NONE
-from kit.profiling import Activations
+from kit.tracing.profiling import Activations
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""The questions that may be asked of a run."""
+"""What `Machine.run` gives."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -16,15 +16,16 @@ from asm.program import Program
 from asm.source import Origin
 from emu.model import Model
 from emu.system import Kind, Logging, Stop
-from kit import costs, timeline
-from kit.costs import Costs
-from kit.handlers import Handler
-from kit.hazards import Hazard
-from kit.profiling import Activations, Profile
-from kit.recording import Recording
-from kit.survey import Survey
+from kit import timeline
 from kit.timeline import Timeline
-from kit.timing import Activation, Timing
+from kit.tracing import costs
+from kit.tracing.costs import Costs
+from kit.tracing.handlers import Handler
+from kit.tracing.hazards import Hazard
+from kit.tracing.profiling import Activations, Profile
+from kit.tracing.recording import Recording
+from kit.tracing.survey import Survey
+from kit.tracing.timing import Activation, Timing
 from kit.views import address_of
 
 

@@ -11,7 +11,7 @@ from emu.system import Logging, Stop
 from kit import runner
 from kit.errors import RunError
 from kit.firmware import Firmware
-from kit.profiling import Profile
+from kit.tracing.profiling import Profile
 
 
 @dataclass(eq=False)

@@ -7,9 +7,9 @@ from functools import partial
 from typing import Any
 
 from asm.diagnostics import count
-from kit import terminal
+from kit.reports import terminal
 from kit.testing.results import Tested, Verdict
-from kit.watch import Assembled, Event, Rebuilt
+from kit.watching.session import Assembled, Event, Rebuilt
 
 MOST_IN_FULL = 2  # new failures whose whole report is shown; more would scroll the result away
 VERDICTS: tuple[Verdict, ...] = "failed", "passed", "skipped"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from asm.diagnostics import count
 from asm.program import Program
 from asm.source import Expansion
-from kit.costs import CAUSES, Causes, Costs
+from kit.tracing.costs import CAUSES, Causes, Costs
 
 Line = tuple[str, int]  # a file's name, and a number in it
 

@@ -11,13 +11,13 @@ from asm.source import Origin
 from emu.state import Bytes
 from kit import outputs
 from kit.build import Build
-from kit.costs import Costs
 from kit.errors import RunError, UsageError
-from kit.handlers import Handler
-from kit.hazards import NATURES, Hazard
 from kit.machine import Machine, NotEmulated
-from kit.timing import Spread
-from kit.trace import Routine, Trace
+from kit.tracing.costs import Costs
+from kit.tracing.handlers import Handler
+from kit.tracing.hazards import NATURES, Hazard
+from kit.tracing.timing import Spread
+from kit.tracing.trace import Routine, Trace
 
 HAZARDS_BEFORE_A_CRASH = 3
 
@@ -156,14 +156,14 @@ def _files(
     if report.timeline:
         files[report.timeline] = report.trace.timeline().png()
     if report.html:
-        from kit import report_html
+        from kit.reports import report_html
 
         files[report.html] = report_html.page(report, build, machine)
     if report.screenshot:
         if picture is None:
             raise UsageError(f"the machine '{machine.name}' has no screen")
         if report.screenshot.suffix.lower() == ".gif":
-            from kit import animation
+            from kit.reports import animation
 
             files[report.screenshot] = animation.gif(report.trace.recording)
         else:

@@ -13,7 +13,7 @@ from asm.program import Program
 from asm.source import printable
 
 if TYPE_CHECKING:
-    from kit.report import Report
+    from kit.reports.report import Report
 
 _STYLES = {"error": "bold red", "warning": "bold yellow", "note": "cyan"}
 _UNWRAPPED = 10_000

@@ -11,15 +11,16 @@ from typing import Any
 from asm.diagnostics import Diagnostic
 from asm.errors import KitError
 from asm.source import Inputs
-from kit import report, report_json, runner
+from kit import runner
 from kit.build import Build, build
 from kit.errors import SettingsError, UsageError, diagnostics_of
 from kit.project import Options
-from kit.report import Report
+from kit.reports import report, report_json
+from kit.reports.report import Report
 from kit.testing import discovery
 from kit.testing.results import Tested
 from kit.testing.tester import Tester
-from kit.watcher import POLL, Watcher
+from kit.watching.watcher import POLL, Watcher
 
 TEST_POLL = 0.02  # seconds between looks at a test run
 

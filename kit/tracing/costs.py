@@ -14,9 +14,9 @@ from asm.source import Origin
 from emu.profiler.state import MAIN, NONE, SYSTEM
 from emu.state import NEVER
 from emu.system import Kind, Logging
-from kit.handlers import routine_name
-from kit.profiling import Profile
-from kit.recording import Recording
+from kit.tracing.handlers import routine_name
+from kit.tracing.profiling import Profile
+from kit.tracing.recording import Recording
 
 Numbers = NDArray[np.int64]
 

@@ -7,7 +7,7 @@ from PIL import GifImagePlugin, Image
 
 from emu.state import Bytes
 from kit import runner
-from kit.recording import Recording
+from kit.tracing.recording import Recording
 
 # In hundredths of a second. Browsers slow anything shorter to a tenth.
 SHORTEST_DELAY, LONGEST_DELAY = 2, 0xFFFF

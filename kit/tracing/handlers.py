@@ -11,8 +11,8 @@ import numpy as np
 from asm.overlays import plain
 from asm.program import Program
 from emu.model import Model
-from kit.profiling import Activations, Profile
-from kit.timing import Timing
+from kit.tracing.profiling import Activations, Profile
+from kit.tracing.timing import Timing
 
 # The first interrupt has usually been waiting all through set-up, and it starts timers late.
 SETTLING_FRAMES = 2

@@ -9,13 +9,14 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from asm.diagnostics import count
 from asm.source import Origin, SourceFile, printable
-from kit import margins, outputs, sources
+from kit import outputs
 from kit.build import Build
 from kit.machine import Machine
-from kit.margins import Margin
+from kit.reports import margins, sources
+from kit.reports.margins import Margin
 
 if TYPE_CHECKING:
-    from kit.report import Report
+    from kit.reports.report import Report
 
 STYLES = "theme.css", "findings.css", "source.css", "shared-report.css"
 POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"

@@ -1,0 +1,1 @@
+"""One run's report, and the forms in which it is shown."""

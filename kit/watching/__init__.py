@@ -1,0 +1,1 @@
+"""`kit watch`, apart from its live page."""
