@@ -54,23 +54,29 @@ def build(targets: Sequence[FileName], options: Options, inputs: Inputs | None =
             files.read_bytes(settings.sources[0])
             program = Program()
         else:
-            dialect = dialects.load(settings.dialect)
-            platform = settings.platform
-            target = dialects.Target(
-                platform.name, platform.instructions, settings.link_config, settings.flags
-            )
-            program = dialect.assemble(settings.sources, files, settings.defines, target)
-            program = replace(
-                _checked_against_cpu(program, platform),
-                dialect=settings.dialect,
-                instructions=platform.instructions,
-                memory_map=platform.memory_map,
-            )
-            program = bounds.checked(program, files.code)
+            program = _assembled(settings, files)
         if settings.labels:
             program = _with_labels(program, settings.labels, files)
         roms = {path: files.read_bytes(path) for path in settings.roms}
     return Build(settings, program, files, roms)
+
+
+def _assembled(settings: Project, files: Files) -> Program:
+    dialect, platform = dialects.load(settings.dialect), settings.platform
+    target = dialects.Target(
+        platform.name, platform.instructions, settings.link_config, settings.flags
+    )
+    try:
+        program = dialect.assemble(settings.sources, files, settings.defines, target)
+    except dialects.FlagError as error:
+        raise UsageError(str(error)) from None
+    program = replace(
+        _checked_against_cpu(program, platform),
+        dialect=settings.dialect,
+        instructions=platform.instructions,
+        memory_map=platform.memory_map,
+    )
+    return bounds.checked(program, files.code)
 
 
 def _checked_against_cpu(program: Program, platform: Platform) -> Program:

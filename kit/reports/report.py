@@ -93,11 +93,12 @@ class Report:
     @property
     def start_up_latency(self) -> int | None:
         """The worst latency that the rows leave out, if it is worse than any that they show."""
-        pairs = [(row.handler.timing.latency, row.handler.settled.latency) for row in self.rows]
-        worse = [
-            whole.max for whole, settled in pairs if whole and settled and whole.max > settled.max
-        ]
-        return max(worse, default=None)
+        handlers = [row.handler for row in self.rows]
+        whole = max(
+            (each.timing.latency.max for each in handlers if each.timing.latency), default=0
+        )
+        shown = [each.settled.latency.max for each in handlers if each.settled.latency]
+        return whole if shown and whole > max(shown) else None
 
 
 class Extras(NamedTuple):
