@@ -11,6 +11,9 @@ from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken
 
 from asm.diagnostics import StatementError, count
 
+# The size of a cache of parses. With one smaller than the source, each pass would parse it all.
+TEXTS_KEPT = 1 << 19
+
 
 class Parser:
     """Parses one statement at a time, straight into what `builder` makes of it."""

@@ -28,6 +28,8 @@ GROUPS = {
     "assembler": assembler,
 }
 
+if unknown := set(sys.argv[1:]) - GROUPS.keys():
+    sys.exit(f"there is no benchmark {min(unknown)}; they are: {' '.join(GROUPS)}")
 for name in sys.argv[1:] or GROUPS:
     for result in GROUPS[name].results():
         print(result, flush=True)

@@ -16,16 +16,13 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks import large_source
-from benchmarks.measure import KIT, Result, seconds
+from benchmarks.measure import KIT, Result, peak_megabytes, seconds
 from kit import platforms
 from kit.build import build
 from kit.watching.session import collections_put_off
 
 LINES, RUNS = 38_000, 9
 ELITE = "elite-source-code-bbc-micro-cassette", "1-source-files/main-sources/elite-source.asm"
-PEAK_MEMORY = """import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss >> 10)"""
 
 
 def results() -> Iterator[Result]:
@@ -119,7 +116,7 @@ def growth(dialect: str, config: Path | None) -> Iterator[Result]:
             large_source.write(Path(), dialect, lines), options_for(dialect, config)
         )
         start = time.perf_counter()
-        peak = int(subprocess.check_output([sys.executable, "-c", PEAK_MEMORY, *command]))
+        peak = peak_megabytes(command)
         measures.append((time.perf_counter() - start, peak))
     for what, unit, small, large in zip(("time", "memory"), ("s", "MB"), *measures, strict=True):
         detail = f"{small:.3g} {unit} to {large:.3g} {unit}"

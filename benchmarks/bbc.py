@@ -1,12 +1,10 @@
 """The Model B and the Master with video and the default report, against real time."""
 
-import os
-import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
 import kit
-from benchmarks.measure import KIT, Result, best_seconds
+from benchmarks.measure import KIT, Result, best_seconds, peak_megabytes
 from kit.project import Options
 
 FRAMES = 2000
@@ -30,14 +28,7 @@ def results() -> Iterator[Result]:
         machine = kit.boot(target, **options)
         taken = best_seconds(lambda machine=machine: machine.run(FRAMES, handlers=True).handlers)
         yield Result(name, FRAMES / 50 / taken, "x", at_least=50)
-    short, long = peak_megabytes(50), peak_megabytes(LONG_RUN)
+    run = [*KIT, "run", "elite-split", "--frames"]
+    short, long = (peak_megabytes([*run, str(frames)]) for frames in (50, LONG_RUN))
     detail = f"{short:.0f} MB after 50 frames"
     yield Result(f"peak memory after {LONG_RUN:,} frames", long, "MB", under=400, detail=detail)
-
-
-def peak_megabytes(frames: int) -> float:
-    command = [*KIT, "run", "elite-split", "--frames", str(frames)]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0
-    return usage.ru_maxrss * 1024 / 1e6  # Linux counts in KiB

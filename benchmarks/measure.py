@@ -1,9 +1,11 @@
 """What the benchmarks share: a result, and a way to time."""
 
+import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 KIT = [sys.executable, "-m", "kit"]
 
@@ -41,3 +43,13 @@ def seconds(action: Callable[[], object]) -> float:
 
 def best_seconds(action: Callable[[], object], runs: int = 5) -> float:
     return min(seconds(action) for _ in range(runs))
+
+
+def peak_megabytes(command: Sequence[str | Path]) -> float:
+    """Through a small process, since a child starts with its parent's peak. Linux counts in KiB."""
+    code = (
+        "import resource, subprocess, sys\n"
+        "subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)\n"
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    return int(subprocess.check_output([sys.executable, "-c", code, *command])) * 1024 / 1e6

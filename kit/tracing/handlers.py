@@ -129,8 +129,9 @@ def routine_name(location: int, program: Program, model: Model[Any]) -> str:
 def _groups(rows: Activations, field: str) -> list[tuple[int, Activations]]:
     """`compress` copies whole rows, and is several times as fast as indexing with a mask."""
     column = rows[field].copy()
-    values = sorted(set(column.tolist()))
-    return [(each, rows.compress(column == each) if len(values) > 1 else rows) for each in values]
+    if len(rows) and (column == column[0]).all():
+        return [(int(column[0]), rows)]
+    return [(each, rows.compress(column == each)) for each in sorted(set(column.tolist()))]
 
 
 def _branch(table: Table, entry: int, source: int) -> int | None:

@@ -45,9 +45,9 @@ class Profile:
         return rows(self.state.findings, Event, self.state.finding_count)
 
     def drain(self) -> Activations:
-        finished = rows(self.state.finished, Activation, self.state.finished_count).copy()
+        finished = rows(self.state.finished, Activation, self.state.finished_count)
         self.state.finished_count = 0
-        return finished
+        return finished.view(np.uint8).copy().view(finished.dtype)  # else it goes field by field
 
     def last_instructions(self) -> tuple[NDArray[Any], NDArray[np.int32], NDArray[np.int32]]:
         """The last log's instructions, with their cycles and how many interrupts deep each was."""

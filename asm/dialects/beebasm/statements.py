@@ -12,6 +12,7 @@ from operator import attrgetter, itemgetter
 from asm.diagnostics import AssemblyError, Diagnostic
 from asm.dialects.beebasm.syntax import Parsed
 from asm.limits import MAX_WORK
+from asm.parser import TEXTS_KEPT
 from asm.source import Origin, SourceFile
 
 _NAME = r"[A-Za-z_][A-Za-z0-9_]*[%$]?"
@@ -56,7 +57,7 @@ class Script:
     faults: dict[int, str] = field(default_factory=dict)
 
 
-@lru_cache(maxsize=1 << 18)
+@lru_cache(maxsize=TEXTS_KEPT)
 def split(line: str) -> tuple[Statement, ...]:
     found = []
     match = _STATEMENT.match(line)
@@ -66,7 +67,7 @@ def split(line: str) -> tuple[Statement, ...]:
     return tuple(found)
 
 
-@lru_cache(maxsize=1 << 17)
+@lru_cache(maxsize=TEXTS_KEPT)
 def _statement(text: str, column: int) -> Statement:
     word = _FIRST_WORD.match(text)
     keyword = word and _BLOCK_KEYWORD.match(text)

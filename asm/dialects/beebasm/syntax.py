@@ -14,7 +14,7 @@ from asm.diagnostics import StatementError, count, suggestion
 from asm.dialects.beebasm import functions
 from asm.expressions import Apply, Constant, Expression, Name, Parenthesised
 from asm.isa.mos6502 import CMOS, NMOS_DOCUMENTED, Mode, Opcode
-from asm.parser import Parser, column_of, describe_character
+from asm.parser import TEXTS_KEPT, Parser, column_of, describe_character
 
 INSTRUCTION_SETS = NMOS_DOCUMENTED, CMOS  # by the number that CPU takes
 ALIASES = {"CLR": "STZ", "INA": "INC", "DEA": "DEC"}
@@ -192,7 +192,7 @@ def _parser() -> Parser:
     return Parser(Path(__file__).with_name("grammar.lark"), ["statement", "arguments"], _Builder())
 
 
-@lru_cache(maxsize=1 << 17)
+@lru_cache(maxsize=TEXTS_KEPT)
 def parse_statement(text: str) -> Parsed:
     return _shortcut(text) or cast(Parsed, _parser().parse(text, "statement"))
 

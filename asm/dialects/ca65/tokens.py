@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from asm.diagnostics import StatementError
-from asm.parser import describe_character
+from asm.parser import TEXTS_KEPT, describe_character
 
 SYNONYMS = dict(
     pair.split("=", 1)
@@ -98,7 +98,7 @@ def _pattern(features: frozenset[str]) -> re.Pattern[str]:
     )
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=TEXTS_KEPT)
 def scan(text: str, features: frozenset[str], start: int = 0) -> Tokens:
     """A fault becomes a token, since a line that is skipped may hold anything."""
     tokens = []

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from asm.diagnostics import LimitError
+from asm.parser import TEXTS_KEPT
 from asm.source import Expansion, Origin, SourceFile
 
 MAX_FIELDS = 4096
@@ -82,7 +83,7 @@ def _without_comments(source: SourceFile) -> Iterator[list[str]]:
         yield parts
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=TEXTS_KEPT)
 def keyword_of(text: str) -> str:
     """Enough of a statement to find the end of a block, which may hold anything."""
     found = _KEYWORD.match(text)

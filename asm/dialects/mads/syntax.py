@@ -14,7 +14,7 @@ from asm.dialects.mads.lines import indent
 from asm.dialects.mads.operators import BINARY, UNARY, screen_code, signed
 from asm.expressions import Apply, Constant, Expression, Name, Parenthesised
 from asm.isa.mos6502 import Mode
-from asm.parser import Parser, column_of
+from asm.parser import TEXTS_KEPT, Parser, column_of
 
 _BASES = {"$": 16, "%": 2, "0x": 16, "": 10}
 _GET_SIZES = {".get": 1, ".wget": 2, ".lget": 3, ".dget": 4}
@@ -273,7 +273,7 @@ def _parser() -> Parser:
     return Parser(Path(__file__).with_name("grammar.lark"), starts.split(), _Builder())
 
 
-@lru_cache(maxsize=1 << 17)
+@lru_cache(maxsize=TEXTS_KEPT)
 def _parse(text: str, start: str) -> Any:
     return _parser().parse(text, start)
 

@@ -19,7 +19,7 @@ from asm.dialects.rgbds.unit import Unit
 from asm.dialects.rgbds.values import symbol_name
 from asm.errors import KitError
 from asm.expressions import Expression
-from asm.parser import check_arguments
+from asm.parser import TEXTS_KEPT, check_arguments
 from asm.source import Expansion, Library
 
 _HEAD = re.compile(r"[ \t]*(?:(#?[A-Za-z_.][A-Za-z0-9_#$@.]*)(::?|\?)?|(:))?")
@@ -36,7 +36,7 @@ class Head(NamedTuple):
     may_be_label: bool
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=TEXTS_KEPT)
 def _head(text: str) -> Head:
     match = _HEAD.match(text)
     assert match

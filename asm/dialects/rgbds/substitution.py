@@ -11,6 +11,7 @@ from asm.dialects.rgbds.lines import RAW_STRING, STRING
 from asm.dialects.rgbds.strings import escaped, formatted, text_of
 from asm.dialects.rgbds.unit import Unit
 from asm.limits import MAX_CALL_TREE
+from asm.parser import TEXTS_KEPT
 
 MAX_DEPTH = 64  # as in rgbasm
 
@@ -153,7 +154,7 @@ def _check_depth(depth: int) -> None:
         raise LimitError(f"expansions may nest only {MAX_DEPTH} deep")
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=TEXTS_KEPT)
 def _expandable_words(text: str) -> Mapping[int, str]:
     """By their columns."""
     words, previous = {}, ""

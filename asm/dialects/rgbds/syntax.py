@@ -13,7 +13,7 @@ from asm.dialects.rgbds import functions, operators
 from asm.dialects.rgbds.strings import bytes_of, unescaped
 from asm.dialects.rgbds.values import Term, integer_of, signed, symbol_name
 from asm.expressions import Apply, Constant, Expression, Name
-from asm.parser import Parser, check_arguments, column_of
+from asm.parser import TEXTS_KEPT, Parser, check_arguments, column_of
 
 if TYPE_CHECKING:
     from asm.dialects.rgbds.unit import Unit
@@ -238,7 +238,7 @@ def _parser() -> Parser:
     return Parser(Path(__file__).with_name("grammar.lark"), starts, _Builder())
 
 
-@lru_cache(maxsize=1 << 17)
+@lru_cache(maxsize=TEXTS_KEPT)
 def parse(text: str, start: int, rule: str) -> Any:
     """What follows column `start`, as one of the grammar's rules."""
     return _parser().parse(text[start:].rjust(len(text)), rule)
