@@ -20,7 +20,7 @@ EDITS = {
     "gb-framebuffer": ("main.asm", "EQU 9 * 8", lambda save: f"EQU {56 + save}"),
     "x16-parallax": ("parallax.s", "8, 12 ;", lambda save: f"8, {14 + 2 * save} ;"),
     "elite-colour-split": ("split.asm", "T1 =? 14650", lambda save: f"T1 =? {14000 + 64 * save}"),
-    "electron-split": ("split.asm", "TURNS =? 1165", lambda save: f"TURNS =? {700 + 13 * save}"),
+    "electron-split": ("scene.asm", "SUN_CENTRE = 108", lambda save: f"SUN_CENTRE = {76 + save}"),
     "atari-dli": ("dli.asm", "dta $82,", lambda save: f"dta {2 * save},"),
 }
 

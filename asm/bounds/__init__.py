@@ -30,4 +30,6 @@ def checked(program: Program, sources: Iterable[SourceFile]) -> Program:
 
     analysis = Analysis(program)
     analysis.check_budgets()
+    if not analysis.warnings:  # a copy would have to index its pieces again
+        return program
     return replace(program, warnings=[*program.warnings, *analysis.warnings])

@@ -1,7 +1,6 @@
 """What `@loop`, `@targets` and `@cycles` say, and of which instructions."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -50,9 +49,9 @@ class Annotations:
 
 
 def read(program: Program, decode: Decoder, reporter: Reporter) -> Annotations:
-    reader = _Reader(program, decode, reporter)
     sources = filter(may_be_annotated, program.every_source)
     comments = [each for source in sources for each in annotations_in(source, program.dialect)]
+    reader = _Reader(program, decode, reporter, comments)
     # A loop may go round through a jump's declared targets, so those are needed first.
     for comment in sorted(comments, key=lambda each: each.name != "targets"):
         reporter.origin = comment.origin
@@ -64,10 +63,20 @@ def read(program: Program, decode: Decoder, reporter: Reporter) -> Annotations:
 
 
 class _Reader:
-    def __init__(self, program: Program, decode: Decoder, reporter: Reporter) -> None:
+    def __init__(
+        self, program: Program, decode: Decoder, reporter: Reporter, comments: list[Comment]
+    ) -> None:
         self.program, self.decode, self.reporter = program, decode, reporter
         self.found = Annotations()
-        self._lines: dict[tuple[SourceFile, int], list[tuple[int, Origin]]] = defaultdict(list)
+        self._lines: dict[tuple[SourceFile, int], list[tuple[int, Origin]]] = {
+            (each.origin.source, each.subject): [] for each in comments
+        }
+        for position, piece in enumerate(program.pieces if comments else ()):
+            site: Origin | None = piece.origin
+            while site:
+                if site[:2] in self._lines:
+                    self._lines[site.source, site.line].append((position, site))
+                site = site.expansion.site if site.expansion else None
 
     def add(self, comment: Comment) -> None:
         if comment.name not in _FORMS:
@@ -90,12 +99,8 @@ class _Reader:
 
     def _uses(self, comment: Comment) -> Iterator[tuple[list[int], Origin]]:
         """The pieces that a line made, for each time that a macro or a loop assembled it."""
-        if not self._lines:
-            for position, piece in enumerate(self.program.pieces):
-                for site in piece.origin, *(link.site for link in piece.origin.chain()):
-                    self._lines[site.source, site.line].append((position, site))
         run: list[int] = []
-        made = self._lines.get((comment.origin.source, comment.subject), [])
+        made = self._lines[comment.origin.source, comment.subject]
         for index, (position, site) in enumerate(made, 1):
             run.append(position)
             if index == len(made) or made[index][0] > position + 1:

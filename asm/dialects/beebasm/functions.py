@@ -10,11 +10,12 @@ from asm.expressions import Value
 from asm.limits import MAX_STRING
 
 FIRST_NEGATIVE = 2**31
+_NOT_A_NUMBER = "expected a number, not a string"
 
 
 def number(value: Value) -> float:
     if isinstance(value, bytes):
-        raise ValueError("expected a number, not a string")
+        raise ValueError(_NOT_A_NUMBER)
     return float(value)
 
 
@@ -69,7 +70,7 @@ def _add(left: Value, right: Value) -> Value:
     if isinstance(left, bytes):
         _check_length(len(left) + len(string(right)))
         return left + string(right)
-    total = left + number(right)
+    total = left + (right if type(right) is float else number(right))
     return int(total) if 0 <= total < FIRST_NEGATIVE and total.is_integer() else total
 
 
@@ -85,6 +86,17 @@ def _on(convert: Callable[[Value], Any], function: Callable[..., Any]) -> Callab
     return lambda left, right: function(convert(left), convert(right))
 
 
+def _arithmetic(function: Callable[[float, float], float]) -> Callable[[Value, Value], Value]:
+    """As `_on(number, function)`, in fewer calls. Tables are made with thousands of these."""
+
+    def apply(left: Value, right: Value) -> Value:
+        if isinstance(left, bytes) or isinstance(right, bytes):
+            raise ValueError(_NOT_A_NUMBER)
+        return function(float(left), right)
+
+    return apply
+
+
 def _power(base: float, exponent: float) -> float:
     if (base < 0 and not exponent.is_integer()) or (base == 0 and exponent < 0):
         raise ValueError(f"{base:g}^{exponent:g} has no value")
@@ -95,15 +107,15 @@ _remainder = _on(integer, lambda left, right: left - right * _divide(left, right
 
 BINARY: dict[str, Callable[..., Value]] = {
     "^": _on(number, _power),
-    "*": _on(number, operator.mul),
-    "/": _on(number, operator.truediv),
+    "*": _arithmetic(operator.mul),
+    "/": _arithmetic(operator.truediv),
     "DIV": _on(integer, _divide),
     "MOD": _remainder,
     "%": _remainder,
     "<<": _on(integer, _shift_left),
     ">>": _on(integer, lambda value, places: _shift_left(value, -places)),
     "+": _add,
-    "-": _on(number, operator.sub),
+    "-": _arithmetic(operator.sub),
     "=": _comparing(operator.eq),
     "==": _comparing(operator.eq),
     "<>": _comparing(operator.ne),

@@ -37,10 +37,12 @@ class Scope:
             scope = scope.parent
 
     def find(self, name: str) -> Symbol | None:
-        scope = self
-        while name not in scope.symbols and scope.parent:
+        scope: Scope | None = self
+        while scope is not None:
+            if name in scope.symbols:
+                return scope.symbols[name]
             scope = scope.parent
-        return scope.symbols.get(name)
+        return None
 
     def labels(self) -> Iterator[tuple[str, Symbol]]:
         """Every one here and within, under a unique name such as `irq.loop`."""
