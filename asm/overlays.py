@@ -1,9 +1,10 @@
 """Tells which of several things that were assembled to one address is in memory."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from itertools import groupby
+from itertools import accumulate, compress, count, groupby, pairwise, starmap
+from operator import add, attrgetter, ne
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -23,23 +24,39 @@ class Overlays:
     """A run is pieces at unbroken addresses, and an overlay is one that shares some of those."""
 
     def __init__(self, pieces: Sequence["Piece"]) -> None:
-        self.run_of: list[int] = []  # for each piece. Runs are numbered from 1.
-        self._spans: dict[int, range] = {}
         self._pieces = pieces
         self._differences: dict[tuple[int, int], list[tuple[int, int, int]]] = {}
-        run, start, end = 0, 0, -1
-        for piece in pieces:
-            if (location := piece.bank << 16 | piece.address) != end:
-                run, start = run + 1, location
-            end = location + len(piece.data)
-            self.run_of.append(run)
-            self._spans[run] = range(start, end)
+        starts = [piece.bank << 16 | piece.address for piece in pieces]
+        self._ends = list(map(add, starts, map(len, map(attrgetter("data"), pieces))))
+        is_first = list(map(ne, starts, [-1, *self._ends]))
+        self.run_of = list(accumulate(is_first, initial=0))[1:]  # for each piece, from 1
+        firsts = [*compress(count(), is_first), len(pieces)]
+        self._indexes = dict(enumerate(starmap(range, pairwise(firsts)), 1))
+        self._spans = {
+            run: range(starts[indexes[0]], self._ends[indexes[-1]])
+            for run, indexes in self._indexes.items()
+        }
+
+    def indexes_at(self, location: int) -> list[int]:
+        """Of the pieces that hold a location."""
+        return [
+            bisect_right(self._ends, location, self._indexes[run].start, self._indexes[run].stop)
+            for run in self._runs_by_page.get(location >> 8, ())
+            if location in self._spans[run]
+        ]
+
+    @cached_property
+    def _runs_by_page(self) -> dict[int, list[int]]:
+        pages: dict[int, list[int]] = {}
+        for run, span in self._spans.items():
+            for page in range(span.start >> 8, (span.stop + 255) >> 8):
+                pages.setdefault(page, []).append(run)
+        return pages
 
     @cached_property
     def runs(self) -> frozenset[int]:
         """Those that are overlays. Variables that only share with each other are not."""
-        pairs = zip(self.run_of, self._pieces, strict=True)
-        with_code = {run for run, piece in pairs if piece.opcode}
+        with_code = set(compress(self.run_of, map(attrgetter("opcode"), self._pieces)))
         found: set[int] = set()
         open_runs: list[int] = []
         for run, span in sorted(self._spans.items(), key=lambda item: item[1].start):

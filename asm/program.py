@@ -179,23 +179,7 @@ class Program:
 
     def indexes_at(self, location: int) -> list[int]:
         """Of the pieces that hold a location."""
-        page = location >> 8
-        if page not in self._page_maps:
-            self._page_maps[page] = self._map_of_page(page)
-        return self._page_maps[page][location & 0xFF]
-
-    def _map_of_page(self, page: int) -> list[list[int]]:
-        holders: list[list[int]] = [[] for _ in range(256)]
-        for index in self._pages.get(page, []):
-            piece = self.pieces[index]
-            offset = piece.address - (page << 8 & 0xFFFF)
-            for holder in holders[max(0, offset) : max(0, offset + len(piece.data))]:
-                holder.append(index)
-        return holders
-
-    @cached_property
-    def _page_maps(self) -> dict[int, list[list[int]]]:
-        return {}
+        return self.overlays.indexes_at(int(location))
 
     @cached_property
     def every_source(self) -> list[SourceFile]:
@@ -226,12 +210,3 @@ class Program:
         for name in by_depth:
             names.setdefault(self.locations.get(name, self.labels[name]), []).append(name)
         return names
-
-    @cached_property
-    def _pages(self) -> dict[int, list[int]]:
-        pages: dict[int, list[int]] = {}
-        for index, piece in enumerate(self.pieces):
-            start = piece.bank << 16 | piece.address
-            for page in range(start >> 8, (start + len(piece.data) + 255) >> 8):
-                pages.setdefault(page, []).append(index)
-        return pages

@@ -43,9 +43,11 @@ def _mark(model: Model[Any], program: Program, pieces: Sequence[Piece]) -> None:
             code += run
         elif _is_in_memory(run[0], model):
             is_data[run[0].address : run[-1].address + len(run[-1].data)] = True
-    for piece in code:
-        is_data[piece.address : piece.address + len(piece.data)] = False
-    model.marks[is_data] = DATA
+    starts = np.array([piece.address for piece in code], np.int64)
+    ends = starts + np.array([len(piece.data) for piece in code], np.int64)
+    opened, closed = (np.bincount(each, minlength=len(is_data)) for each in (starts, ends))
+    is_code = np.cumsum(opened[: len(is_data)] - closed[: len(is_data)]) > 0
+    model.marks[is_data & ~is_code] = DATA
 
 
 def _runs_of_data(every: Sequence[Piece]) -> Iterator[list[Piece]]:
