@@ -14,13 +14,14 @@ from benchmarks.measure import KIT, Result, seconds
 SAVES = 30
 
 
-# For each sample, an edit that changes its result: the file, the old text and the new.
+# For each sample, an edit that changes its bytes: the file, the old text and the new.
 EDITS = {
     "elite-split": ("split.asm", "T1 =? 14622", lambda save: f"T1 =? {14000 + 64 * save}"),
     "gb-framebuffer": ("main.asm", "EQU 9 * 8", lambda save: f"EQU {56 + save}"),
     "x16-parallax": ("parallax.s", "8, 12 ;", lambda save: f"8, {14 + 2 * save} ;"),
     "elite-colour-split": ("split.asm", "T1 =? 14650", lambda save: f"T1 =? {14000 + 64 * save}"),
-    "electron-split": ("scene.asm", "SUN_CENTRE = 108", lambda save: f"SUN_CENTRE = {76 + save}"),
+    "electron-split": ("split.asm", "TURNS =? 1165", lambda save: f"TURNS =? {700 + 13 * save}"),
+    "elite-overlays": ("resident.asm", "14622", lambda save: str(14000 + 16 * save)),
     "atari-dli": ("dli.asm", "dta $82,", lambda save: f"dta {2 * save},"),
 }
 
@@ -57,6 +58,7 @@ def save_to_result(sample: str, folder: Path, environment: dict[str, str]) -> li
     name, old, new = EDITS[sample]
     source = folder / name
     original, waits = source.read_text(), []
+    assert old in original
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     with subprocess.Popen(command, cwd=folder, env=environment, **pipes) as watch:
         try:
@@ -65,7 +67,7 @@ def save_to_result(sample: str, folder: Path, environment: dict[str, str]) -> li
                 time.sleep(0.1)
                 start = time.perf_counter()
                 source.write_text(original.replace(old, new(save)))
-                assert json.loads(watch.stdout.readline())["changes"]
+                assert json.loads(watch.stdout.readline())["ok"]
                 waits.append(1000 * (time.perf_counter() - start))
         finally:
             watch.terminate()
