@@ -6,7 +6,7 @@ from pathlib import PurePath
 
 from asm.diagnostics import suggestion
 from asm.program import Piece, Program
-from asm.source import Expansion, SourceFile
+from asm.source import Expansion, SourceFile, common_ends
 from kit.errors import UsageError
 from kit.reports import sources
 
@@ -41,8 +41,7 @@ def entries(program: Program, file: str) -> dict[int, list[Piece]]:
 def followed(line: int, old: Sequence[str], new: Sequence[str]) -> int:
     """The number that a line has after an edit. One that was deleted gives way to the next."""
     # Matching takes quadratic time at worst, so it is given only the part that was edited.
-    head = _lines_in_common(old, new)
-    tail = _lines_in_common(old[head:][::-1], new[head:][::-1])
+    head, tail = common_ends(old, new)
     if line <= head:
         return line
     if line > len(old) - tail:
@@ -59,8 +58,3 @@ def followed(line: int, old: Sequence[str], new: Sequence[str]) -> int:
         return ratio, -abs(place - first - index + start)
 
     return head + 1 + max(range(first, end), key=likeness)
-
-
-def _lines_in_common(old: Sequence[str], new: Sequence[str]) -> int:
-    shorter = min(len(old), len(new))
-    return next((index for index in range(shorter) if old[index] != new[index]), shorter)

@@ -199,3 +199,16 @@ def test_the_shortcuts_agree_with_the_grammar():
             assert syntax._shortcut(text) == syntax._parser().parse(text, "statement")
         text = " , ".join(generator.sample(atoms, 3))
         assert syntax.parse_arguments(text) == syntax._parser().parse(text, "arguments")
+
+
+def test_each_edit_of_a_file_gives_its_own_bytes(assemble):
+    generator, numbers = random.Random(2), [1]
+    for _ in range(60):
+        at = generator.randrange(len(numbers) + 1)
+        numbers[at : at + generator.randrange(3)] = generator.choices(
+            [1, 2], k=generator.randrange(3)
+        )
+        lines = ["EQUB 9", *(f"EQUB {number}" for number in numbers)]
+        program = assemble("\n".join(lines))
+        assert program.binary == bytes([9, *numbers])
+        assert [piece.origin.line for piece in program.pieces] == list(range(1, len(lines) + 1))

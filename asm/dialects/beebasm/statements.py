@@ -4,16 +4,17 @@ A block that is skipped may hold anything, so nothing here needs a statement to 
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import chain, tee
 from operator import attrgetter, itemgetter
 
 from asm.diagnostics import AssemblyError, Diagnostic
 from asm.dialects.beebasm.syntax import Parsed
 from asm.limits import MAX_WORK
 from asm.parser import TEXTS_KEPT
-from asm.source import Origin, SourceFile
+from asm.source import Origin, SourceFile, common_ends
 
 _NAME = r"[A-Za-z_][A-Za-z0-9_]*[%$]?"
 _STATEMENT = re.compile(
@@ -75,11 +76,23 @@ def _statement(text: str, column: int) -> Statement:
     return Statement(text, word[0] if word else "", upper, column, OVERHEAD + len(text))
 
 
+_last_split: dict[str, tuple[Sequence[str], Sequence[tuple[Statement, ...]]]] = {}
+
+
+def _split_all(source: SourceFile) -> Iterable[tuple[Statement, ...]]:
+    """An edit leaves most of a long file alone, and to compare its lines beats looking them up."""
+    (old, old_split), new = _last_split.get(source.name, ((), ())), source.lines
+    head, tail = common_ends(old, new)
+    edited = map(split, new[head : len(new) - tail])
+    return chain(old_split[:head], edited, old_split[len(old) - tail :])
+
+
 def script_of(source: SourceFile) -> Script:
     statements: list[Statement] = []
     lines: list[int] = []
     work = 0
-    for number, found in filter(itemgetter(1), enumerate(map(split, source.lines), 1)):
+    by_line, kept = tee(_split_all(source))
+    for number, found in filter(itemgetter(1), enumerate(by_line, 1)):
         for statement in found:
             statements.append(statement)
             lines.append(number)
@@ -87,6 +100,7 @@ def script_of(source: SourceFile) -> Script:
             if work > MAX_WORK:
                 origin = Origin(source, number, statement.column)
                 raise AssemblyError([Diagnostic("error", TOO_MUCH_WORK, origin)])
+    _last_split[source.name] = source.lines, list(kept)
     return with_blocks_paired(Script(source, statements, lines))
 
 
