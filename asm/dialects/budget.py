@@ -21,6 +21,7 @@ _TOO_MUCH = f"a source may expand to at most {MAX_EXPANSION:,} characters"
 # those whose later passes do less.
 _SAMPLE = 1 / 64
 _MARGIN = 2
+_STEADY_SAMPLE = 1 / 8
 
 
 @dataclass(slots=True)
@@ -29,6 +30,7 @@ class _Loop:
     iterations: int  # the totals when it began
     characters: int
     done: int = 0
+    first_pass: int = 0  # its iterations, or -1 once another pass has had a different number
 
 
 class Budget:
@@ -73,6 +75,7 @@ class Budget:
                 if number and not may_end_early:
                     loop.done = number
                     self._forecast()
+                    self._check_steady(loop)
                 yield number
         finally:
             self._loops.pop()
@@ -80,6 +83,17 @@ class Budget:
     def _iterate(self) -> None:
         self.iterations += 1
         if self.iterations > MAX_ITERATIONS:
+            raise LimitError(_TOO_MANY)
+
+    def _check_steady(self, loop: _Loop) -> None:
+        """A loop whose passes have all been alike needs no margin."""
+        iterations = self.iterations - loop.iterations - 1  # but for the pass that is beginning
+        if loop.done == 1:
+            loop.first_pass = iterations
+        elif iterations != loop.done * loop.first_pass:
+            loop.first_pass = -1
+        is_sampled = loop.done > 1 and iterations > _STEADY_SAMPLE * MAX_ITERATIONS
+        if is_sampled and loop.iterations + loop.count * loop.first_pass > MAX_ITERATIONS:
             raise LimitError(_TOO_MANY)
 
     def _forecast(self) -> None:

@@ -7,6 +7,8 @@ from contextlib import suppress
 import pytest
 
 import kit
+from asm.diagnostics import LimitError
+from asm.dialects.budget import Budget
 from asm.errors import KitError
 from asm.formats import labels
 
@@ -175,3 +177,14 @@ def test_a_damaged_label_file_gives_what_it_can():
     assert labels.read(LABELS) == {"start": 6400, "main": 0x80D, "Far.on": 0x24000}
     for _ in range(500):
         assert all(at < 2**48 for at in labels.read(damaged(LABELS, generator)).values())
+
+
+def test_loops_just_past_the_limit_are_refused_early_and_those_just_within_are_not():
+    def run(budget, outer, inner):
+        for _ in budget.passes(outer):
+            list(budget.passes(inner))
+
+    run(Budget(), 1000, 499)
+    with pytest.raises(LimitError, match="500,000 times"):
+        run(budget := Budget(), 1000, 500)
+    assert budget.iterations < 100_000
