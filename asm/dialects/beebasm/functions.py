@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from asm.arithmetic import quotient, remainder, signed
 from asm.expressions import Value
 from asm.limits import MAX_STRING
 
@@ -26,7 +27,7 @@ def integer(value: Value) -> int:
     real = number(value)
     if not -(2**31) <= real < 2**32:
         raise ValueError(f"{real:g} does not fit in 32 bits")
-    return _signed(int(real))
+    return signed(int(real), 32)
 
 
 def string(value: Value) -> bytes:
@@ -52,18 +53,10 @@ def hexadecimal(value: Value) -> bytes:
     return b"%X" % (integer(value) & 0xFFFFFFFF)
 
 
-def _signed(value: int) -> int:
-    return (value + 2**31) % 2**32 - 2**31
-
-
-def _divide(dividend: int, divisor: int) -> int:
-    return int(dividend / divisor)
-
-
 def _shift_left(value: int, places: int) -> int:
     if abs(places) > 31:
         return 0
-    return _signed(value << places) if places >= 0 else value >> -places
+    return signed(value << places, 32) if places >= 0 else value >> -places
 
 
 def _add(left: Value, right: Value) -> Value:
@@ -103,13 +96,13 @@ def _power(base: float, exponent: float) -> float:
     return math.pow(base, exponent)
 
 
-_remainder = _on(integer, lambda left, right: left - right * _divide(left, right))
+_remainder = _on(integer, remainder)
 
 BINARY: dict[str, Callable[..., Value]] = {
     "^": _on(number, _power),
     "*": _arithmetic(operator.mul),
     "/": _arithmetic(operator.truediv),
-    "DIV": _on(integer, _divide),
+    "DIV": _on(integer, quotient),
     "MOD": _remainder,
     "%": _remainder,
     "<<": _on(integer, _shift_left),

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
 
+from asm.arithmetic import quotient, remainder, signed
 from asm.diagnostics import StatementError
 from asm.dialects.ca65.segments import Section
 from asm.limits import MAX_EXPRESSION_DEPTH
@@ -58,16 +59,12 @@ Value = int | Symbol | Place | Operation | Bank
 Term = Value | str
 
 
-def _divide(left: int, right: int) -> int:
-    return abs(left) // abs(right) * (-1 if (left < 0) != (right < 0) else 1)
-
-
 _OPERATORS: Mapping[str, Callable[..., int]] = {
     "+": operator.add,
     "-": operator.sub,
     "*": operator.mul,
-    "/": _divide,
-    ".mod": lambda left, right: left - right * _divide(left, right),
+    "/": quotient,
+    ".mod": remainder,
     "&": operator.and_,
     "|": operator.or_,
     "^": operator.xor,
@@ -106,7 +103,7 @@ _SIZED_BY_BOTH = ("+", "-", "*")
 def _calculate(sign: str, *numbers: int) -> int:
     if sign in ("/", ".mod") and numbers[1] == 0:
         raise StatementError("division by zero")
-    return (_OPERATORS[sign](*numbers) + 2**63) % 2**64 - 2**63
+    return signed(_OPERATORS[sign](*numbers), 64)
 
 
 def as_value(term: Term) -> Value:

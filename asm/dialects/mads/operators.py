@@ -3,12 +3,9 @@
 import operator
 from collections.abc import Callable
 
+from asm.arithmetic import quotient, remainder, signed
+
 Binary = Callable[[int, int], int]
-
-
-def signed(value: int, bits: int = 64) -> int:
-    half = 1 << bits - 1
-    return (value + half) % (2 * half) - half
 
 
 def screen_code(character: int) -> int:
@@ -28,26 +25,21 @@ def bank(value: int) -> int:
     return value >> 16 & 0xFF
 
 
-def _divide(left: int, right: int) -> int:
-    quotient = abs(left) // abs(right)
-    return quotient if (left < 0) == (right < 0) else -quotient
-
-
 def _comparison(compare: Callable[[int, int], bool]) -> Binary:
     return lambda left, right: int(compare(signed(left, 32), signed(right, 32)))
 
 
 BINARY: dict[str, Binary] = {
-    "+": lambda left, right: signed(left + right),
-    "-": lambda left, right: signed(left - right),
-    "*": lambda left, right: signed(left * right),
-    "/": _divide,
-    "%": lambda left, right: left - right * _divide(left, right),
+    "+": lambda left, right: signed(left + right, 64),
+    "-": lambda left, right: signed(left - right, 64),
+    "*": lambda left, right: signed(left * right, 64),
+    "/": quotient,
+    "%": remainder,
     "&": operator.and_,
     "|": operator.or_,
     "^": operator.xor,
-    "<<": lambda left, right: signed(left << right % 64),
-    ">>": lambda left, right: signed(left % 2**64 >> right % 64),
+    "<<": lambda left, right: signed(left << right % 64, 64),
+    ">>": lambda left, right: signed(left % 2**64 >> right % 64, 64),
     "=": _comparison(operator.eq),
     "<>": _comparison(operator.ne),
     "<": _comparison(operator.lt),

@@ -9,9 +9,10 @@ from typing import Any, NamedTuple, cast
 
 from lark import Token, Transformer
 
+from asm.arithmetic import signed
 from asm.diagnostics import StatementError
 from asm.dialects.mads.lines import indent
-from asm.dialects.mads.operators import BINARY, UNARY, screen_code, signed
+from asm.dialects.mads.operators import BINARY, UNARY, screen_code
 from asm.expressions import Apply, Constant, Expression, Name, Parenthesised
 from asm.isa.mos6502 import Mode
 from asm.parser import TEXTS_KEPT, Parser, column_of
@@ -231,7 +232,7 @@ class _Builder(Transformer[Token, Any]):
         prefix = next(each for each in _BASES if text.startswith(each))
         if len(text) > 80 or (value := int(text.removeprefix(prefix), _BASES[prefix])) >> 64:
             raise StatementError("this number does not fit in 64 bits", column)
-        return Constant(signed(value), column)
+        return Constant(signed(value, 64), column)
 
     def character(self, children: list[Any]) -> Expression:
         token, *shift = children

@@ -142,9 +142,12 @@ class BbcMicro(Model6502[Board]):
             super().store_block(start, data)
         elif IO_START <= start <= IO_END - len(data):
             for address, value in enumerate(data, start):
-                memory_map.write_io(self.state, address, value)
+                self.write_io(address, value)
         else:
             raise ValueError(f"${max(start, RAM_END):04X} is in ROM")
+
+    def write_io(self, address: int, value: int) -> None:
+        memory_map.write_io(self.state, address, value)
 
     def set_key(self, key: int, pressed: bool) -> None:
         bbc_keyboard.set_key(self.state.keyboard, key, pressed)

@@ -104,8 +104,7 @@ class Master(BbcMicro):
 
     def store_block(self, start: int, data: bytes) -> None:
         if IO_START <= start <= IO_END - len(data):
-            for address, value in enumerate(data, start):
-                memory_map.write_io(self.state, address, value)
+            super().store_block(start, data)
             return
         for address in self._block_starts(start, start + len(data)):
             if self.is_rom(address):
@@ -114,6 +113,9 @@ class Master(BbcMicro):
         for part in self._paged(start, start + len(data)):
             part[:] = memoryview(data)[done : done + len(part)]
             done += len(part)
+
+    def write_io(self, address: int, value: int) -> None:
+        memory_map.write_io(self.state, address, value)
 
     def chip_registers(self) -> ChipRegisters:
         paged = {"ROMSEL": self.state.rom_select, "ACCCON": self.state.access_control}

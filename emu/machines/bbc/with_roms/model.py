@@ -11,7 +11,7 @@ from emu.compiler import entry_point
 from emu.machines.bbc import memory_map as model_b
 from emu.machines.bbc import model, pins
 from emu.machines.bbc.board import OS_ROM, RAM_END, Unemulated
-from emu.machines.bbc.memory_map import ANALOGUE, DISC, ECONET, IO_END, IO_START, TUBE
+from emu.machines.bbc.memory_map import ANALOGUE, DISC, ECONET, TUBE
 from emu.machines.bbc.model import BbcMicro
 from emu.machines.bbc.peripherals import NMI_SOURCE
 from emu.machines.bbc.with_roms import memory_map
@@ -84,12 +84,8 @@ class BbcMicroWithRoms(BbcMicro):
             return super().read_block(start, end)
         return bytes(map(self.peek, range(start, end)))
 
-    def store_block(self, start: int, data: bytes) -> None:
-        if IO_START <= start <= IO_END - len(data):
-            for address, value in enumerate(data, start):
-                memory_map.write_io(self.state, address, value)
-        else:
-            super().store_block(start, data)
+    def write_io(self, address: int, value: int) -> None:
+        memory_map.write_io(self.state, address, value)
 
     def chip_registers(self) -> ChipRegisters:
         fdc = self.state.fdc
