@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Unpack
 
-from asm import bounds, dialects
-from asm.diagnostics import Diagnostic
-from asm.errors import KitError
-from asm.formats import labels
-from asm.isa import mos6502
-from asm.program import Program
-from asm.source import Files, Inputs
+from beamkit_asm import bounds, dialects
+from beamkit_asm.diagnostics import Diagnostic
+from beamkit_asm.errors import KitError
+from beamkit_asm.formats import labels
+from beamkit_asm.isa import mos6502
+from beamkit_asm.program import Program
+from beamkit_asm.source import Files, Inputs
 from kit import project
 from kit.errors import UsageError, reading
 from kit.images import acorn_disc

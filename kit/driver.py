@@ -6,11 +6,11 @@ from contextlib import contextmanager
 from types import SimpleNamespace
 from typing import Any, Literal
 
-from asm.diagnostics import count
-from asm.program import Program
-from asm.source import Origin
-from emu.state import NEVER
-from emu.system import Kind, Logging, Stop
+from beamkit_asm.diagnostics import count
+from beamkit_asm.program import Program
+from beamkit_asm.source import Origin
+from beamkit_emu.state import NEVER
+from beamkit_emu.system import Kind, Logging, Stop
 from kit import runner
 from kit.errors import RunError, UsageError
 from kit.firmware import Firmware

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from asm.diagnostics import AssemblyError, Diagnostic
-from asm.errors import KitError
-from asm.source import Origin
+from beamkit_asm.diagnostics import AssemblyError, Diagnostic
+from beamkit_asm.errors import KitError
+from beamkit_asm.source import Origin
 
 
 class UsageError(KitError, ValueError):

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Unpack
 
-from asm.diagnostics import suggestion
-from asm.program import Program
-from asm.source import Origin
-from emu.state import Bytes
+from beamkit_asm.diagnostics import suggestion
+from beamkit_asm.program import Program
+from beamkit_asm.source import Origin
+from beamkit_emu.state import Bytes
 from kit import outputs, platforms
 from kit.build import Build, build
 from kit.driver import Driver

@@ -8,16 +8,16 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from asm.diagnostics import AssemblyError, Diagnostic
-from asm.errors import KitError
-from asm.formats import labels
-from asm.listing import listing
+from beamkit_asm.diagnostics import AssemblyError, Diagnostic
+from beamkit_asm.errors import KitError
+from beamkit_asm.formats import labels
+from beamkit_asm.listing import listing
 from kit.build import Build
 from kit.errors import UsageError
 from kit.paths import real
 
 if TYPE_CHECKING:
-    from emu.state import Bytes
+    from beamkit_emu.state import Bytes
     from kit.firmware import DiscImage
 
 Contents = bytes | Iterable[bytes]  # a long file is made as it is written

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, cast
 
-from asm import dialects, hardware
-from asm.diagnostics import suggestion
-from asm.formats import dsd
-from asm.isa import sm83
-from asm.isa.mos6502 import C12, NMOS, WDC, InstructionSet
-from asm.program import Program
+from beamkit_asm import dialects, hardware
+from beamkit_asm.diagnostics import suggestion
+from beamkit_asm.formats import dsd
+from beamkit_asm.isa import sm83
+from beamkit_asm.isa.mos6502 import C12, NMOS, WDC, InstructionSet
+from beamkit_asm.program import Program
 from kit.errors import UsageError
 from kit.images import atari_basic, atari_executable, commodore_program, game_boy_rom
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypedDict
 
-from asm.diagnostics import suggestion
-from asm.dialects import TOOLS, Define
-from asm.formats import ssd
-from asm.source import Files
+from beamkit_asm.diagnostics import suggestion
+from beamkit_asm.dialects import TOOLS, Define
+from beamkit_asm.formats import ssd
+from beamkit_asm.source import Files
 from kit import platforms, samples, settings
 from kit.errors import UsageError, about
 from kit.images.acorn_disc import DiscSettings

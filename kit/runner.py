@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from emu.model import Model
-from emu.state import NEVER
-from emu.system import Logging, Stop
+from beamkit_emu.model import Model
+from beamkit_emu.state import NEVER
+from beamkit_emu.system import Logging, Stop
 
 if TYPE_CHECKING:
     from kit.firmware import Firmware

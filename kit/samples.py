@@ -3,10 +3,12 @@
 import shutil
 from pathlib import Path
 
-from asm.diagnostics import suggestion
+from beamkit_asm.diagnostics import suggestion
 from kit.errors import UsageError
 
-FOLDER = Path(__file__).parent.parent / "samples"
+# A wheel holds them inside the package, and a checkout beside it.
+_PACKAGE = Path(__file__).parent
+FOLDER = _PACKAGE / "_samples" if (_PACKAGE / "_samples").is_dir() else _PACKAGE.parent / "samples"
 
 
 def folders() -> dict[str, Path]:

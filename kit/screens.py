@@ -2,13 +2,18 @@
 
 import os
 from contextlib import suppress
-from contextvars import ContextVar
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-if TYPE_CHECKING:  # pytest imports this module in every project, so the rest loads on first use
-    from emu.state import Bytes
-    from kit.machine import Machine
+import numpy as np
+from PIL import Image
+
+from beamkit_asm.errors import KitError
+from beamkit_emu.state import Bytes
+from beamkit_pytest.context import VERDICTS_ONLY, running_test
+from kit import outputs
+from kit.errors import UsageError
+from kit.machine import Machine
 
 DIFFERENCE_SUFFIX = ".diff.png"
 HIGHLIGHT = 255, 0, 255
@@ -21,18 +26,23 @@ class Policy(NamedTuple):
     read_only: bool = False
 
 
-policy: ContextVar[Policy] = ContextVar("policy")
+def _policy() -> Policy:
+    test = running_test.get()
+    if test is None:
+        return Policy()
+    update, read_only = test.config.option.update_screens, VERDICTS_ONLY in test.config.stash
+    return Policy(test.path.parent, update, read_only)
 
 
 def assert_screen(
-    machine: "Machine | Bytes", file: str | os.PathLike[str], *, update: bool = False
+    machine: Machine | Bytes, file: str | os.PathLike[str], *, update: bool = False
 ) -> None:
     """Fail unless `machine.screen`, or an array like it, is the picture in a PNG file.
 
     Under pytest, a relative path starts from the test's file. With `update`, the file is written.
     """
     __tracebackhide__ = True
-    rules = policy.get(Policy())
+    rules = _policy()
     path, actual = _checked_name(rules.folder / file), _picture_of(machine)
     if (update or rules.update) and not rules.read_only:
         _update(path, actual)
@@ -48,8 +58,6 @@ def assert_screen(
 
 
 def _checked_name(path: Path) -> Path:
-    from kit.errors import UsageError
-
     if path.suffix.lower() != ".png":
         raise UsageError(f"the name of an expected picture must end in .png, unlike {path}")
     if path.name.lower().endswith(DIFFERENCE_SUFFIX):
@@ -57,11 +65,7 @@ def _checked_name(path: Path) -> Path:
     return path
 
 
-def _picture_of(machine: "Machine | Bytes") -> "Bytes":
-    import numpy as np
-
-    from kit.errors import UsageError
-
+def _picture_of(machine: Machine | Bytes) -> Bytes:
     picture = getattr(machine, "screen", machine)
     is_picture = isinstance(picture, np.ndarray) and picture.shape[2:] == (3,) and picture.size
     if not is_picture or np.asarray(picture).dtype != np.uint8:
@@ -69,11 +73,8 @@ def _picture_of(machine: "Machine | Bytes") -> "Bytes":
     return np.asarray(picture)
 
 
-def _read(path: Path) -> "Bytes":
+def _read(path: Path) -> Bytes:
     __tracebackhide__ = True
-    import numpy as np
-    from PIL import Image
-
     try:
         with Image.open(path) as image:
             return np.asarray(image.convert("RGB"))
@@ -82,17 +83,15 @@ def _read(path: Path) -> "Bytes":
         raise AssertionError(message) from None
 
 
-def _update(path: Path, actual: "Bytes") -> None:
+def _update(path: Path, actual: Bytes) -> None:
     """A file that is right already keeps its bytes, so that version control sees no change."""
-    from kit import outputs
-
     with suppress(AssertionError):
         if not _fault(_read(path), actual, path):
             return
     outputs.write({path: outputs.png(actual)})
 
 
-def _fault(expected: "Bytes", actual: "Bytes", path: Path) -> str | None:
+def _fault(expected: Bytes, actual: Bytes, path: Path) -> str | None:
     if expected.shape != actual.shape:
         sizes = [f"{each.shape[1]} wide and {each.shape[0]} high" for each in (actual, expected)]
         return f"the screen is {sizes[0]}, but {path.name} is {sizes[1]}"
@@ -105,13 +104,8 @@ def _fault(expected: "Bytes", actual: "Bytes", path: Path) -> str | None:
     )
 
 
-def _save_difference(expected: "Bytes", actual: "Bytes", path: Path) -> str:
+def _save_difference(expected: Bytes, actual: Bytes, path: Path) -> str:
     """Gives a line for the failure's message, which a full disk must not replace."""
-    import numpy as np
-
-    from asm.errors import KitError
-    from kit import outputs
-
     height, width = np.maximum(expected.shape[:2], actual.shape[:2])
     panels = [
         np.pad(each, [(0, height - each.shape[0]), (0, width - each.shape[1]), (0, 0)])

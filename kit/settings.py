@@ -7,10 +7,10 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any
 
-from asm.diagnostics import Diagnostic, suggestion
-from asm.dialects import TOOLS, Define
-from asm.formats.dfs import TITLE_LENGTH
-from asm.source import Files, Origin, SourceFile
+from beamkit_asm.diagnostics import Diagnostic, suggestion
+from beamkit_asm.dialects import TOOLS, Define
+from beamkit_asm.formats.dfs import TITLE_LENGTH
+from beamkit_asm.source import Files, Origin, SourceFile
 from kit import platforms
 from kit.errors import SettingsError, UsageError
 

@@ -4,9 +4,9 @@ import operator
 from collections.abc import Iterable
 from typing import Any, SupportsIndex, overload
 
-from asm.diagnostics import suggestion
-from asm.program import Program
-from emu.model import Model
+from beamkit_asm.diagnostics import suggestion
+from beamkit_asm.program import Program
+from beamkit_emu.model import Model
 from kit.errors import UsageError
 
 SIZE = 0x10000

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 import kit.machine  # noqa: F401  pytester unloads what an example imports, and numpy loads once
-from asm import dialects
-from asm.source import Files
+from beamkit_asm import dialects
+from beamkit_asm.source import Files
 from kit import cli, samples, settings
 
 ROOT = Path(__file__).parent.parent

@@ -9,7 +9,7 @@ from typing import NoReturn, cast
 
 import click
 
-from asm.errors import KitError
+from beamkit_asm.errors import KitError
 from kit.cli import build, cycles, run, start, sweep, watch
 from kit.errors import UsageError, diagnostics_of
 

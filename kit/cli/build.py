@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from asm.diagnostics import count
+from beamkit_asm.diagnostics import count
 from kit import outputs
 from kit.build import build
 from kit.cli.options import FILE, TARGET_HELP, options_of, target_options

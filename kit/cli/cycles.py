@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from asm.diagnostics import AssemblyError, Diagnostic
-from asm.errors import KitError
-from asm.program import Program
+from beamkit_asm.diagnostics import AssemblyError, Diagnostic
+from beamkit_asm.errors import KitError
+from beamkit_asm.program import Program
 from kit import samples
 from kit.build import build
 from kit.cli.options import TARGET_HELP, options_of, target_options
@@ -16,7 +16,7 @@ from kit.errors import UsageError, diagnostics_of
 from kit.reports.diagnostics_json import outcome_json, source_json
 
 if TYPE_CHECKING:
-    from asm.bounds.result import Bounds, Note
+    from beamkit_asm.bounds.result import Bounds, Note
 
 
 class _LabelsCommand(click.Command):
@@ -59,7 +59,7 @@ def _split(words: tuple[str, ...]) -> tuple[list[str], list[str]]:
 
 def _bound_each(program: Program, labels: list[str], found: list["Bounds"]) -> None:
     """A label that has no bound does not keep the others from being shown."""
-    from asm.bounds.analysis import Analysis
+    from beamkit_asm.bounds.analysis import Analysis
 
     analysis = Analysis(program)
     errors: list[Diagnostic] = []

@@ -6,7 +6,7 @@ from typing import Any, TypeVar, cast
 
 import click
 
-from asm import dialects
+from beamkit_asm import dialects
 from kit import platforms, settings
 from kit.project import DEFAULT_FRAMES, Options
 

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from asm.diagnostics import Diagnostic
-from asm.errors import KitError
+from beamkit_asm.diagnostics import Diagnostic
+from beamkit_asm.errors import KitError
 from kit.build import build
 from kit.cli.options import FILE, TARGET_HELP, ending_in, options_of, run_options, target_options
 from kit.errors import diagnostics_of

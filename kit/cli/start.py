@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from asm.errors import KitError
+from beamkit_asm.errors import KitError
 from kit import samples
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from asm.errors import KitError
+from beamkit_asm.errors import KitError
 from kit import settings
 from kit.cli.options import TARGET_HELP, options_of, target_options
 from kit.errors import UsageError, diagnostics_of

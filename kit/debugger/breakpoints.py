@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePath
 
-from asm.errors import KitError
-from asm.program import Piece
-from asm.source import SourceFile
+from beamkit_asm.errors import KitError
+from beamkit_asm.program import Piece
+from beamkit_asm.source import SourceFile
 from kit.debugger import lines
 from kit.debugger.strides import raster_of
 from kit.errors import UsageError

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Unpack
 
-from asm.source import Origin
-from emu.model import ChipRegisters
-from emu.state import Bytes
+from beamkit_asm.source import Origin
+from beamkit_emu.model import ChipRegisters
+from beamkit_emu.state import Bytes
 from kit.debugger import lines, picture, strides
 from kit.debugger.breakpoints import AtLabel, AtLine, Breakpoint, OnBeam, OnWrite
 from kit.debugger.history import History

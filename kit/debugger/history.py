@@ -4,7 +4,7 @@ import zlib
 from dataclasses import dataclass
 from typing import Any
 
-from emu.model import Model
+from beamkit_emu.model import Model
 from kit import runner
 from kit.machine import Machine
 from kit.tracing.recording import Recording

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from pathlib import PurePath
 
-from asm.diagnostics import suggestion
-from asm.program import Piece, Program
-from asm.source import Expansion, SourceFile, common_ends
+from beamkit_asm.diagnostics import suggestion
+from beamkit_asm.program import Piece, Program
+from beamkit_asm.source import Expansion, SourceFile, common_ends
 from kit.errors import UsageError
 from kit.reports import sources
 

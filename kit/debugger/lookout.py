@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from asm.source import Origin
-from emu.system import Kind, Logging, Stop
+from beamkit_asm.source import Origin
+from beamkit_emu.system import Kind, Logging, Stop
 from kit import runner
 from kit.debugger import strides
 from kit.debugger.breakpoints import AtCode, Breakpoint, OnBeam, OnWrite

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from emu.model import Model
-from emu.state import NEVER, Bytes
-from emu.system import Logging
+from beamkit_emu.model import Model
+from beamkit_emu.state import NEVER, Bytes
+from beamkit_emu.system import Logging
 from kit import runner
 from kit.debugger.strides import raster_of
 from kit.errors import RunError

@@ -2,9 +2,9 @@
 
 from typing import Any, Literal, NamedTuple, get_args
 
-from emu.model import Model, Raster
-from emu.state import NEVER
-from emu.system import Stop
+from beamkit_emu.model import Model, Raster
+from beamkit_emu.state import NEVER
+from beamkit_emu.system import Stop
 from kit import runner
 from kit.debugger.history import History, Stretch
 from kit.errors import RunError, UsageError

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from asm.program import Program
-from asm.source import Origin
-from emu.model import Model
-from emu.profiler.state import SYSTEM
+from beamkit_asm.program import Program
+from beamkit_asm.source import Origin
+from beamkit_emu.model import Model
+from beamkit_emu.profiler.state import SYSTEM
 from kit.build import Build
 from kit.errors import RunError
 

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from asm.errors import KitError
-from asm.formats import gb
-from emu.cpu.mos6502.control import RESET_VECTOR
-from emu.machines.bare6502 import Bare65C02, Bare6502
-from emu.machines.bare_sm83 import BareSm83
-from emu.model import Model
+from beamkit_asm.errors import KitError
+from beamkit_asm.formats import gb
+from beamkit_emu.cpu.mos6502.control import RESET_VECTOR
+from beamkit_emu.machines.bare6502 import Bare65C02, Bare6502
+from beamkit_emu.machines.bare_sm83 import BareSm83
+from beamkit_emu.model import Model
 from kit.build import Build
 from kit.firmware import Firmware
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from asm import dialects
-from asm.program import Program
-from asm.source import Files
-from emu.cache import remembered
-from emu.model import Model
+from beamkit_asm import dialects
+from beamkit_asm.program import Program
+from beamkit_asm.source import Files
+from beamkit_emu.cache import remembered
+from beamkit_emu.model import Model
 from kit.firmware import font
 
 

@@ -4,9 +4,9 @@ from typing import Any, cast
 
 import numpy as np
 
-from asm.formats import gb
-from emu.machines.game_boy.model import GameBoy
-from emu.model import Model
+from beamkit_asm.formats import gb
+from beamkit_emu.machines.game_boy.model import GameBoy
+from beamkit_emu.model import Model
 from kit.build import Build
 from kit.errors import about
 from kit.firmware import Firmware

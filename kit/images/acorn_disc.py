@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
-from asm.errors import KitError
-from asm.formats import ssd
-from asm.formats.dfs import CATALOGUE, Boot, Catalogue
-from asm.program import Program, SavedFile
+from beamkit_asm.errors import KitError
+from beamkit_asm.formats import ssd
+from beamkit_asm.formats.dfs import CATALOGUE, Boot, Catalogue
+from beamkit_asm.program import Program, SavedFile
 
 BOOT_FILE = "!Boot"
 DEFAULT_NAME = "CODE"

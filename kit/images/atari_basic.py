@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from asm.errors import KitError
-from asm.formats import xex
+from beamkit_asm.errors import KitError
+from beamkit_asm.formats import xex
 
 FIRST_LINE, FIRST_DATA_LINE, STEP = 30000, 30200, 10  # clear of a program that it is merged with
 BYTES_PER_LINE = 24  # at most 106 characters; the screen editor takes 114

@@ -1,8 +1,8 @@
 """Makes a .xex of a program, with a run address if the source gives none."""
 
-from asm.errors import KitError
-from asm.formats import xex
-from asm.program import Program
+from beamkit_asm.errors import KitError
+from beamkit_asm.formats import xex
+from beamkit_asm.program import Program
 
 
 def make(program: Program) -> bytes:

@@ -1,8 +1,8 @@
 """Makes a .prg of a program, with a line of BASIC that starts it if there is room for one."""
 
-from asm.errors import KitError
-from asm.formats import prg
-from asm.program import Program
+from beamkit_asm.errors import KitError
+from beamkit_asm.formats import prg
+from beamkit_asm.program import Program
 
 
 def make(program: Program) -> bytes:

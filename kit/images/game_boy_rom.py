@@ -1,9 +1,9 @@
 """Makes a cartridge of a program, without letting the header spoil any of it."""
 
-from asm.diagnostics import AssemblyError, Diagnostic
-from asm.errors import KitError
-from asm.formats import gb
-from asm.program import Piece, Program
+from beamkit_asm.diagnostics import AssemblyError, Diagnostic
+from beamkit_asm.errors import KitError
+from beamkit_asm.formats import gb
+from beamkit_asm.program import Piece, Program
 
 
 def make(program: Program) -> bytes:

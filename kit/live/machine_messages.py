@@ -1,6 +1,6 @@
 """What the page is told of the program that is running, and of the machine's state."""
 
-from asm.source import printable
+from beamkit_asm.source import printable
 from kit.build import Build
 from kit.debugger import Breakpoint, Hit
 from kit.debugger.breakpoints import AtLine, OnBeam

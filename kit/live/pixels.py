@@ -4,7 +4,7 @@ import struct
 
 import numpy as np
 
-from emu.state import Bytes
+from beamkit_emu.state import Bytes
 
 LONGEST_RUN = 256
 

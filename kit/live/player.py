@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from asm.errors import KitError
+from beamkit_asm.errors import KitError
 from kit.build import Build
 from kit.live import machine_messages, pixels, timeline_message
 from kit.live.analyst import Analyst

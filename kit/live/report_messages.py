@@ -2,8 +2,8 @@
 
 from dataclasses import asdict
 
-from asm.diagnostics import Diagnostic
-from asm.source import Origin, printable
+from beamkit_asm.diagnostics import Diagnostic
+from beamkit_asm.source import Origin, printable
 from kit.live.board import Json
 from kit.reports import margins
 from kit.reports.diagnostics_json import source_json

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from PIL import GifImagePlugin, Image
 
-from emu.state import Bytes
+from beamkit_emu.state import Bytes
 from kit import runner
 from kit.tracing.recording import Recording
 

@@ -6,8 +6,8 @@ from itertools import groupby
 from rich.table import Table
 from rich.text import Text
 
-from asm.diagnostics import count
-from asm.source import Origin, printable
+from beamkit_asm.diagnostics import count
+from beamkit_asm.source import Origin, printable
 from kit.reports.terminal import say, show_table
 from kit.tracing.costs import CAUSES, Causes, Costs, LineCauses
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from asm.diagnostics import Diagnostic
-from asm.source import Origin
+from beamkit_asm.diagnostics import Diagnostic
+from beamkit_asm.source import Origin
 
 
 def outcome_json(errors: Sequence[Diagnostic]) -> dict[str, Any]:

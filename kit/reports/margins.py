@@ -3,9 +3,9 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from asm.diagnostics import count
-from asm.program import Program
-from asm.source import Expansion
+from beamkit_asm.diagnostics import count
+from beamkit_asm.program import Program
+from beamkit_asm.source import Expansion
 from kit.tracing.costs import CAUSES, Causes, Costs
 
 Line = tuple[str, int]  # a file's name, and a number in it

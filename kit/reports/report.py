@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from asm.diagnostics import Diagnostic
-from asm.source import Origin
-from emu.state import Bytes
+from beamkit_asm.diagnostics import Diagnostic
+from beamkit_asm.source import Origin
+from beamkit_emu.state import Bytes
 from kit import outputs
 from kit.build import Build
 from kit.errors import RunError, UsageError

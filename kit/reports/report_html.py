@@ -7,8 +7,8 @@ from importlib import resources
 from typing import TYPE_CHECKING
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from asm.diagnostics import count
-from asm.source import Origin, SourceFile, printable
+from beamkit_asm.diagnostics import count
+from beamkit_asm.source import Origin, SourceFile, printable
 from kit import outputs
 from kit.build import Build
 from kit.machine import Machine

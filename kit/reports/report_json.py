@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from asm.diagnostics import Diagnostic
+from beamkit_asm.diagnostics import Diagnostic
 from kit.reports.diagnostics_json import diagnostic_json, outcome_json, source_json
 from kit.reports.report import Report, Row
 from kit.tracing.costs import CAUSES, Causes, Costs

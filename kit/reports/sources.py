@@ -3,8 +3,8 @@
 from fnmatch import fnmatch
 from pathlib import Path
 
-from asm.program import Program
-from asm.source import SourceFile, printable
+from beamkit_asm.program import Program
+from beamkit_asm.source import SourceFile, printable
 from kit.build import Build
 
 

@@ -8,9 +8,9 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from asm.diagnostics import Diagnostic, count
-from asm.program import Program
-from asm.source import printable
+from beamkit_asm.diagnostics import Diagnostic, count
+from beamkit_asm.program import Program
+from beamkit_asm.source import printable
 
 if TYPE_CHECKING:
     from kit.reports.report import Report

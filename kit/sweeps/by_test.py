@@ -6,7 +6,7 @@ from typing import Any
 
 import pytest
 
-from kit import pytest_plugin
+from beamkit_pytest.context import BOOT, VERDICTS_ONLY
 from kit.errors import UsageError
 from kit.machine import Machine
 from kit.sweeps.results import Outcome, Point
@@ -36,7 +36,7 @@ class _Loop:
         self.outcomes: list[Outcome] = []
 
     def pytest_configure(self, config: pytest.Config) -> None:
-        config.stash[pytest_plugin.VERDICTS_ONLY] = True
+        config.stash[VERDICTS_ONLY] = True
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
@@ -64,7 +64,7 @@ class _Loop:
         self.reports.clear()
         # With no next item, even a session's fixtures are made afresh for the next value.
         for item, following in zip_longest(self.items, self.items[1:]):
-            item.config.stash[pytest_plugin.BOOT] = boot_for_test
+            item.config.stash[BOOT] = boot_for_test
             item.ihook.pytest_runtest_protocol(item=item, nextitem=following)
         judgement = self._judgement()
         self.has_own_machine |= judgement[0] == "passed" and not boots

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 
-from asm.diagnostics import suggestion
-from asm.dialects import Define
-from asm.errors import KitError
+from beamkit_asm.diagnostics import suggestion
+from beamkit_asm.dialects import Define
+from beamkit_asm.errors import KitError
 from kit import settings
 from kit.errors import UsageError
 from kit.machine import Machine

@@ -7,10 +7,10 @@ from contextlib import contextmanager, suppress
 from itertools import product
 from typing import Unpack
 
-from asm.diagnostics import count
-from asm.dialects import Define
-from asm.errors import KitError
-from asm.source import Files
+from beamkit_asm.diagnostics import count
+from beamkit_asm.dialects import Define
+from beamkit_asm.errors import KitError
+from beamkit_asm.source import Files
 from kit import processes, project
 from kit.errors import UsageError, reading
 from kit.machine import Machine

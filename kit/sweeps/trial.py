@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, cast
 
-from asm.errors import KitError
+from beamkit_asm.errors import KitError
 from kit.build import Build, build
 from kit.errors import diagnostics_of
 from kit.machine import Machine

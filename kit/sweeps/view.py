@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from asm.diagnostics import count
+from beamkit_asm.diagnostics import count
 from kit.reports import terminal
 from kit.sweeps.results import Outcome, Range, Sweep, Verdict, between, describe
 

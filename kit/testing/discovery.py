@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from asm.errors import KitError
-from asm.source import Files
+from beamkit_asm.errors import KitError
+from beamkit_asm.source import Files
 from kit import project, settings
 from kit.paths import real
 

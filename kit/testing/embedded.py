@@ -17,7 +17,7 @@ from pathlib import Path
 
 import pytest
 
-OWN_PACKAGES = "asm", "emu", "kit"
+OWN_PACKAGES = "beamkit_asm", "beamkit_emu", "beamkit_pytest", "kit"
 
 # A project's `addopts` may ask for workers, a debugger or an early stop, which suit only a person.
 _OPTIONS = {"numprocesses": 0, "dist": "no", "usepdb": False, "maxfail": 0, "update_screens": False}

@@ -7,8 +7,10 @@ from typing import Any
 import pytest
 
 import kit
-from kit import pytest_plugin, runner
+from beamkit_pytest.context import BOOT
+from kit import runner
 from kit.project import FileName
+from kit.testing import fixture
 from kit.testing.embedded import reason_of
 from kit.testing.results import Result
 from kit.testing.worker import Request, Started
@@ -21,7 +23,7 @@ class Relay:
         self.reports: list[pytest.TestReport] = []
 
     def pytest_configure(self, config: pytest.Config) -> None:
-        config.stash[pytest_plugin.BOOT] = self.boot
+        config.stash[BOOT] = self.boot
 
     def boot(self, targets: list[FileName], options: dict[str, Any]) -> "kit.Machine":
         """Tests see the program that is being watched, unless their markers say otherwise."""
@@ -29,7 +31,7 @@ class Relay:
             watched = self.request.options
             defines = {**(watched.get("defines") or {}), **options.get("defines", {})}
             options = watched | options | {"defines": defines}
-        return pytest_plugin.boot(targets, options)
+        return fixture.boot(targets, options)
 
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
         items[:] = [item for item in items if item.nodeid not in self.request.done]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 
-from asm.source import printable
+from beamkit_asm.source import printable
 from kit.timeline.parts import Timeline
 
 Colour = tuple[int, int, int]

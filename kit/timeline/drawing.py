@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from PIL import Image
 
-from emu.state import Bytes
+from beamkit_emu.state import Bytes
 from kit.timeline import close_up
 from kit.timeline.canvas import (
     BLANKING,

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from asm.program import Program
-from emu.model import Model
-from emu.profiler.state import NONE
-from emu.state import NEVER
-from emu.system import Hold, Kind, Logging
+from beamkit_asm.program import Program
+from beamkit_emu.model import Model
+from beamkit_emu.profiler.state import NONE
+from beamkit_emu.state import NEVER
+from beamkit_emu.system import Hold, Kind, Logging
 from kit import runner
 from kit.errors import UsageError
 from kit.timeline.parts import Mark, Span, Timeline

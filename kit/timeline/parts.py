@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from asm.source import Origin
-from emu.model import Raster
-from emu.state import Bytes
+from beamkit_asm.source import Origin
+from beamkit_emu.model import Raster
+from beamkit_emu.state import Bytes
 from kit import outputs
 
 

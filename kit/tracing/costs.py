@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from asm.isa.flow import Flow
-from asm.program import Program
-from asm.source import Origin
-from emu.profiler.state import MAIN, NONE, SYSTEM
-from emu.state import NEVER
-from emu.system import Kind, Logging
+from beamkit_asm.isa.flow import Flow
+from beamkit_asm.program import Program
+from beamkit_asm.source import Origin
+from beamkit_emu.profiler.state import MAIN, NONE, SYSTEM
+from beamkit_emu.state import NEVER
+from beamkit_emu.system import Kind, Logging
 from kit.tracing.handlers import routine_name
 from kit.tracing.profiling import Profile
 from kit.tracing.recording import Recording

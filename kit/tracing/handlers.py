@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from asm.overlays import plain
-from asm.program import Program
-from emu.model import Model
+from beamkit_asm.overlays import plain
+from beamkit_asm.program import Program
+from beamkit_emu.model import Model
 from kit.tracing.profiling import Activations, Profile
 from kit.tracing.timing import Timing
 

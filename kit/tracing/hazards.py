@@ -8,16 +8,16 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from asm.diagnostics import count
-from asm.program import Program
-from asm.source import Origin
-from emu.checks import DATA
-from emu.model import Model
-from emu.system import Kind
+from beamkit_asm.diagnostics import count
+from beamkit_asm.program import Program
+from beamkit_asm.source import Origin
+from beamkit_emu.checks import DATA
+from beamkit_emu.model import Model
+from beamkit_emu.system import Kind
 from kit.firmware import Firmware
 from kit.tracing.timing import Spread
 
-Events = NDArray[Any]  # of `emu.system.Event`
+Events = NDArray[Any]  # of `beamkit_emu.system.Event`
 
 FRAMES_OF_NEW_MODES = 10
 _INTENDED = re.compile(r"[;\\].*@intended\b([\w ,-]*)")

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from asm.program import Piece, Program
-from emu.checks import DATA, UNWRITTEN
-from emu.model import Model
+from beamkit_asm.program import Piece, Program
+from beamkit_emu.checks import DATA, UNWRITTEN
+from beamkit_emu.model import Model
 
 LONGEST_INSTRUCTION = 3
 

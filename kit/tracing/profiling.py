@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from emu.model import Model
-from emu.profiler import stack
-from emu.profiler.state import LABELLED, WATCHED, Activation, Profiler
-from emu.state import Block, rows
-from emu.system import Event, Kind
+from beamkit_emu.model import Model
+from beamkit_emu.profiler import stack
+from beamkit_emu.profiler.state import LABELLED, WATCHED, Activation, Profiler
+from beamkit_emu.state import Block, rows
+from beamkit_emu.system import Event, Kind
 
-Activations = NDArray[Any]  # of `emu.profiler.state.Activation`
+Activations = NDArray[Any]  # of `beamkit_emu.profiler.state.Activation`
 
 
 class Profile:

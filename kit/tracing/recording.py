@@ -5,9 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from emu.model import Model
-from emu.state import NEVER
-from emu.system import Logging, Stop
+from beamkit_emu.model import Model
+from beamkit_emu.state import NEVER
+from beamkit_emu.system import Logging, Stop
 from kit import runner
 from kit.errors import RunError
 from kit.firmware import Firmware

@@ -1,6 +1,6 @@
 """What every report has: the handlers and the hazards, gathered in one pass over a run."""
 
-from asm.program import Program
+from beamkit_asm.program import Program
 from kit.firmware import Firmware
 from kit.tracing.handlers import Handler, HandlerSurvey
 from kit.tracing.hazards import Hazard, HazardSurvey

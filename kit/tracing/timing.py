@@ -7,7 +7,7 @@ from typing import Any, NoReturn, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from emu.profiler.state import NONE
+from beamkit_emu.profiler.state import NONE
 from kit.tracing.profiling import Activations
 
 

@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from asm.diagnostics import count
-from asm.errors import KitError
-from asm.overlays import plain
-from asm.program import Program
-from asm.source import Origin
-from emu.model import Model
-from emu.system import Kind, Logging, Stop
+from beamkit_asm.diagnostics import count
+from beamkit_asm.errors import KitError
+from beamkit_asm.overlays import plain
+from beamkit_asm.program import Program
+from beamkit_asm.source import Origin
+from beamkit_emu.model import Model
+from beamkit_emu.system import Kind, Logging, Stop
 from kit import timeline
 from kit.timeline import Timeline
 from kit.tracing import costs

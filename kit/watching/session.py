@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from asm.diagnostics import Diagnostic
-from asm.errors import KitError
-from asm.source import Inputs
+from beamkit_asm.diagnostics import Diagnostic
+from beamkit_asm.errors import KitError
+from beamkit_asm.source import Inputs
 from kit import runner
 from kit.build import Build, build
 from kit.errors import SettingsError, UsageError, diagnostics_of

@@ -6,7 +6,7 @@ import time
 from functools import partial
 from typing import Any
 
-from asm.diagnostics import count
+from beamkit_asm.diagnostics import count
 from kit.reports import terminal
 from kit.testing.results import Tested, Verdict
 from kit.watching.session import Assembled, Event, Rebuilt

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from asm.errors import KitError
-from asm.formats import atr, xex
-from asm.formats.xex import Segment
+from beamkit_asm.errors import KitError
+from beamkit_asm.formats import atr, xex
+from beamkit_asm.formats.xex import Segment
 from kit.build import build
 from kit.images import atari_basic
 

@@ -3,7 +3,7 @@
 import pytest
 
 import kit
-from asm.formats import ssd
+from beamkit_asm.formats import ssd
 
 PROGRAM = (
     b'10 P."TO";TIME:PAGE=&1900AND X\r\n\nIF A` THEN 10 ELSE *RUN TO\n'

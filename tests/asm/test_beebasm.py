@@ -5,7 +5,7 @@ import random
 import pytest
 
 import kit
-from asm.dialects.beebasm import syntax
+from beamkit_asm.dialects.beebasm import syntax
 
 CASES = {
     "modes": (

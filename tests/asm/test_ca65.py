@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pytest
 
-from asm.diagnostics import AssemblyError
-from asm.dialects import Target, ca65
-from asm.isa.mos6502 import WDC
-from asm.program import Program
-from asm.source import Files
+from beamkit_asm.diagnostics import AssemblyError
+from beamkit_asm.dialects import Target, ca65
+from beamkit_asm.isa.mos6502 import WDC
+from beamkit_asm.program import Program
+from beamkit_asm.source import Files
 
 STUB = "0108 0b08 2003 9e 32303631 00 0000"
 

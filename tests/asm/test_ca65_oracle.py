@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from asm.dialects import Target, ca65
-from asm.isa.mos6502 import WDC
-from asm.source import Files
+from beamkit_asm.dialects import Target, ca65
+from beamkit_asm.isa.mos6502 import WDC
+from beamkit_asm.source import Files
 
 pytestmark = pytest.mark.skipif(
     not (shutil.which("ca65") and shutil.which("ld65")),

@@ -125,7 +125,7 @@ def test_messages(errors, source, message):
 
 
 def test_an_endless_loop_is_cut_short(errors, monkeypatch):
-    monkeypatch.setattr("asm.dialects.beebasm.frames.MAX_ITERATIONS", 100)
+    monkeypatch.setattr("beamkit_asm.dialects.beebasm.frames.MAX_ITERATIONS", 100)
     assert "may run only 100 times" in errors("FOR i, 0, 20 : FOR j, 0, 20 : NEXT\nNEXT")[0]
 
 
@@ -154,7 +154,7 @@ WORDS = """LDA STX JMP BNE EQUB EQUW EQUS ORG SKIP ALIGN IF ELIF ELSE ENDIF FOR 
 
 
 def test_jumbled_source_builds_or_is_refused_with_a_diagnostic(assemble, monkeypatch):
-    monkeypatch.setattr("asm.dialects.beebasm.frames.MAX_ITERATIONS", 200)
+    monkeypatch.setattr("beamkit_asm.dialects.beebasm.frames.MAX_ITERATIONS", 200)
     generator = random.Random(1)
     refused = []
     for _ in range(1500):

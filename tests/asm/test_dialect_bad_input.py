@@ -7,10 +7,10 @@ from contextlib import suppress
 import pytest
 
 import kit
-from asm.diagnostics import LimitError
-from asm.dialects.budget import Budget
-from asm.errors import KitError
-from asm.formats import labels
+from beamkit_asm.diagnostics import LimitError
+from beamkit_asm.dialects.budget import Budget
+from beamkit_asm.errors import KitError
+from beamkit_asm.formats import labels
 
 MACHINES = {"rgbds": "gb", "ca65": "6502", "mads": "6502"}
 ROM = 'SECTION "a", ROM0'

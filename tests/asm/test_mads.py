@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from asm.diagnostics import AssemblyError, Diagnostic
-from asm.dialects import Define, Target, mads
-from asm.errors import KitError
-from asm.program import Program
-from asm.source import Files
+from beamkit_asm.diagnostics import AssemblyError, Diagnostic
+from beamkit_asm.dialects import Define, Target, mads
+from beamkit_asm.errors import KitError
+from beamkit_asm.program import Program
+from beamkit_asm.source import Files
 
 BARE = "opt h- | org $2000 | "
 

@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 import kit
-from asm.formats import labels, ssd
-from asm.listing import listing
-from asm.program import Program, SavedFile
+from beamkit_asm.formats import labels, ssd
+from beamkit_asm.listing import listing
+from beamkit_asm.program import Program, SavedFile
 
 
 def test_the_listing_has_each_statements_cycles(assemble):

@@ -3,7 +3,7 @@
 import pytest
 
 import kit
-from asm.isa import sm83
+from beamkit_asm.isa import sm83
 
 SECTION = 'SECTION "code", ROM0[0]\n'
 

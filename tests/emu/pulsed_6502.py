@@ -1,10 +1,10 @@
 """A bare 6502 whose IRQ or NMI line falls on a chosen cycle."""
 
-from emu.arrays import byte_at, set_byte
-from emu.compiler import entry_point, hot
-from emu.cpu.mos6502 import bus, core
-from emu.cpu.mos6502.model import Model6502
-from emu.cpu.mos6502.registers import IRQ, Computer
+from beamkit_emu.arrays import byte_at, set_byte
+from beamkit_emu.compiler import entry_point, hot
+from beamkit_emu.cpu.mos6502 import bus, core
+from beamkit_emu.cpu.mos6502.model import Model6502
+from beamkit_emu.cpu.mos6502.registers import IRQ, Computer
 
 
 class Pulsed(Computer):

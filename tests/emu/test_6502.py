@@ -4,9 +4,9 @@ import json
 import pytest
 
 import kit
-from asm.isa.mos6502 import NMOS, Mode
-from emu.state import NEVER
-from emu.system import Logging
+from beamkit_asm.isa.mos6502 import NMOS, Mode
+from beamkit_emu.state import NEVER
+from beamkit_emu.system import Logging
 from tests.emu.pulsed_6502 import Pulsed6502
 
 REGISTERS = "pc", "s", "a", "x", "y", "p"

@@ -4,7 +4,7 @@ import json
 import pytest
 
 import kit
-from asm.isa.mos6502 import BRANCH_MODES, WDC_WHOLE
+from beamkit_asm.isa.mos6502 import BRANCH_MODES, WDC_WHOLE
 from tests.emu.test_6502 import assert_state, prepare
 
 DECIMAL = 0x08

@@ -5,8 +5,8 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from emu.chips.fdc8271 import registers, state, transfer
-from emu.state import NEVER, Block
+from beamkit_emu.chips.fdc8271 import registers, state, transfer
+from beamkit_emu.state import NEVER, Block
 
 COMMAND, PARAMETER, RESULT, DATA = 0, 1, 1, 4
 READ, WRITE, READ_IDS, FORMAT, SCAN = 0x53, 0x4B, 0x5B, 0x63, 0x40

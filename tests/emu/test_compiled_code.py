@@ -9,6 +9,10 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
+COMPILER = {
+    "asm": ["__init__", "isa/__init__", "isa/flow"],
+    "emu": ["__init__", "cache", "compiler"],
+}
 COMPILING = "Compiling toy 1 to machine code. This happens once.\n"
 
 
@@ -24,26 +28,28 @@ def python(code, folder=ROOT, **environment):
 @pytest.fixture
 def toy(tmp_path):
     """A copy of the compiler with two tiny machines, which share a function and differ in a pin."""
-    for (
-        name
-    ) in "asm/__init__ asm/isa/__init__ asm/isa/flow emu/__init__ emu/cache emu/compiler".split():
-        copy = tmp_path / f"{name}.py"
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        copy.write_bytes((ROOT / f"{name}.py").read_bytes())
-    (tmp_path / "emu/shared.py").write_text(
-        "from emu.compiler import cold, pin\n"
+    for folder, names in COMPILER.items():
+        for name in names:
+            copy = tmp_path / f"beamkit_{folder}/{name}.py"
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            copy.write_bytes((ROOT / folder / copy.relative_to(tmp_path)).read_bytes())
+    (tmp_path / "beamkit_emu/shared.py").write_text(
+        "from beamkit_emu.compiler import cold, pin\n"
         "@pin\ndef bus(n): return 0\n"
         "@cold\ndef cpu(n): return bus(n) + 100\n"
     )
     for number in 1, 2:
-        (tmp_path / f"emu/machine{number}.py").write_text(
-            "from emu.compiler import entry_point\nfrom emu.shared import bus, cpu\n"
+        (tmp_path / f"beamkit_emu/machine{number}.py").write_text(
+            "from beamkit_emu.compiler import entry_point\n"
+            "from beamkit_emu.shared import bus, cpu\n"
             f"@entry_point('toy {number}', {{bus: lambda n: n * {number}}})\n"
             "def run(n): return cpu(n)\n"
         )
 
     def run(*numbers):
-        calls = (f"import emu.machine{n}; print(emu.machine{n}.run(7))" for n in numbers)
+        calls = (
+            f"import beamkit_emu.machine{n}; print(beamkit_emu.machine{n}.run(7))" for n in numbers
+        )
         result = python("\n".join(calls), tmp_path, NUMBA_CACHE_DIR=str(tmp_path / "cache"))
         return list(map(int, result.stdout.split())), result.stderr
 
@@ -58,7 +64,7 @@ def test_machines_cached_by_different_processes_keep_their_own_code(toy):
 
 def test_editing_a_callee_recompiles_and_removes_the_old_code(toy, tmp_path):
     toy(1)
-    shared = tmp_path / "emu/shared.py"
+    shared = tmp_path / "beamkit_emu/shared.py"
     shared.write_text(shared.read_text().replace("100", "2000"))
     assert toy(1)[0] == [2007]
     assert len(list(tmp_path.glob("cache/*/*.nbc"))) == 1
@@ -83,7 +89,11 @@ def test_machine_code_with_one_wrong_bit_is_not_run(toy, tmp_path):
 
 
 def test_with_nowhere_to_keep_the_code_it_still_runs(toy, tmp_path, monkeypatch):
-    for name in "cache", "emu/__pycache__", "home":  # even root makes no folder inside a file
+    for name in (
+        "cache",
+        "beamkit_emu/__pycache__",
+        "home",
+    ):  # even root makes no folder inside a file
         (tmp_path / name).touch()
     for name in "HOME", "XDG_CACHE_HOME":
         monkeypatch.setenv(name, str(tmp_path / "home"))

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import kit
-from emu.system import Kind, Logging
+from beamkit_emu.system import Kind, Logging
 
 IDLE = "\n.idle JMP idle"
 

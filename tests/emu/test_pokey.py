@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 import kit
-from emu.chips.pokey import registers as pokey
-from emu.chips.pokey.state import Pokey
-from emu.state import Block
+from beamkit_emu.chips.pokey import registers as pokey
+from beamkit_emu.chips.pokey.state import Pokey
+from beamkit_emu.state import Block
 
 PORTA, PORTB, TRIG0, CONSOL = 0xD300, 0xD301, 0xD010, 0xD01F
 

@@ -6,8 +6,8 @@ import struct
 import pytest
 
 import kit
-from asm.formats import ssd
-from asm.program import SavedFile
+from beamkit_asm.formats import ssd
+from beamkit_asm.program import SavedFile
 
 
 def loaded(path, address, start, name="6502"):

@@ -4,7 +4,7 @@ import json
 import pytest
 
 import kit
-from asm.isa import sm83
+from beamkit_asm.isa import sm83
 
 REGISTERS = "pc sp a f b c d e h l ime".split()
 KINDS = {"r-m": "read", "-wm": "write", "---": "idle"}

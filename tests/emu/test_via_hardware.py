@@ -9,7 +9,7 @@ import re
 
 import pytest
 
-from emu.chips.via6522 import REGISTER_NAMES
+from beamkit_emu.chips.via6522 import REGISTER_NAMES
 
 RESULTS = 0x900
 BOTH = "bbc", "master"

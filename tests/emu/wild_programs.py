@@ -16,10 +16,10 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import kit
-from asm.formats import gb
-from asm.isa import mos6502
-from emu.state import NEVER
-from emu.system import Logging, Stop
+from beamkit_asm.formats import gb
+from beamkit_asm.isa import mos6502
+from beamkit_emu.state import NEVER
+from beamkit_emu.system import Logging, Stop
 from kit.build import build
 from kit.firmware.acorn.commands import COMMANDS
 from kit.firmware.own_roms.acorn_images import SET_ACCCON_BITS

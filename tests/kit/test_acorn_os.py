@@ -3,8 +3,8 @@
 import pytest
 
 import kit
-from asm.formats import ssd
-from asm.program import SavedFile
+from beamkit_asm.formats import ssd
+from beamkit_asm.program import SavedFile
 
 OSRDCH, OSWRCH, OSWORD, OSBYTE, OSCLI = 0xFFE0, 0xFFEE, 0xFFF1, 0xFFF4, 0xFFF7
 BLOCK = [23, 224, 0xF0, 0, 0, 0, 0, 0, 0, 0x0F]

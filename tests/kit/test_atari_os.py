@@ -6,9 +6,9 @@ Addresses are the documented ones. Those of the screens agree with atari800's.
 import pytest
 
 import kit
-from asm.errors import KitError
-from asm.formats import atr, xex
-from asm.formats.xex import Segment
+from beamkit_asm.errors import KitError
+from beamkit_asm.formats import atr, xex
+from beamkit_asm.formats.xex import Segment
 
 DSKINV, CIOV, SIOV = 0xE453, 0xE456, 0xE459
 OPEN, GET_RECORD, GET_BYTES, PUT_RECORD, PUT_BYTES, CLOSE, DRAW, FILL = 3, 5, 7, 9, 11, 12, 17, 18

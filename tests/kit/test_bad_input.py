@@ -9,8 +9,8 @@ import click
 import pytest
 
 import kit
-from asm.formats import atr, dsd, ssd
-from asm.program import SavedFile
+from beamkit_asm.formats import atr, dsd, ssd
+from beamkit_asm.program import SavedFile
 from kit import cli
 from kit.build import build
 from kit.firmware.own_roms import acorn_images

@@ -4,11 +4,13 @@ import contextlib
 import struct
 
 import pytest
-from oaknut import dfs
 
 import kit
-from asm.formats import ssd
-from asm.program import SavedFile
+from beamkit_asm.formats import ssd
+from beamkit_asm.program import SavedFile
+
+pytestmark = pytest.mark.dev
+dfs = pytest.importorskip("oaknut.dfs", reason="the `dev` extra is not installed")
 
 OSFILE, OSRDCH, OSWORD, OSBYTE, OSCLI = 0xFFDD, 0xFFE0, 0xFFF1, 0xFFF4, 0xFFF7
 TEXT, BLOCK, PRINTED = 0x0A00, 0x0A80, 0x6000

@@ -5,7 +5,7 @@ import re
 import pytest
 
 import kit
-from asm.formats import ssd
+from beamkit_asm.formats import ssd
 
 SIZE = 0x4000
 

@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 import kit
-from kit import screens
+from beamkit_pytest.context import running_test
 
 TEST = """
 import kit
@@ -18,11 +18,11 @@ def test_picture(machine):
 
 @pytest.fixture
 def picture(save):
-    outside_pytest = screens.policy.set(screens.Policy())
+    outside_pytest = running_test.set(None)
     picture = np.full((4, 6, 3), 200, np.uint8)
     kit.assert_screen(picture, "a.png", update=True)
     yield picture
-    screens.policy.reset(outside_pytest)
+    running_test.reset(outside_pytest)
 
 
 def test_a_missing_file_fails_and_says_how_to_make_it(picture):
@@ -72,7 +72,9 @@ def test_wrong_arguments(picture):
             kit.assert_screen(*arguments, update=True)
 
 
-@pytest.mark.parametrize("workers", [[], ["-n", "2"]], ids=["alone", "xdist"])
+@pytest.mark.parametrize(
+    "workers", [[], pytest.param(["-n", "2"], marks=pytest.mark.dev)], ids=["alone", "xdist"]
+)
 def test_under_pytest_paths_start_from_the_test(pytester, workers):
     if workers:
         pytest.importorskip("xdist")

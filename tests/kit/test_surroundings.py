@@ -17,8 +17,25 @@ def test_a_projects_own_modules_are_not_taken_for_the_kits(save, own):
     save(own, "mine = 7")
     save("main.asm", SOURCE)
     name = Path(own).parts[0].removesuffix(".py")
-    code = f"import {name} as own, kit, emu.arrays; print(own.mine, kit.assemble('main.asm').entry)"
+    code = f"import {name} as own, kit; print(own.mine, kit.boot('main.asm').cpu.pc)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "7 6400\n"
+
+
+@pytest.mark.parametrize("own", ["asm.py", "emu/__init__.py", "kit.py", "kit/__init__.py"])
+def test_pytest_works_in_a_project_that_has_modules_with_our_folders_names(save, own):
+    save(own, "mine = 7")
+    name = Path(own).parts[0].removesuffix(".py")
+    save(
+        "test_own.py",
+        f"""
+        import sys, {name}
+        def test_own():
+            assert {name}.mine == 7
+            assert "beamkit_asm" not in sys.modules
+        """,
+    )
+    for start in ["-m", "pytest"], ["-I", "-m", "pytest"]:  # with its folder on the path, or not
+        assert "1 passed" in subprocess.check_output([sys.executable, *start], text=True)
 
 
 def test_what_the_output_cannot_encode_is_replaced(command, save, monkeypatch):

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from asm.formats.dfs import NAME_LENGTH, Entry
+from beamkit_asm.formats.dfs import NAME_LENGTH, Entry
 from kit.firmware.acorn.errors import CallError, Fault
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from emu.machines.bbc.board import RAM_END
-from emu.model import Model
+from beamkit_emu.machines.bbc.board import RAM_END
+from beamkit_emu.model import Model
 from kit.errors import RunError
 
 RETURN = b"\r"

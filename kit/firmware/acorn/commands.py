@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from asm.formats.dfs import TITLE_LENGTH, Boot, Catalogue, Entry
+from beamkit_asm.formats.dfs import TITLE_LENGTH, Boot, Catalogue, Entry
 from kit.firmware.acorn import arguments, listings
 from kit.firmware.acorn.arguments import Name, first_word
 from kit.firmware.acorn.drive import NO_DRIVE

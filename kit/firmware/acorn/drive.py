@@ -3,8 +3,8 @@
 import hashlib
 from typing import NamedTuple
 
-from asm.formats import dsd, ssd
-from asm.formats.dfs import CATALOGUE, SECTOR, TRACK_SECTORS, Catalogue, sectors_for
+from beamkit_asm.formats import dsd, ssd
+from beamkit_asm.formats.dfs import CATALOGUE, SECTOR, TRACK_SECTORS, Catalogue, sectors_for
 from kit.errors import RunError
 from kit.firmware.acorn.caller import Caller
 

@@ -1,8 +1,8 @@
 """The disc filing system: files by name, through a catalogue that is kept in RAM."""
 
-from asm.diagnostics import suggestion
-from asm.formats.dfs import CATALOGUE, MAX_FILES, SECTOR, TRACK_SECTORS, Catalogue, Entry
-from asm.program import Program
+from beamkit_asm.diagnostics import suggestion
+from beamkit_asm.formats.dfs import CATALOGUE, MAX_FILES, SECTOR, TRACK_SECTORS, Catalogue, Entry
+from beamkit_asm.program import Program
 from kit.firmware.acorn import arguments
 from kit.firmware.acorn.arguments import Name
 from kit.firmware.acorn.caller import Caller

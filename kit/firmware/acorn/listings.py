@@ -1,6 +1,6 @@
 """What *CAT and *INFO print, laid out as DFS 1.20 does it."""
 
-from asm.formats.dfs import Catalogue, Entry
+from beamkit_asm.formats.dfs import Catalogue, Entry
 from kit.firmware.acorn.caller import Caller
 from kit.firmware.acorn.filing import widened
 

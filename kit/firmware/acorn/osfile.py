@@ -3,7 +3,7 @@
 import struct
 from enum import IntEnum
 
-from asm.formats.dfs import Entry
+from beamkit_asm.formats.dfs import Entry
 from kit.firmware.acorn.arguments import Name
 from kit.firmware.acorn.errors import lacks
 from kit.firmware.acorn.filing import FilingSystem, widened

@@ -5,11 +5,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from emu.machines.bbc.board import OS_ROM, RAM_END
-from emu.machines.bbc.model import BbcMicro
-from emu.model import Model
-from emu.state import NEVER
-from emu.system import Logging
+from beamkit_emu.machines.bbc.board import OS_ROM, RAM_END
+from beamkit_emu.machines.bbc.model import BbcMicro
+from beamkit_emu.model import Model
+from beamkit_emu.state import NEVER
+from beamkit_emu.system import Logging
 from kit.firmware import booting, font
 
 FOLDER = Path(__file__).parent

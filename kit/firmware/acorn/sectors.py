@@ -1,6 +1,6 @@
 """OSWORD &7F: commands for the 8271 disc controller, which go past the filing system."""
 
-from asm.formats.dfs import SECTOR, TRACK_SECTORS
+from beamkit_asm.formats.dfs import SECTOR, TRACK_SECTORS
 from kit.firmware.acorn.errors import lacks
 from kit.firmware.acorn.filing import SECTOR_NOT_FOUND, FilingSystem
 

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from asm.formats import ssd
-from asm.program import Program
-from emu.machines.bbc.board import OS_ROM, RAM_END
-from emu.machines.bbc.model import BbcMicro
-from emu.model import Model
-from emu.profiler.state import APPROXIMATE, SYSTEM
-from emu.system import Stop
+from beamkit_asm.formats import ssd
+from beamkit_asm.program import Program
+from beamkit_emu.machines.bbc.board import OS_ROM, RAM_END
+from beamkit_emu.machines.bbc.model import BbcMicro
+from beamkit_emu.model import Model
+from beamkit_emu.profiler.state import APPROXIMATE, SYSTEM
+from beamkit_emu.system import Stop
 from kit import runner
 from kit.build import Build
 from kit.errors import RunError, about

@@ -3,7 +3,7 @@
 import hashlib
 from typing import NamedTuple
 
-from asm.formats import atr
+from beamkit_asm.formats import atr
 from kit.errors import RunError
 from kit.firmware.atari.workspace import DeviceError, Workspace
 

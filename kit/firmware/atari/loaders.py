@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from asm.formats import atr, xex
+from beamkit_asm.formats import atr, xex
 from kit.errors import RunError
 from kit.firmware.atari import rom
 from kit.firmware.atari.drive import FIRST_DRIVE, READ, Drive

@@ -3,9 +3,9 @@
 from functools import cache
 from pathlib import Path
 
-from emu.machines.atari.model import Atari800XL, Atari800XLNtsc
-from emu.state import NEVER
-from emu.system import Logging
+from beamkit_emu.machines.atari.model import Atari800XL, Atari800XLNtsc
+from beamkit_emu.state import NEVER
+from beamkit_emu.system import Logging
 from kit.firmware import booting
 from kit.firmware.atari import characters, keyboard
 from kit.firmware.atari.drive import Drive

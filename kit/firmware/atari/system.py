@@ -2,12 +2,12 @@
 
 from typing import Any, ClassVar, NoReturn, cast
 
-from asm.formats import atr, xex
-from asm.program import Program
-from asm.source import Origin
-from emu.machines.atari.model import Atari800XL, Atari800XLNtsc
-from emu.model import Model
-from emu.profiler.state import APPROXIMATE, SYSTEM
+from beamkit_asm.formats import atr, xex
+from beamkit_asm.program import Program
+from beamkit_asm.source import Origin
+from beamkit_emu.machines.atari.model import Atari800XL, Atari800XLNtsc
+from beamkit_emu.model import Model
+from beamkit_emu.profiler.state import APPROXIMATE, SYSTEM
 from kit.build import Build
 from kit.errors import RunError, about
 from kit.firmware import Firmware

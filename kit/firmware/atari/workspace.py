@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from emu.model import Model
+from beamkit_emu.model import Model
 
 SUCCESS = 1
 

@@ -3,11 +3,11 @@
 from functools import cache
 from pathlib import Path
 
-from emu.chips.vera.state import LINE_CLOCKS, LINES
-from emu.machines.x16.board import RAM_BANK, ROM, STP
-from emu.machines.x16.model import CommanderX16
-from emu.state import NEVER
-from emu.system import Logging
+from beamkit_emu.chips.vera.state import LINE_CLOCKS, LINES
+from beamkit_emu.machines.x16.board import RAM_BANK, ROM, STP
+from beamkit_emu.machines.x16.model import CommanderX16
+from beamkit_emu.state import NEVER
+from beamkit_emu.system import Logging
 from kit.firmware import booting
 from kit.firmware.commander import characters
 from kit.firmware.commander.screen import Screen

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from emu.machines.x16.board import VERA
-from emu.machines.x16.model import CommanderX16
+from beamkit_emu.machines.x16.board import VERA
+from beamkit_emu.machines.x16.model import CommanderX16
 from kit.firmware.commander import characters
 
 TEXT, CHARACTERS, MAP_ROWS = 0x1B000, 0x1F000, 64

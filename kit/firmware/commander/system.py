@@ -3,15 +3,15 @@
 from collections.abc import Mapping
 from typing import Any, cast
 
-from asm.errors import KitError
-from asm.formats import prg
-from asm.source import Files
-from emu.chips.vera.state import SPRITES, SPRITES_ON, VIDEO
-from emu.machines.x16 import board
-from emu.machines.x16.board import BANKED_RAM, RAM_BANK, ROM, VIAS
-from emu.machines.x16.model import CommanderX16
-from emu.model import Model
-from emu.profiler.state import APPROXIMATE, SYSTEM
+from beamkit_asm.errors import KitError
+from beamkit_asm.formats import prg
+from beamkit_asm.source import Files
+from beamkit_emu.chips.vera.state import SPRITES, SPRITES_ON, VIDEO
+from beamkit_emu.machines.x16 import board
+from beamkit_emu.machines.x16.board import BANKED_RAM, RAM_BANK, ROM, VIAS
+from beamkit_emu.machines.x16.model import CommanderX16
+from beamkit_emu.model import Model
+from beamkit_emu.profiler.state import APPROXIMATE, SYSTEM
 from kit.build import Build
 from kit.errors import RunError, about
 from kit.firmware import Firmware

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from asm.errors import KitError
-from emu.machines.bbc.with_roms.memory_map import SLOT_SIZE, SLOTS
+from beamkit_asm.errors import KitError
+from beamkit_emu.machines.bbc.with_roms.memory_map import SLOT_SIZE, SLOTS
 
 MASTER_IMAGE = 8 * SLOT_SIZE
 

@@ -2,16 +2,16 @@
 
 from typing import Any, cast
 
-from asm.errors import KitError
-from asm.formats import dsd, ssd
-from asm.formats.dfs import SECTOR, sectors_for
-from emu.chips.fdc8271.state import SIDE, TRACKS
-from emu.machines.bbc.board import OS_ROM, RAM_END
-from emu.machines.bbc.with_roms.model import BbcMicroWithRoms
-from emu.model import Model
-from emu.profiler.state import SYSTEM
-from emu.state import NEVER
-from emu.system import Stop
+from beamkit_asm.errors import KitError
+from beamkit_asm.formats import dsd, ssd
+from beamkit_asm.formats.dfs import SECTOR, sectors_for
+from beamkit_emu.chips.fdc8271.state import SIDE, TRACKS
+from beamkit_emu.machines.bbc.board import OS_ROM, RAM_END
+from beamkit_emu.machines.bbc.with_roms.model import BbcMicroWithRoms
+from beamkit_emu.model import Model
+from beamkit_emu.profiler.state import SYSTEM
+from beamkit_emu.state import NEVER
+from beamkit_emu.system import Stop
 from kit import runner
 from kit.build import Build
 from kit.errors import RunError, about

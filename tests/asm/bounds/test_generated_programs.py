@@ -10,8 +10,8 @@ from random import Random
 import pytest
 
 import kit
-from asm.isa import mos6502, sm83
-from asm.isa.flow import Flow
+from beamkit_asm.isa import mos6502, sm83
+from beamkit_asm.isa.flow import Flow
 
 SEEDS = range(int(os.environ.get("KIT_BOUNDS_SEEDS", "40")))
 RUNS = 6

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+pytestmark = pytest.mark.dev
 playwright = pytest.importorskip("playwright.sync_api", reason="the `dev` extra is not installed")
 expect = playwright.expect
 expect.set_options(timeout=20_000)

@@ -1,6 +1,6 @@
 """The Acorn operating system, on an Electron."""
 
-from emu.machines.electron.model import Electron
+from beamkit_emu.machines.electron.model import Electron
 from kit.firmware.acorn import rom
 from kit.firmware.acorn.system import AcornSystem
 

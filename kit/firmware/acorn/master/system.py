@@ -3,11 +3,11 @@
 import re
 from typing import Any, cast
 
-from emu.machines.bbc.board import OS_ROM, RAM_END
-from emu.machines.master import paging
-from emu.machines.master.memory_map import ACCESS_CONTROL
-from emu.machines.master.model import Master
-from emu.model import Model
+from beamkit_emu.machines.bbc.board import OS_ROM, RAM_END
+from beamkit_emu.machines.master import paging
+from beamkit_emu.machines.master.memory_map import ACCESS_CONTROL
+from beamkit_emu.machines.master.model import Master
+from beamkit_emu.model import Model
 from kit.build import Build
 from kit.firmware.acorn import rom
 from kit.firmware.acorn.caller import Caller

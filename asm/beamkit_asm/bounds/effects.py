@@ -1,0 +1,29 @@
+"""The terms in which each CPU's instructions are described."""
+
+from functools import partial
+from typing import NamedTuple
+
+from beamkit_asm.bounds.values import Operation
+
+OPERAND = "operand"  # stands for the register or memory that an instruction names
+
+Results = tuple[int, ...]
+
+
+class Effect(NamedTuple):
+    operation: Operation  # from a value of each source, to one for each target
+    sources: list[str]
+    targets: list[str]
+
+
+def bit_changes(clear: str, set_: str) -> dict[str, Effect]:
+    """The instructions that clear or set one bit, by a name that ends with its number."""
+    return {
+        f"{name}{bit}": Effect(partial(_with_bit, bit, state), [OPERAND], [OPERAND])
+        for state, name in enumerate([clear, set_])
+        for bit in range(8)
+    }
+
+
+def _with_bit(bit: int, state: int, value: int) -> Results:
+    return (value & ~(1 << bit) | state << bit,)

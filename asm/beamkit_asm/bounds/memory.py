@@ -1,0 +1,121 @@
+"""What a read is known to give, and what a write may change."""
+
+from collections.abc import Set
+from dataclasses import dataclass, field
+
+from beamkit_asm.bounds.code import Code, Instruction, UnboundedError
+from beamkit_asm.bounds.state import BANK, UNTRACKED, Operand, Place, State
+from beamkit_asm.bounds.values import ANY_BYTE, Addresses, only
+from beamkit_asm.source import Origin
+
+STACK_PAGE = range(0x100, 0x200)  # an address that comes from an SM83's SP is never known at all
+FEW_ADDRESSES = 16  # a store that is known this well is taken to mean each of them
+MOST_PLACES = 128  # remembering a whole screen would slow every branch
+
+
+@dataclass
+class Memory:
+    code: Code
+    variables: Set[int] = frozenset()  # the addresses that instructions name outright
+    shared: Set[int] = frozenset()  # those that an interrupt handler writes to
+    doubtful: Set[int] = frozenset()  # those that one may, for all that can be told
+    patched: Set[int] = frozenset()  # the bytes of instructions that the program writes to
+    # Whether variables outlast doubtful handlers, the operating system, and stores to addresses
+    # that are not known.
+    is_trusting: bool = False
+    trusted: dict[Origin, str] = field(default_factory=dict)  # where that was relied on, and how
+
+    def __post_init__(self) -> None:
+        self.map = self.code.program.memory_map
+
+    def operand_of(self, instruction: Instruction) -> int | None:
+        """None if the program changes it."""
+        if self.patched.isdisjoint(range(instruction.location + 1, instruction.following)):
+            return instruction.operand
+        return None
+
+    def read(self, state: State, addresses: Addresses) -> Operand:
+        """The place that is read, if it is one, or else the values that the read may give."""
+        if addresses is None:
+            return ANY_BYTE
+        address = only(addresses)
+        if address is not None:
+            is_safe = address not in self.doubtful and self._is_tracked(state, address)
+            if is_safe or address in state.known:
+                return address
+        found: set[int] = set()
+        for address in addresses:
+            values = state.known.get(address) or self._constant(state, address)
+            if values is None:
+                return ANY_BYTE
+            found |= values
+        return frozenset(found)
+
+    def _constant(self, state: State, address: int) -> Addresses:
+        if address not in self.map.cartridge:
+            return None
+        location = self.code.locate(address, only(state[BANK]))
+        byte = None if location is None else self.code.byte_at(location)
+        return None if byte is None else frozenset((byte,))
+
+    def write(self, state: State, addresses: Addresses, instruction: Instruction) -> Place:
+        """The place for the value. All else that the write may change is forgotten."""
+        address = only(addresses)
+        if address is not None:
+            return self._write_to(state, address, instruction)
+        if state.stack_is_exposed and (addresses is None or not addresses.isdisjoint(STACK_PAGE)):
+            state.stack = (ANY_BYTE,) * len(state.stack)
+        if addresses is not None and len(addresses) <= FEW_ADDRESSES:
+            state.forget(*[self._write_to(state, each, instruction) for each in addresses])
+        else:
+            self.disturb(state, addresses, instruction)
+            if addresses is not None and min(addresses) in self.map.cartridge:
+                state.forget(BANK)
+        return UNTRACKED
+
+    def disturb(self, state: State, addresses: Addresses, instruction: Instruction) -> None:
+        at_risk = [
+            place
+            for place in state.known
+            if isinstance(place, int) and (addresses is None or place in addresses)
+        ]
+        spared = self.variables & set(at_risk) if self.is_trusting else frozenset()
+        if spared:
+            self.trusted[instruction.origin] = "this leaves the routine's variables as they were"
+        state.forget(*[place for place in at_risk if place not in spared])
+        state.table = state.columns = None
+
+    def _write_to(self, state: State, address: int, instruction: Instruction) -> Place:
+        if address in self.map.bank_select:
+            return BANK
+        if address in self.map.cartridge:
+            # The other registers of a mapper may hold more bits of the bank's number.
+            is_near = self.map.bank_select.start <= address < self.map.switched.start
+            if is_near or max(self.code.banks, default=0) > 0x1F:
+                state.forget(BANK)
+            return UNTRACKED
+        if address in self.map.echo:
+            address += self.map.plain[0].start - self.map.echo.start
+        if address not in self.patched and self.code.is_instruction(address):
+            place = self.code.program.describe(address)
+            raise UnboundedError(
+                f"this is self-modifying: it writes to {place}", instruction.origin
+            )
+        if not self._is_tracked(state, address):
+            state.forget(address)
+            return UNTRACKED
+        if address in self.doubtful:
+            self.trusted[instruction.origin] = f"no interrupt changes ${address:04X}"
+        return address
+
+    def _is_tracked(self, state: State, address: int) -> bool:
+        if address in state.known:
+            return True
+        has_room = address in self.variables or len(state.known) < MOST_PLACES
+        if (
+            not has_room
+            or address in self.shared
+            or (address in self.doubtful and not self.is_trusting)
+        ):
+            return False
+        return any(address in each for each in self.map.plain)

@@ -1,0 +1,196 @@
+"""The SM83's instructions, carried out on sets of values."""
+
+from collections.abc import Callable
+from functools import cache
+
+from beamkit_asm.bounds import sm83_operations as operations
+from beamkit_asm.bounds.code import Instruction, UnboundedError
+from beamkit_asm.bounds.cpu import Outcomes
+from beamkit_asm.bounds.effects import OPERAND
+from beamkit_asm.bounds.memory import Memory
+from beamkit_asm.bounds.sm83_operations import EFFECTS, STATUS
+from beamkit_asm.bounds.state import Operand, Place, State
+from beamkit_asm.bounds.values import ANY_BYTE, Addresses, exactly, sums, words
+from beamkit_asm.isa.flow import Flow
+from beamkit_asm.isa.sm83 import BY_CODE, CLOCKS_PER_CYCLE, PREFIX, Opcode
+from beamkit_asm.source import Origin
+
+CONDITIONS = {"nz": ("zero", 0), "z": ("zero", 1), "nc": ("carry", 0), "c": ("carry", 1)}
+PAIRS = "bc", "de", "hl"
+STEPS = {"inc": operations.step_up, "dec": operations.step_down}
+HIGH_PAGE = 0xFF00
+
+
+class Sm83:
+    interrupt_entries: tuple[int, ...] = 0x40, 0x48, 0x50, 0x58, 0x60
+    clocks_per_m_cycle: int | None = CLOCKS_PER_CYCLE
+
+    def decode(self, location: int, origin: Origin, byte: Callable[[int], int]) -> Instruction:
+        opcode = BY_CODE[PREFIX << 8 | byte(1) if byte(0) == PREFIX else byte(0)]
+        data = bytes(map(byte, range(1, opcode.size)))
+        operand = int.from_bytes(data, "little", signed=opcode.immediate in ("e8", "target"))
+        name, fields = _parts(opcode.form)
+        target = None
+        if name == "jr":
+            target = (location + opcode.size + operand) & 0xFFFF
+        elif opcode.flow in (Flow.JUMP, Flow.BRANCH, Flow.CALL):
+            target = int(fields[0]) if name == "rst" else operand
+        is_conditional = opcode.cycles != opcode.cycles_taken
+        is_reti = name == "reti"
+        return Instruction(location, origin, opcode, operand, target, is_conditional, is_reti)
+
+    def variables_of(self, instruction: Instruction) -> tuple[int, ...]:
+        immediate, operand = _opcode(instruction).immediate, instruction.operand
+        return {"n16": (operand,), "high": (HIGH_PAGE + operand,)}.get(immediate, ())
+
+    def forget_registers(self, state: State) -> None:
+        state.forget(*"abcdehl", *STATUS)
+
+    def pull_return_address(self, state: State) -> None:
+        low = state.pull()
+        state.destination = words(state.pull(), low)
+
+    def execute(self, instruction: Instruction, state: State, memory: Memory) -> Outcomes:
+        opcode = _opcode(instruction)
+        name, fields = _parts(opcode.form)
+        if name == "stop":
+            raise UnboundedError("STOP stops the CPU", instruction.origin)
+        if opcode.flow is Flow.SET_STACK:
+            reason = "this moves the stack, so it is not known which return ends the activation"
+            raise UnboundedError(reason, instruction.origin)
+        outcomes = [(opcode.flow is not Flow.NEXT, state)]
+        if instruction.is_conditional:
+            flag, wanted = CONDITIONS[fields[0]]
+            outcomes = [(value == wanted, each) for value, each in state.split(flag)]
+        for taken, each in outcomes:
+            cycles = opcode.cycles_taken if taken else opcode.cycles
+            each.charge(instruction, cycles, cycles)
+            if taken:
+                self._transfer(instruction, each)
+        if opcode.flow is Flow.NEXT:
+            _Step(instruction, state, memory).run(name, fields)
+        return outcomes
+
+    def _transfer(self, instruction: Instruction, state: State) -> None:
+        if instruction.flow is Flow.CALL:
+            state.push(*map(exactly, divmod(instruction.following & 0xFFFF, 256)))
+        elif instruction.flow is Flow.RETURN:
+            self.pull_return_address(state)
+        elif instruction.flow is Flow.JUMP_INDIRECT:
+            state.destination = words(state["h"], state["l"])
+
+
+def _opcode(instruction: Instruction) -> Opcode:
+    assert isinstance(instruction.opcode, Opcode)
+    return instruction.opcode
+
+
+@cache
+def _parts(form: str) -> tuple[str, tuple[str, ...]]:
+    name, _, fields = form.partition(" ")
+    return name, tuple(fields.split(",")) if fields else ()
+
+
+class _Step:
+    """One instruction that does not jump."""
+
+    def __init__(self, instruction: Instruction, state: State, memory: Memory) -> None:
+        self.instruction, self.state, self.memory = instruction, state, memory
+        self.operand = memory.operand_of(instruction)
+
+    def run(self, name: str, fields: tuple[str, ...]) -> None:
+        if name in ("push", "pop"):
+            self._stack_pair(name, fields[0])
+        elif "sp" in fields or "sp+e8" in fields:
+            self._use_stack_pointer(name, fields[0])
+        elif fields and fields[0] in PAIRS:
+            self._work_on_pair(name, *fields)
+        elif name in ("ld", "ldh"):
+            self._load(*fields)
+        elif name in ("bit", "res", "set"):
+            self._operate(f"{name} {fields[0]}", fields[1])
+        elif name in EFFECTS:
+            self._operate(name, fields[-1] if fields else "a")
+
+    def _addresses(self, field: str) -> Addresses:
+        if field == "[c]":
+            return words(exactly(0xFF), self.state["c"])
+        if field[1:3] in PAIRS:
+            return words(self.state[field[1]], self.state[field[2]])
+        if self.operand is None:
+            return None
+        return exactly(self.operand + HIGH_PAGE * (field == "[high]"))
+
+    def _source(self, field: str) -> Operand:
+        if field == "n8":
+            return ANY_BYTE if self.operand is None else exactly(self.operand)
+        return self.memory.read(self.state, self._addresses(field)) if "[" in field else field
+
+    def _target(self, field: str) -> Place:
+        if "[" not in field:
+            return field
+        return self.memory.write(self.state, self._addresses(field), self.instruction)
+
+    def _load(self, target: str, source: str) -> None:
+        values = self.state[self._source(source)]
+        self.state[self._target(target)] = values
+        for field, step in ("[hl+]", "inc"), ("[hl-]", "dec"):
+            if field in (target, source):
+                self._work_on_pair(step, "hl")
+
+    def _operate(self, name: str, field: str) -> None:
+        operation, sources, targets = EFFECTS[name]
+        self.state.apply(
+            operation,
+            [self._source(field) if each == OPERAND else each for each in sources],
+            [self._target(field) if each == OPERAND else each for each in targets],
+        )
+
+    def _work_on_pair(self, name: str, pair: str, other: str = "") -> None:
+        state, (high, low) = self.state, tuple(pair)
+        if name in STEPS:
+            state.apply(STEPS[name], [high, low], [high, low])
+        elif name == "add":
+            state.apply(operations.add_low, [low, other[1]], [low, "carry"])
+            flags = ["subtract", "half", "carry"]
+            state.apply(operations.add_high, [high, other[0], "carry"], [high, *flags])
+        elif self.operand is None:
+            state.forget(high, low)
+        else:
+            state[high], state[low] = map(exactly, divmod(self.operand, 256))
+
+    def _stack_pair(self, name: str, pair: str) -> None:
+        state, (high, low) = self.state, tuple(pair)
+        if name == "push":
+            state.push(state[high])
+            if low == "f":
+                state.push_flags(STATUS, exactly(0))
+            else:
+                state.push(state[low])
+            return
+        if low == "f":
+            state.pull_flags(STATUS)
+        else:
+            state[low] = state.pull()
+        state[high] = state.pull()
+
+    def _use_stack_pointer(self, name: str, target: str) -> None:
+        state = self.state
+        if target == "sp":
+            self._move_stack({"inc": 1, "dec": -1}.get(name, self.operand))
+        elif target == "hl":
+            state.forget("h", "l")
+        else:
+            for half in range(2):
+                addresses = sums(self._addresses(target), exactly(half))
+                state.forget(self.memory.write(state, addresses, self.instruction))
+        state.stack_is_exposed |= target != "sp"
+        state.forget(*STATUS)
+
+    def _move_stack(self, distance: int | None) -> None:
+        if distance is None:
+            reason = "this is self-modified, and moves the stack by an amount that is not known"
+            raise UnboundedError(reason, self.instruction.origin)
+        self.state.push(*[ANY_BYTE] * -distance)
+        for _ in range(distance):
+            self.state.pull()

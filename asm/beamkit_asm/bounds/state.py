@@ -1,0 +1,185 @@
+"""All that is known at a point in the program, and what it may have cost to get there."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from beamkit_asm.bounds.code import Instruction
+from beamkit_asm.bounds.values import (
+    ANY_BIT,
+    ANY_BYTE,
+    Addresses,
+    Operation,
+    Table,
+    Values,
+    either,
+    exactly,
+    tabulate,
+)
+
+Place = str | int  # a register's or a flag's name, or an address
+Operand = Place | Values
+Trail = tuple[Instruction, int, "Trail"] | None  # the last instruction, its cycles, and the rest
+
+FLAGS = frozenset(["carry", "zero", "negative", "overflow", "decimal", "half", "subtract"])
+UNTRACKED = "untracked"  # the place for a result that cannot be relied on to stay
+BANK = "bank"
+_UNUSED = exactly(0)  # the input for a place that an earlier input stands for
+
+
+@dataclass(slots=True)
+class State:
+    known: dict[Place, Values]  # whatever is missing may have any value
+    stack: tuple[Values, ...] = ()  # the bytes that the activation has pushed
+    depth: int = 0  # below 0 once it has pulled bytes that were there before it began
+    stack_is_exposed: bool = False  # the program has read the stack pointer
+    destination: Addresses = None  # of the return or indirect jump that has just run
+    least: int = 0
+    most: int = 0
+    trail: Trail = None  # the path that costs the most
+    # The operation that last left a flag in doubt, and the places that still hold its columns.
+    # A branch on that flag tells more about them all.
+    table: Table | None = None
+    columns: dict[Place, int] | None = None
+
+    def __getitem__(self, operand: Operand) -> Values:
+        if isinstance(operand, frozenset):
+            return operand
+        return self.known.get(operand) or (ANY_BIT if operand in FLAGS else ANY_BYTE)
+
+    def __setitem__(self, place: Place, values: Values) -> None:
+        if place != UNTRACKED:
+            self.known[place] = values
+            if self.columns:
+                self.columns.pop(place, None)
+
+    def forget(self, *places: Place) -> None:
+        for place in places:
+            self.known.pop(place, None)
+            if self.columns:
+                self.columns.pop(place, None)
+
+    def apply(
+        self, operation: Operation, sources: Sequence[Operand], targets: Sequence[Place]
+    ) -> None:
+        """Give each target all the values that the operation may give it."""
+        order = tuple(
+            index if isinstance(source, frozenset) else sources.index(source)
+            for index, source in enumerate(sources)
+        )
+        inputs = [self[each] if order[at] == at else _UNUSED for at, each in enumerate(sources)]
+        table = tabulate(operation, tuple(inputs), order)
+        if table is None:
+            self.forget(*targets)
+            return
+        in_doubt = False
+        for target, values in zip(targets, table.columns[len(sources) :], strict=True):
+            self[target] = values
+            in_doubt = in_doubt or (len(values) > 1 and target in FLAGS)
+        if in_doubt:
+            self._remember(table, sources, targets)
+
+    def _remember(self, table: Table, sources: Sequence[Operand], targets: Sequence[Place]) -> None:
+        columns = {each: sources.index(each) for each in sources if isinstance(each, Place)}
+        columns |= {each: index for index, each in enumerate(targets, len(sources))}
+        columns.pop(UNTRACKED, None)
+        self.table, self.columns = table, columns
+
+    def split(self, flag: str) -> list[tuple[int, "State"]]:
+        """A state for each value that a flag may have. This one may be among them."""
+        if len(self[flag]) == 1:
+            return [(value, self) for value in self[flag]]
+        other = self.copy()
+        return [(0, other._given(flag, 0)), (1, self._given(flag, 1))]
+
+    def _given(self, flag: str, value: int) -> "State":
+        if self.table and self.columns and flag in self.columns:
+            narrowed = self.table.given(self.columns[flag], value)
+            for place, column in self.columns.items():
+                self.known[place] = self[place] & narrowed[column] or self[place]
+        self.known[flag] = exactly(value)
+        return self
+
+    def push(self, *pushed: Values) -> None:
+        self.stack += pushed
+        self.depth += len(pushed)
+
+    def pull(self) -> Values:
+        top = self.stack[-1] if self.stack else ANY_BYTE
+        self.stack, self.depth = self.stack[:-1], self.depth - 1
+        return top
+
+    def push_flags(self, bits: Mapping[str, int], other_bits: Values) -> None:
+        packed = other_bits
+        for flag, bit in bits.items():
+            packed = frozenset(each | value << bit for each in packed for value in self[flag])
+        self.push(packed)
+
+    def pull_flags(self, bits: Mapping[str, int]) -> None:
+        packed = self.pull()
+        for flag, bit in bits.items():
+            self[flag] = frozenset(each >> bit & 1 for each in packed)
+
+    def charge(self, instruction: Instruction, least: int, most: int) -> None:
+        self.least += least
+        self.most += most
+        self.trail = instruction, most, self.trail
+
+    def copy(self) -> "State":
+        stack = self.stack, self.depth, self.stack_is_exposed, self.destination
+        cost = self.least, self.most, self.trail
+        columns = self.columns and self.columns.copy()
+        return State(self.known.copy(), *stack, *cost, self.table, columns)
+
+    def merge(self, other: "State") -> None:
+        """Take in another way of reaching the same point with the stack as deep."""
+        theirs = other.known
+        self.known = {
+            place: either(values, theirs[place])
+            for place, values in self.known.items()
+            if place in theirs
+        }
+        self.stack = tuple(map(either, *_aligned(self.stack, other.stack)))
+        self.stack_is_exposed |= other.stack_is_exposed
+        self.destination = (
+            self.destination and other.destination and self.destination | other.destination
+        )
+        self.table = self.columns = None
+        self.least = min(self.least, other.least)
+        if other.most > self.most:
+            self.most, self.trail = other.most, other.trail
+
+    def knows_the_same_as(self, other: "State") -> bool:
+        return self.known == other.known and self.stack == other.stack
+
+
+class Waiting(dict[int, dict[int, State]]):
+    """The states at each location, by the depth of their stacks: only equals can be merged."""
+
+    def add(self, location: int, state: State) -> None:
+        there = self.setdefault(location, {}).setdefault(state.depth, state)
+        if there is not state:
+            there.merge(state)
+
+    def take(self, location: int) -> Iterable[State]:
+        return self.pop(location).values()
+
+    def states(self) -> Iterator[State]:
+        return (state for states in self.values() for state in states.values())
+
+    def snapshot(self) -> "Waiting":
+        copied = Waiting()
+        for location, states in self.items():
+            copied[location] = {depth: state.copy() for depth, state in states.items()}
+        return copied
+
+    def knows_the_same_as(self, other: "Waiting") -> bool:
+        return self.keys() == other.keys() and all(
+            states.keys() == other[location].keys()
+            and all(each.knows_the_same_as(other[location][each.depth]) for each in states.values())
+            for location, states in self.items()
+        )
+
+
+def _aligned(*stacks: tuple[Values, ...]) -> list[tuple[Values, ...]]:
+    longest = max(map(len, stacks))
+    return [(ANY_BYTE,) * (longest - len(stack)) + stack for stack in stacks]

@@ -1,0 +1,266 @@
+"""Follows every path from a label at once.
+
+Paths that meet are merged, and loops are followed pass by pass until no path goes round again.
+"""
+
+from collections.abc import Iterator
+from itertools import count
+from typing import NamedTuple
+
+from beamkit_asm.bounds import loops
+from beamkit_asm.bounds.annotations import Annotations
+from beamkit_asm.bounds.code import Instruction, UnboundedError
+from beamkit_asm.bounds.destinations import ADVICE, Destinations
+from beamkit_asm.bounds.loops import Loop
+from beamkit_asm.bounds.memory import Memory
+from beamkit_asm.bounds.state import BANK, State, Waiting
+from beamkit_asm.bounds.survey import Survey
+from beamkit_asm.bounds.values import exactly, only
+from beamkit_asm.isa.flow import Flow
+from beamkit_asm.source import Origin
+
+MOST_STEPS = 500_000
+MOST_PASSES = 0x10000
+MOST_DOUBTFUL_PASSES = 1024  # a byte that counts would have run out long before
+DEEPEST_CALL = 40
+DEEPEST_STACK = 256
+ADDRESS_SIZE = 2
+
+RETURNED = -1  # stands for a location: wherever the routine goes back to
+
+NEVER_ENDS = "this loop never ends, so there is no return to count to"
+HAS_NO_COUNT = (
+    "this loop has no count that can be worked out: it polls, or depends on a value that is not "
+    "known or that an interrupt changes. If it has a limit, give it here, as in `; @loop 16`"
+)
+
+
+class TooLongError(UnboundedError):
+    """The analysis gave up, so trying it another way would be as slow."""
+
+
+class Frame(NamedTuple):
+    floor: int  # the stack's depth after its return
+    is_outermost: bool  # its call was not seen, so more may lie on its return address
+
+
+class Walk:
+    def __init__(self, survey: Survey, memory: Memory, notes: Annotations, *, nests: bool) -> None:
+        self.survey, self.memory, self.notes = survey, memory, notes
+        self.code, self.cpu = survey.code, survey.cpu
+        self.system_calls: dict[tuple[Origin, int | None], None] = {}
+        self.could_nest = False  # a loop that failed has several jumps back to its top
+        self._destinations = Destinations(survey, notes)
+        self._apart = None if nests else notes.loops.keys()
+        self._plans: dict[int, list[int | Loop]] = {}
+        self._frames: list[Frame] = []
+        self._forked_at: dict[int, int] = {}  # for each branch, the last step that went both ways
+        self._entry = self._steps = 0
+
+    def run(self, entry: int) -> State:
+        state, self._entry = State({}), entry
+        self.cpu.forget_registers(state)
+        first, *others = self._routine(entry, state, Frame(-ADDRESS_SIZE, True), None)
+        for other in others:
+            first.merge(other)
+        return first
+
+    def _routine(self, entry: int, state: State, frame: Frame, site: Origin | None) -> list[State]:
+        """The states in which it returns."""
+        if len(self._frames) == DEEPEST_CALL:
+            reason = f"calls and computed jumps nest over {DEEPEST_CALL} deep here, as in recursion"
+            raise UnboundedError(reason, site)
+        if entry not in self._plans:
+            self._plans[entry] = loops.plan(self.code, entry, self._apart)
+        waiting = Waiting()
+        waiting.add(entry, state)
+        self._frames.append(frame)
+        self._visit(self._plans[entry], waiting)
+        self._frames.pop()
+        if RETURNED not in waiting:
+            raise UnboundedError("no path from here returns", site)
+        return list(waiting.take(RETURNED))
+
+    def _visit(self, steps: list[int | Loop], waiting: Waiting) -> None:
+        for step in steps:
+            if isinstance(step, Loop):
+                self._loop(step, waiting)
+            elif step in waiting:
+                for state in waiting.take(step):
+                    for location, after in self._step(step, state):
+                        waiting.add(location, after)
+
+    def _loop(self, loop: Loop, outside: Waiting) -> None:
+        inside = Waiting({each: outside.pop(each) for each in outside.keys() & loop.members})
+        if not inside:
+            return
+        counted = [each for each in loop.body if isinstance(each, int) and each in self.notes.loops]
+        for state in inside.states():
+            state.known |= dict.fromkeys(map(_counter, counted), exactly(0))
+        earlier, has_left = Waiting(), False
+        for passes in count(1):
+            began = self._steps
+            self._visit(loop.body, inside)
+            has_left |= self._leave(loop, counted, inside, outside)
+            if not inside:
+                break
+            is_hopeless = not counted and self._is_hopeless(loop, passes, began)
+            if is_hopeless or inside.knows_the_same_as(earlier):
+                self.could_nest = len(loop.closings) > 1
+                reason = HAS_NO_COUNT if loop.exits else NEVER_ENDS
+                raise UnboundedError(reason, self._destinations.fetch(loop.closings[-1]).origin)
+            # Comparing with the pass at each power of two finds a cycle of any length (Brent).
+            if passes & (passes - 1) == 0:
+                earlier = inside.snapshot()
+        if counted and not has_left:
+            reason = "the loop cannot end within the count that its @loop gives"
+            raise UnboundedError(reason, self._destinations.fetch(counted[0]).origin)
+
+    def _is_hopeless(self, loop: Loop, passes: int, began: int) -> bool:
+        """A pointer that moves on makes each pass differ, though no exit depends on a count."""
+        if passes > MOST_DOUBTFUL_PASSES:
+            return passes > MOST_PASSES or all(
+                self._forked_at.get(each, 0) > began for each in loop.exits
+            )
+        return False
+
+    def _leave(self, loop: Loop, counted: list[int], inside: Waiting, outside: Waiting) -> bool:
+        """Pass on the states that have left a loop, unless its @loop says that it is too soon."""
+        has_left = False
+        for location in [each for each in inside if each not in loop.members]:
+            for state in inside.take(location):
+                is_early = any(max(state[_counter(at)]) < self.notes.loops[at][0] for at in counted)
+                state.forget(*map(_counter, counted))
+                if not is_early or self._began_midway(loop):
+                    outside.add(location, state)
+                    has_left = True
+        return has_left
+
+    def _began_midway(self, loop: Loop) -> bool:
+        """Whether some of a loop's passes may have come before the label was reached."""
+        if self._entry not in loop.members:
+            return False
+        return self._entry != min(loop.members) or self.survey.has_side_entrance(loop.members)
+
+    def _step(self, location: int, state: State) -> Iterator[tuple[int, State]]:
+        instruction = self._destinations.fetch(location)
+        self._keep_within_limits(instruction, state)
+        if location in self.notes.loops:
+            most = self.notes.loops[location][-1]
+            runs = frozenset(each + 1 for each in state[_counter(location)] if each < most)
+            if not runs:
+                return
+            state[_counter(location)] = runs
+        if location >> 16:
+            self._stay_in_bank(instruction, state)
+        pushed = len(state.stack)
+        outcomes = self.cpu.execute(instruction, state, self.memory)
+        if len(outcomes) > 1:
+            self._forked_at[location] = self._steps
+        for taken, after in outcomes:
+            if taken:
+                yield from self._transfer(instruction, after, pushed)
+            else:
+                yield self._destinations.following(instruction), after
+
+    def _keep_within_limits(self, instruction: Instruction, state: State) -> None:
+        self._steps += 1
+        if self._steps > MOST_STEPS:
+            reason = f"the analysis gave up here, after following {MOST_STEPS:,} instructions"
+            raise TooLongError(reason, instruction.origin)
+        if abs(state.depth) > DEEPEST_STACK:
+            reason = f"the stack may move by more than {DEEPEST_STACK} bytes here"
+            raise UnboundedError(reason, instruction.origin)
+
+    def _stay_in_bank(self, instruction: Instruction, state: State) -> None:
+        bank = instruction.location >> 16
+        if only(state[BANK]) not in (None, bank) and len(self.code.banks) > 1:
+            raise UnboundedError("its bank has been switched out by now", instruction.origin)
+        state[BANK] = exactly(bank)
+
+    def _transfer(
+        self, instruction: Instruction, state: State, pushed: int
+    ) -> Iterator[tuple[int, State]]:
+        if instruction.flow is Flow.CALL:
+            yield from self._call(instruction, state)
+        elif (target := self._destinations.direct(instruction)) is not None:
+            yield target, state
+        elif instruction.location in self.notes.targets:
+            yield from self._dispatch(instruction, state)
+        elif self._is_return(instruction, state, pushed):
+            yield RETURNED, state
+        else:
+            for after in self._enter(instruction, state, self._frames[-1]):
+                yield RETURNED, after
+
+    def _dispatch(self, instruction: Instruction, state: State) -> Iterator[tuple[int, State]]:
+        """Declared targets are part of the routine, so a loop can go round through them."""
+        self._forked_at[instruction.location] = self._steps
+        for location in self._destinations.all_of(instruction, state):
+            if location is None or not self.code.at(location):
+                yield RETURNED, self._through_system(instruction, location, state, self._frames[-1])
+            else:
+                yield location, _arriving(state, location)
+
+    def _is_return(self, instruction: Instruction, state: State, pushed: int) -> bool:
+        """A return is also a way to jump, and a jump a way to return. The stack decides."""
+        floor, is_outermost = self._frames[-1]
+        if instruction.target is not None or self._destinations.is_redirected(instruction):
+            return False
+        is_plain = instruction.flow is Flow.RETURN and pushed <= instruction.ends_interrupt
+        if is_outermost and not is_plain:
+            # What was pulled may have been saved registers, unless the label starts a subroutine.
+            return state.depth == floor and self.survey.is_only_called(self._entry)
+        return state.depth <= floor
+
+    def _call(self, instruction: Instruction, state: State) -> Iterator[tuple[int, State]]:
+        frame = Frame(state.depth - ADDRESS_SIZE, False)
+        for after in self._enter(instruction, state, frame):
+            if only(after.destination) == instruction.following & 0xFFFF:
+                yield self._destinations.following(instruction), after
+            elif after.depth < frame.floor and after.depth <= self._frames[-1].floor:
+                yield RETURNED, after  # it pulled its own return address, and used its caller's
+            else:
+                reason = "the routine changes its return address, so it may not come back here"
+                raise UnboundedError(reason, instruction.origin)
+
+    def _enter(self, instruction: Instruction, state: State, frame: Frame) -> Iterator[State]:
+        """Go to each place that an instruction may lead to, and on through the return."""
+        for location in self._destinations.all_of(instruction, state):
+            if location is None or not self.code.at(location):
+                yield self._through_system(instruction, location, state, frame)
+            else:
+                arrived = _arriving(state, location)
+                yield from self._routine(location, arrived, frame, instruction.origin)
+
+    def _through_system(
+        self, instruction: Instruction, location: int | None, state: State, frame: Frame
+    ) -> State:
+        """Its time is not the program's. It returns as a subroutine, or ends the interrupt."""
+        self.system_calls[instruction.origin, location] = None
+        state = state.copy()
+        if instruction.flow is Flow.CALL and not self.code.is_instruction(instruction.following):
+            reason = "data follows this call, so it is not known where the system returns to"
+            raise UnboundedError(reason, instruction.origin)
+        if frame.is_outermost:
+            if len(state.stack) >= ADDRESS_SIZE and instruction.location not in self.notes.targets:
+                reason = "this leaves for the system with bytes pushed, so it may come back"
+                raise UnboundedError(reason + ADVICE, instruction.origin)
+            return state
+        self.cpu.forget_registers(state)
+        self.memory.disturb(state, None, instruction)
+        self.cpu.pull_return_address(state)
+        return state
+
+
+def _arriving(state: State, location: int) -> State:
+    """A copy. To reach banked code at all, its bank must be in."""
+    arrived = state.copy()
+    if location >> 16:
+        arrived[BANK] = exactly(location >> 16)
+    return arrived
+
+
+def _counter(location: int) -> str:
+    """The place that holds how often an instruction with a @loop has run."""
+    return f"runs of {location}"

@@ -1,0 +1,69 @@
+"""Errors and warnings, as values and as text."""
+
+import difflib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from beamkit_asm.errors import KitError
+from beamkit_asm.source import Origin, printable
+
+LONGEST_CHAIN = 12
+
+
+class StatementError(Exception):
+    """A fault in the statement being assembled. `column` counts from the statement's start."""
+
+    def __init__(self, message: str, column: int = 0) -> None:
+        super().__init__(message)
+        self.message = message
+        self.column = column
+
+
+class LimitError(StatementError):
+    """A fault after which going on could take for ever."""
+
+
+@dataclass(frozen=True)
+class Diagnostic:
+    severity: Literal["error", "warning"]
+    message: str
+    origin: Origin | None  # its column is that of the fault
+
+    def __str__(self) -> str:
+        heading = f"{self.severity}: {printable(self.message)}"
+        if self.origin is None:
+            return heading
+        text = self.origin.text
+        indent = " " * len(text[: self.origin.column].expandtabs())
+        lines = [f"{_place(self.origin)}: {heading}", f"    {text.expandtabs()}", f"    {indent}^"]
+        notes = [f"{_place(link.site)}: note: {link.description}" for link in self.origin.chain()]
+        if len(notes) > LONGEST_CHAIN:
+            notes[LONGEST_CHAIN - 1 : -1] = [f"... and {len(notes) - LONGEST_CHAIN} more"]
+        return "\n".join(lines + notes)
+
+
+def _place(origin: Origin) -> str:
+    return f"{origin}:{origin.column + 1}"
+
+
+class AssemblyError(KitError):
+    """A build failed. `diagnostics` has every error and warning, in the order of assembly."""
+
+    def __init__(self, diagnostics: Sequence[Diagnostic]) -> None:
+        super().__init__(diagnostics)
+        self.diagnostics = tuple(diagnostics)
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.diagnostics))
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """A question to put after the news that `name` is unknown, or nothing."""
+    by_folded = {candidate.casefold(): candidate for candidate in known}
+    close = difflib.get_close_matches(name.casefold(), by_folded, n=1, cutoff=0.65)
+    return f"; did you mean '{by_folded[close[0]]}'?" if close else ""
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"

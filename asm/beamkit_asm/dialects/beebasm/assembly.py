@@ -1,0 +1,194 @@
+"""One build in progress: its symbols, its pieces, and what is left for the end.
+
+BeebAsm reads its source twice. Whatever decides the shape of the program (conditions, counts,
+origins, operand sizes) uses `early` values, which see only the symbols above, so both of its passes
+lay out the same program. Bytes use `late` values, which see everything. So one pass is enough,
+if the statements whose late values it was unsure of are visited again at the end.
+"""
+
+from collections.abc import Callable, Mapping
+from operator import itemgetter
+from typing import Any, NamedTuple
+
+from beamkit_asm.diagnostics import LimitError, StatementError
+from beamkit_asm.dialects.beebasm.statements import TOO_MUCH_WORK
+from beamkit_asm.dialects.beebasm.symbols import Scope, Symbol
+from beamkit_asm.dialects.context import BuildContext
+from beamkit_asm.expressions import Expression, Value
+from beamkit_asm.isa import Opcode
+from beamkit_asm.layout import Canvas
+from beamkit_asm.limits import MAX_ERRORS, MAX_WORK
+from beamkit_asm.program import Piece
+from beamkit_asm.reporter import Severity, SilentError
+from beamkit_asm.source import Files, Origin
+
+new_tuple = tuple.__new__  # half the cost of a named tuple's own constructor
+MOST_NOTES = 100 * MAX_ERRORS  # most of a loop's will turn out to be the same one
+
+
+class Visit(NamedTuple):
+    """Something to do at the end, as things were where it was written."""
+
+    action: Callable[..., None]  # of the assembly and the subject
+    subject: Any
+    position: int  # among the pieces
+    origin: Origin | None
+    scope: Scope
+    address: int
+    settings: Any
+    changes_seen: int | None  # how many changes to memory come before it, if it looks there
+
+
+class Assembly(BuildContext):
+    def __init__(self, files: Files, defines: Mapping[str, Value]) -> None:
+        super().__init__(files)
+        self.root = self.scope = Scope()
+        self.address = 0
+        self.settings: Any = None  # all else that a statement's bytes depend on
+        self.pieces: list[Piece] = []
+        self.visits: list[Visit] = []
+        self.changes: list[tuple[int, Origin | None, Callable[[Canvas], None]]] = []
+        self.revisiting: int | None = None  # the position of the visit, once the pass is over
+        self.is_unsure = False  # a late value of this statement's may yet turn out otherwise
+        self.is_guessing = False  # and indeed has a 0 in place of a name
+        self.guesses = self._guesses_visited = 0
+        self.borrowed: dict[str, int] = {}  # when each name was last found in an outer scope
+        # For each visit. One that only borrowed is needed only if a name came to be hidden.
+        self.needed = bytearray()
+        self.holds_back_notes = False
+        self.notes: list[tuple[int, Origin | None, Severity, str, int]] = []
+        self._is_early = False
+        self.work = 0
+        for name, value in defines.items():
+            self.define(name, value)
+
+    def note(self, severity: Severity, message: str, column: int) -> None:
+        """Notes are kept by position, so that those of later visits fall into their places."""
+        self.holds_back_notes |= self.is_unsure
+        is_first_error = severity == "error" and not self.has_error
+        if not self.is_unsure and (is_first_error or len(self.notes) < MOST_NOTES):
+            self.has_error |= is_first_error
+            position = len(self.pieces) if self.revisiting is None else self.revisiting
+            self.notes.append((position, self.origin, severity, message, column))
+
+    def pass_on_notes(self) -> None:
+        for _, origin, severity, message, column in sorted(self.notes, key=itemgetter(0)):
+            self.origin = origin
+            super().note(severity, message, column)
+
+    def visit_again(
+        self, action: Callable[..., None], subject: Any, sees_memory: bool = False
+    ) -> None:
+        place = len(self.pieces), self.origin, self.scope, self.address, self.settings
+        changes = len(self.changes) if sees_memory else None
+        self.needed.append(sees_memory or self.guesses != self._guesses_visited)
+        self._guesses_visited = self.guesses
+        self.visits.append(new_tuple(Visit, (action, subject, *place, changes)))
+
+    def change_memory(self, change: Callable[[Canvas], None]) -> None:
+        """Pieces go into memory only at the end, a run at a time. This ends a run."""
+        self.changes.append((len(self.pieces), self.origin, change))
+
+    def early(self, expression: Expression) -> Value:
+        self._is_early = self.revisiting is None
+        try:
+            return expression.evaluate(self)
+        finally:
+            self._is_early = False
+
+    def late(self, expression: Expression) -> Value | None:
+        """None if the value is not yet known, or has an error, which is reported here."""
+        self.is_guessing = False
+        try:
+            value = expression.evaluate(self)
+        except LimitError:
+            raise
+        except StatementError as error:
+            self.report(error)
+            return None
+        return None if self.is_guessing else value
+
+    def lookup(self, name: str, column: int) -> Value:
+        symbol = self.scope.symbols.get(name)
+        if symbol is None or not symbol.is_plain:
+            return self._look_further(name, column)
+        return symbol.value  # type: ignore[return-value]
+
+    def _look_further(self, name: str, column: int) -> Value:
+        symbol = self.scope.find(name)
+        self.work += self.scope.depth
+        if symbol is None and (value := self.built_in(name)) is not None:
+            return value
+        # What is found further out may yet be hidden by a definition further in.
+        self.is_unsure = self.revisiting is None
+        if symbol is not None:
+            symbol.used = True
+            if symbol.value is not None:
+                self.borrowed[name] = self.work
+                return symbol.value
+        self.guesses += 1
+        if self._is_early:
+            self.visit_again(Assembly._explain, (name, column, symbol))
+        elif self.revisiting is None:
+            self.is_guessing = True
+            return 0
+        elif symbol is None:
+            self._explain((name, column, None))
+        raise SilentError(name, column)
+
+    def built_in(self, name: str) -> Value | None:
+        return None
+
+    def _explain(self, subject: tuple[str, int, Symbol | None]) -> None:
+        """Only at the end can a misspelt name be told from one that is defined further on."""
+        name, column, known = subject
+        symbol = known or self.scope.find(name)
+        if symbol is None:
+            visible = (key for scope in self.scope.outwards() for key in scope.symbols)
+            self.note("error", f"'{name}' is not defined{self.suggest(name, visible)}", column)
+        elif symbol.value is not None:
+            why = "depends on a symbol that is defined later"
+            why = why if known else f"is not defined until {symbol.origin}"
+            self.note("error", f"'{name}' is needed here, but {why}", column)
+
+    def open_scope(self, name: str) -> None:
+        self.scope = Scope(name, self.scope)
+        self.scope.opened_at, self.scope.first_visit = self.work, len(self.visits)
+
+    def define(self, name: str, value: Value | None, scope: Scope | None = None) -> Symbol:
+        scope = scope or self.scope
+        symbols = scope.symbols
+        if name in symbols:
+            earlier = symbols[name].origin
+            where = f"at {earlier}" if earlier else "as a define"
+            raise StatementError(f"'{name}' is already defined, {where}")
+        if name in self.borrowed and self.borrowed[name] > scope.opened_at:
+            self.needed[scope.first_visit :] = b"\1" * (len(self.needed) - scope.first_visit)
+        if type(value) is bytes:
+            self.count_output(len(value))
+        # The use of a define is noted, which takes the longer way.
+        symbol = symbols[name] = Symbol(value, self.origin, value is not None and bool(self.origin))
+        return symbol
+
+    def define_label(self, name: str, scope: Scope) -> None:
+        self.define(name, self.address, scope).position = len(self.pieces)
+        self.emit(b"")
+
+    def count_work(self, work: int) -> None:
+        self.work += work
+        self.check_work()
+
+    def check_work(self) -> None:
+        """No file is longer than the limit, so it is enough to look whenever something repeats."""
+        if self.work > MAX_WORK:
+            raise LimitError(TOO_MUCH_WORK)
+
+    def emit(self, data: bytes, opcode: Opcode | None = None, operand: int = 0) -> None:
+        piece = new_tuple(Piece, (self.address, data, self.origin, opcode, operand, 0))
+        self.address += len(data)
+        if self.revisiting is None:
+            self.pieces.append(piece)
+        elif len(data) == len(self.pieces[self.revisiting].data):
+            self.pieces[self.revisiting] = piece
+        else:
+            raise StatementError("the size of this depends on a symbol that is defined later")

@@ -1,0 +1,169 @@
+"""Runs statements in order, and takes the branches of conditions."""
+
+from collections.abc import Sequence
+
+from beamkit_asm.diagnostics import LimitError, StatementError, count
+from beamkit_asm.dialects.beebasm import directives, functions, instructions, steering
+from beamkit_asm.dialects.beebasm.assembly import new_tuple
+from beamkit_asm.dialects.beebasm.frames import Frame, Stack
+from beamkit_asm.dialects.beebasm.macros import Macros
+from beamkit_asm.dialects.beebasm.state import BUILT_IN, State
+from beamkit_asm.dialects.beebasm.statements import BLOCK_KEYWORDS, Script, Statement
+from beamkit_asm.dialects.beebasm.symbols import Scope
+from beamkit_asm.dialects.beebasm.syntax import (
+    MNEMONICS,
+    Assignment,
+    Directive,
+    Instruction,
+    Label,
+    Parsed,
+    parse_statement,
+)
+from beamkit_asm.expressions import Expression
+from beamkit_asm.source import Library, Origin
+
+
+class Expander:
+    def __init__(self, state: State, library: Library[Script]) -> None:
+        self.state = state
+        self.stack = Stack(state, library)
+        self.frames = self.stack.frames
+        self.macros = Macros(self.stack, self.run_frames)
+
+    def run(self, scripts: Sequence[Script]) -> None:
+        for script in scripts:
+            self.stack.push(script, 0, len(script.statements), None)
+            self.run_frames(0)
+        self.state.is_unsure = False
+
+    def run_frames(self, depth: int) -> None:
+        while len(self.frames) > depth:
+            try:
+                self.run_frame(self.frames[-1])
+            except LimitError:
+                raise
+            except StatementError as error:
+                self.state.is_unsure = False  # there will be no second visit to report it
+                self.state.report(error)
+            except RecursionError:
+                raise LimitError("this calls EVAL within itself without end") from None
+
+    def run_frame(self, frame: Frame) -> None:
+        """Until it ends, or opens another."""
+        state, frames, macros = self.state, self.frames, self.macros.by_name
+        source, statements, lines = frame.script.source, frame.script.statements, frame.script.lines
+        while frames[-1] is frame:
+            index = frame.index
+            if index >= frame.end:
+                self.stack.pop()
+                return
+            statement, frame.index, state.is_unsure = statements[index], index + 1, False
+            state.origin = new_tuple(
+                Origin, (source, lines[index], statement.column, frame.expansion)
+            )
+            state.work += statement.work
+            if statement.word in macros:
+                self.macros.call(statement)
+            elif statement.keyword:
+                self.block_keyword(frame, statement)
+            elif type(parsed := statement.parsed or self.parse(statement)) is Instruction:
+                instructions.assemble(state, parsed)
+            else:
+                self.obey(parsed)
+
+    def obey(self, parsed: Parsed) -> None:
+        if isinstance(parsed, Label):
+            self.label(parsed)
+        elif isinstance(parsed, Assignment):
+            self.assign(parsed)
+        elif isinstance(parsed, Directive) and parsed.keyword in steering.HANDLERS:
+            directives.call(steering.HANDLERS[parsed.keyword], self.stack, parsed)
+        elif isinstance(parsed, Directive):
+            directives.call(directives.HANDLERS[parsed.keyword], self.state, parsed)
+
+    def parse(self, statement: Statement) -> Parsed:
+        try:
+            statement.parsed = parse_statement(statement.text)
+        except StatementError as error:
+            raise self.explain(statement.word, error) from None
+        return statement.parsed
+
+    def explain(self, word: str, error: StatementError) -> StatementError:
+        """A statement that does not parse has, more often than not, a misspelt first word."""
+        keywords = {*MNEMONICS, *directives.HANDLERS, *steering.HANDLERS, *BLOCK_KEYWORDS}
+        if not word or word.upper() in keywords:
+            return error
+        hint = self.state.suggest(word, [*keywords, *self.macros.by_name])
+        if not hint and word.upper().startswith(tuple(keywords)):
+            return error
+        return StatementError(f"'{word}' is not an instruction, a directive or a macro{hint}")
+
+    def label(self, label: Label) -> None:
+        scope = self.state.scope
+        if label.reach:
+            fence = self.stack.fences[-1]
+            if fence is not self.state.root and (label.reach == "*" or scope is fence):
+                raise StatementError("a label cannot be lifted out of a macro or a FOR loop")
+            scope = scope.parent if label.reach == "^" and scope.parent else self.state.root
+        self.refuse_built_in(label.name, scope)
+        self.state.define_label(label.name, scope)
+
+    def assign(self, assignment: Assignment) -> None:
+        state, name = self.state, assignment.name
+        self.refuse_built_in(name, state.scope)
+        value = None
+        try:
+            value = state.early(assignment.value)
+        except LimitError:
+            raise
+        except StatementError as error:
+            state.is_unsure = False
+            state.report(error)
+        state.is_unsure = False  # BeebAsm's second pass skips assignments
+        earlier = state.scope.symbols.get(name)
+        if earlier and assignment.conditional:
+            return
+        if earlier and earlier.origin is None:
+            raise StatementError(f"'{name}' is also given as a define; write =? to allow that")
+        state.define(name, value)
+
+    def refuse_built_in(self, name: str, scope: Scope) -> None:
+        if name in BUILT_IN and scope is self.state.root:
+            raise StatementError(f"'{name}' is built in" + ("; use ORG" if name == "P%" else ""))
+
+    def block_keyword(self, frame: Frame, statement: Statement) -> None:
+        index, script = frame.index - 1, frame.script
+        if index in script.faults:
+            frame.index = script.partners.get(index, frame.index)
+            raise StatementError(script.faults[index])
+        if statement.keyword == "IF":
+            self.choose_branch(frame, index)
+        elif statement.keyword == "MACRO":
+            frame.index = script.partners[index] + 1
+            parsed = self.parse(statement)
+            assert isinstance(parsed, Directive)
+            self.macros.define(parsed, script, index + 1, script.partners[index])
+        elif statement.keyword.startswith("END"):
+            self.parse_clause(statement)
+        else:  # an ELIF or ELSE at the end of the branch that was taken
+            frame.index = script.partners[index]
+
+    def parse_clause(self, statement: Statement) -> Sequence[Expression]:
+        parsed = statement.parsed or self.parse(statement)
+        assert isinstance(parsed, Directive)
+        wanted = statement.keyword in ("IF", "ELIF")
+        if len(parsed.arguments) != wanted:
+            raise StatementError(f"{statement.keyword} takes {count(wanted, 'argument')}")
+        return parsed.arguments
+
+    def choose_branch(self, frame: Frame, index: int) -> None:
+        script = frame.script
+        while index in script.partners and index not in script.faults:
+            clause, self.state.origin = script.statements[index], frame.origin_of(index)
+            frame.index = script.partners[index]  # to go on from if the condition is faulty
+            self.state.count_work(clause.work)
+            condition = self.parse_clause(clause)
+            if not condition or self.state.early_as(condition[0], functions.is_true):
+                frame.index = index + 1
+                return
+            index = frame.index

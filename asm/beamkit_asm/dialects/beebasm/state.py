@@ -1,0 +1,128 @@
+"""What BeebAsm's directives and functions keep beside the assembly, and how values are read."""
+
+import math
+import time
+from collections.abc import Callable, Mapping
+from typing import NamedTuple, TypeVar
+
+from beamkit_asm.diagnostics import StatementError
+from beamkit_asm.dialects.beebasm import functions
+from beamkit_asm.dialects.beebasm.assembly import Assembly
+from beamkit_asm.dialects.beebasm.statements import OVERHEAD
+from beamkit_asm.dialects.beebasm.syntax import parse_arguments
+from beamkit_asm.expressions import Constant, Expression, Name, Value
+from beamkit_asm.layout import Canvas
+from beamkit_asm.program import SavedFile
+from beamkit_asm.source import Files
+
+T = TypeVar("T")
+
+BUILT_IN: dict[str, Callable[["State"], Value]] = {
+    "P%": lambda state: state.address,
+    "PI": lambda state: math.pi,
+    "TRUE": lambda state: functions.truth(True),
+    "FALSE": lambda state: functions.truth(False),
+    "CPU": lambda state: state.settings.cpu,
+    "TIME$": lambda state: state.time(b"%a,%d %b %Y.%H:%M:%S"),
+    "FILELINE$": lambda state: state.call_stack()[0],
+    "CALLSTACK$": lambda state: b"\n".join(state.call_stack()),
+}
+
+
+class Settings(NamedTuple):
+    cpu: int = 0
+    character_map: bytes = bytes(range(256))
+    random: int = functions.seeded(1)  # BeebAsm seeds from the clock, but then no test could repeat
+
+
+class State(Assembly):
+    def __init__(self, files: Files, defines: Mapping[str, Value]) -> None:
+        super().__init__(files, defines)
+        self.started = time.localtime()
+        self.settings: Settings = Settings()
+        self.canvas = Canvas()
+        self.saved: list[SavedFile] = []
+
+    def built_in(self, name: str) -> Value | None:
+        return BUILT_IN[name](self) if name in BUILT_IN else None
+
+    def random(self, limit: float) -> Value:
+        self.settings = self.settings._replace(random=functions.next_random(self.settings.random))
+        return functions.scaled_random(self.settings.random, limit)
+
+    def count_parsing(self, text: str | bytes) -> None:
+        """Of text that the source makes. To parse it takes far longer than to run it."""
+        self.count_work(20 * (OVERHEAD + len(text)))
+
+    def in_case(self, text: bytes, change: Callable[[bytes], bytes]) -> bytes:
+        self.count_work(len(text) // 100)
+        return change(text)
+
+    def evaluate_text(self, text: bytes) -> Value:
+        self.count_parsing(text)
+        try:
+            expressions = parse_arguments(text.decode(errors="surrogateescape"))
+            if len(expressions) != 1:
+                raise ValueError("EVAL needs one expression")
+            return expressions[0].evaluate(self)
+        except StatementError as error:
+            error.column = 0  # it counts within the string, which is not in the source
+            raise
+
+    def time(self, pattern: bytes) -> bytes:
+        return time.strftime(pattern.decode(errors="replace"), self.started).encode()
+
+    def call_stack(self) -> list[bytes]:
+        origin = self.origin
+        sites = [link.site for link in origin.chain()] if origin else []
+        return [str(each).encode(errors="surrogateescape") for each in (origin, *sites)]
+
+    def early_as(self, expression: Expression, convert: Callable[[Value], T]) -> T:
+        settings, was_unsure, self.is_unsure = self.settings, self.is_unsure, False
+        try:
+            value = converted(self.early(expression), convert, expression)
+            if self.is_unsure:
+                self.visit_again(State._confirm, (expression, convert, value, settings))
+            return value
+        finally:
+            self.is_unsure = was_unsure
+
+    def _confirm(self, subject: tuple[Expression, Callable[[Value], T], T, Settings]) -> None:
+        """Here BeebAsm's second pass would lay out another program than its first did."""
+        expression, convert, value, self.settings = subject
+        if converted(expression.evaluate(self), convert, expression) != value:
+            message = "a later definition hides a symbol that this uses; rename one of the two"
+            raise StatementError(message, expression.column)
+
+    def early_integer(self, expression: Expression, low: int, high: int, what: str) -> int:
+        return within(self.early_as(expression, functions.integer), low, high, what, expression)
+
+    def late_integer(self, expression: Expression) -> int | None:
+        # Most operands are a number, or a name that this scope already has.
+        symbol = type(expression) is Name and self.scope.symbols.get(expression.name)
+        if symbol and symbol.is_plain:
+            value = symbol.value
+        else:
+            value = expression.value if type(expression) is Constant else self.late(expression)
+        if value is None or (type(value) is int and value < functions.FIRST_NEGATIVE):
+            return value
+        try:
+            return converted(value, functions.integer, expression)
+        except StatementError as error:
+            self.report(error)
+            return None
+
+
+def converted(value: Value, convert: Callable[[Value], T], expression: Expression) -> T:
+    try:
+        return convert(value)
+    except ValueError as error:
+        raise StatementError(str(error), expression.column) from None
+
+
+def within(value: int, low: int, high: int, what: str, expression: Expression) -> int:
+    if not low <= value <= high:
+        first, last, given = (f"${n:X}" if n > 255 else str(n) for n in (low, high, value))
+        message = f"{what} must be from {first} to {last}, not {given}"
+        raise StatementError(message, expression.column)
+    return value

@@ -1,0 +1,129 @@
+"""Cuts a file into statements and pairs up its blocks, without parsing.
+
+A block that is skipped may hold anything, so nothing here needs a statement to be valid.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import chain, tee
+from operator import attrgetter, itemgetter
+
+from beamkit_asm.diagnostics import AssemblyError, Diagnostic
+from beamkit_asm.dialects.beebasm.syntax import Parsed
+from beamkit_asm.limits import MAX_WORK
+from beamkit_asm.parser import TEXTS_KEPT
+from beamkit_asm.source import Origin, SourceFile, common_ends
+
+_NAME = r"[A-Za-z_][A-Za-z0-9_]*[%$]?"
+_STATEMENT = re.compile(
+    rf"""[ \t:]*+ ( [{{}}] | \.[*^]?{_NAME} | (?: [^:;\\{{}}"']++ | "[^"]*" | '.' | ["'] )+ )""",
+    re.VERBOSE,
+)
+_FIRST_WORD = re.compile(rf"(?>{_NAME})(?![ \t]*=)")  # an assignment has none
+BLOCK_KEYWORDS = "IF", "ELIF", "ELSE", "ENDIF", "MACRO", "ENDMACRO"
+_BLOCK_KEYWORD = re.compile("|".join(BLOCK_KEYWORDS), re.IGNORECASE)
+OVERHEAD = 10  # any statement takes about as long as this many characters of an expression
+TOO_MUCH_WORK = f"the source may expand to at most {MAX_WORK:,} characters"
+
+# The keywords that may come before each keyword that continues or ends a block.
+_FOLLOWS = {
+    "ELIF": ("IF", "ELIF"),
+    "ELSE": ("IF", "ELIF"),
+    "ENDIF": ("IF", "ELIF", "ELSE"),
+    "ENDMACRO": ("MACRO",),
+}
+
+
+@dataclass(slots=True, eq=False)
+class Statement:
+    """It follows from its line's text alone, so every line that has that text shares it."""
+
+    text: str
+    word: str  # the first, which may be a macro's name
+    keyword: str  # if it opens, continues or ends an IF or a MACRO
+    column: int
+    work: int
+    parsed: Parsed | None = None  # once it has been run
+
+
+@dataclass
+class Script:
+    source: SourceFile
+    statements: Sequence[Statement]
+    lines: Sequence[int]
+    # By a block keyword's index: that of the block's next keyword, and what is wrong with it.
+    partners: dict[int, int] = field(default_factory=dict)
+    faults: dict[int, str] = field(default_factory=dict)
+
+
+@lru_cache(maxsize=TEXTS_KEPT)
+def split(line: str) -> tuple[Statement, ...]:
+    found = []
+    match = _STATEMENT.match(line)
+    while match:
+        found.append(_statement(match[1].rstrip(" \t"), match.start(1)))
+        match = _STATEMENT.match(line, match.end())
+    return tuple(found)
+
+
+@lru_cache(maxsize=TEXTS_KEPT)
+def _statement(text: str, column: int) -> Statement:
+    word = _FIRST_WORD.match(text)
+    keyword = word and _BLOCK_KEYWORD.match(text)
+    upper = keyword[0].upper() if keyword else ""
+    return Statement(text, word[0] if word else "", upper, column, OVERHEAD + len(text))
+
+
+_last_split: dict[str, tuple[Sequence[str], Sequence[tuple[Statement, ...]]]] = {}
+
+
+def _split_all(source: SourceFile) -> Iterable[tuple[Statement, ...]]:
+    """An edit leaves most of a long file alone, and to compare its lines beats looking them up."""
+    (old, old_split), new = _last_split.get(source.name, ((), ())), source.lines
+    head, tail = common_ends(old, new)
+    edited = map(split, new[head : len(new) - tail])
+    return chain(old_split[:head], edited, old_split[len(old) - tail :])
+
+
+def script_of(source: SourceFile) -> Script:
+    statements: list[Statement] = []
+    lines: list[int] = []
+    work = 0
+    by_line, kept = tee(_split_all(source))
+    for number, found in filter(itemgetter(1), enumerate(by_line, 1)):
+        for statement in found:
+            statements.append(statement)
+            lines.append(number)
+            work += statement.work
+            if work > MAX_WORK:
+                origin = Origin(source, number, statement.column)
+                raise AssemblyError([Diagnostic("error", TOO_MUCH_WORK, origin)])
+    _last_split[source.name] = source.lines, list(kept)
+    return with_blocks_paired(Script(source, statements, lines))
+
+
+def with_blocks_paired(script: Script) -> Script:
+    unclosed: list[tuple[int, str]] = []
+    macros = 0
+    keywords = map(attrgetter("keyword"), script.statements)
+    for index, keyword in filter(itemgetter(1), enumerate(keywords)):
+        while keyword == "ENDMACRO" and macros and unclosed[-1][1] != "MACRO":
+            _leave_unclosed(script, *unclosed.pop(), index)
+        if keyword in _FOLLOWS:
+            if not unclosed or unclosed[-1][1] not in _FOLLOWS[keyword]:
+                script.faults[index] = f"this {keyword} has no {_FOLLOWS[keyword][0]} to follow"
+                continue
+            script.partners[unclosed.pop()[0]] = index
+        macros += (keyword == "MACRO") - (keyword == "ENDMACRO")
+        if not keyword.startswith("END"):
+            unclosed.append((index, keyword))
+    for opening in unclosed:
+        _leave_unclosed(script, *opening, len(script.statements))
+    return script
+
+
+def _leave_unclosed(script: Script, index: int, keyword: str, end: int) -> None:
+    script.faults[index] = f"this {keyword} has no {'ENDMACRO' if keyword == 'MACRO' else 'ENDIF'}"
+    script.partners[index] = end

@@ -1,0 +1,58 @@
+"""The .if family."""
+
+from collections.abc import Callable
+
+from beamkit_asm.diagnostics import StatementError
+from beamkit_asm.dialects.ca65.evaluator import Evaluator
+from beamkit_asm.dialects.ca65.tokens import Token
+from beamkit_asm.dialects.ca65.unit import Unit
+from beamkit_asm.dialects.ca65.values import constant_of
+
+
+def _asks(question: str) -> Callable[[Evaluator], bool]:
+    def test(evaluator: Evaluator) -> bool:
+        column = evaluator.column(evaluator.only())
+        if any(token.kind not in ("name", "cheap", "::") for token in evaluator.tokens):
+            raise StatementError("expected a name", column)
+        return bool(evaluator.answer(question, 0))
+
+    return test
+
+
+def _is_processor(name: str) -> Callable[[Evaluator], bool]:
+    return lambda evaluator: evaluator.unit.processor.name == name
+
+
+def _opposite(test: Callable[[Evaluator], bool]) -> Callable[[Evaluator], bool]:
+    return lambda evaluator: not test(evaluator)
+
+
+_PAIRED: dict[str, Callable[[Evaluator], bool]] = {
+    "def": _asks(".defined"),
+    "ref": _asks(".referenced"),
+    "blank": lambda evaluator: not evaluator.tokens,
+    "const": lambda evaluator: constant_of(evaluator.value(evaluator.only())) is not None,
+}
+_TESTS: dict[str, Callable[[Evaluator], bool]] = {
+    ".if": lambda evaluator: evaluator.constant(evaluator.only()) != 0,
+    **{f".if{name}": test for name, test in _PAIRED.items()},
+    **{f".ifn{name}": _opposite(test) for name, test in _PAIRED.items()},
+    ".ifp02": _is_processor("6502"),
+    ".ifpsc02": _is_processor("65SC02"),
+    ".ifpc02": _is_processor("65C02"),
+    ".ifp816": _is_processor("65816"),
+    ".ifp4510": _is_processor("4510"),
+}
+KEYWORDS = frozenset((*_TESTS, ".elseif", ".else", ".endif"))
+
+
+def follow(unit: Unit, keyword: Token, rest: Callable[[], Evaluator]) -> None:
+    """`rest` is only expanded if the test is needed."""
+    kind, column, is_else = keyword.kind, keyword.column, keyword.kind == ".else"
+    if kind in _TESTS:
+        unit.branches.begin(unit.here(column))
+    if kind == ".endif":
+        unit.branches.end(kind, column)
+    else:
+        test = _TESTS.get(kind, _TESTS[".if"])
+        unit.branches.turn(kind, column, lambda: is_else or test(rest()), is_else=is_else)

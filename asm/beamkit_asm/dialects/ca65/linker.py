@@ -1,0 +1,132 @@
+"""Joins the files: fills in every value, and makes the output file and the Program."""
+
+import re
+from collections.abc import Sequence
+
+from beamkit_asm.dialects.ca65.build import Build
+from beamkit_asm.dialects.ca65.config import OUTPUT, Config
+from beamkit_asm.dialects.ca65.placement import Placer, Span
+from beamkit_asm.dialects.ca65.segments import Fragment
+from beamkit_asm.dialects.ca65.unit import LOCAL_MARK
+from beamkit_asm.dialects.ca65.values import resolve
+from beamkit_asm.layout import SIZE
+from beamkit_asm.program import Piece, Program
+
+
+def link(build: Build, config: Config, makes_prg: bool) -> Program:
+    spans = Placer(build, config).place()
+    _check_imports(build)
+    values = _symbol_values(build)
+    pieces, positions = _pieces(build, config)
+    _check_assertions(build)
+    for area in config.areas.values():
+        if area.file not in (OUTPUT, "") and any(s.length for s in spans if s.file == area.file):
+            build.origin = area.origin
+            build.warn(f"only the main output file is written, not '{area.file}'")
+    warnings = build.conclude()
+    parts = [(span.address, _contents(span)) for span in spans if span.file == OUTPUT]
+    labels = {
+        name: value
+        for name, value in values.items()
+        if build.symbols[name].is_label and 0 <= value <= 0xFFFF
+    }
+    return Program(
+        symbols=values,
+        labels=labels,
+        positions={name: at for name, at in positions.items() if name in labels},
+        pieces=pieces,
+        blocks=_blocks(parts, makes_prg or "LOADADDR" in config.segments),
+        linked=b"".join(data for _, data in parts) if makes_prg or not config.is_default else None,
+        sources=list(build.sources.values()),
+        warnings=warnings,
+        printed="".join(build.printed),
+    )
+
+
+def _check_imports(build: Build) -> None:
+    for symbol, origin in build.imports:
+        if symbol.value is None:
+            hint = build.suggest(symbol.name, build.exports)
+            if defined := build.symbols.get(symbol.name):
+                hint = f"; it is defined at {defined.origin}"
+            build.fail(origin, f"'{symbol.name}' is imported, but no file exports it{hint}")
+
+
+def _symbol_values(build: Build) -> dict[str, int]:
+    values = {}
+    for name, symbol in build.symbols.items():
+        with build.at(symbol.origin):
+            value = resolve(symbol)
+            if LOCAL_MARK not in symbol.name:
+                values[name] = value
+    return values
+
+
+def _check_assertions(build: Build) -> None:
+    for condition, is_error, message, origin in build.assertions:
+        with build.at(origin):
+            if not resolve(condition):
+                build.note("error" if is_error else "warning", message, 0)
+
+
+def _pieces(build: Build, config: Config) -> tuple[list[Piece], dict[str, int]]:
+    pieces: list[Piece] = []
+    positions = {}
+    for fragment in build.fragments:
+        if fragment.section.address is None:
+            continue
+        with build.at(fragment.origin):
+            piece = _piece(fragment, fragment.section.address)
+            fragment.section.data += piece.data
+            if fragment.label:
+                positions[fragment.label] = len(pieces)
+            if not config.segments[fragment.section.segment].is_written:
+                if fragment.data is not None and any(piece.data):
+                    build.warn(
+                        f"segment '{fragment.section.segment}' only reserves space: this is lost"
+                    )
+                piece = Piece(piece.address, b"", piece.origin)
+            if (piece.data or fragment.label) and 0 <= piece.address <= 0xFFFF:
+                pieces.append(piece)
+    return pieces, positions
+
+
+def _piece(fragment: Fragment, base: int) -> Piece:
+    address = base + fragment.offset if fragment.fixed_address is None else fragment.fixed_address
+    data, operand = fragment.data, 0
+    if data is None:
+        data = bytes((fragment.section.fill,)) * fragment.length
+    elif callable(data):
+        data, operand = data(address)
+    return Piece(address, data, fragment.origin, fragment.opcode, operand)
+
+
+def _contents(span: Span) -> bytes:
+    return bytes(span.section.data) if span.section else bytes((span.fill,)) * span.length
+
+
+def _blocks(parts: Sequence[tuple[int, bytes]], may_be_prg: bool) -> list[tuple[int, bytes]]:
+    """Where banks share addresses, memory holds the first of them."""
+    filled = [(address, data) for address, data in parts if data]
+    if may_be_prg and _starts_with_load_address(filled):
+        filled = _without_start(filled, 2)
+    memory, used = bytearray(SIZE), bytearray(SIZE)
+    for address, data in reversed(filled):
+        within = data[: max(0, SIZE - address)]
+        memory[address : address + len(within)] = within
+        used[address : address + len(within)] = b"\1" * len(within)
+    return [(run.start(), bytes(memory[slice(*run.span())])) for run in re.finditer(b"\1+", used)]
+
+
+def _starts_with_load_address(parts: Sequence[tuple[int, bytes]]) -> bool:
+    word, rest = b"".join(data[:2] for _, data in parts[:2])[:2], _without_start(parts, 2)
+    return bool(rest) and int.from_bytes(word, "little") == rest[0][0]
+
+
+def _without_start(parts: Sequence[tuple[int, bytes]], length: int) -> list[tuple[int, bytes]]:
+    rest = []
+    for address, data in parts:
+        if len(data) > length:
+            rest.append((address + length, data[length:]))
+        length = max(0, length - len(data))
+    return rest

@@ -1,0 +1,100 @@
+"""Source that the dialect supplies: .macpack sets, and the modules that start a .prg."""
+
+from beamkit_asm.dialects.ca65.processors import BITS, PROCESSORS
+
+
+def _macro(heading: str, *lines: str) -> str:
+    return "\n".join((f".macro {heading}", *lines, ".endmacro", ""))
+
+
+def _arithmetic(name: str, carry: str, operation: str) -> str:
+    indexed, plain = f"{operation} operand, index", f"{operation} operand"
+    return _macro(
+        f"{name} operand, index", carry, ".ifblank index", plain, ".else", indexed, ".endif"
+    )
+
+
+def _long_branch(condition: str, opposite: str) -> str:
+    """Only a label that is above and near gets the short form."""
+    return _macro(
+        f"j{condition} target",
+        ".if !(.match(.right(1, {target}), name) || .match({target}, @name))",
+        f"b{opposite} * + 5",
+        "jmp target",
+        ".elseif .defined(target) && .const(* - target) && * - target < 126",
+        f"b{condition} target",
+        ".else",
+        f"b{opposite} * + 5",
+        "jmp target",
+        ".endif",
+    )
+
+
+def _screen_codes(parameters: str, conversion: str) -> str:
+    """`conversion` is an expression in CODE."""
+    items = [f"item{index}" for index in range(9)]
+    return _macro(
+        f"scrcode {parameters}{', '.join(items)}",
+        '.if .match({item0}, "")',
+        ".repeat .strlen(item0), position",
+        f".byte {conversion.replace('CODE', '.strat(item0, position)')}",
+        ".endrepeat",
+        ".else",
+        f".byte {conversion.replace('CODE', '(item0)')}",
+        ".endif",
+        ".ifnblank item1",
+        f"scrcode {parameters}{', '.join(items[1:])}",
+        ".endif",
+    )
+
+
+def _by_block(flips: tuple[int, ...]) -> str:
+    """Screen codes reorder a character set's blocks of 32, by flipping these bits in each."""
+    packed = sum(flip >> 4 << 4 * block for block, flip in enumerate(flips))
+    return f"((${packed:X} >> (CODE >> 5 << 2) & 15) << 4 ^ CODE)"
+
+
+_OPPOSITES = (("eq", "ne"), ("mi", "pl"), ("cs", "cc"), ("vs", "vc"))
+_OTHER_NAMES = {"bge": "bcs", "blt": "bcc", "bnz": "bne", "bze": "beq"}
+_PETSCII_SCREEN = _by_block((0x80, 0x00, 0x40, 0x20, 0x40, 0xC0, 0x80, 0x80))
+_CPU_MASKS = {
+    **{name: 1 << bit for name, bit in BITS.items()},
+    **{name: processor.mask for name, processor in PROCESSORS.items()},
+    "65816": PROCESSORS["65SC02"].mask | 1 << BITS["65816"],
+    **{name: PROCESSORS["65C02"].mask | 1 << BITS[name] for name in ("HUC6280", "4510")},
+}
+
+PACKAGES = {
+    "generic": _arithmetic("add", "clc", "adc")
+    + _arithmetic("sub", "sec", "sbc")
+    + "".join(_macro(f"{name} target", f"{real} target") for name, real in _OTHER_NAMES.items())
+    + _macro("bgt target", "beq * + 4", "bcs target")
+    + _macro("ble target", "beq target", "bcc target"),
+    "longbranch": "".join(_long_branch(*pair) + _long_branch(*pair[::-1]) for pair in _OPPOSITES),
+    "cbm": _screen_codes("", _PETSCII_SCREEN)
+    + f".define scrbyte(code) {_PETSCII_SCREEN.replace('CODE', '(code)')}",
+    "atari": _screen_codes("", _by_block((0x40, 0x20, 0x60, 0x00) * 2)),
+    "cpu": "".join(
+        f"CPU_ISET_{name} = {1 << bit}\nCPU_{name} = {_CPU_MASKS[name]}\n"
+        for name, bit in BITS.items()
+    ),
+}
+
+# Each is linked if its symbol is imported and nothing else exports it.
+MODULES = {
+    "__LOADADDR__": """
+        .export __LOADADDR__ = 1
+        .segment "LOADADDR"
+        .word * + 2
+    """,
+    "__EXEHDR__": """
+        .export __EXEHDR__ = 1
+        .segment "EXEHDR"
+        .word :+, .version      ; a line of BASIC: its link and its number
+        .byte $9E               ; SYS
+        .byte <(:++ / 1000 .mod 10 + $30), <(:++ / 100 .mod 10 + $30)
+        .byte <(:++ / 10 .mod 10 + $30), <(:++ .mod 10 + $30), 0
+    :   .word 0
+    :
+    """,
+}

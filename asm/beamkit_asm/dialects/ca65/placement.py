@@ -1,0 +1,140 @@
+"""Gives every segment its addresses, area by area, as ld65 does."""
+
+from typing import NamedTuple
+
+from beamkit_asm.diagnostics import LimitError, StatementError, count
+from beamkit_asm.dialects.ca65.build import Build
+from beamkit_asm.dialects.ca65.config import Area, Config, Segment
+from beamkit_asm.dialects.ca65.segments import Section
+from beamkit_asm.dialects.ca65.values import Symbol, resolve
+from beamkit_asm.limits import MAX_OUTPUT
+from beamkit_asm.reporter import SilentError
+
+
+class Span(NamedTuple):
+    """A stretch of an output file: a section, or else padding."""
+
+    file: str
+    address: int
+    length: int
+    fill: int
+    section: Section | None = None
+
+
+class Placer:
+    def __init__(self, build: Build, config: Config) -> None:
+        self.build, self.config = build, config
+        self.spans: list[Span] = []
+        self.padding = 0
+        self.sections: dict[str, list[Section]] = {}
+        for section in build.sections:
+            self.sections.setdefault(section.segment, []).append(section)
+        self.waiting: dict[str, list[Symbol]] = {}
+        for symbol, _ in build.imports:
+            symbol.value = build.exports.get(symbol.name)
+            self.waiting.setdefault(symbol.name, []).append(symbol)
+
+    def place(self) -> list[Span]:
+        for name, sections in self.sections.items():
+            used = next((section for section in sections if section.origin), None)
+            if used and name not in self.config.segments:
+                self.build.fail(used.origin, self._why_homeless(name))
+        for area in self.config.areas.values():
+            with self.build.at(area.origin):
+                self._place_area(area)
+        return self.spans
+
+    def _why_homeless(self, name: str) -> str:
+        hint = self.build.suggest(name, self.config.segments)
+        if self.config.is_default:
+            return f"segment '{name}' needs a place in a --link-config file{hint}"
+        return f"segment '{name}' is not in the linker's configuration{hint}"
+
+    def _define(self, owner: Area | Segment, **values: int) -> None:
+        for suffix, value in values.items() if owner.defines else ():
+            name = f"__{owner.name}_{suffix}__"
+            export = self.build.exports.setdefault(name, Symbol(name, value=value))
+            for symbol in self.waiting.get(name, ()):
+                symbol.value = export
+
+    def _place_area(self, area: Area) -> None:
+        try:
+            start = resolve(area.start)
+            self._define(area, START=start)
+            size = resolve(area.size)
+        except SilentError as error:
+            raise StatementError(f"cannot place '{area.name}': {error.message}") from None
+        if start < 0:
+            raise StatementError(f"'{area.name}' cannot start below 0")
+        self._define(
+            area, SIZE=size, FILEOFFS=sum(s.length for s in self.spans if s.file == area.file)
+        )
+        address = start
+        for segment in self.config.segments.values():
+            exists = segment.name in self.sections or segment.defines
+            if exists and area.name in (segment.load, segment.run):
+                before, address = address, self._place_segment(segment, area, start, address)
+                if before <= start + size < address:
+                    self._overflow(segment, area, address - start - size)
+        self._define(area, LAST=address)
+        if area.is_filled:
+            self._pad(area, address, start + size)
+
+    def _overflow(self, segment: Segment, area: Area, excess: int) -> None:
+        origins = (each.origin for each in reversed(self.sections.get(segment.name, [])))
+        message = f"segment '{segment.name}' overflows '{area.name}' by {count(excess, 'byte')}"
+        self.build.fail(next(filter(None, origins), segment.origin), message)
+
+    def _pad(self, area: Area, start: int, end: int, fill: int | None = None) -> None:
+        if end > start:
+            self.padding += end - start
+            if self.padding > MAX_OUTPUT:
+                raise LimitError(f"padding may come to at most {MAX_OUTPUT >> 20} MiB")
+            self.spans.append(
+                Span(area.file, start, end - start, area.fill if fill is None else fill)
+            )
+
+    def _start_of(self, segment: Segment, area: Area, base: int, address: int) -> int:
+        if segment.run != area.name:
+            return address + -address % segment.align_load
+        wanted = segment.start if segment.offset is None else base + segment.offset
+        if wanted is None:
+            return address + -address % self._alignment(segment, address)
+        if wanted < address:
+            message = f"segment '{segment.name}' starts {count(address - wanted, 'byte')} too low"
+            self.build.fail(segment.origin, message)
+        return max(wanted, address)
+
+    def _alignment(self, segment: Segment, address: int) -> int:
+        start = address + -address % segment.align
+        for section in self.sections.get(segment.name, []):
+            if start % section.alignment:
+                self.build.origin = section.origin
+                self.build.warn(
+                    f"segment '{segment.name}' starts at ${start:04X}, which spoils its .align;"
+                    f" give it align = {section.alignment} in a --link-config file"
+                )
+        return segment.align
+
+    def _place_segment(self, segment: Segment, area: Area, base: int, address: int) -> int:
+        start = self._start_of(segment, area, base, address)
+        is_written = segment.is_written and segment.load == area.name
+        if is_written or area.is_filled:
+            self._pad(area, address, start)
+        fill = self.config.areas[segment.load].fill if segment.fill is None else segment.fill
+        end = start
+        for section in self.sections.get(segment.name, []):
+            at = end + (start - end) % section.alignment
+            if segment.run == area.name:
+                section.address, section.bank, section.fill = at, area.bank, fill
+            if is_written:
+                self._pad(area, end, at, fill)
+                self.spans.append(Span(area.file, at, section.length, fill, section))
+            end = at + section.length
+        if area.is_filled and not is_written:
+            self._pad(area, start, end)
+        if segment.run == area.name:
+            self._define(segment, RUN=start, SIZE=end - start)
+        if segment.load == area.name:
+            self._define(segment, LOAD=start)
+        return end

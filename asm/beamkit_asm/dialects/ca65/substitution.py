@@ -1,0 +1,226 @@
+"""Replaces .define names and the functions that work on tokens."""
+
+import re
+from collections.abc import Callable, Mapping
+
+from beamkit_asm.diagnostics import LimitError, StatementError
+from beamkit_asm.dialects.ca65.evaluator import Evaluator
+from beamkit_asm.dialects.ca65.tokens import Token, Tokens, moved, number, scan, take_item
+from beamkit_asm.dialects.ca65.unit import Unit
+from beamkit_asm.dialects.context import check_string
+
+MAX_REPLACEMENTS = 2000  # in one line
+MAX_TOKENS = 20_000
+_FORMAT = re.compile(r"%([-+ #0]*)(\d{0,3})(?:\.(\d{0,3}))?(.?)")
+
+
+def with_arguments(body: Tokens, arguments: Mapping[str, Tokens], given: int | None) -> Tokens:
+    result: list[Token] = []
+    for token in body:
+        if token.kind in ("name", "cheap") and token.text in arguments:
+            result += moved(arguments[token.text], token.column)
+            _check_growth(result)
+        elif token.kind == ".paramcount" and given is not None:
+            result.append(number(given, token.column))
+        else:
+            result.append(token)
+    return result
+
+
+def _check_growth(tokens: Tokens) -> None:
+    if len(tokens) > MAX_TOKENS:
+        raise LimitError(f"a line may expand to at most {MAX_TOKENS:,} tokens")
+
+
+def with_defines(unit: Unit, tokens: Tokens) -> Tokens:
+    position = replacements = 0
+    while unit.defines and position < len(tokens):
+        token, position = tokens[position], position + 1
+        if token.kind in (".define", ".undefine"):
+            position += 1
+        elif token.kind == "name" and token.text in unit.defines:
+            replacements += 1
+            if replacements > MAX_REPLACEMENTS:
+                limit = f"a line may have at most {MAX_REPLACEMENTS:,} replacements"
+                raise LimitError(f"'{token.text}' expands without end: {limit}", token.column)
+            tokens, position = _replace_define(unit, tokens, position - 1), position - 1
+            _check_growth(tokens)
+            unit.build.budget.spend(len(tokens))
+    return tokens
+
+
+def _replace_define(unit: Unit, tokens: Tokens, start: int) -> Tokens:
+    name, end = tokens[start], start + 1
+    define, arguments = unit.defines[name.text], {}
+    for index, parameter in enumerate(define.parameters):
+        end += index > 0
+        if end >= len(tokens):
+            raise StatementError(f"'{name.text}' needs a value for '{parameter}'", name.column)
+        arguments[parameter], end = take_item(tokens, end, ",")
+    body = with_arguments(moved(define.body[0].tokens, name.column), arguments, len(arguments))
+    return [*tokens[:start], *body, *tokens[end:]]
+
+
+def with_functions(unit: Unit, tokens: Tokens) -> Tokens:
+    """Working from the right does each function's arguments before the function."""
+    for start in reversed([at for at, token in enumerate(tokens) if token.kind in _FUNCTIONS]):
+        call = _Call(unit, tokens, start)
+        result = moved(_FUNCTIONS[call.name.kind](call), call.name.column)
+        if call.name.kind == ".ident" and not (start and tokens[start - 1].kind in _NAMING):
+            result = list(with_defines(unit, result))
+        tokens = [*tokens[:start], *result, *tokens[call.finish() :]]
+    return tokens
+
+
+class _Call:
+    """Reads a function's arguments in turn."""
+
+    def __init__(self, unit: Unit, tokens: Tokens, start: int) -> None:
+        self.unit, self.tokens, self.name = unit, tokens, tokens[start]
+        self.position, self.separator = start + 1, "("
+
+    def error(self, message: str) -> StatementError:
+        return StatementError(f"{self.name.kind} {message}", self.name.column)
+
+    def sees(self, kind: str) -> bool:
+        return self.position < len(self.tokens) and self.tokens[self.position].kind == kind
+
+    def skip(self, kind: str) -> None:
+        if not self.sees(kind):
+            raise self.error(f"is missing a '{kind}'")
+        self.position, self.separator = self.position + 1, ","
+
+    def finish(self) -> int:
+        self.skip(")")
+        return self.position
+
+    def token_list(self, closer: str = ")") -> Tokens:
+        self.skip(self.separator)
+        item, self.position = take_item(self.tokens, self.position, closer)
+        for token in item:
+            if token.kind == "fault":  # ca65 may count it as any number of tokens.
+                raise StatementError(token.text, token.column)
+        return item
+
+    def expression(self) -> Evaluator:
+        self.skip(self.separator)
+        start, depth = self.position, 0
+        while self.position < len(self.tokens) and (
+            depth or not (self.sees(",") or self.sees(")"))
+        ):
+            depth += self.sees("(") - self.sees(")")
+            self.position += 1
+        return Evaluator(self.unit, self.tokens[start : self.position])
+
+    def constant(self) -> int:
+        evaluator = self.expression()
+        return evaluator.constant(evaluator.only())
+
+    def string(self) -> str:
+        evaluator = self.expression()
+        return evaluator.string(evaluator.only())
+
+
+def _left(call: _Call) -> Tokens:
+    length = max(call.constant(), 0)
+    return call.token_list()[:length]
+
+
+def _right(call: _Call) -> Tokens:
+    length, tokens = call.constant(), call.token_list()
+    return tokens[-length:] if length > 0 else ()
+
+
+def _middle(call: _Call) -> Tokens:
+    start, length = max(call.constant(), 0), max(call.constant(), 0)
+    return call.token_list()[start : start + length]
+
+
+def _match(call: _Call) -> Tokens:
+    def essence(token: Token) -> object:
+        if call.name.kind == ".match":
+            return token.kind
+        has_text = token.kind in ("name", "cheap", "string", "unnamed")
+        return token.kind, token.text if has_text else token.value
+
+    left, right = call.token_list(","), call.token_list()
+    return [number(int([*map(essence, left)] == [*map(essence, right)]), 0)]
+
+
+def _concatenate(call: _Call) -> Tokens:
+    text = call.string()
+    while call.sees(","):
+        text += call.string()
+        check_string(len(text))
+    return _new_string(call, text)
+
+
+def _new_string(call: _Call, text: str) -> Tokens:
+    check_string(len(text))
+    call.unit.build.budget.spend(len(text))
+    return [Token("string", text, 0)]
+
+
+def _identifier(call: _Call) -> Tokens:
+    text = call.string()
+    tokens = scan(text, call.unit.features)
+    if len(tokens) != 1 or tokens[0].kind not in ("name", "cheap", "a", "x", "y"):
+        raise call.error(f"cannot make a name of '{text}'")
+    return [tokens[0]._replace(kind="cheap" if tokens[0].kind == "cheap" else "name")]
+
+
+def _stringify(call: _Call) -> Tokens:
+    argument = call.expression()
+    if [token.kind for token in argument.tokens] in (["name"], ["cheap"], ["string"]):
+        return [Token("string", argument.tokens[0].text, 0)]
+    return [Token("string", str(argument.constant(argument.only())), 0)]
+
+
+def _format(call: _Call) -> Tokens:
+    def field(match: re.Match[str]) -> str:
+        flags, width, precision, kind = match.groups()
+        if kind == "%":
+            return "%"
+        if kind not in tuple("diuoxXcs"):
+            raise call.error(f"has no format '{match[0]}'")
+        digits = None if precision is None else int(precision or 0)
+        if kind not in "cs":
+            return _number_field(call.constant(), flags, int(width or 0), digits, kind)
+        text = (call.string() if kind == "s" else chr(call.constant() % 256))[:digits]
+        # ca65 pads text on the other side from C.
+        return (text.rjust if "-" in flags else text.ljust)(int(width or 0))
+
+    return _new_string(call, _FORMAT.sub(field, call.string()))
+
+
+def _number_field(value: int, flags: str, width: int, digits: int | None, kind: str) -> str:
+    """As in C, except that %x is signed, and that any number can show a plus."""
+    value = value % 2**64 if kind in "uoX" else value
+    prefix = "-" if value < 0 else "+" if "+" in flags else " " * (" " in flags)
+    body = "" if value == digits == 0 else format(abs(value), kind if kind in "oxX" else "d")
+    body = body.zfill(digits or 0)
+    if "#" in flags and kind in "xX":
+        prefix += f"0{kind}"
+    elif "#" in flags and kind == "o" and not body.startswith("0"):
+        body = f"0{body}"
+    if "-" in flags:
+        return (prefix + body).ljust(width)
+    if "0" in flags and digits is None:
+        body = body.zfill(width - len(prefix))
+    return (prefix + body).rjust(width)
+
+
+_NAMING = (".define", ".undefine")
+_FUNCTIONS: Mapping[str, Callable[[_Call], Tokens]] = {
+    ".left": _left,
+    ".right": _right,
+    ".mid": _middle,
+    ".match": _match,
+    ".xmatch": _match,
+    ".blank": lambda call: [number(int(not call.token_list()), 0)],
+    ".tcount": lambda call: [number(len(call.token_list()), 0)],
+    ".concat": _concatenate,
+    ".ident": _identifier,
+    ".string": _stringify,
+    ".sprintf": _format,
+}

@@ -1,0 +1,46 @@
+"""Which lines the .if family lets through."""
+
+from functools import partial
+
+from beamkit_asm.diagnostics import StatementError
+from beamkit_asm.dialects.mads.lines import Line, indent
+from beamkit_asm.dialects.mads.state import State
+from beamkit_asm.dialects.mads.syntax import parse_definition, parse_expression, parse_statement
+
+_OPENING = (".if", "ift", ".ifdef", ".ifndef")
+_OTHERWISE = (".else", "els")
+_CLOSING = (".endif", "eif")
+KEYWORDS = frozenset((*_OPENING, ".elseif", ".elif", "eli", *_OTHERWISE, *_CLOSING))
+
+
+def follow(state: State, keyword: str, line: Line) -> None:
+    branches, column = state.branches, indent(line.text)
+    if keyword in _OPENING:
+        branches.begin(line.origin)
+    if keyword not in _CLOSING:
+        holds = partial(_holds, state, keyword, line)
+        branches.turn(keyword, column, holds, is_else=keyword in _OTHERWISE)
+        return
+    branches.end(keyword, column)
+    if not branches.are_skipping:
+        _expect_nothing(line)
+
+
+def _holds(state: State, keyword: str, line: Line) -> bool:
+    if keyword in _OTHERWISE:
+        _expect_nothing(line)
+        return True
+    statement = parse_statement(line.text)
+    state.label(statement.label)
+    if keyword in (".ifdef", ".ifndef"):
+        name, sign, _ = parse_definition(statement.rest)
+        if sign:
+            raise StatementError(f"{keyword} takes only a name", indent(statement.rest))
+        return bool(state.is_defined(name, 0)) == (keyword == ".ifdef")
+    return bool(state.evaluate(parse_expression(statement.rest)))
+
+
+def _expect_nothing(line: Line) -> None:
+    statement = parse_statement(line.text)
+    if statement.label:
+        raise StatementError(f"{statement.word} cannot have a label")

@@ -1,0 +1,295 @@
+"""One pass in progress: what statements work on, and what expressions can ask of it."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from itertools import chain
+from pathlib import Path
+
+from beamkit_asm.diagnostics import AssemblyError, Diagnostic, LimitError, StatementError
+from beamkit_asm.dialects.branches import Branches
+from beamkit_asm.dialects.context import BuildContext
+from beamkit_asm.dialects.mads.opcodes import select
+from beamkit_asm.dialects.mads.output import NO_ORIGIN, Output
+from beamkit_asm.dialects.mads.symbols import Symbol, Symbols
+from beamkit_asm.dialects.mads.syntax import parse_operand, parse_statement
+from beamkit_asm.expressions import Expression
+from beamkit_asm.isa import Opcode
+from beamkit_asm.layout import SIZE
+from beamkit_asm.limits import MAX_ERRORS
+from beamkit_asm.program import Piece
+from beamkit_asm.reporter import Severity
+from beamkit_asm.source import Files, Origin
+
+FIRST_ZERO_PAGE_VARIABLE = 0x80
+
+
+@dataclass
+class Block:
+    """Something that a later line must close, such as a .proc or an #if."""
+
+    keyword: str
+    origin: Origin | None
+    close: Callable[[], None]
+    absorb: Callable[[str], None] | None = None  # takes lines that are not statements
+    turn: Callable[[], None] | None = None  # at #else
+    # What lays out each .var that waits for the block's end, and where that was declared.
+    variables: list[tuple[Origin | None, Callable[[], None]]] = field(default_factory=list)
+
+
+class State(BuildContext):
+    def __init__(self, files: Files, earlier: Mapping[str, Symbol], is_first: bool) -> None:
+        super().__init__(files)
+        self.is_first = is_first
+        self.symbols = Symbols(earlier)
+        self.branches = Branches()
+        self.output = Output()
+        self.pieces: list[Piece] = []
+        self.blocks = [Block("", None, lambda: None)]
+        self.counters: list[int | None] = []  # of the repeats in progress
+        self.buffer = bytearray(SIZE)  # of .get, .put and .sav
+        self.segments: dict[str, range] = {}  # the room that is left in each named one
+        self.segment = ""
+        self.zero_page = FIRST_ZERO_PAGE_VARIABLE
+        self.relocations = 0  # how many open blocks have an address of their own
+        self.ahead = 0  # the bytes that the statement has made but not yet emitted
+        self.start: int | None = None
+        self.guessed = False  # the last value depends on something that is not known
+        self.used_address = self.used_here = False  # it depends on a label, or on `*`
+        self.previous: int | None = None  # the address of the last instruction, for rne
+        self.skip: str | None = None  # the mark that an sne is waiting for
+        self.was_skipped = False  # a skip passes over the last instruction
+        self._anonymous = self._marks = self._notes = 0
+
+    # Values
+
+    def evaluate(self, expression: Expression) -> int:
+        """A fault is reported here and gives 0, so that the statement keeps its size."""
+        self.guessed = self.used_address = self.used_here = False
+        try:
+            return expression.evaluate(self)
+        except StatementError as error:
+            self.report(error)
+            self.guessed = True
+            return 0
+
+    def fit(self, value: int, size: int, column: int) -> int:
+        """As in MADS, a negative value fits wherever its magnitude would."""
+        limit = (1 << 8 * size) - 1
+        if abs(value) > limit:
+            room = "a byte" if size == 1 else f"{size} bytes"
+            self.note("error", f"{value} does not fit in {room}", column)
+        return value & limit
+
+    def lookup(self, name: str, column: int) -> int:
+        if name == "*":
+            if not self.output.has_origin:
+                raise StatementError(NO_ORIGIN, column)
+            self.used_here = True
+            return self.output.address + self.ahead
+        if name == "#":
+            if not self.counters or self.counters[-1] is None:
+                message = "'#' has a value only in a repeat; a macro sees only that of a .rept"
+                raise StatementError(message, column)
+            return self.counters[-1]
+        key = self.symbols.resolve(self._spelt_out(name))
+        if key and self.symbols.hides_another(name, key):
+            message = f"this block has its own '{name}', not yet set; .def changes the outer one"
+            raise StatementError(message, column)
+        return self._value_of(key, name, column) if key else self._guess(name, column)
+
+    def _spelt_out(self, name: str) -> str:
+        """Anonymous labels are numbered through the whole source."""
+        if name[:2] not in ("@+", "@-"):
+            return name
+        further = int(name[2:] or 0)
+        return f"{self._anonymous + (further if name[1] == '+' else -1 - further)}@"
+
+    def _value_of(self, key: str, name: str, column: int) -> int:
+        symbol = self.symbols.get(key)
+        assert symbol
+        self.used_address |= symbol.is_address
+        if symbol.is_guess:
+            self.guessed = True
+            if not self.has_error:
+                self.note("error", f"the value of '{name}' cannot be worked out", column)
+        return symbol.value
+
+    def _guess(self, name: str, column: int) -> int:
+        self.guessed = True
+        if not self.is_first:
+            self.note("error", f"'{name}' is not defined{self.suggest(name)}", column)
+        return 0
+
+    def suggest(self, name: str, known: Iterable[str] = ()) -> str:
+        return "" if self.is_first else super().suggest(name, chain(self._visible(), known))
+
+    def _visible(self) -> Iterator[str]:
+        names = [symbol.name for symbol in self.symbols.earlier.values()]
+        for prefix in self.symbols.scopes[-1].searched[:-1]:
+            names += [each[len(prefix) :] for each in names if each.upper().startswith(prefix)]
+        yield from filter(None, names)
+
+    def is_defined(self, name: str, column: int) -> int:
+        return int(self.symbols.resolve(name) is not None)
+
+    def length(self, name: str, column: int) -> int:
+        return self._fact(name, "length", column)
+
+    def load_address(self, name: str, column: int) -> int:
+        key = self.symbols.resolve(name)
+        displacement = self.symbols.get(f"{key} displacement")
+        return self.lookup(name, column) + (displacement.value if displacement else 0)
+
+    def element(self, name: str, member: str, index: int, column: int) -> int:
+        stride = self._fact(name, "stride", column)
+        if stride and not 0 <= index * stride < self.length(name, column):
+            self.note("error", f"'{name}' has no element {index}", column)
+        offset = self._fact(name, f"field {member[1:]}", column) if member else 0
+        return self.lookup(name, column) + index * stride + offset
+
+    def _fact(self, name: str, fact: str, column: int) -> int:
+        key = self.symbols.resolve(name)
+        if key is None:
+            return self._guess(name, column)
+        if symbol := self.symbols.get(f"{key} {fact.lower()}"):
+            return symbol.value
+        lacking = "elements" if fact == "stride" else fact
+        raise StatementError(f"'{name}' has no {lacking}", column)
+
+    def file_size(self, name: str, column: int) -> int:
+        return len(self.files.read_bytes(self.find(name, column)))
+
+    def buffered(self, size: int, index: int, column: int) -> int:
+        if not 0 <= index <= SIZE - size:
+            raise StatementError(f"the buffer has no byte {index}", column)
+        return int.from_bytes(self.buffer[index : index + size], "little")
+
+    def opcode(self, text: str, column: int) -> int:
+        statement = parse_statement(text)
+        operand = parse_operand(statement.rest) if statement.rest else None
+        value = operand.value.evaluate(self) if operand else 0
+        return select(statement.word.upper(), operand, value, column, is_quoted=True).code
+
+    def find(self, name: str, column: int) -> Path:
+        return self.find_beside(name.replace("\\", "/"), column)
+
+    # Definitions
+
+    def define(self, path: str, value: int, meaning: object = None) -> None:
+        self.symbols.define(path, Symbol(value, self.origin, path, meaning=meaning))
+
+    def define_address(self, path: str, address: int) -> None:
+        self.symbols.define(path, Symbol(address, self.origin, path, is_address=True))
+        self.record_displacement(path)
+
+    def define_label(self, path: str, meaning: object = None, *, again: bool = False) -> None:
+        output = self.output
+        symbol = Symbol(output.address, self.origin, path, len(self.pieces), meaning=meaning)
+        symbol.is_variable = again or is_temporary(path)
+        symbol.is_address = True
+        symbol.is_guess = not output.has_origin
+        self.symbols.define(path, symbol)
+        self.record_displacement(path)
+        self.emit(b"")
+
+    def label(self, name: str) -> None:
+        if name == "@":
+            path = self.symbols.path(f"{self._anonymous}@")
+            self.symbols.define(path, Symbol(self.output.address, self.origin, is_address=True))
+            self._anonymous += 1
+        elif name:
+            self.define_label(self.symbols.path(name))
+
+    def record(self, path: str, fact: str, value: int) -> None:
+        self.symbols.current[f"{path.upper()} {fact.lower()}"] = Symbol(value, self.origin)
+
+    def record_displacement(self, path: str) -> None:
+        """For .adr. Most symbols have none, and go without the record."""
+        if self.output.displacement or f"{path.upper()} displacement" in self.symbols.earlier:
+            self.record(path, "displacement", self.output.displacement)
+
+    def new_mark(self) -> str:
+        """A hidden label, for a branch that the source does not spell out."""
+        self._marks += 1
+        return f"#{self._marks}"
+
+    def place(self, mark: str) -> None:
+        self.symbols.current[mark] = Symbol(self.output.address, self.origin)
+
+    # Bytes
+
+    def emit(self, data: bytes, opcode: Opcode | None = None, operand: int = 0) -> None:
+        assert self.origin
+        if self.output.has_origin and (self.output.writes or not data):
+            self.pieces.append(Piece(self.output.address, data, self.origin, opcode, operand))
+        if data:
+            self.count_output(self.output.gap + len(data))
+            try:
+                self.output.put(data)
+            except StatementError as error:
+                self.survive(error)
+
+    def note(self, severity: Severity, message: str, column: int) -> None:
+        """The errors of a pass that is not the last must not stop the build, however many."""
+        self._notes += 1
+        if self._notes < MAX_ERRORS:
+            super().note(severity, message, column)
+        self.has_error |= severity == "error"
+
+    def fatal(self, error: LimitError) -> AssemblyError:
+        """The error alone: the rest of an unfinished pass's may be only for want of symbols."""
+        origin = self.origin and self.origin._replace(column=self.origin.column + error.column)
+        return AssemblyError([Diagnostic("error", error.message, origin)])
+
+    def close_block(self) -> None:
+        block = self.blocks.pop()
+        try:
+            self.lay_out_variables(block)
+        finally:
+            block.close()
+
+    def lay_out_variables(self, block: Block) -> None:
+        origin = self.origin
+        while block.variables:
+            self.origin, lay_out = block.variables.pop(0)
+            if not block.keyword and (self.output.displacement or self.output.fills):
+                message = "outside a block, .var is not supported with opt f+ or a load address"
+                self.note("error", message, 0)
+            lay_out()
+        self.origin = origin
+
+    def lay_out_global_variables(self) -> None:
+        """They go before the next org, run or ini that is outside every scope."""
+        if all(block.keyword not in (".proc", ".local") for block in self.blocks):
+            self.lay_out_variables(self.blocks[0])
+
+    def refuse_skip(self) -> None:
+        if self.skip:
+            self.place(self.skip)
+            self.skip = None
+            self.note("error", "a skip must be followed by an instruction or data", 0)
+
+    def move(self, address: int, load: int | None = None) -> None:
+        self.refuse_skip()
+        self.previous = None
+        if self.relocations and address != self.output.address:
+            if self.output.headers or load is not None:
+                raise StatementError("a gap in a block that has its own address is not supported")
+            load = address + self.output.displacement
+        self.output.move(address, load)
+
+    @contextmanager
+    def step(self) -> Iterator[None]:
+        """What a skip passes over and a repeat goes back to."""
+        start, skip, self.skip = self.output.address, self.skip, None
+        try:
+            yield
+        finally:
+            self.previous, self.was_skipped = start, skip is not None
+            if skip:
+                self.place(skip)
+
+
+def is_temporary(path: str) -> bool:
+    return path.rpartition(".")[2].startswith("?")

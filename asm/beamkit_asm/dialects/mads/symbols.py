@@ -1,0 +1,127 @@
+"""One pass's symbols, over those that earlier passes left.
+
+A symbol's key is its dotted path in upper case. Facts about it, such as its length, are symbols
+too, under keys that no source can spell, so that they settle in the same way.
+"""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from beamkit_asm.diagnostics import StatementError
+from beamkit_asm.dialects.budget import check_nesting
+from beamkit_asm.source import Origin
+
+T = TypeVar("T")
+
+
+@dataclass(slots=True)
+class Symbol:
+    value: int
+    origin: Origin | None = None  # None if it comes from outside the source
+    name: str = ""  # its path as the source spells it, unless it is hidden
+    position: int | None = None  # of a label: how many pieces come before it
+    is_variable: bool = False
+    is_guess: bool = False  # it depends on something that was not known
+    is_address: bool = False  # it is a label or a variable, or is worked out from one
+    meaning: object = None  # the macro, procedure or type that it names
+
+
+@dataclass(slots=True)
+class Scope:
+    prefix: str  # such as "game.draw."
+    is_macro: bool = False
+    searched: list[str] = field(default_factory=lambda: [""])  # prefixes, innermost first
+
+
+class Symbols:
+    def __init__(self, earlier: Mapping[str, Symbol]) -> None:
+        self.earlier = earlier
+        self.current: dict[str, Symbol] = {}
+        self.scopes = [Scope("")]
+        self._anticipated: set[str] = set()  # keys that were read before this pass defined them
+        self._entries: Counter[str] = Counter()
+
+    def get(self, key: str) -> Symbol | None:
+        if symbol := self.current.get(key):
+            return symbol
+        if symbol := self.earlier.get(key):
+            self._anticipated.add(key)
+        return symbol
+
+    def resolve(self, name: str) -> str | None:
+        """The key that a name stands for here."""
+        name = name.upper()
+        prefixes = [""] if name.startswith(":") else self.scopes[-1].searched
+        for prefix in prefixes:
+            key = prefix + name.removeprefix(":")
+            if key in self.current or key in self.earlier:
+                return key
+        return None
+
+    def hides_another(self, name: str, key: str) -> bool:
+        """Whether this is a variable that is not yet set, in front of a symbol that is."""
+        if key in self.current or name.startswith(":"):
+            return False
+        symbol = self.earlier[key]
+        is_variable = symbol.is_variable and symbol.position is None
+        keys = (prefix + name.upper() for prefix in self.scopes[-1].searched)
+        return is_variable and any(each in self.current for each in keys)
+
+    def meaning(self, name: str, kind: type[T]) -> T | None:
+        """The nearest thing of this kind and name. A label of the same name does not hide it."""
+        for prefix in self.scopes[-1].searched:
+            key = prefix + name.upper()
+            symbol = self.current.get(key) or self.earlier.get(key)
+            if symbol and isinstance(symbol.meaning, kind):
+                return symbol.meaning
+        return None
+
+    def path(self, name: str, *, outside_macros: bool = False) -> str:
+        """The whole name that a definition here would have."""
+        if name.startswith(":"):
+            return name[1:]
+        scopes = (each for each in reversed(self.scopes) if not (outside_macros and each.is_macro))
+        return next(scopes).prefix + name
+
+    def define(self, path: str, symbol: Symbol) -> None:
+        old = self.current.get(path.upper())
+        if old and not (old.is_variable and symbol.is_variable):
+            where = f"at {old.origin}" if old.origin else "as a define"
+            raise StatementError(f"'{path}' is already defined, {where}")
+        self.current[path.upper()] = symbol
+
+    def enter(self, name: str, *, is_macro: bool = False) -> None:
+        outer = self.scopes[-1]
+        check_nesting(max(len(self.scopes), outer.prefix.count(".") + name.count(".")))
+        prefix, searched = outer.prefix, outer.searched
+        for part in name.split("."):
+            prefix += part + "."
+            searched = [prefix.upper(), *searched]
+        self.scopes.append(Scope(prefix, is_macro, searched))
+
+    def unique(self, name: str) -> str:
+        """A name for a scope that has none of its own, which is the same in every pass."""
+        path = self.path(name).upper()
+        self._entries[path] += 1
+        return f"{name}#{self._entries[path]}"
+
+    def leave(self, *, is_macro: bool = False) -> None:
+        """A macro may open a block for another to close, so the two kinds need not nest."""
+        depths = range(len(self.scopes) - 1, 0, -1)
+        del self.scopes[next(each for each in depths if self.scopes[each].is_macro == is_macro)]
+
+    def unsettled(self) -> list[Symbol]:
+        """What another pass would see differently: the new, and what was read too soon."""
+        return [
+            symbol
+            for key, symbol in self.current.items()
+            if (old := self.earlier.get(key)) is None
+            or (key in self._anticipated and _view(old) != _view(symbol))
+        ]
+
+
+def _view(symbol: Symbol) -> tuple[int, bool, bool]:
+    """All that an expression can learn from a symbol."""
+    return symbol.value, symbol.is_guess, symbol.is_address

@@ -1,0 +1,107 @@
+"""Strings: their escapes, the formats of interpolation and STRFMT, and character maps."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from beamkit_asm.diagnostics import StatementError
+from beamkit_asm.dialects.context import check_string
+
+_ESCAPES = {
+    "\\": "\\",
+    '"': '"',
+    "'": "'",
+    "{": "{",
+    "}": "}",
+    "n": "\n",
+    "r": "\r",
+    "t": "\t",
+    "0": "\0",
+}
+_ESCAPING = str.maketrans({character: "\\" + letter for letter, character in _ESCAPES.items()})
+_EXACT = str.maketrans({c: "\\" + letter for letter, c in _ESCAPES.items() if c not in "'}"})
+
+SPECIFICATION = (
+    r"([+ ]?)(#?)(-?)(0?)(\d{0,3})(?:\.(\d{0,3}))?(?:q([12]\d|3[01]|[1-9]))?([duxXbofs])"
+)
+_BASE_PREFIXES = {"x": "$", "X": "$", "b": "%", "o": "&"}
+
+
+def text_of(data: bytes) -> str:
+    return data.decode(errors="surrogateescape")
+
+
+def bytes_of(text: str) -> bytes:
+    return text.encode(errors="surrogateescape")
+
+
+def escaped(text: str) -> str:
+    return text.translate(_ESCAPING)
+
+
+def unescaped(text: str, column: int) -> str:
+    def replace(escape: re.Match[str]) -> str:
+        if escape[1] not in _ESCAPES:
+            raise StatementError(f"there is no escape {escape[0]}", column + escape.start())
+        return _ESCAPES[escape[1]]
+
+    return re.sub(r"\\([\s\S])", replace, text)
+
+
+def formatted(value: int | bytes, specification: str, precision: int) -> str:
+    is_string = isinstance(value, bytes)
+    match = re.fullmatch(SPECIFICATION, specification or ("s" if is_string else "#X"))
+    if match is None:
+        raise StatementError(f"'{specification}' is not a format")
+    sign, exact, left, zeros, width, digits, own_precision, kind = match.groups()
+    if is_string != (kind == "s"):
+        raise StatementError(
+            f"'{specification}' is no format for a {'string' if is_string else 'number'}"
+        )
+    if isinstance(value, bytes):
+        prefix, body = "", text_of(value).translate(_EXACT if exact else {})
+    elif kind in "df":
+        prefix, body = "-" if value < 0 else sign, str(abs(value))
+        if kind == "f":
+            bits = int(own_precision or precision)
+            body = f"{abs(value) / 2**bits:.{5 if digits is None else int(digits or 0)}f}"
+            body += f"q{bits}" if exact else ""
+    else:
+        prefix = sign + (_BASE_PREFIXES.get(kind, "") if exact else "")
+        body = format(value & 0xFFFFFFFF, kind.replace("u", "d"))
+    size = int(width or 0)
+    if left:
+        return (prefix + body).ljust(size)
+    return prefix + body.rjust(size - len(prefix), "0") if zeros else (prefix + body).rjust(size)
+
+
+@dataclass
+class Charmap:
+    entries: dict[str, Sequence[int]] = field(default_factory=dict)
+    lengths: dict[str, list[int]] = field(default_factory=dict)  # of keys, by first character
+
+    def add(self, key: str, values: Sequence[int]) -> None:
+        self.entries[key] = values
+        self.lengths[key[0]] = sorted({len(key), *self.lengths.get(key[0], ())}, reverse=True)
+
+    def copy(self) -> "Charmap":
+        return Charmap(dict(self.entries), dict(self.lengths))
+
+    def split(self, data: bytes) -> Iterator[str]:
+        """The longest entry that fits is taken each time."""
+        text, position = text_of(data), 0
+        while position < len(text):
+            for length in self.lengths.get(text[position], ()):
+                if (key := text[position : position + length]) in self.entries:
+                    break
+            else:
+                key = text[position]
+            yield key
+            position += len(key)
+
+    def values(self, data: bytes) -> list[int]:
+        values: list[int] = []
+        for key in self.split(data):
+            values += self.entries.get(key) or bytes_of(key)
+            check_string(len(values))
+        return values

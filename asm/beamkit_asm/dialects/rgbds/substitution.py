@@ -1,0 +1,187 @@
+"""The textual layer: macro arguments, `{interpolation}` and string constants."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+
+from beamkit_asm.diagnostics import LimitError, StatementError, count
+from beamkit_asm.dialects.budget import check_line
+from beamkit_asm.dialects.rgbds.lines import RAW_STRING, STRING
+from beamkit_asm.dialects.rgbds.strings import escaped, formatted, text_of
+from beamkit_asm.dialects.rgbds.unit import Unit
+from beamkit_asm.limits import MAX_CALL_TREE
+from beamkit_asm.parser import TEXTS_KEPT
+
+MAX_DEPTH = 64  # as in rgbasm
+
+_SPECIAL = re.compile(rf'{RAW_STRING}|"""|["\'{{]|\\[\s\S]')
+_QUOTED_SPECIAL = re.compile(r'"""|["\'{]|\\[\s\S]')
+_WORD = re.compile(
+    rf"""{RAW_STRING}|{STRING}|\\["']|[$`0-9][\w.#@]*|#?[A-Za-z_.][\w#$@.]*""", re.ASCII
+)
+_ARGUMENT_PIECE = re.compile(rf"{RAW_STRING}|{STRING}|\\[\s\S]|\w+|[\s\S]")
+_PROTECTS_COMMAS = re.compile(r"""["'(\\]""")
+_NAMES_A_SYMBOL = {"DEF", "REDEF", "FOR", "MACRO"}
+_ARGUMENT_ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "0": "\0"}
+
+
+@dataclass
+class Arguments:
+    """Those of the macro being run. SHIFT moves `first`."""
+
+    values: list[str]
+    first: int = 0
+
+    @property
+    def count(self) -> int:
+        return len(self.values) - self.first
+
+    def get(self, number: int) -> str:
+        index = len(self.values) + number if number < 0 else self.first + number - 1
+        if not self.first <= index < len(self.values):
+            has = count(self.count, "argument")
+            raise StatementError(f"there is no argument {number}: this macro call has {has}")
+        return self.values[index]
+
+
+@dataclass
+class Substitution:
+    unit: Unit
+    arguments: Callable[[], Arguments | None]
+    unique: Callable[[], str]
+    expansions: int = 0  # that the latest constant in the source has led to
+
+    def apply(self, text: str, depth: int = 0) -> str:
+        """What is pasted into a string stays text. What is pasted outside one is read again."""
+        if "\\" not in text and "{" not in text:
+            return text
+        _check_depth(depth)
+        self._count(depth)
+        parts, position, length, quote = [], 0, 0, ""
+        while match := (_QUOTED_SPECIAL if quote else _SPECIAL).search(text, position):
+            parts.append(text[position : match.start()])
+            pasted, position = self._paste(text, match.start(), depth)
+            if pasted is None:
+                mark = match[0]
+                if quote and mark.startswith(quote):
+                    mark, quote = quote, ""
+                elif not quote and mark[0] in "\"'":
+                    quote = mark
+                parts.append(mark)
+                position = match.start() + len(mark)
+            elif quote:
+                parts.append(escaped(pasted))
+            else:
+                parts.append(self.apply(pasted, depth + 1) if "{" in pasted else pasted)
+            length += len(parts[-1])
+            check_line(length)
+        return "".join([*parts, text[position:]])
+
+    def _paste(self, text: str, start: int, depth: int) -> tuple[str | None, int]:
+        """The text that the construct at `start` stands for, if there is one, and where it ends."""
+        if text[start] == "{":
+            inner, end = self._enclosed(text, start + 1, "}", depth)
+            specification, _, name = inner.rpartition(":")
+            return formatted(
+                self.unit.constant_named(name), specification, self.unit.precision
+            ), end
+        letter = text[start + 1 : start + 2] if text[start] == "\\" else ""
+        if letter == "@":
+            return self.unique(), start + 2
+        if not letter or letter not in "123456789#<":
+            return None, start
+        arguments = self.arguments()
+        if arguments is None:
+            raise StatementError(f"\\{letter} has no meaning outside a macro")
+        if letter == "#":
+            return ",".join(arguments.values[arguments.first :]), start + 2
+        if letter != "<":
+            return arguments.get(int(letter)), start + 2
+        inner, end = self._enclosed(text, start + 2, ">", depth)
+        number = (
+            int(inner)
+            if re.fullmatch(r"-?\d(_?\d){0,9}", inner)
+            else self.unit.constant_named(inner)
+        )
+        if not isinstance(number, int):
+            raise StatementError(f"'{inner}' is not the number of an argument")
+        return arguments.get(number), end
+
+    def _enclosed(self, text: str, position: int, closer: str, depth: int) -> tuple[str, int]:
+        _check_depth(depth)
+        inner = ""
+        while position < len(text) and text[position] not in (closer, '"'):
+            pasted, end = self._paste(text, position, depth + 1)
+            inner += text[position] if pasted is None else pasted
+            position = max(end, position + 1)
+            check_line(len(inner))
+        if not text.startswith(closer, position):
+            raise StatementError(f"expected '{closer}'")
+        return inner, position + 1
+
+    def expand_constants(self, text: str, depth: int = 0) -> str:
+        """Replace the names of string constants, except where a symbol is being named."""
+        strings, words = self.unit.strings, _expandable_words(text)
+        if strings.keys().isdisjoint(words.values()):
+            return text
+        _check_depth(depth)
+        parts, position, length = [], 0, 0
+        for start, word in words.items():
+            if word in strings:
+                parts += [text[position:start], self._constant(word, depth + 1)]
+                position, length = start + len(word), length + len(parts[-1])
+                check_line(length)
+        return "".join([*parts, text[position:]])
+
+    def _constant(self, name: str, depth: int) -> str:
+        self.unit.used.add(name)
+        self._count(depth)
+        value = self.apply(text_of(self.unit.strings[name]), depth)
+        self.unit.linker.budget.spend(len(value))
+        # One that spans lines is expanded as each line is reached.
+        return value if "\n" in value else self.expand_constants(value, depth)
+
+    def _count(self, depth: int) -> None:
+        """Constants that come to nothing can multiply without making a line any longer."""
+        self.expansions = self.expansions + 1 if depth > 1 else 0
+        if self.expansions > MAX_CALL_TREE:
+            raise LimitError(f"a string constant may lead to at most {MAX_CALL_TREE:,} others")
+
+
+def _check_depth(depth: int) -> None:
+    if depth > MAX_DEPTH:
+        raise LimitError(f"expansions may nest only {MAX_DEPTH} deep")
+
+
+@lru_cache(maxsize=TEXTS_KEPT)
+def _expandable_words(text: str) -> Mapping[int, str]:
+    """By their columns."""
+    words, previous = {}, ""
+    for word in _WORD.finditer(text):
+        if previous not in _NAMES_A_SYMBOL:
+            words[word.start()] = word[0]
+        previous = word[0].upper()
+        if previous == "PURGE":
+            break
+    return words
+
+
+def split_arguments(text: str) -> list[str]:
+    is_plain = not _PROTECTS_COMMAS.search(text)
+    arguments = [each.strip(" \t") for each in (text.split(",") if is_plain else _arguments(text))]
+    return arguments if arguments[-1] else arguments[:-1]
+
+
+def _arguments(text: str) -> Iterator[str]:
+    argument, depth = "", 0
+    for piece in _ARGUMENT_PIECE.findall(text):
+        if piece == "," and depth == 0:
+            yield argument
+            argument = ""
+        elif piece[0] == "\\" and len(piece) == 2:
+            argument += _ARGUMENT_ESCAPES.get(piece[1], piece[1])
+        else:
+            argument += piece
+            depth = max(0, depth + (piece == "(") - (piece == ")"))
+    yield argument

@@ -1,0 +1,39 @@
+"""Label files: BeebAsm's for Acorn emulators, RGBDS's for Game Boy ones, and VICE's for most."""
+
+import re
+
+from beamkit_asm.program import Program
+
+VICE_SUFFIXES = ".lbl", ".vs"
+SWITCHED_ROM = range(0x4000, 0x8000)
+
+_NOT_IN_A_NAME = re.compile(r"[^\w.@%$]")  # as in `my file.s:loop`
+_BEEBASM = re.compile(r"'\.?([^']+)':\s*(\d{1,10})(?!\d)")
+_VICE = re.compile(r"^al[ \t]+(?:C:)?([0-9A-Fa-f]{1,8})[ \t]+\.?(\S+)", re.MULTILINE)
+_RGBDS = re.compile(r"^[ \t]*([0-9A-Fa-f]{1,4}):([0-9A-Fa-f]{1,4})[ \t]+([^\s;]+)", re.MULTILINE)
+
+
+def write(program: Program, suffix: str, dialect: str = "beebasm") -> str:
+    ordered = sorted(program.labels.items(), key=lambda label: label[1])
+    if suffix.lower() in VICE_SUFFIXES or dialect == "ca65":
+        return "".join(f"al {at:06X} .{_NOT_IN_A_NAME.sub('_', name)}\n" for name, at in ordered)
+    if dialect == "rgbds":
+        return _banked(program)
+    return "[{" + ",".join(f"'{name}':{address}L" for name, address in ordered) + "}]\n"
+
+
+def _banked(program: Program) -> str:
+    """A name that several files have is written without the file that tells them apart."""
+    rows = [(program.banks.get(name, 0), at, name) for name, at in program.labels.items()]
+    rows.sort(key=lambda row: (row[1] >= SWITCHED_ROM.stop, *row[:2]))
+    return "".join(f"{bank:02x}:{at:04x} {name.rpartition(':')[2]}\n" for bank, at, name in rows)
+
+
+def read(text: str) -> dict[str, int]:
+    """Each label's location, as `Program.locations` has it."""
+    labels = {name: int(address) for name, address in _BEEBASM.findall(text)}
+    labels |= {name: int(address, 16) for address, name in _VICE.findall(text)}
+    for bank, address, name in _RGBDS.findall(text):
+        is_switched = int(address, 16) in SWITCHED_ROM
+        labels[name] = int(address, 16) | (max(1, int(bank, 16)) << 16 if is_switched else 0)
+    return labels

@@ -1,0 +1,59 @@
+"""The 64 KiB that code is assembled into, with the checks that keep one piece off another."""
+
+import re
+
+from beamkit_asm.diagnostics import StatementError
+
+SIZE = 0x10000
+
+
+class Canvas:
+    def __init__(self) -> None:
+        self.data = bytearray(SIZE)
+        self.used = bytearray(SIZE)
+        self.guarded = bytearray(SIZE)
+
+    def start_pass(self) -> None:
+        """The bytes stay, as in a two-pass assembler: a gap in a saved file can show them."""
+        self.used[:] = self.guarded[:] = bytes(SIZE)
+
+    def put(self, start: int, data: bytes) -> None:
+        end = start + len(data)
+        self._check(start, end)
+        if (clash := self.used.find(1, start, end)) >= 0:
+            raise OverlapError(clash)
+        self.data[start:end] = data
+        self.used[start:end] = b"\1" * len(data)
+
+    def guard(self, address: int) -> None:
+        self.guarded[address] = 1
+
+    def clear(self, start: int, end: int) -> None:
+        self.data[start:end] = self.used[start:end] = self.guarded[start:end] = bytes(end - start)
+
+    def move(self, start: int, end: int, destination: int) -> None:
+        """Copy a block, and leave its old place free to be assembled into again."""
+        destination_end = destination + end - start
+        self._check(destination, destination_end)
+        data, used = self.data[start:end], self.used[start:end]
+        self.used[start:end] = self.guarded[start:end] = bytes(end - start)
+        self.data[destination:destination_end] = data
+        self.used[destination:destination_end] = used
+
+    def blocks(self) -> list[tuple[int, bytes]]:
+        """Each run of assembled bytes. One that is all zeros only reserves space for variables."""
+        spans = (run.span() for run in re.finditer(b"\1+", self.used))
+        blocks = [(start, bytes(self.data[start:end])) for start, end in spans]
+        return [block for block in blocks if any(block[1])] or blocks
+
+    def _check(self, start: int, end: int) -> None:
+        if end > SIZE:
+            raise StatementError("this runs past $FFFF, the end of memory")
+        if (guard := self.guarded.find(1, start, end)) >= 0:
+            raise StatementError(f"this runs into the guard at ${guard:04X}")
+
+
+class OverlapError(StatementError):
+    def __init__(self, address: int) -> None:
+        super().__init__(f"${address:04X} has already been assembled")
+        self.address = address

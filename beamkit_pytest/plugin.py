@@ -1,0 +1,71 @@
+"""The `machine` fixture, the `kit` marker and `--update-screens`.
+
+Nothing of the kit is imported until a test asks for a machine: another project may have a `kit`
+of its own.
+"""
+
+from collections.abc import Callable, Generator
+from functools import partial
+from typing import TYPE_CHECKING
+
+import pytest
+
+from beamkit_pytest.context import VERDICTS_ONLY, running_test
+
+if TYPE_CHECKING:
+    from kit import Machine
+
+_describe_failure = pytest.StashKey[Callable[[], str]]()
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.getgroup("beamkit").addoption(
+        "--update-screens",
+        action="store_true",
+        help="write the pictures that kit.assert_screen expects, from what the machine shows",
+    )
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line(
+        "markers", "kit(*targets, **settings): override kit.toml for the `machine` fixture"
+    )
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_protocol(item: pytest.Item) -> Generator[None, object, object]:
+    token = running_test.set(item)
+    try:
+        return (yield)
+    finally:
+        running_test.reset(token)
+
+
+@pytest.fixture
+def machine(request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory) -> "Machine":
+    """The project of the nearest kit.toml, booted as far as its first instruction."""
+    try:
+        from kit.testing import failure, fixture
+    except ModuleNotFoundError as error:
+        hint = "the `machine` fixture cannot work beside another module called `kit`"
+        raise pytest.fail.Exception(f"{error}: {hint}", pytrace=False) from None
+    booted = fixture.boot_for(request.node)
+    request.node.stash[_describe_failure] = partial(failure.describe, booted, tmp_path_factory)
+    return booted
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(
+    item: pytest.Item,
+) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+    report = yield
+    if report.when == "call" and _describe_failure in item.stash:
+        describe = item.stash[_describe_failure]
+        del item.stash[_describe_failure]  # pytest keeps every item until the end
+        if report.failed and VERDICTS_ONLY not in item.config.stash:
+            # A section of the traceback shows even when captured output is hidden.
+            if add_section := getattr(report.longrepr, "addsection", None):
+                add_section("beamkit", describe())
+            else:
+                report.sections.append(("beamkit", describe()))
+    return report

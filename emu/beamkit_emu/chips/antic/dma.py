@@ -1,0 +1,126 @@
+"""Which cycles of a line ANTIC takes from the CPU.
+
+The playfield's fetches follow the DMA clock, a ring in which one bit goes round from the
+playfield's start to its stop. Both ends are found by comparing with the beam, so a write to DMACTL
+or HSCROL can move either, or make ANTIC miss it.
+"""
+
+from beamkit_emu.arrays import byte_at, set_byte
+from beamkit_emu.chips.antic.state import (
+    FIRST_BITMAP_MODE,
+    LINE_CYCLES,
+    LIST_OR_OBJECT,
+    MODE,
+    PERIODS,
+    PLAYFIELD,
+    REFRESH,
+    SCROLL_ACROSS,
+    WIDE,
+    WIDTH,
+    Antic,
+    Plan,
+    is_displaying,
+    scroll_across,
+)
+from beamkit_emu.compiler import cold, hot
+
+NAME_DELAY, BITMAP_DELAY, CHARACTER_DELAY = 0, 2, 3  # from a tick of the DMA clock to each fetch
+CENTRE, HALF_WIDTH, HALF_WIDTH_STEP = 58, 24, 8  # a narrow playfield ticks from 26 up to 90
+MODE_TAKES_HOLD = 3
+LAST_PLAYFIELD_CYCLE = 105  # later fetches still happen, but take whatever the CPU has on the bus
+FIRST_REFRESH, LAST_REFRESH, REFRESH_STEP = 25, 57, 4
+
+
+@hot
+def plan_line(antic: Antic) -> None:
+    plan = antic.plan
+    plan.last_period = plan.period
+    plan.period = byte_at(PERIODS, antic.instruction & MODE) if is_displaying(antic) else 0
+    set_byte(plan.clocks, 0, byte_at(plan.clocks, LINE_CYCLES))
+    settings = byte_at(plan.clocks, 0) << 8 | antic.early_fetches
+    settings = (settings << 4 | plan.last_period) << 4 | plan.period
+    settings = (settings << 4 | fetch_delays(antic)) << 4 | scroll_across(antic)
+    settings = (settings << 2 | fetch_width(antic)) << 2 | antic.dmactl & WIDTH
+    if settings != plan.settings:
+        plan_from(antic, 0)
+        plan.settings = settings
+
+
+@hot
+def fetch_width(antic: Antic) -> int:
+    """A line that scrolls is fetched one size wider than it is shown."""
+    width = antic.dmactl & WIDTH
+    return min(width + 1, WIDE) if width and antic.instruction & SCROLL_ACROSS else width
+
+
+@hot
+def fetch_delays(antic: Antic) -> int:
+    """A bit for each of the delays after a tick at which this line fetches."""
+    if antic.instruction & MODE >= FIRST_BITMAP_MODE:
+        return 1 << BITMAP_DELAY if antic.is_first_row else 0
+    return 1 << CHARACTER_DELAY | (1 << NAME_DELAY if antic.is_first_row else 0)
+
+
+@cold
+def plan_from(antic: Antic, first: int) -> None:
+    plan = antic.plan
+    plan.settings = -1
+    if first == 0 or plan.reads_bus_from >= first:
+        plan.reads_bus_from = LINE_CYCLES
+    run_dma_clock(antic, first)
+    delays, width = fetch_delays(antic), antic.dmactl & WIDTH
+    for cycle in range(first, LINE_CYCLES):
+        use = LIST_OR_OBJECT if cycle < 8 and antic.early_fetches >> cycle & 1 else 0
+        if byte_at(plan.clocks, cycle + 1) & delays:
+            if width and cycle <= LAST_PLAYFIELD_CYCLE:
+                use = PLAYFIELD
+            elif width == WIDE or not width:
+                plan.reads_bus_from = min(plan.reads_bus_from, cycle)
+        set_byte(plan.uses, cycle, use)
+    place_refreshes(plan)
+    tabulate(plan)
+
+
+@hot
+def run_dma_clock(antic: Antic, first: int) -> None:
+    plan, width = antic.plan, fetch_width(antic)
+    centre = CENTRE + (scroll_across(antic) >> 1)
+    half = HALF_WIDTH + HALF_WIDTH_STEP * width
+    start, stop = (centre - half, centre + half) if width else (-1, -1)
+    last_stop = centre + HALF_WIDTH + HALF_WIDTH_STEP * WIDE  # it acts at every width
+    clock = byte_at(plan.clocks, first)
+    for cycle in range(first, LINE_CYCLES):
+        period = plan.period if cycle >= MODE_TAKES_HOLD else plan.last_period
+        ticks = cycle == start or clock << 1 >> period & 1 != 0
+        clock = (clock << 1 | (ticks and cycle != stop and cycle != last_stop)) & 0xFF
+        clock = clock if period else 0
+        set_byte(plan.clocks, cycle + 1, clock)
+
+
+@hot
+def place_refreshes(plan: Plan) -> None:
+    """A refresh that is blocked takes the next free cycle, but only one can be waiting."""
+    is_due = False
+    for cycle in range(FIRST_REFRESH, LINE_CYCLES):
+        is_due |= cycle <= LAST_REFRESH and (cycle - FIRST_REFRESH) % REFRESH_STEP == 0
+        if byte_at(plan.uses, cycle) != PLAYFIELD:
+            set_byte(plan.uses, cycle, REFRESH if is_due else 0)
+            is_due = False
+
+
+@hot
+def tabulate(plan: Plan) -> None:
+    wait = count = 0
+    for cycle in range(LINE_CYCLES - 1, -1, -1):
+        wait = wait + 1 if byte_at(plan.uses, cycle) else 0
+        set_byte(plan.waits, cycle, wait)
+    for cycle in range(LINE_CYCLES):
+        set_byte(plan.ticks, count, cycle)
+        count += byte_at(plan.clocks, cycle + 1) & 1
+    plan.tick_count = count
+
+
+@hot
+def has_missed_its_stop(plan: Plan) -> bool:
+    """Whether the DMA clock is ticking before any playfield can have started."""
+    return plan.tick_count > 0 and byte_at(plan.ticks, 0) < 8

@@ -1,0 +1,155 @@
+"""Mode 3 a dot at a time, for lines in which a register changes.
+
+The fetcher takes six dots over a tile's number and its two bytes, then waits until the queue has
+run dry. One pixel leaves the queue on each dot, unless an object is being fetched.
+"""
+
+from beamkit_emu.arrays import byte_at, item_at, set_byte
+from beamkit_emu.chips.dmg_ppu.state import (
+    BACKGROUND_MAP,
+    BACKGROUND_ON,
+    OBJECT_MARGIN,
+    OBJECTS_ON,
+    WIDTH,
+    WINDOW_MAP,
+    WINDOW_MARGIN,
+    WINDOW_ON,
+    Ppu,
+    lay_object,
+    line_offset,
+    map_entry,
+    object_row,
+    object_x,
+    shade,
+    tile_row,
+)
+from beamkit_emu.compiler import cold, hot
+
+FIRST_FETCH = 4  # dots of mode 3 that pass before the queue gives its first, unseen pixel
+FETCH_DOTS = 6
+OBJECT_MAY_START = 5  # when the fetcher has had this many dots
+
+# The dots of a fetch on which VRAM is read. An object's high byte comes on the last.
+READS_TILE, READS_LOW, READS_HIGH = 0, 2, 4
+
+
+@cold
+def start(ppu: Ppu) -> None:
+    pipe = ppu.pipeline
+    pipe.active = True
+    pipe.clock = ppu.drawing_start + FIRST_FETCH
+    pipe.x, pipe.queued = -OBJECT_MARGIN, 8
+    pipe.scrolled = pipe.step = pipe.next_object = pipe.object_step = 0
+    pipe.in_window = False
+    for column in range(WIDTH + 2 * OBJECT_MARGIN):
+        set_byte(ppu.object_pixels, column, 0)
+
+
+@cold
+def run(ppu: Ppu, until: int) -> int:
+    """Gives the earliest clock at which the line can now end."""
+    pipe = ppu.pipeline
+    while pipe.clock < until and pipe.x < WIDTH:
+        dot(ppu)
+        pipe.clock += 1
+    return pipe.clock + WIDTH - pipe.x
+
+
+@hot
+def dot(ppu: Ppu) -> None:
+    pipe = ppu.pipeline
+    if not pipe.in_window and at_window_edge(ppu):
+        pipe.in_window = True
+        pipe.queued = pipe.window_column = 0
+        pipe.step = -window_delay(ppu)
+        ppu.window_line += 1
+    if pipe.queued == 0 and pipe.step >= FETCH_DOTS:
+        if pipe.window_column > 1 and pipe.in_window and at_window_edge(ppu):
+            # A WX that has moved and matches again holds the tile back, and a 0 comes out.
+            put_pixel(ppu, 0)
+            return
+        pipe.queue_low, pipe.queue_high, pipe.queued, pipe.step = pipe.low, pipe.high, 8, 0
+    if pipe.queued:
+        if not object_is_due(ppu):
+            output(ppu)
+        elif pipe.step >= OBJECT_MAY_START:
+            fetch_object(ppu)
+    fetch(ppu)
+
+
+@hot
+def window_delay(ppu: Ppu) -> int:
+    return 1 if ppu.wx == 0 and ppu.scx & 7 else 0
+
+
+@hot
+def at_window_edge(ppu: Ppu) -> bool:
+    matches = ppu.pipeline.x + WINDOW_MARGIN == ppu.wx
+    return matches and ppu.window_reached and ppu.lcdc & WINDOW_ON != 0
+
+
+@hot
+def object_is_due(ppu: Ppu) -> bool:
+    pipe = ppu.pipeline
+    while pipe.next_object < ppu.object_count:
+        x = object_x(ppu, pipe.next_object) - OBJECT_MARGIN
+        if x >= pipe.x:
+            return x == pipe.x and ppu.lcdc & OBJECTS_ON != 0
+        pipe.next_object += 1
+        pipe.object_step = 0
+    return False
+
+
+@hot
+def fetch_object(ppu: Ppu) -> None:
+    pipe = ppu.pipeline
+    offset = item_at(ppu.objects, pipe.next_object)
+    if pipe.object_step == READS_LOW:
+        pipe.object_low = byte_at(ppu.vram, object_row(ppu, offset))
+    pipe.object_step += 1
+    if pipe.object_step == FETCH_DOTS:
+        lay_object(ppu, offset, pipe.object_low, byte_at(ppu.vram, object_row(ppu, offset) + 1))
+        pipe.next_object += 1
+        pipe.object_step = 0
+
+
+@hot
+def fetch(ppu: Ppu) -> None:
+    pipe = ppu.pipeline
+    if pipe.step == READS_TILE and not ppu.lcdc & WINDOW_ON:
+        pipe.in_window = False
+    row = ppu.window_line if pipe.in_window else ppu.line + ppu.scy
+    if pipe.step == READS_TILE and pipe.in_window:
+        pipe.tile = map_entry(ppu, WINDOW_MAP, row, pipe.window_column)
+        pipe.window_column += 1
+    elif pipe.step == READS_TILE:
+        # It is the tile that will follow the pixels now in the queue.
+        ahead = pipe.x + pipe.queued if pipe.x + pipe.queued > 0 else 0
+        pipe.tile = map_entry(ppu, BACKGROUND_MAP, row, (ppu.scx + ahead) >> 3)
+    elif pipe.step == READS_LOW:
+        pipe.low = byte_at(ppu.vram, tile_row(ppu, pipe.tile, row))
+    elif pipe.step == READS_HIGH:
+        pipe.high = byte_at(ppu.vram, tile_row(ppu, pipe.tile, row) + 1)
+    pipe.step += 1
+
+
+@hot
+def output(ppu: Ppu) -> None:
+    pipe = ppu.pipeline
+    pipe.queued -= 1
+    if pipe.scrolled >= 0:
+        if pipe.scrolled & 7 != ppu.scx & 7:
+            pipe.scrolled += 1
+            return
+        pipe.scrolled = -1
+    put_pixel(ppu, (pipe.queue_high >> pipe.queued & 1) << 1 | pipe.queue_low >> pipe.queued & 1)
+
+
+@hot
+def put_pixel(ppu: Ppu, colour: int) -> None:
+    x = ppu.pipeline.x
+    if x >= 0:
+        background = colour if ppu.lcdc & BACKGROUND_ON else 0
+        covering = byte_at(ppu.object_pixels, x + OBJECT_MARGIN) if ppu.lcdc & OBJECTS_ON else 0
+        set_byte(ppu.shades, line_offset(ppu) + x, shade(ppu, background, covering))
+    ppu.pipeline.x += 1

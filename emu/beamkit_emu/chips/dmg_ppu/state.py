@@ -1,0 +1,154 @@
+"""The PPU's registers and memories, and the fetches that both ways of drawing share."""
+
+from typing import Annotated
+
+from beamkit_emu.arrays import byte_at, item_at, set_item
+from beamkit_emu.compiler import cold, hot
+from beamkit_emu.state import Bytes
+
+WIDTH, HEIGHT = 160, 144
+OAM_SIZE = 160
+OBJECTS_PER_LINE = 10
+OBJECT_MARGIN = 8  # an object's X is its column + 8
+WINDOW_MARGIN = 7  # and WX is the window's + 7
+
+# Bits of LCDC.
+BACKGROUND_ON, OBJECTS_ON, TALL_OBJECTS, BACKGROUND_MAP = 0x01, 0x02, 0x04, 0x08
+UNSIGNED_TILES, WINDOW_ON, WINDOW_MAP, LCD_ON = 0x10, 0x20, 0x40, 0x80
+
+# Bits of an object's attributes.
+SECOND_PALETTE, FLIP_X, FLIP_Y, BEHIND = 0x10, 0x20, 0x40, 0x80
+
+
+class Pipeline:
+    """The fetcher and the pixel queues, while a line is drawn a dot at a time."""
+
+    active: bool
+    clock: int
+    x: int  # of the next pixel out; the first eight are off the left edge
+    scrolled: int  # pixels dropped for the fine scroll, or -1 once that is done
+    step: int
+    tile: int
+    low: int
+    high: int
+    queue_low: int
+    queue_high: int
+    queued: int
+    in_window: bool
+    window_column: int
+    next_object: int
+    object_step: int
+    object_low: int
+
+
+class Ppu:
+    lcdc: int
+    stat: int  # only the bits that enable interrupts
+    scy: int
+    scx: int
+    ly: int
+    lyc: int
+    bgp: int
+    obp: Annotated[list[int], 2]
+    wy: int
+    wx: int
+    # The sequence of modes.
+    line: int
+    line_start: int
+    phase: int
+    due: int  # when that phase begins
+    mode: int
+    locks: int
+    locked_at: int  # the first clock of the present stretch in which VRAM is locked
+    oam_locked_at: int
+    compared: int  # what LYC is being compared with, or -1
+    coincidence: bool
+    sources: int  # the conditions that hold, as STAT's enable bits
+    stat_line: bool
+    requests: int  # interrupts raised since the machine last took them, as IF's bits
+    requested_at: int
+    frame_ended: bool
+    frame_ended_at: int
+    # Drawing.
+    first_frame: bool  # since the LCD was turned on; it is not shown
+    oam_busy: bool
+    drawing_start: int
+    window_reached: bool  # WY has matched in this frame
+    window_line: int
+    object_count: int
+    objects: Annotated[list[int], OBJECTS_PER_LINE]  # OAM offsets, from left to right
+    pipeline: Pipeline
+    colours: Annotated[Bytes, WIDTH]  # of the background and window, when a line is drawn whole
+    # For each column + 8: an object's colour, with its palette and priority bits.
+    object_pixels: Annotated[Bytes, WIDTH + 2 * OBJECT_MARGIN]
+    oam: Annotated[Bytes, OAM_SIZE]
+    vram: Annotated[Bytes, 0x2000]
+    drawing: int  # which half of `shades`; the other is the last whole frame
+    shades: Annotated[Bytes, 2 * WIDTH * HEIGHT]
+
+
+@hot
+def object_x(ppu: Ppu, index: int) -> int:
+    return byte_at(ppu.oam, item_at(ppu.objects, index) + 1)
+
+
+@cold
+def select_objects(ppu: Ppu) -> None:
+    """The first ten in OAM that are on this line, in the order in which they will be fetched."""
+    height = 16 if ppu.lcdc & TALL_OBJECTS else 8
+    count = 0
+    for offset in range(0, 0 if ppu.oam_busy else OAM_SIZE, 4):
+        if 0 <= ppu.line + 16 - byte_at(ppu.oam, offset) < height and count < OBJECTS_PER_LINE:
+            place = count
+            while place and object_x(ppu, place - 1) > byte_at(ppu.oam, offset + 1):
+                set_item(ppu.objects, place, item_at(ppu.objects, place - 1))
+                place -= 1
+            set_item(ppu.objects, place, offset)
+            count += 1
+    ppu.object_count = count
+
+
+@hot
+def map_entry(ppu: Ppu, selector: int, row: int, column: int) -> int:
+    base = 0x1C00 if ppu.lcdc & selector else 0x1800
+    return byte_at(ppu.vram, base | (row & 0xF8) << 2 | column & 31)
+
+
+@hot
+def tile_row(ppu: Ppu, tile: int, row: int) -> int:
+    """Where a background or window tile's row is in VRAM."""
+    base = 0 if ppu.lcdc & UNSIGNED_TILES or tile >= 0x80 else 0x1000
+    return base | tile << 4 | (row & 7) << 1
+
+
+@hot
+def object_row(ppu: Ppu, offset: int) -> int:
+    mask = 15 if ppu.lcdc & TALL_OBJECTS else 7
+    row = ppu.line + 16 - byte_at(ppu.oam, offset)
+    if byte_at(ppu.oam, offset + 3) & FLIP_Y:
+        row = ~row
+    return (byte_at(ppu.oam, offset + 2) << 3 & ~mask | row & mask) << 1
+
+
+@cold
+def lay_object(ppu: Ppu, offset: int, low: int, high: int) -> None:
+    """An object shows only where those fetched before it are transparent."""
+    x, attributes = byte_at(ppu.oam, offset + 1), byte_at(ppu.oam, offset + 3)
+    for pixel in range(8 if x < WIDTH + OBJECT_MARGIN else 0):
+        bit = pixel if attributes & FLIP_X else 7 - pixel
+        colour = (high >> bit & 1) << 1 | low >> bit & 1
+        if colour and not byte_at(ppu.object_pixels, x + pixel):
+            ppu.object_pixels[x + pixel] = colour | attributes & (SECOND_PALETTE | BEHIND)
+
+
+@hot
+def shade(ppu: Ppu, background: int, covering: int) -> int:
+    """The grey of a background colour under an entry of `object_pixels`."""
+    if covering and not (covering & BEHIND and background):
+        return item_at(ppu.obp, covering >> 4 & 1) >> 2 * (covering & 3) & 3
+    return ppu.bgp >> 2 * background & 3
+
+
+@hot
+def line_offset(ppu: Ppu) -> int:
+    return (ppu.drawing * HEIGHT + ppu.line) * WIDTH

@@ -1,0 +1,122 @@
+"""Mode 3 all at once, for the many lines in which no register changes."""
+
+from beamkit_emu.arrays import byte_at, item_at, set_byte
+from beamkit_emu.chips.dmg_ppu.pipeline import FETCH_DOTS, OBJECT_MAY_START, window_delay
+from beamkit_emu.chips.dmg_ppu.state import (
+    BACKGROUND_MAP,
+    BACKGROUND_ON,
+    OBJECT_MARGIN,
+    OBJECTS_ON,
+    WIDTH,
+    WINDOW_MAP,
+    WINDOW_MARGIN,
+    WINDOW_ON,
+    Ppu,
+    lay_object,
+    line_offset,
+    map_entry,
+    object_row,
+    object_x,
+    shade,
+    tile_row,
+)
+from beamkit_emu.compiler import cold, hot
+
+SHORTEST = 172
+LOW_BITS = 0x0101010101010101
+
+
+@hot
+def window_left(ppu: Ppu) -> int:
+    """The column at which the window starts, or the width if it does not show."""
+    shows = ppu.window_reached and ppu.lcdc & WINDOW_ON
+    return min(ppu.wx - WINDOW_MARGIN, WIDTH) if shows else WIDTH
+
+
+@hot
+def length(ppu: Ppu) -> int:
+    """The first object in a tile also waits for the fetcher to finish the next tile."""
+    fine, window = ppu.scx & 7, window_left(ppu)
+    dots = SHORTEST + fine + (FETCH_DOTS + window_delay(ppu) if window < WIDTH else 0)
+    last_tile = -1
+    for index in range(ppu.object_count if ppu.lcdc & OBJECTS_ON else 0):
+        x = object_x(ppu, index)
+        if x < WIDTH + OBJECT_MARGIN:
+            # Counted from the start of a tile. Those of the window are numbered apart.
+            pixel = x + fine if x else 0
+            if x - OBJECT_MARGIN >= window:
+                pixel = 0x100 + x - OBJECT_MARGIN - window
+            dots += FETCH_DOTS + (
+                max(0, OBJECT_MAY_START - (pixel & 7)) if pixel >> 3 != last_tile else 0
+            )
+            last_tile = pixel >> 3
+    return dots
+
+
+@cold
+def draw(ppu: Ppu) -> None:
+    window = window_left(ppu)
+    ppu.window_line += window < WIDTH
+    draw_layer(ppu, BACKGROUND_MAP, ppu.line + ppu.scy, ppu.scx, 0, max(window, 0))
+    draw_layer(ppu, WINDOW_MAP, ppu.window_line, -window, max(window, 0), WIDTH)
+    if ppu.object_count and ppu.lcdc & OBJECTS_ON:
+        draw_objects(ppu)
+
+
+@cold
+def draw_layer(ppu: Ppu, selector: int, row: int, scroll: int, left: int, right: int) -> None:
+    """A tile's eight pixels are worked on together, as the bytes of one number."""
+    start, x, palette = line_offset(ppu), left, ppu.bgp
+    mask = 0xFF if ppu.lcdc & BACKGROUND_ON else 0
+    while x < right:
+        address = tile_row(ppu, map_entry(ppu, selector, row, (x + scroll) >> 3), row)
+        low = spread(byte_at(ppu.vram, address) & mask)
+        high = spread(byte_at(ppu.vram, address + 1) & mask)
+        colours, shades = low | high << 1, through_palette(palette, low, high)
+        first = (x + scroll) & 7
+        if first == 0 and x + 8 <= right:
+            put_pixels(ppu, start, x, 8, colours, shades)
+        else:
+            count = min(8 - first, right - x)
+            put_pixels(ppu, start, x, count, colours >> 8 * first, shades >> 8 * first)
+        x += 8 - first
+
+
+@hot
+def put_pixels(ppu: Ppu, start: int, x: int, count: int, colours: int, shades: int) -> None:
+    for pixel in range(count):
+        set_byte(ppu.colours, x + pixel, colours >> 8 * pixel)
+    for pixel in range(count):
+        set_byte(ppu.shades, start + x + pixel, shades >> 8 * pixel)
+
+
+@hot
+def through_palette(palette: int, low: int, high: int) -> int:
+    return (
+        (~(low | high) & LOW_BITS) * (palette & 3)
+        | (low & ~high) * (palette >> 2 & 3)
+        | (high & ~low) * (palette >> 4 & 3)
+        | (high & low) * (palette >> 6)
+    )
+
+
+@hot
+def spread(bits: int) -> int:
+    """A byte's bits, highest first, as the low bits of eight bytes."""
+    return (bits * 0x0040201008040201 >> 7 & 0x0001010101010101) | (bits & 1) << 56
+
+
+@cold
+def draw_objects(ppu: Ppu) -> None:
+    for column in range(WIDTH + 2 * OBJECT_MARGIN):
+        set_byte(ppu.object_pixels, column, 0)
+    for index in range(ppu.object_count):
+        offset = item_at(ppu.objects, index)
+        address = object_row(ppu, offset)
+        lay_object(ppu, offset, byte_at(ppu.vram, address), byte_at(ppu.vram, address + 1))
+    start = line_offset(ppu)
+    for index in range(ppu.object_count):
+        right = object_x(ppu, index)
+        for x in range(max(0, right - OBJECT_MARGIN), min(right, WIDTH)):
+            covering = byte_at(ppu.object_pixels, x + OBJECT_MARGIN)
+            set_byte(ppu.shades, start + x, shade(ppu, byte_at(ppu.colours, x), covering))

@@ -1,0 +1,58 @@
+"""POKEY's registers and counters."""
+
+from typing import Annotated
+
+from beamkit_emu.compiler import hot
+
+# Bits of AUDCTL.
+SLOW_CLOCK, LINK_3_AND_4, LINK_1_AND_2, FAST_3, FAST_1, SHORT_NOISE = 1, 8, 0x10, 0x20, 0x40, 0x80
+
+# Bits of SKCTL. With neither of the first two, the chip is held in its initial state.
+DEBOUNCE, SCAN_KEYS, FAST_POTS, TWO_TONE, ASYNCHRONOUS = 1, 2, 4, 8, 0x10
+SERIAL_CLOCKS, FORCE_BREAK = 0x70, 0x80
+
+# Bits of IRQEN and IRQST.
+TIMER_1, TIMER_2, TIMER_4, OUTPUT_DONE, OUTPUT_READY, KEY, BREAK_KEY = 1, 2, 4, 8, 0x10, 0x40, 0x80
+
+
+class Timer:
+    audf: int
+    audc: int  # only a debugger looks at it
+    ticks_left: int  # while `borrow_at` is NEVER: it is stopped, or counts its partner's borrows
+    borrow_at: int
+
+
+class Serial:
+    serout: int
+    is_full: bool  # SEROUT holds a byte that has yet to be sent
+    shifter: int  # the bits to go, from the one on the line
+    bits_left: int
+    clock_is_high: bool
+    pulse_at: int
+
+
+class Pokey:
+    audctl: int
+    skctl: int
+    irqen: int
+    latched: int  # interrupts
+    repeated: int  # those that came again before they had been cleared
+    arriving: int  # those that are latched at `arrives_at`
+    arrives_at: int
+    started_at: int  # when the initial state ended, which sets the phase of the slow clocks
+    restart_at: int  # STIMER takes effect
+    resync_at: int  # two-tone mode restarts timers 1 and 2
+    timers: Annotated[list[Timer], 4]
+    serial: Serial
+    noise: int  # 17 bits
+    noise_at: int
+    pots_started_at: int
+    kbcode: int
+    key_is_down: bool
+    shift_is_down: bool
+    key_overrun: bool
+
+
+@hot
+def is_held(pokey: Pokey) -> bool:
+    return not pokey.skctl & (DEBOUNCE | SCAN_KEYS)

@@ -1,0 +1,146 @@
+"""VERA's 32 registers, and the two ports into its memory."""
+
+import numpy as np
+
+from beamkit_emu.arrays import byte_at, item_at, set_byte, set_item
+from beamkit_emu.chips.vera import composer, palette
+from beamkit_emu.chips.vera.state import (
+    AUDIO_LOW,
+    PALETTE,
+    SPRITES,
+    VIDEO,
+    VRAM_SIZE,
+    WIDTH,
+    X_SCALE,
+    X_SCROLL_HIGH,
+    X_STOP,
+    Y_SCALE,
+    Y_SCROLL_HIGH,
+    Y_STOP,
+    Port,
+    Vera,
+    vram_at,
+)
+from beamkit_emu.compiler import cold, hot
+
+ADDR_L, ADDR_M, ADDR_H, DATA0, DATA1, CTRL, IEN, ISR, IRQ_LINE, DISPLAY = range(10)
+LAYERS, AUDIO_CTRL, AUDIO_DATA, SPI = 0x0D, 0x1B, 0x1D, 0x1E
+
+RESET, DECREMENT, FIFO_EMPTY = 0x80, 0x08, 0x40
+STEPS = np.array([0, 1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 40, 80, 160, 320, 640])
+DEFAULT_PALETTE = np.frombuffer(palette.DEFAULT, np.uint8)
+
+
+@cold
+def reset(vera: Vera) -> None:
+    vera.control = vera.enabled = vera.flags = vera.irq_line = 0
+    for index in range(8):
+        set_byte(vera.display, index, 0)
+        set_byte(item_at(vera.layers, 0).registers, index % 7, 0)
+        set_byte(item_at(vera.layers, 1).registers, index % 7, 0)
+        item_at(vera.ports, index & 1).address = item_at(vera.ports, index & 1).mode = 0
+    vera.display[X_SCALE] = vera.display[Y_SCALE] = composer.UNSCALED
+    vera.display[X_STOP], vera.display[Y_STOP] = WIDTH // 4, 240
+    for index in range(len(DEFAULT_PALETTE)):
+        store(vera, PALETTE + index, byte_at(DEFAULT_PALETTE, index))
+
+
+@hot
+def requests(vera: Vera) -> int:
+    return vera.flags & vera.enabled & 7
+
+
+@hot
+def display_place(vera: Vera, register: int) -> int:
+    """Places from 8 up belong to FX."""
+    return 4 * (vera.control >> 1) + register - DISPLAY
+
+
+@cold
+def peek(vera: Vera, register: int) -> int:
+    port = item_at(vera.ports, vera.control & 1)
+    # This counter is the renderer's, which is a line ahead of the beam.
+    scan_line = 511 if vera.line >= 512 else (vera.line + 1) & 0x1FF
+    if register <= ADDR_H:
+        return (port.address | port.mode << 16) >> 8 * register & 0xFF
+    if register <= DATA1:
+        return item_at(vera.ports, register - DATA0).fetched
+    if register == CTRL:
+        return vera.control
+    if register == IEN:
+        return vera.irq_line >> 8 << 7 | scan_line >> 8 << 6 | vera.enabled
+    if register == ISR:
+        return vera.flags | AUDIO_LOW
+    if register == IRQ_LINE:
+        return scan_line & 0xFF
+    if register < LAYERS:
+        place = display_place(vera, register)
+        field = (vera.line & 1) << 7 if place == VIDEO else 0
+        return byte_at(vera.display, place) | field if place < 8 else 0
+    if register < AUDIO_CTRL:
+        layer, place = divmod(register - LAYERS, 7)
+        return byte_at(item_at(vera.layers, layer).registers, place)
+    return FIFO_EMPTY if register == AUDIO_CTRL else 0
+
+
+@hot
+def read(vera: Vera, register: int) -> int:
+    value = peek(vera, register)
+    if DATA0 <= register <= DATA1:
+        step(vera, item_at(vera.ports, register - DATA0))
+    return value
+
+
+@cold
+def write(vera: Vera, register: int, value: int, now: int) -> None:
+    if register <= ADDR_H:
+        port = item_at(vera.ports, vera.control & 1)
+        both = (port.address | port.mode << 16) & ~(0xFF << 8 * register) | value << 8 * register
+        port.address, port.mode = both & VRAM_SIZE - 1, both >> 16 & 0xFE
+        port.fetched = vram_at(vera, port.address)
+    elif register <= DATA1:
+        port = item_at(vera.ports, register - DATA0)
+        if PALETTE <= port.address < SPRITES:
+            composer.compose_up_to(vera, composer.beam_x(vera, now))
+        store(vera, port.address, value)
+        step(vera, port)
+    elif register < DISPLAY:
+        write_control(vera, register, value)
+    elif register < LAYERS and display_place(vera, register) < 8:
+        composer.compose_up_to(vera, composer.beam_x(vera, now))
+        place = display_place(vera, register)
+        set_byte(vera.display, place, value & 0x7F if place == VIDEO else value)
+    elif LAYERS <= register < AUDIO_CTRL:
+        layer, place = divmod(register - LAYERS, 7)
+        mask = 0x0F if place == X_SCROLL_HIGH or place == Y_SCROLL_HIGH else 0xFF
+        set_byte(item_at(vera.layers, layer).registers, place, value & mask)
+
+
+@hot
+def write_control(vera: Vera, register: int, value: int) -> None:
+    if register == CTRL and value & RESET:
+        reset(vera)
+    elif register == CTRL:
+        vera.control = value
+    elif register == IEN:
+        vera.enabled, vera.irq_line = value & 0x0F, vera.irq_line & 0xFF | value >> 7 << 8
+    elif register == ISR:
+        vera.flags &= ~(value & 7)
+    else:
+        vera.irq_line = vera.irq_line & 0x100 | value
+
+
+@hot
+def step(vera: Vera, port: Port) -> None:
+    size = STEPS[port.mode >> 4]
+    port.address = (port.address + (-size if port.mode & DECREMENT else size)) & VRAM_SIZE - 1
+    port.fetched = vram_at(vera, port.address)
+
+
+@cold
+def store(vera: Vera, address: int, value: int) -> None:
+    set_byte(vera.vram, address, value)
+    if PALETTE <= address < SPRITES:
+        low, red = vram_at(vera, address & ~1), vram_at(vera, address | 1) & 15
+        colour = 17 * (red | low >> 4 << 8 | (low & 15) << 16)
+        set_item(vera.colours, (address - PALETTE) >> 1, colour)

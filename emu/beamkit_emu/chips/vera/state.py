@@ -1,0 +1,76 @@
+"""VERA's registers, memories and line buffers."""
+
+from typing import Annotated
+
+from beamkit_emu.arrays import byte_at
+from beamkit_emu.compiler import hot
+from beamkit_emu.state import Bytes, Int32
+
+WIDTH, HEIGHT, LINES = 640, 480, 525
+LINE_CLOCKS = 256  # 800 pixels at 25 MHz, counted at the CPU's 8
+VRAM_SIZE = 0x20000
+SOUND, PALETTE, SPRITES = 0x1F9C0, 0x1FA00, 0x1FC00
+MARGIN = 16  # of a line buffer, for the parts of tiles that are off either edge
+BUFFER = WIDTH + 2 * MARGIN
+
+VSYNC, LINE, COLLISION, AUDIO_LOW = 1, 2, 4, 8  # bits of IEN and ISR
+OUTPUT_MODE, LAYER_0_ON, LAYER_1_ON, SPRITES_ON = 0x03, 0x10, 0x20, 0x40  # bits of DC_VIDEO
+
+# Places in `Vera.display`, the registers that DCSEL 0 and 1 select.
+VIDEO, X_SCALE, Y_SCALE, BORDER, X_START, X_STOP, Y_START, Y_STOP = range(8)
+# Places among a layer's registers.
+CONFIG, MAP_BASE, TILE_BASE, X_SCROLL, X_SCROLL_HIGH, Y_SCROLL, Y_SCROLL_HIGH = range(7)
+
+
+class Port:
+    address: int
+    mode: int  # the top seven bits of ADDR_H
+    fetched: int  # a read gives what was there when the address last changed
+
+
+class Layer:
+    registers: Annotated[Bytes, 7]
+
+
+class Buffers:
+    """One line, before it is scaled."""
+
+    layers: Annotated[Bytes, 2 * BUFFER]
+    sprites: Annotated[Bytes, WIDTH]
+    depths: Annotated[Bytes, WIDTH]  # of the sprite at each pixel, under its collision mask
+
+
+class Vera:
+    ports: Annotated[list[Port], 2]
+    control: int
+    enabled: int
+    flags: int
+    repeated: int  # flags that were raised again before they had been cleared
+    irq_line: int
+    display: Annotated[Bytes, 8]
+    layers: Annotated[list[Layer], 2]
+    line: int
+    line_start: int
+    composed: int  # pixels of this line so far
+    source_x: int  # in 128ths of a pixel
+    source_y: int
+    has_started: bool  # on the active lines of this frame
+    collisions: int  # so far in this frame
+    frame_ended: bool
+    shown: int  # which of the buffers; the other is being drawn
+    buffers: Annotated[list[Buffers], 2]
+    mixed: Annotated[Bytes, WIDTH + 1]
+    colours: Annotated[list[Int32], 256]  # red in the low byte
+    vram: Annotated[Bytes, VRAM_SIZE]
+    drawing: int  # which half of `pixels`; the other is the last whole frame
+    pixels: Annotated[list[Int32], 2 * WIDTH * HEIGHT]
+
+
+@hot
+def vram_at(vera: Vera, address: int) -> int:
+    return byte_at(vera.vram, address & VRAM_SIZE - 1)
+
+
+@hot
+def offset_colour(colour: int, offset: int) -> int:
+    return colour | offset if 0 < colour < 16 else colour

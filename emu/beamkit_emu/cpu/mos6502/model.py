@@ -1,0 +1,76 @@
+"""What every 6502 machine has in common, as Python sees it."""
+
+from typing import ClassVar, TypeVar
+
+from beamkit_asm.isa import mos6502
+from beamkit_emu.cpu.mos6502.bus import STACK_PAGE
+from beamkit_emu.cpu.mos6502.control import RESET_VECTOR
+from beamkit_emu.cpu.mos6502.core import IN_DECIMAL
+from beamkit_emu.cpu.mos6502.registers import WAITING, Computer, set_status, status
+from beamkit_emu.model import Model
+
+C = TypeVar("C", bound=Computer)
+
+
+class Model6502(Model[C]):
+    instructions = mos6502.NMOS
+    jam_name = "a JAM opcode"
+    kept_registers = "A", "X", "Y"
+    cpu_registers: ClassVar = {"pc": 0xFFFF, "s": 0xFF, "a": 0xFF, "x": 0xFF, "y": 0xFF, "p": 0xFF}
+
+    def power_on(self) -> None:
+        cpu = self.state.cpu
+        cpu.s = 0xFD
+        cpu.interrupt_disable = 1
+        cpu.pc = self.peek(RESET_VECTOR) | self.peek(RESET_VECTOR + 1) << 8
+
+    def get_register(self, name: str) -> int:
+        return status(self.state.cpu) if name == "p" else int(getattr(self.state.cpu, name))
+
+    def set_register(self, name: str, value: int) -> None:
+        if name == "p":
+            set_status(self.state.cpu, value)
+        else:
+            setattr(self.state.cpu, name, value)
+        if name == "pc":
+            self.state.last_break = 0
+            self.state.cpu.interrupting &= ~WAITING
+
+    @property
+    def stack_pointer(self) -> int:
+        return self.state.cpu.s
+
+    def enter_subroutine(self, address: int, return_address: int) -> None:
+        cpu = self.state.cpu
+        for byte in ((return_address - 1) & 0xFFFF).to_bytes(2, "big"):
+            self.memory[STACK_PAGE | cpu.s] = byte
+            cpu.s = (cpu.s - 1) & 0xFF
+        cpu.pc = address
+        cpu.interrupting &= ~WAITING
+
+    def split_cycles(self, opcode: int, cycles: int) -> tuple[int, int, int]:
+        known = self.instructions.by_code[opcode & 0xFF]
+        if known.mode in mos6502.BRANCH_MODES:
+            taken = min(cycles - known.cycles, 1)
+            return known.cycles, taken, cycles - known.cycles - taken
+        corrects = bool(opcode & IN_DECIMAL) and known.mnemonic in ("ADC", "SBC")
+        crossing = cycles - known.cycles - corrects if known.page_penalty else 0
+        return cycles - crossing, 0, crossing
+
+    def instruction_size(self, opcode: int) -> int:
+        return self.instructions.by_code[opcode].size
+
+    def disassemble(self, location: int, code: bytes) -> str:
+        return mos6502.disassemble(self.instructions, location, code)
+
+
+class Model65C02(Model6502[C]):
+    instructions = mos6502.WDC_WHOLE
+    jam_name = "STP"
+
+    @property
+    def is_halted(self) -> bool:
+        return self.state.cpu.interrupting == WAITING
+
+    def halt(self) -> None:
+        self.state.cpu.interrupting = WAITING

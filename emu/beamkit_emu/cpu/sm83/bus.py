@@ -1,0 +1,121 @@
+"""The CPU's M-cycles. A machine wires in the pins; an access acts as its M-cycle starts."""
+
+from beamkit_emu.arrays import item_at, set_item
+from beamkit_emu.checks import check_read, note_write
+from beamkit_emu.compiler import hot, pin
+from beamkit_emu.cpu.sm83.registers import AT_HL, HL, Computer, pair
+from beamkit_emu.system import Kind, log_hazard
+
+M_CYCLE = 4
+
+
+@pin
+def read(m: Computer, address: int) -> int:
+    raise NotImplementedError
+
+
+@pin
+def write(m: Computer, address: int, value: int) -> None:
+    raise NotImplementedError
+
+
+@pin
+def idle(m: Computer) -> None:
+    m.clock += M_CYCLE
+
+
+@pin
+def pending(m: Computer) -> int:
+    """The interrupts that are both requested and enabled, as of now."""
+    return 0
+
+
+@pin
+def acknowledge(m: Computer, interrupt: int) -> None:
+    pass
+
+
+@pin
+def sleep(m: Computer, until: int) -> bool:
+    """Let whole M-cycles pass, to `until` at the latest. True if an interrupt ends the halt."""
+    m.clock += (until - m.clock + M_CYCLE - 1) // M_CYCLE * M_CYCLE
+    return False
+
+
+@pin
+def stop(m: Computer) -> None:
+    pass
+
+
+@pin
+def location(m: Computer, address: int) -> int:
+    """The address, with its bank from bit 16 up if it is in switched ROM."""
+    return address
+
+
+@hot
+def fetch(m: Computer) -> int:
+    address = m.cpu.pc
+    m.cpu.pc = (address + 1) & 0xFFFF
+    return read(m, address)
+
+
+@hot
+def fetch_signed(m: Computer) -> int:
+    return (fetch(m) ^ 0x80) - 0x80
+
+
+@hot
+def fetch_word(m: Computer) -> int:
+    low = fetch(m)
+    return low | fetch(m) << 8
+
+
+@hot
+def load(m: Computer, address: int) -> int:
+    check_read(m, address)
+    return read(m, address)
+
+
+@hot
+def store(m: Computer, address: int, value: int) -> None:
+    note_write(m, address)
+    write(m, address, value)
+
+
+@hot
+def push_byte(m: Computer, value: int) -> None:
+    if m.cpu.sp == 0:
+        log_hazard(m, Kind.STACK_WRAP, 0xFFFF, 1, 0)
+    m.cpu.sp = (m.cpu.sp - 1) & 0xFFFF
+    store(m, m.cpu.sp, value)
+
+
+@hot
+def push(m: Computer, word: int) -> None:
+    idle(m)  # while SP is decremented
+    push_byte(m, word >> 8)
+    push_byte(m, word & 0xFF)
+
+
+@hot
+def pop(m: Computer) -> int:
+    address = m.cpu.sp
+    if address >= 0xFFFE:
+        log_hazard(m, Kind.STACK_WRAP, address, 0, 0)
+    m.cpu.sp = (address + 2) & 0xFFFF
+    low = read(m, address)
+    return low | read(m, (address + 1) & 0xFFFF) << 8
+
+
+@hot
+def operand(m: Computer, index: int) -> int:
+    return load(m, pair(m.cpu, HL)) if index == AT_HL else item_at(m.cpu.registers, index)
+
+
+@hot
+def set_operand(m: Computer, index: int, value: int) -> None:
+    if index == AT_HL:
+        store(m, pair(m.cpu, HL), value)
+    else:
+        set_item(m.cpu.registers, index, value)

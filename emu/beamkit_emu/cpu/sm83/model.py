@@ -1,0 +1,84 @@
+"""What every SM83 machine has in common, as Python sees it."""
+
+from typing import ClassVar, TypeVar
+
+from beamkit_asm.isa import sm83
+from beamkit_asm.isa.flow import Flow
+from beamkit_emu.cpu.sm83.registers import Computer
+from beamkit_emu.model import Model
+
+C = TypeVar("C", bound=Computer)
+
+BYTES = "bcdehlfa"  # in the order of `Cpu.registers`
+PAIRS = "af", "bc", "de", "hl"
+JR, JP = 0x18, 0xC3
+
+
+class ModelSm83(Model[C]):
+    clocks_per_second = 4_194_304
+    jam_name = "an illegal opcode"
+    kept_registers = tuple(BYTES.upper())
+    clocks_per_bus_cycle = sm83.CLOCKS_PER_CYCLE
+    cpu_registers: ClassVar = (
+        {"pc": 0xFFFF, "sp": 0xFFFF} | dict.fromkeys("afbcdehl", 0xFF) | {"ime": 1}
+    )
+    register_pairs: ClassVar = dict.fromkeys(PAIRS, 0xFFFF)
+
+    def power_on(self) -> None:
+        self.state.cpu.sp = 0xFFFE
+
+    def get_register(self, name: str) -> int:
+        if name in PAIRS:
+            return self.get_register(name[0]) << 8 | self.get_register(name[1])
+        cpu = self.state.cpu
+        return cpu.registers[BYTES.index(name)] if len(name) == 1 else int(getattr(cpu, name))
+
+    def set_register(self, name: str, value: int) -> None:
+        cpu = self.state.cpu
+        if name in PAIRS:
+            self.set_register(name[0], value >> 8)
+            self.set_register(name[1], value & 0xFF)
+        elif len(name) == 1:
+            cpu.registers[BYTES.index(name)] = value & 0xF0 if name == "f" else value
+        elif name == "ime":
+            cpu.ime, cpu.enabling = bool(value), False
+        elif name == "sp":
+            cpu.sp = value
+        else:
+            cpu.pc, cpu.halted, cpu.repeats_byte = value, False, False
+            self.state.last_break = 0
+
+    @property
+    def stack_pointer(self) -> int:
+        return self.state.cpu.sp
+
+    @property
+    def is_halted(self) -> bool:
+        return self.state.cpu.halted
+
+    def halt(self) -> None:
+        self.state.cpu.halted = True
+
+    def enter_subroutine(self, address: int, return_address: int) -> None:
+        stack = (self.state.cpu.sp - 2) & 0xFFFF
+        self.write_block(stack, return_address.to_bytes(2, "little"))
+        self.state.cpu.sp = stack
+        self.set_register("pc", address)
+
+    def split_cycles(self, opcode: int, cycles: int) -> tuple[int, int, int]:
+        known = sm83.BY_CODE.get(opcode)
+        is_conditional = known and known.flow in (Flow.BRANCH, Flow.CALL, Flow.RETURN)
+        taken = cycles - known.cycle_range(0, 0)[0] if known and is_conditional else 0
+        return cycles - taken, taken, 0
+
+    def instruction_size(self, opcode: int) -> int:
+        return sm83.BY_CODE[opcode].size if opcode in sm83.BY_CODE else 1 + (opcode == sm83.PREFIX)
+
+    def disassemble(self, location: int, code: bytes) -> str:
+        return sm83.disassemble(location & 0xFFFF, code)
+
+    def jump_target(self, location: int) -> int | None:
+        code = self.code_at(location)
+        if code[0] == JR:
+            return (location + 2 + int.from_bytes(code[1:2], signed=True)) & 0xFFFF
+        return int.from_bytes(code[1:], "little") if code[0] == JP else None

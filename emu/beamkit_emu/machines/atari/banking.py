@@ -1,0 +1,59 @@
+"""The XL's ROMs, which the PIA's port B lays over RAM. `memory` always holds what is on top."""
+
+from beamkit_emu.arrays import byte_at, set_byte
+from beamkit_emu.chips import pia6520
+from beamkit_emu.compiler import cold, hot
+from beamkit_emu.machines.atari.board import (
+    BASIC,
+    BASIC_BIT,
+    BLOCK_BITS,
+    GTIA,
+    HARDWARE_END,
+    OS_BIT,
+    OS_ROM,
+    SELF_TEST,
+    SELF_TEST_BIT,
+    SELF_TEST_END,
+    Board,
+    Unemulated,
+)
+from beamkit_emu.system import note_unemulated
+
+JAM = 0x02  # stands in for BASIC, so that a call to it stops the run
+NO_ROM = -1
+
+
+@hot
+def blocks(start: int, end: int) -> int:
+    return ((1 << ((end - start) >> BLOCK_BITS)) - 1) << (start >> BLOCK_BITS)
+
+
+@cold
+def follow_port_b(m: Board) -> None:
+    roms = (pia6520.pins(m.pia[1]) ^ (BASIC_BIT | SELF_TEST_BIT)) & 0x83
+    roms &= 0xFF if roms & OS_BIT else ~SELF_TEST_BIT
+    changed, m.roms = roms ^ m.roms, roms
+    m.read_only |= blocks(GTIA, HARDWARE_END)
+    if changed & OS_BIT:
+        switch(m, OS_ROM, GTIA, 0, roms & OS_BIT)
+        switch(m, HARDWARE_END, 0x10000, HARDWARE_END - OS_ROM, roms & OS_BIT)
+    if changed & SELF_TEST_BIT:  # it is the part of the OS ROM that the hardware hides
+        switch(m, SELF_TEST, SELF_TEST_END, GTIA - OS_ROM, roms & SELF_TEST_BIT)
+    if changed & BASIC_BIT:
+        switch(m, BASIC, OS_ROM, NO_ROM, roms & BASIC_BIT)
+        if roms & BASIC_BIT:
+            note_unemulated(m, Unemulated.BASIC.value)
+    m.guarded |= m.read_only
+
+
+@cold
+def switch(m: Board, start: int, end: int, rom_offset: int, is_in: int) -> None:
+    m.read_only ^= blocks(start, end)
+    if not is_in:
+        for address in range(start, end):
+            set_byte(m.memory, address, byte_at(m.covered, address))
+        return
+    for address in range(start, end):
+        set_byte(m.covered, address, byte_at(m.memory, address))
+        value = JAM if rom_offset == NO_ROM else byte_at(m.os_rom, rom_offset + address - start)
+        set_byte(m.memory, address, value)

@@ -1,0 +1,161 @@
+"""The 800XL's bus in time: the cycles that ANTIC steals, WSYNC, and the interrupt lines."""
+
+from beamkit_emu.arrays import byte_at, set_byte
+from beamkit_emu.chips import pia6520
+from beamkit_emu.chips.antic import registers as antic
+from beamkit_emu.chips.antic.state import DLI, LINE_CYCLES
+from beamkit_emu.chips.pokey import registers as pokey
+from beamkit_emu.chips.pokey import timers
+from beamkit_emu.compiler import cold, hot
+from beamkit_emu.cpu.mos6502.bus import poll
+from beamkit_emu.cpu.mos6502.registers import IRQ, NMI
+from beamkit_emu.machines.atari import memory_map, video
+from beamkit_emu.machines.atari.board import PIA, POKEY, Board
+from beamkit_emu.machines.atari.memory_map import is_among, is_hardware
+from beamkit_emu.state import NEVER
+from beamkit_emu.system import (
+    Hold,
+    Kind,
+    Logging,
+    change_requests,
+    log_at,
+    log_repeats,
+    log_stall,
+    sleep_until,
+)
+
+# In `System.requests`, POKEY has the low eight bits.
+PIA_SOURCE, VBI_SOURCE, DLI_SOURCE = 8, 9, 10
+IRQ_SOURCES = (1 << VBI_SOURCE) - 1
+
+
+def read(m: Board, address: int) -> int:
+    m.clock += 1
+    wait_for_dma(m)
+    if m.clock >= m.next_event or is_hardware(address):
+        return slow_read(m, address)
+    return byte_at(m.memory, address)
+
+
+def write(m: Board, address: int, value: int) -> None:
+    m.clock += 1
+    wait_for_dma(m)
+    if m.clock >= m.next_event or is_among(m.guarded, address):
+        slow_write(m, address, value)
+    else:
+        set_byte(m.memory, address, value)
+
+
+@hot
+def acknowledge(m: Board) -> None:
+    if m.requests & ~IRQ_SOURCES and not m.cpu.inputs & NMI:
+        change_requests(m, m.requests & IRQ_SOURCES, m.clock)
+
+
+@hot
+def wait_for_dma(m: Board) -> int:
+    """ANTIC stops the CPU's clock, on reads and writes alike."""
+    stolen = byte_at(m.antic.plan.waits, m.clock - m.line_start)
+    m.clock += stolen
+    m.probe.stolen += stolen
+    return stolen
+
+
+@cold
+def slow_read(m: Board, address: int) -> int:
+    reach(m)
+    if antic.holds_ready_low(m.antic, m.clock):
+        wait_for_sync(m, address)
+    value = memory_map.load(m, address) if is_hardware(address) else byte_at(m.memory, address)
+    if m.probe.logging >= Logging.BUS:
+        log_at(Logging.BUS, m, Kind.READ, address, value, 0)
+    finish(m, address, value)
+    return value
+
+
+@cold
+def slow_write(m: Board, address: int, value: int) -> None:
+    """RDY does not stop a write."""
+    reach(m)
+    if m.probe.logging >= Logging.BUS:
+        log_at(Logging.BUS, m, Kind.WRITE, address, value, 1 if video.is_in_blank(m) else 0)
+    memory_map.store(m, address, value)
+    finish(m, address, value)
+
+
+@cold
+def reach(m: Board) -> None:
+    """Bring the chips up to the next cycle that the CPU gets."""
+    if m.clock >= m.next_event:
+        wake(m)
+        while wait_for_dma(m):
+            wake(m)
+
+
+@hot
+def finish(m: Board, address: int, value: int) -> None:
+    video.see_bus(m, value)
+    if POKEY <= address < PIA + 0x100:
+        change_irq(m, m.clock)
+    sleep_until(m, next_event(m))
+
+
+@cold
+def wait_for_sync(m: Board, address: int) -> None:
+    """Under RDY the CPU repeats its read, and goes on watching for interrupts."""
+    start = m.clock
+    while m.clock < m.antic.wait_until:
+        video.see_bus(m, byte_at(m.memory, address))
+        poll(m)
+        m.clock = max(m.clock + 1, min(m.antic.wait_until, chips_due(m)))
+        wake(m)
+    log_stall(m, Hold.WSYNC, m.clock - start)
+    while wait_for_dma(m):
+        wake(m)
+
+
+@cold
+def wake(m: Board) -> None:
+    if m.clock >= m.line_start + LINE_CYCLES:
+        acknowledge(m)  # an NMI that the CPU missed
+        video.next_line(m)
+    video.take_phantom_players(m)
+    antic.flag_interrupt(m.antic, m.clock)
+    if m.clock >= m.antic.nmi_at:
+        source = DLI_SOURCE if m.antic.cause == DLI else VBI_SOURCE
+        change_requests(m, m.requests | 1 << source, m.antic.nmi_at)
+        m.cpu.inputs |= NMI
+        m.antic.nmi_at = NEVER
+    while m.clock >= m.pokey_due:
+        when = m.pokey_due
+        timers.catch_up(m.pokey, when)
+        change_irq(m, when)
+    if m.clock > m.irq_changed_at:
+        m.cpu.inputs = m.cpu.inputs & NMI | (IRQ if m.requests & IRQ_SOURCES else 0)
+        m.irq_changed_at = NEVER
+
+
+@cold
+def change_irq(m: Board, when: int) -> None:
+    """The CPU sees a change on the IRQ line a cycle later."""
+    if m.pokey.repeated:
+        log_repeats(m, m.pokey.repeated)
+        m.pokey.repeated = 0
+    pia = pia6520.is_requesting(m.pia[0]) or pia6520.is_requesting(m.pia[1])
+    requests = m.requests & ~IRQ_SOURCES | pia << PIA_SOURCE | pokey.requests(m.pokey)
+    if requests != m.requests:
+        change_requests(m, requests, when)
+        m.irq_changed_at = min(m.irq_changed_at, when)
+    m.pokey_due = pokey.next_event(m.pokey)
+
+
+@hot
+def chips_due(m: Board) -> int:
+    due = min(antic.next_event(m.antic), m.pokey_due, m.irq_changed_at + 1)
+    return min(due, video.watches_bus_from(m))
+
+
+@hot
+def next_event(m: Board) -> int:
+    is_waiting = m.clock < m.antic.wait_until
+    return min(chips_due(m), m.antic.wait_from if is_waiting else NEVER)

@@ -1,0 +1,99 @@
+"""What is at each address of an 800XL."""
+
+from beamkit_emu.arrays import byte_at, item_at, set_byte
+from beamkit_emu.chips import pia6520
+from beamkit_emu.chips.antic import registers as antic
+from beamkit_emu.chips.gtia import registers as gtia
+from beamkit_emu.chips.pokey import registers as pokey
+from beamkit_emu.compiler import cold, hot
+from beamkit_emu.machines.atari import banking, video
+from beamkit_emu.machines.atari.board import (
+    ANTIC,
+    BLOCK_BITS,
+    GTIA,
+    HARDWARE_END,
+    PIA,
+    POKEY,
+    Board,
+    Unemulated,
+)
+from beamkit_emu.system import note_unemulated
+
+PAGE = 0xFF00
+
+
+@hot
+def is_hardware(address: int) -> bool:
+    return GTIA <= address < HARDWARE_END
+
+
+@hot
+def is_among(blocks: int, address: int) -> bool:
+    return blocks >> (address >> BLOCK_BITS) & 1 != 0
+
+
+@cold
+def peek(m: Board, address: int) -> int:
+    page = address & PAGE
+    if page == GTIA:
+        return gtia.read(m.gtia, address & 31)
+    if page == POKEY:
+        return pokey.read(m.pokey, address & 15, m.clock)
+    if page == PIA:
+        port = item_at(m.pia, address & 1)
+        return port.control if address & 2 else pia6520.peek_data(port)
+    if page == ANTIC:
+        return antic.read(m.antic, address & 15, m.clock)
+    return 0xFF if is_hardware(address) else byte_at(m.memory, address)
+
+
+@hot
+def load(m: Board, address: int) -> int:
+    page = address & PAGE
+    if page == GTIA and address & 31 < gtia.TRIG0:
+        video.catch_up(m, 0)
+    elif page == POKEY:
+        pokey.catch_up(m.pokey, m.clock)
+    elif page == PIA and not address & 2:
+        pia6520.acknowledge(item_at(m.pia, address & 1))
+    return peek(m, address)
+
+
+@cold
+def store(m: Board, address: int, value: int) -> None:
+    page = address & PAGE
+    if not is_among(m.read_only, address):
+        if is_among(m.guarded, address):
+            video.fetch_before(m, video.cycle_of(m))
+        set_byte(m.memory, address, value)
+    elif page == GTIA:
+        video.write_gtia(m, address & 31, value)
+    elif page == ANTIC:
+        video.write_antic(m, address & 15, value)
+    elif page == POKEY:
+        write_pokey(m, address & 15, value)
+    elif page == PIA:
+        write_pia(m, address & 3, value)
+    elif is_hardware(address):
+        note_unemulated(m, Unemulated.EXPANSION.value)
+
+
+@hot
+def write_pokey(m: Board, register: int, value: int) -> None:
+    pokey.catch_up(m.pokey, m.clock)
+    pokey.write(m.pokey, register, value, m.clock)
+    if register < pokey.AUDCTL and register & 1 and value & pokey.VOLUME:
+        note_unemulated(m, Unemulated.SOUND.value)
+    elif register == pokey.SEROUT and m.pia[1].control & pia6520.LINE_MODE == pia6520.HELD_LOW:
+        note_unemulated(m, Unemulated.SERIAL.value)  # CB2 is the serial bus's command line
+
+
+@hot
+def write_pia(m: Board, register: int, value: int) -> None:
+    port = item_at(m.pia, register & 1)
+    if register & 2:
+        pia6520.write_control(port, value, register & 1 != 0)
+    else:
+        video.fetch_before(m, video.cycle_of(m))
+        pia6520.write_data(port, value)
+        banking.follow_port_b(m)

@@ -1,0 +1,176 @@
+"""The 800XL as Python sees it."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+import numpy as np
+
+from beamkit_emu.chips import pia6520
+from beamkit_emu.chips.antic import dma
+from beamkit_emu.chips.antic import registers as antic
+from beamkit_emu.chips.antic.state import FIRST_LINE, LINE_CYCLES
+from beamkit_emu.chips.gtia import registers as gtia
+from beamkit_emu.chips.gtia.palette import palette
+from beamkit_emu.chips.gtia.state import HEIGHT, LEFT, WIDTH
+from beamkit_emu.chips.pokey import registers as pokey
+from beamkit_emu.compiler import entry_point
+from beamkit_emu.cpu.mos6502 import bus as pins
+from beamkit_emu.cpu.mos6502 import core
+from beamkit_emu.cpu.mos6502.model import Model6502
+from beamkit_emu.machines.atari import banking, bus, keys, memory_map, readout
+from beamkit_emu.machines.atari.board import ANTIC, GTIA, OS_BIT, PIA, POKEY, Board, Unemulated
+from beamkit_emu.model import ChipRegisters, Raster
+from beamkit_emu.state import NEVER, Bytes
+from beamkit_emu.system import Hold
+
+SHOWN = slice(2 * (0x2C - LEFT), 2 * (0xD4 - LEFT))  # what a television shows of a line
+CARTRIDGE_SENSE = 0x08  # trigger 3, which is low with no cartridge
+
+_CHIPS = {GTIA: gtia.NAMES, POKEY: pokey.NAMES, PIA: pia6520.NAMES, ANTIC: antic.NAMES}
+
+_COLLISIONS = [f"{kind}{index}{hit}" for hit in ("PF", "PL") for kind in "MP" for index in range(4)]
+
+WIRING = {
+    pins.read: bus.read,
+    pins.write: bus.write,
+    pins.acknowledge: bus.acknowledge,
+    pins.nmi_is_brief: pins.always,
+}
+
+
+@entry_point("the Atari 800XL", WIRING)
+def run(box: Sequence[Board]) -> None:
+    m = box[0]
+    bus.change_irq(m, m.clock)
+    m.next_event = 0
+    core.run(m)
+    pokey.catch_up(m.pokey, m.clock)  # for Python to look at or change
+    bus.change_irq(m, m.clock)
+    m.next_event = 0
+
+
+class Atari800XL(Model6502[Board]):
+    layout = Board
+    clocks_per_second = 1_773_447
+    raster: ClassVar[Raster] = Raster(312, LINE_CYCLES, FIRST_LINE, 0x2C / 2, pixels_per_clock=4)
+    is_pal = True
+    pixel_aspect = 7.375 / 7.094  # the rate of square pixels over GTIA's, in MHz
+    keys: ClassVar = keys.KEYS
+    host_keys: ClassVar = {
+        "F2": "OPTION",
+        "F3": "SELECT",
+        "F4": "START",
+        "F6": "HELP",
+        "F7": "BREAK",
+        "Backquote": "INVERSE",
+        "AltLeft": "FIRE",
+        "ControlRight": "FIRE",
+        "PadA": "FIRE",
+        "PadB": "FIRE",
+    }
+    registers: ClassVar = {
+        name: address
+        for base, names in _CHIPS.items()
+        for address, both in enumerate(names.split(), base)
+        for name in both.split("/")
+        if name != "-"
+    }
+    interrupt_sources: ClassVar = {
+        0: "timer 1",
+        1: "timer 2",
+        2: "timer 4",
+        3: "serial done",
+        4: "serial ready",
+        6: "key",
+        7: "BREAK key",
+        bus.PIA_SOURCE: "PIA",
+        bus.VBI_SOURCE: "VBI",
+        bus.DLI_SOURCE: "DLI",
+    }
+    unemulated_video = (Unemulated.ABNORMAL_DMA,)
+    unemulated_names: ClassVar = {
+        Unemulated.SOUND: "sound",
+        Unemulated.SERIAL: "devices on the serial bus, other than through SIOV",
+        Unemulated.BASIC: "the BASIC ROM",
+        Unemulated.EXPANSION: "cartridges and expansions at $D100 and $D500-$D7FF",
+        Unemulated.ABNORMAL_DMA: "the picture of a playfield whose DMA has failed to stop",
+    }
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.os_rom: Bytes = np.asarray(self.state.os_rom)
+        self.palette = palette(self.is_pal)
+
+    def power_on(self) -> None:
+        m = self.state
+        m.antic.lines, m.gtia.is_pal = self.raster.lines, self.is_pal
+        m.antic.nmi_at = m.irq_changed_at = NEVER
+        m.antic.is_last_row, m.usual_hold = True, Hold.DMA
+        m.gtia.triggers_pressed = CARTRIDGE_SENSE
+        dma.plan_from(m.antic, 0)
+        pokey.power_on(m.pokey)
+        banking.follow_port_b(m)
+        super().power_on()
+
+    def run(self) -> None:
+        run(self.block.box)
+
+    @property
+    def os_is_mapped(self) -> bool:
+        return bool(self.state.roms & OS_BIT)
+
+    def peek(self, address: int) -> int:
+        return int(memory_map.peek(self.state, address))
+
+    def read_block(self, start: int, end: int) -> bytes:
+        if end <= GTIA:
+            return super().read_block(start, end)
+        return bytes(map(self.peek, range(start, end)))
+
+    def store_block(self, start: int, data: bytes) -> None:
+        addresses = range(start, min(start + len(data), len(self.memory)))
+        fixed = [at for at in addresses if memory_map.is_among(self.state.read_only, at)]
+        if rom := [at for at in fixed if not memory_map.is_hardware(at)]:
+            raise ValueError(f"${rom[0]:04X} is in ROM")
+        if not fixed or len(addresses) < len(data):
+            super().store_block(start, data)
+            return
+        for address, value in enumerate(data, start):
+            memory_map.store(self.state, address, value)
+
+    def mirrors(self, address: int) -> Sequence[int]:
+        page = address & memory_map.PAGE
+        if page not in _CHIPS:
+            return [address]
+        count = len(_CHIPS[page].split())
+        return range(page + address % count, page + 0x100, count)
+
+    def chip_registers(self) -> ChipRegisters:
+        def read(*names: str) -> dict[str, int]:
+            return {name: self.peek(self.registers[name]) for name in names}
+
+        m = self.state
+        return {
+            "ANTIC": readout.antic(m.antic) | read("VCOUNT", "NMIST"),
+            "GTIA": readout.gtia(m.gtia) | read("CONSOL", "TRIG0", "TRIG1", *_COLLISIONS),
+            "POKEY": readout.pokey(m.pokey) | read("KBCODE", "RANDOM", "IRQST", "SKSTAT"),
+            "PIA": read(*pia6520.NAMES.split()),
+        }
+
+    def set_key(self, key: int, pressed: bool) -> None:
+        keys.set_key(self.state, key, pressed)
+
+    def colours(self) -> Bytes:
+        """The last whole frame as GTIA's colour values, from one horizontal blank to the next."""
+        rows = np.asarray(self.state.gtia.pixels).reshape(-1, WIDTH)
+        return rows[(self.state.gtia.drawing ^ 1) * HEIGHT :][:HEIGHT]
+
+    def screen(self) -> Bytes:
+        return palette(self.is_pal).take(self.colours()[:, SHOWN], axis=0)
+
+
+class Atari800XLNtsc(Atari800XL):
+    clocks_per_second = 1_789_773
+    raster = Atari800XL.raster._replace(lines=262)
+    is_pal = False
+    pixel_aspect = 6.136 / 7.159

@@ -1,0 +1,196 @@
+"""ANTIC wired to GTIA, and both kept up with the beam."""
+
+from beamkit_emu.arrays import byte_at, set_byte
+from beamkit_emu.checks import is_checking, suspect_tear
+from beamkit_emu.chips.antic import display_list, dma, playfield
+from beamkit_emu.chips.antic import registers as antic_registers
+from beamkit_emu.chips.antic.state import (
+    COLOUR_CLOCKS,
+    FIRST_BITMAP_MODE,
+    FIRST_LINE,
+    LINE_BUFFER_SIZE,
+    LINE_CYCLES,
+    MODE,
+    NORMAL,
+    VERTICAL_BLANK,
+    WIDTH,
+    is_displaying,
+    is_high_resolution,
+)
+from beamkit_emu.chips.gtia import objects, picture
+from beamkit_emu.chips.gtia import registers as gtia
+from beamkit_emu.chips.gtia.state import SPECIAL_MODE, TAKE_MISSILES, TAKE_PLAYERS
+from beamkit_emu.compiler import cold, hot
+from beamkit_emu.machines.atari import tears
+from beamkit_emu.machines.atari.board import ANTIC, BLOCK_BITS, GTIA, Board, Unemulated
+from beamkit_emu.state import NEVER
+from beamkit_emu.system import end_frame, note_unemulated
+
+EARLY_CYCLES = 8  # in which the display list and the objects are fetched
+MISSILES_TO_PLAYERS = 2  # cycles
+
+
+@hot
+def cycle_of(m: Board) -> int:
+    return m.clock - m.antic.line_start
+
+
+@hot
+def beam(m: Board) -> int:
+    """The colour clock that GTIA is at."""
+    return 2 * cycle_of(m)
+
+
+@hot
+def is_in_blank(m: Board) -> bool:
+    """Whether a colour that is written now starts outside the playfield's width or height."""
+    left, right = playfield.window(max(m.antic.dmactl & WIDTH, NORMAL))
+    return not (is_displaying(m.antic) and left < beam(m) + gtia.COLOUR_DELAY < right)
+
+
+@cold
+def fetch_before(m: Board, cycle: int) -> None:
+    if m.antic.plan.tick_count:
+        playfield.fetch_before(m.antic, m.memory, cycle)
+
+
+@cold
+def draw_up_to(m: Board, position: int) -> None:
+    """A high-resolution mode on the last line keeps ANTIC from signalling the vertical blank."""
+    antic = m.antic
+    if is_displaying(antic) or (is_high_resolution(antic) and antic.dmactl & WIDTH):
+        # A special mode's pixel depends on the colour clock after it.
+        playfield.send_up_to(antic, min(position + 1, COLOUR_CLOCKS))
+        picture.draw_up_to(m.gtia, antic.signal, position)
+    else:
+        picture.skip_up_to(m.gtia, position)
+
+
+@hot
+def catch_up(m: Board, delay: int) -> None:
+    fetch_before(m, cycle_of(m))
+    draw_up_to(m, beam(m) + delay)
+
+
+@cold
+def next_line(m: Board) -> None:
+    antic = m.antic
+    fetch_before(m, 2 * LINE_CYCLES)
+    draw_up_to(m, COLOUR_CLOCKS)
+    if m.probe.suspect_count:
+        tears.judge(m)
+    for cycle in range(antic.plan.reads_bus_from, LINE_CYCLES):
+        set_byte(antic.bus, cycle, 0xFF)  # it is pulled up
+    display_list.next_line(antic, m.memory)
+    m.line, m.line_start = antic.line, antic.line_start
+    if antic.line == VERTICAL_BLANK:
+        m.gtia.drawing ^= 1
+        end_frame(m)
+    dma.plan_line(antic)
+    if dma.has_missed_its_stop(antic.plan):
+        note_unemulated(m, Unemulated.ABNORMAL_DMA.value)
+    playfield.start_line(antic)
+    picture.start_line(m.gtia, antic.line - FIRST_LINE, is_high_resolution(antic))
+    pass_objects(m)
+    guard(m)
+
+
+@hot
+def guard(m: Board) -> None:
+    """Have writes to what this line may show take the slow path, which fetches first."""
+    antic = m.antic
+    m.guarded = m.read_only
+    if antic.plan.period and antic.is_first_row:
+        end = antic.scan & 0xF000 | (antic.scan + LINE_BUFFER_SIZE) & 0x0FFF
+        m.guarded |= 1 << (antic.scan >> BLOCK_BITS) | 1 << (end >> BLOCK_BITS)
+    if antic.plan.period and antic.instruction & MODE < FIRST_BITMAP_MODE:
+        m.guarded |= 1 << (antic.chbase << 8 >> BLOCK_BITS)
+
+
+@hot
+def pass_objects(m: Board) -> None:
+    """GTIA takes the first stolen cycle for the missiles', whatever ANTIC is really fetching."""
+    early = m.antic.early_fetches
+    m.phantom_players = 0
+    if not early & 3:
+        return
+    first = 0 if early & 1 else 1
+    if m.gtia.gractl & TAKE_MISSILES:
+        objects.take_missiles(m.gtia, byte_at(m.antic.bus, first), m.line)
+    if early >> display_list.PLAYER_CYCLE & 1:
+        take_players(m, display_list.PLAYER_CYCLE)
+    elif m.gtia.gractl & TAKE_PLAYERS:
+        m.phantom_players = first + MISSILES_TO_PLAYERS
+
+
+@hot
+def take_players(m: Board, cycle: int) -> None:
+    if m.gtia.gractl & TAKE_PLAYERS:
+        for player in range(4):
+            objects.take_player(m.gtia, player, byte_at(m.antic.bus, cycle + player), m.line)
+
+
+@hot
+def take_phantom_players(m: Board) -> None:
+    if m.phantom_players and cycle_of(m) >= EARLY_CYCLES:
+        take_players(m, m.phantom_players)
+        m.phantom_players = 0
+
+
+@hot
+def watches_bus_from(m: Board) -> int:
+    """The clock from which the video chips take the CPU's data for their own."""
+    if m.phantom_players:
+        return m.antic.line_start
+    cycle = m.antic.plan.reads_bus_from
+    return m.antic.line_start + cycle if cycle < LINE_CYCLES else NEVER
+
+
+@hot
+def see_bus(m: Board, value: int) -> None:
+    if m.clock >= watches_bus_from(m):
+        set_byte(m.antic.bus, cycle_of(m), value)
+
+
+@hot
+def suspect(m: Board, address: int, changed_bits: int) -> None:
+    if is_checking(m) and changed_bits and not is_in_blank(m):
+        suspect_tear(m, address, changed_bits)
+
+
+@hot
+def write_antic(m: Board, register: int, value: int) -> None:
+    if register == antic_registers.DMACTL:
+        catch_up(m, 2 * antic_registers.WRITE_DELAY)
+    elif register == antic_registers.CHBASE:
+        fetch_before(m, cycle_of(m) + antic_registers.WRITE_DELAY)
+    elif register == antic_registers.CHACTL or register == antic_registers.HSCROL:
+        fetch_before(m, cycle_of(m))
+    if register == antic_registers.DMACTL:
+        suspect(m, ANTIC + register, m.antic.dmactl ^ value)
+    elif register == antic_registers.HSCROL:
+        suspect(m, ANTIC + register, m.antic.hscrol ^ value)
+    elif register == antic_registers.CHBASE:
+        suspect(m, ANTIC + register, m.antic.chbase ^ value)
+    antic_registers.write(m.antic, register, value, m.clock)
+    guard(m)
+
+
+@hot
+def write_gtia(m: Board, register: int, value: int) -> None:
+    if register < gtia.SIZEP0:
+        objects.shift_up_to(m.gtia, beam(m) + gtia.POSITION_DELAY)
+    elif register < gtia.GRAFP0:
+        objects.shift_up_to(m.gtia, beam(m) + gtia.SIZE_DELAY)
+    elif register < gtia.COLPM0:
+        objects.shift_up_to(m.gtia, beam(m) + gtia.GRAPHICS_DELAY)
+    elif register == gtia.PRIOR:
+        suspect(m, GTIA + register, m.gtia.prior ^ value)
+        catch_up(m, gtia.PRIORITY_DELAY)
+        m.gtia.prior = m.gtia.prior & SPECIAL_MODE | value & ~SPECIAL_MODE
+        catch_up(m, gtia.MODE_DELAY)
+    else:
+        catch_up(m, gtia.COLOUR_DELAY)
+    if gtia.COLPM0 <= register < gtia.PRIOR:
+        suspect(m, GTIA + register, byte_at(m.gtia.colours, register - gtia.COLPM0) ^ value & 0xFE)
+    gtia.write(m.gtia, register, value)

@@ -1,0 +1,83 @@
+"""A 6502 or a 65C02 with 64 KiB of RAM and nothing else.
+
+With no chip to wake, a bus cycle needs no test at all. So the code that logs bus cycles is compiled
+apart, and only when it is first wanted.
+"""
+
+from collections.abc import Sequence
+
+from beamkit_emu.arrays import byte_at, set_byte
+from beamkit_emu.compiler import entry_point, hot
+from beamkit_emu.cpu.mos6502 import bus, core
+from beamkit_emu.cpu.mos6502.model import Model65C02, Model6502
+from beamkit_emu.cpu.mos6502.registers import Computer
+from beamkit_emu.machines.bare import run_cpu, run_frames
+from beamkit_emu.system import Kind, Logging, log_at
+
+CLOCKS_PER_SECOND = 1_000_000
+CLOCKS_PER_FRAME = CLOCKS_PER_SECOND // 50
+
+
+@hot
+def read(m: Computer, address: int) -> int:
+    m.clock += 1
+    return byte_at(m.memory, address)
+
+
+@hot
+def write(m: Computer, address: int, value: int) -> None:
+    m.clock += 1
+    set_byte(m.memory, address, value)
+
+
+def logged_read(m: Computer, address: int) -> int:
+    value = read(m, address)
+    log_at(Logging.BUS, m, Kind.READ, address, value, 0)
+    return value
+
+
+def logged_write(m: Computer, address: int, value: int) -> None:
+    write(m, address, value)
+    log_at(Logging.BUS, m, Kind.WRITE, address, value, 1)
+
+
+FAST = {run_cpu: core.run, bus.read: read, bus.write: write, core.execute: core.execute_unrolled}
+LOGGED = {run_cpu: core.run, bus.read: logged_read, bus.write: logged_write}
+
+
+@entry_point("the 6502", FAST)
+def run(box: Sequence[Computer]) -> None:
+    run_frames(box[0], CLOCKS_PER_FRAME)
+
+
+@entry_point("the 6502's bus log", LOGGED)
+def run_logged(box: Sequence[Computer]) -> None:
+    run_frames(box[0], CLOCKS_PER_FRAME)
+
+
+@entry_point(
+    "the 65C02", FAST | {bus.is_cmos: bus.always, core.execute: core.execute_unrolled_cmos}
+)
+def run_cmos(box: Sequence[Computer]) -> None:
+    run_frames(box[0], CLOCKS_PER_FRAME)
+
+
+@entry_point("the 65C02's bus log", LOGGED | {bus.is_cmos: bus.always})
+def run_cmos_logged(box: Sequence[Computer]) -> None:
+    run_frames(box[0], CLOCKS_PER_FRAME)
+
+
+class Bare6502(Model6502[Computer]):
+    layout = Computer
+    clocks_per_second = CLOCKS_PER_SECOND
+
+    def run(self) -> None:
+        (run_logged if self.state.probe.logging >= Logging.BUS else run)(self.block.box)
+
+
+class Bare65C02(Model65C02[Computer]):
+    layout = Computer
+    clocks_per_second = CLOCKS_PER_SECOND
+
+    def run(self) -> None:
+        (run_cmos_logged if self.state.probe.logging >= Logging.BUS else run_cmos)(self.block.box)

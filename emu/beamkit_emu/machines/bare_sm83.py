@@ -1,0 +1,63 @@
+"""An SM83 with 64 KiB of RAM and nothing else, so with no interrupts."""
+
+from collections.abc import Sequence
+
+from beamkit_emu.arrays import byte_at, set_byte
+from beamkit_emu.compiler import entry_point, hot
+from beamkit_emu.cpu.sm83 import bus, core
+from beamkit_emu.cpu.sm83.model import ModelSm83
+from beamkit_emu.cpu.sm83.registers import Computer
+from beamkit_emu.machines.bare import run_cpu, run_frames
+from beamkit_emu.system import Kind, Logging, log_at
+
+CLOCKS_PER_FRAME = 70_224  # as on a Game Boy
+
+
+@hot
+def cycle(m: Computer, kind: Kind, address: int, value: int) -> None:
+    if m.probe.logging >= Logging.BUS:
+        log_at(Logging.BUS, m, kind, address, value, 1)
+    m.clock += bus.M_CYCLE
+
+
+def read(m: Computer, address: int) -> int:
+    cycle(m, Kind.READ, address, byte_at(m.memory, address))
+    return byte_at(m.memory, address)
+
+
+def write(m: Computer, address: int, value: int) -> None:
+    set_byte(m.memory, address, value)
+    cycle(m, Kind.WRITE, address, value)
+
+
+def idle(m: Computer) -> None:
+    cycle(m, Kind.IDLE, m.cpu.pc, 0)
+
+
+def location(m: Computer, address: int) -> int:
+    """Linked code knows the second 16 KiB as bank 1."""
+    return 1 << 16 | address if address >> 14 == 1 else address
+
+
+WIRING = {
+    run_cpu: core.run,
+    bus.read: read,
+    bus.write: write,
+    bus.idle: idle,
+    bus.location: location,
+}
+
+
+@entry_point("the SM83", WIRING)
+def run(box: Sequence[Computer]) -> None:
+    run_frames(box[0], CLOCKS_PER_FRAME)
+
+
+class BareSm83(ModelSm83[Computer]):
+    layout = Computer
+
+    def run(self) -> None:
+        run(self.block.box)
+
+    def locate(self, address: int) -> int:
+        return location(self.state, address)

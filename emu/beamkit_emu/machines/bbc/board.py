@@ -1,0 +1,63 @@
+"""The Model B's parts, and the signals between them that hold state."""
+
+from enum import IntEnum
+from typing import Annotated
+
+from beamkit_emu.chips.bbc_keyboard import Keyboard
+from beamkit_emu.chips.crtc6845 import Crtc
+from beamkit_emu.chips.monitor import Monitor
+from beamkit_emu.chips.saa5050.decoder import Teletext
+from beamkit_emu.chips.via6522 import Via
+from beamkit_emu.chips.video_ula import VideoUla
+from beamkit_emu.cpu.mos6502.registers import Computer
+
+RAM_END = 0x8000
+OS_ROM = 0xC000
+
+# Outputs of the addressable latch (IC32), which the System VIA's port B sets one at a time.
+SOUND_DISABLED = 0x01
+KEYBOARD_SCANS_ITSELF = 0x08
+SCREEN_SIZE_SHIFT = 4
+
+DOTS_KEPT = 8
+
+
+class Unemulated(IntEnum):
+    SOUND, SERIAL, DISC, ANALOGUE, PAGED_ROM, ADD_ON, VIA_MODES, LIGHT_PEN = range(8)
+    CLOCK = 8
+
+
+class Video:
+    clock: int  # the picture is drawn up to here
+    due: int
+    in_character: bool  # the CRTC has begun a character and not ended it
+    byte: int  # that character's screen byte
+    cursor_start: int
+    after_hsync: bool
+    after_vsync: bool  # the CRTC's next frame holds line 0
+    timed_by: int  # the last instruction to change the frame's timing
+    odd_frames: int  # how many have had the wrong length, each soon after the last
+    last_odd_frame: int
+    last_culprit: int
+    # A write to this part of RAM could change what is left of the current line.
+    fetch_start: int
+    fetch_end: int
+    # The teletext chip's pixels on their way to the ULA, by the low bits of the clock they show on.
+    dots: Annotated[list[int], DOTS_KEPT]
+    dots_start: int
+    dots_end: int
+
+
+class Board(Computer):
+    video: Video
+    crtc: Crtc
+    ula: VideoUla
+    teletext: Teletext
+    system_via: Via
+    user_via: Via
+    latch: int
+    other_requests: int  # the bits of `System.requests` that neither VIA uses
+    keyboard: Keyboard
+    keyboard_due: int
+    keyboard_line: bool  # its level at CA2 while the computer does the scanning
+    monitor: Monitor

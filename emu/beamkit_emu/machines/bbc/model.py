@@ -1,0 +1,162 @@
+"""The Model B as Python sees it."""
+
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from beamkit_emu.chips import bbc_keyboard, monitor, via6522
+from beamkit_emu.chips.saa5050 import decoder
+from beamkit_emu.compiler import entry_point, hot
+from beamkit_emu.cpu.mos6502 import bus, core
+from beamkit_emu.cpu.mos6502.model import Model6502
+from beamkit_emu.machines.bbc import memory_map, peripherals, video
+from beamkit_emu.machines.bbc.board import RAM_END, Board, Unemulated
+from beamkit_emu.machines.bbc.memory_map import DISC, IO_END, IO_START, SYSTEM_VIA, USER_VIA
+from beamkit_emu.model import ChipRegisters, Placement, Raster
+from beamkit_emu.state import NEVER
+
+_VIAS = {"System": SYSTEM_VIA, "User": USER_VIA}
+_UNEMULATED = {
+    Unemulated.SOUND: "the sound chip",
+    Unemulated.SERIAL: "the serial and cassette hardware",
+    Unemulated.DISC: "the disc controller",
+    Unemulated.ANALOGUE: "the analogue converter",
+    Unemulated.PAGED_ROM: "paged ROM and sideways RAM",
+    Unemulated.ADD_ON: "add-on hardware (1 MHz bus, Econet, Tube)",
+    Unemulated.VIA_MODES: "the VIA's shift register and input latching",
+    Unemulated.LIGHT_PEN: "the light pen",
+}
+
+_CRTC_NAMES = (
+    "total across, shown across, hsync, sync widths, total rows, adjust, shown rows, vsync,"
+    " interlace, last raster, cursor start, cursor end, start high, start low, cursor high,"
+    " cursor low"
+).split(", ")
+
+# Each chip's span, and how many registers repeat through it.
+_PARTLY_DECODED = (
+    (memory_map.CRTC, memory_map.SERIAL, 2),
+    (memory_map.VIDEO_ULA, memory_map.ROM_SELECT, 2),
+    (memory_map.ROM_SELECT, SYSTEM_VIA, 1),
+    (SYSTEM_VIA, memory_map.USER_VIA, 16),
+    (memory_map.USER_VIA, DISC, 16),
+)
+
+
+WIRING: dict[Any, Any] = {bus.read: memory_map.read, bus.write: memory_map.write}
+
+
+@entry_point("the BBC Micro", WIRING)
+def run(box: Sequence[Board]) -> None:
+    run_board(box[0])
+
+
+@hot
+def run_board(m: Board) -> None:
+    peripherals.update_keyboard(m)  # Python may have pressed a key
+    memory_map.settle(m)
+    core.run(m)
+    # Leave every chip up to date, for Python to look at or change.
+    video.catch_up(m)
+    via6522.catch_up(m.system_via, m.clock)
+    via6522.catch_up(m.user_via, m.clock)
+    peripherals.update_requests(m)
+
+
+class BbcMicro(Model6502[Board]):
+    layout = Board
+    clocks_per_second = 2_000_000
+    raster = Raster(lines=313, line_clocks=128, top=0, left=0, pixels_per_clock=8)
+    unemulated_names = _UNEMULATED
+    keys = bbc_keyboard.KEYS
+    partly_decoded: ClassVar[Sequence[tuple[int, int, int]]] = _PARTLY_DECODED
+    pixel_aspect = monitor.PIXEL_ASPECT
+    registers = {
+        "CRTC_ADDRESS": memory_map.CRTC,
+        "CRTC_DATA": memory_map.CRTC + 1,
+        "ULA_CONTROL": memory_map.VIDEO_ULA,
+        "ULA_PALETTE": memory_map.VIDEO_ULA + 1,
+        "ROM_SELECT": memory_map.ROM_SELECT,
+    } | {
+        f"{via.upper()}_VIA_{name}": base + offset
+        for via, base in _VIAS.items()
+        for offset, name in enumerate(via6522.REGISTER_NAMES)
+    }
+    interrupt_sources = {
+        peripherals.USER_VIA_SHIFT * index + bit: f"{via} VIA {name}"
+        for index, via in enumerate(_VIAS)
+        for bit, name in enumerate(via6522.SOURCE_NAMES)
+    } | {0: "keyboard", 1: "vsync"}
+
+    def power_on(self) -> None:
+        super().power_on()
+        self.state.latch = 0xFF
+        self.state.keyboard_due = NEVER
+        self.state.video.cursor_start = -NEVER
+        decoder.start_line(self.state.teletext)
+        via6522.power_on(self.state.system_via)
+        via6522.power_on(self.state.user_via)
+
+    def run(self) -> None:
+        run(self.block.box)
+
+    def peek(self, address: int) -> int:
+        if SYSTEM_VIA <= address < DISC:
+            via = memory_map.via_at(self.state, address)
+            return via6522.peek(via, address & 0x0F, self.state.clock)
+        if IO_START <= address < IO_END:
+            return memory_map.peek_without_via(self.state, address)
+        return super().peek(address)
+
+    def mirrors(self, address: int) -> Sequence[int]:
+        for start, end, registers in self.partly_decoded:
+            if start <= address < end:
+                return range(start + address % registers, end, registers)
+        return [address]
+
+    def chip_registers(self) -> ChipRegisters:
+        crtc, ula = self.state.crtc, self.state.ula
+        return {
+            "CRTC": {"selected": crtc.selected}
+            | {f"R{index} {name}": crtc.registers[index] for index, name in enumerate(_CRTC_NAMES)},
+            "Video ULA": {"control": ula.control}
+            | {f"palette {index}": entry for index, entry in enumerate(ula.palette)},
+            **{
+                f"{via} VIA": {
+                    name: self.peek(at) for at, name in enumerate(via6522.REGISTER_NAMES, base)
+                }
+                for via, base in _VIAS.items()
+            },
+            "Latch": {"IC32": self.state.latch},
+        }
+
+    def read_block(self, start: int, end: int) -> bytes:
+        if end <= IO_START:
+            return super().read_block(start, end)
+        return bytes(map(self.peek, range(start, end)))
+
+    def store_block(self, start: int, data: bytes) -> None:
+        if start + len(data) <= RAM_END:
+            super().store_block(start, data)
+        elif IO_START <= start <= IO_END - len(data):
+            for address, value in enumerate(data, start):
+                self.write_io(address, value)
+        else:
+            raise ValueError(f"${max(start, RAM_END):04X} is in ROM")
+
+    def write_io(self, address: int, value: int) -> None:
+        memory_map.write_io(self.state, address, value)
+
+    def set_key(self, key: int, pressed: bool) -> None:
+        bbc_keyboard.set_key(self.state.keyboard, key, pressed)
+
+    def screen(self) -> NDArray[np.uint8]:
+        return monitor.screen(self.state.monitor)
+
+    def display(self) -> NDArray[np.uint8]:
+        return monitor.display(self.state.monitor)
+
+    def placement(self) -> Placement:
+        return Placement(*monitor.display_corner(self.state.monitor), rows_per_line=2)

@@ -1,0 +1,48 @@
+"""Whether a write to the Video ULA tears a line."""
+
+from beamkit_emu.checks import is_checking, mixed_in
+from beamkit_emu.chips import crtc6845, video_ula
+from beamkit_emu.chips.saa5050 import decoder
+from beamkit_emu.compiler import cold, hot
+from beamkit_emu.machines.bbc import pins, teletext, video
+from beamkit_emu.machines.bbc.board import Board
+from beamkit_emu.machines.bbc.fetching import ram_address
+
+
+@hot
+def can_tear(m: Board) -> bool:
+    return is_checking(m) and m.crtc.column > 0 and crtc6845.displaying(m.crtc)
+
+
+@cold
+def rest_of_line(m: Board) -> int:
+    """A digest of the pixels that the line has yet to show."""
+    characters = m.crtc.registers[crtc6845.HORIZONTAL_DISPLAYED] - m.crtc.column
+    if m.ula.control & video_ula.TELETEXT:
+        digest = teletext_digest(m, characters + teletext.lag(m))
+    else:
+        digest = bitmap_digest(m, characters)
+    return digest ^ m.ula.control & video_ula.FAST_CLOCK
+
+
+@hot
+def teletext_digest(m: Board, characters: int) -> int:
+    digest = 0
+    for ahead in range(characters):
+        byte = teletext.byte_ahead(m, ahead)
+        if digest or not decoder.is_blank(m.teletext, byte):
+            digest = mixed_in(digest, ~byte & 0x17F)
+    return digest
+
+
+@hot
+def bitmap_digest(m: Board, characters: int) -> int:
+    crtc, digest, last = m.crtc, 0, -1
+    if crtc6845.raster_address(crtc) & video.BLANK_RASTERS:
+        return digest
+    for ahead in range(characters):
+        byte = pins.screen_byte(m, ram_address(m, crtc.address + ahead))
+        for half in range(video_ula.clocks_per_byte(m.ula) if byte != last else 0):
+            digest = mixed_in(digest, video_ula.shift_out(m.ula, byte, half))
+        last = byte
+    return digest

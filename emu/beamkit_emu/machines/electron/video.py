@@ -1,0 +1,89 @@
+"""The ULA wired to RAM and to the monitor."""
+
+from beamkit_emu.arrays import byte_at, set_item
+from beamkit_emu.checks import is_checking, mixed_in
+from beamkit_emu.chips import monitor
+from beamkit_emu.chips.electron_ula import beam, pixels
+from beamkit_emu.chips.electron_ula.state import (
+    FIELD_CLOCKS,
+    GRAPHICS_LINES,
+    HSYNC_CLOCKS,
+    PICTURE_CLOCKS,
+    REAL_TIME,
+    clocks_per_byte,
+    shows_line,
+)
+from beamkit_emu.compiler import cold, hot
+from beamkit_emu.machines.electron.board import Board
+from beamkit_emu.system import end_frame
+
+CHARACTER_BYTES = 8
+
+
+@hot
+def is_in_picture(m: Board) -> bool:
+    return shows_line(m.ula) and m.clock - m.ula.line_start < PICTURE_CLOCKS
+
+
+@hot
+def is_ahead_of_beam(m: Board, address: int) -> bool:
+    """Whether the rest of this line could show it. A line may wrap, so this errs towards yes."""
+    return address >= 0x800 and address & 7 == m.ula.raster
+
+
+@hot
+def take_event(m: Board, now: int) -> None:
+    ula = m.ula
+    if now == ula.tick_at:
+        beam.raise_flag(ula, REAL_TIME)
+        ula.tick_at += FIELD_CLOCKS
+    elif now == ula.vsync_at:
+        monitor.fly_back(m.monitor, now)
+        end_frame(m)
+        ula.vsync_at += FIELD_CLOCKS
+    elif ula.after_hsync:
+        beam.next_line(ula)
+        m.line, m.line_start = ula.line, ula.line_start
+    else:
+        draw_up_to(m, now)
+        beam.hsync(ula)
+        monitor.hsync(m.monitor, now, HSYNC_CLOCKS)
+
+
+@cold
+def draw_up_to(m: Board, now: int) -> None:
+    ula, end = m.ula, min(now - m.ula.line_start, PICTURE_CLOCKS)
+    if ula.line >= GRAPHICS_LINES or end <= ula.drawn:
+        return
+    first, last, origin = monitor.expose(
+        m.monitor, ula.line_start + ula.drawn, ula.line_start + end
+    )
+    cells, is_shown = m.monitor.fields[m.monitor.drawing].cells, shows_line(ula) and first < last
+    halves, address, byte = clocks_per_byte(ula) - 1, ula.address, ula.byte
+    for clock in range(ula.drawn, end):
+        if not clock & halves:
+            byte = byte_at(m.memory, address | ula.raster & 7)
+            address = beam.wrapped(ula, address + CHARACTER_BYTES)
+        if is_shown:
+            set_item(
+                cells, origin + ula.line_start + clock, pixels.pixels(ula, byte, clock & halves)
+            )
+    ula.drawn, ula.address, ula.byte = end, address, byte
+
+
+@hot
+def can_tear(m: Board) -> bool:
+    return is_checking(m) and is_in_picture(m) and m.ula.drawn > 0
+
+
+@cold
+def rest_of_line(m: Board) -> int:
+    """A digest of the pixels that the line has yet to show."""
+    ula, width = m.ula, clocks_per_byte(m.ula)
+    digest, address, last = width, ula.address, -1
+    for _ in range((PICTURE_CLOCKS - ula.drawn) // width):
+        byte = byte_at(m.memory, address | ula.raster)
+        for half in range(width if byte != last else 0):
+            digest = mixed_in(digest, pixels.shift_out(ula, byte, half))
+        address, last = beam.wrapped(ula, address + CHARACTER_BYTES), byte
+    return digest

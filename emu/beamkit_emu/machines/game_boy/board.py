@@ -1,0 +1,63 @@
+"""The Game Boy's parts, and the interrupt flags that join them."""
+
+from enum import IntEnum
+from typing import Annotated
+
+from beamkit_emu.arrays import byte_at
+from beamkit_emu.chips.cartridge import LARGEST_ROM, Cartridge
+from beamkit_emu.chips.dmg_ppu.state import Ppu
+from beamkit_emu.chips.dmg_sound import Sound
+from beamkit_emu.chips.dmg_timer import Timer
+from beamkit_emu.compiler import hot
+from beamkit_emu.cpu.sm83.registers import Computer
+from beamkit_emu.state import Bytes
+from beamkit_emu.system import change_requests
+
+IF, IE = 0xFF0F, 0xFFFF
+TIMER_INTERRUPT, SERIAL_INTERRUPT, JOYPAD_INTERRUPT = 0x04, 0x08, 0x10
+ALL_INTERRUPTS = 0x1F
+
+
+class Unemulated(IntEnum):
+    STOP, CARTRIDGE_CLOCK = range(2)
+
+
+class Dma:
+    register: int
+    starts_at: int  # when the transfer last asked for will take over, or NEVER
+    source: int
+    started_at: int
+    copied: int  # bytes so far; it is idle once this passes the size of OAM
+
+
+class Serial:
+    data: int
+    control: int
+    bits_left: int
+    due: int
+
+
+class Board(Computer):
+    interrupt_flags: int
+    joypad_select: int
+    buttons: int  # those held: the directions in the low four bits
+    timer: Timer
+    dma: Dma
+    serial: Serial
+    sound: Sound
+    ppu: Ppu
+    cartridge: Cartridge
+    rom: Annotated[Bytes, LARGEST_ROM]  # last, and left out of snapshots
+
+
+@hot
+def set_interrupt_flags(m: Board, flags: int, when: int) -> None:
+    m.interrupt_flags = flags & ALL_INTERRUPTS
+    requests = m.interrupt_flags & byte_at(m.memory, IE)
+    if requests != m.requests:
+        change_requests(m, requests, when)
+
+
+@hot
+def request(m: Board, interrupts: int, when: int) -> None:
+    set_interrupt_flags(m, m.interrupt_flags | interrupts, when)

@@ -1,0 +1,215 @@
+"""The Game Boy's bus in time: waking the chips, OAM DMA, and the accesses that are blocked."""
+
+from beamkit_emu.arrays import byte_at, set_byte
+from beamkit_emu.chips import dmg_timer
+from beamkit_emu.chips.dmg_ppu import timing
+from beamkit_emu.chips.dmg_ppu.state import OAM_SIZE
+from beamkit_emu.compiler import cold, hot
+from beamkit_emu.cpu.sm83.bus import M_CYCLE
+from beamkit_emu.machines.game_boy import memory_map, ports
+from beamkit_emu.machines.game_boy.board import IE, Board, Unemulated, request, set_interrupt_flags
+from beamkit_emu.machines.game_boy.memory_map import (
+    CARTRIDGE_RAM,
+    ECHO,
+    HIGH_RAM,
+    IO,
+    OAM,
+    OAM_END,
+    VRAM,
+    WORK_RAM,
+)
+from beamkit_emu.state import NEVER
+from beamkit_emu.system import (
+    Kind,
+    Logging,
+    end_frame,
+    log_at,
+    log_hazard,
+    note_unemulated,
+    sleep_until,
+)
+
+HALTED_SAMPLE = 2  # a halted CPU looks for interrupts this many clocks before a running one would
+
+
+@hot
+def is_plain_ram(address: int) -> bool:
+    return WORK_RAM <= address < ECHO or HIGH_RAM <= address < IE
+
+
+def read(m: Board, address: int) -> int:
+    if m.clock < m.next_event and address < VRAM:
+        value = memory_map.read_rom(m, address)
+    elif m.clock < m.next_event and is_plain_ram(address):
+        value = byte_at(m.memory, address)
+    else:
+        value = slow_read(m, address)
+    m.clock += M_CYCLE
+    return value
+
+
+def write(m: Board, address: int, value: int) -> None:
+    if m.clock < m.next_event and is_plain_ram(address):
+        set_byte(m.memory, address, value)
+    else:
+        slow_write(m, address, value)
+    m.clock += M_CYCLE
+
+
+def idle(m: Board) -> None:
+    if m.probe.logging >= Logging.BUS:
+        log_at(Logging.BUS, m, Kind.IDLE, m.cpu.pc, 0, 0)
+    m.clock += M_CYCLE
+
+
+@hot
+def pending(m: Board) -> int:
+    if m.clock >= m.next_event:
+        wake(m)
+    return m.requests
+
+
+def acknowledge(m: Board, interrupt: int) -> None:
+    set_interrupt_flags(m, m.interrupt_flags & ~interrupt, m.clock)
+
+
+def sleep(m: Board, until: int) -> bool:
+    """Go straight to the next event. An interrupt that comes too late to be seen waits a cycle."""
+    if not pending(m):
+        if m.clock >= m.probe.deadline:
+            return False
+        m.clock += max(1, (min(until, next_event(m)) - m.clock + M_CYCLE - 1) // M_CYCLE) * M_CYCLE
+        wake(m)
+    for source in range(5):
+        if m.requests >> source & 1 and m.requested_at[source] <= m.clock - HALTED_SAMPLE:
+            return True
+    if m.requests:
+        m.clock += M_CYCLE
+    return m.requests != 0
+
+
+def stop(m: Board) -> None:
+    note_unemulated(m, Unemulated.STOP.value)
+
+
+def location(m: Board, address: int) -> int:
+    if address >> 14 == 1:
+        return (m.cartridge.rom_offsets[1] + 0x4000) << 2 | address
+    return address
+
+
+@cold
+def wake(m: Board) -> None:
+    if m.clock >= m.dma.starts_at or m.dma.copied <= OAM_SIZE:
+        run_dma(m)
+    update_video(m)
+    if m.clock >= dmg_timer.next_event(m.timer):
+        memory_map.update_timer(m)
+    while m.clock >= m.serial.due:
+        ports.shift_serial(m)
+    settle(m)
+
+
+@hot
+def next_event(m: Board) -> int:
+    if m.dma.starts_at != NEVER or m.dma.copied <= OAM_SIZE:
+        return m.clock  # any access might clash with the transfer
+    return min(timing.next_event(m.ppu), min(dmg_timer.next_event(m.timer), m.serial.due))
+
+
+@hot
+def settle(m: Board) -> None:
+    sleep_until(m, next_event(m))
+
+
+@cold
+def update_video(m: Board) -> None:
+    ppu = m.ppu
+    if m.clock >= ppu.due:
+        timing.catch_up(ppu, m.clock)
+    m.line, m.line_start = ppu.line, ppu.line_start
+    if ppu.requests:
+        request(m, ppu.requests, ppu.requested_at)
+        ppu.requests = 0
+    if ppu.frame_ended:
+        ppu.frame_ended = False
+        end_frame(m)
+
+
+@cold
+def run_dma(m: Board) -> None:
+    """A byte is copied in each M-cycle. A restarted transfer runs on until the new starts."""
+    dma = m.dma
+    if m.clock >= dma.starts_at:
+        page = dma.register if dma.register < ECHO >> 8 else dma.register & ~0x20
+        dma.source, dma.started_at, dma.copied, dma.starts_at = page << 8, dma.starts_at, 0, NEVER
+    while dma.copied <= OAM_SIZE and dma.started_at + M_CYCLE * dma.copied <= m.clock:
+        timing.catch_up(m.ppu, dma.started_at + M_CYCLE * dma.copied)
+        if dma.copied < OAM_SIZE:
+            set_byte(m.ppu.oam, dma.copied, memory_map.load(m, dma.source + dma.copied))
+        m.ppu.oam_busy = dma.copied < OAM_SIZE
+        dma.copied += 1
+
+
+@hot
+def in_vram(address: int) -> bool:
+    return VRAM <= address < CARTRIDGE_RAM
+
+
+@hot
+def clashes_with_dma(m: Board, address: int) -> bool:
+    """The transfer holds the bus that its source is on: the video one or the external one."""
+    return m.ppu.oam_busy and address < OAM and in_vram(address) == in_vram(m.dma.source)
+
+
+@hot
+def lateness(m: Board, address: int, writing: bool) -> int:
+    """How much sooner an access to VRAM or OAM had to be, or 0 if it gets through."""
+    ppu = m.ppu
+    if in_vram(address):
+        lock, since = timing.VRAM_READS, ppu.drawing_start if writing else ppu.locked_at
+    elif not OAM <= address < IO:
+        return 0
+    elif ppu.oam_busy:
+        return m.clock - m.dma.started_at + M_CYCLE
+    else:
+        lock, since = timing.OAM_READS, ppu.oam_locked_at + (writing and ppu.mode != 0)
+    if not ppu.locks & lock << writing:
+        return 0
+    return (m.clock - since) // M_CYCLE * M_CYCLE + M_CYCLE
+
+
+@cold
+def slow_read(m: Board, address: int) -> int:
+    if m.clock >= m.next_event:
+        wake(m)
+    elif m.clock >= m.ppu.due:
+        update_video(m)
+    late = lateness(m, address, False)
+    if late:
+        value = 0xFF
+        log_hazard(m, Kind.LOST_READ, address, value, late)
+    elif clashes_with_dma(m, address):
+        value = byte_at(m.ppu.oam, m.dma.copied - 1)
+    else:
+        if not memory_map.is_ppu_register(address):
+            memory_map.prepare_read(m, address)
+        value = memory_map.load(m, address)
+    if m.probe.logging >= Logging.BUS:
+        log_at(Logging.BUS, m, Kind.READ, address, value, 0)
+    return value
+
+
+@cold
+def slow_write(m: Board, address: int, value: int) -> None:
+    # The PPU's registers act a little before the end of the cycle, so it must not be run on first.
+    if not memory_map.is_ppu_register(address):
+        wake(m)
+    late = lateness(m, address, True)
+    if late and not OAM_END <= address < IO:  # nothing is there to write to
+        log_hazard(m, Kind.LOST_WRITE, address, value, late)
+    elif not clashes_with_dma(m, address):
+        memory_map.store(m, address, value)
+    if address >= IO:
+        wake(m)
+    log_at(Logging.BUS, m, Kind.WRITE, address, value, 0 if m.ppu.mode == timing.DRAWING else 1)

@@ -1,0 +1,140 @@
+"""What is at each address, apart from when it may be reached."""
+
+from beamkit_emu.arrays import byte_at, item_at, set_byte
+from beamkit_emu.chips import cartridge, dmg_sound, dmg_timer
+from beamkit_emu.chips.dmg_ppu import registers as ppu_registers
+from beamkit_emu.compiler import cold, hot
+from beamkit_emu.machines.game_boy import ports, tears
+from beamkit_emu.machines.game_boy.board import (
+    IE,
+    IF,
+    TIMER_INTERRUPT,
+    Board,
+    Unemulated,
+    request,
+    set_interrupt_flags,
+)
+from beamkit_emu.system import note_unemulated
+
+VRAM = 0x8000
+CARTRIDGE_RAM = 0xA000
+WORK_RAM = 0xC000
+ECHO = 0xE000
+OAM = 0xFE00
+OAM_END = 0xFEA0
+IO = 0xFF00
+HIGH_RAM = 0xFF80
+
+DMA_DELAY = 8
+
+
+@hot
+def read_rom(m: Board, address: int) -> int:
+    return byte_at(m.rom, item_at(m.cartridge.rom_offsets, address >> 14) + address)
+
+
+@hot
+def is_ppu_register(address: int) -> bool:
+    return ppu_registers.LCDC <= address <= ppu_registers.WX and address != ppu_registers.DMA
+
+
+@hot
+def update_timer(m: Board) -> None:
+    if dmg_timer.catch_up(m.timer, m.clock):
+        request(m, TIMER_INTERRUPT, m.timer.reloaded_at)
+
+
+@hot
+def update_sound(m: Board) -> None:
+    dmg_sound.catch_up(m.sound, dmg_timer.divider(m.timer, m.clock))
+
+
+@cold
+def load(m: Board, address: int) -> int:
+    """The chips must be up to date."""
+    if address >= IO:
+        return byte_at(m.memory, address) if address >= HIGH_RAM else load_register(m, address)
+    if address < VRAM:
+        return read_rom(m, address)
+    if address < CARTRIDGE_RAM:
+        return byte_at(m.ppu.vram, address - VRAM)
+    if address < WORK_RAM:
+        return cartridge.read_ram(m.cartridge, address)
+    if address < OAM:
+        return byte_at(m.memory, WORK_RAM | address & 0x1FFF)
+    return byte_at(m.ppu.oam, address - OAM) if address < OAM_END else 0
+
+
+@hot
+def load_register(m: Board, address: int) -> int:
+    if is_ppu_register(address):
+        return ppu_registers.read(m.ppu, address)
+    if address == ports.P1:
+        return 0xC0 | m.joypad_select | ports.joypad_lines(m)
+    if address == ports.SB:
+        return m.serial.data
+    if address == ports.SC:
+        return m.serial.control | 0x7E
+    if dmg_timer.DIV <= address <= dmg_timer.TAC:
+        return dmg_timer.read(m.timer, address, m.clock)
+    if address == IF:
+        return m.interrupt_flags | 0xE0
+    if dmg_sound.FIRST <= address < dmg_sound.END:
+        return dmg_sound.read(m.sound, address)
+    return m.dma.register if address == ppu_registers.DMA else 0xFF
+
+
+@cold
+def prepare_read(m: Board, address: int) -> None:
+    """Bring a chip that sleeps between its interrupts up to date."""
+    if address == dmg_timer.TIMA:
+        update_timer(m)
+    elif dmg_sound.NR52 <= address < dmg_sound.END:
+        update_sound(m)
+    elif CARTRIDGE_RAM <= address < WORK_RAM and cartridge.clock_is_selected(m.cartridge):
+        note_unemulated(m, Unemulated.CARTRIDGE_CLOCK.value)
+
+
+@cold
+def store(m: Board, address: int, value: int) -> None:
+    if address < VRAM:
+        cartridge.write_register(m.cartridge, address, value)
+    elif address < CARTRIDGE_RAM:
+        set_byte(m.ppu.vram, address - VRAM, value)
+    elif address < WORK_RAM:
+        cartridge.write_ram(m.cartridge, address, value)
+    elif address < OAM:
+        set_byte(m.memory, WORK_RAM | address & 0x1FFF, value)
+    elif address < OAM_END:
+        set_byte(m.ppu.oam, address - OAM, value)
+    elif address >= HIGH_RAM:
+        set_byte(m.memory, address, value)
+        if address == IE:
+            set_interrupt_flags(m, m.interrupt_flags, m.clock)
+    elif address >= IO:
+        store_register(m, address, value)
+
+
+@hot
+def store_register(m: Board, address: int, value: int) -> None:
+    if is_ppu_register(address):
+        tears.write_ppu(m, address, value)
+    elif address == ports.P1:
+        ports.change_joypad(m, value, m.buttons)
+    elif address == ports.SB:
+        m.serial.data = value
+    elif address == ports.SC:
+        ports.write_serial_control(m, value)
+    elif dmg_timer.DIV <= address <= dmg_timer.TAC:
+        update_timer(m)
+        if address == dmg_timer.DIV:
+            dmg_sound.clear_divider(m.sound, dmg_timer.divider(m.timer, m.clock))
+        dmg_timer.write(m.timer, address, value, m.clock)
+        ports.plan_serial(m)
+    elif address == IF:
+        set_interrupt_flags(m, value, m.clock)
+    elif dmg_sound.FIRST <= address < dmg_sound.END:
+        update_sound(m)
+        dmg_sound.write(m.sound, address, value)
+    elif address == ppu_registers.DMA:
+        m.dma.register, m.dma.starts_at = value, m.clock + DMA_DELAY

@@ -1,0 +1,179 @@
+"""The Game Boy as Python sees it."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+import numpy as np
+
+from beamkit_emu.chips import cartridge, dmg_sound
+from beamkit_emu.chips.dmg_ppu import timing
+from beamkit_emu.chips.dmg_ppu.state import HEIGHT, OAM_SIZE, WIDTH
+from beamkit_emu.compiler import entry_point
+from beamkit_emu.cpu.sm83 import bus as pins
+from beamkit_emu.cpu.sm83 import core
+from beamkit_emu.cpu.sm83.model import ModelSm83
+from beamkit_emu.machines.game_boy import bus, memory_map, ports
+from beamkit_emu.machines.game_boy.board import IE, IF, Board, Unemulated
+from beamkit_emu.model import ChipRegisters, Raster
+from beamkit_emu.state import NEVER, Bytes
+
+GREYS = np.array([[level] * 3 for level in (255, 170, 85, 0)], np.uint8)
+
+_NAMES = {
+    0xFF00: "P1 SB SC - DIV TIMA TMA TAC",
+    0xFF10: "NR10 NR11 NR12 NR13 NR14 - NR21 NR22 NR23 NR24 NR30 NR31 NR32 NR33 NR34",
+    0xFF20: "NR41 NR42 NR43 NR44 NR50 NR51 NR52",
+    0xFF40: "LCDC STAT SCY SCX LY LYC DMA BGP OBP0 OBP1 WY WX",
+    IF: "IF",
+    IE: "IE",
+}
+
+_PARTS = {
+    "PPU": range(0xFF40, 0xFF4C),
+    "Interrupts": (IF, IE),
+    "Timer": range(0xFF04, 0xFF08),
+    "Ports": range(0xFF00, 0xFF03),
+    "Sound": range(dmg_sound.FIRST, dmg_sound.NR52 + 1),
+}
+
+# What the boot ROM leaves. It ends in the last line of a frame.
+_DIVIDER_AT_START = 0xABCC
+_DOT_AT_START = 400
+_CPU_AT_START = {"af": 0x01B0, "bc": 0x0013, "de": 0x00D8, "hl": 0x014D, "pc": 0x0100}
+_SOUND_AT_START = {
+    0xFF26: 0x80,
+    0xFF11: 0x80,
+    0xFF12: 0xF3,
+    0xFF14: 0x87,
+    0xFF24: 0x77,
+    0xFF25: 0xF3,
+}
+
+WIRING = {
+    pins.read: bus.read,
+    pins.write: bus.write,
+    pins.idle: bus.idle,
+    pins.pending: bus.pending,
+    pins.acknowledge: bus.acknowledge,
+    pins.sleep: bus.sleep,
+    pins.stop: bus.stop,
+    pins.location: bus.location,
+}
+
+
+@entry_point("the Game Boy", WIRING)
+def run(box: Sequence[Board]) -> None:
+    m = box[0]
+    bus.wake(m)
+    core.run(m)
+    # Leave every chip up to date, for Python to look at or change.
+    bus.wake(m)
+    memory_map.update_timer(m)
+    memory_map.update_sound(m)
+
+
+class GameBoy(ModelSm83[Board]):
+    layout = Board
+    unsaved = "rom"
+    # The first pixel comes 12 clocks into mode 3, or later with scrolling, a window or objects.
+    raster = Raster(timing.LAST_LINE + 1, timing.LINE_DOTS, top=0, left=92, pixels_per_clock=1)
+    keys: ClassVar = {name: 1 << bit for bit, name in enumerate(ports.BUTTONS)}
+    host_keys: ClassVar = {
+        "KeyX": "A",
+        "KeyZ": "B",
+        "Enter": "START",
+        "ShiftRight": "SELECT",
+        "Backspace": "SELECT",
+        "PadA": "A",
+        "PadB": "B",
+    }
+    registers: ClassVar = {
+        name: address
+        for first, names in _NAMES.items()
+        for address, name in enumerate(names.split(), first)
+        if name != "-"
+    }
+    interrupt_sources: ClassVar = dict(enumerate(["VBlank", "STAT", "timer", "serial", "joypad"]))
+    unemulated_names: ClassVar = {
+        Unemulated.STOP: "STOP, which acts as HALT",
+        Unemulated.CARTRIDGE_CLOCK: "the cartridge's clock",
+    }
+
+    def power_on(self) -> None:
+        super().power_on()
+        for name, value in _CPU_AT_START.items():
+            self.set_register(name, value)
+        m, ppu = self.state, self.state.ppu
+        m.interrupt_flags = timing.VBLANK_INTERRUPT
+        m.timer.zeroed_at, m.sound.divider = -_DIVIDER_AT_START, _DIVIDER_AT_START
+        m.timer.reload_at = m.timer.reloaded_at = m.serial.due = m.dma.starts_at = NEVER
+        m.dma.register, m.dma.copied = 0xFF, OAM_SIZE + 1
+        for address, value in _SOUND_AT_START.items():
+            dmg_sound.write(m.sound, address, value)
+        ppu.lcdc, ppu.bgp, ppu.obp[0], ppu.obp[1] = 0x91, 0xFC, 0xFF, 0xFF
+        m.line, m.line_start = ppu.line, ppu.line_start = timing.LAST_LINE, -_DOT_AT_START
+        ppu.mode, ppu.sources = timing.VBLANK, timing.ON_VBLANK
+        timing.compare_with(ppu, 0)
+        timing.next_phase(ppu, timing.Phase.LINE, timing.LINE_DOTS)
+        self.fit_cartridge(0, 2 * cartridge.ROM_BANK, 0)
+
+    def fit_cartridge(
+        self, controller: int, rom_size: int, ram_size: int, *, multicart: bool = False
+    ) -> None:
+        fitted = self.state.cartridge
+        fitted.controller, fitted.rom_mask, fitted.ram_size = controller, rom_size - 1, ram_size
+        fitted.upper_shift, fitted.rom_select = 4 if multicart else 5, 1
+        fitted.ram_enabled = controller == 0
+        cartridge.map_rom(fitted)
+
+    def insert_rom(self, rom: bytes) -> None:
+        np.asarray(self.state.rom)[: len(rom)] = memoryview(rom)
+
+    def run(self) -> None:
+        run(self.block.box)
+
+    def locate(self, address: int) -> int:
+        return bus.location(self.state, address)
+
+    def code_at(self, location: int, length: int = 3) -> bytes:
+        if location >> 16:
+            start = (location >> 16) * cartridge.ROM_BANK + (location & 0x3FFF)
+            return bytes(self.state.rom[start : start + length])
+        return super().code_at(location, length)
+
+    def peek(self, address: int) -> int:
+        return memory_map.load(self.state, address)
+
+    def chip_registers(self) -> ChipRegisters:
+        def held(address: int) -> int:
+            if dmg_sound.FIRST <= address < dmg_sound.NR52:  # many of these bits read as 1
+                return int(self.state.sound.registers[address - dmg_sound.FIRST])
+            return int(self.peek(address))
+
+        return {
+            part: {name: held(at) for name, at in self.registers.items() if at in addresses}
+            for part, addresses in _PARTS.items()
+        }
+
+    def read_block(self, start: int, end: int) -> bytes:
+        if memory_map.VRAM <= start <= end <= memory_map.CARTRIDGE_RAM:
+            return bytes(self.state.ppu.vram)[start - memory_map.VRAM : end - memory_map.VRAM]
+        return bytes(map(self.peek, range(start, end)))
+
+    def store_block(self, start: int, data: bytes) -> None:
+        """VRAM and OAM are never locked to Python. A write to ROM goes to the bank controller."""
+        if start < memory_map.VRAM and (len(data) > 1 or not self.state.cartridge.controller):
+            raise ValueError(f"${start:04X} is in ROM")
+        if start + len(data) > len(self.memory):
+            raise ValueError(f"{len(data)} bytes at ${start:04X} run past the end of memory")
+        for address, value in enumerate(data, start):
+            memory_map.store(self.state, address, value)
+
+    def set_key(self, key: int, pressed: bool) -> None:
+        m = self.state
+        ports.change_joypad(m, m.joypad_select, m.buttons & ~key | key * pressed)
+
+    def screen(self) -> Bytes:
+        frames = np.asarray(self.state.ppu.shades).reshape(2, HEIGHT, WIDTH)
+        shades: Bytes = frames[self.state.ppu.drawing ^ 1]
+        return GREYS.take(shades, axis=0)

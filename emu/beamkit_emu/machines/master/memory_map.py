@@ -1,0 +1,104 @@
+"""Where the Master's three pages of I/O differ from the Model B's."""
+
+from beamkit_emu.arrays import byte_at
+from beamkit_emu.checks import report_tear
+from beamkit_emu.compiler import hot
+from beamkit_emu.machines.bbc import memory_map, tears
+from beamkit_emu.machines.bbc.board import Unemulated
+from beamkit_emu.machines.bbc.memory_map import (
+    CRTC,
+    DISC,
+    ECONET,
+    IO_END,
+    IO_START,
+    SYSTEM_VIA,
+    VIDEO_ULA,
+)
+from beamkit_emu.machines.master import paging
+from beamkit_emu.machines.master.paging import MasterBoard
+from beamkit_emu.system import note_unemulated
+
+ANALOGUE = 0xFE18
+DRIVE_CONTROL = 0xFE24
+DISC_CONTROLLER = 0xFE28
+DISC_CONTROLLER_END = 0xFE2C
+ROM_SELECT = 0xFE30
+ACCESS_CONTROL = 0xFE34
+ECONET_NMI = 0xFE38
+
+# On the System VIA's port B: the clock chip's enable, and the latch's value that strobes its data.
+CLOCK_STROBE, CLOCK_STROBE_BITS = 0x4A, 0x4F
+
+
+@hot
+def is_stretched(m: MasterBoard, address: int, writing: bool) -> bool:
+    if not IO_START <= address < IO_END or (m.access_control & paging.ROM_OVER_IO and not writing):
+        return False
+    if address < CRTC:
+        return not m.access_control & paging.CARTRIDGE_BUS
+    return (
+        address < VIDEO_ULA
+        or DISC_CONTROLLER <= address < DISC_CONTROLLER_END
+        or SYSTEM_VIA <= address < ECONET
+    )
+
+
+@hot
+def is_as_on_model_b(address: int) -> bool:
+    return (
+        address < ANALOGUE or VIDEO_ULA <= address < DRIVE_CONTROL or SYSTEM_VIA <= address < DISC
+    )
+
+
+@hot
+def reads_as_on_model_b(m: MasterBoard, address: int) -> bool:
+    return is_as_on_model_b(address) and not m.access_control & paging.ROM_OVER_IO
+
+
+def read_io(m: MasterBoard, address: int) -> int:
+    if reads_as_on_model_b(m, address):
+        return memory_map.read_chip(m, address)
+    if not m.access_control & paging.ROM_OVER_IO and not ROM_SELECT <= address < ECONET_NMI:
+        note_absent_chip(m, address)
+    return peek(m, address)
+
+
+@hot
+def peek(m: MasterBoard, address: int) -> int:
+    if m.access_control & paging.ROM_OVER_IO:
+        return byte_at(m.memory, address)
+    if ROM_SELECT <= address < ECONET_NMI:
+        return m.rom_select if address < ACCESS_CONTROL else m.access_control
+    return 0 if is_stretched(m, address, False) else address >> 8
+
+
+def write_io(m: MasterBoard, address: int, value: int) -> None:
+    if is_as_on_model_b(address):
+        memory_map.write_chip(m, address, value)
+        if address == SYSTEM_VIA and value & CLOCK_STROBE_BITS == CLOCK_STROBE:
+            note_unemulated(m, Unemulated.CLOCK.value)
+    elif ROM_SELECT <= address < ACCESS_CONTROL:
+        m.rom_select = value & (paging.PRIVATE_RAM | paging.SLOT)
+    elif ACCESS_CONTROL <= address < ECONET_NMI:
+        write_access_control(m, address, value)
+    else:
+        note_absent_chip(m, address)
+
+
+@hot
+def write_access_control(m: MasterBoard, address: int, value: int) -> None:
+    can_tear = (value ^ m.access_control) & paging.SHADOW_SHOWN != 0 and tears.can_tear(m)
+    before = tears.rest_of_line(m) if can_tear else 0
+    paging.set_access_control(m, value)
+    if can_tear and tears.rest_of_line(m) != before:
+        report_tear(m, address)
+
+
+@hot
+def note_absent_chip(m: MasterBoard, address: int) -> None:
+    feature = Unemulated.ADD_ON
+    if address < VIDEO_ULA:
+        feature = Unemulated.ANALOGUE
+    elif address < ROM_SELECT:
+        feature = Unemulated.DISC
+    note_unemulated(m, feature.value)

@@ -1,0 +1,134 @@
+"""The X16's parts, and what is at each address."""
+
+from enum import IntEnum
+from typing import Annotated
+
+from beamkit_emu.arrays import byte_at, item_at, set_byte
+from beamkit_emu.chips import via6522
+from beamkit_emu.chips.vera import registers as vera
+from beamkit_emu.chips.vera.state import AUDIO_LOW, OUTPUT_MODE, PALETTE, SOUND, Vera
+from beamkit_emu.compiler import cold, hot
+from beamkit_emu.cpu.mos6502.registers import Computer
+from beamkit_emu.state import Bytes
+from beamkit_emu.system import note_unemulated
+
+RAM_BANK, ROM_BANK = 0x00, 0x01
+VIAS, VERA, FM_SOUND, EXPANSION, SLOW_EXPANSION = 0x9F00, 0x9F20, 0x9F40, 0x9F60, 0x9FA0
+BANKED_RAM, ROM, VECTORS = 0xA000, 0xC000, 0xFFFA
+BANK_SIZE, RAM_BANKS = 0x2000, 64
+KERNAL_BANK, BASIC_BANK = 0, 4  # the second has the KERNAL's entry points too
+CHARACTER_BANK, CHARACTERS_SIZE = 6, 0x1000
+STP = 0xDB
+
+
+class Unemulated(IntEnum):
+    FX, SOUND, SPI, INTERLACE, PORTS, VIA_MODES, ROM_BANKS, RAM_BANKS, EXPANSION, MOUSE = range(10)
+
+
+class Board(Computer):
+    vias: Annotated[list[via6522.Via], 2]
+    banked: Annotated[Bytes, RAM_BANKS * BANK_SIZE]
+    characters: Annotated[Bytes, CHARACTERS_SIZE]
+    vera: Vera
+
+
+@hot
+def via_clock(m: Board) -> int:
+    """A VIA counts in halves of its own cycle, which here is the CPU's."""
+    return 2 * m.clock
+
+
+@hot
+def via_at(m: Board, address: int) -> via6522.Via:
+    return item_at(m.vias, address >> 4 & 1)
+
+
+@hot
+def banked_offset(m: Board, address: int) -> int:
+    return byte_at(m.memory, RAM_BANK) % RAM_BANKS * BANK_SIZE + address - BANKED_RAM
+
+
+@hot
+def has_rom(m: Board, address: int) -> bool:
+    bank = byte_at(m.memory, ROM_BANK)
+    return bank == KERNAL_BANK or bank == BASIC_BANK or address >= VECTORS
+
+
+@hot
+def is_in_characters(m: Board, address: int) -> bool:
+    return byte_at(m.memory, ROM_BANK) == CHARACTER_BANK and ROM <= address < ROM + CHARACTERS_SIZE
+
+
+@cold
+def peek(m: Board, address: int) -> int:
+    """Where a real X16 has ROM that is not here, code meets an STP and is stopped by name."""
+    if is_in_characters(m, address):
+        return byte_at(m.characters, address - ROM)
+    if address >= ROM:
+        return byte_at(m.memory, address) if has_rom(m, address) else STP
+    if address >= BANKED_RAM:
+        return byte_at(m.banked, banked_offset(m, address))
+    if address < VIAS:
+        return byte_at(m.memory, address)
+    if address < VERA:
+        return via6522.peek(via_at(m, address), address & 15, via_clock(m))
+    return vera.peek(m.vera, address & 31) if address < FM_SOUND else 0
+
+
+@hot
+def load(m: Board, address: int) -> int:
+    if VIAS <= address < VERA:
+        return via6522.read(via_at(m, address), address & 15, via_clock(m))
+    note_what_is_missing(m, address, 0, False)
+    return vera.read(m.vera, address & 31) if VERA <= address < FM_SOUND else peek(m, address)
+
+
+@cold
+def store(m: Board, address: int, value: int) -> None:
+    note_what_is_missing(m, address, value, True)
+    if address < VIAS:
+        set_byte(m.memory, address, value)
+    elif address < VERA:
+        via6522.write(via_at(m, address), address & 15, value, via_clock(m))
+    elif address < FM_SOUND:
+        vera.write(m.vera, address & 31, value, m.clock)
+    elif BANKED_RAM <= address < ROM:
+        set_byte(m.banked, banked_offset(m, address), value)
+
+
+@hot
+def note_what_is_missing(m: Board, address: int, value: int, writing: bool) -> None:
+    if address >= ROM:
+        if not has_rom(m, address) and not is_in_characters(m, address):
+            note_unemulated(m, Unemulated.ROM_BANKS.value)
+    elif address >= BANKED_RAM:
+        if byte_at(m.memory, RAM_BANK) >= RAM_BANKS:
+            note_unemulated(m, Unemulated.RAM_BANKS.value)
+    elif address >= FM_SOUND:
+        note_unemulated(
+            m, Unemulated.SOUND.value if address < EXPANSION else Unemulated.EXPANSION.value
+        )
+    elif address >= VERA:
+        note_vera_features(m, address & 31, value, writing)
+    elif address >= VIAS:
+        if address & 15 == via6522.ACR and value & via6522.LATCH_AND_SHIFT_MODES:
+            note_unemulated(m, Unemulated.VIA_MODES.value)
+        elif address <= VIAS + via6522.DDRA:
+            note_unemulated(m, Unemulated.PORTS.value)
+
+
+@hot
+def note_vera_features(m: Board, register: int, value: int, writing: bool) -> None:
+    if vera.DATA0 <= register <= vera.DATA1:
+        if value and SOUND <= item_at(m.vera.ports, register - vera.DATA0).address < PALETTE:
+            note_unemulated(m, Unemulated.SOUND.value)
+    elif vera.DISPLAY <= register < vera.LAYERS:
+        place = vera.display_place(m.vera, register)
+        if place >= 8 and (value or not writing):
+            note_unemulated(m, Unemulated.FX.value)
+        elif place == 0 and value & OUTPUT_MODE > 1:
+            note_unemulated(m, Unemulated.INTERLACE.value)
+    elif register >= vera.SPI:
+        note_unemulated(m, Unemulated.SPI.value)
+    elif register == vera.AUDIO_DATA or (register == vera.IEN and value & AUDIO_LOW):
+        note_unemulated(m, Unemulated.SOUND.value)

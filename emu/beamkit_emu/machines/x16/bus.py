@@ -1,0 +1,132 @@
+"""The X16's bus in time: waking the chips, the IRQ line, and the slow addresses."""
+
+from beamkit_emu.arrays import byte_at, item_at, set_byte
+from beamkit_emu.checks import report_tear
+from beamkit_emu.chips import via6522
+from beamkit_emu.chips.vera import composer, registers
+from beamkit_emu.chips.vera.state import LINE_CLOCKS
+from beamkit_emu.compiler import cold, hot
+from beamkit_emu.cpu.mos6502.registers import IRQ
+from beamkit_emu.machines.x16 import board, tears
+from beamkit_emu.machines.x16.board import (
+    BANKED_RAM,
+    EXPANSION,
+    FM_SOUND,
+    SLOW_EXPANSION,
+    VIAS,
+    Board,
+)
+from beamkit_emu.system import (
+    Hold,
+    Kind,
+    Logging,
+    change_requests,
+    end_frame,
+    log_at,
+    log_repeats,
+    log_stall,
+    sleep_until,
+)
+
+SLOW_STALL = 3  # some chips are reached at 2 MHz
+
+# In `System.requests`, VERA has the low three bits, and each VIA's timers two more.
+VIA_SHIFT, TIMER_BITS = 3, 2
+
+
+def read(m: Board, address: int) -> int:
+    m.clock += 1
+    if m.clock >= m.next_event or address >= VIAS:
+        return slow_read(m, address)
+    return byte_at(m.memory, address)
+
+
+def write(m: Board, address: int, value: int) -> None:
+    m.clock += 1
+    if m.clock >= m.next_event or address >= VIAS:
+        slow_write(m, address, value)
+    else:
+        set_byte(m.memory, address, value)
+
+
+def sleep(m: Board) -> None:
+    m.clock = max(m.clock + 1, min(m.probe.deadline, next_event(m)))
+    wake(m)
+
+
+@cold
+def slow_read(m: Board, address: int) -> int:
+    reach(m, address)
+    value = board.load(m, address)
+    if m.probe.logging >= Logging.BUS:
+        log_at(Logging.BUS, m, Kind.READ, address, value, 0)
+    if VIAS <= address < board.VERA:
+        settle(m)
+    return value
+
+
+@cold
+def slow_write(m: Board, address: int, value: int) -> None:
+    reach(m, address)
+    log_at(Logging.BUS, m, Kind.WRITE, address, value, 1 if tears.is_in_blank(m) else 0)
+    can_tear = tears.can_tear(m, address)
+    before = tears.rest_of_line(m) if can_tear else 0
+    board.store(m, address, value)
+    if can_tear and tears.rest_of_line(m) != before:
+        report_tear(m, address)
+    if VIAS <= address < FM_SOUND:
+        settle(m)
+
+
+@hot
+def reach(m: Board, address: int) -> None:
+    if FM_SOUND <= address < EXPANSION or SLOW_EXPANSION <= address < BANKED_RAM:
+        log_stall(m, Hold.STRETCH, SLOW_STALL)
+        for _ in range(SLOW_STALL):
+            wake(m)
+            m.clock += 1
+    if m.clock >= m.next_event or VIAS <= address < board.VERA:
+        wake(m)
+
+
+@cold
+def wake(m: Board) -> None:
+    """A change on the IRQ line comes too late for the CPU to sample it on the same clock."""
+    m.cpu.inputs = IRQ if m.requests else 0
+    vera = m.vera
+    while m.clock >= vera.line_start + LINE_CLOCKS:
+        composer.next_line(vera)
+    m.line, m.line_start = vera.line, vera.line_start
+    if vera.frame_ended:
+        vera.frame_ended = False
+        end_frame(m)
+    for index in range(2):
+        via6522.catch_up(item_at(m.vias, index), board.via_clock(m))
+    settle(m)
+
+
+@hot
+def timer_sources(first_flags: int, second_flags: int) -> int:
+    """Only the VIAs' timers can interrupt, since nothing drives their other inputs."""
+    return (first_flags >> 5 & 3 | (second_flags >> 5 & 3) << TIMER_BITS) << VIA_SHIFT
+
+
+@cold
+def settle(m: Board) -> None:
+    if m.vera.repeated | m.vias[0].repeated | m.vias[1].repeated:
+        first, second = via6522.take_repeats(m.vias[0]), via6522.take_repeats(m.vias[1])
+        log_repeats(m, m.vera.repeated & m.vera.enabled | timer_sources(first, second))
+        m.vera.repeated = 0
+    timers = timer_sources(via6522.requests(m.vias[0]), via6522.requests(m.vias[1]))
+    requests = registers.requests(m.vera) | timers
+    if requests != m.requests:
+        change_requests(m, requests, m.clock)
+    sleep_until(m, next_event(m))
+
+
+@hot
+def next_event(m: Board) -> int:
+    if (m.cpu.inputs != 0) != (m.requests != 0):
+        return m.clock + 1
+    timers = min(via6522.next_event(m.vias[0]), via6522.next_event(m.vias[1]))
+    return min((timers + 1) // 2, m.vera.line_start + LINE_CLOCKS)

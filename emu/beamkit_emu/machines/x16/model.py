@@ -1,0 +1,149 @@
+"""The Commander X16 as Python sees it."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+import numpy as np
+
+from beamkit_emu.chips import via6522
+from beamkit_emu.chips.vera import registers
+from beamkit_emu.chips.vera.state import HEIGHT, LINE_CLOCKS, LINES, PALETTE, WIDTH
+from beamkit_emu.compiler import entry_point
+from beamkit_emu.cpu.mos6502 import bus as pins
+from beamkit_emu.cpu.mos6502 import core
+from beamkit_emu.cpu.mos6502.model import Model65C02
+from beamkit_emu.machines.x16 import board, bus
+from beamkit_emu.machines.x16.board import BANKED_RAM, ROM, VERA, VIAS, Board, Unemulated
+from beamkit_emu.model import ChipRegisters, Raster
+from beamkit_emu.state import Bytes
+from beamkit_emu.system import note_unemulated
+
+_LAYER = "CONFIG MAPBASE TILEBASE HSCROLL_L HSCROLL_H VSCROLL_L VSCROLL_H".split()
+_DISPLAY = "VIDEO HSCALE VSCALE BORDER HSTART HSTOP VSTART VSTOP".split()
+_VERA_NAMES = [
+    *"ADDR_L ADDR_M ADDR_H DATA0 DATA1 CTRL IEN ISR IRQ_LINE_L".split(),
+    *"DC_VIDEO DC_HSCALE DC_VSCALE DC_BORDER".split(),
+    *(f"L{layer}_{name}" for layer in range(2) for name in _LAYER),
+]
+
+WIRING = {
+    pins.read: bus.read,
+    pins.write: bus.write,
+    pins.sleep: bus.sleep,
+    pins.is_cmos: pins.always,
+}
+
+
+@entry_point("the Commander X16", WIRING)
+def run(box: Sequence[Board]) -> None:
+    m = box[0]
+    bus.settle(m)
+    core.run(m)
+    for index in range(2):  # for Python to look at or change
+        via6522.catch_up(m.vias[index], board.via_clock(m))
+    bus.settle(m)
+
+
+class CommanderX16(Model65C02[Board]):
+    layout = Board
+    clocks_per_second = 8_000_000
+    raster = Raster(LINES, LINE_CLOCKS, top=0, left=0, pixels_per_clock=25 / 8)
+    registers: ClassVar = {
+        "RAM_BANK": board.RAM_BANK,
+        "ROM_BANK": board.ROM_BANK,
+        **{
+            f"{prefix}{name}": at
+            for at, name in enumerate(_VERA_NAMES, VERA)
+            for prefix in ("", "VERA_")
+        },
+        **{
+            f"VIA{via + 1}_{name}": at
+            for via in range(2)
+            for at, name in enumerate(via6522.REGISTER_NAMES, VIAS + 16 * via)
+        },
+    }
+    host_keys: ClassVar = {
+        f"Pad{name}": f"JOY{name.upper()}" for name in "Up Down Left Right Start Select L R".split()
+    } | {"PadA": "JOYB", "PadB": "JOYA", "PadX": "JOYY", "PadY": "JOYX"}  # by their places
+    interrupt_sources: ClassVar = dict(
+        enumerate(["VSYNC", "LINE", "SPRCOL", "VIA1 T2", "VIA1 T1", "VIA2 T2", "VIA2 T1"])
+    )
+    unemulated_video = (Unemulated.FX,)
+    unemulated_names: ClassVar = {
+        Unemulated.FX: "VERA FX, and VERA's version number",
+        Unemulated.SOUND: "sound (PSG, PCM and the YM2151)",
+        Unemulated.SPI: "the SD card's SPI port",
+        Unemulated.INTERLACE: "NTSC and RGB output, which are timed as VGA",
+        Unemulated.PORTS: "what is on VIA 1's ports: I2C, the controllers and the serial bus",
+        Unemulated.VIA_MODES: "the VIA's shift register and input latching",
+        Unemulated.ROM_BANKS: "ROM other than the KERNAL and the character sets",
+        Unemulated.RAM_BANKS: "RAM banks from 64 up, which repeat the first 64",
+        Unemulated.EXPANSION: "expansion cards",
+        Unemulated.MOUSE: "the mouse, which stays in the middle",
+    }
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.vram: Bytes = np.asarray(self.state.vera.vram)
+
+    def power_on(self) -> None:
+        super().power_on()
+        registers.reset(self.state.vera)
+        for via in self.state.vias:
+            via6522.power_on(via)
+
+    def run(self) -> None:
+        run(self.block.box)
+
+    def peek(self, address: int) -> int:
+        return int(board.peek(self.state, address))
+
+    def chip_registers(self) -> ChipRegisters:
+        def read(names: Sequence[str], first: int) -> dict[str, int]:
+            return {name: self.peek(at) for at, name in enumerate(names, first)}
+
+        vera = self.state.vera
+        return {
+            "VERA": read(_VERA_NAMES[: registers.IRQ_LINE], VERA)
+            | {
+                "IRQ_LINE_L": vera.irq_line & 0xFF,
+                "SCANLINE_L": self.peek(VERA + registers.IRQ_LINE),
+            }
+            | {f"DC_{name}": value for name, value in zip(_DISPLAY, vera.display, strict=True)}
+            | read(_VERA_NAMES[registers.LAYERS :], VERA + registers.LAYERS),
+            "Banks": read(["RAM_BANK", "ROM_BANK"], board.RAM_BANK),
+            **{f"VIA {via + 1}": read(via6522.REGISTER_NAMES, VIAS + 16 * via) for via in range(2)},
+        }
+
+    def read_block(self, start: int, end: int) -> bytes:
+        return (
+            super().read_block(start, end)
+            if end <= VIAS
+            else bytes(map(self.peek, range(start, end)))
+        )
+
+    def store_block(self, start: int, data: bytes) -> None:
+        if start + len(data) <= VIAS:
+            super().store_block(start, data)
+        elif start + len(data) > ROM:
+            raise ValueError(f"${max(start, ROM):04X} is in ROM")
+        elif start >= BANKED_RAM:
+            offset = board.banked_offset(self.state, start)
+            np.asarray(self.state.banked)[offset : offset + len(data)] = memoryview(data)
+        else:
+            for address, value in enumerate(data, start):
+                board.store(self.state, address, value)
+
+    def write_vram(self, start: int, data: bytes) -> None:
+        """As a data port would, so the palette follows."""
+        plain = max(0, min(len(data), PALETTE - start))
+        self.vram[start : start + plain] = memoryview(data)[:plain]
+        for address, value in enumerate(data[plain:], start + plain):
+            registers.store(self.state.vera, address % len(self.vram), value)
+
+    def lack_mouse(self) -> None:
+        note_unemulated(self.state, Unemulated.MOUSE)
+
+    def screen(self) -> Bytes:
+        frames = np.asarray(self.state.vera.pixels).view(np.uint8).reshape(2, HEIGHT, WIDTH, 4)
+        return np.dstack([frames[self.state.vera.drawing ^ 1, :, :, index] for index in range(3)])

@@ -1,0 +1,37 @@
+"""Whether a write to VERA tears a line. Only the palette and the composer act at the beam."""
+
+from beamkit_emu.arrays import item_at
+from beamkit_emu.checks import is_checking, mixed_in
+from beamkit_emu.chips.vera import composer, registers
+from beamkit_emu.chips.vera.state import HEIGHT, PALETTE, SPRITES, WIDTH
+from beamkit_emu.compiler import cold, hot
+from beamkit_emu.machines.x16.board import FM_SOUND, VERA, Board
+
+
+@hot
+def is_in_blank(m: Board) -> bool:
+    return m.vera.line >= HEIGHT or composer.beam_x(m.vera, m.clock) >= WIDTH
+
+
+@hot
+def can_tear(m: Board, address: int) -> bool:
+    register = address & 31
+    if not (is_checking(m) and VERA <= address < FM_SOUND) or is_in_blank(m):
+        return False
+    if registers.DATA0 <= register <= registers.DATA1:
+        return PALETTE <= item_at(m.vera.ports, register - registers.DATA0).address < SPRITES
+    return registers.DISPLAY <= register < registers.LAYERS
+
+
+@cold
+def rest_of_line(m: Board) -> int:
+    """A digest of the pixels that the line has yet to show. They will be composed again."""
+    vera, digest = m.vera, 0
+    composer.compose_up_to(vera, composer.beam_x(vera, m.clock))
+    start, source_x = vera.composed, vera.source_x
+    composer.compose_up_to(vera, WIDTH)
+    vera.composed, vera.source_x = start, source_x
+    row = (vera.drawing * HEIGHT + vera.line) * WIDTH
+    for x in range(start, WIDTH if start else 0):
+        digest = mixed_in(digest, item_at(vera.pixels, row + x))
+    return digest

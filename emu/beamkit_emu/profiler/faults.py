@@ -1,0 +1,68 @@
+"""The hazards of interrupt handlers. Only an interrupt that reaches the program can have any."""
+
+from beamkit_emu.arrays import item_at, set_item
+from beamkit_emu.compiler import cold, hot
+from beamkit_emu.profiler.state import NONE, Call, Profiler, innermost_interrupt
+from beamkit_emu.state import NEVER
+from beamkit_emu.system import LOG_CAPACITY, Event, Kind
+
+
+@hot
+def begin(profiler: Profiler, call: Call, event: Event) -> None:
+    call.registers, call.system = event.registers, profiler.system
+    call.first_handler = call.latest = NONE
+    call.has_waited = call.is_overrun = False
+
+
+@cold
+def report(profiler: Profiler, call: Call, event: Event, kind: Kind, value: int) -> None:
+    if call.first_handler == NONE or profiler.finding_count == LOG_CAPACITY:
+        return
+    set_item(profiler.findings, profiler.finding_count, event)
+    finding = item_at(profiler.findings, profiler.finding_count)
+    finding.kind, finding.address, finding.value = kind.value, call.first_handler, value
+    finding.instruction = call.first_handler if kind == Kind.OVERRUN else call.latest
+    profiler.finding_count += 1
+
+
+@hot
+def served_source(call: Call) -> int:
+    return call.oldest.source if call.acknowledged.raised == NEVER else call.acknowledged.source
+
+
+@cold
+def check_return(profiler: Profiler, call: Call, event: Event) -> None:
+    changed = 0
+    for register in range(8):
+        changed |= ((call.registers ^ event.registers) >> 8 * register & 0xFF != 0) << register
+    if changed:
+        report(profiler, call, event, Kind.CLOBBER, changed)
+    if call.acknowledged.raised == NEVER and call.oldest.raised != NEVER:
+        report(profiler, call, event, Kind.UNACKNOWLEDGED, call.oldest.source)
+    elif call.is_overrun:
+        report(profiler, call, event, Kind.OVERRUN, served_source(call))
+
+
+@cold
+def check_request(profiler: Profiler, event: Event) -> None:
+    """A handler is to blame only if it has taken most of the time since its own request.
+
+    One that halts is waiting for the next, and one that clears it did not want it.
+    """
+    call = innermost_interrupt(profiler)
+    if not profiler.nesting or call.oldest.raised == NEVER or event.value != served_source(call):
+        return
+    raised = call.oldest.raised if call.acknowledged.raised == NEVER else call.acknowledged.raised
+    own_clocks = event.clock - call.entered - (profiler.system - call.system)
+    is_to_blame = 2 * own_clocks > event.clock - raised and not call.has_waited
+    call.is_overrun = is_to_blame and event.kind == Kind.REQUEST
+    if is_to_blame and event.kind == Kind.REPEAT:
+        report(profiler, call, event, Kind.OVERRUN, event.value)
+
+
+@hot
+def check_nesting(profiler: Profiler, event: Event) -> None:
+    call = innermost_interrupt(profiler)
+    if profiler.nesting and call.is_overrun and not call.has_waited:
+        report(profiler, call, event, Kind.OVERRUN, served_source(call))
+    call.is_overrun = False

@@ -1,0 +1,265 @@
+"""The shadow call stack, and the activations that open and finish on it."""
+
+from collections.abc import Sequence
+
+from beamkit_asm.isa.flow import Flow
+from beamkit_emu.arrays import byte_at, item_at, set_item
+from beamkit_emu.compiler import cold, entry_point, hot
+from beamkit_emu.profiler import faults
+from beamkit_emu.profiler.state import (
+    APPROXIMATE,
+    LABELLED,
+    MAIN,
+    MAX_DEPTH,
+    MAX_FINISHED,
+    MAX_OPEN,
+    NONE,
+    SYSTEM,
+    WATCHED,
+    Activation,
+    Profiler,
+    innermost_interrupt,
+)
+from beamkit_emu.state import NEVER
+from beamkit_emu.system import LOG_CAPACITY, MAX_SOURCES, Event, Kind, Probe, System
+
+LONGEST_CALL = 3  # bytes
+DEEPEST_STACK = 256
+
+
+def start(profiler: Profiler, m: System, stack: int) -> None:
+    """Ready the profiler for the log that a machine is about to write."""
+    profiler.clock, profiler.stack, profiler.frame = m.clock, stack, m.frame
+    profiler.line, profiler.line_clock = m.line, m.clock - m.line_start
+    profiler.depth = profiler.nesting = profiler.open_count = profiler.finished_count = 0
+    profiler.stalled = 0
+    profiler.system_passed_control = profiler.guessed = False
+    profiler.serial += 1
+    profiler.calls[0].serial = profiler.serial
+    profiler.calls[0].handler = profiler.calls[0].latest = NONE
+    profiler.calls[0].routine = MAIN
+    for source, request in enumerate(profiler.pending):
+        request.source = source
+        request.raised = m.requested_at[source] if m.requests >> source & 1 else NEVER
+
+
+def needs_draining(profiler: Profiler) -> bool:
+    return profiler.finished_count > MAX_FINISHED - LOG_CAPACITY - MAX_OPEN
+
+
+@entry_point("the profiler")
+def digest(profilers: Sequence[Profiler], probes: Sequence[Probe]) -> None:
+    profiler, probe = profilers[0], probes[0]
+    profiler.finding_count = 0
+    for index in range(probe.event_count):
+        event = item_at(probe.events, index)
+        if event.kind == Kind.INSTRUCTION:
+            attribute(profiler, event, index)
+            set_item(profiler.cycles_of, index, instruction(profiler, event))
+        elif event.kind == Kind.STALL:
+            profiler.stalled += event.value
+        elif event.kind == Kind.REQUEST or event.kind == Kind.RELEASE:
+            faults.check_request(profiler, event)
+            request_changed(profiler, event)
+        elif event.kind == Kind.REPEAT:
+            faults.check_request(profiler, event)
+
+
+@hot
+def attribute(profiler: Profiler, event: Event, index: int) -> None:
+    """Say whose an instruction is. A call to the operating system stays with its caller."""
+    call, interrupt = item_at(profiler.calls, profiler.depth), innermost_interrupt(profiler)
+    is_entry = event.value == Flow.INTERRUPT
+    if not is_entry and not byte_at(profiler.roles, event.instruction & 0xFFFF) & SYSTEM:
+        interrupt.latest = event.instruction
+        call.routine = event.instruction if call.routine == NONE else call.routine
+    set_item(profiler.nesting_of, index, profiler.nesting + is_entry)
+    set_item(profiler.payer_of, index, NONE if is_entry else interrupt.latest)
+    set_item(profiler.routine_of, index, NONE if is_entry else call.routine)
+
+
+@hot
+def instruction(profiler: Profiler, event: Event) -> int:
+    """Account for one instruction. Gives the cycles that the program is charged for it."""
+    role = byte_at(profiler.roles, event.instruction & 0xFFFF)
+    clocks = event.clock - profiler.clock
+    cycles = 0
+    if event.value == Flow.INTERRUPT:
+        profiler.system_passed_control = True
+    else:
+        if role & (WATCHED | LABELLED) or (profiler.system_passed_control and not role & SYSTEM):
+            reach(profiler, event.instruction, role)
+        profiler.system_passed_control = role & SYSTEM != 0 and event.value != Flow.RETURN
+        if role & SYSTEM:
+            profiler.system += clocks
+            profiler.approximate += clocks if role & APPROXIMATE else 0
+        else:
+            cycles = clocks - profiler.stalled
+            profiler.cycles += cycles
+    profiler.clock, profiler.stalled = event.clock, 0
+    if event.value >= Flow.JUMP_INDIRECT:
+        follow(profiler, event)
+    profiler.frame, profiler.line, profiler.line_clock = event.frame, event.line, event.line_clock
+    profiler.stack = event.detail
+    return cycles
+
+
+@cold
+def reach(profiler: Profiler, location: int, role: int) -> None:
+    call, address = item_at(profiler.calls, profiler.depth), location & 0xFFFF
+    enters_handler = profiler.system_passed_control and profiler.nesting > 0 and not role & SYSTEM
+    if enters_handler and profiler.find_handlers:
+        call.handler = location
+        interrupt = innermost_interrupt(profiler)
+        if interrupt.first_handler == NONE:
+            interrupt.first_handler = location
+    in_bank = not profiler.watched_bank or profiler.watched_bank == location >> 16
+    if call.handler == NONE and not (role & WATCHED and in_bank):
+        return
+    if item_at(profiler.open_in_call, address) == call.serial or profiler.open_count == MAX_OPEN:
+        return
+    activation = item_at(profiler.open, profiler.open_count)
+    profiler.open_count += 1
+    activation.outer_call = item_at(profiler.open_in_call, address)
+    set_item(profiler.open_in_call, address, call.serial)
+    activation.address, activation.handler = location, call.handler
+    activation.start, activation.frame = profiler.clock, profiler.frame
+    activation.line, activation.line_clock = profiler.line, profiler.line_clock
+    activation.stack, activation.nesting = profiler.stack, profiler.nesting
+    activation.cycles = profiler.cycles
+    activation.system, activation.approximate = profiler.system, profiler.approximate
+
+
+@cold
+def follow(profiler: Profiler, event: Event) -> None:
+    if event.value == Flow.CALL or event.value == Flow.INTERRUPT:
+        enter(profiler, event)
+    elif event.value == Flow.SET_STACK:
+        # A pointer that leaps far has been borrowed to read data, and will be put back.
+        if event.detail - profiler.stack <= DEEPEST_STACK:
+            while profiler.depth and item_at(profiler.calls, profiler.depth).stack <= event.detail:
+                leave(profiler, True)
+            leave_unseen_call(profiler, event.detail, True)
+    elif event.value == Flow.HALT:
+        innermost_interrupt(profiler).has_waited = True
+    else:
+        unwind(profiler, event)
+
+
+@hot
+def enter(profiler: Profiler, event: Event) -> None:
+    is_interrupt = event.value == Flow.INTERRUPT
+    while profiler.depth and (is_stale(profiler, event) or profiler.depth == MAX_DEPTH - 1):
+        leave(profiler, True)
+    if is_interrupt:
+        faults.check_nesting(profiler, event)
+    outer = item_at(profiler.calls, profiler.depth)
+    profiler.depth += 1
+    profiler.serial += 1
+    call = item_at(profiler.calls, profiler.depth)
+    call.serial, call.site, call.stack = profiler.serial, event.instruction, profiler.stack
+    call.first_open, call.handler = profiler.open_count, NONE
+    call.interrupt = profiler.depth if is_interrupt else outer.interrupt
+    is_served = not is_interrupt and byte_at(profiler.roles, event.address) & SYSTEM
+    call.routine = outer.routine if is_served else NONE
+    if is_interrupt:
+        faults.begin(profiler, call, event)
+        profiler.nesting += 1
+        call.cycles, call.entered, call.cause_is_known = profiler.cycles, event.clock, False
+        call.oldest.raised = call.acknowledged.raised = NEVER
+        for source in range(MAX_SOURCES):
+            if item_at(profiler.pending, source).raised < call.oldest.raised:
+                call.oldest = item_at(profiler.pending, source)
+
+
+@hot
+def is_stale(profiler: Profiler, event: Event) -> bool:
+    """Whether the innermost call has had its return address dropped for good.
+
+    A routine may pull its return address, call others, and push the address back. So one that is
+    merely missing proves nothing until the same place calls again.
+    """
+    call = item_at(profiler.calls, profiler.depth)
+    if call.stack > profiler.stack:
+        return False
+    if call.interrupt == profiler.depth:
+        return True
+    return event.value == Flow.CALL and (
+        call.stack < profiler.stack or call.site == event.instruction
+    )
+
+
+@hot
+def unwind(profiler: Profiler, event: Event) -> None:
+    """A return is also a way to jump, and an indirect jump a way to return. The stack decides."""
+    stack = event.detail
+    while profiler.depth and item_at(profiler.calls, profiler.depth).stack <= stack:
+        call = item_at(profiler.calls, profiler.depth)
+        returned = call.stack == stack or 0 < event.address - (call.site & 0xFFFF) <= LONGEST_CALL
+        if call.interrupt == profiler.depth and call.stack == stack and event.value == Flow.RETURN:
+            faults.check_return(profiler, call, event)
+        leave(profiler, not returned)
+        if returned:
+            return
+    if event.value == Flow.RETURN:
+        leave_unseen_call(profiler, stack, False)
+
+
+@cold
+def leave_unseen_call(profiler: Profiler, stack: int, abandoned: bool) -> None:
+    while not profiler.depth and profiler.open_count:
+        if item_at(profiler.open, profiler.open_count - 1).stack >= stack:
+            break
+        finish(profiler, abandoned)
+        profiler.guessed = True
+
+
+@cold
+def leave(profiler: Profiler, abandoned: bool) -> None:
+    call = item_at(profiler.calls, profiler.depth)
+    while profiler.open_count > call.first_open:
+        finish(profiler, abandoned)
+    if call.interrupt == profiler.depth:
+        profiler.nesting -= 1
+        profiler.cycles = call.cycles
+    profiler.depth -= 1
+
+
+@cold
+def finish(profiler: Profiler, abandoned: bool) -> None:
+    profiler.open_count -= 1
+    activation = item_at(profiler.open, profiler.open_count)
+    set_item(profiler.open_in_call, activation.address & 0xFFFF, activation.outer_call)
+    attribute_to_interrupt(profiler, activation)
+    activation.end, activation.abandoned = profiler.clock, abandoned
+    activation.cycles = profiler.cycles - activation.cycles
+    activation.system = profiler.system - activation.system
+    activation.approximate = profiler.approximate - activation.approximate
+    set_item(profiler.finished, profiler.finished_count, activation)
+    profiler.finished_count += 1
+
+
+@hot
+def attribute_to_interrupt(profiler: Profiler, activation: Activation) -> None:
+    """With several sources pending, the one that was served is the one that was acknowledged."""
+    activation.source = activation.latency = NONE
+    activation.latency_is_approximate = False
+    if profiler.nesting:
+        call = innermost_interrupt(profiler)
+        cause = call.acknowledged if call.acknowledged.raised <= activation.start else call.oldest
+        if cause.raised <= activation.start:
+            activation.source, activation.latency = cause.source, activation.start - cause.raised
+            activation.latency_is_approximate = activation.approximate > cause.approximate
+
+
+@cold
+def request_changed(profiler: Profiler, event: Event) -> None:
+    request = item_at(profiler.pending, event.value)
+    if event.kind == Kind.REQUEST:
+        request.raised, request.approximate = event.clock - event.detail, profiler.approximate
+        return
+    interrupt = innermost_interrupt(profiler)
+    if profiler.nesting and not interrupt.cause_is_known:
+        interrupt.acknowledged = request
+        interrupt.cause_is_known = event.clock == interrupt.entered
+    request.raised = NEVER

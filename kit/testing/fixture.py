@@ -1,0 +1,40 @@
+"""Boots the machine that a test asks for."""
+
+from typing import Any
+
+import pytest
+
+from beamkit_asm.errors import KitError
+from beamkit_pytest.context import BOOT, VERDICTS_ONLY
+from kit import machine
+from kit.project import FileName, nearest_project, with_paths_from
+
+
+def boot_for(test: pytest.Item) -> machine.Machine:
+    targets, options = _overrides(test)
+    if not targets and (folder := nearest_project(test.path)):
+        targets = [folder]
+    if not targets and VERDICTS_ONLY not in test.config.stash:  # a sweep has its own target
+        pytest.fail(f"there is no kit.toml beside {test.path} or above it", pytrace=False)
+    try:
+        booted: machine.Machine = test.config.stash.get(BOOT, boot)(targets, options)
+    except KitError as error:
+        raise pytest.fail.Exception(str(error), pytrace=False) from None
+    return booted
+
+
+def boot(targets: list[FileName], options: dict[str, Any]) -> machine.Machine:
+    return machine.boot(*targets, **options)
+
+
+def _overrides(item: pytest.Item) -> tuple[list[FileName], dict[str, Any]]:
+    """A test's own marker wins over its module's, define by define."""
+    targets: list[FileName] = []
+    options: dict[str, Any] = {}
+    for marker in reversed(list(item.iter_markers("kit"))):
+        beside = [item.path.parent / target for target in marker.args]
+        named = zip(beside, marker.args, strict=True)
+        targets = [path if path.exists() else name for path, name in named] or targets
+        defines = {**options.get("defines", {}), **(marker.kwargs.get("defines") or {})}
+        options |= {**marker.kwargs, "defines": defines}
+    return targets, with_paths_from(item.path.parent, options)
