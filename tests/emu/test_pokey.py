@@ -120,3 +120,19 @@ def test_sound_and_cartridges_are_named(boot):
     machine = boot(": LDA #&A8 : STA &D201 : STA &D500 : .done JMP done", machine="atari")
     machine.run(frames=1)
     assert [each.feature.split()[0] for each in machine.not_emulated] == ["sound", "cartridges"]
+
+
+@pytest.mark.parametrize(
+    ("port_b", "is_extended"),
+    [(0xE3, True), (0xDF, True), (0xFF, False), (0xFE, False), (0x7F, False), (0xB3, False)],
+)
+def test_switching_in_extended_ram_is_named(boot, port_b, is_extended):
+    machine = boot(
+        f""": SEI : LDA #0 : STA &D40E : LDA #{port_b} : .switch STA &D301
+        LDA #&FF : STA &D301 : .done JMP done""",
+        machine="atari",
+    )
+    machine.run(frames=1)
+    named = [(each.feature[:12], each.source) for each in machine.not_emulated]
+    switch = machine.source_at(machine.program.symbols["switch"])
+    assert named == [("extended RAM", switch)] * is_extended

@@ -72,6 +72,19 @@ def test_banks_of_ram_and_slow_addresses(boot_x16):
     assert "YM2151" in machine.not_emulated[0].feature
 
 
+def test_a_bank_that_is_not_fitted_keeps_nothing(boot_x16):
+    machine = boot_x16("""LDA #&11 : STA &A000 : LDA #65 : STA 0 : STA &A000
+        LDX &B234 : LDA #1 : STA 0 : LDY &A000""")
+    machine.run(until="done")
+    assert (machine.x, machine.y) == (0xB2, 0x11)
+    (missing,) = machine.not_emulated
+    assert ("not fitted" in missing.feature, missing.source.line) == (True, 3)
+    machine.memory[0] = 65
+    machine.memory[0xA000:0xA002] = b"ab"
+    machine.memory[0] = 1
+    assert machine.memory[0xA000] == 0x11
+
+
 def test_fx_is_reported_with_its_line(boot_x16):
     machine = boot_x16("LDA #4 : STA &9F25\nSTA &9F29")
     machine.run(frames=1)

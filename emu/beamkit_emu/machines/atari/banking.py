@@ -7,6 +7,7 @@ from beamkit_emu.machines.atari.board import (
     BASIC,
     BASIC_BIT,
     BLOCK_BITS,
+    EXTENDED_BITS,
     GTIA,
     HARDWARE_END,
     OS_BIT,
@@ -30,7 +31,10 @@ def blocks(start: int, end: int) -> int:
 
 @cold
 def follow_port_b(m: Board) -> None:
-    roms = (pia6520.pins(m.pia[1]) ^ (BASIC_BIT | SELF_TEST_BIT)) & 0x83
+    pins = pia6520.pins(m.pia[1])
+    if ~pins & EXTENDED_BITS:
+        note_unemulated(m, Unemulated.EXTENDED_RAM.value)
+    roms = (pins ^ (BASIC_BIT | SELF_TEST_BIT)) & 0x83
     roms &= 0xFF if roms & OS_BIT else ~SELF_TEST_BIT
     changed, m.roms = roms ^ m.roms, roms
     m.read_only |= blocks(GTIA, HARDWARE_END)

@@ -15,12 +15,13 @@ GTIA, POKEY, PIA, ANTIC, HARDWARE_END = 0xD000, 0xD200, 0xD300, 0xD400, 0xD800
 
 # Bits of the PIA's port B. The first is high when its ROM is in, and the others are low.
 OS_BIT, BASIC_BIT, SELF_TEST_BIT = 0x01, 0x02, 0x80
+EXTENDED_BITS = 0x30  # on a 130XE, one is low to give the CPU extended RAM, and one to give ANTIC
 
 BLOCK_BITS = 10  # a set of kilobytes of memory fits in one integer
 
 
 class Unemulated(IntEnum):
-    SOUND, SERIAL, BASIC, EXPANSION, ABNORMAL_DMA = range(5)
+    SOUND, SERIAL, BASIC, EXPANSION, ABNORMAL_DMA, EXTENDED_RAM = range(6)
 
 
 class Board(Computer):

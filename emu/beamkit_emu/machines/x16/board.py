@@ -44,8 +44,13 @@ def via_at(m: Board, address: int) -> via6522.Via:
 
 
 @hot
+def is_bank_fitted(m: Board) -> bool:
+    return byte_at(m.memory, RAM_BANK) < RAM_BANKS
+
+
+@hot
 def banked_offset(m: Board, address: int) -> int:
-    return byte_at(m.memory, RAM_BANK) % RAM_BANKS * BANK_SIZE + address - BANKED_RAM
+    return byte_at(m.memory, RAM_BANK) * BANK_SIZE + address - BANKED_RAM
 
 
 @hot
@@ -66,8 +71,8 @@ def peek(m: Board, address: int) -> int:
         return byte_at(m.characters, address - ROM)
     if address >= ROM:
         return byte_at(m.memory, address) if has_rom(m, address) else STP
-    if address >= BANKED_RAM:
-        return byte_at(m.banked, banked_offset(m, address))
+    if address >= BANKED_RAM:  # with no chip to answer, the bus keeps the operand's high byte
+        return byte_at(m.banked, banked_offset(m, address)) if is_bank_fitted(m) else address >> 8
     if address < VIAS:
         return byte_at(m.memory, address)
     if address < VERA:
@@ -92,7 +97,7 @@ def store(m: Board, address: int, value: int) -> None:
         via6522.write(via_at(m, address), address & 15, value, via_clock(m))
     elif address < FM_SOUND:
         vera.write(m.vera, address & 31, value, m.clock)
-    elif BANKED_RAM <= address < ROM:
+    elif BANKED_RAM <= address < ROM and is_bank_fitted(m):
         set_byte(m.banked, banked_offset(m, address), value)
 
 
@@ -102,7 +107,7 @@ def note_what_is_missing(m: Board, address: int, value: int, writing: bool) -> N
         if not has_rom(m, address) and not is_in_characters(m, address):
             note_unemulated(m, Unemulated.ROM_BANKS.value)
     elif address >= BANKED_RAM:
-        if byte_at(m.memory, RAM_BANK) >= RAM_BANKS:
+        if not is_bank_fitted(m):
             note_unemulated(m, Unemulated.RAM_BANKS.value)
     elif address >= FM_SOUND:
         note_unemulated(

@@ -77,7 +77,7 @@ class CommanderX16(Model65C02[Board]):
         Unemulated.PORTS: "what is on VIA 1's ports: I2C, the controllers and the serial bus",
         Unemulated.VIA_MODES: "the VIA's shift register and input latching",
         Unemulated.ROM_BANKS: "ROM other than the KERNAL and the character sets",
-        Unemulated.RAM_BANKS: "RAM banks from 64 up, which repeat the first 64",
+        Unemulated.RAM_BANKS: "RAM banks from 64 up, which are not fitted",
         Unemulated.EXPANSION: "expansion cards",
         Unemulated.MOUSE: "the mouse, which stays in the middle",
     }
@@ -127,7 +127,7 @@ class CommanderX16(Model65C02[Board]):
             super().store_block(start, data)
         elif start + len(data) > ROM:
             raise ValueError(f"${max(start, ROM):04X} is in ROM")
-        elif start >= BANKED_RAM:
+        elif start >= BANKED_RAM and board.is_bank_fitted(self.state):
             offset = board.banked_offset(self.state, start)
             np.asarray(self.state.banked)[offset : offset + len(data)] = memoryview(data)
         else:
