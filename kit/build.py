@@ -1,11 +1,11 @@
 """One build of a project: its program, and the image that a machine boots."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Unpack
 
-from beamkit_asm import bounds, dialects
+from beamkit_asm import bounds, defines, dialects
 from beamkit_asm.diagnostics import Diagnostic
 from beamkit_asm.errors import KitError
 from beamkit_asm.formats import labels
@@ -27,6 +27,12 @@ class Build:
     program: Program  # for an image, only its labels
     files: Files
     roms: Mapping[Path, bytes]
+    idle_defines: Mapping[str, Diagnostic]  # the warning about each that can have no effect
+
+    def require_effect(self, names: Iterable[str] | None) -> None:
+        """A test that sets a define must not pass because nothing read it."""
+        for warning in filter(None, map(self.idle_defines.get, names or ())):
+            raise UsageError(f"{warning.origin or ''}: {warning.message}".removeprefix(": "))
 
     def image(self) -> bytes:
         settings = self.project
@@ -41,7 +47,14 @@ class Build:
 
 def assemble(*targets: FileName, **options: Unpack[Options]) -> Program:
     """Assemble source files, a project's folder or a sample. Raises AssemblyError."""
-    return build(targets, options).program
+    return strict_build(targets, options).program
+
+
+def strict_build(targets: Sequence[FileName], options: Options) -> Build:
+    """For Python's callers. A command line, like a Makefile, may give every build the same -D."""
+    built = build(targets, options)
+    built.require_effect(options.get("defines"))
+    return built
 
 
 def build(targets: Sequence[FileName], options: Options, inputs: Inputs | None = None) -> Build:
@@ -52,13 +65,15 @@ def build(targets: Sequence[FileName], options: Options, inputs: Inputs | None =
         files = Files(settings.folder, settings.include, inputs)
         if settings.is_image:
             files.read_bytes(settings.sources[0])
-            program = Program()
+            program = Program(unread_defines=dict.fromkeys(settings.defines))
         else:
             program = _assembled(settings, files)
         if settings.labels:
             program = _with_labels(program, settings.labels, files)
         roms = {path: files.read_bytes(path) for path in settings.roms}
-    return Build(settings, program, files, roms)
+    idle = defines.idle(program, files)
+    program = replace(program, warnings=[*program.warnings, *idle.values()])
+    return Build(settings, program, files, roms, idle)
 
 
 def _assembled(settings: Project, files: Files) -> Program:

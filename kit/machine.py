@@ -10,7 +10,7 @@ from beamkit_asm.program import Program
 from beamkit_asm.source import Origin
 from beamkit_emu.state import Bytes
 from kit import outputs, platforms
-from kit.build import Build, build
+from kit.build import Build, strict_build
 from kit.driver import Driver
 from kit.errors import NotEmulatedWarning, UsageError
 from kit.firmware import Firmware
@@ -23,7 +23,7 @@ from kit.views import Memory
 
 def boot(*targets: FileName, **options: Unpack[Options]) -> "Machine":
     """Build a TARGET and boot it, as far as the program's first instruction."""
-    return Machine.of(build(targets, options))
+    return Machine.of(strict_build(targets, options))
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import io
 import os
 import stat
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
+from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,9 +12,12 @@ from beamkit_asm.diagnostics import AssemblyError, Diagnostic
 from beamkit_asm.errors import KitError
 from beamkit_asm.formats import labels
 from beamkit_asm.listing import listing
+from beamkit_asm.program import SavedFile
 from kit.build import Build
-from kit.errors import UsageError
+from kit.errors import UsageError, reading
 from kit.paths import real
+from kit.protection import IMAGE_SUFFIXES, OUTPUT_SUFFIXES, VERSION_CONTROL, is_protected, remember
+from kit.staging import Staging
 
 if TYPE_CHECKING:
     from beamkit_emu.state import Bytes
@@ -22,7 +25,8 @@ if TYPE_CHECKING:
 
 Contents = bytes | Iterable[bytes]  # a long file is made as it is written
 
-SOURCE_SUFFIXES = ".asm", ".s", ".6502", ".inc", ".z80", ".sm83", ".py", ".toml"
+_PROTECTED = "looks like source, a test or settings, and will not be overwritten"
+_IF_OUTPUT = "If it is an old output, delete it"
 
 
 def of_build(
@@ -30,16 +34,18 @@ def of_build(
 ) -> dict[Path, bytes]:
     platform = build.project.platform
     output = output or build.project.output or _default_output(build)
-    products = [(output, _product(build, output))] if output else _saved_files(build)
+    with reading():
+        products = _linked_apart(build, output) + ([] if output else _saved_files(build))
+    if output and (build.program.linked != b"" or not products):
+        main = _product(build, output)
+        products = [each for each in products if (real(each[0]), each[1]) != (real(output), main)]
+        products.insert(0, (output, main))
     if listing_path:
         text = listing(build.program, platform.clocks_per_m_cycle)
         products.append((listing_path, text.encode(errors="surrogateescape")))
     if symbols_path:
         text = labels.write(build.program, symbols_path.suffix, build.project.dialect)
         products.append((symbols_path, text.encode(errors="surrogateescape")))
-    for path in filter(None, [listing_path, symbols_path]):
-        if real(path).suffix.lower() in SOURCE_SUFFIXES and os.path.lexists(path):
-            raise UsageError(f"{path} looks like source, and will not be overwritten")
     if len({real(path) for path, _ in products}) < len(products):
         raise UsageError("two outputs have the same name")
     return dict(products)
@@ -68,19 +74,43 @@ def _product(build: Build, path: Path) -> bytes:
 
 def _saved_files(build: Build) -> list[tuple[Path, bytes]]:
     """With no disc to go on, each SAVE makes a plain file, as it does in BeebAsm."""
-    folder = build.project.output_folder
-    files: dict[Path, bytes] = {}
-    for file in build.program.files:
-        path = folder / file.name
-        if not file.name:
-            fault = "this SAVE has no name, so the build needs -o"
-        elif "\0" in file.name or not real(path).is_relative_to(real(folder)):
-            fault = f"'{file.name}' is outside the project's folder"
+    files: dict[Path, tuple[Path, bytes]] = {}
+    for file in filter(attrgetter("assembled"), build.program.files):
+        path = _named_by_source(build, file.name, file)
+        files[real(path)] = path, file.data
+    return list(files.values())
+
+
+def _linked_apart(build: Build, output: Path | None) -> list[tuple[Path, bytes]]:
+    """The files that an ld65 configuration names, in which %O stands for the output's name."""
+    products = []
+    for file in build.program.linked_apart:
+        if "%O" not in file.name:
+            products.append((_named_by_source(build, file.name, file), file.data))
+        elif output:
+            name = file.name.replace("%O", output.name)
+            products.append((_named_by_source(build, name, file, output.parent), file.data))
         else:
-            files |= {path: file.data} if file.assembled else {}
-            continue
-        raise AssemblyError([Diagnostic("error", fault, file.origin)])
-    return list(files.items())
+            raise UsageError(f"the configuration writes '{file.name}', so the build needs -o")
+    return products
+
+
+def _named_by_source(build: Build, name: str, file: SavedFile, folder: Path | None = None) -> Path:
+    """Source may be someone else's, so what it names is held to more than what the user does."""
+    folder = folder or build.project.output_folder
+    path = folder / name
+    if not name:
+        fault = "this SAVE has no name, so the build needs -o"
+    elif "\0" in name or not real(path).is_relative_to(real(folder)):
+        fault = f"'{name}' is outside the project's folder"
+    elif any(part.startswith(".") for part in real(path).relative_to(real(folder)).parts):
+        fault = f"'{name}' is a dot file or is in a dot folder, where source may not write"
+    elif path.is_file() and is_protected(real(path), file.data, IMAGE_SUFFIXES):
+        _check_not_input(path, _inputs_of(build))
+        fault = f"'{name}' {_PROTECTED}. {_IF_OUTPUT}"
+    else:
+        return path
+    raise AssemblyError([Diagnostic("error", fault, file.origin)])
 
 
 def save_disc(image: "DiscImage | None", path: Path, build: Build | None) -> None:
@@ -108,35 +138,49 @@ def write(products: Mapping[Path, Contents], build: Build | None = None) -> None
     _replace(products, _inputs_of(build))
 
 
+def write_build(products: Mapping[Path, bytes], build: Build) -> None:
+    """As `write`, and notes what the source named, so that the next build may replace it."""
+    write(products, build)
+    named = {file.data for file in (*build.program.files, *build.program.linked_apart)}
+    for path, data in products.items():
+        if data in named:
+            remember(real(path), data)
+
+
 def _inputs_of(build: Build | None) -> list[Path]:
     read = build.files.inputs.items() if build else ()
     return [path for path, data in read if data is not None and path.exists()]
 
 
-def _check_replaceable(path: Path, target: Path, inputs: Sequence[Path]) -> None:
+def _check_not_input(path: Path, inputs: Sequence[Path]) -> None:
     """Names are not compared, since some file systems take MAIN.ASM for main.asm."""
-    if not target.is_file():
-        raise UsageError(f"{path} is not a plain file, and will not be replaced")
-    if any(map(target.samefile, inputs)):
+    if any(map(path.samefile, inputs)):
         raise UsageError(f"{path} is an input to the build, and will not be overwritten")
 
 
+def _check_replaceable(path: Path, data: Contents, inputs: Sequence[Path]) -> None:
+    target = real(path)
+    if VERSION_CONTROL.intersection(map(str.lower, target.parts)):
+        raise UsageError(f"{path} belongs to version control, and will not be written")
+    if not target.exists():
+        return
+    if not target.is_file():
+        raise UsageError(f"{path} is not a plain file, and will not be replaced")
+    _check_not_input(path, inputs)
+    # A link's name says nothing of what it leads to.
+    suffixes = OUTPUT_SUFFIXES & {path.suffix.lower()}
+    if is_protected(target, data if isinstance(data, bytes) else b"", suffixes):
+        raise UsageError(f"{path} {_PROTECTED}. {_IF_OUTPUT}")
+
+
 def _replace(products: Mapping[Path, Contents], inputs: Sequence[Path]) -> None:
-    staged: dict[Path, Path] = {}
     try:
-        for path, data in products.items():
-            target = real(path)
-            if target.exists():
-                _check_replaceable(path, target, inputs)
-            target.parent.mkdir(parents=True, exist_ok=True)
-            staged[target] = target.with_name(f".kit-{os.getpid()}-{len(staged)}.tmp")
-            with staged[target].open("wb") as file:
-                file.writelines([data] if isinstance(data, bytes) else data)
-        for path, temporary in staged.items():
-            temporary.replace(path)
+        with Staging() as staging:
+            for path, data in products.items():
+                _check_replaceable(path, data, inputs)
+            for path, data in products.items():
+                staging.add(real(path), [data] if isinstance(data, bytes) else data)
+            for path in products:
+                staging.commit(real(path))
     except OSError as error:
         raise KitError(f"cannot write {path}: {error.strerror}") from None
-    finally:
-        for temporary in staged.values():
-            with suppress(OSError):
-                temporary.unlink()

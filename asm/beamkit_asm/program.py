@@ -51,6 +51,7 @@ class Program:
     pieces: Sequence[Piece] = ()
     blocks: Sequence[tuple[int, bytes]] = ()  # memory as the build left it: (address, data)
     linked: bytes | None = None  # the file that a linker wrote, in the layout that it was given
+    linked_apart: Sequence[SavedFile] = ()  # the other files that its configuration names
     start: int | None = None  # where the source says to start running
     executable: bytes | None = None  # or, if the dialect wraps its bytes for a loader, that file
     cartridge_ram: int = 0  # the bytes of it that sections need
@@ -58,6 +59,8 @@ class Program:
     sources: Sequence[SourceFile] = ()
     warnings: Sequence[Diagnostic] = ()
     printed: str = ""
+    # The defines that no statement read, each with any definition that took its place.
+    unread_defines: Mapping[str, Origin | None] = field(default_factory=dict)
     # What it was built as, and for.
     dialect: str = ""
     instructions: InstructionSet | None = None  # which 6502, if it is one

@@ -45,7 +45,7 @@ def build_project(
         from kit.reports import terminal
 
         terminal.show_diagnostics(built.program.warnings)
-    outputs.write(products, built)
+    outputs.write_build(products, built)
     for path, data in products.items():
         click.echo(f"Wrote {click.format_filename(path)}, {count(len(data), 'byte')}")
     if not products:

@@ -54,7 +54,9 @@ def sweep_project(
         gc.freeze()
         gc.enable()
         with _progress_bar() as progress:
-            result = search.sweep(*targets, vary=ranges, progress=progress, **judging, **options)
+            result = search.sweep(
+                *targets, vary=ranges, progress=progress, on_warning=_warn, **judging, **options
+            )
     except KitError as error:
         if as_json:
             click.echo(json.dumps(outcome_json(diagnostics_of(error))))
@@ -64,6 +66,10 @@ def sweep_project(
     else:
         view.show(result)
     raise SystemExit(not result.ok)
+
+
+def _warn(warning: object) -> None:
+    click.echo(warning, err=True)
 
 
 def _ranges(texts: tuple[str, ...]) -> dict[str, range]:

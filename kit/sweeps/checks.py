@@ -1,20 +1,22 @@
 """Refuses a sweep whose ranges would look like an answer and mean nothing."""
 
 import math
-import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from itertools import islice
 
-from beamkit_asm.diagnostics import suggestion
+from beamkit_asm.diagnostics import Diagnostic
 from beamkit_asm.dialects import Define
 from beamkit_asm.errors import KitError
 from kit import settings
 from kit.errors import UsageError
 from kit.machine import Machine
 from kit.sweeps.results import Point, Sweep
-from kit.sweeps.trial import Trial, contents_of
+from kit.sweeps.trial import Trial
 
 MOST_POINTS = 100_000
+
+OnWarning = Callable[[Diagnostic], object]
 
 
 def values_of(vary: Mapping[str, Iterable[Define]]) -> dict[str, list[Define]]:
@@ -39,21 +41,22 @@ def _listed(name: str, given: Iterable[Define]) -> list[Define]:
     return list(dict.fromkeys(values))
 
 
-def before(trial: Trial, points: Sequence[Point]) -> None:
+def before(trial: Trial, points: Sequence[Point], on_warning: OnWarning | None) -> None:
     """Catches a misspelt name at once, without the wait for every value to build the same."""
-    for name in points[0]:
-        try:
-            first = trial.build(points[0])
-            text = b"\n".join(filter(None, first.files.inputs.values()))
-            if re.search(rb"(?i)\b%b(?!\w)" % re.escape(name.encode()), text):
-                continue
-            # A macro may yet make up the name from parts.
-            moved = trial.build({**points[0], name: points[-1][name]})
-        except KitError:
-            continue
-        if contents_of(moved) == contents_of(first):
-            hint = suggestion(name, first.program.symbols.keys() - {name})
-            raise UsageError(f"the source never uses '{name}'{hint}")
+    builds = []
+    for point in points[0], points[-1]:  # one name's value may decide whether another is read
+        with suppress(KitError):
+            builds.append(trial.build(point))
+        if builds and not builds[-1].idle_defines:
+            return
+    if not builds:
+        return
+    idle = [name for name in builds[0].idle_defines if name in builds[-1].idle_defines]
+    given = {} if on_warning else trial.options.get("defines") or {}
+    builds[0].require_effect(name for name in idle if name in points[0] or name in given)
+    if on_warning:
+        for name in idle:
+            on_warning(builds[0].idle_defines[name])
 
 
 def after(trial: Trial, sweep: Sweep) -> None:

@@ -35,13 +35,15 @@ def sweep(
     frames: int | None = None,
     executor: Executor | None = None,
     progress: Progress | None = None,
+    on_warning: checks.OnWarning | None = None,
     **options: Unpack[Options],
 ) -> Sweep:
     """Try a TARGET with every combination of the defines in `vary`.
 
     Each is booted, and run to the label `start` and for `settle` frames. It passes if the pytest
     node id `test` does or, with none, if the next `frames` hold no hazard. `executor` defaults to
-    a process for each core. `progress` is told how many are done, and of how many.
+    a process for each core. `progress` is told how many are done, and of how many. `on_warning` is
+    told of each fixed define that has no effect, which without it is an error.
     """
     values = checks.values_of(vary)
     points = [dict(zip(values, each, strict=True)) for each in product(*values.values())]
@@ -52,7 +54,7 @@ def sweep(
     settle = _frames("settle", settle, default=0 if node else DEFAULT_SETTLE, least=0)
     frames = _frames("frames", frames, default=settings.frames, least=1)
     trial = Trial(targets, options, start, settle, frames, node)
-    checks.before(trial, points)
+    checks.before(trial, points, on_warning)
     _compile(settings)
     outcomes = _judge_all(trial, points, executor, progress or (lambda done, total: None))
     result = Sweep(values, outcomes, _judge_of(trial))

@@ -30,6 +30,7 @@ class Trial:
         given = {name: value for name, value in self.options.items() if value}
         defines = {**defaults.get("defines", {}), **(self.options.get("defines") or {}), **point}
         built = build(self.targets, cast(Options, defaults | given | {"defines": defines}))
+        built.require_effect(defaults.get("defines"))
         if self.start is not None:
             built.program.location_of(self.start)  # a label that is missing is the build's fault
         return built

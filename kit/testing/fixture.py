@@ -1,13 +1,15 @@
 """Boots the machine that a test asks for."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, cast
 
 import pytest
 
 from beamkit_asm.errors import KitError
 from beamkit_pytest.context import BOOT, VERDICTS_ONLY
 from kit import machine
-from kit.project import FileName, nearest_project, with_paths_from
+from kit.build import build
+from kit.project import FileName, Options, nearest_project, with_paths_from
 
 
 def boot_for(test: pytest.Item) -> machine.Machine:
@@ -23,8 +25,15 @@ def boot_for(test: pytest.Item) -> machine.Machine:
     return booted
 
 
-def boot(targets: list[FileName], options: dict[str, Any]) -> machine.Machine:
-    return machine.boot(*targets, **options)
+def boot(
+    targets: list[FileName], options: dict[str, Any], defaults: Mapping[str, Any] | None = None
+) -> machine.Machine:
+    """`options` are the markers', and `defaults` a command line's."""
+    defaults, marked = defaults or {}, options.get("defines", {})
+    defines = {**(defaults.get("defines") or {}), **marked}
+    built = build(targets, cast(Options, {**defaults, **options, "defines": defines}))
+    built.require_effect(marked)
+    return machine.Machine.of(built)
 
 
 def _overrides(item: pytest.Item) -> tuple[list[FileName], dict[str, Any]]:

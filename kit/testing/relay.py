@@ -27,11 +27,8 @@ class Relay:
 
     def boot(self, targets: list[FileName], options: dict[str, Any]) -> "kit.Machine":
         """Tests see the program that is being watched, unless their markers say otherwise."""
-        if targets == [self.request.folder]:
-            watched = self.request.options
-            defines = {**(watched.get("defines") or {}), **options.get("defines", {})}
-            options = watched | options | {"defines": defines}
-        return fixture.boot(targets, options)
+        watched = self.request.options if targets == [self.request.folder] else {}
+        return fixture.boot(targets, options, watched)
 
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
         items[:] = [item for item in items if item.nodeid not in self.request.done]

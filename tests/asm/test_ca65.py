@@ -9,6 +9,8 @@ from beamkit_asm.dialects import Target, ca65
 from beamkit_asm.isa.mos6502 import WDC
 from beamkit_asm.program import Program
 from beamkit_asm.source import Files
+from kit import outputs
+from kit.build import build as kit_build
 
 STUB = "0108 0b08 2003 9e 32303631 00 0000"
 
@@ -103,3 +105,21 @@ def test_a_segment_may_load_in_one_area_and_run_in_another(tmp_path: Path) -> No
     first = ".import value, __DATA_LOAD__ | .word value, __DATA_LOAD__"
     program = build(tmp_path, first, ".export value | .data | value: .byte 7", config=config)
     assert program.linked == bytes.fromhex("0002 0480 07 ffffff")
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "files"),
+    [
+        ("%O", '"%O.chr"', {"out.bin": b"\1", "out.bin.chr": b"\2"}),
+        ('"rom"', '"rom"', {"out.bin": b"\1\2", "rom": b"\1\2"}),
+        ('"out.bin"', '""', {"out.bin": b"\1"}),
+        ('"a.bin"', '"b.bin"', {"a.bin": b"\1", "b.bin": b"\2"}),
+    ],
+)
+def test_an_area_may_have_a_file_of_its_own(save, first, second, files):
+    areas = f"A: start = 0, size = 9, file = {first}; B: start = 9, size = 9, file = {second};"
+    save("a.cfg", f"MEMORY {{ {areas} }} SEGMENTS {{ CODE: load = A; DATA: load = B; }}")
+    options = {"machine": "6502", "link_config": "a.cfg"}
+    built = kit_build([save("a.s", ".byte 1\n.data\n.byte 2")], options)
+    products = outputs.of_build(built, Path("out.bin"), None, None)
+    assert {str(path): data for path, data in products.items()} == files

@@ -68,10 +68,12 @@ def test_a_failed_build_leaves_earlier_output_whole(command, save):
 
 
 def test_no_output_is_replaced_unless_all_can_be(save):
-    first = save("first", b"earlier")
+    first = save("first.bin", b"earlier")
     with pytest.raises(kit.KitError, match="cannot write"):
         outputs.write({first: b"new", first / "inside": b"new"})
-    assert [(path.name, path.read_bytes()) for path in Path().iterdir()] == [("first", b"earlier")]
+    assert [(path.name, path.read_bytes()) for path in Path().iterdir()] == [
+        (first.name, b"earlier")
+    ]
 
 
 def test_an_input_is_never_overwritten(command, save):

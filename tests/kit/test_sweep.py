@@ -17,7 +17,7 @@ SOURCE = """
     N =? 1 : M =? 1 : SAME =? 0
     ORG &1900
     LDA #N * M : STA &70
-    IF N = 7 : EQUB 2 : ENDIF
+    IF N = 7 : EQUB 2 + 0 * SAME : ENDIF
     .idle JMP idle
 """
 TESTS = """

@@ -4,16 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from beamkit_asm.lexical import strings_and_comments
 from beamkit_asm.source import Origin, SourceFile
 
-_BLOCK = r"/\*[\s\S]*?\*/"
-# For each dialect: its strings and characters, and its comments.
-_SYNTAX = {
-    "beebasm": (r""""[^"\n]*"|'.'""", r"[;\\].*"),
-    "ca65": (r""""[^"\n]*"|'.'""", rf";.*|{_BLOCK}"),
-    "mads": (r""""[^"\n]*"|'[^'\n]*'""", rf";.*|//.*|^[ \t]*\*.*|{_BLOCK}"),
-    "rgbds": (r'"""[\s\S]*?"""|#"[^"\n]*"|"(?:\\.|[^"\\\n])*"' r"|'\\?.'", rf";.*|{_BLOCK}"),
-}
 _ANNOTATION = re.compile(
     r"@(?P<name>(?i:loops?|cycles?|targets?))(?![\w:])"
     r"(?P<text>(?:(?!\*/|//|\s@(?:loop|cycles|targets)\s)[^;\\(\n])*)"
@@ -35,8 +28,7 @@ def may_be_annotated(source: SourceFile) -> bool:
 
 
 def annotations_in(source: SourceFile, dialect: str) -> Iterator[Comment]:
-    strings, comments = _SYNTAX[dialect]
-    pattern = re.compile(f"{strings}|(?P<comment>{comments})", re.MULTILINE)
+    pattern = strings_and_comments(dialect)
     text = "\n".join(source.lines)
     code = pattern.sub(lambda it: "\n" * it[0].count("\n") if it["comment"] else it[0], text)
     statements = [number for number, line in enumerate(code.split("\n"), 1) if line.strip()]

@@ -15,8 +15,9 @@ TOO_DEEP = f"an expression, with those of its symbols, may nest at most {MAX_EXP
 
 
 class BuildContext(Reporter):
-    def __init__(self, files: Files) -> None:
+    def __init__(self, files: Files, defines: Iterable[str] = ()) -> None:
         super().__init__()
+        self.unread_defines: dict[str, Origin | None] = dict.fromkeys(defines)
         self.files = files
         self.budget = Budget()
         self.printed: list[str] = []
@@ -42,6 +43,15 @@ class BuildContext(Reporter):
             yield
         except (StatementError, RecursionError) as error:
             self.survive(error)
+
+    def note_read(self, name: str) -> None:
+        """The source has asked for this define's value, or whether it is defined."""
+        self.unread_defines.pop(name, None)
+
+    def note_definition(self, name: str) -> None:
+        """If a define has this name, the source's own symbol hides or replaces it."""
+        if name in self.unread_defines:
+            self.unread_defines[name] = self.unread_defines[name] or self.origin
 
     def suggest(self, name: str, known: Iterable[str]) -> str:
         self._suggestions += 1

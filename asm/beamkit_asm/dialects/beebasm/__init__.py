@@ -27,7 +27,7 @@ def assemble(
     except LimitError as error:
         state.is_unsure, state.notes = False, []
         state.report(error)
-    return ending.program_of(state, [script.source for script in scripts], defines)
+    return ending.program_of(state, [script.source for script in scripts])
 
 
 def _value(define: Define) -> Value:

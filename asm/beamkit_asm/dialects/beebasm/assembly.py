@@ -41,7 +41,7 @@ class Visit(NamedTuple):
 
 class Assembly(BuildContext):
     def __init__(self, files: Files, defines: Mapping[str, Value]) -> None:
-        super().__init__(files)
+        super().__init__(files, defines)
         self.root = self.scope = Scope()
         self.address = 0
         self.settings: Any = None  # all else that a statement's bytes depend on
@@ -122,7 +122,8 @@ class Assembly(BuildContext):
         # What is found further out may yet be hidden by a definition further in.
         self.is_unsure = self.revisiting is None
         if symbol is not None:
-            symbol.used = True
+            if symbol.origin is None:
+                self.note_read(name)
             if symbol.value is not None:
                 self.borrowed[name] = self.work
                 return symbol.value

@@ -1,11 +1,11 @@
 """The end of a build: the second visits, putting the pieces into memory, and the result."""
 
 from collections import deque
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import compress
 
-from beamkit_asm.diagnostics import Diagnostic, LimitError, StatementError, suggestion
+from beamkit_asm.diagnostics import LimitError, StatementError
 from beamkit_asm.dialects.beebasm.state import State
 from beamkit_asm.expressions import Value
 from beamkit_asm.layout import OverlapError
@@ -84,9 +84,9 @@ def _load(state: State, loader: _Loader, end: int, change_count: int) -> None:
         state.report(error)
 
 
-def program_of(state: State, sources: Sequence[SourceFile], defines: Collection[str]) -> Program:
+def program_of(state: State, sources: Sequence[SourceFile]) -> Program:
     state.pass_on_notes()
-    warnings = state.conclude() + _unused(state, defines)
+    warnings = state.conclude()
     found = dict(state.root.labels())
     labels = {name: int(each.value or 0) for name, each in found.items()}
     own = state.root.symbols.items()
@@ -100,17 +100,9 @@ def program_of(state: State, sources: Sequence[SourceFile], defines: Collection[
         blocks=state.canvas.blocks(),
         sources=sources,
         warnings=warnings,
+        unread_defines=state.unread_defines,
         printed="".join(state.printed),
     )
-
-
-def _unused(state: State, defines: Collection[str]) -> list[Diagnostic]:
-    others = state.root.symbols.keys() - defines
-    return [
-        Diagnostic("warning", f"the source never uses '{name}'{suggestion(name, others)}", None)
-        for name in defines
-        if not state.root.symbols[name].used
-    ]
 
 
 def _for_python(value: Value) -> int | float | str:

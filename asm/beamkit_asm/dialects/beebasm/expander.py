@@ -106,6 +106,7 @@ class Expander:
                 raise StatementError("a label cannot be lifted out of a macro or a FOR loop")
             scope = scope.parent if label.reach == "^" and scope.parent else self.state.root
         self.refuse_built_in(label.name, scope)
+        self.state.note_definition(label.name)
         self.state.define_label(label.name, scope)
 
     def assign(self, assignment: Assignment) -> None:
@@ -125,6 +126,7 @@ class Expander:
             return
         if earlier and earlier.origin is None:
             raise StatementError(f"'{name}' is also given as a define; write =? to allow that")
+        state.note_definition(name)
         state.define(name, value)
 
     def refuse_built_in(self, name: str, scope: Scope) -> None:

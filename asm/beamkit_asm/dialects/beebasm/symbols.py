@@ -13,7 +13,6 @@ class Symbol:
     value: Value | None  # None if it has a forward reference, or an error that has been reported
     origin: Origin | None  # None if it comes from outside the source
     is_plain: bool  # its value is final, and to use it needs nothing more
-    used: bool = False
     position: int | None = None  # for a label, how many pieces come before it
 
 

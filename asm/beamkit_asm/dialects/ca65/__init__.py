@@ -14,7 +14,7 @@ from beamkit_asm.dialects.ca65.linker import link
 from beamkit_asm.dialects.ca65.packages import MODULES
 from beamkit_asm.dialects.ca65.processors import default_processor
 from beamkit_asm.dialects.ca65.tokens import Token, as_bytes
-from beamkit_asm.dialects.ca65.unit import Line, Macro, Unit
+from beamkit_asm.dialects.ca65.unit import COMMAND_LINE, Line, Macro, Unit
 from beamkit_asm.dialects.ca65.values import Symbol, size_of
 from beamkit_asm.errors import KitError
 from beamkit_asm.program import Program
@@ -24,7 +24,7 @@ from beamkit_asm.source import Files, Origin, SourceFile
 def assemble(
     paths: Sequence[Path], files: Files, defines: Mapping[str, Define], target: Target
 ) -> Program:
-    build, platform = Build(files), PLATFORMS.get(target.machine, PLAIN)
+    build, platform = Build(files, defines), PLATFORMS.get(target.machine, PLAIN)
     processor = default_processor(target.instructions)
 
     def run(source: SourceFile, given: Mapping[str, Define]) -> None:
@@ -32,7 +32,11 @@ def assemble(
         unit = Unit(build, processor, platform.charmap)
         for name, value in given.items():
             _predefine(unit, name, value)
+        symbols = dict(unit.root.symbols)
         Expander(unit).run(source)
+        for name, symbol in symbols.items():
+            if symbol.is_read:
+                build.note_read(name)
 
     try:
         for source in [files.read_code(path) for path in paths]:
@@ -51,7 +55,7 @@ def assemble(
 
 
 def _predefine(unit: Unit, name: str, value: Define) -> None:
-    source = SourceFile("<command line>", [f"-D {name}={value}"])
+    source = SourceFile(COMMAND_LINE, [f"-D {name}={value}"])
     if isinstance(value, str):
         unit.defines[name] = Macro([], [Line(source, 1, [Token("string", as_bytes(value), 0)])])
         return

@@ -1,5 +1,6 @@
 """What all the files of one build share."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from beamkit_asm.dialects.ca65.segments import Fragment, Section
@@ -16,8 +17,8 @@ class Assertion(NamedTuple):
 
 
 class Build(BuildContext):
-    def __init__(self, files: Files) -> None:
-        super().__init__(files)
+    def __init__(self, files: Files, defines: Iterable[str]) -> None:
+        super().__init__(files, defines)
         self.sources: dict[str, SourceFile] = {}
         self.sections: list[Section] = []
         self.fragments: list[Fragment] = []

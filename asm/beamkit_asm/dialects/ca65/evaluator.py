@@ -131,7 +131,7 @@ class Evaluator:
     def _use(self, written: Scope | None, token: Token) -> Value:
         unit, scope = self.unit, written or self.unit.scope
         symbol = unit.own(token, scope)
-        symbol.is_referenced = True
+        symbol.is_referenced = symbol.is_read = True
         if symbol.value is not None:
             return symbol.value if symbol.is_variable else symbol
         alternatives = scope.visible
@@ -153,7 +153,8 @@ class Evaluator:
     def answer(self, question: str, index: int) -> int:
         """A function of the name that starts at `index`."""
         scope, token = self.path(index)
-        symbol = self._existing(scope, token)
+        if symbol := self._existing(scope, token):
+            symbol.is_read = True
         match question:
             case ".definedmacro":
                 return int(token.text in self.unit.macros)

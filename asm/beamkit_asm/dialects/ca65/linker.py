@@ -10,7 +10,7 @@ from beamkit_asm.dialects.ca65.segments import Fragment
 from beamkit_asm.dialects.ca65.unit import LOCAL_MARK
 from beamkit_asm.dialects.ca65.values import resolve
 from beamkit_asm.layout import SIZE
-from beamkit_asm.program import Piece, Program
+from beamkit_asm.program import Piece, Program, SavedFile
 
 
 def link(build: Build, config: Config, makes_prg: bool) -> Program:
@@ -19,12 +19,10 @@ def link(build: Build, config: Config, makes_prg: bool) -> Program:
     values = _symbol_values(build)
     pieces, positions = _pieces(build, config)
     _check_assertions(build)
-    for area in config.areas.values():
-        if area.file not in (OUTPUT, "") and any(s.length for s in spans if s.file == area.file):
-            build.origin = area.origin
-            build.warn(f"only the main output file is written, not '{area.file}'")
-    warnings = build.conclude()
-    parts = [(span.address, _contents(span)) for span in spans if span.file == OUTPUT]
+    build.conclude()
+    apart = _files_apart(config, spans)
+    main = _main_file(build, apart, spans)
+    parts = [(span.address, _contents(span)) for span in spans if span.file == main]
     labels = {
         name: value
         for name, value in values.items()
@@ -38,9 +36,31 @@ def link(build: Build, config: Config, makes_prg: bool) -> Program:
         blocks=_blocks(parts, makes_prg or "LOADADDR" in config.segments),
         linked=b"".join(data for _, data in parts) if makes_prg or not config.is_default else None,
         sources=list(build.sources.values()),
-        warnings=warnings,
+        linked_apart=apart,
+        warnings=build.conclude(),
+        unread_defines=build.unread_defines,
         printed="".join(build.printed),
     )
+
+
+def _files_apart(config: Config, spans: Sequence[Span]) -> list[SavedFile]:
+    files: dict[str, SavedFile] = {}
+    for area in config.areas.values():
+        if area.file not in (OUTPUT, "", *files):
+            data = b"".join(_contents(span) for span in spans if span.file == area.file)
+            files[area.file] = SavedFile(area.file, data, 0, 0, area.origin)
+    return list(files.values())
+
+
+def _main_file(build: Build, apart: Sequence[SavedFile], spans: Sequence[Span]) -> str:
+    """The one that a machine loads: %O, unless all the bytes go to one other."""
+    filled = [file for file in apart if file.data]
+    if len(filled) == 1 and not any(span.length for span in spans if span.file == OUTPUT):
+        return filled[0].name
+    for file in filled:
+        build.origin = file.origin
+        build.warn(f"'{file.name}' is a file of its own, which `kit build` writes and no run loads")
+    return OUTPUT
 
 
 def _check_imports(build: Build) -> None:

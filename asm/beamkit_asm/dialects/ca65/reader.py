@@ -189,6 +189,7 @@ class Reader:
                 raise StatementError(message, body[0].column)
             parameters, body = self._names(body[1:end]), body[end + 1 :]
         origin = self.unit.here()
+        self.build.note_definition(name)
         self.unit.defines[name] = Macro(parameters, [Line(origin.source, origin.line, body)])
 
     def _forget(self, table: dict[str, Macro], rest: Tokens) -> None:

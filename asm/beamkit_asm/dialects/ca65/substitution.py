@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from beamkit_asm.diagnostics import LimitError, StatementError
 from beamkit_asm.dialects.ca65.evaluator import Evaluator
 from beamkit_asm.dialects.ca65.tokens import Token, Tokens, moved, number, scan, take_item
-from beamkit_asm.dialects.ca65.unit import Unit
+from beamkit_asm.dialects.ca65.unit import COMMAND_LINE, Unit
 from beamkit_asm.dialects.context import check_string
 
 MAX_REPLACEMENTS = 2000  # in one line
@@ -52,6 +52,8 @@ def with_defines(unit: Unit, tokens: Tokens) -> Tokens:
 def _replace_define(unit: Unit, tokens: Tokens, start: int) -> Tokens:
     name, end = tokens[start], start + 1
     define, arguments = unit.defines[name.text], {}
+    if define.body[0].source.name == COMMAND_LINE:
+        unit.build.note_read(name.text)
     for index, parameter in enumerate(define.parameters):
         end += index > 0
         if end >= len(tokens):

@@ -48,4 +48,6 @@ def definition_of(symbol: Symbol) -> Symbol | None:
     found: Symbol | None = symbol
     while found and found.value is None and not found.is_import:
         found = found.outer()
+    if found:
+        found.is_read = True
     return found

@@ -18,6 +18,7 @@ from beamkit_asm.limits import MAX_SECTIONS
 from beamkit_asm.source import Origin, SourceFile
 
 STANDARD_SEGMENTS = ("CODE", "RODATA", "BSS", "DATA", "ZEROPAGE")
+COMMAND_LINE = "<command line>"  # the source of defines
 LOCAL_MARK = "~"  # joins a .local name to the number of its macro call
 
 
@@ -162,6 +163,7 @@ class Unit:
             raise StatementError(message, token.column)
         if is_variable and symbol.is_referenced and not symbol.is_variable:
             symbol = self._apart_from_earlier_uses(symbol, token, value)
+        self.build.note_definition(token.text)
         size = size or size_of(value)
         if is_variable and (constant := constant_of(value)) is not None:
             value = constant

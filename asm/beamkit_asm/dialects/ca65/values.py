@@ -34,6 +34,7 @@ class Symbol:
     is_variable: bool = False
     is_import: bool = False
     is_referenced: bool = False
+    is_read: bool = False  # also by way of an inner scope, an export or a question about it
     is_busy: bool = False  # being evaluated, which shows up a circular definition
     final: int | None = None
     cheap: dict[str, "Symbol"] = field(default_factory=dict)

@@ -5,7 +5,7 @@ gave it, or 0 in the first. The pass that was right in all such values is the re
 reports errors.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from beamkit_asm.diagnostics import LimitError
@@ -31,7 +31,7 @@ def assemble(
     scripts = [library.load(path) for path in paths]
     earlier: dict[str, Symbol] = {}
     for number in range(MAX_PASSES):
-        state = State(files, earlier, is_first=number == 0)
+        state = State(files, defines, earlier, is_first=number == 0)
         for name, value in defines.items():
             state.define(name, _whole(name, value))
         try:
@@ -44,7 +44,7 @@ def assemble(
         earlier = earlier | state.symbols.current
     else:
         _blame(state, unsettled)
-    return _program(state, scripts)
+    return _program(state, scripts, defines)
 
 
 def _whole(name: str, value: Define) -> int:
@@ -66,7 +66,7 @@ def _run_address(memory: Canvas) -> int | None:
     return int.from_bytes(memory.data[vector], "little") if all(memory.used[vector]) else None
 
 
-def _program(state: State, scripts: Sequence[Script]) -> Program:
+def _program(state: State, scripts: Sequence[Script], defines: Iterable[str]) -> Program:
     warnings = state.conclude()
     current = state.symbols.current
     named = [
@@ -80,6 +80,7 @@ def _program(state: State, scripts: Sequence[Script]) -> Program:
         if symbol.position is not None and symbol.name.upper() in current
     }
     symbols = {symbol.name: symbol.value for symbol in named}
+    unread = state.unread_defines
     memory = state.output.memory()
     has_headers = any(segment.has_header for segment in state.output.segments)
     return Program(
@@ -93,5 +94,6 @@ def _program(state: State, scripts: Sequence[Script]) -> Program:
         start=_run_address(memory) if state.start is None else state.start,
         sources=[script.source for script in scripts],
         warnings=warnings,
+        unread_defines={name: unread[name.upper()] for name in defines if name.upper() in unread},
         printed="".join(state.printed),
     )

@@ -169,6 +169,7 @@ def _assign(state: State, path: str, name: str, sign: str, expression: Expressio
     is_variable = sign == "set" or is_temporary(path)
     symbol = Symbol(value, state.origin, path, is_variable=is_variable, is_guess=state.guessed)
     symbol.is_address = state.used_address or state.used_here
+    state.note_definition(name.upper())
     state.symbols.define(path, symbol)
     state.record_displacement(path)
 

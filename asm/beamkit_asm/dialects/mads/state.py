@@ -38,8 +38,10 @@ class Block:
 
 
 class State(BuildContext):
-    def __init__(self, files: Files, earlier: Mapping[str, Symbol], is_first: bool) -> None:
-        super().__init__(files)
+    def __init__(
+        self, files: Files, defines: Iterable[str], earlier: Mapping[str, Symbol], is_first: bool
+    ) -> None:
+        super().__init__(files, map(str.upper, defines))
         self.is_first = is_first
         self.symbols = Symbols(earlier)
         self.branches = Branches()
@@ -108,6 +110,7 @@ class State(BuildContext):
     def _value_of(self, key: str, name: str, column: int) -> int:
         symbol = self.symbols.get(key)
         assert symbol
+        self.note_read(key)
         self.used_address |= symbol.is_address
         if symbol.is_guess:
             self.guessed = True
@@ -131,7 +134,9 @@ class State(BuildContext):
         yield from filter(None, names)
 
     def is_defined(self, name: str, column: int) -> int:
-        return int(self.symbols.resolve(name) is not None)
+        if key := self.symbols.resolve(name):
+            self.note_read(key)
+        return int(key is not None)
 
     def length(self, name: str, column: int) -> int:
         return self._fact(name, "length", column)
@@ -199,6 +204,7 @@ class State(BuildContext):
             self.symbols.define(path, Symbol(self.output.address, self.origin, is_address=True))
             self._anonymous += 1
         elif name:
+            self.note_definition(name.upper())
             self.define_label(self.symbols.path(name))
 
     def record(self, path: str, fact: str, value: int) -> None:

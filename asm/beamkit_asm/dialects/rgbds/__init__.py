@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from beamkit_asm.diagnostics import LimitError, StatementError, suggestion
+from beamkit_asm.diagnostics import LimitError, StatementError
 from beamkit_asm.dialects import Define, FlagError, Target
 from beamkit_asm.dialects.budget import Budget
 from beamkit_asm.dialects.rgbds import directives, layout, result
@@ -24,7 +24,7 @@ def assemble(
     rgbasm, rgblink, rgbfix = (
         flags_of(tool, target.flags) for tool in ("rgbasm", "rgblink", "rgbfix")
     )
-    linker, library = Linker(files, rgblink), Library(files, script_of)
+    linker, library = Linker(files, defines, rgblink), Library(files, script_of)
     scripts = [library.load(path) for path in paths]
     try:
         units = _prepared_units(linker, library, defines, rgbasm)
@@ -38,10 +38,13 @@ def assemble(
         linker.report(error)
     linker.conclude()
     linker.origin = None
-    for name in sorted(defines.keys() - linker.used):
-        linker.warn(f"the source never uses '{name}'{suggestion(name, linker.tables[0])}")
     program = result.with_rom(result.program_of(linker, defines), linker, rgblink, rgbfix)
-    return replace(program, sources=[each.source for each in scripts], warnings=linker.conclude())
+    return replace(
+        program,
+        sources=[each.source for each in scripts],
+        warnings=linker.conclude(),
+        unread_defines=linker.unread_defines,
+    )
 
 
 def _prepared_units(

@@ -46,6 +46,7 @@ def define(unit: Unit, definition: Definition, *, again: bool) -> None:
         if not (again and name in unit.strings):
             unit.require_free(name)
         unit.linker.budget.spend(len(text))
+        unit.note_replaced(name)
         unit.strings[name] = text
     else:
         if sign not in ("=", "EQU"):
@@ -86,6 +87,7 @@ def export(unit: Unit, *names: Expression) -> None:
 def purge(unit: Unit, *names: Expression) -> None:
     for each in names:
         name = unit.full_name(name_of(each))
+        unit.note_replaced(name)
         found = [
             table.pop(name) for table in (unit.symbols, unit.strings, unit.macros) if name in table
         ]

@@ -1,6 +1,6 @@
 """What the source files share, and the step that makes one ROM of them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -52,13 +52,12 @@ SymbolTable = dict[str, Symbol]
 
 
 class Linker(BuildContext):
-    def __init__(self, files: Files, flags: Flags) -> None:
-        super().__init__(files)
+    def __init__(self, files: Files, defines: Iterable[str], flags: Flags) -> None:
+        super().__init__(files, defines)
         self.flags = flags
         self.sections: dict[str, Section] = {}
         self.tables: list[SymbolTable] = []
         self.exports: SymbolTable = {}
-        self.used: set[str] = set()  # the string constants that were expanded
         self.records: list[tuple[Label, Label, int, Opcode | None, Origin]] = []
         self._deferred: list[tuple[Callable[[], None], Origin | None, int]] = []
         self.knows_of_no_section = False

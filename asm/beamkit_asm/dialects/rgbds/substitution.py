@@ -135,7 +135,7 @@ class Substitution:
         return "".join([*parts, text[position:]])
 
     def _constant(self, name: str, depth: int) -> str:
-        self.unit.used.add(name)
+        self.unit.note_read(name)
         self._count(depth)
         value = self.apply(text_of(self.unit.strings[name]), depth)
         self.unit.linker.budget.spend(len(value))

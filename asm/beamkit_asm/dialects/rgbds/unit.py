@@ -55,7 +55,7 @@ class Unit:
         self.linker = linker
         self.exports_labels = exports_labels
         self.symbols = predeclared.numbers()
-        self.used = linker.used
+        self.given = frozenset(defines)  # those that the source has not replaced
         self.strings = predeclared.strings(defines)
         self.macros: dict[str, object] = {}
         self.exported: list[tuple[str, Origin | None]] = []
@@ -140,6 +140,15 @@ class Unit:
 
     # Symbols
 
+    def note_read(self, name: str) -> None:
+        if name in self.given:
+            self.linker.note_read(name)
+
+    def note_replaced(self, name: str) -> None:
+        if name in self.given:
+            self.given -= {name}
+            self.linker.note_definition(name)
+
     def full_name(self, name: str) -> str:
         if name[0] == ":":
             return (
@@ -174,7 +183,7 @@ class Unit:
             )
         special = self._special(name)
         if special is not None:
-            self.used.add(name)
+            self.note_read(name)
             return special
         if name in ("@", "_NARG"):
             outside = "a section" if name == "@" else "a macro"
@@ -193,8 +202,7 @@ class Unit:
         if name.startswith(".") and name.strip(".") and not self.place.scope:
             return False
         name = self.full_name(name)
-        if name in self.strings:
-            self.used.add(name)
+        self.note_read(name)
         return name in self.symbols or name in self.macros or self._special(name) is not None
 
     def label_named(self, name: str) -> Label:
