@@ -1,4 +1,4 @@
-"""VERA, against its programmer's reference. Pictures are checked against a plain numpy model."""
+"""VERA, against its reference and its Verilog. Pictures are checked against a numpy model."""
 
 import numpy as np
 import pytest
@@ -6,6 +6,7 @@ import pytest
 import kit
 
 ADDRESS, DATA0, DATA1, CTRL, IEN, ISR, IRQ_LINE, DISPLAY = 0x9F20, *range(0x9F23, 0x9F2A)
+AUDIO_CTRL, AUDIO_RATE, AUDIO_DATA = range(0x9F3B, 0x9F3E)
 LAYER_0, LAYER_1, SPRITES = 0x9F2D, 0x9F34, 0x1FC00
 IDLE = 0xCB, 0x80, 0xFD  # WAI, and back to it
 
@@ -62,9 +63,8 @@ def test_a_bitmap_at_twice_the_size_inside_a_border(x16, depth):
     x16.memory[CTRL], x16.memory[DISPLAY:] = 2, [2, 150, 5, 200]
     y, x = np.mgrid[:390, :592] // 2
     expected = np.full((480, 640), 7)
-    expected[10:400, 8:600] = with_offset(
-        pixel_at(x16.vram.astype(int), 0x800, 320 * y + x, 1 << depth), 3
-    )
+    colours = pixel_at(x16.vram.astype(int), 0x800, 320 * y + x, 1 << depth)
+    expected[10:400, 8:600] = with_offset(colours, 3) if depth else colours
     assert (picture(x16) == expected).all()
 
 
@@ -96,12 +96,73 @@ def test_a_sprites_depth_among_the_layers(x16, depth, shown):
 
 
 @pytest.mark.parametrize(("x", "mask", "flags"), [(7, 0x30, 0x24), (8, 0x30, 0), (7, 0x10, 0)])
-def test_collisions(x16, x, mask, flags):
-    x16.memory[DISPLAY], x16.vram[:64] = 0x41, 1
+@pytest.mark.parametrize("video", [0x41, 0x01])
+def test_collisions_with_sprites_shown_or_not(x16, video, x, mask, flags):
+    x16.memory[DISPLAY], x16.vram[:64] = video, 1
     place(x16, 0, 0, 0, 0x6C)
     place(x16, 1, x, 0, mask | 0x04)
     x16.run(frames=2)
     assert x16.memory[ISR] & 0xF4 == flags
+
+
+@pytest.mark.parametrize(
+    ("video", "count", "is_named"), [(0x41, 8, False), (0x51, 8, True), (0x41, 9, True)]
+)
+@pytest.mark.filterwarnings("ignore::kit.NotEmulatedWarning")
+def test_a_line_has_time_for_so_many_sprite_pixels(x16, video, count, is_named):
+    """Each takes 64 clocks, 2 for each of its 16 fetches, and 3. So 8 take 792 of the 798."""
+    x16.memory[DISPLAY], x16.vram[:0x1000] = video, 200
+    for number in range(count):
+        place(x16, number, 64 * number, 0, 0x0C, shape=0x30)
+    x16.run(frames=2)
+    assert ["crowded" in each.feature for each in x16.not_emulated] == [True] * is_named
+    if video == 0x41:
+        assert (picture(x16)[0] == 200).sum() == 8 * 64 + (count > 8)
+
+
+def test_the_field_bit_changes_by_the_frame_and_not_by_the_line(x16):
+    fields = []
+    for _ in range(2):
+        for clocks in 100 * 256, 256:
+            x16.run(clocks=clocks)
+            fields.append(x16.memory[DISPLAY] >> 7)
+        x16.run(frames=1)
+    assert fields in ([0, 0, 1, 1], [1, 1, 0, 0])
+
+
+def test_a_reset(x16):
+    place(x16, 127, 1, 1, 0x0C)
+    x16.memory[AUDIO_CTRL:] = 0x3F, 1, 0
+    x16.memory[CTRL] = 0x80
+    assert x16.memory[DISPLAY] & 0x7F == 0x08
+    assert x16.memory[DISPLAY + 1 : AUDIO_DATA] == bytes([128, 128, *[0] * 15, 0x40, 0])
+    assert not x16.vram[SPRITES:].any()
+    assert "after a reset" in x16.not_emulated[-1].feature
+
+
+def fill_fifo(machine):
+    """Gives how many bytes it took, counting in X and Y."""
+    machine.memory[0x2000:] = bytes.fromhex("9C 3D 9F  E8  D0 01  C8  2C 3B 9F  10 F4  60")
+    result = machine.call(0x2000, x=0, y=0)
+    return result.y << 8 | result.x
+
+
+@pytest.mark.parametrize(
+    ("control", "rate", "ticks"), [(0x0F, 128, 3072), (0x1F, 64, 3072), (0x3F, 128, 768)]
+)
+def test_the_fifo_drains_at_its_rate_and_interrupts_when_low(x16, control, rate, ticks):
+    x16.memory[AUDIO_CTRL], x16.memory[IEN], x16.cpu.p = control, 0, 0x04
+    assert (x16.memory[AUDIO_CTRL], x16.memory[ISR] & 8) == (0x40 | control, 8)
+    assert fill_fifo(x16) == 4095
+    assert (x16.memory[AUDIO_CTRL], x16.memory[ISR] & 8) == (0x80 | control, 0)
+    x16.memory[AUDIO_RATE], x16.memory[IEN], x16.cpu.pc = rate, 8, 0x1000
+    start = x16.clock
+    x16.run(clocks=20)
+    x16.run(until=0x1001)
+    tick = 512 * 8 / 25
+    assert (ticks - 1) * tick <= x16.clock - start <= ticks * tick + 3
+    x16.memory[AUDIO_CTRL] = 0x80
+    assert x16.memory[AUDIO_CTRL:AUDIO_DATA] == bytes([0x40, rate])
 
 
 def test_two_ports_step_apart_and_read_ahead(x16):

@@ -29,6 +29,7 @@ from beamkit_emu.chips.vera.state import (
 from beamkit_emu.compiler import cold, hot
 
 UNSCALED = 128
+FIELD_CLOCKS = 133_392  # the NTSC generator runs on, and gives DC_VIDEO its field bit even for VGA
 
 
 @hot
@@ -56,8 +57,9 @@ def next_line(vera: Vera) -> None:
         vera.flags = vera.flags & 0x0F | VSYNC | vera.collisions | COLLISION * (vera.collisions > 0)
         vera.collisions, vera.frame_ended = 0, True
         vera.drawing ^= 1
-    if step_down(vera, (vera.line + 1) % LINES):
-        draw_ahead(vera)
+    if vera.line == LINES - 1:
+        vera.field = ~(vera.line_start // FIELD_CLOCKS) & 1
+    draw_ahead(vera)
 
 
 @hot
@@ -74,15 +76,17 @@ def step_down(vera: Vera, line: int) -> bool:
 
 @hot
 def draw_ahead(vera: Vera) -> None:
+    """Sprites are drawn, and so collide, even while they are not enabled."""
     out, video = item_at(vera.buffers, vera.shown ^ 1), byte_at(vera.display, VIDEO)
+    for x in range(WIDTH):
+        set_byte(out.depths, x, 0)
+    if not step_down(vera, (vera.line + 1) % LINES):
+        return
     for index in range(2):
         if video & LAYER_0_ON << index:
             layer = item_at(vera.layers, index)
             layers.draw(vera, layer, vera.source_y // UNSCALED, out.layers, index * BUFFER)
-    for x in range(WIDTH):
-        set_byte(out.depths, x, 0)
-    if video & SPRITES_ON:
-        sprites.draw(vera, vera.source_y // UNSCALED, out)
+    sprites.draw(vera, vera.source_y // UNSCALED, out)
 
 
 @cold

@@ -69,8 +69,8 @@ def draw_bitmap(vera: Vera, layer: Layer, line: int, out: Bytes, start: int) -> 
         address = ((tiles & 0xFC) << 9) + (line * strips + strip << depth)
         if depth:
             draw_strip(vera, address, config, look, out, start + 8 * strip)
-        else:
-            draw_text(vram_at(vera, address), look | 1, 0, out, start + 8 * strip)
+        else:  # the palette offset does not apply
+            draw_text(vram_at(vera, address), 1, 0, out, start + 8 * strip)
 
 
 @hot

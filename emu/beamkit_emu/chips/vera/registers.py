@@ -3,10 +3,11 @@
 import numpy as np
 
 from beamkit_emu.arrays import byte_at, item_at, set_byte, set_item
-from beamkit_emu.chips.vera import composer, palette
+from beamkit_emu.chips.vera import composer, palette, pcm
 from beamkit_emu.chips.vera.state import (
     AUDIO_LOW,
     PALETTE,
+    PROGRESSIVE,
     SPRITES,
     VIDEO,
     VRAM_SIZE,
@@ -24,35 +25,44 @@ from beamkit_emu.chips.vera.state import (
 from beamkit_emu.compiler import cold, hot
 
 ADDR_L, ADDR_M, ADDR_H, DATA0, DATA1, CTRL, IEN, ISR, IRQ_LINE, DISPLAY = range(10)
-LAYERS, AUDIO_CTRL, AUDIO_DATA, SPI = 0x0D, 0x1B, 0x1D, 0x1E
+LAYERS, AUDIO_CTRL, AUDIO_RATE, AUDIO_DATA, SPI = 0x0D, 0x1B, 0x1C, 0x1D, 0x1E
 
-RESET, DECREMENT, FIFO_EMPTY = 0x80, 0x08, 0x40
+FX_CTRL = 8  # the first place after those of `Vera.display`; the rest belong to FX too
+RESET, DECREMENT = 0x80, 0x08
 STEPS = np.array([0, 1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 40, 80, 160, 320, 640])
 DEFAULT_PALETTE = np.frombuffer(palette.DEFAULT, np.uint8)
 
 
 @cold
 def reset(vera: Vera) -> None:
-    vera.control = vera.enabled = vera.flags = vera.irq_line = 0
+    vera.control = vera.enabled = vera.flags = vera.irq_line = vera.collisions = 0
+    vera.pcm.control = vera.pcm.rate = vera.pcm.level = 0
     for index in range(8):
         set_byte(vera.display, index, 0)
         set_byte(item_at(vera.layers, 0).registers, index % 7, 0)
         set_byte(item_at(vera.layers, 1).registers, index % 7, 0)
         item_at(vera.ports, index & 1).address = item_at(vera.ports, index & 1).mode = 0
+    vera.display[VIDEO] = PROGRESSIVE
     vera.display[X_SCALE] = vera.display[Y_SCALE] = composer.UNSCALED
     vera.display[X_STOP], vera.display[Y_STOP] = WIDTH // 4, 240
     for index in range(len(DEFAULT_PALETTE)):
         store(vera, PALETTE + index, byte_at(DEFAULT_PALETTE, index))
+    for address in range(SPRITES, VRAM_SIZE):
+        set_byte(vera.vram, address, 0)
+
+
+@hot
+def status(vera: Vera) -> int:
+    return vera.flags | AUDIO_LOW * pcm.is_low(vera.pcm)
 
 
 @hot
 def requests(vera: Vera) -> int:
-    return vera.flags & vera.enabled & 7
+    return status(vera) & vera.enabled
 
 
 @hot
 def display_place(vera: Vera, register: int) -> int:
-    """Places from 8 up belong to FX."""
     return 4 * (vera.control >> 1) + register - DISPLAY
 
 
@@ -70,17 +80,19 @@ def peek(vera: Vera, register: int) -> int:
     if register == IEN:
         return vera.irq_line >> 8 << 7 | scan_line >> 8 << 6 | vera.enabled
     if register == ISR:
-        return vera.flags | AUDIO_LOW
+        return status(vera)
     if register == IRQ_LINE:
         return scan_line & 0xFF
     if register < LAYERS:
         place = display_place(vera, register)
-        field = (vera.line & 1) << 7 if place == VIDEO else 0
-        return byte_at(vera.display, place) | field if place < 8 else 0
+        field = vera.field << 7 if place == VIDEO else 0
+        return byte_at(vera.display, place) | field if place < FX_CTRL else 0
     if register < AUDIO_CTRL:
         layer, place = divmod(register - LAYERS, 7)
         return byte_at(item_at(vera.layers, layer).registers, place)
-    return FIFO_EMPTY if register == AUDIO_CTRL else 0
+    if register == AUDIO_CTRL:
+        return pcm.status(vera.pcm)
+    return vera.pcm.rate if register == AUDIO_RATE else 0
 
 
 @hot
@@ -106,7 +118,7 @@ def write(vera: Vera, register: int, value: int, now: int) -> None:
         step(vera, port)
     elif register < DISPLAY:
         write_control(vera, register, value)
-    elif register < LAYERS and display_place(vera, register) < 8:
+    elif register < LAYERS and display_place(vera, register) < FX_CTRL:
         composer.compose_up_to(vera, composer.beam_x(vera, now))
         place = display_place(vera, register)
         set_byte(vera.display, place, value & 0x7F if place == VIDEO else value)
@@ -114,6 +126,19 @@ def write(vera: Vera, register: int, value: int, now: int) -> None:
         layer, place = divmod(register - LAYERS, 7)
         mask = 0x0F if place == X_SCROLL_HIGH or place == Y_SCROLL_HIGH else 0xFF
         set_byte(item_at(vera.layers, layer).registers, place, value & mask)
+    elif AUDIO_CTRL <= register <= AUDIO_DATA:
+        write_audio(vera, register, value, now)
+
+
+@hot
+def write_audio(vera: Vera, register: int, value: int, now: int) -> None:
+    pcm.catch_up(vera.pcm, now)
+    if register == AUDIO_CTRL:
+        pcm.write_control(vera.pcm, value)
+    elif register == AUDIO_RATE:
+        vera.pcm.rate = value
+    else:
+        pcm.add_byte(vera.pcm)
 
 
 @hot

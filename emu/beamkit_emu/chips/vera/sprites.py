@@ -2,7 +2,11 @@
 
 from beamkit_emu.arrays import byte_at, set_byte
 from beamkit_emu.chips.vera.state import (
+    LAYER_0_ON,
+    LAYER_1_ON,
     SPRITES,
+    SPRITES_ON,
+    VIDEO,
     VRAM_SIZE,
     WIDTH,
     Buffers,
@@ -15,6 +19,7 @@ from beamkit_emu.compiler import cold, hot
 FLIP_X, FLIP_Y, DEPTH = 0x01, 0x02, 0x0C
 TIME_FOR_A_LINE = 798  # of VERA's clocks
 FETCH_TIME = 2  # for each 32 bits, when the layers leave the memory free
+LOST_TO_A_LAYER = 60  # a little over the most that a simulation of the Verilog lost in a line
 
 
 @cold
@@ -25,8 +30,17 @@ def draw(vera: Vera, line: int, out: Buffers) -> None:
         searched += 1
         row = (line - word(vera, sprite + 4)) & 0x3FF
         if vram_at(vera, sprite + 6) & DEPTH and row < 8 << (vram_at(vera, sprite + 7) >> 6):
-            searched = max(searched, drawn) + 1
+            searched = max(searched, drawn + 1) + 1
             drawn = draw_sprite(vera, sprite, row, out, searched + 1)
+    video = byte_at(vera.display, VIDEO)
+    vera.is_crowded |= video & SPRITES_ON != 0 and drawn > time_beside_layers(video)
+
+
+@hot
+def time_beside_layers(video: int) -> int:
+    """How much of a line's time sprites are sure of, since each fetch may wait for the layers'."""
+    layers = (video & LAYER_0_ON > 0) + (video & LAYER_1_ON > 0)
+    return TIME_FOR_A_LINE - LOST_TO_A_LAYER * layers
 
 
 @hot

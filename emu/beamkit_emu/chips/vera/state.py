@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from beamkit_emu.arrays import byte_at
+from beamkit_emu.chips.vera.pcm import Pcm
 from beamkit_emu.compiler import hot
 from beamkit_emu.state import Bytes, Int32
 
@@ -15,6 +16,7 @@ BUFFER = WIDTH + 2 * MARGIN
 
 VSYNC, LINE, COLLISION, AUDIO_LOW = 1, 2, 4, 8  # bits of IEN and ISR
 OUTPUT_MODE, LAYER_0_ON, LAYER_1_ON, SPRITES_ON = 0x03, 0x10, 0x20, 0x40  # bits of DC_VIDEO
+PROGRESSIVE = 0x08  # another, which VGA output ignores
 
 # Places in `Vera.display`, the registers that DCSEL 0 and 1 select.
 VIDEO, X_SCALE, Y_SCALE, BORDER, X_START, X_STOP, Y_START, Y_STOP = range(8)
@@ -49,6 +51,8 @@ class Vera:
     irq_line: int
     display: Annotated[Bytes, 8]
     layers: Annotated[list[Layer], 2]
+    pcm: Pcm
+    field: int
     line: int
     line_start: int
     composed: int  # pixels of this line so far
@@ -56,6 +60,7 @@ class Vera:
     source_y: int
     has_started: bool  # on the active lines of this frame
     collisions: int  # so far in this frame
+    is_crowded: bool  # a line's sprites have taken all of its time, or nearly
     frame_ended: bool
     shown: int  # which of the buffers; the other is being drawn
     buffers: Annotated[list[Buffers], 2]

@@ -6,7 +6,7 @@ from typing import Annotated
 from beamkit_emu.arrays import byte_at, item_at, set_byte
 from beamkit_emu.chips import via6522
 from beamkit_emu.chips.vera import registers as vera
-from beamkit_emu.chips.vera.state import AUDIO_LOW, OUTPUT_MODE, PALETTE, SOUND, Vera
+from beamkit_emu.chips.vera.state import OUTPUT_MODE, PALETTE, SOUND, Vera
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.cpu.mos6502.registers import Computer
 from beamkit_emu.state import Bytes
@@ -18,11 +18,13 @@ BANKED_RAM, ROM, VECTORS = 0xA000, 0xC000, 0xFFFA
 BANK_SIZE, RAM_BANKS = 0x2000, 64
 KERNAL_BANK, BASIC_BANK = 0, 4  # the second has the KERNAL's entry points too
 CHARACTER_BANK, CHARACTERS_SIZE = 6, 0x1000
-STP = 0xDB
+VERSION, FOR_PROGRAMS = 0xFF80, 0xBF00  # in the KERNAL's banks of ROM and of RAM
+STP, RTS, RTI, BIT = 0xDB, 0x60, 0x40, 0x2C
 
 
 class Unemulated(IntEnum):
     FX, SOUND, SPI, INTERLACE, PORTS, VIA_MODES, ROM_BANKS, RAM_BANKS, EXPANSION, MOUSE = range(10)
+    CROWDED_SPRITES, VERA_RESET, ROM_CONTENTS, KERNAL_RAM = range(10, 14)
 
 
 class Board(Computer):
@@ -106,9 +108,13 @@ def note_what_is_missing(m: Board, address: int, value: int, writing: bool) -> N
     if address >= ROM:
         if not has_rom(m, address) and not is_in_characters(m, address):
             note_unemulated(m, Unemulated.ROM_BANKS.value)
+        elif not writing and is_stand_in(m, address) and is_for_programs_use(m):
+            note_unemulated(m, Unemulated.ROM_CONTENTS.value)
     elif address >= BANKED_RAM:
         if not is_bank_fitted(m):
             note_unemulated(m, Unemulated.RAM_BANKS.value)
+        elif not byte_at(m.memory, RAM_BANK) and address < FOR_PROGRAMS and is_for_programs_use(m):
+            note_unemulated(m, Unemulated.KERNAL_RAM.value)
     elif address >= FM_SOUND:
         note_unemulated(
             m, Unemulated.SOUND.value if address < EXPANSION else Unemulated.EXPANSION.value
@@ -118,7 +124,7 @@ def note_what_is_missing(m: Board, address: int, value: int, writing: bool) -> N
     elif address >= VIAS:
         if address & 15 == via6522.ACR and value & via6522.LATCH_AND_SHIFT_MODES:
             note_unemulated(m, Unemulated.VIA_MODES.value)
-        elif address <= VIAS + via6522.DDRA:
+        elif address <= VIAS + via6522.DDRA or address == VIAS + 15:  # which is port A again
             note_unemulated(m, Unemulated.PORTS.value)
 
 
@@ -129,11 +135,28 @@ def note_vera_features(m: Board, register: int, value: int, writing: bool) -> No
             note_unemulated(m, Unemulated.SOUND.value)
     elif vera.DISPLAY <= register < vera.LAYERS:
         place = vera.display_place(m.vera, register)
-        if place >= 8 and (value or not writing):
+        if place >= vera.FX_CTRL and (value if writing else place != vera.FX_CTRL):
             note_unemulated(m, Unemulated.FX.value)
         elif place == 0 and value & OUTPUT_MODE > 1:
             note_unemulated(m, Unemulated.INTERLACE.value)
     elif register >= vera.SPI:
         note_unemulated(m, Unemulated.SPI.value)
-    elif register == vera.AUDIO_DATA or (register == vera.IEN and value & AUDIO_LOW):
+    elif register == vera.AUDIO_DATA:
         note_unemulated(m, Unemulated.SOUND.value)
+    elif register == vera.CTRL and value & vera.RESET:
+        note_unemulated(m, Unemulated.VERA_RESET.value)
+
+
+@hot
+def is_stand_in(m: Board, address: int) -> bool:
+    """Whether a byte of ROM is other than the real KERNAL's."""
+    is_version = address == VERSION and byte_at(m.memory, ROM_BANK) == KERNAL_BANK
+    return not (is_version or address >= VECTORS or is_in_characters(m, address))
+
+
+@cold
+def is_for_programs_use(m: Board) -> bool:
+    """An access is not, if it is the KERNAL's, or a return's, or that of a BIT which only skips."""
+    pc = m.instruction & 0xFFFF
+    opcode = peek(m, pc)
+    return pc < ROM and opcode != RTS and opcode != RTI and opcode != BIT

@@ -3,7 +3,7 @@
 from beamkit_emu.arrays import byte_at, item_at, set_byte
 from beamkit_emu.checks import report_tear
 from beamkit_emu.chips import via6522
-from beamkit_emu.chips.vera import composer, registers
+from beamkit_emu.chips.vera import composer, pcm, registers
 from beamkit_emu.chips.vera.state import LINE_CLOCKS
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.cpu.mos6502.registers import IRQ
@@ -25,13 +25,14 @@ from beamkit_emu.system import (
     log_at,
     log_repeats,
     log_stall,
+    note_unemulated,
     sleep_until,
 )
 
 SLOW_STALL = 3  # some chips are reached at 2 MHz
 
-# In `System.requests`, VERA has the low three bits, and each VIA's timers two more.
-VIA_SHIFT, TIMER_BITS = 3, 2
+# In `System.requests`, VERA has the low four bits, and each VIA's timers two more.
+VIA_SHIFT, TIMER_BITS = 4, 2
 
 
 def read(m: Board, address: int) -> int:
@@ -96,6 +97,10 @@ def wake(m: Board) -> None:
     vera = m.vera
     while m.clock >= vera.line_start + LINE_CLOCKS:
         composer.next_line(vera)
+    pcm.catch_up(vera.pcm, m.clock)
+    if vera.is_crowded:
+        vera.is_crowded = False
+        note_unemulated(m, board.Unemulated.CROWDED_SPRITES.value)
     m.line, m.line_start = vera.line, vera.line_start
     if vera.frame_ended:
         vera.frame_ended = False
@@ -129,4 +134,4 @@ def next_event(m: Board) -> int:
     if (m.cpu.inputs != 0) != (m.requests != 0):
         return m.clock + 1
     timers = min(via6522.next_event(m.vias[0]), via6522.next_event(m.vias[1]))
-    return min((timers + 1) // 2, m.vera.line_start + LINE_CLOCKS)
+    return min((timers + 1) // 2, m.vera.line_start + LINE_CLOCKS, pcm.next_event(m.vera.pcm))

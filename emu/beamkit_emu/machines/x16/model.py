@@ -66,9 +66,9 @@ class CommanderX16(Model65C02[Board]):
         f"Pad{name}": f"JOY{name.upper()}" for name in "Up Down Left Right Start Select L R".split()
     } | {"PadA": "JOYB", "PadB": "JOYA", "PadX": "JOYY", "PadY": "JOYX"}  # by their places
     interrupt_sources: ClassVar = dict(
-        enumerate(["VSYNC", "LINE", "SPRCOL", "VIA1 T2", "VIA1 T1", "VIA2 T2", "VIA2 T1"])
+        enumerate(["VSYNC", "LINE", "SPRCOL", "AFLOW", "VIA1 T2", "VIA1 T1", "VIA2 T2", "VIA2 T1"])
     )
-    unemulated_video = (Unemulated.FX,)
+    unemulated_video = (Unemulated.FX, Unemulated.CROWDED_SPRITES)
     unemulated_names: ClassVar = {
         Unemulated.FX: "VERA FX, and VERA's version number",
         Unemulated.SOUND: "sound (PSG, PCM and the YM2151)",
@@ -80,6 +80,10 @@ class CommanderX16(Model65C02[Board]):
         Unemulated.RAM_BANKS: "RAM banks from 64 up, which are not fitted",
         Unemulated.EXPANSION: "expansion cards",
         Unemulated.MOUSE: "the mouse, which stays in the middle",
+        Unemulated.CROWDED_SPRITES: "exactly where a line that is crowded with sprites drops them",
+        Unemulated.VERA_RESET: "the time after a reset in which VERA ignores writes",
+        Unemulated.ROM_CONTENTS: "the real KERNAL's bytes, when they are read as data",
+        Unemulated.KERNAL_RAM: "most of what the KERNAL keeps in RAM bank 0",
     }
 
     def __init__(self) -> None:
