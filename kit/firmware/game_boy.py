@@ -42,6 +42,7 @@ class GameBoySystem(Firmware):
             cartridge.ram_size,
             multicart=cartridge.is_multicart,
         )
+        console.state.cartridge.has_motor = cartridge.has_motor
         _draw_logo(console, self.rom[gb.LOGO_AT : gb.TITLE])
         if not self.rom[gb.HEADER_CHECKSUM]:  # the flags are left over from adding it up
             console.set_register("f", ZERO_FLAG_ALONE)

@@ -208,6 +208,76 @@ def test_bank_controllers(boot_gb, kind, register, bank_0_gives, ram_reads):
     assert machine.memory[0xA000] == ram_reads
 
 
+@pytest.mark.parametrize(("ram", "bank_80_gives"), [(3, 1), (5, 0)])
+def test_mbc3_has_seven_bits_of_rom_bank_and_mbc30_eight(boot_gb, ram, bank_80_gives):
+    machine = boot_gb(NOPS + BANKS, header=f"ds $147 - @, 0\ndb $13, 0, {ram}")
+    machine.memory[0x2000] = 0x80
+    assert machine.memory[0x4000] == bank_80_gives
+
+
+@pytest.mark.parametrize(("kind", "has_motor"), [(0x1B, False), (0x1E, True)])
+def test_a_motor_takes_a_bit_of_the_ram_bank(boot_gb, kind, has_motor):
+    machine = boot_gb(NOPS, header=f"ds $147 - @, 0\ndb {kind}, 0, 4")
+    machine.memory[0x0000], machine.memory[0xA000], machine.memory[0x4000] = 0x0A, 0x5A, 8
+    assert machine.memory[0xA000] == 0x5A * has_motor
+    assert ["rumble" in each.feature for each in machine.not_emulated] == [True] * has_motor
+
+
+@pytest.mark.parametrize(
+    ("delay", "instruction", "corrupts"),
+    [
+        (-3, "inc de", False),
+        (-2, "inc de", True),
+        (16, "dec de", True),
+        (17, "dec de", False),
+        (5, "inc bc", False),
+        (5, "inc e", False),
+        (5, "ld [de], a", True),
+        (5, "ld a, [de]", True),
+    ],
+)
+def test_what_would_corrupt_oam_is_named(boot_gb, delay, instruction, corrupts):
+    """The delays are those of blargg's oam_bug, which measured the first and the last to do it."""
+    machine = boot_gb(f"""
+        ld de, $FEF0
+        xor a
+        ldh [$FF40], a
+        ld a, $81
+        ldh [$FF40], a
+        ds {LINE // 4 + delay}, 0
+        {instruction}
+        : jr :-
+    """)
+    machine.run(frames=2)
+    named = [each.source.text.strip() for each in machine.not_emulated]
+    assert named == [instruction] * corrupts
+
+
+@pytest.mark.parametrize(("wx", "added"), [(47, 40), (48, None)])
+def test_a_window_that_is_turned_off_adds_a_pixel_where_a_tile_starts(boot_gb, wx, added):
+    machine = boot_gb(NOPS)
+    machine.memory[0x8000:], machine.memory[BGP] = [0xF0, 0xFF] * 8, 0xE4
+    machine.memory[LCDC], machine.memory[WX] = 0xB1, wx
+    machine.run(frames=2)
+    machine.run(clocks=20 * LINE)
+    machine.memory[LCDC] = 0x91
+    machine.run(frames=1)
+    expected = ([0] * 4 + [85] * 4) * 20
+    if added:
+        expected.insert(added, 255)
+    assert list(machine.screen[120, :, 0]) == expected[:160]
+
+
+@pytest.mark.parametrize(
+    ("lcdc", "wx", "scx", "is_named"),
+    [(0xB1, 166, 0, True), (0xB1, 0, 3, True), (0xB1, 0, 8, False), (0x91, 166, 0, False)],
+)
+def test_the_windows_other_faults_are_named(boot_gb, lcdc, wx, scx, is_named):
+    machine = boot_gb(NOPS)
+    machine.memory[LCDC], machine.memory[WX], machine.memory[SCX] = lcdc, wx, scx
+    assert ["window" in each.feature for each in machine.not_emulated] == [True] * is_named
+
+
 def test_frames_end_though_the_lcd_is_restarted_before_each_vertical_blank(boot_gb):
     machine = boot_gb("Again: xor a\nldh [$FF40], a\nld a, $91\nldh [$FF40], a\njr Again")
     assert machine.run(clocks=10 * 70224 + 1000).frames == 10

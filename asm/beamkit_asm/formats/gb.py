@@ -26,6 +26,7 @@ _TYPES = {  # by the number of the bank controller
     3: range(0x0F, 0x14),
     5: range(0x19, 0x1F),
 }
+_RUMBLE_TYPES = range(0x1C, 0x1F)
 _OTHER_TYPES = {
     **dict.fromkeys(range(0x0B, 0x0E), "MMM01"),
     0x20: "MBC6",
@@ -43,6 +44,7 @@ class Cartridge:
     controller: int  # the MBC's number, or 0
     ram_size: int
     is_multicart: bool
+    has_motor: bool
 
 
 def write(code: bytes, ram_size: int) -> bytes:
@@ -90,7 +92,7 @@ def read(image: bytes) -> Cartridge:
     rom = _padded(image)
     # No field marks an MBC1 compilation. Each quarter of its megabyte has a header.
     is_multicart = controller == 1 and len(rom) == 1 << 20 and rom.startswith(LOGO, 0x40104)
-    return Cartridge(rom, controller, ram_size, is_multicart)
+    return Cartridge(rom, controller, ram_size, is_multicart, kind in _RUMBLE_TYPES)
 
 
 def _check_size(image: bytes) -> None:

@@ -40,7 +40,7 @@ def start(ppu: Ppu) -> None:
     pipe.clock = ppu.drawing_start + FIRST_FETCH
     pipe.x, pipe.queued = -OBJECT_MARGIN, 8
     pipe.scrolled = pipe.step = pipe.next_object = pipe.object_step = 0
-    pipe.in_window = False
+    pipe.in_window, pipe.window_start = False, WIDTH
     for column in range(WIDTH + 2 * OBJECT_MARGIN):
         set_byte(ppu.object_pixels, column, 0)
 
@@ -58,14 +58,13 @@ def run(ppu: Ppu, until: int) -> int:
 @hot
 def dot(ppu: Ppu) -> None:
     pipe = ppu.pipeline
-    if not pipe.in_window and at_window_edge(ppu):
-        pipe.in_window = True
+    if not pipe.in_window and at_window_edge(ppu) and ppu.lcdc & WINDOW_ON:
+        pipe.in_window, pipe.window_start = True, pipe.x
         pipe.queued = pipe.window_column = 0
         pipe.step = -window_delay(ppu)
         ppu.window_line += 1
     if pipe.queued == 0 and pipe.step >= FETCH_DOTS:
-        if pipe.window_column > 1 and pipe.in_window and at_window_edge(ppu):
-            # A WX that has moved and matches again holds the tile back, and a 0 comes out.
+        if holds_tile_back(ppu):
             put_pixel(ppu, 0)
             return
         pipe.queue_low, pipe.queue_high, pipe.queued, pipe.step = pipe.low, pipe.high, 8, 0
@@ -84,8 +83,17 @@ def window_delay(ppu: Ppu) -> int:
 
 @hot
 def at_window_edge(ppu: Ppu) -> bool:
-    matches = ppu.pipeline.x + WINDOW_MARGIN == ppu.wx
-    return matches and ppu.window_reached and ppu.lcdc & WINDOW_ON != 0
+    return ppu.pipeline.x + WINDOW_MARGIN == ppu.wx and ppu.window_reached
+
+
+@hot
+def holds_tile_back(ppu: Ppu) -> bool:
+    """A match of WX that starts no window does so, and a 0 comes out.
+
+    Either the window has been turned off, or it has started already and WX has moved.
+    """
+    pipe = ppu.pipeline
+    return at_window_edge(ppu) and pipe.x != pipe.window_start
 
 
 @hot

@@ -2,11 +2,19 @@
 
 from beamkit_emu.arrays import item_at, set_item
 from beamkit_emu.chips.dmg_ppu import timing
-from beamkit_emu.chips.dmg_ppu.state import BACKGROUND_ON, LCD_ON, OBJECTS_ON, Ppu
+from beamkit_emu.chips.dmg_ppu.state import (
+    BACKGROUND_ON,
+    HEIGHT,
+    LCD_ON,
+    OBJECTS_ON,
+    WINDOW_ON,
+    Ppu,
+)
 from beamkit_emu.compiler import cold, hot
 
 LCDC, STAT, SCY, SCX, LY, LYC, DMA, BGP, OBP0, OBP1, WY, WX = range(0xFF40, 0xFF4C)
 
+FAULTY_WX = 166
 EARLY = 2  # most of these reach the pipeline this many dots before the CPU's access is due
 
 
@@ -62,6 +70,14 @@ def write(ppu: Ppu, address: int, value: int, now: int) -> None:
         if ppu.lcdc & LCD_ON:
             timing.compare_with(ppu, ppu.compared)
             timing.update_stat_line(ppu, ppu.stat, now)
+
+
+@hot
+def misplaces_window(ppu: Ppu, written: int) -> bool:
+    """Whether a write has left the window where the real chip draws it wrongly."""
+    is_shown = ppu.lcdc & LCD_ON != 0 and ppu.lcdc & WINDOW_ON != 0 and ppu.wy < HEIGHT
+    is_at_fault = ppu.wx == FAULTY_WX or (ppu.wx == 0 and ppu.scx & 7 != 0)
+    return is_shown and is_at_fault and (written == LCDC or written == SCX or written >= WY)
 
 
 @hot

@@ -35,6 +35,7 @@ class Pipeline:
     queue_high: int
     queued: int
     in_window: bool
+    window_start: int  # the column at which it last started in this line
     window_column: int
     next_object: int
     object_step: int

@@ -138,6 +138,9 @@ def start_drawing(ppu: Ppu) -> None:
     ppu.pipeline.active = False
     compare_wy(ppu)
     ppu.phase, ppu.due = Phase.DRAW_END.value, ppu.due + whole_line.length(ppu)
+    if not whole_line.can_draw(ppu):
+        pipeline.start(ppu)
+        ppu.due = pipeline.run(ppu, ppu.drawing_start)
 
 
 @hot
@@ -160,6 +163,12 @@ def draw_up_to(ppu: Ppu, now: int) -> None:
         if not ppu.pipeline.active:
             pipeline.start(ppu)
         ppu.due = pipeline.run(ppu, now)
+
+
+@hot
+def is_oam_exposed(ppu: Ppu) -> bool:
+    """Whether an address in OAM's page would now corrupt the row that the search has reached."""
+    return ppu.phase == Phase.SEARCH_END
 
 
 @hot

@@ -34,6 +34,13 @@ def window_left(ppu: Ppu) -> int:
 
 
 @hot
+def can_draw(ppu: Ppu) -> bool:
+    """Not if a window that has been turned off would start with a tile, which adds a pixel."""
+    is_turned_off = ppu.window_reached and not ppu.lcdc & WINDOW_ON
+    return not (is_turned_off and (ppu.wx - WINDOW_MARGIN + ppu.scx) & 7 == 0)
+
+
+@hot
 def length(ppu: Ppu) -> int:
     """The first object in a tile also waits for the fetcher to finish the next tile."""
     fine, window = ppu.scx & 7, window_left(ppu)

@@ -25,6 +25,11 @@ def idle(m: Computer) -> None:
 
 
 @pin
+def show_address(m: Computer, address: int) -> None:
+    """A pair that is being stepped or copied is on the address bus, though nothing is accessed."""
+
+
+@pin
 def pending(m: Computer) -> int:
     """The interrupts that are both requested and enabled, as of now."""
     return 0
@@ -93,6 +98,7 @@ def push_byte(m: Computer, value: int) -> None:
 
 @hot
 def push(m: Computer, word: int) -> None:
+    show_address(m, m.cpu.sp)
     idle(m)  # while SP is decremented
     push_byte(m, word >> 8)
     push_byte(m, word & 0xFF)

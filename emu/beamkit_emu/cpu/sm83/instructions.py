@@ -50,6 +50,7 @@ def first_quarter(m: Computer, middle: int, last: int) -> None:
             set_pair(cpu, HL, address + (1 if index == HL else -1))
         transfer_a(m, address, second_of_two)
     elif last == 3:
+        bus.show_address(m, pair(cpu, index))
         idle(m)
         set_pair(cpu, index, pair(cpu, index) + (-1 if second_of_two else 1))
     elif last == 4 or last == 5:
@@ -115,6 +116,7 @@ def pop_or_other(m: Computer, middle: int) -> None:
     if middle == 5:
         cpu.pc = pair(cpu, HL)
     elif middle == 7:
+        bus.show_address(m, pair(cpu, HL))
         idle(m)
         cpu.sp = pair(cpu, HL)
     elif middle & 1:

@@ -19,7 +19,7 @@ ALL_INTERRUPTS = 0x1F
 
 
 class Unemulated(IntEnum):
-    STOP, CARTRIDGE_CLOCK = range(2)
+    STOP, CARTRIDGE_CLOCK, RUMBLE, OAM_CORRUPTION, WINDOW_FAULTS = range(5)
 
 
 class Dma:

@@ -63,6 +63,19 @@ def idle(m: Board) -> None:
 
 
 @hot
+def show_address(m: Board, address: int) -> None:
+    if OAM <= address < IO:
+        note_corruption(m)
+
+
+@cold
+def note_corruption(m: Board) -> None:
+    update_video(m)
+    if timing.is_oam_exposed(m.ppu):
+        note_unemulated(m, Unemulated.OAM_CORRUPTION.value)
+
+
+@hot
 def pending(m: Board) -> int:
     if m.clock >= m.next_event:
         wake(m)
@@ -185,6 +198,7 @@ def slow_read(m: Board, address: int) -> int:
         wake(m)
     elif m.clock >= m.ppu.due:
         update_video(m)
+    show_address(m, address)
     late = lateness(m, address, False)
     if late:
         value = 0xFF
@@ -205,6 +219,7 @@ def slow_write(m: Board, address: int, value: int) -> None:
     # The PPU's registers act a little before the end of the cycle, so it must not be run on first.
     if not memory_map.is_ppu_register(address):
         wake(m)
+    show_address(m, address)
     late = lateness(m, address, True)
     if late and not OAM_END <= address < IO:  # nothing is there to write to
         log_hazard(m, Kind.LOST_WRITE, address, value, late)

@@ -99,6 +99,8 @@ def prepare_read(m: Board, address: int) -> None:
 def store(m: Board, address: int, value: int) -> None:
     if address < VRAM:
         cartridge.write_register(m.cartridge, address, value)
+        if address >> 13 == 2 and cartridge.is_rumbling(m.cartridge):
+            note_unemulated(m, Unemulated.RUMBLE.value)
     elif address < CARTRIDGE_RAM:
         set_byte(m.ppu.vram, address - VRAM, value)
     elif address < WORK_RAM:
@@ -119,6 +121,8 @@ def store(m: Board, address: int, value: int) -> None:
 def store_register(m: Board, address: int, value: int) -> None:
     if is_ppu_register(address):
         tears.write_ppu(m, address, value)
+        if ppu_registers.misplaces_window(m.ppu, address):
+            note_unemulated(m, Unemulated.WINDOW_FAULTS.value)
     elif address == ports.P1:
         ports.change_joypad(m, value, m.buttons)
     elif address == ports.SB:

@@ -53,6 +53,7 @@ WIRING = {
     pins.read: bus.read,
     pins.write: bus.write,
     pins.idle: bus.idle,
+    pins.show_address: bus.show_address,
     pins.pending: bus.pending,
     pins.acknowledge: bus.acknowledge,
     pins.sleep: bus.sleep,
@@ -97,7 +98,11 @@ class GameBoy(ModelSm83[Board]):
     unemulated_names: ClassVar = {
         Unemulated.STOP: "STOP, which acts as HALT",
         Unemulated.CARTRIDGE_CLOCK: "the cartridge's clock",
+        Unemulated.RUMBLE: "the cartridge's rumble motor",
+        Unemulated.OAM_CORRUPTION: "OAM's corruption when $FE00-$FEFF is addressed in mode 2",
+        Unemulated.WINDOW_FAULTS: "the window's faults at WX = 166, and at WX = 0 with fine scroll",
     }
+    unemulated_video = (Unemulated.WINDOW_FAULTS,)
 
     def power_on(self) -> None:
         super().power_on()
