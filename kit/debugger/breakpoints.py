@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from pathlib import PurePath
 
 from beamkit_asm.errors import KitError
-from beamkit_asm.program import Piece
-from beamkit_asm.source import SourceFile
+from beamkit_asm.program import Piece, Program
+from beamkit_asm.source import SourceFile, printable
 from kit.debugger import lines
+from kit.debugger.edits import Edit, Line
 from kit.debugger.strides import raster_of
 from kit.errors import UsageError
 from kit.machine import Machine
@@ -46,20 +47,34 @@ class AtLine(AtCode):
     source: SourceFile = field(repr=False)
     line: int
     pieces: Sequence[Piece] = field(default=(), init=False, repr=False)
+    _program: Program | None = field(default=None, init=False, repr=False)  # the last to have it
 
     def __str__(self) -> str:
         return f"{PurePath(self.source.name).name}:{self.line}"
 
     def bind(self, machine: Machine) -> None:
-        """A line with no instruction gives way to the next that has one."""
-        source = lines.find_file(machine.program, self.source.name)
-        self.source, self.line = source, lines.followed(self.line, self.source.lines, source.lines)
-        entries = lines.entries(machine.program, source.name)
-        line = min((each for each in entries if each >= self.line), default=None)
-        if line is None:
-            raise UsageError(f"there is no instruction at or after {self}")
-        self.line, self.pieces = line, entries[line]
+        program = machine.program
+        source, line = (
+            self._followed(self._program, program) if self._program else self._first(program)
+        )
+        pieces = lines.entries(program, source.name).get(line)
+        if not pieces:
+            raise UsageError(f"its line, now {line}, makes no instruction in this build")
+        self._program, self.source, self.line, self.pieces = program, source, line, pieces
         self.addresses = [piece.address for piece in self.pieces]
+
+    def _first(self, program: Program) -> Line:
+        """A line with no instruction gives way to the next that has one."""
+        later = [each for each in lines.entries(program, self.source.name) if each >= self.line]
+        if not later:
+            raise UsageError(f"there is no instruction at or after {self}")
+        return Line(self.source, min(later))
+
+    def _followed(self, old: Program, new: Program) -> Line:
+        if line := Edit(old, new).follow(self.source.name, self.line):
+            return line
+        statement = printable(self.source.lines[self.line - 1]).strip()
+        raise UsageError(f"lost in an edit: {statement}")
 
     def is_reached(self, machine: Machine) -> bool:
         model, location = machine.model, machine.model.locate(machine.cpu.pc)

@@ -1,12 +1,10 @@
-"""Lines of source: which instructions they made, and where they have gone after an edit."""
+"""Lines of source, and the instructions that they made."""
 
-from collections.abc import Sequence
-from difflib import SequenceMatcher
 from pathlib import PurePath
 
 from beamkit_asm.diagnostics import suggestion
 from beamkit_asm.program import Piece, Program
-from beamkit_asm.source import Expansion, SourceFile, common_ends
+from beamkit_asm.source import Expansion, SourceFile
 from kit.errors import UsageError
 from kit.reports import sources
 
@@ -36,25 +34,3 @@ def entries(program: Program, file: str) -> dict[int, list[Piece]]:
                 found.setdefault(line, []).append(piece)
             before = lines
     return found
-
-
-def followed(line: int, old: Sequence[str], new: Sequence[str]) -> int:
-    """The number that a line has after an edit. One that was deleted gives way to the next."""
-    # Matching takes quadratic time at worst, so it is given only the part that was edited.
-    head, tail = common_ends(old, new)
-    if line <= head:
-        return line
-    if line > len(old) - tail:
-        return line + len(new) - len(old)
-    was, now = ([text.strip() for text in each[head : len(each) - tail]] for each in (old, new))
-    index = line - 1 - head
-    edits = SequenceMatcher(None, was, now).get_opcodes()
-    kind, start, _, first, end = next(edit for edit in edits if edit[1] <= index < edit[2])
-    if kind != "replace":
-        return head + 1 + first + (index - start if kind == "equal" else 0)
-
-    def likeness(place: int) -> tuple[float, int]:
-        ratio = SequenceMatcher(None, was[index], now[place]).ratio()
-        return ratio, -abs(place - first - index + start)
-
-    return head + 1 + max(range(first, end), key=likeness)

@@ -6,6 +6,7 @@ from pathlib import Path
 from beamkit_asm.program import Program
 from beamkit_asm.source import SourceFile, printable
 from kit.build import Build
+from kit.paths import real
 
 
 def files_of(program: Program) -> dict[str, SourceFile]:
@@ -13,13 +14,16 @@ def files_of(program: Program) -> dict[str, SourceFile]:
     found: dict[str, SourceFile] = {}
     for source in program.every_source:
         found.setdefault(source.name, source)
-    # What an assembler makes up for itself has a name such as "<program header>".
-    return {name: source for name, source in found.items() if not fnmatch(name, "<*>")}
+    return {name: source for name, source in found.items() if not is_made_up(name)}
+
+
+def is_made_up(file: str) -> bool:
+    """What an assembler writes for itself has a name such as "<program header>"."""
+    return fnmatch(file, "<*>")
 
 
 def short_name(file: str, build: Build) -> str:
-    """From the project's folder, so that a page which is shared does not tell where that is."""
-    path, folder = Path(file).resolve(), build.project.folder.resolve()
-    return printable(
-        path.relative_to(folder).as_posix() if path.is_relative_to(folder) else path.name
-    )
+    """From the project's folder. What is outside that goes by the last part of its name."""
+    path, folder = real(Path(file)), real(build.project.folder)
+    is_inside = path.is_relative_to(folder) and not is_made_up(file)
+    return printable(path.relative_to(folder).as_posix() if is_inside else Path(file).name)

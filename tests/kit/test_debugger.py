@@ -3,7 +3,7 @@ import pytest
 
 import kit
 from kit import samples
-from kit.debugger import history, lines
+from kit.debugger import history
 
 SAMPLES = list(samples.folders())
 COUNTER = """
@@ -160,20 +160,6 @@ def test_breakpoints_follow_their_lines_and_symbols(counter, save):
     assert "no register or symbol is called 'loop'" in write.fault
     counter.restart(kit.boot(save("main.asm", COUNTER)))
     assert (line.line, write.fault) == (10, None)
-
-
-@pytest.mark.parametrize(
-    ("new", "expected"),
-    [
-        ("a|lda 1|c|d", 2),
-        ("x|y|a|lda 1|c|z", 4),
-        ("a|c|d", 2),
-        ("a|new|lda 2|c|d", 3),
-        ("x|a|  lda 1|d", 3),
-    ],
-)
-def test_a_line_is_followed_through_an_edit(new, expected):
-    assert lines.followed(2, ["a", "lda 1", "c", "d"], new.split("|")) == expected
 
 
 def test_a_crash_can_be_stepped_back_from(boot):
