@@ -12,8 +12,10 @@ from beamkit_asm.source import Origin, SourceFile, printable
 from kit import outputs
 from kit.build import Build
 from kit.machine import Machine
-from kit.reports import margins, sources
+from kit.reports import build_settings, findings, margins, sources
+from kit.reports.findings import Finding
 from kit.reports.margins import Margin
+from kit.reports.sharing import Discretion
 
 if TYPE_CHECKING:
     from kit.reports.report import Report
@@ -40,26 +42,30 @@ def _data_address(png: bytes) -> str:
 class _Page:
     def __init__(self, report: "Report", build: Build, machine: Machine) -> None:
         self.report, self.build, self.model = report, build, machine.model
-        self.sources = sources.files_of(build.program)
+        self.discretion, files = Discretion(build), sources.files_of(build.program)
+        self.sources = {
+            name: each for name, each in files.items() if self.discretion.may_show(name)
+        }
+        self.left_out = [name for name in files if name not in self.sources]
         self.numbers = {name: number for number, name in enumerate(self.sources)}
 
     def render(self) -> bytes:
         root, report, title = Element("html", lang="en"), self.report, self.build.project.title
-        self._head(_add(root, "head"), title)
-        body = _add(root, "body")
-        _add(body, "h1", title)
-        length = f"{count(report.frames, 'frame')}, {count(report.clocks, 'clock')}"
-        _add(body, "p", f"{report.machine}: {length}", "quiet")
+        head, body = _add(root, "head"), _add(root, "body")
+        self._head(head, title)
+        self._heading(body, title)
         top = _add(body, "div", kind="top")
         self._picture(top)
-        findings = _add(top, "div", kind="findings")
-        self._handlers(findings)
-        self._hazards(findings)
+        beside = _add(top, "div", kind="findings")
+        self._handlers(beside)
+        self._hazards(beside)
         self._timeline(body)
         costs = report.profile or report.trace.costs()
         measured = margins.by_line(costs, self.build.program, report.frames)
         for source in self.sources.values():
             self._source(body, source, measured.get(source.name, {}))
+        for element in body.iter():
+            element.text = self.discretion.without_folders(element.text or "")
         return b"<!DOCTYPE html>\n" + tostring(root, "unicode", method="html").encode()
 
     def _head(self, head: Element, title: str) -> None:
@@ -69,6 +75,15 @@ class _Page:
         _add(head, "title", title)
         folder = resources.files("kit") / "live" / "static"
         _add(head, "style").text = "".join((folder / name).read_text("utf-8") for name in STYLES)
+
+    def _heading(self, parent: Element, title: str) -> None:
+        _add(parent, "h1", title)
+        length = f"{count(self.report.frames, 'frame')}, {count(self.report.clocks, 'clock')}"
+        _add(parent, "p", f"{self.report.machine}: {length}", "quiet")
+        _add(parent, "code", " ".join(build_settings.as_options(self.build)), id="settings")
+        if self.left_out:
+            names = ", ".join(sources.short_name(each, self.build) for each in self.left_out)
+            _add(parent, "p", f"Source from outside the project is left out: {names}", "quiet")
 
     def _picture(self, parent: Element) -> None:
         if (picture := self.model.screen()) is not None:
@@ -98,20 +113,34 @@ class _Page:
             self._link(_add(cells, "td"), row.handler.name, row.source)
             for figure in self.report.causes_of(row), *row.figures().values():
                 _add(cells, "td", figure)
+        for note in findings.table_notes(self.report):
+            _add(parent, "p", note, "quiet")
 
     def _hazards(self, parent: Element) -> None:
         _add(parent, "h2", "Hazards")
-        if not self.report.findings:
+        found = findings.findings_of(self.report)
+        for finding in found:
+            self._finding(_add(parent, "div", kind="finding warning"), finding)
+        if not found:
             _add(parent, "p", "None.", "quiet")
-        for kind, message, source, remedy in self.report.findings:
-            note = _add(parent, "div", kind="finding warning")
-            _add(note, "b", kind)
-            if source:
-                name = sources.short_name(source.file, self.build)
-                self._link(note, f"{name}:{source.line}", source)
-            _add(note, "span", message)
-            if remedy:
-                _add(note, "p", remedy, "quiet")
+
+    def _finding(self, parent: Element, finding: Finding) -> None:
+        source = finding.source
+        _add(parent, "b", finding.kind)
+        if source or finding.address:
+            self._link(parent, self._place(source) if source else finding.address, source)
+        # The words of a warning can be the source's own.
+        is_private = (
+            finding.kind == "warning" and source and not self.discretion.may_show(source.file)
+        )
+        _add(parent, "span", "Its text is left out." if is_private else finding.message)
+        for call in finding.calls:
+            self._link(parent, f"called at {self._place(call)}", call)
+        if finding.remedy:
+            _add(parent, "p", finding.remedy, "quiet")
+
+    def _place(self, origin: Origin) -> str:
+        return f"{sources.short_name(origin.file, self.build)}:{origin.line}"
 
     def _source(self, parent: Element, source: SourceFile, measured: Mapping[int, Margin]) -> None:
         _add(parent, "h2", sources.short_name(source.name, self.build))

@@ -1,6 +1,8 @@
 """The animation and the page that `kit run` writes."""
 
+import html
 import json
+import textwrap
 import tracemalloc
 from pathlib import Path
 
@@ -10,7 +12,8 @@ from PIL import Image, ImageSequence
 
 import kit
 from kit import samples
-from kit.reports import animation, margins
+from kit.build import build
+from kit.reports import animation, margins, report
 
 
 def frames_of(path):
@@ -99,3 +102,82 @@ def test_a_margin_has_the_cycles_of_one_pass_of_its_line(boot):
     lines = margins.by_line(costs, machine.program, 1)["main.asm"]
     assert [lines[line].cycles for line in range(2, 7)] == ["4", "2", "7.5", "4", "4.8"]
     assert lines[8] is margins.NEVER_RAN
+
+
+def text_of_page(target, **options):
+    report.run(build([target], options), 2, None, report.Extras(html=Path("out.html")))
+    return html.unescape(Path("out.html").read_text())
+
+
+LIBRARY = """
+    MACRO fetch ; unpublished
+        ld a, [$C000] ; unpublished
+    ENDM
+    Helper: ret ; unpublished
+    WARN "unpublished"
+"""
+USER = """
+    SECTION "Header", ROM0[$100]
+        jp Start
+        ds $150 - @, 0
+    {include}
+    Start: fetch ; published
+    Idle: jr Idle
+    DEF tmp EQU 2
+    db (4) /tmp
+"""
+
+
+@pytest.mark.parametrize(
+    ("include", "settings"),
+    [
+        ('INCLUDE "{root}/my vault/lib.asm"', ""),
+        ('DEF AT EQUS "{root}/my vault"\nINCLUDE "{{AT}}/lib.asm"', ""),
+        ('INCLUDE "../my vault/lib.asm" ; not {root}/elsewhere/lib.asm', ""),
+        ('INCLUDE "lib.asm"', 'include = ["{root}/my vault"]'),
+        ('INCLUDE "link.asm"', "rgbasm = \"'-P{root}/my vault/first.asm'\""),
+        ('INCLUDE "{{AT}}/lib.asm"\nWARN "{{AT}}"', '[defines]\nAT = "{root}/my vault"'),
+        ('INCLUDE "link.asm"\nDEF TO EQUS "{{OUT}}"', '[defines]\nOUT = "/unused/folder/here"'),
+        ('INCLUDE "linked/lib.asm"', ""),
+    ],
+)
+def test_the_page_has_no_source_from_outside_and_no_absolute_path(
+    save, tmp_path, include, settings
+):
+    save("my vault/lib.asm", LIBRARY)
+    save("my vault/first.asm", 'WARN "unpublished"')
+    save(
+        "game/kit.toml", f'machine = "gb"\nsources = ["main.asm"]\n{settings}'.format(root=tmp_path)
+    )
+    save("game/main.asm", textwrap.dedent(USER).format(include=include.format(root=tmp_path)))
+    Path("game/link.asm").symlink_to("../my vault/lib.asm")
+    Path("game/linked").symlink_to("../my vault")
+    page = text_of_page(tmp_path / "game")
+    for private in "unpublished", tmp_path.name, str(tmp_path.parent), "/unused/folder":
+        assert private not in page
+    for public in "; published", "unwritten-read", ".asm:2<", "called at main.asm:", "(4) /tmp":
+        assert public in page
+
+
+def test_a_source_from_outside_is_shown_only_if_the_user_named_it(save, tmp_path, monkeypatch):
+    source = save("away/main.asm", "ORG &2000 : .idle JMP idle ; far away").resolve()
+    save("game/kit.toml", 'sources = ["../away/main.asm"]')
+    assert "far away" not in text_of_page("game")
+    monkeypatch.chdir(save("empty/note", "").parent)
+    page = text_of_page(source)
+    assert ("far away" in page, tmp_path.name in page) == (True, False)
+
+
+def test_the_page_has_the_settings_that_made_the_build(save):
+    page = text_of_page("gb-framebuffer", defines={"M": 6}, rgbfix="-p 0")
+    assert '--dialect rgbds -D M=6 -D N=1 -D FAST=0 --rgbfix "-p 0"' in page
+
+
+def test_an_images_hazard_has_its_instructions_address(save, tmp_path, monkeypatch):
+    save("main.asm", textwrap.dedent(USER).format(include=LIBRARY))
+    image = save("away/game.gb", build(["main.asm"], {"machine": "gb"}).image()).resolve()
+    labels = save("away/game.sym", "00:0151 Start").resolve()
+    monkeypatch.chdir(save("empty/note", "").parent)
+    page = text_of_page(image, labels=labels)
+    assert "<b>unwritten-read</b><span>$0151 (Start)</span>" in page
+    assert ("--labels game.sym" in page, tmp_path.name in page) == (True, False)

@@ -1,0 +1,49 @@
+"""A report's hazards, warnings and what is not emulated, in the one form that pages show."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from beamkit_asm.source import Origin
+from kit.tracing.hazards import Hazard
+
+if TYPE_CHECKING:
+    from kit.reports.report import Report
+
+
+class Finding(NamedTuple):
+    kind: str
+    message: str
+    source: Origin | None
+    address: str = ""  # of the instruction, where it has no source
+    remedy: str = ""
+
+    @property
+    def calls(self) -> list[Origin]:
+        """Of the macros that hold the line, innermost first."""
+        return [link.site for link in self.source.chain() if link.is_macro] if self.source else []
+
+
+def findings_of(report: "Report") -> list[Finding]:
+    return [*map(_of_hazard, report.hazards), *remarks_of(report)]
+
+
+def _of_hazard(hazard: Hazard) -> Finding:
+    address = "" if hazard.source else hazard.place
+    return Finding(hazard.kind, hazard.summary, hazard.source, address, hazard.remedy)
+
+
+def remarks_of(report: "Report") -> list[Finding]:
+    warnings = *report.warnings, *report.run_warnings
+    return [
+        *(Finding("warning", each.message, each.origin) for each in warnings),
+        *(Finding("not emulated", each.feature, each.source) for each in report.not_emulated),
+    ]
+
+
+def table_notes(report: "Report") -> list[str]:
+    """What must be known to read the table of handlers."""
+    notes = []
+    if any("~" in figure for row in report.rows for figure in row.figures().values()):
+        notes.append("~ approximate: it includes time in the built-in operating system")
+    if worst := report.start_up_latency:
+        notes.append(f"Latency and line leave out start-up, when latency reached {worst:,}.")
+    return notes
