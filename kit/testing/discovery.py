@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from beamkit_asm.errors import KitError
@@ -24,11 +25,23 @@ def folder_of(built: project.Project) -> Path | None:
 
 
 def files_in(folder: Path) -> Iterator[Path]:
+    return (path for path in _walk(folder) if path.name in CONFIGURATION or path.suffix == ".py")
+
+
+def screens_in(folder: Path) -> dict[Path, int]:
+    """When each picture that a test might expect was last written."""
+    found = {}
+    for path in _walk(folder):
+        if path.suffix.lower() == ".png":
+            with suppress(OSError):
+                found[path] = path.stat().st_mtime_ns
+    return found
+
+
+def _walk(folder: Path) -> Iterator[Path]:
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not _is_ignored(Path(parent, name))]
-        for name in names:
-            if name in CONFIGURATION or (name.endswith(".py") and not name.startswith(".")):
-                yield Path(parent, name)
+        yield from (Path(parent, name) for name in names if not name.startswith("."))
 
 
 def _is_ignored(folder: Path) -> bool:

@@ -35,6 +35,14 @@ class Tested:
         return [each for each in self.having("passed") if each.name in self.failed_before]
 
     @property
+    def gone(self) -> list[str]:
+        """What failed in the last run and was not in this. A file that failed is now its tests."""
+        names = {
+            part for each in self.results for part in (each.name, each.name.partition("::")[0])
+        }
+        return [] if self.error else sorted(self.failed_before - names)
+
+    @property
     def known_failures(self) -> frozenset[str]:
         """A run that broke off says nothing of the tests that it did not reach."""
         unreached = self.failed_before - {result.name for result in self.results}
@@ -49,6 +57,7 @@ class Tested:
             "failed": list(map(asdict, self.having("failed"))),
             "newly_failing": [result.name for result in self.newly_failing],
             "newly_passing": [result.name for result in self.newly_passing],
+            "gone": self.gone,
             "error": self.error,
             "seconds": round(self.seconds, 3),
         }

@@ -59,6 +59,7 @@ class Tester:
 
     def __init__(self) -> None:
         self.patience = PATIENCE
+        self.has_results = False
         self._process: _Process | None = None
         self._run: _Run | None = None
         self._failures: frozenset[str] = frozenset()
@@ -127,6 +128,7 @@ class Tester:
         seconds = time.monotonic() - run.started
         tested = Tested(run.build, run.results, error, seconds, self._failures)
         self._run, self._failures = None, tested.known_failures
+        self.has_results = bool(tested.results or error)
         return tested
 
 

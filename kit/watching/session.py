@@ -20,6 +20,7 @@ from kit.reports.report import Report
 from kit.testing import discovery
 from kit.testing.results import Tested
 from kit.testing.tester import Tester
+from kit.watching import changes
 from kit.watching.watcher import POLL, Watcher
 
 TEST_POLL = 0.02  # seconds between looks at a test run
@@ -50,7 +51,12 @@ class Rebuilt:
         return report_json.as_json(self.report, self.errors) | own
 
 
-Event = Saved | Assembled | Rebuilt | Tested
+@dataclass(frozen=True)
+class TestsStarted:
+    """What is known of the tests may be out of date, until the next `Tested`."""
+
+
+Event = Saved | Assembled | Rebuilt | TestsStarted | Tested
 
 
 class _Superseded(BaseException):
@@ -96,7 +102,7 @@ class Session:
     def _rebuild(self, watcher: Watcher, inputs: Inputs) -> Generator[Event, None, Build | None]:
         if self.builds:
             yield Saved()
-        started, built, changes = time.perf_counter(), None, None
+        started, built, differences = time.perf_counter(), None, None
         errors: Sequence[Diagnostic] = ()
         try:
             built = build(self.targets, self.options, inputs)
@@ -109,10 +115,11 @@ class Session:
                 raise
             errors = diagnostics_of(error)
         else:
-            changes = report.changes(self.last_good, result) if self.last_good else None
+            differences = changes.between(self.last_good, result) if self.last_good else None
             self.last_good = result
         self.builds += 1
-        yield Rebuilt(self.builds, self.last_good, errors, changes, time.perf_counter() - started)
+        seconds = time.perf_counter() - started
+        yield Rebuilt(self.builds, self.last_good, errors, differences, seconds)
         return None if errors else built
 
     def _run(self, built: Build, watcher: Watcher, inputs: Inputs) -> Report:
@@ -127,18 +134,29 @@ class Session:
 
     def _test_until_saved(
         self, watcher: Watcher, inputs: Inputs, tester: Tester, folder: Path | None
-    ) -> Iterator[Tested]:
+    ) -> Iterator[TestsStarted | Tested]:
         """Returns at once if the files have changed since the build read them."""
         tests: Inputs = {}
+        screens: dict[Path, int] | None = None  # as the tests left them, since tests may write some
+        is_wanted = tester.has_results  # even if every file of tests has gone
         watcher.follow(inputs)
         while not watcher.has_changed(inputs):
-            files = list(discovery.files_in(folder)) if folder else []
-            if folder and (saved := watcher.settled(tests, files)) != tests:
-                tests = saved
-                watcher.follow(inputs, tests)
-                tester.start(self.builds, folder, self.options)
-            is_due = False
-            while not is_due:
-                if tested := tester.poll():
-                    yield tested
-                is_due = watcher.wait(TEST_POLL if tester.is_busy else POLL)
+            if folder:
+                earlier, tests = tests, watcher.settled(tests, list(discovery.files_in(folder)))
+                is_wanted |= screens is not None and screens != discovery.screens_in(folder)
+                if is_wanted or tests != earlier:
+                    is_wanted, screens = False, None
+                    watcher.follow(inputs, tests)
+                    tester.start(self.builds, folder, self.options)
+                    yield TestsStarted()
+            if tested := _wait(watcher, tester):
+                screens = discovery.screens_in(folder) if folder else None
+                yield tested
+
+
+def _wait(watcher: Watcher, tester: Tester) -> Tested | None:
+    """Until the tests finish, or there is reason to look at the files again."""
+    while not (tested := tester.poll()):
+        if watcher.wait(TEST_POLL if tester.is_busy else POLL):
+            break
+    return tested

@@ -9,6 +9,7 @@ from typing import Any
 from beamkit_asm.diagnostics import count
 from kit.reports import terminal
 from kit.testing.results import Tested, Verdict
+from kit.watching.changes import NO_CHANGE
 from kit.watching.session import Assembled, Event, Rebuilt
 
 MOST_IN_FULL = 2  # new failures whose whole report is shown; more would scroll the result away
@@ -33,7 +34,7 @@ class TerminalView:
         terminal.show_report(rebuilt.report)
         if rebuilt.changes is not None:
             changes = "\n".join(rebuilt.changes)
-            terminal.say(changes or "no change in the handlers, hazards or picture", "bold")
+            terminal.say(changes or NO_CHANGE, "bold")
 
     def show_tested(self, tested: Tested) -> None:
         _show_tests(tested, stderr=False)
@@ -77,6 +78,8 @@ def _show_tests(tested: Tested, stderr: bool, most_in_full: int = MOST_IN_FULL) 
             say(f"still fails: {result.name}: {result.reason}", "red")
     for result in tested.newly_passing:
         say(f"passes again: {result.name}", "green")
+    for name in tested.gone:
+        say(f"no longer runs: {name}")
     if tested.error:
         say(f"The tests could not all be run: {tested.error}", "red")
     if totals := [f"{len(found)} {each}" for each in VERDICTS if (found := tested.having(each))]:

@@ -188,6 +188,24 @@ def test_tests_follow_each_save_with_the_new_code(start, save, with_tests):
     assert news() == (1, 1, 0)
 
 
+def test_a_failure_does_not_outlive_its_test_or_its_picture(start, save):
+    watch = start("--json-tests")
+    watch.report()
+    save("test_it.py", "import os\ndef test_it(): assert os.path.exists('screen.png')")
+    assert watch.report()["tests"]["failed"]
+    save("screen.png", "")
+    assert watch.report()["tests"]["newly_passing"]
+    Path("screen.png").unlink()
+    assert watch.report()["tests"]["failed"]
+    save("lib/body.asm", "LDA #256")
+    assert not watch.report()["ok"]
+    Path("test_it.py").unlink()
+    save("lib/body.asm", "NOP")
+    assert watch.report()["ok"]
+    tests = watch.report()["tests"]
+    assert (tests["failed"], tests["gone"]) == ([], ["test_it.py::test_it"])
+
+
 def test_json_has_one_line_for_each_rebuild_whatever_tests_do(start, save):
     save("test_it.py", "import os\ndef test_it(capfd):\n with capfd.disabled(): os.write(1, b'x')")
     watch = start("--json")
