@@ -1,7 +1,7 @@
 """What the page may ask of the machine. It is all done through the debugger's own interface."""
 
 from kit import settings
-from kit.debugger import Debugger, Hit, lines
+from kit.debugger import Breakpoint, Debugger, Hit
 from kit.debugger.breakpoints import AtLine
 from kit.debugger.strides import checked_unit
 from kit.errors import RunError, UsageError
@@ -19,7 +19,7 @@ class Controls:
         self.is_paused = False
         self.stopped_by: Hit | RunError | None = None
         self.wants_timeline = False
-        self.memory_start = 0
+        self.memory_target: str | int = 0  # as it was asked for, so that a name follows its label
         self._host_keys: list[str] = []
 
     def restart(self, machine: Machine) -> None:
@@ -38,6 +38,7 @@ class Controls:
 
     def obey(self, request: object) -> None:
         """Raises KitError if the request makes no sense."""
+        breakpoints = self.debugger.breakpoints
         match request:
             case {"text": str(text)} if len(text) > LONGEST_TEXT:
                 raise UsageError("that is too long to be a name or a number")
@@ -56,18 +57,19 @@ class Controls:
                 self._toggle(file, line)
             case {"do": "break", "kind": str(kind), "text": str(text)}:
                 self._break(kind, text.strip())
-            case {"do": "remove", "name": str(name)}:
-                self._remove(name)
+            case {"do": "remove", "index": int(index)} if index in range(len(breakpoints)):
+                self.debugger.remove(breakpoints[index])
             case {"do": "timeline", "shown": bool(shown)}:
                 self.wants_timeline = shown
             case {"do": "memory", "text": str(text)}:
-                self.memory_start = self._address_of(text.strip())
+                self._show_memory(_number_or_name(text.strip()))
             case _:
                 raise UsageError("the live page has no such request")
 
-    def _address_of(self, text: str) -> int:
+    def _show_memory(self, target: str | int) -> None:
         machine = self.debugger.machine
-        return address_of(_number_or_name(text), machine.program, machine.model)
+        address_of(target, machine.program, machine.model)
+        self.memory_target = target
 
     def _step(self, way: str, named: object) -> None:
         unit = checked_unit(named)
@@ -82,17 +84,10 @@ class Controls:
             self.stopped_by = error
 
     def _toggle(self, file: str, line: int) -> None:
-        wanted = AtLine(lines.find_file(self.debugger.machine.program, file), line)
-        wanted.bind(self.debugger.machine)
-        same = [
-            each
-            for each in self.debugger.breakpoints
-            if isinstance(each, AtLine) and (each.source, each.line) == (wanted.source, wanted.line)
-        ]
-        for each in same:
-            self.debugger.remove(each)
-        if not same:
-            self.debugger.break_at(f"{file}:{line}")
+        added = self.debugger.break_at(f"{file}:{line}")
+        if twins := self._twins_of(added):
+            for each in added, *twins:
+                self.debugger.remove(each)
 
     def _break(self, kind: str, text: str) -> None:
         if kind == "code":
@@ -103,12 +98,21 @@ class Controls:
             added = self.debugger.break_on_beam(*_beam_position(text))
         else:
             raise UsageError("a breakpoint is on code, a write or the beam")
-        if [str(each) for each in self.debugger.breakpoints].count(str(added)) > 1:
+        if self._twins_of(added):
             self.debugger.remove(added)
 
-    def _remove(self, name: str) -> None:
-        for each in [each for each in self.debugger.breakpoints if str(each) == name]:
-            self.debugger.remove(each)
+    def _twins_of(self, added: Breakpoint) -> list[Breakpoint]:
+        others = [
+            each for each in self.debugger.breakpoints if each is not added and not each.fault
+        ]
+        return [each for each in others if _identity(each) == _identity(added)]
+
+
+def _identity(breakpoint: Breakpoint) -> object:
+    """Files in two folders may have one name."""
+    return (
+        (breakpoint.source, breakpoint.line) if isinstance(breakpoint, AtLine) else str(breakpoint)
+    )
 
 
 def _number_or_name(text: str) -> str | int:

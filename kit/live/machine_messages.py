@@ -5,14 +5,13 @@ from kit.build import Build
 from kit.debugger import Breakpoint, Hit
 from kit.debugger.breakpoints import AtLine, OnBeam
 from kit.errors import RunError
-from kit.live import keyboard
+from kit.live import keyboard, memory_message, report_messages
 from kit.live.board import Json
 from kit.live.controls import Controls
 from kit.machine import Machine
-from kit.reports import sources
+from kit.reports import build_settings, sources
 from kit.reports.diagnostics_json import source_json
-
-MEMORY_SHOWN = 256
+from kit.reports.findings import Finding
 
 
 def program(number: int, build: Build, machine: Machine) -> Json:
@@ -22,6 +21,7 @@ def program(number: int, build: Build, machine: Machine) -> Json:
         "title": printable(build.project.title),
         "machine": machine.name,
         "dialect": build.project.dialect,
+        "settings": printable(" ".join(build_settings.as_options(build))),
         "raster": model.raster and model.raster._asdict(),
         "pixel_aspect": model.pixel_aspect,
         "keys": keyboard.layout_of(machine),
@@ -38,7 +38,7 @@ def program(number: int, build: Build, machine: Machine) -> Json:
 
 def state(number: int, controls: Controls) -> Json:
     debugger, machine = controls.debugger, controls.debugger.machine
-    model, start = machine.model, controls.memory_start
+    model = machine.model
     location = model.locate(machine.cpu.pc)
     return {
         "build": number,
@@ -58,12 +58,19 @@ def state(number: int, controls: Controls) -> Json:
             chip: {name: f"{value:02X}" for name, value in registers.items()}
             for chip, registers in debugger.chips.items()
         },
-        "memory": {
-            "start": start,
-            "bytes": list(model.read_block(start, min(start + MEMORY_SHOWN, len(machine.memory)))),
-        },
+        "memory": memory_message.at(controls.memory_target, machine),
+        "remarks": _remarks(machine),
         "breakpoints": list(map(_breakpoint, debugger.breakpoints)),
     }
+
+
+def _remarks(machine: Machine) -> list[Json]:
+    """The live machine goes on past the reported frames, and is given keys, so it may meet more."""
+    found = [
+        *(Finding("warning", each, None) for each in machine.firmware.warnings()),
+        *(Finding("not emulated", each.feature, each.source) for each in machine.not_emulated),
+    ]
+    return list(map(report_messages.finding, found))
 
 
 def _register(machine: Machine, name: str, most: int) -> str:

@@ -12,7 +12,7 @@ from kit.live.board import Board
 from kit.live.player import Player
 from kit.live.server import Server
 from kit.reports.report import Report
-from kit.watching.session import Assembled, Event, Rebuilt, Saved
+from kit.watching.session import Assembled, Event, Rebuilt, Saved, TestsStarted
 
 MARGINS_DELAY = 0.1  # seconds, for the picture and the report to get there first
 # A frame gives up the interpreter's lock a dozen times. Were each wait for it Python's usual 5 ms,
@@ -29,6 +29,7 @@ class LivePage:
         self.server = Server(self._board, self._player, port)
         self.server.start()
         self._builds = 0  # that assembled
+        self._has_assembled = False  # since the last save
         self._held_back: Build | None = None
         self._compiled: set[str] = set()
         self._before: Report | None = None
@@ -37,12 +38,16 @@ class LivePage:
 
     def show(self, event: Event) -> None:
         if isinstance(event, Saved):
+            self._has_assembled = False
             self._player.give_way()
             self._margins.ask(None)
+            self._board.post("building", {})
         elif isinstance(event, Assembled):
             self._show_assembled(event.build)
         elif isinstance(event, Rebuilt):
             self._show_rebuilt(event)
+        elif isinstance(event, TestsStarted):
+            self._board.post("testing", {})
         else:
             self._board.post("tests", report_messages.tested(event))
 
@@ -58,7 +63,7 @@ class LivePage:
 
     def _show_assembled(self, build: Build) -> None:
         """The machine restarts before the report is ready, unless that has first to compile it."""
-        self._builds += 1
+        self._builds, self._has_assembled = self._builds + 1, True
         self._held_back = None if build.project.platform.name in self._compiled else build
         if not self._held_back:
             self._player.play(self._builds, build)
@@ -73,4 +78,5 @@ class LivePage:
             self._last_number = self._builds
         if self._last and self._last_number == self._builds:  # again, if a bad save cut it short
             self._margins.ask(partial(report_messages.measured, self._builds, self._last))
-        self._board.post("result", report_messages.rebuilt(event, self._before))
+        result = report_messages.rebuilt(event, self._last_number, self._before)
+        self._board.post("result", result | {"is_source_old": not self._has_assembled})

@@ -5,24 +5,26 @@ from dataclasses import asdict
 from beamkit_asm.diagnostics import Diagnostic
 from beamkit_asm.source import Origin, printable
 from kit.live.board import Json
-from kit.reports import margins
+from kit.reports import findings, margins
 from kit.reports.diagnostics_json import source_json
 from kit.reports.report import Report
 from kit.testing.results import Tested
+from kit.watching.changes import NO_CHANGE
 from kit.watching.session import Rebuilt
 
 MOST_FINDINGS = 100
 LINES_AROUND = 2
 
 
-def rebuilt(event: Rebuilt, before: Report | None) -> Json:
-    """`before` is the good report before the one that the event has."""
+def rebuilt(event: Rebuilt, number: int, before: Report | None) -> Json:
+    """`number` is of the program that the event's report measured. `before` is the last report."""
+    errors = sorted(event.errors, key=lambda each: each.severity != "error")
     return {
         "build": event.number,
         "milliseconds": round(1000 * event.seconds),
-        "errors": list(map(_error, event.errors[:MOST_FINDINGS])),
-        "changes": event.changes,
-        "report": event.report and _report(event.report, before),
+        "errors": list(map(_error, errors[:MOST_FINDINGS])),
+        "changes": [] if event.changes is None else event.changes or [NO_CHANGE],
+        "report": event.report and _report(event.report, before) | {"build": number},
     }
 
 
@@ -46,9 +48,15 @@ def measured(number: int, report: Report) -> Json:
     }
 
 
+def finding(found: findings.Finding) -> Json:
+    calls = list(map(source_json, found.calls))
+    return found._asdict() | {"source": source_json(found.source), "calls": calls}
+
+
 def _report(report: Report, before: Report | None) -> Json:
     earlier = {row.handler.name: row.figures() for row in before.rows} if before else {}
     names = {row.handler.name for row in report.rows}
+    found = findings.findings_of(report)
     return {
         "frames": report.frames,
         "handlers": [
@@ -64,11 +72,9 @@ def _report(report: Report, before: Report | None) -> Json:
             for row in report.rows
         ],
         "gone": [name for name in earlier if name not in names],
-        "finding_count": len(report.findings),
-        "findings": [
-            each._asdict() | {"source": source_json(each.source)}
-            for each in report.findings[:MOST_FINDINGS]
-        ],
+        "notes": findings.table_notes(report),
+        "finding_count": len(found),
+        "findings": list(map(finding, found[:MOST_FINDINGS])),
     }
 
 

@@ -22,6 +22,12 @@ export function current(topic) {
   return latest[topic]?.build === latest.program?.build ? latest[topic] : undefined;
 }
 
+/** The last good report, unless its lines are those of another build's source. */
+export function currentReport() {
+  const report = latest.result?.report;
+  return report?.build === latest.program?.build ? report : undefined;
+}
+
 export function ask(what, details = {}) {
   if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify({ do: what, ...details }));
 }

@@ -36,6 +36,8 @@ function describe({ severity, message, source, excerpt, notes }) {
 
 const box = byId("errors");
 
+byId("build-status").onclick = () => (box.hidden = !latest.result?.errors.length);
+
 on("result", ({ errors }) => (box.hidden = !errors.length));
 on("program result", () => {
   const errors = latest.result?.errors ?? [];

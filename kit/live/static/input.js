@@ -42,8 +42,18 @@ function isForMachine({ code, target, shiftKey, metaKey }) {
   return !(target.closest("button, a, summary") && (code === "Space" || code === "Enter"));
 }
 
+/** Alt starts every shortcut, so a Shift that was pressed just before it was not for the machine. */
+function startShortcut(event) {
+  keys.delete("ShiftLeft");
+  keys.delete("ShiftRight");
+  send();
+  takeShortcut(event);
+}
+
 addEventListener("keydown", (event) => {
-  if (takeShortcut(event) || !isForMachine(event)) return;
+  if (event.altKey) return startShortcut(event);
+  // A shortcut's key goes on repeating if Alt is let go first.
+  if (!isForMachine(event) || (event.repeat && !keys.has(event.code))) return;
   // The browser keeps its own shortcuts, unless Ctrl is being used as a joystick's button.
   if (!event.ctrlKey || !event.code.startsWith("Key")) event.preventDefault();
   keys.add(event.code);

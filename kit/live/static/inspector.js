@@ -39,7 +39,8 @@ function chip([name, values]) {
   return [element("h2", name), grid];
 }
 
-function memoryRows({ start, bytes }) {
+function memoryRows({ start, bytes, fault }) {
+  if (fault) return element("p.bad", fault);
   const old = before?.memory.start === start ? before.memory.bytes : [];
   return Array.from({ length: Math.ceil(bytes.length / BYTES_IN_ROW) }, (_, index) => {
     const first = index * BYTES_IN_ROW;
@@ -59,13 +60,15 @@ function memoryRows({ start, bytes }) {
 function showBreakpoints({ breakpoints }) {
   if (JSON.stringify(breakpoints) === lastBreakpoints) return;
   lastBreakpoints = JSON.stringify(breakpoints);
-  badge("breakpoint-count", breakpoints.length || "");
-  const rows = breakpoints.map(({ name, source, fault }) =>
+  const lost = breakpoints.filter((each) => each.fault).length;
+  if (lost) badge("breakpoint-count", `${lost} lost`, "bad");
+  else badge("breakpoint-count", breakpoints.length || "");
+  const rows = breakpoints.map(({ name, source, fault }, index) =>
     element(
       "div.breakpoint-row",
-      link(source, name),
+      link(!fault && source, name),
       fault && element("span.bad", fault),
-      button("Remove", () => ask("remove", { name })),
+      button("Remove", () => ask("remove", { index })),
     ),
   );
   const hint = "Or click a line's number, or double-click the picture to stop the beam there.";
@@ -73,7 +76,8 @@ function showBreakpoints({ breakpoints }) {
 }
 
 on("state", (state) => {
-  if (state.clock !== now?.clock) before = now?.paused ? now : undefined;
+  if (state.build !== now?.build) before = undefined;
+  else if (state.clock !== now.clock) before = now?.paused ? now : undefined;
   now = state;
   fill("cpu", registers(now.cpu, before?.cpu), Object.entries(now.cpu).map(flags));
   fill(

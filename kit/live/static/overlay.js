@@ -164,5 +164,6 @@ on("timeline", ({ handlers, stalls, writes }) => {
     legend(writes.map((each) => each.register).sort(), "write", writeColour),
   );
 });
+on("program", () => fill("legend"));
 on("state", ({ timeline }) => (byId("legend").hidden = !timeline));
 on("geometry state timeline", draw);

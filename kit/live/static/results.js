@@ -1,8 +1,34 @@
 // The handler table, hazards and tests.
 
-import { latest, on } from "./connection.js";
+import { current, currentReport, latest, on } from "./connection.js";
 import { badge, count, element, fill } from "./dom.js";
-import { link } from "./source.js";
+import { link, placeName } from "./source.js";
+
+let isTesting = false;
+let lastLive;
+
+/** False once a save has failed, or has started another program than the one that was measured. */
+const isReportCurrent = () => !latest.result.errors.length && currentReport();
+
+/** A report's lines are not those of a later program's source. */
+const reportLink = (source, text = source && placeName(source)) =>
+  currentReport() ? link(source, text) : element("span", text);
+
+/** What is out of date is dimmed, under a line that says so. */
+function fillPanel(id, staleness, ...children) {
+  fill(
+    id,
+    staleness && element("p.stale-note", staleness),
+    element(staleness ? "div.stale" : "div", ...children),
+  );
+}
+
+function reportStaleness() {
+  if (isReportCurrent()) return "";
+  return latest.result.errors.length
+    ? "Out of date: the last save failed. These are from the last that worked."
+    : "Out of date: the last save is still being measured.";
+}
 
 function figureCell(figure, before) {
   if (before === undefined || before === figure) return element("td", figure);
@@ -12,20 +38,21 @@ function figureCell(figure, before) {
 function handlerRow({ name, within, interrupts, source, figures, before, is_new: isNew }) {
   return element(
     within ? "tr.branch" : "tr",
-    element("td", link(source, name), isNew && [" ", element("span.count.changed", "new")]),
+    element("td", reportLink(source, name), isNew && [" ", element("span.count.changed", "new")]),
     element("td", interrupts),
     Object.entries(figures).map(([heading, figure]) => figureCell(figure, before?.[heading])),
   );
 }
 
-function showHandlers({ handlers, gone, frames }) {
+function showHandlers({ handlers, gone, notes, frames }) {
   const headings = ["handler", "interrupt", ...Object.keys(handlers[0]?.figures ?? {})];
   const heading = element(
     "tr",
     headings.map((each) => element("th", each)),
   );
-  fill(
+  fillPanel(
     "handlers",
+    reportStaleness(),
     handlers.length
       ? element("table.handlers", heading, handlers.map(handlerRow))
       : element(
@@ -33,25 +60,39 @@ function showHandlers({ handlers, gone, frames }) {
           `No interrupt handler of the program's ran to its end in ${count(frames, "frame")}.`,
         ),
     gone.map((name) => element("p.changed", `${name} no longer runs`)),
+    notes.map((note) => element("p.quiet", note)),
   );
 }
 
-function showFindings({ findings, finding_count: total, frames }) {
-  badge("hazard-count", total, total ? "changed" : "");
-  const items = findings.map(({ kind, message, source, remedy }) =>
-    element(
-      "div.finding.warning",
-      element("b", kind),
-      link(source),
-      element("span", message),
-      remedy && element("p.quiet", remedy),
-    ),
+function findingItem({ kind, message, source, address, calls, remedy }, linkTo) {
+  return element(
+    "div.finding.warning",
+    element("b", kind),
+    source ? linkTo(source) : address && element("span", address),
+    element("span", message),
+    calls.map((call) => linkTo(call, `called at ${placeName(call)}`)),
+    remedy && element("p.quiet", remedy),
   );
-  const rest = total - findings.length;
-  fill(
+}
+
+/** Those of the live machine that the reported run did not meet. */
+function liveFindings() {
+  const reported = new Set(latest.result?.report?.findings.map((each) => each.message));
+  const remarks = current("state")?.remarks ?? [];
+  return remarks.filter((each) => !reported.has(each.message));
+}
+
+function showFindings({ findings, finding_count: reported, frames }) {
+  const live = liveFindings().map((each) => findingItem(each, link));
+  const [total, rest] = [reported + live.length, reported - findings.length];
+  badge("hazard-count", total, !isReportCurrent() ? "quiet" : total ? "changed" : "");
+  fillPanel(
     "hazards",
-    total ? items : element("p.quiet", `None in the first ${count(frames, "frame")}.`),
+    reportStaleness(),
+    findings.map((each) => findingItem(each, reportLink)),
+    !reported && element("p.quiet", `None in the first ${count(frames, "frame")}.`),
     rest > 0 && element("p.quiet", `And ${rest} more, which --json lists.`),
+    live.length > 0 && [element("p.quiet", "Since then, on the live machine:"), live],
   );
 }
 
@@ -73,37 +114,46 @@ function testItem({ name, verdict, reason, details }) {
   );
 }
 
-function showTests({ results, error }) {
+function testStaleness() {
+  if (isTesting) return "Out of date: the tests are running again.";
+  return latest.tests.build === latest.result?.build
+    ? ""
+    : "Out of date: these are of an earlier save.";
+}
+
+function showTests() {
+  if (!latest.tests) return;
+  const { results, error } = latest.tests;
   const failed = results.filter((each) => each.verdict === "failed");
   const others = results.filter((each) => each.verdict !== "failed");
-  fill(
+  fillPanel(
     "tests",
+    testStaleness(),
     error && element("p.bad", `The tests could not all be run: ${error}`),
     [...failed, ...others].map(testItem),
     !error && !results.length && element("p.quiet", "The project has no tests."),
   );
+  showTestCount(failed.length, others.filter((each) => each.verdict === "passed").length, error);
 }
 
-/** The count is grey while it is still that of an earlier build. */
-function showTestCount() {
-  if (!latest.tests) return;
-  const { build, results, error } = latest.tests;
-  const [failed, passed] = ["failed", "passed"].map(
-    (verdict) => results.filter((each) => each.verdict === verdict).length,
-  );
-  const text = failed ? `${failed} failed` : error ? "error" : `${passed} passed`;
-  badge(
-    "test-count",
-    text,
-    build !== latest.result?.build ? "quiet" : failed || error ? "bad" : "good",
-  );
+function showTestCount(failed, passed, error) {
+  const text = failed ? `${failed} failed` : error ? "error" : passed ? `${passed} passed` : "";
+  badge("test-count", text, testStaleness() ? "quiet" : failed || error ? "bad" : "good");
 }
 
-on("program result", () => {
+function showReport() {
   const report = latest.result?.report;
   if (!report) return;
   showHandlers(report);
   showFindings(report);
+}
+
+on("program result", showReport);
+on("state", () => {
+  const live = String(liveFindings().map((each) => each.message));
+  if (live !== lastLive) showReport();
+  lastLive = live;
 });
-on("tests", showTests);
-on("tests result", showTestCount);
+on("testing", () => (isTesting = true));
+on("building tests", () => (isTesting = false));
+on("testing tests result", showTests);

@@ -1,6 +1,6 @@
 // The source, with its measured cycles and breakpoints. Only the lines in sight are in the page.
 
-import { ask, current, latest, on } from "./connection.js";
+import { ask, current, currentReport, latest, on } from "./connection.js";
 import { button, byId, element, fill } from "./dom.js";
 import { highlighter } from "./highlight.js";
 
@@ -69,7 +69,7 @@ function open(name) {
 /** For each class that a line may have, the places that have it. */
 function markedPlaces() {
   const state = current("state");
-  const findings = latest.result?.errors.length ? [] : latest.result?.report.findings;
+  const findings = currentReport()?.findings;
   return {
     chosen: [chosen],
     current: [state?.paused && state.source],
@@ -116,7 +116,7 @@ function render() {
 
 /** The page opens at the first handler, since that is where the timing is. */
 function revealHandler() {
-  const source = latest.result?.report?.handlers[0]?.source;
+  const source = currentReport()?.handlers[0]?.source;
   if (source && !hasMoved && !scroller.scrollTop) reveal(source);
 }
 
@@ -129,6 +129,9 @@ on("program", ({ files, dialect }) => {
 });
 on("program result", revealHandler);
 on("margins result", render);
+on("program result", () => {
+  byId("old-source").hidden = !(latest.program?.files.length && latest.result?.is_source_old);
+});
 on("state", ({ build, paused, clock, source }) => {
   const stop = paused && `${build} ${clock}`;
   if (stop && stop !== lastStop && source) {

@@ -12,19 +12,29 @@ let complaintTimer;
 
 const duration = (time) => (time < 1000 ? `${time} ms` : `${(time / 1000).toFixed(1)} s`);
 
-on("program", ({ title, machine, dialect }) => {
+on("program", ({ title, machine, settings }) => {
   document.title = `${title} - beamkit`;
   fill("title", title);
-  fill("machine", `${machine} \u00b7 ${dialect}`);
+  fill("machine", `${machine} ${settings}`);
+  byId("machine").title = settings;
+});
+
+function showChanges(changes) {
+  const summary = changes.join(" \u00b7 ").replaceAll("->", "\u2192");
+  fill("changes", summary);
+  byId("changes").title = summary;
+}
+
+on("building", () => {
+  badge("build-status", "building");
+  showChanges([]);
 });
 
 on("result", ({ build, errors, milliseconds, changes }) => {
   const failures = errors.filter((each) => each.severity === "error").length;
   if (failures) badge("build-status", count(failures, "error"), "bad");
   else badge("build-status", `build ${build} in ${duration(milliseconds)}`, "good");
-  const summary = changes ? changes.join(" \u00b7 ").replaceAll("->", "\u2192") || "no change" : "";
-  fill("changes", summary);
-  byId("changes").title = summary;
+  showChanges(changes);
 });
 
 on("picture", () => {

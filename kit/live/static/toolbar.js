@@ -30,11 +30,8 @@ on("state", ({ paused, timeline }) => {
 /** Shortcuts all have Alt, since the machine has a use for nearly every plain key. */
 export function takeShortcut(event) {
   const key = (event.shiftKey ? "Shift " : "") + event.code;
-  const chosen =
-    event.altKey && !event.ctrlKey && buttons.find(({ dataset }) => dataset.key === key);
-  if (chosen) {
-    event.preventDefault();
-    chosen.click();
-  }
-  return Boolean(chosen);
+  const chosen = !event.ctrlKey && buttons.find(({ dataset }) => dataset.key === key);
+  if (!chosen) return;
+  event.preventDefault();
+  chosen.click();
 }

@@ -1,5 +1,6 @@
 """The page itself, in headless Chromium."""
 
+import json
 import re
 import shutil
 from pathlib import Path
@@ -73,10 +74,38 @@ def test_an_error_shows_over_the_last_picture_until_it_is_mended(watch, page):
     watch.save("ld a, SHADE", "ld a, SHAED ; <b>bold</b>")
     expect(page.locator("#errors")).to_contain_text("main.asm:19")
     expect(page.locator("#errors .culprit")).to_contain_text("ld a, SHAED ; <b>bold</b>")
+    expect(page.locator("#old-source")).to_be_visible()
     assert page.evaluate(SHADE) == LIGHT
     watch.save("EQU 1", "EQU 2")
     expect(page.locator("#errors")).to_be_hidden()
     wait_for_shade(page, DARK)
+
+
+def test_a_narrow_page_shows_what_has_failed_and_what_is_out_of_date(watch, page):
+    page.set_viewport_size({"width": 900, "height": 768})
+    line(page, "rra").locator(".number").click()
+    page.locator("#inspector").scroll_into_view_if_needed()
+    expect(page.locator("#run-status")).to_contain_text("Stopped")
+    watch.save("    rra", "    db $D3")
+    for each in "#errors", "#build-status.bad", "#run-status.bad":
+        expect(page.locator(each)).to_be_in_viewport()
+    expect(page.locator("#breakpoint-count")).to_have_text("1 lost")
+    expect(page.locator("#handlers .stale-note")).to_contain_text("the last save failed")
+    assert page.locator("#handlers a").count() == 0
+    watch.save("Idle:", 'WARN "look"\nIdle:')
+    expect(page.locator("#changes")).to_have_text("new: warning: look")
+    expect(page.locator("#run-status")).to_have_text("Stopped: main.asm:19")
+    assert page.locator(".stale").count() == 0
+
+
+def test_a_shortcut_presses_none_of_the_machines_keys(page):
+    page.evaluate("() => { sent = []; WebSocket.prototype.send = (text) => sent.push(text) }")
+    for key in "x", "ShiftRight", "Alt", "KeyF", "ShiftLeft", "KeyZ":
+        page.keyboard.down(key)
+    page.keyboard.up("Alt")
+    page.keyboard.down("KeyZ")  # as it repeats
+    requests = [each for each in map(json.loads, page.evaluate("sent")) if each["do"] != "drawn"]
+    assert requests[2:] == [{"do": "keys", "held": ["KeyX"]}, {"do": "back", "unit": "frame"}]
 
 
 def test_the_program_reads_the_keyboard_and_a_gamepad(page):

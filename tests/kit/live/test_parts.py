@@ -7,7 +7,7 @@ import pytest
 import kit
 from kit import platforms, samples
 from kit.build import build
-from kit.live import pixels
+from kit.live import machine_messages, pixels
 from kit.live.controls import Controls
 from kit.live.keyboard import layout_of
 from kit.live.page import LivePage
@@ -74,3 +74,39 @@ def test_the_page_lets_go_of_old_builds():
         programs.append(weakref.ref(built.program))
     gc.collect()
     assert sum(each() is not None for each in programs) == 2  # the last, and the one before it
+
+
+def test_alt_is_no_machines_key():
+    for name in [each.name for each in platforms.PLATFORMS]:
+        assert not [code for code in layout_of(kit.Machine(name)) if code.startswith("Alt")]
+
+
+def test_memory_follows_a_name_through_saves(boot_gb):
+    def shown_after(source):
+        controls.restart(boot_gb(f"Idle: jr Idle\n{source}"))
+        return machine_messages.state(1, controls)["memory"]
+
+    controls = Controls(boot_gb("Table: nop"))
+    controls.obey({"do": "memory", "text": "Table"})
+    shown = shown_after("db 1\nTable: db 2, 3")
+    assert (shown["start"], shown["bytes"][:2]) == (0x153, [2, 3])
+    assert "did you mean 'Tables'" in shown_after("Tables: db 2")["fault"]
+    assert shown_after("Table: db 2")["start"] == 0x152
+
+
+def test_breakpoints_in_files_of_one_name_are_apart(boot_gb, save):
+    for folder in "ab":
+        save(f"{folder}/code.asm", "nop")
+    controls = Controls(boot_gb('INCLUDE "a/code.asm"\nINCLUDE "b/code.asm"'))
+    for folder in "abb":
+        controls.obey({"do": "break", "kind": "code", "text": f"{folder}/code.asm:1"})
+    controls.obey({"do": "remove", "index": 0})
+    assert [each.source.name for each in controls.debugger.breakpoints] == ["b/code.asm"]
+
+
+def test_what_the_live_machine_meets_later_is_named(boot_gb):
+    controls = Controls(boot_gb("stop"))
+    assert machine_messages.state(1, controls)["remarks"] == []
+    controls.run_frame()
+    [remark] = machine_messages.state(1, controls)["remarks"]
+    assert (remark["kind"], remark["message"][:4]) == ("not emulated", "STOP")

@@ -115,6 +115,7 @@ BAD_REQUESTS = [
     {"do": "break", "kind": "write", "text": "1.5"},
     {"do": "memory", "text": "$10000"},
     {"do": "memory", "text": " "},
+    {"do": "remove", "index": 0},
 ]
 
 
