@@ -11,7 +11,7 @@ from kit.testing import discovery
 
 _SEPARATOR = r"[/\\]+"
 _NAME = r"""[^/\\\s"']+"""
-_ABSOLUTE = re.compile(r"""/[^\s"']+""")
+_ABSOLUTE = re.compile(r"""/[^\s\0"']+""")
 _PATH_START = r"(?:(?<!\w)|(?<=-[A-Z]))"  # which may be joined to a flag, as in -I/opt
 
 
@@ -44,7 +44,7 @@ def _folders_of(build: Build) -> Iterator[Path]:
     )
     files = *build.files.inputs, *map(Path, told)
     for folder in {Path.cwd(), project.folder, *project.include, *(each.parent for each in files)}:
-        for spelling in folder.absolute(), real(folder) if "\0" not in str(folder) else Path.cwd():
+        for spelling in folder.absolute(), real(folder):
             yield from (spelling, *spelling.parents)
 
 

@@ -63,8 +63,10 @@ class Watcher(FileSystemEventHandler):
         return self.is_due()
 
     def has_changed(self, inputs: Inputs) -> bool:
+        """The live machine adds to `inputs`, on its own thread, as its program loads files."""
         self._cue.clear()
-        changed = self.settled(inputs, inputs) != inputs
+        known = inputs.copy()
+        changed = any(data != inputs[path] for path, data in self.settled(known, known).items())
         self._next_poll = time.monotonic() + POLL
         return changed
 

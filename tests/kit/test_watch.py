@@ -10,6 +10,10 @@ from pathlib import Path
 
 import pytest
 
+from kit.build import build
+from kit.machine import Machine
+from kit.watching.watcher import Watcher
+
 MAIN = """
     ORG &1900
     SEI : LDA #LO(irq) : STA &204 : LDA #HI(irq) : STA &205 : LDA #&7D : STA &FE4E : CLI
@@ -130,6 +134,16 @@ def test_kit_toml_is_watched_even_when_broken(start, save):
     assert not watch.report()["ok"]
     save("kit.toml", 'sources = ["main.asm"]\n[defines]\nN = 5')
     assert watch.cycles() == 12
+
+
+def test_a_file_that_the_running_program_missed_is_waited_for(save):
+    load = "LDA #1 : LDX #LO(name) : LDY #HI(name) : JSR &FFBD"
+    load += " : LDX #8 : JSR &FFBA : LDA #0 : JSR &FFD5"
+    source, inputs = save("main.asm", f'ORG &1000 : {load} : .idle JMP idle : .name EQUS "D"'), {}
+    Machine.of(build([source], {"machine": "x16", "dialect": "beebasm"}, inputs)).run(1)
+    assert not Watcher().has_changed(inputs)
+    save("d", b"data")
+    assert Watcher().has_changed(inputs)
 
 
 def test_the_last_of_a_burst_of_saves_wins(start):

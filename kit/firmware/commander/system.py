@@ -129,6 +129,9 @@ class CommanderSystem(Firmware):
                 path = next((each for each in entries if each.name.upper() == part), root / "\0")
             is_there = path.name != "\0" and path.is_file() and path.resolve().is_relative_to(root)
             self.loaded[name] = self.files.read_bytes(path) if is_there else None
+            if not is_there and "/" not in name and len(name) < 100:
+                for spelling in name, name.lower():  # so that `kit watch` waits for it
+                    self.files.find(spelling)
         return self.loaded.get(name)
 
 

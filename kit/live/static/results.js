@@ -7,9 +7,6 @@ import { link, placeName } from "./source.js";
 let isTesting = false;
 let lastLive;
 
-/** False once a save has failed, or has started another program than the one that was measured. */
-const isReportCurrent = () => !latest.result.errors.length && currentReport();
-
 /** A report's lines are not those of a later program's source. */
 const reportLink = (source, text = source && placeName(source)) =>
   currentReport() ? link(source, text) : element("span", text);
@@ -23,12 +20,9 @@ function fillPanel(id, staleness, ...children) {
   );
 }
 
-function reportStaleness() {
-  if (isReportCurrent()) return "";
-  return latest.result.errors.length
-    ? "Out of date: the last save failed. These are from the last that worked."
-    : "Out of date: the last save is still being measured.";
-}
+const reportStaleness = () =>
+  latest.result.errors.length > 0 &&
+  "Out of date: the last save failed. These are from the last that worked.";
 
 function figureCell(figure, before) {
   if (before === undefined || before === figure) return element("td", figure);
@@ -85,7 +79,7 @@ function liveFindings() {
 function showFindings({ findings, finding_count: reported, frames }) {
   const live = liveFindings().map((each) => findingItem(each, link));
   const [total, rest] = [reported + live.length, reported - findings.length];
-  badge("hazard-count", total, !isReportCurrent() ? "quiet" : total ? "changed" : "");
+  badge("hazard-count", total, reportStaleness() ? "quiet" : total ? "changed" : "");
   fillPanel(
     "hazards",
     reportStaleness(),

@@ -26,11 +26,13 @@ function showChanges(changes) {
 }
 
 on("building", () => {
+  document.body.classList.add("building");
   badge("build-status", "building");
   showChanges([]);
 });
 
 on("result", ({ build, errors, milliseconds, changes }) => {
+  document.body.classList.remove("building");
   const failures = errors.filter((each) => each.severity === "error").length;
   if (failures) badge("build-status", count(failures, "error"), "bad");
   else badge("build-status", `build ${build} in ${duration(milliseconds)}`, "good");
