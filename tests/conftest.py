@@ -86,6 +86,15 @@ def boot_gb(save):
 
 
 @pytest.fixture
+def boot_x16(save):
+    def boot_x16(source):
+        text = f"CPU 1 : ORG &1000\n{source}\n.done BRA done"
+        return kit.boot(save("main.asm", text), machine="x16", dialect="beebasm")
+
+    return boot_x16
+
+
+@pytest.fixture
 def program(suites):
     """A file or folder of one of the public suites."""
 

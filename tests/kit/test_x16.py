@@ -14,15 +14,6 @@ TEXT = 0x1B000
 
 
 @pytest.fixture
-def boot_x16(save):
-    def boot_x16(source):
-        text = f"CPU 1 : ORG &1000\n{source}\n.done BRA done"
-        return kit.boot(save("main.asm", text), machine="x16", dialect="beebasm")
-
-    return boot_x16
-
-
-@pytest.fixture
 def x16(boot_x16):
     return boot_x16("")
 

@@ -76,7 +76,14 @@ def rom() -> bytes:
     return glyphs(UPPER_CASE)[:1024] + glyphs(MIXED_CASE)[:1024] + glyphs(ISO)
 
 
-def screen_code(petscii: int) -> int:
-    if petscii == 0xFF:
+def screen_code(code: int) -> int:
+    if code == 0xFF:
         return 0x5E
-    return petscii & 0x1F | (0, 0x20, 0x00, 0x40, 0, 0x60, 0x40, 0x60)[petscii >> 5]
+    return code & 0x1F | (0, 0x20, 0x00, 0x40, 0, 0x60, 0x40, 0x60)[code >> 5]
+
+
+def petscii(shape: int, *, is_control: bool = False) -> int:
+    """The code that prints a screen code. A letter may stand for a control code."""
+    code = shape & 0x3F | (shape & 0x40) << 1
+    code |= 0 if shape & 0x20 or is_control else 0x40
+    return 0xFF if code == 0xDE else code

@@ -1,40 +1,28 @@
 \ The KERNAL's interrupt path, and the calls that programs make in tight loops. The rest are served
-\ by Python, at an STP whose label starts with trap_.
+\ by Python, at an STP whose label starts with trap_. Each call leaves the registers and flags
+\ as the real one does, or at least changes the same ones, so that no program comes to rely on them.
 
 CPU 1
 STP = &DB
+WAI = &CB
 
-rom_bank = &01
-CINV = &0314
-CBINV = &0316
+VERSION = 49
 VERA_ISR = &9F27
-KEY_BUFFER_SIZE = 10
-LINE_SIZE = 81
-RETURN = 13
-DELETE = 20
+KEYBOARD = 0
+SCREEN = 3
+JOYSTICKS = 5
 
-ORG &0200
-.key_count SKIP 1
-.keys SKIP KEY_BUFFER_SIZE
-.pads SKIP 2 * 2  \ the buttons held on the keyboard's joystick and on the first controller
-.jiffies SKIP 3
-.status SKIP 1
-.name_length SKIP 1
-.name_address SKIP 2
-.secondary SKIP 1
-.mode SKIP 1
-.columns SKIP 1
-.rows SKIP 1
-.column SKIP 1
-.row SKIP 1
-.reversed SKIP 1
-.is_iso SKIP 1
-.mouse SKIP 4
-.line_length SKIP 1
-.line_read SKIP 1
-.line SKIP LINE_SIZE
-ORG &0376
-.colour SKIP 1
+INCLUDE "workspace.asm"
+
+\ Between these two, RAM bank 0 is in and interrupts are masked. They keep A, X and Y, and the
+\ second gives back the flags as the first found them.
+MACRO open_workspace
+    PHP : SEI : PHA : LDA ram_bank : STA callers_bank : STZ ram_bank : PLA
+ENDMACRO
+
+MACRO close_workspace
+    PHA : LDA callers_bank : STA ram_bank : PLA : PLP
+ENDMACRO
 
 \ Any bank of ROM may be in when an interrupt comes, so this is in RAM. It has the addresses, the
 \ stack frame and the cost of the real one: 50 cycles in, and 17 out.
@@ -46,9 +34,13 @@ ORG &038B
     PHA : PHX : PHY
     TSX : LDA &0109,X : AND #&10 : BNE break
     JMP (CINV)
+ORG &03B7
+.non_maskable
+    PHA
+    LDA rom_bank : PHA : STZ rom_bank
+    JMP (NMINV)
 .break
     JMP (CBINV)
-ORG &03C3
 .resume
     PLA : STA rom_bank
     PLA : RTI
@@ -56,94 +48,149 @@ ORG &03C3
 
 ORG &E000
 .default_handler
-    INC jiffies : BNE counted
+    LDA ram_bank : PHA : STZ ram_bank
+    JSR copy_controller
+    INC jiffies + 2 : BNE counted
     INC jiffies + 1 : BNE counted
-    INC jiffies + 2
+    INC jiffies
 .counted
+    LDA cursor_is_off : BNE take_keys
+    DEC blink_count : BNE take_keys
+    JSR trap_blink
+.take_keys
+    LDA event_count : BEQ acknowledge
+    JSR trap_next_key_event : JSR offer_key_event : JSR trap_take_key_event
+    BRA take_keys
+.acknowledge
+    PLA : STA ram_bank
     LDA #1 : STA VERA_ISR
     PLY : PLX : PLA : RTI
 
+.offer_key_event
+    JMP (KEYHDL)
+
+.copy_controller
+    LDA controller : STA joysticks + 3
+    LDA controller + 1 : STA joysticks + 4
+    RTS
+
 .finished
-    EQUB &CB  \ WAI
+    EQUB WAI
     BRA finished
 
 .get_key
-    PHP : SEI
-    LDA keys : LDX key_count : BEQ no_key
-    PHA : LDX #0
+    LDA input_device : BNE trap_input_device
+    open_workspace
+    LDA key_count : BEQ got_key
+    LDY keys : LDX #0
 .shuffle
     LDA keys + 1,X : STA keys,X
-    INX : CPX #KEY_BUFFER_SIZE - 1 : BNE shuffle
-    DEC key_count
-    PLA : PLP : ORA #0 : CLC : RTS
-.no_key
-    PLP : LDA #0 : CLC : RTS
+    INX : CPX key_count : BNE shuffle
+    DEC key_count : TYA
+.got_key
+    close_workspace
+    LDX ram_bank : ORA #0 : CLC : RTS
 
-\ The next character of a line, which is first typed and shown in full.
+.trap_input_device EQUB STP
+
+\ The next character of a line, which is first typed and edited on the screen.
 .read_character
-    PHX : LDA line_length : BNE have_line
-    STZ line_read
+    LDA input_device : BNE trap_input_device
+    PHX : PHY
+    LDA has_input : BNE have_line
+    JSR trap_start_input
+.wait_for_key
+    JSR get_key : STA cursor_is_off : BNE type
+    EQUB WAI : BRA wait_for_key
 .type
-    JSR get_key : BEQ type
-    LDX line_length
-    CMP #RETURN : BEQ keep
-    CMP #DELETE : BEQ rub_out
-    BIT #&60 : BEQ type  \ other control codes
-    CPX #LINE_SIZE - 1 : BCS type
-    JSR trap_print
-.keep
-    STA line,X : INC line_length
-    CMP #RETURN : BNE type
+    JSR trap_type
+    LDA has_input : BEQ wait_for_key
 .have_line
-    LDX line_read : INC line_read : DEC line_length
-    LDA line,X : PLX : ORA #0 : CLC : RTS
-.rub_out
-    CPX #0 : BEQ type
-    DEC line_length : JSR trap_print : BRA type
-
-.get_mouse
-    FOR offset, 0, 3 : LDA mouse + offset : STA offset,X : NEXT
-    LDA #0 : TAX : RTS
+    JSR trap_next_input
+    PLY : PLX : ORA #0 : CLC : RTS
 
 .peek_key
-    LDA keys : LDX key_count : RTS
+    open_workspace
+    LDA keys : LDX key_count
+    close_workspace
+    CPX #0 : RTS
+
+\ SCNKEY and mouse_scan see only what the interrupt handler has fetched, and has taken already.
+.nothing_new
+    LDA #0 : RTS
+
+.not_stopped
+    LDX ram_bank : LDA #&FF : RTS
+
+.get_mouse
+    open_workspace
+    FOR offset, 0, 3 : LDA mouse + offset : STA offset,X : NEXT
+    LDA #0 : TAX
+    close_workspace
+    RTS
+
+.scan_joysticks
+    open_workspace
+    JSR copy_controller
+    close_workspace
+    LDX #8 : LDY #0 : LDA ram_bank : RTS
 
 .get_joystick
-    CMP #2 : BCS no_joystick
-    ASL A : TAY
-    LDA pads + 1,Y : EOR #&FF : TAX
-    LDA pads,Y : LDY #0 : EOR #&FF : RTS
+    open_workspace
+    TAX : LDA #&FF : CPX #JOYSTICKS : BCS no_joystick
+    LDY joystick_places,X
+    LDX joysticks + 1,Y : LDA joysticks,Y : PHA
+    LDA joysticks + 2,Y : TAY : PLA
+    BRA got_joystick
 .no_joystick
-    LDA #&FF : TAX : TAY : RTS
+    TAX : TAY
+.got_joystick
+    close_workspace
+    PHY : PLY : RTS
+.joystick_places
+    FOR number, 0, JOYSTICKS - 1 : EQUB 3 * number : NEXT
 
 .read_time
-    PHP : SEI : LDA jiffies : LDX jiffies + 1 : LDY jiffies + 2 : PLP : RTS
+    open_workspace
+    LDA jiffies + 2 : LDX jiffies + 1 : LDY jiffies
+    close_workspace
+    RTS
 
 .set_time
-    PHP : SEI : STA jiffies : STX jiffies + 1 : STY jiffies + 2 : PLP : RTS
+    open_workspace
+    STA jiffies + 2 : STX jiffies + 1 : STY jiffies
+    close_workspace
+    RTS
 
 .set_name
     STA name_length : STX name_address : STY name_address + 1 : RTS
 
 .set_file
-    STY secondary : RTS
+    STA logical_file : STX device : STY secondary : RTS
 
+.set_messages
+    STA messages
 .read_status
     LDA status : RTS
+
+.clear_channels
+    LDX #SCREEN : STX output_device
+    LDA #KEYBOARD : STA input_device : SEC : RTS
+
+.load
+    STX load_address : STY load_address + 1
+    JMP (ILOAD)
 
 .size_of_screen
     LDX columns : LDY rows : RTS
 
 .plot
     BCS read_cursor
-    STX row : STY column
+    JSR trap_place_cursor
 .read_cursor
     LDX row : LDY column
 .do_nothing
     RTS
-
-.not_stopped
-    LDA #&FF : RTS
 
 .trap_print
     EQUB STP
@@ -151,43 +198,66 @@ ORG &E000
     PHX : LDX #50
 .pause
     DEX : BNE pause
-    PLX : ORA #0 : CLC : RTS
+    PLX : ORA #0 : CLC : CLI : RTS
 
-.trap_break EQUB STP
-.trap_reset_screen EQUB STP : RTS
-.trap_screen_mode EQUB STP : RTS
-.trap_character_set EQUB STP : RTS
-.trap_load EQUB STP : RTS
+.trap_blink EQUB STP : RTS
+.trap_next_key_event EQUB STP : RTS
+.trap_take_key_event EQUB STP : RTS
+.trap_start_input EQUB STP : RTS
+.trap_type EQUB STP : RTS
+.trap_next_input EQUB STP : RTS
+.trap_place_cursor EQUB STP : RTS
+.trap_reset_screen EQUB STP : ORA #0 : SEC : RTS
+.trap_screen_mode EQUB STP : ORA #0 : RTS
+.trap_character_set EQUB STP : ORA #0 : SEC : RTS
+.trap_load EQUB STP : ORA #0 : RTS
 .trap_mouse EQUB STP : RTS
+.trap_break EQUB STP
+.lacks_OPEN EQUB STP
+.lacks_CLOSE EQUB STP
+.lacks_CHKIN EQUB STP
+.lacks_CHKOUT EQUB STP
+.lacks_CLALL EQUB STP
+.lacks_SAVE EQUB STP
 
 MACRO entry address, target
     ORG address : JMP target
 ENDMACRO
 
+MACRO vectored address, vector
+    ORG address : JMP (vector)
+ENDMACRO
+
 entry &FEBD, peek_key
-entry &FF53, do_nothing
+entry &FF53, scan_joysticks
 entry &FF56, get_joystick
 entry &FF5F, trap_screen_mode
 entry &FF62, trap_character_set
 entry &FF68, trap_mouse
 entry &FF6B, get_mouse
-entry &FF71, do_nothing
+entry &FF71, nothing_new
+ORG &FF80 : EQUB VERSION
 entry &FF81, trap_reset_screen
-entry &FF90, do_nothing
-entry &FF9F, do_nothing
+entry &FF90, set_messages
+entry &FF9F, nothing_new
 entry &FFB7, read_status
 entry &FFBA, set_file
 entry &FFBD, set_name
-entry &FFCC, do_nothing
-entry &FFCF, read_character
-entry &FFD2, trap_print
-entry &FFD5, trap_load
+vectored &FFC0, IOPEN
+vectored &FFC3, ICLOSE
+vectored &FFC6, ICHKIN
+vectored &FFC9, ICKOUT
+vectored &FFCC, ICLRCH
+vectored &FFCF, IBASIN
+vectored &FFD2, IBSOUT
+entry &FFD5, load
+vectored &FFD8, ISAVE
 entry &FFDB, set_time
 entry &FFDE, read_time
-entry &FFE1, not_stopped
-entry &FFE4, get_key
+vectored &FFE1, ISTOP
+vectored &FFE4, IGETIN
+vectored &FFE7, ICLALL
 entry &FFED, size_of_screen
 entry &FFF0, plot
 
-ORG CINV : EQUW default_handler, trap_break
-ORG &FFFA : EQUW trap_break, finished, interrupt
+ORG &FFFA : EQUW non_maskable, finished, interrupt

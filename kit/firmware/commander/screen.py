@@ -1,131 +1,187 @@
-"""The text screen: its modes, and what CHROUT does to it."""
+"""The text screen and its cursor. Rows that text has run across make one logical line."""
 
-from collections.abc import Mapping
+from beamkit_emu.chips.vera.registers import CTRL
+from kit.firmware.commander.video import SECOND_PORT, Video
+from kit.firmware.commander.workspace import Workspace
 
-from beamkit_emu.machines.x16.board import VERA
-from beamkit_emu.machines.x16.model import CommanderX16
-from kit.firmware.commander import characters
-
-TEXT, CHARACTERS, MAP_ROWS = 0x1B000, 0x1F000, 64
-CTRL, DISPLAY, LAYER_0, LAYER_1 = VERA + 0x05, VERA + 0x09, VERA + 0x0D, VERA + 0x14
-BITMAP_MODE, BITMAP_SIZE = 0x80, 320 * 240
-WHITE_ON_BLUE = 0x61
-SPACE = 0x20
-
-# For each mode: its columns and rows, and how many times it is magnified each way.
-MODES = {
-    0: (80, 60, 1, 1),
-    1: (80, 30, 1, 2),
-    2: (40, 60, 2, 1),
-    3: (40, 30, 2, 2),
-    4: (40, 15, 2, 4),
-    5: (20, 30, 4, 2),
-    6: (20, 15, 4, 4),
-    7: (22, 23, 2, 2),
-    8: (64, 50, 1, 1),
-    9: (64, 25, 1, 2),
-    10: (32, 50, 2, 1),
-    11: (32, 25, 2, 2),
-    BITMAP_MODE: (40, 30, 2, 2),
-}
-COLOUR_CODES = bytes.fromhex("90 05 1C 9F 9C 1E 1F 9E 81 95 96 97 98 99 9A 9B")
-MOVES = {0x11: (0, 1), 0x91: (0, -1), 0x1D: (1, 0), 0x9D: (-1, 0)}
-CHARACTER_SETS = {0x0E: characters.MIXED_CASE, 0x8E: characters.UPPER_CASE}
-HOME, CLEAR, SWAP_COLOURS, DELETE, ISO_ON, ISO_OFF = 0x13, 0x93, 0x01, 0x14, 0x0F, 0x8F
-REVERSE_ON, REVERSE_OFF, RETURNS = 0x12, 0x92, (0x0D, 0x8D)
-WITHOUT_EFFECT = 0x00, 0x07, 0x08, 0x09, 0x0A
+TEXT, MAP_ROWS, ROW_SIZE = 0x1B000, 64, 256
+LONGEST_LINE = 80
+SPACE, REVERSE, ISO_CURSOR = 0x20, 0x80, 0x9F
+ISO_MODE = 0x40
+BLINK_FRAMES = 20
+ALL_ROWS = (1 << MAP_ROWS) - 1
 
 
 class Screen:
-    """Its variables are in the KERNAL's RAM, under their labels."""
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self.video = Video(workspace.model)
 
-    def __init__(self, model: CommanderX16, labels: Mapping[str, int]) -> None:
-        self.model = model
-        self.labels = labels
-        self.cells = model.vram[TEXT:CHARACTERS].reshape(MAP_ROWS, 128, 2)
+    # A program may have stored anything in these.
+    @property
+    def columns(self) -> int:
+        return min(max(1, self.workspace["columns"]), ROW_SIZE // 2)
 
-    def __getitem__(self, name: str) -> int:
-        return int(self.model.memory[self.labels[name]])
+    @property
+    def rows(self) -> int:
+        return min(max(1, self.workspace["rows"]), MAP_ROWS)
 
-    def __setitem__(self, name: str, value: int) -> None:
-        self.model.memory[self.labels[name]] = value
+    @property
+    def is_iso(self) -> bool:
+        return bool(self.workspace["characters"] & ISO_MODE)
 
-    def reset(self) -> None:
-        self.choose_characters(characters.UPPER_CASE)
-        self.set_mode(0)
+    @property
+    def cursor(self) -> tuple[int, int]:
+        """Its row, and its column in that row."""
+        return self.workspace["row"], self.workspace["column"] % self.columns
 
-    def choose_characters(self, which: int) -> None:
-        self.model.write_vram(CHARACTERS, characters.glyphs(which))
-        self["is_iso"] = which == characters.ISO
+    def cell(self, column: int) -> bytes:
+        """The screen code and the colour at a place in the cursor's logical line."""
+        return self.video.read(self._address(column), 2)
 
-    def set_mode(self, mode: int) -> None:
-        columns, rows, wide, tall = MODES[mode]
-        self["mode"], self["columns"], self["rows"] = mode, columns, rows
-        left, top = (160 - 2 * columns * wide) // 2, (240 - 4 * rows * tall) // 2
-        has_bitmap = mode == BITMAP_MODE
-        for address, values in [
-            (CTRL, [2]),
-            (DISPLAY, [left, 160 - left, top, 240 - top]),
-            (CTRL, [0]),
-            (DISPLAY, [0x31 if has_bitmap else 0x21, 128 // wide, 128 // tall]),
-            (LAYER_0, [0x07, 0, 0, 0, 0, 0, 0] if has_bitmap else []),
-            (LAYER_1, [0x60, TEXT >> 9, CHARACTERS >> 9, 0, 0, 0, 0]),
-        ]:
-            self.model.write_block(address, bytes(values))
-        if has_bitmap:
-            self.model.vram[:BITMAP_SIZE] = 1
-        self["colour"] = 0x0E if has_bitmap else WHITE_ON_BLUE
-        self.clear()
+    def set_cell(self, column: int, cell: bytes) -> None:
+        self.video.write(self._address(column), cell)
+
+    def place(self, row: int, column: int) -> None:
+        first = row
+        while first > 0 and self._continues(first):
+            first -= 1
+        workspace = self.workspace
+        workspace["row"], workspace["line_row"] = row, first
+        workspace["column"] = column + (row - first) * self.columns
+        workspace["last_column"] = (self._line_after(row) - first) * self.columns - 1
+
+    def next_line(self, column: int = 0) -> None:
+        row = self._line_after(self.workspace["row"])
+        self.place(row - self._scroll_up() if row == self.rows else row, column)
+
+    def move_right(self) -> None:
+        row, column = self.cursor
+        if self.workspace["column"] >= self.workspace["last_column"]:
+            self.next_line()
+        else:
+            self.place(*divmod(row * self.columns + column + 1, self.columns))
+
+    def move_left(self) -> None:
+        row, column = self.cursor
+        self.place(*divmod(max(0, row * self.columns + column - 1), self.columns))
+
+    def move_down(self) -> None:
+        row, column = self.cursor
+        if self._continues(row + 1):
+            self.place(row + 1, column)
+        else:
+            self.next_line(column)
+
+    def move_up(self) -> None:
+        row, column = self.cursor
+        if row == 0:
+            self._open_row(0)
+        self.place(max(0, row - 1), column)
+
+    def put(self, code: int, *, is_typed: bool = False) -> None:
+        """A full line takes in the next row. Typing pushes that row down, and printing does not."""
+        workspace = self.workspace
+        self.set_cell(workspace["column"], bytes([code, workspace["colour"]]))
+        workspace["blink_count"] = 1
+        if workspace["column"] < workspace["last_column"] or (
+            workspace["last_column"] >= LONGEST_LINE - 1
+        ):
+            self.move_right()
+            return
+        row = workspace["row"] + 1
+        if row >= self.rows:
+            row -= self._scroll_up()
+        elif is_typed:
+            self._open_row(row)
+        self._line_starts = self._line_starts & ~(1 << row) | 2 << row
+        self.place(row, 0)
+
+    def delete(self) -> None:
+        """The character before the cursor goes, and the rest of its line closes up."""
+        if self.cursor != (0, 0):
+            self.move_left()
+            last = self.workspace["last_column"]
+            for column in range(self.workspace["column"], last):
+                self.set_cell(column, self.cell(column + 1))
+            self.set_cell(last, bytes([SPACE, self.workspace["colour"]]))
 
     def clear(self) -> None:
-        self.cells[:] = SPACE, self["colour"]
-        self["column"] = self["row"] = 0
+        self._line_starts = ALL_ROWS
+        for row in reversed(range(self.rows)):
+            self._clear_row(row)
+        self.place(0, 0)
 
-    def print(self, code: int) -> bool:
-        """False for a control code that is not known."""
-        if code & 0x7F < SPACE:
-            return self._control(code)
-        shape = code if self["is_iso"] else characters.screen_code(code) | self["reversed"]
-        self._put(shape)
-        self._move(1, 0)
-        return True
+    def blink(self) -> None:
+        with self.video.borrowed():  # since it comes in an interrupt
+            if self.workspace["cursor_is_drawn"]:
+                self.hide_cursor()
+            else:
+                self._draw_cursor()
+        self.workspace["blink_count"] = BLINK_FRAMES
 
-    def _control(self, code: int) -> bool:
-        if code in COLOUR_CODES:
-            self["colour"] = self["colour"] & 0xF0 | COLOUR_CODES.index(code)
-        elif code in MOVES:
-            self._move(*MOVES[code])
-        elif code in RETURNS:
-            self["column"] = self["reversed"] = 0
-            self._move(0, 1)
-        elif code in (REVERSE_ON, REVERSE_OFF):
-            self["reversed"] = 0x80 * (code == REVERSE_ON)
-        elif code == SWAP_COLOURS:
-            self["colour"] = self["colour"] >> 4 | self["colour"] << 4 & 0xF0
-        elif code == HOME:
-            self["column"] = self["row"] = 0
-        elif code == DELETE:
-            self._move(-1, 0)
-            self._put(SPACE)
-        elif code in CHARACTER_SETS:
-            self.choose_characters(characters.ISO if self["is_iso"] else CHARACTER_SETS[code])
-        elif code in (ISO_ON, ISO_OFF):
-            self.choose_characters(characters.ISO if code == ISO_ON else characters.UPPER_CASE)
-            self.clear()
-        elif code == CLEAR:
-            self.clear()
-        else:
-            return code in WITHOUT_EFFECT
-        return True
+    def hide_cursor(self) -> None:
+        workspace = self.workspace
+        if workspace["cursor_is_drawn"]:
+            cell = workspace["code_under_cursor"], workspace["colour_under_cursor"]
+            self.set_cell(workspace["column"], bytes(cell))
+            workspace["cursor_is_drawn"], workspace["blink_count"] = 0, 1
 
-    def _put(self, shape: int) -> None:
-        self.cells[self["row"] % MAP_ROWS, self["column"] % 128] = shape, self["colour"]
+    def _draw_cursor(self) -> None:
+        workspace = self.workspace
+        code, colour = self.cell(workspace["column"])
+        workspace["code_under_cursor"], workspace["colour_under_cursor"] = code, colour
+        shape = ISO_CURSOR if self.is_iso else code ^ REVERSE
+        self.set_cell(workspace["column"], bytes([shape, workspace["colour"]]))
+        workspace["cursor_is_drawn"] = 1
 
-    def _move(self, right: int, down: int) -> None:
-        columns, rows = max(1, self["columns"]), min(max(1, self["rows"]), MAP_ROWS)
-        position = (self["row"] + down) * columns + self["column"] + right
-        row, column = divmod(position if position >= 0 else self["column"], columns)
-        if row >= rows:
-            self.cells[: rows - 1] = self.cells[1:rows].copy()
-            self.cells[rows - 1] = SPACE, self["colour"]
-        self["row"], self["column"] = min(row, rows - 1), column
+    @property
+    def _line_starts(self) -> int:
+        return self.workspace.number("line_starts", MAP_ROWS // 8)
+
+    @_line_starts.setter
+    def _line_starts(self, bits: int) -> None:
+        self.workspace.set_number("line_starts", bits, MAP_ROWS // 8)
+
+    def _continues(self, row: int) -> bool:
+        return row < self.rows and not self._line_starts >> row & 1
+
+    def _line_after(self, row: int) -> int:
+        row += 1
+        while self._continues(row):
+            row += 1
+        return row
+
+    def _address(self, column: int) -> int:
+        down, across = divmod(column, self.columns)
+        return TEXT + (self.workspace["line_row"] + down) * ROW_SIZE + 2 * across
+
+    def _clear_row(self, row: int) -> None:
+        blank = bytes([SPACE, self.workspace["colour"]])
+        self.video.write(TEXT + row * ROW_SIZE, blank * self.columns)
+
+    def _scroll_up(self) -> int:
+        """The whole of the top logical line goes. Gives how many rows that was."""
+        count = self._line_after(0)
+        for _ in range(count):
+            self._move_rows(range(1, self.rows), -1)
+            self._clear_row(self.rows - 1)
+        self._line_starts = self._line_starts >> count | ~(ALL_ROWS >> count)
+        self.workspace["input_row"] -= count
+        return count
+
+    def _open_row(self, row: int) -> None:
+        self._move_rows(range(self.rows - 2, row - 1, -1), 1)
+        self._clear_row(row)
+        starts, above = self._line_starts, (1 << row) - 1
+        self._line_starts = starts & above | 1 << row | (starts & ~above) << 1 | -1 << self.rows
+
+    def _move_rows(self, rows: range, down: int) -> None:
+        """The real one copies from port 1 to port 0, and leaves port 0 selected."""
+        if rows:
+            cells = self.video.model.vram[TEXT:][: MAP_ROWS * ROW_SIZE].reshape(MAP_ROWS, ROW_SIZE)
+            width = 2 * self.columns
+            cells[[row + down for row in rows], :width] = cells[list(rows), :width]
+            self.video[CTRL] = SECOND_PORT
+            self.video.seek(TEXT + rows[-1] * ROW_SIZE + width)
+            self.video[CTRL] = 0

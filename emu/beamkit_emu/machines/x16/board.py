@@ -84,9 +84,9 @@ def peek(m: Board, address: int) -> int:
 
 @hot
 def load(m: Board, address: int) -> int:
+    note_what_is_missing(m, address, 0, False)
     if VIAS <= address < VERA:
         return via6522.read(via_at(m, address), address & 15, via_clock(m))
-    note_what_is_missing(m, address, 0, False)
     return vera.read(m.vera, address & 31) if VERA <= address < FM_SOUND else peek(m, address)
 
 

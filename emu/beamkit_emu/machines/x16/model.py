@@ -16,7 +16,6 @@ from beamkit_emu.machines.x16 import board, bus
 from beamkit_emu.machines.x16.board import BANKED_RAM, ROM, VERA, VIAS, Board, Unemulated
 from beamkit_emu.model import ChipRegisters, Raster
 from beamkit_emu.state import Bytes
-from beamkit_emu.system import note_unemulated
 
 _LAYER = "CONFIG MAPBASE TILEBASE HSCROLL_L HSCROLL_H VSCROLL_L VSCROLL_H".split()
 _DISPLAY = "VIDEO HSCALE VSCALE BORDER HSTART HSTOP VSTART VSTOP".split()
@@ -145,8 +144,9 @@ class CommanderX16(Model65C02[Board]):
         for address, value in enumerate(data[plain:], start + plain):
             registers.store(self.state.vera, address % len(self.vram), value)
 
-    def lack_mouse(self) -> None:
-        note_unemulated(self.state, Unemulated.MOUSE)
+    def note_unemulated(self, feature: Unemulated, caller: int) -> None:
+        """For the KERNAL, which knows what called it."""
+        self.state.unemulated[feature] = self.locate(caller) + 1
 
     def screen(self) -> Bytes:
         frames = np.asarray(self.state.vera.pixels).view(np.uint8).reshape(2, HEIGHT, WIDTH, 4)

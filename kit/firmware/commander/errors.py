@@ -1,0 +1,7 @@
+"""How the KERNAL stops a run that asks for what it does not have."""
+
+from kit.errors import RunError
+
+
+def lacks(what: str) -> RunError:
+    return RunError(f"the built-in KERNAL does not have {what}")

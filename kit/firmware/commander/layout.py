@@ -1,0 +1,58 @@
+"""The US keyboard: each key's number, and the code that it types."""
+
+from typing import NamedTuple
+
+SHIFT = 44
+SHIFTED = 0x80
+
+
+class Key(NamedTuple):
+    number: int  # IBM's, which KEYHDL is given
+    needs_shift: bool = False
+
+
+# For each row, by the number of its first key: its signs without SHIFT, and with it.
+_ROWS = {
+    1: ("`1234567890-=", "~!@#$%^&*()_+"),
+    17: ("qwertyuiop[]\\", "QWERTYUIOP{}|"),
+    31: ("asdfghjkl;'", 'ASDFGHJKL:"'),
+    46: ("zxcvbnm,./", "ZXCVBNM<>?"),
+}
+_SIGNS = {
+    number: signs
+    for first, rows in _ROWS.items()
+    for number, signs in enumerate(zip(*rows, strict=True), first)
+}
+# The other keys: each one's number, and its codes without SHIFT and with it.
+_NAMED = {
+    "DELETE": (15, 0x14, 0x94),
+    "TAB": (16, 0x09, 0x18),
+    "RETURN": (43, 0x0D, 0x8D),
+    "SPACE": (61, 0x20, 0xA0),
+    "LEFT": (79, 0x9D, 0x9D),
+    "HOME": (80, 0x13, 0x93),
+    "UP": (83, 0x91, 0x91),
+    "DOWN": (84, 0x11, 0x11),
+    "RIGHT": (89, 0x1D, 0x1D),
+    "ESCAPE": (110, 0x1B, 0x1B),
+    **{f"F{n}": (111 + n, code, code) for code, n in enumerate([1, 3, 5, 7, 2, 4, 6, 8], 0x85)},
+}
+_CODES = {number: codes for number, *codes in _NAMED.values()}
+_NOT_IN_PETSCII = {"`": 0x5F, "~": 0xDE, "_": 0xDD, "{": 0xBA, "}": 0xC0, "|": 0xA9}
+
+KEYS = (
+    {shifted: Key(number, True) for number, (_, shifted) in _SIGNS.items()}
+    | {plain.upper(): Key(number) for number, (plain, _) in _SIGNS.items()}
+    | {name: Key(number) for name, (number, _, _) in _NAMED.items()}
+    | {"SHIFT": Key(SHIFT)}
+)
+
+
+def code_of(number: int, *, is_shifted: bool, is_iso: bool) -> int:
+    """0 for a key that types nothing."""
+    if number not in _SIGNS:
+        return _CODES.get(number, [0, 0])[is_shifted]
+    sign: str = _SIGNS[number][is_shifted]
+    if is_iso:
+        return ord(sign)
+    return _NOT_IN_PETSCII.get(sign, ord(sign.upper()) | SHIFTED * sign.isupper())
