@@ -1,6 +1,8 @@
 """The 64 KiB that code is assembled into, with the checks that keep one piece off another."""
 
 import re
+from collections.abc import Iterable
+from itertools import pairwise
 
 from beamkit_asm.diagnostics import StatementError
 
@@ -12,9 +14,11 @@ class Canvas:
         self.data = bytearray(SIZE)
         self.used = bytearray(SIZE)
         self.guarded = bytearray(SIZE)
+        self.is_first_pass = False
 
-    def start_pass(self) -> None:
+    def start_pass(self, *, is_first: bool) -> None:
         """The bytes stay, as in a two-pass assembler: a gap in a saved file can show them."""
+        self.is_first_pass = is_first
         self.used[:] = self.guarded[:] = bytes(SIZE)
 
     def put(self, start: int, data: bytes) -> None:
@@ -35,16 +39,17 @@ class Canvas:
         """Copy a block, and leave its old place free to be assembled into again."""
         destination_end = destination + end - start
         self._check(destination, destination_end)
+        if self.is_first_pass or destination == start:  # BeebAsm copies only in its second
+            return
         data, used = self.data[start:end], self.used[start:end]
         self.used[start:end] = self.guarded[start:end] = bytes(end - start)
         self.data[destination:destination_end] = data
         self.used[destination:destination_end] = used
 
     def blocks(self) -> list[tuple[int, bytes]]:
-        """Each run of assembled bytes. One that is all zeros only reserves space for variables."""
+        """Each run of assembled bytes."""
         spans = (run.span() for run in re.finditer(b"\1+", self.used))
-        blocks = [(start, bytes(self.data[start:end])) for start, end in spans]
-        return [block for block in blocks if any(block[1])] or blocks
+        return [(start, bytes(self.data[start:end])) for start, end in spans]
 
     def _check(self, start: int, end: int) -> None:
         if end > SIZE:
@@ -57,3 +62,8 @@ class OverlapError(StatementError):
     def __init__(self, address: int) -> None:
         super().__init__(f"${address:04X} has already been assembled")
         self.address = address
+
+
+def first_overlap(blocks: Iterable[tuple[int, bytes]]) -> int | None:
+    spans = sorted((address, address + len(data)) for address, data in blocks if data)
+    return next((start for (_, end), (start, _) in pairwise(spans) if start < end), None)

@@ -26,10 +26,10 @@ class Parser:
         try:
             return self._lark.parse(text, start)
         except UnexpectedCharacters as error:
-            raise _unexpected(text, error.pos_in_stream or 0) from None
+            raise unexpected_at(text, error.pos_in_stream or 0) from None
         except UnexpectedToken as error:
             if error.token.type != "$END":
-                raise _unexpected(text, error.token.start_pos or 0) from None
+                raise unexpected_at(text, error.token.start_pos or 0) from None
             raise StatementError(_what_is_missing(text, error.expected), len(text)) from None
 
 
@@ -55,7 +55,7 @@ def _arity(handler: Callable[..., Any]) -> tuple[int, int | None]:
     return least, len(fixed) if fixed == parameters else None
 
 
-def _unexpected(text: str, column: int) -> StatementError:
+def unexpected_at(text: str, column: int) -> StatementError:
     rest = text[column:]
     if rest[0] == '"' and rest.count('"') == 1:
         return StatementError("this string has no closing quote", column)

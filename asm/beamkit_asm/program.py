@@ -52,6 +52,7 @@ class Program:
     blocks: Sequence[tuple[int, bytes]] = ()  # memory as the build left it: (address, data)
     linked: bytes | None = None  # the file that a linker wrote, in the layout that it was given
     linked_apart: Sequence[SavedFile] = ()  # the other files that its configuration names
+    overlap: int | None = None  # an address that it fills twice, so that `blocks` lacks some of it
     start: int | None = None  # where the source says to start running
     executable: bytes | None = None  # or, if the dialect wraps its bytes for a loader, that file
     cartridge_ram: int = 0  # the bytes of it that sections need

@@ -60,6 +60,10 @@ class Expansion(NamedTuple):
     def is_macro(self) -> bool:
         return self.description.startswith("in macro")
 
+    @property
+    def is_include(self) -> bool:
+        return self.description.startswith("included")
+
 
 def printable(text: str) -> str:
     """Text that a terminal shows as text, one character for each of the source's."""
@@ -95,18 +99,19 @@ class Files:
         self.inputs = {} if inputs is None else inputs
         self.code: list[SourceFile] = []
 
-    def find(self, name: str) -> Path:
-        candidates = [folder / name for folder in self.folders]
+    def find(self, name: str, folders: Sequence[Path] = ()) -> Path:
+        """`folders` are for a dialect that looks in others than the build's."""
+        candidates = [folder / name for folder in folders or self.folders]
         for path in candidates:
             if path.is_file():
                 return path
             self.inputs[path.absolute()] = None
         return candidates[0]
 
-    def find_named(self, name: str, near: Origin | None) -> Path:
+    def find_named(self, name: str, near: Origin | None, folders: Sequence[Path] = ()) -> Path:
         """Find and read a file that the source at `near` names. Raises ValueError."""
         try:
-            path = self.find(name)
+            path = self.find(name, folders)
             self.read_bytes(path)
         except (OSError, ValueError) as error:
             reason = str(getattr(error, "strerror", None) or error)

@@ -8,6 +8,7 @@ from beamkit_asm.errors import KitError
 from beamkit_asm.formats import ssd
 from beamkit_asm.formats.dfs import CATALOGUE, Boot, Catalogue
 from beamkit_asm.program import Program, SavedFile
+from kit.images.memory import blocks_of
 
 BOOT_FILE = "!Boot"
 DEFAULT_NAME = "CODE"
@@ -85,7 +86,7 @@ def _unsaved_files(program: Program) -> list[SavedFile]:
 
     Blocks in the workspace stay apart, since loading the gaps between them would wreck it.
     """
-    low = [block for block in program.blocks if block[0] < USER_MEMORY]
+    low = [block for block in blocks_of(program) if block[0] < USER_MEMORY]
     high = program.blocks[len(low) :]
     groups: list[Sequence[tuple[int, bytes]]] = [*([block] for block in low), *filter(None, [high])]
     if not groups:

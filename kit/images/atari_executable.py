@@ -3,6 +3,7 @@
 from beamkit_asm.errors import KitError
 from beamkit_asm.formats import xex
 from beamkit_asm.program import Program
+from kit.images.memory import blocks_of
 
 
 def make(program: Program) -> bytes:
@@ -11,7 +12,7 @@ def make(program: Program) -> bytes:
     if program.linked is not None and program.linked.startswith(xex.SIGNATURE):
         return program.linked
     saved = [file for file in program.files if file.assembled]
-    blocks = [(file.load & 0xFFFF, file.data) for file in saved] or program.blocks
+    blocks = [(file.load & 0xFFFF, file.data) for file in saved] or blocks_of(program)
     # What INITAD calls must be in memory by then.
     segments = sorted(map(xex.Segment._make, blocks), key=lambda each: each.sets(xex.INITAD))
     if not any(segment.data for segment in segments):

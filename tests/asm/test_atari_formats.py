@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+import kit
 from beamkit_asm.errors import KitError
 from beamkit_asm.formats import atr, xex
 from beamkit_asm.formats.xex import Segment
@@ -174,3 +175,12 @@ def test_building_for_the_atari_does_not_load_numba(save):
 def test_a_disk_is_only_for_the_atari(save, command):
     result = command("run", save("game.atr", b""), "--machine", "x16")
     assert (result.returncode, "cannot load game.atr" in result.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("machine", ["atari", "bbc"])
+def test_banks_with_no_headers_make_bare_bytes_but_no_image(save, machine):
+    source = save("a.asm", b" opt h-\n org $a000\n nop\n org $a000\n rts")
+    built = build([source], {"machine": machine, "dialect": "mads"})
+    assert built.program.binary == b"\xea\x60"
+    with pytest.raises(kit.KitError, match=r"two sets of bytes for \$A000"):
+        built.image()

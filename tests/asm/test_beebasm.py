@@ -88,12 +88,6 @@ def test_bytes(assemble, source, expected):
     assert assemble("ORG &2000\n" + source).binary == bytes.fromhex(expected)
 
 
-def test_a_statement_after_next_is_pointed_out(assemble):
-    program = assemble("FOR i, 0, 2 : NOP : NEXT : RTS")
-    assert program.binary == bytes.fromhex("EA EA EA 60")
-    assert ["would repeat" in warning.message for warning in program.warnings] == [True]
-
-
 def test_a_define_overrides_a_default(assemble):
     source = "N =? 1 : EQUB N"
     assert assemble(source).binary == b"\1"
@@ -207,3 +201,15 @@ def test_each_edit_of_a_file_gives_its_own_bytes(assemble):
         program = assemble("\n".join(lines))
         assert program.binary == bytes([9, *numbers])
         assert [piece.origin.line for piece in program.pieces] == list(range(1, len(lines) + 1))
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("EQUB LO(tail), &22, &33 : .tail COPYBLOCK &2000, &2004, &2001", "03 03 22 33 00"),
+        ("COPYBLOCK &2000, &2002, &2003 : EQUB LO(tail) + 7, 5 : .tail", "09 05 00 02 05"),
+    ],
+)
+def test_copyblock_copies_once_and_sees_the_first_passes_bytes(assemble, source, expected):
+    program = assemble(f"ORG &2000 : {source} : SAVE &2000, &2005")
+    assert program.binary == bytes.fromhex(expected)

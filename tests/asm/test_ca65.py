@@ -16,6 +16,8 @@ STUB = "0108 0b08 2003 9e 32303631 00 0000"
 
 # A spaced bar is a line break.
 BYTES = {
+    "n = 5 | .macro m | .byte <n | .local n | n = 7 | .endmacro | m": "07",
+    "here: .byte $ffffffff <= here, $ffffffff <= 0": "01 00",
     "lda later | later = 2 | lda later | lda a:later": "ad0200 a502 ad0200",
     ": bne :+ | : bra :--": "d000 80fc",
     "one: | @a: bne @a | two: nop | @a: bne @a": "d0fe ea d0fe",
@@ -43,6 +45,7 @@ BYTES = {
     "m = n + 2 | n = -1 | lda m,x": "b501",
 }
 ERRORS = {
+    "nop \x1a rts": "unexpected character U+001A",
     "start: jmp strat": "'strat' is not defined; did you mean 'start'?",
     "bne far | .res 130 | far:": "out of range by 3 bytes",
     ".bite 1": "did you mean '.byte'?",

@@ -16,6 +16,21 @@ BARE = "opt h- | org $2000 | "
 
 # A bar with spaces on both sides starts an indented line. With none after it, a label follows.
 BYTES = {
+    ".macro two | inx | inx | .endm | sne:two | rne | sne | two": "d002e8e8 d0fc d001e8e8",
+    "nop |n = -10 | dta l(n/3),l(n%3),n<0,l(-10/3) | .if n+10 | nop | .endif": "ea 520001fd ea",
+    "nop |?n = -10 |?n += 1 |big = 1<<33 | dta l(?n/4),l(big>>30)": "ea fd 00",
+    "dta f(%11111111111111111111111111111111/3)": "00000000",
+    # Either branch would confirm itself. The first pass reads `1-later` as 1, and `later+1` as 0.
+    ".if later+1 = $2002 | nop | .endif |later rts": "60",
+    ".if later+1 = 1 .or later = $2001 | nop | .endif |later rts": "60",
+    ".if $2001-later <> 1 | nop | .endif |later rts": "ea60",
+    "nop |n = 1 | .macro m | dta n | .endm | .proc p |n = 2 | m | .local l | m | .endl | .endp": (
+        "ea 02 01"
+    ),
+    ".proc p |n = 1 | .local l |n = 2 | .proc q | dta n | .endp | .endl | .endp": "01",
+    ".var v=7 .byte | icl 'empty' | nop": "07 ea",
+    "nop |here #if .byte 1 = #>[here&$ff] | nop | #end": "ea a501c900d001 ea",
+    "lda.w z:$80 | .dbyte 1 +2 | .fl 386.812266757918": "a580 00010002 410386812267",
     "lda later | lda.w later | lda a:later |later = 2": "a502 ad0200 ad0200",
     "asl | rol @ | lda <$1234+1 | ldx >$12ff+1 | lda #-1": "0a 2a a935 a213 a9ff",
     "lda $80,x+ | sta ($80),y- | lda $80,x+2": "b580e8 918088 b582",
@@ -66,6 +81,16 @@ FILES = {
     " 0030003060 01200120ea",
 }
 ERRORS = {
+    ".macro m | dta 1 | .endm | sne:m": "dta is not supported in a macro that follows a ':'",
+    ".macro m | scc:inx | .endm | sne:m": "a chain is not supported",
+    ".macro m | .endm | m ,1": "an empty argument",
+    ".proc p | .var v .byte | sne | .endp": "a skip must be followed",
+    ".struct s |f .byte | .ends | opt f+ |v s": "an empty structure is not supported",
+    "org $80,$3000 | org *": "forget the load address",
+    "opt h+ | .proc p,$600 | nop | run p | .endp": "not supported in a block that has its own",
+    ".segdef s $4000 9 | .var v .byte | .segment s": "while a .var is waiting",
+    "cpd $80 #1+1": "put it all in [ ]",
+    ".fl 99.99999999999": "cannot round",
     "nop |start jmp strat": "'strat' is not defined; did you mean 'start'?",
     "bne far | :130 nop |far": "out of range by 3 bytes",
     "lda #256": "256 does not fit in a byte",
@@ -102,6 +127,7 @@ ERRORS = {
 def write(folder: Path, text: str) -> Path:
     path = folder / "main.asm"
     path.write_text(" " + text.replace(" | ", "\n ").replace(" |", "\n") + "\n")
+    (folder / "empty.asm").write_text("\n")
     (folder / "data.bin").write_bytes(b"ABCD")
     return path
 
@@ -184,3 +210,14 @@ def test_only_the_ataris_image_has_its_headers(save, command):
     assert Path("a.xex").read_bytes().hex(" ") == "ff ff 00 20 00 20 60 e0 02 e1 02 00 20"
     assert Path("a.bin").read_bytes() == b"\x60"
     assert Path("a.prg").read_bytes()[:2] == b"\x01\x08"
+
+
+def test_a_negative_symbol_that_mads_finds_too_big_is_taken_as_meant(tmp_path: Path) -> None:
+    program = assemble(write(tmp_path, BARE + "nop |n = -10 | lda #n | dta n+20, a(n*2)"))
+    assert output(program) == bytes.fromhex("ea a9f6 0a ecff")
+    assert program.symbols["n"] == -10
+
+
+def test_zeros_are_loaded_like_any_other_bytes(tmp_path: Path) -> None:
+    program = assemble(write(tmp_path, "org $80 | dta 0 | org $2000 | rts"))
+    assert program.blocks == [(0x80, b"\0"), (0x2000, b"\x60")]

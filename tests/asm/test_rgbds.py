@@ -9,6 +9,8 @@ SECTION = 'SECTION "code", ROM0[0]\n'
 
 # A bar with a space on each side stands for a line break.
 CASES = {
+    "UTF-8 in words and widths": ('dw "é" | db STRFMT("%3s", "é")', "C3FF A9FF 20C3A9"),
+    "a comment in an argument": (r'MACRO m | db "\1" | ENDM | m/**/1/* x */+2', "312B32"),
     "operands": (
         "ld b, c | ld d, [hl] | ld e, 5 | ld sp, $1234 | ld [$C000], sp | ld hl, sp - 2 | push af",
         "41 56 1E05 313412 0800C0 F8FE F5",
@@ -111,6 +113,7 @@ MISTAKES = [
     ('INCBIN "absent.bin"', 1, "cannot read 'absent.bin'"),
     ('ASSERT End == 9, "too short" | End:', 1, "too short"),
     ('FAIL "stop here"', 1, "stop here"),
+    ("nop | \f", 2, "unexpected character U+000C"),
     ("OPT p256", 1, "from 0 to 255"),
     ("COUNT SET 1", 1, "write DEF COUNT = 1"),
     ("COUNT: EQU 1", 1, "write DEF name EQU 1"),
@@ -191,3 +194,9 @@ def test_every_disassembly_assembles_back(build, operand):
         lines.append(sm83.disassemble(len(expected), data))
         expected += data
     assert build("\n".join(lines)).binary == expected
+
+
+@pytest.mark.parametrize(("place", "bank"), [("ROMX", 2), ("ROMX, BANK[1]", 1)])
+def test_the_bank_of_a_load_block_is_its_own_unless_its_holders_is_fixed(build, place, bank):
+    program = build(f'SECTION "b", {place} | LOAD "c", WRAMX, BANK[2] | db BANK(@) | ENDL')
+    assert program.binary[0x4000] == bank

@@ -225,7 +225,8 @@ def test_wsync_then_a_colour_in_the_middle_of_the_next_line(boot):
         .again  LDA #0 : STA &D01A
         .wait   LDA &D40B : CMP #50 : BNE wait
                 LDA #&0E : STA &D40A
-                FOR n, 1, 30 : NOP : NEXT : BIT 0
+                FOR n, 1, 30 : NOP : NEXT
+                BIT 0
                 STA &D01A : STA &D40A : STA &D40A : JMP again
         """,
         machine="atari",

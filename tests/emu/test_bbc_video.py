@@ -19,7 +19,8 @@ def in_mode(boot):
         MACRO crtc register, value : LDA #register : STA &FE00 : LDA #value : STA &FE01 : ENDMACRO
         MACRO vsync : LDA #2 : STA &FE4D : .wait BIT &FE4D : BEQ wait : ENDMACRO
         MACRO lines n
-            LDX #n : .line FOR i, 1, 60 : NOP : NEXT : BIT 0 : DEX : BNE line
+            LDX #n : .line FOR i, 1, 60 : NOP : NEXT
+            BIT 0 : DEX : BNE line
         ENDMACRO
         .start LDA #22 : JSR OSWRCH : LDA #{mode} : JSR OSWRCH : SEI : crtc 10, 32
         .ready {code}
@@ -138,7 +139,8 @@ def test_a_write_to_screen_memory_shows_only_ahead_of_the_beam(in_mode):
         """
         crtc 8, 0
         .frame vsync : LDA #0 : FOR i, 0, 7 : STA &3000 + 640 * 8 + 320 + i : NEXT
-        lines 97 : LDA #&FF : FOR i, 7, 0, -1 : STA &3000 + 640 * 8 + 320 + i : NEXT : JMP frame""",
+        lines 97 : LDA #&FF : FOR i, 7, 0, -1 : STA &3000 + 640 * 8 + 320 + i : NEXT
+        JMP frame""",
     )
     trace = machine.run(frames=1)
     writes = [trace.writes(0x3000 + 640 * 8 + 320 + row)[-1] for row in range(8)]

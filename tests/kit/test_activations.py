@@ -109,7 +109,8 @@ def test_more_activations_than_the_profiler_holds_at_once(boot):
 def test_a_nested_interrupt_is_elapsed_time_but_not_cycles(boot):
     machine = boot(f"""{INSTALL}
     timer_in 20 : CLI : JSR work : .done NOP
-    .work FOR i, 1, 50 : NOP : NEXT : RTS
+    .work FOR i, 1, 50 : NOP : NEXT
+    RTS
     .irq BIT &FE64 : RTI
     """)
     trace = machine.run(until="done")

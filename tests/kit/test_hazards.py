@@ -70,7 +70,8 @@ def test_a_dli_that_the_next_interrupts(boot, lines, kinds):
                 LDA #LO(dli) : STA &200 : LDA #HI(dli) : STA &201
                 LDA #&C0 : STA &D40E
         .idle   JMP idle
-        .dli    FOR line, 1, {lines} : STA &D40A : NEXT : RTI
+        .dli    FOR line, 1, {lines} : STA &D40A : NEXT
+        RTI
         .list   EQUB &70, &F0, &F0, &41 : EQUW list
         """,
         machine="atari",

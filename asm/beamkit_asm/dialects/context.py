@@ -1,6 +1,6 @@
 """What a build needs at every statement, whichever dialect reads it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -66,14 +66,18 @@ class BuildContext(Reporter):
         if self._output > MAX_OUTPUT:
             raise LimitError(f"a build may make at most {MAX_OUTPUT >> 20} MiB", column)
 
-    def find_beside(self, name: str, column: int) -> Path:
-        """A file that is looked for beside the one that names it, then in the build's folders."""
+    def open_folders(self) -> list[Path]:
+        """Those of the files being read, innermost first. A macro's own file may not be one."""
         assert self.origin
+        places = [self.origin, *(link.site for link in self.origin.chain())]
+        in_files = (each for each in places if not each.expansion or each.expansion.is_include)
+        return [Path(each.file).parent for each in in_files]
+
+    def find_in(self, folders: Sequence[Path], name: str, column: int) -> Path:
         self.budget.include()
         try:
-            beside = (Path(self.origin.file).parent / name).absolute()
-            return self.files.find_named(str(beside) if beside.is_file() else name, None)
-        except (OSError, ValueError) as error:
+            return self.files.find_named(name, None, folders)
+        except ValueError as error:
             raise StatementError(str(error), column) from None
 
 

@@ -18,6 +18,7 @@ from beamkit_asm.program import SavedFile
 LAST_ADDRESS = SIZE - 1
 LAST_FILE_ADDRESS = 0xFFFFFF  # the high bits tell a second processor whose memory is meant
 BASIC_ADDRESSES = 0xFF1900, 0xFF8023  # to load and to run, as BASIC II saves them with a disc
+UNKNOWN_BYTE = 2  # what BeebAsm's first pass leaves in memory for a forward reference
 _BYTES: dict[Value, int] = {byte: byte for byte in range(256)}  # which most data is
 
 
@@ -103,7 +104,8 @@ def _data(size: int, name: str) -> Callable[..., None]:
                 state.count_output(len(value))
                 data += value.translate(settings.character_map)
             else:
-                data += _number(state, value or 0, item, size, name)
+                unknown = UNKNOWN_BYTE if size == 1 else 0
+                data += _number(state, unknown if value is None else value, item, size, name)
         state.address = start
         if state.is_unsure:
             state.visit_again(_again, (directive, (first, *others), settings))
@@ -135,6 +137,8 @@ def _at_the_end(handler: Callable[..., None]) -> Callable[..., None]:
 def _number(state: State, value: Value, item: Expression, size: int, name: str) -> bytes:
     try:
         number = converted(value, functions.integer, item)
+        if size == 1 and functions.number(value) >= functions.FIRST_NEGATIVE:
+            number %= 2**32  # BeebAsm reads it as negative only for a word
         if number >= 1 << 8 * size:
             raise StatementError(f"{number} does not fit in a {name}", item.column)
         return (number % (1 << 8 * size)).to_bytes(size, "little")

@@ -10,18 +10,18 @@ from beamkit_asm.dialects.beebasm.state import State
 from beamkit_asm.expressions import Value
 from beamkit_asm.layout import OverlapError
 from beamkit_asm.limits import MAX_ERRORS
-from beamkit_asm.program import Piece, Program
+from beamkit_asm.program import Program
 from beamkit_asm.source import SourceFile
 
 
 class _Loader:
     """Puts pieces into memory in order, with the changes that come between them."""
 
-    def __init__(self, state: State, pieces: Sequence[Piece]) -> None:
-        self.state, self.pieces, self.canvas = state, pieces, state.canvas
+    def __init__(self, state: State, *, is_first_pass: bool) -> None:
+        self.state, self.pieces, self.canvas = state, state.pieces, state.canvas
         self.changes = deque(state.changes)
         self.loaded = 0
-        self.canvas.start_pass()
+        self.canvas.start_pass(is_first=is_first_pass)
 
     def load(self, end: int, change_count: int) -> Iterator[tuple[int, StatementError]]:
         """Gives each fault with its position, and leaves `state.origin` at its cause."""
@@ -64,8 +64,8 @@ class _Loader:
 def finish(state: State) -> None:
     """A gap in a saved file shows what BeebAsm's first pass left there, so that is loaded first."""
     everything = len(state.pieces), len(state.changes)
-    deque(_Loader(state, state.pieces).load(*everything), maxlen=0)
-    loader = _Loader(state, state.pieces)
+    deque(_Loader(state, is_first_pass=True).load(*everything), maxlen=0)
+    loader = _Loader(state, is_first_pass=False)
     for visit in state.visits if state.holds_back_notes else compress(state.visits, state.needed):
         if visit.changes_seen is not None:
             _load(state, loader, visit.position, visit.changes_seen)
@@ -91,13 +91,14 @@ def program_of(state: State, sources: Sequence[SourceFile]) -> Program:
     labels = {name: int(each.value or 0) for name, each in found.items()}
     own = state.root.symbols.items()
     symbols = {name: _for_python(each.value) for name, each in own if each.value is not None}
+    blocks = state.canvas.blocks()  # one that is all zeros only reserves space for variables
     return Program(
         symbols=symbols | labels,
         labels=labels,
         positions={name: each.position or 0 for name, each in found.items()},
         files=state.saved,
         pieces=state.pieces,
-        blocks=state.canvas.blocks(),
+        blocks=[block for block in blocks if any(block[1])] or blocks,
         sources=sources,
         warnings=warnings,
         unread_defines=state.unread_defines,

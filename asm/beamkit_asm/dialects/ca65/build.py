@@ -26,7 +26,7 @@ class Build(BuildContext):
         self.exports: dict[str, Symbol] = {}
         self.imports: list[tuple[Symbol, Origin | None]] = []
         self.assertions: list[Assertion] = []
-        self.local_groups = 0  # how many .local statements have run
+        self.local_groups = 0  # how many macros have been called
 
     def publish(self, name: str, symbol: Symbol) -> str:
         """Give a symbol a name that no other in the build has."""

@@ -78,8 +78,13 @@ def _align(evaluator: Evaluator, boundary: Expression, fill: Expression | None =
         unit.build.warn(message, unit.column)
 
 
-def find_file(evaluator: Evaluator, name: Expression) -> Path:
-    return evaluator.unit.build.find_beside(as_text(evaluator.string(name)), evaluator.column(name))
+def find_file(evaluator: Evaluator, name: Expression, *, is_binary: bool = False) -> Path:
+    """ca65 looks in the current folder first for .incbin, and not at all for .include."""
+    build = evaluator.unit.build
+    project, *given = build.files.folders
+    folders = [*build.open_folders(), *given]
+    folders.insert(0 if is_binary else len(folders), project)
+    return build.find_in(folders, as_text(evaluator.string(name)), evaluator.column(name))
 
 
 def _include_binary(
@@ -88,7 +93,7 @@ def _include_binary(
     start: Expression | None = None,
     length: Expression | None = None,
 ) -> None:
-    data = evaluator.unit.build.files.read_bytes(find_file(evaluator, name))
+    data = evaluator.unit.build.files.read_bytes(find_file(evaluator, name, is_binary=True))
     first = evaluator.constant(start, 0, len(data)) if start else 0
     wanted = evaluator.constant(length, -1, len(data) - first) if length else -1
     data = data[first : first + wanted if wanted >= 0 else None]

@@ -9,7 +9,7 @@ from beamkit_asm.dialects.ca65.placement import Placer, Span
 from beamkit_asm.dialects.ca65.segments import Fragment
 from beamkit_asm.dialects.ca65.unit import LOCAL_MARK
 from beamkit_asm.dialects.ca65.values import resolve
-from beamkit_asm.layout import SIZE
+from beamkit_asm.layout import SIZE, first_overlap
 from beamkit_asm.program import Piece, Program, SavedFile
 
 
@@ -35,6 +35,7 @@ def link(build: Build, config: Config, makes_prg: bool) -> Program:
         pieces=pieces,
         blocks=_blocks(parts, makes_prg or "LOADADDR" in config.segments),
         linked=b"".join(data for _, data in parts) if makes_prg or not config.is_default else None,
+        overlap=first_overlap(parts),
         sources=list(build.sources.values()),
         linked_apart=apart,
         warnings=build.conclude(),

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
+from itertools import dropwhile
 
 from beamkit_asm.diagnostics import StatementError, count
 from beamkit_asm.dialects.budget import check_line, check_nesting
@@ -142,7 +143,7 @@ class Reader:
         if unit.processor.mnemonic(name) and "ubiquitous_idents" not in unit.features:
             raise StatementError(f"'{name}' is an instruction", rest[0].column)
         body = [line._replace(tokens=with_defines(unit, line.tokens)) for line in body]
-        unit.macros[name] = Macro(self._names(rest[1:]), body)
+        unit.macros[name] = Macro(self._names(rest[1:]), body, _declared_local(body))
 
     def call(self, name: Token, rest: Tokens) -> None:
         macro, arguments = self.unit.macros[name.text], split_list(rest)
@@ -156,6 +157,14 @@ class Reader:
         frame.arguments = dict.fromkeys(macro.parameters, ())
         frame.arguments.update(zip(macro.parameters, arguments, strict=False))
         frame.given = len(arguments)
+        frame.arguments = self._own_names(macro) | frame.arguments
+
+    def _own_names(self, macro: Macro) -> dict[str, Tokens]:
+        self.build.local_groups += 1
+        return {
+            token.text: [token._replace(text=f"{token.text}{LOCAL_MARK}{self.build.local_groups}")]
+            for token in macro.local_names
+        }
 
     def _innermost_call(self, keyword: str) -> int:
         for index in reversed(range(len(self.frames))):
@@ -169,13 +178,9 @@ class Reader:
         self._leave(index)
 
     def _local(self, rest: Tokens) -> None:
-        frames = self.frames[self._innermost_call(".local") :]
+        """The call has already given these their own names."""
+        self._innermost_call(".local")
         self._names(rest, ("name", "cheap"))
-        self.build.local_groups += 1
-        for token in rest[::2]:
-            unique = token._replace(text=f"{token.text}{LOCAL_MARK}{self.build.local_groups}")
-            for frame in frames:
-                frame.arguments[token.text] = [unique]
 
     def _define(self, rest: Tokens) -> None:
         name, body, parameters = self._name(rest[:1]), rest[1:], []
@@ -235,3 +240,9 @@ class Reader:
             self.packages.add(name)
             source = SourceFile(f"<{name}>", PACKAGES[name].splitlines())
             self._push(self._read(source), "included here")
+
+
+def _declared_local(body: list[Line]) -> Tokens:
+    """A .local holds for the whole of its macro, even above it or from a skipped block."""
+    lists = (dropwhile(lambda token: token.kind != ".local", line.tokens) for line in body)
+    return [token for tokens in lists for token in tokens if token.kind in ("name", "cheap")]

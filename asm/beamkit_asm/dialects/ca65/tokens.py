@@ -82,7 +82,7 @@ def _pattern(features: frozenset[str]) -> re.Pattern[str]:
     character = "'.'" + when("missing_char_term", "?") + when("loose_char_term", "|'.\"")
     dollar = when("dollar_is_pc", "$")
     return re.compile(
-        rf"""\s*(?:(?P<end>;|\x1a|$)
+        rf"""\s*(?:(?P<end>;|\x1a*$)
         |(?P<comment>/\*{"" if "c_comments" in features else "(?!)"})
         |(?P<prefix>[azfAZF]:(?!:))
         |(?P<name>[A-Za-z_]{letter}*)

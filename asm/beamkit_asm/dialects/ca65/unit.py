@@ -31,6 +31,7 @@ class Line(NamedTuple):
 class Macro(NamedTuple):
     parameters: list[str]
     body: list[Line]
+    local_names: Tokens = ()
 
 
 class Use(NamedTuple):

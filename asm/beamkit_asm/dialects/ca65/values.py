@@ -255,10 +255,18 @@ def resolve(value: Value) -> int:
 def _resolve_operation(operation: Operation) -> int:
     if operation.final is None:
         sign, numbers = operation.sign, [resolve(each) for each in operation.operands]
+        if any(each != signed(each, 32) for each in numbers) and constant_of(operation) is None:
+            numbers = [*map(_as_stored, operation.operands, numbers)]
         if sign in ("<<", ">>") and not 0 <= numbers[1] < 64 and constant_of(operation) is None:
             raise StatementError(f"ld65 has no one result for a shift by {numbers[1]}")
         operation.final = _calculate(sign, *numbers)
     return operation.final
+
+
+def _as_stored(operand: Value, number: int) -> int:
+    """ld65 gets a constant by way of an object file, which has 32 bits for it, with a sign."""
+    is_import = isinstance(operand, Symbol) and operand.is_import
+    return signed(number, 32) if is_import or constant_of(operand) is not None else number
 
 
 def _resolve_symbol(symbol: Symbol) -> int:

@@ -17,7 +17,7 @@ from beamkit_asm.dialects.mads.macros import Macro
 from beamkit_asm.dialects.mads.state import State
 from beamkit_asm.dialects.mads.symbols import Symbol
 from beamkit_asm.errors import KitError
-from beamkit_asm.layout import Canvas
+from beamkit_asm.layout import Canvas, first_overlap
 from beamkit_asm.program import Program
 from beamkit_asm.source import Files, Library
 
@@ -82,6 +82,7 @@ def _program(state: State, scripts: Sequence[Script], defines: Iterable[str]) ->
     symbols = {symbol.name: symbol.value for symbol in named}
     unread = state.unread_defines
     memory = state.output.memory()
+    runs = ((run.load, bytes(run.data)) for run in state.output.runs)
     has_headers = any(segment.has_header for segment in state.output.segments)
     return Program(
         symbols=symbols,
@@ -91,6 +92,7 @@ def _program(state: State, scripts: Sequence[Script], defines: Iterable[str]) ->
         blocks=memory.blocks(),
         linked=None if has_headers else state.output.file(),
         executable=state.output.file() if has_headers else None,
+        overlap=None if has_headers else first_overlap(runs),
         start=_run_address(memory) if state.start is None else state.start,
         sources=[script.source for script in scripts],
         warnings=warnings,

@@ -12,7 +12,7 @@ from beamkit_asm.dialects.mads.instructions import OPPOSITE, assemble, skipped_i
 from beamkit_asm.dialects.mads.lines import fields, indent
 from beamkit_asm.dialects.mads.state import State
 from beamkit_asm.dialects.mads.syntax import Operand, combine, parse_operand
-from beamkit_asm.expressions import Constant
+from beamkit_asm.expressions import Apply, Constant, Expression
 from beamkit_asm.isa.mos6502 import Mode
 
 _SIZES = {"B": "z", "Z": "z", "W": "a", "A": "a", "Q": "a"}
@@ -109,6 +109,7 @@ def _add_words(
     if has_pointer:
         assemble(state, "INY")
     elif not sum_ and right.mode is Mode.IMMEDIATE and abs(state.evaluate(right.value)) < 256:
+        state.refuse_in_chained_macro("adding a byte to a word", left.value.column)
         with skipped_if(state, arithmetic.no_carry):
             assemble(state, arithmetic.carry, byte_of(state, left, 1, 2))
         return
@@ -140,15 +141,24 @@ def compare(
     for operand in (left, right):
         if operand.step or (size > 1 and operand.mode is Mode.INDIRECT_Y):
             raise StatementError("comparing this operand is not supported", operand.value.column)
+        if size == 4 and operand.mode is Mode.IMMEDIATE and _has_operator(operand.value):
+            message = "MADS shifts only the last term of this for its top byte; put it all in [ ]"
+            raise StatementError(message, operand.value.column)
+    state.evaluate(right.value)
+    omits_zeros = is_equality and right.mode is Mode.IMMEDIATE and not state.used_address
     with ExitStack() as branches:
         for index in reversed(range(size)):
             if left.mode is not Mode.ACCUMULATOR or size > 1:
                 assemble(state, "LDA", byte_of(state, left, index, size))
             byte = byte_of(state, right, index, size)
-            if not (is_equality and byte.mode is Mode.IMMEDIATE) or state.evaluate(byte.value):
+            if not omits_zeros or state.evaluate(byte.value):
                 assemble(state, "CMP", byte)
             if index:
                 branches.enter_context(skipped_if(state, "NE"))
+
+
+def _has_operator(value: Expression) -> bool:
+    return isinstance(value, Apply) and len(value.operands) == 2
 
 
 def _sequence(mnemonics: str, state: State) -> None:
@@ -214,7 +224,7 @@ def _run_one(state: State, word: str, rest: str, column: int) -> bool:
         return bool(operands)
     operand = parse_operand(rest) if rest and opcodes.takes_operand(name) else None
     if operand and suffix:
-        operand = replace(operand, size=_SIZES[suffix])
+        operand = replace(operand, size=operand.size or _SIZES[suffix])
     assemble(state, name, operand, column)
     return operand is not None
 

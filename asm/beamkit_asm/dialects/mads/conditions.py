@@ -37,7 +37,7 @@ def _holds(state: State, keyword: str, line: Line) -> bool:
         if sign:
             raise StatementError(f"{keyword} takes only a name", indent(statement.rest))
         return bool(state.is_defined(name, 0)) == (keyword == ".ifdef")
-    return bool(state.evaluate(parse_expression(statement.rest)))
+    return state.holds(parse_expression(statement.rest))
 
 
 def _expect_nothing(line: Line) -> None:

@@ -49,6 +49,7 @@ def begin_while(state: State, statement: Statement) -> None:
 
 def _jump_unless(state: State, text: str, mark: str) -> None:
     state.refuse_skip()
+    state.refuse_in_chained_macro("a test")
     if state.was_skipped:  # MADS would make that skip pass over this test as well.
         state.was_skipped = False
         raise StatementError("a test just after a skipped instruction is not supported")

@@ -115,8 +115,8 @@ def _spaced(text: str) -> Iterator[Datum | Typed]:
         yield from parse_data(field)
 
 
-def _words(state: State, statement: Statement) -> None:
-    emit_all(state, encoded(state, "a", _spaced(statement.rest)))
+def _words(letter: str, state: State, statement: Statement) -> None:
+    emit_all(state, encoded(state, letter, _spaced(statement.rest)))
 
 
 def _bytes(state: State, statement: Statement) -> None:
@@ -160,7 +160,9 @@ def _float(field: str) -> bytes:
     power = number.adjusted() // 2
     if abs(power) > 49:
         raise StatementError("this number is out of range", indent(field))
-    digits = int(abs(number).scaleb(8 - 2 * power))
+    digits = round(abs(float(number)) * 1e10 / float(f"1e{2 * power + 2}"))  # in doubles, as MADS
+    if digits >= 10**10:
+        raise StatementError("MADS cannot round this number up; give fewer digits", indent(field))
     return bytes((0x40 + power | 0x80 * (number < 0),)) + bytes.fromhex(f"{digits:010}")
 
 
@@ -216,8 +218,8 @@ def _save(state: State, statement: Statement) -> None:
 HANDLERS: dict[str, Callable[[State, Statement], None]] = {
     **{keyword: partial(values, LETTERS[size]) for keyword, size in TYPES.items()},
     **dict.fromkeys((".by", ".sb", ".cb"), _bytes),
-    ".dbyte": partial(values, "dbyte"),
-    ".wo": _words,
+    ".dbyte": partial(_words, "dbyte"),
+    ".wo": partial(_words, "a"),
     ".he": _hexadecimal,
     ".fl": _floats,
     "ins": _insert,

@@ -225,11 +225,18 @@ def reserve(state: State, statement: Statement, type_: Type) -> None:
         raise StatementError("only a structure can be reserved, under a label", statement.column)
     path = state.symbols.path(statement.label)
     _describe(state, path, Declared(path, None, type_, 1, 0), state.output.address)
-    state.move(state.output.address + type_.size)
+    _leave_room(state, type_.size)
+
+
+def _leave_room(state: State, size: int) -> None:
+    if state.output.fills or state.output.displacement:  # MADS would misplace what follows.
+        raise StatementError("an empty structure is not supported with opt f+ or a load address")
+    state.move(state.output.address + size)
 
 
 def dta(state: State, statement: Statement) -> None:
     """Plain data, or `name dta structure [last] (values)...`, whose last values are repeated."""
+    state.refuse_in_chained_macro("dta", statement.column)
     found = _RECORDS.match(statement.rest)
     type_ = found and state.symbols.meaning(found[1], Type)
     if not (found and type_ and type_.offsets and statement.label):
@@ -248,7 +255,7 @@ def dta(state: State, statement: Statement) -> None:
         records = [_record(state, type_, row) for row in rows]
         data.emit_all(state, records + records[-1:] * (last + 1 - len(rows)))
     else:
-        state.move(state.output.address + type_.size * (last + 1))
+        _leave_room(state, type_.size * (last + 1))
 
 
 def _record(state: State, type_: Type, text: str) -> bytes:

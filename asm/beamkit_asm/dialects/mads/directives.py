@@ -11,13 +11,14 @@ from beamkit_asm.dialects.mads.state import Block, State, is_temporary
 from beamkit_asm.dialects.mads.symbols import Symbol
 from beamkit_asm.dialects.mads.syntax import (
     Statement,
+    combine,
     parse_data,
     parse_definition,
     parse_expression,
     parse_expressions,
     parse_message,
 )
-from beamkit_asm.expressions import Constant, Expression
+from beamkit_asm.expressions import Constant, Expression, Name
 from beamkit_asm.layout import SIZE
 from beamkit_asm.program import Piece
 
@@ -115,8 +116,11 @@ def _vector(state: State, statement: Statement) -> None:
         raise StatementError(
             f"{statement.word} needs the headers that opt h- drops", statement.column
         )
+    if state.relocations:
+        message = f"{statement.word} is not supported in a block that has its own address"
+        raise StatementError(message, statement.column)
     state.refuse_skip()
-    state.lay_out_global_variables()
+    state.lay_out_variables(state.blocks[-1])
     word = data.pack(state, "a", _numbers(state, statement, 1, 1)[0], indent(statement.rest))
     if statement.keyword == "run":
         state.start = int.from_bytes(word, "little")
@@ -161,11 +165,12 @@ def _definition(state: State, statement: Statement) -> None:
 def _assign(state: State, path: str, name: str, sign: str, expression: Expression | None) -> None:
     if (expression is None) != (sign in ("++", "--")):
         raise StatementError(f"'{sign}' takes {'no' if expression else 'a'} value")
-    value = state.evaluate(expression or Constant(1, 0))
+    expression = expression or Constant(1, 0)
     if sign[0] in "+-":
         if not is_temporary(path):
             raise StatementError(f"'{sign}' is only for temporary labels, which start with '?'")
-        value = state.lookup(name, 0) + (value if sign[0] == "+" else -value)
+        expression = combine(sign[0], Name(name, 0), expression)
+    value = state.evaluate(expression)
     is_variable = sign == "set" or is_temporary(path)
     symbol = Symbol(value, state.origin, path, is_variable=is_variable, is_guess=state.guessed)
     symbol.is_address = state.used_address or state.used_here
@@ -190,7 +195,7 @@ def _error(state: State, statement: Statement) -> None:
     """A condition may come before the message."""
     parts = parse_message(statement.rest)
     if parts and not isinstance(parts[0], str):
-        if not state.evaluate(parts[0]):
+        if not state.holds(parts[0]):
             return
         parts = parts[1:] or [f"stopped, because {statement.rest.strip()}"]
     raise StatementError(_text(state, parts) or "stopped", statement.column)

@@ -114,12 +114,14 @@ class Expander:
         *words, last = statement.word.split(":")
         if unknown := next((word for word in words if not commands.is_command(word)), None):
             raise self.explain(unknown, statement)
+        if words:
+            state.refuse_in_chained_macro("a chain", statement.column)
         if commands.is_command(last):
             commands.run(state, [*words, last], statement.rest, statement.column)
             return
         commands.run(state, words, "", statement.column)
         if macro := symbols.meaning(last, Macro):
-            self.reader.call(macro, statement)
+            self.reader.call(macro, statement, is_chained=bool(words))
         elif procedure := symbols.meaning(last, procedures.Procedure):
             procedures.call(state, statement, procedure)
         elif type_ := symbols.meaning(last, declarations.Type):

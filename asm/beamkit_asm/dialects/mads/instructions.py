@@ -18,8 +18,7 @@ OPPOSITE = _PAIRS | {second: first for first, second in _PAIRS.items()}
 def assemble(state: State, mnemonic: str, operand: Operand | None = None, column: int = 0) -> None:
     value = state.evaluate(operand.value) if operand else 0
     column = operand.value.column if operand else column
-    # An operand starts small while it is not known, and grows if it must.
-    opcode = select(mnemonic, operand, 0 if state.guessed else value, column)
+    opcode = select(mnemonic, operand, value, column)
     if opcode.mode is Mode.IMMEDIATE or (value < 0 and opcode.size > 1):
         value = state.fit(value, 2 if opcode.mode is Mode.RELATIVE else opcode.size - 1, column)
     try:
@@ -52,12 +51,14 @@ def skipped_if(state: State, condition: str) -> Iterator[None]:
 
 
 def skip(state: State, condition: str, column: int) -> None:
+    state.refuse_in_chained_macro("a skip", column)
     mark = state.new_mark()
     assemble(state, f"B{condition}", at(mark, column))
     state.skip = mark
 
 
 def repeat(state: State, condition: str, column: int) -> None:
+    state.refuse_in_chained_macro("a repeat", column)
     if state.previous is None:
         raise StatementError("there is no instruction just before this to repeat", column)
     assemble(state, f"B{condition}", at(state.previous, column))

@@ -10,6 +10,8 @@ from beamkit_asm.dialects.mads.lines import STRING, Line, fields, indent, padded
 
 MISSING = "$FFFFFFFF"
 
+_EMPTY_ARGUMENT = re.compile(rf"{STRING}|(?P<gap>^\s*,|,\s*,\s*,)")
+
 
 class Argument(NamedTuple):
     text: str
@@ -39,6 +41,12 @@ def _parameters(text: str) -> list[str]:
         if not re.fullmatch(r"\s*[A-Za-z_?@][\w?@.]*", part):
             raise StatementError(f"'{part.strip()}' cannot name a parameter", indent(part))
     return [part.strip().upper() for part in fields(text)]
+
+
+def check_arguments(text: str) -> None:
+    """MADS takes two commas for one, but makes an empty argument of a third, or of a first."""
+    if gap := next((each for each in _EMPTY_ARGUMENT.finditer(text) if each["gap"]), None):
+        raise StatementError("an empty argument is not supported", gap.end() - 1)
 
 
 def arguments_of(macro: Macro, text: str, counter: int | None) -> list[Argument]:

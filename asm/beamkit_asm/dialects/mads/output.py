@@ -42,6 +42,8 @@ class Output:
         if self.has_origin and address == self.address and (self.writes or self.fills):
             if load not in (None, self.load_address):
                 raise StatementError("MADS ignores a load address unless the first one changes too")
+            if load is None and self.displacement and self._starts_segment:
+                raise StatementError("MADS would forget the load address above; put a byte first")
             return
         load = address if load is None else load
         if self.fills and self.has_origin and self.segments:

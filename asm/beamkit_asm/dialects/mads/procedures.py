@@ -45,7 +45,7 @@ def begin(state: State, statement: Statement) -> None:
             state.relocations = relocations
 
     # The block opens whatever else is wrong with this line, so that its end finds it.
-    state.symbols.enter(scope)
+    state.symbols.enter(scope, "proc" if is_procedure else "local")
     state.blocks.append(Block(statement.keyword, state.origin, close))
     signature = _PARAMETERS.search(rest) if is_procedure else None
     _relocate(state, rest[: signature.start()] if signature else rest)

@@ -1,7 +1,8 @@
 """Decides which statement comes next: includes, macros and repeats."""
 
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from pathlib import PurePath
+from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 from beamkit_asm.diagnostics import StatementError
@@ -91,13 +92,21 @@ class Reader:
         part = parse_file(statement.rest)
         if part.position or part.limits or part.is_inverse:
             raise StatementError("icl takes only a file's name", part.column)
-        name = part.name if PurePath(part.name).suffix else f"{part.name}.asm"
         try:
-            script = self.library.load(self.state.find(name, part.column))
+            script = self.library.load(self.find_source(part.name, part.column))
         except KitError as error:
             raise StatementError(str(error), part.column) from None
         expansion = Expansion("included from here", self.origin._replace(column=statement.column))
+        self.state.refuse_in_chained_macro("icl", statement.column)
         self.push(self.read(line.expanded(line.text, expansion) for line in script.lines))
+
+    def find_source(self, name: str, column: int) -> Path:
+        try:
+            return self.state.find(name, column)
+        except StatementError as error:
+            with suppress(StatementError):
+                return self.state.find(f"{name}.asm", column)
+            raise error from None
 
     def read(self, lines: Iterable[Line]) -> Frame:
         self.files.append(self.depth())
@@ -105,6 +114,7 @@ class Reader:
             yield from lines
         finally:
             self.files.pop()
+        self.state.end_file()
 
     def define_macro(self, statement: Statement) -> None:
         body = self.take_body(statement, _MACRO_ENDS)
@@ -115,9 +125,20 @@ class Reader:
         path = self.state.symbols.path(name, outside_macros=True)
         self.state.symbols.define(path, Symbol(0, self.origin, path, meaning=macro))
 
-    def call(self, macro: Macro, statement: Statement) -> None:
+    def call(self, macro: Macro, statement: Statement, *, is_chained: bool) -> None:
+        macros.check_arguments(statement.rest)
         self.state.budget.call(is_in_macro=bool(self.calls))
-        self.push(self.expand(macro, statement))
+        lines = self.expand(macro, statement)
+        self.push(self.as_one_step(lines) if is_chained else lines)
+
+    def as_one_step(self, lines: Frame) -> Frame:
+        """`sne:name` skips all of a macro, where `sne` on the line above skips only its start."""
+        self.state.chained_macros += 1
+        try:
+            with self.state.step():
+                yield from lines
+        finally:
+            self.state.chained_macros -= 1
 
     def expand(self, macro: Macro, statement: Statement) -> Frame:
         symbols, counters = self.state.symbols, self.state.counters
@@ -127,7 +148,7 @@ class Reader:
         # MADS does not pass on the counter of a `:count` line.
         counters.append(counters[-1] if counters and self.origin is not self.repeated else None)
         self.calls.append(self.depth())
-        symbols.enter(symbols.unique(macro.name), is_macro=True)
+        symbols.enter(symbols.unique(macro.name), "macro")
         try:
             for line in macro.body:
                 yield line.expanded(substitution.apply(line.text), expansion)
@@ -190,6 +211,7 @@ class Reader:
     def end(self, statement: Statement) -> None:
         """Of this file only."""
         self.leave(self.files[-1])
+        self.state.end_file()
 
     def stray_end(self, statement: Statement) -> None:
         opening = ".macro" if statement.keyword in _MACRO_ENDS else ".rept"

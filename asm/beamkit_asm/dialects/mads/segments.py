@@ -49,7 +49,8 @@ def _switch(state: State, name: str) -> None:
     output, segments = state.output, state.segments
     if output.displacement or output.fills:
         raise StatementError("segments are not supported with opt f+ or a separate load address")
-    state.lay_out_global_variables()
+    if state.blocks[0].variables:  # MADS would put later code over them.
+        raise StatementError("a segment is not supported while a .var is waiting for its place")
     check_room(state)
     if output.has_origin:
         end = segments[state.segment].stop if state.segment != MAIN else output.address

@@ -6,9 +6,11 @@ from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 
+from beamkit_asm.arithmetic import signed
 from beamkit_asm.diagnostics import AssemblyError, Diagnostic, LimitError, StatementError
 from beamkit_asm.dialects.branches import Branches
 from beamkit_asm.dialects.context import BuildContext
+from beamkit_asm.dialects.mads.guesses import first_guess
 from beamkit_asm.dialects.mads.opcodes import select
 from beamkit_asm.dialects.mads.output import NO_ORIGIN, Output
 from beamkit_asm.dialects.mads.symbols import Symbol, Symbols
@@ -58,18 +60,29 @@ class State(BuildContext):
         self.start: int | None = None
         self.guessed = False  # the last value depends on something that is not known
         self.used_address = self.used_here = False  # it depends on a label, or on `*`
+        self._used_negative = False
         self.previous: int | None = None  # the address of the last instruction, for rne
         self.skip: str | None = None  # the mark that an sne is waiting for
         self.was_skipped = False  # a skip passes over the last instruction
+        self.chained_macros = 0  # how many open calls end a chain, as in `sne:name`
         self._anonymous = self._marks = self._notes = 0
 
     # Values
 
     def evaluate(self, expression: Expression) -> int:
         """A fault is reported here and gives 0, so that the statement keeps its size."""
-        self.guessed = self.used_address = self.used_here = False
+        value = self._in_64_bits(expression)
+        # Where MADS would find a negative symbol out of range, it is taken as it was meant.
+        return signed(value, 32) if self._used_negative else value
+
+    def holds(self, condition: Expression) -> bool:
+        return self._in_64_bits(condition) != 0
+
+    def _in_64_bits(self, expression: Expression) -> int:
+        self.guessed = self.used_address = self.used_here = self._used_negative = False
         try:
-            return expression.evaluate(self)
+            value = expression.evaluate(self)
+            return first_guess(expression, self) if self.is_first and self.guessed else value
         except StatementError as error:
             self.report(error)
             self.guessed = True
@@ -100,6 +113,9 @@ class State(BuildContext):
             raise StatementError(message, column)
         return self._value_of(key, name, column) if key else self._guess(name, column)
 
+    def knows(self, name: str) -> bool:
+        return name in ("*", "#") or self.symbols.resolve(self._spelt_out(name)) is not None
+
     def _spelt_out(self, name: str) -> str:
         """Anonymous labels are numbered through the whole source."""
         if name[:2] not in ("@+", "@-"):
@@ -116,7 +132,8 @@ class State(BuildContext):
             self.guessed = True
             if not self.has_error:
                 self.note("error", f"the value of '{name}' cannot be worked out", column)
-        return symbol.value
+        self._used_negative |= symbol.value < 0
+        return symbol.value & 0xFFFFFFFF  # MADS keeps a symbol in 32 bits, with no sign
 
     def _guess(self, name: str, column: int) -> int:
         self.guessed = True
@@ -177,7 +194,9 @@ class State(BuildContext):
         return select(statement.word.upper(), operand, value, column, is_quoted=True).code
 
     def find(self, name: str, column: int) -> Path:
-        return self.find_beside(name.replace("\\", "/"), column)
+        """Beside the file that is being read, then beside the first, then as the build says."""
+        nearest, *_, first = self.open_folders() * 2
+        return self.find_in([nearest, first, *self.files.folders], name.replace("\\", "/"), column)
 
     # Definitions
 
@@ -258,6 +277,7 @@ class State(BuildContext):
     def lay_out_variables(self, block: Block) -> None:
         origin = self.origin
         while block.variables:
+            self.refuse_skip()
             self.origin, lay_out = block.variables.pop(0)
             if not block.keyword and (self.output.displacement or self.output.fills):
                 message = "outside a block, .var is not supported with opt f+ or a load address"
@@ -266,15 +286,25 @@ class State(BuildContext):
         self.origin = origin
 
     def lay_out_global_variables(self) -> None:
-        """They go before the next org, run or ini that is outside every scope."""
+        """They go before the next org that is outside every scope."""
         if all(block.keyword not in (".proc", ".local") for block in self.blocks):
             self.lay_out_variables(self.blocks[0])
+
+    def end_file(self) -> None:
+        """Even an included one ends with the variables that wait for the innermost block."""
+        with self.at(self.origin):
+            self.lay_out_variables(self.blocks[-1])
 
     def refuse_skip(self) -> None:
         if self.skip:
             self.place(self.skip)
             self.skip = None
             self.note("error", "a skip must be followed by an instruction or data", 0)
+
+    def refuse_in_chained_macro(self, what: str, column: int = 0) -> None:
+        """MADS counts such a macro as one instruction, and so misplaces any skip within it."""
+        if self.chained_macros:
+            raise StatementError(f"{what} is not supported in a macro that follows a ':'", column)
 
     def move(self, address: int, load: int | None = None) -> None:
         self.refuse_skip()
@@ -292,7 +322,10 @@ class State(BuildContext):
         try:
             yield
         finally:
-            self.previous, self.was_skipped = start, skip is not None
+            if self.output.address == start:
+                self.skip = skip
+            else:
+                self.previous, self.was_skipped = start, skip is not None
             if skip:
                 self.place(skip)
 

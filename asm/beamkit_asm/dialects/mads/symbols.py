@@ -5,15 +5,16 @@ too, under keys that no source can spell, so that they settle in the same way.
 """
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from beamkit_asm.diagnostics import StatementError
 from beamkit_asm.dialects.budget import check_nesting
 from beamkit_asm.source import Origin
 
 T = TypeVar("T")
+Kind = Literal["local", "proc", "macro"]
 
 
 @dataclass(slots=True)
@@ -31,8 +32,12 @@ class Symbol:
 @dataclass(slots=True)
 class Scope:
     prefix: str  # such as "game.draw."
-    is_macro: bool = False
+    kind: Kind = "local"
     searched: list[str] = field(default_factory=lambda: [""])  # prefixes, innermost first
+
+    @property
+    def is_macro(self) -> bool:
+        return self.kind == "macro"
 
 
 class Symbols:
@@ -92,14 +97,24 @@ class Symbols:
             raise StatementError(f"'{path}' is already defined, {where}")
         self.current[path.upper()] = symbol
 
-    def enter(self, name: str, *, is_macro: bool = False) -> None:
+    def enter(self, name: str, kind: Kind = "local") -> None:
         outer = self.scopes[-1]
         check_nesting(max(len(self.scopes), outer.prefix.count(".") + name.count(".")))
-        prefix, searched = outer.prefix, outer.searched
+        prefix, searched = outer.prefix, [*self._searched_first(kind), *outer.searched]
         for part in name.split("."):
             prefix += part + "."
             searched = [prefix.upper(), *searched]
-        self.scopes.append(Scope(prefix, is_macro, searched))
+        self.scopes.append(Scope(prefix, kind, searched))
+
+    def _searched_first(self, kind: Kind) -> Sequence[str]:
+        """A .local within a .proc is looked in last by a .proc or a macro that it holds.
+
+        For the macro, even that .proc comes after the global names.
+        """
+        holder = next((each for each in reversed(self.scopes) if each.kind != "local"), None)
+        if kind == "local" or not holder or holder.is_macro or holder is self.scopes[-1]:
+            return []
+        return [""] if kind == "macro" else holder.searched
 
     def unique(self, name: str) -> str:
         """A name for a scope that has none of its own, which is the same in every pass."""

@@ -232,7 +232,9 @@ class _Builder(Transformer[Token, Any]):
         prefix = next(each for each in _BASES if text.startswith(each))
         if len(text) > 80 or (value := int(text.removeprefix(prefix), _BASES[prefix])) >> 64:
             raise StatementError("this number does not fit in 64 bits", column)
-        return Constant(signed(value, 64), column)
+        if prefix == "%" and value >> 32:
+            raise StatementError("a binary number has at most 32 bits", column)
+        return Constant(signed(value, 32 if prefix == "%" else 64), column)
 
     def character(self, children: list[Any]) -> Expression:
         token, *shift = children

@@ -62,6 +62,8 @@ class Expander:
                 self.linker.survive(error)
 
     def _execute(self, line: Line) -> None:
+        if line.closed_up and self.unit.macros.keys() & line.text.replace(":", " ").split()[:2]:
+            line = line._replace(text=line.closed_up)  # a macro can tell how long its argument is
         text = self.frames.expanded(line)
         if "\n" in text and text.count("\n") > line.text.count("\n"):
             self.frames.enter_text(text, line)

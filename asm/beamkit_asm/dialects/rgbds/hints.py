@@ -3,6 +3,7 @@
 import re
 
 from beamkit_asm.dialects.rgbds.lines import BLOCK_KEYWORDS
+from beamkit_asm.parser import unexpected_at
 
 _OLD_MACRO = re.compile(r"(\w+[ \t:]+)?MACRO", re.IGNORECASE)
 _OLD_DEFINITION = re.compile(r"[ \t]*(=|(EQUS?|R[BWL]|SET)\b)", re.IGNORECASE)
@@ -10,7 +11,7 @@ _OLD_DEFINITION = re.compile(r"[ \t]*(=|(EQUS?|R[BWL]|SET)\b)", re.IGNORECASE)
 
 def why_unknown(name: str, rest: str, hint: str) -> str:
     if not name:
-        return f"unexpected '{rest.split()[0]}'"
+        return unexpected_at(rest, 0).message
     if _OLD_MACRO.fullmatch(name + rest):
         return "in RGBDS 1.0 a macro's name follows the keyword: write MACRO name"
     if name.upper() in BLOCK_KEYWORDS:

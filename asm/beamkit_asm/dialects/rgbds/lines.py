@@ -40,6 +40,7 @@ class Line(NamedTuple):
     number: int
     margin: int
     keyword: str  # if it opens, continues or ends a block
+    closed_up: str = ""  # if it had a block comment, its text with no spaces for that
 
 
 @dataclass
@@ -78,6 +79,7 @@ def lines_of(text: str, number: int = 1, *, numbered: bool = True) -> list[Line]
     """Text that a string constant expands to is not `numbered`: it is all from one line."""
     lines: list[Line] = []
     parts: list[str] = []
+    comments: list[int] = []  # which of the parts stand for block comments
     start = number
     for piece in _PIECE.finditer(text + "\n"):
         kind, part = piece.lastgroup, piece[0]
@@ -86,15 +88,27 @@ def lines_of(text: str, number: int = 1, *, numbered: bool = True) -> list[Line]
             line = "".join(parts).rstrip(" \t")
             if line:
                 keyword, margin = _KEYWORD.match(line), len(line) - len(line.lstrip(" \t"))
-                lines.append(Line(line, start, margin, keyword[1].upper() if keyword else ""))
-            parts, start = [], number
+                word, closed_up = keyword[1].upper() if keyword else "", _without(parts, comments)
+                lines.append(Line(line, start, margin, word, closed_up))
+            parts, comments, start = [], [], number
         elif kind == "string":
             parts.append(_IN_STRING.sub(lambda escape: "" if escape[1] else escape[0], part))
         elif kind == "unclosed":  # Its opening is enough for the parser to refuse.
             parts.append("/*")
+        elif kind == "block":
+            comments.append(len(parts))
+            parts.append(" " * len(part))
         elif kind != "dropped":
-            parts.append(" " * len(part) if kind == "block" else part)
+            parts.append(part)
     return lines
+
+
+def _without(parts: Sequence[str], comments: Sequence[int]) -> str:
+    """A comment straight after the first word still ends that word."""
+    if not comments:
+        return ""
+    dropped = {index for index in comments if index > 1 or len(parts[0].split()) > 1}
+    return "".join(part for index, part in enumerate(parts) if index not in dropped)
 
 
 def script_of(source: SourceFile) -> Script:

@@ -69,10 +69,16 @@ def formatted(value: int | bytes, specification: str, precision: int) -> str:
     else:
         prefix = sign + (_BASE_PREFIXES.get(kind, "") if exact else "")
         body = format(value & 0xFFFFFFFF, kind.replace("u", "d"))
-    size = int(width or 0)
+    size = int(width or 0) - len(bytes_of(body)) + len(body)  # a width is in bytes
     if left:
         return (prefix + body).ljust(size)
     return prefix + body.rjust(size - len(prefix), "0") if zeros else (prefix + body).rjust(size)
+
+
+def _unmapped(character: str) -> Sequence[int]:
+    """rgbasm gives the bytes of a UTF-8 sequence a sign, which shows in a word."""
+    data = bytes_of(character)
+    return data if len(data) == 1 else [byte - 0x100 for byte in data]
 
 
 @dataclass
@@ -102,6 +108,6 @@ class Charmap:
     def values(self, data: bytes) -> list[int]:
         values: list[int] = []
         for key in self.split(data):
-            values += self.entries.get(key) or bytes_of(key)
+            values += self.entries.get(key) or _unmapped(key)
             check_string(len(values))
         return values

@@ -218,7 +218,8 @@ class Unit:
         if name != "@" and name not in self.symbols:
             return Linked(lambda: self.linker.bank_of(name, self.symbols), name)
         section = self.label_named(name).section
-        if name == "@" and self.place.output:  # in a LOAD block, the bank that stores it
+        # In a LOAD block rgbasm gives the bank that stores it, but rgblink the one that runs it.
+        if name == "@" and self.place.output and self.place.output.section.bank is not None:
             section = self.place.output.section
         return (
             Linked(lambda: section.bank or 0, f"BANK({name})")
