@@ -62,6 +62,17 @@ def test_reserved_opcodes_as_wdcs_data_sheet_has_them(codes, size, cycles):
         assert (len(machine.step()), machine.cpu.pc) == (cycles, 0x200 + size)
 
 
+def test_a_decimal_sum_sets_z_by_its_result_and_takes_a_cycle_more(boot):
+    result = boot(": .sum ADC #1 : RTS", machine="65c02").call("sum", a=0x99, p=DECIMAL)
+    assert (result.a, result.p & 0x83, result.cycles) == (0, 0x03, 3 + 6)
+
+
+def test_an_interrupt_clears_decimal_mode(boot_x16):
+    machine = boot_x16("SED")
+    machine.run(until=machine.memory[0xFFFE] | machine.memory[0xFFFF] << 8)
+    assert (machine.p & DECIMAL, machine.memory[0x101 + machine.s] & DECIMAL) == (0, DECIMAL)
+
+
 def test_stp_stops_the_run():
     machine = kit.Machine("65c02")
     machine.memory[0] = 0xDB

@@ -96,6 +96,26 @@ def test_stat_sources_share_one_line(boot_gb):
     assert {each.line for each in calls if each.clock > 80 + 172} == set(range(144)) - {10}
 
 
+@pytest.mark.parametrize(
+    ("stat", "lyc", "register", "value", "requests"),
+    [
+        (0x40, 99, LYC, 10, True),
+        (0x40, 10, LYC, 10, False),
+        (0x00, 10, STAT, 0x40, True),
+        (0x40, 10, STAT, 0x48, False),
+    ],
+)
+def test_a_write_requests_a_stat_interrupt_only_if_the_line_rises(
+    boot_gb, stat, lyc, register, value, requests
+):
+    machine = boot_gb(NOPS)
+    machine.memory[STAT], machine.memory[LYC] = stat, lyc
+    machine.run(clocks=10 * LINE + 200)
+    machine.memory[0xFF0F], machine.memory[register] = 0, value
+    machine.step()
+    assert (machine.beam[0], bool(machine.memory[0xFF0F] & 2)) == (10, requests)
+
+
 @pytest.mark.parametrize(("control", "period"), [(4, 1024), (5, 16), (6, 64), (7, 256)])
 def test_the_timers_period(boot_gb, control, period):
     source = f"""

@@ -291,6 +291,17 @@ def test_text_goes_to_the_window_or_else_ends_the_mode(atari):
 def test_the_editors_control_characters(atari, text, rows):
     cio(atari, 0, PUT_BYTES, text)
     assert [text_at(atari, row) for row in range(2)] == rows
+    assert atari.not_emulated == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [b"A" * 39 + b"\x1c\xfe", b"A" * 38 + b"\x7e", b"\x1c" + b"A" * 37 + b"\x1e\xff\xff"],
+    ids=["delete", "backspace", "insert on the last row"],
+)
+def test_an_edit_that_would_resize_its_line_is_named(atari, text):
+    cio(atari, 0, PUT_BYTES, text)
+    assert [each.feature[:2] for each in atari.not_emulated] == ["E:"]
 
 
 def test_cios_errors(atari):

@@ -5,6 +5,8 @@ Up to three rows make one logical line. LOGMAP has a bit for each row that start
 
 from collections.abc import Callable
 
+from beamkit_emu.machines.atari.board import Unemulated
+from beamkit_emu.system import note_unemulated
 from kit.firmware.atari import characters, screen
 from kit.firmware.atari.characters import CLEAR, EOL
 from kit.firmware.atari.modes import TEXT_COLUMNS, TEXT_ROWS, WINDOW_ROWS
@@ -152,6 +154,8 @@ class Editor:
         self.column, self.row = self.left, 0
 
     def _backspace(self) -> None:
+        if self.column == self.left and self.row == self._line_rows()[-1]:
+            self._note_emptied_row()
         if before := [cell for cell in self._cells() if cell[::-1] < (self.row, self.column)]:
             self.column, self.row = before[-1]
             self.memory[self._address(before[-1])] = 0
@@ -184,14 +188,24 @@ class Editor:
         """Open or close a gap at the cursor. A line that is full grows if it can."""
         rows = self._line_rows()
         is_full = self.memory[self._address((self.right, rows[-1]))]
-        if inserts and is_full and len(rows) < LONGEST_LINE and rows.stop < self.rows:
-            self._insert_row(rows.stop, starts_line=False)
+        if inserts and is_full and len(rows) < LONGEST_LINE:
+            if rows.stop < self.rows:
+                self._insert_row(rows.stop, starts_line=False)
+            else:
+                note_unemulated(self.memory.model.state, Unemulated.LINE_RESIZING)
         addresses = [self._address(cell) for cell in self._cells_from_cursor()]
         codes = [self.memory[address] for address in addresses]
         for address, code in zip(
             addresses, [0, *codes] if inserts else [*codes[1:], 0], strict=False
         ):
             self.memory[address] = code
+        if not inserts:
+            self._note_emptied_row()
+
+    def _note_emptied_row(self) -> None:
+        rows, width = self._line_rows(), self.right + 1 - self.left
+        if len(rows) > 1 and not any(self.memory.read(self._address((self.left, rows[-1])), width)):
+            note_unemulated(self.memory.model.state, Unemulated.LINE_RESIZING)
 
 
 _CONTROLS: dict[int, Callable[[Editor], None]] = {

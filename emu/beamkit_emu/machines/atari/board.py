@@ -21,7 +21,7 @@ BLOCK_BITS = 10  # a set of kilobytes of memory fits in one integer
 
 
 class Unemulated(IntEnum):
-    SOUND, SERIAL, BASIC, EXPANSION, ABNORMAL_DMA, EXTENDED_RAM = range(6)
+    SOUND, SERIAL, BASIC, EXPANSION, ABNORMAL_DMA, EXTENDED_RAM, LINE_RESIZING = range(7)
 
 
 class Board(Computer):

@@ -96,6 +96,7 @@ class Atari800XL(Model6502[Board]):
         Unemulated.EXPANSION: "cartridges and expansions at $D100 and $D500-$D7FF",
         Unemulated.ABNORMAL_DMA: "the picture of a playfield whose DMA has failed to stop",
         Unemulated.EXTENDED_RAM: "extended RAM: every bank is the ordinary RAM at $4000-$7FFF",
+        Unemulated.LINE_RESIZING: "E:'s removal of an emptied row, and its scrolling for an insert",
     }
 
     def __init__(self) -> None:
