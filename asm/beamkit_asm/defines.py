@@ -19,6 +19,7 @@ from beamkit_asm.source import Files, SourceFile
 _BEEBASM_NAME = re.compile(r"\b([A-Za-z_]\w*[%$]?)([ \t]*=\?)?")
 _NAME = re.compile(r"\b([A-Za-z_]\w*)()")
 _IN_STRING = re.compile(r"\{[^}]*\}")  # what RGBDS interpolates
+_IN_ANNOTATION = re.compile(r"@(?:cycles|loop)\b([^;(]*)")
 _INCLUDE = re.compile(r"""(?i)\b(?:include|icl)\??[ \t]*["']([^"'\n]+)""")
 
 
@@ -42,7 +43,8 @@ def idle(program: Program, files: Files) -> dict[str, Diagnostic]:
 
 def _names(source: SourceFile, dialect: str) -> list[tuple[str, str]]:
     def code_in(found: re.Match[str]) -> str:
-        return " " if found["comment"] else f" {' '.join(_IN_STRING.findall(found[0]))} "
+        naming = _IN_ANNOTATION if found["comment"] else _IN_STRING
+        return f" {' '.join(naming.findall(found[0]))} "
 
     code = strings_and_comments(dialect).sub(code_in, "\n".join(source.lines))
     return (_BEEBASM_NAME if dialect == "beebasm" else _NAME).findall(code)

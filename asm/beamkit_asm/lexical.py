@@ -3,11 +3,12 @@
 import re
 
 _BLOCK = r"/\*[\s\S]*?\*/"
+_STAR = r"^(?:[\w?@][\w?@.]*:?[ \t])?[ \t]*\*.*"  # where a mnemonic is due, after any label
 # For each dialect: its strings and characters, and its comments.
 _SYNTAX = {
     "beebasm": (r""""[^"\n]*"|'.'""", r"[;\\].*"),
     "ca65": (r""""[^"\n]*"|'.'""", rf";.*|{_BLOCK}"),
-    "mads": (r""""[^"\n]*"|'[^'\n]*'""", rf";.*|//.*|^[ \t]*\*.*|{_BLOCK}"),
+    "mads": (r""""[^"\n]*"|'[^'\n]*'""", rf";.*|//.*|{_STAR}|{_BLOCK}"),
     "rgbds": (r'"""[\s\S]*?"""|#"[^"\n]*"|"(?:\\.|[^"\\\n])*"' r"|'\\?.'", rf";.*|{_BLOCK}"),
 }
 

@@ -27,6 +27,12 @@ def test_json_with_m_cycles(save, command):
     assert [line["source"]["line"] for line in bounds["path"]] == [2, 3]
 
 
+def test_an_assumption_is_shown(save, command):
+    path = save("main.asm", SOURCE + ".poke LDA #HI(f) : STA 1\nSTA (0),Y : RTS\n")
+    shown = "Assumed, at main.asm:8: this leaves the code at $2000 (f) as it was built"
+    assert shown in " ".join(command("cycles", path, "f").stdout.split())
+
+
 def test_wrong_usage(save, command):
     assert command("cycles", save("main.asm", SOURCE)).returncode == 2
     assert command("cycles", save("game.ssd", b"\0" * 512), "f").returncode == 2

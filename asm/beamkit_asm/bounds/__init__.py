@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from beamkit_asm.bounds.comments import may_be_annotated
+from beamkit_asm.annotations.comments import annotations_in
 from beamkit_asm.program import Program
 from beamkit_asm.source import SourceFile
 
@@ -23,13 +23,16 @@ def bounds(program: Program, label: str | int) -> "Bounds":
 
 
 def checked(program: Program, sources: Iterable[SourceFile]) -> Program:
-    """Raises AssemblyError for a malformed annotation, or a `@cycles` that may not hold."""
-    if not program.pieces or not any(map(may_be_annotated, sources)):
+    """With its `annotations`. Raises AssemblyError for a bad one, or a `@cycles` that may fail."""
+    files = {source.name: source for source in sources}.values()
+    comments = [each for source in files for each in annotations_in(source, program.dialect)]
+    if not program.pieces or not comments:
         return program
     from beamkit_asm.bounds.analysis import Analysis
 
-    analysis = Analysis(program)
+    analysis = Analysis(program, comments)
     analysis.check_budgets()
-    if not analysis.warnings:  # a copy would have to index its pieces again
-        return program
-    return replace(program, warnings=[*program.warnings, *analysis.warnings])
+    warnings = [*program.warnings, *analysis.warnings]
+    annotated = replace(program, annotations=analysis.notes.for_a_run(), warnings=warnings)
+    vars(annotated)["overlays"] = program.overlays  # of the same pieces, so not indexed again
+    return annotated

@@ -1,15 +1,20 @@
 """The program as a CPU sees it. It is decoded from bytes, so a jump may land in an operand."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import suppress
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 
+from beamkit_asm.bounds.places import Places
 from beamkit_asm.diagnostics import AssemblyError, Diagnostic
 from beamkit_asm.isa import mos6502, sm83
 from beamkit_asm.isa.flow import Flow
-from beamkit_asm.program import Piece, Program
+from beamkit_asm.location import NO_BANK, Location
+from beamkit_asm.program import Program
 from beamkit_asm.source import Origin
+
+NEAR_LABEL = 2  # as in `operand + 2` or `table - 1`
 
 
 class UnboundedError(AssemblyError):
@@ -23,7 +28,7 @@ class UnboundedError(AssemblyError):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Instruction:
-    location: int
+    location: Location
     origin: Origin
     opcode: mos6502.Opcode | sm83.Opcode
     operand: int
@@ -36,8 +41,8 @@ class Instruction:
         return self.opcode.flow
 
     @property
-    def following(self) -> int:
-        return self.location + self.opcode.size
+    def addresses(self) -> range:
+        return range(self.location.address, self.location.address + self.opcode.size)
 
     @property
     def goes_on(self) -> bool:
@@ -46,115 +51,98 @@ class Instruction:
 
 
 # From a location, its source, and a function that gives the bytes from there on, by offset.
-Decoder = Callable[[int, Origin, Callable[[int], int]], Instruction]
+Decoder = Callable[[Location, Origin, Callable[[int], int]], Instruction]
 
 # Where annotations say that the instruction at a location leads. None is the operating system.
-Targets = Mapping[int, list[int | None]]
+Targets = Mapping[Location, Sequence[Location | None]]
 
 
-class Code:
-    """Where overlays share addresses, it is the one that holds the piece at `position`."""
-
+class Code(Places):
     def __init__(
         self, program: Program, decode: Decoder, position: int | None, declared: Targets
     ) -> None:
-        self.program, self._decode, self._position = program, decode, position
-        self.declared, self._runs = declared, program.overlays.run_of
-        self._instructions: dict[int, Instruction] = {}
-        self.banks = {piece.bank for piece in program.pieces if piece.bank}
+        super().__init__(program, position)
+        self.declared, self._decode = declared, decode
+        self.at, self.after = cache(self._at), cache(self._after)
+        self.target_of, self.successors = cache(self._target_of), cache(self._successors)
 
-    def piece_at(self, location: int) -> Piece | None:
-        """None if nothing is there, or if it is not known which overlay is."""
-        pieces, found = self.program.pieces, self.program.indexes_at(location)
-        if len(found) > 1:
-            own = [index for index in found if self._is_in_own_overlay(index)]
-            found = own or [index for index in found if pieces[index].opcode]
-        return pieces[found[0]] if len(found) == 1 else None
-
-    def _is_in_own_overlay(self, index: int) -> bool:
-        return self._runs[index] == self.overlay
-
-    @cached_property
-    def overlay(self) -> int | None:
-        """The run that holds the position, if anything else was assembled to its addresses."""
-        if self._position is None or self._position >= len(self._runs):
+    def _at(self, location: Location) -> Instruction | None:
+        if (piece := self.piece_at(location)) is None:
             return None
-        run, pieces = self._runs[self._position], self.program.pieces
-        locations = (
-            piece.bank << 16 | address
-            for piece, each in zip(pieces, self._runs, strict=True)
-            if each == run
-            for address in range(piece.address, piece.address + len(piece.data))
-        )
-        return run if any(len(self.program.indexes_at(each)) > 1 for each in locations) else None
+        is_whole = piece.opcode and piece.address == location.address
+        try:
+            fetch = piece.data.__getitem__ if is_whole else partial(self._fetch, location)
+            return self._decode(location, piece.origin, fetch)
+        except LookupError:
+            return None
 
-    def byte_at(self, location: int) -> int | None:
-        piece = self.piece_at(location)
-        return piece.data[(location & 0xFFFF) - piece.address] if piece else None
-
-    def is_instruction(self, location: int) -> bool:
-        piece = self.piece_at(location)
-        return bool(piece and piece.opcode)
-
-    def at(self, location: int) -> Instruction | None:
-        if location not in self._instructions:
-            piece = self.piece_at(location)
-            if piece is None:
-                return None
-            try:
-                instruction = self._decode(
-                    location, piece.origin, lambda offset: self._fetch(location + offset)
-                )
-            except LookupError:
-                return None
-            self._instructions[location] = instruction
-        return self._instructions[location]
-
-    def as_written(self) -> Iterator[Instruction]:
-        """The source's instructions, without those of overlays that this one displaces."""
-        for piece in self.program.pieces:
-            if not piece.opcode or not piece.data:
-                continue
-            location = piece.bank << 16 | piece.address
-            chosen = self.piece_at(location)
-            if chosen is piece and (instruction := self.at(location)):
-                yield instruction
-            elif chosen is None:
-                with suppress(LookupError):
-                    yield self._decode(location, piece.origin, piece.data.__getitem__)
-
-    def _fetch(self, location: int) -> int:
-        if (byte := self.byte_at(location)) is None:
+    def _fetch(self, location: Location, offset: int) -> int:
+        place = self._onward(location, location.address + offset)
+        if (byte := self.byte_at(place)) is None:
             raise LookupError(location)
         return byte
 
-    def locate(self, address: int, bank: int | None) -> int | None:
-        """An address's location while a bank is in. None if that matters and is not known."""
-        if address not in self.program.memory_map.switched or not self.banks:
-            return address
-        if len(self.banks) == 1:
-            bank = min(self.banks)
-        return bank << 16 | address if bank and bank in self.banks else None
+    def _onward(self, location: Location, address: int) -> Location:
+        """A little further on, which is nearly always in the same run."""
+        if self.run_at(place := location.at(address)):
+            return place
+        return self.locate(place.address, location, self.rom_bank_of(location)) or place
 
-    def target_of(self, instruction: Instruction) -> int | None:
+    def _after(self, instruction: Instruction) -> Location:
+        return self._onward(instruction.location, instruction.addresses.stop)
+
+    def _target_of(self, instruction: Instruction) -> Location | None:
         if instruction.target is None:
             return None
-        return self.locate(instruction.target, instruction.location >> 16)
+        location = instruction.location
+        return self.locate(instruction.target, location, self.rom_bank_of(location))
 
-    def successors(self, location: int, *, calls: bool = False) -> Iterator[int]:
+    def as_written(self) -> Iterator[Instruction]:
+        """The source's instructions, in every bank and overlay."""
+        for position, piece in enumerate(self.program.pieces):
+            instruction = piece.opcode and piece.data and self.at(self.start_of(position))
+            if instruction and instruction.origin is piece.origin:
+                yield instruction
+
+    def aimed_at(self, store: Instruction, address: int) -> list[Location]:
+        """What a store is meant to change. The label that it names tells the bank or overlay."""
+        places = self.written_by(store.location, address)
+        if len(places) > 1 or any(each.bank != NO_BANK for each in places):
+            named = self.labels_named(store.origin)
+            near = {each.at(address) for each in named if abs(each.address - address) <= NEAR_LABEL}
+            return [each for each in places if each in near or not near]
+        return places
+
+    def labels_named(self, origin: Origin) -> list[Location]:
+        """Those whose names are in a statement's text, or in that of a macro's call."""
+        sites = origin, *(link.site for link in origin.chain())
+        text = " ".join(site.text[site.column :] for site in sites).lower()
+        words = dict.fromkeys(re.findall(r"\w+", text))
+        return [self.find(name) for word in words for name in self._labels_by_word.get(word, ())]
+
+    @cached_property
+    def _labels_by_word(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for name in self.program.labels:
+            found[re.split(r"[.:]", name)[-1].lower()].append(name)
+        return found
+
+    def _successors(self, location: Location, *, calls: bool = False) -> tuple[Location, ...]:
         """Where the code, or an annotation, says that control may go next."""
-        if instruction := self.at(location):
-            if instruction.goes_on:
-                yield instruction.following
-            if calls or instruction.flow is not Flow.CALL:
-                targets = self.declared.get(location) or [self.target_of(instruction)]
-                yield from (each for each in targets if each is not None)
+        if not (instruction := self.at(location)):
+            return ()
+        found: list[Location | None] = [self.after(instruction)] if instruction.goes_on else []
+        if calls or instruction.flow is not Flow.CALL:
+            found += self.declared.get(location) or [self.target_of(instruction)]
+        return tuple(filter(None, found))
 
-    def reach(self, starts: Iterable[int], *, calls: bool = False) -> set[int]:
+    def reach(self, starts: Iterable[Location], *, calls: bool = False) -> set[Location]:
         return closure(starts, lambda location: self.successors(location, calls=calls))
 
 
-def closure(starts: Iterable[int], neighbours: Callable[[int], Iterable[int]]) -> set[int]:
+def closure(
+    starts: Iterable[Location], neighbours: Callable[[Location], Iterable[Location]]
+) -> set[Location]:
     found = set(starts)
     waiting = list(found)
     while waiting:

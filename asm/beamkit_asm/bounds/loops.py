@@ -5,21 +5,22 @@ from dataclasses import dataclass
 
 from beamkit_asm.bounds.code import Code, UnboundedError, closure
 from beamkit_asm.isa.flow import Flow
+from beamkit_asm.location import Location
 
 DEEPEST_NEST = 40
 
-Graph = Mapping[int, list[int]]
+Graph = Mapping[Location, list[Location]]
 
 
 @dataclass(frozen=True)
 class Loop:
-    members: Set[int]
-    body: list["int | Loop"]
-    exits: Set[int]  # the branches and conditional returns that leave it
-    closings: list[int]  # the jumps that go back to its top
+    members: Set[Location]
+    body: list["Location | Loop"]
+    exits: Set[Location]  # the branches and conditional returns that leave it
+    closings: list[Location]  # the jumps that go back to its top
 
 
-def plan(code: Code, entry: int, apart: Set[int] | None) -> list[int | Loop]:
+def plan(code: Code, entry: Location, apart: Set[Location] | None) -> list[Location | Loop]:
     """Jumps back to one place make one loop, or nested ones if it has a member in `apart`.
 
     With None, they always nest.
@@ -28,10 +29,21 @@ def plan(code: Code, entry: int, apart: Set[int] | None) -> list[int | Loop]:
     return _order(code, graph, apart, 0)
 
 
-def _order(code: Code, graph: Graph, apart: Set[int] | None, depth: int) -> list[int | Loop]:
+def innermost(code: Code, location: Location, apart: Set[Location]) -> set[Location]:
+    """The members of the smallest loop that holds an instruction."""
+    members: Set[Location] = {location}
+    steps = plan(code, location, apart)
+    while around := [each for each in steps if isinstance(each, Loop) and location in each.members]:
+        members, steps = around[0].members, around[0].body
+    return set(members)
+
+
+def _order(
+    code: Code, graph: Graph, apart: Set[Location] | None, depth: int
+) -> list[Location | Loop]:
     if depth > DEEPEST_NEST:
         raise UnboundedError(f"its loops nest more than {DEEPEST_NEST} deep", None)
-    steps: list[int | Loop] = []
+    steps: list[Location | Loop] = []
     for members in _components(graph):
         top = min(members)
         jumps = sorted(each for each in members if top in graph[each])
@@ -48,8 +60,8 @@ def _order(code: Code, graph: Graph, apart: Set[int] | None, depth: int) -> list
     return steps
 
 
-def _exits(code: Code, members: set[int]) -> set[int]:
-    def may_leave(location: int) -> bool:
+def _exits(code: Code, members: set[Location]) -> set[Location]:
+    def may_leave(location: Location) -> bool:
         instruction = code.at(location)
         if instruction and instruction.is_conditional and instruction.flow is Flow.RETURN:
             return True
@@ -59,15 +71,15 @@ def _exits(code: Code, members: set[int]) -> set[int]:
     return set(filter(may_leave, members))
 
 
-def _components(graph: Graph) -> Iterator[set[int]]:
+def _components(graph: Graph) -> Iterator[set[Location]]:
     """The strongly connected components, each before those it leads to (Kosaraju's method)."""
-    sources: dict[int, list[int]] = {each: [] for each in graph}
+    sources: dict[Location, list[Location]] = {each: [] for each in graph}
     for each, successors in graph.items():
         for successor in successors:
             sources[successor].append(each)
-    placed: set[int] = set()
+    placed: set[Location] = set()
 
-    def unplaced_sources(location: int) -> set[int]:
+    def unplaced_sources(location: Location) -> set[Location]:
         return set(sources[location]) - placed
 
     for each in reversed(_postorder(graph)):
@@ -77,9 +89,9 @@ def _components(graph: Graph) -> Iterator[set[int]]:
             yield members
 
 
-def _postorder(graph: Graph) -> list[int]:
-    order: list[int] = []
-    seen: set[int] = set()
+def _postorder(graph: Graph) -> list[Location]:
+    order: list[Location] = []
+    seen: set[Location] = set()
     waiting = [(each, False) for each in sorted(graph, reverse=True)]
     while waiting:
         location, is_finished = waiting.pop()

@@ -1,14 +1,16 @@
 """What a read is known to give, and what a write may change."""
 
 from collections.abc import Set
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from beamkit_asm.bounds.code import Code, Instruction, UnboundedError
 from beamkit_asm.bounds.state import BANK, UNTRACKED, Operand, Place, State
 from beamkit_asm.bounds.values import ANY_BYTE, Addresses, only
+from beamkit_asm.location import Location
 from beamkit_asm.source import Origin
 
-STACK_PAGE = range(0x100, 0x200)  # an address that comes from an SM83's SP is never known at all
+# An address that comes from an SM83's SP is never known at all.
+STACK_PAGE = frozenset(range(0x100, 0x200))
 FEW_ADDRESSES = 16  # a store that is known this well is taken to mean each of them
 MOST_PLACES = 128  # remembering a whole screen would slow every branch
 
@@ -19,18 +21,29 @@ class Memory:
     variables: Set[int] = frozenset()  # the addresses that instructions name outright
     shared: Set[int] = frozenset()  # those that an interrupt handler writes to
     doubtful: Set[int] = frozenset()  # those that one may, for all that can be told
-    patched: Set[int] = frozenset()  # the bytes of instructions that the program writes to
+    patched: Set[Location] = frozenset()  # the bytes of instructions that the program writes to
     # Whether variables outlast doubtful handlers, the operating system, and stores to addresses
     # that are not known.
     is_trusting: bool = False
-    trusted: dict[Origin, str] = field(default_factory=dict)  # where that was relied on, and how
 
     def __post_init__(self) -> None:
         self.map = self.code.program.memory_map
+        self._known_as_data: set[int] = set()
+        # What the bound has come to rest on:
+        self.assumed: dict[tuple[Origin, str], None] = {}
+        self.relied: set[int] = set()  # the variables that were read while they were known
+        self.uses_banks = False
+        self.over_stack: dict[Instruction, Addresses] = {}  # stores that were taken to miss it
+        self.over_mapper: dict[Instruction, None] = {}
+
+    def assume(self, instruction: Instruction, text: str) -> None:
+        self.assumed[instruction.origin, text] = None
 
     def operand_of(self, instruction: Instruction) -> int | None:
         """None if the program changes it."""
-        if self.patched.isdisjoint(range(instruction.location + 1, instruction.following)):
+        if not self.patched or self.patched.isdisjoint(
+            map(instruction.location.at, instruction.addresses[1:])
+        ):
             return instruction.operand
         return None
 
@@ -40,8 +53,10 @@ class Memory:
             return ANY_BYTE
         address = only(addresses)
         if address is not None:
-            is_safe = address not in self.doubtful and self._is_tracked(state, address)
-            if is_safe or address in state.known:
+            if address in state.known:
+                self.relied.add(address)
+                return address
+            if address not in self.doubtful and self._is_tracked(state, address):
                 return address
         found: set[int] = set()
         for address in addresses:
@@ -49,22 +64,29 @@ class Memory:
             if values is None:
                 return ANY_BYTE
             found |= values
+        self.relied |= {each for each in addresses if each in state.known}
         return frozenset(found)
 
     def _constant(self, state: State, address: int) -> Addresses:
         if address not in self.map.cartridge:
             return None
-        location = self.code.locate(address, only(state[BANK]))
+        location = self.code.locate(address, Location(address), only(state[BANK]))
         byte = None if location is None else self.code.byte_at(location)
+        self.uses_banks |= byte is not None and self.code.is_in_one_of_the_rom_banks(address)
         return None if byte is None else frozenset((byte,))
 
     def write(self, state: State, addresses: Addresses, instruction: Instruction) -> Place:
         """The place for the value. All else that the write may change is forgotten."""
         address = only(addresses)
+        if state.stack and (addresses is None or not addresses.isdisjoint(STACK_PAGE)):
+            if state.stack_is_exposed and address is None:
+                state.stack = (ANY_BYTE,) * len(state.stack)
+            elif self.over_stack.get(instruction, ANY_BYTE) is not None:
+                self.over_stack[instruction] = addresses
         if address is not None:
             return self._write_to(state, address, instruction)
-        if state.stack_is_exposed and (addresses is None or not addresses.isdisjoint(STACK_PAGE)):
-            state.stack = (ANY_BYTE,) * len(state.stack)
+        if addresses is None and BANK in state.known and len(self.code.rom_banks) > 1:
+            self.over_mapper[instruction] = None
         if addresses is not None and len(addresses) <= FEW_ADDRESSES:
             state.forget(*[self._write_to(state, each, instruction) for each in addresses])
         else:
@@ -81,7 +103,7 @@ class Memory:
         ]
         spared = self.variables & set(at_risk) if self.is_trusting else frozenset()
         if spared:
-            self.trusted[instruction.origin] = "this leaves the routine's variables as they were"
+            self.assume(instruction, "this leaves the routine's variables as they were")
         state.forget(*[place for place in at_risk if place not in spared])
         state.table = state.columns = None
 
@@ -91,22 +113,28 @@ class Memory:
         if address in self.map.cartridge:
             # The other registers of a mapper may hold more bits of the bank's number.
             is_near = self.map.bank_select.start <= address < self.map.switched.start
-            if is_near or max(self.code.banks, default=0) > 0x1F:
+            if is_near or max(self.code.rom_banks, default=0) > 0x1F:
                 state.forget(BANK)
             return UNTRACKED
         if address in self.map.echo:
             address += self.map.plain[0].start - self.map.echo.start
-        if address not in self.patched and self.code.is_instruction(address):
-            place = self.code.program.describe(address)
-            raise UnboundedError(
-                f"this is self-modifying: it writes to {place}", instruction.origin
-            )
+        if address not in self._known_as_data:
+            self._refuse_patch(address, instruction)
         if not self._is_tracked(state, address):
             state.forget(address)
             return UNTRACKED
         if address in self.doubtful:
-            self.trusted[instruction.origin] = f"no interrupt changes ${address:04X}"
+            self.assume(instruction, f"no interrupt changes ${address:04X}")
         return address
+
+    def _refuse_patch(self, address: int, instruction: Instruction) -> None:
+        for location in self.code.aimed_at(instruction, address):
+            if location not in self.patched and self.code.is_instruction(location):
+                place = self.code.program.describe(location)
+                reason = f"this is self-modifying: it writes to {place}"
+                raise UnboundedError(reason, instruction.origin)
+        if address not in self.map.banked_ram:
+            self._known_as_data.add(address)
 
     def _is_tracked(self, state: State, address: int) -> bool:
         if address in state.known:

@@ -11,6 +11,7 @@ from beamkit_asm.bounds.state import Operand, Place, State
 from beamkit_asm.bounds.values import ANY_BYTE, Addresses, Values, exactly, only, sums, words
 from beamkit_asm.isa.flow import Flow
 from beamkit_asm.isa.mos6502 import BRANCH_MODES, C12_WHOLE, WDC_WHOLE, InstructionSet, Mode, Opcode
+from beamkit_asm.location import Location
 from beamkit_asm.program import Program
 from beamkit_asm.source import Origin
 
@@ -38,18 +39,21 @@ OTHER_STATUS_BITS = frozenset((0x30, 0x34))  # as PHP pushes them: the I flag is
 class Mos6502:
     interrupt_entries: tuple[int, ...] = ()
     clocks_per_m_cycle: int | None = None
+    has_stack_page = True
 
     def __init__(self, instructions: InstructionSet, program: Program) -> None:
         self.is_cmos = instructions.name in WHOLE_CMOS_SETS
         self.opcodes = WHOLE_CMOS_SETS.get(instructions.name, instructions).by_code
         self.uses_decimal = any(piece.data == SED and piece.opcode for piece in program.pieces)
 
-    def decode(self, location: int, origin: Origin, byte: Callable[[int], int]) -> Instruction:
+    def decode(self, location: Location, origin: Origin, byte: Callable[[int], int]) -> Instruction:
         opcode = self.opcodes[byte(0)]
         data = bytes(map(byte, range(1, opcode.size)))
         operand, target = int.from_bytes(data, "little"), None
         if opcode.mode in BRANCH_MODES:
-            target = (location + opcode.size + int.from_bytes(data[-1:], signed=True)) & 0xFFFF
+            target = (
+                location.address + opcode.size + int.from_bytes(data[-1:], signed=True)
+            ) & 0xFFFF
             operand = data[0]
         elif opcode.flow in (Flow.JUMP, Flow.CALL) and data:
             target = operand
@@ -61,6 +65,12 @@ class Mos6502:
         if mode in POINTERS:
             return address, address + 1
         return (address,) if mode in (Mode.ZERO_PAGE, Mode.ABSOLUTE) else ()
+
+    def high_byte_of_pointer(self, instruction: Instruction) -> int | None:
+        opcode = _opcode(instruction)
+        if opcode.mode in POINTERS:
+            return (instruction.operand + 1) & 0xFF
+        return instruction.addresses[-1] if opcode.size == 3 else None
 
     def forget_registers(self, state: State) -> None:
         state.forget("a", "x", "y", *STATUS)
@@ -94,7 +104,7 @@ class Mos6502:
         self, instruction: Instruction, state: State, memory: Memory, pointers: Addresses
     ) -> None:
         if instruction.flow is Flow.CALL:
-            state.push(*map(exactly, divmod((instruction.following - 1) & 0xFFFF, 256)))
+            state.push(*map(exactly, divmod(instruction.addresses[-1] & 0xFFFF, 256)))
         elif instruction.ends_interrupt:
             state.pull_flags(STATUS)
             low = state.pull()
@@ -124,7 +134,7 @@ def _branch(instruction: Instruction, state: State, memory: Memory) -> Outcomes:
         bit, wanted = int(opcode.mnemonic[3]), opcode.mnemonic.startswith("BBS")
         tested = state[memory.read(state, exactly(instruction.operand))]
         outcomes = [(way, state.copy()) for way in {each >> bit & 1 == wanted for each in tested}]
-    costs = opcode.cycle_range(instruction.location, instruction.target or 0)
+    costs = opcode.cycle_range(instruction.location.address, instruction.target or 0)
     for taken, each in outcomes:
         each.charge(instruction, costs[taken], costs[taken])
     return outcomes

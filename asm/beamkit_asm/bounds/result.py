@@ -48,5 +48,5 @@ def path_of(trail: Trail) -> tuple[PathLine, ...]:
         if lines and (lines[-1].source, lines[-1].times) == (source, times):
             lines[-1] = lines[-1]._replace(cycles=lines[-1].cycles + total)
         else:
-            lines.append(PathLine(source, instruction.location & 0xFFFF, times, total))
+            lines.append(PathLine(source, instruction.location.address, times, total))
     return tuple(lines)

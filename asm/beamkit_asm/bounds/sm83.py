@@ -13,6 +13,7 @@ from beamkit_asm.bounds.state import Operand, Place, State
 from beamkit_asm.bounds.values import ANY_BYTE, Addresses, exactly, sums, words
 from beamkit_asm.isa.flow import Flow
 from beamkit_asm.isa.sm83 import BY_CODE, CLOCKS_PER_CYCLE, PREFIX, Opcode
+from beamkit_asm.location import Location
 from beamkit_asm.source import Origin
 
 CONDITIONS = {"nz": ("zero", 0), "z": ("zero", 1), "nc": ("carry", 0), "c": ("carry", 1)}
@@ -24,15 +25,16 @@ HIGH_PAGE = 0xFF00
 class Sm83:
     interrupt_entries: tuple[int, ...] = 0x40, 0x48, 0x50, 0x58, 0x60
     clocks_per_m_cycle: int | None = CLOCKS_PER_CYCLE
+    has_stack_page = False
 
-    def decode(self, location: int, origin: Origin, byte: Callable[[int], int]) -> Instruction:
+    def decode(self, location: Location, origin: Origin, byte: Callable[[int], int]) -> Instruction:
         opcode = BY_CODE[PREFIX << 8 | byte(1) if byte(0) == PREFIX else byte(0)]
         data = bytes(map(byte, range(1, opcode.size)))
         operand = int.from_bytes(data, "little", signed=opcode.immediate in ("e8", "target"))
         name, fields = _parts(opcode.form)
         target = None
         if name == "jr":
-            target = (location + opcode.size + operand) & 0xFFFF
+            target = (location.address + opcode.size + operand) & 0xFFFF
         elif opcode.flow in (Flow.JUMP, Flow.BRANCH, Flow.CALL):
             target = int(fields[0]) if name == "rst" else operand
         is_conditional = opcode.cycles != opcode.cycles_taken
@@ -42,6 +44,9 @@ class Sm83:
     def variables_of(self, instruction: Instruction) -> tuple[int, ...]:
         immediate, operand = _opcode(instruction).immediate, instruction.operand
         return {"n16": (operand,), "high": (HIGH_PAGE + operand,)}.get(immediate, ())
+
+    def high_byte_of_pointer(self, instruction: Instruction) -> int | None:
+        return instruction.addresses[-1] if _opcode(instruction).immediate == "n16" else None
 
     def forget_registers(self, state: State) -> None:
         state.forget(*"abcdehl", *STATUS)
@@ -73,7 +78,7 @@ class Sm83:
 
     def _transfer(self, instruction: Instruction, state: State) -> None:
         if instruction.flow is Flow.CALL:
-            state.push(*map(exactly, divmod(instruction.following & 0xFFFF, 256)))
+            state.push(*map(exactly, divmod(instruction.addresses.stop & 0xFFFF, 256)))
         elif instruction.flow is Flow.RETURN:
             self.pull_return_address(state)
         elif instruction.flow is Flow.JUMP_INDIRECT:
@@ -109,6 +114,8 @@ class _Step:
             self._load(*fields)
         elif name in ("bit", "res", "set"):
             self._operate(f"{name} {fields[0]}", fields[1])
+        elif name == "halt":
+            self.memory.assume(self.instruction, "this does not meet the halt bug")
         elif name in EFFECTS:
             self._operate(name, fields[-1] if fields else "a")
 

@@ -15,6 +15,7 @@ from beamkit_asm.bounds.values import (
     exactly,
     tabulate,
 )
+from beamkit_asm.location import Location
 
 Place = str | int  # a register's or a flag's name, or an address
 Operand = Place | Values
@@ -152,15 +153,15 @@ class State:
         return self.known == other.known and self.stack == other.stack
 
 
-class Waiting(dict[int, dict[int, State]]):
+class Waiting(dict[Location, dict[int, State]]):
     """The states at each location, by the depth of their stacks: only equals can be merged."""
 
-    def add(self, location: int, state: State) -> None:
+    def add(self, location: Location, state: State) -> None:
         there = self.setdefault(location, {}).setdefault(state.depth, state)
         if there is not state:
             there.merge(state)
 
-    def take(self, location: int) -> Iterable[State]:
+    def take(self, location: Location) -> Iterable[State]:
         return self.pop(location).values()
 
     def states(self) -> Iterator[State]:

@@ -2,107 +2,115 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Set
-from contextlib import suppress
-from dataclasses import dataclass, field
 from functools import cached_property
 
 from beamkit_asm.bounds import handlers
-from beamkit_asm.bounds.code import Code, Instruction, UnboundedError
+from beamkit_asm.bounds.code import Code, Instruction, closure
 from beamkit_asm.bounds.cpu import Cpu
-from beamkit_asm.bounds.memory import Memory
-from beamkit_asm.bounds.state import UNTRACKED, Place, State
-from beamkit_asm.bounds.values import Addresses, Values
+from beamkit_asm.bounds.stores import Stores
+from beamkit_asm.bounds.values import Values
 from beamkit_asm.isa import mos6502
 from beamkit_asm.isa.flow import Flow
+from beamkit_asm.location import Location
 
 NEARBY = 6  # instructions, from a load to the store that copies it
-
-
-@dataclass
-class _Recorder(Memory):
-    stores: dict[Instruction, set[Values]] = field(default_factory=lambda: defaultdict(set))
-
-    def write(self, state: State, addresses: Addresses, instruction: Instruction) -> Place:
-        if addresses is not None:
-            self.stores[instruction].add(addresses)
-        if addresses is not None and len(addresses) == 1 and min(addresses) in self.variables:
-            return min(addresses)
-        return UNTRACKED
 
 
 class Survey:
     def __init__(self, code: Code, cpu: Cpu) -> None:
         self.code, self.cpu = code, cpu
         self.instructions = list(code.as_written())
-        self.variables = {
-            address for each in self.instructions for address in cpu.variables_of(each)
-        }
-        self.stores = self._find_stores()
+        self._handlers = handlers.find(code, self.instructions, cpu.interrupt_entries)
+        self._with_bytes = self.instructions + self._written_as_bytes()
+        # For each location, the instructions that lead to it, by a call or otherwise.
+        self.sources: dict[Location, list[Instruction]] = defaultdict(list)
+        for each in self._with_bytes:
+            for successor in code.successors(each.location, calls=True):
+                self.sources[successor].append(each)
+        self._stores = Stores(code, cpu, self._with_bytes, self.sources)
+        self.variables = self._stores.variables
         self.patched = dict(self._find_patches())
 
-    def _find_stores(self) -> dict[Instruction, set[Values]]:
-        """Read the code straight down, once as on a loop's first pass and once as on any."""
-        recorder = _Recorder(self.code, self.variables)
-        joins = {self.code.target_of(each) for each in self.instructions}
-        for fresh_starts in set(), joins:
-            state, expected = State({}), None
-            for each in self.instructions:
-                if each.location != expected or each.location in fresh_starts:
-                    state = State({})
-                    self.cpu.forget_registers(state)
-                if each.flow is Flow.NEXT:
-                    with suppress(UnboundedError):
-                        self.cpu.execute(each, state, recorder)
-                expected = each.following if each.flow in (Flow.NEXT, Flow.BRANCH) else None
-        return dict(recorder.stores)
-
-    def _find_patches(self) -> Iterator[tuple[int, Instruction]]:
-        """Each byte that is written to and may be run, and by what."""
-        is_code, cartridge = self.code.is_instruction, self.code.program.memory_map.cartridge
-        for store, choices in self.stores.items():
-            for addresses in choices:
-                # `table-1,x` starts in the code before the table, but does not stay there.
-                first = sorted(addresses)[:3]
-                if first[0] in cartridge or self._installs_code(store, first[0]):
-                    continue
-                if all(map(is_code, first)):
-                    yield from ((each, store) for each in addresses if is_code(each))
-                elif not is_code(first[0]):
-                    yield first[0], store  # data can be run too, such as a JMP and a word
-
-    def _installs_code(self, store: Instruction, address: int) -> bool:
-        """Whether it is in a loop that copies a block to where that was assembled to run."""
-        starts_block = self.code.is_instruction(address) and not self.code.piece_at(address - 1)
-        if not starts_block or self.cpu.variables_of(store) == (address,):
-            return False
-        return store.location in self.code.reach([store.following])
-
     @cached_property
-    def _sources(self) -> dict[int, list[Instruction]]:
-        """For each location, the instructions that lead to it, by a call or otherwise."""
-        sources = defaultdict(list)
+    def every_store(self) -> Stores:
+        """Read again, now that it is known which operands cannot be believed."""
+        if not any(map(self.code.is_instruction, self.patched)):
+            return self._stores
+        return Stores(self.code, self.cpu, self._with_bytes, self.sources, self.patched.keys())
+
+    def _written_as_bytes(self) -> list[Instruction]:
+        """Data that is run. What follows a call, or a branch that may always be taken, is not."""
+        code, written = self.code, {each.location for each in self.instructions}
+        starts = {each for handler in self._handlers for each in handler.own}
         for each in self.instructions:
-            for successor in self.code.successors(each.location, calls=True):
-                sources[successor].append(each)
-        return sources
+            skipped = None if each.flow is Flow.NEXT else code.after(each)
+            starts.update(at for at in code.successors(each.location, calls=True) if at != skipped)
+        found = closure(starts - written, lambda at: set(code.successors(at, calls=True)) - written)
+        return list(filter(None, map(code.at, sorted(found))))
 
-    def is_jumped_to(self, location: int) -> bool:
-        return any(self.code.target_of(each) == location for each in self._sources[location])
+    def _find_patches(self) -> Iterator[tuple[Location, Instruction]]:
+        """Each byte that is written to and may be run, and by what."""
+        for store in self.instructions:
+            choices = [
+                (start, addresses)
+                for addresses in self._stores.known.get(store, ())
+                for start in self.code.aimed_at(store, min(addresses))
+                if start.address not in self.code.map.cartridge
+            ]
+            blocks = {start for start, _ in choices if self._installs(store, start)}
+            # A loop that counts down begins at the far end of the block.
+            filled = [self.code.run_at(start) for start in blocks if self._fills(store, start)]
+            for start, addresses in choices:
+                if start not in blocks and self.code.run_at(start) not in filled:
+                    yield from ((at, store) for at in self._patches(store, start, addresses))
 
-    def is_only_called(self, location: int) -> bool:
+    def _fills(self, store: Instruction, start: Location) -> bool:
+        run, addresses = self.code.run_at(start), self._stores.narrowed(store)
+        return bool(run and addresses and addresses.issuperset(run.addresses))
+
+    def _patches(self, store: Instruction, start: Location, addresses: Values) -> list[Location]:
+        is_code = self.code.is_instruction
+        if not is_code(start):
+            return [start]  # data can be run too, such as a JMP and a word
+        # `table-1,x` starts in the code before the table, but does not stay there.
+        if not all(map(is_code, map(start.at, sorted(addresses)[:3]))):
+            return []
+        if len(addresses) > 1:
+            addresses &= self._stores.narrowed(store) or addresses
+        places = (at for each in addresses for at in self._beside(start, store, each))
+        return list(filter(is_code, places))
+
+    def _beside(self, start: Location, store: Instruction, address: int) -> list[Location]:
+        """In the same run if that goes so far, or else in whatever follows it."""
+        if self.code.run_at(start.at(address)):
+            return [start.at(address)]
+        return self.code.written_by(store.location, address)
+
+    def _installs(self, store: Instruction, start: Location) -> bool:
+        """Whether it is in a loop that copies a block to where that was assembled to run."""
+        is_first = not self._beside(start, store, start.address - 1)
+        starts_block = self.code.is_instruction(start) and is_first
+        if not starts_block or self.cpu.variables_of(store) == (start.address,):
+            return False
+        return store.location in self.code.reach([self.code.after(store)])
+
+    def is_jumped_to(self, location: Location) -> bool:
+        return any(self.code.target_of(each) == location for each in self.sources[location])
+
+    def is_only_called(self, location: Location) -> bool:
         """Whether a return address is on top of the stack whenever a location is reached."""
-        sources = self._sources[location]
-        calls = [each.flow is Flow.CALL and each.following != location for each in sources]
+        sources = self.sources[location]
+        calls = [each.flow is Flow.CALL and self.code.after(each) != location for each in sources]
         return bool(calls) and all(calls)
 
-    def has_side_entrance(self, loop: Set[int]) -> bool:
-        sources = (each for member in loop - {min(loop)} for each in self._sources[member])
+    def has_side_entrance(self, loop: Set[Location]) -> bool:
+        sources = (each for member in loop - {min(loop)} for each in self.sources[member])
         return any(each.location not in loop for each in sources)
 
-    def shared_with_interrupts(self, entry: int) -> tuple[set[int], set[int]]:
-        """What handlers write to, and what they only may. No handler interrupts itself."""
+    def interrupting(self, entry: Location) -> tuple[set[Location], set[Location]]:
+        """The code that may interrupt a routine, and that surely can. None interrupts itself."""
         code = self.code
-        is_in_main_program = entry in code.reach([code.program.entry], calls=True)
+        is_in_main_program = entry in code.reach(filter(None, [code.entry]), calls=True)
         others = [
             handler
             for handler in self._handlers
@@ -110,28 +118,28 @@ class Survey:
         ]
         possible = {each for handler in others for each in handler.whole}
         certain = {each for handler in others if handler.is_certain for each in handler.whole}
-        certain -= code.reach([entry], calls=True)
+        return possible, certain - code.reach([entry], calls=True)
+
+    def shared_with_interrupts(self, entry: Location) -> tuple[set[int], set[int]]:
+        """What handlers write to, and what they only may."""
+        possible, certain = self.interrupting(entry)
         written: set[int] = set()
         doubtful: set[int] = set()
-        for store, choices in self.stores.items():
+        for store, choices in self._stores.known.items():
             for addresses in choices if store.location in possible else ():
                 is_certain = store.location in certain and len(addresses) == 1
                 (written if is_certain else doubtful).update(addresses)
         return written, doubtful
-
-    @cached_property
-    def _handlers(self) -> list[handlers.Handler]:
-        return handlers.find(self.code, self.instructions, self.cpu.interrupt_entries)
 
     def holds_old_vector(self, pointer: int) -> bool:
         """Whether all that is stored in a pointer is the only copy of a system vector."""
         copies = self._vectors_stored
         own = {
             store
-            for store, choices in self.stores.items()
+            for store, choices in self._stores.known.items()
             if any(min(addresses) in (pointer, pointer + 1) for addresses in choices)
         }
-        vectors = {copies[store] for store in own}
+        vectors = {copies.get(store) for store in own}
         # With a second copy, one of the two may be the program's own earlier handler.
         is_copied_again = any(copies[store] in vectors for store in copies.keys() - own)
         return bool(own) and None not in vectors and not is_copied_again
@@ -139,7 +147,9 @@ class Survey:
     @cached_property
     def _vectors_stored(self) -> dict[Instruction, int | None]:
         numbered = enumerate(self.instructions)
-        return {each: self._vector_stored_by(at) for at, each in numbered if each in self.stores}
+        return {
+            each: self._vector_stored_by(at) for at, each in numbered if each in self._stores.known
+        }
 
     def _vector_stored_by(self, index: int) -> int | None:
         store = self.instructions[index]

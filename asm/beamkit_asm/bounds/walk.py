@@ -8,15 +8,16 @@ from itertools import count
 from typing import NamedTuple
 
 from beamkit_asm.bounds import loops
-from beamkit_asm.bounds.annotations import Annotations
 from beamkit_asm.bounds.code import Instruction, UnboundedError
 from beamkit_asm.bounds.destinations import ADVICE, Destinations
 from beamkit_asm.bounds.loops import Loop
 from beamkit_asm.bounds.memory import Memory
+from beamkit_asm.bounds.notes import View
 from beamkit_asm.bounds.state import BANK, State, Waiting
 from beamkit_asm.bounds.survey import Survey
 from beamkit_asm.bounds.values import exactly, only
 from beamkit_asm.isa.flow import Flow
+from beamkit_asm.location import NO_BANK, Location
 from beamkit_asm.source import Origin
 
 MOST_STEPS = 500_000
@@ -26,7 +27,7 @@ DEEPEST_CALL = 40
 DEEPEST_STACK = 256
 ADDRESS_SIZE = 2
 
-RETURNED = -1  # stands for a location: wherever the routine goes back to
+RETURNED = Location(-1)  # wherever the routine goes back to
 
 NEVER_ENDS = "this loop never ends, so there is no return to count to"
 HAS_NO_COUNT = (
@@ -45,27 +46,33 @@ class Frame(NamedTuple):
 
 
 class Walk:
-    def __init__(self, survey: Survey, memory: Memory, notes: Annotations, *, nests: bool) -> None:
+    def __init__(self, survey: Survey, memory: Memory, notes: View, *, nests: bool) -> None:
         self.survey, self.memory, self.notes = survey, memory, notes
         self.code, self.cpu = survey.code, survey.cpu
-        self.system_calls: dict[tuple[Origin, int | None], None] = {}
+        self.system_calls: dict[tuple[Origin, Location | None], None] = {}
         self.could_nest = False  # a loop that failed has several jumps back to its top
         self._destinations = Destinations(survey, notes)
+        self.instructions = self._destinations.fetched
+        self.transfers: dict[tuple[Instruction, Location], None] = {}  # other than by @targets
+        self.returns: dict[Instruction, int] = {}  # that end it, and the stack's depth after each
         self._apart = None if nests else notes.loops.keys()
-        self._plans: dict[int, list[int | Loop]] = {}
+        self._plans: dict[Location, list[Location | Loop]] = {}
         self._frames: list[Frame] = []
-        self._forked_at: dict[int, int] = {}  # for each branch, the last step that went both ways
-        self._entry = self._steps = 0
+        self._forked_at: dict[Location, int] = {}  # each branch's last step that went both ways
+        self.entry, self._steps = RETURNED, 0
 
-    def run(self, entry: int) -> State:
-        state, self._entry = State({}), entry
+    def run(self, entry: Location) -> State:
+        state, self.entry = State({}), entry
         self.cpu.forget_registers(state)
+        state = self._arriving(state, entry)
         first, *others = self._routine(entry, state, Frame(-ADDRESS_SIZE, True), None)
         for other in others:
             first.merge(other)
         return first
 
-    def _routine(self, entry: int, state: State, frame: Frame, site: Origin | None) -> list[State]:
+    def _routine(
+        self, entry: Location, state: State, frame: Frame, site: Origin | None
+    ) -> list[State]:
         """The states in which it returns."""
         if len(self._frames) == DEEPEST_CALL:
             reason = f"calls and computed jumps nest over {DEEPEST_CALL} deep here, as in recursion"
@@ -81,7 +88,7 @@ class Walk:
             raise UnboundedError("no path from here returns", site)
         return list(waiting.take(RETURNED))
 
-    def _visit(self, steps: list[int | Loop], waiting: Waiting) -> None:
+    def _visit(self, steps: list[Location | Loop], waiting: Waiting) -> None:
         for step in steps:
             if isinstance(step, Loop):
                 self._loop(step, waiting)
@@ -94,7 +101,9 @@ class Walk:
         inside = Waiting({each: outside.pop(each) for each in outside.keys() & loop.members})
         if not inside:
             return
-        counted = [each for each in loop.body if isinstance(each, int) and each in self.notes.loops]
+        counted = [
+            each for each in loop.body if isinstance(each, Location) and each in self.notes.loops
+        ]
         for state in inside.states():
             state.known |= dict.fromkeys(map(_counter, counted), exactly(0))
         earlier, has_left = Waiting(), False
@@ -124,7 +133,9 @@ class Walk:
             )
         return False
 
-    def _leave(self, loop: Loop, counted: list[int], inside: Waiting, outside: Waiting) -> bool:
+    def _leave(
+        self, loop: Loop, counted: list[Location], inside: Waiting, outside: Waiting
+    ) -> bool:
         """Pass on the states that have left a loop, unless its @loop says that it is too soon."""
         has_left = False
         for location in [each for each in inside if each not in loop.members]:
@@ -138,11 +149,11 @@ class Walk:
 
     def _began_midway(self, loop: Loop) -> bool:
         """Whether some of a loop's passes may have come before the label was reached."""
-        if self._entry not in loop.members:
+        if self.entry not in loop.members:
             return False
-        return self._entry != min(loop.members) or self.survey.has_side_entrance(loop.members)
+        return self.entry != min(loop.members) or self.survey.has_side_entrance(loop.members)
 
-    def _step(self, location: int, state: State) -> Iterator[tuple[int, State]]:
+    def _step(self, location: Location, state: State) -> Iterator[tuple[Location, State]]:
         instruction = self._destinations.fetch(location)
         self._keep_within_limits(instruction, state)
         if location in self.notes.loops:
@@ -151,7 +162,7 @@ class Walk:
             if not runs:
                 return
             state[_counter(location)] = runs
-        if location >> 16:
+        if location.bank != NO_BANK and self.code.is_in_one_of_the_rom_banks(location.address):
             self._stay_in_bank(instruction, state)
         pushed = len(state.stack)
         outcomes = self.cpu.execute(instruction, state, self.memory)
@@ -173,34 +184,42 @@ class Walk:
             raise UnboundedError(reason, instruction.origin)
 
     def _stay_in_bank(self, instruction: Instruction, state: State) -> None:
-        bank = instruction.location >> 16
-        if only(state[BANK]) not in (None, bank) and len(self.code.banks) > 1:
+        bank = instruction.location.bank
+        if only(state[BANK]) not in (None, bank):
             raise UnboundedError("its bank has been switched out by now", instruction.origin)
+        if only(state[BANK]) is None:
+            self.memory.assume(instruction, "its bank has been put back by now")
+        self.memory.uses_banks = True
         state[BANK] = exactly(bank)
 
     def _transfer(
         self, instruction: Instruction, state: State, pushed: int
-    ) -> Iterator[tuple[int, State]]:
+    ) -> Iterator[tuple[Location, State]]:
         if instruction.flow is Flow.CALL:
             yield from self._call(instruction, state)
         elif (target := self._destinations.direct(instruction)) is not None:
+            self.transfers[instruction, target] = None
             yield target, state
         elif instruction.location in self.notes.targets:
             yield from self._dispatch(instruction, state)
         elif self._is_return(instruction, state, pushed):
+            if self._frames[-1].is_outermost:
+                self.returns[instruction] = max(
+                    state.depth, self.returns.get(instruction, state.depth)
+                )
             yield RETURNED, state
         else:
             for after in self._enter(instruction, state, self._frames[-1]):
                 yield RETURNED, after
 
-    def _dispatch(self, instruction: Instruction, state: State) -> Iterator[tuple[int, State]]:
+    def _dispatch(self, instruction: Instruction, state: State) -> Iterator[tuple[Location, State]]:
         """Declared targets are part of the routine, so a loop can go round through them."""
         self._forked_at[instruction.location] = self._steps
         for location in self._destinations.all_of(instruction, state):
             if location is None or not self.code.at(location):
                 yield RETURNED, self._through_system(instruction, location, state, self._frames[-1])
             else:
-                yield location, _arriving(state, location)
+                yield location, self._arriving(state, location)
 
     def _is_return(self, instruction: Instruction, state: State, pushed: int) -> bool:
         """A return is also a way to jump, and a jump a way to return. The stack decides."""
@@ -210,13 +229,13 @@ class Walk:
         is_plain = instruction.flow is Flow.RETURN and pushed <= instruction.ends_interrupt
         if is_outermost and not is_plain:
             # What was pulled may have been saved registers, unless the label starts a subroutine.
-            return state.depth == floor and self.survey.is_only_called(self._entry)
+            return state.depth == floor and self.survey.is_only_called(self.entry)
         return state.depth <= floor
 
-    def _call(self, instruction: Instruction, state: State) -> Iterator[tuple[int, State]]:
+    def _call(self, instruction: Instruction, state: State) -> Iterator[tuple[Location, State]]:
         frame = Frame(state.depth - ADDRESS_SIZE, False)
         for after in self._enter(instruction, state, frame):
-            if only(after.destination) == instruction.following & 0xFFFF:
+            if only(after.destination) == instruction.addresses.stop & 0xFFFF:
                 yield self._destinations.following(instruction), after
             elif after.depth < frame.floor and after.depth <= self._frames[-1].floor:
                 yield RETURNED, after  # it pulled its own return address, and used its caller's
@@ -230,16 +249,19 @@ class Walk:
             if location is None or not self.code.at(location):
                 yield self._through_system(instruction, location, state, frame)
             else:
-                arrived = _arriving(state, location)
+                if instruction.location not in self.notes.targets:
+                    self.transfers[instruction, location] = None
+                arrived = self._arriving(state, location)
                 yield from self._routine(location, arrived, frame, instruction.origin)
 
     def _through_system(
-        self, instruction: Instruction, location: int | None, state: State, frame: Frame
+        self, instruction: Instruction, location: Location | None, state: State, frame: Frame
     ) -> State:
         """Its time is not the program's. It returns as a subroutine, or ends the interrupt."""
         self.system_calls[instruction.origin, location] = None
         state = state.copy()
-        if instruction.flow is Flow.CALL and not self.code.is_instruction(instruction.following):
+        is_in_data = not self.code.is_instruction(self.code.after(instruction))
+        if instruction.flow is Flow.CALL and is_in_data:
             reason = "data follows this call, so it is not known where the system returns to"
             raise UnboundedError(reason, instruction.origin)
         if frame.is_outermost:
@@ -252,15 +274,14 @@ class Walk:
         self.cpu.pull_return_address(state)
         return state
 
+    def _arriving(self, state: State, location: Location) -> State:
+        """A copy. To reach banked code at all, its bank must be in."""
+        arrived = state.copy()
+        if bank := self.code.rom_bank_of(location):
+            arrived[BANK] = exactly(bank)
+        return arrived
 
-def _arriving(state: State, location: int) -> State:
-    """A copy. To reach banked code at all, its bank must be in."""
-    arrived = state.copy()
-    if location >> 16:
-        arrived[BANK] = exactly(location >> 16)
-    return arrived
 
-
-def _counter(location: int) -> str:
+def _counter(location: Location) -> str:
     """The place that holds how often an instruction with a @loop has run."""
-    return f"runs of {location}"
+    return f"runs of {location.packed}"

@@ -1,6 +1,8 @@
 import pytest
 
 import kit
+from beamkit_asm.annotations import Annotations
+from beamkit_asm.location import Location
 
 # A poll that is 7 cycles a pass, but one less on the last, and then a return.
 POLLS = {
@@ -153,3 +155,36 @@ def test_labels_strings_and_prose_are_not_annotations(assemble):
         "start: lda #';'\n@loop: dex ; back to @loop\n bne @loop\n; @loop: dey\n.byte \"; @loop\""
     )
     assert not assemble(source, machine="6502").warnings
+
+
+def test_the_program_records_what_is_claimed(assemble):
+    source = """ORG &2000
+        .f      LDY #2 ; @cycles <= 200
+        .outer  LDX &70
+        .inner  JSR s : DEX
+                BNE inner ; @loop 2..3
+                DEY : BNE outer
+                JMP (&72) ; @targets s, os
+        .s      RTS
+    """
+    claims = assemble(source).annotations
+    (limit,), (loop,), (jump,) = claims.cycles, claims.loops, claims.targets
+    assert (limit.location, limit.most, limit.origin.line) == (Location(0x2000), 200, 2)
+    assert (loop.location, loop.runs, loop.origin.line) == (Location(0x2008), range(2, 4), 5)
+    assert loop.members == set(map(Location, (0x2004, 0x2007, 0x2008)))
+    assert (jump.location, jump.targets) == (Location(0x200D), (Location(0x2010), None))
+    assert assemble("ORG 0\nRTS").annotations == Annotations()
+
+
+def test_claims_name_their_overlay(assemble):
+    overlays = "ORG &3000\n.one RTS\nCLEAR 0, &4000 : ORG &3000\n.two NOP : RTS ; @cycles <= 8\n"
+    program = assemble(overlays + "ORG &2000\n.f JMP &3000 ; @targets two")
+    assert program.annotations.cycles[0].location == program.location_of("two")
+    assert program.annotations.targets[0].targets == (program.location_of("two"),)
+    assert kit.bounds(program, "f").max == 3 + 8
+
+
+def test_a_run_is_not_held_to_what_is_said_of_only_one_twin(assemble):
+    twin = "CLEAR 0, &4000 : ORG &3000\n{{.l BIT &FE4D : BVC l ; @loop {}\nRTS}}\n"
+    assert not assemble(twin.format(2) + twin.format(9)).annotations.loops
+    assert assemble(twin.format(2) + twin.format(2)).annotations.loops

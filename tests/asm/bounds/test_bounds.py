@@ -4,22 +4,6 @@ import pytest
 
 import kit
 
-GAME_BOY = 'SECTION "code", ROM0[$200]\nf:\n'
-
-
-@pytest.fixture
-def bound(assemble):
-    """The bounds of `f`. A bar in the source stands for a new line."""
-
-    def bound(source, machine="bbc", label="f"):
-        text = source.replace("|", "\n ")
-        if machine == "gb":
-            return kit.bounds(assemble(GAME_BOY + " " + text, machine="gb"), label)
-        program = assemble(f"ORG &2000\n.f {text}", machine=machine, dialect="beebasm")
-        return kit.bounds(program, label)
-
-    return bound
-
 
 def span(bounds):
     return bounds.min, bounds.max
@@ -161,3 +145,71 @@ def test_the_worst_path_is_source_lines(bound):
 def test_each_overlay_has_its_own_code(bound):
     source = "JSR s : RTS |.s RTS |CLEAR &2000, &2100 : ORG &2000|.g JSR t : RTS |.t NOP : RTS"
     assert (bound(source).max, bound(source, label="g").max) == (18, 20)
+
+
+def test_a_patch_reaches_only_as_far_as_its_index(bound):
+    patcher = ".g LDX #2|.l STA p,X : DEX : BPL l|.p NOP : NOP : NOP|.q INY : RTS"
+    assert bound(f"RTS|{patcher}", label="q").max == 8
+    for label, source in ("p", patcher), ("q", patcher.replace("#2", "#3")):
+        with pytest.raises(kit.KitError, match="self-modified"):
+            bound(f"RTS|{source}", label=label)
+
+
+def test_bytes_are_bounded_as_the_code_that_they_are(bound):
+    assert span(bound("EQUB &48, &8D, &0A, &D4, &68, &40")) == (3 + 4 + 4 + 6,) * 2
+    with pytest.raises(kit.KitError, match="it is data"):
+        bound("EQUB 0, 1, 2|RTS")
+
+
+def test_a_handler_written_as_bytes_may_change_a_counter(bound):
+    source = "LDA #3 : STA 9|.l DEC 9 : BNE l : RTS|.g LDA #HI(irq) : RTS|.irq EQUB &E6, 9, &40"
+    assert "no interrupt changes $0009" in bound(source).assumed[0].text
+
+
+SRAM = (
+    '|LOAD "a", SRAM[$A000], BANK[0]|one: call .s|.s: ret|ENDL'
+    '|LOAD "b", SRAM[$A000], BANK[1]|two: call .s|.s: nop|ret|ENDL'
+)
+
+
+def test_each_bank_of_cartridge_ram_has_its_own_code(bound):
+    assert [bound("ret" + SRAM, "gb", each).max for each in ("one", "two")] == [4 * 14, 4 * 16]
+    assert bound("jp two ; @targets two" + SRAM, "gb").max == 4 * (4 + 16)
+    with pytest.raises(kit.KitError, match="which bank"):
+        bound("jp two" + SRAM, "gb")
+
+
+X16_BANKS = """
+MEMORY {
+    LOW: start = $0801, size = $1000;
+    ONE: start = $A000, size = $2000, bank = 1;
+    TWO: start = $A000, size = $2000, bank = 2;
+}
+SEGMENTS { CODE: load = LOW; ONE: load = ONE; TWO: load = TWO; }
+"""
+
+
+@pytest.mark.parametrize(("written", "is_patched"), [("one", True), ("two", False)])
+def test_a_store_patches_only_the_x16_bank_that_it_names(assemble, save, written, is_patched):
+    source = f'start: sta {written}\n rts\n.segment "ONE"\none: nop\n rts\n.segment "TWO"\ntwo: rts'
+    program = assemble(source, machine="x16", link_config=save("banks.cfg", X16_BANKS))
+    whole, patched = ("two", "one") if is_patched else ("one", "two")
+    assert kit.bounds(program, whole).max == (6 if is_patched else 8)
+    with pytest.raises(kit.KitError, match="self-modified"):
+        kit.bounds(program, patched)
+
+
+@pytest.mark.parametrize("address", ["&8000", "&C000"])
+def test_code_in_sideways_ram_or_hazel_is_the_programs(bound, address):
+    first = f"|ORG {address}|.one JSR s|.s RTS"
+    second = f"|CLEAR &8000, &E000 : ORG {address}|.two JSR t|.t NOP : RTS"
+    alone = bound("JMP one" + first, "master")
+    assert (alone.max, alone.not_included) == (3 + 18, ())
+    assert bound("JMP two ; @targets two" + first + second, "master").max == 3 + 22
+    far = bound("RTS" + first + "|.g JMP two ; @targets two" + second, "master", "g")
+    assert far.max == 3 + 22
+
+
+def test_a_loop_may_copy_code_in_from_its_far_end(bound):
+    source = "LDX #1|.l LDA &3000,X : STA g,X : DEX : BPL l : RTS|ORG &900|.g NOP : RTS"
+    assert bound(source, label="g").max == 8

@@ -1,0 +1,71 @@
+"""What a source's `@cycles`, `@loop`, `@targets` and `@intended` comments claim."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from beamkit_asm.location import Location
+from beamkit_asm.source import Origin
+
+if TYPE_CHECKING:
+    from beamkit_asm.program import Program
+
+HAZARD_KINDS = (
+    "lost-write",
+    "lost-read",
+    "mid-line-write",
+    "register-changed",
+    "unacknowledged",
+    "overrun",
+    "stack-wrap",
+    "unwritten-read",
+    "data-executed",
+    "frame-length",
+    "broken-annotation",
+)
+
+
+@dataclass(frozen=True)
+class CycleLimit:
+    location: Location  # where the activation starts
+    most: int
+    origin: Origin  # of the comment
+
+
+@dataclass(frozen=True)
+class LoopCount:
+    location: Location  # of the instruction that is counted
+    runs: range  # how often it may run, each time that its innermost loop is entered
+    members: frozenset[Location]  # the instructions of that loop, without its callees'
+    origin: Origin
+
+
+@dataclass(frozen=True)
+class JumpTargets:
+    location: Location  # of the jump, call or return
+    targets: tuple[Location | None, ...]  # None is the operating system
+    origin: Origin
+
+
+@dataclass(frozen=True)
+class Annotations:
+    """A comment in a macro has a record for each use."""
+
+    cycles: tuple[CycleLimit, ...] = ()
+    loops: tuple[LoopCount, ...] = ()
+    targets: tuple[JumpTargets, ...] = ()
+    # The kinds of hazard that are accepted, by the name of a file and a line in it.
+    intended: Mapping[tuple[str, int], frozenset[str]] = field(default_factory=dict)
+
+    @property
+    def locations(self) -> set[Location]:
+        """Of the instructions that a run must watch, to tell whether these hold."""
+        starts = {each.location for each in self.cycles} | {each.location for each in self.targets}
+        return starts.union(*(loop.members for loop in self.loops))
+
+
+def is_intended(program: "Program", origin: Origin | None, kind: str) -> bool:
+    """The comment may be on the line, or on the call of a macro that holds it."""
+    sites = [origin, *(link.site for link in origin.chain())] if origin else []
+    intended = program.annotations.intended
+    return any(kind in intended.get((site.file, site.line), ()) for site in sites)

@@ -1,0 +1,225 @@
+"""Ties each annotation to the instructions that it is about, and checks that it can hold."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple, TypeVar
+
+from beamkit_asm.annotations import Annotations, CycleLimit, JumpTargets, LoopCount, forms
+from beamkit_asm.annotations.comments import Comment
+from beamkit_asm.bounds import loops
+from beamkit_asm.bounds.code import Code, Decoder, Targets, UnboundedError
+from beamkit_asm.diagnostics import StatementError, suggestion
+from beamkit_asm.errors import KitError
+from beamkit_asm.isa.flow import Flow
+from beamkit_asm.location import Location
+from beamkit_asm.overlays import Run
+from beamkit_asm.program import Program
+from beamkit_asm.reporter import Reporter
+from beamkit_asm.source import Origin
+
+MOST_RUNS = 0x10000
+# Any other line that made nothing may be one that a condition skipped, or in an unused macro.
+_NEVER_CODE = re.compile(
+    r"\s*(?:$|[{}]\s*$|[\w.@?%]+\s*(?::?=|\.?(?:equs?|set)\s)|[\w.]+:?\s+\.?macro\b"
+    r"|[.#]?(?:org|section|segment|code|def|macro|mac|next|else|elif|elseif|end[a-z]*|guard|save"
+    r"|export|import|assert)(?:\s|$))",
+    re.IGNORECASE,
+)
+
+Claim = TypeVar("Claim", CycleLimit, LoopCount, JumpTargets)
+
+
+class View(NamedTuple):
+    """The annotations of the code that is in memory with one overlay."""
+
+    loops: dict[Location, range]  # how often each of these may run
+    targets: Targets
+
+
+class Notes:
+    """Each claim is kept with the position of a piece, which tells twin overlays apart."""
+
+    def __init__(self, program: Program, decode: Decoder) -> None:
+        self.program, self.decode = program, decode
+        self.cycles: list[tuple[CycleLimit, int]] = []
+        self.loops: list[tuple[LoopCount, int]] = []
+        self.targets: list[tuple[JumpTargets, int]] = []
+        self.intended: dict[tuple[str, int], frozenset[str]] = {}
+
+    def seen_from(self, position: int | None) -> View:
+        code = Code(self.program, self.decode, position, {})
+        return View(
+            {each.location: each.runs for each in self._in_view(code, self.loops)},
+            {each.location: each.targets for each in self._in_view(code, self.targets)},
+        )
+
+    def code_from(self, position: int | None) -> Code:
+        code = Code(self.program, self.decode, position, {})
+        targets = {each.location: each.targets for each in self._in_view(code, self.targets)}
+        return Code(self.program, self.decode, position, targets)
+
+    def _in_view(self, code: Code, claims: list[tuple[Claim, int]]) -> list[Claim]:
+        run_of = self.program.overlays.run_of
+        return [claim for claim, at in claims if code.run_at(claim.location) is run_of(at)]
+
+    def for_a_run(self) -> Annotations:
+        """With locations as the program gives them, which name an overlay only if they must."""
+        plain = Code(self.program, self.decode, None, {}).in_programs_terms
+        cycles = [
+            replace(each, location=plain(each.location)) for each in self._agreed(self.cycles)
+        ]
+        counts = [
+            replace(each, location=plain(each.location), members=frozenset(map(plain, members)))
+            for each, members in self._with_members()
+        ]
+        jumps = [
+            JumpTargets(
+                plain(each.location), tuple(to and plain(to) for to in each.targets), each.origin
+            )
+            for each in self._agreed(self.targets)
+        ]
+        return Annotations(tuple(cycles), tuple(counts), tuple(jumps), self.intended)
+
+    def _agreed(self, claims: list[tuple[Claim, int]]) -> list[Claim]:
+        """A run cannot tell twins apart, so it can only be held to what is said of them all."""
+        said: dict[Location, dict[Run, set[object]]] = defaultdict(lambda: defaultdict(set))
+        for claim, position in claims:
+            substance = tuple(value for name, value in vars(claim).items() if name != "origin")
+            said[claim.location][self.program.overlays.run_of(position)].add(substance)
+        return [
+            claim
+            for claim, _ in claims
+            if len(set(map(frozenset, said[claim.location].values()))) == 1
+        ]
+
+    def _with_members(self) -> Iterator[tuple[LoopCount, set[Location]]]:
+        agreed, counted = set(self._agreed(self.loops)), {each.location for each, _ in self.loops}
+        for claim, position in self.loops:
+            if claim in agreed:
+                try:
+                    yield claim, loops.innermost(self.code_from(position), claim.location, counted)
+                except UnboundedError:
+                    continue  # no bound rests on it either
+
+
+def read(
+    program: Program, decode: Decoder, reporter: Reporter, comments: Sequence[Comment]
+) -> Notes:
+    reader = _Reader(Notes(program, decode), reporter, comments)
+    # A loop may go round through a jump's declared targets, so those are needed first.
+    for comment in sorted(comments, key=lambda each: each.name != "targets"):
+        reporter.origin = comment.origin
+        try:
+            reader.add(comment)
+        except StatementError as error:
+            reporter.report(error)
+    return reader.notes
+
+
+class _Reader:
+    def __init__(self, notes: Notes, reporter: Reporter, comments: Sequence[Comment]) -> None:
+        self.notes, self.program, self.reporter = notes, notes.program, reporter
+        self._claimed: set[tuple[str, Location, Run]] = set()
+        self._lines: dict[tuple[str, int], list[tuple[int, Origin]]] = {
+            (each.origin.file, each.subject): [] for each in comments
+        }
+        for position, piece in enumerate(self.program.pieces if comments else ()):
+            site: Origin | None = piece.origin
+            while site:
+                if (line := (site.source.name, site.line)) in self._lines:
+                    self._lines[line].append((position, site))
+                site = site.expansion.site if site.expansion else None
+
+    def add(self, comment: Comment) -> None:
+        match, uses = forms.parse(comment.name, comment.text), list(self._uses(comment))
+        if not uses and _NEVER_CODE.match(comment.statement):
+            raise StatementError(
+                f"this @{comment.name} has no effect: it is not on code or a label"
+            )
+        if comment.name == "intended":
+            self._add_intended(comment, forms.intended_kinds(match[1]))
+            return
+        if not uses and comment.name == "cycles":
+            self.reporter.warn("this @cycles is not checked: no label or code was assembled here")
+        for positions, site in uses:
+            self.reporter.origin = origin = comment.origin._replace(expansion=site.expansion)
+            if comment.name == "cycles":
+                self._add_limit(positions[0], self._number(match[2]) - (match[1] == "<"), origin)
+            elif comment.name == "loop":
+                least, most = self._number(match[1] or "0"), self._number(match[2])
+                self._add_loop(positions, range(least, most + 1), origin)
+            else:
+                self._add_targets(positions, re.split(r"\s*,\s*", match[1]), origin)
+
+    def _uses(self, comment: Comment) -> Iterator[tuple[list[int], Origin]]:
+        """The pieces that a line made, for each time that a macro or a loop assembled it."""
+        run: list[int] = []
+        made = self._lines[comment.origin.file, comment.subject]
+        for index, (position, site) in enumerate(made, 1):
+            run.append(position)
+            if index == len(made) or made[index][0] > position + 1:
+                yield run, site
+                run = []
+
+    def _add_intended(self, comment: Comment, kinds: frozenset[str]) -> None:
+        line, intended = (comment.origin.file, comment.subject), self.notes.intended
+        made = [self.program.pieces[position].data for position, _ in self._lines[line]]
+        if made and not any(made):
+            raise StatementError(
+                "@intended belongs on the line that a hazard names, not on a label"
+            )
+        intended[line] = kinds | intended.get(line, frozenset())
+
+    def _add_limit(self, position: int, most: int, origin: Origin) -> None:
+        location = self.notes.code_from(position).start_of(position)
+        self.notes.cycles.append((CycleLimit(location, most, origin), position))
+
+    def _add_loop(self, positions: list[int], runs: range, origin: Origin) -> None:
+        if not 2 <= runs.stop <= MOST_RUNS + 1 or not 0 <= runs.start < runs.stop:
+            raise StatementError(f"@loop takes a count from 1 to {MOST_RUNS:,}, the lower first")
+        code = self.notes.code_from(positions[0])
+        locations = list(dict.fromkeys(map(code.start_of, positions)))
+        closing = [at for at in locations if any(to <= at for to in code.successors(at))]
+        closing = [at for at in closing if at in code.reach(code.successors(at))]
+        if len({piece.origin[:3] for piece in map(code.piece_at, closing) if piece}) > 1:
+            raise StatementError("several loops end on this line; give each its own line and @loop")
+        for location in closing or locations[:1]:
+            if location not in code.reach(code.successors(location)):
+                raise StatementError("this is not in a loop; put @loop on the branch that ends one")
+            claim = LoopCount(location, runs, frozenset(), origin)
+            self.notes.loops.append((claim, self._claim("loop", code, location)))
+
+    def _add_targets(self, positions: list[int], names: list[str], origin: Origin) -> None:
+        code = self.notes.code_from(positions[0])
+        instructions = filter(None, map(code.at, map(code.start_of, positions)))
+        flows = Flow.JUMP, Flow.JUMP_INDIRECT, Flow.CALL, Flow.RETURN
+        jumps = [each.location for each in instructions if each.flow in flows]
+        if not jumps:
+            raise StatementError("@targets belongs on a jump, a call or a return")
+        try:
+            targets = tuple(None if name == "os" else code.find(name) for name in names)
+        except KitError as error:
+            raise StatementError(str(error)) from None
+        claim = JumpTargets(jumps[-1], targets, origin)
+        self.notes.targets.append((claim, self._claim("targets", code, jumps[-1])))
+
+    def _claim(self, name: str, code: Code, location: Location) -> int:
+        """The position of a piece in the instruction's run."""
+        run = code.run_at(location)
+        assert run
+        if (name, location, run) in self._claimed:
+            raise StatementError(f"this instruction already has a @{name}")
+        self._claimed.add((name, location, run))
+        return run.indexes.start
+
+    def _number(self, text: str) -> int:
+        value = self.program.symbols.get(text)
+        if isinstance(value, int):
+            return value
+        try:
+            return int(text.lstrip("$&"), 16 if text.startswith(("$", "&", "0x")) else 10)
+        except ValueError:
+            hint = suggestion(text, self.program.symbols)
+            raise StatementError(f"'{text}' is not a whole number or a symbol{hint}") from None

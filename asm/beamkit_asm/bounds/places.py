@@ -1,0 +1,155 @@
+"""Which of a program's bytes an address means, where banks and overlays share it."""
+
+from collections.abc import Callable
+from functools import cache, cached_property
+
+from beamkit_asm.location import ANY_OVERLAY, NO_BANK, Location
+from beamkit_asm.overlays import Run
+from beamkit_asm.program import Piece, Program
+
+
+class Places:
+    """A location here always has the bank and the overlay of its run, so each byte has just one.
+
+    The overlay that holds the piece at `position` is taken to be the one that is loaded.
+    """
+
+    def __init__(self, program: Program, position: int | None) -> None:
+        self.program, self.map, self._position = program, program.memory_map, position
+        self._overlays = program.overlays
+        self._runs: dict[int, list[Run]] = {}
+        self.run_at = cache(self._run_at)
+        self.find, self.locate = cache(self._find), cache(self._locate)
+
+    @cached_property
+    def rom_banks(self) -> set[int]:
+        return {run.bank for run in self._overlays.runs if run.addresses.start in self.map.switched}
+
+    @cached_property
+    def _banks(self) -> list[int]:
+        return sorted({run.bank for run in self._overlays.runs})
+
+    @cached_property
+    def overlay(self) -> Run | None:
+        """The run that holds the position, if anything else was assembled to its addresses."""
+        if self._position is None or self._position >= len(self.program.pieces):
+            return None
+        own = self._overlays.run_of(self._position)
+        return own if any(displaces(own, run) for run in self._overlays.runs) else None
+
+    @cached_property
+    def entry(self) -> Location | None:
+        has_code = any(piece.opcode for piece in self.program.pieces)
+        return self.find(self.program.entry) if has_code else None
+
+    def _run_at(self, location: Location) -> Run | None:
+        runs = self._overlays.runs_at(location)
+        runs = [run for run in runs if _place(run, location.address) == location]
+        return self.overlay if len(runs) > 1 and self.overlay in runs else next(iter(runs), None)
+
+    def piece_at(self, location: Location) -> Piece | None:
+        run = self.run_at(location)
+        return self._piece_in(run, location.address) if run else None
+
+    def _piece_in(self, run: Run, address: int) -> Piece:
+        return self.program.pieces[self._overlays.index_in(run, address)]
+
+    def byte_at(self, location: Location) -> int | None:
+        run = self.run_at(location)
+        return run.data[location.address - run.addresses.start] if run else None
+
+    def is_instruction(self, location: Location) -> bool:
+        piece = self.piece_at(location)
+        return bool(piece and piece.opcode)
+
+    def is_displaced(self, location: Location) -> bool:
+        run = self.run_at(location)
+        return bool(run and self.overlay and displaces(self.overlay, run))
+
+    def in_programs_terms(self, location: Location) -> Location:
+        """As `Program.location_of_piece` gives it, with an overlay only where one is needed."""
+        if not (run := self.run_at(location)):
+            return location
+        index = self._overlays.index_in(run, location.address)
+        return self.program.location_of_piece(index).at(location.address)
+
+    def start_of(self, position: int) -> Location:
+        """Of a piece. A label at the end of a run stands for whatever comes next."""
+        piece, run = self.program.pieces[position], self._overlays.run_of(position)
+        if piece.address in run.addresses:
+            return _place(run, piece.address)
+        return self._only(piece.location)
+
+    def _find(self, label: str | int) -> Location:
+        run, location = self.program.run_of(label), self.program.location_of(label)
+        if run and location.address in run.addresses:
+            return _place(run, location.address)
+        return self._only(location)
+
+    def _only(self, location: Location) -> Location:
+        """The one place that it covers. If there is no such place, nothing is at the result."""
+        banks = NO_BANK, location.bank
+        runs = [
+            run for run in self._runs_at(location.address) if location.bank < 0 or run.bank in banks
+        ]
+        return self._chosen(runs, location.address) or location.in_overlay(ANY_OVERLAY)
+
+    def rom_bank_of(self, location: Location) -> int | None:
+        return location.bank if location.address in self.map.switched else None
+
+    def is_in_one_of_the_rom_banks(self, address: int) -> bool:
+        return address in self.map.switched and len(self.rom_banks) > 1
+
+    def _locate(self, address: int, user: Location, rom_bank: int | None) -> Location | None:
+        """What an instruction finds at an address. None if the bank or overlay is in doubt."""
+        if self.is_in_one_of_the_rom_banks(address):
+            if rom_bank is None or rom_bank not in self.rom_banks:
+                return None
+            return self._only(Location(address, rom_bank))
+        runs = self._runs_seen(address, user)
+        return self._chosen(runs, address) if runs else Location(address)
+
+    def written_by(self, user: Location, address: int) -> list[Location]:
+        """Each place that an instruction's store to an address may change."""
+        own, runs = self.run_at(user), self._runs_seen(address, user)
+        return [_place(run, address) for run in runs if not (own and displaces(own, run))]
+
+    def _runs_seen(self, address: int, user: Location) -> list[Run]:
+        """Code sees its own run, and its own bank, before any other."""
+        runs, own = self._runs_at(address), self.run_at(user)
+        if len(runs) < 2 or not own:
+            return runs
+        runs = _preferring(runs, lambda run: run is own)
+        if address in self.map.banked_ram and user.address in self.map.banked_ram:
+            runs = _preferring(runs, lambda run: run.bank == own.bank)
+        return _preferring(runs, lambda run: not displaces(own, run))
+
+    def _chosen(self, runs: list[Run], address: int) -> Location | None:
+        runs = _preferring(runs, lambda run: run is self.overlay)
+        runs = _preferring(runs, lambda run: bool(self._piece_in(run, address).opcode))
+        runs = _preferring(runs, lambda run: run.overlay != ANY_OVERLAY)
+        places = {_place(run, address) for run in runs}
+        return places.pop() if len(places) == 1 else None
+
+    def _runs_at(self, address: int) -> list[Run]:
+        """In every bank."""
+        if address not in self._runs:
+            banks = self._banks if self.map.is_banked(address) else [NO_BANK]
+            found = (self._overlays.runs_at(Location(address, bank)) for bank in banks)
+            self._runs[address] = list(dict.fromkeys(run for runs in found for run in runs))
+        return self._runs[address]
+
+
+def displaces(one: Run, other: Run) -> bool:
+    """Whether they cannot be in memory together."""
+    first, second = one.addresses, other.addresses
+    overlap = max(first.start, second.start) < min(first.stop, second.stop)
+    return overlap and one is not other and one.bank == other.bank
+
+
+def _place(run: Run, address: int) -> Location:
+    return Location(address, run.bank, run.overlay)
+
+
+def _preferring(runs: list[Run], is_better: Callable[[Run], bool]) -> list[Run]:
+    return list(filter(is_better, runs)) or runs
