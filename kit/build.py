@@ -65,7 +65,10 @@ def build(targets: Sequence[FileName], options: Options, inputs: Inputs | None =
         files = Files(settings.folder, settings.include, inputs)
         if settings.is_image:
             files.read_bytes(settings.sources[0])
-            program = Program(unread_defines=dict.fromkeys(settings.defines))
+            program = Program(
+                unread_defines=dict.fromkeys(settings.defines),
+                memory_map=settings.platform.memory_map,
+            )
         else:
             program = _assembled(settings, files)
         if settings.labels:
@@ -79,7 +82,11 @@ def build(targets: Sequence[FileName], options: Options, inputs: Inputs | None =
 def _assembled(settings: Project, files: Files) -> Program:
     dialect, platform = dialects.load(settings.dialect), settings.platform
     target = dialects.Target(
-        platform.name, platform.instructions, settings.link_config, settings.flags
+        platform.name,
+        platform.instructions,
+        settings.link_config,
+        settings.flags,
+        platform.memory_map,
     )
     try:
         program = dialect.assemble(settings.sources, files, settings.defines, target)
@@ -112,10 +119,11 @@ def _with_labels(program: Program, path: Path, files: Files) -> Program:
     found = labels.read("\n".join(files.read_source(path).lines))
     if not found:
         raise KitError(f"{path} holds no labels in BeebAsm's, RGBDS's or VICE's format")
-    addresses = {name: location & 0xFFFF for name, location in found.items()}
+    addresses = {name: location.address for name, location in found.items()}
+    banks = {name: each.bank for name, each in found.items() if name not in program.labels}
     return replace(
         program,
         symbols={**addresses, **program.symbols},
         labels={**addresses, **program.labels},
-        locations={**found, **program.labels, **program.locations},
+        banks={**banks, **program.banks},
     )

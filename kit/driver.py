@@ -1,5 +1,6 @@
 """The ways to make a machine go: for a time, to a label, through a call, or by one step."""
 
+import weakref
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -7,11 +8,13 @@ from types import SimpleNamespace
 from typing import Any, Literal
 
 from beamkit_asm.diagnostics import count
+from beamkit_asm.location import Location
 from beamkit_asm.program import Program
 from beamkit_asm.source import Origin
 from beamkit_emu.state import NEVER
 from beamkit_emu.system import Kind, Logging, Stop
 from kit import runner
+from kit.code import blame
 from kit.errors import RunError, UsageError
 from kit.firmware import Firmware
 from kit.runner import UNOBSERVED, Observer
@@ -20,10 +23,10 @@ from kit.tracing.recording import Recording
 from kit.tracing.survey import Survey
 from kit.tracing.timing import Activation
 from kit.tracing.trace import Trace
-from kit.views import Registers, mapped_address
+from kit.views import Registers, own_location, switched_out
 
 DEFAULT_LIMIT_SECONDS = 10
-LEAD_UP_RUNS = 4
+RUNS_KEPT, LOOK_BACK_SECONDS = 8, 1  # for a question about one run to learn what led up to it
 
 _BUS_KINDS: dict[int, Any] = {Kind.READ: "read", Kind.WRITE: "write", Kind.IDLE: "idle"}
 
@@ -38,14 +41,18 @@ class Driver:
     def __init__(self, firmware: Firmware) -> None:
         self.firmware = firmware
         self.model = self.firmware.new_model()
-        self.program = Program()
         # What a failing test was looking at.
         self.examined: deque[tuple[str, Activation, Trace]] = deque(maxlen=8)
         self.last_trace: Trace | None = None
-        self._lead_up: deque[Recording] = deque(maxlen=LEAD_UP_RUNS)
-        self._profile = Profile(self.model, self.firmware.roles)
+        self._recordings: deque[Recording] = deque(maxlen=RUNS_KEPT)
+        self._parts: deque[Recording] = deque()  # of the run that is under way
+        self._profile = Profile(self.model, self.firmware)
         self._left_at: tuple[int, int, int] | None = None
         self.cpu = Registers(self.model)
+
+    @property
+    def program(self) -> Program:
+        return self.firmware.code.program
 
     @property
     def clock(self) -> int:
@@ -57,13 +64,22 @@ class Driver:
         """Frames that have ended since the program started."""
         return int(self.model.state.frame)
 
-    def source_at(self, location: int) -> Origin | None:
-        return self.firmware.source_at(self.program, self.model, location)
+    def identify(self, address: int) -> Location:
+        """With the bank and the overlay that are now at an address."""
+        return self.firmware.code.identify(self.model, address)
 
-    def describe(self, location: int) -> str:
+    def source_at(self, address: int) -> Origin | None:
+        """The line of what is now at an address."""
+        return self.program.source_at(self.identify(address))
+
+    def describe(self, address: int) -> str:
+        location = self.identify(address)
         if self.firmware.owns(location):
-            return f"${location:04X}, {self.firmware.describe(location)}"
-        return self.program.describe(self.program.identify(location, self.model.peek))
+            return f"{location}, {self.firmware.describe(address)}"
+        return self.program.describe(location)
+
+    def instruction_at(self, address: int) -> str:
+        return self.model.disassemble(address, self.model.code_at(self.model.locate(address)))
 
     def run(
         self,
@@ -88,21 +104,19 @@ class Driver:
             else:
                 end = NEVER if clocks is None else self.clock + int(clocks)
                 last_frame = NEVER if frames is None else self.frame + int(frames)
-                runner.run(
-                    self.model, self.firmware, min(end, NEVER), min(last_frame, NEVER), observer
-                )
+                self._advance(min(end, NEVER), min(last_frame, NEVER), observer)
         return trace
 
     def call(self, label: str | int, *, limit: int | None = None, **registers: int) -> Call:
         """Run one subroutine, through its return. The CPU's registers are then put back."""
         __tracebackhide__ = True
-        address = mapped_address(label, self.program, self.model)
-        if not self.program.is_loaded(label, self.model.peek):
-            raise UsageError(f"{label!r} is in an overlay that is not in memory")
+        own = own_location(label, self.firmware.code, self.model)
+        if own != self.model.locate(own.address):
+            raise switched_out(label, own, self.model)
         with self._registers_kept():
             for name, value in registers.items():
                 setattr(self.cpu, name, value)
-            timed, trace = self._time_call(repr(label), address, limit)
+            timed, trace = self._time_call(repr(label), own.address, limit)
             after = {name: getattr(self.cpu, name) for name in dir(self.cpu)}
         figures = {
             name: getattr(timed, name) for name in ("cycles", "elapsed", "os", "approximate")
@@ -112,19 +126,12 @@ class Driver:
     def step(self) -> list[BusCycle]:
         """Run one instruction, or one interrupt's entry, and give its bus cycles."""
         cycles: list[BusCycle] = []
-        try:
-            for _ in runner.slices(self.model, self.firmware, self.clock + 1, NEVER, Logging.BUS):
-                state = self.model.state.probe
-                for event in state.events[: state.event_count]:
-                    if event.kind in _BUS_KINDS:
-                        cycles.append((event.address, event.value, _BUS_KINDS[event.kind]))
-        except RunError as error:
-            raise RunError(error.message, self.source_at(self._location)) from None
+        for _ in runner.slices(self.model, self.firmware, self.clock + 1, NEVER, Logging.BUS):
+            state = self.model.state.probe
+            for event in state.events[: state.event_count]:
+                if event.kind in _BUS_KINDS:
+                    cycles.append((event.address, event.value, _BUS_KINDS[event.kind]))
         return cycles
-
-    @property
-    def _location(self) -> int:
-        return self.model.locate(self.cpu.pc)
 
     @property
     def _position(self) -> tuple[int, int, int]:
@@ -144,56 +151,59 @@ class Driver:
 
     @contextmanager
     def _tracing(self) -> Iterator[Trace]:
-        """Record what runs inside, and give any error the line of the program that caused it."""
+        """Record what runs inside."""
         __tracebackhide__ = True
-        if self._left_at != self._position:
-            self._lead_up.clear()
-        recording = Recording(self.firmware, self.model.save(), self.clock)
+        recording, earlier = self._new_recording(), tuple(self._recordings)
+        if earlier:
+            recording.before = weakref.ref(earlier[-1])
+            recording.follows_on = self._left_at == self._position
         first_frame, examined = self.frame, self.examined
         trace = self.last_trace = Trace(
-            recording,
-            tuple(self._lead_up),
-            self.program,
-            self.model.interrupt_sources,
-            lambda *timed: examined.append(timed),
+            recording, earlier, self.model.interrupt_sources, lambda *timed: examined.append(timed)
         )
+        self._recordings.append(recording)
+        self._parts, self._left_at = deque([recording], maxlen=2), None
         try:
             yield trace
-        except RunError as error:
-            recording.end = self.clock - 1  # short of a JAM that took one clock
-            raise self._located(error, trace) from None
-        recording.end, trace.frames = self.clock, self.frame - first_frame
-        self._lead_up.append(recording)
-        self._left_at = self._position
+            self._left_at = self._position
+        finally:
+            recording.end, trace.frames = self.clock, self.frame - first_frame
+            if self._parts[0] is not recording:
+                recording.tail, self._parts[0].end = self._parts[0], recording.end
+
+    def _new_recording(self) -> Recording:
+        look_back = LOOK_BACK_SECONDS * self.model.clocks_per_second
+        return Recording(self.firmware, self.model.save(), self.clock, look_back=look_back)
+
+    def _advance(self, end: int, last_frame: int, observer: Observer) -> Stop:
+        """A long run keeps a recording of its last part, for the next run to look back on."""
+        recording = self._recordings[-1]
+        while True:
+            pause = self._parts[-1].start + recording.look_back
+            stop = runner.run(self.model, self.firmware, min(end, pause), last_frame, observer)
+            if stop is Stop.BREAKPOINT or self.clock >= end or self.frame >= last_frame:
+                return stop
+            self._parts.append(self._new_recording())
 
     @contextmanager
     def _surveying(self, trace: Trace, wanted: bool) -> Iterator[Observer]:
         if not wanted:
             yield UNOBSERVED
             return
-        self.model.begin_log()
-        survey = Survey(self._profile, self.firmware, self.program)
+        opening = trace.recording.opening("handlers")
+        self._profile.start(self.firmware, "handlers")
+        if opening:
+            self._profile.resume(opening)
+        survey = Survey(trace.recording, self._profile)
         yield Observer(Logging.HANDLERS, survey.observe)
-        trace.surveyed = survey.results()
-
-    def _located(self, error: RunError, trace: Trace) -> RunError:
-        if source := self.source_at(self._location):
-            return RunError(error.message, source)
-        culprit = trace.last_program_instruction() if self.firmware.is_running(self.model) else None
-        source = None if culprit is None else self.source_at(culprit)
-        if culprit is None or source:
-            return RunError(error.message, source)
-        return RunError(
-            f"{error.message}; the program's last instruction was at {self._place(culprit)}"
-        )
+        survey.finish()
 
     def _time_call(self, name: str, address: int, limit: int | None) -> tuple[Activation, Trace]:
         __tracebackhide__ = True
         _, home, stack = self._position
         self.model.enter_subroutine(address, home)
         profile = self._profile
-        profile.start()
-        profile.watch(address)
+        profile.start(self.firmware, Location(address))
 
         def observe() -> None:
             if profile.digest() and profile.state.open_count:
@@ -203,7 +213,10 @@ class Driver:
                 and self._position[1:] != (home, stack)
                 and not profile.state.nesting
             ):
-                raise RunError(f"{name} did not return to its caller; time a handler with run()")
+                raise RunError(
+                    f"{name} did not return to its caller; time a handler with run()",
+                    self.source_at(address),
+                )
 
         with self._tracing() as trace:
             self._run_to(
@@ -222,14 +235,9 @@ class Driver:
 
     def _run_until(self, label: str | int, limit: int | None, observer: Observer) -> None:
         __tracebackhide__ = True
-        location = self.program.location_of(label)
-        name = repr(label) if isinstance(label, str) else f"${location:04X}"
-
-        def is_there() -> bool:
-            in_bank = location in (self.cpu.pc, self._location)
-            return in_bank and self.program.is_loaded(label, self.model.peek)
-
-        self._run_to(location & 0xFFFF, is_there, f"{name} was not reached", limit, observer)
+        address, code = self.program.address_of(label), self.firmware.code
+        failure = f"{repr(label) if isinstance(label, str) else Location(address)} was not reached"
+        self._run_to(address, lambda: code.is_at(self.model, label), failure, limit, observer)
 
     def _run_to(
         self,
@@ -246,19 +254,18 @@ class Driver:
         end = min(self.clock + limit, NEVER)
         self.model.breakpoints[address] = 1
         try:
-            while runner.run(self.model, self.firmware, end, observer=observer) is Stop.BREAKPOINT:
+            while self._advance(end, NEVER, observer) is Stop.BREAKPOINT:
                 if is_there():
                     return
         finally:
             self.model.breakpoints[address] = 0
         if self.cpu.pc != address or self.model.is_halted or not is_there():
-            place = (
-                f"{'halted before' if self.model.is_halted else 'at'} {self._place(self._location)}"
-            )
-            raise RunError(f"{failure} in {count(limit, 'clock')}; the CPU is {place}")
+            raise self._timed_out(f"{failure} in {count(limit, 'clock')}")
 
-    def _place(self, location: int) -> str:
-        instruction = self.model.disassemble(location, self.model.code_at(location))
-        return self.describe(location) + (
-            "" if self.firmware.owns(location) else f": {instruction}"
-        )
+    def _timed_out(self, failure: str) -> RunError:
+        pc = self.cpu.pc
+        where = f"{'halted before' if self.model.is_halted else 'at'} {self.describe(pc)}"
+        message = f"{failure}; the CPU is {where}"
+        if self.firmware.owns(self.identify(pc)):
+            return blame.located(RunError(message), self.model, self.firmware.code)
+        return RunError(f"{message}: {self.instruction_at(pc)}", self.source_at(pc))

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from beamkit_asm.diagnostics import suggestion
-from beamkit_asm.program import Program
 from beamkit_asm.source import Origin
 from beamkit_emu.state import Bytes
 from kit import outputs, platforms
@@ -16,7 +15,6 @@ from kit.errors import NotEmulatedWarning, UsageError
 from kit.firmware import Firmware
 from kit.platforms import Platform
 from kit.project import FileName, Options
-from kit.tracing import marks
 from kit.tracing.trace import Trace
 from kit.views import Memory
 
@@ -29,7 +27,6 @@ def boot(*targets: FileName, **options: Unpack[Options]) -> "Machine":
 @dataclass(frozen=True)
 class Snapshot:
     firmware: Firmware = field(repr=False)
-    program: Program = field(repr=False)
     state: bytes = field(repr=False)
     clock: int
 
@@ -51,12 +48,8 @@ class Machine(Driver):
     @classmethod
     def of(cls, built: Build) -> "Machine":
         machine = cls(built.project.platform)
-        machine._build, machine.program = built, built.program
-        marks.mark_unwritten(machine.model, machine.firmware.free_ram)
-        machine.firmware.load(machine.model, built)
-        marks.mark_data(machine.model, built.program)
-        state = machine.model.state
-        state.frame = state.last_break = 0
+        machine._build = built
+        machine.firmware.start(machine.model, built)
         return machine
 
     def __repr__(self) -> str:
@@ -76,7 +69,7 @@ class Machine(Driver):
 
     @property
     def memory(self) -> Memory:
-        return Memory(self.model, self.program)
+        return Memory(self.model, self.firmware.code)
 
     @property
     def vram(self) -> Bytes:
@@ -119,7 +112,9 @@ class Machine(Driver):
     @property
     def not_emulated(self) -> list[NotEmulated]:
         """Hardware that the program has used, but that is not there."""
-        return [NotEmulated(name, self.source_at(pc)) for name, pc in self.model.unemulated()]
+        return [
+            NotEmulated(name, self.program.source_at(at)) for name, at in self.model.unemulated()
+        ]
 
     def press(self, *keys: str, frames: int = 2) -> Trace:
         """Hold keys down while some frames run, then let them go."""
@@ -143,14 +138,14 @@ class Machine(Driver):
         outputs.save_disc(self.firmware.disc_image(self.model), Path(path), self._build)
 
     def snapshot(self) -> Snapshot:
-        return Snapshot(self.firmware, self.program, self.model.save(), self.clock)
+        return Snapshot(self.firmware, self.model.save(), self.clock)
 
     def restore(self, snapshot: Snapshot) -> None:
         if type(getattr(snapshot, "firmware", None)) is not type(self.firmware):
             raise UsageError(f"this is not a snapshot of the machine '{self.name}'")
-        self.firmware, self.program = snapshot.firmware, snapshot.program  # with its disc or ROM
+        self.firmware = snapshot.firmware  # with its program, and its disc or ROM
         self.firmware.restore(self.model, snapshot.state)
-        self._left_at = None
+        self._recordings.clear()
 
     def _key(self, name: str) -> int:
         keys, plain = self.firmware.key_names(self.model), str(name).upper()

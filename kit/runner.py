@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from beamkit_emu.model import Model
 from beamkit_emu.state import NEVER
 from beamkit_emu.system import Logging, Stop
+from kit.code import blame
+from kit.errors import RunError
 
 if TYPE_CHECKING:
     from kit.firmware import Firmware
@@ -45,10 +47,15 @@ def slices(
         _check.get()()
         stop = model.advance(min(end, state.clock + SLICE), last_frame, logging)
         yield stop
-        if stop is Stop.JAMMED:
-            firmware.serve(model)
-        elif stop is Stop.BREAKPOINT:
+        if stop is Stop.BREAKPOINT:
             return
+        try:
+            if stop is Stop.JAMMED:
+                firmware.serve(model)
+            elif stop is Stop.UNKNOWN_CODE:
+                firmware.code.examine(model)
+        except RunError as error:
+            raise blame.located(error, model, firmware.code) from None
 
 
 def run(

@@ -5,8 +5,10 @@ from collections.abc import Iterable
 from typing import Any, SupportsIndex, overload
 
 from beamkit_asm.diagnostics import suggestion
+from beamkit_asm.location import NO_BANK, Location
 from beamkit_asm.program import Program
 from beamkit_emu.model import Model
+from kit.code.code_map import CodeMap
 from kit.errors import UsageError
 
 SIZE = 0x10000
@@ -17,26 +19,47 @@ def address_of(target: str | int, program: Program, model: Model[Any]) -> int:
     if isinstance(target, str) and target not in program.symbols:
         if target.upper() in model.registers:
             return model.registers[target.upper()]
-        if not any(name.endswith(f".{target.removeprefix('.')}") for name in program.labels):
+        if not program.has_symbol(target):
             hint = suggestion(target, [*model.registers, *program.symbols])
             raise UsageError(f"no register or symbol is called '{target}'{hint}")
     return program.address_of(target)
 
 
-def mapped_address(label: str | int, program: Program, model: Model[Any]) -> int:
-    """Raises if the label is in a bank of ROM that the CPU cannot see at present."""
-    bank, address = divmod(program.location_of(label), SIZE)
-    if bank not in (0, mapped := model.locate(address) // SIZE):
-        raise UsageError(f"{label!r} is in bank {bank}, but bank {mapped} is switched in")
-    return address
+def may_share_its_address(target: str | int, code: CodeMap, model: Model[Any]) -> bool:
+    """Whether a write to the address of a target may be to some other bank or overlay."""
+    if not isinstance(target, str) or not code.program.has_symbol(target):
+        return False
+    own = code.program.location_of(target)
+    return own != Location(own.address) or len(model.banks_at(own.address)) > 1
+
+
+def own_location(label: str | int, code: CodeMap, model: Model[Any]) -> Location:
+    """Raises if nothing is at a label but what another bank of ROM or another overlay has there."""
+    found = code.find(model, label)
+    if found is None:
+        raise UsageError(f"{label!r} is in an overlay that is not in memory")
+    if found != model.locate(found.address) and found.bank not in model.banks_at(found.address):
+        raise switched_out(label, found, model)
+    return found
+
+
+def switched_out(label: str | int, own: Location, model: Model[Any]) -> UsageError:
+    wanted, mapped = (
+        "ordinary memory" if each.bank == NO_BANK else f"bank {each.bank}"
+        for each in (own, model.locate(own.address))
+    )
+    return UsageError(f"{label!r} is in {wanted}, but {mapped} is switched in")
 
 
 class Memory:
-    """Indexed by address, label or slice. Reading has no effect on the machine."""
+    """Indexed by address, label or slice. Reading has no effect on the machine.
 
-    def __init__(self, model: Model[Any], program: Program) -> None:
+    An address is what the CPU sees there. A label is in its own bank of RAM, even if that is out.
+    """
+
+    def __init__(self, model: Model[Any], code: CodeMap) -> None:
         self._model = model
-        self._program = program
+        self._code = code
 
     def __len__(self) -> int:
         return SIZE
@@ -46,9 +69,14 @@ class Memory:
     @overload
     def __getitem__(self, where: slice) -> bytes: ...
     def __getitem__(self, where: int | str | slice) -> int | bytes:
-        if isinstance(where, slice):
-            return self._model.read_block(*self._span(where))[:: where.step]
-        return self._model.peek(self._address(where))
+        if not isinstance(where, slice):
+            address, bank = self._address(where), self._banked(where)
+            return self._model.read_at(bank, 1)[0] if bank else self._model.peek(address)
+        (start, stop), bank = self._span(where), self._banked(where)
+        data = (
+            self._model.read_at(bank, stop - start) if bank else self._model.read_block(start, stop)
+        )
+        return data[:: where.step]
 
     def __setitem__(self, where: int | str | slice, value: int | Iterable[int]) -> None:
         if isinstance(where, slice):
@@ -61,14 +89,24 @@ class Memory:
         else:
             start, data = self._address(where), bytes([_fitted(value, 0xFF, "a byte")])
         try:
-            self._model.write_block(start, data)
+            if bank := self._banked(where):
+                self._model.write_at(bank, data)
+            else:
+                self._model.write_block(start, data)
         except ValueError as error:
             raise UsageError(str(error)) from None
 
+    def _banked(self, where: int | str | slice) -> Location | None:
+        """A slice may be of an overlay that is not there, so as to load it or to look for it."""
+        label = where.start if isinstance(where, slice) else where
+        if not isinstance(label, str):
+            return None
+        if isinstance(where, slice) and self._code.find(self._model, label) is None:
+            return None
+        return own_location(label, self._code, self._model)
+
     def _address(self, where: int | str, last: int = SIZE - 1) -> int:
-        address = (
-            mapped_address(where, self._program, self._model) if isinstance(where, str) else where
-        )
+        address = self._code.program.address_of(where) if isinstance(where, str) else where
         if not 0 <= address <= last:
             raise IndexError(f"{address:#x} is outside the CPU's 64 KiB")
         return operator.index(address)

@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass
 
+from beamkit_asm.location import NO_BANK
+
 NOWHERE = range(0)
+MOST_RAM_BANKS = 256  # a byte selects one
 
 
 @dataclass(frozen=True)
@@ -12,21 +15,37 @@ class MemoryMap:
     plain: tuple[range, ...] = (range(0x100), range(0x200, 0xFF00), range(0xFF80, 0xFFFF))
     system: range = NOWHERE  # the operating system's code
     vectors: range = NOWHERE  # the operating system's pointers to handlers, in RAM
+    hooks: tuple[range, ...] = ()  # its pointers through which a call to it may go on
     cartridge: range = NOWHERE  # the program's own ROM
     switched: range = NOWHERE  # the part of that which has banks
     bank_select: range = NOWHERE  # a write here is the number of the bank
     echo: range = NOWHERE  # a second address for the start of plain RAM
+    banked_ram: range = NOWHERE
+
+    def is_banked(self, address: int) -> bool:
+        return address in self.switched or address in self.banked_ram
+
+    def bank_at(self, address: int, named: int | None) -> int:
+        """What the bank that a linker or a label file names for an address is to the machine."""
+        if named is None or named == NO_BANK:
+            return NO_BANK
+        if address in self.switched:
+            return named or 1  # in a cartridge with no controller, bank 0 runs on through here
+        return named if address in self.banked_ram and named < MOST_RAM_BANKS else NO_BANK
 
 
 BBC_MICRO = MemoryMap(
     plain=(range(0xE2), range(0x400, 0x8000)),
     system=range(0x8000, 0x10000),
     vectors=range(0x200, 0x236),
+    hooks=(range(0x200, 0x204), range(0x208, 0x220), range(0x222, 0x236)),
 )
 MASTER = MemoryMap(
     plain=(range(0xE2), range(0x400, 0x3000)),  # the shadow screen can cover the rest
     system=range(0xC000, 0x10000),
     vectors=BBC_MICRO.vectors,
+    hooks=BBC_MICRO.hooks,
+    banked_ram=range(0x8000, 0xE000),
 )
 ATARI = MemoryMap(
     # Interrupts write to the clock, the serial port's workspace and the attract mode's. The
@@ -40,11 +59,14 @@ ATARI = MemoryMap(
     ),
     system=range(0xC000, 0x10000),
     vectors=range(0x200, 0x22A),
+    hooks=(range(0x31A, 0x340),),  # HATABS
 )
 COMMANDER_X16 = MemoryMap(
     plain=(range(0x02, 0x80), range(0xA9, 0x100), range(0x400, 0x9F00)),
     system=range(0xC000, 0x10000),
     vectors=range(0x314, 0x334),
+    hooks=(range(0x31A, 0x334),),
+    banked_ram=range(0xA000, 0xC000),
 )
 GAME_BOY = MemoryMap(
     plain=(range(0xC000, 0xE000), range(0xFF80, 0xFFFF)),
@@ -52,4 +74,5 @@ GAME_BOY = MemoryMap(
     switched=range(0x4000, 0x8000),
     bank_select=range(0x2000, 0x3000),
     echo=range(0xE000, 0xFE00),
+    banked_ram=range(0xA000, 0xC000),
 )

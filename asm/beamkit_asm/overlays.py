@@ -1,95 +1,107 @@
-"""Tells which of several things that were assembled to one address is in memory."""
+"""Groups a program's pieces into runs, and numbers those that were assembled to one address."""
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Sequence
+from bisect import bisect_right
+from collections.abc import Container, Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, compress, count, groupby, pairwise, starmap
+from heapq import heappop, heappush
+from itertools import accumulate, compress, count, groupby, pairwise
 from operator import add, attrgetter, ne
 from typing import TYPE_CHECKING
+
+from beamkit_asm.location import ANY_OVERLAY, FIRST_OVERLAY, NO_BANK, Location
 
 if TYPE_CHECKING:
     from beamkit_asm.program import Piece
 
-Peek = Callable[[int], int]
-
-BYTES_COMPARED = 32
-SHIFT = 32  # a location may say from this bit up which overlay it is in
+_BANK_SPAN = 1 << 17  # so that the end of one bank is never taken for the start of the next
 
 
-def plain(location: int) -> int:
-    return location & (1 << SHIFT) - 1
+@dataclass(eq=False)
+class Run:
+    """Pieces at unbroken addresses. It is an overlay if it shares some of those with another."""
+
+    addresses: range
+    bank: int  # if the source says
+    indexes: range  # among the pieces
+    data: bytes
+    overlay: int = ANY_OVERLAY  # which it stays if it is all zeros, as variables are
+    is_shared: bool = False
 
 
 class Overlays:
-    """A run is pieces at unbroken addresses, and an overlay is one that shares some of those."""
-
     def __init__(self, pieces: Sequence["Piece"]) -> None:
-        self._pieces = pieces
-        self._differences: dict[tuple[int, int], list[tuple[int, int, int]]] = {}
-        starts = [piece.bank << 16 | piece.address for piece in pieces]
-        self._ends = list(map(add, starts, map(len, map(attrgetter("data"), pieces))))
-        is_first = list(map(ne, starts, [-1, *self._ends]))
-        self.run_of = list(accumulate(is_first, initial=0))[1:]  # for each piece, from 1
-        firsts = [*compress(count(), is_first), len(pieces)]
-        self._indexes = dict(enumerate(starmap(range, pairwise(firsts)), 1))
-        self._spans = {
-            run: range(starts[indexes[0]], self._ends[indexes[-1]])
-            for run, indexes in self._indexes.items()
-        }
+        starts = [piece.bank * _BANK_SPAN + piece.address for piece in pieces]
+        contents = list(map(attrgetter("data"), pieces))
+        self._ends = list(map(add, starts, map(len, contents)))
+        is_first = list(map(ne, starts, [None, *self._ends]))
+        self._run_numbers = list(accumulate(is_first, initial=-1))[1:]
+        self.runs: list[Run] = []
+        for first, end in pairwise([*compress(count(), is_first), len(pieces)]):
+            start, data = pieces[first].address, b"".join(contents[first:end])
+            addresses = range(start, start + len(data))
+            self.runs.append(Run(addresses, pieces[first].bank, range(first, end), data))
+        opcodes = compress(self._run_numbers, map(attrgetter("opcode"), pieces))
+        with_code = {self.runs[number] for number in set(opcodes)}
+        filled = sorted((run for run in self.runs if run in with_code or any(run.data)), key=_place)
+        for _, runs in groupby(filled, attrgetter("bank")):
+            _number(list(runs), with_code)
 
-    def indexes_at(self, location: int) -> list[int]:
-        """Of the pieces that hold a location."""
+    def run_of(self, index: int) -> Run:
+        return self.runs[self._run_numbers[index]]
+
+    def runs_at(self, location: Location) -> list[Run]:
+        """In the source's order, whatever their overlay. One with no bank may be in any."""
         return [
-            bisect_right(self._ends, location, self._indexes[run].start, self._indexes[run].stop)
-            for run in self._runs_by_page.get(location >> 8, ())
-            if location in self._spans[run]
+            run
+            for bank in dict.fromkeys((NO_BANK, location.bank))
+            for run in self._runs_by_page.get((bank, location.address >> 8), ())
+            if location.address in run.addresses
         ]
 
+    def index_in(self, run: Run, address: int) -> int:
+        """Of the piece that holds an address."""
+        place = run.bank * _BANK_SPAN + address
+        return bisect_right(self._ends, place, run.indexes.start, run.indexes.stop)
+
     @cached_property
-    def _runs_by_page(self) -> dict[int, list[int]]:
-        pages: dict[int, list[int]] = {}
-        for run, span in self._spans.items():
-            for page in range(span.start >> 8, (span.stop + 255) >> 8):
-                pages.setdefault(page, []).append(run)
+    def _runs_by_page(self) -> dict[tuple[int, int], list[Run]]:
+        pages: dict[tuple[int, int], list[Run]] = {}
+        for run in self.runs:
+            for page in range(run.addresses.start >> 8, (run.addresses.stop + 255) >> 8):
+                pages.setdefault((run.bank, page), []).append(run)
         return pages
 
-    @cached_property
-    def runs(self) -> frozenset[int]:
-        """Those that are overlays. Variables that only share with each other are not."""
-        with_code = set(compress(self.run_of, map(attrgetter("opcode"), self._pieces)))
-        found: set[int] = set()
-        open_runs: list[int] = []
-        for run, span in sorted(self._spans.items(), key=lambda item: item[1].start):
-            open_runs = [each for each in open_runs if self._spans[each].stop > span.start]
-            if span and open_runs and not with_code.isdisjoint([run, *open_runs]):
-                found.update([run, *open_runs])
-            open_runs.append(run)
-        return frozenset(found)
 
-    def qualify(self, location: int, index: int) -> int:
-        """A location in a piece, with that piece's overlay if it is in one."""
-        run = self.run_of[index]
-        return run << SHIFT | plain(location) if run in self.runs else location
+def _place(run: Run) -> tuple[int, int]:
+    return run.bank, run.addresses.start
 
-    def lead(self, index: int, other: int, location: int, peek: Peek) -> int:
-        """How much more memory is like one piece's run than another's, where they differ nearby."""
-        runs = self.run_of[index], self.run_of[other]
-        if runs not in self._differences:
-            self._differences[runs] = self._compare(*runs)
-        differences = self._differences[runs]
-        middle = bisect_left(differences, (location, 0, 0))
-        around = differences[max(0, middle - BYTES_COMPARED) : middle + BYTES_COMPARED]
-        nearest = sorted(around, key=lambda each: abs(each[0] - location))[:BYTES_COMPARED]
-        found = ((peek(at & 0xFFFF), own, rival) for at, own, rival in nearest)
-        return sum((byte == own) - (byte == rival) for byte, own, rival in found)
 
-    def _compare(self, first: int, second: int) -> list[tuple[int, int, int]]:
-        start = max(self._spans[first].start, self._spans[second].start)
-        own, rival = (self._data[run][start - self._spans[run].start :] for run in (first, second))
-        pairs = enumerate(zip(own, rival, strict=False), start)
-        return [(location, *pair) for location, pair in pairs if pair[0] != pair[1]]
+def _number(runs: Sequence[Run], with_code: Container[Run]) -> None:
+    """Exact twins are one overlay. Code comes first, since a machine keeps only low numbers."""
+    twins: dict[tuple[int, bytes], Run] = {}
+    distinct = [
+        run for run in runs if twins.setdefault((run.addresses.start, run.data), run) is run
+    ]
+    furthest = distinct[0]
+    for run in distinct[1:]:
+        if run.addresses.start < furthest.addresses.stop:
+            run.is_shared = furthest.is_shared = True
+        furthest = max(furthest, run, key=lambda each: each.addresses.stop)
+    unused = _number_from(FIRST_OVERLAY, [run for run in distinct if run in with_code])
+    _number_from(unused, [run for run in distinct if run not in with_code])
+    for run in runs:
+        first = twins[run.addresses.start, run.data]
+        run.overlay, run.is_shared = first.overlay, first.is_shared
 
-    @cached_property
-    def _data(self) -> dict[int, bytes]:
-        groups = groupby(zip(self.run_of, self._pieces, strict=True), lambda pair: pair[0])
-        return {run: b"".join(piece.data for _, piece in group) for run, group in groups}
+
+def _number_from(first: int, runs: Sequence[Run]) -> int:
+    """Each takes the lowest number that no run which it overlaps has. Gives the first unused."""
+    open_runs: list[tuple[int, int]] = []  # where each ends, and its number
+    free: list[int] = []
+    for run in runs:
+        while open_runs and open_runs[0][0] <= run.addresses.start:
+            heappush(free, heappop(open_runs)[1])
+        run.overlay = heappop(free) if free else first + len(open_runs)
+        heappush(open_runs, (run.addresses.stop, run.overlay))
+    return first + len(open_runs) + len(free)

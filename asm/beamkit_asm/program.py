@@ -1,17 +1,22 @@
 """What a build makes: bytes, symbols and a source map."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, SupportsIndex
 
+from beamkit_asm.annotations import Annotations
 from beamkit_asm.diagnostics import Diagnostic, suggestion
 from beamkit_asm.errors import KitError
 from beamkit_asm.hardware import MemoryMap
 from beamkit_asm.isa import Opcode
 from beamkit_asm.isa.mos6502 import InstructionSet
-from beamkit_asm.overlays import SHIFT, Overlays, Peek, plain
+from beamkit_asm.location import ANY_OVERLAY, FIRST_OVERLAY, NO_BANK, Location
+from beamkit_asm.overlays import Overlays, Run
 from beamkit_asm.source import Origin, SourceFile
+
+NAMED_REACH = 255  # an address this far past a label may be named after it
 
 
 class Piece(NamedTuple):
@@ -22,7 +27,11 @@ class Piece(NamedTuple):
     origin: Origin
     opcode: Opcode | None = None
     operand: int = 0
-    bank: int = 0  # if it is in switched ROM
+    bank: int = NO_BANK  # if the source says, and the machine has banks there
+
+    @property
+    def location(self) -> Location:
+        return Location(self.address, self.bank)
 
 
 @dataclass(frozen=True)
@@ -43,9 +52,7 @@ class SavedFile:
 class Program:
     symbols: Mapping[str, int | float | str] = field(default_factory=dict)
     labels: Mapping[str, int] = field(default_factory=dict)  # one in a scope is `scope.name`
-    banks: Mapping[str, int] = field(default_factory=dict)  # of labels, where memory has banks
-    # A label's location is its address, with its bank from bit 16 up if it is in switched ROM.
-    locations: Mapping[str, int] = field(default_factory=dict)
+    banks: Mapping[str, int] = field(default_factory=dict)  # of labels, where the source says
     positions: Mapping[str, int] = field(default_factory=dict)  # of labels, among the pieces
     files: Sequence[SavedFile] = ()
     pieces: Sequence[Piece] = ()
@@ -62,6 +69,7 @@ class Program:
     printed: str = ""
     # The defines that no statement read, each with any definition that took its place.
     unread_defines: Mapping[str, Origin | None] = field(default_factory=dict)
+    annotations: Annotations = field(default_factory=Annotations)
     # What it was built as, and for.
     dialect: str = ""
     instructions: InstructionSet | None = None  # which 6502, if it is one
@@ -98,24 +106,53 @@ class Program:
         return next((address for address in named if address in code), code[0])
 
     def address_of(self, label: str | int) -> int:
-        return self.location_of(label) & 0xFFFF
-
-    def location_of(self, label: str | int) -> int:
         """A label in a scope may go by its last part, if no other has that name."""
         value = label if not isinstance(label, str) else self.symbols[self._full_name(label)]
         if not isinstance(value, SupportsIndex) or not 0 <= int(value) <= 0xFFFF:
             raise KitError(f"{label!r} is not an address")
-        return self.locations.get(
-            self._full_name(label) if isinstance(label, str) else "", int(value)
+        return int(value)
+
+    def location_of(self, label: str | int) -> Location:
+        """It has an overlay only where other bytes may be at its address. A number has neither."""
+        address = self.address_of(label)
+        if not isinstance(label, str):
+            return Location(address)
+        name = self._full_name(label)
+        bank = self.memory_map.bank_at(address, self.banks.get(name))
+        return self._narrowed(Location(address, bank), self.run_of(name))
+
+    def location_of_piece(self, index: int) -> Location:
+        """The same for one of the pieces."""
+        return self._narrowed(self.pieces[index].location, self.overlays.run_of(index))
+
+    def _narrowed(self, location: Location, run: Run | None) -> Location:
+        is_in_some_bank = location.bank == NO_BANK and self.memory_map.is_banked(location.address)
+        is_in_doubt = (
+            run and location.address in run.addresses and (run.is_shared or is_in_some_bank)
         )
+        return location.in_overlay(run.overlay) if run and is_in_doubt else location
 
     def position_of(self, label: str | int) -> int | None:
         return self.positions.get(self._full_name(label)) if isinstance(label, str) else None
 
+    def run_of(self, label: str | int) -> Run | None:
+        """The run that a label is in, or at the end of."""
+        position = self.position_of(label)
+        if position is None or position >= len(self.pieces):
+            return None
+        is_own = self.pieces[position].address == self.address_of(label)
+        return self.overlays.run_of(position) if is_own else None
+
+    def has_symbol(self, name: str) -> bool:
+        return name in self.symbols or bool(self._ending_in(name))
+
+    def _ending_in(self, label: str) -> list[str]:
+        return [name for name in self.labels if name.endswith("." + label.removeprefix("."))]
+
     def _full_name(self, label: str) -> str:
         if label in self.symbols:
             return label
-        matches = [name for name in self.labels if name.endswith("." + label.removeprefix("."))]
+        matches = self._ending_in(label)
         if len(matches) > 1:
             raise KitError(f"'{label}' could be any of: {', '.join(matches)}")
         if not matches and not self.symbols:
@@ -124,66 +161,49 @@ class Program:
             raise KitError(f"no label is called '{label}'{suggestion(label, self.symbols)}")
         return matches[0]
 
-    def identify(self, location: int, peek: Peek) -> int:
-        """A location that also says which overlay is there now, and so can be named later."""
-        index = self._index_at(location, peek) if self.overlays.runs and location >= 0 else None
-        return location if index is None else self.overlays.qualify(location, index)
+    def label_at(self, location: Location) -> str | None:
+        names = self._names.get(location.address, ())
+        return next((name for name in names if self._may_be_at(name, location)), None)
 
-    def label_at(self, location: int) -> str | None:
-        names = self._names.get(plain(location), ())
-        return next((name for name in names if self._is_in(name, location >> SHIFT)), None)
+    def _may_be_at(self, label: str, location: Location) -> bool:
+        own, run = self.location_of(label), self.run_of(label)
+        if run and location.overlay >= FIRST_OVERLAY and run.overlay != location.overlay:
+            return False
+        return own.covers(location.in_overlay(location.overlay or own.overlay))
 
-    def _is_in(self, label: str, overlay: int) -> bool:
-        position = self.positions.get(label, len(self.pieces))
-        if not overlay or position >= len(self.pieces):
-            return True
-        run = self.overlays.run_of[position]
-        return run == overlay or run not in self.overlays.runs
-
-    def describe(self, location: int) -> str:
+    def describe(self, location: Location) -> str:
         """Such as "$0203 (draw+3)", or "$02:4000" in a bank."""
-        bank, address = divmod(plain(location), 0x10000)
-        text = f"${bank:02X}:{address:04X}" if bank else f"${address:04X}"
-        for distance in range(min(256, address + 1)):
-            if name := self.label_at(location - distance):
-                return f"{text} ({name}{f'+{distance}' if distance else ''})"
-        return text
+        addresses, run = self._labelled_addresses, self.run_at(location)
+        lowest = max(location.address - NAMED_REACH, run.addresses.start if run else 0)
+        nearby = addresses[
+            bisect_left(addresses, lowest) : bisect_right(addresses, location.address)
+        ]
+        for address in reversed(nearby):
+            place, distance = location.at(address), location.address - address
+            if distance and not run and self.run_at(place):
+                break  # the label is of a run that has ended
+            if name := self.label_at(place):
+                return f"{location} ({name}{f'+{distance}' if distance else ''})"
+        return str(location)
 
-    def piece_at(self, location: int, peek: Peek | None = None) -> Piece | None:
-        """Where several were assembled to one address, `peek` tells which is in memory."""
-        index = self._index_at(location, peek)
-        return None if index is None else self.pieces[index]
+    def run_at(self, location: Location) -> Run | None:
+        """If the location does not say which overlay, the last that was assembled there."""
+        runs = reversed(self.overlays.runs_at(location))
+        return next((run for run in runs if location.overlay in (ANY_OVERLAY, run.overlay)), None)
 
-    def _index_at(self, location: int, peek: Peek | None) -> int | None:
-        indexes = self.indexes_at(plain(location))
-        if overlay := location >> SHIFT:
-            return next((each for each in indexes if self.overlays.run_of[each] == overlay), None)
-        best = indexes[-1] if indexes else None
-        for each in reversed(indexes[:-1]):
-            if peek and best is not None and self.overlays.lead(each, best, location, peek) > 0:
-                best = each
-        return best
+    def piece_at(self, location: Location) -> Piece | None:
+        run = self.run_at(location)
+        return self.pieces[self.overlays.index_in(run, location.address)] if run else None
 
-    def is_overlaid(self, label: str | int) -> bool:
-        """Whether other code was assembled to the address of a label's."""
-        return isinstance(label, str) and self.is_shared(self.location_of(label))
+    def source_at(self, location: Location) -> Origin | None:
+        """For a location that a machine has given, and so has an overlay if it has a line."""
+        piece = self.piece_at(location) if location.overlay >= FIRST_OVERLAY else None
+        return piece.origin if piece else None
 
-    def is_shared(self, location: int) -> bool:
-        return len(self.indexes_at(location)) > 1
-
-    def is_loaded(self, label: str | int, peek: Peek) -> bool:
-        """False if memory at a label looks more like another overlay than like its own."""
-        position, location = self.position_of(label), self.location_of(label)
-        indexes = self.indexes_at(location)
-        own = next((each for each in indexes if position is not None and each >= position), None)
-        if own is None:
-            return True
-        rivals = (each for each in indexes if each != own)
-        return all(self.overlays.lead(own, each, location, peek) >= 0 for each in rivals)
-
-    def indexes_at(self, location: int) -> list[int]:
-        """Of the pieces that hold a location."""
-        return self.overlays.indexes_at(int(location))
+    def indexes_at(self, location: Location) -> list[int]:
+        """Of the pieces that hold a location, in any overlay."""
+        runs = self.overlays.runs_at(location)
+        return [self.overlays.index_in(run, location.address) for run in runs]
 
     @cached_property
     def every_source(self) -> list[SourceFile]:
@@ -206,11 +226,15 @@ class Program:
 
     @cached_property
     def _names(self) -> dict[int, list[str]]:
-        """Each location's names, in the source's order, and the outermost scope's first."""
+        """Each address's names, in the source's order, and the outermost scope's first."""
         by_depth = sorted(self.labels, key=lambda name: name.count("."))
         # An `end` label shares its address with whatever comes next, which is the better name.
         by_depth.sort(key=lambda name: name.lower().endswith("end"))
         names: dict[int, list[str]] = {}
         for name in by_depth:
-            names.setdefault(self.locations.get(name, self.labels[name]), []).append(name)
+            names.setdefault(self.labels[name], []).append(name)
         return names
+
+    @cached_property
+    def _labelled_addresses(self) -> list[int]:
+        return sorted(self._names)

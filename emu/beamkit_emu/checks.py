@@ -1,11 +1,10 @@
 """The hazards that any CPU can meet. A check only logs, and cannot change what the machine does."""
 
-from beamkit_emu.arrays import byte_at, item_at, set_byte
+from beamkit_emu.arrays import byte_at, item_at
+from beamkit_emu.banking import cell_of, locate, peek
 from beamkit_emu.compiler import cold, hot
+from beamkit_emu.marks import UNWRITTEN
 from beamkit_emu.system import MAX_SUSPECTS, Kind, Logging, System, describe, log_hazard, reserve
-
-# What `System.marks` says of an address until it is written.
-UNWRITTEN, DATA = 1, 2
 
 
 @hot
@@ -14,20 +13,15 @@ def is_checking(m: System) -> bool:
 
 
 @hot
-def note_write(m: System, address: int) -> None:
-    set_byte(m.marks, address, 0)
-
-
-@hot
 def may_be_unwritten(m: System, address: int) -> bool:
-    return byte_at(m.marks, address) == UNWRITTEN
+    return is_checking(m) and byte_at(m.marks, cell_of(m, address)) == UNWRITTEN
 
 
 @cold
 def report_read(m: System, address: int) -> None:
     """RAM starts as zeros, so anything else was put there by some means."""
-    if not byte_at(m.memory, address):
-        log_hazard(m, Kind.UNWRITTEN_READ, address, 0, 0)
+    if not peek(m, address):
+        log_hazard(m, Kind.UNWRITTEN_READ, locate(m, address), 0, 0)
 
 
 @hot
@@ -37,23 +31,13 @@ def check_read(m: System, address: int) -> None:
 
 
 @hot
-def check_next_instruction(m: System, address: int) -> None:
-    if byte_at(m.marks, address):
-        report_execution(m, address)
-
-
-@cold
-def report_execution(m: System, address: int) -> None:
-    """The instruction to blame is the last one that was code."""
-    mark = byte_at(m.marks, address)
-    is_data = mark == DATA or not byte_at(m.memory, address)
-    if is_data and not byte_at(m.marks, m.instruction & 0xFFFF):
-        log_hazard(m, Kind.DATA_EXECUTED, address, mark, 0)
+def in_handler(m: System) -> int:
+    return 1 if m.probe.handler_stack else 0
 
 
 @cold
 def report_tear(m: System, address: int) -> None:
-    log_hazard(m, Kind.TORN_LINE, address, 0, 0 if m.probe.skipping else 1)
+    log_hazard(m, Kind.TORN_LINE, address, 0, in_handler(m))
 
 
 @cold

@@ -7,12 +7,16 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeVar, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from beamkit_asm.location import NO_BANK, Location
+from beamkit_emu.banking import BANKED_CELLS
+from beamkit_emu.marks import LOADED
 from beamkit_emu.state import Block, Bytes, dtype_of, rows
 from beamkit_emu.system import Event, Logging, Probe, Stop, System
 
 S = TypeVar("S", bound=System)
 
 _PROBE = dtype_of(Probe)
+SMALLEST_BANK = 0x1000
 
 
 class Raster(NamedTuple):
@@ -33,6 +37,14 @@ class Placement(NamedTuple):
     rows_per_line: int
 
 
+class Region(NamedTuple):
+    """Views of one bank, or of memory that has none."""
+
+    addresses: range
+    data: Bytes
+    marks: Bytes
+
+
 ChipRegisters = dict[str, dict[str, int]]  # by chip, then by register
 
 
@@ -40,7 +52,7 @@ class Model(ABC, Generic[S]):
     """One machine's state, with the compiled code that runs it."""
 
     layout: type[S]
-    unsaved: ClassVar[str | None] = None  # a last field, such as a ROM, that snapshots leave out
+    unsaved: ClassVar[str | None] = None  # from this field on, snapshots leave all out
     clocks_per_second: ClassVar[int]
     jam_name: ClassVar[str]  # for an opcode that locks the CPU
     cpu_registers: ClassVar[Mapping[str, int]]  # name: the greatest value
@@ -55,6 +67,7 @@ class Model(ABC, Generic[S]):
     host_keys: ClassVar[Mapping[str, str]] = {}
     pixel_aspect: ClassVar[float] = 1.0  # on a monitor, a pixel's width over its height
     interrupt_sources: ClassVar[Mapping[int, str]] = {}
+    vector_names: ClassVar[Mapping[int, str]] = {}  # on a CPU whose vectors are code
     unemulated_names: ClassVar[Mapping[Any, str]] = {}
     unemulated_video: ClassVar[Sequence[Any]] = ()  # of those, the ones that a picture would lack
 
@@ -67,6 +80,7 @@ class Model(ABC, Generic[S]):
         self.memory: Bytes = np.asarray(self.state.memory)
         self.marks: Bytes = np.asarray(self.state.marks)
         self.breakpoints: Bytes = np.asarray(self.state.probe.breakpoints)
+        self.write_breaks: Bytes = np.asarray(self.state.probe.write_breaks)
         self.probe_box = cast(Sequence[Probe], self.block.raw[: _PROBE.itemsize].view(_PROBE))
         end = getattr(type(self.state), self.unsaved).offset if self.unsaved else None
         self._saved = self.block.raw[_PROBE.itemsize : end]
@@ -77,8 +91,8 @@ class Model(ABC, Generic[S]):
         probe.deadline, probe.last_frame, probe.logging = deadline, last_frame, logging
         probe.stop, probe.event_count = Stop.DEADLINE, 0
         if logging is not Logging.HANDLERS:
-            probe.skipping = probe.is_behind = False
-        probe.stolen *= probe.is_behind
+            probe.skipping = False
+        probe.stolen = 0
         self.run()
         return Stop(probe.stop)
 
@@ -96,8 +110,8 @@ class Model(ABC, Generic[S]):
     def begin_log(self) -> None:
         """Forget what was known of the last run, so that this one is logged as its replay is."""
         probe = self.state.probe
-        probe.skipping, probe.handler_stack, probe.suspect_count = False, 0, 0
-        probe.epoch, probe.is_behind = probe.epoch + 1, False
+        probe.skipping, probe.epoch = False, probe.epoch + 1
+        probe.handler_stack = probe.routine_stack = probe.suspect_count = 0
 
     @abstractmethod
     def power_on(self) -> None: ...
@@ -116,7 +130,12 @@ class Model(ABC, Generic[S]):
     def write_block(self, start: int, data: bytes) -> None:
         """Takes no time. Raises ValueError, having changed nothing, if the place cannot take it."""
         self.store_block(start, data)
-        self.marks[start : start + len(data)] = 0
+        address, end = start, start + len(data)
+        while address < end:
+            addresses, _, marks = self.region_at(self.locate(address))
+            stop = min(end, addresses.stop, address - address % SMALLEST_BANK + SMALLEST_BANK)
+            marks[address - addresses.start : stop - addresses.start] = LOADED
+            address = stop
 
     def store_block(self, start: int, data: bytes) -> None:
         if start + len(data) > len(self.memory):
@@ -137,12 +156,46 @@ class Model(ABC, Generic[S]):
         names = {address: name for name, address in reversed(list(self.registers.items()))}
         return {"Hardware": {names[address]: self.peek(address) for address in sorted(names)}}
 
-    def locate(self, address: int) -> int:
-        """The address with the bank that is now there, as `System.instruction` has it."""
-        return address
+    def locate(self, address: int) -> Location:
+        """The address, with the bank that is now there."""
+        return Location(address)
 
-    def code_at(self, location: int, length: int = 3) -> bytes:
-        return bytes(self.peek((location + offset) & 0xFFFF) for offset in range(length))
+    def banks_at(self, address: int) -> Sequence[int]:
+        """Each bank of RAM that can be at an address."""
+        return [NO_BANK]
+
+    def region_at(self, location: Location) -> Region:
+        """The memory that holds a location, whether or not it is switched in."""
+        return Region(range(len(self.memory)), self.memory, self.marks)
+
+    def bank_of(self, ram: Bytes, offset: int, addresses: range) -> Region:
+        """For a machine whose marks for `ram` follow those of its other memory."""
+        part = slice(offset, offset + len(addresses))
+        return Region(addresses, np.asarray(ram)[part], self.marks[BANKED_CELLS:][part])
+
+    def read_at(self, location: Location, length: int) -> bytes:
+        """From a bank that may be switched out, and past its end from what the CPU sees."""
+        start, end = location.address, min(location.address + length, len(self.memory))
+        if location.bank == NO_BANK and self.locate(start).bank == NO_BANK:
+            return self.read_block(start, end)
+        addresses, data, _ = self.region_at(location)
+        own = data[start - addresses.start : end - addresses.start].tobytes()
+        return own + self.read_block(start + len(own), end)
+
+    def write_at(self, location: Location, data: bytes) -> None:
+        """As `write_block`, but to RAM that may be switched out."""
+        if location.bank == NO_BANK and self.locate(location.address).bank == NO_BANK:
+            self.write_block(location.address, data)
+            return
+        addresses, ram, marks = self.region_at(location)
+        start, own = location.address - addresses.start, data[: addresses.stop - location.address]
+        if rest := data[len(own) :]:
+            self.write_block(addresses.stop, rest)
+        ram[start : start + len(own)], marks[start : start + len(own)] = memoryview(own), LOADED
+
+    def code_at(self, location: Location) -> bytes:
+        """Enough bytes for any instruction."""
+        return self.read_at(location, 3).ljust(3, b"\0")
 
     @abstractmethod
     def get_register(self, name: str) -> int: ...
@@ -173,9 +226,12 @@ class Model(ABC, Generic[S]):
     def instruction_size(self, opcode: int) -> int: ...
 
     @abstractmethod
-    def disassemble(self, location: int, code: bytes) -> str: ...
+    def disassemble(self, address: int, code: bytes) -> str: ...
 
-    def jump_target(self, location: int) -> int | None:
+    def mnemonic_of(self, opcode: int) -> str:
+        return self.disassemble(0, bytes([opcode, 0, 0])).split()[0].upper()
+
+    def jump_target(self, location: Location) -> int | None:
         """Where a vector leads, on a CPU whose vectors are code, if it holds only a jump."""
         return None
 
@@ -199,8 +255,8 @@ class Model(ABC, Generic[S]):
         across, down = screen.shape[1] - display.shape[1], len(screen) - rows * len(display)
         return Placement(across // 2, down // 2, rows)
 
-    def unemulated(self) -> Iterator[tuple[str, int]]:
+    def unemulated(self) -> Iterator[tuple[str, Location]]:
         """Features that the program used in vain, each with the last instruction to use it."""
         for feature, name in self.unemulated_names.items():
             if used := self.state.unemulated[feature]:
-                yield name, used - 1
+                yield name, Location.unpack(used - 1)

@@ -3,8 +3,7 @@
 from enum import IntEnum
 from typing import Annotated
 
-from beamkit_asm.isa.flow import Flow
-from beamkit_emu.arrays import byte_at, item_at, set_item
+from beamkit_emu.arrays import byte_at, item_at
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.state import Bytes, Int32
 
@@ -23,13 +22,14 @@ class Stop(IntEnum):
     BREAKPOINT = 2
     LOG_FULL = 3
     JAMMED = 4
+    UNKNOWN_CODE = 5  # see `beamkit_emu.trail`
 
 
 class Logging(IntEnum):
     """How much goes into the log. Each level includes those before it."""
 
     OFF = 0
-    HANDLERS = 1  # interrupts, and instructions in handlers. Hazards are sought at this level only.
+    HANDLERS = 1  # interrupts, handlers and annotated code. Hazards are sought at this level only.
     INSTRUCTIONS = 2
     BUS = 3
 
@@ -37,7 +37,7 @@ class Logging(IntEnum):
 class Kind(IntEnum):
     """An event's kind, and what its `address`, `value` and `detail` hold."""
 
-    INSTRUCTION = 0  # logged as it ends: the next one's address, its Flow, the stack pointer
+    INSTRUCTION = 0  # logged as it ends: the next one's location, its Flow, the stack pointer
     READ = 1  # the address, the byte, -
     WRITE = 2  # the address, the byte, whether the beam was in the blank
     STALL = 3  # the Hold, the clocks that the CPU was held for, whether it is a total
@@ -50,13 +50,14 @@ class Kind(IntEnum):
     LOST_WRITE = 9  # the same
     TORN_LINE = 10  # the register, -, whether a handler wrote it
     ODD_FRAME = 11  # -, its length in clocks, and in lines
-    UNWRITTEN_READ = 12  # the address, -, -
-    DATA_EXECUTED = 13  # the address, its mark, -
+    UNWRITTEN_READ = 12  # the location, -, -
+    DATA_EXECUTED = 13  # the location, its mark, -
     STACK_WRAP = 14  # -, whether it was a push, -
-    # Those that the profiler finds. The `address` of each is the handler's.
+    # Those that the profiler finds. The `address` of the first three is the handler's location.
     CLOBBER = 15  # -, a bit for each byte of `Event.registers` that changed, -
     UNACKNOWLEDGED = 16  # -, the interrupt source, -
     OVERRUN = 17  # the same
+    BROKEN_ANNOTATION = 18  # where the CPU went next, the rule, -
 
 
 class Hold(IntEnum):
@@ -69,13 +70,15 @@ class Hold(IntEnum):
 
 
 class Event:
+    """Its locations are packed, as `beamkit_asm.location` has it."""
+
     clock: int
+    instruction: int  # the location of the instruction that was running
+    address: int
     kind: Int32
-    instruction: Int32  # the location of the instruction that was running
     frame: Int32
     line: Int32
     line_clock: Int32
-    address: Int32
     value: Int32
     detail: Int32
     opcode: Int32  # of an instruction, as its CPU's decoder numbers it
@@ -89,8 +92,9 @@ class Probe:
     last_frame: int
     stop: int
     logging: int
-    skipping: bool  # instructions are being left out, until the next interrupt
+    skipping: bool  # instructions are being left out, until a handler or annotated code runs
     handler_stack: int  # the stack pointer at which the outermost handler will have returned, or 0
+    routine_stack: int  # the same for the outermost routine with annotated code
     stolen: int  # clocks lost to `System.usual_hold` since the last instruction was logged
     # An epoch ends at each call, return and move of the stack pointer.
     epoch: int
@@ -102,7 +106,19 @@ class Probe:
     suspect_count: int
     suspects: Annotated[list[Event], MAX_SUSPECTS]
     breakpoints: Annotated[Bytes, 0x10000]
+    write_breaks: Annotated[Bytes, 0x10000]  # a logged write to one of these ends the log
+    has_program: bool
+    claims: Annotated[Bytes, 0x10000]  # see `beamkit_emu.marks`
     events: Annotated[list[Event], LOG_CAPACITY]
+
+
+class Trail:
+    """The last of the program's instructions before the CPU went among other bytes, or 0."""
+
+    instruction: int
+    with_source: int  # the last that has a line of source
+    is_interrupted: bool  # it had yet to run, and an interrupt led elsewhere
+    returns_to: int
 
 
 class System:
@@ -112,7 +128,11 @@ class System:
     frame: int  # frames completed
     line: int
     line_start: int
-    instruction: int  # its location: its address, with its bank from bit 16 up if ROM is switched
+    instruction: int  # its packed location
+    overlay_bits: int  # of that
+    code_mark: int  # its mark, if it is code
+    trail: Trail
+    interrupted_trails: Annotated[list[Trail], 256]  # by the low byte of the stack pointer
     requests: int  # a bit for each source that is requesting an interrupt
     requested_at: Annotated[list[int], MAX_SOURCES]
     usual_hold: int  # one that comes so often that it is logged as a total for each instruction
@@ -120,7 +140,7 @@ class System:
     # For each feature that the machine does not emulate, 1 + the last instruction to use it.
     unemulated: Annotated[list[int], MAX_FEATURES]
     memory: Annotated[Bytes, 0x10000]  # what the CPU sees, wherever nothing else answers
-    marks: Annotated[Bytes, 0x10000]  # see `beamkit_emu.checks`
+    marks: Annotated[Bytes, 0x10000]  # see `beamkit_emu.marks`; longer, where RAM has banks
 
 
 @hot
@@ -160,48 +180,6 @@ def log(m: System, kind: Kind, address: int, value: int, detail: int) -> Event:
 
 
 @hot
-def log_instruction(m: System, pc: int, flow: int, stack: int, opcode: int) -> Event:
-    """Where only handlers are wanted, the log stops as the outermost returns."""
-    probe = m.probe
-    if probe.stolen:
-        log(m, Kind.STALL, m.usual_hold, probe.stolen, 1)
-        probe.stolen = 0
-    event = log(m, Kind.INSTRUCTION, pc, flow, stack)
-    event.opcode = opcode
-    probe.epoch += flow >= Flow.JUMP_INDIRECT or stack != probe.logged_stack
-    probe.logged_stack, probe.is_behind = stack, False
-    set_item(
-        probe.logged_in, m.instruction & 0xFFFF, probe.epoch if flow < Flow.JUMP_INDIRECT else 0
-    )
-    if stack >= probe.handler_stack and (flow == Flow.RETURN or not probe.handler_stack):
-        probe.skipping = probe.logging == Logging.HANDLERS
-    return event
-
-
-@hot
-def only_goes_round(m: System, pc: int, stack: int) -> bool:
-    """Whether this is a loop that has been logged once, which is all that timing needs."""
-    probe = m.probe
-    is_known = item_at(probe.logged_in, m.instruction & 0xFFFF) == probe.epoch
-    if is_known and item_at(probe.logged_in, pc) == probe.epoch and stack == probe.logged_stack:
-        probe.is_behind = probe.logging == Logging.HANDLERS
-        return probe.is_behind
-    return False
-
-
-@cold
-def resume_log(m: System, pc: int, stack: int) -> None:
-    """Call this as an interrupt starts. One event stands for all that was left out."""
-    probe = m.probe
-    if probe.skipping:
-        log(m, Kind.INSTRUCTION, pc, Flow.NEXT.value, stack)
-        probe.skipping, probe.handler_stack, probe.stolen = False, 0, 0
-    elif probe.is_behind:
-        log_instruction(m, pc, Flow.NEXT.value, stack, 0)
-    probe.handler_stack = max(probe.handler_stack, stack, 1)
-
-
-@hot
 def log_stall(m: System, cause: Hold, clocks: int) -> None:
     if m.probe.logging and not m.probe.skipping:
         log_at(Logging.HANDLERS, m, Kind.STALL, cause.value, clocks, 0)
@@ -211,6 +189,8 @@ def log_stall(m: System, cause: Hold, clocks: int) -> None:
 def log_at(level: Logging, m: System, kind: Kind, address: int, value: int, detail: int) -> None:
     if m.probe.logging >= level:
         log(m, kind, address, value, detail)
+        if kind == Kind.WRITE and byte_at(m.probe.write_breaks, address):
+            halt(m, Stop.LOG_FULL)
 
 
 @hot

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import PurePath
 
 from beamkit_asm.errors import KitError
+from beamkit_asm.location import FIRST_OVERLAY
 from beamkit_asm.program import Piece, Program
 from beamkit_asm.source import SourceFile, printable
 from kit.debugger import lines
@@ -13,7 +14,7 @@ from kit.debugger.edits import Edit, Line
 from kit.debugger.strides import raster_of
 from kit.errors import UsageError
 from kit.machine import Machine
-from kit.views import address_of
+from kit.views import address_of, may_share_its_address
 
 
 @dataclass(eq=False)
@@ -77,9 +78,9 @@ class AtLine(AtCode):
         raise UsageError(f"lost in an edit: {statement}")
 
     def is_reached(self, machine: Machine) -> bool:
-        model, location = machine.model, machine.model.locate(machine.cpu.pc)
-        there = machine.program.piece_at(location, model.peek)
-        return any(piece is there for piece in self.pieces) and not machine.firmware.owns(location)
+        location = machine.identify(machine.cpu.pc)
+        there = machine.program.piece_at(location) if location.overlay >= FIRST_OVERLAY else None
+        return any(piece is there for piece in self.pieces)
 
 
 @dataclass(eq=False)
@@ -93,9 +94,7 @@ class AtLabel(AtCode):
         self.addresses = [machine.program.address_of(self.label)]
 
     def is_reached(self, machine: Machine) -> bool:
-        program, pc = machine.program, machine.cpu.pc
-        in_bank = program.location_of(self.label) in (pc, machine.model.locate(pc))
-        return in_bank and program.is_loaded(self.label, machine.model.peek)
+        return machine.firmware.code.is_at(machine.model, self.label)
 
 
 @dataclass(eq=False)
@@ -110,6 +109,12 @@ class OnWrite(Breakpoint):
         self.addresses = machine.model.mirrors(
             address_of(self.target, machine.program, machine.model)
         )
+
+    def is_reached(self, machine: Machine) -> bool:
+        """Just after a write to its address, which may have been to another bank or overlay."""
+        code, model = machine.firmware.code, machine.model
+        is_doubtful = may_share_its_address(self.target, code, model)
+        return not is_doubtful or code.is_switched_in(model, self.target)
 
 
 @dataclass(eq=False)

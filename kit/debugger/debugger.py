@@ -13,7 +13,7 @@ from kit.debugger.history import History
 from kit.debugger.lookout import Hit, Lookout
 from kit.debugger.strides import Goal, Unit
 from kit.driver import DEFAULT_LIMIT_SECONDS
-from kit.errors import RunError, UsageError
+from kit.errors import UsageError
 from kit.machine import Machine, boot
 from kit.project import FileName, Options
 from kit.tracing.recording import Recording
@@ -94,12 +94,11 @@ class Debugger:
     @property
     def source(self) -> Origin | None:
         """The line that the CPU is at. None in the operating system, or in an image's code."""
-        return self.machine.source_at(self._location)
+        return self.machine.source_at(self.machine.cpu.pc)
 
     @property
     def instruction(self) -> str:
-        model = self.machine.model
-        return model.disassemble(self._location, model.code_at(self._location))
+        return self.machine.instruction_at(self.machine.cpu.pc)
 
     @property
     def chips(self) -> ChipRegisters:
@@ -122,10 +121,6 @@ class Debugger:
         return breakpoint
 
     @property
-    def _location(self) -> int:
-        return self.machine.model.locate(self.machine.cpu.pc)
-
-    @property
     def _limit(self) -> int:
         return self.machine.clock + DEFAULT_LIMIT_SECONDS * self.machine.model.clocks_per_second
 
@@ -134,7 +129,5 @@ class Debugger:
         self._history.take_over()
         try:
             yield
-        except RunError as error:
-            raise RunError(error.message, self.source) from None
         finally:
             self._history.hand_back()

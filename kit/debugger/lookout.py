@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
+from beamkit_asm.location import Location
 from beamkit_asm.source import Origin
 from beamkit_emu.system import Kind, Logging, Stop
 from kit import runner
@@ -32,9 +31,7 @@ class Lookout:
         self.history, self.machine = history, history.machine
         self.code = [each for each in usable if isinstance(each, AtCode)]
         self.beams = [each for each in usable if isinstance(each, OnBeam)]
-        self.writes = {
-            at: each for each in usable if isinstance(each, OnWrite) for at in each.addresses
-        }
+        self.writes = [each for each in usable if isinstance(each, OnWrite)]
 
     def run(self, goal: Goal) -> Hit | None:
         machine = self.machine
@@ -62,18 +59,15 @@ class Lookout:
     def _run_to(self, end: int) -> Hit | None:
         machine, model = self.machine, self.machine.model
         logging = Logging.BUS if self.writes else Logging.OFF
-        stop, written = Stop.DEADLINE, None
+        stop = Stop.DEADLINE
         model.breakpoints[[address for each in self.code for address in each.addresses]] = 1
+        model.write_breaks[[address for each in self.writes for address in each.addresses]] = 1
         try:
             for stop in runner.slices(model, machine.firmware, end, machine.frame + 1, logging):  # noqa: B007
-                if self.writes and (written := self._first_write()):
-                    break
+                if self.writes and (hit := self._written()):
+                    return hit
         finally:
-            model.breakpoints[:] = 0
-        if written:  # the log is read in batches, so the machine has gone too far
-            clock, location, address, value = written
-            self.history.seek(clock)
-            return Hit(self.writes[address], machine.source_at(location), value)
+            model.breakpoints[:] = model.write_breaks[:] = 0
         return self._reached() if stop is Stop.BREAKPOINT else None
 
     def _reached(self) -> Hit | None:
@@ -82,11 +76,15 @@ class Lookout:
                 return Hit(each, self._source)
         return None
 
-    def _first_write(self) -> tuple[int, int, int, int] | None:
-        events = self.machine.model.events()
+    def _written(self) -> Hit | None:
+        machine, events = self.machine, self.machine.model.events()
         writes = events.compress(events["kind"] == Kind.WRITE)
-        found = writes.compress(np.isin(writes["address"], list(self.writes)))
-        return found[["clock", "instruction", "address", "value"]][0].item() if len(found) else None
+        watched = writes.compress(machine.model.write_breaks[writes["address"]])
+        for packed, address, value in watched[["instruction", "address", "value"]].tolist():
+            for each in self.writes:
+                if address in each.addresses and each.is_reached(machine):
+                    return Hit(each, machine.program.source_at(Location.unpack(packed)), value)
+        return None
 
     def _distance(self, beam: OnBeam) -> int:
         """The clocks until the beam is there, in a frame of the standard length."""
@@ -101,4 +99,4 @@ class Lookout:
 
     @property
     def _source(self) -> Origin | None:
-        return self.machine.source_at(self.machine.model.locate(self.machine.cpu.pc))
+        return self.machine.source_at(self.machine.cpu.pc)

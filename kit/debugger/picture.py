@@ -50,7 +50,8 @@ def _at_end_of_frame(machine: Machine) -> Model[Any]:
     firmware.restore(model, machine.model.save())
     with suppress(RunError):
         runner.run(model, firmware, NEVER, machine.frame + 1)
-    # After a crash the beam goes on, while the CPU fetches the same opcode again and again.
+    # After a crash the beam goes on, while the CPU does whatever it finds there.
+    model.state.probe.has_program = False
     raster = raster_of(model)
     for _ in range(2 * raster.lines * raster.line_clocks):
         if model.state.frame > machine.frame:

@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from beamkit_asm.program import Program
-from beamkit_asm.source import Origin
+from beamkit_asm.location import NO_BANK, Location
+from beamkit_emu.marks import UNWRITTEN, WRITTEN
 from beamkit_emu.model import Model
 from beamkit_emu.profiler.state import SYSTEM
 from kit.build import Build
+from kit.code.code_map import CodeMap
 from kit.errors import RunError
 
 
@@ -25,14 +26,28 @@ class Firmware(ABC):
     # Where a program can count on nothing until it has written there. A 6502's pushes are not
     # followed, so its stack is left out.
     free_ram: Sequence[range] = ()
+    free_banks: Sequence[Location] = ()  # the same for whole banks, each by its start
 
     def __init__(self) -> None:
         # For each address, the profiler's SYSTEM and APPROXIMATE bits.
         self.roles = np.zeros(0x10000, np.uint8)
+        self.code = CodeMap(None, self.roles)
 
     @abstractmethod
     def new_model(self) -> Model[Any]:
         """A machine that has booted and is ready for a program."""
+
+    def start(self, model: Model[Any], build: Build) -> None:
+        """Load a program into a new model, and follow its code from here on."""
+        self.code = CodeMap(build.program, self.roles)
+        self.code.install(model)
+        model.marks[:] = WRITTEN
+        for addresses in self.free_ram:
+            model.marks[addresses.start : addresses.stop] = UNWRITTEN
+        for bank in self.free_banks:
+            model.region_at(bank).marks[:] = UNWRITTEN
+        self.load(model, build)
+        model.state.frame = model.state.last_break = 0
 
     @abstractmethod
     def load(self, model: Model[Any], build: Build) -> None:
@@ -52,21 +67,14 @@ class Firmware(ABC):
     def restore(self, model: Model[Any], state: bytes) -> None:
         """Put a machine in a state that was saved while this firmware ran it."""
         model.load(state)
+        self.code.install(model)
 
     def serve(self, model: Model[Any]) -> None:
         """Deal with a CPU that has jammed, which is how an operating system calls on Python."""
         raise RunError(f"{model.jam_name} at ${model.get_register('pc'):04X} stopped the CPU")
 
-    def owns(self, location: int) -> bool:
-        return bool(self.roles[location & 0xFFFF] & SYSTEM)
-
-    def is_running(self, model: Model[Any]) -> bool:
-        """Whether the CPU is now in the system's memory, whatever else may be paged there."""
-        return self.owns(model.get_register("pc"))
-
-    def source_at(self, program: Program, model: Model[Any], location: int) -> Origin | None:
-        piece = None if self.owns(location) else program.piece_at(location, model.peek)
-        return piece.origin if piece else None
+    def owns(self, location: Location) -> bool:
+        return location.bank == NO_BANK and bool(self.roles[location.address] & SYSTEM)
 
     def disc_image(self, model: Model[Any]) -> DiscImage | None:
         """The disc with what the program has written to it, if it is one that can be saved."""

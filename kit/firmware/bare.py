@@ -4,6 +4,7 @@ from typing import Any
 
 from beamkit_asm.errors import KitError
 from beamkit_asm.formats import gb
+from beamkit_asm.location import Location
 from beamkit_emu.cpu.mos6502.control import RESET_VECTOR
 from beamkit_emu.machines.bare6502 import Bare65C02, Bare6502
 from beamkit_emu.machines.bare_sm83 import BareSm83
@@ -26,7 +27,7 @@ class Bare6502System(Firmware):
         for address, data in program.blocks:
             model.write_block(address, data)
         model.power_on()
-        if not program.piece_at(RESET_VECTOR):
+        if not program.piece_at(Location(RESET_VECTOR)):
             entry = program.files[0].execute & 0xFFFF if program.files else program.entry
             model.set_register("pc", entry)
 
@@ -48,9 +49,5 @@ class BareSm83System(Firmware):
         if len(program.binary) > gb.SMALLEST:
             raise KitError("the machine 'sm83' cannot switch banks; use 'gb'")
         model.write_block(0, program.binary)
-        model.set_register(
-            "pc",
-            gb.ENTRY
-            if program.piece_at(gb.ENTRY) and not program.piece_at(gb.ENTRY - 1)
-            else program.entry,
-        )
+        before, first = (program.piece_at(Location(at)) for at in (gb.ENTRY - 1, gb.ENTRY))
+        model.set_register("pc", gb.ENTRY if first and not before else program.entry)

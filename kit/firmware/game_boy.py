@@ -5,7 +5,11 @@ from typing import Any, cast
 import numpy as np
 
 from beamkit_asm.formats import gb
+from beamkit_emu.banking import BANKED_CELLS
+from beamkit_emu.machines.game_boy.board import ECHO, HIGH_RAM, IE, OAM, OAM_END, WORK_RAM
 from beamkit_emu.machines.game_boy.model import GameBoy
+from beamkit_emu.machines.game_boy.unwritten import WAVE_END, WAVE_START
+from beamkit_emu.marks import LOADED, UNWRITTEN
 from beamkit_emu.model import Model
 from kit.build import Build
 from kit.errors import about
@@ -18,8 +22,15 @@ ZERO_FLAG_ALONE = 0x80
 
 
 class GameBoySystem(Firmware):
-    free_ram = range(0xC000, 0xE000), range(0xFF80, 0xFFFF)
+    # The boot ROM clears VRAM, and nothing else.
+    free_ram = (
+        range(WORK_RAM, ECHO),
+        range(OAM, OAM_END),
+        range(WAVE_START, WAVE_END),
+        range(HIGH_RAM, IE),
+    )
     rom = b""
+    rom_marks = np.zeros(0, np.uint8)  # the first model's, so that no replay works them out again
 
     def new_model(self) -> GameBoy:
         model = GameBoy()
@@ -28,14 +39,17 @@ class GameBoySystem(Firmware):
 
     def restore(self, model: Model[Any], state: bytes) -> None:
         super().restore(model, state)
-        cast(GameBoy, model).insert_rom(self.rom)
+        cast(GameBoy, model).insert_rom(self.rom, self.rom_marks)
 
     def load(self, model: Model[Any], build: Build) -> None:
         image, console = build.image(), cast(GameBoy, model)
         with about(build.project.sources[0]):
             cartridge = gb.read(image)
         self.rom = cartridge.rom
-        console.insert_rom(self.rom)
+        console.insert_rom(self.rom, np.full(len(self.rom), LOADED, np.uint8))
+        self.rom_marks = console.rom_marks[: len(self.rom)]
+        if not cartridge.has_battery:  # with one, a program must look to see what it holds
+            console.marks[BANKED_CELLS:] = UNWRITTEN
         console.fit_cartridge(
             cartridge.controller,
             len(self.rom),

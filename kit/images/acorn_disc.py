@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from beamkit_asm.errors import KitError
 from beamkit_asm.formats import ssd
 from beamkit_asm.formats.dfs import CATALOGUE, Boot, Catalogue
+from beamkit_asm.location import Location
 from beamkit_asm.program import Program, SavedFile
 from kit.images.memory import blocks_of
 
@@ -74,11 +75,9 @@ def _starts_with_code(program: Program, file: SavedFile) -> bool:
     offset = (file.execute - file.load) & 0xFFFF
     if file.assembled_at is None or offset >= len(file.data):
         return False
-    address = file.assembled_at + offset
-    piece = program.piece_at(
-        address, lambda at: file.data[(at - address + offset) % len(file.data)]
-    )
-    return piece is not None and piece.opcode is not None
+    found = program.indexes_at(Location(file.assembled_at + offset))
+    pieces = (program.pieces[index] for index in found)
+    return any(piece.opcode and piece.data[0] == file.data[offset] for piece in pieces)
 
 
 def _unsaved_files(program: Program) -> list[SavedFile]:

@@ -3,13 +3,14 @@
 from beamkit_asm.diagnostics import AssemblyError, Diagnostic
 from beamkit_asm.errors import KitError
 from beamkit_asm.formats import gb
+from beamkit_asm.location import Location
 from beamkit_asm.program import Piece, Program
 
 
 def make(program: Program) -> bytes:
     if program.executable is not None:  # The project has said what rgbfix is to do.
         return program.executable
-    if program.piece_at(gb.ENTRY) is None:
+    if program.piece_at(Location(gb.ENTRY)) is None:
         raise KitError(
             'there is no code at $0100, where a Game Boy starts; add SECTION "Header", ROM0[$100]'
         )

@@ -39,7 +39,6 @@ def program(number: int, build: Build, machine: Machine) -> Json:
 def state(number: int, controls: Controls) -> Json:
     debugger, machine = controls.debugger, controls.debugger.machine
     model = machine.model
-    location = model.locate(machine.cpu.pc)
     return {
         "build": number,
         "paused": controls.is_paused,
@@ -50,7 +49,7 @@ def state(number: int, controls: Controls) -> Json:
         "beam": machine.beam,
         "placement": model.placement()._asdict(),
         "source": source_json(debugger.source),
-        "place": printable(machine.describe(location)),
+        "place": printable(machine.describe(machine.cpu.pc)),
         "instruction": debugger.instruction,
         "halted": bool(model.is_halted),
         "cpu": {name: _register(machine, name, most) for name, most in model.cpu_registers.items()},

@@ -55,8 +55,7 @@ def _passes_and_calls(
     for index, piece in enumerate(program.pieces):
         if not piece.opcode:
             continue
-        location = program.overlays.qualify(piece.bank << 16 | piece.address, index)
-        times, causes = costs.instructions.get(location, (0, Causes()))
+        times, causes = costs.pieces.get(index, (0, Causes()))
         origin = piece.origin
         runs.setdefault(((origin.file, origin.line), origin.expansion), []).append(times)
         for site in (link.site for link in origin.chain() if link.is_macro):

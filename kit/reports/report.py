@@ -16,10 +16,11 @@ from kit.machine import Machine, NotEmulated
 from kit.tracing.costs import Costs
 from kit.tracing.handlers import Handler
 from kit.tracing.hazards import NATURES, Hazard
-from kit.tracing.timing import Spread
+from kit.tracing.timing import Spread, Timing
 from kit.tracing.trace import Routine, Trace
 
 HAZARDS_BEFORE_A_CRASH = 3
+ENDINGS = "abandoned", "unfinished"  # the ways in which an activation may fail to return
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Row:
     per_frame: float  # once it has settled
     source: Origin | None
     clocks_per_m_cycle: int | None
+    endings: Sequence[str]  # of ENDINGS, those that any row of the table has
 
     @property
     def m_cycles(self) -> Spread | None:
@@ -45,6 +47,7 @@ class Row:
             **({"M-cycles": str(self.m_cycles)} if self.m_cycles else {}),
             "elapsed": str(timing.elapsed),
             **({} if self.m_cycles else {"in OS": str(timing.os) if timing.os.max else "-"}),
+            **{name: str(getattr(timing, name) or "-") for name in self.endings},
             "latency": str(settled.latency or "-"),
             "line": number_ranges(settled.lines),
         }
@@ -91,6 +94,15 @@ class Report:
         ]
 
     @property
+    def cut_short_note(self) -> str | None:
+        endings = " and ".join(self.rows[0].endings if self.rows else ())
+        return (
+            f"Each maximum covers {endings} activations, with what they had spent."
+            if endings
+            else None
+        )
+
+    @property
     def start_up_latency(self) -> int | None:
         """The worst latency that the rows leave out, if it is worse than any that they show."""
         handlers = [row.handler for row in self.rows]
@@ -116,14 +128,17 @@ def run(
 ) -> Report:
     machine, extras = Machine.of(build), extras or Extras()
     trace = _run_with_hindsight(machine, frames or build.project.frames)
+    handlers = trace.handlers
+    endings = [name for name in ENDINGS if any(getattr(each.timing, name) for each in handlers)]
     rows = [
         Row(
             handler,
-            handler.settled.count / max(1, machine.frame - handler.settled.first_frame),
-            machine.source_at(handler.location),
+            _per_frame(handler.settled, machine.frame),
+            machine.program.source_at(handler.location),
             machine.platform.clocks_per_m_cycle,
+            endings,
         )
-        for handler in trace.handlers
+        for handler in handlers
     ]
     picture = machine.model.screen()
     routines = [trace.routine(label) for label in extras.routines]
@@ -148,6 +163,10 @@ def run(
     if extras.saved_disc:
         machine.save_disc(extras.saved_disc)
     return report
+
+
+def _per_frame(timing: Timing, last_frame: int) -> float:
+    return (timing.count + timing.abandoned) / max(1, last_frame - timing.first_frame)
 
 
 def _files(
@@ -203,17 +222,18 @@ def changes(before: Report, after: Report) -> list[str]:
         if name not in old:
             found.append(f"{name} is new: {figures['cycles']} cycles")
             continue
-        differing = [key for key, value in figures.items() if value != old[name][key]]
+        was, now = (dict.fromkeys(ENDINGS, "-") | each for each in (old[name], figures))
+        differing = [key for key, value in now.items() if value != was[key]]
         for key in ["cycles"] if "cycles" in differing else differing:
-            change = f"{old[name][key]} -> {figures[key]}"
+            change = f"{was[key]} -> {now[key]}"
             is_unit = key in ("cycles", "a frame")
             found.append(f"{name} {change} {key}" if is_unit else f"{name} {key} {change}")
     for kind in (nature.name for nature in NATURES.values()):
-        was, now = (
+        earlier, later = (
             sum(each.count for each in report.hazards if each.kind == kind)
             for report in (before, after)
         )
-        found += [f"{kind} {was:,} -> {now:,}"] if was != now else []
+        found += [f"{kind} {earlier:,} -> {later:,}"] if earlier != later else []
     if before.picture_digest != after.picture_digest:
         found.append("the picture changed")
     return found

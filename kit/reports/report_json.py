@@ -5,7 +5,7 @@ from typing import Any
 
 from beamkit_asm.diagnostics import Diagnostic
 from kit.reports.diagnostics_json import diagnostic_json, outcome_json, source_json
-from kit.reports.report import Report, Row
+from kit.reports.report import ENDINGS, Report, Row
 from kit.tracing.costs import CAUSES, Causes, Costs
 from kit.tracing.hazards import Hazard
 from kit.tracing.timing import Spread
@@ -31,7 +31,8 @@ def as_json(report: Report | None, errors: Sequence[Diagnostic] = ()) -> dict[st
             "html": report.html and str(report.html),
             "profile": report.profile and _profile_json(report.profile),
             "routines": [
-                {"name": routine.name, "count": routine.count, **_costs_json(costs)}
+                {key: getattr(routine, key) for key in ("name", "count", *ENDINGS)}
+                | _costs_json(costs)
                 for routine, costs in report.routines
             ],
         }
@@ -47,6 +48,8 @@ def _row_json(row: Row) -> dict[str, Any]:
         "source": source_json(row.source),
         "interrupts": sorted(settled.interrupts),
         "count": timing.count,
+        "abandoned": timing.abandoned,
+        "unfinished": timing.unfinished,
         "per_frame": round(row.per_frame, 3),
         "cycles": _spread_json(timing.cycles),
         "m_cycles": row.m_cycles and _spread_json(row.m_cycles),

@@ -100,5 +100,7 @@ def show_handlers(report: "Report") -> None:
     show_table(table)
     if any("~" in figure for row in report.rows for figure in row.figures().values()):
         say("~ approximate: it includes time in the built-in operating system", "dim")
+    if report.cut_short_note:
+        say(report.cut_short_note, "dim")
     if worst := report.start_up_latency:
         say(f"Latency and line leave out start-up, when latency reached {worst:,}.", "dim")

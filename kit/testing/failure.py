@@ -35,6 +35,8 @@ def _worst_activation(
         f"The worst activation of {name}: {worst.cycles} cycles{in_m_cycles}, "
         f"{worst.elapsed} elapsed, "
         f"in frame {worst.frame} from line {worst.line}, clock {worst.clock}",
+        *["It was abandoned: its return address was thrown away."] * worst.abandoned,
+        *["It was unfinished: it had not returned when the run ended."] * worst.unfinished,
         "cycles  times",
     ]
     costs = trace.costs_in(worst)

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from beamkit_asm.location import Location
 from beamkit_asm.program import Program
 from beamkit_emu.model import Model
 from beamkit_emu.profiler.state import NONE
@@ -40,6 +41,8 @@ def gather(recording: Recording, program: Program, wanted: int, frames_run: int)
     # A handler that is running as the last frame ends belongs to it.
     for _ in runner.slices(model, firmware, recording.end, NEVER, Logging.BUS):
         gatherer.read_log(frames)
+    gatherer.profile.cut_short()
+    gatherer.add_handlers(frames)
     names = ", ".join(source.name for source in program.sources[:1])
     return Timeline(
         names, model.raster, frames, picture, gatherer.handlers, gatherer.stalls, gatherer.writes
@@ -49,8 +52,7 @@ def gather(recording: Recording, program: Program, wanted: int, frames_run: int)
 class _Gatherer:
     def __init__(self, recording: Recording, program: Program, model: Model[Any]) -> None:
         self.firmware, self.program, self.model = recording.firmware, program, model
-        self.profile = Profile(model, self.firmware.roles)
-        self.profile.start(labels=())
+        self.profile = Profile(model, self.firmware, "handlers")
         self.registers = {
             mirror: name
             for name, address in reversed(list(model.registers.items()))
@@ -63,20 +65,25 @@ class _Gatherer:
 
     def read_log(self, frames: range) -> None:
         self.profile.digest()
-        rows, events = self.profile.drain(), self.model.events()
-        for row in rows[(rows["address"] == rows["handler"]) & ~rows["abandoned"]]:
-            if row["frame"] in frames:
-                self.handlers.append(self._handler(row))
+        self.add_handlers(frames)
+        events = self.model.events()
         written = events[
             (events["kind"] == Kind.WRITE) & np.isin(events["address"], [*self.registers])
         ]
         for event in written:
-            if event["frame"] in frames and not self.firmware.owns(event["instruction"]):
-                self.writes.append(self._mark(event))
+            location = Location.unpack(event["instruction"])
+            if event["frame"] in frames and not self.firmware.owns(location):
+                self.writes.append(self._mark(event, location))
         self._find_stalls(events, frames)
 
+    def add_handlers(self, frames: range) -> None:
+        rows = self.profile.drain()
+        for row in rows[rows["address"] == rows["handler"]]:
+            if row["frame"] in frames:
+                self.handlers.append(self._handler(row))
+
     def _handler(self, row: Any) -> Span:
-        location = self.program.identify(int(row["address"]), self.model.peek)
+        location = Location.unpack(row["address"])
         name = routine_name(location, self.program, self.model)
         if row["source"] != NONE:
             name += f" ({self.model.interrupt_sources[int(row['source'])]})"
@@ -85,11 +92,11 @@ class _Gatherer:
             name,
             int(row["end"] - row["start"]),
             max(int(row["latency"]), 0),
-            self.firmware.source_at(self.program, self.model, location),
+            self.program.source_at(location),
         )
 
-    def _mark(self, event: Any) -> Mark:
-        source = self.firmware.source_at(self.program, self.model, int(event["instruction"]))
+    def _mark(self, event: Any, location: Location) -> Mark:
+        source = self.program.source_at(location)
         register = self.registers[int(event["address"])]
         return Mark(*_place(event), register, int(event["value"]), bool(event["detail"]), source)
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from beamkit_asm.isa.flow import Flow
-from beamkit_asm.program import Program
+from beamkit_asm.location import ADDRESS_BITS, BANK_BITS, Location
 from beamkit_asm.source import Origin
 from beamkit_emu.profiler.state import MAIN, NONE, SYSTEM
 from beamkit_emu.state import NEVER
@@ -74,15 +74,13 @@ class Costs(Causes):
     routines: Sequence[Share]  # the costliest first
     never_ran: Sequence[Origin]  # lines with instructions
     approximate: bool
-    # By location and overlay: how many times an instruction ran, and what that cost.
-    instructions: Mapping[int, tuple[int, Causes]]
+    # By index in the program: how many times a piece ran, and what that cost.
+    pieces: Mapping[int, tuple[int, Causes]]
 
 
-def measure(
-    recording: Recording, profile: Profile, program: Program, spans: Numbers | None = None
-) -> Costs:
+def measure(recording: Recording, profile: Profile, spans: Numbers | None = None) -> Costs:
     """`spans` has the start, end and nesting of each activation to count, in order of start."""
-    ledger = _Ledger(recording, profile, program, spans)
+    ledger = _Ledger(recording, profile, spans)
     for _ in recording.play(profile.model, Logging.INSTRUCTIONS):
         profile.digest()
         profile.drain()
@@ -91,18 +89,15 @@ def measure(
 
 
 class _Ledger:
-    def __init__(
-        self, recording: Recording, profile: Profile, program: Program, spans: Numbers | None
-    ) -> None:
-        self.firmware, self.profile, self.program = recording.firmware, profile, program
+    def __init__(self, recording: Recording, profile: Profile, spans: Numbers | None) -> None:
+        self.firmware, self.profile = recording.firmware, profile
+        self.program = self.firmware.code.program
         self.spans = None if spans is None else _outermost(spans)
         self.clock, self.payer = recording.start, NONE
-        self.accounts: dict[str, Numbers] = {}
-        self.descriptions: dict[str, tuple[Origin | None, str]] = {}
-        self.places: dict[int, str] = {}
+        # These are by packed location.
+        self.descriptions: dict[int, tuple[Origin | None, str, str]] = {}
         self.routines: Counter[int] = Counter()
         self.instructions: dict[int, Numbers] = {}
-        self.entered_as: dict[int, int] = {}
         self.approximate = False
 
     def read_log(self) -> None:
@@ -125,21 +120,17 @@ class _Ledger:
             payers = self._interrupted(payers, nested)
             table[nested] = 0
             table[nested, _INTERRUPTS] = clocks[nested]
-        roles = self.firmware.roles[steps["instruction"][counted] & 0xFFFF]
-        self.approximate |= bool((roles > SYSTEM).any())
+        self.approximate |= bool((self._roles(steps)[counted] > SYSTEM).any())
         for routine, (total,) in _sums(routines[counted], clocks[counted, None]):
-            self.routines[self._identify(routine, steps)] += int(total)
+            self.routines[routine] += int(total)
         for payer, total in _sums(payers[counted], table[counted]):
-            location = self.program.identify(payer, self.profile.model.peek)
-            self.instructions[location] = self.instructions.get(location, 0) + total
-            place = self._place_of(payer)
-            self.accounts[place] = self.accounts.get(place, 0) + total
+            if payer not in self.instructions:
+                self.descriptions[payer] = self._describe(payer)
+            self.instructions[payer] = self.instructions.get(payer, 0) + total
 
-    def _identify(self, routine: int, steps: NDArray[Any]) -> int:
-        """A routine that loads another overlay over itself keeps its name until it returns."""
-        if self.program.overlays.runs and routine in steps["instruction"]:
-            self.entered_as[routine] = self.program.identify(routine, self.profile.model.peek)
-        return self.entered_as.get(routine, routine)
+    def _roles(self, steps: NDArray[Any]) -> Any:
+        locations = steps["instruction"]
+        return self.firmware.roles[locations & ADDRESS_BITS] * (locations & BANK_BITS == 0)
 
     def _by_cause(self, events: NDArray[Any], steps: NDArray[Any], clocks: Numbers) -> Numbers:
         """A row for each instruction. A stall is logged before the instruction that it held up."""
@@ -155,7 +146,7 @@ class _Ledger:
         table[:, :_HOLDS] = np.array(parts)[kind_of]
         table[:, _RUNS] = cycles > 0
         is_entry = steps["value"] == Flow.INTERRUPT
-        in_system = self.firmware.roles[steps["instruction"] & 0xFFFF] & SYSTEM != 0
+        in_system = self._roles(steps) & SYSTEM != 0
         for column, rows in (_OS, in_system), (_INTERRUPTS, is_entry):
             table[rows] = 0
             table[rows, column] = clocks[rows]
@@ -168,52 +159,61 @@ class _Ledger:
         self.payer = int(payers[-1])
         return payers
 
-    def _place_of(self, location: int) -> str:
-        if location in self.places:
-            return self.places[location]
-        model = self.profile.model
-        source, place, text = None, SYSTEM_NAME, ""
-        if location != NONE:
-            source = self.firmware.source_at(self.program, model, location)
-            place = str(source or self.program.describe(location))
-            text = (
-                source.text.strip()
-                if source
-                else model.disassemble(location, model.code_at(location))
-            )
-        self.descriptions.setdefault(place, (source, text))
-        if not self.program.is_shared(location):
-            self.places[location] = place
-        return place
+    def _describe(self, payer: int) -> tuple[Origin | None, str, str]:
+        """Its source, its place and its text."""
+        if payer == NONE:
+            return None, SYSTEM_NAME, ""
+        location, model = Location.unpack(payer), self.profile.model
+        if source := self.program.source_at(location):
+            return source, str(source), source.text.strip()
+        text = model.disassemble(location.address, model.code_at(location))
+        return None, self.program.describe(location), text
+
+    def _lines(self) -> list[LineCauses]:
+        payers: dict[str, list[int]] = {}
+        for payer, (_, place, _) in self.descriptions.items():
+            payers.setdefault(place, []).append(payer)
+        lines = []
+        for own in payers.values():
+            *causes, runs = np.sum([self.instructions[payer] for payer in own], axis=0).tolist()
+            source, place, text = self.descriptions[own[0]]
+            lines.append(LineCauses(*causes, source=source, place=place, text=text, count=runs))
+        return lines
+
+    def _by_piece(self) -> dict[int, tuple[int, Causes]]:
+        rows: dict[int, Any] = {}
+        for payer, row in self.instructions.items():
+            location = Location.unpack(payer)
+            if self.descriptions[payer][0] and (run := self.program.run_at(location)):
+                index = self.program.overlays.index_in(run, location.address)
+                rows[index] = rows.get(index, 0) + row
+        return {
+            index: (int(row[_RUNS]), Causes(*row[:_RUNS].tolist())) for index, row in rows.items()
+        }
 
     def costs(self) -> Costs:
-        lines = []
-        for place, account in self.accounts.items():
-            (*causes, runs), (source, text) = account.tolist(), self.descriptions[place]
-            lines.append(LineCauses(*causes, source=source, place=place, text=text, count=runs))
+        lines = self._lines()
         totals = [sum(getattr(line, cause) for line in lines) for cause in CAUSES]
-        shares = [
-            Share(self._name_of(routine), clocks, clocks / sum(totals))
-            for routine, clocks in self.routines.most_common()
-        ]
+        named: Counter[str] = Counter()
+        for routine, clocks in self.routines.items():
+            named[self._name_of(routine)] += clocks
+        shares = [Share(name, clocks, clocks / sum(totals)) for name, clocks in named.most_common()]
+        ran = {line.place for line in lines}
         code = {str(piece.origin): piece.origin for piece in self.program.pieces if piece.opcode}
-        never_ran = [origin for place, origin in code.items() if place not in self.accounts]
+        never_ran = [origin for place, origin in code.items() if place not in ran]
         return Costs(
             *totals,
             lines=lines,
             routines=shares,
             never_ran=never_ran,
             approximate=self.approximate,
-            instructions={
-                location: (int(row[_RUNS]), Causes(*row[:_RUNS].tolist()))
-                for location, row in self.instructions.items()
-            },
+            pieces=self._by_piece(),
         )
 
     def _name_of(self, routine: int) -> str:
         if routine in (NONE, MAIN):
             return SYSTEM_NAME if routine == NONE else MAIN_NAME
-        return routine_name(routine, self.program, self.profile.model)
+        return routine_name(Location.unpack(routine), self.program, self.profile.model)
 
 
 def _outermost(spans: Numbers) -> Numbers:

@@ -2,25 +2,24 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from beamkit_asm.annotations import is_intended
 from beamkit_asm.diagnostics import count
-from beamkit_asm.program import Program
+from beamkit_asm.location import Location
 from beamkit_asm.source import Origin
-from beamkit_emu.checks import DATA
-from beamkit_emu.model import Model
+from beamkit_emu.marks import PADDING, UNWRITTEN
 from beamkit_emu.system import Kind
 from kit.firmware import Firmware
+from kit.tracing.handlers import routine_name
+from kit.tracing.profiling import Profile
 from kit.tracing.timing import Spread
 
 Events = NDArray[Any]  # of `beamkit_emu.system.Event`
-
-FRAMES_OF_NEW_MODES = 10
-_INTENDED = re.compile(r"[;\\].*@intended\b([\w ,-]*)")
 
 
 class Nature(NamedTuple):
@@ -73,9 +72,15 @@ NATURES = {
         "a frame was {lines} lines long",
         "Make each frame's lines add up to the standard, and stop the display only in its blank.",
     ),
+    Kind.BROKEN_ANNOTATION: Nature(
+        "broken-annotation",
+        "{broken}",
+        "Correct the annotation or the code: every bound that rests on it is wrong.",
+    ),
 }
 _LOST = Kind.LOST_WRITE, Kind.LOST_READ
 _EVEN_IN_THE_SYSTEM = Kind.STACK_WRAP, Kind.ODD_FRAME
+_NOT_CODE = {UNWRITTEN: "RAM that nothing had written", PADDING: "padding"}
 
 
 @dataclass(frozen=True)
@@ -107,110 +112,128 @@ class Hazard:
         )
 
 
+@dataclass(frozen=True)
+class Tally:
+    """A hazard, with what it takes to tell whether it is only part of setting up."""
+
+    hazard: Hazard
+    kind: Kind
+    clock: int  # of the first
+    last_frame: int
+    details: Spread
+    is_systems: bool
+
+    def after(self, earlier: "Tally | None") -> "Tally":
+        if earlier is None:
+            return self
+        total, lines = earlier.hazard.count + self.hazard.count, earlier.hazard.lines
+        hazard = replace(earlier.hazard, count=total, lines=lines | self.hazard.lines)
+        details = self.details | earlier.details
+        return replace(earlier, hazard=hazard, last_frame=self.last_frame, details=details)
+
+
+Key = tuple[Kind, str]  # a kind and a place
+Tallies = dict[Key, Tally]
+
+
 @dataclass
-class _Tally:
-    first: Any  # the event
+class _Group:
+    """The events of one kind and place."""
+
+    first: Any
     source: Origin | None
-    subject: int  # the event's address, in the overlay that was there
+    details: Spread
     count: int = 0
-    details: Spread | None = None
     bits: int = 0  # of all the values
     last_frame: int = 0
     lines: set[int] = field(default_factory=set)
 
     def add(self, events: Events) -> None:
+        self.first = min(self.first, events[0].copy(), key=lambda event: int(event["clock"]))
+        self.details = Spread.of(events["detail"]) | (self.details if self.count else None)
         self.count += len(events)
-        self.details = Spread.of(events["detail"]) | self.details
         self.bits |= int(np.bitwise_or.reduce(events["value"]))
-        self.last_frame = int(events["frame"][-1])
+        self.last_frame = max(self.last_frame, int(events["frame"][-1]))
         self.lines.update(events["line"].tolist())
 
 
 class HazardSurvey:
-    def __init__(self, model: Model[Any], firmware: Firmware, program: Program) -> None:
-        self.model = model
-        self.firmware = firmware
-        self.program = program
-        self.seen = model.state.probe.hazard_count
-        self.tallies: dict[tuple[int, str], _Tally] = {}
+    def __init__(self, profile: Profile, firmware: Firmware) -> None:
+        self.profile, self.model = profile, profile.model
+        self.firmware, self.program = firmware, firmware.code.program
+        self.seen = self.model.state.probe.hazard_count
+        self.groups: dict[Key, _Group] = {}
+        self.by_culprit: dict[tuple[int, int, int], _Group | None] = {}
 
-    def observe(self, findings: Events) -> None:
+    def observe(self) -> None:
         """Take in the machine's log, and what the profiler has found in it."""
         if self.seen != self.model.state.probe.hazard_count:
             self.seen, events = self.model.state.probe.hazard_count, self.model.events()
             self._add(events.compress(events["kind"] >= Kind.LOST_READ))
-        if len(findings):
-            self._add(findings)
+        if self.profile.state.finding_count:
+            self._add(self.profile.findings())
 
-    def hazards(self) -> list[Hazard]:
-        ordered = sorted(self.tallies.items(), key=lambda item: int(item[1].first["clock"]))
-        return [
-            self._hazard(Kind(kind), place, tally)
-            for (kind, place), tally in ordered
-            if not self._is_set_up(tally)
-            and not is_intended(tally.source, NATURES[Kind(kind)].name)
-        ]
+    def tallies(self) -> Tallies:
+        """In the order in which they first happened."""
+        ordered = sorted(self.groups.items(), key=lambda item: int(item[1].first["clock"]))
+        return {key: self._tally(*key, group) for key, group in ordered}
 
     def _add(self, events: Events) -> None:
-        keys = events["kind"].astype(np.int64) << 32 | events["instruction"]
-        for key in np.unique(keys).tolist():
-            kind, location = divmod(key, 1 << 32)
-            if self.firmware.owns(location) and kind not in _EVEN_IN_THE_SYSTEM:
-                continue
-            own = events.compress(keys == key)
-            source = self.firmware.source_at(self.program, self.model, location)
-            place = str(source or self.program.describe(location))
-            if (kind, place) not in self.tallies:
-                subject = self.program.identify(int(own[0]["address"]), self.model.peek)
-                self.tallies[kind, place] = _Tally(own[0].copy(), source, subject)
-            self.tallies[kind, place].add(own)
+        rules = np.where(events["kind"] == Kind.BROKEN_ANNOTATION, events["value"], 0)
+        columns = events["kind"].tolist(), events["instruction"].tolist(), rules.tolist()
+        rows: dict[tuple[int, int, int], list[int]] = {}
+        for index, culprit in enumerate(zip(*columns, strict=True)):
+            rows.setdefault(culprit, []).append(index)
+        for culprit, indexes in rows.items():
+            if culprit not in self.by_culprit:
+                self.by_culprit[culprit] = self._group_for(events[indexes[0]].copy())
+            if group := self.by_culprit[culprit]:
+                group.add(events.take(indexes))
 
-    def _is_set_up(self, tally: _Tally) -> bool:
-        """A change of scene tears one frame, from outside any handler. One of mode spoils a few."""
-        first = tally.first
-        if first["kind"] == Kind.ODD_FRAME:
-            return self.firmware.owns(first["instruction"]) and tally.count < FRAMES_OF_NEW_MODES
-        is_once = first["kind"] == Kind.TORN_LINE and first["frame"] == tally.last_frame
-        return bool(is_once and tally.details and not tally.details.max)
+    def _group_for(self, event: Any) -> _Group | None:
+        """None for what is not the program's doing, or has been accepted."""
+        kind, location = Kind(event["kind"]), Location.unpack(event["instruction"])
+        sources = [self.program.source_at(location)]
+        if kind == Kind.BROKEN_ANNOTATION:
+            sources.insert(0, self.profile.rules.annotations[event["value"]].origin)
+        if self.firmware.owns(location) and kind not in _EVEN_IN_THE_SYSTEM:
+            return None
+        if any(is_intended(self.program, source, NATURES[kind].name) for source in sources):
+            return None
+        key = kind, str(sources[0] or self.program.describe(location))
+        return self.groups.setdefault(key, _Group(event, sources[0], Spread(0, 0, 0, 0)))
 
-    def _hazard(self, kind: Kind, place: str, tally: _Tally) -> Hazard:
-        nature = NATURES[kind]
-        first = [int(tally.first[name]) for name in ("address", "frame", "line", "line_clock")]
-        return Hazard(
+    def _tally(self, kind: Kind, place: str, group: _Group) -> Tally:
+        nature, first = NATURES[kind], group.first
+        hazard = Hazard(
             nature.name,
-            tally.count,
-            tally.source,
+            group.count,
+            group.source,
             place,
-            self._fault(nature.fault, tally),
+            self._fault(nature.fault, group),
             nature.remedy,
-            tally.details if kind in _LOST else None,
-            frozenset(tally.lines),
-            *first,
+            group.details if kind in _LOST else None,
+            frozenset(group.lines),
+            Location.unpack(first["address"]).address,
+            *(int(first[name]) for name in ("frame", "line", "line_clock")),
         )
+        is_systems = self.firmware.owns(Location.unpack(first["instruction"]))
+        return Tally(hazard, kind, int(first["clock"]), group.last_frame, group.details, is_systems)
 
-    def _fault(self, template: str, tally: _Tally) -> str:
+    def _fault(self, template: str, group: _Group) -> str:
         model, program = self.model, self.program
-        address, value = int(tally.first["address"]), int(tally.first["value"])
-        changed = [name for bit, name in enumerate(model.kept_registers) if tally.bits >> bit & 1]
+        subject, value = Location.unpack(group.first["address"]), int(group.first["value"])
+        changed = [name for bit, name in enumerate(model.kept_registers) if group.bits >> bit & 1]
         words: dict[str, Callable[[], object]] = {
-            "late": lambda: tally.details,
-            "lines": lambda: tally.details,
-            "register": lambda: model.register_name(address) or f"${address:04X}",
-            "handler": lambda: program.label_at(tally.subject) or program.describe(tally.subject),
+            "late": lambda: group.details,
+            "lines": lambda: group.details,
+            "register": lambda: model.register_name(subject.address) or subject,
+            "handler": lambda: routine_name(subject, program, model),
             "changed": lambda: ", ".join(changed),
             "source": lambda: model.interrupt_sources[value],
             "stack_operation": lambda: "push" if value else "pull",
-            "address": lambda: program.describe(tally.subject),
-            "content": lambda: "data" if value == DATA else "RAM that nothing had written",
+            "address": lambda: program.describe(subject),
+            "content": lambda: _NOT_CODE.get(value, "data"),
+            "broken": lambda: self.profile.rules.fault(value, subject, program),
         }
         return re.sub(r"{(\w+)}", lambda name: str(words[name[1]]()), template)
-
-
-def is_intended(source: Origin | None, kind: str) -> bool:
-    """The comment may be on the line, or on the call of a macro that holds it."""
-    for origin in [source, *(link.site for link in source.chain())] if source else []:
-        if match := _INTENDED.search(origin.text):
-            named = set(re.findall(r"[\w-]+", match[1])) & {each.name for each in NATURES.values()}
-            if not named or kind in named:
-                return True
-    return False

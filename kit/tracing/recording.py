@@ -1,6 +1,7 @@
 """A stretch of a machine's life, kept as its starting state so that it can be run again."""
 
-from collections.abc import Iterator, Sequence
+import weakref
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -11,7 +12,7 @@ from beamkit_emu.system import Logging, Stop
 from kit import runner
 from kit.errors import RunError
 from kit.firmware import Firmware
-from kit.tracing.profiling import Profile
+from kit.tracing.profiling import Continuation, Profile, Subject
 
 
 @dataclass(eq=False)
@@ -22,6 +23,16 @@ class Recording:
     start_state: bytes = field(repr=False)
     start: int
     end: int = 0
+    look_back: int = 0  # clocks of the runs before, from which to learn what is under way
+    # The run before is kept only while its trace, a later one or the machine wants it.
+    before: "weakref.ref[Recording] | None" = field(default=None, repr=False)
+    follows_on: bool = False  # the CPU is just where that one left it
+    tail: "Recording | None" = field(default=None, repr=False)  # the last part, of a long one
+    endings: dict[Subject, Continuation] = field(default_factory=dict, repr=False)
+
+    @property
+    def previous(self) -> "Recording | None":
+        return self.before() if self.before else None
 
     def rewind(self, model: Model[Any] | None = None) -> Model[Any]:
         model = model or self.firmware.blank_model()
@@ -35,13 +46,43 @@ class Recording:
             while model.state.clock < end:
                 yield from runner.slices(model, self.firmware, end, NEVER, logging)
 
-    def profile(self, lead_up: Sequence["Recording"] = ()) -> Profile:
-        """A profile at the start. Runs that led up to it tell which calls were open by then."""
-        model = (lead_up[0] if lead_up else self).rewind()
-        profile = Profile(model, self.firmware.roles)
-        profile.start()
+    def profile(self, subject: Subject = None) -> Profile:
+        """A profile at the start, which knows what was open by then."""
+        model = self.firmware.blank_model()
+        opening = self.opening(subject, model)
+        return self._profile_from(opening, subject, model)
+
+    def opening(self, subject: Subject, spare: Model[Any] | None = None) -> Continuation | None:
+        """How the profile of the runs that led straight to this one ends, if there were any."""
+        lead_up, opening = self._lead_up(subject)
         for earlier in lead_up:
-            for _ in earlier.play(earlier.rewind(model), Logging.INSTRUCTIONS):
+            part = earlier.tail or earlier
+            spare = spare or self.firmware.blank_model()
+            profile = part._profile_from(opening, subject, spare)
+            for _ in part.play(spare, profile.logging):
                 profile.digest()
-        self.rewind(model)
+                profile.drain()
+            opening = earlier.endings[subject] = profile.save()
+        return opening
+
+    def _lead_up(self, subject: Subject) -> "tuple[list[Recording], Continuation | None]":
+        """The runs that must be followed, the earliest first, and how that one opens."""
+        lead_up: list[Recording] = []
+        later = self
+        while later.follows_on and (earlier := later.previous):
+            if subject in earlier.endings:
+                return lead_up[::-1], earlier.endings[subject]
+            if self.start - later.start >= self.look_back:
+                break
+            lead_up.append(later := earlier)
+            if earlier.tail:
+                break
+        return lead_up[::-1], None
+
+    def _profile_from(
+        self, opening: Continuation | None, subject: Subject, model: Model[Any]
+    ) -> Profile:
+        profile = Profile(self.rewind(model), self.firmware, subject)
+        if opening:
+            profile.resume(opening)
         return profile

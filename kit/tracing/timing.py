@@ -49,6 +49,12 @@ class Spread:
 
     __lt__ = __le__ = __gt__ = __ge__ = _refuse_comparison
 
+    def up_to(self, other: "Spread") -> "Spread":
+        """With another's maximum, if that is higher, but not its minimum or its mean."""
+        if other.max <= self.max:
+            return self
+        return replace(self, max=other.max, approximate=self.approximate or other.approximate)
+
     def __or__(self, other: "Spread | None") -> "Spread":
         if other is None:
             return self
@@ -75,7 +81,8 @@ class Activation:
     line: int
     clock: int
     start: int = field(repr=False)  # the machine's clock
-    nesting: int = field(repr=False)
+    abandoned: bool = False
+    unfinished: bool = False
 
     @classmethod
     def of(cls, row: Any, sources: Mapping[int, str]) -> Self:
@@ -90,13 +97,18 @@ class Activation:
             line=int(row["line"]),
             clock=int(row["line_clock"]),
             start=int(row["start"]),
-            nesting=int(row["nesting"]),
+            abandoned=bool(row["abandoned"]),
+            unfinished=bool(row["unfinished"]),
         )
 
 
 @dataclass(frozen=True)
 class Timing:
-    """All the completed activations of something. `a | b` combines two."""
+    """All the activations of something. `a | b` combines two.
+
+    `count` is of those that began and returned within the run, and the figures are theirs, if there
+    are any. But each maximum covers the others too, with what they had spent.
+    """
 
     cycles: Spread
     elapsed: Spread
@@ -106,13 +118,20 @@ class Timing:
     interrupts: frozenset[str]
     first_frame: int
     worst: Activation
-
-    @property
-    def count(self) -> int:
-        return self.cycles.count
+    count: int
+    abandoned: int
+    unfinished: int
 
     @classmethod
-    def of(cls, rows: Activations, sources: Mapping[int, str]) -> "Timing":
+    def of(cls, rows: Activations, sources: Mapping[int, str], run_start: int) -> "Timing":
+        is_whole = are_whole(rows, run_start)
+        if is_whole.all() or not is_whole.any():
+            return cls._of_alike(rows, sources, int(is_whole.sum()))
+        whole = cls._of_alike(rows[is_whole], sources, int(is_whole.sum()))
+        return whole | cls._of_alike(rows[~is_whole], sources, 0)
+
+    @classmethod
+    def _of_alike(cls, rows: Activations, sources: Mapping[int, str], count: int) -> "Timing":
         approximate = bool(rows["approximate"].any())
         elapsed = rows["end"] - rows["start"]
         caused = rows["latency"] != NONE
@@ -127,12 +146,29 @@ class Timing:
             interrupts=frozenset(sources[each] for each in set(rows["source"][caused].tolist())),
             first_frame=int(rows["frame"].min()),
             worst=Activation.of(rows[np.argmax(elapsed * costliest)], sources),
+            count=count,
+            abandoned=0 if count else int(rows["abandoned"].sum()),
+            unfinished=0 if count else int(rows["unfinished"].sum()),
         )
 
     def __or__(self, other: "Timing | None") -> "Timing":
         if other is None:
             return self
-        return Timing(
+        if bool(self.count) == bool(other.count):
+            figures = self._joined(other)
+        else:
+            figures = self._stretched(other) if self.count else other._stretched(self)
+        return replace(
+            figures,
+            worst=max(other.worst, self.worst, key=lambda each: (each.cycles, each.elapsed)),
+            count=self.count + other.count,
+            abandoned=self.abandoned + other.abandoned,
+            unfinished=self.unfinished + other.unfinished,
+        )
+
+    def _joined(self, other: "Timing") -> "Timing":
+        return replace(
+            self,
             cycles=self.cycles | other.cycles,
             elapsed=self.elapsed | other.elapsed,
             os=self.os | other.os,
@@ -140,5 +176,18 @@ class Timing:
             lines=self.lines | other.lines,
             interrupts=self.interrupts | other.interrupts,
             first_frame=min(self.first_frame, other.first_frame),
-            worst=max(other.worst, self.worst, key=lambda each: (each.cycles, each.elapsed)),
         )
+
+    def _stretched(self, partial: "Timing") -> "Timing":
+        return replace(
+            self,
+            cycles=self.cycles.up_to(partial.cycles),
+            elapsed=self.elapsed.up_to(partial.elapsed),
+            os=self.os.up_to(partial.os),
+        )
+
+
+def are_whole(rows: Activations, run_start: int) -> NDArray[np.bool_]:
+    is_whole: NDArray[np.bool_] = rows["start"] >= run_start
+    is_whole &= ~(rows["abandoned"] | rows["unfinished"])
+    return is_whole

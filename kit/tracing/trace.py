@@ -1,6 +1,5 @@
 """What `Machine.run` gives."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,22 +10,21 @@ from numpy.typing import NDArray
 
 from beamkit_asm.diagnostics import count
 from beamkit_asm.errors import KitError
-from beamkit_asm.overlays import plain
+from beamkit_asm.location import Location
 from beamkit_asm.program import Program
 from beamkit_asm.source import Origin
-from beamkit_emu.model import Model
-from beamkit_emu.system import Kind, Logging, Stop
+from beamkit_emu.system import Kind, Logging
 from kit import timeline
 from kit.timeline import Timeline
-from kit.tracing import costs
+from kit.tracing import breakdown, costs, survey
+from kit.tracing.breakdown import LineCost
 from kit.tracing.costs import Costs
 from kit.tracing.handlers import Handler
 from kit.tracing.hazards import Hazard
-from kit.tracing.profiling import Activations, Profile
+from kit.tracing.profiling import Activations
 from kit.tracing.recording import Recording
-from kit.tracing.survey import Survey
-from kit.tracing.timing import Activation, Timing
-from kit.views import address_of
+from kit.tracing.timing import Activation, Timing, are_whole
+from kit.views import address_of, may_share_its_address
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,23 +41,11 @@ class Write:
     pc: int
 
 
-@dataclass(frozen=True)
-class LineCost:
-    """What one instruction cost an activation, over all the times that it ran."""
-
-    address: int
-    count: int
-    cycles: int
-    source: Origin | None
-    text: str
-
-
 @dataclass(frozen=True, repr=False)
 class Routine(Timing):
     name: str
     label: str | int
     address: int
-    abandoned: int
     trace: "Trace"
 
     def __repr__(self) -> str:
@@ -68,10 +54,10 @@ class Routine(Timing):
 
     @cached_property
     def activations(self) -> list[Activation]:
-        """Each one, in the order in which they ended."""
-        sources = self.trace.interrupt_sources
-        batches = self.trace.activations_of(self.label)
-        return [Activation.of(row, sources) for rows in batches for row in rows[~rows["abandoned"]]]
+        """Each that `count` counts, in the order in which they ended."""
+        trace = self.trace
+        batches = (rows[are_whole(rows, trace.start)] for rows in trace.activations_of(self.label))
+        return [Activation.of(row, trace.interrupt_sources) for rows in batches for row in rows]
 
     def breakdown(self, activation: Activation | None = None) -> list[LineCost]:
         """An activation, by default the worst, instruction by instruction."""
@@ -87,13 +73,10 @@ class Trace:
     """What happened in one run. Each question is answered by running it again."""
 
     recording: Recording
-    lead_up: Sequence[Recording]
-    program: Program
+    lead_up: Sequence[Recording]  # kept, for what was under way as this began
     interrupt_sources: Mapping[int, str]
     on_timing: Callable[[str, Activation, "Trace"], None]
     frames: int = 0
-    surveyed: tuple[list[Handler], list[Hazard]] | None = None
-    needs_lead_up: bool = False
 
     def __repr__(self) -> str:
         return f"<Trace of {count(self.frames, 'frame')}, {count(self.clocks, 'clock')}>"
@@ -110,33 +93,31 @@ class Trace:
     def clocks(self) -> int:
         return self.end - self.start
 
+    @property
+    def program(self) -> Program:
+        return self.recording.firmware.code.program
+
     def routine(self, label: str | int) -> Routine:
-        """All the completed activations of a label or an address. Raises if there were none."""
+        """All the activations of a label or an address.
+
+        Outside a handler, it raises if none was completed: that is a loop, and not a routine.
+        """
         __tracebackhide__ = True
         address = self.program.address_of(label)
         name = label if isinstance(label, str) else f"${address:04X}"
-        timing, abandoned = None, 0
-        profile = self._profile()
-        for rows in self.activations_of(label, profile):
-            abandoned += int(rows["abandoned"].sum())
-            if not rows["abandoned"].all():
-                timing = Timing.of(rows[~rows["abandoned"]], self.interrupt_sources) | timing
-        if profile.state.guessed and self.lead_up and not self.needs_lead_up:
-            self.needs_lead_up = True
-            return self.routine(label)
-        if timing is None:
-            starts = {each.start for each in profile.state.open[: profile.state.open_count]}
-            unfinished = len(starts.difference(self._visits_to_other_overlays(label)))
-            raise KitError(_why_untimed(name, abandoned, unfinished, self.clocks))
+        timing, is_in_handler = None, False
+        for rows in self.activations_of(label):
+            timing = Timing.of(rows, self.interrupt_sources, self.start) | timing
+            is_in_handler |= bool(rows["nesting"].any())
+        if timing is None or not (timing.count or is_in_handler):
+            raise KitError(_why_untimed(name, timing, self.clocks))
         self.on_timing(name, timing.worst, self)
-        return Routine(
-            **vars(timing), name=name, label=label, address=address, abandoned=abandoned, trace=self
-        )
+        return Routine(**vars(timing), name=name, label=label, address=address, trace=self)
 
     @property
     def handlers(self) -> list[Handler]:
         """The program's interrupt handlers, each followed by its branch for each source."""
-        handlers = self._survey()[0]
+        handlers = survey.findings_of(self.recording).handlers
         for handler in handlers:
             self.on_timing(handler.name, handler.timing.worst, self)
         return handlers
@@ -144,17 +125,19 @@ class Trace:
     @property
     def hazards(self) -> list[Hazard]:
         """One for each kind and line of source, in the order in which they first happened."""
-        return self._survey()[1]
+        return survey.hazards_of(self.recording)
 
     def costs(self) -> Costs:
         """Every clock of the run, by line of source and cause, and by routine."""
-        return costs.measure(self.recording, self.recording.profile(self.lead_up), self.program)
+        return costs.measure(self.recording, self.recording.profile())
 
     def costs_of(self, label: str | int) -> Costs:
         rows = np.concatenate(list(self.activations_of(label)))
-        rows = np.sort(rows[~rows["abandoned"]], order="start")
+        is_whole = are_whole(rows, self.start)
+        rows = np.sort(rows[is_whole] if is_whole.any() else rows, order="start")
         spans = np.column_stack([rows["start"], rows["end"], rows["nesting"]])
-        return costs.measure(self.recording, self._profile(), self.program, spans)
+        profile = self.recording.profile(self.program.location_of(label))
+        return costs.measure(self.recording, profile, spans)
 
     def timeline(self, frames: int = timeline.FRAMES) -> Timeline:
         """The last frames of the run as the beam saw them. `.save("file.png")` draws them."""
@@ -162,114 +145,47 @@ class Trace:
 
     def writes(self, target: str | int) -> list[Write]:
         """Every write by the CPU to an address, a symbol, or a register by its name."""
-        model = self.recording.rewind()
+        model, code = self.recording.rewind(), self.recording.firmware.code
         addresses = model.mirrors(address_of(target, self.program, model))
-        writes = []
+        is_doubtful = may_share_its_address(target, code, model)
+        model.write_breaks[addresses] = is_doubtful  # so that each is seen as it is made
+        writes: list[Write] = []
         for _ in self.recording.play(model, Logging.BUS):
             events = model.events()
             chosen = events[(events["kind"] == Kind.WRITE) & np.isin(events["address"], addresses)]
-            columns = "address", "value", "frame", "line", "line_clock", "detail", "instruction"
-            for address, value, frame, line, clock, in_blank, pc in chosen[list(columns)].tolist():
-                source = self._source_at(model, pc)
-                writes.append(
-                    Write(address, value, frame, line, clock, bool(in_blank), source, pc & 0xFFFF)
-                )
+            if len(chosen) and (not is_doubtful or code.is_switched_in(model, target)):
+                writes += self._writes_in(chosen)
         return writes
 
-    def activations_of(
-        self, label: str | int, profile: Profile | None = None
-    ) -> Iterator[Activations]:
-        profile = profile or self._profile()
-        profile.watch(self.program.location_of(label))
-        foreign = self._visits_to_other_overlays(label)
-        for _ in self.recording.play(profile.model, Logging.INSTRUCTIONS):
-            if profile.digest() or profile.model.state.clock >= self.end:
-                rows = profile.drain()
-                yield rows[~np.isin(rows["start"], foreign)]
+    def _writes_in(self, events: NDArray[Any]) -> Iterator[Write]:
+        columns = "address", "value", "frame", "line", "line_clock", "detail", "instruction"
+        for address, value, frame, line, clock, in_blank, packed in events[list(columns)].tolist():
+            at = Location.unpack(packed)
+            source = self.program.source_at(at)
+            yield Write(address, value, frame, line, clock, bool(in_blank), source, at.address)
+
+    def activations_of(self, label: str | int) -> Iterator[Activations]:
+        """In batches, none of them empty. The last has those that were still open."""
+        location = self.program.location_of(label)
+        profile = self.recording.profile(location)
+        for _ in self.recording.play(profile.model, profile.logging):
+            if profile.digest():
+                yield profile.drain()
+        self.recording.endings[location] = profile.save()
+        profile.cut_short()
+        if profile.state.finished_count:
+            yield profile.drain()
 
     def costs_in(self, activation: Activation) -> list[LineCost]:
-        profile = self._profile()
-        model = profile.model
-        for _ in self.recording.play(model, Logging.INSTRUCTIONS, activation.start):
-            profile.digest()
-        times: Counter[int] = Counter()
-        totals: Counter[int] = Counter()
-        code: dict[int, bytes] = {}
-        for _ in self.recording.play(model, Logging.BUS, activation.start + activation.elapsed):
-            profile.digest()
-            fetched = _fetches(model.events())
-            events, cycles, nesting = profile.last_instructions()
-            own = (nesting == activation.nesting) & (cycles > 0)
-            ran = events["instruction"][own].tolist()
-            known = {pc: self.program.identify(pc, model.peek) for pc in set(ran)}
-            for pc, cost in zip(ran, cycles[own].tolist(), strict=True):
-                times[known[pc]] += 1
-                totals[known[pc]] += cost
-            for pc, place in known.items():
-                code.setdefault(place, bytes(fetched.get((pc, at), 0) for at in range(3)))
-        return [
-            LineCost(
-                pc & 0xFFFF,
-                times[pc],
-                total,
-                self._source_at(model, pc),
-                model.disassemble(plain(pc), code[pc]),
-            )
-            for pc, total in totals.items()
-        ]
-
-    def last_program_instruction(self) -> int | None:
-        """The location of the instruction that led to where the CPU was at the end."""
-        profile = self._profile()
-        by_nesting: dict[int, int] = {}  # an interrupt that came and went is not to blame
-        for _ in self.recording.play(profile.model, Logging.INSTRUCTIONS):
-            profile.digest()
-            events, cycles, nesting = profile.last_instructions()
-            own = np.flatnonzero(cycles)
-            by_nesting.update(
-                zip(nesting[own].tolist(), events["instruction"][own].tolist(), strict=True)
-            )
-        return by_nesting.get(profile.state.nesting)
-
-    def _survey(self) -> tuple[list[Handler], list[Hazard]]:
-        if self.surveyed is None:
-            survey = Survey(self.recording.profile(), self.recording.firmware, self.program)
-            for _ in self.recording.play(survey.profile.model, Logging.HANDLERS):
-                survey.observe()
-            self.surveyed = survey.results()
-        return self.surveyed
-
-    def _source_at(self, model: Model[Any], location: int) -> Origin | None:
-        return self.recording.firmware.source_at(self.program, model, location)
-
-    def _profile(self) -> Profile:
-        return self.recording.profile(self.lead_up if self.needs_lead_up else ())
-
-    def _visits_to_other_overlays(self, label: str | int) -> list[int]:
-        """The clocks at which the CPU came to a label's address and found other code there."""
-        if not self.program.is_overlaid(label):
-            return []
-        model = self.recording.rewind()
-        model.breakpoints[self.program.address_of(label)], model.state.last_break = 1, 0
-        return [
-            model.state.clock
-            for stop in self.recording.play(model, Logging.OFF)
-            if stop is Stop.BREAKPOINT and not self.program.is_loaded(label, model.peek)
-        ]
+        return breakdown.of(activation, [*self.lead_up, self.recording])
 
 
-def _fetches(events: NDArray[Any]) -> dict[tuple[int, int], int]:
-    """Each instruction's bytes as they first ran, which code that modifies itself may not leave."""
-    offsets = (events["address"] - events["instruction"]) & 0xFFFF
-    chosen = np.flatnonzero((events["kind"] == Kind.READ) & (offsets < 3))[::-1]
-    places = zip(events["instruction"][chosen].tolist(), offsets[chosen].tolist(), strict=True)
-    return dict(zip(places, events["value"][chosen].tolist(), strict=True))
-
-
-def _why_untimed(name: str, abandoned: int, unfinished: int, clocks: int) -> str:
-    if abandoned:
-        times = count(abandoned, "time")
+def _why_untimed(name: str, timing: Timing | None, clocks: int) -> str:
+    if timing is None:
+        return f"'{name}' was not reached in this run of {count(clocks, 'clock')}"
+    if timing.abandoned:
+        times = count(timing.abandoned, "time")
         return f"'{name}' never returned: its stack frame was thrown away {times}"
-    if unfinished:
+    if timing.unfinished:
         return f"'{name}' was reached, but had not returned when the run ended"
-    return f"'{name}' was not reached in this run of {count(clocks, 'clock')}"
+    return f"'{name}' returned in this run, but was reached in an earlier one"

@@ -54,7 +54,7 @@ GUARD &3000                 \ from here up, the shadow screen covers main RAM
     VIEW_COLOUR YELLOW_ENTRY, YELLOW
     VIEW_COLOUR CYAN_ENTRY, CYAN
     JSR resize_screen
-    JSR install_handler
+    LDA #0 : STA frames : JSR install_handler
     JSR draw_scene
 .idle
     LDA frames

@@ -31,7 +31,7 @@ GUARD &5800
     LDA #22 : JSR OSWRCH
     LDA #4 : JSR OSWRCH
     JSR resize_screen
-    JSR install_handler
+    LDA #0 : STA frames : JSR install_handler
     JSR draw_scene
     JSR show_stars
 .idle

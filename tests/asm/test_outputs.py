@@ -7,6 +7,7 @@ import pytest
 import kit
 from beamkit_asm.formats import labels, ssd
 from beamkit_asm.listing import listing
+from beamkit_asm.location import Location
 from beamkit_asm.program import Program, SavedFile
 
 
@@ -75,7 +76,7 @@ def test_a_truncated_image_is_refused(length):
 def test_label_files(suffix, text):
     known = {"irq.loop": 6500, "start": 6400}
     assert labels.write(Program(labels=known), suffix) == text
-    assert labels.read(text) == known
+    assert labels.read(text) == {name: Location(address) for name, address in known.items()}
 
 
 def test_a_vice_label_is_one_word():

@@ -144,7 +144,7 @@ def test_a_line_in_another_bank_is_passed(boot_gb):
         SECTION "Two", ROMX[$4000], BANK[2]\nTwo: ret
     """
     machine = boot_gb(source, header="ds $147 - @, 0\ndb 1")
-    for place in "Two", str(machine.source_at(0x24000)):
+    for place in "Two", str(machine.program.piece_at(machine.program.location_of("Two")).origin):
         debugger = kit.debug("main.asm", machine="gb")
         debugger.break_at(place)
         assert debugger.run(1)

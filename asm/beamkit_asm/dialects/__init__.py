@@ -7,6 +7,7 @@ from types import MappingProxyType
 from typing import NamedTuple, Protocol, cast
 
 from beamkit_asm.errors import KitError
+from beamkit_asm.hardware import MemoryMap
 from beamkit_asm.isa.mos6502 import InstructionSet
 from beamkit_asm.program import Program
 from beamkit_asm.source import Files
@@ -26,6 +27,7 @@ class Target(NamedTuple):
     instructions: InstructionSet | None  # which 6502, if it is one
     link_config: Path | None
     flags: Mapping[str, str] = MappingProxyType({})  # for each native tool that is given any
+    memory_map: MemoryMap = MemoryMap()
 
 
 class FlagError(KitError):

@@ -26,6 +26,7 @@ _TYPES = {  # by the number of the bank controller
     3: range(0x0F, 0x14),
     5: range(0x19, 0x1F),
 }
+_WITH_BATTERY = 0x03, 0x06, 0x09, 0x0F, 0x10, 0x13, 0x1B, 0x1E
 _RUMBLE_TYPES = range(0x1C, 0x1F)
 _OTHER_TYPES = {
     **dict.fromkeys(range(0x0B, 0x0E), "MMM01"),
@@ -45,6 +46,10 @@ class Cartridge:
     ram_size: int
     is_multicart: bool
     has_motor: bool
+
+    @property
+    def has_battery(self) -> bool:
+        return self.rom[TYPE] in _WITH_BATTERY
 
 
 def write(code: bytes, ram_size: int) -> bytes:

@@ -2,6 +2,7 @@
 
 import re
 
+from beamkit_asm.location import ADDRESS_BITS, Location
 from beamkit_asm.program import Program
 
 VICE_SUFFIXES = ".lbl", ".vs"
@@ -24,16 +25,16 @@ def write(program: Program, suffix: str, dialect: str = "beebasm") -> str:
 
 def _banked(program: Program) -> str:
     """A name that several files have is written without the file that tells them apart."""
-    rows = [(program.banks.get(name, 0), at, name) for name, at in program.labels.items()]
+    rows = [(max(program.banks.get(name, 0), 0), at, name) for name, at in program.labels.items()]
     rows.sort(key=lambda row: (row[1] >= SWITCHED_ROM.stop, *row[:2]))
     return "".join(f"{bank:02x}:{at:04x} {name.rpartition(':')[2]}\n" for bank, at, name in rows)
 
 
-def read(text: str) -> dict[str, int]:
-    """Each label's location, as `Program.locations` has it."""
-    labels = {name: int(address) for name, address in _BEEBASM.findall(text)}
-    labels |= {name: int(address, 16) for address, name in _VICE.findall(text)}
+def read(text: str) -> dict[str, Location]:
+    """Only RGBDS's format has banks."""
+    values = {name: int(address) for name, address in _BEEBASM.findall(text)}
+    values |= {name: int(address, 16) for address, name in _VICE.findall(text)}
+    labels = {name: Location(value & ADDRESS_BITS) for name, value in values.items()}
     for bank, address, name in _RGBDS.findall(text):
-        is_switched = int(address, 16) in SWITCHED_ROM
-        labels[name] = int(address, 16) | (max(1, int(bank, 16)) << 16 if is_switched else 0)
+        labels[name] = Location(int(address, 16), int(bank, 16))
     return labels

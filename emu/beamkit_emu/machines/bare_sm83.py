@@ -8,6 +8,7 @@ from beamkit_emu.cpu.sm83 import bus, core
 from beamkit_emu.cpu.sm83.model import ModelSm83
 from beamkit_emu.cpu.sm83.registers import Computer
 from beamkit_emu.machines.bare import run_cpu, run_frames
+from beamkit_emu.marks import note_write
 from beamkit_emu.system import Kind, Logging, log_at
 
 CLOCKS_PER_FRAME = 70_224  # as on a Game Boy
@@ -26,6 +27,7 @@ def read(m: Computer, address: int) -> int:
 
 
 def write(m: Computer, address: int, value: int) -> None:
+    note_write(m, address)
     set_byte(m.memory, address, value)
     cycle(m, Kind.WRITE, address, value)
 
@@ -34,17 +36,11 @@ def idle(m: Computer) -> None:
     cycle(m, Kind.IDLE, m.cpu.pc, 0)
 
 
-def location(m: Computer, address: int) -> int:
-    """Linked code knows the second 16 KiB as bank 1."""
-    return 1 << 16 | address if address >> 14 == 1 else address
-
-
 WIRING = {
     run_cpu: core.run,
     bus.read: read,
     bus.write: write,
     bus.idle: idle,
-    bus.location: location,
 }
 
 
@@ -58,6 +54,3 @@ class BareSm83(ModelSm83[Computer]):
 
     def run(self) -> None:
         run(self.block.box)
-
-    def locate(self, address: int) -> int:
-        return location(self.state, address)

@@ -1,10 +1,9 @@
 """The hazards of interrupt handlers. Only an interrupt that reaches the program can have any."""
 
-from beamkit_emu.arrays import item_at, set_item
 from beamkit_emu.compiler import cold, hot
-from beamkit_emu.profiler.state import NONE, Call, Profiler, innermost_interrupt
+from beamkit_emu.profiler.state import NONE, Call, Profiler, add_finding, innermost_interrupt
 from beamkit_emu.state import NEVER
-from beamkit_emu.system import LOG_CAPACITY, Event, Kind
+from beamkit_emu.system import Event, Kind
 
 
 @hot
@@ -16,13 +15,9 @@ def begin(profiler: Profiler, call: Call, event: Event) -> None:
 
 @cold
 def report(profiler: Profiler, call: Call, event: Event, kind: Kind, value: int) -> None:
-    if call.first_handler == NONE or profiler.finding_count == LOG_CAPACITY:
-        return
-    set_item(profiler.findings, profiler.finding_count, event)
-    finding = item_at(profiler.findings, profiler.finding_count)
-    finding.kind, finding.address, finding.value = kind.value, call.first_handler, value
-    finding.instruction = call.first_handler if kind == Kind.OVERRUN else call.latest
-    profiler.finding_count += 1
+    if call.first_handler != NONE:
+        culprit = call.first_handler if kind == Kind.OVERRUN else call.latest
+        add_finding(profiler, event, kind, culprit, value).address = call.first_handler
 
 
 @hot

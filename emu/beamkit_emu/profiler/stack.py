@@ -3,10 +3,14 @@
 from collections.abc import Sequence
 
 from beamkit_asm.isa.flow import Flow
-from beamkit_emu.arrays import byte_at, item_at, set_item
+from beamkit_asm.location import ADDRESS_BITS
+from beamkit_emu.arrays import item_at, set_item
 from beamkit_emu.compiler import cold, entry_point, hot
-from beamkit_emu.profiler import faults
+from beamkit_emu.instruction_log import AFTER_GAP, DEEPEST_STACK
+from beamkit_emu.profiler import faults, rules
+from beamkit_emu.profiler.rules import Rule
 from beamkit_emu.profiler.state import (
+    ANNOTATED,
     APPROXIMATE,
     LABELLED,
     MAIN,
@@ -19,12 +23,12 @@ from beamkit_emu.profiler.state import (
     Activation,
     Profiler,
     innermost_interrupt,
+    role_of,
 )
 from beamkit_emu.state import NEVER
 from beamkit_emu.system import LOG_CAPACITY, MAX_SOURCES, Event, Kind, Probe, System
 
 LONGEST_CALL = 3  # bytes
-DEEPEST_STACK = 256
 
 
 def start(profiler: Profiler, m: System, stack: int) -> None:
@@ -37,10 +41,26 @@ def start(profiler: Profiler, m: System, stack: int) -> None:
     profiler.serial += 1
     profiler.calls[0].serial = profiler.serial
     profiler.calls[0].handler = profiler.calls[0].latest = NONE
-    profiler.calls[0].routine = MAIN
+    profiler.calls[0].routine, profiler.calls[0].is_with_system = MAIN, False
+    read_requests(profiler, m)
+
+
+def read_requests(profiler: Profiler, m: System) -> None:
+    """Python may raise or clear one between runs, which no log shows."""
     for source, request in enumerate(profiler.pending):
         request.source = source
         request.raised = m.requested_at[source] if m.requests >> source & 1 else NEVER
+
+
+def cut_short(profiler: Profiler) -> None:
+    """End all that is open, with what it has spent so far."""
+    first = profiler.finished_count
+    while profiler.depth:
+        leave(profiler, False)
+    while profiler.open_count:
+        finish(profiler, False)
+    for index in range(first, profiler.finished_count):
+        profiler.finished[index].unfinished = True
 
 
 def needs_draining(profiler: Profiler) -> bool:
@@ -48,14 +68,18 @@ def needs_draining(profiler: Profiler) -> bool:
 
 
 @entry_point("the profiler")
-def digest(profilers: Sequence[Profiler], probes: Sequence[Probe]) -> None:
+def digest(profilers: Sequence[Profiler], probes: Sequence[Probe], table: list[Rule]) -> None:
     profiler, probe = profilers[0], probes[0]
     profiler.finding_count = 0
     for index in range(probe.event_count):
         event = item_at(probe.events, index)
         if event.kind == Kind.INSTRUCTION:
+            first_finished = profiler.finished_count
             attribute(profiler, event, index)
-            set_item(profiler.cycles_of, index, instruction(profiler, event))
+            set_item(profiler.cycles_of, index, instruction(profiler, table, event))
+            for finished in range(first_finished, profiler.finished_count):
+                activation = item_at(profiler.finished, finished)
+                rules.check_budget(profiler, table, activation, activation.cycles, event)
         elif event.kind == Kind.STALL:
             profiler.stalled += event.value
         elif event.kind == Kind.REQUEST or event.kind == Kind.RELEASE:
@@ -63,6 +87,18 @@ def digest(profilers: Sequence[Profiler], probes: Sequence[Probe]) -> None:
             request_changed(profiler, event)
         elif event.kind == Kind.REPEAT:
             faults.check_request(profiler, event)
+    if probe.event_count:
+        check_open_budgets(profiler, table, item_at(probe.events, probe.event_count - 1))
+
+
+@cold
+def check_open_budgets(profiler: Profiler, table: list[Rule], event: Event) -> None:
+    """So that one which hangs is caught. Those under an interrupt are, once that is over."""
+    for index in range(profiler.open_count):
+        activation = item_at(profiler.open, index)
+        if activation.nesting == profiler.nesting:
+            spent = profiler.cycles - activation.cycles
+            rules.check_budget(profiler, table, activation, spent, event)
 
 
 @hot
@@ -70,7 +106,7 @@ def attribute(profiler: Profiler, event: Event, index: int) -> None:
     """Say whose an instruction is. A call to the operating system stays with its caller."""
     call, interrupt = item_at(profiler.calls, profiler.depth), innermost_interrupt(profiler)
     is_entry = event.value == Flow.INTERRUPT
-    if not is_entry and not byte_at(profiler.roles, event.instruction & 0xFFFF) & SYSTEM:
+    if not is_entry and not role_of(profiler, event.instruction) & SYSTEM:
         interrupt.latest = event.instruction
         call.routine = event.instruction if call.routine == NONE else call.routine
     set_item(profiler.nesting_of, index, profiler.nesting + is_entry)
@@ -79,16 +115,22 @@ def attribute(profiler: Profiler, event: Event, index: int) -> None:
 
 
 @hot
-def instruction(profiler: Profiler, event: Event) -> int:
+def instruction(profiler: Profiler, table: list[Rule], event: Event) -> int:
     """Account for one instruction. Gives the cycles that the program is charged for it."""
-    role = byte_at(profiler.roles, event.instruction & 0xFFFF)
+    role = role_of(profiler, event.instruction)
     clocks = event.clock - profiler.clock
     cycles = 0
     if event.value == Flow.INTERRUPT:
         profiler.system_passed_control = True
+    elif event.opcode & AFTER_GAP:
+        forget_calls(profiler)
     else:
-        if role & (WATCHED | LABELLED) or (profiler.system_passed_control and not role & SYSTEM):
-            reach(profiler, event.instruction, role)
+        is_entered = profiler.system_passed_control and not role & SYSTEM
+        if is_entered:
+            end_what_went_to_system(profiler)
+        if role & (WATCHED | LABELLED | ANNOTATED) or is_entered:
+            reach(profiler, table, event.instruction, role)
+        item_at(profiler.calls, profiler.depth).is_with_system = role & SYSTEM != 0
         profiler.system_passed_control = role & SYSTEM != 0 and event.value != Flow.RETURN
         if role & SYSTEM:
             profiler.system += clocks
@@ -96,6 +138,8 @@ def instruction(profiler: Profiler, event: Event) -> int:
         else:
             cycles = clocks - profiler.stalled
             profiler.cycles += cycles
+    if (role | role_of(profiler, event.address)) & ANNOTATED and event.value != Flow.INTERRUPT:
+        rules.check_instruction(profiler, table, event)
     profiler.clock, profiler.stalled = event.clock, 0
     if event.value >= Flow.JUMP_INDIRECT:
         follow(profiler, event)
@@ -105,16 +149,44 @@ def instruction(profiler: Profiler, event: Event) -> int:
 
 
 @cold
-def reach(profiler: Profiler, location: int, role: int) -> None:
-    call, address = item_at(profiler.calls, profiler.depth), location & 0xFFFF
+def forget_calls(profiler: Profiler) -> None:
+    """After a gap in the log, nothing is known of them."""
+    profiler.depth = profiler.nesting = profiler.open_count = 0
+    profiler.serial += 1
+    profiler.calls[0].serial, profiler.system_passed_control = profiler.serial, False
+
+
+@cold
+def end_what_went_to_system(profiler: Profiler) -> None:
+    """Code that has jumped into the system is over, once the system enters other code.
+
+    So an Atari's deferred VBI is no part of the immediate one, nor is an event part of IRQ1V's.
+    """
+    depth, lowest = profiler.depth + 1, item_at(profiler.calls, profiler.depth).interrupt
+    if not item_at(profiler.calls, profiler.depth).is_with_system:
+        depth -= 1  # the system has made this call
+    while depth > lowest and item_at(profiler.calls, depth - 1).is_with_system:
+        depth -= 1
+    if depth <= profiler.depth:
+        while profiler.open_count > item_at(profiler.calls, depth).first_open:
+            finish(profiler, False)
+    for inner in range(depth, profiler.depth + 1):
+        item_at(profiler.calls, inner).first_open = profiler.open_count
+
+
+@cold
+def reach(profiler: Profiler, table: list[Rule], location: int, role: int) -> None:
+    call, address = item_at(profiler.calls, profiler.depth), location & ADDRESS_BITS
     enters_handler = profiler.system_passed_control and profiler.nesting > 0 and not role & SYSTEM
     if enters_handler and profiler.find_handlers:
         call.handler = location
         interrupt = innermost_interrupt(profiler)
         if interrupt.first_handler == NONE:
             interrupt.first_handler = location
-    in_bank = not profiler.watched_bank or profiler.watched_bank == location >> 16
-    if call.handler == NONE and not (role & WATCHED and in_bank):
+    is_watched = role & WATCHED and location & profiler.watched_bits == profiler.watched
+    is_in_handler = call.handler != NONE and (enters_handler or role & LABELLED)
+    budget = rules.budget_at(profiler, table, location) if role & ANNOTATED else NONE
+    if not is_watched and not is_in_handler and budget == NONE:
         return
     if item_at(profiler.open_in_call, address) == call.serial or profiler.open_count == MAX_OPEN:
         return
@@ -122,6 +194,8 @@ def reach(profiler: Profiler, location: int, role: int) -> None:
     profiler.open_count += 1
     activation.outer_call = item_at(profiler.open_in_call, address)
     set_item(profiler.open_in_call, address, call.serial)
+    activation.call, activation.budget = call.serial, budget
+    activation.unfinished = activation.is_over_budget = False
     activation.address, activation.handler = location, call.handler
     activation.start, activation.frame = profiler.clock, profiler.frame
     activation.line, activation.line_clock = profiler.line, profiler.line_clock
@@ -158,9 +232,9 @@ def enter(profiler: Profiler, event: Event) -> None:
     profiler.serial += 1
     call = item_at(profiler.calls, profiler.depth)
     call.serial, call.site, call.stack = profiler.serial, event.instruction, profiler.stack
-    call.first_open, call.handler = profiler.open_count, NONE
+    call.first_open, call.handler, call.is_with_system = profiler.open_count, NONE, False
     call.interrupt = profiler.depth if is_interrupt else outer.interrupt
-    is_served = not is_interrupt and byte_at(profiler.roles, event.address) & SYSTEM
+    is_served = not is_interrupt and role_of(profiler, event.address) & SYSTEM
     call.routine = outer.routine if is_served else NONE
     if is_interrupt:
         faults.begin(profiler, call, event)
@@ -195,7 +269,8 @@ def unwind(profiler: Profiler, event: Event) -> None:
     stack = event.detail
     while profiler.depth and item_at(profiler.calls, profiler.depth).stack <= stack:
         call = item_at(profiler.calls, profiler.depth)
-        returned = call.stack == stack or 0 < event.address - (call.site & 0xFFFF) <= LONGEST_CALL
+        distance = (event.address & ADDRESS_BITS) - (call.site & ADDRESS_BITS)
+        returned = call.stack == stack or 0 < distance <= LONGEST_CALL
         if call.interrupt == profiler.depth and call.stack == stack and event.value == Flow.RETURN:
             faults.check_return(profiler, call, event)
         leave(profiler, not returned)
@@ -229,7 +304,7 @@ def leave(profiler: Profiler, abandoned: bool) -> None:
 def finish(profiler: Profiler, abandoned: bool) -> None:
     profiler.open_count -= 1
     activation = item_at(profiler.open, profiler.open_count)
-    set_item(profiler.open_in_call, activation.address & 0xFFFF, activation.outer_call)
+    set_item(profiler.open_in_call, activation.address & ADDRESS_BITS, activation.outer_call)
     attribute_to_interrupt(profiler, activation)
     activation.end, activation.abandoned = profiler.clock, abandoned
     activation.cycles = profiler.cycles - activation.cycles

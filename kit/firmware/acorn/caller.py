@@ -39,7 +39,7 @@ class Caller:
         self.cpu.pc = self.labels[label]
 
     def read(self, address: int, length: int) -> bytes:
-        return self.model.code_at(address & 0xFFFF, length)
+        return bytes(self.model.peek((address + offset) & 0xFFFF) for offset in range(length))
 
     def number_at(self, address: int, length: int = 2) -> int:
         return int.from_bytes(self.read(address, length), "little")

@@ -2,13 +2,11 @@
 
 from beamkit_asm.diagnostics import suggestion
 from beamkit_asm.formats.dfs import CATALOGUE, MAX_FILES, SECTOR, TRACK_SECTORS, Catalogue, Entry
-from beamkit_asm.program import Program
 from kit.firmware.acorn import arguments
 from kit.firmware.acorn.arguments import Name
 from kit.firmware.acorn.caller import Caller
 from kit.firmware.acorn.drive import Drive
 from kit.firmware.acorn.errors import CallError, Fault
-from kit.tracing import marks
 
 SECTOR_NOT_FOUND = 0x18
 EXEC_HANDLE = 0x0256  # 0 if no file stands in for the keyboard
@@ -17,10 +15,8 @@ OWNER = 0x282  # from the catalogue in RAM to the number of its drive
 
 
 class FilingSystem:
-    def __init__(
-        self, caller: Caller, drive: Drive, program: Program, catalogue_at: int | None
-    ) -> None:
-        self.caller, self.drive, self.program = caller, drive, program
+    def __init__(self, caller: Caller, drive: Drive, catalogue_at: int | None) -> None:
+        self.caller, self.drive = caller, drive
         # *TAPE gives the catalogue's pages to the program.
         self.catalogue_at = None if caller["tape_selected"] else catalogue_at
 
@@ -77,7 +73,6 @@ class FilingSystem:
         start = (entry.load if address is None else address) & 0xFFFF
         data = self._read(name.drive, entry.sector, entry.length)
         self.caller.store(start, data, f"the file {str(name)!r}")
-        marks.mark_loaded_data(self.caller.model, self.program, range(start, start + len(data)))
         return entry
 
     def save(self, name: Name, start: int, end: int, load: int, execute: int) -> Entry:

@@ -3,7 +3,6 @@
 from typing import Any
 
 from beamkit_asm.formats import ssd
-from beamkit_asm.program import Program
 from beamkit_emu.machines.bbc.board import OS_ROM, RAM_END
 from beamkit_emu.machines.bbc.model import BbcMicro
 from beamkit_emu.model import Model
@@ -29,7 +28,7 @@ class AcornSystem(Firmware):
     def __init__(self) -> None:
         super().__init__()
         self.rom = rom.booted(self.boot_model)
-        self.drive, self.program, self.boot_line = Drive(), Program(), ""
+        self.drive, self.boot_line = Drive(), ""
         self.failures: set[str] = set()
         self.roles[RAM_END:] = SYSTEM | APPROXIMATE
         self.roles[self.rom.labels["interrupt"] : self.rom.labels["exact_end"]] = SYSTEM
@@ -40,7 +39,7 @@ class AcornSystem(Firmware):
         return model
 
     def load(self, model: Model[Any], build: Build) -> None:
-        settings, self.program = build.project, build.program
+        settings = build.project
         suffix = settings.sources[0].suffix.lower() if settings.is_image else ssd.SUFFIX
         self.drive = Drive(build.image(), suffix)
         with about(settings.sources[0]):
@@ -69,7 +68,7 @@ class AcornSystem(Firmware):
         pc = model.state.cpu.pc
         if name := self.rom.names.get(pc):
             caller = Caller(model, self.rom.labels)
-            files = FilingSystem(caller, self.drive, self.program, self.catalogue_at)
+            files = FilingSystem(caller, self.drive, self.catalogue_at)
             Services(files, self.boot_line, self.failures).perform(name)
         elif pc >= RAM_END:
             owner = "the real operating system" if pc >= OS_ROM else "a paged ROM such as BASIC"

@@ -1,10 +1,8 @@
 """The Python half of the Atari's operating system: whose code is where, and what a JAM means."""
 
-from typing import Any, ClassVar, NoReturn, cast
+from typing import Any, ClassVar, cast
 
 from beamkit_asm.formats import atr, xex
-from beamkit_asm.program import Program
-from beamkit_asm.source import Origin
 from beamkit_emu.machines.atari.model import Atari800XL, Atari800XLNtsc
 from beamkit_emu.model import Model
 from beamkit_emu.profiler.state import APPROXIMATE, SYSTEM
@@ -52,11 +50,6 @@ _FLOATING_POINT = {
 
 
 class AtariSystem(Firmware):
-    """RAM shares the ROM's addresses, so only those of the ROM's real code have its role.
-
-    Any of them that the program is assembled to, or loads into, are the program's instead.
-    """
-
     machine: ClassVar[type[Atari800XL]] = Atari800XL
     free_ram = range(0x80, 0x100), range(0x580, 0xBC20)
 
@@ -66,7 +59,7 @@ class AtariSystem(Firmware):
         self.drive = Drive()
         self.executable: loaders.Executable | None = None
         labels = self.rom.labels
-        self.roles[labels["EDITRV"] : labels["code_end"]] = SYSTEM | APPROXIMATE
+        self.roles[rom.START :] = self.roles[loaders.RETURN] = SYSTEM | APPROXIMATE
         self.roles[labels["nmi"] : labels["exact_end"]] = SYSTEM
         self.roles[labels["XITVBV"]] = SYSTEM
 
@@ -83,21 +76,6 @@ class AtariSystem(Firmware):
             else:
                 self.executable = loaders.Executable(xex.read(image))
             self._start(cast(Atari800XL, model))
-        code = (piece for piece in build.program.pieces if piece.opcode)
-        for piece in code:
-            self.roles[piece.address : piece.address + len(piece.data)] = 0
-        if self.executable:
-            self.roles[loaders.RETURN] = SYSTEM | APPROXIMATE
-            for segment in self.executable.segments if build.project.is_image else ():
-                self.roles[segment.address : segment.end] = 0
-
-    def source_at(self, program: Program, model: Model[Any], location: int) -> Origin | None:
-        """Where both have code, the CPU is in whichever PORTB has in."""
-        if location != model.state.cpu.pc or not rom.holds(location):
-            return super().source_at(program, model, location)
-        is_rom = cast(Atari800XL, model).os_is_mapped
-        piece = None if is_rom else program.piece_at(location, model.peek)
-        return piece.origin if piece else None
 
     def warnings(self) -> list[str]:
         lost = self.executable.lost if self.executable else ()
@@ -123,7 +101,7 @@ class AtariSystem(Firmware):
         if pc == loaders.RETURN and self.executable:
             self.executable.resume(memory, atari.os_is_mapped)
         elif pc in BASIC and not model.peek(PORTB) & WITHOUT_BASIC:
-            self._blame_caller(pc, f"the program jumped to ${pc:04X} in BASIC, which is not here")
+            raise RunError(f"the program jumped to ${pc:04X} in BASIC, which is not here")
         elif not _is_in_rom(atari, pc):
             super().serve(model)
         elif name == "trap_load":
@@ -131,12 +109,7 @@ class AtariSystem(Firmware):
         elif name.startswith("trap_"):
             Services(memory, self.drive).run(name)
         else:
-            self._blame_caller(pc, _why_absent(name.removeprefix("lacks_"), pc))
-
-    def _blame_caller(self, address: int, message: str) -> NoReturn:
-        """An error in the system's code gets the line of the program's last instruction."""
-        self.roles[address] = SYSTEM | APPROXIMATE
-        raise RunError(message)
+            raise RunError(_why_absent(name.removeprefix("lacks_"), pc))
 
     def _start(self, model: Atari800XL) -> None:
         memory = Workspace(model, self.rom.labels)

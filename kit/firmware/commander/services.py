@@ -14,7 +14,6 @@ from kit.firmware.commander.workspace import Workspace
 
 KEYBOARD, SCREEN = 0, 3  # devices
 OWN_CHARACTERS, CHARACTER_SETS, CHARACTERS_SIZE = 0, 13, 0x800
-JSR_SIZE = 3
 
 
 class Services:
@@ -122,4 +121,4 @@ class Services:
 
     def _note(self, feature: Unemulated) -> None:
         """The instruction to blame is the program's call."""
-        self.model.note_unemulated(feature, (self._stacked(1) + 1 - JSR_SIZE) & 0xFFFF)
+        self.model.note_unemulated(feature)

@@ -5,10 +5,11 @@ from typing import Any, cast
 
 from beamkit_asm.errors import KitError
 from beamkit_asm.formats import prg
+from beamkit_asm.location import Location
 from beamkit_asm.source import Files
 from beamkit_emu.chips.vera.state import VSYNC
 from beamkit_emu.machines.x16 import board
-from beamkit_emu.machines.x16.board import ROM
+from beamkit_emu.machines.x16.board import BANKED_RAM, RAM_BANKS, ROM
 from beamkit_emu.machines.x16.model import CommanderX16
 from beamkit_emu.model import Model
 from beamkit_emu.profiler.state import APPROXIMATE, SYSTEM
@@ -52,6 +53,7 @@ _LACKING = {
 
 class CommanderSystem(Firmware):
     free_ram = range(0x02, 0x80), range(0x400, 0x9F00)
+    free_banks = tuple(Location(BANKED_RAM, bank) for bank in range(1, RAM_BANKS))
 
     def __init__(self) -> None:
         super().__init__()

@@ -18,6 +18,7 @@ from beamkit_asm.expressions import Expression, Value
 from beamkit_asm.isa import Opcode
 from beamkit_asm.layout import Canvas
 from beamkit_asm.limits import MAX_ERRORS, MAX_WORK
+from beamkit_asm.location import NO_BANK
 from beamkit_asm.program import Piece
 from beamkit_asm.reporter import Severity, SilentError
 from beamkit_asm.source import Files, Origin
@@ -185,7 +186,7 @@ class Assembly(BuildContext):
             raise LimitError(TOO_MUCH_WORK)
 
     def emit(self, data: bytes, opcode: Opcode | None = None, operand: int = 0) -> None:
-        piece = new_tuple(Piece, (self.address, data, self.origin, opcode, operand, 0))
+        piece = new_tuple(Piece, (self.address, data, self.origin, opcode, operand, NO_BANK))
         self.address += len(data)
         if self.revisiting is None:
             self.pieces.append(piece)

@@ -47,7 +47,7 @@ def assemble(
             if name not in build.exports and any(each.name == name for each, _ in build.imports):
                 run(SourceFile("<program header>", text.splitlines()), {})
                 del build.symbols[name]
-        return link(build, config, platform.makes_prg)
+        return link(build, config, platform.makes_prg, target.memory_map)
     except LimitError as error:
         build.report(error)
         build.conclude()

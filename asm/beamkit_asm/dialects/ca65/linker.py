@@ -9,15 +9,16 @@ from beamkit_asm.dialects.ca65.placement import Placer, Span
 from beamkit_asm.dialects.ca65.segments import Fragment
 from beamkit_asm.dialects.ca65.unit import LOCAL_MARK
 from beamkit_asm.dialects.ca65.values import resolve
+from beamkit_asm.hardware import MemoryMap
 from beamkit_asm.layout import SIZE, first_overlap
 from beamkit_asm.program import Piece, Program, SavedFile
 
 
-def link(build: Build, config: Config, makes_prg: bool) -> Program:
+def link(build: Build, config: Config, makes_prg: bool, memory_map: MemoryMap) -> Program:
     spans = Placer(build, config).place()
     _check_imports(build)
     values = _symbol_values(build)
-    pieces, positions = _pieces(build, config)
+    pieces, positions = _pieces(build, config, memory_map)
     _check_assertions(build)
     build.conclude()
     apart = _files_apart(config, spans)
@@ -28,10 +29,12 @@ def link(build: Build, config: Config, makes_prg: bool) -> Program:
         for name, value in values.items()
         if build.symbols[name].is_label and 0 <= value <= 0xFFFF
     }
+    positions = {name: at for name, at in positions.items() if name in labels}
     return Program(
         symbols=values,
         labels=labels,
-        positions={name: at for name, at in positions.items() if name in labels},
+        banks={name: pieces[at].bank for name, at in positions.items()},
+        positions=positions,
         pieces=pieces,
         blocks=_blocks(parts, makes_prg or "LOADADDR" in config.segments),
         linked=b"".join(data for _, data in parts) if makes_prg or not config.is_default else None,
@@ -90,14 +93,16 @@ def _check_assertions(build: Build) -> None:
                 build.note("error" if is_error else "warning", message, 0)
 
 
-def _pieces(build: Build, config: Config) -> tuple[list[Piece], dict[str, int]]:
+def _pieces(
+    build: Build, config: Config, memory_map: MemoryMap
+) -> tuple[list[Piece], dict[str, int]]:
     pieces: list[Piece] = []
     positions = {}
     for fragment in build.fragments:
         if fragment.section.address is None:
             continue
         with build.at(fragment.origin):
-            piece = _piece(fragment, fragment.section.address)
+            piece = _piece(fragment, fragment.section.address, memory_map)
             fragment.section.data += piece.data
             if fragment.label:
                 positions[fragment.label] = len(pieces)
@@ -106,20 +111,21 @@ def _pieces(build: Build, config: Config) -> tuple[list[Piece], dict[str, int]]:
                     build.warn(
                         f"segment '{fragment.section.segment}' only reserves space: this is lost"
                     )
-                piece = Piece(piece.address, b"", piece.origin)
+                piece = Piece(piece.address, b"", piece.origin, bank=piece.bank)
             if (piece.data or fragment.label) and 0 <= piece.address <= 0xFFFF:
                 pieces.append(piece)
     return pieces, positions
 
 
-def _piece(fragment: Fragment, base: int) -> Piece:
+def _piece(fragment: Fragment, base: int, memory_map: MemoryMap) -> Piece:
     address = base + fragment.offset if fragment.fixed_address is None else fragment.fixed_address
     data, operand = fragment.data, 0
     if data is None:
         data = bytes((fragment.section.fill,)) * fragment.length
     elif callable(data):
         data, operand = data(address)
-    return Piece(address, data, fragment.origin, fragment.opcode, operand)
+    bank = memory_map.bank_at(address, fragment.section.bank)
+    return Piece(address, data, fragment.origin, fragment.opcode, operand, bank)
 
 
 def _contents(span: Span) -> bytes:

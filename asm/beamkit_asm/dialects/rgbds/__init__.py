@@ -38,7 +38,8 @@ def assemble(
         linker.report(error)
     linker.conclude()
     linker.origin = None
-    program = result.with_rom(result.program_of(linker, defines), linker, rgblink, rgbfix)
+    program = result.program_of(linker, defines, target.memory_map)
+    program = result.with_rom(program, linker, rgblink, rgbfix)
     return replace(
         program,
         sources=[each.source for each in scripts],

@@ -14,7 +14,6 @@ from beamkit_asm.dialects.rgbds.cartridge import REGIONS
 from beamkit_asm.dialects.rgbds.flags import Flags
 from beamkit_asm.dialects.rgbds.strings import text_of
 from beamkit_asm.dialects.rgbds.values import REGISTERS, Linked, Number
-from beamkit_asm.formats.gb import BANK_SIZE
 from beamkit_asm.isa import Opcode
 from beamkit_asm.limits import MAX_SECTIONS
 from beamkit_asm.reporter import SilentError
@@ -29,12 +28,6 @@ class Label(NamedTuple):
     @property
     def address(self) -> int:
         return (self.section.address or 0) + self.offset
-
-    @property
-    def rom_bank(self) -> int:
-        """Its bank if it is in the switched half of ROM, and otherwise 0."""
-        in_switched_half = self.section.region.is_rom and self.address >= BANK_SIZE
-        return (self.section.bank or 1) if in_switched_half else 0
 
     def write(self, data: bytes) -> None:
         self.section.data[self.offset : self.offset + len(data)] = data

@@ -8,12 +8,14 @@ from beamkit_asm.dialects.rgbds import cartridge, header
 from beamkit_asm.dialects.rgbds.flags import Flags
 from beamkit_asm.dialects.rgbds.linker import Label, Linker, SymbolTable
 from beamkit_asm.dialects.rgbds.strings import bytes_of
+from beamkit_asm.hardware import MemoryMap
 from beamkit_asm.isa import Opcode
+from beamkit_asm.location import Location
 from beamkit_asm.program import Piece, Program
 from beamkit_asm.source import Origin
 
 
-def program_of(linker: Linker, defines: Mapping[str, Define]) -> Program:
+def program_of(linker: Linker, defines: Mapping[str, Define], memory_map: MemoryMap) -> Program:
     symbols = _all_symbols(linker)
     values = {name: symbol.value for name, symbol in symbols.items()}
     labels = {name: value for name, value in values.items() if isinstance(value, Label)}
@@ -24,9 +26,8 @@ def program_of(linker: Linker, defines: Mapping[str, Define]) -> Program:
         cartridge_ram=cartridge.ram_size(linker.sections.values()),
         labels=addresses,
         banks={name: label.section.bank or 0 for name, label in labels.items()},
-        locations={name: label.rom_bank << 16 | label.address for name, label in labels.items()},
         positions={name: symbols[name].position for name in labels},
-        pieces=[_piece(*record) for record in linker.records],
+        pieces=[_piece(memory_map, *record) for record in linker.records],
         printed=bytes_of("".join(linker.printed)).decode(errors="replace"),
     )
 
@@ -41,7 +42,7 @@ def with_rom(program: Program, linker: Linker, rgblink: Flags, rgbfix: Flags) ->
         return program
     fixed = header.fixed(linked, rgbfix)
     address = header.first_overwritten(linked, fixed)
-    if address and (piece := program.piece_at(address)):
+    if address and (piece := program.piece_at(Location(address))):
         linker.origin = piece.origin
         linker.warn(f"rgbfix's flags overwrite what this puts at ${address:04X}")
     return replace(program, executable=fixed)
@@ -60,7 +61,13 @@ def _all_symbols(linker: Linker) -> SymbolTable:
 
 
 def _piece(
-    runs_at: Label, stored_at: Label, size: int, opcode: Opcode | None, origin: Origin
+    memory_map: MemoryMap,
+    runs_at: Label,
+    stored_at: Label,
+    size: int,
+    opcode: Opcode | None,
+    origin: Origin,
 ) -> Piece:
     data = bytes(stored_at.section.data[stored_at.offset : stored_at.offset + size])
-    return Piece(runs_at.address, data, origin, opcode, bank=runs_at.rom_bank)
+    bank = memory_map.bank_at(runs_at.address, runs_at.section.bank)
+    return Piece(runs_at.address, data, origin, opcode, bank=bank)

@@ -72,6 +72,7 @@ class Ppu:
     frame_ended_at: int
     # Drawing.
     first_frame: bool  # since the LCD was turned on; it is not shown
+    last_frame_was_shown: bool
     oam_busy: bool
     drawing_start: int
     window_reached: bool  # WY has matched in this frame

@@ -206,7 +206,7 @@ def end_frame(ppu: Ppu) -> None:
         start = ppu.drawing * WIDTH * HEIGHT
         for at in range(start, start + WIDTH * HEIGHT):
             set_byte(ppu.shades, at, 0)
-    ppu.first_frame = not ppu.lcdc & LCD_ON
+    ppu.last_frame_was_shown, ppu.first_frame = not ppu.first_frame, not ppu.lcdc & LCD_ON
     ppu.drawing ^= 1
     ppu.frame_ended, ppu.frame_ended_at = True, ppu.due
 

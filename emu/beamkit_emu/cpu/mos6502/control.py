@@ -1,6 +1,8 @@
 """Branches, jumps, the stack and interrupts: instructions with a bus sequence of their own."""
 
 from beamkit_asm.isa.mos6502 import Mode
+from beamkit_asm.location import ADDRESS_BITS
+from beamkit_emu.checks import check_read
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.cpu.mos6502.bus import (
     fetch,
@@ -18,6 +20,7 @@ from beamkit_emu.cpu.mos6502.decode import Operation
 from beamkit_emu.cpu.mos6502.operations import branch_is_taken
 from beamkit_emu.cpu.mos6502.registers import BREAK, NMI, Computer, flagged, set_status, status
 from beamkit_emu.system import Stop, halt
+from beamkit_emu.trail import note_return_from_interrupt
 
 NMI_VECTOR = 0xFFFA
 RESET_VECTOR = 0xFFFC
@@ -81,9 +84,12 @@ def jump(m: Computer) -> None:
 def jump_indirect(m: Computer) -> None:
     """The pointer's second byte comes from the same page as its first."""
     pointer = fetch_word(m)
+    second = pointer & 0xFF00 | (pointer + 1) & 0xFF
+    check_read(m, pointer)
+    check_read(m, second)
     low = read(m, pointer)
     poll(m)
-    m.cpu.pc = low | read(m, pointer & 0xFF00 | (pointer + 1) & 0xFF) << 8
+    m.cpu.pc = low | read(m, second) << 8
 
 
 @hot
@@ -114,6 +120,7 @@ def return_from_interrupt(m: Computer) -> None:
     low = pull(m)
     poll(m)
     m.cpu.pc = low | pull(m) << 8
+    note_return_from_interrupt(m, m.cpu.pc, m.cpu.s)
 
 
 @hot
@@ -158,5 +165,5 @@ def enter_handler(m: Computer, break_bit: int) -> None:
 
 @hot
 def jam(m: Computer) -> None:
-    m.cpu.pc = m.instruction
+    m.cpu.pc = m.instruction & ADDRESS_BITS
     halt(m, Stop.JAMMED)

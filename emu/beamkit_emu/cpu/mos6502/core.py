@@ -3,13 +3,8 @@
 from beamkit_asm.isa.flow import Flow
 from beamkit_asm.isa.mos6502 import Mode
 from beamkit_emu.arrays import byte_at
-from beamkit_emu.checks import (
-    check_next_instruction,
-    check_read,
-    may_be_unwritten,
-    note_write,
-    report_read,
-)
+from beamkit_emu.banking import peek
+from beamkit_emu.checks import check_read, may_be_unwritten, report_read
 from beamkit_emu.compiler import cold, hot, jump_table, pin
 from beamkit_emu.cpu.mos6502 import cmos
 from beamkit_emu.cpu.mos6502.addressing import effective_address, indexed, pointer_at
@@ -29,16 +24,18 @@ from beamkit_emu.cpu.mos6502.control import branch, control, interrupt
 from beamkit_emu.cpu.mos6502.decode import FLOWS, MODES, OPERATIONS, PATTERNS, Operation, Pattern
 from beamkit_emu.cpu.mos6502.operations import change_registers, consume, modified, stored
 from beamkit_emu.cpu.mos6502.registers import WAITING, Computer
-from beamkit_emu.system import (
-    Hold,
-    at_breakpoint,
+from beamkit_emu.instruction_log import (
+    begin_annotated,
+    begin_handler,
+    catch_up,
+    is_annotated,
+    is_wanted,
     log_instruction,
-    log_stall,
-    only_goes_round,
-    resume_log,
 )
+from beamkit_emu.marks import note_write
+from beamkit_emu.system import Hold, at_breakpoint, log_stall
+from beamkit_emu.trail import begin_instruction, note_interrupt
 
-RTI = 0x40
 IN_DECIMAL = 0x400  # with a CMOS part's opcode in the log
 
 
@@ -48,27 +45,35 @@ def run(m: Computer) -> None:
     while m.clock < probe.deadline:
         if is_cmos(m) and cpu.interrupting == WAITING:
             go_on_waiting(m)
-            continue
-        m.instruction = cpu.pc
-        if cpu.interrupting:
-            resume_log(m, cpu.pc, cpu.s)
-            interrupt(m)
-            if probe.logging:
-                log_step(m, Flow.INTERRUPT.value, 0)
-            acknowledge(m)
-        elif not at_breakpoint(m, cpu.pc):
+        elif cpu.interrupting:
+            take_interrupt(m)
+        elif not at_breakpoint(m, cpu.pc) and begin_instruction(m, cpu.pc):
             opcode = fetch(m) + 256 * is_cmos(m) + 256 * is_65c12(m)
             execute(m, opcode)
             if probe.logging:
                 observe(m, opcode)
+    catch_up(m, cpu.pc, cpu.s)
+
+
+@cold
+def take_interrupt(m: Computer) -> None:
+    cpu = m.cpu
+    begin_handler(m, cpu.pc, cpu.s)
+    if begin_instruction(m, cpu.pc):  # so that a jump astray is caught before the handler runs
+        note_interrupt(m, cpu.pc, cpu.s)
+        interrupt(m)
+        if m.probe.logging:
+            log_step(m, Flow.INTERRUPT.value, 0)
+        acknowledge(m)
 
 
 @hot
 def observe(m: Computer, opcode: int) -> None:
-    if opcode & 0xFF != RTI:
-        check_next_instruction(m, m.cpu.pc)
-    if not m.probe.skipping and not only_goes_round(m, m.cpu.pc, m.cpu.s):
-        log_step(m, byte_at(FLOWS, opcode), opcode | (is_cmos(m) and m.cpu.decimal) * IN_DECIMAL)
+    cpu = m.cpu
+    if is_wanted(m, cpu.pc, cpu.s):
+        log_step(m, byte_at(FLOWS, opcode), opcode | (is_cmos(m) and cpu.decimal) * IN_DECIMAL)
+    if is_annotated(m, cpu.pc):
+        begin_annotated(m, cpu.pc, byte_at(FLOWS, opcode), cpu.s)
 
 
 @hot
@@ -95,8 +100,8 @@ def perform(m: Computer, pattern: int, mode: int, operation: int) -> None:
     elif pattern == Pattern.WRITE:
         address = effective_address(m, mode, True)
         poll(m)
-        write(m, address, stored(cpu, operation))
         note_write(m, address)
+        write(m, address, stored(cpu, operation))
     elif pattern == Pattern.MODIFY:
         is_quick_shift = is_cmos(m) and operation < Operation.INC
         modify(m, operation, effective_address(m, mode, not is_quick_shift))
@@ -164,7 +169,7 @@ def read_operand(m: Computer, operation: int, mode: int, address: int) -> None:
 def uses_operand(m: Computer, operation: int) -> bool:
     """A BIT that no branch follows is there to take time, or to skip an instruction."""
     if operation == Operation.BIT:
-        return byte_at(FLOWS, byte_at(m.memory, m.cpu.pc)) == Flow.BRANCH
+        return byte_at(FLOWS, peek(m, m.cpu.pc)) == Flow.BRANCH
     return operation != Operation.NOP
 
 
@@ -193,4 +198,5 @@ def write_unstably(m: Computer, operation: int, mode: int) -> None:
     if address >> 8 != base >> 8:
         address = value << 8 | address & 0xFF
     poll(m)
+    note_write(m, address)
     write(m, address, value)

@@ -60,8 +60,8 @@ class Model6502(Model[C]):
     def instruction_size(self, opcode: int) -> int:
         return self.instructions.by_code[opcode].size
 
-    def disassemble(self, location: int, code: bytes) -> str:
-        return mos6502.disassemble(self.instructions, location, code)
+    def disassemble(self, address: int, code: bytes) -> str:
+        return mos6502.disassemble(self.instructions, address, code)
 
 
 class Model65C02(Model6502[C]):

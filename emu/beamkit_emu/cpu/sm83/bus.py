@@ -1,7 +1,7 @@
 """The CPU's M-cycles. A machine wires in the pins; an access acts as its M-cycle starts."""
 
 from beamkit_emu.arrays import item_at, set_item
-from beamkit_emu.checks import check_read, note_write
+from beamkit_emu.checks import check_read
 from beamkit_emu.compiler import hot, pin
 from beamkit_emu.cpu.sm83.registers import AT_HL, HL, Computer, pair
 from beamkit_emu.system import Kind, log_hazard
@@ -16,6 +16,7 @@ def read(m: Computer, address: int) -> int:
 
 @pin
 def write(m: Computer, address: int, value: int) -> None:
+    """It notes the write in the marks too, since only the machine knows if one gets through."""
     raise NotImplementedError
 
 
@@ -52,12 +53,6 @@ def stop(m: Computer) -> None:
     pass
 
 
-@pin
-def location(m: Computer, address: int) -> int:
-    """The address, with its bank from bit 16 up if it is in switched ROM."""
-    return address
-
-
 @hot
 def fetch(m: Computer) -> int:
     address = m.cpu.pc
@@ -78,14 +73,10 @@ def fetch_word(m: Computer) -> int:
 
 @hot
 def load(m: Computer, address: int) -> int:
-    check_read(m, address)
-    return read(m, address)
-
-
-@hot
-def store(m: Computer, address: int, value: int) -> None:
-    note_write(m, address)
-    write(m, address, value)
+    value = read(m, address)
+    if not value:  # and so not one that the machine has refused
+        check_read(m, address)
+    return value
 
 
 @hot
@@ -93,7 +84,7 @@ def push_byte(m: Computer, value: int) -> None:
     if m.cpu.sp == 0:
         log_hazard(m, Kind.STACK_WRAP, 0xFFFF, 1, 0)
     m.cpu.sp = (m.cpu.sp - 1) & 0xFFFF
-    store(m, m.cpu.sp, value)
+    write(m, m.cpu.sp, value)
 
 
 @hot
@@ -110,8 +101,8 @@ def pop(m: Computer) -> int:
     if address >= 0xFFFE:
         log_hazard(m, Kind.STACK_WRAP, address, 0, 0)
     m.cpu.sp = (address + 2) & 0xFFFF
-    low = read(m, address)
-    return low | read(m, (address + 1) & 0xFFFF) << 8
+    low = load(m, address)
+    return low | load(m, (address + 1) & 0xFFFF) << 8
 
 
 @hot
@@ -122,6 +113,6 @@ def operand(m: Computer, index: int) -> int:
 @hot
 def set_operand(m: Computer, index: int, value: int) -> None:
     if index == AT_HL:
-        store(m, pair(m.cpu, HL), value)
+        write(m, pair(m.cpu, HL), value)
     else:
         set_item(m.cpu.registers, index, value)

@@ -5,19 +5,20 @@ import numpy as np
 from beamkit_asm.isa.flow import Flow
 from beamkit_asm.isa.sm83 import BY_CODE
 from beamkit_emu.arrays import byte_at, item_at
-from beamkit_emu.checks import check_next_instruction
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.cpu.sm83 import bus
 from beamkit_emu.cpu.sm83.instructions import execute
 from beamkit_emu.cpu.sm83.registers import Computer
-from beamkit_emu.system import (
-    Hold,
-    at_breakpoint,
+from beamkit_emu.instruction_log import (
+    begin_annotated,
+    begin_handler,
+    catch_up,
+    is_annotated,
+    is_wanted,
     log_instruction,
-    log_stall,
-    only_goes_round,
-    resume_log,
 )
+from beamkit_emu.system import Hold, at_breakpoint, log_stall
+from beamkit_emu.trail import begin_instruction, note_interrupt
 
 FIRST_VECTOR = 0x40
 FLOWS = np.array([BY_CODE[code].flow if code in BY_CODE else 0 for code in range(256)], np.uint8)
@@ -33,11 +34,11 @@ def run(m: Computer) -> None:
         interrupting = bus.pending(m) != 0 and cpu.ime
         if m.clock >= m.probe.deadline:  # looking has brought the chips to the end of a frame
             break
-        m.instruction = bus.location(m, cpu.pc)
         if interrupting:
             interrupt(m)
-        elif not at_breakpoint(m, cpu.pc):
+        elif not at_breakpoint(m, cpu.pc) and begin_instruction(m, cpu.pc):
             step(m)
+    catch_up(m, cpu.pc, cpu.sp)
 
 
 @hot
@@ -50,11 +51,17 @@ def step(m: Computer) -> None:
         cpu.pc, cpu.repeats_byte = (cpu.pc - 1) & 0xFFFF, False
     execute(m, opcode)
     if m.probe.logging:
-        check_next_instruction(m, cpu.pc)
-        if not m.probe.skipping and not only_goes_round(m, cpu.pc, cpu.sp):
-            flow = byte_at(FLOWS, opcode)
-            not_taken = cpu.sp == stack and (flow == Flow.CALL or flow == Flow.RETURN)
-            log_step(m, Flow.BRANCH.value if not_taken else flow, opcode)
+        observe(m, opcode, stack)
+
+
+@hot
+def observe(m: Computer, opcode: int, stack_before: int) -> None:
+    cpu, flow = m.cpu, byte_at(FLOWS, opcode)
+    if is_wanted(m, cpu.pc, cpu.sp):
+        not_taken = cpu.sp == stack_before and (flow == Flow.CALL or flow == Flow.RETURN)
+        log_step(m, Flow.BRANCH.value if not_taken else flow, opcode)
+    if is_annotated(m, cpu.pc):
+        begin_annotated(m, cpu.pc, flow, cpu.sp)
 
 
 @hot
@@ -79,9 +86,12 @@ def stay_halted(m: Computer) -> None:
 def interrupt(m: Computer) -> None:
     """The vector is chosen between the two pushes. If the first has cleared IE, it is 0."""
     cpu = m.cpu
-    resume_log(m, cpu.pc, cpu.sp)
+    begin_handler(m, cpu.pc, cpu.sp)
+    if not begin_instruction(m, cpu.pc):  # so that a jump astray is caught before the handler runs
+        return
     if cpu.repeats_byte:  # so the handler returns to the HALT
         cpu.pc, cpu.repeats_byte = (cpu.pc - 1) & 0xFFFF, False
+    note_interrupt(m, cpu.pc, cpu.sp)
     cpu.ime = cpu.enabling = False
     for _ in range(3):
         bus.idle(m)

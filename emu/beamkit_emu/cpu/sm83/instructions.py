@@ -1,5 +1,6 @@
 """The four quarters of the instruction set, and the instructions behind the prefix."""
 
+from beamkit_asm.location import ADDRESS_BITS
 from beamkit_emu.compiler import cold, hot, jump_table
 from beamkit_emu.cpu.sm83 import arithmetic, bus
 from beamkit_emu.cpu.sm83.bus import (
@@ -10,10 +11,11 @@ from beamkit_emu.cpu.sm83.bus import (
     load,
     operand,
     set_operand,
-    store,
+    write,
 )
 from beamkit_emu.cpu.sm83.registers import HL, SP, A, C, Computer, F, holds, pair, set_pair
 from beamkit_emu.system import Stop, halt
+from beamkit_emu.trail import note_return_from_interrupt
 
 HALT = 0x76
 HIGH_PAGE = 0xFF00
@@ -121,7 +123,9 @@ def pop_or_other(m: Computer, middle: int) -> None:
         cpu.sp = pair(cpu, HL)
     elif middle & 1:
         jump(m, bus.pop(m))
-        cpu.ime |= middle == 3  # RETI, unlike EI, acts at once
+        if middle == 3:
+            cpu.ime = True  # RETI, unlike EI, acts at once
+            note_return_from_interrupt(m, cpu.pc, cpu.sp)
     elif middle >> 1 == SP:
         word = bus.pop(m)
         cpu.registers[A], cpu.registers[F] = word >> 8, word & 0xF0
@@ -162,7 +166,7 @@ def transfer_a(m: Computer, address: int, loading: int) -> None:
     if loading:
         m.cpu.registers[A] = load(m, address)
     else:
-        store(m, address, m.cpu.registers[A])
+        write(m, address, m.cpu.registers[A])
 
 
 @hot
@@ -180,8 +184,8 @@ def call(m: Computer, target: int) -> None:
 @cold
 def store_stack_pointer(m: Computer) -> None:
     address = fetch_word(m)
-    store(m, address, m.cpu.sp & 0xFF)
-    store(m, (address + 1) & 0xFFFF, m.cpu.sp >> 8)
+    write(m, address, m.cpu.sp & 0xFF)
+    write(m, (address + 1) & 0xFFFF, m.cpu.sp >> 8)
 
 
 @cold
@@ -204,7 +208,7 @@ def wait_for_interrupt(m: Computer) -> None:
 
 @cold
 def lock_up(m: Computer) -> None:
-    m.cpu.pc = m.instruction & 0xFFFF
+    m.cpu.pc = m.instruction & ADDRESS_BITS
     halt(m, Stop.JAMMED)
 
 

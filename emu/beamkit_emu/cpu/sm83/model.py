@@ -4,6 +4,7 @@ from typing import ClassVar, TypeVar
 
 from beamkit_asm.isa import sm83
 from beamkit_asm.isa.flow import Flow
+from beamkit_asm.location import Location
 from beamkit_emu.cpu.sm83.registers import Computer
 from beamkit_emu.model import Model
 
@@ -74,11 +75,11 @@ class ModelSm83(Model[C]):
     def instruction_size(self, opcode: int) -> int:
         return sm83.BY_CODE[opcode].size if opcode in sm83.BY_CODE else 1 + (opcode == sm83.PREFIX)
 
-    def disassemble(self, location: int, code: bytes) -> str:
-        return sm83.disassemble(location & 0xFFFF, code)
+    def disassemble(self, address: int, code: bytes) -> str:
+        return sm83.disassemble(address, code)
 
-    def jump_target(self, location: int) -> int | None:
+    def jump_target(self, location: Location) -> int | None:
         code = self.code_at(location)
         if code[0] == JR:
-            return (location + 2 + int.from_bytes(code[1:2], signed=True)) & 0xFFFF
+            return (location.address + 2 + int.from_bytes(code[1:2], signed=True)) & 0xFFFF
         return int.from_bytes(code[1:], "little") if code[0] == JP else None

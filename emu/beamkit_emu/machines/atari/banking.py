@@ -1,6 +1,8 @@
 """The XL's ROMs, which the PIA's port B lays over RAM. `memory` always holds what is on top."""
 
+from beamkit_asm.location import NO_BANK
 from beamkit_emu.arrays import byte_at, set_byte
+from beamkit_emu.banking import BANKED_CELLS
 from beamkit_emu.chips import pia6520
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.machines.atari.board import (
@@ -22,6 +24,31 @@ from beamkit_emu.system import note_unemulated
 
 JAM = 0x02  # stands in for BASIC, so that a call to it stops the run
 NO_ROM = -1
+UNDER_ROM = 1  # the bank of the RAM that the system's ROM covers
+BYTES_COMPARED = 4
+
+
+@hot
+def is_under_rom(m: Board, address: int) -> bool:
+    return address >= OS_ROM and not m.roms & OS_BIT and not GTIA <= address < HARDWARE_END
+
+
+@hot
+def bank_at(m: Board, address: int) -> int:
+    """A program may copy the ROM to the RAM under it, so as to patch it. That is still the ROM."""
+    return UNDER_ROM if is_under_rom(m, address) and not is_copy(m, address) else NO_BANK
+
+
+@hot
+def is_copy(m: Board, address: int) -> bool:
+    for near in range(address, min(address + BYTES_COMPARED, 0x10000)):
+        if byte_at(m.memory, near) != byte_at(m.os_rom, near - OS_ROM):
+            return False
+    return True
+
+
+def cell_of(m: Board, address: int) -> int:
+    return BANKED_CELLS + address - OS_ROM if is_under_rom(m, address) else address
 
 
 @hot

@@ -5,6 +5,8 @@ from typing import ClassVar
 
 import numpy as np
 
+from beamkit_asm.location import NO_BANK, Location
+from beamkit_emu import banking as bank_pins
 from beamkit_emu.chips import pia6520
 from beamkit_emu.chips.antic import dma
 from beamkit_emu.chips.antic import registers as antic
@@ -18,8 +20,17 @@ from beamkit_emu.cpu.mos6502 import bus as pins
 from beamkit_emu.cpu.mos6502 import core
 from beamkit_emu.cpu.mos6502.model import Model6502
 from beamkit_emu.machines.atari import banking, bus, keys, memory_map, readout
-from beamkit_emu.machines.atari.board import ANTIC, GTIA, OS_BIT, PIA, POKEY, Board, Unemulated
-from beamkit_emu.model import ChipRegisters, Raster
+from beamkit_emu.machines.atari.board import (
+    ANTIC,
+    GTIA,
+    OS_BIT,
+    OS_ROM,
+    PIA,
+    POKEY,
+    Board,
+    Unemulated,
+)
+from beamkit_emu.model import ChipRegisters, Raster, Region
 from beamkit_emu.state import NEVER, Bytes
 from beamkit_emu.system import Hold
 
@@ -35,6 +46,8 @@ WIRING = {
     pins.write: bus.write,
     pins.acknowledge: bus.acknowledge,
     pins.nmi_is_brief: pins.always,
+    bank_pins.bank_at: banking.bank_at,
+    bank_pins.cell_of: banking.cell_of,
 }
 
 
@@ -140,6 +153,20 @@ class Atari800XL(Model6502[Board]):
             return
         for address, value in enumerate(data, start):
             memory_map.store(self.state, address, value)
+
+    def locate(self, address: int) -> Location:
+        is_under_rom = banking.is_under_rom(self.state, address)
+        return Location(address, banking.UNDER_ROM if is_under_rom else NO_BANK)
+
+    def banks_at(self, address: int) -> Sequence[int]:
+        is_covered = address >= OS_ROM and not memory_map.is_hardware(address)
+        return [banking.UNDER_ROM if is_covered else NO_BANK]
+
+    def region_at(self, location: Location) -> Region:
+        if location.bank == NO_BANK:
+            return super().region_at(location)
+        ram = np.asarray(self.state.covered if self.os_is_mapped else self.state.memory)
+        return self.bank_of(ram[OS_ROM:], 0, range(OS_ROM, len(ram)))
 
     def mirrors(self, address: int) -> Sequence[int]:
         page = address & memory_map.PAGE

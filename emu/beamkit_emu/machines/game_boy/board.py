@@ -1,10 +1,11 @@
-"""The Game Boy's parts, and the interrupt flags that join them."""
+"""The Game Boy's parts and addresses, and the interrupt flags that join them."""
 
 from enum import IntEnum
 from typing import Annotated
 
 from beamkit_emu.arrays import byte_at
-from beamkit_emu.chips.cartridge import LARGEST_ROM, Cartridge
+from beamkit_emu.banking import BANKED_CELLS
+from beamkit_emu.chips.cartridge import LARGEST_RAM, LARGEST_ROM, Cartridge
 from beamkit_emu.chips.dmg_ppu.state import Ppu
 from beamkit_emu.chips.dmg_sound import Sound
 from beamkit_emu.chips.dmg_timer import Timer
@@ -12,6 +13,15 @@ from beamkit_emu.compiler import hot
 from beamkit_emu.cpu.sm83.registers import Computer
 from beamkit_emu.state import Bytes
 from beamkit_emu.system import change_requests
+
+VRAM = 0x8000
+CARTRIDGE_RAM = 0xA000
+WORK_RAM = 0xC000
+ECHO = 0xE000
+OAM = 0xFE00
+OAM_END = 0xFEA0
+IO = 0xFF00
+HIGH_RAM = 0xFF80
 
 IF, IE = 0xFF0F, 0xFFFF
 TIMER_INTERRUPT, SERIAL_INTERRUPT, JOYPAD_INTERRUPT = 0x04, 0x08, 0x10
@@ -38,6 +48,8 @@ class Serial:
 
 
 class Board(Computer):
+    marks: Annotated[Bytes, BANKED_CELLS + LARGEST_RAM]
+    objects_shown_by: int  # the last instruction to turn them on
     interrupt_flags: int
     joypad_select: int
     buttons: int  # those held: the directions in the low four bits
@@ -47,7 +59,8 @@ class Board(Computer):
     sound: Sound
     ppu: Ppu
     cartridge: Cartridge
-    rom: Annotated[Bytes, LARGEST_ROM]  # last, and left out of snapshots
+    rom: Annotated[Bytes, LARGEST_ROM]  # from here on, all is left out of snapshots
+    rom_marks: Annotated[Bytes, LARGEST_ROM]
 
 
 @hot

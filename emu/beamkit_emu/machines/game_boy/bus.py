@@ -1,23 +1,29 @@
 """The Game Boy's bus in time: waking the chips, OAM DMA, and the accesses that are blocked."""
 
 from beamkit_emu.arrays import byte_at, set_byte
+from beamkit_emu.checks import is_checking
 from beamkit_emu.chips import dmg_timer
 from beamkit_emu.chips.dmg_ppu import timing
 from beamkit_emu.chips.dmg_ppu.state import OAM_SIZE
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.cpu.sm83.bus import M_CYCLE
-from beamkit_emu.machines.game_boy import memory_map, ports
-from beamkit_emu.machines.game_boy.board import IE, Board, Unemulated, request, set_interrupt_flags
-from beamkit_emu.machines.game_boy.memory_map import (
+from beamkit_emu.machines.game_boy import memory_map, ports, unwritten
+from beamkit_emu.machines.game_boy.board import (
     CARTRIDGE_RAM,
     ECHO,
     HIGH_RAM,
+    IE,
     IO,
     OAM,
     OAM_END,
     VRAM,
     WORK_RAM,
+    Board,
+    Unemulated,
+    request,
+    set_interrupt_flags,
 )
+from beamkit_emu.marks import note_write_to
 from beamkit_emu.state import NEVER
 from beamkit_emu.system import (
     Kind,
@@ -50,6 +56,7 @@ def read(m: Board, address: int) -> int:
 
 def write(m: Board, address: int, value: int) -> None:
     if m.clock < m.next_event and is_plain_ram(address):
+        note_write_to(m, address, address)
         set_byte(m.memory, address, value)
     else:
         slow_write(m, address, value)
@@ -105,12 +112,6 @@ def stop(m: Board) -> None:
     note_unemulated(m, Unemulated.STOP.value)
 
 
-def location(m: Board, address: int) -> int:
-    if address >> 14 == 1:
-        return (m.cartridge.rom_offsets[1] + 0x4000) << 2 | address
-    return address
-
-
 @cold
 def wake(m: Board) -> None:
     if m.clock >= m.dma.starts_at or m.dma.copied <= OAM_SIZE:
@@ -146,6 +147,8 @@ def update_video(m: Board) -> None:
         ppu.requests = 0
     if ppu.frame_ended:
         ppu.frame_ended = False
+        if is_checking(m) and ppu.last_frame_was_shown:
+            unwritten.check_shown_objects(m)
         end_frame(m)
 
 
@@ -154,12 +157,13 @@ def run_dma(m: Board) -> None:
     """A byte is copied in each M-cycle. A restarted transfer runs on until the new starts."""
     dma = m.dma
     if m.clock >= dma.starts_at:
-        page = dma.register if dma.register < ECHO >> 8 else dma.register & ~0x20
-        dma.source, dma.started_at, dma.copied, dma.starts_at = page << 8, dma.starts_at, 0, NEVER
+        dma.source = memory_map.dma_source(dma.register)
+        dma.started_at, dma.copied, dma.starts_at = dma.starts_at, 0, NEVER
     while dma.copied <= OAM_SIZE and dma.started_at + M_CYCLE * dma.copied <= m.clock:
         timing.catch_up(m.ppu, dma.started_at + M_CYCLE * dma.copied)
         if dma.copied < OAM_SIZE:
             set_byte(m.ppu.oam, dma.copied, memory_map.load(m, dma.source + dma.copied))
+            note_write_to(m, OAM + dma.copied, OAM + dma.copied)
         m.ppu.oam_busy = dma.copied < OAM_SIZE
         dma.copied += 1
 

@@ -1,36 +1,38 @@
 """What is at each address, apart from when it may be reached."""
 
-from beamkit_emu.arrays import byte_at, item_at, set_byte
+from beamkit_emu.arrays import byte_at, set_byte
+from beamkit_emu.checks import is_checking
 from beamkit_emu.chips import cartridge, dmg_sound, dmg_timer
 from beamkit_emu.chips.dmg_ppu import registers as ppu_registers
+from beamkit_emu.chips.dmg_ppu.state import HEIGHT, LCD_ON, OBJECTS_ON
 from beamkit_emu.compiler import cold, hot
-from beamkit_emu.machines.game_boy import ports, tears
+from beamkit_emu.machines.game_boy import banks, ports, tears, unwritten
 from beamkit_emu.machines.game_boy.board import (
+    CARTRIDGE_RAM,
+    ECHO,
+    HIGH_RAM,
     IE,
     IF,
+    IO,
+    OAM,
+    OAM_END,
     TIMER_INTERRUPT,
+    VRAM,
+    WORK_RAM,
     Board,
     Unemulated,
     request,
     set_interrupt_flags,
 )
+from beamkit_emu.marks import note_write_to
 from beamkit_emu.system import note_unemulated
-
-VRAM = 0x8000
-CARTRIDGE_RAM = 0xA000
-WORK_RAM = 0xC000
-ECHO = 0xE000
-OAM = 0xFE00
-OAM_END = 0xFEA0
-IO = 0xFF00
-HIGH_RAM = 0xFF80
 
 DMA_DELAY = 8
 
 
 @hot
 def read_rom(m: Board, address: int) -> int:
-    return byte_at(m.rom, item_at(m.cartridge.rom_offsets, address >> 14) + address)
+    return byte_at(m.rom, banks.rom_offset(m, address))
 
 
 @hot
@@ -97,6 +99,8 @@ def prepare_read(m: Board, address: int) -> None:
 
 @cold
 def store(m: Board, address: int, value: int) -> None:
+    if m.cartridge.ram_enabled or not banks.is_cartridge_ram(m, address):
+        note_write_to(m, address, banks.cell_of(m, address))
     if address < VRAM:
         cartridge.write_register(m.cartridge, address, value)
         if address >> 13 == 2 and cartridge.is_rumbling(m.cartridge):
@@ -120,6 +124,8 @@ def store(m: Board, address: int, value: int) -> None:
 @hot
 def store_register(m: Board, address: int, value: int) -> None:
     if is_ppu_register(address):
+        if address == ppu_registers.LCDC:
+            note_objects(m, value)
         tears.write_ppu(m, address, value)
         if ppu_registers.misplaces_window(m.ppu, address):
             note_unemulated(m, Unemulated.WINDOW_FAULTS.value)
@@ -140,5 +146,23 @@ def store_register(m: Board, address: int, value: int) -> None:
     elif dmg_sound.FIRST <= address < dmg_sound.END:
         update_sound(m)
         dmg_sound.write(m.sound, address, value)
+        if is_checking(m):
+            unwritten.check_wave(m, address, value)
     elif address == ppu_registers.DMA:
         m.dma.register, m.dma.starts_at = value, m.clock + DMA_DELAY
+        if is_checking(m):
+            unwritten.check_objects(m, dma_source(value), m.instruction)
+
+
+@hot
+def dma_source(register: int) -> int:
+    return (register if register < ECHO >> 8 else register & ~0x20) << 8
+
+
+@hot
+def note_objects(m: Board, control: int) -> None:
+    """They are checked as a frame ends, or as they are turned off in the course of one."""
+    if control & ~m.ppu.lcdc & OBJECTS_ON:
+        m.objects_shown_by = m.instruction
+    elif is_checking(m) and ~control & OBJECTS_ON and control & LCD_ON and m.ppu.line < HEIGHT:
+        unwritten.check_shown_objects(m)

@@ -5,6 +5,8 @@ from typing import ClassVar
 
 import numpy as np
 
+from beamkit_asm.location import NO_BANK, Location
+from beamkit_emu import banking
 from beamkit_emu.chips import cartridge, dmg_sound
 from beamkit_emu.chips.dmg_ppu import timing
 from beamkit_emu.chips.dmg_ppu.state import HEIGHT, OAM_SIZE, WIDTH
@@ -12,9 +14,20 @@ from beamkit_emu.compiler import entry_point
 from beamkit_emu.cpu.sm83 import bus as pins
 from beamkit_emu.cpu.sm83 import core
 from beamkit_emu.cpu.sm83.model import ModelSm83
-from beamkit_emu.machines.game_boy import bus, memory_map, ports
-from beamkit_emu.machines.game_boy.board import IE, IF, Board, Unemulated
-from beamkit_emu.model import ChipRegisters, Raster
+from beamkit_emu.machines.game_boy import banks, bus, memory_map, ports
+from beamkit_emu.machines.game_boy.board import (
+    CARTRIDGE_RAM,
+    ECHO,
+    IE,
+    IF,
+    OAM,
+    OAM_END,
+    VRAM,
+    WORK_RAM,
+    Board,
+    Unemulated,
+)
+from beamkit_emu.model import ChipRegisters, Raster, Region
 from beamkit_emu.state import NEVER, Bytes
 
 GREYS = np.array([[level] * 3 for level in (255, 170, 85, 0)], np.uint8)
@@ -58,7 +71,11 @@ WIRING = {
     pins.acknowledge: bus.acknowledge,
     pins.sleep: bus.sleep,
     pins.stop: bus.stop,
-    pins.location: bus.location,
+    banking.bank_at: banks.bank_at,
+    banking.cell_of: banks.cell_of,
+    banking.peek: memory_map.load,
+    banking.code_mark: banks.code_mark,
+    banking.mark_code: banks.mark_code,
 }
 
 
@@ -95,6 +112,9 @@ class GameBoy(ModelSm83[Board]):
         if name != "-"
     }
     interrupt_sources: ClassVar = dict(enumerate(["VBlank", "STAT", "timer", "serial", "joypad"]))
+    vector_names: ClassVar = {
+        core.FIRST_VECTOR + 8 * source: name for source, name in interrupt_sources.items()
+    }
     unemulated_names: ClassVar = {
         Unemulated.STOP: "STOP, which acts as HALT",
         Unemulated.CARTRIDGE_CLOCK: "the cartridge's clock",
@@ -103,6 +123,10 @@ class GameBoy(ModelSm83[Board]):
         Unemulated.WINDOW_FAULTS: "the window's faults at WX = 166, and at WX = 0 with fine scroll",
     }
     unemulated_video = (Unemulated.WINDOW_FAULTS,)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.rom_marks: Bytes = np.asarray(self.state.rom_marks)
 
     def power_on(self) -> None:
         super().power_on()
@@ -131,20 +155,47 @@ class GameBoy(ModelSm83[Board]):
         fitted.ram_enabled = controller == 0
         cartridge.map_rom(fitted)
 
-    def insert_rom(self, rom: bytes) -> None:
+    def insert_rom(self, rom: bytes, marks: Bytes) -> None:
         np.asarray(self.state.rom)[: len(rom)] = memoryview(rom)
+        self.rom_marks[: len(marks)] = marks
 
     def run(self) -> None:
         run(self.block.box)
 
-    def locate(self, address: int) -> int:
-        return bus.location(self.state, address)
+    def locate(self, address: int) -> Location:
+        return Location(address, banks.bank_at(self.state, address))
 
-    def code_at(self, location: int, length: int = 3) -> bytes:
-        if location >> 16:
-            start = (location >> 16) * cartridge.ROM_BANK + (location & 0x3FFF)
-            return bytes(self.state.rom[start : start + length])
-        return super().code_at(location, length)
+    def banks_at(self, address: int) -> Sequence[int]:
+        if banks.is_cartridge_ram(self.state, address):
+            return range(-(-self.state.cartridge.ram_size // cartridge.RAM_BANK))
+        return [self.locate(address).bank]
+
+    def region_at(self, location: Location) -> Region:
+        m, address = self.state, location.address
+        if address < VRAM:
+            start, offset = address & cartridge.ROM_BANK, max(location.bank, 0) * cartridge.ROM_BANK
+            part = slice(offset, offset + cartridge.ROM_BANK)
+            addresses = range(start, start + cartridge.ROM_BANK)
+            return Region(addresses, np.asarray(m.rom)[part], self.rom_marks[part])
+        if location.bank != NO_BANK:  # a small RAM repeats
+            size = min(m.cartridge.ram_size, cartridge.RAM_BANK) or cartridge.RAM_BANK
+            addresses = range(address - address % size, address - address % size + size)
+            return self.bank_of(m.cartridge.ram, location.bank * cartridge.RAM_BANK, addresses)
+        for start, end, data, cell in (
+            (VRAM, CARTRIDGE_RAM, m.ppu.vram, VRAM),
+            (ECHO, OAM, self.memory[WORK_RAM:], WORK_RAM),
+            (OAM, OAM_END, m.ppu.oam, OAM),
+        ):
+            if start <= address < end:
+                size = end - start
+                return Region(range(start, end), np.asarray(data)[:size], self.marks[cell:][:size])
+        return super().region_at(location)
+
+    def write_at(self, location: Location, data: bytes) -> None:
+        if location.address < VRAM:
+            self.write_block(location.address, data)
+        else:
+            super().write_at(location, data)
 
     def peek(self, address: int) -> int:
         return memory_map.load(self.state, address)
@@ -161,13 +212,13 @@ class GameBoy(ModelSm83[Board]):
         }
 
     def read_block(self, start: int, end: int) -> bytes:
-        if memory_map.VRAM <= start <= end <= memory_map.CARTRIDGE_RAM:
-            return bytes(self.state.ppu.vram)[start - memory_map.VRAM : end - memory_map.VRAM]
+        if VRAM <= start <= end <= CARTRIDGE_RAM:
+            return bytes(self.state.ppu.vram)[start - VRAM : end - VRAM]
         return bytes(map(self.peek, range(start, end)))
 
     def store_block(self, start: int, data: bytes) -> None:
         """VRAM and OAM are never locked to Python. A write to ROM goes to the bank controller."""
-        if start < memory_map.VRAM and (len(data) > 1 or not self.state.cartridge.controller):
+        if start < VRAM and (len(data) > 1 or not self.state.cartridge.controller):
             raise ValueError(f"${start:04X} is in ROM")
         if start + len(data) > len(self.memory):
             raise ValueError(f"{len(data)} bytes at ${start:04X} run past the end of memory")

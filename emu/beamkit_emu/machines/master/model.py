@@ -6,17 +6,19 @@ from typing import ClassVar
 import numpy as np
 
 from beamkit_asm.isa import mos6502
+from beamkit_asm.location import ADDRESS_BITS, BANK_BITS, NO_BANK, Location
+from beamkit_emu import banking
 from beamkit_emu.compiler import entry_point
 from beamkit_emu.cpu.mos6502 import bus, core
 from beamkit_emu.cpu.mos6502.control import jam
 from beamkit_emu.machines.bbc import memory_map as model_b
 from beamkit_emu.machines.bbc import model, pins
-from beamkit_emu.machines.bbc.board import RAM_END, Unemulated
+from beamkit_emu.machines.bbc.board import OS_ROM, RAM_END, Unemulated
 from beamkit_emu.machines.bbc.memory_map import IO_END, IO_START
 from beamkit_emu.machines.bbc.model import BbcMicro
 from beamkit_emu.machines.master import memory_map, paging
 from beamkit_emu.machines.master.paging import NOT_BANKED, MasterBoard
-from beamkit_emu.model import ChipRegisters
+from beamkit_emu.model import ChipRegisters, Region
 from beamkit_emu.state import Bytes
 
 # No opcode stops a 65C12. This one, the NMOS part's JAM and here a NOP, does so in ROM, which only
@@ -26,14 +28,26 @@ TRAP = 0x02
 BLOCK = 0x1000  # no less than this is ever paged
 NO_INSTRUCTION = 0  # Python sees memory as code outside the VDU driver does
 
+# Each bank's number and addresses, and its place in `MasterBoard.banks`.
+_SIDEWAYS = range(RAM_END, OS_ROM)
+_BANKS = (
+    (paging.COVERING_BANK, range(paging.SHADOW_START, RAM_END), paging.SHADOW_START),
+    (paging.COVERING_BANK, range(OS_ROM, paging.DRIVER_END), paging.FILING_AT),
+    (paging.PRIVATE_RAM, range(RAM_END, paging.PRIVATE_RAM_END), paging.PRIVATE_AT),
+    *(
+        (paging.FIRST_RAM_SLOT + index, _SIDEWAYS, paging.SIDEWAYS_AT + index * len(_SIDEWAYS))
+        for index in range(paging.RAM_SLOTS)
+    ),
+)
+
 # Rows 1 to 7 of three more columns of the matrix.
 _KEYPAD = "6 7", "8 9", "+ - RETURN", "/ DELETE .", "# * ,", "0 1 3", "4 5 2"
 _FIRST_KEYPAD_COLUMN = 10
 
 
 def execute(m: MasterBoard, opcode: int) -> None:
-    is_trap = opcode & 0xFF == TRAP and m.instruction >= RAM_END
-    if is_trap and paging.in_banks(m, m.instruction, m.instruction) == NOT_BANKED:
+    is_trap = opcode & 0xFF == TRAP and m.instruction & ADDRESS_BITS >= RAM_END
+    if is_trap and not m.instruction & BANK_BITS:
         jam(m)
     else:
         core.decode_and_perform(m, opcode)
@@ -43,6 +57,11 @@ WIRING = model.WIRING | {
     bus.is_cmos: bus.always,
     bus.is_65c12: bus.always,
     core.execute: execute,
+    banking.bank_at: paging.bank_at,
+    banking.cell_of: paging.cell_of,
+    banking.peek: paging.load,
+    banking.code_mark: paging.code_mark,
+    banking.mark_code: paging.mark_code,
     pins.load: paging.load,
     pins.store_low: paging.store_low,
     pins.store_high: paging.store_paged,
@@ -120,6 +139,19 @@ class Master(BbcMicro):
     def chip_registers(self) -> ChipRegisters:
         paged = {"ROMSEL": self.state.rom_select, "ACCCON": self.state.access_control}
         return super().chip_registers() | {"Paging": paged}
+
+    def locate(self, address: int) -> Location:
+        return Location(address, paging.bank_at(self.state, address))
+
+    def banks_at(self, address: int) -> Sequence[int]:
+        banks = [bank for bank, addresses, _ in _BANKS if address in addresses]
+        return banks if address >= RAM_END else [NO_BANK, *banks]
+
+    def region_at(self, location: Location) -> Region:
+        for bank, addresses, place in _BANKS:
+            if bank == location.bank and location.address in addresses:
+                return self.bank_of(self.state.banks, place, addresses)
+        return super().region_at(location)
 
     def is_rom(self, address: int) -> bool:
         return address >= RAM_END and self._in_banks(address) == NOT_BANKED

@@ -5,7 +5,9 @@
 
 from typing import Annotated
 
+from beamkit_asm.location import ADDRESS_BITS, NO_BANK
 from beamkit_emu.arrays import byte_at, set_byte
+from beamkit_emu.banking import BANKED_CELLS
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.machines.bbc.board import OS_ROM, RAM_END, Board
 from beamkit_emu.state import Bytes
@@ -28,6 +30,10 @@ FIRST_RAM_SLOT, RAM_SLOTS = 4, 4
 # (LYNNE), where the video shows them if its start is set that low.
 PRIVATE_AT, FILING_AT, SIDEWAYS_AT = 0x0000, 0x1000, 0x8000
 NOT_BANKED = -1
+BANKS_SIZE = SIDEWAYS_AT + RAM_SLOTS * SLOT_SIZE
+
+# A sideways bank goes by its slot, and the private RAM by its bit of ROMSEL.
+COVERING_BANK = 1  # the shadow screen, and the filing systems' RAM
 
 ACCCON_SOURCE = 7  # in `System.requests`
 
@@ -36,7 +42,8 @@ class MasterBoard(Board):
     rom_select: int
     access_control: int
     plain_end: int  # below this, the latches can make no difference
-    banks: Annotated[Bytes, SIDEWAYS_AT + RAM_SLOTS * SLOT_SIZE]
+    marks: Annotated[Bytes, BANKED_CELLS + BANKS_SIZE]
+    banks: Annotated[Bytes, BANKS_SIZE]
 
 
 @hot
@@ -51,7 +58,7 @@ def in_banks(m: MasterBoard, address: int, instruction: int) -> int:
     """Where in `banks` the instruction at an address finds another address, if it does."""
     control = m.access_control
     if address < RAM_END:
-        is_driver = OS_ROM <= instruction < DRIVER_END and not control & FILING_RAM
+        is_driver = OS_ROM <= instruction & ADDRESS_BITS < DRIVER_END and not control & FILING_RAM
         is_shadowed = control & (SHADOW_FOR_DRIVER if is_driver else SHADOW_FOR_ALL)
         return address if is_shadowed and address >= SHADOW_START else NOT_BANKED
     if address >= OS_ROM:
@@ -63,6 +70,35 @@ def in_banks(m: MasterBoard, address: int, instruction: int) -> int:
     if 0 <= bank < RAM_SLOTS:
         return SIDEWAYS_AT + bank * SLOT_SIZE + address - RAM_END
     return NOT_BANKED
+
+
+@hot
+def bank_at(m: MasterBoard, address: int) -> int:
+    """As code at the address finds it, so never as the VDU driver does."""
+    if address < m.plain_end or in_banks(m, address, address) == NOT_BANKED:
+        return NO_BANK
+    if not RAM_END <= address < OS_ROM:
+        return COVERING_BANK
+    is_private = address < PRIVATE_RAM_END and m.rom_select & PRIVATE_RAM
+    return PRIVATE_RAM if is_private else m.rom_select & SLOT
+
+
+@hot
+def cell_for(m: MasterBoard, address: int, instruction: int) -> int:
+    place = NOT_BANKED if address < m.plain_end else in_banks(m, address, instruction)
+    return address if place == NOT_BANKED else BANKED_CELLS + place
+
+
+def cell_of(m: MasterBoard, address: int) -> int:
+    return cell_for(m, address, m.instruction)
+
+
+def code_mark(m: MasterBoard, address: int) -> int:
+    return byte_at(m.marks, cell_for(m, address, address))
+
+
+def mark_code(m: MasterBoard, address: int, mark: int) -> None:
+    set_byte(m.marks, cell_for(m, address, address), mark)
 
 
 def load(m: MasterBoard, address: int) -> int:

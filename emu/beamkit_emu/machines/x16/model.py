@@ -5,6 +5,8 @@ from typing import ClassVar
 
 import numpy as np
 
+from beamkit_asm.location import Location
+from beamkit_emu import banking
 from beamkit_emu.chips import via6522
 from beamkit_emu.chips.vera import registers
 from beamkit_emu.chips.vera.state import HEIGHT, LINE_CLOCKS, LINES, PALETTE, WIDTH
@@ -14,7 +16,7 @@ from beamkit_emu.cpu.mos6502 import core
 from beamkit_emu.cpu.mos6502.model import Model65C02
 from beamkit_emu.machines.x16 import board, bus
 from beamkit_emu.machines.x16.board import BANKED_RAM, ROM, VERA, VIAS, Board, Unemulated
-from beamkit_emu.model import ChipRegisters, Raster
+from beamkit_emu.model import ChipRegisters, Raster, Region
 from beamkit_emu.state import Bytes
 
 _LAYER = "CONFIG MAPBASE TILEBASE HSCROLL_L HSCROLL_H VSCROLL_L VSCROLL_H".split()
@@ -30,6 +32,9 @@ WIRING = {
     pins.write: bus.write,
     pins.sleep: bus.sleep,
     pins.is_cmos: pins.always,
+    banking.bank_at: board.bank_at,
+    banking.cell_of: board.cell_of,
+    banking.peek: board.peek,
 }
 
 
@@ -101,6 +106,18 @@ class CommanderX16(Model65C02[Board]):
     def peek(self, address: int) -> int:
         return int(board.peek(self.state, address))
 
+    def locate(self, address: int) -> Location:
+        return Location(address, board.bank_at(self.state, address))
+
+    def banks_at(self, address: int) -> Sequence[int]:
+        return range(board.RAM_BANKS) if BANKED_RAM <= address < ROM else super().banks_at(address)
+
+    def region_at(self, location: Location) -> Region:
+        if location.bank not in range(board.RAM_BANKS):
+            return super().region_at(location)
+        offset = location.bank * board.BANK_SIZE
+        return self.bank_of(self.state.banked, offset, range(BANKED_RAM, ROM))
+
     def chip_registers(self) -> ChipRegisters:
         def read(names: Sequence[str], first: int) -> dict[str, int]:
             return {name: self.peek(at) for at, name in enumerate(names, first)}
@@ -144,9 +161,9 @@ class CommanderX16(Model65C02[Board]):
         for address, value in enumerate(data[plain:], start + plain):
             registers.store(self.state.vera, address % len(self.vram), value)
 
-    def note_unemulated(self, feature: Unemulated, caller: int) -> None:
-        """For the KERNAL, which knows what called it."""
-        self.state.unemulated[feature] = self.locate(caller) + 1
+    def note_unemulated(self, feature: Unemulated) -> None:
+        """For the KERNAL. It is put down to the program's call."""
+        self.state.unemulated[feature] = self.state.trail.instruction + 1
 
     def screen(self) -> Bytes:
         frames = np.asarray(self.state.vera.pixels).view(np.uint8).reshape(2, HEIGHT, WIDTH, 4)

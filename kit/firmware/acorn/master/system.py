@@ -1,14 +1,14 @@
 """The Acorn operating system on the Master 128."""
 
 import re
-from typing import Any, cast
+from typing import Any
 
-from beamkit_emu.machines.bbc.board import OS_ROM, RAM_END
+from beamkit_asm.location import Location
+from beamkit_emu.machines.bbc.board import RAM_END
 from beamkit_emu.machines.master import paging
 from beamkit_emu.machines.master.memory_map import ACCESS_CONTROL
 from beamkit_emu.machines.master.model import Master
 from beamkit_emu.model import Model
-from kit.build import Build
 from kit.firmware.acorn import rom
 from kit.firmware.acorn.caller import Caller
 from kit.firmware.acorn.errors import lacks
@@ -31,27 +31,16 @@ class MasterSystem(AcornSystem):
     machine = Master
     boot_model = staticmethod(boot_master)
     free_ram = range(0x90), range(0x400, 0x800), range(0x900, 0xD00), range(0xE00, 0x7C00)
+    free_banks = tuple(
+        Location(RAM_END, paging.FIRST_RAM_SLOT + n) for n in range(paging.RAM_SLOTS)
+    )
     catalogue_at = None
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.roles[RAM_END:OS_ROM] = 0  # any code that runs here is in sideways RAM
 
     def new_model(self) -> Model[Any]:
         """A filing system leaves its RAM paged in."""
         model = super().new_model()
         model.write_block(ACCESS_CONTROL, bytes([paging.INTERNAL_TUBE | paging.FILING_RAM]))
         return model
-
-    def load(self, model: Model[Any], build: Build) -> None:
-        """Code that was assembled for the filing systems' RAM is the program's too."""
-        super().load(model, build)
-        for piece in build.program.pieces:
-            if piece.opcode and OS_ROM <= piece.address < paging.DRIVER_END:
-                self.roles[piece.address] = 0
-
-    def is_running(self, model: Model[Any]) -> bool:
-        return cast(Master, model).is_rom(model.state.cpu.pc)
 
     def serve(self, model: Model[Any]) -> None:
         caller = Caller(model, self.rom.labels)

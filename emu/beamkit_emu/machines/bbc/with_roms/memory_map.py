@@ -71,7 +71,7 @@ def write_io(m: BoardWithRoms, address: int, value: int) -> None:
 def is_system_probe(m: BoardWithRoms, address: int) -> bool:
     """The ROMs keep asking after chips that no program has used, which is not worth a report."""
     is_absent = SERIAL <= address < memory_map.VIDEO_ULA or address >= ECONET
-    return is_absent and address != SERIAL_DATA and m.instruction >= RAM_END
+    return is_absent and address != SERIAL_DATA and m.instruction & 0xFFFF >= RAM_END
 
 
 @cold

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from beamkit_emu import banking
 from beamkit_emu.chips import adc7002
 from beamkit_emu.chips.fdc8271 import registers
 from beamkit_emu.chips.fdc8271 import state as fdc8271
@@ -23,6 +24,7 @@ EMPTY_SOCKET = 0xFF
 
 WIRING = model.WIRING | {
     pins.load: memory_map.load,
+    banking.peek: memory_map.load,
     pins.wake_other_chips: memory_map.wake_other_chips,
     pins.other_chips_due: memory_map.other_chips_due,
     model_b.read_io: memory_map.read_io,

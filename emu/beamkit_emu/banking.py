@@ -1,0 +1,43 @@
+"""Which memory is at an address. A machine with banks wires in these pins."""
+
+from beamkit_asm.location import BANK_SHIFT, NO_BANK
+from beamkit_emu.arrays import byte_at, set_byte
+from beamkit_emu.compiler import hot, pin
+from beamkit_emu.system import System
+
+BANKED_CELLS = 0x10000  # where the marks of banked RAM start
+
+
+@pin
+def bank_at(m: System, address: int) -> int:
+    """An operating system's ROM never has a bank, so code that does is the program's."""
+    return NO_BANK
+
+
+@pin
+def cell_of(m: System, address: int) -> int:
+    """Where `System.marks` has the mark of the RAM that is now at an address."""
+    return address
+
+
+@pin
+def peek(m: System, address: int) -> int:
+    """The byte of memory that is now at an address. No chip is disturbed."""
+    return byte_at(m.memory, address)
+
+
+@pin
+def code_mark(m: System, address: int) -> int:
+    """A cartridge's marks are kept with it, and not among the cells."""
+    return byte_at(m.marks, cell_of(m, address))
+
+
+@pin
+def mark_code(m: System, address: int, mark: int) -> None:
+    set_byte(m.marks, cell_of(m, address), mark)
+
+
+@hot
+def locate(m: System, address: int) -> int:
+    """As `Location.packed`, with no overlay."""
+    return address | (bank_at(m, address) + 1) << BANK_SHIFT

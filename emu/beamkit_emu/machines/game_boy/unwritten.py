@@ -1,0 +1,48 @@
+"""Memory that nothing has written, where a chip and not the CPU reads it."""
+
+from beamkit_emu.arrays import byte_at
+from beamkit_emu.banking import locate, peek
+from beamkit_emu.checks import may_be_unwritten
+from beamkit_emu.chips import dmg_sound
+from beamkit_emu.chips.dmg_ppu.state import HEIGHT, LCD_ON, OAM_SIZE, OBJECTS_ON
+from beamkit_emu.compiler import cold, hot
+from beamkit_emu.machines.game_boy.board import OAM, Board
+from beamkit_emu.system import Kind, log_hazard_of
+
+OBJECT_SIZE, OBJECT_TOP = 4, 16  # an object's Y is its row + 16
+WAVE_START, WAVE_END = 0xFF30, 0xFF40
+NR30, NR32, NR34 = 0xFF1A, 0xFF1C, 0xFF1E
+WAVE_ON, WAVE_VOLUME, TRIGGER = 0x80, 0x60, 0x80
+
+
+@hot
+def check_shown_objects(m: Board) -> None:
+    ppu = m.ppu
+    if ppu.lcdc & LCD_ON and ppu.lcdc & OBJECTS_ON and not ppu.first_frame:
+        check_objects(m, OAM, m.objects_shown_by)
+
+
+@cold
+def check_objects(m: Board, table: int, culprit: int) -> None:
+    """Nothing else about an object matters once its Y has put it off the screen."""
+    for start in range(table, table + OAM_SIZE, OBJECT_SIZE):
+        is_shown = 0 < peek(m, start) < HEIGHT + OBJECT_TOP
+        if report_any(m, start, start + (OBJECT_SIZE if is_shown else 1), culprit):
+            return
+
+
+@cold
+def check_wave(m: Board, address: int, value: int) -> None:
+    is_on = byte_at(m.sound.registers, NR30 - dmg_sound.FIRST) & WAVE_ON
+    is_heard = byte_at(m.sound.registers, NR32 - dmg_sound.FIRST) & WAVE_VOLUME
+    if address == NR34 and value & TRIGGER and is_on and is_heard:
+        report_any(m, WAVE_START, WAVE_END, m.instruction)
+
+
+@hot
+def report_any(m: Board, start: int, end: int, culprit: int) -> bool:
+    for address in range(start, end):
+        if may_be_unwritten(m, address):
+            log_hazard_of(m, culprit, Kind.UNWRITTEN_READ, locate(m, address), 0, 0)
+            return True
+    return False

@@ -1,0 +1,125 @@
+"""Follows whose code the CPU is in, so that every instruction has a location and a crash a cause.
+
+This goes on whether or not anything is logged. It costs one comparison for each instruction, since
+the CPU mostly stays among bytes with the same stamp.
+"""
+
+from beamkit_asm.location import NO_BANK, OVERLAY_SHIFT
+from beamkit_emu.arrays import byte_at, item_at, set_item
+from beamkit_emu.banking import bank_at, code_mark, locate, mark_code, peek
+from beamkit_emu.compiler import cold, hot
+from beamkit_emu.marks import (
+    FIRST_OWN,
+    FIRST_STAMP,
+    HAS_ENTRY,
+    HAS_PIECE,
+    IS_DATA,
+    IS_SYSTEM,
+    LOADED,
+    PADDING,
+    STORED_CODE,
+    SYSTEM_CODE,
+    UNWRITTEN,
+    overlay_of,
+)
+from beamkit_emu.system import Kind, Stop, System, halt, log_hazard
+
+NO_MARK = -1
+SHORTEST_FILLER = 8
+LONGEST_INSTRUCTION = 3
+
+
+@hot
+def begin_instruction(m: System, pc: int) -> bool:
+    """False if the machine has halted instead, for Python to say what is there."""
+    mark = code_mark(m, pc)
+    if mark != m.code_mark and not cross_over(m, pc, mark):
+        return False
+    m.instruction = locate(m, pc) | m.overlay_bits
+    return True
+
+
+@cold
+def cross_over(m: System, pc: int, mark: int) -> bool:
+    note_departure(m)
+    if not is_code(mark) and mark != PADDING:
+        mark = examine(m, pc, mark)
+        if mark == NO_MARK:
+            halt(m, Stop.UNKNOWN_CODE)
+            return False
+    m.overlay_bits = overlay_of(mark) << OVERLAY_SHIFT
+    if m.code_mark >= FIRST_STAMP and not is_code(mark):
+        log_hazard(m, Kind.DATA_EXECUTED, locate(m, pc) | m.overlay_bits, mark, 0)
+    m.code_mark = mark if is_code(mark) else NO_MARK
+    return True
+
+
+@hot
+def is_code(mark: int) -> bool:
+    return mark == SYSTEM_CODE or (mark >= FIRST_STAMP and not mark & IS_DATA)
+
+
+@hot
+def note_departure(m: System) -> None:
+    if m.code_mark >= FIRST_STAMP:
+        m.trail.instruction, m.trail.is_interrupted = m.instruction, False
+    if m.code_mark >= FIRST_OWN:
+        m.trail.with_source = m.instruction
+
+
+@hot
+def examine(m: System, pc: int, mark: int) -> int:
+    """The mark for a byte that is about to run, unless it takes the source to tell."""
+    claims = byte_at(m.probe.claims, pc)
+    if not m.probe.has_program or (claims & IS_SYSTEM and bank_at(m, pc) == NO_BANK):
+        found = SYSTEM_CODE
+    elif is_filler(m, pc):
+        return NO_MARK
+    elif mark >= FIRST_STAMP or (mark == UNWRITTEN and not peek(m, pc)):
+        return mark
+    elif claims & HAS_ENTRY and is_patched_opcode(m, pc):
+        found = m.code_mark
+    elif claims & HAS_ENTRY or (claims & HAS_PIECE and mark == LOADED):
+        return NO_MARK
+    else:
+        found = STORED_CODE
+    mark_code(m, pc, found)
+    return found
+
+
+@hot
+def is_filler(m: System, pc: int) -> bool:
+    byte = peek(m, pc)
+    if byte != 0 and byte != 0xFF:
+        return False
+    for offset in range(1, SHORTEST_FILLER):  # noqa: SIM110
+        if peek(m, (pc + offset) & 0xFFFF) != byte:
+            return False
+    return True
+
+
+@hot
+def is_patched_opcode(m: System, pc: int) -> bool:
+    """Whether the instructions on both sides of it are of one overlay."""
+    if m.code_mark < FIRST_OWN or not 0 < pc - (m.instruction & 0xFFFF) <= LONGEST_INSTRUCTION:
+        return False
+    for offset in range(1, LONGEST_INSTRUCTION + 1):
+        if code_mark(m, (pc + offset) & 0xFFFF) == m.code_mark:
+            return True
+    return False
+
+
+@cold
+def note_interrupt(m: System, pc: int, stack: int) -> None:
+    note_departure(m)
+    m.trail.returns_to = pc
+    set_item(m.interrupted_trails, stack & 0xFF, m.trail)
+    m.trail.is_interrupted, m.code_mark = True, NO_MARK
+
+
+@cold
+def note_return_from_interrupt(m: System, pc: int, stack: int) -> None:
+    """An interrupt that came and went is not to blame for what follows."""
+    trail = item_at(m.interrupted_trails, stack & 0xFF)
+    if trail.returns_to == pc:
+        m.trail, m.code_mark = trail, NO_MARK
