@@ -54,8 +54,8 @@ def finding(found: findings.Finding) -> Json:
 
 
 def _report(report: Report, before: Report | None) -> Json:
-    earlier = {row.handler.name: row.figures() for row in before.rows} if before else {}
-    names = {row.handler.name for row in report.rows}
+    earlier = before.rows_by_name() if before else {}
+    rows = report.rows_by_name()
     found = findings.findings_of(report)
     return {
         "frames": report.frames,
@@ -66,13 +66,13 @@ def _report(report: Report, before: Report | None) -> Json:
                 "interrupts": report.causes_of(row),
                 "source": source_json(row.source),
                 "figures": row.figures(),
-                "before": earlier.get(row.handler.name),
-                "is_new": before is not None and row.handler.name not in earlier,
+                "before": earlier[name].figures() if name in earlier else None,
+                "is_new": before is not None and name not in earlier,
             }
-            for row in report.rows
+            for name, row in rows.items()
         ],
-        "gone": [name for name in earlier if name not in names],
-        "notes": findings.table_notes(report),
+        "gone": [name for name in earlier if name not in rows],
+        "notes": report.notes,
         "finding_count": len(found),
         "findings": list(map(finding, found[:MOST_FINDINGS])),
     }

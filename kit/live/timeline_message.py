@@ -33,7 +33,10 @@ def _as_json(found: Timeline) -> Json:
         stalls.setdefault(span.name, []).extend((span.line, span.clock, span.length))
     return {
         "handlers": [
-            {key: getattr(span, key) for key in ("name", "line", "clock", "length", "latency")}
+            {
+                key: getattr(span, key)
+                for key in ("name", "line", "clock", "length", "latency", "ending")
+            }
             | {"source": source_json(span.source)}
             for span in found.handlers
         ],

@@ -37,13 +37,3 @@ def remarks_of(report: "Report") -> list[Finding]:
         *(Finding("warning", each.message, each.origin) for each in warnings),
         *(Finding("not emulated", each.feature, each.source) for each in report.not_emulated),
     ]
-
-
-def table_notes(report: "Report") -> list[str]:
-    """What must be known to read the table of handlers."""
-    notes = []
-    if any("~" in figure for row in report.rows for figure in row.figures().values()):
-        notes.append("~ approximate: it includes time in the built-in operating system")
-    if worst := report.start_up_latency:
-        notes.append(f"Latency and line leave out start-up, when latency reached {worst:,}.")
-    return notes

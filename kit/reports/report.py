@@ -1,6 +1,7 @@
 """What one run showed. The terminal, the JSON and the pages are all made from this."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,12 +16,11 @@ from kit.errors import RunError, UsageError
 from kit.machine import Machine, NotEmulated
 from kit.tracing.costs import Costs
 from kit.tracing.handlers import Handler
-from kit.tracing.hazards import NATURES, Hazard
-from kit.tracing.timing import Spread, Timing
+from kit.tracing.hazards import Hazard
+from kit.tracing.timing import ENDINGS, Spread, Timing
 from kit.tracing.trace import Routine, Trace
 
 HAZARDS_BEFORE_A_CRASH = 3
-ENDINGS = "abandoned", "unfinished"  # the ways in which an activation may fail to return
 
 
 @dataclass(frozen=True)
@@ -53,13 +53,6 @@ class Row:
         }
 
 
-class Finding(NamedTuple):
-    kind: str
-    message: str
-    source: Origin | None
-    remedy: str = ""
-
-
 @dataclass(frozen=True)
 class Report:
     machine: str
@@ -83,24 +76,26 @@ class Report:
             return "any below"
         return ", ".join(sorted(row.handler.settled.interrupts)) or "-"
 
-    @property
-    def findings(self) -> list[Finding]:
-        """Hazards, warnings and what is not emulated, in one form."""
-        warnings = *self.warnings, *self.run_warnings
-        return [
-            *(Finding(each.kind, each.summary, each.source, each.remedy) for each in self.hazards),
-            *(Finding("warning", each.message, each.origin) for each in warnings),
-            *(Finding("not emulated", each.feature, each.source) for each in self.not_emulated),
-        ]
+    def rows_by_name(self) -> dict[str, Row]:
+        """Several vectors may lead to one handler, which then has a row for each."""
+        names = Counter(row.handler.name for row in self.rows)
+        return {
+            name if names[name] == 1 else f"{name} ({self.causes_of(row)})": row
+            for row in self.rows
+            for name in [row.handler.name]
+        }
 
     @property
-    def cut_short_note(self) -> str | None:
-        endings = " and ".join(self.rows[0].endings if self.rows else ())
-        return (
-            f"Each maximum covers {endings} activations, with what they had spent."
-            if endings
-            else None
-        )
+    def notes(self) -> list[str]:
+        """What must be known to read the table of handlers."""
+        notes = []
+        if any("~" in figure for row in self.rows for figure in row.figures().values()):
+            notes.append("~ approximate: it includes time in the built-in operating system")
+        if endings := " and ".join(self.rows[0].endings if self.rows else ()):
+            notes.append(f"Each maximum covers {endings} activations, with what they had spent.")
+        if worst := self.start_up_latency:
+            notes.append(f"Latency and line leave out start-up, when latency reached {worst:,}.")
+        return notes
 
     @property
     def start_up_latency(self) -> int | None:
@@ -211,29 +206,3 @@ def number_ranges(numbers: Iterable[int], most: int = 4) -> str:
     ends = [number for number in ordered if number + 1 not in ordered]
     ranges = [str(a) if a == b else f"{a}-{b}" for a, b in zip(starts, ends, strict=True)]
     return ", ".join(ranges if len(ranges) <= most else [ranges[0], "...", ranges[-1]])
-
-
-def changes(before: Report, after: Report) -> list[str]:
-    """How the handlers differ, a sentence for each. A change of cycles speaks for the rest."""
-    old = {row.handler.name: row.figures() for row in before.rows}
-    new = {row.handler.name: row.figures() for row in after.rows}
-    found = [f"{name} no longer runs" for name in old if name not in new]
-    for name, figures in new.items():
-        if name not in old:
-            found.append(f"{name} is new: {figures['cycles']} cycles")
-            continue
-        was, now = (dict.fromkeys(ENDINGS, "-") | each for each in (old[name], figures))
-        differing = [key for key, value in now.items() if value != was[key]]
-        for key in ["cycles"] if "cycles" in differing else differing:
-            change = f"{was[key]} -> {now[key]}"
-            is_unit = key in ("cycles", "a frame")
-            found.append(f"{name} {change} {key}" if is_unit else f"{name} {key} {change}")
-    for kind in (nature.name for nature in NATURES.values()):
-        earlier, later = (
-            sum(each.count for each in report.hazards if each.kind == kind)
-            for report in (before, after)
-        )
-        found += [f"{kind} {earlier:,} -> {later:,}"] if earlier != later else []
-    if before.picture_digest != after.picture_digest:
-        found.append("the picture changed")
-    return found

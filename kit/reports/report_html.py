@@ -113,7 +113,7 @@ class _Page:
             self._link(_add(cells, "td"), row.handler.name, row.source)
             for figure in self.report.causes_of(row), *row.figures().values():
                 _add(cells, "td", figure)
-        for note in findings.table_notes(self.report):
+        for note in self.report.notes:
             _add(parent, "p", note, "quiet")
 
     def _hazards(self, parent: Element) -> None:

@@ -5,10 +5,10 @@ from typing import Any
 
 from beamkit_asm.diagnostics import Diagnostic
 from kit.reports.diagnostics_json import diagnostic_json, outcome_json, source_json
-from kit.reports.report import ENDINGS, Report, Row
+from kit.reports.report import Report, Row
 from kit.tracing.costs import CAUSES, Causes, Costs
 from kit.tracing.hazards import Hazard
-from kit.tracing.timing import Spread
+from kit.tracing.timing import ENDINGS, Spread
 
 
 def as_json(report: Report | None, errors: Sequence[Diagnostic] = ()) -> dict[str, Any]:

@@ -98,9 +98,5 @@ def show_handlers(report: "Report") -> None:
         name = Text(("  " if handler.within else "") + printable(handler.name), "cyan")
         table.add_row(name, report.causes_of(row), *row.figures().values())
     show_table(table)
-    if any("~" in figure for row in report.rows for figure in row.figures().values()):
-        say("~ approximate: it includes time in the built-in operating system", "dim")
-    if report.cut_short_note:
-        say(report.cut_short_note, "dim")
-    if worst := report.start_up_latency:
-        say(f"Latency and line leave out start-up, when latency reached {worst:,}.", "dim")
+    for note in report.notes:
+        say(note, "dim")

@@ -1,5 +1,6 @@
 """A timeline as a picture: the whole frame, a legend, and a close-up of each handler."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -103,7 +104,7 @@ def _legend(canvas: Canvas, timeline: Timeline, key: Key) -> float:
     for name, colour in list(key.handlers.items())[:MOST_IN_LEGEND]:
         spans = [span for span in timeline.handlers if span.name == name]
         canvas.box(SIDE, y - 5, 20, 10, colour)
-        entry(name, f"{_rate(spans, frames)}, {_ends(span.length for span in spans)} clocks each")
+        entry(name, f"{_rate(spans, frames)}, {_lengths(spans)}")
     for name, colour in list(key.registers.items())[:MOST_IN_LEGEND]:
         marks = [mark for mark in timeline.writes if mark.register == name]
         canvas.diamond(SIDE + 10, y, colour, 5)
@@ -120,6 +121,15 @@ def _legend(canvas: Canvas, timeline: Timeline, key: Key) -> float:
 
 def _rate(things: Sequence[object], frames: int) -> str:
     return f"{len(things) / frames:.3g} a frame"
+
+
+def _lengths(spans: Sequence[Span]) -> str:
+    """As in the table, those that did not return count only towards the maximum."""
+    lengths = [span.length for span in spans]
+    whole = [span.length for span in spans if not span.ending] or lengths
+    endings = Counter(span.ending for span in spans if span.ending)
+    counts = (f"{number} {ending}" for ending, number in endings.items())
+    return ", ".join([f"{_ends([*whole, max(lengths)])} clocks each", *counts])
 
 
 def _ends(numbers: Iterable[int]) -> str:

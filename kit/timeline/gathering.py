@@ -1,5 +1,6 @@
 """Replays the end of a run with every bus cycle logged, and sorts that into a timeline."""
 
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
@@ -14,9 +15,10 @@ from beamkit_emu.system import Hold, Kind, Logging
 from kit import runner
 from kit.errors import UsageError
 from kit.timeline.parts import Mark, Span, Timeline
-from kit.tracing.handlers import routine_name
-from kit.tracing.profiling import Profile
+from kit.tracing.handlers import name_of, past_vector
+from kit.tracing.profiling import Activations, Profile
 from kit.tracing.recording import Recording
+from kit.tracing.timing import ENDINGS
 
 FRAMES = 8
 STALL_NAMES = {Hold.STRETCH: "slow chip", Hold.DMA: "DMA", Hold.WSYNC: "WSYNC", Hold.HALT: "halted"}
@@ -42,10 +44,10 @@ def gather(recording: Recording, program: Program, wanted: int, frames_run: int)
     for _ in runner.slices(model, firmware, recording.end, NEVER, Logging.BUS):
         gatherer.read_log(frames)
     gatherer.profile.cut_short()
-    gatherer.add_handlers(frames)
-    names = ", ".join(source.name for source in program.sources[:1])
+    gatherer.take_activations(frames)
+    names = ", ".join(PurePath(source.name).name for source in program.sources[:1])
     return Timeline(
-        names, model.raster, frames, picture, gatherer.handlers, gatherer.stalls, gatherer.writes
+        names, model.raster, frames, picture, gatherer.handlers(), gatherer.stalls, gatherer.writes
     )
 
 
@@ -59,13 +61,13 @@ class _Gatherer:
             for mirror in model.mirrors(address)
         }
         self.last_cycle = model.events()[:0].copy()
-        self.handlers: list[Span] = []
+        self.activations: list[Activations] = []
         self.stalls: list[Span] = []
         self.writes: list[Mark] = []
 
     def read_log(self, frames: range) -> None:
         self.profile.digest()
-        self.add_handlers(frames)
+        self.take_activations(frames)
         events = self.model.events()
         written = events[
             (events["kind"] == Kind.WRITE) & np.isin(events["address"], [*self.registers])
@@ -76,15 +78,24 @@ class _Gatherer:
                 self.writes.append(self._mark(event, location))
         self._find_stalls(events, frames)
 
-    def add_handlers(self, frames: range) -> None:
+    def take_activations(self, frames: range) -> None:
         rows = self.profile.drain()
-        for row in rows[rows["address"] == rows["handler"]]:
-            if row["frame"] in frames:
-                self.handlers.append(self._handler(row))
+        self.activations.append(rows[np.isin(rows["frame"], frames) & (rows["handler"] != NONE)])
+
+    def handlers(self) -> list[Span]:
+        """Each starts where its row in the table of handlers does."""
+        rows = np.concatenate(self.activations)
+        is_wanted = np.zeros(len(rows), np.bool_)
+        for entry in np.unique(rows["handler"]):
+            is_within = rows["handler"] == entry
+            reached = map(Location.unpack, np.unique(rows["address"][is_within]))
+            own = past_vector(Location.unpack(entry), reached, self.program, self.model)
+            is_wanted |= is_within & (rows["address"] == own.packed)
+        return list(map(self._handler, rows[is_wanted]))
 
     def _handler(self, row: Any) -> Span:
         location = Location.unpack(row["address"])
-        name = routine_name(location, self.program, self.model)
+        name = name_of(location, self.program, self.model)
         if row["source"] != NONE:
             name += f" ({self.model.interrupt_sources[int(row['source'])]})"
         return Span(
@@ -93,6 +104,7 @@ class _Gatherer:
             int(row["end"] - row["start"]),
             max(int(row["latency"]), 0),
             self.program.source_at(location),
+            next((each for each in ENDINGS if row[each]), None),
         )
 
     def _mark(self, event: Any, location: Location) -> Mark:

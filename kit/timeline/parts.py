@@ -26,6 +26,7 @@ class Span(Place):
     length: int
     latency: int = 0
     source: Origin | None = None
+    ending: str | None = None  # "abandoned" or "unfinished", if the handler did not return
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,6 @@
 """Finds a program's interrupt handlers, and the branch of each that serves each source."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import reduce
 from operator import or_
@@ -70,9 +70,10 @@ class HandlerSurvey:
             self._add(entry, rows.compress(is_settled), whole, settled)
 
     def _add(self, entry: Location, rows: Activations, *tables: Table) -> None:
+        target = self.profile.model.jump_target(entry)
         for packed, at_label in _groups(rows, "address"):
             label = Location.unpack(packed)
-            if label != entry and not self.program.label_at(label):
+            if label != entry and label.address != target and not self.program.label_at(label):
                 continue  # only another bank or overlay has a label there
             for source, group in _groups(at_label, "source"):
                 timing = Timing.of(group, self.sources, self.start)
@@ -83,7 +84,8 @@ class HandlerSurvey:
         whole = self.whole[entry]
         if entry not in whole:  # it was open already, as a label in the handler that chained to it
             return
-        parent = self._handler(entry, self._past_vector(entry), None)
+        own = past_vector(entry, whole, self.program, self.profile.model)
+        parent = self._handler(entry, own, None)
         yield parent
         table = self.settled[entry] if entry in self.settled[entry] else whole
         # One that is unfinished may not yet have told which of several sources it serves.
@@ -96,12 +98,6 @@ class HandlerSurvey:
             else:
                 yield self._handler(entry, branch, parent.name)
 
-    def _past_vector(self, entry: Location) -> Location:
-        """A vector that has no name and only jumps is not the handler: its target is."""
-        target = self.profile.model.jump_target(entry)
-        known = [label for label in self.whole[entry] if label.address == target]
-        return known[0] if len(known) == 1 and not self.program.label_at(entry) else entry
-
     def _handler(self, entry: Location, label: Location, within: str | None) -> Handler:
         whole = reduce(or_, self.whole[entry][label].values())
         settled = reduce(or_, self.settled[entry].get(label, {}).values() or [whole])
@@ -113,6 +109,15 @@ def name_of(location: Location, program: Program, model: Model[Any]) -> str:
     vector = model.vector_names.get(location.address) if location.bank == NO_BANK else None
     unlabelled = f"{location} ({vector} vector)" if vector else program.describe(location)
     return program.label_at(location) or unlabelled
+
+
+def past_vector(
+    entry: Location, reached: Iterable[Location], program: Program, model: Model[Any]
+) -> Location:
+    """A vector that has no name and only jumps is not the handler: its target is."""
+    target = model.jump_target(entry)
+    known = [place for place in reached if place.address == target]
+    return known[0] if len(known) == 1 and not program.label_at(entry) else entry
 
 
 def routine_name(location: Location, program: Program, model: Model[Any]) -> str:

@@ -51,6 +51,8 @@ class Profile:
         self.rules = Rules(program.annotations if state.find_handlers else Annotations())
         if state.find_handlers:
             roles[np.array(list(program.labels.values()), np.int64) & ADDRESS_BITS] |= LABELLED
+            targets = (self.model.jump_target(Location(each)) for each in self.model.vector_names)
+            roles[[each for each in targets if each is not None]] |= LABELLED  # even in an image
             roles[self.rules.addresses] |= ANNOTATED
             np.asarray(state.first_rule)[self.rules.addresses] = self.rules.firsts
         elif isinstance(subject, Location):

@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from beamkit_emu.profiler.state import NONE
 from kit.tracing.profiling import Activations
 
+ENDINGS = "abandoned", "unfinished"  # the ways in which an activation may fail to return
+
 
 @dataclass(frozen=True)
 class Spread:

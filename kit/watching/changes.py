@@ -8,8 +8,11 @@ from kit.debugger.edits import Edit
 from kit.reports.findings import Finding, remarks_of
 from kit.reports.report import Report
 from kit.tracing.hazards import Hazard
+from kit.tracing.timing import ENDINGS
 
 NO_CHANGE = "no change in the handlers, hazards, warnings or picture"
+_UNITS = "cycles", "a frame"
+_ALWAYS_TOLD = "cycles", "interrupt", *ENDINGS
 
 
 def between(before: Report, after: Report) -> list[str]:
@@ -31,23 +34,26 @@ def _of_run(before: Report, after: Report) -> Iterator[str]:
 
 
 def _of_handlers(before: Report, after: Report) -> Iterator[str]:
-    """A change of cycles speaks for a handler's other figures."""
-    old, new = (
-        {row.handler.name: {"interrupt": each.causes_of(row)} | row.figures() for row in each.rows}
-        for each in (before, after)
-    )
+    old, new = _figures(before), _figures(after)
     yield from (f"{name} no longer runs" for name in old if name not in new)
     for name, figures in new.items():
-        if name not in old:
+        if name in old:
+            yield from (f"{name} {each}" for each in _of_figures(old[name], figures))
+        else:
             yield f"{name} is new: {figures['cycles']} cycles"
-            continue
-        pairs = {
-            key: (old[name].get(key, "-"), figures.get(key, "-")) for key in figures | old[name]
-        }
-        differing = {key: f"{was} -> {now}" for key, (was, now) in pairs.items() if was != now}
-        for key in ["cycles"] if "cycles" in differing else differing:
-            is_unit = key in ("cycles", "a frame")
-            yield f"{name} {differing[key]} {key}" if is_unit else f"{name} {key} {differing[key]}"
+
+
+def _of_figures(old: dict[str, str], new: dict[str, str]) -> Iterator[str]:
+    """A change of cycles speaks for a handler's other figures of time."""
+    for key in new | old if old["cycles"] == new["cycles"] else _ALWAYS_TOLD:
+        was, now = ("none" if each.get(key, "-") == "-" else each[key] for each in (old, new))
+        if was != now:
+            yield f"{was} -> {now} {key}" if key in _UNITS else f"{key} {was} -> {now}"
+
+
+def _figures(report: Report) -> dict[str, dict[str, str]]:
+    rows = report.rows_by_name().items()
+    return {name: {"interrupt": report.causes_of(row)} | row.figures() for name, row in rows}
 
 
 def _of_hazards(before: Report, after: Report, text_of: Callable[[Hazard], str]) -> Iterator[str]:

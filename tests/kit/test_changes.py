@@ -55,3 +55,14 @@ def test_a_hazard_counts_even_if_the_total_is_the_same(changes_of):
 
 def test_the_length_of_the_run_counts(changes_of):
     assert changes_of("", "", frames=3) == ["2 -> 3 frames"]
+
+
+def test_each_row_of_a_handler_that_two_vectors_share_counts(changes_of):
+    source = SOURCE.replace(
+        "ld b, 0", "ld a, 8 :: ldh [$FF41], a :: ld a, 3 :: ldh [$FFFF], a :: ei"
+    )
+    source += 'SECTION "Vectors", ROM0[$40]\njp Both\nds 5\njp Both\nBoth: reti'
+    assert changes_of("Both: reti", "Both: nop\nreti", source)[:2] == [
+        "Both (VBlank) 16 -> 20 cycles",
+        "Both (STAT) 16 -> 20 cycles",
+    ]

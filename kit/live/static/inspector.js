@@ -39,8 +39,7 @@ function chip([name, values]) {
   return [element("h2", name), grid];
 }
 
-function memoryRows({ start, bytes, fault }) {
-  if (fault) return element("p.bad", fault);
+function memoryRows({ start, bytes }) {
   const old = before?.memory.start === start ? before.memory.bytes : [];
   return Array.from({ length: Math.ceil(bytes.length / BYTES_IN_ROW) }, (_, index) => {
     const first = index * BYTES_IN_ROW;
@@ -94,7 +93,9 @@ on("state", (state) => {
 function showPanel() {
   if (!latest.state) return;
   if (!byId("chips").hidden) fill("chips", Object.entries(now.chips).map(chip));
-  if (!byId("memory").hidden) fill("bytes", memoryRows(now.memory));
+  if (byId("memory").hidden) return;
+  const { fault, place } = now.memory;
+  fill("bytes", element(fault ? "p.bad" : "p.quiet", fault ?? place), memoryRows(now.memory));
 }
 
 function connectForm(id, what) {

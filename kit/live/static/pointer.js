@@ -43,7 +43,7 @@ function describe(mark) {
     ? inBlank
       ? "in the blank"
       : "while drawing"
-    : `${count(length, "clock")}, latency ${latency}`;
+    : `${mark.ending ? `${mark.ending} after ` : ""}${count(length, "clock")}, latency ${latency}`;
   return [
     element("b", register ? `${register} = $${hex(value, 2)}` : name),
     element("span.quiet", `line ${line}, clock ${clock}; ${more}`),

@@ -25,7 +25,7 @@ const reportStaleness = () =>
   "Out of date: the last save failed. These are from the last that worked.";
 
 function figureCell(figure, before) {
-  if (before === undefined || before === figure) return element("td", figure);
+  if (before === figure) return element("td", figure);
   return element("td.changed", figure, element("del", before));
 }
 
@@ -34,7 +34,9 @@ function handlerRow({ name, within, interrupts, source, figures, before, is_new:
     within ? "tr.branch" : "tr",
     element("td", reportLink(source, name), isNew && [" ", element("span.count.changed", "new")]),
     element("td", interrupts),
-    Object.entries(figures).map(([heading, figure]) => figureCell(figure, before?.[heading])),
+    Object.entries(figures).map(([heading, figure]) =>
+      figureCell(figure, before ? (before[heading] ?? "-") : figure),
+    ),
   );
 }
 
