@@ -17,19 +17,25 @@ class Workspace:
         self.labels = labels
 
     def __getitem__(self, name: str) -> int:
-        return int(self.array(name, 1)[0])
+        memory, index = self._place(name)
+        return int(memory[index])
 
     def __setitem__(self, name: str, value: int) -> None:
-        self.array(name, 1)[0] = value & 0xFF
+        memory, index = self._place(name)
+        memory[index] = value & 0xFF
 
     def array(self, name: str, size: int) -> Bytes:
-        address = self.labels[name]
-        if BANKED_RAM <= address < ROM:
-            return np.asarray(self.model.state.banked)[address - BANKED_RAM :][:size]
-        return self.model.memory[address : address + size]
+        memory, index = self._place(name)
+        return np.asarray(memory)[index : index + size]
 
     def number(self, name: str, size: int = 2) -> int:
         return int.from_bytes(self.array(name, size), "little")
 
     def set_number(self, name: str, value: int, size: int = 2) -> None:
         self.array(name, size)[:] = list((value % 256**size).to_bytes(size, "little"))
+
+    def _place(self, name: str) -> tuple[Bytes, int]:
+        address, state = self.labels[name], self.model.state
+        if BANKED_RAM <= address < ROM:
+            return state.banked, address - BANKED_RAM
+        return state.memory, address

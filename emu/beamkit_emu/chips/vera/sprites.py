@@ -28,8 +28,10 @@ def draw(vera: Vera, line: int, out: Buffers) -> None:
     searched = drawn = 0
     for sprite in range(SPRITES, VRAM_SIZE, 8):
         searched += 1
+        if not vram_at(vera, sprite + 6) & DEPTH:
+            continue
         row = (line - word(vera, sprite + 4)) & 0x3FF
-        if vram_at(vera, sprite + 6) & DEPTH and row < 8 << (vram_at(vera, sprite + 7) >> 6):
+        if row < 8 << (vram_at(vera, sprite + 7) >> 6):
             searched = max(searched, drawn + 1) + 1
             drawn = draw_sprite(vera, sprite, row, out, searched + 1)
     video = byte_at(vera.display, VIDEO)
