@@ -126,3 +126,17 @@ def test_an_area_may_have_a_file_of_its_own(save, first, second, files):
     built = kit_build([save("a.s", ".byte 1\n.data\n.byte 2")], options)
     products = outputs.of_build(built, Path("out.bin"), None, None)
     assert {str(path): data for path, data in products.items()} == files
+
+
+@pytest.mark.parametrize(
+    ("segments", "expected"),
+    [
+        ("CODE: load = A; BSS: load = A, type = bss, fillval = 5;", "01 05 aa aa"),
+        ("UNUSED: load = A, offset = 2, define = yes; CODE: load = A; BSS: load = A;", "01aaaaaa"),
+    ],
+)
+def test_what_fills_an_area(tmp_path: Path, segments: str, expected: str) -> None:
+    memory = "A: start = 0, size = 4, fill = yes, fillval = $AA;"
+    config = f"MEMORY {{ {memory} }} SEGMENTS {{ {segments} }}"
+    program = build(tmp_path, ".byte 1 | .bss | .res 1", config=config)
+    assert program.binary == bytes.fromhex(expected)

@@ -117,7 +117,8 @@ class Placer:
         return segment.align
 
     def _place_segment(self, segment: Segment, area: Area, base: int, address: int) -> int:
-        start = self._start_of(segment, area, base, address)
+        is_used = segment.name in self.sections  # If not, it has only its symbols.
+        start = self._start_of(segment, area, base, address) if is_used else address
         is_written = segment.is_written and segment.load == area.name
         if is_written or area.is_filled:
             self._pad(area, address, start)
@@ -132,7 +133,7 @@ class Placer:
                 self.spans.append(Span(area.file, at, section.length, fill, section))
             end = at + section.length
         if area.is_filled and not is_written:
-            self._pad(area, start, end)
+            self._pad(area, start, end, fill)
         if segment.run == area.name:
             self._define(segment, RUN=start, SIZE=end - start)
         if segment.load == area.name:

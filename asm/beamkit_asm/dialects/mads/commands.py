@@ -108,13 +108,21 @@ def _add_words(
         assemble(state, mnemonic, byte_of(state, operand, 0, 2))
     if has_pointer:
         assemble(state, "INY")
-    elif not sum_ and right.mode is Mode.IMMEDIATE and abs(state.evaluate(right.value)) < 256:
+    elif not sum_ and right.mode is Mode.IMMEDIATE and _is_one_byte(state, right):
         state.refuse_in_chained_macro("adding a byte to a word", left.value.column)
         with skipped_if(state, arithmetic.no_carry):
             assemble(state, arithmetic.carry, byte_of(state, left, 1, 2))
         return
     for mnemonic, operand in steps:
         assemble(state, mnemonic, _high_byte(state, operand, has_pointer))
+
+
+def _is_one_byte(state: State, operand: Operand) -> bool:
+    value = state.evaluate(operand.value)
+    if value <= -256:
+        message = "MADS would drop the high byte of this; swap adw and sbw, to make it positive"
+        raise StatementError(message, operand.value.column)
+    return value < 256
 
 
 def _increment(size: int, state: State, operand: Operand) -> None:

@@ -40,7 +40,7 @@ class Operand:
     step: str = ""  # the instruction that follows `,x+` and its kin
     size: str = ""  # "z" or "a", if it is forced
     label: str = ""  # names the operand's own bytes, as in `lda speed: #4`
-    is_selected: bool = False  # written as `<value` or `>value`
+    is_selected: bool = False  # written as `<value`, `>value` or `^value`
 
 
 class Text(NamedTuple):
