@@ -46,9 +46,14 @@ def of_build(
     if symbols_path:
         text = labels.write(build.program, symbols_path.suffix, build.project.dialect)
         products.append((symbols_path, text.encode(errors="surrogateescape")))
-    if len({real(path) for path, _ in products}) < len(products):
-        raise UsageError("two outputs have the same name")
+    check_distinct([path for path, _ in products])
     return dict(products)
+
+
+def check_distinct(paths: Sequence[Path | None]) -> None:
+    named = [real(path) for path in paths if path]
+    if len(set(named)) < len(named):
+        raise UsageError("two outputs have the same name")
 
 
 def _default_output(build: Build) -> Path | None:

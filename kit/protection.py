@@ -16,17 +16,22 @@ SOURCE_SUFFIXES = frozenset(  # with those of tests, their stored screens, and s
     ".asm .s .6502 .a65 .asx .inc .z80 .sm83 .bas .link .cfg .py .png .toml .ini".split()
 )
 IMAGE_SUFFIXES = frozenset(".bin .ssd .dsd .xex .gb .gbc .prg".split())
-OUTPUT_SUFFIXES = IMAGE_SUFFIXES | set(".lst .sym .lbl .vs .png .gif .html .htm".split())
+LISTING_SUFFIXES = frozenset(".lst .sym .lbl .vs".split())  # which includes sometimes have too
+OUTPUT_SUFFIXES = IMAGE_SUFFIXES | LISTING_SUFFIXES | {".png", ".gif", ".html", ".htm"}
 VERSION_CONTROL = frozenset((".git", ".hg", ".svn"))
 
 _NOT_IN_TEXT = re.compile(rb"[^\t-\r -~]")
+_STATEMENT = re.compile(
+    rb"(?im)^[ \t]*(?:(?:def[ \t]+)?[a-z_][\w.]*:?[ \t]*(?:=|equs?\b)"
+    rb"|\.?(?:macro|include|icl|org|section|equ[bsw]|byte|dta|db|lda?|rts)\b)"
+)
 _SAME_OPENING = 40  # bytes, which hold a listing's headings
 
 
 def is_protected(path: Path, data: bytes, output_suffixes: Collection[str]) -> bool:
     """Whether `data` may not replace an existing file. `path` has no links in it."""
-    if path.suffix.lower() in output_suffixes:
-        return False
+    if (suffix := path.suffix.lower()) in output_suffixes:
+        return suffix in LISTING_SUFFIXES and bool(_STATEMENT.search(path.read_bytes()))
     old = path.read_bytes()
     if old == data or _is_remembered(path, old):
         return False

@@ -167,6 +167,7 @@ def _per_frame(timing: Timing, last_frame: int) -> float:
 def _files(
     report: Report, build: Build, machine: Machine, picture: Bytes | None
 ) -> dict[Path, outputs.Contents]:
+    outputs.check_distinct([report.timeline, report.html, report.screenshot])
     files: dict[Path, outputs.Contents] = {}
     if report.timeline:
         files[report.timeline] = report.trace.timeline().png()

@@ -114,6 +114,7 @@ MISTAKES = [
     ('ASSERT End == 9, "too short" | End:', 1, "too short"),
     ('FAIL "stop here"', 1, "stop here"),
     ("nop | \f", 2, "unexpected character U+000C"),
+    ("dl 1.999999", 1, "write 2.0"),
     ("OPT p256", 1, "from 0 to 255"),
     ("COUNT SET 1", 1, "write DEF COUNT = 1"),
     ("COUNT: EQU 1", 1, "write DEF name EQU 1"),

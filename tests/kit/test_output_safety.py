@@ -72,6 +72,7 @@ def test_a_loop_of_links_is_replaced_like_a_missing_file(save):
 KEPT = {
     "lib.asm": "\x01\x02 full of graphics characters \x9b",
     "lib.a65": "RTS",
+    "hardware.sym": "; Equates\nOSWRCH = &FFEE\n",
     "macros": "MACRO m : ENDMACRO",
     "notes.txt": "\\ Съешь же ещё этих мягких французских булок\nRTS",
     "wide.txt": "RTS\r\n".encode("utf-16"),
@@ -124,6 +125,18 @@ def test_a_build_replaces_its_own_outputs_whatever_they_hold(save, name):
         assert Path(name).read_bytes() == data
         assert f"end{len(data)}" in Path("listing.txt").read_text()
         assert f"end{len(data)}" in Path("labels").read_text()
+
+
+def test_another_tools_listing_is_replaced(save):
+    save("a.lst", "     1 2000 A9 01  lda #1\n")
+    obey(f"build {save('main.asm', CODE)} --listing a.lst")
+    assert "JMP start" in Path("a.lst").read_text()
+
+
+def test_two_pictures_cannot_have_one_name(save):
+    save("main.asm", CODE)
+    with pytest.raises(kit.UsageError, match="two outputs have the same name"):
+        obey("run main.asm --frames 1 --screenshot a.png --timeline a.png")
 
 
 def test_an_output_that_has_been_edited_is_kept(save):

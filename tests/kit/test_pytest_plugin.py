@@ -28,7 +28,10 @@ def test_first(machine):
 @pytest.mark.kit(defines={"N": 5})
 def test_second(machine):
     assert (machine.memory[0x70], machine.call("work").a) == (0, 10)
-""").assert_outcomes(passed=2, warnings=0)
+
+@pytest.mark.kit(defines={"NN": 5})
+def test_misspelt(machine): ...
+""").assert_outcomes(passed=2, errors=1, warnings=0)
 
 
 def test_a_failure_shows_the_worst_activation_and_a_screenshot(run_tests):

@@ -7,7 +7,7 @@ from beamkit_asm.dialects import Define
 from beamkit_asm.dialects.rgbds.linker import Symbol, SymbolTable
 from beamkit_asm.dialects.rgbds.strings import bytes_of
 
-VERSION = {"__RGBDS_MAJOR__": 1, "__RGBDS_MINOR__": 0, "__RGBDS_PATCH__": 0}
+VERSION = {"__RGBDS_MAJOR__": 1, "__RGBDS_MINOR__": 0, "__RGBDS_PATCH__": 3}
 _UTC_FIELDS = "YEAR", "MONTH", "DAY", "HOUR", "MINUTE", "SECOND"
 
 

@@ -92,6 +92,9 @@ def _fixed_point(text: str, unit: "Unit") -> int:
     if not 1 <= precision <= 31:
         raise ValueError("the precision must be from 1 to 31 bits")
     value = functions.round_half_away(float(digits) * 2**precision)
+    whole = int(digits.partition(".")[0])
+    if whole % 2 and value >> precision > whole:
+        raise ValueError(f"rgbasm would round this down to {whole}; write {whole + 1}.0")
     if value >> 32:
         raise ValueError(f"this number is too big for {precision} bits of fraction")
     return signed(value)
