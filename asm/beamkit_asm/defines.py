@@ -11,6 +11,7 @@ from pathlib import Path
 
 from beamkit_asm.diagnostics import Diagnostic, suggestion
 from beamkit_asm.errors import KitError
+from beamkit_asm.isa import mos6502, sm83
 from beamkit_asm.lexical import strings_and_comments
 from beamkit_asm.program import Program
 from beamkit_asm.source import Files, SourceFile
@@ -18,6 +19,7 @@ from beamkit_asm.source import Files, SourceFile
 # A name that only gets a default, as in BeebAsm's `N =? 1`, is not thereby used.
 _BEEBASM_NAME = re.compile(r"\b([A-Za-z_]\w*[%$]?)([ \t]*=\?)?")
 _NAME = re.compile(r"\b([A-Za-z_]\w*)()")
+_MNEMONICS = {*mos6502.WDC.by_mnemonic, *map(str.upper, sm83.MNEMONICS)}
 _IN_STRING = re.compile(r"\{[^}]*\}")  # what RGBDS interpolates
 _IN_ANNOTATION = re.compile(r"@(?:cycles|loop)\b([^;(]*)")
 _INCLUDE = re.compile(r"""(?i)\b(?:include|icl)\??[ \t]*["']([^"'\n]+)""")
@@ -30,13 +32,14 @@ def idle(program: Program, files: Files) -> dict[str, Diagnostic]:
     found = {each for source in _all_source(files) for each in _names(source, program.dialect)}
     fold = str.upper if program.dialect == "mads" else str
     used = {fold(name) for name, default in found if not default}
+    known = {word for word, _ in found if word.upper() not in _MNEMONICS}
     warnings = {}
     for name, rival in program.unread_defines.items():
         if rival:
             message = f"the define '{name}' has no effect, because the source sets it here"
             warnings[name] = Diagnostic("warning", message, rival)
         elif fold(name) not in used:
-            hint = suggestion(name, sorted({each for each, _ in found} - {name}))
+            hint = suggestion(name, sorted(known - {name}))
             warnings[name] = Diagnostic("warning", f"the source never uses '{name}'{hint}", None)
     return warnings
 
