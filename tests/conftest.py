@@ -104,3 +104,14 @@ def program(suites):
         return suites / name
 
     return program
+
+
+@pytest.fixture
+def boot_case():
+    """Boot one of the small programs in kit/cases."""
+
+    def boot_case(name, **options):
+        (path,) = Path(__file__).parent.glob(f"kit/cases/{name}.*")
+        return kit.boot(path, **{"machine": "gb" if name.startswith("gb_") else "bbc"} | options)
+
+    return boot_case

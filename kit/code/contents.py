@@ -24,18 +24,13 @@ class Contents:
         self.run, self.start = run, run.addresses.start
         self.data = np.frombuffer(run.data, np.uint8)
         own = [piece for piece in pieces[run.indexes.start : run.indexes.stop] if piece.data]
-        starts = [piece.address for piece in own if piece.opcode]
-        self.is_data = np.zeros(len(self.data), np.bool_)
-        for group, is_code in _groups_of_bytes(own, model):
-            span = range(group[0].address, group[-1].address + len(group[-1].data))
-            if is_code:
-                starts += span
-            else:
-                self.is_data[span.start - self.start : span.stop - self.start] = True
-        self.opcodes: Addresses = np.sort(np.array(starts, np.int64))
-        self.is_opcode = np.zeros(len(self.data), np.bool_)
+        self.opcodes: Addresses = np.array([each.address for each in own if each.opcode], np.int64)
+        self.is_opcode, self.is_data = np.zeros((2, len(self.data)), np.bool_)
         self.is_opcode[self.opcodes - self.start] = True
-        is_telling = self.is_opcode | (self.is_data & (self.data != 0))
+        for group, is_code in _groups_of_bytes(own, model):
+            first, end = group[0].address - self.start, group[-1].address - self.start
+            (self.is_opcode if is_code else self.is_data)[first : end + len(group[-1].data)] = True
+        is_telling = (self.is_opcode | self.is_data) & (self.data != 0)
         self.witnesses: Addresses = np.flatnonzero(is_telling) + self.start
 
     def has_opcode_at(self, address: int) -> bool:

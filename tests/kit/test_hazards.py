@@ -217,3 +217,83 @@ def test_the_json_has_the_message_and_the_remedy(command):
     assert hazard["message"] == "COLBK changed the rest of a line that had begun"
     assert (hazard["kind"], hazard["late"], len(hazard["lines"])) == ("mid-line-write", None, 10)
     assert "horizontal blank" in hazard["remedy"]
+
+
+def test_a_reserved_variable_is_unwritten_in_source_as_on_its_disc(boot_case):
+    assert found(boot_case("skipped_variable"), 1) == [
+        ("unwritten-read", ".start LDA count : BEQ idle")
+    ]
+
+
+def test_a_jump_through_an_unwritten_pointer(boot):
+    source = ": LDA #HI(idle) : STA &3001\nJMP (&3000)\nALIGN 256 : .idle JMP idle"
+    assert found(boot(source), 1) == [("unwritten-read", "JMP (&3000)")]
+
+
+LCD_OFF = ".wait ldh a, [$FF44]\ncp 144\njr nz, .wait\nxor a\nldh [$FF40], a\n"
+CLEAR_OAM = "ld hl, $FE00\nld b, 160\n.clear ld [hl+], a\ndec b\njr nz, .clear\n"
+PLAY_WAVE = "ld a, $80\nldh [$FF1A], a\nld a, $20\nldh [$FF1C], a\nld a, $80\n"
+
+
+@pytest.mark.parametrize(
+    ("before", "line", "is_hazard"),
+    [
+        ("", "ld a, [$E000]", True),
+        ("ld [$C000], a", "ld a, [$E000]", False),
+        ("ld sp, $D000", "pop bc", True),
+        ("ld sp, $D000\npush bc", "pop bc", False),
+        (LCD_OFF, "ld a, [$FE00]", True),
+        (LCD_OFF, "ld a, [$8800]", False),  # the boot ROM clears VRAM
+        (f"{LCD_OFF}ld a, $93", "ldh [rLCDC], a", True),
+        (f"{LCD_OFF}{CLEAR_OAM}ld a, $93", "ldh [rLCDC], a", False),
+        (f"{LCD_OFF}{CLEAR_OAM}ld a, $91", "ldh [rLCDC], a", False),
+        (PLAY_WAVE, "ldh [$FF1E], a", True),
+    ],
+)
+def test_the_game_boys_other_ways_to_read_what_nothing_wrote(boot_gb, before, line, is_hazard):
+    machine = boot_gb(f"DEF rLCDC EQU $FF40\nStart:\n{before}\n{line}\n.idle jr .idle")
+    assert found(machine, 5) == [("unwritten-read", line)] * is_hazard
+
+
+def test_dma_from_ram_that_nothing_wrote(boot_gb):
+    machine = boot_gb("""
+        Start: ld hl, Image
+            ld c, LOW(Transfer)
+        .copy ld a, [hl+]
+            ldh [c], a
+            inc c
+            bit 4, c
+            jr z, .copy
+            jp Transfer
+        Image:
+        LOAD "transfer", HRAM[$FF80]
+        Transfer: ld a, $C0
+            ldh [$FF46], a
+        .idle jr .idle
+        ENDL
+    """)
+    assert found(machine, 1) == [("unwritten-read", "ldh [$FF46], a")]
+
+
+@pytest.mark.parametrize(("cartridge", "kinds"), [("$1A", 1), ("$1B", 0)])
+def test_cartridge_ram_holds_nothing_unless_it_has_a_battery(boot_gb, cartridge, kinds):
+    header = f"ds $147 - @, 0\ndb {cartridge}, 0, 2"
+    machine = boot_gb("Start: ld a, 10\nld [0], a\nld a, [$A000]\n.idle jr .idle", header)
+    assert found(machine, 1) == [("unwritten-read", "ld a, [$A000]")] * kinds
+
+
+@pytest.mark.parametrize("way", ["run", "press"])
+def test_runs_of_one_frame_find_the_tears_that_one_long_run_does(boot_case, way):
+    (whole,) = boot_case("tear_every_other_frame").run(frames=20).hazards
+    machine = boot_case("tear_every_other_frame")
+    move = machine.run if way == "run" else lambda frames: machine.press("A", frames=frames)
+    pieces = [hazard for _ in range(20) for hazard in move(frames=1).hazards]
+    assert {(each.kind, each.place) for each in pieces} == {("mid-line-write", whole.place)}
+    assert sum(each.count for each in pieces) == whole.count == 8
+
+
+def test_a_tear_is_found_though_the_runs_before_were_not_asked_about(boot_case):
+    machine = boot_case("tear_every_other_frame")
+    for _ in range(20):
+        machine.run(frames=1)
+    assert [each.kind for each in machine.run(frames=2).hazards] == ["mid-line-write"]
