@@ -22,6 +22,7 @@ HAS_ENTRY = 0x02  # an opcode or a label
 IS_FRAGILE = 0x04  # it is in an overlay so small that a patch may turn it into another
 IS_SYSTEM = 0x08
 IS_ANNOTATED = 0x10
+IS_STAND_IN = 0x20  # a real ROM has something else here
 
 LONGEST_FRAGILE = 256
 

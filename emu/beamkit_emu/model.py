@@ -11,7 +11,7 @@ from beamkit_asm.location import NO_BANK, Location
 from beamkit_emu.banking import BANKED_CELLS
 from beamkit_emu.marks import LOADED
 from beamkit_emu.state import Block, Bytes, dtype_of, rows
-from beamkit_emu.system import Event, Logging, Probe, Stop, System
+from beamkit_emu.system import MISSING_ROM, Event, Logging, Probe, Stop, System
 
 S = TypeVar("S", bound=System)
 
@@ -94,6 +94,7 @@ class Model(ABC, Generic[S]):
             probe.skipping = False
         probe.stolen = 0
         self.run()
+        self.state.next_event = 0  # it depends on the logging, and each run works it out anew
         return Stop(probe.stop)
 
     def events(self) -> NDArray[Any]:
@@ -257,6 +258,7 @@ class Model(ABC, Generic[S]):
 
     def unemulated(self) -> Iterator[tuple[str, Location]]:
         """Features that the program used in vain, each with the last instruction to use it."""
-        for feature, name in self.unemulated_names.items():
+        missing_rom = {MISSING_ROM: "the real ROM's contents, read as data"}
+        for feature, name in {**self.unemulated_names, **missing_rom}.items():
             if used := self.state.unemulated[feature]:
                 yield name, Location.unpack(used - 1)

@@ -9,7 +9,8 @@ from beamkit_emu.state import Bytes, Int32
 
 LOG_CAPACITY = 4096
 LOG_MARGIN = 256  # more events than one instruction can cause
-MAX_FEATURES = 16
+MAX_FEATURES = 24
+MISSING_ROM = MAX_FEATURES - 1  # a feature that any machine with a built-in system lacks
 MAX_SOURCES = 16
 MAX_SUSPECTS = 32
 

@@ -92,7 +92,7 @@ def is_filler(m: System, pc: int) -> bool:
     byte = peek(m, pc)
     if byte != 0 and byte != 0xFF:
         return False
-    for offset in range(1, SHORTEST_FILLER):  # noqa: SIM110
+    for offset in range(1, SHORTEST_FILLER):
         if peek(m, (pc + offset) & 0xFFFF) != byte:
             return False
     return True

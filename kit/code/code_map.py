@@ -11,7 +11,6 @@ from beamkit_asm.program import Program
 from beamkit_emu import marks
 from beamkit_emu.marks import FIRST_STAMP, IS_DATA, LOADED, UNWRITTEN, WRITTEN, stamp_of
 from beamkit_emu.model import Model, Region
-from beamkit_emu.profiler.state import SYSTEM
 from beamkit_emu.state import Bytes
 from kit.code import filler
 from kit.code.contents import OPCODES_COMPARED, Contents
@@ -21,10 +20,10 @@ FOREIGN_REACH = 128  # bytes that are stamped on each side of code that is not t
 
 
 class CodeMap:
-    def __init__(self, program: Program | None, roles: Bytes) -> None:
+    def __init__(self, program: Program | None, claims: Bytes) -> None:
+        """`claims` are those of the operating system."""
         self.has_program, self.program = program is not None, program or Program()
-        self._claims = _claims_of(self.program)
-        self._claims[roles & SYSTEM != 0] |= marks.IS_SYSTEM
+        self._claims = claims | _claims_of(self.program)
         self._contents: dict[Run, Contents] = {}
         shared = [run.addresses for run in self.program.overlays.runs if run.is_shared]
         self._edges = sorted({edge for each in shared for edge in (each.start, each.stop)})

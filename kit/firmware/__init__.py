@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from beamkit_asm.location import NO_BANK, Location
-from beamkit_emu.marks import UNWRITTEN, WRITTEN
+from beamkit_emu.marks import IS_STAND_IN, IS_SYSTEM, UNWRITTEN, WRITTEN
 from beamkit_emu.model import Model
 from beamkit_emu.profiler.state import SYSTEM
 from kit.build import Build
@@ -31,7 +31,8 @@ class Firmware(ABC):
     def __init__(self) -> None:
         # For each address, the profiler's SYSTEM and APPROXIMATE bits.
         self.roles = np.zeros(0x10000, np.uint8)
-        self.code = CodeMap(None, self.roles)
+        self.stand_ins = np.zeros(0x10000, np.uint8)  # set where a real ROM has other bytes
+        self.code = CodeMap(None, np.zeros(0x10000, np.uint8))
 
     @abstractmethod
     def new_model(self) -> Model[Any]:
@@ -39,7 +40,8 @@ class Firmware(ABC):
 
     def start(self, model: Model[Any], build: Build) -> None:
         """Load a program into a new model, and follow its code from here on."""
-        self.code = CodeMap(build.program, self.roles)
+        claims = (self.roles & SYSTEM) * IS_SYSTEM | self.stand_ins * IS_STAND_IN
+        self.code = CodeMap(build.program, claims)
         self.code.install(model)
         model.marks[:] = WRITTEN
         for addresses in self.free_ram:

@@ -268,6 +268,11 @@ def test_what_would_corrupt_oam_is_named(boot_gb, delay, instruction, corrupts):
         {instruction}
         : jr :-
     """)
+    start = machine.snapshot()
+    machine.run(frames=2)
+    assert machine.not_emulated == []  # OAM is all zeros
+    machine.restore(start)
+    machine.memory[0xFE00:] = range(160)
     machine.run(frames=2)
     named = [each.source.text.strip() for each in machine.not_emulated]
     assert named == [instruction] * corrupts

@@ -171,3 +171,21 @@ def test_hardware_that_is_missing_is_named_with_the_line_that_used_it(boot):
 def test_wrong_use_is_explained(boot, action, message):
     with pytest.raises(kit.UsageError, match=message):
         action(boot(MULTIPLY))
+
+
+@pytest.mark.parametrize(
+    ("name", "address", "is_named"),
+    [
+        ("bbc", "&C375", True),  # MOS 1.20's table of multiples of 640
+        ("bbc", "&C008", False),  # the font
+        ("master", "&D000", False),  # the filing systems' RAM
+        ("electron", "&8008", True),
+        ("atari", "&D900", True),
+        ("atari", "&E008", False),
+    ],
+)
+def test_reading_what_only_the_real_rom_has_is_named(boot, name, address, is_named):
+    machine = boot(f"\nLDA {address}\n.idle JMP idle", machine=name)
+    machine.run(frames=1)
+    named = [("real ROM" in each.feature, each.source.line) for each in machine.not_emulated]
+    assert named == [(True, 2)] * is_named

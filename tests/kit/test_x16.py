@@ -184,3 +184,20 @@ def test_the_probes_picture_and_costs(probe, suffix):
 def test_a_define_from_the_command_line_moves_the_interrupts(command):
     report = json.loads(command("run", "x16-parallax", "-D", "LEAD=20", "--json").stdout)
     assert report["handlers"][-1]["lines"] == [60, 140, 220, 300, 380, 460]
+
+
+@pytest.mark.parametrize(("line", "is_named"), [(3, True), (200, False)])
+def test_a_scroll_that_would_tear_the_next_line_is_named(boot, line, is_named):
+    """Only the top row has text, so only there does a scroll change a pixel."""
+    machine = boot(
+        f"""
+        LDX #79 : .text LDA #'A' : JSR &FFD2 : DEX : BNE text : SEI
+        .wait LDA &9F28 : CMP #{line} : BNE wait : BIT &9F26 : BVS wait
+        INC &9F37
+        .idle JMP idle
+        """,
+        machine="x16",
+    )
+    machine.run(frames=4)
+    named = [each.source.text.strip() for each in machine.not_emulated]
+    assert named == ["INC &9F37"] * is_named

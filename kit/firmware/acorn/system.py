@@ -4,6 +4,7 @@ from typing import Any
 
 from beamkit_asm.formats import ssd
 from beamkit_emu.machines.bbc.board import OS_ROM, RAM_END
+from beamkit_emu.machines.bbc.memory_map import IO_START
 from beamkit_emu.machines.bbc.model import BbcMicro
 from beamkit_emu.model import Model
 from beamkit_emu.profiler.state import APPROXIMATE, SYSTEM
@@ -17,6 +18,8 @@ from kit.firmware.acorn.caller import Caller
 from kit.firmware.acorn.drive import Drive
 from kit.firmware.acorn.filing import FilingSystem
 from kit.firmware.acorn.services import Services
+
+FONT_END = 0xC300
 
 
 class AcornSystem(Firmware):
@@ -32,6 +35,7 @@ class AcornSystem(Firmware):
         self.failures: set[str] = set()
         self.roles[RAM_END:] = SYSTEM | APPROXIMATE
         self.roles[self.rom.labels["interrupt"] : self.rom.labels["exact_end"]] = SYSTEM
+        self.stand_ins = self.rom.stand_ins(range(RAM_END, OS_ROM), range(FONT_END, IO_START))
 
     def new_model(self) -> Model[Any]:
         model = self.machine()

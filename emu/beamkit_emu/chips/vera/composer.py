@@ -80,13 +80,29 @@ def draw_ahead(vera: Vera) -> None:
     out, video = item_at(vera.buffers, vera.shown ^ 1), byte_at(vera.display, VIDEO)
     for x in range(WIDTH):
         set_byte(out.depths, x, 0)
-    if not step_down(vera, (vera.line + 1) % LINES):
+    vera.is_drawing = step_down(vera, (vera.line + 1) % LINES)
+    if not vera.is_drawing:
         return
     for index in range(2):
         if video & LAYER_0_ON << index:
             layer = item_at(vera.layers, index)
             layers.draw(vera, layer, vera.source_y // UNSCALED, out.layers, index * BUFFER)
     sprites.draw(vera, vera.source_y // UNSCALED, out)
+
+
+@cold
+def would_tear_next_line(vera: Vera, index: int, now: int) -> bool:
+    """After a change to a layer. VERA is still drawing the next line, at about the beam's pace."""
+    start, video = beam_x(vera, now), byte_at(vera.display, VIDEO)
+    if not vera.is_drawing or start >= WIDTH or not video & LAYER_0_ON << index:
+        return False
+    layers.draw(vera, item_at(vera.layers, index), vera.source_y // UNSCALED, vera.redrawn, 0)
+    drawn = item_at(vera.buffers, vera.shown ^ 1).layers
+    shown = min(WIDTH, WIDTH * byte_at(vera.display, X_SCALE) // UNSCALED)
+    for x in range(MARGIN + start, MARGIN + shown):
+        if byte_at(vera.redrawn, x) != byte_at(drawn, index * BUFFER + x):
+            return True
+    return False
 
 
 @cold

@@ -64,6 +64,8 @@ class Vera:
     frame_ended: bool
     shown: int  # which of the buffers; the other is being drawn
     buffers: Annotated[list[Buffers], 2]
+    redrawn: Annotated[Bytes, BUFFER]  # a layer, to compare with the one that was drawn
+    is_drawing: bool  # a line for the layers
     mixed: Annotated[Bytes, WIDTH + 1]
     colours: Annotated[list[Int32], 256]  # red in the low byte
     vram: Annotated[Bytes, VRAM_SIZE]

@@ -2,8 +2,9 @@
 
 from beamkit_asm.isa.flow import Flow
 from beamkit_asm.isa.mos6502 import Mode
+from beamkit_asm.location import NO_BANK
 from beamkit_emu.arrays import byte_at
-from beamkit_emu.banking import peek
+from beamkit_emu.banking import bank_at, peek
 from beamkit_emu.checks import check_read, may_be_unwritten, report_read
 from beamkit_emu.compiler import cold, hot, jump_table, pin
 from beamkit_emu.cpu.mos6502 import cmos
@@ -32,10 +33,11 @@ from beamkit_emu.instruction_log import (
     is_wanted,
     log_instruction,
 )
-from beamkit_emu.marks import note_write
-from beamkit_emu.system import Hold, at_breakpoint, log_stall
+from beamkit_emu.marks import IS_STAND_IN, SYSTEM_CODE, note_write
+from beamkit_emu.system import MISSING_ROM, Hold, at_breakpoint, log_stall, note_unemulated
 from beamkit_emu.trail import begin_instruction, note_interrupt
 
+LOWEST_ROM = 0x8000
 IN_DECIMAL = 0x400  # with a CMOS part's opcode in the log
 
 
@@ -159,10 +161,24 @@ def read_operand(m: Computer, operation: int, mode: int, address: int) -> None:
         return
     poll(m)
     value = read(m, address)
+    if mode != Mode.IMMEDIATE and is_stand_in(m, address):
+        note_missing_rom(m, operation, address)
     if is_cmos(m) and operation == Operation.BIT and mode == Mode.IMMEDIATE:
         cpu.zero = cpu.a & value == 0
     else:
         consume(cpu, operation, value)
+
+
+@hot
+def is_stand_in(m: Computer, address: int) -> bool:
+    return address >= LOWEST_ROM and byte_at(m.probe.claims, address) & IS_STAND_IN != 0
+
+
+@cold
+def note_missing_rom(m: Computer, operation: int, address: int) -> None:
+    is_in_rom = bank_at(m, address) == NO_BANK
+    if is_in_rom and m.code_mark != SYSTEM_CODE and uses_operand(m, operation):
+        note_unemulated(m, MISSING_ROM)
 
 
 @cold

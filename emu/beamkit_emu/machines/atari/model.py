@@ -59,7 +59,6 @@ def run(box: Sequence[Board]) -> None:
     core.run(m)
     pokey.catch_up(m.pokey, m.clock)  # for Python to look at or change
     bus.change_irq(m, m.clock)
-    m.next_event = 0
 
 
 class Atari800XL(Model6502[Board]):

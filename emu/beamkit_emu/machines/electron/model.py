@@ -31,6 +31,7 @@ def run(box: Sequence[Board]) -> None:
     bus.settle(m)
     core.run(m)
     video.draw_up_to(m, m.clock)  # for Python to look at or change
+    m.ram_event = 0
 
 
 class Electron(Model6502[Board]):

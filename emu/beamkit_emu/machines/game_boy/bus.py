@@ -78,8 +78,17 @@ def show_address(m: Board, address: int) -> None:
 @cold
 def note_corruption(m: Board) -> None:
     update_video(m)
-    if timing.is_oam_exposed(m.ppu):
+    if timing.is_oam_exposed(m.ppu) and not is_oam_uniform(m):
         note_unemulated(m, Unemulated.OAM_CORRUPTION.value)
+
+
+@hot
+def is_oam_uniform(m: Board) -> bool:
+    """Corruption mixes bytes from nearby rows, so it cannot change OAM while all are the same."""
+    for offset in range(1, OAM_SIZE):
+        if byte_at(m.ppu.oam, offset) != byte_at(m.ppu.oam, 0):
+            return False
+    return True
 
 
 @hot

@@ -75,6 +75,8 @@ def slow_write(m: Board, address: int, value: int) -> None:
     board.store(m, address, value)
     if can_tear and tears.rest_of_line(m) != before:
         report_tear(m, address)
+    if tears.tears_a_layer(m, address):
+        note_unemulated(m, board.Unemulated.TORN_LAYER.value)
     if VIAS <= address < FM_SOUND:
         settle(m)
 

@@ -8,7 +8,7 @@ import numpy as np
 from beamkit_asm.location import Location
 from beamkit_emu import banking
 from beamkit_emu.chips import via6522
-from beamkit_emu.chips.vera import registers
+from beamkit_emu.chips.vera import pcm, registers
 from beamkit_emu.chips.vera.state import HEIGHT, LINE_CLOCKS, LINES, PALETTE, WIDTH
 from beamkit_emu.compiler import entry_point
 from beamkit_emu.cpu.mos6502 import bus as pins
@@ -45,6 +45,7 @@ def run(box: Sequence[Board]) -> None:
     core.run(m)
     for index in range(2):  # for Python to look at or change
         via6522.catch_up(m.vias[index], board.via_clock(m))
+    pcm.catch_up(m.vera.pcm, m.clock)
     bus.settle(m)
 
 
@@ -85,6 +86,7 @@ class CommanderX16(Model65C02[Board]):
         Unemulated.EXPANSION: "expansion cards",
         Unemulated.MOUSE: "the mouse, which stays in the middle",
         Unemulated.CROWDED_SPRITES: "exactly where a line that is crowded with sprites drops them",
+        Unemulated.TORN_LAYER: "the tear in the next line, when a layer changes as VERA draws it",
         Unemulated.VERA_RESET: "the time after a reset in which VERA ignores writes",
         Unemulated.ROM_CONTENTS: "the real KERNAL's bytes, when they are read as data",
         Unemulated.KERNAL_RAM: "most of what the KERNAL keeps in RAM bank 0",

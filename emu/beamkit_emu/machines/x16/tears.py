@@ -7,6 +7,8 @@ from beamkit_emu.chips.vera.state import HEIGHT, PALETTE, SPRITES, WIDTH
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.machines.x16.board import FM_SOUND, VERA, Board
 
+LAYER_REGISTERS = 7
+
 
 @hot
 def is_in_blank(m: Board) -> bool:
@@ -21,6 +23,14 @@ def can_tear(m: Board, address: int) -> bool:
     if registers.DATA0 <= register <= registers.DATA1:
         return PALETTE <= item_at(m.vera.ports, register - registers.DATA0).address < SPRITES
     return registers.DISPLAY <= register < registers.LAYERS
+
+
+@hot
+def tears_a_layer(m: Board, address: int) -> bool:
+    """After the write. The picture does not show this, since each line is drawn whole."""
+    place = address - VERA - registers.LAYERS
+    is_layer = 0 <= place < 2 * LAYER_REGISTERS
+    return is_layer and composer.would_tear_next_line(m.vera, place // LAYER_REGISTERS, m.clock)
 
 
 @cold
