@@ -55,10 +55,11 @@ def blocks(*languages):
 
 
 @pytest.mark.parametrize(("page", "example"), blocks("python"))
-def test_a_python_example_runs(pytester, page, example):
+def test_a_python_example_runs(request, save, page, example):
     if "def test_" not in example:
         exec(example, {})
         return
+    pytester = request.getfixturevalue("pytester")  # it unloads modules, which numba cannot stand
     samples.copy("elite-split", pytester.path)
     pytester.runpytest_subprocess(pytester.makepyfile(example)).assert_outcomes(passed=1)
 

@@ -88,6 +88,12 @@ def test_bytes(assemble, source, expected):
     assert assemble("ORG &2000\n" + source).binary == bytes.fromhex(expected)
 
 
+def test_a_statement_after_next_is_pointed_out(assemble):
+    program = assemble("FOR i, 0, 2 : NOP : NEXT : RTS")
+    assert program.binary == bytes.fromhex("EA EA EA 60")
+    assert ["would repeat" in warning.message for warning in program.warnings] == [True]
+
+
 def test_a_define_overrides_a_default(assemble):
     source = "N =? 1 : EQUB N"
     assert assemble(source).binary == b"\1"

@@ -57,7 +57,6 @@ def test_a_macro_is_blamed_once_for_each_bad_call(errors):
 
 
 CASES = {
-    "FOR i, 0, 2 : NOP : NEXT : RTS": "BeebAsm would repeat what follows NEXT",
     "EQUB &FFFFFFFF": "4294967295 does not fit in a byte",
     ".label JMP .label": "unexpected '.label'",
     "BNE on : SKIP 130 : .on": "branch out of range by 3 bytes",

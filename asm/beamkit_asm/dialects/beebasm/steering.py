@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from beamkit_asm.diagnostics import LimitError, StatementError
 from beamkit_asm.dialects.beebasm import directives, functions
-from beamkit_asm.dialects.beebasm.frames import Frame, Loop, Stack, check_iterations
+from beamkit_asm.dialects.beebasm.frames import Loop, Stack, check_iterations
 from beamkit_asm.dialects.beebasm.statements import Script, split, with_blocks_paired
 from beamkit_asm.expressions import Expression, Name
 from beamkit_asm.source import Expansion
@@ -95,18 +95,11 @@ def next_iteration(stack: Stack) -> None:
     stack.leave_scope()
     loop.value += loop.step
     if loop.value <= loop.last if loop.step > 0 else loop.value >= loop.last:
-        if frame.continues_line(stack.origin.line) and not _closes_block(frame):
-            message = "BeebAsm would repeat what follows NEXT on its line; move that down"
-            stack.state.note("error", message, 0)
+        if frame.continues_line(stack.origin.line):
+            stack.state.warn("BeebAsm would repeat what follows NEXT on its line; move that down")
         _iterate(stack, loop, loop.value)
     else:
         frame.expansion = frame.blocks.pop().origin.expansion
-
-
-def _closes_block(frame: Frame) -> bool:
-    """BeebAsm refuses to close one twice, so has no other meaning for this."""
-    following = frame.script.statements[frame.index]
-    return following.text == "}" or following.keyword == "ENDIF"
 
 
 HANDLERS: dict[str, Callable[..., None]] = {
