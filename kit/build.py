@@ -29,10 +29,11 @@ class Build:
     roms: Mapping[Path, bytes]
     idle_defines: Mapping[str, Diagnostic]  # the warning about each that can have no effect
 
-    def require_effect(self, names: Iterable[str] | None) -> None:
+    def require_effect(self, names: Iterable[str] | None, result: str = "") -> None:
         """A test that sets a define must not pass because nothing read it."""
         for warning in filter(None, map(self.idle_defines.get, names or ())):
-            raise UsageError(f"{warning.origin or ''}: {warning.message}".removeprefix(": "))
+            parts = warning.origin, result, warning.message
+            raise UsageError(": ".join(map(str, filter(None, parts))))
 
     def image(self) -> bytes:
         settings = self.project
@@ -47,14 +48,7 @@ class Build:
 
 def assemble(*targets: FileName, **options: Unpack[Options]) -> Program:
     """Assemble source files, a project's folder or a sample. Raises AssemblyError."""
-    return strict_build(targets, options).program
-
-
-def strict_build(targets: Sequence[FileName], options: Options) -> Build:
-    """For Python's callers. A command line, like a Makefile, may give every build the same -D."""
-    built = build(targets, options)
-    built.require_effect(options.get("defines"))
-    return built
+    return build(targets, options).program
 
 
 def build(targets: Sequence[FileName], options: Options, inputs: Inputs | None = None) -> Build:

@@ -9,7 +9,7 @@ from beamkit_asm.diagnostics import suggestion
 from beamkit_asm.source import Origin
 from beamkit_emu.state import Bytes
 from kit import outputs, platforms
-from kit.build import Build, strict_build
+from kit.build import Build, build
 from kit.driver import Driver
 from kit.errors import NotEmulatedWarning, UsageError
 from kit.firmware import Firmware
@@ -21,7 +21,9 @@ from kit.views import Memory
 
 def boot(*targets: FileName, **options: Unpack[Options]) -> "Machine":
     """Build a TARGET and boot it, as far as the program's first instruction."""
-    return Machine.of(strict_build(targets, options))
+    built = build(targets, options)
+    built.require_effect(options.get("defines"))
+    return Machine.of(built)
 
 
 @dataclass(frozen=True)

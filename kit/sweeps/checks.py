@@ -53,7 +53,9 @@ def before(trial: Trial, points: Sequence[Point], on_warning: OnWarning | None) 
         return
     idle = [name for name in builds[0].idle_defines if name in builds[-1].idle_defines]
     given = {} if on_warning else trial.options.get("defines") or {}
-    builds[0].require_effect(name for name in idle if name in points[0] or name in given)
+    for name in filter(points[0].__contains__, idle):
+        builds[0].require_effect([name], _same_bytes(name))
+    builds[0].require_effect(name for name in idle if name in given)
     if on_warning:
         for name in idle:
             on_warning(builds[0].idle_defines[name])
@@ -72,7 +74,8 @@ def after(trial: Trial, sweep: Sweep) -> None:
     for name in [name for name, values in sweep.vary.items() if len(values) > 1]:
         lines = sweep.lines_along(name)
         if all(len({(each.digest, each.verdict) for each in line}) == 1 for line in lines):
-            raise UsageError(
-                f"every value of '{name}' builds the same bytes: "
-                "the source never uses it, or sets it itself"
-            )
+            raise UsageError(f"{_same_bytes(name)}: the source never uses it, or sets it itself")
+
+
+def _same_bytes(name: str) -> str:
+    return f"every value of '{name}' builds the same bytes"

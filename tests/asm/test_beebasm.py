@@ -102,6 +102,11 @@ def test_a_define_overrides_a_default(assemble):
     assert assemble(source, defines={"N": True}).binary == b"\xff"
 
 
+def test_a_misspelt_define_is_pointed_out(assemble):
+    (warning,) = assemble("COUNT =? 1 : EQUB COUNT", defines={"CUONT": 2}).warnings
+    assert str(warning) == "warning: the source never uses 'CUONT'; did you mean 'COUNT'?"
+
+
 def test_symbols_include_scoped_labels(assemble):
     program = assemble('ORG &900 : half = 0.5 : name$ = "x" : .irq { NOP : .loop } : { .loop }')
     assert program.symbols == {

@@ -11,6 +11,7 @@ from beamkit_asm.diagnostics import LimitError
 from beamkit_asm.dialects.budget import Budget
 from beamkit_asm.errors import KitError
 from beamkit_asm.formats import labels
+from beamkit_asm.location import Location
 
 MACHINES = {"rgbds": "gb", "ca65": "6502", "mads": "6502"}
 ROM = 'SECTION "a", ROM0'
@@ -174,9 +175,13 @@ def test_damaged_input_builds_or_is_refused(build, dialect, which):
 
 def test_a_damaged_label_file_gives_what_it_can():
     generator = random.Random(1)
-    assert labels.read(LABELS) == {"start": 6400, "main": 0x80D, "Far.on": 0x24000}
+    assert labels.read(LABELS) == {
+        "start": Location(6400),
+        "main": Location(0x80D),
+        "Far.on": Location(0x4000, 2),
+    }
     for _ in range(500):
-        assert all(at < 2**48 for at in labels.read(damaged(LABELS, generator)).values())
+        assert all(at.address <= 0xFFFF for at in labels.read(damaged(LABELS, generator)).values())
 
 
 def test_loops_just_past_the_limit_are_refused_early_and_those_just_within_are_not():

@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 
 import kit
+from beamkit_emu.state import NEVER
 from beamkit_emu.system import Kind, Logging
+from kit import runner
 
 IDLE = "\n.idle JMP idle"
 
@@ -25,8 +27,7 @@ def test_the_interrupts_are_where_real_chips_raise_them(boot, mode, captured):
     machine = in_mode(boot, mode)
     machine.run(clocks=2 * 80_000 - machine.clock % 80_000)
     raised, end = [], machine.clock + 80_000
-    while machine.clock < end:
-        machine.model.advance(end, 10**9, Logging.HANDLERS)
+    for _ in runner.slices(machine.model, machine.firmware, end, NEVER, Logging.HANDLERS):
         events = machine.model.events()
         events = events[events["kind"] == Kind.REQUEST]
         raised += ((events["clock"] - events["detail"]) % 80_000).tolist()
@@ -121,6 +122,5 @@ def test_a_replay_equals_the_run():
     machine.run(frames=20)
     end = machine.clock, repr(machine), machine.memory[:0x8000], machine.screen.tobytes()
     machine.restore(start)
-    while machine.clock < end[0]:
-        machine.model.advance(end[0], 10**9, Logging.BUS)
+    list(runner.slices(machine.model, machine.firmware, end[0], NEVER, Logging.BUS))
     assert (machine.clock, repr(machine), machine.memory[:0x8000], machine.screen.tobytes()) == end

@@ -19,7 +19,8 @@ import kit
 from beamkit_asm.formats import gb
 from beamkit_asm.isa import mos6502
 from beamkit_emu.state import NEVER
-from beamkit_emu.system import Logging, Stop
+from beamkit_emu.system import Logging
+from kit import runner
 from kit.build import build
 from kit.firmware.acorn.commands import COMMANDS
 from kit.firmware.own_roms.acorn_images import SET_ACCCON_BITS
@@ -272,17 +273,11 @@ def check_that_logging_changes_nothing(machine):
     start, end, results = machine.snapshot(), machine.clock + CLOCKS, set()
     for logging, stride in (Logging.OFF, CLOCKS), (Logging.BUS, 997):
         machine.restore(start)
-        while machine.clock < end:
-            if (
-                machine.model.advance(min(end, machine.clock + stride), NEVER, logging)
-                is Stop.JAMMED
-            ):
-                break
-        picture = machine.model.screen()
-        pixels = None if picture is None else picture.tobytes()
-        # Only the Atari's saved state is the same byte for byte, however it was run.
-        state = machine.model.save() if "atari" in machine.name else machine.model.memory.tobytes()
-        results.add((repr(machine), machine.clock, state, pixels))
+        with suppress(kit.RunError):
+            while machine.clock < end:
+                goal = min(end, machine.clock + stride)
+                list(runner.slices(machine.model, machine.firmware, goal, NEVER, logging))
+        results.add(machine.model.save())
     assert len(results) == 1
     machine.restore(start)
 

@@ -1,4 +1,4 @@
-"""A define that can have no effect is an error from Python, and a warning from a command."""
+"""A define that can have no effect is an error for a test or a sweep, and otherwise a warning."""
 
 import pytest
 
@@ -39,11 +39,13 @@ OVERRIDDEN = [
 
 
 @pytest.fixture
-def given(save, assemble):
+def given(save):
     def given(dialect, text, name):
         save("part.asm", " dta N")
         source = f"{OPENING[dialect]}\n{text}".replace("|", "\n").encode()
-        return assemble(source, dialect=dialect, defines={name: 2})
+        built = build([save("main.asm", source)], {"dialect": dialect, "defines": {name: 2}})
+        built.require_effect([name])
+        return built.program
 
     return given
 
