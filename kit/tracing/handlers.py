@@ -86,6 +86,8 @@ class HandlerSurvey:
             return
         own = past_vector(entry, whole, self.program, self.profile.model)
         parent = self._handler(entry, own, None)
+        if own == entry and not _ended(parent.timing) and self._only_jumps(entry):
+            return  # the run ended between the vector and the handler
         yield parent
         table = self.settled[entry] if entry in self.settled[entry] else whole
         # One that is unfinished may not yet have told which of several sources it serves.
@@ -97,6 +99,10 @@ class HandlerSurvey:
                 yield Handler(name, entry, parent.name, whole[entry][source], table[entry][source])
             else:
                 yield self._handler(entry, branch, parent.name)
+
+    def _only_jumps(self, entry: Location) -> bool:
+        target = self.profile.model.jump_target(entry)
+        return target not in (None, entry.address) and not self.program.label_at(entry)
 
     def _handler(self, entry: Location, label: Location, within: str | None) -> Handler:
         whole = reduce(or_, self.whole[entry][label].values())

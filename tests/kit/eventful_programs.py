@@ -122,10 +122,10 @@ def _sm83(random):
     def work():
         choices = [
             "nop",
-            "inc d",
+            "inc c",
             "ld a, [$D000] ; unwritten-read",
             "ld [$8800], a ; lost-write",
-            "inc d\nld a, d\nldh [$FF47], a ; mid-line-write",
+            "inc c\nld a, c\nldh [$FF47], a ; mid-line-write",
         ]
         return "\n".join(random.choices(choices, [5, 3, 1, 1, 1], k=random.randint(1, 3)))
 
