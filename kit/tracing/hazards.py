@@ -80,6 +80,7 @@ NATURES = {
 }
 _LOST = Kind.LOST_WRITE, Kind.LOST_READ
 _EVEN_IN_THE_SYSTEM = Kind.STACK_WRAP, Kind.ODD_FRAME
+_KIND_BITS = 8
 _NOT_CODE = {UNWRITTEN: "RAM that nothing had written", PADDING: "padding"}
 
 
@@ -163,7 +164,7 @@ class HazardSurvey:
         self.firmware, self.program = firmware, firmware.code.program
         self.seen = self.model.state.probe.hazard_count
         self.groups: dict[Key, _Group] = {}
-        self.by_culprit: dict[tuple[int, int, int], _Group | None] = {}
+        self.by_culprit: dict[int, _Group | None] = {}
 
     def observe(self) -> None:
         """Take in the machine's log, and what the profiler has found in it."""
@@ -179,16 +180,15 @@ class HazardSurvey:
         return {key: self._tally(*key, group) for key, group in ordered}
 
     def _add(self, events: Events) -> None:
-        rules = np.where(events["kind"] == Kind.BROKEN_ANNOTATION, events["value"], 0)
-        columns = events["kind"].tolist(), events["instruction"].tolist(), rules.tolist()
-        rows: dict[tuple[int, int, int], list[int]] = {}
-        for index, culprit in enumerate(zip(*columns, strict=True)):
-            rows.setdefault(culprit, []).append(index)
-        for culprit, indexes in rows.items():
+        rules = np.where(events["kind"] == Kind.BROKEN_ANNOTATION, events["value"], -1)
+        # An annotation is known by its rule, and all else by its instruction.
+        culprits = np.where(rules < 0, events["instruction"], rules) << _KIND_BITS | events["kind"]
+        for culprit in np.unique(culprits).tolist():
+            own = events.compress(culprits == culprit)
             if culprit not in self.by_culprit:
-                self.by_culprit[culprit] = self._group_for(events[indexes[0]].copy())
+                self.by_culprit[culprit] = self._group_for(own[0].copy())
             if group := self.by_culprit[culprit]:
-                group.add(events.take(indexes))
+                group.add(own)
 
     def _group_for(self, event: Any) -> _Group | None:
         """None for what is not the program's doing, or has been accepted."""
