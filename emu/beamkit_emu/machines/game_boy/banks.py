@@ -24,7 +24,7 @@ def bank_at(m: Board, address: int) -> int:
     """The first half of ROM has none, unless an MBC1 has switched another bank in there."""
     if address < VRAM:
         offset = rom_offset(m, address)
-        return NO_BANK if address < ROM_BANK and offset < ROM_BANK else offset // ROM_BANK
+        return NO_BANK if address | offset < ROM_BANK else offset >> 14
     if is_cartridge_ram(m, address):
         return cartridge.ram_offset(m.cartridge, address) // RAM_BANK
     return NO_BANK
