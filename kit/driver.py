@@ -172,14 +172,19 @@ class Driver:
                 recording.tail, self._parts[0].end = self._parts[0], recording.end
 
     def _new_recording(self) -> Recording:
-        look_back = LOOK_BACK_SECONDS * self.model.clocks_per_second
-        return Recording(self.firmware, self.model.save(), self.clock, look_back=look_back)
+        horizon, state = self.clock - self._look_back, self.model.state
+        if self.model.stack_pointer < state.interrupted_stack:  # a handler may have hung long ago
+            horizon = min(horizon, state.interrupted_at)
+        return Recording(self.firmware, self.model.save(), self.clock, horizon=horizon)
+
+    @property
+    def _look_back(self) -> int:
+        return LOOK_BACK_SECONDS * self.model.clocks_per_second
 
     def _advance(self, end: int, last_frame: int, observer: Observer) -> Stop:
         """A long run keeps a recording of its last part, for the next run to look back on."""
-        recording = self._recordings[-1]
         while True:
-            pause = self._parts[-1].start + recording.look_back
+            pause = self._parts[-1].start + self._look_back
             stop = runner.run(self.model, self.firmware, min(end, pause), last_frame, observer)
             if stop is Stop.BREAKPOINT or self.clock >= end or self.frame >= last_frame:
                 return stop

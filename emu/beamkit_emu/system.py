@@ -134,6 +134,9 @@ class System:
     code_mark: int  # its mark, if it is code
     trail: Trail
     interrupted_trails: Annotated[list[Trail], 256]  # by the low byte of the stack pointer
+    # For the outermost interrupt that is open: the stack pointer before it, or 0, and its clock.
+    interrupted_stack: int
+    interrupted_at: int
     requests: int  # a bit for each source that is requesting an interrupt
     requested_at: Annotated[list[int], MAX_SOURCES]
     usual_hold: int  # one that comes so often that it is logged as a total for each instruction

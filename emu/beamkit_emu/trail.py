@@ -115,6 +115,8 @@ def note_interrupt(m: System, pc: int, stack: int) -> None:
     m.trail.returns_to = pc
     set_item(m.interrupted_trails, stack & 0xFF, m.trail)
     m.trail.is_interrupted, m.code_mark = True, NO_MARK
+    if stack >= m.interrupted_stack:
+        m.interrupted_stack, m.interrupted_at = stack, m.clock
 
 
 @cold
@@ -123,3 +125,5 @@ def note_return_from_interrupt(m: System, pc: int, stack: int) -> None:
     trail = item_at(m.interrupted_trails, stack & 0xFF)
     if trail.returns_to == pc:
         m.trail, m.code_mark = trail, NO_MARK
+    if stack >= m.interrupted_stack:
+        m.interrupted_stack = 0

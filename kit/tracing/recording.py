@@ -23,7 +23,7 @@ class Recording:
     start_state: bytes = field(repr=False)
     start: int
     end: int = 0
-    look_back: int = 0  # clocks of the runs before, from which to learn what is under way
+    horizon: int = 0  # what is under way at the start is learnt by looking back to this clock
     # The run before is kept only while its trace, a later one or the machine wants it.
     before: "weakref.ref[Recording] | None" = field(default=None, repr=False)
     follows_on: bool = False  # the CPU is just where that one left it
@@ -56,7 +56,7 @@ class Recording:
         """How the profile of the runs that led straight to this one ends, if there were any."""
         lead_up, opening = self._lead_up(subject)
         for earlier in lead_up:
-            part = earlier.tail or earlier
+            part = self._part_of(earlier)
             spare = spare or self.firmware.blank_model()
             profile = part._profile_from(opening, subject, spare)
             for _ in part.play(spare, profile.logging):
@@ -72,12 +72,13 @@ class Recording:
         while later.follows_on and (earlier := later.previous):
             if subject in earlier.endings:
                 return lead_up[::-1], earlier.endings[subject]
-            if self.start - later.start >= self.look_back:
-                break
             lead_up.append(later := earlier)
-            if earlier.tail:
+            if self._part_of(earlier).start <= self.horizon:
                 break
         return lead_up[::-1], None
+
+    def _part_of(self, earlier: "Recording") -> "Recording":
+        return earlier.tail if earlier.tail and earlier.tail.start <= self.horizon else earlier
 
     def _profile_from(
         self, opening: Continuation | None, subject: Subject, model: Model[Any]

@@ -36,10 +36,11 @@ def test_a_handler_that_never_returns_has_figures_and_a_row(boot_case):
 
 def test_a_handler_that_hung_in_an_earlier_run_is_still_shown(boot_case):
     machine = boot_case("handler_hangs")
-    machine.run(frames=12)
+    machine.run(frames=200)
     trace = machine.run(frames=3)
+    assert [each.kind for each in trace.hazards] == ["overrun"]
     assert [row.timing.unfinished for row in trace.handlers] == [1]
-    assert trace.routine("vsync").cycles.max > 4 * FRAME
+    assert trace.routine("vsync").cycles.max > 190 * FRAME
 
 
 def test_the_maximum_covers_an_activation_that_began_in_the_run_before(boot):

@@ -32,7 +32,7 @@ class Services:
         if self.workspace["output_device"] != SCREEN:
             raise lacks(f"CHROUT to device {self.workspace['output_device']}")
         if self.cpu.a == BELL and not self.workspace["in_quotes"]:
-            self._note(Unemulated.SOUND)
+            self.model.note_unemulated(Unemulated.SOUND)
         self.editor.print(self.cpu.a)
 
     def trap_input_device(self) -> None:
@@ -94,7 +94,7 @@ class Services:
     def trap_mouse(self) -> None:
         cpu = self.cpu
         if cpu.a:
-            self._note(Unemulated.MOUSE)
+            self.model.note_unemulated(Unemulated.MOUSE)
         mouse.configure(self.workspace, cpu.a, cpu.x, cpu.y)
         cpu.a = cpu.x = cpu.y = 0
 
@@ -118,7 +118,3 @@ class Services:
     def _stacked(self, depth: int) -> int:
         low, high = (self.model.peek(0x100 | (self.cpu.s + depth + at) & 0xFF) for at in range(2))
         return high << 8 | low
-
-    def _note(self, feature: Unemulated) -> None:
-        """The instruction to blame is the program's call."""
-        self.model.note_unemulated(feature)
