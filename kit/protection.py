@@ -35,9 +35,7 @@ def is_protected(path: Path, data: bytes, output_suffixes: Collection[str]) -> b
     old = path.read_bytes()
     if old == data or _is_remembered(path, old):
         return False
-    may_be_lines = bool(path.suffix) or b"\n" in old or b"\r" in old
-    is_written_by_hand = may_be_lines and _is_text(old) and not _are_alike(old, data)
-    return _is_named_as_source(path) or is_written_by_hand
+    return _is_named_as_source(path) or (_is_text(old) and not _are_alike(old, data))
 
 
 def remember(path: Path, data: bytes) -> None:

@@ -41,12 +41,13 @@ def begin_instruction(m: System, pc: int) -> bool:
 
 @cold
 def cross_over(m: System, pc: int, mark: int) -> bool:
-    note_departure(m)
     if not is_code(mark) and mark != PADDING:
         mark = examine(m, pc, mark)
         if mark == NO_MARK:
             halt(m, Stop.UNKNOWN_CODE)
             return False
+    if mark != m.code_mark:
+        note_departure(m)
     m.overlay_bits = overlay_of(mark) << OVERLAY_SHIFT
     if m.code_mark >= FIRST_STAMP and not is_code(mark):
         log_hazard(m, Kind.DATA_EXECUTED, locate(m, pc) | m.overlay_bits, mark, 0)

@@ -4,6 +4,7 @@ from typing import Any
 
 from beamkit_asm.location import Location
 from beamkit_emu.model import Model
+from beamkit_emu.trail import note_departure
 from kit.code.code_map import CodeMap
 from kit.errors import RunError
 
@@ -14,6 +15,7 @@ def located(error: RunError, model: Model[Any], code: CodeMap) -> RunError:
     here = code.identify(model, model.get_register("pc"))
     if code.is_instruction(model, here):
         return RunError(error.message, program.source_at(here))
+    note_departure(model.state)
     if not trail.instruction:
         return error
     last = Location.unpack(trail.instruction)
@@ -21,7 +23,7 @@ def located(error: RunError, model: Model[Any], code: CodeMap) -> RunError:
     if trail.is_interrupted:
         place = "this line" if source else program.describe(last)
         message += f"; an interrupt led there, as {place} was about to run"
-    elif not source:
+    elif not source and last.address != here.address:
         message += f"; the program's last instruction was at {program.describe(last)}"
         message += f": {model.disassemble(last.address, model.code_at(last))}"
     if not source and trail.with_source:

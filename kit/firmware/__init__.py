@@ -27,11 +27,11 @@ class Firmware(ABC):
     # followed, so its stack is left out.
     free_ram: Sequence[range] = ()
     free_banks: Sequence[Location] = ()  # the same for whole banks, each by its start
+    stand_ins: Sequence[range] = ()  # where a real ROM has other bytes
 
     def __init__(self) -> None:
         # For each address, the profiler's SYSTEM and APPROXIMATE bits.
         self.roles = np.zeros(0x10000, np.uint8)
-        self.stand_ins = np.zeros(0x10000, np.uint8)  # set where a real ROM has other bytes
         self.code = CodeMap(None, np.zeros(0x10000, np.uint8))
 
     @abstractmethod
@@ -40,7 +40,9 @@ class Firmware(ABC):
 
     def start(self, model: Model[Any], build: Build) -> None:
         """Load a program into a new model, and follow its code from here on."""
-        claims = (self.roles & SYSTEM) * IS_SYSTEM | self.stand_ins * IS_STAND_IN
+        claims = (self.roles & SYSTEM) * IS_SYSTEM
+        for addresses in self.stand_ins:
+            claims[addresses.start : addresses.stop] |= IS_STAND_IN
         self.code = CodeMap(build.program, claims)
         self.code.install(model)
         model.marks[:] = WRITTEN

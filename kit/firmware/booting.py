@@ -6,14 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from beamkit_asm import dialects
 from beamkit_asm.program import Program
 from beamkit_asm.source import Files
 from beamkit_emu.cache import remembered
 from beamkit_emu.model import Model
-from beamkit_emu.state import Bytes
 from kit.firmware import font
 
 
@@ -22,15 +19,6 @@ class Booted:
     labels: dict[str, int]
     names: dict[int, str]  # of the labels at which the CPU stops, to call on Python
     state: bytes
-    tables: list[range]  # its data, to which it may give a program pointers
-
-    def stand_ins(self, *rom: range) -> Bytes:
-        """For each address, whether it is in those parts of ROM and not in one of its tables."""
-        found = np.zeros(0x10000, np.uint8)
-        for is_set, ranges in (True, rom), (False, self.tables):
-            for addresses in ranges:
-                found[addresses.start : addresses.stop] = is_set
-        return found
 
 
 def assemble(path: Path, folder: Path | None = None) -> Program:
@@ -39,22 +27,14 @@ def assemble(path: Path, folder: Path | None = None) -> Program:
 
 
 def packed(program: Program, model: Model[Any]) -> bytes:
-    """The labels and the tables' ends as a line of JSON, and then the machine's state."""
-    data = (piece for piece in program.pieces if piece.data and not piece.opcode)
-    tables = [(piece.address, piece.address + len(piece.data)) for piece in data]
-    return json.dumps([program.labels, tables]).encode() + b"\n" + model.save()
+    """The labels as a line of JSON, and then the machine's state."""
+    return json.dumps(program.labels).encode() + b"\n" + model.save()
 
 
 def remember(boot: Callable[[], bytes], folder: Path) -> Booted:
     """`boot` gives what `packed` does, and depends only on the font and the files in `folder`."""
-    sources = [
-        *folder.rglob("*.asm"),
-        *folder.rglob("*.py"),
-        font.PATH,
-        Path(font.__file__),
-        Path(__file__),
-    ]
+    sources = [*folder.rglob("*.asm"), *folder.rglob("*.py"), font.PATH, Path(font.__file__)]
     text, _, state = remembered(boot, sources).partition(b"\n")
-    labels, tables = json.loads(text)
+    labels = json.loads(text)
     names = {at: name for name, at in labels.items() if name.startswith(("trap_", "lacks_"))}
-    return Booted(labels, names, state, [range(*ends) for ends in tables])
+    return Booted(labels, names, state)

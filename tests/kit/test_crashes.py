@@ -84,7 +84,7 @@ def test_the_line_is_named_however_the_machine_is_driven(boot, target, way):
         for _ in range(20):
             move[way]()
 
-    assert line_of_crash(go, "") == f"JMP {target}"
+    assert line_of_crash(go, "error") == f"JMP {target}"
 
 
 def test_an_interrupt_that_comes_and_goes_is_not_to_blame(boot):

@@ -193,11 +193,11 @@ def test_a_scroll_that_would_tear_the_next_line_is_named(boot, line, is_named):
         f"""
         LDX #79 : .text LDA #'A' : JSR &FFD2 : DEX : BNE text : SEI
         .wait LDA &9F28 : CMP #{line} : BNE wait : BIT &9F26 : BVS wait
-        INC &9F37
+        INC &9F39
         .idle JMP idle
         """,
         machine="x16",
     )
     machine.run(frames=4)
     named = [each.source.text.strip() for each in machine.not_emulated]
-    assert named == ["INC &9F37"] * is_named
+    assert named == ["INC &9F39"] * is_named

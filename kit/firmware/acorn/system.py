@@ -26,6 +26,7 @@ class AcornSystem(Firmware):
     machine: type[Model[Any]] = BbcMicro
     boot_model = staticmethod(rom.boot_model_b)
     free_ram = range(0x90), range(0x400, 0x800), range(0x900, 0xD00), range(0x1100, 0x7C00)
+    stand_ins = range(RAM_END, OS_ROM), range(FONT_END, IO_START)
     catalogue_at: int | None = 0x0E00  # None where a program cannot reach it
 
     def __init__(self) -> None:
@@ -35,7 +36,6 @@ class AcornSystem(Firmware):
         self.failures: set[str] = set()
         self.roles[RAM_END:] = SYSTEM | APPROXIMATE
         self.roles[self.rom.labels["interrupt"] : self.rom.labels["exact_end"]] = SYSTEM
-        self.stand_ins = self.rom.stand_ins(range(RAM_END, OS_ROM), range(FONT_END, IO_START))
 
     def new_model(self) -> Model[Any]:
         model = self.machine()

@@ -3,7 +3,6 @@
 from typing import Any, ClassVar, cast
 
 from beamkit_asm.formats import atr, xex
-from beamkit_emu.cpu.mos6502.control import NMI_VECTOR
 from beamkit_emu.machines.atari.model import Atari800XL, Atari800XLNtsc
 from beamkit_emu.model import Model
 from beamkit_emu.profiler.state import APPROXIMATE, SYSTEM
@@ -16,7 +15,7 @@ from kit.firmware.atari.services import Services
 from kit.firmware.atari.workspace import Workspace
 
 BASIC = range(0xA000, 0xC000)
-JUMP_TABLE_END = 0xE490
+JUMP_TABLE_END, IDENTITY = 0xE490, 0xFFEE  # the second has the ROM's version, and then its vectors
 PORTB, WITHOUT_BASIC = 0xD301, 0x02
 BYTES_COMPARED = 8  # on each side of a JAM, to tell a copy of the ROM from other code
 
@@ -54,6 +53,11 @@ _FLOATING_POINT = {
 class AtariSystem(Firmware):
     machine: ClassVar[type[Atari800XL]] = Atari800XL
     free_ram = range(0x80, 0x100), range(0x580, 0xBC20)
+    stand_ins = (
+        range(rom.START, rom.INTERNATIONAL_FONT),
+        range(rom.FLOATING_POINT, rom.FONT),
+        range(JUMP_TABLE_END, IDENTITY),
+    )
 
     def __init__(self) -> None:
         super().__init__()
@@ -64,11 +68,6 @@ class AtariSystem(Firmware):
         self.roles[rom.START :] = self.roles[loaders.RETURN] = SYSTEM | APPROXIMATE
         self.roles[labels["nmi"] : labels["exact_end"]] = SYSTEM
         self.roles[labels["XITVBV"]] = SYSTEM
-        self.stand_ins = self.rom.stand_ins(
-            range(rom.START, rom.INTERNATIONAL_FONT),
-            range(rom.FLOATING_POINT, rom.FONT),
-            range(JUMP_TABLE_END, NMI_VECTOR),
-        )
 
     def new_model(self) -> Atari800XL:
         model = self.machine()

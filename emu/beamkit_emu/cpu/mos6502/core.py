@@ -37,6 +37,7 @@ from beamkit_emu.marks import IS_STAND_IN, SYSTEM_CODE, note_write
 from beamkit_emu.system import MISSING_ROM, Hold, at_breakpoint, log_stall, note_unemulated
 from beamkit_emu.trail import begin_instruction, note_interrupt
 
+JAM = 0x02
 LOWEST_ROM = 0x8000
 IN_DECIMAL = 0x400  # with a CMOS part's opcode in the log
 
@@ -162,7 +163,7 @@ def read_operand(m: Computer, operation: int, mode: int, address: int) -> None:
     poll(m)
     value = read(m, address)
     if mode != Mode.IMMEDIATE and is_stand_in(m, address):
-        note_missing_rom(m, operation, address)
+        note_missing_rom(m, operation, mode, address)
     if is_cmos(m) and operation == Operation.BIT and mode == Mode.IMMEDIATE:
         cpu.zero = cpu.a & value == 0
     else:
@@ -175,7 +176,12 @@ def is_stand_in(m: Computer, address: int) -> bool:
 
 
 @cold
-def note_missing_rom(m: Computer, operation: int, address: int) -> None:
+def note_missing_rom(m: Computer, operation: int, mode: int, address: int) -> None:
+    """The built-in system gives programs pointers to its own tables, but none to its filler."""
+    is_pointed_at = mode == Mode.INDIRECT_Y or mode == Mode.INDIRECT_X
+    is_pointed_at |= mode == Mode.ZERO_PAGE_INDIRECT
+    if is_pointed_at and (peek(m, address) != JAM or peek(m, address + 1) != JAM):
+        return
     is_in_rom = bank_at(m, address) == NO_BANK
     if is_in_rom and m.code_mark != SYSTEM_CODE and uses_operand(m, operation):
         note_unemulated(m, MISSING_ROM)
