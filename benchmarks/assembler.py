@@ -18,8 +18,8 @@ from pathlib import Path
 from benchmarks import large_source
 from benchmarks.measure import KIT, Result, peak_megabytes, seconds
 from kit import platforms
-from kit.build import build
-from kit.watching.session import collections_put_off
+from kit.project.build import build
+from kit.watch.session import collections_put_off
 
 LINES, RUNS = 38_000, 9
 ELITE = "elite-source-code-bbc-micro-cassette", "1-source-files/main-sources/elite-source.asm"

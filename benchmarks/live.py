@@ -17,8 +17,8 @@ from typing import Any, NamedTuple
 import kit
 from benchmarks.loop import SAVES
 from benchmarks.measure import KIT, Result
-from kit import samples
-from kit.build import build
+from kit.project import samples
+from kit.project.build import build
 
 SECONDS = 5
 MANY_SAVES, SETTLING_SAVES = 1000, 200

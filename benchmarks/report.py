@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import kit
 from benchmarks.measure import Result, seconds
-from kit import samples
+from kit.project import samples
 
 FRAMES, RUNS = 200, 7
 

@@ -8,13 +8,13 @@ if TYPE_CHECKING:
     from beamkit_asm.diagnostics import AssemblyError
     from beamkit_asm.errors import KitError
     from beamkit_asm.program import Program
-    from kit.build import assemble
+    from kit.analysis.trace import Trace
     from kit.debugger import Debugger, debug
     from kit.errors import NotEmulatedWarning, RunError, UsageError
-    from kit.machine import Machine, boot
-    from kit.screens import assert_screen
+    from kit.machine.machine import Machine, boot
+    from kit.project.build import assemble
     from kit.sweeps.search import sweep
-    from kit.tracing.trace import Trace
+    from kit.testing.screens import assert_screen
 
 __all__ = [
     "AssemblyError",
@@ -40,13 +40,13 @@ _HOMES = {
     "beamkit_asm.diagnostics": ("AssemblyError",),
     "beamkit_asm.errors": ("KitError",),
     "beamkit_asm.program": ("Program",),
-    "kit.build": ("assemble",),
+    "kit.project.build": ("assemble",),
     "kit.debugger": ("Debugger", "debug"),
     "kit.errors": ("NotEmulatedWarning", "RunError", "UsageError"),
-    "kit.machine": ("Machine", "boot"),
-    "kit.screens": ("assert_screen",),
+    "kit.machine.machine": ("Machine", "boot"),
+    "kit.testing.screens": ("assert_screen",),
     "kit.sweeps.search": ("sweep",),
-    "kit.tracing.trace": ("Trace",),
+    "kit.analysis.trace": ("Trace",),
 }
 
 

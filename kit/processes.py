@@ -27,7 +27,7 @@ def become_worker(*dismissals: Connection) -> None:
         os._exit(0)
 
     threading.Thread(target=exit_when_unwanted, daemon=True).start()
-    import kit.machine  # noqa: F401
+    import kit.machine.machine  # noqa: F401
 
     # pytest collects garbage after each run, which would visit all of numba's objects.
     gc.freeze()

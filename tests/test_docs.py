@@ -8,10 +8,11 @@ from pathlib import Path
 
 import pytest
 
-import kit.machine  # noqa: F401  pytester unloads what an example imports, and numpy loads once
+import kit.machine.machine  # noqa: F401  pytester unloads what an example imports, and numpy loads once
 from beamkit_asm import dialects
 from beamkit_asm.source import Files
-from kit import cli, samples, settings
+from kit import cli
+from kit.project import samples, settings
 
 ROOT = Path(__file__).parent.parent
 PAGES = [

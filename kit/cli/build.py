@@ -6,10 +6,10 @@ from typing import Any
 import click
 
 from beamkit_asm.diagnostics import count
-from kit import outputs
-from kit.build import build
 from kit.cli.options import FILE, TARGET_HELP, options_of, target_options
 from kit.errors import UsageError
+from kit.project import outputs
+from kit.project.build import build
 
 
 @click.command("build", epilog=TARGET_HELP)

@@ -9,10 +9,10 @@ import click
 from beamkit_asm.diagnostics import AssemblyError, Diagnostic
 from beamkit_asm.errors import KitError
 from beamkit_asm.program import Program
-from kit import samples
-from kit.build import build
 from kit.cli.options import TARGET_HELP, options_of, target_options
 from kit.errors import UsageError, diagnostics_of
+from kit.project import samples
+from kit.project.build import build
 from kit.reports.diagnostics_json import outcome_json, source_json
 
 if TYPE_CHECKING:

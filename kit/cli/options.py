@@ -7,8 +7,9 @@ from typing import Any, TypeVar, cast
 import click
 
 from beamkit_asm import dialects
-from kit import platforms, settings
-from kit.project import DEFAULT_FRAMES, Options
+from kit import platforms
+from kit.project import settings
+from kit.project.project import DEFAULT_FRAMES, Options
 
 F = TypeVar("F", bound=Callable[..., None])
 

@@ -10,9 +10,9 @@ import click
 
 from beamkit_asm.diagnostics import Diagnostic
 from beamkit_asm.errors import KitError
-from kit.build import build
 from kit.cli.options import FILE, TARGET_HELP, ending_in, options_of, run_options, target_options
 from kit.errors import diagnostics_of
+from kit.project.build import build
 
 if TYPE_CHECKING:
     from kit.reports.report import Report

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from beamkit_asm.errors import KitError
-from kit import samples
+from kit.project import samples
 
 
 @click.command("samples")

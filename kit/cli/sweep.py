@@ -10,10 +10,10 @@ from typing import Any
 import click
 
 from beamkit_asm.errors import KitError
-from kit import settings
 from kit.cli.options import TARGET_HELP, options_of, target_options
 from kit.errors import UsageError, diagnostics_of
-from kit.project import DEFAULT_FRAMES
+from kit.project import settings
+from kit.project.project import DEFAULT_FRAMES
 from kit.reports.diagnostics_json import outcome_json
 
 

@@ -38,8 +38,8 @@ def watch_project(
 ) -> None:
     """Build, run and test on every save, and show the result here and on a live page."""
     from kit.reports import terminal
-    from kit.watching.session import Rebuilt, Session
-    from kit.watching.view import JsonView, TerminalView
+    from kit.watch.session import Rebuilt, Session
+    from kit.watch.view import JsonView, TerminalView
 
     session = Session(targets, options_of(given), frames, screenshot, not no_tests)
     view = JsonView(json_tests) if as_json or json_tests else TerminalView()

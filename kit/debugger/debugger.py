@@ -7,16 +7,16 @@ from typing import Unpack
 from beamkit_asm.source import Origin
 from beamkit_emu.model import ChipRegisters
 from beamkit_emu.state import Bytes
+from kit.analysis.recording import Recording
 from kit.debugger import lines, picture, strides
 from kit.debugger.breakpoints import AtLabel, AtLine, Breakpoint, OnBeam, OnWrite
 from kit.debugger.history import History
 from kit.debugger.lookout import Hit, Lookout
 from kit.debugger.strides import Goal, Unit
-from kit.driver import DEFAULT_LIMIT_SECONDS
 from kit.errors import UsageError
-from kit.machine import Machine, boot
-from kit.project import FileName, Options
-from kit.tracing.recording import Recording
+from kit.machine.driver import DEFAULT_LIMIT_SECONDS
+from kit.machine.machine import Machine, boot
+from kit.project.project import FileName, Options
 
 
 def debug(*targets: FileName, **options: Unpack[Options]) -> "Debugger":

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from beamkit_asm.program import Program
 from beamkit_asm.source import SourceFile
-from kit.reports import sources
+from kit.project import source_files
 
 ALIKE = 0.5  # the share that two statements, or two routines, need in common to count as one
 
@@ -48,7 +48,7 @@ class Edit:
 
     def __init__(self, old: Program, new: Program) -> None:
         self._old, self._new = old, new
-        self._old_files, self._new_files = sources.files_of(old), sources.files_of(new)
+        self._old_files, self._new_files = source_files.files_of(old), source_files.files_of(new)
         self._unchanged = {
             name
             for name in self._old_files.keys() & self._new_files.keys()

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from beamkit_emu.model import Model
-from kit import runner
-from kit.machine import Machine
-from kit.tracing.recording import Recording
+from kit.analysis.recording import Recording
+from kit.firmware import run_loop
+from kit.machine.machine import Machine
 
 MOST_BYTES = 24 << 20
 SNAPSHOTS_PER_SECOND = 2  # a step back replays from the last, so this bounds its cost
@@ -64,7 +64,7 @@ class History:
     def replay(self, stretch: Stretch, clock: int) -> None:
         model: Model[Any] = self.machine.model
         self._firmware.restore(model, stretch.state)
-        runner.run(model, self._firmware, clock)
+        run_loop.run(model, self._firmware, clock)
 
     def lead_up(self, frame: int) -> tuple[Recording, int]:
         """A recording from before a frame if no input is in the way, and the frame it starts in."""

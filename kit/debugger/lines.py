@@ -6,12 +6,12 @@ from beamkit_asm.diagnostics import suggestion
 from beamkit_asm.program import Piece, Program
 from beamkit_asm.source import Expansion, SourceFile
 from kit.errors import UsageError
-from kit.reports import sources
+from kit.project import source_files
 
 
 def find_file(program: Program, name: str) -> SourceFile:
     """By its name in messages, or by the end of that."""
-    files = sources.files_of(program)
+    files = source_files.files_of(program)
     parts = PurePath(name).parts
     matches = [each for each in files if PurePath(each).parts[-len(parts) :] == parts]
     if name in files or len(matches) == 1:

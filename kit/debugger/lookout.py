@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from beamkit_asm.location import Location
 from beamkit_asm.source import Origin
 from beamkit_emu.system import Kind, Logging, Stop
-from kit import runner
 from kit.debugger import strides
 from kit.debugger.breakpoints import AtCode, Breakpoint, OnBeam, OnWrite
 from kit.debugger.history import History
 from kit.debugger.strides import Goal
+from kit.firmware import run_loop
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class Lookout:
         model.breakpoints[[address for each in self.code for address in each.addresses]] = 1
         model.write_breaks[[address for each in self.writes for address in each.addresses]] = 1
         try:
-            for stop in runner.slices(model, machine.firmware, end, machine.frame + 1, logging):  # noqa: B007
+            for stop in run_loop.slices(model, machine.firmware, end, machine.frame + 1, logging):  # noqa: B007
                 if self.writes and (hit := self._written()):
                     return hit
         finally:

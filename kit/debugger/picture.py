@@ -12,10 +12,10 @@ import numpy as np
 from beamkit_emu.model import Model
 from beamkit_emu.state import NEVER, Bytes
 from beamkit_emu.system import Logging
-from kit import runner
 from kit.debugger.strides import raster_of
 from kit.errors import RunError
-from kit.machine import Machine
+from kit.firmware import run_loop
+from kit.machine.machine import Machine
 
 DIMMING = 3  # of what is left of the last frame
 
@@ -49,7 +49,7 @@ def _at_end_of_frame(machine: Machine) -> Model[Any]:
     firmware, model = machine.firmware, machine.firmware.blank_model()
     firmware.restore(model, machine.model.save())
     with suppress(RunError):
-        runner.run(model, firmware, NEVER, machine.frame + 1)
+        run_loop.run(model, firmware, NEVER, machine.frame + 1)
     # After a crash the beam goes on, while the CPU does whatever it finds there.
     model.state.probe.has_program = False
     raster = raster_of(model)

@@ -5,10 +5,10 @@ from typing import Any, Literal, NamedTuple, get_args
 from beamkit_emu.model import Model, Raster
 from beamkit_emu.state import NEVER
 from beamkit_emu.system import Stop
-from kit import runner
 from kit.debugger.history import History, Stretch
 from kit.errors import RunError, UsageError
-from kit.machine import Machine
+from kit.firmware import run_loop
+from kit.machine.machine import Machine
 
 Unit = Literal["instruction", "line", "frame"]
 
@@ -52,7 +52,7 @@ def next_instruction(machine: Machine, end: int) -> bool:
     stand_still(machine)
     model.breakpoints[:] = 1
     try:
-        return runner.run(model, machine.firmware, end) is Stop.BREAKPOINT
+        return run_loop.run(model, machine.firmware, end) is Stop.BREAKPOINT
     finally:
         model.breakpoints[:] = 0
 
@@ -95,7 +95,7 @@ def _stride(unit: Unit, machine: Machine, latest: int) -> bool:
         if unit == "instruction":
             return next_instruction(machine, latest + 1)
         goal = end_of(unit, machine)
-        runner.run(machine.model, machine.firmware, min(goal.clock, latest + 1), goal.frame)
+        run_loop.run(machine.model, machine.firmware, min(goal.clock, latest + 1), goal.frame)
     except RunError:  # the crash from which the user is stepping back
         return False
     return machine.clock <= latest

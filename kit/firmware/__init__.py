@@ -10,9 +10,9 @@ from beamkit_asm.location import NO_BANK, Location
 from beamkit_emu.marks import IS_STAND_IN, IS_SYSTEM, UNWRITTEN, WRITTEN
 from beamkit_emu.model import Model
 from beamkit_emu.profiler.state import SYSTEM
-from kit.build import Build
-from kit.code.code_map import CodeMap
 from kit.errors import RunError
+from kit.project.build import Build
+from kit.source_map.code_map import CodeMap
 
 
 class DiscImage(NamedTuple):

@@ -9,8 +9,8 @@ from beamkit_emu.cpu.mos6502.control import RESET_VECTOR
 from beamkit_emu.machines.bare6502 import Bare65C02, Bare6502
 from beamkit_emu.machines.bare_sm83 import BareSm83
 from beamkit_emu.model import Model
-from kit.build import Build
 from kit.firmware import Firmware
+from kit.project.build import Build
 
 
 class Bare6502System(Firmware):

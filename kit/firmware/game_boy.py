@@ -11,9 +11,9 @@ from beamkit_emu.machines.game_boy.model import GameBoy
 from beamkit_emu.machines.game_boy.unwritten import WAVE_END, WAVE_START
 from beamkit_emu.marks import LOADED, UNWRITTEN
 from beamkit_emu.model import Model
-from kit.build import Build
 from kit.errors import about
 from kit.firmware import Firmware
+from kit.project.build import Build
 
 LOGO_TILES = 0x8010
 LOGO_ROWS = 0x9904, 0x9924

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from kit import runner
+from kit.firmware import run_loop
 from kit.live.board import Board, Json
 
 REST = 6  # times as long as the work took
@@ -57,7 +57,7 @@ class Analyst:
                 raise _Superseded
 
         started = time.thread_time()
-        with runner.checking(check):
+        with run_loop.checking(check):
             answer = question()
         self._rested_at = time.monotonic() + REST * (time.thread_time() - started)
         with self._changed:

@@ -1,13 +1,13 @@
 """What the page may ask of the machine. It is all done through the debugger's own interface."""
 
-from kit import settings
 from kit.debugger import Breakpoint, Debugger, Hit
 from kit.debugger.breakpoints import AtLine
 from kit.debugger.strides import checked_unit
 from kit.errors import RunError, UsageError
 from kit.live.keyboard import Keyboard
-from kit.machine import Machine
-from kit.views import address_of
+from kit.machine.machine import Machine
+from kit.machine.views import address_of
+from kit.project import settings
 
 LONGEST_TEXT = 1000
 

@@ -4,7 +4,7 @@ import string
 from collections import deque
 from collections.abc import Iterable
 
-from kit.machine import Machine
+from kit.machine.machine import Machine
 
 SHORTEST_PRESS = 2  # frames. A program that looks once a frame must not miss a tap.
 MOST_WAITING = 32

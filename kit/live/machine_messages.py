@@ -1,15 +1,16 @@
 """What the page is told of the program that is running, and of the machine's state."""
 
 from beamkit_asm.source import printable
-from kit.build import Build
 from kit.debugger import Breakpoint, Hit
 from kit.debugger.breakpoints import AtLine, OnBeam
 from kit.errors import RunError
 from kit.live import keyboard, memory_message, report_messages
 from kit.live.board import Json
 from kit.live.controls import Controls
-from kit.machine import Machine
-from kit.reports import build_settings, sources
+from kit.machine.machine import Machine
+from kit.project import source_files
+from kit.project.build import Build
+from kit.reports import build_settings
 from kit.reports.diagnostics_json import source_json
 from kit.reports.findings import Finding
 
@@ -28,10 +29,10 @@ def program(number: int, build: Build, machine: Machine) -> Json:
         "files": [
             {
                 "name": name,
-                "title": sources.short_name(name, build),
+                "title": source_files.short_name(name, build),
                 "lines": list(map(printable, source.lines)),
             }
-            for name, source in sources.files_of(build.program).items()
+            for name, source in source_files.files_of(build.program).items()
         ],
     }
 

@@ -4,8 +4,8 @@ from beamkit_asm.errors import KitError
 from beamkit_asm.location import NO_BANK, Location
 from beamkit_asm.source import printable
 from kit.live.board import Json
-from kit.machine import Machine
-from kit.views import address_of
+from kit.machine.machine import Machine
+from kit.machine.views import address_of
 
 SHOWN = 256
 

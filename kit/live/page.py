@@ -5,14 +5,14 @@ import subprocess
 import sys
 from functools import partial
 
-from kit.build import Build
 from kit.live import report_messages
 from kit.live.analyst import Analyst
 from kit.live.board import Board
 from kit.live.player import Player
 from kit.live.server import Server
+from kit.project.build import Build
 from kit.reports.report import Report
-from kit.watching.session import Assembled, Event, Rebuilt, Saved, TestsStarted
+from kit.watch.session import Assembled, Event, Rebuilt, Saved, TestsStarted
 
 MARGINS_DELAY = 0.1  # seconds, for the picture and the report to get there first
 # A frame gives up the interpreter's lock a dozen times. Were each wait for it Python's usual 5 ms,

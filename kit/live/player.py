@@ -7,12 +7,12 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from beamkit_asm.errors import KitError
-from kit.build import Build
 from kit.live import machine_messages, pixels, timeline_message
 from kit.live.analyst import Analyst
 from kit.live.board import PICTURE, Board
 from kit.live.controls import Controls
-from kit.machine import Machine
+from kit.machine.machine import Machine
+from kit.project.build import Build
 
 MOST_REQUESTS = 256
 MOST_LAG = 0.25  # seconds. Time that is lost beyond this is not made up.

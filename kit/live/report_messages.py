@@ -9,8 +9,8 @@ from kit.reports import findings, margins
 from kit.reports.diagnostics_json import source_json
 from kit.reports.report import Report
 from kit.testing.results import Tested
-from kit.watching.changes import NO_CHANGE
-from kit.watching.session import Rebuilt
+from kit.watch.changes import NO_CHANGE
+from kit.watch.session import Rebuilt
 
 MOST_FINDINGS = 100
 LINES_AROUND = 2

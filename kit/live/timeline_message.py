@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from kit import timeline
+from kit.analysis import timeline
+from kit.analysis.timeline import Timeline
 from kit.debugger import Debugger
 from kit.errors import RunError
 from kit.live.board import Json
 from kit.reports.diagnostics_json import source_json
-from kit.timeline import Timeline
 
 
 def question(number: int, debugger: Debugger) -> Callable[[], Json]:

@@ -6,8 +6,8 @@ import numpy as np
 from PIL import GifImagePlugin, Image
 
 from beamkit_emu.state import Bytes
-from kit import runner
-from kit.tracing.recording import Recording
+from kit.analysis.recording import Recording
+from kit.firmware import run_loop
 
 # In hundredths of a second. Browsers slow anything shorter to a tenth.
 SHORTEST_DELAY, LONGEST_DELAY = 2, 0xFFFF
@@ -36,7 +36,7 @@ def _frames(recording: Recording) -> Iterator[Timed]:
     """Each picture, with the time at which it is complete."""
     model = recording.rewind()
     while model.state.clock < recording.end:
-        runner.run(model, recording.firmware, recording.end, model.state.frame + 1)
+        run_loop.run(model, recording.firmware, recording.end, model.state.frame + 1)
         picture = model.screen()
         assert picture is not None
         yield picture, round(100 * (model.state.clock - recording.start) / model.clocks_per_second)

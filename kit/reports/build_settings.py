@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterator
 from pathlib import PurePath
 
-from kit.build import Build
-from kit.reports.sources import short_name
+from kit.project.build import Build
+from kit.project.source_files import short_name
 
 
 def as_options(build: Build) -> Iterator[str]:

@@ -8,8 +8,8 @@ from rich.text import Text
 
 from beamkit_asm.diagnostics import count
 from beamkit_asm.source import Origin, printable
+from kit.analysis.costs import CAUSES, Causes, Costs, LineCauses
 from kit.reports.terminal import say, show_table
-from kit.tracing.costs import CAUSES, Causes, Costs, LineCauses
 
 MOST_LINES, MOST_ROUTINES, MOST_RANGES, WIDEST_SOURCE = 20, 12, 12, 40
 HEADINGS = {"dma": "DMA", "wsync": "WSYNC", "halt": "halted", "os": "in OS"}

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 from beamkit_asm.source import Origin
-from kit.tracing.hazards import Hazard
+from kit.analysis.hazards import Hazard
 
 if TYPE_CHECKING:
     from kit.reports.report import Report

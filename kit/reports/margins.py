@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from beamkit_asm.diagnostics import count
 from beamkit_asm.program import Program
 from beamkit_asm.source import Expansion
-from kit.tracing.costs import CAUSES, Causes, Costs
+from kit.analysis.costs import CAUSES, Causes, Costs
 
 Line = tuple[str, int]  # a file's name, and a number in it
 

@@ -10,15 +10,15 @@ from typing import NamedTuple
 from beamkit_asm.diagnostics import Diagnostic
 from beamkit_asm.source import Origin
 from beamkit_emu.state import Bytes
-from kit import outputs
-from kit.build import Build
+from kit.analysis.costs import Costs
+from kit.analysis.handlers import Handler
+from kit.analysis.hazards import Hazard
+from kit.analysis.timing import ENDINGS, Spread, Timing
+from kit.analysis.trace import Routine, Trace
 from kit.errors import RunError, UsageError
-from kit.machine import Machine, NotEmulated
-from kit.tracing.costs import Costs
-from kit.tracing.handlers import Handler
-from kit.tracing.hazards import Hazard
-from kit.tracing.timing import ENDINGS, Spread, Timing
-from kit.tracing.trace import Routine, Trace
+from kit.machine.machine import Machine, NotEmulated
+from kit.project import outputs
+from kit.project.build import Build
 
 HAZARDS_BEFORE_A_CRASH = 3
 

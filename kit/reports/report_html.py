@@ -9,10 +9,10 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from beamkit_asm.diagnostics import count
 from beamkit_asm.source import Origin, SourceFile, printable
-from kit import outputs
-from kit.build import Build
-from kit.machine import Machine
-from kit.reports import build_settings, findings, margins, sources
+from kit.machine.machine import Machine
+from kit.project import outputs, source_files
+from kit.project.build import Build
+from kit.reports import build_settings, findings, margins
 from kit.reports.findings import Finding
 from kit.reports.margins import Margin
 from kit.reports.sharing import Discretion
@@ -42,7 +42,7 @@ def _data_address(png: bytes) -> str:
 class _Page:
     def __init__(self, report: "Report", build: Build, machine: Machine) -> None:
         self.report, self.build, self.model = report, build, machine.model
-        self.discretion, files = Discretion(build), sources.files_of(build.program)
+        self.discretion, files = Discretion(build), source_files.files_of(build.program)
         self.sources = {
             name: each for name, each in files.items() if self.discretion.may_show(name)
         }
@@ -82,7 +82,7 @@ class _Page:
         _add(parent, "p", f"{self.report.machine}: {length}", "quiet")
         _add(parent, "code", " ".join(build_settings.as_options(self.build)), id="settings")
         if self.left_out:
-            names = ", ".join(sources.short_name(each, self.build) for each in self.left_out)
+            names = ", ".join(source_files.short_name(each, self.build) for each in self.left_out)
             _add(parent, "p", f"Source from outside the project is left out: {names}", "quiet")
 
     def _picture(self, parent: Element) -> None:
@@ -140,10 +140,10 @@ class _Page:
             _add(parent, "p", finding.remedy, "quiet")
 
     def _place(self, origin: Origin) -> str:
-        return f"{sources.short_name(origin.file, self.build)}:{origin.line}"
+        return f"{source_files.short_name(origin.file, self.build)}:{origin.line}"
 
     def _source(self, parent: Element, source: SourceFile, measured: Mapping[int, Margin]) -> None:
-        _add(parent, "h2", sources.short_name(source.name, self.build))
+        _add(parent, "h2", source_files.short_name(source.name, self.build))
         listing = _add(parent, "div", kind="listing")
         heading = _add(listing, "div", kind="line heading")
         for kind, text in ("number", "line"), ("cycles", "cycles"), ("clocks", "a frame"):

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from beamkit_asm.diagnostics import Diagnostic
+from kit.analysis.costs import CAUSES, Causes, Costs
+from kit.analysis.hazards import Hazard
+from kit.analysis.timing import ENDINGS, Spread
 from kit.reports.diagnostics_json import diagnostic_json, outcome_json, source_json
 from kit.reports.report import Report, Row
-from kit.tracing.costs import CAUSES, Causes, Costs
-from kit.tracing.hazards import Hazard
-from kit.tracing.timing import ENDINGS, Spread
 
 
 def as_json(report: Report | None, errors: Sequence[Diagnostic] = ()) -> dict[str, Any]:

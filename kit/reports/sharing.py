@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from kit.build import Build
 from kit.paths import real
-from kit.reports import sources
-from kit.testing import discovery
+from kit.project import find_tests, source_files
+from kit.project.build import Build
 
 _SEPARATOR = r"[/\\]+"
 _NAME = r"""[^/\\\s"']+"""
@@ -20,7 +19,7 @@ class Discretion:
         project = build.project
         self._folder = real(project.folder)
         # A `kit.toml` may come from anyone, but a source on the command line was asked for.
-        self._named = set() if discovery.folder_of(project) else set(map(real, project.sources))
+        self._named = set() if find_tests.folder_of(project) else set(map(real, project.sources))
         folders = sorted(set(_folders_of(build)), key=lambda folder: -len(folder.parts))
         known = "|".join(_pattern_of(each) for each in folders if each != each.parent) or "(?!)"
         further = f"(?:{_SEPARATOR}{_NAME}(?={_SEPARATOR}))*"
@@ -29,7 +28,11 @@ class Discretion:
     def may_show(self, file: str) -> bool:
         """A link that leads out of the project is outside it."""
         path = real(Path(file))
-        return sources.is_made_up(file) or path.is_relative_to(self._folder) or path in self._named
+        return (
+            source_files.is_made_up(file)
+            or path.is_relative_to(self._folder)
+            or path in self._named
+        )
 
     def without_folders(self, text: str) -> str:
         """Source, messages and settings may all spell out where a file is."""

@@ -8,7 +8,7 @@ import pytest
 
 from beamkit_pytest.context import BOOT, VERDICTS_ONLY
 from kit.errors import UsageError
-from kit.machine import Machine
+from kit.machine.machine import Machine
 from kit.sweeps.results import Outcome, Point
 from kit.sweeps.trial import Boot, Judgement, Trial
 from kit.testing import embedded

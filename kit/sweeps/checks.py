@@ -8,9 +8,9 @@ from itertools import islice
 from beamkit_asm.diagnostics import Diagnostic
 from beamkit_asm.dialects import Define
 from beamkit_asm.errors import KitError
-from kit import settings
 from kit.errors import UsageError
-from kit.machine import Machine
+from kit.machine.machine import Machine
+from kit.project import settings
 from kit.sweeps.results import Point, Sweep
 from kit.sweeps.trial import Trial
 

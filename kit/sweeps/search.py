@@ -11,10 +11,11 @@ from beamkit_asm.diagnostics import count
 from beamkit_asm.dialects import Define
 from beamkit_asm.errors import KitError
 from beamkit_asm.source import Files
-from kit import processes, project
+from kit import processes
 from kit.errors import UsageError, reading
-from kit.machine import Machine
-from kit.project import FileName, Options, Project
+from kit.machine.machine import Machine
+from kit.project import project
+from kit.project.project import FileName, Options, Project
 from kit.sweeps import checks
 from kit.sweeps.results import Outcome, Point, Sweep
 from kit.sweeps.trial import Trial

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import Any, cast
 
 from beamkit_asm.errors import KitError
-from kit.build import Build, build
 from kit.errors import diagnostics_of
-from kit.machine import Machine
-from kit.project import FileName, Options
+from kit.machine.machine import Machine
+from kit.project.build import Build, build
+from kit.project.project import FileName, Options
 from kit.sweeps.results import Outcome, Point, Verdict
 
 Judgement = tuple[Verdict, str]

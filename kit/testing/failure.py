@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from kit import outputs
-from kit.machine import Machine
-from kit.tracing.timing import Activation
-from kit.tracing.trace import Trace
+from kit.analysis.timing import Activation
+from kit.analysis.trace import Trace
+from kit.machine.machine import Machine
+from kit.project import outputs
 
 MOST_LINES = 200
 

@@ -7,9 +7,9 @@ import pytest
 
 from beamkit_asm.errors import KitError
 from beamkit_pytest.context import BOOT, VERDICTS_ONLY
-from kit import machine
-from kit.build import build
-from kit.project import FileName, Options, nearest_project, with_paths_from
+from kit.machine import machine
+from kit.project.build import build
+from kit.project.project import FileName, Options, nearest_project, with_paths_from
 
 
 def boot_for(test: pytest.Item) -> machine.Machine:

@@ -8,8 +8,8 @@ import pytest
 
 import kit
 from beamkit_pytest.context import BOOT
-from kit import runner
-from kit.project import FileName
+from kit.firmware import run_loop
+from kit.project.project import FileName
 from kit.testing import fixture
 from kit.testing.embedded import reason_of
 from kit.testing.results import Result
@@ -41,7 +41,7 @@ class Relay:
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
         self.stop_if_abandoned()
         self.connection.send(Started(item.nodeid))
-        with runner.checking(self.stop_if_abandoned):
+        with run_loop.checking(self.stop_if_abandoned):
             return (yield)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:

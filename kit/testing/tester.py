@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from kit.project import Options, with_paths_from
+from kit.project.project import Options, with_paths_from
 from kit.testing import worker
 from kit.testing.results import Result, Tested
 from kit.testing.worker import Finished, Request, Started

@@ -12,8 +12,8 @@ import kit
 from beamkit_asm.errors import KitError
 from beamkit_asm.formats import atr, xex
 from beamkit_asm.formats.xex import Segment
-from kit.build import build
-from kit.images import atari_basic
+from kit.platforms.images import atari_basic
+from kit.project.build import build
 
 TWO_SEGMENTS = bytes.fromhex("ffff 0006 0106 a901  e002 e102 0006")
 

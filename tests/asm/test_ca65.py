@@ -9,8 +9,8 @@ from beamkit_asm.dialects import Target, ca65
 from beamkit_asm.isa.mos6502 import WDC
 from beamkit_asm.program import Program
 from beamkit_asm.source import Files
-from kit import outputs
-from kit.build import build as kit_build
+from kit.project import outputs
+from kit.project.build import build as kit_build
 
 STUB = "0108 0b08 2003 9e 32303631 00 0000"
 

@@ -6,7 +6,7 @@ import pytest
 import kit
 from beamkit_emu.state import NEVER
 from beamkit_emu.system import Kind, Logging
-from kit import runner
+from kit.firmware import run_loop
 
 IDLE = "\n.idle JMP idle"
 
@@ -27,7 +27,7 @@ def test_the_interrupts_are_where_real_chips_raise_them(boot, mode, captured):
     machine = in_mode(boot, mode)
     machine.run(clocks=2 * 80_000 - machine.clock % 80_000)
     raised, end = [], machine.clock + 80_000
-    for _ in runner.slices(machine.model, machine.firmware, end, NEVER, Logging.HANDLERS):
+    for _ in run_loop.slices(machine.model, machine.firmware, end, NEVER, Logging.HANDLERS):
         events = machine.model.events()
         events = events[events["kind"] == Kind.REQUEST]
         raised += ((events["clock"] - events["detail"]) % 80_000).tolist()
@@ -122,5 +122,5 @@ def test_a_replay_equals_the_run():
     machine.run(frames=20)
     end = machine.clock, repr(machine), machine.memory[:0x8000], machine.screen.tobytes()
     machine.restore(start)
-    list(runner.slices(machine.model, machine.firmware, end[0], NEVER, Logging.BUS))
+    list(run_loop.slices(machine.model, machine.firmware, end[0], NEVER, Logging.BUS))
     assert (machine.clock, repr(machine), machine.memory[:0x8000], machine.screen.tobytes()) == end

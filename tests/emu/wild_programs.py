@@ -20,10 +20,10 @@ from beamkit_asm.formats import gb
 from beamkit_asm.isa import mos6502
 from beamkit_emu.state import NEVER
 from beamkit_emu.system import Logging
-from kit import runner
-from kit.build import build
+from kit.firmware import run_loop
 from kit.firmware.acorn.commands import COMMANDS
 from kit.firmware.own_roms.acorn_images import SET_ACCCON_BITS
+from kit.project.build import build
 from kit.reports import report, report_json
 
 PATIENCE = 200  # seconds for a trial, which may have to compile
@@ -276,7 +276,7 @@ def check_that_logging_changes_nothing(machine):
         with suppress(kit.RunError):
             while machine.clock < end:
                 goal = min(end, machine.clock + stride)
-                list(runner.slices(machine.model, machine.firmware, goal, NEVER, logging))
+                list(run_loop.slices(machine.model, machine.firmware, goal, NEVER, logging))
         results.add(machine.model.save())
     assert len(results) == 1
     machine.restore(start)

@@ -9,10 +9,10 @@ from pathlib import Path
 import pytest
 
 import kit
-from kit.build import build
 from kit.live import memory_message, report_messages, timeline_message
+from kit.project.build import build
 from kit.reports import report, report_json, terminal
-from kit.watching.session import Rebuilt
+from kit.watch.session import Rebuilt
 
 FRAMES = 6
 

@@ -12,8 +12,8 @@ import kit
 from beamkit_asm.formats import atr, dsd, ssd
 from beamkit_asm.program import SavedFile
 from kit import cli
-from kit.build import build
 from kit.firmware.own_roms import acorn_images
+from kit.project.build import build
 from kit.reports import report
 
 ROUNDS = int(os.environ.get("KIT_FUZZ_ROUNDS", "25"))

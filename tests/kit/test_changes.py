@@ -2,9 +2,9 @@
 
 import pytest
 
-from kit.build import build
+from kit.project.build import build
 from kit.reports import report
-from kit.watching import changes
+from kit.watch import changes
 
 SOURCE = """
 SECTION "Header", ROM0[$100]

@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 import kit
-from kit import outputs, settings
+from kit.project import outputs, settings
 
 SOURCE = 'N =? 1\nORG &1900\n.start LDA #N : RTS\nSAVE "CODE", start, P%\n'
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import kit
-from kit import samples
 from kit.debugger import history
+from kit.project import samples
 
 SAMPLES = list(samples.folders())
 COUNTER = """

@@ -11,8 +11,8 @@ import pytest
 import kit
 from beamkit_emu.state import NEVER
 from beamkit_emu.system import Logging
-from kit import runner
-from kit.build import build
+from kit.firmware import run_loop
+from kit.project.build import build
 from tests.kit.eventful_programs import MACHINES, source_for
 
 SEEDS = range(int(os.environ.get("KIT_FUZZ_ROUNDS", "1")))
@@ -94,7 +94,7 @@ def test_logging_never_changes_the_state(built):
         if end is None:
             end = machine.clock + machine.run(frames=2).clocks
             machine = kit.Machine.of(built)
-        for _ in runner.slices(machine.model, machine.firmware, end, NEVER, logging):
+        for _ in run_loop.slices(machine.model, machine.firmware, end, NEVER, logging):
             pass
         states.add(machine.model.save())
     assert len(states) == 1

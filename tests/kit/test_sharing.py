@@ -11,8 +11,8 @@ import pytest
 from PIL import Image, ImageSequence
 
 import kit
-from kit import samples
-from kit.build import build
+from kit.project import samples
+from kit.project.build import build
 from kit.reports import animation, margins, report
 
 

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from kit.build import build
-from kit.machine import Machine
-from kit.watching.watcher import Watcher
+from kit.machine.machine import Machine
+from kit.project.build import build
+from kit.watch.watcher import Watcher
 
 MAIN = """
     ORG &1900

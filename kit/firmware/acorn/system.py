@@ -9,15 +9,14 @@ from beamkit_emu.machines.bbc.model import BbcMicro
 from beamkit_emu.model import Model
 from beamkit_emu.profiler.state import APPROXIMATE, SYSTEM
 from beamkit_emu.system import Stop
-from kit import runner
-from kit.build import Build
 from kit.errors import RunError, about
-from kit.firmware import DiscImage, Firmware
+from kit.firmware import DiscImage, Firmware, run_loop
 from kit.firmware.acorn import rom
 from kit.firmware.acorn.caller import Caller
 from kit.firmware.acorn.drive import Drive
 from kit.firmware.acorn.filing import FilingSystem
 from kit.firmware.acorn.services import Services
+from kit.project.build import Build
 
 FONT_END = 0xC300
 
@@ -51,7 +50,7 @@ class AcornSystem(Firmware):
         command = settings.boot if settings.is_image else None
         self.boot_line = boot_line(disc) if command is None else command.strip()
         model.breakpoints[:RAM_END] = 1
-        stop = runner.run(model, self, model.state.clock + model.clocks_per_second)
+        stop = run_loop.run(model, self, model.state.clock + model.clocks_per_second)
         model.breakpoints[:] = 0
         if stop is not Stop.BREAKPOINT:
             raise RunError('the boot commands ran no program; name one with --boot "*RUN NAME"')

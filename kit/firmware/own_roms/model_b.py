@@ -12,12 +12,11 @@ from beamkit_emu.model import Model
 from beamkit_emu.profiler.state import SYSTEM
 from beamkit_emu.state import NEVER
 from beamkit_emu.system import Stop
-from kit import runner
-from kit.build import Build
 from kit.errors import RunError, about
-from kit.firmware import DiscImage, Firmware
+from kit.firmware import DiscImage, Firmware, run_loop
 from kit.firmware.acorn.system import boot_line
 from kit.firmware.own_roms import acorn_images
+from kit.project.build import Build
 
 NMI_PAGE = slice(0x0D00, 0x0E00)  # the DFS copies its handler here
 TELETEXT_SCREEN, ROW = range(0x7C00, 0x7FE8), 40
@@ -106,7 +105,7 @@ class ModelBRoms(Firmware):
         return False
 
     def _run_for(self, machine: BbcMicroWithRoms, steps: int) -> bool:
-        return runner.run(machine, self, machine.state.clock + steps * STEP) is Stop.BREAKPOINT
+        return run_loop.run(machine, self, machine.state.clock + steps * STEP) is Stop.BREAKPOINT
 
     def disc_image(self, model: Model[Any]) -> DiscImage:
         """An image may leave out the unused end of a disc."""

@@ -5,14 +5,15 @@ import numpy as np
 import pytest
 
 import kit
-from kit import platforms, samples
-from kit.build import build
+from kit import platforms
 from kit.live import machine_messages, pixels
 from kit.live.controls import Controls
 from kit.live.keyboard import layout_of
 from kit.live.page import LivePage
+from kit.project import samples
+from kit.project.build import build
 from kit.reports import report
-from kit.watching.session import Assembled, Rebuilt
+from kit.watch.session import Assembled, Rebuilt
 
 PAD = "ld a, $10\nldh [$FF00], a\nLoop: ldh a, [$FF00]\nld b, a\njr Loop"
 

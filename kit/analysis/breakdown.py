@@ -1,0 +1,77 @@
+"""One activation, instruction by instruction."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from beamkit_asm.location import ADDRESS_BITS, Location
+from beamkit_asm.source import Origin
+from beamkit_emu.system import Kind, Logging
+from beamkit_emu.trail import LONGEST_INSTRUCTION
+from kit.analysis.profiling import Profile
+from kit.analysis.recording import Recording
+from kit.analysis.timing import Activation
+
+
+@dataclass(frozen=True)
+class LineCost:
+    """What one instruction cost an activation, over all the times that it ran."""
+
+    address: int
+    count: int
+    cycles: int
+    source: Origin | None
+    text: str
+
+
+def of(activation: Activation, recordings: Sequence[Recording]) -> list[LineCost]:
+    """It may have begun in a run before the last."""
+    times: Counter[int] = Counter()
+    totals: Counter[int] = Counter()
+    texts: dict[int, str] = {}
+    for profile, own_nesting in _logs(activation, recordings):
+        events, cycles, nesting = profile.last_instructions()
+        own = (nesting == own_nesting) & (cycles > 0)
+        ran = events["instruction"][own].tolist()
+        for packed, cost in zip(ran, cycles[own].tolist(), strict=True):
+            times[packed] += 1
+            totals[packed] += cost
+        if new := set(ran) - texts.keys():
+            fetched = _fetches(profile.model.events())
+            for packed in new:
+                code = bytes(fetched.get((packed, at), 0) for at in range(LONGEST_INSTRUCTION))
+                texts[packed] = profile.model.disassemble(packed & ADDRESS_BITS, code)
+    program = recordings[-1].firmware.code.program
+    places = {packed: Location.unpack(packed) for packed in totals}
+    return [
+        LineCost(at.address, times[packed], totals[packed], program.source_at(at), texts[packed])
+        for packed, at in places.items()
+    ]
+
+
+def _logs(activation: Activation, recordings: Sequence[Recording]) -> Iterator[tuple[Profile, int]]:
+    """A profile after each log of the activation, and how many interrupts deep that is."""
+    parts = [each for each in recordings if each.end > activation.start] or recordings[-1:]
+    profile, end = parts[0].profile(), activation.start + activation.elapsed
+    for _ in parts[0].play(profile.model, Logging.INSTRUCTIONS, activation.start):
+        profile.digest()
+    nesting = profile.state.nesting
+    for part in parts:
+        if part is not parts[0]:
+            part.rewind(profile.model)
+        for _ in part.play(profile.model, Logging.BUS, min(end, part.end)):
+            profile.digest()
+            yield profile, nesting
+
+
+def _fetches(events: NDArray[Any]) -> dict[tuple[int, int], int]:
+    """Each instruction's bytes as they first ran, which code that modifies itself may not leave."""
+    offsets = (events["address"] - events["instruction"]) & ADDRESS_BITS
+    is_fetch = (events["kind"] == Kind.READ) & (offsets < LONGEST_INSTRUCTION)
+    chosen = np.flatnonzero(is_fetch)[::-1]
+    places = zip(events["instruction"][chosen].tolist(), offsets[chosen].tolist(), strict=True)
+    return dict(zip(places, events["value"][chosen].tolist(), strict=True))

@@ -1,0 +1,230 @@
+"""Where the clocks went: by line of source and by cause, and by routine."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from beamkit_asm.isa.flow import Flow
+from beamkit_asm.location import ADDRESS_BITS, BANK_BITS, Location
+from beamkit_asm.source import Origin
+from beamkit_emu.profiler.state import MAIN, NONE, SYSTEM
+from beamkit_emu.state import NEVER
+from beamkit_emu.system import Kind, Logging
+from kit.analysis.handlers import routine_name
+from kit.analysis.profiling import Profile
+from kit.analysis.recording import Recording
+
+Numbers = NDArray[np.int64]
+
+SYSTEM_NAME, MAIN_NAME = "(interrupt entry and the system)", "(main program)"
+
+
+@dataclass(frozen=True)
+class Causes:
+    """Clocks. The first three are `cycles`, and all together are `elapsed`."""
+
+    instruction: int = 0
+    branch: int = 0
+    page: int = 0
+    stretch: int = 0  # these four are in the order of `Hold`
+    dma: int = 0
+    wsync: int = 0
+    halt: int = 0
+    interrupts: int = 0
+    os: int = 0
+
+    @property
+    def cycles(self) -> int:
+        return self.instruction + self.branch + self.page
+
+    @property
+    def elapsed(self) -> int:
+        return sum(getattr(self, cause) for cause in CAUSES)
+
+
+CAUSES = [each.name for each in fields(Causes)]
+_HOLDS, _INTERRUPTS, _OS = (CAUSES.index(name) for name in ("stretch", "interrupts", "os"))
+_RUNS = len(CAUSES)  # a last column, which counts instructions
+
+
+@dataclass(frozen=True, kw_only=True)
+class LineCauses(Causes):
+    source: Origin | None
+    place: str  # the source line, or else an address
+    text: str
+    count: int  # how many times an instruction on it ran
+
+
+@dataclass(frozen=True)
+class Share:
+    """A routine's own clocks, with its stalls and calls to the system but not its other callees."""
+
+    name: str
+    elapsed: int
+    fraction: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Costs(Causes):
+    lines: Sequence[LineCauses]  # in the order in which they first ran
+    routines: Sequence[Share]  # the costliest first
+    never_ran: Sequence[Origin]  # lines with instructions
+    approximate: bool
+    # By index in the program: how many times a piece ran, and what that cost.
+    pieces: Mapping[int, tuple[int, Causes]]
+
+
+def measure(recording: Recording, profile: Profile, spans: Numbers | None = None) -> Costs:
+    """`spans` has the start, end and nesting of each activation to count, in order of start."""
+    ledger = _Ledger(recording, profile, spans)
+    for _ in recording.play(profile.model, Logging.INSTRUCTIONS):
+        profile.digest()
+        profile.drain()
+        ledger.read_log()
+    return ledger.costs()
+
+
+class _Ledger:
+    def __init__(self, recording: Recording, profile: Profile, spans: Numbers | None) -> None:
+        self.firmware, self.profile = recording.firmware, profile
+        self.program = self.firmware.code.program
+        self.spans = None if spans is None else _outermost(spans)
+        self.clock, self.payer = recording.start, NONE
+        # These are by packed location.
+        self.descriptions: dict[int, tuple[Origin | None, str, str]] = {}
+        self.routines: Counter[int] = Counter()
+        self.instructions: dict[int, Numbers] = {}
+        self.approximate = False
+
+    def read_log(self) -> None:
+        events = self.profile.model.events()
+        chosen = np.flatnonzero(events["kind"] == Kind.INSTRUCTION)
+        if not len(chosen):
+            return
+        steps, state = events[chosen], self.profile.state
+        clocks = np.diff(steps["clock"], prepend=self.clock)
+        self.clock = int(steps["clock"][-1])
+        table = self._by_cause(events, steps, clocks)
+        payers, routines, nesting = (
+            np.asarray(each)[chosen]
+            for each in (state.payer_of, state.routine_of, state.nesting_of)
+        )
+        counted = np.ones(len(steps), np.bool_)
+        if self.spans is not None:
+            span = self.spans[np.searchsorted(self.spans[:, 1], steps["clock"])]
+            counted, nested = steps["clock"] > span[:, 0], nesting > span[:, 2]
+            payers = self._interrupted(payers, nested)
+            table[nested] = 0
+            table[nested, _INTERRUPTS] = clocks[nested]
+        self.approximate |= bool((self._roles(steps)[counted] > SYSTEM).any())
+        for routine, (total,) in _sums(routines[counted], clocks[counted, None]):
+            self.routines[routine] += int(total)
+        for payer, total in _sums(payers[counted], table[counted]):
+            if payer not in self.instructions:
+                self.descriptions[payer] = self._describe(payer)
+            self.instructions[payer] = self.instructions.get(payer, 0) + total
+
+    def _roles(self, steps: NDArray[Any]) -> Any:
+        locations = steps["instruction"]
+        return self.firmware.roles[locations & ADDRESS_BITS] * (locations & BANK_BITS == 0)
+
+    def _by_cause(self, events: NDArray[Any], steps: NDArray[Any], clocks: Numbers) -> Numbers:
+        """A row for each instruction. A stall is logged before the instruction that it held up."""
+        table = np.zeros((len(steps), _RUNS + 1), np.int64)
+        is_stall = events["kind"] == Kind.STALL
+        rows = np.cumsum(events["kind"] == Kind.INSTRUCTION)[is_stall]
+        np.add.at(table, (rows, _HOLDS + events["address"][is_stall]), events["value"][is_stall])
+        cycles = clocks - table.sum(axis=1)
+        kinds, kind_of = np.unique(cycles << 16 | steps["opcode"], return_inverse=True)
+        parts = [
+            self.profile.model.split_cycles(kind & 0xFFFF, kind >> 16) for kind in kinds.tolist()
+        ]
+        table[:, :_HOLDS] = np.array(parts)[kind_of]
+        table[:, _RUNS] = cycles > 0
+        is_entry = steps["value"] == Flow.INTERRUPT
+        in_system = self._roles(steps) & SYSTEM != 0
+        for column, rows in (_OS, in_system), (_INTERRUPTS, is_entry):
+            table[rows] = 0
+            table[rows, column] = clocks[rows]
+        return table
+
+    def _interrupted(self, payers: Numbers, nested: NDArray[np.bool_]) -> Numbers:
+        """A nested interrupt is put down to the instruction before it."""
+        latest = np.maximum.accumulate(np.where(nested, 0, np.arange(1, len(payers) + 1)))
+        payers = np.append(self.payer, payers)[latest]
+        self.payer = int(payers[-1])
+        return payers
+
+    def _describe(self, payer: int) -> tuple[Origin | None, str, str]:
+        """Its source, its place and its text."""
+        if payer == NONE:
+            return None, SYSTEM_NAME, ""
+        location, model = Location.unpack(payer), self.profile.model
+        if source := self.program.source_at(location):
+            return source, str(source), source.text.strip()
+        text = model.disassemble(location.address, model.code_at(location))
+        return None, self.program.describe(location), text
+
+    def _lines(self) -> list[LineCauses]:
+        payers: dict[str, list[int]] = {}
+        for payer, (_, place, _) in self.descriptions.items():
+            payers.setdefault(place, []).append(payer)
+        lines = []
+        for own in payers.values():
+            *causes, runs = np.sum([self.instructions[payer] for payer in own], axis=0).tolist()
+            source, place, text = self.descriptions[own[0]]
+            lines.append(LineCauses(*causes, source=source, place=place, text=text, count=runs))
+        return lines
+
+    def _by_piece(self) -> dict[int, tuple[int, Causes]]:
+        rows: dict[int, Any] = {}
+        for payer, row in self.instructions.items():
+            location = Location.unpack(payer)
+            if self.descriptions[payer][0] and (run := self.program.run_at(location)):
+                index = self.program.overlays.index_in(run, location.address)
+                rows[index] = rows.get(index, 0) + row
+        return {
+            index: (int(row[_RUNS]), Causes(*row[:_RUNS].tolist())) for index, row in rows.items()
+        }
+
+    def costs(self) -> Costs:
+        lines = self._lines()
+        totals = [sum(getattr(line, cause) for line in lines) for cause in CAUSES]
+        named: Counter[str] = Counter()
+        for routine, clocks in self.routines.items():
+            named[self._name_of(routine)] += clocks
+        shares = [Share(name, clocks, clocks / sum(totals)) for name, clocks in named.most_common()]
+        ran = {line.place for line in lines}
+        code = {str(piece.origin): piece.origin for piece in self.program.pieces if piece.opcode}
+        never_ran = [origin for place, origin in code.items() if place not in ran]
+        return Costs(
+            *totals,
+            lines=lines,
+            routines=shares,
+            never_ran=never_ran,
+            approximate=self.approximate,
+            pieces=self._by_piece(),
+        )
+
+    def _name_of(self, routine: int) -> str:
+        if routine in (NONE, MAIN):
+            return SYSTEM_NAME if routine == NONE else MAIN_NAME
+        return routine_name(Location.unpack(routine), self.program, self.profile.model)
+
+
+def _outermost(spans: Numbers) -> Numbers:
+    """Without those inside others, and with one at the end that nothing reaches."""
+    ends_before = np.maximum.accumulate(np.append(0, spans[:-1, 1]))
+    return np.vstack([spans[spans[:, 0] >= ends_before], [NEVER, NEVER, 0]])
+
+
+def _sums(keys: Numbers, rows: Numbers) -> list[tuple[int, Numbers]]:
+    """In the order in which the keys first come."""
+    distinct, firsts, groups = np.unique(keys, return_index=True, return_inverse=True)
+    totals = np.zeros((len(distinct), rows.shape[1]), np.int64)
+    np.add.at(totals, groups, rows)
+    return [(int(distinct[index]), totals[index]) for index in np.argsort(firsts)]

@@ -1,0 +1,239 @@
+"""What a program did that it probably did not mean to, gathered by line of source."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from beamkit_asm.annotations import is_intended
+from beamkit_asm.diagnostics import count
+from beamkit_asm.location import Location
+from beamkit_asm.source import Origin
+from beamkit_emu.marks import PADDING, UNWRITTEN
+from beamkit_emu.system import Kind
+from kit.analysis.handlers import routine_name
+from kit.analysis.profiling import Profile
+from kit.analysis.timing import Spread
+from kit.firmware import Firmware
+
+Events = NDArray[Any]  # of `beamkit_emu.system.Event`
+
+
+class Nature(NamedTuple):
+    name: str
+    fault: str  # a template, which `HazardSurvey._fault` fills
+    remedy: str
+
+
+_IN_THE_BLANK = "Make it before the PPU starts the line, or wait for the next blank."
+NATURES = {
+    Kind.LOST_WRITE: Nature("lost-write", "{late} clocks late", _IN_THE_BLANK),
+    Kind.LOST_READ: Nature("lost-read", "{late} clocks late", _IN_THE_BLANK),
+    Kind.TORN_LINE: Nature(
+        "mid-line-write",
+        "{register} changed the rest of a line that had begun",
+        "Move the write into the horizontal blank, or to a line where it changes no pixel.",
+    ),
+    Kind.CLOBBER: Nature(
+        "register-changed",
+        "{handler} returned with {changed} changed",
+        "Save each register that the handler uses, and restore it on this way out.",
+    ),
+    Kind.UNACKNOWLEDGED: Nature(
+        "unacknowledged",
+        "{handler} returned with {source} still raised",
+        "Clear or disable the interrupt before returning, or it is taken again at once.",
+    ),
+    Kind.OVERRUN: Nature(
+        "overrun",
+        "{handler} was still running when {source} came again",
+        "Shorten the handler, move work to the main loop, or space the interrupts out.",
+    ),
+    Kind.STACK_WRAP: Nature(
+        "stack-wrap",
+        "the stack pointer wrapped round on a {stack_operation}",
+        "Match each push with a pull and each call with a return, or start the stack higher.",
+    ),
+    Kind.UNWRITTEN_READ: Nature(
+        "unwritten-read",
+        "nothing had written {address}",
+        "Give it a value first: on a real machine it holds whatever was left there.",
+    ),
+    Kind.DATA_EXECUTED: Nature(
+        "data-executed",
+        "the CPU went on to {address}, which is {content}",
+        "End the code with a jump or a return, or check the address that led there.",
+    ),
+    Kind.ODD_FRAME: Nature(
+        "frame-length",
+        "a frame was {lines} lines long",
+        "Make each frame's lines add up to the standard, and stop the display only in its blank.",
+    ),
+    Kind.BROKEN_ANNOTATION: Nature(
+        "broken-annotation",
+        "{broken}",
+        "Correct the annotation or the code: every bound that rests on it is wrong.",
+    ),
+}
+_LOST = Kind.LOST_WRITE, Kind.LOST_READ
+_EVEN_IN_THE_SYSTEM = Kind.STACK_WRAP, Kind.ODD_FRAME
+_KIND_BITS = 8
+_NOT_CODE = {UNWRITTEN: "RAM that nothing had written", PADDING: "padding"}
+
+
+@dataclass(frozen=True)
+class Hazard:
+    """`address`, `frame`, `line` and `clock` tell of the first time that it happened."""
+
+    kind: str
+    count: int
+    source: Origin | None  # None for an image's code
+    place: str  # the source line, or else the instruction's address and the label before it
+    message: str
+    remedy: str
+    late: Spread | None  # how many clocks sooner a lost access had to be
+    lines: frozenset[int]
+    address: int
+    frame: int
+    line: int
+    clock: int
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.kind}: {self.summary}"
+
+    @property
+    def summary(self) -> str:
+        at = f"at ${self.address:04X} " if self.late else ""
+        return (
+            f"{count(self.count, 'time')}, {self.message}; "
+            f"first {at}in frame {self.frame}, line {self.line}, clock {self.clock}"
+        )
+
+
+@dataclass(frozen=True)
+class Tally:
+    """A hazard, with what it takes to tell whether it is only part of setting up."""
+
+    hazard: Hazard
+    kind: Kind
+    clock: int  # of the first
+    last_frame: int
+    details: Spread
+    is_systems: bool
+
+    def after(self, earlier: "Tally | None") -> "Tally":
+        if earlier is None:
+            return self
+        total, lines = earlier.hazard.count + self.hazard.count, earlier.hazard.lines
+        hazard = replace(earlier.hazard, count=total, lines=lines | self.hazard.lines)
+        details = self.details | earlier.details
+        return replace(earlier, hazard=hazard, last_frame=self.last_frame, details=details)
+
+
+Key = tuple[Kind, str]  # a kind and a place
+Tallies = dict[Key, Tally]
+
+
+@dataclass
+class _Group:
+    """The events of one kind and place."""
+
+    first: Any
+    source: Origin | None
+    details: Spread
+    count: int = 0
+    bits: int = 0  # of all the values
+    last_frame: int = 0
+    lines: set[int] = field(default_factory=set)
+
+    def add(self, events: Events) -> None:
+        self.first = min(self.first, events[0].copy(), key=lambda event: int(event["clock"]))
+        self.details = Spread.of(events["detail"]) | (self.details if self.count else None)
+        self.count += len(events)
+        self.bits |= int(np.bitwise_or.reduce(events["value"]))
+        self.last_frame = max(self.last_frame, int(events["frame"][-1]))
+        self.lines.update(events["line"].tolist())
+
+
+class HazardSurvey:
+    def __init__(self, profile: Profile, firmware: Firmware) -> None:
+        self.profile, self.model = profile, profile.model
+        self.firmware, self.program = firmware, firmware.code.program
+        self.seen = self.model.state.probe.hazard_count
+        self.groups: dict[Key, _Group] = {}
+        self.by_culprit: dict[int, _Group | None] = {}
+
+    def observe(self) -> None:
+        """Take in the machine's log, and what the profiler has found in it."""
+        if self.seen != self.model.state.probe.hazard_count:
+            self.seen, events = self.model.state.probe.hazard_count, self.model.events()
+            self._add(events.compress(events["kind"] >= Kind.LOST_READ))
+        if self.profile.state.finding_count:
+            self._add(self.profile.findings())
+
+    def tallies(self) -> Tallies:
+        """In the order in which they first happened."""
+        ordered = sorted(self.groups.items(), key=lambda item: int(item[1].first["clock"]))
+        return {key: self._tally(*key, group) for key, group in ordered}
+
+    def _add(self, events: Events) -> None:
+        rules = np.where(events["kind"] == Kind.BROKEN_ANNOTATION, events["value"], -1)
+        # An annotation is known by its rule, and all else by its instruction.
+        culprits = np.where(rules < 0, events["instruction"], rules) << _KIND_BITS | events["kind"]
+        for culprit in np.unique(culprits).tolist():
+            own = events.compress(culprits == culprit)
+            if culprit not in self.by_culprit:
+                self.by_culprit[culprit] = self._group_for(own[0].copy())
+            if group := self.by_culprit[culprit]:
+                group.add(own)
+
+    def _group_for(self, event: Any) -> _Group | None:
+        """None for what is not the program's doing, or has been accepted."""
+        kind, location = Kind(event["kind"]), Location.unpack(event["instruction"])
+        sources = [self.program.source_at(location)]
+        if kind == Kind.BROKEN_ANNOTATION:
+            sources.insert(0, self.profile.rules.annotations[event["value"]].origin)
+        if self.firmware.owns(location) and kind not in _EVEN_IN_THE_SYSTEM:
+            return None
+        if any(is_intended(self.program, source, NATURES[kind].name) for source in sources):
+            return None
+        key = kind, str(sources[0] or self.program.describe(location))
+        return self.groups.setdefault(key, _Group(event, sources[0], Spread(0, 0, 0, 0)))
+
+    def _tally(self, kind: Kind, place: str, group: _Group) -> Tally:
+        nature, first = NATURES[kind], group.first
+        hazard = Hazard(
+            nature.name,
+            group.count,
+            group.source,
+            place,
+            self._fault(nature.fault, group),
+            nature.remedy,
+            group.details if kind in _LOST else None,
+            frozenset(group.lines),
+            Location.unpack(first["address"]).address,
+            *(int(first[name]) for name in ("frame", "line", "line_clock")),
+        )
+        is_systems = self.firmware.owns(Location.unpack(first["instruction"]))
+        return Tally(hazard, kind, int(first["clock"]), group.last_frame, group.details, is_systems)
+
+    def _fault(self, template: str, group: _Group) -> str:
+        model, program = self.model, self.program
+        subject, value = Location.unpack(group.first["address"]), int(group.first["value"])
+        changed = [name for bit, name in enumerate(model.kept_registers) if group.bits >> bit & 1]
+        words: dict[str, Callable[[], object]] = {
+            "late": lambda: group.details,
+            "lines": lambda: group.details,
+            "register": lambda: model.register_name(subject.address) or subject,
+            "handler": lambda: routine_name(subject, program, model),
+            "changed": lambda: ", ".join(changed),
+            "source": lambda: model.interrupt_sources[value],
+            "stack_operation": lambda: "push" if value else "pull",
+            "address": lambda: program.describe(subject),
+            "content": lambda: _NOT_CODE.get(value, "data"),
+            "broken": lambda: self.profile.rules.fault(value, subject, program),
+        }
+        return re.sub(r"{(\w+)}", lambda name: str(words[name[1]]()), template)

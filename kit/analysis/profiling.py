@@ -1,0 +1,118 @@
+"""Feeds a machine's log to the compiled profiler, and hands back the activations that it finds."""
+
+from typing import Any, Literal, NamedTuple, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from beamkit_asm.annotations import Annotations
+from beamkit_asm.location import ADDRESS_BITS, Location
+from beamkit_emu.model import Model
+from beamkit_emu.profiler import stack
+from beamkit_emu.profiler.state import ANNOTATED, LABELLED, WATCHED, Activation, Call, Profiler
+from beamkit_emu.state import Block, Bytes, rows
+from beamkit_emu.system import Event, Kind, Logging
+from kit.analysis.rules import Rules
+from kit.firmware import Firmware
+
+Activations = NDArray[Any]  # of `beamkit_emu.profiler.state.Activation`
+
+# What is timed: one place; handlers, and the labels in them; or nothing.
+Subject = Location | Literal["handlers"] | None
+
+_PROBE_FIELDS = "skipping", "handler_stack", "routine_stack", "logged_stack", "suspect_count"
+
+
+class Continuation(NamedTuple):
+    """All that is needed to go on from the end of one run's log into the next's."""
+
+    totals: Bytes
+    calls: NDArray[Any]
+    activations: Activations
+    rules: NDArray[Any]
+    probe: tuple[int, ...]
+    suspects: NDArray[Any]
+
+
+class Profile:
+    def __init__(self, model: Model[Any], firmware: Firmware, subject: Subject = None) -> None:
+        self.model = model
+        self.block = Block(Profiler)
+        self.state = self.block.state
+        self.start(firmware, subject)
+
+    def start(self, firmware: Firmware, subject: Subject) -> None:
+        """Follow the machine from here."""
+        program, state = firmware.code.program, self.state
+        roles = np.asarray(state.roles)
+        roles[:] = firmware.roles
+        state.find_handlers = subject == "handlers"
+        self.logging = Logging.HANDLERS if state.find_handlers else Logging.INSTRUCTIONS
+        self.rules = Rules(program.annotations if state.find_handlers else Annotations())
+        if state.find_handlers:
+            roles[np.array(list(program.labels.values()), np.int64) & ADDRESS_BITS] |= LABELLED
+            targets = (self.model.jump_target(Location(each)) for each in self.model.vector_names)
+            roles[[each for each in targets if each is not None]] |= LABELLED  # even in an image
+            roles[self.rules.addresses] |= ANNOTATED
+            np.asarray(state.first_rule)[self.rules.addresses] = self.rules.firsts
+        elif isinstance(subject, Location):
+            roles[subject.address] |= WATCHED
+            state.watched, state.watched_bits = subject.packed, subject.stated_bits
+        self.model.begin_log()
+        stack.start(state, self.model.state, self.model.stack_pointer)
+
+    def digest(self) -> bool:
+        """Take in the machine's log. True if `drain` must be called before the next."""
+        stack.digest(self.block.box, self.model.probe_box, cast(Any, self.rules.table))
+        return stack.needs_draining(self.state)
+
+    def findings(self) -> NDArray[Any]:
+        """The hazards that the profiler has found in the last log, as events."""
+        return rows(self.state.findings, Event, self.state.finding_count)
+
+    def drain(self) -> Activations:
+        finished = rows(self.state.finished, Activation, self.state.finished_count)
+        self.state.finished_count = 0
+        return finished.view(np.uint8).copy().view(finished.dtype)  # else it goes field by field
+
+    def cut_short(self) -> None:
+        """After the last log, so that `drain` gives the activations that are still open."""
+        stack.cut_short(self.state)
+
+    def last_instructions(self) -> tuple[NDArray[Any], NDArray[np.int32], NDArray[np.int32]]:
+        """The last log's instructions, with their cycles and how many interrupts deep each was."""
+        events = self.model.events()
+        chosen = np.flatnonzero(events["kind"] == Kind.INSTRUCTION)
+        cycles, nesting = np.asarray(self.state.cycles_of), np.asarray(self.state.nesting_of)
+        return events[chosen], cycles[chosen], nesting[chosen]
+
+    def save(self) -> Continuation:
+        state, probe = self.state, self.model.state.probe
+        return Continuation(
+            self._totals.copy(),
+            rows(state.calls, Call, state.depth + 1).copy(),
+            rows(state.open, Activation, state.open_count).copy(),
+            self.rules.table.copy(),
+            tuple(getattr(probe, name) for name in _PROBE_FIELDS),
+            rows(probe.suspects, Event, probe.suspect_count).copy(),
+        )
+
+    def resume(self, saved: Continuation) -> None:
+        """On a profile that has just started."""
+        state, probe = self.state, self.model.state.probe
+        self._totals[:] = saved.totals
+        state.finished_count = 0
+        rows(state.calls, Call, len(saved.calls))[:] = saved.calls
+        rows(state.open, Activation, len(saved.activations))[:] = saved.activations
+        open_in_call = np.asarray(state.open_in_call)
+        open_in_call[:] = 0
+        open_in_call[saved.activations["address"] & ADDRESS_BITS] = saved.activations["call"]
+        self.rules.resume(saved.rules)
+        for name, value in zip(_PROBE_FIELDS, saved.probe, strict=True):
+            setattr(probe, name, value)
+        rows(probe.suspects, Event, len(saved.suspects))[:] = saved.suspects
+        stack.read_requests(state, self.model.state)
+
+    @property
+    def _totals(self) -> Bytes:
+        return self.block.raw[: cast(Any, type(self.state)).calls.offset]

@@ -1,0 +1,190 @@
+"""What `Machine.run` gives."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from beamkit_asm.diagnostics import count
+from beamkit_asm.errors import KitError
+from beamkit_asm.location import Location
+from beamkit_asm.program import Program
+from beamkit_asm.source import Origin
+from beamkit_emu.system import Kind, Logging
+from kit.analysis import breakdown, costs, survey, timeline
+from kit.analysis.breakdown import LineCost
+from kit.analysis.costs import Costs
+from kit.analysis.handlers import Handler
+from kit.analysis.hazards import Hazard
+from kit.analysis.profiling import Activations
+from kit.analysis.recording import Recording
+from kit.analysis.timeline import Timeline
+from kit.analysis.timing import Activation, Timing, are_whole
+from kit.machine.views import address_of, may_share_its_address
+
+
+@dataclass(frozen=True, slots=True)
+class Write:
+    """`line` and `clock` are where the beam was as the write took effect."""
+
+    address: int
+    value: int
+    frame: int
+    line: int
+    clock: int
+    in_blank: bool
+    source: Origin | None  # None for the operating system, or an image's code
+    pc: int
+
+
+@dataclass(frozen=True, repr=False)
+class Routine(Timing):
+    name: str
+    label: str | int
+    address: int
+    trace: "Trace"
+
+    def __repr__(self) -> str:
+        times = count(self.count, "time")
+        return f"<{self.name}: {times}, {self.cycles} cycles, {self.elapsed} elapsed>"
+
+    @cached_property
+    def activations(self) -> list[Activation]:
+        """Each that `count` counts, in the order in which they ended."""
+        trace = self.trace
+        batches = (rows[are_whole(rows, trace.start)] for rows in trace.activations_of(self.label))
+        return [Activation.of(row, trace.interrupt_sources) for rows in batches for row in rows]
+
+    def breakdown(self, activation: Activation | None = None) -> list[LineCost]:
+        """An activation, by default the worst, instruction by instruction."""
+        return self.trace.costs_in(activation or self.worst)
+
+    def costs(self) -> Costs:
+        """Every clock of all the activations, by line of source and cause."""
+        return self.trace.costs_of(self.label)
+
+
+@dataclass(eq=False, repr=False)
+class Trace:
+    """What happened in one run. Each question is answered by running it again."""
+
+    recording: Recording
+    lead_up: Sequence[Recording]  # kept, for what was under way as this began
+    interrupt_sources: Mapping[int, str]
+    on_timing: Callable[[str, Activation, "Trace"], None]
+    frames: int = 0
+
+    def __repr__(self) -> str:
+        return f"<Trace of {count(self.frames, 'frame')}, {count(self.clocks, 'clock')}>"
+
+    @property
+    def start(self) -> int:
+        return self.recording.start
+
+    @property
+    def end(self) -> int:
+        return self.recording.end
+
+    @property
+    def clocks(self) -> int:
+        return self.end - self.start
+
+    @property
+    def program(self) -> Program:
+        return self.recording.firmware.code.program
+
+    def routine(self, label: str | int) -> Routine:
+        """All the activations of a label or an address.
+
+        Outside a handler, it raises if none was completed: that is a loop, and not a routine.
+        """
+        __tracebackhide__ = True
+        address = self.program.address_of(label)
+        name = label if isinstance(label, str) else f"${address:04X}"
+        timing, is_in_handler = None, False
+        for rows in self.activations_of(label):
+            timing = Timing.of(rows, self.interrupt_sources, self.start) | timing
+            is_in_handler |= bool(rows["nesting"].any())
+        if timing is None or not (timing.count or is_in_handler):
+            raise KitError(_why_untimed(name, timing, self.clocks))
+        self.on_timing(name, timing.worst, self)
+        return Routine(**vars(timing), name=name, label=label, address=address, trace=self)
+
+    @property
+    def handlers(self) -> list[Handler]:
+        """The program's interrupt handlers, each followed by its branch for each source."""
+        handlers = survey.findings_of(self.recording).handlers
+        for handler in handlers:
+            self.on_timing(handler.name, handler.timing.worst, self)
+        return handlers
+
+    @property
+    def hazards(self) -> list[Hazard]:
+        """One for each kind and line of source, in the order in which they first happened."""
+        return survey.hazards_of(self.recording)
+
+    def costs(self) -> Costs:
+        """Every clock of the run, by line of source and cause, and by routine."""
+        return costs.measure(self.recording, self.recording.profile())
+
+    def costs_of(self, label: str | int) -> Costs:
+        rows = np.concatenate(list(self.activations_of(label)))
+        is_whole = are_whole(rows, self.start)
+        rows = np.sort(rows[is_whole] if is_whole.any() else rows, order="start")
+        spans = np.column_stack([rows["start"], rows["end"], rows["nesting"]])
+        profile = self.recording.profile(self.program.location_of(label))
+        return costs.measure(self.recording, profile, spans)
+
+    def timeline(self, frames: int = timeline.FRAMES) -> Timeline:
+        """The last frames of the run as the beam saw them. `.save("file.png")` draws them."""
+        return timeline.gather(self.recording, self.program, frames, self.frames)
+
+    def writes(self, target: str | int) -> list[Write]:
+        """Every write by the CPU to an address, a symbol, or a register by its name."""
+        model, code = self.recording.rewind(), self.recording.firmware.code
+        addresses = model.mirrors(address_of(target, self.program, model))
+        is_doubtful = may_share_its_address(target, code, model)
+        model.write_breaks[addresses] = is_doubtful  # so that each is seen as it is made
+        writes: list[Write] = []
+        for _ in self.recording.play(model, Logging.BUS):
+            events = model.events()
+            chosen = events[(events["kind"] == Kind.WRITE) & np.isin(events["address"], addresses)]
+            if len(chosen) and (not is_doubtful or code.is_switched_in(model, target)):
+                writes += self._writes_in(chosen)
+        return writes
+
+    def _writes_in(self, events: NDArray[Any]) -> Iterator[Write]:
+        columns = "address", "value", "frame", "line", "line_clock", "detail", "instruction"
+        for address, value, frame, line, clock, in_blank, packed in events[list(columns)].tolist():
+            at = Location.unpack(packed)
+            source = self.program.source_at(at)
+            yield Write(address, value, frame, line, clock, bool(in_blank), source, at.address)
+
+    def activations_of(self, label: str | int) -> Iterator[Activations]:
+        """In batches, none of them empty. The last has those that were still open."""
+        location = self.program.location_of(label)
+        profile = self.recording.profile(location)
+        for _ in self.recording.play(profile.model, profile.logging):
+            if profile.digest():
+                yield profile.drain()
+        self.recording.endings[location] = profile.save()
+        profile.cut_short()
+        if profile.state.finished_count:
+            yield profile.drain()
+
+    def costs_in(self, activation: Activation) -> list[LineCost]:
+        return breakdown.of(activation, [*self.lead_up, self.recording])
+
+
+def _why_untimed(name: str, timing: Timing | None, clocks: int) -> str:
+    if timing is None:
+        return f"'{name}' was not reached in this run of {count(clocks, 'clock')}"
+    if timing.abandoned:
+        times = count(timing.abandoned, "time")
+        return f"'{name}' never returned: its stack frame was thrown away {times}"
+    if timing.unfinished:
+        return f"'{name}' was reached, but had not returned when the run ended"
+    return f"'{name}' returned in this run, but was reached in an earlier one"

@@ -1,0 +1,71 @@
+"""Drives compiled code in short slices, serving the operating system's calls between them."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from beamkit_emu.model import Model
+from beamkit_emu.state import NEVER
+from beamkit_emu.system import Logging, Stop
+from kit.errors import RunError
+from kit.source_map import blame
+
+if TYPE_CHECKING:
+    from kit.firmware import Firmware
+
+# Signals wait for compiled code to return. This many clocks take a few milliseconds.
+SLICE = 1_000_000
+
+
+class Observer(NamedTuple):
+    logging: Logging
+    read_log: Callable[[], None]
+
+
+UNOBSERVED = Observer(Logging.OFF, lambda: None)
+
+_check: ContextVar[Callable[[], None]] = ContextVar("check", default=lambda: None)
+
+
+@contextmanager
+def checking(check: Callable[[], None]) -> Iterator[None]:
+    """Call `check` before each slice that this thread runs. It abandons the run by raising."""
+    token = _check.set(check)
+    try:
+        yield
+    finally:
+        _check.reset(token)
+
+
+def slices(
+    model: Model[Any], firmware: "Firmware", end: int, last_frame: int, logging: Logging
+) -> Iterator[Stop]:
+    """Run to the clock `end`, a frame or a breakpoint, pausing whenever there is a log to read."""
+    state = model.state
+    while state.clock < end and state.frame < last_frame:
+        _check.get()()
+        stop = model.advance(min(end, state.clock + SLICE), last_frame, logging)
+        yield stop
+        if stop is Stop.BREAKPOINT:
+            return
+        try:
+            if stop is Stop.JAMMED:
+                firmware.serve(model)
+            elif stop is Stop.UNKNOWN_CODE:
+                firmware.code.examine(model)
+        except RunError as error:
+            raise blame.located(error, model, firmware.code) from None
+
+
+def run(
+    model: Model[Any],
+    firmware: "Firmware",
+    end: int,
+    last_frame: int = NEVER,
+    observer: Observer = UNOBSERVED,
+) -> Stop:
+    stop = Stop.DEADLINE
+    for stop in slices(model, firmware, end, last_frame, observer.logging):  # noqa: B007
+        observer.read_log()
+    return stop

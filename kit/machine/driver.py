@@ -1,0 +1,275 @@
+"""The ways to make a machine go: for a time, to a label, through a call, or by one step."""
+
+import weakref
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from types import SimpleNamespace
+from typing import Any, Literal
+
+from beamkit_asm.diagnostics import count
+from beamkit_asm.location import Location
+from beamkit_asm.program import Program
+from beamkit_asm.source import Origin
+from beamkit_emu.state import NEVER
+from beamkit_emu.system import Kind, Logging, Stop
+from kit.analysis.profiling import Profile
+from kit.analysis.recording import Recording
+from kit.analysis.survey import Survey
+from kit.analysis.timing import Activation
+from kit.analysis.trace import Trace
+from kit.errors import RunError, UsageError
+from kit.firmware import Firmware, run_loop
+from kit.firmware.run_loop import UNOBSERVED, Observer
+from kit.machine.views import Registers, own_location, switched_out
+from kit.source_map import blame
+
+DEFAULT_LIMIT_SECONDS = 10
+RUNS_KEPT, LOOK_BACK_SECONDS = 8, 1  # for a question about one run to learn what led up to it
+
+_BUS_KINDS: dict[int, Any] = {Kind.READ: "read", Kind.WRITE: "write", Kind.IDLE: "idle"}
+
+BusCycle = tuple[int, int, Literal["read", "write", "idle"]]
+
+
+class Call(SimpleNamespace):
+    """A subroutine's `cycles`, `elapsed`, `os`, `approximate` and `trace`, and its registers."""
+
+
+class Driver:
+    def __init__(self, firmware: Firmware) -> None:
+        self.firmware = firmware
+        self.model = self.firmware.new_model()
+        # What a failing test was looking at.
+        self.examined: deque[tuple[str, Activation, Trace]] = deque(maxlen=8)
+        self.last_trace: Trace | None = None
+        self._recordings: deque[Recording] = deque(maxlen=RUNS_KEPT)
+        self._parts: deque[Recording] = deque()  # of the run that is under way
+        self._profile = Profile(self.model, self.firmware)
+        self._left_at: tuple[int, int, int] | None = None
+        self.cpu = Registers(self.model)
+
+    @property
+    def program(self) -> Program:
+        return self.firmware.code.program
+
+    @property
+    def clock(self) -> int:
+        """Clocks since the machine was switched on."""
+        return int(self.model.state.clock)
+
+    @property
+    def frame(self) -> int:
+        """Frames that have ended since the program started."""
+        return int(self.model.state.frame)
+
+    def identify(self, address: int) -> Location:
+        """With the bank and the overlay that are now at an address."""
+        return self.firmware.code.identify(self.model, address)
+
+    def source_at(self, address: int) -> Origin | None:
+        """The line of what is now at an address."""
+        return self.program.source_at(self.identify(address))
+
+    def describe(self, address: int) -> str:
+        location = self.identify(address)
+        if self.firmware.owns(location):
+            return f"{location}, {self.firmware.describe(address)}"
+        return self.program.describe(location)
+
+    def instruction_at(self, address: int) -> str:
+        return self.model.disassemble(address, self.model.code_at(self.model.locate(address)))
+
+    def run(
+        self,
+        frames: int | None = None,
+        *,
+        until: str | int | None = None,
+        clocks: int | None = None,
+        limit: int | None = None,
+        handlers: bool = False,
+    ) -> Trace:
+        """Run for a number of frames or clocks, or until a label is reached within `limit` clocks.
+
+        With `handlers`, `trace.handlers` and `hazards` are gathered on the way, not by a replay.
+        """
+        __tracebackhide__ = True
+        length = frames or clocks or 0
+        if (frames, until, clocks).count(None) != 2 or isinstance(length, str) or length < 0:
+            raise UsageError("say how far to run with one of frames=, clocks= and until=")
+        with self._tracing() as trace, self._surveying(trace, handlers) as observer:
+            if until is not None:
+                self._run_until(until, limit, observer)
+            else:
+                end = NEVER if clocks is None else self.clock + int(clocks)
+                last_frame = NEVER if frames is None else self.frame + int(frames)
+                self._advance(min(end, NEVER), min(last_frame, NEVER), observer)
+        return trace
+
+    def call(self, label: str | int, *, limit: int | None = None, **registers: int) -> Call:
+        """Run one subroutine, through its return. The CPU's registers are then put back."""
+        __tracebackhide__ = True
+        own = own_location(label, self.firmware.code, self.model)
+        if own != self.model.locate(own.address):
+            raise switched_out(label, own, self.model)
+        with self._registers_kept():
+            for name, value in registers.items():
+                setattr(self.cpu, name, value)
+            timed, trace = self._time_call(repr(label), own.address, limit)
+            after = {name: getattr(self.cpu, name) for name in dir(self.cpu)}
+        figures = {
+            name: getattr(timed, name) for name in ("cycles", "elapsed", "os", "approximate")
+        }
+        return Call(**figures, **after, trace=trace)
+
+    def step(self) -> list[BusCycle]:
+        """Run one instruction, or one interrupt's entry, and give its bus cycles."""
+        cycles: list[BusCycle] = []
+        for _ in run_loop.slices(self.model, self.firmware, self.clock + 1, NEVER, Logging.BUS):
+            state = self.model.state.probe
+            for event in state.events[: state.event_count]:
+                if event.kind in _BUS_KINDS:
+                    cycles.append((event.address, event.value, _BUS_KINDS[event.kind]))
+        return cycles
+
+    @property
+    def _position(self) -> tuple[int, int, int]:
+        return self.clock, self.cpu.pc, self.model.stack_pointer
+
+    @contextmanager
+    def _registers_kept(self) -> Iterator[None]:
+        before = {name: self.model.get_register(name) for name in self.model.cpu_registers}
+        was_halted = self.model.is_halted
+        try:
+            yield
+        finally:
+            for name, value in before.items():
+                self.model.set_register(name, value)
+            if was_halted:
+                self.model.halt()
+
+    @contextmanager
+    def _tracing(self) -> Iterator[Trace]:
+        """Record what runs inside."""
+        __tracebackhide__ = True
+        recording, earlier = self._new_recording(), tuple(self._recordings)
+        if earlier:
+            recording.before = weakref.ref(earlier[-1])
+            recording.follows_on = self._left_at == self._position
+        first_frame, examined = self.frame, self.examined
+        trace = self.last_trace = Trace(
+            recording, earlier, self.model.interrupt_sources, lambda *timed: examined.append(timed)
+        )
+        self._recordings.append(recording)
+        self._parts, self._left_at = deque([recording], maxlen=2), None
+        try:
+            yield trace
+            self._left_at = self._position
+        finally:
+            recording.end, trace.frames = self.clock, self.frame - first_frame
+            if self._parts[0] is not recording:
+                recording.tail, self._parts[0].end = self._parts[0], recording.end
+
+    def _new_recording(self) -> Recording:
+        horizon, state = self.clock - self._look_back, self.model.state
+        if self.model.stack_pointer < state.interrupted_stack:  # a handler may have hung long ago
+            horizon = min(horizon, state.interrupted_at)
+        return Recording(self.firmware, self.model.save(), self.clock, horizon=horizon)
+
+    @property
+    def _look_back(self) -> int:
+        return LOOK_BACK_SECONDS * self.model.clocks_per_second
+
+    def _advance(self, end: int, last_frame: int, observer: Observer) -> Stop:
+        """A long run keeps a recording of its last part, for the next run to look back on."""
+        while True:
+            pause = self._parts[-1].start + self._look_back
+            stop = run_loop.run(self.model, self.firmware, min(end, pause), last_frame, observer)
+            if stop is Stop.BREAKPOINT or self.clock >= end or self.frame >= last_frame:
+                return stop
+            self._parts.append(self._new_recording())
+
+    @contextmanager
+    def _surveying(self, trace: Trace, wanted: bool) -> Iterator[Observer]:
+        if not wanted:
+            yield UNOBSERVED
+            return
+        opening = trace.recording.opening("handlers")
+        self._profile.start(self.firmware, "handlers")
+        if opening:
+            self._profile.resume(opening)
+        survey = Survey(trace.recording, self._profile)
+        yield Observer(Logging.HANDLERS, survey.observe)
+        survey.finish()
+
+    def _time_call(self, name: str, address: int, limit: int | None) -> tuple[Activation, Trace]:
+        __tracebackhide__ = True
+        _, home, stack = self._position
+        self.model.enter_subroutine(address, home)
+        profile = self._profile
+        profile.start(self.firmware, Location(address))
+
+        def observe() -> None:
+            if profile.digest() and profile.state.open_count:
+                profile.drain()  # of a recursion's inner calls
+            if (
+                profile.state.guessed
+                and self._position[1:] != (home, stack)
+                and not profile.state.nesting
+            ):
+                raise RunError(
+                    f"{name} did not return to its caller; time a handler with run()",
+                    self.source_at(address),
+                )
+
+        with self._tracing() as trace:
+            self._run_to(
+                home,
+                lambda: self.model.stack_pointer == stack,
+                f"{name} did not return",
+                limit,
+                Observer(Logging.INSTRUCTIONS, observe),
+            )
+        finished = profile.drain()
+        if not len(finished) or finished[-1]["abandoned"]:
+            raise RunError(f"{name} came back without returning, so it cannot be timed")
+        timed = Activation.of(finished[-1], {})
+        self.examined.append((name.strip("'"), timed, trace))
+        return timed, trace
+
+    def _run_until(self, label: str | int, limit: int | None, observer: Observer) -> None:
+        __tracebackhide__ = True
+        address, code = self.program.address_of(label), self.firmware.code
+        failure = f"{repr(label) if isinstance(label, str) else Location(address)} was not reached"
+        self._run_to(address, lambda: code.is_at(self.model, label), failure, limit, observer)
+
+    def _run_to(
+        self,
+        address: int,
+        is_there: Callable[[], bool],
+        failure: str,
+        limit: int | None,
+        observer: Observer,
+    ) -> None:
+        __tracebackhide__ = True
+        limit = (
+            DEFAULT_LIMIT_SECONDS * self.model.clocks_per_second if limit is None else int(limit)
+        )
+        end = min(self.clock + limit, NEVER)
+        self.model.breakpoints[address] = 1
+        try:
+            while self._advance(end, NEVER, observer) is Stop.BREAKPOINT:
+                if is_there():
+                    return
+        finally:
+            self.model.breakpoints[address] = 0
+        if self.cpu.pc != address or self.model.is_halted or not is_there():
+            raise self._timed_out(f"{failure} in {count(limit, 'clock')}")
+
+    def _timed_out(self, failure: str) -> RunError:
+        pc = self.cpu.pc
+        where = f"{'halted before' if self.model.is_halted else 'at'} {self.describe(pc)}"
+        message = f"{failure}; the CPU is {where}"
+        if self.firmware.owns(self.identify(pc)):
+            return blame.located(RunError(message), self.model, self.firmware.code)
+        return RunError(f"{message}: {self.instruction_at(pc)}", self.source_at(pc))

@@ -1,0 +1,159 @@
+"""A machine to run, poke and question from Python."""
+
+import warnings
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Unpack
+
+from beamkit_asm.diagnostics import suggestion
+from beamkit_asm.source import Origin
+from beamkit_emu.state import Bytes
+from kit import platforms
+from kit.analysis.trace import Trace
+from kit.errors import NotEmulatedWarning, UsageError
+from kit.firmware import Firmware
+from kit.machine.driver import Driver
+from kit.machine.views import Memory
+from kit.platforms import Platform
+from kit.project import outputs
+from kit.project.build import Build, build
+from kit.project.project import FileName, Options
+
+
+def boot(*targets: FileName, **options: Unpack[Options]) -> "Machine":
+    """Build a TARGET and boot it, as far as the program's first instruction."""
+    built = build(targets, options)
+    built.require_effect(options.get("defines"))
+    return Machine.of(built)
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    firmware: Firmware = field(repr=False)
+    state: bytes = field(repr=False)
+    clock: int
+
+
+@dataclass(frozen=True)
+class NotEmulated:
+    feature: str
+    source: Origin | None  # of its last use
+
+
+class Machine(Driver):
+    def __init__(self, name: str | Platform) -> None:
+        """A machine that is switched on, with no program."""
+        self.platform = name if isinstance(name, Platform) else platforms.by_name(name)
+        self.name = self.platform.name
+        self._build: Build | None = None
+        super().__init__(self.platform.new_firmware())
+
+    @classmethod
+    def of(cls, built: Build) -> "Machine":
+        machine = cls(built.project.platform)
+        machine._build = built
+        machine.firmware.start(machine.model, built)
+        return machine
+
+    def __repr__(self) -> str:
+        return f"<{self.name} in frame {self.frame}: {self.cpu!r}>"
+
+    def __getattr__(self, name: str) -> int:
+        """The CPU's registers are also the machine's own attributes."""
+        if "cpu" in vars(self) and name in dir(self.cpu):
+            return self.model.get_register(name)
+        raise AttributeError(f"'Machine' object has no attribute {name!r}")
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if "cpu" in vars(self) and name not in vars(self):
+            setattr(self.cpu, name, value)  # which refuses a misspelt one
+        else:
+            super().__setattr__(name, value)
+
+    @property
+    def memory(self) -> Memory:
+        return Memory(self.model, self.firmware.code)
+
+    @property
+    def vram(self) -> Bytes:
+        """A video chip's own memory, where the CPU cannot address it. This is not a copy."""
+        if self.model.vram is None:
+            raise UsageError(f"the machine '{self.name}' has its video memory in `memory`")
+        return self.model.vram
+
+    @property
+    def beam(self) -> tuple[int, int]:
+        """The line, and the clocks since it began."""
+        return self.model.state.line, self.clock - self.model.state.line_start
+
+    @property
+    def screen(self) -> Bytes:
+        """The last whole frame as a monitor shows it: height x width x RGB."""
+        return self._checked(self.model.screen())
+
+    @property
+    def display(self) -> Bytes:
+        """The same without borders, so that row n is line n."""
+        return self._checked(self.model.display())
+
+    @property
+    def palette(self) -> Bytes:
+        """The RGB that `screen` has for each value of a colour register."""
+        if self.model.palette is None:
+            raise UsageError(f"the machine '{self.name}' has no fixed palette")
+        return self.model.palette
+
+    def _checked(self, picture: Bytes | None) -> Bytes:
+        if picture is None:
+            raise UsageError(f"the machine '{self.name}' has no screen")
+        for feature in self.model.unemulated_video:
+            if self.model.state.unemulated[feature]:
+                lack = self.model.unemulated_names[feature]
+                warnings.warn(f"not emulated: {lack}", NotEmulatedWarning, stacklevel=3)
+        return picture
+
+    @property
+    def not_emulated(self) -> list[NotEmulated]:
+        """Hardware that the program has used, but that is not there."""
+        return [
+            NotEmulated(name, self.program.source_at(at)) for name, at in self.model.unemulated()
+        ]
+
+    def press(self, *keys: str, frames: int = 2) -> Trace:
+        """Hold keys down while some frames run, then let them go."""
+        __tracebackhide__ = True
+        self.hold(*keys)
+        try:
+            return self.run(frames)
+        finally:
+            self.release(*keys)
+
+    def hold(self, *keys: str) -> None:
+        for key in [self._key(name) for name in keys]:
+            self.firmware.set_key(self.model, key, True)
+
+    def release(self, *keys: str) -> None:
+        for key in [self._key(name) for name in keys]:
+            self.firmware.set_key(self.model, key, False)
+
+    def save_disc(self, path: FileName) -> None:
+        """Keep what the program has written to its disc. Nothing else ever changes an image."""
+        outputs.save_disc(self.firmware.disc_image(self.model), Path(path), self._build)
+
+    def snapshot(self) -> Snapshot:
+        return Snapshot(self.firmware, self.model.save(), self.clock)
+
+    def restore(self, snapshot: Snapshot) -> None:
+        if type(getattr(snapshot, "firmware", None)) is not type(self.firmware):
+            raise UsageError(f"this is not a snapshot of the machine '{self.name}'")
+        self.firmware = snapshot.firmware  # with its program, and its disc or ROM
+        self.firmware.restore(self.model, snapshot.state)
+        self._recordings.clear()
+
+    def _key(self, name: str) -> int:
+        keys, plain = self.firmware.key_names(self.model), str(name).upper()
+        plain = plain if plain in keys else plain.replace("_", "").replace(" ", "")
+        if plain not in keys:
+            hint = suggestion(str(name), keys)
+            raise UsageError(f"'{self.name}' has no key called '{name}'{hint}")
+        return keys[plain]

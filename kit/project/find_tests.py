@@ -1,0 +1,50 @@
+"""Where a project's tests are, and which files can change what they do."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from beamkit_asm.errors import KitError
+from beamkit_asm.source import Files
+from kit.paths import real
+from kit.project import project, settings
+
+CONFIGURATION = "pytest.ini", "pytest.toml", "pyproject.toml", "tox.ini", "setup.cfg"
+IGNORED_FOLDERS = "__pycache__", "build", "dist", "node_modules", "venv"
+
+
+def folder_of(built: project.Project) -> Path | None:
+    """A loose source file has no tests, whatever else lies in the current folder."""
+    try:
+        listed = settings.read(built.folder / settings.FILE_NAME, Files())["sources"]
+    except (OSError, KitError):
+        return None
+    is_listed = real(built.sources[0]) in [real(built.folder / name) for name in listed]
+    return built.folder.resolve() if is_listed else None
+
+
+def files_in(folder: Path) -> Iterator[Path]:
+    return (path for path in _walk(folder) if path.name in CONFIGURATION or path.suffix == ".py")
+
+
+def screens_in(folder: Path) -> dict[Path, int]:
+    """When each picture that a test might expect was last written."""
+    found = {}
+    for path in _walk(folder):
+        if path.suffix.lower() == ".png":
+            with suppress(OSError):
+                found[path] = path.stat().st_mtime_ns
+    return found
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if not _is_ignored(Path(parent, name))]
+        yield from (Path(parent, name) for name in names if not name.startswith("."))
+
+
+def _is_ignored(folder: Path) -> bool:
+    if folder.name.startswith(".") or folder.name in IGNORED_FOLDERS:
+        return True
+    return os.access(folder / "pyvenv.cfg", os.F_OK)

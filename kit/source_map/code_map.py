@@ -1,0 +1,189 @@
+"""Tells by its bytes which run of a program is at an address, and stamps that in the marks."""
+
+from bisect import bisect_right
+from typing import Any
+
+import numpy as np
+
+from beamkit_asm.location import ANY_OVERLAY, FIRST_OVERLAY, FOREIGN, NO_BANK, Location
+from beamkit_asm.overlays import Run
+from beamkit_asm.program import Program
+from beamkit_emu import marks
+from beamkit_emu.marks import FIRST_STAMP, IS_DATA, LOADED, UNWRITTEN, WRITTEN, stamp_of
+from beamkit_emu.model import Model, Region
+from beamkit_emu.state import Bytes
+from kit.errors import RunError
+from kit.source_map import filler
+from kit.source_map.contents import OPCODES_COMPARED, Contents
+
+FOREIGN_REACH = 128  # bytes that are stamped on each side of code that is not the source's
+
+
+class CodeMap:
+    def __init__(self, program: Program | None, claims: Bytes) -> None:
+        """`claims` are those of the operating system."""
+        self.has_program, self.program = program is not None, program or Program()
+        self._claims = claims | _claims_of(self.program)
+        self._contents: dict[Run, Contents] = {}
+        shared = [run.addresses for run in self.program.overlays.runs if run.is_shared]
+        self._edges = sorted({edge for each in shared for edge in (each.start, each.stop)})
+
+    def install(self, model: Model[Any]) -> None:
+        np.asarray(model.state.probe.claims)[:] = self._claims
+        model.state.probe.has_program = self.has_program
+
+    def identify(self, model: Model[Any], address: int) -> Location:
+        """The location that an instruction at an address would have, if it ran now."""
+        location = model.locate(address)
+        region = model.region_at(location)
+        mark = int(region.marks[address - region.addresses.start])
+        if mark == marks.SYSTEM_CODE:
+            return Location(address)
+        if mark >= FIRST_STAMP:
+            return location.in_overlay(marks.overlay_of(mark))
+        return location.in_overlay(self._overlay_at(model, location))
+
+    def is_instruction(self, model: Model[Any], location: Location) -> bool:
+        """Whether it was assembled as one, or as a lone byte, which is how people write a JAM."""
+        run = self.program.run_at(location) if location.overlay >= FIRST_OVERLAY else None
+        piece = self.program.piece_at(location)
+        if run is None or piece is None:
+            return False
+        return len(piece.data) == 1 or self._contents_of(model, run).has_opcode_at(location.address)
+
+    def is_at(self, model: Model[Any], label: str | int) -> bool:
+        """Whether the CPU is at a label, in its own bank and overlay."""
+        own, pc = self.program.location_of(label), model.get_register("pc")
+        return own.address == pc and own.covers(self.identify(model, pc))
+
+    def find(self, model: Model[Any], label: str | int) -> Location | None:
+        """Where a label's byte is now, or None if it is in an overlay that is not in memory.
+
+        If the source names no bank, it is the one that holds the label's run. Variables that were
+        assembled apart from any code or data leave no such trace, and are in whichever is there.
+        """
+        own, run = self.program.location_of(label), self.program.run_of(label)
+        mapped = model.locate(own.address)
+        is_open = own.bank == NO_BANK
+        banks = dict.fromkeys(
+            [mapped.bank, *model.banks_at(own.address)] if is_open else [own.bank]
+        )
+        places = [Location(own.address, bank) for bank in banks]
+        if run is None or run.overlay == ANY_OVERLAY or (len(places) == 1 and not run.is_shared):
+            return places[0]
+        contents = self._contents_of(model, run)
+        found = next((place for place in places if self._holds(model, place, contents)), None)
+        is_doubtful = own.overlay != ANY_OVERLAY and len(contents.opcodes)
+        return found or (None if is_doubtful else places[0])
+
+    def is_switched_in(self, model: Model[Any], label: str | int) -> bool:
+        found = self.find(model, label)
+        return found is not None and found == model.locate(found.address)
+
+    def examine(self, model: Model[Any]) -> None:
+        """Stamp what the CPU has halted at. Raises RunError if there is nothing there to run."""
+        location = model.locate(model.get_register("pc"))
+        region = model.region_at(location)
+        offset, resident = (
+            location.address - region.addresses.start,
+            self._resident(model, location),
+        )
+        is_loaded = region.marks[offset] != UNWRITTEN or region.data[offset]
+        is_assembled = is_loaded and resident and resident.has_opcode_at(location.address)
+        if not is_assembled and filler.let_through(model, self.program, location):
+            return
+        if resident:
+            self._stamp(resident, region, location.address)
+        elif rivals := self._rivals(model, location):
+            self._stamp_foreign(rivals, region, location.address)
+        if region.marks[offset] < FIRST_STAMP:
+            region.marks[offset] = stamp_of(self._overlay_at(model, location))
+
+    def _overlay_at(self, model: Model[Any], location: Location) -> int:
+        if resident := self._resident(model, location):
+            return resident.run.overlay
+        return FOREIGN if self._rivals(model, location) else ANY_OVERLAY
+
+    def _contents_of(self, model: Model[Any], run: Run) -> Contents:
+        if run not in self._contents:
+            self._contents[run] = Contents(run, self.program.pieces, model)
+        return self._contents[run]
+
+    def _rivals(self, model: Model[Any], location: Location) -> list[Contents]:
+        runs = self.program.overlays.runs_at(location)
+        return [self._contents_of(model, run) for run in runs if run.overlay != ANY_OVERLAY]
+
+    def _resident(self, model: Model[Any], location: Location) -> Contents | None:
+        """Of those that are as likely as each other, the last to be assembled."""
+        region, best = model.region_at(location), None
+        for rival in reversed(self._rivals(model, location)):
+            if rival.is_in(region, location.address) and (
+                best is None or rival.lead(best, region, location.address) > 0
+            ):
+                best = rival
+        return best
+
+    def _holds(self, model: Model[Any], location: Location, contents: Contents) -> bool:
+        region, address = model.region_at(location), location.address
+        if not contents.is_in(region, address, by_opcodes=True):
+            return False
+        resident = self._resident(model, location)
+        return resident is None or resident.lead(contents, region, address) <= 0
+
+    def _span_around(self, address: int, *limits: range) -> range:
+        """Within it, the same overlays are rivals."""
+        index = bisect_right(self._edges, address)
+        start = max(*self._edges[max(index - 1, 0) : index], 0, *(each.start for each in limits))
+        return range(start, min(*self._edges[index : index + 1], *(each.stop for each in limits)))
+
+    def _stamp(self, contents: Contents, region: Region, address: int) -> None:
+        """As far on each side as memory goes on looking like the run."""
+        if contents.run.overlay > marks.LAST_OVERLAY:
+            raise RunError(f"too many overlays were assembled to ${address:04X} to tell them apart")
+        span = self._span_around(address, contents.run.addresses, region.addresses)
+        span = _unbroken_part(contents, region, span, address)
+        own = slice(span.start - contents.start, span.stop - contents.start)
+        there = slice(span.start - region.addresses.start, span.stop - region.addresses.start)
+        is_same, marked = region.data[there] == contents.data[own], region.marks[there]
+        stamp = stamp_of(contents.run.overlay)
+        marked[is_same & contents.is_data[own] & (marked == LOADED)] = stamp | IS_DATA
+        marked[is_same & contents.is_opcode[own] & _is_unstamped(marked)] = stamp
+
+    def _stamp_foreign(self, rivals: list[Contents], region: Region, address: int) -> None:
+        reach = range(address - FOREIGN_REACH, address + FOREIGN_REACH)
+        limits = reach, region.addresses, *(rival.run.addresses for rival in rivals)
+        span = self._span_around(address, *limits)
+        near = np.arange(span.start, span.stop)
+        for rival in rivals:
+            near = near[~rival.matches(region, near)]
+        offsets = near - region.addresses.start
+        is_wanted = _is_unstamped(region.marks[offsets]) & ~filler.may_be(region.data[offsets])
+        region.marks[offsets[is_wanted]] = stamp_of(FOREIGN)
+
+
+def _is_unstamped(marked: Bytes) -> Any:
+    return (marked == WRITTEN) | (marked == LOADED)
+
+
+def _unbroken_part(contents: Contents, region: Region, span: range, address: int) -> range:
+    """It ends where several opcodes together are not as assembled, since chance makes a few so."""
+    opcodes = contents.opcodes[slice(*contents.opcodes.searchsorted([span.start, span.stop]))]
+    misses = np.flatnonzero(~contents.matches(region, opcodes))
+    is_close = np.diff(misses) < OPCODES_COMPARED
+    breaks = opcodes[np.union1d(misses[1:][is_close], misses[:-1][is_close])]
+    before, after = breaks[breaks <= address], breaks[breaks > address]
+    return range(int(before.max(initial=span.start)), int(after.min(initial=span.stop)))
+
+
+def _claims_of(program: Program) -> Bytes:
+    claims = np.zeros(0x10000, np.uint8)
+    for run in program.overlays.runs:
+        if run.overlay != ANY_OVERLAY:
+            is_fragile = run.is_shared and len(run.addresses) <= marks.LONGEST_FRAGILE
+            claim = marks.HAS_PIECE | marks.IS_FRAGILE * is_fragile
+            claims[run.addresses.start : run.addresses.stop] |= claim
+    opcodes = [piece.address for piece in program.pieces if piece.opcode]
+    entries = np.array([*opcodes, *program.labels.values()], np.int64) & 0xFFFF
+    claims[entries[claims[entries] != 0]] |= marks.HAS_ENTRY
+    claims[[location.address for location in program.annotations.locations]] |= marks.IS_ANNOTATED
+    return claims

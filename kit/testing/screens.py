@@ -1,0 +1,120 @@
+"""Compares a machine's picture with one that was saved."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from beamkit_asm.errors import KitError
+from beamkit_emu.state import Bytes
+from beamkit_pytest.context import VERDICTS_ONLY, running_test
+from kit.errors import UsageError
+from kit.machine.machine import Machine
+from kit.project import outputs
+
+DIFFERENCE_SUFFIX = ".diff.png"
+HIGHLIGHT = 255, 0, 255
+HOW_TO_UPDATE = "run `pytest --update-screens`, or pass update=True"
+
+
+class Policy(NamedTuple):
+    folder: Path = Path()  # where relative paths start
+    update: bool = False
+    read_only: bool = False
+
+
+def _policy() -> Policy:
+    test = running_test.get()
+    if test is None:
+        return Policy()
+    update, read_only = test.config.option.update_screens, VERDICTS_ONLY in test.config.stash
+    return Policy(test.path.parent, update, read_only)
+
+
+def assert_screen(
+    machine: Machine | Bytes, file: str | os.PathLike[str], *, update: bool = False
+) -> None:
+    """Fail unless `machine.screen`, or an array like it, is the picture in a PNG file.
+
+    Under pytest, a relative path starts from the test's file. With `update`, the file is written.
+    """
+    __tracebackhide__ = True
+    rules = _policy()
+    path, actual = _checked_name(rules.folder / file), _picture_of(machine)
+    if (update or rules.update) and not rules.read_only:
+        _update(path, actual)
+    if not path.exists():
+        raise AssertionError(f"{path} does not exist. To create it, {HOW_TO_UPDATE}.")
+    expected, difference_path = _read(path), path.with_suffix(DIFFERENCE_SUFFIX)
+    if not rules.read_only:
+        with suppress(OSError):
+            difference_path.unlink()  # it would tell of an earlier failure
+    if fault := _fault(expected, actual, path):
+        saved = "" if rules.read_only else _save_difference(expected, actual, difference_path)
+        raise AssertionError(f"{fault}\n{saved}If the new picture is right, {HOW_TO_UPDATE}.")
+
+
+def _checked_name(path: Path) -> Path:
+    if path.suffix.lower() != ".png":
+        raise UsageError(f"the name of an expected picture must end in .png, unlike {path}")
+    if path.name.lower().endswith(DIFFERENCE_SUFFIX):
+        raise UsageError(f"names that end in {DIFFERENCE_SUFFIX} are kept for difference images")
+    return path
+
+
+def _picture_of(machine: Machine | Bytes) -> Bytes:
+    picture = getattr(machine, "screen", machine)
+    is_picture = isinstance(picture, np.ndarray) and picture.shape[2:] == (3,) and picture.size
+    if not is_picture or np.asarray(picture).dtype != np.uint8:
+        raise UsageError("assert_screen takes a machine, or a uint8 array of height, width and RGB")
+    return np.asarray(picture)
+
+
+def _read(path: Path) -> Bytes:
+    __tracebackhide__ = True
+    try:
+        with Image.open(path) as image:
+            return np.asarray(image.convert("RGB"))
+    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError):
+        message = f"{path} cannot be read as a picture. To replace it, {HOW_TO_UPDATE}."
+        raise AssertionError(message) from None
+
+
+def _update(path: Path, actual: Bytes) -> None:
+    """A file that is right already keeps its bytes, so that version control sees no change."""
+    with suppress(AssertionError):
+        if not _fault(_read(path), actual, path):
+            return
+    outputs.write({path: outputs.png(actual)})
+
+
+def _fault(expected: Bytes, actual: Bytes, path: Path) -> str | None:
+    if expected.shape != actual.shape:
+        sizes = [f"{each.shape[1]} wide and {each.shape[0]} high" for each in (actual, expected)]
+        return f"the screen is {sizes[0]}, but {path.name} is {sizes[1]}"
+    rows, columns = (expected != actual).any(axis=2).nonzero()
+    if not len(rows):
+        return None
+    return (
+        f"the screen differs from {path.name} in {len(rows):,} of {actual.size // 3:,} pixels, "
+        f"in rows {rows.min()}-{rows.max()} and columns {columns.min()}-{columns.max()}"
+    )
+
+
+def _save_difference(expected: Bytes, actual: Bytes, path: Path) -> str:
+    """Gives a line for the failure's message, which a full disk must not replace."""
+    height, width = np.maximum(expected.shape[:2], actual.shape[:2])
+    panels = [
+        np.pad(each, [(0, height - each.shape[0]), (0, width - each.shape[1]), (0, 0)])
+        for each in (expected, actual)
+    ]
+    marked = panels[1] // 4
+    marked[(panels[0] != panels[1]).any(axis=2)] = HIGHLIGHT
+    try:
+        outputs.write({path: outputs.png(np.hstack([*panels, marked]))})
+    except KitError as error:
+        return f"There is no difference image: {error}\n"
+    return f"Expected, actual and their difference, side by side: {path}\n"

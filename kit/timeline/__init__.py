@@ -1,6 +1,0 @@
-"""A few frames as the beam saw them: handlers, register writes and stalls, each in its place."""
-
-from kit.timeline.gathering import FRAMES, gather
-from kit.timeline.parts import Timeline
-
-__all__ = ["FRAMES", "Timeline", "gather"]

@@ -1,0 +1,162 @@
+"""`kit watch`: build, run and test on every save. It gives events, and others show them."""
+
+import gc
+import time
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from beamkit_asm.diagnostics import Diagnostic
+from beamkit_asm.errors import KitError
+from beamkit_asm.source import Inputs
+from kit.errors import SettingsError, UsageError, diagnostics_of
+from kit.firmware import run_loop
+from kit.project import find_tests
+from kit.project.build import Build, build
+from kit.project.project import Options
+from kit.reports import report, report_json
+from kit.reports.report import Report
+from kit.testing.results import Tested
+from kit.testing.tester import Tester
+from kit.watch import changes
+from kit.watch.watcher import POLL, Watcher
+
+TEST_POLL = 0.02  # seconds between looks at a test run
+
+
+@dataclass(frozen=True)
+class Saved:
+    """A file has changed, and a build is about to start."""
+
+
+@dataclass(frozen=True)
+class Assembled:
+    """The source has built, and is about to run."""
+
+    build: Build
+
+
+@dataclass(frozen=True)
+class Rebuilt:
+    number: int
+    report: Report | None  # after errors, the last good one
+    errors: Sequence[Diagnostic]
+    changes: Sequence[str] | None  # None if there is nothing to compare
+    seconds: float
+
+    def as_json(self) -> dict[str, Any]:
+        own = {"changes": self.changes or [], "build": self.number}
+        return report_json.as_json(self.report, self.errors) | own
+
+
+@dataclass(frozen=True)
+class TestsStarted:
+    """What is known of the tests may be out of date, until the next `Tested`."""
+
+
+Event = Saved | Assembled | Rebuilt | TestsStarted | Tested
+
+
+class _Superseded(BaseException):
+    """A save has made the run pointless."""
+
+
+@contextmanager
+def collections_put_off() -> Iterator[None]:
+    """Garbage can wait until the result of a save has been shown."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@dataclass
+class Session:
+    targets: Sequence[str]
+    options: Options
+    frames: int | None = None
+    screenshot: Path | None = None
+    with_tests: bool = True
+    last_good: Report | None = field(default=None, init=False)
+    builds: int = field(default=0, init=False)
+
+    def events(self) -> Generator[Event, None, None]:
+        """Goes on until it is closed. Tests start only once the `Rebuilt` has been dealt with."""
+        with Watcher() as watcher, closing(Tester()) as tester:
+            while True:
+                inputs: Inputs = {}
+                try:
+                    with collections_put_off():
+                        built = yield from self._rebuild(watcher, inputs)
+                except _Superseded:
+                    continue
+                folder = find_tests.folder_of(built.project) if built and self.with_tests else None
+                yield from self._test_until_saved(watcher, inputs, tester, folder)
+                tester.abandon()
+
+    def _rebuild(self, watcher: Watcher, inputs: Inputs) -> Generator[Event, None, Build | None]:
+        if self.builds:
+            yield Saved()
+        started, built, differences = time.perf_counter(), None, None
+        errors: Sequence[Diagnostic] = ()
+        try:
+            built = build(self.targets, self.options, inputs)
+            yield Assembled(built)
+            result = self._run(built, watcher, inputs)
+        except KitError as error:
+            # No save can mend a wrong command line.
+            wrong_usage = isinstance(error, UsageError) and not isinstance(error, SettingsError)
+            if wrong_usage and not self.builds:
+                raise
+            errors = diagnostics_of(error)
+        else:
+            differences = changes.between(self.last_good, result) if self.last_good else None
+            self.last_good = result
+        self.builds += 1
+        seconds = time.perf_counter() - started
+        yield Rebuilt(self.builds, self.last_good, errors, differences, seconds)
+        return None if errors else built
+
+    def _run(self, built: Build, watcher: Watcher, inputs: Inputs) -> Report:
+        def stop_if_saved() -> None:
+            if watcher.is_due() and watcher.has_changed(inputs):
+                raise _Superseded
+
+        if not self.builds:
+            watcher.follow(inputs)
+        with run_loop.checking(stop_if_saved):
+            return report.run(built, self.frames, self.screenshot)
+
+    def _test_until_saved(
+        self, watcher: Watcher, inputs: Inputs, tester: Tester, folder: Path | None
+    ) -> Iterator[TestsStarted | Tested]:
+        """Returns at once if the files have changed since the build read them."""
+        tests: Inputs = {}
+        screens: dict[Path, int] | None = None  # as the tests left them, since tests may write some
+        is_wanted = tester.has_results  # even if every file of tests has gone
+        watcher.follow(inputs)
+        while not watcher.has_changed(inputs):
+            if folder:
+                earlier, tests = tests, watcher.settled(tests, list(find_tests.files_in(folder)))
+                is_wanted |= screens is not None and screens != find_tests.screens_in(folder)
+                if is_wanted or tests != earlier:
+                    is_wanted, screens = False, None
+                    watcher.follow(inputs, tests)
+                    tester.start(self.builds, folder, self.options)
+                    yield TestsStarted()
+            if tested := _wait(watcher, tester):
+                screens = find_tests.screens_in(folder) if folder else None
+                yield tested
+
+
+def _wait(watcher: Watcher, tester: Tester) -> Tested | None:
+    """Until the tests finish, or there is reason to look at the files again."""
+    while not (tested := tester.poll()):
+        if watcher.wait(TEST_POLL if tester.is_busy else POLL):
+            break
+    return tested
