@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 
 import kit
-from beamkit_asm.errors import KitError
 from beamkit_asm.formats import atr, xex
 from beamkit_asm.formats.xex import Segment
 from kit.platforms.images import atari_basic
@@ -51,7 +50,7 @@ def test_a_xex_starts_at_its_last_run_address_or_its_first_segment():
     ],
 )
 def test_a_faulty_xex(data, message):
-    with pytest.raises(KitError, match=message):
+    with pytest.raises(kit.KitError, match=message):
         xex.read(data)
 
 
@@ -88,7 +87,7 @@ def test_double_density_boot_sectors_may_be_padded(layout):
     ],
 )
 def test_a_faulty_atr(data, message):
-    with pytest.raises(KitError, match=message):
+    with pytest.raises(kit.KitError, match=message):
         atr.read(data)
 
 
@@ -160,7 +159,7 @@ def test_the_listing_holds_every_byte_in_lines_that_basic_takes():
     ],
 )
 def test_what_basic_cannot_load_is_refused(segment, message):
-    with pytest.raises(KitError, match=message):
+    with pytest.raises(kit.KitError, match=message):
         atari_basic.listing(xex.write([segment]))
 
 

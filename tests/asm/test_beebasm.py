@@ -1,91 +1,10 @@
-"""What BeebAsm source means. Expected bytes are from the data sheet and BeebAsm's manual."""
+"""What a BeebAsm build gives besides its bytes, for which see cases/beebasm."""
 
 import random
 
 import pytest
 
 import kit
-from beamkit_asm.dialects.beebasm import syntax
-
-CASES = {
-    "modes": (
-        "LDA #1:LDA 2:LDA 3,X:LDX 4,Y:LDA &105:LDA &106,X:LDA 7,Y:LDA (8,X):LDA (9),Y:JMP (&10A)",
-        "A901 A502 B503 B604 AD0501 BD0601 B90700 A108 B109 6C0A01",
-    ),
-    "accumulator": ("ASL A : ror a", "0A 6A"),
-    "a symbol called A": ("A = 5 : LDA A : INC A : ASL A : ASL A+1", "A505 E605 0A 0606"),
-    "no space after a keyword": ("count=7:STAcount:lda#1:EQUB1", "8507 A901 01"),
-    "a name that starts with a keyword": ("player = 1 : iffy = 2 : EQUB player, iffy", "01 02"),
-    "parentheses round part of an address": ("LDA (2+3)*4 : LDA [2+3],Y", "A514 B90500"),
-    "branches": (".back BNE back : BEQ on : NOP : .on", "D0FE F001 EA"),
-    "a forward address is long": ("LDA later : .later", "AD0320"),
-    "a forward value": ("LDA #LO(later) : LDX #HI(later) : .later", "A904 A220"),
-    "the 65C02": (
-        "CPU 1 : STZ 1 : LDA (2) : INC A : DEA : BRA P% : EQUB CPU",
-        "6401 B202 1A 3A 80FE 01",
-    ),
-    "data": ("EQUB -1, 'A' : EQUW &1234, -2 : EQUD &89ABCDEF", "FF 41 3412 FEFF EFCDAB89"),
-    "the address moves within a list": ("EQUW P%, * : EQUB LO(P%)", "0020 0220 04"),
-    "literals": ("EQUB %1010_0101, $f, 1e2, .5*4, 1_0", "A5 0F 64 02 0A"),
-    "precedence": (
-        "EQUB 2+3*4, -2^2, 2^3^2, 1<<2+1, 1 OR 2 AND 4, 1=1 AND 3, <258+1",
-        "0E 04 40 05 01 03 03",
-    ),
-    "division rounds towards zero": (
-        "EQUB -7 DIV 2, -7 MOD 2, 7 % 4, 7/2, INT(-1.5)",
-        "FD FF 03 03 FF",
-    ),
-    "shifts": ("EQUB -8>>1, 1<<32, 4<<-1, &80000000>>31", "FC 00 02 FF"),
-    "floats": (
-        "EQUB 100*SIN(RAD(30))+0.5, SQR(81), DEG(ATN(1)), LOG(1000)+0.5, PI*10",
-        "32 09 2D 03 1F",
-    ),
-    "logic": ('EQUB TRUE, FALSE, NOT(1), 2<>2, "a"<"b", SGN(-5), ABS(-5)', "FF 00 FE 00 FF FF 05"),
-    "quotes and separators in strings": (
-        'EQUS "a:""\\;", \':\', \'"\' \\ it\'s "',
-        "61 3A 22 5C 3B 3A 22",
-    ),
-    "string functions": (
-        's$ = "Hello" : EQUS LEFT$(s$,1), MID$(s$,2,2), RIGHT$(UPPER$(s$),1), LEN(s$), ASC(s$)',
-        "48 656C 4F 05 48",
-    ),
-    "numbers and strings": (
-        'EQUS STR$(1.5) + STR$~(255) + STRING$(2, CHR$(65)), VAL("0xCg") + VAL("0x"), EVAL("2*3")',
-        "312E35 4646 4141 0C 06",
-    ),
-    "mapchar": ("MAPCHAR 'A','C',1 : MAPCHAR ' ',0 : EQUS \"AC D\", 'A'", "01 03 00 44 41"),
-    "skip and align": ("NOP : SKIP 1 : ALIGN 4 : NOP : SKIPTO &2006 : NOP", "EA 00 0000 EA 00 EA"),
-    "if": ("IF 0 : EQUB 1 : ELIF 1 : EQUB 2 : ELIF 1 : EQUB 3 : ELSE : EQUB 4 : ENDIF", "02"),
-    "a skipped block may hold anything": ("IF 0\n?! (\nIF x\nELSE\nENDIF\nELSE\nNOP\nENDIF", "EA"),
-    "for": ("FOR i,1,2 : FOR j,1,0,-0.5 : EQUB i*16+j*2 : NEXT\nNEXT", "12 11 10 22 21 20"),
-    "a for runs at least once": ("FOR i,5,1 : EQUB i : NEXT", "05"),
-    "each iteration has its own labels": ("FOR i,0,1 : BCC on : NOP : .on : NEXT", "9001EA 9001EA"),
-    "a later label in a scope hides an outer one": (".x NOP : { BNE x : NOP : .x }", "EA D001 EA"),
-    "lifted labels": ("{ { .*top NOP : .^up NOP } : JMP up } : JMP top", "EA EA 4C0120 4C0020"),
-    "macros": (
-        "MACRO put n, to\nLDA #n : STA to\nENDMACRO\nput 1, &70 : put 2, later\n.later",
-        "A901 8570 A902 8D0920",
-    ),
-    "arguments are read outside the macro": (
-        "MACRO m a, b : EQUB a, b : ENDMACRO : a=1:b=2: m b, a",
-        "02 01",
-    ),
-    "recursion": (
-        "MACRO down n : EQUB n : IF n : down n-1 : ENDIF : ENDMACRO : down 2",
-        "02 01 00",
-    ),
-    "a macro named like an instruction": ("MACRO stack : PHA : ENDMACRO : stack", "48"),
-    "asm": ('ASM "LDA #" + STR$(7)', "A907"),
-    "clear": ("NOP : NOP : CLEAR &2000, &2002 : ORG &2000 : RTS", "60"),
-    "copyblock": ('JMP P% : COPYBLOCK &2000, &2003, &3000 : SAVE "F", &3000, &3003', "4C0020"),
-    # From BeebAsm 1.11's output.
-    "seeded random numbers": ("RANDOMIZE 42 : EQUB RND(256), RND(256), RND(1)*100", "F7A147"),
-}
-
-
-@pytest.mark.parametrize(("source", "expected"), CASES.values(), ids=CASES)
-def test_bytes(assemble, source, expected):
-    assert assemble("ORG &2000\n" + source).binary == bytes.fromhex(expected)
 
 
 def test_a_statement_after_next_is_pointed_out(assemble):
@@ -189,16 +108,26 @@ def test_code_for_a_later_cpu_than_the_machines_is_pointed_out(assemble):
     assert str(warning).startswith("main.asm:3:1: warning: the 6502 in the machine 'bbc' does not")
 
 
-def test_the_shortcuts_agree_with_the_grammar():
+def test_a_plain_operand_means_what_it_does_in_brackets(assemble):
+    """The commonest operands take a shortcut past the grammar, and brackets avoid it."""
     generator = random.Random(1)
+    names = 'a = 1 : X = 2 : OR1 = 300 : n% = 4 : s$ = "s" : DIV = 5 : _ = 6 : .a_1'
     atoms = ["a", "X", "OR1", "n%", "s$", "0", "007", "-12", "123456789", "&FE", "&1E2", "DIV", "_"]
+
+    def outcome(statement):
+        try:
+            return assemble(f"{names}\n{statement}").binary
+        except kit.AssemblyError as error:
+            return [diagnostic.message for diagnostic in error.diagnostics]
+
     for _ in range(300):
-        atom, index = generator.choice(atoms), generator.choice(["", ",X", ",Y"])
-        operand = generator.choice([f"#{atom}", atom + index])
-        for text in f"{generator.choice(['LDA', 'ora', 'ASL', 'INC'])}  {operand}", ".a_1":
-            assert syntax._shortcut(text) == syntax._parser().parse(text, "statement")
-        text = " , ".join(generator.sample(atoms, 3))
-        assert syntax.parse_arguments(text) == syntax._parser().parse(text, "arguments")
+        mnemonic = generator.choice(["LDA", "ora", "ASL", "INC"])
+        operand = generator.choice(["#{}", "{}", "{},X", "{},Y"])
+        form = generator.choice([f"{mnemonic}  {operand}", "EQUD {} , {} , {}"])
+        plain = generator.sample(atoms, 3)
+        if (form, plain[0]) not in [("ASL  {}", "a"), ("INC  {}", "a")]:  # the accumulator
+            bracketed = [f"[{atom}]" for atom in plain]
+            assert outcome(form.format(*plain)) == outcome(form.format(*bracketed))
 
 
 def test_each_edit_of_a_file_gives_its_own_bytes(assemble):
@@ -212,15 +141,3 @@ def test_each_edit_of_a_file_gives_its_own_bytes(assemble):
         program = assemble("\n".join(lines))
         assert program.binary == bytes([9, *numbers])
         assert [piece.origin.line for piece in program.pieces] == list(range(1, len(lines) + 1))
-
-
-@pytest.mark.parametrize(
-    ("source", "expected"),
-    [
-        ("EQUB LO(tail), &22, &33 : .tail COPYBLOCK &2000, &2004, &2001", "03 03 22 33 00"),
-        ("COPYBLOCK &2000, &2002, &2003 : EQUB LO(tail) + 7, 5 : .tail", "09 05 00 02 05"),
-    ],
-)
-def test_copyblock_copies_once_and_sees_the_first_passes_bytes(assemble, source, expected):
-    program = assemble(f"ORG &2000 : {source} : SAVE &2000, &2005")
-    assert program.binary == bytes.fromhex(expected)

@@ -7,9 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from beamkit_asm.dialects import Target, ca65
-from beamkit_asm.isa.mos6502 import WDC
-from beamkit_asm.source import Files
+import kit
 
 pytestmark = pytest.mark.skipif(
     not (shutil.which("ca65") and shutil.which("ld65")),
@@ -210,6 +208,6 @@ def test_a_generated_program_links_to_the_same_file(seed: int, tmp_path: Path) -
     objects = [path.with_suffix(".o") for path in paths]
     subprocess.run(["ld65", "-C", config, "-o", tmp_path / "expected", *objects], check=True)
 
-    program = ca65.assemble(paths, Files(tmp_path), {}, Target(machine, WDC, config))
+    program = kit.assemble(*paths, machine=machine, link_config=config)
 
     assert program.linked == (tmp_path / "expected").read_bytes()

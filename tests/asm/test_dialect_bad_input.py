@@ -1,4 +1,4 @@
-"""Runaway, damaged and oddly saved input for the RGBDS, ca65 and MADS dialects."""
+"""Runaway, damaged and oddly saved input."""
 
 import random
 import re
@@ -7,48 +7,31 @@ from contextlib import suppress
 import pytest
 
 import kit
-from beamkit_asm.diagnostics import LimitError
-from beamkit_asm.dialects.budget import Budget
-from beamkit_asm.errors import KitError
 from beamkit_asm.formats import labels
 from beamkit_asm.location import Location
 
-MACHINES = {"rgbds": "gb", "ca65": "6502", "mads": "6502"}
+MACHINES = {"beebasm": "bbc", "rgbds": "gb", "ca65": "6502", "mads": "6502"}
 ROM = 'SECTION "a", ROM0'
 DEEP = 5000
 WIDE = "{0} n | " + "m | " * 200 + "{1} | {0} o | " + "n | " * 200 + "{1} | o"
 
-# A spaced bar is a line break. Each is refused with the limit that it names.
+# Sources too long to keep in cases/, each with the limit that refuses it. A spaced bar is a line
+# break.
 RUNAWAYS = {
+    "beebasm": {f"EQUB {'-' * DEEP}1": "at most 200 operators and brackets deep"},
     "rgbds": {
-        "MACRO m | m | m | ENDM | m": "256 deep",
         f"MACRO m | ENDM | {WIDE.format('MACRO', 'ENDM')}": "10,000 others",
-        r"MACRO m | m \1\1 | ENDM | m a": "65,536 characters",
-        'DEF s EQUS "x" | REPT 99 | REDEF s EQUS STRCAT(#s, #s) | ENDR': "65,535 bytes",
-        'DEF s EQUS "s s" | s': "64 deep",
-        "REPT 1000 | REPT 1000 | REPT 1000 | ENDR | ENDR | ENDR": "500,000 times",
-        'FOR i, 9999 | SECTION "{i}", ROMX | ds $4000, 1 | ENDR': "16 MiB",
         f'REPT 400000 | PRINT "{"x" * DEEP}" | ENDR': "67,108,864 characters",
-        "REPT 1 << 30 | IF 0 | BREAK | ENDC | ENDR": "100,000 passes",
-        'INCLUDE "main.s"': "256 deep",
         f"{ROM} | db {'(' * DEEP}1{')' * DEEP}": "at most 200",
     },
     "ca65": {
         f".mac m | .endmac | {WIDE.format('.mac', '.endmac')}": "10,000 others",
-        ".macro m n | m {n n} | .endmacro | m 1": "20,000 tokens",
-        '.macro m n | m .concat(n, n) | .endmacro | m "x"': "65,535 bytes",
-        ".repeat 1000 | .repeat 1000 | .repeat 1000 | .endrep | .endrep | .endrep": "500,000 times",
-        ".repeat 99 | .res 9000000 | .endrep": "16 MiB",
-        '.include "main.s"': "256 deep",
         f".byte {'-' * DEEP}1": "at most 200",
     },
     "mads": {
-        "m .macro |  m |  m |  .endm |  m": "256 deep",
-        ":1000 :1000 :1000 ?x=1": "500,000 times",
-        " .rept 999 |  org 0 |  .sav $ff00 |  .endr": "16 MiB",
         f" org 0 |  .he {'1 ' * DEEP}": "4,096 values",
         f" org 0 |  .local {'a.' * DEEP}b": "256 deep",
-        " icl 'main.s'": "256 deep",
+        f" org 0 |  dta {'[' * 3000}1{']' * 3000}": "at most 200",
     },
 }
 
@@ -128,20 +111,9 @@ def build(save):
 def test_a_runaway_is_refused_with_its_limit_and_line(build, dialect, source, limit):
     with pytest.raises(kit.AssemblyError) as raised:
         build(dialect, lines(source))
-    assert limit in raised.value.diagnostics[-1].message
-    assert raised.value.diagnostics[-1].origin
-
-
-@pytest.mark.parametrize(
-    ("dialect", "source", "expected"),
-    [
-        ("rgbds", f"{ROM} | FOR i, 1 << 30 | IF i == 3 | BREAK | ENDC | ENDR | db i", "03"),
-        ("ca65", ".macro m | .repeat 1 << 30 | nop | .exitmacro | .endrep | .endmacro | m", "ea"),
-        ("ca65", "v .set * | .repeat 63 | v .set v + v | .endrep | .byte v", "00"),
-    ],
-)
-def test_what_only_looks_like_a_runaway(build, dialect, source, expected):
-    assert build(dialect, lines(source)).binary == bytes.fromhex(expected)
+    (error,) = raised.value.diagnostics
+    assert limit in error.message
+    assert error.origin
 
 
 @pytest.mark.parametrize("dialect", PROGRAMS)
@@ -169,7 +141,7 @@ def test_damaged_input_builds_or_is_refused(build, dialect, which):
     for _ in range(60):
         texts = [text and lines(text) for text in PROGRAMS[dialect]]
         texts[which] = damaged(texts[which], generator)
-        with suppress(KitError):
+        with suppress(kit.KitError):
             build(dialect, *texts)
 
 
@@ -184,12 +156,12 @@ def test_a_damaged_label_file_gives_what_it_can():
         assert all(at.address <= 0xFFFF for at in labels.read(damaged(LABELS, generator)).values())
 
 
-def test_loops_just_past_the_limit_are_refused_early_and_those_just_within_are_not():
-    def run(budget, outer, inner):
-        for _ in budget.passes(outer):
-            list(budget.passes(inner))
-
-    run(Budget(), 1000, 499)
-    with pytest.raises(LimitError, match="500,000 times"):
-        run(budget := Budget(), 1000, 500)
-    assert budget.iterations < 100_000
+def test_loops_just_past_the_limit_are_refused_early_and_those_just_within_are_not(build):
+    loops = (
+        "FOR outer, 1000 | REPT {} | ENDR | ASSERT outer < {} | ENDR | " + ROM + " | db outer - 999"
+    )
+    assert build("rgbds", lines(loops.format(499, 1000))).binary == b"\1"
+    with pytest.raises(kit.AssemblyError) as raised:
+        build("rgbds", lines(loops.format(500, 200)))
+    (error,) = raised.value.diagnostics
+    assert "500,000 times" in error.message

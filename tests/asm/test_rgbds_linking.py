@@ -1,4 +1,4 @@
-"""Sections, the cartridge and its side files. Addresses are those that rgblink 1.0 chooses."""
+"""The cartridge and its side files. For where sections go, see cases/rgbds/linking."""
 
 from pathlib import Path
 
@@ -8,81 +8,10 @@ import kit
 
 HEADER = 'SECTION "header", ROM0[$100] | Entry: nop | jp Entry | ds $150 - @, 0'
 
-# Each file's source, with a spaced bar for a line break; and each label's bank and address.
-PLACEMENTS = {
-    "every type": (
-        [
-            " | ".join(
-                f'SECTION "{kind}", {kind} | In{kind}: ds 1'
-                for kind in "ROM0 ROMX VRAM SRAM WRAM0 WRAMX OAM HRAM".split()
-            )
-        ],
-        "InROM0=0:0000 InROMX=1:4000 InVRAM=0:8000 InSRAM=0:A000"
-        " InWRAM0=0:C000 InWRAMX=1:D000 InOAM=0:FE00 InHRAM=0:FF80",
-    ),
-    "fixed first, then the largest": (
-        [
-            'SECTION "s", ROM0 | Small: ds 2 | SECTION "l", ROM0 | Large: ds 5',
-            'SECTION "f", ROM0[3] | Fixed: ds 1',
-        ],
-        "Small=0:0000 Fixed=0:0003 Large=0:0004",
-    ),
-    "a full bank spills into the next": (
-        [
-            'SECTION "a", ROMX | One: ds $3000 | SECTION "b", ROMX | Two: ds $2000',
-            'SECTION "c", ROMX[$5000], BANK[7] | Far: ds 1',
-        ],
-        "One=1:4000 Two=2:4000 Far=7:5000",
-    ),
-    "aligned": (
-        [
-            'SECTION "a", WRAM0[$C000] | ds 4 | SECTION "b", WRAM0, ALIGN[8, 2] | Page: ds 1',
-            'SECTION "c", WRAM0, ALIGN[4] | Row: ds 1 | ds ALIGN[2] | Word: ds 1',
-        ],
-        "Page=0:C102 Row=0:C010 Word=0:C014",
-    ),
-    "union sections overlay": (
-        [
-            'SECTION UNION "u", HRAM | One: ds 3 | SECTION "n", HRAM | Next: ds 1',
-            'SECTION UNION "u", HRAM | Two: ds 9',
-        ],
-        "One=0:FF80 Two=0:FF80 Next=0:FF89",
-    ),
-    "a union block": (
-        ['SECTION "w", WRAM0 | UNION | One: ds 5 | NEXTU | Two: dw | ENDU | After: db'],
-        "One=0:C000 Two=0:C000 After=0:C005",
-    ),
-    "fragments join": (
-        [
-            'SECTION FRAGMENT "f", ROMX | One: ds 3',
-            'SECTION FRAGMENT "f", ROMX, BANK[3] | Two: ds 1',
-        ],
-        "One=3:4000 Two=3:4003",
-    ),
-    "the section stack": (
-        ['SECTION "a", ROM0 | nop | PUSHS "w", WRAM0 | Byte: db | POPS | Back: nop'],
-        "Byte=0:C000 Back=0:0001",
-    ),
-}
-
-MISTAKES = [
-    (['SECTION "a", ROMX | ds $4002'], "2 bytes past the end of ROMX"),
-    (['SECTION "a", ROM0[0] | ds 4 | SECTION "b", ROM0[2] | nop'], "overlaps 'a' of 0.asm:1"),
-    (['SECTION "a", HRAM | ds 99 | SECTION "b", HRAM | ds 98'], "what is left of HRAM"),
-    (['SECTION "a", ROM0', 'SECTION "a", ROM0'], "already defined, at 0.asm:1"),
-    (['SECTION "a", ROMX[$100]'], "from $4000 to $7FFF"),
-    (['SECTION "a", ROM0, BANK[1]'], "ROM0 has no banks"),
-    (['SECTION "a", ROM | nop'], "no section type ROM"),
-    (['SECTION "a", WRAM0 | db 1'], "cannot hold code or data"),
-    (['SECTION "a", WRAM0 | UNION | db'], "no ENDU"),
-    (["nop | nop"], "need a SECTION"),
-    (['SECTION "a", ROM0 | Own: nop', 'SECTION "b", ROM0 | jp Own'], "is not exported"),
-    (['SECTION "a", ROM0 | Both:: nop', 'SECTION "b", ROM0 | Both::'], "also exported from 0.asm"),
-]
-
 
 @pytest.fixture
 def files(save):
+    """A spaced bar is a line break."""
     return lambda *texts: [
         save(f"{index}.asm", text.replace(" | ", "\n")) for index, text in enumerate(texts)
     ]
@@ -100,22 +29,6 @@ def build(files, command):
         return command("build", *files(*texts), "--machine", "gb", "-I", "inc", *outputs)
 
     return build
-
-
-@pytest.mark.parametrize(("sources", "expected"), PLACEMENTS.values(), ids=PLACEMENTS)
-def test_placement(link, sources, expected):
-    program = link(*sources)
-    found = {f"{name}={program.banks[name]}:{at:04X}" for name, at in program.labels.items()}
-    assert found == set(expected.split())
-
-
-@pytest.mark.parametrize(("sources", "message"), MISTAKES)
-def test_mistakes(link, sources, message):
-    with pytest.raises(kit.AssemblyError) as raised:
-        link(*sources)
-    (fault,) = raised.value.diagnostics
-    assert message in fault.message
-    assert fault.origin
 
 
 def test_exports_and_what_only_the_linker_knows(link):

@@ -1,82 +1,10 @@
-"""Linker scripts and the native tools' flags. Expected values are what RGBDS 1.0.3 gives."""
+"""The native tools' flags. Expected values are what RGBDS 1.0.3 gives."""
 
 from pathlib import Path
 
 import pytest
 
 import kit
-from kit.errors import UsageError
-
-# A spaced bar is a line break.
-SOURCE = 'SECTION "a", ROMX | A1: ds 3, 1 | SECTION "b", ROMX | B1: ds 5, 2'
-SCRIPTS = {
-    'ROMX 2 | "a" | "b"': "2:4000 2:4003",
-    'romx $2 ; why | org 0x4010 | "b" | ds 1_0 | "a"': "2:401F 2:4010",
-    'ROMX 3 | "a" | ALIGN 4, 2 | "b"': "3:4000 3:4012",
-    'ROMX 2 | "a" | ROMX 3 | ROMX 2 | "gone" OPTIONAL | "b"': "2:4000 2:4003",
-    'ROMX 2 | ds 8 | FLOATING | "a"': "2:4000 1:4000",
-    'ROMX FLOATING | ALIGN 4, 1 | "a" | "b"': "1:4001 1:4004",
-    'ROMX 4 | INCLUDE "more.link" | "a"': "4:4005 4:4000",
-}
-FAULTS = {
-    '"a"': "needs a section type",
-    "ROMX": "needs a bank's number",
-    "WRAMX 8": "from 1 to 7",
-    'ROM0 | "a"': "is in ROMX, not ROM0",
-    'ROMX 1 | "aa"': "no section 'aa'; did you mean 'a'?",
-    'ROMX 1 | "a" | org $4001': "cannot go back",
-    "ROMX FLOATING | org $4000": "not FLOATING",
-    'ROMX 1 | org $7FFF | "a"': "2 bytes past the end",
-    'ROMX 1 | "a" | ROMX 2 | "a"': "already in bank 1",
-    'INCLUDE "layout.link"': "deep",
-    "ROMX 1 2": "unexpected '2'",
-}
-
-
-@pytest.fixture
-def link(save):
-    def link(source, script=None, **options):
-        save("more.link", '"b"')
-        config = script and save("layout.link", script.replace(" | ", "\n"))
-        path = save("main.asm", source.replace(" | ", "\n"))
-        return kit.assemble(path, machine="gb", link_config=config, **options)
-
-    return link
-
-
-@pytest.mark.parametrize(("script", "expected"), SCRIPTS.items())
-def test_a_script_places_sections(link, script, expected):
-    program = link(SOURCE, script)
-    places = [f"{program.banks[name]}:{program.labels[name]:04X}" for name in ("A1", "B1")]
-    assert places == expected.split()
-
-
-@pytest.mark.parametrize(("script", "message"), FAULTS.items())
-def test_a_fault_in_a_script_has_its_line(link, script, message):
-    with pytest.raises(kit.AssemblyError) as raised:
-        link(SOURCE, script)
-    fault = raised.value.diagnostics[0]
-    assert message in fault.message
-    assert str(fault.origin) == f"layout.link:{script.count('|') + 1}"
-
-
-@pytest.mark.parametrize(
-    ("source", "flags", "expected"),
-    [
-        ("dw 1.5 | ds 1", {"rgbasm": "-Wall -Q8 --pad-value=0x42"}, "8001 42"),
-        ("dw SIZEOF(WRAM0)", {}, "0010"),
-        ("dw SIZEOF(WRAM0)", {"rgblink": "-xd"}, "0020"),
-        ('dw SIZEOF(WRAM0) | SECTION "w", WRAM0 | ds $1001', {}, "0020"),
-        ('dw W | SECTION "w", WRAMX | W: db', {"rgblink": "-x -w"}, "00C0"),
-        ('nop | SECTION "b", ROM0[2] | nop', {"rgblink": "-x -p 7"}, "00 07 00"),
-        ('db E1 | SECTION "e", ROM0, ALIGN[3, 1] | E1:', {}, "00"),
-        ("dl MUL(300.0, 300.0), TAN(-0.25), POW(9.0, 999.0)", {}, "FFFFFF7F 00000080 FFFFFF7F"),
-        ("jr !!z, @ | ret ! nc | and ~$80", {}, "28FE D8 E67F"),
-    ],
-)
-def test_flags_and_what_depends_on_them(link, source, flags, expected):
-    program = link(f'SECTION "a", ROM0[0] | {source}', **flags)
-    assert (program.binary, program.warnings) == (bytes.fromhex(expected), [])
 
 
 @pytest.mark.parametrize(
@@ -92,9 +20,9 @@ def test_flags_and_what_depends_on_them(link, source, flags, expected):
         ({"rgbfix": "game.gb"}, "is not a flag"),
     ],
 )
-def test_flags_that_are_refused(link, flags, message):
-    with pytest.raises(UsageError, match=message):
-        link(SOURCE, **flags)
+def test_flags_that_are_refused(assemble, flags, message):
+    with pytest.raises(kit.UsageError, match=message):
+        assemble('SECTION "a", ROMX\nds 3, 1', machine="gb", **flags)
 
 
 def test_a_project_with_all_three_tools(save, command):
@@ -126,6 +54,6 @@ def test_an_empty_section_keeps_its_bank_in_the_cartridge(save, command):
     assert Path("main.gb").stat().st_size == 0x10000
 
 
-def test_rgbfix_warns_of_what_it_overwrites(link):
-    (warning,) = link('SECTION "h", ROM0[$104] | db 1, 2', rgbfix="-v").warnings
+def test_rgbfix_warns_of_what_it_overwrites(assemble):
+    (warning,) = assemble('SECTION "h", ROM0[$104]\ndb 1, 2', machine="gb", rgbfix="-v").warnings
     assert "overwrite what this puts at $0104" in warning.message

@@ -1,0 +1,3 @@
+ORG &2000
+FOR i,5,1 : EQUB i : NEXT
+; bytes: 05

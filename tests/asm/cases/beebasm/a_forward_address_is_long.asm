@@ -1,0 +1,3 @@
+ORG &2000
+LDA later  ; bytes: AD 03 20
+.later

@@ -1,0 +1,2 @@
+ORG &2000
+ASM "LDA #" + STR$(7)  ; bytes: A9 07

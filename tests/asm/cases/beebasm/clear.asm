@@ -1,0 +1,7 @@
+ORG &2000
+NOP
+NOP
+CLEAR &2000, &2002
+ORG &2000
+RTS
+; bytes: 60

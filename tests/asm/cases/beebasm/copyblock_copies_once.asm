@@ -1,0 +1,5 @@
+ORG &2000
+EQUB LO(tail), &22, &33
+.tail COPYBLOCK &2000, &2004, &2001
+SAVE &2000, &2005
+; bytes: 03 03 22 33 00

@@ -1,0 +1,6 @@
+ORG &2000
+COPYBLOCK &2000, &2002, &2003
+EQUB LO(tail) + 7, 5
+.tail
+SAVE &2000, &2005
+; bytes: 09 05 00 02 05

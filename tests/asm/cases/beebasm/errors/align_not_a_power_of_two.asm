@@ -1,0 +1,2 @@
+ORG &2000
+ALIGN 3  ; error: power of two

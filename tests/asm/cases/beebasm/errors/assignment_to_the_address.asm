@@ -1,0 +1,2 @@
+ORG &2000
+P% = &900  ; error: use ORG

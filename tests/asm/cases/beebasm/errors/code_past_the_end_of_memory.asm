@@ -1,0 +1,3 @@
+ORG &2000
+ORG &FFFF
+LDA &1234  ; error: runs past $FFFF

@@ -1,0 +1,2 @@
+ORG &2000
+.label JMP .label  ; error: unexpected '.label'

@@ -1,0 +1,2 @@
+ORG &2000
+ELSE  ; error: this ELSE has no IF

@@ -1,0 +1,2 @@
+ORG &2000
+INCBIN "."  ; error: cannot read '.'

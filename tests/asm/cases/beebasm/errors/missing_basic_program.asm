@@ -1,0 +1,2 @@
+ORG &2000
+PUTBASIC "a.bas"  ; error: cannot read 'a.bas'

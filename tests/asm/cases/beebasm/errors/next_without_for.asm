@@ -1,0 +1,2 @@
+ORG &2000
+NEXT  ; error: this NEXT has no FOR

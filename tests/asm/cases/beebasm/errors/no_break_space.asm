@@ -1,0 +1,2 @@
+ORG &2000
+LDA #1  ; error: NO-BREAK SPACE

@@ -1,0 +1,2 @@
+ORG &2000
+LDA #"a"  ; error: expected a number, not a string

@@ -1,0 +1,2 @@
+ORG &2000
+EQUB (1  ; error: expected ')'

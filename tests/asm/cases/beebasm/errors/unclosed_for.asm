@@ -1,0 +1,2 @@
+ORG &2000
+FOR i, 0, 1  ; error: this FOR has no NEXT

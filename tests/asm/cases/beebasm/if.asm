@@ -1,0 +1,2 @@
+ORG &2000
+IF 0 : EQUB 1 : ELIF 1 : EQUB 2 : ELIF 1 : EQUB 3 : ELSE : EQUB 4 : ENDIF  ; bytes: 02

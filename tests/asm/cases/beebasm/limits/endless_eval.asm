@@ -1,0 +1,3 @@
+ORG &2000
+e$ = "EVAL(e$)"
+EQUB EVAL(e$)  ; error: calls EVAL within itself

@@ -1,0 +1,4 @@
+ORG &2000
+MAPCHAR 'A','C',1
+MAPCHAR ' ',0
+EQUS "AC D", 'A'  ; bytes: 01 03 00 44 41

@@ -1,0 +1,1 @@
+here: .byte $ffffffff <= here, $ffffffff <= 0  ; bytes: 01 00

@@ -1,0 +1,1 @@
+nop  rts  ; error: unexpected character U+001A

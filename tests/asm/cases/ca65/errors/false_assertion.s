@@ -1,0 +1,1 @@
+.assert * = 0, error, "misplaced"  ; error: misplaced

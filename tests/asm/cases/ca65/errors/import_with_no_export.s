@@ -1,0 +1,2 @@
+.import gone
+jmp gone  ; error: no file exports it

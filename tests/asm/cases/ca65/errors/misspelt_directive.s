@@ -1,0 +1,1 @@
+.bite 1  ; error: did you mean '.byte'?

@@ -1,0 +1,1 @@
+start: jmp strat  ; error: 'strat' is not defined; did you mean 'start'?

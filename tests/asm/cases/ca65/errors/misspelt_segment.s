@@ -1,0 +1,2 @@
+.segment "COED"
+nop  ; error: did you mean 'CODE'?

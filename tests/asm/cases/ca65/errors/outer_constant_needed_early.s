@@ -1,0 +1,4 @@
+n = 1
+.proc p
+    .res n  ; error: write ::n
+.endproc

@@ -1,0 +1,2 @@
+.zeropage
+.res 257  ; error: overflows 'ZP' by 1 byte

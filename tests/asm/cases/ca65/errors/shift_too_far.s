@@ -1,0 +1,1 @@
+k: .word 1 << k  ; error: no one result for a shift by 4096

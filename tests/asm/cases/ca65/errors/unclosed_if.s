@@ -1,0 +1,1 @@
+.if 1  ; error: has no .endif

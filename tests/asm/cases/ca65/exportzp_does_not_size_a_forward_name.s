@@ -1,0 +1,3 @@
+.exportzp g
+lda g  ; bytes: AD 03 00
+g = 3

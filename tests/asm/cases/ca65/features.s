@@ -1,0 +1,2 @@
+.feature force_range, c_comments
+lda /* all ones */ #-1  ; bytes: A9 FF

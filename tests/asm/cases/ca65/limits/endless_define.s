@@ -1,0 +1,2 @@
+.define p p
+.byte p  ; error: expands without end

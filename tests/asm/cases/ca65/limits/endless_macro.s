@@ -1,0 +1,4 @@
+.macro m
+    m  ; error: nested more than 256
+.endmacro
+m

@@ -1,0 +1,7 @@
+.macro m
+    .repeat 1 << 30
+        nop
+        .exitmacro
+    .endrep
+.endmacro
+m  ; bytes: EA

@@ -1,0 +1,1 @@
+.include "file_includes_itself.s"  ; error: 256 deep

@@ -1,0 +1,4 @@
+.byte 1
+.bss
+.res 1
+; bytes: 01 AA AA AA

@@ -1,0 +1,3 @@
+.export value
+.data
+value: .byte 7

@@ -1,0 +1,2 @@
+lda l < 1,x  ; bytes: B5 00
+l = 5

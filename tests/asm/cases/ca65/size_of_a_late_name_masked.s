@@ -1,0 +1,3 @@
+n = l & $FF00
+l = 5
+lda n,x  ; bytes: B5 00

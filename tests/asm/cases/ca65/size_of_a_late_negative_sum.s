@@ -1,0 +1,3 @@
+m = n + 2
+n = -1
+lda m,x  ; bytes: B5 01

@@ -1,0 +1,3 @@
+n = $FF00 & l
+l = 5
+lda n,x  ; bytes: BD 00 00

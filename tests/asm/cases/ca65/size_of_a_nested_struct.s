@@ -1,0 +1,6 @@
+.struct s
+    m .struct
+        q .word 3
+    .endstruct
+.endstruct
+.byte .sizeof(s::m)  ; bytes: 06

@@ -1,0 +1,3 @@
+    opt h-
+    org $2000
+    .bite 1  ; error: did you mean '.byte'?

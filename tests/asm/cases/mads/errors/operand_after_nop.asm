@@ -1,0 +1,3 @@
+    opt h-
+    org $2000
+    nop 1  ; error: nop takes no operand

@@ -1,0 +1,3 @@
+    opt h-
+    org $2000
+    sbw $80 #-300  ; error: would drop the high byte

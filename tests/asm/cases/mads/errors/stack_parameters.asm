@@ -1,0 +1,4 @@
+    opt h-
+    org $2000
+    .proc p(.byte n)  ; error: software stack
+    .endp

@@ -1,0 +1,5 @@
+m .macro
+        m  ; error: 256 deep
+        m
+    .endm
+    m

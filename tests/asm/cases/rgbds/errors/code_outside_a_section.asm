@@ -1,0 +1,2 @@
+nop  ; error: need a SECTION
+nop

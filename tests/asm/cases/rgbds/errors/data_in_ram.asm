@@ -1,0 +1,2 @@
+SECTION "a", WRAM0
+db 1  ; error: cannot hold code or data

@@ -1,0 +1,2 @@
+SECTION "code", ROM0[0]
+FAIL "stop here"  ; error: stop here

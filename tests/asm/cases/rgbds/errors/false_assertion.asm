@@ -1,0 +1,3 @@
+SECTION "code", ROM0[0]
+ASSERT End == 9, "too short"  ; error: too short
+End:

@@ -1,0 +1,2 @@
+SECTION "code", ROM0[0]
+call [[ ret ]]  ; error: fragment literals are not supported

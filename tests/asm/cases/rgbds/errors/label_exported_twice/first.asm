@@ -1,0 +1,2 @@
+SECTION "a", ROM0
+Both:: nop

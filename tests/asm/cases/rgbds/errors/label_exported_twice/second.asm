@@ -1,0 +1,2 @@
+SECTION "b", ROM0
+Both::  ; error: also exported from first.asm

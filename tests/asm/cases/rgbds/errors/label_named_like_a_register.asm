@@ -1,0 +1,2 @@
+SECTION "code", ROM0[0]
+b: nop  ; error: 'b' is a register

@@ -1,0 +1,2 @@
+SECTION "b", ROM0
+jp Own  ; error: is not exported

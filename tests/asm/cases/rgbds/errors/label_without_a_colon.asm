@@ -1,0 +1,2 @@
+SECTION "code", ROM0[0]
+Main  ; error: a label needs a colon

@@ -1,0 +1,3 @@
+SECTION "code", ROM0[0]
+MACRO  ; error: MACRO takes 1 argument
+ENDM

@@ -1,0 +1,2 @@
+SECTION "code", ROM0[0]
+INCBIN "absent.bin"  ; error: cannot read 'absent.bin'

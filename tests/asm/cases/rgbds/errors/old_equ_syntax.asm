@@ -1,0 +1,2 @@
+SECTION "code", ROM0[0]
+COUNT: EQU 1  ; error: write DEF name EQU 1

@@ -1,0 +1,2 @@
+SECTION "code", ROM0[0]
+old: MACRO  ; error: write MACRO name

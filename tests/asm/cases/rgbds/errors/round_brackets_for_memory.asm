@@ -1,0 +1,2 @@
+SECTION "code", ROM0[0]
+ld a, (hl)  ; error: 'hl' is a register

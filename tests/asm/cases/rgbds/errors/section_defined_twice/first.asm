@@ -1,0 +1,1 @@
+SECTION "a", ROM0

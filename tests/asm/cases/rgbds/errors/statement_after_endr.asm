@@ -1,0 +1,3 @@
+SECTION "code", ROM0[0]
+REPT 1
+ENDR nop  ; error: alone on its line

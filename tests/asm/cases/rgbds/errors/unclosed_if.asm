@@ -1,0 +1,3 @@
+SECTION "code", ROM0[0]
+IF 1  ; error: no ENDC
+    nop

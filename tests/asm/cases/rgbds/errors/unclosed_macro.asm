@@ -1,0 +1,3 @@
+SECTION "code", ROM0[0]
+MACRO m  ; error: no ENDM
+    nop

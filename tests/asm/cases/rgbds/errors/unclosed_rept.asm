@@ -1,0 +1,3 @@
+SECTION "code", ROM0[0]
+REPT 2  ; error: no ENDR
+    nop

@@ -1,0 +1,2 @@
+SECTION "code", ROM0[0]
+db "ab  ; error: no closing quote

@@ -1,0 +1,3 @@
+SECTION "a", WRAM0
+UNION
+    db  ; error: no ENDU

@@ -1,0 +1,2 @@
+SECTION "a", ROM  ; error: no section type ROM
+nop

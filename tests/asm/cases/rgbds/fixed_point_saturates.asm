@@ -1,0 +1,2 @@
+SECTION "a", ROM0[0]
+dl MUL(300.0, 300.0), TAN(-0.25), POW(9.0, 999.0)  ; bytes: FF FF FF 7F 00 00 00 80 FF FF FF 7F

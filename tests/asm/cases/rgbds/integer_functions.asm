@@ -1,0 +1,2 @@
+SECTION "code", ROM0[0]
+db HIGH($1234), LOW($1234), BITWIDTH(9), TZCOUNT(8)  ; bytes: 12 34 04 03

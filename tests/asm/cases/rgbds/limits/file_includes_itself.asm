@@ -1,0 +1,1 @@
+INCLUDE "file_includes_itself.asm"  ; error: 256 deep

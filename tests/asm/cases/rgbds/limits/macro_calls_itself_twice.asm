@@ -1,0 +1,5 @@
+MACRO m
+    m  ; error: 256 deep
+    m
+ENDM
+m

@@ -1,0 +1,2 @@
+DEF s EQUS "s s"
+s  ; error: 64 deep

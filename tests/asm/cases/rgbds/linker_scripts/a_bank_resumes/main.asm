@@ -1,0 +1,4 @@
+SECTION "a", ROMX
+A1: ds 3, 1  ; label: 02:4000 A1
+SECTION "b", ROMX
+B1: ds 5, 2  ; label: 02:4003 B1

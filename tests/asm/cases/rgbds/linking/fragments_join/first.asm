@@ -1,0 +1,2 @@
+SECTION FRAGMENT "f", ROMX
+One: ds 3  ; label: 03:4000 One

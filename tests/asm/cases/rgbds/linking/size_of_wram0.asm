@@ -1,0 +1,2 @@
+SECTION "a", ROM0[0]
+dw SIZEOF(WRAM0)  ; bytes: 00 10
