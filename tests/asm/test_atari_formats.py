@@ -12,16 +12,16 @@ import kit
 from beamkit_asm.formats import atr, xex
 from beamkit_asm.formats.xex import Segment
 from kit.platforms.images import atari_basic
-from kit.project.build import build
 
 TWO_SEGMENTS = bytes.fromhex("ffff 0006 0106 a901  e002 e102 0006")
 
 
 @pytest.fixture
-def image(save):
-    def image(source, dialect, **options):
-        options |= {"machine": "atari", "dialect": dialect}
-        return build([save("main.s", source)], options).image()
+def image(save, command):
+    def image(source, dialect, *flags):
+        options = "--machine", "atari", "--dialect", dialect, *flags
+        assert command("build", save("main.s", source), *options, "-o", "out.xex").returncode == 0
+        return Path("out.xex").read_bytes()
 
     return image
 
@@ -131,10 +131,10 @@ def test_ca65s_default_layout_is_cc65s(image):
         assert Path("own.xex").read_bytes() == expected
 
 
-def test_the_probe_has_ld65s_bytes(data):
+def test_the_probe_has_ld65s_bytes(data, image):
     folder = data / "probes/atari"
-    options = {"machine": "atari", "dialect": "ca65", "link_config": folder / "xex.cfg"}
-    assert build([folder / "dli.s"], options).image() == (folder / "dli.xex").read_bytes()
+    made = image((folder / "dli.s").read_bytes(), "ca65", "--link-config", folder / "xex.cfg")
+    assert made == (folder / "dli.xex").read_bytes()
 
 
 def test_the_listing_holds_every_byte_in_lines_that_basic_takes():
@@ -176,10 +176,10 @@ def test_a_disk_is_only_for_the_atari(save, command):
     assert (result.returncode, "cannot load game.atr" in result.stderr) == (2, True)
 
 
-@pytest.mark.parametrize("machine", ["atari", "bbc"])
-def test_banks_with_no_headers_make_bare_bytes_but_no_image(save, machine):
+@pytest.mark.parametrize(("machine", "image"), [("atari", "a.xex"), ("bbc", "a.ssd")])
+def test_banks_with_no_headers_make_bare_bytes_but_no_image(save, command, machine, image):
     source = save("a.asm", b" opt h-\n org $a000\n nop\n org $a000\n rts")
-    built = build([source], {"machine": machine, "dialect": "mads"})
-    assert built.program.binary == b"\xea\x60"
-    with pytest.raises(kit.KitError, match=r"two sets of bytes for \$A000"):
-        built.image()
+    assert kit.assemble(source, machine=machine, dialect="mads").binary == b"\xea\x60"
+    result = command("build", source, "--machine", machine, "--dialect", "mads", "-o", image)
+    assert result.returncode
+    assert "two sets of bytes for $A000" in result.stderr

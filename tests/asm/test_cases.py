@@ -64,9 +64,8 @@ def check(case):
         made = program.executable if case.comments["executable"] else program.binary
         assert made.hex(" ") == case.bytes.hex(" ")
     if case.comments["label"]:
-        found = [
-            f"{program.banks[name]:02X}:{at:04X} {name}" for name, at in program.labels.items()
-        ]
+        labels = program.labels.items()
+        found = [f"{program.banks[name]:02X}:{address:04X} {name}" for name, address in labels]
         assert sorted(found) == sorted(case.comments["label"])
 
 

@@ -157,9 +157,7 @@ def test_a_damaged_label_file_gives_what_it_can():
 
 
 def test_loops_just_past_the_limit_are_refused_early_and_those_just_within_are_not(build):
-    loops = (
-        "FOR outer, 1000 | REPT {} | ENDR | ASSERT outer < {} | ENDR | " + ROM + " | db outer - 999"
-    )
+    loops = ROM + " | FOR n, 1000 | REPT {} | ENDR | ASSERT n < {} | ENDR | db n - 999"
     assert build("rgbds", lines(loops.format(499, 1000))).binary == b"\1"
     with pytest.raises(kit.AssemblyError) as raised:
         build("rgbds", lines(loops.format(500, 200)))
