@@ -5,7 +5,7 @@ from pathlib import Path
 
 import kit
 from benchmarks.measure import KIT, Result, best_seconds, peak_megabytes
-from kit.project.project import Options
+from kit.project.settings import Options
 
 FRAMES = 2000
 LONG_RUN = 100_000

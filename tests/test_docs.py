@@ -12,7 +12,7 @@ import kit.machine.machine  # noqa: F401  pytester unloads what an example impor
 from beamkit_asm import dialects
 from beamkit_asm.source import Files
 from kit import cli
-from kit.project import samples, settings
+from kit.project import kit_toml, samples
 
 ROOT = Path(__file__).parent.parent
 PAGES = [
@@ -67,7 +67,7 @@ def test_a_python_example_runs(request, save, page, example):
 
 @pytest.mark.parametrize(("page", "example"), blocks("toml"))
 def test_a_kit_toml_is_valid(save, page, example):
-    assert settings.read(save("kit.toml", example), Files())["sources"]
+    assert kit_toml.read(save("kit.toml", example).parent, Files())["sources"]
 
 
 @pytest.fixture

@@ -17,7 +17,7 @@ from beamkit_emu.system import Kind
 from kit.analysis.handlers import routine_name
 from kit.analysis.profiling import Profile
 from kit.analysis.timing import Spread
-from kit.firmware import Firmware
+from kit.firmware.base import Firmware
 
 Events = NDArray[Any]  # of `beamkit_emu.system.Event`
 

@@ -13,7 +13,7 @@ from beamkit_emu.profiler.state import ANNOTATED, LABELLED, WATCHED, Activation,
 from beamkit_emu.state import Block, Bytes, rows
 from beamkit_emu.system import Event, Kind, Logging
 from kit.analysis.rules import Rules
-from kit.firmware import Firmware
+from kit.firmware.base import Firmware
 
 Activations = NDArray[Any]  # of `beamkit_emu.profiler.state.Activation`
 

@@ -11,7 +11,8 @@ from beamkit_emu.state import NEVER
 from beamkit_emu.system import Logging, Stop
 from kit.analysis.profiling import Continuation, Profile, Subject
 from kit.errors import RunError
-from kit.firmware import Firmware, run_loop
+from kit.firmware import run_loop
+from kit.firmware.base import Firmware
 
 
 @dataclass(eq=False)

@@ -23,7 +23,7 @@ from kit.analysis.profiling import Activations
 from kit.analysis.recording import Recording
 from kit.analysis.timeline import Timeline
 from kit.analysis.timing import Activation, Timing, are_whole
-from kit.machine.views import address_of, may_share_its_address
+from kit.source_map.labels import address_of, may_share_its_address
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,34 +4,37 @@ import gc
 import os
 import signal
 import sys
+from importlib import import_module
 from io import TextIOWrapper
 from typing import NoReturn, cast
 
 import click
 
 from beamkit_asm.errors import KitError
-from kit.cli import build, cycles, run, start, sweep, watch
 from kit.errors import UsageError, diagnostics_of
 
 FAILED, WRONG_USAGE, INTERRUPTED = 1, 2, 130
+COMMANDS = "build", "cycles", "new", "run", "samples", "sweep", "watch"
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+class _Commands(click.Group):
+    """Each is the `command` of the module that has its name, which loads when it is asked for."""
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return import_module(f"kit.cli.{cmd_name}").command if cmd_name in COMMANDS else None
+
+
+@click.group(
+    cls=_Commands,
+    commands=dict.fromkeys(COMMANDS),
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
 @click.version_option(package_name="beamkit")
 def command() -> None:
     """Assemble, run and time 8-bit code in a cycle-exact emulator.
 
     To see it work: kit run elite-split --screenshot split.png
     """
-
-
-command.add_command(start.list_samples)
-command.add_command(start.new_project)
-command.add_command(build.build_project)
-command.add_command(run.run_project)
-command.add_command(watch.watch_project)
-command.add_command(cycles.bound_cycles)
-command.add_command(sweep.sweep_project)
 
 
 def _leave(status: int) -> NoReturn:
@@ -50,9 +53,9 @@ def main() -> None:
     try:
         command(prog_name="kit")
     except KitError as error:
-        from kit.reports import terminal
+        from kit import console
 
-        terminal.show_diagnostics(diagnostics_of(error))
+        console.show_diagnostics(diagnostics_of(error))
         _leave(WRONG_USAGE if isinstance(error, UsageError) else FAILED)
     except OSError as error:  # such as a full disk behind standard output
         click.echo(f"error: {error}", err=True)

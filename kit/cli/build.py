@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from beamkit_asm.diagnostics import count
-from kit.cli.options import FILE, TARGET_HELP, options_of, target_options
+from kit.cli.options import FILE, TARGET_HELP, disc_options, options_of, target_options
 from kit.errors import UsageError
 from kit.project import outputs
 from kit.project.build import build
@@ -24,11 +24,8 @@ from kit.project.build import build
     "--symbols", type=FILE, help="Labels: VICE's format for .lbl or .vs, else the dialect's."
 )
 @target_options
-@click.option("--disc-title", metavar="TEXT", help="An Acorn disc's title.")
-@click.option("--disc-option", type=int, help="Its *OPT 4. With this, no !BOOT is added.")
-@click.option("--disc-cycle", type=int, help="Its count of changes.")
-@click.option("--disc-base", type=FILE, help="An .ssd to add the files to.")
-def build_project(
+@disc_options
+def command(
     targets: tuple[str, ...],
     output: Path | None,
     listing: Path | None,
@@ -42,9 +39,9 @@ def build_project(
     products = outputs.of_build(built, output, listing, symbols)
     click.echo(built.program.printed, nl=False)
     if built.program.warnings:
-        from kit.reports import terminal
+        from kit import console
 
-        terminal.show_diagnostics(built.program.warnings)
+        console.show_diagnostics(built.program.warnings)
     outputs.write_build(products, built)
     for path, data in products.items():
         click.echo(f"Wrote {click.format_filename(path)}, {count(len(data), 'byte')}")

@@ -27,9 +27,9 @@ class _LabelsCommand(click.Command):
 @click.command("cycles", epilog=TARGET_HELP, cls=_LabelsCommand)
 @click.option("--json", "as_json", is_flag=True, help="Print the bounds as JSON.")
 @target_options
-def bound_cycles(targets: tuple[str, ...], as_json: bool, **given: Any) -> None:
+def command(targets: tuple[str, ...], as_json: bool, **given: Any) -> None:
     """Give each LABEL's best and worst cycles, and its worst path, without running."""
-    from kit.reports import terminal
+    from kit import console
 
     found: list[Bounds] = []
     try:
@@ -37,7 +37,7 @@ def bound_cycles(targets: tuple[str, ...], as_json: bool, **given: Any) -> None:
         built = build(sources, options_of(given))
         if built.project.is_image:
             raise UsageError(f"{built.project.sources[0]} is an image; bounds need the source")
-        terminal.show_build_messages(built.program)
+        console.show_build_messages(built.program)
         _bound_each(built.program, labels, found)
     except KitError as error:
         _show(found, diagnostics_of(error), as_json)
@@ -76,14 +76,14 @@ def _show(found: list["Bounds"], errors: tuple[Diagnostic, ...], as_json: bool) 
     if as_json:
         click.echo(json.dumps(outcome_json(errors) | {"bounds": list(map(_bounds_json, found))}))
         return
-    from kit.reports import terminal
+    from kit import console
 
     for index, bounds in enumerate(found):
-        terminal.say("\n" * (index > 0) + _headline(bounds), "bold")
-        terminal.say("\n".join(_path_rows(bounds)))
+        console.say("\n" * (index > 0) + _headline(bounds), "bold")
+        console.say("\n".join(_path_rows(bounds)))
         for heading, notes in ("Not included", bounds.not_included), ("Assumed", bounds.assumed):
             for note in notes:
-                terminal.say(f"{heading}, at {note.source}: {note.text}", "yellow")
+                console.say(f"{heading}, at {note.source}: {note.text}", "yellow")
 
 
 def _headline(bounds: "Bounds") -> str:

@@ -6,15 +6,10 @@ from typing import Any, TypeVar, cast
 
 import click
 
-from beamkit_asm import dialects
-from kit import platforms
-from kit.project import settings
-from kit.project.project import DEFAULT_FRAMES, Options
+from kit.project import defines, settings
+from kit.project.settings import DEFAULT_FRAMES, Options
 
 F = TypeVar("F", bound=Callable[..., None])
-
-_MACHINES = ", ".join(platform.name for platform in platforms.PLATFORMS)
-_DIALECTS = ", ".join(dialects.FAMILIES)
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 
@@ -42,24 +37,23 @@ def ending_in(
     return checked
 
 
+def _option(key: str) -> Callable[[Any], Any]:
+    kind, help_text, _ = settings.OPTIONS[key]
+    return click.option(
+        settings.flag_of(key),
+        key.replace("-", "_"),
+        type={"FILE": FILE, "INTEGER": int}.get(kind.metavar),
+        metavar=kind.metavar,
+        multiple=kind.is_repeated,
+        help=help_text,
+    )
+
+
+_DISC_KEYS = [key for key in settings.OPTIONS if key.startswith("disc-")]
+disc_options = all_of(*map(_option, _DISC_KEYS))
 target_options = all_of(
     click.argument("targets", nargs=-1, metavar="[TARGET]..."),
-    click.option("--machine", metavar="NAME", help=f"One of {_MACHINES}. Default: bbc."),
-    click.option(
-        "--dialect", metavar="NAME", help=f"One of {_DIALECTS}. Default: the machine's own."
-    ),
-    click.option("-D", "defines", multiple=True, metavar="NAME=VALUE", help="Define a symbol."),
-    click.option("-I", "include", multiple=True, metavar="DIR", help="Look here for includes too."),
-    click.option("--labels", type=FILE, help="Symbols for an image."),
-    click.option("--boot", metavar="COMMAND", help='Start with this, such as "*RUN GAME".'),
-    click.option("--link-config", type=FILE, help="An ld65 configuration or an rgblink script."),
-    *(
-        click.option(f"--{tool}", metavar="FLAGS", help=f"What {tool} would be given, in quotes.")
-        for tool in dialects.TOOLS
-    ),
-    click.option(
-        "--rom", multiple=True, type=FILE, help="Boot your own ROMs: a MOS, BASIC and a DFS."
-    ),
+    *(_option(key) for key in settings.OPTIONS if key not in _DISC_KEYS),
 )
 run_options = all_of(
     click.option("--frames", type=click.IntRange(min=1), help=f"Default: {DEFAULT_FRAMES}."),
@@ -74,4 +68,4 @@ run_options = all_of(
 
 
 def options_of(given: dict[str, Any]) -> Options:
-    return cast(Options, given | {"defines": dict(map(settings.parse_define, given["defines"]))})
+    return cast(Options, given | {"defines": dict(map(defines.parse, given["defines"]))})

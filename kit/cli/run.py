@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 )
 @click.option("--save-disc", type=FILE, help="Keep the disc, with what the program wrote to it.")
 @target_options
-def run_project(
+def command(
     targets: tuple[str, ...],
     frames: int | None,
     screenshot: Path | None,
@@ -48,17 +48,17 @@ def run_project(
     **given: Any,
 ) -> None:
     """Build, run, and report what each interrupt handler cost, and any hazards."""
-    from kit.reports import terminal
+    from kit import console
 
     try:
         built = build(targets, options_of(given))
-        terminal.show_build_messages(built.program)
-        from kit.reports import report
+        console.show_build_messages(built.program)
+        from kit.reports import reporting
 
         gc.freeze()
         gc.enable()
-        extras = report.Extras(timeline, profile, routines, html, save_disc)
-        result = report.run(built, frames, screenshot, extras)
+        extras = reporting.Extras(timeline, profile, routines, html, save_disc)
+        result = reporting.run(built, frames, screenshot, extras)
     except KitError as error:
         if as_json:
             _print_json(None, diagnostics_of(error))

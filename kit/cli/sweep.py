@@ -12,8 +12,8 @@ import click
 from beamkit_asm.errors import KitError
 from kit.cli.options import TARGET_HELP, options_of, target_options
 from kit.errors import UsageError, diagnostics_of
-from kit.project import settings
-from kit.project.project import DEFAULT_FRAMES
+from kit.project import defines
+from kit.project.settings import DEFAULT_FRAMES
 from kit.reports.diagnostics_json import outcome_json
 
 
@@ -40,9 +40,7 @@ from kit.reports.diagnostics_json import outcome_json
 )
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 @target_options
-def sweep_project(
-    targets: tuple[str, ...], vary: tuple[str, ...], as_json: bool, **given: Any
-) -> None:
+def command(targets: tuple[str, ...], vary: tuple[str, ...], as_json: bool, **given: Any) -> None:
     """Try ranges of defines on all cores, and show which values pass."""
     judging = {name: given.pop(name) for name in ("test", "start", "settle", "frames")}
     if judging["test"] and judging["frames"]:
@@ -88,7 +86,7 @@ def _ranges(texts: tuple[str, ...]) -> dict[str, range]:
 
 
 def _number(text: str, whole: str) -> int:
-    value = settings.whole_number(text)
+    value = defines.whole_number(text)
     if value is None:
         raise UsageError(f"--vary {whole} is not NAME=LOW..HIGH with whole numbers")
     return value

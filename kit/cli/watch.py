@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     help="For the live page. Default: any that is free.",
 )
 @target_options
-def watch_project(
+def command(
     targets: tuple[str, ...],
     frames: int | None,
     screenshot: Path | None,
@@ -37,7 +37,7 @@ def watch_project(
     **given: Any,
 ) -> None:
     """Build, run and test on every save, and show the result here and on a live page."""
-    from kit.reports import terminal
+    from kit import console
     from kit.watch.session import Rebuilt, Session
     from kit.watch.view import JsonView, TerminalView
 
@@ -53,7 +53,7 @@ def watch_project(
         page.show(event)
         if isinstance(event, Rebuilt) and event.number == 1:
             gc.freeze()
-            terminal.say("Watching for saves. Ctrl-C stops.", "dim", stderr=True)
+            console.say("Watching for saves. Ctrl-C stops.", "dim", stderr=True)
             if not no_browser:
                 page.open_browser()
 

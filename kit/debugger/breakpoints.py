@@ -14,7 +14,7 @@ from kit.debugger.edits import Edit, Line
 from kit.debugger.strides import raster_of
 from kit.errors import UsageError
 from kit.machine.machine import Machine
-from kit.machine.views import address_of, may_share_its_address
+from kit.source_map.labels import address_of, may_share_its_address
 
 
 @dataclass(eq=False)

@@ -16,7 +16,7 @@ from kit.debugger.strides import Goal, Unit
 from kit.errors import UsageError
 from kit.machine.driver import DEFAULT_LIMIT_SECONDS
 from kit.machine.machine import Machine, boot
-from kit.project.project import FileName, Options
+from kit.project.settings import FileName, Options
 
 
 def debug(*targets: FileName, **options: Unpack[Options]) -> "Debugger":

@@ -9,7 +9,7 @@ from beamkit_emu.cpu.mos6502.control import RESET_VECTOR
 from beamkit_emu.machines.bare6502 import Bare65C02, Bare6502
 from beamkit_emu.machines.bare_sm83 import BareSm83
 from beamkit_emu.model import Model
-from kit.firmware import Firmware
+from kit.firmware.base import Firmware
 from kit.project.build import Build
 
 

@@ -12,7 +12,7 @@ from beamkit_emu.machines.game_boy.unwritten import WAVE_END, WAVE_START
 from beamkit_emu.marks import LOADED, UNWRITTEN
 from beamkit_emu.model import Model
 from kit.errors import about
-from kit.firmware import Firmware
+from kit.firmware.base import Firmware
 from kit.project.build import Build
 
 LOGO_TILES = 0x8010

@@ -3,16 +3,14 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from beamkit_emu.model import Model
 from beamkit_emu.state import NEVER
 from beamkit_emu.system import Logging, Stop
 from kit.errors import RunError
+from kit.firmware.base import Firmware
 from kit.source_map import blame
-
-if TYPE_CHECKING:
-    from kit.firmware import Firmware
 
 # Signals wait for compiled code to return. This many clocks take a few milliseconds.
 SLICE = 1_000_000
@@ -39,7 +37,7 @@ def checking(check: Callable[[], None]) -> Iterator[None]:
 
 
 def slices(
-    model: Model[Any], firmware: "Firmware", end: int, last_frame: int, logging: Logging
+    model: Model[Any], firmware: Firmware, end: int, last_frame: int, logging: Logging
 ) -> Iterator[Stop]:
     """Run to the clock `end`, a frame or a breakpoint, pausing whenever there is a log to read."""
     state = model.state
@@ -60,7 +58,7 @@ def slices(
 
 def run(
     model: Model[Any],
-    firmware: "Firmware",
+    firmware: Firmware,
     end: int,
     last_frame: int = NEVER,
     observer: Observer = UNOBSERVED,

@@ -6,8 +6,8 @@ from kit.debugger.strides import checked_unit
 from kit.errors import RunError, UsageError
 from kit.live.keyboard import Keyboard
 from kit.machine.machine import Machine
-from kit.machine.views import address_of
-from kit.project import settings
+from kit.project import defines
+from kit.source_map.labels import address_of
 
 LONGEST_TEXT = 1000
 
@@ -118,7 +118,7 @@ def _identity(breakpoint: Breakpoint) -> object:
 def _number_or_name(text: str) -> str | int:
     if not text:
         raise UsageError("give a name, or a number such as $FE20")
-    value = settings.whole_number(text)
+    value = defines.whole_number(text)
     return text if value is None else value
 
 

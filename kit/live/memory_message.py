@@ -5,7 +5,7 @@ from beamkit_asm.location import NO_BANK, Location
 from beamkit_asm.source import printable
 from kit.live.board import Json
 from kit.machine.machine import Machine
-from kit.machine.views import address_of
+from kit.source_map.labels import address_of
 
 SHOWN = 256
 

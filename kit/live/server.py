@@ -43,10 +43,9 @@ class Server:
         self._token = secrets.token_urlsafe(16)
         self.address = f"http://{LOOPBACK}:{self.port}/{self._token}/"
         # Source reaches the page through the socket, so no request ever names a file on disk.
-        folder = resources.files("kit.live") / "static"
-        self._files = {
-            each.name: each for each in folder.iterdir() if PurePath(each.name).suffix in TYPES
-        }
+        folders = resources.files("kit.live") / "static", resources.files("kit.reports") / "styles"
+        files = (each for folder in folders for each in folder.iterdir())
+        self._files = {each.name: each for each in files if PurePath(each.name).suffix in TYPES}
 
     def start(self) -> None:
         threading.Thread(target=lambda: asyncio.run(self._serve()), daemon=True).start()

@@ -19,10 +19,12 @@ from kit.analysis.survey import Survey
 from kit.analysis.timing import Activation
 from kit.analysis.trace import Trace
 from kit.errors import RunError, UsageError
-from kit.firmware import Firmware, run_loop
+from kit.firmware import run_loop
+from kit.firmware.base import Firmware
 from kit.firmware.run_loop import UNOBSERVED, Observer
-from kit.machine.views import Registers, own_location, switched_out
+from kit.machine.registers import Registers
 from kit.source_map import blame
+from kit.source_map.labels import own_location, switched_out
 
 DEFAULT_LIMIT_SECONDS = 10
 RUNS_KEPT, LOOK_BACK_SECONDS = 8, 1  # for a question about one run to learn what led up to it

@@ -11,13 +11,13 @@ from beamkit_emu.state import Bytes
 from kit import platforms
 from kit.analysis.trace import Trace
 from kit.errors import NotEmulatedWarning, UsageError
-from kit.firmware import Firmware
+from kit.firmware.base import Firmware
+from kit.firmware.systems import new_firmware
 from kit.machine.driver import Driver
-from kit.machine.views import Memory
-from kit.platforms import Platform
+from kit.machine.memory import Memory
 from kit.project import outputs
 from kit.project.build import Build, build
-from kit.project.project import FileName, Options
+from kit.project.settings import FileName, Options
 
 
 def boot(*targets: FileName, **options: Unpack[Options]) -> "Machine":
@@ -41,16 +41,16 @@ class NotEmulated:
 
 
 class Machine(Driver):
-    def __init__(self, name: str | Platform) -> None:
+    def __init__(self, name: str, *, own_roms: bool = False) -> None:
         """A machine that is switched on, with no program."""
-        self.platform = name if isinstance(name, Platform) else platforms.by_name(name)
+        self.platform = platforms.by_name(name)
         self.name = self.platform.name
         self._build: Build | None = None
-        super().__init__(self.platform.new_firmware())
+        super().__init__(new_firmware(self.name, own_roms))
 
     @classmethod
     def of(cls, built: Build) -> "Machine":
-        machine = cls(built.project.platform)
+        machine = cls(built.project.platform.name, own_roms=bool(built.project.roms))
         machine._build = built
         machine.firmware.start(machine.model, built)
         return machine

@@ -1,35 +1,39 @@
-"""The machines that the kit knows. Nothing here loads an emulator until it is asked for."""
+"""What a build needs to know of each machine: its CPU, memory map, image formats and defaults."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from pkgutil import resolve_name
-from typing import TYPE_CHECKING, cast
+from functools import partial
+from importlib import import_module
+from typing import Any
 
 from beamkit_asm import dialects, hardware
 from beamkit_asm.diagnostics import suggestion
-from beamkit_asm.formats import dsd
-from beamkit_asm.isa import sm83
 from beamkit_asm.isa.mos6502 import C12, NMOS, WDC, InstructionSet
-from beamkit_asm.program import Program
 from kit.errors import UsageError
-from kit.platforms.images import atari_basic, atari_executable, commodore_program, game_boy_rom
 
-if TYPE_CHECKING:
-    from kit.firmware import Firmware
+SM83_CLOCKS_PER_M_CYCLE = 4
+
+
+def _lazy(module: str, function: str = "make") -> Callable[..., bytes]:
+    """A function that makes an image. It goes by name, so that a build loads only its own."""
+    return partial(_call, module, function)
+
+
+def _call(module: str, function: str, /, *arguments: Any, **keywords: Any) -> Any:
+    return getattr(import_module(module), function)(*arguments, **keywords)
 
 
 @dataclass(frozen=True)
 class Platform:
     name: str
     dialect: str
-    firmware: str  # module:class
     instructions: InstructionSet | None = None  # which 6502, if it is one
     clocks_per_m_cycle: int | None = None  # for a CPU whose users count in those
     memory_map: hardware.MemoryMap = field(default_factory=hardware.MemoryMap)
     image_suffix: str | None = None
-    make_image: Callable[[Program], bytes] | None = None
+    make_image: Callable[..., bytes] | None = field(default=None, compare=False)  # from a program
     has_acorn_disc: bool = False  # which has settings of its own, and is made with those
-    rom_firmware: str | None = None  # module:class, if it can boot ROMs of the user's own
+    takes_own_roms: bool = False
     other_images: tuple[str, ...] = ()  # suffixes that it boots, besides its own
     # By suffix, what else can be made from its image.
     conversions: Mapping[str, Callable[[bytes], bytes]] = field(default_factory=dict, compare=False)
@@ -38,72 +42,55 @@ class Platform:
         suffix = suffix.lower().replace(".gbc", ".gb")  # many of those run on either console
         return suffix in (self.image_suffix, *self.other_images)
 
-    def new_firmware(self) -> "Firmware":
-        return cast("Firmware", resolve_name(self.firmware)())
-
 
 _BBC = Platform(
     "bbc",
     "beebasm",
-    "kit.firmware.acorn.system:AcornSystem",
     NMOS,
     memory_map=hardware.BBC_MICRO,
     image_suffix=".ssd",
+    make_image=_lazy("kit.platforms.images.acorn_disc"),
     has_acorn_disc=True,
-    other_images=(dsd.SUFFIX,),
-    conversions={dsd.SUFFIX: dsd.from_single_side},
+    other_images=(".dsd",),
+    conversions={".dsd": _lazy("beamkit_asm.formats.dsd", "from_single_side")},
 )
 _ATARI = Platform(
     "atari",
     "mads",
-    "kit.firmware.atari.system:AtariSystem",
     NMOS,
     memory_map=hardware.ATARI,
     image_suffix=".xex",
-    make_image=atari_executable.make,
+    make_image=_lazy("kit.platforms.images.atari_executable"),
     other_images=(".atr",),
-    conversions={".lst": atari_basic.listing},
+    conversions={".lst": _lazy("kit.platforms.images.atari_basic", "listing")},
 )
 
 PLATFORMS = (
-    replace(_BBC, rom_firmware="kit.firmware.own_roms.model_b:ModelBRoms"),
-    replace(
-        _BBC,
-        name="master",
-        firmware="kit.firmware.acorn.master.system:MasterSystem",
-        instructions=C12,
-        memory_map=hardware.MASTER,
-    ),
-    replace(_BBC, name="electron", firmware="kit.firmware.acorn.electron.system:ElectronSystem"),
+    replace(_BBC, takes_own_roms=True),
+    replace(_BBC, name="master", instructions=C12, memory_map=hardware.MASTER),
+    replace(_BBC, name="electron"),
     Platform(
         "gb",
         "rgbds",
-        "kit.firmware.game_boy:GameBoySystem",
-        clocks_per_m_cycle=sm83.CLOCKS_PER_CYCLE,
+        clocks_per_m_cycle=SM83_CLOCKS_PER_M_CYCLE,
         memory_map=hardware.GAME_BOY,
         image_suffix=".gb",
-        make_image=game_boy_rom.make,
+        make_image=_lazy("kit.platforms.images.game_boy_rom"),
         conversions={".gbc": bytes},
     ),
     Platform(
         "x16",
         "ca65",
-        "kit.firmware.x16.system:CommanderSystem",
         WDC,
         memory_map=hardware.COMMANDER_X16,
         image_suffix=".prg",
-        make_image=commodore_program.make,
+        make_image=_lazy("kit.platforms.images.commodore_program"),
     ),
     _ATARI,
-    replace(_ATARI, name="atari-ntsc", firmware="kit.firmware.atari.system:AtariNtscSystem"),
-    Platform("65c02", "ca65", "kit.firmware.bare:Bare65C02System", WDC),
-    Platform("6502", "ca65", "kit.firmware.bare:Bare6502System", NMOS),
-    Platform(
-        "sm83",
-        "rgbds",
-        "kit.firmware.bare:BareSm83System",
-        clocks_per_m_cycle=sm83.CLOCKS_PER_CYCLE,
-    ),
+    replace(_ATARI, name="atari-ntsc"),
+    Platform("65c02", "ca65", WDC),
+    Platform("6502", "ca65", NMOS),
+    Platform("sm83", "rgbds", clocks_per_m_cycle=SM83_CLOCKS_PER_M_CYCLE),
 )
 
 

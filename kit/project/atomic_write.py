@@ -1,6 +1,6 @@
 """Files that take the place of others only when they are whole."""
 
-import secrets
+import os
 import shutil
 import signal
 import threading
@@ -41,7 +41,7 @@ class Staging:
 
     def add(self, target: Path, parts: Iterable[bytes]) -> None:
         target.parent.mkdir(parents=True, exist_ok=True)
-        temporary = target.with_name(f".kit-{secrets.token_hex(8)}.tmp")
+        temporary = target.with_name(f".kit-{os.urandom(8).hex()}.tmp")
         self._temporaries[target] = temporary
         with temporary.open("xb") as file:
             if target.exists():

@@ -14,9 +14,9 @@ from beamkit_asm.program import Program
 from beamkit_asm.source import Files, Inputs
 from kit.errors import UsageError, reading
 from kit.platforms import Platform
-from kit.platforms.images import acorn_disc
 from kit.project import project
-from kit.project.project import FileName, Options, Project
+from kit.project.project import Project
+from kit.project.settings import FileName, Options
 
 NO_OPERATION = mos6502.NMOS.by_code[0xEA]
 
@@ -39,11 +39,9 @@ class Build:
         settings = self.project
         if settings.is_image:
             return self.files.read_bytes(settings.sources[0])
-        if settings.platform.has_acorn_disc:
-            return acorn_disc.make(self.program, settings.boot, settings.disc)
         if settings.platform.make_image is None:
             raise UsageError(f"the machine '{settings.platform.name}' has no image format")
-        return settings.platform.make_image(self.program)
+        return settings.platform.make_image(self.program, **settings.disc)
 
 
 def assemble(*targets: FileName, **options: Unpack[Options]) -> Program:

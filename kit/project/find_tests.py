@@ -7,8 +7,7 @@ from pathlib import Path
 
 from beamkit_asm.errors import KitError
 from beamkit_asm.source import Files
-from kit.paths import real
-from kit.project import project, settings
+from kit.project import kit_toml, project
 
 CONFIGURATION = "pytest.ini", "pytest.toml", "pyproject.toml", "tox.ini", "setup.cfg"
 IGNORED_FOLDERS = "__pycache__", "build", "dist", "node_modules", "venv"
@@ -17,10 +16,10 @@ IGNORED_FOLDERS = "__pycache__", "build", "dist", "node_modules", "venv"
 def folder_of(built: project.Project) -> Path | None:
     """A loose source file has no tests, whatever else lies in the current folder."""
     try:
-        listed = settings.read(built.folder / settings.FILE_NAME, Files())["sources"]
+        stored = kit_toml.read(built.folder, Files())
     except (OSError, KitError):
         return None
-    is_listed = real(built.sources[0]) in [real(built.folder / name) for name in listed]
+    is_listed = kit_toml.lists(stored, built.folder, built.sources[0])
     return built.folder.resolve() if is_listed else None
 
 

@@ -1,12 +1,11 @@
 """What the kit writes to disk, and the care that it takes not to lose anything there."""
 
-import io
 import os
 import stat
 from collections.abc import Iterable, Mapping, Sequence
 from operator import attrgetter
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from beamkit_asm.diagnostics import AssemblyError, Diagnostic
 from beamkit_asm.errors import KitError
@@ -25,14 +24,15 @@ from kit.project.overwrite_protection import (
     remember,
 )
 
-if TYPE_CHECKING:
-    from beamkit_emu.state import Bytes
-    from kit.firmware import DiscImage
-
 Contents = bytes | Iterable[bytes]  # a long file is made as it is written
 
 _PROTECTED = "looks like source, a test or settings, and will not be overwritten"
 _IF_OUTPUT = "If it is an old output, delete it"
+
+
+class DiscImage(NamedTuple):
+    suffix: str
+    data: bytes
 
 
 def of_build(
@@ -124,7 +124,7 @@ def _named_by_source(build: Build, name: str, file: SavedFile, folder: Path | No
     raise AssemblyError([Diagnostic("error", fault, file.origin)])
 
 
-def save_disc(image: "DiscImage | None", path: Path, build: Build | None) -> None:
+def save_disc(image: DiscImage | None, path: Path, build: Build | None) -> None:
     """The one input that may be replaced is the image that the disc came from."""
     if image is None:
         raise UsageError("there is no disc to save: that takes the built-in Acorn filing system")
@@ -134,14 +134,6 @@ def save_disc(image: "DiscImage | None", path: Path, build: Build | None) -> Non
         raise UsageError(f"{path} is read-only, and will not be replaced")
     origin = build.project.sources[0].absolute() if build and build.project.is_image else None
     _replace({path: image.data}, [each for each in _inputs_of(build) if each != origin])
-
-
-def png(picture: "Bytes") -> bytes:
-    from PIL import Image
-
-    buffer = io.BytesIO()
-    Image.fromarray(picture).save(buffer, "PNG", compress_level=1)
-    return buffer.getvalue()
 
 
 def write(products: Mapping[Path, Contents], build: Build | None = None) -> None:

@@ -1,22 +1,36 @@
-"""Reads and checks `kit.toml`, and the defines that a command line gives."""
+"""The table of settings, which `kit.toml`, the command line and Python's keywords all follow."""
 
-import re
-import tomllib
-from collections.abc import Callable
-from numbers import Integral
+import os
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, NamedTuple, TypedDict, cast
 
-from beamkit_asm.diagnostics import Diagnostic, suggestion
-from beamkit_asm.dialects import TOOLS, Define
+from beamkit_asm.diagnostics import suggestion
+from beamkit_asm.dialects import FAMILIES, Define
 from beamkit_asm.formats.dfs import TITLE_LENGTH
-from beamkit_asm.source import Files, Origin, SourceFile
 from kit import platforms
-from kit.errors import SettingsError, UsageError
+from kit.errors import UsageError
+from kit.project import defines
 
-FILE_NAME = "kit.toml"
+DEFAULT_FRAMES = 50
 
-_NAME = re.compile(r"[A-Za-z_]\w*[%$]?", re.ASCII)
+FileName = str | os.PathLike[str]
+
+
+class Kind(NamedTuple):
+    """What a setting's value must be."""
+
+    is_valid: Callable[[Any], bool]
+    wanted: str  # completes "it must be"
+    metavar: str
+    is_path: bool = False
+    is_repeated: bool = False  # on the command line
+
+
+class Setting(NamedTuple):
+    kind: Kind
+    help: str = ""
+    short_flag: str = ""  # which it has in place of `--key`
 
 
 def _is_text(value: object) -> bool:
@@ -27,37 +41,87 @@ def _is_list(value: object) -> bool:
     return isinstance(value, list) and all(map(_is_text, value))
 
 
+def _is_text_or_list(value: object) -> bool:
+    return _is_text(value) or _is_list(value)
+
+
 def _is_title(value: object) -> bool:
     return isinstance(value, str) and value.isascii() and len(value) <= TITLE_LENGTH
 
 
-def _is_define(value: object) -> bool:
-    return isinstance(value, str) or (isinstance(value, int | float) and abs(value) < 2**63)
+def _is_defines(value: object) -> bool:
+    return isinstance(value, dict) and all(map(defines.is_valid, value, value.values()))
 
 
-def is_table_of_defines(value: object) -> bool:
-    return isinstance(value, dict) and all(
-        _NAME.fullmatch(name) and _is_define(each) for name, each in value.items()
-    )
+def _integer(allowed: range, wanted: str) -> Kind:
+    return Kind(lambda value: type(value) is int and value in allowed, wanted, "INTEGER")
 
 
-_RULES: dict[str, tuple[Callable[[Any], bool], str]] = {
-    "machine": (_is_text, "a name in quotes"),
-    "dialect": (_is_text, "a name in quotes"),
-    "sources": (_is_list, 'a list of files, such as ["main.asm"]'),
-    "include": (_is_list, 'a list of folders, such as ["lib"]'),
-    "defines": (is_table_of_defines, "a table of names, each a number, a string or a boolean"),
-    "labels": (_is_text, "a file's name in quotes"),
-    "boot": (_is_text, "a command in quotes"),
-    "output": (_is_text, "a file's name in quotes"),
-    "frames": (lambda value: type(value) is int and 0 < value < 2**63, "a whole number above zero"),
-    "link-config": (_is_text, "a file's name in quotes"),
-    **dict.fromkeys(TOOLS, (lambda value: isinstance(value, str), "its flags, in one string")),
-    "rom": (lambda value: _is_text(value) or _is_list(value), "a file or a list of files"),
-    "disc-title": (_is_title, f"at most {TITLE_LENGTH} ASCII characters"),
-    "disc-option": (lambda value: type(value) is int and 0 <= value <= 3, "from 0 to 3"),
-    "disc-cycle": (lambda value: type(value) is int and 0 <= value <= 255, "from 0 to 255"),
-    "disc-base": (_is_text, "a file's name in quotes"),
+def _flags_of(tool: str) -> Setting:
+    kind = Kind(lambda value: isinstance(value, str), "its flags, in one string", "FLAGS")
+    return Setting(kind, f"What {tool} would be given, in quotes.")
+
+
+_NAME = Kind(_is_text, "a name in quotes", "NAME")
+_COMMAND = Kind(_is_text, "a command in quotes", "COMMAND")
+_TITLE = Kind(_is_title, f"at most {TITLE_LENGTH} ASCII characters", "TEXT")
+_TWO_BITS, _BYTE = _integer(range(4), "from 0 to 3"), _integer(range(256), "from 0 to 255")
+_FILE = Kind(_is_text, "a file's name in quotes", "FILE", is_path=True)
+_FILES = Kind(_is_text_or_list, "a file or a list of files", "FILE", True, is_repeated=True)
+_FOLDERS = Kind(_is_list, 'a list of folders, such as ["lib"]', "DIR", True, is_repeated=True)
+_DEFINES = Kind(
+    _is_defines,
+    "a table of names, each a number, a string or a boolean",
+    "NAME=VALUE",
+    is_repeated=True,
+)
+_MACHINES = ", ".join(platform.name for platform in platforms.PLATFORMS)
+_DIALECTS = ", ".join(FAMILIES)
+
+
+class Options(TypedDict, total=False):
+    """What a command line or a caller may set over `kit.toml`. None leaves a setting alone."""
+
+    machine: Annotated[str | None, Setting(_NAME, f"One of {_MACHINES}. Default: bbc.")]
+    dialect: Annotated[
+        str | None, Setting(_NAME, f"One of {_DIALECTS}. Default: the machine's own.")
+    ]
+    defines: Annotated[Mapping[str, Define] | None, Setting(_DEFINES, "Define a symbol.", "-D")]
+    include: Annotated[
+        Sequence[FileName] | None, Setting(_FOLDERS, "Look here for includes too.", "-I")
+    ]
+    labels: Annotated[FileName | None, Setting(_FILE, "Symbols for an image.")]
+    boot: Annotated[str | None, Setting(_COMMAND, 'Start with this, such as "*RUN GAME".')]
+    link_config: Annotated[
+        FileName | None, Setting(_FILE, "An ld65 configuration or an rgblink script.")
+    ]
+    rgbasm: Annotated[str | None, _flags_of("rgbasm")]
+    rgblink: Annotated[str | None, _flags_of("rgblink")]
+    rgbfix: Annotated[str | None, _flags_of("rgbfix")]
+    rom: Annotated[
+        FileName | Sequence[FileName] | None,
+        Setting(_FILES, "Boot your own ROMs: a MOS, BASIC and a DFS."),
+    ]
+    disc_title: Annotated[str | None, Setting(_TITLE, "An Acorn disc's title.")]
+    disc_option: Annotated[
+        int | None, Setting(_TWO_BITS, "Its *OPT 4. With this, no !BOOT is added.")
+    ]
+    disc_cycle: Annotated[int | None, Setting(_BYTE, "Its count of changes.")]
+    disc_base: Annotated[FileName | None, Setting(_FILE, "An .ssd to add the files to.")]
+
+
+def key_of(keyword: str) -> str:
+    """`kit.toml` and the command line have - where Python has _."""
+    return keyword.replace("_", "-")
+
+
+OPTIONS: dict[str, Setting] = {
+    key_of(keyword): hint.__metadata__[0] for keyword, hint in Options.__annotations__.items()
+}
+SETTINGS = OPTIONS | {  # with those that only `kit.toml` has
+    "sources": Setting(Kind(_is_list, 'a list of files, such as ["main.asm"]', "FILE")),
+    "output": Setting(_FILE._replace(is_path=False)),  # which starts from the output's folder
+    "frames": Setting(_integer(range(1, 2**63), "a whole number above zero")),
 }
 _LOOK_UP: dict[str, Callable[[str], object]] = {
     "machine": platforms.by_name,
@@ -65,41 +129,20 @@ _LOOK_UP: dict[str, Callable[[str], object]] = {
 }
 
 
-def read(path: Path, files: Files) -> dict[str, Any]:
-    source = files.read_source(path)
-    try:
-        settings = tomllib.loads("\n".join([*source.lines, ""]))
-    except tomllib.TOMLDecodeError as error:
-        message, _, place = str(error).rpartition(" (at ")
-        line, column = map(int, re.findall(r"\d+", place) or (len(source.lines), 1))
-        origin = Origin(source, min(line, len(source.lines)), column - 1)
-        raise SettingsError([Diagnostic("error", message, origin)]) from None
-    except (RecursionError, ValueError):  # Python's own limits
-        message = "a value in this file is nested too deeply, or has too many digits"
-        raise SettingsError([Diagnostic("error", message, Origin(source, 1, 0))]) from None
-    faults = [
-        Diagnostic("error", fault, _place_of(key, source))
-        for key, value in settings.items()
-        if (fault := fault_of(key, value))
-    ]
-    if not faults and not settings.get("sources"):
-        message = 'name the source, as in: sources = ["main.asm"]'
-        faults.append(Diagnostic("error", message, _place_of("sources", source)))
-    if faults:
-        raise SettingsError(faults)
-    return settings
+def flag_of(key: str) -> str:
+    return SETTINGS[key].short_flag or f"--{key}"
 
 
 def fault_of(key: str, value: object) -> str | None:
-    if key not in _RULES:
-        return f"there is no setting called '{key}'{suggestion(key, _RULES)}"
-    is_valid, wanted = _RULES[key]
+    if key not in SETTINGS:
+        return f"there is no setting called '{key}'{suggestion(key, SETTINGS)}"
+    kind = SETTINGS[key].kind
     if key == "defines" and isinstance(value, dict):
-        for name in [name for name, each in value.items() if not is_valid({name: each})]:
-            hint = "; settings go above [defines]" if name in _RULES else ""
-            return f"'defines' must be {wanted}, and '{name}' is not{hint}"
-    if not is_valid(value):
-        return f"'{key}' must be {wanted}"
+        for name in [name for name, each in value.items() if not defines.is_valid(name, each)]:
+            hint = "; settings go above [defines]" if name in SETTINGS else ""
+            return f"'defines' must be {kind.wanted}, and '{name}' is not{hint}"
+    if not kind.is_valid(value):
+        return f"'{key}' must be {kind.wanted}"
     try:
         if key in _LOOK_UP:
             _LOOK_UP[key](str(value))
@@ -108,41 +151,55 @@ def fault_of(key: str, value: object) -> str | None:
     return None
 
 
-def _place_of(key: str, source: SourceFile) -> Origin:
-    pattern = re.compile(rf"""[\s\["']*{re.escape(key)}\b""")
-    numbers = (number for number, line in enumerate(source.lines, 1) if pattern.match(line))
-    return Origin(source, next(numbers, 1), 0)
+def checked(options: Options) -> dict[str, Any]:
+    """Those that are set, by their keys in `kit.toml`."""
+    if unknown := options.keys() - Options.__optional_keys__:
+        hint = suggestion(min(unknown), Options.__optional_keys__)
+        raise UsageError(f"there is no option '{min(unknown)}'{hint}")
+    located = with_paths_from(Path(), options)
+    given: dict[str, Any] = {key_of(key): each for key, each in located.items() if each is not None}
+    given["defines"] = _checked_defines(given.get("defines") or {})
+    for key, value in given.items():
+        is_blank = key in ("machine", "boot") and value == ""  # as a script's unset variable is
+        if not is_blank and not OPTIONS[key].kind.is_path and (fault := fault_of(key, value)):
+            raise UsageError(fault)
+    return given
 
 
-def parse_define(text: str) -> tuple[str, Define]:
-    """NAME alone is true. A value is a number as assemblers write them, or a quoted string."""
-    name, equals, value = text.partition("=")
-    if not _NAME.fullmatch(name):
-        raise UsageError(f"in -D {text}, '{name}' is not a valid name")
-    if not equals:
-        return name, True
-    if len(value) > 1 and value[0] == value[-1] == '"':
-        return name, value[1:-1]
-    if _NAME.fullmatch(value):
-        return name, {"true": True, "false": False}.get(value.lower(), value)
-    literal = re.sub("^(-?)%", r"\g<1>0b", re.sub("^(-?)[&$]", r"\g<1>0x", value))
+def _checked_defines(given: object) -> dict[str, Define]:
+    if not isinstance(given, Mapping):
+        raise UsageError('defines are given by name, as in {"T1": 14622}')
+    plain = {name: defines.from_numpy(value) for name, value in given.items()}
+    if not _is_defines(plain):
+        raise UsageError("each define needs a valid name, and a number, a string or a boolean")
+    return plain
+
+
+def with_paths_from(folder: Path, settings: Mapping[str, Any]) -> Options:
+    """For settings that were given in `folder`, and may be used from another."""
+    found = dict(settings)
+    for key, value in settings.items():
+        setting = SETTINGS.get(key_of(key))
+        if setting and setting.kind.is_path and value is not None:
+            found[key] = _paths_from(folder, key_of(key), value)
+    return cast(Options, found)
+
+
+def _paths_from(folder: Path, key: str, value: Any) -> Path | list[Path] | None:
+    kind = SETTINGS[key].kind
     try:
-        if re.match("-?0[xXbB]", literal):
-            return name, int(literal, 0)
-        return name, int(literal) if re.fullmatch(r"[-+]?\d+", literal) else float(literal)
-    except ValueError:
-        raise UsageError(f"in -D {text}, the value is not a number or a quoted string") from None
+        if not kind.is_repeated:
+            return Path(folder, value)
+        names = [value] if isinstance(value, str | os.PathLike) else value or ()
+        return [folder / name for name in names] or None
+    except TypeError:
+        raise UsageError(f"'{key}' must be {kind.wanted}") from None
 
 
-def whole_number(text: str) -> int | None:
-    """As a define's value may be written."""
-    try:
-        _, value = parse_define(f"number={text}")
-    except UsageError:
-        return None
-    return value if type(value) is int else None
-
-
-def plain_define(value: Any) -> Any:
-    """A numpy integer, as a sweep over an array gives, is as good as an int."""
-    return int(value) if isinstance(value, Integral) and not isinstance(value, bool) else value
+def combined(*layers: Mapping[str, Any]) -> Options:
+    """A later layer wins over an earlier, define by define."""
+    found: dict[str, Any] = {"defines": {}}
+    for layer in layers:
+        both = found["defines"] | _checked_defines(layer.get("defines") or {})
+        found |= {**layer, "defines": both}
+    return cast(Options, found)

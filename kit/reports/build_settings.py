@@ -3,37 +3,35 @@
 import json
 from collections.abc import Iterator
 from pathlib import PurePath
+from typing import Any
 
 from kit.project.build import Build
+from kit.project.settings import OPTIONS, flag_of
 from kit.project.source_files import short_name
 
 
 def as_options(build: Build) -> Iterator[str]:
     """Source can be read rightly only with these in mind, whether or not `kit.toml` gave them."""
-    project, disc = build.project, build.project.disc
+    project = build.project
     targets = (short_name(str(path), build) for path in project.sources)
     yield from (name for name in targets if PurePath(name).name != project.title)
-    if not project.is_image:
+    shown = {**project.settings, "machine": None, "dialect": None}
+    if project.is_image:
+        shown["defines"] = None
+    else:
         yield f"--dialect {project.dialect}"
-        yield from (f"-D {name}={_literal(value)}" for name, value in project.defines.items())
-    files = {
-        "-I": project.include,
-        "--link-config": [project.link_config],
-        "--labels": [project.labels],
-        "--rom": project.roms,
-    }
-    for option, paths in files.items():
-        yield from (f"{option} {short_name(str(path), build)}" for path in paths if path)
-    values = {
-        **project.flags,
-        "boot": project.boot,
-        "disc-title": disc.title,
-        "disc-option": disc.option,
-        "disc-cycle": disc.cycle,
-    }
-    yield from (f"--{key} {_literal(value)}" for key, value in values.items() if value is not None)
-    if disc.base:
-        yield "--disc-base \u2026"
+    for key in OPTIONS:
+        if shown.get(key) is not None:
+            yield from (f"{flag_of(key)} {each}" for each in _arguments(key, shown[key], build))
+
+
+def _arguments(key: str, value: Any, build: Build) -> list[str]:
+    kind = OPTIONS[key].kind
+    if key == "defines":
+        return [f"{name}={_literal(each)}" for name, each in value.items()]
+    if kind.is_path:
+        return [short_name(str(path), build) for path in (value if kind.is_repeated else [value])]
+    return [_literal(value)]
 
 
 def _literal(value: object) -> str:

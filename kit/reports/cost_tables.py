@@ -3,13 +3,12 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from rich.table import Table
 from rich.text import Text
 
 from beamkit_asm.diagnostics import count
 from beamkit_asm.source import Origin, printable
 from kit.analysis.costs import CAUSES, Causes, Costs, LineCauses
-from kit.reports.terminal import say, show_table
+from kit.console import new_table, say, show_table
 
 MOST_LINES, MOST_ROUTINES, MOST_RANGES, WIDEST_SOURCE = 20, 12, 12, 40
 HEADINGS = {"dma": "DMA", "wsync": "WSYNC", "halt": "halted", "os": "in OS"}
@@ -22,7 +21,7 @@ def show_routine(name: str, activations: int, costs: Costs) -> None:
 
 def show_run(costs: Costs, frames: int) -> None:
     say(f"\nEach routine's own share of a frame, over {count(frames, 'frame')}", "bold")
-    table = _table("routine")
+    table = new_table("routine")
     table.add_column("clocks", justify="right")
     table.add_column("share", justify="right")
     for share in costs.routines[:MOST_ROUTINES]:
@@ -42,7 +41,7 @@ def _show_lines(costs: Costs, lines: Sequence[LineCauses], divisor: int) -> None
     def figures(row: Causes) -> list[str]:
         return [_mean(getattr(row, name), divisor) for name in [*causes, "elapsed"]]
 
-    table = _table("line", "source")
+    table = new_table("line", "source")
     for heading in "runs", *causes, "elapsed":
         table.add_column(HEADINGS.get(heading, heading), justify="right")
     for line in lines:
@@ -52,10 +51,6 @@ def _show_lines(costs: Costs, lines: Sequence[LineCauses], divisor: int) -> None
     show_table(table)
     if costs.approximate:
         say("Time in the built-in operating system is approximate.", "dim")
-
-
-def _table(*headings: str) -> Table:
-    return Table(*headings, box=None, pad_edge=False, header_style="bold")
 
 
 def _mean(total: int, divisor: int) -> str:

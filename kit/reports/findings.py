@@ -1,12 +1,10 @@
 """A report's hazards, warnings and what is not emulated, in the one form that pages show."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from beamkit_asm.source import Origin
 from kit.analysis.hazards import Hazard
-
-if TYPE_CHECKING:
-    from kit.reports.report import Report
+from kit.reports.report import Report
 
 
 class Finding(NamedTuple):
@@ -22,7 +20,7 @@ class Finding(NamedTuple):
         return [link.site for link in self.source.chain() if link.is_macro] if self.source else []
 
 
-def findings_of(report: "Report") -> list[Finding]:
+def findings_of(report: Report) -> list[Finding]:
     return [*map(_of_hazard, report.hazards), *remarks_of(report)]
 
 
@@ -31,7 +29,7 @@ def _of_hazard(hazard: Hazard) -> Finding:
     return Finding(hazard.kind, hazard.summary, hazard.source, address, hazard.remedy)
 
 
-def remarks_of(report: "Report") -> list[Finding]:
+def remarks_of(report: Report) -> list[Finding]:
     warnings = *report.warnings, *report.run_warnings
     return [
         *(Finding("warning", each.message, each.origin) for each in warnings),

@@ -4,28 +4,26 @@ import base64
 from collections.abc import Mapping
 from dataclasses import replace
 from importlib import resources
-from typing import TYPE_CHECKING
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from beamkit_asm.diagnostics import count
 from beamkit_asm.source import Origin, SourceFile, printable
+from kit import png
 from kit.machine.machine import Machine
-from kit.project import outputs, source_files
+from kit.project import source_files
 from kit.project.build import Build
 from kit.reports import build_settings, findings, margins
 from kit.reports.findings import Finding
 from kit.reports.margins import Margin
+from kit.reports.report import Report
 from kit.reports.sharing import Discretion
-
-if TYPE_CHECKING:
-    from kit.reports.report import Report
 
 STYLES = "theme.css", "findings.css", "source.css", "shared-report.css"
 POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 PICTURE_HEIGHT = 480  # at least
 
 
-def page(report: "Report", build: Build, machine: Machine) -> bytes:
+def page(report: Report, build: Build, machine: Machine) -> bytes:
     return _Page(report, build, machine).render()
 
 
@@ -35,12 +33,12 @@ def _add(parent: Element, tag: str, text: str = "", kind: str = "", **attributes
     return child
 
 
-def _data_address(png: bytes) -> str:
-    return f"data:image/png;base64,{base64.b64encode(png).decode()}"
+def _data_url(image: bytes) -> str:
+    return f"data:image/png;base64,{base64.b64encode(image).decode()}"
 
 
 class _Page:
-    def __init__(self, report: "Report", build: Build, machine: Machine) -> None:
+    def __init__(self, report: Report, build: Build, machine: Machine) -> None:
         self.report, self.build, self.model = report, build, machine.model
         self.discretion, files = Discretion(build), source_files.files_of(build.program)
         self.sources = {
@@ -73,7 +71,7 @@ class _Page:
         SubElement(head, "meta", {"http-equiv": "Content-Security-Policy", "content": POLICY})
         _add(head, "meta", name="viewport", content="width=device-width, initial-scale=1")
         _add(head, "title", title)
-        folder = resources.files("kit") / "live" / "static"
+        folder = resources.files("kit.reports") / "styles"
         _add(head, "style").text = "".join((folder / name).read_text("utf-8") for name in STYLES)
 
     def _heading(self, parent: Element, title: str) -> None:
@@ -90,14 +88,14 @@ class _Page:
             scale = -(-PICTURE_HEIGHT // len(picture))
             height, width = len(picture) * scale, picture.shape[1] * scale * self.model.pixel_aspect
             image = _add(parent, "img", kind="picture", alt="The last frame")
-            image.set("src", _data_address(outputs.png(picture.repeat(scale, 0).repeat(scale, 1))))
+            image.set("src", _data_url(png.encode(picture.repeat(scale, 0).repeat(scale, 1))))
             image.set("style", f"width: {width:.0f}px; aspect-ratio: {width:.0f} / {height}")
 
     def _timeline(self, parent: Element) -> None:
         if self.model.raster:
             _add(parent, "h2", "Timeline")
-            png = replace(self.report.trace.timeline(), title=self.build.project.title).png()
-            _add(parent, "img", kind="timeline", alt="The timeline", src=_data_address(png))
+            drawn = replace(self.report.trace.timeline(), title=self.build.project.title).png()
+            _add(parent, "img", kind="timeline", alt="The timeline", src=_data_url(drawn))
 
     def _handlers(self, parent: Element) -> None:
         _add(parent, "h2", "Handlers")

@@ -1,55 +1,16 @@
-"""Reports and diagnostics for a person to read. Users' text is never taken for markup."""
+"""A report for a person to read."""
 
-import re
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
-
-from rich.console import Console
-from rich.table import Table
 from rich.text import Text
 
-from beamkit_asm.diagnostics import Diagnostic, count
-from beamkit_asm.program import Program
+from beamkit_asm.diagnostics import count
 from beamkit_asm.source import printable
+from kit.console import new_table, say, show_diagnostics, show_table
+from kit.reports.report import Report
 
-if TYPE_CHECKING:
-    from kit.reports.report import Report
-
-_STYLES = {"error": "bold red", "warning": "bold yellow", "note": "cyan"}
-_UNWRAPPED = 10_000
 MOST_HAZARDS = 12
 
 
-def _console(stderr: bool = False) -> Console:
-    """A figure that is cut short to fit is a wrong figure, so lines are as long as they need."""
-    return Console(stderr=stderr, width=_UNWRAPPED, markup=False, emoji=False, highlight=False)
-
-
-def say(message: str, style: str = "", *, stderr: bool = False) -> None:
-    lines = map(printable, message.split("\n"))
-    _console(stderr).print(Text("\n".join(lines), style), soft_wrap=True)
-
-
-def show_table(table: Table) -> None:
-    _console().print(table)
-
-
-def show_diagnostics(diagnostics: Iterable[Diagnostic]) -> None:
-    for diagnostic in diagnostics:
-        text = Text("\n".join(map(printable, str(diagnostic).split("\n"))))
-        for word, style in _STYLES.items():
-            text.highlight_regex(re.compile(rf"(?m)(^|(?<=\d: )){word}:"), style)
-        text.highlight_regex(r"(?m)(?<=  )\^$", _STYLES[diagnostic.severity])
-        _console(stderr=True).print(text, soft_wrap=True)
-
-
-def show_build_messages(program: Program) -> None:
-    if program.printed:
-        say(program.printed.removesuffix("\n"), stderr=True)
-    show_diagnostics(program.warnings)
-
-
-def show_report(report: "Report") -> None:
+def show_report(report: Report) -> None:
     say(
         f"{report.machine}: {count(report.frames, 'frame')}, {count(report.clocks, 'clock')}", "dim"
     )
@@ -64,15 +25,13 @@ def show_report(report: "Report") -> None:
             f"Not emulated: {each.feature}" + (f", used at {each.source}" if each.source else ""),
             "yellow",
         )
-    if report.screenshot:
-        say(f"Saved the picture in {report.screenshot}", "dim")
-    if report.timeline:
-        say(f"Saved the timeline in {report.timeline}", "dim")
-    if report.html:
-        say(f"Saved the report in {report.html}", "dim")
+    saved = {"picture": report.screenshot, "timeline": report.timeline, "report": report.html}
+    for name, path in saved.items():
+        if path:
+            say(f"Saved the {name} in {path}", "dim")
 
 
-def show_hazards(report: "Report") -> None:
+def show_hazards(report: Report) -> None:
     shown = report.hazards[:MOST_HAZARDS]
     for index, hazard in enumerate(shown, 1):
         say(str(hazard), "yellow")
@@ -89,8 +48,8 @@ def show_hazards(report: "Report") -> None:
         say(f"and {count(len(rest), 'more hazard')}, which --json lists", "yellow")
 
 
-def show_handlers(report: "Report") -> None:
-    table = Table("handler", "interrupt", box=None, pad_edge=False, header_style="bold")
+def show_handlers(report: Report) -> None:
+    table = new_table("handler", "interrupt")
     for heading in report.rows[0].figures():
         table.add_column(heading, justify="left" if heading == "line" else "right")
     for row in report.rows:

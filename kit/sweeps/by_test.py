@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 from itertools import zip_longest
-from typing import Any
 
 import pytest
 
-from beamkit_pytest.context import BOOT, VERDICTS_ONLY
+from beamkit_pytest.context import VERDICTS_ONLY
 from kit.errors import UsageError
 from kit.machine.machine import Machine
+from kit.project.settings import Options
 from kit.sweeps.results import Outcome, Point
 from kit.sweeps.trial import Boot, Judgement, Trial
 from kit.testing import embedded
+from kit.testing.fixture import BOOT
 
 
 def judge_all(trial: Trial, test: str, points: Sequence[Point]) -> list[Outcome]:
@@ -56,7 +57,7 @@ class _Loop:
     def _examine(self, boot: Boot) -> Judgement:
         boots = 0
 
-        def boot_for_test(targets: object, options: dict[str, Any]) -> Machine:
+        def boot_for_test(targets: object, options: Options) -> Machine:
             nonlocal boots
             boots += 1
             return boot(options)

@@ -10,7 +10,7 @@ from beamkit_asm.dialects import Define
 from beamkit_asm.errors import KitError
 from kit.errors import UsageError
 from kit.machine.machine import Machine
-from kit.project import settings
+from kit.project import defines
 from kit.sweeps.results import Point, Sweep
 from kit.sweeps.trial import Trial
 
@@ -31,12 +31,10 @@ def values_of(vary: Mapping[str, Iterable[Define]]) -> dict[str, list[Define]]:
 def _listed(name: str, given: Iterable[Define]) -> list[Define]:
     if isinstance(given, str) or not isinstance(given, Iterable):
         raise UsageError(f"the values of '{name}' must be a range or a list")
-    values = list(map(settings.plain_define, islice(given, MOST_POINTS + 1)))
+    values = list(map(defines.from_numpy, islice(given, MOST_POINTS + 1)))
     if not values:
         raise UsageError(f"'{name}' has no values to try")
-    if not isinstance(name, str) or not all(
-        settings.is_table_of_defines({name: value}) for value in values
-    ):
+    if not all(defines.is_valid(name, value) for value in values):
         raise UsageError(f"'{name}' must be a valid name, with numbers, strings or booleans")
     return list(dict.fromkeys(values))
 

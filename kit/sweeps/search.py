@@ -15,7 +15,8 @@ from kit import processes
 from kit.errors import UsageError, reading
 from kit.machine.machine import Machine
 from kit.project import project
-from kit.project.project import FileName, Options, Project
+from kit.project.project import Project
+from kit.project.settings import FileName, Options
 from kit.sweeps import checks
 from kit.sweeps.results import Outcome, Point, Sweep
 from kit.sweeps.trial import Trial
@@ -79,7 +80,7 @@ def _frames(name: str, given: int | None, default: int, least: int) -> int:
 
 def _compile(settings: Project) -> None:
     """Fills the cache of machine code, which each worker would otherwise do for itself."""
-    machine = Machine(settings.platform)
+    machine = Machine(settings.platform.name, own_roms=bool(settings.roms))
     with suppress(KitError):  # a machine with no program may well jam
         machine.run(frames=1, handlers=True)
 
@@ -102,15 +103,23 @@ def _judge_all(
     return [outcome for future in futures for outcome in future.result()]
 
 
+def _judge_batch(trial: Trial, points: Sequence[Point]) -> list[Outcome]:
+    if trial.test is None:
+        return [trial.judge(point, trial.look_for_hazards) for point in points]
+    from kit.sweeps import by_test  # which loads pytest
+
+    return by_test.judge_all(trial, trial.test, points)
+
+
 @contextmanager
 def _submitted(
     trial: Trial, batches: Sequence[Sequence[Point]], executor: Executor | None
 ) -> Iterator[list[Future[list[Outcome]]]]:
     if executor is None:
         with processes.pool(min(processes.cores(), len(batches))) as pool:
-            yield [pool.submit(trial.judge_all, batch) for batch in batches]
+            yield [pool.submit(_judge_batch, trial, batch) for batch in batches]
         return
-    futures = [executor.submit(trial.judge_all, batch) for batch in batches]
+    futures = [executor.submit(_judge_batch, trial, batch) for batch in batches]
     try:
         yield futures
     finally:

@@ -3,17 +3,16 @@
 import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, cast
 
 from beamkit_asm.errors import KitError
 from kit.errors import diagnostics_of
 from kit.machine.machine import Machine
 from kit.project.build import Build, build
-from kit.project.project import FileName, Options
+from kit.project.settings import FileName, Options, combined
 from kit.sweeps.results import Outcome, Point, Verdict
 
 Judgement = tuple[Verdict, str]
-Boot = Callable[[dict[str, Any]], Machine]  # from settings that the sweep's own override
+Boot = Callable[[Options], Machine]  # from settings that the sweep's own override
 
 
 @dataclass(frozen=True)
@@ -25,22 +24,14 @@ class Trial:
     frames: int
     test: str | None
 
-    def build(self, point: Point, defaults: dict[str, Any] | None = None) -> Build:
+    def build(self, point: Point, defaults: Options | None = None) -> Build:
         defaults = defaults or {}
         given = {name: value for name, value in self.options.items() if value}
-        defines = {**defaults.get("defines", {}), **(self.options.get("defines") or {}), **point}
-        built = build(self.targets, cast(Options, defaults | given | {"defines": defines}))
+        built = build(self.targets, combined(defaults, given, {"defines": point}))
         built.require_effect(defaults.get("defines"))
         if self.start is not None:
             built.program.location_of(self.start)  # a label that is missing is the build's fault
         return built
-
-    def judge_all(self, points: Sequence[Point]) -> list[Outcome]:
-        if self.test is None:
-            return [self.judge(point, self._look_for_hazards) for point in points]
-        from kit.sweeps import by_test
-
-        return by_test.judge_all(self, self.test, points)
 
     def judge(self, point: Point, examine: Callable[[Boot], Judgement]) -> Outcome:
         attempt = _Attempt(self, point)
@@ -50,7 +41,7 @@ class Trial:
             judgement = "run-error", _reason(error)
         return Outcome(point, *(attempt.failure or judgement), attempt.digest.hexdigest())
 
-    def _look_for_hazards(self, boot: Boot) -> Judgement:
+    def look_for_hazards(self, boot: Boot) -> Judgement:
         hazards = boot({}).run(frames=self.frames).hazards
         if not hazards:
             return "passed", ""
@@ -67,7 +58,7 @@ class _Attempt:
         self.digest = hashlib.sha1()
         self.failure: Judgement | None = None
 
-    def boot(self, defaults: dict[str, Any]) -> Machine:
+    def boot(self, defaults: Options) -> Machine:
         stage: Verdict = "build-error"
         try:
             built = self.trial.build(self.point, defaults)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from beamkit_asm.diagnostics import count
-from kit.reports import terminal
+from kit import console
 from kit.sweeps.results import Outcome, Range, Sweep, Verdict, between, describe
 
 MOST_EXPLAINED = 8  # failing ranges
@@ -20,18 +20,18 @@ MARKS: dict[Verdict, str] = {
 
 def show(sweep: Sweep) -> None:
     passed = sum(outcome.passed for outcome in sweep.outcomes)
-    terminal.say(f"{passed:,} of {count(len(sweep.outcomes), 'value')} passed: {sweep.judge}")
+    console.say(f"{passed:,} of {count(len(sweep.outcomes), 'value')} passed: {sweep.judge}")
     if len(sweep.vary) == 2:
-        terminal.say("\n".join(["", *_grid(sweep), ""]))
+        console.say("\n".join(["", *_grid(sweep), ""]))
     for each in sweep.passing:
-        terminal.say(f"pass  {each}", "bold green")
+        console.say(f"pass  {each}", "bold green")
     explained = _explained(sweep.failing)
     for each in explained:
-        terminal.say(f"fail  {each}  {_words(each.verdict)}", "red")
+        console.say(f"fail  {each}  {_words(each.verdict)}", "red")
         for outcome in _ends(each):
-            terminal.say(f"      {describe(outcome.defines)}: {outcome.reason}")
+            console.say(f"      {describe(outcome.defines)}: {outcome.reason}")
     if rest := len(sweep.failing) - len(explained):
-        terminal.say(f"and {count(rest, 'more failing range')}, which --json lists", "red")
+        console.say(f"and {count(rest, 'more failing range')}, which --json lists", "red")
 
 
 def _words(verdict: Verdict) -> str:

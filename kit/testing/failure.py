@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from kit import png
 from kit.analysis.timing import Activation
 from kit.analysis.trace import Trace
 from kit.machine.machine import Machine
@@ -22,7 +23,7 @@ def describe(booted: Machine, folders: pytest.TempPathFactory) -> str:
     picture = booted.model.screen()
     if picture is not None:
         path = folders.mktemp("beamkit") / "screen.png"
-        outputs.write({path: outputs.png(picture)})
+        outputs.write({path: png.encode(picture)})
         parts.append(f"Screenshot: {path}")
     return "\n\n".join(parts) or repr(booted)
 

@@ -2,18 +2,17 @@
 
 from collections.abc import Generator
 from multiprocessing.connection import Connection
-from typing import Any
 
 import pytest
 
-import kit
-from beamkit_pytest.context import BOOT
 from kit.firmware import run_loop
-from kit.project.project import FileName
+from kit.machine.machine import Machine
+from kit.project.settings import FileName, Options
 from kit.testing import fixture
 from kit.testing.embedded import reason_of
+from kit.testing.fixture import BOOT
+from kit.testing.messages import Request, Started
 from kit.testing.results import Result
-from kit.testing.worker import Request, Started
 
 
 class Relay:
@@ -25,9 +24,9 @@ class Relay:
     def pytest_configure(self, config: pytest.Config) -> None:
         config.stash[BOOT] = self.boot
 
-    def boot(self, targets: list[FileName], options: dict[str, Any]) -> "kit.Machine":
+    def boot(self, targets: list[FileName], options: Options) -> Machine:
         """Tests see the program that is being watched, unless their markers say otherwise."""
-        watched = self.request.options if targets == [self.request.folder] else {}
+        watched = self.request.options if targets == [self.request.folder] else None
         return fixture.boot(targets, options, watched)
 
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:

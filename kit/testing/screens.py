@@ -11,6 +11,7 @@ from PIL import Image
 from beamkit_asm.errors import KitError
 from beamkit_emu.state import Bytes
 from beamkit_pytest.context import VERDICTS_ONLY, running_test
+from kit import png
 from kit.errors import UsageError
 from kit.machine.machine import Machine
 from kit.project import outputs
@@ -88,7 +89,7 @@ def _update(path: Path, actual: Bytes) -> None:
     with suppress(AssertionError):
         if not _fault(_read(path), actual, path):
             return
-    outputs.write({path: outputs.png(actual)})
+    outputs.write({path: png.encode(actual)})
 
 
 def _fault(expected: Bytes, actual: Bytes, path: Path) -> str | None:
@@ -114,7 +115,7 @@ def _save_difference(expected: Bytes, actual: Bytes, path: Path) -> str:
     marked = panels[1] // 4
     marked[(panels[0] != panels[1]).any(axis=2)] = HIGHLIGHT
     try:
-        outputs.write({path: outputs.png(np.hstack([*panels, marked]))})
+        outputs.write({path: png.encode(np.hstack([*panels, marked]))})
     except KitError as error:
         return f"There is no difference image: {error}\n"
     return f"Expected, actual and their difference, side by side: {path}\n"

@@ -6,10 +6,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from kit.project.project import Options, with_paths_from
+from kit.project.settings import Options, with_paths_from
 from kit.testing import worker
+from kit.testing.messages import Finished, Request, Started
 from kit.testing.results import Result, Tested
-from kit.testing.worker import Finished, Request, Started
 
 PATIENCE = 60.0  # seconds for one test
 GRACE = 2.0  # for an abandoned run to stop before its process is killed

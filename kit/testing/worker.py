@@ -1,32 +1,14 @@
-"""The process in which `kit watch` runs tests.
-
-It answers each `Request` with a `Started` and a `Result` for each test, and then `Finished`.
-Anything that is sent to it in the meantime abandons the run.
-"""
+"""The process in which `kit watch` runs tests."""
 
 import os
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Any, NamedTuple
 
 from kit import processes
+from kit.testing.messages import Finished, Started
 
 NICENESS = 10
-
-
-class Request(NamedTuple):
-    folder: Path
-    options: dict[str, Any]
-    done: frozenset[str] = frozenset()  # by a process that was lost in mid-run
-
-
-class Started(NamedTuple):
-    test: str  # empty while pytest is between tests, or collecting them
-
-
-class Finished(NamedTuple):
-    error: str | None
 
 
 def serve(connection: Connection) -> None:

@@ -15,8 +15,8 @@ from kit.errors import SettingsError, UsageError, diagnostics_of
 from kit.firmware import run_loop
 from kit.project import find_tests
 from kit.project.build import Build, build
-from kit.project.project import Options
-from kit.reports import report, report_json
+from kit.project.settings import Options
+from kit.reports import report_json, reporting
 from kit.reports.report import Report
 from kit.testing.results import Tested
 from kit.testing.tester import Tester
@@ -130,7 +130,7 @@ class Session:
         if not self.builds:
             watcher.follow(inputs)
         with run_loop.checking(stop_if_saved):
-            return report.run(built, self.frames, self.screenshot)
+            return reporting.run(built, self.frames, self.screenshot)
 
     def _test_until_saved(
         self, watcher: Watcher, inputs: Inputs, tester: Tester, folder: Path | None

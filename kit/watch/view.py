@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from beamkit_asm.diagnostics import count
+from kit import console
 from kit.reports import terminal
 from kit.testing.results import Tested, Verdict
 from kit.watch.changes import NO_CHANGE
@@ -19,7 +20,7 @@ VERDICTS: tuple[Verdict, ...] = "failed", "passed", "skipped"
 class TerminalView:
     def show(self, event: Event) -> None:
         if isinstance(event, Assembled):
-            terminal.show_build_messages(event.build.program)
+            console.show_build_messages(event.build.program)
         elif isinstance(event, Tested):
             self.show_tested(event)
         elif isinstance(event, Rebuilt):
@@ -30,11 +31,11 @@ class TerminalView:
             _show_errors(rebuilt)
             return
         now = time.strftime("%H:%M:%S")
-        terminal.say(f"\n{now} built and run in {rebuilt.seconds * 1000:.0f} ms", "green")
+        console.say(f"\n{now} built and run in {rebuilt.seconds * 1000:.0f} ms", "green")
         terminal.show_report(rebuilt.report)
         if rebuilt.changes is not None:
             changes = "\n".join(rebuilt.changes)
-            terminal.say(changes or NO_CHANGE, "bold")
+            console.say(changes or NO_CHANGE, "bold")
 
     def show_tested(self, tested: Tested) -> None:
         _show_tests(tested, stderr=False)
@@ -63,12 +64,12 @@ class JsonView(TerminalView):
 def _show_errors(rebuilt: Rebuilt) -> None:
     errors = count(sum(each.severity == "error" for each in rebuilt.errors), "error")
     kept = "; the last good result stands" if rebuilt.report else ""
-    terminal.say(f"\n{time.strftime('%H:%M:%S')} {errors}{kept}", "red", stderr=True)
-    terminal.show_diagnostics(rebuilt.errors)
+    console.say(f"\n{time.strftime('%H:%M:%S')} {errors}{kept}", "red", stderr=True)
+    console.show_diagnostics(rebuilt.errors)
 
 
 def _show_tests(tested: Tested, stderr: bool, most_in_full: int = MOST_IN_FULL) -> None:
-    say = partial(terminal.say, stderr=stderr)
+    say = partial(console.say, stderr=stderr)
     for number, result in enumerate(tested.newly_failing):
         say(f"newly fails: {result.name}: {result.reason}", "bold red")
         if number < most_in_full and result.details:

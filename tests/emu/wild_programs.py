@@ -24,7 +24,7 @@ from kit.firmware import run_loop
 from kit.firmware.acorn.commands import COMMANDS
 from kit.firmware.own_roms.acorn_images import SET_ACCCON_BITS
 from kit.project.build import build
-from kit.reports import report, report_json
+from kit.reports import report_json, reporting
 
 PATIENCE = 200  # seconds for a trial, which may have to compile
 CLOCKS, RESTARTS = 100_000, 25
@@ -265,7 +265,7 @@ def fill_video_memory(random, machine):
 def report_on(built, has_screen):
     pictures = {"timeline": Path("timeline.png"), "html": Path("report.html")} if has_screen else {}
     with suppress(kit.RunError):
-        result = report.run(built, 3, None, report.Extras(profile=True, **pictures))
+        result = reporting.run(built, 3, None, reporting.Extras(profile=True, **pictures))
         json.dumps(report_json.as_json(result, ()))
 
 

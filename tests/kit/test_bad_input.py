@@ -14,7 +14,7 @@ from beamkit_asm.program import SavedFile
 from kit import cli
 from kit.firmware.own_roms import acorn_images
 from kit.project.build import build
-from kit.reports import report
+from kit.reports import reporting
 
 ROUNDS = int(os.environ.get("KIT_FUZZ_ROUNDS", "25"))
 
@@ -71,7 +71,7 @@ def boot_disk(image):
 def run(*targets, **options):
     """Gives whether it ran. Anything but the kit's own error is a fault."""
     try:
-        report.run(build(targets, options), 2, None)
+        reporting.run(build(targets, options), 2, None)
     except kit.KitError as error:
         assert str(error).strip()  # noqa: PT017
         return False
@@ -158,7 +158,11 @@ def test_a_damaged_kit_toml_builds_or_is_refused(project, save):
 @pytest.mark.parametrize("name", ["new", "build", "run", "cycles"])
 def test_any_value_of_any_option_is_taken_or_refused(project, name):
     generator, outcomes = random.Random(1), set()
-    options = [each for each in cli.command.commands[name].params if isinstance(each, click.Option)]
+    options = [
+        each
+        for each in cli.command.get_command(None, name).params
+        if isinstance(each, click.Option)
+    ]
     for _ in range(ROUNDS * 4):
         line = [name, generator.choice([".", ".", "main.asm", generator.choice(TEXTS)])]
         line += [generator.choice(["start", generator.choice(TEXTS)])] * (name == "cycles")
@@ -178,7 +182,7 @@ def test_a_setting_past_pythons_own_limits(save, value):
 def test_a_crash_on_a_slow_fetch_keeps_its_line(boot_gb):
     boot_gb("nop\ndb $DD")
     with pytest.raises(kit.RunError, match=r"main\.asm:6:1: error: an illegal opcode"):
-        report.run(build(["main.asm"], {"machine": "gb"}), 1, None)
+        reporting.run(build(["main.asm"], {"machine": "gb"}), 1, None)
 
 
 def test_a_damaged_base_disc_is_named(project, save):

@@ -3,7 +3,7 @@
 import pytest
 
 from kit.project.build import build
-from kit.reports import report
+from kit.reports import reporting
 from kit.watch import changes
 
 SOURCE = """
@@ -22,7 +22,7 @@ Idle:
 @pytest.fixture
 def changes_of(save):
     def measured(source, frames=2):
-        return report.run(build([save("main.asm", source)], {"machine": "gb"}), frames, None)
+        return reporting.run(build([save("main.asm", source)], {"machine": "gb"}), frames, None)
 
     def changes_of(old, new, source=SOURCE, **options):
         return changes.between(measured(source), measured(source.replace(old, new), **options))

@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 import kit
-from kit.project import outputs, settings
+from kit.project import defines, outputs
 
 SOURCE = 'N =? 1\nORG &1900\n.start LDA #N : RTS\nSAVE "CODE", start, P%\n'
 
@@ -157,7 +157,7 @@ def test_a_projects_settings_apply_from_anywhere_and_options_win(save):
     ],
 )
 def test_defines_on_the_command_line(text, value):
-    assert settings.parse_define("N" + text) == ("N", value)
+    assert defines.parse("N" + text) == ("N", value)
 
 
 @pytest.mark.parametrize("arguments", [["--help"], ["build", "elite-split"]])

@@ -13,7 +13,7 @@ from PIL import Image, ImageSequence
 import kit
 from kit.project import samples
 from kit.project.build import build
-from kit.reports import animation, margins, report
+from kit.reports import animation, margins, reporting
 
 
 def frames_of(path):
@@ -105,7 +105,7 @@ def test_a_margin_has_the_cycles_of_one_pass_of_its_line(boot):
 
 
 def text_of_page(target, **options):
-    report.run(build([target], options), 2, None, report.Extras(html=Path("out.html")))
+    reporting.run(build([target], options), 2, None, reporting.Extras(html=Path("out.html")))
     return html.unescape(Path("out.html").read_text())
 
 

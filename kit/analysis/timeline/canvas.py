@@ -7,7 +7,7 @@ from typing import NamedTuple
 from PIL import Image, ImageDraw, ImageFont
 
 from beamkit_asm.source import printable
-from kit.analysis.timeline.parts import Timeline
+from kit.analysis.timeline.parts import TimelineData
 
 Colour = tuple[int, int, int]
 
@@ -31,7 +31,7 @@ class Key(NamedTuple):
     registers: dict[str, Colour]
 
     @classmethod
-    def of(cls, timeline: Timeline) -> "Key":
+    def of(cls, timeline: TimelineData) -> "Key":
         """Registers that are written while the picture is drawn come first."""
         handlers = dict.fromkeys(span.name for span in timeline.handlers)
         shown = range(timeline.raster.top, timeline.raster.top + len(timeline.picture))

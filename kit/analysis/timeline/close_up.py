@@ -12,7 +12,7 @@ from kit.analysis.timeline.canvas import (
     Canvas,
     Key,
 )
-from kit.analysis.timeline.parts import Place, Span, Timeline
+from kit.analysis.timeline.parts import Place, Span, TimelineData
 
 MOST_HANDLERS = 4
 ROW, LABEL_WIDTH = 15, 36
@@ -23,7 +23,9 @@ def round_step(least: float) -> int:
     return next(step for step in steps if step >= least)
 
 
-def draw_all(canvas: Canvas, timeline: Timeline, key: Key, x: int, y: float, width: int) -> float:
+def draw_all(
+    canvas: Canvas, timeline: TimelineData, key: Key, x: int, y: float, width: int
+) -> float:
     if key.handlers:
         canvas.text(x, y, "Close-ups", size=18)
         legend = (
@@ -44,7 +46,7 @@ class _CloseUp:
     def __init__(
         self,
         canvas: Canvas,
-        timeline: Timeline,
+        timeline: TimelineData,
         key: Key,
         spans: Sequence[Span],
         x: int,

@@ -18,7 +18,7 @@ from kit.analysis.timeline.canvas import (
     Colour,
     Key,
 )
-from kit.analysis.timeline.parts import Mark, Span, Timeline
+from kit.analysis.timeline.parts import Mark, Span, TimelineData
 
 MARGIN, TOP, MAP_WIDTH, MAP_HEIGHT, SIDE_WIDTH = 56, 84, 760, 640, 680
 SIDE = MARGIN + MAP_WIDTH + 60
@@ -27,7 +27,7 @@ MOST_IN_LEGEND = 8
 PICTURE_BRIGHTNESS = 0.6
 
 
-def draw(timeline: Timeline) -> Bytes:
+def draw(timeline: TimelineData) -> Bytes:
     canvas, key = Canvas(SIDE + SIDE_WIDTH, 4000), Key.of(timeline)
     first, last = timeline.frames[0], timeline.frames[-1]
     canvas.text(MARGIN, 22, f"{timeline.title}, frame {last}".removeprefix(", "), size=18)
@@ -40,7 +40,7 @@ def draw(timeline: Timeline) -> Bytes:
 
 
 class _Map:
-    def __init__(self, canvas: Canvas, timeline: Timeline, key: Key) -> None:
+    def __init__(self, canvas: Canvas, timeline: TimelineData, key: Key) -> None:
         self.canvas, self.timeline, self.key = canvas, timeline, key
         self.across = MAP_WIDTH / timeline.raster.line_clocks
         self.down = round(MAP_HEIGHT / timeline.raster.lines)  # whole pixels, so that rows are even
@@ -92,7 +92,7 @@ class _Map:
             self.canvas.box(x, y, length * self.across, height, colour, opacity)
 
 
-def _legend(canvas: Canvas, timeline: Timeline, key: Key) -> float:
+def _legend(canvas: Canvas, timeline: TimelineData, key: Key) -> float:
     y, frames = TOP - 12.0, len(timeline.frames)
 
     def entry(name: str, note: str) -> None:

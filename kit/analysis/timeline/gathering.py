@@ -15,7 +15,8 @@ from beamkit_emu.system import Hold, Kind, Logging
 from kit.analysis.handlers import name_of, past_vector
 from kit.analysis.profiling import Activations, Profile
 from kit.analysis.recording import Recording
-from kit.analysis.timeline.parts import Mark, Span, Timeline
+from kit.analysis.timeline.parts import Mark, Span
+from kit.analysis.timeline.timeline import Timeline
 from kit.analysis.timing import ENDINGS
 from kit.errors import UsageError
 from kit.firmware import run_loop

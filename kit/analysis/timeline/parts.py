@@ -1,14 +1,11 @@
 """What a timeline holds."""
 
-import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from beamkit_asm.source import Origin
 from beamkit_emu.model import Raster
 from beamkit_emu.state import Bytes
-from kit.project import outputs
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +35,7 @@ class Mark(Place):
 
 
 @dataclass(frozen=True)
-class Timeline:
+class TimelineData:
     title: str
     raster: Raster
     frames: range
@@ -57,11 +54,3 @@ class Timeline:
             line, clock, left = (line + 1) % self.raster.lines, 0, left - max(length, 0)
             if not left:
                 return
-
-    def png(self) -> bytes:
-        from kit.analysis.timeline import drawing
-
-        return outputs.png(drawing.draw(self))
-
-    def save(self, path: str | os.PathLike[str]) -> None:
-        outputs.write({Path(path): self.png()})

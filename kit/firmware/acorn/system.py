@@ -10,13 +10,15 @@ from beamkit_emu.model import Model
 from beamkit_emu.profiler.state import APPROXIMATE, SYSTEM
 from beamkit_emu.system import Stop
 from kit.errors import RunError, about
-from kit.firmware import DiscImage, Firmware, run_loop
+from kit.firmware import run_loop
 from kit.firmware.acorn import rom
 from kit.firmware.acorn.caller import Caller
 from kit.firmware.acorn.drive import Drive
 from kit.firmware.acorn.filing import FilingSystem
 from kit.firmware.acorn.services import Services
+from kit.firmware.base import Firmware
 from kit.project.build import Build
+from kit.project.outputs import DiscImage
 
 FONT_END = 0xC300
 

@@ -7,11 +7,11 @@ from beamkit_emu.machines.atari.model import Atari800XL, Atari800XLNtsc
 from beamkit_emu.model import Model
 from beamkit_emu.profiler.state import APPROXIMATE, SYSTEM
 from kit.errors import RunError, about
-from kit.firmware import Firmware
 from kit.firmware.atari import loaders, rom
 from kit.firmware.atari.drive import Drive
 from kit.firmware.atari.services import Services
 from kit.firmware.atari.workspace import Workspace
+from kit.firmware.base import Firmware
 from kit.project.build import Build
 
 BASIC = range(0xA000, 0xC000)

@@ -13,10 +13,12 @@ from beamkit_emu.profiler.state import SYSTEM
 from beamkit_emu.state import NEVER
 from beamkit_emu.system import Stop
 from kit.errors import RunError, about
-from kit.firmware import DiscImage, Firmware, run_loop
+from kit.firmware import run_loop
 from kit.firmware.acorn.system import boot_line
+from kit.firmware.base import Firmware
 from kit.firmware.own_roms import acorn_images
 from kit.project.build import Build
+from kit.project.outputs import DiscImage
 
 NMI_PAGE = slice(0x0D00, 0x0E00)  # the DFS copies its handler here
 TELETEXT_SCREEN, ROW = range(0x7C00, 0x7FE8), 40

@@ -14,7 +14,7 @@ from beamkit_emu.machines.x16.model import CommanderX16
 from beamkit_emu.model import Model
 from beamkit_emu.profiler.state import APPROXIMATE, SYSTEM
 from kit.errors import RunError, about
-from kit.firmware import Firmware
+from kit.firmware.base import Firmware
 from kit.firmware.x16 import keyboard, loading, rom
 from kit.firmware.x16.errors import lacks
 from kit.firmware.x16.services import Services
@@ -51,7 +51,7 @@ _LACKING = {
 }
 
 
-class CommanderSystem(Firmware):
+class X16System(Firmware):
     free_ram = range(0x02, 0x80), range(0x400, 0x9F00)
     free_banks = tuple(Location(BANKED_RAM, bank) for bank in range(1, RAM_BANKS))
 

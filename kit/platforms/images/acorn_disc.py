@@ -1,7 +1,7 @@
 """Lays a program out on an Acorn disc, and gives the disc a way to start."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import PurePosixPath
 
 from beamkit_asm.errors import KitError
@@ -16,31 +16,31 @@ DEFAULT_NAME = "CODE"
 USER_MEMORY = 0x0E00  # below this is the operating system's workspace
 
 
-@dataclass(frozen=True)
-class DiscSettings:
-    """What BeebAsm's -title, -opt, -cycle and -di give. None leaves it to the kit or the base."""
+def make(
+    program: Program,
+    command: str | None,
+    title: str | None = None,
+    option: int | None = None,
+    cycle: int | None = None,
+    base: bytes | None = None,
+) -> bytes:
+    """`command` is what the disc should do at boot, if not the obvious.
 
-    title: str | None = None
-    option: int | None = None
-    cycle: int | None = None
-    base: bytes | None = None  # an image to add the files to
-
-
-def make(program: Program, command: str | None, disc: DiscSettings) -> bytes:
-    """`command` is what the disc should do at boot, if not the obvious."""
-    base = Catalogue().pack() if disc.base is None else disc.base
+    The rest are BeebAsm's -title, -opt, -cycle and -di. None leaves each to the kit or the base.
+    """
+    base = Catalogue().pack() if base is None else base
     files = [replace(file, name=_name_on_disc(file.name)) for file in program.files]
-    starts_itself = ssd.read(base).find(BOOT_FILE) or disc.option is not None
-    option = None
+    starts_itself = ssd.read(base).find(BOOT_FILE) or option is not None
+    needed = None
     if command or not starts_itself:
-        files, option = _with_boot_file(program, files, command)
+        files, needed = _with_boot_file(program, files, command)
     image = ssd.extended(base, files or _unsaved_files(program))
     catalogue = Catalogue.unpack(image)
-    catalogue.boot = Boot(next(n for n in (disc.option, option, catalogue.boot) if n is not None))
-    if disc.title is not None:
-        catalogue.title = disc.title.encode("ascii")
-    if disc.cycle is not None:
-        catalogue.cycle = disc.cycle
+    catalogue.boot = Boot(next(n for n in (option, needed, catalogue.boot) if n is not None))
+    if title is not None:
+        catalogue.title = title.encode("ascii")
+    if cycle is not None:
+        catalogue.cycle = cycle
     return catalogue.pack() + image[CATALOGUE:]
 
 

@@ -12,7 +12,7 @@ from kit.live.keyboard import layout_of
 from kit.live.page import LivePage
 from kit.project import samples
 from kit.project.build import build
-from kit.reports import report
+from kit.reports import reporting
 from kit.watch.session import Assembled, Rebuilt
 
 PAD = "ld a, $10\nldh [$FF00], a\nLoop: ldh a, [$FF00]\nld b, a\njr Loop"
@@ -71,7 +71,7 @@ def test_the_page_lets_go_of_old_builds():
     for number in range(1, 9):
         built = build(["gb-framebuffer"], {})
         page.show(Assembled(built))
-        page.show(Rebuilt(number, report.run(built, 2, None), (), None, 0))
+        page.show(Rebuilt(number, reporting.run(built, 2, None), (), None, 0))
         programs.append(weakref.ref(built.program))
     gc.collect()
     assert sum(each() is not None for each in programs) == 2  # the last, and the one before it

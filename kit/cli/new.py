@@ -1,4 +1,4 @@
-"""`kit samples` and `kit new`."""
+"""`kit new`."""
 
 from pathlib import Path
 
@@ -8,17 +8,10 @@ from beamkit_asm.errors import KitError
 from kit.project import samples
 
 
-@click.command("samples")
-def list_samples() -> None:
-    """List the samples."""
-    for name in samples.folders():
-        click.echo(f"{click.style(name, bold=True)}  {samples.summary(name)}")
-
-
 @click.command("new")
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--from", "sample", default="elite-split", show_default=True, metavar="SAMPLE")
-def new_project(folder: Path, sample: str) -> None:
+def command(folder: Path, sample: str) -> None:
     """Start a project, with source, kit.toml and tests, as a copy of a sample."""
     try:
         names = ", ".join(path.name for path in samples.copy(sample, folder))

@@ -1,0 +1,12 @@
+"""`kit samples`."""
+
+import click
+
+from kit.project import samples
+
+
+@click.command("samples")
+def command() -> None:
+    """List the samples."""
+    for name in samples.folders():
+        click.echo(f"{click.style(name, bold=True)}  {samples.summary(name)}")

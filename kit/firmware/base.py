@@ -1,0 +1,89 @@
+"""What each operating system does: it readies a machine, loads a program and serves its calls."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from beamkit_asm.location import NO_BANK, Location
+from beamkit_emu.marks import IS_STAND_IN, IS_SYSTEM, UNWRITTEN, WRITTEN
+from beamkit_emu.model import Model
+from beamkit_emu.profiler.state import SYSTEM
+from kit.errors import RunError
+from kit.project.build import Build
+from kit.project.outputs import DiscImage
+from kit.source_map.code_map import CodeMap
+
+
+class Firmware(ABC):
+    """All that a service changes is in the machine's state, so a replay can simply redo it."""
+
+    # Where a program can count on nothing until it has written there. A 6502's pushes are not
+    # followed, so its stack is left out.
+    free_ram: Sequence[range] = ()
+    free_banks: Sequence[Location] = ()  # the same for whole banks, each by its start
+    stand_ins: Sequence[range] = ()  # where a real ROM has other bytes
+
+    def __init__(self) -> None:
+        # For each address, the profiler's SYSTEM and APPROXIMATE bits.
+        self.roles = np.zeros(0x10000, np.uint8)
+        self.code = CodeMap(None, np.zeros(0x10000, np.uint8))
+
+    @abstractmethod
+    def new_model(self) -> Model[Any]:
+        """A machine that has booted and is ready for a program."""
+
+    def start(self, model: Model[Any], build: Build) -> None:
+        """Load a program into a new model, and follow its code from here on."""
+        claims = (self.roles & SYSTEM) * IS_SYSTEM
+        for addresses in self.stand_ins:
+            claims[addresses.start : addresses.stop] |= IS_STAND_IN
+        self.code = CodeMap(build.program, claims)
+        self.code.install(model)
+        model.marks[:] = WRITTEN
+        for addresses in self.free_ram:
+            model.marks[addresses.start : addresses.stop] = UNWRITTEN
+        for bank in self.free_banks:
+            model.region_at(bank).marks[:] = UNWRITTEN
+        self.load(model, build)
+        model.state.frame = model.state.last_break = 0
+
+    @abstractmethod
+    def load(self, model: Model[Any], build: Build) -> None:
+        """Leave the machine about to run the program's first instruction."""
+
+    def blank_model(self) -> Model[Any]:
+        """A machine that is fit only to have a state restored into it."""
+        return self.new_model()
+
+    def key_names(self, model: Model[Any]) -> Mapping[str, int]:
+        return model.keys
+
+    def set_key(self, model: Model[Any], key: int, pressed: bool) -> None:
+        """Firmware stands in for a keyboard whose hardware is not emulated."""
+        model.set_key(key, pressed)
+
+    def restore(self, model: Model[Any], state: bytes) -> None:
+        """Put a machine in a state that was saved while this firmware ran it."""
+        model.load(state)
+        self.code.install(model)
+
+    def serve(self, model: Model[Any]) -> None:
+        """Deal with a CPU that has jammed, which is how an operating system calls on Python."""
+        raise RunError(f"{model.jam_name} at ${model.get_register('pc'):04X} stopped the CPU")
+
+    def owns(self, location: Location) -> bool:
+        return location.bank == NO_BANK and bool(self.roles[location.address] & SYSTEM)
+
+    def disc_image(self, model: Model[Any]) -> DiscImage | None:
+        """The disc with what the program has written to it, if it is one that can be saved."""
+        return None
+
+    def warnings(self) -> list[str]:
+        """Failures that the program was told of, and may have let pass."""
+        return []
+
+    def describe(self, address: int) -> str:
+        """What it means for the CPU to be at an address of the operating system's."""
+        return "in the operating system"

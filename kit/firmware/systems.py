@@ -1,0 +1,25 @@
+"""Which firmware each machine has. Each goes by name, so that a run loads only its own."""
+
+from pkgutil import resolve_name
+from typing import cast
+
+from kit.firmware.base import Firmware
+
+_BUILT_IN = {
+    "bbc": "acorn.system:AcornSystem",
+    "master": "acorn.master.system:MasterSystem",
+    "electron": "acorn.electron.system:ElectronSystem",
+    "gb": "game_boy:GameBoySystem",
+    "x16": "x16.system:X16System",
+    "atari": "atari.system:AtariSystem",
+    "atari-ntsc": "atari.system:AtariNtscSystem",
+    "65c02": "bare:Bare65C02System",
+    "6502": "bare:Bare6502System",
+    "sm83": "bare:BareSm83System",
+}
+_WITH_OWN_ROMS = {"bbc": "own_roms.model_b:ModelBRoms"}
+
+
+def new_firmware(machine: str, own_roms: bool) -> Firmware:
+    name = (_WITH_OWN_ROMS if own_roms else _BUILT_IN)[machine]
+    return cast(Firmware, resolve_name(f"kit.firmware.{name}")())

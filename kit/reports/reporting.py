@@ -1,0 +1,111 @@
+"""Runs a build, makes its report, and writes the files that were asked for."""
+
+import hashlib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from beamkit_asm.diagnostics import Diagnostic
+from beamkit_emu.state import Bytes
+from kit import png
+from kit.analysis.timing import ENDINGS, Timing
+from kit.analysis.trace import Trace
+from kit.errors import RunError, UsageError
+from kit.machine.machine import Machine
+from kit.project import outputs
+from kit.project.build import Build
+from kit.reports.report import Report, Row
+
+HAZARDS_BEFORE_A_CRASH = 3
+
+
+class Extras(NamedTuple):
+    """What a run does only if asked."""
+
+    timeline: Path | None = None
+    profile: bool = False
+    routines: Sequence[str] = ()
+    html: Path | None = None
+    saved_disc: Path | None = None
+
+
+def run(
+    build: Build, frames: int | None, screenshot: Path | None, extras: Extras | None = None
+) -> Report:
+    machine, extras = Machine.of(build), extras or Extras()
+    trace = _run_with_hindsight(machine, frames or build.project.frames)
+    handlers = trace.handlers
+    endings = [name for name in ENDINGS if any(getattr(each.timing, name) for each in handlers)]
+    rows = [
+        Row(
+            handler,
+            _per_frame(handler.settled, machine.frame),
+            machine.program.source_at(handler.location),
+            machine.platform.clocks_per_m_cycle,
+            endings,
+        )
+        for handler in handlers
+    ]
+    picture = machine.model.screen()
+    routines = [trace.routine(label) for label in extras.routines]
+    report = Report(
+        machine=machine.name,
+        frames=trace.frames,
+        clocks=trace.clocks,
+        rows=rows,
+        hazards=trace.hazards,
+        warnings=build.program.warnings,
+        run_warnings=[Diagnostic("warning", each, None) for each in machine.firmware.warnings()],
+        not_emulated=machine.not_emulated,
+        picture_digest=None if picture is None else hashlib.sha1(picture.data).hexdigest(),
+        screenshot=screenshot,
+        timeline=extras.timeline,
+        html=extras.html,
+        profile=trace.costs() if extras.profile else None,
+        routines=[(routine, routine.costs()) for routine in routines],
+        trace=trace,
+    )
+    outputs.write(_files(report, build, machine, picture), build)
+    if extras.saved_disc:
+        machine.save_disc(extras.saved_disc)
+    return report
+
+
+def _per_frame(timing: Timing, last_frame: int) -> float:
+    return (timing.count + timing.abandoned) / max(1, last_frame - timing.first_frame)
+
+
+def _files(
+    report: Report, build: Build, machine: Machine, picture: Bytes | None
+) -> dict[Path, outputs.Contents]:
+    outputs.check_distinct([report.timeline, report.html, report.screenshot])
+    files: dict[Path, outputs.Contents] = {}
+    if report.timeline:
+        files[report.timeline] = report.trace.timeline().png()
+    if report.html:
+        from kit.reports import report_html
+
+        files[report.html] = report_html.page(report, build, machine)
+    if report.screenshot:
+        if picture is None:
+            raise UsageError(f"the machine '{machine.name}' has no screen")
+        if report.screenshot.suffix.lower() == ".gif":
+            from kit.reports import animation
+
+            files[report.screenshot] = animation.gif(report.trace.recording)
+        else:
+            files[report.screenshot] = png.encode(picture)
+    return files
+
+
+def _run_with_hindsight(machine: Machine, frames: int) -> Trace:
+    """A crash often follows from a hazard, such as running into data."""
+    try:
+        return machine.run(frames, handlers=True)
+    except RunError as error:
+        for hazard in (
+            machine.last_trace.hazards[-HAZARDS_BEFORE_A_CRASH:] if machine.last_trace else ()
+        ):
+            message = f"before that, {hazard.kind}: {hazard.message}"
+            error.notes.append(Diagnostic("warning", message, hazard.source))
+        raise
