@@ -45,12 +45,14 @@ def pytest_runtest_protocol(item: pytest.Item) -> Generator[None, object, object
 def machine(request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory) -> "Machine":
     """The project of the nearest kit.toml, booted as far as its first instruction."""
     try:
-        from kit.testing import failure, fixture
+        from kit.testing import failure_report, fixture
     except ModuleNotFoundError as error:
         hint = "the `machine` fixture cannot work beside another module called `kit`"
         raise pytest.fail.Exception(f"{error}: {hint}", pytrace=False) from None
     booted = fixture.boot_for(request.node)
-    request.node.stash[_describe_failure] = partial(failure.describe, booted, tmp_path_factory)
+    request.node.stash[_describe_failure] = partial(
+        failure_report.describe, booted, tmp_path_factory
+    )
     return booted
 
 

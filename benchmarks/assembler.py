@@ -19,7 +19,7 @@ from benchmarks import large_source
 from benchmarks.measure import KIT, Result, peak_megabytes, seconds
 from kit import platforms
 from kit.project.build import build
-from kit.watch.session import collections_put_off
+from kit.watch.session import garbage_collection_paused
 
 LINES, RUNS = 38_000, 9
 ELITE = "elite-source-code-bbc-micro-cassette", "1-source-files/main-sources/elite-source.asm"
@@ -105,7 +105,7 @@ def rebuild(source: Path, options: dict[str, str], run: int) -> float:
     """A new first line moves every other. `kit watch` builds like this, in its own process."""
     keyword = "DEF " if options["dialect"] == "rgbds" else ""
     source.write_bytes(f"{keyword}edit{run} = {run}\n".encode() + source.read_bytes())
-    with collections_put_off():
+    with garbage_collection_paused():
         return seconds(lambda: build([source], options))
 
 

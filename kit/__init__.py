@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from kit.errors import NotEmulatedWarning, RunError, UsageError
     from kit.machine.machine import Machine, boot
     from kit.project.build import assemble
-    from kit.sweeps.search import sweep
+    from kit.sweeps.sweep import sweep
     from kit.testing.screens import assert_screen
 
 __all__ = [
@@ -45,7 +45,7 @@ _HOMES = {
     "kit.errors": ("NotEmulatedWarning", "RunError", "UsageError"),
     "kit.machine.machine": ("Machine", "boot"),
     "kit.testing.screens": ("assert_screen",),
-    "kit.sweeps.search": ("sweep",),
+    "kit.sweeps.sweep": ("sweep",),
     "kit.analysis.trace": ("Trace",),
 }
 

@@ -20,7 +20,7 @@ def _console(stderr: bool = False) -> Console:
     return Console(stderr=stderr, width=_UNWRAPPED, markup=False, emoji=False, highlight=False)
 
 
-def say(message: str, style: str = "", *, stderr: bool = False) -> None:
+def echo(message: str, style: str = "", *, stderr: bool = False) -> None:
     lines = map(printable, message.split("\n"))
     _console(stderr).print(Text("\n".join(lines), style), soft_wrap=True)
 
@@ -44,5 +44,5 @@ def show_diagnostics(diagnostics: Iterable[Diagnostic]) -> None:
 
 def show_build_messages(program: Program) -> None:
     if program.printed:
-        say(program.printed.removesuffix("\n"), stderr=True)
+        echo(program.printed.removesuffix("\n"), stderr=True)
     show_diagnostics(program.warnings)

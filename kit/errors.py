@@ -51,7 +51,7 @@ def reading() -> Iterator[None]:
 
 
 @contextmanager
-def about(file: Path) -> Iterator[None]:
+def errors_about(file: Path) -> Iterator[None]:
     """Readers of images take bytes, so their errors do not know the file's name."""
     try:
         yield

@@ -16,14 +16,14 @@ def cores() -> int:
     return len(allowed(0)) if allowed else os.cpu_count() or 1
 
 
-def become_worker(*dismissals: Connection) -> None:
-    """Leave Ctrl-C to the parent, and exit when that ends or sends on one of `dismissals`."""
+def init_worker(*stop_signals: Connection) -> None:
+    """Leave Ctrl-C to the parent, and exit when that ends or sends on one of `stop_signals`."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     parent = multiprocessing.parent_process()
     assert parent
 
     def exit_when_unwanted() -> None:
-        wait([parent.sentinel, *dismissals])
+        wait([parent.sentinel, *stop_signals])
         os._exit(0)
 
     threading.Thread(target=exit_when_unwanted, daemon=True).start()
@@ -36,10 +36,10 @@ def become_worker(*dismissals: Connection) -> None:
 @contextmanager
 def pool(workers: int) -> Iterator[Executor]:
     """Leaving it ends the workers at once, where a plain pool would wait for their work."""
-    dismissal, sender = multiprocessing.Pipe(duplex=False)
+    stop_signal, sender = multiprocessing.Pipe(duplex=False)
     workers = min(workers, 61)  # the most that Windows allows
-    executor = ProcessPoolExecutor(workers, initializer=become_worker, initargs=(dismissal,))
-    with dismissal, sender, executor:
+    executor = ProcessPoolExecutor(workers, initializer=init_worker, initargs=(stop_signal,))
+    with stop_signal, sender, executor:
         try:
             yield executor
         except BaseException:

@@ -18,7 +18,7 @@ from kit.analysis.timing import Activation
 
 
 @dataclass(frozen=True)
-class LineCost:
+class InstructionCost:
     """What one instruction cost an activation, over all the times that it ran."""
 
     address: int
@@ -28,7 +28,7 @@ class LineCost:
     text: str
 
 
-def of(activation: Activation, recordings: Sequence[Recording]) -> list[LineCost]:
+def of(activation: Activation, recordings: Sequence[Recording]) -> list[InstructionCost]:
     """It may have begun in a run before the last."""
     times: Counter[int] = Counter()
     totals: Counter[int] = Counter()
@@ -48,7 +48,9 @@ def of(activation: Activation, recordings: Sequence[Recording]) -> list[LineCost
     program = recordings[-1].firmware.code.program
     places = {packed: Location.unpack(packed) for packed in totals}
     return [
-        LineCost(at.address, times[packed], totals[packed], program.source_at(at), texts[packed])
+        InstructionCost(
+            at.address, times[packed], totals[packed], program.source_at(at), texts[packed]
+        )
         for packed, at in places.items()
     ]
 
@@ -58,13 +60,13 @@ def _logs(activation: Activation, recordings: Sequence[Recording]) -> Iterator[t
     parts = [each for each in recordings if each.end > activation.start] or recordings[-1:]
     profile, end = parts[0].profile(), activation.start + activation.elapsed
     for _ in parts[0].play(profile.model, Logging.INSTRUCTIONS, activation.start):
-        profile.digest()
+        profile.read_log()
     nesting = profile.state.nesting
     for part in parts:
         if part is not parts[0]:
             part.rewind(profile.model)
         for _ in part.play(profile.model, Logging.BUS, min(end, part.end)):
-            profile.digest()
+            profile.read_log()
             yield profile, nesting
 
 

@@ -52,7 +52,7 @@ _RUNS = len(CAUSES)  # a last column, which counts instructions
 
 
 @dataclass(frozen=True, kw_only=True)
-class LineCauses(Causes):
+class LineCosts(Causes):
     source: Origin | None
     place: str  # the source line, or else an address
     text: str
@@ -60,7 +60,7 @@ class LineCauses(Causes):
 
 
 @dataclass(frozen=True)
-class Share:
+class RoutineShare:
     """A routine's own clocks, with its stalls and calls to the system but not its other callees."""
 
     name: str
@@ -70,8 +70,8 @@ class Share:
 
 @dataclass(frozen=True, kw_only=True)
 class Costs(Causes):
-    lines: Sequence[LineCauses]  # in the order in which they first ran
-    routines: Sequence[Share]  # the costliest first
+    lines: Sequence[LineCosts]  # in the order in which they first ran
+    routines: Sequence[RoutineShare]  # the costliest first
     never_ran: Sequence[Origin]  # lines with instructions
     approximate: bool
     # By index in the program: how many times a piece ran, and what that cost.
@@ -80,20 +80,20 @@ class Costs(Causes):
 
 def measure(recording: Recording, profile: Profile, spans: Numbers | None = None) -> Costs:
     """`spans` has the start, end and nesting of each activation to count, in order of start."""
-    ledger = _Ledger(recording, profile, spans)
+    accumulator = CostAccumulator(recording, profile, spans)
     for _ in recording.play(profile.model, Logging.INSTRUCTIONS):
-        profile.digest()
-        profile.drain()
-        ledger.read_log()
-    return ledger.costs()
+        profile.read_log()
+        profile.take_finished()
+        accumulator.read_log()
+    return accumulator.costs()
 
 
-class _Ledger:
+class CostAccumulator:
     def __init__(self, recording: Recording, profile: Profile, spans: Numbers | None) -> None:
         self.firmware, self.profile = recording.firmware, profile
         self.program = self.firmware.code.program
         self.spans = None if spans is None else _outermost(spans)
-        self.clock, self.payer = recording.start, NONE
+        self.clock, self.charged_to = recording.start, NONE
         # These are by packed location.
         self.descriptions: dict[int, tuple[Origin | None, str, str]] = {}
         self.routines: Counter[int] = Counter()
@@ -109,7 +109,7 @@ class _Ledger:
         clocks = np.diff(steps["clock"], prepend=self.clock)
         self.clock = int(steps["clock"][-1])
         table = self._by_cause(events, steps, clocks)
-        payers, routines, nesting = (
+        charged, routines, nesting = (
             np.asarray(each)[chosen]
             for each in (state.payer_of, state.routine_of, state.nesting_of)
         )
@@ -117,16 +117,16 @@ class _Ledger:
         if self.spans is not None:
             span = self.spans[np.searchsorted(self.spans[:, 1], steps["clock"])]
             counted, nested = steps["clock"] > span[:, 0], nesting > span[:, 2]
-            payers = self._interrupted(payers, nested)
+            charged = self._interrupted(charged, nested)
             table[nested] = 0
             table[nested, _INTERRUPTS] = clocks[nested]
         self.approximate |= bool((self._roles(steps)[counted] > SYSTEM).any())
         for routine, (total,) in _sums(routines[counted], clocks[counted, None]):
             self.routines[routine] += int(total)
-        for payer, total in _sums(payers[counted], table[counted]):
-            if payer not in self.instructions:
-                self.descriptions[payer] = self._describe(payer)
-            self.instructions[payer] = self.instructions.get(payer, 0) + total
+        for charged_to, total in _sums(charged[counted], table[counted]):
+            if charged_to not in self.instructions:
+                self.descriptions[charged_to] = self._describe(charged_to)
+            self.instructions[charged_to] = self.instructions.get(charged_to, 0) + total
 
     def _roles(self, steps: NDArray[Any]) -> Any:
         locations = steps["instruction"]
@@ -152,39 +152,41 @@ class _Ledger:
             table[rows, column] = clocks[rows]
         return table
 
-    def _interrupted(self, payers: Numbers, nested: NDArray[np.bool_]) -> Numbers:
+    def _interrupted(self, charged: Numbers, nested: NDArray[np.bool_]) -> Numbers:
         """A nested interrupt is put down to the instruction before it."""
-        latest = np.maximum.accumulate(np.where(nested, 0, np.arange(1, len(payers) + 1)))
-        payers = np.append(self.payer, payers)[latest]
-        self.payer = int(payers[-1])
-        return payers
+        latest = np.maximum.accumulate(np.where(nested, 0, np.arange(1, len(charged) + 1)))
+        charged = np.append(self.charged_to, charged)[latest]
+        self.charged_to = int(charged[-1])
+        return charged
 
-    def _describe(self, payer: int) -> tuple[Origin | None, str, str]:
+    def _describe(self, charged_to: int) -> tuple[Origin | None, str, str]:
         """Its source, its place and its text."""
-        if payer == NONE:
+        if charged_to == NONE:
             return None, SYSTEM_NAME, ""
-        location, model = Location.unpack(payer), self.profile.model
+        location, model = Location.unpack(charged_to), self.profile.model
         if source := self.program.source_at(location):
             return source, str(source), source.text.strip()
         text = model.disassemble(location.address, model.code_at(location))
         return None, self.program.describe(location), text
 
-    def _lines(self) -> list[LineCauses]:
-        payers: dict[str, list[int]] = {}
-        for payer, (_, place, _) in self.descriptions.items():
-            payers.setdefault(place, []).append(payer)
+    def _lines(self) -> list[LineCosts]:
+        charged: dict[str, list[int]] = {}
+        for charged_to, (_, place, _) in self.descriptions.items():
+            charged.setdefault(place, []).append(charged_to)
         lines = []
-        for own in payers.values():
-            *causes, runs = np.sum([self.instructions[payer] for payer in own], axis=0).tolist()
+        for own in charged.values():
+            *causes, runs = np.sum(
+                [self.instructions[charged_to] for charged_to in own], axis=0
+            ).tolist()
             source, place, text = self.descriptions[own[0]]
-            lines.append(LineCauses(*causes, source=source, place=place, text=text, count=runs))
+            lines.append(LineCosts(*causes, source=source, place=place, text=text, count=runs))
         return lines
 
     def _by_piece(self) -> dict[int, tuple[int, Causes]]:
         rows: dict[int, Any] = {}
-        for payer, row in self.instructions.items():
-            location = Location.unpack(payer)
-            if self.descriptions[payer][0] and (run := self.program.run_at(location)):
+        for charged_to, row in self.instructions.items():
+            location = Location.unpack(charged_to)
+            if self.descriptions[charged_to][0] and (run := self.program.run_at(location)):
                 index = self.program.overlays.index_in(run, location.address)
                 rows[index] = rows.get(index, 0) + row
         return {
@@ -197,7 +199,9 @@ class _Ledger:
         named: Counter[str] = Counter()
         for routine, clocks in self.routines.items():
             named[self._name_of(routine)] += clocks
-        shares = [Share(name, clocks, clocks / sum(totals)) for name, clocks in named.most_common()]
+        shares = [
+            RoutineShare(name, clocks, clocks / sum(totals)) for name, clocks in named.most_common()
+        ]
         ran = {line.place for line in lines}
         code = {str(piece.origin): piece.origin for piece in self.program.pieces if piece.opcode}
         never_ran = [origin for place, origin in code.items() if place not in ran]

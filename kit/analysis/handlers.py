@@ -32,7 +32,7 @@ class Handler:
         return self.location.address
 
 
-class HandlerSurvey:
+class HandlerCollector:
     """Watches a run, and keeps a table for each location at which a handler was entered."""
 
     def __init__(self, profile: Profile, program: Program, start: int) -> None:
@@ -43,7 +43,7 @@ class HandlerSurvey:
         self.first_frames: dict[Location, int] = {}
 
     def observe(self) -> None:
-        if self.profile.digest():
+        if self.profile.read_log():
             self._fold()
 
     def handlers(self) -> list[Handler]:
@@ -54,7 +54,7 @@ class HandlerSurvey:
         return [handler for entry in entries for handler in self._with_branches(entry)]
 
     def _fold(self) -> None:
-        rows = self.profile.drain()
+        rows = self.profile.take_finished()
         for packed, own in _groups(rows, "handler"):
             if packed != NONE:
                 self._add_to(Location.unpack(packed), own)

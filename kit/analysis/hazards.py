@@ -16,63 +16,63 @@ from beamkit_emu.marks import PADDING, UNWRITTEN
 from beamkit_emu.system import Kind
 from kit.analysis.handlers import routine_name
 from kit.analysis.profiling import Profile
-from kit.analysis.timing import Spread
+from kit.analysis.timing import Stats
 from kit.firmware.base import Firmware
 
 Events = NDArray[Any]  # of `beamkit_emu.system.Event`
 
 
-class Nature(NamedTuple):
+class HazardType(NamedTuple):
     name: str
-    fault: str  # a template, which `HazardSurvey._fault` fills
+    fault: str  # a template, which `HazardCollector._fault` fills
     remedy: str
 
 
 _IN_THE_BLANK = "Make it before the PPU starts the line, or wait for the next blank."
-NATURES = {
-    Kind.LOST_WRITE: Nature("lost-write", "{late} clocks late", _IN_THE_BLANK),
-    Kind.LOST_READ: Nature("lost-read", "{late} clocks late", _IN_THE_BLANK),
-    Kind.TORN_LINE: Nature(
+HAZARD_TYPES = {
+    Kind.LOST_WRITE: HazardType("lost-write", "{late} clocks late", _IN_THE_BLANK),
+    Kind.LOST_READ: HazardType("lost-read", "{late} clocks late", _IN_THE_BLANK),
+    Kind.TORN_LINE: HazardType(
         "mid-line-write",
         "{register} changed the rest of a line that had begun",
         "Move the write into the horizontal blank, or to a line where it changes no pixel.",
     ),
-    Kind.CLOBBER: Nature(
+    Kind.CLOBBER: HazardType(
         "register-changed",
         "{handler} returned with {changed} changed",
         "Save each register that the handler uses, and restore it on this way out.",
     ),
-    Kind.UNACKNOWLEDGED: Nature(
+    Kind.UNACKNOWLEDGED: HazardType(
         "unacknowledged",
         "{handler} returned with {source} still raised",
         "Clear or disable the interrupt before returning, or it is taken again at once.",
     ),
-    Kind.OVERRUN: Nature(
+    Kind.OVERRUN: HazardType(
         "overrun",
         "{handler} was still running when {source} came again",
         "Shorten the handler, move work to the main loop, or space the interrupts out.",
     ),
-    Kind.STACK_WRAP: Nature(
+    Kind.STACK_WRAP: HazardType(
         "stack-wrap",
         "the stack pointer wrapped round on a {stack_operation}",
         "Match each push with a pull and each call with a return, or start the stack higher.",
     ),
-    Kind.UNWRITTEN_READ: Nature(
+    Kind.UNWRITTEN_READ: HazardType(
         "unwritten-read",
         "nothing had written {address}",
         "Give it a value first: on a real machine it holds whatever was left there.",
     ),
-    Kind.DATA_EXECUTED: Nature(
+    Kind.DATA_EXECUTED: HazardType(
         "data-executed",
         "the CPU went on to {address}, which is {content}",
         "End the code with a jump or a return, or check the address that led there.",
     ),
-    Kind.ODD_FRAME: Nature(
+    Kind.ODD_FRAME: HazardType(
         "frame-length",
         "a frame was {lines} lines long",
         "Make each frame's lines add up to the standard, and stop the display only in its blank.",
     ),
-    Kind.BROKEN_ANNOTATION: Nature(
+    Kind.BROKEN_ANNOTATION: HazardType(
         "broken-annotation",
         "{broken}",
         "Correct the annotation or the code: every bound that rests on it is wrong.",
@@ -94,7 +94,7 @@ class Hazard:
     place: str  # the source line, or else the instruction's address and the label before it
     message: str
     remedy: str
-    late: Spread | None  # how many clocks sooner a lost access had to be
+    late: Stats | None  # how many clocks sooner a lost access had to be
     lines: frozenset[int]
     address: int
     frame: int
@@ -114,17 +114,17 @@ class Hazard:
 
 
 @dataclass(frozen=True)
-class Tally:
+class HazardRecord:
     """A hazard, with what it takes to tell whether it is only part of setting up."""
 
     hazard: Hazard
     kind: Kind
     clock: int  # of the first
     last_frame: int
-    details: Spread
-    is_systems: bool
+    details: Stats
+    is_from_system: bool
 
-    def after(self, earlier: "Tally | None") -> "Tally":
+    def after(self, earlier: "HazardRecord | None") -> "HazardRecord":
         if earlier is None:
             return self
         total, lines = earlier.hazard.count + self.hazard.count, earlier.hazard.lines
@@ -134,7 +134,7 @@ class Tally:
 
 
 Key = tuple[Kind, str]  # a kind and a place
-Tallies = dict[Key, Tally]
+HazardRecords = dict[Key, HazardRecord]
 
 
 @dataclass
@@ -143,7 +143,7 @@ class _Group:
 
     first: Any
     source: Origin | None
-    details: Spread
+    details: Stats
     count: int = 0
     bits: int = 0  # of all the values
     last_frame: int = 0
@@ -151,20 +151,20 @@ class _Group:
 
     def add(self, events: Events) -> None:
         self.first = min(self.first, events[0].copy(), key=lambda event: int(event["clock"]))
-        self.details = Spread.of(events["detail"]) | (self.details if self.count else None)
+        self.details = Stats.of(events["detail"]) | (self.details if self.count else None)
         self.count += len(events)
         self.bits |= int(np.bitwise_or.reduce(events["value"]))
         self.last_frame = max(self.last_frame, int(events["frame"][-1]))
         self.lines.update(events["line"].tolist())
 
 
-class HazardSurvey:
+class HazardCollector:
     def __init__(self, profile: Profile, firmware: Firmware) -> None:
         self.profile, self.model = profile, profile.model
         self.firmware, self.program = firmware, firmware.code.program
         self.seen = self.model.state.probe.hazard_count
         self.groups: dict[Key, _Group] = {}
-        self.by_culprit: dict[int, _Group | None] = {}
+        self.by_cause: dict[int, _Group | None] = {}
 
     def observe(self) -> None:
         """Take in the machine's log, and what the profiler has found in it."""
@@ -174,20 +174,20 @@ class HazardSurvey:
         if self.profile.state.finding_count:
             self._add(self.profile.findings())
 
-    def tallies(self) -> Tallies:
+    def records(self) -> HazardRecords:
         """In the order in which they first happened."""
         ordered = sorted(self.groups.items(), key=lambda item: int(item[1].first["clock"]))
-        return {key: self._tally(*key, group) for key, group in ordered}
+        return {key: self._record(*key, group) for key, group in ordered}
 
     def _add(self, events: Events) -> None:
         rules = np.where(events["kind"] == Kind.BROKEN_ANNOTATION, events["value"], -1)
         # An annotation is known by its rule, and all else by its instruction.
-        culprits = np.where(rules < 0, events["instruction"], rules) << _KIND_BITS | events["kind"]
-        for culprit in np.unique(culprits).tolist():
-            own = events.compress(culprits == culprit)
-            if culprit not in self.by_culprit:
-                self.by_culprit[culprit] = self._group_for(own[0].copy())
-            if group := self.by_culprit[culprit]:
+        causes = np.where(rules < 0, events["instruction"], rules) << _KIND_BITS | events["kind"]
+        for cause in np.unique(causes).tolist():
+            own = events.compress(causes == cause)
+            if cause not in self.by_cause:
+                self.by_cause[cause] = self._group_for(own[0].copy())
+            if group := self.by_cause[cause]:
                 group.add(own)
 
     def _group_for(self, event: Any) -> _Group | None:
@@ -198,27 +198,29 @@ class HazardSurvey:
             sources.insert(0, self.profile.rules.annotations[event["value"]].origin)
         if self.firmware.owns(location) and kind not in _EVEN_IN_THE_SYSTEM:
             return None
-        if any(is_intended(self.program, source, NATURES[kind].name) for source in sources):
+        if any(is_intended(self.program, source, HAZARD_TYPES[kind].name) for source in sources):
             return None
         key = kind, str(sources[0] or self.program.describe(location))
-        return self.groups.setdefault(key, _Group(event, sources[0], Spread(0, 0, 0, 0)))
+        return self.groups.setdefault(key, _Group(event, sources[0], Stats(0, 0, 0, 0)))
 
-    def _tally(self, kind: Kind, place: str, group: _Group) -> Tally:
-        nature, first = NATURES[kind], group.first
+    def _record(self, kind: Kind, place: str, group: _Group) -> HazardRecord:
+        hazard_type, first = HAZARD_TYPES[kind], group.first
         hazard = Hazard(
-            nature.name,
+            hazard_type.name,
             group.count,
             group.source,
             place,
-            self._fault(nature.fault, group),
-            nature.remedy,
+            self._fault(hazard_type.fault, group),
+            hazard_type.remedy,
             group.details if kind in _LOST else None,
             frozenset(group.lines),
             Location.unpack(first["address"]).address,
             *(int(first[name]) for name in ("frame", "line", "line_clock")),
         )
-        is_systems = self.firmware.owns(Location.unpack(first["instruction"]))
-        return Tally(hazard, kind, int(first["clock"]), group.last_frame, group.details, is_systems)
+        is_from_system = self.firmware.owns(Location.unpack(first["instruction"]))
+        return HazardRecord(
+            hazard, kind, int(first["clock"]), group.last_frame, group.details, is_from_system
+        )
 
     def _fault(self, template: str, group: _Group) -> str:
         model, program = self.model, self.program

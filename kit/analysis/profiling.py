@@ -12,18 +12,18 @@ from beamkit_emu.profiler import stack
 from beamkit_emu.profiler.state import ANNOTATED, LABELLED, WATCHED, Activation, Call, Profiler
 from beamkit_emu.state import Block, Bytes, rows
 from beamkit_emu.system import Event, Kind, Logging
-from kit.analysis.rules import Rules
+from kit.analysis.annotation_rules import Rules
 from kit.firmware.base import Firmware
 
 Activations = NDArray[Any]  # of `beamkit_emu.profiler.state.Activation`
 
 # What is timed: one place; handlers, and the labels in them; or nothing.
-Subject = Location | Literal["handlers"] | None
+ProfileTarget = Location | Literal["handlers"] | None
 
 _PROBE_FIELDS = "skipping", "handler_stack", "routine_stack", "logged_stack", "suspect_count"
 
 
-class Continuation(NamedTuple):
+class ProfileState(NamedTuple):
     """All that is needed to go on from the end of one run's log into the next's."""
 
     totals: Bytes
@@ -35,18 +35,18 @@ class Continuation(NamedTuple):
 
 
 class Profile:
-    def __init__(self, model: Model[Any], firmware: Firmware, subject: Subject = None) -> None:
+    def __init__(self, model: Model[Any], firmware: Firmware, target: ProfileTarget = None) -> None:
         self.model = model
         self.block = Block(Profiler)
         self.state = self.block.state
-        self.start(firmware, subject)
+        self.start(firmware, target)
 
-    def start(self, firmware: Firmware, subject: Subject) -> None:
+    def start(self, firmware: Firmware, target: ProfileTarget) -> None:
         """Follow the machine from here."""
         program, state = firmware.code.program, self.state
         roles = np.asarray(state.roles)
         roles[:] = firmware.roles
-        state.find_handlers = subject == "handlers"
+        state.find_handlers = target == "handlers"
         self.logging = Logging.HANDLERS if state.find_handlers else Logging.INSTRUCTIONS
         self.rules = Rules(program.annotations if state.find_handlers else Annotations())
         if state.find_handlers:
@@ -55,14 +55,14 @@ class Profile:
             roles[[each for each in targets if each is not None]] |= LABELLED  # even in an image
             roles[self.rules.addresses] |= ANNOTATED
             np.asarray(state.first_rule)[self.rules.addresses] = self.rules.firsts
-        elif isinstance(subject, Location):
-            roles[subject.address] |= WATCHED
-            state.watched, state.watched_bits = subject.packed, subject.stated_bits
+        elif isinstance(target, Location):
+            roles[target.address] |= WATCHED
+            state.watched, state.watched_bits = target.packed, target.stated_bits
         self.model.begin_log()
         stack.start(state, self.model.state, self.model.stack_pointer)
 
-    def digest(self) -> bool:
-        """Take in the machine's log. True if `drain` must be called before the next."""
+    def read_log(self) -> bool:
+        """Take in the machine's log. True if `take_finished` must be called before the next."""
         stack.digest(self.block.box, self.model.probe_box, cast(Any, self.rules.table))
         return stack.needs_draining(self.state)
 
@@ -70,13 +70,13 @@ class Profile:
         """The hazards that the profiler has found in the last log, as events."""
         return rows(self.state.findings, Event, self.state.finding_count)
 
-    def drain(self) -> Activations:
+    def take_finished(self) -> Activations:
         finished = rows(self.state.finished, Activation, self.state.finished_count)
         self.state.finished_count = 0
         return finished.view(np.uint8).copy().view(finished.dtype)  # else it goes field by field
 
     def cut_short(self) -> None:
-        """After the last log, so that `drain` gives the activations that are still open."""
+        """After the last log, so that `take_finished` gives the activations that are still open."""
         stack.cut_short(self.state)
 
     def last_instructions(self) -> tuple[NDArray[Any], NDArray[np.int32], NDArray[np.int32]]:
@@ -86,9 +86,9 @@ class Profile:
         cycles, nesting = np.asarray(self.state.cycles_of), np.asarray(self.state.nesting_of)
         return events[chosen], cycles[chosen], nesting[chosen]
 
-    def save(self) -> Continuation:
+    def save(self) -> ProfileState:
         state, probe = self.state, self.model.state.probe
-        return Continuation(
+        return ProfileState(
             self._totals.copy(),
             rows(state.calls, Call, state.depth + 1).copy(),
             rows(state.open, Activation, state.open_count).copy(),
@@ -97,7 +97,7 @@ class Profile:
             rows(probe.suspects, Event, probe.suspect_count).copy(),
         )
 
-    def resume(self, saved: Continuation) -> None:
+    def resume(self, saved: ProfileState) -> None:
         """On a profile that has just started."""
         state, probe = self.state, self.model.state.probe
         self._totals[:] = saved.totals

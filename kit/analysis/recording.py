@@ -9,7 +9,7 @@ from typing import Any
 from beamkit_emu.model import Model
 from beamkit_emu.state import NEVER
 from beamkit_emu.system import Logging, Stop
-from kit.analysis.profiling import Continuation, Profile, Subject
+from kit.analysis.profiling import Profile, ProfileState, ProfileTarget
 from kit.errors import RunError
 from kit.firmware import run_loop
 from kit.firmware.base import Firmware
@@ -23,12 +23,12 @@ class Recording:
     start_state: bytes = field(repr=False)
     start: int
     end: int = 0
-    horizon: int = 0  # what is under way at the start is learnt by looking back to this clock
+    look_back_to: int = 0  # what is under way at the start is learnt by looking back to this clock
     # The run before is kept only while its trace, a later one or the machine wants it.
     before: "weakref.ref[Recording] | None" = field(default=None, repr=False)
-    follows_on: bool = False  # the CPU is just where that one left it
+    is_continuation: bool = False  # the CPU is just where that one left it
     tail: "Recording | None" = field(default=None, repr=False)  # the last part, of a long one
-    endings: dict[Subject, Continuation] = field(default_factory=dict, repr=False)
+    final_states: dict[ProfileTarget, ProfileState] = field(default_factory=dict, repr=False)
 
     @property
     def previous(self) -> "Recording | None":
@@ -46,44 +46,46 @@ class Recording:
             while model.state.clock < end:
                 yield from run_loop.slices(model, self.firmware, end, NEVER, logging)
 
-    def profile(self, subject: Subject = None) -> Profile:
+    def profile(self, target: ProfileTarget = None) -> Profile:
         """A profile at the start, which knows what was open by then."""
         model = self.firmware.blank_model()
-        opening = self.opening(subject, model)
-        return self._profile_from(opening, subject, model)
+        initial_state = self.initial_state(target, model)
+        return self._profile_from(initial_state, target, model)
 
-    def opening(self, subject: Subject, spare: Model[Any] | None = None) -> Continuation | None:
+    def initial_state(
+        self, target: ProfileTarget, spare: Model[Any] | None = None
+    ) -> ProfileState | None:
         """How the profile of the runs that led straight to this one ends, if there were any."""
-        lead_up, opening = self._lead_up(subject)
+        lead_up, initial_state = self._lead_up(target)
         for earlier in lead_up:
             part = self._part_of(earlier)
             spare = spare or self.firmware.blank_model()
-            profile = part._profile_from(opening, subject, spare)
+            profile = part._profile_from(initial_state, target, spare)
             for _ in part.play(spare, profile.logging):
-                profile.digest()
-                profile.drain()
-            opening = earlier.endings[subject] = profile.save()
-        return opening
+                profile.read_log()
+                profile.take_finished()
+            initial_state = earlier.final_states[target] = profile.save()
+        return initial_state
 
-    def _lead_up(self, subject: Subject) -> "tuple[list[Recording], Continuation | None]":
+    def _lead_up(self, target: ProfileTarget) -> "tuple[list[Recording], ProfileState | None]":
         """The runs that must be followed, the earliest first, and how that one opens."""
         lead_up: list[Recording] = []
         later = self
-        while later.follows_on and (earlier := later.previous):
-            if subject in earlier.endings:
-                return lead_up[::-1], earlier.endings[subject]
+        while later.is_continuation and (earlier := later.previous):
+            if target in earlier.final_states:
+                return lead_up[::-1], earlier.final_states[target]
             lead_up.append(later := earlier)
-            if self._part_of(earlier).start <= self.horizon:
+            if self._part_of(earlier).start <= self.look_back_to:
                 break
         return lead_up[::-1], None
 
     def _part_of(self, earlier: "Recording") -> "Recording":
-        return earlier.tail if earlier.tail and earlier.tail.start <= self.horizon else earlier
+        return earlier.tail if earlier.tail and earlier.tail.start <= self.look_back_to else earlier
 
     def _profile_from(
-        self, opening: Continuation | None, subject: Subject, model: Model[Any]
+        self, initial_state: ProfileState | None, target: ProfileTarget, model: Model[Any]
     ) -> Profile:
-        profile = Profile(self.rewind(model), self.firmware, subject)
-        if opening:
-            profile.resume(opening)
+        profile = Profile(self.rewind(model), self.firmware, target)
+        if initial_state:
+            profile.resume(initial_state)
         return profile

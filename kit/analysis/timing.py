@@ -14,7 +14,7 @@ ENDINGS = "abandoned", "unfinished"  # the ways in which an activation may fail 
 
 
 @dataclass(frozen=True)
-class Spread:
+class Stats:
     """A figure over many activations."""
 
     min: int
@@ -37,13 +37,13 @@ class Spread:
             int(values.min()), int(values.max()), int(values.sum()), len(values), approximate
         )
 
-    def __floordiv__(self, unit: int) -> "Spread":
+    def __floordiv__(self, unit: int) -> "Stats":
         return replace(self, min=self.min // unit, max=self.max // unit, total=self.total // unit)
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, int | float):
             self._refuse_comparison(other)
-        return isinstance(other, Spread) and vars(self) == vars(other)
+        return isinstance(other, Stats) and vars(self) == vars(other)
 
     def _refuse_comparison(self, other: object) -> NoReturn:
         __tracebackhide__ = True
@@ -51,16 +51,16 @@ class Spread:
 
     __lt__ = __le__ = __gt__ = __ge__ = _refuse_comparison
 
-    def up_to(self, other: "Spread") -> "Spread":
+    def up_to(self, other: "Stats") -> "Stats":
         """With another's maximum, if that is higher, but not its minimum or its mean."""
         if other.max <= self.max:
             return self
         return replace(self, max=other.max, approximate=self.approximate or other.approximate)
 
-    def __or__(self, other: "Spread | None") -> "Spread":
+    def __or__(self, other: "Stats | None") -> "Stats":
         if other is None:
             return self
-        return Spread(
+        return Stats(
             min(self.min, other.min),
             max(self.max, other.max),
             self.total + other.total,
@@ -112,10 +112,10 @@ class Timing:
     are any. But each maximum covers the others too, with what they had spent.
     """
 
-    cycles: Spread
-    elapsed: Spread
-    os: Spread
-    latency: Spread | None
+    cycles: Stats
+    elapsed: Stats
+    os: Stats
+    latency: Stats | None
     lines: frozenset[int]
     interrupts: frozenset[str]
     first_frame: int
@@ -128,22 +128,22 @@ class Timing:
     def of(cls, rows: Activations, sources: Mapping[int, str], run_start: int) -> "Timing":
         is_whole = are_whole(rows, run_start)
         if is_whole.all() or not is_whole.any():
-            return cls._of_alike(rows, sources, int(is_whole.sum()))
-        whole = cls._of_alike(rows[is_whole], sources, int(is_whole.sum()))
-        return whole | cls._of_alike(rows[~is_whole], sources, 0)
+            return cls._of_same_ending(rows, sources, int(is_whole.sum()))
+        whole = cls._of_same_ending(rows[is_whole], sources, int(is_whole.sum()))
+        return whole | cls._of_same_ending(rows[~is_whole], sources, 0)
 
     @classmethod
-    def _of_alike(cls, rows: Activations, sources: Mapping[int, str], count: int) -> "Timing":
+    def _of_same_ending(cls, rows: Activations, sources: Mapping[int, str], count: int) -> "Timing":
         approximate = bool(rows["approximate"].any())
         elapsed = rows["end"] - rows["start"]
         caused = rows["latency"] != NONE
         late = bool(rows["latency_is_approximate"].any())
         costliest = rows["cycles"] == rows["cycles"].max()
         return Timing(
-            cycles=Spread.of(rows["cycles"]),
-            elapsed=Spread.of(elapsed, approximate),
-            os=Spread.of(rows["system"], approximate),
-            latency=Spread.of(rows["latency"][caused], late) if caused.any() else None,
+            cycles=Stats.of(rows["cycles"]),
+            elapsed=Stats.of(elapsed, approximate),
+            os=Stats.of(rows["system"], approximate),
+            latency=Stats.of(rows["latency"][caused], late) if caused.any() else None,
             lines=frozenset(rows["line"].tolist()),
             interrupts=frozenset(sources[each] for each in set(rows["source"][caused].tolist())),
             first_frame=int(rows["frame"].min()),
@@ -159,7 +159,7 @@ class Timing:
         if bool(self.count) == bool(other.count):
             figures = self._joined(other)
         else:
-            figures = self._stretched(other) if self.count else other._stretched(self)
+            figures = self._with_maxima_of(other) if self.count else other._with_maxima_of(self)
         return replace(
             figures,
             worst=max(other.worst, self.worst, key=lambda each: (each.cycles, each.elapsed)),
@@ -180,7 +180,7 @@ class Timing:
             first_frame=min(self.first_frame, other.first_frame),
         )
 
-    def _stretched(self, partial: "Timing") -> "Timing":
+    def _with_maxima_of(self, partial: "Timing") -> "Timing":
         return replace(
             self,
             cycles=self.cycles.up_to(partial.cycles),

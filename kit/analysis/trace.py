@@ -14,8 +14,8 @@ from beamkit_asm.location import Location
 from beamkit_asm.program import Program
 from beamkit_asm.source import Origin
 from beamkit_emu.system import Kind, Logging
-from kit.analysis import breakdown, costs, survey, timeline
-from kit.analysis.breakdown import LineCost
+from kit.analysis import breakdown, costs, run_analyser, timeline
+from kit.analysis.breakdown import InstructionCost
 from kit.analysis.costs import Costs
 from kit.analysis.handlers import Handler
 from kit.analysis.hazards import Hazard
@@ -58,7 +58,7 @@ class Routine(Timing):
         batches = (rows[are_whole(rows, trace.start)] for rows in trace.activations_of(self.label))
         return [Activation.of(row, trace.interrupt_sources) for rows in batches for row in rows]
 
-    def breakdown(self, activation: Activation | None = None) -> list[LineCost]:
+    def breakdown(self, activation: Activation | None = None) -> list[InstructionCost]:
         """An activation, by default the worst, instruction by instruction."""
         return self.trace.costs_in(activation or self.worst)
 
@@ -116,7 +116,7 @@ class Trace:
     @property
     def handlers(self) -> list[Handler]:
         """The program's interrupt handlers, each followed by its branch for each source."""
-        handlers = survey.findings_of(self.recording).handlers
+        handlers = run_analyser.analysis_of(self.recording).handlers
         for handler in handlers:
             self.on_timing(handler.name, handler.timing.worst, self)
         return handlers
@@ -124,7 +124,7 @@ class Trace:
     @property
     def hazards(self) -> list[Hazard]:
         """One for each kind and line of source, in the order in which they first happened."""
-        return survey.hazards_of(self.recording)
+        return run_analyser.hazards_of(self.recording)
 
     def costs(self) -> Costs:
         """Every clock of the run, by line of source and cause, and by routine."""
@@ -146,13 +146,13 @@ class Trace:
         """Every write by the CPU to an address, a symbol, or a register by its name."""
         model, code = self.recording.rewind(), self.recording.firmware.code
         addresses = model.mirrors(address_of(target, self.program, model))
-        is_doubtful = may_share_its_address(target, code, model)
-        model.write_breaks[addresses] = is_doubtful  # so that each is seen as it is made
+        is_ambiguous = may_share_its_address(target, code, model)
+        model.write_breaks[addresses] = is_ambiguous  # so that each is seen as it is made
         writes: list[Write] = []
         for _ in self.recording.play(model, Logging.BUS):
             events = model.events()
             chosen = events[(events["kind"] == Kind.WRITE) & np.isin(events["address"], addresses)]
-            if len(chosen) and (not is_doubtful or code.is_switched_in(model, target)):
+            if len(chosen) and (not is_ambiguous or code.is_switched_in(model, target)):
                 writes += self._writes_in(chosen)
         return writes
 
@@ -168,14 +168,14 @@ class Trace:
         location = self.program.location_of(label)
         profile = self.recording.profile(location)
         for _ in self.recording.play(profile.model, profile.logging):
-            if profile.digest():
-                yield profile.drain()
-        self.recording.endings[location] = profile.save()
+            if profile.read_log():
+                yield profile.take_finished()
+        self.recording.final_states[location] = profile.save()
         profile.cut_short()
         if profile.state.finished_count:
-            yield profile.drain()
+            yield profile.take_finished()
 
-    def costs_in(self, activation: Activation) -> list[LineCost]:
+    def costs_in(self, activation: Activation) -> list[InstructionCost]:
         return breakdown.of(activation, [*self.lead_up, self.recording])
 
 

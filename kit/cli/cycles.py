@@ -79,11 +79,11 @@ def _show(found: list["Bounds"], errors: tuple[Diagnostic, ...], as_json: bool) 
     from kit import console
 
     for index, bounds in enumerate(found):
-        console.say("\n" * (index > 0) + _headline(bounds), "bold")
-        console.say("\n".join(_path_rows(bounds)))
+        console.echo("\n" * (index > 0) + _headline(bounds), "bold")
+        console.echo("\n".join(_path_rows(bounds)))
         for heading, notes in ("Not included", bounds.not_included), ("Assumed", bounds.assumed):
             for note in notes:
-                console.say(f"{heading}, at {note.source}: {note.text}", "yellow")
+                console.echo(f"{heading}, at {note.source}: {note.text}", "yellow")
 
 
 def _headline(bounds: "Bounds") -> str:

@@ -57,7 +57,7 @@ def command(
 
         gc.freeze()
         gc.enable()
-        extras = reporting.Extras(timeline, profile, routines, html, save_disc)
+        extras = reporting.ExtraOutputs(timeline, profile, routines, html, save_disc)
         result = reporting.run(built, frames, screenshot, extras)
     except KitError as error:
         if as_json:
@@ -76,9 +76,9 @@ def _print_json(result: "Report | None", errors: Sequence[Diagnostic] = ()) -> N
 
 
 def _show(result: "Report") -> None:
-    from kit.reports import cost_tables, terminal
+    from kit.reports import cost_tables, report_text
 
-    terminal.show_report(result)
+    report_text.show_report(result)
     if result.profile:
         cost_tables.show_run(result.profile, result.frames)
     for routine, costs in result.routines:

@@ -47,12 +47,12 @@ def command(targets: tuple[str, ...], vary: tuple[str, ...], as_json: bool, **gi
         click.echo("warning: the test decides how long to run, so --frames does nothing", err=True)
     try:
         ranges, options = _ranges(vary), options_of(given)
-        from kit.sweeps import search, view
+        from kit.sweeps import results_text, sweep
 
         gc.freeze()
         gc.enable()
         with _progress_bar() as progress:
-            result = search.sweep(
+            result = sweep.sweep(
                 *targets, vary=ranges, progress=progress, on_warning=_warn, **judging, **options
             )
     except KitError as error:
@@ -62,7 +62,7 @@ def command(targets: tuple[str, ...], vary: tuple[str, ...], as_json: bool, **gi
     if as_json:
         click.echo(json.dumps(result.as_json()))
     else:
-        view.show(result)
+        results_text.show(result)
     raise SystemExit(not result.ok)
 
 

@@ -39,7 +39,7 @@ def command(
     """Build, run and test on every save, and show the result here and on a live page."""
     from kit import console
     from kit.watch.session import Rebuilt, Session
-    from kit.watch.view import JsonView, TerminalView
+    from kit.watch.terminal_output import JsonView, TerminalView
 
     session = Session(targets, options_of(given), frames, screenshot, not no_tests)
     view = JsonView(json_tests) if as_json or json_tests else TerminalView()
@@ -53,7 +53,7 @@ def command(
         page.show(event)
         if isinstance(event, Rebuilt) and event.number == 1:
             gc.freeze()
-            console.say("Watching for saves. Ctrl-C stops.", "dim", stderr=True)
+            console.echo("Watching for saves. Ctrl-C stops.", "dim", stderr=True)
             if not no_browser:
                 page.open_browser()
 

@@ -9,9 +9,9 @@ from beamkit_asm.errors import KitError
 from beamkit_asm.location import FIRST_OVERLAY
 from beamkit_asm.program import Piece, Program
 from beamkit_asm.source import SourceFile, printable
-from kit.debugger import lines
-from kit.debugger.edits import Edit, Line
-from kit.debugger.strides import raster_of
+from kit.debugger import source_lines
+from kit.debugger.line_tracking import Edit, Line
+from kit.debugger.stepping import raster_of
 from kit.errors import UsageError
 from kit.machine.machine import Machine
 from kit.source_map.labels import address_of, may_share_its_address
@@ -26,7 +26,7 @@ class Breakpoint(ABC):
     def bind(self, machine: Machine) -> None:
         """Find it in a machine's program. Raises KitError if it is not there."""
 
-    def carry_over(self, machine: Machine) -> None:
+    def rebind(self, machine: Machine) -> None:
         try:
             self.bind(machine)
             self.fault = None
@@ -35,7 +35,7 @@ class Breakpoint(ABC):
 
 
 @dataclass(eq=False)
-class AtCode(Breakpoint):
+class CodeBreakpoint(Breakpoint):
     addresses: Sequence[int] = field(default=(), init=False, repr=False)
 
     @abstractmethod
@@ -44,7 +44,7 @@ class AtCode(Breakpoint):
 
 
 @dataclass(eq=False)
-class AtLine(AtCode):
+class LineBreakpoint(CodeBreakpoint):
     source: SourceFile = field(repr=False)
     line: int
     pieces: Sequence[Piece] = field(default=(), init=False, repr=False)
@@ -58,7 +58,7 @@ class AtLine(AtCode):
         source, line = (
             self._followed(self._program, program) if self._program else self._first(program)
         )
-        pieces = lines.entries(program, source.name).get(line)
+        pieces = source_lines.entries(program, source.name).get(line)
         if not pieces:
             raise UsageError(f"its line, now {line}, makes no instruction in this build")
         self._program, self.source, self.line, self.pieces = program, source, line, pieces
@@ -66,7 +66,9 @@ class AtLine(AtCode):
 
     def _first(self, program: Program) -> Line:
         """A line with no instruction gives way to the next that has one."""
-        later = [each for each in lines.entries(program, self.source.name) if each >= self.line]
+        later = [
+            each for each in source_lines.entries(program, self.source.name) if each >= self.line
+        ]
         if not later:
             raise UsageError(f"there is no instruction at or after {self}")
         return Line(self.source, min(later))
@@ -84,7 +86,7 @@ class AtLine(AtCode):
 
 
 @dataclass(eq=False)
-class AtLabel(AtCode):
+class LabelBreakpoint(CodeBreakpoint):
     label: str | int
 
     def __str__(self) -> str:
@@ -98,7 +100,7 @@ class AtLabel(AtCode):
 
 
 @dataclass(eq=False)
-class OnWrite(Breakpoint):
+class WriteBreakpoint(Breakpoint):
     target: str | int
     addresses: Sequence[int] = field(default=(), init=False, repr=False)
 
@@ -113,12 +115,12 @@ class OnWrite(Breakpoint):
     def is_reached(self, machine: Machine) -> bool:
         """Just after a write to its address, which may have been to another bank or overlay."""
         code, model = machine.firmware.code, machine.model
-        is_doubtful = may_share_its_address(self.target, code, model)
-        return not is_doubtful or code.is_switched_in(model, self.target)
+        is_ambiguous = may_share_its_address(self.target, code, model)
+        return not is_ambiguous or code.is_switched_in(model, self.target)
 
 
 @dataclass(eq=False)
-class OnBeam(Breakpoint):
+class BeamBreakpoint(Breakpoint):
     line: int
     clock: int
 

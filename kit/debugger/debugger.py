@@ -8,11 +8,17 @@ from beamkit_asm.source import Origin
 from beamkit_emu.model import ChipRegisters
 from beamkit_emu.state import Bytes
 from kit.analysis.recording import Recording
-from kit.debugger import lines, picture, strides
-from kit.debugger.breakpoints import AtLabel, AtLine, Breakpoint, OnBeam, OnWrite
+from kit.debugger import picture, source_lines, stepping
+from kit.debugger.breakpoint_runner import BreakpointRunner, Hit
+from kit.debugger.breakpoints import (
+    BeamBreakpoint,
+    Breakpoint,
+    LabelBreakpoint,
+    LineBreakpoint,
+    WriteBreakpoint,
+)
 from kit.debugger.history import History
-from kit.debugger.lookout import Hit, Lookout
-from kit.debugger.strides import Goal, Unit
+from kit.debugger.stepping import StepTarget, Unit
 from kit.errors import UsageError
 from kit.machine.driver import DEFAULT_LIMIT_SECONDS
 from kit.machine.machine import Machine, boot
@@ -39,22 +45,24 @@ class Debugger:
         """Go over to another machine, such as a new build's, and take the breakpoints along."""
         self.machine, self._history = machine, History(machine)
         for each in self.breakpoints:
-            each.carry_over(machine)
+            each.rebind(machine)
 
     def break_at(self, place: str | int) -> Breakpoint:
         """Stop before a line such as "main.asm:12", a label or an address."""
         name, _, line = place.rpartition(":") if isinstance(place, str) else ("", "", "")
         if not (name and line.isdecimal()):
-            return self._add(AtLabel(place))
-        return self._add(AtLine(lines.find_file(self.machine.program, name), int(line)))
+            return self._add(LabelBreakpoint(place))
+        return self._add(
+            LineBreakpoint(source_lines.find_file(self.machine.program, name), int(line))
+        )
 
     def break_on_write(self, target: str | int) -> Breakpoint:
         """Stop after an instruction that writes to an address, a symbol or a named register."""
-        return self._add(OnWrite(target))
+        return self._add(WriteBreakpoint(target))
 
     def break_on_beam(self, line: int, clock: int = 0) -> Breakpoint:
         """Stop after the instruction during which the beam gets there, in every frame."""
-        return self._add(OnBeam(line, clock))
+        return self._add(BeamBreakpoint(line, clock))
 
     def remove(self, breakpoint: Breakpoint) -> None:
         if breakpoint not in self.breakpoints:
@@ -65,29 +73,31 @@ class Debugger:
         """Run to a breakpoint, for at most some frames or else ten emulated seconds."""
         if frames is not None and (not isinstance(frames, int) or frames < 0):
             raise UsageError(f"frames must be a whole number from 0 up, not {frames!r}")
-        goal = (
-            Goal(clock=self._limit) if frames is None else Goal(frame=self.machine.frame + frames)
+        target = (
+            StepTarget(clock=self._limit)
+            if frames is None
+            else StepTarget(frame=self.machine.frame + frames)
         )
         with self._moving():
-            return Lookout(self._history, self.breakpoints).run(goal)
+            return BreakpointRunner(self._history, self.breakpoints).run(target)
 
     def step(self, unit: Unit = "instruction") -> Hit | None:
         """To the next "instruction", scan "line" or "frame", unless a breakpoint comes first."""
         hit = None
         with self._moving():
-            if strides.checked_unit(unit) == "instruction":
-                strides.next_instruction(self.machine, self._limit)
+            if stepping.checked_unit(unit) == "instruction":
+                stepping.next_instruction(self.machine, self._limit)
             else:
-                goal = strides.end_of(unit, self.machine)
-                hit = Lookout(self._history, self.breakpoints).run(goal)
-            strides.stand_still(self.machine)
+                target = stepping.end_of(unit, self.machine)
+                hit = BreakpointRunner(self._history, self.breakpoints).run(target)
+            stepping.ignore_breakpoint_here(self.machine)
         return hit
 
     def back(self, unit: Unit = "instruction") -> None:
         """To the last start of an "instruction", a scan "line" or a "frame", exactly as it was."""
         with self._moving():
-            moved = strides.go_back(strides.checked_unit(unit), self._history)
-            strides.stand_still(self.machine)
+            moved = stepping.go_back(stepping.checked_unit(unit), self._history)
+            stepping.ignore_breakpoint_here(self.machine)
         if not moved:
             raise UsageError("the debugger remembers nothing before this")
 
@@ -108,7 +118,7 @@ class Debugger:
     @property
     def screen(self) -> Bytes:
         """The frame as far as the beam has drawn it, over the last one, which is dimmed."""
-        return picture.half_drawn(self.machine)
+        return picture.partial_frame(self.machine)
 
     def lead_up(self) -> tuple[Recording, int]:
         """A recording up to now from before the last frame, and the frame in which it starts."""
@@ -126,8 +136,8 @@ class Debugger:
 
     @contextmanager
     def _moving(self) -> Iterator[None]:
-        self._history.take_over()
+        self._history.begin_move()
         try:
             yield
         finally:
-            self._history.hand_back()
+            self._history.end_move()

@@ -12,7 +12,7 @@ import numpy as np
 from beamkit_emu.model import Model
 from beamkit_emu.state import NEVER, Bytes
 from beamkit_emu.system import Logging
-from kit.debugger.strides import raster_of
+from kit.debugger.stepping import raster_of
 from kit.errors import RunError
 from kit.firmware import run_loop
 from kit.machine.machine import Machine
@@ -30,7 +30,7 @@ def beam_on_screen(machine: Machine) -> tuple[int, int]:
     return int(x), (placement.y + (line + int(lines) - raster.top) * rows) % (raster.lines * rows)
 
 
-def half_drawn(machine: Machine) -> Bytes:
+def partial_frame(machine: Machine) -> Bytes:
     """Ahead of the beam is the last frame, dimmed. In the blank, it is shown as it is."""
     raster, rows = raster_of(machine.model), machine.model.placement().rows_per_line
     copy = _at_end_of_frame(machine)

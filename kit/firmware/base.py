@@ -23,7 +23,7 @@ class Firmware(ABC):
     # followed, so its stack is left out.
     free_ram: Sequence[range] = ()
     free_banks: Sequence[Location] = ()  # the same for whole banks, each by its start
-    stand_ins: Sequence[range] = ()  # where a real ROM has other bytes
+    substituted_rom: Sequence[range] = ()  # where a real ROM has other bytes
 
     def __init__(self) -> None:
         # For each address, the profiler's SYSTEM and APPROXIMATE bits.
@@ -37,7 +37,7 @@ class Firmware(ABC):
     def start(self, model: Model[Any], build: Build) -> None:
         """Load a program into a new model, and follow its code from here on."""
         claims = (self.roles & SYSTEM) * IS_SYSTEM
-        for addresses in self.stand_ins:
+        for addresses in self.substituted_rom:
             claims[addresses.start : addresses.stop] |= IS_STAND_IN
         self.code = CodeMap(build.program, claims)
         self.code.install(model)

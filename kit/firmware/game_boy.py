@@ -11,7 +11,7 @@ from beamkit_emu.machines.game_boy.model import GameBoy
 from beamkit_emu.machines.game_boy.unwritten import WAVE_END, WAVE_START
 from beamkit_emu.marks import LOADED, UNWRITTEN
 from beamkit_emu.model import Model
-from kit.errors import about
+from kit.errors import errors_about
 from kit.firmware.base import Firmware
 from kit.project.build import Build
 
@@ -43,7 +43,7 @@ class GameBoySystem(Firmware):
 
     def load(self, model: Model[Any], build: Build) -> None:
         image, console = build.image(), cast(GameBoy, model)
-        with about(build.project.sources[0]):
+        with errors_about(build.project.sources[0]):
             cartridge = gb.read(image)
         self.rom = cartridge.rom
         console.insert_rom(self.rom, np.full(len(self.rom), LOADED, np.uint8))

@@ -10,7 +10,7 @@ from beamkit_emu.state import NEVER
 from beamkit_emu.system import Logging, Stop
 from kit.errors import RunError
 from kit.firmware.base import Firmware
-from kit.source_map import blame
+from kit.source_map import crash_line
 
 # Signals wait for compiled code to return. This many clocks take a few milliseconds.
 SLICE = 1_000_000
@@ -51,9 +51,9 @@ def slices(
             if stop is Stop.JAMMED:
                 firmware.serve(model)
             elif stop is Stop.UNKNOWN_CODE:
-                firmware.code.examine(model)
+                firmware.code.stamp_at_pc(model)
         except RunError as error:
-            raise blame.located(error, model, firmware.code) from None
+            raise crash_line.with_source_line(error, model, firmware.code) from None
 
 
 def run(

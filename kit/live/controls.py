@@ -1,8 +1,8 @@
 """What the page may ask of the machine. It is all done through the debugger's own interface."""
 
 from kit.debugger import Breakpoint, Debugger, Hit
-from kit.debugger.breakpoints import AtLine
-from kit.debugger.strides import checked_unit
+from kit.debugger.breakpoints import LineBreakpoint
+from kit.debugger.stepping import checked_unit
 from kit.errors import RunError, UsageError
 from kit.live.keyboard import Keyboard
 from kit.machine.machine import Machine
@@ -36,7 +36,7 @@ class Controls:
             self.stopped_by = error
         self.is_paused = self.stopped_by is not None
 
-    def obey(self, request: object) -> None:
+    def handle(self, request: object) -> None:
         """Raises KitError if the request makes no sense."""
         breakpoints = self.debugger.breakpoints
         match request:
@@ -49,7 +49,7 @@ class Controls:
                 self.is_paused = True
             case {"do": "resume"}:
                 self.keyboard.skip_to_last()
-                self.keyboard.let_go()
+                self.keyboard.release_stale_keys()
                 self.is_paused, self.stopped_by = False, None
             case {"do": "step" | "back" as way, "unit": unit}:
                 self._step(way, unit)
@@ -85,8 +85,8 @@ class Controls:
 
     def _toggle(self, file: str, line: int) -> None:
         added = self.debugger.break_at(f"{file}:{line}")
-        if twins := self._twins_of(added):
-            for each in added, *twins:
+        if duplicates := self._duplicates_of(added):
+            for each in added, *duplicates:
                 self.debugger.remove(each)
 
     def _break(self, kind: str, text: str) -> None:
@@ -98,10 +98,10 @@ class Controls:
             added = self.debugger.break_on_beam(*_beam_position(text))
         else:
             raise UsageError("a breakpoint is on code, a write or the beam")
-        if self._twins_of(added):
+        if self._duplicates_of(added):
             self.debugger.remove(added)
 
-    def _twins_of(self, added: Breakpoint) -> list[Breakpoint]:
+    def _duplicates_of(self, added: Breakpoint) -> list[Breakpoint]:
         others = [
             each for each in self.debugger.breakpoints if each is not added and not each.fault
         ]
@@ -111,7 +111,9 @@ class Controls:
 def _identity(breakpoint: Breakpoint) -> object:
     """Files in two folders may have one name."""
     return (
-        (breakpoint.source, breakpoint.line) if isinstance(breakpoint, AtLine) else str(breakpoint)
+        (breakpoint.source, breakpoint.line)
+        if isinstance(breakpoint, LineBreakpoint)
+        else str(breakpoint)
     )
 
 

@@ -80,7 +80,7 @@ class Keyboard:
             self._change_to(self._waiting.pop())
             self._waiting.clear()
 
-    def let_go(self) -> None:
+    def release_stale_keys(self) -> None:
         """A step back may have gone to a time when other keys were down."""
         self._machine.release(*self._ever_held - self._held)
 

@@ -2,11 +2,11 @@
 
 from beamkit_asm.source import printable
 from kit.debugger import Breakpoint, Hit
-from kit.debugger.breakpoints import AtLine, OnBeam
+from kit.debugger.breakpoints import BeamBreakpoint, LineBreakpoint
 from kit.errors import RunError
 from kit.live import keyboard, memory_message, report_messages
-from kit.live.board import Json
 from kit.live.controls import Controls
+from kit.live.latest_messages import Json
 from kit.machine.machine import Machine
 from kit.project import source_files
 from kit.project.build import Build
@@ -59,12 +59,12 @@ def state(number: int, controls: Controls) -> Json:
             for chip, registers in debugger.chips.items()
         },
         "memory": memory_message.at(controls.memory_target, machine),
-        "remarks": _remarks(machine),
+        "warnings": _warnings(machine),
         "breakpoints": list(map(_breakpoint, debugger.breakpoints)),
     }
 
 
-def _remarks(machine: Machine) -> list[Json]:
+def _warnings(machine: Machine) -> list[Json]:
     """The live machine goes on past the reported frames, and is given keys, so it may meet more."""
     found = [
         *(Finding("warning", each, None) for each in machine.firmware.warnings()),
@@ -86,8 +86,8 @@ def _stop(cause: Hit | RunError | None) -> Json | None:
 
 def _breakpoint(breakpoint: Breakpoint) -> Json:
     found: Json = {"name": str(breakpoint), "fault": breakpoint.fault}
-    if isinstance(breakpoint, AtLine):
+    if isinstance(breakpoint, LineBreakpoint):
         found["source"] = {"file": breakpoint.source.name, "line": breakpoint.line}
-    if isinstance(breakpoint, OnBeam):
+    if isinstance(breakpoint, BeamBreakpoint):
         found["beam"] = breakpoint.line, breakpoint.clock
     return found

@@ -3,7 +3,7 @@
 from beamkit_asm.errors import KitError
 from beamkit_asm.location import NO_BANK, Location
 from beamkit_asm.source import printable
-from kit.live.board import Json
+from kit.live.latest_messages import Json
 from kit.machine.machine import Machine
 from kit.source_map.labels import address_of
 

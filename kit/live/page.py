@@ -6,9 +6,9 @@ import sys
 from functools import partial
 
 from kit.live import report_messages
-from kit.live.analyst import Analyst
-from kit.live.board import Board
-from kit.live.player import Player
+from kit.live.emulator_thread import EmulatorThread
+from kit.live.latest_messages import LatestMessages
+from kit.live.replay_worker import ReplayWorker
 from kit.live.server import Server
 from kit.project.build import Build
 from kit.reports.report import Report
@@ -23,10 +23,10 @@ SWITCH_INTERVAL = 0.0003
 class LivePage:
     def __init__(self, port: int) -> None:
         sys.setswitchinterval(SWITCH_INTERVAL)
-        self._board = Board()
-        self._margins = Analyst(self._board, "margins", MARGINS_DELAY)
-        self._player = Player(self._board, on_arrival=self._margins.wake)
-        self.server = Server(self._board, self._player, port)
+        self._messages = LatestMessages()
+        self._margins = ReplayWorker(self._messages, "margins", MARGINS_DELAY)
+        self._emulator = EmulatorThread(self._messages, on_arrival=self._margins.wake)
+        self.server = Server(self._messages, self._emulator, port)
         self.server.start()
         self._builds = 0  # that assembled
         self._has_assembled = False  # since the last save
@@ -39,17 +39,17 @@ class LivePage:
     def show(self, event: Event) -> None:
         if isinstance(event, Saved):
             self._has_assembled = False
-            self._player.give_way()
-            self._margins.ask(None)
-            self._board.post("building", {})
+            self._emulator.pause_for_build()
+            self._margins.submit(None)
+            self._messages.post("building", {})
         elif isinstance(event, Assembled):
             self._show_assembled(event.build)
         elif isinstance(event, Rebuilt):
             self._show_rebuilt(event)
         elif isinstance(event, TestsStarted):
-            self._board.post("testing", {})
+            self._messages.post("testing", {})
         else:
-            self._board.post("tests", report_messages.tested(event))
+            self._messages.post("tests", report_messages.tested(event))
 
     def open_browser(self) -> None:
         """In a process of its own, since a browser may print, or never return."""
@@ -66,17 +66,17 @@ class LivePage:
         self._builds, self._has_assembled = self._builds + 1, True
         self._held_back = None if build.project.platform.name in self._compiled else build
         if not self._held_back:
-            self._player.play(self._builds, build)
+            self._emulator.play(self._builds, build)
 
     def _show_rebuilt(self, event: Rebuilt) -> None:
         if self._held_back:
             self._compiled.add(self._held_back.project.platform.name)
-            self._player.play(self._builds, self._held_back)
+            self._emulator.play(self._builds, self._held_back)
             self._held_back = None
         if event.report and not event.errors:
             self._before, self._last = self._last, event.report
             self._last_number = self._builds
         if self._last and self._last_number == self._builds:  # again, if a bad save cut it short
-            self._margins.ask(partial(report_messages.measured, self._builds, self._last))
+            self._margins.submit(partial(report_messages.measured, self._builds, self._last))
         result = report_messages.rebuilt(event, self._last_number, self._before)
-        self._board.post("result", result | {"is_source_old": not self._has_assembled})
+        self._messages.post("result", result | {"is_source_old": not self._has_assembled})

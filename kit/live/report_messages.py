@@ -4,11 +4,11 @@ from dataclasses import asdict
 
 from beamkit_asm.diagnostics import Diagnostic
 from beamkit_asm.source import Origin, printable
-from kit.live.board import Json
-from kit.reports import findings, margins
+from kit.live.latest_messages import Json
+from kit.reports import findings, line_margins
 from kit.reports.diagnostics_json import source_json
 from kit.reports.report import Report
-from kit.testing.results import Tested
+from kit.testing.results import SuiteResult
 from kit.watch.changes import NO_CHANGE
 from kit.watch.session import Rebuilt
 
@@ -28,7 +28,7 @@ def rebuilt(event: Rebuilt, number: int, before: Report | None) -> Json:
     }
 
 
-def tested(event: Tested) -> Json:
+def tested(event: SuiteResult) -> Json:
     return {
         "build": event.build,
         "results": list(map(asdict, event.results)),
@@ -38,7 +38,7 @@ def tested(event: Tested) -> Json:
 
 
 def measured(number: int, report: Report) -> Json:
-    files = margins.by_line(report.trace.costs(), report.trace.program, report.frames)
+    files = line_margins.by_line(report.trace.costs(), report.trace.program, report.frames)
     return {
         "build": number,
         "files": {

@@ -11,9 +11,9 @@ from pathlib import PurePath
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from kit.live.board import Board
-from kit.live.player import Player
-from kit.live.tab import Tab
+from kit.live.browser_tab import Tab
+from kit.live.emulator_thread import EmulatorThread
+from kit.live.latest_messages import LatestMessages
 
 LOOPBACK = "127.0.0.1"
 LONGEST_MESSAGE = 1 << 16
@@ -32,9 +32,9 @@ HEADERS = {
 
 
 class Server:
-    def __init__(self, board: Board, player: Player, port: int) -> None:
+    def __init__(self, messages: LatestMessages, emulator: EmulatorThread, port: int) -> None:
         """Listens at once, on any free port if that one cannot be had."""
-        self._board, self._player = board, player
+        self._messages, self._emulator = messages, emulator
         try:
             self._socket = socket.create_server((LOOPBACK, port))
         except OSError:
@@ -88,5 +88,5 @@ class Server:
     async def _connect(self, request: web.Request) -> web.WebSocketResponse:
         connection = web.WebSocketResponse(compress=False, max_msg_size=LONGEST_MESSAGE)
         await connection.prepare(request)
-        await Tab(connection, self._board, self._player).serve()
+        await Tab(connection, self._messages, self._emulator).serve()
         return connection

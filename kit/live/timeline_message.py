@@ -6,11 +6,11 @@ from kit.analysis import timeline
 from kit.analysis.timeline import Timeline
 from kit.debugger import Debugger
 from kit.errors import RunError
-from kit.live.board import Json
+from kit.live.latest_messages import Json
 from kit.reports.diagnostics_json import source_json
 
 
-def question(number: int, debugger: Debugger) -> Callable[[], Json]:
+def job(number: int, debugger: Debugger) -> Callable[[], Json]:
     """It may be answered on any thread, however far the machine has gone by then."""
     machine, (recording, first_frame) = debugger.machine, debugger.lead_up()
     program, frames, raster = machine.program, machine.frame + 1 - first_frame, machine.model.raster
@@ -18,13 +18,13 @@ def question(number: int, debugger: Debugger) -> Callable[[], Json]:
     # Somewhat past the frame's end, for a handler that is running then.
     recording.end += raster.lines * raster.line_clocks * 5 // 4
 
-    def answer() -> Json:
+    def result() -> Json:
         try:
             return {"build": number, **_as_json(timeline.gather(recording, program, 1, frames))}
         except RunError:  # the frame never ends
             return {"build": number, "handlers": [], "stalls": {}, "writes": []}
 
-    return answer
+    return result
 
 
 def _as_json(found: Timeline) -> Json:

@@ -15,7 +15,7 @@ from beamkit_emu.state import NEVER
 from beamkit_emu.system import Kind, Logging, Stop
 from kit.analysis.profiling import Profile
 from kit.analysis.recording import Recording
-from kit.analysis.survey import Survey
+from kit.analysis.run_analyser import RunAnalyser
 from kit.analysis.timing import Activation
 from kit.analysis.trace import Trace
 from kit.errors import RunError, UsageError
@@ -23,7 +23,7 @@ from kit.firmware import run_loop
 from kit.firmware.base import Firmware
 from kit.firmware.run_loop import UNOBSERVED, Observer
 from kit.machine.registers import Registers
-from kit.source_map import blame
+from kit.source_map import crash_line
 from kit.source_map.labels import own_location, switched_out
 
 DEFAULT_LIMIT_SECONDS = 10
@@ -43,7 +43,7 @@ class Driver:
         self.firmware = firmware
         self.model = self.firmware.new_model()
         # What a failing test was looking at.
-        self.examined: deque[tuple[str, Activation, Trace]] = deque(maxlen=8)
+        self.timed_activations: deque[tuple[str, Activation, Trace]] = deque(maxlen=8)
         self.last_trace: Trace | None = None
         self._recordings: deque[Recording] = deque(maxlen=RUNS_KEPT)
         self._parts: deque[Recording] = deque()  # of the run that is under way
@@ -99,7 +99,7 @@ class Driver:
         length = frames or clocks or 0
         if (frames, until, clocks).count(None) != 2 or isinstance(length, str) or length < 0:
             raise UsageError("say how far to run with one of frames=, clocks= and until=")
-        with self._tracing() as trace, self._surveying(trace, handlers) as observer:
+        with self._tracing() as trace, self._analysing(trace, handlers) as observer:
             if until is not None:
                 self._run_until(until, limit, observer)
             else:
@@ -157,10 +157,13 @@ class Driver:
         recording, earlier = self._new_recording(), tuple(self._recordings)
         if earlier:
             recording.before = weakref.ref(earlier[-1])
-            recording.follows_on = self._left_at == self._position
-        first_frame, examined = self.frame, self.examined
+            recording.is_continuation = self._left_at == self._position
+        first_frame, timed_activations = self.frame, self.timed_activations
         trace = self.last_trace = Trace(
-            recording, earlier, self.model.interrupt_sources, lambda *timed: examined.append(timed)
+            recording,
+            earlier,
+            self.model.interrupt_sources,
+            lambda *timed: timed_activations.append(timed),
         )
         self._recordings.append(recording)
         self._parts, self._left_at = deque([recording], maxlen=2), None
@@ -173,10 +176,10 @@ class Driver:
                 recording.tail, self._parts[0].end = self._parts[0], recording.end
 
     def _new_recording(self) -> Recording:
-        horizon, state = self.clock - self._look_back, self.model.state
+        look_back_to, state = self.clock - self._look_back, self.model.state
         if self.model.stack_pointer < state.interrupted_stack:  # a handler may have hung long ago
-            horizon = min(horizon, state.interrupted_at)
-        return Recording(self.firmware, self.model.save(), self.clock, horizon=horizon)
+            look_back_to = min(look_back_to, state.interrupted_at)
+        return Recording(self.firmware, self.model.save(), self.clock, look_back_to=look_back_to)
 
     @property
     def _look_back(self) -> int:
@@ -192,17 +195,17 @@ class Driver:
             self._parts.append(self._new_recording())
 
     @contextmanager
-    def _surveying(self, trace: Trace, wanted: bool) -> Iterator[Observer]:
+    def _analysing(self, trace: Trace, wanted: bool) -> Iterator[Observer]:
         if not wanted:
             yield UNOBSERVED
             return
-        opening = trace.recording.opening("handlers")
+        initial_state = trace.recording.initial_state("handlers")
         self._profile.start(self.firmware, "handlers")
-        if opening:
-            self._profile.resume(opening)
-        survey = Survey(trace.recording, self._profile)
-        yield Observer(Logging.HANDLERS, survey.observe)
-        survey.finish()
+        if initial_state:
+            self._profile.resume(initial_state)
+        analyser = RunAnalyser(trace.recording, self._profile)
+        yield Observer(Logging.HANDLERS, analyser.observe)
+        analyser.finish()
 
     def _time_call(self, name: str, address: int, limit: int | None) -> tuple[Activation, Trace]:
         __tracebackhide__ = True
@@ -212,8 +215,8 @@ class Driver:
         profile.start(self.firmware, Location(address))
 
         def observe() -> None:
-            if profile.digest() and profile.state.open_count:
-                profile.drain()  # of a recursion's inner calls
+            if profile.read_log() and profile.state.open_count:
+                profile.take_finished()  # of a recursion's inner calls
             if (
                 profile.state.guessed
                 and self._position[1:] != (home, stack)
@@ -232,11 +235,11 @@ class Driver:
                 limit,
                 Observer(Logging.INSTRUCTIONS, observe),
             )
-        finished = profile.drain()
+        finished = profile.take_finished()
         if not len(finished) or finished[-1]["abandoned"]:
             raise RunError(f"{name} came back without returning, so it cannot be timed")
         timed = Activation.of(finished[-1], {})
-        self.examined.append((name.strip("'"), timed, trace))
+        self.timed_activations.append((name.strip("'"), timed, trace))
         return timed, trace
 
     def _run_until(self, label: str | int, limit: int | None, observer: Observer) -> None:
@@ -273,5 +276,5 @@ class Driver:
         where = f"{'halted before' if self.model.is_halted else 'at'} {self.describe(pc)}"
         message = f"{failure}; the CPU is {where}"
         if self.firmware.owns(self.identify(pc)):
-            return blame.located(RunError(message), self.model, self.firmware.code)
+            return crash_line.with_source_line(RunError(message), self.model, self.firmware.code)
         return RunError(f"{message}: {self.instruction_at(pc)}", self.source_at(pc))

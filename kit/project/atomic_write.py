@@ -10,10 +10,10 @@ from pathlib import Path
 from types import FrameType
 from typing import Any, Self
 
-_ENDINGS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+_EXIT_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 
 
-class Staging:
+class AtomicWriter:
     """Leaves no temporary file, even after a signal whose handler exits without unwinding."""
 
     def __init__(self) -> None:
@@ -22,7 +22,7 @@ class Staging:
 
     def __enter__(self) -> Self:
         if threading.current_thread() is threading.main_thread():  # no other may set a handler
-            for number in _ENDINGS:
+            for number in _EXIT_SIGNALS:
                 if (handler := signal.getsignal(number)) not in (signal.SIG_IGN, None):
                     self._handlers[number] = handler
                     signal.signal(number, self._on_signal)

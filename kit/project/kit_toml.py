@@ -9,7 +9,7 @@ from typing import Any
 from beamkit_asm.diagnostics import Diagnostic
 from beamkit_asm.source import Files, Origin, SourceFile
 from kit.errors import SettingsError
-from kit.paths import real
+from kit.paths import real_path
 from kit.project.settings import fault_of
 
 FILE_NAME = "kit.toml"
@@ -46,7 +46,7 @@ def read(folder: Path, files: Files) -> dict[str, Any]:
 
 
 def lists(stored: dict[str, Any], folder: Path, source: Path) -> bool:
-    return real(source) in [real(folder / name) for name in stored["sources"]]
+    return real_path(source) in [real_path(folder / name) for name in stored["sources"]]
 
 
 def _place_of(key: str, source: SourceFile) -> Origin:

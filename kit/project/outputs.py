@@ -13,8 +13,8 @@ from beamkit_asm.formats import labels
 from beamkit_asm.listing import listing
 from beamkit_asm.program import SavedFile
 from kit.errors import UsageError, reading
-from kit.paths import real
-from kit.project.atomic_write import Staging
+from kit.paths import real_path
+from kit.project.atomic_write import AtomicWriter
 from kit.project.build import Build
 from kit.project.overwrite_protection import (
     IMAGE_SUFFIXES,
@@ -44,7 +44,9 @@ def of_build(
         products = _linked_apart(build, output) + ([] if output else _saved_files(build))
     if output and (build.program.linked != b"" or not products):
         main = _product(build, output)
-        products = [each for each in products if (real(each[0]), each[1]) != (real(output), main)]
+        products = [
+            each for each in products if (real_path(each[0]), each[1]) != (real_path(output), main)
+        ]
         products.insert(0, (output, main))
     if listing_path:
         text = listing(build.program, platform.clocks_per_m_cycle)
@@ -57,7 +59,7 @@ def of_build(
 
 
 def check_distinct(paths: Sequence[Path | None]) -> None:
-    named = [real(path) for path in paths if path]
+    named = [real_path(path) for path in paths if path]
     if len(set(named)) < len(named):
         raise UsageError("two outputs have the same name")
 
@@ -88,7 +90,7 @@ def _saved_files(build: Build) -> list[tuple[Path, bytes]]:
     files: dict[Path, tuple[Path, bytes]] = {}
     for file in filter(attrgetter("assembled"), build.program.files):
         path = _named_by_source(build, file.name, file)
-        files[real(path)] = path, file.data
+        files[real_path(path)] = path, file.data
     return list(files.values())
 
 
@@ -112,11 +114,11 @@ def _named_by_source(build: Build, name: str, file: SavedFile, folder: Path | No
     path = folder / name
     if not name:
         fault = "this SAVE has no name, so the build needs -o"
-    elif "\0" in name or not real(path).is_relative_to(real(folder)):
+    elif "\0" in name or not real_path(path).is_relative_to(real_path(folder)):
         fault = f"'{name}' is outside the project's folder"
-    elif any(part.startswith(".") for part in real(path).relative_to(real(folder)).parts):
+    elif any(part.startswith(".") for part in real_path(path).relative_to(real_path(folder)).parts):
         fault = f"'{name}' is a dot file or is in a dot folder, where source may not write"
-    elif path.is_file() and is_protected(real(path), file.data, IMAGE_SUFFIXES):
+    elif path.is_file() and is_protected(real_path(path), file.data, IMAGE_SUFFIXES):
         _check_not_input(path, _inputs_of(build))
         fault = f"'{name}' {_PROTECTED}. {_IF_OUTPUT}"
     else:
@@ -147,7 +149,7 @@ def write_build(products: Mapping[Path, bytes], build: Build) -> None:
     named = {file.data for file in (*build.program.files, *build.program.linked_apart)}
     for path, data in products.items():
         if data in named:
-            remember(real(path), data)
+            remember(real_path(path), data)
 
 
 def _inputs_of(build: Build | None) -> list[Path]:
@@ -162,7 +164,7 @@ def _check_not_input(path: Path, inputs: Sequence[Path]) -> None:
 
 
 def _check_replaceable(path: Path, data: Contents, inputs: Sequence[Path]) -> None:
-    target = real(path)
+    target = real_path(path)
     if VERSION_CONTROL.intersection(map(str.lower, target.parts)):
         raise UsageError(f"{path} belongs to version control, and will not be written")
     if not target.exists():
@@ -178,12 +180,12 @@ def _check_replaceable(path: Path, data: Contents, inputs: Sequence[Path]) -> No
 
 def _replace(products: Mapping[Path, Contents], inputs: Sequence[Path]) -> None:
     try:
-        with Staging() as staging:
+        with AtomicWriter() as writer:
             for path, data in products.items():
                 _check_replaceable(path, data, inputs)
             for path, data in products.items():
-                staging.add(real(path), [data] if isinstance(data, bytes) else data)
+                writer.add(real_path(path), [data] if isinstance(data, bytes) else data)
             for path in products:
-                staging.commit(real(path))
+                writer.commit(real_path(path))
     except OSError as error:
         raise KitError(f"cannot write {path}: {error.strerror}") from None

@@ -11,7 +11,7 @@ from beamkit_asm.dialects import TOOLS, Define
 from beamkit_asm.formats import ssd
 from beamkit_asm.source import Files
 from kit import platforms
-from kit.errors import UsageError, about
+from kit.errors import UsageError, errors_about
 from kit.platforms import Platform
 from kit.project import kit_toml, samples, settings
 from kit.project.settings import FileName, Options
@@ -158,6 +158,6 @@ def _disc_settings(merged: Mapping[str, Any], files: Files) -> dict[str, Any]:
     disc = {key.removeprefix("disc-"): merged[key] for key in merged if key.startswith("disc-")}
     if path := disc.get("base"):
         disc["base"] = files.read_bytes(path)
-        with about(path):
+        with errors_about(path):
             ssd.read(disc["base"])
     return {"command": merged.get("boot"), **disc}

@@ -7,20 +7,20 @@ from rich.text import Text
 
 from beamkit_asm.diagnostics import count
 from beamkit_asm.source import Origin, printable
-from kit.analysis.costs import CAUSES, Causes, Costs, LineCauses
-from kit.console import new_table, say, show_table
+from kit.analysis.costs import CAUSES, Causes, Costs, LineCosts
+from kit.console import echo, new_table, show_table
 
 MOST_LINES, MOST_ROUTINES, MOST_RANGES, WIDEST_SOURCE = 20, 12, 12, 40
 HEADINGS = {"dma": "DMA", "wsync": "WSYNC", "halt": "halted", "os": "in OS"}
 
 
 def show_routine(name: str, activations: int, costs: Costs) -> None:
-    say(f"\n{name}: clocks by cause, the mean of {count(activations, 'activation')}", "bold")
+    echo(f"\n{name}: clocks by cause, the mean of {count(activations, 'activation')}", "bold")
     _show_lines(costs, costs.lines, activations)
 
 
 def show_run(costs: Costs, frames: int) -> None:
-    say(f"\nEach routine's own share of a frame, over {count(frames, 'frame')}", "bold")
+    echo(f"\nEach routine's own share of a frame, over {count(frames, 'frame')}", "bold")
     table = new_table("routine")
     table.add_column("clocks", justify="right")
     table.add_column("share", justify="right")
@@ -28,14 +28,14 @@ def show_run(costs: Costs, frames: int) -> None:
         name = Text(printable(share.name), "cyan")
         table.add_row(name, _mean(share.elapsed, frames), f"{share.fraction:.1%}")
     show_table(table)
-    say("\nThe costliest lines: clocks in a frame, by cause", "bold")
+    echo("\nThe costliest lines: clocks in a frame, by cause", "bold")
     _show_lines(costs, sorted(costs.lines, key=lambda line: -line.elapsed)[:MOST_LINES], frames)
     if ranges := list(_never_ran(costs)):
         more = f" and {len(ranges) - MOST_RANGES} more" if len(ranges) > MOST_RANGES else ""
-        say(f"\nNever ran: {', '.join(ranges[:MOST_RANGES])}{more}")
+        echo(f"\nNever ran: {', '.join(ranges[:MOST_RANGES])}{more}")
 
 
-def _show_lines(costs: Costs, lines: Sequence[LineCauses], divisor: int) -> None:
+def _show_lines(costs: Costs, lines: Sequence[LineCosts], divisor: int) -> None:
     causes = [cause for cause in CAUSES if getattr(costs, cause)]
 
     def figures(row: Causes) -> list[str]:
@@ -50,7 +50,7 @@ def _show_lines(costs: Costs, lines: Sequence[LineCauses], divisor: int) -> None
     table.add_row("all lines", "", "", *figures(costs), style="bold")
     show_table(table)
     if costs.approximate:
-        say("Time in the built-in operating system is approximate.", "dim")
+        echo("Time in the built-in operating system is approximate.", "dim")
 
 
 def _mean(total: int, divisor: int) -> str:

@@ -21,7 +21,7 @@ class Finding(NamedTuple):
 
 
 def findings_of(report: Report) -> list[Finding]:
-    return [*map(_of_hazard, report.hazards), *remarks_of(report)]
+    return [*map(_of_hazard, report.hazards), *warnings_of(report)]
 
 
 def _of_hazard(hazard: Hazard) -> Finding:
@@ -29,7 +29,7 @@ def _of_hazard(hazard: Hazard) -> Finding:
     return Finding(hazard.kind, hazard.summary, hazard.source, address, hazard.remedy)
 
 
-def remarks_of(report: Report) -> list[Finding]:
+def warnings_of(report: Report) -> list[Finding]:
     warnings = *report.warnings, *report.run_warnings
     return [
         *(Finding("warning", each.message, each.origin) for each in warnings),

@@ -10,7 +10,7 @@ from beamkit_asm.source import Origin
 from kit.analysis.costs import Costs
 from kit.analysis.handlers import Handler
 from kit.analysis.hazards import Hazard
-from kit.analysis.timing import Spread
+from kit.analysis.timing import Stats
 from kit.analysis.trace import Routine, Trace
 from kit.machine.machine import NotEmulated
 
@@ -24,7 +24,7 @@ class Row:
     endings: Sequence[str]  # of ENDINGS, those that any row of the table has
 
     @property
-    def m_cycles(self) -> Spread | None:
+    def m_cycles(self) -> Stats | None:
         return (
             self.handler.timing.cycles // self.clocks_per_m_cycle
             if self.clocks_per_m_cycle

@@ -12,11 +12,11 @@ from kit import png
 from kit.machine.machine import Machine
 from kit.project import source_files
 from kit.project.build import Build
-from kit.reports import build_settings, findings, margins
+from kit.reports import build_settings, findings, line_margins
 from kit.reports.findings import Finding
-from kit.reports.margins import Margin
+from kit.reports.line_margins import Margin
+from kit.reports.redaction import Redactor
 from kit.reports.report import Report
-from kit.reports.sharing import Discretion
 
 STYLES = "theme.css", "findings.css", "source.css", "shared-report.css"
 POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
@@ -40,10 +40,8 @@ def _data_url(image: bytes) -> str:
 class _Page:
     def __init__(self, report: Report, build: Build, machine: Machine) -> None:
         self.report, self.build, self.model = report, build, machine.model
-        self.discretion, files = Discretion(build), source_files.files_of(build.program)
-        self.sources = {
-            name: each for name, each in files.items() if self.discretion.may_show(name)
-        }
+        self.redactor, files = Redactor(build), source_files.files_of(build.program)
+        self.sources = {name: each for name, each in files.items() if self.redactor.may_show(name)}
         self.left_out = [name for name in files if name not in self.sources]
         self.numbers = {name: number for number, name in enumerate(self.sources)}
 
@@ -59,11 +57,11 @@ class _Page:
         self._hazards(beside)
         self._timeline(body)
         costs = report.profile or report.trace.costs()
-        measured = margins.by_line(costs, self.build.program, report.frames)
+        measured = line_margins.by_line(costs, self.build.program, report.frames)
         for source in self.sources.values():
             self._source(body, source, measured.get(source.name, {}))
         for element in body.iter():
-            element.text = self.discretion.without_folders(element.text or "")
+            element.text = self.redactor.without_folders(element.text or "")
         return b"<!DOCTYPE html>\n" + tostring(root, "unicode", method="html").encode()
 
     def _head(self, head: Element, title: str) -> None:
@@ -129,7 +127,7 @@ class _Page:
             self._link(parent, self._place(source) if source else finding.address, source)
         # The words of a warning can be the source's own.
         is_private = (
-            finding.kind == "warning" and source and not self.discretion.may_show(source.file)
+            finding.kind == "warning" and source and not self.redactor.may_show(source.file)
         )
         _add(parent, "span", "Its text is left out." if is_private else finding.message)
         for call in finding.calls:

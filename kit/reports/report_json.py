@@ -6,7 +6,7 @@ from typing import Any
 from beamkit_asm.diagnostics import Diagnostic
 from kit.analysis.costs import CAUSES, Causes, Costs
 from kit.analysis.hazards import Hazard
-from kit.analysis.timing import ENDINGS, Spread
+from kit.analysis.timing import ENDINGS, Stats
 from kit.reports.diagnostics_json import diagnostic_json, outcome_json, source_json
 from kit.reports.report import Report, Row
 
@@ -51,13 +51,13 @@ def _row_json(row: Row) -> dict[str, Any]:
         "abandoned": timing.abandoned,
         "unfinished": timing.unfinished,
         "per_frame": round(row.per_frame, 3),
-        "cycles": _spread_json(timing.cycles),
-        "m_cycles": row.m_cycles and _spread_json(row.m_cycles),
-        "elapsed": _spread_json(timing.elapsed),
-        "os": _spread_json(timing.os),
-        "latency": settled.latency and _spread_json(settled.latency),
+        "cycles": _stats_json(timing.cycles),
+        "m_cycles": row.m_cycles and _stats_json(row.m_cycles),
+        "elapsed": _stats_json(timing.elapsed),
+        "os": _stats_json(timing.os),
+        "latency": settled.latency and _stats_json(settled.latency),
         "lines": sorted(settled.lines),
-        "latency_with_start_up": timing.latency and _spread_json(timing.latency),
+        "latency_with_start_up": timing.latency and _stats_json(timing.latency),
         "lines_with_start_up": sorted(timing.lines),
     }
 
@@ -70,7 +70,7 @@ def _hazard_json(hazard: Hazard) -> dict[str, Any]:
         "place": hazard.place,
         "message": hazard.message,
         "remedy": hazard.remedy,
-        "late": hazard.late and _spread_json(hazard.late),
+        "late": hazard.late and _stats_json(hazard.late),
         "lines": sorted(hazard.lines),
         "first": {key: getattr(hazard, key) for key in ("address", "frame", "line", "clock")},
     }
@@ -96,6 +96,6 @@ def _causes_json(causes: Causes) -> dict[str, int]:
     return {name: getattr(causes, name) for name in [*CAUSES, "cycles", "elapsed"]}
 
 
-def _spread_json(spread: Spread) -> dict[str, Any]:
+def _stats_json(spread: Stats) -> dict[str, Any]:
     mean = round(spread.mean, 3)
     return {"min": spread.min, "max": spread.max, "mean": mean, "approximate": spread.approximate}

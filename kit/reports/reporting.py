@@ -19,7 +19,7 @@ from kit.reports.report import Report, Row
 HAZARDS_BEFORE_A_CRASH = 3
 
 
-class Extras(NamedTuple):
+class ExtraOutputs(NamedTuple):
     """What a run does only if asked."""
 
     timeline: Path | None = None
@@ -30,10 +30,10 @@ class Extras(NamedTuple):
 
 
 def run(
-    build: Build, frames: int | None, screenshot: Path | None, extras: Extras | None = None
+    build: Build, frames: int | None, screenshot: Path | None, extras: ExtraOutputs | None = None
 ) -> Report:
-    machine, extras = Machine.of(build), extras or Extras()
-    trace = _run_with_hindsight(machine, frames or build.project.frames)
+    machine, extras = Machine.of(build), extras or ExtraOutputs()
+    trace = _run_noting_hazards(machine, frames or build.project.frames)
     handlers = trace.handlers
     endings = [name for name in ENDINGS if any(getattr(each.timing, name) for each in handlers)]
     rows = [
@@ -90,15 +90,15 @@ def _files(
         if picture is None:
             raise UsageError(f"the machine '{machine.name}' has no screen")
         if report.screenshot.suffix.lower() == ".gif":
-            from kit.reports import animation
+            from kit.reports import animated_gif
 
-            files[report.screenshot] = animation.gif(report.trace.recording)
+            files[report.screenshot] = animated_gif.gif(report.trace.recording)
         else:
             files[report.screenshot] = png.encode(picture)
     return files
 
 
-def _run_with_hindsight(machine: Machine, frames: int) -> Trace:
+def _run_noting_hazards(machine: Machine, frames: int) -> Trace:
     """A crash often follows from a hazard, such as running into data."""
     try:
         return machine.run(frames, handlers=True)

@@ -13,8 +13,8 @@ from beamkit_emu.marks import FIRST_STAMP, IS_DATA, LOADED, UNWRITTEN, WRITTEN, 
 from beamkit_emu.model import Model, Region
 from beamkit_emu.state import Bytes
 from kit.errors import RunError
-from kit.source_map import filler
-from kit.source_map.contents import OPCODES_COMPARED, Contents
+from kit.source_map import empty_memory
+from kit.source_map.assembled_run import OPCODES_COMPARED, AssembledRun
 
 FOREIGN_REACH = 128  # bytes that are stamped on each side of code that is not the source's
 
@@ -24,7 +24,7 @@ class CodeMap:
         """`claims` are those of the operating system."""
         self.has_program, self.program = program is not None, program or Program()
         self._claims = claims | _claims_of(self.program)
-        self._contents: dict[Run, Contents] = {}
+        self._assembled: dict[Run, AssembledRun] = {}
         shared = [run.addresses for run in self.program.overlays.runs if run.is_shared]
         self._edges = sorted({edge for each in shared for edge in (each.start, each.stop)})
 
@@ -49,7 +49,9 @@ class CodeMap:
         piece = self.program.piece_at(location)
         if run is None or piece is None:
             return False
-        return len(piece.data) == 1 or self._contents_of(model, run).has_opcode_at(location.address)
+        return len(piece.data) == 1 or self._assembled_run(model, run).has_opcode_at(
+            location.address
+        )
 
     def is_at(self, model: Model[Any], label: str | int) -> bool:
         """Whether the CPU is at a label, in its own bank and overlay."""
@@ -71,64 +73,64 @@ class CodeMap:
         places = [Location(own.address, bank) for bank in banks]
         if run is None or run.overlay == ANY_OVERLAY or (len(places) == 1 and not run.is_shared):
             return places[0]
-        contents = self._contents_of(model, run)
-        found = next((place for place in places if self._holds(model, place, contents)), None)
-        is_doubtful = own.overlay != ANY_OVERLAY and len(contents.opcodes)
-        return found or (None if is_doubtful else places[0])
+        assembled = self._assembled_run(model, run)
+        found = next((place for place in places if self._holds(model, place, assembled)), None)
+        is_ambiguous = own.overlay != ANY_OVERLAY and len(assembled.opcodes)
+        return found or (None if is_ambiguous else places[0])
 
     def is_switched_in(self, model: Model[Any], label: str | int) -> bool:
         found = self.find(model, label)
         return found is not None and found == model.locate(found.address)
 
-    def examine(self, model: Model[Any]) -> None:
+    def stamp_at_pc(self, model: Model[Any]) -> None:
         """Stamp what the CPU has halted at. Raises RunError if there is nothing there to run."""
         location = model.locate(model.get_register("pc"))
         region = model.region_at(location)
-        offset, resident = (
+        offset, loaded = (
             location.address - region.addresses.start,
-            self._resident(model, location),
+            self._loaded_run(model, location),
         )
         is_loaded = region.marks[offset] != UNWRITTEN or region.data[offset]
-        is_assembled = is_loaded and resident and resident.has_opcode_at(location.address)
-        if not is_assembled and filler.let_through(model, self.program, location):
+        is_assembled = is_loaded and loaded and loaded.has_opcode_at(location.address)
+        if not is_assembled and empty_memory.allow_or_crash(model, self.program, location):
             return
-        if resident:
-            self._stamp(resident, region, location.address)
-        elif rivals := self._rivals(model, location):
-            self._stamp_foreign(rivals, region, location.address)
+        if loaded:
+            self._stamp(loaded, region, location.address)
+        elif candidates := self._candidates(model, location):
+            self._stamp_foreign(candidates, region, location.address)
         if region.marks[offset] < FIRST_STAMP:
             region.marks[offset] = stamp_of(self._overlay_at(model, location))
 
     def _overlay_at(self, model: Model[Any], location: Location) -> int:
-        if resident := self._resident(model, location):
-            return resident.run.overlay
-        return FOREIGN if self._rivals(model, location) else ANY_OVERLAY
+        if loaded := self._loaded_run(model, location):
+            return loaded.run.overlay
+        return FOREIGN if self._candidates(model, location) else ANY_OVERLAY
 
-    def _contents_of(self, model: Model[Any], run: Run) -> Contents:
-        if run not in self._contents:
-            self._contents[run] = Contents(run, self.program.pieces, model)
-        return self._contents[run]
+    def _assembled_run(self, model: Model[Any], run: Run) -> AssembledRun:
+        if run not in self._assembled:
+            self._assembled[run] = AssembledRun(run, self.program.pieces, model)
+        return self._assembled[run]
 
-    def _rivals(self, model: Model[Any], location: Location) -> list[Contents]:
+    def _candidates(self, model: Model[Any], location: Location) -> list[AssembledRun]:
         runs = self.program.overlays.runs_at(location)
-        return [self._contents_of(model, run) for run in runs if run.overlay != ANY_OVERLAY]
+        return [self._assembled_run(model, run) for run in runs if run.overlay != ANY_OVERLAY]
 
-    def _resident(self, model: Model[Any], location: Location) -> Contents | None:
+    def _loaded_run(self, model: Model[Any], location: Location) -> AssembledRun | None:
         """Of those that are as likely as each other, the last to be assembled."""
         region, best = model.region_at(location), None
-        for rival in reversed(self._rivals(model, location)):
-            if rival.is_in(region, location.address) and (
-                best is None or rival.lead(best, region, location.address) > 0
+        for candidate in reversed(self._candidates(model, location)):
+            if candidate.is_in(region, location.address) and (
+                best is None or candidate.extra_matches(best, region, location.address) > 0
             ):
-                best = rival
+                best = candidate
         return best
 
-    def _holds(self, model: Model[Any], location: Location, contents: Contents) -> bool:
+    def _holds(self, model: Model[Any], location: Location, assembled: AssembledRun) -> bool:
         region, address = model.region_at(location), location.address
-        if not contents.is_in(region, address, by_opcodes=True):
+        if not assembled.is_in(region, address, by_opcodes=True):
             return False
-        resident = self._resident(model, location)
-        return resident is None or resident.lead(contents, region, address) <= 0
+        loaded = self._loaded_run(model, location)
+        return loaded is None or loaded.extra_matches(assembled, region, address) <= 0
 
     def _span_around(self, address: int, *limits: range) -> range:
         """Within it, the same overlays are rivals."""
@@ -136,28 +138,30 @@ class CodeMap:
         start = max(*self._edges[max(index - 1, 0) : index], 0, *(each.start for each in limits))
         return range(start, min(*self._edges[index : index + 1], *(each.stop for each in limits)))
 
-    def _stamp(self, contents: Contents, region: Region, address: int) -> None:
+    def _stamp(self, assembled: AssembledRun, region: Region, address: int) -> None:
         """As far on each side as memory goes on looking like the run."""
-        if contents.run.overlay > marks.LAST_OVERLAY:
+        if assembled.run.overlay > marks.LAST_OVERLAY:
             raise RunError(f"too many overlays were assembled to ${address:04X} to tell them apart")
-        span = self._span_around(address, contents.run.addresses, region.addresses)
-        span = _unbroken_part(contents, region, span, address)
-        own = slice(span.start - contents.start, span.stop - contents.start)
+        span = self._span_around(address, assembled.run.addresses, region.addresses)
+        span = _unbroken_part(assembled, region, span, address)
+        own = slice(span.start - assembled.start, span.stop - assembled.start)
         there = slice(span.start - region.addresses.start, span.stop - region.addresses.start)
-        is_same, marked = region.data[there] == contents.data[own], region.marks[there]
-        stamp = stamp_of(contents.run.overlay)
-        marked[is_same & contents.is_data[own] & (marked == LOADED)] = stamp | IS_DATA
-        marked[is_same & contents.is_opcode[own] & _is_unstamped(marked)] = stamp
+        is_same, marked = region.data[there] == assembled.data[own], region.marks[there]
+        stamp = stamp_of(assembled.run.overlay)
+        marked[is_same & assembled.is_data[own] & (marked == LOADED)] = stamp | IS_DATA
+        marked[is_same & assembled.is_opcode[own] & _is_unstamped(marked)] = stamp
 
-    def _stamp_foreign(self, rivals: list[Contents], region: Region, address: int) -> None:
+    def _stamp_foreign(self, candidates: list[AssembledRun], region: Region, address: int) -> None:
         reach = range(address - FOREIGN_REACH, address + FOREIGN_REACH)
-        limits = reach, region.addresses, *(rival.run.addresses for rival in rivals)
+        limits = reach, region.addresses, *(candidate.run.addresses for candidate in candidates)
         span = self._span_around(address, *limits)
         near = np.arange(span.start, span.stop)
-        for rival in rivals:
-            near = near[~rival.matches(region, near)]
+        for candidate in candidates:
+            near = near[~candidate.matches(region, near)]
         offsets = near - region.addresses.start
-        is_wanted = _is_unstamped(region.marks[offsets]) & ~filler.may_be(region.data[offsets])
+        is_wanted = _is_unstamped(region.marks[offsets]) & ~empty_memory.may_be_empty(
+            region.data[offsets]
+        )
         region.marks[offsets[is_wanted]] = stamp_of(FOREIGN)
 
 
@@ -165,10 +169,10 @@ def _is_unstamped(marked: Bytes) -> Any:
     return (marked == WRITTEN) | (marked == LOADED)
 
 
-def _unbroken_part(contents: Contents, region: Region, span: range, address: int) -> range:
+def _unbroken_part(assembled: AssembledRun, region: Region, span: range, address: int) -> range:
     """It ends where several opcodes together are not as assembled, since chance makes a few so."""
-    opcodes = contents.opcodes[slice(*contents.opcodes.searchsorted([span.start, span.stop]))]
-    misses = np.flatnonzero(~contents.matches(region, opcodes))
+    opcodes = assembled.opcodes[slice(*assembled.opcodes.searchsorted([span.start, span.stop]))]
+    misses = np.flatnonzero(~assembled.matches(region, opcodes))
     is_close = np.diff(misses) < OPCODES_COMPARED
     breaks = opcodes[np.union1d(misses[1:][is_close], misses[:-1][is_close])]
     before, after = breaks[breaks <= address], breaks[breaks > address]

@@ -16,7 +16,7 @@ class Result:
 
 
 @dataclass(frozen=True)
-class Tested:
+class SuiteResult:
     build: int  # the number of the rebuild that was tested
     results: Sequence[Result]
     error: str | None  # why pytest could not run them all

@@ -17,14 +17,16 @@ def serve(connection: Connection) -> None:
         os.dup2(nowhere.fileno(), 2)
     if hasattr(os, "nice"):
         os.nice(NICENESS)  # a rebuild comes first
-    processes.become_worker()
-    from kit.testing import embedded
-    from kit.testing.relay import Relay
+    processes.init_worker()
+    from kit.testing import in_process_pytest
+    from kit.testing.result_sender import ResultSender
 
     with suppress(EOFError):
         while True:
             if request := connection.recv():
                 os.chdir(request.folder)
                 connection.send(Started(""))
-                relay = Relay(connection, request)
-                connection.send(Finished(embedded.run(["--continue-on-collection-errors"], relay)))
+                sender = ResultSender(connection, request)
+                connection.send(
+                    Finished(in_process_pytest.run(["--continue-on-collection-errors"], sender))
+                )

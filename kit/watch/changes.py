@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from beamkit_asm.source import printable
 from kit.analysis.hazards import Hazard
 from kit.analysis.timing import ENDINGS
-from kit.debugger.edits import Edit
-from kit.reports.findings import Finding, remarks_of
+from kit.debugger.line_tracking import Edit
+from kit.reports.findings import Finding, warnings_of
 from kit.reports.report import Report
 
 NO_CHANGE = "no change in the handlers, hazards, warnings or picture"
@@ -20,7 +20,7 @@ def between(before: Report, after: Report) -> list[str]:
         *_of_run(before, after),
         *_of_handlers(before, after),
         *_of_hazards(before, after, lambda hazard: f"{hazard.count} {hazard.message}"),
-        *_of_remarks(before, after),
+        *_of_warnings(before, after),
         *(["the picture changed"] if before.picture_digest != after.picture_digest else []),
     ]
     return found or list(_of_details(before, after))
@@ -78,9 +78,9 @@ def _place_after(edit: Edit, hazard: Hazard) -> str | None:
     return line and f"{line.source.name}:{line.number}"
 
 
-def _of_remarks(before: Report, after: Report) -> Iterator[str]:
+def _of_warnings(before: Report, after: Report) -> Iterator[str]:
     """They are told apart by their lines' text, since a line above them changes their numbers."""
-    old, new = (Counter(map(_identity, remarks_of(each))) for each in (before, after))
+    old, new = (Counter(map(_identity, warnings_of(each))) for each in (before, after))
     yield from (f"new: {kind}: {message}" for kind, message, _ in new - old)
     yield from (f"gone: {kind}: {message}" for kind, message, _ in old - new)
 

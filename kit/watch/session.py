@@ -18,10 +18,10 @@ from kit.project.build import Build, build
 from kit.project.settings import Options
 from kit.reports import report_json, reporting
 from kit.reports.report import Report
-from kit.testing.results import Tested
-from kit.testing.tester import Tester
+from kit.testing.results import SuiteResult
+from kit.testing.suite_runner import SuiteRunner
 from kit.watch import changes
-from kit.watch.watcher import POLL, Watcher
+from kit.watch.file_watcher import POLL, Watcher
 
 TEST_POLL = 0.02  # seconds between looks at a test run
 
@@ -53,10 +53,10 @@ class Rebuilt:
 
 @dataclass(frozen=True)
 class TestsStarted:
-    """What is known of the tests may be out of date, until the next `Tested`."""
+    """What is known of the tests may be out of date, until the next `SuiteResult`."""
 
 
-Event = Saved | Assembled | Rebuilt | TestsStarted | Tested
+Event = Saved | Assembled | Rebuilt | TestsStarted | SuiteResult
 
 
 class _Superseded(BaseException):
@@ -64,7 +64,7 @@ class _Superseded(BaseException):
 
 
 @contextmanager
-def collections_put_off() -> Iterator[None]:
+def garbage_collection_paused() -> Iterator[None]:
     """Garbage can wait until the result of a save has been shown."""
     was_enabled = gc.isenabled()
     gc.disable()
@@ -87,17 +87,17 @@ class Session:
 
     def events(self) -> Generator[Event, None, None]:
         """Goes on until it is closed. Tests start only once the `Rebuilt` has been dealt with."""
-        with Watcher() as watcher, closing(Tester()) as tester:
+        with Watcher() as watcher, closing(SuiteRunner()) as runner:
             while True:
                 inputs: Inputs = {}
                 try:
-                    with collections_put_off():
+                    with garbage_collection_paused():
                         built = yield from self._rebuild(watcher, inputs)
                 except _Superseded:
                     continue
                 folder = find_tests.folder_of(built.project) if built and self.with_tests else None
-                yield from self._test_until_saved(watcher, inputs, tester, folder)
-                tester.abandon()
+                yield from self._test_until_saved(watcher, inputs, runner, folder)
+                runner.abandon()
 
     def _rebuild(self, watcher: Watcher, inputs: Inputs) -> Generator[Event, None, Build | None]:
         if self.builds:
@@ -133,12 +133,12 @@ class Session:
             return reporting.run(built, self.frames, self.screenshot)
 
     def _test_until_saved(
-        self, watcher: Watcher, inputs: Inputs, tester: Tester, folder: Path | None
-    ) -> Iterator[TestsStarted | Tested]:
+        self, watcher: Watcher, inputs: Inputs, runner: SuiteRunner, folder: Path | None
+    ) -> Iterator[TestsStarted | SuiteResult]:
         """Returns at once if the files have changed since the build read them."""
         tests: Inputs = {}
         screens: dict[Path, int] | None = None  # as the tests left them, since tests may write some
-        is_wanted = tester.has_results  # even if every file of tests has gone
+        is_wanted = runner.has_results  # even if every file of tests has gone
         watcher.follow(inputs)
         while not watcher.has_changed(inputs):
             if folder:
@@ -147,16 +147,16 @@ class Session:
                 if is_wanted or tests != earlier:
                     is_wanted, screens = False, None
                     watcher.follow(inputs, tests)
-                    tester.start(self.builds, folder, self.options)
+                    runner.start(self.builds, folder, self.options)
                     yield TestsStarted()
-            if tested := _wait(watcher, tester):
+            if outcome := _wait(watcher, runner):
                 screens = find_tests.screens_in(folder) if folder else None
-                yield tested
+                yield outcome
 
 
-def _wait(watcher: Watcher, tester: Tester) -> Tested | None:
+def _wait(watcher: Watcher, runner: SuiteRunner) -> SuiteResult | None:
     """Until the tests finish, or there is reason to look at the files again."""
-    while not (tested := tester.poll()):
-        if watcher.wait(TEST_POLL if tester.is_busy else POLL):
+    while not (outcome := runner.poll()):
+        if watcher.wait(TEST_POLL if runner.is_busy else POLL):
             break
-    return tested
+    return outcome

@@ -22,7 +22,7 @@ from beamkit_emu.state import NEVER
 from beamkit_emu.system import Logging
 from kit.firmware import run_loop
 from kit.firmware.acorn.commands import COMMANDS
-from kit.firmware.own_roms.acorn_images import SET_ACCCON_BITS
+from kit.firmware.own_roms.rom_set import SET_ACCCON_BITS
 from kit.project.build import build
 from kit.reports import report_json, reporting
 
@@ -265,7 +265,7 @@ def fill_video_memory(random, machine):
 def report_on(built, has_screen):
     pictures = {"timeline": Path("timeline.png"), "html": Path("report.html")} if has_screen else {}
     with suppress(kit.RunError):
-        result = reporting.run(built, 3, None, reporting.Extras(profile=True, **pictures))
+        result = reporting.run(built, 3, None, reporting.ExtraOutputs(profile=True, **pictures))
         json.dumps(report_json.as_json(result, ()))
 
 

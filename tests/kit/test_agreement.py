@@ -11,7 +11,7 @@ import pytest
 import kit
 from kit.live import memory_message, report_messages, timeline_message
 from kit.project.build import build
-from kit.reports import report_json, reporting, terminal
+from kit.reports import report_json, report_text, reporting
 from kit.watch.session import Rebuilt
 
 FRAMES = 6
@@ -170,10 +170,10 @@ def check_timeline(handler, timeline, live_spans):
 )
 def test_every_view_of_a_run_agrees(options_for, capsys, machine, ending):
     options = options_for(machine, ending)
-    extras = reporting.Extras(profile=True, html=Path("out.html"))
+    extras = reporting.ExtraOutputs(profile=True, html=Path("out.html"))
     result = reporting.run(build(["main.asm"], options), FRAMES, None, extras)
     capsys.readouterr()
-    terminal.show_report(result)
+    report_text.show_report(result)
     data = json.loads(json.dumps(report_json.as_json(result)))
     live = report_messages.rebuilt(Rebuilt(1, result, (), None, 0), 1, None)["report"]
     page, printed = extras.html.read_text(), capsys.readouterr().out

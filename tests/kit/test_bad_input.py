@@ -12,7 +12,7 @@ import kit
 from beamkit_asm.formats import atr, dsd, ssd
 from beamkit_asm.program import SavedFile
 from kit import cli
-from kit.firmware.own_roms import acorn_images
+from kit.firmware.own_roms import rom_set
 from kit.project.build import build
 from kit.reports import reporting
 
@@ -129,7 +129,7 @@ def test_damaged_roms_are_fitted_or_refused():
         path = generator.choice(list(images))
         images[path] = damaged(images[path], generator, range(16))
         with suppress(kit.KitError):
-            fitted.append(len(acorn_images.sort(images).mos))
+            fitted.append(len(rom_set.sort(images).mos))
     assert set(fitted) == {0x4000}
 
 

@@ -5,7 +5,7 @@ import random
 import pytest
 
 import kit
-from kit.debugger.edits import Edit
+from kit.debugger.line_tracking import Edit
 
 # Bars end lines, and `; here` marks the statement that is followed.
 DRAW = ".draw|LDA #1|STA &70|RTS"

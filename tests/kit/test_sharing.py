@@ -13,7 +13,7 @@ from PIL import Image, ImageSequence
 import kit
 from kit.project import samples
 from kit.project.build import build
-from kit.reports import animation, margins, reporting
+from kit.reports import animated_gif, line_margins, reporting
 
 
 def frames_of(path):
@@ -46,7 +46,7 @@ def test_a_longer_animation_takes_no_more_memory():
         recording = kit.boot("x16-parallax").run(frames).recording
         tracemalloc.start()
         try:
-            assert sum(map(len, animation.gif(recording)))
+            assert sum(map(len, animated_gif.gif(recording)))
             return tracemalloc.get_traced_memory()[1]
         finally:
             tracemalloc.stop()
@@ -99,13 +99,13 @@ def test_a_margin_has_the_cycles_of_one_pass_of_its_line(boot):
     """
     machine = boot(source, machine="6502")
     costs = machine.call("start").trace.costs()
-    lines = margins.by_line(costs, machine.program, 1)["main.asm"]
+    lines = line_margins.by_line(costs, machine.program, 1)["main.asm"]
     assert [lines[line].cycles for line in range(2, 7)] == ["4", "2", "7.5", "4", "4.8"]
-    assert lines[8] is margins.NEVER_RAN
+    assert lines[8] is line_margins.NEVER_RAN
 
 
 def text_of_page(target, **options):
-    reporting.run(build([target], options), 2, None, reporting.Extras(html=Path("out.html")))
+    reporting.run(build([target], options), 2, None, reporting.ExtraOutputs(html=Path("out.html")))
     return html.unescape(Path("out.html").read_text())
 
 

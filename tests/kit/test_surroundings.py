@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from kit.watch.watcher import Watcher
+from kit.watch.file_watcher import Watcher
 
 SOURCE = b'PRINT "caf\xe9 \xce\xa9"\nORG &1900 : .start LDA #1 : RTS\n'
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from kit.testing import tester as testing
+from kit.testing import suite_runner as testing
 
 PASSING = "def test_fine(): pass\n"
 WAITING = "import os, pathlib, time\ndef test_waits(machine):\n pathlib.Path('begun').touch()\n "
@@ -13,7 +13,7 @@ WAITING = "import os, pathlib, time\ndef test_waits(machine):\n pathlib.Path('be
 def tester(save):
     save("kit.toml", 'sources = ["main.asm"]')
     save("main.asm", "ORG &1900 : .idle JMP idle")
-    tester = testing.Tester()
+    tester = testing.SuiteRunner()
     yield tester
     tester.close()
 
@@ -32,7 +32,7 @@ def reasons(tested):
 def test_tests_that_exit_crash_or_hang_fail_and_the_rest_run(tester, save):
     save("test_it.py", PASSING)
     finish(tester)
-    tester.patience = 3
+    tester.timeout = 3
     save(
         "test_it.py",
         """

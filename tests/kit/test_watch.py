@@ -12,7 +12,7 @@ import pytest
 
 from kit.machine.machine import Machine
 from kit.project.build import build
-from kit.watch.watcher import Watcher
+from kit.watch.file_watcher import Watcher
 
 MAIN = """
     ORG &1900

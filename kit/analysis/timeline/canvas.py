@@ -7,7 +7,7 @@ from typing import NamedTuple
 from PIL import Image, ImageDraw, ImageFont
 
 from beamkit_asm.source import printable
-from kit.analysis.timeline.parts import TimelineData
+from kit.analysis.timeline.data import TimelineData
 
 Colour = tuple[int, int, int]
 
@@ -24,14 +24,14 @@ STALL_COLOURS = {
 }
 
 
-class Key(NamedTuple):
+class ColourKey(NamedTuple):
     """The colour of each handler and register."""
 
     handlers: dict[str, Colour]
     registers: dict[str, Colour]
 
     @classmethod
-    def of(cls, timeline: TimelineData) -> "Key":
+    def of(cls, timeline: TimelineData) -> "ColourKey":
         """Registers that are written while the picture is drawn come first."""
         handlers = dict.fromkeys(span.name for span in timeline.handlers)
         shown = range(timeline.raster.top, timeline.raster.top + len(timeline.picture))

@@ -10,9 +10,9 @@ from kit.analysis.timeline.canvas import (
     SHOWN,
     STALL_COLOURS,
     Canvas,
-    Key,
+    ColourKey,
 )
-from kit.analysis.timeline.parts import Place, Span, TimelineData
+from kit.analysis.timeline.data import BeamPosition, Span, TimelineData
 
 MOST_HANDLERS = 4
 ROW, LABEL_WIDTH = 15, 36
@@ -24,7 +24,7 @@ def round_step(least: float) -> int:
 
 
 def draw_all(
-    canvas: Canvas, timeline: TimelineData, key: Key, x: int, y: float, width: int
+    canvas: Canvas, timeline: TimelineData, key: ColourKey, x: int, y: float, width: int
 ) -> float:
     if key.handlers:
         canvas.text(x, y, "Close-ups", size=18)
@@ -47,7 +47,7 @@ class _CloseUp:
         self,
         canvas: Canvas,
         timeline: TimelineData,
-        key: Key,
+        key: ColourKey,
         spans: Sequence[Span],
         x: int,
         width: int,
@@ -77,7 +77,7 @@ class _CloseUp:
             self._row(span, top + ROW * index)
         return top + height + 26
 
-    def _time(self, place: Place) -> int:
+    def _time(self, place: BeamPosition) -> int:
         return place.line * self.line_clocks + place.clock
 
     def _x(self, time: float) -> float:

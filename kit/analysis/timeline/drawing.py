@@ -16,9 +16,9 @@ from kit.analysis.timeline.canvas import (
     STALL_COLOURS,
     Canvas,
     Colour,
-    Key,
+    ColourKey,
 )
-from kit.analysis.timeline.parts import Mark, Span, TimelineData
+from kit.analysis.timeline.data import RegisterWrite, Span, TimelineData
 
 MARGIN, TOP, MAP_WIDTH, MAP_HEIGHT, SIDE_WIDTH = 56, 84, 760, 640, 680
 SIDE = MARGIN + MAP_WIDTH + 60
@@ -28,7 +28,7 @@ PICTURE_BRIGHTNESS = 0.6
 
 
 def draw(timeline: TimelineData) -> Bytes:
-    canvas, key = Canvas(SIDE + SIDE_WIDTH, 4000), Key.of(timeline)
+    canvas, key = Canvas(SIDE + SIDE_WIDTH, 4000), ColourKey.of(timeline)
     first, last = timeline.frames[0], timeline.frames[-1]
     canvas.text(MARGIN, 22, f"{timeline.title}, frame {last}".removeprefix(", "), size=18)
     earlier = f" Frames {first} to {last - 1} show faintly behind it." if first < last else ""
@@ -40,7 +40,7 @@ def draw(timeline: TimelineData) -> Bytes:
 
 
 class _Map:
-    def __init__(self, canvas: Canvas, timeline: TimelineData, key: Key) -> None:
+    def __init__(self, canvas: Canvas, timeline: TimelineData, key: ColourKey) -> None:
         self.canvas, self.timeline, self.key = canvas, timeline, key
         self.across = MAP_WIDTH / timeline.raster.line_clocks
         self.down = round(MAP_HEIGHT / timeline.raster.lines)  # whole pixels, so that rows are even
@@ -92,7 +92,7 @@ class _Map:
             self.canvas.box(x, y, length * self.across, height, colour, opacity)
 
 
-def _legend(canvas: Canvas, timeline: TimelineData, key: Key) -> float:
+def _legend(canvas: Canvas, timeline: TimelineData, key: ColourKey) -> float:
     y, frames = TOP - 12.0, len(timeline.frames)
 
     def entry(name: str, note: str) -> None:
@@ -137,7 +137,7 @@ def _ends(numbers: Iterable[int]) -> str:
     return str(ordered[0]) if ordered[0] == ordered[-1] else f"{ordered[0]}-{ordered[-1]}"
 
 
-def _where(marks: Sequence[Mark]) -> str:
+def _where(marks: Sequence[RegisterWrite]) -> str:
     shown = [mark.line for mark in marks if not mark.in_blank]
     if not shown:
         return "all in the blank"

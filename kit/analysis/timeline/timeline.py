@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from kit import png
-from kit.analysis.timeline.parts import TimelineData
+from kit.analysis.timeline.data import TimelineData
 from kit.project import outputs
 
 

@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable
 
 from beamkit_asm.formats.dfs import TITLE_LENGTH, Boot, Catalogue, Entry
-from kit.firmware.acorn import arguments, listings
-from kit.firmware.acorn.arguments import Name, first_word
+from kit.firmware.acorn import catalogue_text, command_arguments
+from kit.firmware.acorn.command_arguments import Name, first_word
 from kit.firmware.acorn.drive import NO_DRIVE
-from kit.firmware.acorn.errors import CallError, Fault, lacks
-from kit.firmware.acorn.filing import FilingSystem, unlocked
+from kit.firmware.acorn.errors import CallError, Fault, unsupported
+from kit.firmware.acorn.filing_system import FilingSystem, unlocked
 
 # In the order in which an abbreviation is tried. Those without a `command_` method are refused.
 COMMANDS = """CAT FX BASIC CODE EXEC HELP KEY LOAD LINE MOTOR OPT RUN ROM SAVE SPOOL TAPE TV
@@ -33,9 +33,9 @@ _SAVE = re.compile(rf"{_HEX}(?: *(\+) *| +){_HEX}(?: +{_HEX})?(?: +{_HEX})?")
 
 class Commands:
     def __init__(self, files: FilingSystem) -> None:
-        self.files, self.caller = files, files.caller
+        self.files, self.workspace = files, files.workspace
 
-    def obey(self, line: str) -> None:
+    def execute(self, line: str) -> None:
         line = line.lstrip("* ")
         if not line or line.startswith("|"):
             return
@@ -47,7 +47,7 @@ class Commands:
             return
         method: Callable[[str], None] | None = getattr(self, f"command_{command.lower()}", None)
         if method is None:
-            raise lacks(f"*{command}")
+            raise unsupported(f"*{command}")
         if len(rest.split()) < SYNTAX.get(command, "").count("<"):
             reason = f"*{command} has too few arguments"
             raise CallError(Fault.SYNTAX, reason, f"{command} {SYNTAX[command]}")
@@ -56,9 +56,9 @@ class Commands:
     def command_fx(self, text: str) -> None:
         if not text:
             raise CallError(Fault.BAD_COMMAND, "*FX needs a number")
-        cpu = self.caller.cpu
-        cpu.a, cpu.x, cpu.y = arguments.small_numbers(text, 3)
-        self.caller.go_to("OSBYTE")
+        cpu = self.workspace.cpu
+        cpu.a, cpu.x, cpu.y = command_arguments.small_numbers(text, 3)
+        self.workspace.go_to("OSBYTE")
 
     def command_tv(self, text: str) -> None:
         self.command_fx(f"{OSBYTE_TV},{text or 0}")
@@ -69,7 +69,7 @@ class Commands:
             reason, name = self.files.why_missing(name), self.files.name(text, in_library=True)
             if not self.files.look_up(name)[1]:
                 raise CallError(Fault.BAD_COMMAND, reason)
-        self.caller.cpu.a, self.caller.cpu.pc = 1, self.files.load(name).execute & 0xFFFF
+        self.workspace.cpu.a, self.workspace.cpu.pc = 1, self.files.load(name).execute & 0xFFFF
 
     def command_load(self, text: str) -> None:
         address = first_word(text)[1]
@@ -98,23 +98,23 @@ class Commands:
         self._choose("library", text)
 
     def _choose(self, place: str, text: str) -> None:
-        caller = self.caller
-        defaults = caller["directory_drive"], chr(caller["directory"])
-        drive, directory = arguments.directory(first_word(text)[0], *defaults)
-        caller[f"{place}_drive"], caller[place] = drive, ord(directory)
+        workspace = self.workspace
+        defaults = workspace["directory_drive"], chr(workspace["directory"])
+        drive, directory = command_arguments.directory(first_word(text)[0], *defaults)
+        workspace[f"{place}_drive"], workspace[place] = drive, ord(directory)
 
     def command_drive(self, text: str) -> None:
-        self.caller["directory_drive"] = arguments.drive(first_word(text)[0])
+        self.workspace["directory_drive"] = command_arguments.drive(first_word(text)[0])
 
     def command_cat(self, text: str) -> None:
-        drive = arguments.drive(text) if text else self.caller["directory_drive"]
+        drive = command_arguments.drive(text) if text else self.workspace["directory_drive"]
         listed = self.files.catalogue(drive)
-        self.caller["catalogue_drive"] = NO_DRIVE  # the real one spoils its copy in sorting it
-        self.caller.print_and_return(listings.catalogue(self.caller, drive, listed))
+        self.workspace["catalogue_drive"] = NO_DRIVE  # the real one spoils its copy in sorting it
+        self.workspace.print_and_return(catalogue_text.catalogue(self.workspace, drive, listed))
 
     def command_info(self, text: str) -> None:
         entries = self._matching(self.files.name(text))[1]
-        self.caller.print_and_return("".join(map(listings.information, entries)))
+        self.workspace.print_and_return("".join(map(catalogue_text.information, entries)))
 
     def command_access(self, text: str) -> None:
         name, attribute = self.files.name(text), first_word(text)[1].upper()
@@ -147,30 +147,30 @@ class Commands:
         self.files.write_catalogue(old.drive, catalogue)
 
     def command_title(self, text: str) -> None:
-        drive = self.caller["directory_drive"]
+        drive = self.workspace["directory_drive"]
         catalogue = self.files.catalogue(drive)
         catalogue.title = first_word(text)[0].encode("latin-1")[:TITLE_LENGTH]
         self.files.write_catalogue(drive, catalogue)
 
     def command_opt(self, text: str) -> None:
-        option, value = arguments.small_numbers(text, 2)
+        option, value = command_arguments.small_numbers(text, 2)
         if option == OPTION_BOOT:
-            drive = self.caller["directory_drive"]
+            drive = self.workspace["directory_drive"]
             catalogue = self.files.catalogue(drive)
             catalogue.boot = Boot(value & 3)
             self.files.write_catalogue(drive, catalogue)
         elif option > OPTION_MESSAGES:
             raise CallError(Fault.BAD_OPTION, f"a disc has no *OPT {option}")
         elif value:
-            raise lacks(f"*OPT {option},{value} (a message for each file)")
+            raise unsupported(f"*OPT {option},{value} (a message for each file)")
 
     def command_disc(self, text: str) -> None:
-        caller = self.caller
-        caller["tape_selected"] = caller["directory_drive"] = caller["library_drive"] = 0
-        caller["directory"] = caller["library"] = ord("$")
+        workspace = self.workspace
+        workspace["tape_selected"] = workspace["directory_drive"] = workspace["library_drive"] = 0
+        workspace["directory"] = workspace["library"] = ord("$")
 
     command_disk = command_disc
 
     def command_tape(self, text: str) -> None:
         """There is no tape, so files still come from the disc."""
-        self.caller["tape_selected"], self.caller["motor_stops"] = 1, 0
+        self.workspace["tape_selected"], self.workspace["motor_stops"] = 1, 0

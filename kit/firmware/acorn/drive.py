@@ -6,7 +6,7 @@ from typing import NamedTuple
 from beamkit_asm.formats import dsd, ssd
 from beamkit_asm.formats.dfs import CATALOGUE, SECTOR, TRACK_SECTORS, Catalogue, sectors_for
 from kit.errors import RunError
-from kit.firmware.acorn.caller import Caller
+from kit.firmware.acorn.workspace import Workspace
 
 SPIN_SECONDS = 2.4  # the controller stops the motor after twelve idle turns
 NO_DRIVE = 0xFF
@@ -32,34 +32,34 @@ class Drive:
         self.writes: dict[int, _Write] = {}
         self._latest = 0, self.original
 
-    def spin(self, caller: Caller, drive: int) -> None:
+    def spin(self, workspace: Workspace, drive: int) -> None:
         """A disc that has stopped may have been changed, so its catalogue is forgotten."""
         if drive % 2 or not self.original[0]:
             raise RunError(f"drive {drive} has no disc, and a real machine would wait for one")
-        clock = caller.model.state.clock
-        if clock >= caller["motor_stops"]:
-            caller["catalogue_drive"] = NO_DRIVE
-        caller["motor_stops"] = clock + int(SPIN_SECONDS * caller.model.clocks_per_second)
+        clock = workspace.model.state.clock
+        if clock >= workspace["motor_stops"]:
+            workspace["catalogue_drive"] = NO_DRIVE
+        workspace["motor_stops"] = clock + int(SPIN_SECONDS * workspace.model.clocks_per_second)
 
     def sectors(self, drive: int) -> int:
         return self.sizes[drive // 2] if drive // 2 < len(self.sizes) else 0
 
-    def read(self, caller: Caller, drive: int, start: int, length: int) -> bytes:
+    def read(self, workspace: Workspace, drive: int, start: int, length: int) -> bytes:
         """`start` is in bytes. An image may leave out the unused end of a disc."""
-        return self._sides(caller)[drive // 2][start : start + length].ljust(length, b"\0")
+        return self._sides(workspace)[drive // 2][start : start + length].ljust(length, b"\0")
 
-    def write(self, caller: Caller, drive: int, sector: int, data: bytes) -> None:
+    def write(self, workspace: Workspace, drive: int, sector: int, data: bytes) -> None:
         data += bytes(-len(data) % SECTOR)
-        write = _Write(caller["disc_version"], drive // 2, sector, data)
+        write = _Write(workspace["disc_version"], drive // 2, sector, data)
         version = int.from_bytes(hashlib.sha256(repr(write).encode()).digest()[:16])
-        self.writes[version], caller["disc_version"] = write, version
+        self.writes[version], workspace["disc_version"] = write, version
 
-    def image(self, caller: Caller) -> bytes:
-        sides = self._sides(caller)
+    def image(self, workspace: Workspace) -> bytes:
+        sides = self._sides(workspace)
         return dsd.interleave(*sides) if self.suffix == dsd.SUFFIX else sides[0]
 
-    def _sides(self, caller: Caller) -> list[bytes]:
-        wanted = version = caller["disc_version"]
+    def _sides(self, workspace: Workspace) -> list[bytes]:
+        wanted = version = workspace["disc_version"]
         (known, sides), writes = self._latest, []
         while version not in (0, known):
             writes.append(self.writes[version])

@@ -33,5 +33,5 @@ class CallError(Exception):
         super().__init__(f"error {self.number}, {self.text!r}: {reason}")
 
 
-def lacks(call: str) -> RunError:
+def unsupported(call: str) -> RunError:
     return RunError(f"the built-in operating system does not have {call}")

@@ -9,7 +9,7 @@
     LDX #LO(-3)
 .search
     INX : INX : INX
-    LDA calls, X : CMP #&A6 : BEQ lacks_OSBYTE
+    LDA calls, X : CMP #&A6 : BEQ unsupported_OSBYTE
     CMP call_a : BNE search
 .found
     LDA calls + 1, X : STA dispatch
@@ -23,7 +23,7 @@
     JMP (dispatch)
 }
 
-.lacks_OSBYTE
+.unsupported_OSBYTE
     EQUB JAM
 
 MACRO CALL number, routine
@@ -118,7 +118,7 @@ ENDMACRO
     RTS
 
 .refuse_osbyte
-    JMP lacks_OSBYTE
+    JMP unsupported_OSBYTE
 
 .disable_event
     LDA #0 : BEQ P% + 4

@@ -4,9 +4,9 @@ import struct
 from enum import IntEnum
 
 from beamkit_asm.formats.dfs import Entry
-from kit.firmware.acorn.arguments import Name
-from kit.firmware.acorn.errors import lacks
-from kit.firmware.acorn.filing import FilingSystem, widened
+from kit.firmware.acorn.command_arguments import Name
+from kit.firmware.acorn.errors import unsupported
+from kit.firmware.acorn.filing_system import FilingSystem, full_address
 
 NUMBERS = struct.Struct("<4I")  # in the block, after the address of the name
 LOCKED, NOT_WRITABLE = 0x08, 0x02
@@ -19,12 +19,12 @@ class Action(IntEnum):
 
 def serve(files: FilingSystem) -> None:
     """Gives 1 in A if there is such a file, and otherwise 0."""
-    caller = files.caller
-    if caller.cpu.a not in list(Action):
-        raise lacks(f"OSFILE &{caller.cpu.a:02X} ({caller.cpu.a})")
-    action, block = Action(caller.cpu.a), caller.block
-    name = files.name(caller.text_at(caller.number_at(block)))
-    load, execute, start, end = NUMBERS.unpack(caller.read(block + 2, NUMBERS.size))
+    workspace = files.workspace
+    if workspace.cpu.a not in list(Action):
+        raise unsupported(f"OSFILE &{workspace.cpu.a:02X} ({workspace.cpu.a})")
+    action, block = Action(workspace.cpu.a), workspace.block
+    name = files.name(workspace.text_at(workspace.number_at(block)))
+    load, execute, start, end = NUMBERS.unpack(workspace.read(block + 2, NUMBERS.size))
     entry: Entry | None
     if action is Action.LOAD:
         # The block is filled in first, since the file may load on top of it.
@@ -38,12 +38,17 @@ def serve(files: FilingSystem) -> None:
         _describe(files, block, entry)
         if action is Action.DELETE:
             files.delete(name)
-    caller.cpu.a = int(entry is not None)
+    workspace.cpu.a = int(entry is not None)
 
 
 def _describe(files: FilingSystem, block: int, entry: Entry) -> None:
-    numbers = widened(entry.load), widened(entry.execute), entry.length, LOCKED * entry.locked
-    files.caller.store(block + 2, NUMBERS.pack(*numbers), "OSFILE's block")
+    numbers = (
+        full_address(entry.load),
+        full_address(entry.execute),
+        entry.length,
+        LOCKED * entry.locked,
+    )
+    files.workspace.store(block + 2, NUMBERS.pack(*numbers), "OSFILE's block")
 
 
 def _change(

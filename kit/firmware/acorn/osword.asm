@@ -6,7 +6,7 @@
     STA call_a : STX call_x : STY call_y
     LDX #sector_word - words
     CMP #&7F : BEQ found
-    CMP #(sector_word - words) / 2 : BCS lacks_OSWORD
+    CMP #(sector_word - words) / 2 : BCS unsupported_OSWORD
     ASL A : TAX
 .found
     LDA words, X : STA dispatch
@@ -19,12 +19,12 @@
     JMP (dispatch)
 }
 
-.lacks_OSWORD
+.unsupported_OSWORD
     EQUB JAM
 
 .words
     EQUW read_line, read_clock, write_clock, read_timer, write_timer, read_memory, write_memory
-    EQUW make_sound, make_sound, lacks_OSWORD, read_glyph, read_palette, write_palette
+    EQUW make_sound, make_sound, unsupported_OSWORD, read_glyph, read_palette, write_palette
 .sector_word
     EQUW trap_sectors
 

@@ -10,14 +10,14 @@ from beamkit_emu.machines.bbc.model import BbcMicro
 from beamkit_emu.model import Model
 from beamkit_emu.state import NEVER
 from beamkit_emu.system import Logging
-from kit.firmware import booting, font
+from kit.firmware import boot_cache, font
 
 FOLDER = Path(__file__).parent
 
 
 @cache
-def booted(boot_model: Callable[[], bytes]) -> booting.Booted:
-    return booting.remember(boot_model, FOLDER)
+def booted(boot_model: Callable[[], bytes]) -> boot_cache.BootState:
+    return boot_cache.cached(boot_model, FOLDER)
 
 
 def boot_model_b() -> bytes:
@@ -25,7 +25,7 @@ def boot_model_b() -> bytes:
 
 
 def boot(model: Model[Any], folder: str) -> bytes:
-    program = booting.assemble(FOLDER / folder / "os.asm", FOLDER)
+    program = boot_cache.assemble(FOLDER / folder / "os.asm", FOLDER)
     # A jump into a real ROM's insides meets a JAM here, and is reported for what it is.
     model.memory[RAM_END:] = int(program.symbols["JAM"])
     for address, data in [(OS_ROM, font.glyphs()), *program.blocks]:
@@ -33,4 +33,4 @@ def boot(model: Model[Any], folder: str) -> bytes:
     model.power_on()
     model.advance(model.clocks_per_second, NEVER, Logging.OFF)
     assert model.state.cpu.pc == program.labels["trap_next_boot_line"]
-    return booting.packed(program, model)
+    return boot_cache.packed(program, model)

@@ -3,10 +3,10 @@
 import re
 
 from kit.errors import RunError
-from kit.firmware.acorn import osfile, sectors
+from kit.firmware.acorn import disc_controller, osfile
 from kit.firmware.acorn.commands import Commands
-from kit.firmware.acorn.errors import CallError, lacks
-from kit.firmware.acorn.filing import FilingSystem
+from kit.firmware.acorn.errors import CallError, unsupported
+from kit.firmware.acorn.filing_system import FilingSystem
 
 CALL_A, CALL_X = 0xEF, 0xF0  # where OSBYTE and OSWORD keep their caller's registers
 ERROR_POINTER = 0xFD
@@ -16,7 +16,7 @@ COMMAND_BUFFER = 0x0700  # where BASIC would have read the line
 LONGEST_LINE = 255
 TAPE_SYSTEM, DISC_SYSTEM = 1, 4
 
-_LACKING = {
+_UNSUPPORTED = {
     "VDU 2": "VDU 2 (the printer)",
     "VDU 5": "VDU 5 (text at the graphics cursor)",
     "VDU 16": "VDU 16 (clear graphics)",
@@ -27,12 +27,12 @@ _IDLE_LINE = re.compile(r"$|REM|\*\s*B(ASIC|(A|AS|ASI)?\.)$", re.IGNORECASE)
 
 class Services:
     def __init__(self, files: FilingSystem, boot_line: str, failures: set[str]) -> None:
-        self.files, self.caller, self.cpu = files, files.caller, files.caller.cpu
+        self.files, self.workspace, self.cpu = files, files.workspace, files.workspace.cpu
         self.boot_line, self.failures = boot_line, failures
 
     def perform(self, name: str) -> None:
-        if name.startswith("lacks_"):
-            raise lacks(self._describe(name.removeprefix("lacks_").replace("_", " ")))
+        if name.startswith("unsupported_"):
+            raise unsupported(self._describe(name.removeprefix("unsupported_").replace("_", " ")))
         trap = self.cpu.pc
         try:
             getattr(self, name)()
@@ -42,35 +42,37 @@ class Services:
             self.cpu.pc += 1
 
     def _describe(self, call: str) -> str:
-        peek = self.caller.model.peek
+        peek = self.workspace.model.peek
         if call in ("OSBYTE", "OSWORD"):
             number, x = peek(CALL_A), peek(CALL_X)
             call += f" &{number:02X} ({number})" + (f" with X={x}" if call == "OSBYTE" else "")
         elif call == "VDU 23":
             call += f",{peek(VDU_23_PARAMETER)}"
-        return _LACKING.get(call, call)
+        return _UNSUPPORTED.get(call, call)
 
     def _raise(self, error: CallError) -> None:
         """With no handler the run stops here, where the reason is still known."""
-        if self.caller.number_at(BRKV) == self.caller.labels["trap_error"]:
+        if self.workspace.number_at(BRKV) == self.workspace.labels["trap_error"]:
             raise RunError(f"nothing on BRKV handles {error}") from None
         self.failures.add(f"BRKV's handler was given {error}")
-        self.caller.hide("error_block", bytes([0, error.number, *error.text.encode(), 0]))
-        self.caller.go_to("error_block")
+        self.workspace.write_hidden(
+            "error_block", bytes([0, error.number, *error.text.encode(), 0])
+        )
+        self.workspace.go_to("error_block")
 
     def trap_error(self) -> None:
-        error = self.caller.number_at(ERROR_POINTER)
-        number, text = self.caller.model.peek(error), self.caller.text_at(error + 1, b"\0")
+        error = self.workspace.number_at(ERROR_POINTER)
+        number, text = self.workspace.model.peek(error), self.workspace.text_at(error + 1, b"\0")
         said = f": error {number}, {text!r}" if text and text.isprintable() else ""
         raise RunError(f"BRK at ${(error - 1) & 0xFFFF:04X} with no handler on BRKV{said}")
 
     def trap_next_boot_line(self) -> None:
-        line = self._exec_line() if self.caller["has_booted"] else self.boot_line
-        self.caller["has_booted"] = 1
+        line = self._exec_line() if self.workspace["has_booted"] else self.boot_line
+        self.workspace["has_booted"] = 1
         while line is not None and _IDLE_LINE.match(line):
             line = self._exec_line()
         if line is None:
-            self.caller.go_to("finished")
+            self.workspace.go_to("finished")
             return
         if not line.startswith("*"):
             raise RunError(
@@ -79,7 +81,7 @@ class Services:
                 "or on a Model B boot your own MOS, BASIC and DFS with --rom"
             )
         text = line[:LONGEST_LINE].encode("latin-1", "replace") + b"\r"
-        self.caller.model.write_block(COMMAND_BUFFER, text)
+        self.workspace.model.write_block(COMMAND_BUFFER, text)
         self.cpu.y, self.cpu.x = divmod(COMMAND_BUFFER, 256)
 
     def _exec_line(self) -> str | None:
@@ -91,37 +93,39 @@ class Services:
     def trap_exec_byte(self) -> None:
         byte = self.files.exec_byte()
         if byte is None:
-            self.caller.go_to("remove_key")
+            self.workspace.go_to("remove_key")
         else:
             self.cpu.y = byte
 
     def trap_next_output(self) -> None:
-        caller = self.caller
-        if caller["output_sent"] == caller["output_length"]:
-            caller.go_to("do_nothing")
+        workspace = self.workspace
+        if workspace["output_sent"] == workspace["output_length"]:
+            workspace.go_to("do_nothing")
             return
-        self.cpu.a = int(caller.model.memory[caller.labels["output"] + caller["output_sent"]])
-        caller["output_sent"] += 1
+        self.cpu.a = int(
+            workspace.model.memory[workspace.labels["output"] + workspace["output_sent"]]
+        )
+        workspace["output_sent"] += 1
 
     def trap_command(self) -> None:
-        Commands(self.files).obey(self.caller.text_at(self.caller.block))
+        Commands(self.files).execute(self.workspace.text_at(self.workspace.block))
 
     def trap_file(self) -> None:
         osfile.serve(self.files)
 
     def trap_sectors(self) -> None:
-        sectors.serve(self.files, self.caller.number_at(CALL_X))
+        disc_controller.serve(self.files, self.workspace.number_at(CALL_X))
 
     def trap_select_tape(self) -> None:
         Commands(self.files).command_tape("")
 
     def trap_arguments(self) -> None:
         if self.cpu.a or self.cpu.y:
-            raise lacks(f"OSARGS &{self.cpu.a:02X} with Y={self.cpu.y}")
-        self.cpu.a = TAPE_SYSTEM if self.caller["tape_selected"] else DISC_SYSTEM
+            raise unsupported(f"OSARGS &{self.cpu.a:02X} with Y={self.cpu.y}")
+        self.cpu.a = TAPE_SYSTEM if self.workspace["tape_selected"] else DISC_SYSTEM
 
     def trap_find(self) -> None:
         """Closing all files is the one thing that needs none to have been opened."""
         if self.cpu.a or self.cpu.y:
-            raise lacks("OSFIND")
+            raise unsupported("OSFIND")
         self.files.stop_exec()

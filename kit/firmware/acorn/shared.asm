@@ -2,7 +2,7 @@
 \ workspace that the Advanced User Guide documents. A model's own `os.asm` includes this file.
 \
 \ The opcode JAM stops the emulator. At a label that starts with `trap_`, `services.py` then does
-\ the work. At one that starts with `lacks_`, the run ends with the name of the missing call.
+\ the work. At one that starts with `unsupported_`, the run ends with the name of the missing call.
 
 INCLUDE "workspace.asm"
 
@@ -22,21 +22,21 @@ INCLUDE "filing.asm"
 BYTE_ENTRY =? osbyte : WORD_ENTRY =? osword : WRCH_ENTRY =? write_character
 
 .trap_error         EQUB JAM
-.lacks_OSBGET       EQUB JAM
-.lacks_OSBPUT       EQUB JAM
-.lacks_OSGBPB       EQUB JAM
-.lacks_FSCV         EQUB JAM
-.lacks_USERV        EQUB JAM
-.lacks_INSV         EQUB JAM
-.lacks_REMV         EQUB JAM
-.lacks_CNPV         EQUB JAM
+.unsupported_OSBGET       EQUB JAM
+.unsupported_OSBPUT       EQUB JAM
+.unsupported_OSGBPB       EQUB JAM
+.unsupported_FSCV         EQUB JAM
+.unsupported_USERV        EQUB JAM
+.unsupported_INSV         EQUB JAM
+.unsupported_REMV         EQUB JAM
+.unsupported_CNPV         EQUB JAM
 .do_nothing         RTS
 
 .default_vectors
-    EQUW lacks_USERV, trap_error, default_irq1, default_irq2, trap_command, BYTE_ENTRY, WORD_ENTRY
-    EQUW WRCH_ENTRY, read_character, trap_file, trap_arguments, lacks_OSBGET, lacks_OSBPUT
-    EQUW lacks_OSGBPB, trap_find, lacks_FSCV, do_nothing, do_nothing, do_nothing, do_nothing
-    EQUW default_keyv, lacks_INSV, lacks_REMV, lacks_CNPV, do_nothing, do_nothing, do_nothing
+    EQUW unsupported_USERV, trap_error, default_irq1, default_irq2, trap_command, BYTE_ENTRY, WORD_ENTRY
+    EQUW WRCH_ENTRY, read_character, trap_file, trap_arguments, unsupported_OSBGET, unsupported_OSBPUT
+    EQUW unsupported_OSGBPB, trap_find, unsupported_FSCV, do_nothing, do_nothing, do_nothing, do_nothing
+    EQUW default_keyv, unsupported_INSV, unsupported_REMV, unsupported_CNPV, do_nothing, do_nothing, do_nothing
 .default_vectors_end
 
 INCLUDE "interrupts.asm"
@@ -44,13 +44,13 @@ INCLUDE "interrupts.asm"
 ORG &FFB6
     EQUB default_vectors_end - default_vectors
     EQUW default_vectors
-.lacks_OSRDRM   EQUB JAM
+.unsupported_OSRDRM   EQUB JAM
 ORG &FFBC
     JMP vdu
 .OSEVEN         JMP raise_event
-.lacks_GSINIT   EQUB JAM
+.unsupported_GSINIT   EQUB JAM
 ORG &FFC5
-.lacks_GSREAD   EQUB JAM
+.unsupported_GSREAD   EQUB JAM
 ORG &FFC8
 .NVRDCH         JMP read_character
 .NVWRCH         JMP WRCH_ENTRY

@@ -9,13 +9,13 @@ from beamkit_emu.machines.bbc.model import BbcMicro
 from beamkit_emu.model import Model
 from beamkit_emu.profiler.state import APPROXIMATE, SYSTEM
 from beamkit_emu.system import Stop
-from kit.errors import RunError, about
+from kit.errors import RunError, errors_about
 from kit.firmware import run_loop
 from kit.firmware.acorn import rom
-from kit.firmware.acorn.caller import Caller
 from kit.firmware.acorn.drive import Drive
-from kit.firmware.acorn.filing import FilingSystem
+from kit.firmware.acorn.filing_system import FilingSystem
 from kit.firmware.acorn.services import Services
+from kit.firmware.acorn.workspace import Workspace
 from kit.firmware.base import Firmware
 from kit.project.build import Build
 from kit.project.outputs import DiscImage
@@ -27,7 +27,7 @@ class AcornSystem(Firmware):
     machine: type[Model[Any]] = BbcMicro
     boot_model = staticmethod(rom.boot_model_b)
     free_ram = range(0x90), range(0x400, 0x800), range(0x900, 0xD00), range(0x1100, 0x7C00)
-    stand_ins = range(RAM_END, OS_ROM), range(FONT_END, IO_START)
+    substituted_rom = range(RAM_END, OS_ROM), range(FONT_END, IO_START)
     catalogue_at: int | None = 0x0E00  # None where a program cannot reach it
 
     def __init__(self) -> None:
@@ -47,7 +47,7 @@ class AcornSystem(Firmware):
         settings = build.project
         suffix = settings.sources[0].suffix.lower() if settings.is_image else ssd.SUFFIX
         self.drive = Drive(build.image(), suffix)
-        with about(settings.sources[0]):
+        with errors_about(settings.sources[0]):
             disc = ssd.read(self.drive.original[0])
         command = settings.boot if settings.is_image else None
         self.boot_line = boot_line(disc) if command is None else command.strip()
@@ -58,7 +58,7 @@ class AcornSystem(Firmware):
             raise RunError('the boot commands ran no program; name one with --boot "*RUN NAME"')
 
     def disc_image(self, model: Model[Any]) -> DiscImage | None:
-        image = self.drive.image(Caller(model, self.rom.labels))
+        image = self.drive.image(Workspace(model, self.rom.labels))
         return DiscImage(self.drive.suffix, image) if image else None
 
     def warnings(self) -> list[str]:
@@ -72,8 +72,8 @@ class AcornSystem(Firmware):
     def serve(self, model: Model[Any]) -> None:
         pc = model.state.cpu.pc
         if name := self.rom.names.get(pc):
-            caller = Caller(model, self.rom.labels)
-            files = FilingSystem(caller, self.drive, self.catalogue_at)
+            workspace = Workspace(model, self.rom.labels)
+            files = FilingSystem(workspace, self.drive, self.catalogue_at)
             Services(files, self.boot_line, self.failures).perform(name)
         elif pc >= RAM_END:
             owner = "the real operating system" if pc >= OS_ROM else "a paged ROM such as BASIC"

@@ -48,10 +48,10 @@ ENDMACRO
 .vdu_codes
     CODE do_nothing, 0
     CODE do_nothing, 1              \ to the printer, which is never on
-    CODE lacks_VDU_2, 0
+    CODE unsupported_VDU_2, 0
     CODE do_nothing, 0
     CODE do_nothing, 0
-    CODE lacks_VDU_5, 0
+    CODE unsupported_VDU_5, 0
     CODE enable_vdu, 0
     CODE make_sound, 0
     CODE move_left, 0
@@ -62,7 +62,7 @@ ENDMACRO
     CODE carriage_return, 0
     CODE start_paging, 0
     CODE stop_paging, 0
-    CODE lacks_VDU_16, 0
+    CODE unsupported_VDU_16, 0
     CODE set_text_colour, 1
     CODE do_nothing, 2              \ graphics colour
     CODE define_colour, 5
@@ -71,7 +71,7 @@ ENDMACRO
     CODE change_mode, 1
     CODE vdu_23, 9
     CODE do_nothing, 8              \ graphics window
-    CODE lacks_VDU_25, 5
+    CODE unsupported_VDU_25, 5
     CODE default_window, 0
     CODE do_nothing, 0
     CODE set_window, 4
@@ -80,11 +80,11 @@ ENDMACRO
     CODE tab, 2
     CODE rub_out, 0                 \ 127
 
-.lacks_VDU_2    EQUB JAM
-.lacks_VDU_5    EQUB JAM
-.lacks_VDU_16   EQUB JAM
-.lacks_VDU_25   EQUB JAM
-.lacks_VDU_23   EQUB JAM
+.unsupported_VDU_2    EQUB JAM
+.unsupported_VDU_5    EQUB JAM
+.unsupported_VDU_16   EQUB JAM
+.unsupported_VDU_25   EQUB JAM
+.unsupported_VDU_23   EQUB JAM
 
 .enable_vdu
     LDA vdu_status : AND #LO(NOT(VDU_DISABLED)) : STA vdu_status
@@ -124,7 +124,7 @@ ENDMACRO
 {
     LDA queue_end - 9 : BEQ register
     CMP #1 : BEQ cursor
-    CMP #' ' : BCC lacks_VDU_23
+    CMP #' ' : BCC unsupported_VDU_23
     JMP define_character
 .register
     LDY queue_end - 8 : LDA queue_end - 7

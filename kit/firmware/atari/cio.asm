@@ -102,7 +102,7 @@ BAD_IOCB = 134 : READ_ONLY = 135 : TRUNCATED = 137 : NO_FUNCTION = 146
     CMP HATABS,X : BEQ found
     DEX : DEX : DEX : BPL search
     CMP #'D' : BNE unknown
-    JMP lacks_DOS
+    JMP unsupported_DOS
 .unknown
     LDY #NO_DEVICE : SEC : RTS
 .found

@@ -16,7 +16,7 @@ MOTOR_ON, IS_DOUBLE_DENSITY, IS_ENHANCED_DENSITY = 0x10, 0x20, 0x80
 ENHANCED_SECTORS, TRACKS = 1040, 40
 VERSION_LENGTH = 16
 
-_LACKING = {0x40: "the printer", 0x5F: "the cassette", 0x60: "the cassette"}
+_UNSUPPORTED = {0x40: "the printer", 0x5F: "the cassette", 0x60: "the cassette"}
 
 
 class _Write(NamedTuple):
@@ -39,8 +39,8 @@ class Drive:
     def serve(self, memory: Workspace) -> None:
         """Carry out the command in the device control block."""
         device, command = (memory["DDEVIC"] + memory["DUNIT"] - 1) & 0xFF, memory["DCOMND"]
-        if device in _LACKING:
-            raise RunError(f"the built-in operating system does not have {_LACKING[device]}")
+        if device in _UNSUPPORTED:
+            raise RunError(f"the built-in operating system does not have {_UNSUPPORTED[device]}")
         if device != FIRST_DRIVE or self.disk is None:
             self.failures.add(f"SIO timed out: there is no serial device ${device:02X}")
             raise DeviceError(TIMEOUT)

@@ -10,7 +10,7 @@ from beamkit_emu.system import note_unemulated
 from kit.firmware.atari import characters, screen
 from kit.firmware.atari.characters import CLEAR, EOL
 from kit.firmware.atari.modes import TEXT_COLUMNS, TEXT_ROWS, WINDOW_ROWS
-from kit.firmware.atari.screen import Point, Surface
+from kit.firmware.atari.screen import Point, Screen
 from kit.firmware.atari.workspace import Workspace
 
 ESCAPE = 0x1B
@@ -23,11 +23,11 @@ def active(memory: Workspace) -> "Editor":
     has_window = memory["BOTSCR"] == WINDOW_ROWS
     if not has_window and memory["DINDEX"]:
         screen.open_mode(memory, 0, 0)
-    return Editor(Surface(memory, has_window))
+    return Editor(Screen(memory, has_window))
 
 
 class Editor:
-    def __init__(self, surface: Surface) -> None:
+    def __init__(self, surface: Screen) -> None:
         self.surface = surface
         self.memory = surface.memory
         self.rows = min(surface.rows, TEXT_ROWS)

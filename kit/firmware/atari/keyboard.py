@@ -40,7 +40,7 @@ def take(memory: Workspace) -> int | None:
     if key < SHIFT and ord("a") <= character <= ord("z"):
         character = _look_up(memory, key | memory["SHFLOK"])
     if IGNORED <= character <= END_INPUT:
-        _obey(memory, character)
+        _apply(memory, character)
         return None
     if character < INVERSE and character not in _EDITING:
         character ^= memory["INVFLG"]
@@ -52,7 +52,7 @@ def _look_up(memory: Workspace, key: int) -> int:
     return memory[memory.word("KEYDEF") + key] if key < SHIFT | CONTROL else IGNORED
 
 
-def _obey(memory: Workspace, function: int) -> None:
+def _apply(memory: Workspace, function: int) -> None:
     if function == END_INPUT:
         raise DeviceError(END_OF_FILE)
     if function == TOGGLE_INVERSE:

@@ -3,7 +3,7 @@
 \ its addresses.
 
 \ A JAM opcode stops the emulator. At a label that starts with `trap_`, `services.py` then does the
-\ work. At one that starts with `lacks_`, the run ends with the name of the missing call.
+\ work. At one that starts with `unsupported_`, the run ends with the name of the missing call.
 JAM = &02
 
 INCLUDE "workspace.asm"
@@ -26,8 +26,8 @@ ORG &E400
 .EDITRV handler trap_open_editor, succeed, editor_get, editor_put, succeed, no_function
 .SCRENV handler trap_open_screen, succeed, trap_screen_get, screen_put, succeed, trap_draw
 .KEYBDV handler succeed, succeed, keyboard_get, no_function, succeed, no_function
-.PRINTV absent lacks_printer
-.CASETV absent lacks_cassette
+.PRINTV absent unsupported_printer
+.CASETV absent unsupported_cassette
 
 .DISKIV JMP initialise_disk
 .DSKINV JMP disk_command
@@ -37,27 +37,27 @@ ORG &E400
 .SYSVBV JMP vertical_blank
 .XITVBV JMP leave_vertical_blank
 .SIOINV JMP initialise_serial
-.lacks_SENDEV absent_entry
+.unsupported_SENDEV absent_entry
 .INTINV JMP initialise_interrupts
 .CIOINV JMP close_all
 .BLKBDV JMP finished
 .WARMSV JMP warm_start
 .COLDSV JMP cold_start
-.lacks_RBLOKV absent_entry
-.lacks_CSOPIV absent_entry
-.lacks_PUPDIV absent_entry
-.lacks_SLFTSV absent_entry
+.unsupported_RBLOKV absent_entry
+.unsupported_CSOPIV absent_entry
+.unsupported_PUPDIV absent_entry
+.unsupported_SLFTSV absent_entry
 .PHENTV JMP add_handler
-.lacks_PHUNLV absent_entry
-.lacks_PHINIV absent_entry
+.unsupported_PHUNLV absent_entry
+.unsupported_PHINIV absent_entry
 ASSERT CIOV = &E456, P% = &E48F
 
 \ Programs call the RTS that the real ROM has here, to do nothing.
 ORG &E4C0
 .do_nothing RTS
-.lacks_printer EQUB JAM
-.lacks_cassette EQUB JAM
-.lacks_DOS EQUB JAM
+.unsupported_printer EQUB JAM
+.unsupported_cassette EQUB JAM
+.unsupported_DOS EQUB JAM
 
 INCLUDE "nmi.asm"
 INCLUDE "irq.asm"

@@ -6,7 +6,7 @@ from pathlib import Path
 from beamkit_emu.machines.atari.model import Atari800XL, Atari800XLNtsc
 from beamkit_emu.state import NEVER
 from beamkit_emu.system import Logging
-from kit.firmware import booting
+from kit.firmware import boot_cache
 from kit.firmware.atari import characters, keyboard
 from kit.firmware.atari.drive import Drive
 from kit.firmware.atari.services import Services
@@ -23,8 +23,8 @@ def holds(address: int) -> bool:
 
 
 @cache
-def booted(is_pal: bool) -> booting.Booted:
-    return booting.remember(_boot_pal if is_pal else _boot_ntsc, FOLDER)
+def booted(is_pal: bool) -> boot_cache.BootState:
+    return boot_cache.cached(_boot_pal if is_pal else _boot_ntsc, FOLDER)
 
 
 def _boot_pal() -> bytes:
@@ -36,7 +36,7 @@ def _boot_ntsc() -> bytes:
 
 
 def _boot(model: Atari800XL) -> bytes:
-    program = booting.assemble(FOLDER / "os.asm")
+    program = boot_cache.assemble(FOLDER / "os.asm")
     labels, cpu = program.labels, model.state.cpu
     # A jump into a real ROM's insides meets a JAM here, and is reported for what it is.
     model.os_rom[:] = JAM
@@ -54,4 +54,4 @@ def _boot(model: Atari800XL) -> bytes:
         assert cpu.pc == labels[trap]
         if trap != "trap_load":
             Services(memory, Drive()).run(trap)
-    return booting.packed(program, model)
+    return boot_cache.packed(program, model)

@@ -45,7 +45,7 @@ def open_mode(memory: Workspace, number: int, flags: int) -> None:
     memory.set_word("MEMTOP", start - 1)
     _reset_settings(memory, number)
     memory["BOTSCR"] = WINDOW_ROWS if has_window else TEXT_ROWS
-    screen, window = Surface(memory), Surface(memory, is_window=True)
+    screen, window = Screen(memory), Screen(memory, is_window=True)
     screen.reset(number, top - mode.screen_depth)
     window.reset(0, top - WINDOW_SIZE)
     if not flags & KEEP_MEMORY or not number:
@@ -66,7 +66,7 @@ def _reset_settings(memory: Workspace, number: int) -> None:
     memory.write("LOGMAP", b"\xff" * 4)
 
 
-class Surface:
+class Screen:
     """The screen or the text window, as the workspace now describes it."""
 
     def __init__(self, memory: Workspace, is_window: bool = False) -> None:

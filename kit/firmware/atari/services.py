@@ -3,7 +3,7 @@
 from kit.errors import RunError
 from kit.firmware.atari import editor, keyboard, screen, startup
 from kit.firmware.atari.drive import Drive
-from kit.firmware.atari.screen import Surface
+from kit.firmware.atari.screen import Screen
 from kit.firmware.atari.workspace import SUCCESS, DeviceError, Workspace
 
 DRAW, FILL = 17, 18
@@ -46,12 +46,12 @@ class Services:
         screen.open_mode(self.memory, self.memory["ICAX2Z"] & 0x0F, self.memory["ICAX1Z"])
 
     def trap_screen_get(self) -> None:
-        surface = Surface(self.memory)
+        surface = Screen(self.memory)
         surface.hide_cursor()
         self.cpu.a = self.memory["ATACHR"] = surface.get()
 
     def trap_screen_put(self) -> None:
-        surface = Surface(self.memory)
+        surface = Screen(self.memory)
         if self.memory["DINDEX"]:
             surface.put(self.cpu.a)
         else:
@@ -61,7 +61,7 @@ class Services:
         command = self.memory["ICCOMZ"]
         if command not in (DRAW, FILL):
             raise DeviceError(NO_FUNCTION)
-        Surface(self.memory).draw(fills=command == FILL)
+        Screen(self.memory).draw(fills=command == FILL)
 
     def trap_editor_put(self) -> None:
         editor.active(self.memory).put(self.cpu.a)

@@ -6,7 +6,7 @@ from beamkit_asm.formats import atr, xex
 from beamkit_emu.machines.atari.model import Atari800XL, Atari800XLNtsc
 from beamkit_emu.model import Model
 from beamkit_emu.profiler.state import APPROXIMATE, SYSTEM
-from kit.errors import RunError, about
+from kit.errors import RunError, errors_about
 from kit.firmware.atari import loaders, rom
 from kit.firmware.atari.drive import Drive
 from kit.firmware.atari.services import Services
@@ -19,7 +19,7 @@ JUMP_TABLE_END, IDENTITY = 0xE490, 0xFFEE  # the second has the ROM's version, a
 PORTB, WITHOUT_BASIC = 0xD301, 0x02
 BYTES_COMPARED = 8  # on each side of a JAM, to tell a copy of the ROM from other code
 
-_LACKING = {
+_UNSUPPORTED = {
     "printer": "the printer, P:",
     "cassette": "the cassette, C:",
     "DOS": "a DOS, so there is no D: device",
@@ -53,7 +53,7 @@ _FLOATING_POINT = {
 class AtariSystem(Firmware):
     machine: ClassVar[type[Atari800XL]] = Atari800XL
     free_ram = range(0x80, 0x100), range(0x580, 0xBC20)
-    stand_ins = (
+    substituted_rom = (
         range(rom.START, rom.INTERNATIONAL_FONT),
         range(rom.FLOATING_POINT, rom.FONT),
         range(JUMP_TABLE_END, IDENTITY),
@@ -76,7 +76,7 @@ class AtariSystem(Firmware):
 
     def load(self, model: Model[Any], build: Build) -> None:
         source, image = build.project.sources[0], build.image()
-        with about(source):
+        with errors_about(source):
             if source.suffix.lower() == ".atr":
                 self.drive = Drive(atr.read(image))
             else:
@@ -115,7 +115,7 @@ class AtariSystem(Firmware):
         elif name.startswith("trap_"):
             Services(memory, self.drive).run(name)
         else:
-            raise RunError(_why_absent(name.removeprefix("lacks_"), pc))
+            raise RunError(_why_unsupported(name.removeprefix("unsupported_"), pc))
 
     def _start(self, model: Atari800XL) -> None:
         memory = Workspace(model, self.rom.labels)
@@ -140,9 +140,9 @@ def _is_in_rom(model: Atari800XL, address: int) -> bool:
     return model.read_block(start, end) == original.tobytes()
 
 
-def _why_absent(name: str, address: int) -> str:
+def _why_unsupported(name: str, address: int) -> str:
     if name:
-        call = _LACKING.get(name, f"{name} (${address:04X})")
+        call = _UNSUPPORTED.get(name, f"{name} (${address:04X})")
     elif rom.FLOATING_POINT <= address < rom.FONT:
         call = f"floating point: {_FLOATING_POINT.get(address, 'the routine')} (${address:04X})"
     else:

@@ -12,11 +12,11 @@ from beamkit_emu.model import Model
 from beamkit_emu.profiler.state import SYSTEM
 from beamkit_emu.state import NEVER
 from beamkit_emu.system import Stop
-from kit.errors import RunError, about
+from kit.errors import RunError, errors_about
 from kit.firmware import run_loop
 from kit.firmware.acorn.system import boot_line
 from kit.firmware.base import Firmware
-from kit.firmware.own_roms import acorn_images
+from kit.firmware.own_roms import rom_set
 from kit.project.build import Build
 from kit.project.outputs import DiscImage
 
@@ -36,7 +36,7 @@ LONGEST_BOOT_STEPS = 6000
 class ModelBRoms(Firmware):
     def __init__(self) -> None:
         super().__init__()
-        self.roms = acorn_images.RomSet()
+        self.roms = rom_set.RomSet()
         self.suffix, self.side_lengths = ssd.SUFFIX, [0]
         self.roles[RAM_END:] = self.roles[NMI_PAGE] = SYSTEM
 
@@ -49,7 +49,7 @@ class ModelBRoms(Firmware):
 
     def load(self, model: Model[Any], build: Build) -> None:
         machine, settings = cast(BbcMicroWithRoms, model), build.project
-        self.roms = acorn_images.sort(build.roms)
+        self.roms = rom_set.sort(build.roms)
         command = settings.boot if settings.is_image else None
         self._check_disc_boots(self._insert_disc(machine, build), command)
         machine.memory[OS_ROM:] = memoryview(self.roms.mos)
@@ -67,7 +67,7 @@ class ModelBRoms(Firmware):
             raise KitError(f"{name} has more than the drive's {TRACKS} tracks")
         machine.insert_disc(sides)
         self.side_lengths = list(map(len, sides))
-        with about(name):
+        with errors_about(name):
             return ssd.read(sides[0])
 
     def _check_disc_boots(self, disc: ssd.Disc, command: str | None) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from beamkit_emu.chips.vera.state import SOUND
 from kit.firmware.x16 import characters, modes
-from kit.firmware.x16.errors import lacks
+from kit.firmware.x16.errors import unsupported
 from kit.firmware.x16.screen import ISO_MODE, REVERSE, SPACE, Screen
 
 COLOUR_CODES = bytes.fromhex("90 05 1C 9F 9C 1E 1F 9E 81 95 96 97 98 99 9A 9B")
@@ -24,7 +24,7 @@ _ACTIONS: dict[int, Callable[[Screen], None]] = {
     DELETE: Screen.delete,
 }
 # The real one acts on these too. It ignores the control codes that are named nowhere here.
-_LACKING = {0x04, 0x0B, 0x19, 0x80, 0x84, 0x94}
+_UNSUPPORTED = {0x04, 0x0B, 0x19, 0x80, 0x84, 0x94}
 
 
 class Editor:
@@ -62,7 +62,7 @@ class Editor:
         if code == RETURN:
             self._accept_line()
         elif code in FUNCTION_KEYS:
-            raise lacks("the function keys' text in CHRIN")
+            raise unsupported("the function keys' text in CHRIN")
         else:
             self.print(code, is_typed=True)
 
@@ -103,8 +103,8 @@ class Editor:
             self._set_iso(code == ISO_ON)
         elif code == BELL:
             self.screen.video.write(SOUND, SILENCED_BELL)
-        elif code in _LACKING:
-            raise lacks(f"the control code ${code:02X} in CHROUT")
+        elif code in _UNSUPPORTED:
+            raise unsupported(f"the control code ${code:02X} in CHROUT")
 
     def _set_iso(self, is_on: bool) -> None:
         self.workspace["characters"] = ISO_MODE * is_on

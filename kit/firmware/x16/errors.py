@@ -3,5 +3,5 @@
 from kit.errors import RunError
 
 
-def lacks(what: str) -> RunError:
+def unsupported(what: str) -> RunError:
     return RunError(f"the built-in KERNAL does not have {what}")

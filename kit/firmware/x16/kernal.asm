@@ -213,12 +213,12 @@ ORG &E000
 .trap_load EQUB STP : ORA #0 : RTS
 .trap_mouse EQUB STP : RTS
 .trap_break EQUB STP
-.lacks_OPEN EQUB STP
-.lacks_CLOSE EQUB STP
-.lacks_CHKIN EQUB STP
-.lacks_CHKOUT EQUB STP
-.lacks_CLALL EQUB STP
-.lacks_SAVE EQUB STP
+.unsupported_OPEN EQUB STP
+.unsupported_CLOSE EQUB STP
+.unsupported_CHKIN EQUB STP
+.unsupported_CHKOUT EQUB STP
+.unsupported_CLALL EQUB STP
+.unsupported_SAVE EQUB STP
 
 MACRO entry address, target
     ORG address : JMP target

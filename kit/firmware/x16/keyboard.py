@@ -1,7 +1,7 @@
 """Keys and buttons. Like the real ones, they wait until the KERNAL's interrupt handler looks."""
 
 from beamkit_emu.state import Bytes
-from kit.firmware.x16 import layout
+from kit.firmware.x16 import key_layout
 from kit.firmware.x16.screen import ISO_MODE
 from kit.firmware.x16.workspace import Workspace
 
@@ -16,9 +16,9 @@ _BUTTONS = {
 }
 _KEYS_OF_BUTTONS = {"Z": "B", "A": "Y", "SHIFT": "SELECT", "RETURN": "START", "X": "A", "S": "X"}
 _KEYS_OF_BUTTONS |= {"D": "L", "C": "R"} | {name: name for name in ("UP", "DOWN", "LEFT", "RIGHT")}
-_BUTTONS_BY_NUMBER = {layout.KEYS[key].number: name for key, name in _KEYS_OF_BUTTONS.items()}
+_BUTTONS_BY_NUMBER = {key_layout.KEYS[key].number: name for key, name in _KEYS_OF_BUTTONS.items()}
 
-NAMES = [*layout.KEYS, *(f"JOY{name}" for name in _BUTTONS)]
+NAMES = [*key_layout.KEYS, *(f"JOY{name}" for name in _BUTTONS)]
 
 
 class Keyboard:
@@ -33,15 +33,15 @@ class Keyboard:
         self.joysticks[1, 2] = PRESENT
 
     def set_key(self, name: str, pressed: bool) -> None:
-        if name not in layout.KEYS:
+        if name not in key_layout.KEYS:
             _set_button(self.controller, name.removeprefix("JOY"), pressed)
             return
-        key = layout.KEYS[name]
+        key = key_layout.KEYS[name]
         events = [key.number | RELEASED * (not pressed)]
-        if key.number == layout.SHIFT:
+        if key.number == key_layout.SHIFT:
             self.workspace["shift_is_down"] = pressed
         elif pressed and key.needs_shift and not self.workspace["shift_is_down"]:
-            events = [layout.SHIFT, *events, layout.SHIFT | RELEASED]
+            events = [key_layout.SHIFT, *events, key_layout.SHIFT | RELEASED]
         for event in events:
             self._append("events", "event_count", QUEUE_SIZE, event)
 
@@ -64,10 +64,12 @@ class Keyboard:
             self.joysticks[0, 2] = PRESENT
         if number in _BUTTONS_BY_NUMBER:
             _set_button(self.joysticks[0], _BUTTONS_BY_NUMBER[number], pressed)
-        if number == layout.SHIFT:
+        if number == key_layout.SHIFT:
             workspace["modifiers"] = pressed
         is_shifted, is_iso = bool(workspace["modifiers"] & 1), workspace["characters"] & ISO_MODE
-        if pressed and (code := layout.code_of(number, is_shifted=is_shifted, is_iso=bool(is_iso))):
+        if pressed and (
+            code := key_layout.code_of(number, is_shifted=is_shifted, is_iso=bool(is_iso))
+        ):
             self._append("keys", "key_count", BUFFER_SIZE, code)
 
     def _append(self, name: str, count: str, size: int, value: int) -> None:

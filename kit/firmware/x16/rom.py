@@ -8,7 +8,7 @@ from beamkit_emu.machines.x16.board import RAM_BANK, ROM, STP
 from beamkit_emu.machines.x16.model import CommanderX16
 from beamkit_emu.state import NEVER
 from beamkit_emu.system import Logging
-from kit.firmware import booting
+from kit.firmware import boot_cache
 from kit.firmware.x16 import characters, modes
 from kit.firmware.x16.keyboard import Keyboard
 from kit.firmware.x16.screen import Screen
@@ -22,12 +22,12 @@ FREE_RUNNING_TIMER = {"VIA1_ACR": 0x40, "VIA1_T1CL": 0xFF, "VIA1_T1CH": 0xFF}  #
 
 
 @cache
-def booted() -> booting.Booted:
-    return booting.remember(_boot, FOLDER)
+def booted() -> boot_cache.BootState:
+    return boot_cache.cached(_boot, FOLDER)
 
 
 def _boot() -> bytes:
-    program = booting.assemble(FOLDER / "kernal.asm")
+    program = boot_cache.assemble(FOLDER / "kernal.asm")
     model = CommanderX16()
     model.memory[ROM:] = STP
     for address, data in program.blocks:
@@ -43,4 +43,4 @@ def _boot() -> bytes:
     model.memory[RAM_BANK] = 1
     model.state.cpu.s, model.state.cpu.interrupt_disable = STACK, 0
     model.advance((LINES + FIRST_LINE) * LINE_CLOCKS, NEVER, Logging.OFF)  # so there is a picture
-    return booting.packed(program, model)
+    return boot_cache.packed(program, model)

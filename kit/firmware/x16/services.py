@@ -6,9 +6,9 @@ from beamkit_emu.machines.x16.board import CHARACTER_BANK, Unemulated
 from kit.errors import RunError
 from kit.firmware.x16 import characters, modes, mouse
 from kit.firmware.x16.editor import BELL, Editor
-from kit.firmware.x16.errors import lacks
+from kit.firmware.x16.errors import unsupported
+from kit.firmware.x16.file_loader import Loader
 from kit.firmware.x16.keyboard import Keyboard
-from kit.firmware.x16.loading import Loader
 from kit.firmware.x16.screen import Screen
 from kit.firmware.x16.workspace import Workspace
 
@@ -30,13 +30,13 @@ class Services:
 
     def trap_print(self) -> None:
         if self.workspace["output_device"] != SCREEN:
-            raise lacks(f"CHROUT to device {self.workspace['output_device']}")
+            raise unsupported(f"CHROUT to device {self.workspace['output_device']}")
         if self.cpu.a == BELL and not self.workspace["in_quotes"]:
             self.model.note_unemulated(Unemulated.SOUND)
         self.editor.print(self.cpu.a)
 
     def trap_input_device(self) -> None:
-        raise lacks(f"input from device {self.workspace['input_device']}")
+        raise unsupported(f"input from device {self.workspace['input_device']}")
 
     def trap_start_input(self) -> None:
         self.editor.start_input()
@@ -88,7 +88,7 @@ class Services:
         elif number <= characters.MIXED_CASE:
             modes.choose_characters(self.screen, number)
         else:
-            raise lacks(f"character set {number}")
+            raise unsupported(f"character set {number}")
         cpu.a = cpu.x = cpu.y = 0
 
     def trap_mouse(self) -> None:

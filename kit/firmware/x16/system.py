@@ -13,10 +13,10 @@ from beamkit_emu.machines.x16.board import BANKED_RAM, RAM_BANKS, ROM
 from beamkit_emu.machines.x16.model import CommanderX16
 from beamkit_emu.model import Model
 from beamkit_emu.profiler.state import APPROXIMATE, SYSTEM
-from kit.errors import RunError, about
+from kit.errors import RunError, errors_about
 from kit.firmware.base import Firmware
-from kit.firmware.x16 import keyboard, loading, rom
-from kit.firmware.x16.errors import lacks
+from kit.firmware.x16 import file_loader, keyboard, rom
+from kit.firmware.x16.errors import unsupported
 from kit.firmware.x16.services import Services
 from kit.firmware.x16.workspace import Workspace
 from kit.project.build import Build
@@ -31,7 +31,7 @@ _VECTORED = {
     "SAVE": 0xFFD8,
     "CLALL": 0xFFE7,
 }
-_LACKING = {
+_UNSUPPORTED = {
     0xFEBA: "BSAVE",
     0xFF44: "MACPTR",
     0xFF6E: "JSRFAR",
@@ -74,9 +74,9 @@ class X16System(Firmware):
 
     def load(self, model: Model[Any], build: Build) -> None:
         self.files = build.files
-        with about(build.project.sources[0]):
+        with errors_about(build.project.sources[0]):
             address, data = prg.read(build.image())
-            loading.store(cast(CommanderX16, model), address, data)
+            file_loader.store(cast(CommanderX16, model), address, data)
             entry = prg.entry_of(data) if address == prg.BASIC_START else address
             if entry is None:
                 raise KitError("it starts with BASIC other than a SYS, and there is no BASIC here")
@@ -112,22 +112,22 @@ class X16System(Firmware):
             super().serve(model)
         elif not board.has_rom(model.state, pc):
             raise RunError(f"the program jumped into ROM bank {model.peek(1)}, which is not here")
-        elif name.startswith("lacks_"):
-            call = name.removeprefix("lacks_")
-            raise lacks(f"{call} (${_VECTORED[call]:04X})")
+        elif name.startswith("unsupported_"):
+            call = name.removeprefix("unsupported_")
+            raise unsupported(f"{call} (${_VECTORED[call]:04X})")
         elif name:
             workspace = Workspace(cast(CommanderX16, model), self.labels)
             getattr(Services(workspace, self.find), name)()
             model.state.cpu.pc += 1
         elif pc >= JUMP_TABLE:
-            raise lacks(f"{_LACKING.get(pc, 'the call')} (${pc:04X})")
+            raise unsupported(f"{_UNSUPPORTED.get(pc, 'the call')} (${pc:04X})")
         else:
             raise RunError(
                 f"the program jumped to ${pc:04X}, inside the real KERNAL, which is not here"
             )
 
     def find(self, device: int, name: str) -> bytes | None:
-        if device != loading.SD_CARD:
+        if device != file_loader.SD_CARD:
             self.absent.add(device)
             return None
         return self.file_named(name)

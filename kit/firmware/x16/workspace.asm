@@ -24,19 +24,19 @@ ORG &0314
 .CINV EQUW default_handler
 .CBINV EQUW trap_break
 .NMINV EQUW trap_break
-.IOPEN EQUW lacks_OPEN
-.ICLOSE EQUW lacks_CLOSE
-.ICHKIN EQUW lacks_CHKIN
-.ICKOUT EQUW lacks_CHKOUT
+.IOPEN EQUW unsupported_OPEN
+.ICLOSE EQUW unsupported_CLOSE
+.ICHKIN EQUW unsupported_CHKIN
+.ICKOUT EQUW unsupported_CHKOUT
 .ICLRCH EQUW clear_channels
 .IBASIN EQUW read_character
 .IBSOUT EQUW trap_print
 .ISTOP EQUW not_stopped
 .IGETIN EQUW get_key
-.ICLALL EQUW lacks_CLALL
+.ICLALL EQUW unsupported_CLALL
 .KEYHDL EQUW do_nothing
 .ILOAD EQUW trap_load
-.ISAVE EQUW lacks_SAVE
+.ISAVE EQUW unsupported_SAVE
 
 ORG &036A : .line_starts  \ a bit for each row, which is clear if it continues the row above
 ORG &0372 : .characters  \ the character set's number, and $40 in ISO mode

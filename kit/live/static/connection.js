@@ -28,7 +28,7 @@ export function currentReport() {
   return report?.build === latest.program?.build ? report : undefined;
 }
 
-export function ask(what, details = {}) {
+export function request(what, details = {}) {
   if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify({ do: what, ...details }));
 }
 
@@ -37,7 +37,7 @@ socket.onmessage = ({ data }) => {
     const message = JSON.parse(data);
     publish(message.topic, message);
   } else {
-    ask("drawn");
+    request("drawn");
     publish("picture", data);
   }
 };

@@ -1,6 +1,6 @@
 // Tells the machine which keys and gamepad buttons are down.
 
-import { ask, latest, on } from "./connection.js";
+import { request, latest, on } from "./connection.js";
 import { byId, element, fill } from "./dom.js";
 import { takeShortcut } from "./toolbar.js";
 
@@ -31,7 +31,7 @@ let lastSent = "";
 
 function send() {
   const held = [...keys, ...pad];
-  if (String(held) !== lastSent) ask("keys", { held });
+  if (String(held) !== lastSent) request("keys", { held });
   lastSent = String(held);
 }
 

@@ -1,6 +1,6 @@
 // Registers, chips, memory and breakpoints. What a step has changed stands out.
 
-import { ask, latest, on } from "./connection.js";
+import { request, latest, on } from "./connection.js";
 import { badge, button, byId, element, fill, hex } from "./dom.js";
 import { link } from "./source.js";
 
@@ -67,7 +67,7 @@ function showBreakpoints({ breakpoints }) {
       "div.breakpoint-row",
       link(!fault && source, name),
       fault && element("span.bad", fault),
-      button("Remove", () => ask("remove", { index })),
+      button("Remove", () => request("remove", { index })),
     ),
   );
   const hint = "Or click a line's number, or double-click the picture to stop the beam there.";
@@ -101,7 +101,7 @@ function showPanel() {
 function connectForm(id, what) {
   byId(id).onsubmit = (event) => {
     event.preventDefault();
-    ask(what, Object.fromEntries(new FormData(event.target)));
+    request(what, Object.fromEntries(new FormData(event.target)));
     document.activeElement.blur();
   };
 }

@@ -1,6 +1,6 @@
 // Pointing at the picture tells what happened there, and clicking goes to its line.
 
-import { ask, latest, on } from "./connection.js";
+import { request, latest, on } from "./connection.js";
 import { byId, count, element, fill, hex } from "./dom.js";
 import { shownTimeline } from "./overlay.js";
 import { goTo, placeName, textAt } from "./source.js";
@@ -76,7 +76,7 @@ overlay.onclick = ({ offsetX, offsetY }) => {
 };
 
 overlay.ondblclick = ({ offsetX, offsetY }) => {
-  ask("break", { kind: "beam", text: latest.geometry.beamAt(offsetX, offsetY).join() });
+  request("break", { kind: "beam", text: latest.geometry.beamAt(offsetX, offsetY).join() });
 };
 
 on("timeline geometry", showTip);

@@ -74,8 +74,8 @@ function findingItem({ kind, message, source, address, calls, remedy }, linkTo) 
 /** Those of the live machine that the reported run did not meet. */
 function liveFindings() {
   const reported = new Set(latest.result?.report?.findings.map((each) => each.message));
-  const remarks = current("state")?.remarks ?? [];
-  return remarks.filter((each) => !reported.has(each.message));
+  const warnings = current("state")?.warnings ?? [];
+  return warnings.filter((each) => !reported.has(each.message));
 }
 
 function showFindings({ findings, finding_count: reported, frames }) {

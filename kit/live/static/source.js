@@ -1,6 +1,6 @@
 // The source, with its measured cycles and breakpoints. Only the lines in sight are in the page.
 
-import { ask, current, currentReport, latest, on } from "./connection.js";
+import { request, current, currentReport, latest, on } from "./connection.js";
 import { button, byId, element, fill } from "./dom.js";
 import { highlighter } from "./highlight.js";
 
@@ -81,7 +81,7 @@ function markedPlaces() {
 function row(text, line, marked) {
   const margin = current("margins")?.files[shown]?.[line];
   const number = element("span.number", line);
-  number.onpointerdown = () => ask("toggle", { file: shown, line });
+  number.onpointerdown = () => request("toggle", { file: shown, line });
   const figures = [
     element("span.cycles", margin?.cycles),
     element("span.clocks", margin?.per_frame),

@@ -1,14 +1,14 @@
-// The header, the line under the picture, and complaints.
+// The header, the line under the picture, and refusals.
 
 import { current, latest, on } from "./connection.js";
 import { badge, byId, count, fill } from "./dom.js";
 import { link } from "./source.js";
 
-const COMPLAINT_TIME = 5000;
+const REFUSAL_TIME = 5000;
 const RATE_WINDOW = 2000;
 
 let arrivals = [];
-let complaintTimer;
+let refusalTimer;
 
 const duration = (time) => (time < 1000 ? `${time} ms` : `${(time / 1000).toFixed(1)} s`);
 
@@ -67,11 +67,11 @@ function showStop({ text, crash, source }) {
   if (place && place.textContent !== text) byId("run-status").append(" ", place);
 }
 
-on("complaint", ({ text }) => {
-  fill("complaint", text);
-  byId("complaint").hidden = false;
-  clearTimeout(complaintTimer);
-  complaintTimer = setTimeout(() => (byId("complaint").hidden = true), COMPLAINT_TIME);
+on("refusal", ({ text }) => {
+  fill("refusal", text);
+  byId("refusal").hidden = false;
+  clearTimeout(refusalTimer);
+  refusalTimer = setTimeout(() => (byId("refusal").hidden = true), REFUSAL_TIME);
 });
 
 on("closed", () => {

@@ -1,13 +1,13 @@
-import { ask, latest, on } from "./connection.js";
+import { request, latest, on } from "./connection.js";
 import { byId } from "./dom.js";
 
 const buttons = [...document.querySelectorAll(".bar button")];
 
-byId("pause").onclick = () => ask(latest.state?.paused ? "resume" : "pause");
-byId("restart").onclick = () => ask("restart");
-byId("show-timeline").onclick = () => ask("timeline", { shown: !latest.state?.timeline });
+byId("pause").onclick = () => request(latest.state?.paused ? "resume" : "pause");
+byId("restart").onclick = () => request("restart");
+byId("show-timeline").onclick = () => request("timeline", { shown: !latest.state?.timeline });
 for (const each of buttons.filter(({ dataset }) => dataset.do)) {
-  each.onclick = () => ask(each.dataset.do, { unit: each.dataset.unit });
+  each.onclick = () => request(each.dataset.do, { unit: each.dataset.unit });
 }
 
 // A button that kept the focus would take Space and Enter from the machine.

@@ -144,7 +144,7 @@ def test_writes_the_beam_and_memory_can_be_asked_for_by_name(page):
         page.press(f"#{panel} input", "Enter")
 
     submit("memory", "Strt")
-    expect(page.locator("#complaint")).to_contain_text("did you mean 'Start'")
+    expect(page.locator("#refusal")).to_contain_text("did you mean 'Start'")
     submit("memory", "Start")
     expect(page.locator("#bytes")).to_contain_text("0150  3E 10 E0 00")
     page.click("[aria-controls=breakpoints]")

@@ -6,7 +6,7 @@ import pytest
 
 import kit
 from kit import platforms
-from kit.live import machine_messages, pixels
+from kit.live import machine_messages, picture_message
 from kit.live.controls import Controls
 from kit.live.keyboard import layout_of
 from kit.live.page import LivePage
@@ -21,7 +21,7 @@ PAD = "ld a, $10\nldh [$FF00], a\nLoop: ldh a, [$FF00]\nld b, a\njr Loop"
 @pytest.mark.parametrize("colours", [1, 2, 256])
 def test_a_picture_survives_packing(colours):
     picture = np.random.default_rng(1).integers(256 - colours, 256, (30, 70, 3), np.uint8)
-    words = np.frombuffer(pixels.packed(picture, 7, 9), "<u4")
+    words = np.frombuffer(picture_message.packed(picture, 7, 9), "<u4")
     unpacked = words[4:].repeat((words[4:] >> 24) + 1).view(np.uint8).reshape(30, 70, 4)
     assert words[:4].tolist() == [7, 9, 70, 30]
     assert np.array_equal(unpacked[..., :3], picture)
@@ -51,18 +51,18 @@ def held_in_frames(controls, frames):
 def test_a_tap_between_frames_is_not_lost(boot_gb):
     controls = Controls(boot_gb(PAD))
     for held in ["KeyX", "NoSuchKey"], [], ["KeyX"], []:
-        controls.obey({"do": "keys", "held": held})
+        controls.handle({"do": "keys", "held": held})
     assert held_in_frames(controls, 6) == [True, True, False, True, True, False]
 
 
 def test_a_key_does_not_stick_after_a_step_back_to_when_it_was_down(boot_gb):
     controls = Controls(boot_gb(PAD))
     for held in ["KeyX"], []:
-        controls.obey({"do": "keys", "held": held})
+        controls.handle({"do": "keys", "held": held})
     assert held_in_frames(controls, 3) == [True, True, False]
     for _ in range(2):
-        controls.obey({"do": "back", "unit": "frame"})
-    controls.obey({"do": "resume"})
+        controls.handle({"do": "back", "unit": "frame"})
+    controls.handle({"do": "resume"})
     assert held_in_frames(controls, 1) == [False]
 
 
@@ -88,7 +88,7 @@ def test_memory_follows_a_name_through_saves(boot_gb):
         return machine_messages.state(1, controls)["memory"]
 
     controls = Controls(boot_gb("Table: nop"))
-    controls.obey({"do": "memory", "text": "Table"})
+    controls.handle({"do": "memory", "text": "Table"})
     shown = shown_after("db 1\nTable: db 2, 3")
     assert (shown["start"], shown["bytes"][:2]) == (0x153, [2, 3])
     assert "did you mean 'Tables'" in shown_after("Tables: db 2")["fault"]
@@ -100,14 +100,14 @@ def test_breakpoints_in_files_of_one_name_are_apart(boot_gb, save):
         save(f"{folder}/code.asm", "nop")
     controls = Controls(boot_gb('INCLUDE "a/code.asm"\nINCLUDE "b/code.asm"'))
     for folder in "abb":
-        controls.obey({"do": "break", "kind": "code", "text": f"{folder}/code.asm:1"})
-    controls.obey({"do": "remove", "index": 0})
+        controls.handle({"do": "break", "kind": "code", "text": f"{folder}/code.asm:1"})
+    controls.handle({"do": "remove", "index": 0})
     assert [each.source.name for each in controls.debugger.breakpoints] == ["b/code.asm"]
 
 
 def test_what_the_live_machine_meets_later_is_named(boot_gb):
     controls = Controls(boot_gb("stop"))
-    assert machine_messages.state(1, controls)["remarks"] == []
+    assert machine_messages.state(1, controls)["warnings"] == []
     controls.run_frame()
-    [remark] = machine_messages.state(1, controls)["remarks"]
+    [remark] = machine_messages.state(1, controls)["warnings"]
     assert (remark["kind"], remark["message"][:4]) == ("not emulated", "STOP")

@@ -119,12 +119,12 @@ BAD_REQUESTS = [
 ]
 
 
-def test_a_bad_request_gets_a_complaint_and_the_machine_goes_on(watch):
+def test_a_bad_request_is_refused_and_the_machine_goes_on(watch):
     async def conversation(tab):
         await until(tab, "state")
         for request in BAD_REQUESTS:
             await tab.send_str(request if isinstance(request, str) else json.dumps(request))
-            assert (await until(tab, "complaint"))["text"]
+            assert (await until(tab, "refusal"))["text"]
         await tab.send_json({"do": "memory", "text": "$FFFE"})
         state = await until(tab, "state", lambda state: state["memory"]["start"])
         assert (len(state["memory"]["bytes"]), state["paused"]) == (2, False)

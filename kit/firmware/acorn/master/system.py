@@ -10,15 +10,15 @@ from beamkit_emu.machines.master.memory_map import ACCESS_CONTROL
 from beamkit_emu.machines.master.model import Master
 from beamkit_emu.model import Model
 from kit.firmware.acorn import rom
-from kit.firmware.acorn.caller import Caller
-from kit.firmware.acorn.errors import lacks
+from kit.firmware.acorn.errors import unsupported
 from kit.firmware.acorn.system import AcornSystem
+from kit.firmware.acorn.workspace import Workspace
 
 OSBYTE_SHADOW = 114
 
 # The commands that MOS 3.20 and its ROMs have, and a Model B does not.
-LACKING_COMMANDS = """ADFS APPEND CLOSE CONFIGURE CREATE EX GO GOIO IGNORE INSERT LIBFS MOVE PRINT
-    REMOVE ROMS SHOW SHUT SPOOLON SRDATA SRLOAD SRREAD SRROM SRSAVE SRWRITE STATUS TIME
+UNSUPPORTED_COMMANDS = """ADFS APPEND CLOSE CONFIGURE CREATE EX GO GOIO IGNORE INSERT LIBFS MOVE
+    PRINT REMOVE ROMS SHOW SHUT SPOOLON SRDATA SRLOAD SRREAD SRROM SRSAVE SRWRITE STATUS TIME
     UNPLUG""".split()
 _COMMAND = re.compile(r"[* ]*(\S*)(.*)", re.DOTALL)
 
@@ -43,17 +43,17 @@ class MasterSystem(AcornSystem):
         return model
 
     def serve(self, model: Model[Any]) -> None:
-        caller = Caller(model, self.rom.labels)
-        if caller.cpu.pc != caller.labels["trap_command"] or not _obey_own_command(caller):
+        workspace = Workspace(model, self.rom.labels)
+        if workspace.cpu.pc != workspace.labels["trap_command"] or not _run_own_command(workspace):
             super().serve(model)
 
 
-def _obey_own_command(caller: Caller) -> bool:
-    word, rest = _COMMAND.findall(caller.text_at(caller.block).upper())[0]
-    if word in LACKING_COMMANDS:
-        raise lacks(f"*{word}")
+def _run_own_command(workspace: Workspace) -> bool:
+    word, rest = _COMMAND.findall(workspace.text_at(workspace.block).upper())[0]
+    if word in UNSUPPORTED_COMMANDS:
+        raise unsupported(f"*{word}")
     if word != "SHADOW" or rest.strip() not in ("", "0", "1"):
         return False
-    caller.cpu.a, caller.cpu.x = OSBYTE_SHADOW, int(rest.strip() or 0)
-    caller.go_to("OSBYTE")
+    workspace.cpu.a, workspace.cpu.x = OSBYTE_SHADOW, int(rest.strip() or 0)
+    workspace.go_to("OSBYTE")
     return True

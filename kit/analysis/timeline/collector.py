@@ -1,0 +1,155 @@
+"""Replays the end of a run with every bus cycle logged, and sorts that into a timeline."""
+
+from pathlib import PurePath
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from beamkit_asm.location import Location
+from beamkit_asm.program import Program
+from beamkit_emu.model import Model
+from beamkit_emu.profiler.state import NONE
+from beamkit_emu.state import NEVER
+from beamkit_emu.system import Hold, Kind, Logging
+from kit.analysis.handlers import name_of, past_vector
+from kit.analysis.profiling import Activations, Profile
+from kit.analysis.recording import Recording
+from kit.analysis.timeline.data import RegisterWrite, Span
+from kit.analysis.timeline.timeline import Timeline
+from kit.analysis.timing import ENDINGS
+from kit.errors import UsageError
+from kit.firmware import run_loop
+
+FRAMES = 8
+STALL_NAMES = {Hold.STRETCH: "slow chip", Hold.DMA: "DMA", Hold.WSYNC: "WSYNC", Hold.HALT: "halted"}
+_BUS_KINDS = Kind.READ, Kind.WRITE, Kind.IDLE
+
+
+def gather(recording: Recording, program: Program, wanted: int, frames_run: int) -> Timeline:
+    model, firmware = recording.rewind(), recording.firmware
+    if model.raster is None:
+        raise UsageError("a machine with no screen has no timeline")
+    if not frames_run or wanted < 1:
+        raise UsageError("a timeline needs a run in which a frame ends")
+    end = model.state.frame + frames_run
+    frames = range(end - min(wanted, frames_run), end)
+    # The frame before tells which handlers are running as the first begins.
+    run_loop.run(model, firmware, recording.end, frames.start - 1)
+    collector = _TimelineCollector(recording, program, model)
+    for _ in run_loop.slices(model, firmware, NEVER, frames.stop, Logging.BUS):
+        collector.read_log(frames)
+    picture = model.display()
+    assert picture is not None
+    # A handler that is running as the last frame ends belongs to it.
+    for _ in run_loop.slices(model, firmware, recording.end, NEVER, Logging.BUS):
+        collector.read_log(frames)
+    collector.profile.cut_short()
+    collector.take_activations(frames)
+    names = ", ".join(PurePath(source.name).name for source in program.sources[:1])
+    return Timeline(
+        names,
+        model.raster,
+        frames,
+        picture,
+        collector.handlers(),
+        collector.stalls,
+        collector.writes,
+    )
+
+
+class _TimelineCollector:
+    def __init__(self, recording: Recording, program: Program, model: Model[Any]) -> None:
+        self.firmware, self.program, self.model = recording.firmware, program, model
+        self.profile = Profile(model, self.firmware, "handlers")
+        self.registers = {
+            mirror: name
+            for name, address in reversed(list(model.registers.items()))
+            for mirror in model.mirrors(address)
+        }
+        self.last_cycle = model.events()[:0].copy()
+        self.activations: list[Activations] = []
+        self.stalls: list[Span] = []
+        self.writes: list[RegisterWrite] = []
+
+    def read_log(self, frames: range) -> None:
+        self.profile.read_log()
+        self.take_activations(frames)
+        events = self.model.events()
+        written = events[
+            (events["kind"] == Kind.WRITE) & np.isin(events["address"], [*self.registers])
+        ]
+        for event in written:
+            location = Location.unpack(event["instruction"])
+            if event["frame"] in frames and not self.firmware.owns(location):
+                self.writes.append(self._mark(event, location))
+        self._find_stalls(events, frames)
+
+    def take_activations(self, frames: range) -> None:
+        rows = self.profile.take_finished()
+        self.activations.append(rows[np.isin(rows["frame"], frames) & (rows["handler"] != NONE)])
+
+    def handlers(self) -> list[Span]:
+        """Each starts where its row in the table of handlers does."""
+        rows = np.concatenate(self.activations)
+        is_wanted = np.zeros(len(rows), np.bool_)
+        for entry in np.unique(rows["handler"]):
+            is_within = rows["handler"] == entry
+            reached = map(Location.unpack, np.unique(rows["address"][is_within]))
+            own = past_vector(Location.unpack(entry), reached, self.program, self.model)
+            is_wanted |= is_within & (rows["address"] == own.packed)
+        return list(map(self._handler, rows[is_wanted]))
+
+    def _handler(self, row: Any) -> Span:
+        location = Location.unpack(row["address"])
+        name = name_of(location, self.program, self.model)
+        if row["source"] != NONE:
+            name += f" ({self.model.interrupt_sources[int(row['source'])]})"
+        return Span(
+            *_place(row),
+            name,
+            int(row["end"] - row["start"]),
+            max(int(row["latency"]), 0),
+            self.program.source_at(location),
+            next((each for each in ENDINGS if row[each]), None),
+        )
+
+    def _mark(self, event: Any, location: Location) -> RegisterWrite:
+        source = self.program.source_at(location)
+        register = self.registers[int(event["address"])]
+        return RegisterWrite(
+            *_place(event), register, int(event["value"]), bool(event["detail"]), source
+        )
+
+    def _find_stalls(self, events: NDArray[Any], frames: range) -> None:
+        """A stall is a gap between bus cycles. One with no event of its own is the usual kind.
+
+        Where every cycle is stretched, to draw each would hide all else.
+        """
+        step = self.model.clocks_per_bus_cycle
+        is_held = (events["kind"] == Kind.STALL) & (events["detail"] == 0)
+        cycles = np.append(self.last_cycle, events[np.isin(events["kind"], _BUS_KINDS) | is_held])
+        on_bus = np.flatnonzero(cycles["kind"] != Kind.STALL)
+        self.last_cycle = cycles[on_bus[-1] :] if len(on_bus) else cycles
+        gaps = np.diff(cycles["clock"][on_bus]) - step
+        held = on_bus[:-1][gaps > 0]
+        before, after = cycles.take(held), cycles.take(held + 1)
+        is_usual = after["kind"] != Kind.STALL
+        causes = np.where(is_usual, self.model.state.usual_hold, after["address"])
+        is_shown = np.isin(before["frame"], frames) & ~(is_usual & (causes == Hold.STRETCH))
+        columns = (
+            before["frame"],
+            before["line"],
+            before["line_clock"] + step,
+            causes,
+            gaps[gaps > 0],
+        )
+        table = np.column_stack(columns)[is_shown]
+        self.stalls += [
+            Span(frame, line, clock, STALL_NAMES[cause], gap)
+            for frame, line, clock, cause, gap in table.tolist()
+        ]
+
+
+def _place(record: Any) -> tuple[int, int, int]:
+    return int(record["frame"]), int(record["line"]), int(record["line_clock"])

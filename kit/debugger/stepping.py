@@ -1,0 +1,101 @@
+"""How far one step goes. Where a stride ends does not depend on where in its unit it began."""
+
+from typing import Any, Literal, NamedTuple, get_args
+
+from beamkit_emu.model import Model, Raster
+from beamkit_emu.state import NEVER
+from beamkit_emu.system import Stop
+from kit.debugger.history import Checkpoint, History
+from kit.errors import RunError, UsageError
+from kit.firmware import run_loop
+from kit.machine.machine import Machine
+
+Unit = Literal["instruction", "line", "frame"]
+
+FIRST_LOOK_BACK = 64  # clocks
+
+
+class StepTarget(NamedTuple):
+    clock: int = NEVER
+    frame: int = NEVER
+
+
+def checked_unit(unit: object) -> Unit:
+    units: tuple[Unit, ...] = get_args(Unit)
+    if unit not in units:
+        raise UsageError(f"a step is one of {', '.join(map(repr, units))}, not {unit!r}")
+    return units[units.index(unit)]
+
+
+def raster_of(model: Model[Any]) -> Raster:
+    if model.raster is None:
+        raise UsageError("a machine with no screen has no beam")
+    return model.raster
+
+
+def end_of(unit: Unit, machine: Machine) -> StepTarget:
+    """Of the present scan line or frame."""
+    if unit == "frame":
+        return StepTarget(frame=machine.frame + 1)
+    length = raster_of(machine.model).line_clocks
+    return StepTarget(clock=machine.clock + length - machine.beam[1] % length)
+
+
+def ignore_breakpoint_here(machine: Machine) -> None:
+    """A breakpoint on the instruction that the machine has stopped at will let it pass."""
+    machine.model.state.last_break = machine.clock + 1
+
+
+def next_instruction(machine: Machine, end: int) -> bool:
+    """Go to where another is about to run: past a halt, and past the entry to an interrupt."""
+    model = machine.model
+    ignore_breakpoint_here(machine)
+    model.breakpoints[:] = 1
+    try:
+        return run_loop.run(model, machine.firmware, end) is Stop.BREAKPOINT
+    finally:
+        model.breakpoints[:] = 0
+
+
+def go_back(unit: Unit, history: History) -> bool:
+    """To the last place where a stride ends, or else the start. False if it is there already."""
+    machine, now = history.machine, history.machine.clock
+    if unit == "line":
+        raster_of(machine.model)
+    for checkpoint in reversed(history.checkpoints):
+        if _go_back_in(checkpoint, unit, history, min(checkpoint.end, now - 1)):
+            return True
+    history.seek(history.checkpoints[0].start)
+    return machine.clock < now
+
+
+def _go_back_in(checkpoint: Checkpoint, unit: Unit, history: History, latest: int) -> bool:
+    """Looks ever further back, since a CPU may have been halted for a long time."""
+    machine = history.machine
+    reach = latest if unit == "frame" else FIRST_LOOK_BACK
+    while latest > checkpoint.start:
+        earliest = max(checkpoint.start, latest - reach)
+        history.replay(checkpoint, earliest - 1)
+        places = [machine.clock]
+        while _step_once(unit, machine, latest):
+            places.append(machine.clock)
+        if len(places) > 1:
+            history.replay(checkpoint, places[-2])
+            _step_once(unit, machine, latest)
+            if any(each.start == machine.clock for each in history.checkpoints):
+                history.seek(machine.clock)  # for the keys or pokes that came at this moment
+            return True
+        latest, reach = min(latest, places[0]) if earliest > checkpoint.start else 0, 4 * reach
+    return False
+
+
+def _step_once(unit: Unit, machine: Machine, latest: int) -> bool:
+    """False if it would end after the clock `latest`."""
+    try:
+        if unit == "instruction":
+            return next_instruction(machine, latest + 1)
+        target = end_of(unit, machine)
+        run_loop.run(machine.model, machine.firmware, min(target.clock, latest + 1), target.frame)
+    except RunError:  # the crash from which the user is stepping back
+        return False
+    return machine.clock <= latest

@@ -1,0 +1,52 @@
+"""OSWORD &7F: commands for the 8271 disc controller, which go past the filing system."""
+
+from beamkit_asm.formats.dfs import SECTOR, TRACK_SECTORS
+from kit.firmware.acorn.errors import unsupported
+from kit.firmware.acorn.filing_system import SECTOR_NOT_FOUND, FilingSystem
+
+# The block holds a drive, an address, the number of parameters, a command, those, and the result.
+ADDRESS, COUNT, COMMAND, PARAMETERS = 1, 5, 6, 7
+SAME_DRIVE = 0x80
+COMMAND_BITS = 0x3F  # the others select a drive, and the filing system sets them
+WRITE, READ, READ_DELETED_TOO, READ_IDS, VERIFY, SEEK = 0x0B, 0x13, 0x17, 0x1B, 0x1F, 0x29
+SIZE_SHIFT, COUNT_BITS = 5, 0x1F  # in the last parameter of a transfer
+SIZE_256 = 1
+DONE = 0
+
+
+def serve(files: FilingSystem, block: int) -> None:
+    workspace = files.workspace
+    data = workspace.read(block, PARAMETERS + 3)
+    command = data[COMMAND] & COMMAND_BITS
+    if command not in (WRITE, READ, READ_DELETED_TOO, READ_IDS, VERIFY, SEEK):
+        raise unsupported(f"OSWORD &7F with the command &{data[COMMAND]:02X}")
+    if not data[0] & SAME_DRIVE:
+        workspace["last_drive"] = data[0] & 3
+    files.drive.spin(workspace, workspace["last_drive"])
+    address, result = workspace.number_at(block + ADDRESS), DONE
+    track, sector, amount = data[PARAMETERS:]
+    if command != SEEK and track * TRACK_SECTORS >= files.drive.sectors(workspace["last_drive"]):
+        result = SECTOR_NOT_FOUND
+    elif command == READ_IDS:
+        ids = (bytes([track, 0, index % TRACK_SECTORS, SIZE_256]) for index in range(amount))
+        workspace.store(address, b"".join(ids), "the sectors' IDs")
+    elif command != SEEK:
+        result = _transfer(files, command, address, track, sector, amount)
+    workspace.store(block + PARAMETERS + data[COUNT], bytes([result]), "OSWORD &7F's result")
+
+
+def _transfer(
+    files: FilingSystem, command: int, address: int, track: int, sector: int, amount: int
+) -> int:
+    """One that runs off the end of its track moves the sectors that it finds, and then fails."""
+    if amount >> SIZE_SHIFT != SIZE_256 or not amount & COUNT_BITS:
+        raise unsupported(f"OSWORD &7F for other than 1 to 31 sectors of 256 bytes (&{amount:02X})")
+    workspace, wanted = files.workspace, amount & COUNT_BITS
+    found = max(0, min(wanted, TRACK_SECTORS - sector))
+    drive, first = workspace["last_drive"], track * TRACK_SECTORS + sector
+    if found and command == WRITE:
+        files.drive.write(workspace, drive, first, workspace.read(address, found * SECTOR))
+    elif found and command != VERIFY:
+        data = files.drive.read(workspace, drive, first * SECTOR, found * SECTOR)
+        workspace.store(address, data, "the sectors")
+    return DONE if found == wanted else SECTOR_NOT_FOUND

@@ -1,0 +1,60 @@
+"""The machine as a service sees it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from beamkit_emu.machines.bbc.board import RAM_END
+from beamkit_emu.model import Model
+from kit.errors import RunError
+
+RETURN = b"\r"
+
+
+class Workspace:
+    """Indexing by a label of `filing.asm` reaches a number that is kept in ROM."""
+
+    def __init__(self, model: Model[Any], labels: Mapping[str, int]) -> None:
+        self.model, self.labels = model, labels
+        self.cpu = model.state.cpu
+
+    def __getitem__(self, name: str) -> int:
+        return int.from_bytes(self.model.memory[self._field(name)].tobytes(), "little")
+
+    def __setitem__(self, name: str, value: int) -> None:
+        field = self._field(name)
+        self.write_hidden(name, value.to_bytes(field.stop - field.start, "little"))
+
+    def _field(self, name: str) -> slice:
+        return slice(self.labels[name], self.labels.get(f"{name}_end", self.labels[name] + 1))
+
+    def write_hidden(self, name: str, data: bytes) -> None:
+        self.model.memory[self.labels[name] : self.labels[name] + len(data)] = memoryview(data)
+
+    @property
+    def block(self) -> int:
+        """The address in X and Y."""
+        return int(self.cpu.x | self.cpu.y << 8)
+
+    def go_to(self, label: str) -> None:
+        self.cpu.pc = self.labels[label]
+
+    def read(self, address: int, length: int) -> bytes:
+        return bytes(self.model.peek((address + offset) & 0xFFFF) for offset in range(length))
+
+    def number_at(self, address: int, length: int = 2) -> int:
+        return int.from_bytes(self.read(address, length), "little")
+
+    def text_at(self, address: int, end: bytes = RETURN) -> str:
+        return self.read(address, 256).partition(end)[0].decode("latin-1")
+
+    def store(self, address: int, data: bytes, what: str) -> None:
+        address &= 0xFFFF
+        if address + len(data) > RAM_END:
+            span = f"${address:04X} to ${address + len(data) - 1:04X}"
+            raise RunError(f"{what} would fill {span}, but RAM ends at ${RAM_END - 1:04X}")
+        self.model.write_block(address, data)
+
+    def print_and_return(self, text: str) -> None:
+        self.write_hidden("output", text.encode("latin-1"))
+        self["output_length"], self["output_sent"] = len(text), 0
+        self.go_to("trap_next_output")

@@ -1,0 +1,40 @@
+"""Keeps a booted operating system on disk, so that no run waits for it to assemble."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from beamkit_asm import dialects
+from beamkit_asm.program import Program
+from beamkit_asm.source import Files
+from beamkit_emu.cache import remembered
+from beamkit_emu.model import Model
+from kit.firmware import font
+
+
+@dataclass(frozen=True)
+class BootState:
+    labels: dict[str, int]
+    names: dict[int, str]  # of the labels at which the CPU stops, to call on Python
+    state: bytes
+
+
+def assemble(path: Path, folder: Path | None = None) -> Program:
+    target = dialects.Target("", None, None)
+    return dialects.load("beebasm").assemble([path], Files(folder or path.parent), {}, target)
+
+
+def packed(program: Program, model: Model[Any]) -> bytes:
+    """The labels as a line of JSON, and then the machine's state."""
+    return json.dumps(program.labels).encode() + b"\n" + model.save()
+
+
+def cached(boot: Callable[[], bytes], folder: Path) -> BootState:
+    """`boot` gives what `packed` does, and depends only on the font and the files in `folder`."""
+    sources = [*folder.rglob("*.asm"), *folder.rglob("*.py"), font.PATH, Path(font.__file__)]
+    text, _, state = remembered(boot, sources).partition(b"\n")
+    labels = json.loads(text)
+    names = {at: name for name, at in labels.items() if name.startswith(("trap_", "unsupported_"))}
+    return BootState(labels, names, state)

@@ -1,0 +1,75 @@
+"""One tab's WebSocket. A tab that falls behind misses messages, and holds nobody up."""
+
+import asyncio
+import json
+from contextlib import suppress
+
+from aiohttp import WSMsgType, web
+
+from kit.live.emulator_thread import EmulatorThread
+from kit.live.latest_messages import PICTURE, LatestMessages, Message, encoded
+
+PICTURES_IN_FLIGHT = 4  # more would only wait in buffers, and be late when they were shown
+
+
+class Tab:
+    def __init__(
+        self, connection: web.WebSocketResponse, messages: LatestMessages, emulator: EmulatorThread
+    ) -> None:
+        self._connection, self._messages, self._emulator = connection, messages, emulator
+        self._loop = asyncio.get_running_loop()
+        self._has_unread = asyncio.Event()
+        self._read: dict[str, Message] = {}
+        self._in_flight = 0
+        self._error_text: str | None = None
+
+    async def serve(self) -> None:
+        sending = asyncio.create_task(self._send())
+        try:
+            with self._messages.reading(self._wake):
+                self._has_unread.set()
+                self._emulator.submit({"do": "look"}, self._on_error)
+                async for message in self._connection:
+                    if message.type in (WSMsgType.TEXT, WSMsgType.BINARY):
+                        self._receive(message.data)
+        finally:
+            sending.cancel()
+            self._emulator.submit({"do": "keys", "held": []}, self._on_error)
+
+    def _wake(self) -> None:
+        self._loop.call_soon_threadsafe(self._has_unread.set)
+
+    def _on_error(self, text: str) -> None:
+        self._error_text = text
+        self._wake()
+
+    def _receive(self, data: str | bytes) -> None:
+        try:
+            request = json.loads(data)
+        except (ValueError, RecursionError):
+            self._on_error("a request must be JSON")
+            return
+        if request == {"do": "drawn"}:
+            self._in_flight = max(0, self._in_flight - 1)
+            self._has_unread.set()
+        else:
+            self._emulator.submit(request, self._on_error)
+
+    async def _send(self) -> None:
+        with suppress(ConnectionError):
+            while await self._has_unread.wait():
+                self._has_unread.clear()
+                if error_text := self._error_text:
+                    self._error_text = None
+                    await self._connection.send_str(encoded("refusal", {"text": error_text}))
+                for topic, message in self._messages.unread(self._read):
+                    if topic != PICTURE or self._in_flight < PICTURES_IN_FLIGHT:
+                        await self._deliver(topic, message)
+
+    async def _deliver(self, topic: str, message: Message) -> None:
+        self._read[topic] = message
+        if isinstance(message, bytes):
+            self._in_flight += 1
+            await self._connection.send_bytes(message)
+        else:
+            await self._connection.send_str(message)

@@ -1,0 +1,51 @@
+"""What the page is told. Only the latest message on each topic is kept, whatever the tabs do."""
+
+import json
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+Json = dict[str, Any]
+Message = str | bytes
+
+PICTURE = "picture"
+
+
+class LatestMessages:
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._messages: dict[str, Message] = {}
+        self._readers: list[Callable[[], None]] = []
+
+    @property
+    def has_readers(self) -> bool:
+        return bool(self._readers)
+
+    def post(self, topic: str, content: Json | bytes) -> None:
+        """From any thread. It never waits for a reader."""
+        message = content if isinstance(content, bytes) else encoded(topic, content)
+        with self._lock:
+            self._messages.pop(topic, None)  # so that topics are in the order of their latest news
+            self._messages[topic] = message
+            for wake in self._readers:
+                wake()
+
+    def unread(self, read: dict[str, Message]) -> list[tuple[str, Message]]:
+        """`read` has the last message that a reader took on each topic."""
+        with self._lock:
+            return [item for item in self._messages.items() if read.get(item[0]) is not item[1]]
+
+    @contextmanager
+    def reading(self, wake: Callable[[], None]) -> Iterator[None]:
+        with self._lock:
+            self._readers.append(wake)
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._readers.remove(wake)
+
+
+def encoded(topic: str, content: Json) -> str:
+    return json.dumps({"topic": topic, **content}, separators=(",", ":"))

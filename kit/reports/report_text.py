@@ -1,0 +1,61 @@
+"""A report for a person to read."""
+
+from rich.text import Text
+
+from beamkit_asm.diagnostics import count
+from beamkit_asm.source import printable
+from kit.console import echo, new_table, show_diagnostics, show_table
+from kit.reports.report import Report
+
+MOST_HAZARDS = 12
+
+
+def show_report(report: Report) -> None:
+    echo(
+        f"{report.machine}: {count(report.frames, 'frame')}, {count(report.clocks, 'clock')}", "dim"
+    )
+    if report.rows:
+        show_handlers(report)
+    else:
+        echo("No interrupt handler of the program's ran to its end.")
+    show_hazards(report)
+    show_diagnostics(report.run_warnings)
+    for each in report.not_emulated:
+        echo(
+            f"Not emulated: {each.feature}" + (f", used at {each.source}" if each.source else ""),
+            "yellow",
+        )
+    saved = {"picture": report.screenshot, "timeline": report.timeline, "report": report.html}
+    for name, path in saved.items():
+        if path:
+            echo(f"Saved the {name} in {path}", "dim")
+
+
+def show_hazards(report: Report) -> None:
+    shown = report.hazards[:MOST_HAZARDS]
+    for index, hazard in enumerate(shown, 1):
+        echo(str(hazard), "yellow")
+        if hazard.source:
+            echo(f"    {hazard.source.text.strip()}")
+            for link in hazard.source.chain():
+                if link.is_macro:
+                    echo(f"    first {link.description}, called at {link.site}", "dim")
+        if index == len(shown) or shown[index].kind != hazard.kind:
+            echo(f"    {hazard.remedy}")
+    if any(hazard.source for hazard in shown):
+        echo("A comment `; @intended` on a line accepts its hazards.", "dim")
+    if rest := report.hazards[MOST_HAZARDS:]:
+        echo(f"and {count(len(rest), 'more hazard')}, which --json lists", "yellow")
+
+
+def show_handlers(report: Report) -> None:
+    table = new_table("handler", "interrupt")
+    for heading in report.rows[0].figures():
+        table.add_column(heading, justify="left" if heading == "line" else "right")
+    for row in report.rows:
+        handler = row.handler
+        name = Text(("  " if handler.within else "") + printable(handler.name), "cyan")
+        table.add_row(name, report.causes_of(row), *row.figures().values())
+    show_table(table)
+    for note in report.notes:
+        echo(note, "dim")

@@ -1,0 +1,105 @@
+"""Waits for a build's inputs to change, however an editor saves them.
+
+Editors write in place, or truncate first, or rename a new file over the old, or move the old one
+away. So events are taken from whole folders and only as a cue: the files' contents decide.
+"""
+
+import contextlib
+import threading
+import time
+from collections.abc import Collection
+from pathlib import Path
+from types import TracebackType
+from typing import Self
+
+from watchdog.events import FileSystemEvent, FileSystemEventHandler
+from watchdog.observers import Observer
+from watchdog.observers.api import ObservedWatch
+
+from beamkit_asm.source import Files, Inputs
+from kit.paths import real_path
+
+QUIET_SECONDS = 0.005  # seconds without a change that end a save
+LONGEST_SAVE_SECONDS = 0.3  # how long a file may be missing or empty in mid-save
+POLL = 0.5  # for file systems that send no events
+
+
+class Watcher(FileSystemEventHandler):
+    def __init__(self) -> None:
+        self._observer = Observer()
+        self._watches: dict[tuple[Path, int], ObservedWatch] = {}
+        self._names: set[str] = set()
+        self._wake_up = threading.Event()
+        self._tests: list[Path] = []
+        self._next_poll = 0.0
+
+    def __enter__(self) -> Self:
+        self._observer.start()
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: object, traceback: TracebackType | None
+    ) -> None:
+        self._observer.stop()
+
+    def on_any_event(self, event: FileSystemEvent) -> None:
+        names = {Path(str(path)).name for path in (event.src_path, event.dest_path)}
+        if names & self._names and event.event_type not in ("opened", "closed_no_write"):
+            self._wake_up.set()
+
+    def follow(self, inputs: Inputs, tests: Inputs | None = None) -> None:
+        """Folders of tests stay watched until others are given: each change costs a thread."""
+        self._tests = self._tests if tests is None else list(tests)
+        paths = [path for path in [*inputs, *self._tests] if "\0" not in str(path)]
+        self._watch({*paths, *map(real_path, paths)})
+
+    def is_due(self) -> bool:
+        """Whether there is reason to look at the files again."""
+        return self._wake_up.is_set() or time.monotonic() > self._next_poll
+
+    def wait(self, seconds: float) -> bool:
+        """Wait for at most this long until `is_due`, and give that."""
+        self._wake_up.wait(seconds)
+        return self.is_due()
+
+    def has_changed(self, inputs: Inputs) -> bool:
+        """The live machine adds to `inputs`, on its own thread, as its program loads files."""
+        self._wake_up.clear()
+        known = inputs.copy()
+        changed = any(data != inputs[path] for path, data in self.settled(known, known).items())
+        self._next_poll = time.monotonic() + POLL
+        return changed
+
+    def settled(self, known: Inputs, paths: Collection[Path]) -> Inputs:
+        """The contents of `paths`, once any save that makes them differ from `known` is over."""
+        contents = _read(paths)
+        deadline = time.monotonic() + LONGEST_SAVE_SECONDS
+        while contents != known and time.monotonic() < deadline:
+            time.sleep(QUIET_SECONDS)
+            earlier, contents = contents, _read(paths)
+            if contents == earlier and all(contents[path] for path in paths if known.get(path)):
+                break
+        return contents
+
+    def _watch(self, paths: set[Path]) -> None:
+        self._names = {path.name for path in paths}
+        wanted = set()
+        for folder in {path.parent for path in paths}:
+            # Polling covers a folder that is missing, or that the system has no watch left for.
+            with contextlib.suppress(OSError):
+                key = folder, folder.stat().st_ino  # a folder that was replaced needs a new watch
+                wanted.add(key)
+        for key in self._watches.keys() - wanted:
+            with contextlib.suppress(KeyError):
+                self._observer.unschedule(self._watches.pop(key))
+        for key in wanted - self._watches.keys():
+            with contextlib.suppress(OSError):
+                self._watches[key] = self._observer.schedule(self, str(key[0]))
+
+
+def _read(paths: Collection[Path]) -> Inputs:
+    contents: Inputs = dict.fromkeys(paths)
+    for path in paths:
+        with contextlib.suppress(OSError, ValueError):  # as a build reads it: a pipe never ends
+            contents[path] = Files().read_bytes(path)
+    return contents
