@@ -4,37 +4,23 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from beamkit_asm.bounds import bounds
-    from beamkit_asm.diagnostics import AssemblyError
-    from beamkit_asm.errors import KitError
-    from beamkit_asm.program import Program
-    from kit.analysis.trace import Trace
-    from kit.debugger import Debugger, debug
-    from kit.errors import NotEmulatedWarning, RunError, UsageError
-    from kit.machine.machine import Machine, boot
-    from kit.project.build import assemble
-    from kit.sweeps.sweep import sweep
-    from kit.testing.screens import assert_screen
+    from beamkit_asm.bounds import bounds as bounds
+    from beamkit_asm.diagnostics import AssemblyError as AssemblyError
+    from beamkit_asm.errors import KitError as KitError
+    from beamkit_asm.program import Program as Program
+    from kit.analysis.trace import Trace as Trace
+    from kit.debugger import Debugger as Debugger
+    from kit.debugger import debug as debug
+    from kit.errors import NotEmulatedWarning as NotEmulatedWarning
+    from kit.errors import RunError as RunError
+    from kit.errors import UsageError as UsageError
+    from kit.machine.machine import Machine as Machine
+    from kit.machine.machine import boot as boot
+    from kit.project.build import assemble as assemble
+    from kit.sweeps.sweep import sweep as sweep
+    from kit.testing.screens import assert_screen as assert_screen
 
-__all__ = [
-    "AssemblyError",
-    "Debugger",
-    "KitError",
-    "Machine",
-    "NotEmulatedWarning",
-    "Program",
-    "RunError",
-    "Trace",
-    "UsageError",
-    "assemble",
-    "assert_screen",
-    "boot",
-    "bounds",
-    "debug",
-    "sweep",
-]
-
-# Names load on first use, since `kit build` must not wait for numba.
+# Names load on first use, since `kit build` must not wait for the emulator.
 _HOMES = {
     "beamkit_asm.bounds": ("bounds",),
     "beamkit_asm.diagnostics": ("AssemblyError",),
@@ -48,6 +34,7 @@ _HOMES = {
     "kit.sweeps.sweep": ("sweep",),
     "kit.analysis.trace": ("Trace",),
 }
+__all__ = sorted(name for names in _HOMES.values() for name in names)
 
 
 def __getattr__(name: str) -> Any:

@@ -150,7 +150,9 @@ def test_the_builds_beside_native_commands_succeed(shell):
 def test_options_and_links_in_the_text_exist(page):
     text = page.read_text("utf-8")
     for name, rest in re.findall(r"`kit ([a-z]+)([^`]*)`", text):
-        known = {flag for option in cli.command.commands[name].params for flag in option.opts}
+        known = {
+            flag for option in cli.command.get_command(None, name).params for flag in option.opts
+        }
         assert set(re.findall(r"(?<= )--?[A-Za-z][\w-]*", rest)) <= known
     for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
         target = page.parent / file if file else page

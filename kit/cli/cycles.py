@@ -1,6 +1,5 @@
 """`kit cycles`."""
 
-import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,10 +12,9 @@ from kit.cli.options import TARGET_HELP, options_of, target_options
 from kit.errors import UsageError, diagnostics_of
 from kit.project import samples
 from kit.project.build import build
-from kit.reports.diagnostics_json import outcome_json, source_json
 
 if TYPE_CHECKING:
-    from beamkit_asm.bounds.result import Bounds, Note
+    from beamkit_asm.bounds.result import Bounds
 
 
 class _LabelsCommand(click.Command):
@@ -30,6 +28,7 @@ class _LabelsCommand(click.Command):
 def command(targets: tuple[str, ...], as_json: bool, **given: Any) -> None:
     """Give each LABEL's best and worst cycles, and its worst path, without running."""
     from kit import console
+    from kit.reports import static_bounds
 
     found: list[Bounds] = []
     try:
@@ -40,9 +39,9 @@ def command(targets: tuple[str, ...], as_json: bool, **given: Any) -> None:
         console.show_build_messages(built.program)
         _bound_each(built.program, labels, found)
     except KitError as error:
-        _show(found, diagnostics_of(error), as_json)
+        static_bounds.show(found, diagnostics_of(error), as_json)
         raise
-    _show(found, (), as_json)
+    static_bounds.show(found, (), as_json)
 
 
 def _split(words: tuple[str, ...]) -> tuple[list[str], list[str]]:
@@ -70,64 +69,3 @@ def _bound_each(program: Program, labels: list[str], found: list["Bounds"]) -> N
             errors += diagnostics_of(error)
     if errors:
         raise AssemblyError(errors)
-
-
-def _show(found: list["Bounds"], errors: tuple[Diagnostic, ...], as_json: bool) -> None:
-    if as_json:
-        click.echo(json.dumps(outcome_json(errors) | {"bounds": list(map(_bounds_json, found))}))
-        return
-    from kit import console
-
-    for index, bounds in enumerate(found):
-        console.echo("\n" * (index > 0) + _headline(bounds), "bold")
-        console.echo("\n".join(_path_rows(bounds)))
-        for heading, notes in ("Not included", bounds.not_included), ("Assumed", bounds.assumed):
-            for note in notes:
-                console.echo(f"{heading}, at {note.source}: {note.text}", "yellow")
-
-
-def _headline(bounds: "Bounds") -> str:
-    text = f"{bounds.label}: best {bounds.min:,}, worst {bounds.max:,} cycles"
-    if unit := bounds.clocks_per_m_cycle:
-        text += f" (best {bounds.min // unit:,}, worst {bounds.max // unit:,} M-cycles)"
-    return text
-
-
-def _path_rows(bounds: "Bounds") -> list[str]:
-    units = {"cycles": 1} | ({"M": bounds.clocks_per_m_cycle} if bounds.clocks_per_m_cycle else {})
-    rows = [["worst path", "times", *units, "source"]]
-    for line in bounds.path:
-        cycles = [f"{line.cycles // unit:,}" for unit in units.values()]
-        text = line.source.text.expandtabs().strip()
-        rows.append([str(line.source), f"{line.times:,}", *cycles, text])
-    first, *widths, _ = (max(map(len, column)) for column in zip(*rows, strict=True))
-    return [
-        "  ".join(["", place.ljust(first), *map(str.rjust, figures, widths), text])
-        for place, *figures, text in rows
-    ]
-
-
-def _bounds_json(bounds: "Bounds") -> dict[str, Any]:
-    unit = bounds.clocks_per_m_cycle
-    return {
-        "label": bounds.label,
-        "min": bounds.min,
-        "max": bounds.max,
-        "m_cycles": {"min": bounds.min // unit, "max": bounds.max // unit} if unit else None,
-        "path": [
-            {
-                "source": source_json(line.source),
-                "text": line.source.text.strip(),
-                "address": line.address,
-                "times": line.times,
-                "cycles": line.cycles,
-            }
-            for line in bounds.path
-        ],
-        "not_included": list(map(_note_json, bounds.not_included)),
-        "assumed": list(map(_note_json, bounds.assumed)),
-    }
-
-
-def _note_json(note: "Note") -> dict[str, Any]:
-    return {"source": source_json(note.source), "text": note.text}

@@ -2,20 +2,14 @@
 
 import gc
 import json
-from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from beamkit_asm.diagnostics import Diagnostic
-from beamkit_asm.errors import KitError
 from kit.cli.options import FILE, TARGET_HELP, ending_in, options_of, run_options, target_options
-from kit.errors import diagnostics_of
 from kit.project.build import build
-
-if TYPE_CHECKING:
-    from kit.reports.report import Report
+from kit.reports.diagnostics_json import printing_errors
 
 
 @click.command("run", epilog=TARGET_HELP)
@@ -50,36 +44,16 @@ def command(
     """Build, run, and report what each interrupt handler cost, and any hazards."""
     from kit import console
 
-    try:
+    with printing_errors(as_json):
         built = build(targets, options_of(given))
         console.show_build_messages(built.program)
-        from kit.reports import reporting
+        from kit.reports import report_json, report_text, reporting
 
         gc.freeze()
         gc.enable()
         extras = reporting.ExtraOutputs(timeline, profile, routines, html, save_disc)
-        result = reporting.run(built, frames, screenshot, extras)
-    except KitError as error:
-        if as_json:
-            _print_json(None, diagnostics_of(error))
-        raise
+        report = reporting.run(built, frames, screenshot, extras)
     if as_json:
-        _print_json(result)
+        click.echo(json.dumps(report_json.as_json(report)))
     else:
-        _show(result)
-
-
-def _print_json(result: "Report | None", errors: Sequence[Diagnostic] = ()) -> None:
-    from kit.reports import report_json
-
-    click.echo(json.dumps(report_json.as_json(result, errors)))
-
-
-def _show(result: "Report") -> None:
-    from kit.reports import cost_tables, report_text
-
-    report_text.show_report(result)
-    if result.profile:
-        cost_tables.show_run(result.profile, result.frames)
-    for routine, costs in result.routines:
-        cost_tables.show_routine(routine.name, routine.count, costs)
+        report_text.show_report(report)

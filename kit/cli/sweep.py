@@ -9,12 +9,11 @@ from typing import Any
 
 import click
 
-from beamkit_asm.errors import KitError
 from kit.cli.options import TARGET_HELP, options_of, target_options
-from kit.errors import UsageError, diagnostics_of
+from kit.errors import UsageError
 from kit.project import defines
 from kit.project.settings import DEFAULT_FRAMES
-from kit.reports.diagnostics_json import outcome_json
+from kit.reports.diagnostics_json import printing_errors
 
 
 @click.command("sweep", epilog=TARGET_HELP)
@@ -45,7 +44,7 @@ def command(targets: tuple[str, ...], vary: tuple[str, ...], as_json: bool, **gi
     judging = {name: given.pop(name) for name in ("test", "start", "settle", "frames")}
     if judging["test"] and judging["frames"]:
         click.echo("warning: the test decides how long to run, so --frames does nothing", err=True)
-    try:
+    with printing_errors(as_json):
         ranges, options = _ranges(vary), options_of(given)
         from kit.sweeps import results_text, sweep
 
@@ -55,10 +54,6 @@ def command(targets: tuple[str, ...], vary: tuple[str, ...], as_json: bool, **gi
             result = sweep.sweep(
                 *targets, vary=ranges, progress=progress, on_warning=_warn, **judging, **options
             )
-    except KitError as error:
-        if as_json:
-            click.echo(json.dumps(outcome_json(diagnostics_of(error))))
-        raise
     if as_json:
         click.echo(json.dumps(result.as_json()))
     else:

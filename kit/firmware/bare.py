@@ -17,11 +17,6 @@ class Bare6502System(Firmware):
     machine: type[Model[Any]] = Bare6502
     free_ram = range(0x100), range(0x200, 0x10000)
 
-    def new_model(self) -> Model[Any]:
-        model = self.machine()
-        model.power_on()
-        return model
-
     def load(self, model: Model[Any], build: Build) -> None:
         program = build.program
         for address, data in program.blocks:
@@ -37,12 +32,8 @@ class Bare65C02System(Bare6502System):
 
 
 class BareSm83System(Firmware):
+    machine = BareSm83
     free_ram = (range(0x10000),)
-
-    def new_model(self) -> BareSm83:
-        model = BareSm83()
-        model.power_on()
-        return model
 
     def load(self, model: Model[Any], build: Build) -> None:
         program = build.program

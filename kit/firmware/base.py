@@ -9,8 +9,9 @@ import numpy as np
 from beamkit_asm.location import NO_BANK, Location
 from beamkit_emu.marks import IS_STAND_IN, IS_SYSTEM, UNWRITTEN, WRITTEN
 from beamkit_emu.model import Model
-from beamkit_emu.profiler.state import SYSTEM
+from beamkit_emu.profiler.state import APPROXIMATE, SYSTEM
 from kit.errors import RunError
+from kit.firmware.boot_cache import BootState
 from kit.project.build import Build
 from kit.project.outputs import DiscImage
 from kit.source_map.code_map import CodeMap
@@ -19,6 +20,7 @@ from kit.source_map.code_map import CodeMap
 class Firmware(ABC):
     """All that a service changes is in the machine's state, so a replay can simply redo it."""
 
+    machine: type[Model[Any]]
     # Where a program can count on nothing until it has written there. A 6502's pushes are not
     # followed, so its stack is left out.
     free_ram: Sequence[range] = ()
@@ -30,9 +32,11 @@ class Firmware(ABC):
         self.roles = np.zeros(0x10000, np.uint8)
         self.code = CodeMap(None, np.zeros(0x10000, np.uint8))
 
-    @abstractmethod
     def new_model(self) -> Model[Any]:
         """A machine that has booted and is ready for a program."""
+        model = self.machine()
+        model.power_on()
+        return model
 
     def start(self, model: Model[Any], build: Build) -> None:
         """Load a program into a new model, and follow its code from here on."""
@@ -87,3 +91,27 @@ class Firmware(ABC):
     def describe(self, address: int) -> str:
         """What it means for the CPU to be at an address of the operating system's."""
         return "in the operating system"
+
+
+class BuiltInSystem(Firmware):
+    """An operating system of our own, which starts from the state that its boot left."""
+
+    def __init__(self, rom: BootState, rom_start: int, first_exact_label: str) -> None:
+        super().__init__()
+        self.rom = rom
+        self.roles[rom_start:] = SYSTEM | APPROXIMATE
+        self.roles[rom.labels[first_exact_label] : rom.labels["exact_end"]] = SYSTEM
+
+    def new_model(self) -> Model[Any]:
+        model = self.machine()
+        model.load(self.rom.state)
+        return model
+
+    def describe(self, address: int) -> str:
+        if address == self.rom.labels["finished"]:
+            return "in the operating system, because the program has returned"
+        return super().describe(address)
+
+
+def unsupported(call: str) -> RunError:
+    return RunError(f"the built-in operating system does not have {call}")

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +32,7 @@ def packed(program: Program, model: Model[Any]) -> bytes:
     return json.dumps(program.labels).encode() + b"\n" + model.save()
 
 
+@cache
 def cached(boot: Callable[[], bytes], folder: Path) -> BootState:
     """`boot` gives what `packed` does, and depends only on the font and the files in `folder`."""
     sources = [*folder.rglob("*.asm"), *folder.rglob("*.py"), font.PATH, Path(font.__file__)]

@@ -22,6 +22,7 @@ ZERO_FLAG_ALONE = 0x80
 
 
 class GameBoySystem(Firmware):
+    machine = GameBoy
     # The boot ROM clears VRAM, and nothing else.
     free_ram = (
         range(WORK_RAM, ECHO),
@@ -31,11 +32,6 @@ class GameBoySystem(Firmware):
     )
     rom = b""
     rom_marks = np.zeros(0, np.uint8)  # the first model's, so that no replay works them out again
-
-    def new_model(self) -> GameBoy:
-        model = GameBoy()
-        model.power_on()
-        return model
 
     def restore(self, model: Model[Any], state: bytes) -> None:
         super().restore(model, state)

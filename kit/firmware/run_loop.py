@@ -16,6 +16,10 @@ from kit.source_map import crash_line
 SLICE = 1_000_000
 
 
+class Cancelled(BaseException):
+    """Newer work has made a run pointless."""
+
+
 class Observer(NamedTuple):
     logging: Logging
     read_log: Callable[[], None]
@@ -28,7 +32,7 @@ _check: ContextVar[Callable[[], None]] = ContextVar("check", default=lambda: Non
 
 @contextmanager
 def checking(check: Callable[[], None]) -> Iterator[None]:
-    """Call `check` before each slice that this thread runs. It abandons the run by raising."""
+    """Call `check` before each slice that this thread runs. It may raise, to end the run."""
     token = _check.set(check)
     try:
         yield

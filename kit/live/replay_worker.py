@@ -11,10 +11,6 @@ from kit.live.latest_messages import Json, LatestMessages
 IDLE_RATIO = 6  # times as long as the work took
 
 
-class _Superseded(BaseException):
-    """A newer question has made this one pointless."""
-
-
 class ReplayWorker:
     """Answers the latest question on one topic, if there is a tab to tell."""
 
@@ -46,13 +42,13 @@ class ReplayWorker:
                 job = self._changed.wait_for(lambda: self._messages.has_readers and self._job)
             assert job
             time.sleep(self._delay)
-            with suppress(_Superseded):
+            with suppress(run_loop.Cancelled):
                 self._run_job(job)
 
     def _run_job(self, job: Callable[[], Json]) -> None:
         def check() -> None:
             if self._job is not job:
-                raise _Superseded
+                raise run_loop.Cancelled
 
         started = time.thread_time()
         with run_loop.checking(check):

@@ -5,6 +5,7 @@ from rich.text import Text
 from beamkit_asm.diagnostics import count
 from beamkit_asm.source import printable
 from kit.console import echo, new_table, show_diagnostics, show_table
+from kit.reports import cost_tables
 from kit.reports.report import Report
 
 MOST_HAZARDS = 12
@@ -29,6 +30,10 @@ def show_report(report: Report) -> None:
     for name, path in saved.items():
         if path:
             echo(f"Saved the {name} in {path}", "dim")
+    if report.profile:
+        cost_tables.show_run(report.profile, report.frames)
+    for routine, costs in report.routines:
+        cost_tables.show_routine(routine.name, routine.count, costs)
 
 
 def show_hazards(report: Report) -> None:

@@ -9,7 +9,6 @@ import threading
 import time
 from collections.abc import Collection
 from pathlib import Path
-from types import TracebackType
 from typing import Self
 
 from watchdog.events import FileSystemEvent, FileSystemEventHandler
@@ -37,9 +36,7 @@ class Watcher(FileSystemEventHandler):
         self._observer.start()
         return self
 
-    def __exit__(
-        self, kind: type[BaseException] | None, error: object, traceback: TracebackType | None
-    ) -> None:
+    def __exit__(self, *exception: object) -> None:
         self._observer.stop()
 
     def on_any_event(self, event: FileSystemEvent) -> None:

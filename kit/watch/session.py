@@ -59,10 +59,6 @@ class TestsStarted:
 Event = Saved | Assembled | Rebuilt | TestsStarted | SuiteResult
 
 
-class _Superseded(BaseException):
-    """A save has made the run pointless."""
-
-
 @contextmanager
 def garbage_collection_paused() -> Iterator[None]:
     """Garbage can wait until the result of a save has been shown."""
@@ -93,7 +89,7 @@ class Session:
                 try:
                     with garbage_collection_paused():
                         built = yield from self._rebuild(watcher, inputs)
-                except _Superseded:
+                except run_loop.Cancelled:
                     continue
                 folder = find_tests.folder_of(built.project) if built and self.with_tests else None
                 yield from self._test_until_saved(watcher, inputs, runner, folder)
@@ -125,7 +121,7 @@ class Session:
     def _run(self, built: Build, watcher: Watcher, inputs: Inputs) -> Report:
         def stop_if_saved() -> None:
             if watcher.is_due() and watcher.has_changed(inputs):
-                raise _Superseded
+                raise run_loop.Cancelled
 
         if not self.builds:
             watcher.follow(inputs)

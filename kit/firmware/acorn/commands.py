@@ -7,8 +7,9 @@ from beamkit_asm.formats.dfs import TITLE_LENGTH, Boot, Catalogue, Entry
 from kit.firmware.acorn import catalogue_text, command_arguments
 from kit.firmware.acorn.command_arguments import Name, first_word
 from kit.firmware.acorn.drive import NO_DRIVE
-from kit.firmware.acorn.errors import CallError, Fault, unsupported
+from kit.firmware.acorn.errors import CallError, Fault
 from kit.firmware.acorn.filing_system import FilingSystem, unlocked
+from kit.firmware.base import unsupported
 
 # In the order in which an abbreviation is tried. Those without a `command_` method are refused.
 COMMANDS = """CAT FX BASIC CODE EXEC HELP KEY LOAD LINE MOTOR OPT RUN ROM SAVE SPOOL TAPE TV

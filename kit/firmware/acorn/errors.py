@@ -2,8 +2,6 @@
 
 from enum import Enum
 
-from kit.errors import RunError
-
 
 class Fault(Enum):
     CATALOGUE_FULL = 0xBE, "Cat full"
@@ -31,7 +29,3 @@ class CallError(Exception):
         self.number: int = fault.value[0]
         self.text = f"{fault.value[1]} {ending}".rstrip()
         super().__init__(f"error {self.number}, {self.text!r}: {reason}")
-
-
-def unsupported(call: str) -> RunError:
-    return RunError(f"the built-in operating system does not have {call}")

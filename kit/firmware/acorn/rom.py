@@ -1,7 +1,5 @@
 """Builds a model's operating system, and boots it once for every machine to start from."""
 
-from collections.abc import Callable
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +11,6 @@ from beamkit_emu.system import Logging
 from kit.firmware import boot_cache, font
 
 FOLDER = Path(__file__).parent
-
-
-@cache
-def booted(boot_model: Callable[[], bytes]) -> boot_cache.BootState:
-    return boot_cache.cached(boot_model, FOLDER)
 
 
 def boot_model_b() -> bytes:

@@ -5,8 +5,9 @@ import re
 from kit.errors import RunError
 from kit.firmware.acorn import disc_controller, osfile
 from kit.firmware.acorn.commands import Commands
-from kit.firmware.acorn.errors import CallError, unsupported
+from kit.firmware.acorn.errors import CallError
 from kit.firmware.acorn.filing_system import FilingSystem
+from kit.firmware.base import unsupported
 
 CALL_A, CALL_X = 0xEF, 0xF0  # where OSBYTE and OSWORD keep their caller's registers
 ERROR_POINTER = 0xFD

@@ -7,7 +7,6 @@ from beamkit_emu.machines.bbc.board import OS_ROM, RAM_END
 from beamkit_emu.machines.bbc.memory_map import IO_START
 from beamkit_emu.machines.bbc.model import BbcMicro
 from beamkit_emu.model import Model
-from beamkit_emu.profiler.state import APPROXIMATE, SYSTEM
 from beamkit_emu.system import Stop
 from kit.errors import RunError, errors_about
 from kit.firmware import run_loop
@@ -16,14 +15,15 @@ from kit.firmware.acorn.drive import Drive
 from kit.firmware.acorn.filing_system import FilingSystem
 from kit.firmware.acorn.services import Services
 from kit.firmware.acorn.workspace import Workspace
-from kit.firmware.base import Firmware
+from kit.firmware.base import BuiltInSystem
+from kit.firmware.boot_cache import cached
 from kit.project.build import Build
 from kit.project.outputs import DiscImage
 
 FONT_END = 0xC300
 
 
-class AcornSystem(Firmware):
+class AcornSystem(BuiltInSystem):
     machine: type[Model[Any]] = BbcMicro
     boot_model = staticmethod(rom.boot_model_b)
     free_ram = range(0x90), range(0x400, 0x800), range(0x900, 0xD00), range(0x1100, 0x7C00)
@@ -31,17 +31,9 @@ class AcornSystem(Firmware):
     catalogue_at: int | None = 0x0E00  # None where a program cannot reach it
 
     def __init__(self) -> None:
-        super().__init__()
-        self.rom = rom.booted(self.boot_model)
+        super().__init__(cached(self.boot_model, rom.FOLDER), RAM_END, "interrupt")
         self.drive, self.boot_line = Drive(), ""
         self.failures: set[str] = set()
-        self.roles[RAM_END:] = SYSTEM | APPROXIMATE
-        self.roles[self.rom.labels["interrupt"] : self.rom.labels["exact_end"]] = SYSTEM
-
-    def new_model(self) -> Model[Any]:
-        model = self.machine()
-        model.load(self.rom.state)
-        return model
 
     def load(self, model: Model[Any], build: Build) -> None:
         settings = build.project
@@ -63,11 +55,6 @@ class AcornSystem(Firmware):
 
     def warnings(self) -> list[str]:
         return sorted(self.failures)
-
-    def describe(self, address: int) -> str:
-        if address == self.rom.labels["finished"]:
-            return "in the operating system, because the program has returned"
-        return super().describe(address)
 
     def serve(self, model: Model[Any]) -> None:
         pc = model.state.cpu.pc

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from beamkit_asm.formats import atr
 from kit.errors import RunError
 from kit.firmware.atari.workspace import DeviceError, Workspace
+from kit.firmware.base import unsupported
 
 FIRST_DRIVE = 0x31
 READ, WRITE, PUT, STATUS, READ_GEOMETRY = b"RWPSN"
@@ -40,7 +41,7 @@ class Drive:
         """Carry out the command in the device control block."""
         device, command = (memory["DDEVIC"] + memory["DUNIT"] - 1) & 0xFF, memory["DCOMND"]
         if device in _UNSUPPORTED:
-            raise RunError(f"the built-in operating system does not have {_UNSUPPORTED[device]}")
+            raise unsupported(_UNSUPPORTED[device])
         if device != FIRST_DRIVE or self.disk is None:
             self.failures.add(f"SIO timed out: there is no serial device ${device:02X}")
             raise DeviceError(TIMEOUT)

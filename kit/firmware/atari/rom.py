@@ -1,6 +1,5 @@
 """Builds the operating system's ROM, and boots it once for every machine to start from."""
 
-from functools import cache
 from pathlib import Path
 
 from beamkit_emu.machines.atari.model import Atari800XL, Atari800XLNtsc
@@ -22,16 +21,11 @@ def holds(address: int) -> bool:
     return address >= START and not HARDWARE <= address < FLOATING_POINT
 
 
-@cache
-def booted(is_pal: bool) -> boot_cache.BootState:
-    return boot_cache.cached(_boot_pal if is_pal else _boot_ntsc, FOLDER)
-
-
-def _boot_pal() -> bytes:
+def boot_pal() -> bytes:
     return _boot(Atari800XL())
 
 
-def _boot_ntsc() -> bytes:
+def boot_ntsc() -> bytes:
     return _boot(Atari800XLNtsc())
 
 

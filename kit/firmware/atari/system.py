@@ -1,6 +1,6 @@
 """The Python half of the Atari's operating system: whose code is where, and what a JAM means."""
 
-from typing import Any, ClassVar, cast
+from typing import Any, cast
 
 from beamkit_asm.formats import atr, xex
 from beamkit_emu.machines.atari.model import Atari800XL, Atari800XLNtsc
@@ -11,7 +11,8 @@ from kit.firmware.atari import loaders, rom
 from kit.firmware.atari.drive import Drive
 from kit.firmware.atari.services import Services
 from kit.firmware.atari.workspace import Workspace
-from kit.firmware.base import Firmware
+from kit.firmware.base import BuiltInSystem, unsupported
+from kit.firmware.boot_cache import cached
 from kit.project.build import Build
 
 BASIC = range(0xA000, 0xC000)
@@ -50,8 +51,8 @@ _FLOATING_POINT = {
 }
 
 
-class AtariSystem(Firmware):
-    machine: ClassVar[type[Atari800XL]] = Atari800XL
+class AtariSystem(BuiltInSystem):
+    machine: type[Atari800XL] = Atari800XL
     free_ram = range(0x80, 0x100), range(0x580, 0xBC20)
     substituted_rom = (
         range(rom.START, rom.INTERNATIONAL_FONT),
@@ -60,19 +61,12 @@ class AtariSystem(Firmware):
     )
 
     def __init__(self) -> None:
-        super().__init__()
-        self.rom = rom.booted(self.machine.is_pal)
+        boot = rom.boot_pal if self.machine.is_pal else rom.boot_ntsc
+        super().__init__(cached(boot, rom.FOLDER), rom.START, "nmi")
         self.drive = Drive()
         self.executable: loaders.Executable | None = None
-        labels = self.rom.labels
-        self.roles[rom.START :] = self.roles[loaders.RETURN] = SYSTEM | APPROXIMATE
-        self.roles[labels["nmi"] : labels["exact_end"]] = SYSTEM
-        self.roles[labels["XITVBV"]] = SYSTEM
-
-    def new_model(self) -> Atari800XL:
-        model = self.machine()
-        model.load(self.rom.state)
-        return model
+        self.roles[loaders.RETURN] = SYSTEM | APPROXIMATE
+        self.roles[self.rom.labels["XITVBV"]] = SYSTEM
 
     def load(self, model: Model[Any], build: Build) -> None:
         source, image = build.project.sources[0], build.image()
@@ -95,8 +89,6 @@ class AtariSystem(Firmware):
         ]
 
     def describe(self, address: int) -> str:
-        if address == self.rom.labels["finished"]:
-            return "in the operating system, because the program has returned"
         if self.rom.labels["keyboard_get"] <= address < self.rom.labels["trap_translate_key"]:
             return "in the operating system, waiting for a key"
         return super().describe(address)
@@ -115,7 +107,7 @@ class AtariSystem(Firmware):
         elif name.startswith("trap_"):
             Services(memory, self.drive).run(name)
         else:
-            raise RunError(_why_unsupported(name.removeprefix("unsupported_"), pc))
+            raise _missing_code(name.removeprefix("unsupported_"), pc)
 
     def _start(self, model: Atari800XL) -> None:
         memory = Workspace(model, self.rom.labels)
@@ -140,11 +132,10 @@ def _is_in_rom(model: Atari800XL, address: int) -> bool:
     return model.read_block(start, end) == original.tobytes()
 
 
-def _why_unsupported(name: str, address: int) -> str:
+def _missing_code(name: str, address: int) -> RunError:
     if name:
-        call = _UNSUPPORTED.get(name, f"{name} (${address:04X})")
-    elif rom.FLOATING_POINT <= address < rom.FONT:
-        call = f"floating point: {_FLOATING_POINT.get(address, 'the routine')} (${address:04X})"
-    else:
-        return f"the program jumped to ${address:04X}, inside the real ROM, which is not here"
-    return f"the built-in operating system does not have {call}"
+        return unsupported(_UNSUPPORTED.get(name, f"{name} (${address:04X})"))
+    if rom.FLOATING_POINT <= address < rom.FONT:
+        routine = _FLOATING_POINT.get(address, "the routine")
+        return unsupported(f"floating point: {routine} (${address:04X})")
+    return RunError(f"the program jumped to ${address:04X}, inside the real ROM, which is not here")

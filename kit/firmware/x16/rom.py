@@ -1,6 +1,5 @@
 """Builds the KERNAL, and boots it once for every machine to start from."""
 
-from functools import cache
 from pathlib import Path
 
 from beamkit_emu.chips.vera.state import LINE_CLOCKS, LINES, SOUND
@@ -21,12 +20,7 @@ SILENT_VOICES = bytes.fromhex("00 00 C0 3F") * 16
 FREE_RUNNING_TIMER = {"VIA1_ACR": 0x40, "VIA1_T1CL": 0xFF, "VIA1_T1CH": 0xFF}  # for random numbers
 
 
-@cache
-def booted() -> boot_cache.BootState:
-    return boot_cache.cached(_boot, FOLDER)
-
-
-def _boot() -> bytes:
+def boot() -> bytes:
     program = boot_cache.assemble(FOLDER / "kernal.asm")
     model = CommanderX16()
     model.memory[ROM:] = STP

@@ -12,9 +12,9 @@ from beamkit_emu.machines.x16 import board
 from beamkit_emu.machines.x16.board import BANKED_RAM, RAM_BANKS, ROM
 from beamkit_emu.machines.x16.model import CommanderX16
 from beamkit_emu.model import Model
-from beamkit_emu.profiler.state import APPROXIMATE, SYSTEM
 from kit.errors import RunError, errors_about
-from kit.firmware.base import Firmware
+from kit.firmware.base import BuiltInSystem
+from kit.firmware.boot_cache import cached
 from kit.firmware.x16 import file_loader, keyboard, rom
 from kit.firmware.x16.errors import unsupported
 from kit.firmware.x16.services import Services
@@ -51,26 +51,20 @@ _UNSUPPORTED = {
 }
 
 
-class X16System(Firmware):
+class X16System(BuiltInSystem):
+    machine = CommanderX16
     free_ram = range(0x02, 0x80), range(0x400, 0x9F00)
     free_banks = tuple(Location(BANKED_RAM, bank) for bank in range(1, RAM_BANKS))
 
     def __init__(self) -> None:
-        super().__init__()
-        self.labels = rom.booted().labels
+        super().__init__(cached(rom.boot, rom.FOLDER), ROM, "interrupt")
+        self.labels = self.rom.labels
         self.files: Files | None = None
         self.loaded: dict[str, bytes | None] = {}  # so that a replay finds what the run found
         self.absent: set[int] = set()  # devices that LOAD was asked for
-        self.roles[ROM:] = SYSTEM | APPROXIMATE
-        self.roles[self.labels["interrupt"] : self.labels["exact_end"]] = SYSTEM
 
     def blank_model(self) -> CommanderX16:
         return CommanderX16()
-
-    def new_model(self) -> CommanderX16:
-        model = CommanderX16()
-        model.load(rom.booted().state)
-        return model
 
     def load(self, model: Model[Any], build: Build) -> None:
         self.files = build.files
@@ -101,13 +95,12 @@ class X16System(Firmware):
         ]
 
     def describe(self, address: int) -> str:
-        if 0 <= address - self.labels["finished"] <= 1:
-            return "in the operating system, because the program has returned"
-        return super().describe(address)
+        is_waiting = address == self.labels["finished"] + 1  # just past its WAI
+        return super().describe(self.labels["finished"] if is_waiting else address)
 
     def serve(self, model: Model[Any]) -> None:
         pc = model.state.cpu.pc
-        name = rom.booted().names.get(pc, "")
+        name = self.rom.names.get(pc, "")
         if pc < ROM:
             super().serve(model)
         elif not board.has_rom(model.state, pc):

@@ -10,9 +10,9 @@ from beamkit_emu.machines.master.memory_map import ACCESS_CONTROL
 from beamkit_emu.machines.master.model import Master
 from beamkit_emu.model import Model
 from kit.firmware.acorn import rom
-from kit.firmware.acorn.errors import unsupported
 from kit.firmware.acorn.system import AcornSystem
 from kit.firmware.acorn.workspace import Workspace
+from kit.firmware.base import unsupported
 
 OSBYTE_SHADOW = 114
 

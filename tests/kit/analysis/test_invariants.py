@@ -13,7 +13,7 @@ from beamkit_emu.state import NEVER
 from beamkit_emu.system import Logging
 from kit.firmware import run_loop
 from kit.project.build import build
-from tests.kit.eventful_programs import MACHINES, source_for
+from tests.kit.analysis.random_programs import MACHINES, source_for
 
 SEEDS = range(int(os.environ.get("KIT_FUZZ_ROUNDS", "1")))
 FRAMES = 8

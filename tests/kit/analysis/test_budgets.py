@@ -7,7 +7,7 @@ import pytest
 
 import kit
 
-CASES = Path(__file__).with_name("cases")
+CASES = Path(__file__).parents[1] / "cases"
 FRAME = 40_000
 
 
