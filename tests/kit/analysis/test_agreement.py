@@ -187,7 +187,7 @@ def test_every_view_of_a_run_agrees(options_for, capsys, machine, ending):
     check_margin(data, report_messages.measured(1, result)["files"]["main.asm"], page)
     debugger = kit.debug("main.asm", **options)
     debugger.run(2)
-    live_spans = timeline_message.question(1, debugger)()["handlers"]
+    live_spans = timeline_message.job(1, debugger)()["handlers"]
     check_timeline(handler, result.trace.timeline(), live_spans)
 
 

@@ -159,7 +159,7 @@ def test_a_signal_in_mid_write_leaves_only_the_old_file(save, ending, status):
     script = f"""
         import os, signal
         from pathlib import Path
-        from kit import outputs
+        from kit.project import outputs
 
         def parts():
             yield b"new"
