@@ -1,6 +1,7 @@
 import sys
 
 from benchmarks import (
+    annotations,
     assembler,
     atari,
     bbc,
@@ -26,6 +27,7 @@ GROUPS = {
     "report": report,
     "sweep": sweep,
     "assembler": assembler,
+    "annotations": annotations,
 }
 
 if unknown := set(sys.argv[1:]) - GROUPS.keys():

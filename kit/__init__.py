@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from beamkit_asm.bounds import bounds as bounds
+    from beamkit_asm.bounds.analysis import bounds as bounds
     from beamkit_asm.diagnostics import AssemblyError as AssemblyError
     from beamkit_asm.errors import KitError as KitError
     from beamkit_asm.program import Program as Program
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 # Names load on first use, since `kit build` must not wait for the emulator.
 _HOMES = {
-    "beamkit_asm.bounds": ("bounds",),
+    "beamkit_asm.bounds.analysis": ("bounds",),
     "beamkit_asm.diagnostics": ("AssemblyError",),
     "beamkit_asm.errors": ("KitError",),
     "beamkit_asm.program": ("Program",),

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from beamkit_asm.annotations import is_intended
 from beamkit_asm.diagnostics import count
 from beamkit_asm.location import Location
 from beamkit_asm.source import Origin
@@ -198,7 +197,8 @@ class HazardCollector:
             sources.insert(0, self.profile.rules.annotations[event["value"]].origin)
         if self.firmware.owns(location) and kind not in _EVEN_IN_THE_SYSTEM:
             return None
-        if any(is_intended(self.program, source, HAZARD_TYPES[kind].name) for source in sources):
+        name = HAZARD_TYPES[kind].name
+        if any(self.program.annotations.is_intended(source, name) for source in sources):
             return None
         key = kind, str(sources[0] or self.program.describe(location))
         return self.groups.setdefault(key, _Group(event, sources[0], Stats(0, 0, 0, 0)))

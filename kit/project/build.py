@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Unpack
 
-from beamkit_asm import bounds, defines, dialects
+from beamkit_asm import defines, dialects
+from beamkit_asm.annotations import comments
 from beamkit_asm.diagnostics import Diagnostic
 from beamkit_asm.errors import KitError
 from beamkit_asm.formats import labels
@@ -90,7 +91,12 @@ def _assembled(settings: Project, files: Files) -> Program:
         instructions=platform.instructions,
         memory_map=platform.memory_map,
     )
-    return bounds.checked(program, files.code)
+    annotations = comments.in_files(files.code, program.dialect)
+    if not annotations or not program.pieces:
+        return program
+    from beamkit_asm.bounds.analysis import checked  # slow to load, and most builds need none
+
+    return checked(program, annotations)
 
 
 def _checked_against_cpu(program: Program, platform: Platform) -> Program:

@@ -2,13 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from beamkit_asm.location import Location
 from beamkit_asm.source import Origin
-
-if TYPE_CHECKING:
-    from beamkit_asm.program import Program
 
 HAZARD_KINDS = (
     "lost-write",
@@ -63,9 +59,7 @@ class Annotations:
         starts = {each.location for each in self.cycles} | {each.location for each in self.targets}
         return starts.union(*(loop.members for loop in self.loops))
 
-
-def is_intended(program: "Program", origin: Origin | None, kind: str) -> bool:
-    """The comment may be on the line, or on the call of a macro that holds it."""
-    sites = [origin, *(link.site for link in origin.chain())] if origin else []
-    intended = program.annotations.intended
-    return any(kind in intended.get((site.file, site.line), ()) for site in sites)
+    def is_intended(self, origin: Origin | None, kind: str) -> bool:
+        """The comment may be on the line, or on the call of a macro that holds it."""
+        sites = [origin, *(link.site for link in origin.chain())] if origin else []
+        return any(kind in self.intended.get((site.file, site.line), ()) for site in sites)

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from contextlib import suppress
 
 from beamkit_asm.bounds.code import Instruction, UnboundedError
+from beamkit_asm.bounds.interpreter import Interpreter
 from beamkit_asm.bounds.memory import STACK_PAGE, Memory
 from beamkit_asm.bounds.result import Note
 from beamkit_asm.bounds.state import State
-from beamkit_asm.bounds.walk import Walk
 from beamkit_asm.isa.flow import Flow
 from beamkit_asm.location import NO_BANK, Location
 
@@ -16,11 +16,11 @@ LOOK_BACK = 24  # instructions before a label, for pushes that its return would 
 
 
 class Assumptions:
-    def __init__(self, walk: Walk, needs_variables: Callable[[Set[int]], bool]) -> None:
+    def __init__(self, routine: Interpreter, needs_variables: Callable[[Set[int]], bool]) -> None:
         """`needs_variables` says whether the bound would differ if those were not known."""
-        self.walk, self._needs_variables = walk, needs_variables
-        self.survey, self.code, self.memory = walk.survey, walk.code, walk.memory
-        self.stores = walk.survey.every_store
+        self.routine, self._needs_variables = routine, needs_variables
+        self.facts, self.code, self.memory = routine.facts, routine.code, routine.memory
+        self.stores = routine.facts.every_store
 
     def notes(self) -> tuple[Note, ...]:
         found = [
@@ -38,10 +38,10 @@ class Assumptions:
     def _on_code(self) -> Iterator[Note]:
         places = {
             address: each.location.at(address)
-            for each in self.walk.instructions
+            for each in self.routine.instructions
             for address in each.addresses
             if address not in self.code.map.cartridge
-            and each.location.at(address) not in self.survey.patched
+            and each.location.at(address) not in self.facts.patched
         }
         unknown = []
         for store in self.stores if places else ():
@@ -63,15 +63,16 @@ class Assumptions:
                 addresses = self.stores.hits(store, STACK_PAGE)
             if addresses is None:
                 unknown.append(store)
-            elif addresses and self.walk.cpu.has_stack_page:
+            elif addresses and self.routine.cpu.has_stack_page:
                 yield Note(store.origin, "this misses what the routine has on the stack")
         yield from _on_unknown(unknown, "misses what the routine has on the stack")
 
     def _on_handlers(self) -> Iterator[Note]:
         """A handler's stores to addresses that are known have been allowed for."""
-        interrupting, _ = self.survey.interrupting(self.walk.entry)
-        stores = [each for each in self.stores if each.location in interrupting]
-        relied = self.memory.relied - self.memory.doubtful
+        handlers = self.facts.handlers
+        interrupting = handlers.interrupting(self.routine.entry)
+        stores = [at for at in self.stores if handlers.running.get(at.location, 0) & interrupting]
+        relied = {each for each in self.memory.relied if not self.memory.may_be_shared(each)}
         risks = {each: self.stores.hits(each, relied) for each in stores if relied}
         risks = {each: hits for each, hits in risks.items() if hits is None or hits}
         at_risk = relied if None in risks.values() else set().union(*filter(None, risks.values()))
@@ -84,7 +85,7 @@ class Assumptions:
                 break
 
     def _on_what_is_loaded(self) -> Iterator[Note]:
-        for jump, target in self.walk.transfers:
+        for jump, target in self.routine.transfers:
             if self._may_be_absent(target, jump.location):
                 place = self.code.program.describe(target)
                 yield Note(jump.origin, f"the bank or overlay that holds {place} is in memory")
@@ -101,7 +102,7 @@ class Assumptions:
 
     def _on_hooks(self) -> Iterator[Note]:
         """A run would count the program's own code that the system calls."""
-        if any(entry for _, entry in self.walk.system_calls):
+        if any(entry for _, entry in self.routine.system_calls):
             for store, choices in self.stores.known.items():
                 if any(min(each) in area for each in choices for area in self.code.map.hooks):
                     text = "the system does not call the program back through the vector set here"
@@ -110,28 +111,28 @@ class Assumptions:
 
     def _on_earlier_pushes(self) -> Iterator[Note]:
         """What was pushed on the way to the label, and is left there, makes a return a jump."""
-        pushed = self._most_pushed_before(self.walk.entry)
-        for instruction, depth in self.walk.returns.items():
+        pushed = self._most_pushed_before(self.routine.entry)
+        for instruction, depth in self.routine.returns.items():
             if pushed and pushed + depth >= 0:  # even after the return has pulled its address
                 text = "this returns, and does not jump to an address pushed before the label"
                 yield Note(instruction.origin, text)
 
     def _most_pushed_before(self, entry: Location) -> int:
-        own = {each.location for each in self.walk.instructions}
+        own = {each.location for each in self.routine.instructions}
         found, pushed = [entry], {entry: 0}
         for location in found:
-            for source in self.survey.sources.get(location, ()) if len(found) < LOOK_BACK else ():
-                is_call = source.flow is Flow.CALL and self.code.after(source) != location
-                if not is_call and source.location not in own and source.location not in pushed:
-                    pushed[source.location] = pushed[location] + self._pushes(source)
-                    found.append(source.location)
+            for each in self.facts.predecessors.get(location, ()) if len(found) < LOOK_BACK else ():
+                is_new = each.location not in own and each.location not in pushed
+                if is_new and not self.code.calls(each, location):
+                    pushed[each.location] = pushed[location] + self._pushes(each)
+                    found.append(each.location)
         return max(pushed.values())
 
     def _pushes(self, instruction: Instruction) -> int:
         state = State({})
         if instruction.flow is Flow.NEXT and instruction not in self.stores:
             with suppress(UnboundedError):
-                self.walk.cpu.execute(instruction, state, Memory(self.code))
+                self.routine.cpu.execute(instruction, state, Memory(self.code))
         return state.depth
 
 

@@ -2,19 +2,22 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 
-from beamkit_asm.bounds.places import Places
+from beamkit_asm.bounds.address_space import AddressSpace
+from beamkit_asm.bounds.graph import Graph, components, explore
 from beamkit_asm.diagnostics import AssemblyError, Diagnostic
 from beamkit_asm.isa import mos6502, sm83
 from beamkit_asm.isa.flow import Flow
 from beamkit_asm.location import NO_BANK, Location
+from beamkit_asm.overlays import Run
 from beamkit_asm.program import Program
 from beamkit_asm.source import Origin
 
 NEAR_LABEL = 2  # as in `operand + 2` or `table - 1`
+_WORD = re.compile(r"\w+")
 
 
 class UnboundedError(AssemblyError):
@@ -45,7 +48,7 @@ class Instruction:
         return range(self.location.address, self.location.address + self.opcode.size)
 
     @property
-    def goes_on(self) -> bool:
+    def falls_through(self) -> bool:
         """Whether the following instruction may run after it."""
         return self.is_conditional or self.flow not in (Flow.JUMP, Flow.JUMP_INDIRECT, Flow.RETURN)
 
@@ -57,14 +60,15 @@ Decoder = Callable[[Location, Origin, Callable[[int], int]], Instruction]
 Targets = Mapping[Location, Sequence[Location | None]]
 
 
-class Code(Places):
+class Code(AddressSpace):
     def __init__(
-        self, program: Program, decode: Decoder, position: int | None, declared: Targets
+        self, program: Program, decode: Decoder, overlay: Run | None, declared: Targets
     ) -> None:
-        super().__init__(program, position)
+        super().__init__(program, overlay)
         self.declared, self._decode = declared, decode
         self.at, self.after = cache(self._at), cache(self._after)
         self.target_of, self.successors = cache(self._target_of), cache(self._successors)
+        self._components: dict[Location, Set[Location]] = {}
 
     def _at(self, location: Location) -> Instruction | None:
         if (piece := self.piece_at(location)) is None:
@@ -104,49 +108,58 @@ class Code(Places):
             if instruction and instruction.origin is piece.origin:
                 yield instruction
 
-    def aimed_at(self, store: Instruction, address: int) -> list[Location]:
+    def targets_of_store(self, store: Instruction, address: int) -> list[Location]:
         """What a store is meant to change. The label that it names tells the bank or overlay."""
         places = self.written_by(store.location, address)
         if len(places) > 1 or any(each.bank != NO_BANK for each in places):
-            named = self.labels_named(store.origin)
+            pages = {(address - NEAR_LABEL) >> 8, (address + NEAR_LABEL) >> 8}
+            named = self.labels_named(store.origin, pages)
             near = {each.at(address) for each in named if abs(each.address - address) <= NEAR_LABEL}
             return [each for each in places if each in near or not near]
         return places
 
-    def labels_named(self, origin: Origin) -> list[Location]:
-        """Those whose names are in a statement's text, or in that of a macro's call."""
+    def labels_named(self, origin: Origin, pages: Set[int]) -> list[Location]:
+        """Those in some pages whose names are in a statement's text, or in a macro's call."""
         sites = origin, *(link.site for link in origin.chain())
-        text = " ".join(site.text[site.column :] for site in sites).lower()
-        words = dict.fromkeys(re.findall(r"\w+", text))
-        return [self.find(name) for word in words for name in self._labels_by_word.get(word, ())]
+        text = " ".join([site.text[site.column :] for site in sites]).lower()
+        named = filter(None, map(self._labels_by_word.get, set(_WORD.findall(text))))
+        return [self.find(name) for each in named for page in pages for name in each.get(page, ())]
 
     @cached_property
-    def _labels_by_word(self) -> dict[str, list[str]]:
-        found = defaultdict(list)
-        for name in self.program.labels:
-            found[re.split(r"[.:]", name)[-1].lower()].append(name)
+    def _labels_by_word(self) -> dict[str, dict[int, list[str]]]:
+        """And then by page, since every routine may have its own `loop`."""
+        found: dict[str, dict[int, list[str]]] = defaultdict(lambda: defaultdict(list))
+        for name, address in self.program.labels.items():
+            found[re.split(r"[.:]", name)[-1].lower()][address >> 8].append(name)
         return found
 
     def _successors(self, location: Location, *, calls: bool = False) -> tuple[Location, ...]:
         """Where the code, or an annotation, says that control may go next."""
         if not (instruction := self.at(location)):
             return ()
-        found: list[Location | None] = [self.after(instruction)] if instruction.goes_on else []
-        if calls or instruction.flow is not Flow.CALL:
-            found += self.declared.get(location) or [self.target_of(instruction)]
-        return tuple(filter(None, found))
+        following = [self.after(instruction)] if instruction.falls_through else []
+        if instruction.flow is Flow.CALL and not calls:
+            return tuple(following)
+        return *following, *filter(None, self.targets_of(instruction))
 
-    def reach(self, starts: Iterable[Location], *, calls: bool = False) -> set[Location]:
-        return closure(starts, lambda location: self.successors(location, calls=calls))
+    def targets_of(self, instruction: Instruction) -> Sequence[Location | None]:
+        return self.declared.get(instruction.location) or [self.target_of(instruction)]
 
+    def calls(self, instruction: Instruction, successor: Location) -> bool:
+        return instruction.flow is Flow.CALL and self.after(instruction) != successor
 
-def closure(
-    starts: Iterable[Location], neighbours: Callable[[Location], Iterable[Location]]
-) -> set[Location]:
-    found = set(starts)
-    waiting = list(found)
-    while waiting:
-        new = set(neighbours(waiting.pop())) - found
-        found |= new
-        waiting += new
-    return found
+    def reach(self, starts: Iterable[Location], *, calls: bool = False) -> Graph:
+        return explore(starts, partial(self.successors, calls=True) if calls else self.successors)
+
+    def is_in_loop(self, location: Location) -> bool:
+        return any(each in self.component_of(location) for each in self.successors(location))
+
+    def component_of(self, location: Location) -> Set[Location]:
+        """The instructions that it leads to and that lead back to it, itself included."""
+        if location not in self._components:
+            for members in components(explore([location], self._new_successors)):
+                self._components |= dict.fromkeys(members, members)
+        return self._components[location]
+
+    def _new_successors(self, location: Location) -> list[Location]:
+        return [each for each in self.successors(location) if each not in self._components]

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import NamedTuple
 
+from beamkit_asm.bounds.state import Operand, Place, State
 from beamkit_asm.bounds.values import Operation
 
 OPERAND = "operand"  # stands for the register or memory that an instruction names
@@ -14,6 +15,18 @@ class Effect(NamedTuple):
     operation: Operation  # from a value of each source, to one for each target
     sources: list[str]
     targets: list[str]
+
+    def apply(self, state: State, source: Operand, target: Place) -> None:
+        """`source` and `target` are what the instruction's operand is, if it is used as each."""
+        sources = [source if each == OPERAND else each for each in self.sources]
+        targets = [target if each == OPERAND else each for each in self.targets]
+        state.apply(self.operation, sources, targets)
+
+
+def effect(operation: Operation, sources: str, targets: str) -> Effect:
+    """Names are separated by spaces. NZ is those flags of a 6502, and F is all of an SM83's."""
+    targets = targets.replace("NZ", "negative zero").replace("F", "zero subtract half carry")
+    return Effect(operation, sources.split(), targets.split())
 
 
 def bit_changes(clear: str, set_: str) -> dict[str, Effect]:

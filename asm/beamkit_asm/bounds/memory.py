@@ -1,6 +1,6 @@
 """What a read is known to give, and what a write may change."""
 
-from collections.abc import Set
+from collections.abc import Callable, Set
 from dataclasses import dataclass
 
 from beamkit_asm.bounds.code import Code, Instruction, UnboundedError
@@ -19,12 +19,13 @@ MOST_PLACES = 128  # remembering a whole screen would slow every branch
 class Memory:
     code: Code
     variables: Set[int] = frozenset()  # the addresses that instructions name outright
-    shared: Set[int] = frozenset()  # those that an interrupt handler writes to
-    doubtful: Set[int] = frozenset()  # those that one may, for all that can be told
     patched: Set[Location] = frozenset()  # the bytes of instructions that the program writes to
-    # Whether variables outlast doubtful handlers, the operating system, and stores to addresses
+    # Whether an interrupt handler writes to an address, and whether one may, for all that is known.
+    is_shared: Callable[[int], bool] = frozenset[int]().__contains__
+    may_be_shared: Callable[[int], bool] = frozenset[int]().__contains__
+    # Whether variables outlast possible handlers, the operating system, and stores to addresses
     # that are not known.
-    is_trusting: bool = False
+    is_optimistic: bool = False
 
     def __post_init__(self) -> None:
         self.map = self.code.program.memory_map
@@ -56,7 +57,7 @@ class Memory:
             if address in state.known:
                 self.relied.add(address)
                 return address
-            if address not in self.doubtful and self._is_tracked(state, address):
+            if not self.may_be_shared(address) and self._is_tracked(state, address):
                 return address
         found: set[int] = set()
         for address in addresses:
@@ -90,18 +91,18 @@ class Memory:
         if addresses is not None and len(addresses) <= FEW_ADDRESSES:
             state.forget(*[self._write_to(state, each, instruction) for each in addresses])
         else:
-            self.disturb(state, addresses, instruction)
+            self.clobber(state, addresses, instruction)
             if addresses is not None and min(addresses) in self.map.cartridge:
                 state.forget(BANK)
         return UNTRACKED
 
-    def disturb(self, state: State, addresses: Addresses, instruction: Instruction) -> None:
+    def clobber(self, state: State, addresses: Addresses, instruction: Instruction) -> None:
         at_risk = [
             place
             for place in state.known
             if isinstance(place, int) and (addresses is None or place in addresses)
         ]
-        spared = self.variables & set(at_risk) if self.is_trusting else frozenset()
+        spared = self.variables & set(at_risk) if self.is_optimistic else frozenset()
         if spared:
             self.assume(instruction, "this leaves the routine's variables as they were")
         state.forget(*[place for place in at_risk if place not in spared])
@@ -123,12 +124,12 @@ class Memory:
         if not self._is_tracked(state, address):
             state.forget(address)
             return UNTRACKED
-        if address in self.doubtful:
+        if self.may_be_shared(address):
             self.assume(instruction, f"no interrupt changes ${address:04X}")
         return address
 
     def _refuse_patch(self, address: int, instruction: Instruction) -> None:
-        for location in self.code.aimed_at(instruction, address):
+        for location in self.code.targets_of_store(instruction, address):
             if location not in self.patched and self.code.is_instruction(location):
                 place = self.code.program.describe(location)
                 reason = f"this is self-modifying: it writes to {place}"
@@ -142,8 +143,8 @@ class Memory:
         has_room = address in self.variables or len(state.known) < MOST_PLACES
         if (
             not has_room
-            or address in self.shared
-            or (address in self.doubtful and not self.is_trusting)
+            or self.is_shared(address)
+            or (self.may_be_shared(address) and not self.is_optimistic)
         ):
             return False
         return any(address in each for each in self.map.plain)

@@ -78,8 +78,7 @@ class Mos6502:
             state["decimal"] = CLEAR
 
     def pull_return_address(self, state: State) -> None:
-        low = state.pull()
-        state.destination = sums(words(state.pull(), low), exactly(1))
+        state.destination = sums(state.pull_address(), exactly(1))
 
     def execute(self, instruction: Instruction, state: State, memory: Memory) -> Outcomes:
         opcode = _opcode(instruction)
@@ -104,11 +103,10 @@ class Mos6502:
         self, instruction: Instruction, state: State, memory: Memory, pointers: Addresses
     ) -> None:
         if instruction.flow is Flow.CALL:
-            state.push(*map(exactly, divmod(instruction.addresses[-1] & 0xFFFF, 256)))
+            state.push_address(instruction.addresses[-1])
         elif instruction.ends_interrupt:
             state.pull_flags(STATUS)
-            low = state.pull()
-            state.destination = words(state.pull(), low)
+            state.destination = state.pull_address()
         elif instruction.flow is Flow.RETURN:
             self.pull_return_address(state)
         elif instruction.flow is Flow.JUMP_INDIRECT:
@@ -128,8 +126,7 @@ def _branch(instruction: Instruction, state: State, memory: Memory) -> Outcomes:
     if opcode.flow is Flow.JUMP:
         outcomes = [(True, state)]
     elif opcode.mode is Mode.RELATIVE:
-        flag, wanted = BRANCHES[opcode.mnemonic]
-        outcomes = [(value == wanted, each) for value, each in state.split(flag)]
+        outcomes = state.split(*BRANCHES[opcode.mnemonic])
     else:
         bit, wanted = int(opcode.mnemonic[3]), opcode.mnemonic.startswith("BBS")
         tested = state[memory.read(state, exactly(instruction.operand))]
@@ -172,16 +169,12 @@ def _operate(instruction: Instruction, state: State, memory: Memory, addresses: 
     if name in ("ADC", "SBC") and only(state["decimal"]) != 0:
         state.forget("a", "carry", "zero", "negative", "overflow")
     elif name in EFFECTS:
-        operation, sources, targets = EFFECTS[name]
+        _, sources, targets = effect = EFFECTS[name]
         source = _source(instruction, state, memory, addresses) if OPERAND in sources else ANY_BYTE
         target: Place = "a"
         if OPERAND in targets and opcode.mode is not Mode.ACCUMULATOR:
             target = memory.write(state, addresses, instruction)
-        state.apply(
-            operation,
-            [source if each == OPERAND else each for each in sources],
-            [target if each == OPERAND else each for each in targets],
-        )
+        effect.apply(state, source, target)
     elif name in SETTINGS:
         flag, value = SETTINGS[name]
         state[flag] = exactly(value)

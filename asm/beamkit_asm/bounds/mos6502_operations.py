@@ -1,7 +1,6 @@
 """What each 6502 instruction reads, works out and writes."""
 
-from beamkit_asm.bounds.effects import Effect, Results, bit_changes
-from beamkit_asm.bounds.values import Operation
+from beamkit_asm.bounds.effects import Effect, Results, bit_changes, effect
 
 STATUS = {"carry": 0, "zero": 1, "decimal": 3, "overflow": 6, "negative": 7}  # with their bits
 
@@ -24,7 +23,7 @@ def _subtract(a: int, value: int, carry: int) -> Results:
 
 
 def _compare(register: int, value: int) -> Results:
-    return _subtract(register, value, 1)[1:4]
+    return _carried(register + (value ^ 0xFF) + 1)[1:]
 
 
 def _shift_left(value: int, carry: int = 0) -> Results:
@@ -39,23 +38,19 @@ def _test_bits(a: int, value: int) -> Results:
     return value >> 7, value >> 6 & 1, int(a & value == 0)
 
 
-def _effect(operation: Operation, sources: str, targets: str) -> Effect:
-    return Effect(operation, sources.split(), targets.replace("NZ", "negative zero").split())
-
-
 def _of_register(name: str) -> dict[str, Effect]:
     letter = name.upper()
     return {
-        f"LD{letter}": _effect(_tested, "operand", f"{name} NZ"),
-        f"ST{letter}": _effect(lambda value: (value,), name, "operand"),
-        "CMP" if name == "a" else f"CP{letter}": _effect(_compare, f"{name} operand", "NZ carry"),
+        f"LD{letter}": effect(_tested, "operand", f"{name} NZ"),
+        f"ST{letter}": effect(lambda value: (value,), name, "operand"),
+        "CMP" if name == "a" else f"CP{letter}": effect(_compare, f"{name} operand", "NZ carry"),
     }
 
 
 def _steps(up: str, down: str, place: str) -> dict[str, Effect]:
     return {
-        up: _effect(lambda value: _tested(value + 1), place, f"{place} NZ"),
-        down: _effect(lambda value: _tested(value - 1), place, f"{place} NZ"),
+        up: effect(lambda value: _tested(value + 1), place, f"{place} NZ"),
+        down: effect(lambda value: _tested(value - 1), place, f"{place} NZ"),
     }
 
 
@@ -66,26 +61,26 @@ EFFECTS = {
     **_steps("INC", "DEC", "operand"),
     **_steps("INX", "DEX", "x"),
     **_steps("INY", "DEY", "y"),
-    "TAX": _effect(_tested, "a", "x NZ"),
-    "TAY": _effect(_tested, "a", "y NZ"),
-    "TXA": _effect(_tested, "x", "a NZ"),
-    "TYA": _effect(_tested, "y", "a NZ"),
-    "AND": _effect(lambda a, value: _tested(a & value), "a operand", "a NZ"),
-    "ORA": _effect(lambda a, value: _tested(a | value), "a operand", "a NZ"),
-    "EOR": _effect(lambda a, value: _tested(a ^ value), "a operand", "a NZ"),
-    "ADC": _effect(_add, "a operand carry", "a NZ carry overflow"),
-    "SBC": _effect(_subtract, "a operand carry", "a NZ carry overflow"),
-    "ASL": _effect(_shift_left, "operand", "operand NZ carry"),
-    "ROL": _effect(_shift_left, "operand carry", "operand NZ carry"),
-    "LSR": _effect(_shift_right, "operand", "operand NZ carry"),
-    "ROR": _effect(_shift_right, "operand carry", "operand NZ carry"),
-    "BIT": _effect(_test_bits, "a operand", "negative overflow zero"),
-    "BIT#": _effect(lambda a, value: _test_bits(a, value)[2:], "a operand", "zero"),
-    "STZ": _effect(lambda: (0,), "", "operand"),
-    "TSB": _effect(lambda a, value: (value | a, int(a & value == 0)), "a operand", "operand zero"),
-    "TRB": _effect(lambda a, value: (value & ~a, int(a & value == 0)), "a operand", "operand zero"),
-    "LAX": _effect(lambda value: (value, *_tested(value)), "operand", "a x NZ"),
-    "SAX": _effect(lambda a, x: (a & x,), "a x", "operand"),
+    "TAX": effect(_tested, "a", "x NZ"),
+    "TAY": effect(_tested, "a", "y NZ"),
+    "TXA": effect(_tested, "x", "a NZ"),
+    "TYA": effect(_tested, "y", "a NZ"),
+    "AND": effect(lambda a, value: _tested(a & value), "a operand", "a NZ"),
+    "ORA": effect(lambda a, value: _tested(a | value), "a operand", "a NZ"),
+    "EOR": effect(lambda a, value: _tested(a ^ value), "a operand", "a NZ"),
+    "ADC": effect(_add, "a operand carry", "a NZ carry overflow"),
+    "SBC": effect(_subtract, "a operand carry", "a NZ carry overflow"),
+    "ASL": effect(_shift_left, "operand", "operand NZ carry"),
+    "ROL": effect(_shift_left, "operand carry", "operand NZ carry"),
+    "LSR": effect(_shift_right, "operand", "operand NZ carry"),
+    "ROR": effect(_shift_right, "operand carry", "operand NZ carry"),
+    "BIT": effect(_test_bits, "a operand", "negative overflow zero"),
+    "BIT#": effect(lambda a, value: _test_bits(a, value)[2:], "a operand", "zero"),
+    "STZ": effect(lambda: (0,), "", "operand"),
+    "TSB": effect(lambda a, value: (value | a, int(a & value == 0)), "a operand", "operand zero"),
+    "TRB": effect(lambda a, value: (value & ~a, int(a & value == 0)), "a operand", "operand zero"),
+    "LAX": effect(lambda value: (value, *_tested(value)), "operand", "a x NZ"),
+    "SAX": effect(lambda a, x: (a & x,), "a x", "operand"),
     **bit_changes("RMB", "SMB"),
 }
 

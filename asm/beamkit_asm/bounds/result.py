@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from beamkit_asm.bounds.code import Instruction
-from beamkit_asm.bounds.state import Trail
+from beamkit_asm.bounds.state import Steps
 from beamkit_asm.source import Origin
 
 
@@ -33,10 +33,10 @@ class Bounds:
     clocks_per_m_cycle: int | None = field(repr=False)
 
 
-def path_of(trail: Trail) -> tuple[PathLine, ...]:
+def path_of(worst_path: Steps) -> tuple[PathLine, ...]:
     steps = []
-    while trail:
-        instruction, cycles, trail = trail
+    while worst_path:
+        instruction, cycles, worst_path = worst_path
         steps.append((instruction, cycles))
     totals: dict[Instruction, tuple[int, int]] = {}
     for instruction, cycles in reversed(steps):

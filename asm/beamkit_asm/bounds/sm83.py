@@ -52,8 +52,7 @@ class Sm83:
         state.forget(*"abcdehl", *STATUS)
 
     def pull_return_address(self, state: State) -> None:
-        low = state.pull()
-        state.destination = words(state.pull(), low)
+        state.destination = state.pull_address()
 
     def execute(self, instruction: Instruction, state: State, memory: Memory) -> Outcomes:
         opcode = _opcode(instruction)
@@ -65,8 +64,7 @@ class Sm83:
             raise UnboundedError(reason, instruction.origin)
         outcomes = [(opcode.flow is not Flow.NEXT, state)]
         if instruction.is_conditional:
-            flag, wanted = CONDITIONS[fields[0]]
-            outcomes = [(value == wanted, each) for value, each in state.split(flag)]
+            outcomes = state.split(*CONDITIONS[fields[0]])
         for taken, each in outcomes:
             cycles = opcode.cycles_taken if taken else opcode.cycles
             each.charge(instruction, cycles, cycles)
@@ -78,7 +76,7 @@ class Sm83:
 
     def _transfer(self, instruction: Instruction, state: State) -> None:
         if instruction.flow is Flow.CALL:
-            state.push(*map(exactly, divmod(instruction.addresses.stop & 0xFFFF, 256)))
+            state.push_address(instruction.addresses.stop)
         elif instruction.flow is Flow.RETURN:
             self.pull_return_address(state)
         elif instruction.flow is Flow.JUMP_INDIRECT:
@@ -146,12 +144,10 @@ class _Step:
                 self._work_on_pair(step, "hl")
 
     def _operate(self, name: str, field: str) -> None:
-        operation, sources, targets = EFFECTS[name]
-        self.state.apply(
-            operation,
-            [self._source(field) if each == OPERAND else each for each in sources],
-            [self._target(field) if each == OPERAND else each for each in targets],
-        )
+        effect = EFFECTS[name]
+        source = self._source(field) if OPERAND in effect.sources else field
+        target = self._target(field) if OPERAND in effect.targets else field
+        effect.apply(self.state, source, target)
 
     def _work_on_pair(self, name: str, pair: str, other: str = "") -> None:
         state, (high, low) = self.state, tuple(pair)

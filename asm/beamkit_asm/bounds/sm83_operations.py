@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from beamkit_asm.bounds.effects import Effect, Results, bit_changes
+from beamkit_asm.bounds.effects import Results, bit_changes, effect
 from beamkit_asm.bounds.values import Operation
 
 STATUS = {"zero": 7, "subtract": 6, "half": 5, "carry": 4}  # with their bits
@@ -57,44 +57,40 @@ def add_high(first: int, second: int, carry: int) -> Results:
     return value, *flags
 
 
-def _effect(operation: Operation, sources: str, targets: str) -> Effect:
-    return Effect(operation, sources.split(), targets.replace("F", " ".join(STATUS)).split())
-
-
 _ROTATIONS = {
-    "rlc": _effect(lambda value: _flagged(value << 1 | value >> 7), "operand", "operand F"),
-    "rrc": _effect(lambda value: _right(value, value & 1), "operand", "operand F"),
-    "rl": _effect(lambda value, carry: _flagged(value << 1 | carry), "operand carry", "operand F"),
-    "rr": _effect(_right, "operand carry", "operand F"),
+    "rlc": effect(lambda value: _flagged(value << 1 | value >> 7), "operand", "operand F"),
+    "rrc": effect(lambda value: _right(value, value & 1), "operand", "operand F"),
+    "rl": effect(lambda value, carry: _flagged(value << 1 | carry), "operand carry", "operand F"),
+    "rr": effect(_right, "operand carry", "operand F"),
 }
 
 # "operand" is the last one that is written, or A if there is none.
 EFFECTS = {
-    "add": _effect(_add, "a operand", "a F"),
-    "adc": _effect(_add, "a operand carry", "a F"),
-    "sub": _effect(_subtract, "a operand", "a F"),
-    "sbc": _effect(_subtract, "a operand carry", "a F"),
-    "cp": _effect(lambda a, value: _subtract(a, value)[1:], "a operand", "F"),
-    "and": _effect(lambda a, value: _flagged(a & value, half=1), "a operand", "a F"),
-    "or": _effect(lambda a, value: _flagged(a | value), "a operand", "a F"),
-    "xor": _effect(lambda a, value: _flagged(a ^ value), "a operand", "a F"),
-    "inc": _effect(lambda value: _add(value, 1)[:4], "operand", "operand zero subtract half"),
-    "dec": _effect(lambda value: _subtract(value, 1)[:4], "operand", "operand zero subtract half"),
-    "sla": _effect(lambda value: _flagged(value << 1), "operand", "operand F"),
-    "sra": _effect(lambda value: _right(value, value >> 7), "operand", "operand F"),
-    "srl": _effect(lambda value: _right(value, 0), "operand", "operand F"),
-    "swap": _effect(lambda value: _flagged(value * 0x101 >> 4 & 0xFF), "operand", "operand F"),
-    "daa": _effect(_adjust, "a subtract half carry", "a F"),
-    "cpl": _effect(lambda a: (a ^ 0xFF, 1, 1), "a", "a subtract half"),
-    "scf": _effect(lambda: (0, 0, 1), "", "subtract half carry"),
-    "ccf": _effect(lambda carry: (0, 0, 1 - carry), "carry", "subtract half carry"),
+    "add": effect(_add, "a operand", "a F"),
+    "adc": effect(_add, "a operand carry", "a F"),
+    "sub": effect(_subtract, "a operand", "a F"),
+    "sbc": effect(_subtract, "a operand carry", "a F"),
+    "cp": effect(lambda a, value: _subtract(a, value)[1:], "a operand", "F"),
+    "and": effect(lambda a, value: _flagged(a & value, half=1), "a operand", "a F"),
+    "or": effect(lambda a, value: _flagged(a | value), "a operand", "a F"),
+    "xor": effect(lambda a, value: _flagged(a ^ value), "a operand", "a F"),
+    "inc": effect(lambda value: _add(value, 1)[:4], "operand", "operand zero subtract half"),
+    "dec": effect(lambda value: _subtract(value, 1)[:4], "operand", "operand zero subtract half"),
+    "sla": effect(lambda value: _flagged(value << 1), "operand", "operand F"),
+    "sra": effect(lambda value: _right(value, value >> 7), "operand", "operand F"),
+    "srl": effect(lambda value: _right(value, 0), "operand", "operand F"),
+    "swap": effect(lambda value: _flagged(value * 0x101 >> 4 & 0xFF), "operand", "operand F"),
+    "daa": effect(_adjust, "a subtract half carry", "a F"),
+    "cpl": effect(lambda a: (a ^ 0xFF, 1, 1), "a", "a subtract half"),
+    "scf": effect(lambda: (0, 0, 1), "", "subtract half carry"),
+    "ccf": effect(lambda carry: (0, 0, 1 - carry), "carry", "subtract half carry"),
     **_ROTATIONS,
     **{
-        f"{name}a": effect._replace(operation=partial(_never_zero, effect.operation))
-        for name, effect in _ROTATIONS.items()
+        f"{name}a": rotation._replace(operation=partial(_never_zero, rotation.operation))
+        for name, rotation in _ROTATIONS.items()
     },
     **{
-        f"bit {bit}": _effect(partial(_test_bit, bit), "operand", "zero subtract half")
+        f"bit {bit}": effect(partial(_test_bit, bit), "operand", "zero subtract half")
         for bit in range(8)
     },
     **bit_changes("res ", "set "),

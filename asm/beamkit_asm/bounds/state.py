@@ -9,17 +9,18 @@ from beamkit_asm.bounds.values import (
     ANY_BYTE,
     Addresses,
     Operation,
-    Table,
+    TruthTable,
     Values,
     either,
     exactly,
     tabulate,
+    words,
 )
 from beamkit_asm.location import Location
 
 Place = str | int  # a register's or a flag's name, or an address
 Operand = Place | Values
-Trail = tuple[Instruction, int, "Trail"] | None  # the last instruction, its cycles, and the rest
+Steps = tuple[Instruction, int, "Steps"] | None  # the last instruction, its cycles, and the rest
 
 FLAGS = frozenset(["carry", "zero", "negative", "overflow", "decimal", "half", "subtract"])
 UNTRACKED = "untracked"  # the place for a result that cannot be relied on to stay
@@ -36,10 +37,10 @@ class State:
     destination: Addresses = None  # of the return or indirect jump that has just run
     least: int = 0
     most: int = 0
-    trail: Trail = None  # the path that costs the most
+    worst_path: Steps = None  # the path that costs the most
     # The operation that last left a flag in doubt, and the places that still hold its columns.
     # A branch on that flag tells more about them all.
-    table: Table | None = None
+    table: TruthTable | None = None
     columns: dict[Place, int] | None = None
 
     def __getitem__(self, operand: Operand) -> Values:
@@ -79,18 +80,20 @@ class State:
         if in_doubt:
             self._remember(table, sources, targets)
 
-    def _remember(self, table: Table, sources: Sequence[Operand], targets: Sequence[Place]) -> None:
+    def _remember(
+        self, table: TruthTable, sources: Sequence[Operand], targets: Sequence[Place]
+    ) -> None:
         columns = {each: sources.index(each) for each in sources if isinstance(each, Place)}
         columns |= {each: index for index, each in enumerate(targets, len(sources))}
         columns.pop(UNTRACKED, None)
         self.table, self.columns = table, columns
 
-    def split(self, flag: str) -> list[tuple[int, "State"]]:
-        """A state for each value that a flag may have. This one may be among them."""
+    def split(self, flag: str, wanted: int) -> list[tuple[bool, "State"]]:
+        """A state for each value that a flag may have, and whether that is the one wanted."""
         if len(self[flag]) == 1:
-            return [(value, self) for value in self[flag]]
+            return [(wanted in self[flag], self)]
         other = self.copy()
-        return [(0, other._given(flag, 0)), (1, self._given(flag, 1))]
+        return [(wanted == 0, other._given(flag, 0)), (wanted == 1, self._given(flag, 1))]
 
     def _given(self, flag: str, value: int) -> "State":
         if self.table and self.columns and flag in self.columns:
@@ -109,6 +112,13 @@ class State:
         self.stack, self.depth = self.stack[:-1], self.depth - 1
         return top
 
+    def push_address(self, address: int) -> None:
+        self.push(*map(exactly, divmod(address & 0xFFFF, 256)))
+
+    def pull_address(self) -> Addresses:
+        low = self.pull()
+        return words(self.pull(), low)
+
     def push_flags(self, bits: Mapping[str, int], other_bits: Values) -> None:
         packed = other_bits
         for flag, bit in bits.items():
@@ -123,11 +133,11 @@ class State:
     def charge(self, instruction: Instruction, least: int, most: int) -> None:
         self.least += least
         self.most += most
-        self.trail = instruction, most, self.trail
+        self.worst_path = instruction, most, self.worst_path
 
     def copy(self) -> "State":
         stack = self.stack, self.depth, self.stack_is_exposed, self.destination
-        cost = self.least, self.most, self.trail
+        cost = self.least, self.most, self.worst_path
         columns = self.columns and self.columns.copy()
         return State(self.known.copy(), *stack, *cost, self.table, columns)
 
@@ -147,13 +157,13 @@ class State:
         self.table = self.columns = None
         self.least = min(self.least, other.least)
         if other.most > self.most:
-            self.most, self.trail = other.most, other.trail
+            self.most, self.worst_path = other.most, other.worst_path
 
     def knows_the_same_as(self, other: "State") -> bool:
         return self.known == other.known and self.stack == other.stack
 
 
-class Waiting(dict[Location, dict[int, State]]):
+class Worklist(dict[Location, dict[int, State]]):
     """The states at each location, by the depth of their stacks: only equals can be merged."""
 
     def add(self, location: Location, state: State) -> None:
@@ -167,13 +177,13 @@ class Waiting(dict[Location, dict[int, State]]):
     def states(self) -> Iterator[State]:
         return (state for states in self.values() for state in states.values())
 
-    def snapshot(self) -> "Waiting":
-        copied = Waiting()
+    def snapshot(self) -> "Worklist":
+        copied = Worklist()
         for location, states in self.items():
             copied[location] = {depth: state.copy() for depth, state in states.items()}
         return copied
 
-    def knows_the_same_as(self, other: "Waiting") -> bool:
+    def knows_the_same_as(self, other: "Worklist") -> bool:
         return self.keys() == other.keys() and all(
             states.keys() == other[location].keys()
             and all(each.knows_the_same_as(other[location][each.depth]) for each in states.values())

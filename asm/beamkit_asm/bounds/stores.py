@@ -1,7 +1,7 @@
 """Where each of a program's stores may land, as far as the code just before it tells."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, cached_property
@@ -19,12 +19,14 @@ NEIGHBOURHOODS = 16, 48  # instructions before a store, in which to look for its
 MOST_STEPS = 4000
 STORED = "stored"  # the place for a value that goes to no one variable
 
-Sources = Mapping[Location, Sequence[Instruction]]  # the instructions that lead to each location
+Predecessors = Mapping[Location, Sequence[Instruction]]
+Block = tuple[Instruction, ...]
 
 
 @dataclass
-class _Recorder(Memory):
+class _StoreRecorder(Memory):
     choices: dict[Instruction, set[Addresses]] = field(default_factory=lambda: defaultdict(set))
+    values: dict[Instruction, Values] = field(default_factory=dict)
     last_place: Place = STORED
 
     def write(self, state: State, addresses: Addresses, instruction: Instruction) -> Place:
@@ -40,23 +42,25 @@ class Stores:
         code: Code,
         cpu: Cpu,
         instructions: Sequence[Instruction],
-        sources: Sources,
+        predecessors: Predecessors,
         patched: Set[Location] = frozenset(),
     ) -> None:
-        self.code, self.cpu, self._sources, self._patched = code, cpu, sources, patched
+        self.code, self.cpu, self._predecessors, self._patched = code, cpu, predecessors, patched
         self.variables = {address for each in instructions for address in cpu.variables_of(each)}
-        self._values: dict[Instruction, Values] = {}
-        recorder = self._recorder()
-        # Once as on a loop's first pass, and once as on any.
-        for joins in set(), set(map(code.target_of, instructions)):
-            self._read_straight_down(instructions, joins, recorder)
+        stores = self._stores_among(instructions)
+        joins = {target for each in instructions if (target := code.target_of(each))}
+        on_first_pass = self._blocks(instructions, stores, joins=set())
+        on_any_pass = self._blocks(instructions, stores, joins)
+        recorder = self._run(dict.fromkeys([*on_first_pass, *on_any_pass]))
+        self._values = recorder.values
         self.known = {
             store: known
             for store, choices in recorder.choices.items()
             if (known := set(filter(None, choices)))
         }
         self.unknown = {store for store, choices in recorder.choices.items() if None in choices}
-        self.narrowed = cache(self._narrowed)
+        self.narrowed, self._within = cache(self._narrowed), cache(self._addresses_within)
+        self._stored_at = cache(self._values_stored_at)
 
     def __iter__(self) -> Iterator[Instruction]:
         return iter(self._values)
@@ -64,27 +68,48 @@ class Stores:
     def __contains__(self, instruction: Instruction) -> bool:
         return instruction in self._values
 
-    def _recorder(self) -> _Recorder:
-        return _Recorder(self.code, self.variables, patched=self._patched)
+    def _recorder(self) -> _StoreRecorder:
+        return _StoreRecorder(self.code, self.variables, patched=self._patched)
 
     def _fresh_state(self) -> State:
         state = State({})
         self.cpu.forget_registers(state)
         return state
 
-    def _read_straight_down(
-        self, instructions: Sequence[Instruction], joins: Set[Location | None], recorder: _Recorder
-    ) -> None:
-        state, expected = State({}), None
-        for each in instructions:
+    def _stores_among(self, instructions: Sequence[Instruction]) -> set[Instruction]:
+        """Whether an instruction writes to memory depends only on its opcode."""
+        examples = {each.opcode.code: (each,) for each in instructions}
+        codes = {each.opcode.code for each in self._run(examples.values()).choices}
+        return {each for each in instructions if each.opcode.code in codes}
+
+    def _blocks(
+        self,
+        instructions: Sequence[Instruction],
+        stores: Set[Instruction],
+        joins: Set[Location],
+    ) -> Iterator[Block]:
+        """The stretches of straight code, each as far as its last store."""
+        start, end, expected = 0, 0, None
+        for index, each in enumerate(instructions):
             if each.location != expected or each.location in joins:
-                state = self._fresh_state()
-            if each.flow is Flow.NEXT:
-                with suppress(UnboundedError):
-                    self.cpu.execute(each, state, recorder)
-                if each in recorder.choices:
-                    self._values[each] = state[recorder.last_place]
+                yield tuple(instructions[start:end])
+                start = index
+            if each in stores:
+                end = index + 1
             expected = self.code.after(each) if each.flow in (Flow.NEXT, Flow.BRANCH) else None
+        yield tuple(instructions[start:end])
+
+    def _run(self, blocks: Iterable[Block]) -> _StoreRecorder:
+        recorder = self._recorder()
+        for block in blocks:
+            state = self._fresh_state()
+            for each in block:
+                if each.flow is Flow.NEXT:
+                    with suppress(UnboundedError):
+                        self.cpu.execute(each, state, recorder)
+                    if each in recorder.choices:
+                        recorder.values[each] = state[recorder.last_place]
+        return recorder
 
     def hits(self, store: Instruction, wanted: Set[int]) -> Addresses:
         """Those of some addresses that a store may write to. None if it may write to any."""
@@ -103,55 +128,71 @@ class Stores:
         if address is None:
             return ANY_BYTE
         assembled = map(self.code.byte_at, self.code.written_by(store.location, address))
-        stored = (self._values[each] for each in self._writers.get(address, ()))
-        return frozenset(each for each in assembled if each is not None).union(*stored)
+        return self._stored_at(address).union(each for each in assembled if each is not None)
+
+    def _values_stored_at(self, address: int) -> Values:
+        return frozenset().union(*map(self._values.__getitem__, self._writers[address]))
+
+    @cached_property
+    def starting_at(self) -> dict[int, list[Instruction]]:
+        """The stores, by the lowest address that each may write to."""
+        return self._index(lambda choices: set(map(min, choices)))
 
     @cached_property
     def _writers(self) -> dict[int, list[Instruction]]:
-        writers = defaultdict(list)
+        return self._index(lambda choices: frozenset().union(*choices))
+
+    def _index(self, keys: Callable[[set[Values]], Set[int]]) -> dict[int, list[Instruction]]:
+        stores = defaultdict(list)
         for store, choices in self.known.items():
-            for address in frozenset().union(*choices):
-                writers[address].append(store)
-        return writers
+            for address in keys(choices):
+                stores[address].append(store)
+        return stores
 
     def _narrowed(self, store: Instruction) -> Addresses:
         """Its addresses, from following the loops around it until they bring nothing new."""
         for size in NEIGHBOURHOODS:
-            addresses = self._within(store, set(islice(self._leading_to(store.location), size)))
+            region = frozenset(islice(self._leading_to(store.location), size))
+            addresses = self._within(region).get(store)
             if addresses and len(addresses) < len(ANY_BYTE):
                 return addresses
         return None
 
-    def _within(self, store: Instruction, region: set[Location]) -> Addresses:
+    def _addresses_within(self, region: frozenset[Location]) -> dict[Instruction, Values]:
+        """Of each store there, if they are known. The stores of one loop share the work."""
         entrances = [each for each in region if self._is_entrance(each, region)] or region
         waiting = [(each, self._fresh_state()) for each in sorted(entrances)]
         recorder, joined = self._recorder(), dict[Location, State]()
         for _ in range(MOST_STEPS):
             if not waiting:
-                choices = recorder.choices[store]
-                return None if None in choices else frozenset().union(*filter(None, choices))
+                return {
+                    store: frozenset().union(*filter(None, choices))
+                    for store, choices in recorder.choices.items()
+                    if None not in choices
+                }
             location, state = waiting.pop()
-            is_join = len(self._sources.get(location, ())) > 1 or location in entrances
+            is_join = len(self._predecessors.get(location, ())) > 1 or location in entrances
             if location in region and (not is_join or _widens(joined, location, state)):
                 waiting += self._step(location, state, recorder)
-        return None
+        return {}
 
     def _leading_to(self, location: Location) -> Iterator[Location]:
         """The nearest first, and not through any call."""
         found = [location]
+        yield location
         for each in found:
-            yield each
-            for source in self._sources.get(each, ()):
-                if source.flow is not Flow.CALL and source.location not in found:
-                    found.append(source.location)
+            for earlier in self._predecessors.get(each, ()):
+                if earlier.flow is not Flow.CALL and earlier.location not in found:
+                    found.append(earlier.location)
+                    yield earlier.location
 
     def _is_entrance(self, location: Location, region: Set[Location]) -> bool:
-        sources = self._sources.get(location, ())
-        is_inner = (each.location in region and each.flow is not Flow.CALL for each in sources)
-        return not sources or not all(is_inner)
+        predecessors = self._predecessors.get(location, ())
+        is_inner = (each.location in region and each.flow is not Flow.CALL for each in predecessors)
+        return not predecessors or not all(is_inner)
 
     def _step(
-        self, location: Location, state: State, recorder: _Recorder
+        self, location: Location, state: State, recorder: _StoreRecorder
     ) -> list[tuple[Location, State]]:
         instruction = self.code.at(location)
         if instruction is None or instruction.flow is Flow.CALL:
@@ -160,11 +201,11 @@ class Stores:
             outcomes = self.cpu.execute(instruction, state, recorder)
         except UnboundedError:
             return [(each, self._fresh_state()) for each in self.code.successors(location)]
-        targets = self.code.declared.get(location) or [self.code.target_of(instruction)]
+        targets, following = self.code.targets_of(instruction), [self.code.after(instruction)]
         return [
             (place, after.copy())
             for taken, after in outcomes
-            for place in (targets if taken else [self.code.after(instruction)])
+            for place in (targets if taken else following)
             if place
         ]
 

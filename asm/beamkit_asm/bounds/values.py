@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterable
 from functools import lru_cache
-from itertools import product
+from itertools import chain, product, starmap
 from math import prod
+from operator import add
 
 Values = frozenset[int]
 Addresses = Values | None  # None if it could be any
@@ -42,10 +43,11 @@ def sums(bases: Addresses, offsets: Values, mask: int = 0xFFFF) -> Addresses:
 
 @lru_cache(maxsize=1024)
 def _sums(bases: Values, offsets: Values, mask: int) -> Values:
-    return frozenset((base + offset) & mask for base in bases for offset in offsets)
+    found = frozenset(chain(*[map(base.__add__, offsets) for base in bases]))
+    return found if max(found) <= mask else frozenset(map(mask.__and__, found))
 
 
-class Table:
+class TruthTable:
     """An operation, tried on all that its inputs may be. A row is inputs and then outputs."""
 
     __slots__ = "_given", "_inputs", "_operation", "_order", "columns"
@@ -63,18 +65,20 @@ class Table:
         return self._given[column, value]
 
     def _rows(self) -> Iterable[tuple[int, ...]]:
-        for row in product(*self._inputs):
-            yield row + self._operation(*[row[index] for index in self._order])
+        rows = arguments = list(product(*self._inputs))
+        if len(set(self._order)) < len(self._order):
+            arguments = [tuple(row[index] for index in self._order) for row in rows]
+        return map(add, rows, starmap(self._operation, arguments))
 
 
 @lru_cache(maxsize=8192)
 def tabulate(
     operation: Operation, inputs: tuple[Values, ...], order: tuple[int, ...]
-) -> Table | None:
+) -> TruthTable | None:
     """`order` gives the input for each argument, since `xor a` has one input twice."""
     if prod(map(len, inputs)) > MOST_COMBINATIONS:
         return None
-    return Table(operation, inputs, order)
+    return TruthTable(operation, inputs, order)
 
 
 def _columns(rows: Iterable[tuple[int, ...]]) -> tuple[Values, ...]:

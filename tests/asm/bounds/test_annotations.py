@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 import kit
@@ -174,6 +177,14 @@ def test_the_program_records_what_is_claimed(assemble):
     assert loop.members == set(map(Location, (0x2004, 0x2007, 0x2008)))
     assert (jump.location, jump.targets) == (Location(0x200D), (Location(0x2010), None))
     assert assemble("ORG 0\nRTS").annotations == Annotations()
+
+
+@pytest.mark.parametrize(("comment", "is_loaded"), [("@param", False), ("@cycles <= 6", True)])
+def test_only_a_build_with_annotations_loads_the_analysis(save, comment, is_loaded):
+    source = save("main.asm", f"ORG &2000\n.start RTS ; {comment}")
+    line = [sys.executable, "-X", "importtime", "-m", "kit", "build", source]
+    imports = subprocess.run(line, capture_output=True, text=True, check=True).stderr
+    assert ("beamkit_asm.bounds" in imports) == is_loaded
 
 
 def test_claims_name_their_overlay(assemble):

@@ -3,9 +3,8 @@
 from functools import cache
 
 from beamkit_asm.bounds.code import Instruction, UnboundedError
-from beamkit_asm.bounds.notes import View
+from beamkit_asm.bounds.program_facts import ProgramFacts
 from beamkit_asm.bounds.state import BANK, State
-from beamkit_asm.bounds.survey import Survey
 from beamkit_asm.bounds.values import only
 from beamkit_asm.isa.flow import Flow
 from beamkit_asm.location import Location
@@ -14,9 +13,9 @@ MOST_DESTINATIONS = 64
 ADVICE = ". Say where it goes, as in `; @targets one, other` or `; @targets os`"
 
 
-class Destinations:
-    def __init__(self, survey: Survey, notes: View) -> None:
-        self.survey, self.code, self.notes = survey, survey.code, notes
+class TargetResolver:
+    def __init__(self, facts: ProgramFacts) -> None:
+        self.facts, self.code = facts, facts.code
         self.fetched: list[Instruction] = []
         self.fetch, self.direct = cache(self._fetch), cache(self._direct)
         self.is_redirected, self.following = cache(self._is_redirected), cache(self._following)
@@ -30,7 +29,7 @@ class Destinations:
         is_prefixed, is_jump = instruction.opcode.code > 0xFF, instruction.flow is not Flow.NEXT
         matters = is_prefixed or (is_jump and not self.is_redirected(instruction))
         for address in instruction.addresses if matters else [location.address]:
-            if store := self.survey.patched.get(location.at(address)):
+            if store := self.facts.patched.get(location.at(address)):
                 reason = f"this is self-modified code: {store.origin} writes to it"
                 is_operand = address > location.address
                 can_be_told = is_operand and instruction.flow in (Flow.JUMP, Flow.CALL)
@@ -40,14 +39,14 @@ class Destinations:
 
     def _is_redirected(self, instruction: Instruction) -> bool:
         """Whether an annotation, or a saved system vector, says where a jump goes."""
-        if instruction.location in self.notes.targets:
+        if instruction.location in self.code.declared:
             return True
         operand = instruction.location.at(instruction.location.address + 1)
-        if operand in self.survey.patched:
+        if operand in self.facts.patched:
             is_direct = instruction.flow in (Flow.JUMP, Flow.CALL)
-            return is_direct and self.survey.holds_old_vector(operand.address)
+            return is_direct and self.facts.holds_old_vector(operand.address)
         is_indirect = instruction.flow is Flow.JUMP_INDIRECT
-        return is_indirect and self.survey.holds_old_vector(instruction.operand)
+        return is_indirect and self.facts.holds_old_vector(instruction.operand)
 
     def _direct(self, instruction: Instruction) -> Location | None:
         """The target of a plain jump or branch within the program."""
@@ -64,7 +63,7 @@ class Destinations:
     def all_of(self, instruction: Instruction, state: State) -> list[Location | None]:
         """Each is in the program or the system. None is somewhere in the system."""
         if self.is_redirected(instruction):
-            found = list(self.notes.targets.get(instruction.location, [None]))
+            found = list(self.code.declared.get(instruction.location, [None]))
         else:
             found = list(self._computed(instruction, state))
         program = self.code.program

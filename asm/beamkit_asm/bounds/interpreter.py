@@ -3,18 +3,17 @@
 Paths that meet are merged, and loops are followed pass by pass until no path goes round again.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import count
 from typing import NamedTuple
 
 from beamkit_asm.bounds import loops
 from beamkit_asm.bounds.code import Instruction, UnboundedError
-from beamkit_asm.bounds.destinations import ADVICE, Destinations
+from beamkit_asm.bounds.jump_targets import ADVICE, TargetResolver
 from beamkit_asm.bounds.loops import Loop
 from beamkit_asm.bounds.memory import Memory
-from beamkit_asm.bounds.notes import View
-from beamkit_asm.bounds.state import BANK, State, Waiting
-from beamkit_asm.bounds.survey import Survey
+from beamkit_asm.bounds.program_facts import ProgramFacts
+from beamkit_asm.bounds.state import BANK, State, Worklist
 from beamkit_asm.bounds.values import exactly, only
 from beamkit_asm.isa.flow import Flow
 from beamkit_asm.location import NO_BANK, Location
@@ -22,7 +21,7 @@ from beamkit_asm.source import Origin
 
 MOST_STEPS = 500_000
 MOST_PASSES = 0x10000
-MOST_DOUBTFUL_PASSES = 1024  # a byte that counts would have run out long before
+MOST_FORKING_PASSES = 1024  # a byte that counts would have run out long before
 DEEPEST_CALL = 40
 DEEPEST_STACK = 256
 ADDRESS_SIZE = 2
@@ -45,17 +44,20 @@ class Frame(NamedTuple):
     is_outermost: bool  # its call was not seen, so more may lie on its return address
 
 
-class Walk:
-    def __init__(self, survey: Survey, memory: Memory, notes: View, *, nests: bool) -> None:
-        self.survey, self.memory, self.notes = survey, memory, notes
-        self.code, self.cpu = survey.code, survey.cpu
+class Interpreter:
+    def __init__(
+        self, facts: ProgramFacts, memory: Memory, counts: Mapping[Location, range], *, nests: bool
+    ) -> None:
+        """`counts` says how often each instruction with a @loop may run."""
+        self.facts, self.memory, self.counts = facts, memory, counts
+        self.code, self.cpu = facts.code, facts.cpu
         self.system_calls: dict[tuple[Origin, Location | None], None] = {}
         self.could_nest = False  # a loop that failed has several jumps back to its top
-        self._destinations = Destinations(survey, notes)
-        self.instructions = self._destinations.fetched
+        self._resolver = TargetResolver(facts)
+        self.instructions = self._resolver.fetched
         self.transfers: dict[tuple[Instruction, Location], None] = {}  # other than by @targets
         self.returns: dict[Instruction, int] = {}  # that end it, and the stack's depth after each
-        self._apart = None if nests else notes.loops.keys()
+        self._counted = None if nests else counts.keys()
         self._plans: dict[Location, list[Location | Loop]] = {}
         self._frames: list[Frame] = []
         self._forked_at: dict[Location, int] = {}  # each branch's last step that went both ways
@@ -78,8 +80,8 @@ class Walk:
             reason = f"calls and computed jumps nest over {DEEPEST_CALL} deep here, as in recursion"
             raise UnboundedError(reason, site)
         if entry not in self._plans:
-            self._plans[entry] = loops.plan(self.code, entry, self._apart)
-        waiting = Waiting()
+            self._plans[entry] = loops.plan(self.code, entry, self._counted)
+        waiting = Worklist()
         waiting.add(entry, state)
         self._frames.append(frame)
         self._visit(self._plans[entry], waiting)
@@ -88,7 +90,7 @@ class Walk:
             raise UnboundedError("no path from here returns", site)
         return list(waiting.take(RETURNED))
 
-    def _visit(self, steps: list[Location | Loop], waiting: Waiting) -> None:
+    def _visit(self, steps: list[Location | Loop], waiting: Worklist) -> None:
         for step in steps:
             if isinstance(step, Loop):
                 self._loop(step, waiting)
@@ -97,50 +99,48 @@ class Walk:
                     for location, after in self._step(step, state):
                         waiting.add(location, after)
 
-    def _loop(self, loop: Loop, outside: Waiting) -> None:
-        inside = Waiting({each: outside.pop(each) for each in outside.keys() & loop.members})
+    def _loop(self, loop: Loop, outside: Worklist) -> None:
+        inside = Worklist({each: outside.pop(each) for each in outside.keys() & loop.members})
         if not inside:
             return
-        counted = [
-            each for each in loop.body if isinstance(each, Location) and each in self.notes.loops
-        ]
+        counted = [each for each in loop.body if isinstance(each, Location) and each in self.counts]
         for state in inside.states():
             state.known |= dict.fromkeys(map(_counter, counted), exactly(0))
-        earlier, has_left = Waiting(), False
+        earlier, has_left = Worklist(), False
         for passes in count(1):
             began = self._steps
             self._visit(loop.body, inside)
             has_left |= self._leave(loop, counted, inside, outside)
             if not inside:
                 break
-            is_hopeless = not counted and self._is_hopeless(loop, passes, began)
-            if is_hopeless or inside.knows_the_same_as(earlier):
-                self.could_nest = len(loop.closings) > 1
+            is_endless = not counted and self._is_endless(loop, passes, began)
+            if is_endless or inside.knows_the_same_as(earlier):
+                self.could_nest = len(loop.back_edges) > 1
                 reason = HAS_NO_COUNT if loop.exits else NEVER_ENDS
-                raise UnboundedError(reason, self._destinations.fetch(loop.closings[-1]).origin)
+                raise UnboundedError(reason, self._resolver.fetch(loop.back_edges[-1]).origin)
             # Comparing with the pass at each power of two finds a cycle of any length (Brent).
             if passes & (passes - 1) == 0:
                 earlier = inside.snapshot()
         if counted and not has_left:
             reason = "the loop cannot end within the count that its @loop gives"
-            raise UnboundedError(reason, self._destinations.fetch(counted[0]).origin)
+            raise UnboundedError(reason, self._resolver.fetch(counted[0]).origin)
 
-    def _is_hopeless(self, loop: Loop, passes: int, began: int) -> bool:
+    def _is_endless(self, loop: Loop, passes: int, began: int) -> bool:
         """A pointer that moves on makes each pass differ, though no exit depends on a count."""
-        if passes > MOST_DOUBTFUL_PASSES:
+        if passes > MOST_FORKING_PASSES:
             return passes > MOST_PASSES or all(
                 self._forked_at.get(each, 0) > began for each in loop.exits
             )
         return False
 
     def _leave(
-        self, loop: Loop, counted: list[Location], inside: Waiting, outside: Waiting
+        self, loop: Loop, counted: list[Location], inside: Worklist, outside: Worklist
     ) -> bool:
         """Pass on the states that have left a loop, unless its @loop says that it is too soon."""
         has_left = False
         for location in [each for each in inside if each not in loop.members]:
             for state in inside.take(location):
-                is_early = any(max(state[_counter(at)]) < self.notes.loops[at][0] for at in counted)
+                is_early = any(max(state[_counter(at)]) < self.counts[at][0] for at in counted)
                 state.forget(*map(_counter, counted))
                 if not is_early or self._began_midway(loop):
                     outside.add(location, state)
@@ -151,13 +151,13 @@ class Walk:
         """Whether some of a loop's passes may have come before the label was reached."""
         if self.entry not in loop.members:
             return False
-        return self.entry != min(loop.members) or self.survey.has_side_entrance(loop.members)
+        return self.entry != min(loop.members) or self.facts.has_side_entrance(loop.members)
 
     def _step(self, location: Location, state: State) -> Iterator[tuple[Location, State]]:
-        instruction = self._destinations.fetch(location)
+        instruction = self._resolver.fetch(location)
         self._keep_within_limits(instruction, state)
-        if location in self.notes.loops:
-            most = self.notes.loops[location][-1]
+        if location in self.counts:
+            most = self.counts[location][-1]
             runs = frozenset(each + 1 for each in state[_counter(location)] if each < most)
             if not runs:
                 return
@@ -172,7 +172,7 @@ class Walk:
             if taken:
                 yield from self._transfer(instruction, after, pushed)
             else:
-                yield self._destinations.following(instruction), after
+                yield self._resolver.following(instruction), after
 
     def _keep_within_limits(self, instruction: Instruction, state: State) -> None:
         self._steps += 1
@@ -197,10 +197,10 @@ class Walk:
     ) -> Iterator[tuple[Location, State]]:
         if instruction.flow is Flow.CALL:
             yield from self._call(instruction, state)
-        elif (target := self._destinations.direct(instruction)) is not None:
+        elif (target := self._resolver.direct(instruction)) is not None:
             self.transfers[instruction, target] = None
             yield target, state
-        elif instruction.location in self.notes.targets:
+        elif instruction.location in self.code.declared:
             yield from self._dispatch(instruction, state)
         elif self._is_return(instruction, state, pushed):
             if self._frames[-1].is_outermost:
@@ -215,7 +215,7 @@ class Walk:
     def _dispatch(self, instruction: Instruction, state: State) -> Iterator[tuple[Location, State]]:
         """Declared targets are part of the routine, so a loop can go round through them."""
         self._forked_at[instruction.location] = self._steps
-        for location in self._destinations.all_of(instruction, state):
+        for location in self._resolver.all_of(instruction, state):
             if location is None or not self.code.at(location):
                 yield RETURNED, self._through_system(instruction, location, state, self._frames[-1])
             else:
@@ -224,19 +224,19 @@ class Walk:
     def _is_return(self, instruction: Instruction, state: State, pushed: int) -> bool:
         """A return is also a way to jump, and a jump a way to return. The stack decides."""
         floor, is_outermost = self._frames[-1]
-        if instruction.target is not None or self._destinations.is_redirected(instruction):
+        if instruction.target is not None or self._resolver.is_redirected(instruction):
             return False
         is_plain = instruction.flow is Flow.RETURN and pushed <= instruction.ends_interrupt
         if is_outermost and not is_plain:
             # What was pulled may have been saved registers, unless the label starts a subroutine.
-            return state.depth == floor and self.survey.is_only_called(self.entry)
+            return state.depth == floor and self.facts.is_only_called(self.entry)
         return state.depth <= floor
 
     def _call(self, instruction: Instruction, state: State) -> Iterator[tuple[Location, State]]:
         frame = Frame(state.depth - ADDRESS_SIZE, False)
         for after in self._enter(instruction, state, frame):
             if only(after.destination) == instruction.addresses.stop & 0xFFFF:
-                yield self._destinations.following(instruction), after
+                yield self._resolver.following(instruction), after
             elif after.depth < frame.floor and after.depth <= self._frames[-1].floor:
                 yield RETURNED, after  # it pulled its own return address, and used its caller's
             else:
@@ -245,11 +245,11 @@ class Walk:
 
     def _enter(self, instruction: Instruction, state: State, frame: Frame) -> Iterator[State]:
         """Go to each place that an instruction may lead to, and on through the return."""
-        for location in self._destinations.all_of(instruction, state):
+        for location in self._resolver.all_of(instruction, state):
             if location is None or not self.code.at(location):
                 yield self._through_system(instruction, location, state, frame)
             else:
-                if instruction.location not in self.notes.targets:
+                if instruction.location not in self.code.declared:
                     self.transfers[instruction, location] = None
                 arrived = self._arriving(state, location)
                 yield from self._routine(location, arrived, frame, instruction.origin)
@@ -265,12 +265,12 @@ class Walk:
             reason = "data follows this call, so it is not known where the system returns to"
             raise UnboundedError(reason, instruction.origin)
         if frame.is_outermost:
-            if len(state.stack) >= ADDRESS_SIZE and instruction.location not in self.notes.targets:
+            if len(state.stack) >= ADDRESS_SIZE and instruction.location not in self.code.declared:
                 reason = "this leaves for the system with bytes pushed, so it may come back"
                 raise UnboundedError(reason + ADVICE, instruction.origin)
             return state
         self.cpu.forget_registers(state)
-        self.memory.disturb(state, None, instruction)
+        self.memory.clobber(state, None, instruction)
         self.cpu.pull_return_address(state)
         return state
 

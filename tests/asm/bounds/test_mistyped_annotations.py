@@ -3,7 +3,7 @@
 import pytest
 
 import kit
-from beamkit_asm.annotations import HAZARD_KINDS, is_intended
+from beamkit_asm.annotations import HAZARD_KINDS
 
 POLL = "COUNT = 8\nstart: nop\n@loop: lda $FE4D\n beq @loop {}\n@target: jmp start\n"
 
@@ -100,7 +100,7 @@ def test_an_ordinary_comment_is_left_alone(assemble, comment):
 
 def accepted(program):
     origin = next(piece.origin for piece in program.pieces if piece.opcode)
-    return {kind for kind in HAZARD_KINDS if is_intended(program, origin, kind)}
+    return {kind for kind in HAZARD_KINDS if program.annotations.is_intended(origin, kind)}
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """No measure lies outside a bound unless the run has a hazard or the bound lists an assumption.
 
-Each program, made at random from a seed, calls a routine while other code meddles with what its
+Each program, made at random from a seed, calls a routine while other code interferes with what its
 time depends on. `KIT_BOUNDS_SEEDS=2000` tries more of them.
 """
 
@@ -17,7 +17,7 @@ import kit
 SEEDS = range(int(os.environ.get("KIT_BOUNDS_SEEDS", "40")))
 
 
-class Meddler:
+class RandomProgram:
     """A bar in its text stands for a new line."""
 
     def __init__(self, seed):
@@ -35,7 +35,7 @@ class Meddler:
     def claimed(self, truth, lie):
         return truth if self.is_honest else self.pick([truth, lie])
 
-    def meddling(self, chance):
+    def interference(self, chance):
         if self.random.random() > chance:
             return "nop"
         victim = "spare" if self.is_honest else self.pick([*self.victims, "spare"])
@@ -43,8 +43,8 @@ class Meddler:
 
     def source(self):
         parts = [self.part() for _ in range(self.random.randint(1, 2))]
-        routine = re.sub("INSIDE", lambda _: self.meddling(0.3), "|".join(parts))
-        main, handler = self.meddling(0.5), self.meddling(0.4)
+        routine = re.sub("INSIDE", lambda _: self.interference(0.3), "|".join(parts))
+        main, handler = self.interference(0.5), self.interference(0.4)
         set_up, routines = "|".join(self.set_up), "|".join(self.routines)
         text = self.template.format(
             set_up=set_up, main=main, routine=routine, handler=handler, routines=routines
@@ -52,7 +52,7 @@ class Meddler:
         return "\n".join(line.strip() for line in text.replace("|", "\n").splitlines())
 
 
-class MasterMeddler(Meddler):
+class MasterProgram(RandomProgram):
     machine = "master"
     template = """
         CPU 1 : counter = &60 : given = &61 : spare = &3000 : pointers = &70
@@ -125,7 +125,7 @@ class MasterMeddler(Meddler):
         return store
 
 
-class GameBoyMeddler(Meddler):
+class GameBoyProgram(RandomProgram):
     machine = "gb"
     template = """
         DEF counter EQU $C000|DEF given EQU $C001|DEF spare EQU $C002|DEF pointers EQU $C100
@@ -214,7 +214,7 @@ def outcome(save, writer):
     return "assumed"
 
 
-@pytest.mark.parametrize("meddler", [MasterMeddler, GameBoyMeddler])
-def test_a_measure_outside_its_bound_is_accounted_for(save, meddler):
-    outcomes = Counter(outcome(save, meddler(seed)) for seed in SEEDS)
+@pytest.mark.parametrize("generator", [MasterProgram, GameBoyProgram])
+def test_a_measure_outside_its_bound_is_accounted_for(save, generator):
+    outcomes = Counter(outcome(save, generator(seed)) for seed in SEEDS)
     assert outcomes.keys() >= {"within", "hazard", "assumed"}, outcomes

@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Set
-from functools import cached_property
+from functools import cache, cached_property
 
-from beamkit_asm.bounds import handlers
-from beamkit_asm.bounds.code import Code, Instruction, closure
+from beamkit_asm.bounds.code import Code, Instruction
 from beamkit_asm.bounds.cpu import Cpu
+from beamkit_asm.bounds.graph import explore
+from beamkit_asm.bounds.interrupt_handlers import Handlers, HandlerSet
+from beamkit_asm.bounds.memory import Memory
 from beamkit_asm.bounds.stores import Stores
 from beamkit_asm.bounds.values import Values
 from beamkit_asm.isa import mos6502
@@ -16,36 +18,40 @@ from beamkit_asm.location import Location
 NEARBY = 6  # instructions, from a load to the store that copies it
 
 
-class Survey:
+class ProgramFacts:
     def __init__(self, code: Code, cpu: Cpu) -> None:
         self.code, self.cpu = code, cpu
         self.instructions = list(code.as_written())
-        self._handlers = handlers.find(code, self.instructions, cpu.interrupt_entries)
+        self.handlers = Handlers(code, self.instructions, cpu.interrupt_entries)
         self._with_bytes = self.instructions + self._written_as_bytes()
         # For each location, the instructions that lead to it, by a call or otherwise.
-        self.sources: dict[Location, list[Instruction]] = defaultdict(list)
+        self.predecessors: dict[Location, list[Instruction]] = defaultdict(list)
         for each in self._with_bytes:
             for successor in code.successors(each.location, calls=True):
-                self.sources[successor].append(each)
-        self._stores = Stores(code, cpu, self._with_bytes, self.sources)
+                self.predecessors[successor].append(each)
+        self._stores = Stores(code, cpu, self._with_bytes, self.predecessors)
         self.variables = self._stores.variables
         self.patched = dict(self._find_patches())
+        self.holds_old_vector = cache(self._holds_old_vector)
 
     @cached_property
     def every_store(self) -> Stores:
         """Read again, now that it is known which operands cannot be believed."""
         if not any(map(self.code.is_instruction, self.patched)):
             return self._stores
-        return Stores(self.code, self.cpu, self._with_bytes, self.sources, self.patched.keys())
+        return Stores(self.code, self.cpu, self._with_bytes, self.predecessors, self.patched.keys())
 
     def _written_as_bytes(self) -> list[Instruction]:
         """Data that is run. What follows a call, or a branch that may always be taken, is not."""
         code, written = self.code, {each.location for each in self.instructions}
-        starts = {each for handler in self._handlers for each in handler.own}
+        starts = set(self.handlers.owning)
         for each in self.instructions:
             skipped = None if each.flow is Flow.NEXT else code.after(each)
             starts.update(at for at in code.successors(each.location, calls=True) if at != skipped)
-        found = closure(starts - written, lambda at: set(code.successors(at, calls=True)) - written)
+        found = explore(
+            starts - written,
+            lambda at: [each for each in code.successors(at, calls=True) if each not in written],
+        )
         return list(filter(None, map(code.at, sorted(found))))
 
     def _find_patches(self) -> Iterator[tuple[Location, Instruction]]:
@@ -54,7 +60,7 @@ class Survey:
             choices = [
                 (start, addresses)
                 for addresses in self._stores.known.get(store, ())
-                for start in self.code.aimed_at(store, min(addresses))
+                for start in self.code.targets_of_store(store, min(addresses))
                 if start.address not in self.code.map.cartridge
             ]
             blocks = {start for start, _ in choices if self._installs(store, start)}
@@ -92,63 +98,74 @@ class Survey:
         starts_block = self.code.is_instruction(start) and is_first
         if not starts_block or self.cpu.variables_of(store) == (start.address,):
             return False
-        return store.location in self.code.reach([self.code.after(store)])
+        return self.code.is_in_loop(store.location)
 
     def is_jumped_to(self, location: Location) -> bool:
-        return any(self.code.target_of(each) == location for each in self.sources[location])
+        return any(self.code.target_of(each) == location for each in self.predecessors[location])
 
     def is_only_called(self, location: Location) -> bool:
         """Whether a return address is on top of the stack whenever a location is reached."""
-        sources = self.sources[location]
-        calls = [each.flow is Flow.CALL and self.code.after(each) != location for each in sources]
-        return bool(calls) and all(calls)
+        predecessors = self.predecessors[location]
+        return bool(predecessors) and all(self.code.calls(each, location) for each in predecessors)
 
     def has_side_entrance(self, loop: Set[Location]) -> bool:
-        sources = (each for member in loop - {min(loop)} for each in self.sources[member])
-        return any(each.location not in loop for each in sources)
+        predecessors = (each for member in loop - {min(loop)} for each in self.predecessors[member])
+        return any(each.location not in loop for each in predecessors)
 
-    def interrupting(self, entry: Location) -> tuple[set[Location], set[Location]]:
-        """The code that may interrupt a routine, and that surely can. None interrupts itself."""
-        code = self.code
-        is_in_main_program = entry in code.reach(filter(None, [code.entry]), calls=True)
-        others = [
-            handler
-            for handler in self._handlers
-            if entry not in handler.own and (is_in_main_program or entry not in handler.whole)
-        ]
-        possible = {each for handler in others for each in handler.whole}
-        certain = {each for handler in others if handler.is_certain for each in handler.whole}
-        return possible, certain - code.reach([entry], calls=True)
+    def memory_for(self, entry: Location, unknown: Set[int], is_optimistic: bool) -> Memory:
+        """As a routine sees it, with the variables that interrupts leave alone."""
+        interrupting = self.handlers.interrupting(entry)
+        certain = interrupting & self.handlers.certain
+        own_code = self.code.reach([entry], calls=True)
 
-    def shared_with_interrupts(self, entry: Location) -> tuple[set[int], set[int]]:
-        """What handlers write to, and what they only may."""
-        possible, certain = self.interrupting(entry)
-        written: set[int] = set()
-        doubtful: set[int] = set()
-        for store, choices in self._stores.known.items():
-            for addresses in choices if store.location in possible else ():
-                is_certain = store.location in certain and len(addresses) == 1
-                (written if is_certain else doubtful).update(addresses)
-        return written, doubtful
+        @cache
+        def is_shared(address: int) -> bool:
+            return address in unknown or any(
+                self.handlers.running[store] & certain and store not in own_code
+                for store in self._certain_stores.get(address, ())
+            )
 
-    def holds_old_vector(self, pointer: int) -> bool:
-        """Whether all that is stored in a pointer is the only copy of a system vector."""
-        copies = self._vectors_stored
-        own = {
-            store
-            for store, choices in self._stores.known.items()
-            if any(min(addresses) in (pointer, pointer + 1) for addresses in choices)
-        }
-        vectors = {copies.get(store) for store in own}
-        # With a second copy, one of the two may be the program's own earlier handler.
-        is_copied_again = any(copies[store] in vectors for store in copies.keys() - own)
-        return bool(own) and None not in vectors and not is_copied_again
+        def may_be_shared(address: int) -> bool:
+            return bool(self._writing_handlers.get(address, 0) & interrupting)
+
+        patched = self.patched.keys()
+        return Memory(self.code, self.variables, patched, is_shared, may_be_shared, is_optimistic)
 
     @cached_property
-    def _vectors_stored(self) -> dict[Instruction, int | None]:
-        numbered = enumerate(self.instructions)
+    def _writing_handlers(self) -> dict[int, HandlerSet]:
+        """For each address, those that may write to it."""
+        writers: dict[int, HandlerSet] = defaultdict(int)
+        for store, choices in self._stores.known.items():
+            if handlers := self.handlers.running.get(store.location):
+                for address in frozenset().union(*choices):
+                    writers[address] |= handlers
+        return writers
+
+    @cached_property
+    def _certain_stores(self) -> dict[int, list[Location]]:
+        """For each address, the stores to it alone in code that is certainly a handler's."""
+        stores = defaultdict(list)
+        for store, choices in self._stores.known.items():
+            if self.handlers.running.get(store.location, 0) & self.handlers.certain:
+                for address in {min(each) for each in choices if len(each) == 1}:
+                    stores[address].append(store.location)
+        return stores
+
+    def _holds_old_vector(self, pointer: int) -> bool:
+        """Whether all that is stored in a pointer is the only copy of a system vector."""
+        own = {*self._stores.starting_at[pointer], *self._stores.starting_at[pointer + 1]}
+        vectors = {self._vectors_stored.get(store) for store in own}
+        if not own or None in vectors:
+            return False
+        # With a second copy, one of the two may be the program's own earlier handler.
+        return own == {store for store, vector in self._vectors_stored.items() if vector in vectors}
+
+    @cached_property
+    def _vectors_stored(self) -> dict[Instruction, int]:
         return {
-            each: self._vector_stored_by(at) for at, each in numbered if each in self._stores.known
+            each: vector
+            for index, each in enumerate(self.instructions)
+            if each in self._stores.known and (vector := self._vector_stored_by(index)) is not None
         }
 
     def _vector_stored_by(self, index: int) -> int | None:

@@ -2,14 +2,17 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from typing import NamedTuple, TypeVar
+from functools import cache
+from typing import TypeVar
 
-from beamkit_asm.annotations import Annotations, CycleLimit, JumpTargets, LoopCount, forms
+from beamkit_asm.annotations import Annotations, CycleLimit, JumpTargets, LoopCount, syntax
 from beamkit_asm.annotations.comments import Comment
 from beamkit_asm.bounds import loops
-from beamkit_asm.bounds.code import Code, Decoder, Targets, UnboundedError
+from beamkit_asm.bounds.address_space import AddressSpace, overlapping
+from beamkit_asm.bounds.code import Code, Decoder, UnboundedError
 from beamkit_asm.diagnostics import StatementError, suggestion
 from beamkit_asm.errors import KitError
 from beamkit_asm.isa.flow import Flow
@@ -31,14 +34,7 @@ _NEVER_CODE = re.compile(
 Claim = TypeVar("Claim", CycleLimit, LoopCount, JumpTargets)
 
 
-class View(NamedTuple):
-    """The annotations of the code that is in memory with one overlay."""
-
-    loops: dict[Location, range]  # how often each of these may run
-    targets: Targets
-
-
-class Notes:
+class ResolvedAnnotations:
     """Each claim is kept with the position of a piece, which tells twin overlays apart."""
 
     def __init__(self, program: Program, decode: Decoder) -> None:
@@ -47,80 +43,86 @@ class Notes:
         self.loops: list[tuple[LoopCount, int]] = []
         self.targets: list[tuple[JumpTargets, int]] = []
         self.intended: dict[tuple[str, int], frozenset[str]] = {}
-
-    def seen_from(self, position: int | None) -> View:
-        code = Code(self.program, self.decode, position, {})
-        return View(
-            {each.location: each.runs for each in self._in_view(code, self.loops)},
-            {each.location: each.targets for each in self._in_view(code, self.targets)},
-        )
+        self._overlapping = overlapping(program.overlays.runs)
+        # Each gives what holds while one overlay is in memory.
+        self.code_in, self.loop_counts_in = cache(self._code_in), cache(self._loop_counts_in)
 
     def code_from(self, position: int | None) -> Code:
-        code = Code(self.program, self.decode, position, {})
-        targets = {each.location: each.targets for each in self._in_view(code, self.targets)}
-        return Code(self.program, self.decode, position, targets)
+        """As it is while the piece at a position is in memory."""
+        if position is None or position >= len(self.program.pieces):
+            return self.code_in(None)
+        run = self.program.overlays.run_of(position)
+        return self.code_in(run if run in self._overlapping else None)
 
-    def _in_view(self, code: Code, claims: list[tuple[Claim, int]]) -> list[Claim]:
+    def _code_in(self, overlay: Run | None) -> Code:
+        visible = self._visible(AddressSpace(self.program, overlay), self.targets)
+        targets = {each.location: each.targets for each in visible}
+        return Code(self.program, self.decode, overlay, targets)
+
+    def _loop_counts_in(self, code: Code) -> dict[Location, range]:
+        return {each.location: each.runs for each in self._visible(code, self.loops)}
+
+    def _visible(self, space: AddressSpace, claims: list[tuple[Claim, int]]) -> list[Claim]:
         run_of = self.program.overlays.run_of
-        return [claim for claim, at in claims if code.run_at(claim.location) is run_of(at)]
+        return [claim for claim, at in claims if space.run_at(claim.location) is run_of(at)]
 
-    def for_a_run(self) -> Annotations:
+    def for_runs(self) -> Annotations:
         """With locations as the program gives them, which name an overlay only if they must."""
-        plain = Code(self.program, self.decode, None, {}).in_programs_terms
+        public = self.code_in(None).public_location
+        members = cache(lambda loop: frozenset(map(public, loop.members)))
         cycles = [
-            replace(each, location=plain(each.location)) for each in self._agreed(self.cycles)
+            replace(each, location=public(each.location)) for each, _ in self._agreed(self.cycles)
         ]
         counts = [
-            replace(each, location=plain(each.location), members=frozenset(map(plain, members)))
-            for each, members in self._with_members()
+            replace(each, location=public(each.location), members=members(loop))
+            for each, loop in self._counted_loops()
         ]
         jumps = [
             JumpTargets(
-                plain(each.location), tuple(to and plain(to) for to in each.targets), each.origin
+                public(each.location), tuple(to and public(to) for to in each.targets), each.origin
             )
-            for each in self._agreed(self.targets)
+            for each, _ in self._agreed(self.targets)
         ]
         return Annotations(tuple(cycles), tuple(counts), tuple(jumps), self.intended)
 
-    def _agreed(self, claims: list[tuple[Claim, int]]) -> list[Claim]:
-        """A run cannot tell twins apart, so it can only be held to what is said of them all."""
+    def _agreed(self, claims: list[tuple[Claim, int]]) -> list[tuple[Claim, int]]:
+        """A run cannot tell twins counted, so it can only be held to what is said of them all."""
         said: dict[Location, dict[Run, set[object]]] = defaultdict(lambda: defaultdict(set))
         for claim, position in claims:
             substance = tuple(value for name, value in vars(claim).items() if name != "origin")
             said[claim.location][self.program.overlays.run_of(position)].add(substance)
-        return [
-            claim
-            for claim, _ in claims
-            if len(set(map(frozenset, said[claim.location].values()))) == 1
-        ]
+        agreed = {at for at, runs in said.items() if len(set(map(frozenset, runs.values()))) == 1}
+        return [(claim, position) for claim, position in claims if claim.location in agreed]
 
-    def _with_members(self) -> Iterator[tuple[LoopCount, set[Location]]]:
-        agreed, counted = set(self._agreed(self.loops)), {each.location for each, _ in self.loops}
-        for claim, position in self.loops:
-            if claim in agreed:
-                try:
-                    yield claim, loops.innermost(self.code_from(position), claim.location, counted)
-                except UnboundedError:
-                    continue  # no bound rests on it either
+    def _counted_loops(self) -> Iterator[tuple[LoopCount, loops.Loop]]:
+        counted = {each.location for each, _ in self.loops}
+        innermost: dict[Code, dict[Location, loops.Loop]] = defaultdict(dict)
+        for claim, position in self._agreed(self.loops):
+            code = self.code_from(position)
+            with suppress(UnboundedError):  # in which case no bound rests on it either
+                if claim.location not in innermost[code]:
+                    innermost[code] |= loops.innermost(code, claim.location, counted)
+                if loop := innermost[code].get(claim.location):
+                    yield claim, loop
 
 
-def read(
+def resolve(
     program: Program, decode: Decoder, reporter: Reporter, comments: Sequence[Comment]
-) -> Notes:
-    reader = _Reader(Notes(program, decode), reporter, comments)
-    # A loop may go round through a jump's declared targets, so those are needed first.
-    for comment in sorted(comments, key=lambda each: each.name != "targets"):
-        reporter.origin = comment.origin
-        try:
-            reader.add(comment)
-        except StatementError as error:
-            reporter.report(error)
-    return reader.notes
+) -> ResolvedAnnotations:
+    annotations = ResolvedAnnotations(program, decode)
+    resolver = _Resolver(annotations, reporter, comments)
+    # A loop may go round through a jump's declared targets, so the code is read again with those.
+    resolver.add_all(each for each in comments if each.name == "targets")
+    annotations.code_in.cache_clear()
+    resolver.add_all(each for each in comments if each.name != "targets")
+    return annotations
 
 
-class _Reader:
-    def __init__(self, notes: Notes, reporter: Reporter, comments: Sequence[Comment]) -> None:
-        self.notes, self.program, self.reporter = notes, notes.program, reporter
+class _Resolver:
+    def __init__(
+        self, annotations: ResolvedAnnotations, reporter: Reporter, comments: Sequence[Comment]
+    ) -> None:
+        self.annotations, self.program, self.reporter = annotations, annotations.program, reporter
         self._claimed: set[tuple[str, Location, Run]] = set()
         self._lines: dict[tuple[str, int], list[tuple[int, Origin]]] = {
             (each.origin.file, each.subject): [] for each in comments
@@ -132,14 +134,22 @@ class _Reader:
                     self._lines[line].append((position, site))
                 site = site.expansion.site if site.expansion else None
 
-    def add(self, comment: Comment) -> None:
-        match, uses = forms.parse(comment.name, comment.text), list(self._uses(comment))
+    def add_all(self, comments: Iterable[Comment]) -> None:
+        for comment in comments:
+            self.reporter.origin = comment.origin
+            try:
+                self._add(comment)
+            except StatementError as error:
+                self.reporter.report(error)
+
+    def _add(self, comment: Comment) -> None:
+        match, uses = syntax.parse(comment.name, comment.text), list(self._uses(comment))
         if not uses and _NEVER_CODE.match(comment.statement):
             raise StatementError(
                 f"this @{comment.name} has no effect: it is not on code or a label"
             )
         if comment.name == "intended":
-            self._add_intended(comment, forms.intended_kinds(match[1]))
+            self._add_intended(comment, syntax.intended_kinds(match[1]))
             return
         if not uses and comment.name == "cycles":
             self.reporter.warn("this @cycles is not checked: no label or code was assembled here")
@@ -164,7 +174,7 @@ class _Reader:
                 run = []
 
     def _add_intended(self, comment: Comment, kinds: frozenset[str]) -> None:
-        line, intended = (comment.origin.file, comment.subject), self.notes.intended
+        line, intended = (comment.origin.file, comment.subject), self.annotations.intended
         made = [self.program.pieces[position].data for position, _ in self._lines[line]]
         if made and not any(made):
             raise StatementError(
@@ -173,26 +183,26 @@ class _Reader:
         intended[line] = kinds | intended.get(line, frozenset())
 
     def _add_limit(self, position: int, most: int, origin: Origin) -> None:
-        location = self.notes.code_from(position).start_of(position)
-        self.notes.cycles.append((CycleLimit(location, most, origin), position))
+        location = self.annotations.code_from(position).start_of(position)
+        self.annotations.cycles.append((CycleLimit(location, most, origin), position))
 
     def _add_loop(self, positions: list[int], runs: range, origin: Origin) -> None:
         if not 2 <= runs.stop <= MOST_RUNS + 1 or not 0 <= runs.start < runs.stop:
             raise StatementError(f"@loop takes a count from 1 to {MOST_RUNS:,}, the lower first")
-        code = self.notes.code_from(positions[0])
+        code = self.annotations.code_from(positions[0])
         locations = list(dict.fromkeys(map(code.start_of, positions)))
         closing = [at for at in locations if any(to <= at for to in code.successors(at))]
-        closing = [at for at in closing if at in code.reach(code.successors(at))]
+        closing = list(filter(code.is_in_loop, closing))
         if len({piece.origin[:3] for piece in map(code.piece_at, closing) if piece}) > 1:
             raise StatementError("several loops end on this line; give each its own line and @loop")
         for location in closing or locations[:1]:
-            if location not in code.reach(code.successors(location)):
+            if not code.is_in_loop(location):
                 raise StatementError("this is not in a loop; put @loop on the branch that ends one")
             claim = LoopCount(location, runs, frozenset(), origin)
-            self.notes.loops.append((claim, self._claim("loop", code, location)))
+            self.annotations.loops.append((claim, self._claim("loop", code, location)))
 
     def _add_targets(self, positions: list[int], names: list[str], origin: Origin) -> None:
-        code = self.notes.code_from(positions[0])
+        code = self.annotations.code_from(positions[0])
         instructions = filter(None, map(code.at, map(code.start_of, positions)))
         flows = Flow.JUMP, Flow.JUMP_INDIRECT, Flow.CALL, Flow.RETURN
         jumps = [each.location for each in instructions if each.flow in flows]
@@ -203,7 +213,7 @@ class _Reader:
         except KitError as error:
             raise StatementError(str(error)) from None
         claim = JumpTargets(jumps[-1], targets, origin)
-        self.notes.targets.append((claim, self._claim("targets", code, jumps[-1])))
+        self.annotations.targets.append((claim, self._claim("targets", code, jumps[-1])))
 
     def _claim(self, name: str, code: Code, location: Location) -> int:
         """The position of a piece in the instruction's run."""

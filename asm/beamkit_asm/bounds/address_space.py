@@ -1,6 +1,6 @@
 """Which of a program's bytes an address means, where banks and overlays share it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache, cached_property
 
 from beamkit_asm.location import ANY_OVERLAY, NO_BANK, Location
@@ -8,14 +8,14 @@ from beamkit_asm.overlays import Run
 from beamkit_asm.program import Piece, Program
 
 
-class Places:
+class AddressSpace:
     """A location here always has the bank and the overlay of its run, so each byte has just one.
 
-    The overlay that holds the piece at `position` is taken to be the one that is loaded.
+    Where runs overlap, `overlay` is taken to be the one that is loaded.
     """
 
-    def __init__(self, program: Program, position: int | None) -> None:
-        self.program, self.map, self._position = program, program.memory_map, position
+    def __init__(self, program: Program, overlay: Run | None) -> None:
+        self.program, self.map, self.overlay = program, program.memory_map, overlay
         self._overlays = program.overlays
         self._runs: dict[int, list[Run]] = {}
         self.run_at = cache(self._run_at)
@@ -30,21 +30,13 @@ class Places:
         return sorted({run.bank for run in self._overlays.runs})
 
     @cached_property
-    def overlay(self) -> Run | None:
-        """The run that holds the position, if anything else was assembled to its addresses."""
-        if self._position is None or self._position >= len(self.program.pieces):
-            return None
-        own = self._overlays.run_of(self._position)
-        return own if any(displaces(own, run) for run in self._overlays.runs) else None
-
-    @cached_property
     def entry(self) -> Location | None:
         has_code = any(piece.opcode for piece in self.program.pieces)
         return self.find(self.program.entry) if has_code else None
 
     def _run_at(self, location: Location) -> Run | None:
         runs = self._overlays.runs_at(location)
-        runs = [run for run in runs if _place(run, location.address) == location]
+        runs = [run for run in runs if (run.bank, run.overlay) == location[1:]]
         return self.overlay if len(runs) > 1 and self.overlay in runs else next(iter(runs), None)
 
     def piece_at(self, location: Location) -> Piece | None:
@@ -66,7 +58,7 @@ class Places:
         run = self.run_at(location)
         return bool(run and self.overlay and displaces(self.overlay, run))
 
-    def in_programs_terms(self, location: Location) -> Location:
+    def public_location(self, location: Location) -> Location:
         """As `Program.location_of_piece` gives it, with an overlay only where one is needed."""
         if not (run := self.run_at(location)):
             return location
@@ -125,6 +117,8 @@ class Places:
         return _preferring(runs, lambda run: not displaces(own, run))
 
     def _chosen(self, runs: list[Run], address: int) -> Location | None:
+        if len(runs) == 1:
+            return _place(runs[0], address)
         runs = _preferring(runs, lambda run: run is self.overlay)
         runs = _preferring(runs, lambda run: bool(self._piece_in(run, address).opcode))
         runs = _preferring(runs, lambda run: run.overlay != ANY_OVERLAY)
@@ -145,6 +139,18 @@ def displaces(one: Run, other: Run) -> bool:
     first, second = one.addresses, other.addresses
     overlap = max(first.start, second.start) < min(first.stop, second.stop)
     return overlap and one is not other and one.bank == other.bank
+
+
+def overlapping(runs: Iterable[Run]) -> set[Run]:
+    """Those that another displaces."""
+    found: set[Run] = set()
+    furthest: dict[int, Run] = {}  # in each bank, the run so far that ends last
+    for run in sorted(runs, key=lambda run: run.addresses.start):
+        earlier = furthest.setdefault(run.bank, run)
+        if displaces(earlier, run):
+            found |= {earlier, run}
+        furthest[run.bank] = max(earlier, run, key=lambda each: each.addresses.stop)
+    return found
 
 
 def _place(run: Run, address: int) -> Location:

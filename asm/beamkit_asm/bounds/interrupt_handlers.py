@@ -1,0 +1,95 @@
+"""Finds the code that an interrupt may run, in the middle of any other."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import reduce
+from operator import or_
+
+from beamkit_asm.bounds.code import Code, Instruction
+from beamkit_asm.bounds.graph import Graph, components, explore, inverted
+from beamkit_asm.isa.flow import Flow
+from beamkit_asm.isa.mos6502 import Mode
+from beamkit_asm.location import Location
+
+BRK = 0
+
+HandlerSet = int  # a bit for each, since every entry of a long jump table may be one
+Starts = dict[Location, bool]  # whether each is certain, or may only be an entry in a jump table
+
+
+class Handlers:
+    def __init__(
+        self, code: Code, instructions: Sequence[Instruction], vectors: Sequence[int]
+    ) -> None:
+        """`vectors` are where the CPU starts them, if it fixes that."""
+        found = {} if vectors else _named_as_values(code)
+        found |= dict.fromkeys(_evident_starts(code, instructions, vectors), True)
+        starts = [start for start in found if not code.is_displaced(start)]
+        self.certain = sum(found[start] << bit for bit, start in enumerate(starts))
+        # For each instruction, the handlers that reach it, without and with their subroutines.
+        self.owning = _reaching(code.reach(starts), starts)
+        self.running = _reaching(code.reach(starts, calls=True), starts)
+        self._main_program = code.reach(filter(None, [code.entry]), calls=True)
+
+    def interrupting(self, entry: Location) -> HandlerSet:
+        """Those that may interrupt a routine. None interrupts itself."""
+        return ~(self.owning if entry in self._main_program else self.running).get(entry, 0)
+
+
+def _reaching(graph: Graph, starts: Sequence[Location]) -> dict[Location, HandlerSet]:
+    reaching = defaultdict(int, {start: 1 << bit for bit, start in enumerate(starts)})
+    for members in components(graph):
+        handlers = reduce(or_, [reaching[each] for each in members])
+        for each in members.union(*map(graph.__getitem__, members)):
+            reaching[each] |= handlers
+    return dict(reaching)
+
+
+def _evident_starts(
+    code: Code, instructions: Sequence[Instruction], vectors: Sequence[int]
+) -> Iterator[Location]:
+    """The vectors, and the tops of the code that leads to the end of an interrupt."""
+    graph = {each.location: code.successors(each.location) for each in instructions}
+    predecessors = inverted(graph)
+    for start in map(code.find, vectors):
+        if code.is_instruction(start) and not predecessors[start]:
+            yield start
+    ends = {each.location for each in instructions if each.ends_interrupt}
+    tops = [each for each in explore(ends, predecessors.__getitem__) if not predecessors[each]]
+    yield from tops
+    # Code that starts with a loop has no top, so an interrupt may start anywhere in it.
+    topless = ends.difference(explore(tops, lambda each: graph.get(each, ())))
+    yield from explore(topless, predecessors.__getitem__)
+
+
+def _named_as_values(code: Code) -> Starts:
+    """A 6502's handler has its address put in a vector."""
+    pointers = set(_pointers(code))
+    graph = code.reach(start for start, _ in pointers)
+    predecessors = inverted(graph)
+
+    def leading_to(is_wanted: Callable[[Instruction | None], object]) -> Graph:
+        return explore([at for at in graph if is_wanted(code.at(at))], predecessors.__getitem__)
+
+    returning = leading_to(lambda each: each and each.flow is Flow.RETURN)
+    ending_interrupts = leading_to(lambda each: each and each.ends_interrupt)
+    not_code = leading_to(lambda each: not each or each.opcode.code == BRK)
+    starts: Starts = {}
+    for start, is_in_table in pointers:
+        if code.is_instruction(start):
+            starts[start] = starts.get(start, False) or not (is_in_table and start in returning)
+        elif start in ending_interrupts and start not in not_code:
+            starts[start] = False  # it is written as data
+    return starts
+
+
+def _pointers(code: Code) -> Iterable[tuple[Location, bool]]:
+    """The labels that are named as an immediate or, if True, as data."""
+    return (
+        (label, not piece.opcode)
+        for piece in code.program.pieces
+        if piece.opcode is None or getattr(piece.opcode, "mode", None) is Mode.IMMEDIATE
+        if (operand := piece.data[1:] if piece.opcode else piece.data)
+        for label in code.labels_named(piece.origin, pages=set(operand))
+        if label != code.entry
+    )
