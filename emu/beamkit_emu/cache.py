@@ -1,124 +1,138 @@
-"""The cache of compiled code, kept true to the source. It lives where numba's own would."""
+"""Keeps on disk what was made from a function, for as long as its sources stay the same.
 
+Those are the function's own file, and each module of the emulator or the assembler that it imports,
+directly or not. A file holds a checksum, the names of those modules, a digest of all the sources,
+and then the data. So imports are traced only when something is stored.
+"""
+
+import ast
 import contextlib
 import hashlib
 import os
-import pickle
 import sys
-from collections.abc import Callable, Iterable
+import time
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from numba.core import config
-from numba.core.caching import (
-    CompileResultCacheImpl,
-    FunctionCache,
-    IndexDataCacheFile,
-    InTreeCacheLocator,
-)
+import beamkit_asm
 
-import beamkit_asm.isa.flow
-
-BOUNDS_CHECKED = bool(getattr(config, "BOUNDSCHECK", None))  # by NUMBA_BOUNDSCHECK=1
+_PACKAGES = {"beamkit_asm": Path(beamkit_asm.__path__[0]), "beamkit_emu": Path(__file__).parent}
+_IMPORTED_AT = time.time()
 
 
-def _digest(paths: Iterable[Path]) -> str:
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(paths))).hexdigest()[:12]
+class Entry:
+    """What is kept for one function. Variants, such as those for two CPUs, lie side by side."""
 
+    def __init__(self, function: Callable[..., Any], sources: Iterable[Path], variant: str) -> None:
+        self.home = Path(function.__code__.co_filename).absolute()
+        self.sources = sorted(sources)
+        self.prefix = f"{self.home.stem}.{function.__name__}."
+        name = f"{self.prefix}{_hash(variant.encode())[:16].decode()}.cached"
+        self.path = _folder_for(self.home.parent) / name
 
-# Numba notices edits to an entry point's own file only, so the names of our cache files carry a
-# hash of all that is compiled.
-_FOLDERS = Path(__file__).parent, Path(beamkit_asm.isa.flow.__file__).parent
-_MARKER = "__stamp_"
-_STAMP = _MARKER + _digest(path for folder in _FOLDERS for path in folder.rglob("*.py"))
-SUFFIX = _STAMP + ("_checked" if BOUNDS_CHECKED else "")
+    def load(self) -> bytes | None:
+        return self._read(self.path)
 
-
-def _store(path: Path, data: bytes) -> None:
-    partial = path.with_name(f"{path.name}.{os.getpid()}")
-    partial.write_bytes(hashlib.sha256(data).digest() + data)
-    partial.replace(path)
-
-
-def _load(path: Path) -> bytes:
-    stored = path.read_bytes()
-    if stored[:32] != hashlib.sha256(stored[32:]).digest():
-        raise OSError(f"{path} is damaged")
-    return stored[32:]
-
-
-class _CheckedFiles(IndexDataCacheFile):
-    """Numba's own have no checksum, and damaged machine code would crash or give wrong results."""
-
-    def _save_data(self, name: str, data: object) -> None:
-        _store(Path(self._data_path(name)), self._dump(data))
-
-    def _load_data(self, name: str) -> Any:
-        return pickle.loads(_load(Path(self._data_path(name))))
-
-
-class _ReadOnlyLocator(InTreeCacheLocator):
-    """With nowhere to write, numba would refuse to run even code that is cached already."""
-
-    def ensure_cache_path(self) -> None:
-        pass
-
-
-class _Places(CompileResultCacheImpl):
-    _locator_classes = [*CompileResultCacheImpl._locator_classes, _ReadOnlyLocator]  # noqa: RUF012
-
-
-class CodeCache(FunctionCache):
-    """One entry point's machine code. `subject` names it to a user who must wait for it."""
-
-    _impl_class = _Places
-
-    def __init__(self, function: Callable[..., Any], subject: str) -> None:
-        super().__init__(function)
-        self.subject = subject
-        stamp = self._impl.locator.get_source_stamp()
-        self._cache_file = _CheckedFiles(self.cache_path, self._impl.filename_base, stamp)
-
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        # Numba would first load all its code generators, which takes longer than all else here.
+    def store(self, data: bytes) -> None:
+        modules = _modules_reached(self.home)
+        if not (digest := self._digest(modules)):
+            return
+        for other in self.path.parent.glob(f"{self.prefix}*.cached"):
+            if self._read(other) is None:
+                other.unlink(missing_ok=True)
+        contents = b"\n".join([" ".join(modules).encode(), digest, data])
+        partial = self.path.with_suffix(f".{os.getpid()}")
         try:
-            found = self._load_overload(sig, target_context)
-        except Exception:  # a damaged index can fail to unpickle in any way
-            found = None
-            with contextlib.suppress(OSError):
-                self.flush()
-        if found is None:
-            print(f"Compiling {self.subject} to machine code. This happens once.", file=sys.stderr)
-            _remove_all_but(Path(self.cache_path), _MARKER, _STAMP)
-        return found
+            partial.write_bytes(_hash(contents) + b"\n" + contents)
+            partial.replace(self.path)
+        finally:
+            partial.unlink(missing_ok=True)
 
-    def save_overload(self, sig: Any, data: Any) -> None:
-        try:
-            super().save_overload(sig, data)
-        except OSError as error:
-            print(
-                f"It cannot be kept in {self.cache_path} ({error.strerror}), so will be compiled "
-                "again. Set NUMBA_CACHE_DIR to a folder that can be written.",
-                file=sys.stderr,
-            )
+    def _read(self, path: Path) -> bytes | None:
+        """None if it is missing, damaged or stale."""
+        with contextlib.suppress(OSError):
+            checksum, _, contents = path.read_bytes().partition(b"\n")
+            if checksum == _hash(contents):
+                modules, digest, data = contents.split(b"\n", 2)
+                if digest == self._digest(modules.decode().split()):
+                    return data
+        return None
 
-
-def _remove_all_but(folder: Path, marker: str, wanted: str) -> None:
-    for path in folder.glob(f"*{marker}*"):
-        if wanted not in path.name:
-            with contextlib.suppress(OSError):
-                path.unlink()
+    def _digest(self, modules: list[str]) -> bytes | None:
+        """None if a module was edited after this process began, and so may not be what runs."""
+        paths = [self.home, *map(_file_of, modules)]
+        if any(_IMPORTED_AT < path.stat().st_mtime <= time.time() for path in paths):
+            return None
+        return _hash(b"".join(_hash(path.read_bytes()) for path in paths + self.sources))
 
 
 def remembered(make: Callable[[], bytes], sources: Iterable[Path]) -> bytes:
-    """What `make` gave the last time that the emulator and `sources` were as they are now."""
-    folder = Path(_Places(make).locator.get_cache_path())
-    prefix = f"{make.__module__}.{make.__name__}{_MARKER}"
-    path = folder / f"{prefix}{_STAMP.removeprefix(_MARKER)}_{_digest(sources)}"
-    with contextlib.suppress(OSError):
-        return _load(path)
-    data = make()
-    _remove_all_but(folder, prefix, path.name)
-    with contextlib.suppress(OSError):
-        _store(path, data)
+    """What `make` gave the last time that its modules and `sources` were as they are now."""
+    entry = Entry(make, sources, "")
+    if (data := entry.load()) is None:
+        data = make()
+        with contextlib.suppress(OSError):
+            entry.store(data)
     return data
+
+
+def _hash(data: bytes) -> bytes:
+    return hashlib.sha256(data).hexdigest().encode()
+
+
+def _file_of(module: str) -> Path:
+    package, *parts = module.split(".")
+    path = _PACKAGES[package].joinpath(*parts)
+    return path / "__init__.py" if (path / "__init__.py").is_file() else path.with_suffix(".py")
+
+
+def _modules_reached(start: Path) -> list[str]:
+    reached, unread = set(), [start]
+    while unread:
+        for module in _names_imported(unread.pop()):
+            is_ours = module.partition(".")[0] in _PACKAGES and _file_of(module).is_file()
+            if is_ours and module not in reached:
+                reached.add(module)
+                unread.append(_file_of(module))
+    return sorted(reached)
+
+
+def _names_imported(path: Path) -> Iterator[str]:
+    """In full, whether or not they are modules."""
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from (each.name for each in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            if node.level:
+                raise NotImplementedError(f"{path}:{node.lineno}: a relative import is not traced")
+            yield str(node.module)
+            yield from (f"{node.module}.{each.name}" for each in node.names)
+
+
+def _folder_for(package: Path) -> Path:
+    """The first of numba's places that can be written. Failing those, one may still be read."""
+    name, beside = f"{package.name}_{_hash(bytes(package))[:16].decode()}", package / "__pycache__"
+    chosen = [Path(folder, name)] if (folder := os.environ.get("NUMBA_CACHE_DIR")) else []
+    return next(filter(_can_be_written, [*chosen, beside, _user_folder() / name]), beside)
+
+
+def _user_folder() -> Path:
+    home = os.path.expanduser("~")  # noqa: PTH111 (pathlib's raises for a user who has none)
+    if sys.platform == "win32":
+        return Path(os.environ.get("LOCALAPPDATA") or home, "numba/Cache")
+    if sys.platform == "darwin":
+        return Path(home, "Library/Caches/numba")
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path(home, ".cache"), "numba")
+
+
+def _can_be_written(folder: Path) -> bool:
+    """Only a trial tells, since `os.access` knows nothing of the permissions on Windows."""
+    trial = folder / f"trial.{os.getpid()}"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        trial.touch()
+        trial.unlink(missing_ok=True)
+    except OSError:
+        return False
+    return True

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, ClassVar, Generic, NamedTuple, TypeVar, cast
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -81,7 +81,6 @@ class Model(ABC, Generic[S]):
         self.marks: Bytes = np.asarray(self.state.marks)
         self.breakpoints: Bytes = np.asarray(self.state.probe.breakpoints)
         self.write_breaks: Bytes = np.asarray(self.state.probe.write_breaks)
-        self.probe_box = cast(Sequence[Probe], self.block.raw[: _PROBE.itemsize].view(_PROBE))
         end = getattr(type(self.state), self.unsaved).offset if self.unsaved else None
         self._saved = self.block.raw[_PROBE.itemsize : end]
 

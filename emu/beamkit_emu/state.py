@@ -36,25 +36,23 @@ def dtype_of(hint: Any) -> np.dtype[Any]:
 
 
 @cache
-def _structure_of(dtype: np.dtype[Any]) -> Any:
+def structure_of(dtype: np.dtype[Any]) -> Any:
     if dtype.subdtype:
         element, (length,) = dtype.subdtype
-        return _structure_of(element) * length
+        return structure_of(element) * length
     if dtype.names:
-        fields = [(name, _structure_of(dtype[name])) for name in dtype.names]
+        fields = [(name, structure_of(dtype[name])) for name in dtype.names]
         return type("State", (ctypes.Structure,), {"_fields_": fields})
     return np.ctypeslib.as_ctypes_type(dtype)
 
 
 class Block(Generic[T]):
-    """Zeroed memory for one state record, seen in three ways."""
+    """Zeroed memory for one state record, as bytes and by its fields."""
 
     def __init__(self, layout: type[T]) -> None:
         dtype = dtype_of(cast(Any, layout))
         self.raw = np.zeros(dtype.itemsize, np.uint8)
-        # A one-element array is far cheaper to pass to compiled code than a record is.
-        self.box = cast(Sequence[T], self.raw.view(dtype))
-        self.state: T = _structure_of(dtype).from_buffer(self.raw)
+        self.state: T = structure_of(dtype).from_buffer(self.raw)
 
 
 def rows(array: Sequence[object], element: type, count: int) -> NDArray[Any]:

@@ -63,7 +63,7 @@ class Profile:
 
     def read_log(self) -> bool:
         """Take in the machine's log. True if `take_finished` must be called before the next."""
-        stack.digest(self.block.box, self.model.probe_box, cast(Any, self.rules.table))
+        stack.digest(self.state, self.model.state.probe, cast(Any, self.rules.table))
         return stack.needs_draining(self.state)
 
     def findings(self) -> NDArray[Any]:

@@ -33,12 +33,12 @@ def write(m, address, value):
 
 
 @entry_point("a 6502 for tests", {bus.read: read, bus.write: write})
-def run(box):
-    core.run(box[0])
+def run(m: Pulsed):
+    core.run(m)
 
 
 class Pulsed6502(Model6502):
     layout = Pulsed
 
     def run(self):
-        run(self.block.box)
+        run(self.state)

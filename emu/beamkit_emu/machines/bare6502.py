@@ -4,8 +4,6 @@ With no chip to wake, a bus cycle needs no test at all. So the code that logs bu
 apart, and only when it is first wanted.
 """
 
-from collections.abc import Sequence
-
 from beamkit_emu.arrays import byte_at, set_byte
 from beamkit_emu.compiler import entry_point, hot
 from beamkit_emu.cpu.mos6502 import bus, core
@@ -46,25 +44,25 @@ LOGGED = {run_cpu: core.run, bus.read: logged_read, bus.write: logged_write}
 
 
 @entry_point("the 6502", FAST)
-def run(box: Sequence[Computer]) -> None:
-    run_frames(box[0], CLOCKS_PER_FRAME)
+def run(m: Computer) -> None:
+    run_frames(m, CLOCKS_PER_FRAME)
 
 
 @entry_point("the 6502's bus log", LOGGED)
-def run_logged(box: Sequence[Computer]) -> None:
-    run_frames(box[0], CLOCKS_PER_FRAME)
+def run_logged(m: Computer) -> None:
+    run_frames(m, CLOCKS_PER_FRAME)
 
 
 @entry_point(
     "the 65C02", FAST | {bus.is_cmos: bus.always, core.execute: core.execute_unrolled_cmos}
 )
-def run_cmos(box: Sequence[Computer]) -> None:
-    run_frames(box[0], CLOCKS_PER_FRAME)
+def run_cmos(m: Computer) -> None:
+    run_frames(m, CLOCKS_PER_FRAME)
 
 
 @entry_point("the 65C02's bus log", LOGGED | {bus.is_cmos: bus.always})
-def run_cmos_logged(box: Sequence[Computer]) -> None:
-    run_frames(box[0], CLOCKS_PER_FRAME)
+def run_cmos_logged(m: Computer) -> None:
+    run_frames(m, CLOCKS_PER_FRAME)
 
 
 class Bare6502(Model6502[Computer]):
@@ -72,7 +70,7 @@ class Bare6502(Model6502[Computer]):
     clocks_per_second = CLOCKS_PER_SECOND
 
     def run(self) -> None:
-        (run_logged if self.state.probe.logging >= Logging.BUS else run)(self.block.box)
+        (run_logged if self.state.probe.logging >= Logging.BUS else run)(self.state)
 
 
 class Bare65C02(Model65C02[Computer]):
@@ -80,4 +78,4 @@ class Bare65C02(Model65C02[Computer]):
     clocks_per_second = CLOCKS_PER_SECOND
 
     def run(self) -> None:
-        (run_cmos_logged if self.state.probe.logging >= Logging.BUS else run_cmos)(self.block.box)
+        (run_cmos_logged if self.state.probe.logging >= Logging.BUS else run_cmos)(self.state)

@@ -1,7 +1,5 @@
 """An SM83 with 64 KiB of RAM and nothing else, so with no interrupts."""
 
-from collections.abc import Sequence
-
 from beamkit_emu.arrays import byte_at, set_byte
 from beamkit_emu.compiler import entry_point, hot
 from beamkit_emu.cpu.sm83 import bus, core
@@ -45,12 +43,12 @@ WIRING = {
 
 
 @entry_point("the SM83", WIRING)
-def run(box: Sequence[Computer]) -> None:
-    run_frames(box[0], CLOCKS_PER_FRAME)
+def run(m: Computer) -> None:
+    run_frames(m, CLOCKS_PER_FRAME)
 
 
 class BareSm83(ModelSm83[Computer]):
     layout = Computer
 
     def run(self) -> None:
-        run(self.block.box)
+        run(self.state)

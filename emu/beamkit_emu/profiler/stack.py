@@ -1,7 +1,5 @@
 """The shadow call stack, and the activations that open and finish on it."""
 
-from collections.abc import Sequence
-
 from beamkit_asm.isa.flow import Flow
 from beamkit_asm.location import ADDRESS_BITS
 from beamkit_emu.arrays import item_at, set_item
@@ -68,8 +66,7 @@ def needs_draining(profiler: Profiler) -> bool:
 
 
 @entry_point("the profiler")
-def digest(profilers: Sequence[Profiler], probes: Sequence[Probe], table: list[Rule]) -> None:
-    profiler, probe = profilers[0], probes[0]
+def digest(profiler: Profiler, probe: Probe, table: list[Rule]) -> None:
     profiler.finding_count = 0
     for index in range(probe.event_count):
         event = item_at(probe.events, index)

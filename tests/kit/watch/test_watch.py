@@ -1,4 +1,5 @@
 import json
+import os
 import queue
 import shutil
 import signal
@@ -181,6 +182,34 @@ def with_tests(start, save):
     save("tests/test_it.py", BUDGET)
     save("tests/limits.py", "MOST = 16")
     save("conftest.py", SPARE.format(0))
+
+
+# Python runs this as each process starts, be it a command or one of its workers.
+IMPORT_LOG = """
+    import sys
+
+    def log(event, arguments):
+        if event == "import" and arguments[0] in ("llvmlite", "numba"):
+            with open(__file__ + ".log", "a") as file:
+                print(arguments[0], file=file)
+
+    sys.addaudithook(log)
+"""
+
+
+def test_no_command_imports_numba_once_compiled(start, save, with_tests, command, monkeypatch):
+    save("lib/body.asm", "FOR i, 1, N : NOP : NEXT")
+    save("kit.toml", 'sources = ["main.asm"]\n[defines]\nN = 1')
+    assert command("run", "--frames", "2").returncode == 0
+    hook = save("hook/sitecustomize.py", IMPORT_LOG).resolve()
+    monkeypatch.setenv("PYTHONPATH", str(hook.parent), prepend=os.pathsep)
+    assert command("run", "--frames", "2").returncode == 0
+    assert command("sweep", "--vary", "N=1..2", "--test", "tests/test_it.py").returncode == 0
+    subprocess.run([sys.executable, "-m", "pytest", "-q"], check=True)
+    watch = start("--json-tests")
+    assert watch.cycles() == 4
+    assert not watch.report()["tests"]["failed"]
+    assert set(Path(f"{hook}.log").read_text().split()) == {"llvmlite"}
 
 
 def test_tests_follow_each_save_with_the_new_code(start, save, with_tests):

@@ -52,8 +52,7 @@ WIRING = {
 
 
 @entry_point("the Atari 800XL", WIRING)
-def run(box: Sequence[Board]) -> None:
-    m = box[0]
+def run(m: Board) -> None:
     bus.change_irq(m, m.clock)
     m.next_event = 0
     core.run(m)
@@ -128,7 +127,7 @@ class Atari800XL(Model6502[Board]):
         super().power_on()
 
     def run(self) -> None:
-        run(self.block.box)
+        run(self.state)
 
     @property
     def os_is_mapped(self) -> bool:

@@ -49,8 +49,8 @@ WIRING: dict[Any, Any] = {bus.read: memory_map.read, bus.write: memory_map.write
 
 
 @entry_point("the BBC Micro", WIRING)
-def run(box: Sequence[Board]) -> None:
-    run_board(box[0])
+def run(m: Board) -> None:
+    run_board(m)
 
 
 @hot
@@ -100,7 +100,7 @@ class BbcMicro(Model6502[Board]):
         via6522.power_on(self.state.user_via)
 
     def run(self) -> None:
-        run(self.block.box)
+        run(self.state)
 
     def peek(self, address: int) -> int:
         if SYSTEM_VIA <= address < DISC:

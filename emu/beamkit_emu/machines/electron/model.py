@@ -26,8 +26,7 @@ _NAMES = [*registers.NAMES, *(f"PALETTE_{index}" for index in range(8))]
 
 
 @entry_point("the Electron", {pins.read: bus.read, pins.write: bus.write})
-def run(box: Sequence[Board]) -> None:
-    m = box[0]
+def run(m: Board) -> None:
     bus.settle(m)
     core.run(m)
     video.draw_up_to(m, m.clock)  # for Python to look at or change
@@ -59,7 +58,7 @@ class Electron(Model6502[Board]):
         registers.power_on(self.state.ula)
 
     def run(self) -> None:
-        run(self.block.box)
+        run(self.state)
 
     def peek(self, address: int) -> int:
         return int(bus.peek(self.state, address))

@@ -80,8 +80,7 @@ WIRING = {
 
 
 @entry_point("the Game Boy", WIRING)
-def run(box: Sequence[Board]) -> None:
-    m = box[0]
+def run(m: Board) -> None:
     bus.wake(m)
     core.run(m)
     # Leave every chip up to date, for Python to look at or change.
@@ -160,7 +159,7 @@ class GameBoy(ModelSm83[Board]):
         self.rom_marks[: len(marks)] = marks
 
     def run(self) -> None:
-        run(self.block.box)
+        run(self.state)
 
     def locate(self, address: int) -> Location:
         return Location(address, banks.bank_at(self.state, address))

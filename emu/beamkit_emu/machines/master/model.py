@@ -74,8 +74,8 @@ WIRING = model.WIRING | {
 
 
 @entry_point("the BBC Master", WIRING)
-def run(box: Sequence[MasterBoard]) -> None:
-    model.run_board(box[0])
+def run(m: MasterBoard) -> None:
+    model.run_board(m)
 
 
 class Master(BbcMicro):
@@ -107,7 +107,7 @@ class Master(BbcMicro):
     )
 
     def run(self) -> None:
-        run(self.block.box)  # type: ignore[arg-type]
+        run(self.state)
 
     def peek(self, address: int) -> int:
         if not IO_START <= address < IO_END:

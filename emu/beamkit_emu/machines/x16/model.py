@@ -39,8 +39,7 @@ WIRING = {
 
 
 @entry_point("the Commander X16", WIRING)
-def run(box: Sequence[Board]) -> None:
-    m = box[0]
+def run(m: Board) -> None:
     bus.settle(m)
     core.run(m)
     for index in range(2):  # for Python to look at or change
@@ -103,7 +102,7 @@ class CommanderX16(Model65C02[Board]):
             via6522.power_on(via)
 
     def run(self) -> None:
-        run(self.block.box)
+        run(self.state)
 
     def peek(self, address: int) -> int:
         return int(board.peek(self.state, address))

@@ -33,8 +33,8 @@ WIRING = model.WIRING | {
 
 
 @entry_point("the BBC Micro with ROMs", WIRING)
-def run(box: Sequence[BoardWithRoms]) -> None:
-    model.run_board(box[0])
+def run(m: BoardWithRoms) -> None:
+    model.run_board(m)
 
 
 class BbcMicroWithRoms(BbcMicro):
@@ -53,7 +53,7 @@ class BbcMicroWithRoms(BbcMicro):
         fdc8271.power_on(self.state.fdc)
 
     def run(self) -> None:
-        run(self.block.box)  # type: ignore[arg-type]
+        run(self.state)
 
     def fit_paged_roms(self, images: Sequence[bytes]) -> None:
         """From the highest slot down. A small ROM repeats through its slot."""

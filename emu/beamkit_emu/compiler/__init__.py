@@ -1,0 +1,98 @@
+"""How plain functions over state records become machine code.
+
+Mark a function `@hot` to have it inlined into its callers, `@cold` to keep it out of line, or
+`@entry_point` to call it from Python. The first two stay ordinary functions to Python.
+
+Marking only takes a note. Numba is imported when an entry point is first called, and then only if
+the cache lacks its object code.
+"""
+
+import sys
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeVar, cast
+
+from beamkit_emu import cache
+from beamkit_emu.compiler import native
+
+Function = Callable[..., Any]
+F = TypeVar("F", bound=Function)
+
+_is_inlined: dict[Function, bool] = {}
+_jump_tables: dict[Function, tuple[Function, Sequence[tuple[int, ...]]]] = {}
+_loading = threading.Lock()
+
+
+def hot(function: F) -> F:
+    _is_inlined[function] = True
+    return function
+
+
+def cold(function: F) -> F:
+    _is_inlined[function] = False
+    return function
+
+
+def pin(default: F) -> F:
+    """A hot function that an entry point may wire to a body of its own, as with a CPU's bus."""
+    return hot(default)
+
+
+def jump_table(body: Function, cases: Sequence[tuple[int, ...]]) -> Callable[[Any, int], None]:
+    """A function of (state, index) that runs `body(state, *cases[index])`.
+
+    Each case gets a copy of the body with its numbers as constants, and the optimiser takes out
+    the decisions that they settle. So a table-driven decoder costs a single jump.
+    """
+
+    def dispatch(state: Any, index: int) -> None:
+        body(state, *cases[index])
+
+    _jump_tables[dispatch] = body, cases
+    return dispatch
+
+
+def entry_point(subject: str, wiring: Mapping[Any, Any] | None = None) -> Callable[[F], F]:
+    """Compile and cache a function for Python to call. `subject` names it to a waiting user.
+
+    It returns nothing, and each parameter is annotated with a state class or a list of one.
+    """
+
+    def decorate(function: F) -> F:
+        return cast(F, _EntryPoint(function, subject, wiring or {}))
+
+    return decorate
+
+
+class _EntryPoint:
+    def __init__(self, function: Function, subject: str, wiring: Mapping[Any, Any]) -> None:
+        self.function, self.subject, self.wiring = function, subject, wiring
+        self.loaded: Callable[..., int] | None = None
+
+    def __call__(self, *arguments: object) -> None:
+        if (self.loaded or self._load())(*arguments):
+            raise IndexError(f"an index is out of bounds in {self.subject}")
+
+    def _load(self) -> Callable[..., int]:
+        with _loading:
+            if not self.loaded:
+                self.loaded = native.load(self._object_code(), self.function)
+            return self.loaded
+
+    def _object_code(self) -> bytes:
+        entry = cache.Entry(self.function, native.tool_files(), native.target())
+        if code := entry.load():
+            return code
+        print(f"Compiling {self.subject} to machine code. This happens once.", file=sys.stderr)
+        from beamkit_emu.compiler import translation
+
+        code = translation.translate(self.function, self.wiring, _is_inlined, _jump_tables)
+        try:
+            entry.store(code)
+        except OSError as error:
+            print(
+                f"It cannot be kept in {entry.path.parent} ({error.strerror}), so will be compiled "
+                "again. Set NUMBA_CACHE_DIR to a folder that can be written.",
+                file=sys.stderr,
+            )
+        return code
