@@ -1,9 +1,13 @@
 """PUTBASIC. The expected bytes are BeebAsm 1.11's."""
 
+import shutil
+import subprocess
+from pathlib import Path
+
 import pytest
 
 import kit
-from beamkit_asm.formats import ssd
+from beamkit_asm.formats import bbc_basic, ssd
 
 PROGRAM = (
     b'10 P."TO";TIME:PAGE=&1900AND X\r\n\nIF A` THEN 10 ELSE *RUN TO\n'
@@ -37,6 +41,28 @@ def test_faults_name_the_line_of_basic(save, assemble, text, message):
     save("menu.bas", text)
     with pytest.raises(kit.AssemblyError, match=message):
         assemble('PUTBASIC "menu.bas"')
+
+
+def test_there_is_a_keyword_for_each_of_basics_tokens():
+    not_keywords = {0x8D, 0xCE, *range(0xCF, 0xD4)}  # a line number, unused, and assignments
+    assert sorted(bbc_basic.TOKENS.values()) == sorted({*range(0x80, 0x100)} - not_keywords)
+
+
+WHOLE = list(bbc_basic.TOKENS)
+ABBREVIATED = sorted({name[:end] + "." for name in WHOLE for end in range(1, len(name) + 1)})
+# Each shows how a keyword changes the reading of what follows, or depends on what came before.
+SETTINGS = "{}", "{} 10", "{} TIME", "{} *RUN", "A={} TIME", "GOTO {} 10", "{}:TO"
+
+
+@pytest.mark.skipif(not shutil.which("beebasm"), reason="beebasm is not on the PATH")
+@pytest.mark.parametrize("setting", [*SETTINGS, "{}TO"])
+def test_every_keyword_and_abbreviation_against_beebasm(save, assemble, setting):
+    words = WHOLE + ABBREVIATED if setting in SETTINGS else WHOLE
+    save("all.bas", "".join(setting.format(word) + "\n" for word in words))
+    (ours,) = assemble('PUTBASIC "all.bas", "ALL"\n').files
+    subprocess.run(["beebasm", "-i", "main.asm", "-do", "native.ssd"], check=True)
+    (native,) = ssd.read(Path("native.ssd").read_bytes()).files
+    assert ours.data.split(b"\r") == native.data.split(b"\r")
 
 
 def test_beebasms_own_cases(program, monkeypatch):
