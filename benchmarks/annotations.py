@@ -13,7 +13,11 @@ FEW, MANY = 250, 1000
 # Each program is a head, then a part that is repeated with {n} as its number, then a tail.
 # A bar starts a line.
 MOS_6502 = {
-    "@cycles": ("", "r{n}: ; @cycles <= 99|ldx #3|: sta $70,x|dex|bne :-|rts", ""),
+    "@cycles": (
+        "main:",
+        "jsr r{n}|jmp :++|r{n}: ; @cycles <= 99|ldx #3|: sta $70,x|dex|bne :-|rts|:",
+        "jmp main",
+    ),
     "@cycles in handlers": (
         "",
         "r{n}: ; @cycles <= 99|lda #>r{n}|sta $205|jsr common|inc $70|rti",
@@ -34,7 +38,11 @@ MOS_6502 = {
     "@intended": ("", "sta $FE21 ; @intended mid-line-write", "rts"),
 }
 SM83 = {
-    "@cycles": ("", "R{n}: ; @cycles <= 200|ld b, 3|: ld [hl+], a|dec b|jr nz, :-|ret", ""),
+    "@cycles": (
+        "Main:",
+        "call R{n}|jr :++|R{n}: ; @cycles <= 200|ld b, 3|: ld [hl+], a|dec b|jr nz, :-|ret|:",
+        "jp Main",
+    ),
     "@cycles in handlers": (
         "",
         "R{n}: ; @cycles <= 200|ld [$C000], a|call Common|reti",
