@@ -29,7 +29,7 @@ def init_worker(*stop_signals: Connection) -> None:
     threading.Thread(target=exit_when_unwanted, daemon=True).start()
     import kit.machine.machine  # noqa: F401
 
-    # pytest collects garbage after each run, which would visit all of numba's objects.
+    # pytest collects garbage after each run, which would visit all that has been imported.
     gc.freeze()
 
 

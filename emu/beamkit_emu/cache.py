@@ -15,9 +15,9 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-import beamkit_asm
+from beamkit_asm import location
 
-_PACKAGES = {"beamkit_asm": Path(beamkit_asm.__path__[0]), "beamkit_emu": Path(__file__).parent}
+_PACKAGES = {"beamkit_asm": Path(location.__file__).parent, "beamkit_emu": Path(__file__).parent}
 _IMPORTED_AT = time.time()
 
 

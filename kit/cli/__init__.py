@@ -38,12 +38,12 @@ def command() -> None:
 
 
 def _leave(status: int) -> NoReturn:
-    """Taking numba's objects apart would cost a tenth of a second, and nothing needs it."""
+    """Taking every object apart would take time, and nothing needs it."""
     os._exit(status)
 
 
 def main() -> None:
-    # Importing numba makes many objects and no garbage, and collecting would slow it by a fifth.
+    # Importing and compiling make many objects and little garbage, so collecting only slows them.
     gc.disable()
     # The compiler's callbacks could swallow a KeyboardInterrupt. Outputs are replaced whole, so
     # leaving at once loses nothing.

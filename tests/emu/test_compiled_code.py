@@ -29,8 +29,8 @@ MACHINE = """
 """
 TOY = {
     "beamkit_asm/__init__.py": "",
-    "beamkit_asm/numbers.py": "HUNDREDS = 1",
-    "beamkit_emu/constants.py": "from beamkit_asm.numbers import HUNDREDS\nBASE = 100 * HUNDREDS",
+    "beamkit_asm/location.py": "HUNDREDS = 1",
+    "beamkit_emu/constants.py": "from beamkit_asm.location import HUNDREDS\nBASE = 100 * HUNDREDS",
     "beamkit_emu/tables/__init__.py": "import numpy\nEXTRA = numpy.array([0, 0])",
     "beamkit_emu/layout.py": "class Toy:\n    given: int\n    index: int\n    result: int",
     "beamkit_emu/shared.py": """
@@ -73,8 +73,8 @@ class Toy:
             timeout=120,
         )
 
-    def run(self, *numbers, before="", **environment):
-        result = self.python(before + "".join(f"\nrun({n})" for n in numbers), **environment)
+    def run(self, *location, before="", **environment):
+        result = self.python(before + "".join(f"\nrun({n})" for n in location), **environment)
         assert result.returncode == 0, result.stderr
         return list(map(int, result.stdout.split())), result.stderr
 
@@ -119,7 +119,7 @@ def test_machines_cached_by_different_processes_keep_their_own_code(toy):
     [
         ("beamkit_emu/shared.py", "+ BASE", "- BASE", -93),
         ("beamkit_emu/constants.py", "100", "200", 207),
-        ("beamkit_asm/numbers.py", "1", "3", 307),
+        ("beamkit_asm/location.py", "1", "3", 307),
         ("beamkit_emu/tables/__init__.py", "[0,", "[5,", 112),
         ("beamkit_emu/layout.py", "Toy:", "Toy:\n    first: int", 107),
     ],
@@ -139,7 +139,7 @@ def test_code_from_before_an_edit_is_not_kept_as_that_from_after(toy):
     edit = """
         import time, beamkit_emu.machine1
         time.sleep(0.1)
-        with open("beamkit_asm/numbers.py", "a") as file: file.write("0")
+        with open("beamkit_asm/location.py", "a") as file: file.write("0")
     """
     assert toy.run(1, before=textwrap.dedent(edit))[0] == [107]
     assert toy.run(1)[0] == [1007]

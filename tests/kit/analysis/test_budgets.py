@@ -82,7 +82,7 @@ def test_a_failing_test_says_that_the_worst_never_returned(pytester):
         def test_budget(machine):
             assert machine.run(frames=11).routine("vsync").cycles.max <= 28
     """)
-    pytester.runpytest_inprocess().stdout.fnmatch_lines(["It was unfinished*", "*JMP stuck*"])
+    pytester.runpytest_subprocess().stdout.fnmatch_lines(["It was unfinished*", "*JMP stuck*"])
 
 
 def test_an_immediate_vbi_is_measured_as_it_is_bounded(boot_case):
