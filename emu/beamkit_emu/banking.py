@@ -5,7 +5,7 @@ from beamkit_emu.arrays import byte_at, set_byte
 from beamkit_emu.compiler import hot, pin
 from beamkit_emu.system import System
 
-BANKED_CELLS = 0x10000  # where the marks of banked RAM start
+BANKED_MARKS = 0x10000  # where the marks of banked RAM start
 
 
 @pin
@@ -15,7 +15,7 @@ def bank_at(m: System, address: int) -> int:
 
 
 @pin
-def cell_of(m: System, address: int) -> int:
+def mark_index(m: System, address: int) -> int:
     """Where `System.marks` has the mark of the RAM that is now at an address."""
     return address
 
@@ -28,13 +28,13 @@ def peek(m: System, address: int) -> int:
 
 @pin
 def code_mark(m: System, address: int) -> int:
-    """A cartridge's marks are kept with it, and not among the cells."""
-    return byte_at(m.marks, cell_of(m, address))
+    """A cartridge's marks are kept with it, and not in `System.marks`."""
+    return byte_at(m.marks, mark_index(m, address))
 
 
 @pin
 def mark_code(m: System, address: int, mark: int) -> None:
-    set_byte(m.marks, cell_of(m, address), mark)
+    set_byte(m.marks, mark_index(m, address), mark)
 
 
 @hot

@@ -54,6 +54,11 @@ class Block(Generic[T]):
         self.raw = np.zeros(dtype.itemsize, np.uint8)
         self.state: T = structure_of(dtype).from_buffer(self.raw)
 
+    def between(self, first: str | None, end: str | None) -> Bytes:
+        """The bytes from one field up to another. This is not a copy."""
+        start, stop = (name and getattr(type(self.state), name).offset for name in (first, end))
+        return self.raw[start:stop]
+
 
 def rows(array: Sequence[object], element: type, count: int) -> NDArray[Any]:
     """The first `count` records of an array field, as numpy sees them. This is not a copy."""

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from beamkit_asm.location import ADDRESS_BITS, Location
 from beamkit_asm.source import Origin
-from beamkit_emu.system import Kind, Logging
-from beamkit_emu.trail import LONGEST_INSTRUCTION
+from beamkit_emu.events import Kind, Logging
+from beamkit_emu.tracing.trail import LONGEST_INSTRUCTION
 from kit.analysis.profiling import Profile
 from kit.analysis.recording import Recording
 from kit.analysis.timing import Activation
@@ -44,7 +44,7 @@ def of(activation: Activation, recordings: Sequence[Recording]) -> list[Instruct
             fetched = _fetches(profile.model.events())
             for packed in new:
                 code = bytes(fetched.get((packed, at), 0) for at in range(LONGEST_INSTRUCTION))
-                texts[packed] = profile.model.disassemble(packed & ADDRESS_BITS, code)
+                texts[packed] = profile.model.cpu.disassemble(packed & ADDRESS_BITS, code)
     program = recordings[-1].firmware.code.program
     places = {packed: Location.unpack(packed) for packed in totals}
     return [

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from beamkit_asm.isa.flow import Flow
 from beamkit_asm.location import ADDRESS_BITS, BANK_BITS, Location
 from beamkit_asm.source import Origin
+from beamkit_emu.events import Kind, Logging
 from beamkit_emu.profiler.state import MAIN, NONE, SYSTEM
 from beamkit_emu.state import NEVER
-from beamkit_emu.system import Kind, Logging
 from kit.analysis.handlers import routine_name
 from kit.analysis.profiling import Profile
 from kit.analysis.recording import Recording
@@ -30,7 +30,7 @@ class Causes:
     instruction: int = 0
     branch: int = 0
     page: int = 0
-    stretch: int = 0  # these four are in the order of `Hold`
+    stretch: int = 0  # these four are in the order of `StallCause`
     dma: int = 0
     wsync: int = 0
     halt: int = 0
@@ -111,7 +111,7 @@ class CostAccumulator:
         table = self._by_cause(events, steps, clocks)
         charged, routines, nesting = (
             np.asarray(each)[chosen]
-            for each in (state.payer_of, state.routine_of, state.nesting_of)
+            for each in (state.charged_to, state.routine_of, state.nesting_of)
         )
         counted = np.ones(len(steps), np.bool_)
         if self.spans is not None:
@@ -141,7 +141,8 @@ class CostAccumulator:
         cycles = clocks - table.sum(axis=1)
         kinds, kind_of = np.unique(cycles << 16 | steps["opcode"], return_inverse=True)
         parts = [
-            self.profile.model.split_cycles(kind & 0xFFFF, kind >> 16) for kind in kinds.tolist()
+            self.profile.model.cpu.split_cycles(kind & 0xFFFF, kind >> 16)
+            for kind in kinds.tolist()
         ]
         table[:, :_HOLDS] = np.array(parts)[kind_of]
         table[:, _RUNS] = cycles > 0
@@ -166,7 +167,7 @@ class CostAccumulator:
         location, model = Location.unpack(charged_to), self.profile.model
         if source := self.program.source_at(location):
             return source, str(source), source.text.strip()
-        text = model.disassemble(location.address, model.code_at(location))
+        text = model.cpu.disassemble(location.address, model.code_at(location))
         return None, self.program.describe(location), text
 
     def _lines(self) -> list[LineCosts]:

@@ -70,7 +70,7 @@ class HandlerCollector:
             self._add(entry, rows.compress(is_settled), whole, settled)
 
     def _add(self, entry: Location, rows: Activations, *tables: Table) -> None:
-        target = self.profile.model.jump_target(entry)
+        target = self.profile.model.cpu.jump_target(entry)
         for packed, at_label in _groups(rows, "address"):
             label = Location.unpack(packed)
             if label != entry and label.address != target and not self.program.label_at(label):
@@ -101,7 +101,7 @@ class HandlerCollector:
                 yield self._handler(entry, branch, parent.name)
 
     def _only_jumps(self, entry: Location) -> bool:
-        target = self.profile.model.jump_target(entry)
+        target = self.profile.model.cpu.jump_target(entry)
         return target not in (None, entry.address) and not self.program.label_at(entry)
 
     def _handler(self, entry: Location, label: Location, within: str | None) -> Handler:
@@ -112,7 +112,7 @@ class HandlerCollector:
 
 
 def name_of(location: Location, program: Program, model: Model[Any]) -> str:
-    vector = model.vector_names.get(location.address) if location.bank == NO_BANK else None
+    vector = model.cpu.vector_names.get(location.address) if location.bank == NO_BANK else None
     unlabelled = f"{location} ({vector} vector)" if vector else program.describe(location)
     return program.label_at(location) or unlabelled
 
@@ -121,14 +121,14 @@ def past_vector(
     entry: Location, reached: Iterable[Location], program: Program, model: Model[Any]
 ) -> Location:
     """A vector that has no name and only jumps is not the handler: its target is."""
-    target = model.jump_target(entry)
+    target = model.cpu.jump_target(entry)
     known = [place for place in reached if place.address == target]
     return known[0] if len(known) == 1 and not program.label_at(entry) else entry
 
 
 def routine_name(location: Location, program: Program, model: Model[Any]) -> str:
     """A vector that has no name and only jumps goes by its target's."""
-    target = None if program.label_at(location) else model.jump_target(location)
+    target = None if program.label_at(location) else model.cpu.jump_target(location)
     name = None if target is None else program.label_at(model.locate(target))
     return name or name_of(location, program, model)
 

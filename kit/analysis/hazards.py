@@ -11,14 +11,14 @@ from numpy.typing import NDArray
 from beamkit_asm.diagnostics import count
 from beamkit_asm.location import Location
 from beamkit_asm.source import Origin
-from beamkit_emu.marks import PADDING, UNWRITTEN
-from beamkit_emu.system import Kind
+from beamkit_emu.events import Kind
+from beamkit_emu.tracing.marks import PADDING, UNWRITTEN
 from kit.analysis.handlers import routine_name
 from kit.analysis.profiling import Profile
 from kit.analysis.timing import Stats
 from kit.firmware.base import Firmware
 
-Events = NDArray[Any]  # of `beamkit_emu.system.Event`
+Events = NDArray[Any]  # of `beamkit_emu.events.Event`
 
 
 class HazardType(NamedTuple):
@@ -161,14 +161,14 @@ class HazardCollector:
     def __init__(self, profile: Profile, firmware: Firmware) -> None:
         self.profile, self.model = profile, profile.model
         self.firmware, self.program = firmware, firmware.code.program
-        self.seen = self.model.state.probe.hazard_count
+        self.seen = self.model.state.trace.hazard_count
         self.groups: dict[Key, _Group] = {}
         self.by_cause: dict[int, _Group | None] = {}
 
     def observe(self) -> None:
         """Take in the machine's log, and what the profiler has found in it."""
-        if self.seen != self.model.state.probe.hazard_count:
-            self.seen, events = self.model.state.probe.hazard_count, self.model.events()
+        if self.seen != self.model.state.trace.hazard_count:
+            self.seen, events = self.model.state.trace.hazard_count, self.model.events()
             self._add(events.compress(events["kind"] >= Kind.LOST_READ))
         if self.profile.state.finding_count:
             self._add(self.profile.findings())
@@ -225,7 +225,9 @@ class HazardCollector:
     def _fault(self, template: str, group: _Group) -> str:
         model, program = self.model, self.program
         subject, value = Location.unpack(group.first["address"]), int(group.first["value"])
-        changed = [name for bit, name in enumerate(model.kept_registers) if group.bits >> bit & 1]
+        changed = [
+            name for bit, name in enumerate(model.cpu.kept_registers) if group.bits >> bit & 1
+        ]
         words: dict[str, Callable[[], object]] = {
             "late": lambda: group.details,
             "lines": lambda: group.details,

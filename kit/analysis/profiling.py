@@ -7,11 +7,11 @@ from numpy.typing import NDArray
 
 from beamkit_asm.annotations import Annotations
 from beamkit_asm.location import ADDRESS_BITS, Location
+from beamkit_emu.events import Event, Kind, Logging
 from beamkit_emu.model import Model
 from beamkit_emu.profiler import stack
 from beamkit_emu.profiler.state import ANNOTATED, LABELLED, WATCHED, Activation, Call, Profiler
 from beamkit_emu.state import Block, Bytes, rows
-from beamkit_emu.system import Event, Kind, Logging
 from kit.analysis.annotation_rules import Rules
 from kit.firmware.base import Firmware
 
@@ -20,7 +20,7 @@ Activations = NDArray[Any]  # of `beamkit_emu.profiler.state.Activation`
 # What is timed: one place; handlers, and the labels in them; or nothing.
 ProfileTarget = Location | Literal["handlers"] | None
 
-_PROBE_FIELDS = "skipping", "handler_stack", "routine_stack", "logged_stack", "suspect_count"
+_TRACE_FIELDS = "skipping", "handler_stack", "routine_stack", "logged_stack", "possible_tear_count"
 
 
 class ProfileState(NamedTuple):
@@ -30,8 +30,8 @@ class ProfileState(NamedTuple):
     calls: NDArray[Any]
     activations: Activations
     rules: NDArray[Any]
-    probe: tuple[int, ...]
-    suspects: NDArray[Any]
+    trace: tuple[int, ...]
+    possible_tears: NDArray[Any]
 
 
 class Profile:
@@ -51,7 +51,9 @@ class Profile:
         self.rules = Rules(program.annotations if state.find_handlers else Annotations())
         if state.find_handlers:
             roles[np.array(list(program.labels.values()), np.int64) & ADDRESS_BITS] |= LABELLED
-            targets = (self.model.jump_target(Location(each)) for each in self.model.vector_names)
+            targets = (
+                self.model.cpu.jump_target(Location(each)) for each in self.model.cpu.vector_names
+            )
             roles[[each for each in targets if each is not None]] |= LABELLED  # even in an image
             roles[self.rules.addresses] |= ANNOTATED
             np.asarray(state.first_rule)[self.rules.addresses] = self.rules.firsts
@@ -59,12 +61,12 @@ class Profile:
             roles[target.address] |= WATCHED
             state.watched, state.watched_bits = target.packed, target.stated_bits
         self.model.begin_log()
-        stack.start(state, self.model.state, self.model.stack_pointer)
+        stack.start(state, self.model.state, self.model.cpu.stack_pointer)
 
     def read_log(self) -> bool:
         """Take in the machine's log. True if `take_finished` must be called before the next."""
-        stack.digest(self.state, self.model.state.probe, cast(Any, self.rules.table))
-        return stack.needs_draining(self.state)
+        stack.read_log(self.state, self.model.state.trace, cast(Any, self.rules.table))
+        return stack.is_nearly_full(self.state)
 
     def findings(self) -> NDArray[Any]:
         """The hazards that the profiler has found in the last log, as events."""
@@ -87,19 +89,19 @@ class Profile:
         return events[chosen], cycles[chosen], nesting[chosen]
 
     def save(self) -> ProfileState:
-        state, probe = self.state, self.model.state.probe
+        state, trace = self.state, self.model.state.trace
         return ProfileState(
             self._totals.copy(),
             rows(state.calls, Call, state.depth + 1).copy(),
             rows(state.open, Activation, state.open_count).copy(),
             self.rules.table.copy(),
-            tuple(getattr(probe, name) for name in _PROBE_FIELDS),
-            rows(probe.suspects, Event, probe.suspect_count).copy(),
+            tuple(getattr(trace, name) for name in _TRACE_FIELDS),
+            rows(trace.possible_tears, Event, trace.possible_tear_count).copy(),
         )
 
     def resume(self, saved: ProfileState) -> None:
         """On a profile that has just started."""
-        state, probe = self.state, self.model.state.probe
+        state, trace = self.state, self.model.state.trace
         self._totals[:] = saved.totals
         state.finished_count = 0
         rows(state.calls, Call, len(saved.calls))[:] = saved.calls
@@ -108,11 +110,11 @@ class Profile:
         open_in_call[:] = 0
         open_in_call[saved.activations["address"] & ADDRESS_BITS] = saved.activations["call"]
         self.rules.resume(saved.rules)
-        for name, value in zip(_PROBE_FIELDS, saved.probe, strict=True):
-            setattr(probe, name, value)
-        rows(probe.suspects, Event, len(saved.suspects))[:] = saved.suspects
+        for name, value in zip(_TRACE_FIELDS, saved.trace, strict=True):
+            setattr(trace, name, value)
+        rows(trace.possible_tears, Event, len(saved.possible_tears))[:] = saved.possible_tears
         stack.read_requests(state, self.model.state)
 
     @property
     def _totals(self) -> Bytes:
-        return self.block.raw[: cast(Any, type(self.state)).calls.offset]
+        return self.block.between(None, "calls")

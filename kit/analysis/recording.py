@@ -6,9 +6,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
+from beamkit_emu.clock import Stop
+from beamkit_emu.events import Logging
 from beamkit_emu.model import Model
 from beamkit_emu.state import NEVER
-from beamkit_emu.system import Logging, Stop
 from kit.analysis.profiling import Profile, ProfileState, ProfileTarget
 from kit.errors import RunError
 from kit.firmware import run_loop

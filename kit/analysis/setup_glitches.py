@@ -4,7 +4,7 @@ A run that is cut into pieces must find what the whole run does. So what one pie
 in doubt, and is reported with any later piece that has it again.
 """
 
-from beamkit_emu.system import Kind
+from beamkit_emu.events import Kind
 from kit.analysis.hazards import HazardRecord, HazardRecords, Key
 
 FRAMES_OF_NEW_MODES = 10

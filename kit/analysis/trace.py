@@ -13,7 +13,7 @@ from beamkit_asm.errors import KitError
 from beamkit_asm.location import Location
 from beamkit_asm.program import Program
 from beamkit_asm.source import Origin
-from beamkit_emu.system import Kind, Logging
+from beamkit_emu.events import Kind, Logging
 from kit.analysis import breakdown, costs, run_analyser, timeline
 from kit.analysis.breakdown import InstructionCost
 from kit.analysis.costs import Costs

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from beamkit_asm.location import Location
 from beamkit_asm.source import Origin
-from beamkit_emu.system import Kind, Logging, Stop
+from beamkit_emu.clock import Stop
+from beamkit_emu.events import Kind, Logging
 from kit.debugger import stepping
 from kit.debugger.breakpoints import BeamBreakpoint, Breakpoint, CodeBreakpoint, WriteBreakpoint
 from kit.debugger.history import History
@@ -89,12 +90,12 @@ class BreakpointRunner:
     def _distance(self, beam: BeamBreakpoint) -> int:
         """The clocks until the beam is there, in a frame of the standard length."""
         line, clock = self.machine.beam
-        line_clocks = stepping.raster_of(self.machine.model).line_clocks
+        line_clocks = stepping.video_of(self.machine.model).raster.line_clocks
         return ((beam.line - line) * line_clocks + beam.clock - clock) % self._frame_clocks
 
     @property
     def _frame_clocks(self) -> int:
-        raster = stepping.raster_of(self.machine.model)
+        raster = stepping.video_of(self.machine.model).raster
         return raster.lines * raster.line_clocks
 
     @property

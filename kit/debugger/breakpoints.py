@@ -11,7 +11,7 @@ from beamkit_asm.program import Piece, Program
 from beamkit_asm.source import SourceFile, printable
 from kit.debugger import source_lines
 from kit.debugger.line_tracking import Edit, Line
-from kit.debugger.stepping import raster_of
+from kit.debugger.stepping import video_of
 from kit.errors import UsageError
 from kit.machine.machine import Machine
 from kit.source_map.labels import address_of, may_share_its_address
@@ -128,7 +128,7 @@ class BeamBreakpoint(Breakpoint):
         return f"beam at line {self.line}, clock {self.clock}"
 
     def bind(self, machine: Machine) -> None:
-        raster = raster_of(machine.model)
+        raster = video_of(machine.model).raster
         if self.line not in range(raster.lines) or self.clock not in range(raster.line_clocks):
             raise UsageError(
                 f"the beam has lines 0-{raster.lines - 1} and clocks 0-{raster.line_clocks - 1}, "

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import Unpack
 
 from beamkit_asm.source import Origin
-from beamkit_emu.model import ChipRegisters
+from beamkit_emu.model.memory import ChipRegisters
 from beamkit_emu.state import Bytes
 from kit.analysis.recording import Recording
 from kit.debugger import picture, source_lines, stepping

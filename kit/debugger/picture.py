@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
+from beamkit_emu.events import Logging
 from beamkit_emu.model import Model
 from beamkit_emu.state import NEVER, Bytes
-from beamkit_emu.system import Logging
-from kit.debugger.stepping import raster_of
+from kit.debugger.stepping import video_of
 from kit.errors import RunError
 from kit.firmware import run_loop
 from kit.machine.machine import Machine
@@ -22,7 +22,8 @@ DIMMING = 3  # of what is left of the last frame
 
 def beam_on_screen(machine: Machine) -> tuple[int, int]:
     """The pixel across and the row down. In the blank, they are beyond the right or the bottom."""
-    raster, placement = raster_of(machine.model), machine.model.placement()
+    video = video_of(machine.model)
+    raster, placement = video.raster, video.placement()
     line, clock = machine.beam
     width = raster.line_clocks * raster.pixels_per_clock
     lines, x = divmod(placement.x + (clock - raster.left) * raster.pixels_per_clock, width)
@@ -32,10 +33,10 @@ def beam_on_screen(machine: Machine) -> tuple[int, int]:
 
 def partial_frame(machine: Machine) -> Bytes:
     """Ahead of the beam is the last frame, dimmed. In the blank, it is shown as it is."""
-    raster, rows = raster_of(machine.model), machine.model.placement().rows_per_line
+    video = video_of(machine.model)
+    raster, rows = video.raster, video.placement().rows_per_line
     copy = _at_end_of_frame(machine)
-    last, new = machine.model.screen(), copy.screen()
-    assert last is not None and new is not None  # noqa: PT018
+    last, new = video.screen(), video_of(copy).screen()
     x, y = beam_on_screen(machine)
     if y >= len(last) or last.shape != new.shape:
         is_ending = 2 * (copy.state.clock - machine.clock) < raster.lines * raster.line_clocks
@@ -51,8 +52,8 @@ def _at_end_of_frame(machine: Machine) -> Model[Any]:
     with suppress(RunError):
         run_loop.run(model, firmware, NEVER, machine.frame + 1)
     # After a crash the beam goes on, while the CPU does whatever it finds there.
-    model.state.probe.has_program = False
-    raster = raster_of(model)
+    model.state.trace.has_program = False
+    raster = video_of(model).raster
     for _ in range(2 * raster.lines * raster.line_clocks):
         if model.state.frame > machine.frame:
             break

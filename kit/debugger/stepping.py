@@ -2,9 +2,10 @@
 
 from typing import Any, Literal, NamedTuple, get_args
 
-from beamkit_emu.model import Model, Raster
+from beamkit_emu.clock import Stop
+from beamkit_emu.model import Model
+from beamkit_emu.model.video import Video
 from beamkit_emu.state import NEVER
-from beamkit_emu.system import Stop
 from kit.debugger.history import Checkpoint, History
 from kit.errors import RunError, UsageError
 from kit.firmware import run_loop
@@ -27,17 +28,17 @@ def checked_unit(unit: object) -> Unit:
     return units[units.index(unit)]
 
 
-def raster_of(model: Model[Any]) -> Raster:
-    if model.raster is None:
+def video_of(model: Model[Any]) -> Video[Any]:
+    if model.video is None:
         raise UsageError("a machine with no screen has no beam")
-    return model.raster
+    return model.video
 
 
 def end_of(unit: Unit, machine: Machine) -> StepTarget:
     """Of the present scan line or frame."""
     if unit == "frame":
         return StepTarget(frame=machine.frame + 1)
-    length = raster_of(machine.model).line_clocks
+    length = video_of(machine.model).raster.line_clocks
     return StepTarget(clock=machine.clock + length - machine.beam[1] % length)
 
 
@@ -61,7 +62,7 @@ def go_back(unit: Unit, history: History) -> bool:
     """To the last place where a stride ends, or else the start. False if it is there already."""
     machine, now = history.machine, history.machine.clock
     if unit == "line":
-        raster_of(machine.model)
+        video_of(machine.model)
     for checkpoint in reversed(history.checkpoints):
         if _go_back_in(checkpoint, unit, history, min(checkpoint.end, now - 1)):
             return True

@@ -24,7 +24,7 @@ class Bare6502System(Firmware):
         model.power_on()
         if not program.piece_at(Location(RESET_VECTOR)):
             entry = program.files[0].execute & 0xFFFF if program.files else program.entry
-            model.set_register("pc", entry)
+            model.cpu.set_register("pc", entry)
 
 
 class Bare65C02System(Bare6502System):
@@ -41,4 +41,4 @@ class BareSm83System(Firmware):
             raise KitError("the machine 'sm83' cannot switch banks; use 'gb'")
         model.write_block(0, program.binary)
         before, first = (program.piece_at(Location(at)) for at in (gb.ENTRY - 1, gb.ENTRY))
-        model.set_register("pc", gb.ENTRY if first and not before else program.entry)
+        model.cpu.set_register("pc", gb.ENTRY if first and not before else program.entry)

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from beamkit_asm.location import NO_BANK, Location
-from beamkit_emu.marks import IS_STAND_IN, IS_SYSTEM, UNWRITTEN, WRITTEN
 from beamkit_emu.model import Model
 from beamkit_emu.profiler.state import APPROXIMATE, SYSTEM
+from beamkit_emu.tracing.marks import IS_STAND_IN, IS_SYSTEM, UNWRITTEN, WRITTEN
 from kit.errors import RunError
 from kit.firmware.boot_cache import BootState
 from kit.project.build import Build
@@ -62,11 +62,11 @@ class Firmware(ABC):
         return self.new_model()
 
     def key_names(self, model: Model[Any]) -> Mapping[str, int]:
-        return model.keys
+        return model.input.keys
 
     def set_key(self, model: Model[Any], key: int, pressed: bool) -> None:
         """Firmware stands in for a keyboard whose hardware is not emulated."""
-        model.set_key(key, pressed)
+        model.input.set_key(key, pressed)
 
     def restore(self, model: Model[Any], state: bytes) -> None:
         """Put a machine in a state that was saved while this firmware ran it."""
@@ -75,7 +75,9 @@ class Firmware(ABC):
 
     def serve(self, model: Model[Any]) -> None:
         """Deal with a CPU that has jammed, which is how an operating system calls on Python."""
-        raise RunError(f"{model.jam_name} at ${model.get_register('pc'):04X} stopped the CPU")
+        raise RunError(
+            f"{model.cpu.jam_name} at ${model.cpu.get_register('pc'):04X} stopped the CPU"
+        )
 
     def owns(self, location: Location) -> bool:
         return location.bank == NO_BANK and bool(self.roles[location.address] & SYSTEM)

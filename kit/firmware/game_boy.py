@@ -5,12 +5,12 @@ from typing import Any, cast
 import numpy as np
 
 from beamkit_asm.formats import gb
-from beamkit_emu.banking import BANKED_CELLS
+from beamkit_emu.banking import BANKED_MARKS
 from beamkit_emu.machines.game_boy.board import ECHO, HIGH_RAM, IE, OAM, OAM_END, WORK_RAM
 from beamkit_emu.machines.game_boy.model import GameBoy
 from beamkit_emu.machines.game_boy.unwritten import WAVE_END, WAVE_START
-from beamkit_emu.marks import LOADED, UNWRITTEN
 from beamkit_emu.model import Model
+from beamkit_emu.tracing.marks import LOADED, UNWRITTEN
 from kit.errors import errors_about
 from kit.firmware.base import Firmware
 from kit.project.build import Build
@@ -45,7 +45,7 @@ class GameBoySystem(Firmware):
         console.insert_rom(self.rom, np.full(len(self.rom), LOADED, np.uint8))
         self.rom_marks = console.rom_marks[: len(self.rom)]
         if not cartridge.has_battery:  # with one, a program must look to see what it holds
-            console.marks[BANKED_CELLS:] = UNWRITTEN
+            console.marks[BANKED_MARKS:] = UNWRITTEN
         console.fit_cartridge(
             cartridge.controller,
             len(self.rom),
@@ -55,7 +55,7 @@ class GameBoySystem(Firmware):
         console.state.cartridge.has_motor = cartridge.has_motor
         _draw_logo(console, self.rom[gb.LOGO_AT : gb.TITLE])
         if not self.rom[gb.HEADER_CHECKSUM]:  # the flags are left over from adding it up
-            console.set_register("f", ZERO_FLAG_ALONE)
+            console.cpu.set_register("f", ZERO_FLAG_ALONE)
 
 
 def _draw_logo(console: GameBoy, logo: bytes) -> None:

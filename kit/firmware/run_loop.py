@@ -5,9 +5,10 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, NamedTuple
 
+from beamkit_emu.clock import Stop
+from beamkit_emu.events import Logging
 from beamkit_emu.model import Model
 from beamkit_emu.state import NEVER
-from beamkit_emu.system import Logging, Stop
 from kit.errors import RunError
 from kit.firmware.base import Firmware
 from kit.source_map import crash_line

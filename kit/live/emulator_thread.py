@@ -117,14 +117,14 @@ class EmulatorThread:
         if controls.is_paused:
             self._show_picture(controls)
         self._messages.post("state", machine_messages.state(number, controls))
-        is_wanted = controls.wants_timeline and debugger.machine.model.raster
+        is_wanted = controls.wants_timeline and debugger.machine.model.video
         if is_wanted and (controls.is_paused or not self._timelines.is_busy):
             self._timelines.submit(timeline_message.job(number, debugger))
 
     def _show_picture(self, controls: Controls) -> None:
         assert self._playing
         debugger, machine = controls.debugger, controls.debugger.machine
-        is_partial = controls.is_paused and machine.model.raster
+        is_partial = controls.is_paused and machine.model.video
         picture = debugger.screen if is_partial else machine.model.screen()
         if picture is not None:
             self._messages.post(

@@ -54,7 +54,9 @@ def layout_of(machine: Machine) -> dict[str, str]:
         for name in reversed(names.split())
         if name in known
     }
-    return usual | {code: name for code, name in machine.model.host_keys.items() if name in known}
+    return usual | {
+        code: name for code, name in machine.model.input.host_keys.items() if name in known
+    }
 
 
 class Keyboard:

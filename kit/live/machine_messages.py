@@ -1,6 +1,7 @@
 """What the page is told of the program that is running, and of the machine's state."""
 
 from beamkit_asm.source import printable
+from beamkit_emu.model.video import Placement
 from kit.debugger import Breakpoint, Hit
 from kit.debugger.breakpoints import BeamBreakpoint, LineBreakpoint
 from kit.errors import RunError
@@ -23,8 +24,8 @@ def program(number: int, build: Build, machine: Machine) -> Json:
         "machine": machine.name,
         "dialect": build.project.dialect,
         "settings": printable(" ".join(build_settings.as_options(build))),
-        "raster": model.raster and model.raster._asdict(),
-        "pixel_aspect": model.pixel_aspect,
+        "raster": model.video and model.video.raster._asdict(),
+        "pixel_aspect": model.video.pixel_aspect if model.video else 1.0,
         "keys": keyboard.layout_of(machine),
         "files": [
             {
@@ -48,12 +49,12 @@ def state(number: int, controls: Controls) -> Json:
         "frame": machine.frame,
         "clock": machine.clock,
         "beam": machine.beam,
-        "placement": model.placement()._asdict(),
+        "placement": (model.video.placement() if model.video else Placement(0, 0, 1))._asdict(),
         "source": source_json(debugger.source),
         "place": printable(machine.describe(machine.cpu.pc)),
         "instruction": debugger.instruction,
-        "halted": bool(model.is_halted),
-        "cpu": {name: _register(machine, name, most) for name, most in model.cpu_registers.items()},
+        "halted": bool(model.cpu.is_halted),
+        "cpu": {name: _register(machine, name, most) for name, most in model.cpu.registers.items()},
         "chips": {
             chip: {name: f"{value:02X}" for name, value in registers.items()}
             for chip, registers in debugger.chips.items()
@@ -74,7 +75,7 @@ def _warnings(machine: Machine) -> list[Json]:
 
 
 def _register(machine: Machine, name: str, most: int) -> str:
-    return f"{machine.model.get_register(name):0{len(f'{most:X}')}X}"
+    return f"{machine.model.cpu.get_register(name):0{len(f'{most:X}')}X}"
 
 
 def _stop(cause: Hit | RunError | None) -> Json | None:

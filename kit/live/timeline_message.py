@@ -5,6 +5,7 @@ from collections.abc import Callable
 from kit.analysis import timeline
 from kit.analysis.timeline import Timeline
 from kit.debugger import Debugger
+from kit.debugger.stepping import video_of
 from kit.errors import RunError
 from kit.live.latest_messages import Json
 from kit.reports.diagnostics_json import source_json
@@ -13,8 +14,8 @@ from kit.reports.diagnostics_json import source_json
 def job(number: int, debugger: Debugger) -> Callable[[], Json]:
     """It may be answered on any thread, however far the machine has gone by then."""
     machine, (recording, first_frame) = debugger.machine, debugger.lead_up()
-    program, frames, raster = machine.program, machine.frame + 1 - first_frame, machine.model.raster
-    assert raster
+    program, frames = machine.program, machine.frame + 1 - first_frame
+    raster = video_of(machine.model).raster
     # Somewhat past the frame's end, for a handler that is running then.
     recording.end += raster.lines * raster.line_clocks * 5 // 4
 

@@ -11,8 +11,9 @@ from beamkit_asm.diagnostics import count
 from beamkit_asm.location import Location
 from beamkit_asm.program import Program
 from beamkit_asm.source import Origin
+from beamkit_emu.clock import Stop
+from beamkit_emu.events import Kind, Logging
 from beamkit_emu.state import NEVER
-from beamkit_emu.system import Kind, Logging, Stop
 from kit.analysis.profiling import Profile
 from kit.analysis.recording import Recording
 from kit.analysis.run_analyser import RunAnalyser
@@ -80,7 +81,7 @@ class Driver:
         return self.program.describe(location)
 
     def instruction_at(self, address: int) -> str:
-        return self.model.disassemble(address, self.model.code_at(self.model.locate(address)))
+        return self.model.cpu.disassemble(address, self.model.code_at(self.model.locate(address)))
 
     def run(
         self,
@@ -128,7 +129,7 @@ class Driver:
         """Run one instruction, or one interrupt's entry, and give its bus cycles."""
         cycles: list[BusCycle] = []
         for _ in run_loop.slices(self.model, self.firmware, self.clock + 1, NEVER, Logging.BUS):
-            state = self.model.state.probe
+            state = self.model.state.trace
             for event in state.events[: state.event_count]:
                 if event.kind in _BUS_KINDS:
                     cycles.append((event.address, event.value, _BUS_KINDS[event.kind]))
@@ -136,19 +137,19 @@ class Driver:
 
     @property
     def _position(self) -> tuple[int, int, int]:
-        return self.clock, self.cpu.pc, self.model.stack_pointer
+        return self.clock, self.cpu.pc, self.model.cpu.stack_pointer
 
     @contextmanager
     def _registers_kept(self) -> Iterator[None]:
-        before = {name: self.model.get_register(name) for name in self.model.cpu_registers}
-        was_halted = self.model.is_halted
+        before = {name: self.model.cpu.get_register(name) for name in self.model.cpu.registers}
+        was_halted = self.model.cpu.is_halted
         try:
             yield
         finally:
             for name, value in before.items():
-                self.model.set_register(name, value)
+                self.model.cpu.set_register(name, value)
             if was_halted:
-                self.model.halt()
+                self.model.cpu.halt()
 
     @contextmanager
     def _tracing(self) -> Iterator[Trace]:
@@ -177,7 +178,9 @@ class Driver:
 
     def _new_recording(self) -> Recording:
         look_back_to, state = self.clock - self._look_back, self.model.state
-        if self.model.stack_pointer < state.interrupted_stack:  # a handler may have hung long ago
+        if (
+            self.model.cpu.stack_pointer < state.interrupted_stack
+        ):  # a handler may have hung long ago
             look_back_to = min(look_back_to, state.interrupted_at)
         return Recording(self.firmware, self.model.save(), self.clock, look_back_to=look_back_to)
 
@@ -210,7 +213,7 @@ class Driver:
     def _time_call(self, name: str, address: int, limit: int | None) -> tuple[Activation, Trace]:
         __tracebackhide__ = True
         _, home, stack = self._position
-        self.model.enter_subroutine(address, home)
+        self.model.cpu.enter_subroutine(address, home)
         profile = self._profile
         profile.start(self.firmware, Location(address))
 
@@ -230,7 +233,7 @@ class Driver:
         with self._tracing() as trace:
             self._run_to(
                 home,
-                lambda: self.model.stack_pointer == stack,
+                lambda: self.model.cpu.stack_pointer == stack,
                 f"{name} did not return",
                 limit,
                 Observer(Logging.INSTRUCTIONS, observe),
@@ -268,12 +271,12 @@ class Driver:
                     return
         finally:
             self.model.breakpoints[address] = 0
-        if self.cpu.pc != address or self.model.is_halted or not is_there():
+        if self.cpu.pc != address or self.model.cpu.is_halted or not is_there():
             raise self._timed_out(f"{failure} in {count(limit, 'clock')}")
 
     def _timed_out(self, failure: str) -> RunError:
         pc = self.cpu.pc
-        where = f"{'halted before' if self.model.is_halted else 'at'} {self.describe(pc)}"
+        where = f"{'halted before' if self.model.cpu.is_halted else 'at'} {self.describe(pc)}"
         message = f"{failure}; the CPU is {where}"
         if self.firmware.owns(self.identify(pc)):
             return crash_line.with_source_line(RunError(message), self.model, self.firmware.code)

@@ -7,6 +7,7 @@ from typing import Any, Unpack
 
 from beamkit_asm.diagnostics import suggestion
 from beamkit_asm.source import Origin
+from beamkit_emu.model.video import Video
 from beamkit_emu.state import Bytes
 from kit import platforms
 from kit.analysis.trace import Trace
@@ -61,7 +62,7 @@ class Machine(Driver):
     def __getattr__(self, name: str) -> int:
         """The CPU's registers are also the machine's own attributes."""
         if "cpu" in vars(self) and name in dir(self.cpu):
-            return self.model.get_register(name)
+            return self.model.cpu.get_register(name)
         raise AttributeError(f"'Machine' object has no attribute {name!r}")
 
     def __setattr__(self, name: str, value: Any) -> None:
@@ -77,9 +78,9 @@ class Machine(Driver):
     @property
     def vram(self) -> Bytes:
         """A video chip's own memory, where the CPU cannot address it. This is not a copy."""
-        if self.model.vram is None:
+        if not self.model.video or self.model.video.vram is None:
             raise UsageError(f"the machine '{self.name}' has its video memory in `memory`")
-        return self.model.vram
+        return self.model.video.vram
 
     @property
     def beam(self) -> tuple[int, int]:
@@ -89,28 +90,28 @@ class Machine(Driver):
     @property
     def screen(self) -> Bytes:
         """The last whole frame as a monitor shows it: height x width x RGB."""
-        return self._checked(self.model.screen())
+        return self._checked_video().screen()
 
     @property
     def display(self) -> Bytes:
         """The same without borders, so that row n is line n."""
-        return self._checked(self.model.display())
+        return self._checked_video().display()
 
     @property
     def palette(self) -> Bytes:
         """The RGB that `screen` has for each value of a colour register."""
-        if self.model.palette is None:
+        if not self.model.video or self.model.video.palette is None:
             raise UsageError(f"the machine '{self.name}' has no fixed palette")
-        return self.model.palette
+        return self.model.video.palette
 
-    def _checked(self, picture: Bytes | None) -> Bytes:
-        if picture is None:
+    def _checked_video(self) -> Video[Any]:
+        if self.model.video is None:
             raise UsageError(f"the machine '{self.name}' has no screen")
-        for feature in self.model.unemulated_video:
+        for feature in self.model.video.unemulated:
             if self.model.state.unemulated[feature]:
                 lack = self.model.unemulated_names[feature]
                 warnings.warn(f"not emulated: {lack}", NotEmulatedWarning, stacklevel=3)
-        return picture
+        return self.model.video
 
     @property
     def not_emulated(self) -> list[NotEmulated]:

@@ -17,21 +17,21 @@ class Registers:
         vars(self)["_model"] = model
 
     def __getattr__(self, name: str) -> int:
-        return self._model.get_register(self._known(name))
+        return self._model.cpu.get_register(self._known(name))
 
     def __setattr__(self, name: str, value: int) -> None:
         most = self._greatest_values()[self._known(name)]
-        self._model.set_register(name, checked_value(value, most, f"register {name}"))
+        self._model.cpu.set_register(name, checked_value(value, most, f"register {name}"))
 
     def __dir__(self) -> list[str]:
         return list(self._greatest_values())
 
     def __repr__(self) -> str:
-        return " ".join(f"{name}=${getattr(self, name):02X}" for name in self._model.cpu_registers)
+        return " ".join(f"{name}=${getattr(self, name):02X}" for name in self._model.cpu.registers)
 
     def _greatest_values(self) -> dict[str, int]:
         model = vars(self).get("_model")  # a copy has none until it is filled
-        return {**model.cpu_registers, **model.register_pairs} if model else {}
+        return {**model.cpu.registers, **model.cpu.register_pairs} if model else {}
 
     def _known(self, name: str) -> str:
         known = self._greatest_values()

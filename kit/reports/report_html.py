@@ -82,15 +82,16 @@ class _Page:
             _add(parent, "p", f"Source from outside the project is left out: {names}", "quiet")
 
     def _picture(self, parent: Element) -> None:
-        if (picture := self.model.screen()) is not None:
+        if video := self.model.video:
+            picture = video.screen()
             scale = -(-PICTURE_HEIGHT // len(picture))
-            height, width = len(picture) * scale, picture.shape[1] * scale * self.model.pixel_aspect
+            height, width = len(picture) * scale, picture.shape[1] * scale * video.pixel_aspect
             image = _add(parent, "img", kind="picture", alt="The last frame")
             image.set("src", _data_url(png.encode(picture.repeat(scale, 0).repeat(scale, 1))))
             image.set("style", f"width: {width:.0f}px; aspect-ratio: {width:.0f} / {height}")
 
     def _timeline(self, parent: Element) -> None:
-        if self.model.raster:
+        if self.model.video:
             _add(parent, "h2", "Timeline")
             drawn = replace(self.report.trace.timeline(), title=self.build.project.title).png()
             _add(parent, "img", kind="timeline", alt="The timeline", src=_data_url(drawn))

@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from beamkit_asm.overlays import Run
 from beamkit_asm.program import Piece
-from beamkit_emu.model import Model, Region
-from beamkit_emu.trail import LONGEST_INSTRUCTION
+from beamkit_emu.model import Model
+from beamkit_emu.model.memory import Region
+from beamkit_emu.tracing.trail import LONGEST_INSTRUCTION
 
 Addresses = NDArray[np.int64]
 
@@ -80,7 +81,7 @@ def _groups_of_bytes(
 def _spells_instructions(group: list[Piece], model: Model[Any]) -> bool:
     """People write opcodes as bytes to pad, to skip an instruction, or if a dialect lacks one."""
     data = b"".join(piece.data for piece in group)
-    first = model.mnemonic_of(data[0])
+    first = model.cpu.mnemonic_of(data[0])
     is_padding = first == "NOP" and data.count(data[0]) == len(data)
-    is_whole = (len(piece.data) == model.instruction_size(piece.data[0]) for piece in group)
+    is_whole = (len(piece.data) == model.cpu.instruction_size(piece.data[0]) for piece in group)
     return first != "BRK" and (is_padding or len(data) <= LONGEST_INSTRUCTION or all(is_whole))

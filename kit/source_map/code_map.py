@@ -8,10 +8,11 @@ import numpy as np
 from beamkit_asm.location import ANY_OVERLAY, FIRST_OVERLAY, FOREIGN, NO_BANK, Location
 from beamkit_asm.overlays import Run
 from beamkit_asm.program import Program
-from beamkit_emu import marks
-from beamkit_emu.marks import FIRST_STAMP, IS_DATA, LOADED, UNWRITTEN, WRITTEN, stamp_of
-from beamkit_emu.model import Model, Region
+from beamkit_emu.model import Model
+from beamkit_emu.model.memory import Region
 from beamkit_emu.state import Bytes
+from beamkit_emu.tracing import marks
+from beamkit_emu.tracing.marks import FIRST_STAMP, IS_DATA, LOADED, UNWRITTEN, WRITTEN, stamp_of
 from kit.errors import RunError
 from kit.source_map import empty_memory
 from kit.source_map.assembled_run import OPCODES_COMPARED, AssembledRun
@@ -29,8 +30,8 @@ class CodeMap:
         self._edges = sorted({edge for each in shared for edge in (each.start, each.stop)})
 
     def install(self, model: Model[Any]) -> None:
-        np.asarray(model.state.probe.claims)[:] = self._claims
-        model.state.probe.has_program = self.has_program
+        np.asarray(model.state.trace.claims)[:] = self._claims
+        model.state.trace.has_program = self.has_program
 
     def identify(self, model: Model[Any], address: int) -> Location:
         """The location that an instruction at an address would have, if it ran now."""
@@ -55,7 +56,7 @@ class CodeMap:
 
     def is_at(self, model: Model[Any], label: str | int) -> bool:
         """Whether the CPU is at a label, in its own bank and overlay."""
-        own, pc = self.program.location_of(label), model.get_register("pc")
+        own, pc = self.program.location_of(label), model.cpu.get_register("pc")
         return own.address == pc and own.covers(self.identify(model, pc))
 
     def find(self, model: Model[Any], label: str | int) -> Location | None:
@@ -84,7 +85,7 @@ class CodeMap:
 
     def stamp_at_pc(self, model: Model[Any]) -> None:
         """Stamp what the CPU has halted at. Raises RunError if there is nothing there to run."""
-        location = model.locate(model.get_register("pc"))
+        location = model.locate(model.cpu.get_register("pc"))
         region = model.region_at(location)
         offset, loaded = (
             location.address - region.addresses.start,
@@ -183,8 +184,8 @@ def _claims_of(program: Program) -> Bytes:
     claims = np.zeros(0x10000, np.uint8)
     for run in program.overlays.runs:
         if run.overlay != ANY_OVERLAY:
-            is_fragile = run.is_shared and len(run.addresses) <= marks.LONGEST_FRAGILE
-            claim = marks.HAS_PIECE | marks.IS_FRAGILE * is_fragile
+            is_fragile = run.is_shared and len(run.addresses) <= marks.LONGEST_SMALL_OVERLAY
+            claim = marks.HAS_PIECE | marks.IN_SMALL_OVERLAY * is_fragile
             claims[run.addresses.start : run.addresses.stop] |= claim
     opcodes = [piece.address for piece in program.pieces if piece.opcode]
     entries = np.array([*opcodes, *program.labels.values()], np.int64) & 0xFFFF

@@ -4,7 +4,7 @@ from typing import Any
 
 from beamkit_asm.location import Location
 from beamkit_emu.model import Model
-from beamkit_emu.trail import note_departure
+from beamkit_emu.tracing.trail import note_departure
 from kit.errors import RunError
 from kit.source_map.code_map import CodeMap
 
@@ -12,7 +12,7 @@ from kit.source_map.code_map import CodeMap
 def with_source_line(error: RunError, model: Model[Any], code: CodeMap) -> RunError:
     """It is the instruction that the CPU is at, if it is at one, and otherwise the last before."""
     program, trail = code.program, model.state.trail
-    here = code.identify(model, model.get_register("pc"))
+    here = code.identify(model, model.cpu.get_register("pc"))
     if code.is_instruction(model, here):
         return RunError(error.message, program.source_at(here))
     note_departure(model.state)
@@ -25,7 +25,7 @@ def with_source_line(error: RunError, model: Model[Any], code: CodeMap) -> RunEr
         message += f"; an interrupt led there, as {place} was about to run"
     elif not source and last.address != here.address:
         message += f"; the program's last instruction was at {program.describe(last)}"
-        message += f": {model.disassemble(last.address, model.code_at(last))}"
+        message += f": {model.cpu.disassemble(last.address, model.code_at(last))}"
     if not source and trail.with_source:
         source = program.source_at(Location.unpack(trail.with_source))
         message += "; this is the last line of source that ran"

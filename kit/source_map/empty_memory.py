@@ -7,10 +7,10 @@ import numpy as np
 from beamkit_asm.formats import gb
 from beamkit_asm.location import Location
 from beamkit_asm.program import Program
-from beamkit_emu.marks import PADDING, STORED_CODE, UNWRITTEN
 from beamkit_emu.model import Model
 from beamkit_emu.state import Bytes
-from beamkit_emu.trail import SHORTEST_FILLER
+from beamkit_emu.tracing.marks import PADDING, STORED_CODE, UNWRITTEN
+from beamkit_emu.tracing.trail import SHORTEST_FILLER
 from kit.errors import RunError
 
 # To an SM83, $00 is `nop`. These are the most of it that a program may be thought to mean.
@@ -36,7 +36,7 @@ def allow_or_crash(model: Model[Any], program: Program, location: Location) -> b
     if marks[offset] == UNWRITTEN:
         content = "RAM that nothing had written"
     elif (
-        model.mnemonic_of(start[0]) != "NOP"
+        model.cpu.mnemonic_of(start[0]) != "NOP"
         or end == addresses.stop
         or _is_too_long(range(location.address, end), is_in_rom, is_gap)
     ):

@@ -3,8 +3,9 @@
 from beamkit_emu.arrays import byte_at, set_byte
 from beamkit_emu.compiler import entry_point, hot
 from beamkit_emu.cpu.mos6502 import bus, core
-from beamkit_emu.cpu.mos6502.model import Model6502
 from beamkit_emu.cpu.mos6502.registers import IRQ, Computer
+from beamkit_emu.model import Model
+from beamkit_emu.model.mos6502 import Nmos6502
 
 
 class Pulsed(Computer):
@@ -37,8 +38,9 @@ def run(m: Pulsed):
     core.run(m)
 
 
-class Pulsed6502(Model6502):
+class Pulsed6502(Model):
     layout = Pulsed
+    cpu_type = Nmos6502
 
     def run(self):
         run(self.state)

@@ -5,8 +5,8 @@ import pytest
 
 import kit
 from beamkit_asm.isa.mos6502 import NMOS, Mode
+from beamkit_emu.events import Logging
 from beamkit_emu.state import NEVER
-from beamkit_emu.system import Logging
 from tests.emu.pulsed_6502 import Pulsed6502
 
 REGISTERS = "pc", "s", "a", "x", "y", "p"
@@ -131,7 +131,7 @@ def test_interrupt_polling(code, at, flags, line, expected):
         model.write_block(0x1F1, bytes.fromhex("00 1003"))  # for PLP and RTI to pull
         model.write_block(0xFFFA, bytes.fromhex("0090 0000 0080"))
         for name, value in {"pc": at, "s": 0xF0, "p": flags}.items():
-            model.set_register(name, value)
+            model.cpu.set_register(name, value)
         model.state.input, model.state.falls = line, falls
         model.breakpoints[0x8000 if line == IRQ else 0x9000] = 1
         model.advance(40, NEVER, Logging.OFF)

@@ -13,8 +13,8 @@ import pytest
 
 import kit
 from beamkit_emu.compiler import native
+from beamkit_emu.events import Logging
 from beamkit_emu.state import NEVER
-from beamkit_emu.system import Logging
 
 ROOT = Path(__file__).parents[2]
 COMPILING = "Compiling toy 1 to machine code. This happens once.\n"
@@ -234,7 +234,7 @@ def test_other_threads_run_while_compiled_code_does():
 
     model = kit.Machine("6502").model
     model.write_block(0x200, bytes([0x4C, 0x00, 0x02]))
-    model.set_register("pc", 0x200)
+    model.cpu.set_register("pc", 0x200)
     end = model.state.clock + 300_000_000
     with ThreadPoolExecutor() as threads:
         running, clocks = threads.submit(model.advance, end, NEVER, Logging.OFF), set()

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import kit
+from beamkit_emu.events import Kind, Logging
 from beamkit_emu.state import NEVER
-from beamkit_emu.system import Kind, Logging
 from kit.firmware import run_loop
 
 IDLE = "\n.idle JMP idle"
@@ -98,9 +98,9 @@ def test_the_keyboard_is_a_paged_rom(boot):
 
 def test_every_key_reaches_the_system_as_on_the_model_b(boot):
     electron, bbc = (in_mode(boot, 6, machine=name) for name in ("electron", "bbc"))
-    for name in electron.model.keys:
+    for name in electron.model.input.keys:
         electron.hold(name)
-        number = bbc.model.keys[name]
+        number = bbc.model.input.keys[name]
         assert electron.call(0xFFF4, a=129, x=255 - number, y=255).x == 255, name
         electron.release(name)
         assert electron.call(0xFFF4, a=129, x=255 - number, y=255).x == 0, name

@@ -28,7 +28,7 @@ def showing(boot):
 
 def cells(machine):
     """By row and column, each cell's twenty half-lines of sixteen pixels."""
-    x, y, _ = machine.model.placement()
+    x, y, _ = machine.model.video.placement()
     return colours(machine.screen[y : y + 500, x : x + 640]).reshape(25, 20, 40, 16).swapaxes(1, 2)
 
 

@@ -18,8 +18,8 @@ from typing import NamedTuple
 import kit
 from beamkit_asm.formats import gb
 from beamkit_asm.isa import mos6502
+from beamkit_emu.events import Logging
 from beamkit_emu.state import NEVER
-from beamkit_emu.system import Logging
 from kit.firmware import run_loop
 from kit.firmware.acorn.commands import COMMANDS
 from kit.firmware.own_roms.rom_set import SET_ACCCON_BITS
@@ -258,7 +258,7 @@ def fill_video_memory(random, machine):
     spans = {"gb": [(0x8000, 0x2000), (0xFE00, 160)], "sm83": [], "x16": []}
     for start, length in spans.get(machine.name, [(START + LENGTH, 0x3000)]):
         machine.memory[start:] = random.randbytes(length)
-    if machine.model.vram is not None:
+    if machine.model.video.vram is not None:
         machine.vram[:] = memoryview(random.randbytes(len(machine.vram)))
 
 
@@ -284,7 +284,7 @@ def check_that_logging_changes_nothing(machine):
 
 def run_past_errors(random, machine):
     """A call that the operating system refuses stops the run, and would hide those after it."""
-    stack = machine.model.stack_pointer & 0xFF
+    stack = machine.model.cpu.stack_pointer & 0xFF
     for _ in range(RESTARTS):
         with suppress(kit.RunError):
             machine.run(clocks=CLOCKS, handlers=True)
@@ -297,7 +297,7 @@ def trial(target, seed):
     random, style = Random(seed), ["chips", "calls", "mixed", "noise"][seed % 4]
     built = (build_sm83 if target.ports is GAME_BOY else build_6502)(random, target, style)
     machine = kit.Machine.of(built)
-    report_on(built, machine.model.raster is not None)
+    report_on(built, machine.model.video is not None)
     fill_video_memory(random, machine)
     check_that_logging_changes_nothing(machine)
     run_past_errors(random, machine)

@@ -34,7 +34,10 @@ def cold(function: F) -> F:
 
 
 def pin(default: F) -> F:
-    """A hot function that an entry point may wire to a body of its own, as with a CPU's bus."""
+    """A function that an entry point may wire to a body of its own, as with a CPU's bus.
+
+    The body is inlined unless it is marked `@cold`.
+    """
     return hot(default)
 
 
@@ -42,7 +45,7 @@ def jump_table(body: Function, cases: Sequence[tuple[int, ...]]) -> Callable[[An
     """A function of (state, index) that runs `body(state, *cases[index])`.
 
     Each case gets a copy of the body with its numbers as constants, and the optimiser takes out
-    the decisions that they settle. So a table-driven decoder costs a single jump.
+    the decisions that they schedule_wake. So a table-driven decoder costs a single jump.
     """
 
     def dispatch(state: Any, index: int) -> None:

@@ -37,11 +37,11 @@ def translate(
     jump_tables: Mapping[Function, JumpTable],
 ) -> bytes:
     with global_compiler_lock:
-        for name, inline in list(is_inlined.items()):
-            _declare_function(name, inline)
+        for name in list(is_inlined):
+            _declare_function(name)
         for name, (body, cases) in list(jump_tables.items()):
             _declare_jump_table(name, body, tuple(cases))
-        module = _Module(wiring)
+        module = _Module(wiring, is_inlined)
         _module.set(module)
         module.add_entry_point(function)
         return module.object_code()
@@ -71,13 +71,15 @@ class _Pipeline(compiler.CompilerBase):
 class _Module(codegen.JITCodeLibrary):
     """An entry point and every function that it reaches."""
 
-    def __init__(self, wiring: Mapping[Function, Function]) -> None:
+    def __init__(
+        self, wiring: Mapping[Function, Function], is_inlined: Mapping[Function, bool]
+    ) -> None:
         self.contexts = cpu_target.typing_context, cpu_target.target_context
         super().__init__(cpu_target.target_context.codegen(), native.SYMBOL)
-        self.wiring = wiring
+        self.wiring, self.is_inlined = wiring, is_inlined
         self.functions: dict[object, Any] = {}
 
-    def include(self, function: Function, arguments: tuple[Any, ...], inline: bool) -> Any:
+    def include(self, function: Function, arguments: tuple[Any, ...]) -> Any:
         if (function, arguments) not in self.functions:
             flags: Any = compiler.Flags()  # with no run-time library, so nothing can be allocated
             flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
@@ -85,6 +87,7 @@ class _Module(codegen.JITCodeLibrary):
             result = compiler.compile_extra(
                 *self.contexts, function, arguments, None, flags, {}, self, _Pipeline
             )
+            inline = self.is_inlined.get(function, True)
             for attribute in ["alwaysinline"] if inline else ["noinline", "cold"]:
                 self.get_function(result.fndesc.mangled_name).add_function_attribute(attribute)
             self.functions[function, arguments] = result
@@ -97,7 +100,7 @@ class _Module(codegen.JITCodeLibrary):
             from_dtype(record)[::1] if is_list else from_dtype(record)
             for record, is_list in parameters
         )
-        compiled = self.include(function, arguments, True)
+        compiled = self.include(function, arguments)
         module = context.create_module(native.SYMBOL)
         prototype = ir.FunctionType(cgutils.int32_t, [cgutils.voidptr_t] * len(arguments))
         wrapper = ir.Function(module, prototype, native.SYMBOL)
@@ -164,10 +167,10 @@ def _call(context: Any, builder: Any, function: Any, values: Sequence[Any]) -> A
 
 
 @cache
-def _declare_function(name: Function, inline: bool) -> None:
+def _declare_function(name: Function) -> None:
     def compiled(arguments: Any) -> Any:
         module = _module.get()
-        return module.include(module.wiring.get(name, name), arguments, inline)
+        return module.include(module.wiring.get(name, name), arguments)
 
     _declare(name, compiled, _call)
 
@@ -175,7 +178,7 @@ def _declare_function(name: Function, inline: bool) -> None:
 @cache
 def _declare_jump_table(name: Function, body: Function, cases: Sequence[tuple[int, ...]]) -> None:
     def compiled(arguments: Any) -> Any:
-        return _module.get().include(body, (arguments[0], *[types.int64] * len(cases[0])), True)
+        return _module.get().include(body, (arguments[0], *[types.int64] * len(cases[0])))
 
     def switch(context: Any, builder: Any, function: Any, values: Any) -> Any:
         state, index = values

@@ -1,7 +1,8 @@
 """What a CPU with nothing but 64 KiB of RAM needs: it has no picture, but its runs count frames."""
 
+from beamkit_emu.clock import Stop, end_frame
 from beamkit_emu.compiler import hot, pin
-from beamkit_emu.system import Stop, System, end_frame
+from beamkit_emu.system import System
 
 
 @pin
@@ -11,10 +12,10 @@ def run_cpu(m: System) -> None:
 
 @hot
 def run_frames(m: System, frame_clocks: int) -> None:
-    deadline = m.probe.deadline
-    while m.clock < deadline and m.probe.stop == Stop.DEADLINE:
+    deadline = m.limits.deadline
+    while m.clock < deadline and m.limits.stop == Stop.DEADLINE:
         frame_end = m.line_start + frame_clocks
-        m.probe.deadline = min(deadline, frame_end)
+        m.limits.deadline = min(deadline, frame_end)
         run_cpu(m)
         if m.clock >= frame_end:
             m.line_start = frame_end

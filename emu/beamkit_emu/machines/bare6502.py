@@ -7,10 +7,13 @@ apart, and only when it is first wanted.
 from beamkit_emu.arrays import byte_at, set_byte
 from beamkit_emu.compiler import entry_point, hot
 from beamkit_emu.cpu.mos6502 import bus, core
-from beamkit_emu.cpu.mos6502.model import Model65C02, Model6502
 from beamkit_emu.cpu.mos6502.registers import Computer
+from beamkit_emu.events import Kind, Logging
 from beamkit_emu.machines.bare import run_cpu, run_frames
-from beamkit_emu.system import Kind, Logging, log_at
+from beamkit_emu.model import Model
+from beamkit_emu.model.mos6502 import Nmos6502, Wdc65C02
+from beamkit_emu.tracing.log import log_at
+from beamkit_emu.tracing.mos6502 import TRACING
 
 CLOCKS_PER_SECOND = 1_000_000
 CLOCKS_PER_FRAME = CLOCKS_PER_SECOND // 50
@@ -39,8 +42,9 @@ def logged_write(m: Computer, address: int, value: int) -> None:
     log_at(Logging.BUS, m, Kind.WRITE, address, value, 1)
 
 
-FAST = {run_cpu: core.run, bus.read: read, bus.write: write, core.execute: core.execute_unrolled}
-LOGGED = {run_cpu: core.run, bus.read: logged_read, bus.write: logged_write}
+TRACED = TRACING | {run_cpu: core.run}
+FAST = TRACED | {bus.read: read, bus.write: write, core.execute: core.execute_unrolled}
+LOGGED = TRACED | {bus.read: logged_read, bus.write: logged_write}
 
 
 @entry_point("the 6502", FAST)
@@ -65,17 +69,19 @@ def run_cmos_logged(m: Computer) -> None:
     run_frames(m, CLOCKS_PER_FRAME)
 
 
-class Bare6502(Model6502[Computer]):
+class Bare6502(Model[Computer]):
     layout = Computer
+    cpu_type = Nmos6502
     clocks_per_second = CLOCKS_PER_SECOND
 
     def run(self) -> None:
-        (run_logged if self.state.probe.logging >= Logging.BUS else run)(self.state)
+        (run_logged if self.state.trace.logging >= Logging.BUS else run)(self.state)
 
 
-class Bare65C02(Model65C02[Computer]):
+class Bare65C02(Model[Computer]):
     layout = Computer
+    cpu_type = Wdc65C02
     clocks_per_second = CLOCKS_PER_SECOND
 
     def run(self) -> None:
-        (run_cmos_logged if self.state.probe.logging >= Logging.BUS else run_cmos)(self.state)
+        (run_cmos_logged if self.state.trace.logging >= Logging.BUS else run_cmos)(self.state)

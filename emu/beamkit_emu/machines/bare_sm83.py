@@ -3,18 +3,21 @@
 from beamkit_emu.arrays import byte_at, set_byte
 from beamkit_emu.compiler import entry_point, hot
 from beamkit_emu.cpu.sm83 import bus, core
-from beamkit_emu.cpu.sm83.model import ModelSm83
 from beamkit_emu.cpu.sm83.registers import Computer
+from beamkit_emu.events import Kind, Logging
 from beamkit_emu.machines.bare import run_cpu, run_frames
-from beamkit_emu.marks import note_write
-from beamkit_emu.system import Kind, Logging, log_at
+from beamkit_emu.model import Model
+from beamkit_emu.model.sm83 import CLOCKS_PER_SECOND, Sm83
+from beamkit_emu.tracing.log import log_at
+from beamkit_emu.tracing.marks import note_write
+from beamkit_emu.tracing.sm83 import TRACING
 
 CLOCKS_PER_FRAME = 70_224  # as on a Game Boy
 
 
 @hot
 def cycle(m: Computer, kind: Kind, address: int, value: int) -> None:
-    if m.probe.logging >= Logging.BUS:
+    if m.trace.logging >= Logging.BUS:
         log_at(Logging.BUS, m, kind, address, value, 1)
     m.clock += bus.M_CYCLE
 
@@ -34,7 +37,7 @@ def idle(m: Computer) -> None:
     cycle(m, Kind.IDLE, m.cpu.pc, 0)
 
 
-WIRING = {
+WIRING = TRACING | {
     run_cpu: core.run,
     bus.read: read,
     bus.write: write,
@@ -47,8 +50,10 @@ def run(m: Computer) -> None:
     run_frames(m, CLOCKS_PER_FRAME)
 
 
-class BareSm83(ModelSm83[Computer]):
+class BareSm83(Model[Computer]):
     layout = Computer
+    cpu_type = Sm83
+    clocks_per_second = CLOCKS_PER_SECOND
 
     def run(self) -> None:
         run(self.state)

@@ -1,9 +1,9 @@
 """The hazards of interrupt handlers. Only an interrupt that reaches the program can have any."""
 
 from beamkit_emu.compiler import cold, hot
+from beamkit_emu.events import Event, Kind
 from beamkit_emu.profiler.state import NONE, Call, Profiler, add_finding, innermost_interrupt
 from beamkit_emu.state import NEVER
-from beamkit_emu.system import Event, Kind
 
 
 @hot

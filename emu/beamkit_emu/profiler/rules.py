@@ -6,7 +6,7 @@ from beamkit_asm.isa.flow import Flow
 from beamkit_asm.location import ADDRESS_BITS, OVERLAY_BITS
 from beamkit_emu.arrays import item_at
 from beamkit_emu.compiler import cold, hot
-from beamkit_emu.instruction_log import AFTER_GAP
+from beamkit_emu.events import Event, Kind
 from beamkit_emu.profiler.state import (
     ANNOTATED,
     NONE,
@@ -16,7 +16,7 @@ from beamkit_emu.profiler.state import (
     add_finding,
     role_of,
 )
-from beamkit_emu.system import Event, Kind
+from beamkit_emu.tracing.instructions import AFTER_GAP
 
 
 class Part(IntEnum):
@@ -101,7 +101,7 @@ def check_instruction(profiler: Profiler, table: list[Rule], event: Event) -> No
         while is_at_address(table[index], event.instruction):
             rule = table[index]
             if rule.part >= Part.IN_LOOP and event.instruction & rule.bits == rule.location:
-                go_round(profiler, table, rule, event)
+                count_turn(profiler, table, rule, event)
             index += 1
     # A return may lead back into the middle of a loop, from something that it called.
     if (event.opcode & ~AFTER_GAP if is_gap else event.value) != Flow.RETURN:
@@ -142,7 +142,7 @@ def is_in_loop(profiler: Profiler, table: list[Rule], owner: int, location: int)
 
 
 @hot
-def go_round(profiler: Profiler, table: list[Rule], rule: Rule, event: Event) -> None:
+def count_turn(profiler: Profiler, table: list[Rule], rule: Rule, event: Event) -> None:
     loop, serial = table[rule.owner], item_at(profiler.calls, profiler.depth).serial
     if loop.call != NONE and loop.call != serial:
         loop.runs, loop.is_reentrant = 0, True

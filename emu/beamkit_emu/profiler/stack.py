@@ -4,7 +4,7 @@ from beamkit_asm.isa.flow import Flow
 from beamkit_asm.location import ADDRESS_BITS
 from beamkit_emu.arrays import item_at, set_item
 from beamkit_emu.compiler import cold, entry_point, hot
-from beamkit_emu.instruction_log import AFTER_GAP, DEEPEST_STACK
+from beamkit_emu.events import LOG_CAPACITY, Event, Kind, TraceState
 from beamkit_emu.profiler import faults, rules
 from beamkit_emu.profiler.rules import Rule
 from beamkit_emu.profiler.state import (
@@ -24,7 +24,8 @@ from beamkit_emu.profiler.state import (
     role_of,
 )
 from beamkit_emu.state import NEVER
-from beamkit_emu.system import LOG_CAPACITY, MAX_SOURCES, Event, Kind, Probe, System
+from beamkit_emu.system import MAX_SOURCES, System
+from beamkit_emu.tracing.instructions import AFTER_GAP, DEEPEST_STACK
 
 LONGEST_CALL = 3  # bytes
 
@@ -61,15 +62,15 @@ def cut_short(profiler: Profiler) -> None:
         profiler.finished[index].unfinished = True
 
 
-def needs_draining(profiler: Profiler) -> bool:
+def is_nearly_full(profiler: Profiler) -> bool:
     return profiler.finished_count > MAX_FINISHED - LOG_CAPACITY - MAX_OPEN
 
 
 @entry_point("the profiler")
-def digest(profiler: Profiler, probe: Probe, table: list[Rule]) -> None:
+def read_log(profiler: Profiler, trace: TraceState, table: list[Rule]) -> None:
     profiler.finding_count = 0
-    for index in range(probe.event_count):
-        event = item_at(probe.events, index)
+    for index in range(trace.event_count):
+        event = item_at(trace.events, index)
         if event.kind == Kind.INSTRUCTION:
             first_finished = profiler.finished_count
             attribute(profiler, event, index)
@@ -84,8 +85,8 @@ def digest(profiler: Profiler, probe: Probe, table: list[Rule]) -> None:
             request_changed(profiler, event)
         elif event.kind == Kind.REPEAT:
             faults.check_request(profiler, event)
-    if probe.event_count:
-        check_open_budgets(profiler, table, item_at(probe.events, probe.event_count - 1))
+    if trace.event_count:
+        check_open_budgets(profiler, table, item_at(trace.events, trace.event_count - 1))
 
 
 @cold
@@ -107,7 +108,7 @@ def attribute(profiler: Profiler, event: Event, index: int) -> None:
         interrupt.latest = event.instruction
         call.routine = event.instruction if call.routine == NONE else call.routine
     set_item(profiler.nesting_of, index, profiler.nesting + is_entry)
-    set_item(profiler.payer_of, index, NONE if is_entry else interrupt.latest)
+    set_item(profiler.charged_to, index, NONE if is_entry else interrupt.latest)
     set_item(profiler.routine_of, index, NONE if is_entry else call.routine)
 
 

@@ -5,8 +5,9 @@ from typing import Annotated
 from beamkit_asm.location import ADDRESS_BITS, BANK_BITS
 from beamkit_emu.arrays import byte_at, item_at, set_item
 from beamkit_emu.compiler import hot
+from beamkit_emu.events import LOG_CAPACITY, Event, Kind
 from beamkit_emu.state import Bytes, Int32
-from beamkit_emu.system import LOG_CAPACITY, MAX_SOURCES, Event, Kind
+from beamkit_emu.system import MAX_SOURCES
 
 # What an address is to the profiler.
 SYSTEM = 0x01  # part of the operating system
@@ -111,7 +112,7 @@ class Profiler:
     # For the last log: the faults of handlers, and figures for each instruction.
     finding_count: int
     findings: Annotated[list[Event], LOG_CAPACITY]
-    payer_of: Annotated[list[int], LOG_CAPACITY]  # itself, or the one that called the system
+    charged_to: Annotated[list[int], LOG_CAPACITY]  # itself, or the one that called the system
     routine_of: Annotated[list[int], LOG_CAPACITY]
     cycles_of: Annotated[list[Int32], LOG_CAPACITY]
     nesting_of: Annotated[list[Int32], LOG_CAPACITY]

@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from beamkit_asm.location import Location
 from beamkit_asm.program import Program
+from beamkit_emu.events import Kind, Logging, StallCause
 from beamkit_emu.model import Model
 from beamkit_emu.profiler.state import NONE
 from beamkit_emu.state import NEVER
-from beamkit_emu.system import Hold, Kind, Logging
 from kit.analysis.handlers import name_of, past_vector
 from kit.analysis.profiling import Activations, Profile
 from kit.analysis.recording import Recording
@@ -22,13 +22,18 @@ from kit.errors import UsageError
 from kit.firmware import run_loop
 
 FRAMES = 8
-STALL_NAMES = {Hold.STRETCH: "slow chip", Hold.DMA: "DMA", Hold.WSYNC: "WSYNC", Hold.HALT: "halted"}
+STALL_NAMES = {
+    StallCause.STRETCH: "slow chip",
+    StallCause.DMA: "DMA",
+    StallCause.WSYNC: "WSYNC",
+    StallCause.HALT: "halted",
+}
 _BUS_KINDS = Kind.READ, Kind.WRITE, Kind.IDLE
 
 
 def gather(recording: Recording, program: Program, wanted: int, frames_run: int) -> Timeline:
     model, firmware = recording.rewind(), recording.firmware
-    if model.raster is None:
+    if model.video is None:
         raise UsageError("a machine with no screen has no timeline")
     if not frames_run or wanted < 1:
         raise UsageError("a timeline needs a run in which a frame ends")
@@ -39,8 +44,7 @@ def gather(recording: Recording, program: Program, wanted: int, frames_run: int)
     collector = _TimelineCollector(recording, program, model)
     for _ in run_loop.slices(model, firmware, NEVER, frames.stop, Logging.BUS):
         collector.read_log(frames)
-    picture = model.display()
-    assert picture is not None
+    picture = model.video.display()
     # A handler that is running as the last frame ends belongs to it.
     for _ in run_loop.slices(model, firmware, recording.end, NEVER, Logging.BUS):
         collector.read_log(frames)
@@ -49,7 +53,7 @@ def gather(recording: Recording, program: Program, wanted: int, frames_run: int)
     names = ", ".join(PurePath(source.name).name for source in program.sources[:1])
     return Timeline(
         names,
-        model.raster,
+        model.video.raster,
         frames,
         picture,
         collector.handlers(),
@@ -126,7 +130,7 @@ class _TimelineCollector:
 
         Where every cycle is stretched, to draw each would hide all else.
         """
-        step = self.model.clocks_per_bus_cycle
+        step = self.model.cpu.clocks_per_bus_cycle
         is_held = (events["kind"] == Kind.STALL) & (events["detail"] == 0)
         cycles = np.append(self.last_cycle, events[np.isin(events["kind"], _BUS_KINDS) | is_held])
         on_bus = np.flatnonzero(cycles["kind"] != Kind.STALL)
@@ -135,8 +139,8 @@ class _TimelineCollector:
         held = on_bus[:-1][gaps > 0]
         before, after = cycles.take(held), cycles.take(held + 1)
         is_usual = after["kind"] != Kind.STALL
-        causes = np.where(is_usual, self.model.state.usual_hold, after["address"])
-        is_shown = np.isin(before["frame"], frames) & ~(is_usual & (causes == Hold.STRETCH))
+        causes = np.where(is_usual, self.model.state.usual_stall, after["address"])
+        is_shown = np.isin(before["frame"], frames) & ~(is_usual & (causes == StallCause.STRETCH))
         columns = (
             before["frame"],
             before["line"],

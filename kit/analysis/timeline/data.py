@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from beamkit_asm.source import Origin
-from beamkit_emu.model import Raster
+from beamkit_emu.model.video import Raster
 from beamkit_emu.state import Bytes
 
 

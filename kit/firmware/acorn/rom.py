@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import Any
 
+from beamkit_emu.events import Logging
 from beamkit_emu.machines.bbc.board import OS_ROM, RAM_END
 from beamkit_emu.machines.bbc.model import BbcMicro
 from beamkit_emu.model import Model
 from beamkit_emu.state import NEVER
-from beamkit_emu.system import Logging
 from kit.firmware import boot_cache, font
 
 FOLDER = Path(__file__).parent

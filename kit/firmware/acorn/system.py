@@ -3,11 +3,11 @@
 from typing import Any
 
 from beamkit_asm.formats import ssd
+from beamkit_emu.clock import Stop
 from beamkit_emu.machines.bbc.board import OS_ROM, RAM_END
 from beamkit_emu.machines.bbc.memory_map import IO_START
 from beamkit_emu.machines.bbc.model import BbcMicro
 from beamkit_emu.model import Model
-from beamkit_emu.system import Stop
 from kit.errors import RunError, errors_about
 from kit.firmware import run_loop
 from kit.firmware.acorn import rom

@@ -29,7 +29,7 @@ class Executable:
         if index <= len(self.segments):
             self._load_from(memory, index)
         elif os_is_mapped:
-            memory.model.set_register("pc", memory.word("DOSVEC"))
+            memory.model.cpu.set_register("pc", memory.word("DOSVEC"))
         else:
             raise RunError("the program returned with the operating system's ROM switched out")
 
@@ -47,8 +47,8 @@ class Executable:
     def _call(self, memory: Workspace, vector: str, next_index: int) -> None:
         memory.write_hidden("next_segment", next_index.to_bytes(4))
         memory[RETURN] = rom.JAM
-        memory.model.set_register("s", (RETURN - 1) & 0xFF)
-        memory.model.enter_subroutine(memory.word(vector), RETURN)
+        memory.model.cpu.set_register("s", (RETURN - 1) & 0xFF)
+        memory.model.cpu.enter_subroutine(memory.word(vector), RETURN)
 
 
 def boot_disk(memory: Workspace, drive: Drive, disk: atr.Disk) -> None:
@@ -70,4 +70,4 @@ def boot_disk(memory: Workspace, drive: Drive, disk: atr.Disk) -> None:
     memory.write("DDEVIC", bytes([FIRST_DRIVE, 1, READ, SUCCESS]))
     for name, value in ("DBUFLO", BOOT_BUFFER), ("DTIMLO", 7), ("DBYTLO", 128), ("DAUX1", count):
         memory.set_word(name, value)
-    memory.model.enter_subroutine(memory.word("RAMLO"), memory.address("booted"))
+    memory.model.cpu.enter_subroutine(memory.word("RAMLO"), memory.address("booted"))

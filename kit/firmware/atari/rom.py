@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from beamkit_emu.events import Logging
 from beamkit_emu.machines.atari.model import Atari800XL, Atari800XLNtsc
 from beamkit_emu.state import NEVER
-from beamkit_emu.system import Logging
 from kit.firmware import boot_cache
 from kit.firmware.atari import characters, keyboard
 from kit.firmware.atari.drive import Drive

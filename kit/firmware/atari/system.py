@@ -61,7 +61,7 @@ class AtariSystem(BuiltInSystem):
     )
 
     def __init__(self) -> None:
-        boot = rom.boot_pal if self.machine.is_pal else rom.boot_ntsc
+        boot = rom.boot_pal if self.machine.video_type.is_pal else rom.boot_ntsc
         super().__init__(cached(boot, rom.FOLDER), rom.START, "nmi")
         self.drive = Drive()
         self.executable: loaders.Executable | None = None
@@ -116,7 +116,7 @@ class AtariSystem(BuiltInSystem):
         elif self.drive.disk:
             loaders.boot_disk(memory, self.drive, self.drive.disk)
         else:
-            model.set_register("pc", self.rom.labels["finished"])
+            model.cpu.set_register("pc", self.rom.labels["finished"])
 
 
 class AtariNtscSystem(AtariSystem):

@@ -6,12 +6,12 @@ from beamkit_asm.errors import KitError
 from beamkit_asm.formats import dsd, ssd
 from beamkit_asm.formats.dfs import SECTOR, sectors_for
 from beamkit_emu.chips.fdc8271.state import SIDE, TRACKS
+from beamkit_emu.clock import Stop
 from beamkit_emu.machines.bbc.board import OS_ROM, RAM_END
 from beamkit_emu.machines.bbc.with_roms.model import BbcMicroWithRoms
 from beamkit_emu.model import Model
 from beamkit_emu.profiler.state import SYSTEM
 from beamkit_emu.state import NEVER
-from beamkit_emu.system import Stop
 from kit.errors import RunError, errors_about
 from kit.firmware import run_loop
 from kit.firmware.acorn.system import boot_line
@@ -83,9 +83,9 @@ class ModelBRoms(Firmware):
         """Hold SHIFT, or type the command. True if that leads to machine code in RAM."""
         machine.breakpoints[:RAM_END], machine.breakpoints[NMI_PAGE] = 1, 0
         try:
-            machine.set_key(machine.keys["SHIFT"], command is None)
+            machine.input.set_key(machine.input.keys["SHIFT"], command is None)
             is_found = self._run_for(machine, RESET_STEPS)
-            machine.set_key(machine.keys["SHIFT"], False)
+            machine.input.set_key(machine.input.keys["SHIFT"], False)
             keys = f"{command}\r".encode("latin-1", "replace") if command else b""
             return is_found or self._await_code(machine, list(keys))
         finally:

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from beamkit_emu.chips.vera.state import LINE_CLOCKS, LINES, SOUND
+from beamkit_emu.events import Logging
 from beamkit_emu.machines.x16.board import RAM_BANK, ROM, STP
 from beamkit_emu.machines.x16.model import CommanderX16
 from beamkit_emu.state import NEVER
-from beamkit_emu.system import Logging
 from kit.firmware import boot_cache
 from kit.firmware.x16 import characters, modes
 from kit.firmware.x16.keyboard import Keyboard
@@ -31,7 +31,7 @@ def boot() -> bytes:
     workspace = Workspace(model, program.labels)
     modes.reset(Screen(workspace))
     Keyboard(workspace).reset()
-    model.write_vram(SOUND, SILENT_VOICES)
+    model.video.write_vram(SOUND, SILENT_VOICES)
     for name, value in FREE_RUNNING_TIMER.items():
         model.write_block(model.registers[name], bytes([value]))
     model.memory[RAM_BANK] = 1

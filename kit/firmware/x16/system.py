@@ -75,7 +75,9 @@ class X16System(BuiltInSystem):
             if entry is None:
                 raise KitError("it starts with BASIC other than a SYS, and there is no BASIC here")
         is_own = address != prg.BASIC_START and not build.project.is_image
-        model.enter_subroutine(build.program.entry if is_own else entry, self.labels["finished"])
+        model.cpu.enter_subroutine(
+            build.program.entry if is_own else entry, self.labels["finished"]
+        )
 
     def key_names(self, model: Model[Any]) -> Mapping[str, int]:
         return {name: index for index, name in enumerate(keyboard.NAMES)}

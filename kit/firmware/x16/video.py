@@ -51,7 +51,7 @@ class Video:
         self.seek(address)
         port = self.vera.ports[0]
         if port.mode == STEP_BY_1 and data:  # all but the last byte can then go at once
-            self.model.write_vram(port.address, data[:-1])
+            self.model.video.write_vram(port.address, data[:-1])
             port.address, data = (port.address + len(data) - 1) % VRAM_SIZE, data[-1:]
         for value in data:
             self[DATA0] = value

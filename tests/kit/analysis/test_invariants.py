@@ -9,8 +9,8 @@ from random import Random
 import pytest
 
 import kit
+from beamkit_emu.events import Logging
 from beamkit_emu.state import NEVER
-from beamkit_emu.system import Logging
 from kit.firmware import run_loop
 from kit.project.build import build
 from tests.kit.analysis.random_programs import MACHINES, source_for

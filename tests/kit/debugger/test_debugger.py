@@ -78,8 +78,8 @@ def test_the_beam_is_stopped_once_a_frame_over_a_half_drawn_picture(sample):
         assert (100, 30) <= (line, clock) < (102, 0)
     half, last = debugger.screen, debugger.machine.screen
     debugger.step("frame")
-    top, rows = debugger.machine.model.placement()[1:]
-    y = top + (100 - debugger.machine.model.raster.top) * rows
+    top, rows = debugger.machine.model.video.placement()[1:]
+    y = top + (100 - debugger.machine.model.video.raster.top) * rows
     assert np.array_equal(half[:y], debugger.machine.screen[:y])
     assert np.array_equal(half[y + 2 * rows :], last[y + 2 * rows :] // 3)
 

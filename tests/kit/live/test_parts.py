@@ -31,7 +31,7 @@ def test_a_picture_survives_packing(colours):
 def test_every_machine_has_its_hooks(name):
     machine = kit.Machine(name)
     layout = layout_of(machine)
-    assert {"ArrowLeft", "PadUp", "PadA", "Enter", *machine.model.host_keys} <= layout.keys()
+    assert {"ArrowLeft", "PadUp", "PadA", "Enter", *machine.model.input.host_keys} <= layout.keys()
     machine.hold(*layout.values())
     assert all(machine.model.chip_registers().values())
 
@@ -40,7 +40,7 @@ def test_every_machine_has_its_hooks(name):
 def test_the_display_is_where_its_placement_says(sample):
     machine = kit.boot(sample)
     machine.run(50)
-    (x, y, rows), display = machine.model.placement(), machine.display
+    (x, y, rows), display = machine.model.video.placement(), machine.display
     assert np.array_equal(machine.screen[y::rows, x:][: len(display), : display.shape[1]], display)
 
 

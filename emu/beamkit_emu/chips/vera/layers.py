@@ -46,29 +46,31 @@ def draw_tiles(vera: Vera, layer: Layer, line: int, out: Bytes, start: int) -> N
     map_row = (byte_at(layer.registers, MAP_BASE) << 9) + 2 * columns * (y >> height & rows - 1)
     for x in range(left & ~7, left + WIDTH, 8):
         entry = map_row + 2 * (x >> width & columns - 1)
-        tile, look = vram_at(vera, entry), vram_at(vera, entry + 1)
-        flips = look if depth else 0
+        tile, attributes = vram_at(vera, entry), vram_at(vera, entry + 1)
+        flips = attributes if depth else 0
         tile |= (flips & 3) << 8
         row = (~y if flips & FLIP_Y else y) & (1 << height) - 1
         strip = ((~x if flips & FLIP_X else x) & (1 << width) - 1) >> 3
         address = ((tiles & 0xFC) << 9) + ((((tile << height | row) << width - 3) + strip) << depth)
         if depth:
-            draw_strip(vera, address, config, look, out, start + x - left)
+            draw_strip(vera, address, config, attributes, out, start + x - left)
         elif config & ALL_COLOURS:
-            draw_text(vram_at(vera, address), look, 0, out, start + x - left)
+            draw_text(vram_at(vera, address), attributes, 0, out, start + x - left)
         else:
-            draw_text(vram_at(vera, address), look & 15, look >> 4, out, start + x - left)
+            draw_text(
+                vram_at(vera, address), attributes & 15, attributes >> 4, out, start + x - left
+            )
 
 
 @hot
 def draw_bitmap(vera: Vera, layer: Layer, line: int, out: Bytes, start: int) -> None:
     config, tiles = byte_at(layer.registers, CONFIG), byte_at(layer.registers, TILE_BASE)
     depth, strips = config & 3, 80 if tiles & 1 else 40
-    look = byte_at(layer.registers, X_SCROLL_HIGH) << 4
+    attributes = byte_at(layer.registers, X_SCROLL_HIGH) << 4
     for strip in range(WIDTH // 8):
         address = ((tiles & 0xFC) << 9) + (line * strips + strip << depth)
         if depth:
-            draw_strip(vera, address, config, look, out, start + 8 * strip)
+            draw_strip(vera, address, config, attributes, out, start + 8 * strip)
         else:  # the palette offset does not apply
             draw_text(vram_at(vera, address), 1, 0, out, start + 8 * strip)
 
@@ -80,10 +82,12 @@ def draw_text(bits: int, ink: int, paper: int, out: Bytes, start: int) -> None:
 
 
 @hot
-def draw_strip(vera: Vera, address: int, config: int, look: int, out: Bytes, start: int) -> None:
+def draw_strip(
+    vera: Vera, address: int, config: int, attributes: int, out: Bytes, start: int
+) -> None:
     """Each depth gets a copy of the loop, with its shifts as constants."""
-    offset = look & 0xF0 | (0x80 if config & ALL_COLOURS else 0)
-    mirror = 7 if look & FLIP_X else 0
+    offset = attributes & 0xF0 | (0x80 if config & ALL_COLOURS else 0)
+    mirror = 7 if attributes & FLIP_X else 0
     if config & 3 == 1:
         unpack(vera, address, 2, offset, mirror, out, start)
     elif config & 3 == 2:

@@ -1,8 +1,8 @@
 """Addressing modes: the bus cycles that lead up to an instruction's access to its operand."""
 
 from beamkit_asm.isa.mos6502 import Mode
-from beamkit_emu.checks import check_read
 from beamkit_emu.compiler import hot
+from beamkit_emu.cpu import trace_pins
 from beamkit_emu.cpu.mos6502.bus import fetch, fetch_word, is_65c12, is_cmos, read
 from beamkit_emu.cpu.mos6502.registers import Computer
 
@@ -44,8 +44,8 @@ def zero_page_indexed(m: Computer, index: int) -> int:
 
 @hot
 def pointer_at(m: Computer, address: int) -> int:
-    check_read(m, address)
-    check_read(m, (address + 1) & 0xFF)
+    trace_pins.read_data(m, address)
+    trace_pins.read_data(m, (address + 1) & 0xFF)
     low = read(m, address)
     return low | read(m, (address + 1) & 0xFF) << 8
 

@@ -1,8 +1,8 @@
 """The CPU's bus cycles. A machine wires in `read` and `write`, which act as a cycle ends."""
 
 from beamkit_emu.compiler import hot, pin
+from beamkit_emu.cpu import trace_pins
 from beamkit_emu.cpu.mos6502.registers import Computer
-from beamkit_emu.system import Kind, log_hazard
 
 STACK_PAGE = 0x100
 
@@ -47,7 +47,7 @@ def acknowledge(m: Computer) -> None:
 @pin
 def sleep(m: Computer) -> None:
     """Let time pass after WAI, up to the deadline or the next thing that could interrupt."""
-    m.clock = m.probe.deadline
+    m.clock = m.limits.deadline
 
 
 @hot
@@ -84,13 +84,13 @@ def idle_on_stack(m: Computer) -> None:
 def push(m: Computer, value: int) -> None:
     write(m, STACK_PAGE | m.cpu.s, value)
     if m.cpu.s == 0:
-        log_hazard(m, Kind.STACK_WRAP, STACK_PAGE, 1, 0)
+        trace_pins.wrap_stack(m, STACK_PAGE, 1)
     m.cpu.s = (m.cpu.s - 1) & 0xFF
 
 
 @hot
 def pull(m: Computer) -> int:
     if m.cpu.s == 0xFF:
-        log_hazard(m, Kind.STACK_WRAP, STACK_PAGE, 0, 0)
+        trace_pins.wrap_stack(m, STACK_PAGE, 0)
     m.cpu.s = (m.cpu.s + 1) & 0xFF
     return read(m, STACK_PAGE | m.cpu.s)

@@ -1,8 +1,8 @@
 """The 65C02's own instructions, and those that it runs differently from the NMOS part."""
 
 from beamkit_asm.isa.mos6502 import Mode
-from beamkit_emu.checks import check_read
 from beamkit_emu.compiler import cold, hot
+from beamkit_emu.cpu import trace_pins
 from beamkit_emu.cpu.mos6502.arithmetic import add_binary, add_decimal
 from beamkit_emu.cpu.mos6502.bus import fetch, fetch_word, idle, is_65c12, poll, read
 from beamkit_emu.cpu.mos6502.control import jam, pull_register, push_register
@@ -33,8 +33,8 @@ def jump_indirect(m: Computer, mode: int) -> None:
     if mode == Mode.ABSOLUTE_INDIRECT_X:
         read(m, (m.cpu.pc - 2) & 0xFFFF)
         pointer = (pointer + m.cpu.x) & 0xFFFF
-    check_read(m, pointer)
-    check_read(m, (pointer + 1) & 0xFFFF)
+    trace_pins.read_data(m, pointer)
+    trace_pins.read_data(m, (pointer + 1) & 0xFFFF)
     low = read(m, pointer)
     if mode == Mode.INDIRECT:
         read(m, pointer & 0xFF00 | (pointer + 1) & 0xFF)
@@ -75,7 +75,7 @@ def end_wait(m: Computer) -> None:
 @cold
 def branch_on_bit(m: Computer, bit: int, wanted: bool) -> None:
     cpu, address = m.cpu, fetch(m)
-    check_read(m, address)
+    trace_pins.read_data(m, address)
     value = read(m, address)
     read(m, address)
     poll(m)

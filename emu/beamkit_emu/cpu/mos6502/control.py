@@ -2,8 +2,9 @@
 
 from beamkit_asm.isa.mos6502 import Mode
 from beamkit_asm.location import ADDRESS_BITS
-from beamkit_emu.checks import check_read
+from beamkit_emu.clock import Stop, stop_run
 from beamkit_emu.compiler import cold, hot
+from beamkit_emu.cpu import trace_pins
 from beamkit_emu.cpu.mos6502.bus import (
     fetch,
     fetch_word,
@@ -19,8 +20,6 @@ from beamkit_emu.cpu.mos6502.bus import (
 from beamkit_emu.cpu.mos6502.decode import Operation
 from beamkit_emu.cpu.mos6502.operations import branch_is_taken
 from beamkit_emu.cpu.mos6502.registers import BREAK, NMI, Computer, flagged, set_status, status
-from beamkit_emu.system import Stop, halt
-from beamkit_emu.trail import note_return_from_interrupt
 
 NMI_VECTOR = 0xFFFA
 RESET_VECTOR = 0xFFFC
@@ -85,8 +84,8 @@ def jump_indirect(m: Computer) -> None:
     """The pointer's second byte comes from the same page as its first."""
     pointer = fetch_word(m)
     second = pointer & 0xFF00 | (pointer + 1) & 0xFF
-    check_read(m, pointer)
-    check_read(m, second)
+    trace_pins.read_data(m, pointer)
+    trace_pins.read_data(m, second)
     low = read(m, pointer)
     poll(m)
     m.cpu.pc = low | read(m, second) << 8
@@ -120,7 +119,7 @@ def return_from_interrupt(m: Computer) -> None:
     low = pull(m)
     poll(m)
     m.cpu.pc = low | pull(m) << 8
-    note_return_from_interrupt(m, m.cpu.pc, m.cpu.s)
+    trace_pins.leave_handler(m, m.cpu.pc, m.cpu.s)
 
 
 @hot
@@ -166,4 +165,4 @@ def enter_handler(m: Computer, break_bit: int) -> None:
 @hot
 def jam(m: Computer) -> None:
     m.cpu.pc = m.instruction & ADDRESS_BITS
-    halt(m, Stop.JAMMED)
+    stop_run(m, Stop.JAMMED)

@@ -1,10 +1,9 @@
 """The CPU's M-cycles. A machine wires in the pins; an access acts as its M-cycle starts."""
 
 from beamkit_emu.arrays import item_at, set_item
-from beamkit_emu.checks import check_read
 from beamkit_emu.compiler import hot, pin
+from beamkit_emu.cpu import trace_pins
 from beamkit_emu.cpu.sm83.registers import AT_HL, HL, Computer, pair
-from beamkit_emu.system import Kind, log_hazard
 
 M_CYCLE = 4
 
@@ -75,14 +74,14 @@ def fetch_word(m: Computer) -> int:
 def load(m: Computer, address: int) -> int:
     value = read(m, address)
     if not value:  # and so not one that the machine has refused
-        check_read(m, address)
+        trace_pins.read_data(m, address)
     return value
 
 
 @hot
 def push_byte(m: Computer, value: int) -> None:
     if m.cpu.sp == 0:
-        log_hazard(m, Kind.STACK_WRAP, 0xFFFF, 1, 0)
+        trace_pins.wrap_stack(m, 0xFFFF, 1)
     m.cpu.sp = (m.cpu.sp - 1) & 0xFFFF
     write(m, m.cpu.sp, value)
 
@@ -99,7 +98,7 @@ def push(m: Computer, word: int) -> None:
 def pop(m: Computer) -> int:
     address = m.cpu.sp
     if address >= 0xFFFE:
-        log_hazard(m, Kind.STACK_WRAP, address, 0, 0)
+        trace_pins.wrap_stack(m, address, 0)
     m.cpu.sp = (address + 2) & 0xFFFF
     low = load(m, address)
     return low | load(m, (address + 1) & 0xFFFF) << 8

@@ -4,21 +4,13 @@ import numpy as np
 
 from beamkit_asm.isa.flow import Flow
 from beamkit_asm.isa.sm83 import BY_CODE
-from beamkit_emu.arrays import byte_at, item_at
+from beamkit_emu.arrays import byte_at
+from beamkit_emu.clock import at_breakpoint
 from beamkit_emu.compiler import cold, hot
+from beamkit_emu.cpu import trace_pins
 from beamkit_emu.cpu.sm83 import bus
 from beamkit_emu.cpu.sm83.instructions import execute
 from beamkit_emu.cpu.sm83.registers import Computer
-from beamkit_emu.instruction_log import (
-    begin_annotated,
-    begin_handler,
-    catch_up,
-    is_annotated,
-    is_wanted,
-    log_instruction,
-)
-from beamkit_emu.system import Hold, at_breakpoint, log_stall
-from beamkit_emu.trail import begin_instruction, note_interrupt
 
 FIRST_VECTOR = 0x40
 FLOWS = np.array([BY_CODE[code].flow if code in BY_CODE else 0 for code in range(256)], np.uint8)
@@ -27,18 +19,18 @@ FLOWS = np.array([BY_CODE[code].flow if code in BY_CODE else 0 for code in range
 @hot
 def run(m: Computer) -> None:
     cpu = m.cpu
-    while m.clock < m.probe.deadline:
+    while m.clock < m.limits.deadline:
         if cpu.halted:
             stay_halted(m)
             continue
         interrupting = bus.pending(m) != 0 and cpu.ime
-        if m.clock >= m.probe.deadline:  # looking has brought the chips to the end of a frame
+        if m.clock >= m.limits.deadline:  # looking has brought the chips to the end of a frame
             break
         if interrupting:
             interrupt(m)
-        elif not at_breakpoint(m, cpu.pc) and begin_instruction(m, cpu.pc):
+        elif not at_breakpoint(m, cpu.pc) and trace_pins.begin_instruction(m, cpu.pc):
             step(m)
-    catch_up(m, cpu.pc, cpu.sp)
+    trace_pins.end_run(m, cpu.pc, cpu.sp)
 
 
 @hot
@@ -50,48 +42,26 @@ def step(m: Computer) -> None:
     if cpu.repeats_byte:
         cpu.pc, cpu.repeats_byte = (cpu.pc - 1) & 0xFFFF, False
     execute(m, opcode)
-    if m.probe.logging:
-        observe(m, opcode, stack)
-
-
-@hot
-def observe(m: Computer, opcode: int, stack_before: int) -> None:
-    cpu, flow = m.cpu, byte_at(FLOWS, opcode)
-    if is_wanted(m, cpu.pc, cpu.sp):
-        not_taken = cpu.sp == stack_before and (flow == Flow.CALL or flow == Flow.RETURN)
-        log_step(m, Flow.BRANCH.value if not_taken else flow, opcode)
-    if is_annotated(m, cpu.pc):
-        begin_annotated(m, cpu.pc, flow, cpu.sp)
-
-
-@hot
-def log_step(m: Computer, flow: int, opcode: int) -> None:
-    event = log_instruction(m, m.cpu.pc, flow, m.cpu.sp, opcode)
-    if flow == Flow.RETURN or flow == Flow.INTERRUPT:
-        event.registers = 0
-        for index in range(8):
-            event.registers |= item_at(m.cpu.registers, index) << 8 * index
+    flow = byte_at(FLOWS, opcode)
+    not_taken = (cpu.sp == stack) & ((flow == Flow.CALL) | (flow == Flow.RETURN))
+    trace_pins.end_instruction(m, cpu.pc, cpu.sp, Flow.BRANCH.value if not_taken else flow, opcode)
 
 
 @cold
 def stay_halted(m: Computer) -> None:
     start = m.clock
-    m.cpu.halted = not bus.sleep(m, m.probe.deadline)
-    if m.probe.logging and not m.probe.skipping:
-        log_stall(m, Hold.HALT, m.clock - start)
-        log_step(m, Flow.HALT.value, 0)
+    m.cpu.halted = not bus.sleep(m, m.limits.deadline)
+    trace_pins.stay_halted(m, m.cpu.pc, m.cpu.sp, m.clock - start)
 
 
 @cold
 def interrupt(m: Computer) -> None:
     """The vector is chosen between the two pushes. If the first has cleared IE, it is 0."""
     cpu = m.cpu
-    begin_handler(m, cpu.pc, cpu.sp)
-    if not begin_instruction(m, cpu.pc):  # so that a jump astray is caught before the handler runs
+    return_address = (cpu.pc - cpu.repeats_byte) & 0xFFFF  # with the HALT bug, that of the HALT
+    if not trace_pins.begin_interrupt(m, cpu.pc, cpu.sp, return_address):
         return
-    if cpu.repeats_byte:  # so the handler returns to the HALT
-        cpu.pc, cpu.repeats_byte = (cpu.pc - 1) & 0xFFFF, False
-    note_interrupt(m, cpu.pc, cpu.sp)
+    cpu.pc, cpu.repeats_byte = return_address, False
     cpu.ime = cpu.enabling = False
     for _ in range(3):
         bus.idle(m)
@@ -102,6 +72,5 @@ def interrupt(m: Computer) -> None:
     for source in range(4, -1, -1):
         if requests >> source & 1:
             cpu.pc = FIRST_VECTOR + 8 * source
-    if m.probe.logging:
-        log_step(m, Flow.INTERRUPT.value, 0)
+    trace_pins.enter_handler(m, cpu.pc, cpu.sp)
     bus.acknowledge(m, requests & -requests)

@@ -1,7 +1,9 @@
 """The four quarters of the instruction set, and the instructions behind the prefix."""
 
 from beamkit_asm.location import ADDRESS_BITS
+from beamkit_emu.clock import Stop, stop_run
 from beamkit_emu.compiler import cold, hot, jump_table
+from beamkit_emu.cpu import trace_pins
 from beamkit_emu.cpu.sm83 import arithmetic, bus
 from beamkit_emu.cpu.sm83.bus import (
     fetch,
@@ -14,8 +16,6 @@ from beamkit_emu.cpu.sm83.bus import (
     write,
 )
 from beamkit_emu.cpu.sm83.registers import HL, SP, A, C, Computer, F, holds, pair, set_pair
-from beamkit_emu.system import Stop, halt
-from beamkit_emu.trail import note_return_from_interrupt
 
 HALT = 0x76
 HIGH_PAGE = 0xFF00
@@ -125,7 +125,7 @@ def pop_or_other(m: Computer, middle: int) -> None:
         jump(m, bus.pop(m))
         if middle == 3:
             cpu.ime = True  # RETI, unlike EI, acts at once
-            note_return_from_interrupt(m, cpu.pc, cpu.sp)
+            trace_pins.leave_handler(m, cpu.pc, cpu.sp)
     elif middle >> 1 == SP:
         word = bus.pop(m)
         cpu.registers[A], cpu.registers[F] = word >> 8, word & 0xF0
@@ -209,7 +209,7 @@ def wait_for_interrupt(m: Computer) -> None:
 @cold
 def lock_up(m: Computer) -> None:
     m.cpu.pc = m.instruction & ADDRESS_BITS
-    halt(m, Stop.JAMMED)
+    stop_run(m, Stop.JAMMED)
 
 
 # These two quarters are irregular, and one jump is quicker than their chains of tests.

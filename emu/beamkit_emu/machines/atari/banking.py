@@ -2,7 +2,7 @@
 
 from beamkit_asm.location import NO_BANK
 from beamkit_emu.arrays import byte_at, set_byte
-from beamkit_emu.banking import BANKED_CELLS
+from beamkit_emu.banking import BANKED_MARKS
 from beamkit_emu.chips import pia6520
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.machines.atari.board import (
@@ -47,8 +47,8 @@ def is_copy(m: Board, address: int) -> bool:
     return True
 
 
-def cell_of(m: Board, address: int) -> int:
-    return BANKED_CELLS + address - OS_ROM if is_under_rom(m, address) else address
+def mark_index(m: Board, address: int) -> int:
+    return BANKED_MARKS + address - OS_ROM if is_under_rom(m, address) else address
 
 
 @hot

@@ -3,7 +3,7 @@
 from enum import IntEnum
 from typing import Annotated
 
-from beamkit_emu.banking import BANKED_CELLS
+from beamkit_emu.banking import BANKED_MARKS
 from beamkit_emu.chips.antic.state import Antic
 from beamkit_emu.chips.gtia.state import Gtia
 from beamkit_emu.chips.pia6520 import Port
@@ -37,6 +37,6 @@ class Board(Computer):
     phantom_players: int  # the cycle from which GTIA takes players that ANTIC is not fetching
     antic: Antic
     gtia: Gtia
-    marks: Annotated[Bytes, BANKED_CELLS + 0x4000]
+    marks: Annotated[Bytes, BANKED_MARKS + 0x4000]
     covered: Annotated[Bytes, 0x10000]  # the RAM under whichever ROMs are in
     os_rom: Annotated[Bytes, 0x4000]

@@ -6,23 +6,16 @@ from beamkit_emu.chips.antic import registers as antic
 from beamkit_emu.chips.antic.state import DLI, LINE_CYCLES
 from beamkit_emu.chips.pokey import registers as pokey
 from beamkit_emu.chips.pokey import timers
+from beamkit_emu.clock import sleep_until
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.cpu.mos6502.bus import poll
 from beamkit_emu.cpu.mos6502.registers import IRQ, NMI
+from beamkit_emu.events import Kind, Logging, StallCause
 from beamkit_emu.machines.atari import memory_map, video
 from beamkit_emu.machines.atari.board import PIA, POKEY, Board
 from beamkit_emu.machines.atari.memory_map import is_among, is_hardware
 from beamkit_emu.state import NEVER
-from beamkit_emu.system import (
-    Hold,
-    Kind,
-    Logging,
-    change_requests,
-    log_at,
-    log_repeats,
-    log_stall,
-    sleep_until,
-)
+from beamkit_emu.tracing.log import change_requests, log_at, log_repeats, log_stall
 
 # In `System.requests`, POKEY has the low eight bits.
 PIA_SOURCE, VBI_SOURCE, DLI_SOURCE = 8, 9, 10
@@ -57,7 +50,7 @@ def wait_for_dma(m: Board) -> int:
     """ANTIC stops the CPU's clock, on reads and writes alike."""
     stolen = byte_at(m.antic.plan.waits, m.clock - m.line_start)
     m.clock += stolen
-    m.probe.stolen += stolen
+    m.trace.stalled += stolen
     return stolen
 
 
@@ -67,7 +60,7 @@ def slow_read(m: Board, address: int) -> int:
     if antic.holds_ready_low(m.antic, m.clock):
         wait_for_sync(m, address)
     value = memory_map.load(m, address) if is_hardware(address) else byte_at(m.memory, address)
-    if m.probe.logging >= Logging.BUS:
+    if m.trace.logging >= Logging.BUS:
         log_at(Logging.BUS, m, Kind.READ, address, value, 0)
     finish(m, address, value)
     return value
@@ -77,7 +70,7 @@ def slow_read(m: Board, address: int) -> int:
 def slow_write(m: Board, address: int, value: int) -> None:
     """RDY does not stop a write."""
     reach(m)
-    if m.probe.logging >= Logging.BUS:
+    if m.trace.logging >= Logging.BUS:
         log_at(Logging.BUS, m, Kind.WRITE, address, value, 1 if video.is_in_blank(m) else 0)
     memory_map.store(m, address, value)
     finish(m, address, value)
@@ -109,7 +102,7 @@ def wait_for_sync(m: Board, address: int) -> None:
         poll(m)
         m.clock = max(m.clock + 1, min(m.antic.wait_until, chips_due(m)))
         wake(m)
-    log_stall(m, Hold.WSYNC, m.clock - start)
+    log_stall(m, StallCause.WSYNC, m.clock - start)
     while wait_for_dma(m):
         wake(m)
 

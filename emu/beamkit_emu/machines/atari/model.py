@@ -6,7 +6,6 @@ from typing import ClassVar
 import numpy as np
 
 from beamkit_asm.location import NO_BANK, Location
-from beamkit_emu import banking as bank_pins
 from beamkit_emu.chips import pia6520
 from beamkit_emu.chips.antic import dma
 from beamkit_emu.chips.antic import registers as antic
@@ -15,11 +14,8 @@ from beamkit_emu.chips.gtia import registers as gtia
 from beamkit_emu.chips.gtia.palette import palette
 from beamkit_emu.chips.gtia.state import HEIGHT, LEFT, WIDTH
 from beamkit_emu.chips.pokey import registers as pokey
-from beamkit_emu.compiler import entry_point
-from beamkit_emu.cpu.mos6502 import bus as pins
-from beamkit_emu.cpu.mos6502 import core
-from beamkit_emu.cpu.mos6502.model import Model6502
-from beamkit_emu.machines.atari import banking, bus, keys, memory_map, readout
+from beamkit_emu.events import StallCause
+from beamkit_emu.machines.atari import banking, bus, held_values, keys, memory_map, wiring
 from beamkit_emu.machines.atari.board import (
     ANTIC,
     GTIA,
@@ -30,9 +26,12 @@ from beamkit_emu.machines.atari.board import (
     Board,
     Unemulated,
 )
-from beamkit_emu.model import ChipRegisters, Raster, Region
+from beamkit_emu.model import Model
+from beamkit_emu.model.input import Input
+from beamkit_emu.model.memory import ChipRegisters, Region
+from beamkit_emu.model.mos6502 import Nmos6502
+from beamkit_emu.model.video import Raster, Video
 from beamkit_emu.state import NEVER, Bytes
-from beamkit_emu.system import Hold
 
 SHOWN = slice(2 * (0x2C - LEFT), 2 * (0xD4 - LEFT))  # what a television shows of a line
 CARTRIDGE_SENSE = 0x08  # trigger 3, which is low with no cartridge
@@ -41,31 +40,33 @@ _CHIPS = {GTIA: gtia.NAMES, POKEY: pokey.NAMES, PIA: pia6520.NAMES, ANTIC: antic
 
 _COLLISIONS = [f"{kind}{index}{hit}" for hit in ("PF", "PL") for kind in "MP" for index in range(4)]
 
-WIRING = {
-    pins.read: bus.read,
-    pins.write: bus.write,
-    pins.acknowledge: bus.acknowledge,
-    pins.nmi_is_brief: pins.always,
-    bank_pins.bank_at: banking.bank_at,
-    bank_pins.cell_of: banking.cell_of,
-}
 
-
-@entry_point("the Atari 800XL", WIRING)
-def run(m: Board) -> None:
-    bus.change_irq(m, m.clock)
-    m.next_event = 0
-    core.run(m)
-    pokey.catch_up(m.pokey, m.clock)  # for Python to look at or change
-    bus.change_irq(m, m.clock)
-
-
-class Atari800XL(Model6502[Board]):
-    layout = Board
-    clocks_per_second = 1_773_447
-    raster: ClassVar[Raster] = Raster(312, LINE_CYCLES, FIRST_LINE, 0x2C / 2, pixels_per_clock=4)
-    is_pal = True
+class PalVideo(Video[Board]):
+    raster = Raster(312, LINE_CYCLES, FIRST_LINE, 0x2C / 2, pixels_per_clock=4)
     pixel_aspect = 7.375 / 7.094  # the rate of square pixels over GTIA's, in MHz
+    unemulated = (Unemulated.ABNORMAL_DMA,)
+    is_pal = True
+
+    def __init__(self, state: Board) -> None:
+        super().__init__(state)
+        self.palette: Bytes = palette(self.is_pal)
+
+    def colours(self) -> Bytes:
+        """The last whole frame as GTIA's colour values, from one horizontal blank to the next."""
+        rows = np.asarray(self.state.gtia.pixels).reshape(-1, WIDTH)
+        return rows[(self.state.gtia.drawing ^ 1) * HEIGHT :][:HEIGHT]
+
+    def screen(self) -> Bytes:
+        return self.palette.take(self.colours()[:, SHOWN], axis=0)
+
+
+class NtscVideo(PalVideo):
+    raster = PalVideo.raster._replace(lines=262)
+    pixel_aspect = 6.136 / 7.159
+    is_pal = False
+
+
+class AtariInput(Input[Board]):
     keys: ClassVar = keys.KEYS
     host_keys: ClassVar = {
         "F2": "OPTION",
@@ -80,6 +81,19 @@ class Atari800XL(Model6502[Board]):
         "PadA": "FIRE",
         "PadB": "FIRE",
     }
+
+    def set_key(self, key: int, pressed: bool) -> None:
+        keys.set_key(self.state, key, pressed)
+
+
+class Atari800XL(Model[Board]):
+    layout = Board
+    cpu_type = Nmos6502
+    video_type: ClassVar[type[PalVideo]] = PalVideo
+    input_type = AtariInput
+    video: PalVideo
+    plain_end = GTIA
+    clocks_per_second = 1_773_447
     registers: ClassVar = {
         name: address
         for base, names in _CHIPS.items()
@@ -99,7 +113,6 @@ class Atari800XL(Model6502[Board]):
         bus.VBI_SOURCE: "VBI",
         bus.DLI_SOURCE: "DLI",
     }
-    unemulated_video = (Unemulated.ABNORMAL_DMA,)
     unemulated_names: ClassVar = {
         Unemulated.SOUND: "sound",
         Unemulated.SERIAL: "devices on the serial bus, other than through SIOV",
@@ -113,13 +126,12 @@ class Atari800XL(Model6502[Board]):
     def __init__(self) -> None:
         super().__init__()
         self.os_rom: Bytes = np.asarray(self.state.os_rom)
-        self.palette = palette(self.is_pal)
 
     def power_on(self) -> None:
         m = self.state
-        m.antic.lines, m.gtia.is_pal = self.raster.lines, self.is_pal
+        m.antic.lines, m.gtia.is_pal = self.video.raster.lines, self.video.is_pal
         m.antic.nmi_at = m.irq_changed_at = NEVER
-        m.antic.is_last_row, m.usual_hold = True, Hold.DMA
+        m.antic.is_last_row, m.usual_stall = True, StallCause.DMA
         m.gtia.triggers_pressed = CARTRIDGE_SENSE
         dma.plan_from(m.antic, 0)
         pokey.power_on(m.pokey)
@@ -127,7 +139,7 @@ class Atari800XL(Model6502[Board]):
         super().power_on()
 
     def run(self) -> None:
-        run(self.state)
+        wiring.run(self.state)
 
     @property
     def os_is_mapped(self) -> bool:
@@ -135,11 +147,6 @@ class Atari800XL(Model6502[Board]):
 
     def peek(self, address: int) -> int:
         return int(memory_map.peek(self.state, address))
-
-    def read_block(self, start: int, end: int) -> bytes:
-        if end <= GTIA:
-            return super().read_block(start, end)
-        return bytes(map(self.peek, range(start, end)))
 
     def store_block(self, start: int, data: bytes) -> None:
         addresses = range(start, min(start + len(data), len(self.memory)))
@@ -179,26 +186,13 @@ class Atari800XL(Model6502[Board]):
 
         m = self.state
         return {
-            "ANTIC": readout.antic(m.antic) | read("VCOUNT", "NMIST"),
-            "GTIA": readout.gtia(m.gtia) | read("CONSOL", "TRIG0", "TRIG1", *_COLLISIONS),
-            "POKEY": readout.pokey(m.pokey) | read("KBCODE", "RANDOM", "IRQST", "SKSTAT"),
+            "ANTIC": held_values.antic(m.antic) | read("VCOUNT", "NMIST"),
+            "GTIA": held_values.gtia(m.gtia) | read("CONSOL", "TRIG0", "TRIG1", *_COLLISIONS),
+            "POKEY": held_values.pokey(m.pokey) | read("KBCODE", "RANDOM", "IRQST", "SKSTAT"),
             "PIA": read(*pia6520.NAMES.split()),
         }
 
-    def set_key(self, key: int, pressed: bool) -> None:
-        keys.set_key(self.state, key, pressed)
-
-    def colours(self) -> Bytes:
-        """The last whole frame as GTIA's colour values, from one horizontal blank to the next."""
-        rows = np.asarray(self.state.gtia.pixels).reshape(-1, WIDTH)
-        return rows[(self.state.gtia.drawing ^ 1) * HEIGHT :][:HEIGHT]
-
-    def screen(self) -> Bytes:
-        return palette(self.is_pal).take(self.colours()[:, SHOWN], axis=0)
-
 
 class Atari800XLNtsc(Atari800XL):
+    video_type = NtscVideo
     clocks_per_second = 1_789_773
-    raster = Atari800XL.raster._replace(lines=262)
-    is_pal = False
-    pixel_aspect = 6.136 / 7.159

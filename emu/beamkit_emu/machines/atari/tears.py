@@ -1,7 +1,6 @@
 """Whether a write in mid-line changed what the rest of the line shows, once that is drawn."""
 
 from beamkit_emu.arrays import byte_at, item_at
-from beamkit_emu.checks import confirm_tear
 from beamkit_emu.chips.antic import dma, playfield
 from beamkit_emu.chips.antic import registers as antic
 from beamkit_emu.chips.antic.state import FIRST_BITMAP_MODE, MODE, NORMAL, SCROLL_ACROSS, WIDTH
@@ -10,19 +9,20 @@ from beamkit_emu.chips.gtia import registers as gtia
 from beamkit_emu.chips.gtia.state import PLAYFIELD_COLOURS, SPECIAL_MODE
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.machines.atari.board import ANTIC, Board
+from beamkit_emu.tracing.checks import confirm_tear
 
 
 @cold
 def judge(m: Board) -> None:
-    for index in range(m.probe.suspect_count):
-        write = item_at(m.probe.suspects, index)
+    for index in range(m.trace.possible_tear_count):
+        write = item_at(m.trace.possible_tears, index)
         if write.address >= ANTIC:
             is_torn = changes_playfield(m, write.address & 15, write.value, write.line_clock)
         else:
             is_torn = changes_colours(m, write.address & 31, write.value, write.line_clock)
         if is_torn:
             confirm_tear(m, index)
-    m.probe.suspect_count = 0
+    m.trace.possible_tear_count = 0
 
 
 @hot

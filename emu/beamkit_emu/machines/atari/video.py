@@ -1,7 +1,6 @@
 """ANTIC wired to GTIA, and both kept up with the beam."""
 
 from beamkit_emu.arrays import byte_at, set_byte
-from beamkit_emu.checks import is_checking, suspect_tear
 from beamkit_emu.chips.antic import display_list, dma, playfield
 from beamkit_emu.chips.antic import registers as antic_registers
 from beamkit_emu.chips.antic.state import (
@@ -20,11 +19,13 @@ from beamkit_emu.chips.antic.state import (
 from beamkit_emu.chips.gtia import objects, picture
 from beamkit_emu.chips.gtia import registers as gtia
 from beamkit_emu.chips.gtia.state import SPECIAL_MODE, TAKE_MISSILES, TAKE_PLAYERS
+from beamkit_emu.clock import end_frame
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.machines.atari import tears
 from beamkit_emu.machines.atari.board import ANTIC, BLOCK_BITS, GTIA, Board, Unemulated
 from beamkit_emu.state import NEVER
-from beamkit_emu.system import end_frame, note_unemulated
+from beamkit_emu.system import note_unemulated
+from beamkit_emu.tracing.checks import is_checking, note_possible_tear
 
 EARLY_CYCLES = 8  # in which the display list and the objects are fetched
 MISSILES_TO_PLAYERS = 2  # cycles
@@ -77,7 +78,7 @@ def next_line(m: Board) -> None:
     antic = m.antic
     fetch_before(m, 2 * LINE_CYCLES)
     draw_up_to(m, COLOUR_CLOCKS)
-    if m.probe.suspect_count:
+    if m.trace.possible_tear_count:
         tears.judge(m)
     for cycle in range(antic.plan.reads_bus_from, LINE_CYCLES):
         set_byte(antic.bus, cycle, 0xFF)  # it is pulled up
@@ -155,7 +156,7 @@ def see_bus(m: Board, value: int) -> None:
 @hot
 def suspect(m: Board, address: int, changed_bits: int) -> None:
     if is_checking(m) and changed_bits and not is_in_blank(m):
-        suspect_tear(m, address, changed_bits)
+        note_possible_tear(m, address, changed_bits)
 
 
 @hot

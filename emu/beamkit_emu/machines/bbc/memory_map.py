@@ -1,11 +1,14 @@
 """The Model B's bus: RAM, ROM, the three pages of I/O, and the 1 MHz clock stretching."""
 
-from beamkit_emu.checks import report_tear
 from beamkit_emu.chips import crtc6845, via6522, video_ula
+from beamkit_emu.clock import sleep_until
 from beamkit_emu.compiler import cold, hot, pin
+from beamkit_emu.events import Kind, Logging, StallCause
 from beamkit_emu.machines.bbc import peripherals, pins, tears, video
 from beamkit_emu.machines.bbc.board import RAM_END, Board, Unemulated
-from beamkit_emu.system import Hold, Kind, Logging, log_at, log_stall, note_unemulated, sleep_until
+from beamkit_emu.system import note_unemulated
+from beamkit_emu.tracing.checks import report_tear
+from beamkit_emu.tracing.log import log_at, log_stall
 
 IO_START = 0xFC00  # FRED and JIM, the expansion bus
 CRTC = 0xFE00  # SHEILA, the board's own chips
@@ -42,7 +45,7 @@ def slow_read(m: Board, address: int) -> int:
     reach(m, is_stretched(m, address, False))
     value = read_io(m, address) if IO_START <= address < IO_END else pins.load(m, address)
     log_at(Logging.BUS, m, Kind.READ, address, value, 0)
-    settle(m)
+    schedule_wake(m)
     return value
 
 
@@ -57,7 +60,7 @@ def slow_write(m: Board, address: int, value: int) -> None:
         write_io(m, address, value)
     else:
         pins.store_high(m, address, value)
-    settle(m)
+    schedule_wake(m)
 
 
 @pin
@@ -90,7 +93,7 @@ def reach(m: Board, is_slow: bool) -> None:
     if is_slow:
         # The access takes one whole 1 MHz cycle, and may have to wait for the next to start.
         stall = 2 - (m.clock & 1)
-        log_stall(m, Hold.STRETCH, stall)
+        log_stall(m, StallCause.STRETCH, stall)
         for _ in range(stall):
             wake(m)  # clock by clock, so that an interrupt is logged when it is raised
             m.clock += 1
@@ -113,7 +116,7 @@ def wake(m: Board) -> None:
 
 
 @cold
-def settle(m: Board) -> None:
+def schedule_wake(m: Board) -> None:
     peripherals.update_requests(m)
     sleep_until(m, min(peripherals.next_event(m), m.video.due))
 

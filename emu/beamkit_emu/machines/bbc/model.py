@@ -1,20 +1,18 @@
 """The Model B as Python sees it."""
 
 from collections.abc import Sequence
-from typing import Any, ClassVar
+from typing import ClassVar
 
-import numpy as np
-from numpy.typing import NDArray
-
-from beamkit_emu.chips import bbc_keyboard, monitor, via6522
+from beamkit_emu.chips import bbc_keyboard, via6522
 from beamkit_emu.chips.saa5050 import decoder
-from beamkit_emu.compiler import entry_point, hot
-from beamkit_emu.cpu.mos6502 import bus, core
-from beamkit_emu.cpu.mos6502.model import Model6502
-from beamkit_emu.machines.bbc import memory_map, peripherals, video
+from beamkit_emu.machines.bbc import memory_map, peripherals, wiring
 from beamkit_emu.machines.bbc.board import RAM_END, Board, Unemulated
 from beamkit_emu.machines.bbc.memory_map import DISC, IO_END, IO_START, SYSTEM_VIA, USER_VIA
-from beamkit_emu.model import ChipRegisters, Placement, Raster
+from beamkit_emu.machines.monitor_video import MonitorVideo
+from beamkit_emu.model import Model
+from beamkit_emu.model.input import Input
+from beamkit_emu.model.memory import ChipRegisters
+from beamkit_emu.model.mos6502 import Nmos6502
 from beamkit_emu.state import NEVER
 
 _VIAS = {"System": SYSTEM_VIA, "User": USER_VIA}
@@ -45,34 +43,22 @@ _PARTLY_DECODED = (
 )
 
 
-WIRING: dict[Any, Any] = {bus.read: memory_map.read, bus.write: memory_map.write}
-
-
-@entry_point("the BBC Micro", WIRING)
-def run(m: Board) -> None:
-    run_board(m)
-
-
-@hot
-def run_board(m: Board) -> None:
-    peripherals.update_keyboard(m)  # Python may have pressed a key
-    memory_map.settle(m)
-    core.run(m)
-    # Leave every chip up to date, for Python to look at or change.
-    video.catch_up(m)
-    via6522.catch_up(m.system_via, m.clock)
-    via6522.catch_up(m.user_via, m.clock)
-    peripherals.update_requests(m)
-
-
-class BbcMicro(Model6502[Board]):
-    layout = Board
-    clocks_per_second = 2_000_000
-    raster = Raster(lines=313, line_clocks=128, top=0, left=0, pixels_per_clock=8)
-    unemulated_names = _UNEMULATED
+class BbcInput(Input[Board]):
     keys = bbc_keyboard.KEYS
+
+    def set_key(self, key: int, pressed: bool) -> None:
+        bbc_keyboard.set_key(self.state.keyboard, key, pressed)
+
+
+class BbcMicro(Model[Board]):
+    layout = Board
+    cpu_type = Nmos6502
+    input_type = BbcInput
+    video_type = MonitorVideo
+    plain_end = IO_START
+    clocks_per_second = 2_000_000
+    unemulated_names = _UNEMULATED
     partly_decoded: ClassVar[Sequence[tuple[int, int, int]]] = _PARTLY_DECODED
-    pixel_aspect = monitor.PIXEL_ASPECT
     registers = {
         "CRTC_ADDRESS": memory_map.CRTC,
         "CRTC_DATA": memory_map.CRTC + 1,
@@ -100,7 +86,7 @@ class BbcMicro(Model6502[Board]):
         via6522.power_on(self.state.user_via)
 
     def run(self) -> None:
-        run(self.state)
+        wiring.run(self.state)
 
     def peek(self, address: int) -> int:
         if SYSTEM_VIA <= address < DISC:
@@ -132,11 +118,6 @@ class BbcMicro(Model6502[Board]):
             "Latch": {"IC32": self.state.latch},
         }
 
-    def read_block(self, start: int, end: int) -> bytes:
-        if end <= IO_START:
-            return super().read_block(start, end)
-        return bytes(map(self.peek, range(start, end)))
-
     def store_block(self, start: int, data: bytes) -> None:
         if start + len(data) <= RAM_END:
             super().store_block(start, data)
@@ -148,15 +129,3 @@ class BbcMicro(Model6502[Board]):
 
     def write_io(self, address: int, value: int) -> None:
         memory_map.write_io(self.state, address, value)
-
-    def set_key(self, key: int, pressed: bool) -> None:
-        bbc_keyboard.set_key(self.state.keyboard, key, pressed)
-
-    def screen(self) -> NDArray[np.uint8]:
-        return monitor.screen(self.state.monitor)
-
-    def display(self) -> NDArray[np.uint8]:
-        return monitor.display(self.state.monitor)
-
-    def placement(self) -> Placement:
-        return Placement(*monitor.display_corner(self.state.monitor), rows_per_line=2)

@@ -6,7 +6,8 @@ from beamkit_emu.cpu.mos6502.registers import IRQ, NMI
 from beamkit_emu.machines.bbc import pins
 from beamkit_emu.machines.bbc.board import KEYBOARD_SCANS_ITSELF, SOUND_DISABLED, Board, Unemulated
 from beamkit_emu.state import NEVER
-from beamkit_emu.system import change_requests, log_repeats, note_unemulated
+from beamkit_emu.system import note_unemulated
+from beamkit_emu.tracing.log import change_requests, log_repeats
 
 KEY_PRESSED = 0x80  # on port A
 USER_VIA_SHIFT = 8  # where the User VIA's bits are in `System.requests`

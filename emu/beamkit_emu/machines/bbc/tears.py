@@ -1,12 +1,12 @@
 """Whether a write to the Video ULA tears a line."""
 
-from beamkit_emu.checks import is_checking, mixed_in
 from beamkit_emu.chips import crtc6845, video_ula
 from beamkit_emu.chips.saa5050 import decoder
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.machines.bbc import pins, teletext, video
 from beamkit_emu.machines.bbc.board import Board
 from beamkit_emu.machines.bbc.fetching import ram_address
+from beamkit_emu.tracing.checks import hash_with, is_checking
 
 
 @hot
@@ -31,7 +31,7 @@ def teletext_digest(m: Board, characters: int) -> int:
     for ahead in range(characters):
         byte = teletext.byte_ahead(m, ahead)
         if digest or not decoder.is_blank(m.teletext, byte):
-            digest = mixed_in(digest, ~byte & 0x17F)
+            digest = hash_with(digest, ~byte & 0x17F)
     return digest
 
 
@@ -43,6 +43,6 @@ def bitmap_digest(m: Board, characters: int) -> int:
     for ahead in range(characters):
         byte = pins.screen_byte(m, ram_address(m, crtc.address + ahead))
         for half in range(video_ula.clocks_per_byte(m.ula) if byte != last else 0):
-            digest = mixed_in(digest, video_ula.shift_out(m.ula, byte, half))
+            digest = hash_with(digest, video_ula.shift_out(m.ula, byte, half))
         last = byte
     return digest

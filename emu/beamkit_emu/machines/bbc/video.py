@@ -6,7 +6,9 @@ It sleeps for up to a line, and catches up before anything that it depends on ch
 from beamkit_emu.arrays import item_at, set_item
 from beamkit_emu.chips import crtc6845, monitor, via6522, video_ula
 from beamkit_emu.chips.saa5050 import decoder
+from beamkit_emu.clock import end_frame
 from beamkit_emu.compiler import cold, hot
+from beamkit_emu.events import Kind
 from beamkit_emu.machines.bbc import pins, teletext
 from beamkit_emu.machines.bbc.board import RAM_END, Board
 from beamkit_emu.machines.bbc.fetching import (
@@ -15,7 +17,7 @@ from beamkit_emu.machines.bbc.fetching import (
     look_for_cursor,
     ram_address,
 )
-from beamkit_emu.system import Kind, end_frame, log_hazard_of
+from beamkit_emu.tracing.log import log_hazard_of
 
 ODD_FRAMES_OF_SET_UP = 3
 BLANK_RASTERS = 0x08  # this raster address line makes the gaps between the rows of modes 3 and 6

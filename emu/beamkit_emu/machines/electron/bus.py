@@ -1,7 +1,6 @@
 """The Electron's bus: ROM at 2 MHz, and all else at 1 MHz, with RAM shared with the display."""
 
 from beamkit_emu.arrays import byte_at, set_byte
-from beamkit_emu.checks import report_tear
 from beamkit_emu.chips.electron_ula import beam, registers
 from beamkit_emu.chips.electron_ula.state import (
     COMMUNICATION,
@@ -12,8 +11,10 @@ from beamkit_emu.chips.electron_ula.state import (
     clocks_per_byte,
     shows_line,
 )
+from beamkit_emu.clock import sleep_until
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.cpu.mos6502.registers import IRQ
+from beamkit_emu.events import Kind, Logging, StallCause
 from beamkit_emu.machines.electron import video
 from beamkit_emu.machines.electron.board import (
     IO_END,
@@ -25,17 +26,9 @@ from beamkit_emu.machines.electron.board import (
     Board,
     Unemulated,
 )
-from beamkit_emu.system import (
-    Hold,
-    Kind,
-    Logging,
-    change_requests,
-    log_at,
-    log_repeats,
-    log_stall,
-    note_unemulated,
-    sleep_until,
-)
+from beamkit_emu.system import note_unemulated
+from beamkit_emu.tracing.checks import report_tear
+from beamkit_emu.tracing.log import change_requests, log_at, log_repeats, log_stall
 
 
 def read(m: Board, address: int) -> int:
@@ -74,7 +67,7 @@ def take_slow_cycle(m: Board) -> None:
     """It takes one whole 1 MHz cycle, and may have to wait for the next to start."""
     stretch = 1 + (m.clock & 1)
     m.clock += 1 + stretch
-    m.probe.stolen += stretch
+    m.trace.stalled += stretch
 
 
 @hot
@@ -89,7 +82,7 @@ def reach(m: Board, address: int) -> None:
     wait = m.line_start + PICTURE_CLOCKS + 2 - m.clock
     if address < RAM_END and needs_all_of_ram(m) and 0 < wait <= PICTURE_CLOCKS:
         m.clock += wait
-        log_stall(m, Hold.DMA, wait)
+        log_stall(m, StallCause.DMA, wait)
         wake(m)
 
 
@@ -114,7 +107,7 @@ def update_requests(m: Board, when: int) -> None:
 
 
 @cold
-def settle(m: Board) -> None:
+def schedule_wake(m: Board) -> None:
     update_requests(m, m.clock)
     is_changing = (m.cpu.inputs != 0) != (m.requests != 0)
     sleep_until(m, m.clock + 1 if is_changing else beam.next_event(m.ula))
@@ -131,7 +124,7 @@ def slow_read(m: Board, address: int) -> int:
     elif ULA <= address < IO_END and address & 15 == registers.INTERRUPTS:
         m.ula.flags &= ~POWER_ON
     log_at(Logging.BUS, m, Kind.READ, address, value, 0)
-    settle(m)
+    schedule_wake(m)
     return value
 
 
@@ -140,7 +133,7 @@ def slow_write(m: Board, address: int, value: int) -> None:
     reach(m, address)
     log_at(Logging.BUS, m, Kind.WRITE, address, value, 0 if video.is_in_picture(m) else 1)
     store(m, address, value)
-    settle(m)
+    schedule_wake(m)
 
 
 @hot

@@ -3,17 +3,14 @@
 from collections.abc import Sequence
 from typing import ClassVar
 
-from beamkit_emu.chips import monitor
 from beamkit_emu.chips.electron_ula import registers
-from beamkit_emu.chips.electron_ula.state import LINE_CLOCKS
-from beamkit_emu.compiler import entry_point
-from beamkit_emu.cpu.mos6502 import bus as pins
-from beamkit_emu.cpu.mos6502 import core
-from beamkit_emu.cpu.mos6502.model import Model6502
-from beamkit_emu.machines.electron import bus, video
+from beamkit_emu.machines.electron import bus, wiring
 from beamkit_emu.machines.electron.board import IO_END, IO_START, RAM_END, ULA, Board, Unemulated
-from beamkit_emu.model import ChipRegisters, Placement, Raster
-from beamkit_emu.state import Bytes
+from beamkit_emu.machines.monitor_video import MonitorVideo
+from beamkit_emu.model import Model
+from beamkit_emu.model.input import Input
+from beamkit_emu.model.memory import ChipRegisters
+from beamkit_emu.model.mos6502 import Nmos6502
 
 # A line for each of the four rows. A key's number is its column, with its row above that.
 _LAYOUT = """
@@ -25,25 +22,26 @@ _LAYOUT = """
 _NAMES = [*registers.NAMES, *(f"PALETTE_{index}" for index in range(8))]
 
 
-@entry_point("the Electron", {pins.read: bus.read, pins.write: bus.write})
-def run(m: Board) -> None:
-    bus.settle(m)
-    core.run(m)
-    video.draw_up_to(m, m.clock)  # for Python to look at or change
-    m.ram_event = 0
-
-
-class Electron(Model6502[Board]):
-    layout = Board
-    clocks_per_second = 2_000_000
-    raster = Raster(lines=313, line_clocks=LINE_CLOCKS, top=0, left=0, pixels_per_clock=8)
-    pixel_aspect = monitor.PIXEL_ASPECT
+class ElectronInput(Input[Board]):
     keys: ClassVar = {
         name: row << 4 | column
         for row, names in enumerate(_LAYOUT.strip().splitlines())
         for column, name in enumerate(names.split())
         if name != "--"
     }
+
+    def set_key(self, key: int, pressed: bool) -> None:
+        column, bit = key & 15, 1 << (key >> 4)
+        self.state.keys[column] = self.state.keys[column] & ~bit | bit * pressed
+
+
+class Electron(Model[Board]):
+    layout = Board
+    cpu_type = Nmos6502
+    input_type = ElectronInput
+    video_type = MonitorVideo
+    plain_end = RAM_END
+    clocks_per_second = 2_000_000
     registers: ClassVar = {f"ULA_{name}": at for at, name in enumerate(_NAMES, ULA) if name != "-"}
     interrupt_sources: ClassVar = {2: "display end", 3: "real-time clock", 5: "transmit empty"}
     unemulated_names: ClassVar = {
@@ -58,18 +56,13 @@ class Electron(Model6502[Board]):
         registers.power_on(self.state.ula)
 
     def run(self) -> None:
-        run(self.state)
+        wiring.run(self.state)
 
     def peek(self, address: int) -> int:
         return int(bus.peek(self.state, address))
 
     def mirrors(self, address: int) -> Sequence[int]:
         return range(ULA + address % 16, IO_END, 16) if ULA <= address < IO_END else [address]
-
-    def read_block(self, start: int, end: int) -> bytes:
-        if end <= RAM_END:
-            return super().read_block(start, end)
-        return bytes(map(self.peek, range(start, end)))
 
     def store_block(self, start: int, data: bytes) -> None:
         if start + len(data) <= RAM_END:
@@ -85,16 +78,3 @@ class Electron(Model6502[Board]):
         own = {"status": registers.status(ula), "enabled": ula.enabled, "page": ula.page}
         own |= {"screen start": ula.screen_start, "control": ula.control}
         return {"ULA": own | {f"palette {index}": each for index, each in enumerate(ula.palette)}}
-
-    def placement(self) -> Placement:
-        return Placement(*monitor.display_corner(self.state.monitor), rows_per_line=2)
-
-    def set_key(self, key: int, pressed: bool) -> None:
-        column, bit = key & 15, 1 << (key >> 4)
-        self.state.keys[column] = self.state.keys[column] & ~bit | bit * pressed
-
-    def screen(self) -> Bytes:
-        return monitor.screen(self.state.monitor)
-
-    def display(self) -> Bytes:
-        return monitor.display(self.state.monitor)

@@ -1,7 +1,6 @@
 """The ULA wired to RAM and to the monitor."""
 
 from beamkit_emu.arrays import byte_at, set_item
-from beamkit_emu.checks import is_checking, mixed_in
 from beamkit_emu.chips import monitor
 from beamkit_emu.chips.electron_ula import beam, pixels
 from beamkit_emu.chips.electron_ula.state import (
@@ -13,9 +12,10 @@ from beamkit_emu.chips.electron_ula.state import (
     clocks_per_byte,
     shows_line,
 )
+from beamkit_emu.clock import end_frame
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.machines.electron.board import Board
-from beamkit_emu.system import end_frame
+from beamkit_emu.tracing.checks import hash_with, is_checking
 
 CHARACTER_BYTES = 8
 
@@ -84,6 +84,6 @@ def rest_of_line(m: Board) -> int:
     for _ in range((PICTURE_CLOCKS - ula.drawn) // width):
         byte = byte_at(m.memory, address | ula.raster)
         for half in range(width if byte != last else 0):
-            digest = mixed_in(digest, pixels.shift_out(ula, byte, half))
+            digest = hash_with(digest, pixels.shift_out(ula, byte, half))
         address, last = beam.wrapped(ula, address + CHARACTER_BYTES), byte
     return digest

@@ -2,7 +2,7 @@
 
 from beamkit_asm.location import NO_BANK
 from beamkit_emu.arrays import byte_at, item_at, set_byte
-from beamkit_emu.banking import BANKED_CELLS
+from beamkit_emu.banking import BANKED_MARKS
 from beamkit_emu.chips import cartridge
 from beamkit_emu.chips.cartridge import RAM_BANK, ROM_BANK
 from beamkit_emu.compiler import hot
@@ -31,20 +31,20 @@ def bank_at(m: Board, address: int) -> int:
 
 
 @hot
-def cell_of(m: Board, address: int) -> int:
+def mark_index(m: Board, address: int) -> int:
     if is_cartridge_ram(m, address):
-        return BANKED_CELLS + cartridge.ram_offset(m.cartridge, address)
+        return BANKED_MARKS + cartridge.ram_offset(m.cartridge, address)
     return address - (ECHO - WORK_RAM) if ECHO <= address < OAM else address
 
 
 def code_mark(m: Board, address: int) -> int:
     if address < VRAM:
         return byte_at(m.rom_marks, rom_offset(m, address))
-    return byte_at(m.marks, cell_of(m, address))
+    return byte_at(m.marks, mark_index(m, address))
 
 
 def mark_code(m: Board, address: int, mark: int) -> None:
     if address < VRAM:
         set_byte(m.rom_marks, rom_offset(m, address), mark)
     else:
-        set_byte(m.marks, cell_of(m, address), mark)
+        set_byte(m.marks, mark_index(m, address), mark)

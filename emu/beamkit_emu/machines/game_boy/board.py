@@ -4,15 +4,17 @@ from enum import IntEnum
 from typing import Annotated
 
 from beamkit_emu.arrays import byte_at
-from beamkit_emu.banking import BANKED_CELLS
+from beamkit_emu.banking import BANKED_MARKS
 from beamkit_emu.chips.cartridge import LARGEST_RAM, LARGEST_ROM, Cartridge
+from beamkit_emu.chips.dmg_dma import Dma
 from beamkit_emu.chips.dmg_ppu.state import Ppu
+from beamkit_emu.chips.dmg_serial import Serial
 from beamkit_emu.chips.dmg_sound import Sound
 from beamkit_emu.chips.dmg_timer import Timer
 from beamkit_emu.compiler import hot
 from beamkit_emu.cpu.sm83.registers import Computer
 from beamkit_emu.state import Bytes
-from beamkit_emu.system import change_requests
+from beamkit_emu.tracing.log import change_requests
 
 VRAM = 0x8000
 CARTRIDGE_RAM = 0xA000
@@ -32,23 +34,8 @@ class Unemulated(IntEnum):
     STOP, CARTRIDGE_CLOCK, RUMBLE, OAM_CORRUPTION, WINDOW_FAULTS = range(5)
 
 
-class Dma:
-    register: int
-    starts_at: int  # when the transfer last asked for will take over, or NEVER
-    source: int
-    started_at: int
-    copied: int  # bytes so far; it is idle once this passes the size of OAM
-
-
-class Serial:
-    data: int
-    control: int
-    bits_left: int
-    due: int
-
-
 class Board(Computer):
-    marks: Annotated[Bytes, BANKED_CELLS + LARGEST_RAM]
+    marks: Annotated[Bytes, BANKED_MARKS + LARGEST_RAM]
     objects_shown_by: int  # the last instruction to turn them on
     interrupt_flags: int
     joypad_select: int

@@ -1,13 +1,14 @@
 """The Game Boy's bus in time: waking the chips, OAM DMA, and the accesses that are blocked."""
 
 from beamkit_emu.arrays import byte_at, set_byte
-from beamkit_emu.checks import is_checking
-from beamkit_emu.chips import dmg_timer
+from beamkit_emu.chips import dmg_dma, dmg_serial, dmg_timer
 from beamkit_emu.chips.dmg_ppu import timing
 from beamkit_emu.chips.dmg_ppu.state import OAM_SIZE
+from beamkit_emu.clock import end_frame, sleep_until
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.cpu.sm83.bus import M_CYCLE
-from beamkit_emu.machines.game_boy import memory_map, ports, unwritten
+from beamkit_emu.events import Kind, Logging
+from beamkit_emu.machines.game_boy import memory_map, unwritten
 from beamkit_emu.machines.game_boy.board import (
     CARTRIDGE_RAM,
     ECHO,
@@ -16,6 +17,7 @@ from beamkit_emu.machines.game_boy.board import (
     IO,
     OAM,
     OAM_END,
+    SERIAL_INTERRUPT,
     VRAM,
     WORK_RAM,
     Board,
@@ -23,17 +25,10 @@ from beamkit_emu.machines.game_boy.board import (
     request,
     set_interrupt_flags,
 )
-from beamkit_emu.marks import note_write_to
-from beamkit_emu.state import NEVER
-from beamkit_emu.system import (
-    Kind,
-    Logging,
-    end_frame,
-    log_at,
-    log_hazard,
-    note_unemulated,
-    sleep_until,
-)
+from beamkit_emu.system import note_unemulated
+from beamkit_emu.tracing.checks import is_checking
+from beamkit_emu.tracing.log import log_at, log_hazard
+from beamkit_emu.tracing.marks import note_write_to
 
 HALTED_SAMPLE = 2  # a halted CPU looks for interrupts this many clocks before a running one would
 
@@ -64,7 +59,7 @@ def write(m: Board, address: int, value: int) -> None:
 
 
 def idle(m: Board) -> None:
-    if m.probe.logging >= Logging.BUS:
+    if m.trace.logging >= Logging.BUS:
         log_at(Logging.BUS, m, Kind.IDLE, m.cpu.pc, 0, 0)
     m.clock += M_CYCLE
 
@@ -105,7 +100,7 @@ def acknowledge(m: Board, interrupt: int) -> None:
 def sleep(m: Board, until: int) -> bool:
     """Go straight to the next event. An interrupt that comes too late to be seen waits a cycle."""
     if not pending(m):
-        if m.clock >= m.probe.deadline:
+        if m.clock >= m.limits.deadline:
             return False
         m.clock += max(1, (min(until, next_event(m)) - m.clock + M_CYCLE - 1) // M_CYCLE) * M_CYCLE
         wake(m)
@@ -123,25 +118,27 @@ def stop(m: Board) -> None:
 
 @cold
 def wake(m: Board) -> None:
-    if m.clock >= m.dma.starts_at or m.dma.copied <= OAM_SIZE:
+    if not dmg_dma.is_idle(m.dma):
         run_dma(m)
     update_video(m)
     if m.clock >= dmg_timer.next_event(m.timer):
         memory_map.update_timer(m)
     while m.clock >= m.serial.due:
-        ports.shift_serial(m)
-    settle(m)
+        due = m.serial.due
+        if dmg_serial.shift(m.serial):
+            request(m, SERIAL_INTERRUPT, due)
+    schedule_wake(m)
 
 
 @hot
 def next_event(m: Board) -> int:
-    if m.dma.starts_at != NEVER or m.dma.copied <= OAM_SIZE:
+    if not dmg_dma.is_idle(m.dma):
         return m.clock  # any access might clash with the transfer
     return min(timing.next_event(m.ppu), min(dmg_timer.next_event(m.timer), m.serial.due))
 
 
 @hot
-def settle(m: Board) -> None:
+def schedule_wake(m: Board) -> None:
     sleep_until(m, next_event(m))
 
 
@@ -163,13 +160,10 @@ def update_video(m: Board) -> None:
 
 @cold
 def run_dma(m: Board) -> None:
-    """A byte is copied in each M-cycle. A restarted transfer runs on until the new starts."""
     dma = m.dma
-    if m.clock >= dma.starts_at:
-        dma.source = memory_map.dma_source(dma.register)
-        dma.started_at, dma.copied, dma.starts_at = dma.starts_at, 0, NEVER
-    while dma.copied <= OAM_SIZE and dma.started_at + M_CYCLE * dma.copied <= m.clock:
-        timing.catch_up(m.ppu, dma.started_at + M_CYCLE * dma.copied)
+    dmg_dma.start_if_due(dma, m.clock)
+    while m.clock >= dmg_dma.next_step(dma):
+        timing.catch_up(m.ppu, dmg_dma.next_step(dma))
         if dma.copied < OAM_SIZE:
             set_byte(m.ppu.oam, dma.copied, memory_map.load(m, dma.source + dma.copied))
             note_write_to(m, OAM + dma.copied, OAM + dma.copied)
@@ -222,7 +216,7 @@ def slow_read(m: Board, address: int) -> int:
         if not memory_map.is_ppu_register(address):
             memory_map.prepare_read(m, address)
         value = memory_map.load(m, address)
-    if m.probe.logging >= Logging.BUS:
+    if m.trace.logging >= Logging.BUS:
         log_at(Logging.BUS, m, Kind.READ, address, value, 0)
     return value
 

@@ -1,15 +1,13 @@
 """What is at each address, apart from when it may be reached."""
 
 from beamkit_emu.arrays import byte_at, set_byte
-from beamkit_emu.checks import is_checking
-from beamkit_emu.chips import cartridge, dmg_sound, dmg_timer
+from beamkit_emu.chips import cartridge, dmg_dma, dmg_serial, dmg_sound, dmg_timer
 from beamkit_emu.chips.dmg_ppu import registers as ppu_registers
 from beamkit_emu.chips.dmg_ppu.state import HEIGHT, LCD_ON, OBJECTS_ON
 from beamkit_emu.compiler import cold, hot
-from beamkit_emu.machines.game_boy import banks, ports, tears, unwritten
+from beamkit_emu.machines.game_boy import banks, joypad, tears, unwritten
 from beamkit_emu.machines.game_boy.board import (
     CARTRIDGE_RAM,
-    ECHO,
     HIGH_RAM,
     IE,
     IF,
@@ -24,10 +22,9 @@ from beamkit_emu.machines.game_boy.board import (
     request,
     set_interrupt_flags,
 )
-from beamkit_emu.marks import note_write_to
 from beamkit_emu.system import note_unemulated
-
-DMA_DELAY = 8
+from beamkit_emu.tracing.checks import is_checking
+from beamkit_emu.tracing.marks import note_write_to
 
 
 @hot
@@ -41,6 +38,11 @@ def is_ppu_register(address: int) -> bool:
 
 
 @hot
+def divider(m: Board) -> int:
+    return dmg_timer.divider(m.timer, m.clock)
+
+
+@hot
 def update_timer(m: Board) -> None:
     if dmg_timer.catch_up(m.timer, m.clock):
         request(m, TIMER_INTERRUPT, m.timer.reloaded_at)
@@ -48,7 +50,7 @@ def update_timer(m: Board) -> None:
 
 @hot
 def update_sound(m: Board) -> None:
-    dmg_sound.catch_up(m.sound, dmg_timer.divider(m.timer, m.clock))
+    dmg_sound.catch_up(m.sound, divider(m))
 
 
 @cold
@@ -71,12 +73,10 @@ def load(m: Board, address: int) -> int:
 def load_register(m: Board, address: int) -> int:
     if is_ppu_register(address):
         return ppu_registers.read(m.ppu, address)
-    if address == ports.P1:
-        return 0xC0 | m.joypad_select | ports.joypad_lines(m)
-    if address == ports.SB:
-        return m.serial.data
-    if address == ports.SC:
-        return m.serial.control | 0x7E
+    if address == joypad.P1:
+        return 0xC0 | m.joypad_select | joypad.lines(m)
+    if address <= dmg_serial.SC:
+        return dmg_serial.read(m.serial, address)
     if dmg_timer.DIV <= address <= dmg_timer.TAC:
         return dmg_timer.read(m.timer, address, m.clock)
     if address == IF:
@@ -100,7 +100,7 @@ def prepare_read(m: Board, address: int) -> None:
 @cold
 def store(m: Board, address: int, value: int) -> None:
     if m.cartridge.ram_enabled or not banks.is_cartridge_ram(m, address):
-        note_write_to(m, address, banks.cell_of(m, address))
+        note_write_to(m, address, banks.mark_index(m, address))
     if address < VRAM:
         cartridge.write_register(m.cartridge, address, value)
         if address >> 13 == 2 and cartridge.is_rumbling(m.cartridge):
@@ -129,18 +129,16 @@ def store_register(m: Board, address: int, value: int) -> None:
         tears.write_ppu(m, address, value)
         if ppu_registers.misplaces_window(m.ppu, address):
             note_unemulated(m, Unemulated.WINDOW_FAULTS.value)
-    elif address == ports.P1:
-        ports.change_joypad(m, value, m.buttons)
-    elif address == ports.SB:
-        m.serial.data = value
-    elif address == ports.SC:
-        ports.write_serial_control(m, value)
+    elif address == joypad.P1:
+        joypad.change(m, value, m.buttons)
+    elif address <= dmg_serial.SC:
+        dmg_serial.write(m.serial, address, value, m.clock, divider(m))
     elif dmg_timer.DIV <= address <= dmg_timer.TAC:
         update_timer(m)
         if address == dmg_timer.DIV:
-            dmg_sound.clear_divider(m.sound, dmg_timer.divider(m.timer, m.clock))
+            dmg_sound.clear_divider(m.sound, divider(m))
         dmg_timer.write(m.timer, address, value, m.clock)
-        ports.plan_serial(m)
+        dmg_serial.follow_divider(m.serial, m.clock, divider(m))
     elif address == IF:
         set_interrupt_flags(m, value, m.clock)
     elif dmg_sound.FIRST <= address < dmg_sound.END:
@@ -149,14 +147,9 @@ def store_register(m: Board, address: int, value: int) -> None:
         if is_checking(m):
             unwritten.check_wave(m, address, value)
     elif address == ppu_registers.DMA:
-        m.dma.register, m.dma.starts_at = value, m.clock + DMA_DELAY
+        dmg_dma.write(m.dma, value, m.clock)
         if is_checking(m):
-            unwritten.check_objects(m, dma_source(value), m.instruction)
-
-
-@hot
-def dma_source(register: int) -> int:
-    return (register if register < ECHO >> 8 else register & ~0x20) << 8
+            unwritten.check_objects(m, dmg_dma.requested_source(m.dma), m.instruction)
 
 
 @hot

@@ -6,15 +6,11 @@ from typing import ClassVar
 import numpy as np
 
 from beamkit_asm.location import NO_BANK, Location
-from beamkit_emu import banking
-from beamkit_emu.chips import cartridge, dmg_sound
+from beamkit_emu.chips import cartridge, dmg_dma, dmg_sound
 from beamkit_emu.chips.dmg_ppu import timing
-from beamkit_emu.chips.dmg_ppu.state import HEIGHT, OAM_SIZE, WIDTH
-from beamkit_emu.compiler import entry_point
-from beamkit_emu.cpu.sm83 import bus as pins
-from beamkit_emu.cpu.sm83 import core
-from beamkit_emu.cpu.sm83.model import ModelSm83
-from beamkit_emu.machines.game_boy import banks, bus, memory_map, ports
+from beamkit_emu.chips.dmg_ppu.state import HEIGHT, WIDTH
+from beamkit_emu.cpu.sm83.core import FIRST_VECTOR
+from beamkit_emu.machines.game_boy import banks, joypad, memory_map, wiring
 from beamkit_emu.machines.game_boy.board import (
     CARTRIDGE_RAM,
     ECHO,
@@ -27,7 +23,11 @@ from beamkit_emu.machines.game_boy.board import (
     Board,
     Unemulated,
 )
-from beamkit_emu.model import ChipRegisters, Raster, Region
+from beamkit_emu.model import Model
+from beamkit_emu.model.input import Input
+from beamkit_emu.model.memory import ChipRegisters, Region
+from beamkit_emu.model.sm83 import CLOCKS_PER_SECOND, Sm83
+from beamkit_emu.model.video import Raster, Video
 from beamkit_emu.state import NEVER, Bytes
 
 GREYS = np.array([[level] * 3 for level in (255, 170, 85, 0)], np.uint8)
@@ -40,6 +40,8 @@ _NAMES = {
     IF: "IF",
     IE: "IE",
 }
+
+_INTERRUPTS = dict(enumerate(["VBlank", "STAT", "timer", "serial", "joypad"]))
 
 _PARTS = {
     "PPU": range(0xFF40, 0xFF4C),
@@ -62,39 +64,24 @@ _SOUND_AT_START = {
     0xFF25: 0xF3,
 }
 
-WIRING = {
-    pins.read: bus.read,
-    pins.write: bus.write,
-    pins.idle: bus.idle,
-    pins.show_address: bus.show_address,
-    pins.pending: bus.pending,
-    pins.acknowledge: bus.acknowledge,
-    pins.sleep: bus.sleep,
-    pins.stop: bus.stop,
-    banking.bank_at: banks.bank_at,
-    banking.cell_of: banks.cell_of,
-    banking.peek: memory_map.load,
-    banking.code_mark: banks.code_mark,
-    banking.mark_code: banks.mark_code,
-}
+
+class GameBoyCpu(Sm83):
+    vector_names: ClassVar = {FIRST_VECTOR + 8 * bit: name for bit, name in _INTERRUPTS.items()}
 
 
-@entry_point("the Game Boy", WIRING)
-def run(m: Board) -> None:
-    bus.wake(m)
-    core.run(m)
-    # Leave every chip up to date, for Python to look at or change.
-    bus.wake(m)
-    memory_map.update_timer(m)
-    memory_map.update_sound(m)
-
-
-class GameBoy(ModelSm83[Board]):
-    layout = Board
-    unsaved = "rom"
+class GameBoyVideo(Video[Board]):
     # The first pixel comes 12 clocks into mode 3, or later with scrolling, a window or objects.
     raster = Raster(timing.LAST_LINE + 1, timing.LINE_DOTS, top=0, left=92, pixels_per_clock=1)
-    keys: ClassVar = {name: 1 << bit for bit, name in enumerate(ports.BUTTONS)}
+    unemulated = (Unemulated.WINDOW_FAULTS,)
+
+    def screen(self) -> Bytes:
+        frames = np.asarray(self.state.ppu.shades).reshape(2, HEIGHT, WIDTH)
+        shades: Bytes = frames[self.state.ppu.drawing ^ 1]
+        return GREYS.take(shades, axis=0)
+
+
+class GameBoyInput(Input[Board]):
+    keys: ClassVar = {name: 1 << bit for bit, name in enumerate(joypad.BUTTONS)}
     host_keys: ClassVar = {
         "KeyX": "A",
         "KeyZ": "B",
@@ -104,16 +91,26 @@ class GameBoy(ModelSm83[Board]):
         "PadA": "A",
         "PadB": "B",
     }
+
+    def set_key(self, key: int, pressed: bool) -> None:
+        m = self.state
+        joypad.change(m, m.joypad_select, m.buttons & ~key | key * pressed)
+
+
+class GameBoy(Model[Board]):
+    layout = Board
+    cpu_type = GameBoyCpu
+    video_type = GameBoyVideo
+    input_type = GameBoyInput
+    clocks_per_second = CLOCKS_PER_SECOND
+    first_unsaved = "rom"
     registers: ClassVar = {
         name: address
         for first, names in _NAMES.items()
         for address, name in enumerate(names.split(), first)
         if name != "-"
     }
-    interrupt_sources: ClassVar = dict(enumerate(["VBlank", "STAT", "timer", "serial", "joypad"]))
-    vector_names: ClassVar = {
-        core.FIRST_VECTOR + 8 * source: name for source, name in interrupt_sources.items()
-    }
+    interrupt_sources: ClassVar = _INTERRUPTS
     unemulated_names: ClassVar = {
         Unemulated.STOP: "STOP, which acts as HALT",
         Unemulated.CARTRIDGE_CLOCK: "the cartridge's clock",
@@ -121,7 +118,6 @@ class GameBoy(ModelSm83[Board]):
         Unemulated.OAM_CORRUPTION: "OAM's corruption when $FE00-$FEFF is addressed in mode 2",
         Unemulated.WINDOW_FAULTS: "the window's faults at WX = 166, and at WX = 0 with fine scroll",
     }
-    unemulated_video = (Unemulated.WINDOW_FAULTS,)
 
     def __init__(self) -> None:
         super().__init__()
@@ -130,12 +126,12 @@ class GameBoy(ModelSm83[Board]):
     def power_on(self) -> None:
         super().power_on()
         for name, value in _CPU_AT_START.items():
-            self.set_register(name, value)
+            self.cpu.set_register(name, value)
         m, ppu = self.state, self.state.ppu
         m.interrupt_flags = timing.VBLANK_INTERRUPT
         m.timer.zeroed_at, m.sound.divider = -_DIVIDER_AT_START, _DIVIDER_AT_START
-        m.timer.reload_at = m.timer.reloaded_at = m.serial.due = m.dma.starts_at = NEVER
-        m.dma.register, m.dma.copied = 0xFF, OAM_SIZE + 1
+        m.timer.reload_at = m.timer.reloaded_at = m.serial.due = NEVER
+        dmg_dma.power_on(m.dma)
         for address, value in _SOUND_AT_START.items():
             dmg_sound.write(m.sound, address, value)
         ppu.lcdc, ppu.bgp, ppu.obp[0], ppu.obp[1] = 0x91, 0xFC, 0xFF, 0xFF
@@ -154,12 +150,12 @@ class GameBoy(ModelSm83[Board]):
         fitted.ram_enabled = controller == 0
         cartridge.map_rom(fitted)
 
+    def run(self) -> None:
+        wiring.run(self.state)
+
     def insert_rom(self, rom: bytes, marks: Bytes) -> None:
         np.asarray(self.state.rom)[: len(rom)] = memoryview(rom)
         self.rom_marks[: len(marks)] = marks
-
-    def run(self) -> None:
-        run(self.state)
 
     def locate(self, address: int) -> Location:
         return Location(address, banks.bank_at(self.state, address))
@@ -223,12 +219,3 @@ class GameBoy(ModelSm83[Board]):
             raise ValueError(f"{len(data)} bytes at ${start:04X} run past the end of memory")
         for address, value in enumerate(data, start):
             memory_map.store(self.state, address, value)
-
-    def set_key(self, key: int, pressed: bool) -> None:
-        m = self.state
-        ports.change_joypad(m, m.joypad_select, m.buttons & ~key | key * pressed)
-
-    def screen(self) -> Bytes:
-        frames = np.asarray(self.state.ppu.shades).reshape(2, HEIGHT, WIDTH)
-        shades: Bytes = frames[self.state.ppu.drawing ^ 1]
-        return GREYS.take(shades, axis=0)

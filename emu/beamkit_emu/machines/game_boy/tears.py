@@ -1,7 +1,6 @@
 """Whether a write to the PPU tears a line, or cuts a frame short."""
 
 from beamkit_emu.arrays import byte_at, item_at
-from beamkit_emu.checks import is_checking, mixed_in, report_tear
 from beamkit_emu.chips.dmg_ppu import registers, timing
 from beamkit_emu.chips.dmg_ppu.state import (
     BACKGROUND_MAP,
@@ -20,8 +19,10 @@ from beamkit_emu.chips.dmg_ppu.state import (
 )
 from beamkit_emu.chips.dmg_ppu.whole_line import window_left
 from beamkit_emu.compiler import cold, hot
+from beamkit_emu.events import Kind
 from beamkit_emu.machines.game_boy.board import Board
-from beamkit_emu.system import Kind, log_hazard
+from beamkit_emu.tracing.checks import hash_with, is_checking, report_tear
+from beamkit_emu.tracing.log import log_hazard
 
 FETCHED_AHEAD = 8  # pixels
 
@@ -61,7 +62,7 @@ def rest_of_line(ppu: Ppu, start: int) -> int:
             colour = layer_colour(ppu, WINDOW_MAP, ppu.window_line, x - window)
         else:
             colour = layer_colour(ppu, BACKGROUND_MAP, ppu.line + ppu.scy, x + (ppu.scx & ~7))
-        digest = mixed_in(digest, ppu.bgp >> 2 * colour & 3)
+        digest = hash_with(digest, ppu.bgp >> 2 * colour & 3)
     for index in range(ppu.object_count if ppu.lcdc & OBJECTS_ON else 0):
         if start < object_x(ppu, index) - OBJECT_MARGIN < WIDTH:
             digest = with_object(ppu, item_at(ppu.objects, index), digest)
@@ -85,5 +86,5 @@ def with_object(ppu: Ppu, offset: int, digest: int) -> int:
     palette = item_at(ppu.obp, byte_at(ppu.oam, offset + 3) >> 4 & 1)
     for pixel in range(8):
         colour = colour_in(ppu, object_row(ppu, offset), pixel)
-        digest = mixed_in(digest, 4 | palette >> 2 * colour & 3) if colour else digest
+        digest = hash_with(digest, 4 | palette >> 2 * colour & 3) if colour else digest
     return digest

@@ -2,12 +2,13 @@
 
 from beamkit_emu.arrays import byte_at
 from beamkit_emu.banking import locate, peek
-from beamkit_emu.checks import may_be_unwritten
 from beamkit_emu.chips import dmg_sound
 from beamkit_emu.chips.dmg_ppu.state import HEIGHT, LCD_ON, OAM_SIZE, OBJECTS_ON
 from beamkit_emu.compiler import cold, hot
+from beamkit_emu.events import Kind
 from beamkit_emu.machines.game_boy.board import OAM, Board
-from beamkit_emu.system import Kind, log_hazard_of
+from beamkit_emu.tracing.checks import may_be_unwritten
+from beamkit_emu.tracing.log import log_hazard_of
 
 OBJECT_SIZE, OBJECT_TOP = 4, 16  # an object's Y is its row + 16
 WAVE_START, WAVE_END = 0xFF30, 0xFF40

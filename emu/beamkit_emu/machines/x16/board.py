@@ -5,7 +5,7 @@ from typing import Annotated
 
 from beamkit_asm.location import NO_BANK
 from beamkit_emu.arrays import byte_at, item_at, set_byte
-from beamkit_emu.banking import BANKED_CELLS
+from beamkit_emu.banking import BANKED_MARKS
 from beamkit_emu.chips import via6522
 from beamkit_emu.chips.vera import registers as vera
 from beamkit_emu.chips.vera.state import OUTPUT_MODE, PALETTE, SOUND, Vera
@@ -30,7 +30,7 @@ class Unemulated(IntEnum):
 
 
 class Board(Computer):
-    marks: Annotated[Bytes, BANKED_CELLS + RAM_BANKS * BANK_SIZE]
+    marks: Annotated[Bytes, BANKED_MARKS + RAM_BANKS * BANK_SIZE]
     vias: Annotated[list[via6522.Via], 2]
     banked: Annotated[Bytes, RAM_BANKS * BANK_SIZE]
     characters: Annotated[Bytes, CHARACTERS_SIZE]
@@ -63,9 +63,9 @@ def bank_at(m: Board, address: int) -> int:
     return byte_at(m.memory, RAM_BANK) if BANKED_RAM <= address < ROM else NO_BANK
 
 
-def cell_of(m: Board, address: int) -> int:
+def mark_index(m: Board, address: int) -> int:
     is_banked = BANKED_RAM <= address < ROM and is_bank_fitted(m)
-    return BANKED_CELLS + banked_offset(m, address) if is_banked else address
+    return BANKED_MARKS + banked_offset(m, address) if is_banked else address
 
 
 @hot

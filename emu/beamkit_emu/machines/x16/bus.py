@@ -1,12 +1,13 @@
 """The X16's bus in time: waking the chips, the IRQ line, and the slow addresses."""
 
 from beamkit_emu.arrays import byte_at, item_at, set_byte
-from beamkit_emu.checks import report_tear
 from beamkit_emu.chips import via6522
 from beamkit_emu.chips.vera import composer, pcm, registers
 from beamkit_emu.chips.vera.state import LINE_CLOCKS
+from beamkit_emu.clock import end_frame, sleep_until
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.cpu.mos6502.registers import IRQ
+from beamkit_emu.events import Kind, Logging, StallCause
 from beamkit_emu.machines.x16 import board, tears
 from beamkit_emu.machines.x16.board import (
     BANKED_RAM,
@@ -16,18 +17,9 @@ from beamkit_emu.machines.x16.board import (
     VIAS,
     Board,
 )
-from beamkit_emu.system import (
-    Hold,
-    Kind,
-    Logging,
-    change_requests,
-    end_frame,
-    log_at,
-    log_repeats,
-    log_stall,
-    note_unemulated,
-    sleep_until,
-)
+from beamkit_emu.system import note_unemulated
+from beamkit_emu.tracing.checks import report_tear
+from beamkit_emu.tracing.log import change_requests, log_at, log_repeats, log_stall
 
 SLOW_STALL = 3  # some chips are reached at 2 MHz
 
@@ -51,7 +43,7 @@ def write(m: Board, address: int, value: int) -> None:
 
 
 def sleep(m: Board) -> None:
-    m.clock = max(m.clock + 1, min(m.probe.deadline, next_event(m)))
+    m.clock = max(m.clock + 1, min(m.limits.deadline, next_event(m)))
     wake(m)
 
 
@@ -59,10 +51,10 @@ def sleep(m: Board) -> None:
 def slow_read(m: Board, address: int) -> int:
     reach(m, address)
     value = board.load(m, address)
-    if m.probe.logging >= Logging.BUS:
+    if m.trace.logging >= Logging.BUS:
         log_at(Logging.BUS, m, Kind.READ, address, value, 0)
     if VIAS <= address < board.VERA:
-        settle(m)
+        schedule_wake(m)
     return value
 
 
@@ -78,13 +70,13 @@ def slow_write(m: Board, address: int, value: int) -> None:
     if tears.tears_a_layer(m, address):
         note_unemulated(m, board.Unemulated.TORN_LAYER.value)
     if VIAS <= address < FM_SOUND:
-        settle(m)
+        schedule_wake(m)
 
 
 @hot
 def reach(m: Board, address: int) -> None:
     if FM_SOUND <= address < EXPANSION or SLOW_EXPANSION <= address < BANKED_RAM:
-        log_stall(m, Hold.STRETCH, SLOW_STALL)
+        log_stall(m, StallCause.STRETCH, SLOW_STALL)
         for _ in range(SLOW_STALL):
             wake(m)
             m.clock += 1
@@ -109,7 +101,7 @@ def wake(m: Board) -> None:
         end_frame(m)
     for index in range(2):
         via6522.catch_up(item_at(m.vias, index), board.via_clock(m))
-    settle(m)
+    schedule_wake(m)
 
 
 @hot
@@ -119,7 +111,7 @@ def timer_sources(first_flags: int, second_flags: int) -> int:
 
 
 @cold
-def settle(m: Board) -> None:
+def schedule_wake(m: Board) -> None:
     if m.vera.repeated | m.vias[0].repeated | m.vias[1].repeated:
         first, second = via6522.take_repeats(m.vias[0]), via6522.take_repeats(m.vias[1])
         log_repeats(m, m.vera.repeated & m.vera.enabled | timer_sources(first, second))

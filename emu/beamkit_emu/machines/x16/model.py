@@ -6,17 +6,16 @@ from typing import ClassVar
 import numpy as np
 
 from beamkit_asm.location import Location
-from beamkit_emu import banking
 from beamkit_emu.chips import via6522
-from beamkit_emu.chips.vera import pcm, registers
+from beamkit_emu.chips.vera import registers
 from beamkit_emu.chips.vera.state import HEIGHT, LINE_CLOCKS, LINES, PALETTE, WIDTH
-from beamkit_emu.compiler import entry_point
-from beamkit_emu.cpu.mos6502 import bus as pins
-from beamkit_emu.cpu.mos6502 import core
-from beamkit_emu.cpu.mos6502.model import Model65C02
-from beamkit_emu.machines.x16 import board, bus
+from beamkit_emu.machines.x16 import board, wiring
 from beamkit_emu.machines.x16.board import BANKED_RAM, ROM, VERA, VIAS, Board, Unemulated
-from beamkit_emu.model import ChipRegisters, Raster, Region
+from beamkit_emu.model import Model
+from beamkit_emu.model.input import Input
+from beamkit_emu.model.memory import ChipRegisters, Region
+from beamkit_emu.model.mos6502 import Wdc65C02
+from beamkit_emu.model.video import Raster, Video
 from beamkit_emu.state import Bytes
 
 _LAYER = "CONFIG MAPBASE TILEBASE HSCROLL_L HSCROLL_H VSCROLL_L VSCROLL_H".split()
@@ -27,31 +26,41 @@ _VERA_NAMES = [
     *(f"L{layer}_{name}" for layer in range(2) for name in _LAYER),
 ]
 
-WIRING = {
-    pins.read: bus.read,
-    pins.write: bus.write,
-    pins.sleep: bus.sleep,
-    pins.is_cmos: pins.always,
-    banking.bank_at: board.bank_at,
-    banking.cell_of: board.cell_of,
-    banking.peek: board.peek,
-}
 
-
-@entry_point("the Commander X16", WIRING)
-def run(m: Board) -> None:
-    bus.settle(m)
-    core.run(m)
-    for index in range(2):  # for Python to look at or change
-        via6522.catch_up(m.vias[index], board.via_clock(m))
-    pcm.catch_up(m.vera.pcm, m.clock)
-    bus.settle(m)
-
-
-class CommanderX16(Model65C02[Board]):
-    layout = Board
-    clocks_per_second = 8_000_000
+class VeraVideo(Video[Board]):
     raster = Raster(LINES, LINE_CLOCKS, top=0, left=0, pixels_per_clock=25 / 8)
+    unemulated = (Unemulated.FX, Unemulated.CROWDED_SPRITES)
+
+    def __init__(self, state: Board) -> None:
+        super().__init__(state)
+        self.vram: Bytes = np.asarray(self.state.vera.vram)
+
+    def write_vram(self, start: int, data: bytes) -> None:
+        """As a data port would, so the palette follows."""
+        plain = max(0, min(len(data), PALETTE - start))
+        self.vram[start : start + plain] = memoryview(data)[:plain]
+        for address, value in enumerate(data[plain:], start + plain):
+            registers.store(self.state.vera, address % len(self.vram), value)
+
+    def screen(self) -> Bytes:
+        frames = np.asarray(self.state.vera.pixels).view(np.uint8).reshape(2, HEIGHT, WIDTH, 4)
+        return np.dstack([frames[self.state.vera.drawing ^ 1, :, :, index] for index in range(3)])
+
+
+class X16Input(Input[Board]):
+    host_keys: ClassVar = {
+        f"Pad{name}": f"JOY{name.upper()}" for name in "Up Down Left Right Start Select L R".split()
+    } | {"PadA": "JOYB", "PadB": "JOYA", "PadX": "JOYY", "PadY": "JOYX"}  # by their places
+
+
+class CommanderX16(Model[Board]):
+    layout = Board
+    cpu_type = Wdc65C02
+    video_type = VeraVideo
+    input_type = X16Input
+    video: VeraVideo
+    plain_end = VIAS
+    clocks_per_second = 8_000_000
     registers: ClassVar = {
         "RAM_BANK": board.RAM_BANK,
         "ROM_BANK": board.ROM_BANK,
@@ -66,13 +75,9 @@ class CommanderX16(Model65C02[Board]):
             for at, name in enumerate(via6522.REGISTER_NAMES, VIAS + 16 * via)
         },
     }
-    host_keys: ClassVar = {
-        f"Pad{name}": f"JOY{name.upper()}" for name in "Up Down Left Right Start Select L R".split()
-    } | {"PadA": "JOYB", "PadB": "JOYA", "PadX": "JOYY", "PadY": "JOYX"}  # by their places
     interrupt_sources: ClassVar = dict(
         enumerate(["VSYNC", "LINE", "SPRCOL", "AFLOW", "VIA1 T2", "VIA1 T1", "VIA2 T2", "VIA2 T1"])
     )
-    unemulated_video = (Unemulated.FX, Unemulated.CROWDED_SPRITES)
     unemulated_names: ClassVar = {
         Unemulated.FX: "VERA FX, and VERA's version number",
         Unemulated.SOUND: "sound (PSG, PCM and the YM2151)",
@@ -91,10 +96,6 @@ class CommanderX16(Model65C02[Board]):
         Unemulated.KERNAL_RAM: "most of what the KERNAL keeps in RAM bank 0",
     }
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.vram: Bytes = np.asarray(self.state.vera.vram)
-
     def power_on(self) -> None:
         super().power_on()
         registers.reset(self.state.vera)
@@ -102,7 +103,7 @@ class CommanderX16(Model65C02[Board]):
             via6522.power_on(via)
 
     def run(self) -> None:
-        run(self.state)
+        wiring.run(self.state)
 
     def peek(self, address: int) -> int:
         return int(board.peek(self.state, address))
@@ -136,13 +137,6 @@ class CommanderX16(Model65C02[Board]):
             **{f"VIA {via + 1}": read(via6522.REGISTER_NAMES, VIAS + 16 * via) for via in range(2)},
         }
 
-    def read_block(self, start: int, end: int) -> bytes:
-        return (
-            super().read_block(start, end)
-            if end <= VIAS
-            else bytes(map(self.peek, range(start, end)))
-        )
-
     def store_block(self, start: int, data: bytes) -> None:
         if start + len(data) <= VIAS:
             super().store_block(start, data)
@@ -155,17 +149,6 @@ class CommanderX16(Model65C02[Board]):
             for address, value in enumerate(data, start):
                 board.store(self.state, address, value)
 
-    def write_vram(self, start: int, data: bytes) -> None:
-        """As a data port would, so the palette follows."""
-        plain = max(0, min(len(data), PALETTE - start))
-        self.vram[start : start + plain] = memoryview(data)[:plain]
-        for address, value in enumerate(data[plain:], start + plain):
-            registers.store(self.state.vera, address % len(self.vram), value)
-
     def note_unemulated(self, feature: Unemulated) -> None:
         """For the KERNAL. It is put down to the program's call."""
         self.state.unemulated[feature] = self.state.trail.instruction + 1
-
-    def screen(self) -> Bytes:
-        frames = np.asarray(self.state.vera.pixels).view(np.uint8).reshape(2, HEIGHT, WIDTH, 4)
-        return np.dstack([frames[self.state.vera.drawing ^ 1, :, :, index] for index in range(3)])

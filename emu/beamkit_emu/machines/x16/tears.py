@@ -1,11 +1,11 @@
 """Whether a write to VERA tears a line. Only the palette and the composer act at the beam."""
 
 from beamkit_emu.arrays import item_at
-from beamkit_emu.checks import is_checking, mixed_in
 from beamkit_emu.chips.vera import composer, registers
 from beamkit_emu.chips.vera.state import HEIGHT, PALETTE, SPRITES, WIDTH
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.machines.x16.board import FM_SOUND, VERA, Board
+from beamkit_emu.tracing.checks import hash_with, is_checking
 
 LAYER_REGISTERS = 7
 
@@ -43,5 +43,5 @@ def rest_of_line(m: Board) -> int:
     vera.composed, vera.source_x = start, source_x
     row = (vera.drawing * HEIGHT + vera.line) * WIDTH
     for x in range(start, WIDTH if start else 0):
-        digest = mixed_in(digest, item_at(vera.pixels, row + x))
+        digest = hash_with(digest, item_at(vera.pixels, row + x))
     return digest

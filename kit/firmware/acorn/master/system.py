@@ -5,9 +5,9 @@ from typing import Any
 
 from beamkit_asm.location import Location
 from beamkit_emu.machines.bbc.board import RAM_END
-from beamkit_emu.machines.master import paging
-from beamkit_emu.machines.master.memory_map import ACCESS_CONTROL
-from beamkit_emu.machines.master.model import Master
+from beamkit_emu.machines.bbc.master import paging
+from beamkit_emu.machines.bbc.master.memory_map import ACCESS_CONTROL
+from beamkit_emu.machines.bbc.master.model import Master
 from beamkit_emu.model import Model
 from kit.firmware.acorn import rom
 from kit.firmware.acorn.system import AcornSystem

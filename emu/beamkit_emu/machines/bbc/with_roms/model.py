@@ -4,43 +4,26 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from beamkit_emu import banking
 from beamkit_emu.chips import adc7002
 from beamkit_emu.chips.fdc8271 import registers
 from beamkit_emu.chips.fdc8271 import state as fdc8271
-from beamkit_emu.compiler import entry_point
-from beamkit_emu.machines.bbc import memory_map as model_b
-from beamkit_emu.machines.bbc import model, pins
 from beamkit_emu.machines.bbc.board import OS_ROM, RAM_END, Unemulated
 from beamkit_emu.machines.bbc.memory_map import ANALOGUE, DISC, ECONET, TUBE
 from beamkit_emu.machines.bbc.model import BbcMicro
 from beamkit_emu.machines.bbc.peripherals import NMI_SOURCE
-from beamkit_emu.machines.bbc.with_roms import memory_map
+from beamkit_emu.machines.bbc.with_roms import memory_map, wiring
 from beamkit_emu.machines.bbc.with_roms.memory_map import SLOT_SIZE, SLOTS, BoardWithRoms
-from beamkit_emu.model import ChipRegisters
+from beamkit_emu.model.memory import ChipRegisters
 from beamkit_emu.state import Bytes
 
 EMPTY_SOCKET = 0xFF
-
-WIRING = model.WIRING | {
-    pins.load: memory_map.load,
-    banking.peek: memory_map.load,
-    pins.wake_other_chips: memory_map.wake_other_chips,
-    pins.other_chips_due: memory_map.other_chips_due,
-    model_b.read_io: memory_map.read_io,
-    model_b.write_io: memory_map.write_io,
-}
-
-
-@entry_point("the BBC Micro with ROMs", WIRING)
-def run(m: BoardWithRoms) -> None:
-    model.run_board(m)
 
 
 class BbcMicroWithRoms(BbcMicro):
     layout = BoardWithRoms
     state: BoardWithRoms
-    unsaved = "roms"
+    plain_end = RAM_END
+    first_unsaved = "roms"
     interrupt_sources = BbcMicro.interrupt_sources | {NMI_SOURCE: "disc NMI"}
     unemulated_names = BbcMicro.unemulated_names | {
         Unemulated.DISC: "a second drive, and the 8271's scans, deleted data and other formats",
@@ -53,7 +36,7 @@ class BbcMicroWithRoms(BbcMicro):
         fdc8271.power_on(self.state.fdc)
 
     def run(self) -> None:
-        run(self.state)
+        wiring.run(self.state)
 
     def fit_paged_roms(self, images: Sequence[bytes]) -> None:
         """From the highest slot down. A small ROM repeats through its slot."""
@@ -80,11 +63,6 @@ class BbcMicroWithRoms(BbcMicro):
         if ANALOGUE <= address < TUBE:
             return adc7002.read(self.state.adc, address & 3)
         return super().peek(address)
-
-    def read_block(self, start: int, end: int) -> bytes:
-        if end <= RAM_END:
-            return super().read_block(start, end)
-        return bytes(map(self.peek, range(start, end)))
 
     def write_io(self, address: int, value: int) -> None:
         memory_map.write_io(self.state, address, value)

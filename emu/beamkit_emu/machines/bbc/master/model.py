@@ -5,25 +5,16 @@ from typing import ClassVar
 
 import numpy as np
 
-from beamkit_asm.isa import mos6502
-from beamkit_asm.location import ADDRESS_BITS, BANK_BITS, NO_BANK, Location
-from beamkit_emu import banking
-from beamkit_emu.compiler import entry_point
-from beamkit_emu.cpu.mos6502 import bus, core
-from beamkit_emu.cpu.mos6502.control import jam
+from beamkit_asm.location import NO_BANK, Location
 from beamkit_emu.machines.bbc import memory_map as model_b
-from beamkit_emu.machines.bbc import model, pins
 from beamkit_emu.machines.bbc.board import OS_ROM, RAM_END, Unemulated
+from beamkit_emu.machines.bbc.master import memory_map, paging, wiring
+from beamkit_emu.machines.bbc.master.paging import NOT_BANKED, MasterBoard
 from beamkit_emu.machines.bbc.memory_map import IO_END, IO_START
-from beamkit_emu.machines.bbc.model import BbcMicro
-from beamkit_emu.machines.master import memory_map, paging
-from beamkit_emu.machines.master.paging import NOT_BANKED, MasterBoard
-from beamkit_emu.model import ChipRegisters, Region
+from beamkit_emu.machines.bbc.model import BbcInput, BbcMicro
+from beamkit_emu.model.memory import ChipRegisters, Region
+from beamkit_emu.model.mos6502 import Cmos65C12
 from beamkit_emu.state import Bytes
-
-# No opcode stops a 65C12. This one, the NMOS part's JAM and here a NOP, does so in ROM, which only
-# the built-in operating system can fill.
-TRAP = 0x02
 
 BLOCK = 0x1000  # no less than this is ever paged
 NO_INSTRUCTION = 0  # Python sees memory as code outside the VDU driver does
@@ -45,48 +36,19 @@ _KEYPAD = "6 7", "8 9", "+ - RETURN", "/ DELETE .", "# * ,", "0 1 3", "4 5 2"
 _FIRST_KEYPAD_COLUMN = 10
 
 
-def execute(m: MasterBoard, opcode: int) -> None:
-    is_trap = opcode & 0xFF == TRAP and m.instruction & ADDRESS_BITS >= RAM_END
-    if is_trap and not m.instruction & BANK_BITS:
-        jam(m)
-    else:
-        core.decode_and_perform(m, opcode)
-
-
-WIRING = model.WIRING | {
-    bus.is_cmos: bus.always,
-    bus.is_65c12: bus.always,
-    core.execute: execute,
-    banking.bank_at: paging.bank_at,
-    banking.cell_of: paging.cell_of,
-    banking.peek: paging.load,
-    banking.code_mark: paging.code_mark,
-    banking.mark_code: paging.mark_code,
-    pins.load: paging.load,
-    pins.store_low: paging.store_low,
-    pins.store_high: paging.store_paged,
-    pins.screen_byte: paging.screen_byte,
-    pins.teletext_page: paging.teletext_page,
-    model_b.is_stretched: memory_map.is_stretched,
-    model_b.read_io: memory_map.read_io,
-    model_b.write_io: memory_map.write_io,
-}
-
-
-@entry_point("the BBC Master", WIRING)
-def run(m: MasterBoard) -> None:
-    model.run_board(m)
-
-
-class Master(BbcMicro):
-    layout = MasterBoard
-    state: MasterBoard
-    instructions = mos6502.C12_WHOLE
-    keys = BbcMicro.keys | {
+class MasterInput(BbcInput):
+    keys = BbcInput.keys | {
         f"KEYPAD{name}": row << 4 | column
         for row, names in enumerate(_KEYPAD, 1)
         for column, name in enumerate(names.split(), _FIRST_KEYPAD_COLUMN)
     }
+
+
+class Master(BbcMicro):
+    layout = MasterBoard
+    input_type = MasterInput
+    cpu_type = Cmos65C12
+    state: MasterBoard
     registers = BbcMicro.registers | {
         "ROMSEL": memory_map.ROM_SELECT,
         "ACCCON": memory_map.ACCESS_CONTROL,
@@ -107,7 +69,7 @@ class Master(BbcMicro):
     )
 
     def run(self) -> None:
-        run(self.state)
+        wiring.run(self.state)
 
     def peek(self, address: int) -> int:
         if not IO_START <= address < IO_END:

@@ -1,10 +1,11 @@
 """Where the Master's three pages of I/O differ from the Model B's."""
 
 from beamkit_emu.arrays import byte_at
-from beamkit_emu.checks import report_tear
 from beamkit_emu.compiler import hot
 from beamkit_emu.machines.bbc import memory_map, tears
 from beamkit_emu.machines.bbc.board import Unemulated
+from beamkit_emu.machines.bbc.master import paging
+from beamkit_emu.machines.bbc.master.paging import MasterBoard
 from beamkit_emu.machines.bbc.memory_map import (
     CRTC,
     DISC,
@@ -14,9 +15,8 @@ from beamkit_emu.machines.bbc.memory_map import (
     SYSTEM_VIA,
     VIDEO_ULA,
 )
-from beamkit_emu.machines.master import paging
-from beamkit_emu.machines.master.paging import MasterBoard
 from beamkit_emu.system import note_unemulated
+from beamkit_emu.tracing.checks import report_tear
 
 ANALOGUE = 0xFE18
 DRIVE_CONTROL = 0xFE24

@@ -1,28 +1,26 @@
-"""What every 6502 machine has in common, as Python sees it."""
+"""The 6502 family, as Python sees it."""
 
-from typing import ClassVar, TypeVar
+from typing import ClassVar
 
 from beamkit_asm.isa import mos6502
 from beamkit_emu.cpu.mos6502.bus import STACK_PAGE
 from beamkit_emu.cpu.mos6502.control import RESET_VECTOR
 from beamkit_emu.cpu.mos6502.core import IN_DECIMAL
 from beamkit_emu.cpu.mos6502.registers import WAITING, Computer, set_status, status
-from beamkit_emu.model import Model
-
-C = TypeVar("C", bound=Computer)
+from beamkit_emu.model.cpu import Processor
 
 
-class Model6502(Model[C]):
+class Nmos6502(Processor[Computer]):
     instructions = mos6502.NMOS
     jam_name = "a JAM opcode"
     kept_registers = "A", "X", "Y"
-    cpu_registers: ClassVar = {"pc": 0xFFFF, "s": 0xFF, "a": 0xFF, "x": 0xFF, "y": 0xFF, "p": 0xFF}
+    registers: ClassVar = {"pc": 0xFFFF, "s": 0xFF, "a": 0xFF, "x": 0xFF, "y": 0xFF, "p": 0xFF}
 
     def power_on(self) -> None:
         cpu = self.state.cpu
         cpu.s = 0xFD
         cpu.interrupt_disable = 1
-        cpu.pc = self.peek(RESET_VECTOR) | self.peek(RESET_VECTOR + 1) << 8
+        cpu.pc = self.space.peek(RESET_VECTOR) | self.space.peek(RESET_VECTOR + 1) << 8
 
     def get_register(self, name: str) -> int:
         return status(self.state.cpu) if name == "p" else int(getattr(self.state.cpu, name))
@@ -43,7 +41,7 @@ class Model6502(Model[C]):
     def enter_subroutine(self, address: int, return_address: int) -> None:
         cpu = self.state.cpu
         for byte in ((return_address - 1) & 0xFFFF).to_bytes(2, "big"):
-            self.memory[STACK_PAGE | cpu.s] = byte
+            self.space.memory[STACK_PAGE | cpu.s] = byte
             cpu.s = (cpu.s - 1) & 0xFF
         cpu.pc = address
         cpu.interrupting &= ~WAITING
@@ -64,7 +62,7 @@ class Model6502(Model[C]):
         return mos6502.disassemble(self.instructions, address, code)
 
 
-class Model65C02(Model6502[C]):
+class Wdc65C02(Nmos6502):
     instructions = mos6502.WDC_WHOLE
     jam_name = "STP"
 
@@ -74,3 +72,7 @@ class Model65C02(Model6502[C]):
 
     def halt(self) -> None:
         self.state.cpu.interrupting = WAITING
+
+
+class Cmos65C12(Nmos6502):
+    instructions = mos6502.C12_WHOLE

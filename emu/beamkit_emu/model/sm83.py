@@ -1,26 +1,24 @@
-"""What every SM83 machine has in common, as Python sees it."""
+"""The SM83, as Python sees it."""
 
-from typing import ClassVar, TypeVar
+from typing import ClassVar
 
 from beamkit_asm.isa import sm83
 from beamkit_asm.isa.flow import Flow
 from beamkit_asm.location import Location
 from beamkit_emu.cpu.sm83.registers import Computer
-from beamkit_emu.model import Model
+from beamkit_emu.model.cpu import Processor
 
-C = TypeVar("C", bound=Computer)
-
+CLOCKS_PER_SECOND = 4_194_304
 BYTES = "bcdehlfa"  # in the order of `Cpu.registers`
 PAIRS = "af", "bc", "de", "hl"
 JR, JP = 0x18, 0xC3
 
 
-class ModelSm83(Model[C]):
-    clocks_per_second = 4_194_304
+class Sm83(Processor[Computer]):
     jam_name = "an illegal opcode"
     kept_registers = tuple(BYTES.upper())
     clocks_per_bus_cycle = sm83.CLOCKS_PER_CYCLE
-    cpu_registers: ClassVar = (
+    registers: ClassVar = (
         {"pc": 0xFFFF, "sp": 0xFFFF} | dict.fromkeys("afbcdehl", 0xFF) | {"ime": 1}
     )
     register_pairs: ClassVar = dict.fromkeys(PAIRS, 0xFFFF)
@@ -62,7 +60,7 @@ class ModelSm83(Model[C]):
 
     def enter_subroutine(self, address: int, return_address: int) -> None:
         stack = (self.state.cpu.sp - 2) & 0xFFFF
-        self.write_block(stack, return_address.to_bytes(2, "little"))
+        self.space.write_block(stack, return_address.to_bytes(2, "little"))
         self.state.cpu.sp = stack
         self.set_register("pc", address)
 
@@ -79,7 +77,7 @@ class ModelSm83(Model[C]):
         return sm83.disassemble(address, code)
 
     def jump_target(self, location: Location) -> int | None:
-        code = self.code_at(location)
+        code = self.space.code_at(location)
         if code[0] == JR:
             return (location.address + 2 + int.from_bytes(code[1:2], signed=True)) & 0xFFFF
         return int.from_bytes(code[1:], "little") if code[0] == JP else None

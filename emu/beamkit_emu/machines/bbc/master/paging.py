@@ -7,7 +7,7 @@ from typing import Annotated
 
 from beamkit_asm.location import ADDRESS_BITS, NO_BANK
 from beamkit_emu.arrays import byte_at, set_byte
-from beamkit_emu.banking import BANKED_CELLS
+from beamkit_emu.banking import BANKED_MARKS
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.machines.bbc.board import OS_ROM, RAM_END, Board
 from beamkit_emu.state import Bytes
@@ -42,7 +42,7 @@ class MasterBoard(Board):
     rom_select: int
     access_control: int
     plain_end: int  # below this, the latches can make no difference
-    marks: Annotated[Bytes, BANKED_CELLS + BANKS_SIZE]
+    marks: Annotated[Bytes, BANKED_MARKS + BANKS_SIZE]
     banks: Annotated[Bytes, BANKS_SIZE]
 
 
@@ -84,21 +84,21 @@ def bank_at(m: MasterBoard, address: int) -> int:
 
 
 @hot
-def cell_for(m: MasterBoard, address: int, instruction: int) -> int:
+def mark_index_for(m: MasterBoard, address: int, instruction: int) -> int:
     place = NOT_BANKED if address < m.plain_end else in_banks(m, address, instruction)
-    return address if place == NOT_BANKED else BANKED_CELLS + place
+    return address if place == NOT_BANKED else BANKED_MARKS + place
 
 
-def cell_of(m: MasterBoard, address: int) -> int:
-    return cell_for(m, address, m.instruction)
+def mark_index(m: MasterBoard, address: int) -> int:
+    return mark_index_for(m, address, m.instruction)
 
 
 def code_mark(m: MasterBoard, address: int) -> int:
-    return byte_at(m.marks, cell_for(m, address, address))
+    return byte_at(m.marks, mark_index_for(m, address, address))
 
 
 def mark_code(m: MasterBoard, address: int, mark: int) -> None:
-    set_byte(m.marks, cell_for(m, address, address), mark)
+    set_byte(m.marks, mark_index_for(m, address, address), mark)
 
 
 def load(m: MasterBoard, address: int) -> int:

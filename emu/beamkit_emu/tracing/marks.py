@@ -2,7 +2,7 @@
 
 from beamkit_asm.location import ANY_OVERLAY, FIRST_OVERLAY
 from beamkit_emu.arrays import byte_at, set_byte
-from beamkit_emu.banking import cell_of
+from beamkit_emu.banking import mark_index
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.system import System
 
@@ -16,15 +16,15 @@ PADDING = 4  # filler that the CPU may slide through
 FIRST_STAMP, IS_DATA = 6, 1
 LAST_OVERLAY = (0xFF - FIRST_STAMP) // 2
 
-# Bits of `Probe.claims`.
+# Bits of `TraceState.claims`.
 HAS_PIECE = 0x01
 HAS_ENTRY = 0x02  # an opcode or a label
-IS_FRAGILE = 0x04  # it is in an overlay so small that a patch may turn it into another
+IN_SMALL_OVERLAY = 0x04  # it is in an overlay so small that a patch may turn it into another
 IS_SYSTEM = 0x08
 IS_ANNOTATED = 0x10
 IS_STAND_IN = 0x20  # a real ROM has something else here
 
-LONGEST_FRAGILE = 256
+LONGEST_SMALL_OVERLAY = 256
 
 
 @hot
@@ -43,20 +43,20 @@ FIRST_OWN = stamp_of(FIRST_OVERLAY)  # from here up, a byte has a line of source
 
 @hot
 def note_write(m: System, address: int) -> None:
-    note_write_to(m, address, cell_of(m, address))
+    note_write_to(m, address, mark_index(m, address))
 
 
 @hot
-def note_write_to(m: System, address: int, cell: int) -> None:
-    if byte_at(m.marks, cell) != WRITTEN:
-        replace_mark(m, address, cell)
+def note_write_to(m: System, address: int, index: int) -> None:
+    if byte_at(m.marks, index) != WRITTEN:
+        replace_mark(m, address, index)
 
 
 @cold
-def replace_mark(m: System, address: int, cell: int) -> None:
-    mark = byte_at(m.marks, cell)
-    if mark >= FIRST_OWN and byte_at(m.probe.claims, address) & IS_FRAGILE:
-        for near in range(max(cell - LONGEST_FRAGILE, 0), cell + LONGEST_FRAGILE):
+def replace_mark(m: System, address: int, index: int) -> None:
+    mark = byte_at(m.marks, index)
+    if mark >= FIRST_OWN and byte_at(m.trace.claims, address) & IN_SMALL_OVERLAY:
+        for near in range(max(index - LONGEST_SMALL_OVERLAY, 0), index + LONGEST_SMALL_OVERLAY):
             if near < len(m.marks) and byte_at(m.marks, near) == mark & ~IS_DATA:
                 set_byte(m.marks, near, WRITTEN)
-    set_byte(m.marks, cell, WRITTEN)
+    set_byte(m.marks, index, WRITTEN)

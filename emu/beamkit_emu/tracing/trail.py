@@ -7,8 +7,12 @@ the CPU mostly stays among bytes with the same stamp.
 from beamkit_asm.location import NO_BANK, OVERLAY_SHIFT
 from beamkit_emu.arrays import byte_at, item_at, set_item
 from beamkit_emu.banking import bank_at, code_mark, locate, mark_code, peek
+from beamkit_emu.clock import Stop, stop_run
 from beamkit_emu.compiler import cold, hot
-from beamkit_emu.marks import (
+from beamkit_emu.events import Kind
+from beamkit_emu.system import System
+from beamkit_emu.tracing.log import log_hazard
+from beamkit_emu.tracing.marks import (
     FIRST_OWN,
     FIRST_STAMP,
     HAS_ENTRY,
@@ -22,7 +26,6 @@ from beamkit_emu.marks import (
     UNWRITTEN,
     overlay_of,
 )
-from beamkit_emu.system import Kind, Stop, System, halt, log_hazard
 
 NO_MARK = -1
 SHORTEST_FILLER = 8
@@ -33,18 +36,18 @@ LONGEST_INSTRUCTION = 3
 def begin_instruction(m: System, pc: int) -> bool:
     """False if the machine has halted instead, for Python to say what is there."""
     mark = code_mark(m, pc)
-    if mark != m.code_mark and not cross_over(m, pc, mark):
+    if mark != m.code_mark and not enter_other_code(m, pc, mark):
         return False
     m.instruction = locate(m, pc) | m.overlay_bits
     return True
 
 
 @cold
-def cross_over(m: System, pc: int, mark: int) -> bool:
+def enter_other_code(m: System, pc: int, mark: int) -> bool:
     if not is_code(mark) and mark != PADDING:
-        mark = examine(m, pc, mark)
+        mark = classify(m, pc, mark)
         if mark == NO_MARK:
-            halt(m, Stop.UNKNOWN_CODE)
+            stop_run(m, Stop.UNKNOWN_CODE)
             return False
     if mark != m.code_mark:
         note_departure(m)
@@ -69,10 +72,10 @@ def note_departure(m: System) -> None:
 
 
 @hot
-def examine(m: System, pc: int, mark: int) -> int:
+def classify(m: System, pc: int, mark: int) -> int:
     """The mark for a byte that is about to run, unless it takes the source to tell."""
-    claims = byte_at(m.probe.claims, pc)
-    if not m.probe.has_program or (claims & IS_SYSTEM and bank_at(m, pc) == NO_BANK):
+    claims = byte_at(m.trace.claims, pc)
+    if not m.trace.has_program or (claims & IS_SYSTEM and bank_at(m, pc) == NO_BANK):
         found = SYSTEM_CODE
     elif is_filler(m, pc):
         return NO_MARK

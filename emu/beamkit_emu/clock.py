@@ -1,0 +1,49 @@
+"""When a run stops, and when the chips wake."""
+
+from enum import IntEnum
+
+from beamkit_emu.arrays import byte_at
+from beamkit_emu.compiler import hot
+from beamkit_emu.events import Logging
+from beamkit_emu.system import System
+
+
+class Stop(IntEnum):
+    """Why compiled code returned."""
+
+    DEADLINE = 0
+    LAST_FRAME = 1
+    BREAKPOINT = 2
+    LOG_FULL = 3
+    JAMMED = 4
+    UNKNOWN_CODE = 5  # see `beamkit_emu.tracing.trail`
+
+
+@hot
+def stop_run(m: System, reason: Stop) -> None:
+    """Return to Python when the current instruction ends."""
+    m.limits.stop = max(m.limits.stop, reason.value)
+    m.limits.deadline = 0
+
+
+@hot
+def at_breakpoint(m: System, address: int) -> bool:
+    """Halt before an instruction, unless the last run has only just halted there."""
+    if not byte_at(m.limits.breakpoints, address) or m.last_break == m.clock + 1:
+        return False
+    m.last_break = m.clock + 1
+    stop_run(m, Stop.BREAKPOINT)
+    return True
+
+
+@hot
+def end_frame(m: System) -> None:
+    m.frame += 1
+    if m.frame >= m.limits.last_frame:
+        stop_run(m, Stop.LAST_FRAME)
+
+
+@hot
+def sleep_until(m: System, clock: int) -> None:
+    """Bus cycles are logged on a machine's slow path, so nothing sleeps while they are wanted."""
+    m.next_event = 0 if m.trace.logging >= Logging.BUS else clock

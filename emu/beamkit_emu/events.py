@@ -1,0 +1,94 @@
+"""What the log holds."""
+
+from enum import IntEnum
+from typing import Annotated
+
+from beamkit_emu.state import Bytes, Int32
+
+LOG_CAPACITY = 4096
+MAX_POSSIBLE_TEARS = 32
+
+
+class Logging(IntEnum):
+    """How much goes into the log. Each level includes those before it."""
+
+    OFF = 0
+    HANDLERS = 1  # interrupts, handlers and annotated code. Hazards are sought at this level only.
+    INSTRUCTIONS = 2
+    BUS = 3
+
+
+class Kind(IntEnum):
+    """An event's kind, and what its `address`, `value` and `detail` hold."""
+
+    INSTRUCTION = 0  # logged as it ends: the next one's location, its Flow, the stack pointer
+    READ = 1  # the address, the byte, -
+    WRITE = 2  # the address, the byte, whether the beam was in the blank
+    STALL = 3  # the StallCause, the clocks that the CPU was held for, whether it is a total
+    REQUEST = 4  # -, the interrupt source that a chip raised, how many clocks ago
+    RELEASE = 5  # -, the interrupt source that was acknowledged, -
+    IDLE = 6  # a cycle with no access: -, -, -
+    REPEAT = 7  # -, an interrupt source that was raised while it was still pending, -
+    # Hazards.
+    LOST_READ = 8  # the address, the byte, how many clocks too late it was
+    LOST_WRITE = 9  # the same
+    TORN_LINE = 10  # the register, -, whether a handler wrote it
+    ODD_FRAME = 11  # -, its length in clocks, and in lines
+    UNWRITTEN_READ = 12  # the location, -, -
+    DATA_EXECUTED = 13  # the location, its mark, -
+    STACK_WRAP = 14  # -, whether it was a push, -
+    # Those that the profiler finds. The `address` of the first three is the handler's location.
+    CLOBBER = 15  # -, a bit for each byte of `Event.registers` that changed, -
+    UNACKNOWLEDGED = 16  # -, the interrupt source, -
+    OVERRUN = 17  # the same
+    BROKEN_ANNOTATION = 18  # where the CPU went next, the rule, -
+
+
+class StallCause(IntEnum):
+    """What kept the CPU from running."""
+
+    STRETCH = 0  # a slow chip
+    DMA = 1
+    WSYNC = 2
+    HALT = 3  # its own HALT or WAI
+
+
+class Event:
+    """Its locations are packed, as `beamkit_asm.location` has it."""
+
+    clock: int
+    instruction: int  # the location of the instruction that was running
+    address: int
+    kind: Int32
+    frame: Int32
+    line: Int32
+    line_clock: Int32
+    value: Int32
+    detail: Int32
+    opcode: Int32  # of an instruction, as its CPU's decoder numbers it
+    registers: int  # after a return or an interrupt: a byte for each that a handler must keep
+
+
+class TraceState:
+    """The log, and what decides what goes into it."""
+
+    logging: int
+    skipping: bool  # instructions are being left out, until a handler or annotated code runs
+    handler_stack: int  # the stack pointer at which the outermost handler will have returned, or 0
+    routine_stack: int  # the same for the outermost routine with annotated code
+    stalled: int  # clocks lost to `System.usual_stall` since the last instruction was logged
+    # An epoch ends at each call, return and move of the stack pointer.
+    epoch: int
+    logged_stack: int
+    is_skipping_turns: (
+        bool  # a loop's turns are being left out, and the next event will stand for them
+    )
+    logged_in: Annotated[list[int], 0x10000]  # for each address, the epoch
+    event_count: int
+    hazard_count: int  # it is never reset
+    possible_tear_count: int
+    possible_tears: Annotated[list[Event], MAX_POSSIBLE_TEARS]
+    write_breaks: Annotated[Bytes, 0x10000]  # a logged write to one of these ends the log
+    has_program: bool
+    claims: Annotated[Bytes, 0x10000]  # see `beamkit_emu.tracing.marks`
+    events: Annotated[list[Event], LOG_CAPACITY]

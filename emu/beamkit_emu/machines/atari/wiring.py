@@ -1,0 +1,30 @@
+"""Wires the 800XL to its CPU. All of its compiled code is reached from here."""
+
+from beamkit_emu import banking as bank_pins
+from beamkit_emu.chips.pokey import registers as pokey
+from beamkit_emu.compiler import entry_point
+from beamkit_emu.cpu.mos6502 import bus as pins
+from beamkit_emu.cpu.mos6502 import core
+from beamkit_emu.machines.atari import banking, bus
+from beamkit_emu.machines.atari.board import (
+    Board,
+)
+from beamkit_emu.tracing.mos6502 import TRACING
+
+WIRING = TRACING | {
+    pins.read: bus.read,
+    pins.write: bus.write,
+    pins.acknowledge: bus.acknowledge,
+    pins.nmi_is_brief: pins.always,
+    bank_pins.bank_at: banking.bank_at,
+    bank_pins.mark_index: banking.mark_index,
+}
+
+
+@entry_point("the Atari 800XL", WIRING)
+def run(m: Board) -> None:
+    bus.change_irq(m, m.clock)
+    m.next_event = 0
+    core.run(m)
+    pokey.catch_up(m.pokey, m.clock)  # for Python to look at or change
+    bus.change_irq(m, m.clock)

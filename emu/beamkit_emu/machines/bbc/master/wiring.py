@@ -1,0 +1,50 @@
+"""Wires the Master to its CPU. All of its compiled code is reached from here."""
+
+from beamkit_asm.location import ADDRESS_BITS, BANK_BITS
+from beamkit_emu import banking
+from beamkit_emu.compiler import entry_point
+from beamkit_emu.cpu.mos6502 import bus, core
+from beamkit_emu.cpu.mos6502.control import jam
+from beamkit_emu.machines.bbc import memory_map as model_b
+from beamkit_emu.machines.bbc import pins
+from beamkit_emu.machines.bbc import wiring as model_b_wiring
+from beamkit_emu.machines.bbc.board import RAM_END
+from beamkit_emu.machines.bbc.master import memory_map, paging
+from beamkit_emu.machines.bbc.master.paging import MasterBoard
+
+# No opcode stops a 65C12. This one, the NMOS part's JAM and here a NOP, does so in ROM, which only
+# the built-in operating system can fill.
+TRAP = 0x02
+
+
+def execute(m: MasterBoard, opcode: int) -> None:
+    is_trap = opcode & 0xFF == TRAP and m.instruction & ADDRESS_BITS >= RAM_END
+    if is_trap and not m.instruction & BANK_BITS:
+        jam(m)
+    else:
+        core.decode_and_perform(m, opcode)
+
+
+WIRING = model_b_wiring.WIRING | {
+    bus.is_cmos: bus.always,
+    bus.is_65c12: bus.always,
+    core.execute: execute,
+    banking.bank_at: paging.bank_at,
+    banking.mark_index: paging.mark_index,
+    banking.peek: paging.load,
+    banking.code_mark: paging.code_mark,
+    banking.mark_code: paging.mark_code,
+    pins.load: paging.load,
+    pins.store_low: paging.store_low,
+    pins.store_high: paging.store_paged,
+    pins.screen_byte: paging.screen_byte,
+    pins.teletext_page: paging.teletext_page,
+    model_b.is_stretched: memory_map.is_stretched,
+    model_b.read_io: memory_map.read_io,
+    model_b.write_io: memory_map.write_io,
+}
+
+
+@entry_point("the BBC Master", WIRING)
+def run(m: MasterBoard) -> None:
+    model_b_wiring.run_board(m)

@@ -1,0 +1,27 @@
+"""Wires the Model B to its CPU. All of its compiled code is reached from here."""
+
+from beamkit_emu.chips import via6522
+from beamkit_emu.compiler import entry_point, hot
+from beamkit_emu.cpu.mos6502 import bus, core
+from beamkit_emu.machines.bbc import memory_map, peripherals, video
+from beamkit_emu.machines.bbc.board import Board
+from beamkit_emu.tracing.mos6502 import TRACING
+
+WIRING = TRACING | {bus.read: memory_map.read, bus.write: memory_map.write}
+
+
+@entry_point("the BBC Micro", WIRING)
+def run(m: Board) -> None:
+    run_board(m)
+
+
+@hot
+def run_board(m: Board) -> None:
+    peripherals.update_keyboard(m)  # Python may have pressed a key
+    memory_map.schedule_wake(m)
+    core.run(m)
+    # Leave every chip up to date, for Python to look at or change.
+    video.catch_up(m)
+    via6522.catch_up(m.system_via, m.clock)
+    via6522.catch_up(m.user_via, m.clock)
+    peripherals.update_requests(m)

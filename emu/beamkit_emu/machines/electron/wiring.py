@@ -1,0 +1,18 @@
+"""Wires the Electron to its CPU. All of its compiled code is reached from here."""
+
+from beamkit_emu.compiler import entry_point
+from beamkit_emu.cpu.mos6502 import bus as pins
+from beamkit_emu.cpu.mos6502 import core
+from beamkit_emu.machines.electron import bus, video
+from beamkit_emu.machines.electron.board import Board
+from beamkit_emu.tracing.mos6502 import TRACING
+
+WIRING = TRACING | {pins.read: bus.read, pins.write: bus.write}
+
+
+@entry_point("the Electron", WIRING)
+def run(m: Board) -> None:
+    bus.schedule_wake(m)
+    core.run(m)
+    video.draw_up_to(m, m.clock)  # for Python to look at or change
+    m.ram_event = 0

@@ -1,0 +1,37 @@
+"""Wires the Game Boy to its CPU. All of its compiled code is reached from here."""
+
+from beamkit_emu import banking
+from beamkit_emu.compiler import entry_point
+from beamkit_emu.cpu.sm83 import bus as pins
+from beamkit_emu.cpu.sm83 import core
+from beamkit_emu.machines.game_boy import banks, bus, memory_map
+from beamkit_emu.machines.game_boy.board import (
+    Board,
+)
+from beamkit_emu.tracing.sm83 import TRACING
+
+WIRING = TRACING | {
+    pins.read: bus.read,
+    pins.write: bus.write,
+    pins.idle: bus.idle,
+    pins.show_address: bus.show_address,
+    pins.pending: bus.pending,
+    pins.acknowledge: bus.acknowledge,
+    pins.sleep: bus.sleep,
+    pins.stop: bus.stop,
+    banking.bank_at: banks.bank_at,
+    banking.mark_index: banks.mark_index,
+    banking.peek: memory_map.load,
+    banking.code_mark: banks.code_mark,
+    banking.mark_code: banks.mark_code,
+}
+
+
+@entry_point("the Game Boy", WIRING)
+def run(m: Board) -> None:
+    bus.wake(m)
+    core.run(m)
+    # Leave every chip up to date, for Python to look at or change.
+    bus.wake(m)
+    memory_map.update_timer(m)
+    memory_map.update_sound(m)

@@ -1,0 +1,21 @@
+"""The picture of an Acorn machine, which is whatever its monitor has drawn."""
+
+from typing import Any
+
+from beamkit_emu.chips import monitor
+from beamkit_emu.model.video import Placement, Raster, Video
+from beamkit_emu.state import Bytes
+
+
+class MonitorVideo(Video[Any]):
+    raster = Raster(313, monitor.LINE_CLOCKS, top=0, left=0, pixels_per_clock=8)
+    pixel_aspect = monitor.PIXEL_ASPECT
+
+    def screen(self) -> Bytes:
+        return monitor.screen(self.state.monitor)
+
+    def display(self) -> Bytes:
+        return monitor.display(self.state.monitor)
+
+    def placement(self) -> Placement:
+        return Placement(*monitor.display_corner(self.state.monitor), rows_per_line=2)

@@ -1,0 +1,89 @@
+"""What the rest of the kit may ask of any machine."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from typing import Any, ClassVar, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from beamkit_asm.location import Location
+from beamkit_emu.clock import Stop
+from beamkit_emu.events import Event, Logging
+from beamkit_emu.model.cpu import Processor
+from beamkit_emu.model.input import Input
+from beamkit_emu.model.memory import AddressSpace
+from beamkit_emu.model.video import Video
+from beamkit_emu.state import Block, Bytes, rows
+from beamkit_emu.system import MISSING_ROM, System
+
+S = TypeVar("S", bound=System)
+
+
+class Model(ABC, AddressSpace[S]):
+    """One machine's state, with the compiled code that runs it, and a view of each part."""
+
+    layout: type[S]
+    cpu_type: ClassVar[type[Processor[Any]]]
+    video_type: ClassVar[type[Video[Any]] | None] = None
+    input_type: ClassVar[type[Input[Any]]] = Input
+    first_unsaved: ClassVar[str | None] = None  # from this field on, snapshots leave all out
+    clocks_per_second: ClassVar[int]
+    interrupt_sources: ClassVar[Mapping[int, str]] = {}
+    unemulated_names: ClassVar[Mapping[Any, str]] = {}
+
+    def __init__(self) -> None:
+        self.block = Block(self.layout)
+        super().__init__(self.block.state)
+        self.cpu = self.cpu_type(self)
+        self.video = self.video_type(self.state) if self.video_type else None
+        self.input = self.input_type(self.state)
+        self.breakpoints: Bytes = np.asarray(self.state.limits.breakpoints)
+        self.write_breaks: Bytes = np.asarray(self.state.trace.write_breaks)
+        self._saved = self.block.between("clock", self.first_unsaved)
+
+    def advance(self, deadline: int, last_frame: int, logging: Logging) -> Stop:
+        """Run whole instructions, until the clock reaches `deadline` at the latest."""
+        limits, trace = self.state.limits, self.state.trace
+        limits.deadline, limits.last_frame, limits.stop = deadline, last_frame, Stop.DEADLINE
+        trace.logging, trace.event_count = logging, 0
+        if logging is not Logging.HANDLERS:
+            trace.skipping = False
+        trace.stalled = 0
+        self.run()
+        self.state.next_event = 0  # it depends on the logging, and each run works it out anew
+        return Stop(limits.stop)
+
+    def events(self) -> NDArray[Any]:
+        """What the last `advance` logged. The next one overwrites it."""
+        return rows(self.state.trace.events, Event, self.state.trace.event_count)
+
+    def save(self) -> bytes:
+        return self._saved.tobytes()
+
+    def load(self, saved: bytes) -> None:
+        self._saved[:] = np.frombuffer(saved, np.uint8)
+        self.begin_log()
+
+    def begin_log(self) -> None:
+        """Forget what was known of the last run, so that this one is logged as its replay is."""
+        trace = self.state.trace
+        trace.skipping, trace.epoch = False, trace.epoch + 1
+        trace.handler_stack = trace.routine_stack = trace.possible_tear_count = 0
+
+    def power_on(self) -> None:
+        self.cpu.power_on()
+
+    @abstractmethod
+    def run(self) -> None:
+        """Call the machine's compiled entry point."""
+
+    def screen(self) -> Bytes | None:
+        return self.video.screen() if self.video else None
+
+    def unemulated(self) -> Iterator[tuple[str, Location]]:
+        """Features that the program used in vain, each with the last instruction to use it."""
+        missing_rom = {MISSING_ROM: "the real ROM's contents, read as data"}
+        for feature, name in {**self.unemulated_names, **missing_rom}.items():
+            if used := self.state.unemulated[feature]:
+                yield name, Location.unpack(used - 1)

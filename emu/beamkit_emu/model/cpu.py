@@ -1,0 +1,64 @@
+"""A machine's CPU, as Python sees it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import ClassVar, Generic, TypeVar
+
+from beamkit_asm.location import Location
+from beamkit_emu.model.memory import AddressSpace
+from beamkit_emu.system import System
+
+S = TypeVar("S", bound=System)
+
+
+class Processor(ABC, Generic[S]):
+    jam_name: ClassVar[str]  # for an opcode that locks the CPU
+    registers: ClassVar[Mapping[str, int]]  # name: the greatest value
+    register_pairs: ClassVar[Mapping[str, int]] = {}
+    kept_registers: ClassVar[Sequence[str]]  # as `Event.registers` has them
+    clocks_per_bus_cycle: ClassVar[int] = 1
+    vector_names: ClassVar[Mapping[int, str]] = {}  # on a CPU whose vectors are code
+
+    def __init__(self, space: AddressSpace[S]) -> None:
+        self.space, self.state = space, space.state
+
+    @abstractmethod
+    def power_on(self) -> None: ...
+
+    @abstractmethod
+    def get_register(self, name: str) -> int: ...
+
+    @abstractmethod
+    def set_register(self, name: str, value: int) -> None: ...
+
+    @property
+    @abstractmethod
+    def stack_pointer(self) -> int: ...
+
+    @property
+    def is_halted(self) -> bool:
+        return False
+
+    def halt(self) -> None:
+        raise NotImplementedError  # a CPU that can be halted overrides this
+
+    @abstractmethod
+    def enter_subroutine(self, address: int, return_address: int) -> None:
+        """Leave the CPU as a call instruction would, without taking any time."""
+
+    @abstractmethod
+    def split_cycles(self, opcode: int, cycles: int) -> tuple[int, int, int]:
+        """What a logged instruction took for itself, for a taken branch and for a page crossing."""
+
+    @abstractmethod
+    def instruction_size(self, opcode: int) -> int: ...
+
+    @abstractmethod
+    def disassemble(self, address: int, code: bytes) -> str: ...
+
+    def mnemonic_of(self, opcode: int) -> str:
+        return self.disassemble(0, bytes([opcode, 0, 0])).split()[0].upper()
+
+    def jump_target(self, location: Location) -> int | None:
+        """Where a vector leads, on a CPU whose vectors are code, if it holds only a jump."""
+        return None

@@ -1,0 +1,114 @@
+"""A machine's memory, banks and hardware registers, as Python sees them."""
+
+from collections.abc import Mapping, Sequence
+from typing import ClassVar, Generic, NamedTuple, TypeVar
+
+import numpy as np
+
+from beamkit_asm.location import NO_BANK, Location
+from beamkit_emu.banking import BANKED_MARKS
+from beamkit_emu.state import Bytes
+from beamkit_emu.system import System
+from beamkit_emu.tracing.marks import LOADED
+
+S = TypeVar("S", bound=System)
+
+SMALLEST_BANK = 0x1000
+ChipRegisters = dict[str, dict[str, int]]  # by chip, then by register
+
+
+class Region(NamedTuple):
+    """Views of one bank, or of memory that has none."""
+
+    addresses: range
+    data: Bytes
+    marks: Bytes
+
+
+class AddressSpace(Generic[S]):
+    registers: ClassVar[Mapping[str, int]] = {}  # name: address
+    plain_end: ClassVar[int] = 0x10000  # below this, the CPU reads nothing but `memory`
+
+    def __init__(self, state: S) -> None:
+        self.state = state
+        self.memory: Bytes = np.asarray(state.memory)
+        self.marks: Bytes = np.asarray(state.marks)
+
+    def peek(self, address: int) -> int:
+        """What the CPU would read, with no effect on the machine."""
+        return int(self.state.memory[address])
+
+    def read_block(self, start: int, end: int) -> bytes:
+        if end <= self.plain_end:
+            return self.memory[start:end].tobytes()
+        return bytes(map(self.peek, range(start, end)))
+
+    def write_block(self, start: int, data: bytes) -> None:
+        """Takes no time. Raises ValueError, having changed nothing, if the place cannot take it."""
+        self.store_block(start, data)
+        address, end = start, start + len(data)
+        while address < end:
+            addresses, _, marks = self.region_at(self.locate(address))
+            stop = min(end, addresses.stop, address - address % SMALLEST_BANK + SMALLEST_BANK)
+            marks[address - addresses.start : stop - addresses.start] = LOADED
+            address = stop
+
+    def store_block(self, start: int, data: bytes) -> None:
+        if start + len(data) > len(self.memory):
+            raise ValueError(f"{len(data)} bytes at ${start:04X} run past the end of memory")
+        self.memory[start : start + len(data)] = memoryview(data)
+
+    def mirrors(self, address: int) -> Sequence[int]:
+        """Every address at which a write reaches the same register."""
+        return [address]
+
+    def register_name(self, address: int) -> str | None:
+        """The first, which for a chip with two is that of the register that is written."""
+        mirrors = self.mirrors(address)
+        return next((name for name, at in self.registers.items() if at in mirrors), None)
+
+    def chip_registers(self) -> ChipRegisters:
+        """For a debugger. A machine overrides this to give what its write-only registers hold."""
+        names = {address: name for name, address in reversed(list(self.registers.items()))}
+        return {"Hardware": {names[address]: self.peek(address) for address in sorted(names)}}
+
+    def locate(self, address: int) -> Location:
+        """The address, with the bank that is now there."""
+        return Location(address)
+
+    def banks_at(self, address: int) -> Sequence[int]:
+        """Each bank of RAM that can be at an address."""
+        return [NO_BANK]
+
+    def region_at(self, location: Location) -> Region:
+        """The memory that holds a location, whether or not it is switched in."""
+        return Region(range(len(self.memory)), self.memory, self.marks)
+
+    def bank_of(self, ram: Bytes, offset: int, addresses: range) -> Region:
+        """For a machine whose marks for `ram` follow those of its other memory."""
+        part = slice(offset, offset + len(addresses))
+        return Region(addresses, np.asarray(ram)[part], self.marks[BANKED_MARKS:][part])
+
+    def read_at(self, location: Location, length: int) -> bytes:
+        """From a bank that may be switched out, and past its end from what the CPU sees."""
+        start, end = location.address, min(location.address + length, len(self.memory))
+        if location.bank == NO_BANK and self.locate(start).bank == NO_BANK:
+            return self.read_block(start, end)
+        addresses, data, _ = self.region_at(location)
+        own = data[start - addresses.start : end - addresses.start].tobytes()
+        return own + self.read_block(start + len(own), end)
+
+    def write_at(self, location: Location, data: bytes) -> None:
+        """As `write_block`, but to RAM that may be switched out."""
+        if location.bank == NO_BANK and self.locate(location.address).bank == NO_BANK:
+            self.write_block(location.address, data)
+            return
+        addresses, ram, marks = self.region_at(location)
+        start, own = location.address - addresses.start, data[: addresses.stop - location.address]
+        if rest := data[len(own) :]:
+            self.write_block(addresses.stop, rest)
+        ram[start : start + len(own)], marks[start : start + len(own)] = memoryview(own), LOADED
+
+    def code_at(self, location: Location) -> bytes:
+        """Enough bytes for any instruction."""
+        return self.read_at(location, 3).ljust(3, b"\0")

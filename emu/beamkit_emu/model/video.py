@@ -1,0 +1,55 @@
+"""A machine's picture, as Python sees it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+
+from beamkit_emu.state import Bytes
+from beamkit_emu.system import System
+
+S = TypeVar("S", bound=System)
+
+
+class Raster(NamedTuple):
+    """A whole frame, blanking included, and where in it `Video.display` lies."""
+
+    lines: int
+    line_clocks: int
+    top: int
+    left: float
+    pixels_per_clock: float
+
+
+class Placement(NamedTuple):
+    """Where `Video.display` lies in `Video.screen`, in pixels."""
+
+    x: int
+    y: int
+    rows_per_line: int
+
+
+class Video(ABC, Generic[S]):
+    raster: ClassVar[Raster]
+    pixel_aspect: ClassVar[float] = 1.0  # on a monitor, a pixel's width over its height
+    unemulated: ClassVar[Sequence[Any]] = ()  # the features that a picture would lack
+
+    vram: Bytes | None = None
+    palette: Bytes | None = None  # RGB for each colour value, where those are fixed
+
+    def __init__(self, state: S) -> None:
+        self.state = state
+
+    @abstractmethod
+    def screen(self) -> Bytes:
+        """The last whole frame as a monitor shows it."""
+
+    def display(self) -> Bytes:
+        """The same without borders, with a row for each line."""
+        return self.screen()
+
+    def placement(self) -> Placement:
+        """Unless a machine knows better, its display is in the middle of its screen."""
+        screen, display = self.screen(), self.display()
+        rows = max(1, round(len(screen) / self.raster.lines))
+        across, down = screen.shape[1] - display.shape[1], len(screen) - rows * len(display)
+        return Placement(across // 2, down // 2, rows)

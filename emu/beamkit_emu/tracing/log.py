@@ -1,0 +1,84 @@
+"""Adds events to the log."""
+
+from beamkit_emu.arrays import byte_at, item_at
+from beamkit_emu.clock import Stop, stop_run
+from beamkit_emu.compiler import cold, hot
+from beamkit_emu.events import LOG_CAPACITY, Event, Kind, Logging, StallCause
+from beamkit_emu.system import MAX_SOURCES, System
+
+LOG_MARGIN = 256  # more events than one instruction can cause
+
+
+@hot
+def reserve(m: System) -> int:
+    """The place in the log for one more event."""
+    m.trace.event_count += 1
+    if m.trace.event_count >= LOG_CAPACITY - LOG_MARGIN:
+        stop_run(m, Stop.LOG_FULL)
+    return m.trace.event_count - 1
+
+
+@hot
+def describe(m: System, event: Event, kind: Kind, address: int, value: int, detail: int) -> None:
+    event.clock = m.clock
+    event.kind = kind.value
+    event.instruction = m.instruction
+    event.frame = m.frame
+    event.line = m.line
+    event.line_clock = m.clock - m.line_start
+    event.address = address
+    event.value = value
+    event.detail = detail
+
+
+@hot
+def log(m: System, kind: Kind, address: int, value: int, detail: int) -> Event:
+    event = item_at(m.trace.events, reserve(m))
+    describe(m, event, kind, address, value, detail)
+    return event
+
+
+@hot
+def log_stall(m: System, cause: StallCause, clocks: int) -> None:
+    if m.trace.logging and not m.trace.skipping:
+        log_at(Logging.HANDLERS, m, Kind.STALL, cause.value, clocks, 0)
+
+
+@cold
+def log_at(level: Logging, m: System, kind: Kind, address: int, value: int, detail: int) -> None:
+    if m.trace.logging >= level:
+        log(m, kind, address, value, detail)
+        if kind == Kind.WRITE and byte_at(m.trace.write_breaks, address):
+            stop_run(m, Stop.LOG_FULL)
+
+
+@hot
+def log_hazard(m: System, kind: Kind, address: int, value: int, detail: int) -> None:
+    log_hazard_of(m, m.instruction, kind, address, value, detail)
+
+
+@cold
+def log_hazard_of(
+    m: System, culprit: int, kind: Kind, address: int, value: int, detail: int
+) -> None:
+    if m.trace.logging == Logging.HANDLERS:
+        m.trace.hazard_count += 1
+        log(m, kind, address, value, detail).instruction = culprit
+
+
+@cold
+def change_requests(m: System, requests: int, when: int) -> None:
+    for source in range(MAX_SOURCES):
+        if (requests & ~m.requests) >> source & 1:
+            m.requested_at[source] = when
+            log_at(Logging.HANDLERS, m, Kind.REQUEST, 0, source, m.clock - when)
+        elif (m.requests & ~requests) >> source & 1:
+            log_at(Logging.HANDLERS, m, Kind.RELEASE, 0, source, 0)
+    m.requests = requests
+
+
+@cold
+def log_repeats(m: System, sources: int) -> None:
+    for source in range(MAX_SOURCES):
+        if sources >> source & 1:
+            log_at(Logging.HANDLERS, m, Kind.REPEAT, 0, source, 0)

@@ -1,0 +1,60 @@
+"""Traces a 6502, and knows which of its reads are made for their value."""
+
+from beamkit_asm.isa.flow import Flow
+from beamkit_asm.isa.mos6502 import Mode
+from beamkit_asm.location import NO_BANK
+from beamkit_emu.arrays import byte_at
+from beamkit_emu.banking import bank_at, peek
+from beamkit_emu.compiler import cold
+from beamkit_emu.cpu.mos6502 import core
+from beamkit_emu.cpu.mos6502.decode import FLOWS, Operation
+from beamkit_emu.cpu.mos6502.registers import Computer
+from beamkit_emu.system import MISSING_ROM, note_unemulated
+from beamkit_emu.tracing import instructions, wiring
+from beamkit_emu.tracing.checks import may_be_unwritten, report_read
+from beamkit_emu.tracing.marks import IS_STAND_IN, SYSTEM_CODE, note_write
+
+JAM = 0x02
+LOWEST_ROM = 0x8000
+
+
+def kept_registers(m: Computer) -> int:
+    return m.cpu.a | m.cpu.x << 8 | m.cpu.y << 16
+
+
+def check_operand(m: Computer, operation: int, address: int) -> None:
+    if may_be_unwritten(m, address) and uses_operand(m, operation):
+        report_read(m, address)
+
+
+def check_rom(m: Computer, operation: int, mode: int, address: int) -> None:
+    if address >= LOWEST_ROM and byte_at(m.trace.claims, address) & IS_STAND_IN:
+        note_missing_rom(m, operation, mode, address)
+
+
+@cold
+def note_missing_rom(m: Computer, operation: int, mode: int, address: int) -> None:
+    """The built-in system gives programs pointers to its own tables, but none to its filler."""
+    is_pointed_at = mode == Mode.INDIRECT_Y or mode == Mode.INDIRECT_X
+    is_pointed_at |= mode == Mode.ZERO_PAGE_INDIRECT
+    if is_pointed_at and (peek(m, address) != JAM or peek(m, address + 1) != JAM):
+        return
+    is_in_rom = bank_at(m, address) == NO_BANK
+    if is_in_rom and m.code_mark != SYSTEM_CODE and uses_operand(m, operation):
+        note_unemulated(m, MISSING_ROM)
+
+
+@cold
+def uses_operand(m: Computer, operation: int) -> bool:
+    """A BIT that no branch follows is there to take time, or to skip an instruction."""
+    if operation == Operation.BIT:
+        return byte_at(FLOWS, peek(m, m.cpu.pc)) == Flow.BRANCH
+    return operation != Operation.NOP
+
+
+TRACING = wiring.WIRING | {
+    instructions.kept_registers: kept_registers,
+    core.trace_operand: check_operand,
+    core.trace_operand_read: check_rom,
+    core.trace_write: note_write,
+}

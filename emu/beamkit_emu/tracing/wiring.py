@@ -1,0 +1,54 @@
+"""Wires the log, the trail and the checks to the trace pins of any CPU."""
+
+from typing import Any
+
+from beamkit_asm.isa.flow import Flow
+from beamkit_emu.cpu import trace_pins
+from beamkit_emu.events import Kind, StallCause
+from beamkit_emu.system import System
+from beamkit_emu.tracing import checks, instructions, trail
+from beamkit_emu.tracing.log import log_hazard, log_stall
+
+
+def end_instruction(m: System, pc: int, stack: int, flow: int, opcode: int) -> None:
+    if m.trace.logging:
+        if instructions.is_wanted(m, pc, stack):
+            instructions.log_instruction(m, pc, flow, stack, opcode)
+        if instructions.is_annotated(m, pc):
+            instructions.begin_annotated(m, pc, flow, stack)
+
+
+def begin_interrupt(m: System, pc: int, stack: int, return_address: int) -> bool:
+    instructions.begin_handler(m, pc, stack)
+    if not trail.begin_instruction(m, pc):  # so a jump astray is caught before the handler runs
+        return False
+    trail.note_interrupt(m, return_address, stack)
+    return True
+
+
+def enter_handler(m: System, pc: int, stack: int) -> None:
+    if m.trace.logging:
+        instructions.log_instruction(m, pc, Flow.INTERRUPT.value, stack, 0)
+
+
+def stay_halted(m: System, pc: int, stack: int, clocks: int) -> None:
+    if m.trace.logging and not m.trace.skipping:
+        log_stall(m, StallCause.HALT, clocks)
+        instructions.log_instruction(m, pc, Flow.HALT.value, stack, 0)
+
+
+def wrap_stack(m: System, address: int, is_push: int) -> None:
+    log_hazard(m, Kind.STACK_WRAP, address, is_push, 0)
+
+
+WIRING: dict[Any, Any] = {
+    trace_pins.begin_instruction: trail.begin_instruction,
+    trace_pins.end_instruction: end_instruction,
+    trace_pins.begin_interrupt: begin_interrupt,
+    trace_pins.enter_handler: enter_handler,
+    trace_pins.leave_handler: trail.note_return_from_interrupt,
+    trace_pins.stay_halted: stay_halted,
+    trace_pins.end_run: instructions.log_skipped_turns,
+    trace_pins.read_data: checks.check_read,
+    trace_pins.wrap_stack: wrap_stack,
+}
