@@ -10,7 +10,7 @@ import pytest
 
 import kit.machine.machine  # noqa: F401  pytester unloads what an example imports, and numpy loads once
 from beamkit_asm import dialects
-from beamkit_asm.source import Files
+from beamkit_asm.files import Files
 from kit import cli
 from kit.project import kit_toml, samples
 
@@ -141,7 +141,7 @@ def test_the_output_that_is_shown_is_real(shell, page, block):
 
 def test_the_builds_beside_native_commands_succeed(shell):
     lines = re.findall(r"\| `(kit build .*)` \|", (ROOT / "docs/dialects.md").read_text("utf-8"))
-    assert len(lines) == len(dialects.FAMILIES)
+    assert len(lines) == len(dialects.DIALECTS)
     for line in lines:
         assert "Wrote" in shell(line)
 

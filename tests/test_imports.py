@@ -16,7 +16,7 @@ NOT_FOR_A_BUILD = set(
 
 
 @pytest.mark.dev
-@pytest.mark.parametrize("package", ["beamkit_emu", "beamkit_pytest", "kit"])
+@pytest.mark.parametrize("package", ["beamkit_asm", "beamkit_emu", "beamkit_pytest", "kit"])
 def test_no_modules_import_each_other(package):
     """import-linter compares siblings, and so misses a cycle through an `__init__.py`."""
     graph = pytest.importorskip("grimp").build_graph(package, cache_dir=None)

@@ -1,14 +1,17 @@
 """Errors and warnings, as values and as text."""
 
-import difflib
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from beamkit_asm.errors import KitError
-from beamkit_asm.source import Origin, printable
+from beamkit_asm.source import Origin, Span, printable
 
 LONGEST_CHAIN = 12
+_WORD = re.compile(r""""[^"]*"|[\w.@$&%#?]+|.?""")
+
+Severity = Literal["error", "warning"]
 
 
 class StatementError(Exception):
@@ -20,15 +23,24 @@ class StatementError(Exception):
         self.column = column
 
 
-class LimitError(StatementError):
-    """A fault after which going on could take for ever."""
+class FatalError(StatementError):
+    """A fault that ends the build: to go on could take for ever, or give only false errors."""
 
 
 @dataclass(frozen=True)
 class Diagnostic:
-    severity: Literal["error", "warning"]
+    severity: Severity
     message: str
     origin: Origin | None  # its column is that of the fault
+
+    @property
+    def span(self) -> Span | None:
+        """The word at fault, for an editor to underline."""
+        if self.origin is None:
+            return None
+        column = min(self.origin.column, len(self.origin.text))
+        word = _WORD.match(self.origin.text, column)
+        return Span(self.origin.file, self.origin.line, column, word.end() if word else column)
 
     def __str__(self) -> str:
         heading = f"{self.severity}: {printable(self.message)}"
@@ -60,6 +72,8 @@ class AssemblyError(KitError):
 
 def suggestion(name: str, known: Iterable[str]) -> str:
     """A question to put after the news that `name` is unknown, or nothing."""
+    import difflib  # which a build with no errors need not wait for
+
     by_folded = {candidate.casefold(): candidate for candidate in known}
     close = difflib.get_close_matches(name.casefold(), by_folded, n=1, cutoff=0.65)
     return f"; did you mean '{by_folded[close[0]]}'?" if close else ""

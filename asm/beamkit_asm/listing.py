@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from beamkit_asm.program import Piece, Program
+from beamkit_asm.piece import Piece
+from beamkit_asm.program import Program
 from beamkit_asm.source import Origin, SourceFile, printable
 
 BYTES_SHOWN = 4

@@ -7,12 +7,9 @@ from functools import cached_property
 from heapq import heappop, heappush
 from itertools import accumulate, compress, count, groupby, pairwise
 from operator import add, attrgetter, ne
-from typing import TYPE_CHECKING
 
 from beamkit_asm.location import ANY_OVERLAY, FIRST_OVERLAY, NO_BANK, Location
-
-if TYPE_CHECKING:
-    from beamkit_asm.program import Piece
+from beamkit_asm.piece import Piece
 
 _BANK_SPAN = 1 << 17  # so that the end of one bank is never taken for the start of the next
 
@@ -30,7 +27,7 @@ class Run:
 
 
 class Overlays:
-    def __init__(self, pieces: Sequence["Piece"]) -> None:
+    def __init__(self, pieces: Sequence[Piece]) -> None:
         starts = [piece.bank * _BANK_SPAN + piece.address for piece in pieces]
         contents = list(map(attrgetter("data"), pieces))
         self._ends = list(map(add, starts, map(len, contents)))

@@ -4,34 +4,19 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple, SupportsIndex
+from typing import SupportsIndex
 
 from beamkit_asm.annotations import Annotations
 from beamkit_asm.diagnostics import Diagnostic, suggestion
 from beamkit_asm.errors import KitError
 from beamkit_asm.hardware import MemoryMap
-from beamkit_asm.isa import Opcode
 from beamkit_asm.isa.mos6502 import InstructionSet
 from beamkit_asm.location import ANY_OVERLAY, FIRST_OVERLAY, NO_BANK, Location
 from beamkit_asm.overlays import Overlays, Run
+from beamkit_asm.piece import Piece
 from beamkit_asm.source import Origin, SourceFile
 
 NAMED_REACH = 255  # an address this far past a label may be named after it
-
-
-class Piece(NamedTuple):
-    """What one statement assembled to. A label is a piece with no data."""
-
-    address: int
-    data: bytes
-    origin: Origin
-    opcode: Opcode | None = None
-    operand: int = 0
-    bank: int = NO_BANK  # if the source says, and the machine has banks there
-
-    @property
-    def location(self) -> Location:
-        return Location(self.address, self.bank)
 
 
 @dataclass(frozen=True)
@@ -69,6 +54,8 @@ class Program:
     printed: str = ""
     # The defines that no statement read, each with any definition that took its place.
     unread_defines: Mapping[str, Origin | None] = field(default_factory=dict)
+    # The warning about each of those that can have no effect.
+    idle_defines: Mapping[str, Diagnostic] = field(default_factory=dict)
     annotations: Annotations = field(default_factory=Annotations)
     # What it was built as, and for.
     dialect: str = ""
@@ -147,7 +134,16 @@ class Program:
         return name in self.symbols or bool(self._ending_in(name))
 
     def _ending_in(self, label: str) -> list[str]:
-        return [name for name in self.labels if name.endswith("." + label.removeprefix("."))]
+        ending = "." + label.removeprefix(".")
+        candidates = self._by_last_part.get(label.rpartition(".")[2], ())
+        return [name for name in candidates if name.endswith(ending)]
+
+    @cached_property
+    def _by_last_part(self) -> dict[str, list[str]]:
+        names: dict[str, list[str]] = {}
+        for name in self.labels:
+            names.setdefault(name.rpartition(".")[2], []).append(name)
+        return names
 
     def _full_name(self, label: str) -> str:
         if label in self.symbols:

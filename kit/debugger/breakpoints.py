@@ -7,7 +7,8 @@ from pathlib import PurePath
 
 from beamkit_asm.errors import KitError
 from beamkit_asm.location import FIRST_OVERLAY
-from beamkit_asm.program import Piece, Program
+from beamkit_asm.piece import Piece
+from beamkit_asm.program import Program
 from beamkit_asm.source import SourceFile, printable
 from kit.debugger import source_lines
 from kit.debugger.line_tracking import Edit, Line

@@ -3,7 +3,8 @@
 from pathlib import PurePath
 
 from beamkit_asm.diagnostics import suggestion
-from beamkit_asm.program import Piece, Program
+from beamkit_asm.piece import Piece
+from beamkit_asm.program import Program
 from beamkit_asm.source import Expansion, SourceFile
 from kit.errors import UsageError
 from kit.project import source_files

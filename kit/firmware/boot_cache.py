@@ -7,9 +7,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from beamkit_asm import dialects
+from beamkit_asm.dialects import DIALECTS
+from beamkit_asm.files import Files
 from beamkit_asm.program import Program
-from beamkit_asm.source import Files
+from beamkit_asm.workspace import Workspace
 from beamkit_emu.cache import remembered
 from beamkit_emu.model import Model
 from kit.firmware import font
@@ -23,8 +24,8 @@ class BootState:
 
 
 def assemble(path: Path, folder: Path | None = None) -> Program:
-    target = dialects.Target("", None, None)
-    return dialects.load("beebasm").assemble([path], Files(folder or path.parent), {}, target)
+    files = Files(folder or path.parent)
+    return Workspace().build([path], DIALECTS["beebasm"], files).require_program()
 
 
 def packed(program: Program, model: Model[Any]) -> bytes:

@@ -17,10 +17,6 @@ from kit.source_map import crash_line
 SLICE = 1_000_000
 
 
-class Cancelled(BaseException):
-    """Newer work has made a run pointless."""
-
-
 class Observer(NamedTuple):
     logging: Logging
     read_log: Callable[[], None]

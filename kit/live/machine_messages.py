@@ -22,7 +22,7 @@ def program(number: int, build: Build, machine: Machine) -> Json:
         "build": number,
         "title": printable(build.project.title),
         "machine": machine.name,
-        "dialect": build.project.dialect,
+        "dialect": build.project.dialect.name,
         "settings": printable(" ".join(build_settings.as_options(build))),
         "raster": model.video and model.video.raster._asdict(),
         "pixel_aspect": model.video.pixel_aspect if model.video else 1.0,

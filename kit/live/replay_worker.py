@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
+from beamkit_asm.errors import Cancelled
 from kit.firmware import run_loop
 from kit.live.latest_messages import Json, LatestMessages
 
@@ -42,13 +43,13 @@ class ReplayWorker:
                 job = self._changed.wait_for(lambda: self._messages.has_readers and self._job)
             assert job
             time.sleep(self._delay)
-            with suppress(run_loop.Cancelled):
+            with suppress(Cancelled):
                 self._run_job(job)
 
     def _run_job(self, job: Callable[[], Json]) -> None:
         def check() -> None:
             if self._job is not job:
-                raise run_loop.Cancelled
+                raise Cancelled
 
         started = time.thread_time()
         with run_loop.checking(check):

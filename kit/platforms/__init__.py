@@ -110,8 +110,8 @@ def by_dialect(dialect: str | None) -> Platform:
     return next((each for each in PLATFORMS if each.dialect == dialect), PLATFORMS[0])
 
 
-def cpu_of_dialect(name: str) -> str:
-    if name not in dialects.FAMILIES:
-        known = ", ".join(dialects.FAMILIES)
+def dialect_named(name: str) -> dialects.Dialect:
+    if name not in dialects.DIALECTS:
+        known = ", ".join(dialects.DIALECTS)
         raise UsageError(f"the dialect '{name}' is not supported; the dialects are: {known}")
-    return dialects.FAMILIES[name]
+    return dialects.DIALECTS[name]

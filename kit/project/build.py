@@ -1,25 +1,24 @@
 """One build of a project: its program, and the image that a machine boots."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Unpack
 
-from beamkit_asm import defines, dialects
-from beamkit_asm.annotations import comments
-from beamkit_asm.diagnostics import Diagnostic
+from beamkit_asm import defines
+from beamkit_asm.core.job import FlagError, Target
 from beamkit_asm.errors import KitError
+from beamkit_asm.files import Files, Inputs
 from beamkit_asm.formats import labels
-from beamkit_asm.isa import mos6502
 from beamkit_asm.program import Program
-from beamkit_asm.source import Files, Inputs
+from beamkit_asm.workspace import Result, Workspace
 from kit.errors import UsageError, reading
-from kit.platforms import Platform
 from kit.project import project
 from kit.project.project import Project
 from kit.project.settings import FileName, Options
 
-NO_OPERATION = mos6502.NMOS.by_code[0xEA]
+PROJECTS_KEPT = 4
 
 
 @dataclass(frozen=True)
@@ -28,11 +27,10 @@ class Build:
     program: Program  # for an image, only its labels
     files: Files
     roms: Mapping[Path, bytes]
-    idle_defines: Mapping[str, Diagnostic]  # the warning about each that can have no effect
 
     def require_effect(self, names: Iterable[str] | None, result: str = "") -> None:
         """A test that sets a define must not pass because nothing read it."""
-        for warning in filter(None, map(self.idle_defines.get, names or ())):
+        for warning in filter(None, map(self.program.idle_defines.get, names or ())):
             parts = warning.origin, result, warning.message
             raise UsageError(": ".join(map(str, filter(None, parts))))
 
@@ -50,67 +48,70 @@ def assemble(*targets: FileName, **options: Unpack[Options]) -> Program:
     return build(targets, options).program
 
 
-def build(targets: Sequence[FileName], options: Options, inputs: Inputs | None = None) -> Build:
+def build(
+    targets: Sequence[FileName],
+    options: Options,
+    inputs: Inputs | None = None,
+    is_cancelled: Callable[[], bool] = bool,
+) -> Build:
     """`inputs` is filled with what was read, even if the build then fails."""
     inputs = {} if inputs is None else inputs
     with reading():
         settings = project.load(targets, options, Files(inputs=inputs))
         files = Files(settings.folder, settings.include, inputs)
         if settings.is_image:
-            files.read_bytes(settings.sources[0])
-            program = Program(
-                unread_defines=dict.fromkeys(settings.defines),
-                memory_map=settings.platform.memory_map,
-            )
+            program = _of_image(settings, files)
         else:
-            program = _assembled(settings, files)
+            program = result_of(settings, files, is_cancelled=is_cancelled).require_program()
         if settings.labels:
             program = _with_labels(program, settings.labels, files)
-        roms = {path: files.read_bytes(path) for path in settings.roms}
-    idle = defines.idle(program, files)
-    program = replace(program, warnings=[*program.warnings, *idle.values()])
-    return Build(settings, program, files, roms, idle)
+        return Build(
+            settings, program, files, {path: files.read_bytes(path) for path in settings.roms}
+        )
 
 
-def _assembled(settings: Project, files: Files) -> Program:
-    dialect, platform = dialects.load(settings.dialect), settings.platform
-    target = dialects.Target(
+def result_of(
+    settings: Project,
+    files: Files,
+    *,
+    wants_index: bool = False,
+    is_cancelled: Callable[[], bool] = bool,
+) -> Result:
+    """What the assembler makes of a project, whether or not its source has errors."""
+    platform = settings.platform
+    target = Target(
         platform.name,
         platform.instructions,
         settings.link_config,
         settings.flags,
         platform.memory_map,
     )
+    workspace = _workspace(files.current_folder, *settings.sources)
     try:
-        program = dialect.assemble(settings.sources, files, settings.defines, target)
-    except dialects.FlagError as error:
+        return workspace.build(
+            settings.sources,
+            settings.dialect,
+            files,
+            settings.defines,
+            target,
+            wants_index=wants_index,
+            is_cancelled=is_cancelled,
+        )
+    except FlagError as error:
         raise UsageError(str(error)) from None
-    program = replace(
-        _checked_against_cpu(program, platform),
-        dialect=settings.dialect,
-        instructions=platform.instructions,
-        memory_map=platform.memory_map,
-    )
-    annotations = comments.in_files(files.code, program.dialect)
-    if not annotations or not program.pieces:
-        return program
-    from beamkit_asm.bounds.analysis import checked  # slow to load, and most builds need none
-
-    return checked(program, annotations)
 
 
-def _checked_against_cpu(program: Program, platform: Platform) -> Program:
-    """Source may select a later CPU than the machine's, which would run its opcodes as others."""
-    first_uses = {id(piece.opcode): piece for piece in reversed(program.pieces)}
-    for piece in sorted(first_uses.values(), key=lambda piece: piece.origin.line):
-        if platform.instructions and isinstance(written := piece.opcode, mos6502.Opcode):
-            run_as = platform.instructions.by_code.get(written.code, NO_OPERATION)
-            if (run_as.mnemonic, run_as.mode) != (written.mnemonic, written.mode):
-                cpu = f"the {platform.instructions.name} in the machine '{platform.name}'"
-                message = f"{cpu} does not have this instruction, and runs it as {run_as.mnemonic}"
-                warning = Diagnostic("warning", message, piece.origin)
-                return replace(program, warnings=[*program.warnings, warning])
-    return program
+@lru_cache(PROJECTS_KEPT)
+def _workspace(current_folder: Path, *sources: Path) -> Workspace:
+    """Every build of a project in this process shares one, and so does only what is new."""
+    return Workspace()
+
+
+def _of_image(settings: Project, files: Files) -> Program:
+    files.read_bytes(settings.sources[0])
+    idle = defines.idle(dict.fromkeys(settings.defines), settings.dialect, (), files)
+    memory_map = settings.platform.memory_map
+    return Program(warnings=list(idle.values()), idle_defines=idle, memory_map=memory_map)
 
 
 def _with_labels(program: Program, path: Path, files: Files) -> Program:

@@ -4,7 +4,7 @@ import re
 from numbers import Integral
 from typing import Any
 
-from beamkit_asm.dialects import Define
+from beamkit_asm.core.job import Define
 from kit.errors import UsageError
 
 _NAME = re.compile(r"[A-Za-z_]\w*[%$]?", re.ASCII)

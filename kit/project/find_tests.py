@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from beamkit_asm.errors import KitError
-from beamkit_asm.source import Files
+from beamkit_asm.files import Files
 from kit.project import kit_toml, project
 
 CONFIGURATION = "pytest.ini", "pytest.toml", "pyproject.toml", "tox.ini", "setup.cfg"

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from beamkit_asm.diagnostics import Diagnostic
-from beamkit_asm.source import Files, Origin, SourceFile
+from beamkit_asm.files import Files
+from beamkit_asm.source import Origin, SourceFile
 from kit.errors import SettingsError
 from kit.paths import real_path
 from kit.project.settings import fault_of

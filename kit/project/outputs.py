@@ -52,7 +52,7 @@ def of_build(
         text = listing(build.program, platform.clocks_per_m_cycle)
         products.append((listing_path, text.encode(errors="surrogateescape")))
     if symbols_path:
-        text = labels.write(build.program, symbols_path.suffix, build.project.dialect)
+        text = labels.write(build.program, symbols_path.suffix, build.project.dialect.label_format)
         products.append((symbols_path, text.encode(errors="surrogateescape")))
     check_distinct([path for path, _ in products])
     return dict(products)
@@ -67,7 +67,7 @@ def check_distinct(paths: Sequence[Path | None]) -> None:
 def _default_output(build: Build) -> Path | None:
     """Only BeebAsm has SAVE to name its output. Any other is named after the first source."""
     settings = build.project
-    if settings.dialect == "beebasm" or not settings.platform.image_suffix:
+    if settings.dialect.names_output or not settings.platform.image_suffix:
         return None
     return settings.output_folder / (settings.sources[0].stem + settings.platform.image_suffix)
 

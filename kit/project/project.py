@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from beamkit_asm.core.job import Define
 from beamkit_asm.diagnostics import suggestion
-from beamkit_asm.dialects import TOOLS, Define
+from beamkit_asm.dialects import DIALECTS, TOOLS, Dialect
+from beamkit_asm.files import Files
 from beamkit_asm.formats import ssd
-from beamkit_asm.source import Files
 from kit import platforms
 from kit.errors import UsageError, errors_about
 from kit.platforms import Platform
@@ -24,7 +25,7 @@ class Project:
     folder: Path
     sources: Sequence[Path]  # or one image
     platform: Platform
-    dialect: str
+    dialect: Dialect
     defines: Mapping[str, Define]
     include: Sequence[Path]
     labels: Path | None
@@ -60,7 +61,7 @@ def load(targets: Sequence[FileName], options: Options, files: Files) -> Project
     }
     sources = [folder / name for name in stored["sources"]] if paths[0].is_dir() else paths
     platform = _choose_platform(merged.get("machine"), merged.get("dialect"), sources)
-    dialect = merged.get("dialect", platform.dialect)
+    dialect = platforms.dialect_named(merged.get("dialect", platform.dialect))
     _check_against_machine(merged, platform)
     _check_against_dialect(merged, dialect, platform)
     # A sample lives among the installed files, which are no place for its output.
@@ -142,16 +143,15 @@ def _check_against_machine(merged: Mapping[str, Any], platform: Platform) -> Non
             raise UsageError(f"'{key}' is for Acorn discs, not the machine '{platform.name}'")
 
 
-def _check_against_dialect(merged: Mapping[str, Any], dialect: str, platform: Platform) -> None:
-    if (cpu := platforms.cpu_of_dialect(dialect)) != platforms.cpu_of_dialect(platform.dialect):
-        raise UsageError(
-            f"the dialect '{dialect}' is for the {cpu}, not the machine '{platform.name}'"
-        )
-    if "link-config" in merged and dialect not in ("ca65", "rgbds"):
-        raise UsageError(f"link configurations are not supported for the dialect '{dialect}'")
+def _check_against_dialect(merged: Mapping[str, Any], dialect: Dialect, platform: Platform) -> None:
+    if dialect.cpu != DIALECTS[platform.dialect].cpu:
+        machine = f"the machine '{platform.name}'"
+        raise UsageError(f"the dialect '{dialect.name}' is for the {dialect.cpu}, not {machine}")
+    if "link-config" in merged and not dialect.has_linker:
+        raise UsageError(f"link configurations are not supported for the dialect '{dialect.name}'")
     for tool in TOOLS:
-        if tool in merged and TOOLS[tool] != dialect:
-            raise UsageError(f"{tool}'s flags mean nothing to the dialect '{dialect}'")
+        if tool in merged and tool not in dialect.tools:
+            raise UsageError(f"{tool}'s flags mean nothing to the dialect '{dialect.name}'")
 
 
 def _disc_settings(merged: Mapping[str, Any], files: Files) -> dict[str, Any]:

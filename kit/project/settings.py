@@ -5,8 +5,9 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, TypedDict, cast
 
+from beamkit_asm.core.job import Define
 from beamkit_asm.diagnostics import suggestion
-from beamkit_asm.dialects import FAMILIES, Define
+from beamkit_asm.dialects import DIALECTS
 from beamkit_asm.formats.dfs import TITLE_LENGTH
 from kit import platforms
 from kit.errors import UsageError
@@ -76,7 +77,7 @@ _DEFINES = Kind(
     is_repeated=True,
 )
 _MACHINES = ", ".join(platform.name for platform in platforms.PLATFORMS)
-_DIALECTS = ", ".join(FAMILIES)
+_DIALECTS = ", ".join(DIALECTS)
 
 
 class Options(TypedDict, total=False):
@@ -125,7 +126,7 @@ SETTINGS = OPTIONS | {  # with those that only `kit.toml` has
 }
 _LOOK_UP: dict[str, Callable[[str], object]] = {
     "machine": platforms.by_name,
-    "dialect": platforms.cpu_of_dialect,
+    "dialect": platforms.dialect_named,
 }
 
 

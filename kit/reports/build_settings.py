@@ -19,7 +19,7 @@ def as_options(build: Build) -> Iterator[str]:
     if project.is_image:
         shown["defines"] = None
     else:
-        yield f"--dialect {project.dialect}"
+        yield f"--dialect {project.dialect.name}"
     for key in OPTIONS:
         if shown.get(key) is not None:
             yield from (f"{flag_of(key)} {each}" for each in _arguments(key, shown[key], build))

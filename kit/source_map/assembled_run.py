@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from beamkit_asm.overlays import Run
-from beamkit_asm.program import Piece
+from beamkit_asm.piece import Piece
 from beamkit_emu.model import Model
 from beamkit_emu.model.memory import Region
 from beamkit_emu.tracing.trail import LONGEST_INSTRUCTION

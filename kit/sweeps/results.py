@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import groupby
 from typing import Any, Literal
 
-from beamkit_asm.dialects import Define
+from beamkit_asm.core.job import Define
 
 Point = Mapping[str, Define]  # a value for each name that is varied
 Verdict = Literal["passed", "hazard", "test-failed", "skipped", "build-error", "run-error"]

@@ -7,10 +7,10 @@ from contextlib import contextmanager, suppress
 from itertools import product
 from typing import Unpack
 
+from beamkit_asm.core.job import Define
 from beamkit_asm.diagnostics import count
-from beamkit_asm.dialects import Define
 from beamkit_asm.errors import KitError
-from beamkit_asm.source import Files
+from beamkit_asm.files import Files
 from kit import processes
 from kit.errors import UsageError, reading
 from kit.machine.machine import Machine

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
 
+from beamkit_asm.core.job import Define
 from beamkit_asm.diagnostics import Diagnostic
-from beamkit_asm.dialects import Define
 from beamkit_asm.errors import KitError
 from kit.errors import UsageError
 from kit.machine.machine import Machine
@@ -45,18 +45,20 @@ def check_before(trial: Trial, points: Sequence[Point], on_warning: OnWarning | 
     for point in points[0], points[-1]:  # one name's value may decide whether another is read
         with suppress(KitError):
             builds.append(trial.build(point))
-        if builds and not builds[-1].idle_defines:
+        if builds and not builds[-1].program.idle_defines:
             return
     if not builds:
         return
-    idle = [name for name in builds[0].idle_defines if name in builds[-1].idle_defines]
+    idle = [
+        name for name in builds[0].program.idle_defines if name in builds[-1].program.idle_defines
+    ]
     given = {} if on_warning else trial.options.get("defines") or {}
     for name in filter(points[0].__contains__, idle):
         builds[0].require_effect([name], _same_bytes(name))
     builds[0].require_effect(name for name in idle if name in given)
     if on_warning:
         for name in idle:
-            on_warning(builds[0].idle_defines[name])
+            on_warning(builds[0].program.idle_defines[name])
 
 
 def check_after(trial: Trial, sweep: Sweep) -> None:

@@ -15,7 +15,7 @@ from watchdog.events import FileSystemEvent, FileSystemEventHandler
 from watchdog.observers import Observer
 from watchdog.observers.api import ObservedWatch
 
-from beamkit_asm.source import Files, Inputs
+from beamkit_asm.files import Files, Inputs
 from kit.paths import real_path
 
 QUIET_SECONDS = 0.005  # seconds without a change that end a save

@@ -1,16 +1,16 @@
 """`kit watch`: build, run and test on every save. It gives events, and others show them."""
 
-import gc
 import time
-from collections.abc import Generator, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from beamkit_asm.diagnostics import Diagnostic
-from beamkit_asm.errors import KitError
-from beamkit_asm.source import Inputs
+from beamkit_asm.errors import Cancelled, KitError
+from beamkit_asm.files import Inputs
+from beamkit_asm.workspace import garbage_collection_paused
 from kit.errors import SettingsError, UsageError, diagnostics_of
 from kit.firmware import run_loop
 from kit.project import find_tests
@@ -59,18 +59,6 @@ class TestsStarted:
 Event = Saved | Assembled | Rebuilt | TestsStarted | SuiteResult
 
 
-@contextmanager
-def garbage_collection_paused() -> Iterator[None]:
-    """Garbage can wait until the result of a save has been shown."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
 @dataclass
 class Session:
     targets: Sequence[str]
@@ -89,7 +77,7 @@ class Session:
                 try:
                     with garbage_collection_paused():
                         built = yield from self._rebuild(watcher, inputs)
-                except run_loop.Cancelled:
+                except Cancelled:
                     continue
                 folder = find_tests.folder_of(built.project) if built and self.with_tests else None
                 yield from self._test_until_saved(watcher, inputs, runner, folder)
@@ -100,10 +88,16 @@ class Session:
             yield Saved()
         started, built, differences = time.perf_counter(), None, None
         errors: Sequence[Diagnostic] = ()
+
+        def is_outdated() -> bool:
+            return watcher.is_due() and watcher.has_changed(inputs)
+
         try:
-            built = build(self.targets, self.options, inputs)
+            built = build(self.targets, self.options, inputs, is_outdated)
             yield Assembled(built)
-            result = self._run(built, watcher, inputs)
+            if not self.builds:
+                watcher.follow(inputs)
+            result = self._run(built, is_outdated)
         except KitError as error:
             # No save can mend a wrong command line.
             wrong_usage = isinstance(error, UsageError) and not isinstance(error, SettingsError)
@@ -118,13 +112,11 @@ class Session:
         yield Rebuilt(self.builds, self.last_good, errors, differences, seconds)
         return None if errors else built
 
-    def _run(self, built: Build, watcher: Watcher, inputs: Inputs) -> Report:
+    def _run(self, built: Build, is_outdated: Callable[[], bool]) -> Report:
         def stop_if_saved() -> None:
-            if watcher.is_due() and watcher.has_changed(inputs):
-                raise run_loop.Cancelled
+            if is_outdated():
+                raise Cancelled
 
-        if not self.builds:
-            watcher.follow(inputs)
         with run_loop.checking(stop_if_saved):
             return reporting.run(built, self.frames, self.screenshot)
 

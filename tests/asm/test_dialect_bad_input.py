@@ -13,19 +13,19 @@ from beamkit_asm.location import Location
 MACHINES = {"beebasm": "bbc", "rgbds": "gb", "ca65": "6502", "mads": "6502"}
 ROM = 'SECTION "a", ROM0'
 DEEP = 5000
-WIDE = "{0} n | " + "m | " * 200 + "{1} | {0} o | " + "n | " * 200 + "{1} | o"
+WIDE = "{0} n | " + "m | " * 400 + "{1} | {0} o | " + "n | " * 400 + "{1} | o"
 
 # Sources too long to keep in cases/, each with the limit that refuses it. A spaced bar is a line
 # break.
 RUNAWAYS = {
     "beebasm": {f"EQUB {'-' * DEEP}1": "at most 200 operators and brackets deep"},
     "rgbds": {
-        f"MACRO m | ENDM | {WIDE.format('MACRO', 'ENDM')}": "10,000 others",
+        f"MACRO m | ENDM | {WIDE.format('MACRO', 'ENDM')}": "100,000 others",
         f'REPT 400000 | PRINT "{"x" * DEEP}" | ENDR': "67,108,864 characters",
         f"{ROM} | db {'(' * DEEP}1{')' * DEEP}": "at most 200",
     },
     "ca65": {
-        f".mac m | .endmac | {WIDE.format('.mac', '.endmac')}": "10,000 others",
+        f".mac m | .endmac | {WIDE.format('.mac', '.endmac')}": "100,000 others",
         f".byte {'-' * DEEP}1": "at most 200",
     },
     "mads": {

@@ -2,14 +2,13 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
 from beamkit_asm.annotations.syntax import FORMS, VERY_NEAR, nearest
 from beamkit_asm.isa import mos6502, sm83
-from beamkit_asm.lexical import strings_and_comments
 from beamkit_asm.source import Origin, SourceFile
 
 _MENTION = re.compile(r"@(?P<gap>[ \t]*)(?P<name>[A-Za-z]+(?:_[A-Za-z]+)*)")
@@ -25,12 +24,6 @@ class Comment(NamedTuple):
     origin: Origin
     subject: int  # the line of the statement that it is about: its own, or the next
     statement: str  # that line without its comments, or nothing if the file ends first
-
-
-def in_files(sources: Iterable[SourceFile], dialect: str) -> list[Comment]:
-    """A file that was read twice counts once."""
-    files = {source.name: source for source in sources}.values()
-    return [each for file in files for each in in_file(file, strings_and_comments(dialect))]
 
 
 def in_file(source: SourceFile, syntax: re.Pattern[str]) -> tuple[Comment, ...]:

@@ -5,7 +5,8 @@ from functools import cache, cached_property
 
 from beamkit_asm.location import ANY_OVERLAY, NO_BANK, Location
 from beamkit_asm.overlays import Run
-from beamkit_asm.program import Piece, Program
+from beamkit_asm.piece import Piece
+from beamkit_asm.program import Program
 
 
 class AddressSpace:

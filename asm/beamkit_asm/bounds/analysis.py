@@ -6,7 +6,7 @@ from functools import cache, partial
 from itertools import product
 
 from beamkit_asm.annotations import CycleLimit
-from beamkit_asm.annotations.comments import Comment, in_files
+from beamkit_asm.annotations.comments import Comment, in_file
 from beamkit_asm.bounds.annotations import resolve
 from beamkit_asm.bounds.assumptions import Assumptions
 from beamkit_asm.bounds.code import Code, UnboundedError
@@ -17,11 +17,12 @@ from beamkit_asm.bounds.program_facts import ProgramFacts
 from beamkit_asm.bounds.result import Bounds, Note, path_of
 from beamkit_asm.bounds.sm83 import Sm83
 from beamkit_asm.bounds.state import State
+from beamkit_asm.core.reporter import Reporter
 from beamkit_asm.diagnostics import AssemblyError, Diagnostic
+from beamkit_asm.dialects import DIALECTS
 from beamkit_asm.errors import KitError
 from beamkit_asm.location import Location
 from beamkit_asm.program import Program
-from beamkit_asm.reporter import Reporter
 
 
 def bounds(program: Program, label: str | int) -> Bounds:
@@ -47,9 +48,11 @@ class Analysis:
         self.program = program
         self.cpu: Cpu = Mos6502(program.instructions, program) if program.instructions else Sm83()
         if comments is None:
-            comments = in_files(program.every_source, program.dialect)
+            syntax = DIALECTS[program.dialect].strings_and_comments
+            comments = [each for file in program.every_source for each in in_file(file, syntax)]
         reporter = Reporter()
-        self.annotations = resolve(program, self.cpu.decode, reporter, comments)
+        with reporter.until_fatal():
+            self.annotations = resolve(program, self.cpu.decode, reporter, comments)
         self.warnings = reporter.conclude()
         self._facts_of = cache(partial(ProgramFacts, cpu=self.cpu))
 

@@ -13,13 +13,13 @@ from beamkit_asm.annotations.comments import Comment
 from beamkit_asm.bounds import loops
 from beamkit_asm.bounds.address_space import AddressSpace, overlapping
 from beamkit_asm.bounds.code import Code, Decoder, UnboundedError
+from beamkit_asm.core.reporter import Reporter
 from beamkit_asm.diagnostics import StatementError, suggestion
 from beamkit_asm.errors import KitError
 from beamkit_asm.isa.flow import Flow
 from beamkit_asm.location import Location
 from beamkit_asm.overlays import Run
 from beamkit_asm.program import Program
-from beamkit_asm.reporter import Reporter
 from beamkit_asm.source import Origin
 
 MOST_RUNS = 0x10000

@@ -1,47 +1,79 @@
-"""Front ends. Each turns one native assembler's language into calls on the shared core."""
+"""The dialects: what the rest of the kit may know of each, and the way to its front end."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Sequence
 from importlib import import_module
-from pathlib import Path
-from types import MappingProxyType
-from typing import NamedTuple, Protocol, cast
+from typing import Any, Literal, NamedTuple, Protocol, cast
 
-from beamkit_asm.errors import KitError
-from beamkit_asm.hardware import MemoryMap
-from beamkit_asm.isa.mos6502 import InstructionSet
-from beamkit_asm.program import Program
-from beamkit_asm.source import Files
-
-# The CPU family that each one writes for.
-FAMILIES = {"beebasm": "6502", "ca65": "6502", "mads": "6502", "rgbds": "sm83"}
-# The native tools whose flags a project may give, and the dialect of each.
-TOOLS = dict.fromkeys(("rgbasm", "rgblink", "rgbfix"), "rgbds")
-
-Define = bool | int | float | str
+from beamkit_asm.core.job import Job
+from beamkit_asm.core.link import Linker
+from beamkit_asm.core.unit import ObjectUnit
+from beamkit_asm.source import SourceFile
 
 
-class Target(NamedTuple):
-    """What a dialect with a linker needs to know of the machine."""
+class FrontEnd(Protocol):
+    """What the package of each dialect provides."""
 
-    machine: str
-    instructions: InstructionSet | None  # which 6502, if it is one
-    link_config: Path | None
-    flags: Mapping[str, str] = MappingProxyType({})  # for each native tool that is given any
-    memory_map: MemoryMap = MemoryMap()
+    Linker: type[Linker[Any]]
 
-
-class FlagError(KitError):
-    """A native tool's flags are wrong, or ask for what is not supported."""
+    def assemble(self, sources: Sequence[SourceFile], job: Job) -> ObjectUnit[Any]:
+        """Run the sources one after another. Their faults are in the result."""
 
 
-class Dialect(Protocol):
-    """What the package of each name provides."""
+class Dialect(NamedTuple):
+    name: str
+    cpu: str  # the family that it writes for
+    strings: str  # a pattern for its strings and characters
+    comments: str
+    label_format: Literal["beebasm", "vice", "rgbds"]  # of its label files
+    has_linker: bool = False  # each source is a unit of its own, and a file may say where they go
+    names_output: bool = False  # its source says which files to write
+    ignores_case: bool = False
+    names: str = r"\b([A-Za-z_]\w*)()"  # the second group is what only gives the name a default
+    tools: Sequence[str] = ()  # the native ones whose flags a project may give
 
-    def assemble(
-        self, paths: Sequence[Path], files: Files, defines: Mapping[str, Define], target: Target
-    ) -> Program:
-        """Raises AssemblyError for faults in the source, and OSError if it cannot be read."""
+    @property
+    def front_end(self) -> FrontEnd:
+        return cast(FrontEnd, import_module(f"{__name__}.{self.name}"))
+
+    @property
+    def strings_and_comments(self) -> re.Pattern[str]:
+        """Matches either, and has a group `comment`."""
+        return re.compile(f"{self.strings}|(?P<comment>{self.comments})", re.MULTILINE)
 
 
-def load(name: str) -> Dialect:
-    return cast(Dialect, import_module(f"{__name__}.{name}"))
+_PLAIN_STRINGS = r""""[^"\n]*"|'.'"""
+_BLOCK = r"/\*[\s\S]*?\*/"
+_STAR = r"^(?:[\w?@][\w?@.]*:?[ \t])?[ \t]*\*.*"  # where a mnemonic is due, after any label
+
+_ALL = (
+    Dialect(
+        "beebasm",
+        "6502",
+        _PLAIN_STRINGS,
+        r"[;\\].*",
+        "beebasm",
+        names_output=True,
+        names=r"\b([A-Za-z_]\w*[%$]?)([ \t]*=\?)?",
+    ),
+    Dialect("ca65", "6502", _PLAIN_STRINGS, rf";.*|{_BLOCK}", "vice", has_linker=True),
+    Dialect(
+        "mads",
+        "6502",
+        r""""[^"\n]*"|'[^'\n]*'""",
+        rf";.*|//.*|{_STAR}|{_BLOCK}",
+        "beebasm",
+        ignores_case=True,
+    ),
+    Dialect(
+        "rgbds",
+        "sm83",
+        r'"""[\s\S]*?"""|#"[^"\n]*"|"(?:\\.|[^"\\\n])*"' r"|'\\?.'",
+        rf";.*|{_BLOCK}",
+        "rgbds",
+        has_linker=True,
+        tools=("rgbasm", "rgblink", "rgbfix"),
+    ),
+)
+DIALECTS = {dialect.name: dialect for dialect in _ALL}
+TOOLS = [tool for dialect in _ALL for tool in dialect.tools]

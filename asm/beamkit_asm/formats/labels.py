@@ -14,11 +14,11 @@ _VICE = re.compile(r"^al[ \t]+(?:C:)?([0-9A-Fa-f]{1,8})[ \t]+\.?(\S+)", re.MULTI
 _RGBDS = re.compile(r"^[ \t]*([0-9A-Fa-f]{1,4}):([0-9A-Fa-f]{1,4})[ \t]+([^\s;]+)", re.MULTILINE)
 
 
-def write(program: Program, suffix: str, dialect: str = "beebasm") -> str:
+def write(program: Program, suffix: str, label_format: str = "beebasm") -> str:
     ordered = sorted(program.labels.items(), key=lambda label: label[1])
-    if suffix.lower() in VICE_SUFFIXES or dialect == "ca65":
+    if suffix.lower() in VICE_SUFFIXES or label_format == "vice":
         return "".join(f"al {at:06X} .{_NOT_IN_A_NAME.sub('_', name)}\n" for name, at in ordered)
-    if dialect == "rgbds":
+    if label_format == "rgbds":
         return _banked(program)
     return "[{" + ",".join(f"'{name}':{address}L" for name, address in ordered) + "}]\n"
 

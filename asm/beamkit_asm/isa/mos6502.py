@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cache
 
 from beamkit_asm.isa.flow import Flow
 
@@ -198,10 +199,15 @@ class InstructionSet:
 
     def __init__(self, name: str, *tables: str) -> None:
         self.name = name
-        self.by_code = {opcode.code: opcode for table in tables for opcode in _read(table)}
+        self.by_code = {opcode.code: opcode for table in tables for opcode in _opcodes_in(table)}
         self.by_mnemonic: dict[str, dict[Mode, Opcode]] = {}
         for opcode in self.by_code.values():
             self.by_mnemonic.setdefault(opcode.mnemonic, {}).setdefault(opcode.mode, opcode)
+
+
+@cache  # Most sets share their tables.
+def _opcodes_in(table: str) -> list[Opcode]:
+    return list(_read(table))
 
 
 def _read(table: str) -> Iterator[Opcode]:

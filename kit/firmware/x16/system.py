@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from typing import Any, cast
 
 from beamkit_asm.errors import KitError
+from beamkit_asm.files import Files
 from beamkit_asm.formats import prg
 from beamkit_asm.location import Location
-from beamkit_asm.source import Files
 from beamkit_emu.chips.vera.state import VSYNC
 from beamkit_emu.machines.x16 import board
 from beamkit_emu.machines.x16.board import BANKED_RAM, RAM_BANKS, ROM

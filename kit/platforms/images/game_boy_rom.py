@@ -4,7 +4,8 @@ from beamkit_asm.diagnostics import AssemblyError, Diagnostic
 from beamkit_asm.errors import KitError
 from beamkit_asm.formats import gb
 from beamkit_asm.location import Location
-from beamkit_asm.program import Piece, Program
+from beamkit_asm.piece import Piece
+from beamkit_asm.program import Program
 
 
 def make(program: Program) -> bytes:

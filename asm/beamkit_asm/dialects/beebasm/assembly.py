@@ -6,28 +6,30 @@ lay out the same program. Bytes use `late` values, which see everything. So one 
 if the statements whose late values it was unsure of are visited again at the end.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable
 from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
-from beamkit_asm.diagnostics import LimitError, StatementError
-from beamkit_asm.dialects.beebasm.statements import TOO_MUCH_WORK
+from beamkit_asm.core.assembler import Assembler
+from beamkit_asm.core.expressions import Expression, Value
+from beamkit_asm.core.job import Job
+from beamkit_asm.core.memory_image import MemoryImage
+from beamkit_asm.core.reporter import SilentError
+from beamkit_asm.core.symbols import Kind
+from beamkit_asm.core.unit import Fragment
+from beamkit_asm.diagnostics import Severity, StatementError
 from beamkit_asm.dialects.beebasm.symbols import Scope, Symbol
-from beamkit_asm.dialects.context import BuildContext
-from beamkit_asm.expressions import Expression, Value
 from beamkit_asm.isa import Opcode
-from beamkit_asm.layout import Canvas
-from beamkit_asm.limits import MAX_ERRORS, MAX_WORK
+from beamkit_asm.limits import MAX_ERRORS
 from beamkit_asm.location import NO_BANK
-from beamkit_asm.program import Piece
-from beamkit_asm.reporter import Severity, SilentError
-from beamkit_asm.source import Files, Origin
+from beamkit_asm.piece import Piece
+from beamkit_asm.source import Origin
 
-new_tuple = tuple.__new__  # half the cost of a named tuple's own constructor
+_new = tuple.__new__  # half the cost of a named tuple's own constructor
 MOST_NOTES = 100 * MAX_ERRORS  # most of a loop's will turn out to be the same one
 
 
-class Visit(NamedTuple):
+class Revisit(NamedTuple):
     """Something to do at the end, as things were where it was written."""
 
     action: Callable[..., None]  # of the assembly and the subject
@@ -40,15 +42,16 @@ class Visit(NamedTuple):
     changes_seen: int | None  # how many changes to memory come before it, if it looks there
 
 
-class Assembly(BuildContext):
-    def __init__(self, files: Files, defines: Mapping[str, Value]) -> None:
-        super().__init__(files, defines)
+class Assembly(Assembler):
+    def __init__(self, job: Job) -> None:
+        super().__init__(job)
         self.root = self.scope = Scope()
         self.address = 0
         self.settings: Any = None  # all else that a statement's bytes depend on
-        self.pieces: list[Piece] = []
-        self.visits: list[Visit] = []
-        self.changes: list[tuple[int, Origin | None, Callable[[Canvas], None]]] = []
+        self.fragments.append(Fragment())
+        self.pieces = self.fragments[0].pieces
+        self.visits: list[Revisit] = []
+        self.changes: list[tuple[int, Origin | None, Callable[[MemoryImage], None]]] = []
         self.revisiting: int | None = None  # the position of the visit, once the pass is over
         self.is_unsure = False  # a late value of this statement's may yet turn out otherwise
         self.is_guessing = False  # and indeed has a 0 in place of a name
@@ -59,11 +62,8 @@ class Assembly(BuildContext):
         self.holds_back_notes = False
         self.notes: list[tuple[int, Origin | None, Severity, str, int]] = []
         self._is_early = False
-        self.work = 0
-        for name, value in defines.items():
-            self.define(name, value)
 
-    def note(self, severity: Severity, message: str, column: int) -> None:
+    def note(self, severity: Severity, message: str, column: int = 0) -> None:
         """Notes are kept by position, so that those of later visits fall into their places."""
         self.holds_back_notes |= self.is_unsure
         is_first_error = severity == "error" and not self.has_error
@@ -73,9 +73,11 @@ class Assembly(BuildContext):
             self.notes.append((position, self.origin, severity, message, column))
 
     def pass_on_notes(self) -> None:
+        last = self.origin
         for _, origin, severity, message, column in sorted(self.notes, key=itemgetter(0)):
             self.origin = origin
             super().note(severity, message, column)
+        self.origin = last
 
     def visit_again(
         self, action: Callable[..., None], subject: Any, sees_memory: bool = False
@@ -84,9 +86,9 @@ class Assembly(BuildContext):
         changes = len(self.changes) if sees_memory else None
         self.needed.append(sees_memory or self.guesses != self._guesses_visited)
         self._guesses_visited = self.guesses
-        self.visits.append(new_tuple(Visit, (action, subject, *place, changes)))
+        self.visits.append(_new(Revisit, (action, subject, *place, changes)))
 
-    def change_memory(self, change: Callable[[Canvas], None]) -> None:
+    def change_memory(self, change: Callable[[MemoryImage], None]) -> None:
         """Pieces go into memory only at the end, a run at a time. This ends a run."""
         self.changes.append((len(self.pieces), self.origin, change))
 
@@ -102,8 +104,6 @@ class Assembly(BuildContext):
         self.is_guessing = False
         try:
             value = expression.evaluate(self)
-        except LimitError:
-            raise
         except StatementError as error:
             self.report(error)
             return None
@@ -111,13 +111,15 @@ class Assembly(BuildContext):
 
     def lookup(self, name: str, column: int) -> Value:
         symbol = self.scope.symbols.get(name)
+        if self.wants_index:
+            self.mention((self.scope, name), name, name, column)
         if symbol is None or not symbol.is_plain:
             return self._look_further(name, column)
-        return symbol.value  # type: ignore[return-value]
+        return symbol.value  # type: ignore[no-any-return]
 
     def _look_further(self, name: str, column: int) -> Value:
         symbol = self.scope.find(name)
-        self.work += self.scope.depth
+        self.budget.characters += self.scope.depth
         if symbol is None and (value := self.built_in(name)) is not None:
             return value
         # What is found further out may yet be hidden by a definition further in.
@@ -126,8 +128,8 @@ class Assembly(BuildContext):
             if symbol.origin is None:
                 self.note_read(name)
             if symbol.value is not None:
-                self.borrowed[name] = self.work
-                return symbol.value
+                self.borrowed[name] = self.budget.characters
+                return symbol.value  # type: ignore[no-any-return]
         self.guesses += 1
         if self._is_early:
             self.visit_again(Assembly._explain, (name, column, symbol))
@@ -146,8 +148,8 @@ class Assembly(BuildContext):
         name, column, known = subject
         symbol = known or self.scope.find(name)
         if symbol is None:
-            visible = (key for scope in self.scope.outwards() for key in scope.symbols)
-            self.note("error", f"'{name}' is not defined{self.suggest(name, visible)}", column)
+            hint = self.suggest(name, self.scope.visible())
+            self.note("error", f"'{name}' is not defined{hint}", column)
         elif symbol.value is not None:
             why = "depends on a symbol that is defined later"
             why = why if known else f"is not defined until {symbol.origin}"
@@ -155,38 +157,38 @@ class Assembly(BuildContext):
 
     def open_scope(self, name: str) -> None:
         self.scope = Scope(name, self.scope)
-        self.scope.opened_at, self.scope.first_visit = self.work, len(self.visits)
+        self.scope.opened_at, self.scope.first_visit = self.budget.characters, len(self.visits)
 
-    def define(self, name: str, value: Value | None, scope: Scope | None = None) -> Symbol:
+    def define(
+        self, name: str, value: Value | None, scope: Scope | None = None, kind: Kind = "constant"
+    ) -> Symbol:
         scope = scope or self.scope
-        symbols = scope.symbols
-        if name in symbols:
-            earlier = symbols[name].origin
-            where = f"at {earlier}" if earlier else "as a define"
-            raise StatementError(f"'{name}' is already defined, {where}")
+        if name in scope.symbols:
+            raise scope.symbols[name].clash(name)
         if name in self.borrowed and self.borrowed[name] > scope.opened_at:
             self.needed[scope.first_visit :] = b"\1" * (len(self.needed) - scope.first_visit)
         if type(value) is bytes:
-            self.count_output(len(value))
+            self.budget.make(len(value))
+        if self.wants_index:
+            self.mention((scope, name), scope.qualified(name), name, 0, kind)
         # The use of a define is noted, which takes the longer way.
-        symbol = symbols[name] = Symbol(value, self.origin, value is not None and bool(self.origin))
+        is_plain = value is not None and self.origin is not None
+        symbol = scope.symbols[name] = Symbol(kind, value, self.origin, None, is_plain)
         return symbol
 
     def define_label(self, name: str, scope: Scope) -> None:
-        self.define(name, self.address, scope).position = len(self.pieces)
+        symbol = self.define(name, self.address, scope, "label")
+        symbol.position = self.fragments[0], len(self.pieces)
         self.emit(b"")
 
-    def count_work(self, work: int) -> None:
-        self.work += work
-        self.check_work()
-
-    def check_work(self) -> None:
-        """No file is longer than the limit, so it is enough to look whenever something repeats."""
-        if self.work > MAX_WORK:
-            raise LimitError(TOO_MUCH_WORK)
+    def bind(self, key: Hashable) -> Hashable:
+        if isinstance(key, str):  # a macro's name
+            return key
+        inner, name = cast(tuple[Scope, str], key)
+        return next((scope for scope in inner.outwards() if name in scope.symbols), None), name
 
     def emit(self, data: bytes, opcode: Opcode | None = None, operand: int = 0) -> None:
-        piece = new_tuple(Piece, (self.address, data, self.origin, opcode, operand, NO_BANK))
+        piece = _new(Piece, (self.address, data, self.origin, opcode, operand, NO_BANK))
         self.address += len(data)
         if self.revisiting is None:
             self.pieces.append(piece)

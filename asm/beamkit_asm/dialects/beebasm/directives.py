@@ -1,18 +1,17 @@
-"""The directives that place bytes, make files or speak. Those that steer are in `steering`."""
+"""The directives that place bytes, make files or speak. See also `control_flow`."""
 
 import re
 from collections.abc import Callable, Sequence
 from functools import wraps
 from operator import methodcaller
-from pathlib import Path
 
+from beamkit_asm.core.expressions import Constant, Expression, Value
+from beamkit_asm.core.memory_image import SIZE
+from beamkit_asm.core.syntax import check_arguments, describe_character
 from beamkit_asm.diagnostics import StatementError
 from beamkit_asm.dialects.beebasm import functions
 from beamkit_asm.dialects.beebasm.state import Settings, State, converted, within
 from beamkit_asm.dialects.beebasm.syntax import Directive
-from beamkit_asm.expressions import Constant, Expression, Value
-from beamkit_asm.layout import SIZE
-from beamkit_asm.parser import check_arguments, describe_character
 from beamkit_asm.program import SavedFile
 
 LAST_ADDRESS = SIZE - 1
@@ -37,13 +36,13 @@ def _span(state: State, start: Expression, end: Expression) -> tuple[int, int]:
 
 
 def _place(state: State, data: bytes) -> None:
-    state.count_output(len(data))
+    state.budget.make(len(data))
     state.emit(data)
 
 
 def org(state: State, address: Expression) -> None:
     state.address = _address(state, address)
-    state.change_memory(lambda canvas: None)
+    state.change_memory(lambda memory: None)
 
 
 def cpu(state: State, number: Expression) -> None:
@@ -101,7 +100,7 @@ def _data(size: int, name: str) -> Callable[..., None]:
             value = state.late(item)
             if isinstance(value, bytes) and size == 1:
                 _warn_of_non_ascii(state, item)
-                state.count_output(len(value))
+                state.budget.make(len(value))
                 data += value.translate(settings.character_map)
             else:
                 unknown = UNKNOWN_BYTE if size == 1 else 0
@@ -160,15 +159,8 @@ def file_name(state: State, expression: Expression) -> str:
     return state.early_as(expression, functions.string).decode(errors="surrogateescape")
 
 
-def find_file(state: State, expression: Expression) -> Path:
-    try:
-        return state.files.find_named(file_name(state, expression), state.origin)
-    except ValueError as error:
-        raise StatementError(str(error), expression.column) from None
-
-
 def _read(state: State, expression: Expression) -> bytes:
-    return state.files.read_bytes(find_file(state, expression))
+    return state.read_binary(file_name(state, expression), expression.column)
 
 
 def include_binary(state: State, name: Expression) -> None:
@@ -191,7 +183,7 @@ def _file_arguments(
 
 
 def _keep(state: State, file: SavedFile) -> None:
-    state.count_output(len(file.data))
+    state.budget.make(len(file.data))
     state.saved.append(file)
 
 
@@ -203,7 +195,7 @@ def save(state: State, first: Expression, *others: Expression) -> None:
         within(start, 0, LAST_ADDRESS, "the start", start_at)
         within(end, start, SIZE, "the end", end_at)
         execute, load = (*(address for address, _ in rest), start, start)[:2]
-        data = bytes(state.canvas.data[start:end])
+        data = bytes(state.memory.data[start:end])
         _keep(state, SavedFile(name or "", data, load, execute, state.origin, start))
 
 
@@ -236,7 +228,7 @@ def print_values(state: State, *items: Expression) -> None:
     values = [state.late(item) for item in items]
     parts = (v if isinstance(v, bytes) else functions.decimal(v or 0) + b" " for v in values)
     state.printed.append(b"".join(parts).decode(errors="replace") + "\n")
-    state.count_output(len(state.printed[-1]))
+    state.budget.make(len(state.printed[-1]))
 
 
 def check(state: State, first: Expression, *others: Expression) -> None:

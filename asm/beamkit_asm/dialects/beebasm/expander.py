@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from beamkit_asm.diagnostics import LimitError, StatementError, count
-from beamkit_asm.dialects.beebasm import directives, functions, instructions, steering
-from beamkit_asm.dialects.beebasm.assembly import new_tuple
+from beamkit_asm.core.expressions import Expression
+from beamkit_asm.diagnostics import FatalError, StatementError, count
+from beamkit_asm.dialects.beebasm import control_flow, directives, functions, instructions
 from beamkit_asm.dialects.beebasm.frames import Frame, Stack
 from beamkit_asm.dialects.beebasm.macros import Macros
 from beamkit_asm.dialects.beebasm.state import BUILT_IN, State
-from beamkit_asm.dialects.beebasm.statements import BLOCK_KEYWORDS, Script, Statement
+from beamkit_asm.dialects.beebasm.statements import ASSIGNED, BLOCK_KEYWORDS, Statement
 from beamkit_asm.dialects.beebasm.symbols import Scope
 from beamkit_asm.dialects.beebasm.syntax import (
     MNEMONICS,
@@ -17,22 +17,22 @@ from beamkit_asm.dialects.beebasm.syntax import (
     Instruction,
     Label,
     Parsed,
-    parse_statement,
 )
-from beamkit_asm.expressions import Expression
-from beamkit_asm.source import Library, Origin
+from beamkit_asm.source import Origin, SourceFile
+
+_new = tuple.__new__  # half the cost of a named tuple's own constructor
 
 
 class Expander:
-    def __init__(self, state: State, library: Library[Script]) -> None:
+    def __init__(self, state: State) -> None:
         self.state = state
-        self.stack = Stack(state, library)
+        self.stack = Stack(state)
         self.frames = self.stack.frames
         self.macros = Macros(self.stack, self.run_frames)
 
-    def run(self, scripts: Sequence[Script]) -> None:
-        for script in scripts:
-            self.stack.push(script, 0, len(script.statements), None)
+    def run(self, sources: Sequence[SourceFile]) -> None:
+        for source in sources:
+            self.stack.push(self.stack.frame_of(source))
             self.run_frames(0)
         self.state.is_unsure = False
 
@@ -40,28 +40,25 @@ class Expander:
         while len(self.frames) > depth:
             try:
                 self.run_frame(self.frames[-1])
-            except LimitError:
-                raise
             except StatementError as error:
                 self.state.is_unsure = False  # there will be no second visit to report it
                 self.state.report(error)
             except RecursionError:
-                raise LimitError("this calls EVAL within itself without end") from None
+                raise FatalError("this calls EVAL within itself without end") from None
 
     def run_frame(self, frame: Frame) -> None:
         """Until it ends, or opens another."""
         state, frames, macros = self.state, self.frames, self.macros.by_name
         source, statements, lines = frame.script.source, frame.script.statements, frame.script.lines
+        spend = state.budget.spend
         while frames[-1] is frame:
             index = frame.index
             if index >= frame.end:
-                self.stack.pop()
+                self.stack.end_frame(frame)
                 return
             statement, frame.index, state.is_unsure = statements[index], index + 1, False
-            state.origin = new_tuple(
-                Origin, (source, lines[index], statement.column, frame.expansion)
-            )
-            state.work += statement.work
+            state.origin = _new(Origin, (source, lines[index], statement.column, frame.expansion))
+            spend(statement.work)
             if statement.word in macros:
                 self.macros.call(statement)
             elif statement.keyword:
@@ -69,28 +66,33 @@ class Expander:
             elif type(parsed := statement.parsed or self.parse(statement)) is Instruction:
                 instructions.assemble(state, parsed)
             else:
-                self.obey(parsed)
+                self.execute(parsed)
 
-    def obey(self, parsed: Parsed) -> None:
+    def execute(self, parsed: Parsed) -> None:
         if isinstance(parsed, Label):
             self.label(parsed)
         elif isinstance(parsed, Assignment):
             self.assign(parsed)
-        elif isinstance(parsed, Directive) and parsed.keyword in steering.HANDLERS:
-            directives.call(steering.HANDLERS[parsed.keyword], self.stack, parsed)
+        elif isinstance(parsed, Directive) and parsed.keyword in control_flow.HANDLERS:
+            directives.call(control_flow.HANDLERS[parsed.keyword], self.stack, parsed)
         elif isinstance(parsed, Directive):
             directives.call(directives.HANDLERS[parsed.keyword], self.state, parsed)
 
     def parse(self, statement: Statement) -> Parsed:
         try:
-            statement.parsed = parse_statement(statement.text)
+            parsed: Parsed = self.state.parse(statement.text, "statement")
         except StatementError as error:
+            if (assigned := ASSIGNED.match(statement.text)) and not self.state.scope.find(
+                assigned[1]
+            ):
+                self.state.define(assigned[1], None)  # so that its uses are not errors too
             raise self.explain(statement.word, error) from None
-        return statement.parsed
+        statement.parsed = parsed
+        return parsed
 
     def explain(self, word: str, error: StatementError) -> StatementError:
         """A statement that does not parse has, more often than not, a misspelt first word."""
-        keywords = {*MNEMONICS, *directives.HANDLERS, *steering.HANDLERS, *BLOCK_KEYWORDS}
+        keywords = {*MNEMONICS, *directives.HANDLERS, *control_flow.HANDLERS, *BLOCK_KEYWORDS}
         if not word or word.upper() in keywords:
             return error
         hint = self.state.suggest(word, [*keywords, *self.macros.by_name])
@@ -115,8 +117,6 @@ class Expander:
         value = None
         try:
             value = state.early(assignment.value)
-        except LimitError:
-            raise
         except StatementError as error:
             state.is_unsure = False
             state.report(error)
@@ -148,6 +148,7 @@ class Expander:
         elif statement.keyword.startswith("END"):
             self.parse_clause(statement)
         else:  # an ELIF or ELSE at the end of the branch that was taken
+            self.note_branch(frame, index, is_taken=False)
             frame.index = script.partners[index]
 
     def parse_clause(self, statement: Statement) -> Sequence[Expression]:
@@ -163,9 +164,20 @@ class Expander:
         while index in script.partners and index not in script.faults:
             clause, self.state.origin = script.statements[index], frame.origin_of(index)
             frame.index = script.partners[index]  # to go on from if the condition is faulty
-            self.state.count_work(clause.work)
+            self.state.budget.spend(clause.work)
             condition = self.parse_clause(clause)
-            if not condition or self.state.early_as(condition[0], functions.is_true):
+            is_taken = not condition or self.state.early_as(condition[0], functions.is_true)
+            self.note_branch(frame, index, is_taken=is_taken)
+            if is_taken:
                 frame.index = index + 1
                 return
             index = frame.index
+
+    def note_branch(self, frame: Frame, index: int, *, is_taken: bool) -> None:
+        if self.state.wants_index:
+            source, lines, last = (
+                frame.script.source,
+                frame.script.lines,
+                frame.script.partners[index],
+            )
+            self.state.note_branch(source, lines[index], lines[min(last, len(lines) - 1)], is_taken)

@@ -1,22 +1,26 @@
 """Where the expander has got to: the open files, macros, loops and braces."""
 
-from dataclasses import dataclass, field
+from collections.abc import Generator
+from dataclasses import dataclass
 
-from beamkit_asm.diagnostics import LimitError, StatementError
+from beamkit_asm.core import stack
+from beamkit_asm.core.budget import check_nesting
 from beamkit_asm.dialects.beebasm.state import State
-from beamkit_asm.dialects.beebasm.statements import Script
+from beamkit_asm.dialects.beebasm.statements import Script, script_of
 from beamkit_asm.dialects.beebasm.symbols import Scope
-from beamkit_asm.limits import MAX_ITERATIONS, MAX_NESTING
-from beamkit_asm.source import Expansion, Library, Origin
+from beamkit_asm.source import Origin, SourceFile
 
 
 @dataclass
 class Loop:
+    """It is no frame, since its end is wherever a NEXT is run."""
+
     variable: str
     value: float
     last: float
     step: float
     body: int
+    passes: Generator[int, None, None] | None = None  # which holds it to the limits
 
 
 @dataclass
@@ -27,16 +31,13 @@ class Block:
     loop: Loop | None
 
 
-@dataclass(slots=True)
-class Frame:
-    """A file or a macro's body, and how far it has run."""
+class Frame(stack.Frame):
+    __slots__ = ("blocks", "outer_scope", "script")
 
-    script: Script
-    index: int
-    end: int
-    expansion: Expansion | None
-    outer_scope: Scope
-    blocks: list[Block] = field(default_factory=list)
+    def __init__(self, script: Script, start: int, end: int, outer_scope: Scope) -> None:
+        super().__init__(start, end)
+        self.script, self.outer_scope = script, outer_scope
+        self.blocks: list[Block] = []
 
     def origin_of(self, index: int) -> Origin:
         script = self.script
@@ -47,38 +48,30 @@ class Frame:
         return self.index < self.end and self.script.lines[self.index] == line
 
 
-class Stack:
-    def __init__(self, state: State, library: Library[Script]) -> None:
+class Stack(stack.SourceStack[Frame]):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
         self.state = state
-        self.library = library
-        self.frames: list[Frame] = []
         self.fences = [state.root]  # no label may be lifted out of the last of these scopes
-        self.iterations = 0
 
-    @property
-    def origin(self) -> Origin:
-        assert self.state.origin
-        return self.state.origin
+    def frame_of(self, source: SourceFile) -> Frame:
+        caches = self.state.job.caches
+        script = caches.about(source, script_of, caches)
+        return Frame(script, 0, len(script.statements), self.state.scope)
 
-    def push(self, script: Script, start: int, end: int, expansion: Expansion | None) -> None:
-        if len(self.frames) >= MAX_NESTING:
-            raise LimitError(f"macros and includes may nest only {MAX_NESTING} deep")
-        self.state.check_work()
-        self.frames.append(Frame(script, start, end, expansion, self.state.scope))
-
-    def pop(self) -> None:
-        frame, self.state.is_unsure = self.frames.pop(), False
+    def end_frame(self, frame: Frame) -> None:
+        self.state.is_unsure = False
         for block in frame.blocks:
-            self.state.origin = block.origin
-            message = "this FOR has no NEXT" if block.loop else "this { has no }"
-            self.state.report(StatementError(message))
+            self.state.fail(
+                block.origin, "this FOR has no NEXT" if block.loop else "this { has no }"
+            )
+        while frame.blocks:
+            self.close_block()
         while self.state.scope is not frame.outer_scope:
             self.leave_scope()
+        self.advance()
 
     def enter_fenced_scope(self, name: str) -> None:
-        self.iterations += 1
-        check_iterations(self.iterations)
-        self.state.check_work()
         self.state.open_scope(name)
         self.fences.append(self.state.scope)
 
@@ -88,12 +81,11 @@ class Stack:
         self.state.scope = self.state.scope.parent or self.state.root
 
     def open_block(self, loop: Loop | None) -> None:
-        blocks = self.frames[-1].blocks
-        if len(blocks) >= MAX_NESTING:
-            raise LimitError(f"loops and scopes may nest only {MAX_NESTING} deep")
-        blocks.append(Block(self.origin, loop))
+        check_nesting(len(self.frames[-1].blocks))
+        self.frames[-1].blocks.append(Block(self.state.site, loop))
 
-
-def check_iterations(iterations: float) -> None:
-    if iterations > MAX_ITERATIONS:
-        raise LimitError(f"loops and macros may run only {MAX_ITERATIONS:,} times in all")
+    def close_block(self) -> Block:
+        block = self.frames[-1].blocks.pop()
+        if block.loop and block.loop.passes:
+            block.loop.passes.close()
+        return block

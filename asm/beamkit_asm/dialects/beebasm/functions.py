@@ -6,8 +6,8 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from beamkit_asm.arithmetic import quotient, remainder, signed
-from beamkit_asm.expressions import Value
+from beamkit_asm.core.arithmetic import quotient, remainder, signed
+from beamkit_asm.core.expressions import Value
 from beamkit_asm.limits import MAX_STRING
 
 FIRST_NEGATIVE = 2**31

@@ -1,6 +1,6 @@
 """Instructions, sized as BeebAsm sizes them."""
 
-from beamkit_asm import encode6502
+from beamkit_asm.core import encoding
 from beamkit_asm.diagnostics import StatementError
 from beamkit_asm.dialects.beebasm.state import Settings, State
 from beamkit_asm.dialects.beebasm.syntax import INSTRUCTION_SETS, Instruction
@@ -37,7 +37,7 @@ def _complete(state: State, subject: tuple[Instruction, Opcode, Settings]) -> No
 
 def _refuse(instruction: Instruction, cpu: int) -> tuple[Opcode, Opcode]:
     """Choosing again raises the error that says why."""
-    opcode = encode6502.choose(INSTRUCTION_SETS[cpu], instruction.mnemonic, instruction.mode, False)
+    opcode = encoding.choose(INSTRUCTION_SETS[cpu], instruction.mnemonic, instruction.mode, False)
     return opcode, opcode
 
 
@@ -46,7 +46,7 @@ def _encoded(state: State, opcode: Opcode, value: int, column: int) -> bytes | N
         if value & 0xFF == 0xFF and opcode.mode is Mode.INDIRECT:
             message = f"a 6502 takes this pointer's high byte from ${value & 0xFF00:04X}; move it"
             raise StatementError(message, column)
-        return encode6502.encode(opcode, value, state.address, column)
+        return encoding.encode(opcode, value, state.address, column)
     except StatementError as error:
         state.report(error)
         return None

@@ -3,16 +3,15 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from beamkit_asm.core.expressions import Constant, Expression, Name
 from beamkit_asm.diagnostics import StatementError, count
-from beamkit_asm.dialects.beebasm.assembly import new_tuple
-from beamkit_asm.dialects.beebasm.frames import Stack
+from beamkit_asm.dialects.beebasm.data_macros import Table, table_of
+from beamkit_asm.dialects.beebasm.frames import Frame, Stack
 from beamkit_asm.dialects.beebasm.state import Settings, State
 from beamkit_asm.dialects.beebasm.statements import BLOCK_KEYWORDS, Script, Statement
 from beamkit_asm.dialects.beebasm.symbols import Scope, Symbol
-from beamkit_asm.dialects.beebasm.syntax import MNEMONICS, Directive, parse_arguments
-from beamkit_asm.dialects.beebasm.tables import Table, table_of
-from beamkit_asm.expressions import Constant, Expression, Name
-from beamkit_asm.source import Expansion, Origin
+from beamkit_asm.dialects.beebasm.syntax import MNEMONICS, Directive
+from beamkit_asm.source import Origin
 
 
 @dataclass
@@ -36,26 +35,31 @@ class Macros:
             raise StatementError(f"there is already a macro called '{name}'")
         if name.upper() in MNEMONICS or name.upper().startswith(BLOCK_KEYWORDS):
             raise StatementError(f"a call of '{name}' would be read as a keyword; rename the macro")
-        lines = tuple(line - self.stack.origin.line for line in script.lines[start:end])
+        lines = tuple(line - self.stack.state.site.line for line in script.lines[start:end])
         body, parameters = tuple(script.statements[start:end]), tuple(others)
         calls_others = any(each.word in self.by_name for each in body)
-        table = None if calls_others else table_of(parameters, body, lines)
-        self.by_name[name] = Macro(parameters, script, start, end, self.stack.origin, table)
+        state, table = self.stack.state, None
+        if state.wants_index:
+            state.mention(name, name, name, 0, "macro")
+        elif not calls_others:
+            table = state.job.caches.of(table_of)(parameters, body, lines, state.parse)
+        self.by_name[name] = Macro(parameters, script, start, end, self.stack.state.site, table)
 
     def call(self, statement: Statement) -> None:
         state, name, macro = self.stack.state, statement.word, self.by_name[statement.word]
-        arguments = parse_arguments(statement.text, len(name))
+        arguments = state.parse(statement.text[len(name) :].rjust(len(statement.text)), "arguments")
+        if state.wants_index:
+            state.mention(name, name, name, 0)
         if len(arguments) != len(macro.parameters):
             takes = count(len(macro.parameters), "argument")
             raise StatementError(f"{name} takes {takes}, not {len(arguments)}")
         settings = state.settings
         values = [each.value if type(each) is Constant else state.late(each) for each in arguments]
-        expansion = new_tuple(Expansion, (f"in macro {name}", state.origin))
         key = macro.table and macro.table.key(state, values)
-        if macro.table and key and macro.table.repeat(key, state, macro.origin, expansion):
+        if macro.table and key and macro.table.repeat(key, state, macro.origin, name):
             return
         caller, start, notes = state.scope, len(state.pieces), len(state.notes)
-        self.stack.push(macro.script, macro.start, macro.end, expansion)
+        self.stack.call(Frame(macro.script, macro.start, macro.end, caller), name, state.site)
         self.stack.enter_fenced_scope(name)
         symbols = list(map(state.define, macro.parameters, values))
         if state.is_unsure:

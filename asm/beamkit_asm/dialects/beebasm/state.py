@@ -2,18 +2,17 @@
 
 import math
 import time
-from collections.abc import Callable, Mapping
-from typing import NamedTuple, TypeVar
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar, cast
 
+from beamkit_asm.core.expressions import Constant, Expression, Name, Value
+from beamkit_asm.core.job import Define, Job
+from beamkit_asm.core.memory_image import MemoryImage
 from beamkit_asm.diagnostics import StatementError
 from beamkit_asm.dialects.beebasm import functions
 from beamkit_asm.dialects.beebasm.assembly import Assembly
-from beamkit_asm.dialects.beebasm.statements import OVERHEAD
-from beamkit_asm.dialects.beebasm.syntax import parse_arguments
-from beamkit_asm.expressions import Constant, Expression, Name, Value
-from beamkit_asm.layout import Canvas
+from beamkit_asm.dialects.beebasm.syntax import GRAMMAR
 from beamkit_asm.program import SavedFile
-from beamkit_asm.source import Files
 
 T = TypeVar("T")
 
@@ -36,12 +35,18 @@ class Settings(NamedTuple):
 
 
 class State(Assembly):
-    def __init__(self, files: Files, defines: Mapping[str, Value]) -> None:
-        super().__init__(files, defines)
-        self.started = time.localtime()
+    def __init__(self, job: Job) -> None:
+        super().__init__(job)
+        self.parse = GRAMMAR.parser(job.caches)
         self.settings: Settings = Settings()
-        self.canvas = Canvas()
+        self.memory = MemoryImage()
         self.saved: list[SavedFile] = []
+        for name, define in job.defines.items():
+            self.define(name, _value_of(define))
+
+    def note_definition(self, name: str) -> None:
+        if name in self.job.defines:
+            self.note_replaced(name)
 
     def built_in(self, name: str) -> Value | None:
         return BUILT_IN[name](self) if name in BUILT_IN else None
@@ -52,25 +57,27 @@ class State(Assembly):
 
     def count_parsing(self, text: str | bytes) -> None:
         """Of text that the source makes. To parse it takes far longer than to run it."""
-        self.count_work(20 * (OVERHEAD + len(text)))
+        self.budget.spend(100 * (10 + len(text)))
 
     def in_case(self, text: bytes, change: Callable[[bytes], bytes]) -> bytes:
-        self.count_work(len(text) // 100)
+        self.budget.spend(len(text) // 20)
         return change(text)
 
     def evaluate_text(self, text: bytes) -> Value:
         self.count_parsing(text)
         try:
-            expressions = parse_arguments(text.decode(errors="surrogateescape"))
+            expressions = self.parse(text.decode(errors="surrogateescape"), "arguments")
             if len(expressions) != 1:
                 raise ValueError("EVAL needs one expression")
-            return expressions[0].evaluate(self)
+            return cast(Value, expressions[0].evaluate(self))
         except StatementError as error:
             error.column = 0  # it counts within the string, which is not in the source
             raise
 
     def time(self, pattern: bytes) -> bytes:
-        return time.strftime(pattern.decode(errors="replace"), self.started).encode()
+        return time.strftime(
+            pattern.decode(errors="replace"), time.localtime(self.job.now())
+        ).encode()
 
     def call_stack(self) -> list[bytes]:
         origin = self.origin
@@ -100,7 +107,7 @@ class State(Assembly):
     def late_integer(self, expression: Expression) -> int | None:
         # Most operands are a number, or a name that this scope already has.
         symbol = type(expression) is Name and self.scope.symbols.get(expression.name)
-        if symbol and symbol.is_plain:
+        if symbol and symbol.is_plain and not self.wants_index:
             value = symbol.value
         else:
             value = expression.value if type(expression) is Constant else self.late(expression)
@@ -111,6 +118,12 @@ class State(Assembly):
         except StatementError as error:
             self.report(error)
             return None
+
+
+def _value_of(define: Define) -> Value:
+    if isinstance(define, str):
+        return define.encode(errors="surrogateescape")
+    return functions.truth(define) if isinstance(define, bool) else define
 
 
 def converted(value: Value, convert: Callable[[Value], T], expression: Expression) -> T:

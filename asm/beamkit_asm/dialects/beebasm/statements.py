@@ -4,17 +4,17 @@ A block that is skipped may hold anything, so nothing here needs a statement to 
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import chain, tee
 from operator import attrgetter, itemgetter
 
-from beamkit_asm.diagnostics import AssemblyError, Diagnostic
+from beamkit_asm.core.budget import TOO_MUCH_TEXT
+from beamkit_asm.core.caches import TEXTS_KEPT, Caches
 from beamkit_asm.dialects.beebasm.syntax import Parsed
-from beamkit_asm.limits import MAX_WORK
-from beamkit_asm.parser import TEXTS_KEPT
-from beamkit_asm.source import Origin, SourceFile, common_ends
+from beamkit_asm.errors import KitError
+from beamkit_asm.limits import MAX_EXPANSION
+from beamkit_asm.source import SourceFile
 
 _NAME = r"[A-Za-z_][A-Za-z0-9_]*[%$]?"
 _STATEMENT = re.compile(
@@ -22,10 +22,10 @@ _STATEMENT = re.compile(
     re.VERBOSE,
 )
 _FIRST_WORD = re.compile(rf"(?>{_NAME})(?![ \t]*=)")  # an assignment has none
+ASSIGNED = re.compile(rf"({_NAME})[ \t]*=")
 BLOCK_KEYWORDS = "IF", "ELIF", "ELSE", "ENDIF", "MACRO", "ENDMACRO"
 _BLOCK_KEYWORD = re.compile("|".join(BLOCK_KEYWORDS), re.IGNORECASE)
-OVERHEAD = 10  # any statement takes about as long as this many characters of an expression
-TOO_MUCH_WORK = f"the source may expand to at most {MAX_WORK:,} characters"
+OVERHEAD = 60  # what a statement counts as beside its length, for the time and memory that it takes
 
 # The keywords that may come before each keyword that continues or ends a block.
 _FOLLOWS = {
@@ -58,17 +58,20 @@ class Script:
     faults: dict[int, str] = field(default_factory=dict)
 
 
-@lru_cache(maxsize=TEXTS_KEPT)
-def split(line: str) -> tuple[Statement, ...]:
-    found = []
-    match = _STATEMENT.match(line)
-    while match:
-        found.append(_statement(match[1].rstrip(" \t"), match.start(1)))
-        match = _STATEMENT.match(line, match.end())
-    return tuple(found)
+class Splitter:
+    def __init__(self, caches: Caches) -> None:
+        self.split = lru_cache(TEXTS_KEPT)(self._split)
+        self._statement = caches.of(_statement)
+
+    def _split(self, line: str) -> Sequence[Statement]:
+        found = []
+        match = _STATEMENT.match(line)
+        while match:
+            found.append(self._statement(match[1].rstrip(" \t"), match.start(1)))
+            match = _STATEMENT.match(line, match.end())
+        return found
 
 
-@lru_cache(maxsize=TEXTS_KEPT)
 def _statement(text: str, column: int) -> Statement:
     word = _FIRST_WORD.match(text)
     keyword = word and _BLOCK_KEYWORD.match(text)
@@ -76,31 +79,17 @@ def _statement(text: str, column: int) -> Statement:
     return Statement(text, word[0] if word else "", upper, column, OVERHEAD + len(text))
 
 
-_last_split: dict[str, tuple[Sequence[str], Sequence[tuple[Statement, ...]]]] = {}
-
-
-def _split_all(source: SourceFile) -> Iterable[tuple[Statement, ...]]:
-    """An edit leaves most of a long file alone, and to compare its lines beats looking them up."""
-    (old, old_split), new = _last_split.get(source.name, ((), ())), source.lines
-    head, tail = common_ends(old, new)
-    edited = map(split, new[head : len(new) - tail])
-    return chain(old_split[:head], edited, old_split[len(old) - tail :])
-
-
-def script_of(source: SourceFile) -> Script:
+def script_of(source: SourceFile, caches: Caches) -> Script:
     statements: list[Statement] = []
     lines: list[int] = []
-    work = 0
-    by_line, kept = tee(_split_all(source))
-    for number, found in filter(itemgetter(1), enumerate(by_line, 1)):
-        for statement in found:
-            statements.append(statement)
+    most = MAX_EXPANSION // OVERHEAD
+    by_line = enumerate(map(caches.one(Splitter).split, source.lines), 1)
+    for number, found in filter(itemgetter(1), by_line):
+        statements += found
+        for _ in found:
             lines.append(number)
-            work += statement.work
-            if work > MAX_WORK:
-                origin = Origin(source, number, statement.column)
-                raise AssemblyError([Diagnostic("error", TOO_MUCH_WORK, origin)])
-    _last_split[source.name] = source.lines, list(kept)
+        if len(lines) > most:
+            raise KitError(f"{source.name}:{number}: {TOO_MUCH_TEXT}")
     return with_blocks_paired(Script(source, statements, lines))
 
 

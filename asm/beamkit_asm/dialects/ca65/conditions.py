@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from beamkit_asm.diagnostics import StatementError
 from beamkit_asm.dialects.ca65.evaluator import Evaluator
+from beamkit_asm.dialects.ca65.state import State
 from beamkit_asm.dialects.ca65.tokens import Token
-from beamkit_asm.dialects.ca65.unit import Unit
 from beamkit_asm.dialects.ca65.values import constant_of
 
 
@@ -20,7 +20,7 @@ def _asks(question: str) -> Callable[[Evaluator], bool]:
 
 
 def _is_processor(name: str) -> Callable[[Evaluator], bool]:
-    return lambda evaluator: evaluator.unit.processor.name == name
+    return lambda evaluator: evaluator.state.processor.name == name
 
 
 def _opposite(test: Callable[[Evaluator], bool]) -> Callable[[Evaluator], bool]:
@@ -46,13 +46,13 @@ _TESTS: dict[str, Callable[[Evaluator], bool]] = {
 KEYWORDS = frozenset((*_TESTS, ".elseif", ".else", ".endif"))
 
 
-def follow(unit: Unit, keyword: Token, rest: Callable[[], Evaluator]) -> None:
+def follow(state: State, keyword: Token, rest: Callable[[], Evaluator]) -> None:
     """`rest` is only expanded if the test is needed."""
     kind, column, is_else = keyword.kind, keyword.column, keyword.kind == ".else"
     if kind in _TESTS:
-        unit.branches.begin(unit.here(column))
+        state.conditions.begin(state.here(column))
     if kind == ".endif":
-        unit.branches.end(kind, column)
+        state.conditions.end(kind, column)
     else:
         test = _TESTS.get(kind, _TESTS[".if"])
-        unit.branches.turn(kind, column, lambda: is_else or test(rest()), is_else=is_else)
+        state.conditions.turn(kind, column, lambda: is_else or test(rest()), is_else=is_else)

@@ -2,19 +2,17 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import partial
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
-from lark import Token, Transformer, v_args
-
+from beamkit_asm.core.expressions import Apply, Constant, Expression, Name
+from beamkit_asm.core.reporter import TOO_DEEP
+from beamkit_asm.core.syntax import Grammar, Token
 from beamkit_asm.diagnostics import StatementError, suggestion
-from beamkit_asm.dialects.ca65.build import Build
-from beamkit_asm.dialects.ca65.values import Symbol, Term, Value, constant_of, operate
-from beamkit_asm.dialects.context import TOO_DEEP
-from beamkit_asm.expressions import Apply, Constant, Expression, Name
-from beamkit_asm.parser import Parser, column_of
+from beamkit_asm.dialects.ca65.module import SegmentLinker
+from beamkit_asm.dialects.ca65.values import Term, Value, constant_of, operate
 from beamkit_asm.source import Origin, SourceFile
 
 OUTPUT = "%O"
@@ -63,8 +61,7 @@ class Config:
     is_default: bool = False
 
 
-@v_args(inline=True)
-class _Builder(Transformer[Any, Any]):
+class _Builder:
     """A column here counts from the start of the file."""
 
     def file(self, *items: Any) -> tuple[Any, ...]:
@@ -73,30 +70,28 @@ class _Builder(Transformer[Any, Any]):
     block = entry = attribute = file
 
     def binary(self, left: Expression, sign: Token, right: Expression) -> Expression:
-        return Apply(partial(operate, str(sign)), (left, right), left.column, column_of(sign))
+        return Apply(partial(operate, str(sign)), (left, right), left.column, sign.column)
 
     def prefix(self, sign: Token, value: Expression) -> Expression:
-        return Apply(partial(operate, f"unary {sign}"), (value,), column_of(sign), column_of(sign))
+        return Apply(partial(operate, f"unary {sign}"), (value,), sign.column, sign.column)
 
     def number(self, token: Token) -> Expression:
         base = {"$": 16, "%": 2}.get(token[0], 10)
-        return Constant(int(token.lstrip("$%"), base), column_of(token))
+        return Constant(int(token.lstrip("$%"), base), token.column)
 
     def name(self, token: Token) -> Expression:
-        return Name(str(token), column_of(token))
+        return Name(str(token), token.column)
 
     def string(self, token: Token) -> Expression:
-        return Constant(token.strip('"').encode(errors="surrogateescape"), column_of(token))
+        return Constant(token.strip('"').encode(errors="surrogateescape"), token.column)
 
 
-@cache
-def _parser() -> Parser:
-    return Parser(Path(__file__).with_name("config.lark"), ["file"], _Builder())
+_GRAMMAR = Grammar(Path(__file__).with_name("config.lark"), ["file"], _Builder())
 
 
 class Reader:
-    def __init__(self, build: Build, source: SourceFile, start: int) -> None:
-        self.build, self.source, self.start = build, source, start
+    def __init__(self, linker: SegmentLinker, source: SourceFile, start: int) -> None:
+        self.linker, self.source, self.start = linker, source, start
         self.text = "\n".join(source.lines)
         self.line_starts = [0, *accumulate(len(line) + 1 for line in source.lines)]
         self.config = Config()
@@ -105,13 +100,13 @@ class Reader:
 
     def read(self) -> Config:
         try:
-            for block, *entries in _parser().parse(self.text, "file"):
+            for block, *entries in _GRAMMAR.parser(self.linker.job.caches)(self.text, "file"):
                 for name, *attributes in entries:
                     self._checked_entry(block, name, attributes)
         except StatementError as error:
-            self.build.fail(self._origin(error.column), error.message)
+            self.linker.fail(self._origin(error.column), error.message)
         except RecursionError:
-            self.build.fail(self._origin(self.position), TOO_DEEP)
+            self.linker.fail(self._origin(self.position), TOO_DEEP)
         return self.config
 
     def _origin(self, position: int) -> Origin:
@@ -122,17 +117,17 @@ class Reader:
         kind = name.upper() if block.upper() == "FEATURES" else block.upper()
         if kind not in _ATTRIBUTES:
             message = f"'{kind}' is not supported{suggestion(kind, [*_ATTRIBUTES, 'FEATURES'])}"
-            raise StatementError(message, column_of(block))
-        self.position, self.attributes = column_of(name), {}
+            raise StatementError(message, block.column)
+        self.position, self.attributes = name.column, {}
         for key, value in attributes:
             if key.lower() not in (known := _ATTRIBUTES[kind].split()):
                 message = f"{kind} has no attribute '{key}'{suggestion(key, known)}"
-                self.build.fail(self._origin(column_of(key)), message)
+                self.linker.fail(self._origin(key.column), message)
             self.attributes[key.lower()] = value
         try:
             self._entry(kind, str(name))
         except StatementError as error:
-            self.build.fail(self._origin(error.column), error.message)
+            self.linker.fail(self._origin(error.column), error.message)
 
     def _entry(self, kind: str, name: str) -> None:
         listed = self.config.areas if kind == "MEMORY" else self.config.segments
@@ -186,20 +181,18 @@ class Reader:
         kind, origin = self._word("type", "export import weak"), self._origin(self.position)
         if kind == "import":
             self.lookup(name, self.position)
-        elif name not in self.build.exports:
-            self.build.exports[name] = Symbol(name, value=self._value("value"), origin=origin)
+        elif name not in self.linker.exports:
+            self.linker.provide(name, self._value("value"), origin)
         elif kind == "export":
-            message = f"'{name}' is also exported from {self.build.exports[name].origin}"
+            message = f"'{name}' is also exported from {self.linker.exports[name][1].origin}"
             raise StatementError(message, self.position)
 
     def lookup(self, name: str, column: int) -> Term:
         if name == "%S":
             return self.start
-        if name in self.build.exports:
-            return self.build.exports[name]
-        symbol = Symbol(name, is_import=True)
-        self.build.imports.append((symbol, self._origin(column)))
-        return symbol
+        export = self.linker.exports.get(name)
+        number = constant_of(export[1].value) if export else None
+        return self.linker.require(name, self._origin(column)) if number is None else number
 
     def _required(self, key: str) -> Expression:
         if key not in self.attributes:
@@ -237,6 +230,6 @@ class Reader:
         value = self._required(key)
         name = value.name if isinstance(value, Name) else ""
         if name not in self.config.areas:
-            hint = self.build.suggest(name, self.config.areas)
+            hint = self.linker.suggest(name, self.config.areas)
             raise StatementError(f"no memory area is called '{name}'{hint}", value.column)
         return name

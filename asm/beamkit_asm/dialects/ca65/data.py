@@ -1,68 +1,80 @@
 """The directives that make bytes, or room for them."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
+from beamkit_asm.core.budget import check_string
+from beamkit_asm.core.expressions import Expression
+from beamkit_asm.core.reporter import Reporter
 from beamkit_asm.diagnostics import StatementError
 from beamkit_asm.dialects.ca65.evaluator import Evaluator
-from beamkit_asm.dialects.ca65.segments import Encoded
+from beamkit_asm.dialects.ca65.state import State
 from beamkit_asm.dialects.ca65.tokens import as_text
-from beamkit_asm.dialects.ca65.values import Value, operate, resolve
-from beamkit_asm.dialects.context import check_string
-from beamkit_asm.expressions import Expression
+from beamkit_asm.dialects.ca65.values import Fill, literal, operate
 from beamkit_asm.limits import MAX_OUTPUT
 
-Item = bytes | tuple[Value, int]  # a string, or a value and its column
+
+def _encode(
+    width: int, step: int, wraps: bool, reporter: Reporter, number: int, address: int, column: int
+) -> bytes:
+    limit = 1 << 8 * width
+    if not (wraps or 0 <= number < limit):
+        raise StatementError(f"this must be from 0 to {limit - 1}, not {number}", column)
+    return (number % limit).to_bytes(width, "little")[::step]
 
 
 def _data(width: int, sign: str = "", step: int = 1) -> Callable[..., None]:
     """`sign` is an operator for each value, and a `step` of -1 puts the high byte first."""
+    strict, wrapping = (partial(_encode, width, step, wraps) for wraps in (width == 4, True))
+    takes_strings, limit = width == 1 and not sign, 1 << 8 * width
 
     def handler(evaluator: Evaluator, first: Expression, *others: Expression) -> None:
-        unit = evaluator.unit
-        items: list[Item] = []
-        for expression in (first, *others):
-            is_bytes = width == 1 and not sign
-            term = evaluator.term(expression) if is_bytes else evaluator.value(expression)
+        state, data, deferred = evaluator.state, bytearray(), []
+        for expression in first, *others:
+            term = evaluator.term(expression) if takes_strings else evaluator.value(expression)
             if isinstance(term, str):
-                items.append(term.encode("latin-1").translate(unit.charmap))
+                data += term.encode("latin-1").translate(state.charmap)
+                check_string(len(data))
             else:
-                column = evaluator.column(expression) - unit.column
-                items.append((operate(sign, term) if sign else term, column))
-            evaluator.ahead += len(term) if isinstance(term, str) else width
-            check_string(evaluator.ahead // width)
-        wraps = "force_range" in unit.features or width == 4
-        unit.emit(evaluator.ahead, partial(_encode_data, items, width, step, wraps))
+                value = operate(sign, term) if sign else term
+                number = value if isinstance(value, int) else literal(value)
+                if number is None or not 0 <= number < limit:
+                    deferred.append((len(data), value, evaluator.column(expression)))
+                    number = 0
+                data += number.to_bytes(width, "little")[::step]
+            evaluator.ahead = len(data)
+        state.emit(bytes(data))
+        for skip, value, column in deferred:
+            state.defer(
+                skip, value, wrapping if "force_range" in state.features else strict, column
+            )
 
     return handler
 
 
-def _encode_data(
-    items: Sequence[Item], width: int, step: int, wraps: bool, address: int
-) -> Encoded:
-    data, limit = bytearray(), 256**width
-    for item in items:
-        if isinstance(item, bytes):
-            data += item
-            continue
-        number = resolve(item[0])
-        if not (wraps or 0 <= number < limit):
-            raise StatementError(f"this must be from 0 to {limit - 1}, not {number}", item[1])
-        data += (number % limit).to_bytes(width, "little")[::step]
-    return bytes(data), 0
-
-
 def _terminated(evaluator: Evaluator, first: Expression, *others: Expression) -> None:
     text = "".join(map(evaluator.string, (first, *others)))
-    data = text.encode("latin-1").translate(evaluator.unit.charmap) + b"\0"
-    evaluator.unit.emit(len(data), data)
+    data = text.encode("latin-1").translate(evaluator.state.charmap) + b"\0"
+    evaluator.state.emit(data)
+
+
+def _repeated(length: int, reporter: Reporter, byte: int, address: int, column: int) -> bytes:
+    return bytes((byte,)) * length
+
+
+def reserve(state: State, length: int) -> None:
+    """The linker's configuration says what goes there."""
+    state.emit(bytes(length))
+    state.defer(0, Fill(state.section), partial(_repeated, length), state.column)
 
 
 def _fill(evaluator: Evaluator, length: int, fill: Expression | None) -> None:
-    data = None if fill is None else bytes((evaluator.constant(fill, -128, 255) & 0xFF,)) * length
-    evaluator.unit.emit(length, data)
+    if fill:
+        evaluator.state.emit(bytes((evaluator.constant(fill, -128, 255) & 0xFF,)) * length)
+    else:
+        reserve(evaluator.state, length)
 
 
 def _reserve(evaluator: Evaluator, length: Expression, fill: Expression | None = None) -> None:
@@ -70,21 +82,19 @@ def _reserve(evaluator: Evaluator, length: Expression, fill: Expression | None =
 
 
 def _align(evaluator: Evaluator, boundary: Expression, fill: Expression | None = None) -> None:
-    unit, alignment = evaluator.unit, evaluator.constant(boundary, 1, 0x10000)
-    unit.section.alignment = math.lcm(unit.section.alignment, alignment)
-    _fill(evaluator, -unit.section.length % alignment, fill)
-    if (address := unit.fixed_address or 0) % alignment:
+    state, alignment = evaluator.state, evaluator.constant(boundary, 1, 0x10000)
+    state.section.alignment = math.lcm(state.section.alignment, alignment)
+    _fill(evaluator, -state.section.length % alignment, fill)
+    if (address := state.fixed_address or 0) % alignment:
         message = f".align counts from the segment's start, not from .org: this is ${address:04X}"
-        unit.build.warn(message, unit.column)
+        state.warn(message, state.column)
 
 
-def find_file(evaluator: Evaluator, name: Expression, *, is_binary: bool = False) -> Path:
+def folders_for(state: State, *, is_binary: bool) -> list[Path]:
     """ca65 looks in the current folder first for .incbin, and not at all for .include."""
-    build = evaluator.unit.build
-    project, *given = build.files.folders
-    folders = [*build.open_folders(), *given]
-    folders.insert(0 if is_binary else len(folders), project)
-    return build.find_in(folders, as_text(evaluator.string(name)), evaluator.column(name))
+    project, *given = state.job.files.folders
+    folders = [*state.open_folders(), *given]
+    return [project, *folders] if is_binary else [*folders, project]
 
 
 def _include_binary(
@@ -93,11 +103,12 @@ def _include_binary(
     start: Expression | None = None,
     length: Expression | None = None,
 ) -> None:
-    data = evaluator.unit.build.files.read_bytes(find_file(evaluator, name, is_binary=True))
+    state, file = evaluator.state, as_text(evaluator.string(name))
+    data = state.read_binary(file, evaluator.column(name), folders_for(state, is_binary=True))
     first = evaluator.constant(start, 0, len(data)) if start else 0
     wanted = evaluator.constant(length, -1, len(data) - first) if length else -1
     data = data[first : first + wanted if wanted >= 0 else None]
-    evaluator.unit.emit(len(data), data)
+    evaluator.state.emit(data)
 
 
 HANDLERS: Mapping[str, Callable[..., object]] = {

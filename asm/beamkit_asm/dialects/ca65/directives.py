@@ -3,18 +3,18 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
-from beamkit_asm.diagnostics import LimitError, StatementError, suggestion
+from beamkit_asm.core.expressions import Expression
+from beamkit_asm.core.syntax import check_arguments
+from beamkit_asm.core.unit import Assertion
+from beamkit_asm.diagnostics import FatalError, Severity, StatementError, suggestion
 from beamkit_asm.dialects.ca65 import data
-from beamkit_asm.dialects.ca65.build import Assertion
 from beamkit_asm.dialects.ca65.evaluator import Evaluator
 from beamkit_asm.dialects.ca65.processors import BITS, PROCESSORS
 from beamkit_asm.dialects.ca65.records import tag_length
+from beamkit_asm.dialects.ca65.sections import Size
+from beamkit_asm.dialects.ca65.state import STANDARD_SEGMENTS, Import, Linkage, State
 from beamkit_asm.dialects.ca65.syntax import Declaration, unexpected
 from beamkit_asm.dialects.ca65.tokens import Token, Tokens, as_text, split_list
-from beamkit_asm.dialects.ca65.unit import STANDARD_SEGMENTS, Linkage, Unit
-from beamkit_asm.dialects.ca65.values import Size
-from beamkit_asm.expressions import Expression
-from beamkit_asm.parser import check_arguments
 
 Directive = Callable[[Evaluator], None]
 
@@ -43,18 +43,18 @@ _SIZES = {
 def _taking_values(name: str, handler: Callable[..., object]) -> Directive:
     def directive(evaluator: Evaluator) -> None:
         arguments = evaluator.parse("arguments")
-        check_arguments(name, handler, len(arguments), evaluator.unit.column)
+        check_arguments(name, handler, len(arguments), evaluator.state.column)
         handler(evaluator, *arguments)
 
     return directive
 
 
 def set_origin(evaluator: Evaluator, address: Expression) -> None:
-    evaluator.unit.fixed_address = evaluator.constant(address, 0, 0xFFFFFF)
+    evaluator.state.fix_address(evaluator.constant(address, 0, 0xFFFFFF))
 
 
 def _relocate(evaluator: Evaluator) -> None:
-    evaluator.unit.fixed_address = None
+    evaluator.state.fix_address(None)
 
 
 def _declarations(evaluator: Evaluator, kind: str) -> list[tuple[Token, Size, Declaration]]:
@@ -85,67 +85,69 @@ def _single(evaluator: Evaluator, kind: str) -> tuple[Token, Size]:
 
 def _segment(evaluator: Evaluator) -> None:
     name, size = _single(evaluator, "string")
-    evaluator.unit.section = evaluator.unit.section_of(name.text, size)
+    evaluator.state.enter_section(evaluator.state.section_of(name.text, size))
 
 
 def _standard_segment(name: str) -> Directive:
     def handler(evaluator: Evaluator) -> None:
-        evaluator.unit.section = evaluator.unit.section_of(name, Size.UNKNOWN)
+        evaluator.state.enter_section(evaluator.state.section_of(name, Size.UNKNOWN))
 
     return handler
 
 
 def _pop_segment(evaluator: Evaluator) -> None:
-    unit = evaluator.unit
-    if not unit.section_stack:
-        raise StatementError("there is no .pushseg to undo", unit.column)
-    unit.section = unit.section_stack.pop()
+    state = evaluator.state
+    if not state.section_stack:
+        raise StatementError("there is no .pushseg to undo", state.column)
+    state.enter_section(state.section_stack.pop())
 
 
 def _pop_processor(evaluator: Evaluator) -> None:
-    unit = evaluator.unit
-    if not unit.processors:
-        raise StatementError("there is no .pushcpu to undo", unit.column)
-    unit.processor = unit.processors.pop()
+    state = evaluator.state
+    if not state.processors:
+        raise StatementError("there is no .pushcpu to undo", state.column)
+    state.processor = state.processors.pop()
 
 
 def _procedure(evaluator: Evaluator) -> None:
-    unit, name = evaluator.unit, ""
+    state, name = evaluator.state, ""
     try:
         token, size = _single(evaluator, "name")
-        unit.define(token, unit.counter, size=size, is_label=True)
+        state.define(token, state.address(), "label", size)
         name = token.text
     finally:  # so that its .endproc is not a second error
-        unit.enter_scope(".proc", name)
+        state.enter_scope(".proc", name)
 
 
 def _scope(evaluator: Evaluator) -> None:
     name = _single(evaluator, "name")[0].text if evaluator.tokens else ""
-    evaluator.unit.enter_scope(".scope", name)
+    evaluator.state.enter_scope(".scope", name)
 
 
 def _import(usual: Size, is_forced: bool, evaluator: Evaluator) -> None:
-    unit = evaluator.unit
+    state = evaluator.state
     for name, size, declaration in _declarations(evaluator, "name"):
-        symbol = unit.own(name)
+        symbol = state.own(name)
         if symbol.value is not None or declaration.value:
             raise StatementError(f"'{name.text}' cannot be both imported and defined", name.column)
-        unit.import_symbol(symbol, size or usual, unit.here(name.column))
+        state.import_symbol(symbol, size or usual, state.here(name.column))
+        state.note_use(symbol, name)
         if is_forced:
-            unit.build.imports.append((symbol, symbol.origin))
+            state.imports.append(Import(name.text, symbol.origin))
 
 
 def _export(usual: Size, may_import: bool, evaluator: Evaluator) -> None:
-    unit = evaluator.unit
+    state = evaluator.state
     for name, size, declaration in _declarations(evaluator, "name"):
         if declaration.value:
             value = evaluator.value(declaration.value)
-            unit.define(name, value, is_label=declaration.is_label)
-        symbol = unit.own(name)
+            state.define(name, value, "label" if declaration.is_label else "constant")
+        symbol = state.own(name)
+        state.note_use(symbol, name)
         symbol.is_referenced |= not may_import
         if symbol.value is None and may_import:
             symbol.size = size or usual or Size.ABSOLUTE
-        unit.linkages.append(Linkage(symbol, size or usual, may_import, unit.here(name.column)))
+        state.linkages.append(Linkage(symbol, size or usual, may_import, state.here(name.column)))
 
 
 def _assert(
@@ -154,29 +156,28 @@ def _assert(
     actions = ("warning", "warn", "error", "ldwarning", "ldwarn", "lderror")
     is_error = "error" in _one_of(evaluator.tokens[action.column], actions, "'warning' or 'error'")
     message = as_text(evaluator.string(text)) if text else "assertion failed"
-    unit = evaluator.unit
-    unit.build.assertions.append(
-        Assertion(evaluator.value(condition), is_error, message, unit.here())
-    )
+    state = evaluator.state
+    severity: Severity = "error" if is_error else "warning"
+    state.assertions.append(Assertion(evaluator.value(condition), severity, message, state.here()))
 
 
 def _raise(kind: type[StatementError]) -> Callable[..., None]:
     def handler(evaluator: Evaluator, text: Expression) -> None:
-        raise kind(as_text(evaluator.string(text)), evaluator.unit.column)
+        raise kind(as_text(evaluator.string(text)), evaluator.state.column)
 
     return handler
 
 
 def _warn(evaluator: Evaluator, text: Expression) -> None:
-    evaluator.unit.build.warn(as_text(evaluator.string(text)), evaluator.unit.column)
+    evaluator.state.warn(as_text(evaluator.string(text)), evaluator.state.column)
 
 
 def _print(evaluator: Evaluator, text: Expression) -> None:
-    evaluator.unit.build.print(as_text(evaluator.string(text)) + "\n")
+    evaluator.state.print(as_text(evaluator.string(text)) + "\n")
 
 
 def _map_character(evaluator: Evaluator, index: Expression, code: Expression) -> None:
-    evaluator.unit.charmap[evaluator.constant(index, 0, 255)] = evaluator.constant(code, 0, 255)
+    evaluator.state.charmap[evaluator.constant(index, 0, 255)] = evaluator.constant(code, 0, 255)
 
 
 def _set_processor(evaluator: Evaluator, name: Expression) -> None:
@@ -185,11 +186,11 @@ def _set_processor(evaluator: Evaluator, name: Expression) -> None:
         problem = "is not supported" if written in BITS else "is unknown"
         message = f"the processor '{written}' {problem}; there are {', '.join(PROCESSORS)}"
         raise StatementError(message, evaluator.column(name))
-    evaluator.unit.processor = PROCESSORS[written]
+    evaluator.state.processor = PROCESSORS[written]
 
 
 def _processor(name: str) -> Directive:
-    return lambda evaluator: setattr(evaluator.unit, "processor", PROCESSORS[name])
+    return lambda evaluator: setattr(evaluator.state, "processor", PROCESSORS[name])
 
 
 def _is_on(tokens: Tokens) -> bool:
@@ -199,23 +200,23 @@ def _is_on(tokens: Tokens) -> bool:
 
 
 def _features(evaluator: Evaluator) -> None:
-    unit = evaluator.unit
+    state = evaluator.state
     for item in split_list(evaluator.tokens) or [()]:
         if not item:
-            raise StatementError("expected the name of a feature", unit.column)
-        unit.switch(_one_of(item[0], FEATURES, "a supported feature"), _is_on(item[1:]))
+            raise StatementError("expected the name of a feature", state.column)
+        state.switch(_one_of(item[0], FEATURES, "a supported feature"), _is_on(item[1:]))
 
 
 def _switch(feature: str, sense: bool = True) -> Directive:
-    return lambda evaluator: evaluator.unit.switch(feature, _is_on(evaluator.tokens) == sense)
+    return lambda evaluator: evaluator.state.switch(feature, _is_on(evaluator.tokens) == sense)
 
 
 def _local_character(evaluator: Evaluator) -> None:
-    unit: Unit = evaluator.unit
+    state: State = evaluator.state
     written = [token.text for token in evaluator.tokens]
     if written not in (["'@'"], ["'?'"]):
-        raise StatementError(".localchar takes '@' or '?'", unit.column)
-    unit.switch("question_locals", written == ["'?'"])
+        raise StatementError(".localchar takes '@' or '?'", state.column)
+    state.switch("question_locals", written == ["'?'"])
 
 
 _TAKING_VALUES: Mapping[str, Callable[..., object]] = {
@@ -223,15 +224,15 @@ _TAKING_VALUES: Mapping[str, Callable[..., object]] = {
     ".org": set_origin,
     ".reloc": _relocate,
     **{f".{name.lower()}": _standard_segment(name) for name in STANDARD_SEGMENTS},
-    ".pushseg": lambda evaluator: evaluator.unit.section_stack.append(evaluator.unit.section),
+    ".pushseg": lambda evaluator: evaluator.state.section_stack.append(evaluator.state.section),
     ".popseg": _pop_segment,
-    ".pushcpu": lambda evaluator: evaluator.unit.processors.append(evaluator.unit.processor),
+    ".pushcpu": lambda evaluator: evaluator.state.processors.append(evaluator.state.processor),
     ".popcpu": _pop_processor,
-    ".endproc": lambda evaluator: evaluator.unit.leave_scope(".proc"),
-    ".endscope": lambda evaluator: evaluator.unit.leave_scope(".scope"),
+    ".endproc": lambda evaluator: evaluator.state.leave_scope(".proc"),
+    ".endscope": lambda evaluator: evaluator.state.leave_scope(".scope"),
     ".assert": _assert,
     ".error": _raise(StatementError),
-    ".fatal": _raise(LimitError),
+    ".fatal": _raise(FatalError),
     ".warning": _warn,
     ".out": _print,
     ".charmap": _map_character,
@@ -247,7 +248,7 @@ DIRECTIVES: Mapping[str, Directive] = {
     ".segment": _segment,
     ".proc": _procedure,
     ".scope": _scope,
-    ".tag": lambda evaluator: evaluator.unit.emit(tag_length(evaluator), None),
+    ".tag": lambda evaluator: data.reserve(evaluator.state, tag_length(evaluator)),
     ".import": partial(_import, Size.ABSOLUTE, False),
     ".importzp": partial(_import, Size.ZERO_PAGE, False),
     ".forceimport": partial(_import, Size.ABSOLUTE, True),

@@ -3,30 +3,32 @@
 from itertools import chain
 from typing import Any
 
-from beamkit_asm.diagnostics import LimitError, StatementError
+from beamkit_asm.core.expressions import Expression
+from beamkit_asm.core.reporter import SilentError
+from beamkit_asm.diagnostics import StatementError
+from beamkit_asm.dialects.ca65.state import State, Use, shown
 from beamkit_asm.dialects.ca65.symbols import Scope, definition_of
-from beamkit_asm.dialects.ca65.syntax import parse
 from beamkit_asm.dialects.ca65.tokens import Token, Tokens
-from beamkit_asm.dialects.ca65.unit import Unit, Use, shown
-from beamkit_asm.dialects.ca65.values import Symbol, Term, Value, constant_of, first_unknown
-from beamkit_asm.expressions import Expression
+from beamkit_asm.dialects.ca65.values import Faulty, Symbol, Term, Value, constant_of, first_unknown
 
 VERSION = 0x320  # what cc65 2.19 gives, which also numbers the line of its BASIC stub
 
 
 class Evaluator:
-    def __init__(self, unit: Unit, tokens: Tokens) -> None:
-        self.unit = unit
+    __slots__ = ("ahead", "state", "tokens")
+
+    def __init__(self, state: State, tokens: Tokens) -> None:
+        self.state = state
         self.tokens = tokens
         self.ahead = 0  # the statement's bytes that `*` has moved past
 
     def parse(self, start: str) -> Any:
-        return parse(self.tokens, start, self.unit.column)
+        return self.state.parse(self.tokens, start, self.state.column)
 
     def only(self) -> Expression:
         arguments: tuple[Expression, ...] = self.parse("arguments")
         if len(arguments) != 1:
-            column = self.column(arguments[1]) if arguments else self.unit.column
+            column = self.column(arguments[1]) if arguments else self.state.column
             raise StatementError("expected one value", column)
         return arguments[0]
 
@@ -36,18 +38,17 @@ class Evaluator:
     def term(self, expression: Expression) -> Term:
         try:
             return expression.evaluate(self)
-        except LimitError as error:
-            raise LimitError(error.message, self.unit.column) from None
         except StatementError as error:
             index = error.column if error.column < len(self.tokens) else expression.column
-            raise StatementError(error.message, self.tokens[index].column) from None
+            error.column = self.tokens[index].column
+            raise
 
     def value(self, expression: Expression) -> Value:
         term = self.term(expression)
         if not isinstance(term, str):
             return term
-        if len(term) == 1 and "loose_string_term" in self.unit.features:
-            return self.unit.charmap[ord(term)]
+        if len(term) == 1 and "loose_string_term" in self.state.features:
+            return self.state.charmap[ord(term)]
         raise StatementError("expected a number, not a string", self.column(expression))
 
     def string(self, expression: Expression) -> str:
@@ -77,32 +78,31 @@ class Evaluator:
             return (
                 f"{message}, and this scope may yet define '{symbol.name}': write ::{symbol.name}"
             )
-        hint = self.unit.build.suggest(symbol.name, self.unit.scope.visible())
+        hint = self.state.suggest(symbol.name, self.state.scope.visible())
         return f"{message}, and '{shown(symbol.name)}' is not defined above{hint}"
 
     def lookup(self, name: str, column: int) -> Term:
+        if name == "number":
+            return self.tokens[column].value
         try:
-            return self._leaf(name, column)
+            return self._use(*self.path(column)) if name == "symbol" else self._leaf(name, column)
         except StatementError as error:
-            raise StatementError(error.message, column) from None
+            error.column = column
+            raise
 
     def _leaf(self, kind: str, index: int) -> Term:
-        token, unit = self.tokens[index], self.unit
+        token, state = self.tokens[index], self.state
         match kind:
-            case "symbol":
-                return self._use(*self.path(index))
-            case "number":
-                return token.value
             case "character":
-                return unit.charmap[token.value]
+                return state.charmap[token.value]
             case "string":
                 return token.text
             case "unnamed":
                 return self._unnamed(token)
             case "*":
-                return unit.address(self.ahead)
+                return state.address(self.ahead)
             case ".cpu":
-                return unit.processor.mask
+                return state.processor.mask
             case ".version":
                 return VERSION
             case ".asize" | ".isize":
@@ -115,12 +115,12 @@ class Evaluator:
         """The scope that is written before a name, if one is, and the name."""
         tokens, scope = self.tokens, None
         if tokens[index].kind == "::":
-            scope, index = self.unit.root, index + 1
+            scope, index = self.state.root, index + 1
         while index + 2 < len(tokens) and tokens[index + 1].kind == "::":
-            name, outer = tokens[index].text, scope or self.unit.scope
+            name, outer = tokens[index].text, scope or self.state.scope
             scope = scope.children.get(name) if scope else outer.nearest_scope(name)
             if scope is None:
-                hint = self.unit.build.suggest(
+                hint = self.state.suggest(
                     name, (known for each in outer.outwards() for known in each.children)
                 )
                 message = f"no scope called '{name}' is defined above{hint}"
@@ -129,25 +129,26 @@ class Evaluator:
         return scope, tokens[index]
 
     def _use(self, written: Scope | None, token: Token) -> Value:
-        unit, scope = self.unit, written or self.unit.scope
-        symbol = unit.own(token, scope)
+        state, scope = self.state, written or self.state.scope
+        symbol = state.own(token, scope)
         symbol.is_referenced = symbol.is_read = True
+        if state.wants_index:
+            state.note_use(symbol, token)
+        if type(symbol.value) is Faulty:
+            raise SilentError(token.text)
         if symbol.value is not None:
-            return symbol.value if symbol.is_variable else symbol
-        alternatives = scope.visible
-        if token.kind == "cheap":
-            cheap = unit.cheap_symbols(token)
-            alternatives = lambda: (name for name in cheap if cheap[name].origin)  # noqa: E731
-        unit.uses.append(Use(symbol, unit.here(token.column), alternatives))
+            return symbol.value if symbol.kind == "variable" else symbol
+        among = state.cheap_symbols(token) if token.kind == "cheap" else scope
+        state.uses.append(Use(symbol, state.site, token.column, among))
         return symbol
 
     def _unnamed(self, token: Token) -> Value:
-        unit, steps = self.unit, len(token.text) - 1
-        index = unit.unnamed_count + (steps - 1 if "+" in token.text else -steps)
+        state, steps = self.state, len(token.text) - 1
+        index = state.unnamed_count + (steps - 1 if "+" in token.text else -steps)
         if index < 0:
             raise StatementError("there is no unnamed label that far back")
-        symbol = unit.unnamed_label(index)
-        unit.uses.append(Use(symbol, unit.here(token.column), tuple))
+        symbol = state.unnamed_label(index)
+        state.uses.append(Use(symbol, state.site, token.column, {}))
         return symbol
 
     def answer(self, question: str, index: int) -> int:
@@ -155,11 +156,12 @@ class Evaluator:
         scope, token = self.path(index)
         if symbol := self._existing(scope, token):
             symbol.is_read = True
+            self.state.note_use(symbol, token)
         match question:
             case ".definedmacro":
-                return int(token.text in self.unit.macros)
+                return int(token.text in self.state.macros)
             case ".ismnemonic":
-                return int(self.unit.processor.mnemonic(token.text) is not None)
+                return int(self.state.processor.mnemonic(token.text) is not None)
             case ".defined":
                 return int(symbol is not None and symbol.value is not None)
             case ".referenced":
@@ -170,19 +172,15 @@ class Evaluator:
 
     def _existing(self, scope: Scope | None, token: Token) -> Symbol | None:
         if token.kind == "cheap":
-            return self.unit.cheap_symbols(token).get(token.text)
-        return scope.symbols.get(token.text) if scope else self.unit.scope.nearest(token.text)
+            return self.state.cheap_symbols(token).get(token.text)
+        return scope.symbols.get(token.text) if scope else self.state.scope.find(token.text)
 
     def _length(self, scope: Scope | None, token: Token, symbol: Symbol | None) -> int:
         name = token.text
-        found = scope.children.get(name) if scope else self.unit.scope.nearest_scope(name)
+        found = scope.children.get(name) if scope else self.state.scope.nearest_scope(name)
         sized = found or symbol
         if sized is None or sized.length is None:
-            known = scope or self.unit.scope
-            hint = (
-                ""
-                if sized
-                else self.unit.build.suggest(name, chain(known.visible(), known.children))
-            )
+            known = scope or self.state.scope
+            hint = "" if sized else self.state.suggest(name, chain(known.visible(), known.children))
             raise StatementError(f"the size of '{name}' is not known here{hint}", token.column)
         return sized.length

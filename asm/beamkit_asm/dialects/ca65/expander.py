@@ -1,5 +1,7 @@
 """Takes each line apart, into its label and its statement, and has that run."""
 
+from beamkit_asm.core.symbols import Kind
+from beamkit_asm.core.unit import ObjectUnit
 from beamkit_asm.diagnostics import StatementError
 from beamkit_asm.dialects.ca65 import conditions, functions, records
 from beamkit_asm.dialects.ca65.directives import DIRECTIVES, UNSUPPORTED, set_origin
@@ -7,21 +9,31 @@ from beamkit_asm.dialects.ca65.evaluator import Evaluator
 from beamkit_asm.dialects.ca65.instructions import assemble_instruction
 from beamkit_asm.dialects.ca65.processors import PROCESSORS
 from beamkit_asm.dialects.ca65.reader import Reader
+from beamkit_asm.dialects.ca65.state import Layout, State
 from beamkit_asm.dialects.ca65.substitution import with_defines, with_functions
 from beamkit_asm.dialects.ca65.syntax import unexpected
 from beamkit_asm.dialects.ca65.tokens import Token, Tokens
-from beamkit_asm.dialects.ca65.unit import Unit
+from beamkit_asm.dialects.ca65.values import Faulty, Value
 from beamkit_asm.source import SourceFile
 
-_ASSIGNMENTS = ("=", ":=", ".set")
+_ASSIGNMENTS: dict[str, Kind] = {"=": "constant", ":=": "label", ".set": "variable"}
 _OTHER_KEYWORDS = (".endmacro", ".endrepeat", ".endstruct", ".endunion", ".endenum")
 
 
+def run_source(state: State, *sources: SourceFile) -> ObjectUnit[Layout]:
+    expander = Expander(state)
+    with state.until_fatal():
+        for source in sources:
+            expander.run(source)
+        expander.finish()
+    return state.object_unit(list(expander.reader.sources), state.published, state.layout())
+
+
 class Expander:
-    def __init__(self, unit: Unit) -> None:
-        self.unit, self.build = unit, unit.build
-        self.reader = Reader(unit)
-        self.records = records.Records(unit)
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self.reader = Reader(state)
+        self.records = records.Records(state)
         self.keywords = {
             *self.reader.controls,
             *DIRECTIVES,
@@ -30,25 +42,33 @@ class Expander:
         }
 
     def run(self, source: SourceFile) -> None:
-        for line in self.reader.lines(source):
+        reader = self.reader
+        reader.open(source)
+        while reader.frames:
             try:
-                self._line(line.tokens)
+                tokens = reader.next_line()
+                if tokens:
+                    self._line(tokens)
+                elif tokens is None:
+                    reader.stack.advance()
             except (StatementError, RecursionError) as error:
-                self.build.survive(error)
-        for condition in self.unit.branches.open:
-            self.build.fail(condition.origin, "this .if has no .endif")
+                self.state.report(error)
+
+    def finish(self) -> None:
+        for condition in self.state.conditions.open:
+            self.state.fail(condition.origin, "this .if has no .endif")
         for record in self.records.open:
-            self.build.fail(record.origin, f"this {record.keyword} is never ended")
-        self.unit.finish()
+            self.state.fail(record.origin, f"this {record.keyword} is never ended")
+        self.state.finish()
 
     def _expanded(self, tokens: Tokens) -> Tokens:
-        if "leading_dot_in_identifiers" in self.unit.features:
+        if "leading_dot_in_identifiers" in self.state.features:
             tokens = [self._dotted_name(token) for token in tokens]
-        tokens = with_defines(self.unit, tokens)
+        tokens = with_defines(self.state, tokens)
         # The body of a .define keeps its functions until it is used.
         if tokens and tokens[0].kind == ".define" and tokens[1:] and tokens[1].kind == "name":
             return tokens
-        return with_functions(self.unit, tokens)
+        return with_functions(self.state, tokens)
 
     def _dotted_name(self, token: Token) -> Token:
         known = (self.keywords, functions.NAMES, _OTHER_KEYWORDS, _ASSIGNMENTS, UNSUPPORTED)
@@ -57,27 +77,25 @@ class Expander:
         return token
 
     def _line(self, tokens: Tokens) -> None:
-        if not tokens:
-            return
-        self.unit.column = tokens[0].column
+        self.state.column = tokens[0].column
         if tokens[0].kind in conditions.KEYWORDS:
             conditions.follow(
-                self.unit, tokens[0], lambda: Evaluator(self.unit, self._expanded(tokens[1:]))
+                self.state, tokens[0], lambda: Evaluator(self.state, self._expanded(tokens[1:]))
             )
-        elif not self.unit.branches.are_skipping and (expanded := self._expanded(tokens)):
+        elif not self.state.conditions.are_skipping and (expanded := self._expanded(tokens)):
             if self.records.open and not self._is_call(expanded[0]):
                 self.records.line(expanded)
             else:
                 self._labelled(expanded)
 
     def _is_call(self, token: Token) -> bool:
-        return token.kind == "name" and token.text in self.unit.macros
+        return token.kind == "name" and token.text in self.state.macros
 
     def _labelled(self, tokens: Tokens) -> None:
-        unit, first = self.unit, tokens[0]
+        state, first = self.state, tokens[0]
         following = tokens[1].kind if tokens[1:] else ""
         if first.kind == ":":
-            unit.define_unnamed()
+            state.define_unnamed()
             self._statement(tokens[1:])
         elif first.kind in ("name", "cheap") and (following == ":" or self._is_bare_label(tokens)):
             self._label(first, tokens[2 if following == ":" else 1 :])
@@ -85,21 +103,26 @@ class Expander:
             self._statement(tokens)
 
     def _label(self, name: Token, rest: Tokens) -> None:
-        unit, section, start, symbol = self.unit, self.unit.section, self.unit.section.length, None
+        state, section, start, symbol = (
+            self.state,
+            self.state.section,
+            self.state.section.length,
+            None,
+        )
         try:
-            symbol = unit.define(name, unit.counter, is_label=True)
+            symbol = state.define(name, state.address(), "label")
         except StatementError as error:
-            self.build.report(error)
+            self.state.report(error)
         self._statement(rest)
         if symbol:
             symbol.length = section.length - start
 
     def _is_operation(self, token: Token) -> bool:
-        return self._is_call(token) or self.unit.processor.mnemonic(token.text) is not None
+        return self._is_call(token) or self.state.processor.mnemonic(token.text) is not None
 
     def _is_bare_label(self, tokens: Tokens) -> bool:
         return (
-            "labels_without_colons" in self.unit.features
+            "labels_without_colons" in self.state.features
             and tokens[0].column == 0
             and not self._is_operation(tokens[0])
             and not (tokens[1:] and tokens[1].kind in (*_ASSIGNMENTS, "::"))
@@ -108,14 +131,14 @@ class Expander:
     def _statement(self, tokens: Tokens) -> None:
         if not tokens:
             return
-        unit, first, rest = self.unit, tokens[0], tokens[1:]
-        unit.column = first.column
+        state, first, rest = self.state, tokens[0], tokens[1:]
+        state.column = first.column
         if first.kind in DIRECTIVES:
-            DIRECTIVES[first.kind](Evaluator(unit, rest))
+            DIRECTIVES[first.kind](Evaluator(state, rest))
         elif first.kind in self.reader.controls:
             self.reader.controls[first.kind](rest)
         elif first.kind in conditions.KEYWORDS:
-            conditions.follow(self.unit, first, lambda: Evaluator(unit, rest))
+            conditions.follow(self.state, first, lambda: Evaluator(state, rest))
         elif first.kind in records.KEYWORDS:
             self.records.begin(first.kind, rest)
         elif self._is_call(first):
@@ -126,24 +149,26 @@ class Expander:
             self._instruction(tokens)
 
     def _operation_or_assignment(self, tokens: Tokens) -> None:
-        unit, first, sign = self.unit, tokens[0], tokens[1].kind
-        evaluator = Evaluator(unit, tokens[2:])
+        state, first, sign = self.state, tokens[0], tokens[1].kind
+        evaluator = Evaluator(state, tokens[2:])
         if first.kind == "*" and sign == "=":
-            if "pc_assignment" not in unit.features:
+            if "pc_assignment" not in state.features:
                 raise StatementError("use .org, or .feature pc_assignment", first.column)
             set_origin(evaluator, evaluator.only())
         elif sign == "::" or first.kind not in ("name", "cheap"):
             self._instruction(tokens)
         else:
-            value = evaluator.value(evaluator.only())
-            unit.define(first, value, is_label=sign == ":=", is_variable=sign == ".set")
+            value: Value = Faulty()
+            with state.at(state.origin):
+                value = evaluator.value(evaluator.only())
+            state.define(first, value, _ASSIGNMENTS[sign])
 
     def _instruction(self, tokens: Tokens) -> None:
-        unit, first = self.unit, tokens[0]
-        mnemonic = unit.processor.mnemonic(first.text) if first.kind == "name" else None
+        state, first = self.state, tokens[0]
+        mnemonic = state.processor.mnemonic(first.text) if first.kind == "name" else None
         if mnemonic is None:
             raise self._unknown(tokens)
-        assemble_instruction(Evaluator(unit, tokens[1:]), first.text, mnemonic)
+        assemble_instruction(Evaluator(state, tokens[1:]), first.text, mnemonic)
 
     def _unknown(self, tokens: Tokens) -> StatementError:
         kind, text, column, _ = tokens[0]
@@ -153,17 +178,17 @@ class Expander:
         elif kind in _OTHER_KEYWORDS:
             message = f"there is no .{kind[4:]} to end here"
         elif kind[0] == ".":
-            message = f"unknown directive '{text}'{self.build.suggest(kind, self.keywords)}"
+            message = f"unknown directive '{text}'{self.state.suggest(kind, self.keywords)}"
         elif kind not in ("name", "cheap"):
             return unexpected(tokens, 0)
         elif others:
-            message = f'{text} needs .setcpu "{others[0]}"; this is a {self.unit.processor.name}'
+            message = f'{text} needs .setcpu "{others[0]}"; this is a {self.state.processor.name}'
         else:
             known = [
-                *map(str.lower, self.unit.processor.instructions.by_mnemonic),
-                *self.unit.macros,
+                *map(str.lower, self.state.processor.instructions.by_mnemonic),
+                *self.state.macros,
             ]
-            hint = self.build.suggest(text, known) or (
+            hint = self.state.suggest(text, known) or (
                 "; a label needs a ':'" if column == 0 else ""
             )
             message = f"unknown instruction or macro '{text}'{hint}"

@@ -1,12 +1,9 @@
 """The functions whose arguments are values."""
 
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING
+from typing import Any
 
 from beamkit_asm.dialects.ca65.values import Bank, Term, as_value, constant_of, operate
-
-if TYPE_CHECKING:
-    from beamkit_asm.dialects.ca65.evaluator import Evaluator
 
 
 def _unary(sign: str) -> Callable[..., Term]:
@@ -23,11 +20,11 @@ def _string(term: Term) -> str:
     return term
 
 
-def _character_at(evaluator: "Evaluator", string: Term, position: Term) -> Term:
+def _character_at(evaluator: Any, string: Term, position: Term) -> Term:
     text, index = _string(string), constant_of(as_value(position))
     if index is None or not 0 <= index < len(text):
         raise ValueError(f"the index must be a constant below the string's length, {len(text)}")
-    return evaluator.unit.charmap[ord(text[index])]
+    return int(evaluator.state.charmap[ord(text[index])])
 
 
 FUNCTIONS: Mapping[str, Callable[..., Term]] = {

@@ -1,49 +1,84 @@
 """Chooses an instruction's form from what is known of its operand when its line is read."""
 
+from collections.abc import Sequence
+from functools import partial
+
+from beamkit_asm.core.encoding import branch_offset, choose, encode
+from beamkit_asm.core.reporter import Reporter
+from beamkit_asm.core.unit import Encoder
 from beamkit_asm.diagnostics import StatementError
 from beamkit_asm.dialects.ca65.evaluator import Evaluator
-from beamkit_asm.dialects.ca65.segments import Encoded
+from beamkit_asm.dialects.ca65.sections import Size
 from beamkit_asm.dialects.ca65.syntax import Operand
-from beamkit_asm.dialects.ca65.values import Size, resolve, size_of
-from beamkit_asm.encode6502 import choose, encode
-from beamkit_asm.encoding import branch_offset
+from beamkit_asm.dialects.ca65.values import Operation, Value, literal, size_of
 from beamkit_asm.isa.mos6502 import NMOS, Mode, Opcode
 
 _PREFIX_LENGTHS = {"z:": 2, "a:": 3}
+_SMALL = Size.ZERO_PAGE, Size.LONG
+_RELATIVE, _BIT_BRANCH = Mode.RELATIVE, Mode.ZERO_PAGE_RELATIVE  # to look these up is slow
 
 
 def assemble_instruction(evaluator: Evaluator, written: str, mnemonic: str) -> None:
-    unit, operand = evaluator.unit, evaluator.parse("operand")
+    state, operand = evaluator.state, evaluator.parse("operand")
     values = []
-    for index, expression in enumerate(operand.values):
+    for expression in operand.values:
         # Only in a bit branch does ca65 put out each byte before it reads the next operand.
-        evaluator.ahead = index + 1 if operand.mode is Mode.ZERO_PAGE_RELATIVE else 0
+        evaluator.ahead += operand.mode is _BIT_BRANCH
         values.append(evaluator.value(expression))
-    columns = [evaluator.column(each) - unit.column for each in operand.values]
-    if written.upper() in ("INA", "DEA") and values:
-        raise StatementError(f"{written} takes no operand", unit.column)
-    is_small = bool(values) and size_of(values[0]) in (Size.ZERO_PAGE, Size.LONG)
+    if values and written.upper() in ("INA", "DEA"):
+        raise StatementError(f"{written} takes no operand", state.column)
     try:
-        opcode = _opcode(evaluator, mnemonic, operand, is_small)
+        opcode = _opcode(
+            evaluator, mnemonic, operand, bool(values) and size_of(values[0]) in _SMALL
+        )
     except StatementError as error:
-        raise StatementError(error.message, unit.column) from None
-    wraps = "force_range" in unit.features and opcode.mode is not Mode.RELATIVE
+        raise StatementError(error.message, state.column) from None
+    if not values:
+        state.emit(opcode.code.to_bytes(), opcode)
+    elif opcode.mode is _BIT_BRANCH:
+        _bit_branch(evaluator, opcode, values, operand)
+    else:
+        _with_value(evaluator, opcode, values[0], operand)
 
-    def encoder(address: int) -> Encoded:
-        numbers = [resolve(value) for value in values]
-        if opcode.mode is Mode.ZERO_PAGE_RELATIVE:
-            if not 0 <= numbers[0] <= 0xFF:
-                raise StatementError(f"{mnemonic} needs an address in zero page", columns[0])
-            offset = branch_offset(numbers[1] - address - opcode.size, columns[1])
-            return bytes((opcode.code, numbers[0], offset)), numbers[1]
-        number = numbers[0] % 256 ** (opcode.size - 1) if wraps else numbers[0]
-        return encode(opcode, number, address, columns[0]), number
 
-    unit.emit(opcode.size, encoder if values else bytes((opcode.code,)), opcode)
+def _with_value(evaluator: Evaluator, opcode: Opcode, value: Value, operand: Operand) -> None:
+    state, number, limit = evaluator.state, literal(value), 1 << 8 * opcode.size - 8
+    if opcode.mode is not _RELATIVE:
+        if number is not None and 0 <= number < limit:
+            state.emit(encode(opcode, number, 0, 0), opcode, number)
+            return
+        if "force_range" in state.features:
+            value = Operation("&", (value, limit - 1))
+    state.emit(bytes(opcode.size), opcode)
+    state.defer(0, value, partial(_encode, opcode), evaluator.column(operand.values[0]))
+
+
+def _encode(opcode: Opcode, reporter: Reporter, number: int, address: int, column: int) -> bytes:
+    return encode(opcode, number, address, column)
+
+
+def _bit_branch(
+    evaluator: Evaluator, opcode: Opcode, values: Sequence[Value], operand: Operand
+) -> None:
+    evaluator.state.emit(bytes((opcode.code, 0, 0)), opcode)
+    encoders: list[Encoder] = [partial(_tested_address, opcode), _bit_branch_offset]
+    for index, encoder in enumerate(encoders):
+        column = evaluator.column(operand.values[index])
+        evaluator.state.defer(1 + index, values[index], encoder, column)
+
+
+def _tested_address(opcode: Opcode, reporter: Reporter, number: int, at: int, column: int) -> bytes:
+    if not 0 <= number <= 0xFF:
+        raise StatementError(f"{opcode.mnemonic} needs an address in zero page", column)
+    return number.to_bytes()
+
+
+def _bit_branch_offset(reporter: Reporter, target: int, address: int, column: int) -> bytes:
+    return branch_offset(target - address - 3, column).to_bytes()
 
 
 def _opcode(evaluator: Evaluator, mnemonic: str, operand: Operand, is_small: bool) -> Opcode:
-    instructions, mode = evaluator.unit.processor.instructions, operand.mode
+    instructions, mode = evaluator.state.processor.instructions, operand.mode
     if operand.prefix == "f:":
         raise StatementError("far addresses need a 65816, which is not supported")
     if mode is Mode.IMPLIED and Mode.ACCUMULATOR in instructions.by_mnemonic[mnemonic]:

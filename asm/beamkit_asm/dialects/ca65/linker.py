@@ -1,135 +1,135 @@
-"""Joins the files: fills in every value, and makes the output file and the Program."""
+"""What ld65 does: joins the files by a configuration, and makes the output files."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
 
-from beamkit_asm.dialects.ca65.build import Build
-from beamkit_asm.dialects.ca65.config import OUTPUT, Config
+from beamkit_asm.core import link, symbols
+from beamkit_asm.core.job import Job
+from beamkit_asm.core.memory_image import SIZE, first_overlap
+from beamkit_asm.core.reporter import SilentError
+from beamkit_asm.core.unit import Fragment, ObjectUnit
+from beamkit_asm.dialects.ca65.config import OUTPUT, Config, Reader
+from beamkit_asm.dialects.ca65.expander import run_source
+from beamkit_asm.dialects.ca65.layouts import platform_of
+from beamkit_asm.dialects.ca65.module import Module, SegmentLinker
+from beamkit_asm.dialects.ca65.packages import MODULES
 from beamkit_asm.dialects.ca65.placement import Placer, Span
-from beamkit_asm.dialects.ca65.segments import Fragment
-from beamkit_asm.dialects.ca65.unit import LOCAL_MARK
-from beamkit_asm.dialects.ca65.values import resolve
-from beamkit_asm.hardware import MemoryMap
-from beamkit_asm.layout import SIZE, first_overlap
-from beamkit_asm.program import Piece, Program, SavedFile
+from beamkit_asm.dialects.ca65.state import Layout, State
+from beamkit_asm.program import Program, SavedFile
+from beamkit_asm.source import SourceFile
 
 
-def link(build: Build, config: Config, makes_prg: bool, memory_map: MemoryMap) -> Program:
-    spans = Placer(build, config).place()
-    _check_imports(build)
-    values = _symbol_values(build)
-    pieces, positions = _pieces(build, config, memory_map)
-    _check_assertions(build)
-    build.conclude()
-    apart = _files_apart(config, spans)
-    main = _main_file(build, apart, spans)
-    parts = [(span.address, _contents(span)) for span in spans if span.file == main]
-    labels = {
-        name: value
-        for name, value in values.items()
-        if build.symbols[name].is_label and 0 <= value <= 0xFFFF
-    }
-    positions = {name: at for name, at in positions.items() if name in labels}
-    return Program(
-        symbols=values,
-        labels=labels,
-        banks={name: pieces[at].bank for name, at in positions.items()},
-        positions=positions,
-        pieces=pieces,
-        blocks=_blocks(parts, makes_prg or "LOADADDR" in config.segments),
-        linked=b"".join(data for _, data in parts) if makes_prg or not config.is_default else None,
-        overlap=first_overlap(parts),
-        sources=list(build.sources.values()),
-        linked_apart=apart,
-        warnings=build.conclude(),
-        unread_defines=build.unread_defines,
-        printed="".join(build.printed),
-    )
+class Linker(SegmentLinker):
+    def __init__(self, job: Job, units: Sequence[ObjectUnit[Layout]]) -> None:
+        super().__init__(job, units)
+        self.platform = platform_of(job.target.machine)
+        self.config = Config()
+        self.spans: list[Span] = []
 
+    def key_of(self, name: str, symbol: symbols.Symbol) -> Hashable:
+        return symbol
 
-def _files_apart(config: Config, spans: Sequence[Span]) -> list[SavedFile]:
-    files: dict[str, SavedFile] = {}
-    for area in config.areas.values():
-        if area.file not in (OUTPUT, "", *files):
-            data = b"".join(_contents(span) for span in spans if span.file == area.file)
-            files[area.file] = SavedFile(area.file, data, 0, 0, area.origin)
-    return list(files.values())
+    def preferred_names(self) -> link.Named[Layout]:
+        return {}
 
+    def place(self) -> None:
+        self.imports += [each for module in self.modules for each in module.unit.layout.imports]
+        self.config = self._configuration()
+        self._add_headers()
+        self.spans = Placer(self, self.config).place()
+        for module in self.own_modules:
+            for fragment, (section, offset, fixed) in module.unit.layout.positions.items():
+                if section in module.addresses:
+                    address = module.addresses[section] + offset if fixed is None else fixed
+                    module.addresses[fragment] = address
+                    if section in module.banks:
+                        module.banks[fragment] = module.banks[section]
+        self._check_imports()
 
-def _main_file(build: Build, apart: Sequence[SavedFile], spans: Sequence[Span]) -> str:
-    """The one that a machine loads: %O, unless all the bytes go to one other."""
-    filled = [file for file in apart if file.data]
-    if len(filled) == 1 and not any(span.length for span in spans if span.file == OUTPUT):
-        return filled[0].name
-    for file in filled:
-        build.origin = file.origin
-        build.warn(f"'{file.name}' is a file of its own, which `kit build` writes and no run loads")
-    return OUTPUT
+    def _configuration(self) -> Config:
+        if self.job.target.link_config is None:
+            return self.platform.layout(self, self.platform)
+        faults, source = self.faults, self.job.read_code(self.job.target.link_config)
+        config = Reader(self, source, self.platform.start).read()
+        if self.faults != faults:
+            raise SilentError("to link by a faulty configuration would only add false errors")
+        return config
 
+    def _add_headers(self) -> None:
+        """They stand in for the modules that ld65 would take from the machine's library."""
+        for name, text in MODULES.items():
+            if name not in self.exports and any(each == name for each, _ in self.imports):
+                state = State(self.job, self.platform.charmap)
+                unit = run_source(state, SourceFile("<program header>", text.splitlines()))
+                self.modules.append(self.new_module(replace(unit, symbols={}, sources=())))
+                self.add_exports(self.modules[-1])
 
-def _check_imports(build: Build) -> None:
-    for symbol, origin in build.imports:
-        if symbol.value is None:
-            hint = build.suggest(symbol.name, build.exports)
-            if defined := build.symbols.get(symbol.name):
-                hint = f"; it is defined at {defined.origin}"
-            build.fail(origin, f"'{symbol.name}' is imported, but no file exports it{hint}")
+    def _check_imports(self) -> None:
+        for name, origin in self.imports:
+            if name not in self.exports:
+                hint = self.suggest(name, self.exports)
+                tables = (module.unit.symbols for module in self.modules)
+                if defined := next((each[name] for each in tables if name in each), None):
+                    hint = f"; it is defined at {defined.origin}"
+                self.fail(origin, f"'{name}' is imported, but no file exports it{hint}")
 
+    def fill(
+        self, module: link.Module[Layout], fragment: Fragment, last: link.Filled | None
+    ) -> link.Filled:
+        """The program has no bytes for what is only reserved, and no pieces past $FFFF."""
+        segment = module.unit.layout.positions[fragment].section.segment
+        is_written = self.config.segments[segment].is_written
+        if is_written and module.addresses[fragment] + fragment.size < SIZE:
+            return super().fill(module, fragment, last)
+        _, pieces, data = super().fill(module, fragment, None)
+        if not is_written:
+            for self.origin in (piece.origin for piece in pieces if any(piece.data)):
+                self.warn(f"segment '{segment}' only reserves space: this is lost")
+            pieces = [piece._replace(data=b"", opcode=None, operand=0) for piece in pieces]
+        return link.Filled(None, [piece for piece in pieces if piece.address < SIZE], data)
 
-def _symbol_values(build: Build) -> dict[str, int]:
-    values = {}
-    for name, symbol in build.symbols.items():
-        with build.at(symbol.origin):
-            value = resolve(symbol)
-            if LOCAL_MARK not in symbol.name:
-                values[name] = value
-    return values
+    def finish(self, program: Program) -> Program:
+        contents = [(span, self._contents(span)) for span in self.spans]
+        apart = self._files_apart(contents)
+        main = self._main_file(apart)
+        parts = [(span.address, data) for span, data in contents if span.file == main]
+        makes_prg, config = self.platform.makes_prg, self.config
+        is_linked = makes_prg or not config.is_default
+        return replace(
+            program,
+            blocks=_blocks(parts, makes_prg or "LOADADDR" in config.segments),
+            linked=b"".join(data for _, data in parts) if is_linked else None,
+            overlap=first_overlap(parts),
+            linked_apart=apart,
+        )
 
+    def _contents(self, span: Span) -> bytes:
+        if span.section is None:
+            return bytes((span.fill,)) * span.length
+        module: Module = self.module_of[span.section]
+        fragments = module.unit.layout.fragments_of.get(span.section, ())
+        return b"".join(module.filled[each].data for each in fragments if each in module.filled)
 
-def _check_assertions(build: Build) -> None:
-    for condition, is_error, message, origin in build.assertions:
-        with build.at(origin):
-            if not resolve(condition):
-                build.note("error" if is_error else "warning", message, 0)
+    def _files_apart(self, contents: Sequence[tuple[Span, bytes]]) -> list[SavedFile]:
+        files: dict[str, SavedFile] = {}
+        for area in self.config.areas.values():
+            if area.file not in (OUTPUT, "", *files):
+                data = b"".join(data for span, data in contents if span.file == area.file)
+                files[area.file] = SavedFile(area.file, data, 0, 0, area.origin)
+        return list(files.values())
 
-
-def _pieces(
-    build: Build, config: Config, memory_map: MemoryMap
-) -> tuple[list[Piece], dict[str, int]]:
-    pieces: list[Piece] = []
-    positions = {}
-    for fragment in build.fragments:
-        if fragment.section.address is None:
-            continue
-        with build.at(fragment.origin):
-            piece = _piece(fragment, fragment.section.address, memory_map)
-            fragment.section.data += piece.data
-            if fragment.label:
-                positions[fragment.label] = len(pieces)
-            if not config.segments[fragment.section.segment].is_written:
-                if fragment.data is not None and any(piece.data):
-                    build.warn(
-                        f"segment '{fragment.section.segment}' only reserves space: this is lost"
-                    )
-                piece = Piece(piece.address, b"", piece.origin, bank=piece.bank)
-            if (piece.data or fragment.label) and 0 <= piece.address <= 0xFFFF:
-                pieces.append(piece)
-    return pieces, positions
-
-
-def _piece(fragment: Fragment, base: int, memory_map: MemoryMap) -> Piece:
-    address = base + fragment.offset if fragment.fixed_address is None else fragment.fixed_address
-    data, operand = fragment.data, 0
-    if data is None:
-        data = bytes((fragment.section.fill,)) * fragment.length
-    elif callable(data):
-        data, operand = data(address)
-    bank = memory_map.bank_at(address, fragment.section.bank)
-    return Piece(address, data, fragment.origin, fragment.opcode, operand, bank)
-
-
-def _contents(span: Span) -> bytes:
-    return bytes(span.section.data) if span.section else bytes((span.fill,)) * span.length
+    def _main_file(self, apart: Sequence[SavedFile]) -> str:
+        """The one that a machine loads: %O, unless all the bytes go to one other."""
+        filled = [file for file in apart if file.data]
+        if len(filled) == 1 and not any(span.length for span in self.spans if span.file == OUTPUT):
+            return filled[0].name
+        for file in filled:
+            self.origin = file.origin
+            self.warn(
+                f"'{file.name}' is a file of its own, which `kit build` writes and no run loads"
+            )
+        return OUTPUT
 
 
 def _blocks(parts: Sequence[tuple[int, bytes]], may_be_prg: bool) -> list[tuple[int, bytes]]:

@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from beamkit_asm.diagnostics import LimitError, StatementError, count
-from beamkit_asm.dialects.ca65.build import Build
+from beamkit_asm.core.reporter import SilentError
+from beamkit_asm.core.values import resolved
+from beamkit_asm.diagnostics import FatalError, StatementError, count
 from beamkit_asm.dialects.ca65.config import Area, Config, Segment
-from beamkit_asm.dialects.ca65.segments import Section
-from beamkit_asm.dialects.ca65.values import Symbol, resolve
+from beamkit_asm.dialects.ca65.module import SegmentLinker
+from beamkit_asm.dialects.ca65.sections import Section
 from beamkit_asm.limits import MAX_OUTPUT
-from beamkit_asm.reporter import SilentError
 
 
 class Span(NamedTuple):
@@ -22,46 +22,39 @@ class Span(NamedTuple):
 
 
 class Placer:
-    def __init__(self, build: Build, config: Config) -> None:
-        self.build, self.config = build, config
+    def __init__(self, linker: SegmentLinker, config: Config) -> None:
+        self.linker, self.config = linker, config
         self.spans: list[Span] = []
         self.padding = 0
         self.sections: dict[str, list[Section]] = {}
-        for section in build.sections:
+        for section in linker.module_of:
             self.sections.setdefault(section.segment, []).append(section)
-        self.waiting: dict[str, list[Symbol]] = {}
-        for symbol, _ in build.imports:
-            symbol.value = build.exports.get(symbol.name)
-            self.waiting.setdefault(symbol.name, []).append(symbol)
 
     def place(self) -> list[Span]:
         for name, sections in self.sections.items():
             used = next((section for section in sections if section.origin), None)
             if used and name not in self.config.segments:
-                self.build.fail(used.origin, self._why_homeless(name))
+                self.linker.fail(used.origin, self._why_homeless(name))
         for area in self.config.areas.values():
-            with self.build.at(area.origin):
+            with self.linker.at(area.origin):
                 self._place_area(area)
         return self.spans
 
     def _why_homeless(self, name: str) -> str:
-        hint = self.build.suggest(name, self.config.segments)
+        hint = self.linker.suggest(name, self.config.segments)
         if self.config.is_default:
             return f"segment '{name}' needs a place in a --link-config file{hint}"
         return f"segment '{name}' is not in the linker's configuration{hint}"
 
     def _define(self, owner: Area | Segment, **values: int) -> None:
         for suffix, value in values.items() if owner.defines else ():
-            name = f"__{owner.name}_{suffix}__"
-            export = self.build.exports.setdefault(name, Symbol(name, value=value))
-            for symbol in self.waiting.get(name, ()):
-                symbol.value = export
+            self.linker.provide(f"__{owner.name}_{suffix}__", value)
 
     def _place_area(self, area: Area) -> None:
         try:
-            start = resolve(area.start)
+            start = resolved(area.start, self.linker.modules[0])
             self._define(area, START=start)
-            size = resolve(area.size)
+            size = resolved(area.size, self.linker.modules[0])
         except SilentError as error:
             raise StatementError(f"cannot place '{area.name}': {error.message}") from None
         if start < 0:
@@ -83,13 +76,13 @@ class Placer:
     def _overflow(self, segment: Segment, area: Area, excess: int) -> None:
         origins = (each.origin for each in reversed(self.sections.get(segment.name, [])))
         message = f"segment '{segment.name}' overflows '{area.name}' by {count(excess, 'byte')}"
-        self.build.fail(next(filter(None, origins), segment.origin), message)
+        self.linker.fail(next(filter(None, origins), segment.origin), message)
 
     def _pad(self, area: Area, start: int, end: int, fill: int | None = None) -> None:
         if end > start:
             self.padding += end - start
             if self.padding > MAX_OUTPUT:
-                raise LimitError(f"padding may come to at most {MAX_OUTPUT >> 20} MiB")
+                raise FatalError(f"padding may come to at most {MAX_OUTPUT >> 20} MiB")
             self.spans.append(
                 Span(area.file, start, end - start, area.fill if fill is None else fill)
             )
@@ -102,19 +95,25 @@ class Placer:
             return address + -address % self._alignment(segment, address)
         if wanted < address:
             message = f"segment '{segment.name}' starts {count(address - wanted, 'byte')} too low"
-            self.build.fail(segment.origin, message)
+            self.linker.fail(segment.origin, message)
         return max(wanted, address)
 
     def _alignment(self, segment: Segment, address: int) -> int:
         start = address + -address % segment.align
         for section in self.sections.get(segment.name, []):
             if start % section.alignment:
-                self.build.origin = section.origin
-                self.build.warn(
+                self.linker.origin = section.origin
+                self.linker.warn(
                     f"segment '{segment.name}' starts at ${start:04X}, which spoils its .align;"
                     f" give it align = {section.alignment} in a --link-config file"
                 )
         return segment.align
+
+    def _put(self, section: Section, address: int, bank: int | None, fill: int) -> None:
+        module = self.linker.module_of[section]
+        module.addresses[section], module.fills[section] = address, fill
+        if bank is not None:
+            module.banks[section] = bank
 
     def _place_segment(self, segment: Segment, area: Area, base: int, address: int) -> int:
         is_used = segment.name in self.sections  # If not, it has only its symbols.
@@ -127,7 +126,7 @@ class Placer:
         for section in self.sections.get(segment.name, []):
             at = end + (start - end) % section.alignment
             if segment.run == area.name:
-                section.address, section.bank, section.fill = at, area.bank, fill
+                self._put(section, at, area.bank, fill * segment.is_written)
             if is_written:
                 self._pad(area, end, at, fill)
                 self.spans.append(Span(area.file, at, section.length, fill, section))

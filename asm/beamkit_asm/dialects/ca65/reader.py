@@ -1,113 +1,121 @@
 """Decides which line comes next: includes, macros and repeats."""
 
-from collections.abc import Callable, Generator, Iterator
-from contextlib import closing
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
 from itertools import dropwhile
 
+from beamkit_asm.core import stack
+from beamkit_asm.core.budget import check_line, check_nesting
 from beamkit_asm.diagnostics import StatementError, count
-from beamkit_asm.dialects.budget import check_line, check_nesting
-from beamkit_asm.dialects.ca65.data import find_file
+from beamkit_asm.dialects.ca65.data import folders_for
 from beamkit_asm.dialects.ca65.evaluator import Evaluator
 from beamkit_asm.dialects.ca65.packages import PACKAGES
+from beamkit_asm.dialects.ca65.state import LOCAL_MARK, Line, Macro, State
 from beamkit_asm.dialects.ca65.substitution import with_arguments, with_defines
 from beamkit_asm.dialects.ca65.syntax import unexpected
-from beamkit_asm.dialects.ca65.tokens import Token, Tokens, number, scan, split_list
-from beamkit_asm.dialects.ca65.unit import LOCAL_MARK, Line, Macro, Unit
-from beamkit_asm.errors import KitError
+from beamkit_asm.dialects.ca65.tokens import Token, Tokens, as_text, number, split_list
 from beamkit_asm.source import Expansion, Origin, SourceFile
-
-Lines = Generator[Line, None, None]
 
 _EXITS = (".exitmacro", ".end")
 _TOKEN_COST = 4  # in characters
 
+_new = tuple.__new__  # half the cost of a named tuple's own constructor
 
-@dataclass
-class Frame:
-    """A file, a macro call or a repeat that is being read."""
 
-    lines: Lines
-    expansion: Expansion | None
-    conditions: int  # how many were open at its start
-    arguments: dict[str, Tokens] = field(default_factory=dict)
-    given: int | None = None  # how many arguments, if it is a macro call
+class Frame(stack.Frame):
+    """A file is cut into tokens only as it is read, since .feature changes how."""
+
+    def __init__(self, text: SourceFile | Sequence[Line], conditions: int = 0) -> None:
+        self.source = text if isinstance(text, SourceFile) else None
+        self.body = () if isinstance(text, SourceFile) else text
+        super().__init__(0, len(self.source.lines if self.source else self.body))
+        self.conditions = conditions  # how many were open at its start
+        self.arguments: dict[str, Tokens] = {}
+        self.given: int | None = None  # how many arguments, if it is a macro call
 
 
 class Reader:
-    def __init__(self, unit: Unit) -> None:
-        self.unit, self.build = unit, unit.build
-        self.frames: list[Frame] = []
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self.stack = stack.SourceStack[Frame](state)
+        self.frames = self.stack.frames
+        self.sources: dict[SourceFile, None] = {}  # every file that it has read
+        self.calls = 0
         self.packages: set[str] = set()
         self.controls: dict[str, Callable[[Tokens], None]] = {
             ".macro": self._define_macro,
-            ".delmacro": lambda rest: self._forget(unit.macros, rest),
+            ".delmacro": lambda rest: self._forget(state.macros, rest),
             ".exitmacro": self._exit_macro,
             ".local": self._local,
             ".define": self._define,
-            ".undefine": lambda rest: self._forget(unit.defines, rest),
+            ".undefine": lambda rest: self._forget(state.defines, rest),
             ".repeat": self._repeat,
             ".include": self._include,
             ".macpack": self._package,
-            ".end": lambda _: self._leave(0),
+            ".end": lambda _: self.stack.leave(0),
         }
 
-    def lines(self, source: SourceFile) -> Iterator[Line]:
-        self.frames.append(Frame(self._read(source), None, 0))
-        while self.frames:
-            if line := self._next_line():
-                yield line
-            else:
-                self.frames.pop()
+    def open(self, source: SourceFile) -> None:
+        self.sources[source] = None
+        self.stack.push(Frame(source))
 
-    def _leave(self, depth: int) -> None:
-        while len(self.frames) > depth:
-            self.frames.pop().lines.close()
-
-    def _read(self, source: SourceFile) -> Lines:
-        held: list[Token] = []
-        first, comment = 0, None
-        for line, text in enumerate(source.lines, 1):
-            if comment and "*/" not in text:
-                continue
-            tokens = scan(text, self.unit.features, text.index("*/") + 2 if comment else 0)
-            first, last, comment = first if held else line, tokens[-1].kind if tokens else "", None
-            if last == "comment":
-                comment = Origin(source, line, tokens[-1].column)
-            if comment or (last == "\\" and "line_continuations" in self.unit.features):
-                held += tokens[:-1]
-                self.build.origin = Origin(source, first, 0)
-                check_line(len(held))
-            elif held or tokens:
-                yield Line(source, first, [*held, *tokens] if held else tokens)
-                held = []
-        if comment:
-            self.build.fail(comment, "this comment is never ended")
-        if held:
-            yield Line(source, first, held)
-
-    def _next_line(self) -> Line | None:
+    def next_line(self) -> Tokens | None:
+        """Of the innermost frame, unless that has ended. `state.origin` says where it is."""
         frame = self.frames[-1]
-        line = next(frame.lines, None)
-        if line is None:
+        if frame.source:
+            tokens = self._next_in_file(frame, frame.source)
+        elif frame.index < frame.end:
+            source, line, tokens = frame.body[frame.index]
+            frame.index += 1
+            self.state.origin = _new(Origin, (source, line, 0, frame.expansion))
+            if frame.arguments or frame.given is not None:
+                tokens = with_arguments(tokens, frame.arguments, frame.given)
+        else:
             return None
-        self.build.origin = Origin(line.source, line.number, 0, frame.expansion)
-        if frame.arguments or frame.given is not None:
-            line = line._replace(tokens=with_arguments(line.tokens, frame.arguments, frame.given))
-        self.build.budget.spend(_TOKEN_COST * len(line.tokens))
-        return line
+        if tokens:
+            self.state.budget.spend(_TOKEN_COST * len(tokens))
+        return tokens
 
-    def _push(self, lines: Lines, description: str) -> Frame:
-        check_nesting(len(self.frames), self.unit.column)
-        expansion = Expansion(description, self.unit.here())
-        self.frames.append(Frame(lines, expansion, len(self.unit.branches.open)))
-        return self.frames[-1]
+    def _next_in_file(self, frame: Frame, source: SourceFile) -> Tokens | None:
+        lines, scan = source.lines, self.state.scanner.scan
+        for index in range(frame.index, frame.end):
+            if tokens := scan(lines[index]):
+                frame.index = index + 1
+                self.state.origin = _new(Origin, (source, index + 1, 0, frame.expansion))
+                goes_on = tokens[-1].kind in ("comment", "\\")
+                return self._joined(frame, source, tokens) if goes_on else tokens
+        frame.index = frame.end
+        return None
+
+    def _joined(self, frame: Frame, source: SourceFile, tokens: Tokens) -> Tokens:
+        """A line goes on after a comment that spans lines, or a backslash if that is allowed."""
+        state, held = self.state, list[Token]()
+        endings = ["comment", *["\\"] * ("line_continuations" in state.features)]
+        while tokens and tokens[-1].kind in endings:
+            held += tokens[:-1]
+            check_line(len(held))
+            tokens = self._continuation(frame, source, tokens[-1])
+            if not held:
+                state.origin = Origin(source, frame.index, 0, frame.expansion)
+        return [*held, *tokens]
+
+    def _continuation(self, frame: Frame, source: SourceFile, ending: Token) -> Tokens:
+        line, closer = frame.index, "*/" if ending.kind == "comment" else ""
+        while frame.index < frame.end:
+            text, frame.index = source.lines[frame.index], frame.index + 1
+            if closer in text:
+                rest = text[text.index(closer) + len(closer) :]
+                return self.state.scanner.scan(rest.rjust(len(text)))
+        if closer:
+            origin = self.state.origin
+            self.state.fail(Origin(source, line, ending.column), "this comment is never ended")
+            self.state.origin = origin
+        return ()
 
     def _names(self, tokens: Tokens, kinds: tuple[str, ...] = ("name",)) -> list[str]:
         names = []
         for item in split_list(tokens):
             if not item:
-                raise StatementError("expected a name", self.unit.column)
+                raise StatementError("expected a name", self.state.column)
             if item[0].kind not in kinds or item[1:]:
                 raise unexpected(item, int(item[0].kind in kinds))
             names.append(item[0].text)
@@ -116,53 +124,51 @@ class Reader:
     def _name(self, tokens: Tokens) -> str:
         names = self._names(tokens)
         if len(names) != 1:
-            raise StatementError("expected one name", self.unit.column)
+            raise StatementError("expected one name", self.state.column)
         return names[0]
 
     def _body(self, opening: str, closing: str) -> list[Line]:
-        origin, depth, lines = self.build.origin, 1, []
-        while line := self._next_line():
-            kinds = [token.kind for token in line.tokens]
+        state = self.state
+        origin, depth, lines = state.origin, 1, []
+        while depth and (tokens := self.next_line()) is not None:
+            kinds = [token.kind for token in tokens]
             depth += (opening in kinds) - (closing in kinds)
             check_nesting(depth)
-            if depth == 0:
-                if before := line.tokens[: kinds.index(closing)]:
-                    lines.append(line._replace(tokens=before))
-                break
-            lines.append(line)
-        self.build.origin = origin
+            if tokens := tokens if depth else tokens[: kinds.index(closing)]:
+                lines.append(Line(state.site.source, state.site.line, tokens))
+        state.origin = origin
         if depth:
-            raise StatementError(f"this {opening} has no {closing}", self.unit.column)
+            raise StatementError(f"this {opening} has no {closing}", state.column)
         return lines
 
     def _define_macro(self, rest: Tokens) -> None:
-        unit, body = self.unit, self._body(".macro", ".endmacro")
+        state, body = self.state, self._body(".macro", ".endmacro")
         name = self._name(rest[:1])
-        if name in unit.macros:
+        if name in state.macros:
             raise StatementError(f"there is already a macro called '{name}'", rest[0].column)
-        if unit.processor.mnemonic(name) and "ubiquitous_idents" not in unit.features:
+        if state.processor.mnemonic(name) and "ubiquitous_idents" not in state.features:
             raise StatementError(f"'{name}' is an instruction", rest[0].column)
-        body = [line._replace(tokens=with_defines(unit, line.tokens)) for line in body]
-        unit.macros[name] = Macro(self._names(rest[1:]), body, _declared_local(body))
+        body = [line._replace(tokens=with_defines(state, line.tokens)) for line in body]
+        state.note_use((".macro", name), rest[0], "macro")
+        state.macros[name] = Macro(self._names(rest[1:]), body, _declared_local(body))
 
     def call(self, name: Token, rest: Tokens) -> None:
-        macro, arguments = self.unit.macros[name.text], split_list(rest)
+        macro, arguments = self.state.macros[name.text], split_list(rest)
         if len(arguments) > len(macro.parameters):
             most = count(len(macro.parameters), "argument")
             raise StatementError(f"{name.text} takes at most {most}", name.column)
-        self.build.budget.call(
-            is_in_macro=any(each.given is not None for each in reversed(self.frames))
-        )
-        frame = self._push((line for line in macro.body), f"in macro {name.text}")
+        self.state.note_use((".macro", name.text), name)
+        frame = Frame(macro.body, len(self.state.conditions.open))
+        self.stack.call(frame, name.text, self.state.here())
         frame.arguments = dict.fromkeys(macro.parameters, ())
         frame.arguments.update(zip(macro.parameters, arguments, strict=False))
         frame.given = len(arguments)
         frame.arguments = self._own_names(macro) | frame.arguments
 
     def _own_names(self, macro: Macro) -> dict[str, Tokens]:
-        self.build.local_groups += 1
+        self.calls += 1
         return {
-            token.text: [token._replace(text=f"{token.text}{LOCAL_MARK}{self.build.local_groups}")]
+            token.text: [token._replace(text=f"{token.text}{LOCAL_MARK}{self.calls}")]
             for token in macro.local_names
         }
 
@@ -170,12 +176,12 @@ class Reader:
         for index in reversed(range(len(self.frames))):
             if self.frames[index].given is not None:
                 return index
-        raise StatementError(f"{keyword} is only for use in a macro", self.unit.column)
+        raise StatementError(f"{keyword} is only for use in a macro", self.state.column)
 
     def _exit_macro(self, _: Tokens) -> None:
         index = self._innermost_call(".exitmacro")
-        del self.unit.branches.open[self.frames[index].conditions :]
-        self._leave(index)
+        self.state.conditions.leave(self.frames[index].conditions)
+        self.stack.leave(index)
 
     def _local(self, rest: Tokens) -> None:
         """The call has already given these their own names."""
@@ -184,7 +190,7 @@ class Reader:
 
     def _define(self, rest: Tokens) -> None:
         name, body, parameters = self._name(rest[:1]), rest[1:], []
-        if name in self.unit.defines:
+        if name in self.state.defines:
             raise StatementError(f"'{name}' is already a .define", rest[0].column)
         if body and body[0].kind == "(":
             kinds = [token.kind for token in body]
@@ -193,43 +199,43 @@ class Reader:
                 message = "parentheses after the name of a .define hold its parameters' names"
                 raise StatementError(message, body[0].column)
             parameters, body = self._names(body[1:end]), body[end + 1 :]
-        origin = self.unit.here()
-        self.build.note_definition(name)
-        self.unit.defines[name] = Macro(parameters, [Line(origin.source, origin.line, body)])
+        origin = self.state.here()
+        if name in self.state.job.defines:
+            self.state.note_replaced(name)
+        self.state.note_use((".define", name), rest[0], "string")
+        self.state.defines[name] = Macro(parameters, [Line(origin.source, origin.line, body)])
 
     def _forget(self, table: dict[str, Macro], rest: Tokens) -> None:
         name = self._name(rest)
         if table.pop(name, None) is None:
             raise StatementError(
-                f"no macro is called '{name}'{self.build.suggest(name, table)}", rest[0].column
+                f"no macro is called '{name}'{self.state.suggest(name, table)}", rest[0].column
             )
 
     def _repeat(self, rest: Tokens) -> None:
         body = self._body(".repeat", ".endrepeat")
         has_counter = len(rest) > 2 and rest[-2].kind == "," and rest[-1].kind == "name"
-        evaluator = Evaluator(self.unit, rest[:-2] if has_counter else rest)
+        evaluator = Evaluator(self.state, rest[:-2] if has_counter else rest)
         times = evaluator.constant(evaluator.only(), 0, 2**31)
         may_exit = any(token.kind in _EXITS for line in body for token in line.tokens)
-        site, indexes = self.unit.here(), self.build.budget.passes(times, may_end_early=may_exit)
+        site, frame = self.state.here(), Frame(body)
 
-        def passes() -> Lines:
-            with closing(indexes):
-                for index in indexes:
-                    frame.expansion = Expansion(f"in pass {index + 1} of .repeat", site)
-                    if has_counter:
-                        frame.arguments[rest[-1].text] = [number(index, 0)]
-                    yield from body
-                    self.build.origin = site
+        def begin_pass(index: int) -> Expansion:
+            if has_counter:
+                frame.arguments[rest[-1].text] = [number(index, 0)]
+            return Expansion("loop", f"pass {index + 1} of .repeat", site)
 
-        frame = self._push(passes(), "in .repeat")
+        self.stack.repeat(frame, times, begin_pass, may_end_early=may_exit)
 
     def _include(self, rest: Tokens) -> None:
-        evaluator = Evaluator(self.unit, rest)
-        try:
-            source = self.build.files.read_code(find_file(evaluator, evaluator.only()))
-        except KitError as error:
-            raise StatementError(str(error), rest[0].column) from None
-        self._push(self._read(self.build.sources.setdefault(source.name, source)), "included here")
+        state, evaluator = self.state, Evaluator(self.state, rest)
+        name, folders = (
+            as_text(evaluator.string(evaluator.only())),
+            folders_for(state, is_binary=False),
+        )
+        source = state.read_include(name, rest[0].column, folders)
+        self.sources[source] = None
+        self.stack.include(Frame(source), state.here())
 
     def _package(self, rest: Tokens) -> None:
         name = self._name(rest).lower()
@@ -239,7 +245,7 @@ class Reader:
         if name not in self.packages:
             self.packages.add(name)
             source = SourceFile(f"<{name}>", PACKAGES[name].splitlines())
-            self._push(self._read(source), "included here")
+            self.stack.include(Frame(source), self.state.here())
 
 
 def _declared_local(body: list[Line]) -> Tokens:

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from beamkit_asm.diagnostics import StatementError
 from beamkit_asm.dialects.ca65.evaluator import Evaluator
+from beamkit_asm.dialects.ca65.state import State
 from beamkit_asm.dialects.ca65.syntax import unexpected
 from beamkit_asm.dialects.ca65.tokens import Tokens
-from beamkit_asm.dialects.ca65.unit import Unit
 from beamkit_asm.dialects.ca65.values import Operation, Symbol, Value
 from beamkit_asm.limits import MAX_OUTPUT
 from beamkit_asm.source import Origin
@@ -36,16 +36,16 @@ class Record:
 
 
 class Records:
-    def __init__(self, unit: Unit) -> None:
-        self.unit = unit
+    def __init__(self, state: State) -> None:
+        self.state = state
         self.open: list[Record] = []
 
     def begin(self, keyword: str, rest: Tokens) -> None:
         is_named = bool(rest) and rest[0].kind == "name"
         start = self.open[-1].offset if self.open and not is_named else 0
-        self.open.append(Record(keyword, is_named, self.unit.here(), start))
+        self.open.append(Record(keyword, is_named, self.state.here(), start))
         if is_named:
-            self.unit.enter_scope(keyword, rest[0].text)
+            self.state.enter_scope(keyword, rest[0].text)
         if len(rest) > is_named:
             raise unexpected(rest, is_named)
 
@@ -56,7 +56,7 @@ class Records:
         elif record.keyword == ".enum":
             self._enumerate(record, tokens)
         elif tokens[0].kind == "name":
-            symbol = self.unit.define(tokens[0], record.offset)
+            symbol = self.state.define(tokens[0], record.offset)
             symbol.length = self._member(record, tokens[1:]) if tokens[1:] else 0
             if self.open[-1] is not record:
                 self.open[-1].member = symbol
@@ -66,7 +66,7 @@ class Records:
     def _end(self) -> None:
         record = self.open.pop()
         if record.is_named:
-            self.unit.leave_scope(record.keyword).length = record.length
+            self.state.leave_scope(record.keyword).length = record.length
         if record.member:
             record.member.length = record.length
         if self.open:
@@ -78,16 +78,16 @@ class Records:
         if tokens[1:]:
             if tokens[1].kind != "=":
                 raise unexpected(tokens, 1)
-            evaluator = Evaluator(self.unit, tokens[2:])
+            evaluator = Evaluator(self.state, tokens[2:])
             record.base, record.length = evaluator.value(evaluator.only()), 0
         base, step = record.base, record.length
         record.length += 1
         # ca65 leaves this sum unfolded, which can show in an address size.
         value = Operation("+", (base, step)) if base and step else base or step
-        self.unit.define(tokens[0], value)
+        self.state.define(tokens[0], value)
 
     def _member(self, record: Record, tokens: Tokens) -> int:
-        keyword, evaluator, length = tokens[0].kind, Evaluator(self.unit, tokens[1:]), 0
+        keyword, evaluator, length = tokens[0].kind, Evaluator(self.state, tokens[1:]), 0
         if keyword in (".struct", ".union"):
             self.begin(keyword, tokens[1:])
         elif keyword == ".org":

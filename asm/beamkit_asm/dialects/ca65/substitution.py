@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Callable, Mapping
+from operator import itemgetter
 
-from beamkit_asm.diagnostics import LimitError, StatementError
+from beamkit_asm.core.budget import check_string
+from beamkit_asm.diagnostics import FatalError, StatementError
 from beamkit_asm.dialects.ca65.evaluator import Evaluator
-from beamkit_asm.dialects.ca65.tokens import Token, Tokens, moved, number, scan, take_item
-from beamkit_asm.dialects.ca65.unit import COMMAND_LINE, Unit
-from beamkit_asm.dialects.context import check_string
+from beamkit_asm.dialects.ca65.state import COMMAND_LINE, State
+from beamkit_asm.dialects.ca65.tokens import Token, Tokens, moved, number, take_item
 
 MAX_REPLACEMENTS = 2000  # in one line
 MAX_TOKENS = 20_000
+_KIND, _TEXT = itemgetter(0), itemgetter(1)
 _FORMAT = re.compile(r"%([-+ #0]*)(\d{0,3})(?:\.(\d{0,3}))?(.?)")
 
 
@@ -29,31 +31,34 @@ def with_arguments(body: Tokens, arguments: Mapping[str, Tokens], given: int | N
 
 def _check_growth(tokens: Tokens) -> None:
     if len(tokens) > MAX_TOKENS:
-        raise LimitError(f"a line may expand to at most {MAX_TOKENS:,} tokens")
+        raise FatalError(f"a line may expand to at most {MAX_TOKENS:,} tokens")
 
 
-def with_defines(unit: Unit, tokens: Tokens) -> Tokens:
+def with_defines(state: State, tokens: Tokens) -> Tokens:
+    if not state.defines or state.defines.keys().isdisjoint(map(_TEXT, tokens)):
+        return tokens
     position = replacements = 0
-    while unit.defines and position < len(tokens):
+    while position < len(tokens):
         token, position = tokens[position], position + 1
         if token.kind in (".define", ".undefine"):
             position += 1
-        elif token.kind == "name" and token.text in unit.defines:
+        elif token.kind == "name" and token.text in state.defines:
             replacements += 1
             if replacements > MAX_REPLACEMENTS:
                 limit = f"a line may have at most {MAX_REPLACEMENTS:,} replacements"
-                raise LimitError(f"'{token.text}' expands without end: {limit}", token.column)
-            tokens, position = _replace_define(unit, tokens, position - 1), position - 1
+                raise FatalError(f"'{token.text}' expands without end: {limit}", token.column)
+            tokens, position = _replace_define(state, tokens, position - 1), position - 1
             _check_growth(tokens)
-            unit.build.budget.spend(len(tokens))
+            state.budget.spend(len(tokens))
     return tokens
 
 
-def _replace_define(unit: Unit, tokens: Tokens, start: int) -> Tokens:
+def _replace_define(state: State, tokens: Tokens, start: int) -> Tokens:
     name, end = tokens[start], start + 1
-    define, arguments = unit.defines[name.text], {}
+    define, arguments = state.defines[name.text], {}
     if define.body[0].source.name == COMMAND_LINE:
-        unit.build.note_read(name.text)
+        state.note_read(name.text)
+    state.note_use((".define", name.text), name)
     for index, parameter in enumerate(define.parameters):
         end += index > 0
         if end >= len(tokens):
@@ -63,13 +68,15 @@ def _replace_define(unit: Unit, tokens: Tokens, start: int) -> Tokens:
     return [*tokens[:start], *body, *tokens[end:]]
 
 
-def with_functions(unit: Unit, tokens: Tokens) -> Tokens:
+def with_functions(state: State, tokens: Tokens) -> Tokens:
     """Working from the right does each function's arguments before the function."""
+    if _FUNCTIONS.keys().isdisjoint(map(_KIND, tokens)):
+        return tokens
     for start in reversed([at for at, token in enumerate(tokens) if token.kind in _FUNCTIONS]):
-        call = _Call(unit, tokens, start)
+        call = _Call(state, tokens, start)
         result = moved(_FUNCTIONS[call.name.kind](call), call.name.column)
         if call.name.kind == ".ident" and not (start and tokens[start - 1].kind in _NAMING):
-            result = list(with_defines(unit, result))
+            result = list(with_defines(state, result))
         tokens = [*tokens[:start], *result, *tokens[call.finish() :]]
     return tokens
 
@@ -77,8 +84,8 @@ def with_functions(unit: Unit, tokens: Tokens) -> Tokens:
 class _Call:
     """Reads a function's arguments in turn."""
 
-    def __init__(self, unit: Unit, tokens: Tokens, start: int) -> None:
-        self.unit, self.tokens, self.name = unit, tokens, tokens[start]
+    def __init__(self, state: State, tokens: Tokens, start: int) -> None:
+        self.state, self.tokens, self.name = state, tokens, tokens[start]
         self.position, self.separator = start + 1, "("
 
     def error(self, message: str) -> StatementError:
@@ -112,7 +119,7 @@ class _Call:
         ):
             depth += self.sees("(") - self.sees(")")
             self.position += 1
-        return Evaluator(self.unit, self.tokens[start : self.position])
+        return Evaluator(self.state, self.tokens[start : self.position])
 
     def constant(self) -> int:
         evaluator = self.expression()
@@ -159,13 +166,13 @@ def _concatenate(call: _Call) -> Tokens:
 
 def _new_string(call: _Call, text: str) -> Tokens:
     check_string(len(text))
-    call.unit.build.budget.spend(len(text))
+    call.state.budget.spend(len(text))
     return [Token("string", text, 0)]
 
 
 def _identifier(call: _Call) -> Tokens:
     text = call.string()
-    tokens = scan(text, call.unit.features)
+    tokens = call.state.scanner.scan(text)
     if len(tokens) != 1 or tokens[0].kind not in ("name", "cheap", "a", "x", "y"):
         raise call.error(f"cannot make a name of '{text}'")
     return [tokens[0]._replace(kind="cheap" if tokens[0].kind == "cheap" else "name")]

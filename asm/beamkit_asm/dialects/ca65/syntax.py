@@ -3,20 +3,19 @@
 In these trees a `column` is the index of a token, and a `Name` is anything that reads tokens.
 """
 
-from collections.abc import Callable, Sequence
-from functools import cache, lru_cache, partial
+from functools import partial
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import lark
-
+from beamkit_asm.core.caches import Caches
+from beamkit_asm.core.expressions import Apply, Expression, Name, Parenthesised
+from beamkit_asm.core.syntax import Grammar, GrammarError, Token, check_arguments
 from beamkit_asm.diagnostics import StatementError, suggestion
 from beamkit_asm.dialects.ca65 import functions
 from beamkit_asm.dialects.ca65.tokens import Tokens
 from beamkit_asm.dialects.ca65.values import operate
-from beamkit_asm.expressions import Apply, Expression, Name, Parenthesised
 from beamkit_asm.isa.mos6502 import Mode
-from beamkit_asm.parser import Parser, check_arguments, column_of
 
 _INDEXED = {None: Mode.ABSOLUTE, "x": Mode.ABSOLUTE_X, "y": Mode.ABSOLUTE_Y}
 _INDIRECT = {None: Mode.INDIRECT, "y": Mode.INDIRECT_Y}
@@ -38,19 +37,11 @@ class Declaration(NamedTuple):
     value: Expression | None
 
 
-def _index(token: lark.Token) -> int:
-    return column_of(token) // _SLOT
+def _index(token: Token) -> int:
+    return token.column // _SLOT
 
 
-def _run_rule(rule: Callable[..., Any], name: str, children: list[Any], meta: object) -> Any:
-    try:
-        return rule(*children)
-    except StatementError as error:
-        raise _TokenError(error.message, error.column) from None
-
-
-@lark.v_args(wrapper=_run_rule)
-class _Builder(lark.Transformer[Any, Any]):
+class _Builder:
     def implied(self) -> Operand:
         return Operand(Mode.IMPLIED)
 
@@ -71,7 +62,7 @@ class _Builder(lark.Transformer[Any, Any]):
     def bit_branch(self, address: Expression, target: Expression) -> Operand:
         return Operand(Mode.ZERO_PAGE_RELATIVE, (address, target))
 
-    def indexed_indirect(self, _: str, value: Expression, index: lark.Token) -> Operand:
+    def indexed_indirect(self, _: str, value: Expression, index: Token) -> Operand:
         if index != "x":
             raise StatementError("Y goes after the parentheses: (address),y", _index(index))
         return Operand(Mode.ABSOLUTE_INDIRECT_X, (value,))
@@ -82,61 +73,60 @@ class _Builder(lark.Transformer[Any, Any]):
     declarations = arguments
 
     def declaration(
-        self, name: lark.Token, size: lark.Token | None, sign: str | None, value: Expression | None
+        self, name: Token, size: Token | None, sign: str | None, value: Expression | None
     ) -> Declaration:
         return Declaration(_index(name), _index(size) if size else None, sign == ":=", value)
 
-    def binary(self, left: Expression, sign: lark.Token, right: Expression) -> Expression:
+    def binary(self, left: Expression, sign: Token, right: Expression) -> Expression:
         return Apply(partial(operate, str(sign)), (left, right), left.column, _index(sign))
 
-    def prefix(self, sign: lark.Token, value: Expression) -> Expression:
+    def prefix(self, sign: Token, value: Expression) -> Expression:
         return Apply(partial(operate, f"unary {sign}"), (value,), _index(sign), _index(sign))
 
-    def leaf(self, token: lark.Token) -> Expression:
+    def leaf(self, token: Token) -> Expression:
         return Name(str(token), _index(token))
 
-    def symbol(self, first: lark.Token, *_: str) -> Expression:
+    def symbol(self, first: Token, *_: str) -> Expression:
         return Name("symbol", _index(first))
 
-    def question(self, function: lark.Token, _: str, symbol: Expression) -> Expression:
+    def question(self, function: Token, _: str, symbol: Expression) -> Expression:
         return Name(str(function), _index(function))
 
-    def call(self, name: lark.Token, _: str, operands: tuple[Expression, ...]) -> Expression:
+    def call(self, name: Token, _: str, operands: tuple[Expression, ...]) -> Expression:
         function, index = functions.FUNCTIONS[name], _index(name)
         check_arguments(name, function, len(operands), index)
         return Apply(function, operands, index, index, takes_context=True)
 
-    def parenthesised(self, opening: lark.Token, inner: Expression) -> Expression:
+    def parenthesised(self, opening: Token, inner: Expression) -> Expression:
         return Parenthesised(inner, _index(opening))
 
 
-class _TokenError(StatementError):
-    """Its column is already the index of a token."""
+_GRAMMAR = Grammar(
+    Path(__file__).with_name("grammar.lark"), ["operand", "arguments", "declarations"], _Builder()
+)
+_KIND = itemgetter(0)
 
 
-@cache
-def _parser() -> Parser:
-    starts = ["operand", "arguments", "declarations"]
-    return Parser(Path(__file__).with_name("grammar.lark"), starts, _Builder())
+class TokenParser:
+    def __init__(self, caches: Caches) -> None:
+        self._of_kinds = caches.of(_parse_kinds)
+
+    def parse(self, tokens: Tokens, start: str, column: int) -> Any:
+        """`column` takes the blame when there are no tokens."""
+        try:
+            return self._of_kinds(start, *map(_KIND, tokens))
+        except GrammarError as error:
+            index = error.column // _SLOT
+            if index < len(tokens):
+                raise unexpected(tokens, index) from None
+            end = tokens[-1].column + len(tokens[-1].text) if tokens else column
+            raise StatementError(error.message, end) from None
+        except StatementError as error:
+            raise StatementError(error.message, tokens[error.column].column) from None
 
 
-@lru_cache(maxsize=1 << 12)
-def _parse_kinds(kinds: Sequence[str], start: str) -> Any:
-    return _parser().parse("".join(kind[: _SLOT - 1].ljust(_SLOT) for kind in kinds), start)
-
-
-def parse(tokens: Tokens, start: str, column: int) -> Any:
-    """`column` takes the blame when there are no tokens."""
-    try:
-        return _parse_kinds(tuple(token.kind for token in tokens), start)
-    except _TokenError as error:
-        raise StatementError(error.message, tokens[error.column].column) from None
-    except StatementError as error:
-        index = error.column // _SLOT
-        if index < len(tokens):
-            raise unexpected(tokens, index) from None
-        end = tokens[-1].column + len(tokens[-1].text) if tokens else column
-        raise StatementError(error.message, end) from None
+def _parse_kinds(start: str, *kinds: str) -> Any:
+    return _GRAMMAR.parse("".join(kind[: _SLOT - 1].ljust(_SLOT) for kind in kinds), start)
 
 
 def unexpected(tokens: Tokens, index: int) -> StatementError:

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
+from beamkit_asm.core.caches import TEXTS_KEPT
+from beamkit_asm.core.syntax import describe_character
 from beamkit_asm.diagnostics import StatementError
-from beamkit_asm.parser import TEXTS_KEPT, describe_character
 
 SYNONYMS = dict(
     pair.split("=", 1)
@@ -18,6 +19,8 @@ SYNONYMS = dict(
     """.split()
 )
 _ESCAPES = {"\\": "\\", "'": "'", '"': '"', "t": "\t", "r": "\r", "n": "\n"}
+
+_new = tuple.__new__  # half the cost of a named tuple's own constructor
 
 
 class Token(NamedTuple):
@@ -36,7 +39,7 @@ def number(value: int, column: int) -> Token:
 
 def moved(tokens: Tokens, column: int) -> list[Token]:
     """Tokens from elsewhere, blamed on the place where they are put."""
-    return [Token(each.kind, each.text, column, each.value) for each in tokens]
+    return [_new(Token, (kind, text, column, value)) for kind, text, _, value in tokens]
 
 
 def as_bytes(text: str) -> str:
@@ -71,72 +74,80 @@ def take_item(tokens: Tokens, start: int, closer: str) -> tuple[Tokens, int]:
     return tokens[start:], len(tokens)
 
 
-@cache
-def _pattern(features: frozenset[str]) -> re.Pattern[str]:
+class Scanner:
+    """For one set of features. A fault becomes a token, since a skipped line may hold anything."""
+
+    def __init__(self, features: frozenset[str]) -> None:
+        self.features = features
+        self.scan = lru_cache(TEXTS_KEPT)(self._scan)
+        self._meaning = lru_cache(TEXTS_KEPT)(self._meaning_of)
+        kinds, flags = _kinds(features), re.ASCII | re.DOTALL
+        self._words = re.compile(rf"(\s*)({'|'.join(kinds.values())})", flags).findall
+        self._kind = re.compile(
+            "|".join(f"(?P<{k}>{v})" for k, v in kinds.items()), flags
+        ).fullmatch
+
+    def _scan(self, text: str) -> Tokens:
+        tokens, column, meaning = [], 0, self._meaning
+        for space, word in self._words(text.rstrip("\x1a")):  # DOS ends a file with that
+            column += len(space)
+            if word and word[0] != ";":
+                kind, written, value = meaning(word)
+                if kind:
+                    tokens.append(_new(Token, (kind, written, column, value)))
+                column += len(word)
+        return tokens
+
+    def _meaning_of(self, text: str) -> tuple[str, str, int]:
+        """A token's kind, its text and its value. What is no token has no kind."""
+        kind, folded, features = self._kind(text).lastgroup, text.lower(), self.features  # type: ignore[union-attr]
+        try:
+            match kind:
+                case "name" if folded in ("a", "x", "y"):
+                    kind = folded
+                case "name" | "cheap" if "ignore_case" in features:
+                    text = text.upper()
+                case "keyword" | "mark" | "prefix":
+                    kind = "*" if text == "$" else SYNONYMS.get(folded, folded)
+                case "number":
+                    return kind, text, _number(text, features)
+                case "character":
+                    return kind, text, ord(as_bytes(text[1])[0])
+                case "string":
+                    text = as_bytes(text[1:-1])
+                    if "string_escapes" in features:
+                        text = re.sub(r"\\(x[0-9A-Fa-f]{2}|.)", _unescape, text)
+                case "fault":
+                    raise ValueError(_why_unexpected(text))
+        except ValueError as error:
+            return "fault", str(error), 0
+        return "" if kind in ("end", "closed_comment") else str(kind), text, 0
+
+
+def _kinds(features: frozenset[str]) -> dict[str, str]:
     def when(feature: str, pattern: str) -> str:
         return pattern if feature in features else ""
 
     letter = rf"[\w{when('at_in_identifiers', '@')}{when('dollar_in_identifiers', '$')}]"
-    inside = r"\\.|" if "string_escapes" in features else ""
-    string = f'"(?:{inside}[^"])*"' + when("loose_string_term", "|'[^']*'")
-    character = "'.'" + when("missing_char_term", "?") + when("loose_char_term", "|'.\"")
-    dollar = when("dollar_is_pc", "$")
-    return re.compile(
-        rf"""\s*(?:(?P<end>;|\x1a*$)
-        |(?P<comment>/\*{"" if "c_comments" in features else "(?!)"})
-        |(?P<prefix>[azfAZF]:(?!:))
-        |(?P<name>[A-Za-z_]{letter}*)
-        |(?P<cheap>{"[?]" if "question_locals" in features else "@"}{letter}+)
-        |(?P<keyword>\.[A-Za-z_]{letter}*)
-        |(?P<number>\$[0-9A-Fa-f]\w*|%[01]\w*|\d\w*)
-        |(?P<string>{string})
-        |(?P<character>{character})
-        |(?P<unnamed>:(?:\++|-+))
-        |(?P<mark>::|:=|<<|>>|<=|>=|<>|&&|\|\||[-+*/^&|~!<>=(),:\#{{}}\[\]\\{dollar}])
-        |(?P<fault>.))""",
-        re.VERBOSE | re.ASCII | re.DOTALL,
-    )
-
-
-@lru_cache(maxsize=TEXTS_KEPT)
-def scan(text: str, features: frozenset[str], start: int = 0) -> Tokens:
-    """A fault becomes a token, since a line that is skipped may hold anything."""
-    tokens = []
-    while match := _pattern(features).match(text, start):
-        kind, start = str(match.lastgroup), match.end()
-        written, column = match[kind], match.start(kind)
-        if kind == "end":
-            break
-        if kind != "comment":
-            tokens.append(_token(kind, written, column, features))
-        elif not (start := text.find("*/", start) + 2) > 1:
-            return (*tokens, Token("comment", written, column))
-    return tuple(tokens)
-
-
-def _token(kind: str, text: str, column: int, features: frozenset[str]) -> Token:
-    folded = text.lower()
-    try:
-        match kind:
-            case "name" if folded in ("a", "x", "y"):
-                kind = folded
-            case "name" | "cheap" if "ignore_case" in features:
-                text = text.upper()
-            case "keyword" | "mark" | "prefix":
-                kind = "*" if text == "$" else SYNONYMS.get(folded, folded)
-            case "number":
-                return Token(kind, text, column, _number(text, features))
-            case "character":
-                return Token(kind, text, column, ord(as_bytes(text[1])[0]))
-            case "string":
-                text = as_bytes(text[1:-1])
-                if "string_escapes" in features:
-                    text = re.sub(r"\\(x[0-9A-Fa-f]{2}|.)", _unescape, text)
-            case "fault":
-                raise ValueError(_why_unexpected(text))
-    except ValueError as error:
-        return Token("fault", str(error), column)
-    return Token(kind, text, column)
+    inside = when("string_escapes", r"\\.|")
+    comment = r"/\*" if "c_comments" in features else "(?!)"
+    return {
+        "end": ";.*|$",
+        "prefix": "[azfAZF]:(?!:)",
+        "name": f"[A-Za-z_]{letter}*",
+        "number": r"\$[0-9A-Fa-f]\w*|%[01]\w*|\d\w*",
+        "keyword": rf"\.[A-Za-z_]{letter}*",
+        "cheap": f"{'[?]' if 'question_locals' in features else '@'}{letter}+",
+        "closed_comment": rf"{comment}.*?\*/",
+        "comment": f"{comment}.*",
+        "string": f'"(?:{inside}[^"])*"' + when("loose_string_term", "|'[^']*'"),
+        "character": "'.'" + when("missing_char_term", "?") + when("loose_char_term", "|'.\""),
+        "unnamed": r":(?:\++|-+)",
+        "mark": r"::|:=|<<|>>|<=|>=|<>|&&|\|\||[-+*/^&|~!<>=(),:#{}\[\]\\"
+        + when("dollar_is_pc", "$")
+        + "]",
+        "fault": ".",
+    }
 
 
 def _why_unexpected(character: str) -> str:

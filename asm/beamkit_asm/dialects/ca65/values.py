@@ -2,62 +2,103 @@
 
 import operator
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from enum import IntEnum
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
-from beamkit_asm.arithmetic import quotient, remainder, signed
+from beamkit_asm.core import symbols
+from beamkit_asm.core.arithmetic import quotient, remainder, signed
+from beamkit_asm.core.reporter import SilentError
+from beamkit_asm.core.values import Linked, Place, resolved
 from beamkit_asm.diagnostics import StatementError
-from beamkit_asm.dialects.ca65.segments import Section
+from beamkit_asm.dialects.ca65.sections import Section, Size
 from beamkit_asm.limits import MAX_EXPRESSION_DEPTH
-from beamkit_asm.reporter import SilentError
 from beamkit_asm.source import Origin
 
-
-class Size(IntEnum):
-    UNKNOWN = 0
-    ZERO_PAGE = 1
-    ABSOLUTE = 2
-    FAR = 3
-    LONG = 4  # which rules out no form of an instruction, so the shortest is taken
-
-
-@dataclass(eq=False, slots=True)
-class Symbol:
-    name: str
-    outer: Callable[[], "Symbol | None"] = lambda: None  # its namesake in an enclosing scope
-    value: "Value | None" = None
-    size: Size = Size.UNKNOWN
-    origin: Origin | None = None
-    length: int | None = None  # what .sizeof gives
-    is_label: bool = False
-    is_variable: bool = False
-    is_import: bool = False
-    is_referenced: bool = False
-    is_read: bool = False  # also by way of an inner scope, an export or a question about it
-    is_busy: bool = False  # being evaluated, which shows up a circular definition
-    final: int | None = None
-    cheap: dict[str, "Symbol"] = field(default_factory=dict)
-
-
-class Place(NamedTuple):
-    section: Section
-    offset: int
-
-
-@dataclass(eq=False, slots=True)
-class Operation:
-    sign: str
-    operands: tuple["Value", ...]
-    final: int | None = None
-
-
-class Bank(NamedTuple):
-    of: "Value"
-
-
-Value = int | Symbol | Place | Operation | Bank
+Value = int | Linked
 Term = Value | str
+
+
+class Symbol(symbols.Symbol, Linked):
+    """It exists from its first use, and has a value once it is defined."""
+
+    __slots__ = (
+        *("around", "cheap", "length", "name", "size"),
+        *("is_busy", "is_import", "is_read", "is_referenced"),
+    )
+
+    def __init__(
+        self,
+        name: str,
+        around: symbols.Scope["Symbol"] | None = None,
+        *,
+        value: Value | None = None,
+        origin: Origin | None = None,
+        is_import: bool = False,
+    ) -> None:
+        self.kind, self.value, self.origin, self.position = "constant", value, origin, None
+        self.name = name
+        self.around = around  # the scope that holds its own
+        self.size = Size.UNKNOWN
+        self.length: int | None = None  # what .sizeof gives
+        self.is_import = is_import
+        self.is_referenced = False
+        self.is_read = False  # also by way of an inner scope, an export or a question about it
+        self.is_busy = False  # being looked into, which shows up a circular definition
+        self.cheap: dict[str, Symbol] = {}
+
+    def outer(self) -> "Symbol | None":
+        """Its namesake in an enclosing scope."""
+        return self.around.find(self.name) if self.around else None
+
+    def resolve(self, resolver: Any) -> int:
+        if self.is_import:
+            return resolver.value_of(self.name, 0)  # type: ignore[no-any-return]
+        return resolver.number_of(self.name, self)  # type: ignore[no-any-return]
+
+
+@dataclass(eq=False, slots=True)
+class Operation(Linked):
+    sign: str
+    operands: tuple[Value, ...]
+
+    def resolve(self, resolver: Any) -> int:
+        results: dict[Operation, int] = resolver.results
+        if self not in results:
+            results[self] = self._result([resolved(each, resolver) for each in self.operands])
+        return results[self]
+
+    def _result(self, numbers: list[int]) -> int:
+        if not -(2**31) <= min(numbers) <= max(numbers) < 2**31 and constant_of(self) is None:
+            numbers = [*map(_as_stored, self.operands, numbers)]
+        if self.sign in ("<<", ">>") and not 0 <= numbers[1] < 64 and constant_of(self) is None:
+            raise StatementError(f"ld65 has no one result for a shift by {numbers[1]}")
+        return _calculate(self.sign, *numbers)
+
+
+@dataclass(eq=False, slots=True)
+class Bank(Linked):
+    of: Value
+
+    def resolve(self, resolver: Any) -> int:
+        resolved(self.of, resolver)
+        return int(resolver.bank_of(self.of))
+
+
+class Faulty(Linked):
+    """The value of a symbol whose definition had an error, so that its uses are not errors too."""
+
+    def resolve(self, resolver: Any) -> int:
+        raise SilentError("its definition is at fault")
+
+
+@dataclass(eq=False, slots=True)
+class Fill(Linked):
+    """The byte that the configuration gives a section for space with no contents."""
+
+    section: Section
+
+    def resolve(self, resolver: Any) -> int:
+        return int(resolver.fills[self.section])
 
 
 _OPERATORS: Mapping[str, Callable[..., int]] = {
@@ -115,7 +156,7 @@ def as_value(term: Term) -> Value:
 
 def operate(sign: str, *terms: Term) -> Value:
     values = tuple(map(as_value, terms))
-    numbers = [number for number in map(_literal, values) if number is not None]
+    numbers = [number for number in map(literal, values) if number is not None]
     if len(numbers) < len(values):
         return Operation(sign, values)
     if sign in ("/", ".mod") and numbers[1] == 0:
@@ -123,7 +164,7 @@ def operate(sign: str, *terms: Term) -> Value:
     return _calculate(sign, *numbers)
 
 
-def _literal(value: Value) -> int | None:
+def literal(value: Value) -> int | None:
     """A number, or a chain of names for one."""
     plain: Value | None = value
     for _ in range(MAX_EXPRESSION_DEPTH):
@@ -146,16 +187,21 @@ class Sum(NamedTuple):
 
 
 def constant_of(value: Value) -> int | None:
-    return value if isinstance(value, int) else study(value).constant
+    return value if isinstance(value, int) else partial_value(value).constant
 
 
 def size_of(value: Value) -> Size:
     """The address size, which decides between an instruction's short and long forms."""
-    known = study(value)
+    if isinstance(value, int):
+        return _size_of_number(value)
+    place = value.value if type(value) is Symbol else value
+    if type(place) is Place:  # as most are
+        return place.base.size  # type: ignore[attr-defined, no-any-return]
+    known = partial_value(value)
     if known.number is None:
         return known.size
     if known.terms:
-        return max(Size(term.size) for term in known.terms)
+        return max(term.size for term in known.terms)
     return max(known.size, _size_of_number(known.number))
 
 
@@ -165,25 +211,25 @@ def _size_of_number(number: int) -> Size:
     return Size.FAR if 0 <= number <= 0xFFFFFF else Size.LONG
 
 
-def study(value: Value, memo: dict[int, Sum] | None = None) -> Sum:
+def partial_value(value: Value, memo: dict[int, Sum] | None = None) -> Sum:
     """Symbols can share parts, and each doubling would double the work but for the `memo`."""
     memo = {} if memo is None else memo
     match value:
         case int():
             return Sum(value, {}, _size_of_number(value))
-        case Place(section, offset):
-            return Sum(offset, {section: 1}, Size(section.size))
+        case Place(base=Section() as section, offset=offset):
+            return Sum(offset, {section: 1}, section.size)
         case Symbol():
-            return _study_symbol(value, memo)
-        case Operation(sign, operands):
+            return _partial_symbol(value, memo)
+        case Operation(sign=sign, operands=operands):
             if id(value) not in memo:
-                known = _study_operation(sign, [study(each, memo) for each in operands])
+                known = _partial_operation(sign, [partial_value(each, memo) for each in operands])
                 memo[id(value)] = known._replace(size=_FIXED_SIZES.get(sign, known.size))
             return memo[id(value)]
     return Sum(None, {}, Size.ZERO_PAGE)
 
 
-def _study_symbol(symbol: Symbol, memo: dict[int, Sum]) -> Sum:
+def _partial_symbol(symbol: Symbol, memo: dict[int, Sum]) -> Sum:
     if symbol.is_import:
         return Sum(0, {symbol: 1}, symbol.size)
     if symbol.value is None or symbol.is_busy:
@@ -191,13 +237,13 @@ def _study_symbol(symbol: Symbol, memo: dict[int, Sum]) -> Sum:
         return Sum(None, {}, symbol.size or (outer.size if outer else Size.UNKNOWN))
     symbol.is_busy = True
     try:
-        known = study(symbol.value, memo)
+        known = partial_value(symbol.value, memo)
     finally:
         symbol.is_busy = False
     return known._replace(size=symbol.size or known.size)
 
 
-def _study_operation(sign: str, operands: list[Sum]) -> Sum:
+def _partial_operation(sign: str, operands: list[Sum]) -> Sum:
     left, right = operands[0], operands[-1]
     size = max(left.size, right.size) if left.size and right.size else Size.UNKNOWN
     if sign in ("&&", "||") and left.constant is not None and bool(left.number) == (sign == "||"):
@@ -236,58 +282,7 @@ def first_unknown(value: Value) -> Symbol | None:
     return None
 
 
-def resolve(value: Value) -> int:
-    """The number, once everything has been placed."""
-    match value:
-        case int():
-            return value
-        case Place(section, offset):
-            if section.address is None:
-                raise SilentError("the segment has no address")
-            return section.address + offset
-        case Symbol():
-            return _resolve_symbol(value)
-        case Operation():
-            return _resolve_operation(value)
-    return _bank_of(value.of)
-
-
-def _resolve_operation(operation: Operation) -> int:
-    if operation.final is None:
-        sign, numbers = operation.sign, [resolve(each) for each in operation.operands]
-        if any(each != signed(each, 32) for each in numbers) and constant_of(operation) is None:
-            numbers = [*map(_as_stored, operation.operands, numbers)]
-        if sign in ("<<", ">>") and not 0 <= numbers[1] < 64 and constant_of(operation) is None:
-            raise StatementError(f"ld65 has no one result for a shift by {numbers[1]}")
-        operation.final = _calculate(sign, *numbers)
-    return operation.final
-
-
 def _as_stored(operand: Value, number: int) -> int:
     """ld65 gets a constant by way of an object file, which has 32 bits for it, with a sign."""
     is_import = isinstance(operand, Symbol) and operand.is_import
     return signed(number, 32) if is_import or constant_of(operand) is not None else number
-
-
-def _resolve_symbol(symbol: Symbol) -> int:
-    if symbol.final is None:
-        if symbol.value is None:
-            raise SilentError(f"'{symbol.name}' has no value yet")
-        if symbol.is_busy:
-            raise StatementError(f"'{symbol.name}' is defined in terms of itself")
-        symbol.is_busy = True
-        try:
-            symbol.final = resolve(symbol.value)
-        finally:
-            symbol.is_busy = False
-    return symbol.final
-
-
-def _bank_of(value: Value) -> int:
-    resolve(value)
-    for term in study(value).terms:
-        if isinstance(term, Symbol) and term.value is not None:
-            return _bank_of(term.value)
-        if isinstance(term, Section) and term.bank is not None:
-            return term.bank
-    raise StatementError(".bank needs a label in a memory area that has a 'bank' attribute")

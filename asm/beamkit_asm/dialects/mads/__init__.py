@@ -5,46 +5,41 @@ gave it, or 0 in the first. The pass that was right in all such values is the re
 reports errors.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Mapping, Sequence
+from typing import Any
 
-from beamkit_asm.diagnostics import LimitError
-from beamkit_asm.dialects import Define, Target
+from beamkit_asm.core import symbols
+from beamkit_asm.core.job import Define, Job
+from beamkit_asm.core.link import AbsoluteLinker as Linker
+from beamkit_asm.core.memory_image import MemoryImage, first_overlap
+from beamkit_asm.core.unit import ObjectUnit
 from beamkit_asm.dialects.mads.directives import VECTORS
 from beamkit_asm.dialects.mads.expander import Expander
-from beamkit_asm.dialects.mads.lines import Script, script_of
-from beamkit_asm.dialects.mads.macros import Macro
 from beamkit_asm.dialects.mads.state import State
 from beamkit_asm.dialects.mads.symbols import Symbol
 from beamkit_asm.errors import KitError
-from beamkit_asm.layout import Canvas, first_overlap
-from beamkit_asm.program import Program
-from beamkit_asm.source import Files, Library
+from beamkit_asm.source import SourceFile
+
+__all__ = ["Linker", "assemble"]
 
 MAX_PASSES = 30
 
 
-def assemble(
-    paths: Sequence[Path], files: Files, defines: Mapping[str, Define], target: Target
-) -> Program:
-    library = Library(files, script_of)
-    scripts = [library.load(path) for path in paths]
+def assemble(sources: Sequence[SourceFile], job: Job) -> ObjectUnit[Mapping[str, Any]]:
     earlier: dict[str, Symbol] = {}
     for number in range(MAX_PASSES):
-        state = State(files, defines, earlier, is_first=number == 0)
-        for name, value in defines.items():
+        state = State(job, earlier, is_first=number == 0)
+        for name, value in job.defines.items():
             state.define(name, _whole(name, value))
-        try:
-            Expander(state, library).run(scripts)
-        except LimitError as error:
-            raise state.fatal(error) from None
+        with state.until_fatal():
+            Expander(state).run(sources)
         unsettled = state.symbols.unsettled()
-        if number and not unsettled:
+        if state.has_stopped or (number and not unsettled):
             break
         earlier = earlier | state.symbols.current
     else:
         _blame(state, unsettled)
-    return _program(state, scripts, defines)
+    return state.object_unit(sources, _named(state), _image(state))
 
 
 def _whole(name: str, value: Define) -> int:
@@ -55,47 +50,33 @@ def _whole(name: str, value: Define) -> int:
 
 def _blame(state: State, unsettled: Sequence[Symbol]) -> None:
     symbol = next((each for each in unsettled if each.name), unsettled[0])
-    state.origin = symbol.origin
     subject = f"'{symbol.name}'" if symbol.name else "an address here"
-    state.note("error", f"{subject} is still changing after {MAX_PASSES} passes", 0)
+    state.fail(symbol.origin, f"{subject} is still changing after {MAX_PASSES} passes")
 
 
-def _run_address(memory: Canvas) -> int | None:
+def _named(state: State) -> dict[str, symbols.Symbol]:
+    """As in MADS, a name that only an earlier pass defined keeps its value, but is no label."""
+    current = state.symbols.current
+    return {
+        each.name: each if key in current else symbols.Symbol("constant", each.value, each.origin)
+        for key, each in {**state.symbols.earlier, **current}.items()
+        if each.name and not each.is_guess and each.kind != "macro"
+    }
+
+
+def _image(state: State) -> dict[str, Any]:
+    memory, file = state.output.memory(), b"" if state.has_error else state.output.file()
+    runs = ((run.load, bytes(run.data)) for run in state.output.runs)
+    has_headers = any(segment.has_header for segment in state.output.segments)
+    return {
+        "blocks": memory.blocks(),
+        "executable" if has_headers else "linked": file,
+        "overlap": None if has_headers else first_overlap(runs),
+        "start": _run_address(memory) if state.start is None else state.start,
+    }
+
+
+def _run_address(memory: MemoryImage) -> int | None:
     """Many sources fill in the vector themselves, in place of `run`."""
     vector = slice(VECTORS["run"], VECTORS["run"] + 2)
     return int.from_bytes(memory.data[vector], "little") if all(memory.used[vector]) else None
-
-
-def _program(state: State, scripts: Sequence[Script], defines: Iterable[str]) -> Program:
-    warnings = state.conclude()
-    current = state.symbols.current
-    named = [
-        symbol
-        for symbol in {**state.symbols.earlier, **current}.values()
-        if symbol.name and not symbol.is_guess and not isinstance(symbol.meaning, Macro)
-    ]
-    positions = {
-        symbol.name: symbol.position
-        for symbol in named
-        if symbol.position is not None and symbol.name.upper() in current
-    }
-    symbols = {symbol.name: symbol.value for symbol in named}
-    unread = state.unread_defines
-    memory = state.output.memory()
-    runs = ((run.load, bytes(run.data)) for run in state.output.runs)
-    has_headers = any(segment.has_header for segment in state.output.segments)
-    return Program(
-        symbols=symbols,
-        labels={name: symbols[name] for name in positions},
-        positions=positions,
-        pieces=state.pieces,
-        blocks=memory.blocks(),
-        linked=None if has_headers else state.output.file(),
-        executable=state.output.file() if has_headers else None,
-        overlap=None if has_headers else first_overlap(runs),
-        start=_run_address(memory) if state.start is None else state.start,
-        sources=[script.source for script in scripts],
-        warnings=warnings,
-        unread_defines={name: unread[name.upper()] for name in defines if name.upper() in unread},
-        printed="".join(state.printed),
-    )

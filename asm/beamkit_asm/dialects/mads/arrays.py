@@ -2,6 +2,7 @@
 
 import re
 
+from beamkit_asm.core.memory_image import SIZE
 from beamkit_asm.diagnostics import StatementError
 from beamkit_asm.dialects.mads import data
 from beamkit_asm.dialects.mads.data import LETTERS, TYPES
@@ -11,10 +12,7 @@ from beamkit_asm.dialects.mads.state import Block, State
 from beamkit_asm.dialects.mads.syntax import (
     Statement,
     Typed,
-    parse_data,
-    parse_expression,
 )
-from beamkit_asm.layout import SIZE
 
 _ARRAY = re.compile(r"\s*(?P<count>[^=]*?)\s*(?P<type>\.(byte|word|long|dword))?\s*(=|$)", re.I)
 _INDEXES = re.compile(r"\s*(\[[^\]]*\]\s*:?\s*)+=")
@@ -38,14 +36,14 @@ class Array:
             raise StatementError(f"an array cannot have {self.count} elements", indent(text))
 
     def _number(self, text: str) -> int | None:
-        return self.state.evaluate(parse_expression(text)) if text.strip() else None
+        return self.state.evaluate(self.state.parse.expression(text)) if text.strip() else None
 
     def absorb(self, text: str) -> None:
         starts = [max(self.elements, default=-1) + 1]
         if found := _INDEXES.match(text):
             starts = [self._number(each) or 0 for each in fields(found[0][:-1], ":")]
             text = padded(text, found.end())
-        items = parse_data(text)
+        items = self.state.parse.data(text)
         if any(isinstance(item, Typed) for item in items):
             raise StatementError("dta's types are not supported in an array", indent(text))
         content = b"".join(data.encoded(self.state, LETTERS[self.size], items))

@@ -2,17 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
+from beamkit_asm.core.expressions import Apply, Constant, Expression
 from beamkit_asm.diagnostics import StatementError, count
 from beamkit_asm.dialects.mads import instructions, opcodes
 from beamkit_asm.dialects.mads.instructions import OPPOSITE, assemble, skipped_if
 from beamkit_asm.dialects.mads.lines import fields, indent
-from beamkit_asm.dialects.mads.state import State
-from beamkit_asm.dialects.mads.syntax import Operand, combine, parse_operand
-from beamkit_asm.expressions import Apply, Constant, Expression
+from beamkit_asm.dialects.mads.state import State, Step
+from beamkit_asm.dialects.mads.syntax import Operand, combine
 from beamkit_asm.isa.mos6502 import Mode
 
 _SIZES = {"B": "z", "Z": "z", "W": "a", "A": "a", "Q": "a"}
@@ -45,8 +44,8 @@ def byte_of(state: State, operand: Operand, index: int, size: int) -> Operand:
         raise StatementError("this operand is not supported for more than one byte", column)
     if operand.mode is Mode.IMMEDIATE:
         value = state.fit(state.evaluate(operand.value), size, column)
-        return replace(operand, value=Constant(value >> 8 * index & 0xFF, column))
-    return replace(operand, value=combine("+", operand.value, Constant(index, column)))
+        return operand._replace(value=Constant(value >> 8 * index & 0xFF, column))
+    return operand._replace(value=combine("+", operand.value, Constant(index, column)))
 
 
 def _high_byte(state: State, operand: Operand, has_y_moved: bool) -> Operand:
@@ -71,7 +70,8 @@ def move_word(register: str, state: State, source: Operand, target: Operand) -> 
     has_pointer = Mode.INDIRECT_Y in (source.mode, target.mode)
     low, high = byte_of(state, source, 0, 2), _high_byte(state, source, has_pointer)
     # MADS loads two equal bytes only once, unless they are of an address.
-    loads_once = source.mode is Mode.IMMEDIATE and low == high and not state.used_address
+    is_number = source.mode is Mode.IMMEDIATE and not state.used_address
+    loads_once = is_number and state.evaluate(low.value) == state.evaluate(high.value)
     move_byte(register, state, low, byte_of(state, target, 0, 2))
     if has_pointer and not target.step:
         assemble(state, "INY")
@@ -212,7 +212,7 @@ def run(state: State, words: Sequence[str], rest: str, column: int) -> None:
     """Instructions joined by colons share one operand, which some of them may have no use for."""
     used = False
     for word in words:
-        with state.step():
+        with Step(state):
             used |= _run_one(state, word.upper(), rest, column)
     if rest and not used:
         raise StatementError(f"{':'.join(words)} takes no operand", indent(rest))
@@ -227,17 +227,17 @@ def _run_one(state: State, word: str, rest: str, column: int) -> bool:
         _BRANCHES[name](state, name[1:], column)
         return False
     if command := COMMANDS.get(name):
-        operands = _operands(name, command, rest, column)
+        operands = _operands(state, name, command, rest, column)
         command.run(state, *operands)
         return bool(operands)
-    operand = parse_operand(rest) if rest and opcodes.takes_operand(name) else None
+    operand = state.parse.operand(rest) if rest and opcodes.takes_operand(name) else None
     if operand and suffix:
-        operand = replace(operand, size=operand.size or _SIZES[suffix])
+        operand = operand._replace(size=operand.size or _SIZES[suffix])
     assemble(state, name, operand, column)
     return operand is not None
 
 
-def _operands(name: str, command: Command, rest: str, column: int) -> list[Operand]:
+def _operands(state: State, name: str, command: Command, rest: str, column: int) -> list[Operand]:
     if command.operands == (0,):
         return []
     texts = (rest,) if rest and command.operands == (1,) else fields(rest, " \t")
@@ -245,4 +245,4 @@ def _operands(name: str, command: Command, rest: str, column: int) -> list[Opera
         wanted = " or ".join(count(each, "operand") for each in command.operands)
         hint = ", with spaces only between them" if command.operands != (1,) else ""
         raise StatementError(f"{name} takes {wanted}{hint}", column)
-    return [parse_operand(text) for text in texts]
+    return [state.parse.operand(text) for text in texts]

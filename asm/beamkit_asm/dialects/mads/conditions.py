@@ -5,7 +5,6 @@ from functools import partial
 from beamkit_asm.diagnostics import StatementError
 from beamkit_asm.dialects.mads.lines import Line, indent
 from beamkit_asm.dialects.mads.state import State
-from beamkit_asm.dialects.mads.syntax import parse_definition, parse_expression, parse_statement
 
 _OPENING = (".if", "ift", ".ifdef", ".ifndef")
 _OTHERWISE = (".else", "els")
@@ -14,33 +13,33 @@ KEYWORDS = frozenset((*_OPENING, ".elseif", ".elif", "eli", *_OTHERWISE, *_CLOSI
 
 
 def follow(state: State, keyword: str, line: Line) -> None:
-    branches, column = state.branches, indent(line.text)
+    branches, column = state.conditions, indent(line.text)
     if keyword in _OPENING:
-        branches.begin(line.origin)
+        branches.begin(state.site)
     if keyword not in _CLOSING:
         holds = partial(_holds, state, keyword, line)
         branches.turn(keyword, column, holds, is_else=keyword in _OTHERWISE)
         return
     branches.end(keyword, column)
     if not branches.are_skipping:
-        _expect_nothing(line)
+        _expect_nothing(state, line)
 
 
 def _holds(state: State, keyword: str, line: Line) -> bool:
     if keyword in _OTHERWISE:
-        _expect_nothing(line)
+        _expect_nothing(state, line)
         return True
-    statement = parse_statement(line.text)
+    statement = state.parse.statement(line.text)
     state.label(statement.label)
     if keyword in (".ifdef", ".ifndef"):
-        name, sign, _ = parse_definition(statement.rest)
+        name, sign, _ = state.parse.definition(statement.rest)
         if sign:
             raise StatementError(f"{keyword} takes only a name", indent(statement.rest))
         return bool(state.is_defined(name, 0)) == (keyword == ".ifdef")
-    return state.holds(parse_expression(statement.rest))
+    return state.holds(state.parse.expression(statement.rest))
 
 
-def _expect_nothing(line: Line) -> None:
-    statement = parse_statement(line.text)
+def _expect_nothing(state: State, line: Line) -> None:
+    statement = state.parse.statement(line.text)
     if statement.label:
         raise StatementError(f"{statement.word} cannot have a label")

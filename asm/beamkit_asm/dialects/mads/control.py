@@ -8,7 +8,7 @@ from beamkit_asm.dialects.mads.data import TYPES
 from beamkit_asm.dialects.mads.instructions import assemble, at, jump, skipped_if
 from beamkit_asm.dialects.mads.lines import indent, padded
 from beamkit_asm.dialects.mads.state import Block, State
-from beamkit_asm.dialects.mads.syntax import Statement, parse_operand
+from beamkit_asm.dialects.mads.syntax import Statement
 
 _CONDITION = re.compile(r"\s*(?P<type>\.\w+)\s+(?P<left>.+?)(?:(?P<sign><>|[<>!=]=|[<>=]).+)?$")
 _JOINED = re.compile(r"\.(and|or)\b", re.IGNORECASE)
@@ -69,8 +69,8 @@ def _compare(state: State, text: str) -> str:
     found = _CONDITION.match(text)
     if not found or found["type"].lower() not in TYPES:
         raise StatementError("expected a condition, such as .byte lives > #0", indent(text))
-    left, relation = parse_operand(padded(text, *found.span("left"))), found["sign"] or "<>"
-    right = parse_operand(padded(text, found.end("sign")) if found["sign"] else "#0")
+    left, relation = state.parse.operand(padded(text, *found.span("left"))), found["sign"] or "<>"
+    right = state.parse.operand(padded(text, found.end("sign")) if found["sign"] else "#0")
     is_equality = _FAILS_ON.get(relation) in ("EQ", "NE")
     compare(TYPES[found["type"].lower()], state, left, right, is_equality=is_equality)
     return relation

@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from functools import partial
 
+from beamkit_asm.core.memory_image import SIZE
 from beamkit_asm.diagnostics import StatementError
 from beamkit_asm.dialects.mads.lines import fields, indent, padded
 from beamkit_asm.dialects.mads.operators import bank, high, low, screen_code
-from beamkit_asm.dialects.mads.state import State
+from beamkit_asm.dialects.mads.state import State, Step
 from beamkit_asm.dialects.mads.syntax import (
     Datum,
     FilePart,
@@ -17,12 +18,7 @@ from beamkit_asm.dialects.mads.syntax import (
     Text,
     Typed,
     Wave,
-    parse_data,
-    parse_expression,
-    parse_file,
-    parse_indexed,
 )
-from beamkit_asm.layout import SIZE
 
 TYPES = {".byte": 1, ".word": 2, ".long": 3, ".dword": 4}
 LETTERS = {1: "b", 2: "a", 3: "t", 4: "f"}  # dta's type for each size
@@ -91,7 +87,7 @@ def _wave(state: State, wave: Wave) -> Iterator[int]:
 def emit_all(state: State, parts: Iterable[bytes]) -> None:
     """One piece, although `*` moves on from each value to the next."""
     data = bytearray()
-    with state.step():
+    with Step(state):
         try:
             for part in parts:
                 data += part
@@ -104,19 +100,19 @@ def emit_all(state: State, parts: Iterable[bytes]) -> None:
 def values(letter: str, state: State, statement: Statement) -> None:
     if not statement.rest and statement.keyword not in TYPES:
         raise StatementError(f"{statement.word} needs a value", statement.column)
-    emit_all(state, encoded(state, letter, parse_data(statement.rest or "0")))
+    emit_all(state, encoded(state, letter, state.parse.data(statement.rest or "0")))
 
 
-def _spaced(text: str) -> Iterator[Datum | Typed]:
+def _spaced(state: State, text: str) -> Iterator[Datum | Typed]:
     for field in fields(text):
         if (first := field.lstrip()[0]) in ".:":  # MADS would drop the rest of the line.
             message = f"'{first}' is not supported at the start of this value; put it in [ ]"
             raise StatementError(message, indent(field))
-        yield from parse_data(field)
+        yield from state.parse.data(field)
 
 
 def _words(letter: str, state: State, statement: Statement) -> None:
-    emit_all(state, encoded(state, letter, _spaced(statement.rest)))
+    emit_all(state, encoded(state, letter, _spaced(state, statement.rest)))
 
 
 def _bytes(state: State, statement: Statement) -> None:
@@ -124,8 +120,8 @@ def _bytes(state: State, statement: Statement) -> None:
     text, shift = statement.rest, 0
     if text.lstrip().startswith(("+", "-")) and len(fields(text)) > 1:
         first = fields(text)[0]
-        text, shift = padded(text, len(first)), state.evaluate(parse_expression(first))
-    parts = (_byte_item(state, statement.keyword, item) for item in _spaced(text))
+        text, shift = padded(text, len(first)), state.evaluate(state.parse.expression(first))
+    parts = (_byte_item(state, statement.keyword, item) for item in _spaced(state, text))
     emit_all(state, (_altered(part, False, shift) for part in parts))
 
 
@@ -167,7 +163,7 @@ def _float(field: str) -> bytes:
 
 
 def _contents(state: State, part: FilePart) -> bytes:
-    data = state.files.read_bytes(state.find(part.name, part.column))
+    data = state.read_file(part.name, part.column)
     limits = [state.evaluate(each) for each in part.limits]
     if len(limits) > 2:
         raise StatementError("a file takes only an offset and a length", part.limits[2].column)
@@ -180,7 +176,7 @@ def _contents(state: State, part: FilePart) -> bytes:
 
 
 def _insert(state: State, statement: Statement) -> None:
-    part = parse_file(statement.rest)
+    part = state.parse.file(statement.rest)
     if part.position:
         raise StatementError("ins takes no index", part.position.column)
     emit_all(state, [_contents(state, part)])
@@ -193,13 +189,13 @@ def _span(start: int, length: int, text: str) -> slice:
 
 
 def _get(state: State, statement: Statement) -> None:
-    part = parse_file(statement.rest)
+    part = state.parse.file(statement.rest)
     data, start = _contents(state, part), state.evaluate(part.position) if part.position else 0
     state.buffer[_span(start, len(data), statement.rest)] = data
 
 
 def _put(state: State, statement: Statement) -> None:
-    index, items = parse_indexed(statement.rest)
+    index, items = state.parse.indexed(statement.rest)
     data = bytes(low(state.evaluate(each)) for each in items)
     state.buffer[_span(state.evaluate(index), len(data), statement.rest)] = data
 
@@ -210,8 +206,8 @@ def _save(state: State, statement: Statement) -> None:
         raise StatementError(".sav to a file is not supported", quote.start())
     parts: Sequence[str] = fields(text, " \t")
     if len(parts) > 1 and parts[0].lstrip().startswith("["):
-        start, text = state.evaluate(parse_expression(parts[0])), padded(text, len(parts[0]))
-    length = state.evaluate(parse_expression(text))
+        start, text = state.evaluate(state.parse.expression(parts[0])), padded(text, len(parts[0]))
+    length = state.evaluate(state.parse.expression(text))
     emit_all(state, [bytes(state.buffer[_span(start, length, text)])])
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
 
+from beamkit_asm.core.memory_image import SIZE
 from beamkit_asm.diagnostics import StatementError
 from beamkit_asm.dialects.mads import data
 from beamkit_asm.dialects.mads.data import LETTERS, TYPES
@@ -13,11 +14,7 @@ from beamkit_asm.dialects.mads.lines import fields, indent, padded
 from beamkit_asm.dialects.mads.state import Block, State
 from beamkit_asm.dialects.mads.syntax import (
     Statement,
-    parse_definition,
-    parse_expression,
-    parse_expressions,
 )
-from beamkit_asm.layout import SIZE
 
 NAME = re.compile(r"\s*([A-Za-z_?@][\w?@.]*)", re.ASCII)
 _RECORDS = re.compile(NAME.pattern + r"\s*(\[[^\]]*\])?", re.ASCII)
@@ -61,7 +58,7 @@ def expect_end(text: str) -> None:
 
 def _type_named(state: State, name: str) -> Type | None:
     size = TYPES.get(name.lower())
-    return Type(size, sizes=[size]) if size else state.symbols.meaning(name, Type)
+    return Type(size, sizes=[size]) if size else state.meaning(name, Type)
 
 
 def _declarations(state: State, text: str) -> Iterator[Declared]:
@@ -72,7 +69,7 @@ def _declarations(state: State, text: str) -> Iterator[Declared]:
     for part in fields(text):
         word = part.strip()
         if word.startswith(":"):
-            times = state.evaluate(parse_expression(padded(part, indent(part) + 1)))
+            times = state.evaluate(state.parse.expression(padded(part, indent(part) + 1)))
             if not 0 <= times <= SIZE:
                 raise StatementError(f"there cannot be {times} of these", indent(part))
         elif (type_ := _type_named(state, word)) is None or (not waiting and leading):
@@ -93,7 +90,7 @@ def _declarations(state: State, text: str) -> Iterator[Declared]:
 def _declared(state: State, text: str, type_: Type, times: int) -> Declared:
     if times != 1 and type_.structures:  # MADS would make room for only one.
         raise StatementError("a count of structures is not supported", indent(text))
-    name, _, value = parse_definition(text)
+    name, _, value = state.parse.definition(text)
     return Declared(name, state.evaluate(value) if value else None, type_, times, indent(text))
 
 
@@ -141,7 +138,7 @@ def begin_enum(state: State, statement: Statement) -> None:
 
     def absorb(text: str) -> None:
         for part in fields(_closed_up(text)):
-            member, _, value = parse_definition(part)
+            member, _, value = state.parse.definition(part)
             values.append(state.evaluate(value) if value else values[-1] + 1)
             state.define(f"{path}.{member}", values[-1])
 
@@ -161,7 +158,7 @@ def _variables(state: State, text: str) -> tuple[list[Declared], int | None]:
     text = _closed_up(text)
     head, sign, _ = text.rpartition("=")
     if sign and (not head.strip() or _type_named(state, fields(head)[-1].strip())):
-        address = state.evaluate(parse_expression(padded(text, len(head) + 1)))
+        address = state.evaluate(state.parse.expression(padded(text, len(head) + 1)))
         return list(_declarations(state, head)), address
     return list(_declarations(state, text)), None
 
@@ -238,11 +235,15 @@ def dta(state: State, statement: Statement) -> None:
     """Plain data, or `name dta structure [last] (values)...`, whose last values are repeated."""
     state.refuse_in_chained_macro("dta", statement.column)
     found = _RECORDS.match(statement.rest)
-    type_ = found and state.symbols.meaning(found[1], Type)
+    type_ = found and state.meaning(found[1], Type)
     if not (found and type_ and type_.offsets and statement.label):
         data.values("b", state, statement)
         return
-    last = state.evaluate(parse_expression(padded(found.string, *found.span(2)))) if found[2] else 0
+    last = (
+        state.evaluate(state.parse.expression(padded(found.string, *found.span(2))))
+        if found[2]
+        else 0
+    )
     rows = fields(padded(statement.rest, found.end()))
     if not len(rows) <= last + 1 <= SIZE // max(type_.size, 1):
         raise StatementError(f"there cannot be {last + 1} of these here", found.start(1))
@@ -260,7 +261,7 @@ def dta(state: State, statement: Statement) -> None:
 
 def _record(state: State, type_: Type, text: str) -> bytes:
     is_enclosed = text.lstrip().startswith("(") and text.endswith(")")
-    values = parse_expressions(padded(text, indent(text) + 1, -1)) if is_enclosed else ()
+    values = state.parse.expressions(padded(text, indent(text) + 1, -1)) if is_enclosed else ()
     if len(values) != len(type_.sizes):
         raise StatementError(f"expected {len(type_.sizes)} values in parentheses", indent(text))
     return b"".join(

@@ -3,6 +3,9 @@
 import re
 from collections.abc import Callable, Sequence
 
+from beamkit_asm.core.expressions import Constant, Expression, Name
+from beamkit_asm.core.memory_image import SIZE
+from beamkit_asm.core.symbols import Kind
 from beamkit_asm.diagnostics import StatementError
 from beamkit_asm.dialects.mads import arrays, control, data, declarations, procedures, segments
 from beamkit_asm.dialects.mads.lines import indent, padded
@@ -12,15 +15,8 @@ from beamkit_asm.dialects.mads.symbols import Symbol
 from beamkit_asm.dialects.mads.syntax import (
     Statement,
     combine,
-    parse_data,
-    parse_definition,
-    parse_expression,
-    parse_expressions,
-    parse_message,
 )
-from beamkit_asm.expressions import Constant, Expression, Name
-from beamkit_asm.layout import SIZE
-from beamkit_asm.program import Piece
+from beamkit_asm.piece import Piece
 
 VECTORS = {"run": 0x02E0, "ini": 0x02E2}
 ASSIGNMENTS = ("equ", "=", "set", "+=", "-=", "++", "--")
@@ -57,7 +53,7 @@ _UNSUPPORTED_OPTIONS = {
 
 
 def _numbers(state: State, statement: Statement, least: int, most: int) -> Sequence[int]:
-    expressions = parse_expressions(statement.rest)
+    expressions = state.parse.expressions(statement.rest)
     if not least <= len(expressions) <= most:
         takes = "one value" if most == least else f"{least} to {most} values"
         raise StatementError(f"{statement.word} takes {takes}", statement.column)
@@ -74,7 +70,7 @@ def _origin(state: State, statement: Statement) -> None:
         raise StatementError("org with a header and no address is not supported", indent(text))
     state.lay_out_global_variables()
     if found := re.match(r"\s*r:", text, re.IGNORECASE):
-        address = state.evaluate(parse_expression(padded(text, found.end())))
+        address = state.evaluate(state.parse.expression(padded(text, found.end())))
         state.move(address, state.lookup("*", indent(text)))
     else:
         state.move(*_numbers(state, statement, 1, 2))
@@ -86,7 +82,7 @@ def _own_header(state: State, found: re.Match[str]) -> None:
     if state.output.headers or state.output.has_origin:
         message = "a header in [ ] is supported only in the first org, after opt h-"
         raise StatementError(message, found.start(1))
-    items = parse_data(padded(found.string, found.start(1) + 1, found.end(1) - 1))
+    items = state.parse.data(padded(found.string, found.start(1) + 1, found.end(1) - 1))
     state.emit(b"".join(data.encoded(state, "b", items)))
 
 
@@ -149,12 +145,18 @@ def _options(state: State, statement: Statement) -> None:
 def _assignment(state: State, statement: Statement) -> None:
     if not statement.label:
         raise StatementError(f"'{statement.word}' needs a name before it", statement.column)
-    value = parse_expression(statement.rest) if statement.rest else None
-    _assign(state, state.symbols.path(statement.label), statement.label, statement.keyword, value)
+    path = state.symbols.path(statement.label)
+    try:
+        value = state.parse.expression(statement.rest) if statement.rest else None
+    except StatementError:  # Its uses need not be errors too.
+        faulty = Symbol("constant", 0, state.origin, name=path, is_guess=True)
+        state.symbols.current.setdefault(path.upper(), faulty)
+        raise
+    _assign(state, path, statement.label, statement.keyword, value)
 
 
 def _definition(state: State, statement: Statement) -> None:
-    name, sign, value = parse_definition(statement.rest)
+    name, sign, value = state.parse.definition(statement.rest)
     path = state.symbols.path(name, outside_macros=True)
     if sign:
         _assign(state, path, name, sign, value)
@@ -172,10 +174,10 @@ def _assign(state: State, path: str, name: str, sign: str, expression: Expressio
         expression = combine(sign[0], Name(name, 0), expression)
     value = state.evaluate(expression)
     is_variable = sign == "set" or is_temporary(path)
-    symbol = Symbol(value, state.origin, path, is_variable=is_variable, is_guess=state.guessed)
-    symbol.is_address = state.used_address or state.used_here
-    state.note_definition(name.upper())
-    state.symbols.define(path, symbol)
+    kind: Kind = "variable" if is_variable else "constant"
+    flags = is_variable, state.guessed, state.used_address or state.used_here
+    state.note_definition(name)
+    state.add_symbol(path, Symbol(kind, value, state.origin, None, path, *flags))
     state.record_displacement(path)
 
 
@@ -188,12 +190,12 @@ def _text(state: State, parts: Sequence[str | Expression]) -> str:
 
 
 def _print(state: State, statement: Statement) -> None:
-    state.print(_text(state, parse_message(statement.rest)) + "\n")
+    state.print(_text(state, state.parse.message(statement.rest)) + "\n")
 
 
 def _error(state: State, statement: Statement) -> None:
     """A condition may come before the message."""
-    parts = parse_message(statement.rest)
+    parts = state.parse.message(statement.rest)
     if parts and not isinstance(parts[0], str):
         if not state.holds(parts[0]):
             return

@@ -4,10 +4,9 @@ A source can be consistent in several ways, since a guess may decide a size or a
 then confirms it. Which one the passes reach depends on where they start.
 """
 
-from dataclasses import replace
 from typing import Protocol
 
-from beamkit_asm.expressions import Apply, Constant, Context, Expression, Name, Parenthesised
+from beamkit_asm.core.expressions import Apply, Constant, Context, Expression, Name, Parenthesised
 
 
 class Names(Context[int], Protocol):
@@ -37,4 +36,4 @@ def _before_unknown(expression: Expression, names: Names) -> tuple[Expression | 
             break
     if len(operands) < len(expression.operands):
         return (operands[0] if operands else None), False
-    return replace(expression, operands=tuple(operands)), is_whole
+    return expression.with_operands(*operands), is_whole

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from beamkit_asm.core.encoding import encode
+from beamkit_asm.core.expressions import Constant, Name
 from beamkit_asm.diagnostics import StatementError
 from beamkit_asm.dialects.mads.opcodes import select
 from beamkit_asm.dialects.mads.state import State
 from beamkit_asm.dialects.mads.syntax import Operand
-from beamkit_asm.encode6502 import encode
-from beamkit_asm.expressions import Constant, Name
 from beamkit_asm.isa.mos6502 import Mode
 
 _PAIRS = {"EQ": "NE", "PL": "MI", "CC": "CS", "VC": "VS"}
@@ -19,7 +19,7 @@ def assemble(state: State, mnemonic: str, operand: Operand | None = None, column
     value = state.evaluate(operand.value) if operand else 0
     column = operand.value.column if operand else column
     opcode = select(mnemonic, operand, value, column)
-    if opcode.mode is Mode.IMMEDIATE or (value < 0 and opcode.size > 1):
+    if (value > 0xFF and opcode.mode is Mode.IMMEDIATE) or (value < 0 and opcode.size > 1):
         value = state.fit(value, 2 if opcode.mode is Mode.RELATIVE else opcode.size - 1, column)
     try:
         data = encode(opcode, value, state.output.address, column)

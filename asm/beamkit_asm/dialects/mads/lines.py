@@ -2,63 +2,70 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
-from beamkit_asm.diagnostics import LimitError
-from beamkit_asm.parser import TEXTS_KEPT
-from beamkit_asm.source import Expansion, Origin, SourceFile
+from beamkit_asm.diagnostics import FatalError
+from beamkit_asm.source import Origin, SourceFile
 
 MAX_FIELDS = 4096
 
 STRING = r"""'[^']*'|"[^"]*\""""
 _LANDMARK = re.compile(rf"{STRING}|;|//|/\*|\\")
+_PLAIN_LINE = re.compile(r"""[^'"*/\\;]*+(?=;|$)""")
 _STAR_COMMENT = re.compile(r"([\w?@][\w?@.]*:?\s)?\s*\*")
 _KEYWORD = re.compile(r"(?:[^\s.]\S*\s|\s+[\w?@.]+:\s|(?=[\s.]))\s*(\.?\w+)(?![\w?@.]|:\s)")
-_PART = re.compile(rf"{STRING}|.")
+_PART = re.compile(rf"{STRING}|[^\w$#]")
 
 
 class Line(NamedTuple):
-    """One statement. Its text starts at the origin's column."""
+    """One statement. Its text starts at `column`."""
 
     text: str
-    origin: Origin
-
-    def expanded(self, text: str, expansion: Expansion) -> "Line":
-        source, line, column, _ = self.origin
-        return Line(text, Origin(source, line, column, expansion))
-
-
-class Script(NamedTuple):
+    keyword: str  # enough to find the end of a block, which may hold anything
     source: SourceFile
-    lines: list[Line]
+    number: int
+    column: int
+
+    @classmethod
+    def at(cls, origin: Origin, text: str) -> "Line":
+        return _line(text, *origin[:3])
+
+    def with_text(self, text: str) -> "Line":
+        return _line(text, *self[2:])
 
 
-def script_of(source: SourceFile) -> Script:
+def _line(text: str, source: SourceFile, number: int, column: int) -> Line:
+    found = _KEYWORD.match(text)
+    return tuple.__new__(Line, (text, found[1].lower() if found else "", source, number, column))
+
+
+def lines_of(source: SourceFile) -> list[Line]:
     lines: list[Line] = []
-    start: Line | None = None  # of a statement that goes on in the next line
-    for number, parts in enumerate(_without_comments(source), 1):
-        column = 0
-        found = []
-        for text in parts:
-            found.append(Line(text, Origin(source, number, column)))
-            column += len(text) + 1
+    start: tuple[str, int, int] | None = None  # of a statement that goes on in the next line
+    for number, parts in _without_comments(source):
+        if len(parts) == 1 and not start:  # as nearly all are
+            if text := parts[0].rstrip():
+                lines.append(_line(text, source, number, 0))
+            continue
+        columns = accumulate((len(text) + 1 for text in parts), initial=0)
+        found = [(text, number, column) for text, column in zip(parts, columns, strict=False)]
         if start:
-            found[0] = start._replace(text=start.text + found[0].text)
+            found[0] = start[0] + parts[0], start[1], start[2]
         start = None
-        if len(found) > 1 and not found[-1].text.strip():
+        if len(found) > 1 and not found[-1][0].strip() and number < len(source.lines):
             *found, start, _ = found
-        lines += found
-    if start:
-        lines.append(start)
-    kept = [line._replace(text=line.text.rstrip()) for line in lines if line.text.strip()]
-    return Script(source, kept)
+        lines += [_line(text.rstrip(), source, *place) for text, *place in found if text.strip()]
+    return lines
 
 
-def _without_comments(source: SourceFile) -> Iterator[list[str]]:
+def _without_comments(source: SourceFile) -> Iterator[tuple[int, list[str]]]:
     """Each line's code, cut at its backslashes. A block comment becomes spaces."""
     in_comment = False
-    for text in source.lines:
+    for number, text in enumerate(source.lines, 1):
+        if not in_comment and (plain := _PLAIN_LINE.match(text)):
+            yield number, [plain[0]]
+            continue
         parts, position = [""], 0
         while position < len(text):
             if in_comment:
@@ -80,14 +87,7 @@ def _without_comments(source: SourceFile) -> Iterator[list[str]]:
                 parts.append("")
             else:
                 parts[-1] += "  " if in_comment else found[0]
-        yield parts
-
-
-@lru_cache(maxsize=TEXTS_KEPT)
-def keyword_of(text: str) -> str:
-    """Enough of a statement to find the end of a block, which may hold anything."""
-    found = _KEYWORD.match(text)
-    return found[1].lower() if found else ""
+        yield number, parts
 
 
 def padded(text: str, start: int, end: int | None = None) -> str:
@@ -99,7 +99,6 @@ def indent(text: str) -> int:
     return len(text) - len(text.lstrip())
 
 
-@lru_cache(maxsize=1 << 10)
 def fields(text: str, separators: str = " \t,") -> tuple[str, ...]:
     """The padded parts between those separators that are outside strings and brackets."""
     found = []
@@ -110,6 +109,6 @@ def fields(text: str, separators: str = " \t,") -> tuple[str, ...]:
             if part.start() > start:
                 found.append(padded(text, start, part.start()))
             if len(found) >= MAX_FIELDS:
-                raise LimitError(f"this statement may have at most {MAX_FIELDS:,} values")
+                raise FatalError(f"this statement may have at most {MAX_FIELDS:,} values")
             start = part.end()
     return tuple(each for each in (*found, padded(text, start)) if each.strip())

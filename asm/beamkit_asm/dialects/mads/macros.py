@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from beamkit_asm.core.budget import check_line
 from beamkit_asm.diagnostics import StatementError
-from beamkit_asm.dialects.budget import check_line
 from beamkit_asm.dialects.mads.lines import STRING, Line, fields, indent, padded
 
 MISSING = "$FFFFFFFF"
@@ -43,14 +43,11 @@ def _parameters(text: str) -> list[str]:
     return [part.strip().upper() for part in fields(text)]
 
 
-def check_arguments(text: str) -> None:
+def arguments_of(text: str, separators: str, counter: int | None) -> list[Argument]:
     """MADS takes two commas for one, but makes an empty argument of a third, or of a first."""
     if gap := next((each for each in _EMPTY_ARGUMENT.finditer(text) if each["gap"]), None):
         raise StatementError("an empty argument is not supported", gap.end() - 1)
-
-
-def arguments_of(macro: Macro, text: str, counter: int | None) -> list[Argument]:
-    return [_argument(part.strip(), counter) for part in fields(text, macro.separators)]
+    return [_argument(part.strip(), counter) for part in fields(text, separators)]
 
 
 def _argument(text: str, counter: int | None) -> Argument:
@@ -63,6 +60,10 @@ def _argument(text: str, counter: int | None) -> Argument:
 
 def number(value: int) -> Argument:
     return Argument(str(value), str(value))
+
+
+def may_have_parameters(line: Line) -> bool:
+    return ":" in line.text or "%%" in line.text
 
 
 class Substitution:

@@ -1,8 +1,10 @@
 """MADS's names for the 6502's opcodes, and which of them an operand selects."""
 
+from functools import cache
+
+from beamkit_asm.core.encoding import SHORT_FORM, choose
 from beamkit_asm.diagnostics import StatementError
 from beamkit_asm.dialects.mads.syntax import Operand
-from beamkit_asm.encode6502 import SHORT_FORM, choose
 from beamkit_asm.isa.mos6502 import NMOS, NMOS_DOCUMENTED, Mode, Opcode
 
 _RENAMED = "ASO=SLO RLN=RLA LSE=SRE RRD=RRA ISB=ISC ANX=LXA SHS=TAS CIM=JAM"
@@ -22,6 +24,7 @@ _IDLE = {
 }
 
 
+@cache
 def takes_operand(mnemonic: str) -> bool:
     if mnemonic in _IDLE:
         return Mode.IMPLIED not in _IDLE[mnemonic]
@@ -32,29 +35,35 @@ def select(
     mnemonic: str, operand: Operand | None, value: int, column: int, *, is_quoted: bool = False
 ) -> Opcode:
     """Quoted, as in `{jsr}`, an instruction need not have the operand that it takes."""
-    if mnemonic not in MNEMONICS:
-        raise StatementError(f"there is no instruction {mnemonic}", column)
-    instructions = NMOS if mnemonic in UNDOCUMENTED else NMOS_DOCUMENTED
-    name = UNDOCUMENTED.get(mnemonic, mnemonic)
-    if operand:
-        mode, small = operand.mode, operand.size == "z" or (abs(value) < 256 and not operand.size)
-    elif Mode.ACCUMULATOR in instructions.by_mnemonic[name]:
-        mode, small = Mode.ACCUMULATOR, False
-    else:
-        mode, small = (
-            Mode.ABSOLUTE if is_quoted and takes_operand(mnemonic) else Mode.IMPLIED,
-            False,
-        )
-    if mnemonic in _IDLE:
-        if mode not in _IDLE[mnemonic]:
-            raise StatementError(f"{mnemonic} does not take this operand", column)
-        return NMOS.by_code[_IDLE[mnemonic][mode]]
     try:
-        opcode = choose(instructions, name, mode, small)
+        if operand:
+            return _select(mnemonic, operand.mode, operand.size, -256 < value < 256)
+        return _select(mnemonic, _mode_without_operand(mnemonic, is_quoted), "", False)
     except StatementError as error:
         raise StatementError(error.message, column) from None
-    if operand and operand.size:
-        wanted = mode if operand.size == "a" else SHORT_FORM.get(mode)
-        if opcode.mode is not wanted or mode not in SHORT_FORM:
-            raise StatementError(f"{mnemonic} has no such form of that size", column)
+
+
+@cache  # A table of the few hundred instructions, filled in as they are met.
+def _select(mnemonic: str, mode: Mode, size: str, is_small: bool) -> Opcode:
+    if mnemonic not in MNEMONICS:
+        raise StatementError(f"there is no instruction {mnemonic}")
+    instructions = NMOS if mnemonic in UNDOCUMENTED else NMOS_DOCUMENTED
+    name = UNDOCUMENTED.get(mnemonic, mnemonic)
+    if mnemonic in _IDLE:
+        if mode not in _IDLE[mnemonic]:
+            raise StatementError(f"{mnemonic} does not take this operand")
+        return NMOS.by_code[_IDLE[mnemonic][mode]]
+    opcode = choose(instructions, name, mode, size == "z" or (is_small and not size))
+    wanted = mode if size == "a" else SHORT_FORM.get(mode)
+    if size and (opcode.mode is not wanted or mode not in SHORT_FORM):
+        raise StatementError(f"{mnemonic} has no such form of that size")
     return opcode
+
+
+@cache
+def _mode_without_operand(mnemonic: str, is_quoted: bool) -> Mode:
+    if mnemonic not in MNEMONICS:
+        return Mode.IMPLIED
+    if Mode.ACCUMULATOR in NMOS.by_mnemonic[UNDOCUMENTED.get(mnemonic, mnemonic)]:
+        return Mode.ACCUMULATOR
+    return Mode.ABSOLUTE if is_quoted and takes_operand(mnemonic) else Mode.IMPLIED

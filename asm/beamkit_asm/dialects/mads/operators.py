@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Callable
 
-from beamkit_asm.arithmetic import quotient, remainder, signed
+from beamkit_asm.core.arithmetic import quotient, remainder, signed
 
 Binary = Callable[[int, int], int]
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from beamkit_asm.core.memory_image import SIZE, MemoryImage
 from beamkit_asm.diagnostics import StatementError
-from beamkit_asm.layout import SIZE, Canvas
 
 SIGNATURE = b"\xff\xff"
 FILL = b"\xff"
@@ -87,8 +87,8 @@ class Output:
         self.has_origin, self.fills = had_origin and not fills, fills
 
     def put(self, data: bytes, *, is_vector: bool = False) -> None:
-        start = max(self.address, self.load_address)
-        load = self.load_address
+        load = self.address + self.displacement
+        start = max(self.address, load)
         self.address += len(data)
         if start <= SIZE < start + len(data):
             raise StatementError("this runs past $FFFF, the end of memory")
@@ -122,10 +122,10 @@ class Output:
             result += segment.data
         return bytes(result)
 
-    def memory(self) -> Canvas:
+    def memory(self) -> MemoryImage:
         """As loading leaves it: a later segment may lie over an earlier one."""
-        canvas = Canvas()
+        memory = MemoryImage()
         for run in self.runs:
-            canvas.clear(run.load, run.load + len(run.data))
-            canvas.put(run.load, bytes(run.data))
-        return canvas
+            memory.clear(run.load, run.load + len(run.data))
+            memory.put(run.load, bytes(run.data))
+        return memory

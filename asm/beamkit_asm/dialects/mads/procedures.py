@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from beamkit_asm.core.expressions import Name
 from beamkit_asm.diagnostics import StatementError, count
 from beamkit_asm.dialects.mads import commands
 from beamkit_asm.dialects.mads.data import TYPES
@@ -11,9 +12,8 @@ from beamkit_asm.dialects.mads.declarations import NAME, expect_end, name_of
 from beamkit_asm.dialects.mads.instructions import assemble
 from beamkit_asm.dialects.mads.lines import fields, indent, padded
 from beamkit_asm.dialects.mads.output import NO_ORIGIN
-from beamkit_asm.dialects.mads.state import Block, State
-from beamkit_asm.dialects.mads.syntax import Operand, Statement, parse_expression, parse_operand
-from beamkit_asm.expressions import Name
+from beamkit_asm.dialects.mads.state import Block, State, Step
+from beamkit_asm.dialects.mads.syntax import Operand, Statement
 from beamkit_asm.isa.mos6502 import Mode
 
 _PARAMETERS = re.compile(r"\((\s*\.(?:byte|word|long|dword)\b.*)\)\s*(\.\w+)?$", re.IGNORECASE)
@@ -62,7 +62,7 @@ def _relocate(state: State, text: str) -> None:
             raise StatementError("reopening a scope with '+' is not supported", indent(text))
         expect_end(text)
         return
-    expression = parse_expression(padded(text, indent(text) + 1))
+    expression = state.parse.expression(padded(text, indent(text) + 1))
     address, output = state.fit(state.evaluate(expression), 2, expression.column), state.output
     if not output.has_origin:
         raise StatementError(NO_ORIGIN)
@@ -108,10 +108,10 @@ def call(state: State, statement: Statement, procedure: Procedure) -> None:
         if argument.lstrip().startswith('"'):
             argument = padded(argument, indent(argument) + 1, -1)
         if procedure.in_registers:
-            _load(state, parameter, parse_operand(argument))
+            _load(state, parameter, state.parse.operand(argument))
         else:
-            _store(state, procedure, parameter, parse_operand(argument))
-    with state.step():
+            _store(state, procedure, parameter, state.parse.operand(argument))
+    with Step(state):
         assemble(state, "JSR", Operand(Mode.ABSOLUTE, Name(f":{procedure.path}", statement.column)))
 
 
@@ -132,7 +132,9 @@ def _store(state: State, procedure: Procedure, parameter: Parameter, argument: O
     assert found
     inner = f":{procedure.path}.{parameter.place}"
     is_inner = state.symbols.resolve(f":{procedure.path}.{found[1]}")
-    target = parse_operand(" " * argument.value.column + (inner if is_inner else parameter.place))
+    target = state.parse.operand(
+        " " * argument.value.column + (inner if is_inner else parameter.place)
+    )
     if parameter.size > 2:
         message = "an argument of more than two bytes is not supported"
         raise StatementError(message, argument.value.column)
@@ -147,6 +149,6 @@ def _store(state: State, procedure: Procedure, parameter: Parameter, argument: O
 def use(state: State, statement: Statement) -> None:
     scope = state.symbols.scopes[-1]
     for part in fields(statement.rest):
-        state.evaluate(parse_expression(part))
+        state.evaluate(state.parse.expression(part))
         if key := state.symbols.resolve(part.strip()):
             scope.searched = [*scope.searched, f"{key}."]

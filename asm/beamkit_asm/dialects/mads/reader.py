@@ -1,120 +1,96 @@
 """Decides which statement comes next: includes, macros and repeats."""
 
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import suppress
-from pathlib import Path
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, suppress
 
+from beamkit_asm.core import stack
+from beamkit_asm.core.budget import check_nesting
+from beamkit_asm.core.expressions import Expression, Name
 from beamkit_asm.diagnostics import StatementError
-from beamkit_asm.dialects.budget import check_nesting
-from beamkit_asm.dialects.mads import (
-    commands,
-    declarations,
-    directives,
-    macros,
-)
-from beamkit_asm.dialects.mads.lines import Line, Script, keyword_of
+from beamkit_asm.dialects.mads import commands, declarations, directives, macros
+from beamkit_asm.dialects.mads.lines import Line, lines_of
 from beamkit_asm.dialects.mads.macros import Macro, Substitution
-from beamkit_asm.dialects.mads.state import State
+from beamkit_asm.dialects.mads.state import State, Step
 from beamkit_asm.dialects.mads.symbols import Symbol
-from beamkit_asm.dialects.mads.syntax import (
-    Statement,
-    parse_expression,
-    parse_expressions,
-    parse_file,
-)
-from beamkit_asm.errors import KitError
-from beamkit_asm.expressions import Expression
-from beamkit_asm.source import Expansion, Library, Origin
+from beamkit_asm.dialects.mads.syntax import Statement
+from beamkit_asm.source import Expansion, Origin, SourceFile
 
 _MACRO_ENDS = (".endm", ".mend")
 _REPEAT_ENDS = (".endr", ".rend")
 _EXITS = (".exit", ".exitm", "end", ".en")
 
-Frame = Generator[Line, None, None]  # the lines to come of a file, a macro or a repeat
 
+class Frame(stack.Frame):
+    def __init__(self, role: str, lines: Sequence[Line], state: State) -> None:
+        super().__init__(0, len(lines))
+        self.role = role  # "file", "call", "block" for a .rept, or "line" for a `:count`
+        self.lines = lines
+        self.conditions = len(state.conditions.open)  # how many were open at its start
+        self.substitution: Substitution | None = None
+        self.on_close = ExitStack()
 
-class Depth(NamedTuple):
-    frames: int
-    conditions: int
+    def close(self) -> None:
+        self.on_close.close()
+
+    def take(self) -> Line:
+        line, self.index = self.lines[self.index], self.index + 1
+        if self.substitution and (text := self.substitution.apply(line.text)) is not line.text:
+            return line.with_text(text)
+        return line
 
 
 class Reader:
-    def __init__(self, state: State, library: Library[Script]) -> None:
+    def __init__(self, state: State) -> None:
         self.state = state
-        self.library = library
-        self.frames: list[Frame] = []
-        self.calls: list[Depth] = []  # where .exitm goes back to
-        self.files: list[Depth] = []  # and where `end` does
-        self.repeated: Origin | None = None  # the last line that began with `:count`
+        self.stack = stack.SourceStack[Frame](state)
+        self.frames = self.stack.frames
 
-    def lines(self, script: Script) -> Iterator[Line]:
-        self.push(self.read(script.lines))
-        while self.frames:
-            if line := next(self.frames[-1], None):
-                yield line
-            else:
-                self.frames.pop()
+    def frame_of(self, source: SourceFile) -> Frame:
+        return Frame("file", self.state.job.caches.about(source, lines_of), self.state)
 
-    @property
-    def origin(self) -> Origin:
-        assert self.state.origin
-        return self.state.origin
+    def end_frame(self) -> None:
+        if self.frames[-1].role == "file":
+            self.state.end_file()
+        self.stack.advance()
 
-    def push(self, frame: Frame) -> None:
-        check_nesting(len(self.frames))
-        self.frames.append(frame)
-
-    def depth(self) -> Depth:
-        """Outside the frame that is starting."""
-        return Depth(len(self.frames) - 1, len(self.state.branches.open))
-
-    def leave(self, depth: Depth) -> None:
-        del self.state.branches.open[depth.conditions :]
-        while len(self.frames) > depth.frames:
-            self.frames.pop().close()
+    def leave(self, role: str) -> bool:
+        """The innermost frame of this kind, if there is one."""
+        for depth in reversed(range(len(self.frames))):
+            if self.frames[depth].role == role:
+                self.state.conditions.leave(self.frames[depth].conditions)
+                self.stack.leave(depth)
+                return True
+        return False
 
     def take_body(self, statement: Statement, ends: Sequence[str]) -> list[Line]:
-        body: list[Line] = []
-        depth = 0
-        for line in self.frames[-1]:
+        frame, depth, body = self.frames[-1], 0, list[Line]()
+        while frame.index < frame.end:
+            line = frame.take()
             self.state.budget.spend(len(line.text))
-            keyword = keyword_of(line.text)
-            depth += (keyword == statement.keyword) - (keyword in ends)
+            depth += (line.keyword == statement.keyword) - (line.keyword in ends)
             check_nesting(depth)
             if depth < 0:
-                label = line.text[: line.text.lower().index(keyword)].rstrip()
-                return [*body, line._replace(text=label)] if label else body
+                label = line.text[: line.text.lower().index(line.keyword)].rstrip()
+                return [*body, line.with_text(label)] if label else body
             body.append(line)
         raise StatementError(f"this {statement.word} has no {ends[0]}", statement.column)
 
     def include(self, statement: Statement) -> None:
-        part = parse_file(statement.rest)
+        state, part = self.state, self.state.parse.file(statement.rest)
         if part.position or part.limits or part.is_inverse:
             raise StatementError("icl takes only a file's name", part.column)
-        try:
-            script = self.library.load(self.find_source(part.name, part.column))
-        except KitError as error:
-            raise StatementError(str(error), part.column) from None
-        expansion = Expansion("included from here", self.origin._replace(column=statement.column))
-        self.state.refuse_in_chained_macro("icl", statement.column)
-        self.push(self.read(line.expanded(line.text, expansion) for line in script.lines))
+        source = state.read_include(self._with_extension(part.name), part.column, state.folders())
+        state.refuse_in_chained_macro("icl", statement.column)
+        self.stack.include(self.frame_of(source), state.site._replace(column=statement.column))
 
-    def find_source(self, name: str, column: int) -> Path:
-        try:
-            return self.state.find(name, column)
-        except StatementError as error:
-            with suppress(StatementError):
-                return self.state.find(f"{name}.asm", column)
-            raise error from None
-
-    def read(self, lines: Iterable[Line]) -> Frame:
-        self.files.append(self.depth())
-        try:
-            yield from lines
-        finally:
-            self.files.pop()
-        self.state.end_file()
+    def _with_extension(self, written: str) -> str:
+        name = written.replace("\\", "/")
+        for candidate in name, f"{name}.asm":
+            with suppress(OSError, ValueError):
+                files = self.state.job.files
+                files.read_bytes(files.find(candidate, self.state.folders()))
+                return candidate
+        return name
 
     def define_macro(self, statement: Statement) -> None:
         body = self.take_body(statement, _MACRO_ENDS)
@@ -123,94 +99,82 @@ class Reader:
             raise StatementError(f"'{name}' is an instruction, and cannot name a macro")
         macro = macros.macro_of(name, rest, body)
         path = self.state.symbols.path(name, outside_macros=True)
-        self.state.symbols.define(path, Symbol(0, self.origin, path, meaning=macro))
+        self.state.add_symbol(path, Symbol("macro", 0, self.state.origin, name=path, meaning=macro))
 
     def call(self, macro: Macro, statement: Statement, *, is_chained: bool) -> None:
-        macros.check_arguments(statement.rest)
-        self.state.budget.call(is_in_macro=bool(self.calls))
-        lines = self.expand(macro, statement)
-        self.push(self.as_one_step(lines) if is_chained else lines)
-
-    def as_one_step(self, lines: Frame) -> Frame:
-        """`sne:name` skips all of a macro, where `sne` on the line above skips only its start."""
-        self.state.chained_macros += 1
-        try:
-            with self.state.step():
-                yield from lines
-        finally:
-            self.state.chained_macros -= 1
-
-    def expand(self, macro: Macro, statement: Statement) -> Frame:
-        symbols, counters = self.state.symbols, self.state.counters
-        arguments = macros.arguments_of(macro, statement.rest, counters[-1] if counters else None)
-        substitution = Substitution(arguments, macro.parameters)
-        expansion = Expansion(f"in macro {macro.name}", self.site(statement))
-        # MADS does not pass on the counter of a `:count` line.
-        counters.append(counters[-1] if counters and self.origin is not self.repeated else None)
-        self.calls.append(self.depth())
+        state, symbols, counters = self.state, self.state.symbols, self.state.counters
+        counter = counters[-1] if counters else None
+        frame, is_repeated = Frame("call", macro.body, state), self.frames[-1].role == "line"
+        arguments = state.job.caches.of(macros.arguments_of)(
+            statement.rest, macro.separators, counter
+        )
+        frame.substitution = Substitution(arguments, macro.parameters)
+        self.stack.call(frame, macro.name, self._site(statement))
+        if (
+            is_chained
+        ):  # `sne:name` skips all of a macro, but `sne` on the line above only its start
+            state.chained_macros += 1
+            frame.on_close.callback(setattr, state, "chained_macros", state.chained_macros - 1)
+            frame.on_close.enter_context(Step(state))
+        counters.append(None if is_repeated else counter)  # MADS hides that of a `:count` line
+        frame.on_close.callback(counters.pop)
         symbols.enter(symbols.unique(macro.name), "macro")
-        try:
-            for line in macro.body:
-                yield line.expanded(substitution.apply(line.text), expansion)
-        finally:
-            symbols.leave(is_macro=True)
-            self.calls.pop()
-            counters.pop()
+        frame.on_close.callback(symbols.leave, is_macro=True)
 
-    def site(self, statement: Statement) -> Origin:
-        return self.origin._replace(column=self.origin.column + statement.column)
+    def _site(self, statement: Statement) -> Origin:
+        return self.state.site._replace(column=self.state.site.column + statement.column)
 
     def exit_macro(self, statement: Statement) -> None:
-        if not self.calls:
+        if not self.leave("call"):
             raise StatementError(f"this {statement.word} is not in a macro", statement.column)
-        self.leave(self.calls[-1])
 
     def repeat_block(self, statement: Statement) -> None:
-        body = self.take_body(statement, _REPEAT_ENDS)
+        body, site = self.take_body(statement, _REPEAT_ENDS), self._site(statement)
         if not statement.rest:
             raise StatementError(".rept needs a count", statement.column)
-        count, *parameters = parse_expressions(statement.rest)
-        self.push(self.repeat(body, self.times(count), parameters, self.site(statement)))
+        count, *parameters = self.state.parse.expressions(statement.rest)
+        frame = Frame("block", body, self.state)
+        self._repeat(
+            frame, count, parameters, lambda n: Expansion("loop", f".rept, with # = {n}", site)
+        )
 
     def repeat_line(self, statement: Statement) -> None:
-        count = parse_expression(" " * (statement.column + 1) + statement.word[1:])
+        """Such a line is the only place to blame, so it adds nothing to the chain of expansions."""
+        state, site = self.state, self.state.site
+        count = state.parse.expression(" " * (statement.column + 1) + statement.word[1:])
         if not statement.rest:
             raise StatementError(f"'{statement.word}' has nothing to repeat", statement.column)
-        body = [Line(statement.rest, self.origin)]
-        self.push(self.repeat(body, self.times(count), [parse_expression("#")], None))
+        frame = Frame("line", [Line.at(site, statement.rest)], state)
+        self._repeat(frame, count, [Name("#", 0)], lambda _: site.expansion)
 
-    def times(self, count: Expression) -> int:
-        times = self.state.evaluate(count)
+    def _repeat(
+        self,
+        frame: Frame,
+        count: Expression,
+        values: Sequence[Expression],
+        expansion_of: Callable[[int], Expansion | None],
+    ) -> None:
+        state, body, times = self.state, frame.lines, self.state.evaluate(count)
         if times < 0:
             raise StatementError(f"nothing can be repeated {times} times", count.column)
-        return times
+        has_parameters = values and any(map(macros.may_have_parameters, body))
 
-    def repeat(
-        self, body: Sequence[Line], times: int, values: Sequence[Expression], site: Origin | None
-    ) -> Frame:
-        """A line that repeats itself has no `site`, since it is the only place to blame."""
-        counters, origin = self.state.counters, self.origin
-        may_exit = any(keyword_of(line.text) in _EXITS for line in body)
-        passes = self.state.budget.passes(times, may_end_early=may_exit)
-        counters.append(0)
-        try:
-            for counters[-1] in passes:
-                arguments = [macros.number(self.state.evaluate(each)) for each in values]
-                lines = _substituted(body, Substitution(arguments)) if values else body
-                if site:
-                    expansion = Expansion(f"in .rept, with # = {counters[-1]}", site)
-                    lines = (line.expanded(line.text, expansion) for line in lines)
-                else:
-                    self.repeated = origin
-                yield from lines
-                self.state.origin = origin
-        finally:
-            passes.close()
-            counters.pop()
+        def begin_pass(number: int) -> Expansion | None:
+            state.counters[-1] = number
+            if has_parameters or frame.role == "block":
+                arguments = [macros.number(state.evaluate(each)) for each in values]
+            if has_parameters:
+                frame.lines = list(_substituted(body, Substitution(arguments)))
+            return expansion_of(number)
+
+        may_exit = any(line.keyword in _EXITS for line in body)
+        self.stack.repeat(frame, times, begin_pass, may_end_early=may_exit)
+        state.counters.append(0)
+        frame.on_close.callback(state.counters.pop)
 
     def end(self, statement: Statement) -> None:
         """Of this file only."""
-        self.leave(self.files[-1])
+        self.leave("file")
         self.state.end_file()
 
     def stray_end(self, statement: Statement) -> None:
@@ -222,9 +186,8 @@ def _substituted(body: Iterable[Line], substitution: Substitution) -> Iterator[L
     """The parameters in an inner .rept are its own."""
     depth = 0
     for line in body:
-        yield line if depth else line._replace(text=substitution.apply(line.text))
-        keyword = keyword_of(line.text)
-        depth += (keyword == ".rept") - (keyword in _REPEAT_ENDS)
+        yield line if depth else line.with_text(substitution.apply(line.text))
+        depth += (line.keyword == ".rept") - (line.keyword in _REPEAT_ENDS)
 
 
 HANDLERS: dict[str, Callable[[Reader, Statement], None]] = {

@@ -3,7 +3,7 @@
 from beamkit_asm.diagnostics import StatementError, count
 from beamkit_asm.dialects.mads.lines import fields, indent
 from beamkit_asm.dialects.mads.state import State
-from beamkit_asm.dialects.mads.syntax import Statement, parse_expression
+from beamkit_asm.dialects.mads.syntax import Statement
 
 MAIN = ""
 
@@ -17,7 +17,7 @@ def define(state: State, statement: Statement) -> None:
     name = parts[0].strip().upper()
     if name in state.segments:
         raise StatementError(f"there is already a segment '{parts[0].strip()}'", indent(parts[0]))
-    start, length = (state.evaluate(parse_expression(part)) for part in parts[1:3])
+    start, length = (state.evaluate(state.parse.expression(part)) for part in parts[1:3])
     state.segments[name] = range(start, start + length)
 
 

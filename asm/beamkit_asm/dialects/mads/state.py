@@ -1,27 +1,33 @@
 """One pass in progress: what statements work on, and what expressions can ask of it."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
+from typing import TypeVar, cast
 
-from beamkit_asm.arithmetic import signed
-from beamkit_asm.diagnostics import AssemblyError, Diagnostic, LimitError, StatementError
-from beamkit_asm.dialects.branches import Branches
-from beamkit_asm.dialects.context import BuildContext
+from beamkit_asm.core.arithmetic import signed
+from beamkit_asm.core.assembler import Assembler
+from beamkit_asm.core.conditions import Conditions
+from beamkit_asm.core.expressions import Constant, Expression
+from beamkit_asm.core.job import Job
+from beamkit_asm.core.memory_image import SIZE
+from beamkit_asm.core.unit import Fragment
+from beamkit_asm.diagnostics import Severity, StatementError
 from beamkit_asm.dialects.mads.guesses import first_guess
 from beamkit_asm.dialects.mads.opcodes import select
 from beamkit_asm.dialects.mads.output import NO_ORIGIN, Output
 from beamkit_asm.dialects.mads.symbols import Symbol, Symbols
-from beamkit_asm.dialects.mads.syntax import parse_operand, parse_statement
-from beamkit_asm.expressions import Expression
+from beamkit_asm.dialects.mads.syntax import Parser
 from beamkit_asm.isa import Opcode
-from beamkit_asm.layout import SIZE
 from beamkit_asm.limits import MAX_ERRORS
-from beamkit_asm.program import Piece
-from beamkit_asm.reporter import Severity
-from beamkit_asm.source import Files, Origin
+from beamkit_asm.location import NO_BANK
+from beamkit_asm.piece import Piece
+from beamkit_asm.source import Origin
+
+T = TypeVar("T")
+
+_new = tuple.__new__  # half the cost of a named tuple's own constructor
 
 FIRST_ZERO_PAGE_VARIABLE = 0x80
 
@@ -39,16 +45,17 @@ class Block:
     variables: list[tuple[Origin | None, Callable[[], None]]] = field(default_factory=list)
 
 
-class State(BuildContext):
-    def __init__(
-        self, files: Files, defines: Iterable[str], earlier: Mapping[str, Symbol], is_first: bool
-    ) -> None:
-        super().__init__(files, map(str.upper, defines))
+class State(Assembler):
+    def __init__(self, job: Job, earlier: Mapping[str, Symbol], is_first: bool) -> None:
+        super().__init__(job)
         self.is_first = is_first
+        self.parse = job.caches.one(Parser)
         self.symbols = Symbols(earlier)
-        self.branches = Branches()
+        self.defines = {name.upper(): name for name in job.defines}
+        self.conditions = Conditions(self)
         self.output = Output()
-        self.pieces: list[Piece] = []
+        self.fragments.append(Fragment())
+        self.pieces = self.fragments[0].pieces
         self.blocks = [Block("", None, lambda: None)]
         self.counters: list[int | None] = []  # of the repeats in progress
         self.buffer = bytearray(SIZE)  # of .get, .put and .sav
@@ -59,6 +66,7 @@ class State(BuildContext):
         self.ahead = 0  # the bytes that the statement has made but not yet emitted
         self.start: int | None = None
         self.guessed = False  # the last value depends on something that is not known
+        self.line_has_guess = False  # some value of this statement's does
         self.used_address = self.used_here = False  # it depends on a label, or on `*`
         self._used_negative = False
         self.previous: int | None = None  # the address of the last instruction, for rne
@@ -71,6 +79,9 @@ class State(BuildContext):
 
     def evaluate(self, expression: Expression) -> int:
         """A fault is reported here and gives 0, so that the statement keeps its size."""
+        if type(expression) is Constant:
+            self.guessed = self.used_address = self.used_here = False
+            return expression.value  # type: ignore[no-any-return]
         value = self._in_64_bits(expression)
         # Where MADS would find a negative symbol out of range, it is taken as it was meant.
         return signed(value, 32) if self._used_negative else value
@@ -84,7 +95,8 @@ class State(BuildContext):
             value = expression.evaluate(self)
             return first_guess(expression, self) if self.is_first and self.guessed else value
         except StatementError as error:
-            self.report(error)
+            if not (self.guessed and self.has_error):  # or it follows from one that is reported
+                self.report(error)
             self.guessed = True
             return 0
 
@@ -107,11 +119,17 @@ class State(BuildContext):
                 message = "'#' has a value only in a repeat; a macro sees only that of a .rept"
                 raise StatementError(message, column)
             return self.counters[-1]
-        key = self.symbols.resolve(self._spelt_out(name))
-        if key and self.symbols.hides_another(name, key):
+        key = self.symbols.resolve(self._spelt_out(name) if name[0] == "@" else name)
+        if key and key not in self.symbols.current and self.symbols.hides_another(name, key):
             message = f"this block has its own '{name}', not yet set; .def changes the outer one"
             raise StatementError(message, column)
         return self._value_of(key, name, column) if key else self._guess(name, column)
+
+    def meaning(self, name: str, kind: type[T]) -> T | None:
+        symbol = self.symbols.find_meaning(name, kind)
+        if symbol and self.wants_index:
+            self.note_use(symbol.name.upper(), name, 0)
+        return cast(T, symbol.meaning) if symbol else None
 
     def knows(self, name: str) -> bool:
         return name in ("*", "#") or self.symbols.resolve(self._spelt_out(name)) is not None
@@ -126,17 +144,24 @@ class State(BuildContext):
     def _value_of(self, key: str, name: str, column: int) -> int:
         symbol = self.symbols.get(key)
         assert symbol
-        self.note_read(key)
+        if self.wants_index or not symbol.origin:
+            self.note_use(key, name, column)
         self.used_address |= symbol.is_address
         if symbol.is_guess:
-            self.guessed = True
+            self.guessed = self.line_has_guess = True
             if not self.has_error:
                 self.note("error", f"the value of '{name}' cannot be worked out", column)
         self._used_negative |= symbol.value < 0
-        return symbol.value & 0xFFFFFFFF  # MADS keeps a symbol in 32 bits, with no sign
+        return int(symbol.value) & 0xFFFFFFFF  # MADS keeps a symbol in 32 bits, with no sign
+
+    def note_use(self, key: str, name: str, column: int) -> None:
+        if key in self.defines:
+            self.note_read(self.defines[key])
+        if self.wants_index and name[0] not in "@:#":
+            self.mention(key, name, name, column)
 
     def _guess(self, name: str, column: int) -> int:
-        self.guessed = True
+        self.guessed = self.line_has_guess = True
         if not self.is_first:
             self.note("error", f"'{name}' is not defined{self.suggest(name)}", column)
         return 0
@@ -152,7 +177,7 @@ class State(BuildContext):
 
     def is_defined(self, name: str, column: int) -> int:
         if key := self.symbols.resolve(name):
-            self.note_read(key)
+            self.note_use(key, name, column)
         return int(key is not None)
 
     def length(self, name: str, column: int) -> int:
@@ -174,13 +199,14 @@ class State(BuildContext):
         key = self.symbols.resolve(name)
         if key is None:
             return self._guess(name, column)
+        self.note_use(key, name, column)
         if symbol := self.symbols.get(f"{key} {fact.lower()}"):
-            return symbol.value
+            return int(symbol.value)
         lacking = "elements" if fact == "stride" else fact
         raise StatementError(f"'{name}' has no {lacking}", column)
 
     def file_size(self, name: str, column: int) -> int:
-        return len(self.files.read_bytes(self.find(name, column)))
+        return len(self.read_file(name, column))
 
     def buffered(self, size: int, index: int, column: int) -> int:
         if not 0 <= index <= SIZE - size:
@@ -188,46 +214,60 @@ class State(BuildContext):
         return int.from_bytes(self.buffer[index : index + size], "little")
 
     def opcode(self, text: str, column: int) -> int:
-        statement = parse_statement(text)
-        operand = parse_operand(statement.rest) if statement.rest else None
+        statement = self.parse.statement(text)
+        operand = self.parse.operand(statement.rest) if statement.rest else None
         value = operand.value.evaluate(self) if operand else 0
         return select(statement.word.upper(), operand, value, column, is_quoted=True).code
 
-    def find(self, name: str, column: int) -> Path:
+    def folders(self) -> list[Path]:
         """Beside the file that is being read, then beside the first, then as the build says."""
         nearest, *_, first = self.open_folders() * 2
-        return self.find_in([nearest, first, *self.files.folders], name.replace("\\", "/"), column)
+        return [nearest, first, *self.job.files.folders]
+
+    def read_file(self, name: str, column: int) -> bytes:
+        return self.read_binary(name.replace("\\", "/"), column, self.folders())
 
     # Definitions
 
+    def add_symbol(self, path: str, symbol: Symbol) -> None:
+        self.symbols.define(path, symbol)
+        if self.wants_index and symbol.name:
+            self.mention(path.upper(), path, path.rpartition(".")[2], 0, symbol.kind)
+
+    def note_definition(self, name: str) -> None:
+        if self.defines and name.upper() in self.defines:
+            self.note_replaced(self.defines[name.upper()])
+
     def define(self, path: str, value: int, meaning: object = None) -> None:
-        self.symbols.define(path, Symbol(value, self.origin, path, meaning=meaning))
+        self.add_symbol(path, Symbol("constant", value, self.origin, name=path, meaning=meaning))
 
     def define_address(self, path: str, address: int) -> None:
-        self.symbols.define(path, Symbol(address, self.origin, path, is_address=True))
+        self.add_symbol(path, Symbol("constant", address, self.origin, name=path, is_address=True))
         self.record_displacement(path)
 
     def define_label(self, path: str, meaning: object = None, *, again: bool = False) -> None:
-        output = self.output
-        symbol = Symbol(output.address, self.origin, path, len(self.pieces), meaning=meaning)
-        symbol.is_variable = again or is_temporary(path)
-        symbol.is_address = True
-        symbol.is_guess = not output.has_origin
-        self.symbols.define(path, symbol)
+        output, position = self.output, (self.fragments[0], len(self.pieces))
+        flags = again or is_temporary(path), not output.has_origin, True
+        self.add_symbol(
+            path, Symbol("label", output.address, self.origin, position, path, *flags, meaning)
+        )
         self.record_displacement(path)
         self.emit(b"")
 
     def label(self, name: str) -> None:
         if name == "@":
             path = self.symbols.path(f"{self._anonymous}@")
-            self.symbols.define(path, Symbol(self.output.address, self.origin, is_address=True))
+            self.add_symbol(
+                path, Symbol("constant", self.output.address, self.origin, is_address=True)
+            )
             self._anonymous += 1
         elif name:
-            self.note_definition(name.upper())
+            self.note_definition(name)
             self.define_label(self.symbols.path(name))
 
     def record(self, path: str, fact: str, value: int) -> None:
-        self.symbols.current[f"{path.upper()} {fact.lower()}"] = Symbol(value, self.origin)
+        key = f"{path.upper()} {fact.lower()}"
+        self.symbols.current[key] = Symbol("constant", value, self.origin)
 
     def record_displacement(self, path: str) -> None:
         """For .adr. Most symbols have none, and go without the record."""
@@ -240,32 +280,31 @@ class State(BuildContext):
         return f"#{self._marks}"
 
     def place(self, mark: str) -> None:
-        self.symbols.current[mark] = Symbol(self.output.address, self.origin)
+        self.symbols.current[mark] = Symbol("constant", self.output.address, self.origin)
 
     # Bytes
 
     def emit(self, data: bytes, opcode: Opcode | None = None, operand: int = 0) -> None:
-        assert self.origin
-        if self.output.has_origin and (self.output.writes or not data):
-            self.pieces.append(Piece(self.output.address, data, self.origin, opcode, operand))
+        output = self.output
+        if output.has_origin and (output.writes or not data):
+            piece = output.address, data, self.origin, opcode, operand, NO_BANK
+            self.pieces.append(_new(Piece, piece))
         if data:
-            self.count_output(self.output.gap + len(data))
+            self.budget.make(output.gap + len(data))
             try:
-                self.output.put(data)
+                output.put(data)
             except StatementError as error:
-                self.survive(error)
+                self.report(error)
 
-    def note(self, severity: Severity, message: str, column: int) -> None:
-        """The errors of a pass that is not the last must not stop the build, however many."""
+    def note(self, severity: Severity, message: str, column: int = 0) -> None:
+        """The errors of a pass that is not the last must not stop the build, however many.
+
+        The first is the last only if it is cut short. Then it leaves out what rests on a guess.
+        """
         self._notes += 1
-        if self._notes < MAX_ERRORS:
+        if self._notes < MAX_ERRORS and not (self.is_first and self.line_has_guess):
             super().note(severity, message, column)
         self.has_error |= severity == "error"
-
-    def fatal(self, error: LimitError) -> AssemblyError:
-        """The error alone: the rest of an unfinished pass's may be only for want of symbols."""
-        origin = self.origin and self.origin._replace(column=self.origin.column + error.column)
-        return AssemblyError([Diagnostic("error", error.message, origin)])
 
     def close_block(self) -> None:
         block = self.blocks.pop()
@@ -315,19 +354,27 @@ class State(BuildContext):
             load = address + self.output.displacement
         self.output.move(address, load)
 
-    @contextmanager
-    def step(self) -> Iterator[None]:
-        """What a skip passes over and a repeat goes back to."""
-        start, skip, self.skip = self.output.address, self.skip, None
-        try:
-            yield
-        finally:
-            if self.output.address == start:
-                self.skip = skip
-            else:
-                self.previous, self.was_skipped = start, skip is not None
-            if skip:
-                self.place(skip)
+
+class Step:
+    """The statements within it are what a skip passes over and a repeat goes back to."""
+
+    __slots__ = ("skip", "start", "state")
+
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self.start, self.skip, state.skip = state.output.address, state.skip, None
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, *_: object) -> None:
+        state = self.state
+        if state.output.address == self.start:
+            state.skip = self.skip
+        else:
+            state.previous, state.was_skipped = self.start, self.skip is not None
+        if self.skip:
+            state.place(self.skip)
 
 
 def is_temporary(path: str) -> bool:

@@ -7,23 +7,18 @@ too, under keys that no source can spell, so that they settle in the same way.
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, TypeVar
+from typing import Literal
 
-from beamkit_asm.diagnostics import StatementError
-from beamkit_asm.dialects.budget import check_nesting
-from beamkit_asm.source import Origin
+from beamkit_asm.core import symbols
+from beamkit_asm.core.budget import check_nesting
 
-T = TypeVar("T")
 Kind = Literal["local", "proc", "macro"]
 
 
-@dataclass(slots=True)
-class Symbol:
-    value: int
-    origin: Origin | None = None  # None if it comes from outside the source
+@dataclass(slots=True, eq=False)
+class Symbol(symbols.Symbol):
     name: str = ""  # its path as the source spells it, unless it is hidden
-    position: int | None = None  # of a label: how many pieces come before it
-    is_variable: bool = False
+    is_variable: bool = False  # as even a label is, if it is temporary
     is_guess: bool = False  # it depends on something that was not known
     is_address: bool = False  # it is a label or a variable, or is worked out from one
     meaning: object = None  # the macro, procedure or type that it names
@@ -58,8 +53,7 @@ class Symbols:
     def resolve(self, name: str) -> str | None:
         """The key that a name stands for here."""
         name = name.upper()
-        prefixes = [""] if name.startswith(":") else self.scopes[-1].searched
-        for prefix in prefixes:
+        for prefix in [""] if name[0] == ":" else self.scopes[-1].searched:
             key = prefix + name.removeprefix(":")
             if key in self.current or key in self.earlier:
                 return key
@@ -67,35 +61,36 @@ class Symbols:
 
     def hides_another(self, name: str, key: str) -> bool:
         """Whether this is a variable that is not yet set, in front of a symbol that is."""
-        if key in self.current or name.startswith(":"):
+        if name.startswith(":"):
             return False
         symbol = self.earlier[key]
         is_variable = symbol.is_variable and symbol.position is None
         keys = (prefix + name.upper() for prefix in self.scopes[-1].searched)
         return is_variable and any(each in self.current for each in keys)
 
-    def meaning(self, name: str, kind: type[T]) -> T | None:
+    def find_meaning(self, name: str, kind: type) -> Symbol | None:
         """The nearest thing of this kind and name. A label of the same name does not hide it."""
         for prefix in self.scopes[-1].searched:
             key = prefix + name.upper()
             symbol = self.current.get(key) or self.earlier.get(key)
             if symbol and isinstance(symbol.meaning, kind):
-                return symbol.meaning
+                return symbol
         return None
 
     def path(self, name: str, *, outside_macros: bool = False) -> str:
         """The whole name that a definition here would have."""
         if name.startswith(":"):
             return name[1:]
-        scopes = (each for each in reversed(self.scopes) if not (outside_macros and each.is_macro))
+        if not outside_macros:
+            return self.scopes[-1].prefix + name
+        scopes = (each for each in reversed(self.scopes) if not each.is_macro)
         return next(scopes).prefix + name
 
     def define(self, path: str, symbol: Symbol) -> None:
-        old = self.current.get(path.upper())
+        old = self.current.get(key := path.upper())
         if old and not (old.is_variable and symbol.is_variable):
-            where = f"at {old.origin}" if old.origin else "as a define"
-            raise StatementError(f"'{path}' is already defined, {where}")
-        self.current[path.upper()] = symbol
+            raise old.clash(path)
+        self.current[key] = symbol
 
     def enter(self, name: str, kind: Kind = "local") -> None:
         outer = self.scopes[-1]

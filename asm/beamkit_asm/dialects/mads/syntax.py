@@ -1,40 +1,34 @@
-"""From a statement's text to what it says. This is pure, so each text is parsed only once."""
+"""From a statement's text to what it says."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
-from lark import Token, Transformer
-
-from beamkit_asm.arithmetic import signed
+from beamkit_asm.core.arithmetic import signed
+from beamkit_asm.core.caches import Caches
+from beamkit_asm.core.expressions import Apply, Constant, Expression, Name, Parenthesised
+from beamkit_asm.core.syntax import Grammar, Token, unexpected_at
 from beamkit_asm.diagnostics import StatementError
-from beamkit_asm.dialects.mads.lines import indent
+from beamkit_asm.dialects.mads.lines import STRING, indent
 from beamkit_asm.dialects.mads.operators import BINARY, UNARY, screen_code
-from beamkit_asm.expressions import Apply, Constant, Expression, Name, Parenthesised
 from beamkit_asm.isa.mos6502 import Mode
-from beamkit_asm.parser import TEXTS_KEPT, Parser, column_of
 
 _BASES = {"$": 16, "%": 2, "0x": 16, "": 10}
+_INDEXED = {"": Mode.ABSOLUTE, "x": Mode.ABSOLUTE_X, "y": Mode.ABSOLUTE_Y}
 _GET_SIZES = {".get": 1, ".wget": 2, ".lget": 3, ".dget": 4}
 
 
 class Statement(NamedTuple):
     label: str
     word: str  # as written: an instruction, a directive, a macro's name or `:count`
+    keyword: str  # the same in lower case
     column: int  # of the word
     rest: str  # padded, or empty
     is_label_doubtful: bool = False  # it is indented with no colon, as `jsr` is in `jsr set`
 
-    @property
-    def keyword(self) -> str:
-        return self.word.lower()
 
-
-@dataclass(frozen=True, slots=True)
-class Operand:
+class Operand(NamedTuple):
     mode: Mode
     value: Expression
     step: str = ""  # the instruction that follows `,x+` and its kin
@@ -102,13 +96,15 @@ def _ask(method: str, column: int, fixed: tuple[object, ...], *operands: Express
 
 
 def _binary(left: Expression, sign: Token, right: Expression) -> Expression:
-    return Apply(BINARY[sign.lower()], (left, right), left.column, column_of(sign))
+    """A term after a minus has been negated already."""
+    function = BINARY["+" if sign == "-" else sign.lower()]
+    return Apply(function, (left, right), left.column, sign.column)
 
 
 def _negated(term: Expression) -> Expression:
     """MADS subtracts by negating the next value alone: a-b&c is a+((-b)&c)."""
     if isinstance(term, Apply) and len(term.operands) == 2:
-        return replace(term, operands=(_negated(term.operands[0]), term.operands[1]))
+        return term.with_operands(_negated(term.operands[0]), term.operands[1])
     return Apply(UNARY["-"], (term,), term.column, term.column)
 
 
@@ -116,202 +112,190 @@ def _step(index: str | None, sign: str | None) -> str:
     return f"{'IN' if sign == '+' else 'DE'}{index}".upper() if sign else ""
 
 
-class _Builder(Transformer[Token, Any]):
-    """One method for each of the grammar's rules."""
+class _Builder:
+    def labelled(self, label: Token, rest: Token) -> Operand:
+        operand: Operand = _GRAMMAR.parse(" " * rest.column + rest, "operand")
+        return operand._replace(label=label.strip(" \t:"))
 
-    def statement(self, children: list[Any]) -> Statement:
-        label, word, rest = children
-        if rest and not word:
-            raise StatementError(f"unexpected '{rest.split()[0]}'", column_of(rest))
-        return Statement(
-            (label or "").strip().removesuffix(":"),
-            str(word or ""),
-            column_of(word) if word else 0,
-            " " * column_of(rest) + rest if rest else "",
-            bool(label and label[0].isspace() and label[-1] != ":"),
-        )
+    def accumulator(self, token: Token) -> Operand:
+        return Operand(Mode.ACCUMULATOR, Constant(0, indent(token)))
 
-    def labelled(self, children: list[Any]) -> Operand:
-        label, rest = children
-        return replace(parse_operand(" " * column_of(rest) + rest), label=label.strip(" \t:"))
+    def immediate(self, sign: Token, value: Expression | None) -> Operand:
+        return Operand(Mode.IMMEDIATE, value or Constant(0, indent(sign)))
 
-    def accumulator(self, children: list[Token]) -> Operand:
-        return Operand(Mode.ACCUMULATOR, Constant(0, indent(children[0])))
-
-    def immediate(self, children: list[Any]) -> Operand:
-        return Operand(Mode.IMMEDIATE, children[1] or Constant(0, indent(children[0])))
-
-    def selected(self, children: list[Any]) -> Operand:
-        sign, value = children
+    def selected(self, sign: Token, value: Expression) -> Operand:
         byte = Apply(UNARY[sign[-1]], (value,), indent(sign), indent(sign))
         return Operand(Mode.IMMEDIATE, byte, is_selected=True)
 
-    def address(self, children: list[Any]) -> Operand:
-        size, value, index, sign, offset = children
-        modes = {"": Mode.ABSOLUTE, "x": Mode.ABSOLUTE_X, "y": Mode.ABSOLUTE_Y}
-        mode, size = modes[(index or "").lower()], size[-2].lower() if size else ""
+    def address(
+        self, size: str | None, value: Expression, index: str | None, sign: str, offset: Any
+    ) -> Operand:
+        mode, size = _INDEXED[(index or "").lower()], size[-2].lower() if size else ""
         if offset:
             return Operand(mode, combine(sign, value, offset), size=size)
         return Operand(mode, value, _step(index, sign), size)
 
-    def indirect(self, children: list[Any]) -> Operand:
-        _, value, index, sign = children
-        if index in ("x", "X"):
-            raise StatementError("there is no (address),X mode; group with [ ]", column_of(index))
+    def indirect(self, _: Token, value: Expression, index: Token | None, sign: str) -> Operand:
+        if index and index in "xX":
+            raise StatementError("there is no (address),X mode; group with [ ]", index.column)
         return Operand(Mode.INDIRECT_Y if index else Mode.INDIRECT, value, _step(index, sign))
 
-    def indexed_indirect(self, children: list[Any]) -> Operand:
-        _, value, index = children
-        if index in ("y", "Y"):
-            message = "there is no (address,Y) mode; write (address),Y"
-            raise StatementError(message, column_of(index))
+    def indexed_indirect(self, _: Token, value: Expression, index: Token) -> Operand:
+        if index in "yY":
+            raise StatementError("there is no (address,Y) mode; write (address),Y", index.column)
         return Operand(Mode.INDIRECT_X, value)
 
-    def data(self, children: list[Any]) -> tuple[Any, ...]:
-        return tuple(children)
+    def data(self, *items: Any) -> tuple[Any, ...]:
+        return items
 
     expressions = indexed = data
 
-    def typed(self, children: list[Any]) -> Typed:
-        if children[0][0] in "gG":
-            raise StatementError("dta g() is not supported; use r()", column_of(children[0]))
-        return Typed(children[0][0].lower(), tuple(children[1:]))
+    def typed(self, token: Token, *data: Datum) -> Typed:
+        if token[0] in "gG":
+            raise StatementError("dta g() is not supported; use r()", token.column)
+        return Typed(token[0].lower(), data)
 
-    def text(self, children: list[Any]) -> Text:
-        token, *shift = children
-        quoted, column = token.lstrip("cdCD \t").removesuffix("*"), column_of(token)
-        total = shift[0] if shift else Constant(0, column)
-        return Text(_bytes_of(quoted), token[0] in 'dD"', token[-1] == "*", total, column)
+    def text(self, token: Token, shift: Expression | None = None) -> Text:
+        characters = _bytes_of(token.lstrip("cdCD \t").removesuffix("*"))
+        shift = shift or Constant(0, token.column)
+        return Text(characters, token[0] in 'dD"', token[-1] == "*", shift, token.column)
 
-    def wave(self, children: list[Any]) -> Wave:
-        return Wave(children[0][:3].lower(), children[1], column_of(children[0]))
+    def wave(self, token: Token, arguments: Sequence[Expression]) -> Wave:
+        return Wave(token[:3].lower(), arguments, token.column)
 
-    def message(self, children: list[Any]) -> tuple[str | Expression, ...]:
-        return tuple(unquoted(each) if isinstance(each, Token) else each for each in children)
+    def message(self, *parts: Any) -> tuple[str | Expression, ...]:
+        return tuple(unquoted(each) if isinstance(each, Token) else each for each in parts)
 
-    def file(self, children: list[Any]) -> FilePart:
-        index, name, invert, sign, shift, *limits = children
-        column = column_of(name)
-        total = _negated(shift) if sign == "-" else shift or Constant(0, column)
-        return FilePart(index, unquoted(name), bool(invert), total, tuple(limits), column)
+    def file(
+        self, index: Any, name: Token, invert: str, sign: str, shift: Any, *limits: Expression
+    ) -> FilePart:
+        total = _negated(shift) if sign == "-" else shift or Constant(0, name.column)
+        return FilePart(index, unquoted(name), bool(invert), total, limits, name.column)
 
-    def definition(self, children: list[Any]) -> Definition:
-        return Definition(str(children[0]), str(children[1] or ""), children[2])
+    def definition(self, name: Token, sign: Token | None, value: Expression | None) -> Definition:
+        return Definition(str(name), str(sign or ""), value)
 
-    def chain(self, children: list[Any]) -> Expression:
+    def chain(self, *parts: Any) -> Expression:
         """Operators of one level, which MADS works out in pairs: a*b*c/d is (a*b)*(c/d)."""
-        terms, signs = children[::2], children[1::2]
-        for index, sign in enumerate(signs):
+        terms, signs = list(parts[::2]), parts[1::2]
+        for index, sign in enumerate(signs, 1):
             if sign == "-":
-                signs[index], terms[index + 1] = sign.update(value="+"), _negated(terms[index + 1])
+                terms[index] = _negated(terms[index])
         while signs:
             pairs = [*map(_binary, terms[::2], signs[::2], terms[1::2])]
             terms, signs = pairs + terms[2 * len(pairs) :], signs[1::2]
         return cast(Expression, terms[0])
 
-    def group(self, children: list[Expression]) -> Expression:
-        return Parenthesised(children[0], max(children[0].column - 1, 0))
+    def group(self, inner: Expression) -> Expression:
+        return Parenthesised(inner, max(inner.column - 1, 0))
 
-    def prefix(self, children: list[Any]) -> Expression:
-        sign, operand = children
-        return Apply(UNARY[sign.lower()], (operand,), column_of(sign), column_of(sign))
+    def prefix(self, sign: Token, operand: Expression) -> Expression:
+        return Apply(UNARY[sign.lower()], (operand,), sign.column, sign.column)
 
-    def name(self, children: list[Token]) -> Expression:
-        name = "#" if children[0].type == "COUNTER" else str(children[0])
-        return Name(name, column_of(children[0]))
+    def name(self, token: Token) -> Expression:
+        return Name("#" if token.type == "COUNTER" else str(token), token.column)
 
-    def member(self, children: list[Token]) -> Expression:
-        return Name(".".join(children), column_of(children[0]))
+    def member(self, owner: Token, member: Token) -> Expression:
+        return Name(f"{owner}.{member}", owner.column)
 
-    def element(self, children: list[Any]) -> Expression:
-        name, index, field = children
-        return _ask("element", column_of(name), (str(name), str(field or "")), index)
+    def element(self, name: Token, index: Expression, field: Token | None) -> Expression:
+        return _ask("element", name.column, (str(name), str(field or "")), index)
 
-    def number(self, children: list[Token]) -> Expression:
-        text, column = children[0].lower(), column_of(children[0])
-        prefix = next(each for each in _BASES if text.startswith(each))
-        if len(text) > 80 or (value := int(text.removeprefix(prefix), _BASES[prefix])) >> 64:
-            raise StatementError("this number does not fit in 64 bits", column)
+    def number(self, token: Token) -> Expression:
+        prefix = token[0] if token[0] in "$%" else "0x" if token[:2] in ("0x", "0X") else ""
+        if len(token) > 80 or (value := int(token[len(prefix) :], _BASES[prefix])) >> 64:
+            raise StatementError("this number does not fit in 64 bits", token.column)
         if prefix == "%" and value >> 32:
-            raise StatementError("a binary number has at most 32 bits", column)
-        return Constant(signed(value, 32 if prefix == "%" else 64), column)
+            raise StatementError("a binary number has at most 32 bits", token.column)
+        return Constant(signed(value, 32 if prefix == "%" else 64), token.column)
 
-    def character(self, children: list[Any]) -> Expression:
-        token, *shift = children
+    def character(self, token: Token, shift: Expression | None = None) -> Expression:
         data = _bytes_of(token.removesuffix("*"))
         if len(data) != 1:
-            raise StatementError("a string in an expression must be one byte", column_of(token))
+            raise StatementError("a string in an expression must be one byte", token.column)
         code = screen_code(data[0]) if token[0] == '"' else data[0]
-        value = Constant(code ^ 0x80 if token[-1] == "*" else code, column_of(token))
-        return Parenthesised(combine("+", value, shift[0]), value.column) if shift else value
+        value = Constant(code ^ 0x80 if token[-1] == "*" else code, token.column)
+        return Parenthesised(combine("+", value, shift), value.column) if shift else value
 
-    def opcode(self, children: list[Token]) -> Expression:
-        column = column_of(children[0])
-        return _ask(
-            "opcode",
-            column,
-            (" " * (column + 1) + re.sub(r"(?i)\b[az]:\s*$", r"\g<0>0", children[0][1:-1]),),
-        )
+    def opcode(self, token: Token) -> Expression:
+        text = re.sub(r"(?i)\b[az]:\s*$", r"\g<0>0", token[1:-1])
+        return _ask("opcode", token.column, (" " * (token.column + 1) + text,))
 
-    def query(self, children: list[Token]) -> Expression:
-        function, subject = children
+    def query(self, function: Token, subject: Token) -> Expression:
         if subject.type == "QUOTED" and function.lower() not in (".def", ".adr"):
-            return _ask("file_size", column_of(subject), (unquoted(subject),))
+            return _ask("file_size", subject.column, (unquoted(subject),))
         method = {".def": "is_defined", ".adr": "load_address"}.get(function.lower(), "length")
-        return _ask(method, column_of(subject), (str(subject),))
+        return _ask(method, subject.column, (str(subject),))
 
-    def call(self, children: list[Any]) -> Expression:
-        if size := _GET_SIZES.get(children[0].lower()):
-            return _ask("buffered", column_of(children[0]), (size,), children[1])
-        return self.prefix(children)
+    def call(self, function: Token, operand: Expression) -> Expression:
+        if size := _GET_SIZES.get(function.lower()):
+            return _ask("buffered", function.column, (size,), operand)
+        return self.prefix(function, operand)
 
-    def unknown(self, children: list[Token]) -> Expression:
-        message = f"'{children[0]}' is not supported in an expression"
-        raise StatementError(message, column_of(children[0]))
-
-
-@cache
-def _parser() -> Parser:
-    starts = "statement operand data expression expressions message file definition indexed"
-    return Parser(Path(__file__).with_name("grammar.lark"), starts.split(), _Builder())
+    def unknown(self, token: Token) -> Expression:
+        raise StatementError(f"'{token}' is not supported in an expression", token.column)
 
 
-@lru_cache(maxsize=TEXTS_KEPT)
-def _parse(text: str, start: str) -> Any:
-    return _parser().parse(text, start)
+_GRAMMAR = Grammar(
+    Path(__file__).with_name("grammar.lark"),
+    "operand data expression expressions message file definition indexed".split(),
+    _Builder(),
+    leaves=rf"""({STRING}|(?<![\w?@.$%])(?:\d+|\$[0-9A-Fa-f]+"""
+    r"""|[A-Za-z_][\w?@.]++(?![ \t]*[(:]))(?![\w?@.]))""",
+    leaf_types="NAME NUMBER QUOTED TEXT SHIFTED_TEXT CHARACTER SHIFTED_CHARACTER".split(),
+)
+
+# A statement is read in two steps, because its first word may be a macro's name, and so decides how
+# the rest is read. A label starts in the first column, or has a colon, or is assigned to.
+_NAME = r"[A-Za-z_?@][A-Za-z0-9_?@.]*"
+_ASSIGNED = r"(?=\s*(?:=|[+-]=|\+\+\s*$|--\s*$)|\s+(?i:equ|set)\b)"
+_STATEMENT = re.compile(
+    rf"""(?: ({_NAME})(?::(?=\s|$))? | \s+({_NAME})(?:(:)(?=\s|$)|{_ASSIGNED}) )? [ \t]*
+    ( :(?:\([^)]*\)|\[[^\]]*\]|\S)+ | [.\#][A-Za-z]+|[+-]?=|\+\+|-- | {_NAME}(?::{_NAME})* | )
+    [ \t]*    """,
+    re.VERBOSE,
+)
 
 
-def parse_statement(text: str) -> Statement:
-    return cast(Statement, _parse(text, "statement"))
+def _statement_of(text: str) -> Statement:
+    found = _STATEMENT.match(text)
+    assert found
+    label, indented, colon, word = found.groups()
+    rest = text[found.end() :]
+    if rest and (not word or rest[0].isspace()):
+        raise unexpected_at(text, found.end())
+    column, rest = found.start(4) if word else 0, rest and rest.rjust(len(text))
+    fields = label or indented or "", word, word.lower(), column, rest, bool(indented and not colon)
+    return tuple.__new__(Statement, fields)
 
 
-def parse_operand(text: str) -> Operand:
-    return cast(Operand, _parse(text, "operand"))
+class Parser:
+    """Each part of a statement keeps its columns, by padding."""
 
+    def __init__(self, caches: Caches) -> None:
+        self.statement = caches.of(_statement_of)
+        self._parse = _GRAMMAR.parser(caches)
 
-def parse_data(text: str) -> Sequence[Datum | Typed]:
-    return cast(Sequence[Datum | Typed], _parse(text, "data"))
+    def operand(self, text: str) -> Operand:
+        return self._parse(text, "operand")  # type: ignore[no-any-return]
 
+    def data(self, text: str) -> Sequence[Datum | Typed]:
+        return cast("Sequence[Datum | Typed]", self._parse(text, "data"))
 
-def parse_expression(text: str) -> Expression:
-    return cast(Expression, _parse(text, "expression"))
+    def expression(self, text: str) -> Expression:
+        return cast(Expression, self._parse(text, "expression"))
 
+    def expressions(self, text: str) -> Sequence[Expression]:
+        return cast(Sequence[Expression], self._parse(text, "expressions")) if text.strip() else ()
 
-def parse_expressions(text: str) -> Sequence[Expression]:
-    return cast(Sequence[Expression], _parse(text, "expressions")) if text.strip() else ()
+    def message(self, text: str) -> Sequence[str | Expression]:
+        return cast(Sequence[str | Expression], self._parse(text, "message")) if text else ()
 
+    def file(self, text: str) -> FilePart:
+        return cast(FilePart, self._parse(text, "file"))
 
-def parse_message(text: str) -> Sequence[str | Expression]:
-    return cast(Sequence[str | Expression], _parse(text, "message")) if text else ()
+    def definition(self, text: str) -> Definition:
+        return cast(Definition, self._parse(text, "definition"))
 
-
-def parse_file(text: str) -> FilePart:
-    return cast(FilePart, _parse(text, "file"))
-
-
-def parse_definition(text: str) -> Definition:
-    return cast(Definition, _parse(text, "definition"))
-
-
-def parse_indexed(text: str) -> tuple[Expression, Sequence[Expression]]:
-    return cast(tuple[Expression, Sequence[Expression]], _parse(text, "indexed"))
+    def indexed(self, text: str) -> tuple[Expression, Sequence[Expression]]:
+        return cast(tuple[Expression, Sequence[Expression]], self._parse(text, "indexed"))

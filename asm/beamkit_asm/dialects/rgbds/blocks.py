@@ -1,29 +1,31 @@
 """The keywords that open and close blocks: conditions, loops and the definitions of macros."""
 
-from collections.abc import Callable, Generator, Sequence
-from contextlib import closing
-from functools import cache, partial
+from collections.abc import Callable, Sequence
+from functools import partial
 
+from beamkit_asm.core.expressions import Expression
+from beamkit_asm.core.symbols import Symbol
+from beamkit_asm.core.syntax import check_arguments
 from beamkit_asm.diagnostics import StatementError
 from beamkit_asm.dialects.rgbds.directives import name_of, set_variable
-from beamkit_asm.dialects.rgbds.frames import Body, Frame, Frames
+from beamkit_asm.dialects.rgbds.frames import Body, Frame
 from beamkit_asm.dialects.rgbds.lines import Line
-from beamkit_asm.dialects.rgbds.syntax import parse_arguments
+from beamkit_asm.dialects.rgbds.substitution import Substitution
+from beamkit_asm.dialects.rgbds.syntax import GRAMMAR, after
 from beamkit_asm.dialects.rgbds.values import signed
-from beamkit_asm.expressions import Expression
-from beamkit_asm.parser import check_arguments
-from beamkit_asm.source import Expansion, Origin
+from beamkit_asm.source import Expansion
 
 
 class Blocks:
-    def __init__(self, frames: Frames) -> None:
-        self.frames, self.unit, self.linker = frames, frames.unit, frames.linker
+    def __init__(self, substitution: Substitution) -> None:
+        self.substitution = substitution
+        self.stack, self.state = substitution.stack, substitution.state
+        self.parse = GRAMMAR.parser(self.state.job.caches)
 
-    def run(self, line: Line) -> None:
-        frame = self.frames.stack[-1]
-        origin, index = self.frames.point_at(line, line.margin), frame.index - 1
+    def run(self, frame: Frame, line: Line) -> None:
+        index = frame.index - 1
         if line.keyword == "IF":
-            frame.conditions.append(origin)
+            frame.conditions += (index,)
             self._choose_branch(frame, index)
         elif line.keyword in ("ELIF", "ELSE", "ENDC") and frame.conditions:
             self._leave_condition(frame, index)
@@ -32,50 +34,56 @@ class Blocks:
         else:
             raise StatementError(f"this {line.keyword} has no block to belong to")
 
-    def _arguments(self, line: Line) -> Sequence[Expression]:
-        text = self.frames.substitution.expand_constants(self.frames.expanded(line))
-        return parse_arguments(text.strip(" \t"), len(line.keyword))
+    def _arguments(self, frame: Frame, line: Line) -> Sequence[Expression]:
+        text = self.substitution.expand_constants(self.substitution.of_line(frame, line))
+        return self.parse(after(text.strip(" \t"), len(line.keyword)), "arguments")  # type: ignore[no-any-return]
 
-    def _require_alone(self, line: Line) -> None:
+    def _require_alone(self, frame: Frame, line: Line) -> None:
         """What follows such a keyword would be lost without a word."""
         if len(line.text) > line.margin + len(line.keyword):
             hint = "; ELSE IF is written ELIF" if line.keyword == "ELSE" else ""
-            message = f"{line.keyword} must be alone on its line{hint}"
-            self.linker.fail(self.frames.point_at(line, line.margin), message)
+            origin, message = self.state.origin, f"{line.keyword} must be alone on its line{hint}"
+            self.state.fail(frame.origin_of(line), message)
+            self.state.origin = origin
 
     # Conditions
 
     def _choose_branch(self, frame: Frame, index: int) -> None:
         lines = frame.script.lines
-        while index < frame.end and lines[index].keyword in ("IF", "ELIF"):
+        while index < frame.end and (line := lines[index]).keyword in ("IF", "ELIF"):
             frame.index = frame.script.partner(index)  # where to go on if the condition is faulty
-            arguments = self._arguments(lines[index])
+            if line.keyword == "ELIF":
+                self.state.origin = frame.origin_of(line)
+            arguments = self._arguments(frame, line)
             if len(arguments) != 1:
-                raise StatementError(f"{lines[index].keyword} takes 1 argument")
-            if self.unit.evaluate_constant(arguments[0]):
+                raise StatementError(f"{line.keyword} takes 1 argument")
+            if self.state.evaluate_constant(arguments[0]):
                 break
+            self._meet_branch(frame, index, is_taken=False)
             index = frame.index
-        if index < frame.end:
-            self._check_branch(frame, index)
-        frame.index = index + (index < frame.end and lines[index].keyword != "ENDC")
+        frame.index = index
+        if index < frame.end and lines[index].keyword != "ENDC":
+            self._meet_branch(frame, index, is_taken=True)
+            frame.index += 1
 
-    def _check_branch(self, frame: Frame, index: int) -> None:
-        lines = frame.script.lines
-        if lines[index].keyword == "ELSE":
-            self._require_alone(lines[index])
-            after = frame.script.partner(index)
-            if after < frame.end and lines[after].keyword != "ENDC":
-                origin = self.frames.point_at(lines[after], lines[after].margin)
-                self.linker.fail(origin, f"this {lines[after].keyword} follows an ELSE")
+    def _meet_branch(self, frame: Frame, index: int, *, is_taken: bool) -> None:
+        lines, following = frame.script.lines, frame.script.partner(index)
+        line, last = lines[index], lines[following] if following < frame.end else None
+        if line.keyword == "ELSE":
+            self._require_alone(frame, line)
+            if last and last.keyword != "ENDC":
+                self.state.fail(frame.origin_of(last), f"this {last.keyword} follows an ELSE")
+        if last and self.state.wants_index:
+            self.state.note_branch(frame.script.source, line.number, last.number, is_taken)
 
     def _leave_condition(self, frame: Frame, index: int) -> None:
         while index < frame.end and frame.script.lines[index].keyword != "ENDC":
-            self._check_branch(frame, index)
+            self._meet_branch(frame, index, is_taken=False)
             index = frame.script.partner(index)
         frame.index = index + 1
         if index < frame.end:
-            self._require_alone(frame.script.lines[index])
-            frame.conditions.pop()
+            self._require_alone(frame, frame.script.lines[index])
+            frame.conditions = frame.conditions[:-1]
 
     # Macros and loops
 
@@ -85,19 +93,19 @@ class Blocks:
         if end >= frame.end:
             closer = "ENDM" if line.keyword == "MACRO" else "ENDR"
             raise StatementError(f"this {line.keyword} has no {closer}")
-        self._require_alone(frame.script.lines[end])
-        arguments, handler = self._arguments(line), _OPENERS[line.keyword]
-        check_arguments(line.keyword, _without_body(handler), len(arguments))
+        self._require_alone(frame, frame.script.lines[end])
+        arguments, handler = self._arguments(frame, line), _OPENERS[line.keyword]
+        check_arguments(line.keyword, handler, len(arguments), skipped=2)
         handler(self, Body(frame.script, index + 1, end), *arguments)
 
     def _define_macro(self, body: Body, name: Expression) -> None:
         if any(each.keyword == "MACRO" for each in body.script.lines[body.start : body.end]):
-            self.linker.warn("this MACRO has no ENDM before the next MACRO")
-        self.unit.require_free(name_of(name))
-        self.unit.macros[name_of(name)] = body
+            self.state.warn("this MACRO has no ENDM before the next MACRO")
+        self.state.require_free(name_of(name))
+        self.state.define(name_of(name), Symbol("macro", body, self.state.origin))
 
     def _repeat(self, body: Body, times: Expression) -> None:
-        self._start_loop(body, None, range(self.unit.evaluate_constant(times, 0)))
+        self._start_loop(body, None, range(self.state.evaluate_constant(times, 0)))
 
     def _count_through(
         self,
@@ -107,44 +115,31 @@ class Blocks:
         second: Expression | None = None,
         step: Expression | None = None,
     ) -> None:
-        bounds = [self.unit.evaluate_constant(each) for each in (first, second, step) if each]
+        bounds = [self.state.evaluate_constant(each) for each in (first, second, step) if each]
         if step and bounds[2] == 0:
             raise StatementError("the step cannot be zero", step.column)
-        set_variable(self.unit, name_of(variable), 0)
+        set_variable(self.state, name_of(variable), 0)
         self._start_loop(body, name_of(variable), range(*bounds))
 
     def _start_loop(self, body: Body, variable: str | None, values: range) -> None:
-        assert self.linker.origin
+        site, frame = self.state.site, Frame(body, self.stack.frames[-1].arguments, [])
+
+        def begin_pass(number: int) -> Expansion:
+            frame.unique = []
+            if not variable:
+                return Expansion("loop", f"REPT, pass {number + 1}", site)
+            self._set(variable, values[number])
+            return Expansion("loop", f"FOR with {variable} = {values[number]}", site)
+
+        if variable:  # It ends one step past its last value.
+            last = signed(values.start + len(values) * values.step)
+            frame.after_loop = partial(self._set, variable, last)
         may_break = body.script.may_break(body.start, body.end)
-        numbers = self.linker.budget.passes(len(values), may_end_early=may_break)
-        self.frames.enter_loop(body, self._passes(numbers, variable, values, self.linker.origin))
+        self.stack.repeat(frame, len(values), begin_pass, may_end_early=may_break)
 
-    def _passes(
-        self, numbers: Generator[int, None, None], variable: str | None, values: range, site: Origin
-    ) -> Generator[Expansion, None, None]:
-        """A FOR's variable ends one step past its last value."""
-        with closing(numbers):
-            for number in numbers:
-                self._set(variable, values[number])
-                if variable:
-                    yield Expansion(f"in FOR with {variable} = {values[number]}", site)
-                else:
-                    yield Expansion(f"in REPT, pass {number + 1}", site)
-                self.linker.origin = site
-        self._set(variable, signed(values.start + len(values) * values.step))
-
-    def _set(self, variable: str | None, value: int) -> None:
-        try:
-            if variable:
-                set_variable(self.unit, variable, value)
-        except StatementError as error:
-            self.linker.survive(error)
-
-
-@cache
-def _without_body(handler: Callable[..., None]) -> Callable[..., None]:
-    """For counting the arguments that the source gives."""
-    return partial(handler, None)
+    def _set(self, variable: str, value: int) -> None:
+        with self.state.at(self.state.origin):
+            set_variable(self.state, variable, value)
 
 
 _OPENERS: dict[str, Callable[..., None]] = {

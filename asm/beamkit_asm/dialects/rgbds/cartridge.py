@@ -1,12 +1,12 @@
 """The Game Boy's kinds of memory, and the ROM that sections make once they are placed."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
-from beamkit_asm.diagnostics import StatementError
+from beamkit_asm.diagnostics import StatementError, suggestion
 from beamkit_asm.dialects.rgbds.flags import Flags
+from beamkit_asm.dialects.rgbds.sections import Region, Section
 from beamkit_asm.formats.gb import BANK_SIZE
-from beamkit_asm.sections import Region, Section
 
 REGIONS = {
     region.name: region
@@ -23,6 +23,12 @@ REGIONS = {
 }
 SWITCHED_HALF = {"ROM0": "ROMX", "WRAM0": "WRAMX"}
 _JOINING_FLAGS = {"ROM0": "tx", "WRAM0": "wd"}
+
+
+def region_named(name: str) -> Region:
+    if name.upper() not in REGIONS:
+        raise StatementError(f"there is no section type {name}{suggestion(name, REGIONS)}")
+    return REGIONS[name.upper()]
 
 
 def regions_under(flags: Flags) -> dict[str, Region]:
@@ -73,14 +79,14 @@ def ram_size(sections: Iterable[Section]) -> int:
     return (max(banks, default=-1) + 1) * ram.size
 
 
-def rom_of(sections: Collection[Section], flags: Flags) -> bytes:
+def rom_of(contents: Mapping[Section, bytearray], flags: Flags) -> bytes:
     """It ends with its last byte, as with rgblink's -x."""
     rom, padding = bytearray(), bytes([flags.byte("p") or 0])
-    for section in sections:
-        if section.data:
+    for section, data in contents.items():
+        if data:
             start = max(0, (section.bank or 0) - 1) * BANK_SIZE + (section.address or 0)
             rom += padding * (start - len(rom))
-            rom[start : start + len(section.data)] = section.data
+            rom[start : start + len(data)] = data
     return bytes(rom)
 
 

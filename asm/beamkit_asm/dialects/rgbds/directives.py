@@ -1,16 +1,15 @@
 """The directives for symbols, character maps, options, messages and assertions."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
-from beamkit_asm.diagnostics import LimitError, StatementError
-from beamkit_asm.dialects.rgbds import operators
-from beamkit_asm.dialects.rgbds.linker import Symbol
+from beamkit_asm.core.expressions import Expression, Name
+from beamkit_asm.core.symbols import Symbol
+from beamkit_asm.core.unit import Assertion
+from beamkit_asm.diagnostics import FatalError, Severity, StatementError
+from beamkit_asm.dialects.rgbds.state import State
 from beamkit_asm.dialects.rgbds.strings import Charmap, formatted, text_of
-from beamkit_asm.dialects.rgbds.syntax import Character, Definition, parse
-from beamkit_asm.dialects.rgbds.unit import Unit
-from beamkit_asm.dialects.rgbds.values import Term, resolved, signed
-from beamkit_asm.expressions import Apply, Expression, Name
+from beamkit_asm.dialects.rgbds.syntax import GRAMMAR, Character, Definition
+from beamkit_asm.dialects.rgbds.values import Term, signed
 
 _RS_SIZES = {"RB": 1, "RW": 2, "RL": 4}
 _SEVERITIES = "WARN", "FAIL", "FATAL"
@@ -22,190 +21,212 @@ def name_of(expression: Expression) -> str:
     return expression.name
 
 
-def set_variable(unit: Unit, name: str, value: int | None) -> None:
-    symbol = unit.symbols.get(name)
-    if symbol and symbol.is_variable:
-        symbol.value = value
-    else:
-        unit.require_free(name)
-        unit.symbols[name] = Symbol(value, unit.linker.origin, is_variable=True)
+def set_variable(state: State, name: str, value: int | None) -> None:
+    symbol = state.symbols[name]
+    if not symbol or symbol.kind != "variable":
+        state.require_free(name)
+    is_predeclared = symbol and not symbol.origin
+    state.define(name, Symbol("variable", value, None if is_predeclared else state.origin))
 
 
-def define(unit: Unit, definition: Definition, *, again: bool) -> None:
-    name, sign, value = definition.name, definition.sign, definition.value
+def define(state: State, definition: Definition, again: bool) -> None:
+    name, sign, value = definition
     if sign in _RS_SIZES:
-        unit.require_free(name)
-        offset = unit.constant(unit.lookup("_RS", 0))
-        unit.symbols[name] = Symbol(offset, unit.linker.origin)
-        size = _RS_SIZES[sign] * (unit.evaluate_constant(value) if value else 1)
-        set_variable(unit, "_RS", signed(offset + size))
+        state.require_free(name)
+        offset = state.constant(state.lookup("_RS", 0))
+        state.define(name, Symbol("constant", offset, state.origin))
+        size = _RS_SIZES[sign] * (state.evaluate_constant(value) if value else 1)
+        set_variable(state, "_RS", signed(offset + size))
     elif value is None:
         raise StatementError(f"{sign} needs a value")
     elif sign == "EQUS":
-        text = unit.evaluate_string(value)
-        if not (again and name in unit.strings):
-            unit.require_free(name)
-        unit.linker.budget.spend(len(text))
-        unit.note_replaced(name)
-        unit.strings[name] = text
+        _define_string(state, name, state.evaluate_string(value), again)
     else:
-        if sign not in ("=", "EQU"):
-            value = Apply(
-                operators.BINARY[sign[:-1]], (Name(name, 0), value), 0, value.column, True
-            )
-        _define_number(unit, name, value, is_variable=sign != "EQU", again=again)
+        _define_number(state, name, value, sign != "EQU", again)
+
+
+def _define_string(state: State, name: str, text: bytes, again: bool) -> None:
+    symbol = state.symbols[name]
+    if not (again and symbol and symbol.kind == "string"):
+        state.require_free(name)
+    state.budget.spend(len(text))
+    _note_if_define(state, name, symbol)
+    state.define(name, Symbol("string", text, state.origin))
 
 
 def _define_number(
-    unit: Unit, name: str, value: Expression, *, is_variable: bool, again: bool
+    state: State, name: str, value: Expression, is_variable: bool, again: bool
 ) -> None:
     number = None
     try:
-        number = unit.evaluate_constant(value)
+        number = state.evaluate_constant(value)
     except StatementError as error:
-        unit.linker.survive(error)
-    symbol = unit.symbols.get(name)
+        state.report(error)
     if is_variable:
-        set_variable(unit, name, number)
-    elif (
-        again
-        and symbol
-        and symbol.origin
-        and isinstance(symbol.value, int)
-        and not symbol.is_variable
-    ):
-        symbol.value = number
-    else:
-        unit.require_free(name)
-        unit.symbols[name] = Symbol(number, unit.linker.origin)
+        set_variable(state, name, number)
+        return
+    symbol = state.symbols[name]
+    if not (again and symbol and symbol.origin and symbol.kind == "constant"):
+        state.require_free(name)
+    state.define(name, Symbol("constant", number, state.origin))
 
 
-def export(unit: Unit, *names: Expression) -> None:
-    unit.exported += [(unit.full_name(name_of(each)), unit.linker.origin) for each in names]
+def _note_if_define(state: State, name: str, replaced: Symbol | None) -> None:
+    if replaced and not replaced.origin and name in state.job.defines:
+        state.note_replaced(name)
 
 
-def purge(unit: Unit, *names: Expression) -> None:
+def define_as_faulty(state: State, names: list[str], message: str, column: int) -> None:
+    """So that its uses are not errors too."""
+    for name in names:
+        if not state.symbols[name]:
+            state.define(name, Symbol("variable", None, state.origin))
+    raise StatementError(message, column)
+
+
+def define_and_export(state: State, definition: Definition, again: bool) -> None:
+    define(state, definition, again)
+    state.exported.append((definition.name, state.site))
+
+
+def export(state: State, *names: Expression) -> None:
+    state.exported += [(state.use(name_of(each), each.column), state.site) for each in names]
+
+
+def purge(state: State, *names: Expression) -> None:
     for each in names:
-        name = unit.full_name(name_of(each))
-        unit.note_replaced(name)
-        found = [
-            table.pop(name) for table in (unit.symbols, unit.strings, unit.macros) if name in table
-        ]
-        if not found:
+        name = state.use(name_of(each), each.column)
+        symbol = state.symbols[name]
+        if symbol is None:
             raise StatementError(f"'{name}' is not defined", each.column)
+        _note_if_define(state, name, symbol)
+        state.purge(name, symbol)
 
 
-def add_character(
-    unit: Unit, key: Expression | Character, first: Expression, *others: Expression
-) -> None:
-    text = text_of(key.text if isinstance(key, Character) else unit.evaluate_string(key))
+def add_character(state: State, key: Expression, first: Expression, *others: Expression) -> None:
+    text = text_of(key.text if isinstance(key, Character) else state.evaluate_string(key))
     if not text:
         raise StatementError("an empty string cannot be mapped", key.column)
-    unit.charmap.add(text, [unit.evaluate_constant(value) for value in (first, *others)])
+    values = [state.evaluate_constant(value) for value in (first, *others)]
+    if state.charmap.is_shared:
+        _keep_copy(state, state.charmap_name, state.charmap)
+    state.charmap.add(text, values)
 
 
-def _charmap_named(unit: Unit, expression: Expression) -> Charmap:
+def _keep_copy(state: State, name: str, charmap: Charmap) -> None:
+    """Recordings of stretches hold both the table and the maps in it, so neither may change."""
+    state.budget.spend(len(charmap.entries) + len(state.charmaps))
+    state.charmaps = {**state.charmaps, name: charmap.copy()}
+    state.charmap_name = name
+
+
+def _charmap_name(state: State, expression: Expression) -> str:
     name = name_of(expression)
-    if name not in unit.charmaps:
-        hint = unit.linker.suggest(name, unit.charmaps)
+    if name not in state.charmaps:
+        hint = state.suggest(name, state.charmaps)
         raise StatementError(f"there is no character map '{name}'{hint}", expression.column)
-    return unit.charmaps[name]
+    return name
 
 
-def new_charmap(unit: Unit, name: Expression, base: Expression | None = None) -> None:
-    if name_of(name) in unit.charmaps:
+def new_charmap(state: State, name: Expression, base: Expression | None = None) -> None:
+    if name_of(name) in state.charmaps:
         raise StatementError(f"there is already a character map '{name_of(name)}'", name.column)
-    unit.charmap = _charmap_named(unit, base).copy() if base else Charmap()
-    unit.linker.budget.spend(len(unit.charmap.entries))
-    unit.charmaps[name_of(name)] = unit.charmap
+    charmap = state.charmaps[_charmap_name(state, base)] if base else Charmap()
+    _keep_copy(state, name_of(name), charmap)
 
 
-def set_charmap(unit: Unit, name: Expression) -> None:
-    unit.charmap = _charmap_named(unit, name)
+def set_charmap(state: State, name: Expression) -> None:
+    state.charmap_name = _charmap_name(state, name)
 
 
-def push_charmap(unit: Unit, name: Expression | None = None) -> None:
-    unit.charmap_stack.append(unit.charmap)
+def push_charmap(state: State, name: Expression | None = None) -> None:
+    state.is_replayable = False
+    state.saved_charmaps.append(state.charmap_name)
     if name:
-        set_charmap(unit, name)
+        set_charmap(state, name)
 
 
-def pop_charmap(unit: Unit) -> None:
-    if not unit.charmap_stack:
+def pop_charmap(state: State) -> None:
+    state.is_replayable = False
+    if not state.saved_charmaps:
         raise StatementError("this POPC has no PUSHC")
-    unit.charmap = unit.charmap_stack.pop()
+    state.charmap_name = state.saved_charmaps.pop()
 
 
-def set_options(unit: Unit, options: list[str]) -> None:
+def push_options(state: State, options: list[str]) -> None:
+    state.is_replayable = False
+    state.saved_options.append(state.options)
+    set_options(state, options)
+
+
+def set_options(state: State, options: list[str]) -> None:
     """W and r only tune rgbasm's own warnings and its limit on recursion."""
     for option in options:
         letter, value = option.lstrip("- ")[:1], option.lstrip("- ")[1:].strip()
         if letter == "b" and len(value) == 2:
-            unit.options = replace(unit.options, binary=value)
+            state.options = state.options._replace(binary=value)
         elif letter == "g" and len(value) == 4:
-            unit.options = replace(unit.options, graphics=value)
+            state.options = state.options._replace(graphics=value)
         elif letter == "p" and value:
-            unit.options = replace(unit.options, padding=_option_number(unit, value, 0, 0xFF))
+            state.options = state.options._replace(padding=_option_number(state, value, 0, 0xFF))
         elif letter == "Q" and value:
-            precision = _option_number(unit, value.removeprefix("."), 1, 31)
-            unit.options = replace(unit.options, precision=precision)
+            precision = _option_number(state, value.removeprefix("."), 1, 31)
+            state.options = state.options._replace(precision=precision)
         elif letter not in ("W", "r"):
             raise StatementError(f"'{option}' is not an option")
 
 
-def _option_number(unit: Unit, text: str, low: int, high: int) -> int:
+def _option_number(state: State, text: str, low: int, high: int) -> int:
     try:
-        (number,) = parse(text, 0, "arguments")
-        return unit.evaluate_constant(number, low, high)
+        (number,) = GRAMMAR.parser(state.job.caches)(text, "arguments")
+        return state.evaluate_constant(number, low, high)
     except (StatementError, ValueError):
         raise StatementError(
             f"this option takes a number from {low} to {high}, not {text}"
         ) from None
 
 
-def pop_options(unit: Unit) -> None:
-    if not unit.option_stack:
+def pop_options(state: State) -> None:
+    state.is_replayable = False
+    if not state.saved_options:
         raise StatementError("this POPO has no PUSHO")
-    unit.options = unit.option_stack.pop()
+    state.options = state.saved_options.pop()
 
 
-def print_values(unit: Unit, *items: Expression) -> None:
+def print_values(state: State, *items: Expression) -> None:
     for item in items:
-        term: Term = item.evaluate(unit)
-        known = term if isinstance(term, bytes | int) else unit.evaluate_constant(item)
-        unit.linker.print(formatted(known, "", unit.precision))
+        term: Term = item.evaluate(state)
+        known = term if isinstance(term, bytes | int) else state.evaluate_constant(item)
+        state.print(formatted(known, "", state.precision))
 
 
-def print_line(unit: Unit, *items: Expression) -> None:
-    print_values(unit, *items)
-    unit.linker.print("\n")
+def print_line(state: State, *items: Expression) -> None:
+    print_values(state, *items)
+    state.print("\n")
 
 
-def fail(unit: Unit, message: Expression) -> None:
-    raise LimitError(text_of(unit.evaluate_string(message)))
+def fail(state: State, message: Expression) -> None:
+    raise FatalError(text_of(state.evaluate_string(message)))
 
 
-def warn(unit: Unit, message: Expression) -> None:
-    unit.linker.warn(text_of(unit.evaluate_string(message)))
+def warn(state: State, message: Expression) -> None:
+    state.warn(text_of(state.evaluate_string(message)))
 
 
 def _assertion(*, static: bool) -> Callable[..., None]:
-    def directive(unit: Unit, first: Expression, *others: Expression) -> None:
+    def directive(state: State, first: Expression, *others: Expression) -> None:
         has_severity = isinstance(first, Name) and first.name.upper() in _SEVERITIES and others
         severity = name_of(first).upper() if has_severity else "FAIL"
         condition, *messages = others if has_severity else (first, *others)
-        said = "".join(f": {text_of(unit.evaluate_string(message))}" for message in messages)
-        number = unit.evaluate_constant(condition) if static else unit.evaluate_number(condition)
+        said = "".join(f": {text_of(state.evaluate_string(message))}" for message in messages)
+        number = state.evaluate_constant(condition) if static else state.evaluate_number(condition)
 
-        def check() -> None:
-            if not resolved(number):
-                level = "warning" if severity == "WARN" else "error"
-                unit.linker.note(level, f"this assertion is false{said}", condition.column)  # type: ignore[arg-type]
-
-        if isinstance(number, int):
-            check()
-        else:
-            unit.linker.defer(check, condition.column)
+        level: Severity = "warning" if severity == "WARN" else "error"
+        message = f"this assertion is false{said}"
+        if not isinstance(number, int):
+            state.assertions.append(Assertion(number, level, message, state.site, condition.column))
+        elif not number:
+            state.note(level, message, condition.column)
 
     return directive
 
@@ -213,8 +234,8 @@ def _assertion(*, static: bool) -> Callable[..., None]:
 HANDLERS: dict[str, Callable[..., None]] = {
     "EXPORT": export,
     "PURGE": purge,
-    "RSRESET": lambda unit: set_variable(unit, "_RS", 0),
-    "RSSET": lambda unit, value: set_variable(unit, "_RS", unit.evaluate_constant(value)),
+    "RSRESET": lambda state: set_variable(state, "_RS", 0),
+    "RSSET": lambda state, value: set_variable(state, "_RS", state.evaluate_constant(value)),
     "CHARMAP": add_character,
     "NEWCHARMAP": new_charmap,
     "SETCHARMAP": set_charmap,

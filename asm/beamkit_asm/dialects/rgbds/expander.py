@@ -1,155 +1,149 @@
-"""Takes each line apart, into its label and its statements, and runs those that steer."""
+"""The statement loop: expands each line, and runs its label and its statements."""
 
-import re
-from collections.abc import Callable, Sequence
-from functools import lru_cache
+from collections.abc import Callable
 from itertools import chain
-from typing import NamedTuple
 
-from beamkit_asm.diagnostics import LimitError, StatementError
+from beamkit_asm.core.expressions import Expression
+from beamkit_asm.diagnostics import StatementError
 from beamkit_asm.dialects.rgbds import statements
 from beamkit_asm.dialects.rgbds.blocks import Blocks
-from beamkit_asm.dialects.rgbds.frames import Body, Frames
+from beamkit_asm.dialects.rgbds.frames import Arguments, Frame, Frames
 from beamkit_asm.dialects.rgbds.hints import why_unknown
-from beamkit_asm.dialects.rgbds.lines import BLOCK_KEYWORDS, RAW_STRING, STRING, Line, Script
+from beamkit_asm.dialects.rgbds.lines import Line, script_of
+from beamkit_asm.dialects.rgbds.replay import Recorder
+from beamkit_asm.dialects.rgbds.state import State
+from beamkit_asm.dialects.rgbds.statements import Outline, Statement
 from beamkit_asm.dialects.rgbds.strings import text_of
-from beamkit_asm.dialects.rgbds.substitution import split_arguments
-from beamkit_asm.dialects.rgbds.syntax import parse_arguments
-from beamkit_asm.dialects.rgbds.unit import Unit
+from beamkit_asm.dialects.rgbds.substitution import Substitution
+from beamkit_asm.dialects.rgbds.syntax import GRAMMAR
 from beamkit_asm.dialects.rgbds.values import symbol_name
-from beamkit_asm.errors import KitError
-from beamkit_asm.expressions import Expression
-from beamkit_asm.parser import TEXTS_KEPT, check_arguments
-from beamkit_asm.source import Expansion, Library
+from beamkit_asm.source import Origin, SourceFile
 
-_HEAD = re.compile(r"[ \t]*(?:(#?[A-Za-z_.][A-Za-z0-9_#$@.]*)(::?|\?)?|(:))?")
-_SEPARATOR = re.compile(rf"{RAW_STRING}|{STRING}|\\.|(::)")
-
-
-class Head(NamedTuple):
-    """The first word of some text."""
-
-    word: str
-    keyword: str  # the same in capitals
-    mark: str  # the colons after it
-    end: int
-    may_be_label: bool
-
-
-@lru_cache(maxsize=TEXTS_KEPT)
-def _head(text: str) -> Head:
-    match = _HEAD.match(text)
-    assert match
-    word, mark = match[1] or "", match[2] or match[3] or ""
-    may_be_label = ("." in word or mark.startswith(":")) and word.upper() not in _ALL_KEYWORDS
-    return Head(word, word.upper(), mark, match.end(), may_be_label)
+_new = tuple.__new__  # half the cost of a named tuple's own constructor
 
 
 class Expander:
-    def __init__(self, unit: Unit, library: Library[Script], scripts: Sequence[Script]) -> None:
-        self.unit, self.linker, self.library = unit, unit.linker, library
-        self.frames = Frames(unit, scripts)
-        self.blocks = Blocks(self.frames)
+    def __init__(self, state: State) -> None:
+        self.state, self.symbols, self.caches = state, state.symbols, state.job.caches
+        self.stack = Frames(state)
+        self.substitution = Substitution(self.stack)
+        self.blocks = Blocks(self.substitution)
+        self.recorder = Recorder(state)
+        self.outline_of = self.caches.of(statements.outline_of)
+        self.parse = GRAMMAR.parser(self.caches)
 
-    def run(self) -> None:
-        while line := self.frames.next_line():
+    def run(self, source: SourceFile) -> None:
+        frames = self.stack.frames
+        self.stack.push(self.stack.of_script(self.caches.about(source, script_of)))
+        while frames:
             try:
-                if line.keyword:
-                    self.blocks.run(line)
-                else:
-                    self._execute(line)
+                self._run_frame(frames[-1])
             except (StatementError, RecursionError) as error:
-                self.linker.survive(error)
+                self.state.report(error)
 
-    def _execute(self, line: Line) -> None:
-        if line.closed_up and self.unit.macros.keys() & line.text.replace(":", " ").split()[:2]:
-            line = line._replace(text=line.closed_up)  # a macro can tell how long its argument is
-        text = self.frames.expanded(line)
-        if "\n" in text and text.count("\n") > line.text.count("\n"):
-            self.frames.enter_text(text, line)
-            return
-        head = _head(text)
-        if head.may_be_label and head.word not in self.unit.strings:
-            self._label(head)
-            text = text[head.end :].rjust(len(text))
-            head = _head(text)
-        if head.word.removeprefix("#") not in self.unit.macros:
-            before, text = text, self.frames.substitution.expand_constants(text)
-            # String constants may have made labels, blocks or more lines of this one.
-            if text != before and ("\n" in text or ";" in text or head.word in self.unit.strings):
-                self.frames.enter_text(text, line)
+    def _run_frame(self, frame: Frame) -> None:
+        """Until it pauses, or another is on top."""
+        state, frames = self.state, self.stack.frames
+        lines, source = frame.script.lines, frame.script.source
+        while (index := frame.index) < frame.pause:
+            line, frame.index = lines[index], index + 1
+            state.origin = _new(Origin, (source, line.number, line.margin, frame.expansion))
+            if line.keyword:
+                self.blocks.run(frame, line)
+            else:
+                self._execute(frame, line)
+            if frames[-1] is not frame:
                 return
-        self._statements(text, line, exact=line.text.endswith(text.lstrip()))
-
-    def _label(self, head: Head) -> None:
-        try:
-            name = self.unit.define_label(symbol_name(head.word))
-        except StatementError as error:
-            self.linker.survive(error)
+        if frame.unique is None:
+            self.recorder.at_pause(frame)
         else:
-            if head.word and (head.mark == "::" or self.unit.exports_labels):
-                self.unit.exported.append((name, self.linker.origin))
+            frame.pause = frame.end
+        if frame.index >= frame.end:
+            self.stack.end_frame(frame)
 
-    def _statements(self, text: str, line: Line, exact: bool) -> None:
-        """Columns are worth showing only while the text is `exact`ly as it was written."""
-        start = 0
-        while statement := text[start:].strip(" \t"):
-            start = text.index(statement, start)
-            if exact and (column := start + len(line.text) - len(text)) != line.margin:
-                self.frames.point_at(line, column)
+    def _execute(self, frame: Frame, line: Line) -> None:
+        if line.closed_up and any(map(self._is_macro, line.text.replace(":", " ").split()[:2])):
+            line = Line.of(line.closed_up, line.number)  # a macro can tell how long its argument is
+        text = self.substitution.of_line(frame, line)
+        if text is not line.text and text.count("\n") > line.text.count("\n"):
+            self.stack.enter_text(text, line)
+            return
+        symbols, outline = self.symbols, self.outline_of(text)
+        symbols.words.update(outline.words)
+        if outline.after_label is not None and not self._is_string(outline.word):
+            self._label(outline)
+            text = outline.after_label
+            if not text:
+                return
+            outline = self.outline_of(text)
+        if not symbols.strings.isdisjoint(outline.words) and not self._is_macro(outline.word):
+            before, text = text, self.substitution.expand_constants(text)
+            # String constants may have made labels, blocks or more lines of this one.
+            if text != before and ("\n" in text or ";" in text or self._is_string(outline.word)):
+                self.stack.enter_text(text, line)
+                return
+            outline = self.outline_of(text)
+        # Columns are worth showing only while the text is exactly as it was written.
+        is_exact = text is line.text or line.text.endswith(text.lstrip())
+        for statement in outline.statements:
+            if (
+                is_exact
+                and (column := statement.column + len(line.text) - len(text)) != line.margin
+            ):
+                self.state.origin = frame.origin_of(line)._replace(column=column)
             try:
-                start += self._statement(statement)
+                handler, arguments = statement.action or self._prepare(statement)
+                handler(self if statement.is_control else self.state, *arguments)
             except StatementError as error:
-                error.column *= exact
+                error.column *= is_exact
                 raise
 
-    def _statement(self, text: str) -> int:
-        """Run the first statement of `text`, and give the length of it and its separator."""
-        word, keyword, *_ = _head(text)
-        if keyword in statements.KEYWORDS:
-            end = _end_of_statement(text) if "::" in text else len(text)
-            statements.run(self.unit, keyword, text[:end].rstrip(" \t"), len(word))
-            return end + 2
-        if keyword in _STEERING:
-            arguments = parse_arguments(text, len(word))
-            check_arguments(keyword, _STEERING[keyword], len(arguments))
-            _STEERING[keyword](self, *arguments)
-        else:
-            self._call(word.removeprefix("#"), text[len(word) :])
-        return len(text)
+    def _prepare(self, statement: Statement) -> statements.Action:
+        statement.action = statements.action_of(statement, self.parse, _CONTROLS)
+        return statement.action
 
-    def _call(self, name: str, rest: str) -> None:
-        body = self.unit.macros.get(name)
-        if not isinstance(body, Body):
-            known = chain(map(str.lower, _ALL_KEYWORDS), self.unit.macros)
-            raise StatementError(why_unknown(name, rest, self.linker.suggest(name, known)))
-        self.frames.enter_macro(name, body, split_arguments(rest.removeprefix("?")))
+    def _is_string(self, word: str) -> bool:
+        return word in self.symbols.strings and self.symbols[word] is not None
 
-    def _shift(self, places: Expression | None = None) -> None:
-        arguments = self.frames.arguments()
-        if arguments is None:
-            raise StatementError("SHIFT has no meaning outside a macro")
-        first = arguments.first + (self.unit.evaluate_constant(places) if places else 1)
-        arguments.first = min(max(first, 0), len(arguments.values))
+    def _is_macro(self, word: str) -> bool:
+        symbol = self.symbols[word.removeprefix("#")]
+        return symbol is not None and symbol.kind == "macro"
 
-    def _include(self, file: Expression) -> None:
-        assert self.linker.origin
-        name = text_of(self.unit.evaluate_string(file))
+    def _label(self, outline: Outline) -> None:
+        state = self.state
         try:
-            script = self.library.load(self.linker.find(name))
-        except (ValueError, KitError) as error:
-            # Every name that the file defines would be reported as unknown.
-            raise LimitError(str(error), file.column) from None
-        self.frames.enter_script(script, Expansion("included from here", self.linker.origin))
+            name = state.define_label(symbol_name(outline.word))
+        except StatementError as error:
+            state.report(error)
+        else:
+            if outline.word and (outline.is_exported or state.exports_labels):
+                state.exported.append((name, state.site))
+
+    def call(self, name: str, rest: str, arguments: list[str]) -> None:
+        state, symbol = self.state, self.symbols[name]
+        if symbol is None or symbol.kind != "macro":
+            macros = (
+                key for key, each in self.symbols.all.items() if each and each.kind == "macro"
+            )
+            known = chain(map(str.lower, statements.ALL_KEYWORDS), macros)
+            raise StatementError(why_unknown(name, rest, state.suggest(name, known)))
+        if state.wants_index:
+            state.use(name)
+        self.stack.call(Frame(symbol.value, Arguments(arguments), []), name, state.site)
+
+    def shift(self, places: Expression | None = None) -> None:
+        self.stack.shift(self.state.evaluate_constant(places) if places else 1)
+
+    def include(self, file: Expression) -> None:
+        state = self.state
+        state.is_replayable = False
+        source = state.read_include(text_of(state.evaluate_string(file)), file.column)
+        self.stack.include(self.stack.of_script(self.caches.about(source, script_of)), state.site)
 
 
-def _end_of_statement(text: str) -> int:
-    return next((match.start() for match in _SEPARATOR.finditer(text) if match[1]), len(text))
-
-
-_STEERING: dict[str, Callable[..., None]] = {
-    "INCLUDE": Expander._include,
-    "SHIFT": Expander._shift,
-    "BREAK": lambda expander: expander.frames.leave_loop(),
+_CONTROLS: dict[str, Callable[..., None]] = {
+    "": Expander.call,
+    "INCLUDE": Expander.include,
+    "SHIFT": Expander.shift,
+    "BREAK": lambda expander: expander.stack.leave_loop(),
 }
-_ALL_KEYWORDS = statements.KEYWORDS | _STEERING.keys() | BLOCK_KEYWORDS

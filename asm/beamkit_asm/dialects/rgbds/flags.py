@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from beamkit_asm.dialects import FlagError
+from beamkit_asm.core.job import FlagError
 from beamkit_asm.dialects.rgbds.values import integer_of
 
 # Each long name, with `=` if it takes a value, and its letter if it has one.

@@ -1,15 +1,13 @@
-"""The stack of files, macro calls and loops that are being read."""
+"""RGBDS's frames on the source stack, and the arguments of a macro call."""
 
-from collections.abc import Generator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable
 from typing import NamedTuple
 
-from beamkit_asm.diagnostics import StatementError
-from beamkit_asm.dialects.budget import check_line, check_nesting
+from beamkit_asm.core import stack
+from beamkit_asm.diagnostics import StatementError, count
 from beamkit_asm.dialects.rgbds.lines import Line, Script, lines_of
-from beamkit_asm.dialects.rgbds.substitution import Arguments, Substitution
-from beamkit_asm.dialects.rgbds.unit import Unit
-from beamkit_asm.source import Expansion, Origin
+from beamkit_asm.dialects.rgbds.state import UNIQUE_NAMES, State
+from beamkit_asm.source import Origin
 
 
 class Body(NamedTuple):
@@ -20,100 +18,103 @@ class Body(NamedTuple):
     end: int
 
 
-@dataclass(slots=True)
-class Frame:
-    script: Script
-    index: int  # of the next line
-    end: int
-    expansion: Expansion | None = None
-    arguments: Arguments | None = None
-    unique: list[str] | None = None  # what \@ stands for, once it has been asked
-    passes: Generator[Expansion, None, None] | None = None  # those to come, if it is a loop
-    start: int = 0
-    conditions: list[Origin] = field(default_factory=list)  # the IFs that are open
+class Arguments:
+    """Those of the macro being run. SHIFT moves `first`."""
+
+    __slots__ = ("first", "numbered", "values")
+
+    def __init__(self, values: list[str]) -> None:
+        self.values, self.first = values, 0
+        self.numbered = values  # what \1 and the rest stand for
+
+    def __str__(self) -> str:
+        """What `\\#` stands for."""
+        return ",".join(self.values[self.first :])
+
+    @property
+    def count(self) -> int:
+        return len(self.values) - self.first
+
+    def get(self, number: int) -> str:
+        index = len(self.values) + number if number < 0 else self.first + number - 1
+        if not self.first <= index < len(self.values):
+            has = count(self.count, "argument")
+            raise StatementError(f"there is no argument {number}: this macro call has {has}")
+        return self.values[index]
+
+    def shift(self, places: int) -> None:
+        self.first = min(max(self.first + places, 0), len(self.values))
+        self.numbered = self.values[self.first : self.first + 9]
 
 
-class Frames:
-    def __init__(self, unit: Unit, scripts: Sequence[Script]) -> None:
-        self.unit, self.linker = unit, unit.linker
-        self.stack = [Frame(each, 0, len(each.lines)) for each in reversed(scripts)]
-        self.substitution = Substitution(unit, self.arguments, self.unique)
-        unit.argument_count = self.argument_count
+class Frame(stack.Frame):
+    __slots__ = ("after_loop", "arguments", "conditions", "pause", "script", "unique")
 
-    def next_line(self) -> Line | None:
-        while self.stack:
-            frame = self.stack[-1]
-            if frame.index < frame.end:
-                frame.index += 1
-                return frame.script.lines[frame.index - 1]
-            self._end(frame)
-        return None
+    def __init__(self, body: Body, arguments: Arguments | None, unique: list[str] | None) -> None:
+        self.script, start, end = body
+        super().__init__(start, end)
+        self.pause = end  # the index at which to stop and see to stretches, passes or the end
+        self.arguments = arguments
+        self.unique = unique  # what \@ stands for, once it has been asked
+        self.conditions: tuple[int, ...] = ()  # the indexes of the IFs that are open
+        self.after_loop: Callable[[], None] | None = None
 
-    def _end(self, frame: Frame) -> None:
-        while frame.conditions:
-            self.linker.fail(frame.conditions.pop(0), "this IF has no ENDC")
-        if frame.passes and (expansion := next(frame.passes, None)):
-            frame.index, frame.unique, frame.expansion = frame.start, [], expansion
-        else:
-            self.stack.pop()
+    @property
+    def is_in_files(self) -> bool:
+        """Whether only includes have led here."""
+        return self.unique is None and self.script.is_file
 
-    def point_at(self, line: Line, column: int) -> Origin:
-        frame = self.stack[-1]
-        self.linker.origin = Origin(frame.script.source, line.number, column, frame.expansion)
-        return self.linker.origin
+    def origin_of(self, line: Line) -> Origin:
+        return Origin(self.script.source, line.number, line.margin, self.expansion)
 
-    def expanded(self, line: Line) -> str:
-        self.point_at(line, line.margin)
-        text = self.substitution.apply(line.text)
-        check_line(len(text))
-        self.linker.budget.spend(len(text))
-        return text
 
-    def arguments(self) -> Arguments | None:
-        return self.stack[-1].arguments if self.stack else None
+class Frames(stack.SourceStack[Frame]):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.state = state
+        state.argument_count = self.argument_count
 
     def argument_count(self) -> int | None:
-        arguments = self.arguments()
+        arguments = self.frames[-1].arguments if self.frames else None
         return arguments.count if arguments else None
 
     def unique(self) -> str:
-        holder = self.stack[-1].unique
+        holder = self.frames[-1].unique
         if holder is None:
             raise StatementError("\\@ has no meaning outside a macro or a loop")
         if not holder:
-            self.unit.unique_ids += 1
-            holder.append(f"_u{self.unit.unique_ids}")
+            holder.append(f"_u{self.state.symbols.increment(UNIQUE_NAMES)}")
         return holder[0]
 
-    def _push(self, frame: Frame) -> None:
-        check_nesting(len(self.stack))
-        self.stack.append(frame)
-
-    def enter_script(self, script: Script, expansion: Expansion | None) -> None:
-        outer = self.stack[-1]
-        self._push(Frame(script, 0, len(script.lines), expansion, outer.arguments, outer.unique))
+    def of_script(self, script: Script) -> Frame:
+        """An included file sees the arguments of the macro that includes it."""
+        frame = Frame(Body(script, 0, len(script.lines)), None, None)
+        frame.pause = 0
+        if self.frames:
+            frame.arguments, frame.unique = self.frames[-1].arguments, self.frames[-1].unique
+        return frame
 
     def enter_text(self, text: str, line: Line) -> None:
         """What one line has expanded to."""
-        outer = self.stack[-1]
-        self.linker.budget.call(is_in_macro=not outer.script.is_file)
+        outer = self.frames[-1]
+        self.budget.call(not outer.script.is_file)
         lines = lines_of(text, line.number, numbered=False)
-        self.enter_script(Script(outer.script.source, lines, is_file=False), outer.expansion)
+        self.push(self.of_script(Script(outer.script.source, lines, False)), outer.expansion)
 
-    def enter_macro(self, name: str, body: Body, arguments: list[str]) -> None:
-        assert self.linker.origin
-        self.linker.budget.call(is_in_macro=self.stack[-1].arguments is not None)
-        expansion = Expansion(f"in macro {name}", self.linker.origin)
-        self._push(Frame(*body, expansion, Arguments(arguments), []))
-
-    def enter_loop(self, body: Body, passes: Generator[Expansion, None, None]) -> None:
-        """It starts at its end, where each pass begins."""
-        script, start, end = body
-        self._push(Frame(script, end, end, None, self.arguments(), [], passes, start))
+    def end_frame(self, frame: Frame) -> None:
+        for index in frame.conditions:
+            self.state.fail(frame.origin_of(frame.script.lines[index]), "this IF has no ENDC")
+        frame.conditions = ()
+        if not self.advance() and frame.after_loop:
+            frame.after_loop()
 
     def leave_loop(self) -> None:
-        passes = self.stack[-1].passes
-        if not passes:
+        if not self.frames[-1].loop:
             raise StatementError("this BREAK is not in a loop")
-        passes.close()
-        self.stack.pop()
+        self.leave(len(self.frames) - 1)
+
+    def shift(self, places: int) -> None:
+        arguments = self.frames[-1].arguments
+        if arguments is None:
+            raise StatementError("SHIFT has no meaning outside a macro")
+        arguments.shift(places)

@@ -1,18 +1,19 @@
-"""RGBDS's functions. Each takes the `Unit` first."""
+"""RGBDS's functions. Each takes the `State` first."""
 
 import math
 import operator
 import re
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from beamkit_asm.dialects.context import check_string
+from beamkit_asm.core.budget import check_string
+from beamkit_asm.diagnostics import StatementError
+from beamkit_asm.dialects.rgbds import cartridge
+from beamkit_asm.dialects.rgbds.flags import flags_of
 from beamkit_asm.dialects.rgbds.operators import bitwise_and, join, string
+from beamkit_asm.dialects.rgbds.state import State
 from beamkit_asm.dialects.rgbds.strings import SPECIFICATION, bytes_of, formatted, text_of
-from beamkit_asm.dialects.rgbds.values import Linked, Term, combined
-
-if TYPE_CHECKING:
-    from beamkit_asm.dialects.rgbds.unit import Unit
+from beamkit_asm.dialects.rgbds.values import RegionSize, SectionFact, Term, combined
 
 TURN = 2 * math.pi
 
@@ -24,19 +25,19 @@ def round_half_away(real: float) -> int:
 def _fixed(function: Callable[..., float], arity: int) -> Callable[..., int]:
     """A function of reals as one of fixed-point numbers, with the precision as an optional last."""
 
-    def apply(unit: "Unit", terms: Sequence[Term], precision: Term | None) -> int:
-        bits = unit.precision if precision is None else unit.constant(precision)
+    def apply(state: State, terms: Sequence[Term], precision: Term | None) -> int:
+        bits = state.precision if precision is None else state.constant(precision)
         if not 1 <= bits <= 31:
             raise ValueError("the precision must be from 1 to 31 bits")
         try:
-            real = function(*(unit.constant(term) / 2**bits for term in terms))
+            real = function(*(state.constant(term) / 2**bits for term in terms))
         except ValueError:
             return 0  # as rgbasm has it for a result that is not a number
         return round_half_away(min(max(real * 2**bits, -(2**31)), 2**31 - 1))
 
     if arity == 1:
-        return lambda unit, x, precision=None: apply(unit, [x], precision)
-    return lambda unit, x, y, precision=None: apply(unit, [x, y], precision)
+        return lambda state, x, precision=None: apply(state, [x], precision)
+    return lambda state, x, y, precision=None: apply(state, [x, y], precision)
 
 
 def _divide(dividend: float, divisor: float) -> float:
@@ -58,40 +59,40 @@ def _order(left: Any, right: Any) -> int:
     return int(left > right) - int(left < right)
 
 
-def _index(unit: "Unit", term: Term, length: int) -> int:
+def _index(state: State, term: Term, length: int) -> int:
     """From 0 at the start, or from -1 at the end."""
-    index = unit.constant(term)
+    index = state.constant(term)
     return max(0, index + length) if index < 0 else index
 
 
-def _item(unit: "Unit", items: Sequence[Any], term: Term, beyond: Any) -> Any:
-    index = _index(unit, term, len(items))
+def _item(state: State, items: Sequence[Any], term: Term, beyond: Any) -> Any:
+    index = _index(state, term, len(items))
     return items[index] if index < len(items) else beyond
 
 
-def _slice(unit: "Unit", data: Term, start: Term, stop: Term | None = None) -> bytes:
+def _slice(state: State, data: Term, start: Term, stop: Term | None = None) -> bytes:
     text = text_of(string(data))
-    end = None if stop is None else _index(unit, stop, len(text))
-    return bytes_of(text[_index(unit, start, len(text)) : end])
+    end = None if stop is None else _index(state, stop, len(text))
+    return bytes_of(text[_index(state, start, len(text)) : end])
 
 
-def _from_one(unit: "Unit", position: Term, length: int) -> int:
+def _from_one(state: State, position: Term, length: int) -> int:
     """The index for a position that counts from 1 at the start, or from -1 at the end."""
-    number = unit.constant(position)
-    return _index(unit, number - (number > 0), length)
+    number = state.constant(position)
+    return _index(state, number - (number > 0), length)
 
 
-def _substring(unit: "Unit", data: Term, position: Term, length: Term | None = None) -> bytes:
-    start = _from_one(unit, position, len(text_of(string(data))))
-    return _slice(unit, data, start, None if length is None else start + unit.constant(length))
+def _substring(state: State, data: Term, position: Term, length: Term | None = None) -> bytes:
+    start = _from_one(state, position, len(text_of(string(data))))
+    return _slice(state, data, start, None if length is None else start + state.constant(length))
 
 
-def _mapped_character(unit: "Unit", data: Term, position: Term) -> bytes:
-    keys = list(unit.charmap.split(string(data)))
-    return bytes_of(_item(unit, keys, _from_one(unit, position, len(keys)), ""))
+def _mapped_character(state: State, data: Term, position: Term) -> bytes:
+    keys = list(state.charmap.split(string(data)))
+    return bytes_of(_item(state, keys, _from_one(state, position, len(keys)), ""))
 
 
-def _format(unit: "Unit", pattern: Term, *terms: Term) -> bytes:
+def _format(state: State, pattern: Term, *terms: Term) -> bytes:
     remaining = list(terms)
     check_string(sum(len(each) for each in terms if isinstance(each, bytes)))
 
@@ -101,8 +102,8 @@ def _format(unit: "Unit", pattern: Term, *terms: Term) -> bytes:
         if not remaining:
             raise ValueError("the format needs more arguments")
         term = remaining.pop(0)
-        known = term if isinstance(term, bytes) else unit.constant(term)
-        return formatted(known, match[1], unit.precision)
+        known = term if isinstance(term, bytes) else state.constant(term)
+        return formatted(known, match[1], state.precision)
 
     text = re.sub(f"%(%|{SPECIFICATION}|.?)", replace, text_of(string(pattern)))
     if remaining:
@@ -111,38 +112,60 @@ def _format(unit: "Unit", pattern: Term, *terms: Term) -> bytes:
     return bytes_of(text)
 
 
-def _replace(unit: "Unit", data: Term, old: Term, new: Term) -> bytes:
-    return join(unit, *_between(string(data).split(string(old)), new)) if old else string(data)
+def _replace(state: State, data: Term, old: Term, new: Term) -> bytes:
+    return join(state, *_between(string(data).split(string(old)), new)) if old else string(data)
 
 
 def _between(parts: Sequence[bytes], separator: Term) -> list[Term]:
     return [each for part in parts for each in (separator, part)][1:]
 
 
-def _entry(unit: "Unit", key: Term) -> Sequence[int]:
+def _entry(state: State, key: Term) -> Sequence[int]:
     text = text_of(string(key))
-    if text not in unit.charmap.entries:
+    if text not in state.charmap.entries:
         raise ValueError(f"the character map has no entry for '{text}'")
-    return unit.charmap.entries[text]
+    return state.charmap.entries[text]
 
 
-def _entry_value(unit: "Unit", key: Term, index: Term | None = None) -> int:
-    values = _entry(unit, key)
+def _entry_value(state: State, key: Term, index: Term | None = None) -> int:
+    values = _entry(state, key)
     if index is None and len(values) != 1:
         raise ValueError("this entry has several values, so an index is needed")
-    return int(_item(unit, values, index or 0, 0))
+    return int(_item(state, values, index or 0, 0))
 
 
-def _reverse_entry(unit: "Unit", *terms: Term) -> bytes:
-    values = [unit.constant(term) for term in terms]
-    keys = [key for key, mapped in unit.charmap.entries.items() if list(mapped) == values]
+def _reverse_entry(state: State, *terms: Term) -> bytes:
+    values = [state.constant(term) for term in terms]
+    keys = [key for key, mapped in state.charmap.entries.items() if list(mapped) == values]
     if len(keys) != 1:
         raise ValueError(f"{len(keys)} entries of the character map have these values")
     return bytes_of(keys[0])
 
 
-def _read_file(unit: "Unit", name: Term, most: Term | None = None) -> bytes:
-    return unit.read_file(string(name))[: None if most is None else unit.constant(most)]
+def _read_file(state: State, name: Term, most: Term | None = None) -> bytes:
+    state.is_replayable = False
+    try:
+        data = state.read_binary(text_of(string(name)), 0)
+    except StatementError as error:
+        raise ValueError(error.message) from None
+    return data[: None if most is None else state.constant(most)]
+
+
+def _size_of_region(state: State, name: bytes) -> Term:
+    """A fixed half's size is that of both if a section turns out to need them."""
+    state.is_replayable = False
+    region = cartridge.region_named(text_of(name))
+    size = cartridge.regions_under(flags_of("rgblink", state.job.target.flags))[region.name].size
+    may_grow = region.name in cartridge.SWITCHED_HALF and size == region.size
+    return RegionSize(region.name) if may_grow else size
+
+
+def _high(value: int) -> int:
+    return value >> 8 & 0xFF
+
+
+def _width(value: int) -> int:
+    return (value & 0xFFFFFFFF).bit_length()
 
 
 def _trailing_zeros(value: int) -> int:
@@ -150,13 +173,11 @@ def _trailing_zeros(value: int) -> int:
 
 
 FUNCTIONS: dict[str, Callable[..., Term]] = {
-    "HIGH": lambda unit, term: combined(lambda value: value >> 8 & 0xFF, unit.number(term)),
-    "LOW": lambda unit, term: bitwise_and(unit, term, 0xFF),
-    "BITWIDTH": lambda unit, term: combined(
-        lambda n: (n & 0xFFFFFFFF).bit_length(), unit.number(term)
-    ),
-    "TZCOUNT": lambda unit, term: combined(_trailing_zeros, unit.number(term)),
-    "ISCONST": lambda unit, term: int(not isinstance(term, Linked)),
+    "HIGH": lambda state, term: combined(_high, state.number(term)),
+    "LOW": lambda state, term: bitwise_and(state, term, 0xFF),
+    "BITWIDTH": lambda state, term: combined(_width, state.number(term)),
+    "TZCOUNT": lambda state, term: combined(_trailing_zeros, state.number(term)),
+    "ISCONST": lambda state, term: int(type(term) is bytes or type(state.folded(term)) is int),
     "DIV": _fixed(_divide, 2),
     "MUL": _fixed(operator.mul, 2),
     "FMOD": _fixed(math.fmod, 2),
@@ -173,44 +194,44 @@ FUNCTIONS: dict[str, Callable[..., Term]] = {
     "ACOS": _fixed(lambda x: math.acos(x) / TURN, 1),
     "ATAN": _fixed(lambda x: math.atan(x) / TURN, 1),
     "STRCAT": join,
-    "STRUPR": lambda unit, data: string(data).upper(),
-    "STRLWR": lambda unit, data: string(data).lower(),
+    "STRUPR": lambda state, data: string(data).upper(),
+    "STRLWR": lambda state, data: string(data).lower(),
     "STRSLICE": _slice,
     "STRRPL": _replace,
     "STRFMT": _format,
-    "STRLEN": lambda unit, data: len(text_of(string(data))),
-    "STRCMP": lambda unit, left, right: _order(string(left), string(right)),
-    "STRFIND": lambda unit, data, part: string(data).find(string(part)),
-    "STRRFIND": lambda unit, data, part: string(data).rfind(string(part)),
-    "BYTELEN": lambda unit, data: len(string(data)),
-    "STRBYTE": lambda unit, data, index: _item(unit, string(data), index, 0),
+    "STRLEN": lambda state, data: len(text_of(string(data))),
+    "STRCMP": lambda state, left, right: _order(string(left), string(right)),
+    "STRFIND": lambda state, data, part: string(data).find(string(part)),
+    "STRRFIND": lambda state, data, part: string(data).rfind(string(part)),
+    "BYTELEN": lambda state, data: len(string(data)),
+    "STRBYTE": lambda state, data, index: _item(state, string(data), index, 0),
     "READFILE": _read_file,
-    "STRCHAR": lambda unit, data, at: bytes_of(
-        _item(unit, list(unit.charmap.split(string(data))), at, "")
+    "STRCHAR": lambda state, data, at: bytes_of(
+        _item(state, list(state.charmap.split(string(data))), at, "")
     ),
-    "INCHARMAP": lambda unit, key: int(text_of(string(key)) in unit.charmap.entries),
-    "CHARLEN": lambda unit, data: len(list(unit.charmap.split(string(data)))),
-    "CHARCMP": lambda unit, a, b: _order(
-        unit.charmap.values(string(a)), unit.charmap.values(string(b))
+    "INCHARMAP": lambda state, key: int(text_of(string(key)) in state.charmap.entries),
+    "CHARLEN": lambda state, data: len(list(state.charmap.split(string(data)))),
+    "CHARCMP": lambda state, a, b: _order(
+        state.charmap.values(string(a)), state.charmap.values(string(b))
     ),
-    "CHARSIZE": lambda unit, key: len(_entry(unit, key)),
+    "CHARSIZE": lambda state, key: len(_entry(state, key)),
     "CHARVAL": _entry_value,
     "REVCHAR": _reverse_entry,
-    "BANK": lambda unit, name: unit.linker.of_section(string(name), "bank"),
-    "SIZEOF": lambda unit, name: unit.linker.of_section(string(name), "size"),
-    "STARTOF": lambda unit, name: unit.linker.of_section(string(name), "address"),
+    "BANK": lambda state, name: SectionFact(text_of(string(name)), "bank"),
+    "SIZEOF": lambda state, name: SectionFact(text_of(string(name)), "size"),
+    "STARTOF": lambda state, name: SectionFact(text_of(string(name)), "address"),
     # Deprecated in RGBDS 1.0. They count from 1.
     "STRSUB": _substring,
     "CHARSUB": _mapped_character,
-    "STRIN": lambda unit, data, part: string(data).find(string(part)) + 1,
-    "STRRIN": lambda unit, data, part: string(data).rfind(string(part)) + 1,
+    "STRIN": lambda state, data, part: string(data).find(string(part)) + 1,
+    "STRRIN": lambda state, data, part: string(data).rfind(string(part)) + 1,
 }
 
 # These take a name itself, not its value.
 FUNCTIONS_OF_NAMES: dict[str, Callable[..., Term]] = {
-    "DEF": lambda unit, name: int(unit.is_defined(text_of(name))),
-    "BANK": lambda unit, name: unit.bank_of(text_of(name)),
-    "SECTION": lambda unit, name: bytes_of(unit.label_named(text_of(name)).section.name),
-    "SIZEOF": lambda unit, name: unit.linker.of_region(text_of(name), "size"),
-    "STARTOF": lambda unit, name: unit.linker.of_region(text_of(name), "start"),
+    "DEF": lambda state, name: int(state.is_defined(text_of(name))),
+    "BANK": lambda state, name: state.bank_named(text_of(name)),
+    "SECTION": lambda state, name: bytes_of(state.section_of(text_of(name)).name),
+    "SIZEOF": _size_of_region,
+    "STARTOF": lambda state, name: cartridge.region_named(text_of(name)).start,
 }

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from beamkit_asm.dialects import FlagError
+from beamkit_asm.core.job import FlagError
 from beamkit_asm.dialects.rgbds.flags import Flags
 from beamkit_asm.dialects.rgbds.strings import bytes_of
 from beamkit_asm.dialects.rgbds.values import integer_of

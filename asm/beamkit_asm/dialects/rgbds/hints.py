@@ -2,8 +2,8 @@
 
 import re
 
+from beamkit_asm.core.syntax import unexpected_at
 from beamkit_asm.dialects.rgbds.lines import BLOCK_KEYWORDS
-from beamkit_asm.parser import unexpected_at
 
 _OLD_MACRO = re.compile(r"(\w+[ \t:]+)?MACRO", re.IGNORECASE)
 _OLD_DEFINITION = re.compile(r"[ \t]*(=|(EQUS?|R[BWL]|SET)\b)", re.IGNORECASE)

@@ -1,15 +1,18 @@
 """From an instruction as RGBDS writes it to its bytes. Nothing is rewritten to a shorter form."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache, partial
+from functools import cache, partial
 from itertools import product
+from typing import Any, NamedTuple
 
+from beamkit_asm.core.encoding import branch_offset
+from beamkit_asm.core.expressions import Expression
+from beamkit_asm.core.reporter import Reporter
+from beamkit_asm.core.unit import Encoder, Fixup
 from beamkit_asm.diagnostics import StatementError
+from beamkit_asm.dialects.rgbds.data import ENCODERS
+from beamkit_asm.dialects.rgbds.state import State
 from beamkit_asm.dialects.rgbds.syntax import Operand
-from beamkit_asm.dialects.rgbds.unit import Unit
-from beamkit_asm.dialects.rgbds.values import Number, combined
-from beamkit_asm.encoding import branch_offset
-from beamkit_asm.expressions import Expression
 from beamkit_asm.isa import sm83
 from beamkit_asm.isa.sm83 import BY_FORM, Opcode
 
@@ -25,7 +28,35 @@ _CANDIDATES = {
 }
 
 
-@lru_cache(maxsize=4096)
+class Form(NamedTuple):
+    opcode: Opcode
+    data: bytes  # with zeros for its operand
+    encode: Encoder
+    skip: int  # the bytes before those that `encode` gives
+
+
+def action_of(
+    mnemonic: str, operands: Sequence[Operand]
+) -> tuple[Callable[..., Any], Sequence[Any]]:
+    form = _form(mnemonic, *[operand.form for operand in operands])
+    for operand in operands:
+        if operand.value is not None:
+            return _through_c if operand.form == "[n+c]" else _with_value, (form, operand.value)
+    return State.emit, (form.data, form.opcode)
+
+
+@cache  # A table of the few hundred instructions, filled in as they are met.
+def _form(mnemonic: str, *operands: str) -> Form:
+    opcode = _find(mnemonic, operands)
+    data = opcode.code.to_bytes(2 if opcode.code > 0xFF else 1).ljust(opcode.size, b"\0")
+    encode: Encoder = partial(_in_opcode, opcode)
+    if opcode.immediate in ("target", "high"):
+        encode = _relative if opcode.immediate == "target" else _high_address
+    elif opcode.immediate:
+        encode = ENCODERS[sm83.IMMEDIATES[opcode.immediate]]
+    return Form(opcode, data, encode, int(opcode.size > 1))
+
+
 def _find(mnemonic: str, forms: tuple[str, ...]) -> Opcode:
     written = f"{mnemonic} {', '.join(forms)}".strip()
     if mnemonic in ("ldi", "ldd") and "[hl]" in forms:
@@ -46,66 +77,43 @@ def _find(mnemonic: str, forms: tuple[str, ...]) -> Opcode:
     raise StatementError(f"there is no instruction '{written}'{hint}")
 
 
-def assemble(unit: Unit, mnemonic: str, operands: Sequence[Operand]) -> None:
-    opcode = _find(mnemonic, tuple(operand.form for operand in operands))
-    data = bytearray(
-        opcode.code.to_bytes(2 if opcode.code > 0xFF else 1, "big").ljust(opcode.size, b"\0")
-    )
-    for operand in operands:
-        if operand.value is not None:
-            try:
-                _fill_in(unit, opcode, operand, operand.value, data)
-            except StatementError as error:
-                unit.linker.survive(error)
-    unit.emit(bytes(data), opcode)
+def _with_value(state: State, form: Form, value: Expression) -> None:
+    """After an error it still takes its room."""
+    opcode, data, encode, skip = form
+    operand, fixup = 0, None
+    try:
+        number = state.evaluate_number(value)
+        if isinstance(number, int) and encode is not _relative:
+            data, operand = data[:skip] + encode(state, number, 0, value.column), number
+        else:
+            fixup = number
+    except StatementError as error:
+        state.report(error)
+    fragment = state.emit(data, opcode, operand)
+    if fixup is not None:
+        fragment.fixups.append(Fixup(len(fragment.pieces) - 1, skip, fixup, encode, value.column))
 
 
-def _fill_in(
-    unit: Unit, opcode: Opcode, operand: Operand, value: Expression, data: bytearray
-) -> None:
-    if operand.form == "[n+c]":
-        unit.evaluate_constant(value, HIGH_PAGE, HIGH_PAGE)
-        return
-    number: Number = unit.evaluate_number(value)
-    encode: Callable[[int], bytes]
-    if opcode.immediate == "target":
-        number = combined(
-            lambda to, here: ((to - here - 2 + 0x8000) & 0xFFFF) - 0x8000, number, unit.here()
-        )
-        encode = lambda distance: bytes([branch_offset(distance, value.column)])  # noqa: E731
-    elif opcode.immediate == "high":
-        encode = partial(_high_address, value.column)
-    elif opcode.immediate:
-        encode = partial(little_endian, unit, sm83.IMMEDIATES[opcode.immediate], value.column)
-    else:
-        encode = partial(_in_opcode, opcode, value.column)
-    skip = 1 if opcode.size > 1 else 0
-    if isinstance(number, int):
-        data[skip:] = encode(number)
-    else:
-        unit.patch(skip, number, encode, value.column)
+def _through_c(state: State, form: Form, page: Expression) -> None:
+    state.emit(form.data, form.opcode)
+    state.evaluate_constant(page, HIGH_PAGE, HIGH_PAGE)
 
 
-def little_endian(unit: Unit, size: int, column: int, value: int) -> bytes:
-    """As in RGBDS, a value that is too big loses its top, with a warning. `~$80` is a byte."""
-    limit = 1 << 8 * size
-    if not -limit <= value < limit:
-        unit.linker.warn(f"{value} does not fit in {8 * size} bits, and is cut down", column)
-    return (value % limit).to_bytes(size, "little")
+def _relative(reporter: Reporter, target: int, address: int, column: int) -> bytes:
+    distance = (target - address - 2 + 0x8000 & 0xFFFF) - 0x8000
+    return branch_offset(distance, column).to_bytes()
 
 
-def _high_address(column: int, address: int) -> bytes:
-    if address >> 8 != HIGH_PAGE >> 8:
-        raise StatementError(
-            f"ldh needs an address from $FF00 to $FFFF, not ${address:04X}", column
-        )
-    return bytes([address & 0xFF])
+def _high_address(reporter: Reporter, value: int, address: int, column: int) -> bytes:
+    if value >> 8 != HIGH_PAGE >> 8:
+        raise StatementError(f"ldh needs an address from $FF00 to $FFFF, not ${value:04X}", column)
+    return (value & 0xFF).to_bytes()
 
 
-def _in_opcode(opcode: Opcode, column: int, value: int) -> bytes:
+def _in_opcode(opcode: Opcode, reporter: Reporter, value: int, address: int, column: int) -> bytes:
     """A bit's number or a restart vector picks the opcode itself."""
     chosen = BY_FORM.get(opcode.form.replace("0", str(value)))
     if chosen is None:
         wanted = "a bit number from 0 to 7" if opcode.size > 1 else "one of $00, $08, ... $38"
         raise StatementError(f"this must be {wanted}, not {value}", column)
-    return bytes([chosen.code & 0xFF])
+    return (chosen.code & 0xFF).to_bytes()

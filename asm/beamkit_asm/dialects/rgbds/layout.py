@@ -1,51 +1,73 @@
-"""The directives that open sections and put data in them."""
+"""The directives that open sections, and that move about in them."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import wraps
+from typing import Any
 
+from beamkit_asm.core.budget import check_sections
+from beamkit_asm.core.expressions import Expression
 from beamkit_asm.diagnostics import StatementError
-from beamkit_asm.dialects.rgbds.cartridge import SWITCHED_HALF
-from beamkit_asm.dialects.rgbds.instructions import little_endian
+from beamkit_asm.dialects.rgbds.cartridge import SWITCHED_HALF, region_named
+from beamkit_asm.dialects.rgbds.output import Cursor, Destination
+from beamkit_asm.dialects.rgbds.sections import Section
+from beamkit_asm.dialects.rgbds.state import State
 from beamkit_asm.dialects.rgbds.strings import text_of
-from beamkit_asm.dialects.rgbds.syntax import Option, SectionHeader
-from beamkit_asm.dialects.rgbds.unit import Cursor, Place, Unit
-from beamkit_asm.dialects.rgbds.values import Number, Term
-from beamkit_asm.expressions import Expression
-from beamkit_asm.sections import Section
-
-LARGEST = 0x10000
-_COST_OF_PATCH = 256  # in characters, for each byte of a fill that must wait for the linker
+from beamkit_asm.dialects.rgbds.syntax import GRAMMAR, SectionHeader
 
 
-def _open(unit: Unit, header: SectionHeader) -> Cursor:
+def between_fragments(handler: Callable[..., None]) -> Callable[..., None]:
+    """The cursors are up to date while it runs, and it may move them."""
+
+    @wraps(handler)
+    def directive(state: State, *arguments: Any) -> None:
+        state.is_replayable = False
+        state.start_fragment()
+        try:
+            handler(state, *arguments)
+        finally:
+            state.start_fragment()
+
+    return directive
+
+
+def _with_header(handler: Callable[[State, SectionHeader], None]) -> Callable[..., None]:
+    def directive(state: State, text: str) -> None:
+        try:
+            handler(state, GRAMMAR.parser(state.job.caches)(text, "section"))
+        except StatementError:
+            state.knows_of_no_section = True  # the lines below are not at fault
+            raise
+
+    return directive
+
+
+def _open(state: State, header: SectionHeader) -> Cursor:
     """After an error there is still a section, so that what follows can be checked."""
-    linker = unit.linker
-    name = text_of(unit.evaluate_string(header.name))
-    region = linker.region_named(header.region.name)
-    section = Section(name, region, linker.origin, header.modifier)
+    name = text_of(state.evaluate_string(header.name))
+    region = region_named(header.region.name)
+    section = Section(name, region, state.origin, header.modifier)
     section.bank = region.banks[0] if len(region.banks) == 1 else None
-    earlier = linker.add_section(section)
+    check_sections(len(state.sections))
+    earlier = state.sections.setdefault(name, section)
     cursor = Cursor(section, 0)
     try:
         if earlier is not section:
-            if not header.modifier or (earlier.modifier, earlier.region) != (
-                header.modifier,
-                region,
-            ):
-                raise StatementError(f"section '{name}' is already defined, at {earlier.origin}")
-            cursor = Cursor(earlier, earlier.size if header.modifier == "FRAGMENT" else 0)
+            cursor = Cursor(earlier, earlier.offset_of_part(section))
+            saved = (each.output for each in state.saved_destinations)
+            if any(each and each.section is earlier for each in saved):
+                raise StatementError(f"section '{name}' is already open, before a PUSHS")
         if header.modifier == "UNION" and region.is_rom:
             raise StatementError("a ROM section cannot be a UNION")
-        _constrain(unit, cursor, header)
+        _constrain(state, cursor, header)
     except StatementError as error:
-        linker.report(error)
+        state.report(error)
     return cursor
 
 
-def _constrain(unit: Unit, cursor: Cursor, header: SectionHeader) -> None:
+def _constrain(state: State, cursor: Cursor, header: SectionHeader) -> None:
     section, region = cursor.section, cursor.section.region
     if header.address:
-        address = unit.evaluate_constant(header.address)
+        address = state.evaluate_constant(header.address)
         last = region.end + region.size * (region.name in SWITCHED_HALF) - 1
         if not region.start <= address <= last:
             span = f"from ${region.start:04X} to ${last:04X}, not ${address & 0xFFFFFFFF:04X}"
@@ -53,187 +75,103 @@ def _constrain(unit: Unit, cursor: Cursor, header: SectionHeader) -> None:
         section.fix(cursor.offset, address)
     for option in header.options:
         if option.keyword == "ALIGN":
-            section.align(cursor.offset, *_alignment(unit, option.value, option.offset))
+            section.align(cursor.offset, *alignment_of(state, option.value, option.offset))
             continue
         if len(region.banks) == 1:
             raise StatementError(f"{region.name} has no banks", option.column)
-        bank = unit.evaluate_constant(option.value, region.banks[0], region.banks[-1])
-        if section.bank not in (None, bank):
-            raise StatementError(
-                f"'{section.name}' is already in bank {section.bank}", option.column
-            )
-        section.bank = bank
+        bank = state.evaluate_constant(option.value, region.banks[0], region.banks[-1])
+        section.put_in_bank(bank, option.column)
 
 
-def _alignment(unit: Unit, bits: Expression, offset: Expression | None) -> tuple[int, int]:
-    size = 1 << unit.evaluate_constant(bits, 0, 16)
-    return size, unit.evaluate_constant(offset, 1 - size, size - 1) % size if offset else 0
+def alignment_of(state: State, bits: Expression, offset: Expression | None) -> tuple[int, int]:
+    size = 1 << state.evaluate_constant(bits, 0, 16)
+    return size, state.evaluate_constant(offset, 1 - size, size - 1) % size if offset else 0
 
 
-def section(unit: Unit, header: SectionHeader) -> None:
-    end_section(unit)
-    unit.place.output = _open(unit, header)
+def section(state: State, header: SectionHeader) -> None:
+    end_section(state)
+    state.destination.output = _open(state, header)
 
 
-def end_section(unit: Unit) -> None:
-    if unit.place.unions:
-        unit.linker.report(StatementError("a UNION above has no ENDU"))
-    unit.place = Place()
+def end_section(state: State) -> None:
+    if state.destination.unions:
+        state.report(StatementError("a UNION above has no ENDU"))
+    state.destination = Destination()
+    state.start_fragment()
 
 
-def push_section(unit: Unit, header: SectionHeader | None) -> None:
-    unit.place_stack.append(unit.place)
-    unit.place = Place()
-    if header:
-        section(unit, header)
+def push_section(state: State, header: str) -> None:
+    state.saved_destinations.append(state.destination)
+    state.destination = Destination()
+    if header.strip():
+        _with_header(section)(state, header)
 
 
-def pop_section(unit: Unit) -> None:
-    if not unit.place_stack:
+def pop_section(state: State) -> None:
+    if not state.saved_destinations:
         raise StatementError("this POPS has no PUSHS")
-    unit.place = unit.place_stack.pop()
+    state.destination = state.saved_destinations.pop()
 
 
-def load(unit: Unit, header: SectionHeader) -> None:
-    if unit.place.load:
-        end_load(unit)
-    if not unit.cursor.section.region.is_rom or unit.linker.region_named(header.region.name).is_rom:
+def load(state: State, header: SectionHeader) -> None:
+    if state.destination.load:
+        end_load(state)
+    if not state.cursor.section.region.is_rom or region_named(header.region.name).is_rom:
         raise StatementError("LOAD goes in a ROM section, and names a RAM one")
-    place = unit.place
-    place.scopes_before_load = place.scope, place.local_scope
-    place.scope = place.local_scope = ""
-    place.load = _open(unit, header)
+    destination = state.destination
+    destination.scopes_before_load = destination.scope, destination.local_scope
+    destination.scope = destination.local_scope = ""
+    destination.load = _open(state, header)
 
 
-def end_load(unit: Unit) -> None:
-    place = unit.place
-    if not place.load:
+def end_load(state: State) -> None:
+    destination = state.destination
+    if not destination.load:
         raise StatementError("this ENDL has no LOAD")
-    place.load = None
-    place.scope, place.local_scope = place.scopes_before_load
+    destination.load = None
+    destination.scope, destination.local_scope = destination.scopes_before_load
 
 
-def union(unit: Unit) -> None:
-    if unit.cursor.section.region.is_rom:
+def union(state: State) -> None:
+    if state.cursor.section.region.is_rom:
         raise StatementError("a UNION cannot be in a ROM section")
-    unit.place.unions.append((unit.cursor.offset, unit.cursor.offset))
+    state.destination.unions.append((state.cursor.offset, state.cursor.offset))
 
 
-def _move_to(unit: Unit, offset: int) -> None:
-    if unit.place.load and unit.place.output:
-        unit.place.output.offset += offset - unit.cursor.offset
-    unit.cursor.offset = offset
+def _move_to(state: State, offset: int) -> None:
+    if state.destination.load and state.destination.output:
+        state.destination.output.offset += offset - state.cursor.offset
+    state.cursor.offset = offset
 
 
-def next_in_union(unit: Unit) -> None:
-    if not unit.place.unions:
+def next_in_union(state: State) -> None:
+    if not state.destination.unions:
         raise StatementError("this is not in a UNION")
-    start, end = unit.place.unions.pop()
-    unit.place.unions.append((start, max(end, unit.cursor.offset)))
-    _move_to(unit, start)
+    start, end = state.destination.unions.pop()
+    state.destination.unions.append((start, max(end, state.cursor.offset)))
+    _move_to(state, start)
 
 
-def end_union(unit: Unit) -> None:
-    next_in_union(unit)
-    _move_to(unit, unit.place.unions.pop()[1])
+def end_union(state: State) -> None:
+    next_in_union(state)
+    _move_to(state, state.destination.unions.pop()[1])
 
 
-def align(unit: Unit, bits: Expression, offset: Expression | None = None) -> None:
-    unit.cursor.section.align(unit.cursor.offset, *_alignment(unit, bits, offset))
+def align(state: State, bits: Expression, offset: Expression | None = None) -> None:
+    state.cursor.section.align(state.cursor.offset, *alignment_of(state, bits, offset))
 
 
-def _encoded(unit: Unit, number: Number, size: int, skip: int, column: int) -> bytes:
-    encode = partial(little_endian, unit, size, column)
-    if isinstance(number, int):
-        return encode(number)
-    unit.patch(skip, number, encode, column)
-    return bytes(size)
-
-
-def _data(size: int) -> Callable[..., None]:
-    def directive(unit: Unit, *items: Expression) -> None:
-        if not items:
-            unit.reserve(size)
-            return
-        cursor, data = unit.cursor, bytearray()
-        for item in items:
-            cursor.offset += len(data)  # @ moves on within the list
-            try:
-                numbers = _numbers(unit, item)
-            except StatementError as error:
-                unit.linker.survive(error)
-                numbers = [0]
-            cursor.offset -= len(data)
-            for number in numbers:
-                data += _encoded(unit, number, size, len(data), item.column)
-        unit.emit(bytes(data))
-
-    return directive
-
-
-def _numbers(unit: Unit, item: Expression) -> list[Number]:
-    term: Term = item.evaluate(unit)
-    return [*unit.charmap.values(term)] if isinstance(term, bytes) else [term]
-
-
-def space(unit: Unit, amount: Expression | Option, *fill: Expression) -> None:
-    if isinstance(amount, Option) and amount.keyword == "ALIGN":
-        size = _distance_to(unit.cursor, *_alignment(unit, amount.value, amount.offset))
-    else:
-        size = unit.evaluate_constant(amount, 0, LARGEST)  # type: ignore[arg-type]
-    numbers = [unit.evaluate_number(item) for item in fill]
-    if numbers and all(isinstance(number, int) for number in numbers):
-        pairs = zip(numbers[:size], fill, strict=False)
-        pattern = b"".join(_encoded(unit, number, 1, 0, item.column) for number, item in pairs)
-        unit.emit((pattern * (size // len(fill) + 1))[:size])
-    elif numbers:
-        unit.linker.budget.spend(size * _COST_OF_PATCH)
-        turns = ((at, numbers[at % len(fill)], fill[at % len(fill)]) for at in range(size))
-        unit.emit(
-            b"".join(_encoded(unit, number, 1, at, item.column) for at, number, item in turns)
-        )
-    else:
-        unit.reserve(size)
-    if isinstance(amount, Option):
-        align(unit, amount.value, amount.offset)
-
-
-def _distance_to(cursor: Cursor, alignment: int, remainder: int) -> int:
-    """Only as much of the address as is already known is made up for. The linker does the rest."""
-    section = cursor.section
-    if section.address is not None:
-        return (remainder - section.address - cursor.offset) % alignment
-    return (remainder - section.alignment_offset - cursor.offset) % min(
-        alignment, section.alignment
-    )
-
-
-def include_binary(
-    unit: Unit, name: Expression, start: Expression | None = None, length: Expression | None = None
-) -> None:
-    try:
-        data = unit.read_file(unit.evaluate_string(name))
-    except ValueError as error:
-        raise StatementError(str(error), name.column) from None
-    first = unit.evaluate_constant(start, 0, len(data)) if start else 0
-    size = unit.evaluate_constant(length, 0, len(data) - first) if length else len(data)
-    unit.emit(data[first : first + size])
-
-
-# Those that take a section's description.
-SECTION_HANDLERS: dict[str, Callable[..., None]] = {"SECTION": section, "LOAD": load}
-
-HANDLERS: dict[str, Callable[..., None]] = {
-    "ENDSECTION": end_section,
-    "POPS": pop_section,
-    "ENDL": end_load,
-    "UNION": union,
-    "NEXTU": next_in_union,
-    "ENDU": end_union,
-    "ALIGN": align,
-    "DB": _data(1),
-    "DW": _data(2),
-    "DL": _data(4),
-    "DS": space,
-    "INCBIN": include_binary,
+SECTION_HANDLERS = {
+    "SECTION": between_fragments(_with_header(section)),
+    "LOAD": between_fragments(_with_header(load)),
+    "PUSHS": between_fragments(push_section),
+}
+HANDLERS = {
+    "ENDSECTION": between_fragments(end_section),
+    "POPS": between_fragments(pop_section),
+    "ENDL": between_fragments(end_load),
+    "UNION": between_fragments(union),
+    "NEXTU": between_fragments(next_in_union),
+    "ENDU": between_fragments(end_union),
+    "ALIGN": between_fragments(align),
 }

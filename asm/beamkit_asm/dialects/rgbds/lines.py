@@ -5,6 +5,8 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress, count
+from operator import attrgetter
 from typing import NamedTuple
 
 from beamkit_asm.source import SourceFile
@@ -13,22 +15,30 @@ RAW_STRING = r'#"""[\s\S]*?"""|#"[^"\n]*"'
 STRING = r'"""(?:\\[\s\S]|[^\\])*?"""|"(?:\\[\s\S]|[^"\\\n])*"' + r"|'(?:\\.|[^'\\\n])*'"
 
 _CONTINUATION = r"\\[ \t]*(?:;.*)?\n"
-_PIECE = re.compile(
-    rf"""(?P<raw>{RAW_STRING})
-      | (?P<string>"{{3}}(?:\\[\s\S]|[^\\])*?"{{3}}
-                  |"(?:{_CONTINUATION}|\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')
-      | (?P<dropped>;.*|{_CONTINUATION})
-      | (?P<block>/\*[\s\S]*?\*/)
-      | (?P<unclosed>/\*[\s\S]*(?=\n))
-      | (?P<end>\n)
-      | [^"';/\\\n\#]+ | \\. | .""".replace(RAW_STRING, RAW_STRING.replace("#", r"\#")),
-    re.VERBOSE,
+_PIECES = (
+    rf"(?P<raw>{RAW_STRING})",
+    r'(?P<string>"""(?:\\[\s\S]|[^\\])*?"""'
+    rf"""|"(?:{_CONTINUATION}|\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')""",
+    rf"(?P<dropped>{_CONTINUATION})",
+    r"(?P<block>/\*[\s\S]*?\*/)",
+    r"(?P<unclosed>/\*[\s\S]*(?=\n))",
+    r"\\.|[^;\n]",
 )
+_PIECE = re.compile("|".join((r"""[^"';/\\\n#]+""", *_PIECES)))
+_LOGICAL_LINE = re.compile(rf"((?:{re.sub(r'[?]P<[a-z]+>', '?:', _PIECE.pattern)})*+).*\n")
 _IN_STRING = re.compile(rf"({_CONTINUATION})|\\.")
 BLOCK_KEYWORDS = frozenset("IF ELIF ELSE ENDC REPT FOR ENDR MACRO ENDM".split())
-_KEYWORD = re.compile(rf"[ \t]*({'|'.join(BLOCK_KEYWORDS)})(?![\w#$@.])", re.IGNORECASE)
+_START = re.compile(rf"([ \t]*)(?:({'|'.join(BLOCK_KEYWORDS)})(?![\w#$@.]))?", re.IGNORECASE)
 
 _BREAK = re.compile(r"\bBREAK\b", re.IGNORECASE)
+# What reads another file or moves a cursor is in no stretch. See `replay.py`.
+_BETWEEN_STRETCHES = re.compile(
+    r"(?:[\w.#@$]*::?)?[ \t]*"
+    r"(?:INCLUDE|INCBIN|(?:END)?SECTION|LOAD|ENDL|UNION|NEXTU|ENDU|PUSHS|POPS|ALIGN)\b",
+    re.IGNORECASE,
+)
+# A line whose only substitutions are of whole arguments, outside strings.
+_SIMPLY_SUBSTITUTED = re.compile(r"""(?:[^"'{}\\]|"[^"{}\\]*"|\\[1-9#])*""")
 
 # The kind of block that each keyword opens or continues, and the kind that it continues or ends.
 _OPENS = {"IF": "IF", "ELIF": "IF", "ELSE": "IF", "REPT": "REPT", "FOR": "REPT", "MACRO": "MACRO"}
@@ -40,10 +50,23 @@ class Line(NamedTuple):
     number: int
     margin: int
     keyword: str  # if it opens, continues or ends a block
-    closed_up: str = ""  # if it had a block comment, its text with no spaces for that
+    is_plain: bool  # nothing is substituted in it
+    template: str  # for `str.format`, if that can substitute a macro's arguments in it
+    closed_up: str  # if it had a block comment, its text with no spaces for that
+
+    @classmethod
+    def of(cls, text: str, number: int, closed_up: str = "") -> "Line":
+        start = _START.match(text)
+        assert start
+        is_plain, template = "\\" not in text and "{" not in text, ""
+        if not is_plain and _SIMPLY_SUBSTITUTED.fullmatch(text):
+            template = re.sub(r"\\(\d)", r"{\1}", text.replace("\\#", "{0}"))
+        keyword = start[2].upper() if start[2] else ""
+        fields = text, number, start.end(1), keyword, is_plain, template, closed_up
+        return tuple.__new__(cls, fields)
 
 
-@dataclass
+@dataclass(eq=False)
 class Script:
     source: SourceFile
     lines: Sequence[Line]
@@ -74,24 +97,35 @@ class Script:
     def _breaks(self) -> list[int]:
         return [index for index, line in enumerate(self.lines) if _BREAK.search(line.text)]
 
+    def end_of_stretch(self, start: int) -> int:
+        return self._ends_of_stretches[bisect_left(self._ends_of_stretches, start)]
+
+    @cached_property
+    def _ends_of_stretches(self) -> list[int]:
+        found = map(_BETWEEN_STRETCHES.match, map(attrgetter("text"), self.lines))
+        return [*compress(count(), found), len(self.lines)]
+
 
 def lines_of(text: str, number: int = 1, *, numbered: bool = True) -> list[Line]:
     """Text that a string constant expands to is not `numbered`: it is all from one line."""
     lines: list[Line] = []
+    for code in _LOGICAL_LINE.findall(text + "\n"):
+        start, number, closed_up = number, number + numbered, ""
+        if "\n" in code or "/*" in code:
+            number += numbered * code.count("\n")
+            code, closed_up = _joined(code)
+        if code := code.rstrip(" \t"):
+            lines.append(Line.of(code, start, closed_up))
+    return lines
+
+
+def _joined(code: str) -> tuple[str, str]:
+    """Without continuations, and with spaces for its block comments; and again with none."""
     parts: list[str] = []
     comments: list[int] = []  # which of the parts stand for block comments
-    start = number
-    for piece in _PIECE.finditer(text + "\n"):
+    for piece in _PIECE.finditer(code + "\n"):
         kind, part = piece.lastgroup, piece[0]
-        number += numbered * part.count("\n")
-        if kind == "end":
-            line = "".join(parts).rstrip(" \t")
-            if line:
-                keyword, margin = _KEYWORD.match(line), len(line) - len(line.lstrip(" \t"))
-                word, closed_up = keyword[1].upper() if keyword else "", _without(parts, comments)
-                lines.append(Line(line, start, margin, word, closed_up))
-            parts, comments, start = [], [], number
-        elif kind == "string":
+        if kind == "string":
             parts.append(_IN_STRING.sub(lambda escape: "" if escape[1] else escape[0], part))
         elif kind == "unclosed":  # Its opening is enough for the parser to refuse.
             parts.append("/*")
@@ -100,7 +134,7 @@ def lines_of(text: str, number: int = 1, *, numbered: bool = True) -> list[Line]
             parts.append(" " * len(part))
         elif kind != "dropped":
             parts.append(part)
-    return lines
+    return "".join(parts), _without(parts, comments)
 
 
 def _without(parts: Sequence[str], comments: Sequence[int]) -> str:

@@ -1,173 +1,171 @@
-"""What the source files share, and the step that makes one ROM of them."""
+"""What rgblink does: joins the files' sections, places them, and makes one ROM of them."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from itertools import chain
-from pathlib import Path
-from typing import NamedTuple, NoReturn
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
-from beamkit_asm import sections
-from beamkit_asm.diagnostics import LimitError, StatementError, suggestion
-from beamkit_asm.dialects.context import BuildContext
-from beamkit_asm.dialects.rgbds import cartridge
-from beamkit_asm.dialects.rgbds.cartridge import REGIONS
-from beamkit_asm.dialects.rgbds.flags import Flags
-from beamkit_asm.dialects.rgbds.strings import text_of
-from beamkit_asm.dialects.rgbds.values import REGISTERS, Linked, Number
-from beamkit_asm.isa import Opcode
-from beamkit_asm.limits import MAX_SECTIONS
-from beamkit_asm.reporter import SilentError
-from beamkit_asm.sections import Region, Section
-from beamkit_asm.source import Files, Origin
-
-
-class Label(NamedTuple):
-    section: Section
-    offset: int
-
-    @property
-    def address(self) -> int:
-        return (self.section.address or 0) + self.offset
-
-    def write(self, data: bytes) -> None:
-        self.section.data[self.offset : self.offset + len(data)] = data
+from beamkit_asm.core import link
+from beamkit_asm.core.budget import check_sections
+from beamkit_asm.core.job import Job
+from beamkit_asm.core.symbols import Symbol
+from beamkit_asm.core.unit import Fragment, ObjectUnit
+from beamkit_asm.core.values import Place, Reference
+from beamkit_asm.diagnostics import StatementError
+from beamkit_asm.dialects.rgbds import cartridge, header, sections
+from beamkit_asm.dialects.rgbds.flags import flags_of
+from beamkit_asm.dialects.rgbds.linker_script import LinkerScript
+from beamkit_asm.dialects.rgbds.output import Position
+from beamkit_asm.dialects.rgbds.sections import Section
+from beamkit_asm.dialects.rgbds.state import Purged
+from beamkit_asm.dialects.rgbds.strings import bytes_of
+from beamkit_asm.dialects.rgbds.symbols import Table
+from beamkit_asm.dialects.rgbds.values import REGISTERS
+from beamkit_asm.location import Location
+from beamkit_asm.program import Program
 
 
-@dataclass
-class Symbol:
-    value: int | Label | None  # None after an error that has been reported
-    origin: Origin | None
-    is_variable: bool = False
-    position: int = 0  # for a label, how many pieces come before it
+class Layout(NamedTuple):
+    sections: Sequence[Section]
+    runs_at: Mapping[Fragment, Position]
+    stored_at: Mapping[Fragment, Position]
+    table: Table  # every symbol, as the file left it
+    purged: Mapping[str, Sequence[Purged]]
 
 
-SymbolTable = dict[str, Symbol]
+class Module(link.Module[Layout]):
+    linker: "Linker"
+
+    def bank_of(self, label: Place | Reference) -> int:
+        if isinstance(label, Place):
+            return self.banks[label.base]
+        module, symbol = self.linker.find(self, label.name, label.column)
+        if symbol.kind != "label":
+            raise ValueError(f"'{label.name.partition(' ')[0]}' is not a label, so it has no bank")
+        return module.banks[symbol.value.base]
+
+    def fact_of(self, name: str, attribute: str) -> int:
+        known = self.linker.sections
+        if name not in known:
+            raise ValueError(f"there is no section '{name}'{self.linker.suggest(name, known)}")
+        return int(getattr(known[name], attribute))
+
+    def size_of_region(self, name: str) -> int:
+        return cartridge.size_in_use(cartridge.REGIONS[name], self.linker.sections.values())
 
 
-class Linker(BuildContext):
-    def __init__(self, files: Files, defines: Iterable[str], flags: Flags) -> None:
-        super().__init__(files, defines)
-        self.flags = flags
+class Linker(link.Linker[Layout]):
+    def __init__(self, job: Job, units: Sequence[ObjectUnit[Layout]]) -> None:
+        super().__init__(job, units)
+        self.flags = flags_of("rgblink", job.target.flags)
+        self.header_flags = flags_of("rgbfix", job.target.flags)
         self.sections: dict[str, Section] = {}
-        self.tables: list[SymbolTable] = []
-        self.exports: SymbolTable = {}
-        self.records: list[tuple[Label, Label, int, Opcode | None, Origin]] = []
-        self._deferred: list[tuple[Callable[[], None], Origin | None, int]] = []
-        self.knows_of_no_section = False
+        # For each module, where each of its sections is in the linker's own.
+        self.parts: list[dict[Section, Position]] = []
 
-    @property
-    def is_untouched(self) -> bool:
-        return not (self.sections or self.printed or self._deferred)
+    def new_module(self, unit: ObjectUnit[Layout]) -> Module:
+        return Module(self, unit)
 
-    def find(self, name: str) -> Path:
-        """A file that the source names. Raises ValueError."""
-        self.budget.include()
-        return self.files.find_named(name, self.origin)
+    def are_one(
+        self, one: tuple[link.Module[Layout], Symbol], other: tuple[link.Module[Layout], Symbol]
+    ) -> bool:
+        return _meaning(*one) == _meaning(*other)
 
-    def add_section(self, section: Section) -> Section:
-        """Gives the first that had its name."""
-        if len(self.sections) >= MAX_SECTIONS:
-            raise LimitError(f"a build may have at most {MAX_SECTIONS:,} sections")
-        return self.sections.setdefault(section.name, section)
+    def find(
+        self, module: link.Module[Layout], name: str, column: int
+    ) -> tuple[link.Module[Layout], Symbol]:
+        layout, (name, _, purges) = module.unit.layout, name.partition(" ")
+        if purged := layout.purged.get(name):
+            index = bisect_left(purged, int(purges or 0), key=lambda each: each.number)
+            if index < len(purged):
+                return module, purged[index].symbol
+        symbol = layout.table.get(name)
+        if symbol and symbol.kind not in ("string", "macro"):
+            return module, symbol
+        if name not in self.exports:
+            raise StatementError(self._why_undefined(name, module), column)
+        return self.exports[name]
 
-    def region_named(self, name: str) -> Region:
-        if name.upper() not in REGIONS:
-            raise StatementError(f"there is no section type {name}{suggestion(name, REGIONS)}")
-        return REGIONS[name.upper()]
-
-    def of_region(self, name: str, attribute: str) -> Number:
-        """A fixed half's size is that of both if a section turns out to need them."""
-        region = cartridge.regions_under(self.flags)[self.region_named(name).name]
-        if attribute == "start":
-            return region.start
-        if region.name not in cartridge.SWITCHED_HALF or region != REGIONS[region.name]:
-            return region.size
-        return Linked(lambda: cartridge.size_in_use(region, self.sections.values()), name)
-
-    def outside_section(self) -> NoReturn:
-        """Only the first of what may be every line is reported."""
-        error = SilentError if self.knows_of_no_section else StatementError
-        self.knows_of_no_section = True
-        raise error("code, data and labels need a SECTION above them")
-
-    def grow(self, section: Section, size: int) -> None:
-        if section.region.is_rom:
-            self.count_output(size - section.size)
-        section.size = size
-        if size > 0x10000:
-            raise LimitError(f"section '{section.name}' has grown past 64 KiB")
-
-    def record(self, runs_at: Label, stored_at: Label, size: int, opcode: Opcode | None) -> None:
-        if self.origin:
-            self.records.append((runs_at, stored_at, size, opcode, self.origin))
-
-    def defer(self, action: Callable[[], None], column: int) -> None:
-        self._deferred.append((action, self.origin, column))
-
-    def export(self, name: str, symbol: Symbol) -> None:
-        other = self.exports.setdefault(name, symbol)
-        if other.value != symbol.value:
-            raise StatementError(f"'{name}' is also exported from {other.origin}")
-
-    def _find(self, name: str, table: SymbolTable, column: int) -> int | Label:
-        symbol = table.get(name) or self.exports.get(name)
-        if symbol is None:
-            raise StatementError(self._why_undefined(name, table), column)
-        if symbol.value is None:
-            raise SilentError(name)
-        return symbol.value
-
-    def _why_undefined(self, name: str, table: SymbolTable) -> str:
+    def _why_undefined(self, name: str, module: link.Module[Layout]) -> str:
         if name.startswith("!"):
             return "there is no anonymous label that far away"
         if name.lower() in REGISTERS:
             return f"'{name}' is a register, which has no value here; memory is written as [hl]"
-        for other in self.tables:
-            if name in other:
-                return f"'{name}' is defined at {other[name].origin}, but is not exported"
-        return f"'{name}' is not defined{self.suggest(name, chain(table, self.exports))}"
+        for other in self.modules:
+            if symbol := other.unit.symbols.get(name):
+                return f"'{name}' is defined at {symbol.origin}, but is not exported"
+        return f"'{name}' is not defined{self.suggest(name, [*module.unit.symbols, *self.exports])}"
 
-    def value_of(self, name: str, table: SymbolTable, column: int) -> int:
-        value = self._find(name, table, column)
-        return value if isinstance(value, int) else value.address
-
-    def bank_of(self, name: str, table: SymbolTable) -> int:
-        value = self._find(name, table, 0)
-        if isinstance(value, int):
-            raise ValueError(f"'{name}' is not a label, so it has no bank")
-        return value.section.bank or 0
-
-    def of_section(self, name: bytes, attribute: str) -> Number:
-        text = text_of(name)
-
-        def resolve() -> int:
-            if text not in self.sections:
-                raise ValueError(f"there is no section '{text}'{self.suggest(text, self.sections)}")
-            return int(getattr(self.sections[text], attribute))
-
-        known = getattr(self.sections.get(text), attribute, None)
-        return (
-            Linked(resolve, f"the {attribute} of '{text}'")
-            if known is None or attribute == "size"
-            else known
-        )
-
-    def _fit_sections_to_flags(self) -> None:
+    def place(self) -> None:
+        self.parts = [self._joined(module.unit.layout.sections) for module in self.modules]
         regions = cartridge.regions_for(self.sections.values(), self.flags)
+        if self.job.target.link_config:
+            script = LinkerScript(self.job, self.sections, regions)
+            with script.until_fatal():
+                script.run(self.job.target.link_config)
+            self.take_over(script.diagnostics, script.has_stopped)
         for section in self.sections.values():
             with self.at(section.origin):
                 cartridge.move_into(regions, section)
-
-    def link(self) -> None:
-        """Place the sections, and then do all that was waiting for that."""
-        self._fit_sections_to_flags()
         sections.place(self.sections.values(), self)
-        for action, origin, column in self._deferred:
-            self.origin = origin
-            try:
-                action()
-            except (StatementError, RecursionError) as error:
-                self.survive(error)
-            except (ValueError, ZeroDivisionError) as error:
-                message = str(error) if isinstance(error, ValueError) else "division by zero"
-                self.report(StatementError(message, column))
+        for module, parts in zip(self.modules, self.parts, strict=True):
+            for fragment, (part, offset) in module.unit.layout.runs_at.items():
+                section, start = parts.get(part, (part, 0))  # which is stray after an error
+                module.addresses[fragment] = (section.address or 0) + start + offset
+                module.banks[fragment] = section.bank or 0
+
+    def _joined(self, parts: Sequence[Section]) -> dict[Section, Position]:
+        positions = {}
+        for part in parts:
+            self.origin = part.origin
+            check_sections(len(self.sections))
+            if part.name in self.sections:
+                with self.at(part.origin):
+                    section = self.sections[part.name]
+                    positions[part] = Position(section, section.join(part))
+            else:
+                self.sections[part.name] = replace(part)
+                positions[part] = Position(self.sections[part.name], 0)
+        return positions
+
+    def finish(self, program: Program) -> Program:
+        placed = self.sections.values()
+        rom = cartridge.rom_of(self._contents(), self.flags)
+        linked = cartridge.in_whole_banks(rom, placed, self.flags)
+        return replace(
+            program,
+            symbols={**self.job.defines, **program.symbols},
+            printed=bytes_of(program.printed).decode(errors="replace"),
+            blocks=[(0, rom)],
+            linked=linked if self.flags.given else None,
+            executable=self._with_header(linked, program) if self.header_flags.given else None,
+            cartridge_ram=cartridge.ram_size(placed),
+            cartridge_rom=len(linked),
+        )
+
+    def _contents(self) -> dict[Section, bytearray]:
+        in_rom = (each for each in self.sections.values() if each.region.is_rom)
+        contents = {section: bytearray(section.size) for section in in_rom}
+        for module, parts in zip(self.modules, self.parts, strict=True):
+            for fragment, filled in module.filled.items():
+                if filled.data:
+                    part, offset = module.unit.layout.stored_at[fragment]
+                    section, start = parts[part]
+                    contents[section][start + offset : start + offset + fragment.size] = filled.data
+        return contents
+
+    def _with_header(self, linked: bytes, program: Program) -> bytes:
+        fixed = header.fixed(linked, self.header_flags)
+        address = header.first_overwritten(linked, fixed)
+        if address and (piece := program.piece_at(Location(address))):
+            self.origin = piece.origin
+            self.warn(f"rgbfix's flags overwrite what this puts at ${address:04X}")
+        return fixed
+
+
+def _meaning(module: link.Module[Layout], symbol: Symbol) -> object:
+    """Labels of two files can be the same place only in a UNION section."""
+    if symbol.kind != "label":
+        return symbol.value
+    section, offset = module.unit.layout.runs_at[symbol.value.base]
+    return (section.name, offset + symbol.value.offset) if section.modifier == "UNION" else symbol

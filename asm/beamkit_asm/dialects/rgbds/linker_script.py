@@ -1,73 +1,76 @@
 """rgblink's scripts, which give sections their banks and addresses."""
 
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from lark import Token, Transformer
-
-from beamkit_asm.diagnostics import LimitError, StatementError, count
-from beamkit_asm.dialects.budget import check_nesting
+from beamkit_asm.core import stack
+from beamkit_asm.core.assembler import Assembler
+from beamkit_asm.core.job import Job
+from beamkit_asm.core.syntax import Grammar, Token
+from beamkit_asm.diagnostics import StatementError, count
 from beamkit_asm.dialects.rgbds import cartridge
-from beamkit_asm.dialects.rgbds.linker import Linker
+from beamkit_asm.dialects.rgbds.sections import Region, Section
 from beamkit_asm.dialects.rgbds.strings import unescaped
 from beamkit_asm.dialects.rgbds.values import integer_of
-from beamkit_asm.parser import Parser, column_of
-from beamkit_asm.sections import Region, Section
-from beamkit_asm.source import Expansion, Origin
+from beamkit_asm.source import Origin, SourceFile
 
 
-@cache
-def _parser() -> Parser:
-    return Parser(Path(__file__).with_name("linker_script.lark"), ["line"], Transformer[Any, Any]())
+class _Builder:
+    """Gives a line as the name of its rule, and its tokens."""
+
+    def __getattr__(self, rule: str) -> Any:
+        return lambda *tokens: (rule, tokens)
 
 
-def _parse(text: str) -> tuple[str, list[Token]]:
-    tree = _parser().parse(text, "line")
-    return tree.data, tree.children
+_GRAMMAR = Grammar(
+    Path(__file__).with_name("linker_script.lark"),
+    ["line"],
+    _Builder(),
+    r"""("[^"\\]+")""",
+    ["STRING"],
+)
 
 
-class LinkerScript:
+class _Frame(stack.Frame):
+    def __init__(self, source: SourceFile) -> None:
+        super().__init__(0, len(source.lines))
+        self.source = source
+
+
+class LinkerScript(Assembler):
     """Each of the grammar's rules has a method."""
 
-    def __init__(self, linker: Linker) -> None:
-        self.linker = linker
-        self.regions = cartridge.regions_for(linker.sections.values(), linker.flags)
-        self.reading: list[Iterator[Origin]] = []  # the lines to come of each open file
+    def __init__(
+        self, job: Job, sections: Mapping[str, Section], regions: Mapping[str, Region]
+    ) -> None:
+        super().__init__(job)
+        self.sections, self.regions = sections, regions
+        self.stack = stack.SourceStack[_Frame](self)
         self.region: Region | None = None
         self.bank: int | None = None  # None while it floats
         self.addresses: dict[tuple[str, int | None], int] = {}  # how far each bank has got
         self.floating: tuple[int, int] | None = None  # the alignment and offset, while it floats
 
     def run(self, path: Path) -> None:
-        self._enter(path, None)
-        while self.reading:
-            if origin := next(self.reading[-1], None):
-                with self.linker.at(origin):
-                    text = origin.source.lines[origin.line - 1]
-                    self.linker.budget.spend(len(text))
-                    rule, children = _parse(text)
-                    getattr(self, rule)(*children)
-            else:
-                self.reading.pop()
-
-    def _enter(self, path: Path, expansion: Expansion | None) -> None:
-        check_nesting(len(self.reading))
-        source = self.linker.files.read_code(path)
-        numbers = range(1, len(source.lines) + 1)
-        self.reading.append(Origin(source, number, 0, expansion) for number in numbers)
+        parse = _GRAMMAR.parser(self.job.caches)
+        self.stack.push(_Frame(self.job.read_code(path)))
+        while self.stack.frames:
+            frame = self.stack.frames[-1]
+            if frame.index == frame.end:
+                self.stack.advance()
+                continue
+            text, frame.index = frame.source.lines[frame.index], frame.index + 1
+            with self.at(Origin(frame.source, frame.index, 0, frame.expansion)):
+                self.budget.spend(len(text))
+                rule, tokens = parse(text, "line")
+                getattr(self, rule)(*tokens)
 
     def nothing(self) -> None:
         pass
 
     def include(self, name: Token) -> None:
-        assert self.linker.origin
-        try:
-            path = self.linker.find(_text(name))
-        except ValueError as error:
-            raise LimitError(str(error), column_of(name)) from None
-        self._enter(path, Expansion("included from here", self.linker.origin))
+        self.stack.include(_Frame(self.read_include(_text(name), name.column)), self.site)
 
     def select(self, name: Token, bank: Token | None) -> None:
         region = self.region = self.regions[name.upper()]
@@ -129,20 +132,20 @@ class LinkerScript:
             self.advance(size, what)
 
     def place(self, quoted: Token, optional: Token | None) -> None:
-        name, region, sections = _text(quoted), self.active, self.linker.sections
+        name, region, sections = _text(quoted), self.active, self.sections
         if name in sections:
             self.constrain(sections[name], region)
             self.pass_over(sections[name].size, f"section '{name}'")
         elif not optional:
-            hint = self.linker.suggest(name, sections)
-            raise StatementError(f"there is no section '{name}'{hint}", column_of(quoted))
+            hint = self.suggest(name, sections)
+            raise StatementError(f"there is no section '{name}'{hint}", quoted.column)
 
     def constrain(self, section: Section, region: Region) -> None:
         """As in rgblink, FLOATING takes away what the source asked for."""
         if section.region.name != region.name:
             raise StatementError(f"'{section.name}' is in {section.region.name}, not {region.name}")
-        if self.bank is not None and section.bank not in (None, self.bank):
-            raise StatementError(f"'{section.name}' is already in bank {section.bank}")
+        if self.bank is not None:
+            section.put_in_bank(self.bank)
         section.bank = self.bank
         if self.floating:
             section.address, section.alignment, section.alignment_offset = None, 1, 0
@@ -152,12 +155,12 @@ class LinkerScript:
 
 
 def _text(token: Token) -> str:
-    return unescaped(token[1:-1], column_of(token) + 1)
+    return unescaped(token[1:-1], token.column + 1)
 
 
 def _number(token: Token, low: int, high: int) -> int:
     value = integer_of(token)
     if value is None or not low <= value <= high:
         message = f"this must be a number from {low} to {high}, not {token}"
-        raise StatementError(message, column_of(token))
+        raise StatementError(message, token.column)
     return value

@@ -1,14 +1,15 @@
-"""RGBDS's operators, on signed 32-bit numbers and strings. Each takes the `Unit` first."""
+"""RGBDS's operators, on signed 32-bit numbers and strings. Each takes the `State` first.
+
+On plain integers they do not use it.
+"""
 
 import operator
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
 
-from beamkit_asm.dialects.context import check_string
-from beamkit_asm.dialects.rgbds.values import Linked, Number, Term, combined, signed
-
-if TYPE_CHECKING:
-    from beamkit_asm.dialects.rgbds.unit import Unit
+from beamkit_asm.core.budget import check_string
+from beamkit_asm.core.values import Number
+from beamkit_asm.dialects.rgbds.state import State
+from beamkit_asm.dialects.rgbds.values import Term, combined, signed
 
 
 def string(value: Term) -> bytes:
@@ -17,13 +18,17 @@ def string(value: Term) -> bytes:
     return value
 
 
-def _numeric(function: Callable[..., Any]) -> Callable[..., Number]:
-    def apply(unit: "Unit", *terms: Any) -> Number:
-        if type(terms[0]) is type(terms[-1]) is int:  # as nearly all are
-            return signed(function(*terms))
-        return combined(function, *map(unit.number, terms))
+def _numeric(function: Callable[[int, int], int]) -> Callable[..., Number]:
+    def apply(state: State, left: Term, right: Term) -> Number:
+        if type(left) is int and type(right) is int:  # as nearly all are
+            return (function(left, right) + 2**31 & 0xFFFFFFFF) - 2**31
+        return combined(function, state.number(left), state.number(right))
 
     return apply
+
+
+def _prefix(function: Callable[[int], int]) -> Callable[..., Number]:
+    return lambda state, term: combined(function, term if type(term) is int else state.number(term))
 
 
 def _shift_left(value: int, places: int) -> int:
@@ -40,39 +45,60 @@ def _power(base: int, exponent: int) -> int:
     return pow(base, exponent, 2**32)
 
 
-def _subtract(unit: "Unit", left: Term, right: Term) -> Number:
+def _shift_right(value: int, places: int) -> int:
+    return _shift_left(value, -places)
+
+
+def _subtract(state: State, left: Term, right: Term) -> Number:
     """The distance between two labels in one section is known wherever the section goes."""
-    if isinstance(left, Linked) and isinstance(right, Linked) and left.shares_section(right):
-        return left.offset - right.offset
-    return combined(operator.sub, unit.number(left), unit.number(right))
+    if type(left) is int and type(right) is int:
+        return signed(left - right)
+    if (first := state.place_of(left)) and (second := state.place_of(right)):
+        if first.base is second.base:
+            return first.offset - second.offset
+        one, other = state.position_of(first), state.position_of(second)
+        if one.section is other.section:
+            return one.offset - other.offset
+    return combined(operator.sub, state.number(left), state.number(right))
 
 
-def bitwise_and(unit: "Unit", left: Term, right: Term) -> Number:
+def bitwise_and(state: State, left: Term, right: Term) -> Number:
     """So are the low bits of a label in an aligned section."""
-    numbers = unit.number(left), unit.number(right)
+    if type(left) is int and type(right) is int:
+        return left & right
+    numbers = state.number(left), state.number(right)
     for label, mask in numbers, numbers[::-1]:
         if mask == 0:
             return 0
-        if isinstance(label, Linked) and isinstance(mask, int):
-            section = label.section
-            if section and 0 <= mask < section.alignment:
-                return (section.alignment_offset + label.offset) & mask
+        if isinstance(mask, int) and (place := state.place_of(label)):
+            section, offset = state.position_of(place)
+            if 0 <= mask < section.alignment:
+                return (section.alignment_offset + offset) & mask
     return combined(operator.and_, *numbers)
+
+
+def _both(left: int, right: int) -> int:
+    return bool(left and right)
+
+
+def _either(left: int, right: int) -> int:
+    return bool(left or right)
 
 
 def _logical(deciding: bool) -> Callable[..., Number]:
     """&& or ||. One known operand may be enough."""
 
-    def apply(unit: "Unit", left: Term, right: Term) -> Number:
-        numbers = unit.number(left), unit.number(right)
-        if any(isinstance(number, int) and bool(number) == deciding for number in numbers):
-            return int(deciding)
-        return combined(lambda a, b: bool(a or b) if deciding else bool(a and b), *numbers)
+    def apply(state: State, left: Term, right: Term) -> Number:
+        numbers = [each if type(each) is int else state.folded(each) for each in (left, right)]
+        for number in numbers:
+            if isinstance(number, int) and bool(number) == deciding:
+                return int(deciding)
+        return combined(_either if deciding else _both, *numbers)
 
     return apply
 
 
-def join(unit: "Unit", *strings: Term) -> bytes:
+def join(state: State, *strings: Term) -> bytes:
     check_string(sum(len(string(each)) for each in strings))
     return b"".join(map(string, strings))
 
@@ -83,7 +109,7 @@ BINARY: dict[str, Callable[..., Term]] = {
     "/": _numeric(operator.floordiv),
     "%": _numeric(operator.mod),
     "<<": _numeric(_shift_left),
-    ">>": _numeric(lambda value, places: _shift_left(value, -places)),
+    ">>": _numeric(_shift_right),
     ">>>": _numeric(_shift_right_unsigned),
     "&": bitwise_and,
     "|": _numeric(operator.or_),
@@ -99,13 +125,13 @@ BINARY: dict[str, Callable[..., Term]] = {
     "&&": _logical(deciding=False),
     "||": _logical(deciding=True),
     "++": join,
-    "===": lambda unit, left, right: int(string(left) == string(right)),
-    "!==": lambda unit, left, right: int(string(left) != string(right)),
+    "===": lambda state, left, right: int(string(left) == string(right)),
+    "!==": lambda state, left, right: int(string(left) != string(right)),
 }
 
 PREFIX: dict[str, Callable[..., Term]] = {
-    "+": _numeric(operator.pos),
-    "-": _numeric(operator.neg),
-    "~": _numeric(operator.invert),
-    "!": _numeric(operator.not_),
+    "+": _prefix(operator.pos),
+    "-": _prefix(operator.neg),
+    "~": _prefix(operator.invert),
+    "!": _prefix(operator.not_),
 }

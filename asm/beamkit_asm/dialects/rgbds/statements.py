@@ -1,51 +1,115 @@
-"""Runs one expanded statement that does not steer: an instruction or a directive."""
+"""Takes an expanded line apart, and finds what runs each statement. All of this is pure."""
 
 import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
 
+from beamkit_asm.core.syntax import GrammarError, Parse, check_arguments
 from beamkit_asm.diagnostics import StatementError
-from beamkit_asm.dialects.rgbds import directives, instructions, layout
+from beamkit_asm.dialects.rgbds import data, directives, instructions, layout
+from beamkit_asm.dialects.rgbds.lines import BLOCK_KEYWORDS, RAW_STRING, STRING
 from beamkit_asm.dialects.rgbds.substitution import split_arguments
-from beamkit_asm.dialects.rgbds.syntax import parse
-from beamkit_asm.dialects.rgbds.unit import Unit
-from beamkit_asm.parser import check_arguments
+from beamkit_asm.dialects.rgbds.syntax import after
 
-_HANDLERS = layout.HANDLERS | directives.HANDLERS
-_DEFINING = re.compile(r"[ \t]+(DEF|REDEF)\b", re.IGNORECASE)
+Action = tuple[Callable[..., None], Sequence[Any]]  # a handler, and its arguments but the first
 
-_FRAGMENT_LITERAL = re.compile(r"""[^"']*?\[\[""")
-KEYWORDS = frozenset(
+_HANDLERS = data.HANDLERS | layout.HANDLERS | directives.HANDLERS
+_KEYWORDS = frozenset(
     {*_HANDLERS, *layout.SECTION_HANDLERS, *map(str.upper, instructions.MNEMONICS)}
-    | {"DEF", "REDEF", "PUSHS", "OPT", "PUSHO"}
+    | {"DEF", "REDEF", "OPT", "PUSHO"}
 )
+_CONTROL_KEYWORDS = frozenset(("INCLUDE", "SHIFT", "BREAK"))
+ALL_KEYWORDS = _KEYWORDS | _CONTROL_KEYWORDS | BLOCK_KEYWORDS
+
+_HEAD = re.compile(r"([ \t]*)(#?[A-Za-z_.][A-Za-z0-9_#$@.]*|)(::?|)")
+_NAMES = re.compile(r"#?[A-Za-z_.][\w#$@.]*", re.ASCII)
+_SEPARATOR = re.compile(rf"{RAW_STRING}|{STRING}|\\.|(::)")
+_DEFINING = re.compile(r"[ \t]+(DEF|REDEF)\b", re.IGNORECASE)
+_FRAGMENT_LITERAL = re.compile(r"""[^"']*?\[\[""")
 
 
-def run(unit: Unit, keyword: str, text: str, start: int) -> None:
-    """`start` is the column after the keyword."""
-    if literal := _FRAGMENT_LITERAL.match(text):
-        raise StatementError("fragment literals are not supported", literal.end() - 2)
-    if keyword.lower() in instructions.MNEMONICS:
-        instructions.assemble(unit, keyword.lower(), parse(text, start, "operands"))
-    elif keyword in ("DEF", "REDEF"):
-        directives.define(unit, parse(text, start, "definition"), again=keyword == "REDEF")
-    elif keyword == "EXPORT" and (defining := _DEFINING.match(text, start)):
-        run(unit, defining[1].upper(), text, defining.end())
-        unit.exported.append((parse(text, defining.end(), "definition").name, unit.linker.origin))
-    elif keyword in layout.SECTION_HANDLERS:
-        _open_section(unit, keyword, text, start)
-    elif keyword == "PUSHS":
-        layout.push_section(unit, parse(text, start, "section") if text[start:] else None)
-    elif keyword in ("OPT", "PUSHO"):
-        unit.option_stack += [unit.options] * (keyword == "PUSHO")
-        directives.set_options(unit, split_arguments(text[start:]))
+@dataclass(slots=True)
+class Statement:
+    text: str
+    column: int
+    word: str  # its first
+    is_control: bool  # it decides which line comes next, as a macro call does
+    action: Action | None = None  # once it has been run
+
+
+@dataclass(slots=True)
+class Outline:
+    word: str  # the first
+    words: Sequence[str]  # among which is any string constant that it names
+    after_label: str | None  # if the first may be a label, the rest in its columns
+    is_exported: bool
+    statements: Sequence[Statement]  # if it has no label
+
+
+def outline_of(text: str) -> Outline:
+    indent, word, colons = _HEAD.match(text).groups()  # type: ignore[union-attr]
+    after_label = None
+    if (colons or "." in word) and word.upper() not in ALL_KEYWORDS:
+        colons = colons if word else ":"
+        rest = text[len(indent) + len(word) + len(colons) :]
+        after_label = rest.rjust(len(text)) if rest.strip(" \t") else ""
+    if "::" in text and word.upper() in _KEYWORDS:
+        statements = list(_statements(text))
     else:
-        arguments = parse(text, start, "arguments")
-        check_arguments(keyword, _HANDLERS[keyword], len(arguments))
-        _HANDLERS[keyword](unit, *arguments)
+        code = text.strip(" \t")
+        is_control = word.upper() not in _KEYWORDS
+        statements = [Statement(code, len(indent), word, is_control)] if code else []
+    return Outline(word, _NAMES.findall(text), after_label, colons == "::", statements)
 
 
-def _open_section(unit: Unit, keyword: str, text: str, start: int) -> None:
+def _statements(text: str) -> Iterator[Statement]:
+    """A macro call, or any other control, takes the rest of the line."""
+    start = 0
+    while code := text[start:].strip(" \t"):
+        start, word = text.index(code, start), _HEAD.match(code)[2]  # type: ignore[index]
+        is_control = word.upper() not in _KEYWORDS
+        separators = (found.start() for found in _SEPARATOR.finditer(code) if found[1])
+        end = len(code) if is_control else next(separators, len(code))
+        yield Statement(code[:end].rstrip(" \t"), start, word, is_control)
+        start += end + 2
+
+
+def action_of(
+    statement: Statement, parse: Parse, controls: Mapping[str, Callable[..., None]]
+) -> Action:
+    """`controls` has the handler of a macro call under no name."""
+    text, keyword, start = statement.text, statement.word.upper(), len(statement.word)
+    if keyword in _CONTROL_KEYWORDS:
+        return _with_arguments(keyword, controls[keyword], parse(after(text, start), "arguments"))
+    if statement.is_control:
+        name, rest = statement.word.removeprefix("#"), text[start:]
+        return controls[""], (name, rest, split_arguments(rest.removeprefix("?")))
+    if "[[" in text and (literal := _FRAGMENT_LITERAL.match(text)):
+        raise StatementError("fragment literals are not supported", literal.end() - 2)
+    rest = text[start:].rjust(len(text))
+    if (mnemonic := keyword.lower()) in instructions.MNEMONICS:
+        return instructions.action_of(mnemonic, parse(rest, "operands"))
+    if keyword in ("DEF", "REDEF"):
+        return _definition(rest, parse, keyword == "REDEF")
+    if keyword == "EXPORT" and (defining := _DEFINING.match(text, start)):
+        definition = parse(after(text, defining.end()), "definition")
+        return directives.define_and_export, (definition, defining[1].upper() == "REDEF")
+    if keyword in layout.SECTION_HANDLERS:
+        return layout.SECTION_HANDLERS[keyword], (rest,)
+    if keyword in ("OPT", "PUSHO"):
+        handler = directives.set_options if keyword == "OPT" else directives.push_options
+        return handler, (split_arguments(rest),)
+    return _with_arguments(keyword, _HANDLERS[keyword], parse(rest, "arguments"))
+
+
+def _definition(text: str, parse: Parse, again: bool) -> Action:
     try:
-        layout.SECTION_HANDLERS[keyword](unit, parse(text, start, "section"))
-    except StatementError:
-        unit.linker.knows_of_no_section = True  # the lines below are not at fault
-        raise
+        return directives.define, (parse(text, "definition"), again)
+    except GrammarError as error:
+        return directives.define_as_faulty, (_NAMES.findall(text)[:1], error.message, error.column)
+
+
+def _with_arguments(keyword: str, handler: Callable[..., None], arguments: Sequence[Any]) -> Action:
+    check_arguments(keyword, handler, len(arguments))
+    return handler, arguments

@@ -1,11 +1,12 @@
 """Strings: their escapes, the formats of interpolation and STRFMT, and character maps."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
+from beamkit_asm.core.budget import check_string
 from beamkit_asm.diagnostics import StatementError
-from beamkit_asm.dialects.context import check_string
 
 _ESCAPES = {
     "\\": "\\",
@@ -49,6 +50,8 @@ def unescaped(text: str, column: int) -> str:
 
 
 def formatted(value: int | bytes, specification: str, precision: int) -> str:
+    if specification == "d" and isinstance(value, int):  # as most are
+        return str(value)
     is_string = isinstance(value, bytes)
     match = re.fullmatch(SPECIFICATION, specification or ("s" if is_string else "#X"))
     if match is None:
@@ -84,30 +87,34 @@ def _unmapped(character: str) -> Sequence[int]:
 @dataclass
 class Charmap:
     entries: dict[str, Sequence[int]] = field(default_factory=dict)
-    lengths: dict[str, list[int]] = field(default_factory=dict)  # of keys, by first character
+    # Of the keys that have several characters, by the first of those. The longest come first.
+    lengths: dict[str, list[int]] = field(default_factory=dict)
+    is_shared: bool = field(default=False, compare=False)  # so it is copied before a change
 
     def add(self, key: str, values: Sequence[int]) -> None:
         self.entries[key] = values
-        self.lengths[key[0]] = sorted({len(key), *self.lengths.get(key[0], ())}, reverse=True)
+        if len(key) > 1:
+            self.lengths[key[0]] = sorted({len(key), *self.lengths.get(key[0], ())}, reverse=True)
 
     def copy(self) -> "Charmap":
         return Charmap(dict(self.entries), dict(self.lengths))
 
-    def split(self, data: bytes) -> Iterator[str]:
+    def split(self, data: bytes) -> Sequence[str]:
         """The longest entry that fits is taken each time."""
-        text, position = text_of(data), 0
+        text, position, keys = text_of(data), 0, []
+        if self.lengths.keys().isdisjoint(text):
+            return text
         while position < len(text):
             for length in self.lengths.get(text[position], ()):
                 if (key := text[position : position + length]) in self.entries:
                     break
             else:
                 key = text[position]
-            yield key
+            keys.append(key)
             position += len(key)
+        return keys
 
     def values(self, data: bytes) -> list[int]:
-        values: list[int] = []
-        for key in self.split(data):
-            values += self.entries.get(key) or _unmapped(key)
-            check_string(len(values))
-        return values
+        mapped = [self.entries.get(key) or _unmapped(key) for key in self.split(data)]
+        check_string(sum(map(len, mapped)))
+        return [*chain.from_iterable(mapped)]

@@ -1,17 +1,15 @@
 """The textual layer: macro arguments, `{interpolation}` and string constants."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Iterator, Mapping
+from typing import cast
 
-from beamkit_asm.diagnostics import LimitError, StatementError, count
-from beamkit_asm.dialects.budget import check_line
-from beamkit_asm.dialects.rgbds.lines import RAW_STRING, STRING
+from beamkit_asm.core.budget import check_line
+from beamkit_asm.diagnostics import FatalError, StatementError
+from beamkit_asm.dialects.rgbds.frames import Frame, Frames
+from beamkit_asm.dialects.rgbds.lines import RAW_STRING, STRING, Line
 from beamkit_asm.dialects.rgbds.strings import escaped, formatted, text_of
-from beamkit_asm.dialects.rgbds.unit import Unit
 from beamkit_asm.limits import MAX_CALL_TREE
-from beamkit_asm.parser import TEXTS_KEPT
 
 MAX_DEPTH = 64  # as in rgbasm
 
@@ -20,37 +18,34 @@ _QUOTED_SPECIAL = re.compile(r'"""|["\'{]|\\[\s\S]')
 _WORD = re.compile(
     rf"""{RAW_STRING}|{STRING}|\\["']|[$`0-9][\w.#@]*|#?[A-Za-z_.][\w#$@.]*""", re.ASCII
 )
-_ARGUMENT_PIECE = re.compile(rf"{RAW_STRING}|{STRING}|\\[\s\S]|\w+|[\s\S]")
+_ARGUMENT_PIECE = re.compile(rf"""{RAW_STRING}|{STRING}|\\[\s\S]|[^"'#\\(),]+|[\s\S]""")
+_PLAIN_NAME = re.compile(r"[\w:.#]+")
 _PROTECTS_COMMAS = re.compile(r"""["'(\\]""")
 _NAMES_A_SYMBOL = {"DEF", "REDEF", "FOR", "MACRO"}
 _ARGUMENT_ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "0": "\0"}
 
 
-@dataclass
-class Arguments:
-    """Those of the macro being run. SHIFT moves `first`."""
-
-    values: list[str]
-    first: int = 0
-
-    @property
-    def count(self) -> int:
-        return len(self.values) - self.first
-
-    def get(self, number: int) -> str:
-        index = len(self.values) + number if number < 0 else self.first + number - 1
-        if not self.first <= index < len(self.values):
-            has = count(self.count, "argument")
-            raise StatementError(f"there is no argument {number}: this macro call has {has}")
-        return self.values[index]
-
-
-@dataclass
 class Substitution:
-    unit: Unit
-    arguments: Callable[[], Arguments | None]
-    unique: Callable[[], str]
-    expansions: int = 0  # that the latest constant in the source has led to
+    def __init__(self, stack: Frames) -> None:
+        self.stack, self.state, self.symbols = stack, stack.state, stack.state.symbols
+        self.spend = stack.budget.spend
+        self.expandable_words = stack.state.job.caches.of(_expandable_words)
+        self.expansions = 0  # that the latest constant in the source has led to
+
+    def of_line(self, frame: Frame, line: Line) -> str:
+        text = line.text
+        if not line.is_plain:
+            text = ""
+            if line.template and (arguments := frame.arguments):
+                try:  # noqa: SIM105, for speed
+                    text = line.template.format(arguments, *arguments.numbered)
+                except IndexError:
+                    pass
+            if not text or "{" in text:
+                text = self.apply(line.text)
+            check_line(len(text))
+        self.spend(len(text))
+        return text
 
     def apply(self, text: str, depth: int = 0) -> str:
         """What is pasted into a string stays text. What is pasted outside one is read again."""
@@ -84,25 +79,25 @@ class Substitution:
             inner, end = self._enclosed(text, start + 1, "}", depth)
             specification, _, name = inner.rpartition(":")
             return formatted(
-                self.unit.constant_named(name), specification, self.unit.precision
+                self.state.constant_named(name), specification, self.state.precision
             ), end
         letter = text[start + 1 : start + 2] if text[start] == "\\" else ""
         if letter == "@":
-            return self.unique(), start + 2
+            return self.stack.unique(), start + 2
         if not letter or letter not in "123456789#<":
             return None, start
-        arguments = self.arguments()
+        arguments = self.stack.frames[-1].arguments
         if arguments is None:
             raise StatementError(f"\\{letter} has no meaning outside a macro")
         if letter == "#":
-            return ",".join(arguments.values[arguments.first :]), start + 2
+            return str(arguments), start + 2
         if letter != "<":
             return arguments.get(int(letter)), start + 2
         inner, end = self._enclosed(text, start + 2, ">", depth)
         number = (
             int(inner)
             if re.fullmatch(r"-?\d(_?\d){0,9}", inner)
-            else self.unit.constant_named(inner)
+            else self.state.constant_named(inner)
         )
         if not isinstance(number, int):
             raise StatementError(f"'{inner}' is not the number of an argument")
@@ -110,6 +105,8 @@ class Substitution:
 
     def _enclosed(self, text: str, position: int, closer: str, depth: int) -> tuple[str, int]:
         _check_depth(depth)
+        if (plain := _PLAIN_NAME.match(text, position)) and text.startswith(closer, plain.end()):
+            return plain[0], plain.end() + 1
         inner = ""
         while position < len(text) and text[position] not in (closer, '"'):
             pasted, end = self._paste(text, position, depth + 1)
@@ -122,8 +119,9 @@ class Substitution:
 
     def expand_constants(self, text: str, depth: int = 0) -> str:
         """Replace the names of string constants, except where a symbol is being named."""
-        strings, words = self.unit.strings, _expandable_words(text)
-        if strings.keys().isdisjoint(words.values()):
+        strings, words = self.symbols.strings, self.expandable_words(text)
+        self.symbols.words.update(words.values())
+        if strings.isdisjoint(words.values()):
             return text
         _check_depth(depth)
         parts, position, length = [], 0, 0
@@ -135,10 +133,9 @@ class Substitution:
         return "".join([*parts, text[position:]])
 
     def _constant(self, name: str, depth: int) -> str:
-        self.unit.note_read(name)
         self._count(depth)
-        value = self.apply(text_of(self.unit.strings[name]), depth)
-        self.unit.linker.budget.spend(len(value))
+        value = self.apply(text_of(cast(bytes, self.state.lookup(name, 0))), depth)
+        self.spend(len(value))
         # One that spans lines is expanded as each line is reached.
         return value if "\n" in value else self.expand_constants(value, depth)
 
@@ -146,15 +143,14 @@ class Substitution:
         """Constants that come to nothing can multiply without making a line any longer."""
         self.expansions = self.expansions + 1 if depth > 1 else 0
         if self.expansions > MAX_CALL_TREE:
-            raise LimitError(f"a string constant may lead to at most {MAX_CALL_TREE:,} others")
+            raise FatalError(f"a string constant may lead to at most {MAX_CALL_TREE:,} others")
 
 
 def _check_depth(depth: int) -> None:
     if depth > MAX_DEPTH:
-        raise LimitError(f"expansions may nest only {MAX_DEPTH} deep")
+        raise FatalError(f"expansions may nest only {MAX_DEPTH} deep")
 
 
-@lru_cache(maxsize=TEXTS_KEPT)
 def _expandable_words(text: str) -> Mapping[int, str]:
     """By their columns."""
     words, previous = {}, ""

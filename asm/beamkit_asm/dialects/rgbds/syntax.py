@@ -1,28 +1,25 @@
-"""From a statement's text to what it says. This is pure, so each text is parsed only once."""
+"""From a statement's text to what it says."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache, lru_cache, partial
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple, TypeGuard
 
-from lark import Token, Transformer
-
+from beamkit_asm.core.expressions import Apply, Constant, Expression, Name
+from beamkit_asm.core.syntax import Grammar, Token, check_arguments
 from beamkit_asm.diagnostics import StatementError, suggestion
 from beamkit_asm.dialects.rgbds import functions, operators
+from beamkit_asm.dialects.rgbds.state import State
 from beamkit_asm.dialects.rgbds.strings import bytes_of, unescaped
-from beamkit_asm.dialects.rgbds.values import Term, integer_of, signed, symbol_name
-from beamkit_asm.expressions import Apply, Constant, Expression, Name
-from beamkit_asm.parser import TEXTS_KEPT, Parser, check_arguments, column_of
-
-if TYPE_CHECKING:
-    from beamkit_asm.dialects.rgbds.unit import Unit
+from beamkit_asm.dialects.rgbds.values import REGISTERS, integer_of, signed, symbol_name
 
 _OPPOSITES = {"z": "nz", "nz": "z", "c": "nc", "nc": "c"}
 _STEPPING = {"hli": "hl+", "hld": "hl-"}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Operand:
     """`form` is as in the opcode table, with "n" for any number."""
 
@@ -30,48 +27,42 @@ class Operand:
     value: Expression | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Option:
+@dataclass(slots=True)
+class Option(Expression):
     """BANK[...] or ALIGN[...]."""
 
+    column: int
     keyword: str
     value: Expression
     offset: Expression | None
-    column: int
 
-    def evaluate(self, context: object) -> Term:
+    def evaluate(self, context: object) -> Any:
         raise StatementError(f"unexpected '{self.keyword}['", self.column)
 
 
-@dataclass(frozen=True, slots=True)
-class HalfOfPair:
+class HalfOfPair(Name):
     """HIGH(bc) or the like, which is a register wherever it is not part of a sum."""
 
-    name: str
-    column: int
-
-    def evaluate(self, context: object) -> Term:
+    def evaluate(self, context: object) -> Any:
         raise StatementError("a register has no value when assembling", self.column)
 
 
-@dataclass(frozen=True, slots=True)
-class Character:
+@dataclass(slots=True)
+class Character(Expression):
     """Text in single quotes: a number, except as what CHARMAP maps."""
 
-    text: bytes
     column: int
+    text: bytes
 
-    def evaluate(self, context: Any) -> Term:
-        values: list[int] = context.charmap.values(self.text)
+    def evaluate(self, context: Any) -> Any:
+        values = context.charmap.values(self.text)
         if len(values) != 1:
-            raise StatementError(
-                "single quotes hold one character; a string has double", self.column
-            )
+            message = "single quotes hold one character; a string has double"
+            raise StatementError(message, self.column)
         return values[0]
 
 
-@dataclass(frozen=True, slots=True)
-class SectionHeader:
+class SectionHeader(NamedTuple):
     modifier: str
     name: Expression
     region: Name
@@ -79,16 +70,15 @@ class SectionHeader:
     options: Sequence[Option]
 
 
-@dataclass(frozen=True, slots=True)
-class Definition:
+class Definition(NamedTuple):
     name: str
     sign: str
-    value: Expression | None
+    value: Expression | None  # for a sign such as `+=`, the whole new value
 
 
-def _fixed_point(text: str, unit: "Unit") -> int:
+def _fixed_point(text: str, state: State) -> int:
     digits, _, bits = text.lower().replace("_", "").partition("q")
-    precision = int(bits.lstrip(".")) if bits else unit.precision
+    precision = int(bits.lstrip(".")) if bits else state.precision
     if not 1 <= precision <= 31:
         raise ValueError("the precision must be from 1 to 31 bits")
     value = functions.round_half_away(float(digits) * 2**precision)
@@ -108,83 +98,94 @@ def _digits(text: str, alphabet: str) -> list[int]:
     return [(alphabet + plain).index(each) % len(plain) for each in text if each != "_"]
 
 
-def _binary(text: str, unit: "Unit") -> int:
-    digits = _digits(text[1 if text[0] == "%" else 2 :], unit.options.binary)
+def _binary(text: str, state: State) -> int:
+    digits = _digits(text[1 if text[0] == "%" else 2 :], state.options.binary)
     return signed(sum(digit << place for place, digit in enumerate(reversed(digits))))
 
 
-def _graphics(text: str, unit: "Unit") -> int:
-    pixels = reversed(_digits(text[1:], unit.options.graphics)[:8])
+def _graphics(text: str, state: State) -> int:
+    pixels = reversed(_digits(text[1:], state.options.graphics)[:8])
     return sum(((pixel & 1) | (pixel >> 1) << 8) << place for place, pixel in enumerate(pixels))
 
 
 _OPTIONAL_NUMBERS = {"FIXED_POINT": _fixed_point, "BINARY": _binary, "GRAPHICS": _graphics}
 
 
-class _Builder(Transformer[Token, Any]):
-    """One method for each of the grammar's rules."""
+def is_integer(expression: Expression) -> TypeGuard[Constant]:
+    return type(expression) is Constant and type(expression.value) is int
 
-    def operands(self, children: list[Operand]) -> tuple[Operand, ...]:
-        return tuple(children)
+
+def _applied(
+    operator: Callable[..., Any], operands: tuple[Any, ...], column: int, sign_column: int
+) -> Expression:
+    """Macros make many sums of plain numbers, which need be worked out only once."""
+    if is_integer(operands[0]) and is_integer(operands[-1]):
+        with suppress(ValueError, ZeroDivisionError):
+            return Constant(operator(None, *[each.value for each in operands]), column)
+    return Apply(operator, operands, column, sign_column, True)
+
+
+class _Builder:
+    def operands(self, *items: Any) -> tuple[Any, ...]:
+        return items
 
     arguments = operands
 
-    def register(self, children: list[Token]) -> Operand:
-        return Operand(children[0].lower())
+    def register(self, name: Token) -> Operand:
+        return Operand(name.lower())
 
-    def opposite_condition(self, children: list[Token]) -> Operand:
-        written = children[0].lower()
+    def opposite_condition(self, token: Token) -> Operand:
+        written = token.lower()
         name = written.lstrip("! \t")
         if name not in _OPPOSITES:
             return Operand(written)
         return Operand(_OPPOSITES[name] if written.count("!") % 2 else name)
 
-    def register_plus(self, children: list[Any]) -> Operand:
-        register, sign, value = children
-        return Operand(f"{register.lower()}+n", self.prefix([sign, value]))
+    def register_plus(self, register: Token, sign: Token, value: Expression) -> Operand:
+        return Operand(f"{register.lower()}+n", self.prefix(sign, value))
 
-    def at_register(self, children: list[Token]) -> Operand:
-        name = children[0].lower()
-        return Operand(f"[{_STEPPING.get(name, name)}{children[1] or ''}]")
+    def at_register(self, register: Token, sign: Token | None) -> Operand:
+        name = register.lower()
+        return Operand(f"[{_STEPPING.get(name, name)}{sign or ''}]")
 
-    def at_high_c(self, children: list[Any]) -> Operand:
-        return Operand("[n+c]", children[0])
+    def at_high_c(self, page: Expression, _: Token) -> Operand:
+        return Operand("[n+c]", page)
 
-    def at_address(self, children: list[Any]) -> Operand:
-        inner = self.value(children)
-        return Operand(f"[{inner.form}]", inner.value)
+    def at_address(self, address: Expression) -> Operand:
+        is_register = isinstance(address, HalfOfPair)
+        return Operand(f"[{address.name}]") if is_register else Operand("[n]", address)  # type: ignore[attr-defined]
 
-    def value(self, children: list[Any]) -> Operand:
-        value = children[0]
+    def value(self, value: Expression) -> Operand:
         return Operand(value.name) if isinstance(value, HalfOfPair) else Operand("n", value)
 
-    def option(self, children: list[Any]) -> Option:
-        token, value, offset = children
-        return Option(token.rstrip("[ \t").upper(), value, offset, column_of(token))
+    def option(self, token: Token, value: Expression, offset: Expression | None) -> Option:
+        return Option(token.column, token.rstrip("[ \t").upper(), value, offset)
 
-    def section(self, children: list[Any]) -> SectionHeader:
-        modifier, name, region, address, *options = children
-        return SectionHeader((modifier or "").upper(), name, self.name([region]), address, options)
+    def section(
+        self, modifier: Token | None, name: Expression, region: Token, *others: Any
+    ) -> SectionHeader:
+        modifier_name = (modifier or "").upper()
+        return SectionHeader(modifier_name, name, self.name(region), others[0], others[1:])
 
-    def definition(self, children: list[Any]) -> Definition:
-        name, sign, value = children
-        return Definition(symbol_name(str(name)), sign.upper(), value)
+    def definition(self, token: Token, sign: Token, value: Expression | None) -> Definition:
+        name = symbol_name(str(token))
+        if name[0] == ".":
+            raise StatementError("only a label's name may start with a dot", token.column)
+        if value and (operator := operators.BINARY.get(sign[:-1])):
+            value = Apply(operator, (Name(name, 0), value), 0, value.column, True)
+        return Definition(name, sign.upper(), value)
 
-    def binary(self, children: list[Any]) -> Expression:
-        left, sign, right = children
-        return Apply(operators.BINARY[sign], (left, right), left.column, column_of(sign), True)
+    def binary(self, left: Expression, sign: Token, right: Expression) -> Expression:
+        return _applied(operators.BINARY[sign], (left, right), left.column, sign.column)
 
-    def prefix(self, children: list[Any]) -> Expression:
-        sign, operand = children
-        return Apply(operators.PREFIX[sign], (operand,), column_of(sign), column_of(sign), True)
+    def prefix(self, sign: Token, operand: Expression) -> Expression:
+        return _applied(operators.PREFIX[sign], (operand,), sign.column, sign.column)
 
-    def logical_not(self, children: list[Expression]) -> Expression:
-        operand = children[0]
+    def logical_not(self, operand: Expression) -> Expression:
         return Apply(operators.PREFIX["!"], (operand,), operand.column, operand.column, True)
 
-    def call(self, children: list[Any]) -> Expression:
-        token, operands = children
-        name, column = token.rstrip("( \t").upper(), column_of(token)
+    def call(self, token: Token, operands: tuple[Any, ...]) -> Expression:
+        name, column = token.rstrip("( \t").upper(), token.column
         if name in functions.FUNCTIONS_OF_NAMES and [type(each) for each in operands] == [Name]:
             quoted = Constant(bytes_of(operands[0].name), operands[0].column)
             return Apply(functions.FUNCTIONS_OF_NAMES[name], (quoted,), column, quoted.column, True)
@@ -196,58 +197,57 @@ class _Builder(Transformer[Token, Any]):
         check_arguments(name, functions.FUNCTIONS[name], len(operands), column)
         return Apply(functions.FUNCTIONS[name], operands, column, column, True)
 
-    def of_register(self, children: list[Token]) -> Any:
-        name, register = children[0].rstrip("( \t").upper(), children[1].lower()
+    def of_register(self, function: Token, token: Token) -> Expression:
+        name, register = function.rstrip("( \t").upper(), token.lower()
         if name == "SIZEOF":
-            return Constant(min(len(register), 2), column_of(children[0]))
+            return Constant(min(len(register), 2), function.column)
         if name not in ("HIGH", "LOW") or register not in ("af", "bc", "de", "hl"):
-            raise StatementError(f"{name} cannot take {register}", column_of(children[1]))
-        return HalfOfPair(register[name == "LOW"], column_of(children[0]))
+            raise StatementError(f"{name} cannot take {register}", token.column)
+        return HalfOfPair(register[name == "LOW"], function.column)
 
-    def name(self, children: list[Token]) -> Name:
-        return Name(children[0].removeprefix("#"), column_of(children[0]))
+    def name(self, token: Token) -> Name:
+        return Name(token.removeprefix("#"), token.column)
 
-    def number(self, children: list[Token]) -> Expression:
-        value = integer_of(children[0])
+    def number(self, token: Token) -> Expression:
+        value = int(token) if token.isdigit() and len(token) < 10 else integer_of(token)
         if value is None or value >> 32:
-            raise StatementError("this number does not fit in 32 bits", column_of(children[0]))
-        return Constant(signed(value), column_of(children[0]))
+            raise StatementError("this number does not fit in 32 bits", token.column)
+        return Constant(signed(value), token.column)
 
-    def optional_number(self, children: list[Token]) -> Expression:
+    def optional_number(self, token: Token) -> Expression:
         """One whose meaning depends on OPT."""
-        token, column = children[0], column_of(children[0])
-        return Apply(partial(_OPTIONAL_NUMBERS[token.type], str(token)), (), column, column, True)
+        function = partial(_OPTIONAL_NUMBERS[token.type], str(token))
+        return Apply(function, (), token.column, token.column, True)
 
-    def string(self, children: list[Token]) -> Constant:
-        token, column = children[0].removeprefix("#"), column_of(children[0])
-        quotes = 3 if token.startswith('"""') else 1
-        text = token[quotes:-quotes]
-        is_raw = children[0].startswith("#")
-        return Constant(bytes_of(text if is_raw else unescaped(text, column + quotes)), column)
+    def string(self, token: Token) -> Constant:
+        quoted = token.removeprefix("#")
+        quotes = 3 if quoted.startswith('"""') else 1
+        text = quoted[quotes:-quotes]
+        if "\\" in text and not token.startswith("#"):
+            text = unescaped(text, token.column + quotes)
+        return Constant(bytes_of(text), token.column)
 
-    def character(self, children: list[Token]) -> Character:
-        column = column_of(children[0])
-        return Character(bytes_of(unescaped(children[0][1:-1], column + 1)), column)
+    def character(self, token: Token) -> Character:
+        return Character(token.column, bytes_of(unescaped(token[1:-1], token.column + 1)))
 
-    def parenthesised(self, children: list[Any]) -> Expression:
+    def parenthesised(self, opening: Token, inner: Expression) -> Expression:
         """Parentheses make a number of a string."""
-        column = column_of(children[0])
-        return Apply(lambda unit, term: unit.number(term), (children[1],), column, column, True)
+        if is_integer(inner):
+            return Constant(inner.value, opening.column)
+        return Apply(State.number, (inner,), opening.column, opening.column, True)
 
 
-@cache
-def _parser() -> Parser:
-    starts = ["operands", "arguments", "section", "definition"]
-    return Parser(Path(__file__).with_name("grammar.lark"), starts, _Builder())
+_RESERVED = "|".join([*REGISTERS, "UNION|FRAGMENT|EQUS?|R[BWL]"])
+GRAMMAR = Grammar(
+    Path(__file__).with_name("grammar.lark"),
+    ["operands", "arguments", "section", "definition"],
+    _Builder(),
+    leaves=rf"""("[^"\\\n]+"|(?<![\w#$@.%&`])(?:\d+|\$[0-9A-Fa-f]+"""
+    rf"|(?!(?i:{_RESERVED})(?![\w.]))[A-Za-z_.][\w.]*+(?![ \t]*[(\[]))(?![\w#$@.]))",
+    leaf_types=("NAME", "NUMBER", "STRING"),
+)
 
 
-@lru_cache(maxsize=TEXTS_KEPT)
-def parse(text: str, start: int, rule: str) -> Any:
-    """What follows column `start`, as one of the grammar's rules."""
-    return _parser().parse(text[start:].rjust(len(text)), rule)
-
-
-def parse_arguments(text: str, start: int) -> Sequence[Expression]:
-    """Those of a keyword that a `?` may follow, which only tunes rgbasm's backtraces."""
-    arguments: Sequence[Expression] = parse(text, start + text.startswith("?", start), "arguments")
-    return arguments
+def after(text: str, start: int) -> str:
+    """What follows a keyword, in its columns. A `?` there only tunes rgbasm's backtraces."""
+    return text[start + text.startswith("?", start) :].rjust(len(text))

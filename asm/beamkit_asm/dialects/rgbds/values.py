@@ -1,32 +1,50 @@
-"""Values that may have to wait for the linker."""
+"""RGBDS's numbers and names, and the values that wait for its linker."""
 
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
+from beamkit_asm.core.values import Linked, Number, Operation, Place, Reference, Resolver
 from beamkit_asm.diagnostics import StatementError
-from beamkit_asm.sections import Section
 
 REGISTERS = frozenset("a b c d e h l af bc de hl sp hli hld z nz nc".split())
 _INTEGER = re.compile(r"(\$|0x|&|0o|%|0b|)0*([0-9a-f]{1,32})")
 _BASES = {"$": 16, "0x": 16, "&": 8, "0o": 8, "%": 2, "0b": 2, "": 10}
 
-
-@dataclass(frozen=True, slots=True)
-class Linked:
-    """A number that is known once the sections have been placed."""
-
-    resolve: Callable[[], int]
-    name: str  # of a symbol that it waits for
-    section: Section | None = None  # for a label, where it is
-    offset: int = 0
-
-    def shares_section(self, other: "Linked") -> bool:
-        return self.section is not None and self.section is other.section
-
-
-Number = int | Linked
 Term = int | bytes | Linked
+
+
+class Arithmetic(Operation):
+    __slots__ = ()
+
+    def resolve(self, resolver: Resolver) -> int:
+        return signed(Operation.resolve(self, resolver))
+
+
+@dataclass(slots=True, eq=False)
+class Bank(Linked):
+    of: Place | Reference
+
+    def resolve(self, resolver: Any) -> int:
+        return int(resolver.bank_of(self.of))
+
+
+@dataclass(slots=True, eq=False)
+class SectionFact(Linked):
+    section: str
+    attribute: str
+
+    def resolve(self, resolver: Any) -> int:
+        return int(resolver.fact_of(self.section, self.attribute))
+
+
+@dataclass(slots=True, eq=False)
+class RegionSize(Linked):
+    region: str
+
+    def resolve(self, resolver: Any) -> int:
+        return int(resolver.size_of_region(self.region))
 
 
 def symbol_name(written: str) -> str:
@@ -48,22 +66,12 @@ def integer_of(text: str) -> int | None:
 
 
 def signed(value: int) -> int:
-    return (value + 2**31) % 2**32 - 2**31
-
-
-def resolved(number: Number) -> int:
-    return number if isinstance(number, int) else number.resolve()
-
-
-def address_in(section: Section, offset: int, name: str) -> Number:
-    if section.address is not None:
-        return section.address + offset
-    return Linked(lambda: (section.address or 0) + offset, name, section, offset)
+    return (value + 2**31 & 0xFFFFFFFF) - 2**31
 
 
 def combined(function: Callable[..., int], *numbers: Number) -> Number:
     """Apply a function now if that is possible, and otherwise at link time."""
     for number in numbers:
         if isinstance(number, Linked):
-            return Linked(lambda: signed(function(*map(resolved, numbers))), number.name)
+            return Arithmetic(function, numbers)
     return signed(function(*numbers))

@@ -1,2 +1,2 @@
 ORG &2000
-MACRO m : m : m : ENDMACRO : m  ; error: may nest only 256 deep
+MACRO m : m : m : ENDMACRO : m  ; error: nested more than 256 deep

@@ -1,2 +1,2 @@
 ORG &2000
-INCLUDE "file_includes_itself.asm"  ; error: may nest only 256 deep
+INCLUDE "file_includes_itself.asm"  ; error: nested more than 256 deep

@@ -1,3 +1,3 @@
 FOR i, 0, 999
-    FOR j, 0, 999 : NEXT  ; error: may run only 500,000 times
+    FOR j, 0, 999 : NEXT  ; error: may run at most 500,000 times
 NEXT

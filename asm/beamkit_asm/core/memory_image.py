@@ -9,7 +9,7 @@ from beamkit_asm.diagnostics import StatementError
 SIZE = 0x10000
 
 
-class Canvas:
+class MemoryImage:
     def __init__(self) -> None:
         self.data = bytearray(SIZE)
         self.used = bytearray(SIZE)

@@ -1,16 +1,17 @@
-"""The end of a build: the second visits, putting the pieces into memory, and the result."""
+"""The end of the pass: the second visits, putting the pieces into memory, and the result."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import compress
+from typing import Any
 
-from beamkit_asm.diagnostics import LimitError, StatementError
+from beamkit_asm.core.expressions import Value
+from beamkit_asm.core.memory_image import OverlapError
+from beamkit_asm.core.unit import ObjectUnit
+from beamkit_asm.diagnostics import StatementError
 from beamkit_asm.dialects.beebasm.state import State
-from beamkit_asm.expressions import Value
-from beamkit_asm.layout import OverlapError
 from beamkit_asm.limits import MAX_ERRORS
-from beamkit_asm.program import Program
 from beamkit_asm.source import SourceFile
 
 
@@ -18,10 +19,10 @@ class _Loader:
     """Puts pieces into memory in order, with the changes that come between them."""
 
     def __init__(self, state: State, *, is_first_pass: bool) -> None:
-        self.state, self.pieces, self.canvas = state, state.pieces, state.canvas
+        self.state, self.pieces, self.memory = state, state.pieces, state.memory
         self.changes = deque(state.changes)
         self.loaded = 0
-        self.canvas.start_pass(is_first=is_first_pass)
+        self.memory.start_pass(is_first=is_first_pass)
 
     def load(self, end: int, change_count: int) -> Iterator[tuple[int, StatementError]]:
         """Gives each fault with its position, and leaves `state.origin` at its cause."""
@@ -29,7 +30,7 @@ class _Loader:
             position, origin, change = self.changes.popleft()
             yield from self._load_run(position)
             try:
-                change(self.canvas)
+                change(self.memory)
             except StatementError as error:
                 self.state.origin = origin
                 yield position, error
@@ -39,12 +40,12 @@ class _Loader:
         start, self.loaded, run = self.loaded, end, self.pieces[self.loaded : end]
         with suppress(StatementError):
             if data := b"".join([piece.data for piece in run]):
-                self.canvas.put(run[0].address, data)
+                self.memory.put(run[0].address, data)
             return
         fitted = True
         for position, piece in enumerate(run, start):
             try:
-                self.canvas.put(piece.address, piece.data)
+                self.memory.put(piece.address, piece.data)
                 fitted |= bool(piece.data)
             except StatementError as error:
                 if fitted and piece.data:  # of a run of misfits, only the first is reported
@@ -72,8 +73,6 @@ def finish(state: State) -> None:
         state.revisiting, state.origin, state.scope, state.address, state.settings = visit[2:7]
         try:
             visit.action(state, visit.subject)
-        except LimitError:
-            raise
         except StatementError as error:
             state.report(error)
     _load(state, loader, *everything)
@@ -84,29 +83,17 @@ def _load(state: State, loader: _Loader, end: int, change_count: int) -> None:
         state.report(error)
 
 
-def program_of(state: State, sources: Sequence[SourceFile]) -> Program:
-    state.pass_on_notes()
-    warnings = state.conclude()
-    found = dict(state.root.labels())
-    labels = {name: int(each.value or 0) for name, each in found.items()}
-    own = state.root.symbols.items()
-    symbols = {name: _for_python(each.value) for name, each in own if each.value is not None}
-    blocks = state.canvas.blocks()  # one that is all zeros only reserves space for variables
-    return Program(
-        symbols=symbols | labels,
-        labels=labels,
-        positions={name: each.position or 0 for name, each in found.items()},
-        files=state.saved,
-        pieces=state.pieces,
-        blocks=[block for block in blocks if any(block[1])] or blocks,
-        sources=sources,
-        warnings=warnings,
-        unread_defines=state.unread_defines,
-        printed="".join(state.printed),
-    )
+def object_unit(state: State, sources: Sequence[SourceFile]) -> ObjectUnit[Mapping[str, Any]]:
+    for symbol in state.root.symbols.values():
+        if type(symbol.value) is not int:
+            symbol.value = _for_python(symbol.value)
+    symbols = state.root.symbols | dict(state.root.inner_labels())
+    blocks = state.memory.blocks()  # one that is all zeros only reserves space for variables
+    image = {"files": state.saved, "blocks": [block for block in blocks if any(block[1])] or blocks}
+    return state.object_unit(sources, symbols, image)
 
 
-def _for_python(value: Value) -> int | float | str:
+def _for_python(value: Value | None) -> int | float | str | None:
     if isinstance(value, float):
         return int(value) if value.is_integer() else value
     return value.decode(errors="surrogateescape") if isinstance(value, bytes) else value

@@ -5,15 +5,16 @@ This is only for speed: a source may spell out all its text and shapes with thou
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 
+from beamkit_asm.core.expressions import Apply, Expression, Name, Parenthesised, Value
+from beamkit_asm.core.syntax import Parse
 from beamkit_asm.diagnostics import StatementError
-from beamkit_asm.dialects.beebasm.assembly import new_tuple
 from beamkit_asm.dialects.beebasm.state import BUILT_IN, State
 from beamkit_asm.dialects.beebasm.statements import OVERHEAD, Statement
-from beamkit_asm.dialects.beebasm.syntax import Assignment, Directive, parse_statement
-from beamkit_asm.expressions import Apply, Expression, Name, Parenthesised, Value
+from beamkit_asm.dialects.beebasm.syntax import Assignment, Directive
 from beamkit_asm.source import Expansion, Origin
+
+_new = tuple.__new__  # half the cost of a named tuple's own constructor
 
 MOST_CALLS, MOST_BYTES = 1 << 11, 64  # that are kept for each macro, and of each call
 
@@ -43,11 +44,11 @@ class Table:
         values = [each.value for each in outer if each]
         return *arguments, *values, state.settings.character_map
 
-    def repeat(self, key: object, state: State, first: Origin, expansion: Expansion) -> bool:
-        made = self.made.get(key, ())
-        state.count_work(OVERHEAD * len(made))
+    def repeat(self, key: object, state: State, first: Origin, name: str) -> bool:
+        made, expansion = self.made.get(key, ()), _new(Expansion, ("macro", name, state.origin))
+        state.budget.spend(OVERHEAD * len(made))
         for line, column, data in made:
-            state.origin = new_tuple(Origin, (first.source, first.line + line, column, expansion))
+            state.origin = _new(Origin, (first.source, first.line + line, column, expansion))
             state.emit(data)
         return key in self.made
 
@@ -59,16 +60,15 @@ class Table:
             ]
 
 
-@lru_cache(maxsize=1 << 8)
 def table_of(
-    parameters: tuple[str, ...], body: tuple[Statement, ...], lines: tuple[int, ...]
+    parameters: tuple[str, ...], body: tuple[Statement, ...], lines: tuple[int, ...], parse: Parse
 ) -> Table | None:
     """None if the body does more than make data. `lines` count from its first."""
     names: set[str] = set()
     assigned: set[str] = set()
     for statement in body:
         try:
-            parsed = parse_statement(statement.text)
+            parsed = parse(statement.text, "statement")
         except StatementError:
             return None
         if isinstance(parsed, Assignment):

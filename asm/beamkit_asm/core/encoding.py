@@ -1,9 +1,8 @@
-"""From a 6502 instruction as written to its bytes, for every dialect."""
+"""From a 6502 instruction as written to its bytes, and the branches that every CPU has."""
 
 from collections.abc import Mapping
 
-from beamkit_asm.diagnostics import StatementError
-from beamkit_asm.encoding import branch_offset
+from beamkit_asm.diagnostics import StatementError, count
 from beamkit_asm.isa.mos6502 import CMOS, NOTATION, InstructionSet, Mode, Opcode
 
 # An operand's syntax leaves its size open. It is parsed as the long mode, which may shrink.
@@ -52,3 +51,14 @@ def _why_too_big(opcode: Opcode, operand: int) -> str:
         form = f"{opcode.mnemonic} {NOTATION[opcode.mode][0]}"
         return f"{form} needs an address in zero page, not ${operand:04X}"
     return f"an address must be from 0 to $FFFF, not {operand}"
+
+
+def branch_offset(distance: int, column: int) -> int:
+    if -128 <= distance <= 127:
+        return distance & 0xFF
+    limit, direction = (127, "ahead") if distance > 0 else (128, "back")
+    raise StatementError(
+        f"branch out of range by {count(abs(distance) - limit, 'byte')}: "
+        f"the target is {abs(distance)} {direction}, and the limit is {limit}",
+        column,
+    )

@@ -1,37 +1,35 @@
-"""The directives that steer: includes, braces and loops."""
+"""The directives that decide what is run next: includes, braces and loops."""
 
 from collections.abc import Callable
 from dataclasses import replace
 
-from beamkit_asm.diagnostics import LimitError, StatementError
+from beamkit_asm.core.expressions import Expression, Name
+from beamkit_asm.diagnostics import StatementError
 from beamkit_asm.dialects.beebasm import directives, functions
-from beamkit_asm.dialects.beebasm.frames import Loop, Stack, check_iterations
-from beamkit_asm.dialects.beebasm.statements import Script, split, with_blocks_paired
-from beamkit_asm.expressions import Expression, Name
+from beamkit_asm.dialects.beebasm.frames import Frame, Loop, Stack
+from beamkit_asm.dialects.beebasm.statements import Script, Splitter, with_blocks_paired
+from beamkit_asm.limits import MAX_ITERATIONS
 from beamkit_asm.source import Expansion
 
 
 def include(stack: Stack, file: Expression) -> None:
-    try:
-        script = stack.library.load(directives.find_file(stack.state, file))
-    except StatementError as error:
-        # Every name that the file defines would be reported as unknown.
-        raise LimitError(error.message, error.column) from None
-    stack.push(script, 0, len(script.statements), Expansion("included from here", stack.origin))
+    source = stack.state.read_include(directives.file_name(stack.state, file), file.column)
+    stack.include(stack.frame_of(source), stack.state.site)
 
 
 def assemble_string(stack: Stack, text: Expression) -> None:
-    line = stack.state.early_as(text, functions.string).decode(errors="surrogateescape")
-    stack.state.count_parsing(line)
-    statements = [replace(each, column=stack.origin.column) for each in split(line)]
-    if len(statements) != 1:
+    state, site = stack.state, stack.state.site
+    line = state.early_as(text, functions.string).decode(errors="surrogateescape")
+    state.count_parsing(line)
+    found = state.job.caches.one(Splitter).split(line)
+    if len(found) != 1:
         raise StatementError("ASM takes one instruction", text.column)
-    script = Script(stack.origin.source, statements, [stack.origin.line])
-    stack.push(with_blocks_paired(script), 0, 1, stack.origin.expansion)
+    script = Script(site.source, [replace(found[0], column=site.column)], [site.line])
+    stack.push(Frame(with_blocks_paired(script), 0, 1, state.scope), site.expansion)
 
 
 def renumber(stack: Stack, line: Expression, file: Expression | None = None) -> None:
-    if stack.frames[-1].continues_line(stack.origin.line):
+    if stack.frames[-1].continues_line(stack.state.site.line):
         raise StatementError("SOURCELINE must be the last statement on its line")
     stack.state.warn("SOURCELINE is ignored: messages name the real file and line")
 
@@ -49,7 +47,7 @@ def close_brace(stack: Stack) -> None:
     blocks = stack.frames[-1].blocks
     if not blocks or blocks[-1].loop:
         raise StatementError("this } has no {")
-    blocks.pop()
+    stack.close_block()
     stack.leave_scope()
 
 
@@ -73,7 +71,8 @@ def start_loop(
     except StatementError:
         _iterate(stack, loop, None)
         raise
-    check_iterations((bounds[1] - bounds[0]) / stride)
+    count = 1 + int(min(max(0, (bounds[1] - bounds[0]) / stride), MAX_ITERATIONS))
+    loop.passes = stack.budget.passes(count)
     loop.value, loop.last, loop.step = bounds[0], bounds[1], stride
     _iterate(stack, loop, loop.value)
 
@@ -81,8 +80,12 @@ def start_loop(
 def _iterate(stack: Stack, loop: Loop, value: float | None) -> None:
     frame = stack.frames[-1]
     shown = "?" if value is None else functions.decimal(value).decode()
+    if not loop.passes or next(loop.passes, None) is None:  # Rounding may add one to the count.
+        stack.budget.iterate()
     frame.index = loop.body
-    frame.expansion = Expansion(f"in FOR with {loop.variable} = {shown}", frame.blocks[-1].origin)
+    frame.expansion = Expansion(
+        "loop", f"FOR with {loop.variable} = {shown}", frame.blocks[-1].origin
+    )
     stack.enter_fenced_scope(f"{loop.variable}_{shown}")
     stack.state.define(loop.variable, value)
 
@@ -95,11 +98,11 @@ def next_iteration(stack: Stack) -> None:
     stack.leave_scope()
     loop.value += loop.step
     if loop.value <= loop.last if loop.step > 0 else loop.value >= loop.last:
-        if frame.continues_line(stack.origin.line):
+        if frame.continues_line(stack.state.site.line):
             stack.state.warn("BeebAsm would repeat what follows NEXT on its line; move that down")
         _iterate(stack, loop, loop.value)
     else:
-        frame.expansion = frame.blocks.pop().origin.expansion
+        frame.expansion = stack.close_block().origin.expansion
 
 
 HANDLERS: dict[str, Callable[..., None]] = {

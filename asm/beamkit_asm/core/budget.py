@@ -1,9 +1,9 @@
 """Keeps count of what expansion costs, so that source that runs away is refused early."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from dataclasses import dataclass
 
-from beamkit_asm.diagnostics import LimitError
+from beamkit_asm.diagnostics import FatalError
 from beamkit_asm.limits import (
     MAX_CALL_TREE,
     MAX_EXPANSION,
@@ -12,16 +12,21 @@ from beamkit_asm.limits import (
     MAX_LINE,
     MAX_NESTING,
     MAX_OPEN_LOOP,
+    MAX_OUTPUT,
+    MAX_SECTIONS,
+    MAX_STRING,
 )
 
 _TOO_MANY = f"loops and macros may run at most {MAX_ITERATIONS:,} times"
-_TOO_MUCH = f"a source may expand to at most {MAX_EXPANSION:,} characters"
+TOO_MUCH_TEXT = f"a source may expand to at most {MAX_EXPANSION:,} characters"
 
 # Loops are judged by their passes so far once they have had a fair sample. The margin is for
 # those whose later passes do less.
 _SAMPLE = 1 / 64
 _MARGIN = 2
 _STEADY_SAMPLE = 1 / 8
+
+_CHECKPOINT = 1 << 15  # characters between looks at whether the build is still wanted
 
 
 @dataclass(slots=True)
@@ -36,40 +41,49 @@ class _Loop:
 class Budget:
     """For one source file with all that it includes, or for one pass."""
 
-    def __init__(self) -> None:
-        self.iterations = self.characters = 0
-        self._includes = self._call_tree = 0
+    def __init__(self, at_checkpoint: Callable[[], None] = lambda: None) -> None:
+        self.iterations = self.characters = self.output = 0
+        self._includes = self._call_tree = self._next_checkpoint = 0
+        self._at_checkpoint = at_checkpoint
         self._loops: list[_Loop] = []
 
     def spend(self, characters: int) -> None:
         """For text that is read, made or printed."""
         self.characters += characters
-        if self.characters > MAX_EXPANSION:
-            raise LimitError(_TOO_MUCH)
+        if self.characters > self._next_checkpoint:
+            if self.characters > MAX_EXPANSION:
+                raise FatalError(TOO_MUCH_TEXT)
+            self._next_checkpoint = min(self.characters + _CHECKPOINT, MAX_EXPANSION)
+            self._at_checkpoint()
+
+    def make(self, length: int, column: int = 0) -> None:
+        self.output += length
+        if self.output > MAX_OUTPUT:
+            check_output(self.output, column)
 
     def include(self) -> None:
         self._includes += 1
         if self._includes > MAX_INCLUDES:
-            raise LimitError(f"a source may include files at most {MAX_INCLUDES:,} times")
+            raise FatalError(f"a source may include files at most {MAX_INCLUDES:,} times")
 
-    def call(self, *, is_in_macro: bool) -> None:
-        self._iterate()
+    def call(self, is_in_macro: bool) -> None:
+        self.iterate()
         self._call_tree = self._call_tree + 1 if is_in_macro else 0
         if self._call_tree > MAX_CALL_TREE:
             message = f"outside loops, a macro call may lead to at most {MAX_CALL_TREE:,} others"
-            raise LimitError(message)
+            raise FatalError(message)
 
     def passes(self, count: int, *, may_end_early: bool = False) -> Generator[int, None, None]:
         """The number of each pass of a loop. Close it if the loop is left."""
         if not may_end_early and self.iterations + count > MAX_ITERATIONS:
-            raise LimitError(_TOO_MANY)
+            raise FatalError(_TOO_MANY)
         loop = _Loop(1 if may_end_early else count, self.iterations, self.characters)
         self._loops.append(loop)
         try:
             for number in range(count):
                 if number == MAX_OPEN_LOOP and count > MAX_ITERATIONS:
-                    raise LimitError(f"a loop this long must be left within {number:,} passes")
-                self._iterate()
+                    raise FatalError(f"a loop this long must be left within {number:,} passes")
+                self.iterate()
                 if number:
                     self._call_tree = 0
                 if number and not may_end_early:
@@ -80,10 +94,10 @@ class Budget:
         finally:
             self._loops.pop()
 
-    def _iterate(self) -> None:
+    def iterate(self) -> None:
         self.iterations += 1
         if self.iterations > MAX_ITERATIONS:
-            raise LimitError(_TOO_MANY)
+            raise FatalError(_TOO_MANY)
 
     def _check_steady(self, loop: _Loop) -> None:
         """A loop whose passes have all been alike needs no margin."""
@@ -94,7 +108,7 @@ class Budget:
             loop.first_pass = -1
         is_sampled = loop.done > 1 and iterations > _STEADY_SAMPLE * MAX_ITERATIONS
         if is_sampled and loop.iterations + loop.count * loop.first_pass > MAX_ITERATIONS:
-            raise LimitError(_TOO_MANY)
+            raise FatalError(_TOO_MANY)
 
     def _forecast(self) -> None:
         share = 0.0  # of a loop, that is behind it
@@ -103,16 +117,32 @@ class Budget:
             iterations = (self.iterations - loop.iterations) / MAX_ITERATIONS
             characters = (self.characters - loop.characters) / MAX_EXPANSION
             if max(iterations, characters) > max(_SAMPLE, _MARGIN * share):
-                raise LimitError(_TOO_MANY if iterations > characters else _TOO_MUCH)
+                raise FatalError(_TOO_MANY if iterations > characters else TOO_MUCH_TEXT)
 
 
 def check_nesting(depth: int, column: int = 0) -> None:
     """Before going a level deeper."""
     if depth >= MAX_NESTING:
         message = f"macros, loops, includes and scopes are nested more than {MAX_NESTING} deep"
-        raise LimitError(message, column)
+        raise FatalError(message, column)
 
 
 def check_line(length: int) -> None:
     if length > MAX_LINE:
-        raise LimitError(f"a line may expand to at most {MAX_LINE:,} characters")
+        raise FatalError(f"a line may expand to at most {MAX_LINE:,} characters")
+
+
+def check_string(length: int) -> None:
+    if length > MAX_STRING:
+        raise FatalError(f"a string may have at most {MAX_STRING:,} bytes")
+
+
+def check_output(length: int, column: int = 0) -> None:
+    if length > MAX_OUTPUT:
+        raise FatalError(f"a build may make at most {MAX_OUTPUT >> 20} MiB", column)
+
+
+def check_sections(count: int, column: int = 0) -> None:
+    """Before opening another."""
+    if count >= MAX_SECTIONS:
+        raise FatalError(f"a build may have at most {MAX_SECTIONS:,} sections", column)

@@ -1,11 +1,13 @@
-"""Sections, and their placement in banked memory, for the dialects that have a linker."""
+"""Sections, and their placement in banked memory."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from beamkit_asm.core.reporter import Reporter
 from beamkit_asm.diagnostics import StatementError, count
-from beamkit_asm.reporter import Reporter
 from beamkit_asm.source import Origin
+
+LARGEST = 0x10000
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,28 @@ class Section:
     alignment: int = 1
     alignment_offset: int = 0
     size: int = 0
-    data: bytearray = field(default_factory=bytearray)
+
+    def offset_of_part(self, part: "Section") -> int:
+        """Where another section of the same name goes in this one."""
+        if not part.modifier or (self.modifier, self.region) != (part.modifier, part.region):
+            raise StatementError(f"section '{self.name}' is already defined, at {self.origin}")
+        return self.size if self.modifier == "FRAGMENT" else 0
+
+    def join(self, part: "Section") -> int:
+        """Take in another file's part of this section, and give its offset."""
+        offset = self.offset_of_part(part)
+        self.size = max(self.size, offset + part.size)
+        if part.address is not None:
+            self.fix(offset, part.address)
+        self.align(offset, part.alignment, part.alignment_offset)
+        if part.bank is not None:
+            self.put_in_bank(part.bank)
+        return offset
+
+    def put_in_bank(self, bank: int, column: int = 0) -> None:
+        if self.bank not in (None, bank):
+            raise StatementError(f"'{self.name}' is already in bank {self.bank}", column)
+        self.bank = bank
 
     def fix(self, offset: int, address: int) -> None:
         """Require the byte at `offset` to have this address."""
@@ -74,8 +97,7 @@ def place(sections: Iterable[Section], reporter: Reporter) -> None:
             if bank.take(section):
                 break
         else:
-            reporter.origin = section.origin
-            reporter.report(StatementError(_why_no_room(section, bank.sections)))
+            reporter.fail(section.origin, _why_no_room(section, bank.sections))
             section.address = section.address or region.start
         section.bank = number
 

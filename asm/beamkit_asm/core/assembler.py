@@ -1,0 +1,119 @@
+"""What every dialect needs while it runs a source file, and the object unit that this becomes."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+from beamkit_asm.core.budget import Budget
+from beamkit_asm.core.index import Branch, Mention, index_of_unit, span_of
+from beamkit_asm.core.job import Job
+from beamkit_asm.core.reporter import Reporter
+from beamkit_asm.core.symbols import Kind, Symbol
+from beamkit_asm.core.unit import Assertion, DefineUse, Export, Fragment, ObjectUnit
+from beamkit_asm.diagnostics import FatalError, StatementError
+from beamkit_asm.errors import KitError
+from beamkit_asm.source import Origin, SourceFile
+
+L = TypeVar("L")
+
+
+class Assembler(Reporter):
+    def __init__(self, job: Job) -> None:
+        super().__init__()
+        self.job = job
+        self.budget = Budget(job.stop_if_cancelled)
+        self.wants_index = job.wants_index
+        self.fragments: list[Fragment] = []
+        self.exports: list[Export] = []
+        self.assertions: list[Assertion] = []
+        self.printed: list[str] = []
+        self.define_uses: list[DefineUse] = []
+        self.mentions: list[Mention] = []
+        self.branches: list[Branch] = []
+
+    @property
+    def site(self) -> Origin:
+        """The statement in hand."""
+        assert self.origin
+        return self.origin
+
+    def print(self, text: str) -> None:
+        self.budget.spend(len(text))
+        self.printed.append(text)
+
+    def object_unit(
+        self, sources: Sequence[SourceFile], symbols: Mapping[str, Symbol], layout: L
+    ) -> ObjectUnit[L]:
+        index = index_of_unit(self.mentions, self.branches, self.bind) if self.wants_index else None
+        return ObjectUnit(
+            sources=sources,
+            fragments=self.fragments,
+            layout=layout,
+            symbols=symbols,
+            exports=self.exports,
+            assertions=self.assertions,
+            diagnostics=self.diagnostics,
+            printed="".join(self.printed),
+            define_uses=list(dict.fromkeys(self.define_uses)),
+            output=self.budget.output,
+            is_complete=not self.has_stopped,
+            index=index,
+        )
+
+    # Files
+
+    def _find(self, name: str, column: int, folders: Sequence[Path] = ()) -> Path:
+        """A file that the source names, in `folders` or else in the build's."""
+        self.budget.include()
+        try:
+            path = self.job.files.find(name, folders)
+            self.job.files.read_bytes(path)
+        except (OSError, ValueError) as error:
+            reason = str(getattr(error, "strerror", None) or error)
+            beside = Path(self.site.file).parent
+            if isinstance(error, FileNotFoundError) and (beside / name).is_file():
+                reason += f". Paths start from the project's folder; to find this, add -I {beside}"
+            raise StatementError(f"cannot read '{name}': {reason}", column) from None
+        return path
+
+    def read_binary(self, name: str, column: int, folders: Sequence[Path] = ()) -> bytes:
+        return self.job.files.read_bytes(self._find(name, column, folders))
+
+    def read_include(self, name: str, column: int, folders: Sequence[Path] = ()) -> SourceFile:
+        """To go on without it would be to report every name that it defines as unknown."""
+        try:
+            return self.job.read_code(self._find(name, column, folders))
+        except (StatementError, KitError) as error:
+            raise FatalError(str(error), column) from None
+
+    def open_folders(self) -> list[Path]:
+        """Those of the files being read, innermost first. A macro's own file may not be one."""
+        places = [self.site, *(link.site for link in self.site.chain())]
+        files = (each for each in places if not each.expansion or each.expansion.kind == "include")
+        return [Path(each.file).parent for each in files]
+
+    # Defines
+
+    def note_read(self, name: str) -> None:
+        """The source has asked for this define's value, or whether it is defined."""
+        self.define_uses.append(DefineUse(name, None))
+
+    def note_replaced(self, name: str) -> None:
+        """The source's own symbol hides or replaces this define."""
+        self.define_uses.append(DefineUse(name, self.site))
+
+    # The index. These are only for a build that wants one.
+
+    def mention(
+        self, key: Hashable, name: str, written: str, column: int, defines: Kind | None = None
+    ) -> None:
+        if self.origin:
+            self.mentions.append(Mention(key, name, span_of(written, self.origin, column), defines))
+
+    def bind(self, key: Hashable) -> Hashable:
+        """The key of the definition that a use means, now that all of them are known."""
+        return key
+
+    def note_branch(self, source: SourceFile, first: int, last: int, is_taken: bool) -> None:
+        """`first` and `last` are the lines of the keywords on each side of it."""
+        self.branches.append(Branch(source.name, range(first + 1, last), is_taken))

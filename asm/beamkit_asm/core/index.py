@@ -1,0 +1,125 @@
+"""Where each symbol is defined and used, and which lines were skipped. It is made on request."""
+
+import re
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from beamkit_asm.core.symbols import Kind
+from beamkit_asm.source import Origin, Span
+
+
+class Mention(NamedTuple):
+    key: Hashable  # whatever tells the dialect which symbol it is
+    name: str
+    span: Span  # which is empty if a macro put the name together
+    defines: Kind | None
+
+
+class Branch(NamedTuple):
+    """The lines that one test of a condition let through, or did not."""
+
+    file: str
+    lines: range
+    is_taken: bool
+
+
+@dataclass(eq=False)
+class Entry:
+    """One name in the text, however many symbols a macro, a loop or a shared include made of it."""
+
+    name: str
+    kind: Kind
+    definitions: set[Span] = field(default_factory=set)
+    uses: set[Span] = field(default_factory=set)
+
+
+class UnitIndex(NamedTuple):
+    entries: Mapping[Hashable, Entry]
+    imports: list[Mention]  # uses of what this unit does not define
+    branches: list[Branch]
+
+
+def span_of(written: str, origin: Origin, column: int) -> Span:
+    """`column` is a hint. A name that was a macro's argument is found in the call."""
+    start = origin.column + column
+    if origin.source.lines[origin.line - 1].startswith(written, start):
+        return Span(origin.file, origin.line, start, start + len(written))
+    word = re.compile(rf"(?<![\w.@]){re.escape(written)}(?!\w)", re.IGNORECASE)
+    for place in origin, *(link.site for link in origin.chain() if link.is_macro):
+        if found := word.search(place.source.lines[place.line - 1], place.column):
+            return Span(place.file, place.line, *found.span())
+    return Span(origin.file, origin.line, origin.column, origin.column)
+
+
+def index_of_unit(
+    mentions: Iterable[Mention], branches: list[Branch], bind: Callable[[Hashable], Hashable]
+) -> UnitIndex:
+    """`bind` gives the key of the definition that a use turned out to mean."""
+    entries: dict[Hashable, Entry] = {}
+    uses, imports = [], []
+    for mention in mentions:
+        if mention.defines:
+            entry = entries.setdefault(mention.key, Entry(mention.name, mention.defines))
+            entry.definitions.add(mention.span)
+        else:
+            uses.append(mention)
+    for mention in uses:
+        if found := entries.get(bind(mention.key)):
+            found.uses.add(mention.span)
+        else:
+            imports.append(mention._replace(key=None))
+    return UnitIndex(entries, imports, branches)
+
+
+class Index:
+    def __init__(self, units: list[UnitIndex], exports: Mapping[str, tuple[int, Hashable]]) -> None:
+        """Each export comes with the number of its unit, and its key there."""
+        self._units, self._exports = units, exports
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        merged: dict[object, Entry] = {}
+
+        def joined(entry: Entry) -> Entry:
+            first = min(entry.definitions)
+            key = first if first.start < first.end else (first, entry.name)
+            return merged.setdefault(key, Entry(entry.name, entry.kind))
+
+        for unit in self._units:
+            for entry in unit.entries.values():
+                whole = joined(entry)
+                whole.definitions |= entry.definitions
+                whole.uses |= entry.uses
+        for mention in (each for unit in self._units for each in unit.imports):
+            number, key = self._exports.get(mention.name, (0, None))
+            if exported := self._units[number].entries.get(key):
+                joined(exported).uses.add(mention.span)
+        return list(merged.values())
+
+    def at(self, file: str, line: int, column: int) -> list[Entry]:
+        """A name in a macro may mean another symbol in each call."""
+        found = self._by_line.get((file, line), ())
+        return [entry for span, entry in found if span.start <= column < span.end]
+
+    def outline(self, file: str) -> list[Entry]:
+        """What a file defines, from top to bottom."""
+        firsts = ((min(entry.definitions), entry) for entry in self.entries)
+        own = [pair for pair in firsts if pair[0].file == file]
+        return [entry for _, entry in sorted(own, key=lambda pair: pair[0])]
+
+    def inactive(self, file: str) -> list[range]:
+        """The lines of each branch that was never taken."""
+        branches = {each for unit in self._units for each in unit.branches if each.file == file}
+        taken = {each.lines for each in branches if each.is_taken}
+        skipped = {each.lines for each in branches if each.lines} - taken
+        return sorted(skipped, key=lambda lines: lines.start)
+
+    @cached_property
+    def _by_line(self) -> dict[tuple[str, int], list[tuple[Span, Entry]]]:
+        lines: dict[tuple[str, int], list[tuple[Span, Entry]]] = {}
+        for entry in self.entries:
+            for span in entry.definitions | entry.uses:
+                lines.setdefault((span.file, span.line), []).append((span, entry))
+        return lines

@@ -1,0 +1,57 @@
+"""One build: what it is asked for, and what it has to work with."""
+
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from types import MappingProxyType
+from typing import NamedTuple
+
+from beamkit_asm.core.caches import Caches
+from beamkit_asm.errors import Cancelled, KitError
+from beamkit_asm.files import Files
+from beamkit_asm.hardware import MemoryMap
+from beamkit_asm.isa.mos6502 import InstructionSet
+from beamkit_asm.source import SourceFile
+
+Define = bool | int | float | str
+
+
+class Target(NamedTuple):
+    """The machine, and the flags that the native tools would be given for it."""
+
+    machine: str = ""
+    instructions: InstructionSet | None = None  # which 6502, if it is one
+    link_config: Path | None = None
+    flags: Mapping[str, str] = MappingProxyType({})  # for each native tool that is given any
+    memory_map: MemoryMap = MemoryMap()
+
+
+class FlagError(KitError):
+    """A native tool's flags are wrong, or ask for what is not supported."""
+
+
+@dataclass
+class Job:
+    files: Files
+    defines: Mapping[str, Define]
+    target: Target
+    caches: Caches
+    wants_index: bool
+    is_cancelled: Callable[[], bool]
+    code: list[SourceFile] = field(default_factory=list)  # that has been read, in order
+    clock_reads: int = 0
+    _started: float = field(default_factory=time.time)
+
+    def read_code(self, path: Path) -> SourceFile:
+        self.code.append(self.caches.source(self.files, path))
+        return self.code[-1]
+
+    def now(self) -> float:
+        """Whatever asks for the time is never taken from an earlier build."""
+        self.clock_reads += 1
+        return self._started
+
+    def stop_if_cancelled(self) -> None:
+        if self.is_cancelled():
+            raise Cancelled

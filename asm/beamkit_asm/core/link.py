@@ -1,0 +1,294 @@
+"""The link step: from object units to a `Program`. It changes no unit, so they can be used again.
+
+A dialect's linker adds what is its own: where fragments go, and what file is made of them.
+"""
+
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from beamkit_asm.core.budget import check_output
+from beamkit_asm.core.caches import Caches
+from beamkit_asm.core.index import Index
+from beamkit_asm.core.job import Job
+from beamkit_asm.core.reporter import Reporter, SilentError
+from beamkit_asm.core.symbols import Symbol
+from beamkit_asm.core.unit import Fixup, Fragment, ObjectUnit
+from beamkit_asm.core.values import Linked, Number
+from beamkit_asm.diagnostics import StatementError
+from beamkit_asm.location import NO_BANK
+from beamkit_asm.piece import Piece
+from beamkit_asm.program import Program
+from beamkit_asm.source import Origin
+
+L = TypeVar("L")
+
+_new = tuple.__new__  # half the cost of a named tuple's own constructor
+
+
+class Filled(NamedTuple):
+    """A fragment at its address, with its fix-ups made."""
+
+    made_from: object
+    pieces: Sequence[Piece]
+    data: bytes
+
+
+class Module(Generic[L]):
+    """An object unit, with all that one link decides about it."""
+
+    def __init__(self, linker: "Linker[L]", unit: ObjectUnit[L]) -> None:
+        self.linker, self.unit = linker, unit
+        self.addresses: dict[Hashable, int] = {}  # of fragments, and of whatever else is a base
+        self.banks: dict[Hashable, int] = {}  # of the fragments that are in one
+        self.filled: dict[Fragment, Filled] = {}
+        self.starts: dict[Hashable, int] = {}  # of fragments, among the program's pieces
+        self._by_name: dict[str, int] = {}
+        self._by_symbol: dict[Symbol, int | None] = {}  # None while it is being worked out
+
+    def address_of(self, base: Hashable) -> int:
+        if base not in self.addresses:
+            raise SilentError("the segment has no address")
+        return self.addresses[base]
+
+    def value_of(self, name: str, column: int) -> int:
+        if name not in self._by_name:
+            module, symbol = self.linker.find(self, name, column)
+            self._by_name[name] = module.number_of(name, symbol)
+        return self._by_name[name]
+
+    def number_of(self, name: str, symbol: Symbol) -> int:
+        value: Number | None = symbol.value
+        if value is None:
+            raise SilentError(f"'{name}' has no value yet")
+        if isinstance(value, int):
+            return value
+        if symbol not in self._by_symbol:
+            self._by_symbol[symbol] = None
+            try:
+                self._by_symbol[symbol] = value.resolve(self)
+            except BaseException:
+                del self._by_symbol[symbol]
+                raise
+        if (number := self._by_symbol[symbol]) is None:
+            raise StatementError(f"'{name}' is defined in terms of itself")
+        return number
+
+
+Named = dict[str, tuple[Module[L], Symbol]]
+
+
+class Linker(Reporter, Generic[L]):
+    def __init__(self, job: Job, units: Sequence[ObjectUnit[L]]) -> None:
+        super().__init__()
+        self.job = job
+        self.modules = [self.new_module(unit) for unit in units]
+        self.exports: Named[L] = {}
+
+    # For dialects to change
+
+    def new_module(self, unit: ObjectUnit[L]) -> Module[L]:
+        return Module(self, unit)
+
+    def place(self) -> None:
+        """Give the fragments their addresses and banks."""
+        raise NotImplementedError
+
+    def finish(self, program: Program) -> Program:
+        """Add the memory, and the files that are made of it."""
+        raise NotImplementedError
+
+    def find(self, module: Module[L], name: str, column: int) -> tuple[Module[L], Symbol]:
+        if name not in self.exports:
+            raise SilentError(f"'{name}' has no value yet")
+        return self.exports[name]
+
+    def are_one(self, one: tuple[Module[L], Symbol], other: tuple[Module[L], Symbol]) -> bool:
+        """Whether two units may both export these under one name."""
+        return False
+
+    def preferred_names(self) -> Named[L]:
+        return dict(self.exports)
+
+    def key_of(self, name: str, symbol: Symbol) -> Hashable:
+        """What the index knows an export by."""
+        return name
+
+    # The step itself
+
+    def link(self) -> Program | None:
+        """None if there are errors, here or in a unit."""
+        with self.until_fatal(), suppress(SilentError):
+            self._gather()
+            self.place()
+            program = self._program()
+            if not self.has_error:
+                return self.finish(program)
+        return None
+
+    def index(self) -> Index:
+        numbers = {module: number for number, module in enumerate(self.modules)}
+        exports = {
+            name: (numbers.get(module, 0), self.key_of(name, symbol))
+            for name, (module, symbol) in self.exports.items()
+        }
+        return Index([module.unit.index for module in self.modules if module.unit.index], exports)
+
+    def _gather(self) -> None:
+        output = 0
+        for module in self.modules:
+            self.take_over(module.unit.diagnostics, not module.unit.is_complete)
+            self.add_exports(module)
+            self.origin, output = None, output + module.unit.output
+            check_output(output)
+
+    def add_exports(self, module: Module[L]) -> None:
+        for name, symbol, origin in module.unit.exports:
+            owner, other = self.exports.setdefault(name, (module, symbol))
+            if other is not symbol and not self.are_one((module, symbol), (owner, other)):
+                self.fail(origin, f"'{name}' is also exported from {other.origin}")
+
+    def _program(self) -> Program:
+        symbols = self._named_symbols()
+        values = dict(self._values(symbols))
+        pieces = self._pieces()
+        self._check_assertions()
+        labels = {
+            name: pair
+            for name, pair in symbols.items()
+            if pair[1].kind == "label" and 0 <= values.get(name, -1) <= 0x10000
+        }
+        positions, banks = {}, {}
+        for name, (module, symbol) in labels.items():
+            if symbol.position and (fragment := symbol.position[0]) in module.starts:
+                positions[name] = module.starts[fragment] + symbol.position[1]
+                if fragment in module.banks:
+                    banks[name] = module.banks[fragment]
+        return Program(
+            symbols=values,
+            labels={name: values[name] for name in labels},
+            banks=banks,
+            positions=positions,
+            pieces=pieces,
+            sources=list({each: None for module in self.modules for each in module.unit.sources}),
+            printed="".join(module.unit.printed for module in self.modules),
+            unread_defines=self._unread_defines(),
+        )
+
+    def _named_symbols(self) -> Named[L]:
+        """A name that files share is the first's, if none is preferred. Others are `file:name`."""
+        named = self.preferred_names()
+        for module in self.modules:
+            for name, symbol in module.unit.symbols.items():
+                if name not in named:
+                    named[name] = module, symbol
+                elif symbol.kind == "label" and symbol.origin and named[name][1] is not symbol:
+                    named[f"{symbol.origin.file}:{name}"] = module, symbol
+        return named
+
+    def _values(self, symbols: Named[L]) -> Iterator[tuple[str, Any]]:
+        for name, (module, symbol) in symbols.items():
+            value = symbol.value
+            if isinstance(value, Linked):
+                value = self.resolved(value, module, symbol.origin)
+            if value is not None:
+                yield name, value
+
+    def resolved(
+        self, value: Number, module: Module[L], origin: Origin | None, column: int = 0
+    ) -> int | None:
+        """None after an error, which is reported here."""
+        try:
+            return value if isinstance(value, int) else value.resolve(module)
+        except (StatementError, RecursionError) as error:
+            self.origin = origin
+            self.report(error)
+        except (ValueError, ZeroDivisionError) as error:
+            self.origin = origin
+            message = str(error) if isinstance(error, ValueError) else "division by zero"
+            self.note("error", message, column)
+        return None
+
+    def _check_assertions(self) -> None:
+        for module in self.modules:
+            for condition, severity, message, origin, column in module.unit.assertions:
+                if self.resolved(condition, module, origin, column) == 0:
+                    self.origin = origin
+                    self.note(severity, message, column)
+
+    def _unread_defines(self) -> dict[str, Origin | None]:
+        unread: dict[str, Origin | None] = dict.fromkeys(self.job.defines)
+        for module in self.modules:
+            for name, replaced_at in module.unit.define_uses:
+                if not replaced_at:
+                    unread.pop(name, None)
+                elif name in unread:
+                    unread[name] = unread[name] or replaced_at
+        return unread
+
+    # Fix-ups
+
+    def _pieces(self) -> list[Piece]:
+        """A fragment that has the address and the numbers that it had last time is not redone."""
+        last, pieces = self.job.caches.one(_LastLink), list[Piece]()
+        kept = {}
+        for module in self.modules:
+            self.job.stop_if_cancelled()
+            for fragment in filter(module.addresses.__contains__, module.unit.fragments):
+                faults = self.faults
+                filled = self.fill(module, fragment, last.filled.get(fragment))
+                if self.faults == faults:
+                    kept[fragment] = filled
+                module.filled[fragment], module.starts[fragment] = filled, len(pieces)
+                pieces += filled.pieces
+        last.filled = kept
+        return pieces
+
+    def fill(self, module: Module[L], fragment: Fragment, last: Filled | None) -> Filled:
+        pieces, fixups = fragment.pieces, fragment.fixups
+        numbers = [
+            self.resolved(each.value, module, pieces[each.piece].origin, each.column)
+            for each in fixups
+        ]
+        base, bank = module.addresses[fragment], module.banks.get(fragment, NO_BANK)
+        made_from = base, bank, numbers, self.job.target.memory_map
+        if last and last.made_from == made_from:
+            return last
+        if base or fixups or bank != NO_BANK:
+            bank_at = self.job.target.memory_map.bank_at
+            pieces = [
+                _new(Piece, (base + at, data, origin, opcode, operand, bank_at(base + at, bank)))
+                for at, data, origin, opcode, operand, _ in pieces
+            ]
+        for fixup, number in zip(fixups, numbers, strict=True):
+            if number is not None:
+                pieces[fixup.piece] = self._fixed(pieces[fixup.piece], fixup, number)
+        return Filled(made_from, pieces, b"".join([piece.data for piece in pieces]))
+
+    def _fixed(self, piece: Piece, fixup: Fixup, number: int) -> Piece:
+        address, data, self.origin, opcode, operand, bank = piece
+        try:
+            encoded = fixup.encode(self, number, address, fixup.column)
+        except StatementError as error:
+            self.report(error)
+            return piece
+        data = data[: fixup.skip] + encoded + data[fixup.skip + len(encoded) :]
+        operand = number if opcode else operand
+        return _new(Piece, (address, data, self.origin, opcode, operand, bank))
+
+
+class AbsoluteLinker(Linker[Mapping[str, Any]]):
+    """For source that says where everything goes. A layout is the rest of the program's fields."""
+
+    def place(self) -> None:
+        for module in self.modules:
+            module.addresses = dict.fromkeys(module.unit.fragments, 0)
+
+    def finish(self, program: Program) -> Program:
+        return replace(program, **self.modules[0].unit.layout)
+
+
+class _LastLink:
+    def __init__(self, caches: Caches) -> None:
+        self.filled: dict[Fragment, Filled] = {}

@@ -1,0 +1,54 @@
+"""ca65's object units while they are linked: what the configuration and the placer work on."""
+
+from collections.abc import Sequence
+from typing import cast
+
+from beamkit_asm.core import link
+from beamkit_asm.core.job import Job
+from beamkit_asm.core.unit import ObjectUnit
+from beamkit_asm.diagnostics import StatementError
+from beamkit_asm.dialects.ca65.sections import Section
+from beamkit_asm.dialects.ca65.state import Import, Layout
+from beamkit_asm.dialects.ca65.values import Operation, Symbol, Value, partial_value
+from beamkit_asm.source import Origin
+
+
+class Module(link.Module[Layout]):
+    def __init__(self, linker: link.Linker[Layout], unit: ObjectUnit[Layout]) -> None:
+        super().__init__(linker, unit)
+        self.fills: dict[Section, int] = {}  # the byte for space with no contents
+        self.results: dict[Operation, int] = {}  # since symbols can share parts
+
+    def bank_of(self, value: Value) -> int:
+        for term in partial_value(value).terms:
+            if isinstance(term, Symbol):
+                module, symbol = self.linker.find(self, term.name, 0)
+                return cast(Module, module).bank_of(symbol.value)
+            if term in self.banks:
+                return self.banks[term]
+        raise StatementError(".bank needs a label in a memory area that has a 'bank' attribute")
+
+
+class SegmentLinker(link.Linker[Layout]):
+    def __init__(self, job: Job, units: Sequence[ObjectUnit[Layout]]) -> None:
+        self.module_of: dict[Section, Module] = {}
+        self.imports: list[Import] = []
+        super().__init__(job, units)
+
+    @property
+    def own_modules(self) -> list[Module]:
+        return cast(list[Module], self.modules)
+
+    def new_module(self, unit: ObjectUnit[Layout]) -> Module:
+        module = Module(self, unit)
+        self.module_of |= dict.fromkeys(unit.layout.sections, module)
+        return module
+
+    def require(self, name: str, origin: Origin | None = None) -> Symbol:
+        """A symbol that the configuration needs some file to export."""
+        self.imports.append(Import(name, origin))
+        return Symbol(name, is_import=True)
+
+    def provide(self, name: str, value: Value, origin: Origin | None = None) -> None:
+        """Export a symbol of the linker's own, unless a file has."""
+        self.exports.setdefault(name, (self.modules[0], Symbol(name, value=value, origin=origin)))

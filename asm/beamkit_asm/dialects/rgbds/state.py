@@ -1,0 +1,291 @@
+"""One source file in progress: its symbols and its settings, and what expressions can ask of it."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from beamkit_asm.core.expressions import Expression
+from beamkit_asm.core.job import Job
+from beamkit_asm.core.reporter import SilentError
+from beamkit_asm.core.symbols import Symbol
+from beamkit_asm.core.unit import Fragment
+from beamkit_asm.core.values import Linked, Number, Place, Reference
+from beamkit_asm.diagnostics import StatementError
+from beamkit_asm.dialects.rgbds.output import Options, Output, Position
+from beamkit_asm.dialects.rgbds.sections import Section
+from beamkit_asm.dialects.rgbds.strings import Charmap, bytes_of
+from beamkit_asm.dialects.rgbds.symbols import CLOCK, SymbolTable
+from beamkit_asm.dialects.rgbds.values import Bank, Term
+from beamkit_asm.source import Origin
+
+ANONYMOUS_LABELS, UNIQUE_NAMES = "!anonymous", "!unique"  # counters
+
+
+class Purged(NamedTuple):
+    number: int  # how many labels were purged before it
+    symbol: Symbol
+
+
+class _NotConstantError(Exception):
+    """Its argument is the name of what only the linker will know."""
+
+
+class State(Output):
+    def __init__(self, job: Job, exports_labels: bool) -> None:
+        super().__init__(job)
+        self.exports_labels = exports_labels
+        self.symbols = SymbolTable(job.defines)
+        self.exported: list[tuple[str, Origin]] = []
+        # A reference means the first label of its name that had not been purged by then. So once
+        # any has been, references have the number of purges after their names.
+        self.purged: dict[str, list[Purged]] = {}
+        self.purges = 0
+        self.argument_count: Callable[[], int | None] = lambda: None
+        self.saved_options: list[Options] = []
+        self.charmaps = {"main": Charmap()}
+        self.charmap_name = "main"
+        self.saved_charmaps: list[str] = []
+
+    @property
+    def precision(self) -> int:
+        return self.options.precision
+
+    @property
+    def charmap(self) -> Charmap:
+        return self.charmaps[self.charmap_name]
+
+    # Values
+
+    def number(self, term: Term) -> Number:
+        if not isinstance(term, bytes):
+            return term
+        values = self.charmap.values(term)
+        if len(values) != 1:
+            raise ValueError("expected a number, or a string that maps to just one")
+        return values[0]
+
+    def constant(self, term: Term) -> int:
+        number = self.number(term)
+        try:
+            return number if isinstance(number, int) else number.resolve(self)
+        except _NotConstantError as error:
+            raise ValueError(self._why_not_constant(*error.args)) from None
+
+    def folded(self, term: Term) -> Number:
+        """An integer if it can be known already."""
+        number = self.number(term)
+        try:
+            return number if isinstance(number, int) else number.resolve(self)
+        except _NotConstantError:
+            return number
+
+    def _why_not_constant(self, name: str) -> str:
+        if self.place_of(Reference(name)) or not re.fullmatch(r"\w[\w#$@.]*", name):
+            return f"'{name}' is not known until link time, and a constant is needed here"
+        known = (key for key, each in self.symbols.all.items() if each and each.kind != "macro")
+        return f"'{name}' is not defined above this line{self.suggest(name, known)}"
+
+    def evaluate_number(self, expression: Expression) -> Number:
+        term: Term = expression.evaluate(self)
+        return self._converted(self.number, term, expression) if type(term) is bytes else term  # type: ignore[return-value]
+
+    def evaluate_constant(
+        self, expression: Expression, low: int = -(2**31), high: int = 2**31
+    ) -> int:
+        term: Term = expression.evaluate(self)
+        value = term if type(term) is int else self._converted(self.constant, term, expression)
+        if not low <= value <= high:
+            message = f"this must be from {low} to {high}, not {value}"
+            raise StatementError(message, expression.column)
+        return value
+
+    def evaluate_string(self, expression: Expression) -> bytes:
+        value: Term = expression.evaluate(self)
+        if not isinstance(value, bytes):
+            raise StatementError("expected a string, not a number", expression.column)
+        return value
+
+    def _converted(self, convert: Callable[[Term], Number], term: Term, at: Expression) -> int:
+        try:
+            return convert(term)  # type: ignore[return-value]
+        except ValueError as error:
+            raise StatementError(str(error), at.column) from None
+        except ZeroDivisionError:
+            raise StatementError("division by zero", at.column) from None
+
+    # What can be known of labels before the link. A stretch that asks is not replayed.
+
+    def place_of(self, term: Term) -> Place | None:
+        """For `@`, or a label above."""
+        if isinstance(term, Reference):
+            symbol = self.symbols[term.name.partition(" ")[0]]
+            term = symbol.value if symbol else None  # type: ignore[assignment]
+        return term if isinstance(term, Place) else None
+
+    def position_of(self, place: Place) -> Position:
+        assert isinstance(place.base, Fragment)
+        self.is_replayable = False
+        section, offset = self.runs_at[place.base]
+        return Position(section, offset + place.offset)
+
+    def address_of(self, base: Fragment) -> int:
+        return self._address(Place(base, 0), "@")
+
+    def value_of(self, name: str, column: int) -> int:
+        return self._address(self.place_of(Reference(name)), name.partition(" ")[0])
+
+    def _address(self, place: Place | None, name: str) -> int:
+        section, offset = self.position_of(place) if place else (None, 0)
+        if section is None or section.address is None:
+            raise _NotConstantError(name)
+        return section.address + offset
+
+    def bank_of(self, label: Place | Reference) -> int:
+        place = self.place_of(label)
+        name = label.name.partition(" ")[0] if isinstance(label, Reference) else "@"
+        bank = self.position_of(place).section.bank if place else None
+        if bank is None:
+            raise _NotConstantError(f"BANK({name})" if place else name)
+        return bank
+
+    def fact_of(self, name: str, attribute: str) -> int:
+        self.is_replayable = False
+        known: int | None = getattr(self.sections.get(name), attribute, None)
+        if known is None or attribute == "size":
+            raise _NotConstantError(f"the {attribute} of '{name}'")
+        return known
+
+    def size_of_region(self, name: str) -> int:
+        raise _NotConstantError(f"SIZEOF({name})")
+
+    # Symbols
+
+    def full_name(self, name: str) -> str:
+        if name[0] == ":":
+            steps = len(name) - 2 if name[1] == "+" else 1 - len(name)
+            return f"!{self.symbols.count(ANONYMOUS_LABELS) + steps}"
+        if name[0] != "." or name in (".", ".."):
+            return name
+        if not self.destination.scope:
+            raise StatementError(f"the local label '{name}' has no label above it to belong to")
+        return self.destination.scope + name
+
+    def use(self, written: str, column: int = 0) -> str:
+        """The full name of a symbol that is being referred to."""
+        name = self.full_name(written)
+        if self.wants_index and name[0] not in "!@.":
+            self.mention(name, name, written, column)
+        return name
+
+    def lookup(self, written: str, column: int) -> Term:
+        name = self.use(written, column) if written[0] in ".:" or self.wants_index else written
+        symbol = self.symbols[name]
+        if symbol is None or symbol.kind == "macro":
+            special = self._special(name)
+            if special is not None:
+                return special
+            if name in ("@", "_NARG"):
+                outside = "a section" if name == "@" else "a macro"
+                raise StatementError(f"'{name}' has no value outside {outside}", column)
+        elif symbol.kind != "label":
+            value: Term | None = symbol.value if symbol.origin else self._predeclared(name, symbol)
+            if value is None:
+                raise SilentError(name, column)
+            return value
+        return Reference(f"{name} {self.purges}" if self.purges else name, column)
+
+    def _predeclared(self, name: str, symbol: Symbol) -> Term:
+        if name in self.job.defines:
+            self.note_read(name)
+        if symbol.value is None:
+            self.is_replayable = False
+            return CLOCK[name](self.job.now())
+        return symbol.value  # type: ignore[no-any-return]
+
+    def _special(self, name: str) -> Term | None:
+        if name[0] not in "@_.":
+            return None
+        scope, local_scope = self.destination.scope, self.destination.local_scope
+        if name == "@":
+            return self.here() if self.fragment else None
+        if name == "_NARG":
+            return self.argument_count()
+        if name == "__SCOPE__" and self.fragment:
+            return b".." if local_scope else b"." if scope else b""
+        return bytes_of({".": scope, "..": local_scope}.get(name, "")) or None
+
+    def constant_named(self, name: str) -> int | bytes:
+        if not name:
+            raise StatementError("expected a symbol's name")
+        term = self.lookup(name.removeprefix("#") or name, 0)
+        try:
+            return self.constant(term) if isinstance(term, Linked) else term
+        except ValueError as error:
+            raise StatementError(str(error)) from None
+
+    def is_defined(self, written: str) -> bool:
+        if written.startswith(".") and written.strip(".") and not self.destination.scope:
+            return False
+        name = self.use(written)
+        symbol = self.symbols[name]
+        if symbol and not symbol.origin and name in self.job.defines:
+            self.note_read(name)
+        return symbol is not None or self._special(name) is not None
+
+    def section_of(self, written: str) -> Section:
+        return self.position_of(self._label_named(written)).section
+
+    def _label_named(self, written: str) -> Place:
+        place = self.here() if written == "@" else self.place_of(Reference(self.use(written)))
+        if place is None:
+            raise StatementError(f"'{written}' is not a label above this line")
+        return place
+
+    def bank_named(self, written: str) -> Number:
+        if written != "@":
+            if (symbol := self.symbols[self.full_name(written)]) and symbol.kind != "label":
+                self._label_named(written)
+            return Bank(Reference(f"{self.use(written)} {self.purges}"))
+        # In a LOAD block rgbasm gives the bank that stores it, but rgblink the one that runs it.
+        if self.destination.load and (output := self.destination.output):
+            self.is_replayable = False
+            if output.section.bank is not None:
+                return output.section.bank
+        return Bank(self.here())
+
+    def require_free(self, name: str) -> None:
+        if symbol := self.symbols[name]:
+            if symbol.origin or name in self.job.defines:
+                raise symbol.clash(name)
+        elif self._special(name) is None:
+            return
+        raise StatementError(f"'{name}' is already defined")
+
+    def define(self, name: str, symbol: Symbol, written: str = "") -> None:
+        self.symbols.set(name, symbol)
+        if self.wants_index and symbol.origin and name[0] != "!":
+            self.mention(name, name, written or name, 0, symbol.kind)
+
+    def define_label(self, written: str) -> str:
+        name = self.full_name(written or ":+")
+        if name.count(".") > 1 or name.endswith("."):
+            raise StatementError(f"'{name}' is not a valid label: it may have one dot, inside it")
+        self.require_free(name)
+        here, destination = self.here(), self.destination
+        position = here.base, len(here.base.pieces)  # type: ignore[attr-defined]
+        self.define(name, Symbol("label", here, self.origin, position), written)
+        if not written:
+            self.symbols.increment(ANONYMOUS_LABELS)
+        elif "." in name:
+            destination.local_scope = name
+        else:
+            destination.scope, destination.local_scope = name, ""
+        self._add(b"", 0)
+        return name
+
+    def purge(self, name: str, symbol: Symbol) -> None:
+        self.symbols.set(name, None)
+        if symbol.kind == "label":
+            self.is_replayable = False
+            self.purged.setdefault(name, []).append(Purged(self.purges, symbol))
+            self.purges += 1

@@ -1,0 +1,98 @@
+"""The files that a build reads: those on the disk, with an editor's unsaved buffers over them."""
+
+import errno
+import os
+import stat
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from beamkit_asm.limits import MAX_FILE_BYTES
+from beamkit_asm.source import SourceFile
+
+Inputs = dict[Path, bytes | None]  # each file's contents, or None where it was looked for in vain
+
+
+class Files:
+    """Finds and reads a build's inputs, and remembers them for those who watch or protect them."""
+
+    def __init__(
+        self,
+        folder: Path = Path(),
+        include: Sequence[Path] = (),
+        inputs: Inputs | None = None,
+        buffers: Mapping[Path, str] | None = None,
+    ) -> None:
+        self.folders = (folder, *include)
+        self.inputs = {} if inputs is None else inputs
+        self.current_folder = Path.cwd()
+        self.log: list[Path] = []  # each key of `inputs`, every time that it is asked for
+        self._read: dict[Path, bytes] = {}
+        self._buffers = {
+            os.path.realpath(path): text.encode(errors="surrogateescape")
+            for path, text in (buffers or {}).items()
+        }
+
+    def find(self, name: str, folders: Sequence[Path] = ()) -> Path:
+        """`folders` are for a dialect that looks in others than the build's."""
+        for folder in folders or self.folders:
+            path = folder / name
+            if self._exists(path):
+                return path
+            self.log.append(self.current_folder / path)
+            self.inputs[self.log[-1]] = None
+        return (folders or self.folders)[0] / name
+
+    def read_bytes(self, path: Path) -> bytes:
+        key = self.current_folder / path
+        self.log.append(key)
+        self.inputs.setdefault(key, None)
+        data = self.inputs[key] = self._contents(key, path)
+        return data
+
+    def read_source(self, path: Path) -> SourceFile:
+        text = self.read_bytes(path).decode("utf-8-sig", errors="surrogateescape")
+        if "\r" in text:
+            text = text.replace("\r\n", "\n").replace("\r", "\n")
+        name = str(path).removeprefix(f"{self.current_folder}{os.sep}")
+        return SourceFile(name, text.removesuffix("\n").split("\n"))
+
+    def asked_since(self, position: int) -> Inputs:
+        """What has been read or missed since `log` had this length."""
+        return {path: self.inputs[path] for path in self.log[position:]}
+
+    def are_unchanged(self, earlier: Inputs) -> bool:
+        """If so, they count as inputs of this build too."""
+        with suppress(OSError):
+            for path, data in earlier.items():
+                if self._exists(path) if data is None else self._contents(path, path) != data:
+                    return False
+            self.inputs.update(earlier)
+            self.log += earlier
+            return True
+        return False
+
+    def _contents(self, key: Path, path: Path) -> bytes:
+        """Each file is read once, so that a save in mid-build cannot make the passes differ."""
+        data = self._read.get(key)
+        if data is None:
+            buffer = self._buffer(path)
+            data = self._read[key] = _from_disk(path) if buffer is None else buffer
+        return data
+
+    def _buffer(self, path: Path) -> bytes | None:
+        return self._buffers.get(os.path.realpath(path)) if self._buffers else None
+
+    def _exists(self, path: Path) -> bool:
+        return path.is_file() or self._buffer(path) is not None
+
+
+def _from_disk(path: Path) -> bytes:
+    """A device or a pipe might never end."""
+    status = path.stat()
+    if not (stat.S_ISREG(status.st_mode) or stat.S_ISDIR(status.st_mode)):
+        raise OSError(errno.EINVAL, "it is not a plain file", str(path))
+    if status.st_size > MAX_FILE_BYTES:
+        raise OSError(errno.EFBIG, f"a file may have at most {MAX_FILE_BYTES >> 20} MiB", str(path))
+    with path.open("rb", buffering=0) as file:
+        return file.readall()

@@ -1,0 +1,154 @@
+"""Builds, and all that is kept from one to the next."""
+
+import gc
+import threading
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from beamkit_asm import checks
+from beamkit_asm.core.caches import Caches
+from beamkit_asm.core.index import Index
+from beamkit_asm.core.job import Define, FlagError, Job, Target
+from beamkit_asm.core.unit import ObjectUnit
+from beamkit_asm.diagnostics import AssemblyError, Diagnostic
+from beamkit_asm.dialects import Dialect
+from beamkit_asm.errors import KitError
+from beamkit_asm.files import Files, Inputs
+from beamkit_asm.program import Program
+from beamkit_asm.source import SourceFile
+
+T = TypeVar("T")
+
+VERSIONS_KEPT = 4  # of a build or a unit, for tests that take turns with several sets of defines
+
+
+@dataclass(frozen=True)
+class Result:
+    diagnostics: Sequence[Diagnostic]
+    program: Program | None = None  # if there is no error
+    index: Index | None = None  # if it was asked for. After errors it has what could be read.
+
+    def require_program(self) -> Program:
+        if self.program is None:
+            raise AssemblyError(self.diagnostics)
+        return self.program
+
+
+class _Kept(NamedTuple, Generic[T]):
+    settings: object
+    inputs: Inputs
+    code: Sequence[SourceFile]
+    product: T
+
+
+class Workspace:
+    """The builds of one project, from one current folder."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._caches = Caches()
+        self._kept: defaultdict[object, deque[_Kept[Any]]] = defaultdict(
+            lambda: deque(maxlen=VERSIONS_KEPT)
+        )
+
+    def build(
+        self,
+        paths: Sequence[Path],
+        dialect: Dialect,
+        files: Files,
+        defines: Mapping[str, Define] | None = None,
+        target: Target | None = None,
+        *,
+        wants_index: bool = False,
+        is_cancelled: Callable[[], bool] = bool,
+    ) -> Result:
+        """Bad source gives a result too.
+
+        Raises OSError if a file that was given cannot be read, FlagError, or Cancelled.
+        """
+        job = Job(files, defines or {}, target or Target(), self._caches, wants_index, is_cancelled)
+        try:
+            with self._lock, garbage_collection_paused():
+                return self._reused(
+                    ("build", dialect, *paths),
+                    job,
+                    lambda: self._build(paths, dialect, job),
+                    lambda result: result.program is not None,
+                )
+        except FlagError:
+            raise
+        except KitError as error:
+            return Result([Diagnostic("error", str(error), None)])
+
+    def _build(self, paths: Sequence[Path], dialect: Dialect, job: Job) -> Result:
+        for path in paths:
+            job.read_code(path)
+        units: list[ObjectUnit[Any]] = []
+        for group in [[path] for path in paths] if dialect.has_linker else [paths]:
+            if not units or units[-1].is_complete:
+                units.append(self._unit(group, dialect, job))
+        linker = dialect.front_end.Linker(job, units)
+        program = linker.link()
+        index = linker.index() if job.wants_index else None
+        if program is None or linker.has_error:
+            return Result(linker.diagnostics, index=index)
+        program = replace(
+            program,
+            warnings=linker.diagnostics,
+            dialect=dialect.name,
+            instructions=job.target.instructions,
+            memory_map=job.target.memory_map,
+        )
+        try:
+            program = checks.checked(program, dialect, job)
+        except AssemblyError as error:
+            return Result(error.diagnostics, index=index)
+        return Result(program.warnings, program, index)
+
+    def _unit(self, paths: Sequence[Path], dialect: Dialect, job: Job) -> ObjectUnit[Any]:
+        return self._reused(
+            ("unit", dialect, *paths),
+            job,
+            lambda: dialect.front_end.assemble([*map(job.read_code, paths)], job),
+            lambda unit: not _has_error(unit.diagnostics),
+        )
+
+    def _reused(
+        self, key: object, job: Job, make: Callable[[], T], is_sound: Callable[[T], bool]
+    ) -> T:
+        """What `make` gave before, if all that it read is the same. Errors are never kept."""
+        # True, 1 and 1.0 are equal, but are not the same define.
+        settings = repr(job.defines), job.target, job.files.folders, job.wants_index
+        versions: deque[_Kept[T]] = self._kept[key]
+        for kept in [each for each in versions if each.settings == settings]:
+            if job.files.are_unchanged(kept.inputs):
+                job.code += kept.code
+                return kept.product
+            versions.remove(kept)
+        inputs, code, clock_reads = len(job.files.log), len(job.code), job.clock_reads
+        product = make()
+        if is_sound(product) and job.clock_reads == clock_reads:
+            versions.append(
+                _Kept(settings, job.files.asked_since(inputs), job.code[code:], product)
+            )
+        return product
+
+
+@contextmanager
+def garbage_collection_paused() -> Iterator[None]:
+    """A build makes millions of objects and drops few, so to look for garbage is a waste."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+def _has_error(diagnostics: Iterable[Diagnostic]) -> bool:
+    return any(each.severity == "error" for each in diagnostics)
