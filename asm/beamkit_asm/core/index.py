@@ -46,7 +46,7 @@ def span_of(written: str, origin: Origin, column: int) -> Span:
     start = origin.column + column
     if origin.source.lines[origin.line - 1].startswith(written, start):
         return Span(origin.file, origin.line, start, start + len(written))
-    word = re.compile(rf"(?<![\w.@]){re.escape(written)}(?!\w)", re.IGNORECASE)
+    word = re.compile(rf"(?<![\w@]){re.escape(written)}(?!\w)", re.IGNORECASE)
     for place in origin, *(link.site for link in origin.chain() if link.is_macro):
         if found := word.search(place.source.lines[place.line - 1], place.column):
             return Span(place.file, place.line, *found.span())

@@ -41,7 +41,7 @@ class Job:
     is_cancelled: Callable[[], bool]
     code: list[SourceFile] = field(default_factory=list)  # that has been read, in order
     clock_reads: int = 0
-    _started: float = field(default_factory=time.time)
+    _started: float = field(default_factory=lambda: time.time())
 
     def read_code(self, path: Path) -> SourceFile:
         self.code.append(self.caches.source(self.files, path))

@@ -3,7 +3,7 @@
 A dialect's linker adds what is its own: where fragments go, and what file is made of them.
 """
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -15,7 +15,7 @@ from beamkit_asm.core.job import Job
 from beamkit_asm.core.reporter import Reporter, SilentError
 from beamkit_asm.core.symbols import Symbol
 from beamkit_asm.core.unit import Fixup, Fragment, ObjectUnit
-from beamkit_asm.core.values import Linked, Number
+from beamkit_asm.core.values import Linked, Number, Place, resolved
 from beamkit_asm.diagnostics import StatementError
 from beamkit_asm.location import NO_BANK
 from beamkit_asm.piece import Piece
@@ -62,8 +62,8 @@ class Module(Generic[L]):
         value: Number | None = symbol.value
         if value is None:
             raise SilentError(f"'{name}' has no value yet")
-        if isinstance(value, int):
-            return value
+        if isinstance(value, (int, Place)):
+            return resolved(value, self)
         if symbol not in self._by_symbol:
             self._by_symbol[symbol] = None
             try:
@@ -150,24 +150,18 @@ class Linker(Reporter, Generic[L]):
                 self.fail(origin, f"'{name}' is also exported from {other.origin}")
 
     def _program(self) -> Program:
-        symbols = self._named_symbols()
-        values = dict(self._values(symbols))
+        values, labels, places = self._values()
         pieces = self._pieces()
         self._check_assertions()
-        labels = {
-            name: pair
-            for name, pair in symbols.items()
-            if pair[1].kind == "label" and 0 <= values.get(name, -1) <= 0x10000
-        }
         positions, banks = {}, {}
-        for name, (module, symbol) in labels.items():
-            if symbol.position and (fragment := symbol.position[0]) in module.starts:
-                positions[name] = module.starts[fragment] + symbol.position[1]
+        for name, module, (fragment, index) in places:
+            if fragment in module.starts:
+                positions[name] = module.starts[fragment] + index
                 if fragment in module.banks:
                     banks[name] = module.banks[fragment]
         return Program(
             symbols=values,
-            labels={name: values[name] for name in labels},
+            labels=labels,
             banks=banks,
             positions=positions,
             pieces=pieces,
@@ -187,20 +181,29 @@ class Linker(Reporter, Generic[L]):
                     named[f"{symbol.origin.file}:{name}"] = module, symbol
         return named
 
-    def _values(self, symbols: Named[L]) -> Iterator[tuple[str, Any]]:
-        for name, (module, symbol) in symbols.items():
+    def _values(self) -> tuple[dict[str, Any], dict[str, int], list[Any]]:
+        """Of all symbols, and of the labels; and where those labels are among the pieces."""
+        values, labels, places = {}, {}, []
+        for name, (module, symbol) in self._named_symbols().items():
             value = symbol.value
-            if isinstance(value, Linked):
-                value = self.resolved(value, module, symbol.origin)
+            if type(value) is Place and value.base in module.addresses:  # as most labels are
+                value = module.addresses[value.base] + value.offset
+            elif isinstance(value, Linked):
+                value = self.checked(value, module, symbol.origin)
             if value is not None:
-                yield name, value
+                values[name] = value
+                if symbol.kind == "label" and 0 <= value <= 0x10000:
+                    labels[name] = value
+                    if symbol.position:
+                        places.append((name, module, symbol.position))
+        return values, labels, places
 
-    def resolved(
+    def checked(
         self, value: Number, module: Module[L], origin: Origin | None, column: int = 0
     ) -> int | None:
         """None after an error, which is reported here."""
         try:
-            return value if isinstance(value, int) else value.resolve(module)
+            return resolved(value, module)
         except (StatementError, RecursionError) as error:
             self.origin = origin
             self.report(error)
@@ -213,7 +216,7 @@ class Linker(Reporter, Generic[L]):
     def _check_assertions(self) -> None:
         for module in self.modules:
             for condition, severity, message, origin, column in module.unit.assertions:
-                if self.resolved(condition, module, origin, column) == 0:
+                if self.checked(condition, module, origin, column) == 0:
                     self.origin = origin
                     self.note(severity, message, column)
 
@@ -247,10 +250,14 @@ class Linker(Reporter, Generic[L]):
 
     def fill(self, module: Module[L], fragment: Fragment, last: Filled | None) -> Filled:
         pieces, fixups = fragment.pieces, fragment.fixups
-        numbers = [
-            self.resolved(each.value, module, pieces[each.piece].origin, each.column)
-            for each in fixups
-        ]
+        numbers: Sequence[int | None]
+        try:
+            numbers = [resolved(each.value, module) for each in fixups]
+        except (StatementError, RecursionError, ValueError, ZeroDivisionError):
+            numbers = [
+                self.checked(each.value, module, pieces[each.piece].origin, each.column)
+                for each in fixups
+            ]
         base, bank = module.addresses[fragment], module.banks.get(fragment, NO_BANK)
         made_from = base, bank, numbers, self.job.target.memory_map
         if last and last.made_from == made_from:

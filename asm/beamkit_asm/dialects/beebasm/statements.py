@@ -64,8 +64,8 @@ class Splitter:
         self._statement = caches.of(_statement)
 
     def _split(self, line: str) -> Sequence[Statement]:
-        found = []
-        match = _STATEMENT.match(line)
+        found: list[Statement] = []
+        match = line.lstrip(" ")[:1] not in ";\\" and _STATEMENT.match(line)
         while match:
             found.append(self._statement(match[1].rstrip(" \t"), match.start(1)))
             match = _STATEMENT.match(line, match.end())

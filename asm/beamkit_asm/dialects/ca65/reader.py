@@ -78,7 +78,7 @@ class Reader:
     def _next_in_file(self, frame: Frame, source: SourceFile) -> Tokens | None:
         lines, scan = source.lines, self.state.scanner.scan
         for index in range(frame.index, frame.end):
-            if tokens := scan(lines[index]):
+            if lines[index].lstrip(" \t")[:1] not in ";" and (tokens := scan(lines[index])):
                 frame.index = index + 1
                 self.state.origin = _new(Origin, (source, index + 1, 0, frame.expansion))
                 goes_on = tokens[-1].kind in ("comment", "\\")

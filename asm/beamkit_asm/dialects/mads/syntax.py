@@ -114,7 +114,7 @@ def _step(index: str | None, sign: str | None) -> str:
 
 class _Builder:
     def labelled(self, label: Token, rest: Token) -> Operand:
-        operand: Operand = _GRAMMAR.parse(" " * rest.column + rest, "operand")
+        operand: Operand = GRAMMAR.parse(" " * rest.column + rest, "operand")
         return operand._replace(label=label.strip(" \t:"))
 
     def accumulator(self, token: Token) -> Operand:
@@ -236,7 +236,7 @@ class _Builder:
         raise StatementError(f"'{token}' is not supported in an expression", token.column)
 
 
-_GRAMMAR = Grammar(
+GRAMMAR = Grammar(
     Path(__file__).with_name("grammar.lark"),
     "operand data expression expressions message file definition indexed".split(),
     _Builder(),
@@ -274,7 +274,7 @@ class Parser:
 
     def __init__(self, caches: Caches) -> None:
         self.statement = caches.of(_statement_of)
-        self._parse = _GRAMMAR.parser(caches)
+        self._parse = GRAMMAR.parser(caches)
 
     def operand(self, text: str) -> Operand:
         return self._parse(text, "operand")  # type: ignore[no-any-return]

@@ -1,0 +1,210 @@
+"""What a workspace gives, what it does again, and what it does not."""
+
+import pickle
+import time
+from pathlib import Path
+
+import pytest
+
+import kit
+from beamkit_asm.core.caches import Caches
+from beamkit_asm.core.job import Job, Target
+from beamkit_asm.dialects import DIALECTS, ca65
+from beamkit_asm.errors import Cancelled
+from beamkit_asm.files import Files
+from beamkit_asm.source import Span
+from beamkit_asm.workspace import Workspace
+
+# The same program in each dialect. A spaced bar is a line break.
+PROGRAMS = {
+    "beebasm": "ORG &2000 | size = 2 | MACRO put n | EQUB n | ENDMACRO | .start | JMP finish"
+    " | IF size > 5 | NOP | ELSE | put size | ENDIF | .finish",
+    "ca65": ".code | size = 2 | .macro put n | .byte n | .endmacro | start: | jmp finish"
+    " | .if size > 5 | nop | .else | put size | .endif | finish:",
+    "mads": " org $2000 | size = 2 |  .macro put |  dta :1 |  .endm | start |  jmp finish"
+    " |  .if size > 5 |  nop |  .else |  put size |  .endif | finish",
+    "rgbds": r'SECTION "a", ROM0 | DEF size EQU 2 | MACRO put | db \1 | ENDM | start: | jp finish'
+    " | IF size > 5 | nop | ELSE | put size | ENDC | finish:",
+}
+
+
+@pytest.fixture
+def build(save):
+    workspace = Workspace()
+
+    def build(dialect, *texts, files=None, **options):
+        paths = [
+            save(f"{n}.asm", text.replace(" | ", "\n").encode()) for n, text in enumerate(texts)
+        ]
+        return workspace.build(paths, DIALECTS[dialect], files or Files(), **options)
+
+    return build
+
+
+def marked(spans):
+    """Each span's line, and the text that it covers."""
+    lines = {span: Path(span.file).read_text().split("\n")[span.line - 1] for span in spans}
+    return sorted((span.file, span.line, lines[span][span.start : span.end]) for span in spans)
+
+
+@pytest.mark.parametrize("dialect", PROGRAMS)
+def test_the_index_has_definitions_uses_and_skipped_lines(build, dialect):
+    index = build(dialect, PROGRAMS[dialect], wants_index=True).index
+    outline = {entry.name: entry for entry in index.outline("0.asm") if "." not in entry.name}
+    assert [(name, entry.kind) for name, entry in outline.items()] == [
+        ("size", "constant"),
+        ("put", "macro"),
+        ("start", "label"),
+        ("finish", "label"),
+    ]
+    assert marked(outline["finish"].definitions) == [("0.asm", 13, "finish")]
+    assert marked(outline["finish"].uses) == [("0.asm", 7, "finish")]
+    assert marked(outline["size"].uses) == [("0.asm", 8, "size"), ("0.asm", 11, "size")]
+    assert marked(outline["put"].uses) == [("0.asm", 11, "put")]
+    assert not outline["start"].uses
+    assert index.at("0.asm", 7, 6) == [outline["finish"]]
+    assert index.at("0.asm", 7, 1) == []
+    assert index.inactive("0.asm") == [range(9, 10)]
+
+
+@pytest.mark.parametrize("dialect", PROGRAMS)
+def test_bad_source_gives_spans_and_an_index(build, dialect):
+    result = build(
+        dialect,
+        PROGRAMS[dialect].replace("p finish", "p finnish").replace("P finish", "P finnish"),
+        wants_index=True,
+    )
+    assert result.program is None
+    assert marked([each.span for each in result.diagnostics]) == [("0.asm", 7, "finnish")]
+    assert "finish" in [entry.name for entry in result.index.entries]
+
+
+@pytest.mark.parametrize(
+    ("dialect", "first", "second"),
+    [
+        ("ca65", ".import far | jmp far | near: jmp near", ".export far | far: | near: jmp near"),
+        (
+            "rgbds",
+            'SECTION "a", ROM0 | jp far | near: jp near',
+            'SECTION "b", ROM0 | far:: | near: jp near',
+        ),
+    ],
+)
+def test_the_index_follows_exports_and_keeps_private_names_apart(build, dialect, first, second):
+    index = build(dialect, first, second, wants_index=True).index
+    (far,) = index.at("0.asm", 2, 4)
+    assert marked(far.definitions) == [("1.asm", 2, "far")]
+    (near,) = index.at("0.asm", 3, 0)
+    assert {span.file for span in near.uses} == {"0.asm"}
+
+
+@pytest.mark.parametrize(
+    ("dialect", "text"),
+    [
+        ("beebasm", ".x | { | JMP x | .x | }"),
+        ("ca65", "x1: | .scope | jmp x1 | x1: | .endscope"),
+        ("mads", "x1 org $2000 |  .local in |  jmp x1 | x1 |  .endl"),
+        ("rgbds", 'SECTION "a", ROM0 | One: | jp .x | .x | Two: | .x'),
+    ],
+)
+def test_a_use_means_the_definition_in_its_own_scope(build, dialect, text):
+    (entry,) = build(dialect, text, wants_index=True).index.at(
+        "0.asm", 3, text.split(" | ")[2].index("x")
+    )
+    assert [span.line for span in entry.definitions] == [4]
+
+
+def test_a_name_that_a_macro_defines_is_found_in_the_call(build):
+    text = r"MACRO const | DEF \1 EQU 1 | DEF \1_END EQU 2 | ENDM | const RED"
+    index = build("rgbds", text, wants_index=True).index
+    definitions = {entry.name: entry.definitions for entry in index.entries}
+    assert definitions["RED"] == {Span("0.asm", 5, 6, 9)}
+    assert definitions["RED_END"] == {Span("0.asm", 3, 0, 0)}
+
+
+def test_there_is_no_index_unless_it_is_asked_for(build):
+    assert build("beebasm", "NOP").index is None
+
+
+def test_unsaved_buffers_lie_over_the_files(build, save):
+    save("saved.inc", "EQUB 1")
+    text = 'INCLUDE "saved.inc" | INCLUDE "sub/../new.inc"'
+    Path("sub").mkdir()
+    buffers = {Path("saved.inc").absolute(): "EQUB 2", Path("new.inc"): "EQUB 3"}
+    assert build("beebasm", text, files=Files(buffers=buffers)).program.binary == b"\2\3"
+    assert "cannot read 'sub/../new.inc'" in build("beebasm", text).diagnostics[0].message
+    assert Path("saved.inc").read_text() == "EQUB 1"
+
+
+@pytest.mark.parametrize("dialect", PROGRAMS)
+def test_a_build_can_be_cancelled_midway_and_then_done(build, dialect):
+    text = PROGRAMS[dialect] + " |  nop" * 12_000
+    answers = iter([False, True])
+    with pytest.raises(Cancelled):
+        build(dialect, text, is_cancelled=lambda: next(answers))
+    assert sum(len(piece.data) for piece in build(dialect, text).program.pieces) == 12_004
+
+
+@pytest.mark.parametrize("dialect", PROGRAMS)
+def test_with_nothing_edited_nothing_is_done(dialect, assemble):
+    machine = "gb" if dialect == "rgbds" else "6502"
+    text = PROGRAMS[dialect].replace(" | ", "\n").encode()
+    assert assemble(text, machine=machine, dialect=dialect) is kit.assemble(
+        "main.asm", machine=machine, dialect=dialect
+    )
+
+
+def test_only_an_edited_unit_is_run_again(build, monkeypatch):
+    run, real = [], ca65.assemble
+    monkeypatch.setattr(
+        ca65, "assemble", lambda files, job: run.append(files[0].name) or real(files, job)
+    )
+    build("ca65", "nop | .export one | one:", ".import one | jmp one")
+    result = build("ca65", "nop | nop | .export one | one:", ".import one | jmp one")
+    assert result.program.binary == bytes.fromhex("EA EA 4C0210")
+    assert run == ["0.asm", "1.asm", "0.asm"]
+
+
+def test_an_include_is_replayed_even_if_the_code_before_it_has_grown(build, save):
+    main = 'SECTION "a", ROM0 | INCLUDE "first.inc" | INCLUDE "second.inc"'
+    save("second.inc", "Second: dw First, Second")
+    save("first.inc", "First: nop")
+    before = build("rgbds", main).program
+    save("first.inc", "nop\nFirst: nop")
+    after = build("rgbds", main).program
+    assert after.binary == bytes.fromhex("00 00 0100 0200")
+    assert after.pieces[-1].origin is before.pieces[-1].origin
+
+
+def test_a_file_that_comes_to_hide_another_is_noticed(build, save):
+    save("library/one.inc", "EQUB 1")
+    for expected in b"\1", b"\2":
+        files = Files(include=[Path("library")])
+        assert build("beebasm", 'INCLUDE "one.inc"', files=files).program.binary == expected
+        save("one.inc", "EQUB 2")
+
+
+def test_defines_that_are_equal_in_python_are_not_mixed_up(build):
+    results = [build("beebasm", "EQUB N", defines={"N": value}) for value in (1, True)]
+    assert [each.program.binary for each in results] == [b"\1", b"\xff"]
+
+
+@pytest.mark.parametrize(
+    ("dialect", "text"),
+    [("beebasm", 'EQUS TIME$("%S")'), ("rgbds", 'SECTION "a", ROM0 | db "{02d:__UTC_SECOND__}"')],
+)
+def test_the_time_is_never_that_of_an_earlier_build(build, monkeypatch, dialect, text):
+    for seconds in 10, 11:
+        monkeypatch.setattr(time, "time", lambda seconds=seconds: 86_400 + seconds)
+        assert build(dialect, text).program.binary == b"%d" % seconds
+
+
+@pytest.mark.parametrize("dialect", PROGRAMS)
+def test_a_unit_is_plain_data_that_linking_leaves_alone(dialect, save):
+    path = save("main.asm", PROGRAMS[dialect].replace(" | ", "\n").encode())
+    job, front_end = Job(Files(), {}, Target(), Caches(), False, bool), DIALECTS[dialect].front_end
+    unit = front_end.assemble([job.read_code(path)], job)
+    stored = pickle.dumps(unit)
+    program = front_end.Linker(job, [unit]).link()
+    assert pickle.dumps(unit) == stored
+    assert front_end.Linker(job, [pickle.loads(stored)]).link().blocks == program.blocks
