@@ -176,6 +176,32 @@ def test_an_include_is_replayed_even_if_the_code_before_it_has_grown(build, save
     assert after.pieces[-1].origin is before.pieces[-1].origin
 
 
+@pytest.mark.parametrize(
+    ("edited", "include", "before", "after"),
+    [
+        ("DEF n EQU 2", "db DEF(n)", "00", "01"),
+        ('DEF n EQUS "1 +"', "IF DEF(_RS) | db n -1 | ENDC | DEF m EQU 0", None, "00"),
+        ('DEF nop EQUS "rst 8"', "nop", "00", "CF"),
+        ('CHARMAP "a", 7', 'db "a"', "61", "07"),
+        ("OPT p9", "ds 1", "00", "09"),
+        ("Other:", '.x | db STRLEN("{.}")', "04", "05"),
+        ("RSSET 3", "DEF n RB | db n", "00", "03"),
+        (r"REPT 1 | DEF v\@ = 0 | ENDR", r'REPT 1 | db "\@" | ENDR', "5F7531", "5F7532"),
+        ("nop", "db @ - Main", "00", "00 01"),
+        ("nop", "DEF n EQU @ | db n", "00", "00 01"),
+    ],
+)
+def test_an_include_is_run_again_if_it_read_what_changed(
+    build, save, edited, include, before, after
+):
+    main = 'SECTION "a", ROM0[0] | Main: | INCLUDE "first.inc" | INCLUDE "second.inc"'
+    save("second.inc", include.replace(" | ", "\n"))
+    for text, expected in ("", before), (edited, after):
+        save("first.inc", text.replace(" | ", "\n"))
+        program = build("rgbds", main).program
+        assert (program and program.binary) == (expected and bytes.fromhex(expected))
+
+
 def test_a_file_that_comes_to_hide_another_is_noticed(build, save):
     save("library/one.inc", "EQUB 1")
     for expected in b"\1", b"\2":

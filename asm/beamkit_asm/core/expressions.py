@@ -62,7 +62,7 @@ class Apply(Expression):
     ) -> None:
         self.function, self.operands, self.takes_context = function, operands, takes_context
         self.column, self.operator_column = column, operator_column
-        self.depth = _one_deeper(operands, operator_column)
+        self.depth = one_deeper(operands, operator_column)
 
     def evaluate(self, context: Context[V]) -> V:
         operands, function = self.operands, self.function
@@ -93,13 +93,13 @@ class Parenthesised(Expression):
     __slots__ = ("depth", "inner")
 
     def __init__(self, inner: Expression, column: int) -> None:
-        self.inner, self.column, self.depth = inner, column, _one_deeper((inner,), column)
+        self.inner, self.column, self.depth = inner, column, one_deeper((inner,), column)
 
     def evaluate(self, context: Context[V]) -> V:
         return self.inner.evaluate(context)
 
 
-def _one_deeper(operands: tuple[Expression, ...], column: int) -> int:
+def one_deeper(operands: tuple[Expression, ...], column: int) -> int:
     depth = 0
     for operand in operands:
         if operand.depth > depth:

@@ -66,10 +66,11 @@ def test_a_key_does_not_stick_after_a_step_back_to_when_it_was_down(boot_gb):
     assert held_in_frames(controls, 1) == [False]
 
 
-def test_the_page_lets_go_of_old_builds():
+def test_the_page_lets_go_of_old_builds(boot_gb):
     page, programs = LivePage(0), []
     for number in range(1, 9):
-        built = build(["gb-framebuffer"], {})
+        boot_gb(f"Idle: jr Idle\ndb {number}")
+        built = build(["main.asm"], {"machine": "gb"})
         page.show(Assembled(built))
         page.show(Rebuilt(number, reporting.run(built, 2, None), (), None, 0))
         programs.append(weakref.ref(built.program))

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeGuard
 
-from beamkit_asm.core.expressions import Apply, Constant, Expression, Name
+from beamkit_asm.core.expressions import Apply, Constant, Expression, Name, one_deeper
 from beamkit_asm.core.syntax import Grammar, Token, check_arguments
 from beamkit_asm.diagnostics import StatementError, suggestion
 from beamkit_asm.dialects.rgbds import functions, operators
@@ -111,8 +111,17 @@ def _graphics(text: str, state: State) -> int:
 _OPTIONAL_NUMBERS = {"FIXED_POINT": _fixed_point, "BINARY": _binary, "GRAPHICS": _graphics}
 
 
+class Folded(Constant):
+    """The value of an expression of plain numbers, which is held to the same limit."""
+
+    __slots__ = ("depth",)
+
+    def __init__(self, value: int, operands: tuple[Expression, ...], column: int) -> None:
+        self.value, self.column, self.depth = value, column, one_deeper(operands, column)
+
+
 def is_integer(expression: Expression) -> TypeGuard[Constant]:
-    return type(expression) is Constant and type(expression.value) is int
+    return isinstance(expression, Constant) and type(expression.value) is int
 
 
 def _applied(
@@ -121,7 +130,7 @@ def _applied(
     """Macros make many sums of plain numbers, which need be worked out only once."""
     if is_integer(operands[0]) and is_integer(operands[-1]):
         with suppress(ValueError, ZeroDivisionError):
-            return Constant(operator(None, *[each.value for each in operands]), column)
+            return Folded(operator(None, *[each.value for each in operands]), operands, column)
     return Apply(operator, operands, column, sign_column, True)
 
 
@@ -233,7 +242,7 @@ class _Builder:
     def parenthesised(self, opening: Token, inner: Expression) -> Expression:
         """Parentheses make a number of a string."""
         if is_integer(inner):
-            return Constant(inner.value, opening.column)
+            return Folded(inner.value, (inner,), opening.column)
         return Apply(State.number, (inner,), opening.column, opening.column, True)
 
 
