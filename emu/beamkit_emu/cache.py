@@ -12,6 +12,7 @@ import os
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -60,11 +61,8 @@ class Entry:
         return None
 
     def _digest(self, modules: list[str]) -> bytes | None:
-        """None if a module was edited after this process began, and so may not be what runs."""
-        paths = [self.home, *map(_file_of, modules)]
-        if any(_IMPORTED_AT < path.stat().st_mtime <= time.time() for path in paths):
-            return None
-        return _hash(b"".join(_hash(path.read_bytes()) for path in paths + self.sources))
+        hashes = list(map(_hash_of_source, [self.home, *map(_file_of, modules), *self.sources]))
+        return _hash(b"".join(hashes)) if all(hashes) else None
 
 
 def remembered(make: Callable[[], bytes], sources: Iterable[Path]) -> bytes:
@@ -81,6 +79,14 @@ def _hash(data: bytes) -> bytes:
     return hashlib.sha256(data).hexdigest().encode()
 
 
+@cache
+def _hash_of_source(path: Path) -> bytes:
+    """Empty if it was edited after this process began, since that may not be the code that runs."""
+    contents = path.read_bytes()
+    return b"" if _IMPORTED_AT < path.stat().st_mtime <= time.time() else _hash(contents)
+
+
+@cache
 def _file_of(module: str) -> Path:
     package, *parts = module.split(".")
     path = _PACKAGES[package].joinpath(*parts)

@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 import kit
+from beamkit_emu import cache
 from beamkit_emu.compiler import native
 from beamkit_emu.events import Logging
 from beamkit_emu.state import NEVER
@@ -133,6 +134,14 @@ def test_an_edit_that_matters_recompiles_and_removes_the_old_code(toy, name, old
 def test_an_edit_to_one_machine_leaves_the_other_compiled(toy):
     toy.edit("beamkit_emu/machine1.py", "* 1", "* 3")
     assert toy.run(1, 2) == ([121, 114], COMPILING)
+
+
+@pytest.mark.parametrize("machine", ["atari", "bbc", "electron", "game_boy", "x16"])
+def test_a_real_machine_depends_on_its_parts_and_on_no_other_machine(machine):
+    reached = cache._modules_reached(ROOT / f"emu/beamkit_emu/machines/{machine}/wiring.py")
+    assert {"beamkit_asm.isa.flow", f"beamkit_emu.machines.{machine}.board"} <= set(reached)
+    assert {name.split(".")[2] for name in reached if ".machines." in name} == {machine}
+    assert not [name for name in reached if ".model" in name]
 
 
 def test_code_from_before_an_edit_is_not_kept_as_that_from_after(toy):

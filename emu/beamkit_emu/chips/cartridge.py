@@ -5,6 +5,7 @@ Not emulated: MBC3's clock, whose registers read as 0, and MBC5's rumble.
 
 from typing import Annotated
 
+from beamkit_asm.location import NO_BANK
 from beamkit_emu.arrays import byte_at, set_byte
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.state import Bytes
@@ -27,7 +28,8 @@ class Cartridge:
     rom_select: int
     upper_select: int  # the RAM bank, or for MBC1 also the top of the ROM bank
     upper_everywhere: bool  # MBC1's mode 1
-    # What to add to an address in each half of ROM space to find its byte.
+    # For each half of ROM space: its bank, and what to add to an address to find its byte.
+    rom_banks: Annotated[list[int], 2]  # the first has none, unless an MBC1 has switched one in
     rom_offsets: Annotated[list[int], 2]
     ram: Annotated[Bytes, LARGEST_RAM]
 
@@ -74,8 +76,9 @@ def map_rom(cartridge: Cartridge) -> None:
         upper = cartridge.upper_select << cartridge.upper_shift
         first = upper if cartridge.upper_everywhere else 0
         second = upper | second & (1 << cartridge.upper_shift) - 1
-    cartridge.rom_offsets[0] = first * ROM_BANK & cartridge.rom_mask
-    cartridge.rom_offsets[1] = (second * ROM_BANK & cartridge.rom_mask) - ROM_BANK
+    first, second = first & cartridge.rom_mask >> 14, second & cartridge.rom_mask >> 14
+    cartridge.rom_banks[0], cartridge.rom_banks[1] = first if first else NO_BANK, second
+    cartridge.rom_offsets[0], cartridge.rom_offsets[1] = first * ROM_BANK, (second - 1) * ROM_BANK
 
 
 @hot

@@ -5,7 +5,9 @@ grows with the square of the call depth. Here all that an entry point reaches go
 module, which is optimised once.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+import gc
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache, partial
 from typing import Any
@@ -36,7 +38,7 @@ def translate(
     is_inlined: Mapping[Function, bool],
     jump_tables: Mapping[Function, JumpTable],
 ) -> bytes:
-    with global_compiler_lock:
+    with global_compiler_lock, _no_garbage_collection():
         for name in list(is_inlined):
             _declare_function(name)
         for name, (body, cases) in list(jump_tables.items()):
@@ -45,6 +47,18 @@ def translate(
         _module.set(module)
         module.add_entry_point(function)
         return module.object_code()
+
+
+@contextmanager
+def _no_garbage_collection() -> Iterator[None]:
+    """Compiling makes many objects and little garbage."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 class _Pipeline(compiler.CompilerBase):
@@ -160,7 +174,8 @@ def _call(context: Any, builder: Any, function: Any, values: Sequence[Any]) -> A
         return context.call_internal(builder, function.fndesc, signature, values)
     callee = context.declare_function(builder.module, function.fndesc)
     result_type, exception_type = callee.ftype.args[:2]
-    result = cgutils.alloca_once(builder, result_type.pointee)
+    with builder.goto_entry_block():
+        result = builder.alloca(result_type.pointee)
     arguments = context.get_arg_packer(signature.args).as_arguments(builder, values)
     builder.call(callee, [result, exception_type(None), *arguments])
     return context.get_returned_value(builder, signature.return_type, builder.load(result))

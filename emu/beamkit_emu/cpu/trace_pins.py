@@ -15,7 +15,13 @@ def begin_instruction(m: System, pc: int) -> bool:
 
 
 @pin
-def end_instruction(m: System, pc: int, stack: int, flow: int, opcode: int) -> None: ...
+def is_logging(m: System) -> bool:
+    return False
+
+
+@pin
+def end_instruction(m: System, pc: int, stack: int, flow: int, opcode: int) -> None:
+    """Only if `is_logging`, so that other runs need not work out the arguments."""
 
 
 @pin

@@ -35,10 +35,10 @@ LONGEST_INSTRUCTION = 3
 @hot
 def begin_instruction(m: System, pc: int) -> bool:
     """False if the machine has halted instead, for Python to say what is there."""
-    mark = code_mark(m, pc)
+    location, mark = locate(m, pc), code_mark(m, pc)
     if mark != m.code_mark and not enter_other_code(m, pc, mark):
         return False
-    m.instruction = locate(m, pc) | m.overlay_bits
+    m.instruction = location | m.overlay_bits
     return True
 
 

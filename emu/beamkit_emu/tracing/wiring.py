@@ -4,18 +4,21 @@ from typing import Any
 
 from beamkit_asm.isa.flow import Flow
 from beamkit_emu.cpu import trace_pins
-from beamkit_emu.events import Kind, StallCause
+from beamkit_emu.events import Kind, Logging, StallCause
 from beamkit_emu.system import System
 from beamkit_emu.tracing import checks, instructions, trail
 from beamkit_emu.tracing.log import log_hazard, log_stall
 
 
+def is_logging(m: System) -> bool:
+    return m.trace.logging != Logging.OFF
+
+
 def end_instruction(m: System, pc: int, stack: int, flow: int, opcode: int) -> None:
-    if m.trace.logging:
-        if instructions.is_wanted(m, pc, stack):
-            instructions.log_instruction(m, pc, flow, stack, opcode)
-        if instructions.is_annotated(m, pc):
-            instructions.begin_annotated(m, pc, flow, stack)
+    if instructions.is_wanted(m, pc, stack):
+        instructions.log_instruction(m, pc, flow, stack, opcode)
+    if instructions.is_annotated(m, pc):
+        instructions.begin_annotated(m, pc, flow, stack)
 
 
 def begin_interrupt(m: System, pc: int, stack: int, return_address: int) -> bool:
@@ -43,6 +46,7 @@ def wrap_stack(m: System, address: int, is_push: int) -> None:
 
 WIRING: dict[Any, Any] = {
     trace_pins.begin_instruction: trail.begin_instruction,
+    trace_pins.is_logging: is_logging,
     trace_pins.end_instruction: end_instruction,
     trace_pins.begin_interrupt: begin_interrupt,
     trace_pins.enter_handler: enter_handler,

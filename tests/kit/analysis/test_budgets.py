@@ -147,6 +147,20 @@ def test_a_loop_is_held_to_both_ends_of_its_count(boot, turns, messages):
     assert broken(boot(source)) == messages
 
 
+def test_a_loop_starts_after_a_return_that_is_not_taken(boot_gb):
+    machine = boot_gb("""
+        Start: call Wait
+        Idle: jr Idle
+        Wait: ld b, 4
+            dec b
+            ret z
+        .turn dec b
+            jr nz, .turn ; @loop 4..8
+            ret
+    """)
+    assert broken(machine) == ["the loop ran 3 times, but @loop promises 4"]
+
+
 def test_a_loop_that_never_ends_breaks_its_count(boot):
     machine = boot("\nJSR wait\n.wait BIT wait\nBPL wait ; @loop 5\nRTS", machine="6502")
     (hazard,) = machine.run(frames=1).hazards

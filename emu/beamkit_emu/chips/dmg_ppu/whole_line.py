@@ -20,10 +20,10 @@ from beamkit_emu.chips.dmg_ppu.state import (
     shade,
     tile_row,
 )
+from beamkit_emu.chips.eight_pixels import choose, mask_of, put, repeated
 from beamkit_emu.compiler import cold, hot
 
 SHORTEST = 172
-LOW_BITS = 0x0101010101010101
 
 
 @hot
@@ -72,14 +72,16 @@ def draw(ppu: Ppu) -> None:
 
 @cold
 def draw_layer(ppu: Ppu, selector: int, row: int, scroll: int, left: int, right: int) -> None:
-    """A tile's eight pixels are worked on together, as the bytes of one number."""
-    start, x, palette = line_offset(ppu), left, ppu.bgp
+    start, x = line_offset(ppu), left
+    shade_0, shade_1 = repeated(ppu.bgp & 3), repeated(ppu.bgp >> 2 & 3)
+    shade_2, shade_3 = repeated(ppu.bgp >> 4 & 3), repeated(ppu.bgp >> 6)
     mask = 0xFF if ppu.lcdc & BACKGROUND_ON else 0
     while x < right:
         address = tile_row(ppu, map_entry(ppu, selector, row, (x + scroll) >> 3), row)
-        low = spread(byte_at(ppu.vram, address) & mask)
-        high = spread(byte_at(ppu.vram, address + 1) & mask)
-        colours, shades = low | high << 1, through_palette(palette, low, high)
+        low = mask_of(byte_at(ppu.vram, address) & mask)
+        high = mask_of(byte_at(ppu.vram, address + 1) & mask)
+        colours = low & repeated(1) | high & repeated(2)
+        shades = choose(high, choose(low, shade_3, shade_2), choose(low, shade_1, shade_0))
         first = (x + scroll) & 7
         if first == 0 and x + 8 <= right:
             put_pixels(ppu, start, x, 8, colours, shades)
@@ -91,26 +93,8 @@ def draw_layer(ppu: Ppu, selector: int, row: int, scroll: int, left: int, right:
 
 @hot
 def put_pixels(ppu: Ppu, start: int, x: int, count: int, colours: int, shades: int) -> None:
-    for pixel in range(count):
-        set_byte(ppu.colours, x + pixel, colours >> 8 * pixel)
-    for pixel in range(count):
-        set_byte(ppu.shades, start + x + pixel, shades >> 8 * pixel)
-
-
-@hot
-def through_palette(palette: int, low: int, high: int) -> int:
-    return (
-        (~(low | high) & LOW_BITS) * (palette & 3)
-        | (low & ~high) * (palette >> 2 & 3)
-        | (high & ~low) * (palette >> 4 & 3)
-        | (high & low) * (palette >> 6)
-    )
-
-
-@hot
-def spread(bits: int) -> int:
-    """A byte's bits, highest first, as the low bits of eight bytes."""
-    return (bits * 0x0040201008040201 >> 7 & 0x0001010101010101) | (bits & 1) << 56
+    put(ppu.colours, x, colours, count)
+    put(ppu.shades, start + x, shades, count)
 
 
 @cold

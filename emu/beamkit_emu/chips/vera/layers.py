@@ -1,6 +1,7 @@
 """Draws one line of a layer: text, tiles or a bitmap."""
 
 from beamkit_emu.arrays import byte_at, set_byte
+from beamkit_emu.chips.eight_pixels import choose, mask_of, put, repeated
 from beamkit_emu.chips.vera.state import (
     CONFIG,
     MAP_BASE,
@@ -77,8 +78,7 @@ def draw_bitmap(vera: Vera, layer: Layer, line: int, out: Bytes, start: int) -> 
 
 @hot
 def draw_text(bits: int, ink: int, paper: int, out: Bytes, start: int) -> None:
-    for pixel in range(8):
-        set_byte(out, start + pixel, ink if bits >> 7 - pixel & 1 else paper)
+    put(out, start, choose(mask_of(bits), repeated(ink), repeated(paper)), 8)
 
 
 @hot

@@ -52,10 +52,9 @@ def run(m: Computer) -> None:
         elif not at_breakpoint(m, cpu.pc) and trace_pins.begin_instruction(m, cpu.pc):
             opcode = fetch(m) + 256 * is_cmos(m) + 256 * is_65c12(m)
             execute(m, opcode)
-            in_decimal = (is_cmos(m) and cpu.decimal) * IN_DECIMAL
-            trace_pins.end_instruction(
-                m, cpu.pc, cpu.s, byte_at(FLOWS, opcode), opcode | in_decimal
-            )
+            if trace_pins.is_logging(m):
+                logged = opcode | (is_cmos(m) and cpu.decimal) * IN_DECIMAL
+                trace_pins.end_instruction(m, cpu.pc, cpu.s, byte_at(FLOWS, opcode), logged)
     trace_pins.end_run(m, cpu.pc, cpu.s)
 
 

@@ -42,9 +42,11 @@ def step(m: Computer) -> None:
     if cpu.repeats_byte:
         cpu.pc, cpu.repeats_byte = (cpu.pc - 1) & 0xFFFF, False
     execute(m, opcode)
-    flow = byte_at(FLOWS, opcode)
-    not_taken = (cpu.sp == stack) & ((flow == Flow.CALL) | (flow == Flow.RETURN))
-    trace_pins.end_instruction(m, cpu.pc, cpu.sp, Flow.BRANCH.value if not_taken else flow, opcode)
+    if trace_pins.is_logging(m):
+        flow = byte_at(FLOWS, opcode)
+        if (flow == Flow.CALL or flow == Flow.RETURN) and cpu.sp == stack:
+            flow = Flow.BRANCH.value  # one that was not taken
+        trace_pins.end_instruction(m, cpu.pc, cpu.sp, flow, opcode)
 
 
 @cold

@@ -4,7 +4,7 @@ from beamkit_asm.location import NO_BANK
 from beamkit_emu.arrays import byte_at, item_at, set_byte
 from beamkit_emu.banking import BANKED_MARKS
 from beamkit_emu.chips import cartridge
-from beamkit_emu.chips.cartridge import RAM_BANK, ROM_BANK
+from beamkit_emu.chips.cartridge import RAM_BANK
 from beamkit_emu.compiler import hot
 from beamkit_emu.machines.game_boy.board import CARTRIDGE_RAM, ECHO, OAM, VRAM, WORK_RAM, Board
 
@@ -21,10 +21,8 @@ def is_cartridge_ram(m: Board, address: int) -> bool:
 
 @hot
 def bank_at(m: Board, address: int) -> int:
-    """The first half of ROM has none, unless an MBC1 has switched another bank in there."""
     if address < VRAM:
-        offset = rom_offset(m, address)
-        return NO_BANK if address | offset < ROM_BANK else offset >> 14
+        return item_at(m.cartridge.rom_banks, address >> 14)
     if is_cartridge_ram(m, address):
         return cartridge.ram_offset(m.cartridge, address) // RAM_BANK
     return NO_BANK
@@ -40,6 +38,8 @@ def mark_index(m: Board, address: int) -> int:
 def code_mark(m: Board, address: int) -> int:
     if address < VRAM:
         return byte_at(m.rom_marks, rom_offset(m, address))
+    if WORK_RAM <= address < ECHO:
+        return byte_at(m.marks, address)
     return byte_at(m.marks, mark_index(m, address))
 
 
