@@ -1,122 +1,113 @@
 """The assembler against each native one that is on the PATH, and how it grows with the source.
 
-For a source of your own, run this in the folder that its paths start from:
-    python -m benchmarks.assembler DIALECT SOURCE [LINK_CONFIG]
+For a project of your own, give its folder, which has a kit.toml, and its own build command:
+    python -m benchmarks.assembler FOLDER make --clean "make tidy" --edit text.asm:12
+Each edit repeats one line. All of this is done in a copy of the folder.
 """
 
+import argparse
 import os
 import shutil
 import subprocess
-import sys
 import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import chdir
+from collections.abc import Iterator, Sequence
+from contextlib import chdir, contextmanager
 from functools import partial
 from pathlib import Path
 
+import kit
+from beamkit_asm.workspace import garbage_collection_paused
 from benchmarks import large_source
 from benchmarks.measure import KIT, Result, peak_megabytes, seconds
-from kit import platforms
-from kit.project.build import build
-from kit.watch.session import garbage_collection_paused
 
-LINES, RUNS = 38_000, 9
+LINES, FILES, RUNS = 38_000, 24, 7
 ELITE = "elite-source-code-bbc-micro-cassette", "1-source-files/main-sources/elite-source.asm"
+BUILD = [*KIT, "build"]
 
 
 def results() -> Iterator[Result]:
     elite = Path(os.environ.get("KIT_SUITES", ""), ELITE[0])
     if elite.is_dir():
-        with chdir(elite):
-            yield from against_native("beebasm", Path(ELITE[1]), None, targets=(8, 1))
+        with copy_of(elite):
+            Path("kit.toml").write_text(f'sources = ["{ELITE[1]}"]')
+            yield from against_native("Elite", f"beebasm -i {ELITE[1]}", "", [(Path(ELITE[1]), 1)])
     else:
         yield Result("Elite", None, "x", detail=f"KIT_SUITES has no {ELITE[0]}")
     for dialect in large_source.TEMPLATES:
         with tempfile.TemporaryDirectory() as folder, chdir(folder):
-            config = Path("large.cfg") if dialect == "ca65" else None
-            yield from against_native(dialect, large_source.write(Path(), dialect, LINES), config)
-            yield from growth(dialect, config)
+            sources = large_source.write(Path(), dialect, 10 * LINES, FILES)
+            native = large_source.native_command(dialect, sources)
+            yield from against_native(
+                dialect, native, "", [(sources[0], 3)], runs=3, edit_target=None
+            )
+            yield from growth(dialect)
 
 
-def native_commands(dialect: str, source: Path, config: Path | None) -> list[list[str | Path]]:
-    layout = ["-C", config] if config else ["-t", "none"]
-    return {
-        "beebasm": [["beebasm", "-i", source]],
-        "ca65": [["ca65", source, "-o", "out.o"], ["ld65", *layout, "out.o", "-o", "out.bin"]],
-        "mads": [["mads", source, "-o:out.xex"]],
-        "rgbds": [["rgbasm", source, "-o", "out.o"], ["rgblink", "out.o", "-o", "out.gb"]],
-    }[dialect]
+@contextmanager
+def copy_of(folder: Path) -> Iterator[None]:
+    with tempfile.TemporaryDirectory() as name, chdir(shutil.copytree(folder, Path(name, "copy"))):
+        yield
 
 
-def options_for(dialect: str, config: Path | None) -> dict[str, str]:
-    machine = "6502" if dialect == "ca65" else platforms.by_dialect(dialect).name
-    return {"machine": machine, "dialect": dialect} | (
-        {"link_config": str(config)} if config else {}
-    )
-
-
-def kit_command(source: Path, options: dict[str, str]) -> list[str | Path]:
-    flags = [f"--{name.replace('_', '-')}={value}" for name, value in options.items()]
-    output = [] if options["dialect"] == "beebasm" else ["-o", "out.bin"]
-    return [*KIT, "build", source, *flags, *output]
-
-
-def run_all(commands: list[list[str | Path]]) -> None:
-    for command in commands:
-        subprocess.run(command, check=True, capture_output=True)
+def run(command: str | Sequence[str]) -> None:
+    subprocess.run(command, shell=isinstance(command, str), check=True, capture_output=True)
 
 
 def against_native(
-    dialect: str,
-    source: Path,
-    config: Path | None,
-    targets: tuple[float | None, ...] = (None, None),
+    name: str,
+    native: str,
+    clean: str,
+    edits: Sequence[tuple[Path, int]],
+    runs: int = RUNS,
+    edit_target: float | None = 1,
 ) -> Iterator[Result]:
-    """The three take turns, so that a busy moment slows them alike."""
-    name, options = f"{dialect}, {source.name}", options_for(dialect, config)
-    native = native_commands(dialect, source, config)
-    if not all(shutil.which(command[0]) for command in native):
-        yield Result(name, None, "x", detail=f"{native[0][0]} is not on the PATH")
+    """Theirs and ours take turns, so that a busy moment slows them alike."""
+    if not shutil.which(tool := native.split()[0]):
+        yield Result(name, None, "x", detail=f"{tool} is not on the PATH")
         return
-    with tempfile.TemporaryDirectory() as copy, chdir(copied(source, options, Path(copy))):
-        actions = partial(run_all, native), partial(run_all, [kit_command(source, options)])
-        times = [[*map(seconds, actions), rebuild(source, options, run)] for run in range(RUNS)]
-    peer, *ours = map(min, zip(*times, strict=True))
-    for what, taken, target in zip(("cold build", "rebuild"), ours, targets, strict=True):
-        detail = f"{taken:.3f} s against {peer:.3f} s"
-        yield Result(f"{name}: {what}", taken / peer, "x", under=target, detail=detail)
+
+    def cold() -> tuple[float, float]:
+        run(clean)
+        return seconds(partial(run, BUILD)), seconds(partial(run, native))
+
+    ours, theirs = map(min, zip(*[cold() for _ in range(runs)], strict=True))
+    yield ratio(f"{name}: cold build", ours, theirs, under=4)
+    in_process()
+    yield ratio(f"{name}: no edit, of our cold", min(in_process() for _ in range(runs)), ours, 0.05)
+    for path, line in edits:
+        times = [(in_process(), seconds(partial(run, native))) for _ in edited(path, line, runs)]
+        yield ratio(
+            f"{name}: edit of {path}", *map(min, zip(*times, strict=True)), under=edit_target
+        )
 
 
-def copied(source: Path, options: dict[str, str], folder: Path) -> Path:
-    """What the build reads, so that the edits and the outputs leave the original alone."""
-    built = build([source], options)
-    for file in built.program.files:
-        (folder / file.name).parent.mkdir(parents=True, exist_ok=True)
-    for path, data in built.files.inputs.items():
-        if data is not None:
-            copy = folder / path.resolve().relative_to(Path.cwd())
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            copy.write_bytes(data)
-    return folder
+def ratio(name: str, ours: float, theirs: float, under: float | None) -> Result:
+    return Result(
+        name, ours / theirs, "x", under=under, detail=f"{ours:.3f} s against {theirs:.3f} s"
+    )
 
 
-def rebuild(source: Path, options: dict[str, str], run: int) -> float:
-    """A new first line moves every other. `kit watch` builds like this, in its own process."""
-    keyword = "DEF " if options["dialect"] == "rgbds" else ""
-    source.write_bytes(f"{keyword}edit{run} = {run}\n".encode() + source.read_bytes())
+def in_process() -> float:
+    """As `kit watch`, the fixture and sweeps build."""
     with garbage_collection_paused():
-        return seconds(lambda: build([source], options))
+        return seconds(kit.assemble)
 
 
-def growth(dialect: str, config: Path | None) -> Iterator[Result]:
+def edited(path: Path, line: int, times: int) -> Iterator[None]:
+    """Repeats the line and takes it out again by turns, and ends with the file as it was."""
+    lines = path.read_bytes().splitlines(keepends=True)
+    for turn in range(times + times % 2):
+        path.write_bytes(b"".join(lines[:line] + lines[line - 1 + turn % 2 :]))
+        yield
+
+
+def growth(dialect: str) -> Iterator[Result]:
     measures = []
     for lines in LINES, 10 * LINES:
-        command = kit_command(
-            large_source.write(Path(), dialect, lines), options_for(dialect, config)
-        )
+        large_source.write(Path(), dialect, lines, 1)
         start = time.perf_counter()
-        peak = peak_megabytes(command)
+        peak = peak_megabytes(BUILD)
         measures.append((time.perf_counter() - start, peak))
     for what, unit, small, large in zip(("time", "memory"), ("s", "MB"), *measures, strict=True):
         detail = f"{small:.3g} {unit} to {large:.3g} {unit}"
@@ -125,7 +116,19 @@ def growth(dialect: str, config: Path | None) -> Iterator[Result]:
         )
 
 
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("native", help="the command that builds it with the native tools")
+    parser.add_argument("--clean", default="", help="a command that makes that start afresh")
+    parser.add_argument("--edit", action="append", default=[], metavar="FILE:LINE")
+    given = parser.parse_args()
+    edits = [(Path(file), int(line)) for file, line in (each.rsplit(":", 1) for each in given.edit)]
+    name = given.folder.resolve().name
+    with copy_of(given.folder):
+        for result in against_native(name, given.native, given.clean, edits):
+            print(result, flush=True)
+
+
 if __name__ == "__main__":
-    dialect, source, *config = sys.argv[1:]
-    for result in against_native(dialect, Path(source), Path(config[0]) if config else None):
-        print(result)
+    main()
