@@ -12,7 +12,6 @@ from beamkit_emu.state import Bytes
 
 ROM_BANK, RAM_BANK = 0x4000, 0x2000
 LARGEST_ROM, LARGEST_RAM = 512 * ROM_BANK, 16 * RAM_BANK
-MBC2_RAM = 512  # of four bits each
 MBC3_ROM, MBC3_RAM = 128 * ROM_BANK, 4 * RAM_BANK  # a cartridge with more of either has an MBC30
 FIRST_CLOCK_REGISTER = 8
 MOTOR = 0x08  # on a rumble cartridge, this bit of the RAM bank

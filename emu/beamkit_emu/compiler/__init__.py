@@ -62,40 +62,37 @@ def entry_point(subject: str, wiring: Mapping[Any, Any] | None = None) -> Callab
     """
 
     def decorate(function: F) -> F:
-        return cast(F, _EntryPoint(function, subject, wiring or {}))
+        loaded: Callable[..., int] | None = None
+
+        def call(*arguments: object) -> None:
+            nonlocal loaded
+            if loaded is None:
+                with _loading:
+                    loaded = loaded or native.load(
+                        _object_code(function, subject, wiring), function
+                    )
+            if loaded(*arguments):
+                raise IndexError(f"an index is out of bounds in {subject}")
+
+        return cast(F, call)
 
     return decorate
 
 
-class _EntryPoint:
-    def __init__(self, function: Function, subject: str, wiring: Mapping[Any, Any]) -> None:
-        self.function, self.subject, self.wiring = function, subject, wiring
-        self.loaded: Callable[..., int] | None = None
-
-    def __call__(self, *arguments: object) -> None:
-        if (self.loaded or self._load())(*arguments):
-            raise IndexError(f"an index is out of bounds in {self.subject}")
-
-    def _load(self) -> Callable[..., int]:
-        with _loading:
-            if not self.loaded:
-                self.loaded = native.load(self._object_code(), self.function)
-            return self.loaded
-
-    def _object_code(self) -> bytes:
-        entry = cache.Entry(self.function, native.tool_files(), native.target())
-        if code := entry.load():
-            return code
-        print(f"Compiling {self.subject} to machine code. This happens once.", file=sys.stderr)
-        from beamkit_emu.compiler import translation
-
-        code = translation.translate(self.function, self.wiring, _is_inlined, _jump_tables)
-        try:
-            entry.store(code)
-        except OSError as error:
-            print(
-                f"It cannot be kept in {entry.path.parent} ({error.strerror}), so will be compiled "
-                "again. Set NUMBA_CACHE_DIR to a folder that can be written.",
-                file=sys.stderr,
-            )
+def _object_code(function: Function, subject: str, wiring: Mapping[Any, Any] | None) -> bytes:
+    entry = cache.Entry(function, native.tool_files(), native.target())
+    if code := entry.load():
         return code
+    print(f"Compiling {subject} to machine code. This happens once.", file=sys.stderr)
+    from beamkit_emu.compiler import translation
+
+    code = translation.translate(function, wiring or {}, _is_inlined, _jump_tables)
+    try:
+        entry.store(code)
+    except OSError as error:
+        print(
+            f"It cannot be kept in {entry.path.parent} ({error.strerror}), so will be compiled "
+            "again. Set NUMBA_CACHE_DIR to a folder that can be written.",
+            file=sys.stderr,
+        )
+    return code

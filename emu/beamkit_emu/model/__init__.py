@@ -38,13 +38,14 @@ class Model(ABC, AddressSpace[S]):
         self.cpu = self.cpu_type(self)
         self.video = self.video_type(self.state) if self.video_type else None
         self.input = self.input_type(self.state)
-        self.breakpoints: Bytes = np.asarray(self.state.limits.breakpoints)
-        self.write_breaks: Bytes = np.asarray(self.state.trace.write_breaks)
+        self._limits, self._trace = self.state.limits, self.state.trace
+        self.breakpoints: Bytes = np.asarray(self._limits.breakpoints)
+        self.write_breaks: Bytes = np.asarray(self._trace.write_breaks)
         self._saved = self.block.between("clock", self.first_unsaved)
 
     def advance(self, deadline: int, last_frame: int, logging: Logging) -> Stop:
         """Run whole instructions, until the clock reaches `deadline` at the latest."""
-        limits, trace = self.state.limits, self.state.trace
+        limits, trace = self._limits, self._trace
         limits.deadline, limits.last_frame, limits.stop = deadline, last_frame, Stop.DEADLINE
         trace.logging, trace.event_count = logging, 0
         if logging is not Logging.HANDLERS:
@@ -56,7 +57,7 @@ class Model(ABC, AddressSpace[S]):
 
     def events(self) -> NDArray[Any]:
         """What the last `advance` logged. The next one overwrites it."""
-        return rows(self.state.trace.events, Event, self.state.trace.event_count)
+        return rows(self._trace.events, Event, self._trace.event_count)
 
     def save(self) -> bytes:
         return self._saved.tobytes()
@@ -67,7 +68,7 @@ class Model(ABC, AddressSpace[S]):
 
     def begin_log(self) -> None:
         """Forget what was known of the last run, so that this one is logged as its replay is."""
-        trace = self.state.trace
+        trace = self._trace
         trace.skipping, trace.epoch = False, trace.epoch + 1
         trace.handler_stack = trace.routine_stack = trace.possible_tear_count = 0
 

@@ -1,5 +1,6 @@
 """A machine's CPU, as Python sees it."""
 
+import weakref
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import ClassVar, Generic, TypeVar
@@ -20,7 +21,9 @@ class Processor(ABC, Generic[S]):
     vector_names: ClassVar[Mapping[int, str]] = {}  # on a CPU whose vectors are code
 
     def __init__(self, space: AddressSpace[S]) -> None:
-        self.space, self.state = space, space.state
+        self.state = space.state
+        # A cycle would keep a machine's megabytes until the next collection of garbage.
+        self.space: AddressSpace[S] = weakref.proxy(space)
 
     @abstractmethod
     def power_on(self) -> None: ...

@@ -91,9 +91,9 @@ def run_dma_clock(antic: Antic, first: int) -> None:
     clock = byte_at(plan.clocks, first)
     for cycle in range(first, LINE_CYCLES):
         period = plan.period if cycle >= MODE_TAKES_HOLD else plan.last_period
-        ticks = cycle == start or clock << 1 >> period & 1 != 0
-        clock = (clock << 1 | (ticks and cycle != stop and cycle != last_stop)) & 0xFF
-        clock = clock if period else 0
+        tick = clock << 1 >> period & 1 | (cycle == start)
+        kept = 0xFE if cycle == stop or cycle == last_stop else 0xFF
+        clock = (clock << 1 | tick) & (kept if period else 0)
         set_byte(plan.clocks, cycle + 1, clock)
 
 

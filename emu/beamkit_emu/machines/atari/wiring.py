@@ -6,9 +6,7 @@ from beamkit_emu.compiler import entry_point
 from beamkit_emu.cpu.mos6502 import bus as pins
 from beamkit_emu.cpu.mos6502 import core
 from beamkit_emu.machines.atari import banking, bus
-from beamkit_emu.machines.atari.board import (
-    Board,
-)
+from beamkit_emu.machines.atari.board import Board
 from beamkit_emu.tracing.mos6502 import TRACING
 
 WIRING = TRACING | {

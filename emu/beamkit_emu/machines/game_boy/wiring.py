@@ -5,9 +5,7 @@ from beamkit_emu.compiler import entry_point
 from beamkit_emu.cpu.sm83 import bus as pins
 from beamkit_emu.cpu.sm83 import core
 from beamkit_emu.machines.game_boy import banks, bus, memory_map
-from beamkit_emu.machines.game_boy.board import (
-    Board,
-)
+from beamkit_emu.machines.game_boy.board import Board
 from beamkit_emu.tracing.sm83 import TRACING
 
 WIRING = TRACING | {
