@@ -204,16 +204,13 @@ class Program:
     @cached_property
     def every_source(self) -> list[SourceFile]:
         """Those that the build was given, and each include that made a label or a byte."""
-        found, last = dict.fromkeys(self.sources), None
-        for origin in (piece.origin for piece in self.pieces):
-            if (
-                not last
-                or origin.source is not last.source
-                or origin.expansion is not last.expansion
-            ):
-                found[origin.source] = None
-                found.update((link.site.source, None) for link in origin.chain())
-            last = origin
+        found, seen = dict.fromkeys(self.sources), set()
+        for source, _, _, expansion in (piece.origin for piece in self.pieces):
+            found[source] = None
+            while expansion and id(expansion) not in seen:
+                seen.add(id(expansion))
+                found[expansion.site.source] = None
+                expansion = expansion.site.expansion
         return list(found)
 
     @cached_property

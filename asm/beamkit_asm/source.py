@@ -70,7 +70,7 @@ class Expansion(NamedTuple):
 
 def printable(text: str) -> str:
     """Text that a terminal shows as text, one character for each of the source's."""
-    if text.isprintable():
+    if text.replace("\t", " ").isprintable():
         return text
     return "".join(each if each.isprintable() or each == "\t" else "\ufffd" for each in text)
 

@@ -48,17 +48,11 @@ class Edit:
 
     def __init__(self, old: Program, new: Program) -> None:
         self._old, self._new = old, new
-        self._old_files, self._new_files = source_files.files_of(old), source_files.files_of(new)
-        self._unchanged = {
-            name
-            for name in self._old_files.keys() & self._new_files.keys()
-            if self._old_files[name].lines == self._new_files[name].lines
-        }
 
     def follow(self, file: str, number: int) -> Line | None:
         """None if the statement was deleted, or if there is doubt about which it has become."""
         if file in self._unchanged:
-            return Line(self._new_files[file], number)
+            return Line(self._unchanged[file], number)
         for routine in self._before:
             if routine.source.name == file and number in routine.numbers:
                 return self._follow_from(routine, number)
@@ -94,15 +88,20 @@ class Edit:
         return was_unique and _only(_lines_with_text(text, self._after))
 
     @cached_property
+    def _unchanged(self) -> dict[str, SourceFile]:
+        old, new = source_files.files_of(self._old), source_files.files_of(self._new)
+        return {name: new[name] for name in old.keys() & new if old[name].lines == new[name].lines}
+
+    @cached_property
     def _before(self) -> list[_Routine]:
-        return self._edited_routines(self._old, self._old_files)
+        return self._edited_routines(self._old)
 
     @cached_property
     def _after(self) -> list[_Routine]:
-        return self._edited_routines(self._new, self._new_files)
+        return self._edited_routines(self._new)
 
-    def _edited_routines(self, program: Program, files: dict[str, SourceFile]) -> list[_Routine]:
-        labels = _outer_labels(program)
+    def _edited_routines(self, program: Program) -> list[_Routine]:
+        labels, files = _outer_labels(program), source_files.files_of(program)
         edited = (source for name, source in files.items() if name not in self._unchanged)
         return [
             each for source in edited for each in _routines(source, labels.get(source.name, {}))

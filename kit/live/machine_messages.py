@@ -1,6 +1,9 @@
 """What the page is told of the program that is running, and of the machine's state."""
 
-from beamkit_asm.source import printable
+from functools import lru_cache
+from pathlib import Path
+
+from beamkit_asm.source import SourceFile, printable
 from beamkit_emu.model.video import Placement
 from kit.debugger import Breakpoint, Hit
 from kit.debugger.breakpoints import BeamBreakpoint, LineBreakpoint
@@ -15,9 +18,11 @@ from kit.reports import build_settings
 from kit.reports.diagnostics_json import source_json
 from kit.reports.findings import Finding
 
+FILES_KEPT = 4096
+
 
 def program(number: int, build: Build, machine: Machine) -> Json:
-    model = machine.model
+    model, sources = machine.model, source_files.files_of(build.program).values()
     return {
         "build": number,
         "title": printable(build.project.title),
@@ -27,15 +32,15 @@ def program(number: int, build: Build, machine: Machine) -> Json:
         "raster": model.video and model.video.raster._asdict(),
         "pixel_aspect": model.video.pixel_aspect if model.video else 1.0,
         "keys": keyboard.layout_of(machine),
-        "files": [
-            {
-                "name": name,
-                "title": source_files.short_name(name, build),
-                "lines": list(map(printable, source.lines)),
-            }
-            for name, source in source_files.files_of(build.program).items()
-        ],
+        "files": [_file(source, build.project.folder) for source in sources],
     }
+
+
+@lru_cache(FILES_KEPT)
+def _file(source: SourceFile, folder: Path) -> Json:
+    """A file that has not been edited is the same object in the next build."""
+    title = source_files.short_name(source.name, folder)
+    return {"name": source.name, "title": title, "lines": list(map(printable, source.lines))}
 
 
 def state(number: int, controls: Controls) -> Json:

@@ -1,7 +1,7 @@
 """Where a project's tests are, and which files can change what they do."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -24,23 +24,22 @@ def folder_of(built: project.Project) -> Path | None:
 
 
 def files_in(folder: Path) -> Iterator[Path]:
-    return (path for path in _walk(folder) if path.name in CONFIGURATION or path.suffix == ".py")
+    return _walk(folder, lambda name: name in CONFIGURATION or name.endswith(".py"))
 
 
 def screens_in(folder: Path) -> dict[Path, int]:
     """When each picture that a test might expect was last written."""
     found = {}
-    for path in _walk(folder):
-        if path.suffix.lower() == ".png":
-            with suppress(OSError):
-                found[path] = path.stat().st_mtime_ns
+    for path in _walk(folder, lambda name: name.lower().endswith(".png")):
+        with suppress(OSError):
+            found[path] = path.stat().st_mtime_ns
     return found
 
 
-def _walk(folder: Path) -> Iterator[Path]:
+def _walk(folder: Path, is_wanted: Callable[[str], bool]) -> Iterator[Path]:
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not _is_ignored(Path(parent, name))]
-        yield from (Path(parent, name) for name in names if not name.startswith("."))
+        yield from (Path(parent, name) for name in filter(is_wanted, names) if name[0] != ".")
 
 
 def _is_ignored(folder: Path) -> bool:

@@ -3,6 +3,7 @@
 import os
 import stat
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
@@ -154,13 +155,16 @@ def write_build(products: Mapping[Path, bytes], build: Build) -> None:
 
 def _inputs_of(build: Build | None) -> list[Path]:
     read = build.files.inputs.items() if build else ()
-    return [path for path, data in read if data is not None and path.exists()]
+    return [path for path, data in read if data is not None]
 
 
 def _check_not_input(path: Path, inputs: Sequence[Path]) -> None:
     """Names are not compared, since some file systems take MAIN.ASM for main.asm."""
-    if any(map(path.samefile, inputs)):
-        raise UsageError(f"{path} is an input to the build, and will not be overwritten")
+    status = path.stat()
+    for each in inputs:
+        with suppress(OSError):  # it may have gone since the build
+            if os.path.samestat(status, each.stat()):
+                raise UsageError(f"{path} is an input to the build, and will not be overwritten")
 
 
 def _check_replaceable(path: Path, data: Contents, inputs: Sequence[Path]) -> None:

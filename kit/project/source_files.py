@@ -6,7 +6,6 @@ from pathlib import Path
 from beamkit_asm.program import Program
 from beamkit_asm.source import SourceFile, printable
 from kit.paths import real_path
-from kit.project.build import Build
 
 
 def files_of(program: Program) -> dict[str, SourceFile]:
@@ -22,8 +21,8 @@ def is_made_up(file: str) -> bool:
     return fnmatch(file, "<*>")
 
 
-def short_name(file: str, build: Build) -> str:
+def short_name(file: str, folder: Path) -> str:
     """From the project's folder. What is outside that goes by the last part of its name."""
-    path, folder = real_path(Path(file)), real_path(build.project.folder)
+    path, folder = real_path(Path(file)), real_path(folder)
     is_inside = path.is_relative_to(folder) and not is_made_up(file)
     return printable(path.relative_to(folder).as_posix() if is_inside else Path(file).name)

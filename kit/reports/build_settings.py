@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from pathlib import PurePath
+from pathlib import Path
 from typing import Any
 
 from kit.project.build import Build
@@ -13,8 +13,8 @@ from kit.project.source_files import short_name
 def as_options(build: Build) -> Iterator[str]:
     """Source can be read rightly only with these in mind, whether or not `kit.toml` gave them."""
     project = build.project
-    targets = (short_name(str(path), build) for path in project.sources)
-    yield from (name for name in targets if PurePath(name).name != project.title)
+    targets = (short_name(str(path), project.folder) for path in project.sources)
+    yield from (name for name in targets if Path(name).name != project.title)
     shown = {**project.settings, "machine": None, "dialect": None}
     if project.is_image:
         shown["defines"] = None
@@ -22,15 +22,17 @@ def as_options(build: Build) -> Iterator[str]:
         yield f"--dialect {project.dialect.name}"
     for key in OPTIONS:
         if shown.get(key) is not None:
-            yield from (f"{flag_of(key)} {each}" for each in _arguments(key, shown[key], build))
+            yield from (
+                f"{flag_of(key)} {each}" for each in _arguments(key, shown[key], project.folder)
+            )
 
 
-def _arguments(key: str, value: Any, build: Build) -> list[str]:
+def _arguments(key: str, value: Any, folder: Path) -> list[str]:
     kind = OPTIONS[key].kind
     if key == "defines":
         return [f"{name}={_literal(each)}" for name, each in value.items()]
     if kind.is_path:
-        return [short_name(str(path), build) for path in (value if kind.is_repeated else [value])]
+        return [short_name(str(path), folder) for path in (value if kind.is_repeated else [value])]
     return [_literal(value)]
 
 

@@ -1,6 +1,6 @@
 """What stands beside each line of source on a page: what a run measured it to cost."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from beamkit_asm.diagnostics import count
@@ -35,36 +35,40 @@ NEVER_RAN = Margin("\u00b7", "", 0, "This line did not run.")
 
 def by_line(costs: Costs, program: Program, frames: int) -> dict[str, dict[int, Margin]]:
     """By file, and then by line. A macro's call has the cost of all that it made."""
-    passes, calls = _passes_and_calls(costs, program)
-    spent = {(line.source.file, line.source.line): line for line in costs.lines if line.source}
-    found: dict[str, dict[int, Margin]] = {}
-    for file, line in passes.keys() | spent.keys():
-        causes = spent.get((file, line)) or Causes(), *calls.get((file, line), ())
+    passes, spent = _passes_and_calls(costs, program)
+    for own in costs.lines:
+        if own.source:
+            spent[own.source.file, own.source.line].append(own)
+    found: dict[str, dict[int, Margin]] = defaultdict(dict)
+    for file, line in passes:
+        found[file][line] = NEVER_RAN
+    for (file, line), causes in spent.items():
         clocks = Causes(*(sum(getattr(each, cause) for each in causes) for cause in CAUSES))
-        margin = _margin(clocks, passes[file, line], frames, costs.elapsed)
-        found.setdefault(file, {})[line] = margin
+        found[file][line] = _margin(clocks, passes[file, line], frames, costs.elapsed)
     return found
 
 
 def _passes_and_calls(
     costs: Costs, program: Program
-) -> tuple[Counter[Line], dict[Line, list[Causes]]]:
+) -> tuple[Counter[Line], defaultdict[Line, list[Causes]]]:
     """A line may hold several instructions, and be assembled in many places."""
-    runs: dict[tuple[Line, Expansion | None], list[int]] = {}
-    calls: dict[Line, list[Causes]] = {}
+    runs: dict[tuple[Line, Expansion | None], int] = {}
+    calls: defaultdict[Line, list[Causes]] = defaultdict(list)
     for index, piece in enumerate(program.pieces):
         if not piece.opcode:
             continue
-        times, causes = costs.pieces.get(index, (0, Causes()))
+        times, causes = costs.pieces.get(index, (0, None))
         origin = piece.origin
-        runs.setdefault(((origin.file, origin.line), origin.expansion), []).append(times)
+        place = (origin.file, origin.line), origin.expansion
+        runs[place] = max(times, runs.get(place, 0))
         for site in (link.site for link in origin.chain() if link.is_macro):
             # A loop in the macro does not make more calls, so only its first instruction counts.
-            runs.setdefault(((site.file, site.line), site.expansion), [times])
-            calls.setdefault((site.file, site.line), []).append(causes)
+            runs.setdefault(((site.file, site.line), site.expansion), times)
+            if causes:
+                calls[site.file, site.line].append(causes)
     passes: Counter[Line] = Counter()
-    for (line, _), counts in runs.items():
-        passes[line] += max(counts)
+    for (line, _), times in runs.items():
+        passes[line] += times
     return passes, calls
 
 

@@ -78,7 +78,7 @@ class _Page:
         _add(parent, "p", f"{self.report.machine}: {length}", "quiet")
         _add(parent, "code", " ".join(build_settings.as_options(self.build)), id="settings")
         if self.left_out:
-            names = ", ".join(source_files.short_name(each, self.build) for each in self.left_out)
+            names = ", ".join(self._name(each) for each in self.left_out)
             _add(parent, "p", f"Source from outside the project is left out: {names}", "quiet")
 
     def _picture(self, parent: Element) -> None:
@@ -136,11 +136,14 @@ class _Page:
         if finding.remedy:
             _add(parent, "p", finding.remedy, "quiet")
 
+    def _name(self, file: str) -> str:
+        return source_files.short_name(file, self.build.project.folder)
+
     def _place(self, origin: Origin) -> str:
-        return f"{source_files.short_name(origin.file, self.build)}:{origin.line}"
+        return f"{self._name(origin.file)}:{origin.line}"
 
     def _source(self, parent: Element, source: SourceFile, measured: Mapping[int, Margin]) -> None:
-        _add(parent, "h2", source_files.short_name(source.name, self.build))
+        _add(parent, "h2", self._name(source.name))
         listing = _add(parent, "div", kind="listing")
         heading = _add(listing, "div", kind="line heading")
         for kind, text in ("number", "line"), ("cycles", "cycles"), ("clocks", "a frame"):

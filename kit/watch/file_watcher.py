@@ -4,14 +4,15 @@ Editors write in place, or truncate first, or rename a new file over the old, or
 away. So events are taken from whole folders and only as a cue: the files' contents decide.
 """
 
-import contextlib
+import os
 import threading
 import time
 from collections.abc import Collection
+from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
-from watchdog.events import FileSystemEvent, FileSystemEventHandler
+from watchdog import events
 from watchdog.observers import Observer
 from watchdog.observers.api import ObservedWatch
 
@@ -21,9 +22,19 @@ from kit.paths import real_path
 QUIET_SECONDS = 0.005  # seconds without a change that end a save
 LONGEST_SAVE_SECONDS = 0.3  # how long a file may be missing or empty in mid-save
 POLL = 0.5  # for file systems that send no events
+COARSEST_FILE_TIME = 2  # seconds, as on FAT. Two saves as close as this may have the same time.
+
+# A build opens every input, and to hear of that would cost more than the reading does.
+_SAVING: list[type[events.FileSystemEvent]] = [
+    events.FileCreatedEvent,
+    events.FileModifiedEvent,
+    events.FileClosedEvent,
+    events.FileMovedEvent,
+    events.FileDeletedEvent,
+]
 
 
-class Watcher(FileSystemEventHandler):
+class Watcher(events.FileSystemEventHandler):
     def __init__(self) -> None:
         self._observer = Observer()
         self._watches: dict[tuple[Path, int], ObservedWatch] = {}
@@ -31,6 +42,7 @@ class Watcher(FileSystemEventHandler):
         self._wake_up = threading.Event()
         self._tests: list[Path] = []
         self._next_poll = 0.0
+        self._contents: dict[Path, tuple[object, bytes]] = {}  # each with its version
 
     def __enter__(self) -> Self:
         self._observer.start()
@@ -39,16 +51,16 @@ class Watcher(FileSystemEventHandler):
     def __exit__(self, *exception: object) -> None:
         self._observer.stop()
 
-    def on_any_event(self, event: FileSystemEvent) -> None:
-        names = {Path(str(path)).name for path in (event.src_path, event.dest_path)}
-        if names & self._names and event.event_type not in ("opened", "closed_no_write"):
+    def on_any_event(self, event: events.FileSystemEvent) -> None:
+        if self._names & {Path(str(path)).name for path in (event.src_path, event.dest_path)}:
             self._wake_up.set()
 
     def follow(self, inputs: Inputs, tests: Inputs | None = None) -> None:
         """Folders of tests stay watched until others are given: each change costs a thread."""
         self._tests = self._tests if tests is None else list(tests)
         paths = [path for path in [*inputs, *self._tests] if "\0" not in str(path)]
-        self._watch({*paths, *map(real_path, paths)})
+        links = filter(os.path.islink, paths)
+        self._watch({*paths, *map(real_path, links)})
 
     def is_due(self) -> bool:
         """Whether there is reason to look at the files again."""
@@ -69,11 +81,11 @@ class Watcher(FileSystemEventHandler):
 
     def settled(self, known: Inputs, paths: Collection[Path]) -> Inputs:
         """The contents of `paths`, once any save that makes them differ from `known` is over."""
-        contents = _read(paths)
+        contents = self._read(paths)
         deadline = time.monotonic() + LONGEST_SAVE_SECONDS
         while contents != known and time.monotonic() < deadline:
             time.sleep(QUIET_SECONDS)
-            earlier, contents = contents, _read(paths)
+            earlier, contents = contents, self._read(paths)
             if contents == earlier and all(contents[path] for path in paths if known.get(path)):
                 break
         return contents
@@ -81,22 +93,33 @@ class Watcher(FileSystemEventHandler):
     def _watch(self, paths: set[Path]) -> None:
         self._names = {path.name for path in paths}
         wanted = set()
-        for folder in {path.parent for path in paths}:
+        for folder in map(real_path, {path.parent for path in paths}):
             # Polling covers a folder that is missing, or that the system has no watch left for.
-            with contextlib.suppress(OSError):
+            with suppress(OSError):
                 key = folder, folder.stat().st_ino  # a folder that was replaced needs a new watch
                 wanted.add(key)
         for key in self._watches.keys() - wanted:
-            with contextlib.suppress(KeyError):
+            with suppress(KeyError):
                 self._observer.unschedule(self._watches.pop(key))
         for key in wanted - self._watches.keys():
-            with contextlib.suppress(OSError):
-                self._watches[key] = self._observer.schedule(self, str(key[0]))
+            with suppress(OSError):
+                self._watches[key] = self._observer.schedule(
+                    self, str(key[0]), event_filter=_SAVING
+                )
 
+    def _read(self, paths: Collection[Path]) -> Inputs:
+        return {path: self._contents_of(path) for path in paths}
 
-def _read(paths: Collection[Path]) -> Inputs:
-    contents: Inputs = dict.fromkeys(paths)
-    for path in paths:
-        with contextlib.suppress(OSError, ValueError):  # as a build reads it: a pipe never ends
-            contents[path] = Files().read_bytes(path)
-    return contents
+    def _contents_of(self, path: Path) -> bytes | None:
+        """A file is read again only if its status has changed, or might hide a change."""
+        try:
+            status = path.stat()
+            version = status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+            known_version, data = self._contents.get(path, (None, None))
+            if version != known_version:
+                is_old = time.time() - max(status.st_mtime, status.st_ctime) > COARSEST_FILE_TIME
+                data = Files().read_bytes(path)  # as a build reads it: a pipe never ends
+                self._contents[path] = version if is_old else None, data
+        except (OSError, ValueError):
+            return None
+        return data

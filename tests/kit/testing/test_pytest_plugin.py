@@ -54,3 +54,22 @@ def test_a_build_error_is_shown_without_a_traceback(run_tests):
     result.assert_outcomes(errors=1)
     result.stdout.fnmatch_lines(["main.asm:1:6: error: an immediate*"])
     result.stdout.no_fnmatch_line("*assembly.py*")
+
+
+def test_a_later_test_assembles_again_only_after_an_edit(run_tests):
+    run_tests("""
+from pathlib import Path
+
+programs = []
+
+def test_first(machine):
+    programs.append(machine.program)
+
+def test_second(machine):
+    assert machine.program is programs[0]
+    source = Path("main.asm")
+    source.write_text(source.read_text().replace("N * M", "N + M"))
+
+def test_third(machine):
+    assert machine.call("work").a == 2
+""").assert_outcomes(passed=3)

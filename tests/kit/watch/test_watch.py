@@ -13,6 +13,7 @@ import pytest
 
 from kit.machine.machine import Machine
 from kit.project.build import build
+from kit.watch import file_watcher
 from kit.watch.file_watcher import Watcher
 
 MAIN = """
@@ -278,3 +279,24 @@ def test_a_save_abandons_a_long_run(start, save):
     time.sleep(0.3)
     save("lib/body.asm", "EQUB 2")
     assert "JAM" in watch.report()["errors"][0]["message"]
+
+
+def test_a_save_abandons_a_long_build(start, save):
+    watch = start("--json")
+    watch.report()
+    save("lib/body.asm", "FOR i, 1, 400000 : j = i * i : k = j + i : NEXT : LDA #256")
+    time.sleep(0.3)
+    save("lib/body.asm", "NOP : NOP")
+    report = watch.report()
+    assert (report["build"], report["changes"]) == (2, ["irq 16 -> 18 cycles"])
+
+
+def test_an_edit_that_keeps_the_size_and_time_of_an_old_file_is_seen(save, monkeypatch):
+    monkeypatch.setattr(file_watcher, "COARSEST_FILE_TIME", 0)
+    path, watcher = save("main.asm", "NOP"), Watcher()
+    before = path.stat()
+    time.sleep(0.05)
+    assert not watcher.has_changed({path: b"NOP"})
+    save("main.asm", "RTS")
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert watcher.has_changed({path: b"NOP"})
