@@ -86,7 +86,7 @@ class ResolvedAnnotations:
         return Annotations(tuple(cycles), tuple(counts), tuple(jumps), self.intended)
 
     def _agreed(self, claims: list[tuple[Claim, int]]) -> list[tuple[Claim, int]]:
-        """A run cannot tell twins counted, so it can only be held to what is said of them all."""
+        """A run cannot tell twins apart, so it can only be held to what is said of them all."""
         said: dict[Location, dict[Run, set[object]]] = defaultdict(lambda: defaultdict(set))
         for claim, position in claims:
             substance = tuple(value for name, value in vars(claim).items() if name != "origin")

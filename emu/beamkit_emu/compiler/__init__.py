@@ -45,7 +45,7 @@ def jump_table(body: Function, cases: Sequence[tuple[int, ...]]) -> Callable[[An
     """A function of (state, index) that runs `body(state, *cases[index])`.
 
     Each case gets a copy of the body with its numbers as constants, and the optimiser takes out
-    the decisions that they schedule_wake. So a table-driven decoder costs a single jump.
+    the decisions that they settle. So a table-driven decoder costs a single jump.
     """
 
     def dispatch(state: Any, index: int) -> None:
