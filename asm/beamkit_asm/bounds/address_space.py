@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import cache, cached_property
+from typing import Self
 
 from beamkit_asm.location import ANY_OVERLAY, NO_BANK, Location
 from beamkit_asm.overlays import Run
@@ -12,13 +13,14 @@ from beamkit_asm.program import Program
 class AddressSpace:
     """A location here always has the bank and the overlay of its run, so each byte has just one.
 
-    Where runs overlap, `overlay` is taken to be the one that is loaded.
+    Where runs overlap, `overlay` is taken to be the one that is loaded. `whole` is the same program
+    with none taken to be, and keeps what does not depend on that.
     """
 
-    def __init__(self, program: Program, overlay: Run | None) -> None:
+    def __init__(self, program: Program, overlay: Run | None, whole: Self | None) -> None:
         self.program, self.map, self.overlay = program, program.memory_map, overlay
-        self._overlays = program.overlays
-        self._runs: dict[int, list[Run]] = {}
+        self.whole, self._overlays = whole or self, program.overlays
+        self._twins_at, self._runs_at = cache(self._twins), cache(self._runs_in_every_bank)
         self.run_at = cache(self._run_at)
         self.find, self.locate = cache(self._find), cache(self._locate)
 
@@ -32,12 +34,19 @@ class AddressSpace:
 
     @cached_property
     def entry(self) -> Location | None:
-        has_code = any(piece.opcode for piece in self.program.pieces)
-        return self.find(self.program.entry) if has_code else None
+        address = self.whole._entry_address
+        return None if address is None else self.find(address)
+
+    @cached_property
+    def _entry_address(self) -> int | None:
+        return self.program.entry if any(piece.opcode for piece in self.program.pieces) else None
+
+    def _twins(self, location: Location) -> list[Run]:
+        runs = self._overlays.runs_at(location)
+        return [run for run in runs if (run.bank, run.overlay) == location[1:]]
 
     def _run_at(self, location: Location) -> Run | None:
-        runs = self._overlays.runs_at(location)
-        runs = [run for run in runs if (run.bank, run.overlay) == location[1:]]
+        runs = self.whole._twins_at(location)
         return self.overlay if len(runs) > 1 and self.overlay in runs else next(iter(runs), None)
 
     def piece_at(self, location: Location) -> Piece | None:
@@ -83,7 +92,9 @@ class AddressSpace:
         """The one place that it covers. If there is no such place, nothing is at the result."""
         banks = NO_BANK, location.bank
         runs = [
-            run for run in self._runs_at(location.address) if location.bank < 0 or run.bank in banks
+            run
+            for run in self.whole._runs_at(location.address)
+            if location.bank < 0 or run.bank in banks
         ]
         return self._chosen(runs, location.address) or location.in_overlay(ANY_OVERLAY)
 
@@ -109,30 +120,29 @@ class AddressSpace:
 
     def _runs_seen(self, address: int, user: Location) -> list[Run]:
         """Code sees its own run, and its own bank, before any other."""
-        runs, own = self._runs_at(address), self.run_at(user)
+        runs, own = self.whole._runs_at(address), self.run_at(user)
         if len(runs) < 2 or not own:
             return runs
-        runs = _preferring(runs, lambda run: run is own)
+        if own in runs:
+            return [own]
         if address in self.map.banked_ram and user.address in self.map.banked_ram:
             runs = _preferring(runs, lambda run: run.bank == own.bank)
         return _preferring(runs, lambda run: not displaces(own, run))
 
     def _chosen(self, runs: list[Run], address: int) -> Location | None:
+        if self.overlay and self.overlay in runs:
+            return _place(self.overlay, address)
         if len(runs) == 1:
             return _place(runs[0], address)
-        runs = _preferring(runs, lambda run: run is self.overlay)
         runs = _preferring(runs, lambda run: bool(self._piece_in(run, address).opcode))
         runs = _preferring(runs, lambda run: run.overlay != ANY_OVERLAY)
         places = {_place(run, address) for run in runs}
         return places.pop() if len(places) == 1 else None
 
-    def _runs_at(self, address: int) -> list[Run]:
-        """In every bank."""
-        if address not in self._runs:
-            banks = self._banks if self.map.is_banked(address) else [NO_BANK]
-            found = (self._overlays.runs_at(Location(address, bank)) for bank in banks)
-            self._runs[address] = list(dict.fromkeys(run for runs in found for run in runs))
-        return self._runs[address]
+    def _runs_in_every_bank(self, address: int) -> list[Run]:
+        banks = self._banks if self.map.is_banked(address) else [NO_BANK]
+        found = (self._overlays.runs_at(Location(address, bank)) for bank in banks)
+        return list(dict.fromkeys(run for runs in found for run in runs))
 
 
 def displaces(one: Run, other: Run) -> bool:

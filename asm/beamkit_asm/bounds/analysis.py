@@ -54,13 +54,19 @@ class Analysis:
         with reporter.until_fatal():
             self.annotations = resolve(program, self.cpu.decode, reporter, comments)
         self.warnings = reporter.conclude()
-        self._facts_of = cache(partial(ProgramFacts, cpu=self.cpu))
+        self._facts_of = cache(self._facts)
+
+    def _facts(self, code: Code) -> ProgramFacts:
+        return ProgramFacts(code, self.cpu, self._facts_of(code.whole) if code.overlay else None)
 
     def of_label(self, label: str | int) -> Bounds:
         location = self.program.location_of(label)
         name = label if isinstance(label, str) else self.program.describe(location)
         code = self.annotations.code_from(self.program.position_of(label))
-        routine, end = self._bound(name, code, code.find(label))
+        try:
+            routine, end = self._interpret(code, code.find(label))
+        except UnboundedError as error:
+            raise self._explained(error, name, code, code.find(label)) from None
         calls = [Note(source, self._system_name(to)) for source, to in routine.system_calls]
         assumed = Assumptions(routine, partial(self._needs_variables, routine, end)).notes()
         path, unit = path_of(end.worst_path), self.cpu.clocks_per_m_cycle
@@ -72,27 +78,32 @@ class Analysis:
             raise AssemblyError(errors)
 
     def _faults(self, limit: CycleLimit, position: int) -> list[Diagnostic]:
-        location = self.program.location_of_piece(position)
-        name = self.program.label_at(location) or self.program.describe(location)
+        code = self.annotations.code_from(position)
         try:
-            most = self._bound(name, self.annotations.code_from(position), limit.location)[1].most
+            most = self._interpret(code, limit.location)[1].most
         except UnboundedError as error:
+            name = self._name_of(position)
             message = f"this @cycles cannot be checked, because '{name}' has no bound"
-            return [Diagnostic("error", message, limit.origin), *error.diagnostics]
+            cause = self._explained(error, name, code, limit.location)
+            return [Diagnostic("error", message, limit.origin), *cause.diagnostics]
         if most <= limit.most:
             return []
-        message = f"'{name}' can take {most:,} cycles, {most - limit.most:,} over its limit"
-        return [Diagnostic("error", f"{message} of {limit.most:,}", limit.origin)]
+        name, excess = self._name_of(position), most - limit.most
+        message = f"'{name}' can take {most:,} cycles, {excess:,} over its limit of {limit.most:,}"
+        return [Diagnostic("error", message, limit.origin)]
 
-    def _bound(self, name: str, code: Code, entry: Location) -> tuple[Interpreter, State]:
-        try:
-            return self._interpret(code, entry)
-        except UnboundedError as error:
-            piece = code.piece_at(entry)
-            source = error.source or (piece.origin if piece else None)
-            is_data = piece and not piece.opcode and not self._facts_of(code).is_jumped_to(entry)
-            reason = f"it is data, and as code: {error.reason}" if is_data else error.reason
-            raise UnboundedError(f"cannot bound '{name}': {reason}", source) from None
+    def _name_of(self, position: int) -> str:
+        location = self.program.location_of_piece(position)
+        return self.program.label_at(location) or self.program.describe(location)
+
+    def _explained(
+        self, error: UnboundedError, name: str, code: Code, entry: Location
+    ) -> UnboundedError:
+        piece = code.piece_at(entry)
+        source = error.source or (piece.origin if piece else None)
+        is_data = piece and not piece.opcode and not self._facts_of(code).is_jumped_to(entry)
+        reason = f"it is data, and as code: {error.reason}" if is_data else error.reason
+        return UnboundedError(f"cannot bound '{name}': {reason}", source)
 
     def _needs_variables(self, routine: Interpreter, end: State, variables: Set[int]) -> bool:
         try:

@@ -11,7 +11,7 @@ from typing import TypeVar
 from beamkit_asm.annotations import Annotations, CycleLimit, JumpTargets, LoopCount, syntax
 from beamkit_asm.annotations.comments import Comment
 from beamkit_asm.bounds import loops
-from beamkit_asm.bounds.address_space import AddressSpace, overlapping
+from beamkit_asm.bounds.address_space import overlapping
 from beamkit_asm.bounds.code import Code, Decoder, UnboundedError
 from beamkit_asm.core.reporter import Reporter
 from beamkit_asm.diagnostics import StatementError, suggestion
@@ -55,16 +55,16 @@ class ResolvedAnnotations:
         return self.code_in(run if run in self._overlapping else None)
 
     def _code_in(self, overlay: Run | None) -> Code:
-        visible = self._visible(AddressSpace(self.program, overlay), self.targets)
-        targets = {each.location: each.targets for each in visible}
-        return Code(self.program, self.decode, overlay, targets)
+        code = Code(self.program, self.decode, overlay, self.code_in(None) if overlay else None)
+        code.declared = {each.location: each.targets for each in self._visible(code, self.targets)}
+        return code
 
     def _loop_counts_in(self, code: Code) -> dict[Location, range]:
         return {each.location: each.runs for each in self._visible(code, self.loops)}
 
-    def _visible(self, space: AddressSpace, claims: list[tuple[Claim, int]]) -> list[Claim]:
+    def _visible(self, code: Code, claims: list[tuple[Claim, int]]) -> list[Claim]:
         run_of = self.program.overlays.run_of
-        return [claim for claim, at in claims if space.run_at(claim.location) is run_of(at)]
+        return [claim for claim, at in claims if code.run_at(claim.location) is run_of(at)]
 
     def for_runs(self) -> Annotations:
         """With locations as the program gives them, which name an overlay only if they must."""

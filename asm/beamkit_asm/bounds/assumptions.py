@@ -121,7 +121,7 @@ class Assumptions:
         own = {each.location for each in self.routine.instructions}
         found, pushed = [entry], {entry: 0}
         for location in found:
-            for each in self.facts.predecessors.get(location, ()) if len(found) < LOOK_BACK else ():
+            for each in self.facts.predecessors(location) if len(found) < LOOK_BACK else ():
                 is_new = each.location not in own and each.location not in pushed
                 if is_new and not self.code.calls(each, location):
                     pushed[each.location] = pushed[location] + self._pushes(each)

@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
+from typing import Self
 
-from beamkit_asm.bounds.address_space import AddressSpace
+from beamkit_asm.bounds.address_space import AddressSpace, displaces
 from beamkit_asm.bounds.graph import Graph, components, explore
 from beamkit_asm.diagnostics import AssemblyError, Diagnostic
 from beamkit_asm.isa import mos6502, sm83
@@ -56,16 +57,15 @@ class Instruction:
 # From a location, its source, and a function that gives the bytes from there on, by offset.
 Decoder = Callable[[Location, Origin, Callable[[int], int]], Instruction]
 
-# Where annotations say that the instruction at a location leads. None is the operating system.
-Targets = Mapping[Location, Sequence[Location | None]]
-
 
 class Code(AddressSpace):
     def __init__(
-        self, program: Program, decode: Decoder, overlay: Run | None, declared: Targets
+        self, program: Program, decode: Decoder, overlay: Run | None, whole: Self | None
     ) -> None:
-        super().__init__(program, overlay)
-        self.declared, self._decode = declared, decode
+        super().__init__(program, overlay, whole)
+        self._decode = decode
+        # Where annotations say that an instruction leads. None is the operating system.
+        self.declared: Mapping[Location, Sequence[Location | None]] = {}
         self.at, self.after = cache(self._at), cache(self._after)
         self.target_of, self.successors = cache(self._target_of), cache(self._successors)
         self._components: dict[Location, Set[Location]] = {}
@@ -101,12 +101,26 @@ class Code(AddressSpace):
         location = instruction.location
         return self.locate(instruction.target, location, self.rom_bank_of(location))
 
-    def as_written(self) -> Iterator[Instruction]:
-        """The source's instructions, in every bank and overlay."""
-        for position, piece in enumerate(self.program.pieces):
+    def as_written(self, run: Run) -> Iterator[Instruction]:
+        """The source's instructions. Of twins, only the one that is taken to be there has any."""
+        for position in run.indexes:
+            piece = self.program.pieces[position]
             instruction = piece.opcode and piece.data and self.at(self.start_of(position))
             if instruction and instruction.origin is piece.origin:
                 yield instruction
+
+    def runs_in_reach(self) -> list[Run]:
+        """All but those that the overlay displaces and that none of the rest leads to."""
+
+        def led_to(run: Run) -> list[Run]:
+            found = (self.successors(each.location, calls=True) for each in self.as_written(run))
+            return [other for places in found for other in map(self.run_at, places) if other]
+
+        runs, overlay = self.program.overlays.runs, self.overlay
+        reached = explore(
+            [run for run in runs if not (overlay and displaces(overlay, run))], led_to
+        )
+        return [run for run in runs if run in reached]
 
     def targets_of_store(self, store: Instruction, address: int) -> list[Location]:
         """What a store is meant to change. The label that it names tells the bank or overlay."""
@@ -122,7 +136,7 @@ class Code(AddressSpace):
         """Those in some pages whose names are in a statement's text, or in a macro's call."""
         sites = origin, *(link.site for link in origin.chain())
         text = " ".join([site.text[site.column :] for site in sites]).lower()
-        named = filter(None, map(self._labels_by_word.get, set(_WORD.findall(text))))
+        named = filter(None, map(self.whole._labels_by_word.get, set(_WORD.findall(text))))
         return [self.find(name) for each in named for page in pages for name in each.get(page, ())]
 
     @cached_property

@@ -1,21 +1,24 @@
-"""Searches of a graph whose nodes are locations."""
+"""Searches of a graph."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import TypeVar
 
 from beamkit_asm.location import Location
 
 Graph = Mapping[Location, Sequence[Location]]
-Neighbours = Callable[[Location], Sequence[Location]]
+Node = TypeVar("Node")
 
 
-def explore(starts: Iterable[Location], neighbours: Neighbours) -> Graph:
-    """All that can be reached from some locations."""
-    graph: dict[Location, Sequence[Location]] = {}
+def explore(
+    starts: Iterable[Node], neighbours: Callable[[Node], Sequence[Node]]
+) -> Mapping[Node, Sequence[Node]]:
+    """All that can be reached from some nodes."""
+    graph: dict[Node, Sequence[Node]] = {}
     waiting = list(starts)
     while waiting:
-        if (location := waiting.pop()) not in graph:
-            graph[location] = found = neighbours(location)
+        if (node := waiting.pop()) not in graph:
+            graph[node] = found = neighbours(node)
             waiting += found
     return graph
 

@@ -1,8 +1,9 @@
 """Finds the code that an interrupt may run, in the middle of any other."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
+from itertools import filterfalse
 from operator import or_
 
 from beamkit_asm.bounds.code import Code, Instruction
@@ -10,20 +11,30 @@ from beamkit_asm.bounds.graph import Graph, components, explore, inverted
 from beamkit_asm.isa.flow import Flow
 from beamkit_asm.isa.mos6502 import Mode
 from beamkit_asm.location import Location
+from beamkit_asm.overlays import Run
 
 BRK = 0
 
 HandlerSet = int  # a bit for each, since every entry of a long jump table may be one
 Starts = dict[Location, bool]  # whether each is certain, or may only be an entry in a jump table
+Pointers = set[tuple[Location, bool]]  # labels that are named as an immediate or, if True, as data
 
 
 class Handlers:
     def __init__(
-        self, code: Code, instructions: Sequence[Instruction], vectors: Sequence[int]
+        self,
+        code: Code,
+        instructions: Sequence[Instruction],
+        vectors: Sequence[int],
+        pointers: Pointers,
+        left_out: Callable[[Location], Sequence[Instruction]],
     ) -> None:
-        """`vectors` are where the CPU starts them, if it fixes that."""
-        found = {} if vectors else _named_as_values(code)
-        found |= dict.fromkeys(_evident_starts(code, instructions, vectors), True)
+        """`vectors` are where the CPU starts them, if it fixes that.
+
+        `left_out` gives the instructions of displaced overlays that lead to a location.
+        """
+        found = _named_as_values(code, pointers)
+        found |= dict.fromkeys(_evident_starts(code, instructions, vectors, left_out), True)
         starts = [start for start in found if not code.is_displaced(start)]
         self.certain = sum(found[start] << bit for bit, start in enumerate(starts))
         # For each instruction, the handlers that reach it, without and with their subroutines.
@@ -46,25 +57,34 @@ def _reaching(graph: Graph, starts: Sequence[Location]) -> dict[Location, Handle
 
 
 def _evident_starts(
-    code: Code, instructions: Sequence[Instruction], vectors: Sequence[int]
+    code: Code,
+    instructions: Sequence[Instruction],
+    vectors: Sequence[int],
+    left_out: Callable[[Location], Sequence[Instruction]],
 ) -> Iterator[Location]:
     """The vectors, and the tops of the code that leads to the end of an interrupt."""
     graph = {each.location: code.successors(each.location) for each in instructions}
     predecessors = inverted(graph)
+
+    def is_continued(location: Location) -> bool:
+        """Whether a handler that is not in memory would go on there."""
+        return any(not code.whole.calls(each, location) for each in left_out(location))
+
     for start in map(code.find, vectors):
-        if code.is_instruction(start) and not predecessors[start]:
+        if code.is_instruction(start) and not predecessors[start] and not is_continued(start):
             yield start
     ends = {each.location for each in instructions if each.ends_interrupt}
-    tops = [each for each in explore(ends, predecessors.__getitem__) if not predecessors[each]]
-    yield from tops
+    ending = explore(ends, predecessors.__getitem__)
+    tops = [each for each in ending if not predecessors[each] or is_continued(each)]
+    yield from filterfalse(is_continued, tops)
     # Code that starts with a loop has no top, so an interrupt may start anywhere in it.
     topless = ends.difference(explore(tops, lambda each: graph.get(each, ())))
     yield from explore(topless, predecessors.__getitem__)
 
 
-def _named_as_values(code: Code) -> Starts:
+def _named_as_values(code: Code, pointers: Pointers) -> Starts:
     """A 6502's handler has its address put in a vector."""
-    pointers = set(_pointers(code))
+    pointers = {each for each in pointers if not code.is_displaced(each[0])}
     graph = code.reach(start for start, _ in pointers)
     predecessors = inverted(graph)
 
@@ -83,13 +103,13 @@ def _named_as_values(code: Code) -> Starts:
     return starts
 
 
-def _pointers(code: Code) -> Iterable[tuple[Location, bool]]:
-    """The labels that are named as an immediate or, if True, as data."""
-    return (
+def pointers_in(code: Code, runs: Sequence[Run]) -> Pointers:
+    return {
         (label, not piece.opcode)
-        for piece in code.program.pieces
+        for run in runs
+        for piece in code.program.pieces[run.indexes.start : run.indexes.stop]
         if piece.opcode is None or getattr(piece.opcode, "mode", None) is Mode.IMMEDIATE
         if (operand := piece.data[1:] if piece.opcode else piece.data)
         for label in code.labels_named(piece.origin, pages=set(operand))
         if label != code.entry
-    )
+    }

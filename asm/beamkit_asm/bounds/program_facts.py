@@ -3,47 +3,78 @@
 from collections import defaultdict
 from collections.abc import Iterator, Set
 from functools import cache, cached_property
+from itertools import chain
+from typing import Self
 
 from beamkit_asm.bounds.code import Code, Instruction
 from beamkit_asm.bounds.cpu import Cpu
 from beamkit_asm.bounds.graph import explore
-from beamkit_asm.bounds.interrupt_handlers import Handlers, HandlerSet
+from beamkit_asm.bounds.interrupt_handlers import Handlers, HandlerSet, Pointers, pointers_in
 from beamkit_asm.bounds.memory import Memory
 from beamkit_asm.bounds.stores import Stores
 from beamkit_asm.bounds.values import Values
 from beamkit_asm.isa import mos6502
 from beamkit_asm.isa.flow import Flow
 from beamkit_asm.location import Location
+from beamkit_asm.overlays import Run
 
 NEARBY = 6  # instructions, from a load to the store that copies it
 
+Patch = tuple[Location, Instruction]  # a byte that is written to and may be run, and by what
+
 
 class ProgramFacts:
-    def __init__(self, code: Code, cpu: Cpu) -> None:
-        self.code, self.cpu = code, cpu
-        self.instructions = list(code.as_written())
-        self.handlers = Handlers(code, self.instructions, cpu.interrupt_entries)
+    def __init__(self, code: Code, cpu: Cpu, whole: Self | None = None) -> None:
+        """`whole` has read every overlay, so those that cannot run here need not be read again."""
+        self.code, self.cpu, self._whole = code, cpu, whole
+        runs = code.runs_in_reach() if whole else code.program.overlays.runs
+        by_run = {run: list(code.as_written(run)) for run in runs}
+        self.instructions = list(chain(*by_run.values()))
+        self._written = {each.location for each in self.instructions}
+        self._pointers: Pointers = set() if cpu.interrupt_entries else pointers_in(code, runs)
+        self._pointers |= whole._pointers if whole else set()
+        self.handlers = Handlers(
+            code, self.instructions, cpu.interrupt_entries, self._pointers, self._left_out
+        )
         self._with_bytes = self.instructions + self._written_as_bytes()
-        # For each location, the instructions that lead to it, by a call or otherwise.
-        self.predecessors: dict[Location, list[Instruction]] = defaultdict(list)
+        self._leading_to: dict[Location, list[Instruction]] = defaultdict(list)
         for each in self._with_bytes:
             for successor in code.successors(each.location, calls=True):
-                self.predecessors[successor].append(each)
-        self._stores = Stores(code, cpu, self._with_bytes, self.predecessors)
+                self._leading_to[successor].append(each)
+        self._stores: Stores = Stores(
+            code, cpu, self._with_bytes, self.predecessors, whole=whole._stores if whole else None
+        )
         self.variables = self._stores.variables
-        self.patched = dict(self._find_patches())
-        self.holds_old_vector = cache(self._holds_old_vector)
+        self._patches_by_run: dict[Run, list[Patch]] = dict(whole._patches_by_run) if whole else {}
+        self._patches_by_run |= {run: list(self._find_patches(by_run[run])) for run in runs}
+        self.patched = dict(chain(*self._patches_by_run.values()))
+        self.holds_old_vector = cache((whole or self)._holds_old_vector)
 
     @cached_property
     def every_store(self) -> Stores:
         """Read again, now that it is known which operands cannot be believed."""
+        if self._whole:
+            return ProgramFacts(self.code, self.cpu).every_store
         if not any(map(self.code.is_instruction, self.patched)):
             return self._stores
         return Stores(self.code, self.cpu, self._with_bytes, self.predecessors, self.patched.keys())
 
+    def predecessors(self, location: Location) -> list[Instruction]:
+        """The instructions that lead to it, by a call or otherwise."""
+        return self._leading_to[location] + self._left_out(location)
+
+    def _left_out(self, location: Location) -> list[Instruction]:
+        """Its predecessors in the overlays that were not read again."""
+        found = self._whole._leading_to[location] if self._whole else ()
+        return [
+            each
+            for each in found
+            if self.code.is_displaced(each.location) and each.location not in self._written
+        ]
+
     def _written_as_bytes(self) -> list[Instruction]:
         """Data that is run. What follows a call, or a branch that may always be taken, is not."""
-        code, written = self.code, {each.location for each in self.instructions}
+        code, written = self.code, self._written
         starts = set(self.handlers.owning)
         for each in self.instructions:
             skipped = None if each.flow is Flow.NEXT else code.after(each)
@@ -54,9 +85,8 @@ class ProgramFacts:
         )
         return list(filter(None, map(code.at, sorted(found))))
 
-    def _find_patches(self) -> Iterator[tuple[Location, Instruction]]:
-        """Each byte that is written to and may be run, and by what."""
-        for store in self.instructions:
+    def _find_patches(self, instructions: list[Instruction]) -> Iterator[Patch]:
+        for store in instructions:
             choices = [
                 (start, addresses)
                 for addresses in self._stores.known.get(store, ())
@@ -101,15 +131,15 @@ class ProgramFacts:
         return self.code.is_in_loop(store.location)
 
     def is_jumped_to(self, location: Location) -> bool:
-        return any(self.code.target_of(each) == location for each in self.predecessors[location])
+        return any(self.code.target_of(each) == location for each in self.predecessors(location))
 
     def is_only_called(self, location: Location) -> bool:
         """Whether a return address is on top of the stack whenever a location is reached."""
-        predecessors = self.predecessors[location]
+        predecessors = self.predecessors(location)
         return bool(predecessors) and all(self.code.calls(each, location) for each in predecessors)
 
     def has_side_entrance(self, loop: Set[Location]) -> bool:
-        predecessors = (each for member in loop - {min(loop)} for each in self.predecessors[member])
+        predecessors = (each for member in loop - {min(loop)} for each in self.predecessors(member))
         return any(each.location not in loop for each in predecessors)
 
     def memory_for(self, entry: Location, unknown: Set[int], is_optimistic: bool) -> Memory:

@@ -1,11 +1,12 @@
 """Where each of a program's stores may land, as far as the code just before it tells."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from itertools import islice
+from typing import Self
 
 from beamkit_asm.bounds.code import Code, Instruction, UnboundedError
 from beamkit_asm.bounds.cpu import Cpu
@@ -19,7 +20,7 @@ NEIGHBOURHOODS = 16, 48  # instructions before a store, in which to look for its
 MOST_STEPS = 4000
 STORED = "stored"  # the place for a value that goes to no one variable
 
-Predecessors = Mapping[Location, Sequence[Instruction]]
+Predecessors = Callable[[Location], Sequence[Instruction]]
 Block = tuple[Instruction, ...]
 
 
@@ -44,13 +45,21 @@ class Stores:
         instructions: Sequence[Instruction],
         predecessors: Predecessors,
         patched: Set[Location] = frozenset(),
+        whole: Self | None = None,
     ) -> None:
         self.code, self.cpu, self._predecessors, self._patched = code, cpu, predecessors, patched
-        self.variables = {address for each in instructions for address in cpu.variables_of(each)}
+        self.variables: set[int] = {
+            address for each in instructions for address in cpu.variables_of(each)
+        }
+        self._joins: set[Location] = {
+            target for each in instructions if (target := code.target_of(each))
+        }
+        if whole:
+            self.variables |= whole.variables
+            self._joins |= whole._joins
         stores = self._stores_among(instructions)
-        joins = {target for each in instructions if (target := code.target_of(each))}
         on_first_pass = self._blocks(instructions, stores, joins=set())
-        on_any_pass = self._blocks(instructions, stores, joins)
+        on_any_pass = self._blocks(instructions, stores, self._joins)
         recorder = self._run(dict.fromkeys([*on_first_pass, *on_any_pass]))
         self._values = recorder.values
         self.known = {
@@ -171,7 +180,7 @@ class Stores:
                     if None not in choices
                 }
             location, state = waiting.pop()
-            is_join = len(self._predecessors.get(location, ())) > 1 or location in entrances
+            is_join = len(self._predecessors(location)) > 1 or location in entrances
             if location in region and (not is_join or _widens(joined, location, state)):
                 waiting += self._step(location, state, recorder)
         return {}
@@ -181,13 +190,13 @@ class Stores:
         found = [location]
         yield location
         for each in found:
-            for earlier in self._predecessors.get(each, ()):
+            for earlier in self._predecessors(each):
                 if earlier.flow is not Flow.CALL and earlier.location not in found:
                     found.append(earlier.location)
                     yield earlier.location
 
     def _is_entrance(self, location: Location, region: Set[Location]) -> bool:
-        predecessors = self._predecessors.get(location, ())
+        predecessors = self._predecessors(location)
         is_inner = (each.location in region and each.flow is not Flow.CALL for each in predecessors)
         return not predecessors or not all(is_inner)
 

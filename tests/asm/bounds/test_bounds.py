@@ -147,6 +147,18 @@ def test_each_overlay_has_its_own_code(bound):
     assert (bound(source).max, bound(source, label="g").max) == (18, 20)
 
 
+def test_an_overlay_that_has_gone_leaves_its_patches_and_handlers(bound):
+    def with_overlay(other):
+        resident = "RTS|.wait LDA #2 : STA &70|.l DEC &70 : BNE l|.p RTS|.tail INC &70 : RTS"
+        return f"{resident}|ORG &3000|{other}|CLEAR &3000, &3100 : ORG &3000|.g JMP wait"
+
+    assert bound(with_overlay("JMP tail"), label="g").max == 3 + 2 + 3 + 8 + 7 + 6
+    with pytest.raises(kit.KitError, match="self-modified"):
+        bound(with_overlay("STA p : RTS"), label="g")
+    with pytest.raises(kit.KitError, match="no count"):
+        bound(with_overlay("LDA #HI(tail) : STA &205 : RTS"), label="g")
+
+
 def test_a_patch_reaches_only_as_far_as_its_index(bound):
     patcher = ".g LDX #2|.l STA p,X : DEX : BPL l|.p NOP : NOP : NOP|.q INY : RTS"
     assert bound(f"RTS|{patcher}", label="q").max == 8
