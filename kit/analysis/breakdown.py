@@ -34,14 +34,16 @@ def of(activation: Activation, recordings: Sequence[Recording]) -> list[Instruct
     totals: Counter[int] = Counter()
     texts: dict[int, str] = {}
     for profile, own_nesting in _logs(activation, recordings):
-        events, cycles, nesting = profile.last_instructions()
-        own = (nesting == own_nesting) & (cycles > 0)
+        events = profile.model.events()
+        cycles = np.asarray(profile.state.cycles_of)[: len(events)]
+        nesting = np.asarray(profile.state.nesting_of)[: len(events)]
+        own = (events["kind"] == Kind.INSTRUCTION) & (nesting == own_nesting) & (cycles > 0)
         ran = events["instruction"][own].tolist()
         for packed, cost in zip(ran, cycles[own].tolist(), strict=True):
             times[packed] += 1
             totals[packed] += cost
         if new := set(ran) - texts.keys():
-            fetched = _fetches(profile.model.events())
+            fetched = _fetches(events)
             for packed in new:
                 code = bytes(fetched.get((packed, at), 0) for at in range(LONGEST_INSTRUCTION))
                 texts[packed] = profile.model.cpu.disassemble(packed & ADDRESS_BITS, code)

@@ -78,8 +78,11 @@ class Costs(Causes):
     pieces: Mapping[int, tuple[int, Causes]]
 
 
-def measure(recording: Recording, profile: Profile, spans: Numbers | None = None) -> Costs:
+def measure(
+    recording: Recording, target: Location | None = None, spans: Numbers | None = None
+) -> Costs:
     """`spans` has the start, end and nesting of each activation to count, in order of start."""
+    profile = recording.profile(target)
     accumulator = CostAccumulator(recording, profile, spans)
     for _ in recording.play(profile.model, Logging.INSTRUCTIONS):
         profile.read_log()
@@ -140,10 +143,8 @@ class CostAccumulator:
         np.add.at(table, (rows, _HOLDS + events["address"][is_stall]), events["value"][is_stall])
         cycles = clocks - table.sum(axis=1)
         kinds, kind_of = np.unique(cycles << 16 | steps["opcode"], return_inverse=True)
-        parts = [
-            self.profile.model.cpu.split_cycles(kind & 0xFFFF, kind >> 16)
-            for kind in kinds.tolist()
-        ]
+        split_cycles = self.profile.model.cpu.split_cycles
+        parts = [split_cycles(kind & 0xFFFF, kind >> 16) for kind in kinds.tolist()]
         table[:, :_HOLDS] = np.array(parts)[kind_of]
         table[:, _RUNS] = cycles > 0
         is_entry = steps["value"] == Flow.INTERRUPT
@@ -176,9 +177,7 @@ class CostAccumulator:
             charged.setdefault(place, []).append(charged_to)
         lines = []
         for own in charged.values():
-            *causes, runs = np.sum(
-                [self.instructions[charged_to] for charged_to in own], axis=0
-            ).tolist()
+            *causes, runs = np.sum([self.instructions[each] for each in own], axis=0).tolist()
             source, place, text = self.descriptions[own[0]]
             lines.append(LineCosts(*causes, source=source, place=place, text=text, count=runs))
         return lines

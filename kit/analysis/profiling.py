@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from beamkit_asm.annotations import Annotations
 from beamkit_asm.location import ADDRESS_BITS, Location
-from beamkit_emu.events import Event, Kind, Logging
+from beamkit_emu.events import Event, Logging
 from beamkit_emu.model import Model
 from beamkit_emu.profiler import stack
 from beamkit_emu.profiler.state import ANNOTATED, LABELLED, WATCHED, Activation, Call, Profiler
@@ -51,9 +51,7 @@ class Profile:
         self.rules = Rules(program.annotations if state.find_handlers else Annotations())
         if state.find_handlers:
             roles[np.array(list(program.labels.values()), np.int64) & ADDRESS_BITS] |= LABELLED
-            targets = (
-                self.model.cpu.jump_target(Location(each)) for each in self.model.cpu.vector_names
-            )
+            targets = map(self.model.cpu.jump_target, map(Location, self.model.cpu.vector_names))
             roles[[each for each in targets if each is not None]] |= LABELLED  # even in an image
             roles[self.rules.addresses] |= ANNOTATED
             np.asarray(state.first_rule)[self.rules.addresses] = self.rules.firsts
@@ -80,13 +78,6 @@ class Profile:
     def cut_short(self) -> None:
         """After the last log, so that `take_finished` gives the activations that are still open."""
         stack.cut_short(self.state)
-
-    def last_instructions(self) -> tuple[NDArray[Any], NDArray[np.int32], NDArray[np.int32]]:
-        """The last log's instructions, with their cycles and how many interrupts deep each was."""
-        events = self.model.events()
-        chosen = np.flatnonzero(events["kind"] == Kind.INSTRUCTION)
-        cycles, nesting = np.asarray(self.state.cycles_of), np.asarray(self.state.nesting_of)
-        return events[chosen], cycles[chosen], nesting[chosen]
 
     def save(self) -> ProfileState:
         state, trace = self.state, self.model.state.trace

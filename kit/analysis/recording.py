@@ -36,7 +36,7 @@ class Recording:
         return self.before() if self.before else None
 
     def rewind(self, model: Model[Any] | None = None) -> Model[Any]:
-        model = model or self.firmware.blank_model()
+        model = model or self.firmware.machine()
         self.firmware.restore(model, self.start_state)
         return model
 
@@ -49,9 +49,8 @@ class Recording:
 
     def profile(self, target: ProfileTarget = None) -> Profile:
         """A profile at the start, which knows what was open by then."""
-        model = self.firmware.blank_model()
-        initial_state = self.initial_state(target, model)
-        return self._profile_from(initial_state, target, model)
+        model = self.firmware.machine()
+        return self._profile_from(self.initial_state(target, model), target, model)
 
     def initial_state(
         self, target: ProfileTarget, spare: Model[Any] | None = None
@@ -60,7 +59,7 @@ class Recording:
         lead_up, initial_state = self._lead_up(target)
         for earlier in lead_up:
             part = self._part_of(earlier)
-            spare = spare or self.firmware.blank_model()
+            spare = spare or self.firmware.machine()
             profile = part._profile_from(initial_state, target, spare)
             for _ in part.play(spare, profile.logging):
                 profile.read_log()

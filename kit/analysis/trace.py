@@ -64,7 +64,12 @@ class Routine(Timing):
 
     def costs(self) -> Costs:
         """Every clock of all the activations, by line of source and cause."""
-        return self.trace.costs_of(self.label)
+        trace = self.trace
+        rows = np.concatenate(list(trace.activations_of(self.label)))
+        is_whole = are_whole(rows, trace.start)
+        rows = np.sort(rows[is_whole] if is_whole.any() else rows, order="start")
+        spans = np.column_stack([rows["start"], rows["end"], rows["nesting"]])
+        return costs.measure(trace.recording, trace.program.location_of(self.label), spans)
 
 
 @dataclass(eq=False, repr=False)
@@ -128,19 +133,11 @@ class Trace:
 
     def costs(self) -> Costs:
         """Every clock of the run, by line of source and cause, and by routine."""
-        return costs.measure(self.recording, self.recording.profile())
-
-    def costs_of(self, label: str | int) -> Costs:
-        rows = np.concatenate(list(self.activations_of(label)))
-        is_whole = are_whole(rows, self.start)
-        rows = np.sort(rows[is_whole] if is_whole.any() else rows, order="start")
-        spans = np.column_stack([rows["start"], rows["end"], rows["nesting"]])
-        profile = self.recording.profile(self.program.location_of(label))
-        return costs.measure(self.recording, profile, spans)
+        return costs.measure(self.recording)
 
     def timeline(self, frames: int = timeline.FRAMES) -> Timeline:
         """The last frames of the run as the beam saw them. `.save("file.png")` draws them."""
-        return timeline.gather(self.recording, self.program, frames, self.frames)
+        return timeline.gather(self.recording, frames, self.frames)
 
     def writes(self, target: str | int) -> list[Write]:
         """Every write by the CPU to an address, a symbol, or a register by its name."""

@@ -46,9 +46,8 @@ def command(targets: tuple[str, ...], as_json: bool, **given: Any) -> None:
 
 def _split(words: tuple[str, ...]) -> tuple[list[str], list[str]]:
     """The first word is the target, with any source files after it. A lone word is a label."""
-    if not words or (
-        len(words) == 1 and (Path(words[0]).exists() or words[0] in samples.folders())
-    ):
+    is_only_target = len(words) == 1 and (Path(words[0]).exists() or words[0] in samples.folders())
+    if not words or is_only_target:
         raise UsageError("name a target and then labels, as in: kit cycles elite-split timer")
     count = min(1, len(words) - 1)
     while count < len(words) - 1 and Path(words[count]).is_file():

@@ -56,9 +56,8 @@ class LineBreakpoint(CodeBreakpoint):
 
     def bind(self, machine: Machine) -> None:
         program = machine.program
-        source, line = (
-            self._followed(self._program, program) if self._program else self._first(program)
-        )
+        old = self._program
+        source, line = self._followed(old, program) if old else self._first(program)
         pieces = source_lines.entries(program, source.name).get(line)
         if not pieces:
             raise UsageError(f"its line, now {line}, makes no instruction in this build")
@@ -67,9 +66,8 @@ class LineBreakpoint(CodeBreakpoint):
 
     def _first(self, program: Program) -> Line:
         """A line with no instruction gives way to the next that has one."""
-        later = [
-            each for each in source_lines.entries(program, self.source.name) if each >= self.line
-        ]
+        lines = source_lines.entries(program, self.source.name)
+        later = [each for each in lines if each >= self.line]
         if not later:
             raise UsageError(f"there is no instruction at or after {self}")
         return Line(self.source, min(later))
@@ -109,9 +107,8 @@ class WriteBreakpoint(Breakpoint):
         return f"write to {_name(self.target)}"
 
     def bind(self, machine: Machine) -> None:
-        self.addresses = machine.model.mirrors(
-            address_of(self.target, machine.program, machine.model)
-        )
+        address = address_of(self.target, machine.program, machine.model)
+        self.addresses = machine.model.mirrors(address)
 
     def is_reached(self, machine: Machine) -> bool:
         """Just after a write to its address, which may have been to another bank or overlay."""

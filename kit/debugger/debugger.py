@@ -52,9 +52,8 @@ class Debugger:
         name, _, line = place.rpartition(":") if isinstance(place, str) else ("", "", "")
         if not (name and line.isdecimal()):
             return self._add(LabelBreakpoint(place))
-        return self._add(
-            LineBreakpoint(source_lines.find_file(self.machine.program, name), int(line))
-        )
+        source = source_lines.find_file(self.machine.program, name)
+        return self._add(LineBreakpoint(source, int(line)))
 
     def break_on_write(self, target: str | int) -> Breakpoint:
         """Stop after an instruction that writes to an address, a symbol or a named register."""
@@ -73,11 +72,9 @@ class Debugger:
         """Run to a breakpoint, for at most some frames or else ten emulated seconds."""
         if frames is not None and (not isinstance(frames, int) or frames < 0):
             raise UsageError(f"frames must be a whole number from 0 up, not {frames!r}")
-        target = (
-            StepTarget(clock=self._limit)
-            if frames is None
-            else StepTarget(frame=self.machine.frame + frames)
-        )
+        target = StepTarget(clock=self._limit)
+        if frames is not None:
+            target = StepTarget(frame=self.machine.frame + frames)
         with self._moving():
             return BreakpointRunner(self._history, self.breakpoints).run(target)
 

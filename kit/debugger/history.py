@@ -68,14 +68,9 @@ class History:
 
     def lead_up(self, frame: int) -> tuple[Recording, int]:
         """A recording from before a frame if no input is in the way, and the frame it starts in."""
-        index = len(self.checkpoints) - 1
-        while (
-            index
-            and self.checkpoints[index].is_continuation
-            and self.checkpoints[index].frame >= frame
-        ):
-            index -= 1
-        first = self.checkpoints[index]
+        for first in reversed(self.checkpoints):
+            if not first.is_continuation or first.frame < frame:
+                break
         return Recording(self._firmware, first.state, first.start, self.machine.clock), first.frame
 
     def _adopt_last_run(self) -> None:

@@ -47,7 +47,7 @@ def partial_frame(machine: Machine) -> Bytes:
 
 
 def _at_end_of_frame(machine: Machine) -> Model[Any]:
-    firmware, model = machine.firmware, machine.firmware.blank_model()
+    firmware, model = machine.firmware, machine.firmware.machine()
     firmware.restore(model, machine.model.save())
     with suppress(RunError):
         run_loop.run(model, firmware, NEVER, machine.frame + 1)

@@ -1,4 +1,4 @@
-"""How far one step goes. Where a stride ends does not depend on where in its unit it began."""
+"""How far one step goes. Where a step ends does not depend on where in its unit it began."""
 
 from typing import Any, Literal, NamedTuple, get_args
 
@@ -59,7 +59,7 @@ def next_instruction(machine: Machine, end: int) -> bool:
 
 
 def go_back(unit: Unit, history: History) -> bool:
-    """To the last place where a stride ends, or else the start. False if it is there already."""
+    """To the last place where a step ends, or else the start. False if it is there already."""
     machine, now = history.machine, history.machine.clock
     if unit == "line":
         video_of(machine.model)

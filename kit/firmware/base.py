@@ -57,10 +57,6 @@ class Firmware(ABC):
     def load(self, model: Model[Any], build: Build) -> None:
         """Leave the machine about to run the program's first instruction."""
 
-    def blank_model(self) -> Model[Any]:
-        """A machine that is fit only to have a state restored into it."""
-        return self.new_model()
-
     def key_names(self, model: Model[Any]) -> Mapping[str, int]:
         return model.input.keys
 
@@ -75,9 +71,8 @@ class Firmware(ABC):
 
     def serve(self, model: Model[Any]) -> None:
         """Deal with a CPU that has jammed, which is how an operating system calls on Python."""
-        raise RunError(
-            f"{model.cpu.jam_name} at ${model.cpu.get_register('pc'):04X} stopped the CPU"
-        )
+        pc = model.cpu.get_register("pc")
+        raise RunError(f"{model.cpu.jam_name} at ${pc:04X} stopped the CPU")
 
     def owns(self, location: Location) -> bool:
         return location.bank == NO_BANK and bool(self.roles[location.address] & SYSTEM)

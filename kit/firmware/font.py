@@ -8,10 +8,14 @@ _BITS = str.maketrans(".#", "01")
 
 def glyphs() -> bytes:
     """Eight bytes for each of the characters 32 to 127, top row first."""
-    _, *bands = PATH.read_text(encoding="ascii").split("\n\n")
-    return bytes(
-        int(row, 2) << 2
+    return bytes(row << 2 for glyph in drawn_in(PATH) for row in glyph)
+
+
+def drawn_in(path: Path) -> list[bytes]:
+    """After its heading, the file has bands of glyphs that stand side by side."""
+    _, *bands = path.read_text(encoding="ascii").split("\n\n")
+    return [
+        bytes(int(row, 2) for row in glyph)
         for band in bands
         for glyph in zip(*map(str.split, band.translate(_BITS).splitlines()), strict=True)
-        for row in glyph
-    )
+    ]

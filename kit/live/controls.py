@@ -102,19 +102,15 @@ class Controls:
             self.debugger.remove(added)
 
     def _duplicates_of(self, added: Breakpoint) -> list[Breakpoint]:
-        others = [
-            each for each in self.debugger.breakpoints if each is not added and not each.fault
-        ]
-        return [each for each in others if _identity(each) == _identity(added)]
+        alike = (each for each in self.debugger.breakpoints if _identity(each) == _identity(added))
+        return [each for each in alike if each is not added and not each.fault]
 
 
 def _identity(breakpoint: Breakpoint) -> object:
     """Files in two folders may have one name."""
-    return (
-        (breakpoint.source, breakpoint.line)
-        if isinstance(breakpoint, LineBreakpoint)
-        else str(breakpoint)
-    )
+    if isinstance(breakpoint, LineBreakpoint):
+        return breakpoint.source, breakpoint.line
+    return str(breakpoint)
 
 
 def _number_or_name(text: str) -> str | int:

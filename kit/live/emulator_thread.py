@@ -61,11 +61,8 @@ class EmulatorThread:
         while True:
             self._wake_up.wait(self._frame_due - time.monotonic() if self._is_running else None)
             self._wake_up.clear()
-            if (
-                (latest := self._latest)
-                and latest is not self._tried
-                and self._messages.has_readers
-            ):
+            latest = self._latest
+            if latest and latest is not self._tried and self._messages.has_readers:
                 self._tried = latest
                 with suppress(KitError):  # the watcher's own run reports it
                     self._start(*latest)
@@ -127,6 +124,5 @@ class EmulatorThread:
         is_partial = controls.is_paused and machine.model.video
         picture = debugger.screen if is_partial else machine.model.screen()
         if picture is not None:
-            self._messages.post(
-                PICTURE, picture_message.packed(picture, self._playing[0], machine.frame)
-            )
+            message = picture_message.packed(picture, self._playing[0], machine.frame)
+            self._messages.post(PICTURE, message)

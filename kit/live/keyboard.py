@@ -54,9 +54,8 @@ def layout_of(machine: Machine) -> dict[str, str]:
         for name in reversed(names.split())
         if name in known
     }
-    return usual | {
-        code: name for code, name in machine.model.input.host_keys.items() if name in known
-    }
+    own = machine.model.input.host_keys
+    return usual | {code: name for code, name in own.items() if name in known}
 
 
 class Keyboard:

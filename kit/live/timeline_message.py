@@ -1,9 +1,11 @@
 """The timeline of the frame that the machine is in, for the page to lay over the picture."""
 
 from collections.abc import Callable
+from dataclasses import fields
 
 from kit.analysis import timeline
 from kit.analysis.timeline import Timeline
+from kit.analysis.timeline.data import RegisterWrite, Span
 from kit.debugger import Debugger
 from kit.debugger.stepping import video_of
 from kit.errors import RunError
@@ -14,14 +16,14 @@ from kit.reports.diagnostics_json import source_json
 def job(number: int, debugger: Debugger) -> Callable[[], Json]:
     """It may be answered on any thread, however far the machine has gone by then."""
     machine, (recording, first_frame) = debugger.machine, debugger.lead_up()
-    program, frames = machine.program, machine.frame + 1 - first_frame
+    frames = machine.frame + 1 - first_frame
     raster = video_of(machine.model).raster
     # Somewhat past the frame's end, for a handler that is running then.
     recording.end += raster.lines * raster.line_clocks * 5 // 4
 
     def result() -> Json:
         try:
-            return {"build": number, **_as_json(timeline.gather(recording, program, 1, frames))}
+            return {"build": number, **_as_json(timeline.gather(recording, 1, frames))}
         except RunError:  # the frame never ends
             return {"build": number, "handlers": [], "stalls": {}, "writes": []}
 
@@ -32,19 +34,10 @@ def _as_json(found: Timeline) -> Json:
     stalls: dict[str, list[int]] = {}
     for span in found.stalls:  # an Atari has thousands
         stalls.setdefault(span.name, []).extend((span.line, span.clock, span.length))
-    return {
-        "handlers": [
-            {
-                key: getattr(span, key)
-                for key in ("name", "line", "clock", "length", "latency", "ending")
-            }
-            | {"source": source_json(span.source)}
-            for span in found.handlers
-        ],
-        "stalls": stalls,
-        "writes": [
-            {key: getattr(mark, key) for key in ("register", "value", "line", "clock", "in_blank")}
-            | {"source": source_json(mark.source)}
-            for mark in found.writes
-        ],
-    }
+    handlers = [_with_source(span) for span in found.handlers]
+    return {"handlers": handlers, "stalls": stalls, "writes": list(map(_with_source, found.writes))}
+
+
+def _with_source(item: Span | RegisterWrite) -> Json:
+    plain = {each.name: getattr(item, each.name) for each in fields(item)}
+    return plain | {"source": source_json(item.source)}

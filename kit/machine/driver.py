@@ -178,9 +178,8 @@ class Driver:
 
     def _new_recording(self) -> Recording:
         look_back_to, state = self.clock - self._look_back, self.model.state
-        if (
-            self.model.cpu.stack_pointer < state.interrupted_stack
-        ):  # a handler may have hung long ago
+        # A handler may have hung long ago.
+        if self.model.cpu.stack_pointer < state.interrupted_stack:
             look_back_to = min(look_back_to, state.interrupted_at)
         return Recording(self.firmware, self.model.save(), self.clock, look_back_to=look_back_to)
 
@@ -220,15 +219,10 @@ class Driver:
         def observe() -> None:
             if profile.read_log() and profile.state.open_count:
                 profile.take_finished()  # of a recursion's inner calls
-            if (
-                profile.state.guessed
-                and self._position[1:] != (home, stack)
-                and not profile.state.nesting
-            ):
-                raise RunError(
-                    f"{name} did not return to its caller; time a handler with run()",
-                    self.source_at(address),
-                )
+            has_ended = profile.state.guessed and not profile.state.nesting
+            if has_ended and self._position[1:] != (home, stack):
+                message = f"{name} did not return to its caller; time a handler with run()"
+                raise RunError(message, self.source_at(address))
 
         with self._tracing() as trace:
             self._run_to(
@@ -260,9 +254,8 @@ class Driver:
         observer: Observer,
     ) -> None:
         __tracebackhide__ = True
-        limit = (
-            DEFAULT_LIMIT_SECONDS * self.model.clocks_per_second if limit is None else int(limit)
-        )
+        default = DEFAULT_LIMIT_SECONDS * self.model.clocks_per_second
+        limit = default if limit is None else int(limit)
         end = min(self.clock + limit, NEVER)
         self.model.breakpoints[address] = 1
         try:

@@ -36,10 +36,9 @@ class Memory:
             address, bank = self._address(where), self._banked(where)
             return self._model.read_at(bank, 1)[0] if bank else self._model.peek(address)
         (start, stop), bank = self._span(where), self._banked(where)
-        data = (
-            self._model.read_at(bank, stop - start) if bank else self._model.read_block(start, stop)
-        )
-        return data[:: where.step]
+        if bank:
+            return self._model.read_at(bank, stop - start)[:: where.step]
+        return self._model.read_block(start, stop)[:: where.step]
 
     def __setitem__(self, where: int | str | slice, value: int | Iterable[int]) -> None:
         if isinstance(where, slice):

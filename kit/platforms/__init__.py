@@ -2,9 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import partial
-from importlib import import_module
-from typing import Any
+from pkgutil import resolve_name
 
 from beamkit_asm import dialects, hardware
 from beamkit_asm.diagnostics import suggestion
@@ -14,13 +12,9 @@ from kit.errors import UsageError
 SM83_CLOCKS_PER_M_CYCLE = 4
 
 
-def _lazy(module: str, function: str = "make") -> Callable[..., bytes]:
+def _lazy(name: str) -> Callable[..., bytes]:
     """A function that makes an image. It goes by name, so that a build loads only its own."""
-    return partial(_call, module, function)
-
-
-def _call(module: str, function: str, /, *arguments: Any, **keywords: Any) -> Any:
-    return getattr(import_module(module), function)(*arguments, **keywords)
+    return lambda *arguments, **keywords: resolve_name(name)(*arguments, **keywords)
 
 
 @dataclass(frozen=True)
@@ -49,10 +43,10 @@ _BBC = Platform(
     NMOS,
     memory_map=hardware.BBC_MICRO,
     image_suffix=".ssd",
-    make_image=_lazy("kit.platforms.images.acorn_disc"),
+    make_image=_lazy("kit.platforms.images.acorn_disc:make"),
     has_acorn_disc=True,
     other_images=(".dsd",),
-    conversions={".dsd": _lazy("beamkit_asm.formats.dsd", "from_single_side")},
+    conversions={".dsd": _lazy("beamkit_asm.formats.dsd:from_single_side")},
 )
 _ATARI = Platform(
     "atari",
@@ -60,9 +54,9 @@ _ATARI = Platform(
     NMOS,
     memory_map=hardware.ATARI,
     image_suffix=".xex",
-    make_image=_lazy("kit.platforms.images.atari_executable"),
+    make_image=_lazy("kit.platforms.images.atari_executable:make"),
     other_images=(".atr",),
-    conversions={".lst": _lazy("kit.platforms.images.atari_basic", "listing")},
+    conversions={".lst": _lazy("kit.platforms.images.atari_basic:listing")},
 )
 
 PLATFORMS = (
@@ -75,7 +69,7 @@ PLATFORMS = (
         clocks_per_m_cycle=SM83_CLOCKS_PER_M_CYCLE,
         memory_map=hardware.GAME_BOY,
         image_suffix=".gb",
-        make_image=_lazy("kit.platforms.images.game_boy_rom"),
+        make_image=_lazy("kit.platforms.images.game_boy_rom:make"),
         conversions={".gbc": bytes},
     ),
     Platform(
@@ -84,7 +78,7 @@ PLATFORMS = (
         WDC,
         memory_map=hardware.COMMANDER_X16,
         image_suffix=".prg",
-        make_image=_lazy("kit.platforms.images.commodore_program"),
+        make_image=_lazy("kit.platforms.images.commodore_program:make"),
     ),
     _ATARI,
     replace(_ATARI, name="atari-ntsc"),

@@ -65,9 +65,8 @@ def build(
             program = result_of(settings, files, is_cancelled=is_cancelled).require_program()
         if settings.labels:
             program = _with_labels(program, settings.labels, files)
-        return Build(
-            settings, program, files, {path: files.read_bytes(path) for path in settings.roms}
-        )
+        roms = {path: files.read_bytes(path) for path in settings.roms}
+    return Build(settings, program, files, roms)
 
 
 def result_of(

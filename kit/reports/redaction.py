@@ -19,9 +19,8 @@ class Redactor:
         project = build.project
         self._folder = real_path(project.folder)
         # A `kit.toml` may come from anyone, but a source on the command line was asked for.
-        self._named = (
-            set() if find_tests.folder_of(project) else set(map(real_path, project.sources))
-        )
+        named = () if find_tests.folder_of(project) else project.sources
+        self._named = set(map(real_path, named))
         folders = sorted(set(_folders_of(build)), key=lambda folder: -len(folder.parts))
         known = "|".join(_pattern_of(each) for each in folders if each != each.parent) or "(?!)"
         further = f"(?:{_SEPARATOR}{_NAME}(?={_SEPARATOR}))*"
@@ -44,9 +43,8 @@ class Redactor:
 def _folders_of(build: Build) -> Iterator[Path]:
     """Each that the build looked in or was told of, and all above them."""
     project = build.project
-    told = _ABSOLUTE.findall(
-        " ".join(map(str, [*project.flags.values(), *project.defines.values()]))
-    )
+    values = *project.flags.values(), *project.defines.values()
+    told = _ABSOLUTE.findall(" ".join(map(str, values)))
     files = *build.files.inputs, *map(Path, told)
     for folder in {Path.cwd(), project.folder, *project.include, *(each.parent for each in files)}:
         for spelling in folder.absolute(), real_path(folder):

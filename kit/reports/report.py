@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from beamkit_asm.diagnostics import Diagnostic
+from beamkit_asm.diagnostics import Diagnostic, count
 from beamkit_asm.source import Origin
 from kit.analysis.costs import Costs
 from kit.analysis.handlers import Handler
@@ -13,6 +13,8 @@ from kit.analysis.hazards import Hazard
 from kit.analysis.timing import Stats
 from kit.analysis.trace import Routine, Trace
 from kit.machine.machine import NotEmulated
+
+MOST_RANGES = 4
 
 
 @dataclass(frozen=True)
@@ -25,11 +27,8 @@ class Row:
 
     @property
     def m_cycles(self) -> Stats | None:
-        return (
-            self.handler.timing.cycles // self.clocks_per_m_cycle
-            if self.clocks_per_m_cycle
-            else None
-        )
+        unit = self.clocks_per_m_cycle
+        return self.handler.timing.cycles // unit if unit else None
 
     def figures(self) -> dict[str, str]:
         timing, settled = self.handler.timing, self.handler.settled
@@ -78,6 +77,10 @@ class Report:
         }
 
     @property
+    def heading(self) -> str:
+        return f"{self.machine}: {count(self.frames, 'frame')}, {count(self.clocks, 'clock')}"
+
+    @property
     def notes(self) -> list[str]:
         """What must be known to read the table of handlers."""
         notes = []
@@ -93,17 +96,15 @@ class Report:
     def start_up_latency(self) -> int | None:
         """The worst latency that the rows leave out, if it is worse than any that they show."""
         handlers = [row.handler for row in self.rows]
-        whole = max(
-            (each.timing.latency.max for each in handlers if each.timing.latency), default=0
-        )
+        whole = [each.timing.latency.max for each in handlers if each.timing.latency]
         shown = [each.settled.latency.max for each in handlers if each.settled.latency]
-        return whole if shown and whole > max(shown) else None
+        return max(whole) if shown and max(whole, default=0) > max(shown) else None
 
 
-def number_ranges(numbers: Iterable[int], most: int = 4) -> str:
+def number_ranges(numbers: Iterable[int]) -> str:
     """Such as "63, 190-191". A longer list is cut to its ends."""
     ordered = sorted(numbers)
     starts = [number for number in ordered if number - 1 not in ordered]
     ends = [number for number in ordered if number + 1 not in ordered]
     ranges = [str(a) if a == b else f"{a}-{b}" for a, b in zip(starts, ends, strict=True)]
-    return ", ".join(ranges if len(ranges) <= most else [ranges[0], "...", ranges[-1]])
+    return ", ".join(ranges if len(ranges) <= MOST_RANGES else [ranges[0], "...", ranges[-1]])

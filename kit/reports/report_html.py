@@ -6,7 +6,6 @@ from dataclasses import replace
 from importlib import resources
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from beamkit_asm.diagnostics import count
 from beamkit_asm.source import Origin, SourceFile, printable
 from kit import png
 from kit.machine.machine import Machine
@@ -74,8 +73,7 @@ class _Page:
 
     def _heading(self, parent: Element, title: str) -> None:
         _add(parent, "h1", title)
-        length = f"{count(self.report.frames, 'frame')}, {count(self.report.clocks, 'clock')}"
-        _add(parent, "p", f"{self.report.machine}: {length}", "quiet")
+        _add(parent, "p", self.report.heading, "quiet")
         _add(parent, "code", " ".join(build_settings.as_options(self.build)), id="settings")
         if self.left_out:
             names = ", ".join(self._name(each) for each in self.left_out)

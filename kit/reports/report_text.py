@@ -12,9 +12,7 @@ MOST_HAZARDS = 12
 
 
 def show_report(report: Report) -> None:
-    echo(
-        f"{report.machine}: {count(report.frames, 'frame')}, {count(report.clocks, 'clock')}", "dim"
-    )
+    echo(report.heading, "dim")
     if report.rows:
         show_handlers(report)
     else:
@@ -22,10 +20,8 @@ def show_report(report: Report) -> None:
     show_hazards(report)
     show_diagnostics(report.run_warnings)
     for each in report.not_emulated:
-        echo(
-            f"Not emulated: {each.feature}" + (f", used at {each.source}" if each.source else ""),
-            "yellow",
-        )
+        place = f", used at {each.source}" if each.source else ""
+        echo(f"Not emulated: {each.feature}{place}", "yellow")
     saved = {"picture": report.screenshot, "timeline": report.timeline, "report": report.html}
     for name, path in saved.items():
         if path:

@@ -103,9 +103,8 @@ def _run_noting_hazards(machine: Machine, frames: int) -> Trace:
     try:
         return machine.run(frames, handlers=True)
     except RunError as error:
-        for hazard in (
-            machine.last_trace.hazards[-HAZARDS_BEFORE_A_CRASH:] if machine.last_trace else ()
-        ):
+        hazards = machine.last_trace.hazards if machine.last_trace else []
+        for hazard in hazards[-HAZARDS_BEFORE_A_CRASH:]:
             message = f"before that, {hazard.kind}: {hazard.message}"
             error.notes.append(Diagnostic("warning", message, hazard.source))
         raise

@@ -11,10 +11,8 @@ from kit.reports.diagnostics_json import outcome_json, source_json
 
 def show(found: list[Bounds], errors: tuple[Diagnostic, ...], as_json: bool) -> None:
     if as_json:
-        print(
-            json.dumps(outcome_json(errors) | {"bounds": list(map(_bounds_json, found))}),
-            flush=True,
-        )
+        result = outcome_json(errors) | {"bounds": list(map(_bounds_json, found))}
+        print(json.dumps(result), flush=True)
         return
     for index, bounds in enumerate(found):
         console.echo("\n" * (index > 0) + _headline(bounds), "bold")

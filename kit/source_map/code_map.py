@@ -50,9 +50,8 @@ class CodeMap:
         piece = self.program.piece_at(location)
         if run is None or piece is None:
             return False
-        return len(piece.data) == 1 or self._assembled_run(model, run).has_opcode_at(
-            location.address
-        )
+        assembled = self._assembled_run(model, run)
+        return len(piece.data) == 1 or assembled.has_opcode_at(location.address)
 
     def is_at(self, model: Model[Any], label: str | int) -> bool:
         """Whether the CPU is at a label, in its own bank and overlay."""
@@ -67,11 +66,8 @@ class CodeMap:
         """
         own, run = self.program.location_of(label), self.program.run_of(label)
         mapped = model.locate(own.address)
-        is_open = own.bank == NO_BANK
-        banks = dict.fromkeys(
-            [mapped.bank, *model.banks_at(own.address)] if is_open else [own.bank]
-        )
-        places = [Location(own.address, bank) for bank in banks]
+        banks = [mapped.bank, *model.banks_at(own.address)] if own.bank == NO_BANK else [own.bank]
+        places = [Location(own.address, bank) for bank in dict.fromkeys(banks)]
         if run is None or run.overlay == ANY_OVERLAY or (len(places) == 1 and not run.is_shared):
             return places[0]
         assembled = self._assembled_run(model, run)
@@ -87,10 +83,8 @@ class CodeMap:
         """Stamp what the CPU has halted at. Raises RunError if there is nothing there to run."""
         location = model.locate(model.cpu.get_register("pc"))
         region = model.region_at(location)
-        offset, loaded = (
-            location.address - region.addresses.start,
-            self._loaded_run(model, location),
-        )
+        offset = location.address - region.addresses.start
+        loaded = self._loaded_run(model, location)
         is_loaded = region.marks[offset] != UNWRITTEN or region.data[offset]
         is_assembled = is_loaded and loaded and loaded.has_opcode_at(location.address)
         if not is_assembled and empty_memory.allow_or_crash(model, self.program, location):
@@ -160,10 +154,8 @@ class CodeMap:
         for candidate in candidates:
             near = near[~candidate.matches(region, near)]
         offsets = near - region.addresses.start
-        is_wanted = _is_unstamped(region.marks[offsets]) & ~empty_memory.may_be_empty(
-            region.data[offsets]
-        )
-        region.marks[offsets[is_wanted]] = stamp_of(FOREIGN)
+        offsets = offsets[~empty_memory.may_be_empty(region.data[offsets])]
+        region.marks[offsets[_is_unstamped(region.marks[offsets])]] = stamp_of(FOREIGN)
 
 
 def _is_unstamped(marked: Bytes) -> Any:

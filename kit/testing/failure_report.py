@@ -16,10 +16,7 @@ MOST_LINES = 200
 def describe(booted: Machine, folders: pytest.TempPathFactory) -> str:
     latest = {name: (worst, trace) for name, worst, trace in booted.timed_activations}
     unit = booted.platform.clocks_per_m_cycle
-    parts = [
-        _worst_activation(name, *timed_activations, unit)
-        for name, timed_activations in latest.items()
-    ]
+    parts = [_worst_activation(name, worst, trace, unit) for name, (worst, trace) in latest.items()]
     if booted.last_trace and booted.last_trace.hazards:
         parts.append("\n".join(["Hazards in the last run:", *map(str, booted.last_trace.hazards)]))
     parts += [f"Not emulated: {each.feature}" for each in booted.not_emulated]

@@ -27,6 +27,5 @@ def serve(connection: Connection) -> None:
                 os.chdir(request.folder)
                 connection.send(Started(""))
                 sender = ResultSender(connection, request)
-                connection.send(
-                    Finished(in_process_pytest.run(["--continue-on-collection-errors"], sender))
-                )
+                error = in_process_pytest.run(["--continue-on-collection-errors"], sender)
+                connection.send(Finished(error))

@@ -12,6 +12,7 @@ import kit
 from beamkit_asm.formats import atr, xex
 from beamkit_asm.formats.xex import Segment
 from kit.platforms.images import atari_basic
+from tests.asm.atr_images import atr_image
 
 TWO_SEGMENTS = bytes.fromhex("ffff 0006 0106 a901  e002 e102 0006")
 
@@ -61,9 +62,9 @@ def header(paragraphs, size):
 @pytest.mark.parametrize(("size", "paragraphs"), [(128, 0x1680), (256, 0x2CE8)])
 def test_a_standard_disk(size, paragraphs):
     sectors = [bytes([number & 0xFF]) * (128 if number < 4 else size) for number in range(1, 721)]
-    written = atr.write(atr.Disk(size, sectors))
-    assert written == header(paragraphs, size) + b"".join(sectors)
-    assert atr.read(written) == (size, sectors)
+    image = header(paragraphs, size) + b"".join(sectors)
+    assert atr_image(size, sectors) == image
+    assert atr.read(image) == (size, sectors)
 
 
 @pytest.mark.parametrize("layout", [b"1\x002\x003\x0044", b"123\0\0\x0044"])

@@ -127,11 +127,8 @@ class Interpreter:
 
     def _is_endless(self, loop: Loop, passes: int, began: int) -> bool:
         """A pointer that moves on makes each pass differ, though no exit depends on a count."""
-        if passes > MOST_FORKING_PASSES:
-            return passes > MOST_PASSES or all(
-                self._forked_at.get(each, 0) > began for each in loop.exits
-            )
-        return False
+        have_forked = (self._forked_at.get(each, 0) > began for each in loop.exits)
+        return passes > MOST_PASSES or (passes > MOST_FORKING_PASSES and all(have_forked))
 
     def _leave(
         self, loop: Loop, counted: list[Location], inside: Worklist, outside: Worklist
@@ -204,9 +201,8 @@ class Interpreter:
             yield from self._dispatch(instruction, state)
         elif self._is_return(instruction, state, pushed):
             if self._frames[-1].is_outermost:
-                self.returns[instruction] = max(
-                    state.depth, self.returns.get(instruction, state.depth)
-                )
+                deepest = self.returns.get(instruction, state.depth)
+                self.returns[instruction] = max(deepest, state.depth)
             yield RETURNED, state
         else:
             for after in self._enter(instruction, state, self._frames[-1]):

@@ -141,10 +141,7 @@ class Memory:
         if address in state.known:
             return True
         has_room = address in self.variables or len(state.known) < MOST_PLACES
-        if (
-            not has_room
-            or self.is_shared(address)
-            or (self.may_be_shared(address) and not self.is_optimistic)
-        ):
+        if not has_room or self.is_shared(address):
             return False
-        return any(address in each for each in self.map.plain)
+        is_trusted = self.is_optimistic or not self.may_be_shared(address)
+        return is_trusted and any(address in each for each in self.map.plain)

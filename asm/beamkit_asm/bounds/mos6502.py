@@ -51,10 +51,8 @@ class Mos6502:
         data = bytes(map(byte, range(1, opcode.size)))
         operand, target = int.from_bytes(data, "little"), None
         if opcode.mode in BRANCH_MODES:
-            target = (
-                location.address + opcode.size + int.from_bytes(data[-1:], signed=True)
-            ) & 0xFFFF
-            operand = data[0]
+            operand, distance = data[0], int.from_bytes(data[-1:], signed=True)
+            target = (location.address + opcode.size + distance) & 0xFFFF
         elif opcode.flow in (Flow.JUMP, Flow.CALL) and data:
             target = operand
         is_conditional, is_rti = opcode.flow is Flow.BRANCH, opcode.mnemonic == "RTI"

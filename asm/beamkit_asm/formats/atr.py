@@ -20,17 +20,6 @@ class Disk(NamedTuple):
     sectors: Sequence[bytes]
 
 
-def write(disk: Disk) -> bytes:
-    sizes = [SINGLE_DENSITY] * BOOT_SECTORS + [disk.sector_size] * len(disk.sectors)
-    body = b""
-    for number, (sector, size) in enumerate(zip(disk.sectors, sizes, strict=False), 1):
-        if len(sector) > size:
-            raise KitError(f"sector {number} holds {size} bytes, not {len(sector)}")
-        body += sector.ljust(size, b"\0")
-    high, low = divmod(len(body) // PARAGRAPH, 0x10000)
-    return _HEADER.pack(SIGNATURE, low, disk.sector_size, high) + body
-
-
 def read(image: bytes) -> Disk:
     if not image.startswith(SIGNATURE):
         raise KitError("this is not an .atr, which starts with the bytes $96 $02")

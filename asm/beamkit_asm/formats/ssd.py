@@ -18,17 +18,16 @@ class Disc:
     files: Sequence[SavedFile]
     boot: Boot = Boot.NOTHING
 
-    def find(self, name: str, directory: str = "$") -> SavedFile | None:
-        wanted = _key(name, directory)
-        return next((file for file in self.files if _key(file.name) == wanted), None)
+    def find(self, name: str) -> SavedFile | None:
+        return next((file for file in self.files if _key(file.name) == _key(name)), None)
 
 
-def _split(name: str, directory: str = "$") -> tuple[str, str]:
-    return (name[0], name[2:]) if len(name) > 2 and name[1] == "." else (directory, name)
+def _split(name: str) -> tuple[str, str]:
+    return (name[0], name[2:]) if len(name) > 2 and name[1] == "." else ("$", name)
 
 
-def _key(name: str, directory: str = "$") -> str:
-    return ".".join(_split(name, directory)).upper()
+def _key(name: str) -> str:
+    return ".".join(_split(name)).upper()
 
 
 def is_valid_name(name: str) -> bool:

@@ -1,6 +1,6 @@
 """A handler's lines laid end to end, with a row for each frame, so that jitter can be seen."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from kit.analysis.timeline.canvas import (
     BLANKING,
@@ -10,6 +10,7 @@ from kit.analysis.timeline.canvas import (
     SHOWN,
     STALL_COLOURS,
     Canvas,
+    Colour,
     ColourKey,
 )
 from kit.analysis.timeline.data import BeamPosition, Span, TimelineData
@@ -59,10 +60,8 @@ class _CloseUp:
             min(waits) // self.line_clocks,
             max(self._time(span) + span.length for span in spans) // self.line_clocks + 1,
         )
-        self.start, self.end = (
-            self.lines.start * self.line_clocks,
-            self.lines.stop * self.line_clocks,
-        )
+        self.start = self.lines.start * self.line_clocks
+        self.end = self.lines.stop * self.line_clocks
         self.scale = width / (self.end - self.start)
 
     def draw(self, y: float) -> float:
@@ -83,9 +82,18 @@ class _CloseUp:
     def _x(self, time: float) -> float:
         return self.x + (min(max(time, self.start), self.end) - self.start) * self.scale
 
-    def _bar(self, start: float, length: float) -> Iterator[tuple[float, float]]:
+    def _bar(
+        self,
+        start: float,
+        length: float,
+        y: float,
+        height: float,
+        colour: Colour,
+        opacity: float = 1,
+    ) -> None:
         if start < self.end and start + length > self.start:
-            yield self._x(start), self._x(start + length) - self._x(start)
+            x = self._x(start)
+            self.canvas.box(x, y, self._x(start + length) - x, height, colour, opacity)
 
     def _ground(self, top: float, height: float) -> None:
         raster, picture, canvas = self.timeline.raster, self.timeline.picture, self.canvas
@@ -93,9 +101,8 @@ class _CloseUp:
         shown = picture.shape[1] / raster.pixels_per_clock
         for line in self.lines:
             start = line * self.line_clocks
-            for x, width in self._bar(start + raster.left, shown):
-                if 0 <= line % raster.lines - raster.top < len(picture):
-                    canvas.box(x, top, width, height, SHOWN)
+            if 0 <= line % raster.lines - raster.top < len(picture):
+                self._bar(start + raster.left, shown, top, height, SHOWN)
             if line % round_step(len(self.lines) / 8) == 0:
                 canvas.box(self._x(start), top - 14, 1, height + 14, GRID)
                 canvas.text(self._x(start) + 4, top - 8, f"line {line % raster.lines}", INK, 12)
@@ -103,16 +110,12 @@ class _CloseUp:
     def _row(self, span: Span, y: float) -> None:
         canvas, colour, start = self.canvas, self.key.handlers[span.name], self._time(span)
         canvas.text(self.x - 6, y + ROW / 2, str(span.frame), FAINT_INK, 12, "rm")
-        for x, width in self._bar(start - span.latency, span.latency):
-            canvas.box(x, y + ROW // 2, width, 1, colour)
-        for x, width in self._bar(start, span.length):
-            canvas.box(x, y + 2, width, ROW - 4, colour)
+        self._bar(start - span.latency, span.latency, y + ROW // 2, 1, colour)
+        self._bar(start, span.length, y + 2, ROW - 4, colour)
         for stall in self.timeline.stalls:
-            for x, width in self._bar(self._time(stall), stall.length):
-                if stall.frame == span.frame:
-                    canvas.box(x, y + 2, width, ROW - 4, STALL_COLOURS[stall.name], 0.6)
+            if stall.frame == span.frame:
+                shade = STALL_COLOURS[stall.name]
+                self._bar(self._time(stall), stall.length, y + 2, ROW - 4, shade, 0.6)
         for mark in self.timeline.writes:
-            if mark.frame == span.frame and self.start <= self._time(mark) < self.end:
-                canvas.diamond(
-                    self._x(self._time(mark)), y + ROW // 2, self.key.registers[mark.register]
-                )
+            if mark.frame == span.frame and self.start <= (time := self._time(mark)) < self.end:
+                canvas.diamond(self._x(time), y + ROW // 2, self.key.registers[mark.register])

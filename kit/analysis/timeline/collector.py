@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from beamkit_asm.location import Location
-from beamkit_asm.program import Program
 from beamkit_emu.events import Kind, Logging, StallCause
 from beamkit_emu.model import Model
 from beamkit_emu.profiler.state import NONE
@@ -20,6 +19,7 @@ from kit.analysis.timeline.timeline import Timeline
 from kit.analysis.timing import ENDINGS
 from kit.errors import UsageError
 from kit.firmware import run_loop
+from kit.firmware.base import Firmware
 
 FRAMES = 8
 STALL_NAMES = {
@@ -31,7 +31,7 @@ STALL_NAMES = {
 _BUS_KINDS = Kind.READ, Kind.WRITE, Kind.IDLE
 
 
-def gather(recording: Recording, program: Program, wanted: int, frames_run: int) -> Timeline:
+def gather(recording: Recording, wanted: int, frames_run: int) -> Timeline:
     model, firmware = recording.rewind(), recording.firmware
     if model.video is None:
         raise UsageError("a machine with no screen has no timeline")
@@ -41,16 +41,16 @@ def gather(recording: Recording, program: Program, wanted: int, frames_run: int)
     frames = range(end - min(wanted, frames_run), end)
     # The frame before tells which handlers are running as the first begins.
     run_loop.run(model, firmware, recording.end, frames.start - 1)
-    collector = _TimelineCollector(recording, program, model)
+    collector = _TimelineCollector(firmware, model, frames)
     for _ in run_loop.slices(model, firmware, NEVER, frames.stop, Logging.BUS):
-        collector.read_log(frames)
+        collector.read_log()
     picture = model.video.display()
     # A handler that is running as the last frame ends belongs to it.
     for _ in run_loop.slices(model, firmware, recording.end, NEVER, Logging.BUS):
-        collector.read_log(frames)
+        collector.read_log()
     collector.profile.cut_short()
-    collector.take_activations(frames)
-    names = ", ".join(PurePath(source.name).name for source in program.sources[:1])
+    collector.take_activations()
+    names = ", ".join(PurePath(source.name).name for source in collector.program.sources[:1])
     return Timeline(
         names,
         model.video.raster,
@@ -63,8 +63,9 @@ def gather(recording: Recording, program: Program, wanted: int, frames_run: int)
 
 
 class _TimelineCollector:
-    def __init__(self, recording: Recording, program: Program, model: Model[Any]) -> None:
-        self.firmware, self.program, self.model = recording.firmware, program, model
+    def __init__(self, firmware: Firmware, model: Model[Any], frames: range) -> None:
+        self.firmware, self.model, self.frames = firmware, model, frames
+        self.program = firmware.code.program
         self.profile = Profile(model, self.firmware, "handlers")
         self.registers = {
             mirror: name
@@ -76,22 +77,21 @@ class _TimelineCollector:
         self.stalls: list[Span] = []
         self.writes: list[RegisterWrite] = []
 
-    def read_log(self, frames: range) -> None:
+    def read_log(self) -> None:
         self.profile.read_log()
-        self.take_activations(frames)
+        self.take_activations()
         events = self.model.events()
-        written = events[
-            (events["kind"] == Kind.WRITE) & np.isin(events["address"], [*self.registers])
-        ]
-        for event in written:
+        is_to_register = np.isin(events["address"], [*self.registers])
+        for event in events[(events["kind"] == Kind.WRITE) & is_to_register]:
             location = Location.unpack(event["instruction"])
-            if event["frame"] in frames and not self.firmware.owns(location):
+            if event["frame"] in self.frames and not self.firmware.owns(location):
                 self.writes.append(self._mark(event, location))
-        self._find_stalls(events, frames)
+        self._find_stalls(events)
 
-    def take_activations(self, frames: range) -> None:
+    def take_activations(self) -> None:
         rows = self.profile.take_finished()
-        self.activations.append(rows[np.isin(rows["frame"], frames) & (rows["handler"] != NONE)])
+        is_shown = np.isin(rows["frame"], self.frames) & (rows["handler"] != NONE)
+        self.activations.append(rows[is_shown])
 
     def handlers(self) -> list[Span]:
         """Each starts where its row in the table of handlers does."""
@@ -125,7 +125,7 @@ class _TimelineCollector:
             *_place(event), register, int(event["value"]), bool(event["detail"]), source
         )
 
-    def _find_stalls(self, events: NDArray[Any], frames: range) -> None:
+    def _find_stalls(self, events: NDArray[Any]) -> None:
         """A stall is a gap between bus cycles. One with no event of its own is the usual kind.
 
         Where every cycle is stretched, to draw each would hide all else.
@@ -140,18 +140,13 @@ class _TimelineCollector:
         before, after = cycles.take(held), cycles.take(held + 1)
         is_usual = after["kind"] != Kind.STALL
         causes = np.where(is_usual, self.model.state.usual_stall, after["address"])
-        is_shown = np.isin(before["frame"], frames) & ~(is_usual & (causes == StallCause.STRETCH))
-        columns = (
-            before["frame"],
-            before["line"],
-            before["line_clock"] + step,
-            causes,
-            gaps[gaps > 0],
-        )
-        table = np.column_stack(columns)[is_shown]
+        is_constant = is_usual & (causes == StallCause.STRETCH)
+        places = before["frame"], before["line"], before["line_clock"] + step
+        table = np.column_stack([*places, causes, gaps[gaps > 0]])
+        is_shown = np.isin(before["frame"], self.frames) & ~is_constant
         self.stalls += [
             Span(frame, line, clock, STALL_NAMES[cause], gap)
-            for frame, line, clock, cause, gap in table.tolist()
+            for frame, line, clock, cause, gap in table[is_shown].tolist()
         ]
 
 

@@ -58,9 +58,8 @@ class _Map:
                 self._span(span, STALL_COLOURS[span.name], 0.45)
         for mark in timeline.writes:
             x, y = MARGIN + mark.clock * self.across, TOP + (mark.line + 0.5) * self.down
-            self.canvas.diamond(
-                x, y, self.key.registers[mark.register], 2 + 2 * (mark.frame == last)
-            )
+            radius = 4 if mark.frame == last else 2
+            self.canvas.diamond(x, y, self.key.registers[mark.register], radius)
         return TOP + height
 
     def _picture(self) -> None:

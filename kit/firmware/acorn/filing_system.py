@@ -27,13 +27,11 @@ class FilingSystem:
 
     def catalogue(self, drive: int) -> Catalogue:
         """While the disc spins, the copy in RAM is trusted, whatever has happened to it."""
-        self.drive.spin(self.workspace, drive)
-        self.workspace["last_drive"] = drive
-        at = self.catalogue_at
-        if at and drive == self.workspace["catalogue_drive"] == self.workspace.model.peek(
-            at + OWNER
-        ):
-            return Catalogue.unpack(self.workspace.read(at, CATALOGUE))
+        workspace, at = self.workspace, self.catalogue_at
+        self.drive.spin(workspace, drive)
+        workspace["last_drive"] = drive
+        if at and drive == workspace["catalogue_drive"] == workspace.model.peek(at + OWNER):
+            return Catalogue.unpack(workspace.read(at, CATALOGUE))
         data = self._read(drive, 0, CATALOGUE)
         self._keep_in_ram(drive, data)
         return Catalogue.unpack(data)
@@ -88,9 +86,8 @@ class FilingSystem:
         if not catalogue.place(entry):
             raise CallError(Fault.DISC_FULL, f"no gap has {length:,} bytes for {str(name)!r}")
         self._check_sectors(name.drive, entry.sector, length)
-        self.drive.write(
-            self.workspace, name.drive, entry.sector, self.workspace.read(start, length)
-        )
+        data = self.workspace.read(start, length)
+        self.drive.write(self.workspace, name.drive, entry.sector, data)
         self.write_catalogue(name.drive, catalogue)
         return entry
 

@@ -42,13 +42,9 @@ def serve(files: FilingSystem) -> None:
 
 
 def _describe(files: FilingSystem, block: int, entry: Entry) -> None:
-    numbers = (
-        full_address(entry.load),
-        full_address(entry.execute),
-        entry.length,
-        LOCKED * entry.locked,
-    )
-    files.workspace.store(block + 2, NUMBERS.pack(*numbers), "OSFILE's block")
+    load, execute = full_address(entry.load), full_address(entry.execute)
+    numbers = NUMBERS.pack(load, execute, entry.length, LOCKED * entry.locked)
+    files.workspace.store(block + 2, numbers, "OSFILE's block")
 
 
 def _change(

@@ -56,9 +56,8 @@ class Services:
         if self.workspace.number_at(BRKV) == self.workspace.labels["trap_error"]:
             raise RunError(f"nothing on BRKV handles {error}") from None
         self.failures.add(f"BRKV's handler was given {error}")
-        self.workspace.write_hidden(
-            "error_block", bytes([0, error.number, *error.text.encode(), 0])
-        )
+        block = bytes([0, error.number, *error.text.encode(), 0])
+        self.workspace.write_hidden("error_block", block)
         self.workspace.go_to("error_block")
 
     def trap_error(self) -> None:
@@ -103,9 +102,8 @@ class Services:
         if workspace["output_sent"] == workspace["output_length"]:
             workspace.go_to("do_nothing")
             return
-        self.cpu.a = int(
-            workspace.model.memory[workspace.labels["output"] + workspace["output_sent"]]
-        )
+        address = workspace.labels["output"] + workspace["output_sent"]
+        self.cpu.a = int(workspace.model.memory[address])
         workspace["output_sent"] += 1
 
     def trap_command(self) -> None:

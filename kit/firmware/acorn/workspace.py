@@ -41,8 +41,8 @@ class Workspace:
     def read(self, address: int, length: int) -> bytes:
         return bytes(self.model.peek((address + offset) & 0xFFFF) for offset in range(length))
 
-    def number_at(self, address: int, length: int = 2) -> int:
-        return int.from_bytes(self.read(address, length), "little")
+    def number_at(self, address: int) -> int:
+        return int.from_bytes(self.read(address, 2), "little")
 
     def text_at(self, address: int, end: bytes = RETURN) -> str:
         return self.read(address, 256).partition(end)[0].decode("latin-1")

@@ -23,7 +23,6 @@ _ACCENTS = {
     "\N{COMBINING RING ABOVE}": b"\x18\x00",
 }
 _CROWDED = b'"#$%&*0@MNWmw'  # only the outer strokes of these have room to widen
-_BITS = str.maketrans(".#", "01")
 # The first three blocks of 32 characters are in another order on the screen.
 _SCREEN_CODES = bytes(code & 0x9F | (0x40, 0x00, 0x20, 0x60)[code >> 5 & 3] for code in range(256))
 
@@ -39,7 +38,7 @@ def character_of(code: int) -> int:
 def character_set(is_international: bool) -> bytes:
     letters = font.glyphs()
     glyphs = {code: _widened(code, letters[8 * (code - 32) :][:8]) for code in range(32, 128)}
-    *graphics, pound = _graphics()
+    *graphics, pound = font.drawn_in(GRAPHICS_PATH)
     glyphs.update(zip(_GRAPHICS, graphics, strict=True))
     if is_international:
         glyphs |= {code: _accented(letter, glyphs) for code, letter in _ACCENTED.items()}
@@ -62,12 +61,3 @@ def _accented(letter: str, glyphs: dict[int, bytes]) -> bytes:
         return glyph[:7] + b"\x18"
     body = bytes(glyph[row] for row in (0, 1, 3, 5, 6, 7)) if base.isupper() else glyph[2:]
     return _ACCENTS[accent] + body
-
-
-def _graphics() -> list[bytes]:
-    _, *bands = GRAPHICS_PATH.read_text(encoding="ascii").split("\n\n")
-    return [
-        bytes(int(row, 2) for row in glyph)
-        for band in bands
-        for glyph in zip(*map(str.split, band.translate(_BITS).splitlines()), strict=True)
-    ]

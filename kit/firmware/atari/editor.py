@@ -33,6 +33,7 @@ class Editor:
         self.rows = min(surface.rows, TEXT_ROWS)
         self.right = min(self.memory["RMARGN"], TEXT_COLUMNS - 1)
         self.left = min(self.memory["LMARGN"], self.right)
+        self.width = self.right + 1 - self.left
         self.column, self.row = surface.checked_position()
         self.row %= self.rows
 
@@ -144,9 +145,7 @@ class Editor:
         """The cursor wraps round within its row or its column."""
         self.row = (self.row + down) % self.rows
         if right:
-            self.column = self.left + (self.column + right - self.left) % (
-                self.right + 1 - self.left
-            )
+            self.column = self.left + (self.column + right - self.left) % self.width
 
     def _clear(self) -> None:
         self.memory.write(self.surface.start, bytes(self.rows * TEXT_COLUMNS))
@@ -195,16 +194,15 @@ class Editor:
                 note_unemulated(self.memory.model.state, Unemulated.LINE_RESIZING)
         addresses = [self._address(cell) for cell in self._cells_from_cursor()]
         codes = [self.memory[address] for address in addresses]
-        for address, code in zip(
-            addresses, [0, *codes] if inserts else [*codes[1:], 0], strict=False
-        ):
+        shifted = [0, *codes] if inserts else [*codes[1:], 0]
+        for address, code in zip(addresses, shifted, strict=False):
             self.memory[address] = code
         if not inserts:
             self._note_emptied_row()
 
     def _note_emptied_row(self) -> None:
-        rows, width = self._line_rows(), self.right + 1 - self.left
-        if len(rows) > 1 and not any(self.memory.read(self._address((self.left, rows[-1])), width)):
+        *above, last = self._line_rows()
+        if above and not any(self.memory.read(self._address((self.left, last)), self.width)):
             note_unemulated(self.memory.model.state, Unemulated.LINE_RESIZING)
 
 

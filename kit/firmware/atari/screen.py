@@ -16,16 +16,8 @@ NORMAL_PLAYFIELD = 0x22
 FONT_PAGE, SHOW_INVERSE = 0xE0, 0x02
 
 # Offsets from ROWCRS, and from TXTROW, where the text window has the same variables.
-_ROW, _COLUMN, _MODE, _MEMORY, _OLD_ROW, _OLD_COLUMN, _UNDER_CURSOR, _CURSOR = (
-    0,
-    1,
-    3,
-    4,
-    6,
-    7,
-    9,
-    10,
-)
+_ROW, _COLUMN, _MODE, _MEMORY = 0, 1, 3, 4
+_OLD_ROW, _OLD_COLUMN, _UNDER_CURSOR, _CURSOR = 6, 7, 9, 10
 
 Point = tuple[int, int]  # the column and the row
 

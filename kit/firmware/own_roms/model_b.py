@@ -34,6 +34,8 @@ LONGEST_BOOT_STEPS = 6000
 
 
 class ModelBRoms(Firmware):
+    machine = BbcMicroWithRoms
+
     def __init__(self) -> None:
         super().__init__()
         self.roms = rom_set.RomSet()
@@ -134,11 +136,8 @@ def _type(machine: BbcMicroWithRoms, keys: list[int]) -> None:
 def _may_be_all_basic(build: Build) -> bool:
     """So may any disc, unless it was built to run machine code."""
     has_code = any(piece.opcode for piece in build.program.pieces)
-    return not has_code or build.project.boot is not None or _has_own_boot(build)
-
-
-def _has_own_boot(build: Build) -> bool:
-    return ssd.Disc(build.program.files).find("!BOOT") is not None
+    has_own_boot = ssd.Disc(build.program.files).find("!BOOT") is not None
+    return not has_code or build.project.boot is not None or has_own_boot
 
 
 def _screen_text(machine: BbcMicroWithRoms) -> str:

@@ -2,7 +2,7 @@
 
 from beamkit_emu.state import Bytes
 from kit.firmware.x16 import key_layout
-from kit.firmware.x16.screen import ISO_MODE
+from kit.firmware.x16.screen import Screen
 from kit.firmware.x16.workspace import Workspace
 
 BUFFER_SIZE, QUEUE_SIZE = 10, 64
@@ -66,10 +66,9 @@ class Keyboard:
             _set_button(self.joysticks[0], _BUTTONS_BY_NUMBER[number], pressed)
         if number == key_layout.SHIFT:
             workspace["modifiers"] = pressed
-        is_shifted, is_iso = bool(workspace["modifiers"] & 1), workspace["characters"] & ISO_MODE
-        if pressed and (
-            code := key_layout.code_of(number, is_shifted=is_shifted, is_iso=bool(is_iso))
-        ):
+        is_shifted, is_iso = bool(workspace["modifiers"] & 1), Screen(workspace).is_iso
+        code = key_layout.code_of(number, is_shifted=is_shifted, is_iso=is_iso)
+        if pressed and code:
             self._append("keys", "key_count", BUFFER_SIZE, code)
 
     def _append(self, name: str, count: str, size: int, value: int) -> None:

@@ -179,9 +179,7 @@ class Screen:
     def _move_rows(self, rows: range, down: int) -> None:
         """The real one copies from port 1 to port 0, and leaves port 0 selected."""
         if rows:
-            cells = self.video.model.video.vram[TEXT:][: MAP_ROWS * ROW_SIZE].reshape(
-                MAP_ROWS, ROW_SIZE
-            )
+            cells = self.video.model.video.vram[TEXT:][: MAP_ROWS * ROW_SIZE].reshape(-1, ROW_SIZE)
             width = 2 * self.columns
             cells[[row + down for row in rows], :width] = cells[list(rows), :width]
             self.video[CTRL] = SECOND_PORT

@@ -63,9 +63,6 @@ class X16System(BuiltInSystem):
         self.loaded: dict[str, bytes | None] = {}  # so that a replay finds what the run found
         self.absent: set[int] = set()  # devices that LOAD was asked for
 
-    def blank_model(self) -> CommanderX16:
-        return CommanderX16()
-
     def load(self, model: Model[Any], build: Build) -> None:
         self.files = build.files
         with errors_about(build.project.sources[0]):
@@ -75,9 +72,8 @@ class X16System(BuiltInSystem):
             if entry is None:
                 raise KitError("it starts with BASIC other than a SYS, and there is no BASIC here")
         is_own = address != prg.BASIC_START and not build.project.is_image
-        model.cpu.enter_subroutine(
-            build.program.entry if is_own else entry, self.labels["finished"]
-        )
+        start = build.program.entry if is_own else entry
+        model.cpu.enter_subroutine(start, self.labels["finished"])
 
     def key_names(self, model: Model[Any]) -> Mapping[str, int]:
         return {name: index for index, name in enumerate(keyboard.NAMES)}

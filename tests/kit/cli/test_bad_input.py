@@ -9,12 +9,13 @@ import click
 import pytest
 
 import kit
-from beamkit_asm.formats import atr, dsd, ssd
+from beamkit_asm.formats import dsd, ssd
 from beamkit_asm.program import SavedFile
 from kit import cli
 from kit.firmware.own_roms import rom_set
 from kit.project.build import build
 from kit.reports import reporting
+from tests.asm.atr_images import atr_image
 
 ROUNDS = int(os.environ.get("KIT_FUZZ_ROUNDS", "25"))
 
@@ -65,7 +66,7 @@ def damaged(data, generator, hot=range(0)):
 def boot_disk(image):
     """Three sectors load at $2000, and go round at $2006."""
     data = bytes.fromhex("00 03 0020 0620 4C0620") + image
-    return atr.write(atr.Disk(128, [data[at : at + 128] for at in range(0, 1024, 128)]))
+    return atr_image(128, [data[at : at + 128] for at in range(0, 1024, 128)])
 
 
 def run(*targets, **options):

@@ -7,8 +7,9 @@ import pytest
 
 import kit
 from beamkit_asm.errors import KitError
-from beamkit_asm.formats import atr, xex
+from beamkit_asm.formats import xex
 from beamkit_asm.formats.xex import Segment
+from tests.asm.atr_images import atr_image
 
 DSKINV, CIOV, SIOV = 0xE453, 0xE456, 0xE459
 OPEN, GET_RECORD, GET_BYTES, PUT_RECORD, PUT_BYTES, CLOSE, DRAW, FILL = 3, 5, 7, 9, 11, 12, 17, 18
@@ -419,7 +420,7 @@ def test_a_warm_start_keeps_memory_and_a_cold_one_loads_again(boot_atari):
 def boot_disk(save):
     def boot_disk(size=128, first="0002 0030 8030 e680 18 60"):
         sectors = [bytes.fromhex(first), bytes.fromhex("e681 60"), b"", b"\4" * size, b""]
-        return kit.boot(save("a.atr", atr.write(atr.Disk(size, sectors))))
+        return kit.boot(save("a.atr", atr_image(size, sectors)))
 
     return boot_disk
 
