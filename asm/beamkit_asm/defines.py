@@ -60,7 +60,7 @@ def _all_source(code: Iterable[SourceFile], files: Files) -> Iterator[SourceFile
         for name in _INCLUDE.findall("\n".join(source.lines)):
             for path in _candidates(name, [Path(source.name).parent, *files.folders]):
                 with suppress(OSError, ValueError):
-                    if path.is_file() and path.resolve() not in seen:
+                    if files.has(path) and path.resolve() not in seen:
                         seen.add(path.resolve())
                         waiting.append(files.read_source(path))
 

@@ -36,12 +36,17 @@ class Files:
     def find(self, name: str, folders: Sequence[Path] = ()) -> Path:
         """`folders` are for a dialect that looks in others than the build's."""
         for folder in folders or self.folders:
-            path = folder / name
-            if self._exists(path):
+            if self.has(path := folder / name):
                 return path
-            self.log.append(self.current_folder / path)
-            self.inputs[self.log[-1]] = None
         return (folders or self.folders)[0] / name
+
+    def has(self, path: Path) -> bool:
+        """If not, that is an input too, since the file may yet be made."""
+        if self._exists(path):
+            return True
+        self.log.append(self.current_folder / path)
+        self.inputs[self.log[-1]] = None
+        return False
 
     def read_bytes(self, path: Path) -> bytes:
         key = self.current_folder / path

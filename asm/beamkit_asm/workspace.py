@@ -46,7 +46,7 @@ class _Kept(NamedTuple, Generic[T]):
 
 
 class Workspace:
-    """The builds of one project, from one current folder."""
+    """The builds of one project."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
@@ -122,10 +122,11 @@ class Workspace:
     ) -> T:
         """What `make` gave before, if all that it read is the same. Errors are never kept."""
         # True, 1 and 1.0 are equal, but are not the same define.
-        settings = repr(job.defines), job.target, job.files.folders, job.wants_index
+        folders = job.files.current_folder, job.files.folders
+        settings = repr(job.defines), job.target, folders, job.wants_index
         versions: deque[_Kept[T]] = self._kept[key]
         for kept in [each for each in versions if each.settings == settings]:
-            if job.files.are_unchanged(kept.inputs):
+            if job.caches.are_latest(kept.code) and job.files.are_unchanged(kept.inputs):
                 job.code += kept.code
                 return kept.product
             versions.remove(kept)

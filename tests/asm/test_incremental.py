@@ -26,6 +26,8 @@ LINES = {
         IF {v} > 9 | db 1, 2 | ELIF {k} == 1 | nop | ELSE | DEF {v} = {k} | ENDC
         IF DEF({label}) | db @ - {label} & 127 | ENDC
         IF DEF(FLAG) | db FLAG | ENDC
+        IF DEF({label}.end) | dw {label}.end - {label} | ENDC
+        IF !DEF({label}.end) | {label}.end: | ENDC
         put {n} | twice {k}
         REPT {n} | {new}\@: dw {new}\@ | ENDR | PRINTLN "{v} is {{{v}}}"
         : jr :- | jr :+ | :

@@ -2,6 +2,7 @@
 
 import pickle
 import time
+import tracemalloc
 from pathlib import Path
 
 import pytest
@@ -234,3 +235,104 @@ def test_a_unit_is_plain_data_that_linking_leaves_alone(dialect, save):
     program = front_end.Linker(job, [unit]).link()
     assert pickle.dumps(unit) == stored
     assert front_end.Linker(job, [pickle.loads(stored)]).link().blocks == program.blocks
+
+
+@pytest.mark.parametrize("use", ["db End - Start", "DEF n EQU End - Start | db n"])
+def test_the_distance_between_labels_of_an_edited_file_is_worked_out_again(build, save, use):
+    main = 'SECTION "a", ROM0 | INCLUDE "first.inc" | INCLUDE "second.inc"'
+    save("second.inc", use.replace(" | ", "\n"))
+    for size in 1, 2:
+        save("first.inc", f"Start: ds {size}\nEnd:")
+        assert build("rgbds", main).program.binary == bytes([*bytes(size), size])
+
+
+def test_an_error_after_a_replayed_include_has_its_present_line(build, save):
+    save("last.inc", "DEF n EQU 1")
+    for blanks in 0, 1:
+        main = " | " * blanks + 'SECTION "a", WRAM0 | UNION | INCLUDE "last.inc"'
+        (error,) = build("rgbds", main).diagnostics
+        assert str(error).startswith(f"0.asm:{3 + blanks}:1: error: a UNION above has no ENDU")
+
+
+def test_a_label_that_two_units_get_from_one_prelude_is_two_labels(build, save):
+    target = Target(flags={"rgbasm": "-P prelude.inc"})
+    save("prelude.inc", 'SECTION FRAGMENT "a", ROM0\nOne:: nop')
+    (error,) = build("rgbds", "", "", target=target).diagnostics
+    assert "'One' is also exported" in error.message
+    save("prelude.inc", 'SECTION FRAGMENT "a", ROM0\nOne: nop')
+    assert build("rgbds", "", "", target=target).program.labels == {"One": 0, "prelude.inc:One": 1}
+
+
+def test_a_file_that_is_edited_and_put_back_is_listed_once(build, save):
+    for text in "nop", '.fatal "stop"', "nop":
+        save("shared.inc", text)
+        program = build("ca65", '.include "shared.inc"', '.include "shared.inc"').program
+    assert [each.name for each in program.sources] == ["0.asm", "shared.inc", "1.asm"]
+
+
+def test_a_workspace_that_is_used_from_another_folder_reads_the_files_there(
+    build, save, monkeypatch
+):
+    Path("other").mkdir()
+    assert build("beebasm", "EQUB 1").program.binary == b"\1"
+    monkeypatch.chdir("other")
+    assert build("beebasm", "EQUB 2").program.binary == b"\2"
+
+
+def test_a_new_file_can_give_a_define_its_use(build, save):
+    text = 'IF 0 | INCLUDE "extra.inc" | ENDIF | NOP'
+    assert "never uses 'FAST'" in build("beebasm", text, defines={"FAST": 1}).diagnostics[0].message
+    save("extra.inc", "EQUB FAST")
+    assert not build("beebasm", text, defines={"FAST": 1}).diagnostics
+
+
+def test_a_call_whose_bytes_are_remembered_still_counts_in_the_names_of_scopes(build):
+    text = "MACRO put n | EQUB n | ENDMACRO | put 1 | .put | { | .loop | }"
+    for edit in "", " | NOP":
+        assert list(build("beebasm", text + edit).program.labels) == ["put", "put_2.loop"]
+
+
+@pytest.mark.parametrize(
+    ("text", "megabytes"),
+    [
+        ("REPT 6000 | ALIGN 0 | ENDR", 1),
+        (" | ".join(f'CHARMAP "k{n}", 1 | ALIGN 0' for n in range(3000)), 30),
+        ("FOR n, 12000 | NEWCHARMAP map{d:n} | ENDR", 30),
+    ],
+    ids=["moves", "entries", "maps"],
+)
+def test_what_is_held_for_replay_stays_small(build, text, megabytes):
+    build("rgbds", 'SECTION "a", ROM0')  # which loads the dialect
+    tracemalloc.start()
+    try:
+        assert build("rgbds", f'SECTION "a", ROM0 | {text}').program
+        assert tracemalloc.get_traced_memory()[1] < megabytes << 20
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_parameter_and_a_loop_variable_are_defined_where_they_are_named(build):
+    text = "MACRO PUT put | EQUB put | ENDMACRO | PUT 1 | PUT 2 | FOR n, 1, 3 | EQUB n | NEXT"
+    index = build("beebasm", text, wants_index=True).index
+    assert [
+        (each.name, *marked(each.definitions), *marked(each.uses)) for each in index.entries
+    ] == [
+        ("PUT", ("0.asm", 1, "PUT"), ("0.asm", 4, "PUT"), ("0.asm", 5, "PUT")),
+        ("PUT.put", ("0.asm", 1, "put"), ("0.asm", 2, "put")),
+        ("n_1.n", ("0.asm", 6, "n"), ("0.asm", 7, "n")),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("dialect", "text", "use"),
+    [
+        ("rgbds", r"DEF size EQU 1 | MACRO m | ASSERT \1 ; size | ENDM | m size", (5, 2, 6)),
+        ("ca65", "word = 1 | .macro m v | .WORD v | .endmacro | m word", (5, 2, 6)),
+        ("ca65", ".define size 1 | .macro m | nop | .byte size | .endmacro", (4, 6, 10)),
+        ("ca65", ".proc main | inner: | .endproc | jmp main::inner", (4, 4, 8)),
+    ],
+    ids=["comment", "directive", "define", "scope"],
+)
+def test_a_use_is_found_where_it_is_written(build, dialect, text, use):
+    first = build(dialect, text, wants_index=True).index.outline("0.asm")[0]
+    assert first.uses == {Span("0.asm", *use)}

@@ -105,10 +105,16 @@ class Assembler(Reporter):
     # The index. These are only for a build that wants one.
 
     def mention(
-        self, key: Hashable, name: str, written: str, column: int, defines: Kind | None = None
+        self,
+        key: Hashable,
+        name: str,
+        written: str,
+        column: int,
+        defines: Kind | None = None,
+        origin: Origin | None = None,
     ) -> None:
-        if self.origin:
-            self.mentions.append(Mention(key, name, span_of(written, self.origin, column), defines))
+        if origin := origin or self.origin:
+            self.mentions.append(Mention(key, name, span_of(written, origin, column), defines))
 
     def bind(self, key: Hashable) -> Hashable:
         """The key of the definition that a use means, now that all of them are known."""

@@ -1,6 +1,6 @@
 """What outlives a build. A workspace has one of these, and nothing else remembers anything."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -47,6 +47,10 @@ class Caches:
             source, self._derived[replacement] = replacement, {}
             self._sources[path] = data, source
         return source
+
+    def are_latest(self, sources: Iterable[SourceFile]) -> bool:
+        """A file that is edited and put back is another object, and a build must not have both."""
+        return all(map(self._derived.__contains__, sources))
 
     def about(self, source: SourceFile, function: Callable[..., T], *others: Any) -> T:
         """`function(source, *others)`, which is kept until the file is edited."""

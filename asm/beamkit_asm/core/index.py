@@ -9,6 +9,8 @@ from typing import NamedTuple
 from beamkit_asm.core.symbols import Kind
 from beamkit_asm.source import Origin, Span
 
+_NOT_A_NAME = r"""';'|"[^"{]*;[^"{]*"|;.*|//.*"""  # a comment, or a string that seems to start one
+
 
 class Mention(NamedTuple):
     key: Hashable  # whatever tells the dialect which symbol it is
@@ -46,10 +48,13 @@ def span_of(written: str, origin: Origin, column: int) -> Span:
     start = origin.column + column
     if origin.source.lines[origin.line - 1].startswith(written, start):
         return Span(origin.file, origin.line, start, start + len(written))
-    word = re.compile(rf"(?<![\w@]){re.escape(written)}(?!\w)", re.IGNORECASE)
-    for place in origin, *(link.site for link in origin.chain() if link.is_macro):
-        if found := word.search(place.source.lines[place.line - 1], place.column):
-            return Span(place.file, place.line, *found.span())
+    places = origin, *(link.site for link in origin.chain() if link.is_macro)
+    for flags in re.NOFLAG, re.IGNORECASE:
+        words = re.compile(rf"{_NOT_A_NAME}|(?<![\w@])({re.escape(written)})(?!\w)", flags)
+        for place in places:
+            for found in words.finditer(place.source.lines[place.line - 1], place.column):
+                if found[1]:
+                    return Span(place.file, place.line, *found.span())
     return Span(origin.file, origin.line, origin.column, origin.column)
 
 

@@ -145,9 +145,9 @@ class Linker(Reporter, Generic[L]):
 
     def add_exports(self, module: Module[L]) -> None:
         for name, symbol, origin in module.unit.exports:
-            owner, other = self.exports.setdefault(name, (module, symbol))
-            if other is not symbol and not self.are_one((module, symbol), (owner, other)):
-                self.fail(origin, f"'{name}' is also exported from {other.origin}")
+            first = self.exports.setdefault(name, (module, symbol))
+            if first != (module, symbol) and not self.are_one(first, (module, symbol)):
+                self.fail(origin, f"'{name}' is also exported from {first[1].origin}")
 
     def _program(self) -> Program:
         values, labels, places = self._values()
@@ -177,7 +177,7 @@ class Linker(Reporter, Generic[L]):
             for name, symbol in module.unit.symbols.items():
                 if name not in named:
                     named[name] = module, symbol
-                elif symbol.kind == "label" and symbol.origin and named[name][1] is not symbol:
+                elif symbol.kind == "label" and symbol.origin and named[name] != (module, symbol):
                     named[f"{symbol.origin.file}:{name}"] = module, symbol
         return named
 

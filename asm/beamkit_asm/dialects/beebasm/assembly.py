@@ -160,8 +160,14 @@ class Assembly(Assembler):
         self.scope.opened_at, self.scope.first_visit = self.budget.characters, len(self.visits)
 
     def define(
-        self, name: str, value: Value | None, scope: Scope | None = None, kind: Kind = "constant"
+        self,
+        name: str,
+        value: Value | None,
+        named_at: Origin | None = None,
+        scope: Scope | None = None,
+        kind: Kind = "constant",
     ) -> Symbol:
+        """`named_at` is for a parameter or a loop's variable, which another statement names."""
         scope = scope or self.scope
         if name in scope.symbols:
             raise scope.symbols[name].clash(name)
@@ -170,14 +176,14 @@ class Assembly(Assembler):
         if type(value) is bytes:
             self.budget.make(len(value))
         if self.wants_index:
-            self.mention((scope, name), scope.qualified(name), name, 0, kind)
+            self.mention((scope, name), scope.qualified(name), name, 0, kind, named_at)
         # The use of a define is noted, which takes the longer way.
         is_plain = value is not None and self.origin is not None
         symbol = scope.symbols[name] = Symbol(kind, value, self.origin, None, is_plain)
         return symbol
 
     def define_label(self, name: str, scope: Scope) -> None:
-        symbol = self.define(name, self.address, scope, "label")
+        symbol = self.define(name, self.address, None, scope, "label")
         symbol.position = self.fragments[0], len(self.pieces)
         self.emit(b"")
 

@@ -59,7 +59,9 @@ def start_loop(
     step: Expression | None = None,
 ) -> None:
     """As in BASIC, the body runs at least once. After an error it runs with no value."""
-    loop = Loop(variable.name, 0, 0, 1, stack.frames[-1].index)
+    loop = Loop(
+        variable.name, stack.state.at_column(variable.column), 0, 0, 1, stack.frames[-1].index
+    )
     stack.open_block(loop)
     try:
         if variable.name in stack.state.scope.symbols:
@@ -87,7 +89,7 @@ def _iterate(stack: Stack, loop: Loop, value: float | None) -> None:
         "loop", f"FOR with {loop.variable} = {shown}", frame.blocks[-1].origin
     )
     stack.enter_fenced_scope(f"{loop.variable}_{shown}")
-    stack.state.define(loop.variable, value)
+    stack.state.define(loop.variable, value, loop.named_at)
 
 
 def next_iteration(stack: Stack) -> None:

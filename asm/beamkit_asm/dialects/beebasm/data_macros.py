@@ -11,6 +11,7 @@ from beamkit_asm.core.syntax import Parse
 from beamkit_asm.diagnostics import StatementError
 from beamkit_asm.dialects.beebasm.state import BUILT_IN, State
 from beamkit_asm.dialects.beebasm.statements import OVERHEAD, Statement
+from beamkit_asm.dialects.beebasm.symbols import Scope
 from beamkit_asm.dialects.beebasm.syntax import Assignment, Directive
 from beamkit_asm.source import Expansion, Origin
 
@@ -45,12 +46,15 @@ class Table:
         return *arguments, *values, state.settings.character_map
 
     def repeat(self, key: object, state: State, first: Origin, name: str) -> bool:
-        made, expansion = self.made.get(key, ()), _new(Expansion, ("macro", name, state.origin))
+        if (made := self.made.get(key)) is None:
+            return False
+        Scope(name, state.scope)  # Scopes that share a name are numbered, even if they are empty.
+        expansion = _new(Expansion, ("macro", name, state.origin))
         state.budget.spend(OVERHEAD * len(made))
         for line, column, data in made:
             state.origin = _new(Origin, (first.source, first.line + line, column, expansion))
             state.emit(data)
-        return key in self.made
+        return True
 
     def keep(self, key: object, state: State, first: Origin, start: int) -> None:
         pieces = state.pieces[start:]

@@ -16,6 +16,7 @@ class Loop:
     """It is no frame, since its end is wherever a NEXT is run."""
 
     variable: str
+    named_at: Origin | None
     value: float
     last: float
     step: float

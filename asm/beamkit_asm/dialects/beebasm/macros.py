@@ -17,6 +17,7 @@ from beamkit_asm.source import Origin
 @dataclass
 class Macro:
     parameters: tuple[str, ...]
+    named_at: Sequence[Origin | None]  # where each of those is written
     script: Script
     start: int
     end: int
@@ -43,7 +44,8 @@ class Macros:
             state.mention(name, name, name, 0, "macro")
         elif not calls_others:
             table = state.job.caches.of(table_of)(parameters, body, lines, state.parse)
-        self.by_name[name] = Macro(parameters, script, start, end, self.stack.state.site, table)
+        named_at = [state.at_column(each.column) for each in parsed.arguments[1:]]
+        self.by_name[name] = Macro(parameters, named_at, script, start, end, state.site, table)
 
     def call(self, statement: Statement) -> None:
         state, name, macro = self.stack.state, statement.word, self.by_name[statement.word]
@@ -61,7 +63,7 @@ class Macros:
         caller, start, notes = state.scope, len(state.pieces), len(state.notes)
         self.stack.call(Frame(macro.script, macro.start, macro.end, caller), name, state.site)
         self.stack.enter_fenced_scope(name)
-        symbols = list(map(state.define, macro.parameters, values))
+        symbols = list(map(state.define, macro.parameters, values, macro.named_at))
         if state.is_unsure:
             for symbol in symbols:
                 symbol.is_plain = False

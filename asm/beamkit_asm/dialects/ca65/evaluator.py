@@ -125,6 +125,8 @@ class Evaluator:
                 )
                 message = f"no scope called '{name}' is defined above{hint}"
                 raise StatementError(message, tokens[index].column)
+            if scope.parent and name in scope.parent.symbols:  # as that of a .proc is
+                self.state.note_use(scope.parent.symbols[name], tokens[index])
             index += 2
         return scope, tokens[index]
 

@@ -148,9 +148,15 @@ class Reader:
             raise StatementError(f"there is already a macro called '{name}'", rest[0].column)
         if state.processor.mnemonic(name) and "ubiquitous_idents" not in state.features:
             raise StatementError(f"'{name}' is an instruction", rest[0].column)
-        body = [line._replace(tokens=with_defines(state, line.tokens)) for line in body]
+        body = list(map(self._with_defines, body))
         state.note_use((".macro", name), rest[0], "macro")
         state.macros[name] = Macro(self._names(rest[1:]), body, _declared_local(body))
+
+    def _with_defines(self, line: Line) -> Line:
+        state, origin = self.state, self.state.site
+        state.origin = origin._replace(source=line.source, line=line.number)
+        tokens, state.origin = with_defines(state, line.tokens), origin
+        return line._replace(tokens=tokens)
 
     def call(self, name: Token, rest: Tokens) -> None:
         macro, arguments = self.state.macros[name.text], split_list(rest)

@@ -108,16 +108,17 @@ def add_character(state: State, key: Expression, first: Expression, *others: Exp
     if not text:
         raise StatementError("an empty string cannot be mapped", key.column)
     values = [state.evaluate_constant(value) for value in (first, *others)]
-    if state.charmap.is_shared:
+    if state.charmap_name not in state.own_charmaps:
         _keep_copy(state, state.charmap_name, state.charmap)
     state.charmap.add(text, values)
 
 
 def _keep_copy(state: State, name: str, charmap: Charmap) -> None:
     """Recordings of stretches hold both the table and the maps in it, so neither may change."""
-    state.budget.spend(len(charmap.entries) + len(state.charmaps))
-    state.charmaps = {**state.charmaps, name: charmap.copy()}
-    state.charmap_name = name
+    if not state.own_charmaps:
+        state.charmaps = dict(state.charmaps)
+    state.charmaps[name], state.charmap_name = charmap.copy(), name
+    state.own_charmaps.add(name)
 
 
 def _charmap_name(state: State, expression: Expression) -> str:
@@ -132,6 +133,7 @@ def new_charmap(state: State, name: Expression, base: Expression | None = None) 
     if name_of(name) in state.charmaps:
         raise StatementError(f"there is already a character map '{name_of(name)}'", name.column)
     charmap = state.charmaps[_charmap_name(state, base)] if base else Charmap()
+    state.budget.spend(len(charmap.entries))
     _keep_copy(state, name_of(name), charmap)
 
 

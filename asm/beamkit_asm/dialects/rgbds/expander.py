@@ -9,7 +9,7 @@ from beamkit_asm.dialects.rgbds import statements
 from beamkit_asm.dialects.rgbds.blocks import Blocks
 from beamkit_asm.dialects.rgbds.frames import Arguments, Frame, Frames
 from beamkit_asm.dialects.rgbds.hints import why_unknown
-from beamkit_asm.dialects.rgbds.lines import Line, script_of
+from beamkit_asm.dialects.rgbds.lines import Line
 from beamkit_asm.dialects.rgbds.replay import Recorder
 from beamkit_asm.dialects.rgbds.state import State
 from beamkit_asm.dialects.rgbds.statements import Outline, Statement
@@ -24,22 +24,24 @@ _new = tuple.__new__  # half the cost of a named tuple's own constructor
 
 class Expander:
     def __init__(self, state: State) -> None:
-        self.state, self.symbols, self.caches = state, state.symbols, state.job.caches
+        self.state, self.symbols = state, state.symbols
         self.stack = Frames(state)
         self.substitution = Substitution(self.stack)
         self.blocks = Blocks(self.substitution)
         self.recorder = Recorder(state)
-        self.outline_of = self.caches.of(statements.outline_of)
-        self.parse = GRAMMAR.parser(self.caches)
+        self.outline_of = state.job.caches.of(statements.outline_of)
+        self.parse = GRAMMAR.parser(state.job.caches)
 
     def run(self, source: SourceFile) -> None:
-        frames = self.stack.frames
-        self.stack.push(self.stack.of_script(self.caches.about(source, script_of)))
+        frames, file = self.stack.frames, self.stack.of_file(source)
+        self.stack.push(file)
         while frames:
             try:
                 self._run_frame(frames[-1])
             except (StatementError, RecursionError) as error:
                 self.state.report(error)
+        if file.script.lines:  # to blame for what is left open
+            self.state.origin = file.origin_of(file.script.lines[-1])
 
     def _run_frame(self, frame: Frame) -> None:
         """Until it pauses, or another is on top."""
@@ -138,7 +140,7 @@ class Expander:
         state = self.state
         state.is_replayable = False
         source = state.read_include(text_of(state.evaluate_string(file)), file.column)
-        self.stack.include(self.stack.of_script(self.caches.about(source, script_of)), state.site)
+        self.stack.include(self.stack.of_file(source), state.site)
 
 
 _CONTROLS: dict[str, Callable[..., None]] = {

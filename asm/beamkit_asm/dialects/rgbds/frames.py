@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from beamkit_asm.core import stack
 from beamkit_asm.diagnostics import StatementError, count
-from beamkit_asm.dialects.rgbds.lines import Line, Script, lines_of
+from beamkit_asm.dialects.rgbds.lines import Line, Script, lines_of, script_of
 from beamkit_asm.dialects.rgbds.state import UNIQUE_NAMES, State
-from beamkit_asm.source import Origin
+from beamkit_asm.source import Origin, SourceFile
 
 
 class Body(NamedTuple):
@@ -86,7 +86,10 @@ class Frames(stack.SourceStack[Frame]):
             holder.append(f"_u{self.state.symbols.increment(UNIQUE_NAMES)}")
         return holder[0]
 
-    def of_script(self, script: Script) -> Frame:
+    def of_file(self, source: SourceFile) -> Frame:
+        return self._of_script(self.state.job.caches.about(source, script_of))
+
+    def _of_script(self, script: Script) -> Frame:
         """An included file sees the arguments of the macro that includes it."""
         frame = Frame(Body(script, 0, len(script.lines)), None, None)
         frame.pause = 0
@@ -99,7 +102,7 @@ class Frames(stack.SourceStack[Frame]):
         outer = self.frames[-1]
         self.budget.call(not outer.script.is_file)
         lines = lines_of(text, line.number, numbered=False)
-        self.push(self.of_script(Script(outer.script.source, lines, False)), outer.expansion)
+        self.push(self._of_script(Script(outer.script.source, lines, False)), outer.expansion)
 
     def end_frame(self, frame: Frame) -> None:
         for index in frame.conditions:

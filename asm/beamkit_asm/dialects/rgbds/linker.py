@@ -168,4 +168,8 @@ def _meaning(module: link.Module[Layout], symbol: Symbol) -> object:
     if symbol.kind != "label":
         return symbol.value
     section, offset = module.unit.layout.runs_at[symbol.value.base]
-    return (section.name, offset + symbol.value.offset) if section.modifier == "UNION" else symbol
+    return (
+        (section.name, offset + symbol.value.offset)
+        if section.modifier == "UNION"
+        else (module, symbol)
+    )

@@ -54,7 +54,7 @@ def _subtract(state: State, left: Term, right: Term) -> Number:
     if type(left) is int and type(right) is int:
         return signed(left - right)
     if (first := state.place_of(left)) and (second := state.place_of(right)):
-        if first.base is second.base:
+        if first.base is second.base is state.fragment:  # which a replay keeps whole
             return first.offset - second.offset
         one, other = state.position_of(first), state.position_of(second)
         if one.section is other.section:

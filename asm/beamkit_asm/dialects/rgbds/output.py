@@ -66,6 +66,7 @@ class Output(Assembler):
         # Whether the present stretch has depended on nothing that a recording of it leaves out.
         self.is_replayable = False
         self._cursors: list[Cursor] = []
+        self._is_referred_to = False  # the present fragment, by a label or by `@`
 
     def start_fragment(self) -> None:
         """Move the cursors past the present fragment, and begin another wherever they now are."""
@@ -76,9 +77,12 @@ class Output(Assembler):
         if output:
             self.room = LARGEST - max(output.offset, (load or output).offset)
             self.adopt(Fragment())
+            self._is_referred_to = False
 
     def adopt(self, fragment: Fragment) -> None:
         """Make this the present fragment, in place of one that has nothing in it."""
+        self._end_fragment()
+        self._is_referred_to = True
         self.fragment, output, cursor = fragment, self._cursors[0], self._cursors[-1]
         self.runs_at[fragment] = Position(cursor.section, cursor.offset)
         if self.is_in_rom:
@@ -94,6 +98,9 @@ class Output(Assembler):
             origin, self.origin = self.origin, fragment.pieces[-1].origin
             self.budget.make(fragment.size * self.is_in_rom)
             self.origin = origin
+        elif fragment and not self._is_referred_to:
+            del self.runs_at[fragment]
+            self.stored_at.pop(fragment, None)
 
     @property
     def cursor(self) -> Cursor:
@@ -102,6 +109,7 @@ class Output(Assembler):
 
     def here(self) -> Place:
         fragment = self.fragment or self._outside_section()
+        self._is_referred_to = True
         return Place(fragment, fragment.size + self.ahead)
 
     def _outside_section(self) -> NoReturn:

@@ -16,9 +16,10 @@ from beamkit_asm.dialects.rgbds.frames import Frame
 from beamkit_asm.dialects.rgbds.state import State
 from beamkit_asm.dialects.rgbds.symbols import Table
 from beamkit_asm.limits import MAX_EXPANSION, MAX_ITERATIONS
-from beamkit_asm.source import Expansion, Origin, SourceFile
+from beamkit_asm.source import Expansion, SourceFile
 
 VERSIONS_KEPT = 4  # of a stretch, which units may include with different symbols defined
+MOST_ENTRIES = 1 << 18  # of character maps, since each stretch that changes one holds a copy
 
 
 class Recording(NamedTuple):
@@ -29,7 +30,6 @@ class Recording(NamedTuple):
     included_by: Sequence[Expansion | None]  # if it has made anything that remembers this
     # What it does
     end: int
-    last_statement: Origin | None
     settings_after: tuple[Any, ...]
     writes: Table
     strings: set[str]  # those of the writes that are string constants
@@ -60,6 +60,7 @@ class Recorder:
         self.with_origins: list[list[Any]] = [state.exported, state.assertions, state.define_uses]
         self.logs = [*self.with_origins, state.printed, state.mentions, state.branches]
         self.start: _Start | None = None
+        self.charmaps, self.entries_held = state.charmaps, 0
 
     def at_pause(self, frame: Frame) -> None:
         """The frame has come to where a stretch ends or begins. Sets where it is to pause next."""
@@ -67,7 +68,7 @@ class Recorder:
             self._keep(self.start)
             self.start = None
         script = frame.script
-        if self.start or not frame.is_in_files:
+        if self.start or not frame.is_in_files or self.entries_held > MOST_ENTRIES:
             frame.pause = frame.end
         elif frame.index < frame.end:
             frame.pause = script.end_of_stretch(frame.index)
@@ -97,8 +98,10 @@ class Recorder:
     def _settings(self, frame: Frame) -> tuple[Any, ...]:
         """All that a stretch may depend on beside symbols. It can change the first six."""
         state, destination = self.state, self.state.destination
-        for charmap in state.charmaps.values():
-            charmap.is_shared = True
+        if state.charmaps is not self.charmaps:
+            self.charmaps = state.charmaps
+            self.entries_held += len(state.charmaps) + len(state.charmap.entries)
+        state.own_charmaps.clear()
         return (
             frame.conditions,
             destination.scope,
@@ -129,7 +132,6 @@ class Recorder:
             symbols.words.difference(symbols, symbols.strings),
             [frame.expansion] if has_origins else [],
             frame.index,
-            state.origin,
             self._settings(frame),
             symbols.writes,
             symbols.strings.intersection(symbols.writes),
@@ -158,7 +160,6 @@ class Recorder:
     def _replay(self, recording: Recording, frame: Frame) -> None:
         symbols = self.symbols
         frame.index = frame.pause = recording.end
-        self.state.origin = recording.last_statement
         self._restore(frame, recording.settings_after)
         symbols.all.update(recording.writes)
         symbols.strings -= recording.writes.keys() & symbols.strings

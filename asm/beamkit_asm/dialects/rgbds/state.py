@@ -1,6 +1,5 @@
 """One source file in progress: its symbols and its settings, and what expressions can ask of it."""
 
-import re
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -27,7 +26,7 @@ class Purged(NamedTuple):
 
 
 class _NotConstantError(Exception):
-    """Its argument is the name of what only the linker will know."""
+    """Its arguments are what only the linker will know, and whether that is defined yet."""
 
 
 class State(Output):
@@ -44,6 +43,7 @@ class State(Output):
         self.saved_options: list[Options] = []
         self.charmaps = {"main": Charmap()}
         self.charmap_name = "main"
+        self.own_charmaps: set[str] = set()  # those that no recording holds, and so may change
         self.saved_charmaps: list[str] = []
 
     @property
@@ -79,8 +79,8 @@ class State(Output):
         except _NotConstantError:
             return number
 
-    def _why_not_constant(self, name: str) -> str:
-        if self.place_of(Reference(name)) or not re.fullmatch(r"\w[\w#$@.]*", name):
+    def _why_not_constant(self, name: str, is_defined: bool = True) -> str:
+        if is_defined or name.startswith("!"):
             return f"'{name}' is not known until link time, and a constant is needed here"
         known = (key for key, each in self.symbols.all.items() if each and each.kind != "macro")
         return f"'{name}' is not defined above this line{self.suggest(name, known)}"
@@ -137,7 +137,7 @@ class State(Output):
     def _address(self, place: Place | None, name: str) -> int:
         section, offset = self.position_of(place) if place else (None, 0)
         if section is None or section.address is None:
-            raise _NotConstantError(name)
+            raise _NotConstantError(name, place is not None)
         return section.address + offset
 
     def bank_of(self, label: Place | Reference) -> int:
@@ -145,7 +145,7 @@ class State(Output):
         name = label.name.partition(" ")[0] if isinstance(label, Reference) else "@"
         bank = self.position_of(place).section.bank if place else None
         if bank is None:
-            raise _NotConstantError(f"BANK({name})" if place else name)
+            raise _NotConstantError(f"BANK({name})" if place else name, place is not None)
         return bank
 
     def fact_of(self, name: str, attribute: str) -> int:

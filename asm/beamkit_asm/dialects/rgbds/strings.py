@@ -89,7 +89,6 @@ class Charmap:
     entries: dict[str, Sequence[int]] = field(default_factory=dict)
     # Of the keys that have several characters, by the first of those. The longest come first.
     lengths: dict[str, list[int]] = field(default_factory=dict)
-    is_shared: bool = field(default=False, compare=False)  # so it is copied before a change
 
     def add(self, key: str, values: Sequence[int]) -> None:
         self.entries[key] = values
