@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from beamkit_asm.limits import MAX_FILE_BYTES
-from beamkit_asm.source import SourceFile
+from beamkit_asm.source import SourceFile, bytes_of
 
 Inputs = dict[Path, bytes | None]  # each file's contents, or None where it was looked for in vain
 
@@ -29,8 +29,7 @@ class Files:
         self.log: list[Path] = []  # each key of `inputs`, every time that it is asked for
         self._read: dict[Path, bytes] = {}
         self._buffers = {
-            os.path.realpath(path): text.encode(errors="surrogateescape")
-            for path, text in (buffers or {}).items()
+            os.path.realpath(path): bytes_of(text) for path, text in (buffers or {}).items()
         }
 
     def find(self, name: str, folders: Sequence[Path] = ()) -> Path:

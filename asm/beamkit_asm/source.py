@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import compress, count
-from operator import ne
 from typing import Literal, NamedTuple
+
+new_tuple = tuple.__new__  # half the cost of a named tuple's own constructor
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -75,9 +75,10 @@ def printable(text: str) -> str:
     return "".join(each if each.isprintable() or each == "\t" else "\ufffd" for each in text)
 
 
-def common_ends(old: Sequence[str], new: Sequence[str]) -> tuple[int, int]:
-    """How many lines an edit has left alone at the start of a file, and how many at its end."""
-    shorter = min(len(old), len(new))
-    head = next(compress(count(), map(ne, old, new)), shorter)
-    tail = next(compress(count(), map(ne, reversed(old), reversed(new))), shorter)
-    return head, min(tail, shorter - head)
+def text_of(data: bytes) -> str:
+    """A byte that is not UTF-8 survives the round trip."""
+    return data.decode(errors="surrogateescape")
+
+
+def bytes_of(text: str) -> bytes:
+    return text.encode(errors="surrogateescape")

@@ -3,7 +3,7 @@
 import gc
 import threading
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -114,7 +114,7 @@ class Workspace:
             ("unit", dialect, *paths),
             job,
             lambda: dialect.front_end.assemble([*map(job.read_code, paths)], job),
-            lambda unit: not _has_error(unit.diagnostics),
+            lambda unit: all(each.severity != "error" for each in unit.diagnostics),
         )
 
     def _reused(
@@ -149,7 +149,3 @@ def garbage_collection_paused() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
-
-
-def _has_error(diagnostics: Iterable[Diagnostic]) -> bool:
-    return any(each.severity == "error" for each in diagnostics)

@@ -11,6 +11,7 @@ from beamkit_asm.limits import MAX_EXPRESSION_DEPTH
 
 Value = int | float | bytes
 
+T = TypeVar("T")
 V = TypeVar("V", covariant=True)  # a dialect's own kinds of value
 
 
@@ -33,8 +34,8 @@ class Constant(Expression):
     def __init__(self, value: Any, column: int) -> None:
         self.value, self.column = value, column
 
-    def evaluate(self, context: Context[V]) -> V:
-        return self.value  # type: ignore[no-any-return]
+    def evaluate(self, context: Context[V]) -> Any:
+        return self.value
 
 
 class Name(Expression):
@@ -108,3 +109,19 @@ def one_deeper(operands: tuple[Expression, ...], column: int) -> int:
         limit = f"at most {MAX_EXPRESSION_DEPTH} operators and brackets deep"
         raise StatementError(f"an expression may be {limit}", column)
     return depth + 1
+
+
+def converted(value: Any, convert: Callable[[Any], T], expression: Expression) -> T:
+    """An expression's value, as the kind that is needed. It takes the blame if that cannot be."""
+    try:
+        return convert(value)
+    except ValueError as error:
+        raise StatementError(str(error), expression.column) from None
+    except ZeroDivisionError:
+        raise StatementError("division by zero", expression.column) from None
+
+
+def string(value: object) -> bytes:
+    if not isinstance(value, bytes):
+        raise ValueError("expected a string, not a number")
+    return value

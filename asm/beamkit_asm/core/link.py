@@ -20,11 +20,9 @@ from beamkit_asm.diagnostics import StatementError
 from beamkit_asm.location import NO_BANK
 from beamkit_asm.piece import Piece
 from beamkit_asm.program import Program
-from beamkit_asm.source import Origin
+from beamkit_asm.source import Origin, new_tuple
 
 L = TypeVar("L")
-
-_new = tuple.__new__  # half the cost of a named tuple's own constructor
 
 
 class Filled(NamedTuple):
@@ -83,7 +81,7 @@ class Linker(Reporter, Generic[L]):
     def __init__(self, job: Job, units: Sequence[ObjectUnit[L]]) -> None:
         super().__init__()
         self.job = job
-        self.modules = [self.new_module(unit) for unit in units]
+        self.modules: Sequence[Module[L]] = [self.new_module(unit) for unit in units]
         self.exports: Named[L] = {}
 
     # For dialects to change
@@ -265,7 +263,9 @@ class Linker(Reporter, Generic[L]):
         if base or fixups or bank != NO_BANK:
             bank_at = self.job.target.memory_map.bank_at
             pieces = [
-                _new(Piece, (base + at, data, origin, opcode, operand, bank_at(base + at, bank)))
+                new_tuple(
+                    Piece, (base + at, data, origin, opcode, operand, bank_at(base + at, bank))
+                )
                 for at, data, origin, opcode, operand, _ in pieces
             ]
         for fixup, number in zip(fixups, numbers, strict=True):
@@ -282,7 +282,7 @@ class Linker(Reporter, Generic[L]):
             return piece
         data = data[: fixup.skip] + encoded + data[fixup.skip + len(encoded) :]
         operand = number if opcode else operand
-        return _new(Piece, (address, data, self.origin, opcode, operand, bank))
+        return new_tuple(Piece, (address, data, self.origin, opcode, operand, bank))
 
 
 class AbsoluteLinker(Linker[Mapping[str, Any]]):

@@ -16,6 +16,16 @@ class MemoryImage:
         self.guarded = bytearray(SIZE)
         self.is_first_pass = False
 
+    @classmethod
+    def loaded_with(cls, blocks: Iterable[tuple[int, bytes]]) -> "MemoryImage":
+        """A later block may lie over an earlier one. What lies past the end is lost."""
+        memory = cls()
+        for start, block in blocks:
+            data = block[: max(0, SIZE - start)]
+            memory.data[start : start + len(data)] = data
+            memory.used[start : start + len(data)] = b"\1" * len(data)
+        return memory
+
     def start_pass(self, *, is_first: bool) -> None:
         """The bytes stay, as in a two-pass assembler: a gap in a saved file can show them."""
         self.is_first_pass = is_first

@@ -5,9 +5,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from beamkit_asm.core.assembler import Assembler
 from beamkit_asm.core.budget import check_nesting
-from beamkit_asm.source import Expansion, Origin
-
-_new = tuple.__new__  # half the cost of a named tuple's own constructor
+from beamkit_asm.source import Expansion, Origin, new_tuple
 
 
 class Loop(NamedTuple):
@@ -53,7 +51,7 @@ class SourceStack(Generic[F]):
     def call(self, frame: F, name: str, site: Origin) -> None:
         self.budget.call(self.frames[-1].is_in_macro)
         frame.is_in_macro = True
-        self.push(frame, _new(Expansion, ("macro", name, site)))
+        self.push(frame, new_tuple(Expansion, ("macro", name, site)))
 
     def repeat(
         self,

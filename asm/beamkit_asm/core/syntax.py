@@ -5,14 +5,13 @@ in a name. So lark parses each shape once. Its tree becomes a plan, which says w
 between the names and numbers, and which of the builder's methods to call on them.
 """
 
-import inspect
 import re
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from itertools import accumulate
 from operator import itemgetter
 from pathlib import Path
@@ -22,7 +21,7 @@ from typing import Any, NamedTuple
 import lark
 
 from beamkit_asm.core.caches import TEXTS_KEPT, Caches
-from beamkit_asm.diagnostics import StatementError, count
+from beamkit_asm.diagnostics import StatementError
 
 MOST_SHAPES = 1 << 15
 # A leaf's first character tells what sort of token it is in.
@@ -164,26 +163,6 @@ def _picker(slots: Sequence[int]) -> Callable[[list[Any]], Sequence[Any]]:
     if len(slots) > 1:
         return itemgetter(*slots)
     return itemgetter(slice(slots[0], slots[0] + 1) if slots else slice(0))
-
-
-def check_arguments(
-    name: str, handler: Callable[..., Any], given: int, column: int = 0, *, skipped: int = 1
-) -> None:
-    """A directive's or a function's arguments are its handler's parameters after the first."""
-    least, most = _arity(handler, skipped)
-    if not least <= given <= (given if most is None else most):
-        takes = count(least, "argument")
-        if most != least:
-            takes = f"at least {takes}" if most is None else f"{least} to {most} arguments"
-        raise StatementError(f"{name} takes {takes}", column)
-
-
-@cache
-def _arity(handler: Callable[..., Any], skipped: int) -> tuple[int, int | None]:
-    parameters = list(inspect.signature(handler).parameters.values())[skipped:]
-    fixed = [each for each in parameters if each.kind is not each.VAR_POSITIONAL]
-    least = sum(each.default is each.empty for each in fixed)
-    return least, len(fixed) if fixed == parameters else None
 
 
 def unexpected_at(text: str, column: int) -> GrammarError:

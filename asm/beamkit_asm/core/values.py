@@ -1,6 +1,6 @@
 """Numbers that may have to wait for the linker. They are trees of plain data."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -30,7 +30,7 @@ def resolved(number: Number, resolver: Resolver) -> int:
 class Place(Linked):
     """So many bytes into a fragment or a section."""
 
-    base: Hashable
+    base: Any
     offset: int
 
     def resolve(self, resolver: Resolver) -> int:
@@ -55,3 +55,14 @@ class Operation(Linked):
 
     def resolve(self, resolver: Resolver) -> int:
         return self.function(*[resolved(each, resolver) for each in self.operands])
+
+
+@dataclass(slots=True, eq=False)
+class Query(Linked):
+    """What a dialect's own resolver answers, by the method of this name: a bank, say."""
+
+    method: str
+    subjects: tuple[object, ...]
+
+    def resolve(self, resolver: Resolver) -> int:
+        return int(getattr(resolver, self.method)(*self.subjects))

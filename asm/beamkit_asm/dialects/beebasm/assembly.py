@@ -23,9 +23,8 @@ from beamkit_asm.isa import Opcode
 from beamkit_asm.limits import MAX_ERRORS
 from beamkit_asm.location import NO_BANK
 from beamkit_asm.piece import Piece
-from beamkit_asm.source import Origin
+from beamkit_asm.source import Origin, new_tuple
 
-_new = tuple.__new__  # half the cost of a named tuple's own constructor
 MOST_NOTES = 100 * MAX_ERRORS  # most of a loop's will turn out to be the same one
 
 
@@ -86,7 +85,7 @@ class Assembly(Assembler):
         changes = len(self.changes) if sees_memory else None
         self.needed.append(sees_memory or self.guesses != self._guesses_visited)
         self._guesses_visited = self.guesses
-        self.visits.append(_new(Revisit, (action, subject, *place, changes)))
+        self.visits.append(new_tuple(Revisit, (action, subject, *place, changes)))
 
     def change_memory(self, change: Callable[[MemoryImage], None]) -> None:
         """Pieces go into memory only at the end, a run at a time. This ends a run."""
@@ -113,9 +112,9 @@ class Assembly(Assembler):
         symbol = self.scope.symbols.get(name)
         if self.wants_index:
             self.mention((self.scope, name), name, name, column)
-        if symbol is None or not symbol.is_plain:
+        if symbol is None or symbol.plain is None:
             return self._look_further(name, column)
-        return symbol.value  # type: ignore[no-any-return]
+        return symbol.plain
 
     def _look_further(self, name: str, column: int) -> Value:
         symbol = self.scope.find(name)
@@ -129,7 +128,7 @@ class Assembly(Assembler):
                 self.note_read(name)
             if symbol.value is not None:
                 self.borrowed[name] = self.budget.characters
-                return symbol.value  # type: ignore[no-any-return]
+                return symbol.value
         self.guesses += 1
         if self._is_early:
             self.visit_again(Assembly._explain, (name, column, symbol))
@@ -178,8 +177,9 @@ class Assembly(Assembler):
         if self.wants_index:
             self.mention((scope, name), scope.qualified(name), name, 0, kind, named_at)
         # The use of a define is noted, which takes the longer way.
-        is_plain = value is not None and self.origin is not None
-        symbol = scope.symbols[name] = Symbol(kind, value, self.origin, None, is_plain)
+        symbol = scope.symbols[name] = Symbol(
+            kind, value, self.origin, None, value if self.origin else None
+        )
         return symbol
 
     def define_label(self, name: str, scope: Scope) -> None:
@@ -194,7 +194,7 @@ class Assembly(Assembler):
         return next((scope for scope in inner.outwards() if name in scope.symbols), None), name
 
     def emit(self, data: bytes, opcode: Opcode | None = None, operand: int = 0) -> None:
-        piece = _new(Piece, (self.address, data, self.origin, opcode, operand, NO_BANK))
+        piece = new_tuple(Piece, (self.address, data, self.origin, opcode, operand, NO_BANK))
         self.address += len(data)
         if self.revisiting is None:
             self.pieces.append(piece)

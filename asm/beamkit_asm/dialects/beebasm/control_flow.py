@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from beamkit_asm.core.expressions import Expression, Name
+from beamkit_asm.core.expressions import Expression, Name, string
 from beamkit_asm.diagnostics import StatementError
 from beamkit_asm.dialects.beebasm import directives, functions
 from beamkit_asm.dialects.beebasm.frames import Frame, Loop, Stack
 from beamkit_asm.dialects.beebasm.statements import Script, Splitter, with_blocks_paired
 from beamkit_asm.limits import MAX_ITERATIONS
-from beamkit_asm.source import Expansion
+from beamkit_asm.source import Expansion, text_of
 
 
 def include(stack: Stack, file: Expression) -> None:
@@ -19,7 +19,7 @@ def include(stack: Stack, file: Expression) -> None:
 
 def assemble_string(stack: Stack, text: Expression) -> None:
     state, site = stack.state, stack.state.site
-    line = state.early_as(text, functions.string).decode(errors="surrogateescape")
+    line = text_of(state.early_as(text, string))
     state.count_parsing(line)
     found = state.job.caches.one(Splitter).split(line)
     if len(found) != 1:

@@ -13,9 +13,7 @@ from beamkit_asm.dialects.beebasm.state import BUILT_IN, State
 from beamkit_asm.dialects.beebasm.statements import OVERHEAD, Statement
 from beamkit_asm.dialects.beebasm.symbols import Scope
 from beamkit_asm.dialects.beebasm.syntax import Assignment, Directive
-from beamkit_asm.source import Expansion, Origin
-
-_new = tuple.__new__  # half the cost of a named tuple's own constructor
+from beamkit_asm.source import Expansion, Origin, new_tuple
 
 MOST_CALLS, MOST_BYTES = 1 << 11, 64  # that are kept for each macro, and of each call
 
@@ -35,24 +33,20 @@ class Table:
     def key(self, state: State, arguments: Sequence[Value | None]) -> object:
         """None if a name that the body uses could yet come to mean something else."""
         symbols = state.root.symbols
-        if state.scope is not state.root or state.is_unsure or None in arguments:
+        if state.scope is not state.root or state.is_unsure:
             return None
-        outer = [symbols.get(name) for name in self.names]
-        if not symbols.keys().isdisjoint(self.assigned) or not all(
-            each and each.is_plain for each in outer
-        ):
-            return None
-        values = [each.value for each in outer if each]
-        return *arguments, *values, state.settings.character_map
+        outer = [symbols[name].plain if name in symbols else None for name in self.names]
+        key = *arguments, *outer, state.settings.character_map
+        return key if None not in key and symbols.keys().isdisjoint(self.assigned) else None
 
     def repeat(self, key: object, state: State, first: Origin, name: str) -> bool:
         if (made := self.made.get(key)) is None:
             return False
         Scope(name, state.scope)  # Scopes that share a name are numbered, even if they are empty.
-        expansion = _new(Expansion, ("macro", name, state.origin))
+        expansion = new_tuple(Expansion, ("macro", name, state.origin))
         state.budget.spend(OVERHEAD * len(made))
         for line, column, data in made:
-            state.origin = _new(Origin, (first.source, first.line + line, column, expansion))
+            state.origin = new_tuple(Origin, (first.source, first.line + line, column, expansion))
             state.emit(data)
         return True
 

@@ -5,14 +5,16 @@ from collections.abc import Callable, Sequence
 from functools import wraps
 from operator import methodcaller
 
-from beamkit_asm.core.expressions import Constant, Expression, Value
+from beamkit_asm.core.arguments import check_arguments
+from beamkit_asm.core.expressions import Constant, Expression, Value, converted, string
 from beamkit_asm.core.memory_image import SIZE
-from beamkit_asm.core.syntax import check_arguments, describe_character
+from beamkit_asm.core.syntax import describe_character
 from beamkit_asm.diagnostics import StatementError
 from beamkit_asm.dialects.beebasm import functions
-from beamkit_asm.dialects.beebasm.state import Settings, State, converted, within
+from beamkit_asm.dialects.beebasm.state import Settings, State, within
 from beamkit_asm.dialects.beebasm.syntax import Directive
 from beamkit_asm.program import SavedFile
+from beamkit_asm.source import text_of
 
 LAST_ADDRESS = SIZE - 1
 LAST_FILE_ADDRESS = 0xFFFFFF  # the high bits tell a second processor whose memory is meant
@@ -156,7 +158,7 @@ def _warn_of_non_ascii(state: State, item: Expression) -> None:
 
 
 def file_name(state: State, expression: Expression) -> str:
-    return state.early_as(expression, functions.string).decode(errors="surrogateescape")
+    return text_of(state.early_as(expression, string))
 
 
 def _read(state: State, expression: Expression) -> bytes:
@@ -172,7 +174,7 @@ def _file_arguments(
 ) -> tuple[str | None, list[tuple[int, Expression]]]:
     """An optional name, then addresses."""
     values = [state.late(argument) for argument in arguments]
-    name = values[0].decode(errors="surrogateescape") if isinstance(values[0], bytes) else None
+    name = text_of(values[0]) if isinstance(values[0], bytes) else None
     numbers = list(zip(values, arguments, strict=True))[name is not None :]
     if not least <= len(numbers) <= most:
         raise StatementError(f"the form is {usage}")
@@ -207,14 +209,13 @@ def _put(keyword: str, convert: Callable[[bytes], bytes]) -> Callable[..., None]
         if arguments:
             name = file_name(state, host) if name is None else name
             load, execute = arguments[0][0], arguments[-1][0]
-            origin = state.origin
-            _keep(state, SavedFile(name, data, load, execute, origin))
+            _keep(state, SavedFile(name, data, load, execute, state.origin))
 
     return directive
 
 
 def put_basic(state: State, host: Expression, name: Expression | None = None) -> None:
-    from beamkit_asm.formats import bbc_basic  # which takes a tenth of a second
+    from beamkit_asm.formats import bbc_basic  # slow to load, and most builds need none
 
     try:
         data = bbc_basic.tokenise(_read(state, host))
@@ -238,13 +239,12 @@ def check(state: State, first: Expression, *others: Expression) -> None:
 
 
 def fail(state: State, message: Expression) -> None:
-    raise StatementError(state.early_as(message, functions.string).decode(errors="replace"))
+    raise StatementError(state.early_as(message, string).decode(errors="replace"))
 
 
 def randomize(state: State, seed: Expression) -> None:
-    state.settings = state.settings._replace(
-        random=functions.seeded(state.early_as(seed, functions.integer))
-    )
+    random = functions.seeded(state.early_as(seed, functions.integer))
+    state.settings = state.settings._replace(random=random)
 
 
 HANDLERS: dict[str, Callable[..., None]] = {

@@ -18,9 +18,7 @@ from beamkit_asm.dialects.beebasm.syntax import (
     Label,
     Parsed,
 )
-from beamkit_asm.source import Origin, SourceFile
-
-_new = tuple.__new__  # half the cost of a named tuple's own constructor
+from beamkit_asm.source import Origin, SourceFile, new_tuple
 
 
 class Expander:
@@ -57,7 +55,9 @@ class Expander:
                 self.stack.end_frame(frame)
                 return
             statement, frame.index, state.is_unsure = statements[index], index + 1, False
-            state.origin = _new(Origin, (source, lines[index], statement.column, frame.expansion))
+            state.origin = new_tuple(
+                Origin, (source, lines[index], statement.column, frame.expansion)
+            )
             spend(statement.work)
             if statement.word in macros:
                 self.macros.call(statement)
@@ -82,9 +82,8 @@ class Expander:
         try:
             parsed: Parsed = self.state.parse(statement.text, "statement")
         except StatementError as error:
-            if (assigned := ASSIGNED.match(statement.text)) and not self.state.scope.find(
-                assigned[1]
-            ):
+            assigned = ASSIGNED.match(statement.text)
+            if assigned and not self.state.scope.find(assigned[1]):
                 self.state.define(assigned[1], None)  # so that its uses are not errors too
             raise self.explain(statement.word, error) from None
         statement.parsed = parsed
@@ -175,9 +174,6 @@ class Expander:
 
     def note_branch(self, frame: Frame, index: int, *, is_taken: bool) -> None:
         if self.state.wants_index:
-            source, lines, last = (
-                frame.script.source,
-                frame.script.lines,
-                frame.script.partners[index],
-            )
-            self.state.note_branch(source, lines[index], lines[min(last, len(lines) - 1)], is_taken)
+            script, lines = frame.script, frame.script.lines
+            last = min(script.partners[index], len(lines) - 1)
+            self.state.note_branch(script.source, lines[index], lines[last], is_taken)

@@ -8,11 +8,12 @@ from typing import Any
 
 from beamkit_asm.core.expressions import Value
 from beamkit_asm.core.memory_image import OverlapError
+from beamkit_asm.core.symbols import Symbol
 from beamkit_asm.core.unit import ObjectUnit
 from beamkit_asm.diagnostics import StatementError
 from beamkit_asm.dialects.beebasm.state import State
 from beamkit_asm.limits import MAX_ERRORS
-from beamkit_asm.source import SourceFile
+from beamkit_asm.source import SourceFile, text_of
 
 
 class _Loader:
@@ -84,10 +85,10 @@ def _load(state: State, loader: _Loader, end: int, change_count: int) -> None:
 
 
 def object_unit(state: State, sources: Sequence[SourceFile]) -> ObjectUnit[Mapping[str, Any]]:
-    for symbol in state.root.symbols.values():
+    symbols: dict[str, Symbol] = {**state.root.symbols, **dict(state.root.inner_labels())}
+    for symbol in symbols.values():
         if type(symbol.value) is not int:
             symbol.value = _for_python(symbol.value)
-    symbols = state.root.symbols | dict(state.root.inner_labels())
     blocks = state.memory.blocks()  # one that is all zeros only reserves space for variables
     image = {"files": state.saved, "blocks": [block for block in blocks if any(block[1])] or blocks}
     return state.object_unit(sources, symbols, image)
@@ -96,4 +97,4 @@ def object_unit(state: State, sources: Sequence[SourceFile]) -> ObjectUnit[Mappi
 def _for_python(value: Value | None) -> int | float | str | None:
     if isinstance(value, float):
         return int(value) if value.is_integer() else value
-    return value.decode(errors="surrogateescape") if isinstance(value, bytes) else value
+    return text_of(value) if isinstance(value, bytes) else value

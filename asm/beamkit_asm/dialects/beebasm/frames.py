@@ -63,9 +63,8 @@ class Stack(stack.SourceStack[Frame]):
     def end_frame(self, frame: Frame) -> None:
         self.state.is_unsure = False
         for block in frame.blocks:
-            self.state.fail(
-                block.origin, "this FOR has no NEXT" if block.loop else "this { has no }"
-            )
+            message = "this FOR has no NEXT" if block.loop else "this { has no }"
+            self.state.fail(block.origin, message)
         while frame.blocks:
             self.close_block()
         while self.state.scope is not frame.outer_scope:

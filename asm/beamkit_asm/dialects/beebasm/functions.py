@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from beamkit_asm.core.arithmetic import quotient, remainder, signed
-from beamkit_asm.core.expressions import Value
+from beamkit_asm.core.expressions import Value, string
 from beamkit_asm.limits import MAX_STRING
 
 FIRST_NEGATIVE = 2**31
@@ -28,12 +28,6 @@ def integer(value: Value) -> int:
     if not -(2**31) <= real < 2**32:
         raise ValueError(f"{real:g} does not fit in 32 bits")
     return signed(int(real), 32)
-
-
-def string(value: Value) -> bytes:
-    if not isinstance(value, bytes):
-        raise ValueError("expected a string, not a number")
-    return value
 
 
 def is_true(value: Value) -> bool:

@@ -66,7 +66,7 @@ class Macros:
         symbols = list(map(state.define, macro.parameters, values, macro.named_at))
         if state.is_unsure:
             for symbol in symbols:
-                symbol.is_plain = False
+                symbol.plain = None
             state.visit_again(_pass_arguments, (caller, settings, arguments, symbols))
         elif macro.table and key:
             guesses = state.guesses

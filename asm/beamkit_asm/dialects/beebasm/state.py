@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar, cast
 
-from beamkit_asm.core.expressions import Constant, Expression, Name, Value
+from beamkit_asm.core.expressions import Constant, Expression, Name, Value, converted
 from beamkit_asm.core.job import Define, Job
 from beamkit_asm.core.memory_image import MemoryImage
 from beamkit_asm.diagnostics import StatementError
@@ -13,6 +13,7 @@ from beamkit_asm.dialects.beebasm import functions
 from beamkit_asm.dialects.beebasm.assembly import Assembly
 from beamkit_asm.dialects.beebasm.syntax import GRAMMAR
 from beamkit_asm.program import SavedFile
+from beamkit_asm.source import bytes_of, text_of
 
 T = TypeVar("T")
 
@@ -66,7 +67,7 @@ class State(Assembly):
     def evaluate_text(self, text: bytes) -> Value:
         self.count_parsing(text)
         try:
-            expressions = self.parse(text.decode(errors="surrogateescape"), "arguments")
+            expressions = self.parse(text_of(text), "arguments")
             if len(expressions) != 1:
                 raise ValueError("EVAL needs one expression")
             return cast(Value, expressions[0].evaluate(self))
@@ -75,14 +76,13 @@ class State(Assembly):
             raise
 
     def time(self, pattern: bytes) -> bytes:
-        return time.strftime(
-            pattern.decode(errors="replace"), time.localtime(self.job.now())
-        ).encode()
+        now = time.localtime(self.job.now())
+        return time.strftime(pattern.decode(errors="replace"), now).encode()
 
     def call_stack(self) -> list[bytes]:
         origin = self.origin
         sites = [link.site for link in origin.chain()] if origin else []
-        return [str(each).encode(errors="surrogateescape") for each in (origin, *sites)]
+        return [bytes_of(str(each)) for each in (origin, *sites)]
 
     def early_as(self, expression: Expression, convert: Callable[[Value], T]) -> T:
         settings, was_unsure, self.is_unsure = self.settings, self.is_unsure, False
@@ -107,8 +107,8 @@ class State(Assembly):
     def late_integer(self, expression: Expression) -> int | None:
         # Most operands are a number, or a name that this scope already has.
         symbol = type(expression) is Name and self.scope.symbols.get(expression.name)
-        if symbol and symbol.is_plain and not self.wants_index:
-            value = symbol.value
+        if symbol and symbol.plain is not None and not self.wants_index:
+            value: Value | None = symbol.plain
         else:
             value = expression.value if type(expression) is Constant else self.late(expression)
         if value is None or (type(value) is int and value < functions.FIRST_NEGATIVE):
@@ -122,15 +122,8 @@ class State(Assembly):
 
 def _value_of(define: Define) -> Value:
     if isinstance(define, str):
-        return define.encode(errors="surrogateescape")
+        return bytes_of(define)
     return functions.truth(define) if isinstance(define, bool) else define
-
-
-def converted(value: Value, convert: Callable[[Value], T], expression: Expression) -> T:
-    try:
-        return convert(value)
-    except ValueError as error:
-        raise StatementError(str(error), expression.column) from None
 
 
 def within(value: int, low: int, high: int, what: str, expression: Expression) -> int:

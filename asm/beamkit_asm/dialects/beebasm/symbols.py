@@ -5,13 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from beamkit_asm.core import symbols
+from beamkit_asm.core.expressions import Value
 
 
 @dataclass(slots=True, eq=False)
 class Symbol(symbols.Symbol):
     """It has no value while it rests on a forward reference."""
 
-    is_plain: bool = False  # its value is final, and to use it needs nothing more
+    value: Value | None
+    plain: Value | None = None  # its value, if that is final and to use it needs nothing more
 
 
 class Scope(symbols.Scope[Symbol]):

@@ -7,11 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from beamkit_asm.core import encoding
+from beamkit_asm.core.arguments import check_arguments
 from beamkit_asm.core.expressions import Apply, Constant, Expression, Name, Parenthesised
 from beamkit_asm.core.syntax import Grammar, Token, describe_character
-from beamkit_asm.diagnostics import StatementError, count, suggestion
+from beamkit_asm.diagnostics import StatementError, suggestion
 from beamkit_asm.dialects.beebasm import functions
 from beamkit_asm.isa.mos6502 import CMOS, NMOS_DOCUMENTED, Mode, Opcode
+from beamkit_asm.source import bytes_of
 
 INSTRUCTION_SETS = NMOS_DOCUMENTED, CMOS  # by the number that CPU takes
 ALIASES = {"CLR": "STZ", "INA": "INC", "DEA": "DEC"}
@@ -117,9 +119,7 @@ class _Builder:
         known = functions.FUNCTIONS | functions.STATEFUL_FUNCTIONS
         if name not in known:
             raise StatementError(f"there is no function {name}{suggestion(name, known)}", column)
-        wanted = known[name].__code__.co_argcount - stateful
-        if len(operands) != wanted:
-            raise StatementError(f"{name} takes {count(wanted, 'argument')}", column)
+        check_arguments(name, known[name], len(operands), column, skipped=stateful)
         return Apply(known[name], operands, column, column, stateful)
 
     def name(self, token: Token) -> Expression:
@@ -138,14 +138,14 @@ class _Builder:
         return Constant(value, token.column)
 
     def character(self, token: Token) -> Expression:
-        data = token[1].encode(errors="surrogateescape")
+        data = bytes_of(token[1])
         if len(data) > 1:
             raise StatementError(f"{describe_character(token[1])} is not one byte", token.column)
         return Constant(data[0], token.column)
 
     def string(self, token: Token) -> Expression:
         text = token[1:-1].replace('""', '"')
-        return Constant(text.encode(errors="surrogateescape"), token.column)
+        return Constant(bytes_of(text), token.column)
 
     def parenthesised(self, opening: Token, inner: Expression) -> Expression:
         return Parenthesised(inner, opening.column)

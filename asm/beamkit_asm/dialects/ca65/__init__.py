@@ -7,7 +7,8 @@ from beamkit_asm.core.unit import ObjectUnit
 from beamkit_asm.dialects.ca65.expander import run_source
 from beamkit_asm.dialects.ca65.layouts import platform_of
 from beamkit_asm.dialects.ca65.linker import Linker
-from beamkit_asm.dialects.ca65.state import Layout, State
+from beamkit_asm.dialects.ca65.output import Layout
+from beamkit_asm.dialects.ca65.state import State
 from beamkit_asm.source import SourceFile
 
 __all__ = ["Linker", "assemble"]

@@ -13,7 +13,7 @@ from beamkit_asm.core.syntax import Grammar, Token
 from beamkit_asm.diagnostics import StatementError, suggestion
 from beamkit_asm.dialects.ca65.module import SegmentLinker
 from beamkit_asm.dialects.ca65.values import Term, Value, constant_of, operate
-from beamkit_asm.source import Origin, SourceFile
+from beamkit_asm.source import Origin, SourceFile, bytes_of, text_of
 
 OUTPUT = "%O"
 _ATTRIBUTES = {
@@ -83,7 +83,7 @@ class _Builder:
         return Name(str(token), token.column)
 
     def string(self, token: Token) -> Expression:
-        return Constant(token.strip('"').encode(errors="surrogateescape"), token.column)
+        return Constant(bytes_of(token.strip('"')), token.column)
 
 
 _GRAMMAR = Grammar(Path(__file__).with_name("config.lark"), ["file"], _Builder())
@@ -153,7 +153,7 @@ class Reader:
             name,
             self._value("start"),
             self._value("size"),
-            file.value.decode(errors="surrogateescape"),
+            text_of(file.value),
             self._flag("fill"),
             self._number("fillval", 0xFF) or 0,
             self._flag("define"),

@@ -8,11 +8,12 @@ from pathlib import Path
 from beamkit_asm.core.budget import check_string
 from beamkit_asm.core.expressions import Expression
 from beamkit_asm.core.reporter import Reporter
+from beamkit_asm.core.values import Query
 from beamkit_asm.diagnostics import StatementError
 from beamkit_asm.dialects.ca65.evaluator import Evaluator
 from beamkit_asm.dialects.ca65.state import State
 from beamkit_asm.dialects.ca65.tokens import as_text
-from beamkit_asm.dialects.ca65.values import Fill, literal, operate
+from beamkit_asm.dialects.ca65.values import literal, operate
 from beamkit_asm.limits import MAX_OUTPUT
 
 
@@ -47,9 +48,8 @@ def _data(width: int, sign: str = "", step: int = 1) -> Callable[..., None]:
             evaluator.ahead = len(data)
         state.emit(bytes(data))
         for skip, value, column in deferred:
-            state.defer(
-                skip, value, wrapping if "force_range" in state.features else strict, column
-            )
+            encode = wrapping if "force_range" in state.features else strict
+            state.defer(skip, value, encode, column)
 
     return handler
 
@@ -67,7 +67,7 @@ def _repeated(length: int, reporter: Reporter, byte: int, address: int, column: 
 def reserve(state: State, length: int) -> None:
     """The linker's configuration says what goes there."""
     state.emit(bytes(length))
-    state.defer(0, Fill(state.section), partial(_repeated, length), state.column)
+    state.defer(0, Query("fill_of", (state.section,)), partial(_repeated, length), state.column)
 
 
 def _fill(evaluator: Evaluator, length: int, fill: Expression | None) -> None:
@@ -107,8 +107,7 @@ def _include_binary(
     data = state.read_binary(file, evaluator.column(name), folders_for(state, is_binary=True))
     first = evaluator.constant(start, 0, len(data)) if start else 0
     wanted = evaluator.constant(length, -1, len(data) - first) if length else -1
-    data = data[first : first + wanted if wanted >= 0 else None]
-    evaluator.state.emit(data)
+    state.emit(data[first : first + wanted if wanted >= 0 else None])
 
 
 HANDLERS: Mapping[str, Callable[..., object]] = {

@@ -3,16 +3,17 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
+from beamkit_asm.core.arguments import check_arguments
 from beamkit_asm.core.expressions import Expression
-from beamkit_asm.core.syntax import check_arguments
 from beamkit_asm.core.unit import Assertion
 from beamkit_asm.diagnostics import FatalError, Severity, StatementError, suggestion
 from beamkit_asm.dialects.ca65 import data
 from beamkit_asm.dialects.ca65.evaluator import Evaluator
+from beamkit_asm.dialects.ca65.output import STANDARD_SEGMENTS, Import
 from beamkit_asm.dialects.ca65.processors import BITS, PROCESSORS
 from beamkit_asm.dialects.ca65.records import tag_length
 from beamkit_asm.dialects.ca65.sections import Size
-from beamkit_asm.dialects.ca65.state import STANDARD_SEGMENTS, Import, Linkage, State
+from beamkit_asm.dialects.ca65.state import Linkage, State
 from beamkit_asm.dialects.ca65.syntax import Declaration, unexpected
 from beamkit_asm.dialects.ca65.tokens import Token, Tokens, as_text, split_list
 

@@ -68,16 +68,13 @@ class Evaluator:
 
     def _why_not_constant(self, symbol: Symbol | None) -> str:
         message = "this must be a constant"
-        if symbol is None or symbol.origin:
-            return (
-                f"{message}, and only the linker will know it"
-                if not symbol
-                else (f"{message}, and the value of '{shown(symbol.name)}' is not known yet")
-            )
+        if symbol is None:
+            return f"{message}, and only the linker will know it"
+        if symbol.origin:
+            return f"{message}, and the value of '{shown(symbol.name)}' is not known yet"
         if definition_of(symbol):
-            return (
-                f"{message}, and this scope may yet define '{symbol.name}': write ::{symbol.name}"
-            )
+            name = symbol.name
+            return f"{message}, and this scope may yet define '{name}': write ::{name}"
         hint = self.state.suggest(symbol.name, self.state.scope.visible())
         return f"{message}, and '{shown(symbol.name)}' is not defined above{hint}"
 
@@ -120,10 +117,10 @@ class Evaluator:
             name, outer = tokens[index].text, scope or self.state.scope
             scope = scope.children.get(name) if scope else outer.nearest_scope(name)
             if scope is None:
-                hint = self.state.suggest(
-                    name, (known for each in outer.outwards() for known in each.children)
+                known = chain.from_iterable(each.children for each in outer.outwards())
+                message = (
+                    f"no scope called '{name}' is defined above{self.state.suggest(name, known)}"
                 )
-                message = f"no scope called '{name}' is defined above{hint}"
                 raise StatementError(message, tokens[index].column)
             if scope.parent and name in scope.parent.symbols:  # as that of a .proc is
                 self.state.note_use(scope.parent.symbols[name], tokens[index])

@@ -3,13 +3,14 @@
 from beamkit_asm.core.symbols import Kind
 from beamkit_asm.core.unit import ObjectUnit
 from beamkit_asm.diagnostics import StatementError
-from beamkit_asm.dialects.ca65 import conditions, functions, records
+from beamkit_asm.dialects.ca65 import conditions, finalise, functions, records
 from beamkit_asm.dialects.ca65.directives import DIRECTIVES, UNSUPPORTED, set_origin
 from beamkit_asm.dialects.ca65.evaluator import Evaluator
 from beamkit_asm.dialects.ca65.instructions import assemble_instruction
+from beamkit_asm.dialects.ca65.output import Layout
 from beamkit_asm.dialects.ca65.processors import PROCESSORS
 from beamkit_asm.dialects.ca65.reader import Reader
-from beamkit_asm.dialects.ca65.state import Layout, State
+from beamkit_asm.dialects.ca65.state import State
 from beamkit_asm.dialects.ca65.substitution import with_defines, with_functions
 from beamkit_asm.dialects.ca65.syntax import unexpected
 from beamkit_asm.dialects.ca65.tokens import Token, Tokens
@@ -34,12 +35,9 @@ class Expander:
         self.state = state
         self.reader = Reader(state)
         self.records = records.Records(state)
-        self.keywords = {
-            *self.reader.controls,
-            *DIRECTIVES,
-            *conditions.KEYWORDS,
-            *records.KEYWORDS,
-        }
+        self.keywords = conditions.KEYWORDS.union(
+            self.reader.controls, DIRECTIVES, records.KEYWORDS
+        )
 
     def run(self, source: SourceFile) -> None:
         reader = self.reader
@@ -59,7 +57,7 @@ class Expander:
             self.state.fail(condition.origin, "this .if has no .endif")
         for record in self.records.open:
             self.state.fail(record.origin, f"this {record.keyword} is never ended")
-        self.state.finish()
+        finalise.finish(self.state)
 
     def _expanded(self, tokens: Tokens) -> Tokens:
         if "leading_dot_in_identifiers" in self.state.features:
@@ -103,12 +101,8 @@ class Expander:
             self._statement(tokens)
 
     def _label(self, name: Token, rest: Tokens) -> None:
-        state, section, start, symbol = (
-            self.state,
-            self.state.section,
-            self.state.section.length,
-            None,
-        )
+        state, section = self.state, self.state.section
+        start, symbol = section.length, None
         try:
             symbol = state.define(name, state.address(), "label")
         except StatementError as error:
@@ -184,12 +178,8 @@ class Expander:
         elif others:
             message = f'{text} needs .setcpu "{others[0]}"; this is a {self.state.processor.name}'
         else:
-            known = [
-                *map(str.lower, self.state.processor.instructions.by_mnemonic),
-                *self.state.macros,
-            ]
-            hint = self.state.suggest(text, known) or (
-                "; a label needs a ':'" if column == 0 else ""
-            )
+            mnemonics = map(str.lower, self.state.processor.instructions.by_mnemonic)
+            hint = self.state.suggest(text, [*mnemonics, *self.state.macros])
+            hint = hint or ("; a label needs a ':'" if column == 0 else "")
             message = f"unknown instruction or macro '{text}'{hint}"
         return StatementError(message, column)

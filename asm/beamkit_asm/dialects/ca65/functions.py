@@ -3,7 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from beamkit_asm.dialects.ca65.values import Bank, Term, as_value, constant_of, operate
+from beamkit_asm.core.values import Query
+from beamkit_asm.dialects.ca65.values import Term, as_value, constant_of, operate
 
 
 def _unary(sign: str) -> Callable[..., Term]:
@@ -38,7 +39,7 @@ FUNCTIONS: Mapping[str, Callable[..., Term]] = {
     ".strlen": lambda _, string: len(_string(string)),
     ".strat": _character_at,
     ".const": lambda _, value: int(constant_of(as_value(value)) is not None),
-    ".bank": lambda _, value: Bank(as_value(value)),
+    ".bank": lambda _, value: Query("bank_of", (as_value(value),)),
 }
 
 # Every keyword that may stand in an expression.

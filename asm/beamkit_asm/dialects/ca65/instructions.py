@@ -28,9 +28,8 @@ def assemble_instruction(evaluator: Evaluator, written: str, mnemonic: str) -> N
     if values and written.upper() in ("INA", "DEA"):
         raise StatementError(f"{written} takes no operand", state.column)
     try:
-        opcode = _opcode(
-            evaluator, mnemonic, operand, bool(values) and size_of(values[0]) in _SMALL
-        )
+        is_small = bool(values) and size_of(values[0]) in _SMALL
+        opcode = _opcode(evaluator, mnemonic, operand, is_small)
     except StatementError as error:
         raise StatementError(error.message, state.column) from None
     if not values:

@@ -1,21 +1,21 @@
 """What ld65 does: joins the files by a configuration, and makes the output files."""
 
-import re
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
 from beamkit_asm.core import link, symbols
 from beamkit_asm.core.job import Job
-from beamkit_asm.core.memory_image import SIZE, first_overlap
+from beamkit_asm.core.memory_image import SIZE, MemoryImage, first_overlap
 from beamkit_asm.core.reporter import SilentError
 from beamkit_asm.core.unit import Fragment, ObjectUnit
 from beamkit_asm.dialects.ca65.config import OUTPUT, Config, Reader
 from beamkit_asm.dialects.ca65.expander import run_source
 from beamkit_asm.dialects.ca65.layouts import platform_of
-from beamkit_asm.dialects.ca65.module import Module, SegmentLinker
+from beamkit_asm.dialects.ca65.module import SegmentLinker
+from beamkit_asm.dialects.ca65.output import Layout
 from beamkit_asm.dialects.ca65.packages import MODULES
 from beamkit_asm.dialects.ca65.placement import Placer, Span
-from beamkit_asm.dialects.ca65.state import Layout, State
+from beamkit_asm.dialects.ca65.state import State
 from beamkit_asm.program import Program, SavedFile
 from beamkit_asm.source import SourceFile
 
@@ -38,7 +38,7 @@ class Linker(SegmentLinker):
         self.config = self._configuration()
         self._add_headers()
         self.spans = Placer(self, self.config).place()
-        for module in self.own_modules:
+        for module in self.modules:
             for fragment, (section, offset, fixed) in module.unit.layout.positions.items():
                 if section in module.addresses:
                     address = module.addresses[section] + offset if fixed is None else fixed
@@ -107,7 +107,7 @@ class Linker(SegmentLinker):
     def _contents(self, span: Span) -> bytes:
         if span.section is None:
             return bytes((span.fill,)) * span.length
-        module: Module = self.module_of[span.section]
+        module = self.module_of[span.section]
         fragments = module.unit.layout.fragments_of.get(span.section, ())
         return b"".join(module.filled[each].data for each in fragments if each in module.filled)
 
@@ -137,12 +137,7 @@ def _blocks(parts: Sequence[tuple[int, bytes]], may_be_prg: bool) -> list[tuple[
     filled = [(address, data) for address, data in parts if data]
     if may_be_prg and _starts_with_load_address(filled):
         filled = _without_start(filled, 2)
-    memory, used = bytearray(SIZE), bytearray(SIZE)
-    for address, data in reversed(filled):
-        within = data[: max(0, SIZE - address)]
-        memory[address : address + len(within)] = within
-        used[address : address + len(within)] = b"\1" * len(within)
-    return [(run.start(), bytes(memory[slice(*run.span())])) for run in re.finditer(b"\1+", used)]
+    return MemoryImage.loaded_with(reversed(filled)).blocks()
 
 
 def _starts_with_load_address(parts: Sequence[tuple[int, bytes]]) -> bool:

@@ -6,9 +6,10 @@ from typing import cast
 from beamkit_asm.core import link
 from beamkit_asm.core.job import Job
 from beamkit_asm.core.unit import ObjectUnit
+from beamkit_asm.core.values import resolved
 from beamkit_asm.diagnostics import StatementError
+from beamkit_asm.dialects.ca65.output import Import, Layout
 from beamkit_asm.dialects.ca65.sections import Section
-from beamkit_asm.dialects.ca65.state import Import, Layout
 from beamkit_asm.dialects.ca65.values import Operation, Symbol, Value, partial_value
 from beamkit_asm.source import Origin
 
@@ -19,7 +20,11 @@ class Module(link.Module[Layout]):
         self.fills: dict[Section, int] = {}  # the byte for space with no contents
         self.results: dict[Operation, int] = {}  # since symbols can share parts
 
+    def fill_of(self, section: Section) -> int:
+        return self.fills[section]
+
     def bank_of(self, value: Value) -> int:
+        resolved(value, self)  # which raises any fault of its own
         for term in partial_value(value).terms:
             if isinstance(term, Symbol):
                 module, symbol = self.linker.find(self, term.name, 0)
@@ -30,14 +35,12 @@ class Module(link.Module[Layout]):
 
 
 class SegmentLinker(link.Linker[Layout]):
+    modules: list[Module]
+
     def __init__(self, job: Job, units: Sequence[ObjectUnit[Layout]]) -> None:
         self.module_of: dict[Section, Module] = {}
         self.imports: list[Import] = []
         super().__init__(job, units)
-
-    @property
-    def own_modules(self) -> list[Module]:
-        return cast(list[Module], self.modules)
 
     def new_module(self, unit: ObjectUnit[Layout]) -> Module:
         module = Module(self, unit)

@@ -13,12 +13,10 @@ from beamkit_asm.dialects.ca65.state import LOCAL_MARK, Line, Macro, State
 from beamkit_asm.dialects.ca65.substitution import with_arguments, with_defines
 from beamkit_asm.dialects.ca65.syntax import unexpected
 from beamkit_asm.dialects.ca65.tokens import Token, Tokens, as_text, number, split_list
-from beamkit_asm.source import Expansion, Origin, SourceFile
+from beamkit_asm.source import Expansion, Origin, SourceFile, new_tuple
 
 _EXITS = (".exitmacro", ".end")
 _TOKEN_COST = 4  # in characters
-
-_new = tuple.__new__  # half the cost of a named tuple's own constructor
 
 
 class Frame(stack.Frame):
@@ -66,7 +64,7 @@ class Reader:
         elif frame.index < frame.end:
             source, line, tokens = frame.body[frame.index]
             frame.index += 1
-            self.state.origin = _new(Origin, (source, line, 0, frame.expansion))
+            self.state.origin = new_tuple(Origin, (source, line, 0, frame.expansion))
             if frame.arguments or frame.given is not None:
                 tokens = with_arguments(tokens, frame.arguments, frame.given)
         else:
@@ -80,7 +78,7 @@ class Reader:
         for index in range(frame.index, frame.end):
             if lines[index].lstrip(" \t")[:1] not in ";" and (tokens := scan(lines[index])):
                 frame.index = index + 1
-                self.state.origin = _new(Origin, (source, index + 1, 0, frame.expansion))
+                self.state.origin = new_tuple(Origin, (source, index + 1, 0, frame.expansion))
                 goes_on = tokens[-1].kind in ("comment", "\\")
                 return self._joined(frame, source, tokens) if goes_on else tokens
         frame.index = frame.end
@@ -214,9 +212,8 @@ class Reader:
     def _forget(self, table: dict[str, Macro], rest: Tokens) -> None:
         name = self._name(rest)
         if table.pop(name, None) is None:
-            raise StatementError(
-                f"no macro is called '{name}'{self.state.suggest(name, table)}", rest[0].column
-            )
+            hint = self.state.suggest(name, table)
+            raise StatementError(f"no macro is called '{name}'{hint}", rest[0].column)
 
     def _repeat(self, rest: Tokens) -> None:
         body = self._body(".repeat", ".endrepeat")
@@ -235,11 +232,8 @@ class Reader:
 
     def _include(self, rest: Tokens) -> None:
         state, evaluator = self.state, Evaluator(self.state, rest)
-        name, folders = (
-            as_text(evaluator.string(evaluator.only())),
-            folders_for(state, is_binary=False),
-        )
-        source = state.read_include(name, rest[0].column, folders)
+        name = as_text(evaluator.string(evaluator.only()))
+        source = state.read_include(name, rest[0].column, folders_for(state, is_binary=False))
         self.sources[source] = None
         self.stack.include(Frame(source), state.here())
 

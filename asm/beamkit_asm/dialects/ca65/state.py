@@ -1,46 +1,26 @@
-"""One source file in progress: its symbols, segments and settings."""
+"""One source file in progress: its symbols and its settings."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Mapping
 from copy import copy
 from typing import NamedTuple
 
-from beamkit_asm.core.assembler import Assembler
-from beamkit_asm.core.budget import check_nesting, check_sections
+from beamkit_asm.core.budget import check_nesting
 from beamkit_asm.core.conditions import Conditions
 from beamkit_asm.core.job import Define, Job
 from beamkit_asm.core.symbols import Kind
-from beamkit_asm.core.unit import Encoder, Export, Fixup, Fragment
-from beamkit_asm.core.values import Place
 from beamkit_asm.diagnostics import StatementError
+from beamkit_asm.dialects.ca65.output import Output
 from beamkit_asm.dialects.ca65.processors import Processor, default_processor
-from beamkit_asm.dialects.ca65.sections import Position, Section, Size
+from beamkit_asm.dialects.ca65.sections import Section, Size
 from beamkit_asm.dialects.ca65.symbols import Scope, definition_of
 from beamkit_asm.dialects.ca65.syntax import TokenParser
 from beamkit_asm.dialects.ca65.tokens import Scanner, Token, Tokens, as_bytes
 from beamkit_asm.dialects.ca65.values import Symbol, Value, constant_of, size_of
 from beamkit_asm.errors import KitError
-from beamkit_asm.isa.mos6502 import Opcode
-from beamkit_asm.location import NO_BANK
-from beamkit_asm.piece import Piece
 from beamkit_asm.source import Origin, SourceFile
 
-STANDARD_SEGMENTS = ("CODE", "RODATA", "BSS", "DATA", "ZEROPAGE")
 COMMAND_LINE = "<command line>"  # the source of defines
 LOCAL_MARK = "~"  # joins a .local name to the number of its macro call
-
-_new = tuple.__new__  # half the cost of a named tuple's own constructor
-
-
-class Import(NamedTuple):
-    name: str
-    origin: Origin | None
-
-
-class Layout(NamedTuple):
-    sections: Sequence[Section]
-    positions: Mapping[Fragment, Position]
-    fragments_of: Mapping[Section, Sequence[Fragment]]
-    imports: Sequence[Import]
 
 
 class Line(NamedTuple):
@@ -80,13 +60,12 @@ class Linkage(NamedTuple):
     origin: Origin
 
 
-class State(Assembler):
+class State(Output):
     def __init__(self, job: Job, charmap: bytes) -> None:
         super().__init__(job)
         self.processor = default_processor(job.target.instructions)
         self.processors: list[Processor] = []
         self.charmap = bytearray(charmap)
-        self.features: frozenset[str] = frozenset()
         self.scanner = job.caches.of(Scanner)(self.features)
         self.parse = job.caches.one(TokenParser).parse
         self.macros: dict[str, Macro] = {}
@@ -102,17 +81,6 @@ class State(Assembler):
         self.unnamed_count = 0
         self.uses: list[Use] = []
         self.linkages: list[Linkage] = []
-        self.imports: list[Import] = []
-        self.column = 0  # of the statement
-        self.sections: dict[str, Section] = {}
-        for name in STANDARD_SEGMENTS:  # Even an empty one moves the linker to its `start`.
-            self.section_of(name, Size.UNKNOWN)
-        self.section = self.sections["CODE"]
-        self.section_stack: list[Section] = []
-        self.positions: dict[Fragment, Position] = {}
-        self.fixed_address: int | None = None  # that the next byte has, after .org
-        self._whole_file_address: int | None = None  # the same, while each segment has its own
-        self._fragment: Fragment | None = None
 
     def predefine(self, name: str, value: Define) -> None:
         source = SourceFile(COMMAND_LINE, [f"-D {name}={value}"])
@@ -126,81 +94,9 @@ class State(Assembler):
         self.root.symbols[name] = self.published[name] = symbol
         self.predefined.append(symbol)
 
-    def here(self, column: int | None = None) -> Origin:
-        source, line, _, expansion = self.site
-        return _new(Origin, (source, line, self.column if column is None else column, expansion))
-
     def switch(self, feature: str, is_on: bool) -> None:
-        self._put_address_away()
-        self.features = self.features | {feature} if is_on else self.features - {feature}
+        self.set_features(self.features | {feature} if is_on else self.features - {feature})
         self.scanner = self.job.caches.of(Scanner)(self.features)
-        self._take_address_out()
-
-    # Output
-
-    def section_of(self, segment: str, size: Size) -> Section:
-        if segment not in self.sections:
-            check_sections(len(self.sections), self.column)
-            usual = Size.ZERO_PAGE if segment == "ZEROPAGE" else Size.ABSOLUTE
-            self.sections[segment] = Section(segment, size or usual)
-        if size and size != self.sections[segment].size:
-            raise StatementError(f"segment '{segment}' has another address size", self.column)
-        return self.sections[segment]
-
-    def enter_section(self, section: Section) -> None:
-        self._put_address_away()
-        self.section = section
-        self._take_address_out()
-
-    def fix_address(self, address: int | None) -> None:
-        self.fixed_address, self._fragment = address, None
-
-    def _put_address_away(self) -> None:
-        if "org_per_seg" in self.features:
-            self.section.fixed_address = self.fixed_address
-        else:
-            self._whole_file_address = self.fixed_address
-
-    def _take_address_out(self) -> None:
-        is_own = "org_per_seg" in self.features
-        self.fix_address(self.section.fixed_address if is_own else self._whole_file_address)
-
-    def address(self, ahead: int = 0) -> Value:
-        fixed = self.fixed_address
-        return Place(self.section, self.section.length + ahead) if fixed is None else fixed + ahead
-
-    def emit(self, data: bytes, opcode: Opcode | None = None, operand: int = 0) -> Fragment:
-        section, fragment, size = self.section, self._fragment or self._new_fragment(), len(data)
-        self.budget.make(size, self.column)
-        fragment.pieces.append(
-            _new(Piece, (fragment.size, data, self.here(), opcode, operand, NO_BANK))
-        )
-        fragment.size += size
-        section.length += size
-        if self.fixed_address is not None:
-            self.fixed_address += size
-        return fragment
-
-    def _new_fragment(self) -> Fragment:
-        section, self._fragment = self.section, Fragment()
-        section.origin = section.origin or self.here()
-        self.fragments.append(self._fragment)
-        self.positions[self._fragment] = Position(section, section.length, self.fixed_address)
-        return self._fragment
-
-    def defer(self, skip: int, value: Value, encode: Encoder, column: int) -> None:
-        """Have the linker fill in part of what has just been emitted."""
-        fragment = self.fragments[-1]
-        fixup = len(fragment.pieces) - 1, skip, value, encode, column - self.column
-        fragment.fixups.append(_new(Fixup, fixup))
-
-    def layout(self) -> Layout:
-        fragments_of: dict[Section, list[Fragment]] = {}
-        for fragment, position in self.positions.items():
-            fragments_of.setdefault(position.section, []).append(fragment)
-        return Layout(list(self.sections.values()), self.positions, fragments_of, self.imports)
-
-    # Symbols
 
     def cheap_symbols(self, token: Token) -> dict[str, Symbol]:
         if self.last_symbol is None:
@@ -290,49 +186,6 @@ class State(Assembler):
 
     def import_symbol(self, symbol: Symbol, size: Size, origin: Origin) -> None:
         symbol.is_import, symbol.size, symbol.origin = True, size or Size.ABSOLUTE, origin
-
-    def finish(self) -> None:
-        for opened in self.open_scopes:
-            self.fail(opened.origin, f"this {opened.keyword} is never ended")
-        for linkage in self.linkages:
-            self._settle(linkage)
-        for use in self.uses:
-            if not use.symbol.origin or use.symbol.is_import:
-                self._bind(use, use.line._replace(column=use.column))
-        for symbol in self.predefined:
-            if symbol.is_read:
-                self.note_read(symbol.name)
-
-    def _settle(self, linkage: Linkage) -> None:
-        symbol, name = definition_of(linkage.symbol), linkage.symbol.name
-        if symbol is None and linkage.may_import:
-            self.import_symbol(linkage.symbol, linkage.size, linkage.origin)
-        elif symbol is None or (symbol.is_import and not linkage.may_import):
-            hint = self.suggest(name, self.root.visible()) if symbol is None else ""
-            self.fail(linkage.origin, f"'{name}' is exported but not defined{hint}")
-        elif not symbol.is_import:
-            self.exports.append(Export(name, symbol, linkage.origin))
-
-    def _bind(self, use: Use, origin: Origin) -> None:
-        symbol, found = use.symbol, definition_of(use.symbol)
-        if found is None and "autoimport" in self.features and symbol.name[0] not in ":@":
-            self.import_symbol(found := symbol, Size.ABSOLUTE, origin)
-        if found is None and symbol.name == ":":
-            self.fail(origin, "there is no unnamed label that far ahead")
-        elif found is None:
-            hint = self.suggest(symbol.name, _defined_in(use.among))
-            self.fail(origin, f"'{shown(symbol.name)}' is not defined{hint}")
-        else:
-            if found is not symbol:
-                symbol.value = found
-            if found.is_import:
-                self.imports.append(Import(found.name, origin))
-
-
-def _defined_in(among: Scope | Mapping[str, Symbol]) -> Iterable[str]:
-    if isinstance(among, Scope):
-        return among.visible()
-    return (name for name, symbol in among.items() if symbol.origin)
 
 
 def shown(name: str) -> str:

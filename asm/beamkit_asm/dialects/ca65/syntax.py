@@ -8,9 +8,10 @@ from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from beamkit_asm.core.arguments import check_arguments
 from beamkit_asm.core.caches import Caches
 from beamkit_asm.core.expressions import Apply, Expression, Name, Parenthesised
-from beamkit_asm.core.syntax import Grammar, GrammarError, Token, check_arguments
+from beamkit_asm.core.syntax import Grammar, GrammarError, Token
 from beamkit_asm.diagnostics import StatementError, suggestion
 from beamkit_asm.dialects.ca65 import functions
 from beamkit_asm.dialects.ca65.tokens import Tokens

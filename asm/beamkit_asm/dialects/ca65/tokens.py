@@ -8,6 +8,7 @@ from typing import NamedTuple
 from beamkit_asm.core.caches import TEXTS_KEPT
 from beamkit_asm.core.syntax import describe_character
 from beamkit_asm.diagnostics import StatementError
+from beamkit_asm.source import bytes_of, new_tuple, text_of
 
 SYNONYMS = dict(
     pair.split("=", 1)
@@ -19,8 +20,6 @@ SYNONYMS = dict(
     """.split()
 )
 _ESCAPES = {"\\": "\\", "'": "'", '"': '"', "t": "\t", "r": "\r", "n": "\n"}
-
-_new = tuple.__new__  # half the cost of a named tuple's own constructor
 
 
 class Token(NamedTuple):
@@ -39,16 +38,16 @@ def number(value: int, column: int) -> Token:
 
 def moved(tokens: Tokens, column: int) -> list[Token]:
     """Tokens from elsewhere, blamed on the place where they are put."""
-    return [_new(Token, (kind, text, column, value)) for kind, text, _, value in tokens]
+    return [new_tuple(Token, (kind, text, column, value)) for kind, text, _, value in tokens]
 
 
 def as_bytes(text: str) -> str:
     """Strings hold one character for each byte of the source."""
-    return text.encode(errors="surrogateescape").decode("latin-1")
+    return bytes_of(text).decode("latin-1")
 
 
 def as_text(string: str) -> str:
-    return string.encode("latin-1", errors="replace").decode(errors="surrogateescape")
+    return text_of(string.encode("latin-1", errors="replace"))
 
 
 def split_list(tokens: Tokens) -> list[Tokens]:
@@ -83,9 +82,8 @@ class Scanner:
         self._meaning = lru_cache(TEXTS_KEPT)(self._meaning_of)
         kinds, flags = _kinds(features), re.ASCII | re.DOTALL
         self._words = re.compile(rf"(\s*)({'|'.join(kinds.values())})", flags).findall
-        self._kind = re.compile(
-            "|".join(f"(?P<{k}>{v})" for k, v in kinds.items()), flags
-        ).fullmatch
+        groups = (f"(?P<{kind}>{pattern})" for kind, pattern in kinds.items())
+        self._kind = re.compile("|".join(groups), flags).fullmatch
 
     def _scan(self, text: str) -> Tokens:
         tokens, column, meaning = [], 0, self._meaning
@@ -94,13 +92,14 @@ class Scanner:
             if word and word[0] != ";":
                 kind, written, value = meaning(word)
                 if kind:
-                    tokens.append(_new(Token, (kind, written, column, value)))
+                    tokens.append(new_tuple(Token, (kind, written, column, value)))
                 column += len(word)
         return tokens
 
     def _meaning_of(self, text: str) -> tuple[str, str, int]:
         """A token's kind, its text and its value. What is no token has no kind."""
-        kind, folded, features = self._kind(text).lastgroup, text.lower(), self.features  # type: ignore[union-attr]
+        found = self._kind(text)
+        kind, folded, features = found and found.lastgroup, text.lower(), self.features
         try:
             match kind:
                 case "name" if folded in ("a", "x", "y"):

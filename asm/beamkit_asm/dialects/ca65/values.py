@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from beamkit_asm.core import symbols
 from beamkit_asm.core.arithmetic import quotient, remainder, signed
+from beamkit_asm.core.link import Module
 from beamkit_asm.core.reporter import SilentError
 from beamkit_asm.core.values import Linked, Place, resolved
 from beamkit_asm.diagnostics import StatementError
@@ -50,10 +51,10 @@ class Symbol(symbols.Symbol, Linked):
         """Its namesake in an enclosing scope."""
         return self.around.find(self.name) if self.around else None
 
-    def resolve(self, resolver: Any) -> int:
+    def resolve(self, resolver: Module[Any]) -> int:
         if self.is_import:
-            return resolver.value_of(self.name, 0)  # type: ignore[no-any-return]
-        return resolver.number_of(self.name, self)  # type: ignore[no-any-return]
+            return resolver.value_of(self.name, 0)
+        return resolver.number_of(self.name, self)
 
 
 @dataclass(eq=False, slots=True)
@@ -75,30 +76,11 @@ class Operation(Linked):
         return _calculate(self.sign, *numbers)
 
 
-@dataclass(eq=False, slots=True)
-class Bank(Linked):
-    of: Value
-
-    def resolve(self, resolver: Any) -> int:
-        resolved(self.of, resolver)
-        return int(resolver.bank_of(self.of))
-
-
 class Faulty(Linked):
     """The value of a symbol whose definition had an error, so that its uses are not errors too."""
 
     def resolve(self, resolver: Any) -> int:
         raise SilentError("its definition is at fault")
-
-
-@dataclass(eq=False, slots=True)
-class Fill(Linked):
-    """The byte that the configuration gives a section for space with no contents."""
-
-    section: Section
-
-    def resolve(self, resolver: Any) -> int:
-        return int(resolver.fills[self.section])
 
 
 _OPERATORS: Mapping[str, Callable[..., int]] = {
@@ -196,7 +178,8 @@ def size_of(value: Value) -> Size:
         return _size_of_number(value)
     place = value.value if type(value) is Symbol else value
     if type(place) is Place:  # as most are
-        return place.base.size  # type: ignore[attr-defined, no-any-return]
+        section: Section = place.base
+        return section.size
     known = partial_value(value)
     if known.number is None:
         return known.size

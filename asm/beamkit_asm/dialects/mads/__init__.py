@@ -65,8 +65,8 @@ def _named(state: State) -> dict[str, symbols.Symbol]:
 
 
 def _image(state: State) -> dict[str, Any]:
-    memory, file = state.output.memory(), b"" if state.has_error else state.output.file()
-    runs = ((run.load, bytes(run.data)) for run in state.output.runs)
+    runs = [(run.load, bytes(run.data)) for run in state.output.runs]
+    memory, file = MemoryImage.loaded_with(runs), b"" if state.has_error else state.output.file()
     has_headers = any(segment.has_header for segment in state.output.segments)
     return {
         "blocks": memory.blocks(),

@@ -5,14 +5,12 @@ import re
 from beamkit_asm.core.memory_image import SIZE
 from beamkit_asm.diagnostics import StatementError
 from beamkit_asm.dialects.mads import data
+from beamkit_asm.dialects.mads.assembly import Block
 from beamkit_asm.dialects.mads.data import LETTERS, TYPES
 from beamkit_asm.dialects.mads.declarations import name_of
 from beamkit_asm.dialects.mads.lines import fields, indent, padded
-from beamkit_asm.dialects.mads.state import Block, State
-from beamkit_asm.dialects.mads.syntax import (
-    Statement,
-    Typed,
-)
+from beamkit_asm.dialects.mads.state import State
+from beamkit_asm.dialects.mads.syntax import Statement, Typed
 
 _ARRAY = re.compile(r"\s*(?P<count>[^=]*?)\s*(?P<type>\.(byte|word|long|dword))?\s*(=|$)", re.I)
 _INDEXES = re.compile(r"\s*(\[[^\]]*\]\s*:?\s*)+=")
@@ -36,7 +34,7 @@ class Array:
             raise StatementError(f"an array cannot have {self.count} elements", indent(text))
 
     def _number(self, text: str) -> int | None:
-        return self.state.evaluate(self.state.parse.expression(text)) if text.strip() else None
+        return self.state.value_in(text) if text.strip() else None
 
     def absorb(self, text: str) -> None:
         starts = [max(self.elements, default=-1) + 1]

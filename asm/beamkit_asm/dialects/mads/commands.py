@@ -8,9 +8,10 @@ from typing import NamedTuple
 from beamkit_asm.core.expressions import Apply, Constant, Expression
 from beamkit_asm.diagnostics import StatementError, count
 from beamkit_asm.dialects.mads import instructions, opcodes
+from beamkit_asm.dialects.mads.assembly import Step
 from beamkit_asm.dialects.mads.instructions import OPPOSITE, assemble, skipped_if
 from beamkit_asm.dialects.mads.lines import fields, indent
-from beamkit_asm.dialects.mads.state import State, Step
+from beamkit_asm.dialects.mads.state import State
 from beamkit_asm.dialects.mads.syntax import Operand, combine
 from beamkit_asm.isa.mos6502 import Mode
 

@@ -3,11 +3,12 @@
 import re
 
 from beamkit_asm.diagnostics import StatementError
+from beamkit_asm.dialects.mads.assembly import Block
 from beamkit_asm.dialects.mads.commands import compare
 from beamkit_asm.dialects.mads.data import TYPES
 from beamkit_asm.dialects.mads.instructions import assemble, at, jump, skipped_if
 from beamkit_asm.dialects.mads.lines import indent, padded
-from beamkit_asm.dialects.mads.state import Block, State
+from beamkit_asm.dialects.mads.state import State
 from beamkit_asm.dialects.mads.syntax import Statement
 
 _CONDITION = re.compile(r"\s*(?P<type>\.\w+)\s+(?P<left>.+?)(?:(?P<sign><>|[<>!=]=|[<>=]).+)?$")

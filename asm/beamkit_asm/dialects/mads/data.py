@@ -8,17 +8,11 @@ from functools import partial
 
 from beamkit_asm.core.memory_image import SIZE
 from beamkit_asm.diagnostics import StatementError
+from beamkit_asm.dialects.mads.assembly import Step
 from beamkit_asm.dialects.mads.lines import fields, indent, padded
 from beamkit_asm.dialects.mads.operators import bank, high, low, screen_code
-from beamkit_asm.dialects.mads.state import State, Step
-from beamkit_asm.dialects.mads.syntax import (
-    Datum,
-    FilePart,
-    Statement,
-    Text,
-    Typed,
-    Wave,
-)
+from beamkit_asm.dialects.mads.state import State
+from beamkit_asm.dialects.mads.syntax import Datum, FilePart, Statement, Text, Typed, Wave
 
 TYPES = {".byte": 1, ".word": 2, ".long": 3, ".dword": 4}
 LETTERS = {1: "b", 2: "a", 3: "t", 4: "f"}  # dta's type for each size
@@ -120,7 +114,7 @@ def _bytes(state: State, statement: Statement) -> None:
     text, shift = statement.rest, 0
     if text.lstrip().startswith(("+", "-")) and len(fields(text)) > 1:
         first = fields(text)[0]
-        text, shift = padded(text, len(first)), state.evaluate(state.parse.expression(first))
+        text, shift = padded(text, len(first)), state.value_in(first)
     parts = (_byte_item(state, statement.keyword, item) for item in _spaced(state, text))
     emit_all(state, (_altered(part, False, shift) for part in parts))
 
@@ -206,8 +200,8 @@ def _save(state: State, statement: Statement) -> None:
         raise StatementError(".sav to a file is not supported", quote.start())
     parts: Sequence[str] = fields(text, " \t")
     if len(parts) > 1 and parts[0].lstrip().startswith("["):
-        start, text = state.evaluate(state.parse.expression(parts[0])), padded(text, len(parts[0]))
-    length = state.evaluate(state.parse.expression(text))
+        start, text = state.value_in(parts[0]), padded(text, len(parts[0]))
+    length = state.value_in(text)
     emit_all(state, [bytes(state.buffer[_span(start, length, text)])])
 
 

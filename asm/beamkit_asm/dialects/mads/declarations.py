@@ -9,12 +9,11 @@ from typing import NamedTuple
 from beamkit_asm.core.memory_image import SIZE
 from beamkit_asm.diagnostics import StatementError
 from beamkit_asm.dialects.mads import data
+from beamkit_asm.dialects.mads.assembly import Block
 from beamkit_asm.dialects.mads.data import LETTERS, TYPES
 from beamkit_asm.dialects.mads.lines import fields, indent, padded
-from beamkit_asm.dialects.mads.state import Block, State
-from beamkit_asm.dialects.mads.syntax import (
-    Statement,
-)
+from beamkit_asm.dialects.mads.state import State
+from beamkit_asm.dialects.mads.syntax import Statement
 
 NAME = re.compile(r"\s*([A-Za-z_?@][\w?@.]*)", re.ASCII)
 _RECORDS = re.compile(NAME.pattern + r"\s*(\[[^\]]*\])?", re.ASCII)
@@ -69,7 +68,7 @@ def _declarations(state: State, text: str) -> Iterator[Declared]:
     for part in fields(text):
         word = part.strip()
         if word.startswith(":"):
-            times = state.evaluate(state.parse.expression(padded(part, indent(part) + 1)))
+            times = state.value_in(padded(part, indent(part) + 1))
             if not 0 <= times <= SIZE:
                 raise StatementError(f"there cannot be {times} of these", indent(part))
         elif (type_ := _type_named(state, word)) is None or (not waiting and leading):
@@ -158,7 +157,7 @@ def _variables(state: State, text: str) -> tuple[list[Declared], int | None]:
     text = _closed_up(text)
     head, sign, _ = text.rpartition("=")
     if sign and (not head.strip() or _type_named(state, fields(head)[-1].strip())):
-        address = state.evaluate(state.parse.expression(padded(text, len(head) + 1)))
+        address = state.value_in(padded(text, len(head) + 1))
         return list(_declarations(state, head)), address
     return list(_declarations(state, text)), None
 
@@ -239,11 +238,7 @@ def dta(state: State, statement: Statement) -> None:
     if not (found and type_ and type_.offsets and statement.label):
         data.values("b", state, statement)
         return
-    last = (
-        state.evaluate(state.parse.expression(padded(found.string, *found.span(2))))
-        if found[2]
-        else 0
-    )
+    last = state.value_in(padded(found.string, *found.span(2))) if found[2] else 0
     rows = fields(padded(statement.rest, found.end()))
     if not len(rows) <= last + 1 <= SIZE // max(type_.size, 1):
         raise StatementError(f"there cannot be {last + 1} of these here", found.start(1))

@@ -8,14 +8,12 @@ from beamkit_asm.core.memory_image import SIZE
 from beamkit_asm.core.symbols import Kind
 from beamkit_asm.diagnostics import StatementError
 from beamkit_asm.dialects.mads import arrays, control, data, declarations, procedures, segments
+from beamkit_asm.dialects.mads.assembly import Block, is_temporary
 from beamkit_asm.dialects.mads.lines import indent, padded
 from beamkit_asm.dialects.mads.output import NO_ORIGIN
-from beamkit_asm.dialects.mads.state import Block, State, is_temporary
+from beamkit_asm.dialects.mads.state import State
 from beamkit_asm.dialects.mads.symbols import Symbol
-from beamkit_asm.dialects.mads.syntax import (
-    Statement,
-    combine,
-)
+from beamkit_asm.dialects.mads.syntax import Statement, combine
 from beamkit_asm.piece import Piece
 
 VECTORS = {"run": 0x02E0, "ini": 0x02E2}
@@ -70,7 +68,7 @@ def _origin(state: State, statement: Statement) -> None:
         raise StatementError("org with a header and no address is not supported", indent(text))
     state.lay_out_global_variables()
     if found := re.match(r"\s*r:", text, re.IGNORECASE):
-        address = state.evaluate(state.parse.expression(padded(text, found.end())))
+        address = state.value_in(padded(text, found.end()))
         state.move(address, state.lookup("*", indent(text)))
     else:
         state.move(*_numbers(state, statement, 1, 2))

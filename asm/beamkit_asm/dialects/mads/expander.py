@@ -14,14 +14,14 @@ from beamkit_asm.dialects.mads import (
     reader,
     segments,
 )
+from beamkit_asm.dialects.mads.assembly import Step
 from beamkit_asm.dialects.mads.instructions import assemble
 from beamkit_asm.dialects.mads.lines import Line, indent, padded
 from beamkit_asm.dialects.mads.macros import Macro
-from beamkit_asm.dialects.mads.state import State, Step
+from beamkit_asm.dialects.mads.state import State
 from beamkit_asm.dialects.mads.syntax import Statement
-from beamkit_asm.source import Origin, SourceFile
+from beamkit_asm.source import Origin, SourceFile, new_tuple
 
-_new = tuple.__new__  # half the cost of a named tuple's own constructor
 # Most statements are one of these with its operand, or one of the others alone.
 _TAKES_OPERAND = {name.lower(): opcodes.takes_operand(name) for name in opcodes.MNEMONICS}
 
@@ -50,7 +50,9 @@ class Expander:
         state, frames = self.state, self.reader.frames
         while frame.index < frame.end:
             line = frame.take()
-            state.origin = _new(Origin, (line.source, line.number, line.column, frame.expansion))
+            state.origin = new_tuple(
+                Origin, (line.source, line.number, line.column, frame.expansion)
+            )
             state.line_has_guess = False
             self.execute(line)
             if not frames or frames[-1] is not frame:
@@ -68,8 +70,7 @@ class Expander:
         state.output.check_end()
         segments.check_room(state)
         for keyword, origin in unclosed:
-            state.origin = origin
-            state.note("error", f"this {keyword} is never closed", 0)
+            state.fail(origin, f"this {keyword} is never closed")
 
     def execute(self, line: Line) -> None:
         state, text, keyword = self.state, line.text, line.keyword

@@ -6,7 +6,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from beamkit_asm.diagnostics import FatalError
-from beamkit_asm.source import Origin, SourceFile
+from beamkit_asm.source import Origin, SourceFile, new_tuple
 
 MAX_FIELDS = 4096
 
@@ -37,7 +37,7 @@ class Line(NamedTuple):
 
 def _line(text: str, source: SourceFile, number: int, column: int) -> Line:
     found = _KEYWORD.match(text)
-    return tuple.__new__(Line, (text, found[1].lower() if found else "", source, number, column))
+    return new_tuple(Line, (text, found[1].lower() if found else "", source, number, column))
 
 
 def lines_of(source: SourceFile) -> list[Line]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from beamkit_asm.core.memory_image import SIZE, MemoryImage
+from beamkit_asm.core.memory_image import SIZE
 from beamkit_asm.diagnostics import StatementError
 
 SIGNATURE = b"\xff\xff"
@@ -78,7 +78,7 @@ class Output:
         self.headers = wanted
 
     def put_vector(self, address: int, data: bytes) -> None:
-        """It is in the file, but not in `memory`: it means nothing to other machines."""
+        """It is in the file, but not in `runs`: it means nothing to other machines."""
         back, had_origin, fills = self.address, self.has_origin, self.fills
         self.fills = False
         self.move(address)
@@ -121,11 +121,3 @@ class Output:
                 result += (segment.load | last << 16).to_bytes(4, "little")
             result += segment.data
         return bytes(result)
-
-    def memory(self) -> MemoryImage:
-        """As loading leaves it: a later segment may lie over an earlier one."""
-        memory = MemoryImage()
-        for run in self.runs:
-            memory.clear(run.load, run.load + len(run.data))
-            memory.put(run.load, bytes(run.data))
-        return memory

@@ -7,12 +7,13 @@ from typing import NamedTuple
 from beamkit_asm.core.expressions import Name
 from beamkit_asm.diagnostics import StatementError, count
 from beamkit_asm.dialects.mads import commands
+from beamkit_asm.dialects.mads.assembly import Block, Step
 from beamkit_asm.dialects.mads.data import TYPES
 from beamkit_asm.dialects.mads.declarations import NAME, expect_end, name_of
 from beamkit_asm.dialects.mads.instructions import assemble
 from beamkit_asm.dialects.mads.lines import fields, indent, padded
 from beamkit_asm.dialects.mads.output import NO_ORIGIN
-from beamkit_asm.dialects.mads.state import Block, State, Step
+from beamkit_asm.dialects.mads.state import State
 from beamkit_asm.dialects.mads.syntax import Operand, Statement
 from beamkit_asm.isa.mos6502 import Mode
 
@@ -149,6 +150,6 @@ def _store(state: State, procedure: Procedure, parameter: Parameter, argument: O
 def use(state: State, statement: Statement) -> None:
     scope = state.symbols.scopes[-1]
     for part in fields(statement.rest):
-        state.evaluate(state.parse.expression(part))
+        state.value_in(part)
         if key := state.symbols.resolve(part.strip()):
             scope.searched = [*scope.searched, f"{key}."]

@@ -8,9 +8,10 @@ from beamkit_asm.core.budget import check_nesting
 from beamkit_asm.core.expressions import Expression, Name
 from beamkit_asm.diagnostics import StatementError
 from beamkit_asm.dialects.mads import commands, declarations, directives, macros
+from beamkit_asm.dialects.mads.assembly import Step
 from beamkit_asm.dialects.mads.lines import Line, lines_of
 from beamkit_asm.dialects.mads.macros import Macro, Substitution
-from beamkit_asm.dialects.mads.state import State, Step
+from beamkit_asm.dialects.mads.state import State
 from beamkit_asm.dialects.mads.symbols import Symbol
 from beamkit_asm.dialects.mads.syntax import Statement
 from beamkit_asm.source import Expansion, Origin, SourceFile
@@ -110,9 +111,8 @@ class Reader:
         )
         frame.substitution = Substitution(arguments, macro.parameters)
         self.stack.call(frame, macro.name, self._site(statement))
-        if (
-            is_chained
-        ):  # `sne:name` skips all of a macro, but `sne` on the line above only its start
+        # `sne:name` skips all of a macro, but `sne` on the line above only its start.
+        if is_chained:
             state.chained_macros += 1
             frame.on_close.callback(setattr, state, "chained_macros", state.chained_macros - 1)
             frame.on_close.enter_context(Step(state))

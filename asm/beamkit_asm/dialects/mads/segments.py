@@ -17,7 +17,7 @@ def define(state: State, statement: Statement) -> None:
     name = parts[0].strip().upper()
     if name in state.segments:
         raise StatementError(f"there is already a segment '{parts[0].strip()}'", indent(parts[0]))
-    start, length = (state.evaluate(state.parse.expression(part)) for part in parts[1:3])
+    start, length = (state.value_in(part) for part in parts[1:3])
     state.segments[name] = range(start, start + length)
 
 
@@ -35,13 +35,9 @@ def leave(state: State, statement: Statement) -> None:
 
 
 def check_room(state: State) -> None:
-    if (
-        state.segment != MAIN
-        and (excess := state.output.address - state.segments[state.segment].stop) > 0
-    ):
-        state.note(
-            "error", f"the segment '{state.segment}' overflows by {count(excess, 'byte')}", 0
-        )
+    excess = state.segment != MAIN and state.output.address - state.segments[state.segment].stop
+    if excess > 0:
+        state.note("error", f"the segment '{state.segment}' overflows by {count(excess, 'byte')}")
 
 
 def _switch(state: State, name: str) -> None:

@@ -1,7 +1,7 @@
 """From a statement's text to what it says."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
@@ -13,6 +13,7 @@ from beamkit_asm.diagnostics import StatementError
 from beamkit_asm.dialects.mads.lines import STRING, indent
 from beamkit_asm.dialects.mads.operators import BINARY, UNARY, screen_code
 from beamkit_asm.isa.mos6502 import Mode
+from beamkit_asm.source import bytes_of, new_tuple
 
 _BASES = {"$": 16, "%": 2, "0x": 16, "": 10}
 _INDEXED = {"": Mode.ABSOLUTE, "x": Mode.ABSOLUTE_X, "y": Mode.ABSOLUTE_Y}
@@ -83,7 +84,7 @@ def combine(sign: str, left: Expression, right: Expression) -> Expression:
 
 
 def _bytes_of(text: str) -> bytes:
-    return unquoted(text).encode(errors="surrogateescape")
+    return bytes_of(unquoted(text))
 
 
 def _ask(method: str, column: int, fixed: tuple[object, ...], *operands: Expression) -> Apply:
@@ -266,36 +267,27 @@ def _statement_of(text: str) -> Statement:
         raise unexpected_at(text, found.end())
     column, rest = found.start(4) if word else 0, rest and rest.rjust(len(text))
     fields = label or indented or "", word, word.lower(), column, rest, bool(indented and not colon)
-    return tuple.__new__(Statement, fields)
+    return new_tuple(Statement, fields)
 
 
 class Parser:
     """Each part of a statement keeps its columns, by padding."""
 
     def __init__(self, caches: Caches) -> None:
+        def rule(start: str) -> Callable[[str], Any]:
+            return lambda text: parse(text, start)
+
+        parse = self._parse = GRAMMAR.parser(caches)
         self.statement = caches.of(_statement_of)
-        self._parse = GRAMMAR.parser(caches)
-
-    def operand(self, text: str) -> Operand:
-        return self._parse(text, "operand")  # type: ignore[no-any-return]
-
-    def data(self, text: str) -> Sequence[Datum | Typed]:
-        return cast("Sequence[Datum | Typed]", self._parse(text, "data"))
-
-    def expression(self, text: str) -> Expression:
-        return cast(Expression, self._parse(text, "expression"))
+        self.operand: Callable[[str], Operand] = rule("operand")
+        self.data: Callable[[str], Sequence[Datum | Typed]] = rule("data")
+        self.expression: Callable[[str], Expression] = rule("expression")
+        self.file: Callable[[str], FilePart] = rule("file")
+        self.definition: Callable[[str], Definition] = rule("definition")
+        self.indexed: Callable[[str], tuple[Expression, Sequence[Expression]]] = rule("indexed")
 
     def expressions(self, text: str) -> Sequence[Expression]:
-        return cast(Sequence[Expression], self._parse(text, "expressions")) if text.strip() else ()
+        return self._parse(text, "expressions") if text.strip() else ()
 
     def message(self, text: str) -> Sequence[str | Expression]:
-        return cast(Sequence[str | Expression], self._parse(text, "message")) if text else ()
-
-    def file(self, text: str) -> FilePart:
-        return cast(FilePart, self._parse(text, "file"))
-
-    def definition(self, text: str) -> Definition:
-        return cast(Definition, self._parse(text, "definition"))
-
-    def indexed(self, text: str) -> tuple[Expression, Sequence[Expression]]:
-        return cast(tuple[Expression, Sequence[Expression]], self._parse(text, "indexed"))
+        return self._parse(text, "message") if text else ()

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from beamkit_asm.core.arguments import check_arguments
 from beamkit_asm.core.expressions import Expression
 from beamkit_asm.core.symbols import Symbol
-from beamkit_asm.core.syntax import check_arguments
 from beamkit_asm.diagnostics import StatementError
 from beamkit_asm.dialects.rgbds.directives import name_of, set_variable
 from beamkit_asm.dialects.rgbds.frames import Body, Frame
@@ -20,7 +20,7 @@ class Blocks:
     def __init__(self, substitution: Substitution) -> None:
         self.substitution = substitution
         self.stack, self.state = substitution.stack, substitution.state
-        self.parse = GRAMMAR.parser(self.state.job.caches)
+        self.parse: Callable[..., Sequence[Expression]] = GRAMMAR.parser(self.state.job.caches)
 
     def run(self, frame: Frame, line: Line) -> None:
         index = frame.index - 1
@@ -36,7 +36,7 @@ class Blocks:
 
     def _arguments(self, frame: Frame, line: Line) -> Sequence[Expression]:
         text = self.substitution.expand_constants(self.substitution.of_line(frame, line))
-        return self.parse(after(text.strip(" \t"), len(line.keyword)), "arguments")  # type: ignore[no-any-return]
+        return self.parse(after(text.strip(" \t"), len(line.keyword)), "arguments")
 
     def _require_alone(self, frame: Frame, line: Line) -> None:
         """What follows such a keyword would be lost without a word."""

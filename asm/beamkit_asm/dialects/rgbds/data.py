@@ -12,9 +12,9 @@ from beamkit_asm.dialects.rgbds import layout
 from beamkit_asm.dialects.rgbds.output import Cursor
 from beamkit_asm.dialects.rgbds.sections import LARGEST
 from beamkit_asm.dialects.rgbds.state import State
-from beamkit_asm.dialects.rgbds.strings import text_of
 from beamkit_asm.dialects.rgbds.syntax import Option, is_integer
 from beamkit_asm.dialects.rgbds.values import Term
+from beamkit_asm.source import text_of
 
 _BYTES = {number: number.to_bytes() for number in range(256)}
 _COST_OF_FIXUP = 256  # in characters, for each byte of a fill that must wait for the linker
@@ -42,11 +42,8 @@ def _emit(state: State, size: int, items: Iterable[Expression]) -> None:
             state.report(error)
             term = 0
         if isinstance(term, int):
-            data += (
-                _BYTES[term]
-                if size == 1 and term in _BYTES
-                else encode(state, term, 0, item.column)
-            )
+            is_byte = size == 1 and term in _BYTES
+            data += _BYTES[term] if is_byte else encode(state, term, 0, item.column)
         elif isinstance(term, bytes):
             data += _string(state, size, term, item.column)
         else:
@@ -105,9 +102,8 @@ def _distance_to(cursor: Cursor, alignment: int, remainder: int) -> int:
     section = cursor.section
     if section.address is not None:
         return (remainder - section.address - cursor.offset) % alignment
-    return (remainder - section.alignment_offset - cursor.offset) % min(
-        alignment, section.alignment
-    )
+    known = min(alignment, section.alignment)
+    return (remainder - section.alignment_offset - cursor.offset) % known
 
 
 def include_binary(

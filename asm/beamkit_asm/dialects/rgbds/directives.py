@@ -7,9 +7,10 @@ from beamkit_asm.core.symbols import Symbol
 from beamkit_asm.core.unit import Assertion
 from beamkit_asm.diagnostics import FatalError, Severity, StatementError
 from beamkit_asm.dialects.rgbds.state import State
-from beamkit_asm.dialects.rgbds.strings import Charmap, formatted, text_of
+from beamkit_asm.dialects.rgbds.strings import Charmap, formatted
 from beamkit_asm.dialects.rgbds.syntax import GRAMMAR, Character, Definition
 from beamkit_asm.dialects.rgbds.values import Term, signed
+from beamkit_asm.source import text_of
 
 _RS_SIZES = {"RB": 1, "RW": 2, "RL": 4}
 _SEVERITIES = "WARN", "FAIL", "FATAL"

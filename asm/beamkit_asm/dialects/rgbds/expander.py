@@ -13,13 +13,10 @@ from beamkit_asm.dialects.rgbds.lines import Line
 from beamkit_asm.dialects.rgbds.replay import Recorder
 from beamkit_asm.dialects.rgbds.state import State
 from beamkit_asm.dialects.rgbds.statements import Outline, Statement
-from beamkit_asm.dialects.rgbds.strings import text_of
 from beamkit_asm.dialects.rgbds.substitution import Substitution
 from beamkit_asm.dialects.rgbds.syntax import GRAMMAR
 from beamkit_asm.dialects.rgbds.values import symbol_name
-from beamkit_asm.source import Origin, SourceFile
-
-_new = tuple.__new__  # half the cost of a named tuple's own constructor
+from beamkit_asm.source import Origin, SourceFile, new_tuple, text_of
 
 
 class Expander:
@@ -49,7 +46,7 @@ class Expander:
         lines, source = frame.script.lines, frame.script.source
         while (index := frame.index) < frame.pause:
             line, frame.index = lines[index], index + 1
-            state.origin = _new(Origin, (source, line.number, line.margin, frame.expansion))
+            state.origin = new_tuple(Origin, (source, line.number, line.margin, frame.expansion))
             if line.keyword:
                 self.blocks.run(frame, line)
             else:
@@ -88,10 +85,8 @@ class Expander:
         # Columns are worth showing only while the text is exactly as it was written.
         is_exact = text is line.text or line.text.endswith(text.lstrip())
         for statement in outline.statements:
-            if (
-                is_exact
-                and (column := statement.column + len(line.text) - len(text)) != line.margin
-            ):
+            column = statement.column + len(line.text) - len(text)
+            if is_exact and column != line.margin:
                 self.state.origin = frame.origin_of(line)._replace(column=column)
             try:
                 handler, arguments = statement.action or self._prepare(statement)
@@ -124,9 +119,8 @@ class Expander:
     def call(self, name: str, rest: str, arguments: list[str]) -> None:
         state, symbol = self.state, self.symbols[name]
         if symbol is None or symbol.kind != "macro":
-            macros = (
-                key for key, each in self.symbols.all.items() if each and each.kind == "macro"
-            )
+            table = self.symbols.all
+            macros = (key for key, each in table.items() if each and each.kind == "macro")
             known = chain(map(str.lower, statements.ALL_KEYWORDS), macros)
             raise StatementError(why_unknown(name, rest, state.suggest(name, known)))
         if state.wants_index:

@@ -7,13 +7,16 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from beamkit_asm.core.budget import check_string
+from beamkit_asm.core.expressions import string
+from beamkit_asm.core.values import Query
 from beamkit_asm.diagnostics import StatementError
 from beamkit_asm.dialects.rgbds import cartridge
 from beamkit_asm.dialects.rgbds.flags import flags_of
-from beamkit_asm.dialects.rgbds.operators import bitwise_and, join, string
+from beamkit_asm.dialects.rgbds.operators import bitwise_and, join
 from beamkit_asm.dialects.rgbds.state import State
-from beamkit_asm.dialects.rgbds.strings import SPECIFICATION, bytes_of, formatted, text_of
-from beamkit_asm.dialects.rgbds.values import RegionSize, SectionFact, Term, combined
+from beamkit_asm.dialects.rgbds.strings import SPECIFICATION, formatted
+from beamkit_asm.dialects.rgbds.values import Term, combined
+from beamkit_asm.source import bytes_of, text_of
 
 TURN = 2 * math.pi
 
@@ -113,11 +116,8 @@ def _format(state: State, pattern: Term, *terms: Term) -> bytes:
 
 
 def _replace(state: State, data: Term, old: Term, new: Term) -> bytes:
-    return join(state, *_between(string(data).split(string(old)), new)) if old else string(data)
-
-
-def _between(parts: Sequence[bytes], separator: Term) -> list[Term]:
-    return [each for part in parts for each in (separator, part)][1:]
+    parts = string(data).split(string(old)) if old else [data]
+    return join(state, *[each for part in parts for each in (new, part)][1:])
 
 
 def _entry(state: State, key: Term) -> Sequence[int]:
@@ -157,7 +157,11 @@ def _size_of_region(state: State, name: bytes) -> Term:
     region = cartridge.region_named(text_of(name))
     size = cartridge.regions_under(flags_of("rgblink", state.job.target.flags))[region.name].size
     may_grow = region.name in cartridge.SWITCHED_HALF and size == region.size
-    return RegionSize(region.name) if may_grow else size
+    return Query("size_of_region", (region.name,)) if may_grow else size
+
+
+def _of_section(attribute: str) -> Callable[..., Term]:
+    return lambda state, name: Query("fact_of", (text_of(string(name)), attribute))
 
 
 def _high(value: int) -> int:
@@ -217,9 +221,9 @@ FUNCTIONS: dict[str, Callable[..., Term]] = {
     "CHARSIZE": lambda state, key: len(_entry(state, key)),
     "CHARVAL": _entry_value,
     "REVCHAR": _reverse_entry,
-    "BANK": lambda state, name: SectionFact(text_of(string(name)), "bank"),
-    "SIZEOF": lambda state, name: SectionFact(text_of(string(name)), "size"),
-    "STARTOF": lambda state, name: SectionFact(text_of(string(name)), "address"),
+    "BANK": _of_section("bank"),
+    "SIZEOF": _of_section("size"),
+    "STARTOF": _of_section("address"),
     # Deprecated in RGBDS 1.0. They count from 1.
     "STRSUB": _substring,
     "CHARSUB": _mapped_character,

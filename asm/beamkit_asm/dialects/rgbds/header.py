@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from beamkit_asm.core.job import FlagError
 from beamkit_asm.dialects.rgbds.flags import Flags
-from beamkit_asm.dialects.rgbds.strings import bytes_of
 from beamkit_asm.dialects.rgbds.values import integer_of
 from beamkit_asm.formats import gb
+from beamkit_asm.source import bytes_of
 
 _GAME_ID, _NEW_LICENSEE = 0x13F, 0x144
 _NUMBERS = {"r": gb.RAM_SIZE, "l": 0x14B, "n": 0x14C}

@@ -11,8 +11,8 @@ from beamkit_asm.dialects.rgbds.cartridge import SWITCHED_HALF, region_named
 from beamkit_asm.dialects.rgbds.output import Cursor, Destination
 from beamkit_asm.dialects.rgbds.sections import Section
 from beamkit_asm.dialects.rgbds.state import State
-from beamkit_asm.dialects.rgbds.strings import text_of
 from beamkit_asm.dialects.rgbds.syntax import GRAMMAR, SectionHeader
+from beamkit_asm.source import text_of
 
 
 def between_fragments(handler: Callable[..., None]) -> Callable[..., None]:

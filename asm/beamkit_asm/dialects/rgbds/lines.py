@@ -9,7 +9,7 @@ from itertools import compress, count
 from operator import attrgetter
 from typing import NamedTuple
 
-from beamkit_asm.source import SourceFile
+from beamkit_asm.source import SourceFile, new_tuple
 
 RAW_STRING = r'#"""[\s\S]*?"""|#"[^"\n]*"'
 STRING = r'"""(?:\\[\s\S]|[^\\])*?"""|"(?:\\[\s\S]|[^"\\\n])*"' + r"|'(?:\\.|[^'\\\n])*'"
@@ -63,7 +63,7 @@ class Line(NamedTuple):
             template = re.sub(r"\\(\d)", r"{\1}", text.replace("\\#", "{0}"))
         keyword = start[2].upper() if start[2] else ""
         fields = text, number, start.end(1), keyword, is_plain, template, closed_up
-        return tuple.__new__(cls, fields)
+        return new_tuple(cls, fields)
 
 
 @dataclass(eq=False)

@@ -18,11 +18,11 @@ from beamkit_asm.dialects.rgbds.linker_script import LinkerScript
 from beamkit_asm.dialects.rgbds.output import Position
 from beamkit_asm.dialects.rgbds.sections import Section
 from beamkit_asm.dialects.rgbds.state import Purged
-from beamkit_asm.dialects.rgbds.strings import bytes_of
 from beamkit_asm.dialects.rgbds.symbols import Table
 from beamkit_asm.dialects.rgbds.values import REGISTERS
 from beamkit_asm.location import Location
 from beamkit_asm.program import Program
+from beamkit_asm.source import bytes_of
 
 
 class Layout(NamedTuple):

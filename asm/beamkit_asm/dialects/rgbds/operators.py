@@ -7,15 +7,10 @@ import operator
 from collections.abc import Callable
 
 from beamkit_asm.core.budget import check_string
+from beamkit_asm.core.expressions import string
 from beamkit_asm.core.values import Number
 from beamkit_asm.dialects.rgbds.state import State
 from beamkit_asm.dialects.rgbds.values import Term, combined, signed
-
-
-def string(value: Term) -> bytes:
-    if not isinstance(value, bytes):
-        raise ValueError("expected a string, not a number")
-    return value
 
 
 def _numeric(function: Callable[[int, int], int]) -> Callable[..., Number]:

@@ -13,8 +13,7 @@ from beamkit_asm.dialects.rgbds.sections import LARGEST, Section
 from beamkit_asm.isa import Opcode
 from beamkit_asm.location import NO_BANK
 from beamkit_asm.piece import Piece
-
-_new = tuple.__new__  # half the cost of a named tuple's own constructor
+from beamkit_asm.source import new_tuple
 
 
 class Options(NamedTuple):
@@ -135,7 +134,7 @@ class Output(Assembler):
     ) -> Fragment:
         fragment = self.fragment or self._outside_section()
         piece = fragment.size, data, self.origin, opcode, operand, NO_BANK
-        fragment.pieces.append(_new(Piece, piece))
+        fragment.pieces.append(new_tuple(Piece, piece))
         fragment.size += size
         if fragment.size > self.room:
             section = max(reversed(self._cursors), key=lambda cursor: cursor.offset).section

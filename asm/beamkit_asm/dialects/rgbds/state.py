@@ -3,19 +3,19 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from beamkit_asm.core.expressions import Expression
+from beamkit_asm.core.expressions import Expression, converted, string
 from beamkit_asm.core.job import Job
 from beamkit_asm.core.reporter import SilentError
 from beamkit_asm.core.symbols import Symbol
 from beamkit_asm.core.unit import Fragment
-from beamkit_asm.core.values import Linked, Number, Place, Reference
+from beamkit_asm.core.values import Linked, Number, Place, Query, Reference
 from beamkit_asm.diagnostics import StatementError
 from beamkit_asm.dialects.rgbds.output import Options, Output, Position
 from beamkit_asm.dialects.rgbds.sections import Section
-from beamkit_asm.dialects.rgbds.strings import Charmap, bytes_of
+from beamkit_asm.dialects.rgbds.strings import Charmap
 from beamkit_asm.dialects.rgbds.symbols import CLOCK, SymbolTable
-from beamkit_asm.dialects.rgbds.values import Bank, Term
-from beamkit_asm.source import Origin
+from beamkit_asm.dialects.rgbds.values import Term
+from beamkit_asm.source import Origin, bytes_of
 
 ANONYMOUS_LABELS, UNIQUE_NAMES = "!anonymous", "!unique"  # counters
 
@@ -87,43 +87,30 @@ class State(Output):
 
     def evaluate_number(self, expression: Expression) -> Number:
         term: Term = expression.evaluate(self)
-        return self._converted(self.number, term, expression) if type(term) is bytes else term  # type: ignore[return-value]
+        return converted(term, self.number, expression) if isinstance(term, bytes) else term
 
     def evaluate_constant(
         self, expression: Expression, low: int = -(2**31), high: int = 2**31
     ) -> int:
         term: Term = expression.evaluate(self)
-        value = term if type(term) is int else self._converted(self.constant, term, expression)
+        value = term if type(term) is int else converted(term, self.constant, expression)
         if not low <= value <= high:
             message = f"this must be from {low} to {high}, not {value}"
             raise StatementError(message, expression.column)
         return value
 
     def evaluate_string(self, expression: Expression) -> bytes:
-        value: Term = expression.evaluate(self)
-        if not isinstance(value, bytes):
-            raise StatementError("expected a string, not a number", expression.column)
-        return value
-
-    def _converted(self, convert: Callable[[Term], Number], term: Term, at: Expression) -> int:
-        try:
-            return convert(term)  # type: ignore[return-value]
-        except ValueError as error:
-            raise StatementError(str(error), at.column) from None
-        except ZeroDivisionError:
-            raise StatementError("division by zero", at.column) from None
+        return converted(expression.evaluate(self), string, expression)
 
     # What can be known of labels before the link. A stretch that asks is not replayed.
 
     def place_of(self, term: Term) -> Place | None:
         """For `@`, or a label above."""
-        if isinstance(term, Reference):
-            symbol = self.symbols[term.name.partition(" ")[0]]
-            term = symbol.value if symbol else None  # type: ignore[assignment]
+        if isinstance(term, Reference) and (symbol := self.symbols[term.name.partition(" ")[0]]):
+            term = symbol.value
         return term if isinstance(term, Place) else None
 
     def position_of(self, place: Place) -> Position:
-        assert isinstance(place.base, Fragment)
         self.is_replayable = False
         section, offset = self.runs_at[place.base]
         return Position(section, offset + place.offset)
@@ -197,10 +184,8 @@ class State(Output):
     def _predeclared(self, name: str, symbol: Symbol) -> Term:
         if name in self.job.defines:
             self.note_read(name)
-        if symbol.value is None:
-            self.is_replayable = False
-            return CLOCK[name](self.job.now())
-        return symbol.value  # type: ignore[no-any-return]
+        self.is_replayable &= symbol.value is not None
+        return CLOCK[name](self.job.now()) if symbol.value is None else symbol.value
 
     def _special(self, name: str) -> Term | None:
         if name[0] not in "@_.":
@@ -245,13 +230,13 @@ class State(Output):
         if written != "@":
             if (symbol := self.symbols[self.full_name(written)]) and symbol.kind != "label":
                 self._label_named(written)
-            return Bank(Reference(f"{self.use(written)} {self.purges}"))
+            return Query("bank_of", (Reference(f"{self.use(written)} {self.purges}"),))
         # In a LOAD block rgbasm gives the bank that stores it, but rgblink the one that runs it.
         if self.destination.load and (output := self.destination.output):
             self.is_replayable = False
             if output.section.bank is not None:
                 return output.section.bank
-        return Bank(self.here())
+        return Query("bank_of", (self.here(),))
 
     def require_free(self, name: str) -> None:
         if symbol := self.symbols[name]:
@@ -272,7 +257,7 @@ class State(Output):
             raise StatementError(f"'{name}' is not a valid label: it may have one dot, inside it")
         self.require_free(name)
         here, destination = self.here(), self.destination
-        position = here.base, len(here.base.pieces)  # type: ignore[attr-defined]
+        position = here.base, len(here.base.pieces)
         self.define(name, Symbol("label", here, self.origin, position), written)
         if not written:
             self.symbols.increment(ANONYMOUS_LABELS)

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from beamkit_asm.core.syntax import GrammarError, Parse, check_arguments
+from beamkit_asm.core.arguments import check_arguments
+from beamkit_asm.core.syntax import GrammarError, Parse
 from beamkit_asm.diagnostics import StatementError
 from beamkit_asm.dialects.rgbds import data, directives, instructions, layout
 from beamkit_asm.dialects.rgbds.lines import BLOCK_KEYWORDS, RAW_STRING, STRING
@@ -47,8 +48,15 @@ class Outline:
     statements: Sequence[Statement]  # if it has no label
 
 
+def _head_of(text: str) -> Sequence[str]:
+    """Its indent, its first word and the colons after that."""
+    head = _HEAD.match(text)
+    assert head
+    return head.groups()
+
+
 def outline_of(text: str) -> Outline:
-    indent, word, colons = _HEAD.match(text).groups()  # type: ignore[union-attr]
+    indent, word, colons = _head_of(text)
     after_label = None
     if (colons or "." in word) and word.upper() not in ALL_KEYWORDS:
         colons = colons if word else ":"
@@ -67,7 +75,7 @@ def _statements(text: str) -> Iterator[Statement]:
     """A macro call, or any other control, takes the rest of the line."""
     start = 0
     while code := text[start:].strip(" \t"):
-        start, word = text.index(code, start), _HEAD.match(code)[2]  # type: ignore[index]
+        start, word = text.index(code, start), _head_of(code)[1]
         is_control = word.upper() not in _KEYWORDS
         separators = (found.start() for found in _SEPARATOR.finditer(code) if found[1])
         end = len(code) if is_control else next(separators, len(code))

@@ -7,18 +7,10 @@ from itertools import chain
 
 from beamkit_asm.core.budget import check_string
 from beamkit_asm.diagnostics import StatementError
+from beamkit_asm.source import bytes_of, text_of
 
-_ESCAPES = {
-    "\\": "\\",
-    '"': '"',
-    "'": "'",
-    "{": "{",
-    "}": "}",
-    "n": "\n",
-    "r": "\r",
-    "t": "\t",
-    "0": "\0",
-}
+CONTROL_ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "0": "\0"}
+_ESCAPES = CONTROL_ESCAPES | {character: character for character in "\\\"'{}"}
 _ESCAPING = str.maketrans({character: "\\" + letter for letter, character in _ESCAPES.items()})
 _EXACT = str.maketrans({c: "\\" + letter for letter, c in _ESCAPES.items() if c not in "'}"})
 
@@ -26,14 +18,6 @@ SPECIFICATION = (
     r"([+ ]?)(#?)(-?)(0?)(\d{0,3})(?:\.(\d{0,3}))?(?:q([12]\d|3[01]|[1-9]))?([duxXbofs])"
 )
 _BASE_PREFIXES = {"x": "$", "X": "$", "b": "%", "o": "&"}
-
-
-def text_of(data: bytes) -> str:
-    return data.decode(errors="surrogateescape")
-
-
-def bytes_of(text: str) -> bytes:
-    return text.encode(errors="surrogateescape")
 
 
 def escaped(text: str) -> str:

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from typing import cast
 
 from beamkit_asm.core.budget import check_line
+from beamkit_asm.core.expressions import string
 from beamkit_asm.diagnostics import FatalError, StatementError
 from beamkit_asm.dialects.rgbds.frames import Frame, Frames
 from beamkit_asm.dialects.rgbds.lines import RAW_STRING, STRING, Line
-from beamkit_asm.dialects.rgbds.strings import escaped, formatted, text_of
+from beamkit_asm.dialects.rgbds.strings import CONTROL_ESCAPES, escaped, formatted
 from beamkit_asm.limits import MAX_CALL_TREE
+from beamkit_asm.source import text_of
 
 MAX_DEPTH = 64  # as in rgbasm
 
@@ -22,7 +23,6 @@ _ARGUMENT_PIECE = re.compile(rf"""{RAW_STRING}|{STRING}|\\[\s\S]|[^"'#\\(),]+|[\
 _PLAIN_NAME = re.compile(r"[\w:.#]+")
 _PROTECTS_COMMAS = re.compile(r"""["'(\\]""")
 _NAMES_A_SYMBOL = {"DEF", "REDEF", "FOR", "MACRO"}
-_ARGUMENT_ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "0": "\0"}
 
 
 class Substitution:
@@ -78,9 +78,8 @@ class Substitution:
         if text[start] == "{":
             inner, end = self._enclosed(text, start + 1, "}", depth)
             specification, _, name = inner.rpartition(":")
-            return formatted(
-                self.state.constant_named(name), specification, self.state.precision
-            ), end
+            value = self.state.constant_named(name)
+            return formatted(value, specification, self.state.precision), end
         letter = text[start + 1 : start + 2] if text[start] == "\\" else ""
         if letter == "@":
             return self.stack.unique(), start + 2
@@ -94,11 +93,8 @@ class Substitution:
         if letter != "<":
             return arguments.get(int(letter)), start + 2
         inner, end = self._enclosed(text, start + 2, ">", depth)
-        number = (
-            int(inner)
-            if re.fullmatch(r"-?\d(_?\d){0,9}", inner)
-            else self.state.constant_named(inner)
-        )
+        is_number = re.fullmatch(r"-?\d(_?\d){0,9}", inner)
+        number = int(inner) if is_number else self.state.constant_named(inner)
         if not isinstance(number, int):
             raise StatementError(f"'{inner}' is not the number of an argument")
         return arguments.get(number), end
@@ -134,7 +130,7 @@ class Substitution:
 
     def _constant(self, name: str, depth: int) -> str:
         self._count(depth)
-        value = self.apply(text_of(cast(bytes, self.state.lookup(name, 0))), depth)
+        value = self.apply(text_of(string(self.state.lookup(name, 0))), depth)
         self.spend(len(value))
         # One that spans lines is expanded as each line is reached.
         return value if "\n" in value else self.expand_constants(value, depth)
@@ -176,7 +172,7 @@ def _arguments(text: str) -> Iterator[str]:
             yield argument
             argument = ""
         elif piece[0] == "\\" and len(piece) == 2:
-            argument += _ARGUMENT_ESCAPES.get(piece[1], piece[1])
+            argument += CONTROL_ESCAPES.get(piece[1], piece[1])
         else:
             argument += piece
             depth = max(0, depth + (piece == "(") - (piece == ")"))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 
 from beamkit_asm.core.job import Define
 from beamkit_asm.core.symbols import Symbol
-from beamkit_asm.dialects.rgbds.strings import bytes_of
+from beamkit_asm.source import bytes_of
 
 Table = dict[str, Symbol | None]  # None for a name that has been purged
 

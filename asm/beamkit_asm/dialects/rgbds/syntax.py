@@ -7,13 +7,15 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeGuard
 
+from beamkit_asm.core.arguments import check_arguments
 from beamkit_asm.core.expressions import Apply, Constant, Expression, Name, one_deeper
-from beamkit_asm.core.syntax import Grammar, Token, check_arguments
+from beamkit_asm.core.syntax import Grammar, Token
 from beamkit_asm.diagnostics import StatementError, suggestion
 from beamkit_asm.dialects.rgbds import functions, operators
 from beamkit_asm.dialects.rgbds.state import State
-from beamkit_asm.dialects.rgbds.strings import bytes_of, unescaped
+from beamkit_asm.dialects.rgbds.strings import unescaped
 from beamkit_asm.dialects.rgbds.values import REGISTERS, integer_of, signed, symbol_name
+from beamkit_asm.source import bytes_of
 
 _OPPOSITES = {"z": "nz", "nz": "z", "c": "nc", "nc": "c"}
 _STEPPING = {"hli": "hl+", "hld": "hl-"}
@@ -161,8 +163,9 @@ class _Builder:
         return Operand("[n+c]", page)
 
     def at_address(self, address: Expression) -> Operand:
-        is_register = isinstance(address, HalfOfPair)
-        return Operand(f"[{address.name}]") if is_register else Operand("[n]", address)  # type: ignore[attr-defined]
+        if isinstance(address, HalfOfPair):
+            return Operand(f"[{address.name}]")
+        return Operand("[n]", address)
 
     def value(self, value: Expression) -> Operand:
         return Operand(value.name) if isinstance(value, HalfOfPair) else Operand("n", value)

@@ -2,10 +2,8 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
 
-from beamkit_asm.core.values import Linked, Number, Operation, Place, Reference, Resolver
+from beamkit_asm.core.values import Linked, Number, Operation, Resolver
 from beamkit_asm.diagnostics import StatementError
 
 REGISTERS = frozenset("a b c d e h l af bc de hl sp hli hld z nz nc".split())
@@ -20,31 +18,6 @@ class Arithmetic(Operation):
 
     def resolve(self, resolver: Resolver) -> int:
         return signed(Operation.resolve(self, resolver))
-
-
-@dataclass(slots=True, eq=False)
-class Bank(Linked):
-    of: Place | Reference
-
-    def resolve(self, resolver: Any) -> int:
-        return int(resolver.bank_of(self.of))
-
-
-@dataclass(slots=True, eq=False)
-class SectionFact(Linked):
-    section: str
-    attribute: str
-
-    def resolve(self, resolver: Any) -> int:
-        return int(resolver.fact_of(self.section, self.attribute))
-
-
-@dataclass(slots=True, eq=False)
-class RegionSize(Linked):
-    region: str
-
-    def resolve(self, resolver: Any) -> int:
-        return int(resolver.size_of_region(self.region))
 
 
 def symbol_name(written: str) -> str:

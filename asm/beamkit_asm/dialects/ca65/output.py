@@ -1,0 +1,121 @@
+"""Where one file's bytes go: its part of each segment, and the address that .org has fixed."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from beamkit_asm.core.assembler import Assembler
+from beamkit_asm.core.budget import check_sections
+from beamkit_asm.core.job import Job
+from beamkit_asm.core.unit import Encoder, Fixup, Fragment
+from beamkit_asm.core.values import Place
+from beamkit_asm.diagnostics import StatementError
+from beamkit_asm.dialects.ca65.sections import Position, Section, Size
+from beamkit_asm.dialects.ca65.values import Value
+from beamkit_asm.isa.mos6502 import Opcode
+from beamkit_asm.location import NO_BANK
+from beamkit_asm.piece import Piece
+from beamkit_asm.source import Origin, new_tuple
+
+STANDARD_SEGMENTS = ("CODE", "RODATA", "BSS", "DATA", "ZEROPAGE")
+
+
+class Import(NamedTuple):
+    name: str
+    origin: Origin | None
+
+
+class Layout(NamedTuple):
+    sections: Sequence[Section]
+    positions: Mapping[Fragment, Position]
+    fragments_of: Mapping[Section, Sequence[Fragment]]
+    imports: Sequence[Import]
+
+
+class Output(Assembler):
+    def __init__(self, job: Job) -> None:
+        super().__init__(job)
+        self.features: frozenset[str] = frozenset()
+        self.imports: list[Import] = []
+        self.column = 0  # of the statement
+        self.sections: dict[str, Section] = {}
+        for name in STANDARD_SEGMENTS:  # Even an empty one moves the linker to its `start`.
+            self.section_of(name, Size.UNKNOWN)
+        self.section = self.sections["CODE"]
+        self.section_stack: list[Section] = []
+        self.positions: dict[Fragment, Position] = {}
+        self.fixed_address: int | None = None  # that the next byte has, after .org
+        self._whole_file_address: int | None = None  # the same, while each segment has its own
+        self._fragment: Fragment | None = None
+
+    def here(self, column: int | None = None) -> Origin:
+        source, line, _, expansion = self.site
+        return new_tuple(
+            Origin, (source, line, self.column if column is None else column, expansion)
+        )
+
+    def section_of(self, segment: str, size: Size) -> Section:
+        if segment not in self.sections:
+            check_sections(len(self.sections), self.column)
+            usual = Size.ZERO_PAGE if segment == "ZEROPAGE" else Size.ABSOLUTE
+            self.sections[segment] = Section(segment, size or usual)
+        if size and size != self.sections[segment].size:
+            raise StatementError(f"segment '{segment}' has another address size", self.column)
+        return self.sections[segment]
+
+    def enter_section(self, section: Section) -> None:
+        self._put_address_away()
+        self.section = section
+        self._take_address_out()
+
+    def set_features(self, features: frozenset[str]) -> None:
+        self._put_address_away()
+        self.features = features
+        self._take_address_out()
+
+    def fix_address(self, address: int | None) -> None:
+        self.fixed_address, self._fragment = address, None
+
+    def _put_address_away(self) -> None:
+        if "org_per_seg" in self.features:
+            self.section.fixed_address = self.fixed_address
+        else:
+            self._whole_file_address = self.fixed_address
+
+    def _take_address_out(self) -> None:
+        is_own = "org_per_seg" in self.features
+        self.fix_address(self.section.fixed_address if is_own else self._whole_file_address)
+
+    def address(self, ahead: int = 0) -> Value:
+        fixed = self.fixed_address
+        return Place(self.section, self.section.length + ahead) if fixed is None else fixed + ahead
+
+    def emit(self, data: bytes, opcode: Opcode | None = None, operand: int = 0) -> Fragment:
+        section, fragment, size = self.section, self._fragment or self._new_fragment(), len(data)
+        self.budget.make(size, self.column)
+        fragment.pieces.append(
+            new_tuple(Piece, (fragment.size, data, self.here(), opcode, operand, NO_BANK))
+        )
+        fragment.size += size
+        section.length += size
+        if self.fixed_address is not None:
+            self.fixed_address += size
+        return fragment
+
+    def _new_fragment(self) -> Fragment:
+        section, self._fragment = self.section, Fragment()
+        section.origin = section.origin or self.here()
+        self.fragments.append(self._fragment)
+        self.positions[self._fragment] = Position(section, section.length, self.fixed_address)
+        return self._fragment
+
+    def defer(self, skip: int, value: Value, encode: Encoder, column: int) -> None:
+        """Have the linker fill in part of what has just been emitted."""
+        fragment = self.fragments[-1]
+        fixup = len(fragment.pieces) - 1, skip, value, encode, column - self.column
+        fragment.fixups.append(new_tuple(Fixup, fixup))
+
+    def layout(self) -> Layout:
+        fragments_of: dict[Section, list[Fragment]] = {}
+        for fragment, position in self.positions.items():
+            fragments_of.setdefault(position.section, []).append(fragment)
+        return Layout(list(self.sections.values()), self.positions, fragments_of, self.imports)
