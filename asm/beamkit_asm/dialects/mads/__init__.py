@@ -27,16 +27,19 @@ MAX_PASSES = 30
 
 def assemble(sources: Sequence[SourceFile], job: Job) -> ObjectUnit[Mapping[str, Any]]:
     earlier: dict[str, Symbol] = {}
+    is_partial = True
     for number in range(MAX_PASSES):
-        state = State(job, earlier, is_first=number == 0)
+        state = State(job, earlier, is_first=number == 0, is_partial=is_partial)
         for name, value in job.defines.items():
             state.define(name, _whole(name, value))
         with state.until_fatal():
             Expander(state).run(sources)
         unsettled = state.symbols.unsettled()
-        if state.has_stopped or (number and not unsettled):
+        is_settled = not unsettled and is_partial == state.lacks_include
+        if is_settled or (state.has_stopped and not state.lacks_include):
             break
-        earlier = earlier | state.symbols.current
+        earlier, is_partial = earlier | state.symbols.current, state.lacks_include
+        state.pieces.clear()  # which its labels would keep alive
     else:
         _blame(state, unsettled)
     return state.object_unit(sources, _named(state), _image(state))

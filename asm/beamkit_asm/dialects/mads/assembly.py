@@ -33,9 +33,10 @@ class Block:
 
 
 class Assembly(Assembler):
-    def __init__(self, job: Job, earlier: Mapping[str, Symbol], is_first: bool) -> None:
+    def __init__(self, job: Job, earlier: Mapping[str, Symbol], is_partial: bool) -> None:
         super().__init__(job)
-        self.is_first = is_first
+        self.is_partial = is_partial  # no earlier pass has seen all of the source
+        self.lacks_include = False  # and so stops there, but what is above it may yet settle
         self.symbols = Symbols(earlier)
         self.defines = {name.upper(): name for name in job.defines}
         self.conditions = Conditions(self)
@@ -127,10 +128,10 @@ class Assembly(Assembler):
     def note(self, severity: Severity, message: str, column: int = 0) -> None:
         """The errors of a pass that is not the last must not stop the build, however many.
 
-        The first is the last only if it is cut short. Then it leaves out what rests on a guess.
+        One that has not seen every name is the last only if cut short, and blames no guess.
         """
         self._notes += 1
-        if self._notes < MAX_ERRORS and not (self.is_first and self.line_has_guess):
+        if self._notes < MAX_ERRORS and not (self.is_partial and self.line_has_guess):
             super().note(severity, message, column)
         self.has_error |= severity == "error"
 

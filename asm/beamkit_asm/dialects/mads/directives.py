@@ -147,7 +147,7 @@ def _assignment(state: State, statement: Statement) -> None:
     try:
         value = state.parse.expression(statement.rest) if statement.rest else None
     except StatementError:  # Its uses need not be errors too.
-        faulty = Symbol("constant", 0, state.origin, name=path, is_guess=True)
+        faulty = Symbol("constant", 0, state.origin, name=path, is_guess=True, is_faulty=True)
         state.symbols.current.setdefault(path.upper(), faulty)
         raise
     _assign(state, path, statement.label, statement.keyword, value)

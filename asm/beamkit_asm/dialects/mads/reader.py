@@ -6,7 +6,7 @@ from contextlib import ExitStack, suppress
 from beamkit_asm.core import stack
 from beamkit_asm.core.budget import check_nesting
 from beamkit_asm.core.expressions import Expression, Name
-from beamkit_asm.diagnostics import StatementError
+from beamkit_asm.diagnostics import FatalError, StatementError
 from beamkit_asm.dialects.mads import commands, declarations, directives, macros
 from beamkit_asm.dialects.mads.assembly import Step
 from beamkit_asm.dialects.mads.lines import Line, lines_of
@@ -80,7 +80,12 @@ class Reader:
         state, part = self.state, self.state.parse.file(statement.rest)
         if part.position or part.limits or part.is_inverse:
             raise StatementError("icl takes only a file's name", part.column)
-        source = state.read_include(self._with_extension(part.name), part.column, state.folders())
+        name = self._with_extension(part.name)
+        try:
+            source = state.read_include(name, part.column, state.folders())
+        except FatalError:
+            state.lacks_include = True
+            raise
         state.refuse_in_chained_macro("icl", statement.column)
         self.stack.include(self.frame_of(source), state.site._replace(column=statement.column))
 

@@ -21,8 +21,11 @@ T = TypeVar("T")
 
 
 class State(Assembly):
-    def __init__(self, job: Job, earlier: Mapping[str, Symbol], is_first: bool) -> None:
-        super().__init__(job, earlier, is_first)
+    def __init__(
+        self, job: Job, earlier: Mapping[str, Symbol], is_first: bool, is_partial: bool
+    ) -> None:
+        super().__init__(job, earlier, is_partial)
+        self.is_first = is_first
         self.parse = job.caches.one(Parser)
         self.counters: list[int | None] = []  # of the repeats in progress
         self.buffer = bytearray(SIZE)  # of .get, .put and .sav
@@ -134,9 +137,10 @@ class State(Assembly):
         yield from filter(None, names)
 
     def is_defined(self, name: str, column: int) -> int:
-        if key := self.symbols.resolve(name):
-            self.note_use(key, name, column)
-        return int(key is not None)
+        if (key := self.symbols.resolve(name)) is None:
+            return 0
+        self.note_use(key, name, column)
+        return int(not (self.symbols.current.get(key) or self.symbols.earlier[key]).is_faulty)
 
     def length(self, name: str, column: int) -> int:
         return self._fact(name, "length", column)

@@ -22,6 +22,7 @@ class Symbol(symbols.Symbol):
     is_guess: bool = False  # it depends on something that was not known
     is_address: bool = False  # it is a label or a variable, or is worked out from one
     meaning: object = None  # the macro, procedure or type that it names
+    is_faulty: bool = False  # its definition could not be read, so no .ifndef may skip that
 
 
 @dataclass(slots=True)

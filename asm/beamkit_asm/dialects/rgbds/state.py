@@ -200,7 +200,7 @@ class State(Output):
         return bytes_of({".": scope, "..": local_scope}.get(name, "")) or None
 
     def constant_named(self, name: str) -> int | bytes:
-        if not name:
+        if not name or " " in name:
             raise StatementError("expected a symbol's name")
         term = self.lookup(name.removeprefix("#") or name, 0)
         try:
