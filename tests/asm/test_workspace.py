@@ -336,3 +336,9 @@ def test_a_parameter_and_a_loop_variable_are_defined_where_they_are_named(build)
 def test_a_use_is_found_where_it_is_written(build, dialect, text, use):
     first = build(dialect, text, wants_index=True).index.outline("0.asm")[0]
     assert first.uses == {Span("0.asm", *use)}
+
+
+def test_an_argument_that_is_given_twice_is_two_uses(build):
+    text = r"DEF n EQU 1 | MACRO m | ASSERT \1 == \2 | ENDM | m n, n"
+    first = build("rgbds", text, wants_index=True).index.outline("0.asm")[0]
+    assert first.uses == {Span("0.asm", 5, 2, 3), Span("0.asm", 5, 5, 6)}

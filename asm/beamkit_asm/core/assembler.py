@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from beamkit_asm.core.budget import Budget
-from beamkit_asm.core.index import Branch, Mention, index_of_unit, span_of
+from beamkit_asm.core.index import Branch, Mention, index_of_unit, spans_of
 from beamkit_asm.core.job import Job
 from beamkit_asm.core.reporter import Reporter
 from beamkit_asm.core.symbols import Kind, Symbol
@@ -114,7 +114,8 @@ class Assembler(Reporter):
         origin: Origin | None = None,
     ) -> None:
         if origin := origin or self.origin:
-            self.mentions.append(Mention(key, name, span_of(written, origin, column), defines))
+            for span in spans_of(written, origin, column)[: 1 if defines else None]:
+                self.mentions.append(Mention(key, name, span, defines))
 
     def bind(self, key: Hashable) -> Hashable:
         """The key of the definition that a use means, now that all of them are known."""

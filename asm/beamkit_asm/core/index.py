@@ -43,19 +43,19 @@ class UnitIndex(NamedTuple):
     branches: list[Branch]
 
 
-def span_of(written: str, origin: Origin, column: int) -> Span:
-    """`column` is a hint. A name that was a macro's argument is found in the call."""
+def spans_of(written: str, origin: Origin, column: int) -> list[Span]:
+    """`column` is a hint. A name that was a macro's argument is found in the call, however often."""
     start = origin.column + column
     if origin.source.lines[origin.line - 1].startswith(written, start):
-        return Span(origin.file, origin.line, start, start + len(written))
+        return [Span(origin.file, origin.line, start, start + len(written))]
     places = origin, *(link.site for link in origin.chain() if link.is_macro)
     for flags in re.NOFLAG, re.IGNORECASE:
         words = re.compile(rf"{_NOT_A_NAME}|(?<![\w@])({re.escape(written)})(?!\w)", flags)
         for place in places:
-            for found in words.finditer(place.source.lines[place.line - 1], place.column):
-                if found[1]:
-                    return Span(place.file, place.line, *found.span())
-    return Span(origin.file, origin.line, origin.column, origin.column)
+            found = words.finditer(place.source.lines[place.line - 1], place.column)
+            if spans := [Span(place.file, place.line, *each.span()) for each in found if each[1]]:
+                return spans
+    return [Span(origin.file, origin.line, origin.column, origin.column)]
 
 
 def index_of_unit(
