@@ -1,7 +1,7 @@
 """Where each symbol is defined and used, and which lines were skipped. It is made on request."""
 
 import re
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -9,7 +9,8 @@ from typing import NamedTuple
 from beamkit_asm.core.symbols import Kind
 from beamkit_asm.source import Origin, Span
 
-_NOT_A_NAME = r"""';'|"[^"{]*;[^"{]*"|;.*|//.*"""  # a comment, or a string that seems to start one
+_CODE = re.compile(r"""(?:';'|"[^"]*"|(?!//)[^;])*""")  # all that is before a comment
+_WORD_START, _WORD_END = re.compile(r"(?<![\w@])"), re.compile(r"(?!\w)")
 
 
 class Mention(NamedTuple):
@@ -44,18 +45,26 @@ class UnitIndex(NamedTuple):
 
 
 def spans_of(written: str, origin: Origin, column: int) -> list[Span]:
-    """`column` is a hint. A name that was a macro's argument is found in the call, however often."""
+    """`column` is a hint. A name that was a macro's argument is found in the call."""
     start = origin.column + column
     if origin.source.lines[origin.line - 1].startswith(written, start):
         return [Span(origin.file, origin.line, start, start + len(written))]
     places = origin, *(link.site for link in origin.chain() if link.is_macro)
-    for flags in re.NOFLAG, re.IGNORECASE:
-        words = re.compile(rf"{_NOT_A_NAME}|(?<![\w@])({re.escape(written)})(?!\w)", flags)
+    for fold in str, str.lower:
         for place in places:
-            found = words.finditer(place.source.lines[place.line - 1], place.column)
-            if spans := [Span(place.file, place.line, *each.span()) for each in found if each[1]]:
+            if spans := list(_occurrences(written, place, fold)):
                 return spans
     return [Span(origin.file, origin.line, origin.column, origin.column)]
+
+
+def _occurrences(written: str, place: Origin, fold: Callable[[str], str]) -> Iterator[Span]:
+    """A pattern for each name would take longer to compile than the whole build."""
+    text, word, end = fold(place.source.lines[place.line - 1]), fold(written), place.column
+    while word and (start := text.find(word, end)) >= 0:
+        end = start + len(word)
+        is_word = _WORD_START.match(text, start) and _WORD_END.match(text, end)
+        if is_word and (code := _CODE.match(text)) and start < code.end():
+            yield Span(place.file, place.line, start, end)
 
 
 def index_of_unit(
