@@ -17,7 +17,7 @@ from functools import partial
 from pathlib import Path
 
 import kit
-from beamkit_asm.workspace import garbage_collection_paused
+from beamkit_asm.garbage import garbage_collection_paused
 from benchmarks import large_source
 from benchmarks.measure import KIT, Result, peak_megabytes, seconds
 

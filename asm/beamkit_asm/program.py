@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import SupportsIndex
@@ -64,6 +65,13 @@ class Program:
 
     def __repr__(self) -> str:
         return f"<Program of {', '.join(source.name for source in self.sources) or 'labels'}>"
+
+    def for_caller(self) -> "Program":
+        """A copy whose public tables can be changed, since an unchanged build is used again."""
+        own = copy(self)
+        for name in "symbols", "labels", "files", "warnings":
+            vars(own)[name] = copy(vars(self)[name])
+        return own
 
     @property
     def binary(self) -> bytes:

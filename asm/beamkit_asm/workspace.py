@@ -1,10 +1,8 @@
 """Builds, and all that is kept from one to the next."""
 
-import gc
 import threading
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -18,6 +16,7 @@ from beamkit_asm.diagnostics import AssemblyError, Diagnostic
 from beamkit_asm.dialects import Dialect
 from beamkit_asm.errors import KitError
 from beamkit_asm.files import Files, Inputs
+from beamkit_asm.garbage import garbage_collection_paused
 from beamkit_asm.program import Program
 from beamkit_asm.source import SourceFile
 
@@ -35,7 +34,7 @@ class Result:
     def require_program(self) -> Program:
         if self.program is None:
             raise AssemblyError(self.diagnostics)
-        return self.program
+        return self.program.for_caller()
 
 
 class _Kept(NamedTuple, Generic[T]):
@@ -137,15 +136,3 @@ class Workspace:
                 _Kept(settings, job.files.asked_since(inputs), job.code[code:], product)
             )
         return product
-
-
-@contextmanager
-def garbage_collection_paused() -> Iterator[None]:
-    """A build makes millions of objects and drops few, so to look for garbage is a waste."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

@@ -10,7 +10,7 @@ from typing import Any
 from beamkit_asm.diagnostics import Diagnostic
 from beamkit_asm.errors import Cancelled, KitError
 from beamkit_asm.files import Inputs
-from beamkit_asm.workspace import garbage_collection_paused
+from beamkit_asm.garbage import garbage_collection_paused
 from kit.errors import SettingsError, UsageError, diagnostics_of
 from kit.firmware import run_loop
 from kit.project import find_tests

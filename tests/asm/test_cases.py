@@ -14,7 +14,7 @@ ROOT = Path(__file__).parent / "cases"
 MACHINES = {"beebasm": "bbc", "ca65": "65c02", "mads": "6502", "rgbds": "gb"}
 GROUPS = {"errors", "executables", "limits", "linker_scripts", "linking"}
 SOURCE_SUFFIXES = {".asm", ".s"}
-KEYS = "bytes|executable|label|error|warning|note|rgbasm|rgblink|differs|xfail"
+KEYS = "bytes|executable|label|error|warning|note|rgbasm|rgblink|differs"
 COMMENT = re.compile(rf"; ({KEYS}): (.*?)(?= +; (?:{KEYS}): |$)")
 
 
@@ -192,13 +192,9 @@ def translated(line, dialect):
 
 @pytest.mark.parametrize("dialect", MACHINES)
 @pytest.mark.parametrize("path", sorted((ROOT / "recovery").iterdir()), ids=lambda path: path.stem)
-def test_recovery(path, dialect, save, tmp_path, request):
+def test_recovery(path, dialect, save, tmp_path):
     files = {file.name: file for file in path.iterdir()} if path.is_dir() else {"main.asm": path}
     for name, file in files.items():
         lines = [translated(line, dialect) for line in file.read_text().split("\n")]
         save(name, "\n".join(lines).encode())
-    case = Case(tmp_path, dialect)
-    for reason in case.comments["xfail"]:
-        if reason.startswith(dialect):
-            request.applymarker(pytest.mark.xfail(reason=reason, strict=True))
-    check(case)
+    check(Case(tmp_path, dialect))

@@ -150,9 +150,18 @@ def test_a_build_can_be_cancelled_midway_and_then_done(build, dialect):
 def test_with_nothing_edited_nothing_is_done(dialect, assemble):
     machine = "gb" if dialect == "rgbds" else "6502"
     text = PROGRAMS[dialect].replace(" | ", "\n").encode()
-    assert assemble(text, machine=machine, dialect=dialect) is kit.assemble(
-        "main.asm", machine=machine, dialect=dialect
-    )
+    first = assemble(text, machine=machine, dialect=dialect)
+    assert first.pieces is kit.assemble("main.asm", machine=machine, dialect=dialect).pieces
+
+
+def test_a_callers_changes_do_not_reach_the_next_build(assemble):
+    first = assemble('ORG &2000 : .start NOP : SAVE "A", start, P% : SOURCELINE 1')
+    for table in first.symbols, first.labels, first.files, first.warnings:
+        table.clear()
+    again = kit.assemble("main.asm")
+    assert again.pieces is first.pieces
+    assert again.symbols == again.labels == {"start": 0x2000}
+    assert (again.binary, len(again.files), len(again.warnings)) == (b"\xea", 1, 1)
 
 
 def test_only_an_edited_unit_is_run_again(build, monkeypatch):

@@ -5,9 +5,7 @@ grows with the square of the call depth. Here all that an entry point reaches go
 module, which is optimised once.
 """
 
-import gc
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from contextvars import ContextVar
 from functools import cache, partial
 from typing import Any
@@ -23,6 +21,7 @@ from numba.extending import lower_builtin
 from numba.np.arrayobj import populate_array
 from numba.np.numpy_support import from_dtype
 
+from beamkit_asm.garbage import garbage_collection_paused
 from beamkit_emu.compiler import native
 
 Function = Callable[..., Any]
@@ -38,7 +37,7 @@ def translate(
     is_inlined: Mapping[Function, bool],
     jump_tables: Mapping[Function, JumpTable],
 ) -> bytes:
-    with global_compiler_lock, _no_garbage_collection():
+    with global_compiler_lock, garbage_collection_paused():
         for name in list(is_inlined):
             _declare_function(name)
         for name, (body, cases) in list(jump_tables.items()):
@@ -47,18 +46,6 @@ def translate(
         _module.set(module)
         module.add_entry_point(function)
         return module.object_code()
-
-
-@contextmanager
-def _no_garbage_collection() -> Iterator[None]:
-    """Compiling makes many objects and little garbage."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 class _Pipeline(compiler.CompilerBase):

@@ -66,7 +66,7 @@ def test_first(machine):
     programs.append(machine.program)
 
 def test_second(machine):
-    assert machine.program is programs[0]
+    assert machine.program.pieces is programs[0].pieces
     source = Path("main.asm")
     source.write_text(source.read_text().replace("N * M", "N + M"))
 
