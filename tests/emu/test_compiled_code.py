@@ -30,6 +30,7 @@ MACHINE = """
 """
 TOY = {
     "beamkit_asm/__init__.py": "",
+    "beamkit_asm/garbage.py": (ROOT / "asm/beamkit_asm/garbage.py").read_text("utf-8"),
     "beamkit_asm/location.py": "HUNDREDS = 1",
     "beamkit_emu/constants.py": "from beamkit_asm.location import HUNDREDS\nBASE = 100 * HUNDREDS",
     "beamkit_emu/tables/__init__.py": "import numpy\nEXTRA = numpy.array([0, 0])",
