@@ -92,12 +92,12 @@ class Debugger:
         target = StepTarget(clock=_limit_of(self.machine))
         if frames is not None:
             target = StepTarget(frame=self.machine.frame + frames)
-        with self._moving():
+        with self.moving():
             return self._run(target)
 
     def skip_to(self, target: StepTarget) -> None:
         """Run to a clock or a frame, past any breakpoints."""
-        with self._moving():
+        with self.moving():
             BreakpointRunner(self._histories, ()).run(target)
 
     def step(self, unit: Unit = "instruction") -> Hit | None:
@@ -106,7 +106,7 @@ class Debugger:
         The last two stop at a breakpoint that comes first.
         """
         hit = None
-        with self._moving():
+        with self.moving():
             if stepping.checked_unit(unit) == "instruction":
                 stepping.next_instruction(self.focus, _limit_of(self.focus))
             elif unit == "source":
@@ -118,7 +118,7 @@ class Debugger:
 
     def back(self, unit: Unit = "instruction") -> None:
         """To the last place where such a step ends, exactly as it was."""
-        with self._moving():
+        with self.moving():
             is_others = self.focus is not self.machine and unit in ("instruction", "source")
             moved = stepping.go_back(stepping.checked_unit(unit), self._histories[is_others])
             stepping.ignore_breakpoint_here(self.focus)
@@ -152,7 +152,7 @@ class Debugger:
 
     def lead_up(self) -> tuple[Recording, int]:
         """A recording up to now from before the last frame, and the frame in which it starts."""
-        with self._moving():
+        with self.moving():
             return self._histories[0].lead_up(self.machine.frame - 1)
 
     def _add(self, breakpoint: Breakpoint, owner: Machine) -> Breakpoint:
@@ -167,7 +167,8 @@ class Debugger:
         return hit
 
     @contextmanager
-    def _moving(self) -> Iterator[None]:
+    def moving(self) -> Iterator[None]:
+        """Moves inside are quicker, since the machine is given no keys or pokes between them."""
         for history in self._histories:
             history.begin_move()
         try:

@@ -1,8 +1,9 @@
 """A machine's past, as snapshots from which any moment between them can be run again."""
 
-import zlib
 from dataclasses import dataclass
 from typing import Any
+
+import lz4.block
 
 from beamkit_emu.model import Model
 from kit.analysis.recording import Recording
@@ -25,7 +26,7 @@ class Checkpoint:
 
     @property
     def state(self) -> bytes:
-        return zlib.decompress(self.packed)
+        return bytes(lz4.block.decompress(self.packed))
 
 
 class History:
@@ -34,9 +35,16 @@ class History:
         self.checkpoints: list[Checkpoint] = []
         self._firmware = machine.firmware
         self._left = b""  # the state in which the debugger last left the machine
+        self._open_moves = 0
 
     def begin_move(self) -> None:
-        """Call this before moving. Keys and pokes are found by what they have changed."""
+        """Call this before moving. Keys and pokes are found by what they have changed.
+
+        Nothing may come from outside during a move, so one within another need not look.
+        """
+        self._open_moves += 1
+        if self._open_moves > 1:
+            return
         machine, state = self.machine, self.machine.model.save()
         if state != self._left:
             if machine.firmware is not self._firmware:  # another program's snapshot was restored
@@ -48,7 +56,9 @@ class History:
         """Call this after moving. Whatever lay ahead is forgotten."""
         self._forget_from(self.machine.clock + 1)
         self.checkpoints[-1].end = self.machine.clock
-        self._left = self.machine.model.save()
+        self._open_moves -= 1
+        if not self._open_moves:
+            self._left = self.machine.model.save()
 
     def checkpoint_if_due(self) -> None:
         """Call this often while running forwards."""
@@ -85,7 +95,7 @@ class History:
     def _begin(self, state: bytes, clock: int, frame: int, is_continuation: bool) -> None:
         self._forget_from(clock)
         self.checkpoints.append(
-            Checkpoint(clock, clock, frame, zlib.compress(state, 1), is_continuation)
+            Checkpoint(clock, clock, frame, lz4.block.compress(state), is_continuation)
         )
         size = sum(len(each.packed) for each in self.checkpoints)
         while size > MOST_BYTES and len(self.checkpoints) > 1:

@@ -1,6 +1,7 @@
 """What the page may ask of the machine. It is all done through the debugger's own interface."""
 
 from collections.abc import Callable
+from contextlib import ExitStack
 
 from beamkit_asm import checkpoints
 from kit.analysis import audio
@@ -36,6 +37,7 @@ class Controls:
         self.memory_target: str | int = 0  # as it was asked for, so that a name follows its label
         self._unreached: Play | None = None  # since the new build crashed on the way there
         self._host_keys: list[str] = []
+        self._running: ExitStack | None = None  # one move of the debugger, over many frames
 
     @property
     def place_to_return_to(self) -> Play | None:
@@ -65,12 +67,26 @@ class Controls:
 
     def run_frame(self) -> None:
         self.keyboard.start_frame()
+        if self.keyboard.held != self.recorder.play.keys.held:
+            self.interrupt()
         self._play_on()
+        if not self._running:
+            self._running = ExitStack()
+            self._running.enter_context(self.debugger.moving())
         self._move(lambda: self.debugger.run(1), stops_at_frames=True)
         self.is_paused = self.stopped_by is not None
+        if self.is_paused:
+            self.interrupt()
+
+    def interrupt(self) -> None:
+        """Call this before changing the machine between frames, so that a step back knows of it."""
+        if self._running:
+            self._running.close()
+        self._running = None
 
     def handle(self, request: object) -> None:
         """Raises KitError if the request makes no sense."""
+        self.interrupt()
         breakpoints = self.debugger.breakpoints
         match request:
             case {"do": "keys", "held": [*codes]} if all(isinstance(each, str) for each in codes):
@@ -153,6 +169,7 @@ class Controls:
 
     def _leap(self, playback: Playback, play: Play, clock: int | None = None) -> None:
         """To the play's frame, or on to a clock in it, unless the program crashes first."""
+        self.interrupt()
         machine = playback.machine_before(
             play.keys, play.frame, FRAMES_TO_STEP_BACK, lambda at: self._on_progress(at, play.frame)
         )

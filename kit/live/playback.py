@@ -2,10 +2,11 @@
 
 import copy
 import threading
-import zlib
 from collections.abc import Callable
 from contextlib import nullcontext
 from typing import NamedTuple
+
+import lz4.block
 
 from beamkit_emu.model.video import FRAMES_TO_REDRAW
 from beamkit_emu.state import NEVER
@@ -64,7 +65,7 @@ class Playback:
         for each in reversed(self._keyframes):
             lacking = keys.still_due(each.keys, each.frame) if each.frame <= frame else None
             if lacking is not None:
-                state, due = zlib.decompress(each.packed), lacking
+                state, due = lz4.block.decompress(each.packed), lacking
                 break
         machine = Machine(self.machine_name, own_roms=self._own_roms).seen_by(self._processor)
         machine.restore(Snapshot(copy.copy(self._first.firmware), state, 0))
@@ -79,7 +80,7 @@ class Playback:
             with model.video.unseen() if model.video else nullcontext():
                 run_loop.run(model, firmware, NEVER, pause)
             keys = firmware.recorded_keys.up_to(machine.frame)
-            self._keep(Keyframe(machine.frame, keys, zlib.compress(model.save(), 1)))
+            self._keep(Keyframe(machine.frame, keys, lz4.block.compress(model.save())))
             on_progress(machine.frame)
 
     def _keep(self, new: Keyframe) -> None:
