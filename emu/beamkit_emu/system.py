@@ -10,6 +10,7 @@ from beamkit_emu.state import Bytes
 MAX_FEATURES = 24
 MISSING_ROM = MAX_FEATURES - 1  # a feature that any machine with a built-in system lacks
 MAX_SOURCES = 16
+MAX_TURN_WRITES = 16
 STOP, HOLD = 1, 2  # the kinds of breakpoint
 
 
@@ -44,9 +45,30 @@ class Trail:
     returns_to: int
 
 
+class Turn:
+    """The turn of a loop that is being watched, and how it began. See `beamkit_emu.idling`."""
+
+    jumps: int  # those back since it began. It is below 0 while none is being watched.
+    failures: int  # watches since the last leap
+    steady_until: int  # when something that it has read may change, or 0 if it will not repeat
+    instruction: int
+    clock: int
+    stalled: int
+    registers: int
+    more_registers: int
+    interrupt_state: int
+    phase: int
+    events: int
+    to_count: int
+    write_count: int
+    addresses: Annotated[list[int], MAX_TURN_WRITES]
+    old_bytes: Annotated[list[int], MAX_TURN_WRITES]
+
+
 class System:
     sound_log: SoundLog
     trace: TraceState
+    turn: Turn
     limits: Limits
     clock: int  # a snapshot is all the bytes from here on
     next_event: int  # the chips sleep until this clock, or until they are accessed

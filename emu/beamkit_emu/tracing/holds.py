@@ -2,6 +2,7 @@
 
 from beamkit_emu.arrays import item_at, set_item
 from beamkit_emu.compiler import hot, pin
+from beamkit_emu.idling import disturb
 from beamkit_emu.system import System
 from beamkit_emu.tracing import trail
 
@@ -16,6 +17,7 @@ def waste_cycle(m: System) -> None:
 def hold_at(m: System, pc: int, stack: int) -> bool:
     """False once the instruction may run. It takes a cycle at a time, so interrupts get in."""
     hold, index = m.limits.hold, stack & 0xFF
+    disturb(m)
     if not trail.begin_instruction(m, pc):
         return True
     if m.instruction & hold.location_bits != hold.location:

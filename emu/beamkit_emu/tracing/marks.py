@@ -4,6 +4,7 @@ from beamkit_asm.location import ANY_OVERLAY, FIRST_OVERLAY
 from beamkit_emu.arrays import byte_at, set_byte
 from beamkit_emu.banking import mark_index
 from beamkit_emu.compiler import cold, hot
+from beamkit_emu.idling import disturb
 from beamkit_emu.system import System
 
 # Values of `System.marks`.
@@ -54,6 +55,7 @@ def note_write_to(m: System, address: int, index: int) -> None:
 
 @cold
 def replace_mark(m: System, address: int, index: int) -> None:
+    disturb(m)
     mark = byte_at(m.marks, index)
     if mark >= FIRST_OWN and byte_at(m.trace.claims, address) & IN_SMALL_OVERLAY:
         for near in range(max(index - LONGEST_SMALL_OVERLAY, 0), index + LONGEST_SMALL_OVERLAY):

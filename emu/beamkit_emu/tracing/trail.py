@@ -10,6 +10,7 @@ from beamkit_emu.banking import bank_at, code_mark, locate, mark_code, peek
 from beamkit_emu.clock import Stop, stop_run
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.events import Kind
+from beamkit_emu.idling import disturb
 from beamkit_emu.system import System
 from beamkit_emu.tracing.log import log_hazard
 from beamkit_emu.tracing.marks import (
@@ -88,6 +89,7 @@ def classify(m: System, pc: int, mark: int) -> int:
     else:
         found = STORED_CODE
     mark_code(m, pc, found)
+    disturb(m)
     return found
 
 

@@ -5,6 +5,7 @@ from typing import Any
 from beamkit_asm.isa.flow import Flow
 from beamkit_emu.cpu import trace_pins
 from beamkit_emu.events import Kind, Logging, StallCause
+from beamkit_emu.idling import disturb
 from beamkit_emu.system import System
 from beamkit_emu.tracing import checks, instructions, trail
 from beamkit_emu.tracing.log import log_hazard, log_stall
@@ -22,6 +23,7 @@ def end_instruction(m: System, pc: int, stack: int, flow: int, opcode: int) -> N
 
 
 def begin_interrupt(m: System, pc: int, stack: int, return_address: int) -> bool:
+    disturb(m)
     instructions.begin_handler(m, pc, stack)
     if not trail.begin_instruction(m, pc):  # so a jump astray is caught before the handler runs
         return False
@@ -35,9 +37,15 @@ def enter_handler(m: System, pc: int, stack: int) -> None:
 
 
 def stay_halted(m: System, pc: int, stack: int, clocks: int) -> None:
+    disturb(m)
     if m.trace.logging and not m.trace.skipping:
         log_stall(m, StallCause.HALT, clocks)
         instructions.log_instruction(m, pc, Flow.HALT.value, stack, 0)
+
+
+def end_run(m: System, pc: int, stack: int) -> None:
+    disturb(m)
+    instructions.log_skipped_turns(m, pc, stack)
 
 
 def wrap_stack(m: System, address: int, is_push: int) -> None:
@@ -52,7 +60,7 @@ WIRING: dict[Any, Any] = {
     trace_pins.enter_handler: enter_handler,
     trace_pins.leave_handler: trail.note_return_from_interrupt,
     trace_pins.stay_halted: stay_halted,
-    trace_pins.end_run: instructions.log_skipped_turns,
+    trace_pins.end_run: end_run,
     trace_pins.read_data: checks.check_read,
     trace_pins.wrap_stack: wrap_stack,
 }

@@ -50,6 +50,25 @@ def sleep(m: Computer) -> None:
     m.clock = m.limits.deadline
 
 
+@pin
+def jump_back(m: Computer) -> None:
+    """A branch or a JMP has just gone to itself, or to a lower address."""
+
+
+@hot
+def decoded(m: Computer, opcode: int) -> int:
+    """Its place in the tables of `decode`."""
+    return opcode + 256 * is_cmos(m) + 256 * is_65c12(m)
+
+
+@hot
+def go_to(m: Computer, target: int) -> None:
+    is_back = target < m.cpu.pc
+    m.cpu.pc = target
+    if is_back:
+        jump_back(m)
+
+
 @hot
 def poll(m: Computer) -> None:
     """The CPU decides whether to take an interrupt before an instruction's last cycle."""

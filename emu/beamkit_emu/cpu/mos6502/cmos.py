@@ -4,7 +4,7 @@ from beamkit_asm.isa.mos6502 import Mode
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.cpu import trace_pins
 from beamkit_emu.cpu.mos6502.arithmetic import add_binary, add_decimal
-from beamkit_emu.cpu.mos6502.bus import fetch, fetch_word, idle, is_65c12, poll, read
+from beamkit_emu.cpu.mos6502.bus import fetch, fetch_word, go_to, idle, is_65c12, poll, read
 from beamkit_emu.cpu.mos6502.control import jam, pull_register, push_register
 from beamkit_emu.cpu.mos6502.decode import Operation
 from beamkit_emu.cpu.mos6502.registers import WAITING, Computer, flagged
@@ -85,7 +85,7 @@ def branch_on_bit(m: Computer, bit: int, wanted: bool) -> None:
         for _ in range(1 if target >> 8 == cpu.pc >> 8 else 2):
             poll(m)
             idle(m)
-        cpu.pc = target
+        go_to(m, target)
 
 
 @cold

@@ -8,6 +8,7 @@ from beamkit_emu.cpu import trace_pins
 from beamkit_emu.cpu.mos6502.bus import (
     fetch,
     fetch_word,
+    go_to,
     idle,
     idle_on_stack,
     is_cmos,
@@ -41,7 +42,7 @@ def branch(m: Computer, operation: int) -> None:
             poll(m)
             cpu.interrupting |= already_found
             read(m, guess)
-        cpu.pc = target
+        go_to(m, target)
 
 
 @hot
@@ -76,7 +77,7 @@ def control(m: Computer, operation: int, mode: int) -> None:
 def jump(m: Computer) -> None:
     low = fetch(m)
     poll(m)
-    m.cpu.pc = low | fetch(m) << 8
+    go_to(m, low | fetch(m) << 8)
 
 
 @hot

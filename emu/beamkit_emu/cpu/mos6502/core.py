@@ -9,10 +9,10 @@ from beamkit_emu.cpu.mos6502 import cmos
 from beamkit_emu.cpu.mos6502.addressing import effective_address, indexed, pointer_at
 from beamkit_emu.cpu.mos6502.bus import (
     acknowledge,
+    decoded,
     fetch,
     fetch_word,
     idle,
-    is_65c12,
     is_cmos,
     poll,
     read,
@@ -56,7 +56,7 @@ def step(m: Computer) -> None:
     elif cpu.interrupting:
         take_interrupt(m)
     elif not at_breakpoint(m, cpu.pc) and trace_pins.begin_instruction(m, cpu.pc):
-        opcode = fetch(m) + 256 * is_cmos(m) + 256 * is_65c12(m)
+        opcode = decoded(m, fetch(m))
         execute(m, opcode)
         if trace_pins.is_logging(m):
             logged = opcode | (is_cmos(m) and cpu.decimal) * IN_DECIMAL

@@ -34,17 +34,6 @@ class Unemulated(IntEnum):
     STOP, CARTRIDGE_CLOCK, RUMBLE, OAM_CORRUPTION, WINDOW_FAULTS, INFRARED = range(6)
 
 
-class Turn:
-    """The last of a loop, as its jump back left the machine. See `idling`."""
-
-    instruction: int
-    clock: int
-    registers: int
-    control: int
-    events: int
-    steady_until: int  # when something that has been read since may change, or 0 after a write
-
-
 class Board(Computer):
     marks: Annotated[Bytes, BANKED_MARKS + LARGEST_RAM]
     objects_shown_by: int  # the last instruction to turn them on
@@ -60,7 +49,6 @@ class Board(Computer):
     cartridge: Cartridge
     rom: Annotated[Bytes, LARGEST_ROM]  # from here on, all is left out of snapshots
     rom_marks: Annotated[Bytes, LARGEST_ROM]
-    turn: Turn
 
 
 @hot

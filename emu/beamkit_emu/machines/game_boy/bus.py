@@ -1,5 +1,6 @@
 """The Game Boy's bus in time: waking the chips, OAM DMA, and the accesses that are blocked."""
 
+from beamkit_emu import idling
 from beamkit_emu.arrays import byte_at, set_byte
 from beamkit_emu.chips import dmg_dma, dmg_serial, dmg_timer
 from beamkit_emu.chips.dmg_ppu import timing
@@ -9,7 +10,7 @@ from beamkit_emu.compiler import cold, hot, pin
 from beamkit_emu.cpu.sm83 import bus as cpu_bus
 from beamkit_emu.cpu.sm83.bus import m_cycle, whole_m_cycles
 from beamkit_emu.events import Kind, Logging
-from beamkit_emu.machines.game_boy import idling, joypad, memory_map, pins, standby, unwritten
+from beamkit_emu.machines.game_boy import joypad, memory_map, pins, polling, standby, unwritten
 from beamkit_emu.machines.game_boy.board import (
     CARTRIDGE_RAM,
     ECHO,
@@ -254,7 +255,7 @@ def slow_read(m: Board, address: int) -> int:
     catch_up(m)
     pins.hold_for_dma(m, address)
     cpu_bus.show_address(m, address)
-    idling.note_read(m, address)
+    idling.note_read(m, polling.steady_until(m, address))
     late = lateness(m, address, False)
     if late:
         value = 0xFF

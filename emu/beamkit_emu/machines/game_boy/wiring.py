@@ -4,26 +4,30 @@ from beamkit_emu import banking
 from beamkit_emu.compiler import entry_point, hot
 from beamkit_emu.cpu.sm83 import bus as pins
 from beamkit_emu.cpu.sm83 import core
-from beamkit_emu.machines.game_boy import banks, bus, idling, memory_map
+from beamkit_emu.cpu.sm83.idling import IDLING
+from beamkit_emu.machines.game_boy import banks, bus, memory_map
 from beamkit_emu.machines.game_boy.board import Board
 from beamkit_emu.tracing.sm83 import TRACING
 
-WIRING = TRACING | {
-    pins.read: bus.read,
-    pins.write: bus.write,
-    pins.idle: bus.idle,
-    pins.show_address: bus.show_address,
-    pins.pending: bus.pending,
-    pins.acknowledge: bus.acknowledge,
-    pins.sleep: bus.sleep,
-    pins.stop: bus.stop,
-    pins.jump_back: idling.jump_back,
-    banking.bank_at: banks.bank_at,
-    banking.mark_index: banks.mark_index,
-    banking.peek: memory_map.load,
-    banking.code_mark: banks.code_mark,
-    banking.mark_code: banks.mark_code,
-}
+WIRING = (
+    TRACING
+    | IDLING
+    | {
+        pins.read: bus.read,
+        pins.write: bus.write,
+        pins.idle: bus.idle,
+        pins.show_address: bus.show_address,
+        pins.pending: bus.pending,
+        pins.acknowledge: bus.acknowledge,
+        pins.sleep: bus.sleep,
+        pins.stop: bus.stop,
+        banking.bank_at: banks.bank_at,
+        banking.mark_index: banks.mark_index,
+        banking.peek: memory_map.load,
+        banking.code_mark: banks.code_mark,
+        banking.mark_code: banks.mark_code,
+    }
+)
 
 
 @entry_point("the Game Boy", WIRING)
@@ -33,7 +37,6 @@ def run(m: Board) -> None:
 
 @hot
 def run_board(m: Board) -> None:
-    idling.disturb(m)
     bus.wake(m)
     core.run(m)
     # Leave every chip up to date, for Python to look at or change.

@@ -1,6 +1,7 @@
 """DMA to VRAM in time: when a block is due, and how long the CPU is held for it."""
 
 from beamkit_asm.location import ADDRESS_BITS
+from beamkit_emu import idling
 from beamkit_emu.arrays import set_byte
 from beamkit_emu.chips import cgb_dma
 from beamkit_emu.chips.cgb_dma import BLOCK, BYTE_CLOCKS
@@ -10,7 +11,7 @@ from beamkit_emu.chips.dmg_ppu import timing
 from beamkit_emu.chips.dmg_ppu.state import LCD_ON
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.events import Kind, StallCause
-from beamkit_emu.machines.game_boy import bus, idling, memory_map
+from beamkit_emu.machines.game_boy import bus, memory_map
 from beamkit_emu.machines.game_boy.board import ECHO, VRAM
 from beamkit_emu.machines.game_boy.color import banks, speed
 from beamkit_emu.machines.game_boy.color.board import ColorBoard
