@@ -1,18 +1,10 @@
 """Traces an SM83."""
 
 from beamkit_emu import clock
-from beamkit_emu.arrays import item_at
 from beamkit_emu.compiler import cold
 from beamkit_emu.cpu.sm83 import bus
-from beamkit_emu.cpu.sm83.registers import Computer
+from beamkit_emu.cpu.sm83.registers import Computer, packed_registers
 from beamkit_emu.tracing import holds, instructions, wiring
-
-
-def kept_registers(m: Computer) -> int:
-    packed = 0
-    for index in range(8):
-        packed |= item_at(m.cpu.registers, index) << 8 * index
-    return packed
 
 
 @cold
@@ -27,7 +19,7 @@ def waste_cycle(m: Computer) -> None:
 
 
 TRACING = wiring.WIRING | {
-    instructions.kept_registers: kept_registers,
+    instructions.kept_registers: packed_registers,
     clock.hold: hold,
     holds.waste_cycle: waste_cycle,
 }

@@ -4,12 +4,11 @@ from typing import Any
 
 from beamkit_emu import idling
 from beamkit_emu.cpu.sm83 import bus
-from beamkit_emu.cpu.sm83.registers import Computer
-from beamkit_emu.tracing.instructions import kept_registers
+from beamkit_emu.cpu.sm83.registers import Computer, packed_registers
 
 
 def registers(m: Computer) -> tuple[int, int]:
-    return kept_registers(m), m.cpu.sp
+    return packed_registers(m), m.cpu.sp
 
 
 def interrupt_state(m: Computer) -> int:

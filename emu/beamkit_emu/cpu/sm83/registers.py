@@ -60,3 +60,11 @@ def holds(cpu: Cpu, condition: int) -> bool:
     """NZ, Z, NC or C."""
     flag = CARRY if condition & 2 else ZERO
     return (cpu.registers[F] & flag != 0) == (condition & 1 != 0)
+
+
+@hot
+def packed_registers(m: Computer) -> int:
+    packed = 0
+    for index in range(8):
+        packed |= item_at(m.cpu.registers, index) << 8 * index
+    return packed
