@@ -1,7 +1,6 @@
 """The sound of a run, which a replay makes only when it is asked for."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import nullcontext
 from typing import Any
 
 import numpy as np
@@ -83,8 +82,7 @@ def _steps_to_the_last_sample(parts: list[Recording], rate: int) -> Iterator[tup
     model.listen()
     for part in parts:
         part.rewind(model)
-        with model.video.unseen() if model.video else nullcontext():
-            for _ in part.play(model, Logging.OFF):
-                yield model.take_steps(), model.state.clock
+        for _ in part.play(model, Logging.OFF):
+            yield model.take_steps(), model.state.clock
     end = max(model.state.clock, parts[-1].end)
     yield model.take_steps(), end + (DELAY + 1) * model.clocks_per_second // rate

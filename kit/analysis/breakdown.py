@@ -84,8 +84,7 @@ def _shortly_before(clock: int, recording: Recording) -> Profile | None:
     if clock - LOOKS * step <= recording.start:
         return None
     for pause in range(clock - LOOKS * step, clock, step):
-        for _ in recording.play(model, Logging.OFF, pause):
-            pass
+        recording.skip(model, pause)
         if model.cpu.stack_pointer >= model.state.interrupted_stack:
             return Profile(model, recording.firmware)
     return None

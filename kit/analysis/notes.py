@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from beamkit_emu.mixer import leak_at
 from kit.analysis import audio
 from kit.analysis.recording import Recording
-from kit.firmware import run_loop
 
 Signal = NDArray[np.float64]
 
@@ -64,7 +63,7 @@ def notes_of(recording: Recording, channel: audio.Channel) -> list[Note]:
     for pitches, after in zip(held, [*held[1:], None], strict=False):
         start, end = pitches[0].start, min(pitches[-1].end, after[0].start if after else math.inf)
         clock = recording.start + start * model.clocks_per_second // RATE
-        run_loop.run(model, recording.firmware, clock)
+        recording.skip(model, clock)
         sound = levels[start : int(end)]
         frequency = _tuned(float(np.median([each.frequency for each in pitches])), sound[:RATE])
         loudness = float(np.ptp(sound))

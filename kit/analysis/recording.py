@@ -2,18 +2,21 @@
 
 import weakref
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Self
 
 from beamkit_emu.clock import Stop
 from beamkit_emu.events import Logging
 from beamkit_emu.model import Model
+from beamkit_emu.model.video import FRAMES_TO_REDRAW
 from beamkit_emu.state import NEVER
 from kit.analysis.profiling import Profile, ProfileState, ProfileTarget
 from kit.errors import RunError
 from kit.firmware import run_loop
 from kit.firmware.base import Firmware
+
+LOOK_BACK_SECONDS = 1  # for a question about one run to learn what led up to it
 
 
 @dataclass(eq=False)
@@ -31,6 +34,15 @@ class Recording:
     tail: "Recording | None" = field(default=None, repr=False)  # the last part, of a long one
     final_states: dict[ProfileTarget, ProfileState] = field(default_factory=dict, repr=False)
 
+    @classmethod
+    def starting(cls, firmware: Firmware, model: Model[Any], saved: bytes | None = None) -> Self:
+        state = model.state
+        look_back_to = state.clock - LOOK_BACK_SECONDS * model.clocks_per_second
+        # A handler may have hung long ago.
+        if model.cpu.stack_pointer < state.interrupted_stack:
+            look_back_to = min(look_back_to, state.interrupted_at)
+        return cls(firmware, saved or model.save(), state.clock, look_back_to=look_back_to)
+
     @property
     def previous(self) -> "Recording | None":
         return self.before() if self.before else None
@@ -41,11 +53,27 @@ class Recording:
         return model
 
     def play(self, model: Model[Any], logging: Logging, end: int | None = None) -> Iterator[Stop]:
-        """Yields whenever there is a log to read, and at each breakpoint."""
+        """Yields whenever there is a log to read, and at each breakpoint.
+
+        It draws only at the level at which tears are sought.
+        """
         end = self.end if end is None else end
-        with suppress(RunError):  # the run ended with it, and has said so already
+        drawing = nullcontext() if logging is Logging.HANDLERS else model.unseen()
+        with drawing, suppress(RunError):  # the run ended with it, and has said so already
             while model.state.clock < end:
                 yield from run_loop.slices(model, self.firmware, end, NEVER, logging)
+
+    def skip(self, model: Model[Any], end: int) -> None:
+        for _ in self.play(model, Logging.OFF, end):
+            pass
+
+    def at_frame(self, frame: int) -> Model[Any]:
+        """A machine as that frame begins, with the picture that it had."""
+        model = self.rewind()
+        with model.unseen():
+            run_loop.run(model, self.firmware, self.end, frame - FRAMES_TO_REDRAW)
+        run_loop.run(model, self.firmware, self.end, frame)
+        return model
 
     def profile(self, target: ProfileTarget = None) -> Profile:
         """A profile at the start, which knows what was open by then."""

@@ -13,7 +13,6 @@ from beamkit_asm.location import Location
 from beamkit_asm.processors import PARASITE
 from beamkit_asm.program import Program
 from beamkit_asm.source import Origin
-from beamkit_emu.clock import Stop
 from beamkit_emu.events import Kind, Logging
 from beamkit_emu.model import Model
 from beamkit_emu.state import NEVER
@@ -27,11 +26,12 @@ from kit.firmware import run_loop
 from kit.firmware.base import Firmware
 from kit.firmware.run_loop import UNOBSERVED, Observer
 from kit.machine.registers import Registers
+from kit.machine.run import Goal, Run
 from kit.source_map import crash_line
 from kit.source_map.labels import is_only_in, own_location, switched_out
 
 DEFAULT_LIMIT_SECONDS = 10
-RUNS_KEPT, LOOK_BACK_SECONDS = 8, 1  # for a question about one run to learn what led up to it
+RUNS_KEPT = 8  # for a question about one run to learn what led up to it
 
 _BUS_KINDS: dict[int, Any] = {Kind.READ: "read", Kind.WRITE: "write", Kind.IDLE: "idle"}
 
@@ -50,7 +50,6 @@ class Driver:
         self.questions: deque[Question] = deque(maxlen=8)
         self.last_trace: Trace | None = None
         self._recordings: deque[Recording] = deque(maxlen=RUNS_KEPT)
-        self._parts: deque[Recording] = deque()  # of the run that is under way
         self._profile = Profile(self.model, self.firmware)
         self._left_at: tuple[int, int, int] | None = None
         self.cpu = Registers(self.model)
@@ -128,7 +127,8 @@ class Driver:
             else:
                 end = NEVER if clocks is None else self.clock + int(clocks)
                 last_frame = NEVER if frames is None else self.frame + int(frames)
-                self._advance(min(end, NEVER), min(last_frame, NEVER), observer)
+                goal = Goal(min(end, NEVER), min(last_frame, NEVER))
+                Run(self.model, trace.recording, goal, observer).finish()
         return trace
 
     def call(self, label: str | int, *, limit: int | None = None, **registers: int) -> Call:
@@ -196,7 +196,10 @@ class Driver:
     @contextmanager
     def _tracing_own(self, state: bytes) -> Iterator[Trace]:
         __tracebackhide__ = True
-        recording, earlier = self._new_recording(state), tuple(self._recordings)
+        recording, earlier = (
+            Recording.starting(self.firmware, self.model, state),
+            tuple(self._recordings),
+        )
         if earlier:
             recording.before = weakref.ref(earlier[-1])
             recording.is_continuation = self._left_at == self._position
@@ -208,34 +211,12 @@ class Driver:
             self.questions.append,
         )
         self._recordings.append(recording)
-        self._parts, self._left_at = deque([recording], maxlen=2), None
+        self._left_at = None
         try:
             yield trace
             self._left_at = self._position
         finally:
             recording.end, trace.frames = self.clock, self.frame - first_frame
-            if self._parts[0] is not recording:
-                recording.tail, self._parts[0].end = self._parts[0], recording.end
-
-    def _new_recording(self, saved: bytes) -> Recording:
-        look_back_to, state = self.clock - self._look_back, self.model.state
-        # A handler may have hung long ago.
-        if self.model.cpu.stack_pointer < state.interrupted_stack:
-            look_back_to = min(look_back_to, state.interrupted_at)
-        return Recording(self.firmware, saved, self.clock, look_back_to=look_back_to)
-
-    @property
-    def _look_back(self) -> int:
-        return LOOK_BACK_SECONDS * self.model.clocks_per_second
-
-    def _advance(self, end: int, last_frame: int, observer: Observer) -> Stop:
-        """A long run keeps a recording of its last part, for the next run to look back on."""
-        while True:
-            pause = self._parts[-1].start + self._look_back
-            stop = run_loop.run(self.model, self.firmware, min(end, pause), last_frame, observer)
-            if stop is Stop.BREAKPOINT or self.clock >= end or self.frame >= last_frame:
-                return stop
-            self._parts.append(self._new_recording(self.model.save()))
 
     @contextmanager
     def _analysing(self, trace: Trace, wanted: bool) -> Iterator[Observer]:
@@ -303,9 +284,8 @@ class Driver:
         end = min(self.clock + limit, NEVER)
         self.model.breakpoints[address] = 1
         try:
-            while self._advance(end, NEVER, observer) is Stop.BREAKPOINT:
-                if is_there():
-                    return
+            if Run(self.model, self._recordings[-1], Goal(end, NEVER, is_there), observer).finish():
+                return
         finally:
             self.model.breakpoints[address] = 0
         if self.cpu.pc != address or self.model.cpu.is_halted or not is_there():

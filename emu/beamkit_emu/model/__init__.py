@@ -4,6 +4,7 @@ import io
 import pickle
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence, Set
+from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 from typing import Any, ClassVar, TypeVar, final
 
@@ -160,6 +161,9 @@ class Model(ABC, AddressSpace[S]):
     def movable_timer(self, source: int) -> MovableTimer | None:
         """The timer behind a source of interrupts, if it can be set to any clock."""
         return None
+
+    def unseen(self) -> AbstractContextManager[None]:
+        return self.video.unseen() if self.video else nullcontext()
 
     def screen(self) -> Bytes | None:
         return self.video.screen() if self.video else None

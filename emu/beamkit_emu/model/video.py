@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
-from beamkit_emu.state import Bytes
+from beamkit_emu.state import NEVER, Bytes
 from beamkit_emu.system import System
 
 S = TypeVar("S", bound=System)
@@ -52,11 +52,17 @@ class Video(ABC, Generic[S]):
 
         Tears are not found meanwhile, and the picture is right after `FRAMES_TO_REDRAW`.
         """
-        self._painter().is_unseen = True
+        painter = self._painter()
+        was_unseen, painter.is_unseen = painter.is_unseen, True
         try:
             yield
         finally:
-            self._painter().is_unseen = False
+            painter.is_unseen = was_unseen
+
+    @property
+    def pixels_needed_at(self) -> int:
+        """The last clock at which it took pixels to tell whether a missing feature was used."""
+        return -NEVER
 
     @abstractmethod
     def _painter(self) -> Any:

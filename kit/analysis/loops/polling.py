@@ -67,8 +67,7 @@ class WaitFinder:
         start = int(streak["before_previous_turn"])
         if self.earlier.state.clock > start:
             self.recording.rewind(self.earlier)
-        for _ in self.recording.play(self.earlier, Logging.OFF, start):
-            pass
+        self.recording.skip(self.earlier, start)
         self.profile.model.copy_from(self.earlier)
         return self._turn(streak)
 

@@ -56,8 +56,7 @@ def settled_part(recording: Recording, location: Location, arrivals: Arrivals) -
     if arrivals.is_in_handler and (frames >= first + 2 * SETTLING_FRAMES).any():
         settled = min(first, _first_frame_at(location, recording.previous)) + SETTLING_FRAMES
         first = int(frames[frames >= settled].min())
-    model = recording.rewind()
-    run_loop.run(model, recording.firmware, recording.end, first)
+    model = recording.at_frame(first)
     part = Recording(recording.firmware, model.save(), model.state.clock, recording.end)
     if model.video:  # an arrival can only be judged when its frame is whole
         limit = recording.end + model.clocks_per_second
@@ -71,7 +70,8 @@ def _first_frame_at(location: Location, recording: Recording | None) -> int:
     if recording is None:
         return NEVER
     model = recording.rewind()
-    return int(model.state.frame) if reaches(model, recording, location) else NEVER
+    with model.unseen():
+        return int(model.state.frame) if reaches(model, recording, location) else NEVER
 
 
 def reaches(model: Model[Any], recording: Recording, location: Location) -> bool:

@@ -32,15 +32,16 @@ _BUS_KINDS = Kind.READ, Kind.WRITE, Kind.IDLE
 
 
 def gather(recording: Recording, wanted: int, frames_run: int) -> Timeline:
-    model, firmware = recording.rewind(), recording.firmware
-    if model.video is None:
+    firmware = recording.firmware
+    if firmware.machine.video_type is None:
         raise UsageError("a machine with no screen has no timeline")
     if not frames_run or wanted < 1:
         raise UsageError("a timeline needs a run in which a frame ends")
-    end = model.state.frame + frames_run
+    end = recording.rewind().state.frame + frames_run
     frames = range(end - min(wanted, frames_run), end)
     # The frame before tells which handlers are running as the first begins.
-    run_loop.run(model, firmware, recording.end, frames.start - 1)
+    model = recording.at_frame(frames.start - 1)
+    assert model.video
     collector = _TimelineCollector(firmware, model, frames)
     for _ in run_loop.slices(model, firmware, NEVER, frames.stop, Logging.BUS):
         collector.read_log()

@@ -94,7 +94,10 @@ def draw_ahead(vera: Vera) -> None:
 def would_tear_next_line(vera: Vera, index: int, now: int) -> bool:
     """After a change to a layer. VERA is still drawing the next line, at about the beam's pace."""
     start, video = beam_x(vera, now), byte_at(vera.display, VIDEO)
-    if not vera.is_drawing or vera.is_unseen or start >= WIDTH or not video & LAYER_0_ON << index:
+    if not vera.is_drawing or start >= WIDTH or not video & LAYER_0_ON << index:
+        return False
+    vera.layer_changed_at = now
+    if vera.is_unseen:
         return False
     layers.draw(vera, item_at(vera.layers, index), vera.source_y // UNSCALED, vera.redrawn, 0)
     drawn = item_at(vera.buffers, vera.shown ^ 1).layers

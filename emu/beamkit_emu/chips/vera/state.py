@@ -88,6 +88,7 @@ class Vera:
     buffers: Annotated[list[Buffers], 2]
     redrawn: Annotated[Bytes, BUFFER]  # a layer, to compare with the one that was drawn
     is_drawing: bool  # a line for the layers
+    layer_changed_at: int  # the last clock at which one changed as it was being drawn
     mixed: Annotated[Bytes, WIDTH + 1]
     colours: Annotated[list[Int32], 256]  # red in the low byte
     vram: Annotated[Bytes, VRAM_SIZE]

@@ -62,6 +62,10 @@ class VeraVideo(Video[Board]):
     def _painter(self) -> Any:
         return self.state.vera
 
+    @property
+    def pixels_needed_at(self) -> int:
+        return self.state.vera.layer_changed_at or super().pixels_needed_at
+
     def canvas(self) -> Bytes:
         return np.asarray(self.state.vera.pixels).view(np.uint8)
 

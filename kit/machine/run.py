@@ -1,0 +1,127 @@
+"""Takes a machine through one run, and draws only the frames that it will be left showing."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from beamkit_emu.clock import Stop
+from beamkit_emu.model import Model
+from beamkit_emu.model.video import FRAMES_TO_REDRAW
+from beamkit_emu.state import NEVER
+from kit.analysis.recording import LOOK_BACK_SECONDS, Recording
+from kit.errors import RunError
+from kit.firmware import run_loop
+from kit.firmware.run_loop import UNOBSERVED, Observer
+
+SLOWEST_FRAME_RATE = 40  # but for a machine that makes none
+
+
+class Goal(NamedTuple):
+    """A run ends at whichever of these comes first."""
+
+    end: int = NEVER
+    last_frame: int = NEVER
+    is_there: Callable[[], bool] | None = None  # asked at each breakpoint
+
+
+class Part(NamedTuple):
+    """About a second of a run. All but the first begin as a frame does."""
+
+    recording: Recording
+    frame: int
+
+
+class Run:
+    """If it ends sooner than was foreseen, it goes back by a part or two to draw its picture."""
+
+    def __init__(
+        self, model: Model[Any], recording: Recording, goal: Goal, observer: Observer = UNOBSERVED
+    ) -> None:
+        self._model, self._state, self._firmware = model, model.state, recording.firmware
+        self._goal, self._observer = goal, observer
+        self._first = Part(recording, self._state.frame)
+        self._parts = [self._first]  # the last two
+        self._has_arrived = False
+        self._first_drawn = goal.last_frame - FRAMES_TO_REDRAW if observer is UNOBSERVED else 0
+        self._last_skipped = -NEVER
+
+    def finish(self) -> bool:
+        """True if it ended at a breakpoint."""
+        recording = self._first.recording
+        try:
+            self._draw_and_run()
+        finally:
+            if (tail := self._parts[0].recording) is not recording:
+                recording.tail, tail.end = tail, self._state.clock
+        return self._has_arrived
+
+    def _draw_and_run(self) -> None:
+        try:
+            if self._goal.is_there:  # most such runs are too short to be worth making twice
+                self._advance(self._pause)
+            self._run_parts()
+        except RunError:
+            with suppress(RunError):
+                self._complete_picture()
+            raise
+        self._complete_picture()
+
+    def _complete_picture(self) -> None:
+        self._first_drawn = self._state.frame - FRAMES_TO_REDRAW
+        if self._first_drawn < self._last_skipped:
+            early_enough = [each for each in self._parts if each.frame <= self._first_drawn]
+            self._parts = early_enough or [self._first]
+            self._go_back()
+            self._run_parts()
+
+    def _go_back(self) -> None:
+        self._parts[-1].recording.rewind(self._model)
+        self._has_arrived = False
+
+    def _run_parts(self) -> None:
+        while not self._is_over:
+            if self._state.clock >= self._pause:
+                part = Part(Recording.starting(self._firmware, self._model), self._state.frame)
+                self._parts = [self._parts[-1], part]
+            self._skip()
+            self._advance(self._pause)
+
+    def _skip(self) -> None:
+        """Through as much of a part as need not be drawn."""
+        model, start = self._model, self._state.clock
+        if not model.video or self._state.frame >= self._first_drawn:
+            return
+        frame = model.clocks_per_second // SLOWEST_FRAME_RATE
+        end = min(self._pause, self._goal.end - (FRAMES_TO_REDRAW + 1) * frame)
+        if end <= start or model.video.pixels_needed_at > start - FRAMES_TO_REDRAW * frame:
+            return
+        try:
+            with model.unseen():
+                self._advance(end, self._first_drawn)
+        finally:
+            self._last_skipped = self._state.frame
+        if model.video.pixels_needed_at > start:
+            self._go_back()
+
+    def _advance(self, clock: int, frame: int = NEVER) -> None:
+        """To a frame, or to the end of the one in which a clock falls."""
+        if self._state.clock < clock:
+            self._run_to(clock, frame)
+            if self._model.video:
+                self._run_to(NEVER, min(frame, self._state.frame + 1))
+
+    def _run_to(self, clock: int, frame: int) -> None:
+        goal, state = self._goal, self._state
+        clock, frame = min(clock, goal.end), min(frame, goal.last_frame)
+        while not self._has_arrived and state.clock < clock and state.frame < frame:
+            stop = run_loop.run(self._model, self._firmware, clock, frame, self._observer)
+            self._has_arrived = stop is Stop.BREAKPOINT and (not goal.is_there or goal.is_there())
+
+    @property
+    def _pause(self) -> int:
+        return self._parts[-1].recording.start + LOOK_BACK_SECONDS * self._model.clocks_per_second
+
+    @property
+    def _is_over(self) -> bool:
+        goal, state = self._goal, self._state
+        return self._has_arrived or state.clock >= goal.end or state.frame >= goal.last_frame
