@@ -94,6 +94,8 @@ class Model(ABC, AddressSpace[S]):
 
     @final
     def save(self) -> bytes:
+        if self.video:
+            self.video.forget_workings()
         if self.language is None:
             return self.save_hardware()
         language = _pickled(self.language)

@@ -64,6 +64,9 @@ class Video(ABC, Generic[S]):
         """The last clock at which it took pixels to tell whether a missing feature was used."""
         return -NEVER
 
+    def forget_workings(self) -> None:
+        """Clear what drawing leaves behind, so that a snapshot does not tell what was `unseen`."""
+
     @abstractmethod
     def _painter(self) -> Any:
         """The part of the state that makes pixels."""

@@ -323,10 +323,6 @@ def test_frames_that_are_not_drawn_leave_the_same_machine(sample):
         skipped.run(40 - FRAMES_TO_REDRAW)
     skipped.run(FRAMES_TO_REDRAW)
     assert np.array_equal(skipped.screen, drawn.screen)
-    if drawn.name in ("bbc", "master"):  # a memo, and when a cursor and teletext were last drawn
-        for state in drawn.model.state, skipped.model.state:
-            np.asarray(state.ula.generation_of)[:] = np.asarray(state.ula.pixels_of)[:] = 0
-            state.video.cursor_start = state.video.dots_start = state.video.dots_end = 0
     assert skipped.model.save() == drawn.model.save()
 
 

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from typing import ClassVar
 
-from beamkit_emu.chips import bbc_keyboard, sn76489, via6522
+import numpy as np
+
+from beamkit_emu.chips import bbc_keyboard, sn76489, via6522, video_ula
 from beamkit_emu.chips.saa5050 import decoder
 from beamkit_emu.machines.bbc import memory_map, peripherals, wiring
 from beamkit_emu.machines.bbc.board import Board, Unemulated
@@ -53,6 +55,16 @@ def _by_timer(first: int, second: int) -> dict[int, list[int]]:
     }
 
 
+class BbcVideo(MonitorVideo):
+    def forget_workings(self) -> None:
+        ula, video = self.state.ula, self.state.video
+        np.asarray(ula.generation_of)[:] = np.asarray(ula.pixels_of)[:] = 0
+        if video.clock >= video.cursor_start + 2 * video_ula.CURSOR_CHARACTERS:
+            video.cursor_start = 0
+        if video.clock >= video.dots_end:
+            np.asarray(video.dots)[:] = video.dots_start = video.dots_end = 0
+
+
 class BbcInput(Input[Board]):
     keys = bbc_keyboard.KEYS
 
@@ -64,7 +76,7 @@ class BbcMicro(SidewaysModel[Board]):
     layout = Board
     cpu_type = Nmos6502
     input_type = BbcInput
-    video_type = MonitorVideo
+    video_type = BbcVideo
     # As the SOUND command numbers them, which is the chip's order backwards.
     audio = Audio(["3", "2", "1", "0"], full_scale=sn76489.CHANNELS * sn76489.LOUDEST)
     clocks_per_second = 2_000_000

@@ -9,11 +9,10 @@ from beamkit_emu.chips import tube_ula
 from beamkit_emu.clock import Stop
 from beamkit_emu.events import Logging
 from beamkit_emu.machines.bbc.memory_map import IO_END, TUBE
-from beamkit_emu.machines.bbc.model import BbcMicro
+from beamkit_emu.machines.bbc.model import BbcMicro, BbcVideo
 from beamkit_emu.machines.bbc.tube import host, parasite, wiring
 from beamkit_emu.machines.bbc.tube.host import HOST_MHZ, PARASITE_MHZ, TUBE_SOURCE, HostBoard
 from beamkit_emu.machines.bbc.tube.parasite import Parasite
-from beamkit_emu.machines.monitor_video import MonitorVideo
 from beamkit_emu.model import Model
 from beamkit_emu.model.memory import ChipRegisters
 from beamkit_emu.model.mos6502 import Wdc65C02
@@ -96,12 +95,12 @@ class Host(BbcMicro):
         return super().chip_registers() | {"Tube ULA": tube}
 
 
-class HostsVideo(MonitorVideo):
+class HostsVideo(BbcVideo):
     """The host's picture, with its lines measured in the second processor's clocks."""
 
-    raster = MonitorVideo.raster._replace(
-        line_clocks=MonitorVideo.raster.line_clocks * PARASITE_MHZ // HOST_MHZ,
-        pixels_per_clock=MonitorVideo.raster.pixels_per_clock * HOST_MHZ / PARASITE_MHZ,
+    raster = BbcVideo.raster._replace(
+        line_clocks=BbcVideo.raster.line_clocks * PARASITE_MHZ // HOST_MHZ,
+        pixels_per_clock=BbcVideo.raster.pixels_per_clock * HOST_MHZ / PARASITE_MHZ,
     )
 
 
