@@ -17,12 +17,12 @@ PROGRAMS = [
     # rossumur/esp_8_bit
     "esp_8_bit/data/atari800/gtia_blast.xex",
     "esp_8_bit/data/atari800/boink.xex",
-    # wudsn-atari800-demos/SillyPack2k22SE and SillyPack2k22WE
+    # wudsn-atari800-demos/SillyPack2k22SE, SillyPack2k22WE and SillyPack2K23WE
     "SillyPack2k22SE/atr/files/INTRO16K/GTXFTOP.xex",
     "SillyPack2k22WE/atr/files/INTRO16K/FLOATING.xex",
     "SillyPack2k22WE/atr/files/DEMO/ARSVOXEL.xex",
-    # tebe6502/Mad-Assembler
-    "Mad-Assembler/examples/demoscene/glenches/glenches.obx",
+
+    "SillyPack2K23WE/atr/files/INTRO16K/GALAXY.xex",
 ]
 
 CLOCKS_PER_SECOND, FRAME_CLOCKS = 1_773_447, 114 * 312
