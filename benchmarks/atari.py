@@ -21,7 +21,6 @@ PROGRAMS = [
     "SillyPack2k22SE/atr/files/INTRO16K/GTXFTOP.xex",
     "SillyPack2k22WE/atr/files/INTRO16K/FLOATING.xex",
     "SillyPack2k22WE/atr/files/DEMO/ARSVOXEL.xex",
-
     "SillyPack2K23WE/atr/files/INTRO16K/GALAXY.xex",
 ]
 

@@ -32,3 +32,15 @@ def item_at(array: list[T], index: int) -> T:
 @hot
 def set_item(array: list[T], index: int, value: T) -> None:
     array[np.uint64(index)] = value
+
+
+@hot
+def fill(memory: Bytes, start: int, end: int, value: int) -> None:
+    for address in range(start, end):
+        set_byte(memory, address, value)
+
+
+@hot
+def copy(target: Bytes, to: int, source: Bytes, start: int, length: int) -> None:
+    for index in range(length):
+        set_byte(target, to + index, byte_at(source, start + index))

@@ -27,6 +27,14 @@ def stop_run(m: System, reason: Stop) -> None:
 
 
 @pin
+def settle(m: System) -> None:
+    """Bring the clock up to date. Call this before a clock or `TraceState.stalled` is kept.
+
+    Between its events, a machine may count only the CPU's cycles, and add its usual stall here.
+    """
+
+
+@pin
 def hold(m: System) -> bool:
     """See `beamkit_emu.tracing.holds`."""
     return False
@@ -38,6 +46,7 @@ def at_breakpoint(m: System, address: int) -> bool:
     kind = byte_at(m.limits.breakpoints, address)
     if not kind:
         return False
+    settle(m)
     if kind == HOLD:
         return hold(m)
     if m.last_break == m.clock + 1:

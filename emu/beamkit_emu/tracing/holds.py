@@ -1,6 +1,7 @@
 """Holds the CPU back at one instruction, as NOPs before it would. This is how slack is found."""
 
 from beamkit_emu.arrays import item_at, set_item
+from beamkit_emu.clock import settle
 from beamkit_emu.compiler import hot, pin
 from beamkit_emu.idling import disturb
 from beamkit_emu.system import System
@@ -29,6 +30,7 @@ def hold_at(m: System, pc: int, stack: int) -> bool:
         return False
     start = m.clock
     waste_cycle(m)
+    settle(m)
     set_item(hold.progress, index, progress + 1)
     set_item(hold.clocks, index, item_at(hold.clocks, index) + m.clock - start if progress else 0)
     return True

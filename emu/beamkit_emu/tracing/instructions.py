@@ -4,6 +4,7 @@ from beamkit_asm.isa.flow import Flow
 from beamkit_asm.location import ADDRESS_BITS
 from beamkit_emu.arrays import byte_at, item_at, set_item
 from beamkit_emu.banking import locate
+from beamkit_emu.clock import settle
 from beamkit_emu.compiler import cold, hot, pin
 from beamkit_emu.events import Kind, Logging
 from beamkit_emu.system import System
@@ -35,6 +36,7 @@ def kept_banks(m: System) -> int:
 @hot
 def log_instruction(m: System, pc: int, flow: int, stack: int, opcode: int) -> None:
     trace = m.trace
+    settle(m)
     if trace.stalled:
         log(m, Kind.STALL, m.usual_stall, trace.stalled, 1)
         trace.stalled = 0

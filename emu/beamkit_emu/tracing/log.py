@@ -1,7 +1,7 @@
 """Adds events to the log."""
 
 from beamkit_emu.arrays import byte_at, item_at
-from beamkit_emu.clock import Stop, stop_run
+from beamkit_emu.clock import Stop, settle, stop_run
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.events import LOG_CAPACITY, Event, Kind, Logging, StallCause
 from beamkit_emu.system import MAX_SOURCES, System
@@ -20,6 +20,7 @@ def reserve(m: System) -> int:
 
 @hot
 def describe(m: System, event: Event, kind: Kind, address: int, value: int, detail: int) -> None:
+    settle(m)
     event.clock = m.clock
     event.kind = kind.value
     event.instruction = m.instruction

@@ -7,7 +7,7 @@ the CPU mostly stays among bytes with the same stamp.
 from beamkit_asm.location import NO_BANK, OVERLAY_SHIFT
 from beamkit_emu.arrays import byte_at, item_at, set_item
 from beamkit_emu.banking import bank_at, code_mark, locate, mark_code, peek
-from beamkit_emu.clock import Stop, stop_run
+from beamkit_emu.clock import Stop, settle, stop_run
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.events import Kind
 from beamkit_emu.idling import disturb
@@ -122,6 +122,7 @@ def note_interrupt(m: System, pc: int, stack: int) -> None:
     set_item(m.interrupted_trails, stack & 0xFF, m.trail)
     m.trail.is_interrupted, m.code_mark = True, NO_MARK
     if stack >= m.interrupted_stack:
+        settle(m)
         m.interrupted_stack, m.interrupted_at = stack, m.clock
 
 

@@ -4,7 +4,7 @@ A switch copies bytes and their marks, so an access costs the same with banks as
 """
 
 from beamkit_asm.location import NO_BANK
-from beamkit_emu.arrays import byte_at, item_at
+from beamkit_emu.arrays import byte_at, copy, item_at
 from beamkit_emu.banking import BANKED_MARKS
 from beamkit_emu.chips import pia6520
 from beamkit_emu.compiler import cold, hot
@@ -22,7 +22,6 @@ from beamkit_emu.machines.atari.board import (
     SELF_TEST_END,
     Board,
     blocks,
-    copy,
 )
 
 UNDER_ROM = 1  # the bank of the RAM that the system's ROM covers

@@ -3,7 +3,6 @@
 from enum import IntEnum
 from typing import Annotated
 
-from beamkit_emu.arrays import byte_at, set_byte
 from beamkit_emu.banking import BANKED_MARKS
 from beamkit_emu.chips.antic.state import Antic
 from beamkit_emu.chips.gtia.state import Gtia
@@ -103,9 +102,3 @@ class Board(Computer):
 @hot
 def blocks(start: int, end: int) -> int:
     return ((1 << ((end - start) >> BLOCK_BITS)) - 1) << (start >> BLOCK_BITS)
-
-
-@hot
-def copy(target: Bytes, to: int, source: Bytes, start: int, length: int) -> None:
-    for index in range(length):
-        set_byte(target, to + index, byte_at(source, start + index))

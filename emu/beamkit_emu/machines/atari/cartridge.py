@@ -4,7 +4,7 @@ Every kind of cartridge is a table, from an access to $D500-$D5FF to the pages t
 """
 
 from beamkit_asm.location import NO_BANK
-from beamkit_emu.arrays import item_at, set_item
+from beamkit_emu.arrays import copy, item_at, set_item
 from beamkit_emu.chips.gtia.registers import latch_triggers
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.machines.atari.board import (
@@ -17,7 +17,6 @@ from beamkit_emu.machines.atari.board import (
     Board,
     Unemulated,
     blocks,
-    copy,
 )
 from beamkit_emu.machines.atari.cartridge_kinds import KEEPS, PAGE, PAGES, RAM, START
 from beamkit_emu.system import note_unemulated

@@ -1,7 +1,7 @@
 """Banks of RAM at $4000-$7FFF: the 130XE's four, or the sixteen of a Rambo upgrade."""
 
 from beamkit_asm.location import NO_BANK
-from beamkit_emu.arrays import item_at, set_item
+from beamkit_emu.arrays import copy, item_at, set_item
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.machines.atari.board import (
     PAGE_BITS,
@@ -10,7 +10,6 @@ from beamkit_emu.machines.atari.board import (
     Bank,
     Board,
     Unemulated,
-    copy,
 )
 from beamkit_emu.system import note_unemulated
 
