@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from beamkit_asm import system_calls
 from beamkit_asm.isa.sm83_vectors import VECTOR_NAMES
 from beamkit_asm.location import NO_BANK
 
@@ -20,6 +21,7 @@ class MemoryMap:
     plain: tuple[range, ...] = (range(0x100), range(0x200, 0xFF00), range(0xFF80, 0xFFFF))
     chips: tuple[range, ...] = ()  # where it matters when an access comes
     system: range = NOWHERE  # the operating system's code
+    calls: Mapping[int, str] = field(default_factory=dict, hash=False)  # and its entry points
     vectors: range = NOWHERE  # the operating system's pointers to handlers, in RAM
     set_by_calls: range = NOWHERE  # those that a program may have it set
     hooks: tuple[range, ...] = ()  # its pointers through which a call to it may go on
@@ -73,6 +75,7 @@ BBC_MICRO = MemoryMap(
     plain=(range(0xE2), range(0x400, 0x8000)),
     chips=(range(0xFC00, 0xFF00),),
     system=range(0xC000, 0x10000),
+    calls=system_calls.ACORN,
     vectors=range(0x200, 0x236),
     hooks=(range(0x200, 0x204), range(0x208, 0x220), range(0x222, 0x236)),
     banked_ram=(range(0x8000, 0xC000),),
@@ -90,6 +93,7 @@ MASTER = MemoryMap(
     plain=(range(0xE2), range(0x400, 0x3000)),  # the shadow screen can cover the rest
     chips=BBC_MICRO.chips,
     system=range(0xC000, 0x10000),
+    calls=system_calls.ACORN,
     vectors=BBC_MICRO.vectors,
     hooks=BBC_MICRO.hooks,
     banked_ram=(range(0x8000, 0xE000),),
@@ -106,6 +110,7 @@ ATARI = MemoryMap(
     ),
     chips=(range(0xD000, 0xD800),),
     system=range(0xC000, 0x10000),
+    calls=system_calls.ATARI,
     vectors=range(0x200, 0x22A),
     hooks=(range(0x31A, 0x340),),  # HATABS
     polled={0xD40B: _within(312 * 114)},  # VCOUNT
@@ -119,6 +124,7 @@ COMMANDER_X16 = MemoryMap(
     plain=(range(0x02, 0x80), range(0xA9, 0x100), range(0x400, 0x9F00)),
     chips=(range(0x9F00, 0xA000),),
     system=range(0xC000, 0x10000),
+    calls=system_calls.COMMANDER_X16,
     vectors=range(0x314, 0x334),
     hooks=(range(0x31A, 0x334),),
     polled=dict.fromkeys([0x9F26, 0x9F28], _within(525 * 256))  # the scan line

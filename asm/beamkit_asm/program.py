@@ -204,6 +204,13 @@ class Program:
 
     def describe(self, location: Location) -> str:
         """Such as "$0203 (draw+3)", or "$02:4000" in a bank."""
+        if not (name := self.label_before(location)):
+            return str(location)
+        distance = location.address - self.labels[name]
+        return f"{location} ({name}{f'+{distance}' if distance else ''})"
+
+    def label_before(self, location: Location) -> str | None:
+        """The nearest, if it is near enough for the location to be named after it."""
         addresses, run = self._labelled_addresses, self.run_at(location)
         lowest = max(location.address - NAMED_REACH, run.addresses.start if run else 0)
         nearby = addresses[
@@ -214,8 +221,8 @@ class Program:
             if distance and not run and self.run_at(place):
                 break  # the label is of a run that has ended
             if name := self.label_at(place):
-                return f"{location} ({name}{f'+{distance}' if distance else ''})"
-        return str(location)
+                return name
+        return None
 
     def run_at(self, location: Location) -> Run | None:
         """If the location does not say which overlay, the last that was assembled there."""

@@ -7,6 +7,7 @@ from beamkit_emu.state import Bytes, Int32, Uint16
 
 LOG_CAPACITY = 4096
 MAX_POSSIBLE_TEARS = 32
+WAS_LOADED = 2  # in `TraceState.write_breaks`, where Python has written while the bus was logged
 
 
 class Logging(IntEnum):
@@ -21,6 +22,7 @@ class Logging(IntEnum):
 class Kind(IntEnum):
     """An event's kind, and what its `address`, `value` and `detail` hold."""
 
+    DMA_WRITE = -1  # only to one of `write_breaks`: the address, the byte, -
     INSTRUCTION = 0  # logged as it ends: the next one's location, its Flow, the stack pointer
     READ = 1  # the address, the byte, -
     WRITE = 2  # the address, the byte, whether the beam was in the blank
@@ -100,6 +102,7 @@ class TraceState:
     possible_tear_count: int
     possible_tears: Annotated[list[Event], MAX_POSSIBLE_TEARS]
     write_breaks: Annotated[Bytes, 0x10000]  # a logged write to one of these ends the log
+    read_breaks: Annotated[Bytes, 0x10000]  # and a logged read of one of these
     has_program: bool
     claims: Annotated[Bytes, 0x10000]  # see `beamkit_emu.tracing.marks`
     events: Annotated[list[Event], LOG_CAPACITY]

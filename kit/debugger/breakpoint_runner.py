@@ -1,109 +1,148 @@
 """Runs a machine forwards, looking out for breakpoints."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass
 
-from beamkit_asm.location import Location
+from beamkit_asm.errors import KitError
 from beamkit_asm.source import Origin
 from beamkit_emu.clock import Stop
-from beamkit_emu.events import Kind, Logging
+from beamkit_emu.events import Logging
 from beamkit_emu.model import converted
 from beamkit_emu.state import NEVER
 from kit.debugger import stepping
-from kit.debugger.breakpoints import BeamBreakpoint, Breakpoint, CodeBreakpoint, WriteBreakpoint
-from kit.debugger.history import History
+from kit.debugger.accesses import Access, AccessWatcher, Found
+from kit.debugger.breakpoints import AccessBreakpoint, BeamBreakpoint, Breakpoint, CodeBreakpoint
 from kit.debugger.stepping import StepTarget
+from kit.debugger.terms import Moment
 from kit.firmware import run_loop
 from kit.machine.machine import Machine
 
 
 @dataclass(frozen=True)
 class Hit:
-    """For a write, `source` is the line that made it, and the machine is just past that."""
+    """For a read or a write, `source` is the line that made it."""
 
     breakpoint: Breakpoint
     source: Origin | None
-    value: int | None = None  # what was written
+    access: Access | None = None
+    fault: str | None = None  # why its condition or its message could not be worked out
+
+    @property
+    def value(self) -> int | None:
+        return self.access.value if self.access else None
 
     @property
     def processor(self) -> str | None:
         return self.breakpoint.processor
 
+    def moment(self, machine: Machine) -> Moment:
+        return Moment(machine.seen_by(self.processor), *(self.access or ())[:2])
+
     def __str__(self) -> str:
-        value = "" if self.value is None else f" of ${self.value:02X}"
-        return f"{self.breakpoint}{value}" + (
-            f", on the {self.processor}" if self.processor else ""
-        )
+        text, access = str(self.breakpoint), self.access
+        if access and isinstance(self.breakpoint, AccessBreakpoint):
+            text += f" of ${access.value:02X}"
+            text += f" at ${access.address:04X}" * (len(self.breakpoint.place.addresses) > 1)
+            text += f", by {access.cause}" * (access.cause != "the program")
+        text += f", on the {self.processor}" if self.processor else ""
+        return f"{text}: {self.fault}" if self.fault else text
 
 
 class BreakpointRunner:
-    def __init__(self, histories: Sequence[History], breakpoints: Sequence[Breakpoint]) -> None:
-        """There is a history for each processor. Targets and beams are in the first's clocks."""
+    def __init__(self, machine: Machine, breakpoints: Sequence[Breakpoint]) -> None:
+        """Targets and beams are in the clocks of `machine`, if it has two processors."""
         usable = [each for each in breakpoints if not each.fault]
-        self.histories, self.machine = histories, histories[0].machine
-        self.code = [each for each in usable if isinstance(each, CodeBreakpoint)]
-        self.beams = [each for each in usable if isinstance(each, BeamBreakpoint)]
-        self.writes = [each for each in usable if isinstance(each, WriteBreakpoint)]
+        self.machine = machine
+        self._code = [each for each in usable if isinstance(each, CodeBreakpoint)]
+        self._beams = [each for each in usable if isinstance(each, BeamBreakpoint)]
+        # Only the processor that leads a run has a log, so it is the one with accesses to watch.
+        watched = [each for each in usable if isinstance(each, AccessBreakpoint)]
+        self._leader = self._owner(watched[0]) if watched else machine
+        self.watcher = AccessWatcher(self._leader, watched) if watched else None
 
-    def run(self, target: StepTarget) -> Hit | None:
+    def hits(
+        self, target: StepTarget, on_pause: Callable[[], None] = lambda: None
+    ) -> Generator[list[Hit], None, None]:
+        """Those of each moment at which a condition is met. The machine is then at that moment."""
         machine = self.machine
-        while machine.clock < target.clock and machine.frame < target.frame:
-            if hit := self._run_part(target.clock):
-                return hit
-            for history in self.histories:
-                history.checkpoint_if_due()
-        return None
+        self._arm(True)
+        try:
+            while machine.clock < target.clock and machine.frame < target.frame:
+                if hits := self.met(self._run_part(target.clock)):
+                    yield hits
+                on_pause()
+        finally:
+            self._arm(False)
 
-    def _run_part(self, end: int) -> Hit | None:
+    def here(self, machine: Machine) -> list[Hit]:
+        """On the instruction that a processor is about to run."""
+        pc = machine.model.cpu.get_register("pc")
+        return [
+            Hit(each, machine.source_at(pc))
+            for each in self._code
+            if pc in each.addresses
+            and each.processor == machine.processor
+            and each.is_reached(machine)
+        ]
+
+    def met(self, reached: Sequence[Hit]) -> list[Hit]:
+        """One for each breakpoint whose condition holds, or cannot be worked out."""
+        found: dict[Breakpoint, Hit] = {}
+        for hit in reached:
+            try:
+                if hit.breakpoint.trigger.is_met(hit.moment(self.machine)):
+                    found.setdefault(hit.breakpoint, hit)
+            except KitError as error:
+                found[hit.breakpoint] = Hit(hit.breakpoint, hit.source, hit.access, str(error))
+        return list(found.values())
+
+    def _arm(self, is_armed: bool) -> None:
+        for each in self._code:
+            self._owner(each).model.breakpoints[list(each.addresses)] = is_armed
+        if self.watcher:
+            self.watcher.arm(is_armed)
+
+    def _run_part(self, end: int) -> list[Hit]:
         """No further than the frame's end. With a beam to look for, than the line's."""
         machine, start = self.machine, self.machine.clock
-        ahead = {each: self._distance(each) or self._frame_clocks for each in self.beams}
+        ahead = {each: self._distance(each) or self._frame_clocks for each in self._beams}
         if ahead:
             end = min(end, start + min(ahead.values()), stepping.end_of("line", machine).clock)
-        if hit := self._run_to(end):
-            return hit
+        hits = self._run_to(end)
         elapsed = machine.clock - start
-        for each, distance in ahead.items():
-            # A frame may be shorter than the standard, so it is measured from both sides.
-            if distance <= elapsed or -self._distance(each) % self._frame_clocks < elapsed:
-                return Hit(each, self._source(each))
-        return None
+        # A frame may be shorter than the standard, so it is measured from both sides.
+        return hits + [
+            Hit(each, machine.source_at(machine.cpu.pc))
+            for each, distance in ahead.items()
+            if distance <= elapsed or -self._distance(each) % self._frame_clocks < elapsed
+        ]
 
-    def _run_to(self, end: int) -> Hit | None:
-        """Only the processor that leads a run has a log, so it is the one with writes to watch."""
-        machine = self._owner(self.writes[0]) if self.writes else self.machine
-        model, logging = machine.model, Logging.BUS if self.writes else Logging.OFF
-        own_end = converted(end, self.machine.model, model)
-        end, stop = min(max(own_end, machine.clock + 1), NEVER), Stop.DEADLINE
-        for each in self.code:
-            self._owner(each).model.breakpoints[list(each.addresses)] = 1
-        model.write_breaks[[address for each in self.writes for address in each.addresses]] = 1
-        try:
-            for stop in run_loop.slices(model, machine.firmware, end, machine.frame + 1, logging):  # noqa: B007
-                if self.writes and (hit := self._written(machine)):
-                    return hit
-        finally:
-            for processor in machine.processors:
-                processor.model.breakpoints[:] = processor.model.write_breaks[:] = 0
-        return self._reached() if stop is Stop.BREAKPOINT else None
+    def _run_to(self, end: int) -> list[Hit]:
+        leader = self._leader
+        own_end = converted(end, self.machine.model, leader.model)
+        end = min(max(own_end, leader.clock + 1), NEVER)
+        logging = Logging.BUS if self.watcher else Logging.OFF
+        stops = run_loop.slices(
+            leader.model, leader.firmware, end, leader.frame + 1, logging, bool(self.watcher)
+        )
+        stop, found = self._watch(self.watcher, stops) if self.watcher else ([*stops][-1], [])
+        hits = [Hit(each, access.source, access) for each, access in found]
+        for each in self.machine.processors if stop is Stop.BREAKPOINT else ():
+            if each.model.state.limits.stop == Stop.BREAKPOINT:
+                hits += self.here(each)
+        return hits
 
-    def _reached(self) -> Hit | None:
-        for each in self.code:
-            machine = self._owner(each)
-            has_stopped = machine.model.state.limits.stop == Stop.BREAKPOINT
-            if has_stopped and machine.cpu.pc in each.addresses and each.is_reached(machine):
-                return Hit(each, self._source(each))
-        return None
-
-    def _written(self, machine: Machine) -> Hit | None:
-        events = machine.model.events()
-        writes = events.compress(events["kind"] == Kind.WRITE)
-        watched = writes.compress(machine.model.write_breaks[writes["address"]])
-        for packed, address, value in watched[["instruction", "address", "value"]].tolist():
-            for each in self.writes:
-                if address in each.addresses and each.is_reached(machine):
-                    return Hit(each, machine.program.source_at(Location.unpack(packed)), value)
-        return None
+    def _watch(self, watcher: AccessWatcher, stops: Iterator[Stop]) -> tuple[Stop, Found]:
+        stop, start, found = Stop.DEADLINE, self._leader.clock, []
+        for stop in stops:
+            found, start = watcher.in_log(start), self._leader.clock
+            if stop is Stop.JAMMED:
+                watcher.keep_memory()
+            elif found:
+                break
+        if stop is Stop.JAMMED:
+            found += watcher.changes("the operating system")
+        return stop, found
 
     def _distance(self, beam: BeamBreakpoint) -> int:
         """The clocks until the beam is there, in a frame of the standard length."""
@@ -118,7 +157,3 @@ class BreakpointRunner:
 
     def _owner(self, breakpoint: Breakpoint) -> Machine:
         return self.machine.seen_by(breakpoint.processor)
-
-    def _source(self, breakpoint: Breakpoint) -> Origin | None:
-        machine = self._owner(breakpoint)
-        return machine.source_at(machine.cpu.pc)

@@ -1,26 +1,18 @@
-"""What a person, or the live page, asks of a machine that is being debugged."""
+"""What a person, the live page or an editor asks of a machine that is being debugged."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Unpack
 
+from beamkit_asm.errors import KitError
 from beamkit_asm.source import Origin
 from beamkit_emu.model.memory import ChipRegisters
-from beamkit_emu.state import NEVER, Bytes
-from kit.analysis.recording import Recording
-from kit.debugger import picture, source_lines, stepping
-from kit.debugger.breakpoint_runner import BreakpointRunner, Hit
-from kit.debugger.breakpoints import (
-    BeamBreakpoint,
-    Breakpoint,
-    LabelBreakpoint,
-    LineBreakpoint,
-    WriteBreakpoint,
-)
-from kit.debugger.history import History
-from kit.debugger.stepping import StepTarget, Unit
+from beamkit_emu.state import Bytes
+from kit.debugger import call_stack, disassembly, expressions, picture, terms, variables
+from kit.debugger.call_stack import Frame
+from kit.debugger.disassembly import Instruction
+from kit.debugger.mover import Mover
+from kit.debugger.terms import Moment
+from kit.debugger.variables import Variables
 from kit.errors import UsageError
-from kit.machine.driver import DEFAULT_LIMIT_SECONDS
 from kit.machine.machine import Machine
 from kit.project.settings import FileName, Options
 from kit.scenes.playing import boot
@@ -31,99 +23,16 @@ def debug(*targets: FileName, **options: Unpack[Options]) -> "Debugger":
     return Debugger(boot(*targets, **options))
 
 
-class Debugger:
+class Debugger(Mover):
     """Keys, pokes and registers are the `machine`'s own, and may be changed between moves."""
 
     def __init__(self, machine: Machine) -> None:
-        self.breakpoints: list[Breakpoint] = []
-        self.processor = machine.processor  # of two, the one to step: that of the last hit
-        self.restart(machine)
+        super().__init__(machine)
+        self.watched: list[str] = []
+        self._variables: dict[str | None, Variables] = {}
 
     def __repr__(self) -> str:
         return f"<Debugger at {self.source or self.instruction}: {self.machine!r}>"
-
-    def restart(self, machine: Machine) -> None:
-        """Go over to another machine, such as a new build's, and take the breakpoints along."""
-        self.machine = machine
-        self._histories = [History(each) for each in filter(None, (machine, machine.other))]
-        for each in self.breakpoints:
-            each.rebind(machine)
-
-    @property
-    def focus(self) -> Machine:
-        """The machine as `processor` sees it."""
-        return self.machine.seen_by(self.processor)
-
-    def break_at(self, place: str | int) -> Breakpoint:
-        """Stop before a line such as "main.asm:12", a label or an address."""
-        name, _, line = place.rpartition(":") if isinstance(place, str) else ("", "", "")
-        if not (name and line.isdecimal()):
-            return self._add(LabelBreakpoint(place), self.focus.owner_of(place))
-        source = source_lines.find_file([each.program for each in self.machine.processors], name)
-        owner = min(
-            filter(None, (self.focus, self.focus.other)),
-            key=lambda each: source_lines.first_from(each.program, source.name, int(line)) or NEVER,
-        )
-        return self._add(LineBreakpoint(source, int(line)), owner)
-
-    def break_on_write(self, target: str | int) -> Breakpoint:
-        """Stop after an instruction that writes to an address, a symbol or a named register."""
-        owner = self.focus.owner_of(target)
-        for each in self.breakpoints:
-            if isinstance(each, WriteBreakpoint) and each.processor != owner.processor:
-                raise UsageError(
-                    f"writes can be watched on one processor at a time; remove '{each}'"
-                )
-        return self._add(WriteBreakpoint(target), owner)
-
-    def break_on_beam(self, line: int, clock: int = 0) -> Breakpoint:
-        """Stop after the instruction during which the beam gets there, in every frame."""
-        return self._add(BeamBreakpoint(line, clock), self.machine)
-
-    def remove(self, breakpoint: Breakpoint) -> None:
-        if breakpoint not in self.breakpoints:
-            raise UsageError(f"{breakpoint} is not one of this debugger's breakpoints")
-        self.breakpoints.remove(breakpoint)
-
-    def run(self, frames: int | None = None) -> Hit | None:
-        """Run to a breakpoint, for at most some frames or else ten emulated seconds."""
-        if frames is not None and (not isinstance(frames, int) or frames < 0):
-            raise UsageError(f"frames must be a whole number from 0 up, not {frames!r}")
-        target = StepTarget(clock=_limit_of(self.machine))
-        if frames is not None:
-            target = StepTarget(frame=self.machine.frame + frames)
-        with self.moving():
-            return self._run(target)
-
-    def skip_to(self, target: StepTarget) -> None:
-        """Run to a clock or a frame, past any breakpoints."""
-        with self.moving():
-            BreakpointRunner(self._histories, ()).run(target)
-
-    def step(self, unit: Unit = "instruction") -> Hit | None:
-        """To the next "instruction", line of "source", scan "line" or "frame".
-
-        The last two stop at a breakpoint that comes first.
-        """
-        hit = None
-        with self.moving():
-            if stepping.checked_unit(unit) == "instruction":
-                stepping.next_instruction(self.focus, _limit_of(self.focus))
-            elif unit == "source":
-                stepping.next_source_line(self.focus, _limit_of(self.focus))
-            else:
-                hit = self._run(stepping.end_of(unit, self.machine))
-            stepping.ignore_breakpoint_here(self.focus)
-        return hit
-
-    def back(self, unit: Unit = "instruction") -> None:
-        """To the last place where such a step ends, exactly as it was."""
-        with self.moving():
-            is_others = self.focus is not self.machine and unit in ("instruction", "source")
-            moved = stepping.go_back(stepping.checked_unit(unit), self._histories[is_others])
-            stepping.ignore_breakpoint_here(self.focus)
-        if not moved:
-            raise UsageError("the debugger remembers nothing before this")
 
     @property
     def source(self) -> Origin | None:
@@ -132,7 +41,60 @@ class Debugger:
 
     @property
     def instruction(self) -> str:
-        return self.focus.instruction_at(self.focus.cpu.pc)
+        return disassembly.text_at(self.focus, self.focus.identify(self.focus.cpu.pc))
+
+    @property
+    def call_stack(self) -> list[Frame]:
+        """The innermost first."""
+        with self.moving():
+            return call_stack.frames(self._history_of(self.processor))
+
+    def disassemble(
+        self, start: str | int = "cpu.pc", count: int = 16, before: int = 0
+    ) -> list[Instruction]:
+        place = expressions.place(start, self.focus)
+        owner, address = place.owner(self.focus), place.addresses.start
+        location = place.locate(self.focus)
+        if location is None or location == owner.model.locate(address):
+            location = owner.identify(address)
+        return disassembly.around(owner, location, before, count)
+
+    def evaluate(self, expression: str) -> int:
+        return expressions.term(expression, self.focus).at(Moment(self.focus))
+
+    def assign(self, target: str | int, value: str | int) -> None:
+        """To a register, a flag, `word(...)`, or the byte at an address or a variable."""
+        term = expressions.term(target, self.focus)
+        store = (terms.memory(term, 1) if term.is_fixed or term.label else term).store
+        if not store:
+            raise UsageError(f"'{target}' cannot be changed: it is not a register or memory")
+        store(self.focus, self.evaluate(value) if isinstance(value, str) else value)
+
+    def show(self, expression: str) -> str:
+        """Its value as a watch shows it."""
+        return variables.shown(expression, self.focus, self.variables)
+
+    def watch(self, expression: str) -> None:
+        self.show(expression)
+        self.watched += [expression] * (expression not in self.watched)
+
+    @property
+    def watches(self) -> dict[str, str]:
+        """Each of `watched` with its value, or with why it has none."""
+        found = {}
+        for each in self.watched:
+            try:
+                found[each] = self.show(each)
+            except KitError as error:
+                found[each] = str(error)
+        return found
+
+    @property
+    def variables(self) -> Variables:
+        known = self._variables.get(self.processor)
+        if known is None or known.program is not self.focus.program:
+            known = self._variables[self.processor] = Variables(self.focus.program)
+        return known
 
     @property
     def chips(self) -> ChipRegisters:
@@ -143,40 +105,3 @@ class Debugger:
     def screen(self) -> Bytes:
         """The frame as far as the beam has drawn it, over the last one, which is dimmed."""
         return picture.partial_frame(self.machine)
-
-    @property
-    def earliest_frame(self) -> int:
-        """In which what it remembers begins."""
-        checkpoints = self._histories[0].checkpoints
-        return checkpoints[0].frame if checkpoints else self.machine.frame
-
-    def lead_up(self) -> tuple[Recording, int]:
-        """A recording up to now from before the last frame, and the frame in which it starts."""
-        with self.moving():
-            return self._histories[0].lead_up(self.machine.frame - 1)
-
-    def _add(self, breakpoint: Breakpoint, owner: Machine) -> Breakpoint:
-        breakpoint.processor = owner.processor
-        breakpoint.bind(owner)
-        self.breakpoints.append(breakpoint)
-        return breakpoint
-
-    def _run(self, target: StepTarget) -> Hit | None:
-        if hit := BreakpointRunner(self._histories, self.breakpoints).run(target):
-            self.processor = hit.processor
-        return hit
-
-    @contextmanager
-    def moving(self) -> Iterator[None]:
-        """Moves inside are quicker, since the machine is given no keys or pokes between them."""
-        for history in self._histories:
-            history.begin_move()
-        try:
-            yield
-        finally:
-            for history in self._histories:
-                history.end_move()
-
-
-def _limit_of(machine: Machine) -> int:
-    return machine.clock + DEFAULT_LIMIT_SECONDS * machine.model.clocks_per_second

@@ -1,5 +1,6 @@
 """A machine's past, as snapshots from which any moment between them can be run again."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -30,8 +31,9 @@ class Checkpoint:
 
 
 class History:
-    def __init__(self, machine: Machine) -> None:
-        self.machine = machine
+    def __init__(self, machine: Machine, recall: Callable[[], bool] = lambda: False) -> None:
+        """`recall` puts earlier checkpoints before the first, and says whether it had any."""
+        self.machine, self._recall = machine, recall
         self.checkpoints: list[Checkpoint] = []
         self._firmware = machine.firmware
         self._left = b""  # the state in which the debugger last left the machine
@@ -66,6 +68,12 @@ class History:
         last.end = machine.clock
         if (last.end - last.start) * SNAPSHOTS_PER_SECOND >= machine.model.clocks_per_second:
             self._begin(machine.model.save(), machine.clock, machine.frame, is_continuation=True)
+
+    def backwards(self) -> Iterator[Checkpoint]:
+        count = 0
+        while count < len(self.checkpoints) or self._recall():
+            count += 1
+            yield self.checkpoints[-count]
 
     def seek(self, clock: int) -> None:
         """Go to the first end of an instruction at or after a clock that has passed."""

@@ -11,6 +11,7 @@ from kit.debugger import source_lines
 from kit.debugger.history import Checkpoint, History
 from kit.errors import RunError, UsageError
 from kit.firmware import run_loop
+from kit.machine.driver import DEFAULT_LIMIT_SECONDS
 from kit.machine.machine import Machine
 
 Unit = Literal["instruction", "source", "line", "frame"]
@@ -42,6 +43,11 @@ def end_of(unit: Unit, machine: Machine) -> StepTarget:
         return StepTarget(frame=machine.frame + 1)
     length = video_of(machine.model).raster.line_clocks
     return StepTarget(clock=machine.clock + length - machine.beam[1] % length)
+
+
+def limit_of(machine: Machine) -> int:
+    """The clock at which a move with no end of its own gives up."""
+    return machine.clock + DEFAULT_LIMIT_SECONDS * machine.model.clocks_per_second
 
 
 def ignore_breakpoint_here(machine: Machine) -> None:
@@ -84,7 +90,7 @@ def go_back(unit: Unit, history: History) -> bool:
     machine, now = history.machine, history.machine.clock
     if unit == "line":
         video_of(machine.model)
-    for checkpoint in reversed(history.checkpoints):
+    for checkpoint in history.backwards():
         if _go_back_in(checkpoint, unit, history, min(checkpoint.end, now - 1)):
             return True
     history.seek(history.checkpoints[0].start)

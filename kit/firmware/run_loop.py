@@ -26,7 +26,12 @@ UNOBSERVED = Observer(Logging.OFF, lambda: None)
 
 
 def slices(
-    model: Model[Any], firmware: Firmware, end: int, last_frame: int, logging: Logging
+    model: Model[Any],
+    firmware: Firmware,
+    end: int,
+    last_frame: int,
+    logging: Logging,
+    ends_when_served: bool = False,
 ) -> Iterator[Stop]:
     """Run to the clock `end`, a frame or a breakpoint, pausing whenever there is a log to read."""
     state = model.state
@@ -42,6 +47,8 @@ def slices(
         if stop in _FOR_PYTHON:
             _serve(model, firmware, stop)
             _change_keys(model, firmware, keys_due)
+            if ends_when_served:
+                return
 
 
 def _serve(model: Model[Any], firmware: Firmware, stop: Stop) -> None:

@@ -40,6 +40,7 @@ class Machine(Driver):
         self.platform = platforms.by_name(name)
         self.name = self.platform.name
         self._build: Build | None = None
+        self._has_own_roms = own_roms
         if host and host.firmware.other and (model := host.model.other()):
             super().__init__(host.firmware.other, model)
             self.other, self.questions = host, host.questions
@@ -168,6 +169,13 @@ class Machine(Driver):
     def save_ram(self, path: FileName) -> None:
         """Keep a Game Boy cartridge's RAM as a .sav file, which the setting `sav` loads."""
         outputs.save_ram(self.firmware.saved_ram(self.model), Path(path), self._build)
+
+    def spare(self) -> Self:
+        """Another machine in the same state, to try things on."""
+        first = self.processors[0]
+        made = type(self)(self.name, own_roms=first._has_own_roms).seen_by(self.processor)
+        made.restore(self.snapshot())
+        return made
 
     def snapshot(self) -> Snapshot:
         return Snapshot(self.processors[0].firmware, self.model.save(), self.clock)

@@ -56,6 +56,7 @@ class Model(ABC, AddressSpace[S]):
         self._sound_log = self.state.sound_log
         self.breakpoints: Bytes = np.asarray(self._limits.breakpoints)
         self.write_breaks: Bytes = np.asarray(self._trace.write_breaks)
+        self.read_breaks: Bytes = np.asarray(self._trace.read_breaks)
         self._saved = self.block.between("clock", self.first_unsaved)
         self.language: object = None  # the state of one that Python interprets, as plain data
 

@@ -16,8 +16,11 @@ class Processor(ABC, Generic[S]):
     jam_name: ClassVar[str]  # for an opcode that locks the CPU
     registers: ClassVar[Mapping[str, int]]  # name: the greatest value
     register_pairs: ClassVar[Mapping[str, int]] = {}
+    flags: ClassVar[Mapping[str, tuple[str, int]]]  # name: the register, and the bit's mask
+    address_pattern: ClassVar[str]  # for an address in what `disassemble` gives
     kept_registers: ClassVar[Sequence[str]]  # as `Event.registers` has them
     cycles_per_bus_cycle: ClassVar[int] = 1
+    least_pushed: ClassVar[int] = 1  # bytes
     longest_interrupt_entry: ClassVar[
         int
     ]  # cycles, from a request to a handler's first instruction
@@ -70,6 +73,14 @@ class Processor(ABC, Generic[S]):
     @abstractmethod
     def split_cycles(self, opcode: int, cycles: int) -> tuple[int, int, int]:
         """What a logged instruction took for itself, for a taken branch and for a page crossing."""
+
+    @abstractmethod
+    def data_reads(self, opcode: int, count: int) -> Sequence[int]:
+        """Which of a logged instruction's reads were neither fetches nor dummies."""
+
+    @abstractmethod
+    def call_before(self, pushed: int) -> tuple[int, int] | None:
+        """The address and the target of the call that could have pushed a word, if one could."""
 
     @abstractmethod
     def instruction_size(self, opcode: int) -> int: ...

@@ -7,6 +7,7 @@ import numpy as np
 
 from beamkit_asm.location import NO_BANK, Location
 from beamkit_emu.banking import BANKED_MARKS
+from beamkit_emu.events import WAS_LOADED, Logging
 from beamkit_emu.state import Bytes
 from beamkit_emu.system import System
 from beamkit_emu.tracing.marks import LOADED
@@ -47,6 +48,9 @@ class AddressSpace(Generic[S]):
         """Takes no time. Raises ValueError, having changed nothing, if the place cannot take it."""
         self.store_block(start, data)
         address, end = start, start + len(data)
+        if self.state.trace.logging >= Logging.BUS:
+            breaks = np.asarray(self.state.trace.write_breaks)[start:end]
+            breaks[breaks != 0] = WAS_LOADED
         while address < end:
             addresses, _, marks = self.region_at(self.locate(address))
             stop = min(end, addresses.stop, address - address % SMALLEST_BANK + SMALLEST_BANK)

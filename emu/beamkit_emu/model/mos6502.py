@@ -1,13 +1,27 @@
 """The 6502 family, as Python sees it."""
 
+from collections.abc import Sequence
 from typing import ClassVar
 
 from beamkit_asm.isa import mos6502
+from beamkit_asm.isa.flow import Flow
+from beamkit_asm.isa.mos6502 import Mode
 from beamkit_emu.cpu.mos6502.bus import STACK_PAGE
 from beamkit_emu.cpu.mos6502.control import RESET_VECTOR
 from beamkit_emu.cpu.mos6502.core import IN_DECIMAL
+from beamkit_emu.cpu.mos6502.decode import PATTERNS, Pattern
 from beamkit_emu.cpu.mos6502.registers import WAITING, Computer, set_status, status
 from beamkit_emu.model.cpu import Processor
+
+JSR = 0x20
+_STACK_READS = {"RTS": slice(-3, -1), "RTI": slice(-3, None), "BRK": slice(-2, None)}
+_STACK_READS |= dict.fromkeys(["PLA", "PLP", "PLX", "PLY"], slice(-1, None))
+_POINTER_READS = {
+    Mode.INDIRECT_X: (3, 4),
+    Mode.INDIRECT_Y: (2, 3),
+    Mode.ZERO_PAGE_INDIRECT: (2, 3),
+    Mode.ZERO_PAGE_RELATIVE: (2,),
+}
 
 
 class Nmos6502(Processor[Computer]):
@@ -18,6 +32,15 @@ class Nmos6502(Processor[Computer]):
     longest_interrupt_entry = 3 + 7 + 7
     shortest_interrupt_entry = 1 + 7
     registers: ClassVar = {"pc": 0xFFFF, "s": 0xFF, "a": 0xFF, "x": 0xFF, "y": 0xFF, "p": 0xFF}
+    flags: ClassVar = {
+        "negative": ("p", 0x80),
+        "overflow": ("p", 0x40),
+        "decimal": ("p", 0x08),
+        "interrupt_disable": ("p", 0x04),
+        "zero": ("p", 0x02),
+        "carry": ("p", 0x01),
+    }
+    address_pattern = r"(?<!#)\$([0-9A-F]+)"
 
     def power_on(self) -> None:
         cpu = self.state.cpu
@@ -66,6 +89,23 @@ class Nmos6502(Processor[Computer]):
         corrects = bool(opcode & IN_DECIMAL) and known.mnemonic in ("ADC", "SBC")
         crossing = cycles - known.cycles - corrects if known.page_penalty else 0
         return cycles - crossing, 0, crossing
+
+    def data_reads(self, opcode: int, count: int) -> Sequence[int]:
+        known = self.instructions.by_code[opcode & 0xFF]
+        if known.mnemonic in _STACK_READS:
+            return range(count)[_STACK_READS[known.mnemonic]]
+        if known.flow is Flow.JUMP_INDIRECT:
+            return range(count)[-2:]
+        pattern, operand = PATTERNS[opcode & ~IN_DECIMAL], count - 1
+        operand -= bool(opcode & IN_DECIMAL) and known.mnemonic in ("ADC", "SBC")
+        has_operand = pattern in (Pattern.READ, Pattern.MODIFY) and known.mode != Mode.IMMEDIATE
+        has_operand |= known.mnemonic[:3] in ("RMB", "SMB")
+        is_used = has_operand and known.mnemonic != "NOP"
+        return [*_POINTER_READS.get(known.mode, ()), *[operand] * is_used]
+
+    def call_before(self, pushed: int) -> tuple[int, int] | None:
+        code = self.space.read_block(max(pushed - 2, 0), pushed + 1)
+        return (pushed - 2, int.from_bytes(code[1:], "little")) if code[0] == JSR else None
 
     def instruction_size(self, opcode: int) -> int:
         return self.instructions.by_code[opcode].size

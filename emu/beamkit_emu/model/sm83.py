@@ -1,5 +1,6 @@
 """The SM83, as Python sees it."""
 
+from collections.abc import Sequence
 from typing import ClassVar
 
 from beamkit_asm.isa import sm83
@@ -18,12 +19,20 @@ class Sm83(Processor[Computer]):
     jam_name = "an illegal opcode"
     kept_registers = tuple(BYTES.upper())
     cycles_per_bus_cycle = sm83.CYCLES_PER_M_CYCLE
+    least_pushed = 2
     longest_interrupt_entry = (1 + 6 + 5) * sm83.CYCLES_PER_M_CYCLE  # a call may have just begun
     shortest_interrupt_entry = 5 * sm83.CYCLES_PER_M_CYCLE
     registers: ClassVar = (
         {"pc": 0xFFFF, "sp": 0xFFFF} | dict.fromkeys("afbcdehl", 0xFF) | {"ime": 1}
     )
     register_pairs: ClassVar = dict.fromkeys(PAIRS, 0xFFFF)
+    flags: ClassVar = {
+        "zero": ("f", 0x80),
+        "subtract": ("f", 0x40),
+        "half_carry": ("f", 0x20),
+        "carry": ("f", 0x10),
+    }
+    address_pattern = r"\$([0-9A-F]{4})"
 
     def power_on(self) -> None:
         self.state.cpu.sp = 0xFFFE
@@ -74,6 +83,16 @@ class Sm83(Processor[Computer]):
         is_conditional = known and known.flow in (Flow.BRANCH, Flow.CALL, Flow.RETURN)
         taken = cycles - known.cycle_range(0, 0)[0] if known and is_conditional else 0
         return cycles - taken, taken, 0
+
+    def data_reads(self, opcode: int, count: int) -> Sequence[int]:
+        return range(self.instruction_size(opcode), count)
+
+    def call_before(self, pushed: int) -> tuple[int, int] | None:
+        """An `rst` is left out, since any filler would pass for one."""
+        code = self.space.read_block(max(pushed - 3, 0), pushed).ljust(3, b"\0")
+        known = sm83.BY_CODE.get(code[0])
+        is_call = known and known.flow is Flow.CALL and known.size == 3
+        return (pushed - 3, int.from_bytes(code[1:], "little")) if is_call else None
 
     def instruction_size(self, opcode: int) -> int:
         return sm83.BY_CODE[opcode].size if opcode in sm83.BY_CODE else 1 + (opcode == sm83.PREFIX)

@@ -52,6 +52,17 @@ def log_at(level: Logging, m: System, kind: Kind, address: int, value: int, deta
         log(m, kind, address, value, detail)
         if kind == Kind.WRITE and byte_at(m.trace.write_breaks, address):
             stop_run(m, Stop.LOG_FULL)
+        if kind == Kind.READ and byte_at(m.trace.read_breaks, address):
+            stop_run(m, Stop.LOG_FULL)
+
+
+@hot
+def log_dma_write(m: System, address: int, value: int) -> None:
+    """One transfer may be longer than the log."""
+    is_watched = m.trace.logging >= Logging.BUS and byte_at(m.trace.write_breaks, address) != 0
+    if is_watched and m.trace.event_count < LOG_CAPACITY - LOG_MARGIN // 4:
+        log_at(Logging.BUS, m, Kind.DMA_WRITE, address, value, 0)
+        stop_run(m, Stop.LOG_FULL)
 
 
 @hot

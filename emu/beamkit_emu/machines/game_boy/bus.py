@@ -30,7 +30,7 @@ from beamkit_emu.machines.game_boy.board import (
 from beamkit_emu.state import NEVER
 from beamkit_emu.system import note_unemulated
 from beamkit_emu.tracing.checks import is_checking
-from beamkit_emu.tracing.log import log_at, log_hazard
+from beamkit_emu.tracing.log import log_at, log_dma_write, log_hazard
 from beamkit_emu.tracing.marks import note_write_to
 
 
@@ -198,6 +198,7 @@ def run_dma(m: Board) -> None:
         if dma.copied < OAM_SIZE:
             set_byte(m.ppu.oam, dma.copied, memory_map.load(m, dma.source + dma.copied))
             note_write_to(m, OAM + dma.copied, OAM + dma.copied)
+            log_dma_write(m, OAM + dma.copied, byte_at(m.ppu.oam, dma.copied))
         m.ppu.oam_busy = dma.copied < OAM_SIZE
         dma.copied += 1
 

@@ -16,7 +16,7 @@ from beamkit_emu.machines.game_boy.board import ECHO, VRAM
 from beamkit_emu.machines.game_boy.color import banks, speed
 from beamkit_emu.machines.game_boy.color.board import ColorBoard
 from beamkit_emu.state import NEVER
-from beamkit_emu.tracing.log import log_hazard_of, log_stall
+from beamkit_emu.tracing.log import log_dma_write, log_hazard_of, log_stall
 from beamkit_emu.tracing.marks import note_write_to
 
 BLANK_LAG = 3  # dots from the end of mode 3 until a block may start
@@ -100,3 +100,4 @@ def copy(m: ColorBoard, offset: int) -> None:
     value = memory_map.load(m, source) if is_readable else 0xFF
     set_byte(m.ppu.vram, banks.vram_offset(m, destination), value)
     note_write_to(m, destination, banks.mark_index(m, destination))
+    log_dma_write(m, destination, value)
