@@ -1,0 +1,185 @@
+"""Numba's stages, from one function to LLVM's form of it, without the work that ours do not need.
+
+Numba asks the same questions of its tables again and again, such as what adding two integers
+gives, and it tracks each variable's life so as to count references. Here each question is asked
+once, and nothing is counted, since nothing is allocated.
+"""
+
+import contextlib
+import operator
+from collections.abc import Callable
+from functools import cache, partial
+from types import BuiltinFunctionType, FunctionType
+from typing import Any
+
+from llvmlite import ir
+from numba.core import (
+    bytecode,
+    callconv,
+    cgutils,
+    cpu,
+    funcdesc,
+    interpreter,
+    lowering,
+    ssa,
+    types,
+    typing,
+)
+from numba.core.ir_utils import build_definitions
+from numba.core.registry import cpu_target
+from numba.core.typed_passes import PreLowerStripPhis
+from numba.core.typeinfer import TypeInferer
+from numba.extending import models, register_model
+
+Function = Callable[..., Any]
+
+
+class Callee(types.Function):
+    """A function that numba's tables do not hold. `emit` is given the context, the builder, the
+    signature and the values, as numba's own implementations are."""
+
+    def __init__(self, name: Function, result_of: Callable[[Any], Any], emit: Function) -> None:
+        super().__init__(type("Template", (typing.templates.AbstractTemplate,), {"key": name}))
+        self.result_of, self.emit = result_of, emit
+
+    def get_call_type(self, context: Any, arguments: Any, keywords: Any) -> Any:
+        return self.result_of(arguments)(*arguments)
+
+
+register_model(Callee)(models.OpaqueModel)
+
+
+def _remember(context: object, *methods: str) -> None:
+    for name in methods:
+        setattr(context, name, cache(getattr(context, name)))
+
+
+class Typing(typing.Context):
+    """Numba's own context, with a memory. `callee_for` gives None for a function of numba's."""
+
+    def __init__(self, callee_for: Callable[[Any], Callee | None]) -> None:
+        cpu_target.target_context.refresh()
+        vars(self).update(vars(cpu_target.typing_context))
+        self.callee_for = callee_for
+        _remember(self, "resolve_getattr", "resolve_setattr", "type_of_function")
+        self.signature_of = cache(partial(super().resolve_function_type, kws={}))
+
+    def resolve_value_type(self, value: Any) -> Any:
+        if isinstance(value, FunctionType | BuiltinFunctionType):
+            return self.type_of_function(value)
+        return super().resolve_value_type(value)
+
+    def type_of_function(self, function: Function) -> Any:
+        return self.callee_for(function) or super().resolve_value_type(function)
+
+    def resolve_function_type(self, function: Any, arguments: Any, keywords: Any) -> Any:
+        if keywords:
+            return super().resolve_function_type(function, arguments, keywords)
+        if function is not operator.getitem:  # only a tuple's index needs its value in its type
+            arguments = map(types.unliteral, arguments)
+        return self.signature_of(function, tuple(arguments))
+
+
+class Target(cpu.CPUContext):
+    """Numba's own context, with a memory. It puts all functions in one module."""
+
+    def __init__(self, typing_context: Typing, is_bounds_checked: bool) -> None:
+        vars(self).update(vars(cpu_target.target_context))
+        self.typing_context, self.module = typing_context, self.create_module("")
+        self.enable_nrt, self.enable_boundscheck = False, is_bounds_checked
+        self.error_model = callconv.create_error_model("numpy", self)
+        _remember(self, "get_function", "get_getattr", "get_value_type", "get_arg_packer")
+        _remember(self, "declare_function")
+
+    def subtarget(self, **changes: Any) -> "Target":
+        return self
+
+    def get_function(self, function: Any, signature: Any, _firstcall: bool = True) -> Any:
+        if isinstance(function, Callee):
+            return lambda builder, values, _=None: function.emit(self, builder, signature, values)
+        return super().get_function(function, signature, _firstcall)
+
+    def get_getattr(self, owner: Any, name: str) -> Any:
+        if isinstance(owner, types.Record) and isinstance(owner.typeof(name), types.NestedArray):
+            return _array_field
+        return super().get_getattr(owner, name)
+
+
+def _array_field(context: Any, builder: Any, owner: Any, record: Any, name: str) -> Any:
+    """All but its address is constant."""
+    array = owner.typeof(name)
+    element = context.get_data_type(array.dtype)
+    start = cgutils.get_record_member(builder, record, owner.offset(name), element)
+    fields = [
+        None,
+        None,
+        *array.shape,
+        *array.strides,
+        None,
+        list(array.shape),
+        list(array.strides),
+    ]
+    place = context.data_model_manager[array].get_field_position("data")
+    return builder.insert_value(ir.Constant(context.get_value_type(array), fields), start, place)
+
+
+class _Lower(lowering.Lower):
+    def pre_block(self, block: Any) -> None:
+        self._cur_ir_block = block
+
+    def lower_block(self, block: Any) -> None:
+        for statement in block.body:
+            self.loc = statement.loc
+            self.lower_inst(statement)
+
+    def storevar(self, value: Any, name: str, argidx: int | None = None) -> None:
+        if name in self._singly_assigned_vars:
+            self._blk_local_varmap[name] = value
+        else:
+            self.builder.store(value, self.getvar(name))
+
+    def alloca(self, name: str, kind: Any) -> Any:
+        with self.builder.goto_entry_block():
+            return self.builder.alloca(self.context.get_value_type(kind))
+
+    def lower_binop(self, result: Any, expression: Any, operation: Any) -> Any:
+        """Numba would first look three times for a way that suits constant operands."""
+        context, signature = self.context, self.fndesc.calltypes[expression]
+        operands = list(map(self._cast_var, (expression.lhs, expression.rhs), signature.args))
+        function = context.typing_context.resolve_value_type(operation)
+        exact = context.typing_context.signature_of(function, signature.args)
+        value = context.get_function(function, exact)(self.builder, operands)
+        return context.cast(self.builder, value, signature.return_type, result)
+
+
+class _NoWarnings:
+    def catch_warnings(self, **place: Any) -> contextlib.nullcontext[None]:
+        return contextlib.nullcontext()
+
+
+def lower(context: Target, library: Any, function: Function, arguments: tuple[Any, ...]) -> Any:
+    """Add a function to the context's module, and give numba's description of it."""
+    identity = bytecode.FunctionIdentity.from_function(function)
+    code = interpreter.Interpreter(identity).interpret(bytecode.ByteCode(identity))
+    code = ssa.reconstruct_ssa(code)
+    code._definitions = build_definitions(code.blocks)
+    inferer = TypeInferer(context.typing_context, code, _NoWarnings())
+    with context.typing_context.callstack.register(context.target, inferer, identity, arguments):
+        for index, (name, kind) in enumerate(zip(code.arg_names, arguments, strict=True)):
+            inferer.seed_argument(name, index, kind)
+        inferer.build_constraint()
+        inferer.propagate()
+        variables, result, calls = inferer.unify()
+    code = PreLowerStripPhis()._strip_phi_nodes(code)
+    description = funcdesc.PythonFunctionDescriptor.from_specialized_function(
+        code,
+        variables,
+        result,
+        calls,
+        lambda name, *_, uid, **__: f"{name}.{uid}",
+        False,
+        False,
+        (),
+    )
+    _Lower(context, library, description, code).lower_normal_function(description)
+    return description
