@@ -261,7 +261,7 @@ def fill_video_memory(random, machine):
     spans["gbc"] = spans["gb"]
     for start, length in spans.get(machine.name, [(START + LENGTH, 0x3000)]):
         machine.memory[start:] = random.randbytes(length)
-    if machine.model.video.vram is not None:
+    if machine.model.video and machine.model.video.vram is not None:
         machine.vram[:] = memoryview(random.randbytes(len(machine.vram)))
 
 

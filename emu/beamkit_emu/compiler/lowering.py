@@ -59,7 +59,7 @@ class Typing(typing.Context):
 
     def __init__(self, callee_for: Callable[[Any], Callee | None]) -> None:
         cpu_target.target_context.refresh()
-        vars(self).update(vars(cpu_target.typing_context))
+        self.__dict__ = dict(vars(cpu_target.typing_context))
         self.callee_for = callee_for
         _remember(self, "resolve_getattr", "resolve_setattr", "type_of_function")
         self.signature_of = cache(partial(super().resolve_function_type, kws={}))
@@ -84,7 +84,7 @@ class Target(cpu.CPUContext):
     """Numba's own context, with a memory. It puts all functions in one module."""
 
     def __init__(self, typing_context: Typing, is_bounds_checked: bool) -> None:
-        vars(self).update(vars(cpu_target.target_context))
+        self.__dict__ = dict(vars(cpu_target.target_context))
         self.typing_context, self.module = typing_context, self.create_module("")
         self.enable_nrt, self.enable_boundscheck = False, is_bounds_checked
         self.error_model = callconv.create_error_model("numpy", self)
@@ -93,6 +93,9 @@ class Target(cpu.CPUContext):
 
     def subtarget(self, **changes: Any) -> "Target":
         return self
+
+    def get_env_name(self, description: Any) -> str:
+        raise NotImplementedError("compiled code cannot use Python's objects")
 
     def get_function(self, function: Any, signature: Any, _firstcall: bool = True) -> Any:
         if isinstance(function, Callee):
