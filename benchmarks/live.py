@@ -29,7 +29,7 @@ LISTEN = """async () => {
   window.seen = { pictures: 0, picture: {}, result: {} };
   on("picture", (data) => {
     seen.pictures++;
-    seen.picture[new Uint32Array(data)[0]] ??= Date.now();
+    seen.picture[new Uint32Array(data, 0, 1)[0]] ??= Date.now();
   });
   on("result", ({ build }) => (seen.result[build] ??= Date.now()));
 }"""

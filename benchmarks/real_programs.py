@@ -20,8 +20,9 @@ from beamkit_emu.state import NEVER
 from benchmarks.measure import Result
 from kit.firmware import run_loop
 from kit.firmware.recorded_keys import RecordedKeys
-from kit.live import picture_message
 from kit.live.controls import Controls
+from kit.live.frame_runner import FrameRunner
+from kit.live.latest_messages import LatestMessages
 from kit.live.playback import Playback
 from kit.machine.machine import Machine
 from kit.project.pipeline import build
@@ -43,7 +44,7 @@ class Speeds(NamedTuple):
     plain: float  # `machine.run`
     drawn: float  # the same with every frame drawn
     traced: float  # with handlers and hazards, as `kit run` reports
-    live: float  # the page's frame loop, never waiting
+    live: float  # the page's frame loop with sound, never waiting
     drawing_peer: float | None
     blind_peer: float | None
 
@@ -116,10 +117,10 @@ def run_traced(machine: Machine, frames: int) -> object:
 
 def run_live(machine: Machine, frames: int) -> None:
     machine.firmware.recorded_keys = RecordedKeys()
-    controls = Controls(Playback(machine))
-    for frame in range(frames):
-        controls.run_frame()
-        picture_message.packed(controls.debugger.machine.model.screen(), 0, frame)
+    controls, runner = Controls(Playback(machine)), FrameRunner(LatestMessages())
+    with runner.sound.listening(lambda message: None):
+        for _ in range(frames):
+            runner.run(0, controls)
 
 
 def fastest(path: Path, machine: str, peers: Sequence[Peer], draws: bool) -> float | None:

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from aiohttp import WSMsgType, web
 
+from kit.live import picture_message
 from kit.live.emulator_thread import EmulatorThread
 from kit.live.latest_messages import PICTURE, LatestMessages, Message, encoded
 from kit.live.sound_stream import SoundStream
@@ -29,9 +30,11 @@ async def serve_sound(connection: web.WebSocketResponse, stream: SoundStream) ->
 
     sending = asyncio.create_task(send())
     try:
-        with stream.listening(lambda message: loop.call_soon_threadsafe(offer, message)):
-            async for _ in connection:
-                pass
+        with stream.listening(
+            lambda message: loop.call_soon_threadsafe(offer, message)
+        ) as listener:
+            async for request in connection:
+                listener.wants_scopes = request.data == "scopes"
     finally:
         sending.cancel()
 
@@ -91,9 +94,11 @@ class Tab:
                         await self._deliver(topic, message)
 
     async def _deliver(self, topic: str, message: Message) -> None:
-        self._read[topic] = message
+        last, self._read[topic] = self._read.get(topic), message
         if isinstance(message, bytes):
             self._in_flight += 1
+            if isinstance(last, bytes):
+                message = picture_message.following(message, last)
             await self._connection.send_bytes(message)
         else:
             await self._connection.send_str(message)

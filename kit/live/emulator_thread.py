@@ -10,14 +10,14 @@ from typing import NamedTuple
 from beamkit_asm import checkpoints
 from beamkit_asm.errors import Cancelled, KitError
 from kit.errors import UsageError
-from kit.live import machine_messages, picture_message, scene_writer, timeline_message
+from kit.live import machine_messages, scene_writer, timeline_message
 from kit.live.controls import Controls
-from kit.live.latest_messages import PICTURE, LatestMessages
+from kit.live.frame_runner import FrameRunner
+from kit.live.latest_messages import LatestMessages
 from kit.live.live_build import LiveBuild
 from kit.live.play_reports import OnComparison, PlayReporter
 from kit.live.playback import Playback
 from kit.live.replay_worker import ReplayWorker
-from kit.live.sound_stream import SoundStream
 from kit.machine.machine import Machine
 from kit.project import scene_files
 from kit.project.build import Build
@@ -25,10 +25,7 @@ from kit.scenes import playing
 
 MOST_REQUESTS = 256
 LONGEST_TEXT = 1000
-MOST_LAG = 0.25  # seconds. Time that is lost beyond this is not made up.
-PICTURE_WHEN_LATE = 3  # one in so many is sent
 PAUSE_FOR_BUILD = 0.15  # seconds, unless the new build comes sooner
-REFRESH = 0.2  # seconds between readings of the registers, while it runs
 
 OnError = Callable[[str], None]
 
@@ -45,7 +42,8 @@ class Owner(NamedTuple):
 class EmulatorThread:
     def __init__(self, messages: LatestMessages, owner: Owner) -> None:
         self._messages, self._owner = messages, owner
-        self.sound = SoundStream()
+        self._frames = FrameRunner(messages)
+        self.sound = self._frames.sound
         self._is_not_building = threading.Event()
         self._timelines = ReplayWorker(messages, self._is_not_building)
         self._reporter = PlayReporter(
@@ -57,7 +55,6 @@ class EmulatorThread:
         self._tried: tuple[int, Build] | None = None
         self._live: LiveBuild | None = None
         self._controls: Controls | None = None
-        self._frame_due = self._refresh_due = 0.0
         self._is_stale = self._is_replay_unwanted = self._has_told_progress = False
         threading.Thread(target=self._work, daemon=True).start()
 
@@ -68,7 +65,7 @@ class EmulatorThread:
 
     def pause_for_build(self) -> None:
         """Python runs one thread at a time, and a build matters more than the old one's frames."""
-        self._frame_due = time.monotonic() + PAUSE_FOR_BUILD
+        self._frames.due = time.monotonic() + PAUSE_FOR_BUILD
         self._is_not_building.clear()
 
     def note_build_over(self) -> None:
@@ -90,7 +87,7 @@ class EmulatorThread:
 
     def _work(self) -> None:
         while True:
-            self._wake_up.wait(self._frame_due - time.monotonic() if self._is_running else None)
+            self._wake_up.wait(self._frames.due - time.monotonic() if self._is_running else None)
             self._wake_up.clear()
             latest = self._latest
             if latest and latest is not self._tried and self._messages.has_readers:
@@ -100,10 +97,17 @@ class EmulatorThread:
             for _ in range(self._requests.qsize()):
                 with self._cancellable():
                     self._handle(*self._requests.get())
-            if self._controls and self._is_running and time.monotonic() >= self._frame_due:
-                self._run_frame(self._controls)
-            if self._controls and self._is_stale and self._messages.has_readers:
-                self._refresh(self._controls)
+            if self._live and self._controls and self._messages.has_readers:
+                self._go_on(self._live, self._controls)
+
+    def _go_on(self, live: LiveBuild, controls: Controls) -> None:
+        is_due = not controls.is_paused and time.monotonic() >= self._frames.due
+        has_shown_state = is_due and self._frames.run(live.number, controls)
+        if self._is_stale and not has_shown_state:
+            self._frames.show_state(live.number, controls)
+        if self._is_stale or has_shown_state:
+            self._is_stale = False
+            self._follow(live, controls)
 
     @contextmanager
     def _cancellable(self) -> Iterator[None]:
@@ -138,7 +142,7 @@ class EmulatorThread:
             before = None
             controls.restart(playback)
         self._live = LiveBuild(number, build, playback, self._owner.frames or project.frames)
-        self._frame_due, self._is_stale = 0, True
+        self._frames.due, self._is_stale = 0, True
         message = machine_messages.program(number, build, machine, is_replay=bool(before))
         self._messages.post("program", message)
         self._messages.post("scenes", machine_messages.scenes(project))
@@ -196,39 +200,12 @@ class EmulatorThread:
             self._tried = None
             self._wake_up.set()
 
-    def _run_frame(self, controls: Controls) -> None:
-        machine, now = controls.debugger.machine, time.monotonic()
-        start = machine.clock
-        with self.sound.playing(machine.model, controls.muted):
-            controls.run_frame()
-        self._frame_due = self._frame_due if now - self._frame_due < MOST_LAG else now
-        self._frame_due += (machine.clock - start) / machine.model.clocks_per_second
-        self._is_stale |= controls.is_paused or now >= self._refresh_due
-        # A picture that is left out is hardly seen, but sound that comes late is heard.
-        is_late = time.monotonic() > self._frame_due and machine.frame % PICTURE_WHEN_LATE
-        if not (controls.is_paused or is_late):
-            self._show_picture(controls)
-
-    def _refresh(self, controls: Controls) -> None:
-        assert self._live
-        number, debugger = self._live.number, controls.debugger
-        self._is_stale, self._refresh_due = False, time.monotonic() + REFRESH
-        if controls.is_paused:
-            self._show_picture(controls)
-        self._messages.post("state", machine_messages.state(number, controls))
-        self._reporter.follow(self._live, controls.recorder.play, controls.is_paused)
-        is_wanted = controls.wants_timeline and debugger.machine.model.video
+    def _follow(self, live: LiveBuild, controls: Controls) -> None:
+        """Ask for the reports on where the machine has got to."""
+        self._reporter.follow(live, controls.recorder.play, controls.is_paused)
+        is_wanted = controls.wants_timeline and controls.debugger.machine.model.video
         if is_wanted and (controls.is_paused or not self._timelines.is_busy):
-            self._timelines.submit(timeline_message.job(number, debugger))
-
-    def _show_picture(self, controls: Controls) -> None:
-        assert self._live
-        debugger, machine = controls.debugger, controls.debugger.machine
-        is_partial = controls.is_paused and machine.model.video
-        picture = debugger.screen if is_partial else machine.model.screen()
-        if picture is not None:
-            message = picture_message.packed(picture, self._live.number, machine.frame)
-            self._messages.post(PICTURE, message)
+            self._timelines.submit(timeline_message.job(live.number, controls.debugger))
 
 
 def _start_alike(old: Build, new: Build) -> bool:

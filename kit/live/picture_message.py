@@ -1,22 +1,39 @@
-"""A picture as runs of one colour. 8-bit pictures shrink well that way, and in a millisecond."""
+"""A picture as the machine holds it, compressed. The browser gives it its colours."""
 
 import struct
+from collections.abc import Sequence
+from typing import Any
 
+import lz4.block
 import numpy as np
+from numpy.typing import NDArray
 
 from beamkit_emu.state import Bytes
+from kit.live.latest_messages import Json
 
-LONGEST_RUN = 256
+# The build, the frame, the width and height, a pixel's bytes, and its size across and down.
+HEADER = struct.Struct("<7I")
+PICTURE_START = 8  # the rest of the message depends only on the pixels
 
 
-def packed(picture: Bytes, build: int, frame: int) -> bytes:
-    """Little-endian words: build, frame, width, height, and then red, green, blue, length - 1."""
-    height, width, _ = picture.shape
-    overlapping = np.ndarray(height * width, "<u4", picture.tobytes() + b"\0", strides=3)
-    colours = overlapping & 0xFFFFFF
-    is_start = np.empty(len(colours), np.bool_)
-    np.not_equal(colours[1:], colours[:-1], out=is_start[1:])
-    is_start[::LONGEST_RUN] = True
-    starts = np.flatnonzero(is_start)
-    runs = colours[starts] | (np.diff(starts, append=len(colours)) - 1) << 24
-    return struct.pack("<4I", build, frame, width, height) + bytes(runs.astype("<u4"))
+def packed(pixels: NDArray[Any], build: int, frame: int) -> bytes:
+    """A pixel of one or two bytes is a place in the `colours`. A longer one starts with its RGB."""
+    depth, across, down = pixels[0, 0].nbytes, 1, 1
+    if depth == 4:  # most X16 programs double theirs, which is quicker to undo than to compress
+        pixels = pixels.view(np.uint32)[:, :, 0]
+        down = 1 + np.array_equal(pixels[::2], pixels[1::2])
+        across = 1 + np.array_equal(pixels[::down, ::2], pixels[::down, 1::2])
+    pixels = np.ascontiguousarray(pixels[::down, ::across])
+    height, width = pixels.shape[:2]
+    block = lz4.block.compress(pixels, store_size=False)
+    return HEADER.pack(build, frame, width, height, depth, across, down) + bytes(block)
+
+
+def following(message: bytes, last: bytes) -> bytes:
+    """For a tab that has the last picture, the header alone is enough if this is the same."""
+    is_same = len(message) == len(last) and message.endswith(last[PICTURE_START:])
+    return message[: HEADER.size] if is_same else message
+
+
+def colours(tables: Sequence[Bytes]) -> Json:
+    return {"tables": [each.tobytes().hex() for each in tables]}

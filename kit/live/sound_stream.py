@@ -3,6 +3,7 @@
 import struct
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -16,22 +17,29 @@ from kit.analysis.audio import RATE
 SCOPE_POINTS = 256  # in a frame
 
 
+@dataclass(eq=False)
+class Listener:
+    deliver: Callable[[bytes], object]  # it is called on the emulator's thread, and must not wait
+    wants_scopes: bool = False
+
+
 class SoundStream:
     """Its mixer keeps a time of its own, so a restart or a leap makes no click."""
 
     def __init__(self) -> None:
-        self._listeners: tuple[Callable[[bytes], object], ...] = ()
+        self._listeners: tuple[Listener, ...] = ()
         self._model: Model[Any] | None = None
         self._mixer: Mixer | None = None
 
     @contextmanager
-    def listening(self, deliver: Callable[[bytes], object]) -> Iterator[None]:
-        """From the server's thread. `deliver` is called on the emulator's, and must not wait."""
-        self._listeners += (deliver,)
+    def listening(self, deliver: Callable[[bytes], object]) -> Iterator[Listener]:
+        """From the server's thread."""
+        listener = Listener(deliver)
+        self._listeners += (listener,)
         try:
-            yield
+            yield listener
         finally:
-            self._listeners = tuple(each for each in self._listeners if each is not deliver)
+            self._listeners = tuple(each for each in self._listeners if each is not listener)
 
     @contextmanager
     def playing(self, model: Model[Any], muted: set[str]) -> Iterator[None]:
@@ -43,15 +51,16 @@ class SoundStream:
         if audio and self._mixer and (clocks := model.state.clock - start):
             steps, mixer = model.take_steps(), self._mixer
             steps["clock"] -= start
-            scopes = _scopes(steps, clocks, audio)
+            are_seen = any(each.wants_scopes for each in self._listeners)
+            scopes = _scopes(steps, clocks, audio) if are_seen else b""
             steps["clock"] += mixer.clock
             mixer.settings.channels = ~sum(
                 1 << number for number, name in enumerate(audio.channels) if name in muted
             )
             samples = mixer.add(steps, mixer.clock + clocks)
             message = struct.pack("<I", len(samples)) + wav.as_words(samples) + scopes
-            for deliver in self._listeners:
-                deliver(message)
+            for each in self._listeners:
+                each.deliver(message)
 
     def _attend_to(self, model: Model[Any] | None) -> None:
         if model is self._model:

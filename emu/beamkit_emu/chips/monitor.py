@@ -33,6 +33,7 @@ PIXEL_ASPECT = 14.75 / 16  # PAL's pixels are square at 14.75 MHz
 
 OTHER_FIELD_SHIFT = 3
 RGB = np.array([[255 * (pixel >> gun & 1) for gun in range(3)] for pixel in range(64)], np.uint8)
+OTHER_FIELD_RGB = RGB[[pixel ^ pixel >> OTHER_FIELD_SHIFT for pixel in range(64)]]
 
 
 class Field:
@@ -85,17 +86,23 @@ def expose(monitor: Monitor, start: int, end: int) -> tuple[int, int, int]:
     return start, end, monitor.row * COLUMNS - monitor.left_edge
 
 
-def _last_field(monitor: Monitor) -> tuple[Field, NDArray[np.uint8]]:
-    field = monitor.fields[monitor.drawing ^ 1]
-    return field, np.asarray(field.cells).astype("<i8").view(np.uint8).reshape(ROWS, -1)
+def pixels(monitor: Monitor) -> NDArray[np.uint8]:
+    """Of the last whole field. This is not a copy."""
+    return np.asarray(monitor.fields[monitor.drawing ^ 1].cells).view(np.uint8).reshape(ROWS, -1)
+
+
+def _coloured(values: NDArray[np.uint8], rgb: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """numpy looks up four bytes several times as fast as three."""
+    padded = np.pad(rgb, [(0, 0), (0, 1)]).take(values, axis=0)
+    return np.dstack([padded[:, :, gun] for gun in range(3)])
 
 
 def screen(monitor: Monitor) -> NDArray[np.uint8]:
     """The last whole field, with each line doubled to give nearly square pixels."""
-    pixels = _last_field(monitor)[1]
-    picture = RGB.take(pixels, axis=0).repeat(2, axis=0)
-    if pixels.max() >> OTHER_FIELD_SHIFT:
-        picture[1::2] = RGB.take(pixels ^ pixels >> OTHER_FIELD_SHIFT, axis=0)
+    values = pixels(monitor)
+    picture = _coloured(values, RGB).repeat(2, axis=0)
+    if values.max() >> OTHER_FIELD_SHIFT:
+        picture[1::2] = _coloured(values, OTHER_FIELD_RGB)
     return picture
 
 
@@ -108,6 +115,6 @@ def display_corner(monitor: Monitor) -> tuple[int, int]:
 
 def display(monitor: Monitor) -> NDArray[np.uint8]:
     """Only what was drawn in the last whole field, with a row for each line."""
-    field, colours = _last_field(monitor)
+    field = monitor.fields[monitor.drawing ^ 1]
     left, right = field.left * PIXELS_PER_CLOCK, field.right * PIXELS_PER_CLOCK
-    return RGB.take(colours[field.top : field.bottom, left:right], axis=0)
+    return _coloured(pixels(monitor)[field.top : field.bottom, left:right], RGB)

@@ -1,8 +1,7 @@
 """The picture of an Acorn machine, which is whatever its monitor has drawn."""
 
+from collections.abc import Sequence
 from typing import Any
-
-import numpy as np
 
 from beamkit_emu.chips import monitor
 from beamkit_emu.model.video import Placement, Raster, Video
@@ -20,8 +19,10 @@ class MonitorVideo(Video[Any]):
         return monitor.screen(self.state.monitor)
 
     def pixels(self) -> Bytes:
-        tube = self.state.monitor
-        return np.asarray(tube.fields[tube.drawing ^ 1].cells).view(np.uint8)
+        return monitor.pixels(self.state.monitor)
+
+    def rgb_tables(self) -> Sequence[Bytes]:
+        return monitor.RGB, monitor.OTHER_FIELD_RGB
 
     def display(self) -> Bytes:
         return monitor.display(self.state.monitor)

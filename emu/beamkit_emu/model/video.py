@@ -76,16 +76,19 @@ class Video(ABC, Generic[S]):
         return None
 
     def pixels(self) -> Bytes:
-        """Whatever `screen` is made from, if that is quicker to get and to compare."""
+        """What `screen` is made from, with a row for each line. It is quicker to get."""
         return self.screen()
+
+    def rgb_tables(self) -> Sequence[Bytes]:
+        """The colour of each value in `pixels`, for each row that a line has in `screen`.
+
+        There are none if each pixel starts with its own red, green and blue.
+        """
+        return () if self.palette is None else [self.palette]
 
     def display(self) -> Bytes:
         """The same without borders, with a row for each line."""
         return self.screen()
 
     def placement(self) -> Placement:
-        """Unless a machine knows better, its display is in the middle of its screen."""
-        screen, display = self.screen(), self.display()
-        rows = max(1, round(len(screen) / self.raster.lines))
-        across, down = screen.shape[1] - display.shape[1], len(screen) - rows * len(display)
-        return Placement(across // 2, down // 2, rows)
+        return Placement(0, 0, 1)

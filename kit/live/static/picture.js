@@ -3,22 +3,45 @@
 import { latest, on, publish } from "./connection.js";
 import { byId } from "./dom.js";
 import "./geometry.js";
+import { decompress } from "./lz4.js";
 
-const HEADER_WORDS = 4;
+const HEADER_WORDS = 7;
 const OPAQUE = 0xff000000;
 
 const canvas = byId("picture");
 const context = canvas.getContext("2d", { alpha: false });
 const unscaled = new OffscreenCanvas(1, 1);
 let image;
+let bytes = new Uint8Array();
+let tables = []; // of colours: one for each row that a line has on the screen
 
-function unpack(words, pixels) {
-  let at = 0;
-  for (let index = HEADER_WORDS; index < words.length; index++) {
-    const end = at + (words[index] >>> 24) + 1;
-    const colour = words[index] | OPAQUE;
-    while (at < end) pixels[at++] = colour;
+function colour(values, width, pixels) {
+  let to = 0;
+  for (let start = 0; start < values.length; start += width) {
+    for (const table of tables)
+      for (let at = start; at < start + width; at++) pixels[to++] = table[values[at]];
   }
+}
+
+function widen(bytes, depth, pixels) {
+  for (let to = 0, at = 0; to < pixels.length; at += depth)
+    pixels[to++] = bytes[at] | (bytes[at + 1] << 8) | (bytes[at + 2] << 16) | OPAQUE;
+}
+
+/** A pixel of one or two bytes is a place in the tables. A longer one starts with its RGB. */
+function unpack(block, width, lines, depth, across, down) {
+  if (bytes.length !== width * lines * depth) bytes = new Uint8Array(width * lines * depth);
+  decompress(block, bytes);
+  const height = depth > 2 ? lines : lines * tables.length;
+  if (image?.width !== width || image?.height !== height) {
+    image = new ImageData(width, height);
+    Object.assign(unscaled, { width, height });
+  }
+  if (latest.screen?.width !== width * across || latest.screen?.height !== height * down)
+    publish("screen", { width: width * across, height: height * down });
+  const pixels = new Uint32Array(image.data.buffer);
+  if (depth > 2) widen(bytes, depth, pixels);
+  else colour(depth === 1 ? bytes : new Uint16Array(bytes.buffer), width, pixels);
 }
 
 function draw() {
@@ -31,16 +54,23 @@ function draw() {
   context.drawImage(unscaled, 0, 0, canvas.width, canvas.height);
 }
 
+on("colours", (message) => {
+  tables = message.tables.map((digits) => {
+    const rgb = Uint8Array.from(digits.match(/../g), (pair) => parseInt(pair, 16));
+    const table = new Uint32Array(rgb.length / 3);
+    widen(rgb, 3, table);
+    return table;
+  });
+});
+
+// A header alone means that the picture is as it was.
 on("picture", (data) => {
-  const words = new Uint32Array(data);
-  const [build, frame, width, height] = words;
-  if (image?.width !== width || image?.height !== height) {
-    image = new ImageData(width, height);
-    Object.assign(unscaled, { width, height });
-    publish("screen", { width, height });
+  const [build, frame, ...size] = new Uint32Array(data, 0, HEADER_WORDS);
+  const block = new Uint8Array(data, 4 * HEADER_WORDS);
+  if (block.length) {
+    unpack(block, ...size);
+    draw();
   }
-  unpack(words, new Uint32Array(image.data.buffer));
-  draw();
   Object.assign(canvas.dataset, { build, frame });
   byId("no-picture").hidden = true;
 });

@@ -4,7 +4,7 @@ import { on, publish } from "./connection.js";
 import { byId } from "./dom.js";
 import { RATE } from "./sound_queue.js";
 
-const [toggle, volume] = [byId("hear"), byId("volume")];
+const [toggle, volume, panel] = [byId("hear"), byId("volume"), byId("sound")];
 const SMOOTHING = 0.015; // seconds
 const LOUDEST = 2; // few tunes use even half of a machine's range
 
@@ -29,7 +29,7 @@ async function openOutput() {
 function connect(player) {
   const { port1, port2 } = new MessageChannel();
   const worker = new Worker("sound_socket.js");
-  worker.postMessage(null, [port1]);
+  worker.postMessage(!panel.hidden, [port1]);
   player.port.postMessage(null, [port2]);
   worker.onmessage = ({ data }) => publish("scopes", data);
   return worker;
@@ -67,5 +67,8 @@ volume.oninput = () => {
   update();
 };
 volume.onpointerup = () => volume.blur();
+new MutationObserver(() => receiver?.postMessage(!panel.hidden)).observe(panel, {
+  attributeFilter: ["hidden"],
+});
 
 on("program", ({ channels }) => (toggle.hidden = volume.hidden = !channels.length));

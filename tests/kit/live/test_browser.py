@@ -7,7 +7,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
+
+from kit.live import picture_message
 
 pytestmark = pytest.mark.dev
 playwright = pytest.importorskip("playwright.sync_api", reason="the `dev` extra is not installed")
@@ -59,6 +62,40 @@ def wait_for_shade(page, shade):
 
 def line(page, text):
     return page.locator("#lines .line", has_text=text)
+
+
+# Noise, runs and repeated rows give LZ4 long literals, and short, long and overlapping copies.
+SHOW_PICTURE = """async ([colours, message]) => {
+  const { latest, publish } = await import("./connection.js");
+  publish("colours", colours);
+  publish("picture", Uint8Array.from(message).buffer);
+  const { width, height } = latest.screen;
+  const copy = new OffscreenCanvas(width, height).getContext("2d");
+  copy.imageSmoothingEnabled = false;
+  copy.drawImage(picture, 0, 0, width, height);
+  return [...copy.getImageData(0, 0, width, height).data].join();
+}"""
+
+
+def test_each_kind_of_picture_is_drawn_exactly(page):
+    page.click("#pause")
+    expect(page.locator("#run-status")).to_have_text("Paused")
+    random = np.random.default_rng(1)
+    tables = random.integers(0, 256, (2, 300, 3), np.uint8)
+    values = random.integers(0, 256, 4000).repeat(random.choice([1, 1, 1, 3, 90], 4000))
+    values = np.append(random.integers(0, 256, 400), values)[: 20 * 80].reshape(20, 80)
+    values = np.tile(values, (2, 1))
+    doubled = np.dstack([tables[0][values], values]).astype(np.uint8).repeat(2, 0).repeat(2, 1)
+    for pixels, used, expected in [
+        (values.astype(np.uint8), tables, tables[:, values].swapaxes(0, 1)),
+        (values.astype(np.uint16) + 40, tables[:1], tables[0][values + 40]),
+        (doubled, [], doubled[..., :3]),
+        (tables[1][values], [], tables[1][values]),
+    ]:
+        message = list(picture_message.packed(pixels, 1, 0))
+        shown = page.evaluate(SHOW_PICTURE, [picture_message.colours(used), message])
+        rgba = np.array(shown.split(","), np.uint8).reshape(-1, 4)
+        assert np.array_equal(rgba[:, :3], expected.reshape(-1, 3))
 
 
 def test_a_save_changes_the_picture_and_the_figures(watch, page):

@@ -1,6 +1,7 @@
 import gc
 import weakref
 
+import lz4.block
 import numpy as np
 import pytest
 
@@ -22,13 +23,38 @@ from kit.watch.session import Assembled, Rebuilt
 PAD = "ld a, $10\nldh [$FF00], a\nLoop: ldh a, [$FF00]\nld b, a\njr Loop"
 
 
-@pytest.mark.parametrize("colours", [1, 2, 256])
-def test_a_picture_survives_packing(colours):
-    picture = np.random.default_rng(1).integers(256 - colours, 256, (30, 70, 3), np.uint8)
-    words = np.frombuffer(picture_message.packed(picture, 7, 9), "<u4")
-    unpacked = words[4:].repeat((words[4:] >> 24) + 1).view(np.uint8).reshape(30, 70, 4)
-    assert words[:4].tolist() == [7, 9, 70, 30]
-    assert np.array_equal(unpacked[..., :3], picture)
+def unpacked(message, tables):
+    _, _, width, height, depth, across, down = picture_message.HEADER.unpack_from(message)
+    data = lz4.block.decompress(message[picture_message.HEADER.size :], width * height * depth)
+    if depth > 2:
+        rgb = np.frombuffer(data, np.uint8).reshape(height, width, depth)[..., :3]
+    else:
+        values = np.frombuffer(data, f"<u{depth}").reshape(height, width)
+        rgb = np.stack([table[values] for table in tables], axis=1).reshape(-1, width, 3)
+    return rgb.repeat(down, axis=0).repeat(across, axis=1)
+
+
+@pytest.mark.parametrize(
+    ("odd", "across", "down"),
+    [(np.s_[:0], 2, 2), (np.s_[29], 2, 1), (np.s_[28:, 69], 1, 2), (np.s_[29, 68], 1, 1)],
+)
+def test_a_picture_is_halved_each_way_that_it_is_doubled(odd, across, down):
+    picture = np.random.default_rng(1).integers(0, 255, (15, 35, 4), np.uint8)
+    picture = picture.repeat(2, axis=0).repeat(2, axis=1)
+    picture[odd] += 1
+    message = picture_message.packed(picture, 7, 9)
+    size = 70 // across, 30 // down, 4, across, down
+    assert picture_message.HEADER.unpack_from(message) == (7, 9, *size)
+    assert np.array_equal(unpacked(message, ()), picture[..., :3])
+
+
+def test_a_picture_that_a_tab_has_is_not_sent_again():
+    black, white = np.zeros((8, 8), np.uint8), np.ones((8, 8), np.uint8)
+    first, same, other = map(picture_message.packed, (black, black, white), (1, 2, 2), (5, 6, 7))
+    assert picture_message.following(same, first) == picture_message.HEADER.pack(
+        2, 6, 8, 8, 1, 1, 1
+    )
+    assert picture_message.following(other, same) == other
 
 
 @pytest.mark.parametrize("name", [each.name for each in platforms.PLATFORMS if each.image_suffix])
@@ -41,10 +67,12 @@ def test_every_machine_has_its_hooks(name):
 
 
 @pytest.mark.parametrize("sample", list(samples.folders()))
-def test_the_display_is_where_its_placement_says(sample):
+def test_the_page_is_sent_the_screen_and_where_the_display_is_in_it(sample):
     machine = kit.boot(sample)
     machine.run(50)
-    (x, y, rows), display = machine.model.video.placement(), machine.display
+    video, display = machine.model.video, machine.display
+    message, (x, y, rows) = picture_message.packed(video.pixels(), 1, 50), video.placement()
+    assert np.array_equal(unpacked(message, video.rgb_tables()), machine.screen)
     assert np.array_equal(machine.screen[y::rows, x:][: len(display), : display.shape[1]], display)
 
 

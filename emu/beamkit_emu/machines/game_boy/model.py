@@ -87,6 +87,9 @@ class GameBoyVideo(Video[Board]):
         shades: Bytes = frames[self.state.ppu.drawing ^ 1]
         return np.zeros_like(shades) if self.state.cpu.stopped else shades
 
+    def rgb_tables(self) -> Sequence[Bytes]:
+        return [self.rgb]
+
     def screen(self) -> Bytes:
         return self.rgb.take(self.pixels(), axis=0)
 
