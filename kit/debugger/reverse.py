@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from contextlib import nullcontext, suppress
 from typing import NamedTuple
 
-from beamkit_asm import checkpoints
 from kit.debugger.breakpoint_runner import BreakpointRunner, Hit
 from kit.debugger.breakpoints import Breakpoint
 from kit.debugger.history import Checkpoint, History
@@ -28,7 +27,6 @@ def last_hit(
     runner = BreakpointRunner(spare, breakpoints)
     now = {each.processor: each.clock for each in history.machine.processors}
     for checkpoint in history.backwards():
-        checkpoints.check()
         found = _hits_in(checkpoint, runner)
         if later and not later.is_continuation:
             found += _edits_before(later, runner)

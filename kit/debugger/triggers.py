@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TypedDict
 
+from beamkit_asm.program import Program
 from kit.debugger import expressions
 from kit.debugger.terms import Moment, Term
 from kit.errors import UsageError
@@ -27,6 +28,7 @@ class Trigger:
     hits: int | str = ""
     log: str = ""
     _met_at: list[int] = field(default_factory=list, init=False, repr=False)  # clocks
+    _program: Program | None = field(default=None, init=False, repr=False)  # that met it then
     _condition: Term | None = field(default=None, init=False, repr=False)
     _fields: dict[str, Term] = field(default_factory=dict, init=False, repr=False)
 
@@ -38,6 +40,8 @@ class Trigger:
         return ", ".join(f"{word} {text}" for word, text in parts if text)
 
     def bind(self, machine: Machine, has_access: bool) -> None:
+        if machine.program is not self._program:
+            self._program, self._met_at = machine.program, []
         if self.when:
             self._condition = expressions.condition(self.when, machine, has_access)
         self._fields = {

@@ -5,22 +5,23 @@ from contextlib import ExitStack
 
 from beamkit_asm import checkpoints
 from kit.analysis import audio
-from kit.debugger import Breakpoint, Debugger, Hit
-from kit.debugger.breakpoints import LineBreakpoint
+from kit.debugger import Breakpoint, Debugger, Hit, expressions
 from kit.debugger.stepping import StepTarget, Unit, checked_unit
+from kit.debugger.terms import Place
 from kit.errors import RunError, UsageError
 from kit.firmware.recorded_keys import RecordedKeys
+from kit.live import breakpoint_requests
 from kit.live.keyboard import Keyboard
 from kit.live.playback import Playback
 from kit.live.recorder import Play, Recorder
-from kit.project import defines
-from kit.source_map.labels import address_of
+from kit.machine.machine import Machine
+from kit.machine.registers import checked_value
 
-FRAMES_TO_STEP_BACK = (
-    12  # that the debugger is given after a leap. It gets more when it needs them.
-)
+FRAMES_TO_STEP_BACK = 12  # that the debugger is given after a leap. It asks for any more.
 
-OnProgress = Callable[[int, int], None]  # given the frame that has been reached, and the goal
+# Given the frame that has been reached, and the goal, which for a search backwards is before it.
+OnProgress = Callable[[int, int], None]
+Move = Callable[[], Hit | None]
 
 
 class Controls:
@@ -28,13 +29,18 @@ class Controls:
         self.playback, self._on_progress = playback, on_progress
         machine = playback.machine_before(RecordedKeys(), playback.start)
         self.debugger, self.keyboard = Debugger(machine), Keyboard(machine)
+        self.debugger.machine_before = self._machine_before
+        self.debugger.on_search = lambda frame: on_progress(frame, self.playback.start)
         self.recorder = Recorder(machine, playback.start)
         self.is_paused = False
         self.stopped_by: Hit | RunError | None = None
         self.pin: Play | None = None
-        self.wants_timeline = False
+        self.goal: Breakpoint | None = None  # of a run to a place, until the next pause
+        self.is_edited = False  # in a way that no replay of the keys repeats
+        self.wants_timeline = self.wants_stack = False
         self.muted: set[str] = set()
-        self.memory_target: str | int = 0  # as it was asked for, so that a name follows its label
+        # As they were asked for, so that a name follows its label.
+        self.memory_target, self.code_target = "0", "cpu.pc"
         self._unreached: Play | None = None  # since the new build crashed on the way there
         self._host_keys: list[str] = []
         self._running: ExitStack | None = None  # one move of the debugger, over many frames
@@ -61,7 +67,7 @@ class Controls:
         self.pin = self.pin and place
         self._unreached = place if self.stopped_by and not self.pin else None
         if was_at_breakpoint and not self.stopped_by:
-            self._step("frame")
+            self._pause_and_move(lambda: self.debugger.step("frame"), stops_at_frames=True)
             if not self.stopped_by:
                 self._back("frame")
 
@@ -77,6 +83,7 @@ class Controls:
         self.is_paused = self.stopped_by is not None
         if self.is_paused:
             self.interrupt()
+            self._set_goal(None)
 
     def interrupt(self) -> None:
         """Call this before changing the machine between frames, so that a step back knows of it."""
@@ -87,7 +94,13 @@ class Controls:
     def handle(self, request: object) -> None:
         """Raises KitError if the request makes no sense."""
         self.interrupt()
-        breakpoints = self.debugger.breakpoints
+        if not breakpoint_requests.handle(self.debugger, request):
+            self._handle_own(request)
+        if self.is_paused:
+            self._set_goal(None)
+
+    def _handle_own(self, request: object) -> None:
+        debugger = self.debugger
         match request:
             case {"do": "keys", "held": [*codes]} if all(isinstance(each, str) for each in codes):
                 self._host_keys = codes
@@ -95,12 +108,27 @@ class Controls:
             case {"do": "pause"}:
                 self.is_paused = True
             case {"do": "resume"}:
-                self.keyboard.skip_to_last()
-                self.is_paused, self.stopped_by = False, None
+                self._resume()
+            case {"do": "run to", "kind": str(kind), "text": str(text)}:
+                self._set_goal(breakpoint_requests.add(debugger, kind, text, {}))
+                self._resume()
             case {"do": "step", "unit": unit}:
-                self._take_step(checked_unit(unit))
+                self._take_step(lambda: debugger.step(unit), checked_unit(unit) == "frame")
+            case {"do": "over", "unit": unit}:
+                self._take_step(lambda: debugger.step_over(unit))
+            case {"do": "out"}:
+                self._take_step(debugger.step_out)
             case {"do": "back", "unit": unit}:
                 self._back(checked_unit(unit))
+            case {"do": "run back"}:
+                self._pause_and_move(debugger.run_back)
+            case {"do": "back to write", "text": str(text)}:
+                self._pause_and_move(lambda: debugger.back_to_write(text.strip()))
+            case {"do": "assign", "target": str(target), "text": str(text)}:
+                debugger.assign(target, text)
+                self.is_edited = True
+            case {"do": "poke", "offset": int(offset), "text": str(text)}:
+                self._poke(offset, debugger.evaluate(text))
             case {"do": "go", "frame": int(frame), "clock": int() | None as clock}:
                 self._go(frame, clock)
             case {"do": "pin"}:
@@ -108,18 +136,18 @@ class Controls:
                 self.pin = Play(keys.up_to(frame), frame, frame)
             case {"do": "forget"}:
                 self.pin = None
-            case {"do": "toggle", "file": str(file), "line": int(line)}:
-                self._toggle(file, line)
-            case {"do": "break", "kind": str(kind), "text": str(text)}:
-                self._break(kind, text.strip())
-            case {"do": "remove", "index": int(index)} if index in range(len(breakpoints)):
-                self.debugger.remove(breakpoints[index])
+            case {"do": "stack", "shown": bool(shown)}:
+                self.wants_stack = shown
             case {"do": "timeline", "shown": bool(shown)}:
                 self.wants_timeline = shown
             case {"do": "mute", "channel": str(channel), "is_muted": bool(is_muted)}:
                 self._mute(channel, is_muted)
             case {"do": "memory", "text": str(text)}:
-                self._show_memory(_number_or_name(text.strip()))
+                expressions.place(text.strip(), debugger.focus)
+                self.memory_target = text.strip()
+            case {"do": "code", "text": str(text)}:
+                expressions.place(target := text.strip() or "cpu.pc", debugger.focus)
+                self.code_target = target
             case _:
                 raise UsageError("the live page has no such request")
 
@@ -128,33 +156,41 @@ class Controls:
         name = {sound.channels[audio.number_of(channel, sound)]}
         self.muted = self.muted | name if is_muted else self.muted - name
 
-    def _show_memory(self, target: str | int) -> None:
-        machine = self.debugger.focus.owner_of(target)
-        address_of(target, machine.program, machine.model)
-        self.memory_target = target
+    def _poke(self, offset: int, value: int) -> None:
+        """One of the bytes that the Memory panel shows."""
+        machine = self.debugger.focus
+        shown = expressions.place(self.memory_target, machine)
+        place = Place.of(shown.addresses.start + offset, 1, shown.label)
+        place.write(machine, bytes([checked_value(value, 0xFF, "a byte")]))
+        self.is_edited = True
+
+    def _resume(self) -> None:
+        self.keyboard.skip_to_last()
+        self.is_paused, self.stopped_by = False, None
+
+    def _set_goal(self, goal: Breakpoint | None) -> None:
+        if self.goal:
+            self.debugger.remove(self.goal)
+        self.goal = goal
 
     def _play_on(self) -> None:
         self.recorder.play_on(self.keyboard.held)
         self._unreached = None
 
-    def _take_step(self, unit: Unit) -> None:
+    def _take_step(self, step: Move, stops_at_frames: bool = False) -> None:
         """After going back, steps are given the recorded keys, unless the user holds others."""
         self.keyboard.skip_to_last()
         play = self.recorder.play
         if self.keyboard.held or play.frame == play.end:
             self._play_on()
-        self._step(unit)
+        self._pause_and_move(step, stops_at_frames)
 
-    def _step(self, unit: Unit) -> None:
+    def _pause_and_move(self, move: Move, stops_at_frames: bool = False) -> None:
         self.is_paused = True
-        self._move(lambda: self.debugger.step(unit), stops_at_frames=unit == "frame")
+        self._move(move, stops_at_frames)
 
     def _back(self, unit: Unit) -> None:
-        play, clock = self.recorder.play, self.debugger.machine.clock
-        self.is_paused = True
-        if self.debugger.earliest_frame > max(self.playback.start, play.frame - 2):
-            self._leap(self.playback, play, clock)
-        self._move(lambda: self.debugger.back(unit))
+        self._pause_and_move(lambda: self.debugger.back(unit))
         if unit == "frame":
             self.recorder.note_frame_start()
 
@@ -175,13 +211,17 @@ class Controls:
         )
         self.playback, self.recorder = playback, Recorder(machine, play.end)
         self.debugger.restart(machine)
+        self.is_edited = False
         target = StepTarget(frame=play.frame)
         if clock is not None:
             target = StepTarget(clock, play.frame + 1)
         self._move(lambda: self.debugger.skip_to(target), stops_at_frames=clock is None)
         self.is_paused |= self.stopped_by is not None
 
-    def _move(self, move: Callable[[], Hit | None], stops_at_frames: bool = False) -> None:
+    def _machine_before(self, frame: int, lead: int) -> Machine:
+        return self.playback.machine_before(self.recorder.play.keys, frame, lead)
+
+    def _move(self, move: Move, stops_at_frames: bool = False) -> None:
         machine, self.stopped_by = self.debugger.machine, None
         frame = machine.frame
         try:
@@ -193,47 +233,3 @@ class Controls:
         self.recorder.note_progress(has_crashed)
         if stops_at_frames and machine.frame > frame and not has_crashed:
             self.recorder.note_frame_start()
-
-    def _toggle(self, file: str, line: int) -> None:
-        added = self.debugger.break_at(f"{file}:{line}")
-        if duplicates := self._duplicates_of(added):
-            for each in added, *duplicates:
-                self.debugger.remove(each)
-
-    def _break(self, kind: str, text: str) -> None:
-        if kind == "code":
-            added = self.debugger.break_at(_number_or_name(text))
-        elif kind == "write":
-            added = self.debugger.break_on_write(_number_or_name(text))
-        elif kind == "beam":
-            added = self.debugger.break_on_beam(*_beam_position(text))
-        else:
-            raise UsageError("a breakpoint is on code, a write or the beam")
-        if self._duplicates_of(added):
-            self.debugger.remove(added)
-
-    def _duplicates_of(self, added: Breakpoint) -> list[Breakpoint]:
-        alike = (each for each in self.debugger.breakpoints if _identity(each) == _identity(added))
-        return [each for each in alike if each is not added and not each.fault]
-
-
-def _identity(breakpoint: Breakpoint) -> object:
-    """Files in two folders may have one name."""
-    if isinstance(breakpoint, LineBreakpoint):
-        return breakpoint.source, breakpoint.line
-    return str(breakpoint), breakpoint.processor
-
-
-def _number_or_name(text: str) -> str | int:
-    if not text:
-        raise UsageError("give a name, or a number such as $FE20")
-    value = defines.whole_number(text)
-    return text if value is None else value
-
-
-def _beam_position(text: str) -> list[int]:
-    parts = [_number_or_name(each) for each in text.replace(",", " ").split()]
-    numbers = [each for each in parts if isinstance(each, int)]
-    if not 1 <= len(numbers) == len(parts) <= 2:
-        raise UsageError("give a line, or a line and a clock, such as 100, 20")
-    return numbers

@@ -37,6 +37,8 @@ class Owner(NamedTuple):
     with_slack: bool = True
     choose_scene: Callable[[str], None] = lambda name: None
     on_comparison: OnComparison = lambda report, changes: None
+    # For an editor, which is called on the thread whenever the machine may have stopped or started.
+    on_change: Callable[[Controls], None] | None = None
 
 
 class EmulatorThread:
@@ -74,7 +76,7 @@ class EmulatorThread:
     def submit(self, request: object, on_error: OnError) -> None:
         """From any thread, and without waiting."""
         try:
-            self._is_replay_unwanted |= request == {"do": "restart"}
+            self._is_replay_unwanted |= _ends_replay(request)
             self._requests.put_nowait((request, on_error))
         except queue.Full:
             self._is_replay_unwanted = False
@@ -97,8 +99,10 @@ class EmulatorThread:
             for _ in range(self._requests.qsize()):
                 with self._cancellable():
                     self._handle(*self._requests.get())
+                self._tell_editor()
             if self._live and self._controls and self._messages.has_readers:
                 self._go_on(self._live, self._controls)
+                self._tell_editor()
 
     def _go_on(self, live: LiveBuild, controls: Controls) -> None:
         is_due = not controls.is_paused and time.monotonic() >= self._frames.due
@@ -111,21 +115,21 @@ class EmulatorThread:
 
     @contextmanager
     def _cancellable(self) -> Iterator[None]:
-        """A replay gives way to a newer build, and to Restart."""
-
-        def check() -> None:
-            if self._latest is not self._tried or self._is_replay_unwanted:
-                raise Cancelled
-
         try:
-            with suppress(Cancelled), checkpoints.checking(check):
+            with suppress(Cancelled), checkpoints.checking(self._check_is_wanted):
                 yield
         finally:
             if self._has_told_progress:
                 self._has_told_progress = False
                 self._messages.post("progress", {})
 
+    def _check_is_wanted(self) -> None:
+        """A replay or a search gives way to a newer build, to Restart and to Cancel."""
+        if self._latest is not self._tried or self._is_replay_unwanted:
+            raise Cancelled
+
     def _tell_progress(self, frame: int, goal: int) -> None:
+        self._check_is_wanted()
         self._has_told_progress = True
         self._messages.post("progress", {"frame": frame, "goal": goal})
 
@@ -148,10 +152,15 @@ class EmulatorThread:
         self._messages.post("scenes", machine_messages.scenes(project))
         play = (before and controls.place_to_return_to) or controls.recorder.play
         self._reporter.begin(self._live, play, before)
+        self._tell_editor()
+
+    def _tell_editor(self) -> None:
+        if self._owner.on_change and self._controls:
+            self._owner.on_change(self._controls)
 
     def _handle(self, request: object, on_error: OnError) -> None:
         self._is_stale |= not (isinstance(request, dict) and request.get("do") == "keys")
-        self._is_replay_unwanted &= request != {"do": "restart"}
+        self._is_replay_unwanted &= not _ends_replay(request)
         try:
             if self._controls and self._live:
                 self._handle_for(self._live, self._controls, request)
@@ -175,6 +184,14 @@ class EmulatorThread:
                 self._messages.post("scenes", machine_messages.scenes(project))
             case {"do": "restart"}:
                 self._restart(live, controls)
+            case {"do": "restart paused"}:
+                self._restart(live, controls)
+                controls.is_paused = True
+            case {"do": "cancel"}:
+                pass  # it has had its effect by being sent
+            case _ if callable(request):  # an editor's. A tab can send only JSON.
+                controls.interrupt()
+                request(controls)
             case {"do": "scene", "name": str(name)} if name in ("", *scene_files.names(project)):
                 self._owner.choose_scene(name)
             case {"do": "keep", "text": str(text)}:
@@ -206,6 +223,10 @@ class EmulatorThread:
         is_wanted = controls.wants_timeline and controls.debugger.machine.model.video
         if is_wanted and (controls.is_paused or not self._timelines.is_busy):
             self._timelines.submit(timeline_message.job(live.number, controls.debugger))
+
+
+def _ends_replay(request: object) -> bool:
+    return request in ({"do": "restart"}, {"do": "restart paused"}, {"do": "cancel"})
 
 
 def _start_alike(old: Build, new: Build) -> bool:

@@ -5,10 +5,9 @@ from pathlib import Path
 
 from beamkit_asm.source import SourceFile, printable
 from beamkit_emu.model.video import Placement
-from kit.debugger import Breakpoint, Hit
-from kit.debugger.breakpoints import BeamBreakpoint, LineBreakpoint
+from kit.debugger import Hit
 from kit.errors import RunError
-from kit.live import keyboard, memory_message
+from kit.live import debugger_message, keyboard, memory_message
 from kit.live.controls import Controls
 from kit.live.latest_messages import Json
 from kit.machine.machine import Machine
@@ -68,9 +67,9 @@ def state(number: int, controls: Controls) -> Json:
             chip: {name: f"{value:02X}" for name, value in registers.items()}
             for chip, registers in debugger.chips.items()
         },
-        "memory": memory_message.at(controls.memory_target, focus.owner_of(controls.memory_target)),
+        "memory": memory_message.at(controls.memory_target, focus),
         "recording": _recording(controls),
-        "breakpoints": list(map(_breakpoint, debugger.breakpoints)),
+        **debugger_message.of(controls),
     }
 
 
@@ -98,12 +97,3 @@ def _stop(cause: Hit | RunError | None) -> Json | None:
         return None
     text = cause.message if isinstance(cause, RunError) else str(cause)
     return {"text": text, "crash": isinstance(cause, RunError), "source": source_json(cause.source)}
-
-
-def _breakpoint(breakpoint: Breakpoint) -> Json:
-    found: Json = {"name": str(breakpoint), "fault": breakpoint.fault}
-    if isinstance(breakpoint, LineBreakpoint):
-        found["source"] = {"file": breakpoint.source.name, "line": breakpoint.line}
-    if isinstance(breakpoint, BeamBreakpoint):
-        found["beam"] = breakpoint.line, breakpoint.clock
-    return found

@@ -3,32 +3,30 @@
 from beamkit_asm.errors import KitError
 from beamkit_asm.location import NO_BANK, Location
 from beamkit_asm.source import printable
+from kit.debugger import expressions
 from kit.live.latest_messages import Json
 from kit.machine.machine import Machine
-from kit.source_map.labels import address_of
 
-SHOWN = 256
+SHOWN, MOST_SHOWN = 256, 2048
 
 
-def at(target: str | int, machine: Machine) -> Json:
+def at(target: str, machine: Machine) -> Json:
     """A label shows its own bank or overlay. An address shows what the CPU sees."""
-    program, model = machine.program, machine.model
     try:
-        address = address_of(target, program, model)
+        place = expressions.place(target, machine)
     except KitError as error:
         return {"fault": str(error), "bytes": []}
-    location = model.locate(address)
-    if isinstance(target, str) and program.has_symbol(target):
-        if not (found := machine.firmware.code.find(model, target)):
-            return _as_assembled(target, address, machine)
-        location = found
-    name = f"{printable(target)}, at " if isinstance(target, str) else ""
-    return _message(address, _read(location, machine), name + _place(location, machine))
+    address, machine = place.addresses.start, place.owner(machine)
+    length = min(len(place.addresses), MOST_SHOWN) if len(place.addresses) > 1 else SHOWN
+    if not (location := place.locate(machine)):
+        return _as_assembled(str(place.label), range(address, address + length), machine)
+    name = f"{printable(target)}, at " if place.label else ""
+    return _message(address, _read(location, length, machine), name + _place(location, machine))
 
 
-def _read(location: Location, machine: Machine) -> bytes:
+def _read(location: Location, length: int, machine: Machine) -> bytes:
     """It stops at the end of a bank, since what follows is of no bank or of another."""
-    model, length = machine.model, SHOWN
+    model = machine.model
     if location.bank != NO_BANK:
         length = min(length, model.region_at(location).addresses.stop - location.address)
     return model.read_at(location, length)
@@ -41,11 +39,12 @@ def _place(location: Location, machine: Machine) -> str:
     return f"{address} in bank {location.bank}, which is switched {'out' if is_out else 'in'}"
 
 
-def _as_assembled(label: str, address: int, machine: Machine) -> Json:
+def _as_assembled(label: str, addresses: range, machine: Machine) -> Json:
     run = machine.program.run_of(label)
     assert run
     place = f"{printable(label)} is in an overlay that is not in memory. It was assembled as:"
-    return _message(address, run.data[address - run.addresses.start :][:SHOWN], place)
+    offset = max(addresses.start - run.addresses.start, 0)
+    return _message(run.addresses.start + offset, run.data[offset:][: len(addresses)], place)
 
 
 def _message(start: int, data: bytes, place: str) -> Json:

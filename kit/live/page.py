@@ -3,10 +3,11 @@
 import os
 import subprocess
 import sys
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 from kit.live import report_messages, suite_message
-from kit.live.emulator_thread import EmulatorThread, Owner
+from kit.live.emulator_thread import EmulatorThread, OnError, Owner
 from kit.live.latest_messages import LatestMessages
 from kit.live.server import Server
 from kit.live.slack_message import SlackMessage
@@ -25,7 +26,7 @@ class LivePage:
         sys.setswitchinterval(SWITCH_INTERVAL)
         self._messages = LatestMessages()
         self._emulator = EmulatorThread(self._messages, owner)
-        self.server = Server(self._messages, self._emulator, port)
+        self.server = Server(self._messages, self._emulator, port, bool(owner.on_change))
         self.server.start()
         self._builds = 0  # that assembled
         self._has_assembled = False  # since the last save
@@ -52,6 +53,14 @@ class LivePage:
             self._show_slack(event)
         else:
             self._messages.post("tests", suite_message.tested(event, self._folder))
+
+    def submit(self, request: object, on_error: OnError) -> None:
+        """As a tab would, or a function for the machine's thread to call with the controls."""
+        self._emulator.submit(request, on_error)
+
+    def attended(self) -> AbstractContextManager[None]:
+        """Meanwhile the machine runs even if no tab is open."""
+        return self._messages.reading(lambda: None)
 
     def open_browser(self) -> None:
         """In a process of its own, since a browser may print, or never return."""

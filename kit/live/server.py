@@ -23,10 +23,8 @@ TYPES = {
     ".js": "text/javascript",
     ".svg": "image/svg+xml",
 }
+POLICY = "default-src 'self'; img-src 'self' data:; base-uri 'none'"
 HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'"
-    ),
     "Referrer-Policy": "no-referrer",  # the address holds the token
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
@@ -34,9 +32,12 @@ HEADERS = {
 
 
 class Server:
-    def __init__(self, messages: LatestMessages, emulator: EmulatorThread, port: int) -> None:
+    def __init__(self, messages: LatestMessages, emulator: EmulatorThread, port: int, is_for_editor: bool) -> None:
         """Listens at once, on any free port if that one cannot be had."""
         self._messages, self._emulator = messages, emulator
+        # An editor shows the page in a frame.
+        policy = POLICY if is_for_editor else f"{POLICY}; frame-ancestors 'none'"
+        self._headers = HEADERS | {"Content-Security-Policy": policy}
         try:
             self._socket = socket.create_server((LOOPBACK, port))
         except OSError:
@@ -86,7 +87,7 @@ class Server:
         if name not in self._files:
             raise web.HTTPNotFound
         body, kind = self._files[name].read_bytes(), TYPES[PurePath(name).suffix]
-        return web.Response(body=body, content_type=kind, charset="utf-8", headers=HEADERS)
+        return web.Response(body=body, content_type=kind, charset="utf-8", headers=self._headers)
 
     async def _connect(self, request: web.Request) -> web.WebSocketResponse:
         connection = await _accept(request)

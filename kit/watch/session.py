@@ -81,6 +81,10 @@ class Session:
     def choose_scene(self, name: str) -> None:
         """From any thread. It counts as a save. An empty name is no scene."""
         self._chosen = {"scene": name}
+        self.wake()
+
+    def wake(self) -> None:
+        """From any thread, so that there is soon another event."""
         self._watcher.declare_changed()
 
     def events(self) -> Generator[Event, None, None]:

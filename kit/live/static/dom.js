@@ -71,6 +71,23 @@ export function connectForm(id, submit) {
   };
 }
 
+/** A click turns it into a box. Enter submits that, and Escape or leaving it puts it back. */
+export function editable(shown, value, submit) {
+  shown.classList.add("editable");
+  shown.onclick = () => {
+    const box = Object.assign(element("input.edit"), { value, spellcheck: false });
+    box.onblur = () => setTimeout(() => box.replaceWith(shown));
+    box.onkeydown = ({ key }) => {
+      if (key === "Enter") submit(box.value);
+      if (key === "Enter" || key === "Escape") box.blur();
+    };
+    shown.replaceWith(box);
+    box.focus();
+    box.select();
+  };
+  return shown;
+}
+
 export function showTab(id) {
   document.querySelector(`[aria-controls=${id}]`).click();
   byId(id).scrollIntoView({ block: "nearest" });

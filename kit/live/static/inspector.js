@@ -1,31 +1,31 @@
-// Registers, chips, memory and breakpoints. What a step has changed stands out.
+// Registers, chips and memory. What a step has changed stands out.
 
 import { request, latest, on } from "./connection.js";
-import { badge, button, byId, connectForm, element, fill, hex } from "./dom.js";
-import { link } from "./source.js";
+import { byId, connectForm, editable, element, fill, hex } from "./dom.js";
 
 const FLAGS = { p: "NV--DIZC", f: "ZNHC" }; // by the register that holds them, from bit 7 down
 const BYTES_IN_ROW = 16;
 
 let [before, now] = [];
-let lastBreakpoints;
 
 const changed = (value, old) => (now.paused && old !== undefined && old !== value ? "changed" : "");
 
-function registers(values, old) {
-  return Object.entries(values).map(([name, value]) =>
-    element(
-      "span.register",
-      element("span.name", name),
-      element(`span.${changed(value, old?.[name])}`, value),
-    ),
-  );
+const assign = (name, text) => request("assign", { target: `cpu.${name}`, text });
+
+function registers(values, old, change) {
+  return Object.entries(values).map(([name, value]) => {
+    const shown = element(`span.${changed(value, old?.[name])}`, value);
+    if (change && now.paused) editable(shown, `$${value}`, (text) => change(name, text));
+    return element("span.register", element("span.name", name), shown);
+  });
 }
 
 function flags([name, value]) {
   const letters = [...(FLAGS[name] ?? "")].map((letter, index) => {
-    const isSet = parseInt(value, 16) & (0x80 >> index);
-    return letter !== "-" && element(isSet ? "b" : "span", letter);
+    const [bits, bit] = [parseInt(value, 16), 0x80 >> index];
+    const shown = element(`${bits & bit ? "b" : "span"}.${now.paused ? "editable" : ""}`, letter);
+    if (now.paused) shown.onclick = () => assign(name, `${bits ^ bit}`);
+    return letter !== "-" && shown;
   });
   return letters.length > 0 && element("span.flags", letters);
 }
@@ -39,6 +39,12 @@ function chip([name, values]) {
   return [element("h2", name), grid];
 }
 
+function memoryByte(byte, old, offset) {
+  const shown = element(`span.${changed(byte, old)}`, hex(byte, 2));
+  const poke = (text) => request("poke", { offset, text });
+  return now.paused ? editable(shown, `$${hex(byte, 2)}`, poke) : shown;
+}
+
 function memoryRows({ start, bytes }) {
   const old = before?.memory.start === start ? before.memory.bytes : [];
   return Array.from({ length: Math.ceil(bytes.length / BYTES_IN_ROW) }, (_, index) => {
@@ -50,35 +56,17 @@ function memoryRows({ start, bytes }) {
     return element(
       "div",
       element("span.quiet", hex(start + first, 4), " "),
-      row.map((byte, at) => element(`span.${changed(byte, old[first + at])}`, " ", hex(byte, 2))),
+      row.map((byte, at) => [" ", memoryByte(byte, old[first + at], first + at)]),
       element("span.quiet", "  ", text),
     );
   });
-}
-
-function showBreakpoints({ breakpoints }) {
-  if (JSON.stringify(breakpoints) === lastBreakpoints) return;
-  lastBreakpoints = JSON.stringify(breakpoints);
-  const lost = breakpoints.filter((each) => each.fault).length;
-  if (lost) badge("breakpoint-count", `${lost} lost`, "bad");
-  else badge("breakpoint-count", breakpoints.length || "");
-  const rows = breakpoints.map(({ name, source, fault }, index) =>
-    element(
-      "div.breakpoint-row",
-      link(!fault && source, name),
-      fault && element("span.bad", fault),
-      button("Remove", () => request("remove", { index })),
-    ),
-  );
-  const hint = "Or click a line's number, or double-click the picture to stop the beam there.";
-  fill("breakpoint-list", rows.length ? rows : element("p.quiet", hint));
 }
 
 on("state", (state) => {
   if (state.build !== now?.build) before = undefined;
   else if (state.clock !== now.clock) before = now?.paused ? now : undefined;
   now = state;
-  fill("cpu", registers(now.cpu, before?.cpu), Object.entries(now.cpu).map(flags));
+  fill("cpu", registers(now.cpu, before?.cpu, assign), Object.entries(now.cpu).map(flags));
   fill(
     "instruction",
     now.paused && [
@@ -86,7 +74,7 @@ on("state", (state) => {
       now.instruction,
     ],
   );
-  showBreakpoints(now);
+  byId("edited").hidden = !now.edited;
   showPanel();
 });
 
@@ -99,7 +87,4 @@ function showPanel() {
 }
 
 connectForm("memory-form", (fields) => request("memory", fields));
-connectForm("break-form", (fields) => request("break", fields));
-byId("inspector").querySelector(".tabs").onclick = showPanel;
-const { kind, text } = byId("break-form").elements;
-kind.onchange = () => (text.placeholder = kind.selectedOptions[0].dataset.hint);
+byId("inspector").querySelector(".tabs").addEventListener("click", showPanel);

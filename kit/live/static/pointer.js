@@ -76,7 +76,7 @@ overlay.onclick = ({ offsetX, offsetY }) => {
 };
 
 overlay.ondblclick = ({ offsetX, offsetY }) => {
-  request("break", { kind: "beam", text: latest.geometry.beamAt(offsetX, offsetY).join() });
+  request("run to", { kind: "beam", text: latest.geometry.beamAt(offsetX, offsetY).join() });
 };
 
 on("timeline geometry", showTip);

@@ -38,11 +38,16 @@ on("state", ({ recording }) => {
 });
 
 on("progress", ({ frame, goal }) => {
-  const box = byId("progress");
-  box.hidden = !goal;
-  if (!goal) return;
-  box.firstChild.textContent = `Replaying: frame ${grouped(frame)} of ${grouped(goal)}`;
-  box.lastChild.value = frame / goal;
+  const [text, bar, cancel] = byId("progress").children;
+  const isSearch = goal < frame;
+  byId("progress").hidden = goal === undefined;
+  if (goal === undefined) return;
+  text.textContent = isSearch
+    ? `Looking back: frame ${grouped(frame)}`
+    : `Replaying: frame ${grouped(frame)} of ${grouped(goal)}`;
+  bar.value = frame / (isSearch ? latest.state?.frame : goal) || 0;
+  cancel.hidden = !isSearch;
+  cancel.onclick = () => request("cancel");
 });
 
 on("kept", ({ name, frame }) => {

@@ -36,9 +36,16 @@ export function goTo(source) {
   byId("code").scrollIntoView({ block: "nearest" });
 }
 
+/** In place of the source. */
+export function showDisassembly(isShown) {
+  byId("code").classList.toggle("disassembled", isShown);
+  byId("show-code").ariaSelected = isShown;
+}
+
 function reveal({ file, line }) {
   if (!fileNamed(file)) return;
   hasMoved = true;
+  showDisassembly(false);
   if (file !== shown) open(file);
   const offset = (line - 1) * LINE_HEIGHT - scroller.scrollTop;
   if (offset < LINE_HEIGHT || offset > scroller.clientHeight - 3 * LINE_HEIGHT) {
@@ -52,7 +59,10 @@ function open(name) {
   shown = name;
   const tabs = allFiles().map((file) =>
     Object.assign(
-      button(file.title, () => open(file.name)),
+      button(file.title, () => {
+        showDisassembly(false);
+        open(file.name);
+      }),
       { role: "tab", ariaSelected: file.name === name },
     ),
   );
@@ -83,7 +93,11 @@ function row(text, line, marked) {
   const isPython = shown.endsWith(".py");
   const margin = current("margins")?.files[shown]?.[line];
   const number = element("span.number", line);
-  number.onpointerdown = () => request("toggle", { file: shown, line });
+  number.title = "Click for a breakpoint. Shift-click to run to here.";
+  number.onpointerdown = ({ shiftKey }) =>
+    shiftKey
+      ? request("run to", { kind: "code", text: `${shown}:${line}` })
+      : request("toggle", { file: shown, line });
   const figures = [
     element("span.cycles", margin?.cycles),
     element("span.clocks", margin?.per_frame),

@@ -59,7 +59,8 @@ function showStop({ text, crash, source }) {
   if (place && place.textContent !== text) byId("run-status").append(" ", place);
 }
 
-on("refusal", ({ text }) => {
+on("refusal", ({ text, isNote }) => {
+  byId("refusal").classList.toggle("note", Boolean(isNote));
   fill("refusal", text);
   byId("refusal").hidden = false;
   clearTimeout(refusalTimer);

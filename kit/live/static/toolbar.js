@@ -4,7 +4,7 @@ import { byId } from "./dom.js";
 const buttons = [...document.querySelectorAll("[data-key]")];
 
 byId("pause").onclick = () => request(latest.state?.paused ? "resume" : "pause");
-byId("restart").onclick = () => request("restart");
+byId("restart").onclick = ({ shiftKey }) => request(shiftKey ? "restart paused" : "restart");
 byId("show-timeline").onclick = () => request("timeline", { shown: !latest.state?.timeline });
 for (const each of buttons.filter(({ dataset }) => dataset.do)) {
   each.onclick = () => request(each.dataset.do, { unit: each.dataset.unit });

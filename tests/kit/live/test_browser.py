@@ -182,8 +182,8 @@ def test_a_breakpoint_stops_steps_back_and_survives_a_save(watch, page):
 def test_writes_the_beam_and_memory_can_be_asked_for_by_name(page):
     def submit(panel, text):
         page.click(f"[aria-controls={panel}]")
-        page.fill(f"#{panel} input", text)
-        page.press(f"#{panel} input", "Enter")
+        page.fill(f"#{panel} [name=text]", text)
+        page.press(f"#{panel} [name=text]", "Enter")
 
     submit("memory", "Strt")
     expect(page.locator("#refusal")).to_contain_text("did you mean 'Start'")
@@ -198,6 +198,43 @@ def test_writes_the_beam_and_memory_can_be_asked_for_by_name(page):
     page.click("#pause")
     expect(page.locator("#position")).to_contain_text("line 1, clock 200")
     wait_for_shade(page, LIGHT // 3)
+
+
+def test_a_condition_an_edit_and_a_run_back_to_a_write(page):
+    current, status = page.locator("#lines .current"), page.locator("#run-status")
+    page.click("[aria-controls=breakpoints]")
+    page.fill("#breakpoints [name=text]", "Paint")
+    page.fill("#breakpoints [name=when]", "a == SHADE && frame > 5")
+    page.press("#breakpoints [name=text]", "Enter")
+    expect(status).to_have_text("Stopped: Paint main.asm:23")
+    page.click("[aria-controls=stack]")
+    expect(page.locator("#stack code")).to_have_text(["VBlank", "interrupt: VBlank", "Idle"])
+    page.locator("#cpu .register", has_text=re.compile("^a")).locator(".editable").click()
+    page.keyboard.type("2\n")
+    expect(page.locator("#edited")).to_be_visible()
+    page.keyboard.press("Alt+KeyU")
+    expect(current).to_contain_text("jr Idle")
+    page.click("[aria-controls=watches]")
+    page.fill("#watches [name=text]", "BGP")
+    page.press("#watches [name=text]", "Enter")
+    expect(page.locator("#watch-list")).to_contain_text("2 at $FF47")
+    page.get_by_text("Last write").click()
+    expect(status).to_have_text("Stopped: write to BGP of $02 main.asm:23")
+    page.click("#show-code")
+    expect(page.locator("#instructions .current code")).to_have_text("ldh [BGP],a")
+    page.keyboard.press("Alt+Shift+KeyR")
+    expect(current).to_contain_text("jp Start")
+
+
+def test_a_double_click_runs_the_beam_there_once(page):
+    line(page, "Idle:").first.locator(".number").click(modifiers=["Shift"])
+    expect(page.locator("#run-status")).to_contain_text("Stopped: main.asm:14")
+    page.dblclick("#overlay")
+    expect(page.locator("#position")).to_contain_text(re.compile("line 7[12]"))
+    page.click("#pause")
+    expect(page.locator("#run-status")).to_contain_text("frames a second")
+    line(page, "Paint:").locator(".number").click()
+    expect(page.locator("#refusal")).to_have_text("line 22 makes no instruction, so it is on 23")
 
 
 def test_a_mark_of_the_timeline_tells_of_its_write_and_leads_to_its_line(page):

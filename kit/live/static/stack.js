@@ -1,0 +1,23 @@
+// The call stack, which is worked out only while it is in sight.
+
+import { request, on } from "./connection.js";
+import { byId, element, fill, titled } from "./dom.js";
+import { link } from "./source.js";
+
+const GUESS = "This call is too old to follow. Its return address was found on the stack.";
+
+function row({ name, kind, is_guess: isGuess, address, source }) {
+  const tone = { routine: "", interrupt: "changed" }[kind] ?? "quiet";
+  const shown = element(`code.${tone}`, name);
+  const place = source ? link(source) : kind !== "interrupt" && address;
+  return element("div.row", isGuess ? titled(shown, GUESS) : shown, element("span.end", place));
+}
+
+on("state", ({ paused, stack }) => {
+  if (paused && !stack && !byId("stack").hidden) request("stack", { shown: true });
+  fill("stack", stack?.map(row) ?? (!paused && element("p.quiet", "Pause to see the calls.")));
+});
+
+byId("inspector")
+  .querySelector(".tabs")
+  .addEventListener("click", () => request("stack", { shown: !byId("stack").hidden }));
