@@ -14,7 +14,19 @@ from beamkit_asm.errors import KitError
 from kit.errors import UsageError, diagnostics_of
 
 FAILED, WRONG_USAGE, INTERRUPTED = 1, 2, 130
-COMMANDS = "build", "cycles", "dap", "init", "new", "run", "samples", "slack", "stand-in", "sweep", "watch"
+COMMANDS = (
+    "build",
+    "cycles",
+    "dap",
+    "init",
+    "new",
+    "run",
+    "samples",
+    "slack",
+    "stand-in",
+    "sweep",
+    "watch",
+)
 
 
 class _Commands(click.Group):

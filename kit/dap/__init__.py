@@ -1,1 +1,1 @@
-"""`kit dap`: the debugger of the live page, for an editor that speaks the Debug Adapter Protocol."""
+"""`kit dap`: the live page's debugger, over the Debug Adapter Protocol."""

@@ -1,4 +1,4 @@
-"""From `launch` to `disconnect`. It builds on every save, as `kit watch` does, and serves the page."""
+"""From `launch` to `disconnect`. Like `kit watch`, it builds on every save and serves the page."""
 
 import os
 import queue
@@ -29,7 +29,7 @@ CAPABILITIES = dict.fromkeys(
 
 
 class Adapter:
-    """A thread of its own reads requests, since the main one must be free to run the build's steps."""
+    """Another thread reads requests, since only the main one can run a build's steps."""
 
     def __init__(self, connection: Connection) -> None:
         self._connection, self._places = connection, Sources()

@@ -70,7 +70,12 @@ class Breakpoints:
             expressions.place(text, self._debugger.focus)
         except KitError as error:
             return {"dataId": None, "description": str(error)}
-        return {"dataId": text, "description": text, "accessTypes": [*ACCESS_KINDS], "canPersist": True}
+        return {
+            "dataId": text,
+            "description": text,
+            "accessTypes": [*ACCESS_KINDS],
+            "canPersist": True,
+        }
 
     def set_data_breakpoints(self, arguments: Json) -> Json:
         def on_access(asked: Json, options: TriggerOptions) -> list[Breakpoint]:

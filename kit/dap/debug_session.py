@@ -1,4 +1,4 @@
-"""Answers an editor while a program runs, and tells it when that stops. All on the machine's thread."""
+"""Answers an editor on the machine's thread, and tells it when the machine stops."""
 
 import re
 from collections.abc import Callable

@@ -23,7 +23,7 @@ class Group(NamedTuple):
 
 
 class Inspection:
-    """Each processor is a thread. Frames and groups are numbered from 1, until the machine moves."""
+    """Each processor is a thread. Frames and groups keep their numbers until it moves."""
 
     def __init__(self, controls: Controls, places: Sources) -> None:
         self._controls, self._debugger, self._places = controls, controls.debugger, places
@@ -67,7 +67,9 @@ class Inspection:
         found = next((each for each in members if each["name"] == arguments["name"]), {})
         if "evaluateName" not in found:
             raise UsageError(f"'{arguments['name']}' cannot be changed here")
-        return self.set_expression({"expression": found["evaluateName"], "value": arguments["value"]})
+        return self.set_expression(
+            {"expression": found["evaluateName"], "value": arguments["value"]}
+        )
 
     def set_expression(self, arguments: Json) -> Json:
         """The editor offers the old value as it was shown, such as "$1F (31) at $0070"."""
@@ -95,7 +97,7 @@ class Inspection:
         }
 
     def _choose_frame(self, arguments: Json) -> Frame | None:
-        if (number := arguments.get("frameId")) not in range(1, len(self._frames) + 1):
+        if (number := arguments.get("frameId", 0)) not in range(1, len(self._frames) + 1):
             return None
         self._debugger.processor, frame = self._frames[number - 1]
         return frame

@@ -18,7 +18,11 @@ class MemoryViews:
 
     def read_memory(self, arguments: Json) -> Json:
         start, count = self._address(arguments), arguments["count"]
-        data = self._debugger.focus.memory[start : min(start + count, SIZE)] if 0 <= start < SIZE else b""
+        data = (
+            self._debugger.focus.memory[start : min(start + count, SIZE)]
+            if 0 <= start < SIZE
+            else b""
+        )
         found = {"address": hex(start), "data": b64encode(data).decode()}
         return found | {"unreadableBytes": count - len(data)}
 
@@ -43,7 +47,9 @@ class MemoryViews:
         }
 
     def _address(self, arguments: Json) -> int:
-        return self._debugger.evaluate(arguments["memoryReference"]) + int(arguments.get("offset") or 0)
+        return self._debugger.evaluate(arguments["memoryReference"]) + int(
+            arguments.get("offset") or 0
+        )
 
     def _instruction(self, line: Instruction) -> Json:
         place = self._places.place(line.source)

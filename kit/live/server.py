@@ -32,7 +32,9 @@ HEADERS = {
 
 
 class Server:
-    def __init__(self, messages: LatestMessages, emulator: EmulatorThread, port: int, is_for_editor: bool) -> None:
+    def __init__(
+        self, messages: LatestMessages, emulator: EmulatorThread, port: int, is_for_editor: bool
+    ) -> None:
         """Listens at once, on any free port if that one cannot be had."""
         self._messages, self._emulator = messages, emulator
         # An editor shows the page in a frame.

@@ -157,7 +157,9 @@ def test_registers_and_memory_are_shown_and_edited(launched):
 
 def test_a_save_moves_a_breakpoint_and_a_crash_stops(launched, save):
     launched.break_at({"line": 19})
-    save("main.asm", PROGRAM.replace("    CLI\n", "    CLI\n\n").replace(".done RTS", ".done EQUB 2"))
+    save(
+        "main.asm", PROGRAM.replace("    CLI\n", "    CLI\n\n").replace(".done RTS", ".done EQUB 2")
+    )
     assert launched.event("breakpoint")["breakpoint"]["line"] == 20
     assert "JAM" in launched.event("stopped")["text"]
     assert launched.move("stepBack")[0] == "step"
