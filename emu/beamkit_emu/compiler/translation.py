@@ -21,7 +21,7 @@ from numba.np.arrayobj import populate_array
 from numba.np.numpy_support import from_dtype
 
 from beamkit_asm.garbage import garbage_collection_paused
-from beamkit_emu.compiler import native
+from beamkit_emu.compiler import native, vector_lowering
 from beamkit_emu.compiler.lowering import Callee, Function, Target, Typing, lower
 from beamkit_emu.state import dtype_of
 
@@ -37,6 +37,7 @@ def translate(
     is_inlined: Mapping[Function, bool],
     jump_tables: Mapping[Function, JumpTable],
 ) -> bytes:
+    vector_lowering.declare_all()
     with global_compiler_lock, garbage_collection_paused(), ConfigStack().enter(compiler.Flags()):
         module = _Module(wiring, is_inlined, jump_tables)
         with module.context.push_code_library(module):
