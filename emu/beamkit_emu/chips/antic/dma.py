@@ -5,21 +5,20 @@ playfield's start to its stop. Both ends are found by comparing with the beam, s
 or HSCROL can move either, or make ANTIC miss it.
 """
 
-from beamkit_emu.arrays import byte_at, set_byte
+from beamkit_emu.arrays import byte_at, fill, set_byte
 from beamkit_emu.chips.antic.state import (
     FIRST_BITMAP_MODE,
     LINE_CYCLES,
     LIST_OR_OBJECT,
     MODE,
-    PERIODS,
     PLAYFIELD,
     REFRESH,
     SCROLL_ACROSS,
+    TABLE_SIZE,
     WIDE,
     WIDTH,
     Antic,
     Plan,
-    is_displaying,
     scroll_across,
 )
 from beamkit_emu.compiler import cold, hot
@@ -29,21 +28,6 @@ CENTRE, HALF_WIDTH, HALF_WIDTH_STEP = 58, 24, 8  # a narrow playfield ticks from
 MODE_TAKES_HOLD = 3
 LAST_PLAYFIELD_CYCLE = 105  # later fetches still happen, but take whatever the CPU has on the bus
 FIRST_REFRESH, LAST_REFRESH, REFRESH_STEP = 25, 57, 4
-
-
-@hot
-def plan_line(antic: Antic) -> None:
-    plan = antic.plan
-    plan.last_period = plan.period
-    plan.period = byte_at(PERIODS, antic.instruction & MODE) if is_displaying(antic) else 0
-    set_byte(plan.clocks, 0, byte_at(plan.clocks, LINE_CYCLES))
-    settings = byte_at(plan.clocks, 0) << 8 | antic.early_fetches
-    settings = (settings << 4 | plan.last_period) << 4 | plan.period
-    settings = (settings << 4 | fetch_delays(antic)) << 4 | scroll_across(antic)
-    settings = (settings << 2 | fetch_width(antic)) << 2 | antic.dmactl & WIDTH
-    if settings != plan.settings:
-        plan_from(antic, 0)
-        plan.settings = settings
 
 
 @hot
@@ -64,7 +48,6 @@ def fetch_delays(antic: Antic) -> int:
 @cold
 def plan_from(antic: Antic, first: int) -> None:
     plan = antic.plan
-    plan.settings = -1
     if first == 0 or plan.reads_bus_from >= first:
         plan.reads_bus_from = LINE_CYCLES
     run_dma_clock(antic, first)
@@ -78,7 +61,8 @@ def plan_from(antic: Antic, first: int) -> None:
                 plan.reads_bus_from = min(plan.reads_bus_from, cycle)
         set_byte(plan.uses, cycle, use)
     place_refreshes(plan)
-    tabulate(plan)
+    list_free_cycles(plan)
+    list_ticks(plan, delays)
 
 
 @hot
@@ -109,15 +93,27 @@ def place_refreshes(plan: Plan) -> None:
 
 
 @hot
-def tabulate(plan: Plan) -> None:
-    wait = count = 0
-    for cycle in range(LINE_CYCLES - 1, -1, -1):
-        wait = wait + 1 if byte_at(plan.uses, cycle) else 0
-        set_byte(plan.waits, cycle, wait)
+def list_free_cycles(plan: Plan) -> None:
+    count = 0
     for cycle in range(LINE_CYCLES):
-        set_byte(plan.ticks, count, cycle)
-        count += byte_at(plan.clocks, cycle + 1) & 1
-    plan.tick_count = count
+        set_byte(plan.free_cycles, count, cycle)
+        count += byte_at(plan.uses, cycle) == 0
+        set_byte(plan.free_before, cycle + 1, count)
+    fill(plan.free_cycles, count, TABLE_SIZE, LINE_CYCLES)
+
+
+@hot
+def list_ticks(plan: Plan, delays: int) -> None:
+    count, first_unserved = 0, LINE_CYCLES
+    for cycle in range(LINE_CYCLES):
+        if byte_at(plan.clocks, cycle + 1) & 1:
+            set_byte(plan.ticks, count, cycle)
+            for delay in range(CHARACTER_DELAY + 1):
+                if delays >> delay & 1 and byte_at(plan.uses, cycle + delay) != PLAYFIELD:
+                    first_unserved = min(first_unserved, count)
+            count += 1
+    fill(plan.ticks, count, TABLE_SIZE, 0)
+    plan.tick_count, plan.served_ticks = count, min(count, first_unserved)
 
 
 @hot

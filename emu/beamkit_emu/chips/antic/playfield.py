@@ -1,12 +1,22 @@
 """From the playfield's bytes to the signal that GTIA gets, a code for each colour clock."""
 
-from beamkit_emu.arrays import byte_at, set_byte
+from beamkit_emu.arrays import byte_at, copy, fill, set_byte
+from beamkit_emu.chips import lanes
 from beamkit_emu.chips.antic.dma import BITMAP_DELAY, CHARACTER_DELAY, NAME_DELAY
+from beamkit_emu.chips.antic.signals import (
+    BITMAP_STYLES,
+    FOUR_COLOURS,
+    NOT_BACKGROUND,
+    PAIRS,
+    TWO_COLOURS,
+    shift_out,
+)
 from beamkit_emu.chips.antic.state import (
     FIRST_BITMAP_MODE,
     LINE_BUFFER_SIZE,
     MODE,
     NARROW,
+    PERIODS,
     PLAYFIELD,
     WIDE,
     WIDTH,
@@ -15,12 +25,8 @@ from beamkit_emu.chips.antic.state import (
     scroll_across,
 )
 from beamkit_emu.compiler import hot
+from beamkit_emu.compiler.vectors import LANES, load, store, where
 from beamkit_emu.state import Bytes
-
-# The signal is 0 for the background, or this with a playfield colour or two high-resolution pixels.
-NOT_BACKGROUND = 4
-# The signal for each value of a pixel, in hexadecimal digits from the right.
-PAIRS, FOUR_COLOURS, WITH_FIFTH_COLOUR, TWO_COLOURS = 0x7654, 0x6540, 0x7540, 0x40
 
 TICK_TO_PIXEL = 12  # colour clocks
 BLANK_INVERSE, INVERT, REFLECT = 1, 2, 4  # bits of CHACTL
@@ -29,15 +35,15 @@ DESCENDERS = 0x60
 
 @hot
 def start_line(antic: Antic) -> None:
+    if antic.shifted or antic.sent:
+        fill(antic.signal, 0, len(antic.signal), 0)
     antic.buffered = antic.shifted = antic.sent = 0
-    for position in range(len(antic.signal)):
-        set_byte(antic.signal, position, 0)
 
 
 @hot
-def fetch_before(antic: Antic, memory: Bytes, cycle: int) -> None:
+def shift_before(antic: Antic, memory: Bytes, cycle: int) -> None:
+    """The line buffer must have been filled."""
     mode = antic.instruction & MODE
-    fill_line_buffer(antic, memory, cycle)
     if mode >= FIRST_BITMAP_MODE:
         shift_bitmap(antic, mode)
     else:
@@ -45,8 +51,10 @@ def fetch_before(antic: Antic, memory: Bytes, cycle: int) -> None:
 
 
 @hot
-def fetched(antic: Antic, memory: Bytes, cycle: int, address: int) -> int:
-    if byte_at(antic.plan.uses, cycle) == PLAYFIELD:
+def fetched(antic: Antic, memory: Bytes, tick: int, delay: int, address: int) -> int:
+    plan = antic.plan
+    cycle = byte_at(plan.ticks, tick) + delay
+    if tick < plan.served_ticks or byte_at(plan.uses, cycle) == PLAYFIELD:
         return byte_at(memory, address)
     return byte_at(antic.bus, cycle)
 
@@ -65,42 +73,35 @@ def ticks_before(antic: Antic, cycle: int, done: int) -> int:
 def fill_line_buffer(antic: Antic, memory: Bytes, cycle: int) -> None:
     """Later rows replay the buffer. The scan counter wraps within its four kilobytes."""
     delay = BITMAP_DELAY if antic.instruction & MODE >= FIRST_BITMAP_MODE else NAME_DELAY
-    end = ticks_before(antic, cycle - delay, antic.buffered)
+    start, end = antic.buffered, ticks_before(antic, cycle - delay, antic.buffered)
     if antic.is_first_row:
-        scan = antic.scan
-        for tick in range(antic.buffered, end):
-            value = fetched(antic, memory, byte_at(antic.plan.ticks, tick) + delay, scan)
+        scan, plain_end = antic.scan, min(end, min(antic.plan.served_ticks, LINE_BUFFER_SIZE))
+        plain = max(0, min(plain_end - start, 0x1000 - (scan & 0x0FFF)))
+        copy(antic.line_buffer, start, memory, scan, plain)
+        for tick in range(start + plain, end):
+            value = fetched(antic, memory, tick, delay, scanned(scan, tick - start))
             set_byte(antic.line_buffer, tick & 63, value if tick < LINE_BUFFER_SIZE else 0xFF)
-            scan = scan & 0xF000 | (scan + 1) & 0x0FFF
-        antic.scan = scan
+        antic.scan = scanned(scan, end - start)
     antic.buffered = end
 
 
 @hot
-def shift_out(antic: Antic, position: int, data: int, bits: int, width: int, codes: int) -> None:
-    """A byte as pixels of so many bits, each so many colour clocks wide."""
-    for pixel in range(8 // bits):
-        value = data >> (8 - bits * (pixel + 1)) & ((1 << bits) - 1)
-        for repeat in range(width):
-            set_byte(antic.signal, position + pixel * width + repeat, codes >> 4 * value & 7)
+def scanned(scan: int, count: int) -> int:
+    return scan & 0xF000 | (scan + count) & 0x0FFF
+
+
+@hot
+def pixel_delay(antic: Antic) -> int:
+    return TICK_TO_PIXEL + (scroll_across(antic) & 1)
 
 
 @hot
 def shift_bitmap(antic: Antic, mode: int) -> None:
-    delay = TICK_TO_PIXEL + (scroll_across(antic) & 1)
+    style, delay = int(BITMAP_STYLES[mode - FIRST_BITMAP_MODE]), pixel_delay(antic)
     for tick in range(antic.shifted, antic.buffered):
         position = 2 * byte_at(antic.plan.ticks, tick) + delay
         data = byte_at(antic.line_buffer, tick & 63)
-        if mode >= 13:
-            shift_out(antic, position, data, 2, 1, PAIRS if mode == 15 else FOUR_COLOURS)
-        elif mode >= 11:
-            shift_out(antic, position, data, 1, 1, TWO_COLOURS)
-        elif mode == 10:
-            shift_out(antic, position, data, 2, 2, FOUR_COLOURS)
-        elif mode == 9:
-            shift_out(antic, position, data, 1, 2, TWO_COLOURS)
-        else:
-            shift_out(antic, position, data, 2, 4, FOUR_COLOURS)
+        shift_out(antic.signal, position, style, data, byte_at(PERIODS, mode))
     antic.shifted = antic.buffered
 
 
@@ -110,39 +111,35 @@ def character_address(antic: Antic, chbase: int, name: int) -> int:
     row = antic.row >> 1 if mode == 5 or mode == 7 else antic.row & 7
     name_bits = 0x1F8 if mode >= 6 else 0x3F8
     row ^= 7 if antic.chactl & REFLECT else 0
-    return chbase << 8 & ~name_bits | name << 3 & name_bits | row
+    return chbase << 8 & ~name_bits | row | name << 3 & name_bits
 
 
 @hot
 def shift_characters(antic: Antic, memory: Bytes, cycle: int, mode: int) -> None:
-    end = ticks_before(antic, cycle - CHARACTER_DELAY, antic.shifted)
-    delay = TICK_TO_PIXEL + (scroll_across(antic) & 1)
+    end, delay = ticks_before(antic, cycle - CHARACTER_DELAY, antic.shifted), pixel_delay(antic)
     for tick in range(antic.shifted, end):
-        name, when = byte_at(antic.line_buffer, tick & 63), byte_at(antic.plan.ticks, tick)
-        data = fetched(
-            antic, memory, when + CHARACTER_DELAY, character_address(antic, antic.chbase, name)
-        )
-        position = 2 * when + delay
+        name = byte_at(antic.line_buffer, tick & 63)
+        address = character_address(antic, antic.chbase, name)
+        data = fetched(antic, memory, tick, CHARACTER_DELAY, address)
+        position = 2 * byte_at(antic.plan.ticks, tick) + delay
         if mode >= 6:
-            shift_out(antic, position, data, 1, 1, TWO_COLOURS | name >> 6 << 4)
+            shift_out(antic.signal, position, TWO_COLOURS + (name >> 6), data, 4)
         elif mode >= 4:
-            shift_out(antic, position, data, 2, 1, WITH_FIFTH_COLOUR if name >> 7 else FOUR_COLOURS)
+            shift_out(antic.signal, position, FOUR_COLOURS + (name >> 7), data, 2)
         else:
-            shift_out(antic, position, as_text(antic, mode, name, data), 2, 1, PAIRS)
+            shift_out(antic.signal, position, PAIRS, as_text(antic, mode, name, data), 2)
     antic.shifted = end
 
 
 @hot
 def as_text(antic: Antic, mode: int, name: int, data: int) -> int:
     """The last quarter of the set shows its first two rows below the others, as descenders."""
-    if name & DESCENDERS == DESCENDERS:
-        data = 0 if mode == 3 and antic.row < 2 else data
-    elif 8 <= antic.row < 10:
-        data = 0
-    if name >> 7:
-        data = 0 if antic.chactl & BLANK_INVERSE else data
-        data ^= 0xFF if antic.chactl & INVERT else 0
-    return data
+    is_above = (mode == 3) & (antic.row < 2)
+    is_below = antic.row >> 1 == 4
+    is_blank = is_above if name & DESCENDERS == DESCENDERS else is_below
+    chactl = antic.chactl * (name >> 7)
+    data = 0 if is_blank | (chactl & BLANK_INVERSE) else data
+    return data ^ 0xFF if chactl & INVERT else data
 
 
 @hot
@@ -158,7 +155,11 @@ def send_up_to(antic: Antic, end: int) -> None:
     """Finish the signal: outside the playfield's window there is only background."""
     left, right = window(antic.dmactl & WIDTH) if antic.dmactl & WIDTH else (0, 0)
     inside = NOT_BACKGROUND if is_high_resolution(antic) else 0
-    for position in range(antic.sent, end):
-        code = byte_at(antic.signal, position) | inside
-        set_byte(antic.signal, position, code if left <= position < right else 0)
-    antic.sent = max(antic.sent, end)
+    position, antic.sent = antic.sent, max(antic.sent, end)
+    while position < end and (antic.shifted or inside):
+        codes = load(antic.signal, position)
+        shown = (
+            (codes | inside) & lanes.first(right - position) & (lanes.first(left - position) ^ 0xFF)
+        )
+        store(antic.signal, position, where(lanes.first(end - position), shown, codes))
+        position += LANES

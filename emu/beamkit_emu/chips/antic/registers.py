@@ -1,6 +1,6 @@
 """ANTIC as the CPU sees it: its registers, RDY and NMI. Most writes have a deadline in the line."""
 
-from beamkit_emu.chips.antic import display_list, dma
+from beamkit_emu.chips.antic import display_list, plans
 from beamkit_emu.chips.antic.state import (
     DLI,
     LINE_CYCLES,
@@ -8,9 +8,11 @@ from beamkit_emu.chips.antic.state import (
     PLAYER_DMA,
     VBI,
     Antic,
+    KnownPlans,
     is_displaying,
 )
 from beamkit_emu.compiler import hot
+from beamkit_emu.state import NEVER
 
 NAMES = (
     "DMACTL CHACTL DLISTL DLISTH HSCROL VSCROL - PMBASE - CHBASE WSYNC VCOUNT PENH PENV NMIEN"
@@ -38,7 +40,21 @@ def read(antic: Antic, register: int, clock: int) -> int:
 
 
 @hot
-def write(antic: Antic, register: int, value: int, clock: int) -> None:
+def steady_until(antic: Antic, register: int, clock: int) -> int:
+    """The first clock at which `read` may give something else."""
+    if register == NMIST:
+        return antic.line_start + STATUS_CYCLE + (0 if antic.interrupt else LINE_CYCLES)
+    if register != VCOUNT:
+        return NEVER
+    is_counted = clock - antic.line_start >= COUNT_CYCLE
+    line = antic.line + is_counted
+    if line == antic.lines:
+        return 0
+    return antic.line_start + COUNT_CYCLE + LINE_CYCLES * ((line | 1) - antic.line)
+
+
+@hot
+def write(antic: Antic, known: KnownPlans, register: int, value: int, clock: int) -> None:
     cycle = clock - antic.line_start
     if register == DMACTL:
         antic.dmactl = value
@@ -65,9 +81,7 @@ def write(antic: Antic, register: int, value: int, clock: int) -> None:
     elif register == NMIRES and not (cycle == STATUS_CYCLE and antic.cause):
         antic.nmist = 0
     if (register == DMACTL or register == HSCROL) and cycle + WRITE_DELAY < LINE_CYCLES:
-        dma.plan_from(antic, cycle + WRITE_DELAY)
-    elif register == DMACTL or register == HSCROL:
-        antic.plan.settings = -1
+        plans.change_plan(antic, known, cycle + WRITE_DELAY)
 
 
 @hot

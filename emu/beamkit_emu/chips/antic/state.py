@@ -5,12 +5,15 @@ from typing import Annotated
 import numpy as np
 
 from beamkit_emu.compiler import hot
+from beamkit_emu.compiler.vectors import LANES
 from beamkit_emu.state import Bytes
 
 LINE_CYCLES = 114
 COLOUR_CLOCKS = 2 * LINE_CYCLES
 FIRST_LINE, VERTICAL_BLANK = 8, 248
-LINE_BUFFER_SIZE = 48
+LINE_BUFFER_SIZE, FONT_SIZE, OBJECTS_SIZE = 48, 0x400, 0x800
+TABLE_SIZE = 128  # for a line's cycles, and the fetches that are due after its end
+PLAN_SLOTS, PLAN_PROBES = 509, 4
 
 # Bits of DMACTL.
 WIDTH, MISSILE_DMA, PLAYER_DMA, SINGLE_LINE, DISPLAY_LIST_DMA = 0x03, 0x04, 0x08, 0x10, 0x20
@@ -34,16 +37,24 @@ PERIODS = np.array([0, 0, 2, 2, 2, 2, 4, 4, 8, 8, 4, 4, 4, 2, 2, 2], np.uint8)
 class Plan:
     """What ANTIC does on each cycle of a line."""
 
-    settings: int  # all that it was made from, so that the next line can share it
+    settings: int  # all that it was made from, so that other lines can share it
     period: int
     last_period: int  # that of the line before
-    # The DMA clock before each cycle. Bit n is set if it ticked n + 1 cycles earlier.
-    clocks: Annotated[Bytes, LINE_CYCLES + 1]
     tick_count: int
-    ticks: Annotated[Bytes, LINE_CYCLES]
-    uses: Annotated[Bytes, LINE_CYCLES + 4]
-    waits: Annotated[Bytes, LINE_CYCLES + 1]  # how many cycles running are taken, from each on
+    served_ticks: int  # how many come before the first with a fetch that does not get the bus
     reads_bus_from: int  # the first fetch that is shown though it does not get the bus
+    # The DMA clock before each cycle. Bit n is set if it ticked n + 1 cycles earlier.
+    clocks: Annotated[Bytes, TABLE_SIZE]
+    ticks: Annotated[Bytes, TABLE_SIZE]
+    uses: Annotated[Bytes, TABLE_SIZE]
+    free_cycles: Annotated[Bytes, TABLE_SIZE]  # those that the CPU gets, and then the line's end
+    free_before: Annotated[Bytes, TABLE_SIZE]  # for each cycle, how many of those are earlier
+
+
+class KnownPlans:
+    """A hash table of plans by their settings. It only saves time, so no snapshot need have it."""
+
+    plans: Annotated[list[Plan], PLAN_SLOTS + PLAN_PROBES]
 
 
 class Antic:
@@ -82,7 +93,7 @@ class Antic:
     sent: int
     line_buffer: Annotated[Bytes, 64]
     bus: Annotated[Bytes, LINE_CYCLES + 4]  # the data bus on each cycle, where it matters
-    signal: Annotated[Bytes, COLOUR_CLOCKS + 48]  # AN0-2 for each colour clock
+    signal: Annotated[Bytes, 0x100 + LANES]  # AN0-2 for each colour clock
 
 
 @hot

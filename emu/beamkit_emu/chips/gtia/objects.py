@@ -1,48 +1,88 @@
 """Players and missiles: shift registers that are loaded as the beam reaches their position."""
 
-from beamkit_emu.arrays import byte_at, item_at, set_byte
-from beamkit_emu.chips.gtia.state import COLOUR_CLOCKS, MISSILES, OBJECTS, Gtia
+import numpy as np
+
+from beamkit_emu.arrays import byte_at, fill, item_at
+from beamkit_emu.chips import lanes
+from beamkit_emu.chips.gtia.state import COLOUR_CLOCKS, MISSILES, OBJECTS, ROOM, Gtia
 from beamkit_emu.compiler import cold, hot
+from beamkit_emu.compiler.vectors import LANES, load, store, where
+
+# The bits of a size mask a counter, and the register shifts when that is 0. So a size of 2 is
+# normal, unless it is set in mid-bit. Then the counter sticks.
+STUCK = 2
+SCALES = np.array([0, 1, 0, 2], np.uint8)  # for each size, a bit is 1 << this colour clocks wide
+
+# For each scale, the bit of the register that each colour clock shows. The last is for a stuck one.
+_SHOWN_BITS = np.concatenate(
+    [0x80 >> np.arange(2 * LANES) // width for width in (1, 2, 4, 2 * LANES)]
+).astype(np.uint8)
+_STUCK_SCALE = 3
+
+
+@hot
+def has_any(gtia: Gtia) -> bool:
+    """Whether one may be present in this line so far."""
+    return gtia.objects_right != 0
 
 
 @hot
 def start_line(gtia: Gtia) -> None:
-    if gtia.has_objects:
-        for position in range(COLOUR_CLOCKS):
-            set_byte(gtia.present, position, 0)
-    gtia.shifted, gtia.has_objects = 0, False
+    if has_any(gtia):
+        fill(gtia.present, 0, ROOM, 0)
+    gtia.shifted, gtia.objects_left, gtia.objects_right = 0, ROOM, 0
 
 
 @hot
 def shift_up_to(gtia: Gtia, position: int) -> None:
     end = min(position, COLOUR_CLOCKS)
-    if end <= gtia.shifted:
-        return
+    bits = 0
     for index in range(OBJECTS):
         each = item_at(gtia.objects, index)
-        if each.graphics | each.shifter:
-            shift(gtia, index, end)
-    gtia.shifted = end
+        bits |= each.graphics | each.shifter
+    if bits and end > gtia.shifted:
+        shift_all(gtia, end)
+    gtia.shifted = max(gtia.shifted, end)
 
 
 @cold
-def shift(gtia: Gtia, index: int, end: int) -> None:
+def shift_all(gtia: Gtia, end: int) -> None:
     """A new image is ORed into what is left of the last."""
-    each, position = item_at(gtia.objects, index), gtia.shifted
-    shifter, phase = each.shifter, each.phase
-    while position < end:
-        if not shifter:
-            if not position <= each.position < end:
-                break
-            position = each.position
-        phase = 0 if position == each.position else (phase + 1) & each.size
-        shifter = shifter if phase else shifter << 1 & 0xFF
-        shifter |= each.graphics if position == each.position else 0
-        if shifter >> 7:
-            set_byte(gtia.present, position, byte_at(gtia.present, position) | 1 << index)
-            gtia.has_objects = True
-        position += 1
-    each.shifter, each.phase = shifter, phase if shifter else 0
+    for index in range(OBJECTS):
+        each = item_at(gtia.objects, index)
+        loads_at = each.position if gtia.shifted <= each.position < end else end
+        if each.shifter and gtia.shifted < loads_at:
+            each.phase = (each.phase + 1) & each.size
+            each.shifter = each.shifter if each.phase else each.shifter << 1 & 0xFF
+            shift_out(gtia, index, gtia.shifted, loads_at)
+        if loads_at < end and each.graphics | each.shifter:
+            each.phase, each.shifter = 0, each.shifter << 1 & 0xFF | each.graphics
+            shift_out(gtia, index, loads_at, end)
+
+
+@hot
+def shift_out(gtia: Gtia, index: int, start: int, end: int) -> None:
+    """The register has been clocked for `start` already."""
+    each = item_at(gtia.objects, index)
+    if each.phase == STUCK and each.size == STUCK:
+        for position in range(start, end, LANES):
+            show(gtia, index, _STUCK_SCALE, position, end)
+        return
+    scale = byte_at(SCALES, each.size)
+    show(gtia, index, scale, start, min(end, start + (8 << scale)))
+    clocks = each.phase + end - start - 1
+    each.shifter = each.shifter << min(clocks >> scale, 8) & 0xFF
+    each.phase = clocks & (1 << scale) - 1 if each.shifter else 0
+
+
+@hot
+def show(gtia: Gtia, index: int, scale: int, start: int, end: int) -> None:
+    each = item_at(gtia.objects, index)
+    bits = load(_SHOWN_BITS, 2 * LANES * scale + each.phase) & each.shifter
+    image = where(bits, lanes.first(end - start), 0) & 1 << index
+    store(gtia.present, start, load(gtia.present, start) | image)
+    gtia.objects_left = min(gtia.objects_left, start)
+    gtia.objects_right = max(gtia.objects_right, end)
 
 
 @hot

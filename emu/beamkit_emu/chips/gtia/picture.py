@@ -1,40 +1,70 @@
-"""From ANTIC's signal and the objects to colours and collisions."""
+"""From ANTIC's signal and the objects to pixels.
 
-from beamkit_emu.arrays import byte_at, item_at, set_byte
-from beamkit_emu.chips.gtia import objects
+A write to a colour register is only noted, so a line is drawn in one span unless PRIOR is written
+or a collision is read.
+"""
+
+from beamkit_emu.arrays import byte_at, fill, set_byte
+from beamkit_emu.chips.gtia import layers, objects
+from beamkit_emu.chips.gtia.layers import PLAYERS, PLAYFIELD
 from beamkit_emu.chips.gtia.state import (
     BACKGROUND,
-    FIFTH_PLAYER,
+    COLOURS,
+    FRAME_SIZE,
     HEIGHT,
     HUES,
     LEFT,
-    MISSILES,
-    MULTICOLOUR,
     NINE_COLOURS,
-    OBJECTS,
     PLAYFIELD_COLOURS,
     RIGHT,
+    ROOM,
     SHADES,
     SPECIAL_MODE,
     WIDTH,
     Gtia,
 )
 from beamkit_emu.compiler import cold, hot
+from beamkit_emu.compiler.vectors import LANES, Vector, load, store_pairs, where
 from beamkit_emu.state import Bytes
 
 HUE, LUMINANCE = 0xF0, 0x0F
-
-# Sets of layers, with a bit for the colour register of each.
-PLAYERS_01, PLAYERS_23, PLAYFIELD_01, PLAYFIELD_23, PLAYFIELD_3 = 0x03, 0x0C, 0x30, 0xC0, 0x80
+NOT_SHOWN = -1
 
 
 @hot
 def start_line(gtia: Gtia, row: int, high_resolution: bool) -> None:
     """A special mode ends high resolution, and only the horizontal blank can bring it back."""
-    is_shown = 0 <= row < HEIGHT
-    gtia.row_start = (gtia.drawing * HEIGHT + row if is_shown else 2 * HEIGHT) * WIDTH
+    gtia.row_start = gtia.drawing * FRAME_SIZE + row * WIDTH if 0 <= row < HEIGHT else NOT_SHOWN
     gtia.high_resolution, gtia.drawn = high_resolution, LEFT
     objects.start_line(gtia)
+    if gtia.recoloured and not gtia.is_unseen:
+        forget_old_colours(gtia)
+
+
+@hot
+def end_frame(gtia: Gtia) -> None:
+    """What was drawn past the last row is cleared, so that the state has nothing stale."""
+    end = gtia.drawing * FRAME_SIZE + HEIGHT * WIDTH
+    fill(gtia.pixels, end, end + 2 * LANES, 0)
+    gtia.drawing ^= 1
+
+
+@cold
+def forget_old_colours(gtia: Gtia) -> None:
+    for register in range(COLOURS):
+        if gtia.recoloured >> register & 1:
+            start = register * ROOM
+            fill(gtia.colours_along, start, start + ROOM, byte_at(gtia.colours, register))
+    gtia.recoloured = 0
+
+
+@hot
+def set_colour(gtia: Gtia, register: int, colour: int, position: int) -> None:
+    if colour != byte_at(gtia.colours, register):
+        set_byte(gtia.colours, register, colour)
+        gtia.recoloured |= 1 << register
+        if position < RIGHT and not gtia.is_unseen:
+            fill(gtia.colours_along, register * ROOM + position, (register + 1) * ROOM, colour)
 
 
 @hot
@@ -52,141 +82,59 @@ def draw_up_to(gtia: Gtia, signal: Bytes, position: int) -> None:
         return
     if gtia.prior & SPECIAL_MODE:
         gtia.high_resolution = False
-        if gtia.has_objects or not gtia.is_unseen:
-            draw_special_mode(gtia, signal, start)
-        return
-    if not gtia.is_unseen:
-        draw_playfield(gtia, signal, start)
-    if gtia.has_objects:
-        draw_objects(gtia, signal, start)
-
-
-@hot
-def put(gtia: Gtia, position: int, left: int, right: int) -> None:
-    offset = gtia.row_start + 2 * (position - LEFT)
-    set_byte(gtia.pixels, offset, left)
-    set_byte(gtia.pixels, offset + 1, right)
-
-
-@hot
-def lit(gtia: Gtia, colour: int, pixel: int) -> int:
-    """A high-resolution pixel puts COLPF1's luminance on whatever colour has won."""
-    if gtia.high_resolution and pixel:
-        return colour & HUE | byte_at(gtia.colours, PLAYFIELD_COLOURS + 1) & LUMINANCE
-    return colour
-
-
-@hot
-def playfield_of(gtia: Gtia, code: int) -> int:
-    """Which of the four colours a code selects."""
-    return 2 if gtia.high_resolution else code & 3
-
-
-@hot
-def draw_playfield(gtia: Gtia, signal: Bytes, start: int) -> None:
-    for code in range(8):
-        register = PLAYFIELD_COLOURS + playfield_of(gtia, code) if code else BACKGROUND
-        colour = byte_at(gtia.colours, register)
-        set_byte(gtia.plain, 2 * code, lit(gtia, colour, code & 2))
-        set_byte(gtia.plain, 2 * code + 1, lit(gtia, colour, code & 1))
-    offset = gtia.row_start - 2 * LEFT
-    for position in range(start, gtia.drawn):
-        code = byte_at(signal, position)
-        left, right = byte_at(gtia.plain, 2 * code), byte_at(gtia.plain, 2 * code + 1)
-        set_byte(gtia.pixels, offset + 2 * position, left)
-        set_byte(gtia.pixels, offset + 2 * position + 1, right)
+    if not gtia.is_unseen and gtia.row_start != NOT_SHOWN:
+        paint(gtia, signal, start)
+    left, right = max(start, gtia.objects_left), min(gtia.drawn, gtia.objects_right)
+    if left < right:
+        layers.collide(gtia, signal, left, right)
 
 
 @cold
-def draw_objects(gtia: Gtia, signal: Bytes, start: int) -> None:
-    for position in range(start, gtia.drawn):
-        present = byte_at(gtia.present, position)
-        if present:
-            code = byte_at(signal, position)
-            playfield = layers_at(gtia, signal, position) >> PLAYFIELD_COLOURS
-            collide(gtia, present, 0 if gtia.high_resolution and not code & 3 else playfield)
-            if not gtia.is_unseen:
-                colour = mix(gtia, registers_shown(gtia, signal, position, gtia.prior))
-                put(gtia, position, lit(gtia, colour, code & 2), lit(gtia, colour, code & 1))
-
-
-@cold
-def draw_special_mode(gtia: Gtia, signal: Bytes, start: int) -> None:
-    mode = gtia.prior & SPECIAL_MODE
-    for position in range(start, gtia.drawn):
-        present = byte_at(gtia.present, position)
-        colour, value = byte_at(gtia.colours, BACKGROUND), four_bits(signal, position)
-        if present or mode == NINE_COLOURS:
-            collide(gtia, present, layers_at(gtia, signal, position) >> PLAYFIELD_COLOURS)
-            colour = mix(gtia, registers_shown(gtia, signal, position, gtia.prior))
-        if mode == SHADES and not objects_as_layers(present, gtia.prior) & 15:
-            colour |= value
-        elif mode == HUES and not objects_as_layers(present, gtia.prior) & 15:
-            colour = colour | value << 4 if value else colour & HUE
-        put(gtia, position, colour, colour)
+def paint(gtia: Gtia, signal: Bytes, position: int) -> None:
+    mode, row = gtia.prior & SPECIAL_MODE, gtia.row_start - 2 * LEFT
+    while position < gtia.drawn:
+        left = right = winning_colours(gtia, signal, position)
+        if mode == SHADES or mode == HUES:
+            left = right = with_four_bits(gtia, signal, position, left)
+        elif gtia.high_resolution:  # a lit pixel takes COLPF1's luminance
+            lit = left & HUE | colours_at(gtia, PLAYFIELD_COLOURS + 1, position) & LUMINANCE
+            codes = load(signal, position)
+            left, right = where(codes & 2, lit, left), where(codes & 1, lit, right)
+        store_pairs(gtia.pixels, row + 2 * position, left, right)
+        position += LANES
 
 
 @hot
-def four_bits(signal: Bytes, position: int) -> int:
-    """In a special mode, two colour clocks make a pixel."""
-    return (byte_at(signal, position & ~1) & 3) << 2 | byte_at(signal, position | 1) & 3
+def colours_at(gtia: Gtia, register: int, position: int) -> Vector:
+    return load(gtia.colours_along, register * ROOM + position)
 
 
 @hot
-def layers_at(gtia: Gtia, signal: Bytes, position: int) -> int:
-    """A bit for the colour register that the playfield asks for, or none for the background."""
-    mode, code = gtia.prior & SPECIAL_MODE, byte_at(signal, position)
-    if mode != NINE_COLOURS:
-        return 1 << PLAYFIELD_COLOURS << playfield_of(gtia, code) if code and not mode else 0
-    value = four_bits(signal, position - 1)  # this mode is a colour clock late
-    if value & 4:
-        return 1 << (value & 7) if byte_at(signal, (position - 1) | 1) else 0
-    return 1 << value if value < 4 else 0
+def winning_colours(gtia: Gtia, signal: Bytes, position: int) -> Vector:
+    """The players' colours and priority matter only where objects are, and for nine colours."""
+    playfield, prior = layers.of_playfield(gtia, signal, position), gtia.prior
+    has_objects = gtia.objects_left - LANES < position < gtia.objects_right
+    if not has_objects and prior & SPECIAL_MODE != NINE_COLOURS:
+        return mix(gtia, position, playfield, playfield & PLAYFIELD)
+    every = playfield | layers.of_objects(load(gtia.present, position), prior)
+    return mix(gtia, position, every, layers.shown_among(every, prior))
 
 
 @hot
-def objects_as_layers(present: int, prior: int) -> int:
-    """A missile counts as its player, unless the missiles are a fifth player."""
-    missiles = present >> MISSILES
-    return present & 15 | (PLAYFIELD_3 if missiles and prior & FIFTH_PLAYER else missiles)
+def mix(gtia: Gtia, position: int, every: Vector, shown: Vector) -> Vector:
+    colours = where(every, 0, colours_at(gtia, BACKGROUND, position))
+    for register in range(BACKGROUND):
+        colours |= where(shown & 1 << register, colours_at(gtia, register, position), 0)
+    return colours
 
 
 @hot
-def collide(gtia: Gtia, present: int, playfield: int) -> None:
-    if playfield or present & (present - 1):
-        for index in range(OBJECTS):
-            if present >> index & 1:
-                each = item_at(gtia.objects, index)
-                each.hit_playfield |= playfield
-                each.hit_players |= present & 15 & ~(1 << index)
-
-
-@cold
-def registers_shown(gtia: Gtia, signal: Bytes, position: int, prior: int) -> int:
-    """Each priority bit lets some layers hide others.
-
-    So with no bit set colours can mix, and with several nothing may be left, which is black.
-    """
-    layers = layers_at(gtia, signal, position)
-    layers |= objects_as_layers(byte_at(gtia.present, position), prior)
-    hidden = 0 if prior & MULTICOLOUR else (layers & 0b0101) << 1
-    if layers & PLAYERS_01:
-        hidden |= PLAYERS_23 | (PLAYFIELD_01 if prior & 0b0011 else 0)
-        hidden |= 0 if prior & 0b0100 else PLAYFIELD_23
-    if layers & PLAYERS_23:
-        hidden |= (PLAYFIELD_01 if prior & 0b0001 else 0) | (PLAYFIELD_23 if prior & 0b1001 else 0)
-    if layers & PLAYFIELD_01:
-        hidden |= (PLAYERS_01 if prior & 0b1100 else 0) | (0 if prior & 0b0001 else PLAYERS_23)
-    if layers & PLAYFIELD_23:
-        hidden |= (PLAYERS_01 if prior & 0b0100 else 0) | (PLAYERS_23 if prior & 0b0110 else 0)
-    if layers & ~hidden & PLAYFIELD_3:
-        hidden |= (PLAYFIELD_01 | PLAYFIELD_23) & ~PLAYFIELD_3
-    return layers & ~hidden if layers else 1 << BACKGROUND
-
-
-@hot
-def mix(gtia: Gtia, registers: int) -> int:
-    colour = 0
-    for register in range(BACKGROUND + 1):
-        colour |= byte_at(gtia.colours, register) if registers >> register & 1 else 0
-    return colour
+def with_four_bits(gtia: Gtia, signal: Bytes, position: int, colours: Vector) -> Vector:
+    """A pixel's value is a luminance or a hue, for anything but a player."""
+    first, second = layers.halves(signal, position)
+    value = (first & 3) << 2 | second & 3
+    changed = colours | value
+    if gtia.prior & SPECIAL_MODE == HUES:
+        changed = where(value, colours | value << 4, colours & HUE)
+    players = layers.of_objects(load(gtia.present, position), gtia.prior) & PLAYERS
+    return where(players, colours, changed)

@@ -1,8 +1,8 @@
 """GTIA as the CPU sees it."""
 
-from beamkit_emu.arrays import item_at, set_byte
-from beamkit_emu.chips.gtia import objects
-from beamkit_emu.chips.gtia.state import LATCH_TRIGGERS, MISSILES, OBJECTS, Gtia
+from beamkit_emu.arrays import fill, item_at
+from beamkit_emu.chips.gtia import layers, objects, picture
+from beamkit_emu.chips.gtia.state import LATCH_TRIGGERS, MISSILES, PLAYFIELD_COLOURS, Gtia
 from beamkit_emu.compiler import hot
 
 NAMES = (
@@ -21,10 +21,17 @@ GRAPHICS_DELAY, SIZE_DELAY, POSITION_DELAY = 3, 4, 5
 
 
 @hot
+def delay_to_objects(register: int) -> int:
+    return (
+        POSITION_DELAY if register < SIZEP0 else SIZE_DELAY if register < GRAFP0 else GRAPHICS_DELAY
+    )
+
+
+@hot
 def read(gtia: Gtia, register: int) -> int:
     if register < TRIG0:
-        each = item_at(gtia.objects, (register & 7) ^ MISSILES)
-        return each.hit_playfield if register < M0PL else each.hit_players
+        hit = layers.hit_by(gtia, (register & 7) ^ MISSILES)
+        return hit >> PLAYFIELD_COLOURS if register < M0PL else hit & layers.PLAYERS
     if register < PAL:
         return ~(gtia.triggers_pressed | gtia.triggers_latched) >> (register & 3) & 1
     if register == CONSOL:
@@ -33,7 +40,7 @@ def read(gtia: Gtia, register: int) -> int:
 
 
 @hot
-def write(gtia: Gtia, register: int, value: int) -> None:
+def write(gtia: Gtia, register: int, value: int, beam: int) -> None:
     if register < SIZEP0:
         item_at(gtia.objects, register).position = value
     elif register < SIZEM:
@@ -46,7 +53,7 @@ def write(gtia: Gtia, register: int, value: int) -> None:
     elif register == GRAFM:
         objects.set_missiles(gtia, value, 0)
     elif register < PRIOR:
-        set_byte(gtia.colours, register - COLPM0, value & 0xFE)
+        picture.set_colour(gtia, register - COLPM0, value & 0xFE, beam + COLOUR_DELAY)
     elif register == PRIOR:
         gtia.prior = value
     elif register == VDELAY:
@@ -55,9 +62,7 @@ def write(gtia: Gtia, register: int, value: int) -> None:
         gtia.gractl = value
         latch_triggers(gtia)
     elif register == HITCLR:
-        for index in range(OBJECTS):
-            each = item_at(gtia.objects, index)
-            each.hit_playfield = each.hit_players = 0
+        fill(gtia.hits, 0, len(gtia.hits), 0)
     else:
         gtia.console_pulled = value & 15
 

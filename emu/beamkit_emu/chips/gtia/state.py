@@ -2,15 +2,20 @@
 
 from typing import Annotated
 
+from beamkit_emu.compiler.vectors import LANES
 from beamkit_emu.state import Bytes
 
 COLOUR_CLOCKS = 228
 LEFT, RIGHT = 0x22, 0xDE  # outside these, the beam is blanked and nothing collides
 WIDTH, HEIGHT = 2 * (RIGHT - LEFT), 240
+# Drawing goes by whole vectors. What is drawn past the end of a span is drawn again with the next,
+# so a table of colour clocks has some room to spare, and a frame has a row.
+ROOM = 0x100 + LANES
+FRAME_SIZE = (HEIGHT + 1) * WIDTH
 MISSILES, OBJECTS = 4, 8  # players come first
 
 # The colour registers, in the order of their addresses.
-PLAYER_COLOURS, PLAYFIELD_COLOURS, BACKGROUND = 0, 4, 8
+PLAYER_COLOURS, PLAYFIELD_COLOURS, BACKGROUND, COLOURS = 0, 4, 8, 9
 
 # Bits of PRIOR.
 FIFTH_PLAYER, MULTICOLOUR, SPECIAL_MODE = 0x10, 0x20, 0xC0
@@ -26,8 +31,6 @@ class Object:
     graphics: int  # from bit 7 down
     shifter: int
     phase: int  # colour clocks into the present bit
-    hit_playfield: int
-    hit_players: int
 
 
 class Gtia:
@@ -39,15 +42,18 @@ class Gtia:
     console_pressed: int
     triggers_pressed: int
     triggers_latched: int
-    colours: Annotated[Bytes, 9]
+    colours: Annotated[Bytes, COLOURS]
     objects: Annotated[list[Object], OBJECTS]
     high_resolution: bool
     row_start: int  # in `pixels`
     drawn: int
     shifted: int  # the objects run ahead, since a write to them takes longer to show
-    has_objects: bool
-    present: Annotated[Bytes, COLOUR_CLOCKS]  # a bit for each object
-    plain: Annotated[Bytes, 16]  # the two pixels for each code of ANTIC's, with no object there
+    objects_left: int  # any that are present are between these
+    objects_right: int
+    recoloured: int  # a bit for each register that `colours_along` has an older value of
     is_unseen: bool
     drawing: int  # which frame
-    pixels: Annotated[Bytes, (2 * HEIGHT + 1) * WIDTH]  # two frames, and a row that is never shown
+    present: Annotated[Bytes, ROOM]  # a bit for each object
+    colours_along: Annotated[Bytes, COLOURS * ROOM]  # what each register held at each colour clock
+    hits: Annotated[Bytes, OBJECTS * LANES]  # the layers that each object has met, in any lane
+    pixels: Annotated[Bytes, 2 * FRAME_SIZE]

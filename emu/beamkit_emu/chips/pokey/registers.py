@@ -106,6 +106,17 @@ def read(pokey: Pokey, register: int, clock: int) -> int:
 
 
 @hot
+def is_steady(pokey: Pokey, register: int, clock: int) -> bool:
+    """Whether `read` gives the same until the `next_event`, or until another byte comes in."""
+    port = pokey.serial
+    if register == SKSTAT:
+        return clock >= port.incoming_at + serial.BITS * port.incoming_bit_clocks
+    if register == IRQST:
+        return not serial.is_busy(pokey)
+    return register > ALLPOT and register != RANDOM
+
+
+@hot
 def write(pokey: Pokey, register: int, value: int, clock: int) -> None:
     if register < AUDCTL:
         if register & 1:

@@ -4,7 +4,7 @@ from enum import IntEnum
 from typing import Annotated
 
 from beamkit_emu.banking import BANKED_MARKS
-from beamkit_emu.chips.antic.state import Antic
+from beamkit_emu.chips.antic.state import Antic, KnownPlans
 from beamkit_emu.chips.gtia.state import Gtia
 from beamkit_emu.chips.pia6520 import Port
 from beamkit_emu.chips.pokey.state import LONGEST_FRAME, Pokey
@@ -76,12 +76,14 @@ class Board(Computer):
     pia: Annotated[list[Port], 2]
     pokey: Pokey
     pokey_due: int
+    settled: int  # up to this clock, the cycles that ANTIC steals have been counted
     irq_changed_at: int
     modifiers: int  # SHIFT and CONTROL, as bits of a key's code
     roms: int  # the bits of port B whose ROMs are in `memory`
     read_only: int  # the blocks that hold ROM or hardware
     guarded: int  # those, and the ones that ANTIC may read in this line
     phantom_players: int  # the cycle from which GTIA takes players that ANTIC is not fetching
+    width_set_by: int  # the last instruction to change DMACTL or HSCROL
     page_banks: Annotated[list[int], 0x10000 >> PAGE_BITS]
     has_basic: bool
     extended: ExtendedRam
@@ -97,6 +99,12 @@ class Board(Computer):
     rom_marks: Annotated[Bytes, ROM_SIZE]
     selections: Annotated[list[int], 0x100]  # the layout that each access selects
     layouts: Annotated[list[int], MOST_LAYOUTS * cartridge_kinds.PAGES]
+    known_plans: KnownPlans
+
+
+@hot
+def block_of(address: int) -> int:
+    return 1 << (address >> BLOCK_BITS)
 
 
 @hot

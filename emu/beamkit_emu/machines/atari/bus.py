@@ -1,5 +1,10 @@
-"""The 800XL's bus in time: the cycles that ANTIC steals, WSYNC, and the interrupt lines."""
+"""The 800XL's bus in time: the cycles that ANTIC steals, WSYNC, and the interrupt lines.
 
+An access to plain memory counts one clock, whatever ANTIC has stolen before it. So the clock lags
+until something needs it, and `settle` then finds the CPU's place among the line's free cycles.
+"""
+
+from beamkit_emu import idling
 from beamkit_emu.arrays import byte_at, set_byte
 from beamkit_emu.chips import pia6520
 from beamkit_emu.chips.antic import registers as antic
@@ -24,15 +29,14 @@ IRQ_SOURCES = (1 << VBI_SOURCE) - 1
 
 def read(m: Board, address: int) -> int:
     m.clock += 1
-    wait_for_dma(m)
     if m.clock >= m.next_event or is_hardware(address):
         return slow_read(m, address)
     return byte_at(m.memory, address)
 
 
 def write(m: Board, address: int, value: int) -> None:
+    idling.note_write(m, address)
     m.clock += 1
-    wait_for_dma(m)
     if m.clock >= m.next_event or is_among(m.guarded, address):
         slow_write(m, address, value)
     else:
@@ -46,12 +50,43 @@ def acknowledge(m: Board) -> None:
 
 
 @hot
-def wait_for_dma(m: Board) -> int:
+def free_before(m: Board, clock: int) -> int:
+    """How many cycles of this line the CPU gets before a clock."""
+    return byte_at(m.antic.plan.free_before, clock - m.line_start)
+
+
+@hot
+def free_clock(m: Board, count: int) -> int:
+    """That of the CPU's cycle in this line after so many others, or else the line's end."""
+    return m.line_start + byte_at(m.antic.plan.free_cycles, count)
+
+
+@hot
+def settle(m: Board) -> None:
+    if m.clock > m.settled:
+        stall_until(m, free_clock(m, free_before(m, m.settled + 1) + m.clock - m.settled - 1))
+
+
+@hot
+def stall_until(m: Board, clock: int) -> int:
     """ANTIC stops the CPU's clock, on reads and writes alike."""
-    stolen = byte_at(m.antic.plan.waits, m.clock - m.line_start)
-    m.clock += stolen
+    stolen = clock - m.clock
+    m.clock = m.settled = clock
     m.trace.stalled += stolen
+    m.next_event += stolen
     return stolen
+
+
+@hot
+def wait_for_dma(m: Board) -> int:
+    return stall_until(m, free_clock(m, free_before(m, m.clock)))
+
+
+@hot
+def sleep(m: Board) -> None:
+    """The lagging clock reaches `next_event` with the first access at or after the real one."""
+    due = max(min(next_event(m), m.limits.deadline), m.line_start)
+    sleep_until(m, m.settled + 1 + free_before(m, due) - free_before(m, m.settled + 1))
 
 
 @cold
@@ -76,9 +111,10 @@ def slow_write(m: Board, address: int, value: int) -> None:
     finish(m, address, value)
 
 
-@cold
+@hot
 def reach(m: Board) -> None:
     """Bring the chips up to the next cycle that the CPU gets."""
+    settle(m)
     if m.clock >= m.next_event:
         wake(m)
         while wait_for_dma(m):
@@ -90,17 +126,18 @@ def finish(m: Board, address: int, value: int) -> None:
     video.see_bus(m, value)
     if POKEY <= address < PIA + 0x100:
         change_irq(m, m.clock)
-    sleep_until(m, next_event(m))
+    sleep(m)
 
 
 @cold
 def wait_for_sync(m: Board, address: int) -> None:
     """Under RDY the CPU repeats its read, and goes on watching for interrupts."""
     start = m.clock
+    idling.disturb(m)
     while m.clock < m.antic.wait_until:
         video.see_bus(m, byte_at(m.memory, address))
         poll(m)
-        m.clock = max(m.clock + 1, min(m.antic.wait_until, chips_due(m)))
+        m.clock = m.settled = max(m.clock + 1, min(m.antic.wait_until, chips_due(m)))
         wake(m)
     log_stall(m, StallCause.WSYNC, m.clock - start)
     while wait_for_dma(m):

@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterable
 
 from beamkit_emu.chips.antic.state import (
     BLANK,
+    FONT_SIZE,
     JUMP,
     LINE_BUFFER_SIZE,
     LOAD_SCAN,
     MISSILE_DMA,
     MODE,
+    OBJECTS_SIZE,
     PERIODS,
     PLAYER_DMA,
     Antic,
@@ -16,7 +18,6 @@ from beamkit_emu.chips.antic.state import (
 from beamkit_emu.model.interrupts import DisplayMemory
 
 MOST_INSTRUCTIONS = 240  # one for each line
-FONT_SIZE, OBJECTS_SIZE = 0x400, 0x800
 
 
 def of_lists(antic: Antic, peek: Callable[[int], int], starts: Iterable[int]) -> DisplayMemory:

@@ -4,12 +4,15 @@ from beamkit_asm.location import NO_BANK
 from beamkit_emu.arrays import copy, item_at, set_item
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.machines.atari.board import (
+    BLOCK_BITS,
     PAGE_BITS,
     WINDOW,
     WINDOW_SIZE,
     Bank,
     Board,
     Unemulated,
+    block_of,
+    blocks,
 )
 from beamkit_emu.system import note_unemulated
 
@@ -48,7 +51,7 @@ def follow_port_b(m: Board, pins: int) -> None:
 @cold
 def select(m: Board, bank: int) -> None:
     if bank != m.extended.for_cpu:
-        exchange(m, m.extended.for_cpu, bank)
+        exchange(m, m.extended.for_cpu, bank, 0, WINDOW_SIZE)
         copy(home_of(m, m.extended.for_cpu).marks, 0, m.marks, WINDOW, WINDOW_SIZE)
         copy(m.marks, WINDOW, home_of(m, bank).marks, 0, WINDOW_SIZE)
         m.extended.for_cpu = bank
@@ -57,19 +60,26 @@ def select(m: Board, bank: int) -> None:
 
 
 @cold
-def exchange(m: Board, leaving: int, coming: int) -> None:
-    copy(home_of(m, leaving).data, 0, m.memory, WINDOW, WINDOW_SIZE)
-    copy(m.memory, WINDOW, home_of(m, coming).data, 0, WINDOW_SIZE)
+def exchange(m: Board, leaving: int, coming: int, offset: int, length: int) -> None:
+    copy(home_of(m, leaving).data, offset, m.memory, WINDOW + offset, length)
+    copy(m.memory, WINDOW + offset, home_of(m, coming).data, offset, length)
 
 
 @hot
-def show_antic(m: Board) -> None:
-    """While ANTIC has another bank than the CPU, that is put in `memory` for its fetches."""
-    if m.extended.is_split:
-        exchange(m, m.extended.for_cpu, m.extended.for_antic)
+def show_antic(m: Board, wanted: int) -> None:
+    """While ANTIC has another bank than the CPU, the blocks that it wants are put in `memory`."""
+    if m.extended.is_split and wanted & blocks(WINDOW, WINDOW + WINDOW_SIZE):
+        exchange_blocks(m, m.extended.for_cpu, m.extended.for_antic, wanted)
 
 
 @hot
-def show_cpu(m: Board) -> None:
-    if m.extended.is_split:
-        copy(m.memory, WINDOW, home_of(m, m.extended.for_cpu).data, 0, WINDOW_SIZE)
+def show_cpu(m: Board, wanted: int) -> None:
+    if m.extended.is_split and wanted & blocks(WINDOW, WINDOW + WINDOW_SIZE):
+        exchange_blocks(m, m.extended.for_antic, m.extended.for_cpu, wanted)
+
+
+@cold
+def exchange_blocks(m: Board, leaving: int, coming: int, wanted: int) -> None:
+    for offset in range(0, WINDOW_SIZE, 1 << BLOCK_BITS):
+        if wanted & block_of(WINDOW + offset):
+            exchange(m, leaving, coming, offset, 1 << BLOCK_BITS)

@@ -1,5 +1,6 @@
 """What is at each address of an 800XL."""
 
+from beamkit_emu import idling
 from beamkit_emu.arrays import byte_at, item_at, set_byte
 from beamkit_emu.chips import pia6520
 from beamkit_emu.chips.antic import registers as antic
@@ -18,6 +19,7 @@ from beamkit_emu.machines.atari.board import (
     Board,
     Unemulated,
 )
+from beamkit_emu.state import NEVER
 from beamkit_emu.system import note_unemulated
 from beamkit_emu.tracing.marks import SYSTEM_CODE
 
@@ -53,16 +55,25 @@ def peek(m: Board, address: int) -> int:
 
 @hot
 def load(m: Board, address: int) -> int:
-    page = address & PAGE
+    page, steady_until = address & PAGE, NEVER
     if page == GTIA and address & 31 < gtia.TRIG0:
         video.catch_up(m, 0)
+        steady_until = 0
+    elif page == ANTIC:
+        steady_until = antic.steady_until(m.antic, address & 15, m.clock)
     elif page == POKEY:
         pokey.catch_up(m.pokey, m.sound_log, m.clock)
+        steady_until = m.pokey_due if pokey.is_steady(m.pokey, address & 15, m.clock) else 0
     elif page == PIA and not address & 2:
-        pia6520.acknowledge(item_at(m.pia, address & 1))
+        port = item_at(m.pia, address & 1)
+        control = port.control
+        pia6520.acknowledge(port)
+        steady_until = NEVER if port.control == control else 0
     elif page == CARTRIDGE_CONTROL:
         video.fetch_before(m, video.cycle_of(m))
         cartridge.read(m, address)
+        steady_until = 0
+    idling.note_read(m, steady_until)
     return peek(m, address)
 
 

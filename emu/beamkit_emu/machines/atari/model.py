@@ -78,7 +78,7 @@ class PalVideo(Video[Board]):
     def colours(self) -> Bytes:
         """The last whole frame as GTIA's colour values, from one horizontal blank to the next."""
         rows = np.asarray(self.state.gtia.pixels).reshape(-1, WIDTH)
-        return rows[(self.state.gtia.drawing ^ 1) * HEIGHT :][:HEIGHT]
+        return rows[(self.state.gtia.drawing ^ 1) * (HEIGHT + 1) :][:HEIGHT]
 
     def _painter(self) -> Any:
         return self.state.gtia

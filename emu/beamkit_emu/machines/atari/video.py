@@ -1,7 +1,7 @@
 """ANTIC wired to GTIA, and both kept up with the beam."""
 
 from beamkit_emu.arrays import byte_at, set_byte
-from beamkit_emu.chips.antic import display_list, dma, playfield
+from beamkit_emu.chips.antic import display_list, dma, plans, playfield
 from beamkit_emu.chips.antic import registers as antic_registers
 from beamkit_emu.chips.antic.state import (
     COLOUR_CLOCKS,
@@ -11,8 +11,10 @@ from beamkit_emu.chips.antic.state import (
     LINE_CYCLES,
     MODE,
     NORMAL,
+    OBJECTS_SIZE,
     VERTICAL_BLANK,
     WIDTH,
+    Antic,
     is_displaying,
     is_high_resolution,
 )
@@ -22,7 +24,15 @@ from beamkit_emu.chips.gtia.state import SPECIAL_MODE, TAKE_MISSILES, TAKE_PLAYE
 from beamkit_emu.clock import end_frame
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.machines.atari import extended_ram, tears
-from beamkit_emu.machines.atari.board import ANTIC, BLOCK_BITS, GTIA, OS_BIT, Board, Unemulated
+from beamkit_emu.machines.atari.board import (
+    ANTIC,
+    GTIA,
+    OS_BIT,
+    Board,
+    Unemulated,
+    block_of,
+    blocks,
+)
 from beamkit_emu.state import NEVER
 from beamkit_emu.system import MISSING_ROM, note_unemulated
 from beamkit_emu.tracing.checks import is_checking, note_possible_tear
@@ -50,12 +60,20 @@ def is_in_blank(m: Board) -> bool:
     return not (is_displaying(m.antic) and left < beam(m) + gtia.COLOUR_DELAY < right)
 
 
-@cold
+@hot
 def fetch_before(m: Board, cycle: int) -> None:
     if m.antic.plan.tick_count:
-        extended_ram.show_antic(m)
-        playfield.fetch_before(m.antic, m.memory, cycle)
-        extended_ram.show_cpu(m)
+        fetch_playfield(m, cycle, True)
+
+
+@cold
+def fetch_playfield(m: Board, cycle: int, needs_signal: bool) -> None:
+    wanted = screen_blocks(m.antic) | font_block(m.antic)
+    extended_ram.show_antic(m, wanted)
+    playfield.fill_line_buffer(m.antic, m.memory, cycle)
+    if needs_signal:
+        playfield.shift_before(m.antic, m.memory, cycle)
+    extended_ram.show_cpu(m, wanted)
 
 
 @cold
@@ -80,36 +98,54 @@ def catch_up(m: Board, delay: int) -> None:
 def finish_line(m: Board) -> None:
     """A line that nobody sees still needs its playfield, if an object may collide with it."""
     objects.shift_up_to(m.gtia, COLOUR_CLOCKS)
-    if m.gtia.has_objects or not m.gtia.is_unseen:
-        if m.antic.plan.tick_count:
-            playfield.fetch_before(m.antic, m.memory, 2 * LINE_CYCLES)
+    is_seen = is_displaying(m.antic) and not m.gtia.is_unseen
+    needs_signal = is_seen or objects.has_any(m.gtia) or m.trace.possible_tear_count != 0
+    if m.antic.plan.tick_count and (needs_signal or m.antic.is_first_row):
+        fetch_playfield(m, 2 * LINE_CYCLES, needs_signal)
+    if needs_signal:
         draw_up_to(m, COLOUR_CLOCKS)
-    elif m.antic.plan.tick_count:
-        playfield.fill_line_buffer(m.antic, m.memory, 2 * LINE_CYCLES)
 
 
 @cold
 def next_line(m: Board) -> None:
     antic = m.antic
-    extended_ram.show_antic(m)
     finish_line(m)
     if m.trace.possible_tear_count:
         tears.judge(m)
     for cycle in range(antic.plan.reads_bus_from, LINE_CYCLES):
         set_byte(antic.bus, cycle, 0xFF)  # it is pulled up
+    wanted = list_and_object_blocks(antic)
+    extended_ram.show_antic(m, wanted)
     display_list.next_line(antic, m.memory)
-    extended_ram.show_cpu(m)
+    extended_ram.show_cpu(m, wanted)
     m.line, m.line_start = antic.line, antic.line_start
     if antic.line == VERTICAL_BLANK:
-        m.gtia.drawing ^= 1
+        picture.end_frame(m.gtia)
         end_frame(m)
-    dma.plan_line(antic)
+    plans.plan_line(antic, m.known_plans)
     if dma.has_missed_its_stop(antic.plan):
-        note_unemulated(m, Unemulated.ABNORMAL_DMA.value)
+        m.unemulated[Unemulated.ABNORMAL_DMA.value] = m.width_set_by + 1
     playfield.start_line(antic)
     picture.start_line(m.gtia, antic.line - FIRST_LINE, is_high_resolution(antic))
     pass_objects(m)
     guard(m)
+
+
+@hot
+def screen_blocks(antic: Antic) -> int:
+    return block_of(antic.scan) | block_of(playfield.scanned(antic.scan, LINE_BUFFER_SIZE))
+
+
+@hot
+def font_block(antic: Antic) -> int:
+    return block_of(antic.chbase << 8)
+
+
+@hot
+def list_and_object_blocks(antic: Antic) -> int:
+    """Those that may be read as the next line starts."""
+    start = (antic.pmbase & 0xF8) << 8
+    return block_of(antic.display_list) | blocks(start, start + OBJECTS_SIZE)
 
 
 @hot
@@ -118,12 +154,17 @@ def guard(m: Board) -> None:
     antic = m.antic
     m.guarded = m.read_only
     if antic.plan.period and antic.is_first_row:
-        end = antic.scan & 0xF000 | (antic.scan + LINE_BUFFER_SIZE) & 0x0FFF
-        m.guarded |= 1 << (antic.scan >> BLOCK_BITS) | 1 << (end >> BLOCK_BITS)
+        m.guarded |= screen_blocks(antic)
     if antic.plan.period and antic.instruction & MODE < FIRST_BITMAP_MODE:
-        m.guarded |= 1 << (antic.chbase << 8 >> BLOCK_BITS)
-        if m.roms & OS_BIT and byte_at(m.trace.claims, antic.chbase << 8 & ~0x1FF) & IS_STAND_IN:
+        m.guarded |= font_block(antic)
+        if lacks_font(m):
             note_unemulated(m, MISSING_ROM)
+
+
+@hot
+def lacks_font(m: Board) -> bool:
+    claims = byte_at(m.trace.claims, m.antic.chbase << 8 & ~0x1FF)
+    return claims & IS_STAND_IN != 0 and m.roms & OS_BIT != 0
 
 
 @hot
@@ -179,37 +220,38 @@ def suspect(m: Board, address: int, changed_bits: int) -> None:
 
 @hot
 def write_antic(m: Board, register: int, value: int) -> None:
+    antic, changed_bits = m.antic, 0
     if register == antic_registers.DMACTL:
-        catch_up(m, 2 * antic_registers.WRITE_DELAY)
+        changed_bits = antic.dmactl ^ value
+        if changed_bits & WIDTH:
+            catch_up(m, 2 * antic_registers.WRITE_DELAY)
     elif register == antic_registers.CHBASE:
+        changed_bits = antic.chbase ^ value
         fetch_before(m, cycle_of(m) + antic_registers.WRITE_DELAY)
-    elif register == antic_registers.CHACTL or register == antic_registers.HSCROL:
-        fetch_before(m, cycle_of(m))
-    if register == antic_registers.DMACTL:
-        suspect(m, ANTIC + register, m.antic.dmactl ^ value)
     elif register == antic_registers.HSCROL:
-        suspect(m, ANTIC + register, m.antic.hscrol ^ value)
-    elif register == antic_registers.CHBASE:
-        suspect(m, ANTIC + register, m.antic.chbase ^ value)
-    antic_registers.write(m.antic, register, value, m.clock)
+        changed_bits = antic.hscrol ^ value
+        fetch_before(m, cycle_of(m))
+    elif register == antic_registers.CHACTL:
+        fetch_before(m, cycle_of(m))
+    suspect(m, ANTIC + register, changed_bits)
+    if changed_bits and register != antic_registers.CHBASE:
+        m.width_set_by = m.instruction
+    antic_registers.write(antic, m.known_plans, register, value, m.clock)
     guard(m)
 
 
 @hot
 def write_gtia(m: Board, register: int, value: int) -> None:
-    if register < gtia.SIZEP0:
-        objects.shift_up_to(m.gtia, beam(m) + gtia.POSITION_DELAY)
-    elif register < gtia.GRAFP0:
-        objects.shift_up_to(m.gtia, beam(m) + gtia.SIZE_DELAY)
-    elif register < gtia.COLPM0:
-        objects.shift_up_to(m.gtia, beam(m) + gtia.GRAPHICS_DELAY)
-    elif register == gtia.PRIOR:
+    if register < gtia.COLPM0:
+        objects.shift_up_to(m.gtia, beam(m) + gtia.delay_to_objects(register))
+    elif register < gtia.PRIOR:
+        suspect(m, GTIA + register, byte_at(m.gtia.colours, register - gtia.COLPM0) ^ value & 0xFE)
+    elif register == gtia.PRIOR and value != m.gtia.prior:
         suspect(m, GTIA + register, m.gtia.prior ^ value)
         catch_up(m, gtia.PRIORITY_DELAY)
         m.gtia.prior = m.gtia.prior & SPECIAL_MODE | value & ~SPECIAL_MODE
-        catch_up(m, gtia.MODE_DELAY)
-    else:
+        if value != m.gtia.prior:
+            catch_up(m, gtia.MODE_DELAY)
+    elif register == gtia.HITCLR:
         catch_up(m, gtia.COLOUR_DELAY)
-    if gtia.COLPM0 <= register < gtia.PRIOR:
-        suspect(m, GTIA + register, byte_at(m.gtia.colours, register - gtia.COLPM0) ^ value & 0xFE)
-    gtia.write(m.gtia, register, value)
+    gtia.write(m.gtia, register, value, beam(m))

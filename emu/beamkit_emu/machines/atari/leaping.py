@@ -1,0 +1,68 @@
+"""Lets time pass for a loop that only waits, over as many lines as have nothing for the CPU.
+
+A line's interrupt is not known until the line has started, and the loop's last whole turn may have
+ended before that. So the leap takes every free cycle up to the event, and sets the clock back by
+those that are left over. The next turn then runs in time that has been `settled` already.
+"""
+
+from beamkit_emu import idling
+from beamkit_emu.arrays import item_at
+from beamkit_emu.chips.antic.state import LINE_CYCLES, VERTICAL_BLANK
+from beamkit_emu.compiler import hot
+from beamkit_emu.machines.atari import bus, memory_map, video
+from beamkit_emu.machines.atari.board import Board, block_of
+from beamkit_emu.state import NEVER
+
+MOST_TURNS = 0x10000  # more than a frame has
+
+
+def is_plain(m: Board, address: int) -> bool:
+    """Whether ANTIC looks at it is asked of each line, as the leap comes to that."""
+    return not memory_map.is_among(m.read_only, address)
+
+
+def horizon(m: Board) -> int:
+    return NEVER
+
+
+def pass_turns(m: Board, most: int, until: int) -> int:
+    if m.clock < m.settled:
+        return 0
+    bus.settle(m)
+    length, written = idling.cycles_of_turn(m), written_blocks(m)
+    cycles, room, may_cross = 0, min(most, MOST_TURNS) * length, may_cross_lines(m)
+    while not written & m.guarded:
+        line_end, before = m.line_start + LINE_CYCLES, bus.free_before(m, m.settled + 1)
+        last = bus.free_clock(m, min(before + room - cycles, LINE_CYCLES))
+        end = max(min(min(last, until), bus.next_event(m)), m.settled + 1)
+        cycles += bus.free_before(m, end) - before
+        m.settled = end - 1
+        if not (may_cross and end == line_end < until and may_start_line(m, written)):
+            break
+        video.next_line(m)
+    m.trace.stalled += m.settled - m.clock - cycles
+    m.clock = m.settled - cycles % length
+    bus.sleep(m)
+    return cycles // length
+
+
+@hot
+def written_blocks(m: Board) -> int:
+    blocks = 0
+    for index in range(m.turn.write_count):
+        blocks |= block_of(item_at(m.turn.addresses, index))
+    return blocks
+
+
+@hot
+def may_cross_lines(m: Board) -> bool:
+    """Not if the end of one would log or note something, which names the instruction."""
+    is_pending = m.trace.possible_tear_count != 0 or m.requests & ~bus.IRQ_SOURCES != 0
+    return not is_pending and not video.lacks_font(m)
+
+
+@hot
+def may_start_line(m: Board, written: int) -> bool:
+    """The end of a frame may stop the run, which must be in the right instruction."""
+    is_last = m.antic.line + 1 == VERTICAL_BLANK
+    return not is_last and not written & video.list_and_object_blocks(m.antic)
