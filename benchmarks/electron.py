@@ -1,15 +1,22 @@
-"""The Electron with video and the default report, against the real machine's speed."""
+"""Released programs for the Electron.
+
+They have no peer: other emulators need a disc filing system's ROM, which the suites lack.
+"""
 
 from collections.abc import Iterator
 
-import kit
-from benchmarks.measure import Result, best_seconds
+from benchmarks import real_programs
+from benchmarks.measure import Result
 
-FRAMES = 500
-SECONDS = FRAMES / 50
+PROGRAMS = [
+    "elite-source-code-acorn-electron/5-compiled-game-discs/elite-electron-ib-acornsoft.ssd",
+    "electrobots-releases/electrobots.ssd",  # 0xC0DE6502's
+    "elementum-releases/elementum.ssd",
+    "Acorn-Electron-SquatM-Player/SquatM_Beeper_Engine.ssd",  # NegativeCharge's
+    "Releases/Discs/BadApple.ssd",
+    "Releases/Discs/Out_Run.ssd",
+]
 
 
 def results() -> Iterator[Result]:
-    machine = kit.boot("electron-split")
-    taken = best_seconds(lambda: machine.run(FRAMES, handlers=True).handlers)
-    yield Result("Electron against real time: electron-split", SECONDS / taken, "x", at_least=50)
+    return real_programs.results("electron", PROGRAMS, ())

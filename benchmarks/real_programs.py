@@ -29,7 +29,7 @@ from kit.project.pipeline import build
 
 SETTLING, TIMED = 10, 20  # emulated seconds
 RUNS = int(os.environ.get("KIT_BENCHMARK_RUNS", 3))
-MODULES = {"master": "bbc", "gb": "game_boy", "gbc": "game_boy"}  # where it is not the machine's
+MODULES = {"master": "bbc", "bbc-tube": "bbc", "gb": "game_boy", "gbc": "game_boy"}
 
 
 class Peer(NamedTuple):
