@@ -2,7 +2,8 @@
 
 The chip only ever compares a counter with a register for equality, which is why registers can be
 changed in mid-frame. A character is `compare` at its start and `advance` at its end. Between the
-few columns where a comparison can hit, `steady_characters` lets a caller take many at once.
+few columns where a comparison can hit, `steady_characters` lets a caller take many at once. A
+*plain* line can be taken whole.
 
 Not emulated: the light pen.
 """
@@ -12,7 +13,7 @@ from typing import Annotated
 import numpy as np
 
 from beamkit_emu.arrays import byte_at
-from beamkit_emu.compiler import cold, hot
+from beamkit_emu.compiler import hot
 
 HORIZONTAL_TOTAL, HORIZONTAL_DISPLAYED, HSYNC_POSITION, SYNC_WIDTHS = range(4)
 VERTICAL_TOTAL, VERTICAL_ADJUST, VERTICAL_DISPLAYED, VSYNC_POSITION = range(4, 8)
@@ -158,6 +159,21 @@ def characters_left_in_line(crtc: Crtc) -> int:
 
 
 @hot
+def has_overrun(crtc: Crtc) -> bool:
+    """Whether the column may have missed the end of the display, or of the line."""
+    is_past_display = crtc.horizontal_display and crtc.column >= display_end(crtc)
+    has_wrapped = (crtc.address - crtc.row_address) & ADDRESS_MASK != crtc.column
+    return is_past_display or has_wrapped or crtc.column > crtc.registers[HORIZONTAL_TOTAL]
+
+
+@hot
+def characters_to_vsync(crtc: Crtc) -> int:
+    """Once it wants to change."""
+    middle = crtc.registers[HORIZONTAL_TOTAL] >> 1
+    return (middle - crtc.column) & 0xFF if in_late_field(crtc) else 0
+
+
+@hot
 def steady_characters(crtc: Crtc) -> int:
     """How many characters, from this one, pass before another comparison can hit."""
     total = crtc.registers[HORIZONTAL_TOTAL]
@@ -166,9 +182,7 @@ def steady_characters(crtc: Crtc) -> int:
     count = min(characters_to(crtc, total), characters_to(crtc, 0))
     count = min(count, characters_to(crtc, crtc.registers[HSYNC_POSITION]))
     count = min(count, characters_to(crtc, crtc.registers[HORIZONTAL_DISPLAYED]))
-    count = min(
-        count, characters_to(crtc, crtc.registers[HORIZONTAL_DISPLAYED] + display_skew(crtc))
-    )
+    count = min(count, characters_to(crtc, display_end(crtc)))
     return min(count, characters_to(crtc, total >> 1)) if vsync_wants_to_change(crtc) else count
 
 
@@ -187,18 +201,68 @@ def compare_vsync(crtc: Crtc) -> bool:
 
 @hot
 def compare(crtc: Crtc) -> None:
-    registers = crtc.registers
     crtc.horizontal_display = horizontally_displayed(crtc)
-    if crtc.column == registers[HORIZONTAL_DISPLAYED]:
+    if crtc.column == crtc.registers[HORIZONTAL_DISPLAYED]:
         crtc.next_row_address = crtc.address
     # The end of the frame is settled early in its last line, in two steps on successive
     # characters. Later writes cannot undo it, and a line that is too short puts it off.
-    if crtc.was_on_column_1 and crtc.rows_done:
-        crtc.last_line |= crtc.adjust_lines == registers[VERTICAL_ADJUST]
-        crtc.adjust_lines = (crtc.adjust_lines + 1) & 0x1F
+    if crtc.was_on_column_1:
+        compare_adjustment(crtc)
     crtc.was_on_column_1 = crtc.column == 1
     if crtc.column == 1:
-        crtc.rows_done |= crtc.row == registers[VERTICAL_TOTAL] and on_last_raster(crtc)
+        compare_total_rows(crtc)
+
+
+@hot
+def compare_total_rows(crtc: Crtc) -> None:
+    if crtc.row == crtc.registers[VERTICAL_TOTAL] and on_last_raster(crtc):
+        crtc.rows_done = True
+
+
+@hot
+def compare_adjustment(crtc: Crtc) -> None:
+    if crtc.rows_done:
+        crtc.last_line |= crtc.adjust_lines == crtc.registers[VERTICAL_ADJUST]
+        crtc.adjust_lines = (crtc.adjust_lines + 1) & 0x1F
+
+
+@hot
+def display_end(crtc: Crtc) -> int:
+    return crtc.registers[HORIZONTAL_DISPLAYED] + display_skew(crtc)
+
+
+@hot
+def starts_plain_line(crtc: Crtc) -> bool:
+    """One that has its display and then its hsync, and no change in vsync."""
+    total = crtc.registers[HORIZONTAL_TOTAL]
+    is_fresh = crtc.column == 0 and not crtc.horizontal_display and not crtc.was_on_column_1
+    is_in_order = total > 1 and display_end(crtc) <= crtc.registers[HSYNC_POSITION] <= total
+    return is_fresh and is_in_order and not vsync_wants_to_change(crtc)
+
+
+@hot
+def compare_plain_line(crtc: Crtc) -> None:
+    """All that `compare` would do along it, if no register is written meanwhile."""
+    crtc.next_row_address = (crtc.address + crtc.registers[HORIZONTAL_DISPLAYED]) & ADDRESS_MASK
+    compare_total_rows(crtc)
+    compare_adjustment(crtc)
+
+
+@hot
+def rasters_from(crtc: Crtc, raster: int) -> int:
+    """How many more lines a row has."""
+    shift = 1 if video_is_interlaced(crtc) else 0
+    return (((crtc.registers[LAST_RASTER] | shift) - (raster | shift)) & 0x1F) >> shift
+
+
+@hot
+def steady_lines(crtc: Crtc, most_rows: int) -> int:
+    """At least how many lines after this one start with no change in vsync and no new frame."""
+    if crtc.vsync or crtc.rows_done:
+        return 0
+    to_vsync = (crtc.registers[VSYNC_POSITION] - crtc.row - 1) & 0x7F
+    rows = min(most_rows, min(to_vsync, (crtc.registers[VERTICAL_TOTAL] - crtc.row) & 0x7F))
+    return rasters_from(crtc, crtc.raster) + rows * (rasters_from(crtc, 0) + 1)
 
 
 @hot
@@ -227,7 +291,7 @@ def compare_rows_displayed(crtc: Crtc) -> None:
         crtc.fields += 1
 
 
-@cold
+@hot
 def end_line(crtc: Crtc) -> None:
     crtc.column = 0
     crtc.first_line = False

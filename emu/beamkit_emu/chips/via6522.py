@@ -125,8 +125,12 @@ def signal_cb1(via: Via, rising: bool) -> None:
 @hot
 def next_event(via: Via) -> int:
     """When a timer might next request an interrupt."""
+    return next_time_out(via, via.ier & ~via.ifr)
+
+
+@hot
+def next_time_out(via: Via, wanted: int) -> int:
     due = NEVER
-    wanted = via.ier & ~via.ifr
     if via.t1.armed and wanted & T1:
         due = via.t1.underflow + (2 if via.t1_reloading else 0)
     if via.t2.armed and wanted & T2 and not via.acr & T2_COUNTS_PULSES:
@@ -134,8 +138,28 @@ def next_event(via: Via) -> int:
     return due
 
 
-@cold
+@hot
+def steady_until(via: Via, register: int, now: int) -> int:
+    """For how long the timers would let a read give the same byte, if it changes nothing."""
+    if register == T1CL or register == T2CL or now == via.ca1_raised_at:
+        return 0
+    if register == T1CH:
+        return min(via.t1.underflow, now + 2 * (counter(via.t1, now) & 0xFF))
+    if register == T2CH:
+        return now + 2 * (counter(via.t2, now) & 0xFF)
+    if register <= ORA and via.ifr & handshake_flags(via, register):
+        return 0
+    return next_time_out(via, T1 | T2)
+
+
+@hot
 def catch_up(via: Via, now: int) -> None:
+    if now >= via.t1.underflow or (via.t2.armed and now >= via.t2.underflow):
+        run_timers(via, now)
+
+
+@cold
+def run_timers(via: Via, now: int) -> None:
     t1, t2 = via.t1, via.t2
     while now >= t1.underflow:
         if not via.t1_reloading:
@@ -156,7 +180,7 @@ def catch_up(via: Via, now: int) -> None:
 
 @hot
 def time_out(via: Via, flag: int, when: int) -> None:
-    via.repeated |= via.ifr & flag
+    via.repeated |= requests(via) & flag
     via.ifr |= flag
     if when > via.raised_at:
         via.raised_at, via.fresh_flags = when, flag
@@ -228,7 +252,7 @@ def peek(via: Via, register: int, now: int) -> int:
     return via.pcr if register == PCR else port_a(via)
 
 
-@cold
+@hot
 def read(via: Via, register: int, now: int) -> int:
     if register == T1CL:
         clear_flags(via, T1, now)
@@ -239,7 +263,7 @@ def read(via: Via, register: int, now: int) -> int:
     return peek(via, register, now)
 
 
-@cold
+@hot
 def write(via: Via, register: int, value: int, now: int) -> None:
     if T1CL <= register <= T2CH:
         write_timer(via, register, value, now)

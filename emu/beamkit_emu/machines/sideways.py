@@ -8,13 +8,14 @@ from typing import Annotated
 
 from beamkit_asm.location import ADDRESS_BITS, NO_BANK
 from beamkit_emu import banking
-from beamkit_emu.arrays import byte_at, set_byte
-from beamkit_emu.banking import BANKED_MARKS
+from beamkit_emu.arrays import byte_at
 from beamkit_emu.compiler import cold, hot, pin
-from beamkit_emu.cpu.mos6502.registers import Computer
+from beamkit_emu.machines import page_table
+from beamkit_emu.machines.page_table import BANKS, NOWHERE, Paged, map_pages
 from beamkit_emu.state import Bytes
 
 START, END = 0x8000, 0xC000
+IO_START, IO_END = 0xFC00, 0xFF00
 SLOTS, SLOT_SIZE, SLOT = 16, END - START, 0x0F
 FIRST_RAM_SLOT, RAM_SLOTS = 4, 4
 RAM_SIZE = RAM_SLOTS * SLOT_SIZE
@@ -25,11 +26,11 @@ RAM_BANKS = range(FIRST_RAM_SLOT, FIRST_RAM_SLOT + RAM_SLOTS)
 Roms = Annotated[Bytes, SLOTS * SLOT_SIZE]  # a board's last field, which snapshots leave out
 
 
-class Sideways(Computer):
+class Sideways(Paged):
     rom_select: int
     rom_slots: int  # a bit for each that has a ROM
-    marks: Annotated[Bytes, BANKED_MARKS + RAM_SIZE]
-    banks: Annotated[Bytes, RAM_SIZE]
+    memory: Annotated[Bytes, BANKS + RAM_SIZE]
+    marks: Annotated[Bytes, BANKS + RAM_SIZE]
 
 
 class Sockets(Sideways):
@@ -63,16 +64,22 @@ def in_banks(m: Sideways, address: int) -> int:
 
 
 @hot
-def load(m: Sideways, address: int) -> int:
-    return load_paged(m, address) if START <= address < END else byte_at(m.memory, address)
+def place_of(m: Sideways, address: int) -> int:
+    """In `memory`."""
+    place = in_banks(m, address)
+    return address if place == NOT_BANKED else BANKS + place
+
+
+@hot
+def is_in_socket(m: Sideways, address: int) -> bool:
+    return START <= address < END and has_rom(m)
 
 
 @cold
-def load_paged(m: Sideways, address: int) -> int:
-    if has_rom(m):
+def load(m: Sideways, address: int) -> int:
+    if is_in_socket(m, address):
         return load_rom(m, address)
-    place = in_ram(m, address)
-    return byte_at(m.memory, address) if place == NOT_BANKED else byte_at(m.banks, place)
+    return byte_at(m.memory, place_of(m, address))
 
 
 @hot
@@ -88,23 +95,30 @@ def rom_byte(m: Sideways, place: int) -> int:
 
 @hot
 def store(m: Sideways, address: int, value: int) -> None:
-    place = in_banks(m, address)
-    if place != NOT_BANKED:
-        set_byte(m.banks, place, value)
+    page_table.store(m, place_of(m, address), value)
 
 
+@hot
 def bank_at(m: Sideways, address: int) -> int:
     return NO_BANK if in_banks(m, address) == NOT_BANKED else m.rom_select
 
 
-def mark_index(m: Sideways, address: int) -> int:
-    place = in_banks(m, address)
-    return address if place == NOT_BANKED else BANKED_MARKS + place
+@hot
+def map_slot(m: Sideways) -> None:
+    offset = NOWHERE if has_rom(m) else place_of(m, START) - START
+    map_pages(m, START, END, offset, bank_at(m, START))
+
+
+@hot
+def map_fixed_pages(m: Sideways) -> None:
+    map_pages(m, 0, START, 0, NO_BANK)
+    map_pages(m, END, ADDRESS_BITS + 1, 0, NO_BANK)
+    map_pages(m, IO_START, IO_END, NOWHERE, NO_BANK)
 
 
 def socket_byte(m: Sockets, place: int) -> int:
     return byte_at(m.roms, place)
 
 
-WIRING = {banking.bank_at: bank_at, banking.mark_index: mark_index, banking.peek: load}
+WIRING = page_table.WIRING | {banking.peek: load}
 SOCKETS = {rom_byte: socket_byte}

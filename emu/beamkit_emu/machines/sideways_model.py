@@ -6,6 +6,7 @@ from typing import ClassVar, TypeVar
 import numpy as np
 
 from beamkit_asm.location import NO_BANK, Location
+from beamkit_emu.machines.page_table import BANKS
 from beamkit_emu.machines.sideways import (
     ADDRESSES,
     END,
@@ -29,6 +30,11 @@ S = TypeVar("S", bound=Sideways)
 
 class SidewaysModel(Model[S]):
     plain_end: ClassVar[int] = START
+
+    @property
+    def banks(self) -> Bytes:
+        """All the banked RAM. This is not a copy."""
+        return np.asarray(self.state.memory)[BANKS:]
 
     def fit_paged_roms(self, images: Mapping[int, bytes]) -> None:
         """By slot, on a board with sockets. A small ROM repeats through its slot."""
@@ -72,5 +78,5 @@ class SidewaysModel(Model[S]):
     def region_at(self, location: Location) -> Region:
         if location.bank in RAM_BANKS and location.address in ADDRESSES:
             place = (location.bank - FIRST_RAM_SLOT) * SLOT_SIZE
-            return self.bank_of(self.state.banks, place, ADDRESSES)
+            return self.bank_of(self.banks, place, ADDRESSES)
         return super().region_at(location)

@@ -32,7 +32,7 @@ class AddressSpace(Generic[S]):
 
     def __init__(self, state: S) -> None:
         self.state = state
-        self.memory: Bytes = np.asarray(state.memory)
+        self.memory: Bytes = np.asarray(state.memory)[:0x10000]  # banks may follow
         self.marks: Bytes = np.asarray(state.marks)
 
     def peek(self, address: int) -> int:

@@ -84,7 +84,7 @@ def start_line(chip: Teletext) -> None:
 
 @hot
 def take(chip: Teletext, byte: int, upper_half: int, lower_half: int) -> None:
-    """Begin a cell. Interlace shows both halves of a line, 0 and 1. Otherwise they are the same."""
+    """Begin a cell, of which two halves of lines, 0 or 1, are shown."""
     code = byte & 0x7F
     if code < SPACE:
         take_control_code(chip, code, upper_half, lower_half)

@@ -29,7 +29,8 @@ class Unemulated(IntEnum):
 
 class Video:
     clock: int  # the picture is drawn up to here
-    due: int
+    due: int  # vsync cannot change before this
+    line_due: int  # nor the line's number before this
     in_character: bool  # the CRTC has begun a character and not ended it
     byte: int  # that character's screen byte
     cursor_start: int
@@ -39,7 +40,7 @@ class Video:
     odd_frames: int  # how many have had the wrong length, each soon after the last
     last_odd_frame: int
     last_culprit: int
-    # A write to this part of RAM could change what is left of the current line.
+    # A write to this part of RAM could change what is shown before `due`.
     fetch_start: int
     fetch_end: int
     # The teletext chip's pixels on their way to the ULA, by the low bits of the clock they show on.

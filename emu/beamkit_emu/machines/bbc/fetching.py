@@ -11,6 +11,7 @@ from beamkit_emu.machines.bbc.board import RAM_END, SCREEN_SIZE_SHIFT, Board
 # Where a screen that runs off the top of RAM starts again, in pages, by the latch's two size bits.
 WRAP_PAGES = np.array([0x40, 0x60, 0x30, 0x58], np.uint8)
 TELETEXT_ADDRESSING = 0x2000
+RUN = 0x100
 
 
 @hot
@@ -21,6 +22,17 @@ def ram_address(m: Board, crtc_address: int) -> int:
     if address & RAM_END:
         address += byte_at(WRAP_PAGES, m.latch >> SCREEN_SIZE_SHIFT & 3) << 8
     return address & (RAM_END - 1)
+
+
+@hot
+def stride(crtc_address: int) -> int:
+    """In RAM, from one character to the next within a `RUN` of the CRTC's addresses."""
+    return 1 if crtc_address & TELETEXT_ADDRESSING else 8
+
+
+@hot
+def screen_byte(m: Board, crtc_address: int) -> int:
+    return byte_at(m.memory, pins.screen_offset(m) + ram_address(m, crtc_address))
 
 
 @hot

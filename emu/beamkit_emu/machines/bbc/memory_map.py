@@ -1,51 +1,65 @@
 """The Model B's bus: RAM, ROM, the three pages of I/O, and the 1 MHz clock stretching."""
 
+from beamkit_emu import idling
+from beamkit_emu.arrays import byte_at, set_byte
 from beamkit_emu.chips import crtc6845, via6522, video_ula
 from beamkit_emu.clock import sleep_until
 from beamkit_emu.compiler import cold, hot, pin
 from beamkit_emu.events import Kind, Logging, StallCause
 from beamkit_emu.machines import sideways
-from beamkit_emu.machines.bbc import peripherals, pins, tears, video
-from beamkit_emu.machines.bbc.board import RAM_END, Board, Unemulated
+from beamkit_emu.machines.bbc import peripherals, pins, polling, tears, video
+from beamkit_emu.machines.bbc.board import Board, Unemulated
+from beamkit_emu.machines.page_table import place_to_read, place_to_write
 from beamkit_emu.system import note_unemulated
-from beamkit_emu.tracing.checks import report_tear
+from beamkit_emu.tracing.checks import is_checking, report_tear
 from beamkit_emu.tracing.log import log_at, log_stall
 
-IO_START = 0xFC00  # FRED and JIM, the expansion bus
+IO_START = sideways.IO_START  # FRED and JIM, the expansion bus
 CRTC = 0xFE00  # SHEILA, the board's own chips
 SERIAL, SERIAL_DATA = 0xFE08, 0xFE09
 VIDEO_ULA = 0xFE20
 ROM_SELECT = 0xFE30
+ACCESS_CONTROL = 0xFE34  # on the Master
 SYSTEM_VIA = 0xFE40
 USER_VIA = 0xFE60
 DISC = 0xFE80
 ECONET = 0xFEA0
 ANALOGUE = 0xFEC0
 TUBE = 0xFEE0
-IO_END = 0xFF00
+IO_END = sideways.IO_END
 
 
 def read(m: Board, address: int) -> int:
     m.clock += 1
-    if m.clock >= m.next_event or IO_START <= address < IO_END:
+    place = place_to_read(m, address)
+    if m.clock >= m.next_event or place < 0:
         return slow_read(m, address)
-    return pins.load(m, address)
+    return byte_at(m.memory, place)
 
 
 def write(m: Board, address: int, value: int) -> None:
+    idling.note_write(m, address)
     m.clock += 1
-    ahead_of_beam = m.video.fetch_start <= address < m.video.fetch_end
-    if m.clock >= m.next_event or address >= RAM_END or ahead_of_beam:
+    place = place_to_write(m, address)
+    if m.clock >= m.next_event or place < 0 or video.is_ahead_of_beam(m, place):
         slow_write(m, address, value)
     else:
-        pins.store_low(m, address, value)
+        set_byte(m.memory, place, value)
 
 
 @cold
 def slow_read(m: Board, address: int) -> int:
+    is_io = IO_START <= address < IO_END
+    if not is_io and m.clock < m.next_event:
+        return pins.load(m, address)
     reach(m, is_stretched(m, address, False))
-    value = read_io(m, address) if IO_START <= address < IO_END else pins.load(m, address)
-    log_at(Logging.BUS, m, Kind.READ, address, value, 0)
+    if SYSTEM_VIA <= address < DISC:
+        polling.note_via_read(m, via_at(m, address), address & 0x0F)
+    elif is_io:
+        idling.disturb(m)
+    value = read_io(m, address) if is_io else pins.load(m, address)
+    if m.trace.logging >= Logging.BUS:
+        log_at(Logging.BUS, m, Kind.READ, address, value, 0)
     schedule_wake(m)
     return value
 
@@ -53,15 +67,37 @@ def slow_read(m: Board, address: int) -> int:
 @cold
 def slow_write(m: Board, address: int, value: int) -> None:
     reach(m, is_stretched(m, address, True))
-    video.catch_up(m)
-    log_at(Logging.BUS, m, Kind.WRITE, address, value, 0 if crtc6845.displaying(m.crtc) else 1)
-    if address < RAM_END:
-        pins.store_low(m, address, value)
-    elif IO_START <= address < IO_END:
+    is_for_video = reaches_video(m, address, value) or m.trace.logging >= Logging.BUS
+    if is_for_video:
+        video.run(m)
+    if m.trace.logging >= Logging.BUS:
+        log_at(Logging.BUS, m, Kind.WRITE, address, value, 0 if crtc6845.displaying(m.crtc) else 1)
+    if IO_START <= address < IO_END:
         write_io(m, address, value)
     else:
-        pins.store_high(m, address, value)
+        pins.store(m, address, value)
+    if ROM_SELECT <= address < SYSTEM_VIA:
+        pins.map_banks(m)
+    if is_for_video:
+        video.plan(m)
     schedule_wake(m)
+
+
+@hot
+def reaches_video(m: Board, address: int, value: int) -> bool:
+    """Whether the video must catch up before a write. Only its timing matters while unwatched."""
+    if not IO_START <= address < IO_END:
+        return video.is_ahead_of_beam(m, place_to_write(m, address))
+    if CRTC <= address < SERIAL:
+        return address & 1 != 0
+    is_watched = not m.monitor.is_unseen or is_checking(m)
+    if VIDEO_ULA <= address < ROM_SELECT:
+        return is_watched or address & 1 == 0
+    if SYSTEM_VIA <= address < USER_VIA:
+        register = address & 0x0F
+        sets_size = register == via6522.ORB and peripherals.picks_screen_size(m, value)
+        return sets_size or register == via6522.DDRB or register == via6522.PCR
+    return is_watched and ACCESS_CONTROL <= address < SYSTEM_VIA
 
 
 @pin
@@ -88,25 +124,25 @@ def runs_at_one_megahertz(address: int) -> bool:
     )
 
 
-@cold
+@hot
 def reach(m: Board, is_slow: bool) -> None:
     """Bring the chips up to the end of a bus cycle, which a slow chip stretches."""
+    # The access takes one whole 1 MHz cycle, and may have to wait for the next to start.
+    stall = 2 - (m.clock & 1) if is_slow else 0
     if is_slow:
-        # The access takes one whole 1 MHz cycle, and may have to wait for the next to start.
-        stall = 2 - (m.clock & 1)
         log_stall(m, StallCause.STRETCH, stall)
-        for _ in range(stall):
-            wake(m)  # clock by clock, so that an interrupt is logged when it is raised
-            m.clock += 1
-    wake(m)
+    end = m.clock + stall
+    # Clock by clock, so that an interrupt is logged when it is raised.
+    for clock in range(max(m.clock, m.next_event), end + 1):
+        m.clock = clock
+        wake(m)
+    m.clock = end
 
 
 @cold
 def wake(m: Board) -> None:
-    if m.clock < m.next_event:
-        return
     peripherals.pass_irq_to_cpu(m)
-    if m.clock >= m.video.due:
+    if m.clock >= video.next_event(m):
         video.catch_up(m)
     if m.clock >= m.keyboard_due:
         peripherals.update_keyboard(m)
@@ -119,7 +155,7 @@ def wake(m: Board) -> None:
 @cold
 def schedule_wake(m: Board) -> None:
     peripherals.update_requests(m)
-    sleep_until(m, min(peripherals.next_event(m), m.video.due))
+    sleep_until(m, min(peripherals.next_event(m), video.next_event(m)))
 
 
 @hot
@@ -132,7 +168,8 @@ def read_chip(m: Board, address: int) -> int:
     if SYSTEM_VIA <= address < DISC:
         via6522.catch_up(via_at(m, address), m.clock)
         value = via6522.read(via_at(m, address), address & 0x0F, m.clock)
-        peripherals.update_keyboard(m)
+        if address < USER_VIA:
+            peripherals.update_keyboard(m)
         return value
     if CRTC <= address < SERIAL:
         if address & 1 and m.crtc.selected >= crtc6845.LIGHT_PEN_HIGH and not m.crtc.was_strobed:
@@ -164,7 +201,6 @@ def write_chip(m: Board, address: int, value: int) -> None:
         m.rom_select = value & sideways.SLOT
     else:
         note_absent_chip(m, address)
-    video.plan(m)
 
 
 @hot
@@ -181,13 +217,15 @@ def write_crtc(m: Board, address: int, value: int) -> None:
 
 @hot
 def write_ula(m: Board, address: int, value: int) -> None:
-    can_tear = tears.can_tear(m)
-    before = tears.rest_of_line(m) if can_tear else 0
     if address & 1:
+        is_torn = tears.can_tear(m) and tears.shows_palette_write(m, value)
         video_ula.write_palette(m.ula, value)
     else:
+        can_tear = value != m.ula.control and tears.can_tear(m)
+        before = tears.rest_of_line(m) if can_tear else 0
         video_ula.write_control(m.ula, value)
-    if can_tear and tears.rest_of_line(m) != before:
+        is_torn = can_tear and tears.rest_of_line(m) != before
+    if is_torn:
         report_tear(m, address)
 
 
@@ -201,7 +239,9 @@ def write_via(m: Board, address: int, value: int) -> None:
         crtc6845.strobe_light_pen(m.crtc)  # the two share a wire, so a program can find the beam
     if register == via6522.ACR and value & via6522.LATCH_AND_SHIFT_MODES:
         note_unemulated(m, Unemulated.VIA_MODES.value)
-    if address < USER_VIA and (register == via6522.ORB or register == via6522.DDRB):
+    if address >= USER_VIA:
+        return
+    if register == via6522.ORB or register == via6522.DDRB:
         peripherals.update_latch(m)
     peripherals.update_keyboard(m)
     peripherals.update_sound(m)

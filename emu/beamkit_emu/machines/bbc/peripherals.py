@@ -5,7 +5,12 @@ from beamkit_emu.compiler import cold, hot
 from beamkit_emu.cpu.mos6502.registers import IRQ, NMI
 from beamkit_emu.events import Kind
 from beamkit_emu.machines.bbc import pins
-from beamkit_emu.machines.bbc.board import KEYBOARD_SCANS_ITSELF, SOUND_DISABLED, Board
+from beamkit_emu.machines.bbc.board import (
+    KEYBOARD_SCANS_ITSELF,
+    SCREEN_SIZE_SHIFT,
+    SOUND_DISABLED,
+    Board,
+)
 from beamkit_emu.state import NEVER
 from beamkit_emu.tracing.log import change_requests, log_hazard, log_repeats
 
@@ -19,6 +24,11 @@ def update_latch(m: Board) -> None:
     """Port B's low three bits pick one of the latch's outputs, and bit 3 is its new level."""
     port = via6522.port_b(m.system_via)
     m.latch = m.latch & ~(1 << (port & 7)) | (port >> 3 & 1) << (port & 7)
+
+
+@hot
+def picks_screen_size(m: Board, orb: int) -> bool:
+    return (orb | ~m.system_via.ddrb) & 6 == SCREEN_SIZE_SHIFT
 
 
 @hot
@@ -82,4 +92,9 @@ def next_event(m: Board) -> int:
     if m.cpu.inputs & IRQ != irq_line(m):
         return m.clock + 1
     timers = min(via6522.next_event(m.system_via), via6522.next_event(m.user_via))
-    return min(timers, m.keyboard_due, pins.other_chips_due(m))
+    return min(timers, other_chips_due(m))
+
+
+@hot
+def other_chips_due(m: Board) -> int:
+    return min(m.keyboard_due, pins.other_chips_due(m))

@@ -1,6 +1,5 @@
 """Where a machine that is built on the Model B's board differs. The defaults are the Model B's."""
 
-from beamkit_emu.arrays import byte_at, set_byte
 from beamkit_emu.compiler import pin
 from beamkit_emu.machines import sideways
 from beamkit_emu.machines.bbc.board import RAM_END, Board
@@ -14,19 +13,20 @@ def load(m: Board, address: int) -> int:
 
 
 @pin
-def store_low(m: Board, address: int, value: int) -> None:
-    set_byte(m.memory, address, value)
-
-
-@pin
-def store_high(m: Board, address: int, value: int) -> None:
-    """From `RAM_END` up."""
+def store(m: Board, address: int, value: int) -> None:
     sideways.store(m, address, value)
 
 
 @pin
-def screen_byte(m: Board, address: int) -> int:
-    return byte_at(m.memory, address)
+def map_banks(m: Board) -> None:
+    """Bring the page table into line with the latches."""
+    sideways.map_slot(m)
+
+
+@pin
+def screen_offset(m: Board) -> int:
+    """Where in `memory` the video's RAM starts."""
+    return 0
 
 
 @pin

@@ -3,9 +3,9 @@
 from beamkit_emu.chips import crtc6845, video_ula
 from beamkit_emu.chips.saa5050 import decoder
 from beamkit_emu.compiler import cold, hot
-from beamkit_emu.machines.bbc import pins, teletext, video
+from beamkit_emu.machines.bbc import teletext, video
 from beamkit_emu.machines.bbc.board import Board
-from beamkit_emu.machines.bbc.fetching import ram_address
+from beamkit_emu.machines.bbc.fetching import screen_byte
 from beamkit_emu.tracing.checks import hash_with, is_checking
 
 
@@ -14,10 +14,28 @@ def can_tear(m: Board) -> bool:
     return is_checking(m) and m.crtc.column > 0 and crtc6845.displaying(m.crtc)
 
 
+@hot
+def characters_left(m: Board) -> int:
+    return m.crtc.registers[crtc6845.HORIZONTAL_DISPLAYED] - m.crtc.column
+
+
+@cold
+def shows_palette_write(m: Board, value: int) -> bool:
+    """Whether it would change a pixel that the line has yet to show."""
+    is_blank = crtc6845.raster_address(m.crtc) & video.BLANK_RASTERS
+    if is_blank or m.ula.control & video_ula.TELETEXT or not video_ula.changes_colour(m.ula, value):
+        return False
+    for ahead in range(characters_left(m)):
+        byte = screen_byte(m, m.crtc.address + ahead)
+        if video_ula.entries_used(m.ula, byte) >> (value >> 4) & 1:
+            return True
+    return False
+
+
 @cold
 def rest_of_line(m: Board) -> int:
     """A digest of the pixels that the line has yet to show."""
-    characters = m.crtc.registers[crtc6845.HORIZONTAL_DISPLAYED] - m.crtc.column
+    characters = characters_left(m)
     if m.ula.control & video_ula.TELETEXT:
         digest = teletext_digest(m, characters + teletext.lag(m))
     else:
@@ -41,7 +59,7 @@ def bitmap_digest(m: Board, characters: int) -> int:
     if crtc6845.raster_address(crtc) & video.BLANK_RASTERS:
         return digest
     for ahead in range(characters):
-        byte = pins.screen_byte(m, ram_address(m, crtc.address + ahead))
+        byte = screen_byte(m, crtc.address + ahead)
         for half in range(video_ula.clocks_per_byte(m.ula) if byte != last else 0):
             digest = hash_with(digest, video_ula.shift_out(m.ula, byte, half))
         last = byte

@@ -7,9 +7,8 @@ from beamkit_emu.arrays import item_at, set_item
 from beamkit_emu.chips import crtc6845, monitor, video_ula
 from beamkit_emu.chips.saa5050 import decoder
 from beamkit_emu.compiler import cold, hot
-from beamkit_emu.machines.bbc import pins
 from beamkit_emu.machines.bbc.board import DOTS_KEPT, Board
-from beamkit_emu.machines.bbc.fetching import TELETEXT_ADDRESSING, look_for_cursor, ram_address
+from beamkit_emu.machines.bbc.fetching import TELETEXT_ADDRESSING, look_for_cursor, screen_byte
 
 DELAY = 6  # clocks from a byte's fetch to its dots
 
@@ -22,9 +21,13 @@ def lag(m: Board) -> int:
 
 @hot
 def byte_ahead(m: Board, characters: int) -> int:
+    return latched(m, m.crtc.address + characters - lag(m))
+
+
+@hot
+def latched(m: Board, address: int) -> int:
     """The latch is held clear unless the CRTC's address is one of teletext's."""
-    address = m.crtc.address + characters - lag(m)
-    return pins.screen_byte(m, ram_address(m, address)) if address & TELETEXT_ADDRESSING else 0
+    return screen_byte(m, address) if address & TELETEXT_ADDRESSING else 0
 
 
 @cold
@@ -39,19 +42,33 @@ def feed(m: Board, since: int, until: int) -> None:
     if m.ula.control & video_ula.TELETEXT:
         look_for_cursor(m, since, until, lag(m))
         start, end, origin = monitor.expose(m.monitor, max(since, video.dots_start), until)
-    upper_half, lower_half = 0, 1
-    if not crtc6845.video_is_interlaced(m.crtc):
-        upper_half = lower_half = m.crtc.raster & 1
-    for clock in range(since, until):
-        half = (clock + 1) & 1
-        if half == 0:
-            decoder.take(chip, byte_ahead(m, (clock - since) >> slow), upper_half, lower_half)
-        upper = decoder.pixels(chip, chip.upper_dots, half)
-        difference = upper ^ decoder.pixels(chip, chip.lower_dots, half)
-        both_fields = upper | difference << monitor.OTHER_FIELD_SHIFT
-        set_item(video.dots, (clock + delay) & (DOTS_KEPT - 1), both_fields)
-        if start <= clock < end:
-            show(m, clock, origin)
+        show(m, start, min(end, since + delay), origin)
+    # Each byte is taken on an odd clock, so the first may have been taken already.
+    address, (upper, lower) = m.crtc.address - lag(m), halves_shown(m)
+    cells = m.monitor.fields[m.monitor.drawing].cells
+    for clock in range((since - 1) | 1, until, 2):
+        if clock >= since:
+            decoder.take(chip, latched(m, address + ((clock - since) >> slow)), upper, lower)
+        for half in range(2):
+            if since <= clock + half < until:
+                due, dots = clock + half + delay, both_fields(chip, half)
+                set_item(video.dots, due & (DOTS_KEPT - 1), dots)
+                if start <= due < end:
+                    set_item(cells, origin + due, dots)
+
+
+@hot
+def halves_shown(m: Board) -> tuple[int, int]:
+    """Interlace shows both halves of a line, 0 and 1. Otherwise they are the same."""
+    half = m.crtc.raster & 1
+    return (0, 1) if crtc6845.video_is_interlaced(m.crtc) else (half, half)
+
+
+@hot
+def both_fields(chip: decoder.Teletext, half: int) -> int:
+    upper = decoder.pixels(chip, chip.upper_dots, half)
+    difference = upper ^ decoder.pixels(chip, chip.lower_dots, half)
+    return upper | difference << monitor.OTHER_FIELD_SHIFT
 
 
 @cold
@@ -59,11 +76,11 @@ def drain(m: Board, since: int, until: int) -> None:
     """Show what is still on its way when the CRTC's display has ended."""
     since, until = max(since, m.video.dots_start), min(until, m.video.dots_end)
     start, end, origin = monitor.expose(m.monitor, since, until)
-    for clock in range(start, end):
-        show(m, clock, origin)
+    show(m, start, end, origin)
 
 
 @hot
-def show(m: Board, clock: int, origin: int) -> None:
+def show(m: Board, start: int, end: int, origin: int) -> None:
     cells = m.monitor.fields[m.monitor.drawing].cells
-    set_item(cells, origin + clock, item_at(m.video.dots, clock & (DOTS_KEPT - 1)))
+    for clock in range(start, end):
+        set_item(cells, origin + clock, item_at(m.video.dots, clock & (DOTS_KEPT - 1)))

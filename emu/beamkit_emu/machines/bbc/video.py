@@ -1,9 +1,10 @@
 """The video path: the CRTC addresses RAM, the ULA makes pixels of it and the monitor places them.
 
-It sleeps for up to a line, and catches up before anything that it depends on changes.
+It sleeps until vsync may change, or while it draws for a row of characters at most. It catches up
+before anything that it depends on changes.
 """
 
-from beamkit_emu.arrays import item_at, set_item
+from beamkit_emu.arrays import byte_at, item_at, set_item
 from beamkit_emu.chips import crtc6845, monitor, via6522, video_ula
 from beamkit_emu.chips.saa5050 import decoder
 from beamkit_emu.clock import end_frame
@@ -12,19 +13,40 @@ from beamkit_emu.events import Kind
 from beamkit_emu.machines.bbc import pins, teletext
 from beamkit_emu.machines.bbc.board import RAM_END, Board
 from beamkit_emu.machines.bbc.fetching import (
+    RUN,
     TELETEXT_ADDRESSING,
     half_at,
     look_for_cursor,
     ram_address,
+    stride,
 )
 from beamkit_emu.tracing.log import log_hazard_of
 
 ODD_FRAMES_OF_SET_UP = 3
+MOST_ROWS = 128
 BLANK_RASTERS = 0x08  # this raster address line makes the gaps between the rows of modes 3 and 6
 
 
-@cold
+@hot
+def next_event(m: Board) -> int:
+    """Each event in the log says which line it was on."""
+    return m.video.line_due if m.trace.logging else m.video.due
+
+
+@hot
+def is_ahead_of_beam(m: Board, place: int) -> bool:
+    """Of a place in `memory`. Each bank counts as the RAM that is shown, to be on the safe side."""
+    return m.video.fetch_start <= place & (RAM_END - 1) < m.video.fetch_end
+
+
+@hot
 def catch_up(m: Board) -> None:
+    run(m)
+    plan(m)
+
+
+@cold
+def run(m: Board) -> None:
     video = m.video
     while True:
         between_characters = half_at(m, video.clock) == 0
@@ -35,11 +57,50 @@ def catch_up(m: Board) -> None:
                 change_vsync(m)
         if video.clock >= m.clock:
             break
-        if between_characters:
-            run_characters(m)
-        else:
+        if not between_characters:
             draw(m, video.clock + 1)
-    plan(m)
+        elif has_plain_line(m):
+            run_plain_line(m)
+        else:
+            run_characters(m)
+
+
+@hot
+def has_plain_line(m: Board) -> bool:
+    characters = m.crtc.registers[crtc6845.HORIZONTAL_TOTAL] + 1
+    is_over = m.video.clock + characters * video_ula.clocks_per_byte(m.ula) <= m.clock
+    return is_over and crtc6845.starts_plain_line(m.crtc) and not is_cursor_due(m)
+
+
+@hot
+def run_plain_line(m: Board) -> None:
+    """The same as `run_characters` all along it, but with no comparison that cannot hit."""
+    crtc = m.crtc
+    total = crtc.registers[crtc6845.HORIZONTAL_TOTAL]
+    crtc6845.compare_plain_line(crtc)
+    run_to_column(m, crtc6845.display_skew(crtc))
+    run_to_column(m, crtc6845.display_end(crtc))
+    run_to_column(m, crtc.registers[crtc6845.HSYNC_POSITION])
+    compare_hsync(m)
+    run_to_column(m, total + 1)
+    crtc.column = total
+    m.video.in_character = True
+
+
+@hot
+def run_to_column(m: Board, column: int) -> None:
+    characters = column - m.crtc.column
+    if characters > 0:
+        draw(m, m.video.clock + characters * video_ula.clocks_per_byte(m.ula))
+        crtc6845.skip(m.crtc, characters)
+
+
+@hot
+def compare_hsync(m: Board) -> None:
+    characters = crtc6845.hsync_characters(m.crtc)
+    if characters:
+        monitor.hsync(m.monitor, m.video.clock, characters * video_ula.clocks_per_byte(m.ula))
+        m.video.after_hsync = True
 
 
 @hot
@@ -47,11 +108,8 @@ def run_characters(m: Board) -> None:
     """Begin a character, and run on through those after it on which the CRTC only counts."""
     crtc, video = m.crtc, m.video
     crtc6845.compare(crtc)
-    width = video_ula.clocks_per_byte(m.ula)
-    if crtc6845.hsync_characters(crtc):
-        monitor.hsync(m.monitor, video.clock, crtc6845.hsync_characters(crtc) * width)
-        video.after_hsync = True
-    start = video.clock
+    compare_hsync(m)
+    start, width = video.clock, video_ula.clocks_per_byte(m.ula)
     end = min(m.clock, start + crtc6845.steady_characters(crtc) * width)
     video.in_character = True
     draw(m, end)
@@ -126,9 +184,14 @@ def draw(m: Board, until: int) -> None:
             teletext.feed(m, m.video.clock, until)
     elif is_teletext and m.video.clock < m.video.dots_end:
         teletext.drain(m, m.video.clock, until)
-    if m.video.clock < m.video.cursor_start + 2 * video_ula.CURSOR_CHARACTERS:
+    if is_cursor_due(m):
         draw_cursor(m, m.video.clock, until)
     m.video.clock = until
+
+
+@hot
+def is_cursor_due(m: Board) -> bool:
+    return m.video.clock < m.video.cursor_start + 2 * video_ula.CURSOR_CHARACTERS
 
 
 @cold
@@ -137,16 +200,30 @@ def draw_bytes(m: Board, since: int, until: int) -> None:
     slow = video_ula.clocks_per_byte(m.ula) - 1
     look_for_cursor(m, since, until, 0)
     start, end, origin = monitor.expose(m.monitor, since, until)
-    if crtc6845.raster_address(crtc) & BLANK_RASTERS:
+    if crtc6845.raster_address(crtc) & BLANK_RASTERS or start >= end:
         return
-    cells = m.monitor.fields[m.monitor.drawing].cells
-    byte = video.byte
-    for clock in range(start, end):
-        half = half_at(m, clock)
-        if half == 0:
-            byte = pins.screen_byte(m, ram_address(m, crtc.address + ((clock - since) >> slow)))
-        set_item(cells, origin + clock, video_ula.pixels(m.ula, byte, half))
-    video.byte = byte
+    if half_at(m, start):
+        cells = m.monitor.fields[m.monitor.drawing].cells
+        set_item(cells, origin + start, video_ula.pixels(m.ula, video.byte, 1))
+        start += 1
+    while start < end:
+        address = crtc.address + ((start - since) >> slow)
+        stop = min(end, start + ((RUN - address % RUN) << slow))
+        draw_run(m, address, origin + start, origin + stop)
+        start = stop
+
+
+@hot
+def draw_run(m: Board, address: int, cell: int, end: int) -> None:
+    cells, slow = m.monitor.fields[m.monitor.drawing].cells, video_ula.clocks_per_byte(m.ula) - 1
+    place, step, byte = pins.screen_offset(m) + ram_address(m, address), stride(address), 0
+    while cell < end:
+        byte = byte_at(m.memory, place)
+        set_item(cells, cell, video_ula.pixels(m.ula, byte, 0))
+        if slow and cell + 1 < end:
+            set_item(cells, cell + 1, video_ula.pixels(m.ula, byte, 1))
+        cell, place = cell + 1 + slow, place + step
+    m.video.byte = byte
 
 
 @cold
@@ -165,16 +242,33 @@ def draw_cursor(m: Board, since: int, until: int) -> None:
 def plan(m: Board) -> None:
     """Work out how long the video can sleep, and which writes to RAM must wake it."""
     crtc, video = m.crtc, m.video
-    width = video_ula.clocks_per_byte(m.ula)
-    characters = crtc6845.characters_left_in_line(crtc)
-    video.due = video.clock + characters * width - half_at(m, video.clock)
+    is_fetching = crtc.vertical_display and not m.monitor.is_unseen
+    video.line_due = after_characters(m, crtc6845.characters_left_in_line(crtc))
+    lines = crtc6845.steady_lines(crtc, 0 if is_fetching else MOST_ROWS)
+    line_clocks = (crtc.registers[crtc6845.HORIZONTAL_TOTAL] + 1) * video_ula.clocks_per_byte(m.ula)
+    flies_back = max(video.line_due, m.monitor.field_start + monitor.LONGEST_FIELD)
+    video.due = min(video.line_due + lines * line_clocks, flies_back)
     if crtc6845.vsync_wants_to_change(crtc):
-        video.due = video.clock + 1
-    stride, lag = (1, teletext.lag(m)) if crtc.address & TELETEXT_ADDRESSING else (8, 0)
-    first, last = ram_address(m, crtc.address - lag), ram_address(m, crtc.address + characters)
-    if not crtc.vertical_display or m.monitor.is_unseen:
-        video.fetch_start, video.fetch_end = 0, 0
-    elif last - first == stride * (characters + lag):
-        video.fetch_start, video.fetch_end = first, last
-    else:  # the line wraps
-        video.fetch_start, video.fetch_end = 0, RAM_END
+        at_vsync = after_characters(m, crtc6845.characters_to_vsync(crtc))
+        video.due = min(video.line_due, max(at_vsync, video.clock + 1))
+        video.line_due = video.clock + 1
+    video.fetch_start, video.fetch_end = row_in_ram(m) if is_fetching else (0, 0)
+
+
+@hot
+def after_characters(m: Board, characters: int) -> int:
+    """A switch to the fast clock may have cut short the character that is under way."""
+    half, width = half_at(m, m.video.clock), video_ula.clocks_per_byte(m.ula)
+    return m.video.clock + (characters - (m.video.in_character and not half)) * width - half
+
+
+@hot
+def row_in_ram(m: Board) -> tuple[int, int]:
+    """A span that holds all that the CRTC may yet fetch for its row of characters."""
+    if crtc6845.has_overrun(m.crtc):
+        return 0, RAM_END
+    start, characters = m.crtc.row_address, crtc6845.display_end(m.crtc)
+    first, last = ram_address(m, start), ram_address(m, start + characters)
+    if last - first == characters * stride(start):
+        return first & ~7, last | 7
+    return min(first, last - 8 * characters) & ~7, RAM_END  # the row wraps

@@ -4,14 +4,14 @@ from beamkit_emu.chips import sn76489, via6522
 from beamkit_emu.compiler import entry_point, hot, pin
 from beamkit_emu.cpu.mos6502 import bus, core
 from beamkit_emu.machines import sideways
-from beamkit_emu.machines.bbc import memory_map, peripherals, video
+from beamkit_emu.machines.bbc import memory_map, peripherals, pins, polling, video
 from beamkit_emu.machines.bbc.board import Board
 from beamkit_emu.tracing.mos6502 import TRACING
 
 WIRING = TRACING | sideways.WIRING | {bus.read: memory_map.read, bus.write: memory_map.write}
 
 
-@entry_point("the BBC Micro", WIRING)
+@entry_point("the BBC Micro", WIRING | polling.WIRING)
 def run(m: Board) -> None:
     run_board(m)
 
@@ -23,7 +23,11 @@ def run_cpu(m: Board) -> None:
 
 @hot
 def run_board(m: Board) -> None:
-    peripherals.update_keyboard(m)  # Python may have pressed a key
+    # Python may have pressed a key, or written to a chip.
+    sideways.map_fixed_pages(m)
+    pins.map_banks(m)
+    peripherals.update_keyboard(m)
+    video.plan(m)
     memory_map.schedule_wake(m)
     run_cpu(m)
     # Leave every chip up to date, for Python to look at or change.

@@ -1,5 +1,6 @@
 """The Electron's bus: ROM at 2 MHz, and all else at 1 MHz, with RAM shared with the display."""
 
+from beamkit_asm.location import NO_BANK
 from beamkit_emu.arrays import byte_at, set_byte
 from beamkit_emu.chips.electron_ula import beam, registers, tone
 from beamkit_emu.chips.electron_ula.state import (
@@ -25,6 +26,7 @@ from beamkit_emu.machines.electron.board import (
     Board,
     Unemulated,
 )
+from beamkit_emu.machines.page_table import NOWHERE, map_pages, place_to_read
 from beamkit_emu.system import note_unemulated
 from beamkit_emu.tracing.checks import report_tear
 from beamkit_emu.tracing.log import change_requests, log_at, log_repeats, log_stall
@@ -34,6 +36,15 @@ def read(m: Board, address: int) -> int:
     if address < RAM_END:
         take_slow_cycle(m)
         return byte_at(m.memory, address) if m.clock < m.ram_event else slow_read(m, address)
+    place = place_to_read(m, address)
+    if place < 0:
+        return read_unmapped(m, address)
+    m.clock += 1
+    return byte_at(m.memory, place) if m.clock < m.next_event else slow_read(m, address)
+
+
+@cold
+def read_unmapped(m: Board, address: int) -> int:
     take_cycle(m, address)
     if m.clock < m.next_event and address < IO_START and not is_keyboard(m, address):
         return sideways.load(m, address)
@@ -51,6 +62,14 @@ def write(m: Board, address: int, value: int) -> None:
 @hot
 def is_keyboard(m: Board, address: int) -> bool:
     return RAM_END <= address < OS_ROM and registers.keyboard_is_paged(m.ula)
+
+
+@hot
+def map_slot(m: Board) -> None:
+    if registers.keyboard_is_paged(m.ula):
+        map_pages(m, RAM_END, OS_ROM, NOWHERE, NO_BANK)
+    else:
+        sideways.map_slot(m)
 
 
 @hot
@@ -131,7 +150,10 @@ def slow_read(m: Board, address: int) -> int:
 def slow_write(m: Board, address: int, value: int) -> None:
     reach(m, address)
     log_at(Logging.BUS, m, Kind.WRITE, address, value, 0 if video.is_in_picture(m) else 1)
+    page = m.rom_select
     store(m, address, value)
+    if m.rom_select != page:
+        map_slot(m)
     schedule_wake(m)
 
 

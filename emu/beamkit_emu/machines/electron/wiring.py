@@ -14,6 +14,8 @@ WIRING = TRACING | sideways.WIRING | sideways.SOCKETS | {pins.read: bus.read, pi
 
 @entry_point("the Electron", WIRING)
 def run(m: Board) -> None:
+    sideways.map_fixed_pages(m)
+    bus.map_slot(m)
     bus.schedule_wake(m)
     core.run(m)
     video.draw_up_to(m, m.clock)  # for Python to look at or change

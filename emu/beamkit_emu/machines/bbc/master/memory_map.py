@@ -25,7 +25,7 @@ DRIVE_CONTROL = 0xFE24
 DISC_CONTROLLER = 0xFE28
 DISC_CONTROLLER_END = 0xFE2C
 ROM_SELECT = 0xFE30
-ACCESS_CONTROL = 0xFE34
+ACCESS_CONTROL = memory_map.ACCESS_CONTROL
 ECONET_NMI = 0xFE38
 
 SECOND_SIDE, SINGLE_DENSITY, RUNNING = 0x10, 0x20, 0x04  # in the drive's latch
@@ -58,7 +58,7 @@ def reads_as_on_model_b(m: MasterBoard, address: int) -> bool:
 
 def read_io(m: MasterBoard, address: int) -> int:
     if reads_as_on_model_b(m, address):
-        if clock_chip.is_driving_bus(m):
+        if SYSTEM_VIA <= address < memory_map.USER_VIA and clock_chip.is_driving_bus(m):
             m.system_via.input_a = mc146818.read(m.rtc)
         return memory_map.read_chip(m, address)
     if m.access_control & paging.ROM_OVER_IO or ROM_SELECT <= address < ECONET_NMI:

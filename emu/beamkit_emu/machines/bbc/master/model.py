@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import ClassVar
 
-import numpy as np
-
 from beamkit_asm.location import NO_BANK, Location
 from beamkit_emu.chips import adc7002, mc146818, wd1770
 from beamkit_emu.chips.floppy import Floppy
@@ -24,7 +22,7 @@ from beamkit_emu.state import NEVER, Bytes
 BLOCK = 0x1000  # no less than this is ever paged
 NO_INSTRUCTION = 0  # Python sees memory as code outside the VDU driver does
 
-# Each bank's number and addresses, and its place in `MasterBoard.banks`.
+# Each bank's number and addresses, and its place in `Master.banks`.
 _BANKS = (
     (paging.COVERING_BANK, range(paging.SHADOW_START, RAM_END), paging.SHADOW_START),
     (paging.COVERING_BANK, range(OS_ROM, paging.DRIVER_END), paging.FILING_AT),
@@ -129,7 +127,7 @@ class Master(BbcMicro):
     def region_at(self, location: Location) -> Region:
         for bank, addresses, place in _BANKS:
             if bank == location.bank and location.address in addresses:
-                return self.bank_of(self.state.banks, place, addresses)
+                return self.bank_of(self.banks, place, addresses)
         return super().region_at(location)
 
     def is_rom(self, address: int) -> bool:
@@ -148,7 +146,7 @@ class Master(BbcMicro):
         for address in self._block_starts(start, end):
             length, place = min(end - address, BLOCK - address % BLOCK), self._in_banks(address)
             if place != NOT_BANKED:
-                parts.append(np.asarray(self.state.banks)[place:][:length])
+                parts.append(self.banks[place:][:length])
             elif address in sideways.ADDRESSES:
                 parts.append(self.selected_slot()[address - RAM_END :][:length])
             else:

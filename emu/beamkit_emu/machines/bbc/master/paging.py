@@ -1,20 +1,20 @@
 """The Master's memory, and the two latches that page it: ROMSEL and ACCCON.
 
-`memory` holds main RAM and the ROM. The other RAM is in `banks`, and nothing is ever copied.
+`memory` holds main RAM and the ROM, and then the banks of other RAM. Nothing is ever copied.
 """
 
 from typing import Annotated
 
 from beamkit_asm.location import ADDRESS_BITS, NO_BANK
 from beamkit_emu.arrays import byte_at, set_byte
-from beamkit_emu.banking import BANKED_MARKS
 from beamkit_emu.chips.adc7002 import Adc
 from beamkit_emu.chips.floppy import Floppy
 from beamkit_emu.chips.mc146818 import Rtc
 from beamkit_emu.chips.wd1770 import Wd1770
 from beamkit_emu.compiler import cold, hot
-from beamkit_emu.machines import sideways
+from beamkit_emu.machines import page_table, sideways
 from beamkit_emu.machines.bbc.board import OS_ROM, RAM_END, Board
+from beamkit_emu.machines.page_table import BANKS, NOWHERE
 from beamkit_emu.machines.sideways import NOT_BANKED, SLOT
 from beamkit_emu.state import Bytes
 
@@ -29,8 +29,8 @@ SHADOW_START = 0x3000
 PRIVATE_RAM_END = 0x9000
 DRIVER_END = 0xE000  # from `OS_ROM` to here is the VDU driver, or the filing systems' RAM
 
-# In `banks`. The private RAM (ANDY) and the filing systems' (HAZEL) are under the shadow screen
-# (LYNNE), where the video shows them if its start is set that low.
+# Among the banks. The private RAM (ANDY) and the filing systems' (HAZEL) are under the shadow
+# screen (LYNNE), where the video shows them if its start is set that low.
 PRIVATE_AT, FILING_AT, SIDEWAYS_AT = 0x0000, 0x1000, 0x8000
 BANKS_SIZE = SIDEWAYS_AT + sideways.RAM_SIZE
 
@@ -42,9 +42,8 @@ ACCCON_SOURCE = 7  # in `System.requests`
 
 class MasterBoard(Board):
     access_control: int
-    plain_end: int  # below this, the latches can make no difference
-    marks: Annotated[Bytes, BANKED_MARKS + BANKS_SIZE]
-    banks: Annotated[Bytes, BANKS_SIZE]
+    memory: Annotated[Bytes, BANKS + BANKS_SIZE]
+    marks: Annotated[Bytes, BANKS + BANKS_SIZE]
     rtc: Rtc
     adc: Adc
     wd1770: Wd1770
@@ -55,14 +54,13 @@ class MasterBoard(Board):
 @hot
 def set_access_control(m: MasterBoard, value: int) -> None:
     m.access_control = value
-    m.plain_end = SHADOW_START if value & (SHADOW_FOR_DRIVER | SHADOW_FOR_ALL) else RAM_END
     m.other_requests &= ~(1 << ACCCON_SOURCE)
     m.other_requests |= 1 << ACCCON_SOURCE if value & INTERRUPT else 0
 
 
 @hot
 def in_banks(m: MasterBoard, address: int, instruction: int) -> int:
-    """Where in `banks` the instruction at an address finds another address, if it does."""
+    """Where among the banks the instruction at an address finds another address, if it does."""
     control = m.access_control
     if address < RAM_END:
         is_driver = OS_ROM <= instruction & ADDRESS_BITS < DRIVER_END and not control & FILING_RAM
@@ -80,7 +78,7 @@ def in_banks(m: MasterBoard, address: int, instruction: int) -> int:
 @hot
 def bank_at(m: MasterBoard, address: int) -> int:
     """As code at the address finds it, so never as the VDU driver does."""
-    if address < m.plain_end or in_banks(m, address, address) == NOT_BANKED:
+    if in_banks(m, address, address) == NOT_BANKED:
         return NO_BANK
     if not RAM_END <= address < OS_ROM:
         return COVERING_BANK
@@ -88,10 +86,33 @@ def bank_at(m: MasterBoard, address: int) -> int:
     return PRIVATE_RAM if is_private else m.rom_select & SLOT
 
 
+@cold
+def place_of(m: MasterBoard, address: int, instruction: int) -> int:
+    """In `memory`."""
+    place = in_banks(m, address, instruction)
+    return address if place == NOT_BANKED else BANKS + place
+
+
+def map_banks(m: MasterBoard) -> None:
+    map_bank(m, SHADOW_START, RAM_END)
+    map_bank(m, RAM_END, PRIVATE_RAM_END)
+    map_bank(m, PRIVATE_RAM_END, OS_ROM)
+    map_bank(m, OS_ROM, DRIVER_END)
+
+
+@cold
+def map_bank(m: MasterBoard, start: int, end: int) -> None:
+    """The table cannot hold RAM that differs for the VDU driver."""
+    place = place_of(m, start, start)
+    is_direct = place == place_of(m, start, OS_ROM) and not sideways.is_in_socket(m, place)
+    page_table.map_pages(m, start, end, place - start if is_direct else NOWHERE, bank_at(m, start))
+
+
 @hot
 def mark_index_for(m: MasterBoard, address: int, instruction: int) -> int:
-    place = NOT_BANKED if address < m.plain_end else in_banks(m, address, instruction)
-    return address if place == NOT_BANKED else BANKED_MARKS + place
+    if page_table.place_to_read(m, address) < 0 and address < RAM_END:
+        return place_of(m, address, instruction)
+    return page_table.mark_index(m, address)
 
 
 def mark_index(m: MasterBoard, address: int) -> int:
@@ -106,39 +127,20 @@ def mark_code(m: MasterBoard, address: int, mark: int) -> None:
     set_byte(m.marks, mark_index_for(m, address, address), mark)
 
 
+@cold
 def load(m: MasterBoard, address: int) -> int:
-    return byte_at(m.memory, address) if address < m.plain_end else load_paged(m, address)
+    place = place_of(m, address, m.instruction)
+    if sideways.is_in_socket(m, place):
+        return sideways.load_rom(m, address)
+    return byte_at(m.memory, place)
 
 
-def store_low(m: MasterBoard, address: int, value: int) -> None:
-    if address < m.plain_end:
-        set_byte(m.memory, address, value)
-    else:
-        store_paged(m, address, value)
+def store(m: MasterBoard, address: int, value: int) -> None:
+    page_table.store(m, place_of(m, address, m.instruction), value)
 
 
-@cold
-def load_paged(m: MasterBoard, address: int) -> int:
-    place = in_banks(m, address, m.instruction)
-    if place != NOT_BANKED:
-        return byte_at(m.banks, place)
-    is_in_socket = RAM_END <= address < OS_ROM and sideways.has_rom(m)
-    return sideways.load_rom(m, address) if is_in_socket else byte_at(m.memory, address)
-
-
-@cold
-def store_paged(m: MasterBoard, address: int, value: int) -> None:
-    place = in_banks(m, address, m.instruction)
-    if place != NOT_BANKED:
-        set_byte(m.banks, place, value)
-    elif address < RAM_END:
-        set_byte(m.memory, address, value)
-
-
-def screen_byte(m: MasterBoard, address: int) -> int:
-    if m.access_control & SHADOW_SHOWN:
-        return byte_at(m.banks, address)
-    return byte_at(m.memory, address)
+def screen_offset(m: MasterBoard) -> int:
+    return BANKS if m.access_control & SHADOW_SHOWN else 0
 
 
 def teletext_page(m: MasterBoard, crtc_address: int) -> int:

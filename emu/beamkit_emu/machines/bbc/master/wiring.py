@@ -7,7 +7,7 @@ from beamkit_emu.cpu.mos6502 import bus, core
 from beamkit_emu.cpu.mos6502.control import jam
 from beamkit_emu.machines import sideways
 from beamkit_emu.machines.bbc import memory_map as model_b
-from beamkit_emu.machines.bbc import pins
+from beamkit_emu.machines.bbc import pins, polling
 from beamkit_emu.machines.bbc import wiring as model_b_wiring
 from beamkit_emu.machines.bbc.board import RAM_END
 from beamkit_emu.machines.bbc.master import memory_map, paging
@@ -33,15 +33,14 @@ WIRING = (
         bus.is_cmos: bus.always,
         bus.is_65c12: bus.always,
         core.execute: execute,
-        banking.bank_at: paging.bank_at,
         banking.mark_index: paging.mark_index,
         banking.peek: paging.load,
         banking.code_mark: paging.code_mark,
         banking.mark_code: paging.mark_code,
         pins.load: paging.load,
-        pins.store_low: paging.store_low,
-        pins.store_high: paging.store_paged,
-        pins.screen_byte: paging.screen_byte,
+        pins.store: paging.store,
+        pins.map_banks: paging.map_banks,
+        pins.screen_offset: paging.screen_offset,
         pins.teletext_page: paging.teletext_page,
         pins.wake_other_chips: memory_map.wake_other_chips,
         pins.other_chips_due: memory_map.other_chips_due,
@@ -52,6 +51,6 @@ WIRING = (
 )
 
 
-@entry_point("the BBC Master", WIRING)
+@entry_point("the BBC Master", WIRING | polling.WIRING)
 def run(m: MasterBoard) -> None:
     model_b_wiring.run_board(m)

@@ -4,6 +4,7 @@ from beamkit_emu.chips import tube_ula
 from beamkit_emu.compiler import hot, pin
 from beamkit_emu.cpu import trace_pins
 from beamkit_emu.cpu.mos6502 import core
+from beamkit_emu.machines.bbc import video
 from beamkit_emu.machines.bbc.board import Board
 from beamkit_emu.machines.bbc.memory_map import TUBE
 from beamkit_emu.machines.bbc.tube import parasite
@@ -63,6 +64,8 @@ def follow_interrupt(m: HostBoard) -> None:
 def share_beam(m: HostBoard) -> None:
     """So that the parasite's events have a frame and a line. It may be a few clocks behind."""
     other = m.parasite
+    if m.clock >= m.video.line_due:
+        video.catch_up(m)
     other.frame, other.line = m.frame, m.line
     other.line_start = min(other.clock, m.line_start * PARASITE_MHZ // HOST_MHZ)
 
@@ -75,7 +78,8 @@ def run_both(m: HostBoard) -> None:
             if m.clock >= m.limits.deadline:
                 break
             core.step(m)
-            share_beam(m)
+            if other.trace.logging:
+                share_beam(m)
         elif other.clock >= other.limits.deadline:
             break
         elif other.ula.flags & tube_ula.RESETS_PARASITE:

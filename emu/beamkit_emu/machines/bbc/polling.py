@@ -1,0 +1,39 @@
+"""What `beamkit_emu.idling` needs to know of the board, to leap over a loop that waits."""
+
+from beamkit_emu import idling
+from beamkit_emu.chips import monitor, via6522
+from beamkit_emu.compiler import hot
+from beamkit_emu.cpu.mos6502.idling import IDLING
+from beamkit_emu.machines.bbc import peripherals, video
+from beamkit_emu.machines.bbc.board import Board
+from beamkit_emu.machines.page_table import place_to_write
+
+
+@hot
+def note_via_read(m: Board, via: via6522.Via, register: int) -> None:
+    """The other chips reach a VIA only as they wake."""
+    until = via6522.steady_until(via, register, m.clock)
+    idling.note_read(m, min(until, min(m.video.due, peripherals.other_chips_due(m))))
+
+
+def is_plain(m: Board, address: int) -> bool:
+    place = place_to_write(m, address)
+    return place >= 0 and not video.is_ahead_of_beam(m, place)
+
+
+def phase(m: Board) -> int:
+    return m.clock & 1
+
+
+def horizon(m: Board) -> int:
+    """A run with a log wakes on each line too, but a loop that logs nothing can do without that."""
+    due = min(peripherals.next_event(m), m.video.due)
+    if not m.trace.logging:
+        return due
+    # A request that is repeated is logged on the next of those wakes, so they must start again.
+    system = via6522.next_time_out(m.system_via, via6522.requests(m.system_via))
+    user = via6522.next_time_out(m.user_via, via6522.requests(m.user_via))
+    return min(due, min(system, user) - monitor.LINE_CLOCKS)
+
+
+WIRING = IDLING | {idling.is_plain: is_plain, idling.phase: phase, idling.horizon: horizon}
