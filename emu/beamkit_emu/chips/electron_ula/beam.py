@@ -38,8 +38,23 @@ def next_event(ula: Ula) -> int:
 
 
 @hot
+def last_line(ula: Ula) -> int:
+    return (TEXT_LINES if is_text(ula) else GRAPHICS_LINES) - 1
+
+
+@hot
+def next_field_event(ula: Ula) -> int:
+    """No flag is raised before this, and no field or picture starts."""
+    if ula.line <= last_line(ula):
+        in_field = (last_line(ula) - ula.line) * LINE_CLOCKS + HSYNC
+    else:
+        in_field = (SHORT_FIELD_LINES - ula.line) * LINE_CLOCKS
+    return min(ula.line_start + in_field, min(ula.tick_at, ula.vsync_at))
+
+
+@hot
 def hsync(ula: Ula) -> None:
-    if ula.line == (TEXT_LINES if is_text(ula) else GRAPHICS_LINES) - 1:
+    if ula.line == last_line(ula):
         raise_flag(ula, DISPLAY_END)
     if not is_text(ula):
         ula.raster &= 7

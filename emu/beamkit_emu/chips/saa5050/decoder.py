@@ -83,10 +83,15 @@ def start_line(chip: Teletext) -> None:
 
 
 @hot
+def is_control_code(byte: int) -> bool:
+    return byte & 0x7F < SPACE
+
+
+@hot
 def take(chip: Teletext, byte: int, upper_half: int, lower_half: int) -> None:
     """Begin a cell, of which two halves of lines, 0 or 1, are shown."""
     code = byte & 0x7F
-    if code < SPACE:
+    if is_control_code(byte):
         take_control_code(chip, code, upper_half, lower_half)
         return
     shape = code + LETTERS

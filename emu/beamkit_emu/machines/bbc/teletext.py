@@ -43,18 +43,25 @@ def feed(m: Board, since: int, until: int) -> None:
         look_for_cursor(m, since, until, lag(m))
         start, end, origin = monitor.expose(m.monitor, max(since, video.dots_start), until)
         show(m, start, min(end, since + delay), origin)
-    # Each byte is taken on an odd clock, so the first may have been taken already.
     address, (upper, lower) = m.crtc.address - lag(m), halves_shown(m)
-    cells = m.monitor.fields[m.monitor.drawing].cells
-    for clock in range((since - 1) | 1, until, 2):
-        if clock >= since:
-            decoder.take(chip, latched(m, address + ((clock - since) >> slow)), upper, lower)
-        for half in range(2):
-            if since <= clock + half < until:
-                due, dots = clock + half + delay, both_fields(chip, half)
-                set_item(video.dots, due & (DOTS_KEPT - 1), dots)
-                if start <= due < end:
-                    set_item(cells, origin + due, dots)
+    last, left, right = -1, 0, both_fields(chip, 1)
+    if not since & 1:  # each byte is taken on an odd clock
+        send(m, right, since + delay, start, end, origin)
+    for clock in range(since | 1, until, 2):
+        byte = latched(m, address + ((clock - since) >> slow))
+        if byte != last or decoder.is_control_code(byte):  # otherwise it is the same cell again
+            decoder.take(chip, byte, upper, lower)
+            last, left, right = byte, both_fields(chip, 0), both_fields(chip, 1)
+        send(m, left, clock + delay, start, end, origin)
+        send(m, right, clock + delay + 1, start, end, origin)
+
+
+@hot
+def send(m: Board, dots: int, due: int, start: int, end: int, origin: int) -> None:
+    """They are shown at once if their clock is in the span that is being drawn."""
+    set_item(m.video.dots, due & (DOTS_KEPT - 1), dots)
+    if start <= due < end:
+        set_item(m.monitor.fields[m.monitor.drawing].cells, origin + due, dots)
 
 
 @hot

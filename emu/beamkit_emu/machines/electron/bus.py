@@ -1,6 +1,7 @@
 """The Electron's bus: ROM at 2 MHz, and all else at 1 MHz, with RAM shared with the display."""
 
 from beamkit_asm.location import NO_BANK
+from beamkit_emu import idling
 from beamkit_emu.arrays import byte_at, set_byte
 from beamkit_emu.chips.electron_ula import beam, registers, tone
 from beamkit_emu.chips.electron_ula.state import (
@@ -52,6 +53,7 @@ def read_unmapped(m: Board, address: int) -> int:
 
 
 def write(m: Board, address: int, value: int) -> None:
+    idling.note_write(m, address)
     take_cycle(m, address)
     if m.clock < m.ram_event and address < RAM_END and not video.is_ahead_of_beam(m, address):
         set_byte(m.memory, address, value)
@@ -94,13 +96,14 @@ def needs_all_of_ram(m: Board) -> bool:
     return shows_line(m.ula) and clocks_per_byte(m.ula) == 1
 
 
-@cold
+@hot
 def reach(m: Board, address: int) -> None:
     wake(m)
     wait = m.line_start + PICTURE_CLOCKS + 2 - m.clock
     if address < RAM_END and needs_all_of_ram(m) and 0 < wait <= PICTURE_CLOCKS:
         m.clock += wait
         log_stall(m, StallCause.DMA, wait)
+        idling.disturb(m)
         wake(m)
 
 
@@ -124,11 +127,15 @@ def update_requests(m: Board, when: int) -> None:
         change_requests(m, registers.requests(m.ula), when)
 
 
+@hot
+def is_irq_changing(m: Board) -> bool:
+    return (m.cpu.inputs != 0) != (m.requests != 0)
+
+
 @cold
 def schedule_wake(m: Board) -> None:
     update_requests(m, m.clock)
-    is_changing = (m.cpu.inputs != 0) != (m.requests != 0)
-    sleep_until(m, m.clock + 1 if is_changing else beam.next_event(m.ula))
+    sleep_until(m, m.clock + 1 if is_irq_changing(m) else beam.next_event(m.ula))
     is_contended = needs_all_of_ram(m) and m.clock < m.line_start + PICTURE_CLOCKS
     m.ram_event = 0 if is_contended else m.next_event
 
@@ -140,8 +147,10 @@ def slow_read(m: Board, address: int) -> int:
     if IO_START <= address < ULA:
         note_unemulated(m, Unemulated.ADD_ON.value)
     elif ULA <= address < IO_END and address & 15 == registers.INTERRUPTS:
+        idling.note_read(m, 0 if m.ula.flags & POWER_ON else beam.next_field_event(m.ula))
         m.ula.flags &= ~POWER_ON
-    log_at(Logging.BUS, m, Kind.READ, address, value, 0)
+    if m.trace.logging >= Logging.BUS:
+        log_at(Logging.BUS, m, Kind.READ, address, value, 0)
     schedule_wake(m)
     return value
 

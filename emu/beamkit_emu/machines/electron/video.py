@@ -18,6 +18,7 @@ from beamkit_emu.machines.electron.board import Board
 from beamkit_emu.tracing.checks import hash_with, is_checking
 
 CHARACTER_BYTES = 8
+LOWEST_SCREEN = 0x800
 
 
 @hot
@@ -28,7 +29,7 @@ def is_in_picture(m: Board) -> bool:
 @hot
 def is_ahead_of_beam(m: Board, address: int) -> bool:
     """Whether the rest of this line could show it. A line may wrap, so this errs towards yes."""
-    return address >= 0x800 and address & 7 == m.ula.raster
+    return address >= LOWEST_SCREEN and address & 7 == m.ula.raster
 
 
 @hot
@@ -60,7 +61,10 @@ def draw_up_to(m: Board, now: int) -> None:
     )
     cells, is_shown = m.monitor.fields[m.monitor.drawing].cells, shows_line(ula) and first < last
     halves, address, byte = clocks_per_byte(ula) - 1, ula.address, ula.byte
-    for clock in range(ula.drawn, end):
+    start, skipped = ula.drawn, ((end - 1) >> halves) - ((ula.drawn + halves) >> halves)
+    if not is_shown and skipped > 0:  # only the last byte is kept
+        start, address = (end - 1) & ~halves, beam.wrapped(ula, address + skipped * CHARACTER_BYTES)
+    for clock in range(start, end):
         if not clock & halves:
             byte = byte_at(m.memory, address | ula.raster & 7)
             address = beam.wrapped(ula, address + CHARACTER_BYTES)
