@@ -97,7 +97,8 @@ class Inspection:
         }
 
     def _choose_frame(self, arguments: Json) -> Frame | None:
-        if (number := arguments.get("frameId", 0)) not in range(1, len(self._frames) + 1):
+        number: int = arguments.get("frameId", 0)
+        if number not in range(1, len(self._frames) + 1):
             return None
         self._debugger.processor, frame = self._frames[number - 1]
         return frame

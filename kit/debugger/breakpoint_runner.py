@@ -76,12 +76,13 @@ class BreakpointRunner:
 
     def here(self, machine: Machine) -> list[Hit]:
         """On the instruction that a processor is about to run."""
-        pc = machine.model.cpu.get_register("pc")
+        pc, now = machine.model.cpu.get_register("pc"), Moment(machine)
         return [
             Hit(each, machine.source_at(pc))
             for each in self._code
             if pc in each.addresses
             and each.processor == machine.processor
+            and each.trigger.may_be_met(now)  # first, since it is quick and mostly false
             and each.is_reached(machine)
         ]
 

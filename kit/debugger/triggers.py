@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TypedDict
 
+from beamkit_asm.errors import KitError
 from beamkit_asm.program import Program
 from kit.debugger import expressions
 from kit.debugger.terms import Moment, Term
@@ -50,6 +51,12 @@ class Trigger:
 
     def is_met(self, now: Moment) -> bool:
         return not self._condition or bool(self._condition.at(now))
+
+    def may_be_met(self, now: Moment) -> bool:
+        try:
+            return self.is_met(now)
+        except KitError:
+            return True
 
     @property
     def count(self) -> int:

@@ -3,6 +3,7 @@
 import pytest
 
 import kit
+from kit.debugger import reverse
 
 NESTED = """\
 ORG &2000
@@ -201,3 +202,17 @@ def test_an_edit_can_be_the_last_write(nested):
     nested.assign("score", "$40 + 2")
     nested.run(2)
     assert nested.last_write("score")[1:3] == (0x42, "an edit")
+
+
+@pytest.mark.parametrize("sample", ["elite-split", "gb-framebuffer", "atari-dli"])
+def test_passing_quiet_stretches_finds_the_same_writes(sample, monkeypatch):
+    debugger = kit.debug(sample)
+    before = debugger.machine.model.memory.copy()
+    debugger.run(70)
+    plain = [at for each in debugger.machine.program.memory_map.plain for at in each]
+    changed = [at for at in plain if before[at] != debugger.machine.model.memory[at]]
+    addresses = [changed[0], changed[-1], plain[-1]]
+    quick = list(map(debugger.last_write, addresses))
+    monkeypatch.setattr(reverse, "_variables", lambda *_: [])
+    assert quick == list(map(debugger.last_write, addresses))
+    assert quick[0].value == debugger.machine.memory[changed[0]]
