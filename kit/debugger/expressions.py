@@ -37,6 +37,8 @@ def ends(text: str | int, machine: Machine) -> tuple[Term, Term | None]:
 
 def place(text: str | int, machine: Machine) -> Place:
     """An address or a range, with the values that any registers in it have now."""
+    if isinstance(text, str) and machine.program.has_symbol(text):  # even one called `x`
+        return Place.of(machine.program.address_of(text), 1, text)
     first, last = ends(text, machine)
     start, end = (each.at(Moment(machine)) for each in (first, last or first))
     if end < start:

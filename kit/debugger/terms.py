@@ -43,7 +43,8 @@ def fixed(value: int, label: str | None = None) -> Term:
 def named(written: str, machine: Machine, has_access: bool = False) -> Term:
     """The program's own name comes first, so a machine's can also be written in full: `cpu.x`."""
     name = written.replace("::", ".")
-    if name not in machine.program.symbols:
+    program, is_register = machine.program, name.lower() in dir(machine.cpu)
+    if not (name in program.symbols if is_register else program.has_symbol(name)):
         own = _of_machine(machine, has_access)
         for full in name, *(f"{group}.{name}" for group in ("cpu", "beam", "hit")):
             if full.lower() in own:

@@ -209,3 +209,10 @@ def test_a_wrong_condition_is_explained(debugger, options, message):
     with pytest.raises(kit.UsageError, match=message):
         debugger.break_at("loop", **options)
     assert not debugger.breakpoints
+
+
+def test_the_programs_own_names_come_before_the_machines(save):
+    source = '.segment "CODE"\n.proc main\nline: nop\nb: bra line\n.endproc'
+    debugger = kit.debug(save("main.asm", source), machine="x16")
+    assert debugger.evaluate("line") == debugger.evaluate("main::line") == debugger.machine.pc
+    assert debugger.evaluate("beam.line") == debugger.machine.beam[0]
