@@ -118,7 +118,7 @@ def run_traced(machine: Machine, frames: int) -> object:
 def run_live(machine: Machine, frames: int) -> None:
     machine.firmware.recorded_keys = RecordedKeys()
     controls, runner = Controls(Playback(machine)), FrameRunner(LatestMessages())
-    with runner.sound.listening(lambda message: None):
+    with runner.sound.listening():
         for _ in range(frames):
             runner.run(0, controls)
 

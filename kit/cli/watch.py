@@ -69,6 +69,7 @@ def _serve_page(port: int, session: "Session") -> "LivePage":
     page = LivePage(
         port, Owner(session.frames, session.with_slack, session.choose_scene, show_changes_in_play)
     )
+    session.give_way = page.give_way
     if port not in (0, page.server.port):
         click.echo(f"Port {port} is not free, so the live page has another.", err=True)
     click.echo(f"Live page: {page.server.address}", err=True)

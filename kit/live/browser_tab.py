@@ -9,43 +9,40 @@ from aiohttp import WSMsgType, web
 from kit.live import picture_message
 from kit.live.emulator_thread import EmulatorThread
 from kit.live.latest_messages import PICTURE, LatestMessages, Message, encoded
-from kit.live.sound_stream import SoundStream
+from kit.live.sound_stream import Listener, SoundStream
+from kit.live.waker import Waker
 
 PICTURES_IN_FLIGHT = 4  # more would only wait in buffers, and be late when they were shown
-SOUNDS_QUEUED = 8  # frames
 
 
-async def serve_sound(connection: web.WebSocketResponse, stream: SoundStream) -> None:
+async def serve_sound(connection: web.WebSocketResponse, stream: SoundStream, waker: Waker) -> None:
     """Every frame of sound matters, so it has a queue, and a socket where no picture is ahead."""
-    loop, queue = asyncio.get_running_loop(), asyncio.Queue[bytes](SOUNDS_QUEUED)
 
-    def offer(message: bytes) -> None:
-        with suppress(asyncio.QueueFull):
-            queue.put_nowait(message)
-
-    async def send() -> None:
+    async def send(listener: Listener) -> None:
         with suppress(ConnectionError):
-            while True:
-                await connection.send_bytes(await queue.get())
+            async for _ in waker.wakings():
+                while listener.queue:
+                    await connection.send_bytes(listener.queue.popleft())
 
-    sending = asyncio.create_task(send())
-    try:
-        with stream.listening(
-            lambda message: loop.call_soon_threadsafe(offer, message)
-        ) as listener:
+    with stream.listening() as listener:
+        sending = asyncio.create_task(send(listener))
+        try:
             async for request in connection:
                 listener.wants_scopes = request.data == "scopes"
-    finally:
-        sending.cancel()
+        finally:
+            sending.cancel()
 
 
 class Tab:
     def __init__(
-        self, connection: web.WebSocketResponse, messages: LatestMessages, emulator: EmulatorThread
+        self,
+        connection: web.WebSocketResponse,
+        messages: LatestMessages,
+        emulator: EmulatorThread,
+        waker: Waker,
     ) -> None:
         self._connection, self._messages, self._emulator = connection, messages, emulator
-        self._loop = asyncio.get_running_loop()
-        self._has_unread = asyncio.Event()
+        self._waker = waker
         self._read: dict[str, Message] = {}
         self._in_flight = 0
         self._error_text: str | None = None
@@ -53,8 +50,7 @@ class Tab:
     async def serve(self) -> None:
         sending = asyncio.create_task(self._send())
         try:
-            with self._messages.reading(self._wake):
-                self._has_unread.set()
+            with self._messages.reading(self._waker.wake):
                 self._emulator.submit({"do": "look"}, self._on_error)
                 async for message in self._connection:
                     if message.type in (WSMsgType.TEXT, WSMsgType.BINARY):
@@ -63,12 +59,9 @@ class Tab:
             sending.cancel()
             self._emulator.submit({"do": "keys", "held": []}, self._on_error)
 
-    def _wake(self) -> None:
-        self._loop.call_soon_threadsafe(self._has_unread.set)
-
     def _on_error(self, text: str) -> None:
         self._error_text = text
-        self._wake()
+        self._waker.wake()
 
     def _receive(self, data: str | bytes) -> None:
         try:
@@ -77,15 +70,15 @@ class Tab:
             self._on_error("a request must be JSON")
             return
         if request == {"do": "drawn"}:
+            if self._in_flight == PICTURES_IN_FLIGHT:  # one may have been held back
+                self._waker.wake()
             self._in_flight = max(0, self._in_flight - 1)
-            self._has_unread.set()
         else:
             self._emulator.submit(request, self._on_error)
 
     async def _send(self) -> None:
         with suppress(ConnectionError):
-            while await self._has_unread.wait():
-                self._has_unread.clear()
+            async for _ in self._waker.wakings():
                 if error_text := self._error_text:
                     self._error_text = None
                     await self._connection.send_str(encoded("refusal", {"text": error_text}))

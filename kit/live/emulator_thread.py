@@ -25,6 +25,8 @@ from kit.scenes import playing
 
 MOST_REQUESTS = 256
 LONGEST_TEXT = 1000
+HOPELESS_LAG = 0.1  # seconds. The sound has broken by then, and the replays must not starve.
+TURN = 0.003  # seconds that a replay waits before it looks again
 PAUSE_FOR_BUILD = 0.15  # seconds, unless the new build comes sooner
 
 OnError = Callable[[str], None]
@@ -47,9 +49,9 @@ class EmulatorThread:
         self._frames = FrameRunner(messages)
         self.sound = self._frames.sound
         self._is_not_building = threading.Event()
-        self._timelines = ReplayWorker(messages, self._is_not_building)
+        self._timelines = ReplayWorker(messages, self.give_way)
         self._reporter = PlayReporter(
-            messages, self._is_not_building, owner.on_comparison, owner.with_slack
+            messages, self.give_way, owner.on_comparison, owner.with_slack
         )
         self._requests: queue.Queue[tuple[object, OnError]] = queue.Queue(MOST_REQUESTS)
         self._wake_up = threading.Event()
@@ -72,6 +74,12 @@ class EmulatorThread:
 
     def note_build_over(self) -> None:
         self._is_not_building.set()
+
+    def give_way(self) -> None:
+        """For replays on other threads. It waits for a build, and for a frame that is due."""
+        self._is_not_building.wait()
+        while self._is_running and 0 < time.monotonic() - self._frames.due < HOPELESS_LAG:
+            time.sleep(TURN)
 
     def submit(self, request: object, on_error: OnError) -> None:
         """From any thread, and without waiting."""

@@ -28,8 +28,9 @@ class LatestMessages:
         with self._lock:
             self._messages.pop(topic, None)  # so that topics are in the order of their latest news
             self._messages[topic] = message
-            for wake in self._readers:
-                wake()
+            wakers = set(self._readers)
+        for wake in wakers:
+            wake()
 
     def unread(self, read: dict[str, Message]) -> list[tuple[str, Message]]:
         """`read` has the last message that a reader took on each topic."""

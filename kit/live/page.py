@@ -27,6 +27,7 @@ class LivePage:
         self._messages = LatestMessages()
         self._emulator = EmulatorThread(self._messages, owner)
         self.server = Server(self._messages, self._emulator, port, bool(owner.on_change))
+        self.give_way = self._emulator.give_way
         self.server.start()
         self._builds = 0  # that assembled
         self._has_assembled = False  # since the last save

@@ -1,6 +1,5 @@
 """Reports on what is being played, worked out on other machines than the live one."""
 
-import threading
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -31,16 +30,16 @@ class PlayReporter:
     def __init__(
         self,
         messages: LatestMessages,
-        may_work: threading.Event,
+        give_way: Callable[[], None],
         on_comparison: OnComparison,
         with_slack: bool,
     ) -> None:
         self._messages, self._on_comparison, self._with_slack = messages, on_comparison, with_slack
-        self._figures = ReplayWorker(messages, may_work, rest=(0.5, 2))
-        self._margins = ReplayWorker(messages, may_work, rest=(1, 5))
-        self._findings = ReplayWorker(messages, may_work, rest=(0.1, 0.3))
-        self._slack = ReplayWorker(messages, may_work, rest=(2, 30))
-        self._timing = ReplayWorker(messages, may_work, rest=(0.5, 3))
+        self._figures = ReplayWorker(messages, give_way, rest=(0.5, 2))
+        self._margins = ReplayWorker(messages, give_way, rest=(1, 5))
+        self._findings = ReplayWorker(messages, give_way, rest=(0.1, 0.3))
+        self._slack = ReplayWorker(messages, give_way, rest=(2, 30))
+        self._timing = ReplayWorker(messages, give_way, rest=(0.5, 3))
         self.choices = Choices()
         self._timed: tuple[Choices, object] | None = None
         self._asked: tuple[LiveBuild, Play, bool] | None = None
@@ -84,8 +83,9 @@ class PlayReporter:
     def _measure(self, live: LiveBuild, play: Play, is_to_stay: bool) -> Answers:
         report = live.report(play)
         yield "played", report_messages.figures(report) | {"build": live.number}
-        ask = self._margins.submit if is_to_stay else self._margins.queue
-        ask(partial(_margins, live.number, report))
+        if live.build.program.pieces:  # an image has no lines to put them beside
+            ask = self._margins.submit if is_to_stay else self._margins.queue
+            ask(partial(_margins, live.number, report))
         if self._with_slack:
             self._look_for_slack(live, play, report, is_to_stay)
 

@@ -22,11 +22,11 @@ class ReplayWorker:
     def __init__(
         self,
         messages: LatestMessages,
-        may_work: threading.Event,
+        give_way: Callable[[], None],
         rest: tuple[float, float] = (0, 5),
     ) -> None:
-        """`rest` is the least and the most, in seconds."""
-        self._messages, self._may_work, self._rest = messages, may_work, rest
+        """`give_way` waits for more urgent work. `rest` is the least and the most, in seconds."""
+        self._messages, self._give_way, self._rest = messages, give_way, rest
         self._changed = threading.Condition()
         self._job: Job | None = None
         self._queued: Job | None = None
@@ -70,7 +70,7 @@ class ReplayWorker:
                 raise Cancelled
 
         def give_way() -> None:
-            self._may_work.wait()
+            self._give_way()
             check()
 
         started, (least, most) = time.thread_time(), self._rest

@@ -14,6 +14,7 @@ from aiohttp.typedefs import Handler
 from kit.live.browser_tab import Tab, serve_sound
 from kit.live.emulator_thread import EmulatorThread
 from kit.live.latest_messages import LatestMessages
+from kit.live.waker import Waker
 
 LOOPBACK = "127.0.0.1"
 LONGEST_MESSAGE = 1 << 16
@@ -56,6 +57,7 @@ class Server:
         threading.Thread(target=lambda: asyncio.run(self._serve()), daemon=True).start()
 
     async def _serve(self) -> None:
+        self._waker = Waker()
         application = web.Application(middlewares=[self._guard])
         application.router.add_get("/{token}/socket", self._connect)
         application.router.add_get("/{token}/sound", self._connect_sound)
@@ -93,12 +95,12 @@ class Server:
 
     async def _connect(self, request: web.Request) -> web.WebSocketResponse:
         connection = await _accept(request)
-        await Tab(connection, self._messages, self._emulator).serve()
+        await Tab(connection, self._messages, self._emulator, self._waker).serve()
         return connection
 
     async def _connect_sound(self, request: web.Request) -> web.WebSocketResponse:
         connection = await _accept(request)
-        await serve_sound(connection, self._emulator.sound)
+        await serve_sound(connection, self._emulator.sound, self._waker)
         return connection
 
 

@@ -1,9 +1,10 @@
 """The live machine's sound, frame by frame, for each tab that is listening."""
 
 import struct
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -15,11 +16,14 @@ from kit import wav
 from kit.analysis.audio import RATE
 
 SCOPE_POINTS = 256  # in a frame
+FRAMES_QUEUED = 8
 
 
 @dataclass(eq=False)
 class Listener:
-    deliver: Callable[[bytes], object]  # it is called on the emulator's thread, and must not wait
+    """Nothing wakes it but the frame's picture, so frames that are late go to it together."""
+
+    queue: deque[bytes] = field(default_factory=lambda: deque(maxlen=FRAMES_QUEUED))
     wants_scopes: bool = False
 
 
@@ -32,9 +36,9 @@ class SoundStream:
         self._mixer: Mixer | None = None
 
     @contextmanager
-    def listening(self, deliver: Callable[[bytes], object]) -> Iterator[Listener]:
+    def listening(self) -> Iterator[Listener]:
         """From the server's thread."""
-        listener = Listener(deliver)
+        listener = Listener()
         self._listeners += (listener,)
         try:
             yield listener
@@ -60,7 +64,7 @@ class SoundStream:
             samples = mixer.add(steps, mixer.clock + clocks)
             message = struct.pack("<I", len(samples)) + wav.as_words(samples) + scopes
             for each in self._listeners:
-                each.deliver(message)
+                each.queue.append(message)
 
     def _attend_to(self, model: Model[Any] | None) -> None:
         if model is self._model:

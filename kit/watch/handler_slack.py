@@ -4,7 +4,7 @@ import queue
 import threading
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -75,7 +75,10 @@ def _as_for_kit_slack(build: Build, report: Report) -> Report:
 class SlackSearch:
     """On a thread of its own, from when it is made until it is closed."""
 
-    def __init__(self, build: Build | None, report: Report | None) -> None:
+    def __init__(
+        self, build: Build | None, report: Report | None, give_way: Callable[[], None]
+    ) -> None:
+        self._give_way = give_way
         self._found: queue.SimpleQueue[SlackFound] = queue.SimpleQueue()
         self._is_closed = False
         self._thread = threading.Thread(target=self._search, args=[build, report], daemon=True)
@@ -94,6 +97,7 @@ class SlackSearch:
 
     def _search(self, build: Build, report: Report) -> None:
         def check() -> None:
+            self._give_way()
             if self._is_closed:
                 raise Cancelled
 

@@ -73,6 +73,7 @@ class Session:
     storedhot: Path | None = None
     with_tests: bool = True
     with_slack: bool = True
+    give_way: Callable[[], None] = lambda: None  # where the search for slack may be made to wait
     last_good: Report | None = field(default=None, init=False)
     builds: int = field(default=0, init=False)
     _chosen: Options = field(default_factory=Options, init=False)  # on the page, and not for tests
@@ -99,7 +100,7 @@ class Session:
                     continue
                 folder = find_tests.folder_of(built.project) if built and self.with_tests else None
                 report = self.last_good if self.with_slack else None
-                with closing(SlackSearch(built, report)) as search:
+                with closing(SlackSearch(built, report, self.give_way)) as search:
                     yield from self._test_until_saved(watcher, watched, runner, search, folder)
                 runner.abandon()
 

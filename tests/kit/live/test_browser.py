@@ -20,6 +20,8 @@ expect.set_options(timeout=20_000)
 BROWSERS = "chromium", "chromium-browser", "google-chrome"
 SHADE = "document.getElementById('picture').getContext('2d').getImageData(9, 9, 1, 1).data[0]"
 GAMEPAD = "(pad) => { navigator.getGamepads = () => [null, pad] }"
+QUICK_TAP = """(code) => ["keydown", "keyup"].forEach((type) =>
+  stage.dispatchEvent(new KeyboardEvent(type, { code, bubbles: true })))"""
 LIGHT, DARK, BLACK = 170, 85, 0
 
 
@@ -358,7 +360,7 @@ def test_a_hazard_met_in_play_is_listed_and_a_click_goes_back_to_it(watch, page)
     page.wait_for_function("() => picture.dataset.frame > 10")
     page.click("[aria-controls=hazards]")
     expect(page.locator("#hazards")).not_to_contain_text("lost-write")
-    page.keyboard.press("x")
+    page.evaluate(QUICK_TAP, "KeyX")
     found = page.locator("#hazards .finding", has_text="lost-write")
     expect(found).to_contain_text("called at main.asm:33")
     found.get_by_role("link", name="go to frame").click()
