@@ -63,16 +63,26 @@ on("colours", (message) => {
   });
 });
 
-// A header alone means that the picture is as it was.
+let changed; // the latest picture, until it is drawn
+let shown; // its build and frame, likewise
+
+function show() {
+  if (changed) {
+    unpack(...changed);
+    draw();
+  }
+  Object.assign(canvas.dataset, shown);
+  byId("no-picture").hidden = true;
+  changed = shown = undefined;
+}
+
+// A header alone means that the picture is as it was. A tab that is hidden draws nothing.
 on("picture", (data) => {
   const [build, frame, ...size] = new Uint32Array(data, 0, HEADER_WORDS);
   const block = new Uint8Array(data, 4 * HEADER_WORDS);
-  if (block.length) {
-    unpack(block, ...size);
-    draw();
-  }
-  Object.assign(canvas.dataset, { build, frame });
-  byId("no-picture").hidden = true;
+  if (block.length) changed = [block, ...size];
+  if (!shown) requestAnimationFrame(show);
+  shown = { build, frame };
 });
 
 // Pixels are enlarged a whole number of times, and only the remainder is smoothed. That keeps

@@ -71,6 +71,7 @@ SHOW_PICTURE = """async ([colours, message]) => {
   const { latest, publish } = await import("./connection.js");
   publish("colours", colours);
   publish("picture", Uint8Array.from(message).buffer);
+  await new Promise(requestAnimationFrame);
   const { width, height } = latest.screen;
   const copy = new OffscreenCanvas(width, height).getContext("2d");
   copy.imageSmoothingEnabled = false;
