@@ -6,6 +6,7 @@ Every `int` field is 64 bits wide, since numba's arithmetic on narrower or unsig
 """
 
 import ctypes
+import mmap
 from collections.abc import Sequence
 from functools import cache
 from typing import Annotated, Any, Generic, TypeVar, cast, get_args, get_origin, get_type_hints
@@ -52,13 +53,18 @@ class Block(Generic[T]):
 
     def __init__(self, layout: type[T], raw: Bytes | None = None) -> None:
         dtype = dtype_of(cast(Any, layout))
-        self.raw = np.zeros(dtype.itemsize, np.uint8) if raw is None else raw[: dtype.itemsize]
+        self.raw = _zeroed(dtype.itemsize) if raw is None else raw[: dtype.itemsize]
         self.state: T = structure_of(dtype).from_buffer(self.raw)
 
     def between(self, first: str | None, end: str | None) -> Bytes:
         """The bytes from one field up to another. This is not a copy."""
         start, stop = (name and getattr(type(self.state), name).offset for name in (first, end))
         return self.raw[start:stop]
+
+
+def _zeroed(size: int) -> Bytes:
+    """Only the pages that are used take time or memory, and most of a machine is room for ROM."""
+    return np.frombuffer(mmap.mmap(-1, size, access=mmap.ACCESS_COPY), np.uint8)
 
 
 def rows(array: Sequence[object], element: type, count: int) -> NDArray[Any]:

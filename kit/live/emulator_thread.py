@@ -48,7 +48,7 @@ class EmulatorThread:
         self._messages, self._owner = messages, owner
         self._frames = FrameRunner(messages)
         self.sound = self._frames.sound
-        self._is_not_building = threading.Event()
+        self._is_not_building, self._has_answered = threading.Event(), threading.Event()
         self._timelines = ReplayWorker(messages, self.give_way)
         self._reporter = PlayReporter(
             messages, self.give_way, owner.on_comparison, owner.with_slack
@@ -76,8 +76,9 @@ class EmulatorThread:
         self._is_not_building.set()
 
     def give_way(self) -> None:
-        """For replays on other threads. It waits for a build, and for a frame that is due."""
+        """For replays on other threads. It waits for a build, a request, or a frame that is due."""
         self._is_not_building.wait()
+        self._has_answered.wait()
         while self._is_running and 0 < time.monotonic() - self._frames.due < HOPELESS_LAG:
             time.sleep(TURN)
 
@@ -97,14 +98,17 @@ class EmulatorThread:
 
     def _work(self) -> None:
         while True:
+            self._has_answered.set()
             self._wake_up.wait(self._frames.due - time.monotonic() if self._is_running else None)
             self._wake_up.clear()
             latest = self._latest
             if latest and latest is not self._tried and self._messages.has_readers:
                 self._tried = latest
+                self._has_answered.clear()
                 with self._cancellable(), suppress(KitError):  # the watcher's own run reports it
                     self._start(*latest)
             for _ in range(self._requests.qsize()):
+                self._has_answered.clear()
                 with self._cancellable():
                     self._handle(*self._requests.get())
                 self._tell_editor()
