@@ -100,8 +100,9 @@ class Screen:
         return self.start + point[1] * self.mode.row_bytes + point[0] * self.mode.bits // 8
 
     def point_at_cursor(self) -> None:
-        for pointer in "ADRESS", "OLDADR":
-            self.memory.set_word(pointer, self.address_of(self.position))
+        address = self.address_of(self.position)
+        self.memory.set_word("ADRESS", address)
+        self.memory.set_word("OLDADR", address)
 
     def __getitem__(self, point: Point) -> int:
         value = self.code_at(point)

@@ -8,26 +8,29 @@ from kit.firmware.atari.workspace import SUCCESS, DeviceError, Workspace
 ADDRESS_CYCLES, PIXEL_CYCLES, LINE_STEP_CYCLES, CLEAR_CYCLES = 200, 290, 550, 11
 
 
-def _find(memory: Workspace) -> int:
+def _point_at_cursor(memory: Workspace) -> Screen:
     """Point ADRESS and OLDADR at the cursor's byte, wherever that is, and give its mask in A."""
     surface, cpu = Screen(memory), memory.model.state.cpu
     shift, mask = surface.field(surface.position[0])
     surface.point_at_cursor()
     cpu.a, cpu.x, cpu.y = mask << shift, (8 // surface.mode.bits).bit_length() - 1, 0
     memory["DMASK"], cpu.carry, cpu.overflow = cpu.a, 1, False
+    return surface
+
+
+def _find(memory: Workspace) -> int:
+    _point_at_cursor(memory)
     return ADDRESS_CYCLES
 
 
 def _locate(memory: Workspace) -> int:
-    _find(memory)
-    surface = Screen(memory)
+    surface = _point_at_cursor(memory)
     memory.model.state.cpu.a = memory["CHAR"] = surface.code_at(surface.position)
     return PIXEL_CYCLES
 
 
 def _plot_code(memory: Workspace, code: int) -> int:
-    _find(memory)
-    surface = Screen(memory)
+    surface = _point_at_cursor(memory)
     surface.set_code(surface.position, code)
     memory["CHAR"], memory.model.state.cpu.a = code, memory[memory.word("ADRESS")]
     return PIXEL_CYCLES
@@ -48,7 +51,7 @@ def _draw(memory: Workspace, row: int) -> int:
     steps = surface.steps_to_cursor()
     try:
         surface.draw(fills=bool(memory["FILFLG"]))
-        _find(memory)
+        _point_at_cursor(memory)
         cpu.y = SUCCESS
     except DeviceError as error:
         cpu.y = error.status

@@ -34,7 +34,8 @@ class Workspace:
         self.write(place, bytes([value & 0xFF]))
 
     def word(self, place: str | int) -> int:
-        return int.from_bytes(self.read(place, 2), "little")
+        peek, address = self.model.peek, self.address(place)
+        return peek(address) | peek(address + 1 & 0xFFFF) << 8
 
     def set_word(self, place: str | int, value: int) -> None:
         self.write(place, (value & 0xFFFF).to_bytes(2, "little"))

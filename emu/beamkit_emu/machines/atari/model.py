@@ -1,6 +1,7 @@
 """The 800XL as Python sees it."""
 
 from collections.abc import Mapping, Sequence, Set
+from itertools import filterfalse
 from typing import Any, ClassVar
 
 import numpy as np
@@ -14,7 +15,7 @@ from beamkit_emu.chips.gtia import registers as gtia
 from beamkit_emu.chips.gtia.palette import palette
 from beamkit_emu.chips.gtia.state import HEIGHT, LEFT, WIDTH
 from beamkit_emu.chips.pokey import registers as pokey
-from beamkit_emu.events import StallCause
+from beamkit_emu.events import Logging, StallCause
 from beamkit_emu.machines.atari import (
     banking,
     bus,
@@ -32,6 +33,7 @@ from beamkit_emu.machines.atari.board import (
     ANTIC,
     BASIC,
     BASIC_OFFSET,
+    BLOCK_BITS,
     COVERED_BITS,
     COVERED_MARKS,
     GTIA,
@@ -58,6 +60,7 @@ from beamkit_emu.tracing.marks import LOADED, UNWRITTEN
 
 SHOWN = slice(2 * (0x2C - LEFT), 2 * (0xD4 - LEFT))  # what a television shows of a line
 NO_BASIC = b"\x02" * (OS_ROM - BASIC)  # JAMs, so that a call to it stops the run
+_LOADED = bytes([LOADED])
 _EXTENDED, _CARTRIDGE = range(WINDOW, WINDOW + WINDOW_SIZE), range(cartridge_kinds.START, OS_ROM)
 
 _CHIPS = {GTIA: gtia.NAMES, POKEY: pokey.NAMES, PIA: pia6520.NAMES, ANTIC: antic.NAMES}
@@ -183,6 +186,7 @@ class Atari800XL(Model[Board]):
     def __init__(self) -> None:
         super().__init__()
         self.os_rom: Bytes = np.asarray(self.state.os_rom)
+        self._bytes, self._marks = self.memory.data, self.marks.data
         self._roms: tuple[cartridge_kinds.Cartridge | None, bytes] | None = None
         self.insert_roms(None, NO_BASIC)
 
@@ -246,18 +250,32 @@ class Atari800XL(Model[Board]):
         return bool(self.state.roms & OS_BIT)
 
     def peek(self, address: int) -> int:
-        return int(memory_map.peek(self.state, address))
+        return self._bytes[address] if address < GTIA else int(memory_map.peek(self.state, address))
+
+    def write_block(self, start: int, data: bytes) -> None:
+        """The built-in system writes a byte or two of plain RAM many times for each pixel."""
+        end = start + len(data)
+        if end > OS_ROM or self._has_fixed(start, end) or self._trace.logging >= Logging.BUS:
+            super().write_block(start, data)
+        else:
+            self._bytes[start:end], self._marks[start:end] = data, _LOADED * len(data)
+
+    def _has_fixed(self, start: int, end: int) -> bool:
+        """Whether any of these addresses is ROM or hardware."""
+        below_end = self.state.read_only & (2 << (end - 1 >> BLOCK_BITS)) - 1 if end > start else 0
+        return below_end >> (start >> BLOCK_BITS) != 0
 
     def store_block(self, start: int, data: bytes) -> None:
         addresses = range(start, min(start + len(data), len(self.memory)))
-        fixed = [at for at in addresses if memory_map.is_among(self.state.read_only, at)]
-        if rom := [at for at in fixed if not memory_map.is_hardware(at)]:
-            raise ValueError(f"${rom[0]:04X} is in ROM")
-        if not fixed or len(addresses) < len(data):
-            super().store_block(start, data)
-            return
-        for address, value in enumerate(data, start):
-            memory_map.store(self.state, address, value)
+        if self._has_fixed(start, addresses.stop):
+            for at in filterfalse(memory_map.is_hardware, addresses):
+                if memory_map.is_among(self.state.read_only, at):
+                    raise ValueError(f"${at:04X} is in ROM")
+            if len(addresses) == len(data):
+                for address, value in enumerate(data, start):
+                    memory_map.store(self.state, address, value)
+                return
+        super().store_block(start, data)
 
     def locate(self, address: int) -> Location:
         if banking.is_under_rom(self.state, address):
