@@ -62,6 +62,10 @@ def _store_pairs(context: Any, builder: Any, signature: Any, values: Any) -> Non
     )
 
 
+def _doubled(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return _shuffle(builder, values[0], values[0], [lane // 2 for lane in range(LANES)])
+
+
 def _where(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     condition, value, otherwise = (_as_vector(builder, each) for each in values)
     return builder.select(builder.icmp_unsigned("!=", condition, _BYTES(None)), value, otherwise)
@@ -96,6 +100,7 @@ def declare_all() -> None:
     _declare(vectors.load, _VECTOR, _load, *place)
     _declare(vectors.store, types.none, _store, *place, _VectorType)
     _declare(vectors.store_pairs, types.none, _store_pairs, *place, _VectorType, _VectorType)
+    _declare(vectors.doubled, _VECTOR, _doubled, _VectorType)
     _declare(vectors.where, _VECTOR, _where, _VectorType, types.Type, types.Type)
     _declare(vectors.union, types.int64, _union, _VectorType)
     instructions = {"and": "and_", "or": "or_", "xor": "xor", "lshift": "shl", "rshift": "lshr"}

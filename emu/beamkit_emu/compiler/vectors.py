@@ -28,6 +28,11 @@ def store_pairs(memory: Bytes, start: int, left: Vector, right: Vector) -> None:
     np.asarray(memory)[start : start + 2 * LANES] = np.stack([left, right], axis=1).ravel()
 
 
+def doubled(vector: Vector) -> Vector:
+    """Each byte of its first half twice."""
+    return vector[: LANES // 2].repeat(2)
+
+
 def where(condition: Vector, value: Vector | int, otherwise: Vector | int) -> Vector:
     return np.where(condition, value, otherwise)
 

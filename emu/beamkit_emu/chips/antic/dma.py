@@ -104,10 +104,11 @@ def list_free_cycles(plan: Plan) -> None:
 
 @hot
 def list_ticks(plan: Plan, delays: int) -> None:
-    count, first_unserved = 0, LINE_CYCLES
+    count, first_unserved, plan.ticks_evenly = 0, LINE_CYCLES, True
     for cycle in range(LINE_CYCLES):
         if byte_at(plan.clocks, cycle + 1) & 1:
             set_byte(plan.ticks, count, cycle)
+            plan.ticks_evenly &= cycle == byte_at(plan.ticks, 0) + count * plan.period
             for delay in range(CHARACTER_DELAY + 1):
                 if delays >> delay & 1 and byte_at(plan.uses, cycle + delay) != PLAYFIELD:
                     first_unserved = min(first_unserved, count)

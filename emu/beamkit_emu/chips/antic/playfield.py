@@ -2,22 +2,16 @@
 
 from beamkit_emu.arrays import byte_at, copy, fill, set_byte
 from beamkit_emu.chips import lanes
+from beamkit_emu.chips.antic import signals
 from beamkit_emu.chips.antic.dma import BITMAP_DELAY, CHARACTER_DELAY, NAME_DELAY
-from beamkit_emu.chips.antic.signals import (
-    BITMAP_STYLES,
-    FOUR_COLOURS,
-    NOT_BACKGROUND,
-    PAIRS,
-    TWO_COLOURS,
-    shift_out,
-)
+from beamkit_emu.chips.antic.signals import BYTE_CLOCKS, NOT_BACKGROUND, REFLECT
 from beamkit_emu.chips.antic.state import (
     FIRST_BITMAP_MODE,
     LINE_BUFFER_SIZE,
     MODE,
     NARROW,
-    PERIODS,
     PLAYFIELD,
+    TABLE_SIZE,
     WIDE,
     WIDTH,
     Antic,
@@ -29,25 +23,16 @@ from beamkit_emu.compiler.vectors import LANES, load, store, where
 from beamkit_emu.state import Bytes
 
 TICK_TO_PIXEL = 12  # colour clocks
-BLANK_INVERSE, INVERT, REFLECT = 1, 2, 4  # bits of CHACTL
-DESCENDERS = 0x60
+FIRST_SENT, LAST_SENT = 0x20, 0xE0  # no window is wider, nor what GTIA looks at
+BYTES_IN_VECTOR = LANES // BYTE_CLOCKS
 
 
 @hot
 def start_line(antic: Antic) -> None:
     if antic.shifted or antic.sent:
         fill(antic.signal, 0, len(antic.signal), 0)
+        fill(antic.characters, 0, TABLE_SIZE, 0)
     antic.buffered = antic.shifted = antic.sent = 0
-
-
-@hot
-def shift_before(antic: Antic, memory: Bytes, cycle: int) -> None:
-    """The line buffer must have been filled."""
-    mode = antic.instruction & MODE
-    if mode >= FIRST_BITMAP_MODE:
-        shift_bitmap(antic, mode)
-    else:
-        shift_characters(antic, memory, cycle, mode)
 
 
 @hot
@@ -91,21 +76,6 @@ def scanned(scan: int, count: int) -> int:
 
 
 @hot
-def pixel_delay(antic: Antic) -> int:
-    return TICK_TO_PIXEL + (scroll_across(antic) & 1)
-
-
-@hot
-def shift_bitmap(antic: Antic, mode: int) -> None:
-    style, delay = int(BITMAP_STYLES[mode - FIRST_BITMAP_MODE]), pixel_delay(antic)
-    for tick in range(antic.shifted, antic.buffered):
-        position = 2 * byte_at(antic.plan.ticks, tick) + delay
-        data = byte_at(antic.line_buffer, tick & 63)
-        shift_out(antic.signal, position, style, data, byte_at(PERIODS, mode))
-    antic.shifted = antic.buffered
-
-
-@hot
 def character_address(antic: Antic, chbase: int, name: int) -> int:
     mode = antic.instruction & MODE
     row = antic.row >> 1 if mode == 5 or mode == 7 else antic.row & 7
@@ -115,31 +85,31 @@ def character_address(antic: Antic, chbase: int, name: int) -> int:
 
 
 @hot
-def shift_characters(antic: Antic, memory: Bytes, cycle: int, mode: int) -> None:
-    end, delay = ticks_before(antic, cycle - CHARACTER_DELAY, antic.shifted), pixel_delay(antic)
+def fetch_characters(antic: Antic, memory: Bytes, end: int) -> None:
     for tick in range(antic.shifted, end):
-        name = byte_at(antic.line_buffer, tick & 63)
-        address = character_address(antic, antic.chbase, name)
-        data = fetched(antic, memory, tick, CHARACTER_DELAY, address)
-        position = 2 * byte_at(antic.plan.ticks, tick) + delay
-        if mode >= 6:
-            shift_out(antic.signal, position, TWO_COLOURS + (name >> 6), data, 4)
-        elif mode >= 4:
-            shift_out(antic.signal, position, FOUR_COLOURS + (name >> 7), data, 2)
-        else:
-            shift_out(antic.signal, position, PAIRS, as_text(antic, mode, name, data), 2)
-    antic.shifted = end
+        address = character_address(antic, antic.chbase, byte_at(antic.line_buffer, tick & 63))
+        set_byte(antic.characters, tick, fetched(antic, memory, tick, CHARACTER_DELAY, address))
 
 
 @hot
-def as_text(antic: Antic, mode: int, name: int, data: int) -> int:
-    """The last quarter of the set shows its first two rows below the others, as descenders."""
-    is_above = (mode == 3) & (antic.row < 2)
-    is_below = antic.row >> 1 == 4
-    is_blank = is_above if name & DESCENDERS == DESCENDERS else is_below
-    chactl = antic.chactl * (name >> 7)
-    data = 0 if is_blank | (chactl & BLANK_INVERSE) else data
-    return data ^ 0xFF if chactl & INVERT else data
+def shift_before(antic: Antic, memory: Bytes, cycle: int) -> None:
+    """The line buffer must have been filled. Evenly spaced bytes go a vector at a time."""
+    mode, tick, end = antic.instruction & MODE, antic.shifted, antic.buffered
+    if mode < FIRST_BITMAP_MODE:
+        end = ticks_before(antic, cycle - CHARACTER_DELAY, tick)
+        fetch_characters(antic, memory, end)
+    clocks, delay = byte_at(BYTE_CLOCKS, mode), TICK_TO_PIXEL + (scroll_across(antic) & 1)
+    step = byte_at(BYTES_IN_VECTOR, mode) if antic.plan.ticks_evenly else 1
+    while tick < end:
+        buffered = load(antic.line_buffer, tick & 63)
+        if mode < FIRST_BITMAP_MODE:
+            codes = signals.of_characters(antic, buffered, load(antic.characters, tick))
+        else:
+            codes = signals.of_bitmap(buffered, mode)
+        position = 2 * byte_at(antic.plan.ticks, tick) + delay
+        store(antic.signal, position, codes & lanes.first(min(step, end - tick) * clocks))
+        tick += step
+    antic.shifted = end
 
 
 @hot
@@ -155,8 +125,8 @@ def send_up_to(antic: Antic, end: int) -> None:
     """Finish the signal: outside the playfield's window there is only background."""
     left, right = window(antic.dmactl & WIDTH) if antic.dmactl & WIDTH else (0, 0)
     inside = NOT_BACKGROUND if is_high_resolution(antic) else 0
-    position, antic.sent = antic.sent, max(antic.sent, end)
-    while position < end and (antic.shifted or inside):
+    position, antic.sent = max(antic.sent, FIRST_SENT), max(antic.sent, end)
+    while position < min(end, LAST_SENT) and (antic.shifted or inside):
         codes = load(antic.signal, position)
         shown = (
             (codes | inside) & lanes.first(right - position) & (lanes.first(left - position) ^ 0xFF)

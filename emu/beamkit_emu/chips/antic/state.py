@@ -41,6 +41,7 @@ class Plan:
     period: int
     last_period: int  # that of the line before
     tick_count: int
+    ticks_evenly: bool  # once in each period, from the first tick to the last
     served_ticks: int  # how many come before the first with a fetch that does not get the bus
     reads_bus_from: int  # the first fetch that is shown though it does not get the bus
     # The DMA clock before each cycle. Bit n is set if it ticked n + 1 cycles earlier.
@@ -91,7 +92,8 @@ class Antic:
     buffered: int
     shifted: int
     sent: int
-    line_buffer: Annotated[Bytes, 64]
+    line_buffer: Annotated[Bytes, 64 + LANES]
+    characters: Annotated[Bytes, TABLE_SIZE + LANES]  # for each tick, this row of its character
     bus: Annotated[Bytes, LINE_CYCLES + 4]  # the data bus on each cycle, where it matters
     signal: Annotated[Bytes, 0x100 + LANES]  # AN0-2 for each colour clock
 
