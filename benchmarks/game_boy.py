@@ -1,94 +1,66 @@
-"""Each Game Boy with every frame drawn and the default report, against PyBoy and real time."""
+"""Released Game Boy programs, against PyBoy and binjgb's headless `binjgb-tester`."""
 
-import os
-import shutil
-import tempfile
+import time
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
-from statistics import median
 
-import kit
-from beamkit_asm.formats import gb
-from benchmarks.measure import Result, best_seconds
-from kit.project.pipeline import build
+from benchmarks import real_programs
+from benchmarks.measure import Result
+from benchmarks.real_programs import Peer, command_seconds
 
-FRAMES = 2000
 FRAMES_A_SECOND = 4_194_304 / 70_224
-OWN = {"gb-framebuffer": "gb-framebuffer", "busy": Path(__file__).with_name("busy_game_boy.asm")}
-PUBLIC = (  # under KIT_SUITES
-    "gb-test-roms/cpu_instrs/cpu_instrs.gb",
-    "database/entries/tobutobugirl/tobu.gb",
-    "database/entries/libbet/libbet.gb",
-    "database/entries/oh/oh.gb",
-)
-COLOR_PROGRAMS = 12  # of gbdev/database, taken at even steps through the alphabet
-BUSY = "busy", "cpu_instrs"
+PROGRAMS = {  # in gbdev/database: four demos and two games for each, all moving with no button
+    "gb": (
+        "skinke/jml-skin.gb",
+        "gejmbaj/gejmboj.gb",
+        "terminator-2/T2.gb",
+        "big-scroller/Bc.gb",
+        "into-the-blue/into-the-blue.gb",
+        "dumblin-dungeon/Dumblin Dungeon (GB).gb",
+    ),
+    "gbc": (
+        "vectrony/vectrony.gbc",
+        "merry-christmas-sack/xmas.gb",
+        "thing/Thing.gbc",
+        "cpl-gbc-intro-1/cpl-gbc-intro-1.gbc",
+        "kolobok-zoom-2/KOLOBOK ZOOM 2 (PD) [C].gbc",
+        "galaxia/galaxia.gbc",
+    ),
+}
 
 
 def results() -> Iterator[Result]:
-    with tempfile.TemporaryDirectory() as folder:
-        for name, image in images():
-            path = Path(folder, f"{name}.gb")  # PyBoy saves cartridge RAM beside it
-            path.write_bytes(image)
-            ours, theirs = our_seconds(path, "gb"), pyboy_seconds(path, is_color=False)
-            speed = FRAMES / FRAMES_A_SECOND / ours
-            detail = f"{speed:.0f} x real time" if theirs else "PyBoy is not installed"
-            ratio = theirs and theirs / ours
-            yield Result(f"Game Boy against PyBoy: {name}", ratio, "x", at_least=1, detail=detail)
-            if name in BUSY:
-                yield Result(f"Game Boy against real time: {name}", speed, "x", at_least=50)
-    yield from color_results()
+    for machine, names in PROGRAMS.items():
+        paths = [f"database/entries/{name}" for name in names]
+        yield from real_programs.results(machine, paths, PEERS)
 
 
-def color_results() -> Iterator[Result]:
-    ratios = {}
-    with tempfile.TemporaryDirectory() as folder:
-        for original in color_programs():
-            path = Path(shutil.copy(original, folder))
-            if theirs := pyboy_seconds(path, is_color=True):
-                ratios[original.parent.name] = theirs / our_seconds(path, "gbc")
-    slowest = min(ratios, key=ratios.__getitem__, default="it needs PyBoy and gbdev/database")
-    name, values = "Game Boy Color against PyBoy", list(ratios.values())
-    yield Result(f"{name}: the median", median(values) if values else None, "x", at_least=1)
-    yield Result(f"{name}: the least", min(values, default=None), "x", at_least=1, detail=slowest)
-
-
-def color_programs() -> list[Path]:
-    found = sorted(Path(os.environ.get("KIT_SUITES", ""), "database/entries").glob("*/*.gbc"))
-    images = {path: path.read_bytes() for path in found}
-    roms = [path for path, rom in images.items() if gb.LOGO in rom[:0x150] and gb.uses_color(rom)]
-    return roms[:: max(1, len(roms) // COLOR_PROGRAMS)][:COLOR_PROGRAMS]
-
-
-def images() -> Iterator[tuple[str, bytes]]:
-    for name, target in OWN.items():
-        yield name, build([target], {"machine": "gb"}).image()
-    for path in (Path(os.environ.get("KIT_SUITES", ""), name) for name in PUBLIC):
-        if path.exists():
-            yield path.stem, path.read_bytes()
-
-
-def our_seconds(path: Path, machine: str) -> float:
-    def run() -> object:
-        trace = kit.boot(path, machine=machine).run(FRAMES, handlers=True)
-        return trace.handlers, trace.hazards
-
-    return best_seconds(run, runs=3)
-
-
-def pyboy_seconds(path: Path, is_color: bool) -> float | None:
+def pyboy_seconds(image: Path, machine: str, seconds: int, draws: bool) -> float | None:
     try:
         from pyboy import PyBoy
     except ImportError:
         return None
+    peer = PyBoy(
+        str(image), window="null", sound_emulated=False, cgb=machine == "gbc", log_level="ERROR"
+    )
+    peer.set_emulation_speed(0)
+    frames, began = round(seconds * FRAMES_A_SECOND), time.process_time()
+    for count in [1] * frames if draws else [frames]:  # a tick draws only its last frame
+        peer.tick(count, draws)
+    taken = time.process_time() - began
+    peer.stop(save=False)
+    return taken
 
-    def run() -> None:
-        peer = PyBoy(
-            str(path), window="null", sound_emulated=False, cgb=is_color, log_level="ERROR"
-        )
-        peer.set_emulation_speed(0)
-        for _ in range(FRAMES):
-            peer.tick(1, True)
-        peer.stop(save=False)
 
-    return best_seconds(run, runs=3)
+def binjgb_seconds(image: Path, machine: str, seconds: int) -> float | None:
+    options = ["--frames", str(round(seconds * FRAMES_A_SECOND))]
+    options += ["--force-dmg"] if machine == "gb" else []
+    return command_seconds(["binjgb-tester", *options, image], image.parent)
+
+
+PEERS = (
+    Peer("PyBoy", True, partial(pyboy_seconds, draws=True)),
+    Peer("PyBoy", False, partial(pyboy_seconds, draws=False)),
+    Peer("binjgb", True, binjgb_seconds),
+)

@@ -30,6 +30,7 @@ from kit.project.pipeline import build
 SETTLING, TIMED = 10, 20  # emulated seconds
 RUNS = int(os.environ.get("KIT_BENCHMARK_RUNS", 3))
 MODULES = {"master": "bbc", "bbc-tube": "bbc", "gb": "game_boy", "gbc": "game_boy"}
+READ_THEIR_FOLDER = {"x16"}  # their programs load files from beside the image
 
 
 class Peer(NamedTuple):
@@ -131,6 +132,8 @@ def fastest(path: Path, machine: str, peers: Sequence[Peer], draws: bool) -> flo
 def peer_speed(path: Path, machine: str, peer: Peer) -> float | None:
     """A short run is taken from a long one, which leaves out the time to start."""
     with tempfile.TemporaryDirectory() as folder:
+        if machine in READ_THEIR_FOLDER:
+            shutil.copytree(path.parent, folder, dirs_exist_ok=True)
         copy = Path(shutil.copy(path, folder))
         short, long = (
             [peer.seconds(copy, machine, length) for _ in range(RUNS)]
