@@ -38,7 +38,7 @@ def x16emu_seconds(image: Path, machine: str, seconds: int, options: list[str]) 
     headless = os.environ | {"SDL_VIDEODRIVER": "dummy"}
     peer = subprocess.Popen(command, cwd=image.parent, env=headless, stdout=theirs, stderr=theirs)
     os.close(theirs)
-    with open(ours, "rb") as log:
+    with os.fdopen(ours, "rb") as log:
         try:
             frames = (line for line in log if line.startswith(b"Load"))
             next(islice(frames, round(seconds * FRAMES_A_SECOND), None))

@@ -4,13 +4,14 @@ from typing import cast
 
 import numpy as np
 
-from beamkit_emu.arrays import item_at, set_byte
+from beamkit_emu.arrays import byte_at, item_at, set_byte
 from beamkit_emu.compiler import hot
 from beamkit_emu.state import Bytes
 
 _BYTES = np.arange(256, dtype=np.uint8)
 _MASKS = cast(list[int], (np.unpackbits(_BYTES) * 0xFF).view("<i8"))
 _REPEATS = cast(list[int], _BYTES.repeat(8).view("<i8"))
+ONES = 0x0101_0101_0101_0101
 
 
 @hot
@@ -30,6 +31,28 @@ def choose(mask: int, where_set: int, where_clear: int) -> int:
 
 
 @hot
+def where_odd(pixels: int) -> int:
+    """$FF for each pixel whose lowest bit is set."""
+    bits = pixels & ONES
+    return (bits << 8) - bits
+
+
+@hot
+def where_greater(left: int, right: int) -> int:
+    """Of pixels that are all under 64."""
+    return where_odd(left + 0x3F * ONES - right >> 6)
+
+
+@hot
+def take(source: Bytes, start: int) -> int:
+    pixels = 0
+    for pixel in range(8):
+        pixels |= byte_at(source, start + pixel) << 8 * pixel
+    return pixels
+
+
+@hot
 def put(out: Bytes, start: int, pixels: int, count: int) -> None:
+    """The mask shows the optimiser that no field before `out` changes, so loops keep them."""
     for pixel in range(count):
-        set_byte(out, start + pixel, pixels >> 8 * pixel)
+        set_byte(out, (start & 0xFFFFFF) + pixel, pixels >> 8 * pixel)

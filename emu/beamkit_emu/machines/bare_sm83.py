@@ -27,6 +27,10 @@ def read(m: Computer, address: int) -> int:
     return byte_at(m.memory, address)
 
 
+def plain_byte(m: Computer, address: int) -> int:
+    return bus.NO_BYTE if m.trace.logging >= Logging.BUS else byte_at(m.memory, address)
+
+
 def write(m: Computer, address: int, value: int) -> None:
     note_write(m, address)
     set_byte(m.memory, address, value)
@@ -40,6 +44,7 @@ def idle(m: Computer) -> None:
 WIRING = TRACING | {
     run_cpu: core.run,
     bus.read: read,
+    bus.plain_byte: plain_byte,
     bus.write: write,
     bus.idle: idle,
 }

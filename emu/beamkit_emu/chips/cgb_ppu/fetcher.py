@@ -1,8 +1,6 @@
 """What the Color fetches, and how that becomes a colour. These go to `dmg_ppu.fetcher`'s pins."""
 
-import numpy as np
-
-from beamkit_emu.arrays import byte_at, item_at, set_byte, set_item
+from beamkit_emu.arrays import byte_at, item_at, set_item
 from beamkit_emu.chips.cgb_ppu.state import (
     INKS,
     OBJECT_INKS,
@@ -15,27 +13,21 @@ from beamkit_emu.chips.cgb_ppu.state import (
 from beamkit_emu.chips.dmg_ppu.state import (
     BACKGROUND_ON,
     BEHIND,
-    FLIP_X,
     FLIP_Y,
     HEIGHT,
     OBJECT_MARGIN,
     UNSIGNED_TILES,
     WIDTH,
-    colour_at,
+    as_drawn,
+    colours_of,
     line_offset,
     map_address,
     object_row,
     tile_row,
+    where_opaque,
 )
+from beamkit_emu.chips.eight_pixels import choose, put, repeated, take, where_greater, where_odd
 from beamkit_emu.compiler import cold, hot
-
-_BITS = np.unpackbits(np.arange(256, dtype=np.uint8))
-_AS_DRAWN = np.append(np.packbits(_BITS), np.packbits(_BITS, bitorder="little"))
-
-
-@hot
-def as_drawn(plane: int, attributes: int) -> int:
-    return byte_at(_AS_DRAWN, (attributes & FLIP_X) * (256 // FLIP_X) + plane)
 
 
 @hot
@@ -103,25 +95,41 @@ def read_object_plane(ppu: ColorPpu, offset: int, plane: int) -> int:
 def lay_object(ppu: ColorPpu, offset: int, low: int, high: int) -> None:
     """The first in OAM is in front, or for an original cartridge the first to be fetched."""
     x, attributes = byte_at(ppu.oam, offset + 1), object_attributes(ppu, offset)
-    ppu.stale_plane, rank = high, 0 if ppu.is_compatible else offset
-    low, high = as_drawn(low, attributes), as_drawn(high, attributes)
-    for pixel in range(8 if x < WIDTH + OBJECT_MARGIN else 0):
-        colour, at = colour_at(low, high, 7 - pixel), x + pixel
-        if colour and (not byte_at(ppu.object_pixels, at) or rank < byte_at(ppu.object_owners, at)):
-            set_byte(ppu.object_pixels, at, OBJECT_INKS | first_ink(attributes) | colour)
-            set_byte(ppu.object_owners, at, rank)
+    ppu.stale_plane, rank = high, repeated(0 if ppu.is_compatible else offset >> 2)
+    if x < WIDTH + OBJECT_MARGIN:
+        colours = colours_of(as_drawn(low, attributes), as_drawn(high, attributes))
+        others, owners = take(ppu.object_pixels, x), take(ppu.object_owners, x)
+        shows = where_opaque(colours) & (~where_opaque(others) | where_greater(owners, rank))
+        inks = colours | repeated(OBJECT_INKS | first_ink(attributes))
+        put(ppu.object_pixels, x, choose(shows, inks, others), 8)
+        put(ppu.object_owners, x, choose(shows, rank, owners), 8)
 
 
 @hot
-def hides_background(ppu: ColorPpu) -> bool:
+def layer_inks(ppu: ColorPpu, colours: int, attributes: int) -> int:
     """For a Color's own cartridge, LCDC's bit only puts every object in front."""
-    return ppu.is_compatible and not ppu.lcdc & BACKGROUND_ON
+    is_hidden = ppu.is_compatible and not ppu.lcdc & BACKGROUND_ON
+    return 0 if is_hidden else colours | repeated(first_ink(attributes))
+
+
+def tile_inks(ppu: ColorPpu, selector: int, row: int, column: int) -> int:
+    entry = map_address(ppu, selector, row, column)
+    attributes = byte_at(ppu.vram, VRAM_BANK + entry)
+    address = planes_address(ppu, byte_at(ppu.vram, entry), attributes, row)
+    low, high = byte_at(ppu.vram, address), byte_at(ppu.vram, address + 1)
+    colours = colours_of(as_drawn(low, attributes), as_drawn(high, attributes))
+    return layer_inks(ppu, colours, attributes)
+
+
+def queued_inks(ppu: ColorPpu, colours: int) -> int:
+    return layer_inks(ppu, colours, ppu.queue_attributes)
 
 
 @hot
-def front_ink(ppu: ColorPpu, background: int, covering: int) -> int:
-    is_behind = (background | covering) & BEHIND and background & 3 and ppu.lcdc & BACKGROUND_ON
-    return covering if covering and not is_behind else background
+def front_inks(ppu: ColorPpu, background: int, covering: int) -> int:
+    behind = where_odd((background | covering) >> 7) & where_opaque(background)
+    hidden = behind if ppu.lcdc & BACKGROUND_ON else 0
+    return choose(where_opaque(covering) & ~hidden, covering, background)
 
 
 @hot
@@ -129,10 +137,11 @@ def colour_of(ppu: ColorPpu, ink: int) -> int:
     return item_at(ppu.inks, ink & INKS - 1)
 
 
-def show_pixel(ppu: ColorPpu, x: int, colour: int, covering: int) -> None:
-    background = 0 if hides_background(ppu) else first_ink(ppu.queue_attributes) | colour
-    ink = front_ink(ppu, background, covering)
-    set_item(ppu.shades, line_offset(ppu) + x, colour_of(ppu, ink))
+def show(ppu: ColorPpu, x: int, background: int, covering: int, count: int) -> None:
+    inks = front_inks(ppu, background, covering) if covering else background
+    start = line_offset(ppu) + x
+    for pixel in range(count):
+        set_item(ppu.shades, start + pixel, colour_of(ppu, inks >> 8 * pixel))
 
 
 def clear_frame(ppu: ColorPpu) -> None:

@@ -24,7 +24,6 @@ class ColorPpu(Ppu):
     queue_attributes: int
     tiles_switched_at: int  # the dot on which UNSIGNED_TILES last changed
     stale_plane: int  # what a read on that dot may find
-    object_owners: Annotated[Bytes, WIDTH + 2 * OBJECT_MARGIN]  # OAM offsets
+    object_owners: Annotated[Bytes, WIDTH + 2 * OBJECT_MARGIN]  # numbers in OAM
     vram: Annotated[Bytes, 2 * VRAM_BANK]
-    colours: Annotated[Bytes, WIDTH + 2 * OBJECT_MARGIN]  # inks, for each column + 8
     shades: Annotated[list[Uint16], 2 * WIDTH * HEIGHT]  # type: ignore[assignment]

@@ -1,22 +1,24 @@
 """What the original fetches, and how that becomes a grey. The Color wires its own to these pins."""
 
-from beamkit_emu.arrays import byte_at, item_at, set_byte
+from beamkit_emu.arrays import byte_at, set_byte
 from beamkit_emu.chips.dmg_ppu.state import (
     BACKGROUND_ON,
     BEHIND,
-    FLIP_X,
     HEIGHT,
     OBJECT_MARGIN,
     OBJECTS_ON,
     SECOND_PALETTE,
     WIDTH,
     Ppu,
-    colour_at,
+    as_drawn,
+    colours_of,
     line_offset,
     map_entry,
     object_row,
     tile_row,
+    where_opaque,
 )
+from beamkit_emu.chips.eight_pixels import choose, put, repeated, take, where_odd
 from beamkit_emu.compiler import cold, hot, pin
 
 
@@ -61,25 +63,45 @@ def lay_object(ppu: Ppu, offset: int, low: int, high: int) -> None:
 def lay_under_others(ppu: Ppu, offset: int, low: int, high: int) -> None:
     """An object shows only where those fetched before it are transparent."""
     x, attributes = byte_at(ppu.oam, offset + 1), byte_at(ppu.oam, offset + 3)
-    for pixel in range(8 if x < WIDTH + OBJECT_MARGIN else 0):
-        colour = colour_at(low, high, pixel if attributes & FLIP_X else 7 - pixel)
-        if colour and not byte_at(ppu.object_pixels, x + pixel):
-            ppu.object_pixels[x + pixel] = colour | attributes & (SECOND_PALETTE | BEHIND)
-
-
-@hot
-def shade(ppu: Ppu, background: int, covering: int) -> int:
-    """The grey of a background colour under an entry of `object_pixels`."""
-    if covering and not (covering & BEHIND and background):
-        return item_at(ppu.obp, covering >> 4 & 1) >> 2 * (covering & 3) & 3
-    return ppu.bgp >> 2 * background & 3
+    if x < WIDTH + OBJECT_MARGIN:
+        colours = colours_of(as_drawn(low, attributes), as_drawn(high, attributes))
+        inks, others = (
+            colours | repeated(attributes & (SECOND_PALETTE | BEHIND)),
+            take(ppu.object_pixels, x),
+        )
+        put(ppu.object_pixels, x, choose(where_opaque(others), others, inks), 8)
 
 
 @pin
-def show_pixel(ppu: Ppu, x: int, colour: int, covering: int) -> None:
-    """Of the tile in the queue."""
-    background = colour if ppu.lcdc & BACKGROUND_ON else 0
-    set_byte(ppu.shades, line_offset(ppu) + x, shade(ppu, background, covering))
+def tile_inks(ppu: Ppu, selector: int, row: int, column: int) -> int:
+    address = tile_row(ppu, map_entry(ppu, selector, row, column), row)
+    colours = colours_of(byte_at(ppu.vram, address), byte_at(ppu.vram, address + 1))
+    return queued_inks(ppu, colours)
+
+
+@pin
+def queued_inks(ppu: Ppu, colours: int) -> int:
+    """For colours of the tile in the queue."""
+    return colours if ppu.lcdc & BACKGROUND_ON else 0
+
+
+@hot
+def greys(inks: int, palette: int) -> int:
+    low, high = where_odd(inks), where_odd(inks >> 1)
+    upper = choose(low, repeated(palette >> 6), repeated(palette >> 4 & 3))
+    return choose(high, upper, choose(low, repeated(palette >> 2 & 3), repeated(palette & 3)))
+
+
+@pin
+def show(ppu: Ppu, x: int, background: int, covering: int, count: int) -> None:
+    """Up to eight pixels, from the inks of the layers and of the objects."""
+    shades = greys(background, ppu.bgp)
+    if covering:
+        hidden = where_odd(covering >> 7) & where_opaque(background)
+        first, second = greys(covering, ppu.obp[0]), greys(covering, ppu.obp[1])
+        objects = choose(where_odd(covering >> 4), second, first)
+        shades = choose(where_opaque(covering) & ~hidden, objects, shades)
+    put(ppu.shades, line_offset(ppu) + x, shades, count)
 
 
 @pin

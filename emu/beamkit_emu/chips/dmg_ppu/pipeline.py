@@ -4,7 +4,7 @@ The fetcher takes six dots over a tile's number and its two bytes, then waits un
 run dry. One pixel leaves the queue on each dot, unless an object is being fetched.
 """
 
-from beamkit_emu.arrays import byte_at, item_at, set_byte
+from beamkit_emu.arrays import item_at, set_byte
 from beamkit_emu.chips.dmg_ppu import fetcher
 from beamkit_emu.chips.dmg_ppu.state import (
     BACKGROUND_MAP,
@@ -16,8 +16,10 @@ from beamkit_emu.chips.dmg_ppu.state import (
     WINDOW_ON,
     Ppu,
     colour_at,
+    colours_of,
     object_x,
 )
+from beamkit_emu.chips.eight_pixels import take
 from beamkit_emu.compiler import cold, hot
 
 FIRST_FETCH = 4  # dots of mode 3 that pass before the queue gives its first, unseen pixel
@@ -45,9 +47,32 @@ def run(ppu: Ppu, until: int) -> int:
     """Gives the earliest clock at which the line can now end."""
     pipe = ppu.pipeline
     while pipe.clock < until and pipe.x < WIDTH:
-        dot(ppu)
-        pipe.clock += 1
+        if pipe.queued == 0 and pipe.clock + 8 <= until and is_at_plain_tile(ppu):
+            whole_tile(ppu)
+        else:
+            dot(ppu)
+            pipe.clock += 1
     return pipe.clock + WIDTH - pipe.x
+
+
+@hot
+def is_at_plain_tile(ppu: Ppu) -> bool:
+    """Whether the next eight dots would only show one tile and fetch the next."""
+    pipe = ppu.pipeline
+    is_ready = pipe.step >= FETCH_DOTS and pipe.scrolled < 0 and 0 <= pipe.x <= WIDTH - 8
+    meets_window = ppu.window_reached and 0 <= ppu.wx - WINDOW_MARGIN - pipe.x < 8
+    return is_ready and not meets_window and next_object_x(ppu) >= pipe.x + 8
+
+
+@hot
+def whole_tile(ppu: Ppu) -> None:
+    pipe = ppu.pipeline
+    fetcher.fill_queue(ppu)
+    put_pixels(ppu, colours_of(pipe.queue_low, pipe.queue_high), 8)
+    pipe.step = 0
+    for _ in range(8):
+        fetch(ppu)
+        pipe.clock += 1
 
 
 @hot
@@ -60,7 +85,7 @@ def dot(ppu: Ppu) -> None:
         ppu.window_line += 1
     if pipe.queued == 0 and pipe.step >= FETCH_DOTS:
         if holds_tile_back(ppu):
-            put_pixel(ppu, 0)
+            put_pixels(ppu, 0, 1)
             return
         fetcher.fill_queue(ppu)
         pipe.queued, pipe.step = 8, 0
@@ -95,14 +120,19 @@ def holds_tile_back(ppu: Ppu) -> bool:
 
 @hot
 def object_is_due(ppu: Ppu) -> bool:
+    return next_object_x(ppu) == ppu.pipeline.x and fetcher.fetches_objects(ppu)
+
+
+@hot
+def next_object_x(ppu: Ppu) -> int:
     pipe = ppu.pipeline
     while pipe.next_object < ppu.object_count:
         x = object_x(ppu, pipe.next_object) - OBJECT_MARGIN
         if x >= pipe.x:
-            return x == pipe.x and fetcher.fetches_objects(ppu)
+            return x
         pipe.next_object += 1
         pipe.object_step = 0
-    return False
+    return WIDTH
 
 
 @hot
@@ -147,13 +177,13 @@ def output(ppu: Ppu) -> None:
             pipe.scrolled += 1
             return
         pipe.scrolled = -1
-    put_pixel(ppu, colour_at(pipe.queue_low, pipe.queue_high, pipe.queued))
+    put_pixels(ppu, colour_at(pipe.queue_low, pipe.queue_high, pipe.queued), 1)
 
 
 @hot
-def put_pixel(ppu: Ppu, colour: int) -> None:
+def put_pixels(ppu: Ppu, colours: int, count: int) -> None:
     x = ppu.pipeline.x
-    if x >= 0:
-        covering = byte_at(ppu.object_pixels, x + OBJECT_MARGIN) if ppu.lcdc & OBJECTS_ON else 0
-        fetcher.show_pixel(ppu, x, colour, covering)
-    ppu.pipeline.x += 1
+    if x >= 0 and not ppu.is_unseen:
+        covering = take(ppu.object_pixels, x + OBJECT_MARGIN) if ppu.lcdc & OBJECTS_ON else 0
+        fetcher.show(ppu, x, fetcher.queued_inks(ppu, colours), covering, count)
+    ppu.pipeline.x += count

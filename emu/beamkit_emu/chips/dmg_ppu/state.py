@@ -2,7 +2,10 @@
 
 from typing import Annotated
 
+import numpy as np
+
 from beamkit_emu.arrays import byte_at, item_at, set_item
+from beamkit_emu.chips.eight_pixels import ONES, mask_of, where_odd
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.state import Bytes
 
@@ -18,6 +21,9 @@ UNSIGNED_TILES, WINDOW_ON, WINDOW_MAP, LCD_ON = 0x10, 0x20, 0x40, 0x80
 
 # Bits of an object's attributes.
 SECOND_PALETTE, FLIP_X, FLIP_Y, BEHIND = 0x10, 0x20, 0x40, 0x80
+
+_BITS = np.unpackbits(np.arange(256, dtype=np.uint8))
+_AS_DRAWN = np.append(np.packbits(_BITS), np.packbits(_BITS, bitorder="little"))
 
 
 class Pipeline:
@@ -81,8 +87,8 @@ class Ppu:
     object_count: int
     objects: Annotated[list[int], OBJECTS_PER_LINE]  # OAM offsets, from left to right
     pipeline: Pipeline
-    colours: Annotated[Bytes, WIDTH]  # of the background and window, when a line is drawn whole
-    # For each column + 8: an object's colour, with its palette and priority bits.
+    # For each column + 8, an *ink*: a colour, with any palette and priority bits.
+    layer_pixels: Annotated[Bytes, WIDTH + 2 * OBJECT_MARGIN]  # when a line is drawn whole
     object_pixels: Annotated[Bytes, WIDTH + 2 * OBJECT_MARGIN]
     oam: Annotated[Bytes, OAM_SIZE]
     vram: Annotated[Bytes, 0x2000]
@@ -157,6 +163,22 @@ def object_row(ppu: Ppu, offset: int) -> int:
 @hot
 def colour_at(low: int, high: int, bit: int) -> int:
     return (high >> bit & 1) << 1 | low >> bit & 1
+
+
+@hot
+def as_drawn(plane: int, attributes: int) -> int:
+    return byte_at(_AS_DRAWN, (attributes & FLIP_X) * (256 // FLIP_X) + plane)
+
+
+@hot
+def colours_of(low: int, high: int) -> int:
+    """As `eight_pixels`."""
+    return mask_of(low) & ONES | mask_of(high) & 2 * ONES
+
+
+@hot
+def where_opaque(inks: int) -> int:
+    return where_odd(inks | inks >> 1)
 
 
 @hot

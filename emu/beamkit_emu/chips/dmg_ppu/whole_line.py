@@ -1,11 +1,10 @@
 """Mode 3 all at once, for the many lines in which no register changes."""
 
-from beamkit_emu.arrays import byte_at, item_at, set_byte
+from beamkit_emu.arrays import item_at, set_byte
 from beamkit_emu.chips.dmg_ppu import fetcher
 from beamkit_emu.chips.dmg_ppu.pipeline import FETCH_DOTS, OBJECT_MAY_START, window_delay
 from beamkit_emu.chips.dmg_ppu.state import (
     BACKGROUND_MAP,
-    BACKGROUND_ON,
     OBJECT_MARGIN,
     OBJECTS_ON,
     WIDTH,
@@ -13,13 +12,11 @@ from beamkit_emu.chips.dmg_ppu.state import (
     WINDOW_MARGIN,
     WINDOW_ON,
     Ppu,
-    line_offset,
-    map_entry,
     object_x,
-    tile_row,
 )
-from beamkit_emu.chips.eight_pixels import choose, mask_of, put, repeated
-from beamkit_emu.compiler import cold, hot, pin
+from beamkit_emu.chips.eight_pixels import put, take
+from beamkit_emu.compiler import cold, hot
+from beamkit_emu.state import Bytes
 
 SHORTEST = 172
 
@@ -68,42 +65,29 @@ def draw(ppu: Ppu) -> None:
         paint(ppu, window)
 
 
-@pin
+@hot
 def paint(ppu: Ppu, window: int) -> None:
-    draw_layer(ppu, BACKGROUND_MAP, ppu.line + ppu.scy, ppu.scx, 0, max(window, 0))
-    draw_layer(ppu, WINDOW_MAP, ppu.window_line, -window, max(window, 0), WIDTH)
-    if ppu.object_count and ppu.lcdc & OBJECTS_ON:
-        draw_objects(ppu)
+    draw_layers(ppu, ppu.scx, window, ppu.layer_pixels)
+    has_objects = ppu.object_count != 0 and ppu.lcdc & OBJECTS_ON != 0
+    if has_objects:
+        lay_objects(ppu)
+    for x in range(0, WIDTH, 8):
+        covering = take(ppu.object_pixels, x + OBJECT_MARGIN) if has_objects else 0
+        fetcher.show(ppu, x, take(ppu.layer_pixels, x + OBJECT_MARGIN), covering, 8)
+
+
+@hot
+def draw_layers(ppu: Ppu, scroll: int, window: int, out: Bytes) -> None:
+    """In whole tiles, for which the margins have room."""
+    for column in range((window + (scroll & 7) + 7) >> 3):
+        inks = fetcher.tile_inks(ppu, BACKGROUND_MAP, ppu.line + ppu.scy, (scroll >> 3) + column)
+        put(out, OBJECT_MARGIN - (scroll & 7) + 8 * column, inks, 8)
+    for column in range((WIDTH - window + 7) >> 3):
+        inks = fetcher.tile_inks(ppu, WINDOW_MAP, ppu.window_line, column)
+        put(out, OBJECT_MARGIN + window + 8 * column, inks, 8)
 
 
 @cold
-def draw_layer(ppu: Ppu, selector: int, row: int, scroll: int, left: int, right: int) -> None:
-    start, x = line_offset(ppu), left
-    shade_0, shade_1 = repeated(ppu.bgp & 3), repeated(ppu.bgp >> 2 & 3)
-    shade_2, shade_3 = repeated(ppu.bgp >> 4 & 3), repeated(ppu.bgp >> 6)
-    mask = 0xFF if ppu.lcdc & BACKGROUND_ON else 0
-    while x < right:
-        address = tile_row(ppu, map_entry(ppu, selector, row, (x + scroll) >> 3), row)
-        low = mask_of(byte_at(ppu.vram, address) & mask)
-        high = mask_of(byte_at(ppu.vram, address + 1) & mask)
-        colours = low & repeated(1) | high & repeated(2)
-        shades = choose(high, choose(low, shade_3, shade_2), choose(low, shade_1, shade_0))
-        first = (x + scroll) & 7
-        if first == 0 and x + 8 <= right:
-            put_pixels(ppu, start, x, 8, colours, shades)
-        else:
-            count = min(8 - first, right - x)
-            put_pixels(ppu, start, x, count, colours >> 8 * first, shades >> 8 * first)
-        x += 8 - first
-
-
-@hot
-def put_pixels(ppu: Ppu, start: int, x: int, count: int, colours: int, shades: int) -> None:
-    put(ppu.colours, x, colours, count)
-    put(ppu.shades, start + x, shades, count)
-
-
-@hot
 def lay_objects(ppu: Ppu) -> None:
     for column in range(WIDTH + 2 * OBJECT_MARGIN):
         set_byte(ppu.object_pixels, column, 0)
@@ -111,14 +95,3 @@ def lay_objects(ppu: Ppu) -> None:
         offset = item_at(ppu.objects, index)
         low = fetcher.read_object_plane(ppu, offset, 0)
         fetcher.lay_object(ppu, offset, low, fetcher.read_object_plane(ppu, offset, 1))
-
-
-@cold
-def draw_objects(ppu: Ppu) -> None:
-    lay_objects(ppu)
-    start = line_offset(ppu)
-    for index in range(ppu.object_count):
-        right = object_x(ppu, index)
-        for x in range(max(0, right - OBJECT_MARGIN), min(right, WIDTH)):
-            covering = byte_at(ppu.object_pixels, x + OBJECT_MARGIN)
-            set_byte(ppu.shades, start + x, fetcher.shade(ppu, byte_at(ppu.colours, x), covering))

@@ -4,8 +4,10 @@ from beamkit_emu.arrays import item_at, set_item
 from beamkit_emu.compiler import hot, pin
 from beamkit_emu.cpu import trace_pins
 from beamkit_emu.cpu.sm83.registers import AT_HL, HL, Computer, pair
+from beamkit_emu.state import NEVER
 
 M_CYCLE = 4  # cycles
+NO_BYTE = -1
 
 
 @pin
@@ -22,6 +24,18 @@ def whole_m_cycles(m: Computer, clocks: int) -> int:
 @pin
 def read(m: Computer, address: int) -> int:
     raise NotImplementedError
+
+
+@pin
+def plain_byte(m: Computer, address: int) -> int:
+    """What `read` would give before `quiet_until`, if it would do nothing else. Or `NO_BYTE`."""
+    return NO_BYTE
+
+
+@pin
+def quiet_until(m: Computer) -> int:
+    """When a chip next wakes. If that or the requests change, the machine calls `unsettle`."""
+    return NEVER
 
 
 @pin

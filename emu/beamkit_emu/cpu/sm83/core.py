@@ -9,8 +9,9 @@ from beamkit_emu.clock import at_breakpoint
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.cpu import trace_pins
 from beamkit_emu.cpu.sm83 import bus
+from beamkit_emu.cpu.sm83.bus import NO_BYTE
 from beamkit_emu.cpu.sm83.instructions import execute
-from beamkit_emu.cpu.sm83.registers import Computer
+from beamkit_emu.cpu.sm83.registers import Computer, unsettle
 
 FIRST_VECTOR = 0x40
 FLOWS = np.array([BY_CODE[code].flow if code in BY_CODE else 0 for code in range(256)], np.uint8)
@@ -20,27 +21,59 @@ FLOWS = np.array([BY_CODE[code].flow if code in BY_CODE else 0 for code in range
 def run(m: Computer) -> None:
     cpu = m.cpu
     while m.clock < m.limits.deadline:
-        if cpu.halted:
-            stay_halted(m)
-            continue
-        interrupting = bus.pending(m) != 0 and cpu.ime
-        if m.clock >= m.limits.deadline:  # looking has brought the chips to the end of a frame
-            break
-        if interrupting:
-            interrupt(m)
-        elif not at_breakpoint(m, cpu.pc) and trace_pins.begin_instruction(m, cpu.pc):
-            step(m)
+        opcode = begin_quickly(m) if m.clock < cpu.calm_until else NO_BYTE
+        if opcode == NO_BYTE:
+            opcode = begin_with_care(m)
+        if opcode != NO_BYTE:
+            finish(m, opcode)
+    unsettle(cpu)
     trace_pins.end_run(m, cpu.pc, cpu.sp)
 
 
 @hot
-def step(m: Computer) -> None:
+def begin_quickly(m: Computer) -> int:
+    """Gives the next opcode, if there is nothing to do but fetch it."""
+    pc = m.cpu.pc
+    opcode = NO_BYTE if byte_at(m.limits.breakpoints, pc) else bus.plain_byte(m, pc)
+    if opcode == NO_BYTE or not trace_pins.begin_instruction(m, pc):
+        return NO_BYTE
+    m.cpu.pc = (pc + 1) & 0xFFFF
+    m.clock += bus.m_cycle(m)
+    return opcode
+
+
+@cold
+def begin_with_care(m: Computer) -> int:
+    """Gives the next opcode, unless the CPU has done something else or the run is over."""
+    cpu = m.cpu
+    if cpu.halted:
+        stay_halted(m)
+        return NO_BYTE
+    interrupting = bus.pending(m) != 0 and cpu.ime
+    if m.clock >= m.limits.deadline:  # looking has brought the chips to the end of a frame
+        return NO_BYTE
+    if interrupting:
+        interrupt(m)
+    elif not at_breakpoint(m, cpu.pc) and trace_pins.begin_instruction(m, cpu.pc):
+        return fetch_opcode(m)
+    return NO_BYTE
+
+
+@hot
+def fetch_opcode(m: Computer) -> int:
     cpu = m.cpu
     if cpu.enabling:
         cpu.ime, cpu.enabling = True, False
-    stack, opcode = cpu.sp, bus.fetch(m)
+    cpu.calm_until = 0 if cpu.ime and m.requests else bus.quiet_until(m)
+    opcode = bus.fetch(m)
     if cpu.repeats_byte:
         cpu.pc, cpu.repeats_byte = (cpu.pc - 1) & 0xFFFF, False
+    return opcode
+
+
+@hot
+def finish(m: Computer, opcode: int) -> None:
+    cpu, stack = m.cpu, m.cpu.sp
     execute(m, opcode)
     if trace_pins.is_logging(m):
         flow = byte_at(FLOWS, opcode)

@@ -1,5 +1,7 @@
 """The four quarters of the instruction set, and the instructions behind the prefix."""
 
+from itertools import product
+
 from beamkit_asm.location import ADDRESS_BITS
 from beamkit_emu.clock import Stop, stop_run
 from beamkit_emu.compiler import cold, hot, jump_table
@@ -15,25 +17,35 @@ from beamkit_emu.cpu.sm83.bus import (
     set_operand,
     write,
 )
-from beamkit_emu.cpu.sm83.registers import HL, SP, A, C, Computer, F, holds, pair, set_pair
+from beamkit_emu.cpu.sm83.registers import (
+    AT_HL,
+    HL,
+    SP,
+    A,
+    C,
+    Computer,
+    F,
+    holds,
+    pair,
+    set_pair,
+    unsettle,
+)
 
-HALT = 0x76
 HIGH_PAGE = 0xFF00
 
 
 @hot
-def execute(m: Computer, opcode: int) -> None:
-    quarter, middle, last = opcode >> 6, opcode >> 3 & 7, opcode & 7
+def perform(m: Computer, quarter: int, middle: int, last: int) -> None:
     if quarter == 0:
-        in_first_quarter(m, opcode)
-    elif opcode == HALT:
+        first_quarter(m, middle, last)
+    elif quarter == 1 and middle == last == AT_HL:
         wait_for_interrupt(m)
     elif quarter == 1:
         set_operand(m, middle, operand(m, last))
     elif quarter == 2:
         arithmetic.calculate(m.cpu, middle, operand(m, last))
     else:
-        in_last_quarter(m, opcode & 0x3F)
+        last_quarter(m, middle, last)
 
 
 @hot
@@ -72,6 +84,7 @@ def jump_relative_or_other(m: Computer, middle: int) -> None:
     elif middle == 1:
         store_stack_pointer(m)
     elif middle == 2:
+        unsettle(m.cpu)
         bus.stop(m)
 
 
@@ -124,6 +137,7 @@ def pop_or_other(m: Computer, middle: int) -> None:
         jump(m, bus.pop(m))
         if middle == 3:
             cpu.ime = True  # RETI, unlike EI, acts at once
+            unsettle(cpu)
             trace_pins.leave_handler(m, cpu.pc, cpu.sp)
     elif middle >> 1 == SP:
         word = bus.pop(m)
@@ -142,6 +156,7 @@ def jump_or_other(m: Computer, middle: int) -> None:
         m.cpu.ime = False
     elif middle == 7:
         m.cpu.enabling = True
+        unsettle(m.cpu)
     else:
         lock_up(m)
 
@@ -207,6 +222,7 @@ def add_to_stack_pointer(m: Computer, in_place: bool) -> None:
 @cold
 def wait_for_interrupt(m: Computer) -> None:
     """With an interrupt already pending there is no halt, and PC fails to move on once."""
+    unsettle(m.cpu)
     if bus.pending(m):
         m.cpu.repeats_byte = True
     else:
@@ -219,7 +235,4 @@ def lock_up(m: Computer) -> None:
     stop_run(m, Stop.JAMMED)
 
 
-# These two quarters are irregular, and one jump is quicker than their chains of tests.
-_FIELDS = [divmod(index, 8) for index in range(64)]
-in_first_quarter = jump_table(first_quarter, _FIELDS)
-in_last_quarter = jump_table(last_quarter, _FIELDS)
+execute = jump_table(perform, list(product(range(4), range(8), range(8))))

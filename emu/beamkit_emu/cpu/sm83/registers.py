@@ -25,6 +25,7 @@ class Cpu:
     halted: bool
     stopped: bool  # it is halted by STOP, which no interrupt ends
     repeats_byte: bool  # the HALT bug: the next opcode's fetch leaves PC where it is
+    calm_until: int  # before this clock, none of those nor an interrupt comes between instructions
     registers: Annotated[list[int], 8]
 
 
@@ -32,6 +33,12 @@ class Computer(System):
     """Any machine with an SM83 in it."""
 
     cpu: Cpu
+
+
+@hot
+def unsettle(cpu: Cpu) -> None:
+    """Something has happened that must be looked at before the next instruction."""
+    cpu.calm_until = 0
 
 
 @hot

@@ -8,12 +8,12 @@ from beamkit_emu.banking import BANKED_MARKS
 from beamkit_emu.chips.apu.state import Apu
 from beamkit_emu.chips.cartridge import LARGEST_RAM, LARGEST_ROM, Cartridge
 from beamkit_emu.chips.dmg_dma import Dma
-from beamkit_emu.chips.dmg_ppu.state import Ppu
+from beamkit_emu.chips.dmg_ppu.state import OBJECT_MARGIN, WIDTH, Ppu
 from beamkit_emu.chips.dmg_serial import Serial
 from beamkit_emu.chips.dmg_timer import Timer
 from beamkit_emu.compiler import hot
-from beamkit_emu.cpu.sm83.registers import Computer
-from beamkit_emu.state import Bytes
+from beamkit_emu.cpu.sm83.registers import Computer, unsettle
+from beamkit_emu.state import Bytes, Uint16
 from beamkit_emu.tracing.log import change_requests
 
 VRAM = 0x8000
@@ -49,6 +49,9 @@ class Board(Computer):
     cartridge: Cartridge
     rom: Annotated[Bytes, LARGEST_ROM]  # from here on, all is left out of snapshots
     rom_marks: Annotated[Bytes, LARGEST_ROM]
+    # For `tears`: a line's inks for each column + 8, and its colours when they were last compared.
+    line_inks: Annotated[Bytes, WIDTH + 2 * OBJECT_MARGIN]
+    line_colours: Annotated[list[Uint16], WIDTH]
 
 
 @hot
@@ -56,6 +59,7 @@ def set_interrupt_flags(m: Board, flags: int, when: int) -> None:
     m.interrupt_flags = flags & ALL_INTERRUPTS
     requests = m.interrupt_flags & byte_at(m.memory, IE)
     if requests != m.requests:
+        unsettle(m.cpu)
         change_requests(m, requests, when)
 
 

@@ -8,7 +8,8 @@ from beamkit_emu.chips.dmg_ppu.state import OAM_SIZE
 from beamkit_emu.clock import end_frame, sleep_until
 from beamkit_emu.compiler import cold, hot, pin
 from beamkit_emu.cpu.sm83 import bus as cpu_bus
-from beamkit_emu.cpu.sm83.bus import m_cycle, whole_m_cycles
+from beamkit_emu.cpu.sm83.bus import NO_BYTE, m_cycle, whole_m_cycles
+from beamkit_emu.cpu.sm83.registers import unsettle
 from beamkit_emu.events import Kind, Logging
 from beamkit_emu.machines.game_boy import joypad, memory_map, pins, polling, standby, unwritten
 from beamkit_emu.machines.game_boy.board import (
@@ -39,19 +40,31 @@ def is_plain_ram(address: int) -> bool:
     return WORK_RAM <= address < ECHO or HIGH_RAM <= address < IE
 
 
+def is_plain(m: Board, address: int) -> bool:
+    return is_plain_ram(address)
+
+
+@hot
+def plain_byte(m: Board, address: int) -> int:
+    if address < VRAM:
+        return memory_map.read_rom(m, address)
+    return pins.load_ram(m, address) if is_plain_ram(address) else NO_BYTE
+
+
+def quiet_until(m: Board) -> int:
+    return m.next_event
+
+
 def read(m: Board, address: int) -> int:
-    if m.clock < m.next_event and address < VRAM:
-        value = memory_map.read_rom(m, address)
-    elif m.clock < m.next_event and is_plain_ram(address):
-        value = pins.load_ram(m, address)
-    else:
+    value = plain_byte(m, address) if m.clock < m.next_event else NO_BYTE
+    if value == NO_BYTE:
         value = slow_read(m, address)
     m.clock += m_cycle(m)
     return value
 
 
 def write(m: Board, address: int, value: int) -> None:
-    idling.disturb(m)
+    idling.note_write(m, address)
     if m.clock < m.next_event and is_plain_ram(address):
         note_write_to(m, address, pins.ram_mark_index(m, address))
         pins.store_ram(m, address, value)
@@ -161,6 +174,12 @@ def next_request(m: Board) -> int:
     return min(timing.next_request(m.ppu), next_count(m))
 
 
+def horizon(m: Board) -> int:
+    """Nor need one that only waits."""
+    is_asleep = m.next_event > m.clock  # not so during OAM DMA
+    return min(next_request(m), pins.dma_due(m)) if is_asleep else m.clock
+
+
 @hot
 def next_count(m: Board) -> int:
     return pins.clock_at(m, min(dmg_timer.next_event(m.timer), m.serial.due))
@@ -168,6 +187,7 @@ def next_count(m: Board) -> int:
 
 @hot
 def schedule_wake(m: Board) -> None:
+    unsettle(m.cpu)
     sleep_until(m, min(next_event(m), pins.dma_due(m)))
 
 

@@ -1,24 +1,19 @@
 """Whether a write to the PPU tears a line, or cuts a frame short."""
 
-from beamkit_emu.arrays import byte_at, item_at
+from beamkit_emu.arrays import byte_at, item_at, set_item
 from beamkit_emu.chips.dmg_ppu import registers, timing
 from beamkit_emu.chips.dmg_ppu.state import (
-    BACKGROUND_MAP,
-    BACKGROUND_ON,
     HEIGHT,
     LCD_ON,
     OBJECT_MARGIN,
     OBJECTS_ON,
     WIDTH,
-    WINDOW_MAP,
     Ppu,
     colour_at,
-    map_entry,
     object_row,
     object_x,
-    tile_row,
 )
-from beamkit_emu.chips.dmg_ppu.whole_line import window_left
+from beamkit_emu.chips.dmg_ppu.whole_line import draw_layers, window_left
 from beamkit_emu.compiler import cold, hot, pin
 from beamkit_emu.events import Kind
 from beamkit_emu.machines.game_boy.board import Board
@@ -48,22 +43,31 @@ def write_and_check(m: Board, address: int, value: int) -> None:
     start = ppu.pipeline.x + (0 if is_palette else FETCHED_AHEAD)
     is_shown = ppu.mode == timing.DRAWING and ppu.pipeline.x > 0 and not ppu.first_frame
     can_tear = changed != 0 and is_shown and not turns_off and address != registers.WY
-    before = rest_of_line(ppu, start) if can_tear else 0
+    before = 0
+    if can_tear:
+        before = objects_ahead(ppu, start)
+        layers_have_changed(m, start)
     registers.write(ppu, address, value, m.clock)
-    if can_tear and rest_of_line(ppu, start) != before:
+    if can_tear and (objects_ahead(ppu, start) != before or layers_have_changed(m, start)):
         report_tear(m, address)
 
 
 @cold
-def rest_of_line(ppu: Ppu, start: int) -> int:
-    """A digest of the pixels from some column on. SCX's low bits act only as a line starts."""
-    digest, window = 0, window_left(ppu)
+def layers_have_changed(m: Board, start: int) -> bool:
+    """From some column on, since the last call. SCX's low bits act only as a line starts."""
+    ppu, changes = m.ppu, 0
+    draw_layers(ppu, ppu.scx & ~7, window_left(ppu), m.line_inks)
     for x in range(start, WIDTH):
-        if x >= window:
-            shown = layer_pixel(ppu, WINDOW_MAP, ppu.window_line, x - window)
-        else:
-            shown = layer_pixel(ppu, BACKGROUND_MAP, ppu.line + ppu.scy, x + (ppu.scx & ~7))
-        digest = hash_with(digest, shown)
+        colour = layer_colour(ppu, byte_at(m.line_inks, x + OBJECT_MARGIN))
+        changes |= colour ^ item_at(m.line_colours, x)
+        set_item(m.line_colours, x, colour)
+    return changes != 0
+
+
+@cold
+def objects_ahead(ppu: Ppu, start: int) -> int:
+    """A digest of their pixels."""
+    digest = 0
     for index in range(ppu.object_count if ppu.lcdc & OBJECTS_ON else 0):
         if start < object_x(ppu, index) - OBJECT_MARGIN < WIDTH:
             digest = with_object(ppu, item_at(ppu.objects, index), digest)
@@ -76,10 +80,8 @@ def colour_in(ppu: Ppu, address: int, pixel: int) -> int:
 
 
 @pin
-def layer_pixel(ppu: Ppu, selector: int, row: int, x: int) -> int:
-    address = tile_row(ppu, map_entry(ppu, selector, row, x >> 3), row)
-    colour = colour_in(ppu, address, x & 7) if ppu.lcdc & BACKGROUND_ON else 0
-    return ppu.bgp >> 2 * colour & 3
+def layer_colour(ppu: Ppu, ink: int) -> int:
+    return ppu.bgp >> 2 * ink & 3
 
 
 @pin

@@ -1,6 +1,6 @@
 """Wires the Game Boy to its CPU. All of its compiled code is reached from here."""
 
-from beamkit_emu import banking
+from beamkit_emu import banking, idling
 from beamkit_emu.compiler import entry_point, hot
 from beamkit_emu.cpu.sm83 import bus as pins
 from beamkit_emu.cpu.sm83 import core
@@ -14,6 +14,8 @@ WIRING = (
     | IDLING
     | {
         pins.read: bus.read,
+        pins.plain_byte: bus.plain_byte,
+        pins.quiet_until: bus.quiet_until,
         pins.write: bus.write,
         pins.idle: bus.idle,
         pins.show_address: bus.show_address,
@@ -21,6 +23,8 @@ WIRING = (
         pins.acknowledge: bus.acknowledge,
         pins.sleep: bus.sleep,
         pins.stop: bus.stop,
+        idling.is_plain: bus.is_plain,
+        idling.horizon: bus.horizon,
         banking.bank_at: banks.bank_at,
         banking.mark_index: banks.mark_index,
         banking.peek: memory_map.load,

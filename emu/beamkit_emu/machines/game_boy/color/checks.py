@@ -1,7 +1,7 @@
 """What the checks for hazards need to know of a picture in colour."""
 
 from beamkit_emu.arrays import item_at
-from beamkit_emu.chips.cgb_ppu import fetcher, palettes, whole_line
+from beamkit_emu.chips.cgb_ppu import fetcher, palettes
 from beamkit_emu.chips.cgb_ppu.state import OBJECT_INKS, ColorPpu
 from beamkit_emu.chips.dmg_ppu.state import HEIGHT, WIDTH, colour_at
 from beamkit_emu.compiler import cold
@@ -9,10 +9,6 @@ from beamkit_emu.events import Kind
 from beamkit_emu.machines.game_boy.color.board import ColorBoard
 from beamkit_emu.tracing.checks import hash_with
 from beamkit_emu.tracing.log import log_hazard_of
-
-
-def layer_pixel(ppu: ColorPpu, selector: int, row: int, x: int) -> int:
-    return fetcher.colour_of(ppu, whole_line.tile_inks(ppu, selector, row, x >> 3) >> 8 * (x & 7))
 
 
 def with_object(ppu: ColorPpu, offset: int, digest: int) -> int:

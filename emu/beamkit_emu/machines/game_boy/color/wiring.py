@@ -1,10 +1,9 @@
 """Wires the Color to its CPU. All of its compiled code is reached from here."""
 
 from beamkit_emu import banking
-from beamkit_emu.chips.cgb_ppu import fetcher, registers, whole_line
+from beamkit_emu.chips.cgb_ppu import fetcher, registers
 from beamkit_emu.chips.dmg_ppu import fetcher as dmg_fetcher
 from beamkit_emu.chips.dmg_ppu import registers as dmg_registers
-from beamkit_emu.chips.dmg_ppu import whole_line as dmg_whole_line
 from beamkit_emu.compiler import entry_point
 from beamkit_emu.cpu.sm83 import bus as cpu_pins
 from beamkit_emu.machines.game_boy import bus, pins, tears
@@ -39,7 +38,6 @@ WIRING = original.WIRING | {
     pins.hold_for_dma: vram_dma.hold_for_block,
     pins.after_write: vram_dma.hold_for_all,
     dmg_registers.write: registers.write,
-    dmg_whole_line.paint: whole_line.paint,
     dmg_fetcher.read_tile: fetcher.read_tile,
     dmg_fetcher.read_plane: fetcher.read_plane,
     dmg_fetcher.fill_queue: fetcher.fill_queue,
@@ -47,9 +45,11 @@ WIRING = original.WIRING | {
     dmg_fetcher.fetches_objects: fetcher.fetches_objects,
     dmg_fetcher.read_object_plane: fetcher.read_object_plane,
     dmg_fetcher.lay_object: fetcher.lay_object,
-    dmg_fetcher.show_pixel: fetcher.show_pixel,
+    dmg_fetcher.tile_inks: fetcher.tile_inks,
+    dmg_fetcher.queued_inks: fetcher.queued_inks,
+    dmg_fetcher.show: fetcher.show,
     dmg_fetcher.clear_frame: fetcher.clear_frame,
-    tears.layer_pixel: checks.layer_pixel,
+    tears.layer_colour: fetcher.colour_of,
     tears.with_object: checks.with_object,
     pins.check_frame: checks.check_palettes,
 }
