@@ -44,6 +44,14 @@ def where_greater(left: int, right: int) -> int:
 
 
 @hot
+def mirrored(pixels: int) -> int:
+    result = 0
+    for pixel in range(8):
+        result |= (pixels >> 8 * pixel & 0xFF) << 56 - 8 * pixel
+    return result
+
+
+@hot
 def take(source: Bytes, start: int) -> int:
     pixels = 0
     for pixel in range(8):

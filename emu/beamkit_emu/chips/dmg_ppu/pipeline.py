@@ -20,7 +20,7 @@ from beamkit_emu.chips.dmg_ppu.state import (
     object_x,
 )
 from beamkit_emu.chips.eight_pixels import take
-from beamkit_emu.compiler import cold, hot
+from beamkit_emu.compiler import cold, hot, pin
 
 FIRST_FETCH = 4  # dots of mode 3 that pass before the queue gives its first, unseen pixel
 FETCH_DOTS = 6
@@ -55,7 +55,7 @@ def run(ppu: Ppu, until: int) -> int:
     return pipe.clock + WIDTH - pipe.x
 
 
-@hot
+@pin
 def is_at_plain_tile(ppu: Ppu) -> bool:
     """Whether the next eight dots would only show one tile and fetch the next."""
     pipe = ppu.pipeline
@@ -180,7 +180,7 @@ def output(ppu: Ppu) -> None:
     put_pixels(ppu, colour_at(pipe.queue_low, pipe.queue_high, pipe.queued), 1)
 
 
-@hot
+@pin
 def put_pixels(ppu: Ppu, colours: int, count: int) -> None:
     x = ppu.pipeline.x
     if x >= 0 and not ppu.is_unseen:

@@ -41,12 +41,17 @@ def next_phase(ppu: Ppu, phase: Phase, dot: int) -> None:
 
 
 @hot
+def soonest_blank(ppu: Ppu) -> int:
+    """Or the next phase, if this line has had its own."""
+    return max(ppu.due, ppu.line_start + DRAWING_STARTS + whole_line.SHORTEST)
+
+
+@hot
 def next_event(ppu: Ppu) -> int:
     """Within a line, only a STAT interrupt or the vertical blank needs the PPU to be awake."""
     line_end = ppu.line_start + LINE_DOTS
     if Phase.SEARCH_END <= ppu.phase <= Phase.HBLANK_SOURCE:
-        soonest_blank = ppu.line_start + DRAWING_STARTS + whole_line.SHORTEST
-        return max(ppu.due, soonest_blank) if ppu.stat & ON_HBLANK else line_end
+        return soonest_blank(ppu) if ppu.stat & ON_HBLANK else line_end
     return ppu.due if ppu.stat or ppu.line == HEIGHT or ppu.phase == Phase.OFF else line_end
 
 

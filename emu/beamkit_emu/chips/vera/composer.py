@@ -27,6 +27,7 @@ from beamkit_emu.chips.vera.state import (
     Vera,
 )
 from beamkit_emu.compiler import cold, hot
+from beamkit_emu.state import Bytes
 
 UNSCALED = 128
 FIELD_CLOCKS = 133_392  # the NTSC generator runs on, and gives DC_VIDEO its field bit even for VGA
@@ -42,6 +43,13 @@ def is_active(vera: Vera, line: int) -> bool:
     return 2 * byte_at(vera.display, Y_START) <= line < 2 * byte_at(vera.display, Y_STOP)
 
 
+@hot
+def next_flag(vera: Vera) -> int:
+    """The clock at which a line next raises one."""
+    lines = min((vera.irq_line - vera.line - 1) % LINES, (HEIGHT - vera.line - 1) % LINES) + 1
+    return vera.line_start + lines * LINE_CLOCKS
+
+
 @cold
 def next_line(vera: Vera) -> None:
     compose_up_to(vera, WIDTH)
@@ -55,7 +63,7 @@ def next_line(vera: Vera) -> None:
     if vera.line == HEIGHT:
         vera.repeated |= vera.flags & VSYNC
         vera.flags = vera.flags & 0x0F | VSYNC | vera.collisions | COLLISION * (vera.collisions > 0)
-        vera.collisions, vera.frame_ended = 0, True
+        vera.collisions, vera.frame_ended, vera.is_unchanged = 0, True, False
         vera.drawing ^= 1
     if vera.line == LINES - 1:
         vera.field = ~(vera.line_start // FIELD_CLOCKS) & 1
@@ -76,18 +84,36 @@ def step_down(vera: Vera, line: int) -> bool:
 
 @hot
 def draw_ahead(vera: Vera) -> None:
-    """Sprites are drawn, and so collide, even while they are not enabled."""
+    """Sprites are drawn, and so collide, even while they are not enabled.
+
+    Scaling often asks for the same line again, and that is copied if it would come out the same.
+    """
     out, video = item_at(vera.buffers, vera.shown ^ 1), byte_at(vera.display, VIDEO)
     for x in range(WIDTH):
         set_byte(out.depths, x, 0)
-    vera.is_drawing = step_down(vera, (vera.line + 1) % LINES)
+        set_byte(out.sprites, x, 0)
+    last = vera.source_y // UNSCALED if vera.is_drawing and vera.is_unchanged else -1
+    vera.is_drawing, vera.is_unchanged = step_down(vera, (vera.line + 1) % LINES), True
     if not vera.is_drawing:
         return
+    line, shown = vera.source_y // UNSCALED, item_at(vera.buffers, vera.shown)
     for index in range(2):
         if video & LAYER_0_ON << index and not vera.is_unseen:
-            layer = item_at(vera.layers, index)
-            layers.draw(vera, layer, vera.source_y // UNSCALED, out.layers, index * BUFFER)
-    sprites.draw(vera, vera.source_y // UNSCALED, out)
+            if line == last:
+                copy(shown.layers, out.layers, index * BUFFER + MARGIN)
+            else:
+                layers.draw(vera, item_at(vera.layers, index), line, out.layers, index * BUFFER)
+    if line == last:
+        copy(shown.sprites, out.sprites, 0)
+        copy(shown.depths, out.depths, 0)
+    else:
+        sprites.draw(vera, line, out)
+
+
+@hot
+def copy(source: Bytes, out: Bytes, start: int) -> None:
+    for x in range(start, start + WIDTH):
+        set_byte(out, x, byte_at(source, x))
 
 
 @cold
@@ -133,25 +159,47 @@ def compose_up_to(vera: Vera, x: int) -> None:
 def mix(vera: Vera) -> None:
     """From the back: sprites of depth 1, layer 0, depth 2, layer 1, and depth 3."""
     buffers, video = item_at(vera.buffers, vera.shown), byte_at(vera.display, VIDEO)
-    back_mask, front_mask = 0xFF * (video & LAYER_0_ON > 0), 0xFF * (video & LAYER_1_ON > 0)
-    for x in range(WIDTH):
-        back = byte_at(buffers.layers, MARGIN + x) & back_mask
-        front = byte_at(buffers.layers, BUFFER + MARGIN + x) & front_mask
-        set_byte(vera.mixed, x, front if front else back)
-    for x in range(WIDTH if video & SPRITES_ON else 0):
-        depth = byte_at(buffers.depths, x) >> 2 & 3
-        if depth:
-            back = byte_at(buffers.layers, MARGIN + x) & back_mask
-            front = byte_at(buffers.layers, BUFFER + MARGIN + x) & front_mask
-            if depth > (2 if front else 1 if back else 0):
-                set_byte(vera.mixed, x, byte_at(buffers.sprites, x))
+    has_back, has_front = video & LAYER_0_ON != 0, video & LAYER_1_ON != 0
+    has_sprites = video & SPRITES_ON != 0
+    for x in range(WIDTH):  # with no branch, so that many pixels are done at once
+        back, front = (
+            byte_at(buffers.layers, MARGIN + x),
+            byte_at(buffers.layers, BUFFER + MARGIN + x),
+        )
+        sprite, depth = byte_at(buffers.sprites, x), byte_at(buffers.depths, x) >> 2 & 3
+        colour = sprite if has_sprites else 0
+        colour = back if has_back & (back != 0) & (not has_sprites or depth < 2) else colour
+        colour = front if has_front & (front != 0) & (not has_sprites or depth < 3) else colour
+        set_byte(vera.mixed, x, colour)
 
 
 @hot
 def scale(vera: Vera, start: int, end: int) -> None:
-    source, step = vera.source_x, byte_at(vera.display, X_SCALE)
+    step = byte_at(vera.display, X_SCALE)
+    if step == UNSCALED:
+        start = widen(vera, start, end, 1)
+    elif step == UNSCALED // 2:
+        start = widen(vera, start, end, 2)
+    source = vera.source_x
     for at in range(start, end):
-        colour = byte_at(vera.mixed, min(source >> 7, WIDTH))
-        set_item(vera.pixels, at, item_at(vera.colours, colour))
+        set_item(vera.pixels, at, colour_at(vera, min(source >> 7, WIDTH)))
         source += step
     vera.source_x = source
+
+
+@hot
+def widen(vera: Vera, start: int, end: int, times: int) -> int:
+    """The quick way, for as long as each pixel is shown that many times. Gives where it ends."""
+    first, fraction = divmod(vera.source_x, UNSCALED)
+    count = 0 if fraction else max(0, min((end - start) // times, WIDTH - first))
+    for index in range(count):
+        colour = colour_at(vera, first + index)
+        for time in range(times):
+            set_item(vera.pixels, start + times * index + time, colour)
+    vera.source_x += count * UNSCALED
+    return start + count * times
+
+
+@hot
+def colour_at(vera: Vera, x: int) -> int:
+    return item_at(vera.colours, byte_at(vera.mixed, x))

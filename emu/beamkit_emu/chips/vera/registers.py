@@ -112,15 +112,9 @@ def read(vera: Vera, register: int) -> int:
 
 @cold
 def write(vera: Vera, register: int, value: int, now: int) -> None:
-    if register <= ADDR_H:
-        port = item_at(vera.ports, vera.control & 1)
-        if register == ADDR_L and vera.control & 1:
-            value = fx.low_address(vera.fx, port, value)
-        both = (port.address | port.mode << 16) & ~(0xFF << 8 * register) | value << 8 * register
-        port.address, port.mode = both & VRAM_SIZE - 1, both >> 16 & 0xFE
-        port.fetched = vram_at(vera, port.address)
-    elif register <= DATA1:
-        write_data(vera, register - DATA0, value, now)
+    vera.is_unchanged = False
+    if register <= DATA1:
+        write_port(vera, register, value, now)
     elif register < DISPLAY:
         write_control(vera, register, value)
     elif register < LAYERS and display_place(vera, register) < fx.CTRL:
@@ -138,8 +132,21 @@ def write(vera: Vera, register: int, value: int, now: int) -> None:
 
 
 @hot
+def write_port(vera: Vera, register: int, value: int, now: int) -> None:
+    if register >= DATA0:
+        write_data(vera, register - DATA0, value, now)
+        return
+    port = item_at(vera.ports, vera.control & 1)
+    if register == ADDR_L and vera.control & 1:
+        value = fx.low_address(vera.fx, port, value)
+    both = (port.address | port.mode << 16) & ~(0xFF << 8 * register) | value << 8 * register
+    port.address, port.mode = both & VRAM_SIZE - 1, both >> 16 & 0xFE
+    port.fetched = vram_at(vera, port.address)
+
+
+@hot
 def write_data(vera: Vera, index: int, value: int, now: int) -> None:
-    port = item_at(vera.ports, index)
+    port, vera.is_unchanged = item_at(vera.ports, index), False
     if vera.fx.control and port.address < SOUND:
         fx.write_data(vera, index, value)
         return
@@ -176,10 +183,12 @@ def write_control(vera: Vera, register: int, value: int) -> None:
         vera.irq_line = vera.irq_line & 0x100 | value
 
 
-@cold
+@hot
 def store(vera: Vera, address: int, value: int) -> None:
     set_byte(vera.vram, address, value)
-    if PALETTE <= address < SPRITES:
+    if address >= SPRITES:
+        vera.sprites_end = 0
+    elif address >= PALETTE:
         low, red = vram_at(vera, address & ~1), vram_at(vera, address | 1) & 15
         colour = 17 * (red | low >> 4 << 8 | (low & 15) << 16)
         set_item(vera.colours, (address - PALETTE) >> 1, colour)

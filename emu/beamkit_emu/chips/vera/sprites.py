@@ -1,6 +1,8 @@
 """Draws one line of the 128 sprites, and finds their collisions."""
 
-from beamkit_emu.arrays import byte_at, set_byte
+from beamkit_emu.arrays import byte_at
+from beamkit_emu.chips.eight_pixels import ONES, choose, mask_of, put, repeated, take, where_greater
+from beamkit_emu.chips.vera import strips
 from beamkit_emu.chips.vera.state import (
     LAYER_0_ON,
     LAYER_1_ON,
@@ -11,7 +13,6 @@ from beamkit_emu.chips.vera.state import (
     WIDTH,
     Buffers,
     Vera,
-    offset_colour,
     vram_at,
 )
 from beamkit_emu.compiler import cold, hot
@@ -25,8 +26,9 @@ LOST_TO_A_LAYER = 60  # a little over the most that a simulation of the Verilog 
 @cold
 def draw(vera: Vera, line: int, out: Buffers) -> None:
     """The search for the next sprite, a clock for each, goes on while one is drawn."""
+    vera.sprites_end = vera.sprites_end or end_of_enabled(vera)
     searched = drawn = 0
-    for sprite in range(SPRITES, VRAM_SIZE, 8):
+    for sprite in range(SPRITES, vera.sprites_end, 8):
         searched += 1
         if not vram_at(vera, sprite + 6) & DEPTH:
             continue
@@ -36,6 +38,14 @@ def draw(vera: Vera, line: int, out: Buffers) -> None:
             drawn = draw_sprite(vera, sprite, row, out, searched + 1)
     video = byte_at(vera.display, VIDEO)
     vera.is_crowded |= video & SPRITES_ON != 0 and drawn > time_beside_layers(video)
+
+
+@hot
+def end_of_enabled(vera: Vera) -> int:
+    end = VRAM_SIZE
+    while end > SPRITES and not vram_at(vera, end - 2) & DEPTH:
+        end -= 8
+    return end
 
 
 @hot
@@ -55,24 +65,47 @@ def draw_sprite(vera: Vera, sprite: int, row: int, out: Buffers, time: int) -> i
     """Gives the time at which it is done."""
     look, shape = vram_at(vera, sprite + 6), vram_at(vera, sprite + 7)
     width, height = 8 << (shape >> 4 & 3), 8 << (shape >> 6)
-    bits, left = 8 if word(vera, sprite) >> 15 else 4, word(vera, sprite + 2)
-    row = height - 1 - row if look & FLIP_Y else row
-    start = ((word(vera, sprite) & 0xFFF) << 8) + row * width * bits  # in bits
-    for pixel in range(width):
-        time += 1 + (FETCH_TIME if pixel * bits & 31 == 0 else 0)
-        at = start + bits * (width - 1 - pixel if look & FLIP_X else pixel)
-        colour = vram_at(vera, at >> 3) >> 8 - bits - (at & 7) & (1 << bits) - 1
-        x = (left + pixel) & 0x3FF
-        if colour and x < WIDTH and time <= TIME_FOR_A_LINE:
-            put_pixel(vera, out, x, offset_colour(colour, shape << 4 & 0xF0), look)
+    is_deep, left = word(vera, sprite) >> 15, word(vera, sprite + 2)
+    row, count = height - 1 - row if look & FLIP_Y else row, width // 8
+    start, offset = (word(vera, sprite) & 0xFFF) << 5, shape << 4 & 0xF0
+    for strip in range(count):
+        place = row * count + (count - 1 - strip if look & FLIP_X else strip)
+        if is_deep:
+            pixels = strips.colours(vera, start + 8 * place, 3, offset, look & FLIP_X)
+        else:
+            pixels = strips.colours(vera, start + 4 * place, 2, offset, look & FLIP_X)
+        pixels &= leftmost(pixels_in_time(time, is_deep))
+        x = (left + 8 * strip + 7 & 0x3FF) - 7
+        if pixels and x < WIDTH:
+            on_screen = (
+                pixels >> -8 * x & leftmost(8 + x) if x < 0 else pixels & leftmost(WIDTH - x)
+            )
+            lay(vera, out, max(x, 0), on_screen, look)
+        time += 8 + (FETCH_TIME << is_deep)
     return time
 
 
 @hot
-def put_pixel(vera: Vera, out: Buffers, x: int, colour: int, look: int) -> None:
+def pixels_in_time(time: int, is_deep: int) -> int:
+    """Of a strip. Each takes a clock, and at eight bits the fifth has a fetch of its own."""
+    spare = TIME_FOR_A_LINE - FETCH_TIME - time
+    return max(4, spare - FETCH_TIME) if is_deep and spare > 4 else spare
+
+
+@hot
+def leftmost(count: int) -> int:
+    return mask_of(0xFF00 >> max(0, min(count, 8)) & 0xFF)
+
+
+@hot
+def lay(vera: Vera, out: Buffers, x: int, pixels: int, look: int) -> None:
     """A sprite that is hidden at a pixel collides there, but leaves no mask for later ones."""
-    under = byte_at(out.depths, x)
-    vera.collisions |= under & look & 0xF0
-    if look & DEPTH > under & DEPTH:
-        set_byte(out.sprites, x, colour)
-        set_byte(out.depths, x, under & 0xF0 | look & 0xFC)
+    under, opaque = take(out.depths, x), strips.where_opaque(pixels)
+    met = under & opaque
+    for halving in range(3):
+        met |= met >> (32 >> halving)
+    vera.collisions |= met & look & 0xF0
+    shows = opaque & where_greater(repeated(look & DEPTH), under & DEPTH * ONES)
+    depths = under & ~strips.NIBBLES | repeated(look & 0xFC)
+    put(out.sprites, x, choose(shows, pixels, take(out.sprites, x)), 8)
+    put(out.depths, x, choose(shows, depths, under), 8)

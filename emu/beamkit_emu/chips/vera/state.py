@@ -58,8 +58,8 @@ class Buffers:
     """One line, before it is scaled."""
 
     layers: Annotated[Bytes, 2 * BUFFER]
-    sprites: Annotated[Bytes, WIDTH]
-    depths: Annotated[Bytes, WIDTH]  # of the sprite at each pixel, under its collision mask
+    sprites: Annotated[Bytes, WIDTH + 8]
+    depths: Annotated[Bytes, WIDTH + 8]  # of the sprite at each pixel, under its collision mask
 
 
 class Vera:
@@ -89,6 +89,9 @@ class Vera:
     redrawn: Annotated[Bytes, BUFFER]  # a layer, to compare with the one that was drawn
     is_drawing: bool  # a line for the layers
     layer_changed_at: int  # the last clock at which one changed as it was being drawn
+    # These two are forgotten as a run ends, since Python may then change anything.
+    is_unchanged: bool  # nothing that a line is drawn from has been written since the last one
+    sprites_end: int  # an address from which on none is enabled, or 0 if that is not known
     mixed: Annotated[Bytes, WIDTH + 1]
     colours: Annotated[list[Int32], 256]  # red in the low byte
     vram: Annotated[Bytes, VRAM_SIZE]
@@ -100,8 +103,3 @@ class Vera:
 @hot
 def vram_at(vera: Vera, address: int) -> int:
     return byte_at(vera.vram, address & VRAM_SIZE - 1)
-
-
-@hot
-def offset_colour(colour: int, offset: int) -> int:
-    return colour | offset if 0 < colour < 16 else colour

@@ -55,6 +55,11 @@ class Board(Computer):
 
 
 @hot
+def is_plain_ram(address: int) -> bool:
+    return WORK_RAM <= address < ECHO or HIGH_RAM <= address < IE
+
+
+@hot
 def set_interrupt_flags(m: Board, flags: int, when: int) -> None:
     m.interrupt_flags = flags & ALL_INTERRUPTS
     requests = m.interrupt_flags & byte_at(m.memory, IE)

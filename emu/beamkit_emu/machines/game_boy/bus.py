@@ -14,17 +14,14 @@ from beamkit_emu.events import Kind, Logging
 from beamkit_emu.machines.game_boy import joypad, memory_map, pins, polling, standby, unwritten
 from beamkit_emu.machines.game_boy.board import (
     CARTRIDGE_RAM,
-    ECHO,
-    HIGH_RAM,
-    IE,
     IO,
     OAM,
     OAM_END,
     SERIAL_INTERRUPT,
     VRAM,
-    WORK_RAM,
     Board,
     Unemulated,
+    is_plain_ram,
     request,
     set_interrupt_flags,
 )
@@ -33,15 +30,6 @@ from beamkit_emu.system import note_unemulated
 from beamkit_emu.tracing.checks import is_checking
 from beamkit_emu.tracing.log import log_at, log_dma_write, log_hazard
 from beamkit_emu.tracing.marks import note_write_to
-
-
-@hot
-def is_plain_ram(address: int) -> bool:
-    return WORK_RAM <= address < ECHO or HIGH_RAM <= address < IE
-
-
-def is_plain(m: Board, address: int) -> bool:
-    return is_plain_ram(address)
 
 
 @hot
@@ -176,8 +164,7 @@ def next_request(m: Board) -> int:
 
 def horizon(m: Board) -> int:
     """Nor need one that only waits."""
-    is_asleep = m.next_event > m.clock  # not so during OAM DMA
-    return min(next_request(m), pins.dma_due(m)) if is_asleep else m.clock
+    return min(next_request(m), pins.dma_due(m))
 
 
 @hot
@@ -191,7 +178,7 @@ def schedule_wake(m: Board) -> None:
     sleep_until(m, min(next_event(m), pins.dma_due(m)))
 
 
-@cold
+@hot
 def update_video(m: Board) -> None:
     ppu = m.ppu
     if m.clock >= ppu.due:
@@ -211,16 +198,23 @@ def update_video(m: Board) -> None:
 @cold
 def run_dma(m: Board) -> None:
     dma, now = m.dma, memory_map.cycle(m)
-    idling.disturb(m)
     dmg_dma.start_if_due(dma, now)
     while now >= dmg_dma.next_step(dma):
-        timing.catch_up(m.ppu, pins.clock_at(m, dmg_dma.next_step(dma)))
+        when = pins.clock_at(m, dmg_dma.next_step(dma))
+        if when >= m.ppu.due:
+            timing.catch_up(m.ppu, when)
         if dma.copied < OAM_SIZE:
-            set_byte(m.ppu.oam, dma.copied, memory_map.load(m, dma.source + dma.copied))
+            set_byte(m.ppu.oam, dma.copied, source_byte(m, dma.source + dma.copied))
             note_write_to(m, OAM + dma.copied, OAM + dma.copied)
             log_dma_write(m, OAM + dma.copied, byte_at(m.ppu.oam, dma.copied))
         m.ppu.oam_busy = dma.copied < OAM_SIZE
         dma.copied += 1
+
+
+@hot
+def source_byte(m: Board, address: int) -> int:
+    value = plain_byte(m, address)
+    return memory_map.load(m, address) if value == NO_BYTE else value
 
 
 @hot
@@ -283,9 +277,10 @@ def slow_read(m: Board, address: int) -> int:
         log_hazard(m, Kind.LOST_READ, address, value, late)
     elif clashes_with_dma(m, address):
         value = byte_at(m.ppu.oam, m.dma.copied - 1)
+    elif memory_map.is_ppu_register(address):
+        value = pins.load_ppu_register(m, address)
     else:
-        if not memory_map.is_ppu_register(address):
-            memory_map.prepare_read(m, address)
+        memory_map.prepare_read(m, address)
         value = memory_map.load(m, address)
     if m.trace.logging >= Logging.BUS:
         log_at(Logging.BUS, m, Kind.READ, address, value, 0)
@@ -307,5 +302,6 @@ def slow_write(m: Board, address: int, value: int) -> None:
         memory_map.store(m, address, value)
     if memory_map.moves_events(address):
         wake(m)
-    log_at(Logging.BUS, m, Kind.WRITE, address, value, 0 if m.ppu.mode == timing.DRAWING else 1)
+    if m.trace.logging >= Logging.BUS:
+        log_at(Logging.BUS, m, Kind.WRITE, address, value, 0 if m.ppu.mode == timing.DRAWING else 1)
     pins.after_write(m)

@@ -116,7 +116,7 @@ def prepare_read(m: Board, address: int) -> None:
         pins.prepare_other(m, address)
 
 
-@cold
+@hot
 def store(m: Board, address: int, value: int) -> None:
     if m.cartridge.ram_enabled or not banks.is_cartridge_ram(m, address):
         note_write_to(m, address, mark_index(m, address))
@@ -142,7 +142,7 @@ def store(m: Board, address: int, value: int) -> None:
         pins.store_other(m, address, value)
 
 
-@hot
+@cold
 def store_register(m: Board, address: int, value: int) -> None:
     if is_ppu_register(address):
         if address == ppu_registers.LCDC:

@@ -5,7 +5,7 @@ from beamkit_emu.compiler import entry_point, hot
 from beamkit_emu.cpu.sm83 import bus as pins
 from beamkit_emu.cpu.sm83 import core
 from beamkit_emu.cpu.sm83.idling import IDLING
-from beamkit_emu.machines.game_boy import banks, bus, memory_map
+from beamkit_emu.machines.game_boy import banks, bus, memory_map, polling
 from beamkit_emu.machines.game_boy.board import Board
 from beamkit_emu.tracing.sm83 import TRACING
 
@@ -23,7 +23,7 @@ WIRING = (
         pins.acknowledge: bus.acknowledge,
         pins.sleep: bus.sleep,
         pins.stop: bus.stop,
-        idling.is_plain: bus.is_plain,
+        idling.is_plain: polling.is_plain,
         idling.horizon: bus.horizon,
         banking.bank_at: banks.bank_at,
         banking.mark_index: banks.mark_index,

@@ -63,6 +63,18 @@ def via_at(m: Board, address: int) -> via6522.Via:
 
 
 @hot
+def next_timer(m: Board) -> int:
+    """When a chip that does not follow the beam next has a flag to raise."""
+    vias = min(via6522.next_event(m.vias[0]), via6522.next_event(m.vias[1]))
+    return min((vias + 1) // 2, next_sound(m))
+
+
+@hot
+def next_sound(m: Board) -> int:
+    return min(m.vera.pcm.low_at, m.fm.timers_due)
+
+
+@hot
 def is_bank_fitted(m: Board) -> bool:
     return byte_at(m.memory, RAM_BANK) < m.ram_banks
 
@@ -109,19 +121,24 @@ def is_in_audio_rom(m: Board, address: int) -> bool:
     return byte_at(m.memory, ROM_BANK) == AUDIO_BANK and ROM <= address < ROM + AUDIO_SIZE
 
 
-@cold
-def peek(m: Board, address: int) -> int:
+@hot
+def peek_banks(m: Board, address: int) -> int:
     """Where a real X16 has ROM that is not here, code meets an STP and is stopped by name."""
-    if m.has_own_rom and address >= ROM:
+    if address < ROM:  # with no chip to answer, the bus keeps the operand's high byte
+        return byte_at(m.banked, banked_offset(m, address)) if is_bank_fitted(m) else address >> 8
+    if m.has_own_rom:
         return peek_own_rom(m, address)
     if is_in_characters(m, address):
         return byte_at(m.characters, address - ROM)
     if is_in_audio_rom(m, address):
         return byte_at(m.audio_rom, address - ROM)
-    if address >= ROM:
-        return byte_at(m.memory, address) if has_rom(m, address) else STP
-    if address >= BANKED_RAM:  # with no chip to answer, the bus keeps the operand's high byte
-        return byte_at(m.banked, banked_offset(m, address)) if is_bank_fitted(m) else address >> 8
+    return byte_at(m.memory, address) if has_rom(m, address) else STP
+
+
+@cold
+def peek(m: Board, address: int) -> int:
+    if address >= BANKED_RAM:
+        return peek_banks(m, address)
     if address < VIAS:
         return byte_at(m.memory, address)
     if address < VERA:
@@ -163,6 +180,16 @@ def drive_port_a(m: Board) -> None:
     if m.peripherals.was_refused:
         m.peripherals.was_refused = False
         note_unemulated(m, Unemulated.I2C.value)
+
+
+@hot
+def is_ordinary_bank(m: Board, address: int) -> bool:
+    """Whether `note_what_is_missing` is sure to find nothing."""
+    is_known = m.has_own_rom or m.instruction & 0xFFFF >= ROM
+    if address >= ROM:
+        return m.has_own_rom or (is_known and has_rom(m, address))
+    is_free = is_known or byte_at(m.memory, RAM_BANK) != 0
+    return address >= BANKED_RAM and is_free and is_bank_fitted(m)
 
 
 @hot

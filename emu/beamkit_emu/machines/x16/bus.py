@@ -1,19 +1,22 @@
 """The X16's bus in time: waking the chips, the IRQ line, and the slow addresses."""
 
+from beamkit_emu import idling
 from beamkit_emu.arrays import byte_at, item_at, set_byte
 from beamkit_emu.chips import via6522
 from beamkit_emu.chips.vera import composer, registers
-from beamkit_emu.chips.vera.state import LINE_CLOCKS
+from beamkit_emu.chips.vera.state import LINE_CLOCKS, SOUND, SPRITES
 from beamkit_emu.clock import end_frame, sleep_until
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.cpu.mos6502.registers import IRQ
 from beamkit_emu.events import Kind, Logging, StallCause
-from beamkit_emu.machines.x16 import board, sound, tears
+from beamkit_emu.machines.x16 import board, polling, sound, tears
 from beamkit_emu.machines.x16.board import (
     BANKED_RAM,
     EXPANSION,
     FM_SOUND,
+    ROM,
     SLOW_EXPANSION,
+    VERA,
     VIAS,
     Board,
 )
@@ -30,14 +33,15 @@ VIA_SHIFT, TIMER_BITS, FM_SHIFT = 4, 2, 8
 def read(m: Board, address: int) -> int:
     m.clock += 1
     if m.clock >= m.next_event or address >= VIAS:
-        return slow_read(m, address)
+        return far_read(m, address)
     return byte_at(m.memory, address)
 
 
 def write(m: Board, address: int, value: int) -> None:
+    idling.note_write(m, address)
     m.clock += 1
     if m.clock >= m.next_event or address >= VIAS:
-        slow_write(m, address, value)
+        far_write(m, address, value)
     else:
         set_byte(m.memory, address, value)
 
@@ -48,13 +52,41 @@ def sleep(m: Board) -> None:
 
 
 @cold
+def far_read(m: Board, address: int) -> int:
+    """Most accesses above the fixed RAM wake no chip, and need no check."""
+    if m.clock < m.next_event and board.is_ordinary_bank(m, address):
+        return board.peek_banks(m, address)
+    return slow_read(m, address)
+
+
+@cold
+def far_write(m: Board, address: int, value: int) -> None:
+    if m.clock < m.next_event and is_plain_port(m, address):
+        registers.write_port(m.vera, address - VERA, value, m.clock)
+    elif m.clock < m.next_event and address < ROM and board.is_ordinary_bank(m, address):
+        set_byte(m.banked, board.banked_offset(m, address), value)
+    else:
+        slow_write(m, address, value)
+
+
+@hot
+def is_plain_port(m: Board, address: int) -> bool:
+    """One of VERA's addresses, or a data port that leads to neither the sound nor the palette."""
+    register = address - VERA
+    if registers.DATA0 <= register <= registers.DATA1:
+        return not SOUND <= item_at(m.vera.ports, register - registers.DATA0).address < SPRITES
+    return 0 <= register < registers.DATA0
+
+
+@cold
 def slow_read(m: Board, address: int) -> int:
     reach(m, address)
+    idling.note_read(m, polling.steady_until(m, address))
     sound.before_read(m, address)
     value = board.load(m, address)
     if m.trace.logging >= Logging.BUS:
         log_at(Logging.BUS, m, Kind.READ, address, value, 0)
-    if VIAS <= address < board.VERA:
+    if VIAS <= address < VERA:
         schedule_wake(m)
     return value
 
@@ -62,8 +94,9 @@ def slow_read(m: Board, address: int) -> int:
 @cold
 def slow_write(m: Board, address: int, value: int) -> None:
     reach(m, address)
-    log_at(Logging.BUS, m, Kind.WRITE, address, value, 1 if tears.is_in_blank(m) else 0)
-    can_tear = tears.can_tear(m, address)
+    if m.trace.logging >= Logging.BUS:
+        log_at(Logging.BUS, m, Kind.WRITE, address, value, 1 if tears.is_in_blank(m) else 0)
+    can_tear = tears.can_tear(m, address, value)
     before = tears.rest_of_line(m) if can_tear else 0
     if sound.accepts_write(m, address, value):
         board.store(m, address, value)
@@ -71,8 +104,16 @@ def slow_write(m: Board, address: int, value: int) -> None:
         report_tear(m, address)
     if tears.tears_a_layer(m, address):
         note_unemulated(m, board.Unemulated.TORN_LAYER.value)
-    if VIAS <= address < EXPANSION:
+    if VIAS <= address < EXPANSION and moves_events(address, value):
         schedule_wake(m)
+
+
+@hot
+def moves_events(address: int, value: int) -> bool:
+    register = address - VERA
+    if register == registers.CTRL:
+        return value & registers.RESET != 0
+    return not registers.DISPLAY <= register < registers.AUDIO_CTRL
 
 
 @hot
@@ -82,7 +123,7 @@ def reach(m: Board, address: int) -> None:
         for _ in range(SLOW_STALL):
             wake(m)
             m.clock += 1
-    if m.clock >= m.next_event or VIAS <= address < board.VERA:
+    if m.clock >= m.next_event or VIAS <= address < VERA:
         wake(m)
 
 
@@ -93,7 +134,7 @@ def wake(m: Board) -> None:
     vera = m.vera
     while m.clock >= vera.line_start + LINE_CLOCKS:
         composer.next_line(vera)
-    if m.clock >= sound.next_event(m):
+    if m.clock >= board.next_sound(m):
         sound.catch_up(m)
     if vera.is_crowded:
         vera.is_crowded = False
@@ -131,5 +172,4 @@ def schedule_wake(m: Board) -> None:
 def next_event(m: Board) -> int:
     if (m.cpu.inputs != 0) != (m.requests != 0):
         return m.clock + 1
-    timers = min(via6522.next_event(m.vias[0]), via6522.next_event(m.vias[1]))
-    return min((timers + 1) // 2, m.vera.line_start + LINE_CLOCKS, sound.next_event(m))
+    return min(board.next_timer(m), m.vera.line_start + LINE_CLOCKS)

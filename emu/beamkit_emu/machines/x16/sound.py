@@ -32,11 +32,6 @@ def catch_up(m: Board) -> None:
 
 
 @hot
-def next_event(m: Board) -> int:
-    return min(m.vera.pcm.low_at, m.fm.timers_due)
-
-
-@hot
 def before_read(m: Board, address: int) -> None:
     if address == VERA + vera.AUDIO_CTRL:
         pcm.catch_up(m.vera.pcm, m.sound_log, m.clock)

@@ -1,7 +1,7 @@
 """Whether a write to VERA tears a line. Only the palette and the composer act at the beam."""
 
-from beamkit_emu.arrays import item_at
-from beamkit_emu.chips.vera import composer, registers
+from beamkit_emu.arrays import byte_at, item_at
+from beamkit_emu.chips.vera import composer, fx, registers
 from beamkit_emu.chips.vera.state import HEIGHT, PALETTE, SPRITES, WIDTH
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.machines.x16.board import FM_SOUND, VERA, Board
@@ -16,13 +16,16 @@ def is_in_blank(m: Board) -> bool:
 
 
 @hot
-def can_tear(m: Board, address: int) -> bool:
+def can_tear(m: Board, address: int, value: int) -> bool:
     register = address & 31
     if not (is_checking(m) and VERA <= address < FM_SOUND) or is_in_blank(m):
         return False
     if registers.DATA0 <= register <= registers.DATA1:
-        return PALETTE <= item_at(m.vera.ports, register - registers.DATA0).address < SPRITES
-    return registers.DISPLAY <= register < registers.LAYERS
+        at = item_at(m.vera.ports, register - registers.DATA0).address
+        return PALETTE <= at < SPRITES
+    is_display = registers.DISPLAY <= register < registers.LAYERS
+    place = registers.display_place(m.vera, register)
+    return is_display and place < fx.CTRL and byte_at(m.vera.display, place) != value
 
 
 @hot

@@ -11,7 +11,7 @@ from beamkit_emu.chips.dmg_ppu import timing
 from beamkit_emu.chips.dmg_ppu.state import LCD_ON
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.events import Kind, StallCause
-from beamkit_emu.machines.game_boy import bus, memory_map
+from beamkit_emu.machines.game_boy import bus
 from beamkit_emu.machines.game_boy.board import ECHO, VRAM
 from beamkit_emu.machines.game_boy.color import banks, speed
 from beamkit_emu.machines.game_boy.color.board import ColorBoard
@@ -33,7 +33,7 @@ def block_due(m: ColorBoard) -> int:
 
 
 def next_event(m: ColorBoard) -> int:
-    return min(m.ppu.due, block_due(m)) if m.vram_dma.is_in_blanks else NEVER
+    return min(timing.soonest_blank(m.ppu), block_due(m)) if m.vram_dma.is_in_blanks else NEVER
 
 
 def hold_for_block(m: ColorBoard, address: int) -> None:
@@ -97,7 +97,7 @@ def destination_of(m: ColorBoard, offset: int) -> int:
 def copy(m: ColorBoard, offset: int) -> None:
     source, destination = m.vram_dma.source + offset, destination_of(m, offset)
     is_readable = source < ECHO and not bus.in_vram(source)
-    value = memory_map.load(m, source) if is_readable else 0xFF
+    value = bus.source_byte(m, source) if is_readable else 0xFF
     set_byte(m.ppu.vram, banks.vram_offset(m, destination), value)
     note_write_to(m, destination, banks.mark_index(m, destination))
     log_dma_write(m, destination, value)

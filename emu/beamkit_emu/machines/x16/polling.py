@@ -1,0 +1,28 @@
+"""What `beamkit_emu.idling` needs to know of the X16."""
+
+from beamkit_emu.arrays import byte_at
+from beamkit_emu.chips.vera import composer, registers
+from beamkit_emu.chips.vera.state import SPRITES_ON, VIDEO
+from beamkit_emu.compiler import hot
+from beamkit_emu.machines.x16.board import BANKED_RAM, VERA, VIAS, Board, next_timer
+from beamkit_emu.state import NEVER
+
+
+def is_plain(m: Board, address: int) -> bool:
+    return address < VIAS
+
+
+@hot
+def steady_until(m: Board, address: int) -> int:
+    """Of the chips, only VERA's flags and its count of lines are worth waiting on."""
+    if VERA + registers.CTRL <= address < VERA + registers.DISPLAY:
+        return m.next_event
+    return 0 if VIAS <= address < BANKED_RAM else NEVER
+
+
+def horizon(m: Board) -> int:
+    """Lines can be drawn later, unless one may be crowded, or a request repeated, on the way."""
+    must_wake = byte_at(m.vera.display, VIDEO) & SPRITES_ON != 0 or m.requests != 0
+    if must_wake or m.cpu.inputs or m.clock >= m.next_event:
+        return m.next_event
+    return min(composer.next_flag(m.vera), next_timer(m))
