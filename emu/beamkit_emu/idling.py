@@ -134,7 +134,8 @@ def watch(m: System) -> None:
         begin_turn(m)
         return
     is_steady = m.clock < turn.steady_until and m.trace.event_count == turn.events
-    if is_steady and is_back_at_start(m) and leap(m):
+    has_run_out = turn.failures == 0 and 0 < turn.steady_until <= m.clock  # as at a line's end
+    if has_run_out or (is_steady and is_back_at_start(m) and leap(m)):
         begin_turn(m)
     elif not is_steady or turn.jumps > 2 * turn.failures:
         turn.failures = min(turn.failures + 1, MOST_FAILURES)

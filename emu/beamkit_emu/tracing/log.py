@@ -82,6 +82,8 @@ def log_hazard_of(
 @cold
 def change_requests(m: System, requests: int, when: int) -> None:
     for source in range(MAX_SOURCES):
+        if not (requests ^ m.requests) >> source:
+            break
         if (requests & ~m.requests) >> source & 1:
             m.requested_at[source] = when
             log_at(Logging.HANDLERS, m, Kind.REQUEST, 0, source, m.clock - when)

@@ -36,6 +36,8 @@ def draw(vera: Vera, layer: Layer, line: int, out: Bytes, start: int) -> None:
         draw_at_depth(vera, layer, 2, line, out, start + MARGIN)
     else:
         draw_at_depth(vera, layer, 3, line, out, start + MARGIN)
+    put(out, start + MARGIN - 8, 0, 8)  # so that the state is the same as when a line is copied
+    put(out, start + MARGIN + WIDTH, 0, 8)
 
 
 @hot

@@ -37,7 +37,8 @@ def draw(vera: Vera, line: int, out: Buffers) -> None:
             searched = max(searched, drawn + 1) + 1
             drawn = draw_sprite(vera, sprite, row, out, searched + 1)
     video = byte_at(vera.display, VIDEO)
-    vera.is_crowded |= video & SPRITES_ON != 0 and drawn > time_beside_layers(video)
+    if video & SPRITES_ON and drawn > time_beside_layers(video):
+        vera.is_crowded, vera.is_unchanged = True, False  # so that the next says so too
 
 
 @hot

@@ -15,6 +15,8 @@ def is_plain(m: Board, address: int) -> bool:
 @hot
 def steady_until(m: Board, address: int) -> int:
     """Of the chips, only VERA's flags and its count of lines are worth waiting on."""
+    if address == VERA + registers.ISR:
+        return NEVER
     if VERA + registers.CTRL <= address < VERA + registers.DISPLAY:
         return m.next_event
     return 0 if VIAS <= address < BANKED_RAM else NEVER
