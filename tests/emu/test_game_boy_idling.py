@@ -25,6 +25,10 @@ Again:
     ld [hl], a
     inc l
     jr Again
+Flag:
+    ldh a, [$FF80]
+    and a
+    ret
 SECTION "VBlank", ROM0[$40]
     push af
     ld a, 1
@@ -33,6 +37,7 @@ SECTION "VBlank", ROM0[$40]
     reti
 """
 SWITCH = "ld a, $30\nldh [$FF00], a\nld a, 1\nldh [$FF4D], a\nstop"
+START_DMA = bytes.fromhex("E0 46 0D 20 FD C9")  # LDH [$46], A, then DEC C until 0, and RET
 WAITS = {
     "LY": "ld a, b\nand $7F\nld c, a\nldh a, [$FF44]\ncp c\njr nz, :-",
     "last line": "ldh a, [$FF44]\nand a\njr nz, :-",
@@ -41,6 +46,13 @@ WAITS = {
     "IF": "ldh a, [$FF0F]\nand 4\njr z, :-",
     "DIV": "ldh a, [$FF04]\nand 7\njr nz, :-",
     "lock": "ld a, [$8000]\ninc a\njr nz, :-",
+    "call": "call Flag\njr z, :-",
+    "byte": "nop\ndb $18, 0\ndec c\njp nz, :-\npush af\npop de",
+    "pair": "ld d, b\n: dec de\nld a, e\nor d\njr nz, :-",
+    "half a pair": "ld d, b\n: dec de\nld a, e\nor e\njr nz, :-",
+    "pair in OAM": "ld de, $FF40\nld a, l\nand a\njr z, :++\n: dec de\nld a, d\nor e\njr nz, :-\n:",
+    "OAM DMA": "di\nld a, $C1\nld c, 40\ncall $FF90\nei",
+    "HDMA": "ld a, $83\nldh [$FF55], a\n: ldh a, [$FF55]\ninc a\njr nz, :-",
 }
 
 
@@ -49,6 +61,7 @@ WAITS = {
 def test_the_state_is_as_if_every_turn_had_run(boot_gb, name, switch, wait):
     source = SOURCE.format(switch=switch, wait=WAITS[wait])
     machine = boot_gb(source, "ds $143 - @, 0\ndb $80", machine=name)
+    machine.memory[0xFF90:] = START_DMA
     start, states = machine.snapshot(), []
     for logging in Logging.OFF, Logging.INSTRUCTIONS:
         machine.restore(start)

@@ -11,7 +11,7 @@ from beamkit_emu.cpu.sm83 import bus as cpu_bus
 from beamkit_emu.cpu.sm83.bus import NO_BYTE, m_cycle, whole_m_cycles
 from beamkit_emu.cpu.sm83.registers import unsettle
 from beamkit_emu.events import Kind, Logging
-from beamkit_emu.machines.game_boy import joypad, memory_map, pins, polling, standby, unwritten
+from beamkit_emu.machines.game_boy import alarms, joypad, memory_map, pins, polling, standby, unwritten
 from beamkit_emu.machines.game_boy.board import (
     CARTRIDGE_RAM,
     IO,
@@ -108,7 +108,7 @@ def sleep(m: Board, until: int) -> bool:
     if not pending(m):
         if m.clock >= m.limits.deadline:
             return False
-        m.clock += whole_m_cycles(m, max(1, min(until, next_request(m)) - m.clock))
+        m.clock += whole_m_cycles(m, max(1, min(until, alarms.next_request(m)) - m.clock))
         wake(m)
     for source in range(5):
         if m.requests >> source & 1 and m.requested_at[source] <= m.clock - pins.halted_sample(m):
@@ -150,32 +150,9 @@ def wake(m: Board) -> None:
 
 
 @hot
-def next_event(m: Board) -> int:
-    if not dmg_dma.is_idle(m.dma):
-        return m.clock  # any access might clash with the transfer
-    return min(timing.next_event(m.ppu), next_count(m))
-
-
-@hot
-def next_request(m: Board) -> int:
-    """A halted CPU need not wake for each line."""
-    return min(timing.next_request(m.ppu), next_count(m))
-
-
-def horizon(m: Board) -> int:
-    """Nor need one that only waits."""
-    return min(next_request(m), pins.dma_due(m))
-
-
-@hot
-def next_count(m: Board) -> int:
-    return pins.clock_at(m, min(dmg_timer.next_event(m.timer), m.serial.due))
-
-
-@hot
 def schedule_wake(m: Board) -> None:
     unsettle(m.cpu)
-    sleep_until(m, min(next_event(m), pins.dma_due(m)))
+    sleep_until(m, min(alarms.next_event(m), pins.dma_due(m)))
 
 
 @hot

@@ -24,7 +24,7 @@ WIRING = (
         pins.sleep: bus.sleep,
         pins.stop: bus.stop,
         idling.is_plain: polling.is_plain,
-        idling.horizon: bus.horizon,
+        idling.horizon: polling.horizon,
         banking.bank_at: banks.bank_at,
         banking.mark_index: banks.mark_index,
         banking.peek: memory_map.load,

@@ -16,12 +16,13 @@ def is_plain(m: Board, address: int) -> bool:
 def steady_until(m: Board, address: int) -> int:
     """Of the chips, only VERA's flags and its count of lines are worth waiting on."""
     if address == VERA + registers.ISR:
-        return NEVER
+        return horizon(m)
     if VERA + registers.CTRL <= address < VERA + registers.DISPLAY:
         return m.next_event
     return 0 if VIAS <= address < BANKED_RAM else NEVER
 
 
+@hot
 def horizon(m: Board) -> int:
     """Lines can be drawn later, unless one may be crowded, or a request repeated, on the way."""
     must_wake = byte_at(m.vera.display, VIDEO) & SPRITES_ON != 0 or m.requests != 0
