@@ -45,10 +45,10 @@ def where_greater(left: int, right: int) -> int:
 
 @hot
 def mirrored(pixels: int) -> int:
-    result = 0
-    for pixel in range(8):
-        result |= (pixels >> 8 * pixel & 0xFF) << 56 - 8 * pixel
-    return result
+    pairs, quarters = 0x00FF_00FF_00FF_00FF, 0x0000_FFFF_0000_FFFF
+    pixels = (pixels & pairs) << 8 | pixels >> 8 & pairs
+    pixels = (pixels & quarters) << 16 | pixels >> 16 & quarters
+    return pixels << 32 | pixels >> 32 & 0xFFFF_FFFF
 
 
 @hot

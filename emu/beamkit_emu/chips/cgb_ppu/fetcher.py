@@ -20,7 +20,6 @@ from beamkit_emu.chips.dmg_ppu.state import (
     WIDTH,
     as_drawn,
     colours_of,
-    line_offset,
     map_address,
     object_row,
     tile_row,
@@ -97,7 +96,7 @@ def lay_object(ppu: ColorPpu, offset: int, low: int, high: int) -> None:
     x, attributes = byte_at(ppu.oam, offset + 1), object_attributes(ppu, offset)
     ppu.stale_plane, rank = high, repeated(0 if ppu.is_compatible else offset >> 2)
     if x < WIDTH + OBJECT_MARGIN:
-        colours = colours_of(as_drawn(low, attributes), as_drawn(high, attributes))
+        colours = colours_of(low, high, attributes)
         others, owners = take(ppu.object_pixels, x), take(ppu.object_owners, x)
         shows = where_opaque(colours) & (~where_opaque(others) | where_greater(owners, rank))
         inks = colours | repeated(OBJECT_INKS | first_ink(attributes))
@@ -105,11 +104,9 @@ def lay_object(ppu: ColorPpu, offset: int, low: int, high: int) -> None:
         put(ppu.object_owners, x, choose(shows, rank, owners), 8)
 
 
-@hot
-def layer_inks(ppu: ColorPpu, colours: int, attributes: int) -> int:
+def hides_layers(ppu: ColorPpu) -> bool:
     """For a Color's own cartridge, LCDC's bit only puts every object in front."""
-    is_hidden = ppu.is_compatible and not ppu.lcdc & BACKGROUND_ON
-    return 0 if is_hidden else colours | repeated(first_ink(attributes))
+    return ppu.is_compatible and not ppu.lcdc & BACKGROUND_ON
 
 
 def tile_inks(ppu: ColorPpu, selector: int, row: int, column: int) -> int:
@@ -117,12 +114,11 @@ def tile_inks(ppu: ColorPpu, selector: int, row: int, column: int) -> int:
     attributes = byte_at(ppu.vram, VRAM_BANK + entry)
     address = planes_address(ppu, byte_at(ppu.vram, entry), attributes, row)
     low, high = byte_at(ppu.vram, address), byte_at(ppu.vram, address + 1)
-    colours = colours_of(as_drawn(low, attributes), as_drawn(high, attributes))
-    return layer_inks(ppu, colours, attributes)
+    return colours_of(low, high, attributes) | repeated(first_ink(attributes))
 
 
 def queued_inks(ppu: ColorPpu, colours: int) -> int:
-    return layer_inks(ppu, colours, ppu.queue_attributes)
+    return colours | repeated(first_ink(ppu.queue_attributes))
 
 
 @hot
@@ -137,9 +133,8 @@ def colour_of(ppu: ColorPpu, ink: int) -> int:
     return item_at(ppu.inks, ink & INKS - 1)
 
 
-def show(ppu: ColorPpu, x: int, background: int, covering: int, count: int) -> None:
+def show(ppu: ColorPpu, start: int, background: int, covering: int, count: int) -> None:
     inks = front_inks(ppu, background, covering) if covering else background
-    start = line_offset(ppu) + x
     for pixel in range(count):
         set_item(ppu.shades, start + pixel, colour_of(ppu, inks >> 8 * pixel))
 

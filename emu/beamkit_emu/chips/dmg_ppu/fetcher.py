@@ -10,9 +10,7 @@ from beamkit_emu.chips.dmg_ppu.state import (
     SECOND_PALETTE,
     WIDTH,
     Ppu,
-    as_drawn,
     colours_of,
-    line_offset,
     map_entry,
     object_row,
     tile_row,
@@ -64,7 +62,7 @@ def lay_under_others(ppu: Ppu, offset: int, low: int, high: int) -> None:
     """An object shows only where those fetched before it are transparent."""
     x, attributes = byte_at(ppu.oam, offset + 1), byte_at(ppu.oam, offset + 3)
     if x < WIDTH + OBJECT_MARGIN:
-        colours = colours_of(as_drawn(low, attributes), as_drawn(high, attributes))
+        colours = colours_of(low, high, attributes)
         inks, others = (
             colours | repeated(attributes & (SECOND_PALETTE | BEHIND)),
             take(ppu.object_pixels, x),
@@ -75,14 +73,18 @@ def lay_under_others(ppu: Ppu, offset: int, low: int, high: int) -> None:
 @pin
 def tile_inks(ppu: Ppu, selector: int, row: int, column: int) -> int:
     address = tile_row(ppu, map_entry(ppu, selector, row, column), row)
-    colours = colours_of(byte_at(ppu.vram, address), byte_at(ppu.vram, address + 1))
-    return queued_inks(ppu, colours)
+    return colours_of(byte_at(ppu.vram, address), byte_at(ppu.vram, address + 1), 0)
+
+
+@pin
+def hides_layers(ppu: Ppu) -> bool:
+    return not ppu.lcdc & BACKGROUND_ON
 
 
 @pin
 def queued_inks(ppu: Ppu, colours: int) -> int:
     """For colours of the tile in the queue."""
-    return colours if ppu.lcdc & BACKGROUND_ON else 0
+    return colours
 
 
 @hot
@@ -93,7 +95,7 @@ def greys(inks: int, palette: int) -> int:
 
 
 @pin
-def show(ppu: Ppu, x: int, background: int, covering: int, count: int) -> None:
+def show(ppu: Ppu, start: int, background: int, covering: int, count: int) -> None:
     """Up to eight pixels, from the inks of the layers and of the objects."""
     shades = greys(background, ppu.bgp)
     if covering:
@@ -101,7 +103,7 @@ def show(ppu: Ppu, x: int, background: int, covering: int, count: int) -> None:
         first, second = greys(covering, ppu.obp[0]), greys(covering, ppu.obp[1])
         objects = choose(where_odd(covering >> 4), second, first)
         shades = choose(where_opaque(covering) & ~hidden, objects, shades)
-    put(ppu.shades, line_offset(ppu) + x, shades, count)
+    put(ppu.shades, start, shades, count)
 
 
 @pin

@@ -4,7 +4,7 @@ The fetcher takes six dots over a tile's number and its two bytes, then waits un
 run dry. One pixel leaves the queue on each dot, unless an object is being fetched.
 """
 
-from beamkit_emu.arrays import item_at, set_byte
+from beamkit_emu.arrays import item_at
 from beamkit_emu.chips.dmg_ppu import fetcher
 from beamkit_emu.chips.dmg_ppu.state import (
     BACKGROUND_MAP,
@@ -15,8 +15,10 @@ from beamkit_emu.chips.dmg_ppu.state import (
     WINDOW_MARGIN,
     WINDOW_ON,
     Ppu,
+    clear,
     colour_at,
     colours_of,
+    line_offset,
     object_x,
 )
 from beamkit_emu.chips.eight_pixels import take
@@ -38,8 +40,7 @@ def start(ppu: Ppu) -> None:
     pipe.x, pipe.queued = -OBJECT_MARGIN, 8
     pipe.scrolled = pipe.step = pipe.next_object = pipe.object_step = 0
     pipe.in_window, pipe.window_start = False, WIDTH
-    for column in range(WIDTH + 2 * OBJECT_MARGIN):
-        set_byte(ppu.object_pixels, column, 0)
+    clear(ppu.object_pixels)
 
 
 @cold
@@ -68,7 +69,7 @@ def is_at_plain_tile(ppu: Ppu) -> bool:
 def whole_tile(ppu: Ppu) -> None:
     pipe = ppu.pipeline
     fetcher.fill_queue(ppu)
-    put_pixels(ppu, colours_of(pipe.queue_low, pipe.queue_high), 8)
+    put_pixels(ppu, colours_of(pipe.queue_low, pipe.queue_high, 0), 8)
     pipe.step = 0
     for _ in range(8):
         fetch(ppu)
@@ -185,5 +186,6 @@ def put_pixels(ppu: Ppu, colours: int, count: int) -> None:
     x = ppu.pipeline.x
     if x >= 0 and not ppu.is_unseen:
         covering = take(ppu.object_pixels, x + OBJECT_MARGIN) if ppu.lcdc & OBJECTS_ON else 0
-        fetcher.show(ppu, x, fetcher.queued_inks(ppu, colours), covering, count)
+        background = 0 if fetcher.hides_layers(ppu) else fetcher.queued_inks(ppu, colours)
+        fetcher.show(ppu, line_offset(ppu) + x, background, covering, count)
     ppu.pipeline.x += count

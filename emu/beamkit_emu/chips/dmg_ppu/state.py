@@ -1,11 +1,11 @@
 """The PPU's registers and memories, and the fetches that both ways of drawing share."""
 
-from typing import Annotated
+from typing import Annotated, cast
 
 import numpy as np
 
-from beamkit_emu.arrays import byte_at, item_at, set_item
-from beamkit_emu.chips.eight_pixels import ONES, mask_of, where_odd
+from beamkit_emu.arrays import byte_at, item_at, set_byte, set_item
+from beamkit_emu.chips.eight_pixels import where_odd
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.state import Bytes
 
@@ -24,6 +24,7 @@ SECOND_PALETTE, FLIP_X, FLIP_Y, BEHIND = 0x10, 0x20, 0x40, 0x80
 
 _BITS = np.unpackbits(np.arange(256, dtype=np.uint8))
 _AS_DRAWN = np.append(np.packbits(_BITS), np.packbits(_BITS, bitorder="little"))
+_SPREAD = cast(list[int], np.unpackbits(_AS_DRAWN).view("<i8"))  # with a bit to a byte
 
 
 class Pipeline:
@@ -166,19 +167,31 @@ def colour_at(low: int, high: int, bit: int) -> int:
 
 
 @hot
-def as_drawn(plane: int, attributes: int) -> int:
-    return byte_at(_AS_DRAWN, (attributes & FLIP_X) * (256 // FLIP_X) + plane)
+def table_for(attributes: int) -> int:
+    return (attributes & FLIP_X) * (256 // FLIP_X)
 
 
 @hot
-def colours_of(low: int, high: int) -> int:
+def as_drawn(plane: int, attributes: int) -> int:
+    return byte_at(_AS_DRAWN, table_for(attributes) + plane)
+
+
+@hot
+def colours_of(low: int, high: int, attributes: int) -> int:
     """As `eight_pixels`."""
-    return mask_of(low) & ONES | mask_of(high) & 2 * ONES
+    table = table_for(attributes)
+    return item_at(_SPREAD, table + low) + 2 * item_at(_SPREAD, table + high)
 
 
 @hot
 def where_opaque(inks: int) -> int:
     return where_odd(inks | inks >> 1)
+
+
+@hot
+def clear(inks: Bytes) -> None:
+    for column in range(WIDTH + 2 * OBJECT_MARGIN):
+        set_byte(inks, column, 0)
 
 
 @hot

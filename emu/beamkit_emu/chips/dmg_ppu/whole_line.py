@@ -1,6 +1,6 @@
 """Mode 3 all at once, for the many lines in which no register changes."""
 
-from beamkit_emu.arrays import item_at, set_byte
+from beamkit_emu.arrays import item_at
 from beamkit_emu.chips.dmg_ppu import fetcher
 from beamkit_emu.chips.dmg_ppu.pipeline import FETCH_DOTS, OBJECT_MAY_START, window_delay
 from beamkit_emu.chips.dmg_ppu.state import (
@@ -12,6 +12,8 @@ from beamkit_emu.chips.dmg_ppu.state import (
     WINDOW_MARGIN,
     WINDOW_ON,
     Ppu,
+    clear,
+    line_offset,
     object_x,
 )
 from beamkit_emu.chips.eight_pixels import put, take
@@ -71,26 +73,30 @@ def paint(ppu: Ppu, window: int) -> None:
     has_objects = ppu.object_count != 0 and ppu.lcdc & OBJECTS_ON != 0
     if has_objects:
         lay_objects(ppu)
+    start = line_offset(ppu)
     for x in range(0, WIDTH, 8):
         covering = take(ppu.object_pixels, x + OBJECT_MARGIN) if has_objects else 0
-        fetcher.show(ppu, x, take(ppu.layer_pixels, x + OBJECT_MARGIN), covering, 8)
+        fetcher.show(ppu, start + x, take(ppu.layer_pixels, x + OBJECT_MARGIN), covering, 8)
 
 
 @hot
 def draw_layers(ppu: Ppu, scroll: int, window: int, out: Bytes) -> None:
     """In whole tiles, for which the margins have room."""
+    if fetcher.hides_layers(ppu):
+        clear(out)
+        return
+    row, window_row = ppu.line + ppu.scy, ppu.window_line
     for column in range((window + (scroll & 7) + 7) >> 3):
-        inks = fetcher.tile_inks(ppu, BACKGROUND_MAP, ppu.line + ppu.scy, (scroll >> 3) + column)
+        inks = fetcher.tile_inks(ppu, BACKGROUND_MAP, row, (scroll >> 3) + column)
         put(out, OBJECT_MARGIN - (scroll & 7) + 8 * column, inks, 8)
     for column in range((WIDTH - window + 7) >> 3):
-        inks = fetcher.tile_inks(ppu, WINDOW_MAP, ppu.window_line, column)
+        inks = fetcher.tile_inks(ppu, WINDOW_MAP, window_row, column)
         put(out, OBJECT_MARGIN + window + 8 * column, inks, 8)
 
 
 @cold
 def lay_objects(ppu: Ppu) -> None:
-    for column in range(WIDTH + 2 * OBJECT_MARGIN):
-        set_byte(ppu.object_pixels, column, 0)
+    clear(ppu.object_pixels)
     for index in range(ppu.object_count):
         offset = item_at(ppu.objects, index)
         low = fetcher.read_object_plane(ppu, offset, 0)

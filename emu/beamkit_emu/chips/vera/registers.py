@@ -187,7 +187,7 @@ def write_control(vera: Vera, register: int, value: int) -> None:
 def store(vera: Vera, address: int, value: int) -> None:
     set_byte(vera.vram, address, value)
     if address >= SPRITES:
-        vera.sprites_end = 0
+        vera.sprites_end = vera.busiest = 0
     elif address >= PALETTE:
         low, red = vram_at(vera, address & ~1), vram_at(vera, address | 1) & 15
         colour = 17 * (red | low >> 4 << 8 | (low & 15) << 16)

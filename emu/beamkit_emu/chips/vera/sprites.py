@@ -1,9 +1,11 @@
 """Draws one line of the 128 sprites, and finds their collisions."""
 
-from beamkit_emu.arrays import byte_at
+from beamkit_emu.arrays import byte_at, item_at, set_item
 from beamkit_emu.chips.eight_pixels import ONES, choose, mask_of, put, repeated, take, where_greater
 from beamkit_emu.chips.vera import strips
 from beamkit_emu.chips.vera.state import (
+    BAND_LINES,
+    BANDS,
     LAYER_0_ON,
     LAYER_1_ON,
     SPRITES,
@@ -20,6 +22,7 @@ from beamkit_emu.compiler import cold, hot
 FLIP_X, FLIP_Y, DEPTH = 0x01, 0x02, 0x0C
 TIME_FOR_A_LINE = 798  # of VERA's clocks
 FETCH_TIME = 2  # for each 32 bits, when the layers leave the memory free
+HAND_OVER = 3  # clocks from the end of one sprite to the start of the next, at the least
 LOST_TO_A_LAYER = 60  # a little over the most that a simulation of the Verilog lost in a line
 
 
@@ -36,8 +39,7 @@ def draw(vera: Vera, line: int, out: Buffers) -> None:
         if row < 8 << (vram_at(vera, sprite + 7) >> 6):
             searched = max(searched, drawn + 1) + 1
             drawn = draw_sprite(vera, sprite, row, out, searched + 1)
-    video = byte_at(vera.display, VIDEO)
-    if video & SPRITES_ON and drawn > time_beside_layers(video):
+    if is_too_long(vera, drawn):
         vera.is_crowded, vera.is_unchanged = True, False  # so that the next says so too
 
 
@@ -50,10 +52,41 @@ def end_of_enabled(vera: Vera) -> int:
 
 
 @hot
-def time_beside_layers(video: int) -> int:
-    """How much of a line's time sprites are sure of, since each fetch may wait for the layers'."""
+def is_too_long(vera: Vera, time: int) -> bool:
+    """Sprites are not sure of all a line's time, since each fetch may wait for the layers'."""
+    video = byte_at(vera.display, VIDEO)
     layers = (video & LAYER_0_ON > 0) + (video & LAYER_1_ON > 0)
-    return TIME_FOR_A_LINE - LOST_TO_A_LAYER * layers
+    return video & SPRITES_ON != 0 and time > TIME_FOR_A_LINE - LOST_TO_A_LAYER * layers
+
+
+@hot
+def may_be_crowded(vera: Vera) -> bool:
+    """In any line, while nothing is written."""
+    vera.busiest = vera.busiest or most_time(vera)
+    return is_too_long(vera, vera.busiest)
+
+
+@cold
+def most_time(vera: Vera) -> int:
+    """As if all the sprites that touch a band were on one line, and found after a whole search."""
+    for sprite in range(SPRITES, end_of_enabled(vera), 8):
+        if vram_at(vera, sprite + 6) & DEPTH:
+            top, shape = word(vera, sprite + 4), vram_at(vera, sprite + 7)
+            time = HAND_OVER + (strip_time(word(vera, sprite) >> 15) << (shape >> 4 & 3))
+            for band in range(top // BAND_LINES, (top + (8 << (shape >> 6)) - 1) // BAND_LINES + 1):
+                set_item(
+                    vera.band_times, band % BANDS, item_at(vera.band_times, band % BANDS) + time
+                )
+    most = 0
+    for band in range(BANDS):
+        most = max(most, item_at(vera.band_times, band))
+        set_item(vera.band_times, band, 0)
+    return (VRAM_SIZE - SPRITES) // 8 + most
+
+
+@hot
+def strip_time(is_deep: int) -> int:
+    return 8 + (FETCH_TIME << is_deep)
 
 
 @hot
@@ -82,7 +115,7 @@ def draw_sprite(vera: Vera, sprite: int, row: int, out: Buffers, time: int) -> i
                 pixels >> -8 * x & leftmost(8 + x) if x < 0 else pixels & leftmost(WIDTH - x)
             )
             lay(vera, out, max(x, 0), on_screen, look)
-        time += 8 + (FETCH_TIME << is_deep)
+        time += strip_time(is_deep)
     return time
 
 

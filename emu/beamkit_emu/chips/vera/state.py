@@ -14,6 +14,7 @@ VRAM_SIZE = 0x20000
 SOUND, PALETTE, SPRITES = REGISTERS, 0x1FA00, 0x1FC00
 MARGIN = 16  # of a line buffer, for the parts of tiles that are off either edge
 BUFFER = WIDTH + 2 * MARGIN
+BANDS, BAND_LINES = 32, 32  # of all the lines that a sprite can be on
 
 VSYNC, LINE, COLLISION, AUDIO_LOW = 1, 2, 4, 8  # bits of IEN and ISR
 OUTPUT_MODE, LAYER_0_ON, LAYER_1_ON, SPRITES_ON = 0x03, 0x10, 0x20, 0x40  # bits of DC_VIDEO
@@ -89,9 +90,11 @@ class Vera:
     redrawn: Annotated[Bytes, BUFFER]  # a layer, to compare with the one that was drawn
     is_drawing: bool  # a line for the layers
     layer_changed_at: int  # the last clock at which one changed as it was being drawn
-    # These two are forgotten as a run ends, since Python may then change anything.
+    # These three are forgotten as a run ends, since Python may then change anything.
     is_unchanged: bool  # nothing that a line is drawn from has been written since the last one
     sprites_end: int  # an address from which on none is enabled, or 0 if that is not known
+    busiest: int  # the most time that they could take in a line, or 0 likewise
+    band_times: Annotated[list[int], BANDS]  # for working that out
     mixed: Annotated[Bytes, WIDTH + 1]
     colours: Annotated[list[Int32], 256]  # red in the low byte
     vram: Annotated[Bytes, VRAM_SIZE]

@@ -24,7 +24,7 @@ def interrupt_state(m: Computer) -> int:
     return m.cpu.ime | m.cpu.enabling << 1 | m.requests << 2
 
 
-@cold
+@hot
 def byte_of_code(m: Computer, address: int) -> int:
     return bus.plain_byte(m, address & ADDRESS_BITS)
 

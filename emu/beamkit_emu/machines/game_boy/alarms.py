@@ -23,5 +23,3 @@ def next_request(m: Board) -> int:
 @hot
 def next_count(m: Board) -> int:
     return pins.clock_at(m, min(dmg_timer.next_event(m.timer), m.serial.due))
-
-

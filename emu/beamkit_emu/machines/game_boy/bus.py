@@ -11,7 +11,15 @@ from beamkit_emu.cpu.sm83 import bus as cpu_bus
 from beamkit_emu.cpu.sm83.bus import NO_BYTE, m_cycle, whole_m_cycles
 from beamkit_emu.cpu.sm83.registers import unsettle
 from beamkit_emu.events import Kind, Logging
-from beamkit_emu.machines.game_boy import alarms, joypad, memory_map, pins, polling, standby, unwritten
+from beamkit_emu.machines.game_boy import (
+    alarms,
+    joypad,
+    memory_map,
+    pins,
+    polling,
+    standby,
+    unwritten,
+)
 from beamkit_emu.machines.game_boy.board import (
     CARTRIDGE_RAM,
     IO,

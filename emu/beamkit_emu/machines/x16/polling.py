@@ -1,8 +1,6 @@
 """What `beamkit_emu.idling` needs to know of the X16."""
 
-from beamkit_emu.arrays import byte_at
-from beamkit_emu.chips.vera import composer, registers
-from beamkit_emu.chips.vera.state import SPRITES_ON, VIDEO
+from beamkit_emu.chips.vera import composer, registers, sprites
 from beamkit_emu.compiler import hot
 from beamkit_emu.machines.x16.board import BANKED_RAM, VERA, VIAS, Board, next_timer
 from beamkit_emu.state import NEVER
@@ -25,7 +23,6 @@ def steady_until(m: Board, address: int) -> int:
 @hot
 def horizon(m: Board) -> int:
     """Lines can be drawn later, unless one may be crowded, or a request repeated, on the way."""
-    must_wake = byte_at(m.vera.display, VIDEO) & SPRITES_ON != 0 or m.requests != 0
-    if must_wake or m.cpu.inputs or m.clock >= m.next_event:
+    if m.requests or m.cpu.inputs or m.clock >= m.next_event or sprites.may_be_crowded(m.vera):
         return m.next_event
     return min(composer.next_flag(m.vera), next_timer(m))

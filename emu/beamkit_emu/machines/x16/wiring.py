@@ -34,5 +34,5 @@ def run(m: Board) -> None:
     for index in range(2):  # for Python to look at or change
         via6522.catch_up(m.vias[index], board.via_clock(m))
     sound.catch_up(m)
-    m.vera.is_unchanged, m.vera.sprites_end = False, 0
+    m.vera.is_unchanged, m.vera.sprites_end, m.vera.busiest = False, 0, 0
     bus.schedule_wake(m)

@@ -46,6 +46,7 @@ WIRING = original.WIRING | {
     dmg_fetcher.read_object_plane: fetcher.read_object_plane,
     dmg_fetcher.lay_object: fetcher.lay_object,
     dmg_fetcher.tile_inks: fetcher.tile_inks,
+    dmg_fetcher.hides_layers: fetcher.hides_layers,
     dmg_fetcher.queued_inks: fetcher.queued_inks,
     dmg_fetcher.show: fetcher.show,
     dmg_fetcher.clear_frame: fetcher.clear_frame,
