@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, cast
 
@@ -23,6 +24,8 @@ from kit.source_map.code_map import CodeMap
 
 if TYPE_CHECKING:
     from kit.firmware.basic.interpreter import Interpreter
+
+_resolved = cache(resolve_name)
 
 
 class Firmware(ABC):
@@ -150,7 +153,7 @@ class BuiltInSystem(Firmware):
         super().start(model, build)
 
     def interpreter(self, model: Model[Any]) -> "Interpreter[Any]":
-        dialect = resolve_name(f"kit.firmware.basic.{self.basic_dialect}")
+        dialect = _resolved(f"kit.firmware.basic.{self.basic_dialect}")
         return cast("Interpreter[Any]", dialect(model, self.rom.labels, self.basic_lines))
 
     def respond(self, model: Model[Any]) -> None:

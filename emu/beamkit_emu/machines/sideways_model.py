@@ -24,6 +24,7 @@ from beamkit_emu.machines.sideways import (
 from beamkit_emu.model import Model
 from beamkit_emu.model.memory import Region
 from beamkit_emu.state import Bytes
+from beamkit_emu.tracing.marks import LOADED
 
 S = TypeVar("S", bound=Sideways)
 
@@ -56,12 +57,25 @@ class SidewaysModel(Model[S]):
     def _is_ram(self) -> bool:
         return in_ram(self.state, START) != NOT_BANKED
 
+    def is_main_ram(self, end: int) -> bool:
+        """Whether all below an address is. BASIC reaches it so often that it has a short way."""
+        return end <= START
+
+    def mark_loaded(self, address: int, end: int) -> None:
+        if self.is_main_ram(end):
+            self.marks[address:end] = LOADED
+        else:
+            super().mark_loaded(address, end)
+
     def peek(self, address: int) -> int:
         if address in ADDRESSES:
             return int(self.selected_slot()[address - START])
         return super().peek(address)
 
     def store_block(self, start: int, data: bytes) -> None:
+        if self.is_main_ram(start + len(data)):
+            self.memory[start : start + len(data)] = memoryview(data)
+            return
         end = END if self._is_ram() else START
         if start + len(data) > end:
             raise ValueError(f"${max(start, end):04X} is in ROM")

@@ -47,10 +47,13 @@ class AddressSpace(Generic[S]):
     def write_block(self, start: int, data: bytes) -> None:
         """Takes no time. Raises ValueError, having changed nothing, if the place cannot take it."""
         self.store_block(start, data)
-        address, end = start, start + len(data)
+        end = start + len(data)
         if self.state.trace.logging >= Logging.BUS:
             breaks = np.asarray(self.state.trace.write_breaks)[start:end]
             breaks[breaks != 0] = WAS_LOADED
+        self.mark_loaded(start, end)
+
+    def mark_loaded(self, address: int, end: int) -> None:
         while address < end:
             addresses, _, marks = self.region_at(self.locate(address))
             stop = min(end, addresses.stop, address - address % SMALLEST_BANK + SMALLEST_BANK)

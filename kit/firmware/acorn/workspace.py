@@ -49,7 +49,9 @@ class Workspace:
         self.cpu.pc = self.labels[label]
 
     def read(self, address: int, length: int) -> bytes:
-        return bytes(self.model.peek((address + offset) & 0xFFFF) for offset in range(length))
+        start = address & 0xFFFF
+        data = self.model.read_block(start, min(start + max(length, 0), 0x10000))
+        return data + self.read(0, length - len(data)) if len(data) < length else data
 
     def number_at(self, address: int, length: int = 2) -> int:
         return int.from_bytes(self.read(address, length), "little")

@@ -59,7 +59,8 @@ class Step(NamedTuple):
     """Replaces the last few values by what a function makes of them. With none, adds a constant."""
 
     function: Callable[..., Any] | None
-    types: Sequence[Any] = ()  # of its arguments
+    arguments: int = 0
+    types: Sequence[tuple[int, type]] = ()  # of those arguments that must be numbers or strings
     constant: Any = None
 
 
@@ -132,7 +133,7 @@ class Compiler:
         function = self.functions.get(name)
         if function is None:
             raise missing(name.partition("_")[2].replace("_string", "$").upper())
-        return Step(function, _types(function, count))
+        return Step(function, count, _types(function, count))
 
     @cached_property
     def functions(self) -> dict[str, Callable[..., Any]]:
@@ -168,7 +169,7 @@ def _name_and_children(tree: lark.Tree[Any]) -> tuple[str, list[Any]]:
 
 
 @cache
-def _types(function: Callable[..., Any], count: int) -> Sequence[Any]:
+def _types(function: Callable[..., Any], count: int) -> Sequence[tuple[int, type]]:
     """A function's signature says how many arguments a keyword takes, and of which types."""
     signature = inspect.signature(function)
     try:
@@ -177,7 +178,8 @@ def _types(function: Callable[..., Any], count: int) -> Sequence[Any]:
         raise GrammarError("syntax") from None
     types = [each.annotation for each in signature.parameters.values()][1:]
     types += types[-1:] * count
-    return [int if each == int | None else each for each in types[:count]]
+    plain = (int if each == int | None else each for each in types[:count])
+    return [(index, each) for index, each in enumerate(plain) if each in (int, float, bytes)]
 
 
 def _refusal(word: Word, expected: Collection[str] = ()) -> Exception:

@@ -1,6 +1,7 @@
 """Sets the CPU going on BASIC's behalf, in `driver.asm`."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 from beamkit_asm.isa.mos6502 import NMOS, Mode
@@ -25,8 +26,9 @@ def start(model: Model[Any], labels: Mapping[str, int], call: Call, cycles: int)
     """Make a call when about so many cycles have passed."""
     cpu = model.state.cpu
     flags = model.cpu.get_register("p") if call.flags is None else call.flags
-    loads = LOAD_A, flags, PUSH_A, LOAD_A, call.a, LOAD_X, call.x, LOAD_Y, call.y
-    patch(model, labels["basic_registers"], bytes(each & 0xFF for each in loads))
+    a, x, y = call.a & 0xFF, call.x & 0xFF, call.y & 0xFF
+    loads = LOAD_A, flags & 0xFF, PUSH_A, LOAD_A, a, LOAD_X, x, LOAD_Y, y
+    patch(model, labels["basic_registers"], bytes(loads))
     patch(model, labels["basic_instruction"], instruction(call.mnemonic, call.address))
     high, low = divmod(min(max(cycles - OWN_CYCLES, 0) // CYCLES_PER_COUNT, LONGEST_COUNT), 256)
     cpu.x, cpu.y, cpu.pc = (low + 1) & 0xFF, (high + 1) & 0xFF, labels["basic_pause"]
@@ -38,6 +40,7 @@ def reply(model: Model[Any]) -> Registers:
     return Registers(cpu.a, cpu.x, cpu.y, model.cpu.get_register("p"))
 
 
+@lru_cache
 def instruction(mnemonic: str, address: int) -> bytes:
     code = NMOS.by_mnemonic[mnemonic][Mode.ABSOLUTE].code
     return bytes([code, address & 0xFF, address >> 8 & 0xFF])

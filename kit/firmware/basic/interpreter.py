@@ -106,10 +106,13 @@ class Interpreter(ABC, Generic[S]):
         if not task.step and not task.replies:
             self.state.cycles_owed += code.cycles
             self.state.position = Position(self.after(task, code.length), self.state.position.line)
-        for function, types, constant in code.steps[task.step :]:
+        for function, count, types, constant in code.steps[task.step :]:
             if function:
-                first, self._asked = len(values) - len(types), 0
-                constant = function(self, *map(self.converted, values[first:], types))
+                first, self._asked = len(values) - count, 0
+                arguments = values[first:]
+                for index, kind in types:
+                    arguments[index] = self.converted(arguments[index], kind)
+                constant = function(self, *arguments)
                 del values[first:], task.replies[:]
             values.append(constant)
             task.step += 1

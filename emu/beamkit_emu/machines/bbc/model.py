@@ -8,7 +8,7 @@ import numpy as np
 from beamkit_emu.chips import bbc_keyboard, sn76489, via6522, video_ula
 from beamkit_emu.chips.saa5050 import decoder
 from beamkit_emu.machines.bbc import memory_map, peripherals, wiring
-from beamkit_emu.machines.bbc.board import Board, Unemulated
+from beamkit_emu.machines.bbc.board import RAM_END, Board, Unemulated
 from beamkit_emu.machines.bbc.memory_map import DISC, IO_END, IO_START, SYSTEM_VIA, USER_VIA
 from beamkit_emu.machines.monitor_video import MonitorVideo
 from beamkit_emu.machines.sideways_model import SidewaysModel
@@ -151,6 +151,8 @@ class BbcMicro(SidewaysModel[Board]):
         wiring.run(self.state)
 
     def peek(self, address: int) -> int:
+        if address < RAM_END:
+            return int(self.state.memory[address])
         if SYSTEM_VIA <= address < DISC:
             via = memory_map.via_at(self.state, address)
             return via6522.peek(via, address & 0x0F, self.state.clock)

@@ -1,6 +1,7 @@
 """BBC BASIC's own statements: procedures, memory, the screen, sound and system calls."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 from beamkit_asm.formats.bbc_basic import TOKENS
@@ -20,6 +21,7 @@ from kit.firmware.basic.bbc.interpreter import (
     packed,
     size_of,
 )
+from kit.firmware.basic.compiler import STATEMENTS_KEPT
 from kit.firmware.basic.errors import missing
 from kit.firmware.basic.state import Call, Place, Position, Registers, Task, Value
 
@@ -160,6 +162,7 @@ def variable(basic: BbcBasic, name: str) -> Place:
     return Place(name)
 
 
+@lru_cache(STATEMENTS_KEPT)
 def _is_assignment(text: bytes, name: str) -> bool:
     start = text.lstrip(bytes([TOKENS["LET"], TOKENS["FOR"], ord(" ")]))
     return start.startswith(name.encode()) and start[len(name) :].lstrip(b" ").startswith(b"=")

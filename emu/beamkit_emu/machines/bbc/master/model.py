@@ -86,7 +86,13 @@ class Master(BbcMicro):
     def run(self) -> None:
         wiring.run(self.state)
 
+    def is_main_ram(self, end: int) -> bool:
+        is_shadowed = self.state.access_control & paging.SHADOW_FOR_ALL
+        return end <= (paging.SHADOW_START if is_shadowed else RAM_END)
+
     def peek(self, address: int) -> int:
+        if self.is_main_ram(address + 1):
+            return super().peek(address)
         if not IO_START <= address < IO_END:
             return int(self._paged(address, address + 1)[0][0])
         if memory_map.reads_as_on_model_b(self.state, address):
@@ -94,12 +100,12 @@ class Master(BbcMicro):
         return int(memory_map.peek(self.state, address))
 
     def read_block(self, start: int, end: int) -> bytes:
-        if end > IO_START:
+        if self.is_main_ram(end) or end > IO_START:
             return super().read_block(start, end)
         return b"".join(part.tobytes() for part in self._paged(start, end))
 
     def store_block(self, start: int, data: bytes) -> None:
-        if IO_START <= start <= IO_END - len(data):
+        if self.is_main_ram(start + len(data)) or IO_START <= start <= IO_END - len(data):
             super().store_block(start, data)
             return
         for address in self._block_starts(start, start + len(data)):
