@@ -209,6 +209,8 @@ class Assemblies:
             self.errors = self.errors or diagnostics_of(error)
             self._write(dict.fromkeys(filter(None, map(stage.get, ("output", "symbols"))), b""))
             return Reply()
+        if call.tool == "rgblink" and "output" not in stage:  # it is run for its labels alone
+            products = {path: products[path] for path in built.project.products.values()}
         atomic_write.replace(products)
         self.programs[action] = built.program
         return Reply(printed=outputs.printed_by(built).encode(errors="surrogateescape"))

@@ -54,6 +54,7 @@ def candidates(graph: Graph, folder: Path) -> list[str]:
     sizes = {name: len(set().union(*map(graph.inputs.__getitem__, leading[name]))) for name in last}
     if last and not is_image(folder / last[0]):
         last.sort(key=lambda name: -(folder / name).stat().st_size)
+    last.sort(key=lambda name: PurePath(name).stem.lower() != folder.name.lower())
     return sorted(last, key=lambda name: 2 * sizes[name] < max(sizes.values()))
 
 

@@ -261,6 +261,14 @@ def test_of_several_programs_the_first_is_taken_and_the_others_are_named(save):
     assert init(line, output="game2.ssd")["defines"] == {"LIVES": 2}
 
 
+def test_the_program_with_the_folders_name_is_taken_and_a_link_for_labels_is_none(save):
+    save("main.asm", HEADER + "Start: nop")
+    name = f"{Path.cwd().name}.gb"
+    links = f"rgblink -o trial.gb m.o; rgblink -o {name} m.o; rgblink -n m.sym m.o"
+    assert init(f"rgbasm -o m.o main.asm; {links}")["output"] == name
+    assert "also makes trial.gb. " in Path("kit.toml").read_text()
+
+
 def test_a_command_may_change_the_image_last(save):
     save("main.asm", HEADER + "Start: nop")
     line = """rgbasm -o m.o main.asm; rgblink -o game.gb m.o
