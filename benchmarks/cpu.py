@@ -1,19 +1,28 @@
-"""The bare 6502, through the Python API, beside sim65 and py65 on the same programs."""
+"""The bare 6502, through the Python API, beside sim65 and py65 on the same programs.
 
+Three are our own. The others are whatever `sim65/*.sim` in KIT_SUITES holds, such as cc65's tests.
+Each has to run for a tenth of a second or more, and ask nothing of sim65 but to exit.
+"""
+
+import os
+import resource
 import shutil
 import subprocess
 import tempfile
+import time
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import median
 
 from py65.devices.mpu6502 import MPU
 
 import kit
-from benchmarks.measure import Result, best_seconds, seconds
+from benchmarks.measure import Result, seconds
 
 SOURCE = Path(__file__).with_name("workloads.asm")
 START, EXIT = 0x200, 0xFFF9
 SIM65_HEADER = b"sim65\2\0\0" + START.to_bytes(2, "little") * 2
+RUNS = int(os.environ.get("KIT_BENCHMARK_RUNS", 3))
 
 ROUNDS = {"sieve": 400, "multiply": 3000, "sort": 800}  # about 200 million cycles each
 PY65_SHARE = 100  # py65 runs this much less
@@ -21,16 +30,32 @@ PY65_SHARE = 100  # py65 runs this much less
 
 def results() -> Iterator[Result]:
     for job, rounds in ROUNDS.items():
-        ours, clocks, checksum = run_ours(job, rounds)
-        speed = f"{clocks / ours / 1e6:.0f} MHz"
-        if shutil.which("sim65"):
-            ratio = run_sim65(job, rounds, checksum) / ours
-            yield Result(f"6502 against sim65: {job}", ratio, "x", at_least=1.3, detail=speed)
-        else:
-            yield Result(f"6502 against sim65: {job}", None, "x", detail="sim65 is not on the PATH")
-        fewer = rounds // PY65_SHARE
-        theirs = run_py65(job, fewer, run_ours(job, fewer)[2]) * rounds / fewer
+        yield against_sim65(job, code(job, rounds))
+        ours, fewer = run_ours(code(job, rounds))[0], code(job, rounds // PY65_SHARE)
+        theirs = run_py65(fewer, run_ours(fewer)[2]) * PY65_SHARE
         yield Result(f"6502 against py65: {job}", theirs / ours, "x", at_least=150)
+    yield from compiled_programs()
+
+
+def compiled_programs() -> Iterator[Result]:
+    ratios = []
+    for path in sorted(Path(os.environ.get("KIT_SUITES", ""), "sim65").glob("*.sim")):
+        yield (result := against_sim65(path.stem, path.read_bytes().removeprefix(SIM65_HEADER)))
+        ratios += [result.value] if result.value else []
+    figure, why = (median(ratios), "") if ratios else (None, "no program or no sim65 was found")
+    yield Result("6502 against sim65: median of those", figure, "x", at_least=2, detail=why)
+
+
+def against_sim65(name: str, data: bytes) -> Result:
+    name = f"6502 against sim65: {name}"
+    if not shutil.which("sim65"):
+        return Result(name, None, "x", detail="sim65 is not on the PATH")
+    ours, theirs = [], []
+    for _ in range(RUNS):
+        taken, clocks, checksum = run_ours(data)
+        ours.append(taken)
+        theirs.append(run_sim65(data, checksum))
+    return Result(name, min(theirs) / min(ours), "x", detail=f"{clocks / min(ours) / 1e6:.0f} MHz")
 
 
 def code(job: str, rounds: int) -> bytes:
@@ -39,32 +64,30 @@ def code(job: str, rounds: int) -> bytes:
     ).binary
 
 
-def run_ours(job: str, rounds: int) -> tuple[float, int, int]:
-    machine = kit.boot(
-        SOURCE, machine="6502", dialect="beebasm", defines={"JOB": job, "ROUNDS": rounds}
-    )
-    start = machine.snapshot()
+def run_ours(data: bytes) -> tuple[float, int, int]:
+    """The CPU time, the clocks, and the exit code."""
+    with tempfile.TemporaryDirectory() as folder:
+        source = Path(folder, "start.asm")
+        source.write_text(f"ORG &100 : JMP {START}")
+        machine = kit.boot(source, machine="6502", dialect="beebasm")
+    machine.memory[START:] = data
+    machine.run(clocks=1)  # which loads the compiled code
+    start = time.process_time()
+    machine.run(until=EXIT, limit=10**10)
+    return time.process_time() - start, machine.clock, machine.cpu.a
 
-    def run() -> None:
-        machine.restore(start)
-        machine.run(until=EXIT, limit=10**9)
 
-    return best_seconds(run), machine.clock, machine.cpu.a
-
-
-def run_sim65(job: str, rounds: int, checksum: int) -> float:
+def run_sim65(data: bytes, checksum: int) -> float:
     with tempfile.TemporaryDirectory() as folder:
         image = Path(folder, "job.sim")
-        image.write_bytes(SIM65_HEADER + code(job, rounds))
-
-        def run() -> None:
-            assert subprocess.run(["sim65", image], check=False).returncode == checksum
-
-        return best_seconds(run)
+        image.write_bytes(SIM65_HEADER + data)
+        start = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
+        assert subprocess.run(["sim65", image], check=False).returncode == checksum
+        return resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - start
 
 
-def run_py65(job: str, rounds: int, checksum: int) -> float:
-    cpu, data = MPU(pc=START), code(job, rounds)
+def run_py65(data: bytes, checksum: int) -> float:
+    cpu = MPU(pc=START)
     cpu.memory[START : START + len(data)] = data
 
     def run() -> None:
