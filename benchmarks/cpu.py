@@ -70,7 +70,8 @@ def run_ours(data: bytes) -> tuple[float, int, int]:
         source = Path(folder, "start.asm")
         source.write_text(f"ORG &100 : JMP {START}")
         machine = kit.boot(source, machine="6502", dialect="beebasm")
-    machine.memory[START:] = data
+    machine.memory[:0x100] = b"\xff" * 0x100  # as sim65 has it
+    machine.memory[START:] = data.ljust(EXIT - START, b"\xff")
     machine.run(clocks=1)  # which loads the compiled code
     start = time.process_time()
     machine.run(until=EXIT, limit=10**10)
