@@ -121,10 +121,18 @@ def keep_old_byte(m: System, address: int) -> None:
 
 
 def jump_back(m: System) -> None:
-    """Most loops do work, so after some that did, many jumps go unwatched."""
-    m.turn.jumps += 1
-    if m.turn.jumps >= 0:
+    if not passes_unwatched(m):
+        m.turn.jumps += 1
         watch(m)
+
+
+@hot
+def passes_unwatched(m: System) -> bool:
+    """Most loops do work, so after some that did, many jumps back are only counted."""
+    if m.turn.jumps >= -1:
+        return False
+    m.turn.jumps += 1
+    return True
 
 
 @cold

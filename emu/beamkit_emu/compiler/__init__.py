@@ -19,6 +19,7 @@ from beamkit_emu import cache
 from beamkit_emu.compiler import native
 
 Function = Callable[..., Any]
+T = TypeVar("T")
 F = TypeVar("F", bound=Function)
 
 _is_inlined: dict[Function, bool] = {}
@@ -60,15 +61,15 @@ def wired(wiring: Mapping[Any, Any]) -> Iterator[None]:
         _wiring.reset(token)
 
 
-def jump_table(body: Function, cases: Sequence[tuple[int, ...]]) -> Callable[[Any, int], None]:
-    """A function of (state, index) that runs `body(state, *cases[index])`.
+def jump_table(body: Callable[..., T], cases: Sequence[tuple[int, ...]]) -> Callable[..., T]:
+    """A function of (state, index, *more) that gives `body(state, *more, *cases[index])`.
 
     Each case gets a copy of the body with its numbers as constants, and the optimiser takes out
     the decisions that they settle. So a table-driven decoder costs a single jump.
     """
 
-    def dispatch(state: Any, index: int) -> None:
-        body(state, *cases[index])
+    def dispatch(state: Any, index: int, *more: int) -> T:
+        return body(state, *more, *cases[index])
 
     _jump_tables[dispatch] = body, cases
     return dispatch

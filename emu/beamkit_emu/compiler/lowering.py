@@ -16,7 +16,6 @@ from llvmlite import ir
 from numba.core import (
     bytecode,
     callconv,
-    cgutils,
     cpu,
     funcdesc,
     interpreter,
@@ -30,6 +29,10 @@ from numba.core.registry import cpu_target
 from numba.core.typed_passes import PreLowerStripPhis
 from numba.core.typeinfer import TypeInferer
 from numba.extending import models, register_model
+
+from beamkit_emu.compiler.convention import Convention
+from beamkit_emu.compiler.memory import Memory
+from beamkit_emu.compiler.native import BOUNDS_CHECKED
 
 Function = Callable[..., Any]
 
@@ -83,13 +86,15 @@ class Typing(typing.Context):
 class Target(cpu.CPUContext):
     """Numba's own context, with a memory. It puts all functions in one module."""
 
-    def __init__(self, typing_context: Typing, is_bounds_checked: bool) -> None:
+    call_conv: Any = None  # numba's is a property
+
+    def __init__(self, typing_context: Typing) -> None:
         self.__dict__ = dict(vars(cpu_target.target_context))
         self.typing_context, self.module = typing_context, self.create_module("")
-        self.enable_nrt, self.enable_boundscheck = False, is_bounds_checked
+        self.call_conv, self.memory = Convention(self), Memory(self)
+        self.enable_nrt, self.enable_boundscheck = False, BOUNDS_CHECKED
         self.error_model = callconv.create_error_model("numpy", self)
-        _remember(self, "get_function", "get_getattr", "get_value_type", "get_arg_packer")
-        _remember(self, "declare_function")
+        _remember(self, "get_function", "get_getattr", "get_value_type")
 
     def subtarget(self, **changes: Any) -> "Target":
         return self
@@ -97,38 +102,29 @@ class Target(cpu.CPUContext):
     def get_env_name(self, description: Any) -> str:
         raise NotImplementedError("compiled code cannot use Python's objects")
 
+    def get_return_value(self, builder: Any, kind: Any, value: Any) -> Any:
+        return value
+
     def get_function(self, function: Any, signature: Any, _firstcall: bool = True) -> Any:
         if isinstance(function, Callee):
             return lambda builder, values, _=None: function.emit(self, builder, signature, values)
-        return super().get_function(function, signature, _firstcall)
+        own = self.memory.subscript(getattr(function, "typing_key", function), signature)
+        return own or super().get_function(function, signature, _firstcall)
 
     def get_getattr(self, owner: Any, name: str) -> Any:
-        if isinstance(owner, types.Record) and isinstance(owner.typeof(name), types.NestedArray):
-            return _array_field
-        return super().get_getattr(owner, name)
+        is_field = isinstance(owner, types.Record)
+        return self.memory.get_field if is_field else super().get_getattr(owner, name)
 
-
-def _array_field(context: Any, builder: Any, owner: Any, record: Any, name: str) -> Any:
-    """All but its address is constant."""
-    array = owner.typeof(name)
-    element = context.get_data_type(array.dtype)
-    start = cgutils.get_record_member(builder, record, owner.offset(name), element)
-    fields = [
-        None,
-        None,
-        *array.shape,
-        *array.strides,
-        None,
-        list(array.shape),
-        list(array.strides),
-    ]
-    place = context.data_model_manager[array].get_field_position("data")
-    return builder.insert_value(ir.Constant(context.get_value_type(array), fields), start, place)
+    def get_setattr(self, name: str, signature: Any) -> Any:
+        return self.memory.field_setter(name, *signature.args) or super().get_setattr(
+            name, signature
+        )
 
 
 class _Lower(lowering.Lower):
-    def pre_block(self, block: Any) -> None:
-        self._cur_ir_block = block
+    def setup_function(self, description: Any) -> None:
+        self.function = self.call_conv.define(description)
+        self.builder = ir.IRBuilder(self.function.append_basic_block())
 
     def lower_block(self, block: Any) -> None:
         for statement in block.body:

@@ -1,4 +1,4 @@
-"""From an entry point to object code, by way of numba. Only this and `lowering` import it.
+"""From an entry point to object code, by way of numba.
 
 Left to itself, numba optimises each function together with everything that it calls, so the work
 grows with the square of the call depth. Here all that an entry point reaches goes into one LLVM
@@ -54,7 +54,7 @@ class _Module(codegen.JITCodeLibrary):
         is_inlined: Mapping[Function, bool],
         jump_tables: Mapping[Function, JumpTable],
     ) -> None:
-        self.context = Target(Typing(self.callee_for), native.BOUNDS_CHECKED)
+        self.context = Target(Typing(self.callee_for))
         super().__init__(self.context.codegen(), native.SYMBOL)
         self.wiring, self.is_inlined, self.jump_tables = wiring, is_inlined, jump_tables
         self.functions: dict[object, Any] = {}
@@ -70,7 +70,9 @@ class _Module(codegen.JITCodeLibrary):
             unify = self.context.typing_context.unify_types
             return Callee(name, lambda arguments: unify(*arguments), partial(_extreme, name))
         if name in self.jump_tables:
-            return Callee(name, lambda _: types.none, partial(self.switch, *self.jump_tables[name]))
+            return Callee(
+                name, lambda each: self.case_of(name, each).restype, partial(self.switch, name)
+            )
         if name in self.is_inlined:
             return Callee(
                 name, lambda each: self.body_of(name, each).restype, partial(self.call, name)
@@ -84,33 +86,40 @@ class _Module(codegen.JITCodeLibrary):
     def include(self, function: Function, arguments: tuple[Any, ...]) -> Any:
         if (function, arguments) not in self.functions:
             description = lower(self.context, self, function, arguments)
-            declared = self.context.declare_function(self.context.module, description)
+            declared = self.context.module.get_global(description.mangled_name)
             inline = self.is_inlined.get(function, True)
             for attribute in ["alwaysinline"] if inline else ["noinline", "cold"]:
                 declared.attributes.add(attribute)
-            for argument in declared.args:
-                argument.attributes.discard("noalias")  # it gains nothing, and slows inlining
             self.functions[function, arguments] = description
         return self.functions[function, arguments]
 
     def call(self, name: Function, context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return _call(context, builder, self.body_of(name, signature.args), values)
+        return context.call_conv.call(builder, self.body_of(name, signature.args), values)
+
+    def case_of(self, table: Function, arguments: tuple[Any, ...]) -> Any:
+        (body, cases), (state, _, *more) = self.jump_tables[table], arguments
+        return self.include(body, (state, *more, *[types.int64] * len(cases[0])))
 
     def switch(
-        self, body: Function, cases: Any, context: Any, builder: Any, signature: Any, values: Any
-    ) -> None:
-        function = self.include(body, (signature.args[0], *[types.int64] * len(cases[0])))
-        state, index = values
-        done = builder.append_basic_block()
-        table = builder.switch(index, done)
+        self, table: Function, context: Any, builder: Any, signature: Any, values: Any
+    ) -> Any:
+        function, cases = self.case_of(table, signature.args), self.jump_tables[table][1]
+        state, index, *more = values
         blocks = {case: builder.append_basic_block() for case in dict.fromkeys(cases)}
+        switch = builder.switch(index, blocks[cases[-1]])
         for number, case in enumerate(cases):
-            table.add_case(index.type(number), blocks[case])
+            switch.add_case(index.type(number), blocks[case])
+        done = builder.append_basic_block()
+        builder.position_at_end(done)
+        result = builder.phi(context.get_value_type(function.restype))
         for case, block in blocks.items():
             builder.position_at_end(block)
-            _call(context, builder, function, [state, *map(index.type, case)])
+            constants = [index.type(int(each)) for each in case]
+            value = context.call_conv.call(builder, function, [state, *more, *constants])
+            result.add_incoming(value, builder.block)
             builder.branch(done)
         builder.position_at_end(done)
+        return result
 
     def add_entry_point(self, function: Function) -> None:
         """A C function that takes a pointer for each parameter, and calls `function`."""
@@ -124,9 +133,8 @@ class _Module(codegen.JITCodeLibrary):
         wrapper = ir.Function(context.module, prototype, native.SYMBOL)
         builder = ir.IRBuilder(wrapper.append_basic_block())
         values = list(map(partial(_unpack, context, builder), arguments, wrapper.args))
-        signature = body.restype(*arguments)
-        status, _ = context.call_internal_no_propagate(builder, body, signature, values)
-        builder.ret(builder.zext(status.is_error, cgutils.int32_t))
+        has_raised = context.call_conv.call_from_outside(builder, body, values)
+        builder.ret(builder.zext(has_raised, cgutils.int32_t))
 
     def object_code(self) -> bytes:
         module, machine = llvm.parse_assembly(str(self.context.module)), native.target_machine()
@@ -161,20 +169,6 @@ def _unpack(context: Any, builder: Any, argument: Any, pointer: Any) -> Any:
     size = cgutils.intp_t(context.get_abi_sizeof(context.get_data_type(argument.dtype)))
     populate_array(array, start, [length], [size], size, meminfo=None)
     return array._getvalue()
-
-
-def _call(context: Any, builder: Any, function: Any, values: Sequence[Any]) -> Any:
-    """Only a bounds check can raise, so without those a call need not look for an exception."""
-    if native.BOUNDS_CHECKED:
-        signature = function.restype(*function.argtypes)
-        return context.call_internal(builder, function, signature, values)
-    callee = context.declare_function(builder.module, function)
-    result_type, exception_type = callee.ftype.args[:2]
-    with builder.goto_entry_block():
-        result = builder.alloca(result_type.pointee)
-    arguments = context.get_arg_packer(function.argtypes).as_arguments(builder, values)
-    builder.call(callee, [result, exception_type(None), *arguments])
-    return context.get_returned_value(builder, function.restype, builder.load(result))
 
 
 def _extreme(which: Function, context: Any, builder: Any, signature: Any, values: Any) -> Any:

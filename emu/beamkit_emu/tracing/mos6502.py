@@ -5,15 +5,16 @@ from beamkit_asm.isa.mos6502 import Mode
 from beamkit_asm.location import NO_BANK
 from beamkit_emu import clock
 from beamkit_emu.arrays import byte_at
-from beamkit_emu.banking import bank_at, peek
-from beamkit_emu.compiler import cold
-from beamkit_emu.cpu.mos6502 import bus, core
+from beamkit_emu.banking import bank_at, code_mark, mark_index, peek
+from beamkit_emu.compiler import cold, hot
+from beamkit_emu.cpu import trace_pins
+from beamkit_emu.cpu.mos6502 import bus, core, free_running
 from beamkit_emu.cpu.mos6502.decode import FLOWS, Operation
 from beamkit_emu.cpu.mos6502.registers import Computer
 from beamkit_emu.system import MISSING_ROM, note_unemulated
 from beamkit_emu.tracing import holds, instructions, wiring
 from beamkit_emu.tracing.checks import may_be_unwritten, report_read
-from beamkit_emu.tracing.marks import IS_STAND_IN, SYSTEM_CODE, note_write
+from beamkit_emu.tracing.marks import IS_STAND_IN, SYSTEM_CODE, UNWRITTEN, WRITTEN, note_write
 
 JAM = 0x02
 LOWEST_ROM = 0x8000
@@ -39,8 +40,13 @@ def check_operand(m: Computer, operation: int, address: int) -> None:
 
 
 def check_rom(m: Computer, operation: int, mode: int, address: int) -> None:
-    if address >= LOWEST_ROM and byte_at(m.trace.claims, address) & IS_STAND_IN:
+    if is_stand_in(m, address):
         note_missing_rom(m, operation, mode, address)
+
+
+@hot
+def is_stand_in(m: Computer, address: int) -> bool:
+    return (address >= LOWEST_ROM) & (byte_at(m.trace.claims, address) & IS_STAND_IN != 0)
 
 
 @cold
@@ -63,6 +69,23 @@ def uses_operand(m: Computer, operation: int) -> bool:
     return operation != Operation.NOP
 
 
+def is_same_code(m: Computer, pc: int) -> bool:
+    return code_mark(m, pc) == m.code_mark
+
+
+def wants_instruction(m: Computer, next_pc: int) -> bool:
+    is_on = (not m.trace.skipping) | instructions.is_annotated(m, next_pc)
+    return trace_pins.is_logging(m) & is_on
+
+
+def wants_read(m: Computer, address: int) -> bool:
+    return (byte_at(m.marks, mark_index(m, address)) == UNWRITTEN) | is_stand_in(m, address)
+
+
+def wants_write(m: Computer, address: int) -> bool:
+    return byte_at(m.marks, mark_index(m, address)) != WRITTEN
+
+
 TRACING = wiring.WIRING | {
     instructions.kept_registers: kept_registers,
     clock.hold: hold,
@@ -70,4 +93,8 @@ TRACING = wiring.WIRING | {
     core.trace_operand: check_operand,
     core.trace_operand_read: check_rom,
     core.trace_write: note_write,
+    free_running.is_same_code: is_same_code,
+    free_running.wants_instruction: wants_instruction,
+    free_running.wants_read: wants_read,
+    free_running.wants_write: wants_write,
 }

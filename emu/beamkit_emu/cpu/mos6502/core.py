@@ -3,7 +3,7 @@
 from beamkit_asm.isa.mos6502 import Mode
 from beamkit_emu.arrays import byte_at
 from beamkit_emu.clock import at_breakpoint
-from beamkit_emu.compiler import cold, hot, jump_table, pin
+from beamkit_emu.compiler import cold, hot, pin
 from beamkit_emu.cpu import trace_pins
 from beamkit_emu.cpu.mos6502 import cmos
 from beamkit_emu.cpu.mos6502.addressing import effective_address, indexed, pointer_at
@@ -25,6 +25,7 @@ from beamkit_emu.cpu.mos6502.operations import change_registers, consume, modifi
 from beamkit_emu.cpu.mos6502.registers import WAITING, Computer
 
 IN_DECIMAL = 0x400  # with a CMOS part's opcode in the log
+NO_OPCODE = -1
 
 
 @pin
@@ -41,15 +42,28 @@ def trace_operand_read(m: Computer, operation: int, mode: int, address: int) -> 
 def trace_write(m: Computer, address: int) -> None: ...
 
 
+@pin
+def run_freely(m: Computer) -> int:
+    """See `free_running`. If it stops because the log wants an instruction, gives that opcode."""
+    return NO_OPCODE
+
+
 @hot
 def run(m: Computer) -> None:
     while m.clock < m.limits.deadline:
-        step(m)
+        opcode = run_freely(m)
+        report(m, step_by_cycles(m) if opcode == NO_OPCODE else opcode)
     trace_pins.end_run(m, m.cpu.pc, m.cpu.s)
 
 
 @hot
 def step(m: Computer) -> None:
+    report(m, step_by_cycles(m))
+
+
+@hot
+def step_by_cycles(m: Computer) -> int:
+    """Gives the opcode, if it was an instruction that ran."""
     cpu = m.cpu
     if is_cmos(m) and cpu.interrupting == WAITING:
         go_on_waiting(m)
@@ -58,9 +72,16 @@ def step(m: Computer) -> None:
     elif not at_breakpoint(m, cpu.pc) and trace_pins.begin_instruction(m, cpu.pc):
         opcode = decoded(m, fetch(m))
         execute(m, opcode)
-        if trace_pins.is_logging(m):
-            logged = opcode | (is_cmos(m) and cpu.decimal) * IN_DECIMAL
-            trace_pins.end_instruction(m, cpu.pc, cpu.s, byte_at(FLOWS, opcode), logged)
+        return opcode
+    return NO_OPCODE
+
+
+@hot
+def report(m: Computer, opcode: int) -> None:
+    cpu = m.cpu
+    if opcode != NO_OPCODE and trace_pins.is_logging(m):
+        logged = opcode | (is_cmos(m) and cpu.decimal) * IN_DECIMAL
+        trace_pins.end_instruction(m, cpu.pc, cpu.s, byte_at(FLOWS, opcode), logged)
 
 
 @cold
@@ -121,20 +142,6 @@ def execute(m: Computer, opcode: int) -> None:
 @hot
 def decode_and_perform(m: Computer, opcode: int) -> None:
     perform(m, byte_at(PATTERNS, opcode), byte_at(MODES, opcode), byte_at(OPERATIONS, opcode))
-
-
-def execute_unrolled(m: Computer, opcode: int) -> None:
-    """A faster `execute` that takes twice as long to compile. It pays where the bus is simple."""
-    _perform_nmos(m, opcode)
-
-
-def execute_unrolled_cmos(m: Computer, opcode: int) -> None:
-    _perform_cmos(m, opcode & 0xFF)
-
-
-_CASES = list(zip(PATTERNS.tolist(), MODES.tolist(), OPERATIONS.tolist(), strict=True))
-_perform_nmos = jump_table(perform, _CASES[:256])
-_perform_cmos = jump_table(perform, _CASES[256:512])
 
 
 @hot

@@ -8,6 +8,8 @@ import numpy as np
 from beamkit_asm.isa.mos6502 import C12_WHOLE, NMOS, WDC_WHOLE, Mode, Opcode
 from beamkit_emu.state import Bytes
 
+NOP = 0xEA  # the one that is documented
+
 
 class Operation(IntEnum):
     # Read an operand.
@@ -35,14 +37,14 @@ class Pattern(IntEnum):
     READ, WRITE, UNSTABLE_WRITE, MODIFY, ACCUMULATOR, IMPLIED, BRANCH, CONTROL = range(8)
 
 
-def _operation(opcode: Opcode) -> int:
+def operation_of(opcode: Opcode) -> int:
     if opcode.mnemonic == "NOP" and opcode.cycles in (1, 8):
         return Operation.SHORT_NOP if opcode.cycles == 1 else Operation.LONG_NOP
     return Operation[opcode.mnemonic[:3]] + int(opcode.mnemonic[3:] or 0)
 
 
-def _pattern(opcode: Opcode) -> Pattern:
-    operation = _operation(opcode)
+def pattern_of(opcode: Opcode) -> Pattern:
+    operation = operation_of(opcode)
     if operation >= Operation.JMP:
         return Pattern.CONTROL
     if opcode.mode is Mode.RELATIVE:
@@ -64,7 +66,7 @@ def _table(column: Callable[[Opcode], int]) -> Bytes:
     return np.array(list(map(column, opcodes)), np.uint8)
 
 
-OPERATIONS = _table(_operation)
-PATTERNS = _table(_pattern)
+OPERATIONS = _table(operation_of)
+PATTERNS = _table(pattern_of)
 MODES = _table(lambda opcode: opcode.mode)
 FLOWS = _table(lambda opcode: opcode.flow)

@@ -12,11 +12,9 @@ from beamkit_emu import idling
 from beamkit_emu.arrays import byte_at, set_byte
 from beamkit_emu.banking import peek
 from beamkit_emu.compiler import cold, hot
-from beamkit_emu.cpu.mos6502 import bus
-from beamkit_emu.cpu.mos6502.decode import MODES, OPERATIONS, Operation
+from beamkit_emu.cpu.mos6502 import bus, free_running
+from beamkit_emu.cpu.mos6502.decode import MODES, NOP, OPERATIONS, Operation
 from beamkit_emu.cpu.mos6502.registers import Computer, flagged, status
-
-NOP = 0xEA
 
 
 def registers(m: Computer) -> tuple[int, int]:
@@ -89,6 +87,7 @@ def add_to_counter(m: Computer, instruction: int, turns: int) -> int:
 
 IDLING: dict[Any, Any] = {
     bus.jump_back: idling.jump_back,
+    free_running.passes_jump_back: idling.passes_unwatched,
     idling.registers: registers,
     idling.interrupt_state: interrupt_state,
     idling.turns_to_count: turns_to_count,

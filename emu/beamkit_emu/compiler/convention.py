@@ -1,0 +1,57 @@
+"""How compiled functions call each other: with plain values, and a plain result.
+
+Numba's own way gives every result through memory, beside a status, and LLVM takes long to undo
+that. Nothing of ours raises but a bounds check, which sets one flag and returns.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+from llvmlite import ir
+from numba.core import callconv
+
+from beamkit_emu.compiler.native import BOUNDS_CHECKED
+
+_FLAG = ir.IntType(1)
+
+
+class Convention(callconv.CPUCallConv):
+    """Calls to numba's own functions, such as `abs`, are still made in numba's way."""
+
+    def __init__(self, context: Any) -> None:
+        super().__init__(context)
+        self.has_raised = ir.GlobalVariable(context.module, _FLAG, "has_raised")
+        self.has_raised.initializer = _FLAG(0)
+
+    def define(self, description: Any) -> Any:
+        result, *arguments = map(
+            self.context.get_value_type, (description.restype, *description.argtypes)
+        )
+        prototype = ir.FunctionType(result, arguments)
+        return ir.Function(self.context.module, prototype, description.mangled_name)
+
+    def call(self, builder: Any, description: Any, values: Sequence[Any]) -> Any:
+        result = builder.call(builder.module.get_global(description.mangled_name), values)
+        if BOUNDS_CHECKED:
+            with builder.if_then(builder.load(self.has_raised), likely=False):
+                self.return_user_exc(builder)
+        return result
+
+    def call_from_outside(self, builder: Any, description: Any, values: Sequence[Any]) -> Any:
+        """Gives whether it raised."""
+        builder.call(builder.module.get_global(description.mangled_name), values)
+        has_raised = builder.load(self.has_raised)
+        builder.store(_FLAG(0), self.has_raised)
+        return has_raised
+
+    def decode_arguments(self, builder: Any, kinds: Any, function: Any) -> Any:
+        return function.args
+
+    def return_value(self, builder: Any, value: Any) -> None:
+        builder.ret(value)
+
+    def return_user_exc(self, builder: Any, *exception: Any, **details: Any) -> None:
+        builder.store(_FLAG(1), self.has_raised)
+        builder.ret(builder.function.ftype.return_type(None))
+
+    return_status_propagate = return_user_exc
