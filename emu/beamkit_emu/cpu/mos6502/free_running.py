@@ -35,18 +35,13 @@ REFUSED = 0  # as a count of cycles
 
 @pin
 def place_to_read(m: Computer, address: int) -> int:
-    """Where `byte_in` finds an address. Negative for a whole page, if any read in it needs care."""
+    """In `memory`. Negative for a whole page, if any read in it needs care."""
     return address
 
 
 @pin
-def byte_in(m: Computer, place: int) -> int:
-    return byte_at(m.memory, place)
-
-
-@pin
 def place_to_write(m: Computer, address: int) -> int:
-    """In `memory`. Negative if a write has to do more than change it, or the video must know."""
+    """The same. Negative if a write has to do more than change it, or the video must know."""
     return address
 
 
@@ -102,8 +97,9 @@ def run(m: Computer) -> int:
             break
         if byte_at(m.limits.breakpoints, pc) or not is_same_code(m, pc):
             break
-        opcode = byte_in(m, place)
-        next_pc, cycles = execute(m, opcode, pc, place)
+        opcode = byte_at(m.memory, place)
+        word = byte_at(m.memory, place + 1) | byte_at(m.memory, place + 2) << 8
+        next_pc, cycles = execute(m, opcode, pc, word)
         if cycles == REFUSED:
             break
         last, pc, spent = pc, next_pc, spent + cycles
@@ -118,20 +114,20 @@ def run(m: Computer) -> int:
 
 
 @pin
-def execute(m: Computer, opcode: int, pc: int, place: int) -> tuple[int, int]:
+def execute(m: Computer, opcode: int, pc: int, word: int) -> tuple[int, int]:
     """Gives the next instruction's address, and the cycles that this one took."""
-    return _perform_nmos(m, opcode, pc, place)
+    return _perform_nmos(m, opcode, pc, word)
 
 
-def execute_cmos(m: Computer, opcode: int, pc: int, place: int) -> tuple[int, int]:
-    return _perform_cmos(m, opcode, pc, place)
+def execute_cmos(m: Computer, opcode: int, pc: int, word: int) -> tuple[int, int]:
+    return _perform_cmos(m, opcode, pc, word)
 
 
 @hot
 def perform(
     m: Computer,
     pc: int,
-    place: int,
+    word: int,
     pattern: int,
     mode: int,
     operation: int,
@@ -143,9 +139,7 @@ def perform(
     is_sum = operation == Operation.ADC or operation == Operation.SBC
     if cycles == REFUSED or (is_sum and cpu.decimal):
         return pc, REFUSED
-    operand = byte_in(m, place + 1)
-    if size == 3:
-        operand |= byte_in(m, place + 2) << 8
+    operand = word if size == 3 else word & 0xFF
     if pattern == Pattern.BRANCH:
         return branch(m, operation, after, operand)
     if pattern == Pattern.CONTROL:
@@ -192,7 +186,7 @@ def access(m: Computer, pattern: int, operation: int, address: int) -> bool:
     if source < 0 or (pattern != Pattern.WRITE and wants_read(m, address)):
         return False
     if pattern == Pattern.READ:
-        consume(m.cpu, operation, byte_in(m, source))
+        consume(m.cpu, operation, byte_at(m.memory, source))
         return True
     target = place_to_change(m, address)
     if target < 0 or wants_write(m, address):
@@ -200,7 +194,7 @@ def access(m: Computer, pattern: int, operation: int, address: int) -> bool:
     if pattern == Pattern.WRITE:
         set_byte(m.memory, target, stored(m.cpu, operation))
     else:
-        set_byte(m.memory, target, modified(m.cpu, operation, byte_in(m, source)))
+        set_byte(m.memory, target, modified(m.cpu, operation, byte_at(m.memory, source)))
     return True
 
 

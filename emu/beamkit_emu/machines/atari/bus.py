@@ -14,6 +14,7 @@ from beamkit_emu.chips.pokey import timers
 from beamkit_emu.clock import sleep_until
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.cpu.mos6502.bus import poll
+from beamkit_emu.cpu.mos6502.free_running import NOWHERE
 from beamkit_emu.cpu.mos6502.registers import IRQ, NMI
 from beamkit_emu.events import Kind, Logging, StallCause
 from beamkit_emu.machines.atari import memory_map, serial_bus, video
@@ -41,6 +42,14 @@ def write(m: Board, address: int, value: int) -> None:
         slow_write(m, address, value)
     else:
         set_byte(m.memory, address, value)
+
+
+def place_to_read(m: Board, address: int) -> int:
+    return NOWHERE if is_hardware(address) else address
+
+
+def place_to_write(m: Board, address: int) -> int:
+    return NOWHERE if is_among(m.guarded, address) else address
 
 
 @hot

@@ -6,7 +6,7 @@ from beamkit_emu.chips.pokey import registers as pokey
 from beamkit_emu.chips.pokey import voices
 from beamkit_emu.compiler import entry_point
 from beamkit_emu.cpu.mos6502 import bus as pins
-from beamkit_emu.cpu.mos6502 import core
+from beamkit_emu.cpu.mos6502 import core, free_running
 from beamkit_emu.cpu.mos6502.idling import IDLING
 from beamkit_emu.machines.atari import banking, bus, leaping, sound
 from beamkit_emu.machines.atari.board import Board
@@ -16,7 +16,10 @@ from beamkit_emu.tracing.mos6502 import TRACING
 WIRING = (
     TRACING
     | IDLING
+    | free_running.NMOS
     | {
+        free_running.place_to_read: bus.place_to_read,
+        free_running.place_to_write: bus.place_to_write,
         pins.read: bus.read,
         pins.write: bus.write,
         pins.acknowledge: bus.acknowledge,

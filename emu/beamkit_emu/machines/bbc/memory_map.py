@@ -40,8 +40,8 @@ def read(m: Board, address: int) -> int:
 def write(m: Board, address: int, value: int) -> None:
     idling.note_write(m, address)
     m.clock += 1
-    place = place_to_write(m, address)
-    if m.clock >= m.next_event or place < 0 or video.is_ahead_of_beam(m, place):
+    place = video.place_out_of_sight(m, address)
+    if m.clock >= m.next_event or place < 0:
         slow_write(m, address, value)
     else:
         set_byte(m.memory, place, value)

@@ -6,7 +6,6 @@ from beamkit_emu.compiler import hot
 from beamkit_emu.cpu.mos6502.idling import IDLING
 from beamkit_emu.machines.bbc import peripherals, video
 from beamkit_emu.machines.bbc.board import Board
-from beamkit_emu.machines.page_table import place_to_write
 
 
 @hot
@@ -17,8 +16,7 @@ def note_via_read(m: Board, via: via6522.Via, register: int) -> None:
 
 
 def is_plain(m: Board, address: int) -> bool:
-    place = place_to_write(m, address)
-    return place >= 0 and not video.is_ahead_of_beam(m, place)
+    return video.place_out_of_sight(m, address) >= 0
 
 
 def phase(m: Board) -> int:

@@ -20,6 +20,7 @@ from beamkit_emu.machines.bbc.fetching import (
     ram_address,
     stride,
 )
+from beamkit_emu.machines.page_table import NOWHERE, place_to_write
 from beamkit_emu.tracing.log import log_hazard_of
 
 ODD_FRAMES_OF_SET_UP = 3
@@ -37,6 +38,13 @@ def next_event(m: Board) -> int:
 def is_ahead_of_beam(m: Board, place: int) -> bool:
     """Of a place in `memory`. Each bank counts as the RAM that is shown, to be on the safe side."""
     return m.video.fetch_start <= place & (RAM_END - 1) < m.video.fetch_end
+
+
+@hot
+def place_out_of_sight(m: Board, address: int) -> int:
+    """As `place_to_write`, but negative too if the video must catch up first."""
+    place = place_to_write(m, address)
+    return NOWHERE if is_ahead_of_beam(m, place) else place
 
 
 @hot

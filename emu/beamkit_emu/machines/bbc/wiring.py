@@ -2,13 +2,23 @@
 
 from beamkit_emu.chips import sn76489, via6522
 from beamkit_emu.compiler import entry_point, hot, pin
-from beamkit_emu.cpu.mos6502 import bus, core
-from beamkit_emu.machines import sideways
+from beamkit_emu.cpu.mos6502 import bus, core, free_running
+from beamkit_emu.machines import page_table, sideways
 from beamkit_emu.machines.bbc import memory_map, peripherals, pins, polling, video
 from beamkit_emu.machines.bbc.board import Board
 from beamkit_emu.tracing.mos6502 import TRACING
 
-WIRING = TRACING | sideways.WIRING | {bus.read: memory_map.read, bus.write: memory_map.write}
+WIRING = (
+    TRACING
+    | sideways.WIRING
+    | free_running.NMOS
+    | {
+        bus.read: memory_map.read,
+        bus.write: memory_map.write,
+        free_running.place_to_read: page_table.place_to_read,
+        free_running.place_to_write: video.place_out_of_sight,
+    }
+)
 
 
 @entry_point("the BBC Micro", WIRING | polling.WIRING)

@@ -5,14 +5,14 @@ from beamkit_emu.compiler import entry_point
 from beamkit_emu.cpu.mos6502 import bus as pins
 from beamkit_emu.cpu.mos6502 import core
 from beamkit_emu.machines import sideways
-from beamkit_emu.machines.electron import bus, polling, video
+from beamkit_emu.machines.electron import bus, free_running, polling, video
 from beamkit_emu.machines.electron.board import Board
 from beamkit_emu.tracing.mos6502 import TRACING
 
 WIRING = TRACING | sideways.WIRING | sideways.SOCKETS | {pins.read: bus.read, pins.write: bus.write}
 
 
-@entry_point("the Electron", WIRING | polling.WIRING)
+@entry_point("the Electron", WIRING | polling.WIRING | free_running.WIRING)
 def run(m: Board) -> None:
     sideways.map_fixed_pages(m)
     bus.map_slot(m)

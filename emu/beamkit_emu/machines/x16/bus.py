@@ -7,6 +7,7 @@ from beamkit_emu.chips.vera import composer, registers
 from beamkit_emu.chips.vera.state import LINE_CLOCKS, SOUND, SPRITES
 from beamkit_emu.clock import end_frame, sleep_until
 from beamkit_emu.compiler import cold, hot
+from beamkit_emu.cpu.mos6502.free_running import NOWHERE
 from beamkit_emu.cpu.mos6502.registers import IRQ
 from beamkit_emu.events import Kind, Logging, StallCause
 from beamkit_emu.machines.x16 import board, polling, sound, tears
@@ -44,6 +45,11 @@ def write(m: Board, address: int, value: int) -> None:
         far_write(m, address, value)
     else:
         set_byte(m.memory, address, value)
+
+
+def place_of(m: Board, address: int) -> int:
+    """The CPU runs freely only in the fixed RAM."""
+    return address if address < VIAS else NOWHERE
 
 
 def sleep(m: Board) -> None:

@@ -4,7 +4,7 @@ from beamkit_emu import banking, idling
 from beamkit_emu.chips import via6522
 from beamkit_emu.compiler import entry_point
 from beamkit_emu.cpu.mos6502 import bus as pins
-from beamkit_emu.cpu.mos6502 import core
+from beamkit_emu.cpu.mos6502 import core, free_running
 from beamkit_emu.cpu.mos6502.idling import IDLING
 from beamkit_emu.machines.x16 import board, bus, polling, sound
 from beamkit_emu.machines.x16.board import Board
@@ -13,9 +13,12 @@ from beamkit_emu.tracing.mos6502 import TRACING
 WIRING = (
     TRACING
     | IDLING
+    | free_running.CMOS
     | {
         idling.is_plain: polling.is_plain,
         idling.horizon: polling.horizon,
+        free_running.place_to_read: bus.place_of,
+        free_running.place_to_write: bus.place_of,
         pins.read: bus.read,
         pins.write: bus.write,
         pins.sleep: bus.sleep,

@@ -3,7 +3,7 @@
 from beamkit_asm.location import ADDRESS_BITS, BANK_BITS
 from beamkit_emu import banking
 from beamkit_emu.compiler import entry_point
-from beamkit_emu.cpu.mos6502 import bus, core
+from beamkit_emu.cpu.mos6502 import bus, core, free_running
 from beamkit_emu.cpu.mos6502.control import jam
 from beamkit_emu.machines import sideways
 from beamkit_emu.machines.bbc import memory_map as model_b
@@ -29,6 +29,7 @@ def execute(m: MasterBoard, opcode: int) -> None:
 WIRING = (
     model_b_wiring.WIRING
     | sideways.SOCKETS
+    | free_running.CMOS
     | {
         bus.is_cmos: bus.always,
         bus.is_65c12: bus.always,
