@@ -49,7 +49,14 @@ def next_field_event(ula: Ula) -> int:
         in_field = (last_line(ula) - ula.line) * LINE_CLOCKS + HSYNC
     else:
         in_field = (SHORT_FIELD_LINES - ula.line) * LINE_CLOCKS
-    return min(ula.line_start + in_field, min(ula.tick_at, ula.vsync_at))
+    in_field = max(ula.line_start + in_field, next_event(ula))
+    return min(in_field, min(ula.tick_at, ula.vsync_at))
+
+
+@hot
+def row_end(ula: Ula) -> int:
+    """No other row of characters is fetched before this, in this field."""
+    return ula.line_start + (max(7 - ula.raster, 0) + ula.after_hsync) * LINE_CLOCKS + HSYNC
 
 
 @hot

@@ -18,6 +18,9 @@ class Unemulated(IntEnum):
 
 class Board(Sideways):
     ram_event: int  # as `next_event`, but sooner if the ULA is about to take RAM for itself
+    # A write to this part of RAM could change what is shown while the ULA sleeps.
+    fetch_start: int
+    fetch_end: int
     keys: Annotated[Bytes, KEY_COLUMNS]  # a bit for each row that is pressed
     ula: Ula
     monitor: Monitor

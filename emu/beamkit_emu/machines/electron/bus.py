@@ -5,6 +5,7 @@ from beamkit_emu import idling
 from beamkit_emu.arrays import byte_at, set_byte
 from beamkit_emu.chips.electron_ula import beam, registers, tone
 from beamkit_emu.chips.electron_ula.state import (
+    GRAPHICS_LINES,
     MOTOR,
     PICTURE_CLOCKS,
     POWER_ON,
@@ -28,6 +29,7 @@ from beamkit_emu.machines.electron.board import (
     Unemulated,
 )
 from beamkit_emu.machines.page_table import NOWHERE, map_pages, place_to_read
+from beamkit_emu.state import NEVER
 from beamkit_emu.system import note_unemulated
 from beamkit_emu.tracing.checks import report_tear
 from beamkit_emu.tracing.log import change_requests, log_at, log_repeats, log_stall
@@ -111,6 +113,11 @@ def reach(m: Board, address: int) -> None:
 def wake(m: Board) -> None:
     """A change on the IRQ line comes too late for the CPU to sample it on the same clock."""
     m.cpu.inputs = IRQ if m.requests else 0
+    catch_up(m)
+
+
+@hot
+def catch_up(m: Board) -> None:
     while beam.next_event(m.ula) <= m.clock:
         now = beam.next_event(m.ula)
         video.take_event(m, now)
@@ -128,14 +135,22 @@ def update_requests(m: Board, when: int) -> None:
 
 
 @hot
-def is_irq_changing(m: Board) -> bool:
-    return (m.cpu.inputs != 0) != (m.requests != 0)
+def quiet_until(m: Board) -> int:
+    """For how long the CPU could not tell that the ULA was asleep."""
+    if (m.cpu.inputs != 0) != (m.requests != 0):
+        return m.clock + 1
+    if clocks_per_byte(m.ula) == 1 and m.ula.line < GRAPHICS_LINES:
+        return beam.next_event(m.ula)
+    due = beam.next_field_event(m.ula)
+    return min(due, beam.row_end(m.ula)) if video.is_fetching(m) else due
 
 
 @cold
 def schedule_wake(m: Board) -> None:
+    """Each event in the log says which line it was on."""
     update_requests(m, m.clock)
-    sleep_until(m, m.clock + 1 if is_irq_changing(m) else beam.next_event(m.ula))
+    sleep_until(m, min(quiet_until(m), beam.next_event(m.ula) if m.trace.logging else NEVER))
+    m.fetch_start, m.fetch_end = video.row_in_ram(m) if video.is_fetching(m) else (0, 0)
     is_contended = needs_all_of_ram(m) and m.clock < m.line_start + PICTURE_CLOCKS
     m.ram_event = 0 if is_contended else m.next_event
 

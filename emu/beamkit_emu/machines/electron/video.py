@@ -14,7 +14,7 @@ from beamkit_emu.chips.electron_ula.state import (
 )
 from beamkit_emu.clock import end_frame
 from beamkit_emu.compiler import cold, hot
-from beamkit_emu.machines.electron.board import Board
+from beamkit_emu.machines.electron.board import RAM_END, Board
 from beamkit_emu.tracing.checks import hash_with, is_checking
 
 CHARACTER_BYTES = 8
@@ -28,8 +28,21 @@ def is_in_picture(m: Board) -> bool:
 
 @hot
 def is_ahead_of_beam(m: Board, address: int) -> bool:
-    """Whether the rest of this line could show it. A line may wrap, so this errs towards yes."""
-    return address >= LOWEST_SCREEN and address & 7 == m.ula.raster
+    return m.fetch_start <= address < m.fetch_end
+
+
+@hot
+def is_fetching(m: Board) -> bool:
+    return m.ula.line < GRAPHICS_LINES and not m.monitor.is_unseen
+
+
+@hot
+def row_in_ram(m: Board) -> tuple[int, int]:
+    """A span that holds all that the ULA may yet fetch for its row of characters."""
+    ula = m.ula
+    end = ula.address + PICTURE_CLOCKS // clocks_per_byte(ula) * CHARACTER_BYTES
+    wraps = not LOWEST_SCREEN <= ula.row_address <= ula.address or end > RAM_END
+    return (min(ula.row_address, LOWEST_SCREEN), RAM_END) if wraps else (ula.row_address, end)
 
 
 @hot
@@ -61,17 +74,16 @@ def draw_up_to(m: Board, now: int) -> None:
     )
     cells, is_shown = m.monitor.fields[m.monitor.drawing].cells, shows_line(ula) and first < last
     halves, address, byte = clocks_per_byte(ula) - 1, ula.address, ula.byte
-    start, skipped = ula.drawn, ((end - 1) >> halves) - ((ula.drawn + halves) >> halves)
-    if not is_shown and skipped > 0:  # only the last byte is kept
-        start, address = (end - 1) & ~halves, beam.wrapped(ula, address + skipped * CHARACTER_BYTES)
-    for clock in range(start, end):
-        if not clock & halves:
-            byte = byte_at(m.memory, address | ula.raster & 7)
-            address = beam.wrapped(ula, address + CHARACTER_BYTES)
-        if is_shown:
-            set_item(
-                cells, origin + ula.line_start + clock, pixels.pixels(ula, byte, clock & halves)
-            )
+    if is_shown:
+        for clock in range(ula.drawn, end):
+            if not clock & halves:
+                byte = byte_at(m.memory, address | ula.raster & 7)
+                address = beam.wrapped(ula, address + CHARACTER_BYTES)
+            cell = origin + ula.line_start + clock
+            set_item(cells, cell, pixels.pixels(ula, byte, clock & halves))
+    else:
+        characters = ((end + halves) >> halves) - ((ula.drawn + halves) >> halves)
+        address = beam.wrapped(ula, address + characters * CHARACTER_BYTES)
     ula.drawn, ula.address, ula.byte = end, address, byte
 
 

@@ -18,6 +18,8 @@ def run(m: Board) -> None:
     bus.map_slot(m)
     bus.schedule_wake(m)
     core.run(m)
-    video.draw_up_to(m, m.clock)  # for Python to look at or change
+    # Leave the ULA up to date, for Python to look at or change.
+    bus.catch_up(m)
+    video.draw_up_to(m, m.clock)
     tone.catch_up(m.ula, m.sound_log, m.clock)
-    m.ram_event = 0
+    m.ram_event = m.fetch_start = m.fetch_end = 0
