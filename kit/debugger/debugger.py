@@ -12,6 +12,7 @@ from kit.debugger.disassembly import Instruction
 from kit.debugger.mover import Mover
 from kit.debugger.terms import Moment
 from kit.debugger.variables import Variables
+from kit.debugger.views.viewer import Pixel, Viewer
 from kit.errors import UsageError
 from kit.machine.machine import Machine
 from kit.project.settings import FileName, Options
@@ -105,3 +106,13 @@ class Debugger(Mover):
     def screen(self) -> Bytes:
         """The frame as far as the beam has drawn it, over the last one, which is dimmed."""
         return picture.partial_frame(self.machine)
+
+    @property
+    def views(self) -> Viewer:
+        """What the video chips hold at this moment, by the name of each view."""
+        with self.moving():
+            return Viewer(self._history_of(self.machine.processors[0].processor), self._earlier)
+
+    def pixel(self, x: int, y: int) -> Pixel:
+        """What drew a pixel of `screen`, and from which bytes."""
+        return self.views.pixel(x, y)

@@ -10,7 +10,7 @@ from kit.debugger.accesses import Access
 from kit.debugger.breakpoint_runner import BreakpointRunner, Hit
 from kit.debugger.breakpoint_set import BreakpointSet
 from kit.debugger.breakpoints import Breakpoint, WriteBreakpoint
-from kit.debugger.history import History
+from kit.debugger.history import Checkpoint, History
 from kit.debugger.reverse import PastHit
 from kit.debugger.stepping import StepTarget, Unit, limit_of
 from kit.errors import UsageError
@@ -191,17 +191,22 @@ class Mover(BreakpointSet):
             each.trigger.forget_after(self.machine.seen_by(each.processor).clock)
 
     def _recall(self) -> bool:
-        """An edit that has been forgotten leaves a past that cannot be played again."""
-        first = self._histories[0].checkpoints[0]
-        machine = self.machine_before and self.machine_before(first.frame, FRAMES_RECALLED)
-        if not machine or machine.clock >= first.start:
-            return False
-        earlier, then = Mover(machine), self.machine.spare()
-        earlier.skip_to(StepTarget(first.start))
-        then.firmware.restore(then.model, first.state)
-        if (machine.clock, repr(machine.cpu)) != (then.clock, repr(then.cpu)):
-            return False
-        for history, other in zip(self._histories, earlier._histories, strict=True):
+        earlier = self._earlier(self._histories[0].checkpoints[0], self.machine.processor)
+        for history, other in zip(self._histories, earlier, strict=False):
             start = history.checkpoints[0].start
             history.checkpoints[:0] = [each for each in other.checkpoints if each.start < start]
-        return True
+        return bool(earlier)
+
+    def _earlier(self, first: Checkpoint, processor: str | None) -> Sequence[History]:
+        """That lead up to a checkpoint of a processor's, its own first. Any thread may ask.
+
+        An edit that has been forgotten leaves a past that cannot be played again.
+        """
+        found = self.machine_before and self.machine_before(first.frame, FRAMES_RECALLED)
+        if not found or (machine := found.seen_by(processor)).clock >= first.start:
+            return ()
+        earlier, then = Mover(machine), machine.spare()
+        earlier.skip_to(StepTarget(first.start))
+        then.firmware.restore(then.model, first.state)
+        is_same = (machine.clock, repr(machine.cpu)) == (then.clock, repr(then.cpu))
+        return earlier._histories if is_same else ()

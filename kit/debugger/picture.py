@@ -15,6 +15,7 @@ from beamkit_emu.state import NEVER, Bytes
 from kit.debugger.stepping import video_of
 from kit.errors import RunError
 from kit.firmware import run_loop
+from kit.firmware.base import Firmware
 from kit.machine.machine import Machine
 
 DIMMING = 3  # of what is left of the last frame
@@ -31,14 +32,20 @@ def beam_on_screen(machine: Machine) -> tuple[int, int]:
     return int(x), (placement.y + (line + int(lines) - raster.top) * rows) % (raster.lines * rows)
 
 
+def is_between_frames(beam: tuple[int, int], screen: Bytes, rows_per_line: int) -> bool:
+    """The blank begins where the last line ends."""
+    (x, y), (height, width, _) = beam, screen.shape
+    return bool(y + rows_per_line * (x >= width) >= height)
+
+
 def partial_frame(machine: Machine) -> Bytes:
     """Ahead of the beam is the last frame, dimmed. In the blank, it is shown as it is."""
     video = video_of(machine.model)
     raster, rows = video.raster, video.placement().rows_per_line
-    copy = _at_end_of_frame(machine)
+    copy = at_end_of_frame(machine.model, machine.firmware)
     last, new = video.screen(), video_of(copy).screen()
     x, y = beam_on_screen(machine)
-    if y >= len(last) or last.shape != new.shape:
+    if is_between_frames((x, y), last, rows) or last.shape != new.shape:
         is_ending = 2 * (copy.state.clock - machine.clock) < raster.lines * raster.line_clocks
         return new if is_ending else last
     picture = (last // DIMMING).astype(np.uint8)
@@ -46,16 +53,16 @@ def partial_frame(machine: Machine) -> Bytes:
     return picture
 
 
-def _at_end_of_frame(machine: Machine) -> Model[Any]:
-    firmware, model = machine.firmware, machine.firmware.machine()
-    firmware.restore(model, machine.model.save())
+def at_end_of_frame(original: Model[Any], firmware: Firmware) -> Model[Any]:
+    model, frame = firmware.machine(), original.state.frame
+    firmware.restore(model, original.save())
     with suppress(RunError):
-        run_loop.run(model, firmware, NEVER, machine.frame + 1)
+        run_loop.run(model, firmware, NEVER, frame + 1)
     # After a crash the beam goes on, while the CPU does whatever it finds there.
     model.state.trace.has_program = False
     raster = video_of(model).raster
     for _ in range(2 * raster.lines * raster.line_clocks):
-        if model.state.frame > machine.frame:
+        if model.state.frame > frame:
             break
-        model.advance(NEVER, machine.frame + 1, Logging.OFF)
+        model.advance(NEVER, frame + 1, Logging.OFF)
     return model

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from beamkit_asm import checkpoints
 from beamkit_asm.errors import Cancelled, KitError
 from kit.errors import UsageError
-from kit.live import machine_messages, scene_writer, timeline_message
+from kit.live import machine_messages, scene_writer, timeline_message, video_messages
 from kit.live.controls import Controls
 from kit.live.frame_runner import FrameRunner
 from kit.live.latest_messages import LatestMessages
@@ -28,6 +28,7 @@ LONGEST_TEXT = 1000
 HOPELESS_LAG = 0.1  # seconds. The sound has broken by then, and the replays must not starve.
 TURN = 0.003  # seconds that a replay waits before it looks again
 PAUSE_FOR_BUILD = 0.15  # seconds, unless the new build comes sooner
+QUIET_REQUESTS = "keys", *video_messages.REQUESTS  # which change nothing else that is shown
 
 OnError = Callable[[str], None]
 
@@ -50,6 +51,7 @@ class EmulatorThread:
         self.sound = self._frames.sound
         self._is_not_building, self._has_answered = threading.Event(), threading.Event()
         self._timelines = ReplayWorker(messages, self.give_way)
+        self._video = video_messages.VideoMessages(messages, self.give_way)
         self._reporter = PlayReporter(
             messages, self.give_way, owner.on_comparison, owner.with_slack
         )
@@ -171,7 +173,7 @@ class EmulatorThread:
             self._owner.on_change(self._controls)
 
     def _handle(self, request: object, on_error: OnError) -> None:
-        self._is_stale |= not (isinstance(request, dict) and request.get("do") == "keys")
+        self._is_stale |= not (isinstance(request, dict) and request.get("do") in QUIET_REQUESTS)
         self._is_replay_unwanted &= not _ends_replay(request)
         try:
             if self._controls and self._live:
@@ -199,6 +201,8 @@ class EmulatorThread:
             case {"do": "restart paused"}:
                 self._restart(live, controls)
                 controls.is_paused = True
+            case {"do": kind} if kind in video_messages.REQUESTS:
+                self._video.handle(request, live.number, controls)
             case {"do": "cancel"}:
                 pass  # it has had its effect by being sent
             case _ if callable(request):  # an editor's. A tab can send only JSON.
@@ -232,6 +236,7 @@ class EmulatorThread:
     def _follow(self, live: LiveBuild, controls: Controls) -> None:
         """Ask for the reports on where the machine has got to."""
         self._reporter.follow(live, controls.recorder.play, controls.is_paused)
+        self._video.follow(live.number, controls)
         is_wanted = controls.wants_timeline and controls.debugger.machine.model.video
         if is_wanted and (controls.is_paused or not self._timelines.is_busy):
             self._timelines.submit(timeline_message.job(live.number, controls.debugger))

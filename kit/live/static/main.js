@@ -20,6 +20,7 @@ import "./breakpoints.js";
 import "./stack.js";
 import "./watches.js";
 import "./disassembly.js";
+import "./video.js";
 import "./sound.js";
 import "./scopes.js";
 import "./input.js";

@@ -1,9 +1,9 @@
 """VERA FX: the helpers that steer port 1, and the cache and multiplier behind the data ports."""
 
-from beamkit_emu.arrays import item_at, set_byte
+from beamkit_emu.arrays import item_at
 from beamkit_emu.chips.vera import ports
 from beamkit_emu.chips.vera.ports import BY_NIBBLES, DECREMENT, LOW_NIBBLE
-from beamkit_emu.chips.vera.state import Axis, Fx, Port, Vera, vram_at
+from beamkit_emu.chips.vera.state import Axis, Fx, Port, Vera, set_vram, vram_at
 from beamkit_emu.compiler import cold, hot
 
 # Registers, counted on from the composer's eight, four to each DCSEL.
@@ -137,7 +137,7 @@ def write_data(vera: Vera, index: int, value: int) -> None:
     cached = fx.cache >> 8 * (fx.cache_index >> 1) & 0xFF
     if fx.is_poking and fx.control & HELPER == POLYGON and index == 1:
         shift, fx.is_poking = 6 - 2 * (value >> 6), False
-        set_byte(vera.vram, port.address, with_bits(port.fetched, 3, shift, cached >> shift))
+        set_vram(vera, port.address, with_bits(port.fetched, 3, shift, cached >> shift))
         return
     data = cached if fx.control & CYCLING else value
     if fx.control & CACHE_WRITE:
@@ -173,7 +173,7 @@ def opaque_bits(fx: Fx, data: int) -> int:
 
 @hot
 def blend(vera: Vera, address: int, data: int, mask: int) -> None:
-    set_byte(vera.vram, address, vram_at(vera, address) & ~mask | data & mask)
+    set_vram(vera, address, vram_at(vera, address) & ~mask | data & mask)
 
 
 @hot

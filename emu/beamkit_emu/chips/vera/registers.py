@@ -20,6 +20,7 @@ from beamkit_emu.chips.vera.state import (
     Y_SCROLL_HIGH,
     Y_STOP,
     Vera,
+    set_vram,
     vram_at,
 )
 from beamkit_emu.compiler import cold, hot
@@ -48,7 +49,7 @@ def reset(vera: Vera) -> None:
         store(vera, PALETTE + index, byte_at(DEFAULT_PALETTE, index))
     for address in range(SOUND, VRAM_SIZE):
         if not PALETTE <= address < SPRITES:
-            set_byte(vera.vram, address, 0)
+            set_vram(vera, address, 0)
 
 
 @hot
@@ -121,6 +122,7 @@ def write(vera: Vera, register: int, value: int, now: int) -> None:
         composer.compose_up_to(vera, composer.beam_x(vera, now))
         place = display_place(vera, register)
         set_byte(vera.display, place, value & 0x7F if place == VIDEO else value)
+        set_byte(vera.watches, VRAM_SIZE + place, 0)
     elif register < LAYERS:
         fx.write(vera, display_place(vera, register), value)
     elif register < AUDIO_CTRL:
@@ -185,7 +187,7 @@ def write_control(vera: Vera, register: int, value: int) -> None:
 
 @hot
 def store(vera: Vera, address: int, value: int) -> None:
-    set_byte(vera.vram, address, value)
+    set_vram(vera, address, value)
     if address >= SPRITES:
         vera.sprites_end = vera.busiest = 0
     elif address >= PALETTE:

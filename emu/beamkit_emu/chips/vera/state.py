@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from beamkit_emu.arrays import byte_at
+from beamkit_emu.arrays import byte_at, set_byte
 from beamkit_emu.chips.vera.pcm import Pcm
 from beamkit_emu.chips.vera.psg import REGISTERS, Psg
 from beamkit_emu.compiler import hot
@@ -98,6 +98,8 @@ class Vera:
     mixed: Annotated[Bytes, WIDTH + 1]
     colours: Annotated[list[Int32], 256]  # red in the low byte
     vram: Annotated[Bytes, VRAM_SIZE]
+    # For each byte of that, and then of `display`: a debugger sets it, and a write clears it.
+    watches: Annotated[Bytes, VRAM_SIZE + 8]
     is_unseen: bool
     drawing: int  # which half of `pixels`; the other is the last whole frame
     pixels: Annotated[list[Int32], 2 * WIDTH * HEIGHT]
@@ -106,3 +108,9 @@ class Vera:
 @hot
 def vram_at(vera: Vera, address: int) -> int:
     return byte_at(vera.vram, address & VRAM_SIZE - 1)
+
+
+@hot
+def set_vram(vera: Vera, address: int, value: int) -> None:
+    set_byte(vera.vram, address, value)
+    set_byte(vera.watches, address, 0)

@@ -56,6 +56,7 @@ class VeraVideo(Video[Board]):
         """As a data port would, so the palette follows."""
         plain = max(0, min(len(data), PALETTE - start))
         self.vram[start : start + plain] = memoryview(data)[:plain]
+        np.asarray(self.state.vera.watches)[start : start + plain] = 0
         for address, value in enumerate(data[plain:], start + plain):
             registers.store(self.state.vera, address % len(self.vram), value)
 

@@ -1,0 +1,1 @@
+"""The video of the BBC Micro, the Master and the Electron."""

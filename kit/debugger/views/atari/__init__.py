@@ -1,0 +1,1 @@
+"""The Atari's ANTIC and GTIA."""

@@ -1,0 +1,39 @@
+"""From packed bytes to pictures."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from beamkit_emu.state import Bytes
+
+Array = NDArray[Any]
+
+
+def unpacked(data: Array, bits: int) -> Bytes:
+    """The last axis, as pixels of some bits each. The leftmost is highest in its byte."""
+    shifts = np.arange(8 - bits, -1, -bits, dtype=np.uint8)
+    pixels: Array = data[..., None] >> shifts & (1 << bits) - 1
+    return pixels.reshape(*data.shape[:-1], -1)
+
+
+def grid(tiles: Array, columns: int) -> Array:
+    """Tiles of one size, side by side in rows."""
+    count, height, width, *colour = tiles.shape
+    rows = tiles.reshape(count // columns, columns, height, width, *colour)
+    return rows.swapaxes(1, 2).reshape(-1, columns * width, *colour)
+
+
+def flipped(tiles: Array, across: Array, down: Array) -> Array:
+    """The last two have a value for each tile, which is not 0 to flip it."""
+    tiles = np.where(across[:, None, None], tiles[:, :, ::-1], tiles)
+    return np.where(down[:, None, None], tiles[:, ::-1], tiles)
+
+
+def swatches(colours: Bytes, columns: int, size: tuple[int, int]) -> Bytes:
+    return colours.reshape(-1, columns, 3).repeat(size[0], axis=1).repeat(size[1], axis=0)
+
+
+def cut_out(picture: Bytes, pixels: Array) -> Bytes:
+    """With an alpha channel, which is clear where `pixels` are 0."""
+    return np.dstack([picture, np.where(pixels, 255, 0)]).astype(np.uint8)

@@ -1,0 +1,1 @@
+"""The PPU of the Game Boy and of the Color."""

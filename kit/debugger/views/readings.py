@@ -1,0 +1,59 @@
+"""The value that a video chip found in a cell at some moment, and who had put it there."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from kit.debugger.views import writers
+from kit.debugger.views.cells import Cell
+from kit.debugger.views.past import Past
+from kit.debugger.views.writers import Question, Writer
+
+
+@dataclass(frozen=True)
+class Reading:
+    role: str  # what it is to the picture, such as "tile number"
+    cell: Cell
+    value: int
+    clock: int  # the end of the last instruction whose writes count
+    past: Past = field(compare=False)
+
+    @property
+    def name(self) -> str:
+        return self.cell.name
+
+    @property
+    def address(self) -> int:
+        return self.cell.address
+
+    @property
+    def text(self) -> str:
+        return f"{self.name} = ${self.value:0{self.cell.digits}X}"
+
+    @property
+    def writer(self) -> Writer:
+        """This runs the past again, as far back as the write."""
+        return dict(writers_of([self]))[0]
+
+    def __repr__(self) -> str:
+        return f"<{self.role}: {self.text}>"
+
+
+def read_now(past: Past, cells: Mapping[str, Cell]) -> list[Reading]:
+    """`cells` are by their roles."""
+    return [
+        Reading(role, cell, cell.read(past.present), past.clock, past)
+        for role, cell in cells.items()
+    ]
+
+
+def writers_of(readings: Sequence[Reading]) -> Iterator[tuple[int, Writer]]:
+    """Each with its reading's index, as it is found. One search serves them all."""
+    questions = [Question(each.cell, each.clock) for each in readings]
+    for question, writer in writers.find(readings[0].past, questions) if readings else ():
+        yield from ((index, writer) for index, each in enumerate(questions) if each == question)
+
+
+def story(heading: str, readings: Sequence[Reading]) -> str:
+    found = dict(writers_of(readings))
+    lines = (f"{each.role}: {each.text}, {found[index]}" for index, each in enumerate(readings))
+    return "\n  ".join([heading, *lines])

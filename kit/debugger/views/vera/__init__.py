@@ -1,0 +1,1 @@
+"""The Commander X16's VERA."""

@@ -1,0 +1,201 @@
+"""Finds the last write to each of some cells, by running the past again with the cells watched.
+
+Each stretch of the past is run in pieces. The last piece that wrote a cell is run again in smaller
+pieces, and so on down to one instruction.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any, Literal, NamedTuple
+
+from beamkit_asm.location import ADDRESS_BITS, Location
+from beamkit_asm.source import Origin
+from beamkit_emu.clock import Stop
+from beamkit_emu.events import Kind, Logging
+from beamkit_emu.model import Model
+from beamkit_emu.state import NEVER
+from kit.debugger.views.cells import Cell, ChipCell, MemoryCell
+from kit.debugger.views.past import Past
+from kit.errors import RunError
+from kit.firmware import run_loop
+
+PIECES = 32
+Cause = Literal["the program", "the operating system", "DMA", "an edit", "ROM", "nothing known"]
+
+
+class Question(NamedTuple):
+    cell: Cell
+    clock: int  # the end of the last instruction whose writes count
+
+
+@dataclass(frozen=True)
+class Writer:
+    cause: Cause
+    frame: int  # for "nothing known", the one in which the debugger's history begins
+    # The line that wrote, or that called the system. With no write, one that assembled the byte.
+    source: Origin | None = None
+    clock: int | None = None  # as its instruction began
+    beam: tuple[int, int] | None = None  # then
+    place: str = ""  # its instruction's label or address
+    copied: tuple[str, "Writer"] | None = None  # the byte that DMA or the system copied, by name
+
+    @property
+    def wording(self) -> tuple[str, str]:
+        """What comes before its source line, and what comes after."""
+        if self.cause in ("ROM", "nothing known"):
+            since = f"not written since frame {self.frame:,}, where the history begins"
+            start = "in ROM" if self.cause == "ROM" else since
+            return start + "; as assembled by " * bool(self.source), ""
+        moment = f" in frame {self.frame:,}" + ", line {}, clock {}".format(*self.beam or (0, 0))
+        if self.cause == "the program":
+            return "written by " + ("" if self.source else self.place), moment
+        return f"written by {self.cause}" + " for " * bool(self.source), moment
+
+    def __str__(self) -> str:
+        copied = ", from {}, {}".format(*self.copied) if self.copied else ""
+        return str(self.source or "").join(self.wording) + copied
+
+
+Answers = Iterator[tuple[Question, Writer]]
+
+
+def find(past: Past, questions: Sequence[Question]) -> Answers:
+    """The latest writes come first. One whose byte was copied comes again, with that one's."""
+    copies: dict[Question, tuple[Question, Writer]] = {}
+    search = _Search(past)
+    for question, writer in search.answers(questions):
+        yield question, writer
+        if question in search.copied:
+            copies[search.copied[question]] = question, writer
+    for origin, first in _Search(past).answers(list(copies)):
+        question, writer = copies[origin]
+        yield question, replace(writer, copied=(origin.cell.name, first))
+
+
+class _Search:
+    def __init__(self, past: Past) -> None:
+        self._past, self._firmware = past, past.firmware
+        self.copied: dict[Question, Question] = {}
+
+    def answers(self, questions: Sequence[Question]) -> Answers:
+        if not questions:
+            return
+        self._model: Model[Any] = self._past.restored(self._past.checkpoints[0].state)
+        left, later = dict.fromkeys(questions), None
+        for each in questions:
+            if each in left and isinstance(each.cell, MemoryCell) and each.cell.is_rom:
+                del left[each]
+                yield each, Writer("ROM", 0, self._assembler_of(each.cell))
+        for checkpoint in self._past.backwards():
+            asked = [each for each in left if each.clock >= checkpoint.start]
+            end = later.start if later else NEVER
+            edited = later.state if later and not later.is_continuation else None
+            found = self._in_stretch(checkpoint.state, end, asked, edited) if asked else iter(())
+            for each, writer in found:
+                del left[each]
+                yield each, writer
+            if not left:
+                return
+            later = checkpoint
+        assert later
+        self._past.restored(later.state, self._model)
+        for each in left:
+            yield each, Writer("nothing known", later.frame, self._assembler_of(each.cell))
+
+    def _in_stretch(
+        self, state: bytes, end: int, asked: list[Question], edited: bytes | None = None
+    ) -> Answers:
+        """`edited` is the state after its end, if something came from outside then."""
+        model = self._past.restored(state, self._model)
+        start, stop = model.state.clock, min(end, max(each.clock for each in asked))
+        size = max(1, (stop - start) // PIECES)
+        cuts = {*range(start + size, stop, size), *(min(each.clock, stop) for each in asked)}
+        pieces: dict[Question, tuple[int, int]] = {}
+        writers: dict[Question, Writer] = {}
+        for cut in sorted(cuts):
+            if (begin := model.state.clock) >= cut:
+                continue
+            moment = model.state.frame, (model.state.line, begin - model.state.line_start)
+            written = self._run([each for each in asked if each.clock > begin], cut)
+            for each, cause in written.items():
+                if cut == begin + 1:
+                    writers[each] = self._writer(each, cause, begin, *moment)
+                    pieces.pop(each, None)
+                else:
+                    pieces[each] = begin, cut
+                    writers.pop(each, None)
+        if edited:
+            writers |= self._edits([each for each in asked if each.clock >= end], edited)
+        yield from writers.items()
+        for piece in sorted({pieces[each] for each in pieces.keys() - writers.keys()}):
+            self._past.restored(state, model)
+            self._run([], piece[0])
+            state = model.save()
+            inside = [each for each in pieces.keys() - writers.keys() if pieces[each] == piece]
+            yield from self._in_stretch(state, piece[1], inside)
+
+    def _run(self, asked: list[Question], end: int) -> dict[Question, Cause | None]:
+        """Gives those that were written, each with its cause unless that was the CPU."""
+        model, written = self._model, dict[Question, Cause | None]()
+        is_one_instruction, stored = end == model.state.clock + 1, set[int]()
+        values = {each: each.cell.read(model) for each in asked}
+        for each in asked:
+            each.cell.watch(model)
+
+        def look(cause: Cause | None) -> None:
+            for each in asked:
+                cell = each.cell
+                if each not in written and (
+                    cell.was_written(model) or cell.read(model) != values[each]
+                ):
+                    is_cpus = isinstance(cell, ChipCell) or stored & {*model.mirrors(cell.address)}
+                    written[each] = cause or (None if is_cpus else "DMA")
+
+        logging = Logging.BUS if is_one_instruction else Logging.OFF
+        service: Cause | None = None
+        with model.unseen(), suppress(RunError):
+            for stop in run_loop.slices(model, self._firmware, end, NEVER, logging):
+                if is_one_instruction:
+                    events = model.events()
+                    stored.update(events["address"][events["kind"] == Kind.WRITE] & ADDRESS_BITS)
+                look(service)
+                service = "the operating system" if stop is Stop.JAMMED else None
+        look(service)
+        return written
+
+    def _writer(
+        self, question: Question, cause: Cause | None, clock: int, frame: int, beam: tuple[int, int]
+    ) -> Writer:
+        """The machine has just run the instruction."""
+        model, program = self._model, self._firmware.code.program
+        location, trail = Location.unpack(model.state.instruction), model.state.trail
+        is_system = self._firmware.owns(location)
+        cause = cause or ("the operating system" if is_system else "the program")
+        source = program.source_at(location) if cause == "the program" else None
+        if cause == "the operating system" and trail.with_source and not trail.is_interrupted:
+            source = program.source_at(Location.unpack(trail.with_source))
+        self.copied.pop(question, None)
+        copied_from = question.cell.copied_from
+        origin = copied_from(model) if copied_from and cause != "the program" else None
+        if origin and origin.read(model) == question.cell.read(model):
+            self.copied[question] = Question(origin, clock)
+        return Writer(cause, frame, source, clock, beam, program.describe(location))
+
+    def _edits(self, asked: list[Question], edited: bytes) -> dict[Question, Writer]:
+        model, state = self._model, self._model.state
+        values = {each: each.cell.read(model) for each in asked}
+        self._past.restored(edited, model)
+        beam = state.line, state.clock - state.line_start
+        edit = Writer("an edit", state.frame, None, state.clock, beam)
+        return {each: edit for each in asked if each.cell.read(model) != values[each]}
+
+    def _assembler_of(self, cell: Cell) -> Origin | None:
+        """The line whose byte is there, if one's is."""
+        model, code = self._model, self._firmware.code
+        if not isinstance(cell, MemoryCell) or model.locate(cell.address) != cell.location:
+            return None
+        location = code.identify(model, cell.address)
+        piece = code.program.piece_at(location) if code.program.source_at(location) else None
+        is_same = piece and piece.data[cell.address - piece.address] == cell.read(model)
+        return piece.origin if piece and is_same else None

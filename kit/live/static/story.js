@@ -1,0 +1,121 @@
+// What drew the pixel that the pointer is on, or what a tile or a row is, and who wrote its bytes.
+
+import { current, latest, on, request } from "./connection.js";
+import { byId, element, fill, titled } from "./dom.js";
+import { link, textAt } from "./source.js";
+
+const BETWEEN_QUESTIONS = 40; // ms
+const TIME_TO_REACH = 700; // ms, for the pointer to come from the picture to a link
+
+const card = byId("story");
+let point = null;
+let asked = "null";
+let isHeld = false;
+let [asking, leaving] = [];
+
+function ask() {
+  asking = undefined;
+  if (JSON.stringify(point) === asked) return;
+  asked = JSON.stringify(point);
+  request("point", point ?? { x: null });
+}
+
+function pointAt(next) {
+  point = next;
+  asking ??= setTimeout(ask, BETWEEN_QUESTIONS);
+}
+
+function close() {
+  isHeld = false;
+  pointAt(null);
+  show();
+}
+
+const stay = () => clearTimeout(leaving);
+
+function leave() {
+  stay();
+  if (!isHeld) leaving = setTimeout(close, TIME_TO_REACH);
+}
+
+/** `pointOf` gives what an event is over, if anything. A click holds the story, or lets it go. */
+export function follow(target, pointOf) {
+  target.addEventListener("pointermove", (event) => {
+    const next = pointOf(event);
+    if (!next) return point && leave();
+    stay();
+    if (!isHeld) pointAt(next);
+  });
+  target.addEventListener("pointerleave", leave);
+  target.addEventListener("click", (event) => {
+    const next = event.detail === 1 && pointOf(event);
+    isHeld = Boolean(next) && !(isHeld && JSON.stringify(next) === asked);
+    if (next) pointAt(next);
+    show();
+  });
+}
+
+/** A box is in pixels of a picture of some size, which fills the element's parent. */
+export function placeOver(made, box, size) {
+  for (const [index, side] of ["left", "top", "width", "height"].entries())
+    made.style[side] = `${(100 * box[index]) / size[index % 2]}%`;
+  return made;
+}
+
+function writer({ wording: [before, after], source }) {
+  return element("span", before, source && titled(link(source), textAt(source)?.trim() ?? ""), after);
+}
+
+function line(reading, isPaused) {
+  const { role, text, wording, copied } = reading;
+  const unknown = element("span.quiet", isPaused ? "…" : "");
+  return element(
+    "tr",
+    element("td.quiet", role),
+    element("td", element("code", text)),
+    element(
+      "td",
+      wording ? writer(reading) : unknown,
+      copied && element("div", `from ${copied.name}, `, writer(copied)),
+    ),
+  );
+}
+
+function markOnScreen(box) {
+  const mark = byId("on-screen");
+  mark.hidden = !box || !latest.geometry;
+  if (mark.hidden) return;
+  const { picture, across, down, width, height } = latest.geometry;
+  const [x, y] = [picture.left + box[0] * across, picture.top + box[1] * down];
+  placeOver(mark, [x, y, box[2] * across, box[3] * down], [width, height]);
+}
+
+function show() {
+  const story = current("story");
+  const isWanted = point && story?.point.view === point.view;
+  card.hidden = !isWanted;
+  const pixel = isWanted && isHeld && !point.view && [point.x - 1, point.y - 1, 3, 3];
+  markOnScreen(pixel || (isWanted && story.on_screen));
+  if (card.hidden) return;
+  const swatch = story.colour && element("span.swatch");
+  if (swatch) swatch.style.background = `rgb(${story.colour})`;
+  const hint = isHeld ? "Held" : "Click to hold";
+  fill("story-text", swatch, element("b", story.text));
+  fill("story-place", story.place, story.is_paused ? `. ${hint}.` : ". Pause to see who wrote it.");
+  fill("story-lines", story.readings.map((each) => line(each, story.is_paused)));
+}
+
+follow(byId("overlay"), ({ offsetX, offsetY }) => {
+  if (!latest.state?.paused || !latest.geometry) return null;
+  const { picture, across, down, screen } = latest.geometry;
+  const x = Math.floor((offsetX - picture.left) / across);
+  const y = Math.floor((offsetY - picture.top) / down);
+  return x >= 0 && y >= 0 && x < screen.width && y < screen.height ? { view: null, x, y } : null;
+});
+
+card.onpointerenter = stay;
+card.onpointerleave = leave;
+byId("story-close").onclick = close;
+on("story geometry", show);
+on("state", ({ paused }) => point && !point.view && !paused && close());
+on("program", () => point || request("point", { x: null })); // another tab may have left one
