@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
+from beamkit_asm.isa.mos6502 import InstructionSet
 from beamkit_asm.piece import Piece
 from beamkit_asm.program import Program
 from beamkit_asm.source import Origin, SourceFile, printable
@@ -12,7 +13,7 @@ BYTES_SHOWN = 4
 
 def listing(program: Program, cycles_per_m_cycle: int | None = None) -> str:
     """A line that a macro or loop repeats appears each time, marked with a plus."""
-    writer = _Writer(cycles_per_m_cycle)
+    writer = _Writer(cycles_per_m_cycle, program.instructions)
     for _, pieces in groupby(program.pieces, lambda piece: piece.origin._replace(column=0)):
         writer.add_line(list(pieces))
     for source in program.sources:
@@ -28,7 +29,8 @@ def cycles_text(piece: Piece, unit: int = 1) -> str:
 
 
 class _Writer:
-    def __init__(self, cycles_per_m_cycle: int | None) -> None:
+    def __init__(self, cycles_per_m_cycle: int | None, cpu: InstructionSet | None) -> None:
+        self.cpu = cpu
         self.units = {"cycles": 1} | ({"M": cycles_per_m_cycle} if cycles_per_m_cycle else {})
         self.rows = [_row("line", "addr", "bytes", self.units, "source")]
         self.shown: dict[SourceFile, int] = {}  # how many lines of each
@@ -48,7 +50,7 @@ class _Writer:
         ):
             data = piece.data[:BYTES_SHOWN].hex(" ").upper()
             data += " ..." if len(piece.data) > BYTES_SHOWN else ""
-            cycles = [cycles_text(piece, unit) for unit in self.units.values()]
+            cycles = [cycles_text(piece.on(self.cpu), unit) for unit in self.units.values()]
             self.rows.append(_row(number, f"{piece.address:04X}", data, cycles, text))
 
     def show_up_to(self, source: SourceFile, last: int) -> None:

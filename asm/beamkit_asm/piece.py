@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from beamkit_asm.isa import Opcode
+from beamkit_asm.isa import Opcode, mos6502
 from beamkit_asm.location import NO_BANK, Location
 from beamkit_asm.source import Origin
 
@@ -20,3 +20,11 @@ class Piece(NamedTuple):
     @property
     def location(self) -> Location:
         return Location(self.address, self.bank)
+
+    def on(self, cpu: mos6502.InstructionSet | None) -> "Piece":
+        """With that CPU's timing. Source for a 6502 may run on a 65C02, whose cycles differ."""
+        if cpu and isinstance(written := self.opcode, mos6502.Opcode):
+            own = cpu.by_code.get(written.code)
+            if own and (own.mnemonic, own.mode) == (written.mnemonic, written.mode):
+                return self._replace(opcode=own)
+        return self

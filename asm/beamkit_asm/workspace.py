@@ -31,6 +31,12 @@ class Result:
     diagnostics: Sequence[Diagnostic]
     program: Program | None = None  # if there is no error
     index: Index | None = None  # if it was asked for. After errors it has what could be read.
+    # After errors, what was assembled in spite of them. Its addresses and sizes may be wrong,
+    # unless it `is_linked`, and only the checks that come after that have failed.
+    draft: Program | None = None
+    is_linked: bool = False
+    is_complete: bool = False  # no fatal error kept a part of the source from being read
+    code: Sequence[SourceFile] = ()  # every file that was
 
     def require_program(self) -> Program:
         if self.program is None:
@@ -105,8 +111,14 @@ class Workspace:
         linker = dialect.front_end.Linker(job, units)
         program = linker.link()
         index = linker.index() if job.wants_index else None
+        result = Result(
+            linker.diagnostics,
+            index=index,
+            is_complete=not linker.has_stopped,
+            code=list(dict.fromkeys(job.code)),
+        )
         if program is None or linker.has_error:
-            return Result(linker.diagnostics, index=index)
+            return replace(result, draft=linker.draft)
         program = replace(
             program,
             warnings=linker.diagnostics,
@@ -118,8 +130,8 @@ class Workspace:
         try:
             program = checks.checked(program, dialect, job)
         except AssemblyError as error:
-            return Result(error.diagnostics, index=index)
-        return Result(program.warnings, program, index)
+            return replace(result, diagnostics=error.diagnostics, draft=program, is_linked=True)
+        return replace(result, diagnostics=program.warnings, program=program, is_linked=True)
 
     def _unit(self, paths: Sequence[Path], dialect: Dialect, job: Job) -> ObjectUnit[Any]:
         return self._reused(

@@ -75,6 +75,10 @@ def of_project(settings: Project, files: Files, is_cancelled: Callable[[], bool]
         program = _of_image(settings, files)
     else:
         program = result_of(settings, files, is_cancelled=is_cancelled).require_program()
+    return of_program(settings, files, program)
+
+
+def of_program(settings: Project, files: Files, program: Program) -> Build:
     if settings.labels:
         program = with_labels(program, settings.labels, files, settings)
     roms = {path: files.read_bytes(path) for path in settings.roms}

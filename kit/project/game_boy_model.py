@@ -1,7 +1,6 @@
 """Which Game Boy a project is for, if it does not say: the one that its ROM's header asks for."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 
 from beamkit_asm.formats import gb
@@ -17,19 +16,14 @@ def built_for_its_header(settings: Project, build: Callable[[Project], Build]) -
     if settings.platform != GAME_BOY or settings.settings.get("machine"):
         return build(settings)
     source = settings.sources[0].absolute()
-    built = build(_moved_to(settings, _last_chosen.get(source, GAME_BOY)))
+    built = build(settings.with_stages(platform=_last_chosen.get(source, GAME_BOY)))
     wanted = _last_chosen[source] = GAME_BOY_COLOR if _uses_color(built) else GAME_BOY
-    return built if wanted == built.project.platform else build(_moved_to(settings, wanted))
+    return (
+        built if wanted == built.project.platform else build(settings.with_stages(platform=wanted))
+    )
 
 
 def _uses_color(built: Build) -> bool:
     program = built.last_stage
     is_image = built.project.is_image
     return gb.uses_color(built.image() if is_image else program.executable or program.binary)
-
-
-def _moved_to(settings: Project, platform: Platform) -> Project:
-    steps = [
-        _moved_to(step, platform) if isinstance(step, Project) else step for step in settings.steps
-    ]
-    return replace(settings, platform=platform, steps=steps)

@@ -37,15 +37,22 @@ def build(
     is_trial = bool(options.get("defines")) if is_trial is None else is_trial
     with reading():
         settings = project.load(targets, options, Files(inputs=watched.files))
+    return of_settings(settings, watched, is_cancelled, is_trial)
+
+
+def of_settings(
+    settings: Project, watched: Watched, is_cancelled: Callable[[], bool], is_trial: bool
+) -> Build:
+    with reading():
         built = game_boy_model.built_for_its_header(
             settings, lambda chosen: _build(chosen, watched, is_cancelled, is_trial)
         )
         for each in settings.accepted:
             each.check(built.program)
-        return _divided(built) if settings.platform.memory_map.has_two_processors else built
+        return divided(built) if settings.platform.memory_map.has_two_processors else built
 
 
-def _divided(built: Build) -> Build:
+def divided(built: Build) -> Build:
     files: Sequence[SavedFile] = ()
     with suppress(KitError):  # whatever needs the disc will say what is wrong with it
         is_double = built.project.sources[0].suffix.lower() == dsd.SUFFIX

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -53,6 +53,7 @@ class Project:
     settings: Mapping[str, Any]  # all that were set, by their keys in `kit.toml`
     steps: Sequence["Command | Project"] = ()
     protects_files: bool = True  # which it need not in a copy
+    buffers: Mapping[Path, str] = field(default_factory=dict)  # an editor's, which are not saved
 
     @property
     def title(self) -> str:
@@ -102,7 +103,12 @@ class Project:
     def files(
         self, inputs: Inputs | None = None, made: Mapping[Path, bytes] | None = None
     ) -> Files:
-        return Files(self.working_folder, self.include, inputs, made=made)
+        return Files(self.working_folder, self.include, inputs, self.buffers, made)
+
+    def with_stages(self, **changes: Any) -> "Project":
+        """With these changes to itself and to each of its stages."""
+        steps = [replace(it, **changes) if isinstance(it, Project) else it for it in self.steps]
+        return replace(self, steps=steps, **changes)
 
 
 def load(targets: Sequence[FileName], options: Options, files: Files) -> Project:

@@ -120,7 +120,7 @@ def test_a_name_that_a_macro_defines_is_found_in_the_call(build):
     index = build("rgbds", text, wants_index=True).index
     definitions = {entry.name: entry.definitions for entry in index.entries}
     assert definitions["RED"] == {Span("0.asm", 5, 6, 9)}
-    assert definitions["RED_END"] == {Span("0.asm", 3, 0, 0)}
+    assert definitions["RED_END"] == {Span("0.asm", 5, 0, 0)}
 
 
 def test_there_is_no_index_unless_it_is_asked_for(build):

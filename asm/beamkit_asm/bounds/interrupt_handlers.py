@@ -36,6 +36,7 @@ class Handlers:
         found = _named_as_values(code, pointers)
         found |= dict.fromkeys(_evident_starts(code, instructions, vectors, left_out), True)
         starts = [start for start in found if not code.is_displaced(start)]
+        self.certain_starts = [start for start in starts if found[start]]
         self.certain = sum(found[start] << bit for bit, start in enumerate(starts))
         # For each instruction, the handlers that reach it, without and with their subroutines.
         self.owning = _reaching(code.reach(starts), starts)

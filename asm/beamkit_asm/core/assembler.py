@@ -44,7 +44,9 @@ class Assembler(Reporter):
     def object_unit(
         self, sources: Sequence[SourceFile], symbols: Mapping[str, Symbol], layout: L
     ) -> ObjectUnit[L]:
-        index = index_of_unit(self.mentions, self.branches, self.bind) if self.wants_index else None
+        index = None
+        if self.wants_index:
+            index = index_of_unit(self.mentions, self.branches, self.bind, self.symbol_of)
         return ObjectUnit(
             sources=sources,
             fragments=self.fragments,
@@ -116,6 +118,28 @@ class Assembler(Reporter):
         if origin := origin or self.origin:
             for span in spans_of(written, origin, column)[: 1 if defines else None]:
                 self.mentions.append(Mention(key, name, span, defines))
+
+    def mention_path(
+        self, key: str, name: str, written: str, column: int, defines: Kind | None = None
+    ) -> None:
+        """For a dialect whose keys are dotted paths. `draw.loop` mentions `draw` too."""
+        if "." not in written:
+            self.mention(key, name, written, column, defines)
+            return
+        spans = spans_of(written, self.site, column)[: 1 if defines else None]
+        while written:
+            written, dot, part = written.rpartition(".")
+            for span in spans if part else ():
+                start = span.start + len(written + dot)
+                own = span._replace(start=start, end=start + len(part))
+                self.mentions.append(
+                    Mention(key, name, own if span.start < span.end else span, defines)
+                )
+            key, name, defines = key.rpartition(".")[0], name.rpartition(".")[0], None
+
+    def symbol_of(self, key: Hashable) -> Symbol | None:
+        """The symbol that a definition's key stands for."""
+        return key if isinstance(key, Symbol) else None
 
     def bind(self, key: Hashable) -> Hashable:
         """The key of the definition that a use means, now that all of them are known."""

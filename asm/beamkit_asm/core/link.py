@@ -10,7 +10,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from beamkit_asm.core.budget import check_output
 from beamkit_asm.core.caches import Caches
-from beamkit_asm.core.index import Index
+from beamkit_asm.core.index import Index, Value
 from beamkit_asm.core.job import Job
 from beamkit_asm.core.reporter import Reporter, SilentError
 from beamkit_asm.core.symbols import Symbol
@@ -20,7 +20,7 @@ from beamkit_asm.diagnostics import StatementError
 from beamkit_asm.location import NO_BANK
 from beamkit_asm.piece import Piece
 from beamkit_asm.program import Program
-from beamkit_asm.source import Origin, new_tuple
+from beamkit_asm.source import Origin, new_tuple, text_of
 
 L = TypeVar("L")
 
@@ -73,6 +73,16 @@ class Module(Generic[L]):
             raise StatementError(f"'{name}' is defined in terms of itself")
         return number
 
+    def final_value(self, symbol: Symbol) -> Value | None:
+        """None if an error has left it without one."""
+        value = symbol.value
+        if isinstance(value, Linked):
+            with suppress(StatementError, RecursionError, ValueError, ZeroDivisionError):
+                return value.resolve(self)
+        if isinstance(value, bytes):
+            return text_of(value)
+        return value if isinstance(value, Value) else None
+
 
 Named = dict[str, tuple[Module[L], Symbol]]
 
@@ -83,6 +93,7 @@ class Linker(Reporter, Generic[L]):
         self.job = job
         self.modules: Sequence[Module[L]] = [self.new_module(unit) for unit in units]
         self.exports: Named[L] = {}
+        self.draft: Program | None = None  # the pieces and the symbols, even after errors
 
     # For dialects to change
 
@@ -120,7 +131,7 @@ class Linker(Reporter, Generic[L]):
         with self.until_fatal(), suppress(SilentError):
             self._gather()
             self.place()
-            program = self._program()
+            program = self.draft = self._program()
             if not self.has_error:
                 return self.finish(program)
         return None
@@ -131,7 +142,9 @@ class Linker(Reporter, Generic[L]):
             name: (numbers.get(module, 0), self.key_of(name, symbol))
             for name, (module, symbol) in self.exports.items()
         }
-        return Index([module.unit.index for module in self.modules if module.unit.index], exports)
+        units = [module.unit.index for module in self.modules if module.unit.index]
+        modules = [module for module in self.modules if module.unit.index]
+        return Index(units, exports, lambda number, symbol: modules[number].final_value(symbol))
 
     def _gather(self) -> None:
         output = 0

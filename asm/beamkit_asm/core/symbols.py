@@ -7,7 +7,7 @@ from typing import Any, Generic, Literal, Self, TypeVar
 from beamkit_asm.diagnostics import StatementError
 from beamkit_asm.source import Origin
 
-Kind = Literal["label", "constant", "variable", "string", "macro"]
+Kind = Literal["label", "constant", "variable", "string", "macro", "scope"]
 
 
 @dataclass(slots=True, eq=False)

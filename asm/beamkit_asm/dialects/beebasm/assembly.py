@@ -201,6 +201,9 @@ class Assembly(Assembler):
         inner, name = cast(tuple[Scope, str], key)
         return next((scope for scope in inner.outwards() if name in scope.symbols), None), name
 
+    def symbol_of(self, key: Hashable) -> Symbol | None:
+        return key[0].symbols.get(key[1]) if isinstance(key, tuple) else None
+
     def emit(self, data: bytes, opcode: Opcode | None = None, operand: int = 0) -> None:
         piece = new_tuple(Piece, (self.address, data, self.origin, opcode, operand, NO_BANK))
         self.address += len(data)

@@ -146,6 +146,7 @@ class Evaluator:
             name, outer = tokens[index].text, scope or self.state.scope
             found = scope.children.get(name) if scope else outer.nearest_scope(name)
             scope = found or self._scope_to_come(outer, tokens[index])
+            self.state.note_use(scope, tokens[index])
             if scope.parent and name in scope.parent.symbols:  # as that of a .proc is
                 self.state.note_use(scope.parent.symbols[name], tokens[index])
             index += 2
@@ -208,6 +209,8 @@ class Evaluator:
         name = token.text
         found = scope.children.get(name) if scope else self.state.scope.nearest_scope(name)
         sized = found or symbol
+        if found:
+            self.state.note_use(found, token)
         if sized is None or sized.length is None:
             known = scope or self.state.scope
             hint = "" if sized else self.state.suggest(name, chain(known.visible(), known.children))

@@ -231,6 +231,8 @@ class State(Output):
             self.scope = fresh
             self.note("error", f"there is already a scope called '{name}'", self.column)
         self.scope.is_opened, self.scope.size = True, size or self.section.size
+        if self.wants_index and name and keyword != ".proc":  # whose label stands for it
+            self.mention(self.scope, outer.qualified(shown(name)), shown(name), 0, "scope")
 
     def leave_scope(self, keyword: str) -> Scope:
         if not self.open_scopes or self.open_scopes[-1].keyword != keyword:

@@ -1,6 +1,6 @@
 """What one pass makes: its symbols, its bytes, and the blocks that are open."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -97,6 +97,9 @@ class Assembly(Assembler):
         self.symbols.define(path, symbol)
         if self.wants_index and symbol.name:
             self.mention(self.symbols.fold(path), path, path.rpartition(".")[2], 0, symbol.kind)
+
+    def symbol_of(self, key: Hashable) -> Symbol | None:
+        return self.symbols.current.get(str(key))
 
     def note_definition(self, name: str) -> None:
         if self.defines and (define := self.defines.get(self.symbols.fold(name))):

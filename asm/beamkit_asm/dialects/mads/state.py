@@ -157,8 +157,10 @@ class State(Assembly):
     def note_use(self, key: str, name: str, column: int) -> None:
         if key in self.defines:
             self.note_read(self.defines[key])
-        if self.wants_index and name[0] not in "@:#":
-            self.mention(key.partition(" ")[0], name, name, column)
+        if self.wants_index and name[0] != "#" and name[:2] not in ("@", "@+", "@-"):
+            written = name.removeprefix(":")
+            column += len(name) - len(written)
+            self.mention_path(key.partition(" ")[0], written, written, column)
 
     def _guess(self, name: str, column: int) -> int:
         self.guessed = self.line_has_guess = True

@@ -1,6 +1,6 @@
 """One source file in progress: its symbols and its settings, and what expressions can ask of it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
 from beamkit_asm.core.expressions import Expression, converted, string
@@ -171,8 +171,11 @@ class State(Output):
         """The full name of a symbol that is being referred to."""
         name = self.full_name(written)
         if self.wants_index and name[0] not in "!@.":
-            self.mention(name, name, written, column)
+            self.mention_path(name, name, written, column)
         return name
+
+    def symbol_of(self, key: Hashable) -> Symbol | None:
+        return self.symbols.all.get(str(key))
 
     def lookup(self, written: str, column: int) -> Term:
         name = self.use(written, column) if written[0] in ".:" or self.wants_index else written
@@ -265,7 +268,7 @@ class State(Output):
     def define(self, name: str, symbol: Symbol, written: str = "") -> None:
         self.symbols.set(name, symbol)
         if self.wants_index and symbol.origin and name[0] not in "!@":
-            self.mention(name, name, written or name, 0, symbol.kind)
+            self.mention_path(name, name, written or name, 0, symbol.kind)
 
     def define_label(self, written: str) -> str:
         name = self.full_name(written or ":+")
