@@ -19,6 +19,7 @@ COMMANDS = (
     "cycles",
     "dap",
     "init",
+    "lsp",
     "new",
     "run",
     "samples",

@@ -1,0 +1,1 @@
+"""`kit lsp`: errors, names, cycles and handlers' figures, for an editor."""

@@ -1,0 +1,42 @@
+"""What is known of a build's handlers and hazards. It is plain data, and goes between processes."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from beamkit_asm.diagnostics import Diagnostic
+from beamkit_asm.source import Origin
+from kit.lsp.recipes import Recipe
+
+
+@dataclass(frozen=True)
+class Order:
+    recipe: Recipe
+    edition: int
+    buffers: Mapping[Path, str]
+    is_allowed: bool  # to run the project's steps and its scene
+    is_asked_for: bool  # so that it goes on to its end, though its steps change the files
+
+
+@dataclass
+class HandlerFigures:
+    """Each is a few words, and then the rest."""
+
+    origin: Origin
+    bound: tuple[str, str] | None = None
+    measured: tuple[str, str] | None = None
+    slack: tuple[str, str] | None = None
+
+
+@dataclass
+class Measurement:
+    order: tuple[Recipe, int]  # with the edition
+    fingerprint: bytes = b""
+    has_run: bool = False
+    is_finished: bool = False
+    handlers: dict[object, HandlerFigures] = field(default_factory=dict)
+    diagnostics: Sequence[Diagnostic] = ()
+
+    def knows_less_than(self, other: "Measurement | None") -> bool:
+        is_alike = other is not None and other.fingerprint == self.fingerprint
+        return bool(other and is_alike and other.has_run and not self.has_run)

@@ -1,0 +1,34 @@
+"""What to build for a file: its project, the file alone, or a guess."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from beamkit_asm.files import Files
+from kit.errors import reading
+from kit.project import kit_toml, project
+from kit.project.project import Project
+
+_KEPT_ALONE = "machine", "dialect", "defines", "include", "folder", "ram", "ca65", "rgbasm", "mads"
+
+
+@dataclass(frozen=True)
+class Recipe:
+    folder: Path
+    file: Path | None = None  # one that the project's build does not read, or a guess's first
+    guess: Mapping[str, Any] | None = field(default=None, hash=False)  # in place of a kit.toml
+
+    @property
+    def is_alone(self) -> bool:
+        return self.file is not None and self.guess is None
+
+    def settings(self, files: Files) -> Project:
+        """Raises KitError."""
+        with reading():
+            table = self.guess or kit_toml.read(self.folder, files)
+        if self.is_alone:
+            whole = project.from_table(self.folder, table, {})
+            table = {key: table[key] for key in _KEPT_ALONE if key in table}
+            table |= {"machine": whole.platform.name, "sources": [str(self.file)]}
+        return project.from_table(self.folder, table, {})

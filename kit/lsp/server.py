@@ -1,0 +1,231 @@
+"""The language server: what has changed, what is worked out when, and on which thread.
+
+The event loop only passes messages. One other thread builds and answers, and a key cancels its
+build. After a pause in the typing it indexes, and then a process of its own measures.
+"""
+
+import asyncio
+import gc
+import sys
+from collections.abc import Callable, Coroutine
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from importlib.metadata import version
+from typing import Any, TypeVar
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+from pygls.lsp.server import LanguageServer
+
+from beamkit_asm.errors import Cancelled
+from kit.lsp import lenses, problems
+from kit.lsp.documents import Document, Documents
+from kit.lsp.measurement import Measurement, Order
+from kit.lsp.measuring import Measuring
+from kit.lsp.projects import OpenProject, Projects
+from kit.lsp.recipes import Recipe
+from kit.lsp.view import View
+
+T = TypeVar("T")
+
+PAUSE = 0.4  # seconds without a key, before the work that can wait
+DISK_POLL = 1.0  # seconds between looks at the files that the editor does not have open
+
+
+class Server(LanguageServer):
+    def __init__(self) -> None:
+        super().__init__("beamkit", version("beamkit"))
+        self.documents, self.projects = Documents({}), Projects()
+        self.owners: dict[str, OpenProject] = {}  # of each open file, as last worked out
+        self.allowed: dict[Recipe, object] = {}  # what the user lets be run after every edit
+        self.measures = True
+        self._builder = ThreadPoolExecutor(1)
+        self._problems: dict[Recipe, problems.Problems] = {}
+        self._published: problems.Problems = {}
+        self._ordered: tuple[Recipe, int] | None = None
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._blocks_kept = sys.getallocatedblocks()
+
+    def begin(self) -> None:
+        loop = asyncio.get_running_loop()
+        self._measuring = Measuring(lambda it: loop.call_soon_threadsafe(self._on_measurement, it))
+        self._spawn(self._watch_disk())
+
+    # Questions
+
+    async def ask(self, uri: str, question: Callable[[View], T]) -> T | None:
+        """Of the file as it is now. If that changes first, the editor is told so."""
+        if uri not in self.documents:
+            return None
+        document = self.documents[uri]
+        while self.documents.by_path.get(document.path) is document:
+            with suppress(Cancelled):
+                answer = await self._ask(document, self.documents, question)
+                if self.documents.by_path.get(document.path) is document:
+                    return answer
+        raise JsonRpcException("the file has changed", types.LSPErrorCodes.ContentModified)
+
+    async def _ask(
+        self, document: Document, documents: Documents, question: Callable[[View], T]
+    ) -> T:
+        def is_cancelled() -> bool:
+            return self.documents is not documents
+
+        def answer() -> tuple[OpenProject, T]:
+            if is_cancelled():
+                raise Cancelled
+            project = self.projects.of(document, documents, is_cancelled)
+            view = View(document, documents, project, self.projects.roots, is_cancelled)
+            return project, question(view)
+
+        self.owners[document.uri], found = await self.on_builder(answer)
+        return found
+
+    async def on_builder(self, work: Callable[[], T]) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._builder, work)
+
+    # Changes
+
+    def change_to(self, documents: Documents) -> None:
+        self.documents = documents
+        if self._ordered:
+            self._ordered = None
+            self._measuring.cancel()
+        self._spawn(self._follow_change(documents))
+
+    def refresh(self) -> None:
+        """After a change that is not in an open file."""
+        self.change_to(Documents(self.documents.by_path, self.documents.encoding))
+
+    async def _follow_change(self, documents: Documents) -> None:
+        with suppress(Cancelled):
+            await self._publish_problems(documents)
+            self._refresh_views(with_hints=True)
+            await self.on_builder(lambda: self._collect_garbage(growth=5))
+            await asyncio.sleep(PAUSE)
+            for document in list(documents.by_path.values())[:1]:
+                await self._ask(document, documents, _prepare_names)
+                await self._measure_next(documents)
+                await self.on_builder(lambda: self._collect_garbage(growth=1.5))
+
+    async def _watch_disk(self) -> None:
+        while True:
+            await asyncio.sleep(DISK_POLL)
+            if await self.on_builder(self.projects.look_at_disk):
+                self.refresh()
+
+    def _collect_garbage(self, growth: float) -> None:
+        """It takes as long as a build, so it is done between keys, and only when there is much."""
+        if sys.getallocatedblocks() > growth * self._blocks_kept:
+            gc.collect()
+            self._blocks_kept = sys.getallocatedblocks()
+
+    # Problems
+
+    async def _publish_problems(self, documents: Documents) -> None:
+        """First those of the file that was changed last, even if they are as they were."""
+        done: dict[Recipe, OpenProject] = {}
+
+        def problems_of(view: View) -> problems.Problems | None:
+            is_new = view.project.recipe not in done
+            done[view.project.recipe] = view.project
+            return problems.of_project(view) if is_new else None
+
+        for number, document in enumerate(documents.by_path.values()):
+            found = await self._ask(document, documents, problems_of)
+            if self.documents is not documents:
+                raise Cancelled
+            if found is not None:
+                self._problems[self.owners[document.uri].recipe] = found
+                self._send_problems(None if number else document.uri)
+        if self.documents is not documents:
+            raise Cancelled
+        self._problems = {key: found for key, found in self._problems.items() if key in done}
+        self.owners = {uri: owner for uri, owner in self.owners.items() if uri in documents}
+        self._send_problems(None)
+        await self.on_builder(lambda: self.projects.keep_only(list(done.values())))
+
+    def _send_problems(self, always: str | None) -> None:
+        joined: problems.Problems = {always: []} if always else {}
+        for recipe, found in self._problems.items():
+            if any(each.recipe == recipe for each in self.owners.values()):
+                for uri, own in found.items():
+                    joined.setdefault(uri, []).extend([it for it in own if it not in joined[uri]])
+        for uri in self._published | joined:
+            if uri == always or joined.get(uri, []) != self._published.get(uri, []):
+                number = self.documents[uri].version if uri in self.documents else None
+                self.text_document_publish_diagnostics(
+                    types.PublishDiagnosticsParams(uri, joined.get(uri, []), number)
+                )
+        self._published = joined
+
+    def _refresh_views(self, *, with_hints: bool) -> None:
+        """An edit in one file may change what is shown in another."""
+        able = self.client_capabilities.workspace
+        if with_hints and able and able.inlay_hint and able.inlay_hint.refresh_support:
+            self.workspace_inlay_hint_refresh(None)
+        if able and able.code_lens and able.code_lens.refresh_support:
+            self.workspace_code_lens_refresh(None)
+
+    # Measuring
+
+    def measure(
+        self, project: OpenProject, *, is_allowed: bool, is_asked_for: bool = False
+    ) -> None:
+        self._ordered = project.recipe, project.edition
+        self._measuring.order(
+            Order(*self._ordered, self.documents.buffers, is_allowed, is_asked_for)
+        )
+
+    async def _measure_next(self, documents: Documents) -> None:
+        for document in documents.by_path.values() if self.measures else ():
+            project = await self._ask(document, documents, self._unmeasured)
+            if project and not self._ordered and self.documents is documents:
+                is_allowed = self.allowed.get(project.recipe) == what_is_run(project)
+                self.measure(project, is_allowed=is_allowed)
+
+    def _unmeasured(self, view: View) -> OpenProject | None:
+        project, found = view.project, view.project.measurement
+        if project.recipe.is_alone or not project.snapshot.is_sound:
+            return None
+        if found and found.is_finished and found.order[1] == project.edition:
+            return None
+        # What the user once asked for is kept for as long as it is true.
+        is_asked = lenses.needs_of(project.snapshot) and project.recipe not in self.allowed
+        return (
+            None
+            if is_asked and found and found.has_run and lenses.is_measured(project)
+            else project
+        )
+
+    def _on_measurement(self, found: Measurement) -> None:
+        project = self.projects.by_recipe.get(found.order[0])
+        if project and not found.knows_less_than(project.measurement):
+            project.measurement = found
+        if found.is_finished and found.order == self._ordered:
+            self._ordered = None
+        self._spawn(self._show_measurement(self.documents, found.is_finished))
+
+    async def _show_measurement(self, documents: Documents, is_finished: bool) -> None:
+        with suppress(Cancelled):
+            await self._publish_problems(documents)
+            self._refresh_views(with_hints=False)
+            if is_finished:
+                await self._measure_next(documents)
+
+    def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
+        self._tasks.add(task := asyncio.create_task(work))
+        task.add_done_callback(self._tasks.discard)
+        task.add_done_callback(lambda done: done.cancelled() or done.result())  # logs any error
+
+
+def what_is_run(project: OpenProject) -> list[str]:
+    scene = project.snapshot.settings and project.snapshot.settings.scene
+    return [*map(str, project.snapshot.commands), *([f"scenes/{scene}.py"] if scene else [])]
+
+
+def _prepare_names(view: View) -> None:
+    """So that completion has them at once."""
+    for names in view.names:
+        _ = names.index.entries
+    view.project.ready_names = view.names

@@ -1,0 +1,12 @@
+"""Keeps an editor's streams from a scene that prints, or a step that reads."""
+
+import os
+from typing import BinaryIO
+
+
+def private_streams() -> tuple[BinaryIO, BinaryIO]:
+    """Standard input and output. Whatever else reads gets nothing, and prints go to the errors."""
+    streams = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    return streams
