@@ -1,10 +1,10 @@
 """Keeps an editor's streams from a scene that prints, or a step that reads."""
 
 import os
-from typing import BinaryIO
+from io import BufferedReader, BufferedWriter
 
 
-def private_streams() -> tuple[BinaryIO, BinaryIO]:
+def private_streams() -> tuple[BufferedReader, BufferedWriter]:
     """Standard input and output. Whatever else reads gets nothing, and prints go to the errors."""
     streams = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)

@@ -37,8 +37,8 @@ def has_raw_bytes(text: str) -> bool:
 class Document:
     """One version of an open file. It is never changed, so any thread may read it."""
 
-    def __init__(self, uri: str, version: int, lines: Sequence[str]) -> None:
-        self.uri, self.version, self.lines = uri, version, lines
+    def __init__(self, uri: str, version: int, lines: Sequence[str], is_edited: bool) -> None:
+        self.uri, self.version, self.lines, self.is_edited = uri, version, lines, is_edited
         self.spelling = Path(uris.to_fs_path(uri) or uri)  # which may go through links
         self.path = path_of(self.spelling)
 
@@ -46,15 +46,21 @@ class Document:
     def text(self) -> str:
         """For the assembler. An editor decodes an 8-bit file, whose bytes are wanted back."""
         text = "\n".join(self.lines)
-        with suppress(OSError):
-            if not text.isascii() and has_raw_bytes(saved := text_of(_read(self.path))):
-                by_outline = {_outline(line): line for line in _LINE_END.split(saved)}
-                return "\n".join(_in_8_bits(line, by_outline) for line in self.lines)
-        return text.encode(errors="replace").decode()  # JSON may hold half of a surrogate pair
+        saved = "" if self.is_edited and text.isascii() else _saved_text(self.path)
+        saved_lines = _LINE_END.split(saved.removeprefix("\ufeff"))
+        if has_raw_bytes(saved):
+            by_outline = {_outline(line): line for line in saved_lines}
+            text = "\n".join(_in_8_bits(line, by_outline) for line in self.lines)
+        else:
+            text = text.encode(errors="replace").decode()  # JSON may hold half of a surrogate pair
+        # With its own line ends, a file that has only been opened need not be built again.
+        return saved if text == "\n".join(saved_lines) else text
 
 
-def _read(path: Path) -> bytes:
-    return Files().read_bytes(path)
+def _saved_text(path: Path) -> str:
+    with suppress(OSError):
+        return text_of(Files().read_bytes(path))
+    return ""
 
 
 def _outline(line: str) -> str:
@@ -87,7 +93,7 @@ class Documents:
     # Changes. The document that was changed last comes first.
 
     def opened(self, uri: str, version: int, text: str) -> "Documents":
-        return self._with(Document(uri, version, _LINE_END.split(text)))
+        return self._with(Document(uri, version, _LINE_END.split(text), is_edited=False))
 
     def edited(
         self, uri: str, version: int, changes: Sequence[types.TextDocumentContentChangeEvent]
@@ -100,7 +106,7 @@ class Documents:
                 lines[first : last + 1] = _LINE_END.split(before + change.text + after)
             else:
                 lines = _LINE_END.split(change.text)
-        return self._with(Document(uri, version, lines))
+        return self._with(Document(uri, version, lines, is_edited=True))
 
     def closed(self, uri: str) -> "Documents":
         others = {path: each for path, each in self.by_path.items() if each is not self[uri]}

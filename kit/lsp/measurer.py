@@ -130,7 +130,7 @@ class _Measurer:
                     figures.measured = f"did not run in {count(report.frames, 'frame')}", ""
 
     def _add_slack(self, built: Build, report: Report) -> Iterator[None]:
-        with closing(SlackSearch(built, report)) as search:
+        with closing(SlackSearch(built, report, give_way=lambda: None)) as search:
             while search.is_busy:
                 checkpoints.check()
                 if found := search.poll():
