@@ -233,19 +233,25 @@ def display_end(crtc: Crtc) -> int:
 
 @hot
 def starts_plain_line(crtc: Crtc) -> bool:
-    """One that has its display and then its hsync, and no change in vsync."""
+    """One that has any display before any hsync, and no change in vsync."""
     total = crtc.registers[HORIZONTAL_TOTAL]
-    is_fresh = crtc.column == 0 and not crtc.horizontal_display and not crtc.was_on_column_1
-    is_in_order = total > 1 and display_end(crtc) <= crtc.registers[HSYNC_POSITION] <= total
+    is_fresh = crtc.column == 0 and not crtc.horizontal_display and total > 0
+    is_in_order = min(display_end(crtc), total) <= crtc.registers[HSYNC_POSITION]
     return is_fresh and is_in_order and not vsync_wants_to_change(crtc)
 
 
 @hot
 def compare_plain_line(crtc: Crtc) -> None:
     """All that `compare` would do along it, if no register is written meanwhile."""
-    crtc.next_row_address = (crtc.address + crtc.registers[HORIZONTAL_DISPLAYED]) & ADDRESS_MASK
+    total, displayed = crtc.registers[HORIZONTAL_TOTAL], crtc.registers[HORIZONTAL_DISPLAYED]
+    if displayed <= total:
+        crtc.next_row_address = (crtc.address + displayed) & ADDRESS_MASK
+    if crtc.was_on_column_1:
+        compare_adjustment(crtc)
     compare_total_rows(crtc)
-    compare_adjustment(crtc)
+    crtc.was_on_column_1 = total == 1
+    if total > 1:
+        compare_adjustment(crtc)
 
 
 @hot

@@ -35,8 +35,15 @@ def store(m: Paged, place: int, value: int) -> None:
         set_byte(m.memory, place, value)
 
 
-@cold
+@hot
 def map_pages(m: Paged, start: int, end: int, offset: int, bank: int) -> None:
+    """Spans may lie within larger ones, which must be mapped first."""
+    if item_at(m.read_offsets, start >> 8) != offset or bank_at(m, start) != bank:
+        fill_pages(m, start, end, offset, bank)
+
+
+@cold
+def fill_pages(m: Paged, start: int, end: int, offset: int, bank: int) -> None:
     write_offset = NOWHERE if is_rom(start + offset) else offset
     for page in range(start >> 8, end >> 8):
         set_item(m.read_offsets, page, offset)
@@ -55,6 +62,7 @@ def place_to_write(m: Paged, address: int) -> int:
     return address + item_at(m.write_offsets, address >> 8)
 
 
+@hot
 def bank_at(m: Paged, address: int) -> int:
     return item_at(m.page_banks, address >> 8)
 

@@ -1,11 +1,13 @@
 """Whether a write to the Video ULA tears a line."""
 
+from beamkit_emu.arrays import byte_at
 from beamkit_emu.chips import crtc6845, video_ula
 from beamkit_emu.chips.saa5050 import decoder
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.machines.bbc import teletext, video
 from beamkit_emu.machines.bbc.board import Board
-from beamkit_emu.machines.bbc.fetching import screen_byte
+from beamkit_emu.machines.bbc.fetching import ram_address, screen_byte
+from beamkit_emu.machines.page_table import BANKS
 from beamkit_emu.tracing.checks import hash_with, is_checking
 
 
@@ -29,6 +31,19 @@ def shows_palette_write(m: Board, value: int) -> bool:
         byte = screen_byte(m, m.crtc.address + ahead)
         if video_ula.entries_used(m.ula, byte) >> (value >> 4) & 1:
             return True
+    return False
+
+
+@cold
+def shows_other_screen(m: Board) -> bool:
+    """Whether the rest of a line of bitmap differs between main RAM and the first banks."""
+    is_blank = crtc6845.raster_address(m.crtc) & video.BLANK_RASTERS
+    for ahead in range(0 if is_blank else characters_left(m)):
+        address = ram_address(m, m.crtc.address + ahead)
+        main, other = byte_at(m.memory, address), byte_at(m.memory, BANKS + address)
+        for half in range(video_ula.clocks_per_byte(m.ula) if main != other else 0):
+            if video_ula.shift_out(m.ula, main, half) != video_ula.shift_out(m.ula, other, half):
+                return True
     return False
 
 

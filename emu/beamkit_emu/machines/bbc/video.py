@@ -86,10 +86,11 @@ def run_plain_line(m: Board) -> None:
     crtc = m.crtc
     total = crtc.registers[crtc6845.HORIZONTAL_TOTAL]
     crtc6845.compare_plain_line(crtc)
-    run_to_column(m, crtc6845.display_skew(crtc))
-    run_to_column(m, crtc6845.display_end(crtc))
-    run_to_column(m, crtc.registers[crtc6845.HSYNC_POSITION])
-    compare_hsync(m)
+    run_to_column(m, min(crtc6845.display_skew(crtc), total))
+    run_to_column(m, min(crtc6845.display_end(crtc), total))
+    if crtc.registers[crtc6845.HSYNC_POSITION] <= total:
+        run_to_column(m, crtc.registers[crtc6845.HSYNC_POSITION])
+        compare_hsync(m)
     run_to_column(m, total + 1)
     crtc.column = total
     m.video.in_character = True

@@ -1,7 +1,7 @@
 """Where the Master's three pages of I/O differ from the Model B's."""
 
 from beamkit_emu.arrays import byte_at
-from beamkit_emu.chips import adc7002, mc146818, wd1770
+from beamkit_emu.chips import adc7002, mc146818, video_ula, wd1770
 from beamkit_emu.compiler import hot
 from beamkit_emu.machines import sideways
 from beamkit_emu.machines.bbc import analogue, disc, memory_map, tears
@@ -138,9 +138,12 @@ def other_chips_due(m: MasterBoard) -> int:
 @hot
 def write_access_control(m: MasterBoard, address: int, value: int) -> None:
     can_tear = (value ^ m.access_control) & paging.SHADOW_SHOWN != 0 and tears.can_tear(m)
-    before = tears.rest_of_line(m) if can_tear else 0
+    is_teletext = m.ula.control & video_ula.TELETEXT
+    before = tears.rest_of_line(m) if can_tear and is_teletext else 0
     paging.set_access_control(m, value)
-    if can_tear and tears.rest_of_line(m) != before:
+    if can_tear and (
+        tears.rest_of_line(m) != before if is_teletext else tears.shows_other_screen(m)
+    ):
         report_tear(m, address)
 
 

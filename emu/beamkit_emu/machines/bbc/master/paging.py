@@ -86,13 +86,14 @@ def bank_at(m: MasterBoard, address: int) -> int:
     return PRIVATE_RAM if is_private else m.rom_select & SLOT
 
 
-@cold
+@hot
 def place_of(m: MasterBoard, address: int, instruction: int) -> int:
     """In `memory`."""
     place = in_banks(m, address, instruction)
     return address if place == NOT_BANKED else BANKS + place
 
 
+@cold
 def map_banks(m: MasterBoard) -> None:
     map_bank(m, SHADOW_START, RAM_END)
     map_bank(m, RAM_END, PRIVATE_RAM_END)
@@ -100,7 +101,7 @@ def map_banks(m: MasterBoard) -> None:
     map_bank(m, OS_ROM, DRIVER_END)
 
 
-@cold
+@hot
 def map_bank(m: MasterBoard, start: int, end: int) -> None:
     """The table cannot hold RAM that differs for the VDU driver."""
     place = place_of(m, start, start)
@@ -108,10 +109,15 @@ def map_bank(m: MasterBoard, start: int, end: int) -> None:
     page_table.map_pages(m, start, end, place - start if is_direct else NOWHERE, bank_at(m, start))
 
 
+@cold
+def unmapped_place(m: MasterBoard, address: int, instruction: int) -> int:
+    return place_of(m, address, instruction)
+
+
 @hot
 def mark_index_for(m: MasterBoard, address: int, instruction: int) -> int:
     if page_table.place_to_read(m, address) < 0 and address < RAM_END:
-        return place_of(m, address, instruction)
+        return unmapped_place(m, address, instruction)
     return page_table.mark_index(m, address)
 
 
