@@ -172,7 +172,9 @@ def run_timers(via: Via, now: int) -> None:
             break
         # T1 reloads even in one-shot mode, so its period is always the latch + 2.
         via.t1_reloading = False
-        t1.underflow += 2 * (t1.latch + 2)
+        period = 2 * (t1.latch + 2)
+        # Two periods leave PB7 as it was, and only the last few leave any other trace.
+        t1.underflow += period + 2 * period * max((now - t1.underflow) // (2 * period) - 2, 0)
     if t2.armed and now >= t2.underflow and not via.acr & T2_COUNTS_PULSES:
         t2.armed = False
         time_out(via, T2, t2.underflow)

@@ -15,7 +15,7 @@ PAIRS = np.array([0, 6, 2, 4], np.uint8)
 def pixels(ula: Ula, byte: int, half: int) -> int:
     """The eight pixels of the first (0) or second (1) clock of a byte."""
     if item_at(ula.generation_of, byte) != ula.generation:
-        for each in range(2):
+        for each in range(clocks_per_byte(ula)):
             set_item(ula.pixels_of, 2 * byte + each, shift_out(ula, byte, each))
         set_item(ula.generation_of, byte, ula.generation)
     return item_at(ula.pixels_of, 2 * byte + half)
@@ -25,8 +25,9 @@ def pixels(ula: Ula, byte: int, half: int) -> int:
 def shift_out(ula: Ula, byte: int, half: int) -> int:
     """Bits 7, 5, 3 and 1 pick a palette entry. With fewer colours, the rest count as 0."""
     bits, packed = byte_at(BITS_PER_PIXEL, mode(ula)), 0
+    width_log = (bits >> 1) + clocks_per_byte(ula) - 1
     for pixel in range(8):
-        shifted = byte << (8 * half + pixel) // (bits * clocks_per_byte(ula))
+        shifted = byte << ((8 * half + pixel) >> width_log)
         entry = shifted >> 4 & 8 | (shifted >> 2 & 2 if bits > 1 else 0)
         entry |= shifted >> 3 & 4 | shifted >> 1 & 1 if bits > 2 else 0
         packed |= colour(ula, entry) << 8 * pixel

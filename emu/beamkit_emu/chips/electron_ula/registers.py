@@ -1,12 +1,13 @@
 """The ULA as the CPU sees it."""
 
-from beamkit_emu.arrays import set_byte
+from beamkit_emu.arrays import byte_at, set_byte
 from beamkit_emu.chips.electron_ula.state import (
     ANY,
     DISPLAY_END,
     FIRST_CLOCK_TICK,
     FIRST_VSYNC,
     MASKABLE,
+    MODE_SHIFT,
     POWER_ON,
     REAL_TIME,
     TRANSMIT_EMPTY,
@@ -40,7 +41,16 @@ def keyboard_is_paged(ula: Ula) -> bool:
 
 
 @hot
+def changes_pixels(ula: Ula, register: int, value: int) -> bool:
+    """The control register has the mode, and also the speaker that music flips all the time."""
+    if register == CONTROL:
+        return (value ^ ula.control) >> MODE_SHIFT & 7 != 0
+    return register >= PALETTE and value != byte_at(ula.palette, register - PALETTE)
+
+
+@hot
 def write(ula: Ula, register: int, value: int) -> None:
+    ula.generation += changes_pixels(ula, register, value)
     if register == INTERRUPTS:
         ula.enabled = value & MASKABLE
     elif register == START_LOW:
@@ -56,7 +66,5 @@ def write(ula: Ula, register: int, value: int) -> None:
         ula.counter = value
     elif register == CONTROL:
         ula.control = value
-        ula.generation += 1
     elif register >= PALETTE:
         set_byte(ula.palette, register - PALETTE, value)
-        ula.generation += 1

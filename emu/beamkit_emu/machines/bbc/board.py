@@ -31,6 +31,7 @@ class Video:
     clock: int  # the picture is drawn up to here
     due: int  # vsync cannot change before this
     line_due: int  # nor the line's number before this
+    line_clocks: int  # of each line until `due`, if they are all alike and all count, or NEVER
     in_character: bool  # the CRTC has begun a character and not ended it
     byte: int  # that character's screen byte
     cursor_start: int

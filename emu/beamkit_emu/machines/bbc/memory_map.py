@@ -10,6 +10,7 @@ from beamkit_emu.machines import sideways
 from beamkit_emu.machines.bbc import peripherals, pins, polling, tears, video
 from beamkit_emu.machines.bbc.board import Board, Unemulated
 from beamkit_emu.machines.page_table import place_to_read, place_to_write
+from beamkit_emu.state import NEVER
 from beamkit_emu.system import note_unemulated
 from beamkit_emu.tracing.checks import is_checking, report_tear
 from beamkit_emu.tracing.log import log_at, log_stall
@@ -142,7 +143,7 @@ def reach(m: Board, is_slow: bool) -> None:
 @cold
 def wake(m: Board) -> None:
     peripherals.pass_irq_to_cpu(m)
-    if m.clock >= video.next_event(m):
+    if m.clock >= m.video.due or (m.trace.logging and m.clock >= m.video.line_due):
         video.catch_up(m)
     if m.clock >= m.keyboard_due:
         peripherals.update_keyboard(m)
@@ -155,7 +156,24 @@ def wake(m: Board) -> None:
 @cold
 def schedule_wake(m: Board) -> None:
     peripherals.update_requests(m)
-    sleep_until(m, min(peripherals.next_event(m), video.next_event(m)))
+    sleep_until(m, min(peripherals.next_event(m), video_due(m)))
+
+
+@hot
+def video_due(m: Board) -> int:
+    """Each event in the log says which line it was on, so a log that is busy needs each line."""
+    if not m.trace.logging:
+        return m.video.due
+    if not m.trace.skipping or m.video.line_clocks == NEVER:
+        return m.video.line_due
+    return min(m.video.due, max(m.video.line_due, peripherals.before_repeat(m)))
+
+
+def settle(m: Board) -> None:
+    """An event is about to be logged, and more may follow."""
+    if m.trace.skipping:
+        video.count_lines_ahead(m)
+        m.next_event = min(m.next_event, m.video.line_due)
 
 
 @hot

@@ -1,6 +1,6 @@
 """The two VIAs: what is wired to their ports, and the IRQ line that they share."""
 
-from beamkit_emu.chips import bbc_keyboard, sn76489, via6522
+from beamkit_emu.chips import bbc_keyboard, monitor, sn76489, via6522
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.cpu.mos6502.registers import IRQ, NMI
 from beamkit_emu.events import Kind
@@ -93,6 +93,14 @@ def next_event(m: Board) -> int:
         return m.clock + 1
     timers = min(via6522.next_event(m.system_via), via6522.next_event(m.user_via))
     return min(timers, other_chips_due(m))
+
+
+@hot
+def before_repeat(m: Board) -> int:
+    """A timer that repeats its request is logged as the next line starts, so wake for that."""
+    system = via6522.next_time_out(m.system_via, via6522.requests(m.system_via))
+    user = via6522.next_time_out(m.user_via, via6522.requests(m.user_via))
+    return min(system, user) - monitor.LINE_CLOCKS
 
 
 @hot

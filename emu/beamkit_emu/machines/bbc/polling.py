@@ -1,7 +1,7 @@
 """What `beamkit_emu.idling` needs to know of the board, to leap over a loop that waits."""
 
 from beamkit_emu import idling
-from beamkit_emu.chips import monitor, via6522
+from beamkit_emu.chips import via6522
 from beamkit_emu.compiler import hot
 from beamkit_emu.cpu.mos6502.idling import IDLING
 from beamkit_emu.machines.bbc import peripherals, video
@@ -24,14 +24,9 @@ def phase(m: Board) -> int:
 
 
 def horizon(m: Board) -> int:
-    """A run with a log wakes on each line too, but a loop that logs nothing can do without that."""
+    """A run with a log may wake on each line too, but a loop that logs nothing need not."""
     due = min(peripherals.next_event(m), m.video.due)
-    if not m.trace.logging:
-        return due
-    # A request that is repeated is logged on the next of those wakes, so they must start again.
-    system = via6522.next_time_out(m.system_via, via6522.requests(m.system_via))
-    user = via6522.next_time_out(m.user_via, via6522.requests(m.user_via))
-    return min(due, min(system, user) - monitor.LINE_CLOCKS)
+    return min(due, peripherals.before_repeat(m)) if m.trace.logging else due
 
 
 WIRING = IDLING | {idling.is_plain: is_plain, idling.phase: phase, idling.horizon: horizon}

@@ -21,17 +21,12 @@ from beamkit_emu.machines.bbc.fetching import (
     stride,
 )
 from beamkit_emu.machines.page_table import NOWHERE, place_to_write
+from beamkit_emu.state import NEVER
 from beamkit_emu.tracing.log import log_hazard_of
 
 ODD_FRAMES_OF_SET_UP = 3
 MOST_ROWS = 128
 BLANK_RASTERS = 0x08  # this raster address line makes the gaps between the rows of modes 3 and 6
-
-
-@hot
-def next_event(m: Board) -> int:
-    """Each event in the log says which line it was on."""
-    return m.video.line_due if m.trace.logging else m.video.due
 
 
 @hot
@@ -139,15 +134,26 @@ def end_character(m: Board) -> None:
 def count_line(m: Board) -> None:
     """A program may restart the CRTC's line or frame many times between syncs. One counts."""
     video = m.video
-    if m.crtc.first_line and video.after_vsync:
+    if video.clock <= m.line_start:
+        pass  # `count_lines_ahead` has seen to it
+    elif m.crtc.first_line and video.after_vsync:
         m.line = 0
         video.after_vsync = False
     elif video.after_hsync or video.clock - m.line_start >= monitor.LINE_CLOCKS:
         m.line += 1
     else:
         return
-    m.line_start = video.clock
+    m.line_start = max(m.line_start, video.clock)
     video.after_hsync = False
+
+
+@hot
+def count_lines_ahead(m: Board) -> None:
+    """Bring the line's number up to date, without waking."""
+    if m.line_start + m.video.line_clocks <= m.clock < m.video.due:
+        lines = (m.clock - m.line_start) // m.video.line_clocks
+        m.line += lines
+        m.line_start += lines * m.video.line_clocks
 
 
 @cold
@@ -257,18 +263,20 @@ def plan(m: Board) -> None:
     line_clocks = (crtc.registers[crtc6845.HORIZONTAL_TOTAL] + 1) * video_ula.clocks_per_byte(m.ula)
     flies_back = max(video.line_due, m.monitor.field_start + monitor.LONGEST_FIELD)
     video.due = min(video.line_due + lines * line_clocks, flies_back)
+    is_regular = monitor.LINE_CLOCKS <= line_clocks == video.line_due - m.line_start
+    video.line_clocks = line_clocks if is_regular else NEVER
     if crtc6845.vsync_wants_to_change(crtc):
         at_vsync = after_characters(m, crtc6845.characters_to_vsync(crtc))
         video.due = min(video.line_due, max(at_vsync, video.clock + 1))
-        video.line_due = video.clock + 1
+        video.line_due, video.line_clocks = video.clock + 1, NEVER
     video.fetch_start, video.fetch_end = row_in_ram(m) if is_fetching else (0, 0)
 
 
 @hot
 def after_characters(m: Board, characters: int) -> int:
-    """A switch to the fast clock may have cut short the character that is under way."""
+    """A change of clock may have cut short the last character, or put off the next."""
     half, width = half_at(m, m.video.clock), video_ula.clocks_per_byte(m.ula)
-    return m.video.clock + (characters - (m.video.in_character and not half)) * width - half
+    return m.video.clock + (characters + half - m.video.in_character) * width - half
 
 
 @hot

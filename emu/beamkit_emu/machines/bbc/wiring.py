@@ -1,5 +1,6 @@
 """Wires the Model B to its CPU. All of its compiled code is reached from here."""
 
+from beamkit_emu import clock
 from beamkit_emu.chips import sn76489, via6522
 from beamkit_emu.compiler import entry_point, hot, pin
 from beamkit_emu.cpu.mos6502 import bus, core, free_running
@@ -13,6 +14,7 @@ WIRING = (
     | sideways.WIRING
     | free_running.NMOS
     | {
+        clock.settle: memory_map.settle,
         bus.read: memory_map.read,
         bus.write: memory_map.write,
         free_running.place_to_read: page_table.place_to_read,

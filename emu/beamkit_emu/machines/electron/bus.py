@@ -6,6 +6,7 @@ from beamkit_emu.arrays import byte_at, set_byte
 from beamkit_emu.chips.electron_ula import beam, registers, tone
 from beamkit_emu.chips.electron_ula.state import (
     GRAPHICS_LINES,
+    LINE_CLOCKS,
     MOTOR,
     PICTURE_CLOCKS,
     POWER_ON,
@@ -29,7 +30,6 @@ from beamkit_emu.machines.electron.board import (
     Unemulated,
 )
 from beamkit_emu.machines.page_table import NOWHERE, map_pages, place_to_read
-from beamkit_emu.state import NEVER
 from beamkit_emu.system import note_unemulated
 from beamkit_emu.tracing.checks import report_tear
 from beamkit_emu.tracing.log import change_requests, log_at, log_repeats, log_stall
@@ -147,12 +147,19 @@ def quiet_until(m: Board) -> int:
 
 @cold
 def schedule_wake(m: Board) -> None:
-    """Each event in the log says which line it was on."""
     update_requests(m, m.clock)
-    sleep_until(m, min(quiet_until(m), beam.next_event(m.ula) if m.trace.logging else NEVER))
+    sleep_until(m, quiet_until(m))
     m.fetch_start, m.fetch_end = video.row_in_ram(m) if video.is_fetching(m) else (0, 0)
     is_contended = needs_all_of_ram(m) and m.clock < m.line_start + PICTURE_CLOCKS
     m.ram_event = 0 if is_contended else m.next_event
+
+
+def settle(m: Board) -> None:
+    """Each event in the log says which line it was on, though the ULA may be asleep."""
+    if m.line_start + LINE_CLOCKS <= m.clock < m.next_event:
+        lines = (m.clock - m.line_start) // LINE_CLOCKS
+        m.line += lines
+        m.line_start += lines * LINE_CLOCKS
 
 
 @cold
@@ -211,7 +218,7 @@ def store(m: Board, address: int, value: int) -> None:
 @hot
 def write_ula(m: Board, address: int, value: int) -> None:
     register = address & 15
-    can_tear = register >= registers.CONTROL and video.can_tear(m)
+    can_tear = registers.changes_pixels(m.ula, register, value) and video.can_tear(m)
     before = video.rest_of_line(m) if can_tear else 0
     if register == registers.COUNTER or register == registers.CONTROL:
         tone.catch_up(m.ula, m.sound_log, m.clock)

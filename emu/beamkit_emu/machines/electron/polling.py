@@ -2,7 +2,7 @@
 
 from beamkit_emu import idling
 from beamkit_emu.cpu.mos6502.idling import IDLING
-from beamkit_emu.machines.electron import bus, video
+from beamkit_emu.machines.electron import video
 from beamkit_emu.machines.electron.board import RAM_END, Board
 
 
@@ -10,13 +10,12 @@ def is_plain(m: Board, address: int) -> bool:
     return address < RAM_END and not video.is_ahead_of_beam(m, address)
 
 
+def horizon(m: Board) -> int:
+    return m.ram_event
+
+
 def phase(m: Board) -> int:
     return m.clock & 1
-
-
-def horizon(m: Board) -> int:
-    """A run with a log wakes on each line too, but a loop that logs nothing can do without that."""
-    return bus.quiet_until(m) if m.ram_event else 0
 
 
 WIRING = IDLING | {idling.is_plain: is_plain, idling.phase: phase, idling.horizon: horizon}

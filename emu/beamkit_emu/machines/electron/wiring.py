@@ -1,5 +1,6 @@
 """Wires the Electron to its CPU. All of its compiled code is reached from here."""
 
+from beamkit_emu import clock
 from beamkit_emu.chips.electron_ula import tone
 from beamkit_emu.compiler import entry_point
 from beamkit_emu.cpu.mos6502 import bus as pins
@@ -9,7 +10,12 @@ from beamkit_emu.machines.electron import bus, free_running, polling, video
 from beamkit_emu.machines.electron.board import Board
 from beamkit_emu.tracing.mos6502 import TRACING
 
-WIRING = TRACING | sideways.WIRING | sideways.SOCKETS | {pins.read: bus.read, pins.write: bus.write}
+WIRING = (
+    TRACING
+    | sideways.WIRING
+    | sideways.SOCKETS
+    | {clock.settle: bus.settle, pins.read: bus.read, pins.write: bus.write}
+)
 
 
 @entry_point("the Electron", WIRING | polling.WIRING | free_running.WIRING)
