@@ -46,21 +46,22 @@ class Screen:
         first = row
         while first > 0 and self._continues(first):
             first -= 1
-        workspace = self.workspace
+        workspace, columns = self.workspace, self.columns
         workspace["row"], workspace["line_row"] = row, first
-        workspace["column"] = column + (row - first) * self.columns
-        workspace["last_column"] = (self._line_after(row) - first) * self.columns - 1
+        workspace["column"] = column + (row - first) * columns
+        workspace["last_column"] = (self._line_after(row) - first) * columns - 1
 
     def next_line(self, column: int = 0) -> None:
         row = self._line_after(self.workspace["row"])
         self.place(row - self._scroll_up() if row == self.rows else row, column)
 
     def move_right(self) -> None:
-        row, column = self.cursor
-        if self.workspace["column"] >= self.workspace["last_column"]:
+        column, columns = self.workspace["column"], self.columns
+        if column >= self.workspace["last_column"]:
             self.next_line()
         else:
-            self.place(*divmod(row * self.columns + column + 1, self.columns))
+            down, across = divmod(column % columns + 1, columns)
+            self.place(self.workspace["row"] + down, across)
 
     def move_left(self) -> None:
         row, column = self.cursor
@@ -168,7 +169,7 @@ class Screen:
         self.workspace.set_number("line_starts", bits, MAP_ROWS // 8)
 
     def _continues(self, row: int) -> bool:
-        return row < self.rows and not self._line_starts >> row & 1
+        return not self._line_starts >> row & 1 and row < self.rows
 
     def _line_after(self, row: int) -> int:
         row += 1

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from beamkit_emu.chips.vera import registers
+from beamkit_emu.chips.vera import ports, registers
 from beamkit_emu.chips.vera.registers import ADDR_L, CTRL, DATA0
-from beamkit_emu.chips.vera.state import VRAM_SIZE
+from beamkit_emu.chips.vera.state import SOUND, VRAM_SIZE
 from beamkit_emu.machines.x16.model import CommanderX16
 
 STEP_BY_1 = 0x10  # in ADDR_H
@@ -31,7 +31,11 @@ class Video:
 
     def seek(self, address: int, step: int = STEP_BY_1) -> None:
         """Like the real KERNAL, this moves whichever port the program has left selected."""
-        self.set_from(ADDR_L, *(address % VRAM_SIZE | step << 16).to_bytes(3, "little"))
+        if self.vera.control & SECOND_PORT:  # which FX watches
+            self.set_from(ADDR_L, *(address % VRAM_SIZE | step << 16).to_bytes(3, "little"))
+        else:
+            self.vera.ports[0].mode = step & 0xFE
+            ports.move_to(self.vera, self.vera.ports[0], address % VRAM_SIZE | (step & 1) << 16)
 
     @contextmanager
     def borrowed(self) -> Iterator[None]:
@@ -53,7 +57,12 @@ class Video:
 
     def send(self, data: bytes, register: int = DATA0) -> None:
         port = self.vera.ports[register - DATA0]
-        if port.mode == STEP_BY_1 and data and not self.vera.fx.control:
+        is_plain = port.mode == STEP_BY_1 and data and not self.vera.fx.control
+        if is_plain and port.address + len(data) <= SOUND:
+            self.model.video.vram.data[port.address : port.address + len(data)] = data
+            ports.move_to(self.vera, port, port.address + len(data))
+            return
+        if is_plain:
             # All but the last byte can then go at once.
             self.model.video.write_vram(port.address, data[:-1])
             port.address, data = (port.address + len(data) - 1) % VRAM_SIZE, data[-1:]

@@ -17,6 +17,7 @@ class Workspace:
         self.model = model
         self.labels = labels
         self.cpu = model.state.cpu
+        self._fixed, self._banked = model.state.memory, model.state.banked
 
     def __getitem__(self, name: str) -> int:
         memory, index = self._place(name)
@@ -31,7 +32,8 @@ class Workspace:
         return np.asarray(memory)[index : index + size]
 
     def number(self, name: str, size: int = 2) -> int:
-        return int.from_bytes(self.array(name, size), "little")
+        memory, index = self._place(name)
+        return int.from_bytes(memory[index : index + size], "little")
 
     def set_number(self, name: str, value: int, size: int = 2) -> None:
         self.array(name, size)[:] = list((value % 256**size).to_bytes(size, "little"))
@@ -59,10 +61,10 @@ class Workspace:
         self.model.memory[:2] = banks
 
     def _place(self, name: str) -> tuple[Bytes, int]:
-        address, state = self.labels[name], self.model.state
+        address = self.labels[name]
         if BANKED_RAM <= address < ROM:
-            return state.banked, address - BANKED_RAM
-        return state.memory, address
+            return self._banked, address - BANKED_RAM
+        return self._fixed, address
 
 
 # Calls that Python serves whole, by their addresses. Each gives about how many cycles it takes.
