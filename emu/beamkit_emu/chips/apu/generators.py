@@ -27,6 +27,7 @@ WAVE_START_DELAY = 3 * WAVE_TICK
 
 SHORT_NOISE = 0x08  # in NR43
 LONG_BITS, SHORT_BITS, COUNT_BITS = 15, 7, 14
+SHORT_PERIOD = (1 << SHORT_BITS) - 1
 
 
 @hot
@@ -101,6 +102,8 @@ def shift_noise(apu: Apu, shifts: int) -> None:
     """Each new bit goes in at the top, and for short noise at bit 6 too."""
     noise, is_short = apu.channels[NOISE], noise_is_short(apu)
     bits, length = noise.sample, SHORT_BITS if is_short else LONG_BITS
+    if is_short and shifts > 2 * SHORT_PERIOD:  # by when the upper bits repeat too
+        shifts = SHORT_PERIOD + shifts % SHORT_PERIOD
     while shifts:
         count = min(shifts, length - 1)  # so many new bits depend only on old ones
         mask = (1 << count) - 1

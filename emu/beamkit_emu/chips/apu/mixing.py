@@ -30,6 +30,14 @@ NOISE_HISTORY = 7  # bits by which the newest eight are ahead of the output
 @cold
 def play(apu: Apu, log: SoundLog, index: int, end: int, offset: int) -> None:
     """`offset` turns the APU's time into the machine's."""
+    if index == NOISE:  # it changes most often, and a copy of its own leaves out the others' tests
+        play_channel(apu, log, NOISE, end, offset)
+    else:
+        play_channel(apu, log, index, end, offset)
+
+
+@hot
+def play_channel(apu: Apu, log: SoundLog, index: int, end: int, offset: int) -> None:
     channel, now = item_at(apu.channels, index), apu.time
     left, right = gain(apu, index, 4), gain(apu, index, 0)
     while now <= end:

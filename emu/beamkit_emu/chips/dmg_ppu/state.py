@@ -6,7 +6,7 @@ import numpy as np
 
 from beamkit_emu.arrays import byte_at, item_at, set_byte, set_item
 from beamkit_emu.chips.eight_pixels import where_odd
-from beamkit_emu.compiler import cold, hot
+from beamkit_emu.compiler import hot
 from beamkit_emu.state import Bytes
 
 WIDTH, HEIGHT = 160, 144
@@ -25,6 +25,8 @@ SECOND_PALETTE, FLIP_X, FLIP_Y, BEHIND = 0x10, 0x20, 0x40, 0x80
 _BITS = np.unpackbits(np.arange(256, dtype=np.uint8))
 _AS_DRAWN = np.append(np.packbits(_BITS), np.packbits(_BITS, bitorder="little"))
 _SPREAD = cast(list[int], np.unpackbits(_AS_DRAWN).view("<i8"))  # with a bit to a byte
+_BIT_NUMBERS = np.zeros(53, np.uint8)  # by the remainder, which differs for each object's bit
+_BIT_NUMBERS[(1 << np.arange(OBJECTS)) % len(_BIT_NUMBERS)] = np.arange(OBJECTS)
 
 
 class Pipeline:
@@ -104,33 +106,26 @@ def object_x(ppu: Ppu, index: int) -> int:
 
 
 @hot
-def covers(ppu: Ppu, offset: int, top: int, height: int) -> bool:
-    return top - byte_at(ppu.oam, offset) & 0x1FF < height
+def objects_on_line(ppu: Ppu) -> int:
+    """A bit for each. With no branch in it, this loop takes several at a time."""
+    height = 16 if ppu.lcdc & TALL_OBJECTS else 8
+    top, found = ppu.line + 16, 0
+    for index in range(OBJECTS):
+        found |= (top - byte_at(ppu.oam, 4 * index) & 0x1FF < height) << index
+    return 0 if ppu.oam_busy else found
 
 
 @hot
-def has_any_object(ppu: Ppu, top: int, height: int) -> bool:
-    """Most lines have none, and with no branch in it this loop is quick to say so."""
-    found = False
-    for index in range(OBJECTS):
-        found |= covers(ppu, 4 * index, top, height)
-    return found and not ppu.oam_busy
-
-
-@cold
 def select_objects(ppu: Ppu) -> None:
     """The first ten in OAM that are on this line, in the order in which they will be fetched."""
-    height = 16 if ppu.lcdc & TALL_OBJECTS else 8
-    top, count = ppu.line + 16, 0
-    for index in range(OBJECTS if has_any_object(ppu, top, height) else 0):
-        offset = 4 * index
-        if covers(ppu, offset, top, height) and count < OBJECTS_PER_LINE:
-            place = count
-            while place and object_x(ppu, place - 1) > byte_at(ppu.oam, offset + 1):
-                set_item(ppu.objects, place, item_at(ppu.objects, place - 1))
-                place -= 1
-            set_item(ppu.objects, place, offset)
-            count += 1
+    found, count = objects_on_line(ppu), 0
+    while found and count < OBJECTS_PER_LINE:
+        offset, place = 4 * byte_at(_BIT_NUMBERS, (found & -found) % len(_BIT_NUMBERS)), count
+        while place and object_x(ppu, place - 1) > byte_at(ppu.oam, offset + 1):
+            set_item(ppu.objects, place, item_at(ppu.objects, place - 1))
+            place -= 1
+        set_item(ppu.objects, place, offset)
+        found, count = found & found - 1, count + 1
     ppu.object_count = count
 
 

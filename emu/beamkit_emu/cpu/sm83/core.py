@@ -20,9 +20,11 @@ FLOWS = np.array([BY_CODE[code].flow if code in BY_CODE else 0 for code in range
 @hot
 def run(m: Computer) -> None:
     cpu = m.cpu
-    while m.clock < m.limits.deadline:
+    while True:
         opcode = begin_quickly(m) if m.clock < cpu.calm_until else NO_BYTE
         if opcode == NO_BYTE:
+            if m.clock >= m.limits.deadline:
+                break
             opcode = begin_with_care(m)
         if opcode != NO_BYTE:
             finish(m, opcode)
@@ -64,7 +66,7 @@ def fetch_opcode(m: Computer) -> int:
     cpu = m.cpu
     if cpu.enabling:
         cpu.ime, cpu.enabling = True, False
-    cpu.calm_until = 0 if cpu.ime and m.requests else bus.quiet_until(m)
+    cpu.calm_until = 0 if cpu.ime and m.requests else min(bus.quiet_until(m), m.limits.deadline)
     opcode = bus.fetch(m)
     if cpu.repeats_byte:
         cpu.pc, cpu.repeats_byte = (cpu.pc - 1) & 0xFFFF, False
@@ -80,6 +82,7 @@ def finish(m: Computer, opcode: int) -> None:
         if (flow == Flow.CALL or flow == Flow.RETURN) and cpu.sp == stack:
             flow = Flow.BRANCH.value  # one that was not taken
         trace_pins.end_instruction(m, cpu.pc, cpu.sp, flow, opcode)
+        cpu.calm_until = min(cpu.calm_until, m.limits.deadline)  # which a full log brings forward
 
 
 @cold

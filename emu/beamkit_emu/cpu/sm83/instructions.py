@@ -232,6 +232,7 @@ def wait_for_interrupt(m: Computer) -> None:
 @cold
 def lock_up(m: Computer) -> None:
     m.cpu.pc = m.instruction & ADDRESS_BITS
+    unsettle(m.cpu)
     stop_run(m, Stop.JAMMED)
 
 

@@ -25,7 +25,7 @@ class Cpu:
     halted: bool
     stopped: bool  # it is halted by STOP, which no interrupt ends
     repeats_byte: bool  # the HALT bug: the next opcode's fetch leaves PC where it is
-    calm_until: int  # before this clock, none of those nor an interrupt comes between instructions
+    calm_until: int  # before this clock, nothing comes between instructions
     registers: Annotated[list[int], 8]
 
 

@@ -18,6 +18,7 @@ VRAM_MARKS = WORK_MARKS + WORK_BANKS * WORK_BANK
 class Additions(Computer):
     """These are laid out before the original's, of which the last are left out of snapshots."""
 
+    m_cycle: int  # in clocks
     is_switch_armed: bool
     is_switching: bool
     pause_ends: int  # the clock, while the CPU waits after a switch of speed

@@ -11,6 +11,7 @@ from beamkit_emu.chips.apu import state as apu
 from beamkit_emu.chips.cgb_ppu import palettes
 from beamkit_emu.chips.cgb_ppu.state import INKS, OBJECT_INKS, VRAM_BANK, WHITE
 from beamkit_emu.compiler import wired
+from beamkit_emu.cpu.sm83.bus import M_CYCLE
 from beamkit_emu.machines.game_boy.board import (
     CARTRIDGE_RAM,
     ECHO,
@@ -94,6 +95,7 @@ class GameBoyColor(GameBoy):
     }
 
     def power_on(self) -> None:
+        self.state.m_cycle = M_CYCLE
         super().power_on()
         m = self.state
         for name, value in _CPU_AT_START.items():

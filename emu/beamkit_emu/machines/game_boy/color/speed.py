@@ -13,7 +13,7 @@ PAUSE = 0x20004  # cycles of the new speed, unless an interrupt is requested
 
 @hot
 def m_cycle(m: ColorBoard) -> int:
-    return M_CYCLE >> m.speed
+    return m.m_cycle
 
 
 @hot
@@ -48,6 +48,7 @@ def switch(m: ColorBoard) -> None:
     memory_map.store_timer(m, dmg_timer.DIV, 0)
     cycle = cycle_at(m, m.clock)
     m.speed, m.is_switching = m.speed ^ 1, False
+    m.m_cycle = M_CYCLE >> m.speed
     m.cycles_at_zero = cycle - (m.clock << m.speed)
     m.ppu.is_double_speed = m.speed != 0
     m.pause_ends = m.clock + (PAUSE >> m.speed)
