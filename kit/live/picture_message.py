@@ -14,16 +14,20 @@ from kit.live.latest_messages import Json
 # The build, the frame, the width and height, a pixel's bytes, and its size across and down.
 HEADER = struct.Struct("<7I")
 PICTURE_START = 8  # the rest of the message depends only on the pixels
+DOUBLED_WIDTH = 640
 
 
 def packed(pixels: NDArray[Any], build: int, frame: int) -> bytes:
     """A pixel of one or two bytes is a place in the `colours`. A longer one starts with its RGB."""
     depth, across, down = pixels[0, 0].nbytes, 1, 1
-    if depth == 4:  # most X16 programs double theirs, which is quicker to undo than to compress
-        pixels = pixels.view(np.uint32)[:, :, 0]
-        down = 1 + np.array_equal(pixels[::2], pixels[1::2])
-        across = 1 + np.array_equal(pixels[::down, ::2], pixels[::down, 1::2])
-    pixels = np.ascontiguousarray(pixels[::down, ::across])
+    # Most X16 programs double theirs, which is quicker to undo than to compress.
+    if depth == 2 and pixels.shape[1] == DOUBLED_WIDTH:
+        pairs, fours = pixels.view(np.uint32), pixels.view(np.uint64)
+        down = 1 + np.array_equal(fours[::2], fours[1::2])
+        left = pairs[::down].astype(np.uint16)
+        across = 1 + np.array_equal(left, pairs[::down] >> 16)
+        pixels = left if across == 2 else pixels[::down]
+    pixels = np.ascontiguousarray(pixels)
     height, width = pixels.shape[:2]
     block = lz4.block.compress(pixels, store_size=False)
     return HEADER.pack(build, frame, width, height, depth, across, down) + bytes(block)

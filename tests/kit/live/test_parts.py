@@ -39,13 +39,14 @@ def unpacked(message, tables):
     [(np.s_[:0], 2, 2), (np.s_[29], 2, 1), (np.s_[28:, 69], 1, 2), (np.s_[29, 68], 1, 1)],
 )
 def test_a_picture_is_halved_each_way_that_it_is_doubled(odd, across, down):
-    picture = np.random.default_rng(1).integers(0, 255, (15, 35, 4), np.uint8)
+    picture = np.random.default_rng(1).integers(0, 255, (15, 320), np.uint16)
     picture = picture.repeat(2, axis=0).repeat(2, axis=1)
     picture[odd] += 1
     message = picture_message.packed(picture, 7, 9)
-    size = 70 // across, 30 // down, 4, across, down
+    size = 640 // across, 30 // down, 2, across, down
     assert picture_message.HEADER.unpack_from(message) == (7, 9, *size)
-    assert np.array_equal(unpacked(message, ()), picture[..., :3])
+    greys = np.arange(256).repeat(3).reshape(-1, 3)
+    assert np.array_equal(unpacked(message, [greys]), greys[picture])
 
 
 def test_a_picture_that_a_tab_has_is_not_sent_again():

@@ -191,6 +191,5 @@ def store(vera: Vera, address: int, value: int) -> None:
     if address >= SPRITES:
         vera.sprites_end = vera.busiest = 0
     elif address >= PALETTE:
-        low, red = vram_at(vera, address & ~1), vram_at(vera, address | 1) & 15
-        colour = 17 * (red | low >> 4 << 8 | (low & 15) << 16)
+        colour = vram_at(vera, address & ~1) | (vram_at(vera, address | 1) & 15) << 8
         set_item(vera.colours, (address - PALETTE) >> 1, colour)

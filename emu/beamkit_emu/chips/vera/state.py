@@ -6,7 +6,7 @@ from beamkit_emu.arrays import byte_at, set_byte
 from beamkit_emu.chips.vera.pcm import Pcm
 from beamkit_emu.chips.vera.psg import REGISTERS, Psg
 from beamkit_emu.compiler import hot
-from beamkit_emu.state import Bytes, Int32
+from beamkit_emu.state import Bytes, Uint16
 
 WIDTH, HEIGHT, LINES = 640, 480, 525
 LINE_CLOCKS = 256  # 800 pixels at 25 MHz, counted at the CPU's 8
@@ -96,13 +96,13 @@ class Vera:
     busiest: int  # the most time that they could take in a line, or 0 likewise
     band_times: Annotated[list[int], BANDS]  # for working that out
     mixed: Annotated[Bytes, WIDTH + 1]
-    colours: Annotated[list[Int32], 256]  # red in the low byte
+    colours: Annotated[list[Uint16], 256]  # $RGB
     vram: Annotated[Bytes, VRAM_SIZE]
     # For each byte of that, and then of `display`: a debugger sets it, and a write clears it.
     watches: Annotated[Bytes, VRAM_SIZE + 8]
     is_unseen: bool
     drawing: int  # which half of `pixels`; the other is the last whole frame
-    pixels: Annotated[list[Int32], 2 * WIDTH * HEIGHT]
+    pixels: Annotated[list[Uint16], 2 * WIDTH * HEIGHT]
 
 
 @hot

@@ -32,6 +32,7 @@ _VERA_NAMES = [
     *"DC_VIDEO DC_HSCALE DC_VSCALE DC_BORDER".split(),
     *(f"L{layer}_{name}" for layer in range(2) for name in _LAYER),
 ]
+_RGB = (17 * (np.arange(0x1000)[:, None] >> [8, 4, 0] & 15)).astype(np.uint8)
 _FM_TIMERS = {FM_SHIFT + timer: [board.FM_SOUND + fm.DATA] for timer in range(2)}
 
 
@@ -71,12 +72,15 @@ class VeraVideo(Video[Board]):
         return np.asarray(self.state.vera.pixels).view(np.uint8)
 
     def pixels(self) -> Bytes:
-        frames = self.canvas().reshape(2, HEIGHT, WIDTH, 4)
+        frames = np.asarray(self.state.vera.pixels).reshape(2, HEIGHT, WIDTH)
         pixels: Bytes = frames[self.state.vera.drawing ^ 1]
         return pixels
 
+    def rgb_tables(self) -> Sequence[Bytes]:
+        return [_RGB]
+
     def screen(self) -> Bytes:
-        return np.dstack([self.pixels()[:, :, index] for index in range(3)])
+        return _RGB.take(self.pixels(), axis=0)
 
 
 class X16Input(Input[Board]):
