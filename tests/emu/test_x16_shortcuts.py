@@ -1,7 +1,7 @@
 """The X16's shortcuts change nothing.
 
 A run that logs the bus takes each access the slow way and never leaps. One that ends within each
-line never copies a line, nor remembers which sprites are enabled.
+line never copies a line or leaves part of one undrawn, nor remembers which sprites are enabled.
 """
 
 from random import Random

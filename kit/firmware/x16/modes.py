@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from beamkit_emu.chips.vera import palette
-from beamkit_emu.chips.vera.composer import UNSCALED
 from beamkit_emu.chips.vera.registers import CTRL, DISPLAY, IEN, LAYERS
 from beamkit_emu.chips.vera.state import (
     BORDER,
@@ -12,6 +11,7 @@ from beamkit_emu.chips.vera.state import (
     PALETTE,
     PROGRESSIVE,
     SPRITES,
+    UNSCALED,
     VRAM_SIZE,
     VSYNC,
     X_SCALE,

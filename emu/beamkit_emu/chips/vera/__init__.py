@@ -1,7 +1,7 @@
 """VERA, the Commander X16's video chip, with VGA timing.
 
-`layers` and `sprites` draw a line into buffers during the line before it, from the registers and
-VRAM as they were when that began. `composer` mixes, scales and colours the buffers as the beam
+`layers` and `sprites` draw a line into `line_buffers` during the line before it, from the registers
+and VRAM as they were when that began. `composer` mixes, scales and colours the buffers as the beam
 passes. `registers` is the CPU's side, with `ports` and `fx` behind it,
 and `psg` and `pcm` make the sound.
 

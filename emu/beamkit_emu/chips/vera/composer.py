@@ -1,7 +1,7 @@
-"""The beam: when lines are drawn and interrupts raised, and how the buffers become pixels."""
+"""The beam: when lines begin and interrupts are raised, and how the buffers become pixels."""
 
 from beamkit_emu.arrays import byte_at, item_at, set_byte, set_item
-from beamkit_emu.chips.vera import layers, sprites
+from beamkit_emu.chips.vera import line_buffers
 from beamkit_emu.chips.vera.state import (
     BORDER,
     BUFFER,
@@ -15,32 +15,19 @@ from beamkit_emu.chips.vera.state import (
     MARGIN,
     OUTPUT_MODE,
     SPRITES_ON,
+    UNSCALED,
     VIDEO,
     VSYNC,
     WIDTH,
     X_SCALE,
     X_START,
     X_STOP,
-    Y_SCALE,
-    Y_START,
-    Y_STOP,
     Vera,
+    is_active,
 )
 from beamkit_emu.compiler import cold, hot
-from beamkit_emu.state import Bytes
 
-UNSCALED = 128
 FIELD_CLOCKS = 133_392  # the NTSC generator runs on, and gives DC_VIDEO its field bit even for VGA
-
-
-@hot
-def beam_x(vera: Vera, now: int) -> int:
-    return (now - vera.line_start) * 25 // 8
-
-
-@hot
-def is_active(vera: Vera, line: int) -> bool:
-    return 2 * byte_at(vera.display, Y_START) <= line < 2 * byte_at(vera.display, Y_STOP)
 
 
 @hot
@@ -67,71 +54,16 @@ def next_line(vera: Vera) -> None:
         vera.drawing ^= 1
     if vera.line == LINES - 1:
         vera.field = ~(vera.line_start // FIELD_CLOCKS) & 1
-    draw_ahead(vera)
+    line_buffers.draw_ahead(vera)
 
 
 @hot
-def step_down(vera: Vera, line: int) -> bool:
-    """Move on to the line that is to be drawn. False if there is none, in a border or the blank."""
-    vera.has_started &= line != 0
-    if not vera.has_started:
-        vera.has_started, vera.source_y = line >= 2 * byte_at(vera.display, Y_START), 0
-        return vera.has_started
-    goes_on = vera.source_y < HEIGHT * UNSCALED and is_active(vera, line - 1)
-    vera.source_y += byte_at(vera.display, Y_SCALE) if goes_on else 0
-    return goes_on
-
-
-@hot
-def draw_ahead(vera: Vera) -> None:
-    """Sprites are drawn, and so collide, even while they are not enabled.
-
-    Scaling often asks for the same line again, and that is copied if it would come out the same.
-    """
-    out, video = item_at(vera.buffers, vera.shown ^ 1), byte_at(vera.display, VIDEO)
+def end_run(vera: Vera) -> None:
+    """Python may now change anything, and a snapshot must not tell what was left undrawn."""
+    line_buffers.prepare_for_change(vera)
+    vera.sprites_end = vera.busiest = 0
     for x in range(WIDTH):
-        set_byte(out.depths, x, 0)
-        set_byte(out.sprites, x, 0)
-    last = vera.source_y // UNSCALED if vera.is_drawing and vera.is_unchanged else -1
-    vera.is_drawing, vera.is_unchanged = step_down(vera, (vera.line + 1) % LINES), True
-    if not vera.is_drawing:
-        return
-    line, shown = vera.source_y // UNSCALED, item_at(vera.buffers, vera.shown)
-    for index in range(2):
-        if video & LAYER_0_ON << index and not vera.is_unseen:
-            if line == last:
-                copy(shown.layers, out.layers, index * BUFFER + MARGIN)
-            else:
-                layers.draw(vera, item_at(vera.layers, index), line, out.layers, index * BUFFER)
-    if line == last:
-        copy(shown.sprites, out.sprites, 0)
-        copy(shown.depths, out.depths, 0)
-    else:
-        sprites.draw(vera, line, out)
-
-
-@hot
-def copy(source: Bytes, out: Bytes, start: int) -> None:
-    for x in range(start, start + WIDTH):
-        set_byte(out, x, byte_at(source, x))
-
-
-@cold
-def would_tear_next_line(vera: Vera, index: int, now: int) -> bool:
-    """After a change to a layer. VERA is still drawing the next line, at about the beam's pace."""
-    start, video = beam_x(vera, now), byte_at(vera.display, VIDEO)
-    if not vera.is_drawing or start >= WIDTH or not video & LAYER_0_ON << index:
-        return False
-    vera.layer_changed_at = now
-    if vera.is_unseen:
-        return False
-    layers.draw(vera, item_at(vera.layers, index), vera.source_y // UNSCALED, vera.redrawn, 0)
-    drawn = item_at(vera.buffers, vera.shown ^ 1).layers
-    shown = min(WIDTH, WIDTH * byte_at(vera.display, X_SCALE) // UNSCALED)
-    for x in range(MARGIN + start, MARGIN + shown):
-        if byte_at(vera.redrawn, x) != byte_at(drawn, index * BUFFER + x):
-            return True
-    return False
+        set_byte(vera.mixed, x, 0)
 
 
 @cold

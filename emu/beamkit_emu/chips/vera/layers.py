@@ -25,27 +25,29 @@ FLIP_X, FLIP_Y = 0x04, 0x08  # bits of a map entry's second byte
 
 
 @cold
-def draw(vera: Vera, layer: Layer, line: int, out: Bytes, start: int) -> None:
+def draw(vera: Vera, layer: Layer, line: int, width: int, out: Bytes, start: int) -> None:
     """Each depth gets a copy of the loops, with its shifts as constants."""
     depth = byte_at(layer.registers, CONFIG) & 3
     if depth == 0:
-        draw_at_depth(vera, layer, 0, line, out, start + MARGIN)
+        draw_at_depth(vera, layer, 0, line, width, out, start + MARGIN)
     elif depth == 1:
-        draw_at_depth(vera, layer, 1, line, out, start + MARGIN)
+        draw_at_depth(vera, layer, 1, line, width, out, start + MARGIN)
     elif depth == 2:
-        draw_at_depth(vera, layer, 2, line, out, start + MARGIN)
+        draw_at_depth(vera, layer, 2, line, width, out, start + MARGIN)
     else:
-        draw_at_depth(vera, layer, 3, line, out, start + MARGIN)
+        draw_at_depth(vera, layer, 3, line, width, out, start + MARGIN)
     put(out, start + MARGIN - 8, 0, 8)  # so that the state is the same as when a line is copied
     put(out, start + MARGIN + WIDTH, 0, 8)
 
 
 @hot
-def draw_at_depth(vera: Vera, layer: Layer, depth: int, line: int, out: Bytes, start: int) -> None:
+def draw_at_depth(
+    vera: Vera, layer: Layer, depth: int, line: int, width: int, out: Bytes, start: int
+) -> None:
     if byte_at(layer.registers, CONFIG) & BITMAP:
-        draw_bitmap(vera, layer, depth, line, out, start)
+        draw_bitmap(vera, layer, depth, line, width, out, start)
     else:
-        draw_tiles(vera, layer, depth, line, out, start)
+        draw_tiles(vera, layer, depth, line, width, out, start)
 
 
 @hot
@@ -54,7 +56,9 @@ def scroll(layer: Layer, place: int) -> int:
 
 
 @hot
-def draw_tiles(vera: Vera, layer: Layer, depth: int, line: int, out: Bytes, start: int) -> None:
+def draw_tiles(
+    vera: Vera, layer: Layer, depth: int, line: int, width: int, out: Bytes, start: int
+) -> None:
     """Sizes are kept as powers of two. The line is drawn in strips of eight pixels."""
     config, tiles = byte_at(layer.registers, CONFIG), byte_at(layer.registers, TILE_BASE)
     is_wide, height = tiles & 1, 3 + (tiles >> 1 & 1)
@@ -63,7 +67,7 @@ def draw_tiles(vera: Vera, layer: Layer, depth: int, line: int, out: Bytes, star
     map_row = (byte_at(layer.registers, MAP_BASE) << 9) + 2 * columns * (y >> height & rows - 1)
     last_row = (1 << height) - 1 << is_wide
     row, first = y << is_wide & last_row, left >> 3
-    for strip in range(first, (left + WIDTH + 7) >> 3):
+    for strip in range(first, (left + width + 7) >> 3):
         entry = map_row + 2 * (strip >> is_wide & columns - 1) & VRAM_SIZE - 1
         tile, attributes = byte_at(vera.vram, entry), byte_at(vera.vram, entry + 1)
         place = row | strip & is_wide
@@ -77,12 +81,14 @@ def draw_tiles(vera: Vera, layer: Layer, depth: int, line: int, out: Bytes, star
 
 
 @hot
-def draw_bitmap(vera: Vera, layer: Layer, depth: int, line: int, out: Bytes, start: int) -> None:
+def draw_bitmap(
+    vera: Vera, layer: Layer, depth: int, line: int, width: int, out: Bytes, start: int
+) -> None:
     config, tiles = byte_at(layer.registers, CONFIG), byte_at(layer.registers, TILE_BASE)
     first = line * (80 if tiles & 1 else 40)
     # With one bit to a pixel, the palette offset does not apply.
     attributes = byte_at(layer.registers, X_SCROLL_HIGH) << 4 if depth else 1
-    for strip in range(WIDTH // 8):
+    for strip in range((width + 7) // 8):
         address = ((tiles & 0xFC) << 9) + (first + strip << depth)
         put(out, start + 8 * strip, colours(vera, address, depth, config, attributes), 8)
 

@@ -3,13 +3,14 @@
 import numpy as np
 
 from beamkit_emu.arrays import byte_at, item_at, set_byte, set_item
-from beamkit_emu.chips.vera import composer, fx, palette, pcm, ports
+from beamkit_emu.chips.vera import composer, fx, line_buffers, palette, pcm, ports
 from beamkit_emu.chips.vera.state import (
     AUDIO_LOW,
     PALETTE,
     PROGRESSIVE,
     SOUND,
     SPRITES,
+    UNSCALED,
     VIDEO,
     VRAM_SIZE,
     WIDTH,
@@ -20,6 +21,7 @@ from beamkit_emu.chips.vera.state import (
     Y_SCROLL_HIGH,
     Y_STOP,
     Vera,
+    beam_x,
     set_vram,
     vram_at,
 )
@@ -43,7 +45,7 @@ def reset(vera: Vera) -> None:
         set_byte(item_at(vera.layers, 1).registers, index % 7, 0)
         item_at(vera.ports, index & 1).address = item_at(vera.ports, index & 1).mode = 0
     vera.display[VIDEO] = PROGRESSIVE
-    vera.display[X_SCALE] = vera.display[Y_SCALE] = composer.UNSCALED
+    vera.display[X_SCALE] = vera.display[Y_SCALE] = UNSCALED
     vera.display[X_STOP], vera.display[Y_STOP] = WIDTH // 4, 240
     for index in range(len(DEFAULT_PALETTE)):
         store(vera, PALETTE + index, byte_at(DEFAULT_PALETTE, index))
@@ -113,13 +115,13 @@ def read(vera: Vera, register: int) -> int:
 
 @cold
 def write(vera: Vera, register: int, value: int, now: int) -> None:
-    vera.is_unchanged = False
+    line_buffers.prepare_for_change(vera)
     if register <= DATA1:
         write_port(vera, register, value, now)
     elif register < DISPLAY:
         write_control(vera, register, value)
     elif register < LAYERS and display_place(vera, register) < fx.CTRL:
-        composer.compose_up_to(vera, composer.beam_x(vera, now))
+        composer.compose_up_to(vera, beam_x(vera, now))
         place = display_place(vera, register)
         set_byte(vera.display, place, value & 0x7F if place == VIDEO else value)
         set_byte(vera.watches, VRAM_SIZE + place, 0)
@@ -148,12 +150,13 @@ def write_port(vera: Vera, register: int, value: int, now: int) -> None:
 
 @hot
 def write_data(vera: Vera, index: int, value: int, now: int) -> None:
-    port, vera.is_unchanged = item_at(vera.ports, index), False
+    line_buffers.prepare_for_change(vera)
+    port = item_at(vera.ports, index)
     if vera.fx.control and port.address < SOUND:
         fx.write_data(vera, index, value)
         return
     if PALETTE <= port.address < SPRITES:
-        composer.compose_up_to(vera, composer.beam_x(vera, now))
+        composer.compose_up_to(vera, beam_x(vera, now))
     store(vera, port.address, value)
     if vera.fx.control:
         fx.step(vera, index)

@@ -15,6 +15,7 @@ SOUND, PALETTE, SPRITES = REGISTERS, 0x1FA00, 0x1FC00
 MARGIN = 16  # of a line buffer, for the parts of tiles that are off either edge
 BUFFER = WIDTH + 2 * MARGIN
 BANDS, BAND_LINES = 32, 32  # of all the lines that a sprite can be on
+UNSCALED = 128
 
 VSYNC, LINE, COLLISION, AUDIO_LOW = 1, 2, 4, 8  # bits of IEN and ISR
 OUTPUT_MODE, LAYER_0_ON, LAYER_1_ON, SPRITES_ON = 0x03, 0x10, 0x20, 0x40  # bits of DC_VIDEO
@@ -59,6 +60,8 @@ class Buffers:
     """One line, before it is scaled."""
 
     layers: Annotated[Bytes, 2 * BUFFER]
+    line: int  # of the layers
+    is_partial: bool  # they have only been drawn as far as the scale shows them
     sprites: Annotated[Bytes, WIDTH + 8]
     depths: Annotated[Bytes, WIDTH + 8]  # of the sprite at each pixel, under its collision mask
 
@@ -90,7 +93,7 @@ class Vera:
     redrawn: Annotated[Bytes, BUFFER]  # a layer, to compare with the one that was drawn
     is_drawing: bool  # a line for the layers
     layer_changed_at: int  # the last clock at which one changed as it was being drawn
-    # These three are forgotten as a run ends, since Python may then change anything.
+    # These three are forgotten as a run ends.
     is_unchanged: bool  # nothing that a line is drawn from has been written since the last one
     sprites_end: int  # an address from which on none is enabled, or 0 if that is not known
     busiest: int  # the most time that they could take in a line, or 0 likewise
@@ -114,3 +117,13 @@ def vram_at(vera: Vera, address: int) -> int:
 def set_vram(vera: Vera, address: int, value: int) -> None:
     set_byte(vera.vram, address, value)
     set_byte(vera.watches, address, 0)
+
+
+@hot
+def beam_x(vera: Vera, now: int) -> int:
+    return (now - vera.line_start) * 25 // 8
+
+
+@hot
+def is_active(vera: Vera, line: int) -> bool:
+    return 2 * byte_at(vera.display, Y_START) <= line < 2 * byte_at(vera.display, Y_STOP)

@@ -1,8 +1,8 @@
 """Whether a write to VERA tears a line. Only the palette and the composer act at the beam."""
 
 from beamkit_emu.arrays import byte_at, item_at
-from beamkit_emu.chips.vera import composer, fx, registers
-from beamkit_emu.chips.vera.state import HEIGHT, PALETTE, SPRITES, WIDTH
+from beamkit_emu.chips.vera import composer, fx, line_buffers, registers
+from beamkit_emu.chips.vera.state import HEIGHT, PALETTE, SPRITES, WIDTH, beam_x
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.machines.x16.board import FM_SOUND, VERA, Board
 from beamkit_emu.tracing.checks import hash_with, is_checking
@@ -12,7 +12,7 @@ LAYER_REGISTERS = 7
 
 @hot
 def is_in_blank(m: Board) -> bool:
-    return m.vera.line >= HEIGHT or composer.beam_x(m.vera, m.clock) >= WIDTH
+    return m.vera.line >= HEIGHT or beam_x(m.vera, m.clock) >= WIDTH
 
 
 @hot
@@ -33,14 +33,14 @@ def tears_a_layer(m: Board, address: int) -> bool:
     """After the write. The picture does not show this, since each line is drawn whole."""
     place = address - VERA - registers.LAYERS
     is_layer = 0 <= place < 2 * LAYER_REGISTERS
-    return is_layer and composer.would_tear_next_line(m.vera, place // LAYER_REGISTERS, m.clock)
+    return is_layer and line_buffers.would_tear_next_line(m.vera, place // LAYER_REGISTERS, m.clock)
 
 
 @cold
 def rest_of_line(m: Board) -> int:
     """A digest of the pixels that the line has yet to show. They will be composed again."""
     vera, digest = m.vera, 0
-    composer.compose_up_to(vera, composer.beam_x(vera, m.clock))
+    composer.compose_up_to(vera, beam_x(vera, m.clock))
     start, source_x = vera.composed, vera.source_x
     composer.compose_up_to(vera, WIDTH)
     vera.composed, vera.source_x = start, source_x

@@ -2,6 +2,7 @@
 
 from beamkit_emu import banking, idling
 from beamkit_emu.chips import via6522
+from beamkit_emu.chips.vera import composer
 from beamkit_emu.compiler import entry_point
 from beamkit_emu.cpu.mos6502 import bus as pins
 from beamkit_emu.cpu.mos6502 import core, free_running
@@ -37,5 +38,5 @@ def run(m: Board) -> None:
     for index in range(2):  # for Python to look at or change
         via6522.catch_up(m.vias[index], board.via_clock(m))
     sound.catch_up(m)
-    m.vera.is_unchanged, m.vera.sprites_end, m.vera.busiest = False, 0, 0
+    composer.end_run(m.vera)
     bus.schedule_wake(m)

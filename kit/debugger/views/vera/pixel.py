@@ -4,8 +4,7 @@ from typing import Any, NamedTuple
 
 from beamkit_emu.chips.vera import composer, sprites
 from beamkit_emu.chips.vera import state as places
-from beamkit_emu.chips.vera.composer import UNSCALED
-from beamkit_emu.chips.vera.state import LINE_CLOCKS, WIDTH
+from beamkit_emu.chips.vera.state import LINE_CLOCKS, UNSCALED, WIDTH
 from kit.debugger.views.cells import Cell
 from kit.debugger.views.chip import Drawn, colour_of, with_remarks
 from kit.debugger.views.line_replay import LineReplay, UnexplainedError

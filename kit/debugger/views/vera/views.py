@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 
 from beamkit_emu.chips.vera import state as places
-from beamkit_emu.chips.vera.composer import UNSCALED
-from beamkit_emu.chips.vera.state import HEIGHT, PALETTE, WIDTH
+from beamkit_emu.chips.vera.state import HEIGHT, PALETTE, UNSCALED, WIDTH
 from beamkit_emu.state import Bytes
 from kit.debugger.views import drawing
 from kit.debugger.views.cells import Cell

@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from beamkit_emu.chips.vera.composer import UNSCALED
 from beamkit_emu.chips.vera.registers import DISPLAY, LAYERS
-from beamkit_emu.chips.vera.state import LAYER_0_ON, TILE_BASE, X_SCALE, X_SCROLL_HIGH
+from beamkit_emu.chips.vera.state import LAYER_0_ON, TILE_BASE, UNSCALED, X_SCALE, X_SCROLL_HIGH
 from beamkit_emu.state import Bytes
 from kit.firmware.x16.errors import unsupported
 from kit.firmware.x16.video import Video
