@@ -2,9 +2,9 @@
 
 from typing import Any, NamedTuple
 
-from beamkit_emu.chips.vera import composer, sprites
+from beamkit_emu.chips.vera import sprites
 from beamkit_emu.chips.vera import state as places
-from beamkit_emu.chips.vera.state import LINE_CLOCKS, UNSCALED, WIDTH
+from beamkit_emu.chips.vera.state import LINE_CLOCKS, UNSCALED, WIDTH, is_active
 from kit.debugger.views.cells import Cell
 from kit.debugger.views.chip import Drawn, colour_of, with_remarks
 from kit.debugger.views.line_replay import LineReplay, UnexplainedError
@@ -48,7 +48,7 @@ def _clock_of(line_start: int, x: int) -> int:
 
 def _is_inside(state: Any, x: int, y: int) -> bool:
     left, right = (4 * state.vera.display[each] for each in (places.X_START, places.X_STOP))
-    return composer.is_active(state.vera, y) and left <= x < right
+    return is_active(state.vera, y) and left <= x < right
 
 
 def _candidates(replay: LineReplay, x: int, y: int, start: int, video: int) -> list[Candidate]:
