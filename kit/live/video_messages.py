@@ -150,6 +150,7 @@ def _item(view: View, point: Point) -> Item:
 
 def _writer(writer: Writer) -> Json:
     found: Json = {"wording": writer.wording, "source": source_json(writer.source)}
+    found["instruction"] = writer.instruction and str(writer.instruction)
     if writer.copied:
         found["copied"] = {"name": writer.copied[0]} | _writer(writer.copied[1])
     return found

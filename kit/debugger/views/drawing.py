@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from beamkit_emu.state import Bytes
 
 Array = NDArray[Any]
+RULE = 64, 68, 80
 
 
 def unpacked(data: Array, bits: int) -> Bytes:
@@ -31,7 +32,10 @@ def flipped(tiles: Array, across: Array, down: Array) -> Array:
 
 
 def swatches(colours: Bytes, columns: int, size: tuple[int, int]) -> Bytes:
-    return colours.reshape(-1, columns, 3).repeat(size[0], axis=1).repeat(size[1], axis=0)
+    """With rules between them, since neighbours are often alike."""
+    picture = colours.reshape(-1, columns, 3).repeat(size[0], axis=1).repeat(size[1], axis=0)
+    picture[size[1] - 1 :: size[1]] = picture[:, size[0] - 1 :: size[0]] = RULE
+    return picture
 
 
 def cut_out(picture: Bytes, pixels: Array) -> Bytes:

@@ -15,6 +15,7 @@ from beamkit_emu.clock import Stop
 from beamkit_emu.events import Kind, Logging
 from beamkit_emu.model import Model
 from beamkit_emu.state import NEVER
+from kit.debugger.stepping import video_of
 from kit.debugger.views.cells import Cell, ChipCell, MemoryCell
 from kit.debugger.views.past import Past
 from kit.errors import RunError
@@ -35,26 +36,27 @@ class Writer:
     frame: int  # for "nothing known", the one in which the debugger's history begins
     # The line that wrote, or that called the system. With no write, one that assembled the byte.
     source: Origin | None = None
-    clock: int | None = None  # as its instruction began
-    beam: tuple[int, int] | None = None  # then
-    place: str = ""  # its instruction's label or address
+    instruction: Location | None = None  # the same, for a program with no source
+    clock: int | None = None  # as the instruction that wrote began
+    beam: tuple[int, int] | None = None  # then, if the screen was on
     copied: tuple[str, "Writer"] | None = None  # the byte that DMA or the system copied, by name
 
     @property
     def wording(self) -> tuple[str, str]:
-        """What comes before its source line, and what comes after."""
+        """What comes before its line or its instruction, and what comes after."""
         if self.cause in ("ROM", "nothing known"):
             since = f"not written since frame {self.frame:,}, where the history begins"
             start = "in ROM" if self.cause == "ROM" else since
             return start + "; as assembled by " * bool(self.source), ""
-        moment = f" in frame {self.frame:,}" + ", line {}, clock {}".format(*self.beam or (0, 0))
+        moment = f" in frame {self.frame:,}"
+        moment += ", line {}, clock {}".format(*self.beam) if self.beam else ""
         if self.cause == "the program":
-            return "written by " + ("" if self.source else self.place), moment
-        return f"written by {self.cause}" + " for " * bool(self.source), moment
+            return "written by ", moment
+        return f"written by {self.cause}" + " for " * bool(self.instruction), moment
 
     def __str__(self) -> str:
         copied = ", from {}, {}".format(*self.copied) if self.copied else ""
-        return str(self.source or "").join(self.wording) + copied
+        return str(self.source or self.instruction or "").join(self.wording) + copied
 
 
 Answers = Iterator[tuple[Question, Writer]]
@@ -116,11 +118,11 @@ class _Search:
         for cut in sorted(cuts):
             if (begin := model.state.clock) >= cut:
                 continue
-            moment = model.state.frame, (model.state.line, begin - model.state.line_start)
+            moment = _moment_of(model)
             written = self._run([each for each in asked if each.clock > begin], cut)
             for each, cause in written.items():
                 if cut == begin + 1:
-                    writers[each] = self._writer(each, cause, begin, *moment)
+                    writers[each] = self._writer(each, cause, moment)
                     pieces.pop(each, None)
                 else:
                     pieces[each] = begin, cut
@@ -164,30 +166,27 @@ class _Search:
         look(service)
         return written
 
-    def _writer(
-        self, question: Question, cause: Cause | None, clock: int, frame: int, beam: tuple[int, int]
-    ) -> Writer:
+    def _writer(self, question: Question, cause: Cause | None, moment: Writer) -> Writer:
         """The machine has just run the instruction."""
         model, program = self._model, self._firmware.code.program
-        location, trail = Location.unpack(model.state.instruction), model.state.trail
-        is_system = self._firmware.owns(location)
-        cause = cause or ("the operating system" if is_system else "the program")
-        source = program.source_at(location) if cause == "the program" else None
-        if cause == "the operating system" and trail.with_source and not trail.is_interrupted:
-            source = program.source_at(Location.unpack(trail.with_source))
+        own, trail = Location.unpack(model.state.instruction), model.state.trail
+        cause = cause or ("the operating system" if self._firmware.owns(own) else "the program")
+        location = own if cause == "the program" else None
+        if cause == "the operating system" and trail.instruction and not trail.is_interrupted:
+            location = Location.unpack(trail.instruction)
         self.copied.pop(question, None)
         copied_from = question.cell.copied_from
         origin = copied_from(model) if copied_from and cause != "the program" else None
         if origin and origin.read(model) == question.cell.read(model):
-            self.copied[question] = Question(origin, clock)
-        return Writer(cause, frame, source, clock, beam, program.describe(location))
+            self.copied[question] = Question(origin, moment.clock or 0)
+        source = location and program.source_at(location)
+        return replace(moment, cause=cause, source=source, instruction=location)
 
     def _edits(self, asked: list[Question], edited: bytes) -> dict[Question, Writer]:
-        model, state = self._model, self._model.state
+        model = self._model
         values = {each: each.cell.read(model) for each in asked}
         self._past.restored(edited, model)
-        beam = state.line, state.clock - state.line_start
-        edit = Writer("an edit", state.frame, None, state.clock, beam)
+        edit = replace(_moment_of(model), cause="an edit")
         return {each: edit for each in asked if each.cell.read(model) != values[each]}
 
     def _assembler_of(self, cell: Cell) -> Origin | None:
@@ -199,3 +198,11 @@ class _Search:
         piece = code.program.piece_at(location) if code.program.source_at(location) else None
         is_same = piece and piece.data[cell.address - piece.address] == cell.read(model)
         return piece.origin if piece and is_same else None
+
+
+def _moment_of(model: Model[Any]) -> Writer:
+    """A Game Boy's line never ends while its LCD is off."""
+    state = model.state
+    across = state.clock - state.line_start
+    beam = (state.line, across) if across < 2 * video_of(model).raster.line_clocks else None
+    return Writer("the program", state.frame, clock=state.clock, beam=beam)

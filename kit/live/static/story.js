@@ -1,8 +1,8 @@
 // What drew the pixel that the pointer is on, or what a tile or a row is, and who wrote its bytes.
 
 import { current, latest, on, request } from "./connection.js";
-import { byId, element, fill, titled } from "./dom.js";
-import { link, textAt } from "./source.js";
+import { action, byId, element, fill, titled } from "./dom.js";
+import { link, showDisassembly, textAt } from "./source.js";
 
 const BETWEEN_QUESTIONS = 40; // ms
 const TIME_TO_REACH = 700; // ms, for the pointer to come from the picture to a link
@@ -40,13 +40,22 @@ function leave() {
 
 /** `pointOf` gives what an event is over, if anything. A click holds the story, or lets it go. */
 export function follow(target, pointOf) {
-  target.addEventListener("pointermove", (event) => {
-    const next = pointOf(event);
+  let last = null;
+  const look = () => {
+    const next = pointOf(last);
     if (!next) return point && leave();
     stay();
     if (!isHeld) pointAt(next);
+  };
+  target.addEventListener("pointermove", (event) => {
+    last = event;
+    look();
   });
-  target.addEventListener("pointerleave", leave);
+  target.addEventListener("pointerleave", () => {
+    last = null;
+    leave();
+  });
+  on("state", () => last && !point && look()); // a key may have paused it under the pointer
   target.addEventListener("click", (event) => {
     const next = event.detail === 1 && pointOf(event);
     isHeld = Boolean(next) && !(isHeld && JSON.stringify(next) === asked);
@@ -62,8 +71,15 @@ export function placeOver(made, box, size) {
   return made;
 }
 
-function writer({ wording: [before, after], source }) {
-  return element("span", before, source && titled(link(source), textAt(source)?.trim() ?? ""), after);
+function writer({ wording: [before, after], source, instruction }) {
+  const disassemble = () => {
+    request("code", { text: instruction });
+    showDisassembly(true);
+  };
+  const place = source
+    ? titled(link(source), textAt(source)?.trim() ?? "")
+    : instruction && action(instruction, disassemble);
+  return element("span", before, place, after);
 }
 
 function line(reading, isPaused) {
@@ -105,12 +121,13 @@ function show() {
   fill("story-lines", story.readings.map((each) => line(each, story.is_paused)));
 }
 
-follow(byId("overlay"), ({ offsetX, offsetY }) => {
-  if (!latest.state?.paused || !latest.geometry) return null;
-  const { picture, across, down, screen } = latest.geometry;
-  const x = Math.floor((offsetX - picture.left) / across);
-  const y = Math.floor((offsetY - picture.top) / down);
-  return x >= 0 && y >= 0 && x < screen.width && y < screen.height ? { view: null, x, y } : null;
+follow(byId("overlay"), ({ clientX, clientY }) => {
+  if (!latest.state?.paused || !latest.screen) return null;
+  const { left, top, width, height } = byId("picture").getBoundingClientRect();
+  const parts = [(clientX - left) / width, (clientY - top) / height];
+  if (!parts.every((part) => part >= 0 && part < 1)) return null;
+  const [x, y] = [parts[0] * latest.screen.width, parts[1] * latest.screen.height].map(Math.floor);
+  return { view: null, x, y };
 });
 
 card.onpointerenter = stay;

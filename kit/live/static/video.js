@@ -38,17 +38,20 @@ function outlines([x, y, width, height], size) {
   );
 }
 
-function scaleOf([width]) {
-  const most = byId("video-scroller").clientWidth / width;
-  return zoom ?? (most < 1 ? most : Math.min(MOST_ZOOM, Math.floor(most)));
+/** All of it fits if it can at its own size. Otherwise its width does. */
+function scaleOf([width, height]) {
+  const { clientWidth, clientHeight } = byId("video-scroller");
+  const most = Math.min(MOST_ZOOM, clientWidth / width, Math.max(1, clientHeight / height));
+  return zoom ?? (most < 1 ? most : Math.floor(2 * most) / 2);
 }
 
-function showSheet({ picture, size, outline }) {
+function showSheet({ picture, size, cell, outline }) {
   const scale = scaleOf(size);
   byId("sheet-picture").src = picture;
   sheet.style.width = `${size[0] * scale}px`;
   sheet.style.height = `${size[1] * scale}px`;
   sheet.classList.toggle("shrunk", scale < 1);
+  byId("outlines").style.backgroundSize = cell.map((side) => `${Math.max(8, side) * scale}px`).join(" ");
   fill("outlines", outline && outlines(outline, size));
 }
 
@@ -103,7 +106,11 @@ follow(table, ({ target }) => {
   return row && { view: latest.video.name, x: 0, y: row.sectionRowIndex };
 });
 
-for (const each of byId("zoom").children) {
+byId("show-grid").onclick = ({ target }) => {
+  target.ariaPressed = sheet.classList.toggle("ruled");
+};
+
+for (const each of byId("zoom").querySelectorAll("[value]")) {
   each.onclick = () => {
     const wanted = scaleOf(latest.video.size) * each.value;
     zoom = Math.min(2 * MOST_ZOOM, 2 ** Math.max(-3, Math.round(Math.log2(wanted))));

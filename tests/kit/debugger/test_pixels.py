@@ -127,6 +127,17 @@ def test_what_the_debugger_never_saw_is_not_guessed(boot_gb):
     assert by_role(debugger.pixel(8, 6))["tile number"].writer.cause == "an edit"
 
 
+def test_a_past_that_can_be_played_again_is_searched_too(boot_gb):
+    machine = boot_gb(GAME_BOY)
+    first = machine.spare()
+    machine.run(5)
+    debugger = Debugger(machine.spare())
+    debugger.machine_before = lambda frame, lead: first.spare()
+    debugger.run(1)
+    writer = by_role(debugger.pixel(8, 6))["tile number"].writer
+    assert (writer.frame, remark_of(writer)) == (1, "entry")
+
+
 @pytest.mark.parametrize("place", [(160, 0), (0, -1), (1.5, 2), ("1", 2)])
 def test_a_place_outside_the_picture_is_refused(boot_gb, place):
     with pytest.raises(UsageError, match=r"outside the picture|whole numbers"):

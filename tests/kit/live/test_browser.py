@@ -389,6 +389,25 @@ def test_slack_and_the_main_loop_are_shown(start, visit):
     expect(page.locator("#lines .current")).to_contain_text("halt")
 
 
+def test_the_video_tab_and_a_pixels_story_lead_to_the_source(page):
+    latest = "async (topic) => (await import('./connection.js')).latest[topic] ?? null"
+    assert page.evaluate(latest, "video") is None
+    page.get_by_role("tab", name="Video").click()
+    page.get_by_role("button", name="Palettes").click()
+    page.wait_for_selector("#video[data-view=Palettes]")
+    page.hover("#sheet", position={"x": 5, "y": 5})
+    expect(page.locator("#story-text")).to_have_text("Colour 0 of BGP: shade 1")
+    page.click("#pause")
+    page.hover("#overlay")
+    expect(page.locator("#story-text")).to_contain_text("Background: tile $00 at column 10, row 9")
+    page.click("#overlay")  # which holds the story
+    palette = page.locator("#story-lines tr", has_text="BGP = $01")
+    palette.get_by_text("main.asm:23").click()
+    expect(page.locator("#lines .chosen")).to_contain_text("ldh [$FF47], a")
+    page.click("#pause")
+    expect(page.locator("#story")).to_be_hidden()
+
+
 def test_the_shared_report_stands_alone_and_keeps_text_as_text(project, command, visit):
     assert command("run", "--html", "report.html").returncode == 0
     page = visit(Path("report.html").resolve().as_uri())
