@@ -398,9 +398,9 @@ def test_the_video_tab_and_a_pixels_story_lead_to_the_source(page):
     page.hover("#sheet", position={"x": 5, "y": 5})
     expect(page.locator("#story-text")).to_have_text("Colour 0 of BGP: shade 1")
     page.click("#pause")
-    page.hover("#overlay")
-    expect(page.locator("#story-text")).to_contain_text("Background: tile $00 at column 10, row 9")
-    page.click("#overlay")  # which holds the story
+    page.hover("#overlay", position={"x": 5, "y": 5})
+    expect(page.locator("#story-text")).to_contain_text("Background: tile $00 at column 0, row 0")
+    page.click("#overlay", position={"x": 5, "y": 5})  # which holds the story
     palette = page.locator("#story-lines tr", has_text="BGP = $01")
     palette.get_by_text("main.asm:23").click()
     expect(page.locator("#lines .chosen")).to_contain_text("ldh [$FF47], a")
