@@ -160,6 +160,16 @@ def test_a_write_through_veras_port_counts_even_if_nothing_changes(boot_x16):
     assert remark_of(found["attributes"].writer) == "colours"
 
 
+def test_the_kernals_plotting_counts_even_if_nothing_changes(boot_x16):
+    machine = boot_x16("""
+        LDA #&80 : CLC : JSR &FF5F
+        JSR &FF23 ; first
+        JSR &FF23 ; again
+    """)
+    writer = by_role(paused(machine, 12).pixel(100, 100))["pixel"].writer
+    assert (writer.cause, remark_of(writer)) == ("the operating system", "again")
+
+
 ATARI = """
     LDA #LO(list) : STA &230 : LDA #HI(list) : STA &231
     LDA #&0E : STA &2C4 ; shadow

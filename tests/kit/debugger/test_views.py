@@ -8,7 +8,7 @@ import pytest
 import kit
 from beamkit_asm.location import Location
 from kit.debugger import Debugger
-from kit.errors import UsageError
+from kit.errors import RunError, UsageError
 
 
 def shown_part(sheet):
@@ -108,6 +108,17 @@ def test_the_display_list_is_as_antic_runs_it(boot):
     assert views["Characters"].note.startswith("$4000 in mode 4, $E000 in mode 2.")
     assert views["Characters"].at(8, 40).address == 0xE000 + 33 * 8
     assert views["Colours"].rows[6].values["Value"] == "$94"
+
+
+def test_after_a_crash_the_display_list_is_the_last_whole_one(boot):
+    debugger = Debugger(boot(LIST, machine="atari"))
+    debugger.run(3)
+    debugger.assign("stay", 2)  # a JAM
+    with pytest.raises(RunError):
+        debugger.run(1)
+    table = debugger.views["Display list"]
+    assert (len(table.rows), "the last frame" in table.note) == (6, True)
+    assert debugger.pixel(100, 10).text.startswith("Mode 2: character $00 at column 11")
 
 
 def test_the_ataris_players(boot):

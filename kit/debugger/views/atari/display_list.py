@@ -45,21 +45,29 @@ class Entry:
         return self.instruction & MODE
 
 
-def entries(past: Past) -> list[Entry]:
+def entries(past: Past) -> tuple[int, list[Entry]]:
+    """With their frame, which is the one before if the program crashes in this."""
+    found, is_whole = _entries_in(past, past.frame)
+    if is_whole or past.checkpoints[0].frame == past.frame:
+        return past.frame, found
+    return past.frame - 1, _entries_in(past, past.frame - 1)[0]
+
+
+def _entries_in(past: Past, frame: int) -> tuple[list[Entry], bool]:
     """A spare machine runs the frame, and runs on past the beam as if no key changed."""
-    model, found = past.at_start_of(past.frame), list[Entry]()
+    model, found = past.at_start_of(frame), list[Entry]()
     state, antic = model.state, model.state.antic
     if not bits.is_displaying(antic):
         lines = (FIRST_LINE - 1 - state.line) % antic.lines
         past.run(model, state.line_start + lines * LINE_CYCLES)
-    while (address := _go_to_next_line(past, model)) is not None and state.frame == past.frame:
+    while (address := _go_to_next_line(past, model)) is not None and state.frame == frame:
         is_fetched = antic.early_fetches >> INSTRUCTION_CYCLE & 1
         is_repeated = antic.is_first_row and antic.instruction & MODE > JUMP
         if is_fetched or is_repeated or not found:
             found.append(_entry(past, model, address if is_fetched else None))
         else:
             found[-1].last_line = state.line
-    return found
+    return found, state.frame > frame
 
 
 def _go_to_next_line(past: Past, model: Model[Any]) -> int | None:
@@ -88,7 +96,8 @@ def _entry(past: Past, model: Model[Any], address: int | None) -> Entry:
 
 def table(past: Past) -> Table:
     line, rows = past.present.state.line, []
-    for entry in entries(past):
+    frame, found = entries(past)
+    for entry in found:
         first, last, text = entry.first_line, entry.last_line, _text(entry)
         values = {"Lines": str(first) if first == last else f"{first}-{last}"}
         values["Address"] = entry.readings[0].name if entry.readings else ""
@@ -105,6 +114,8 @@ def table(past: Past) -> Table:
             f"{'Line' if first == last else 'Lines'} {values['Lines']}: {text}", entry.readings, box
         )
         rows.append(Row(values, item, None, bool(entry.readings), first <= line <= last))
+    if frame < past.frame:
+        return Table(rows, "As ANTIC ran it in the last frame, since the program stops in this.")
     return Table(rows, "As ANTIC runs it in this frame. What is below the beam is yet to come.")
 
 

@@ -38,7 +38,7 @@ def characters(past: Past) -> Sheet:
     """The set that CHBASE has at the beam, and then the others that the frame's lines use."""
     model = past.present
     antic = model.state.antic
-    uses = [(each.chbase, each.mode) for each in display_list.entries(past)]
+    uses = [(each.chbase, each.mode) for each in display_list.entries(past)[1]]
     uses = [each for each in [(antic.chbase, antic.instruction & MODE), *uses] if _is_text(each[1])]
     uses.sort(key=lambda each: each[0] != antic.chbase)
     if not any(chbase == antic.chbase for chbase, _ in uses):

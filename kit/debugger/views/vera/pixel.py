@@ -100,7 +100,11 @@ class _Line:
             place = _place(x, y, layer.width, layer.height, *layer.flips_of(attributes))
             text = layer.entry_text(column, row, low, attributes)
             text = with_remarks(text, layer.remarks(attributes))
-            used |= {"scroll across": places.X_SCROLL, "scroll down": places.Y_SCROLL}
+            used["map's base"] = places.MAP_BASE
+            scrolls = ("across", places.X_SCROLL, layer.left), ("down", places.Y_SCROLL, layer.top)
+            for way, low_byte, scroll in scrolls:
+                used[f"scroll {way}"] = low_byte
+                used |= {f"high scroll {way}": low_byte + 1} if scroll >> 8 else {}
         pixel, data = self._pixel(start, place, layer.bits)
         own = self._read({role: memory.layer_register(number, at) for role, at in used.items()})
         name, index = f"layer {number}", int(layer.colours_of(pixel, attributes))

@@ -1,8 +1,9 @@
 """The bitmap, with the window and the colours that drawing uses."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from beamkit_emu.chips.vera.registers import DISPLAY, LAYERS
 from beamkit_emu.chips.vera.state import LAYER_0_ON, TILE_BASE, UNSCALED, X_SCALE, X_SCROLL_HIGH
@@ -61,6 +62,8 @@ class Canvas:
             raise unsupported("drawing through a program's own framebuffer driver")
         self.workspace = workspace
         self.pixels = workspace.model.video.vram[: WIDTH * HEIGHT].reshape(HEIGHT, WIDTH)
+        watches = np.asarray(workspace.model.state.vera.watches)
+        self._watches = watches[: WIDTH * HEIGHT].reshape(HEIGHT, WIDTH)
         self.window = Box(*workspace.words("window", 4)).within(WHOLE)
         self.stroke, self.fill, self.background = workspace.array("stroke", 3).tolist()
 
@@ -72,15 +75,22 @@ class Canvas:
         self.paint(self.window, self.background)
 
     def paint(self, box: Box, colour: int) -> None:
-        box.within(WHOLE).part_of(self.pixels)[:] = colour
+        self._write(box.within(WHOLE), colour)
 
     def put(self, x: int, y: int, image: Bytes) -> None:
         box = Box(x, y, image.shape[1], image.shape[0]).within(WHOLE)
-        box.part_of(self.pixels)[:] = box.part_of(image, x, y)
+        self._write(box, box.part_of(image, x, y))
 
     def stencil(self, x: int, y: int, shape: Bytes, colour: int, limits: Box = WHOLE) -> None:
         box = Box(x, y, shape.shape[1], shape.shape[0]).within(limits)
-        np.putmask(box.part_of(self.pixels), box.part_of(shape, x, y) != 0, colour)
+        self._write(box, colour, box.part_of(shape, x, y) != 0)
+
+    def plot(self, x: NDArray[Any], y: NDArray[Any]) -> None:
+        self._write(WHOLE, self.stroke, (y, x))
+
+    def _write(self, box: Box, colours: int | Bytes, places: Any = ...) -> None:
+        box.part_of(self.pixels)[places] = colours
+        box.part_of(self._watches)[places] = 0
 
     def move(self, source: Box, x: int, y: int) -> None:
         self.put(x, y, source.within(WHOLE).part_of(self.pixels).copy())

@@ -47,7 +47,7 @@ def draw_line(workspace: Workspace) -> int:
         + np.sign(end - start) * ((2 * steps * abs(end - start) + length) // max(2 * length, 1))
     ).T
     is_shown = (x >= 0) & (x < WIDTH) & (y >= 0) & (y < HEIGHT)
-    bitmap.pixels[y[is_shown], x[is_shown]] = bitmap.stroke
+    bitmap.plot(x[is_shown], y[is_shown])
     return SET_UP + length * (PLOTTED if (start != end).all() else FILLED)
 
 
