@@ -53,7 +53,6 @@ def test_a_remembered_plan_is_the_one_that_would_be_made(seed):
 def test_an_object_is_shifted_as_it_would_be_clock_by_clock(seed):
     random, gtia = np.random.default_rng(seed), Block(Gtia).state
     player, shifter, phase, expected = gtia.objects[0], 0, 0, []
-    objects.start_line(gtia)
     for end in [*sorted(random.integers(COLOUR_CLOCKS, size=20)), COLOUR_CLOCKS]:
         player.position = len(expected) + random.integers(12)
         player.size, player.graphics = random.integers(4), random.integers(256)

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import kit
+from beamkit_emu.chips.pokey import noise, voices
 from beamkit_emu.chips.pokey import registers as pokey
-from beamkit_emu.chips.pokey import voices
 from beamkit_emu.chips.pokey.state import Pokey
 from beamkit_emu.sound import SoundLog
 from beamkit_emu.state import Block
@@ -140,3 +140,16 @@ def test_switching_in_extended_ram_is_named(boot, port_b, is_extended):
     named = [(each.feature[:12], each.source) for each in machine.not_emulated]
     switch = machine.source_at(machine.program.symbols["switch"])
     assert named == [("extended RAM", switch)] * is_extended
+
+
+@pytest.mark.parametrize("audctl", [0x00, 0x80])
+@pytest.mark.parametrize("start", [0x1FFFF, 0x12345, 0x000FF])
+@pytest.mark.parametrize("clocks", [129, 511, 5000, 140_000])
+def test_a_long_sleep_leaves_the_noise_as_waking_often_does(audctl, start, clocks):
+    """The last start leaves the short register with nothing but zeros."""
+    chips = [started((pokey.AUDCTL, audctl)) for _ in range(2)]
+    for chip, stride in zip(chips, (100, clocks), strict=True):
+        chip.noise = start
+        for clock in [*range(1000, 1000 + clocks, stride), 1000 + clocks]:
+            noise.catch_up(chip, clock)
+    assert chips[0].noise == chips[1].noise

@@ -27,20 +27,10 @@ def has_any(gtia: Gtia) -> bool:
 
 
 @hot
-def start_line(gtia: Gtia) -> None:
-    if has_any(gtia):
-        fill(gtia.present, 0, ROOM, 0)
-    gtia.shifted, gtia.objects_left, gtia.objects_right = 0, ROOM, 0
-
-
-@hot
 def shift_up_to(gtia: Gtia, position: int) -> None:
+    """A whole line with the same registers as the last has the same objects."""
     end = min(position, COLOUR_CLOCKS)
-    bits = 0
-    for index in range(OBJECTS):
-        each = item_at(gtia.objects, index)
-        bits |= each.graphics | each.shifter
-    if bits and end > gtia.shifted:
+    if end > gtia.shifted and not (gtia.objects_repeat and end == COLOUR_CLOCKS):
         shift_all(gtia, end)
     gtia.shifted = max(gtia.shifted, end)
 
@@ -48,8 +38,13 @@ def shift_up_to(gtia: Gtia, position: int) -> None:
 @cold
 def shift_all(gtia: Gtia, end: int) -> None:
     """A new image is ORed into what is left of the last."""
+    if gtia.shifted == 0 and has_any(gtia):
+        fill(gtia.present, 0, ROOM, 0)
+        gtia.objects_left, gtia.objects_right = ROOM, 0
+    left_over = 0
     for index in range(OBJECTS):
         each = item_at(gtia.objects, index)
+        left_over |= each.shifter
         loads_at = each.position if gtia.shifted <= each.position < end else end
         if each.shifter and gtia.shifted < loads_at:
             each.phase = (each.phase + 1) & each.size
@@ -58,6 +53,8 @@ def shift_all(gtia: Gtia, end: int) -> None:
         if loads_at < end and each.graphics | each.shifter:
             each.phase, each.shifter = 0, each.shifter << 1 & 0xFF | each.graphics
             shift_out(gtia, index, loads_at, end)
+        left_over |= each.shifter
+    gtia.objects_repeat = end - gtia.shifted == COLOUR_CLOCKS and not left_over
 
 
 @hot
@@ -86,10 +83,17 @@ def show(gtia: Gtia, index: int, scale: int, start: int, end: int) -> None:
 
 
 @hot
+def set_graphics(gtia: Gtia, index: int, value: int) -> None:
+    each = item_at(gtia.objects, index)
+    gtia.objects_repeat &= each.graphics == value
+    each.graphics = value
+
+
+@hot
 def set_missiles(gtia: Gtia, value: int, delayed: int) -> None:
     for missile in range(4):
         if not delayed >> missile & 1:
-            item_at(gtia.objects, MISSILES + missile).graphics = value >> 2 * missile << 6 & 0xC0
+            set_graphics(gtia, MISSILES + missile, value >> 2 * missile << 6 & 0xC0)
 
 
 @hot
@@ -101,4 +105,4 @@ def take_missiles(gtia: Gtia, value: int, line: int) -> None:
 @hot
 def take_player(gtia: Gtia, player: int, value: int, line: int) -> None:
     if line & 1 or not gtia.vdelay >> 4 >> player & 1:
-        item_at(gtia.objects, player).graphics = value
+        set_graphics(gtia, player, value)

@@ -35,8 +35,7 @@ NOT_SHOWN = -1
 def start_line(gtia: Gtia, row: int, high_resolution: bool) -> None:
     """A special mode ends high resolution, and only the horizontal blank can bring it back."""
     gtia.row_start = gtia.drawing * FRAME_SIZE + row * WIDTH if 0 <= row < HEIGHT else NOT_SHOWN
-    gtia.high_resolution, gtia.drawn = high_resolution, LEFT
-    objects.start_line(gtia)
+    gtia.high_resolution, gtia.drawn, gtia.shifted = high_resolution, LEFT, 0
     if gtia.recoloured and not gtia.is_unseen:
         forget_old_colours(gtia)
 

@@ -41,6 +41,7 @@ def read(gtia: Gtia, register: int) -> int:
 
 @hot
 def write(gtia: Gtia, register: int, value: int, beam: int) -> None:
+    gtia.objects_repeat &= register >= COLPM0
     if register < SIZEP0:
         item_at(gtia.objects, register).position = value
     elif register < SIZEM:

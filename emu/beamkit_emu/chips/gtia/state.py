@@ -48,6 +48,7 @@ class Gtia:
     row_start: int  # in `pixels`
     drawn: int
     shifted: int  # the objects run ahead, since a write to them takes longer to show
+    objects_repeat: bool  # the last line's are this one's, if no register is written
     objects_left: int  # any that are present are between these
     objects_right: int
     recoloured: int  # a bit for each register that `colours_along` has an older value of

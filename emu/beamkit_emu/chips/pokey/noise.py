@@ -1,10 +1,35 @@
 """The shift register behind RANDOM, which moves right one bit on every cycle."""
 
+import numpy as np
+from numpy.typing import NDArray
+
+from beamkit_emu.arrays import byte_at
 from beamkit_emu.chips.pokey.state import SHORT_NOISE, Pokey, is_held
-from beamkit_emu.compiler import hot
+from beamkit_emu.compiler import cold, hot
+from beamkit_emu.state import Bytes
 
 LONG, SHORT, TAP = 17, 9, 5
 ALL_ONES = (1 << LONG) - 1
+LONG_PERIOD, SHORT_PERIOD = (1 << LONG) - 1, (1 << SHORT) - 1
+MOST_STEPS = 128  # beyond which it is quicker to look the bits up
+
+
+def _tabulate(length: int) -> tuple[Bytes, NDArray[np.int32]]:
+    """The bits that leave a shift register, and where among them it has each value."""
+    period, bits = (1 << length) - 1, np.ones(length, np.uint8)
+    while len(bits) < period + length:
+        # Its rule also holds among bits that are any power of two times as far apart.
+        scale = 1 << (len(bits) // length).bit_length() - 1
+        last = bits[-length * scale :]
+        bits = np.append(bits, last[: -TAP * scale] ^ last[TAP * scale :])
+    values = sum(bits[at : at + period].astype(np.int32) << at for at in range(length))
+    places = np.zeros(period + 1, np.int32)
+    places[values] = np.arange(period)
+    return bits[:period].copy(), places
+
+
+LONG_BITS, LONG_PLACES = _tabulate(LONG)
+SHORT_BITS, SHORT_PLACES = _tabulate(SHORT)
 
 
 @hot
@@ -16,13 +41,32 @@ def catch_up(pokey: Pokey, clock: int) -> None:
         pokey.noise = (ALL_ONES << LONG | pokey.noise) >> steps & ALL_ONES
         return
     length = SHORT if pokey.audctl & SHORT_NOISE else LONG
-    if steps > LONG:
-        steps = LONG + (steps - LONG) % ((1 << length) - 1)
+    if steps > MOST_STEPS:
+        pokey.noise = after(pokey.noise >> (LONG - length), length, steps)
+        return
     while steps:
         count = min(steps, length - TAP)  # so many new bits depend only on old ones
         register = pokey.noise >> (LONG - length)
         pokey.noise = ((register ^ register >> TAP) << LONG | pokey.noise) >> count & ALL_ONES
         steps -= count
+
+
+@cold
+def after(register: int, length: int, steps: int) -> int:
+    """The last 17 bits to have entered it. One that is all zeros stays so."""
+    if length == SHORT:
+        bits = bits_from(SHORT_BITS, int(SHORT_PLACES[register]) + steps - (LONG - SHORT))
+    else:
+        bits = bits_from(LONG_BITS, int(LONG_PLACES[register]) + steps)
+    return bits if register else 0
+
+
+@hot
+def bits_from(sequence: Bytes, place: int) -> int:
+    bits = 0
+    for bit in range(LONG):
+        bits |= byte_at(sequence, (place + bit) % len(sequence)) << bit
+    return bits
 
 
 @hot
