@@ -47,12 +47,14 @@ def wait(random):
 
     port = random.choice([0xD010, 0xD01F, 0xD209, 0xD20A, 0xD20E, 0xD20F, 0xD300, NMIST])
     aside = random.choice([[], [JSR, *word(ROUTINE)], [LDA_FROM, *word(port)]])
+    work = random.choice(PAGES[1:]) ^ random.randrange(8)
     return random.choice(
         [
             store(COUNTER, 0) + loop(BEQ, *aside, LDA_FROM, *word(COUNTER)),
             loop(BNE, *aside, LDA_FROM, *word(VCOUNT), AND, 15, CMP, random.randrange(16)),
             [LDX, random.randrange(256), *loop(BNE, DEX)],
             loop(BNE, 0xC6, COUNTER + 1),  # DEC
+            [LDX, random.randrange(256), *loop(BNE, 0xFE, 0, work, DEX)],  # INC, indexed by X
         ]
     )
 

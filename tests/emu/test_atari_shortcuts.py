@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from beamkit_emu.chips.gtia import objects
-from beamkit_emu.chips.gtia.state import COLOUR_CLOCKS, Gtia
+from beamkit_emu.chips.gtia.state import COLOUR_CLOCKS, LEFT, RIGHT, Gtia
 from beamkit_emu.events import Logging
 from beamkit_emu.model.video import FRAMES_TO_REDRAW
 from beamkit_emu.state import NEVER, Block
@@ -62,4 +62,4 @@ def test_an_object_is_shifted_as_it_would_be_clock_by_clock(seed):
             shifter = shifter if phase else shifter << 1 & 0xFF
             shifter |= player.graphics if position == player.position else 0
             expected.append(shifter >> 7)
-    assert gtia.present[:COLOUR_CLOCKS] == expected
+    assert gtia.present[LEFT:RIGHT] == expected[LEFT:RIGHT]

@@ -144,7 +144,7 @@ def test_switching_in_extended_ram_is_named(boot, port_b, is_extended):
 
 @pytest.mark.parametrize("audctl", [0x00, 0x80])
 @pytest.mark.parametrize("start", [0x1FFFF, 0x12345, 0x000FF])
-@pytest.mark.parametrize("clocks", [129, 511, 5000, 140_000])
+@pytest.mark.parametrize("clocks", [257, 511, 5000, 140_000])
 def test_a_long_sleep_leaves_the_noise_as_waking_often_does(audctl, start, clocks):
     """The last start leaves the short register with nothing but zeros."""
     chips = [started((pokey.AUDCTL, audctl)) for _ in range(2)]

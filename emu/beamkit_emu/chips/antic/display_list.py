@@ -5,6 +5,7 @@ from beamkit_emu.chips.antic.state import (
     BLANK,
     DISPLAY_LIST_DMA,
     DLI,
+    FIRST_LINE,
     HEIGHTS,
     INTERRUPT,
     JUMP,
@@ -78,6 +79,17 @@ def last_row(antic: Antic) -> int:
         return antic.vscrol
     mode = antic.instruction & MODE
     return antic.instruction >> 4 & 7 if mode == BLANK else byte_at(HEIGHTS, mode) - 1
+
+
+@hot
+def lines_to_come(antic: Antic) -> int:
+    """How many lines after this will neither read the list nor interrupt, as things stand."""
+    if not is_displaying(antic):
+        return FIRST_LINE - 1 - antic.line + (antic.lines if antic.line >= FIRST_LINE else 0)
+    left, interrupts = VERTICAL_BLANK - 1 - antic.line, antic.instruction & INTERRUPT != 0
+    if antic.instruction & MODE == JUMP:
+        return left if antic.waits_for_blank and not interrupts else 0
+    return max(0, min(left, last_row(antic) - antic.row - interrupts))
 
 
 @hot

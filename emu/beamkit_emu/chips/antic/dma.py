@@ -104,7 +104,8 @@ def list_free_cycles(plan: Plan) -> None:
 
 @hot
 def list_ticks(plan: Plan, delays: int) -> None:
-    count, first_unserved, plan.ticks_evenly = 0, LINE_CYCLES, True
+    count, first_unserved = 0, LINE_CYCLES
+    plan.ticks_evenly, plan.reads_bus_until = True, CHARACTER_DELAY  # for the last line's ticks
     for cycle in range(LINE_CYCLES):
         if byte_at(plan.clocks, cycle + 1) & 1:
             set_byte(plan.ticks, count, cycle)
@@ -112,6 +113,7 @@ def list_ticks(plan: Plan, delays: int) -> None:
             for delay in range(CHARACTER_DELAY + 1):
                 if delays >> delay & 1 and byte_at(plan.uses, cycle + delay) != PLAYFIELD:
                     first_unserved = min(first_unserved, count)
+                    plan.reads_bus_until = max(plan.reads_bus_until, cycle + delay)
             count += 1
     fill(plan.ticks, count, TABLE_SIZE, 0)
     plan.tick_count, plan.served_ticks = count, min(count, first_unserved)

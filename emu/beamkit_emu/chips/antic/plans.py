@@ -78,7 +78,7 @@ def recall(antic: Antic, known: KnownPlans, first: int, settings: int) -> None:
 def copy_plan(target: Plan, source: Plan) -> None:
     target.settings, target.reads_bus_from = source.settings, source.reads_bus_from
     target.tick_count, target.served_ticks = source.tick_count, source.served_ticks
-    target.ticks_evenly = source.ticks_evenly
+    target.ticks_evenly, target.reads_bus_until = source.ticks_evenly, source.reads_bus_until
     copy(target.clocks, 0, source.clocks, 0, TABLE_SIZE)
     copy(target.ticks, 0, source.ticks, 0, TABLE_SIZE)
     copy(target.uses, 0, source.uses, 0, TABLE_SIZE)

@@ -37,9 +37,8 @@ def start_line(antic: Antic) -> None:
 
 @hot
 def fetched(antic: Antic, memory: Bytes, tick: int, delay: int, address: int) -> int:
-    plan = antic.plan
-    cycle = byte_at(plan.ticks, tick) + delay
-    if tick < plan.served_ticks or byte_at(plan.uses, cycle) == PLAYFIELD:
+    cycle = byte_at(antic.plan.ticks, tick) + delay
+    if byte_at(antic.plan.uses, cycle) == PLAYFIELD:
         return byte_at(memory, address)
     return byte_at(antic.bus, cycle)
 
@@ -86,9 +85,17 @@ def character_address(antic: Antic, chbase: int, name: int) -> int:
 
 @hot
 def fetch_characters(antic: Antic, memory: Bytes, end: int) -> None:
-    for tick in range(antic.shifted, end):
-        address = character_address(antic, antic.chbase, byte_at(antic.line_buffer, tick & 63))
-        set_byte(antic.characters, tick, fetched(antic, memory, tick, CHARACTER_DELAY, address))
+    served = max(antic.shifted, min(end, antic.plan.served_ticks))
+    for tick in range(antic.shifted, served):
+        set_byte(antic.characters, tick, byte_at(memory, address_for(antic, tick)))
+    for tick in range(served, end):
+        data = fetched(antic, memory, tick, CHARACTER_DELAY, address_for(antic, tick))
+        set_byte(antic.characters, tick, data)
+
+
+@hot
+def address_for(antic: Antic, tick: int) -> int:
+    return character_address(antic, antic.chbase, byte_at(antic.line_buffer, tick & 63))
 
 
 @hot

@@ -130,4 +130,5 @@ def flag_interrupt(antic: Antic, clock: int) -> None:
 
 @hot
 def next_event(antic: Antic) -> int:
-    return min(antic.nmi_at, antic.line_start + (STATUS_CYCLE if antic.interrupt else LINE_CYCLES))
+    """Within this line."""
+    return min(antic.nmi_at, antic.line_start + STATUS_CYCLE if antic.interrupt else NEVER)

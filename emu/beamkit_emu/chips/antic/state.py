@@ -44,6 +44,7 @@ class Plan:
     ticks_evenly: bool  # once in each period, from the first tick to the last
     served_ticks: int  # how many come before the first with a fetch that does not get the bus
     reads_bus_from: int  # the first fetch that is shown though it does not get the bus
+    reads_bus_until: int  # the last that does not get it
     # The DMA clock before each cycle. Bit n is set if it ticked n + 1 cycles earlier.
     clocks: Annotated[Bytes, TABLE_SIZE]
     ticks: Annotated[Bytes, TABLE_SIZE]

@@ -4,13 +4,14 @@ import numpy as np
 
 from beamkit_emu.arrays import byte_at, fill, item_at
 from beamkit_emu.chips import lanes
-from beamkit_emu.chips.gtia.state import COLOUR_CLOCKS, MISSILES, OBJECTS, ROOM, Gtia
+from beamkit_emu.chips.gtia.state import COLOUR_CLOCKS, LEFT, MISSILES, OBJECTS, ROOM, Gtia
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.compiler.vectors import LANES, load, store, where
 
 # The bits of a size mask a counter, and the register shifts when that is 0. So a size of 2 is
 # normal, unless it is set in mid-bit. Then the counter sticks.
 STUCK = 2
+WIDEST = 0xE0  # where a wide playfield ends
 SCALES = np.array([0, 1, 0, 2], np.uint8)  # for each size, a bit is 1 << this colour clocks wide
 
 # For each scale, the bit of the register that each colour clock shows. The last is for a stuck one.
@@ -74,7 +75,10 @@ def shift_out(gtia: Gtia, index: int, start: int, end: int) -> None:
 
 @hot
 def show(gtia: Gtia, index: int, scale: int, start: int, end: int) -> None:
+    """Programs hide an object by moving it into the horizontal blank."""
     each = item_at(gtia.objects, index)
+    if end <= LEFT or start >= WIDEST:
+        return
     bits = load(_SHOWN_BITS, 2 * LANES * scale + each.phase) & each.shifter
     image = where(bits, lanes.first(end - start), 0) & 1 << index
     store(gtia.present, start, load(gtia.present, start) | image)

@@ -11,13 +11,13 @@ from beamkit_emu.state import Bytes
 LONG, SHORT, TAP = 17, 9, 5
 ALL_ONES = (1 << LONG) - 1
 LONG_PERIOD, SHORT_PERIOD = (1 << LONG) - 1, (1 << SHORT) - 1
-MOST_STEPS = 128  # beyond which it is quicker to look the bits up
+MOST_STEPS = 256  # beyond which it is quicker to look the bits up
 
 
 def _tabulate(length: int) -> tuple[Bytes, NDArray[np.int32]]:
-    """The bits that leave a shift register, and where among them it has each value."""
+    """The bits that leave a shift register, to just past a period, and where it has each value."""
     period, bits = (1 << length) - 1, np.ones(length, np.uint8)
-    while len(bits) < period + length:
+    while len(bits) < period + LONG:
         # Its rule also holds among bits that are any power of two times as far apart.
         scale = 1 << (len(bits) // length).bit_length() - 1
         last = bits[-length * scale :]
@@ -25,7 +25,7 @@ def _tabulate(length: int) -> tuple[Bytes, NDArray[np.int32]]:
     values = sum(bits[at : at + period].astype(np.int32) << at for at in range(length))
     places = np.zeros(period + 1, np.int32)
     places[values] = np.arange(period)
-    return bits[:period].copy(), places
+    return bits[: period + LONG].copy(), places
 
 
 LONG_BITS, LONG_PLACES = _tabulate(LONG)
@@ -63,9 +63,9 @@ def after(register: int, length: int, steps: int) -> int:
 
 @hot
 def bits_from(sequence: Bytes, place: int) -> int:
-    bits = 0
+    place, bits = place % (len(sequence) - LONG), 0
     for bit in range(LONG):
-        bits |= byte_at(sequence, (place + bit) % len(sequence)) << bit
+        bits |= byte_at(sequence, place + bit) << bit
     return bits
 
 

@@ -10,6 +10,9 @@ from beamkit_emu.chips.pokey.state import (
     OUTPUT_READY,
     SCAN_KEYS,
     SERIAL_CLOCKS,
+    TIMER_1,
+    TIMER_2,
+    TIMER_4,
     TWO_TONE,
     Pokey,
     is_held,
@@ -44,6 +47,13 @@ def catch_up(pokey: Pokey, log: SoundLog, clock: int) -> None:
 
 
 @hot
+def prepare_read(pokey: Pokey, log: SoundLog, register: int, clock: int) -> None:
+    timers.catch_up(pokey, log, clock)
+    if register == RANDOM:
+        noise.catch_up(pokey, clock)
+
+
+@hot
 def prepare_write(pokey: Pokey, log: SoundLog, register: int, value: int, clock: int) -> None:
     """A new volume matters only to a listener, and a sample player writes little else."""
     if register < AUDCTL and register & 1:
@@ -52,8 +62,9 @@ def prepare_write(pokey: Pokey, log: SoundLog, register: int, value: int, clock:
             timers.catch_up(pokey, log, clock)
             voices.catch_up_pair(pokey, log, index % voices.FILTERS, clock)
         return
-    catch_up(pokey, log, clock)
+    timers.catch_up(pokey, log, clock)
     if register == AUDCTL or register == SKCTL:
+        noise.catch_up(pokey, clock)
         voices.catch_up(pokey, log, clock)
 
 
@@ -109,6 +120,8 @@ def read(pokey: Pokey, register: int, clock: int) -> int:
 def is_steady(pokey: Pokey, register: int, clock: int) -> bool:
     """Whether `read` gives the same until the `next_event`, or until another byte comes in."""
     port = pokey.serial
+    if pokey.latched & (TIMER_1 | TIMER_2 | TIMER_4):
+        return False  # a read may find that it has been repeated
     if register == SKSTAT:
         return clock >= port.incoming_at + serial.BITS * port.incoming_bit_clocks
     if register == IRQST:

@@ -54,9 +54,14 @@ def count_from(pokey: Pokey, index: int, clock: int, ticks: int) -> None:
     timer, period = item_at(pokey.timers, index), tick_period(pokey, index)
     timer.ticks_left, timer.borrow_at = ticks, NEVER
     if period:
-        phase = pokey.started_at + (FIRST_15K if period == PERIOD_15K else FIRST_64K)
-        last_tick = clock - (clock - phase) % period
-        timer.borrow_at = last_tick + ticks * period + BORROW_DELAY
+        timer.borrow_at = clock - since_tick(pokey, period, clock) + ticks * period + BORROW_DELAY
+
+
+@hot
+def since_tick(pokey: Pokey, period: int, clock: int) -> int:
+    if period == PERIOD_15K:
+        return (clock - pokey.started_at - FIRST_15K) % PERIOD_15K
+    return 0 if period == 1 else (clock - pokey.started_at - FIRST_64K) % PERIOD_64K
 
 
 @hot

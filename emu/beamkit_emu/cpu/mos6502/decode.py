@@ -69,4 +69,5 @@ def _table(column: Callable[[Opcode], int]) -> Bytes:
 OPERATIONS = _table(operation_of)
 PATTERNS = _table(pattern_of)
 MODES = _table(lambda opcode: opcode.mode)
+MOST_CYCLES = _table(lambda opcode: opcode.cycle_range(0x100, 0xFF)[1])
 FLOWS = _table(lambda opcode: opcode.flow)

@@ -18,7 +18,14 @@ from beamkit_emu.cpu import trace_pins
 from beamkit_emu.cpu.mos6502 import core
 from beamkit_emu.cpu.mos6502.bus import STACK_PAGE, decoded
 from beamkit_emu.cpu.mos6502.core import NO_OPCODE
-from beamkit_emu.cpu.mos6502.decode import NOP, Operation, Pattern, operation_of, pattern_of
+from beamkit_emu.cpu.mos6502.decode import (
+    MOST_CYCLES,
+    NOP,
+    Operation,
+    Pattern,
+    operation_of,
+    pattern_of,
+)
 from beamkit_emu.cpu.mos6502.operations import (
     branch_is_taken,
     change_registers,
@@ -28,7 +35,6 @@ from beamkit_emu.cpu.mos6502.operations import (
 )
 from beamkit_emu.cpu.mos6502.registers import Computer, flagged
 
-LONGEST_INSTRUCTION = 7  # in cycles
 NOWHERE = -1
 REFUSED = 0  # as a count of cycles
 
@@ -90,14 +96,16 @@ def run(m: Computer) -> int:
     if cpu.interrupting or cpu.inputs & ~cpu.interrupt_disable:
         return NO_OPCODE
     pc = last = cpu.pc
-    spent, most, wanted = 0, free_cycles(m) - LONGEST_INSTRUCTION, NO_OPCODE
-    while spent < most:
+    spent, most, wanted = 0, free_cycles(m), NO_OPCODE
+    while True:
         place = place_to_read(m, pc)
         if place < 0 or pc & 0xFF >= 0xFE:  # the next two bytes must be in the same page
             break
         if byte_at(m.limits.breakpoints, pc) or not is_same_code(m, pc):
             break
         opcode = byte_at(m.memory, place)
+        if spent + byte_at(MOST_CYCLES, decoded(m, opcode)) >= most:
+            break
         word = byte_at(m.memory, place + 1) | byte_at(m.memory, place + 2) << 8
         next_pc, cycles = execute(m, opcode, pc, word)
         if cycles == REFUSED:

@@ -77,6 +77,8 @@ class Board(Computer):
     pokey: Pokey
     pokey_due: int
     settled: int  # up to this clock, the cycles that ANTIC steals have been counted
+    quiet_lines: int  # those to come that have nothing for the CPU, and take about as many cycles
+    lines_to_pass: int  # those of them that may start without waking the other chips
     irq_changed_at: int
     modifiers: int  # SHIFT and CONTROL, as bits of a key's code
     roms: int  # the bits of port B whose ROMs are in `memory`

@@ -1,8 +1,4 @@
-"""The 800XL's bus in time: the cycles that ANTIC steals, WSYNC, and the interrupt lines.
-
-An access to plain memory counts one clock, whatever ANTIC has stolen before it. So the clock lags
-until something needs it, and `settle` then finds the CPU's place among the line's free cycles.
-"""
+"""The 800XL's bus in time: when the chips wake, WSYNC, and the interrupt lines."""
 
 from beamkit_emu import idling
 from beamkit_emu.arrays import byte_at, set_byte
@@ -17,8 +13,8 @@ from beamkit_emu.cpu.mos6502.bus import poll
 from beamkit_emu.cpu.mos6502.free_running import NOWHERE
 from beamkit_emu.cpu.mos6502.registers import IRQ, NMI
 from beamkit_emu.events import Kind, Logging, StallCause
-from beamkit_emu.machines.atari import memory_map, serial_bus, video
-from beamkit_emu.machines.atari.board import PIA, POKEY, Board
+from beamkit_emu.machines.atari import memory_map, serial_bus, stalls, video
+from beamkit_emu.machines.atari.board import ANTIC, PIA, POKEY, Board
 from beamkit_emu.machines.atari.memory_map import is_among, is_hardware
 from beamkit_emu.state import NEVER
 from beamkit_emu.tracing.log import change_requests, log_at, log_repeats, log_stall
@@ -58,46 +54,6 @@ def acknowledge(m: Board) -> None:
         change_requests(m, m.requests & IRQ_SOURCES, m.clock)
 
 
-@hot
-def free_before(m: Board, clock: int) -> int:
-    """How many cycles of this line the CPU gets before a clock."""
-    return byte_at(m.antic.plan.free_before, clock - m.line_start)
-
-
-@hot
-def free_clock(m: Board, count: int) -> int:
-    """That of the CPU's cycle in this line after so many others, or else the line's end."""
-    return m.line_start + byte_at(m.antic.plan.free_cycles, count)
-
-
-@hot
-def settle(m: Board) -> None:
-    if m.clock > m.settled:
-        stall_until(m, free_clock(m, free_before(m, m.settled + 1) + m.clock - m.settled - 1))
-
-
-@hot
-def stall_until(m: Board, clock: int) -> int:
-    """ANTIC stops the CPU's clock, on reads and writes alike."""
-    stolen = clock - m.clock
-    m.clock = m.settled = clock
-    m.trace.stalled += stolen
-    m.next_event += stolen
-    return stolen
-
-
-@hot
-def wait_for_dma(m: Board) -> int:
-    return stall_until(m, free_clock(m, free_before(m, m.clock)))
-
-
-@hot
-def sleep(m: Board) -> None:
-    """The lagging clock reaches `next_event` with the first access at or after the real one."""
-    due = max(min(next_event(m), m.limits.deadline), m.line_start)
-    sleep_until(m, m.settled + 1 + free_before(m, due) - free_before(m, m.settled + 1))
-
-
 @cold
 def slow_read(m: Board, address: int) -> int:
     reach(m)
@@ -106,7 +62,7 @@ def slow_read(m: Board, address: int) -> int:
     value = memory_map.load(m, address) if is_hardware(address) else byte_at(m.memory, address)
     if m.trace.logging >= Logging.BUS:
         log_at(Logging.BUS, m, Kind.READ, address, value, 0)
-    finish(m, address, value)
+    finish(m, address, value, False)
     return value
 
 
@@ -117,25 +73,27 @@ def slow_write(m: Board, address: int, value: int) -> None:
     if m.trace.logging >= Logging.BUS:
         log_at(Logging.BUS, m, Kind.WRITE, address, value, 1 if video.is_in_blank(m) else 0)
     memory_map.store(m, address, value)
-    finish(m, address, value)
+    finish(m, address, value, address >= ANTIC or m.lines_to_pass != 0)
 
 
 @hot
 def reach(m: Board) -> None:
     """Bring the chips up to the next cycle that the CPU gets."""
-    settle(m)
+    stalls.settle(m)
     if m.clock >= m.next_event:
         wake(m)
-        while wait_for_dma(m):
+        while stalls.wait(m):
             wake(m)
 
 
 @hot
-def finish(m: Board, address: int, value: int) -> None:
+def finish(m: Board, address: int, value: int, may_move_events: bool) -> None:
     video.see_bus(m, value)
-    if POKEY <= address < PIA + 0x100:
+    may_interrupt = POKEY <= address < PIA + 0x100
+    if may_interrupt:
         change_irq(m, m.clock)
-    sleep(m)
+    if may_interrupt or may_move_events or m.clock >= m.next_event:
+        sleep(m)
 
 
 @cold
@@ -146,16 +104,16 @@ def wait_for_sync(m: Board, address: int) -> None:
     while m.clock < m.antic.wait_until:
         video.see_bus(m, byte_at(m.memory, address))
         poll(m)
-        m.clock = m.settled = max(m.clock + 1, min(m.antic.wait_until, chips_due(m)))
+        m.clock = m.settled = max(m.clock + 1, min(m.antic.wait_until, chips_due(m), line_end(m)))
         wake(m)
     log_stall(m, StallCause.WSYNC, m.clock - start)
-    while wait_for_dma(m):
+    while stalls.wait(m):
         wake(m)
 
 
 @cold
 def wake(m: Board) -> None:
-    if m.clock >= m.line_start + LINE_CYCLES:
+    if m.clock >= line_end(m):
         acknowledge(m)  # an NMI that the CPU missed
         video.next_line(m)
     video.take_phantom_players(m)
@@ -192,11 +150,32 @@ def change_irq(m: Board, when: int) -> None:
 
 @hot
 def chips_due(m: Board) -> int:
+    """Apart from the end of the line."""
     due = min(antic.next_event(m.antic), m.pokey_due, m.irq_changed_at + 1)
-    return min(due, video.watches_bus_from(m))
+    return min(due, video.watches_bus_from(m, m.settled + 1))
 
 
 @hot
 def next_event(m: Board) -> int:
     is_waiting = m.clock < m.antic.wait_until
     return min(chips_due(m), m.antic.wait_from if is_waiting else NEVER)
+
+
+@hot
+def line_end(m: Board) -> int:
+    return m.line_start + LINE_CYCLES
+
+
+@hot
+def may_cross_lines(m: Board) -> bool:
+    """Not if the end of one would log or note something, which names the instruction."""
+    is_pending = m.trace.possible_tear_count != 0 or m.requests & ~IRQ_SOURCES != 0
+    return not is_pending and not video.lacks_font(m)
+
+
+@hot
+def sleep(m: Board) -> None:
+    due, m.lines_to_pass = min(next_event(m), m.limits.deadline), 0
+    if m.quiet_lines and due > line_end(m) and may_cross_lines(m):
+        m.lines_to_pass = min(m.quiet_lines, (due - line_end(m)) // LINE_CYCLES)
+    sleep_until(m, stalls.lagging_clock(m, min(due, line_end(m))))

@@ -9,7 +9,7 @@ from beamkit_emu import idling
 from beamkit_emu.arrays import item_at
 from beamkit_emu.chips.antic.state import LINE_CYCLES, VERTICAL_BLANK
 from beamkit_emu.compiler import hot
-from beamkit_emu.machines.atari import bus, memory_map, video
+from beamkit_emu.machines.atari import bus, memory_map, stalls, video
 from beamkit_emu.machines.atari.board import Board, block_of
 from beamkit_emu.state import NEVER
 
@@ -28,14 +28,14 @@ def horizon(m: Board) -> int:
 def pass_turns(m: Board, most: int, until: int) -> int:
     if m.clock < m.settled:
         return 0
-    bus.settle(m)
+    stalls.settle(m)
     length, written = idling.cycles_of_turn(m), written_blocks(m)
-    cycles, room, may_cross = 0, min(most, MOST_TURNS) * length, may_cross_lines(m)
+    cycles, room, may_cross = 0, min(most, MOST_TURNS) * length, bus.may_cross_lines(m)
     while not written & m.guarded:
-        line_end, before = m.line_start + LINE_CYCLES, bus.free_before(m, m.settled + 1)
-        last = bus.free_clock(m, min(before + room - cycles, LINE_CYCLES))
+        line_end, before = bus.line_end(m), stalls.free_before(m, m.settled + 1)
+        last = stalls.free_clock(m, min(before + room - cycles, LINE_CYCLES))
         end = max(min(min(last, until), bus.next_event(m)), m.settled + 1)
-        cycles += bus.free_before(m, end) - before
+        cycles += stalls.free_before(m, end) - before
         m.settled = end - 1
         if not (may_cross and end == line_end < until and may_start_line(m, written)):
             break
@@ -52,13 +52,6 @@ def written_blocks(m: Board) -> int:
     for index in range(m.turn.write_count):
         blocks |= block_of(item_at(m.turn.addresses, index))
     return blocks
-
-
-@hot
-def may_cross_lines(m: Board) -> bool:
-    """Not if the end of one would log or note something, which names the instruction."""
-    is_pending = m.trace.possible_tear_count != 0 or m.requests & ~bus.IRQ_SOURCES != 0
-    return not is_pending and not video.lacks_font(m)
 
 
 @hot

@@ -62,7 +62,7 @@ def load(m: Board, address: int) -> int:
     elif page == ANTIC:
         steady_until = antic.steady_until(m.antic, address & 15, m.clock)
     elif page == POKEY:
-        pokey.catch_up(m.pokey, m.sound_log, m.clock)
+        pokey.prepare_read(m.pokey, m.sound_log, address & 15, m.clock)
         steady_until = m.pokey_due if pokey.is_steady(m.pokey, address & 15, m.clock) else 0
     elif page == PIA and not address & 2:
         port = item_at(m.pia, address & 1)

@@ -12,6 +12,7 @@ from beamkit_emu.chips.antic.state import (
     MODE,
     NORMAL,
     OBJECTS_SIZE,
+    PLAYER_DMA,
     VERTICAL_BLANK,
     WIDTH,
     Antic,
@@ -128,7 +129,18 @@ def next_line(m: Board) -> None:
     playfield.start_line(antic)
     picture.start_line(m.gtia, antic.line - FIRST_LINE, is_high_resolution(antic))
     pass_objects(m)
+    m.quiet_lines = display_list.lines_to_come(antic) if is_ordinary(m) else 0
     guard(m)
+
+
+@hot
+def is_ordinary(m: Board) -> bool:
+    """Whether nothing in this line watches the bus, and it leaves the DMA clock as it found it."""
+    plan = m.antic.plan
+    is_steady = byte_at(plan.clocks, 0) == byte_at(plan.clocks, LINE_CYCLES)
+    may_take_phantoms = m.gtia.gractl & TAKE_PLAYERS != 0 and not m.antic.dmactl & PLAYER_DMA
+    is_watching = plan.reads_bus_from < LINE_CYCLES or may_take_phantoms
+    return is_steady and not is_watching and not dma.has_missed_its_stop(plan)
 
 
 @hot
@@ -142,17 +154,24 @@ def font_block(antic: Antic) -> int:
 
 
 @hot
+def object_blocks(antic: Antic) -> int:
+    start = (antic.pmbase & 0xF8) << 8
+    return blocks(start, start + OBJECTS_SIZE)
+
+
+@hot
 def list_and_object_blocks(antic: Antic) -> int:
     """Those that may be read as the next line starts."""
-    start = (antic.pmbase & 0xF8) << 8
-    return block_of(antic.display_list) | blocks(start, start + OBJECTS_SIZE)
+    return block_of(antic.display_list) | object_blocks(antic)
 
 
 @hot
 def guard(m: Board) -> None:
-    """Have writes to what this line may show take the slow path, which fetches first."""
+    """Have writes to what this line or a quiet one may show take the slow path, and fetch first."""
     antic = m.antic
     m.guarded = m.read_only
+    if m.quiet_lines and antic.fetches_missiles and is_displaying(antic):
+        m.guarded |= object_blocks(antic)
     if antic.plan.period and antic.is_first_row:
         m.guarded |= screen_blocks(antic)
     if antic.plan.period and antic.instruction & MODE < FIRST_BITMAP_MODE:
@@ -198,17 +217,18 @@ def take_phantom_players(m: Board) -> None:
 
 
 @hot
-def watches_bus_from(m: Board) -> int:
-    """The clock from which the video chips take the CPU's data for their own."""
+def watches_bus_from(m: Board, clock: int) -> int:
+    """When the video chips start to take the CPU's data for their own, unless they have ended."""
+    plan, start = m.antic.plan, m.antic.line_start
     if m.phantom_players:
-        return m.antic.line_start
-    cycle = m.antic.plan.reads_bus_from
-    return m.antic.line_start + cycle if cycle < LINE_CYCLES else NEVER
+        return start
+    is_watching = plan.reads_bus_from < LINE_CYCLES and clock <= start + plan.reads_bus_until
+    return start + plan.reads_bus_from if is_watching else NEVER
 
 
 @hot
 def see_bus(m: Board, value: int) -> None:
-    if m.clock >= watches_bus_from(m):
+    if m.clock >= watches_bus_from(m, m.clock):
         set_byte(m.antic.bus, cycle_of(m), value)
 
 
@@ -236,6 +256,8 @@ def write_antic(m: Board, register: int, value: int) -> None:
     suspect(m, ANTIC + register, changed_bits)
     if changed_bits and register != antic_registers.CHBASE:
         m.width_set_by = m.instruction
+    if register != antic_registers.WSYNC:
+        m.quiet_lines = 0
     antic_registers.write(antic, m.known_plans, register, value, m.clock)
     guard(m)
 
@@ -252,6 +274,8 @@ def write_gtia(m: Board, register: int, value: int) -> None:
         m.gtia.prior = m.gtia.prior & SPECIAL_MODE | value & ~SPECIAL_MODE
         if value != m.gtia.prior:
             catch_up(m, gtia.MODE_DELAY)
+    elif register == gtia.GRACTL:
+        m.quiet_lines = 0
     elif register == gtia.HITCLR:
         catch_up(m, gtia.COLOUR_DELAY)
     gtia.write(m.gtia, register, value, beam(m))

@@ -8,7 +8,7 @@ from beamkit_emu.compiler import entry_point
 from beamkit_emu.cpu.mos6502 import bus as pins
 from beamkit_emu.cpu.mos6502 import core, free_running
 from beamkit_emu.cpu.mos6502.idling import IDLING
-from beamkit_emu.machines.atari import banking, bus, leaping, sound
+from beamkit_emu.machines.atari import banking, bus, leaping, sound, stalls
 from beamkit_emu.machines.atari.board import Board
 from beamkit_emu.tracing import instructions
 from beamkit_emu.tracing.mos6502 import TRACING
@@ -24,7 +24,7 @@ WIRING = (
         pins.write: bus.write,
         pins.acknowledge: bus.acknowledge,
         pins.nmi_is_brief: pins.always,
-        clock.settle: bus.settle,
+        clock.settle: stalls.settle,
         idling.is_plain: leaping.is_plain,
         idling.horizon: leaping.horizon,
         idling.pass_turns: leaping.pass_turns,
@@ -41,7 +41,8 @@ def run(m: Board) -> None:
     m.next_event = 0
     sound.follow_speaker(m)
     core.run(m)
-    bus.settle(m)
+    stalls.settle(m)
+    m.lines_to_pass = 0
     pokey.catch_up(m.pokey, m.sound_log, m.clock)  # for Python to look at or change
     voices.catch_up(m.pokey, m.sound_log, m.clock)
     bus.change_irq(m, m.clock)
