@@ -160,7 +160,7 @@ def test_code_from_before_an_edit_is_not_kept_as_that_from_after(toy):
     "change",
     [
         "native.llvm.get_host_cpu_name = lambda: 'generic'",
-        "native._cpu_features = lambda: ''",
+        "native.cpu_features = lambda: ''",
     ],
 )
 def test_code_for_two_cpus_lies_side_by_side(toy, change):

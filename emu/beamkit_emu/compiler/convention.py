@@ -4,8 +4,8 @@ Numba's own way gives every result through memory, beside a status, and LLVM tak
 that. Nothing of ours raises but a bounds check, which sets one flag and returns.
 """
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 from llvmlite import ir
 from numba.core import callconv
@@ -15,31 +15,37 @@ from beamkit_emu.compiler.native import BOUNDS_CHECKED
 _FLAG = ir.IntType(1)
 
 
+class Routine(NamedTuple):
+    function: Any  # as llvmlite has it
+    result: Any  # its type, as numba has it
+
+
 class Convention(callconv.CPUCallConv):
     """Calls to numba's own functions, such as `abs`, are still made in numba's way."""
 
     def __init__(self, context: Any) -> None:
         super().__init__(context)
         self.has_raised = ir.GlobalVariable(context.module, _FLAG, "has_raised")
-        self.has_raised.initializer = _FLAG(0)
+        self.has_raised.initializer, self.has_raised.linkage = _FLAG(0), "weak"  # one for all parts
 
-    def define(self, description: Any) -> Any:
-        result, *arguments = map(
-            self.context.get_value_type, (description.restype, *description.argtypes)
+    def declare(self, function: Callable[..., Any], arguments: Any, result: Any) -> Routine:
+        module, (gives, *takes) = (
+            self.context.module,
+            map(self.context.get_value_type, (result, *arguments)),
         )
-        prototype = ir.FunctionType(result, arguments)
-        return ir.Function(self.context.module, prototype, description.mangled_name)
+        name = module.get_unique_name(f"{function.__module__}.{function.__name__}")
+        return Routine(ir.Function(module, ir.FunctionType(gives, takes), name), result)
 
-    def call(self, builder: Any, description: Any, values: Sequence[Any]) -> Any:
-        result = builder.call(builder.module.get_global(description.mangled_name), values)
+    def call(self, builder: Any, routine: Routine, values: Sequence[Any]) -> Any:
+        result = builder.call(routine.function, values)
         if BOUNDS_CHECKED:
             with builder.if_then(builder.load(self.has_raised), likely=False):
                 self.return_user_exc(builder)
         return result
 
-    def call_from_outside(self, builder: Any, description: Any, values: Sequence[Any]) -> Any:
+    def call_from_outside(self, builder: Any, routine: Routine, values: Sequence[Any]) -> Any:
         """Gives whether it raised."""
-        builder.call(builder.module.get_global(description.mangled_name), values)
+        builder.call(routine.function, values)
         has_raised = builder.load(self.has_raised)
         builder.store(_FLAG(0), self.has_raised)
         return has_raised

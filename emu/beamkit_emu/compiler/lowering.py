@@ -9,7 +9,7 @@ import contextlib
 import operator
 from collections.abc import Callable
 from functools import cache, partial
-from types import BuiltinFunctionType, FunctionType
+from types import BuiltinFunctionType, FunctionType, SimpleNamespace
 from typing import Any
 
 from llvmlite import ir
@@ -17,20 +17,21 @@ from numba.core import (
     bytecode,
     callconv,
     cpu,
-    funcdesc,
+    debuginfo,
     interpreter,
     lowering,
     ssa,
     types,
     typing,
 )
+from numba.core.ir import Assign
 from numba.core.ir_utils import build_definitions
 from numba.core.registry import cpu_target
 from numba.core.typed_passes import PreLowerStripPhis
 from numba.core.typeinfer import TypeInferer
 from numba.extending import models, register_model
 
-from beamkit_emu.compiler.convention import Convention
+from beamkit_emu.compiler.convention import Convention, Routine
 from beamkit_emu.compiler.memory import Memory
 from beamkit_emu.compiler.native import BOUNDS_CHECKED
 
@@ -102,6 +103,13 @@ class Target(cpu.CPUContext):
     def get_env_name(self, description: Any) -> str:
         raise NotImplementedError("compiled code cannot use Python's objects")
 
+    def get_constant_generic(self, builder: Any, kind: Any, value: Any) -> Any:
+        if isinstance(kind, types.IntegerLiteral):
+            return self.get_value_type(kind)(value)
+        if isinstance(kind, types.Function):
+            return self.get_dummy_value()
+        return super().get_constant_generic(builder, kind, value)
+
     def get_return_value(self, builder: Any, kind: Any, value: Any) -> Any:
         return value
 
@@ -122,14 +130,32 @@ class Target(cpu.CPUContext):
 
 
 class _Lower(lowering.Lower):
-    def setup_function(self, description: Any) -> None:
-        self.function = self.call_conv.define(description)
+    """Leaves out what is there for debuggers, generators and Python's objects."""
+
+    def __init__(self, context: Target, description: Any, code: Any, routine: Routine) -> None:
+        self.context, self.fndesc, self.func_ir = context, description, code
+        self.function, self.module = routine.function, context.module
         self.builder = ir.IRBuilder(self.function.append_basic_block())
+        self.blocks, self.firstblk, self.defn_loc = code.blocks, min(code.blocks), code.loc
+        self.blkmap: dict[int, Any] = {}
+        self.varmap: dict[str, Any] = {}
+        self.flags = self.generator_info = None
+        self.debuginfo = debuginfo.DummyDIBuilder(self.module, "", context, False)
+        self._loc_notify_registry = ()
+        self._find_singly_assigned_variable()
+
+    def setup_function(self, description: Any) -> None: ...
+
+    def pre_lower(self) -> None: ...
 
     def lower_block(self, block: Any) -> None:
         for statement in block.body:
             self.loc = statement.loc
-            self.lower_inst(statement)
+            if isinstance(statement, Assign):  # numba would first spell it out, for a debugger
+                name = statement.target.name
+                self.storevar(self.lower_assign(self.typeof(name), statement), name)
+            else:
+                self.lower_inst(statement)
 
     def storevar(self, value: Any, name: str, argidx: int | None = None) -> None:
         if name in self._singly_assigned_vars:
@@ -156,8 +182,13 @@ class _NoWarnings:
         return contextlib.nullcontext()
 
 
-def lower(context: Target, library: Any, function: Function, arguments: tuple[Any, ...]) -> Any:
-    """Add a function to the context's module, and give numba's description of it."""
+def lower(
+    context: Target,
+    function: Function,
+    arguments: tuple[Any, ...],
+    declared: Routine | None = None,
+) -> Routine:
+    """Add a function to the context's module, or give one that was declared there its body."""
     identity = bytecode.FunctionIdentity.from_function(function)
     code = interpreter.Interpreter(identity).interpret(bytecode.ByteCode(identity))
     code = ssa.reconstruct_ssa(code)
@@ -166,19 +197,15 @@ def lower(context: Target, library: Any, function: Function, arguments: tuple[An
     with context.typing_context.callstack.register(context.target, inferer, identity, arguments):
         for index, (name, kind) in enumerate(zip(code.arg_names, arguments, strict=True)):
             inferer.seed_argument(name, index, kind)
+        if declared:
+            inferer.seed_return(declared.result)
         inferer.build_constraint()
         inferer.propagate()
         variables, result, calls = inferer.unify()
     code = PreLowerStripPhis()._strip_phi_nodes(code)
-    description = funcdesc.PythonFunctionDescriptor.from_specialized_function(
-        code,
-        variables,
-        result,
-        calls,
-        lambda name, *_, uid, **__: f"{name}.{uid}",
-        False,
-        False,
-        (),
+    description = SimpleNamespace(
+        typemap=variables, calltypes=calls, restype=result, argtypes=arguments, unique_name=""
     )
-    _Lower(context, library, description, code).lower_normal_function(description)
-    return description
+    routine = declared or context.call_conv.declare(function, arguments, result)
+    _Lower(context, description, code, routine).lower_normal_function(description)
+    return routine

@@ -1,6 +1,7 @@
 """Object code for this computer: what it depends on, and how Python loads and calls it."""
 
 import ctypes
+import marshal
 import os
 from collections.abc import Callable
 from importlib.util import find_spec
@@ -11,6 +12,7 @@ import llvmlite.binding as llvm
 import numpy as np
 from numpy.typing import NDArray
 
+from beamkit_emu.compiler.optimiser import cpu_features, target_machine
 from beamkit_emu.state import dtype_of, structure_of
 
 BOUNDS_CHECKED = os.environ.get("NUMBA_BOUNDSCHECK", "") not in ("", "0")
@@ -25,20 +27,8 @@ def tool_files() -> list[Path]:
 
 
 def target() -> str:
-    cpu = llvm.get_process_triple(), llvm.get_host_cpu_name(), _cpu_features()
+    cpu = llvm.get_process_triple(), llvm.get_host_cpu_name(), cpu_features()
     return f"{cpu}, with bounds checks: {BOUNDS_CHECKED}"
-
-
-def _cpu_features() -> str:
-    return str(llvm.get_host_cpu_features().flatten())
-
-
-def target_machine() -> Any:
-    """It makes code of the kind that LLVM's own loader takes, which on Windows is not COFF."""
-    llvm.initialize_native_target()
-    llvm.initialize_native_asmprinter()
-    host = llvm.Target.from_triple(llvm.get_process_triple())
-    return host.create_target_machine(llvm.get_host_cpu_name(), _cpu_features(), opt=3, jit=True)
 
 
 def parameters(function: Callable[..., Any]) -> list[tuple[np.dtype[Any], bool]]:
@@ -62,10 +52,11 @@ class _ListOf:
         return _StartAndLength(array.ctypes.data, len(array))
 
 
-def load(object_code: bytes, function: Callable[..., Any]) -> Callable[..., int]:
-    """A call releases the GIL, and refuses a record that has another layout."""
+def load(object_files: bytes, function: Callable[..., Any]) -> Callable[..., int]:
+    """From a marshalled list. A call releases the GIL, and refuses a record of another layout."""
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
-    engine.add_object_file(llvm.ObjectFileRef.from_data(object_code))
+    for each in marshal.loads(object_files):
+        engine.add_object_file(llvm.ObjectFileRef.from_data(each))
     engine.finalize_object()
     address = engine.get_function_address(SYMBOL)
     engine.detach()  # so that the code outlasts any thread that is running it as Python exits

@@ -1,18 +1,19 @@
 """From an entry point to object code, by way of numba.
 
 Left to itself, numba optimises each function together with everything that it calls, so the work
-grows with the square of the call depth. Here all that an entry point reaches goes into one LLVM
-module, which is optimised once.
+grows with the square of the call depth. Here functions are only translated, into one LLVM module.
+A `@cold` one is put off until its callers are done, so that those can be optimised meanwhile.
 """
 
+import marshal
 import operator
-import re
-from collections.abc import Mapping, Sequence
-from functools import partial, reduce
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, partial, reduce
 from inspect import unwrap
-from typing import Any
+from typing import Any, get_type_hints
 
-import llvmlite.binding as llvm
 from llvmlite import ir
 from numba.core import cgutils, codegen, compiler, types
 from numba.core.compiler_lock import global_compiler_lock
@@ -22,8 +23,14 @@ from numba.np.numpy_support import from_dtype
 
 from beamkit_asm.garbage import garbage_collection_paused
 from beamkit_emu.compiler import native, vector_lowering
+from beamkit_emu.compiler.convention import Routine
 from beamkit_emu.compiler.lowering import Callee, Function, Target, Typing, lower
+from beamkit_emu.compiler.optimiser import optimise_apart
+from beamkit_emu.compiler.progress import Progress
 from beamkit_emu.state import dtype_of
+
+PART_SIZE = 60  # functions. Fewer would keep more cores busy, but each part repeats some work.
+_RESULTS: dict[Any, Any] = {int: types.int64, bool: types.boolean, type(None): types.none}
 
 JumpTable = tuple[Function, Sequence[tuple[int, ...]]]
 
@@ -37,12 +44,20 @@ def translate(
     is_inlined: Mapping[Function, bool],
     jump_tables: Mapping[Function, JumpTable],
 ) -> bytes:
+    """Gives its object files, as `native.load` takes them."""
     vector_lowering.declare_all()
-    with global_compiler_lock, garbage_collection_paused(), ConfigStack().enter(compiler.Flags()):
-        module = _Module(wiring, is_inlined, jump_tables)
+    with (
+        global_compiler_lock,
+        garbage_collection_paused(),
+        ConfigStack().enter(compiler.Flags()),
+        ThreadPoolExecutor(os.cpu_count()) as optimisers,
+        Progress() as progress,
+    ):
+        module, jobs = _Module(wiring, is_inlined, jump_tables, progress), []
         with module.context.push_code_library(module):
-            module.add_entry_point(function)
-        return module.object_code()
+            for part in module.parts(function):
+                jobs.append(optimisers.submit(optimise_apart, *part))
+        return marshal.dumps(progress.results_of(jobs))
 
 
 class _Module(codegen.JITCodeLibrary):
@@ -53,17 +68,36 @@ class _Module(codegen.JITCodeLibrary):
         wiring: Mapping[Function, Function],
         is_inlined: Mapping[Function, bool],
         jump_tables: Mapping[Function, JumpTable],
+        progress: Progress,
     ) -> None:
         self.context = Target(Typing(self.callee_for))
         super().__init__(self.context.codegen(), native.SYMBOL)
         self.wiring, self.is_inlined, self.jump_tables = wiring, is_inlined, jump_tables
-        self.functions: dict[object, Any] = {}
+        self.progress = progress
+        self.routines: dict[object, Routine] = {}
+        self.put_off: list[tuple[Function, tuple[Any, ...], Routine]] = []
+        self.shared = {native.SYMBOL, self.context.call_conv.has_raised.name}
         self.own_wirings: dict[Any, Any] = {
             from_dtype(dtype_of(key)): own for key, own in wiring.items() if isinstance(key, type)
         }
 
-    def create_ir_module(self, name: str) -> Any:
-        return self.context.module
+    def parts(self, function: Function) -> Iterator[tuple[list[str], set[str]]]:
+        """Each is what `optimise_apart` takes. It has all inlined functions, and its own others."""
+        self.add_entry_point(function)
+        yield self.take_part()
+        while self.put_off:
+            end = len(self.routines) + PART_SIZE
+            while self.put_off and len(self.routines) < end:
+                lower(self.context, *self.put_off.pop(0))
+            yield self.take_part()
+
+    def take_part(self) -> tuple[list[str], set[str]]:
+        libraries = dict.fromkeys(self._linking_libraries)  # such as that of `abs`
+        texts = [str(self.context.module), *map(_text_of, libraries)]
+        for function in self.context.module.functions:
+            if function.name in self.shared:
+                function.blocks.clear()
+        return texts, set(self.shared)
 
     def callee_for(self, name: Function) -> Callee | None:
         if name is min or name is max:  # numba's own would each be compiled from Python
@@ -71,11 +105,11 @@ class _Module(codegen.JITCodeLibrary):
             return Callee(name, lambda arguments: unify(*arguments), partial(_extreme, name))
         if name in self.jump_tables:
             return Callee(
-                name, lambda each: self.case_of(name, each).restype, partial(self.switch, name)
+                name, lambda each: self.case_of(name, each).result, partial(self.switch, name)
             )
         if name in self.is_inlined:
             return Callee(
-                name, lambda each: self.body_of(name, each).restype, partial(self.call, name)
+                name, lambda each: self.body_of(name, each).result, partial(self.call, name)
             )
         return None
 
@@ -83,15 +117,20 @@ class _Module(codegen.JITCodeLibrary):
         wiring = self.own_wirings.get(arguments[0], self.wiring) if arguments else self.wiring
         return self.include(unwrap(wiring.get(name, name)), arguments)
 
-    def include(self, function: Function, arguments: tuple[Any, ...]) -> Any:
-        if (function, arguments) not in self.functions:
-            description = lower(self.context, self, function, arguments)
-            declared = self.context.module.get_global(description.mangled_name)
-            inline = self.is_inlined.get(function, True)
-            for attribute in ["alwaysinline"] if inline else ["noinline", "cold"]:
-                declared.attributes.add(attribute)
-            self.functions[function, arguments] = description
-        return self.functions[function, arguments]
+    def include(self, function: Function, arguments: tuple[Any, ...]) -> Routine:
+        if (function, arguments) not in self.routines:
+            is_inlined = self.is_inlined.get(function, True)
+            if not is_inlined and (result := _RESULTS.get(get_type_hints(function).get("return"))):
+                routine = self.context.call_conv.declare(function, arguments, result)
+                self.put_off.append((function, arguments, routine))
+                self.shared.add(routine.function.name)
+            else:
+                routine = lower(self.context, function, arguments)
+            for attribute in ["alwaysinline"] if is_inlined else ["noinline", "cold"]:
+                routine.function.attributes.add(attribute)
+            self.routines[function, arguments] = routine
+            self.progress.count_function()
+        return self.routines[function, arguments]
 
     def call(self, name: Function, context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return context.call_conv.call(builder, self.body_of(name, signature.args), values)
@@ -111,7 +150,7 @@ class _Module(codegen.JITCodeLibrary):
             switch.add_case(index.type(number), blocks[case])
         done = builder.append_basic_block()
         builder.position_at_end(done)
-        result = builder.phi(context.get_value_type(function.restype))
+        result = builder.phi(context.get_value_type(function.result))
         for case, block in blocks.items():
             builder.position_at_end(block)
             constants = [index.type(int(each)) for each in case]
@@ -136,27 +175,10 @@ class _Module(codegen.JITCodeLibrary):
         has_raised = context.call_conv.call_from_outside(builder, body, values)
         builder.ret(builder.zext(has_raised, cgutils.int32_t))
 
-    def object_code(self) -> bytes:
-        module, machine = llvm.parse_assembly(str(self.context.module)), native.target_machine()
-        for library in dict.fromkeys(self._linking_libraries):  # such as that of `abs`
-            module.link_in(library._get_module_for_linking(), preserve=True)
-        for value in (*module.functions, *module.global_variables):
-            if value.name.startswith("numba.dynamic.globals"):  # an address in this process
-                raise NotImplementedError("a compiled table must be contiguous, and under 1 MB")
-            if not value.is_declaration and value.name != native.SYMBOL:
-                value.linkage = "internal"
-        module.verify()
-        passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(3))
-        passes.getModulePassManager().run(module, passes)
-        # LLVM's own operations need only the C library. Any other symbol may be missing later.
-        for value in (*module.functions, *module.global_variables):
-            if value.is_declaration and not value.name.startswith("llvm."):
-                raise NotImplementedError(f"compiled code cannot use {value.name}")
-        code = bytes(machine.emit_object(module))
-        # LLVM may count a loop's turns in 128 bits, and divides those by a call that is not there.
-        if wide := re.search(rb"__u?(div|mod)ti3", code):
-            raise NotImplementedError(f"compiled code cannot use {wide[0].decode()}")
-        return code
+
+@cache
+def _text_of(library: Any) -> str:
+    return str(library._get_module_for_linking())
 
 
 def _unpack(context: Any, builder: Any, argument: Any, pointer: Any) -> Any:
