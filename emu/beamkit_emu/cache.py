@@ -96,12 +96,17 @@ def _file_of(module: str) -> Path:
 def _modules_reached(start: Path) -> list[str]:
     reached, unread = set(), [start]
     while unread:
-        for module in _names_imported(unread.pop()):
-            is_ours = module.partition(".")[0] in _PACKAGES and _file_of(module).is_file()
-            if is_ours and module not in reached:
+        for module in _modules_imported(unread.pop()):
+            if module not in reached:
                 reached.add(module)
                 unread.append(_file_of(module))
     return sorted(reached)
+
+
+@cache
+def _modules_imported(path: Path) -> list[str]:
+    ours = (name for name in _names_imported(path) if name.partition(".")[0] in _PACKAGES)
+    return [name for name in ours if _file_of(name).is_file()]
 
 
 def _names_imported(path: Path) -> Iterator[str]:

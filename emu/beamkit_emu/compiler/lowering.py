@@ -9,7 +9,7 @@ import contextlib
 import operator
 from collections.abc import Callable
 from functools import cache, partial
-from types import BuiltinFunctionType, FunctionType, SimpleNamespace
+from types import BuiltinFunctionType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
 from llvmlite import ir
@@ -65,16 +65,16 @@ class Typing(typing.Context):
         cpu_target.target_context.refresh()
         self.__dict__ = dict(vars(cpu_target.typing_context))
         self.callee_for = callee_for
-        _remember(self, "resolve_getattr", "resolve_setattr", "type_of_function")
+        _remember(self, "resolve_getattr", "resolve_setattr", "type_of_global")
         self.signature_of = cache(partial(super().resolve_function_type, kws={}))
 
     def resolve_value_type(self, value: Any) -> Any:
-        if isinstance(value, FunctionType | BuiltinFunctionType):
-            return self.type_of_function(value)
+        if isinstance(value, FunctionType | BuiltinFunctionType | ModuleType | type):
+            return self.type_of_global(value)
         return super().resolve_value_type(value)
 
-    def type_of_function(self, function: Function) -> Any:
-        return self.callee_for(function) or super().resolve_value_type(function)
+    def type_of_global(self, value: Any) -> Any:
+        return self.callee_for(value) or super().resolve_value_type(value)
 
     def resolve_function_type(self, function: Any, arguments: Any, keywords: Any) -> Any:
         if keywords:
@@ -177,6 +177,12 @@ class _Lower(lowering.Lower):
         return context.cast(self.builder, value, signature.return_type, result)
 
 
+class _Interpreter(interpreter.Interpreter):
+    def post_process(self, peepholes: Any, code: Any) -> Any:
+        """Those are for dictionaries, `with` and starred arguments."""
+        return code
+
+
 class _NoWarnings:
     def catch_warnings(self, **place: Any) -> contextlib.nullcontext[None]:
         return contextlib.nullcontext()
@@ -190,7 +196,7 @@ def lower(
 ) -> Routine:
     """Add a function to the context's module, or give one that was declared there its body."""
     identity = bytecode.FunctionIdentity.from_function(function)
-    code = interpreter.Interpreter(identity).interpret(bytecode.ByteCode(identity))
+    code = _Interpreter(identity).interpret(bytecode.ByteCode(identity))
     code = ssa.reconstruct_ssa(code)
     code._definitions = build_definitions(code.blocks)
     inferer = TypeInferer(context.typing_context, code, _NoWarnings())

@@ -49,9 +49,10 @@ class Memory:
             return None
         array, index, *_ = signature.args
         is_plain = isinstance(array, types.Array) and array.ndim == 1 and array.layout == "C"
-        if is_plain and index == types.uint64 and isinstance(array.dtype, _NUMBERS):
-            return partial(self._subscript, signature)
-        return None
+        if not is_plain or index != types.uint64:
+            return None
+        is_copy = operation is operator.setitem and not isinstance(array.dtype, _NUMBERS)
+        return None if is_copy else partial(self._subscript, signature)
 
     def _subscript(self, signature: Any, builder: Any, values: Any, _: Any = None) -> Any:
         array, _, *given = signature.args

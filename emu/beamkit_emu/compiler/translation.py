@@ -29,7 +29,7 @@ from beamkit_emu.compiler.optimiser import optimise_apart
 from beamkit_emu.compiler.progress import Progress
 from beamkit_emu.state import dtype_of
 
-PART_SIZE = 60  # functions. Fewer would keep more cores busy, but each part repeats some work.
+PART_SIZE = 50  # functions. Fewer would keep more cores busy, but each part repeats some work.
 _RESULTS: dict[Any, Any] = {int: types.int64, bool: types.boolean, type(None): types.none}
 
 JumpTable = tuple[Function, Sequence[tuple[int, ...]]]
