@@ -142,7 +142,7 @@ def test_a_real_machine_depends_on_its_parts_and_on_no_other_machine(machine):
     reached = cache._modules_reached(ROOT / f"emu/beamkit_emu/machines/{machine}/wiring.py")
     assert {"beamkit_asm.isa.flow", f"beamkit_emu.machines.{machine}.board"} <= set(reached)
     parts = {name.split(".")[2] for name in reached if ".machines." in name}
-    assert parts - {"sideways"} == {machine}  # the Acorn machines share those slots
+    assert parts - {"page_table", "sideways"} == {machine}  # the Acorn machines share those
     assert not [name for name in reached if ".model" in name]
 
 
