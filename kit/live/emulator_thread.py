@@ -18,6 +18,7 @@ from kit.live.live_build import LiveBuild
 from kit.live.play_reports import OnComparison, PlayReporter
 from kit.live.playback import Playback
 from kit.live.replay_worker import ReplayWorker
+from kit.live.source_sender import SourceSender
 from kit.machine.machine import Machine
 from kit.project import scene_files
 from kit.project.build import Build
@@ -48,7 +49,7 @@ class EmulatorThread:
     def __init__(self, messages: LatestMessages, owner: Owner) -> None:
         self._messages, self._owner = messages, owner
         self._frames = FrameRunner(messages)
-        self.sound = self._frames.sound
+        self.sound, self._sources = self._frames.sound, SourceSender(messages)
         self._is_not_building, self._has_answered = threading.Event(), threading.Event()
         self._timelines = ReplayWorker(messages, self.give_way)
         self._video = video_messages.VideoMessages(messages, self.give_way)
@@ -162,7 +163,7 @@ class EmulatorThread:
         self._live = LiveBuild(number, build, playback, self._owner.frames or project.frames)
         self._frames.due, self._is_stale = 0, True
         message = machine_messages.program(number, build, machine, is_replay=bool(before))
-        self._messages.post("program", message)
+        self._messages.post("program", message | {"edited": self._sources.edited_in(build)})
         self._messages.post("scenes", machine_messages.scenes(project))
         play = (before and controls.place_to_return_to) or controls.recorder.play
         self._reporter.begin(self._live, play, before)

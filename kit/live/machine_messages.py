@@ -1,9 +1,6 @@
 """What the page is told of the program that is running, and of the machine's state."""
 
-from functools import lru_cache
-from pathlib import Path
-
-from beamkit_asm.source import SourceFile, printable
+from beamkit_asm.source import printable
 from beamkit_emu.model.video import Placement
 from kit.debugger import Hit
 from kit.errors import RunError
@@ -11,17 +8,15 @@ from kit.live import debugger_message, keyboard, memory_message
 from kit.live.controls import Controls
 from kit.live.latest_messages import Json
 from kit.machine.machine import Machine
-from kit.project import scene_files, source_files
+from kit.project import scene_files
 from kit.project.build import Build
 from kit.project.project import Project
 from kit.reports import build_settings
 from kit.reports.diagnostics_json import source_json
 
-FILES_KEPT = 4096
-
 
 def program(number: int, build: Build, machine: Machine, is_replay: bool) -> Json:
-    model, sources = machine.model, source_files.files_of(build.program).values()
+    model = machine.model
     return {
         "build": number,
         "is_replay": is_replay,
@@ -33,15 +28,7 @@ def program(number: int, build: Build, machine: Machine, is_replay: bool) -> Jso
         "pixel_aspect": model.video.pixel_aspect if model.video else 1.0,
         "channels": model.audio.channels if model.audio else [],
         "keys": keyboard.layout_of(machine),
-        "files": [_file(source, build.project.folder) for source in sources],
     }
-
-
-@lru_cache(FILES_KEPT)
-def _file(source: SourceFile, folder: Path) -> Json:
-    """A file that has not been edited is the same object in the next build."""
-    title = source_files.short_name(source.name, folder)
-    return {"name": source.name, "title": title, "lines": list(map(printable, source.lines))}
 
 
 def state(number: int, controls: Controls) -> Json:

@@ -66,13 +66,19 @@ def comparison(before: Report, after: Report, changes: Sequence[str], is_whole: 
 
 
 def margins(report: Report) -> Json:
-    costs = report.trace.costs()
+    """In a large program nearly all lines are idle, so those go by their numbers alone."""
+    costs, idle = report.trace.costs(), line_margins.NEVER_RAN
     files = line_margins.of_run(report.trace, costs)
     return {
         "frames": frames_of(report),
         "likely_loops": timing_message.likely_loops(report, costs),
         "files": {
-            file: {line: vars(margin) for line, margin in lines.items()}
+            file: {line: vars(margin) for line, margin in lines.items() if margin is not idle}
+            for file, lines in files.items()
+        },
+        "idle_margin": vars(idle),
+        "idle_lines": {
+            file: [line for line, margin in lines.items() if margin is idle]
             for file, lines in files.items()
         },
     }

@@ -32,6 +32,12 @@ export function request(what, details = {}) {
   if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify({ do: what, ...details }));
 }
 
+// A build comes with only the files that differ from the last whole set.
+on("program", (program) => {
+  const edited = new Map(program.edited.map((file) => [file.name, file]));
+  program.files = (latest.sources?.files ?? []).map((file) => edited.get(file.name) ?? file);
+});
+
 socket.onmessage = ({ data }) => {
   if (typeof data === "string") {
     const message = JSON.parse(data);

@@ -89,9 +89,15 @@ function markedPlaces() {
   };
 }
 
+function marginOf(line) {
+  const margins = current("margins");
+  if (margins?.idle_lines[shown]?.includes(line)) return margins.idle_margin;
+  return margins?.files[shown]?.[line];
+}
+
 function row(text, line, marked) {
   const isPython = shown.endsWith(".py");
-  const margin = current("margins")?.files[shown]?.[line];
+  const margin = marginOf(line);
   const number = element("span.number", line);
   number.title = "Click for a breakpoint. Shift-click to run to here.";
   number.onpointerdown = ({ shiftKey }) =>

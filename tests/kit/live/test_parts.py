@@ -13,8 +13,10 @@ from kit.live.controls import Controls
 from kit.live.emulator_thread import Owner
 from kit.live.hazard_follower import HazardFollower
 from kit.live.keyboard import layout_of
+from kit.live.latest_messages import LatestMessages
 from kit.live.page import LivePage
 from kit.live.playback import Playback
+from kit.live.source_sender import SourceSender
 from kit.project import samples
 from kit.project.pipeline import build
 from kit.reports import reporting
@@ -47,6 +49,24 @@ def test_a_picture_is_halved_each_way_that_it_is_doubled(odd, across, down):
     assert picture_message.HEADER.unpack_from(message) == (7, 9, *size)
     greys = np.arange(256).repeat(3).reshape(-1, 3)
     assert np.array_equal(unpacked(message, [greys]), greys[picture])
+
+
+def test_a_save_sends_only_its_own_file_unless_there_are_other_files(save):
+    def edited(name, text):
+        save(name, text)
+        found = sender.edited_in(build(["main.asm"], {"machine": "bbc"}))
+        return {each["title"]: each["lines"] for each in found}
+
+    messages = LatestMessages()
+    sender = SourceSender(messages)
+    save("one.asm", "NOP")
+    assert edited("main.asm", 'ORG &2000\n.start\nINCLUDE "one.asm"\nSAVE "A", start, *') == {}
+    first = dict(messages.unread({}))
+    assert edited("one.asm", "RTS") == {"one.asm": ["RTS"]}
+    assert not messages.unread(first)
+    save("two.asm", "INX")
+    assert edited("one.asm", 'RTS\nINCLUDE "two.asm"') == {}
+    assert '["INX"]' in dict(messages.unread(first))["sources"]
 
 
 def test_a_picture_that_a_tab_has_is_not_sent_again():

@@ -148,7 +148,11 @@ def test_the_machine_waits_for_a_tab_and_a_stalled_tab_gets_the_last_save(watch)
         watch.save("    reti", "    swap b\n    swap b\n    reti ; the last")
         while watch.report()["handlers"][0]["cycles"]["max"] != 80:
             pass
-        last = await until(tab, "program", lambda each: "the last" in each["files"][0]["lines"][-1])
+        last = await until(
+            tab,
+            "program",
+            lambda each: any("the last" in file["lines"][-1] for file in each["edited"]),
+        )
         await until(tab, "picture", lambda picture: picture["build"] == last["build"])
 
     time.sleep(1)
