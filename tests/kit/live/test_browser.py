@@ -134,7 +134,7 @@ def test_a_narrow_page_shows_what_has_failed_and_what_is_out_of_date(watch, page
     page.locator("#inspector").scroll_into_view_if_needed()
     expect(page.locator("#run-status")).to_contain_text("Stopped")
     watch.save("    rra", "    db $D3")
-    for each in "#errors", "#build-status.bad", "#run-status.bad", "#pause", "#show-timeline":
+    for each in "#errors", "#build-status.bad", "#run-status.bad", "#pause", "[data-do=out]":
         expect(page.locator(each)).to_be_in_viewport()
     expect(page.locator("#breakpoint-count")).to_have_text("1 lost")
     expect(page.locator("#handlers .stale-note")).to_contain_text("the last save failed")
