@@ -26,18 +26,20 @@ class Acceptor:
             (_kinds_of(each), _places_of(each, firmware.code.program)) for each in firmware.accepted
         ]
 
-    def without_accepted(self, events: NDArray[Any]) -> NDArray[Any]:
+    def without_accepted(self, sightings: NDArray[Any], are_counted: bool) -> NDArray[Any]:
         """The place of a read of what nothing wrote may be the instruction or the variable."""
-        is_kept = np.ones(len(events), np.bool_)
+        if not self._rules:
+            return sightings
+        is_kept, events = np.ones(len(sightings), np.bool_), sightings["first"]
         for index, (kinds, places) in enumerate(self._rules):
             matches = np.isin(events["kind"], kinds)
             if places is not None:
                 is_read = events["kind"] == Kind.UNWRITTEN_READ
                 is_variable = is_read & _are_in(events["address"], places)
                 matches &= is_variable | _are_in(events["instruction"], places)
-            self.uses[index] += int(matches.sum())
+            self.uses[index] += int(sightings["count"][matches].sum()) * are_counted
             is_kept &= ~matches
-        return events.compress(is_kept) if self._rules else events
+        return sightings.compress(is_kept)
 
 
 def idle_entries(

@@ -10,6 +10,7 @@ from beamkit_asm.annotations import Annotations, CycleLimit, JumpTargets, LoopCo
 from beamkit_asm.diagnostics import count
 from beamkit_asm.location import ADDRESS_BITS, Location
 from beamkit_asm.program import Program
+from beamkit_emu.events import Event
 from beamkit_emu.profiler.rules import Part, Rule
 from beamkit_emu.profiler.state import NONE
 from beamkit_emu.state import dtype_of
@@ -41,12 +42,12 @@ class Rules:
         self.table[:] = saved
         self.table["highest"], self.table["lowest"] = 0, self.table["least"]
 
-    def fault(self, event: Any, program: Program) -> str:
+    def fault(self, event: Event, program: Program) -> str:
         """The event's address is where the CPU went, or where an activation began."""
-        index, place = int(event["value"]), Location.unpack(event["address"])
+        index, place = event.value, Location.unpack(event.address)
         annotation, rule = self.annotations[index], self.table[index]
         if isinstance(annotation, Opcodes):
-            return f"this ran as ${event['opcode'] & 0xFF:02X}, which @opcodes does not list"
+            return f"this ran as ${event.opcode & 0xFF:02X}, which @opcodes does not list"
         if isinstance(annotation, JumpTargets):
             return f"this went to {program.describe(place)}, which @targets does not list"
         if isinstance(annotation, CycleLimit):

@@ -1,13 +1,19 @@
-"""Which calls each instruction of a log was in."""
+"""Which calls each instruction of a log was in, by their names."""
 
 from collections import Counter
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from beamkit_asm.isa.flow import Flow
-from beamkit_asm.location import ADDRESS_BITS, BANK_BITS, Location
-from beamkit_emu.events import Kind
-from beamkit_emu.profiler.state import SYSTEM
+from beamkit_asm.errors import KitError
+from beamkit_asm.location import Location
+from beamkit_emu.events import LOG_CAPACITY
+from beamkit_emu.profiler.call_paths import MAX_CHANGES, MAX_PATHS, Change
+from beamkit_emu.profiler.numbering import Key
+from beamkit_emu.profiler.questions import Topic
+from beamkit_emu.profiler.state import NONE
+from beamkit_emu.state import rows
 from kit.analysis.handlers import routine_name
 from kit.analysis.profiling import Profile
 from kit.analysis.tally import Numbers
@@ -16,97 +22,49 @@ from kit.firmware.base import Firmware
 Path = tuple[str, ...]  # names of routines, the outermost first
 
 INTERRUPTS = "(interrupts)"
-_BY_TABLE = Flow.JUMP_INDIRECT, Flow.RETURN  # the second if it ends no call
-
-
-class _Call:
-    """A call, with where it has since gone by a jump: into or out of the system, or by a table."""
-
-    def __init__(self, path: Path, is_system: bool) -> None:
-        self.entry = self.side = self.path = path
-        self.began_in_system = self.is_system = is_system
 
 
 class CallStacks:
-    """An interrupt's path starts afresh, so that no routine's total has one in it."""
-
     def __init__(self, profile: Profile, firmware: Firmware) -> None:
         self.profile, self.firmware = profile, firmware
-        self.paths: dict[Path, int] = {(): 0}  # each with its number
-        self.calls: Counter[Path] = Counter()
-        self._names: dict[int, str] = {}
-        self._base = profile.state.depth  # calls that were open before are left out
-        self._stack = [_Call((), False)]
-        self._flow, self._depth, self._was_system = int(Flow.NEXT), self._base, False
+        self.paths: list[Path] = [()]  # by number. Places that have one name give equal paths.
+        self._names = {NONE: INTERRUPTS}
+        self._state = state = profile.ask(Topic.CALLS).paths
+        state.clock, state.path = profile.state.clock, NONE
+        state.base = state.depth = profile.state.depth
 
-    def read_log(self) -> tuple[Numbers, Numbers]:
-        """After the profiler has. Gives the index of each instruction, and its path's number."""
-        events = self.profile.model.events()
-        steps = np.flatnonzero(events["kind"] == Kind.INSTRUCTION)
-        if not len(steps):
-            return steps, steps
-        locations, flows = events["instruction"][steps], events["value"][steps]
-        depths = np.asarray(self.profile.state.depth_after)[steps]
-        roles = self.firmware.roles[locations & ADDRESS_BITS]
-        in_system = (roles & SYSTEM != 0) & (locations & BANK_BITS == 0)
-        flows_before = np.append(self._flow, flows[:-1])
-        is_change = (flows_before >= Flow.JUMP_INDIRECT) & (flows_before != Flow.HALT)
-        is_change |= (flows == Flow.INTERRUPT) | (
-            in_system != np.append(self._was_system, in_system[:-1])
-        )
-        columns = (
-            locations,
-            flows,
-            flows_before,
-            np.append(self._depth, depths[:-1]),
-            depths,
-            in_system,
-        )
-        numbers = [self.number(self._stack[-1].path)]
-        for change in zip(*(column[is_change].tolist() for column in columns), strict=True):
-            numbers.append(self.number(self._follow(*change)))
-        self._flow, self._depth, self._was_system = flows[-1], depths[-1], in_system[-1]
-        return steps, np.array(numbers)[np.cumsum(is_change)]
+    def read_log(self) -> bool:
+        """True if `take_changes` must be called before the next."""
+        self.profile.read_log()
+        state, known = self._state, len(self.paths) - 1
+        if (count := state.numbering.count) > known:
+            if count > MAX_PATHS - 2 * LOG_CAPACITY:
+                raise KitError(f"this has over {count:,} chains of calls; try a shorter run")
+            for outer, packed, *_ in rows(state.keys, Key, count)[known:].tolist():
+                self.paths.append((*self.paths[outer], self._name(packed)))
+        return state.change_count > MAX_CHANGES - LOG_CAPACITY
 
-    def number(self, path: Path) -> int:
-        return self.paths.setdefault(path, len(self.paths))
+    def numbers(self) -> Numbers:
+        """Of the path of each instruction, by its index in the last log."""
+        return np.asarray(self._state.path_of)
 
-    def _follow(
-        self, at: int, flow: int, flow_before: int, depth: int, depth_after: int, is_system: bool
-    ) -> Path:
-        has_returned = self._unwind(depth - (flow_before == Flow.CALL))
-        top = self._stack[-1]
-        if flow_before == Flow.CALL:
-            path = top.path if is_system and top.is_system else self._enter(top.path, at)
-            self._stack.append(_Call(path, is_system))
-        elif is_system != top.is_system:
-            top.is_system = is_system
-            is_back = is_system == top.began_in_system or (has_returned and len(self._stack) == 1)
-            top.side = top.path = top.entry if is_back else self._enter(top.entry, at)
-        # Outside any call, nothing would ever end what a table had led to.
-        elif flow_before in _BY_TABLE and not (has_returned or is_system) and self._stack[1:]:
-            top.path = self._enter(top.side, at)
-        if flow == Flow.INTERRUPT:
-            self._unwind(depth_after - 1)
-            self._stack.append(_Call((INTERRUPTS,), True))
-            self.calls[INTERRUPTS,] += 1
-        return self._stack[-1].path
+    def take_changes(self) -> NDArray[Any]:
+        """Each clock at which the path changed, with its number."""
+        count, self._state.change_count = self._state.change_count, 0
+        return rows(self._state.changes, Change, count).copy()
 
-    def _unwind(self, depth: int) -> bool:
-        """True if that has ended any call."""
-        has_returned = depth < self._base + len(self._stack) - 1
-        self._base = min(self._base, depth)
-        del self._stack[depth - self._base + 1 :]
-        return has_returned
+    def calls(self) -> Counter[Path]:
+        calls = Counter[Path]()
+        for number, path in enumerate(self.paths[1:]):
+            calls[path] += self._state.calls[number]
+        return calls
 
-    def _enter(self, outer: Path, packed: int) -> Path:
+    def _name(self, packed: int) -> str:
         if packed not in self._names:
-            self._names[packed] = self._name(Location.unpack(packed))
-        path = *outer, self._names[packed]
-        self.calls[path] += 1
-        return path
-
-    def _name(self, location: Location) -> str:
-        if self.firmware.owns(location):
-            return f"(the system, at {location})"
-        return routine_name(location, self.firmware.code.program, self.profile.model)
+            location, program = Location.unpack(packed), self.firmware.code.program
+            self._names[packed] = (
+                f"(the system, at {location})"
+                if self.firmware.owns(location)
+                else routine_name(location, program, self.profile.model)
+            )
+        return self._names[packed]

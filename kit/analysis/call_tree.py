@@ -9,7 +9,7 @@ import numpy as np
 
 from beamkit_asm.location import Location
 from beamkit_asm.source import Origin
-from beamkit_emu.events import Logging
+from beamkit_emu.events import Kind, Logging
 from beamkit_emu.profiler.state import NONE
 from kit.analysis import breakdown
 from kit.analysis.call_stacks import CallStacks, Path
@@ -131,9 +131,11 @@ class _Accumulator:
 
     def read_log(self) -> None:
         state, waits = self.profile.state, self.window.waits
-        self.profile.read_log()
-        steps, paths = self.stacks.read_log()
-        clocks = np.append(self.clock, self.profile.model.events()["clock"][steps])
+        self.stacks.read_log()
+        self.stacks.take_changes()
+        events = self.profile.model.events()
+        steps = np.flatnonzero(events["kind"] == Kind.INSTRUCTION)
+        paths, clocks = self.stacks.numbers()[steps], np.append(self.clock, events["clock"][steps])
         self.clock, elapsed = int(clocks[-1]), np.diff(clocks)
         nesting, ran = np.asarray(state.nesting_of)[steps], np.asarray(state.cycles_of)[steps]
         cycles, waiting = ran * (nesting <= self.level), np.zeros_like(elapsed)
@@ -141,7 +143,7 @@ class _Accumulator:
             waiting = np.diff(waits.total_before(clocks)) * (nesting == self.level)
             waiting = np.where(nesting < self.level, elapsed, waiting)
             cycles *= waiting == 0
-            paths = np.where(nesting < self.level, self.stacks.number((OUTSIDE,)), paths)
+            paths = np.where(nesting < self.level, NONE, paths)
         self.by_path.add(paths, np.column_stack([cycles, elapsed, waiting]))
         compared = elapsed - waiting if waits else cycles
         rows = np.column_stack([(compared > 0) & (ran > 0), compared])
@@ -149,14 +151,15 @@ class _Accumulator:
 
     def tree(self) -> Callee:
         totals: dict[Path, Numbers] = {(): np.zeros(3, np.int64)}
-        own = self.by_path.by_key()
-        for path, number in self.stacks.paths.items():
-            for length in range(len(path) + 1) if number in own else ():
-                totals[path[:length]] = totals.get(path[:length], 0) + own[number]
+        for number, own in self.by_path.by_key().items():
+            path = (OUTSIDE,) if number == NONE else self.stacks.paths[number]
+            for length in range(len(path) + 1):
+                totals[path[:length]] = totals.get(path[:length], 0) + own
         inner: dict[Path, list[Callee]] = {}
+        counts = self.stacks.calls()
         for path in sorted(totals, key=len, reverse=True):
             callees = sorted(inner.get(path, []), key=lambda each: -each.busy)
-            name, calls = (path[-1], self.stacks.calls[path]) if path else (self.window.name, 1)
+            name, calls = (path[-1], counts[path]) if path else (self.window.name, 1)
             cycles, elapsed, waiting = totals[path].tolist()
             callee = Callee(name, calls, cycles, elapsed, waiting, callees)
             inner.setdefault(path[:-1], []).append(callee)

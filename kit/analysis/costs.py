@@ -9,12 +9,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from beamkit_asm.isa.flow import Flow
-from beamkit_asm.location import ADDRESS_BITS, BANK_BITS, Location
+from beamkit_asm.location import Location
 from beamkit_asm.source import Origin
-from beamkit_emu.events import Kind, Logging
-from beamkit_emu.profiler.state import MAIN, NONE, SYSTEM
-from beamkit_emu.state import NEVER
+from beamkit_emu.events import Logging
+from beamkit_emu.profiler import ledger, numbering
+from beamkit_emu.profiler.ledger import CYCLES_SHIFT, OF_INTERRUPTS, OF_THE_SYSTEM, SPEED_SHIFT
+from beamkit_emu.profiler.questions import Topic
+from beamkit_emu.profiler.state import MAIN, NONE
+from beamkit_emu.state import NEVER, rows
 from kit.analysis.handlers import routine_name
 from kit.analysis.profiling import Profile
 from kit.analysis.recording import Recording
@@ -87,8 +89,6 @@ def measure(
     profile = recording.profile(target)
     accumulator = CostAccumulator(recording, profile, spans)
     for _ in recording.play(profile.model, Logging.INSTRUCTIONS):
-        profile.read_log()
-        profile.take_finished()
         accumulator.read_log()
     return accumulator.costs()
 
@@ -97,80 +97,63 @@ class CostAccumulator:
     def __init__(self, recording: Recording, profile: Profile, spans: Numbers | None) -> None:
         self.firmware, self.profile = recording.firmware, profile
         self.program = self.firmware.code.program
-        self.spans = None if spans is None else _outermost(spans)
-        self.clock, self.charged_to = recording.start, NONE
+        self.ledger = profile.ask(Topic.COSTS).ledger
+        self.ledger.clock, self.ledger.charged_to = recording.start, NONE
+        self.spans = np.array([[0, NEVER, NEVER]]) if spans is None else _outermost(spans)
+        self._give_spans()
+        self.described = 0  # of the ledger's entries
         # These are by packed location.
         self.descriptions: dict[int, tuple[Origin | None, str, str]] = {}
         self.routines, self.tally = Tally(1), Tally(_RUNS + 1)
-        self.instructions: dict[int, Numbers] = {}  # the tally's, once it is complete
-        self.approximate = False
+        self.instructions: dict[int, list[int]] = {}  # the tally's, once it is complete
         self.split_cycles = cache(profile.model.cpu.split_cycles)
 
     def read_log(self) -> None:
-        events = self.profile.model.events()
-        chosen = np.flatnonzero(events["kind"] == Kind.INSTRUCTION)
-        if not len(chosen):
-            return
-        steps, state = events.take(chosen), self.profile.state
-        clocks = np.diff(steps["clock"], prepend=self.clock)
-        self.clock = int(steps["clock"][-1])
-        if self._next_span(self.clock - clocks.sum()) >= self.clock:
-            return
-        table = self._by_cause(events, steps, clocks)
-        charged, routines, nesting = (
-            np.asarray(each)[chosen]
-            for each in (state.charged_to, state.routine_of, state.nesting_of)
-        )
-        counted = np.ones(len(steps), np.bool_)
-        if self.spans is not None:
-            span = self.spans[np.searchsorted(self.spans[:, 1], steps["clock"])]
-            counted, nested = steps["clock"] > span[:, 0], nesting > span[:, 2]
-            charged = self._interrupted(charged, nested)
-            table[nested] = 0
-            table[nested, _INTERRUPTS] = clocks[nested]
-        self.approximate |= bool((self._roles(steps)[counted] > SYSTEM).any())
-        self.routines.add(routines[counted], clocks[counted, None])
-        for charged_to in self.tally.add(charged[counted], table.compress(counted, axis=0)):
-            self.descriptions[charged_to] = self._describe(charged_to)
+        """What is new must be described while it is still in memory."""
+        if self.profile.read_log():
+            self.profile.take_finished()
+        if self.ledger.spans_ended:
+            self._give_spans()
+        if (count := self.ledger.numbering.count) > self.described:
+            keys = rows(self.ledger.keys, numbering.Key, count)[self.described :]
+            for charged_to in keys["first"].tolist():
+                if charged_to not in self.descriptions:
+                    self.descriptions[charged_to] = self._describe(charged_to)
+            self.described = count
+            if ledger.is_nearly_full(self.ledger):
+                self._empty_ledger()
 
-    def _next_span(self, clock: int) -> int:
-        """The start of the first that has not ended."""
-        return (
-            0
-            if self.spans is None
-            else int(self.spans[np.searchsorted(self.spans[:, 1], clock), 0])
-        )
+    def _give_spans(self) -> None:
+        """As many as one log could reach."""
+        self.spans, self.ledger.spans_ended = self.spans[self.ledger.spans_ended :], 0
+        next_ones = self.spans[: len(self.ledger.spans)]
+        rows(self.ledger.spans, int, next_ones.size)[:] = next_ones.ravel()
 
-    def _roles(self, steps: NDArray[Any]) -> Any:
-        locations = steps["instruction"]
-        return self.firmware.roles[locations & ADDRESS_BITS] * (locations & BANK_BITS == 0)
+    def _empty_ledger(self) -> None:
+        keys = rows(self.ledger.keys, numbering.Key, self.described)
+        entries = rows(self.ledger.entries, ledger.Entry, self.described)
+        self.routines.add(keys["second"], entries["clocks"][:, None])
+        self.tally.add(keys["first"], self._by_cause(keys["third"], entries))
+        numbering.clear(self.ledger.numbering)
+        entries[:] = self.described = 0
 
-    def _by_cause(self, events: NDArray[Any], steps: NDArray[Any], clocks: Numbers) -> Numbers:
-        """A row for each instruction. A stall is logged before the instruction that it held up."""
-        table = np.zeros((len(steps), _RUNS + 1), np.int64)
-        is_stall = events["kind"] == Kind.STALL
-        rows = np.cumsum(events["kind"] == Kind.INSTRUCTION)[is_stall]
-        np.add.at(table, (rows, _HOLDS + events["address"][is_stall]), events["value"][is_stall])
-        own_clocks, speeds = clocks - table.sum(axis=1), steps["speed"]
-        cycles = own_clocks << speeds
-        kinds, kind_of = np.unique(cycles << 16 | steps["opcode"], return_inverse=True)
-        parts = [self.split_cycles(kind & 0xFFFF, kind >> 16) for kind in kinds.tolist()]
-        table[:, :_HOLDS] = np.array(parts)[kind_of] >> speeds[:, None]
-        table[:, _DOUBLE_SPEED] = cycles - own_clocks
-        table[:, _RUNS] = cycles > 0
-        is_entry = steps["value"] == Flow.INTERRUPT
-        in_system = self._roles(steps) & SYSTEM != 0
-        for column, rows in (_OS, in_system), (_INTERRUPTS, is_entry):
-            table[rows] = 0
-            table[rows, column] = clocks[rows]
+    def _by_cause(self, ways: Numbers, entries: NDArray[Any]) -> Numbers:
+        distinct, way_of = np.unique(ways, return_inverse=True)
+        once = np.array([self._figures_of(way) for way in distinct.tolist()], np.int64)
+        table: Numbers = once.reshape(-1, _RUNS + 1)[way_of] * entries["count"][:, None]
+        table[:, _HOLDS:_INTERRUPTS] = entries["stalls"]
+        for column, way in (_OS, OF_THE_SYSTEM), (_INTERRUPTS, OF_INTERRUPTS):
+            table[:, column] = entries["clocks"] * (ways == way)
         return table
 
-    def _interrupted(self, charged: Numbers, nested: NDArray[np.bool_]) -> Numbers:
-        """A nested interrupt is put down to the instruction before it."""
-        latest = np.maximum.accumulate(np.where(nested, 0, np.arange(1, len(charged) + 1)))
-        charged = np.append(self.charged_to, charged)[latest]
-        self.charged_to = int(charged[-1])
-        return charged
+    def _figures_of(self, way: int) -> list[int]:
+        """For one run of an instruction, without its stalls."""
+        figures = [0] * (_RUNS + 1)
+        if way >= 0:
+            cycles, speed = way >> CYCLES_SHIFT, way >> SPEED_SHIFT & 1
+            figures[:_HOLDS] = (each >> speed for each in self.split_cycles(way & 0xFFFF, cycles))
+            figures[_DOUBLE_SPEED], figures[_RUNS] = cycles - (cycles >> speed), int(cycles > 0)
+        return figures
 
     def _describe(self, charged_to: int) -> tuple[Origin | None, str, str]:
         """Its source, its place and its text."""
@@ -188,35 +171,38 @@ class CostAccumulator:
             charged.setdefault(place, []).append(charged_to)
         lines = []
         for own in charged.values():
-            *causes, _ = np.sum([self.instructions[each] for each in own], axis=0).tolist()
-            runs = self._statements_run(own)
+            *causes, runs = self._total(own)
+            runs = self._statements_run(own) if own[1:] else runs
             source, place, text = self.descriptions[own[0]]
             lines.append(LineCosts(*causes, source=source, place=place, text=text, count=runs))
         return lines
+
+    def _total(self, instructions: list[int]) -> list[int]:
+        figures = [self.instructions[each] for each in instructions]
+        return list(map(sum, zip(*figures, strict=True))) if figures[1:] else figures[0]
 
     def _statements_run(self, instructions: list[int]) -> int:
         """One that makes several instructions, as a line of C does, ran as often as its busiest."""
         runs: Counter[Origin | int] = Counter()
         for each in instructions:
             statement = self.descriptions[each][0] or each
-            runs[statement] = max(runs[statement], int(self.instructions[each][_RUNS]))
+            runs[statement] = max(runs[statement], self.instructions[each][_RUNS])
         return runs.total()
 
     def _by_piece(self) -> dict[int, tuple[int, Causes]]:
-        rows: dict[int, Any] = {}
-        for charged_to, row in self.instructions.items():
-            location = Location.unpack(charged_to)
-            if self.descriptions[charged_to][0] and (run := self.program.run_at(location)):
+        pieces: dict[int, list[int]] = {}
+        for charged_to, (source, _, _) in self.descriptions.items():
+            if source and (run := self.program.run_at(location := Location.unpack(charged_to))):
                 index = self.program.overlays.index_in(run, location.address)
-                rows[index] = rows.get(index, 0) + row
-        return {
-            index: (int(row[_RUNS]), Causes(*row[:_RUNS].tolist())) for index, row in rows.items()
-        }
+                pieces.setdefault(index, []).append(charged_to)
+        totals = zip(pieces, map(self._total, pieces.values()), strict=True)
+        return {index: (runs, Causes(*causes)) for index, (*causes, runs) in totals}
 
     def costs(self) -> Costs:
-        self.instructions = self.tally.by_key()
+        self._empty_ledger()
+        self.instructions = {key: row.tolist() for key, row in self.tally.by_key().items()}
         lines = self._lines()
-        totals = [sum(getattr(line, figure) for line in lines) for figure in FIGURES]
+        *totals, _ = self._total(list(self.instructions)) if lines else [0] * (_RUNS + 1)
         elapsed = Causes(*totals).elapsed
         named: Counter[str] = Counter()
         for routine, (clocks,) in self.routines.by_key().items():
@@ -232,7 +218,7 @@ class CostAccumulator:
             lines=lines,
             routines=shares,
             never_ran=never_ran,
-            approximate=self.approximate,
+            approximate=self.ledger.is_approximate,
             pieces=self._by_piece(),
         )
 

@@ -1,32 +1,46 @@
 """Gathers the hazards in a log, by kind and place, and puts each into words."""
 
 import re
+from collections import Counter, namedtuple
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from itertools import pairwise
+from typing import cast
 
 import numpy as np
-from numpy.typing import NDArray
 
 from beamkit_asm.location import Location
 from beamkit_asm.source import Origin
-from beamkit_emu.events import Kind
+from beamkit_emu.events import Event, Kind
+from beamkit_emu.profiler import numbering, sightings
+from beamkit_emu.profiler.sightings import KIND_BITS, Sighting
+from beamkit_emu.state import rows
 from beamkit_emu.tracing.marks import PADDING, UNWRITTEN
-from kit.analysis import idle_loops, unwritten_reads
+from kit.analysis import unwritten_reads
 from kit.analysis.acceptor import Acceptor
 from kit.analysis.handlers import routine_name
 from kit.analysis.hazard import HARMS, HIGH, LOW, Hazard
 from kit.analysis.hazard_causes import Causes
 from kit.analysis.hazards import HAZARD_TYPES
+from kit.analysis.idle_loops import IdleLoops
 from kit.analysis.profiling import Profile
 from kit.analysis.timing import Stats
 from kit.firmware.base import Firmware
 
-Events = NDArray[Any]  # of `beamkit_emu.events.Event`
-
 _LOST = Kind.LOST_WRITE, Kind.LOST_READ, Kind.DMA_OVERRUN
 _EVEN_IN_THE_SYSTEM = Kind.STACK_WRAP, Kind.ODD_FRAME
-_KIND_BITS = 8
+# Python reads these much faster than numpy's records.
+_event = cast(type[Event], namedtuple("Event", Event.__annotations__))
+_NO_DETAILS = Stats(0, 0, 0, 0)
+_TOTALS: dict[str, np.ufunc] = {
+    "least": np.minimum,
+    "most": np.maximum,
+    "total": np.add,
+    "count": np.add,
+    "bits": np.bitwise_or,
+    "last_frame": np.maximum,
+}
+_SUBJECT, _WORD = re.compile("{(late|register|address|ink)}"), re.compile(r"{(\w+)}")
 _NOT_CODE = {UNWRITTEN: "RAM that nothing had written", PADDING: "padding"}
 
 
@@ -58,7 +72,7 @@ HazardRecords = dict[Key, HazardRecord]
 class _Group:
     """The events of one kind and place."""
 
-    first: Any
+    first: Event
     source: Origin | None
     details: Stats
     causes: frozenset[Hashable]
@@ -68,57 +82,99 @@ class _Group:
     last_frame: int = 0
     lines: set[int] = field(default_factory=set)
 
-    def add(self, events: Events) -> None:
-        self.first = min(self.first, events[0].copy(), key=lambda event: int(event["clock"]))
-        self.details = Stats.of(events["detail"]) | (self.details if self.count else None)
-        self.count += len(events)
-        self.bits |= int(np.bitwise_or.reduce(events["value"]))
-        self.last_frame = max(self.last_frame, int(events["frame"][-1]))
-        self.lines.update(events["line"].tolist())
+    def add(self, first: Event, lines: list[int], *totals: int) -> None:
+        least, most, total, count, bits, last_frame = totals
+        self.first = first if first.clock < self.first.clock else self.first
+        self.details = Stats(least, most, total, count) | (self.details if self.count else None)
+        self.count += count
+        self.bits |= bits
+        self.last_frame = max(self.last_frame, last_frame)
+        self.lines.update(lines)
 
 
 class HazardCollector:
     def __init__(self, profile: Profile, firmware: Firmware) -> None:
         self.profile, self.model = profile, profile.model
         self.firmware, self.program = firmware, firmware.code.program
-        self.seen = self.model.state.trace.hazard_count
         self.groups: dict[Key, _Group] = {}
         self.by_cause: dict[int, _Group | None] = {}
         self.causes, self.acceptor = Causes(self.model), Acceptor(firmware)
+        self._idle_loops, self._known = IdleLoops(self.model), 0
+        self._sightings = profile.state.sightings
+        self._sightings.are_wanted = True
+        self._sightings.tells_variables_apart = bool(firmware.accepted)
+        self._numbering = self._sightings.numbering
+        numbering.clear(self._numbering)
 
     def observe(self) -> None:
-        """Take in the machine's log, and what the profiler has found in it."""
-        if self.seen != self.model.state.trace.hazard_count:
-            self.seen, events = self.model.state.trace.hazard_count, self.model.events()
-            self._add(events.compress(events["kind"] >= Kind.LOST_READ))
+        """After the profiler has read a log. What is new is judged while its code is in memory."""
+        is_new = self._numbering.count > self._known
+        if is_new:
+            self._judge_new()
         if self.profile.state.finding_count:
-            self._add(self.profile.findings())
+            has_changed = self._idle_loops.have_changed()
+            if is_new or has_changed:
+                self._judge_clobbers()
+            if has_changed:
+                self._add_up()  # so that each will be new again
+        if is_new and sightings.is_nearly_full(self._sightings):
+            self._add_up()
 
     def records(self) -> HazardRecords:
         """In the order in which they first happened."""
-        ordered = sorted(self.groups.items(), key=lambda item: int(item[1].first["clock"]))
+        self._add_up()
+        ordered = sorted(self.groups.items(), key=lambda item: item[1].first.clock)
         return {key: self._record(*key, group) for key, group in ordered}
 
-    def _add(self, events: Events) -> None:
-        events = self.acceptor.without_accepted(events)
-        rules = np.where(events["kind"] == Kind.BROKEN_ANNOTATION, events["value"], -1)
-        # An annotation is known by its rule, and all else by its instruction.
-        causes = np.where(rules < 0, events["instruction"], rules) << _KIND_BITS | events["kind"]
-        for cause in np.unique(causes).tolist():
-            own = events.compress(causes == cause)
-            if cause not in self.by_cause:
-                self.by_cause[cause] = self._group_for(own[0].copy())
-            if group := self.by_cause[cause]:
-                group.add(own)
-                if group.harm != HIGH and own["kind"][0] == Kind.CLOBBER:
-                    group.harm = LOW if idle_loops.all_return_to_one(own, self.model) else HIGH
+    def counts(self) -> dict[Key, int]:
+        self._add_up()
+        return {key: group.count for key, group in self.groups.items()}
 
-    def _group_for(self, event: Any) -> _Group | None:
+    def accepted(self) -> Counter[int]:
+        """How many each entry of `kit.toml` has taken out."""
+        self._add_up()
+        return self.acceptor.uses
+
+    def _judge_new(self) -> None:
+        new = rows(self._sightings.rows, Sighting, self._numbering.count)[self._known :]
+        self._known += len(new)
+        new = self.acceptor.without_accepted(new, are_counted=False)
+        firsts = dict(zip(new["cause"][::-1].tolist(), reversed(range(len(new))), strict=True))
+        for cause in sorted(firsts.keys() - self.by_cause.keys(), key=_machine_first):
+            self.by_cause[cause] = self._group_for(_event(*new["first"].item(firsts[cause])))
+
+    def _judge_clobbers(self) -> None:
+        findings = self.profile.findings()
+        clobbers = findings[findings["kind"] == Kind.CLOBBER]
+        for instruction, place in set(clobbers[["instruction", "registers"]].tolist()):
+            group = self.by_cause.get(instruction << KIND_BITS | Kind.CLOBBER)
+            if group and group.harm != HIGH and not self._idle_loops.is_at(Location.unpack(place)):
+                group.harm = HIGH
+
+    def _add_up(self) -> None:
+        if not self._known:
+            return
+        seen = rows(self._sightings.rows, Sighting, self._known)
+        seen = self.acceptor.without_accepted(seen, are_counted=True)
+        order = np.argsort(seen["cause"], kind="stable")
+        causes, starts = np.unique(seen["cause"][order], return_index=True)
+        totals = (how.reduceat(seen[name][order], starts).tolist() for name, how in _TOTALS.items())
+        firsts, lines = seen["first"][order[starts]].tolist(), seen["first"]["line"][order].tolist()
+        parts = pairwise([*starts.tolist(), len(lines)])
+        for cause, first, part, *figures in zip(
+            causes.tolist(), firsts, parts, *totals, strict=True
+        ):
+            if group := self.by_cause[cause]:
+                group.add(_event(*first), lines[slice(*part)], *figures)
+        numbering.clear(self._numbering)
+        self._known = 0
+
+    def _group_for(self, event: Event) -> _Group | None:
         """None for what is not the program's doing, does no harm, or has been accepted."""
-        kind, location = Kind(event["kind"]), Location.unpack(event["instruction"])
+        kind, location = Kind(event.kind), Location.unpack(event.instruction)
         sources = [self.program.source_at(location)]
         if kind == Kind.BROKEN_ANNOTATION:
-            sources.insert(0, self.profile.rules.annotations[event["value"]].origin)
+            sources.insert(0, self.profile.rules.annotations[event.value].origin)
         if self.firmware.owns(location) and kind not in _EVEN_IN_THE_SYSTEM:
             return None
         name, harm = HAZARD_TYPES[kind].name, self._harm_of(event)
@@ -128,21 +184,21 @@ class HazardCollector:
             return None
         whose = f"{self.model.processor}'s " if self.model.processor else ""
         key = kind, str(sources[0] or whose + self.program.describe(location))
-        new = _Group(event, sources[0], Stats(0, 0, 0, 0), self.causes.of(event), harm)
+        new = _Group(event, sources[0], _NO_DETAILS, self.causes.of(event), harm)
         group = self.groups.setdefault(key, new)
         group.harm = min(group.harm, harm, key=HARMS.index)
         return group
 
-    def _harm_of(self, event: Any) -> str | None:
-        if event["kind"] == Kind.UNWRITTEN_READ:
+    def _harm_of(self, event: Event) -> str | None:
+        if event.kind == Kind.UNWRITTEN_READ:
             return unwritten_reads.harm_of(event, self.model, self.firmware)
-        if event["kind"] == Kind.CLOBBER:
+        if event.kind == Kind.CLOBBER:
             return LOW  # until it is seen to return to code that could mind
-        return HAZARD_TYPES[event["kind"]].harm
+        return HAZARD_TYPES[Kind(event.kind)].harm
 
     def _record(self, kind: Kind, place: str, group: _Group) -> HazardRecord:
         hazard_type, first = HAZARD_TYPES[kind], group.first
-        subject = re.search("{(late|register|address|ink)}", hazard_type.fault)
+        subject = _SUBJECT.search(hazard_type.fault)
         hazard = Hazard(
             hazard_type.name,
             group.count,
@@ -152,22 +208,22 @@ class HazardCollector:
             hazard_type.remedy,
             group.details if kind in _LOST else None,
             frozenset(group.lines),
-            Location.unpack(first["address"]).address,
-            int(first["frame"]),
-            int(first["line"]),
-            int(first["line_clock"]),
+            Location.unpack(first.address).address,
+            first.frame,
+            first.line,
+            first.line_clock,
             last_frame=group.last_frame,
             harm=group.harm,
             processor=self.model.processor,
             subject=self._fault(subject[0], group) if subject else "",
             causes=group.causes,
         )
-        is_from_system = self.firmware.owns(Location.unpack(first["instruction"]))
-        return HazardRecord(hazard, kind, int(first["clock"]), group.details, is_from_system)
+        is_from_system = self.firmware.owns(Location.unpack(first.instruction))
+        return HazardRecord(hazard, kind, first.clock, group.details, is_from_system)
 
     def _fault(self, template: str, group: _Group) -> str:
         model, program = self.model, self.program
-        subject, value = Location.unpack(group.first["address"]), int(group.first["value"])
+        subject, value = Location.unpack(group.first.address), group.first.value
         words: dict[str, Callable[[], object]] = {
             "late": lambda: group.details,
             "clocks": lambda: group.details,
@@ -183,7 +239,12 @@ class HazardCollector:
             "content": lambda: _NOT_CODE.get(value, "data"),
             "broken": lambda: self.profile.rules.fault(group.first, program),
         }
-        return re.sub(r"{(\w+)}", lambda name: str(words[name[1]]()), template)
+        return _WORD.sub(lambda name: str(words[name[1]]()), template)
+
+
+def _machine_first(cause: int) -> tuple[bool, int]:
+    """Of those that come at one clock, the machine's are listed before the profiler's."""
+    return cause % (1 << KIND_BITS) >= Kind.CLOBBER, cause
 
 
 def _named_bits(names: Sequence[str], bits: int) -> str:

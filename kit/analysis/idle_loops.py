@@ -3,11 +3,7 @@
 import re
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
 from beamkit_asm.location import Location
-from beamkit_emu.events import Kind
 from beamkit_emu.model import Model
 from kit.analysis.hazard_causes import code_from
 
@@ -15,23 +11,28 @@ LONGEST_LOOP = 8  # instructions
 _IDLE = re.compile(r"(?i)NOP|HALT|WAI|EI|CLI|(?:JMP|BRA|JP|JR) \$(?P<target>\w{4})")
 
 
-def all_return_to_one(findings: NDArray[Any], model: Model[Any]) -> bool:
-    """Each finding has the clock of the return, whose own event says where that led."""
-    events = model.events()
-    is_return = (events["kind"] == Kind.INSTRUCTION) & np.isin(events["clock"], findings["clock"])
-    places = map(Location.unpack, np.unique(events["address"][is_return]))
-    return bool(is_return.any()) and all(_is_idle(place, model) for place in places)
+class IdleLoops:
+    def __init__(self, model: Model[Any]) -> None:
+        self.model = model
+        self._code: dict[Location, bytes] = {}  # of those that have been found
 
-
-def _is_idle(location: Location, model: Model[Any]) -> bool:
-    code, seen = code_from(location, model), set[Location]()
-    while len(seen) < LONGEST_LOOP:
-        place, text = next(code, (location, ""))
-        if not (match := _IDLE.fullmatch(text)):
+    def have_changed(self) -> bool:
+        """Whether any of their code has, since the last time."""
+        if all(self.model.code_at(place) == code for place, code in self._code.items()):
             return False
-        if place in seen:
-            return True
-        seen.add(place)
-        if match["target"]:
-            code = code_from(model.locate(int(match["target"], 16)), model)
-    return False
+        self._code.clear()
+        return True
+
+    def is_at(self, location: Location) -> bool:
+        model, seen = self.model, set[Location]()
+        code = code_from(location, model)
+        while len(seen) < LONGEST_LOOP and location not in self._code:
+            place, text = next(code, (location, ""))
+            if not (match := _IDLE.fullmatch(text)):
+                return False
+            if place in seen:
+                self._code |= {each: model.code_at(each) for each in seen}
+            seen.add(place)
+            if match["target"]:
+                code = code_from(model.locate(int(match["target"], 16)), model)
+        return location in self._code

@@ -9,7 +9,8 @@ from beamkit_asm.annotations import Annotations
 from beamkit_asm.location import ADDRESS_BITS, Location
 from beamkit_emu.events import Event, Logging
 from beamkit_emu.model import Model
-from beamkit_emu.profiler import stack
+from beamkit_emu.profiler import questions, stack
+from beamkit_emu.profiler.questions import Question, Topic
 from beamkit_emu.profiler.state import ANNOTATED, LABELLED, WATCHED, Activation, Call, Profiler
 from beamkit_emu.state import Block, Bytes, rows
 from kit.analysis.annotation_rules import Rules
@@ -38,7 +39,7 @@ class Profile:
     def __init__(self, model: Model[Any], firmware: Firmware, target: ProfileTarget = None) -> None:
         self.model = model
         self.block = Block(Profiler)
-        self.state = self.block.state
+        self.state, self._trace = self.block.state, model.state.trace
         self.start(firmware, target)
 
     def start(self, firmware: Firmware, target: ProfileTarget) -> None:
@@ -58,12 +59,22 @@ class Profile:
         elif isinstance(target, Location):
             roles[target.address] |= WATCHED
             state.watched, state.watched_bits = target.packed, target.stated_bits
+        self._question: Question | None = None
+        state.sightings.are_wanted = False
         self.model.begin_log()
         stack.start(state, self.model.state, self.model.cpu.stack_pointer)
 
+    def ask(self, topic: Topic) -> Question:
+        """Each log from here on is read for this too."""
+        self._question = Block(Question).state
+        self._question.topic = topic
+        return self._question
+
     def read_log(self) -> bool:
         """Take in the machine's log. True if `take_finished` must be called before the next."""
-        stack.read_log(self.state, self.model.state.trace, cast(Any, self.rules.table))
+        stack.read_log(self.state, self._trace, cast(Any, self.rules.table))
+        if self._question:
+            questions.read_log(self._question, self.state, self._trace)
         return stack.is_nearly_full(self.state)
 
     def findings(self) -> NDArray[Any]:

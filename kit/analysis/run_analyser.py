@@ -38,7 +38,7 @@ class RunAnalyser:
     def finish(self) -> None:
         self.recording.final_states["handlers"] = self.profile.save()
         _analyses[self.recording] = RunAnalysis(
-            self._handlers.handlers(), self._hazards.records(), self._hazards.acceptor.uses
+            self._handlers.handlers(), self._hazards.records(), self._hazards.accepted()
         )
 
 

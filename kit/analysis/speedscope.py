@@ -3,60 +3,89 @@
 import json
 from collections.abc import Iterator
 from itertools import takewhile
+from operator import eq
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from beamkit_emu.events import Logging
+from beamkit_emu.profiler.state import NONE
 from kit.analysis.call_stacks import INTERRUPTS, CallStacks, Path
 from kit.analysis.costs import MAIN_NAME
 from kit.analysis.recording import Recording
+from kit.analysis.tally import Numbers
 
 SCHEMA = "https://www.speedscope.app/file-format-schema.json"
+BETWEEN_EVENTS = b",\n"
 
 
 def profile(recording: Recording, title: str) -> bytes:
     """Its unit is a clock, for which the format has no name."""
-    frames: dict[str, int] = {}
-    events, before = [], Path()
-    for clock, path in _changes(recording):
-        shared = len(
-            list(takewhile(lambda pair: pair[0] == pair[1], zip(before, path, strict=False)))
-        )
-        for kind, names in ("C", reversed(before[shared:])), ("O", path[shared:]):
-            for name in names:
-                number = frames.setdefault(name, len(frames))
-                events.append(f'{{"type":"{kind}","frame":{number},"at":{clock}}}')
-        before = path
+    writer = _Writer(recording)
+    *events, last = writer.events()
     length = recording.end - recording.start
     header = {"type": "evented", "name": title, "unit": "none", "startValue": 0, "endValue": length}
     document = {
         "$schema": SCHEMA,
         "exporter": "beamkit",
         "name": title,
-        "shared": {"frames": [_frame(name, recording) for name in frames]},
+        "shared": {"frames": [_frame(name, recording) for name in writer.frames]},
         "profiles": [header | {"events": []}],
     }
-    # There may be millions of events, which as text take a fifth of the memory.
-    return (json.dumps(document).removesuffix("]}]}") + ",\n".join(events) + "]}]}\n").encode()
+    start = json.dumps(document).removesuffix("]}]}").encode()
+    return b"".join([start, *events, last.removesuffix(BETWEEN_EVENTS), b"]}]}\n"])
 
 
-def _changes(recording: Recording) -> Iterator[tuple[int, Path]]:
-    """Each with its clock since the start. The last is to no call at all."""
-    follower = recording.profile()
-    stacks, clock, number = CallStacks(follower, recording.firmware), recording.start, -1
-    paths: list[Path] = []
-    for _ in recording.play(follower.model, Logging.INSTRUCTIONS):
-        follower.read_log()
-        steps, numbers = stacks.read_log()
-        if len(paths) < len(stacks.paths):
-            paths = [p if p[:1] == (INTERRUPTS,) else (MAIN_NAME, *p) for p in stacks.paths]
-        clocks = np.append(clock, follower.model.events()["clock"][steps])
-        numbers = np.append(number, numbers)
-        changes = np.flatnonzero(np.diff(numbers))
-        times = (clocks[changes] - recording.start).tolist()
-        yield from zip(times, map(paths.__getitem__, numbers[changes + 1].tolist()), strict=True)
-        clock, number = clocks[-1], numbers[-1]
-    yield recording.end - recording.start, ()
+class _Writer:
+    """There may be millions of events, so they go straight to text, by way of arrays."""
+
+    def __init__(self, recording: Recording) -> None:
+        self.frames: dict[str, int] = {}
+        self._recording, self._number = recording, NONE
+        self._stacks = CallStacks(recording.profile(), recording.firmware)
+        self._templates: dict[tuple[int, int], bytes] = {}
+
+    def events(self) -> Iterator[bytes]:
+        """In batches. The last closes every call."""
+        stacks, recording = self._stacks, self._recording
+        for _ in recording.play(stacks.profile.model, Logging.INSTRUCTIONS):
+            if stacks.read_log():
+                yield self._text(stacks.take_changes())
+        changes = stacks.take_changes()
+        yield self._text(np.append(changes, np.array((recording.end, NONE), changes.dtype)))
+
+    def _text(self, changes: NDArray[Any]) -> bytes:
+        numbers = np.append(self._number, changes["path"])
+        self._number = int(numbers[-1])
+        _, firsts, kinds = np.unique(
+            (numbers[:-1] << 32) + numbers[1:], return_index=True, return_inverse=True
+        )
+        templates = np.empty(len(firsts), object)
+        for first in np.sort(firsts).tolist():
+            templates[kinds[first]] = self._template(*numbers[first : first + 2].tolist())
+        counts: Numbers = np.array([each.count(b"%") for each in templates])
+        clocks = (changes["clock"] - self._recording.start).repeat(counts[kinds])
+        return b"".join(templates[kinds].tolist()) % tuple(clocks.tolist())
+
+    def _template(self, old: int, new: int) -> bytes:
+        """The events that lead from one path to another, each with a blank for its clock."""
+        if (old, new) not in self._templates:
+            before, after = self._path(old), self._path(new)
+            shared = sum(takewhile(bool, map(eq, before, after)))
+            self._templates[old, new] = b"".join(
+                b'{"type":"%s","frame":%d,"at":%%d}%s'
+                % (kind, self.frames.setdefault(name, len(self.frames)), BETWEEN_EVENTS)
+                for kind, names in ((b"C", before[shared:][::-1]), (b"O", after[shared:]))
+                for name in names
+            )
+        return self._templates[old, new]
+
+    def _path(self, number: int) -> Path:
+        if number == NONE:
+            return ()
+        path = self._stacks.paths[number]
+        return path if path[:1] == (INTERRUPTS,) else (MAIN_NAME, *path)
 
 
 def _frame(name: str, recording: Recording) -> dict[str, object]:

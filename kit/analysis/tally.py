@@ -5,24 +5,23 @@ from numpy.typing import NDArray
 
 Numbers = NDArray[np.int64]
 
-_LOW_BITS = 0xFFFF
+_HASH_BITS = 0xFFFF
 _UNSEEN = np.iinfo(np.int64).min
 
 
 class Tally:
-    """Nearly every key of a log has come before, and is found in a table by its low bits."""
+    """Nearly every key of a log has come before, and is found in a table by its hash."""
 
     def __init__(self, columns: int) -> None:
         self._slots: dict[int, int] = {}
-        self._latest_keys = np.full(_LOW_BITS + 1, _UNSEEN)
-        self._latest_slots = np.zeros(_LOW_BITS + 1, np.int64)
+        self._latest_keys = np.full(_HASH_BITS + 1, _UNSEEN)
+        self._latest_slots = np.zeros(_HASH_BITS + 1, np.int64)
         self._totals = np.zeros((0, columns), np.int64)
 
-    def add(self, keys: Numbers, rows: Numbers) -> list[int]:
-        """Gives the keys that are new."""
-        known = len(self._slots)
-        slots = self._latest_slots[keys & _LOW_BITS]
-        missed = np.flatnonzero(self._latest_keys[keys & _LOW_BITS] != keys)
+    def add(self, keys: Numbers, rows: Numbers) -> None:
+        hashes = _hashes(keys)
+        slots = self._latest_slots[hashes]
+        missed = np.flatnonzero(self._latest_keys[hashes] != keys)
         if len(missed):
             slots[missed] = self._look_up(keys[missed])
         columns = self._totals.shape[1]
@@ -34,7 +33,6 @@ class Tally:
         np.add.at(
             self._totals.reshape(-1), cells.ravel(), rows.astype(np.int64, copy=False).ravel()
         )
-        return list(self._slots)[known:] if len(self._slots) > known else []
 
     def by_key(self) -> dict[int, Numbers]:
         """In the order in which they first came."""
@@ -43,7 +41,13 @@ class Tally:
     def _look_up(self, keys: Numbers) -> Numbers:
         distinct, firsts, groups = np.unique(keys, return_index=True, return_inverse=True)
         for key in distinct[np.argsort(firsts)].tolist():
-            slot = self._slots.setdefault(key, len(self._slots))
-            self._latest_keys[key & _LOW_BITS], self._latest_slots[key & _LOW_BITS] = key, slot
-        slots: Numbers = np.array([self._slots[key] for key in distinct.tolist()])[groups]
-        return slots
+            self._slots.setdefault(key, len(self._slots))
+        slots: Numbers = np.array([self._slots[key] for key in distinct.tolist()])
+        hashes = _hashes(distinct)
+        self._latest_keys[hashes], self._latest_slots[hashes] = distinct, slots
+        return slots[groups]
+
+
+def _hashes(keys: Numbers) -> Numbers:
+    """Banks and overlays share their addresses."""
+    return (keys + 0x2F1 * (keys >> 16) + 0x9E3 * (keys >> 32)) & _HASH_BITS

@@ -5,6 +5,7 @@ from itertools import islice
 from typing import Any
 
 from beamkit_asm.location import Location
+from beamkit_emu.events import Event
 from beamkit_emu.model import Model
 from kit.analysis.hazard import LOW, MEDIUM
 from kit.analysis.hazard_causes import code_from
@@ -27,12 +28,12 @@ _WRITTEN_BACK = re.compile(
 )
 
 
-def harm_of(event: Any, model: Model[Any], firmware: Firmware) -> str | None:
+def harm_of(event: Event, model: Model[Any], firmware: Firmware) -> str | None:
     """None if the byte is only moved. It is low for a counter, a seed or a test of RAM."""
-    location = Location.unpack(event["instruction"])
+    location = Location.unpack(event.instruction)
     code = "".join(f"{text}; " for _, text in islice(code_from(location, model), INSTRUCTIONS_READ))
     if _ONLY_MOVED.match(code):
         return None
-    address = Location.unpack(event["address"]).address
+    address = Location.unpack(event.address).address
     is_mostly_zero = any(address in each for each in firmware.cleared_ram)
     return LOW if is_mostly_zero or _WRITTEN_BACK.match(code) else MEDIUM

@@ -64,7 +64,7 @@ class HazardFollower:
         return Hazards.of([each.hazard for each in self.records()])
 
     def remarks(self) -> dict[str, Any]:
-        uses = sum((each._hazards.acceptor.uses for each in (self, *self._others)), Counter[int]())
+        uses = sum((each._hazards.accepted() for each in (self, *self._others)), Counter[int]())
         return reporting.remarks_on(self.machine, uses, self.hazards())
 
     def _take_keys(self, keys: RecordedKeys, end: int) -> bool:

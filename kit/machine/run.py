@@ -93,7 +93,7 @@ class Run:
             return
         frame = model.clocks_per_second // SLOWEST_FRAME_RATE
         end = min(self._pause, self._goal.end - (FRAMES_TO_REDRAW + 1) * frame)
-        if end <= start or model.video.pixels_needed_at > start - FRAMES_TO_REDRAW * frame:
+        if end <= start or model.video.pixels_needed_at > start - model.clocks_per_second:
             return
         try:
             with model.unseen():

@@ -9,7 +9,7 @@ from typing import Annotated
 from beamkit_asm.isa.flow import Flow
 from beamkit_asm.location import ADDRESS_BITS
 from beamkit_emu.arrays import item_at, set_item
-from beamkit_emu.compiler import cold, entry_point, hot
+from beamkit_emu.compiler import cold, hot
 from beamkit_emu.events import LOG_CAPACITY, Event, Kind, StallCause, TraceState
 from beamkit_emu.profiler.state import APPROXIMATE, NONE, SYSTEM, Profiler, role_of
 
@@ -80,7 +80,7 @@ def is_nearly_full(found: Arrivals) -> bool:
     return max(found.moment_count, found.streak_count, found.frame_count) > CAPACITY - LOG_CAPACITY
 
 
-@entry_point("the timer of loops")
+@cold
 def read_log(found: Arrivals, profiler: Profiler, trace: TraceState) -> None:
     for index in range(trace.event_count):
         event = item_at(trace.events, index)

@@ -15,9 +15,11 @@ def begin(profiler: Profiler, call: Call, event: Event) -> None:
 
 @cold
 def report(profiler: Profiler, call: Call, event: Event, kind: Kind, value: int) -> None:
+    """In place of its `registers`, a finding has where the CPU went."""
     if call.first_handler != NONE:
         culprit = call.first_handler if kind == Kind.OVERRUN else call.latest
-        add_finding(profiler, event, kind, culprit, value).address = call.first_handler
+        finding = add_finding(profiler, event, kind, culprit, value)
+        finding.address, finding.registers = call.first_handler, event.address
 
 
 @hot

@@ -5,7 +5,7 @@ from beamkit_asm.location import ADDRESS_BITS
 from beamkit_emu.arrays import item_at, set_item
 from beamkit_emu.compiler import cold, entry_point, hot
 from beamkit_emu.events import LOG_CAPACITY, Event, Kind, TraceState
-from beamkit_emu.profiler import faults, rules
+from beamkit_emu.profiler import faults, rules, sightings
 from beamkit_emu.profiler.rules import Rule
 from beamkit_emu.profiler.state import (
     ANNOTATED,
@@ -71,7 +71,11 @@ def read_log(profiler: Profiler, trace: TraceState, table: list[Rule]) -> None:
     profiler.finding_count = 0
     for index in range(trace.event_count):
         event = item_at(trace.events, index)
-        if event.kind == Kind.INSTRUCTION:
+        if event.kind >= Kind.LOST_READ:
+            sightings.note(profiler.sightings, event)
+        elif profiler.ignores_cpu:
+            continue
+        elif event.kind == Kind.INSTRUCTION:
             first_finished = profiler.finished_count
             attribute(profiler, event, index)
             set_item(profiler.cycles_of, index, instruction(profiler, table, event))
@@ -86,8 +90,10 @@ def read_log(profiler: Profiler, trace: TraceState, table: list[Rule]) -> None:
             request_changed(profiler, event)
         elif event.kind == Kind.REPEAT:
             faults.check_request(profiler, event)
-    if trace.event_count:
+    if trace.event_count and not profiler.ignores_cpu:
         check_open_budgets(profiler, table, item_at(trace.events, trace.event_count - 1))
+    for index in range(profiler.finding_count):
+        sightings.note(profiler.sightings, item_at(profiler.findings, index))
 
 
 @cold

@@ -6,6 +6,7 @@ from beamkit_asm.location import ADDRESS_BITS, BANK_BITS
 from beamkit_emu.arrays import byte_at, item_at, set_item
 from beamkit_emu.compiler import hot
 from beamkit_emu.events import LOG_CAPACITY, Event, Kind
+from beamkit_emu.profiler.sightings import Sightings
 from beamkit_emu.state import Bytes, Int32
 from beamkit_emu.system import MAX_SOURCES
 
@@ -85,6 +86,7 @@ class Profiler:
     """Locations are packed. All before `calls` is kept from one run's log to the next's."""
 
     find_handlers: bool
+    ignores_cpu: bool  # so that it only adds up the machine's own hazards
     watched: int
     watched_bits: int  # those of a location that must be as in `watched`
     # The machine between the last instruction and the next.
@@ -120,6 +122,7 @@ class Profiler:
     cycles_of: Annotated[list[Int32], LOG_CAPACITY]
     nesting_of: Annotated[list[Int32], LOG_CAPACITY]
     depth_after: Annotated[list[Int32], LOG_CAPACITY]
+    sightings: Sightings
 
 
 @hot

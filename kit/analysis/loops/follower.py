@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 from beamkit_asm.location import Location
 from beamkit_emu.events import Logging
 from beamkit_emu.profiler import arrivals
-from beamkit_emu.profiler.arrivals import LABELS, LONGEST_TURN, Arrivals, Moment, Streak
+from beamkit_emu.profiler.arrivals import LABELS, LONGEST_TURN, Moment, Streak
+from beamkit_emu.profiler.questions import Topic
 from beamkit_emu.profiler.state import NONE
-from beamkit_emu.state import Block, dtype_of, rows
+from beamkit_emu.state import dtype_of, rows
 from kit.analysis.recording import Recording
 
 Moments = NDArray[Any]  # of `Moment`
@@ -29,7 +30,7 @@ class Batch(NamedTuple):
 class Follower:
     def __init__(self, recording: Recording, labels: Sequence[Location], finds_waits: bool) -> None:
         self.recording, self.profile = recording, recording.profile()
-        self.state = state = Block(Arrivals).state
+        self.state = state = self.profile.ask(Topic.ARRIVALS).arrivals
         for index in range(LABELS):
             label = labels[index] if labels[index:] else None
             state.labels[index] = label.packed if label else NONE
@@ -43,7 +44,6 @@ class Follower:
         profile = self.profile
         for _ in self.recording.play(profile.model, Logging.INSTRUCTIONS):
             profile.read_log()
-            arrivals.read_log(self.state, profile.state, profile.model.state.trace)
             if arrivals.is_nearly_full(self.state):
                 yield self._take()
         yield self._take()

@@ -44,7 +44,7 @@ class Baseline:
         first = Trial(self, recording.end, (), None)
         first.run_to(NEVER)
         self.pictures, self.frame_ends = first.pictures, first.frame_ends
-        self.hazards = {key: group.count for key, group in first.hazards.groups.items()}
+        self.hazards = first.hazards.counts()
         has_crashed = first.difference and self.frame_ends
         self.end = self.frame_ends[-1] if has_crashed else recording.end
 
@@ -117,15 +117,13 @@ class Trial:
 
     def _read_log(self) -> None:
         profile = self.baseline.profile
-        if self.is_profiled:
-            profile.read_log()
-        else:
-            profile.state.finding_count = 0
+        profile.state.ignores_cpu = not self.is_profiled
+        profile.read_log()
         profile.state.finished_count = 0
         self.hazards.observe()
 
     def _judge(self, frame: int, has_picture: bool) -> None:
-        new = [key for key, group in self.hazards.groups.items() if self._is_new(key, group.count)]
+        new = [key for key, count in self.hazards.counts().items() if self._is_new(key, count)]
         if new:
             first = next(each for key, each in self.hazards.records().items() if key in new)
             self.difference = Difference(frame, first.hazard)

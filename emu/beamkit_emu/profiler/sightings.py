@@ -1,0 +1,61 @@
+"""Totals of a run's hazards, so that Python need not look at each."""
+
+from typing import Annotated
+
+from beamkit_emu.arrays import item_at
+from beamkit_emu.compiler import cold
+from beamkit_emu.events import LOG_CAPACITY, Event, Kind
+from beamkit_emu.profiler.numbering import Key, Numbering, number_of
+
+CAPACITY = 3 * LOG_CAPACITY
+KIND_BITS = 8
+
+
+class Sighting:
+    """The events of one cause on one line of the screen."""
+
+    cause: int  # a kind, with the rule if it is an annotation's, or else with the instruction
+    first: Event
+    count: int
+    least: int  # these three are of their details
+    most: int
+    total: int
+    bits: int  # of all their values
+    last_frame: int
+
+
+class Sightings:
+    are_wanted: bool
+    tells_variables_apart: bool  # those that one instruction reads unwritten
+    numbering: Numbering
+    keys: Annotated[list[Key], CAPACITY]
+    rows: Annotated[list[Sighting], CAPACITY]
+
+
+def is_nearly_full(sightings: Sightings) -> bool:
+    """A log may bring a hazard with each event, and as many findings."""
+    return sightings.numbering.count > CAPACITY - 2 * LOG_CAPACITY
+
+
+@cold
+def note(sightings: Sightings, event: Event) -> None:
+    if not sightings.are_wanted:
+        return
+    culprit, subject = event.instruction, 0
+    if event.kind == Kind.BROKEN_ANNOTATION:
+        culprit, subject = event.value, event.instruction
+    elif event.kind == Kind.CLOBBER:
+        subject = event.registers
+    elif event.kind == Kind.UNWRITTEN_READ and sightings.tells_variables_apart:
+        subject = event.address
+    cause, known = culprit << KIND_BITS | event.kind, sightings.numbering.count
+    number = number_of(sightings.numbering, sightings.keys, cause, event.line, subject)
+    row = item_at(sightings.rows, number)
+    if number == known:
+        row.cause, row.first, row.least, row.most = cause, event, event.detail, event.detail
+        row.count = row.total = row.bits = 0
+    row.count += 1
+    row.least, row.most = min(row.least, event.detail), max(row.most, event.detail)
+    row.total += event.detail
+    row.bits |= event.value
+    row.last_frame = event.frame
