@@ -18,6 +18,7 @@ from beamkit_emu.profiler.questions import Topic
 from beamkit_emu.profiler.state import MAIN, NONE
 from beamkit_emu.state import NEVER, rows
 from kit.analysis.handlers import routine_name
+from kit.analysis.hazard_causes import instructions_from
 from kit.analysis.profiling import Profile
 from kit.analysis.recording import Recording
 from kit.analysis.tally import Numbers, Tally
@@ -162,7 +163,7 @@ class CostAccumulator:
         location, model = Location.unpack(charged_to), self.profile.model
         if source := self.program.source_at(location):
             return source, str(source), source.text.strip()
-        text = model.cpu.disassemble(location.address, model.code_at(location))
+        text = model.cpu.disassemble(*next(instructions_from(location, model)))
         return None, self.program.describe(location), text
 
     def _lines(self) -> list[LineCosts]:

@@ -10,6 +10,7 @@ from beamkit_asm.location import Location
 from beamkit_emu.events import Event, Kind
 from beamkit_emu.model import Model
 from beamkit_emu.model.cpu import Processor
+from beamkit_emu.tracing.trail import LONGEST_INSTRUCTION
 
 LONGEST_ROUTINE = 0x4000  # instructions, as in a picture whose every line has its own code
 _LEAVES = re.compile(r"(?i)RT[SI]|RETI?|(JMP|BRA) .*|J[PR] [^,]*|BRK")  # with no condition
@@ -29,7 +30,7 @@ _OF_THE_PROGRAM = (
 class Causes:
     def __init__(self, model: Model[Any]) -> None:
         self.model = model
-        self._ends: dict[Location, Location] = {}
+        self._ends: dict[Location, dict[int, int]] = {}  # by bank and overlay, then by address
         self._leaves = cache(partial(_leaves, model.cpu))
 
     def of(self, event: Event) -> frozenset[Hashable]:
@@ -44,14 +45,14 @@ class Causes:
 
     def _end_of_routine(self, location: Location) -> Location:
         """The return or jump that code runs on to. An image has nothing else to tell one by."""
-        passed = []
-        for place, code in islice(_instructions_from(location, self.model), LONGEST_ROUTINE):
-            passed.append(place)
-            if place in self._ends or self._leaves(code[0]):
+        passed, ends = [], self._ends.setdefault(location.at(0), {})
+        for address, code in islice(instructions_from(location, self.model), LONGEST_ROUTINE):
+            passed.append(address)
+            if address in ends or self._leaves(code[0]):
                 break
-        end = self._ends.get(passed[-1], passed[-1])
-        self._ends |= dict.fromkeys(passed, end)
-        return end
+        end = ends.get(passed[-1], passed[-1])
+        ends |= dict.fromkeys(passed, end)
+        return location.at(end)
 
 
 def _leaves(cpu: Processor[Any], opcode: int) -> bool:
@@ -59,14 +60,17 @@ def _leaves(cpu: Processor[Any], opcode: int) -> bool:
 
 
 def code_from(location: Location, model: Model[Any]) -> Iterator[tuple[Location, str]]:
-    """Each instruction from a place to the end of its bank."""
-    for place, code in _instructions_from(location, model):
-        yield place, model.cpu.disassemble(place.address, code)
+    for address, code in instructions_from(location, model):
+        yield location.at(address), model.cpu.disassemble(address, code)
 
 
-def _instructions_from(location: Location, model: Model[Any]) -> Iterator[tuple[Location, bytes]]:
-    address, end = location.address, model.region_at(location).addresses.stop
-    while address < end:
-        code = model.code_at(place := location.at(address))
-        yield place, code
+def instructions_from(location: Location, model: Model[Any]) -> Iterator[tuple[int, bytes]]:
+    """The address of each from a place to the end of its bank, and enough bytes for it."""
+    addresses, data, _ = model.region_at(location)
+    address, stored = location.address, data.data
+    while address < addresses.stop:
+        code = bytes(stored[address - addresses.start :][:LONGEST_INSTRUCTION])
+        if len(code) < LONGEST_INSTRUCTION:
+            code = model.code_at(location.at(address))
+        yield address, code
         address += model.cpu.instruction_size(code[0])

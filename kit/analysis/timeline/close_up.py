@@ -112,10 +112,9 @@ class _CloseUp:
         canvas.text(self.x - 6, y + ROW / 2, str(span.frame), FAINT_INK, 12, "rm")
         self._bar(start - span.latency, span.latency, y + ROW // 2, 1, colour)
         self._bar(start, span.length, y + 2, ROW - 4, colour)
-        for stall in self.timeline.stalls:
-            if stall.frame == span.frame:
-                shade = STALL_COLOURS[stall.name]
-                self._bar(self._time(stall), stall.length, y + 2, ROW - 4, shade, 0.6)
+        for stall in self.timeline.stalls_in(span.frame, self.start, self.end):
+            shade = STALL_COLOURS[stall.name]
+            self._bar(self._time(stall), stall.length, y + 2, ROW - 4, shade, 0.6)
         for mark in self.timeline.writes:
             if mark.frame == span.frame and self.start <= (time := self._time(mark)) < self.end:
                 canvas.diamond(self._x(time), y + ROW // 2, self.key.registers[mark.register])

@@ -1,5 +1,6 @@
 """Replays the end of a run with every bus cycle logged, and sorts that into a timeline."""
 
+from functools import cache
 from pathlib import PurePath
 from typing import Any
 
@@ -22,13 +23,8 @@ from kit.firmware import run_loop
 from kit.firmware.base import Firmware
 
 FRAMES = 8
-STALL_NAMES = {
-    StallCause.STRETCH: "slow chip",
-    StallCause.DMA: "DMA",
-    StallCause.WSYNC: "WSYNC",
-    StallCause.HALT: "halted",
-}
-_BUS_KINDS = Kind.READ, Kind.WRITE, Kind.IDLE
+_IS_ON_BUS = np.isin(list(Kind), [Kind.READ, Kind.WRITE, Kind.IDLE])
+_OF_A_WRITE = "frame line line_clock address value detail instruction".split()
 
 
 def gather(recording: Recording, wanted: int, frames_run: int) -> Timeline:
@@ -57,7 +53,7 @@ def gather(recording: Recording, wanted: int, frames_run: int) -> Timeline:
         frames,
         picture,
         collector.handlers(),
-        collector.stalls,
+        np.vstack(collector.stalls),
         collector.writes,
     )
 
@@ -72,20 +68,19 @@ class _TimelineCollector:
             for name, address in reversed(list(model.registers.items()))
             for mirror in model.mirrors(address)
         }
+        self.is_register = np.isin(np.arange(0x10000), list(self.registers))
+        self.source_at = cache(lambda packed: self.program.source_at(Location.unpack(packed)))
+        self.is_the_systems = cache(lambda packed: firmware.owns(Location.unpack(packed)))
         self.last_cycle = model.events()[:0].copy()
         self.activations: list[Activations] = []
-        self.stalls: list[Span] = []
+        self.stalls = [np.zeros((0, 5), np.int64)]
         self.writes: list[RegisterWrite] = []
 
     def read_log(self) -> None:
-        self.profile.read_log()
-        self.take_activations()
+        if self.profile.read_log():
+            self.take_activations()
         events = self.model.events()
-        is_to_register = np.isin(events["address"], [*self.registers])
-        for event in events[(events["kind"] == Kind.WRITE) & is_to_register]:
-            location = Location.unpack(event["instruction"])
-            if event["frame"] in self.frames and not self.firmware.owns(location):
-                self.writes.append(self._mark(event, location))
+        self._find_writes(events.compress(events["kind"] == Kind.WRITE))
         self._find_stalls(events)
 
     def cut_short(self) -> None:
@@ -127,36 +122,39 @@ class _TimelineCollector:
             next((each for each in ENDINGS if row[each]), None),
         )
 
-    def _mark(self, event: Any, location: Location) -> RegisterWrite:
-        source = self.program.source_at(location)
-        register = self.registers[int(event["address"])]
-        return RegisterWrite(
-            *_place(event), register, int(event["value"]), bool(event["detail"]), source
-        )
+    def _find_writes(self, writes: NDArray[Any]) -> None:
+        writes = writes.compress(self.is_register[writes["address"]])
+        for frame, line, clock, address, value, in_blank, at in writes[_OF_A_WRITE].tolist():
+            if frame in self.frames and not self.is_the_systems(at):
+                register, source = self.registers[address], self.source_at(at)
+                self.writes.append(
+                    RegisterWrite(frame, line, clock, register, value, bool(in_blank), source)
+                )
 
     def _find_stalls(self, events: NDArray[Any]) -> None:
         """A stall is a gap between bus cycles. One with no event of its own is the usual kind.
 
         Where every cycle is stretched, to draw each would hide all else.
         """
-        is_held = (events["kind"] == Kind.STALL) & (events["detail"] == 0)
-        cycles = np.append(self.last_cycle, events[np.isin(events["kind"], _BUS_KINDS) | is_held])
-        on_bus = np.flatnonzero(cycles["kind"] != Kind.STALL)
-        self.last_cycle = cycles[on_bus[-1] :] if len(on_bus) else cycles
-        steps = self.model.cpu.cycles_per_bus_cycle >> cycles["speed"][on_bus[:-1]]
-        gaps = np.diff(cycles["clock"][on_bus]) - steps
+        events = np.concatenate([self.last_cycle.view(np.uint8), events.view(np.uint8)]).view(
+            events.dtype
+        )
+        kinds = events["kind"].copy()
+        is_held = (kinds == Kind.STALL) & (events["detail"] == 0)
+        cycles = np.flatnonzero(_IS_ON_BUS[kinds] | is_held)
+        on_bus = np.flatnonzero(~is_held[cycles])
+        self.last_cycle = events.take(cycles[on_bus[-1] :] if len(on_bus) else cycles)
+        steps = self.model.cpu.cycles_per_bus_cycle >> events["speed"][cycles[on_bus[:-1]]]
+        gaps = np.diff(events["clock"][cycles[on_bus]]) - steps
         held = on_bus[:-1][gaps > 0]
-        before, after = cycles.take(held), cycles.take(held + 1)
+        before, after = events.take(cycles[held]), events.take(cycles[held + 1])
         is_usual = after["kind"] != Kind.STALL
         causes = np.where(is_usual, self.model.state.usual_stall, after["address"])
         is_constant = is_usual & (causes == StallCause.STRETCH)
         places = before["frame"], before["line"], before["line_clock"] + steps[gaps > 0]
         table = np.column_stack([*places, causes, gaps[gaps > 0]])
-        is_shown = np.isin(before["frame"], self.frames) & ~is_constant
-        self.stalls += [
-            Span(frame, line, clock, STALL_NAMES[cause], gap)
-            for frame, line, clock, cause, gap in table[is_shown].tolist()
-        ]
+        is_shown = (self.frames.start <= before["frame"]) & (before["frame"] < self.frames.stop)
+        self.stalls.append(table[is_shown & ~is_constant])
 
 
 def _place(record: Any) -> tuple[int, int, int]:

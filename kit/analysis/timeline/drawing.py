@@ -53,9 +53,8 @@ class _Map:
         self._axes(height)
         for span in timeline.handlers:
             self._span(span, self.key.handlers[span.name], 1 if span.frame == last else 0.15)
-        for span in timeline.stalls:
-            if span.frame == last:
-                self._span(span, STALL_COLOURS[span.name], 0.45)
+        for span in timeline.stalls_in(last):
+            self._span(span, STALL_COLOURS[span.name], 0.45)
         for mark in timeline.writes:
             x, y = MARGIN + mark.clock * self.across, TOP + (mark.line + 0.5) * self.down
             radius = 4 if mark.frame == last else 2
@@ -67,7 +66,7 @@ class _Map:
         if not picture.size:
             return
         width = round(picture.shape[1] / raster.pixels_per_clock * self.across)
-        dimmed = Image.fromarray((picture * PICTURE_BRIGHTNESS).astype(np.uint8))
+        dimmed = Image.fromarray(picture).point(lambda level: int(level * PICTURE_BRIGHTNESS))
         scaled = dimmed.resize((width, len(picture) * self.down), Image.Resampling.BOX)
         x, y = round(MARGIN + raster.left * self.across), TOP + raster.top * self.down
         self.canvas.image.paste(scaled, (x, y))
@@ -110,8 +109,9 @@ def _legend(canvas: Canvas, timeline: TimelineData, key: ColourKey) -> float:
         entry(f"write to {name}", f"{_rate(marks, frames)}, {_where(marks)}")
     if len(key.registers) > MOST_IN_LEGEND:
         entry(f"and {len(key.registers) - MOST_IN_LEGEND} more registers", "")
+    stalled = timeline.clocks_stalled()
     for name, colour in STALL_COLOURS.items():
-        if clocks := sum(span.length for span in timeline.stalls if span.name == name):
+        if clocks := stalled[name]:
             canvas.box(SIDE - 1, y - 6, 22, 12, GRID)
             canvas.box(SIDE, y - 5, 20, 10, colour)
             entry(f"CPU held: {name}", f"{clocks // frames:,} clocks a frame")
