@@ -7,7 +7,6 @@ from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
-from typing import SupportsIndex
 
 from beamkit_asm.annotations import Annotations
 from beamkit_asm.diagnostics import Diagnostic, suggestion
@@ -112,7 +111,7 @@ class Program:
     def address_of(self, label: str | int) -> int:
         """A label in a scope may go by its last part, if no other has that name."""
         value = label if not isinstance(label, str) else self.symbols[self._full_name(label)]
-        if not isinstance(value, SupportsIndex) or not 0 <= int(value) <= 0xFFFF:
+        if not hasattr(value, "__index__") or not 0 <= int(value) <= 0xFFFF:
             raise KitError(f"{label!r} is not an address")
         return int(value)
 

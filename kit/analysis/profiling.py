@@ -1,12 +1,13 @@
 """Feeds a machine's log to the compiled profiler, and hands back the activations that it finds."""
 
-from typing import Any, Literal, NamedTuple, cast
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from beamkit_asm.annotations import Annotations
 from beamkit_asm.location import ADDRESS_BITS, Location
+from beamkit_emu.compiler import native
 from beamkit_emu.events import Event, Logging
 from beamkit_emu.model import Model
 from beamkit_emu.profiler import questions, stack
@@ -61,8 +62,13 @@ class Profile:
             state.watched, state.watched_bits = target.packed, target.stated_bits
         self._question: Question | None = None
         state.sightings.are_wanted = False
+        self._table: Any = native.as_list(self.rules.table)
+        self.restart()
+
+    def restart(self) -> None:
+        """The same, with the same target."""
         self.model.begin_log()
-        stack.start(state, self.model.state, self.model.cpu.stack_pointer)
+        stack.start(self.state, self.model.state, self.model.cpu.stack_pointer)
 
     def ask(self, topic: Topic) -> Question:
         """Each log from here on is read for this too."""
@@ -72,7 +78,7 @@ class Profile:
 
     def read_log(self) -> bool:
         """Take in the machine's log. True if `take_finished` must be called before the next."""
-        stack.read_log(self.state, self._trace, cast(Any, self.rules.table))
+        stack.read_log(self.state, self._trace, self._table)
         if self._question:
             questions.read_log(self._question, self.state, self._trace)
         return stack.is_nearly_full(self.state)

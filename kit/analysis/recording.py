@@ -1,7 +1,7 @@
 """A stretch of a machine's life, kept as its starting state so that it can be run again."""
 
 import weakref
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from typing import Any, Self
@@ -18,13 +18,15 @@ from kit.firmware.base import Firmware
 
 LOOK_BACK_SECONDS = 1  # for a question about one run to learn what led up to it
 
+Opening = bytes | Callable[[], bytes]  # a state, or what will give it if it is wanted
+
 
 @dataclass(eq=False)
 class Recording:
     """Nothing comes from outside during a run, so its start and its length are all there is."""
 
     firmware: Firmware
-    start_state: bytes = field(repr=False)
+    opening: Opening = field(repr=False)
     start: int
     end: int = 0
     look_back_to: int = 0  # what is under way at the start is learnt by looking back to this clock
@@ -35,13 +37,19 @@ class Recording:
     final_states: dict[ProfileTarget, ProfileState] = field(default_factory=dict, repr=False)
 
     @classmethod
-    def starting(cls, firmware: Firmware, model: Model[Any], saved: bytes | None = None) -> Self:
+    def starting(cls, firmware: Firmware, model: Model[Any], opening: Opening) -> Self:
         state = model.state
         look_back_to = state.clock - LOOK_BACK_SECONDS * model.clocks_per_second
         # A handler may have hung long ago.
         if model.cpu.stack_pointer < state.interrupted_stack:
             look_back_to = min(look_back_to, state.interrupted_at)
-        return cls(firmware, saved or model.save(), state.clock, look_back_to=look_back_to)
+        return cls(firmware, opening, state.clock, 0, look_back_to)
+
+    @property
+    def start_state(self) -> bytes:
+        if not isinstance(self.opening, bytes):
+            self.opening = self.opening()
+        return self.opening
 
     @property
     def previous(self) -> "Recording | None":

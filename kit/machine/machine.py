@@ -1,12 +1,14 @@
 """A machine to run, poke and question from Python."""
 
 import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
 from beamkit_asm.diagnostics import suggestion
 from beamkit_asm.source import Origin
+from beamkit_emu.model import Model
 from beamkit_emu.model.video import Video
 from beamkit_emu.state import Bytes
 from kit import platforms
@@ -41,9 +43,8 @@ class Machine(Driver):
         self.name = self.platform.name
         self._build: Build | None = None
         self._has_own_roms = own_roms
-        if host and host.firmware.other and (model := host.model.other()):
-            super().__init__(host.firmware.other, model)
-            self.other, self.questions = host, host.questions
+        if host and host.firmware.other and (model := host._model.other()):
+            super().__init__(host.firmware.other, model, host)
         else:
             firmware = new_firmware(self.name, own_roms)
             super().__init__(firmware, firmware.new_model())
@@ -54,7 +55,7 @@ class Machine(Driver):
         machine = cls(built.project.platform.name, own_roms=bool(built.project.roms))
         for each in machine.processors:
             each._build = built
-        machine.firmware.start(machine.model, built)
+        machine.firmware.start(machine._model, built)
         return machine.seen_by(built.project.settings.get("processor"))
 
     def seen_by(self, processor: str | None) -> Self:
@@ -83,8 +84,8 @@ class Machine(Driver):
 
     def __getattr__(self, name: str) -> int:
         """The CPU's registers are also the machine's own attributes."""
-        if "cpu" in vars(self) and name in dir(self.cpu):
-            return self.model.cpu.get_register(name)
+        if "cpu" in vars(self) and name in self._model.cpu.greatest_values:
+            return self._model.cpu.get_register(name)
         raise AttributeError(f"'Machine' object has no attribute {name!r}")
 
     def __setattr__(self, name: str, value: Any) -> None:
@@ -95,20 +96,22 @@ class Machine(Driver):
 
     @property
     def memory(self) -> Memory:
-        other = Memory(self.other.model, self.other.firmware.code) if self.other else None
-        return Memory(self.model, self.firmware.code, other)
+        other = self.other
+        others = Memory(other._model, other.firmware.code, self._diary) if other else None
+        return Memory(self._model, self.firmware.code, self._diary, others)
 
     @property
     def vram(self) -> Bytes:
         """A video chip's own memory, where the CPU cannot address it. This is not a copy."""
-        if not self.model.video or self.model.video.vram is None:
+        if not self._model.video or self._model.video.vram is None:
             raise UsageError(f"the machine '{self.name}' has its video memory in `memory`")
-        return self.model.video.vram
+        self._diary.lend(self._model.video.vram)
+        return self._model.video.vram
 
     @property
     def beam(self) -> tuple[int, int]:
         """The line, and the clocks since it began."""
-        return self.model.state.line, self.clock - self.model.state.line_start
+        return self._model.state.line, self.clock - self._model.state.line_start
 
     @property
     def screen(self) -> Bytes:
@@ -123,18 +126,18 @@ class Machine(Driver):
     @property
     def palette(self) -> Bytes:
         """The RGB that `screen` has for each value of a colour register."""
-        if not self.model.video or self.model.video.palette is None:
+        if not self._model.video or self._model.video.palette is None:
             raise UsageError(f"the machine '{self.name}' has no fixed palette")
-        return self.model.video.palette
+        return self._model.video.palette
 
     def _checked_video(self) -> Video[Any]:
-        if self.model.video is None:
+        if self._model.video is None:
             raise UsageError(f"the machine '{self.name}' has no screen")
-        for feature in self.model.video.unemulated:
-            if self.model.state.unemulated[feature]:
-                lack = self.model.unemulated_names[feature]
+        for feature in self._model.video.unemulated:
+            if self._model.state.unemulated[feature]:
+                lack = self._model.unemulated_names[feature]
                 warnings.warn(f"not emulated: {lack}", NotEmulatedWarning, stacklevel=3)
-        return self.model.video
+        return self._model.video
 
     @property
     def not_emulated(self) -> list[NotEmulated]:
@@ -142,7 +145,7 @@ class Machine(Driver):
         return [
             NotEmulated(name, each.program.source_at(at))
             for each in self.processors
-            for name, at in each.model.unemulated()
+            for name, at in each._model.unemulated()
         ]
 
     def press(self, *keys: str, frames: int = 2) -> Trace:
@@ -155,20 +158,23 @@ class Machine(Driver):
             self.release(*keys)
 
     def hold(self, *keys: str) -> None:
-        for key in [self._key(name) for name in keys]:
-            self.firmware.set_key(self.model, key, True)
+        self._change_keys(keys, True)
 
     def release(self, *keys: str) -> None:
-        for key in [self._key(name) for name in keys]:
-            self.firmware.set_key(self.model, key, False)
+        self._change_keys(keys, False)
+
+    def _change_keys(self, names: Sequence[str], is_down: bool) -> None:
+        for key in [self._key(name) for name in names]:
+            _set_key(self._model, self.firmware, key, is_down)
+            self._diary.note(self.processor, _set_key, key, is_down)
 
     def save_disc(self, path: FileName) -> None:
         """Keep what the program has written to its disc. Nothing else ever changes an image."""
-        outputs.save_disc(self.firmware.disc_image(self.model), Path(path), self._build)
+        outputs.save_disc(self.firmware.disc_image(self._model), Path(path), self._build)
 
     def save_ram(self, path: FileName) -> None:
         """Keep a Game Boy cartridge's RAM as a .sav file, which the setting `sav` loads."""
-        outputs.save_ram(self.firmware.saved_ram(self.model), Path(path), self._build)
+        outputs.save_ram(self.firmware.saved_ram(self._model), Path(path), self._build)
 
     def spare(self) -> Self:
         """Another machine in the same state, to try things on."""
@@ -178,7 +184,7 @@ class Machine(Driver):
         return made
 
     def snapshot(self) -> Snapshot:
-        return Snapshot(self.processors[0].firmware, self.model.save(), self.clock)
+        return Snapshot(self.processors[0].firmware, self._model.save(), self.clock)
 
     def restore(self, snapshot: Snapshot) -> None:
         first = self.processors[0]
@@ -187,14 +193,19 @@ class Machine(Driver):
         first.firmware = snapshot.firmware  # with its program, and its disc or ROM
         if first.other and first.firmware.other:
             first.other.firmware = first.firmware.other
-        self.firmware.restore(self.model, snapshot.state)
+        self.firmware.restore(self._model, snapshot.state)
         for each in self.processors:
-            each._recordings.clear()
+            each._tracer.recordings.clear()
+        self._diary.begin_with(first.firmware, snapshot.state)
 
     def _key(self, name: str) -> int:
-        keys, plain = self.firmware.key_names(self.model), str(name).upper()
+        keys, plain = self.firmware.key_names(self._model), str(name).upper()
         plain = plain if plain in keys else plain.replace("_", "").replace(" ", "")
         if plain not in keys:
             hint = suggestion(str(name), keys)
             raise UsageError(f"'{self.name}' has no key called '{name}'{hint}")
         return keys[plain]
+
+
+def _set_key(model: Model[Any], firmware: Firmware, key: int, is_down: bool) -> None:
+    firmware.set_key(model, key, is_down)

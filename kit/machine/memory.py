@@ -7,6 +7,7 @@ from typing import Any, overload
 from beamkit_asm.location import Location
 from beamkit_emu.model import Model
 from kit.errors import UsageError
+from kit.machine.diary import Diary
 from kit.machine.registers import checked_value
 from kit.source_map.code_map import CodeMap
 from kit.source_map.labels import is_only_in, own_location
@@ -20,9 +21,11 @@ class Memory:
     An address is what the CPU sees there. A label is in its own bank of RAM, even if that is out.
     """
 
-    def __init__(self, model: Model[Any], code: CodeMap, other: "Memory | None" = None) -> None:
+    def __init__(
+        self, model: Model[Any], code: CodeMap, diary: Diary, other: "Memory | None" = None
+    ) -> None:
         self._model = model
-        self._code = code
+        self._code, self._diary = code, diary
         self._other = other  # the other processor's, in a machine with two
 
     def __len__(self) -> int:
@@ -56,13 +59,13 @@ class Memory:
                 raise UsageError(f"{len(data)} bytes do not fit {where}")
         else:
             start, data = self._address(where), bytes([checked_value(value, 0xFF, "a byte")])
+        place = self._banked(where) or start
         try:
-            if bank := self._banked(where):
-                self._model.write_at(bank, data)
-            else:
-                self._model.write_block(start, data)
+            _write(self._model, None, place, data)
         except ValueError as error:
+            self._diary.turn_page()
             raise UsageError(str(error)) from None
+        self._diary.note(self._model.processor, _write, place, data, size=len(data))
 
     def _is_others(self, other: "Memory", where: int | str | slice) -> bool:
         label = where.start if isinstance(where, slice) else where
@@ -86,3 +89,10 @@ class Memory:
     def _span(self, where: slice) -> tuple[int, int]:
         start = self._address(where.start or 0, SIZE)
         return start, max(start, SIZE if where.stop is None else self._address(where.stop, SIZE))
+
+
+def _write(model: Model[Any], _: object, place: Location | int, data: bytes) -> None:
+    if isinstance(place, Location):
+        model.write_at(place, data)
+    else:
+        model.write_block(place, data)

@@ -1,47 +1,59 @@
 """The CPU's registers, as things that Python can read and assign."""
 
-import operator
-from typing import Any, SupportsIndex
+from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 from beamkit_asm.diagnostics import suggestion
 from beamkit_emu.model import Model
+from beamkit_emu.model.cpu import Processor
 from kit.errors import UsageError
+from kit.machine.diary import Diary
 
 
 class Registers:
     """The CPU's registers, as attributes."""
 
-    _model: Model[Any]
+    _cpu: Processor[Any]
+    _note: Callable[..., None]
 
-    def __init__(self, model: Model[Any]) -> None:
-        vars(self)["_model"] = model
+    def __init__(self, model: Model[Any], diary: Diary) -> None:
+        vars(self).update(_cpu=model.cpu, _note=partial(diary.note, model.processor))
 
     def __getattr__(self, name: str) -> int:
-        return self._model.cpu.get_register(self._known(name))
+        if not vars(self):  # a copy has nothing until it is filled
+            raise AttributeError(name)
+        return self._cpu.get_register(_known(self._cpu, name))
 
     def __setattr__(self, name: str, value: int) -> None:
-        most = self._greatest_values()[self._known(name)]
-        self._model.cpu.set_register(name, checked_value(value, most, f"register {name}"))
+        value = checked_register(self._cpu, name, value)
+        self._cpu.set_register(name, value)
+        self._note(_set_register, name, value)
 
     def __dir__(self) -> list[str]:
-        return list(self._greatest_values())
+        return list(self._cpu.greatest_values)
 
     def __repr__(self) -> str:
-        return " ".join(f"{name}=${getattr(self, name):02X}" for name in self._model.cpu.registers)
+        return " ".join(f"{name}=${getattr(self, name):02X}" for name in self._cpu.registers)
 
-    def _greatest_values(self) -> dict[str, int]:
-        model = vars(self).get("_model")  # a copy has none until it is filled
-        return {**model.cpu.registers, **model.cpu.register_pairs} if model else {}
 
-    def _known(self, name: str) -> str:
-        known = self._greatest_values()
-        if name not in known:
-            hint = suggestion(name, known) or f"; it has {', '.join(known)}"
-            raise AttributeError(f"the CPU has no register '{name}'{hint}")
-        return name
+def _set_register(model: Model[Any], _: object, name: str, value: int) -> None:
+    model.cpu.set_register(name, value)
+
+
+def _known(cpu: Processor[Any], name: str) -> str:
+    if name not in (known := cpu.greatest_values):
+        hint = suggestion(name, known) or f"; it has {', '.join(known)}"
+        raise AttributeError(f"the CPU has no register '{name}'{hint}")
+    return name
+
+
+def checked_register(cpu: Processor[Any], name: str, value: object) -> int:
+    return checked_value(value, cpu.greatest_values[_known(cpu, name)], f"register {name}")
 
 
 def checked_value(value: object, most: int, what: str) -> int:
-    if not isinstance(value, SupportsIndex) or not 0 <= operator.index(value) <= most:
+    number = int(value.__index__()) if hasattr(value, "__index__") else -1
+    if not 0 <= number <= most:
         raise UsageError(f"{what} holds a number from 0 to {most}, not {value!r}")
-    return operator.index(value)
+    return number

@@ -1,6 +1,5 @@
 """Takes a machine through one run, and draws only the frames that it will be left showing."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -11,6 +10,7 @@ from beamkit_emu.state import NEVER
 from kit.analysis.recording import LOOK_BACK_SECONDS, Recording
 from kit.errors import RunError
 from kit.firmware import run_loop
+from kit.firmware.base import Firmware
 from kit.firmware.run_loop import UNOBSERVED, Observer
 
 SLOWEST_FRAME_RATE = 40  # but for a machine that makes none
@@ -21,7 +21,25 @@ class Goal(NamedTuple):
 
     end: int = NEVER
     last_frame: int = NEVER
-    is_there: Callable[[], bool] | None = None  # asked at each breakpoint
+    label: str | int | None = None
+
+
+def reach(
+    model: Model[Any], firmware: Firmware, goal: Goal, observer: Observer = UNOBSERVED
+) -> bool:
+    """True if it has ended at the label or, with none, at a breakpoint."""
+    end, last_frame, label = goal
+    if label is None:
+        return run_loop.run(model, firmware, end, last_frame, observer) is Stop.BREAKPOINT
+    address = firmware.code.program.address_of(label)
+    before, model.breakpoints[address] = model.breakpoints[address], 1
+    try:
+        while run_loop.run(model, firmware, end, last_frame, observer) is Stop.BREAKPOINT:
+            if firmware.code.is_at(model, label):
+                return True
+    finally:
+        model.breakpoints[address] = before
+    return False
 
 
 class Part(NamedTuple):
@@ -57,7 +75,9 @@ class Run:
 
     def _draw_and_run(self) -> None:
         try:
-            if self._goal.is_there:  # most such runs are too short to be worth making twice
+            if (
+                self._goal.label is not None
+            ):  # most such runs are too short to be worth making twice
                 self._advance(self._pause)
             self._run_parts()
         except RunError:
@@ -81,7 +101,10 @@ class Run:
     def _run_parts(self) -> None:
         while not self._is_over:
             if self._state.clock >= self._pause:
-                part = Part(Recording.starting(self._firmware, self._model), self._state.frame)
+                part = Part(
+                    Recording.starting(self._firmware, self._model, self._model.save()),
+                    self._state.frame,
+                )
                 self._parts = [self._parts[-1], part]
             self._skip()
             self._advance(self._pause)
@@ -113,9 +136,9 @@ class Run:
     def _run_to(self, clock: int, frame: int) -> None:
         goal, state = self._goal, self._state
         clock, frame = min(clock, goal.end), min(frame, goal.last_frame)
-        while not self._has_arrived and state.clock < clock and state.frame < frame:
-            stop = run_loop.run(self._model, self._firmware, clock, frame, self._observer)
-            self._has_arrived = stop is Stop.BREAKPOINT and (not goal.is_there or goal.is_there())
+        if not self._has_arrived and state.clock < clock and state.frame < frame:
+            leg = Goal(clock, frame, goal.label)
+            self._has_arrived = reach(self._model, self._firmware, leg, self._observer)
 
     @property
     def _pause(self) -> int:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
-from kit.machine.machine import Machine
+from kit.machine.machine import Machine, Snapshot
 from kit.project.build import Build
 
 LONGEST_WAIT = 3600  # seconds, for another process that is playing the same scene
@@ -25,11 +25,15 @@ def play_once(machine: Machine, built: Build, folder: Path, play: Callable[[], N
             inputs, memory, state = pickle.loads(zlib.decompress(saved))
             if built.files.are_unchanged(inputs):
                 vars(machine.firmware).update(memory)
-                machine.firmware.restore(machine.model, state)
+                machine.restore(Snapshot(machine.firmware, state, 0))
                 return
         position = len(built.files.log)
         play()
-        ending = built.files.asked_since(position), machine.firmware.memory, machine.model.save()
+        ending = (
+            built.files.asked_since(position),
+            machine.firmware.memory,
+            machine.snapshot().state,
+        )
         store.execute("INSERT INTO endings VALUES (?)", [zlib.compress(pickle.dumps(ending), 1)])
         store.execute("COMMIT")
 
@@ -37,7 +41,7 @@ def play_once(machine: Machine, built: Build, folder: Path, play: Callable[[], N
 def _digest(machine: Machine, built: Build) -> str:
     """The files give the labels. The machine counts too, since a source may read the clock."""
     project, files = built.project, built.files
-    digest = hashlib.sha256(machine.model.save())
+    digest = hashlib.sha256(machine.snapshot().state)
     settings = files.current_folder, project.folder, sorted(project.settings.items())
     digest.update(repr(settings).encode(errors="surrogateescape"))
     digest.update(built.image() if project.platform.make_image or project.is_image else b"")

@@ -26,6 +26,7 @@ class CodeMap:
         self.has_program, self.program = program is not None, program or Program()
         self._claims = claims | _claims_of(self.program)
         self._assembled: dict[Run, AssembledRun] = {}
+        self._places: dict[str | int, tuple[Location, Run | None]] = {}
         shared = [run.addresses for run in self.program.overlays.runs if run.is_shared]
         self._edges = sorted({edge for each in shared for edge in (each.start, each.stop)})
 
@@ -55,7 +56,7 @@ class CodeMap:
 
     def is_at(self, model: Model[Any], label: str | int) -> bool:
         """Whether the CPU is at a label, in its own bank and overlay."""
-        own, pc = self.program.location_of(label), model.cpu.get_register("pc")
+        own, pc = self._place_of(label)[0], model.cpu.program_counter
         return own.address == pc and own.covers(self.identify(model, pc))
 
     def find(self, model: Model[Any], label: str | int) -> Location | None:
@@ -64,7 +65,7 @@ class CodeMap:
         If the source names no bank, it is the one that holds the label's run. Variables that were
         assembled apart from any code or data leave no such trace, and are in whichever is there.
         """
-        own, run = self.program.location_of(label), self.program.run_of(label)
+        own, run = self._place_of(label)
         mapped = model.locate(own.address)
         banks = [mapped.bank, *model.banks_at(own.address)] if own.bank == NO_BANK else [own.bank]
         places = [Location(own.address, bank) for bank in dict.fromkeys(banks)]
@@ -74,6 +75,11 @@ class CodeMap:
         found = next((place for place in places if self._holds(model, place, assembled)), None)
         is_ambiguous = own.overlay != ANY_OVERLAY and len(assembled.opcodes)
         return found or (None if is_ambiguous else places[0])
+
+    def _place_of(self, label: str | int) -> tuple[Location, Run | None]:
+        if label not in self._places:
+            self._places[label] = self.program.location_of(label), self.program.run_of(label)
+        return self._places[label]
 
     def is_switched_in(self, model: Model[Any], label: str | int) -> bool:
         found = self.find(model, label)

@@ -46,10 +46,17 @@ class _ListOf:
     def __init__(self, record: np.dtype[Any]) -> None:
         self.record = record
 
-    def from_param(self, array: NDArray[Any]) -> Any:
+    def from_param(self, array: Any) -> Any:
+        if isinstance(array, _StartAndLength):
+            return array
         if array.dtype != self.record or not array.flags.c_contiguous:
             raise TypeError(f"expected a contiguous array of {self.record}")
-        return _StartAndLength(array.ctypes.data, len(array))
+        return as_list(array)
+
+
+def as_list(array: NDArray[Any]) -> object:
+    """An array that is passed again and again is quicker this way. Its owner must keep it."""
+    return _StartAndLength(array.ctypes.data, len(array))
 
 
 def load(object_files: bytes, function: Callable[..., Any]) -> Callable[..., int]:

@@ -3,7 +3,7 @@
 import weakref
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar, cast
 
 from beamkit_asm.location import Location
 from beamkit_emu.model.memory import AddressSpace
@@ -29,6 +29,9 @@ class Processor(ABC, Generic[S]):
 
     def __init__(self, space: AddressSpace[S]) -> None:
         self.state = space.state
+        self.greatest_values = {**self.registers, **self.register_pairs}
+        self._cpu = cast(Any, self.state).cpu
+        self._bytes = memoryview(self._cpu).cast("B")
         # A cycle would keep a machine's megabytes until the next collection of garbage.
         self.space: AddressSpace[S] = weakref.proxy(space)
 
@@ -40,6 +43,22 @@ class Processor(ABC, Generic[S]):
 
     @abstractmethod
     def set_register(self, name: str, value: int) -> None: ...
+
+    @abstractmethod
+    def get_registers(self) -> dict[str, int]:
+        """All of them, with their pairs."""
+
+    def save_registers(self) -> bytes:
+        return bytes(self._cpu)
+
+    @abstractmethod
+    def load_registers(self, saved: bytes) -> None:
+        """And keep the state of this machine's interrupt lines."""
+
+    @property
+    def program_counter(self) -> int:
+        pc: int = self._cpu.pc
+        return pc
 
     @abstractmethod
     def copy_from(self, other: "Processor[S]") -> None:

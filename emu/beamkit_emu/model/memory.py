@@ -29,6 +29,7 @@ class Region(NamedTuple):
 class AddressSpace(Generic[S]):
     registers: ClassVar[Mapping[str, int]] = {}  # name: address
     plain_end: ClassVar[int] = 0x10000  # below this, the CPU reads nothing but `memory`
+    plain_ram: ClassVar[Sequence[range]] = ()  # more such, where a write does nothing else either
 
     def __init__(self, state: S) -> None:
         self.state = state
@@ -46,9 +47,12 @@ class AddressSpace(Generic[S]):
 
     def write_block(self, start: int, data: bytes) -> None:
         """Takes no time. Raises ValueError, having changed nothing, if the place cannot take it."""
+        end, is_watched = start + len(data), self.state.trace.logging >= Logging.BUS
+        if not is_watched and self._is_plain_ram(start, end):
+            self.memory.data[start:end], self.marks[start:end] = data, LOADED
+            return
         self.store_block(start, data)
-        end = start + len(data)
-        if self.state.trace.logging >= Logging.BUS:
+        if is_watched:
             breaks = np.asarray(self.state.trace.write_breaks)[start:end]
             breaks[breaks != 0] = WAS_LOADED
         self.mark_loaded(start, end)
@@ -59,6 +63,12 @@ class AddressSpace(Generic[S]):
             stop = min(end, addresses.stop, address - address % SMALLEST_BANK + SMALLEST_BANK)
             marks[address - addresses.start : stop - addresses.start] = LOADED
             address = stop
+
+    def _is_plain_ram(self, start: int, end: int) -> bool:
+        for each in self.plain_ram:
+            if each.start <= start and end <= each.stop:
+                return True
+        return False
 
     def store_block(self, start: int, data: bytes) -> None:
         if start + len(data) > len(self.memory):

@@ -60,6 +60,18 @@ class Nmos6502(Processor[Computer]):
             self.state.last_break = 0
             self.state.cpu.interrupting &= ~WAITING
 
+    def get_registers(self) -> dict[str, int]:
+        cpu = self._cpu
+        return {"a": cpu.a, "p": status(cpu), "pc": cpu.pc, "s": cpu.s, "x": cpu.x, "y": cpu.y}
+
+    def load_registers(self, saved: bytes) -> None:
+        cpu = self._cpu
+        inputs, interrupting = cpu.inputs, cpu.interrupting & ~WAITING
+        self._bytes[:] = saved
+        cpu.inputs, self.state.last_break = inputs, 0
+        if cpu.interrupting != WAITING:
+            cpu.interrupting = interrupting
+
     def copy_from(self, other: Processor[Computer]) -> None:
         inputs, interrupting = self.state.cpu.inputs, self.state.cpu.interrupting
         self.state.cpu = other.state.cpu
@@ -67,18 +79,18 @@ class Nmos6502(Processor[Computer]):
 
     @property
     def stack_pointer(self) -> int:
-        return self.state.cpu.s
+        stack: int = self._cpu.s
+        return stack
 
     @property
     def stack_top(self) -> int:
         return STACK_PAGE + self.state.cpu.s + 1
 
     def enter_subroutine(self, address: int, return_address: int) -> None:
-        cpu = self.state.cpu
-        for byte in ((return_address - 1) & 0xFFFF).to_bytes(2, "big"):
-            self.space.memory[STACK_PAGE | cpu.s] = byte
-            cpu.s = (cpu.s - 1) & 0xFF
-        cpu.pc = address
+        cpu, memory, stack = self._cpu, self.state.memory, self._cpu.s
+        high, low = divmod(return_address - 1 & 0xFFFF, 0x100)
+        memory[STACK_PAGE | stack], memory[STACK_PAGE | stack - 1 & 0xFF] = high, low
+        cpu.pc, cpu.s = address, stack - 2 & 0xFF
         cpu.interrupting &= ~WAITING
 
     def split_cycles(self, opcode: int, cycles: int) -> tuple[int, int, int]:

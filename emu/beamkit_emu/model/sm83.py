@@ -58,12 +58,25 @@ class Sm83(Processor[Computer]):
             cpu.pc, cpu.halted, cpu.stopped, cpu.repeats_byte = value, False, False, False
             self.state.last_break = 0
 
+    def get_registers(self) -> dict[str, int]:
+        cpu = self._cpu
+        b, c, d, e, h, l, f, a = values = cpu.registers[:]  # noqa: E741
+        pairs = {"af": a << 8 | f, "bc": b << 8 | c, "de": d << 8 | e, "hl": h << 8 | l}
+        return dict(
+            zip(BYTES, values, strict=True), **pairs, pc=cpu.pc, sp=cpu.sp, ime=int(cpu.ime)
+        )
+
+    def load_registers(self, saved: bytes) -> None:
+        self._bytes[:] = saved
+        self._cpu.stopped, self.state.last_break = False, 0
+
     def copy_from(self, other: Processor[Computer]) -> None:
         self.state.cpu = other.state.cpu
 
     @property
     def stack_pointer(self) -> int:
-        return self.state.cpu.sp
+        stack: int = self._cpu.sp
+        return stack
 
     @property
     def is_halted(self) -> bool:

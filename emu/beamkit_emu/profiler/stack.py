@@ -20,14 +20,18 @@ from beamkit_emu.profiler.state import (
     WATCHED,
     Activation,
     Profiler,
+    Request,
     innermost_interrupt,
     role_of,
 )
-from beamkit_emu.state import NEVER
+from beamkit_emu.state import NEVER, dtype_of, structure_of
 from beamkit_emu.system import MAX_SOURCES, System
 from beamkit_emu.tracing.instructions import AFTER_GAP, DEEPEST_STACK
 
 LONGEST_CALL = 3  # bytes
+_NONE_PENDING = (structure_of(dtype_of(Request)) * MAX_SOURCES)(
+    *((source, NEVER, 0) for source in range(MAX_SOURCES))
+)
 
 
 def start(profiler: Profiler, m: System, stack: int) -> None:
@@ -38,17 +42,18 @@ def start(profiler: Profiler, m: System, stack: int) -> None:
     profiler.stalled = 0
     profiler.system_passed_control = profiler.guessed = False
     profiler.serial += 1
-    profiler.calls[0].serial = profiler.serial
-    profiler.calls[0].handler = profiler.calls[0].latest = NONE
-    profiler.calls[0].routine, profiler.calls[0].is_with_system = MAIN, False
+    call = profiler.calls[0]
+    call.serial, call.handler, call.latest = profiler.serial, NONE, NONE
+    call.routine, call.is_with_system = MAIN, False
     read_requests(profiler, m)
 
 
 def read_requests(profiler: Profiler, m: System) -> None:
     """Python may raise or clear one between runs, which no log shows."""
-    for source, request in enumerate(profiler.pending):
-        request.source = source
-        request.raised = m.requested_at[source] if m.requests >> source & 1 else NEVER
+    profiler.pending, requests = _NONE_PENDING, m.requests
+    for source in range(requests.bit_length()):
+        if requests >> source & 1:
+            profiler.pending[source].raised = m.requested_at[source]
 
 
 def cut_short(profiler: Profiler) -> None:

@@ -17,6 +17,7 @@ from beamkit_emu.machines.game_boy import banks, joypad, memory_map, sound, wiri
 from beamkit_emu.machines.game_boy.board import (
     CARTRIDGE_RAM,
     ECHO,
+    HIGH_RAM,
     IE,
     IF,
     OAM,
@@ -119,6 +120,7 @@ class GameBoy(Model[Board]):
     clocks_per_second = CLOCKS_PER_SECOND
     audio = Audio(["1", "2", "3", "4"], mixing.FULL_SCALE)
     first_unsaved = "rom"
+    plain_ram = range(HIGH_RAM, IE), range(WORK_RAM, ECHO)
     wiring: ClassVar = wiring.WIRING
     parts: ClassVar[Mapping[str, Container[int]]] = _PARTS
     registers: ClassVar = addresses_of(_NAMES)
@@ -248,6 +250,8 @@ class GameBoy(Model[Board]):
         }
 
     def read_block(self, start: int, end: int) -> bytes:
+        if self._is_plain_ram(start, end):
+            return self.memory[start:end].tobytes()
         if VRAM <= start < end <= CARTRIDGE_RAM:
             return self.region_at(self.locate(start)).data[start - VRAM : end - VRAM].tobytes()
         with wired(self.wiring):

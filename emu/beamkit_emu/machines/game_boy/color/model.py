@@ -15,8 +15,11 @@ from beamkit_emu.cpu.sm83.bus import M_CYCLE
 from beamkit_emu.machines.game_boy.board import (
     CARTRIDGE_RAM,
     ECHO,
+    HIGH_RAM,
+    IE,
     OAM,
     VRAM,
+    WORK_RAM,
     Board,
     Unemulated,
 )
@@ -67,6 +70,7 @@ class ColorVideo(GameBoyVideo):
 class GameBoyColor(GameBoy):
     state: ColorBoard
     layout = ColorBoard
+    plain_ram = range(HIGH_RAM, IE), range(WORK_RAM, WORK_RAM + WORK_BANK)
     video_type = ColorVideo
     interrupt_facts = GameBoy.interrupt_facts._replace(
         picture=(*GameBoy.interrupt_facts.picture, range(0xFF55, 0xFF56), range(0xFF68, 0xFF6C)),

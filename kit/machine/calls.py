@@ -1,0 +1,132 @@
+"""Runs one subroutine, and times it. A test may do so very many times."""
+
+from collections.abc import Mapping
+from functools import partial
+from types import SimpleNamespace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from beamkit_asm.location import Location
+from beamkit_emu.clock import Stop
+from beamkit_emu.events import Logging
+from beamkit_emu.model import Model
+from beamkit_emu.profiler import state as profiler
+from beamkit_emu.state import NEVER, dtype_of
+from beamkit_emu.tracing.marks import FIRST_STAMP
+from kit.analysis.profiling import Profile
+from kit.analysis.timing import Activation
+from kit.analysis.trace import Question, Trace
+from kit.errors import RunError
+from kit.firmware import run_loop
+from kit.firmware.base import Firmware
+from kit.machine.run import Goal, reach
+from kit.source_map.code_map import CodeMap
+from kit.source_map.labels import own_location, switched_out
+
+
+class Call(SimpleNamespace):
+    """The `cycles`, `elapsed`, `os`, `approximate`, `processor`, `trace` and registers of one."""
+
+
+class TimedCall(NamedTuple):
+    """It is made into a `Question` only if a test fails."""
+
+    label: str | int
+    activation: bytes
+    trace: Trace
+
+    def question(self) -> Question:
+        row = np.frombuffer(self.activation, dtype_of(profiler.Activation))[0]
+        name, timed = str(self.label), Activation.of(row, {})
+        return Question(name, timed, self.trace, partial(self.trace.compare, name, timed, timed))
+
+
+class Caller:
+    def __init__(self, model: Model[Any], firmware: Firmware) -> None:
+        self._model, self._profile = model, Profile(model, firmware)
+        self._watched: tuple[Firmware, int] | None = None
+        self._known: dict[tuple[CodeMap, str | int], tuple[Location, memoryview, int]] = {}
+
+    def address_of(self, label: str | int, code: CodeMap) -> int:
+        """Raises unless the label's own code is there. It is, while the last call's mark stays."""
+        __tracebackhide__ = True
+        model = self._model
+        if known := self._known.get((code, label)):
+            own, marks, mark = known
+            if marks[0] == mark >= FIRST_STAMP and model.locate(own.address) == own:
+                return own.address
+        own = own_location(label, code, model)
+        if own != model.locate(own.address):
+            raise switched_out(label, own, model)
+        region = model.region_at(own)
+        marks = region.marks.data[own.address - region.addresses.start :]
+        self._known[code, label] = own, marks, marks[0]
+        return own.address
+
+    def run(self, firmware: Firmware, label: str | int, home: int, stack: int, end: int) -> bool:
+        """From a routine's first instruction. False if it is not home by the clock `end`."""
+        __tracebackhide__ = True
+        model, profile, cpu = self._model, self._profile, self._model.cpu
+        address, state = cpu.program_counter, profile.state
+        if self._watched == (firmware, address):
+            profile.restart()
+        else:
+            profile.start(firmware, Location(address))
+            self._watched = firmware, address
+        before, model.breakpoints[home] = model.breakpoints[home], 1
+        try:
+            while model.state.clock < end:
+                for stop in run_loop.slices(model, firmware, end, NEVER, Logging.INSTRUCTIONS):
+                    if profile.read_log() and state.open_count:
+                        profile.take_finished()  # of a recursion's inner calls
+                    is_home = cpu.program_counter == home and cpu.stack_pointer == stack
+                    if is_home and stop is Stop.BREAKPOINT:
+                        return True
+                    if state.guessed and not state.nesting and not is_home:
+                        message = (
+                            f"{label!r} did not return to its caller; time a handler with run()"
+                        )
+                        source = firmware.code.program.source_at(
+                            firmware.code.identify(model, address)
+                        )
+                        raise RunError(message, source)
+        finally:
+            model.breakpoints[home] = before
+        return cpu.program_counter == home and cpu.stack_pointer == stack and not cpu.is_halted
+
+    def result(self, label: str | int, trace: Trace) -> tuple[Call, TimedCall]:
+        __tracebackhide__ = True
+        model, count = self._model, self._profile.state.finished_count
+        timed: Any = self._profile.state.finished[count - 1]
+        if not count or timed.abandoned:
+            raise RunError(f"{label!r} came back without returning, so it cannot be timed")
+        call = Call(
+            cycles=timed.cycles,
+            elapsed=timed.end - timed.start,
+            os=timed.system,
+            approximate=bool(timed.approximate),
+            **model.cpu.get_registers(),
+            trace=trace,
+            processor=model.processor,
+        )
+        return call, TimedCall(label, bytes(timed), trace)
+
+
+def enter(
+    model: Model[Any], _: Firmware, address: int, registers: Mapping[str, int]
+) -> tuple[int, int]:
+    """Gives the address and the stack pointer with which it will return."""
+    cpu = model.cpu
+    for name, value in registers.items():
+        cpu.set_register(name, value)
+    home, stack = cpu.program_counter, cpu.stack_pointer
+    cpu.enter_subroutine(address, home)
+    return home, stack
+
+
+def finish(model: Model[Any], firmware: Firmware, home: int, end: int, registers: bytes) -> None:
+    """What is left of a call that is known to return at a clock."""
+    while model.state.clock < end:
+        reach(model, firmware, Goal(end + 1, NEVER, home))
+    model.cpu.load_registers(registers)

@@ -1,0 +1,40 @@
+"""Gives each run its `Trace`, and links it to the runs that led up to it."""
+
+import weakref
+from collections import deque
+from collections.abc import Callable
+from typing import Any
+
+from beamkit_emu.model import Model
+from kit.analysis.recording import Recording
+from kit.analysis.trace import Question, Trace
+from kit.firmware.base import Firmware
+
+RUNS_KEPT = 8  # for a question about one run to learn what led up to it
+
+
+class Tracer:
+    def __init__(self, model: Model[Any], on_timing: Callable[[Question], None]) -> None:
+        self.last: Trace | None = None
+        self.recordings: deque[Recording] = deque(maxlen=RUNS_KEPT)
+        self._model, self._state, self._on_timing = model, model.state, on_timing
+        self._left_at: tuple[int, int, int] | None = None
+        self._first_frame = 0
+
+    def begin(self, firmware: Firmware, opening: Callable[[], bytes]) -> Trace:
+        recording, earlier = Recording.starting(firmware, self._model, opening), (*self.recordings,)
+        if earlier:
+            recording.before = weakref.ref(earlier[-1])
+            recording.is_continuation = self._left_at == self._position()
+        self.recordings.append(recording)
+        self.last = Trace(recording, earlier, self._model.interrupt_sources, self._on_timing)
+        self._first_frame = self._state.frame
+        return self.last
+
+    def end(self, trace: Trace, has_failed: bool) -> None:
+        trace.recording.end, trace.frames = self._state.clock, self._state.frame - self._first_frame
+        self._left_at = None if has_failed else self._position()
+
+    def _position(self) -> tuple[int, int, int]:
+        cpu = self._model.cpu
+        return self._state.clock, cpu.program_counter, cpu.stack_pointer
