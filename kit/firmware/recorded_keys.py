@@ -27,7 +27,7 @@ class RecordedKeys:
 
     def next_frame(self, frame: int) -> int:
         """The first after this one that has a change."""
-        index = self._count_to(frame)
+        index = self._count_to(frame) if self.changes else 0
         return self.changes[index].frame if index < len(self.changes) else NEVER
 
     def at(self, frame: int) -> tuple[KeyChange, ...]:

@@ -101,15 +101,10 @@ class Caller:
         timed: Any = self._profile.state.finished[count - 1]
         if not count or timed.abandoned:
             raise RunError(f"{label!r} came back without returning, so it cannot be timed")
-        call = Call(
-            cycles=timed.cycles,
-            elapsed=timed.end - timed.start,
-            os=timed.system,
-            approximate=bool(timed.approximate),
-            **model.cpu.get_registers(),
-            trace=trace,
-            processor=model.processor,
-        )
+        call, elapsed = Call(**model.cpu.get_registers()), timed.end - timed.start
+        call.cycles, call.elapsed, call.os = timed.cycles, elapsed, timed.system
+        call.approximate, call.trace = bool(timed.approximate), trace
+        call.processor = model.processor
         return call, TimedCall(label, bytes(timed), trace)
 
 

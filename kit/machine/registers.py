@@ -49,7 +49,10 @@ def _known(cpu: Processor[Any], name: str) -> str:
 
 
 def checked_register(cpu: Processor[Any], name: str, value: object) -> int:
-    return checked_value(value, cpu.greatest_values[_known(cpu, name)], f"register {name}")
+    most = cpu.greatest_values[_known(cpu, name)]
+    if type(value) is int and 0 <= value <= most:
+        return value
+    return checked_value(value, most, f"register {name}")
 
 
 def checked_value(value: object, most: int, what: str) -> int:

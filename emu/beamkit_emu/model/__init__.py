@@ -27,6 +27,7 @@ from beamkit_emu.system import MISSING_ROM, System
 
 S = TypeVar("S", bound=System)
 
+_STOPS = {each.value: each for each in Stop}  # much quicker than calling the class
 HAS_LANGUAGE = b"and the state of a language"  # ends a snapshot, after the length of that
 
 
@@ -72,7 +73,7 @@ class Model(ABC, AddressSpace[S]):
         trace.stalled = 0
         self.run()
         self.state.next_event = 0  # it depends on the logging, and each run works it out anew
-        return Stop(limits.stop)
+        return _STOPS[limits.stop]
 
     def other(self) -> "Model[Any] | None":
         """The same machine as its other processor sees it, if it has two."""

@@ -44,7 +44,7 @@ class Sm83(Processor[Computer]):
         return cpu.registers[BYTES.index(name)] if len(name) == 1 else int(getattr(cpu, name))
 
     def set_register(self, name: str, value: int) -> None:
-        cpu = self.state.cpu
+        cpu = self._cpu
         if name in PAIRS:
             self.set_register(name[0], value >> 8)
             self.set_register(name[1], value & 0xFF)
@@ -60,11 +60,10 @@ class Sm83(Processor[Computer]):
 
     def get_registers(self) -> dict[str, int]:
         cpu = self._cpu
-        b, c, d, e, h, l, f, a = values = cpu.registers[:]  # noqa: E741
+        b, c, d, e, h, l, f, a = cpu.registers[:]  # noqa: E741
+        singles = {"a": a, "f": f, "b": b, "c": c, "d": d, "e": e, "h": h, "l": l}
         pairs = {"af": a << 8 | f, "bc": b << 8 | c, "de": d << 8 | e, "hl": h << 8 | l}
-        return dict(
-            zip(BYTES, values, strict=True), **pairs, pc=cpu.pc, sp=cpu.sp, ime=int(cpu.ime)
-        )
+        return {**singles, **pairs, "pc": cpu.pc, "sp": cpu.sp, "ime": int(cpu.ime)}
 
     def load_registers(self, saved: bytes) -> None:
         self._bytes[:] = saved
@@ -86,9 +85,9 @@ class Sm83(Processor[Computer]):
         self.state.cpu.halted = True
 
     def enter_subroutine(self, address: int, return_address: int) -> None:
-        stack = (self.state.cpu.sp - 2) & 0xFFFF
+        stack = (self._cpu.sp - 2) & 0xFFFF
         self.space.write_block(stack, return_address.to_bytes(2, "little"))
-        self.state.cpu.sp = stack
+        self._cpu.sp = stack
         self.set_register("pc", address)
 
     def split_cycles(self, opcode: int, cycles: int) -> tuple[int, int, int]:
