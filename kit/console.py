@@ -1,54 +1,76 @@
 """Text, tables and diagnostics on the terminal. Users' text is never taken for markup."""
 
+import os
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
+import click
 
 from beamkit_asm.diagnostics import Diagnostic
 from beamkit_asm.program import Program
 from beamkit_asm.source import printable
 
 _STYLES = {"error": "bold red", "warning": "bold yellow", "note": "cyan"}
-_UNWRAPPED = 10_000
+_SEVERITY, _CARET = (
+    re.compile(r"(?m)(?:^|(?<=\d: ))(error|warning|note):"),
+    re.compile(r"(?m)(?<=  )\^$"),
+)
 
 
-def _console(stderr: bool = False) -> Console:
-    """A figure that is cut short to fit is a wrong figure, so lines are as long as they need."""
-    return Console(stderr=stderr, width=_UNWRAPPED, markup=False, emoji=False, highlight=False)
+def _styled(text: str, style: str) -> str:
+    """A style is any of `bold`, `dim` and a colour."""
+    words = set(style.split())
+    colour = min(words - {"bold", "dim"}, default=None)
+    emphases = dict.fromkeys(words & {"bold", "dim"}, True)
+    return click.style(text, colour, **emphases) if style else text
+
+
+def _plain(text: str) -> str:
+    return "\n".join(map(printable, text.split("\n"))).expandtabs()
+
+
+def _show(text: str, stderr: bool = False) -> None:
+    """Styles go only to a terminal, unless the user's environment says otherwise."""
+    is_forced = True if os.environ.get("FORCE_COLOR") else None
+    is_refused = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    click.echo(text, err=stderr, color=False if is_refused else is_forced)
 
 
 def echo(message: str, style: str = "", *, stderr: bool = False) -> None:
-    lines = map(printable, message.split("\n"))
-    _console(stderr).print(Text("\n".join(lines), style), soft_wrap=True)
+    _show(_styled(_plain(message), style), stderr)
 
 
 @contextmanager
 def activity() -> Iterator[Callable[[str], None]]:
     """A line that says what is being done, on a terminal only, and goes when that is over."""
+    from rich.console import Console  # which is slow to load
+    from rich.text import Text
+
     terminal = Console(stderr=True)
     with terminal.status("") as status:
         yield lambda text: status.update(Text(printable(text)[: terminal.width - 4], "dim"))
 
 
-def new_table(*headings: str) -> Table:
-    return Table(*headings, box=None, pad_edge=False, header_style="bold")
+def show_table(aligns: str, *rows: Sequence[str], has_total: bool = False) -> None:
+    """The first row has the headings, and `aligns` a `<` or a `>` for each.
 
-
-def show_table(table: Table) -> None:
-    _console().print(table)
+    A figure that is cut short to fit is a wrong figure, so lines are as long as they need.
+    """
+    cells = [list(map(_plain, row)) for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for index, row in enumerate(cells):
+        name, *rest = (f"{c:{a}{w}}" for c, a, w in zip(row, aligns, widths, strict=True))
+        if not index or (has_total and row is cells[-1]):
+            echo("  ".join([name, *rest]), "bold")
+        else:
+            _show("  ".join([_styled(name, "cyan"), *rest]))
 
 
 def show_diagnostics(diagnostics: Iterable[Diagnostic]) -> None:
     for diagnostic in diagnostics:
-        text = Text("\n".join(map(printable, str(diagnostic).split("\n"))))
-        for word, style in _STYLES.items():
-            text.highlight_regex(re.compile(rf"(?m)(^|(?<=\d: )){word}:"), style)
-        text.highlight_regex(r"(?m)(?<=  )\^$", _STYLES[diagnostic.severity])
-        _console(stderr=True).print(text, soft_wrap=True)
+        text = _CARET.sub(_styled("^", _STYLES[diagnostic.severity]), _plain(str(diagnostic)))
+        _show(_SEVERITY.sub(lambda word: _styled(word[0], _STYLES[word[1]]), text), stderr=True)
 
 
 def show_build_messages(program: Program) -> None:

@@ -12,7 +12,7 @@ from pathlib import Path
 from beamkit_asm.diagnostics import Diagnostic, suggestion
 from beamkit_asm.dialects import Dialect
 from beamkit_asm.files import Files
-from beamkit_asm.isa import mos6502, sm83
+from beamkit_asm.isa import mos6502
 from beamkit_asm.source import Origin, SourceFile
 
 _IN_STRING = re.compile(r"\{[^}]*\}")  # what RGBDS interpolates
@@ -29,6 +29,8 @@ def idle(
     found = {each for source in _all_source(code, files) for each in _names(source, dialect)}
     fold = str.upper if dialect.ignores_case else str
     used = {fold(name) for name, default in found if not default}
+    from beamkit_asm.isa import sm83  # which a build for a 6502 need not wait for
+
     mnemonics = {*mos6502.WDC.by_mnemonic, *map(str.upper, sm83.MNEMONICS)}
     known = {word for word, _ in found if word.upper() not in mnemonics}
     warnings = {}

@@ -13,7 +13,7 @@ from kit.analysis.recording import Recording
 from kit.errors import UsageError
 
 Channel = str | int
-RATE, RATES = 48_000, range(8_000, 192_001)
+RATES = range(8_000, 192_001)
 MOST_MINUTES = 20
 SETTLING_SECONDS = 0.1  # in which the mixer's filter forgets how it started
 

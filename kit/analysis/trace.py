@@ -1,10 +1,12 @@
-"""What `Machine.run` gives."""
+"""What `Machine.run` gives. The code for each question loads when it is first asked."""
+
+from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,30 +18,30 @@ from beamkit_asm.processors import HOST, PARASITE
 from beamkit_asm.program import Program
 from beamkit_asm.source import Origin
 from beamkit_emu.events import Kind, Logging
-from beamkit_emu.mixer import Samples
 from beamkit_emu.profiler.state import NONE
-from kit.analysis import audio, breakdown, call_tree, costs, run_analyser, speedscope, timeline
-from kit.analysis.audio import Channel
-from kit.analysis.breakdown import InstructionCost
-from kit.analysis.call_tree import Callee, Comparison, Window
-from kit.analysis.costs import Costs
+from kit.analysis import run_analyser
 from kit.analysis.handlers import Handler, name_of
 from kit.analysis.hazards import Hazards
-from kit.analysis.loops import passes, spans
-from kit.analysis.loops.loop import Loop
-from kit.analysis.notes import Note, notes_of
 from kit.analysis.profiling import Activations
-from kit.analysis.proof.verdict import Verdict
 from kit.analysis.recording import Recording
-from kit.analysis.slack.arrivals import arrivals_at, settled_part
-from kit.analysis.slack.measure import slack_of
-from kit.analysis.slack.result import Slack
-from kit.analysis.timeline import Timeline
 from kit.analysis.timing import Activation, Timing, are_whole
 from kit.errors import UsageError
 from kit.project import outputs
 from kit.project.settings import FileName
 from kit.source_map.labels import address_of, is_only_in, may_share_its_address
+
+if TYPE_CHECKING:
+    from beamkit_emu.mixer import Samples
+    from kit.analysis.audio import Channel
+    from kit.analysis.breakdown import InstructionCost
+    from kit.analysis.call_tree import Callee, Comparison
+    from kit.analysis.costs import Costs
+    from kit.analysis.loops.loop import Loop
+    from kit.analysis.notes import Note
+    from kit.analysis.provable_slack import ProvableSlack
+    from kit.analysis.timeline import Timeline
+
+AUDIO_RATE, TIMELINE_FRAMES = 48_000, 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +64,7 @@ class Question(NamedTuple):
 
     name: str
     worst: Activation | Loop
-    trace: "Trace"
+    trace: Trace
     compare: Callable[[], Comparison]
 
 
@@ -71,7 +73,7 @@ class Timed(Timing):
     """What a routine and a span have in common."""
 
     name: str
-    trace: "Trace"
+    trace: Trace
     batches: Callable[[], Iterator[Activations]] = field(compare=False)
 
     def __repr__(self) -> str:
@@ -119,26 +121,14 @@ class Routine(Timed):
 
     def costs(self) -> Costs:
         """Every clock of all the activations, by line of source and cause."""
+        from kit.analysis import costs
+
         trace = self.trace
         rows = np.concatenate(list(trace.activations_of(self.label)))
         is_whole = are_whole(rows, trace.start)
         rows = np.sort(rows[is_whole] if is_whole.any() else rows, order="start")
         spans = np.column_stack([rows["start"], rows["end"], rows["nesting"]])
         return costs.measure(trace.recording, trace.program.location_of(self.label), spans)
-
-
-@dataclass(frozen=True, kw_only=True)
-class ProvableSlack(Slack):
-    recording: Recording = field(repr=False)
-    settled: Recording = field(repr=False)  # the part of it that was tried
-    handler: Location | None = field(repr=False)  # the label, if an interrupt reached it
-
-    @cached_property
-    def verdict(self) -> Verdict | None:
-        """Whether it is in time even in cases that the run did not meet. None outside a handler."""
-        from kit.analysis.proof import proof  # most runs need no bounds, which take time to load
-
-        return self.handler and proof.verdict_of(self.recording, self.settled, self.handler, self)
 
 
 @dataclass(eq=False, repr=False)
@@ -150,7 +140,7 @@ class Trace:
     interrupt_sources: Mapping[int, str]
     on_timing: Callable[[Question], None]
     frames: int = 0
-    other: "Trace | None" = None  # the same run on the other processor, in a machine with two
+    other: Trace | None = None  # the same run on the other processor, in a machine with two
 
     def __repr__(self) -> str:
         return f"<Trace of {count(self.frames, 'frame')}, {count(self.clocks, 'clock')}>"
@@ -177,19 +167,19 @@ class Trace:
         return self.recording.firmware.machine.processor
 
     @property
-    def host(self) -> "Trace":
+    def host(self) -> Trace:
         return self.of(HOST)
 
     @property
-    def parasite(self) -> "Trace":
+    def parasite(self) -> Trace:
         return self.of(PARASITE)
 
-    def of(self, processor: str | None) -> "Trace":
+    def of(self, processor: str | None) -> Trace:
         if self.other is None:
             raise UsageError("the machine has one processor; 'bbc-tube' has two")
         return self if processor == self.processor else self.other
 
-    def owner_of(self, label: object) -> "Trace":
+    def owner_of(self, label: object) -> Trace:
         """That of the processor whose code or data has a label. Any other name is this one's."""
         is_others = self.other and is_only_in(self.other.program, self.program, label)
         return self.other if self.other and is_others else self
@@ -222,6 +212,8 @@ class Trace:
         __tracebackhide__ = True
         if (owner := self.owner_of(label)) is not self:
             return owner.loop(label)
+        from kit.analysis.loops import passes
+
         loop = passes.measure(self.recording, self._name(label), self.program.location_of(label))
         self.on_timing(Question(loop.name, loop, self, loop.compare))
         return loop
@@ -233,6 +225,8 @@ class Trace:
             raise UsageError(f"a span is on one processor, but {first!r} and {last!r} are on two")
         if owner is not self:
             return owner.span(first, last)
+        from kit.analysis.loops import spans
+
         places = map(self.program.location_of, (first, last))
         batches, timing = partial(spans.between, self.recording, *places), None
         for rows in batches():
@@ -278,38 +272,44 @@ class Trace:
             raise UsageError("slack and its proof are not supported on the parasite")
         if (owner := self.owner_of(label)) is not self:
             return owner.slack(label, thorough=thorough)
+        from kit.analysis import provable_slack
+        from kit.analysis.slack.arrivals import arrivals_at
+
         location = label if isinstance(label, Location) else self.program.location_of(label)
         name = label if isinstance(label, str) else self.name_of(location)
         if not (arrivals := arrivals_at(location, self.recording)):
             raise KitError(_why_untimed(name, None, self.clocks))
-        settled = settled_part(self.recording, location, arrivals)
-        slack = slack_of(settled, name, location, arrivals, thorough)
-        place = arrivals.location if arrivals.is_in_handler else None
-        return ProvableSlack(
-            **vars(slack), recording=self.recording, settled=settled, handler=place
-        )
+        return provable_slack.measure(self.recording, name, location, arrivals, thorough)
 
     def name_of(self, location: Location) -> str:
         return name_of(location, self.program, self.recording.rewind())
 
     def costs(self) -> Costs:
         """Every clock of the run, by line of source and cause, and by routine."""
+        from kit.analysis import costs
+
         return costs.measure(self.recording)
 
-    def timeline(self, frames: int = timeline.FRAMES) -> Timeline:
+    def timeline(self, frames: int = TIMELINE_FRAMES) -> Timeline:
         """The last frames of the run as the beam saw them. `.save("file.png")` draws them."""
+        from kit.analysis import timeline
+
         return timeline.gather(self.recording, frames, self.frames)
 
     def audio(
-        self, rate: int = audio.RATE, *, channels: Sequence[Channel] | None = None
+        self, rate: int = AUDIO_RATE, *, channels: Sequence[Channel] | None = None
     ) -> Samples:
         """The run's sound, as rows of left and right from -1 to 1. By default, all its channels."""
         __tracebackhide__ = True
+        from kit.analysis import audio
+
         return audio.samples(self.recording, rate, channels)
 
     def notes(self, channel: Channel) -> list[Note]:
         """Each stretch in which a channel holds one pitch, in order. Noise has none."""
         __tracebackhide__ = True
+        from kit.analysis.notes import notes_of
+
         return notes_of(self.recording, channel)
 
     def writes(self, target: str | int) -> list[Write]:
@@ -350,6 +350,8 @@ class Trace:
             yield profile.take_finished()
 
     def costs_in(self, activation: Activation) -> list[InstructionCost]:
+        from kit.analysis import breakdown
+
         return breakdown.of(activation, [*self.lead_up, self.recording])
 
     def usual_of(self, timing: Timing, batches: Iterable[Activations]) -> Activation:
@@ -369,14 +371,18 @@ class Trace:
         return worst if usual.cycles == worst.cycles else usual
 
     def compare(self, name: str, worst: Activation, usual: Activation) -> Comparison:
+        from kit.analysis import call_tree
+
         windows = (
-            Window(name, each.frame, each.start, each.start + each.elapsed, each.deeper)
+            call_tree.Window(name, each.frame, each.start, each.start + each.elapsed, each.deeper)
             for each in (worst, usual)
         )
         return call_tree.compare([*self.lead_up, self.recording], *windows)
 
     def save_profile(self, path: FileName) -> None:
         """Every call of the run, in order, as a file that speedscope opens."""
+        from kit.analysis import speedscope
+
         outputs.write({Path(path): speedscope.profile(self.recording, Path(path).stem)})
 
 

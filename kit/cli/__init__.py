@@ -59,6 +59,7 @@ def _leave(status: int) -> NoReturn:
 def main() -> None:
     # Importing and compiling make many objects and little garbage, so collecting only slows them.
     gc.disable()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or numpy starts one for each core
     # The compiler's callbacks could swallow a KeyboardInterrupt. Outputs are replaced whole, so
     # leaving at once loses nothing.
     signal.signal(signal.SIGINT, lambda number, frame: _leave(INTERRUPTED))
@@ -74,5 +75,5 @@ def main() -> None:
     except OSError as error:  # such as a full disk behind standard output
         click.echo(f"error: {error}", err=True)
         _leave(FAILED)
-    except SystemExit as finished:  # click and rich have flushed all that they wrote
+    except SystemExit as finished:  # click has flushed all that it wrote
         _leave(int(finished.code or 0))

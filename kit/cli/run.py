@@ -67,7 +67,7 @@ def command(
     with printing_errors(as_json):
         built = build(targets, options_of(given))
         console.show_build_messages(built.program)
-        from kit.reports import report_json, report_text, reporting
+        from kit.reports import report_text, reporting
 
         gc.freeze()
         gc.enable()
@@ -77,6 +77,8 @@ def command(
         report = reporting.run(built, frames, screenshot, extras)
     errors = [each.diagnostic("error") for each in report.hazards] if strict else []
     if as_json:
+        from kit.reports import report_json
+
         click.echo(json.dumps(report_json.as_json(report, errors)))
     else:
         report_text.show_report(report, "error" if strict else "warning")

@@ -13,7 +13,7 @@ from beamkit_emu.mixer import Mixer, Steps
 from beamkit_emu.model import Model
 from beamkit_emu.model.audio import Audio
 from kit import wav
-from kit.analysis.audio import RATE
+from kit.analysis.trace import AUDIO_RATE as RATE
 
 SCOPE_POINTS = 256  # in a frame
 FRAMES_QUEUED = 8

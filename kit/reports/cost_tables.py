@@ -3,12 +3,10 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from rich.text import Text
-
 from beamkit_asm.diagnostics import count
-from beamkit_asm.source import Origin, printable
+from beamkit_asm.source import Origin
 from kit.analysis.costs import CAUSES, Causes, Costs, LineCosts
-from kit.console import echo, new_table, show_table
+from kit.console import echo, show_table
 
 MOST_LINES, MOST_ROUTINES, MOST_RANGES, WIDEST_SOURCE = 20, 12, 12, 40
 HEADINGS = {"dma": "DMA", "wsync": "WSYNC", "halt": "halted", "os": "in OS"}
@@ -21,13 +19,9 @@ def show_routine(name: str, activations: int, costs: Costs) -> None:
 
 def show_run(costs: Costs, frames: int) -> None:
     echo(f"\nEach routine's own share of a frame, over {count(frames, 'frame')}", "bold")
-    table = new_table("routine")
-    table.add_column("clocks", justify="right")
-    table.add_column("share", justify="right")
-    for share in costs.routines[:MOST_ROUTINES]:
-        name = Text(printable(share.name), "cyan")
-        table.add_row(name, _mean(share.elapsed, frames), f"{share.fraction:.1%}")
-    show_table(table)
+    shares = costs.routines[:MOST_ROUTINES]
+    rows = ([each.name, _mean(each.elapsed, frames), f"{each.fraction:.1%}"] for each in shares)
+    show_table("<>>", ["routine", "clocks", "share"], *rows)
     echo("\nThe costliest lines: clocks in a frame, by cause", "bold")
     _show_lines(costs, sorted(costs.lines, key=lambda line: -line.elapsed)[:MOST_LINES], frames)
     if ranges := list(_never_ran(costs)):
@@ -41,14 +35,13 @@ def _show_lines(costs: Costs, lines: Sequence[LineCosts], divisor: int) -> None:
     def figures(row: Causes) -> list[str]:
         return [_mean(getattr(row, name), divisor) for name in [*causes, "elapsed"]]
 
-    table = new_table("line", "source")
-    for heading in "runs", *causes, "elapsed":
-        table.add_column(HEADINGS.get(heading, heading), justify="right")
+    headings = [HEADINGS.get(each, each) for each in ("runs", *causes, "elapsed")]
+    rows = [["line", "source", *headings]]
     for line in lines:
-        place, text = Text(printable(line.place), "cyan"), " ".join(line.text.split())
-        table.add_row(place, Text(text[:WIDEST_SOURCE]), _mean(line.count, divisor), *figures(line))
-    table.add_row("all lines", "", "", *figures(costs), style="bold")
-    show_table(table)
+        text = " ".join(line.text.split())[:WIDEST_SOURCE]
+        rows.append([line.place, text, _mean(line.count, divisor), *figures(line)])
+    rows.append(["all lines", "", "", *figures(costs)])
+    show_table("<<" + ">" * len(headings), *rows, has_total=True)
     if costs.approximate:
         echo("Time in the built-in operating system is approximate.", "dim")
 

@@ -4,17 +4,21 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from beamkit_asm.diagnostics import Diagnostic, count
 from beamkit_asm.source import Origin
-from kit.analysis.costs import Costs
 from kit.analysis.handlers import Handler
 from kit.analysis.hazards import Hazards
 from kit.analysis.timing import Stats
 from kit.analysis.trace import Trace
 from kit.machine.machine import NotEmulated
+from kit.reports.clock_rate import clock_rate
 from kit.reports.ranges import number_ranges
-from kit.reports.subjects import Subject, clock_rate
+
+if TYPE_CHECKING:
+    from kit.analysis.costs import Costs
+    from kit.reports.subjects import Subject
 
 
 @dataclass(frozen=True)
@@ -59,8 +63,8 @@ class Report:
     screenshot: Path | None = None
     timeline: Path | None = None
     html: Path | None = None
-    profile: Costs | None = None
-    subjects: Sequence[Subject] = ()
+    profile: "Costs | None" = None
+    subjects: "Sequence[Subject]" = ()
     speedscope: Path | None = None
     audio: Path | None = None
     scene: str | None = None

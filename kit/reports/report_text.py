@@ -1,16 +1,15 @@
 """A report for a person to read."""
 
 from itertools import zip_longest
-
-from rich.text import Text
+from typing import TYPE_CHECKING
 
 from beamkit_asm.diagnostics import Severity, count
-from beamkit_asm.source import printable
 from kit.analysis.hazard import Hazard
-from kit.console import echo, new_table, show_diagnostics, show_table
-from kit.reports import cost_tables
+from kit.console import echo, show_diagnostics, show_table
 from kit.reports.report import Report
-from kit.reports.subjects import Subject
+
+if TYPE_CHECKING:
+    from kit.reports.subjects import Subject
 
 MOST_HAZARDS = 12
 MOST_UNFOLDED = 2  # lines of source, since to fold so few would save no room
@@ -37,12 +36,14 @@ def show_report(report: Report, severity: Severity = "warning") -> None:
         if part.profile and part.processor:
             echo(f"\n{part.heading}", "bold")
         if part.profile:
+            from kit.reports import cost_tables
+
             cost_tables.show_run(part.profile, part.frames)
     for subject in report.subjects:
         show_subject(subject)
 
 
-def show_subject(subject: Subject) -> None:
+def show_subject(subject: "Subject") -> None:
     echo(f"\n{subject.title}", "bold")
     echo("\n".join(subject.summary))
     for table in subject.tables:
@@ -50,6 +51,8 @@ def show_subject(subject: Subject) -> None:
         echo(f"\n{table.title}\n{headings}", "bold")
         echo("\n".join(rows))
     if subject.costs:
+        from kit.reports import cost_tables
+
         cost_tables.show_routine(subject.timed.name, subject.timed.count, subject.costs)
 
 
@@ -86,13 +89,16 @@ def _show_hazard(hazard: Hazard, severity: Severity) -> None:
 
 
 def show_handlers(report: Report) -> None:
-    table = new_table("handler", "interrupt")
-    for heading in report.rows[0].figures():
-        table.add_column(heading, justify="left" if heading == "line" else "right")
-    for row in report.rows:
-        handler = row.handler
-        name = Text(("  " if handler.within else "") + printable(handler.name), "cyan")
-        table.add_row(name, report.causes_of(row), *row.figures().values())
-    show_table(table)
+    headings = report.rows[0].figures()
+    aligns = "".join("<" if heading == "line" else ">" for heading in headings)
+    rows = (
+        [
+            "  " * bool(row.handler.within) + row.handler.name,
+            report.causes_of(row),
+            *row.figures().values(),
+        ]
+        for row in report.rows
+    )
+    show_table(f"<<{aligns}", ["handler", "interrupt", *headings], *rows)
     for note in report.notes:
         echo(note, "dim")

@@ -8,18 +8,17 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from beamkit_asm.diagnostics import Diagnostic
-from kit import png, wav
-from kit.analysis import acceptor, audio, run_analyser, speedscope
+from kit import png
+from kit.analysis import acceptor, run_analyser
 from kit.analysis.handlers import Handler
 from kit.analysis.hazards import Hazards
 from kit.analysis.timing import ENDINGS, Timing
-from kit.analysis.trace import Trace
+from kit.analysis.trace import AUDIO_RATE, Trace
 from kit.errors import RunError, UsageError
 from kit.machine.machine import Machine
 from kit.project import outputs
 from kit.project.atomic_write import Contents
 from kit.project.build import Build
-from kit.reports import subjects
 from kit.reports.report import Report, Row
 from kit.scenes import playing
 
@@ -46,6 +45,8 @@ def run(
     machine, extras = playing.start(build), extras or ExtraOutputs()
     frames = frames or build.project.frames
     if extras.audio:
+        from kit.analysis import audio
+
         audio.check_frames(machine.model, frames)
     trace = _run_noting_hazards(machine, frames)
     report = replace(
@@ -54,10 +55,13 @@ def run(
         timeline=extras.timeline,
         html=extras.html,
         profile=trace.costs() if extras.profile else None,
-        subjects=subjects.named(trace, extras.routines, extras.loops),
         speedscope=extras.speedscope,
         audio=extras.audio,
     )
+    if extras.routines or extras.loops:
+        from kit.reports import subjects
+
+        report = replace(report, subjects=subjects.named(trace, extras.routines, extras.loops))
     if machine.other and trace.other:
         other = of_run(build, machine.other, trace.other, trace.other.handlers)
         profile = trace.other.costs() if extras.profile else None
@@ -118,9 +122,13 @@ def _files(report: Report, build: Build, machine: Machine) -> dict[Path, Content
     if report.timeline:
         files[report.timeline] = report.trace.timeline().png()
     if report.speedscope:
+        from kit.analysis import speedscope
+
         files[report.speedscope] = speedscope.profile(report.trace.recording, build.project.title)
     if report.audio:
-        files[report.audio] = wav.encode(report.trace.audio(), audio.RATE)
+        from kit import wav
+
+        files[report.audio] = wav.encode(report.trace.audio(), AUDIO_RATE)
     if report.html:
         from kit.reports import report_html
 

@@ -12,9 +12,10 @@ from beamkit_asm.errors import KitError
 from beamkit_asm.location import Location
 from kit import console, png
 from kit.analysis.proof.verdict import Delay, Remark, Verdict
+from kit.analysis.provable_slack import ProvableSlack
 from kit.analysis.slack.arrivals import arrivals_at
 from kit.analysis.slack.result import Fault, Margin
-from kit.analysis.trace import ProvableSlack, Trace
+from kit.analysis.trace import Trace
 from kit.machine.machine import Machine
 from kit.project import outputs
 from kit.project.build import Build

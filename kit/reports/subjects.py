@@ -11,8 +11,8 @@ from kit.analysis.call_tables import Table
 from kit.analysis.call_tree import Comparison
 from kit.analysis.costs import Costs
 from kit.analysis.loops.loop import Loop
-from kit.analysis.recording import Recording
 from kit.analysis.trace import Routine, Span, Trace
+from kit.reports.clock_rate import clock_rate
 from kit.reports.ranges import number_ranges
 
 FRAMES_OF_A_LOOP = 3  # an activation as long as this may be a main loop that has returned
@@ -42,12 +42,6 @@ class Subject(NamedTuple):
     @property
     def tables(self) -> list[Table]:
         return list(call_tables.of_comparison(self.comparison))
-
-
-def clock_rate(recording: Recording) -> str:
-    """Where there are two processors, a figure must say whose clocks it is in."""
-    model = recording.firmware.machine
-    return f" at {model.clocks_per_second / 1e6:g} MHz" if model.processor else ""
 
 
 def named(trace: Trace, routines: Sequence[str], loops: Sequence[str]) -> list[Subject]:

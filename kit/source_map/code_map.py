@@ -173,7 +173,7 @@ def _unbroken_part(assembled: AssembledRun, region: Region, span: range, address
     opcodes = assembled.opcodes[slice(*assembled.opcodes.searchsorted([span.start, span.stop]))]
     misses = np.flatnonzero(~assembled.matches(region, opcodes))
     is_close = np.diff(misses) < OPCODES_COMPARED
-    breaks = opcodes[np.union1d(misses[1:][is_close], misses[:-1][is_close])]
+    breaks = opcodes[np.append(misses[1:][is_close], misses[:-1][is_close])]
     before, after = breaks[breaks <= address], breaks[breaks > address]
     return range(int(before.max(initial=span.start)), int(after.min(initial=span.stop)))
 

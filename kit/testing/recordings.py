@@ -15,8 +15,9 @@ from numpy.typing import NDArray
 from beamkit_emu.mixer import Samples
 from beamkit_emu.state import Bytes
 from kit import png, wav
-from kit.analysis.audio import RATE, Channel
+from kit.analysis.audio import Channel
 from kit.analysis.notes import name_of
+from kit.analysis.trace import AUDIO_RATE as RATE
 from kit.analysis.trace import Trace
 from kit.errors import UsageError
 from kit.project import outputs

@@ -12,7 +12,7 @@ from beamkit_asm import checkpoints
 from beamkit_asm.errors import Cancelled, KitError
 from beamkit_asm.location import Location
 from kit.analysis.proof.verdict import Verdict
-from kit.analysis.trace import ProvableSlack
+from kit.analysis.provable_slack import ProvableSlack
 from kit.errors import RunError
 from kit.project.build import Build
 from kit.reports import reporting, slack_report

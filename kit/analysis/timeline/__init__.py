@@ -1,6 +1,6 @@
 """A few frames as the beam saw them: handlers, register writes and stalls, each in its place."""
 
-from kit.analysis.timeline.collector import FRAMES, gather
+from kit.analysis.timeline.collector import gather
 from kit.analysis.timeline.timeline import Timeline
 
-__all__ = ["FRAMES", "Timeline", "gather"]
+__all__ = ["Timeline", "gather"]

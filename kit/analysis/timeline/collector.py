@@ -22,7 +22,6 @@ from kit.errors import UsageError
 from kit.firmware import run_loop
 from kit.firmware.base import Firmware
 
-FRAMES = 8
 _IS_ON_BUS = np.isin(np.arange(len(Kind)), [Kind.READ, Kind.WRITE, Kind.IDLE])
 _OF_A_WRITE = "frame line line_clock address value detail instruction".split()
 

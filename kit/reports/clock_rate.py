@@ -1,0 +1,9 @@
+"""Whose clocks a figure is in."""
+
+from kit.analysis.recording import Recording
+
+
+def clock_rate(recording: Recording) -> str:
+    """Where there are two processors, a figure must say whose clocks it is in."""
+    model = recording.firmware.machine
+    return f" at {model.clocks_per_second / 1e6:g} MHz" if model.processor else ""
