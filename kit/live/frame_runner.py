@@ -19,6 +19,7 @@ class FrameRunner:
         self.due = 0.0  # when the next frame is, by `time.monotonic`
         self._frames = 0
         self._video_type: type | None = None  # whose colours the page has
+        self._pixels = self._picture = b""  # the last, and their message
 
     def run(self, number: int, controls: Controls) -> bool:
         """True if the page was told the state too."""
@@ -47,7 +48,15 @@ class FrameRunner:
         if not (video := machine.model.video):
             return
         if type(video) is not self._video_type:
-            self._video_type = type(video)
+            self._video_type, self._pixels = type(video), b""
             self._messages.post("colours", picture_message.colours(video.rgb_tables()))
         pixels = controls.debugger.screen if controls.is_paused else video.pixels()
-        self._messages.post(PICTURE, picture_message.packed(pixels, number, machine.frame))
+        data = pixels.tobytes()
+        if data == self._pixels:
+            self._picture = picture_message.again(self._picture, number, machine.frame)
+        else:
+            self._pixels, self._picture = (
+                data,
+                picture_message.packed(pixels, number, machine.frame),
+            )
+        self._messages.post(PICTURE, self._picture)

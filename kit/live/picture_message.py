@@ -33,6 +33,10 @@ def packed(pixels: NDArray[Any], build: int, frame: int) -> bytes:
     return HEADER.pack(build, frame, width, height, depth, across, down) + bytes(block)
 
 
+def again(message: bytes, build: int, frame: int) -> bytes:
+    return struct.pack("<2I", build, frame) + message[PICTURE_START:]
+
+
 def following(message: bytes, last: bytes) -> bytes:
     """For a tab that has the last picture, the header alone is enough if this is the same."""
     is_same = len(message) == len(last) and message.endswith(last[PICTURE_START:])

@@ -54,12 +54,11 @@ class SoundStream:
         yield
         if audio and self._mixer and (clocks := model.state.clock - start):
             steps, mixer = model.take_steps(), self._mixer
-            steps["clock"] -= start
+            steps["clock"] += mixer.clock - start
             are_seen = any(each.wants_scopes for each in self._listeners)
-            scopes = _scopes(steps, clocks, audio) if are_seen else b""
-            steps["clock"] += mixer.clock
+            scopes = _scopes(steps, mixer.clock, clocks, audio) if are_seen else b""
             mixer.settings.channels = ~sum(
-                1 << number for number, name in enumerate(audio.channels) if name in muted
+                1 << audio.channels.index(name) for name in muted.intersection(audio.channels)
             )
             samples = mixer.add(steps, mixer.clock + clocks)
             message = struct.pack("<I", len(samples)) + wav.as_words(samples) + scopes
@@ -78,9 +77,9 @@ class SoundStream:
         self._model = model
 
 
-def _scopes(steps: Steps, clocks: int, audio: Audio) -> bytes:
+def _scopes(steps: Steps, start: int, clocks: int, audio: Audio) -> bytes:
     """Each channel's level through the frame, from 0 at its start."""
-    points = np.clip(steps["clock"] * SCOPE_POINTS // clocks, 0, SCOPE_POINTS - 1)
+    points = np.clip((steps["clock"] - start) * SCOPE_POINTS // clocks, 0, SCOPE_POINTS - 1)
     places, size = steps["channel"] * SCOPE_POINTS + points, len(audio.channels) * SCOPE_POINTS
     rises = np.bincount(places, steps["left"] + steps["right"], size).reshape(-1, SCOPE_POINTS)
     return bytes((rises.cumsum(axis=1) / (2 * audio.full_scale)).astype("<f4"))

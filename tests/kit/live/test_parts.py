@@ -1,4 +1,5 @@
 import gc
+import math
 import weakref
 
 import lz4.block
@@ -11,11 +12,13 @@ from kit.firmware.recorded_keys import RecordedKeys
 from kit.live import machine_messages, picture_message, report_messages
 from kit.live.controls import Controls
 from kit.live.emulator_thread import Owner
+from kit.live.frame_runner import FrameRunner
 from kit.live.hazard_follower import HazardFollower
 from kit.live.keyboard import layout_of
 from kit.live.latest_messages import LatestMessages
 from kit.live.page import LivePage
 from kit.live.playback import Playback
+from kit.live.sound_stream import SCOPE_POINTS
 from kit.live.source_sender import SourceSender
 from kit.project import samples
 from kit.project.pipeline import build
@@ -67,6 +70,25 @@ def test_a_save_sends_only_its_own_file_unless_there_are_other_files(save):
     save("two.asm", "INX")
     assert edited("one.asm", 'RTS\nINCLUDE "two.asm"') == {}
     assert '["INX"]' in dict(messages.unread(first))["sources"]
+
+
+def test_each_frame_gives_its_picture_and_its_sound_and_scopes_if_they_are_wanted():
+    messages, controls = LatestMessages(), Controls(Playback(kit.boot("gb-framebuffer")))
+    runner, machine, bodies = FrameRunner(messages), controls.debugger.machine, set()
+    with runner.sound.listening() as listener:
+        for frame in range(1, 31):
+            listener.wants_scopes = frame > 20
+            runner.due = math.inf
+            runner.run(3, controls)
+            picture, sound = dict(messages.unread({}))["picture"], listener.queue.popleft()
+            assert picture_message.HEADER.unpack_from(picture)[:2] == (3, frame)
+            assert np.array_equal(
+                unpacked(picture, machine.model.video.rgb_tables()), machine.screen
+            )
+            scopes = len(sound) - 4 - 4 * int.from_bytes(sound[:4], "little")
+            assert scopes == (frame > 20) * 4 * 4 * SCOPE_POINTS
+            bodies.add(picture[picture_message.PICTURE_START :])
+    assert 1 < len(bodies) < 30
 
 
 def test_a_picture_that_a_tab_has_is_not_sent_again():
