@@ -105,10 +105,19 @@ async function showPage({ session, event, body }) {
   }
 }
 
+// Of a variable in the debugger's lists, or else of what is selected or under the cursor.
+function backToWrite(chosen) {
+  const { document, selection } = vscode.window.activeTextEditor ?? {};
+  const range = selection?.isEmpty ? document.getWordRangeAtPosition(selection.active) : selection;
+  const expression = chosen?.variable?.evaluateName ?? (range && document.getText(range));
+  return expression && vscode.debug.activeDebugSession?.customRequest("backToWrite", { expression });
+}
+
 // In a folder that is not trusted there is only highlighting.
 function activateTrusted(context) {
   context.subscriptions.push(
     vscode.commands.registerCommand("beamkit.restart", start),
+    vscode.commands.registerCommand("beamkit.backToWrite", backToWrite),
     vscode.workspace.onDidOpenTextDocument((document) => setTimeout(chooseDialect, 0, document)),
     vscode.workspace.onDidCloseTextDocument(forgetIfClosed),
     vscode.workspace.onDidChangeConfiguration((it) => it.affectsConfiguration("beamkit") && start()),
