@@ -11,7 +11,8 @@ from beamkit_emu.machines.bbc.board import RAM_END, SCREEN_SIZE_SHIFT, Board
 # Where a screen that runs off the top of RAM starts again, in pages, by the latch's two size bits.
 WRAP_PAGES = np.array([0x40, 0x60, 0x30, 0x58], np.uint8)
 TELETEXT_ADDRESSING = 0x2000
-RUN = 0x100
+RUN = 0x100  # RAM wraps only where the CRTC's address is a multiple of this
+BLANK_RASTERS = 0x08  # this raster address line makes the gaps between the rows of modes 3 and 6
 
 
 @hot

@@ -1,19 +1,18 @@
-"""The Model B's bus: RAM, ROM, the three pages of I/O, and the 1 MHz clock stretching."""
+"""The Model B's bus: RAM, ROM and the three pages of I/O."""
 
 from beamkit_emu import idling
 from beamkit_emu.arrays import byte_at, set_byte
 from beamkit_emu.chips import crtc6845, via6522, video_ula
-from beamkit_emu.clock import sleep_until
 from beamkit_emu.compiler import cold, hot, pin
-from beamkit_emu.events import Kind, Logging, StallCause
+from beamkit_emu.events import Kind, Logging
 from beamkit_emu.machines import sideways
-from beamkit_emu.machines.bbc import peripherals, pins, polling, tears, video
+from beamkit_emu.machines.bbc import peripherals, pins, polling, tears, video, video_sleep
 from beamkit_emu.machines.bbc.board import Board, Unemulated
+from beamkit_emu.machines.bbc.waking import reach, schedule_wake
 from beamkit_emu.machines.page_table import place_to_read, place_to_write
-from beamkit_emu.state import NEVER
 from beamkit_emu.system import note_unemulated
 from beamkit_emu.tracing.checks import is_checking, report_tear
-from beamkit_emu.tracing.log import log_at, log_stall
+from beamkit_emu.tracing.log import log_at
 
 IO_START = sideways.IO_START  # FRED and JIM, the expansion bus
 CRTC = 0xFE00  # SHEILA, the board's own chips
@@ -41,7 +40,7 @@ def read(m: Board, address: int) -> int:
 def write(m: Board, address: int, value: int) -> None:
     idling.note_write(m, address)
     m.clock += 1
-    place = video.place_out_of_sight(m, address)
+    place = video_sleep.place_out_of_sight(m, address)
     if m.clock >= m.next_event or place < 0:
         slow_write(m, address, value)
     else:
@@ -80,7 +79,7 @@ def slow_write(m: Board, address: int, value: int) -> None:
     if ROM_SELECT <= address < SYSTEM_VIA:
         pins.map_banks(m)
     if is_for_video:
-        video.plan(m)
+        video_sleep.plan(m)
     schedule_wake(m)
 
 
@@ -88,7 +87,7 @@ def slow_write(m: Board, address: int, value: int) -> None:
 def reaches_video(m: Board, address: int, value: int) -> bool:
     """Whether the video must catch up before a write. Only its timing matters while unwatched."""
     if not IO_START <= address < IO_END:
-        return video.is_ahead_of_beam(m, place_to_write(m, address))
+        return video_sleep.is_ahead_of_beam(m, place_to_write(m, address))
     if CRTC <= address < SERIAL:
         return address & 1 != 0
     is_watched = not m.monitor.is_unseen or is_checking(m)
@@ -123,57 +122,6 @@ def runs_at_one_megahertz(address: int) -> bool:
         or SYSTEM_VIA <= address < DISC
         or ANALOGUE <= address < TUBE
     )
-
-
-@hot
-def reach(m: Board, is_slow: bool) -> None:
-    """Bring the chips up to the end of a bus cycle, which a slow chip stretches."""
-    # The access takes one whole 1 MHz cycle, and may have to wait for the next to start.
-    stall = 2 - (m.clock & 1) if is_slow else 0
-    if is_slow:
-        log_stall(m, StallCause.STRETCH, stall)
-    end = m.clock + stall
-    # Clock by clock, so that an interrupt is logged when it is raised.
-    for clock in range(max(m.clock, m.next_event), end + 1):
-        m.clock = clock
-        wake(m)
-    m.clock = end
-
-
-@cold
-def wake(m: Board) -> None:
-    peripherals.pass_irq_to_cpu(m)
-    if m.clock >= m.video.due or (m.trace.logging and m.clock >= m.video.line_due):
-        video.catch_up(m)
-    if m.clock >= m.keyboard_due:
-        peripherals.update_keyboard(m)
-    pins.wake_other_chips(m)
-    via6522.catch_up(m.system_via, m.clock)
-    via6522.catch_up(m.user_via, m.clock)
-    peripherals.update_requests(m)
-
-
-@cold
-def schedule_wake(m: Board) -> None:
-    peripherals.update_requests(m)
-    sleep_until(m, min(peripherals.next_event(m), video_due(m)))
-
-
-@hot
-def video_due(m: Board) -> int:
-    """Each event in the log says which line it was on, so a log that is busy needs each line."""
-    if not m.trace.logging:
-        return m.video.due
-    if not m.trace.skipping or m.video.line_clocks == NEVER:
-        return m.video.line_due
-    return min(m.video.due, max(m.video.line_due, peripherals.before_repeat(m)))
-
-
-def settle(m: Board) -> None:
-    """An event is about to be logged, and more may follow."""
-    if m.trace.skipping:
-        video.count_lines_ahead(m)
-        m.next_event = min(m.next_event, m.video.line_due)
 
 
 @hot

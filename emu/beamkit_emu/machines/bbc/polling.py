@@ -4,7 +4,7 @@ from beamkit_emu import idling
 from beamkit_emu.chips import via6522
 from beamkit_emu.compiler import hot
 from beamkit_emu.cpu.mos6502.idling import IDLING
-from beamkit_emu.machines.bbc import peripherals, video
+from beamkit_emu.machines.bbc import peripherals, video_sleep
 from beamkit_emu.machines.bbc.board import Board
 
 
@@ -16,7 +16,7 @@ def note_via_read(m: Board, via: via6522.Via, register: int) -> None:
 
 
 def is_plain(m: Board, address: int) -> bool:
-    return video.place_out_of_sight(m, address) >= 0
+    return video_sleep.place_out_of_sight(m, address) >= 0
 
 
 def phase(m: Board) -> int:

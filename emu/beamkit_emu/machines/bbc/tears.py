@@ -4,9 +4,9 @@ from beamkit_emu.arrays import byte_at
 from beamkit_emu.chips import crtc6845, video_ula
 from beamkit_emu.chips.saa5050 import decoder
 from beamkit_emu.compiler import cold, hot
-from beamkit_emu.machines.bbc import teletext, video
+from beamkit_emu.machines.bbc import teletext
 from beamkit_emu.machines.bbc.board import Board
-from beamkit_emu.machines.bbc.fetching import ram_address, screen_byte
+from beamkit_emu.machines.bbc.fetching import BLANK_RASTERS, ram_address, screen_byte
 from beamkit_emu.machines.page_table import BANKS
 from beamkit_emu.tracing.checks import hash_with, is_checking
 
@@ -24,7 +24,7 @@ def characters_left(m: Board) -> int:
 @cold
 def shows_palette_write(m: Board, value: int) -> bool:
     """Whether it would change a pixel that the line has yet to show."""
-    is_blank = crtc6845.raster_address(m.crtc) & video.BLANK_RASTERS
+    is_blank = crtc6845.raster_address(m.crtc) & BLANK_RASTERS
     if is_blank or m.ula.control & video_ula.TELETEXT or not video_ula.changes_colour(m.ula, value):
         return False
     for ahead in range(characters_left(m)):
@@ -37,7 +37,7 @@ def shows_palette_write(m: Board, value: int) -> bool:
 @cold
 def shows_other_screen(m: Board) -> bool:
     """Whether the rest of a line of bitmap differs between main RAM and the first banks."""
-    is_blank = crtc6845.raster_address(m.crtc) & video.BLANK_RASTERS
+    is_blank = crtc6845.raster_address(m.crtc) & BLANK_RASTERS
     for ahead in range(0 if is_blank else characters_left(m)):
         address = ram_address(m, m.crtc.address + ahead)
         main, other = byte_at(m.memory, address), byte_at(m.memory, BANKS + address)
@@ -71,7 +71,7 @@ def teletext_digest(m: Board, characters: int) -> int:
 @hot
 def bitmap_digest(m: Board, characters: int) -> int:
     crtc, digest, last = m.crtc, 0, -1
-    if crtc6845.raster_address(crtc) & video.BLANK_RASTERS:
+    if crtc6845.raster_address(crtc) & BLANK_RASTERS:
         return digest
     for ahead in range(characters):
         byte = screen_byte(m, crtc.address + ahead)

@@ -5,7 +5,15 @@ from beamkit_emu.chips import sn76489, via6522
 from beamkit_emu.compiler import entry_point, hot, pin
 from beamkit_emu.cpu.mos6502 import bus, core, free_running
 from beamkit_emu.machines import page_table, sideways
-from beamkit_emu.machines.bbc import memory_map, peripherals, pins, polling, video
+from beamkit_emu.machines.bbc import (
+    memory_map,
+    peripherals,
+    pins,
+    polling,
+    video,
+    video_sleep,
+    waking,
+)
 from beamkit_emu.machines.bbc.board import Board
 from beamkit_emu.tracing.mos6502 import TRACING
 
@@ -14,11 +22,11 @@ WIRING = (
     | sideways.WIRING
     | free_running.NMOS
     | {
-        clock.settle: memory_map.settle,
+        clock.settle: waking.settle,
         bus.read: memory_map.read,
         bus.write: memory_map.write,
         free_running.place_to_read: page_table.place_to_read,
-        free_running.place_to_write: video.place_out_of_sight,
+        free_running.place_to_write: video_sleep.place_out_of_sight,
     }
 )
 
@@ -39,8 +47,8 @@ def run_board(m: Board) -> None:
     sideways.map_fixed_pages(m)
     pins.map_banks(m)
     peripherals.update_keyboard(m)
-    video.plan(m)
-    memory_map.schedule_wake(m)
+    video_sleep.plan(m)
+    waking.schedule_wake(m)
     run_cpu(m)
     # Leave every chip up to date, for Python to look at or change.
     video.catch_up(m)

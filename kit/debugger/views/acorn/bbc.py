@@ -147,7 +147,7 @@ class BbcVideo(AcornVideo):
         shown = self._character_at(replay, clock)
         if not shown.is_displayed:
             return Drawn("border", "The border", BLACK)
-        if shown.raster & video.BLANK_RASTERS:
+        if shown.raster & fetching.BLANK_RASTERS:
             return Drawn("border", f"The gap under row {shown.row}", BLACK)
         serialiser, across = (
             self.serialiser(replay.at(clock)),
