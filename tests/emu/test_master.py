@@ -106,6 +106,19 @@ def test_d_chooses_the_screen_and_tears_a_line(master):
     assert [hazard.kind for hazard in machine.run(frames=3).hazards] == ["mid-line-write"]
 
 
+def test_d_tears_nothing_if_both_screens_have_the_same_pixels(master):
+    machine = master("""
+    LDA #22 : JSR OSWRCH : LDA #0 : JSR OSWRCH : SEI
+    .flip LDA ACCCON : EOR #1 : STA ACCCON : BRA flip
+    """)
+    machine.run(until="flip")
+    machine.memory[ACCCON] = X
+    machine.memory[0x3000:0x8000] = (b"\xff" * 8 + b"\x55" * 8) * 0x500
+    for entry in range(16):
+        machine.memory[0xFE21] = entry << 4  # white
+    assert machine.run(frames=3).hazards == []
+
+
 def test_irr_interrupts_and_the_entry_takes_27_cycles(master):
     machine = master("""
     SEI : set &FE4E, &7F : set &204, LO(irq) : set &205, HI(irq) : CLI

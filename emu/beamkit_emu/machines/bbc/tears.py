@@ -1,4 +1,4 @@
-"""Whether a write to the Video ULA tears a line."""
+"""Whether a write to the Video ULA, or a change of screen, tears a line."""
 
 from beamkit_emu.arrays import byte_at
 from beamkit_emu.chips import crtc6845, video_ula
@@ -35,8 +35,8 @@ def shows_palette_write(m: Board, value: int) -> bool:
 
 
 @cold
-def shows_other_screen(m: Board) -> bool:
-    """Whether the rest of a line of bitmap differs between main RAM and the first banks."""
+def screens_differ(m: Board) -> bool:
+    """Whether the rest of a bitmap's line differs between main RAM and the shadow screen."""
     is_blank = crtc6845.raster_address(m.crtc) & BLANK_RASTERS
     for ahead in range(0 if is_blank else characters_left(m)):
         address = ram_address(m, m.crtc.address + ahead)

@@ -141,9 +141,10 @@ def write_access_control(m: MasterBoard, address: int, value: int) -> None:
     is_teletext = m.ula.control & video_ula.TELETEXT
     before = tears.rest_of_line(m) if can_tear and is_teletext else 0
     paging.set_access_control(m, value)
-    if can_tear and (
-        tears.rest_of_line(m) != before if is_teletext else tears.shows_other_screen(m)
-    ):
+    if not can_tear:
+        return
+    is_torn = tears.rest_of_line(m) != before if is_teletext else tears.screens_differ(m)
+    if is_torn:
         report_tear(m, address)
 
 
