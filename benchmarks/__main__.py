@@ -7,6 +7,7 @@ from benchmarks import (
     bbc,
     calls,
     cpu,
+    editor,
     electron,
     game_boy,
     live,
@@ -38,6 +39,7 @@ GROUPS = {
     "sweep": sweep,
     "assembler": assembler,
     "annotations": annotations,
+    "editor": editor,
 }
 
 if unknown := set(sys.argv[1:]) - GROUPS.keys():

@@ -25,6 +25,10 @@ class Piece(NamedTuple):
         """With that CPU's timing. Source for a 6502 may run on a 65C02, whose cycles differ."""
         if cpu and isinstance(written := self.opcode, mos6502.Opcode):
             own = cpu.by_code.get(written.code)
-            if own and (own.mnemonic, own.mode) == (written.mnemonic, written.mode):
+            if (
+                own
+                and own is not written
+                and (own.mnemonic, own.mode) == (written.mnemonic, written.mode)
+            ):
                 return self._replace(opcode=own)
         return self

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
 from itertools import islice
@@ -13,6 +13,7 @@ from typing import Any
 from beamkit_asm.dialects import DIALECTS
 from beamkit_asm.files import Files
 from beamkit_asm.surface import SURFACES
+from kit.lsp import snapshot
 from kit.lsp.recipes import Recipe
 from kit.lsp.text import FLAGS, Text
 from kit.project.steps import normal
@@ -25,11 +26,12 @@ SOURCE_SUFFIXES = frozenset(
     + [suffix for surface in SURFACES.values() for suffix in surface.suffixes.split()]
 )
 _COMMENTS = re.compile(r"(?:;|//|^[ \t]*\\).*", FLAGS)
+_NES_SEGMENTS = {"HEADER", "VECTORS"}  # of ld65's own layout for it
 # The first machine whose signs a program has. The last for each dialect needs none.
 _MACHINES = {
     "beebasm": [("master", r"^[ \t]*CPU[ \t]+1\b"), ("bbc", "")],
     "ca65": [
-        ("x16", r"\bc?x16|\bVERA|\$9F2[0-5]\b"),
+        ("x16", r"\bc?x16\.|\bVERA_|\$9F2[0-5]\b"),
         ("65c02", r'\.setcpu[ \t]+"65[CS]|\.pc02\b|^[ \t]+(?:stz|bra|phx|phy)\b'),
         ("6502", ""),
     ],
@@ -61,9 +63,14 @@ def dialect_of(path: Path, text: str) -> str | None:
     return max(scores, key=scores.__getitem__) if any(scores.values()) else None
 
 
-def recipe_for(path: Path, root: Path, files: Files) -> Recipe:
+def recipe_for(path: Path, root: Path, buffers: Mapping[Path, str]) -> Recipe:
     """`root` is the folder in which to look for the rest of its program."""
-    return _Folder(normal(path), normal(root), files).recipe()
+    folder = _Folder(normal(path), normal(root), Files(buffers=buffers))
+    recipes = list(map(folder.recipe, dict.fromkeys([folder.main_file(), folder.path])))
+    # A file may be a whole program, though an old or a test build includes it too.
+    built = (snapshot.take(each, buffers, bool, wants_index=snapshot.if_cheap) for each in recipes)
+    sound = (each.recipe for each in built if each.is_sound)
+    return next(sound, recipes[0]) if recipes[1:] else recipes[0]
 
 
 class _Folder:
@@ -90,8 +97,7 @@ class _Folder:
                 votes[dialect_of(each, text)] += 9 if is_telling else 1
         return next((name for name, _ in votes.most_common() if name), "beebasm")
 
-    def recipe(self) -> Recipe:
-        first = self._main_file()
+    def recipe(self, first: Path) -> Recipe:
         sources = self._linked_with(first) if self.dialect.has_linker else [first]
         parts = self._with_includes(sources)
         folder, *include = self._search_path(first, parts)
@@ -105,6 +111,8 @@ class _Folder:
         }
         if config := self._link_config(code):
             table["link-config"] = str(config)
+        elif _segments_in(code) >= _NES_SEGMENTS:
+            table["ld65"] = "-t nes"
         return Recipe(folder, sources[0], table)
 
     # Includes
@@ -145,10 +153,18 @@ class _Folder:
         included = {each for names in self._includes.values() for each in names.values()}
         return [each for each in self.texts if each not in included]
 
-    def _main_file(self) -> Path:
+    def main_file(self) -> Path:
         """Of those that lead to the file, the one that takes in most."""
         programs = [self._with_includes([each]) for each in self._roots]
         return max((it for it in programs if self.path in it), key=len, default=[self.path])[0]
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Path]]:
+        """Every file, nearest first."""
+        found: dict[str, list[Path]] = {}
+        for path in sorted(files_under(self.root), key=self._distance):
+            found.setdefault(path.name, []).append(path)
+        return found
 
     def _search_path(self, first: Path, parts: Sequence[Path]) -> list[Path]:
         """The folders that its files' names start from. The likeliest is the working one."""
@@ -158,7 +174,12 @@ class _Folder:
             names = set(re.findall(r"""["']([\w./ -]+\.\w+)["']""", self.texts[part].whole))
             for name in sorted(names):
                 included = self._includes[part].get(name)
-                folders = [*first.parents[:1], *around, *(included.parents if included else ())]
+                namesakes = [included] if included else self._by_name.get(Path(name).name, ())
+                folders = [
+                    first.parent,
+                    *around,
+                    *(it for each in namesakes for it in each.parents),
+                ]
                 found = (each for each in folders if os.path.isfile(each / name))  # noqa: PTH113
                 votes.update(islice(found, 1))
         return [folder for folder, _ in votes.most_common()]
@@ -199,14 +220,17 @@ class _Folder:
 
     def _link_config(self, code: str) -> Path | None:
         """The nearest of ld65's that has every segment."""
-        segments = set(re.findall(r'\.segment[ \t]*"(\w+)"', code, FLAGS))
         configs = [each for each in files_under(self.root) if each.suffix in (".cfg", ".x", ".ld")]
         for path in sorted(configs, key=self._distance) if self.dialect.name == "ca65" else ():
             with suppress(OSError):
                 words = set(re.findall(r"\w+", "\n".join(self.files.read_source(path).lines)))
-                if words >= {"MEMORY", "SEGMENTS", *segments}:
+                if words >= {"MEMORY", "SEGMENTS", *_segments_in(code)}:
                     return path
         return None
+
+
+def _segments_in(code: str) -> set[str]:
+    return set(re.findall(r'\.segment[ \t]*"(\w+)"', code, FLAGS))
 
 
 def _has_instructions(text: str) -> bool:

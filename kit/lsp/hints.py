@@ -25,7 +25,7 @@ def hints(view: View, shown: types.Range) -> list[types.InlayHint]:
     source, faulty = snapshot.sources[path], faulty_lines(snapshot, path)
     lines = range(shown.start.line + 1, shown.end.line + 2)
     found = list(_labels(snapshot, path, [line for line in lines if line not in faulty], faulty))
-    sure = found if is_exact(snapshot) else list(_as_when_sound(view, [it for it, _ in found]))
+    sure = set(found if is_exact(snapshot) else _as_when_sound(view, [it for it, _ in found]))
     dialect = next(it.settings.dialect for it in snapshot.stages if source in it.result.code)
     made = []
     for line, label in found:

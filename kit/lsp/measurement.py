@@ -1,7 +1,7 @@
 """What is known of a build's handlers and hazards. It is plain data, and goes between processes."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from beamkit_asm.diagnostics import Diagnostic
@@ -37,6 +37,8 @@ class Measurement:
     handlers: dict[object, HandlerFigures] = field(default_factory=dict)
     diagnostics: Sequence[Diagnostic] = ()
 
-    def knows_less_than(self, other: "Measurement | None") -> bool:
-        is_alike = other is not None and other.fingerprint == self.fingerprint
-        return bool(other and is_alike and other.has_run and not self.has_run)
+    def or_better(self, earlier: "Measurement | None") -> "Measurement":
+        """A run that was once allowed holds good for as long as the bytes are the same."""
+        if earlier and earlier.has_run > self.has_run and earlier.fingerprint == self.fingerprint:
+            return replace(earlier, order=self.order)
+        return self

@@ -53,7 +53,9 @@ class _Measurer:
         built = self._build()
         if built is None:
             return
-        needs_leave = built.project.scene or any(map(_is_command, built.project.steps))
+        needs_leave = built.project.scene or any(
+            isinstance(it, Command) for it in built.project.steps
+        )
         report = self._run(built) if self.order.is_allowed or not needs_leave else None
         parts = list(built.program.parts or [built.program])
         places = self._add_rows(report, parts) if report else {}
@@ -75,7 +77,9 @@ class _Measurer:
                 built = pipeline.of_settings(settings, Watched(), self.is_cancelled, is_trial=False)
         except KitError as error:
             self.found.diagnostics = diagnostics_of(error)
-        latest = snapshot.take(order.recipe, order.buffers, self.is_cancelled, wants_index=_never)
+        latest = snapshot.take(
+            order.recipe, order.buffers, self.is_cancelled, wants_index=snapshot.never
+        )
         self.found.fingerprint = latest.fingerprint
         return built if order.is_allowed else latest.whole
 
@@ -155,14 +159,6 @@ class _Measurer:
         if verdict and verdict.kind != "unknown":
             title += ", proved safe" if verdict.is_safe else ", but can be late"
         figures.slack = title, f"{slack}\n{verdict or ''}"
-
-
-def _never(dialect: object) -> bool:
-    return False
-
-
-def _is_command(step: object) -> bool:
-    return isinstance(step, Command)
 
 
 def _outermost_call(origin: Origin) -> Origin:

@@ -112,12 +112,11 @@ class Names:
 
     def own(self, spans: Iterable[Span]) -> set[Span]:
         """By their files' names here. What an assembler writes for itself is left out."""
-        sources = ((self.read.get(path_of(span.file)), span) for span in spans)
-        return {span._replace(file=source.name) for source, span in sources if source}
+        known = (span for span in spans if self.has(path_of(span.file)))
+        return {span._replace(file=self.text(span.file).source.name) for span in known}
 
     def spans_of(self, entry: Entry) -> set[Span]:
-        is_written = self._written.get(min(entry.definitions)) is entry
-        return set(entry.definitions) if is_written else self.own(entry.definitions | entry.uses)
+        return self.own(entry.definitions | entry.uses)
 
     def indexed_at(self, span: Span) -> list[Entry]:
         names = self._spellings.get(path_of(span.file), ())
@@ -216,10 +215,7 @@ class Symbol:
 
     @property
     def definitions(self) -> list[Span]:
-        spans = (
-            names.spans_of(entry) & (names.own(entry.definitions) | entry.definitions)
-            for entry, names in self.entries.items()
-        )
+        spans = (names.own(entry.definitions) for entry, names in self.entries.items())
         return sorted(set().union(*spans))
 
     @property

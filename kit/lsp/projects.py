@@ -36,7 +36,7 @@ class OpenProject:
 
     def update(self, documents: Documents, is_cancelled: Callable[[], bool]) -> None:
         if self._buffers is None or self._has_changed(documents):
-            self._take(documents, is_cancelled, _is_index_cheap)
+            self._take(documents, is_cancelled, snapshot.if_cheap)
             self.edition += 1
 
     def names(self, documents: Documents, is_cancelled: Callable[[], bool]) -> Sequence[Names]:
@@ -93,11 +93,6 @@ class OpenProject:
         self._buffers = None
 
 
-def _is_index_cheap(dialect: Dialect) -> bool:
-    """Each unit is kept with its index, so only those that have changed are indexed."""
-    return dialect.has_linker
-
-
 def _stamp_of(path: Path) -> object:
     with suppress(OSError, ValueError):
         return (status := path.stat()).st_size, status.st_mtime_ns
@@ -141,7 +136,7 @@ class Projects:
         key = path, guessing.dialect_of(path, "\n".join(document.lines[:FIRST_LINES]))
         if key not in self._guesses:
             root = next((each for each in self.roots if path.is_relative_to(each)), path.parent)
-            self._guesses[key] = guessing.recipe_for(path, root, Files(buffers=documents.buffers))
+            self._guesses[key] = guessing.recipe_for(path, root, documents.buffers)
         return self._guesses[key]
 
     def forget_guesses(self) -> None:

@@ -93,7 +93,7 @@ def closed(params: types.DidCloseTextDocumentParams) -> None:
 
 @server.feature(PROJECT)
 async def project(params: Any) -> dict[str, Any] | None:
-    """A file's dialect, and the TARGET that builds it. It is quick, since nothing is built."""
+    """A file's dialect, and the TARGET that builds it."""
 
     def describe() -> dict[str, Any] | None:
         folder = kit_toml.nearest_project(document.spelling)

@@ -199,9 +199,8 @@ class Server(LanguageServer):
         )
 
     def _on_measurement(self, found: Measurement) -> None:
-        project = self.projects.by_recipe.get(found.order[0])
-        if project and not found.knows_less_than(project.measurement):
-            project.measurement = found
+        if project := self.projects.by_recipe.get(found.order[0]):
+            project.measurement = found.or_better(project.measurement)
         if found.is_finished and found.order == self._ordered:
             self._ordered = None
         self._spawn(self._show_measurement(self.documents, found.is_finished))

@@ -79,7 +79,7 @@ class Snapshot:
             found += [each for each in stage.result.diagnostics if each not in idle]
         return found
 
-    @cached_property
+    @property
     def is_sound(self) -> bool:
         return all(each.severity != "error" for each in self.diagnostics)
 
@@ -131,6 +131,15 @@ def always(dialect: Dialect) -> bool:
     return True
 
 
+def never(dialect: Dialect) -> bool:
+    return False
+
+
+def if_cheap(dialect: Dialect) -> bool:
+    """Each unit is kept with its index, so only those that have changed are indexed."""
+    return dialect.has_linker
+
+
 def take(
     recipe: Recipe,
     buffers: Mapping[Path, str],
@@ -154,6 +163,9 @@ def take(
         with reading(), suppress(_NotBuiltError):
             settings = recipe.settings(Files(inputs=snapshot.inputs, buffers=buffers))
             game_boy_model.built_for_its_header(settings.with_stages(buffers=buffers), attempt)
+        for each in settings.accepted:
+            if snapshot.whole:
+                each.check(snapshot.whole.program)
     except KitError as error:
         snapshot.other_faults = diagnostics_of(error)
     return snapshot

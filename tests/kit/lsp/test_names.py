@@ -186,6 +186,12 @@ def test_a_rename_does_not_edit_what_the_editor_or_a_step_would_spoil(editor, pr
         editor.renamed(main, "|two", "new")
 
 
+def test_a_rename_does_not_leave_kit_toml_with_a_label_that_has_gone(editor, project):
+    main = project("beebasm", ".old NOP", '[[accept]]\nkind = "overrun"\nat = "old"')
+    with pytest.raises(JsonRpcException, match=r"would fail: kit\.toml:6"):
+        editor.renamed(main, "o|ld", "new")
+
+
 def test_a_rename_joins_the_stages_that_share_a_file(editor, project):
     settings = '[[step]]\nsources = ["first.asm"]\noutput = "first.bin"'
     text = 'INCLUDE "shared.asm" | LDA old'
