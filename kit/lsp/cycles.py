@@ -37,7 +37,8 @@ class Cost(NamedTuple):
 
 def flow_of(piece: Piece) -> Flow:
     assert isinstance(piece.opcode, mos6502.Opcode | sm83.Opcode)
-    return piece.opcode.flow
+    waits = isinstance(piece.opcode, sm83.Opcode) and piece.opcode.form in ("halt", "stop n8")
+    return Flow.HALT if waits else piece.opcode.flow
 
 
 def cost_of(code: Code) -> Cost:

@@ -52,13 +52,13 @@ class _Hover:
             yield self._symbol(symbol, values)
         elif values:
             yield self._value(values[0])
+        if copies:
+            yield self._instructions(copies)
         addresses = [int(it) for it in values if not isinstance(it, str) and it >= LOWEST_NAMED]
         if all(len(code) == 1 for code in copies):
             addresses += [address for (piece,) in copies for address in _address_in(piece)]
         for address in list(dict.fromkeys(addresses))[:MOST_VALUES]:
             yield from map(self._register, registers.at(machine, address))
-        if copies:
-            yield self._instructions(copies)
 
     def _code_at(self, line: int, column: int) -> tuple[str, list[Code]]:
         """Each copy of the statement at a place, and the processor that it is for."""
