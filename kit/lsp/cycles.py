@@ -1,8 +1,8 @@
 """The cycles of each line of a file, and of each block of its lines."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import reduce
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from beamkit_asm.isa import mos6502, sm83
 from beamkit_asm.isa.flow import Flow
@@ -14,6 +14,7 @@ from beamkit_asm.source import Expansion
 _JUMPS = Flow.BRANCH, Flow.JUMP
 _ENDS = *_JUMPS, Flow.JUMP_INDIRECT, Flow.RETURN
 ONE_PASS, LOOP = "a pass", "+ loop"
+_HALT = sm83.BY_FORM["halt"]
 _REMARKS = {Flow.CALL: "+ calls", Flow.HALT: "+ wait"}
 
 Code = Sequence[Piece]  # instructions, in the order in which they were assembled
@@ -36,9 +37,8 @@ class Cost(NamedTuple):
 
 
 def flow_of(piece: Piece) -> Flow:
-    assert isinstance(piece.opcode, mos6502.Opcode | sm83.Opcode)
-    waits = isinstance(piece.opcode, sm83.Opcode) and piece.opcode.form in ("halt", "stop n8")
-    return Flow.HALT if waits else piece.opcode.flow
+    opcode = cast("mos6502.Opcode | sm83.Opcode", piece.opcode)
+    return Flow.HALT if opcode is _HALT else opcode.flow
 
 
 def cost_of(code: Code) -> Cost:
@@ -95,14 +95,14 @@ class FileCycles:
         self.block_starts: dict[int, int] = {}
 
     def add(self, program: Program, cpu: InstructionSet | None) -> None:
-        pieces, copies = program.pieces, self._copies_in(program)
-        code = {it: pieces[it].on(cpu) for lines in copies for own in lines.values() for it in own}
-        for lines in copies:
-            for line, indexes in lines.items():
-                self.lines.setdefault(line, []).append([code[it] for it in indexes])
-            for block in _blocks_of(lines, code):
+        pieces = program.pieces
+        for copy in self._copies_in(program):
+            lines = {line: [pieces[it].on(cpu) for it in own] for line, own in copy.items()}
+            for line, code in lines.items():
+                self.lines.setdefault(line, []).append(code)
+            for block in _blocks_of(lines, copy):
                 if block[1:]:
-                    whole = [code[it] for line in block for it in lines[line]]
+                    whole = [piece for line in block for piece in lines[line]]
                     self.blocks.setdefault(block[-1], []).append(whole)
                     self.block_starts[block[-1]] = block[0]
 
@@ -130,26 +130,26 @@ class FileCycles:
         return list(copies.values())
 
 
-def _blocks_of(lines: dict[int, list[int]], code: dict[int, Piece]) -> Iterator[list[int]]:
+def _blocks_of(lines: Mapping[int, Code], indexes: Mapping[int, Sequence[int]]) -> Iterator[list[int]]:
     """Runs of lines with no label or data among them, which only the last may jump out of."""
-    exits = {line: _exits_of([code[it] for it in indexes]) for line, indexes in lines.items()}
-    ends = {line: _end_of(code[indexes[-1]]) for line, indexes in lines.items()}
-    targets = {address for line in lines for address in exits[line] - {ends[line]}}
+    exits = {line: _other_exits_of(code) for line, code in lines.items()}
+    targets = set().union(*exits.values())
     block: list[int] = []
     following: tuple[int, int] | None = None
-    for line, indexes in lines.items():
-        start = code[indexes[0]].address
-        if block and (following != (indexes[0], start) or start in targets):
+    for line, code in lines.items():
+        start = code[0].address
+        if block and (following != (indexes[line][0], start) or start in targets):
             yield block
             block = []
         block.append(line)
-        following = (indexes[-1] + 1, ends[line]) if exits[line] == {ends[line]} else None
+        following = None if exits[line] else (indexes[line][-1] + 1, _end_of(code[-1]))
     yield block
 
 
-def _exits_of(code: Code) -> set[int | None]:
-    onward = {address for piece in code for _, address in _ways_on(piece)}
-    return onward - {piece.address for piece in code[1:]}
+def _other_exits_of(code: Code) -> set[int | None]:
+    """Than its end."""
+    onward = {to for piece in code if flow_of(piece) in _ENDS for _, to in _ways_on(piece)}
+    return onward and onward - {piece.address for piece in code[1:]} - {_end_of(code[-1])}
 
 
 def _end_of(piece: Piece) -> int:

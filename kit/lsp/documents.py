@@ -1,8 +1,9 @@
 """The files that the editor has open, and places in a file as the editor counts them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -16,7 +17,6 @@ from kit.paths import real_path
 from kit.project.steps import normal
 
 MOST_LINES_COMPARED = 3000
-_LINE_END = re.compile(r"\r\n|\r|\n")
 _NOT_ASCII = re.compile(r"[^\0-\x7f]+")
 _RAW_BYTE = re.compile("[\udc80-\udcff]")
 # For each way of counting columns: the codec, and the bytes in a unit.
@@ -34,27 +34,51 @@ def has_raw_bytes(text: str) -> bool:
     return not text.isascii() and bool(_RAW_BYTE.search(text))
 
 
+@dataclass(frozen=True, eq=False)
 class Document:
     """One version of an open file. It is never changed, so any thread may read it."""
 
-    def __init__(self, uri: str, version: int, lines: Sequence[str], is_edited: bool) -> None:
-        self.uri, self.version, self.lines, self.is_edited = uri, version, lines, is_edited
-        self.spelling = Path(uris.to_fs_path(uri) or uri)  # which may go through links
-        self.path = path_of(self.spelling)
+    uri: str
+    version: int
+    lines: Sequence[str]
+    # If the file is not UTF-8: its lines as they were saved, by their outlines. An editor decodes
+    # those, and the assembler wants their bytes back.
+    raw_lines: Mapping[str, str] | None = None
+    saved: str | None = None  # with its own line ends, so that to open it needs no new build
+
+    @classmethod
+    def opened(cls, uri: str, version: int, text: str) -> "Document":
+        saved = _saved_text(_path_at(uri))
+        lines = _lines_of(saved.removeprefix("\ufeff"))
+        raw_lines = {_outline(line): line for line in lines} if has_raw_bytes(saved) else None
+        document = cls(uri, version, _lines_of(_well_formed(text)), raw_lines)
+        return replace(document, saved=saved) if document.text == "\n".join(lines) else document
+
+    @cached_property
+    def spelling(self) -> Path:
+        """Its path as the editor has it, which may go through links."""
+        return Path(uris.to_fs_path(self.uri) or self.uri)
+
+    @property
+    def path(self) -> Path:
+        return path_of(self.spelling)
 
     @cached_property
     def text(self) -> str:
-        """For the assembler. An editor decodes an 8-bit file, whose bytes are wanted back."""
-        text = "\n".join(self.lines)
-        saved = "" if self.is_edited and text.isascii() else _saved_text(self.path)
-        saved_lines = _LINE_END.split(saved.removeprefix("\ufeff"))
-        if has_raw_bytes(saved):
-            by_outline = {_outline(line): line for line in saved_lines}
-            text = "\n".join(_in_8_bits(line, by_outline) for line in self.lines)
-        else:
-            text = text.encode(errors="replace").decode()  # JSON may hold half of a surrogate pair
-        # With its own line ends, a file that has only been opened need not be built again.
-        return saved if text == "\n".join(saved_lines) else text
+        """For the assembler."""
+        if self.saved is not None:
+            return self.saved
+        raw = self.raw_lines
+        return "\n".join([_in_8_bits(line, raw) for line in self.lines] if raw else self.lines)
+
+
+def _lines_of(text: str) -> list[str]:
+    return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+
+
+def _well_formed(text: str) -> str:
+    """JSON may hold half of a surrogate pair."""
+    return text.encode(errors="replace").decode()
 
 
 def _saved_text(path: Path) -> str:
@@ -67,7 +91,7 @@ def _outline(line: str) -> str:
     return _NOT_ASCII.sub("\0", line)
 
 
-def _in_8_bits(line: str, saved: dict[str, str]) -> str:
+def _in_8_bits(line: str, saved: Mapping[str, str]) -> str:
     if line.isascii():
         return line
     return saved.get(_outline(line)) or text_of(bytes(min(ord(each), 0xFF) for each in line))
@@ -93,7 +117,7 @@ class Documents:
     # Changes. The document that was changed last comes first.
 
     def opened(self, uri: str, version: int, text: str) -> "Documents":
-        return self._with(Document(uri, version, _LINE_END.split(text), is_edited=False))
+        return self._with(Document.opened(uri, version, text))
 
     def edited(
         self, uri: str, version: int, changes: Sequence[types.TextDocumentContentChangeEvent]
@@ -103,10 +127,10 @@ class Documents:
             if isinstance(change, types.TextDocumentContentChangePartial):
                 first, before, _ = self._cut(lines, change.range.start)
                 last, _, after = self._cut(lines, change.range.end)
-                lines[first : last + 1] = _LINE_END.split(before + change.text + after)
+                lines[first : last + 1] = _lines_of(before + _well_formed(change.text) + after)
             else:
-                lines = _LINE_END.split(change.text)
-        return self._with(Document(uri, version, lines, is_edited=True))
+                lines = _lines_of(_well_formed(change.text))
+        return self._with(Document(uri, version, lines, self[uri].raw_lines))
 
     def closed(self, uri: str) -> "Documents":
         others = {path: each for path, each in self.by_path.items() if each is not self[uri]}
