@@ -75,7 +75,7 @@ def shift_out(gtia: Gtia, index: int, start: int, end: int) -> None:
 
 @hot
 def show(gtia: Gtia, index: int, scale: int, start: int, end: int) -> None:
-    """Programs hide an object by moving it into the horizontal blank."""
+    """Not in the horizontal blank, which is where programs hide an object."""
     each = item_at(gtia.objects, index)
     if end <= LEFT or start >= WIDEST:
         return

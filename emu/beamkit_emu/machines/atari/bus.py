@@ -13,7 +13,7 @@ from beamkit_emu.cpu.mos6502.bus import poll
 from beamkit_emu.cpu.mos6502.free_running import NOWHERE
 from beamkit_emu.cpu.mos6502.registers import IRQ, NMI
 from beamkit_emu.events import Kind, Logging, StallCause
-from beamkit_emu.machines.atari import memory_map, serial_bus, stalls, video
+from beamkit_emu.machines.atari import guards, memory_map, serial_bus, stalls, video
 from beamkit_emu.machines.atari.board import ANTIC, PIA, POKEY, Board
 from beamkit_emu.machines.atari.memory_map import is_among, is_hardware
 from beamkit_emu.state import NEVER
@@ -170,7 +170,7 @@ def line_end(m: Board) -> int:
 def may_cross_lines(m: Board) -> bool:
     """Not if the end of one would log or note something, which names the instruction."""
     is_pending = m.trace.possible_tear_count != 0 or m.requests & ~IRQ_SOURCES != 0
-    return not is_pending and not video.lacks_font(m)
+    return not is_pending and not guards.lacks_font(m)
 
 
 @hot

@@ -9,7 +9,7 @@ from beamkit_emu import idling
 from beamkit_emu.arrays import item_at
 from beamkit_emu.chips.antic.state import LINE_CYCLES, VERTICAL_BLANK
 from beamkit_emu.compiler import hot
-from beamkit_emu.machines.atari import bus, memory_map, stalls, video
+from beamkit_emu.machines.atari import bus, guards, memory_map, stalls, video
 from beamkit_emu.machines.atari.board import Board, block_of
 from beamkit_emu.state import NEVER
 
@@ -58,4 +58,4 @@ def written_blocks(m: Board) -> int:
 def may_start_line(m: Board, written: int) -> bool:
     """The end of a frame may stop the run, which must be in the right instruction."""
     is_last = m.antic.line + 1 == VERTICAL_BLANK
-    return not is_last and not written & video.list_and_object_blocks(m.antic)
+    return not is_last and not written & guards.list_and_object_blocks(m.antic)

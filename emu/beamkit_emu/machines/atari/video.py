@@ -5,17 +5,12 @@ from beamkit_emu.chips.antic import display_list, dma, plans, playfield
 from beamkit_emu.chips.antic import registers as antic_registers
 from beamkit_emu.chips.antic.state import (
     COLOUR_CLOCKS,
-    FIRST_BITMAP_MODE,
     FIRST_LINE,
-    LINE_BUFFER_SIZE,
     LINE_CYCLES,
-    MODE,
     NORMAL,
-    OBJECTS_SIZE,
     PLAYER_DMA,
     VERTICAL_BLANK,
     WIDTH,
-    Antic,
     is_displaying,
     is_high_resolution,
 )
@@ -24,20 +19,15 @@ from beamkit_emu.chips.gtia import registers as gtia
 from beamkit_emu.chips.gtia.state import SPECIAL_MODE, TAKE_MISSILES, TAKE_PLAYERS
 from beamkit_emu.clock import end_frame
 from beamkit_emu.compiler import cold, hot
-from beamkit_emu.machines.atari import extended_ram, tears
+from beamkit_emu.machines.atari import extended_ram, guards, tears
 from beamkit_emu.machines.atari.board import (
     ANTIC,
     GTIA,
-    OS_BIT,
     Board,
     Unemulated,
-    block_of,
-    blocks,
 )
 from beamkit_emu.state import NEVER
-from beamkit_emu.system import MISSING_ROM, note_unemulated
 from beamkit_emu.tracing.checks import is_checking, note_possible_tear
-from beamkit_emu.tracing.marks import IS_STAND_IN
 
 EARLY_CYCLES = 8  # in which the display list and the objects are fetched
 MISSILES_TO_PLAYERS = 2  # cycles
@@ -69,7 +59,7 @@ def fetch_before(m: Board, cycle: int) -> None:
 
 @cold
 def fetch_playfield(m: Board, cycle: int, needs_signal: bool) -> None:
-    wanted = screen_blocks(m.antic) | font_block(m.antic)
+    wanted = guards.screen_blocks(m.antic) | guards.font_block(m.antic)
     extended_ram.show_antic(m, wanted)
     playfield.fill_line_buffer(m.antic, m.memory, cycle)
     if needs_signal:
@@ -115,7 +105,7 @@ def next_line(m: Board) -> None:
         tears.judge(m)
     for cycle in range(antic.plan.reads_bus_from, LINE_CYCLES):
         set_byte(antic.bus, cycle, 0xFF)  # it is pulled up
-    wanted = list_and_object_blocks(antic)
+    wanted = guards.list_and_object_blocks(antic)
     extended_ram.show_antic(m, wanted)
     display_list.next_line(antic, m.memory)
     extended_ram.show_cpu(m, wanted)
@@ -130,7 +120,7 @@ def next_line(m: Board) -> None:
     picture.start_line(m.gtia, antic.line - FIRST_LINE, is_high_resolution(antic))
     pass_objects(m)
     m.quiet_lines = display_list.lines_to_come(antic) if is_ordinary(m) else 0
-    guard(m)
+    guards.guard(m)
 
 
 @hot
@@ -141,49 +131,6 @@ def is_ordinary(m: Board) -> bool:
     may_take_phantoms = m.gtia.gractl & TAKE_PLAYERS != 0 and not m.antic.dmactl & PLAYER_DMA
     is_watching = plan.reads_bus_from < LINE_CYCLES or may_take_phantoms
     return is_steady and not is_watching and not dma.has_missed_its_stop(plan)
-
-
-@hot
-def screen_blocks(antic: Antic) -> int:
-    return block_of(antic.scan) | block_of(playfield.scanned(antic.scan, LINE_BUFFER_SIZE))
-
-
-@hot
-def font_block(antic: Antic) -> int:
-    return block_of(antic.chbase << 8)
-
-
-@hot
-def object_blocks(antic: Antic) -> int:
-    start = (antic.pmbase & 0xF8) << 8
-    return blocks(start, start + OBJECTS_SIZE)
-
-
-@hot
-def list_and_object_blocks(antic: Antic) -> int:
-    """Those that may be read as the next line starts."""
-    return block_of(antic.display_list) | object_blocks(antic)
-
-
-@hot
-def guard(m: Board) -> None:
-    """Have writes to what this line or a quiet one may show take the slow path, and fetch first."""
-    antic = m.antic
-    m.guarded = m.read_only
-    if m.quiet_lines and antic.fetches_missiles and is_displaying(antic):
-        m.guarded |= object_blocks(antic)
-    if antic.plan.period and antic.is_first_row:
-        m.guarded |= screen_blocks(antic)
-    if antic.plan.period and antic.instruction & MODE < FIRST_BITMAP_MODE:
-        m.guarded |= font_block(antic)
-        if lacks_font(m):
-            note_unemulated(m, MISSING_ROM)
-
-
-@hot
-def lacks_font(m: Board) -> bool:
-    claims = byte_at(m.trace.claims, m.antic.chbase << 8 & ~0x1FF)
-    return claims & IS_STAND_IN != 0 and m.roms & OS_BIT != 0
 
 
 @hot
@@ -259,7 +206,7 @@ def write_antic(m: Board, register: int, value: int) -> None:
     if register != antic_registers.WSYNC:
         m.quiet_lines = 0
     antic_registers.write(antic, m.known_plans, register, value, m.clock)
-    guard(m)
+    guards.guard(m)
 
 
 @hot

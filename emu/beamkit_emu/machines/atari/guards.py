@@ -1,0 +1,59 @@
+"""The blocks of memory that ANTIC may read, whose writes must wait until it has caught up."""
+
+from beamkit_emu.arrays import byte_at
+from beamkit_emu.chips.antic import playfield
+from beamkit_emu.chips.antic.state import (
+    FIRST_BITMAP_MODE,
+    LINE_BUFFER_SIZE,
+    MODE,
+    OBJECTS_SIZE,
+    Antic,
+    is_displaying,
+)
+from beamkit_emu.compiler import hot
+from beamkit_emu.machines.atari.board import OS_BIT, Board, block_of, blocks
+from beamkit_emu.system import MISSING_ROM, note_unemulated
+from beamkit_emu.tracing.marks import IS_STAND_IN
+
+
+@hot
+def screen_blocks(antic: Antic) -> int:
+    return block_of(antic.scan) | block_of(playfield.scanned(antic.scan, LINE_BUFFER_SIZE))
+
+
+@hot
+def font_block(antic: Antic) -> int:
+    return block_of(antic.chbase << 8)
+
+
+@hot
+def object_blocks(antic: Antic) -> int:
+    start = (antic.pmbase & 0xF8) << 8
+    return blocks(start, start + OBJECTS_SIZE)
+
+
+@hot
+def list_and_object_blocks(antic: Antic) -> int:
+    """Those that may be read as the next line starts."""
+    return block_of(antic.display_list) | object_blocks(antic)
+
+
+@hot
+def guard(m: Board) -> None:
+    """Have writes to what this line or a quiet one may show take the slow path, and fetch first."""
+    antic = m.antic
+    m.guarded = m.read_only
+    if m.quiet_lines and antic.fetches_missiles and is_displaying(antic):
+        m.guarded |= object_blocks(antic)
+    if antic.plan.period and antic.is_first_row:
+        m.guarded |= screen_blocks(antic)
+    if antic.plan.period and antic.instruction & MODE < FIRST_BITMAP_MODE:
+        m.guarded |= font_block(antic)
+        if lacks_font(m):
+            note_unemulated(m, MISSING_ROM)
+
+
+@hot
+def lacks_font(m: Board) -> bool:
+    claims = byte_at(m.trace.claims, m.antic.chbase << 8 & ~0x1FF)
+    return claims & IS_STAND_IN != 0 and m.roms & OS_BIT != 0
