@@ -1,5 +1,7 @@
 """The text screen and its cursor. Rows that text has run across make one logical line."""
 
+import numpy as np
+
 from beamkit_emu.chips.vera.registers import CTRL
 from kit.firmware.x16.video import SECOND_PORT, Video
 from kit.firmware.x16.workspace import Workspace
@@ -213,9 +215,12 @@ class Screen:
     def _move_rows(self, rows: range, down: int) -> None:
         """The real one copies from port 1 to port 0, and leaves port 0 selected."""
         if rows:
-            cells = self.video.model.video.vram[TEXT:][: MAP_ROWS * ROW_SIZE].reshape(-1, ROW_SIZE)
-            width = 2 * self.columns
-            cells[[row + down for row in rows], :width] = cells[list(rows), :width]
+            cells, watches = (
+                np.asarray(each)[TEXT:][: MAP_ROWS * ROW_SIZE].reshape(-1, ROW_SIZE)
+                for each in (self.video.vera.vram, self.video.vera.watches)
+            )
+            width, targets = 2 * self.columns, [row + down for row in rows]
+            cells[targets, :width], watches[targets, :width] = cells[list(rows), :width], 0
             self.video[CTRL] = SECOND_PORT
             self.video.seek(TEXT + rows[-1] * ROW_SIZE + width)
             self.video[CTRL] = 0
