@@ -145,6 +145,14 @@ def test_an_acorn_screen_is_what_the_monitor_shows(boot, name, mode):
     assert (picture == machine.screen[top:, left:][: len(picture), :640]).all()
 
 
+def test_memory_shows_through_a_palette_of_one_colour(boot):
+    machine = boot("\n.stay JMP stay")
+    poke(machine, [(0x7FFF, 0x80), *((0xFE21, entry << 4) for entry in range(16))])
+    sheet = Debugger(machine).views["Memory"]
+    assert sheet.picture[-1, -16:, 0].tolist() == [255] * 2 + [0] * 14
+    assert sheet.at(639, len(sheet.picture) - 1).address == 0x7FFF
+
+
 def test_a_view_that_is_not_there_is_refused(boot, boot_gb):
     views = Debugger(boot_gb("jr @")).views
     with pytest.raises(UsageError, match=r"^this machine has no view called 'tile'.*Tiles"):

@@ -73,14 +73,21 @@ class AcornVideo(Chip):
         """`addresses` has a row for each line. The picture has two, as the screen does."""
         state = past.present.state
         serialiser, colours = self.serialiser(state), self._colours(state)
-        entries = serialiser.entry(np.arange(256)[:, None], np.arange(serialiser.byte_width))
+        bytes_by_pixels = np.arange(256)[:, None], np.arange(serialiser.byte_width)
+        entries = serialiser.entry(*bytes_by_pixels)
+        if (colours[entries] == colours[0]).all():  # as in teletext, or while a program loads
+            width = serialiser.byte_width
+            entries = Serialiser(width, width // 8, 0b1000).entry(*bytes_by_pixels)
+            colours = RGB[[0] * 8 + [7] * 8]
+            note += " The palette has one colour, so each bit is shown in black or white."
+        else:
+            note += f" A byte has {serialiser.pixels} pixels, in the palette as it is at the beam."
         lines = colours[entries].take(ram[addresses], axis=0).reshape(len(addresses), -1, 3)
 
         def describe(column: int, line: int) -> Item:
             readings = read_now(past, {"screen": cell_at(int(addresses[line, column]))})
             return Item(f"Column {column}, line {line}", readings)
 
-        note += f" A byte has {serialiser.pixels} pixels, in the palette as it is at the beam."
         return Sheet(lines.repeat(2, axis=0), (serialiser.byte_width, 2), describe, note)
 
     def whole_ram(
