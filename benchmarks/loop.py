@@ -7,9 +7,10 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
-from benchmarks.measure import KIT, Result, seconds
+from benchmarks.measure import KIT, Result, best_seconds, seconds
 
 SAVES = 30
 
@@ -44,6 +45,13 @@ def results_of(sample: str) -> Iterator[Result]:
         yield Result(
             f"{sample}: first run, with its compile", seconds(lambda: kit("run")), "s", under=20
         )
+        plain = statistics.median(seconds(lambda: kit("run")) for _ in range(9))
+        yield Result(f"{sample}: warm run", plain, "s", under=0.35)
+        long = ["run", "--frames", "500"]
+        plain = best_seconds(lambda: kit(*long), 3)
+        for options in ["--profile"], ["--html", "out.html"]:
+            taken = best_seconds(partial(kit, *long, *options), 3)
+            yield Result(f"{sample}: 500 frames with {options[0]}", taken / plain, "x", under=3)
         warm = [seconds(lambda: kit("run", "--screenshot", "out.png")) for _ in range(9)]
         yield Result(
             f"{sample}: warm run, with a screenshot", statistics.median(warm), "s", under=1

@@ -4,6 +4,7 @@ import re
 from collections import Counter, namedtuple
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import pairwise
 from typing import cast
 
@@ -99,6 +100,7 @@ class HazardCollector:
         self.groups: dict[Key, _Group] = {}
         self.by_cause: dict[int, _Group | None] = {}
         self.causes, self.acceptor = Causes(self.model), Acceptor(firmware)
+        self._register_name = cache(self.model.register_name)
         self._idle_loops, self._known = IdleLoops(self.model), 0
         self._sightings = profile.state.sightings
         self._sightings.are_wanted = True
@@ -228,7 +230,7 @@ class HazardCollector:
             "late": lambda: group.details,
             "clocks": lambda: group.details,
             "frame": lambda: _odd_frame(subject.address, group.details),
-            "register": lambda: model.register_name(subject.address) or subject,
+            "register": lambda: self._register_name(subject.address) or subject,
             "handler": lambda: routine_name(subject, program, model),
             "changed": lambda: _named_bits(model.cpu.kept_registers, group.bits),
             "banks": lambda: _named_bits(model.kept_banks, group.bits),

@@ -321,11 +321,13 @@ class Trace:
         is_ambiguous = may_share_its_address(target, code, model)
         model.write_breaks[addresses] = is_ambiguous  # so that each is seen as it is made
         writes: list[Write] = []
+        is_wanted = np.isin(np.arange(0x10000), addresses)
         for _ in self.recording.play(model, Logging.BUS):
             events = model.events()
-            chosen = events[(events["kind"] == Kind.WRITE) & np.isin(events["address"], addresses)]
+            chosen = np.flatnonzero(events["kind"] == Kind.WRITE.value)
+            chosen = chosen[is_wanted[events["address"][chosen]]]
             if len(chosen) and (not is_ambiguous or code.is_switched_in(model, target)):
-                writes += self._writes_in(chosen)
+                writes += self._writes_in(events.take(chosen))
         return writes
 
     def _writes_in(self, events: NDArray[Any]) -> Iterator[Write]:

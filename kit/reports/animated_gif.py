@@ -34,11 +34,12 @@ def gif(recording: Recording) -> Iterator[bytes]:
 
 def _frames(recording: Recording) -> Iterator[Timed]:
     """Each picture, with the time at which it is complete."""
-    model = recording.rewind()
+    model, pixels = recording.rewind(), None
+    assert model.video
     while model.state.clock < recording.end:
         run_loop.run(model, recording.firmware, recording.end, model.state.frame + 1)
-        picture = model.screen()
-        assert picture is not None
+        if pixels is None or not np.array_equal(pixels, model.video.pixels()):
+            pixels, picture = model.video.pixels().copy(), model.video.screen()
         yield picture, round(100 * (model.state.clock - recording.start) / model.clocks_per_second)
 
 
@@ -48,12 +49,16 @@ def _with_delays(frames: Iterable[Timed]) -> Iterator[Timed]:
     for picture, end in frames:
         is_due = until - since >= SHORTEST_DELAY
         is_full = end - since > LONGEST_DELAY
-        if held is not None and is_due and (is_full or not np.array_equal(held, picture)):
+        if held is not None and is_due and (is_full or _differ(held, picture)):
             yield held, until - since
             since = until
         held, until = picture, end
     if held is not None:
         yield held, max(until - since, SHORTEST_DELAY)
+
+
+def _differ(first: Bytes, second: Bytes) -> bool:
+    return first is not second and not np.array_equal(first, second)
 
 
 def _changed_box(before: Bytes | None, after: Bytes) -> tuple[int, int, int, int]:

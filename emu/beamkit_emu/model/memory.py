@@ -43,7 +43,8 @@ class AddressSpace(Generic[S]):
     def read_block(self, start: int, end: int) -> bytes:
         if end <= self.plain_end:
             return self.memory[start:end].tobytes()
-        return bytes(map(self.peek, range(start, end)))
+        rest = range(max(start, self.plain_end), end)
+        return self.memory[start : self.plain_end].tobytes() + bytes(map(self.peek, rest))
 
     def write_block(self, start: int, data: bytes) -> None:
         """Takes no time. Raises ValueError, having changed nothing, if the place cannot take it."""
