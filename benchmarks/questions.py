@@ -23,7 +23,7 @@ RELEASED = [  # each machine's first, under KIT_SUITES
 ]
 # Each overlay is copied to one address in its turn, and runs there for a few frames.
 LOADER = "LDX #0 : .load{0} LDA &3000+{0}*256,X : STA &2F00,X : INX : BNE load{0} : JSR &2F00\n"
-OVERLAY = """ORG &2F00 : LDY #40 : .top{0} FOR n, 1, 40 : {1} &70+{0} : NEXT
+OVERLAY = """ORG &2F00 : LDY #40 : .top{0} FOR n, 1, 40 : {1} #{0} : NEXT
 DEX : BNE top{0} : DEY : BNE top{0} : RTS
 COPYBLOCK &2F00, P%, &3000+{0}*256 : CLEAR &2F00, &3000
 """

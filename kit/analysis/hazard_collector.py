@@ -14,7 +14,7 @@ from beamkit_asm.location import Location
 from beamkit_asm.source import Origin
 from beamkit_emu.events import Event, Kind
 from beamkit_emu.profiler import numbering, sightings
-from beamkit_emu.profiler.sightings import KIND_BITS, Sighting
+from beamkit_emu.profiler.sightings import BAND, KIND_BITS, Sighting
 from beamkit_emu.state import rows
 from beamkit_emu.tracing.marks import PADDING, UNWRITTEN
 from kit.analysis import unwritten_reads
@@ -161,8 +161,11 @@ class HazardCollector:
         order = np.argsort(seen["cause"], kind="stable")
         causes, starts = np.unique(seen["cause"][order], return_index=True)
         totals = (how.reduceat(seen[name][order], starts).tolist() for name, how in _TOTALS.items())
-        firsts, lines = seen["first"][order[starts]].tolist(), seen["first"]["line"][order].tolist()
-        parts = pairwise([*starts.tolist(), len(lines)])
+        firsts = seen["first"][order[starts]].tolist()
+        bits = np.unpackbits(seen["lines"][order].view(np.uint8), bitorder="little")
+        owners, in_band = np.divmod(np.flatnonzero(bits), BAND)
+        lines = ((seen["first"]["line"][order] & -BAND)[owners] + in_band).tolist()
+        parts = pairwise([*owners.searchsorted(starts).tolist(), len(lines)])
         for cause, first, part, *figures in zip(
             causes.tolist(), firsts, parts, *totals, strict=True
         ):

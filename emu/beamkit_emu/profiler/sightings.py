@@ -7,12 +7,13 @@ from beamkit_emu.compiler import cold
 from beamkit_emu.events import LOG_CAPACITY, Event, Kind
 from beamkit_emu.profiler.numbering import Key, Numbering, number_of
 
-CAPACITY = 3 * LOG_CAPACITY
+CAPACITY = 8 * LOG_CAPACITY
 KIND_BITS = 8
+BAND = 64  # lines
 
 
 class Sighting:
-    """The events of one cause on one line of the screen."""
+    """The events of one cause in one band of the screen."""
 
     cause: int  # a kind, with the rule if it is an annotation's, or else with the instruction
     first: Event
@@ -22,6 +23,7 @@ class Sighting:
     total: int
     bits: int  # of all their values
     last_frame: int
+    lines: int  # a bit for each of the band's
 
 
 class Sightings:
@@ -49,13 +51,14 @@ def note(sightings: Sightings, event: Event) -> None:
     elif event.kind == Kind.UNWRITTEN_READ and sightings.tells_variables_apart:
         subject = event.address
     cause, known = culprit << KIND_BITS | event.kind, sightings.numbering.count
-    number = number_of(sightings.numbering, sightings.keys, cause, event.line, subject)
+    number = number_of(sightings.numbering, sightings.keys, cause, event.line // BAND, subject)
     row = item_at(sightings.rows, number)
     if number == known:
         row.cause, row.first, row.least, row.most = cause, event, event.detail, event.detail
-        row.count = row.total = row.bits = 0
+        row.count = row.total = row.bits = row.lines = 0
     row.count += 1
     row.least, row.most = min(row.least, event.detail), max(row.most, event.detail)
     row.total += event.detail
     row.bits |= event.value
     row.last_frame = event.frame
+    row.lines |= 1 << (event.line & BAND - 1)
