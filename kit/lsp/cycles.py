@@ -130,7 +130,9 @@ class FileCycles:
         return list(copies.values())
 
 
-def _blocks_of(lines: Mapping[int, Code], indexes: Mapping[int, Sequence[int]]) -> Iterator[list[int]]:
+def _blocks_of(
+    lines: Mapping[int, Code], indexes: Mapping[int, Sequence[int]]
+) -> Iterator[list[int]]:
     """Runs of lines with no label or data among them, which only the last may jump out of."""
     exits = {line: _other_exits_of(code) for line, code in lines.items()}
     targets = set().union(*exits.values())

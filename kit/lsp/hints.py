@@ -35,7 +35,9 @@ def hints(view: View, shown: types.Range) -> list[types.InlayHint]:
         end = len(code.rstrip())
         position = view.documents.range_of(Span(source.name, line, end, end), text).end
         label, tooltip = (label, None) if is_sure else (f"{label}?", _DOUBT)
-        made.append(types.InlayHint(position, label, tooltip=tooltip, padding_left=True, padding_right=True))
+        made.append(
+            types.InlayHint(position, label, tooltip=tooltip, padding_left=True, padding_right=True)
+        )
     return made
 
 

@@ -61,7 +61,7 @@ class Video(ABC, Generic[S]):
 
     @property
     def pixels_needed_at(self) -> int:
-        """The last clock at which it took pixels to tell whether a missing feature was used."""
+        """The last clock at which it took pixels to know something that outlasts the frame."""
         return -NEVER
 
     def forget_workings(self) -> None:

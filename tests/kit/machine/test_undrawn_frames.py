@@ -97,18 +97,35 @@ def test_a_game_boy_that_stops_making_frames_has_its_picture(save):
     assert_same(machine, clocks=3_000_000)
 
 
-def test_a_layer_that_tears_in_an_early_frame_is_named(save):
-    source = """
+def changing_a_layer(save, change):
+    """An X16 that will do so once, in the middle of an early frame."""
+    source = f"""
         ORG &2000
         .start SEI
         LDX #0 : LDY #0
         .wait DEX : BNE wait : DEY : BNE wait
         .line LDA &9F28 : CMP #20 : BNE line
-        .scroll INC &9F34
+        .change {change}
         .rest JMP rest
     """
     machine = kit.boot(save("main.asm", textwrap.dedent(source)), machine="x16", dialect="beebasm")
     machine.vram[:0x1F000] = memoryview(Random(1).randbytes(0x1F000))
+    return machine
+
+
+def test_a_layer_that_goes_off_in_an_early_frame_keeps_its_last_lines(save):
+    drawn, skipped = (changing_a_layer(save, "LDA #1 : STA &9F29") for _ in range(2))
+    draw_all(drawn, frames=12)
+    skipped.run(frames=12)
+    for machine in drawn, skipped:
+        draw_all(machine, clocks=30_000)
+        machine.memory[0x9F29] = 0x21
+        draw_all(machine, frames=1)
+    assert np.array_equal(skipped.screen, drawn.screen)
+
+
+def test_a_layer_that_tears_in_an_early_frame_is_named(save):
+    machine = changing_a_layer(save, "INC &9F34")
     assert_same(machine, frames=12)
     assert [each.source.text.split()[-2] for each in machine.not_emulated] == ["INC"]
 

@@ -50,12 +50,22 @@ def draw_ahead(vera: Vera) -> None:
     vera.is_drawing, vera.is_unchanged = step_down(vera, (vera.line + 1) % LINES), True
     if not vera.is_drawing:
         return
+    note_layers_on(vera)
     out.line = vera.source_y // UNSCALED
     if is_quiet and was_drawing and out.line == shown.line:
         repeat(vera, shown, out)
     else:
         draw_layers(vera, out, min(shown_width(vera) + 1, WIDTH) if is_quiet else WIDTH)
         sprites.draw(vera, out.line, out)
+
+
+@hot
+def note_layers_on(vera: Vera) -> None:
+    """One that is turned off keeps its last lines, and shows them if it comes on in mid-frame."""
+    layers_on = byte_at(vera.display, VIDEO) & (LAYER_0_ON | LAYER_0_ON << 1)
+    if vera.layers_on & ~layers_on:
+        vera.layer_changed_at = vera.line_start
+    vera.layers_on = layers_on
 
 
 @hot

@@ -92,7 +92,8 @@ class Vera:
     buffers: Annotated[list[Buffers], 2]
     redrawn: Annotated[Bytes, BUFFER]  # a layer, to compare with the one that was drawn
     is_drawing: bool  # a line for the layers
-    layer_changed_at: int  # the last clock at which one changed as it was being drawn
+    layer_changed_at: int  # the last clock at which one changed as it was drawn, or went off
+    layers_on: int  # for the last line that was drawn
     # These three are forgotten as a run ends.
     is_unchanged: bool  # nothing that a line is drawn from has been written since the last one
     sprites_end: int  # an address from which on none is enabled, or 0 if that is not known
