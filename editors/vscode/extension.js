@@ -99,7 +99,9 @@ const debugAdapters = {
 // The live page is the machine's screen and keyboard.
 async function showPage({ session, event, body }) {
   if (session.type === "beamkit" && event === "page") {
-    const page = await vscode.env.asExternalUri(vscode.Uri.parse(body.url));
+    // VS Code in a browser would go through its proxy, whose address the page refuses.
+    const own = vscode.Uri.parse(body.url);
+    const page = vscode.env.uiKind === vscode.UIKind.Web ? own : await vscode.env.asExternalUri(own);
     const place = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true };
     await vscode.commands.executeCommand("simpleBrowser.api.open", page, place);
   }

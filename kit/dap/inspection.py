@@ -132,8 +132,16 @@ class Inspection:
 
     def _registers(self) -> list[Json]:
         cpu = self._debugger.focus.model.cpu
-        names = [*cpu.registers, *cpu.register_pairs, *cpu.flags]
-        return [self._variable(name, f"cpu.{name}") for name in names]
+        found = []
+        for name, most in {
+            **cpu.registers,
+            **cpu.register_pairs,
+            **dict.fromkeys(cpu.flags, 1),
+        }.items():
+            found.append(self._variable(name, f"cpu.{name}"))
+            if most > 0xFF:
+                found[-1]["value"] = f"${cpu.get_register(name):04X}"
+        return found
 
     def _beam(self) -> list[Json]:
         machine = self._debugger.focus

@@ -57,10 +57,10 @@ def _frame(machine: Machine, location: Location, entry: Location | None) -> Fram
     if firmware.owns(location):
         name = program.memory_map.calls.get((entry or location).address, SYSTEM_NAME)
         return Frame("system", name, location)
+    name = program.label_before(location) or str(location)
     if entry and not firmware.owns(entry):
-        name = routine_name(entry, program, machine.model)
-    else:
-        name = program.label_before(location) or str(location)
+        own = routine_name(entry, program, machine.model)
+        name = own if own in program.labels or name not in program.labels else name
     return Frame("routine", name, location, program.source_at(location))
 
 

@@ -69,11 +69,18 @@ class History:
         if (last.end - last.start) * SNAPSHOTS_PER_SECOND >= machine.model.clocks_per_second:
             self._begin(machine.model.save(), machine.clock, machine.frame, is_continuation=True)
 
-    def backwards(self) -> Iterator[Checkpoint]:
+    def backwards(self, may_recall: bool = True) -> Iterator[Checkpoint]:
+        """As far as a stretch that the machine ran without the debugger, if there is one."""
         count = 0
-        while count < len(self.checkpoints) or self._recall():
+        while count < len(self.checkpoints) or (may_recall and self._recall()):
+            if count and self.checkpoints[-count - 1].end < self.checkpoints[-count].start:
+                return
             count += 1
             yield self.checkpoints[-count]
+
+    def unbroken(self) -> list[Checkpoint]:
+        """Those that lead up to the present with no gap, the earliest first."""
+        return list(self.backwards(may_recall=False))[::-1]
 
     def seek(self, clock: int) -> None:
         """Go to the first end of an instruction at or after a clock that has passed."""

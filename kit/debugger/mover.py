@@ -125,7 +125,7 @@ class Mover(BreakpointSet):
     @property
     def earliest_frame(self) -> int:
         """In which what it remembers begins."""
-        checkpoints = self._histories[0].checkpoints
+        checkpoints = self._histories[0].unbroken()
         return checkpoints[0].frame if checkpoints else self.machine.frame
 
     def lead_up(self) -> tuple[Recording, int]:

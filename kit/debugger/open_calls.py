@@ -64,8 +64,9 @@ def links(history: History) -> list[Link]:
 def _followed(history: History) -> tuple[list[Link], bool]:
     """The second is whether they were followed from the program's start."""
     machine, firmware = history.machine, history.machine.firmware
-    start = max(_look_back_to(machine), history.checkpoints[0].start)
-    parts = [each for each in history.checkpoints if each.end > start]
+    known = history.unbroken()
+    start = max(_look_back_to(machine), known[0].start)
+    parts = [each for each in known if each.end > start]
     if not parts:
         return [], machine.frame == 0
     model, found = machine.spare().model, list[Link]()

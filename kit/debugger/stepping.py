@@ -93,7 +93,7 @@ def go_back(unit: Unit, history: History) -> bool:
     for checkpoint in history.backwards():
         if _go_back_in(checkpoint, unit, history, min(checkpoint.end, now - 1)):
             return True
-    history.seek(history.checkpoints[0].start)
+    history.seek(history.unbroken()[0].start)
     return machine.clock < now
 
 

@@ -24,11 +24,7 @@ class Past:
         self._processor = machine.processor
         self.firmware, self.clock, self.frame = machine.firmware, machine.clock, machine.frame
         self._state = machine.model.save()
-        self.checkpoints: list[Checkpoint] = []
-        for each in reversed(history.checkpoints):
-            if self.checkpoints and each.end != self.checkpoints[0].start:
-                break  # the machine ran there without the debugger
-            self.checkpoints.insert(0, replace(each))
+        self.checkpoints = [replace(each) for each in history.unbroken()]
 
     @cached_property
     def present(self) -> Model[Any]:

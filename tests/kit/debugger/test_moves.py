@@ -216,3 +216,10 @@ def test_passing_quiet_stretches_finds_the_same_writes(sample, monkeypatch):
     monkeypatch.setattr(reverse, "_variables", lambda *_: [])
     assert quick == list(map(debugger.last_write, addresses))
     assert quick[0].value == debugger.machine.memory[changed[0]]
+
+
+def test_a_search_does_not_pass_what_the_debugger_never_saw(nested):
+    nested.step_over()
+    nested.machine.run(2), nested.machine.run(2)
+    assert nested.last_write("score") is None
+    assert nested.earliest_frame == 2
