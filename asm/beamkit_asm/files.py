@@ -36,6 +36,7 @@ class Files:
         self._buffers = {
             os.path.realpath(path): bytes_of(text) for path, text in (buffers or {}).items()
         }
+        self._buffer_names = set(map(os.path.basename, self._buffers))
 
     def looking_in(self, folders: Sequence[Path]) -> "Files":
         """The same files, for a source that has folders of its own."""
@@ -101,7 +102,8 @@ class Files:
         return data
 
     def _buffer(self, path: Path) -> bytes | None:
-        found = self._buffers.get(os.path.realpath(path)) if self._buffers else None
+        is_likely = self._buffers and (path.name in self._buffer_names or os.path.islink(path))  # noqa: PTH114
+        found = self._buffers.get(os.path.realpath(path)) if is_likely else None
         return self._made_for(path) if found is None else found
 
     def _made_for(self, path: Path) -> bytes | None:

@@ -40,7 +40,7 @@ from kit.watch import handler_slack
 from kit.watch.handler_slack import SlackFound, SlackSearch
 
 POLL = 0.02  # seconds between looks at the search for slack
-NICENESS = 10
+NICENESS = 5
 
 
 class _Measurer:

@@ -143,7 +143,8 @@ class Names:
             return []
         if word.scopes:
             ending = ".".join(["", *word.scopes, spelling.removeprefix(".")])
-            return [each for each in rivals if text.fold(f".{each.name}").endswith(ending)]
+            fitting = [each for each in rivals if text.fold(f".{each.name}").endswith(ending)]
+            return fitting or list(self._written_in_scope(word.scopes[-1], spelling))
         neighbours = [
             (self.owner_of(span, spelling), each)
             for each in rivals
@@ -172,14 +173,22 @@ class Names:
 
     def _written_outside_blocks(self, spelling: str) -> list[Entry]:
         """Where several branches define a name, they all mean one thing by it."""
-        spans = [
-            word.span
-            for text in map(self.text, self.sources)
-            if text.may_have(spelling)
-            for word in text.definitions
-            if word.spelling == spelling and not self.owner_of(word.span, spelling).outer
-        ]
+        spans = [it for it in self._definitions(spelling) if not self.owner_of(it, spelling).outer]
         return [self._as_entry(spans[0], spelling, spans)] if spans else []
+
+    def _written_in_scope(self, scope: str, spelling: str) -> Iterator[Entry]:
+        """A scope has begun by the end of the line that names it."""
+        for span in self._definitions(scope):
+            end = len(self.text(span.file).source.lines[span.line - 1])
+            block = self.owner_of(span._replace(start=end), spelling)
+            if spelling in block.definitions:
+                yield self._as_entry(block.definitions[spelling], spelling)
+
+    def _definitions(self, spelling: str) -> Iterator[Span]:
+        """All that look like one, whether or not they were assembled."""
+        for text in map(self.text, self.sources):
+            if text.may_have(spelling):
+                yield from (word.span for word in text.definitions if word.spelling == spelling)
 
     def _as_entry(self, span: Span, spelling: str, others: Sequence[Span] = ()) -> Entry:
         """For a definition that was not assembled."""

@@ -31,6 +31,7 @@ class OpenProject:
         self.measurement: Measurement | None = None
         self._buffers: Mapping[Path, str] | None = None  # that the snapshot is of
         self._is_named = False
+        self._has_read_changes = False  # from the disk, that the editor has not been told of
         self._members: set[Path] = set()
         self._stamps: list[object] = []
 
@@ -42,7 +43,9 @@ class OpenProject:
     def names(self, documents: Documents, is_cancelled: Callable[[], bool]) -> Sequence[Names]:
         """The build is done again if it left out the index, as it may to give its errors sooner."""
         if not self.snapshot.has_index:
+            inputs = self.snapshot.inputs
             self._take(documents, is_cancelled, snapshot.always)
+            self._has_read_changes |= self.snapshot.inputs != inputs
         if not self._is_named:
             self.last_names, self._is_named = list(map(Names, self.snapshot.stages)), True
         return self.last_names
@@ -84,13 +87,11 @@ class OpenProject:
         """Whether another program has changed a file that it reads."""
         inputs, earlier = self.snapshot.inputs, self._stamps
         self._stamps = list(map(_stamp_of, inputs))
-        if self._stamps == earlier or Files(buffers=self._buffers).are_unchanged(inputs):
+        is_same = self._stamps == earlier or Files(buffers=self._buffers).are_unchanged(inputs)
+        if is_same and not self._has_read_changes:
             return False
-        self.forget_build()
+        self._buffers, self._has_read_changes = None, False
         return True
-
-    def forget_build(self) -> None:
-        self._buffers = None
 
 
 def _stamp_of(path: Path) -> object:

@@ -5,8 +5,6 @@ build. After a pause in the typing it indexes, and then a process of its own mea
 """
 
 import asyncio
-import gc
-import sys
 from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -18,7 +16,7 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from beamkit_asm.errors import Cancelled
-from kit.lsp import lenses, problems
+from kit.lsp import garbage, lenses, problems
 from kit.lsp.documents import Document, Documents
 from kit.lsp.measurement import Measurement, Order
 from kit.lsp.measuring import Measuring
@@ -44,7 +42,7 @@ class Server(LanguageServer):
         self._published: problems.Problems = {}
         self._ordered: tuple[Recipe, int] | None = None
         self._tasks: set[asyncio.Task[None]] = set()
-        self._blocks_kept = sys.getallocatedblocks()
+        self._collector = garbage.Collector()
 
     def begin(self) -> None:
         loop = asyncio.get_running_loop()
@@ -101,24 +99,18 @@ class Server(LanguageServer):
         with suppress(Cancelled):
             await self._publish_problems(documents)
             self._refresh_views(with_hints=True)
-            await self.on_builder(lambda: self._collect_garbage(growth=5))
+            await self.on_builder(lambda: self._collector.collect(garbage.WHILE_TYPING))
             await asyncio.sleep(PAUSE)
             for document in list(documents.by_path.values())[:1]:
                 await self._ask(document, documents, _prepare_names)
                 await self._measure_next(documents)
-                await self.on_builder(lambda: self._collect_garbage(growth=1.5))
+                await self.on_builder(lambda: self._collector.collect(garbage.IN_A_PAUSE))
 
     async def _watch_disk(self) -> None:
         while True:
             await asyncio.sleep(DISK_POLL)
             if await self.on_builder(self.projects.look_at_disk):
                 self.refresh()
-
-    def _collect_garbage(self, growth: float) -> None:
-        """It takes as long as a build, so it is done between keys, and only when there is much."""
-        if sys.getallocatedblocks() > growth * self._blocks_kept:
-            gc.collect()
-            self._blocks_kept = sys.getallocatedblocks()
 
     # Problems
 

@@ -4,6 +4,8 @@ from pkgutil import resolve_name
 
 import pytest
 
+import kit
+from beamkit_asm.listing import listing
 from kit.lsp import registers
 
 
@@ -64,6 +66,7 @@ def test_a_macro_or_a_loop_has_all_that_it_makes(editor, project, dialect, text,
 @pytest.mark.parametrize(("machine", "cycles"), [("bbc", "5"), ("master", "6")])
 def test_the_cycles_are_those_of_the_machines_cpu(editor, project, machine, cycles):
     assert editor.hints(project("beebasm", "JMP (&70)", machine=machine)) == {1: cycles}
+    assert listing(kit.assemble()).split()[-3] == cycles
 
 
 def test_each_of_two_processors_has_its_own_cycles_and_registers(editor, project):

@@ -104,6 +104,8 @@ def test_a_register_that_the_source_lacks_is_completed_with_its_definition(edito
         ("rgbds", 'SECTION "a", ROM0 | old: | .a nop | b1: jp old.a | DEF S EQUS "old + 1" | dw S'),
         ("rgbds", 'DEF old EQU 1 | PRINT "{d:old}" | MACRO m | ENDM | m old'),
         ("rgbds", r"MACRO c1 | DEF \1 EQU 1 | ENDM | c1 old | ASSERT old"),
+        ("rgbds", 'SECTION "a", ROM0 | IF 0 | a1: | .old | b1: jp a1.old | ENDC'),
+        ("ca65", ".if 0 | .proc a1 | old: | .endproc | jmp a1::old | .endif"),
         ("ca65", ".struct old | b .word | .endstruct | lda #old::b + .sizeof(old) | .tag old"),
         ("ca65", ".ifndef old | old = 1 | .endif | .define twice old * 2 | lda #twice"),
         ("ca65", "a1: | @old: bne @old | .if 0 | bne @old | .endif"),

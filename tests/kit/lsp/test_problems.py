@@ -51,6 +51,12 @@ def test_with_no_kit_toml_a_file_is_built_with_what_includes_it_and_links_to_it(
     assert editor.definitions(part, "|Far") == [("far.asm", 2, "Far")]
 
 
+def test_with_no_kit_toml_data_is_found_and_a_broken_includer_is_passed_over(editor, project, save):
+    save("build/tiles.bin", b"12")
+    main = project(None, 'ORG &900 | .start INCBIN "tiles.bin"', old='.start | INCLUDE "main.asm"')
+    assert marks(editor, main) == []
+
+
 @pytest.mark.parametrize(
     "data",
     [
@@ -84,6 +90,7 @@ def test_a_change_on_the_disk_is_noticed(editor, project, save):
     main = project("beebasm", 'INCLUDE "names.asm" | LDA speed', names="sped = 1")
     assert marks(editor, main) == [(2, "speed")]
     save("names.asm", "speed = 1")
+    editor.hover(main, "|speed")  # which builds again, and so may be the first to read it
     editor.wait_for(lambda: not editor.published[main].diagnostics)
 
 
