@@ -9,13 +9,16 @@ WHILE_TYPING, IN_A_PAUSE = 6_000_000, 1_500_000
 
 class Collector:
     def __init__(self) -> None:
-        self._kept = self._frozen = sys.getallocatedblocks()
+        self._kept = self._last = sys.getallocatedblocks()
 
     def collect(self, allowance: int) -> None:
-        if sys.getallocatedblocks() - self._kept > allowance:
+        """To be called after each build."""
+        blocks = sys.getallocatedblocks()
+        if blocks - self._last > max(self._last, IN_A_PAUSE):
+            # A large project's first build. It is nearly all caches, which take seconds to search.
+            gc.freeze()
+            self._kept = blocks
+        elif blocks - self._kept > allowance:
             gc.collect()
-            self._kept = sys.getallocatedblocks()
-            # A large project's caches would take seconds to look through each time.
-            if self._kept > 2 * self._frozen:
-                gc.freeze()
-                self._frozen = self._kept
+            self._kept = blocks = sys.getallocatedblocks()
+        self._last = blocks

@@ -23,6 +23,7 @@ class HandlerFigures:
     """Each is a few words, and then the rest."""
 
     origin: Origin
+    place: tuple[int, int, int]  # its processor, bank and address
     bound: tuple[str, str] | None = None
     measured: tuple[str, str] | None = None
     slack: tuple[str, str] | None = None
@@ -40,5 +41,10 @@ class Measurement:
     def or_better(self, earlier: "Measurement | None") -> "Measurement":
         """A run that was once allowed holds good for as long as the bytes are the same."""
         if earlier and earlier.has_run > self.has_run and earlier.fingerprint == self.fingerprint:
-            return replace(earlier, order=self.order)
+            origins = {each.place: each.origin for each in self.handlers.values()}
+            handlers = {
+                key: replace(each, origin=origins.get(each.place, each.origin))
+                for key, each in earlier.handlers.items()
+            }
+            return replace(earlier, order=self.order, handlers=handlers, is_finished=True)
         return self

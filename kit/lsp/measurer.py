@@ -119,7 +119,8 @@ class _Measurer:
         if piece is None:
             return None
         origin = _outermost_call((piece if position is None else program.pieces[position]).origin)
-        return self.found.handlers.setdefault((part, origin[:2]), HandlerFigures(origin))
+        figures = HandlerFigures(origin, (part, location.bank, location.address))
+        return self.found.handlers.setdefault((part, origin[:2]), figures)
 
     def _add_bounds(
         self, part: int, program: Program, seen: set[Location], report: Report | None

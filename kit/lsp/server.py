@@ -16,7 +16,7 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from beamkit_asm.errors import Cancelled
-from kit.lsp import garbage, lenses, problems
+from kit.lsp import garbage, problems
 from kit.lsp.documents import Document, Documents
 from kit.lsp.measurement import Measurement, Order
 from kit.lsp.measuring import Measuring
@@ -180,14 +180,8 @@ class Server(LanguageServer):
         project, found = view.project, view.project.measurement
         if project.recipe.is_alone or not project.snapshot.is_sound:
             return None
-        if found and found.is_finished and found.order[1] == project.edition:
-            return None
-        # What the user once asked for is kept for as long as it is true.
-        is_asked = lenses.needs_of(project.snapshot) and project.recipe not in self.allowed
         return (
-            None
-            if is_asked and found and found.has_run and lenses.is_measured(project)
-            else project
+            None if found and found.is_finished and found.order[1] == project.edition else project
         )
 
     def _on_measurement(self, found: Measurement) -> None:

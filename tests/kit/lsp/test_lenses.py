@@ -72,3 +72,6 @@ def test_steps_and_scenes_run_only_when_the_user_agrees(editor, project, save):
     editor.request(types.WORKSPACE_EXECUTE_COMMAND, measure)
     assert "Measure" not in lenses_with(editor, main, "measured 21")[6]
     assert sorted(each.name for each in Path().rglob("*.ran")) == ["play.py.ran", "step.ran"]
+
+    editor.type(main, ".vsync", ".vsync ; which changes no byte")
+    assert "Measure" not in lenses_with(editor, main, "measured 21")[6]
