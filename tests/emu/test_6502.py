@@ -7,6 +7,7 @@ import kit
 from beamkit_asm.isa.mos6502 import NMOS, Mode
 from beamkit_emu.events import Logging
 from beamkit_emu.state import NEVER
+from beamkit_emu.tracing.marks import SYSTEM_CODE, WRITTEN
 from tests.emu.pulsed_6502 import Pulsed6502
 
 REGISTERS = "pc", "s", "a", "x", "y", "p"
@@ -42,12 +43,25 @@ def test_every_vector_with_its_bus_cycles(vectors):
         assert_state(machine, case)
 
 
-def test_every_vector_on_the_unrolled_core(vectors):
+def run_whole(machine, case):
+    """With time to spare and no mark to change, so that only a rare one goes cycle by cycle."""
+    prepare(machine, case["initial"])
+    model, state = machine.model, machine.model.state
+    for address, _ in case["final"]["ram"]:
+        state.marks[address] = WRITTEN
+    state.marks[case["initial"]["pc"]] = state.code_mark = SYSTEM_CODE
+    start, state.last_break = state.clock, state.clock + 1
+    model.breakpoints[case["final"]["pc"]] = 1
+    model.advance(start + 20, NEVER, Logging.OFF)
+    model.breakpoints[case["final"]["pc"]] = 0
+    assert state.clock - start == len(case["cycles"]), case["name"]
+    assert_state(machine, case)
+
+
+def test_every_vector_run_whole(vectors):
     machine = kit.Machine("6502")
     for case in vectors:
-        prepare(machine, case["initial"])
-        assert machine.run(clocks=1).clocks == len(case["cycles"]), case["name"]
-        assert_state(machine, case)
+        run_whole(machine, case)
 
 
 def test_the_opcode_tables_cycles_against_the_vectors(vectors):

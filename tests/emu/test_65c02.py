@@ -5,7 +5,7 @@ import pytest
 
 import kit
 from beamkit_asm.isa.mos6502 import BRANCH_MODES, WDC_WHOLE
-from tests.emu.test_6502 import assert_state, prepare
+from tests.emu.test_6502 import assert_state, prepare, run_whole
 
 DECIMAL = 0x08
 
@@ -28,12 +28,10 @@ def test_every_vector_with_its_bus_cycles(vectors):
         assert_state(machine, case)
 
 
-def test_every_vector_on_the_unrolled_core(vectors):
+def test_every_vector_run_whole(vectors):
     machine = kit.Machine("65c02")
     for case in vectors:
-        prepare(machine, case["initial"])
-        assert machine.run(clocks=1).clocks == len(case["cycles"]), case["name"]
-        assert_state(machine, case)
+        run_whole(machine, case)
 
 
 def test_the_opcode_tables_cycles_against_the_vectors(vectors):

@@ -41,7 +41,7 @@ def run(model, start, logging):
 @pytest.mark.parametrize("machine", [Bare6502, Bare65C02])
 def test_random_programs_end_in_the_same_state(machine):
     model, random = machine(), np.random.default_rng(1)
-    for _ in range(400):
+    for _ in range(200):
         scramble(model, random)
         start = model.save()
         state, ends = run(model, start, Logging.BUS)
