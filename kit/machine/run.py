@@ -116,14 +116,15 @@ class Run:
             return
         frame = model.clocks_per_second // SLOWEST_FRAME_RATE
         end = min(self._pause, self._goal.end - (FRAMES_TO_REDRAW + 1) * frame)
-        if end <= start or model.video.pixels_needed_at > start - model.clocks_per_second:
+        needed_at = model.video.pixels_needed_at
+        if end <= start or needed_at > start - model.clocks_per_second:
             return
         try:
             with model.unseen():
                 self._advance(end, self._first_drawn)
         finally:
             self._last_skipped = self._state.frame
-        if model.video.pixels_needed_at > start:
+        if model.video.pixels_needed_at != needed_at:
             self._go_back()
 
     def _advance(self, clock: int, frame: int = NEVER) -> None:
