@@ -68,10 +68,10 @@ def run_ours(data: bytes) -> tuple[float, int, int]:
     """The CPU time, the clocks, and the exit code."""
     with tempfile.TemporaryDirectory() as folder:
         source = Path(folder, "start.asm")
-        source.write_text(f"ORG &100 : JMP {START}")
+        source.write_text("ORG &100 : NOP")
         machine = kit.boot(source, machine="6502", dialect="beebasm")
-    machine.memory[:0x100] = b"\xff" * 0x100  # as sim65 has it
-    machine.memory[START:] = data.ljust(EXIT - START, b"\xff")
+    machine.memory[:] = b"\xff" * 0x10000  # as sim65 has it
+    machine.memory[START:], machine.pc = data, START
     machine.run(clocks=1)  # which loads the compiled code
     start = time.process_time()
     machine.run(until=EXIT, limit=10**10)

@@ -1,6 +1,8 @@
 """`kit dap`."""
 
 import gc
+import os
+import signal
 
 import click
 
@@ -13,6 +15,7 @@ def command() -> None:
     from kit.streams import private_streams
 
     connection = Connection(*private_streams())
+    signal.signal(signal.SIGINT, lambda number, frame: os._exit(0))  # as Neovim ends an adapter
     gc.freeze()
     gc.enable()
     Adapter(connection).serve()
