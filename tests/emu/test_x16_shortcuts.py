@@ -1,7 +1,8 @@
 """The X16's shortcuts change nothing.
 
 A run that logs the bus takes each access the slow way and never leaps. One that ends within each
-line never copies a line or leaves part of one undrawn, nor remembers which sprites are enabled.
+line never copies a line or a row, or leaves part of one undrawn, nor remembers which sprites are
+enabled.
 """
 
 from random import Random
@@ -34,8 +35,12 @@ def piece(chance):
         [
             *WAITS,
             f"{aim} : {store(0x9F23)} : {store(0x9F23)}",
+            f"{store(0x9F25, chance.randrange(2))} : {aim} : LDX &9F24 : ADC &9F23 : STX &9F24",
+            "LDY &9F20 : STY &9F23 : CMP &9F21 : INC &9F24 : STZ &9F23 : BIT &9F24",
+            f"{store(0x9F25, 4)} : {store(0x9F29)} : STZ &9F25",  # FX
             store(chance.randrange(0x9F2D, 0x9F3B)),
             store(0x9F29, chance.randrange(8) << 4 | 1),
+            f"{store(0x9F25, 2)} : {store(chance.randrange(0x9F29, 0x9F2D))} : STZ &9F25",
             store(0x9F2A, chance.choice([64, 128, 77])),
             f"{store(0, chance.choice([0, 1, 99]))} : INC &A123 : LDA &C000",
         ]
@@ -54,7 +59,7 @@ def state_after(machine, start, step, logging):
 @pytest.mark.parametrize("seed", range(10))
 def test_random_programs_end_in_the_same_state(boot_x16, seed):
     chance = Random(seed)
-    pieces = [piece(chance) for _ in range(12)] + ["JMP again"]
+    pieces = [piece(chance) for _ in range(16)] + ["JMP again"]
     if seed % 5 == 0:
         pieces[-1] = "{.wait LDA &70 : BRA wait}"
     machine = boot_x16("\n".join(["SEI", ".again", *pieces]))

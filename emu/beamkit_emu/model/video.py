@@ -79,6 +79,10 @@ class Video(ABC, Generic[S]):
         """What `screen` is made from, with a row for each line. It is quicker to get."""
         return self.screen()
 
+    def pixel_size(self) -> tuple[int, int]:
+        """`pixels` is made of blocks of one value, which are this many across and down."""
+        return 1, 1
+
     def rgb_tables(self) -> Sequence[Bytes]:
         """The colour of each value in `pixels`, for each row that a line has in `screen`.
 

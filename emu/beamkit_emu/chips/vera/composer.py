@@ -26,6 +26,7 @@ from beamkit_emu.chips.vera.state import (
     is_active,
 )
 from beamkit_emu.compiler import cold, hot
+from beamkit_emu.compiler.vectors import LANES, load, store, union, where
 
 FIELD_CLOCKS = 133_392  # the NTSC generator runs on, and gives DC_VIDEO its field bit even for VGA
 
@@ -39,7 +40,10 @@ def next_flag(vera: Vera) -> int:
 
 @cold
 def next_line(vera: Vera) -> None:
-    compose_up_to(vera, WIDTH)
+    is_whole = vera.composed == 0
+    vera.can_copy_row = compose(vera, WIDTH) and is_whole
+    if vera.line < HEIGHT and not vera.is_unseen:
+        note_detail(vera)
     vera.line_start += LINE_CLOCKS
     vera.line = (vera.line + 1) % LINES
     vera.composed = vera.source_x = 0
@@ -58,51 +62,96 @@ def next_line(vera: Vera) -> None:
 
 
 @hot
+def note_detail(vera: Vera) -> None:
+    """Of a finished row. It is quick to look at while it is in the host's cache."""
+    detail, row = item_at(vera.details, vera.drawing), row_start(vera)
+    if vera.line == 0:
+        detail.is_fine_across = detail.is_fine_down = False
+    if vera.line & 1 and not detail.is_fine_down:
+        detail.is_fine_down = any_differ(vera, row, WIDTH, 1)
+    if (detail.is_fine_down or not vera.line & 1) and not detail.is_fine_across:
+        detail.is_fine_across = any_differ(vera, row + 1, 1, 2)
+
+
+@hot
+def any_differ(vera: Vera, start: int, back: int, step: int) -> bool:
+    differ = False
+    for index in range(WIDTH // step):
+        at = start + step * index
+        differ |= item_at(vera.pixels, at) != item_at(vera.pixels, at - back)
+    return differ
+
+
+@hot
+def row_start(vera: Vera) -> int:
+    return (vera.drawing * HEIGHT + vera.line) * WIDTH
+
+
+@hot
 def end_run(vera: Vera) -> None:
     """Python may now change anything, and a snapshot must not tell what was left undrawn."""
     line_buffers.prepare_for_change(vera)
     vera.sprites_end = vera.busiest = 0
+    vera.can_copy_row = False
     for x in range(WIDTH):
         set_byte(vera.mixed, x, 0)
 
 
-@cold
+@hot
 def compose_up_to(vera: Vera, x: int) -> None:
     """Call this before a change to the palette or to the composer's registers."""
+    vera.can_copy_row = False
+    compose(vera, x)
+
+
+@cold
+def compose(vera: Vera, x: int) -> bool:
+    """True if the pixels came from the buffers."""
     first, end = vera.composed, min(x, WIDTH)
     if vera.line >= HEIGHT or end <= first or vera.is_unseen:
-        return
-    vera.composed, row = end, (vera.drawing * HEIGHT + vera.line) * WIDTH
+        return False
+    vera.composed, row = end, row_start(vera)
     is_on = byte_at(vera.display, VIDEO) & OUTPUT_MODE != 0
     left = right = end
-    if is_on and is_active(vera, vera.line):
+    if is_mixed := is_on and is_active(vera, vera.line):
+        if not mix(vera) and vera.can_copy_row:
+            for at in range(row, row + WIDTH):
+                set_item(vera.pixels, at, item_at(vera.pixels, at - WIDTH))
+            return True
         left = min(max(first, 4 * byte_at(vera.display, X_START)), end)
         right = min(max(left, 4 * byte_at(vera.display, X_STOP)), end)
-        mix(vera)
         scale(vera, row + left, row + right)
     border = item_at(vera.colours, byte_at(vera.display, BORDER)) if is_on else 0
     for at in range(row + first, row + left):
         set_item(vera.pixels, at, border)
     for at in range(row + right, row + end):
         set_item(vera.pixels, at, border)
+    return is_mixed
 
 
 @hot
-def mix(vera: Vera) -> None:
-    """From the back: sprites of depth 1, layer 0, depth 2, layer 1, and depth 3."""
+def mix(vera: Vera) -> int:
+    """From the back: sprites of depth 1, layer 0, depth 2, layer 1, and depth 3.
+
+    Gives 0 if the result is the same as the last.
+    """
     buffers, video = item_at(vera.buffers, vera.shown), byte_at(vera.display, VIDEO)
-    has_back, has_front = video & LAYER_0_ON != 0, video & LAYER_1_ON != 0
-    has_sprites = video & SPRITES_ON != 0
-    for x in range(WIDTH):  # with no branch, so that many pixels are done at once
-        back, front = (
-            byte_at(buffers.layers, MARGIN + x),
-            byte_at(buffers.layers, BUFFER + MARGIN + x),
-        )
-        sprite, depth = byte_at(buffers.sprites, x), byte_at(buffers.depths, x) >> 2 & 3
-        colour = sprite if has_sprites else 0
-        colour = back if has_back & (back != 0) & (not has_sprites or depth < 2) else colour
-        colour = front if has_front & (front != 0) & (not has_sprites or depth < 3) else colour
-        set_byte(vera.mixed, x, colour)
+    changes = load(vera.mixed, 0) & 0
+    for x in range(0, WIDTH, LANES):
+        back = load(buffers.layers, MARGIN + x) & shown_if(video & LAYER_0_ON)
+        front = load(buffers.layers, BUFFER + MARGIN + x) & shown_if(video & LAYER_1_ON)
+        sprite = load(buffers.sprites, x) & shown_if(video & SPRITES_ON)
+        depth = load(buffers.depths, x) >> 2 & shown_if(video & SPRITES_ON)
+        colour = where(where(depth & 2, 0, back), back, sprite)
+        colour = where(where(depth & depth >> 1 & 1, 0, front), front, colour)
+        changes |= colour ^ load(vera.mixed, x)
+        store(vera.mixed, x, colour)
+    return union(changes)
+
+
+@hot
+def shown_if(is_on: int) -> int:
+    return 0xFF if is_on else 0
 
 
 @hot

@@ -36,8 +36,9 @@ def draw(vera: Vera, layer: Layer, line: int, width: int, out: Bytes, start: int
         draw_at_depth(vera, layer, 2, line, width, out, start + MARGIN)
     else:
         draw_at_depth(vera, layer, 3, line, width, out, start + MARGIN)
-    put(out, start + MARGIN - 8, 0, 8)  # so that the state is the same as when a line is copied
-    put(out, start + MARGIN + WIDTH, 0, 8)
+    for x in range(0, MARGIN, 8):  # so that the state is the same as when a line is copied
+        put(out, start + x, 0, 8)
+        put(out, start + MARGIN + WIDTH + x, 0, 8)
 
 
 @hot
@@ -59,25 +60,30 @@ def scroll(layer: Layer, place: int) -> int:
 def draw_tiles(
     vera: Vera, layer: Layer, depth: int, line: int, width: int, out: Bytes, start: int
 ) -> None:
-    """Sizes are kept as powers of two. The line is drawn in strips of eight pixels."""
+    """Sizes are kept as powers of two. A tile that is the same as the last is not looked up."""
     config, tiles = byte_at(layer.registers, CONFIG), byte_at(layer.registers, TILE_BASE)
     is_wide, height = tiles & 1, 3 + (tiles >> 1 & 1)
     columns, rows = 32 << (config >> 4 & 3), 32 << (config >> 6)
     left, y = scroll(layer, X_SCROLL), line + scroll(layer, Y_SCROLL)
     map_row = (byte_at(layer.registers, MAP_BASE) << 9) + 2 * columns * (y >> height & rows - 1)
-    last_row = (1 << height) - 1 << is_wide
-    row, first = y << is_wide & last_row, left >> 3
-    for strip in range(first, (left + width + 7) >> 3):
-        entry = map_row + 2 * (strip >> is_wide & columns - 1) & VRAM_SIZE - 1
-        tile, attributes = byte_at(vera.vram, entry), byte_at(vera.vram, entry + 1)
-        place = row | strip & is_wide
-        if depth:
-            tile |= (attributes & 3) << 8
-            place ^= last_row if attributes & FLIP_Y else 0
-            place ^= is_wide if attributes & FLIP_X else 0
-        address = ((tiles & 0xFC) << 9) + ((tile << height + is_wide | place) << depth)
-        pixels = colours(vera, address, depth, config, attributes)
-        put(out, start - left + 8 * strip, pixels, 8)
+    last_row, size = (1 << height) - 1 << is_wide, 3 + is_wide
+    row, last_entry, first, second = y << is_wide & last_row, -1, 0, 0
+    for column in range(left >> size, (left + width - 1 >> size) + 1):
+        at = map_row + 2 * (column & columns - 1) & VRAM_SIZE - 1
+        entry = byte_at(vera.vram, at) | byte_at(vera.vram, at + 1) << 8
+        if entry != last_entry:
+            last_entry, tile, attributes, place = entry, entry & 0xFF, entry >> 8, row
+            if depth:
+                tile = entry & 0x3FF
+                place ^= last_row if attributes & FLIP_Y else 0
+                place ^= is_wide if attributes & FLIP_X else 0
+            address = ((tiles & 0xFC) << 9) + ((tile << height + is_wide | place) << depth)
+            first = colours(vera, address, depth, config, attributes)
+            if is_wide:
+                second = colours(vera, address ^ 1 << depth, depth, config, attributes)
+        put(out, start - left + (column << size), first, 8)
+        if is_wide:
+            put(out, start - left + (column << size) + 8, second, 8)
 
 
 @hot

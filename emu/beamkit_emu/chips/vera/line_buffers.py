@@ -1,7 +1,7 @@
 """Draws each line into a buffer, during the line before it.
 
 Until something is written, a line would come out the same at any time. So one that scaling repeats
-is copied, and the part that scaling hides is left until then.
+is copied, and the part that scaling or the borders hide is left until then.
 """
 
 from beamkit_emu.arrays import byte_at, item_at, set_byte
@@ -16,6 +16,8 @@ from beamkit_emu.chips.vera.state import (
     VIDEO,
     WIDTH,
     X_SCALE,
+    X_START,
+    X_STOP,
     Y_SCALE,
     Y_START,
     Buffers,
@@ -55,7 +57,7 @@ def draw_ahead(vera: Vera) -> None:
     if is_quiet and was_drawing and out.line == shown.line:
         repeat(vera, shown, out)
     else:
-        draw_layers(vera, out, min(shown_width(vera) + 1, WIDTH) if is_quiet else WIDTH)
+        draw_layers(vera, out, needed_width(vera) if is_quiet else WIDTH)
         sprites.draw(vera, out.line, out)
 
 
@@ -71,6 +73,13 @@ def note_layers_on(vera: Vera) -> None:
 @hot
 def shown_width(vera: Vera) -> int:
     return min(WIDTH, WIDTH * byte_at(vera.display, X_SCALE) // UNSCALED)
+
+
+@hot
+def needed_width(vera: Vera) -> int:
+    """To fill the room between the borders."""
+    room = 4 * max(0, byte_at(vera.display, X_STOP) - byte_at(vera.display, X_START))
+    return min(WIDTH, min(room, WIDTH) * byte_at(vera.display, X_SCALE) // UNSCALED + 1)
 
 
 @hot

@@ -37,6 +37,7 @@ DEFAULT_PALETTE = np.frombuffer(palette.DEFAULT, np.uint8)
 @cold
 def reset(vera: Vera) -> None:
     vera.control = vera.enabled = vera.flags = vera.irq_line = vera.collisions = 0
+    vera.can_copy_row = False
     pcm.reset(vera.pcm)
     fx.reset(vera.fx)
     for index in range(8):
@@ -71,13 +72,10 @@ def display_place(vera: Vera, register: int) -> int:
 
 @cold
 def peek(vera: Vera, register: int) -> int:
-    port = item_at(vera.ports, vera.control & 1)
     # This counter is the renderer's, which is a line ahead of the beam.
     scan_line = 511 if vera.line >= 512 else (vera.line + 1) & 0x1FF
-    if register <= ADDR_H:
-        return (port.address | port.mode << 16) >> 8 * register & 0xFF
     if register <= DATA1:
-        return item_at(vera.ports, register - DATA0).fetched
+        return peek_port(vera, register)
     if register == CTRL:
         return vera.control
     if register == IEN:
@@ -101,15 +99,31 @@ def peek(vera: Vera, register: int) -> int:
 
 
 @hot
+def peek_port(vera: Vera, register: int) -> int:
+    if register >= DATA0:
+        return item_at(vera.ports, register - DATA0).fetched
+    port = item_at(vera.ports, vera.control & 1)
+    return (port.address | port.mode << 16) >> 8 * register & 0xFF
+
+
+@hot
 def read(vera: Vera, register: int) -> int:
+    if register <= DATA1:
+        return read_port(vera, register)
     value = peek(vera, register)
-    if DATA0 <= register <= DATA1:
+    if DISPLAY <= register < LAYERS:
+        fx.after_read(vera.fx, display_place(vera, register))
+    return value
+
+
+@hot
+def read_port(vera: Vera, register: int) -> int:
+    value = peek_port(vera, register)
+    if register >= DATA0:
         if vera.fx.control:
             fx.after_data_read(vera, register - DATA0)
         else:
             ports.step(vera, item_at(vera.ports, register - DATA0))
-    elif DISPLAY <= register < LAYERS:
-        fx.after_read(vera.fx, display_place(vera, register))
     return value
 
 

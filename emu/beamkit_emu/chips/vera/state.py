@@ -61,9 +61,16 @@ class Buffers:
 
     layers: Annotated[Bytes, 2 * BUFFER]
     line: int  # of the layers
-    is_partial: bool  # they have only been drawn as far as the scale shows them
+    is_partial: bool  # they have only been drawn as far as they show
     sprites: Annotated[Bytes, WIDTH + 8]
     depths: Annotated[Bytes, WIDTH + 8]  # of the sprite at each pixel, under its collision mask
+
+
+class Detail:
+    """Whether the pixels of any pair differ, in a frame. Most programs double theirs."""
+
+    is_fine_across: bool
+    is_fine_down: bool
 
 
 class Vera:
@@ -94,7 +101,8 @@ class Vera:
     is_drawing: bool  # a line for the layers
     layer_changed_at: int  # the last clock at which one changed as it was drawn, or went off
     layers_on: int  # for the last line that was drawn
-    # These three are forgotten as a run ends.
+    # These four are forgotten as a run ends.
+    can_copy_row: bool  # the last came from `mixed`, by the palette and registers as they still are
     is_unchanged: bool  # nothing that a line is drawn from has been written since the last one
     sprites_end: int  # an address from which on none is enabled, or 0 if that is not known
     busiest: int  # the most time that they could take in a line, or 0 likewise
@@ -105,6 +113,7 @@ class Vera:
     # For each byte of that, and then of `display`: a debugger sets it, and a write clears it.
     watches: Annotated[Bytes, VRAM_SIZE + 8]
     is_unseen: bool
+    details: Annotated[list[Detail], 2]
     drawing: int  # which half of `pixels`; the other is the last whole frame
     pixels: Annotated[list[Uint16], 2 * WIDTH * HEIGHT]
 

@@ -1,8 +1,8 @@
 """Runs instructions whole, for as long as no chip could tell them from their bus cycles.
 
-That holds while no event and no interrupt is due, and each access is to plain memory. The cycles
-are then only counted, from the assembler's table. An instruction that is rare, or that needs more
-care, is refused before it has changed anything, and `core` runs it cycle by cycle.
+That holds while no event and no interrupt is due, and each access is to plain memory or a port.
+The cycles are then only counted, from the assembler's table. An instruction that is rare, or that
+needs more care, is refused before it has changed anything, and `core` runs it cycle by cycle.
 
 A machine takes `NMOS` or `CMOS` into its wiring, with `place_to_read` and `place_to_write`. To
 read its zero page or its stack must be no more than to read `memory`.
@@ -49,6 +49,21 @@ def place_to_read(m: Computer, address: int) -> int:
 def place_to_write(m: Computer, address: int) -> int:
     """The same. Negative if a write has to do more than change it, or the video must know."""
     return address
+
+
+@pin
+def is_port(m: Computer, address: int) -> bool:
+    """A register that acts the same at any clock before the next event, and moves no event."""
+    return False
+
+
+@pin
+def read_port(m: Computer, address: int) -> int:
+    return 0
+
+
+@pin
+def write_port(m: Computer, address: int, value: int) -> None: ...
 
 
 @pin
@@ -159,6 +174,8 @@ def perform(
         cpu.a = modified(cpu, operation, cpu.a)
     elif mode == Mode.IMMEDIATE:
         consume(cpu, operation, operand)
+    elif mode == Mode.ABSOLUTE and pattern != Pattern.MODIFY and is_port(m, operand):
+        return (after, cycles) if access_port(m, pattern, operation, operand) else (pc, REFUSED)
     else:
         address, crossings = effective_address(m, mode, operand)
         if address == NOWHERE or not access(m, pattern, operation, address):
@@ -203,6 +220,18 @@ def access(m: Computer, pattern: int, operation: int, address: int) -> bool:
         set_byte(m.memory, target, stored(m.cpu, operation))
     else:
         set_byte(m.memory, target, modified(m.cpu, operation, byte_at(m.memory, source)))
+    return True
+
+
+@hot
+def access_port(m: Computer, pattern: int, operation: int, address: int) -> bool:
+    is_read = pattern == Pattern.READ
+    if m.turn.steady_until or (wants_read(m, address) if is_read else wants_write(m, address)):
+        return False
+    if is_read:
+        consume(m.cpu, operation, read_port(m, address))
+    else:
+        write_port(m, address, stored(m.cpu, operation))
     return True
 
 

@@ -68,7 +68,7 @@ def far_read(m: Board, address: int) -> int:
 @cold
 def far_write(m: Board, address: int, value: int) -> None:
     if m.clock < m.next_event and is_plain_port(m, address):
-        registers.write_port(m.vera, address - VERA, value, m.clock)
+        write_port(m, address, value)
     elif m.clock < m.next_event and address < ROM and board.is_ordinary_bank(m, address):
         set_byte(m.banked, board.banked_offset(m, address), value)
     else:
@@ -82,6 +82,16 @@ def is_plain_port(m: Board, address: int) -> bool:
     if registers.DATA0 <= register <= registers.DATA1:
         return not SOUND <= item_at(m.vera.ports, register - registers.DATA0).address < SPRITES
     return 0 <= register < registers.DATA0
+
+
+@cold
+def read_port(m: Board, address: int) -> int:
+    return registers.read_port(m.vera, address - VERA)
+
+
+@cold
+def write_port(m: Board, address: int, value: int) -> None:
+    registers.write_port(m.vera, address - VERA, value, m.clock)
 
 
 @cold

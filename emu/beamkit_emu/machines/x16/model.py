@@ -76,6 +76,10 @@ class VeraVideo(Video[Board]):
         pixels: Bytes = frames[self.state.vera.drawing ^ 1]
         return pixels
 
+    def pixel_size(self) -> tuple[int, int]:
+        detail = self.state.vera.details[self.state.vera.drawing ^ 1]
+        return 1 if detail.is_fine_across else 2, 1 if detail.is_fine_down else 2
+
     def rgb_tables(self) -> Sequence[Bytes]:
         return [_RGB]
 

@@ -44,7 +44,7 @@ def rest_of_line(m: Board) -> int:
     start, source_x = vera.composed, vera.source_x
     composer.compose_up_to(vera, WIDTH)
     vera.composed, vera.source_x = start, source_x
-    row = (vera.drawing * HEIGHT + vera.line) * WIDTH
+    row = composer.row_start(vera)
     for x in range(start, WIDTH if start else 0):
         digest = hash_with(digest, item_at(vera.pixels, row + x))
     return digest
