@@ -22,7 +22,8 @@ from kit.firmware import run_loop
 from kit.firmware.recorded_keys import RecordedKeys
 from kit.live.controls import Controls
 from kit.live.frame_runner import FrameRunner
-from kit.live.latest_messages import LatestMessages
+from kit.live.latest_messages import PICTURE, LatestMessages
+from kit.live.picture_sender import PictureSender
 from kit.live.playback import Playback
 from kit.machine.machine import Machine
 from kit.project.pipeline import build
@@ -45,7 +46,7 @@ class Speeds(NamedTuple):
     plain: float  # `machine.run`
     drawn: float  # the same with every frame drawn
     traced: float  # with handlers and hazards, as `kit run` reports
-    live: float  # the page's frame loop with sound, never waiting
+    live: float  # the page's frame loop with sound, for a tab that keeps up, never waiting
     drawing_peer: float | None
     blind_peer: float | None
 
@@ -118,10 +119,14 @@ def run_traced(machine: Machine, frames: int) -> object:
 
 def run_live(machine: Machine, frames: int) -> None:
     machine.firmware.recorded_keys = RecordedKeys()
-    controls, runner = Controls(Playback(machine)), FrameRunner(LatestMessages())
+    messages, tab = LatestMessages(), PictureSender()
+    controls, runner = Controls(Playback(machine)), FrameRunner(messages)
     with runner.sound.listening():
         for _ in range(frames):
             runner.run(0, controls)
+            if picture := dict(messages.unread({})).get(PICTURE):
+                tab.message(picture)
+                tab.note_drawn()
 
 
 def fastest(path: Path, machine: str, peers: Sequence[Peer], draws: bool) -> float | None:

@@ -6,13 +6,11 @@ from contextlib import suppress
 
 from aiohttp import WSMsgType, web
 
-from kit.live import picture_message
 from kit.live.emulator_thread import EmulatorThread
 from kit.live.latest_messages import PICTURE, LatestMessages, Message, encoded
+from kit.live.picture_sender import PictureSender
 from kit.live.sound_stream import Listener, SoundStream
 from kit.live.waker import Waker
-
-PICTURES_IN_FLIGHT = 4  # more would only wait in buffers, and be late when they were shown
 
 
 async def serve_sound(connection: web.WebSocketResponse, stream: SoundStream, waker: Waker) -> None:
@@ -44,7 +42,7 @@ class Tab:
         self._connection, self._messages, self._emulator = connection, messages, emulator
         self._waker = waker
         self._read: dict[str, Message] = {}
-        self._in_flight = 0
+        self._pictures = PictureSender()
         self._error_text: str | None = None
 
     async def serve(self) -> None:
@@ -70,9 +68,9 @@ class Tab:
             self._on_error("a request must be JSON")
             return
         if request == {"do": "drawn"}:
-            if self._in_flight == PICTURES_IN_FLIGHT:  # one may have been held back
+            if self._pictures.is_full:  # one may have been held back
                 self._waker.wake()
-            self._in_flight = max(0, self._in_flight - 1)
+            self._pictures.note_drawn()
         else:
             self._emulator.submit(request, self._on_error)
 
@@ -83,15 +81,12 @@ class Tab:
                     self._error_text = None
                     await self._connection.send_str(encoded("refusal", {"text": error_text}))
                 for topic, message in self._messages.unread(self._read):
-                    if topic != PICTURE or self._in_flight < PICTURES_IN_FLIGHT:
+                    if topic != PICTURE or not self._pictures.is_full:
                         await self._deliver(topic, message)
 
     async def _deliver(self, topic: str, message: Message) -> None:
-        last, self._read[topic] = self._read.get(topic), message
-        if isinstance(message, bytes):
-            self._in_flight += 1
-            if isinstance(last, bytes):
-                message = picture_message.following(message, last)
-            await self._connection.send_bytes(message)
-        else:
+        self._read[topic] = message
+        if isinstance(message, str):
             await self._connection.send_str(message)
+        else:
+            await self._connection.send_bytes(self._pictures.message(message))

@@ -5,6 +5,7 @@ import time
 from kit.live import machine_messages, picture_message
 from kit.live.controls import Controls
 from kit.live.latest_messages import PICTURE, LatestMessages
+from kit.live.picture_message import Picture, Pixels, pixels_of
 from kit.live.sound_stream import SoundStream
 
 MOST_LAG = 0.25  # seconds. Time that is lost beyond this is not made up.
@@ -19,7 +20,7 @@ class FrameRunner:
         self.due = 0.0  # when the next frame is, by `time.monotonic`
         self._frames = 0
         self._video_type: type | None = None  # whose colours the page has
-        self._pixels = self._picture = b""  # the last, and their message
+        self._pixels: Pixels | None = None  # the last
 
     def run(self, number: int, controls: Controls) -> bool:
         """True if the page was told the state too."""
@@ -48,15 +49,10 @@ class FrameRunner:
         if not (video := machine.model.video):
             return
         if type(video) is not self._video_type:
-            self._video_type, self._pixels = type(video), b""
+            self._video_type, self._pixels = type(video), None
             self._messages.post("colours", picture_message.colours(video.rgb_tables()))
-        pixels = controls.debugger.screen if controls.is_paused else video.pixels()
-        data = pixels.tobytes()
-        if data == self._pixels:
-            self._picture = picture_message.again(self._picture, number, machine.frame)
+        if controls.is_paused:
+            self._pixels = pixels_of(controls.debugger.screen, self._pixels)
         else:
-            self._pixels, self._picture = (
-                data,
-                picture_message.packed(pixels, number, machine.frame),
-            )
-        self._messages.post(PICTURE, self._picture)
+            self._pixels = pixels_of(video.pixels(), self._pixels, *video.pixel_size())
+        self._messages.post(PICTURE, Picture(number, machine.frame, self._pixels))

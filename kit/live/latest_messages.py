@@ -6,8 +6,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from kit.live.picture_message import Picture
+
 Json = dict[str, Any]
-Message = str | bytes
+Message = str | Picture
 
 PICTURE = "picture"
 
@@ -22,9 +24,9 @@ class LatestMessages:
     def has_readers(self) -> bool:
         return bool(self._readers)
 
-    def post(self, topic: str, content: Json | bytes) -> None:
+    def post(self, topic: str, content: Json | Picture) -> None:
         """From any thread. It never waits for a reader."""
-        message = content if isinstance(content, bytes) else encoded(topic, content)
+        message = content if isinstance(content, Picture) else encoded(topic, content)
         with self._lock:
             self._messages.pop(topic, None)  # so that topics are in the order of their latest news
             self._messages[topic] = message

@@ -31,7 +31,8 @@ function widen(bytes, depth, pixels) {
 /** A pixel of one or two bytes is a place in the tables. A longer one starts with its RGB. */
 function unpack(block, width, lines, depth, across, down) {
   if (bytes.length !== width * lines * depth) bytes = new Uint8Array(width * lines * depth);
-  decompress(block, bytes);
+  if (block.length < bytes.length) decompress(block, bytes);
+  else bytes.set(block);
   const height = depth > 2 ? lines : lines * tables.length;
   if (image?.width !== width || image?.height !== height) {
     image = new ImageData(width, height);

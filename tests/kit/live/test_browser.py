@@ -11,6 +11,8 @@ import numpy as np
 import pytest
 
 from kit.live import picture_message
+from kit.live.picture_message import Picture
+from kit.live.picture_sender import PictureSender
 
 pytestmark = pytest.mark.dev
 playwright = pytest.importorskip("playwright.sync_api", reason="the `dev` extra is not installed")
@@ -93,9 +95,12 @@ def test_each_kind_of_picture_is_drawn_exactly(page):
         (values.astype(np.uint8), tables, tables[:, values].swapaxes(0, 1)),
         (values.astype(np.uint16) + 40, tables[:1], tables[0][values + 40]),
         (doubled, [], doubled[..., :3]),
+        (tables, [], tables),  # which packing would not shorten
         (tables[1][values], [], tables[1][values]),
     ]:
-        message = list(picture_message.packed(pixels, 1, 0))
+        message = list(
+            PictureSender().message(Picture(1, 0, picture_message.pixels_of(pixels, None)))
+        )
         shown = page.evaluate(SHOW_PICTURE, [picture_message.colours(used), message])
         rgba = np.array(shown.split(","), np.uint8).reshape(-1, 4)
         assert np.array_equal(rgba[:, :3], expected.reshape(-1, 3))

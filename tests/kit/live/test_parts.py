@@ -9,7 +9,7 @@ import pytest
 import kit
 from kit import platforms
 from kit.firmware.recorded_keys import RecordedKeys
-from kit.live import machine_messages, picture_message, report_messages
+from kit.live import machine_messages, report_messages
 from kit.live.controls import Controls
 from kit.live.emulator_thread import Owner
 from kit.live.frame_runner import FrameRunner
@@ -17,6 +17,8 @@ from kit.live.hazard_follower import HazardFollower
 from kit.live.keyboard import layout_of
 from kit.live.latest_messages import LatestMessages
 from kit.live.page import LivePage
+from kit.live.picture_message import Picture, pixels_of
+from kit.live.picture_sender import HEADER, PictureSender
 from kit.live.playback import Playback
 from kit.live.sound_stream import SCOPE_POINTS
 from kit.live.source_sender import SourceSender
@@ -28,9 +30,15 @@ from kit.watch.session import Assembled, Rebuilt
 PAD = "ld a, $10\nldh [$FF00], a\nLoop: ldh a, [$FF00]\nld b, a\njr Loop"
 
 
+def packed(video, build, frame):
+    pixels = pixels_of(video.pixels(), None, *video.pixel_size())
+    return PictureSender().message(Picture(build, frame, pixels))
+
+
 def unpacked(message, tables):
-    _, _, width, height, depth, across, down = picture_message.HEADER.unpack_from(message)
-    data = lz4.block.decompress(message[picture_message.HEADER.size :], width * height * depth)
+    _, _, width, height, depth, across, down = HEADER.unpack_from(message)
+    data, length = message[HEADER.size :], width * height * depth
+    data = lz4.block.decompress(data, length) if len(data) < length else data
     if depth > 2:
         rgb = np.frombuffer(data, np.uint8).reshape(height, width, depth)[..., :3]
     else:
@@ -39,19 +47,19 @@ def unpacked(message, tables):
     return rgb.repeat(down, axis=0).repeat(across, axis=1)
 
 
-@pytest.mark.parametrize(
-    ("odd", "across", "down"),
-    [(np.s_[:0], 2, 2), (np.s_[29], 2, 1), (np.s_[28:, 69], 1, 2), (np.s_[29, 68], 1, 1)],
-)
-def test_a_picture_is_halved_each_way_that_it_is_doubled(odd, across, down):
-    picture = np.random.default_rng(1).integers(0, 255, (15, 320), np.uint16)
-    picture = picture.repeat(2, axis=0).repeat(2, axis=1)
-    picture[odd] += 1
-    message = picture_message.packed(picture, 7, 9)
-    size = 640 // across, 30 // down, 2, across, down
-    assert picture_message.HEADER.unpack_from(message) == (7, 9, *size)
-    greys = np.arange(256).repeat(3).reshape(-1, 3)
-    assert np.array_equal(unpacked(message, [greys]), greys[picture])
+@pytest.mark.parametrize("is_spotted", [False, True])
+@pytest.mark.parametrize(("across", "down"), [(2, 2), (2, 1), (1, 2), (1, 1)])
+def test_a_picture_is_halved_each_way_that_it_is_doubled(boot_x16, across, down, is_spotted):
+    """A bitmap of one bit to a pixel, with noise or with only its last pixel set."""
+    machine = boot_x16("SEI\n.wait BRA wait")
+    machine.vram[:38400] = 0 if is_spotted else np.random.default_rng(1).integers(0, 256, 38400)
+    machine.vram[80 * (480 // down - 1) + 80 // across - 1] = 1
+    machine.memory[0x9F29:] = 0x11, 128 // across, 128 // down
+    machine.memory[0x9F2D:] = 4, 0, 1
+    machine.run(3)
+    message = packed(machine.model.video, 7, 9)
+    assert HEADER.unpack_from(message) == (7, 9, 640 // across, 480 // down, 2, across, down)
+    assert np.array_equal(unpacked(message, machine.model.video.rgb_tables()), machine.screen)
 
 
 def test_a_save_sends_only_its_own_file_unless_there_are_other_files(save):
@@ -81,23 +89,50 @@ def test_each_frame_gives_its_picture_and_its_sound_and_scopes_if_they_are_wante
             runner.due = math.inf
             runner.run(3, controls)
             picture, sound = dict(messages.unread({}))["picture"], listener.queue.popleft()
-            assert picture_message.HEADER.unpack_from(picture)[:2] == (3, frame)
+            bodies.add(picture.pixels)
+            picture = PictureSender().message(picture)
+            assert HEADER.unpack_from(picture)[:2] == (3, frame)
             assert np.array_equal(
                 unpacked(picture, machine.model.video.rgb_tables()), machine.screen
             )
             scopes = len(sound) - 4 - 4 * int.from_bytes(sound[:4], "little")
             assert scopes == (frame > 20) * 4 * 4 * SCOPE_POINTS
-            bodies.add(picture[picture_message.PICTURE_START :])
     assert 1 < len(bodies) < 30
 
 
 def test_a_picture_that_a_tab_has_is_not_sent_again():
-    black, white = np.zeros((8, 8), np.uint8), np.ones((8, 8), np.uint8)
-    first, same, other = map(picture_message.packed, (black, black, white), (1, 2, 2), (5, 6, 7))
-    assert picture_message.following(same, first) == picture_message.HEADER.pack(
-        2, 6, 8, 8, 1, 1, 1
-    )
-    assert picture_message.following(other, same) == other
+    black, sender, pixels = np.zeros((8, 8), np.uint16), PictureSender(), None
+    spotted = black.copy()
+    spotted[-1, -1] = 1
+    arrays, sent = [black, black, spotted, spotted, black, black.reshape(2, -1)], []
+    for array in arrays:
+        pixels = pixels_of(array, pixels)
+        sent.append(len(sender.message(Picture(1, 2, pixels))) > HEADER.size)
+    assert sent == [True, False, True, False, True, True]
+
+
+def test_pictures_are_packed_unless_they_are_small_and_the_tab_has_long_kept_up():
+    def are_packed(count, height=480, is_drawn=True):
+        found = []
+        for _ in range(count):
+            message = sender.message(
+                Picture(1, 2, pixels_of(np.ones((height, 320), np.uint16), None))
+            )
+            assert unpacked(message, [np.arange(6).reshape(2, 3)]).sum() == 12 * 320 * height
+            found.append(len(message) < 320 * height)
+            if is_drawn:
+                sender.note_drawn()
+        return found
+
+    sender = PictureSender()
+    assert are_packed(31) == [True] * 29 + [False] * 2
+    assert are_packed(1, height=481) == [True]
+    assert are_packed(4, is_drawn=False) == [False, False, True, True]
+    assert sender.is_full
+    assert all(are_packed(150))  # as far behind as ever
+    for _ in range(4):
+        sender.note_drawn()
+    assert are_packed(120) == [True] * 119 + [False]
 
 
 @pytest.mark.parametrize("name", [each.name for each in platforms.PLATFORMS if each.image_suffix])
@@ -114,7 +149,7 @@ def test_the_page_is_sent_the_screen_and_where_the_display_is_in_it(sample):
     machine = kit.boot(sample)
     machine.run(50)
     video, display = machine.model.video, machine.display
-    message, (x, y, rows) = picture_message.packed(video.pixels(), 1, 50), video.placement()
+    message, (x, y, rows) = packed(video, 1, 50), video.placement()
     assert np.array_equal(unpacked(message, video.rgb_tables()), machine.screen)
     assert np.array_equal(machine.screen[y::rows, x:][: len(display), : display.shape[1]], display)
 
