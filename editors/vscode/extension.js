@@ -49,7 +49,7 @@ async function offerSetting() {
   }
 }
 
-// Gives `{dialect, target}`, or nothing.
+// Gives `{dialect, launch}`, or nothing.
 async function projectOf(document) {
   const uri = client?.code2ProtocolConverter.asUri(document.uri);
   return client?.sendRequest("beamkit/project", { uri });
@@ -83,9 +83,9 @@ const debugConfigurations = {
   // With no launch.json, F5 debugs the project of the file that is being edited.
   async resolveDebugConfiguration(folder, configuration) {
     const document = vscode.window.activeTextEditor?.document;
-    const target =
-      configuration.target ?? (document && (await projectOf(document))?.target) ?? folder?.uri.fsPath;
-    return { type: "beamkit", request: "launch", name: "beamkit", ...configuration, target };
+    const project = document && !configuration.target ? await projectOf(document) : undefined;
+    const launch = project?.launch ?? { target: folder?.uri.fsPath };
+    return { type: "beamkit", request: "launch", name: "beamkit", ...launch, ...configuration };
   },
 };
 

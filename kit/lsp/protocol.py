@@ -93,7 +93,7 @@ def closed(params: types.DidCloseTextDocumentParams) -> None:
 
 @server.feature(PROJECT)
 async def project(params: Any) -> dict[str, Any] | None:
-    """A file's dialect, and the TARGET that builds it."""
+    """A file's dialect, and the launch configuration that debugs its build."""
 
     def describe() -> dict[str, Any] | None:
         folder = kit_toml.nearest_project(document.spelling)
@@ -102,10 +102,7 @@ async def project(params: Any) -> dict[str, Any] | None:
             whole = recipe.settings(Files(buffers=documents.buffers))
             stages = [each for each in (*whole.stages, whole) if not each.is_image] or [whole]
             own = (each for each in stages if document.spelling in each.sources)
-            return {
-                "dialect": next(own, stages[-1]).dialect.name,
-                "target": str(recipe.file or folder),
-            }
+            return {"dialect": next(own, stages[-1]).dialect.name, "launch": recipe.launch()}
         return None
 
     if params.uri not in (documents := server.documents):

@@ -23,6 +23,13 @@ class Recipe:
     def is_alone(self) -> bool:
         return self.file is not None and self.guess is None
 
+    def launch(self) -> dict[str, Any]:
+        """What `kit dap` must be given to build the same."""
+        if self.guess is None:
+            return {"target": str(self.folder)}
+        options = {key.replace("-", "_"): value for key, value in self.guess.items()}
+        return {"target": options.pop("sources"), "cwd": str(self.folder), **options}
+
     def settings(self, files: Files) -> Project:
         """Raises KitError."""
         with reading():

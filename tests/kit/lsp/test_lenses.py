@@ -53,6 +53,29 @@ def test_a_handler_has_its_bound_its_cost_and_its_slack(editor, project):
     assert editor.lenses(main)[7].startswith("before the last edit: bound 21")
 
 
+def test_each_of_two_processors_has_lenses(editor, project):
+    text = """
+        ORG &2000
+        .start LDA #LO(host) : STA &206 : LDA #HI(host) : STA &207
+        LDA #14 : LDX #4 : JSR &FFF4 : LDA #&C0 : STA &FE6E : STA &FE65
+        LDX #LO(command) : LDY #HI(command) : JMP &FFF7
+        .command EQUS "RUN SECOND", 13
+        .host LDA &FE64 : LDA &FC : RTI
+        SAVE "FIRST", start, P%, &FF2000, &FF2000
+        ORG &3000
+        .second SEI : LDA &204 : STA old : LDA &205 : STA old + 1
+        LDA #LO(parasite) : STA &204 : LDA #HI(parasite) : STA &205 : CLI
+        .idle JMP idle
+        .parasite INC &70 : JMP (old)
+        .old EQUW 0
+        SAVE "SECOND", second, P%
+    """
+    main = project("beebasm", text, "frames = 3", machine="bbc-tube")
+    lenses = lenses_with(editor, main, "slack not known")
+    assert lenses[6].startswith("bound 13 | measured 13")  # 4 + 3 + 6
+    assert "measured" in lenses[12]
+
+
 def test_steps_and_scenes_run_only_when_the_user_agrees(editor, project, save):
     save("scenes/play.py", "open(__file__ + '.ran', 'w')\ndef play(machine): print('noise')")
     save("conftest.py", "open(__file__ + '.ran', 'w')")

@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 from lsprotocol import types
 
+import kit
+
 SMALLEST = {
     "beebasm": "ORG &2000 | .start | \tJMP start ; the end",
     "ca65": ".code | start: | \tjmp start ; the end",
@@ -49,6 +51,17 @@ def test_with_no_kit_toml_a_file_is_built_with_what_includes_it_and_links_to_it(
     )
     assert marks(editor, part) == []
     assert editor.definitions(part, "|Far") == [("far.asm", 2, "Far")]
+
+
+def test_with_no_kit_toml_the_debugger_is_given_the_whole_guess(editor, save, monkeypatch):
+    save("src/data/tiles.bin", b"12")
+    save("src/far.s", '.export far\nfar: rts\n.incbin "tiles.bin"')
+    main = save("src/main.s", '.import far\n.segment "CODE"\nstz $9F25\njmp far')
+    answer = editor.request("beamkit/project", {"uri": editor.open(Path(main).absolute()).as_uri()})
+    options = answer.launch._asdict()
+    assert (options["machine"], options["dialect"]) == ("x16", "ca65")
+    monkeypatch.chdir(options.pop("cwd"))
+    assert kit.assemble(*options.pop("target"), **options).has_symbol("far")
 
 
 def test_with_no_kit_toml_data_is_found_and_a_broken_includer_is_passed_over(editor, project, save):
