@@ -68,6 +68,7 @@ class Output(Assembler):
         self.knows_of_no_section = False
         # Whether the present stretch has depended on nothing that a recording of it leaves out.
         self.is_replayable = False
+        self.has_used_here = False  # the present stretch, as `@` in an expression
         self._cursors: list[Cursor] = []
         self._is_referred_to = False  # the present fragment, by a label or by `@`
 
@@ -114,6 +115,10 @@ class Output(Assembler):
         fragment = self.fragment or self._outside_section()
         self._is_referred_to = True
         return Place(fragment, fragment.size + self.ahead)
+
+    def here_as_term(self) -> Place:
+        self.has_used_here = True
+        return self.here()
 
     def _outside_section(self) -> NoReturn:
         """Only the first of what may be every line is reported."""

@@ -11,32 +11,14 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from beamkit_asm.core.symbols import Symbol
-from beamkit_asm.core.unit import Fragment
 from beamkit_asm.dialects.rgbds.frames import Frame
+from beamkit_asm.dialects.rgbds.recording import Recording
 from beamkit_asm.dialects.rgbds.state import State
-from beamkit_asm.dialects.rgbds.symbols import Table
 from beamkit_asm.limits import MAX_EXPANSION, MAX_ITERATIONS
-from beamkit_asm.source import Expansion, SourceFile
+from beamkit_asm.source import SourceFile
 
 VERSIONS_KEPT = 4  # of a stretch, which units may include with different symbols defined
 MOST_ENTRIES = 1 << 18  # of character maps, since each stretch that changes one holds a copy
-
-
-class Recording(NamedTuple):
-    # What it depends on
-    settings: tuple[Any, ...]
-    reads: Table
-    plain_words: set[str]  # which were not the names of string constants
-    included_by: Sequence[Expansion | None]  # if it has made anything that remembers this
-    # What it does
-    end: int
-    settings_after: tuple[Any, ...]
-    writes: Table
-    strings: set[str]  # those of the writes that are string constants
-    fragment: Fragment | None
-    logs: Sequence[list[Any]]
-    iterations: int
-    characters: int
 
 
 class _Start(NamedTuple):
@@ -81,12 +63,15 @@ class Recorder:
         state = self.state
         state.start_fragment()
         settings = self._settings(frame)
-        for recording in self._versions(frame, frame.index):
+        versions = self._versions(frame, frame.index)
+        for recording in sorted(versions, key=lambda each: not each.is_under(frame.expansion)):
             if recording.settings == settings and self._holds(recording, frame):
+                if not recording.is_under(frame.expansion):
+                    versions.appendleft(recording := recording.moved(frame.expansion))
                 self._replay(recording, frame)
                 return
         self.symbols.begin_stretch()
-        state.is_replayable = True
+        state.is_replayable, state.has_used_here = True, False
         lengths = [*map(len, self.logs)]
         spent = self.budget.iterations, self.budget.characters
         self.start = _Start(frame, frame.index, settings, lengths, state.faults, *spent)
@@ -131,6 +116,7 @@ class Recorder:
             symbols.reads,
             symbols.words.difference(symbols, symbols.strings),
             [frame.expansion] if has_origins else [],
+            state.has_used_here,
             frame.index,
             self._settings(frame),
             symbols.writes,
@@ -149,7 +135,7 @@ class Recorder:
         state, fragment, reads = self.state, recording.fragment, recording.reads
         now, then = [*map(self.symbols.all.get, reads)], [*reads.values()]
         return (
-            recording.included_by in ([], [frame.expansion])
+            (recording.is_under(frame.expansion) or not recording.has_used_here)
             and not (fragment and (fragment in state.runs_at or fragment.size > state.room))
             and self.budget.iterations + recording.iterations <= MAX_ITERATIONS
             and self.budget.characters + recording.characters <= MAX_EXPANSION

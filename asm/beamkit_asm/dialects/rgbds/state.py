@@ -210,7 +210,7 @@ class State(Output):
             return None
         scope, local_scope = self.destination.scope, self.destination.local_scope
         if name == "@":
-            return self.here() if self.fragment else None
+            return self.here_as_term() if self.fragment else None
         if name == "_NARG":
             return self.argument_count()
         if name == "__SCOPE__" and self.fragment:
@@ -255,7 +255,7 @@ class State(Output):
             self.is_replayable = False
             if output.section.bank is not None:
                 return output.section.bank
-        return Query("bank_of", (self.here(),))
+        return Query("bank_of", (self.here_as_term(),))
 
     def require_free(self, name: str) -> None:
         if symbol := self.symbols[name]:
