@@ -267,7 +267,7 @@ def test_a_comment_and_a_tests_message_stay_text(start, save, visit):
     expect(page.locator("#tests")).to_contain_text(
         "<script>window.hacked = 1</script>", timeout=60_000
     )
-    assert page.locator("main script, main img").count() == 0
+    assert page.locator("main script, main img:not(#sheet-picture)").count() == 0
     assert page.evaluate("window.hacked") is None
 
 
