@@ -40,7 +40,7 @@ class Driver:
         self.other = host  # the same machine by its other processor, if it has two
         self._diary: Diary = host._diary if host else Diary(model)
         self._questions: deque[Question | TimedCall] = host._questions if host else deque(maxlen=8)
-        self._tracer = Tracer(model, self._questions.append)
+        self._tracer = Tracer(model, self._questions)
         self._profile, self._caller = Profile(model, firmware), Caller(model, firmware)
         self.cpu = Registers(model, self._diary)
 

@@ -3,6 +3,7 @@
 import weakref
 from collections import deque
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from beamkit_emu.model import Model
@@ -13,11 +14,18 @@ from kit.firmware.base import Firmware
 RUNS_KEPT = 8  # for a question about one run to learn what led up to it
 
 
+def _keep(questions: weakref.ref[deque[Any]], question: Question) -> None:
+    """A question holds its trace, so a strong link back would keep megabytes as garbage."""
+    if (kept := questions()) is not None:
+        kept.append(question)
+
+
 class Tracer:
-    def __init__(self, model: Model[Any], on_timing: Callable[[Question], None]) -> None:
+    def __init__(self, model: Model[Any], questions: deque[Any]) -> None:
         self.last: Trace | None = None
         self.recordings: deque[Recording] = deque(maxlen=RUNS_KEPT)
-        self._model, self._state, self._on_timing = model, model.state, on_timing
+        self._model, self._state = model, model.state
+        self._on_timing = partial(_keep, weakref.ref(questions))
         self._left_at: tuple[int, int, int] | None = None
         self._first_frame = 0
 

@@ -1,11 +1,13 @@
 """The Python API."""
 
 import tracemalloc
+import weakref
 
 import numpy as np
 import pytest
 
 import kit
+from beamkit_asm.garbage import garbage_collection_paused
 
 MULTIPLY = """
     .start JMP start
@@ -129,6 +131,20 @@ def test_memory_use_does_not_grow_with_the_run():
         return most
 
     assert peak(6000) < 1.1 * peak(3000)
+
+
+def test_a_trace_is_freed_with_its_machine_and_can_outlive_it():
+    with garbage_collection_paused():
+        machine = kit.boot("electron-split")
+        trace = machine.run(60)
+        names = [each.name for each in trace.handlers]
+        assert names
+        assert [each.name for each in machine.questions] == names
+        del machine
+        assert [each.name for each in trace.handlers] == names
+        freed = weakref.ref(trace)
+        del trace
+        assert freed() is None
 
 
 def test_the_source_of_an_address_is_the_code_that_is_there(boot):
