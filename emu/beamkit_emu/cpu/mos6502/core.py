@@ -139,6 +139,18 @@ def execute(m: Computer, opcode: int) -> None:
     decode_and_perform(m, opcode)
 
 
+def execute_absolute_first(m: Computer, opcode: int) -> None:
+    """For a machine whose programs keep reading and writing its chips, which goes by cycles."""
+    pattern, operation = byte_at(PATTERNS, opcode), byte_at(OPERATIONS, opcode)
+    is_absolute = byte_at(MODES, opcode) == Mode.ABSOLUTE
+    if is_absolute and pattern == Pattern.WRITE:
+        perform(m, Pattern.WRITE.value, Mode.ABSOLUTE.value, operation)
+    elif is_absolute and pattern == Pattern.READ:
+        perform(m, Pattern.READ.value, Mode.ABSOLUTE.value, operation)
+    else:
+        decode_and_perform(m, opcode)
+
+
 @hot
 def decode_and_perform(m: Computer, opcode: int) -> None:
     perform(m, byte_at(PATTERNS, opcode), byte_at(MODES, opcode), byte_at(OPERATIONS, opcode))

@@ -43,15 +43,15 @@ def consume(cpu: Cpu, operation: int, value: int) -> None:
         cpu.zero = cpu.a & value == 0
         cpu.negative = value & NEGATIVE != 0
         cpu.overflow = value & OVERFLOW != 0
+    elif operation == Operation.LAX:  # undocumented, but common
+        cpu.a = cpu.x = flagged(cpu, value)
     else:
         consume_undocumented(cpu, operation, value)
 
 
 @cold
 def consume_undocumented(cpu: Cpu, operation: int, value: int) -> None:
-    if operation == Operation.LAX:
-        cpu.a = cpu.x = flagged(cpu, value)
-    elif operation == Operation.LAS:
+    if operation == Operation.LAS:
         cpu.a = cpu.x = cpu.s = flagged(cpu, cpu.s & value)
     elif operation == Operation.ANC:
         cpu.a = flagged(cpu, cpu.a & value)
