@@ -103,3 +103,17 @@ def machine_for(seed):
     memory[CODE:] = [*start, *code, JMP, *word(CODE + len(start))]
     machine.cpu.pc, machine.cpu.p = CODE, 0x30
     return machine
+
+
+def waiting_beside_wide_playfield(seed):
+    """Its last bytes are what the CPU has on the bus. The loop's turn may outlast a line."""
+    random, machine = Random(seed), machine_for(seed)
+    reads = [[LDA_FROM, *word(0x4100 + index)] for index in range(16)]
+    steps = random.choices([*reads, [LDA_FROM, *word(0xD01F)], [PHA, PLA]], k=random.randrange(40))
+    start = store(DMACTL, 0x2F) + store(0xD404, random.randrange(16)) + store(NMIEN, 0xC0)
+    start += store(0xD402, 0) + store(0xD403, LIST >> 8)
+    loop = [each for step in steps for each in step]
+    machine.memory[CODE:] = [*start, *loop, JMP, *word(CODE + len(start))]
+    modes = random.choices([0x02, 0x0D, 0x0E, 0x14, 0x1F, 0x70, 0x8E], [2, 4, 9, 2, 4, 1, 1], k=200)
+    machine.memory[LIST:] = [0x4E, *word(0x8000), *modes]
+    return machine

@@ -194,6 +194,20 @@ def test_priority_and_collisions(atari, prior, player, playfield, expected):
     assert atari.memory[P0PL + player] == 0
 
 
+def test_a_peek_in_mid_line_finds_the_collisions_up_to_the_beam(atari):
+    atari.memory[SCREEN:] = [0x55] * 40
+    atari.memory[HPOSP0], atari.memory[GRAFP0] = 0x80, 0x80
+    show(atari, 14)
+    atari.memory[HITCLR] = 0
+    while atari.beam[0] < 16:
+        atari.run(clocks=8)
+    while atari.beam[0] == 16:
+        before, is_passed = atari.model.save(), 2 * atari.beam[1] > 0x80
+        assert atari.memory[P0PF] == atari.model.chip_registers()["GTIA"]["P0PF"] == is_passed
+        assert atari.model.save() == before
+        atari.step()
+
+
 @pytest.mark.parametrize(
     ("dmactl", "address", "vdelay", "lines"),
     [(0x3E, 0x8464, 0, [100]), (0x2E, 0x8232, 0, [100, 101]), (0x2E, 0x8232, 0x10, [101, 102])],

@@ -9,7 +9,7 @@ from beamkit_emu.events import Logging
 from beamkit_emu.model.video import FRAMES_TO_REDRAW
 from beamkit_emu.state import NEVER, Block
 from kit.firmware import run_loop
-from tests.emu.atari_programs import machine_for
+from tests.emu.atari_programs import machine_for, waiting_beside_wide_playfield
 
 FRAME = 114 * 312
 
@@ -37,6 +37,17 @@ def test_leaps_a_lagging_clock_and_undrawn_frames_leave_the_same_state(seed):
     with machine.model.video.unseen():
         run(machine, 2 * FRAME)
     assert run(machine, end - machine.clock) == plain
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_leap_over_a_wide_playfield_leaves_on_the_bus_what_the_loop_would(seed):
+    machine = waiting_beside_wide_playfield(seed)
+    start = machine.model.save()
+    plain = run(machine, 2 * FRAME, Logging.BUS)
+    for stride in NEVER, 4999:
+        machine.model.load(start)
+        assert run(machine, 2 * FRAME, stride=stride) == plain
+    assert machine.model.state.turn_record.length
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -1,6 +1,6 @@
 """From the playfield's bytes to the signal that GTIA gets, a code for each colour clock."""
 
-from beamkit_emu.arrays import byte_at, copy, fill, set_byte
+from beamkit_emu.arrays import byte_at, fill, set_byte
 from beamkit_emu.chips import lanes
 from beamkit_emu.chips.antic import signals
 from beamkit_emu.chips.antic.dma import BITMAP_DELAY, CHARACTER_DELAY, NAME_DELAY
@@ -60,8 +60,11 @@ def fill_line_buffer(antic: Antic, memory: Bytes, cycle: int) -> None:
     start, end = antic.buffered, ticks_before(antic, cycle - delay, antic.buffered)
     if antic.is_first_row:
         scan, plain_end = antic.scan, min(end, min(antic.plan.served_ticks, LINE_BUFFER_SIZE))
-        plain = max(0, min(plain_end - start, 0x1000 - (scan & 0x0FFF)))
-        copy(antic.line_buffer, start, memory, scan, plain)
+        room = min(0x1000 - (scan & 0x0FFF), len(memory) - LANES - scan)
+        plain = max(0, min(plain_end - start, room))
+        for offset in range(0, plain, LANES):
+            new, old = load(memory, scan + offset), load(antic.line_buffer, start + offset)
+            store(antic.line_buffer, start + offset, where(lanes.first(plain - offset), new, old))
         for tick in range(start + plain, end):
             value = fetched(antic, memory, tick, delay, scanned(scan, tick - start))
             set_byte(antic.line_buffer, tick & 63, value if tick < LINE_BUFFER_SIZE else 0xFF)

@@ -88,13 +88,20 @@ def one_of_four(index: Vector, first: int) -> Vector:
 
 
 @hot
+def has_playfield(gtia: Gtia) -> bool:
+    """The modes of sixteen shades and hues only tint the background, so nothing can hit them."""
+    mode = gtia.prior & SPECIAL_MODE
+    return mode == 0 or mode == NINE_COLOURS
+
+
+@hot
 def of_playfield(gtia: Gtia, signal: Bytes, position: int) -> Vector:
     mode, codes = gtia.prior & SPECIAL_MODE, load(signal, position)
     if mode == NINE_COLOURS:
         first, second = halves(signal, position - 1)  # this mode is a colour clock late
         player = where(first & 2, 0, one_of_four(second, PLAYER_0))
         return where(first & 1, where(second, one_of_four(second, PLAYFIELD_0), 0), player)
-    if mode:
+    if not has_playfield(gtia):
         return codes & 0
     if gtia.high_resolution:
         return where(codes, PLAYFIELD_2, 0)
@@ -103,16 +110,22 @@ def of_playfield(gtia: Gtia, signal: Bytes, position: int) -> Vector:
 
 @cold
 def collide(gtia: Gtia, signal: Bytes, start: int, end: int) -> None:
-    """In high resolution, only lit pixels can be hit."""
     while start < end:
         present = load(gtia.present, start) & lanes.first(end - start)
-        playfield = of_playfield(gtia, signal, start) & PLAYFIELD
-        if gtia.high_resolution:
-            playfield = where(load(signal, start) & 3, playfield, 0)
-        for index in range(OBJECTS):
-            met = where(present & 1 << index, playfield | present & PLAYERS, 0)
-            store(gtia.hits, index * LANES, load(gtia.hits, index * LANES) | met)
+        if union(present):
+            note_hits(gtia, signal, start, present)
         start += LANES
+
+
+@hot
+def note_hits(gtia: Gtia, signal: Bytes, position: int, present: Vector) -> None:
+    """In high resolution, only lit pixels can be hit."""
+    playfield = of_playfield(gtia, signal, position) & PLAYFIELD
+    if gtia.high_resolution:
+        playfield = where(load(signal, position) & 3, playfield, 0)
+    for index in range(OBJECTS):
+        met = where(present & 1 << index, playfield | present & PLAYERS, 0)
+        store(gtia.hits, index * LANES, load(gtia.hits, index * LANES) | met)
 
 
 @hot

@@ -7,6 +7,7 @@ from beamkit_emu.chips import lanes
 from beamkit_emu.chips.gtia.state import COLOUR_CLOCKS, LEFT, MISSILES, OBJECTS, ROOM, Gtia
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.compiler.vectors import LANES, load, store, where
+from beamkit_emu.state import Bytes
 
 # The bits of a size mask a counter, and the register shifts when that is 0. So a size of 2 is
 # normal, unless it is set in mid-bit. Then the counter sticks.
@@ -87,17 +88,20 @@ def show(gtia: Gtia, index: int, scale: int, start: int, end: int) -> None:
 
 
 @hot
-def set_graphics(gtia: Gtia, index: int, value: int) -> None:
+def set_graphics(gtia: Gtia, index: int, value: int) -> int:
+    """Gives the bits that it has changed."""
     each = item_at(gtia.objects, index)
-    gtia.objects_repeat &= each.graphics == value
-    each.graphics = value
+    before, each.graphics = each.graphics, value
+    return before ^ value
 
 
 @hot
 def set_missiles(gtia: Gtia, value: int, delayed: int) -> None:
+    changed = 0
     for missile in range(4):
         if not delayed >> missile & 1:
-            set_graphics(gtia, MISSILES + missile, value >> 2 * missile << 6 & 0xC0)
+            changed |= set_graphics(gtia, MISSILES + missile, value >> 2 * missile << 6 & 0xC0)
+    gtia.objects_repeat &= changed == 0
 
 
 @hot
@@ -107,6 +111,9 @@ def take_missiles(gtia: Gtia, value: int, line: int) -> None:
 
 
 @hot
-def take_player(gtia: Gtia, player: int, value: int, line: int) -> None:
-    if line & 1 or not gtia.vdelay >> 4 >> player & 1:
-        set_graphics(gtia, player, value)
+def take_players(gtia: Gtia, bus: Bytes, cycle: int, line: int) -> None:
+    changed, delayed = 0, 0 if line & 1 else gtia.vdelay >> 4
+    for player in range(4):
+        if not delayed >> player & 1:
+            changed |= set_graphics(gtia, player, byte_at(bus, cycle + player))
+    gtia.objects_repeat &= changed == 0

@@ -30,6 +30,7 @@ BASIC_OFFSET, ROM_SIZE = (
     cartridge_kinds.LARGEST + OS_ROM - BASIC,
 )  # in `Board.rom`
 MOST_LAYOUTS = 0x100
+LONGEST_RECORD = 0x100  # cycles
 
 
 class Unemulated(IntEnum):
@@ -72,6 +73,13 @@ class SerialBus:
     answered: int
 
 
+class TurnRecord:
+    is_on: bool
+    clock: int  # at which the turn began
+    length: int
+    values: Annotated[Bytes, LONGEST_RECORD]
+
+
 class Board(Computer):
     pia: Annotated[list[Port], 2]
     pokey: Pokey
@@ -102,6 +110,7 @@ class Board(Computer):
     selections: Annotated[list[int], 0x100]  # the layout that each access selects
     layouts: Annotated[list[int], MOST_LAYOUTS * cartridge_kinds.PAGES]
     known_plans: KnownPlans
+    turn_record: TurnRecord
 
 
 @hot

@@ -13,7 +13,7 @@ from beamkit_emu.cpu.mos6502.bus import poll
 from beamkit_emu.cpu.mos6502.free_running import NOWHERE
 from beamkit_emu.cpu.mos6502.registers import IRQ, NMI
 from beamkit_emu.events import Kind, Logging, StallCause
-from beamkit_emu.machines.atari import guards, memory_map, serial_bus, stalls, video
+from beamkit_emu.machines.atari import guards, memory_map, serial_bus, stalls, turn_record, video
 from beamkit_emu.machines.atari.board import ANTIC, PIA, POKEY, Board
 from beamkit_emu.machines.atari.memory_map import is_among, is_hardware
 from beamkit_emu.state import NEVER
@@ -73,7 +73,8 @@ def slow_write(m: Board, address: int, value: int) -> None:
     if m.trace.logging >= Logging.BUS:
         log_at(Logging.BUS, m, Kind.WRITE, address, value, 1 if video.is_in_blank(m) else 0)
     memory_map.store(m, address, value)
-    finish(m, address, value, address >= ANTIC or m.lines_to_pass != 0)
+    must_wake_sooner = m.lines_to_pass != 0 and (m.quiet_lines == 0 or has_possible_tear(m))
+    finish(m, address, value, address >= ANTIC or must_wake_sooner)
 
 
 @hot
@@ -93,6 +94,8 @@ def finish(m: Board, address: int, value: int, may_move_events: bool) -> None:
     if may_interrupt:
         change_irq(m, m.clock)
     if may_interrupt or may_move_events or m.clock >= m.next_event:
+        if m.turn_record.is_on:
+            turn_record.add(m, value)
         sleep(m)
 
 
@@ -149,16 +152,24 @@ def change_irq(m: Board, when: int) -> None:
 
 
 @hot
+def interrupts_due(m: Board) -> int:
+    return min(antic.next_event(m.antic), m.pokey_due, m.irq_changed_at + 1)
+
+
+@hot
 def chips_due(m: Board) -> int:
     """Apart from the end of the line."""
-    due = min(antic.next_event(m.antic), m.pokey_due, m.irq_changed_at + 1)
-    return min(due, video.watches_bus_from(m, m.settled + 1))
+    return min(interrupts_due(m), video.watches_bus_from(m, m.settled + 1))
+
+
+@hot
+def wait_due(m: Board) -> int:
+    return m.antic.wait_from if m.clock < m.antic.wait_until else NEVER
 
 
 @hot
 def next_event(m: Board) -> int:
-    is_waiting = m.clock < m.antic.wait_until
-    return min(chips_due(m), m.antic.wait_from if is_waiting else NEVER)
+    return min(chips_due(m), wait_due(m))
 
 
 @hot
@@ -167,15 +178,21 @@ def line_end(m: Board) -> int:
 
 
 @hot
+def has_possible_tear(m: Board) -> bool:
+    return m.trace.possible_tear_count != 0
+
+
+@hot
 def may_cross_lines(m: Board) -> bool:
     """Not if the end of one would log or note something, which names the instruction."""
-    is_pending = m.trace.possible_tear_count != 0 or m.requests & ~IRQ_SOURCES != 0
+    is_pending = has_possible_tear(m) or m.requests & ~IRQ_SOURCES != 0
     return not is_pending and not guards.lacks_font(m)
 
 
 @hot
 def sleep(m: Board) -> None:
-    due, m.lines_to_pass = min(next_event(m), m.limits.deadline), 0
+    due = 0 if m.turn_record.is_on else min(next_event(m), m.limits.deadline)
+    m.lines_to_pass = 0
     if m.quiet_lines and due > line_end(m) and may_cross_lines(m):
         m.lines_to_pass = min(m.quiet_lines, (due - line_end(m)) // LINE_CYCLES)
     sleep_until(m, stalls.lagging_clock(m, min(due, line_end(m))))

@@ -32,6 +32,11 @@ def is_hardware(address: int) -> bool:
 
 
 @hot
+def is_collision(address: int) -> bool:
+    return address & PAGE == GTIA and address & 31 < gtia.TRIG0
+
+
+@hot
 def is_among(blocks: int, address: int) -> bool:
     return blocks >> (address >> BLOCK_BITS) & 1 != 0
 
@@ -56,7 +61,7 @@ def peek(m: Board, address: int) -> int:
 @hot
 def load(m: Board, address: int) -> int:
     page, steady_until = address & PAGE, NEVER
-    if page == GTIA and address & 31 < gtia.TRIG0:
+    if is_collision(address):
         video.catch_up(m, 0)
         steady_until = 0
     elif page == ANTIC:

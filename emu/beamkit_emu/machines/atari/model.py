@@ -1,6 +1,7 @@
 """The 800XL as Python sees it."""
 
 from collections.abc import Mapping, Sequence, Set
+from functools import cached_property
 from itertools import filterfalse
 from typing import Any, ClassVar
 
@@ -27,6 +28,7 @@ from beamkit_emu.machines.atari import (
     keys,
     memory_map,
     sound,
+    video,
     wiring,
 )
 from beamkit_emu.machines.atari.board import (
@@ -250,7 +252,21 @@ class Atari800XL(Model[Board]):
         return bool(self.state.roms & OS_BIT)
 
     def peek(self, address: int) -> int:
-        return self._bytes[address] if address < GTIA else int(memory_map.peek(self.state, address))
+        if address < GTIA:
+            return self._bytes[address]
+        state = self._drawn_to_beam() if memory_map.is_collision(address) else self.state
+        return int(memory_map.peek(state, address))
+
+    def _drawn_to_beam(self) -> Board:
+        """Collisions are found in drawing, which lags. A copy catches up, so no trace is left."""
+        self._spare.copy_hardware(self)
+        with self._spare.unseen():
+            video.catch_up(self._spare.state, 0)
+        return self._spare.state
+
+    @cached_property
+    def _spare(self) -> "Atari800XL":
+        return type(self)()
 
     def write_block(self, start: int, data: bytes) -> None:
         """The built-in system writes a byte or two of plain RAM many times for each pixel."""
@@ -336,10 +352,11 @@ class Atari800XL(Model[Board]):
         def read(*names: str) -> dict[str, int]:
             return {name: self.peek(self.registers[name]) for name in names}
 
-        m = self.state
+        m, drawn = self.state, self._drawn_to_beam().gtia
+        hits = {name: int(gtia.read(drawn, index)) for index, name in enumerate(_COLLISIONS)}
         return {
             "ANTIC": held_values.antic(m.antic) | read("VCOUNT", "NMIST"),
-            "GTIA": held_values.gtia(m.gtia) | read("CONSOL", "TRIG0", "TRIG1", *_COLLISIONS),
+            "GTIA": held_values.gtia(m.gtia) | read("CONSOL", "TRIG0", "TRIG1") | hits,
             "POKEY": held_values.pokey(m.pokey) | read("KBCODE", "RANDOM", "IRQST", "SKSTAT"),
             "PIA": read(*pia6520.NAMES.split()),
         }

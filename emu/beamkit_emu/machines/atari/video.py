@@ -14,7 +14,7 @@ from beamkit_emu.chips.antic.state import (
     is_displaying,
     is_high_resolution,
 )
-from beamkit_emu.chips.gtia import objects, picture
+from beamkit_emu.chips.gtia import layers, objects, picture
 from beamkit_emu.chips.gtia import registers as gtia
 from beamkit_emu.chips.gtia.state import SPECIAL_MODE, TAKE_MISSILES, TAKE_PLAYERS
 from beamkit_emu.clock import end_frame
@@ -89,11 +89,11 @@ def catch_up(m: Board, delay: int) -> None:
 def finish_line(m: Board) -> None:
     """A line that nobody sees still needs its playfield, if an object may collide with it."""
     objects.shift_up_to(m.gtia, COLOUR_CLOCKS)
-    is_seen = is_displaying(m.antic) and not m.gtia.is_unseen
-    needs_signal = is_seen or objects.has_any(m.gtia) or m.trace.possible_tear_count != 0
+    is_seen = (is_displaying(m.antic) and not m.gtia.is_unseen) or m.trace.possible_tear_count != 0
+    needs_signal = is_seen or (objects.has_any(m.gtia) and layers.has_playfield(m.gtia))
     if m.antic.plan.tick_count and (needs_signal or m.antic.is_first_row):
         fetch_playfield(m, 2 * LINE_CYCLES, needs_signal)
-    if needs_signal:
+    if is_seen or objects.has_any(m.gtia):
         draw_up_to(m, COLOUR_CLOCKS)
 
 
@@ -152,8 +152,7 @@ def pass_objects(m: Board) -> None:
 @hot
 def take_players(m: Board, cycle: int) -> None:
     if m.gtia.gractl & TAKE_PLAYERS:
-        for player in range(4):
-            objects.take_player(m.gtia, player, byte_at(m.antic.bus, cycle + player), m.line)
+        objects.take_players(m.gtia, m.antic.bus, cycle, m.line)
 
 
 @hot

@@ -20,6 +20,7 @@ WIRING = (
     | {
         free_running.place_to_read: bus.place_to_read,
         free_running.place_to_write: bus.place_to_write,
+        core.execute: core.execute_absolute_first,
         pins.read: bus.read,
         pins.write: bus.write,
         pins.acknowledge: bus.acknowledge,
@@ -42,7 +43,7 @@ def run(m: Board) -> None:
     sound.follow_speaker(m)
     core.run(m)
     stalls.settle(m)
-    m.lines_to_pass = 0
+    m.lines_to_pass, m.turn_record.is_on = 0, False
     pokey.catch_up(m.pokey, m.sound_log, m.clock)  # for Python to look at or change
     voices.catch_up(m.pokey, m.sound_log, m.clock)
     bus.change_irq(m, m.clock)
