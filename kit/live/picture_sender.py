@@ -15,13 +15,13 @@ MOST_IN_FLIGHT = 4  # more would only wait in buffers, and be late when they wer
 BEHIND = 2  # pictures in flight
 LARGEST_UNPACKED = 300 << 10  # bytes
 FIRST_TRIAL = 30  # pictures that a tab must take at once, before it is sent any unpacked
-TRIAL_GROWTH = 4  # each time that it then falls behind
+TRIAL_GROWTH = 4  # each time that it then falls behind within as many
 
 
 class PictureSender:
     def __init__(self) -> None:
         self._last: Pixels | None = None
-        self._in_flight = self._taken_at_once = 0
+        self._in_flight = self._taken_at_once = self._unpacked = 0
         self._trial = FIRST_TRIAL
 
     @property
@@ -41,6 +41,7 @@ class PictureSender:
     def _body(self, data: bytes) -> bytes:
         """The tab knows that it is packed if it is shorter than the pixels."""
         if self._is_near and len(data) <= LARGEST_UNPACKED:
+            self._unpacked += 1
             return data
         return min(data, lz4.block.compress(data, store_size=False), key=len)
 
@@ -50,7 +51,10 @@ class PictureSender:
 
     def _note_sent(self) -> None:
         if self._in_flight >= BEHIND:
-            self._trial *= TRIAL_GROWTH if self._is_near else 1
-            self._taken_at_once = 0
+            if self._unpacked >= FIRST_TRIAL:  # the link carries them, so the tab was only busy
+                self._trial = FIRST_TRIAL
+            elif self._unpacked:
+                self._trial *= TRIAL_GROWTH
+            self._taken_at_once = self._unpacked = 0
         self._taken_at_once += not self._in_flight
         self._in_flight += 1

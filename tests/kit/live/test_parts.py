@@ -132,7 +132,11 @@ def test_pictures_are_packed_unless_they_are_small_and_the_tab_has_long_kept_up(
     assert all(are_packed(150))  # as far behind as ever
     for _ in range(4):
         sender.note_drawn()
-    assert are_packed(120) == [True] * 119 + [False]
+    assert are_packed(150) == [True] * 119 + [False] * 31
+    assert are_packed(3, is_drawn=False) == [False, False, True]
+    for _ in range(3):
+        sender.note_drawn()
+    assert are_packed(30) == [True] * 29 + [False]
 
 
 @pytest.mark.parametrize("name", [each.name for each in platforms.PLATFORMS if each.image_suffix])
