@@ -29,6 +29,7 @@ from kit.machine.machine import Machine
 from kit.project.pipeline import build
 
 SETTLING, TIMED = 10, 20  # emulated seconds
+PATIENCE = 120  # seconds. One peer runs at the machine's true speed.
 RUNS = int(os.environ.get("KIT_BENCHMARK_RUNS", 3))
 MODULES = {"master": "bbc", "bbc-tube": "bbc", "gb": "game_boy", "gbc": "game_boy"}
 READ_THEIR_FOLDER = {"x16"}  # their programs load files from beside the image
@@ -150,11 +151,15 @@ def peer_speed(path: Path, machine: str, peer: Peer) -> float | None:
 def command_seconds(
     command: Sequence[str | Path], folder: Path, **environment: str
 ) -> float | None:
-    """Its CPU time, on all its threads. None if the program is not on the PATH."""
+    """Its CPU time, on all its threads. None if the program is not on the PATH, or hangs."""
     if not shutil.which(command[0]):
         return None
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run(command, cwd=folder, env=os.environ | environment, capture_output=True)
+    options = {"env": os.environ | environment, "capture_output": True, "timeout": PATIENCE}
+    try:
+        subprocess.run(command, cwd=folder, **options)
+    except subprocess.TimeoutExpired:
+        return None
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
