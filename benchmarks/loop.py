@@ -43,7 +43,7 @@ def results_of(sample: str) -> Iterator[Result]:
 
         kit("new", ".", "--from", sample)
         yield Result(
-            f"{sample}: first run, with its compile", seconds(lambda: kit("run")), "s", under=20
+            f"{sample}: first run, with its compile", seconds(lambda: kit("run")), "s", under=5
         )
         plain = statistics.median(seconds(lambda: kit("run")) for _ in range(9))
         yield Result(f"{sample}: warm run", plain, "s", under=0.35)

@@ -55,8 +55,13 @@ def with_overlays(count: int, folder: Path) -> kit.Machine:
 
 def profiles(name: str, machine: kit.Machine) -> Iterator[Result]:
     """Each with the run that `kit run` makes, as a multiple of that run."""
-    reported = best_seconds(lambda: machine.run(FRAMES // 2, handlers=True), 3)
-    trace = machine.run(FRAMES // 2)
+    start = machine.snapshot()
+
+    def run(handlers: bool) -> kit.Trace:
+        machine.restore(start)
+        return machine.run(FRAMES // 2, handlers=handlers)
+
+    reported, trace = best_seconds(lambda: run(True), 3), run(False)
     with TemporaryDirectory() as folder:
         questions = {
             "all costs": trace.costs,
