@@ -47,6 +47,7 @@ class Field:
 
 class Monitor:
     field_start: int
+    unsynced_at: int  # the last clock at which it flew back with no sync, or 0
     left_edge: int  # the clock at which the beam crosses it
     row: int
     is_unseen: bool

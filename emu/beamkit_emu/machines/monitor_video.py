@@ -15,6 +15,11 @@ class MonitorVideo(Video[Any]):
     def _painter(self) -> Any:
         return self.state.monitor
 
+    @property
+    def pixels_needed_at(self) -> int:
+        """With no vsync, the teletext chip's halves of double-height rows go on from the last."""
+        return self.state.monitor.unsynced_at or super().pixels_needed_at
+
     def screen(self) -> Bytes:
         return monitor.screen(self.state.monitor)
 

@@ -138,3 +138,14 @@ def test_the_next_run_has_the_same_handlers_and_hazards(sample):
     ours, theirs = skipped.run(20), drawn.run(20)
     assert ours.handlers == theirs.handlers != []
     assert ours.hazards == theirs.hazards
+
+
+def test_teletext_with_no_vsync_keeps_its_double_height_rows_in_step(save):
+    """Only a vsync tells the chip that the next row is an upper half."""
+    source = "ORG &2000\n.start SEI : LDA #7 : STA &FE00 : LDA #127 : STA &FE01\n.rest JMP rest"
+    machine = kit.boot(save("main.asm", source))
+    machine.memory[0x7C00:] = (b"\x8d" + b"A" * 39) * 25
+    start = machine.snapshot()
+    for frames in 8, 9, 10, 11:
+        machine.restore(start)
+        assert_same(machine, frames=frames)

@@ -101,6 +101,7 @@ def end_character(m: Board) -> None:
         decoder.end_line(m.teletext)
         count_line(m)
         if m.video.clock - m.monitor.field_start >= monitor.LONGEST_FIELD:
+            m.monitor.unsynced_at = m.video.clock
             end_field(m)
 
 
