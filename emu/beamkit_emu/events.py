@@ -98,7 +98,6 @@ class TraceState:
     )
     logged_in: Annotated[list[int], 0x10000]  # for each address, the epoch
     event_count: int
-    hazard_count: int  # it is never reset
     possible_tear_count: int
     possible_tears: Annotated[list[Event], MAX_POSSIBLE_TEARS]
     write_breaks: Annotated[Bytes, 0x10000]  # a logged write to one of these ends the log

@@ -55,7 +55,6 @@ def note_possible_tear(m: System, address: int, changed_bits: int) -> None:
 @hot
 def confirm_tear(m: System, index: int) -> None:
     m.trace.events[reserve(m)] = item_at(m.trace.possible_tears, index)
-    m.trace.hazard_count += 1
 
 
 @hot

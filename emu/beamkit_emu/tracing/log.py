@@ -75,7 +75,6 @@ def log_hazard_of(
     m: System, culprit: int, kind: Kind, address: int, value: int, detail: int
 ) -> None:
     if m.trace.logging == Logging.HANDLERS:
-        m.trace.hazard_count += 1
         log(m, kind, address, value, detail).instruction = culprit
 
 
