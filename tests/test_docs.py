@@ -17,7 +17,7 @@ from kit.project import kit_toml, samples, starters
 ROOT = Path(__file__).parent.parent
 PAGES = [
     ROOT / "README.md",
-    *sorted(ROOT.glob("docs/*.md")),
+    *sorted(ROOT.glob("docs/**/*.md")),
     *sorted(ROOT.glob("samples/*/README.md")),
 ]
 # .ci/run runs the README's lines that install. The benchmarks take too long to run here.
@@ -145,7 +145,9 @@ def test_the_output_that_is_shown_is_real(shell, page, block):
 
 
 def test_the_builds_beside_native_commands_succeed(shell):
-    lines = re.findall(r"\| `(kit build .*)` \|", (ROOT / "docs/dialects.md").read_text("utf-8"))
+    lines = re.findall(
+        r"\| `(kit build .*)` \|", (ROOT / "docs/reference/dialects/dialects.md").read_text("utf-8")
+    )
     assert len(lines) == len(dialects.DIALECTS)
     for line in lines:
         assert "Wrote" in shell(line)

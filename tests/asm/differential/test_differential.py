@@ -11,7 +11,7 @@ import kit
 from tests.asm.native import MACHINES, built_natively
 
 HERE = Path(__file__).parent
-DOCS = HERE.parents[2] / "docs"
+DOCS = HERE.parents[2] / "docs/reference/dialects"
 FIRST = int(os.environ.get("KIT_FUZZ_FIRST", "0"))
 SEEDS = range(FIRST, FIRST + max(20, int(os.environ.get("KIT_FUZZ_ROUNDS", "0"))))
 MOST_SHOWN = 8

@@ -15,5 +15,5 @@ def test_a_keyword_of_the_wrong_type_is_refused_by_name(assemble, keyword):
 
 
 def test_the_docs_list_every_setting():
-    text = (Path(__file__).parents[3] / "docs" / "commands.md").read_text("utf-8")
+    text = (Path(__file__).parents[3] / "docs/reference/commands.md").read_text("utf-8")
     assert [key for key in settings.SETTINGS if key not in text] == []
