@@ -1,1 +1,1 @@
-"""Speed and memory against their targets. Run `python -m benchmarks` from the checkout."""
+"""Speed and memory, beside other tools'. Run `python -m benchmarks` from the checkout."""

@@ -63,7 +63,7 @@ def results() -> Iterator[Result]:
             few = build_seconds(machine, [start, head, *parts[:FEW], tail])
             many = build_seconds(machine, [start, head, *parts, tail])
             growth, detail = many / few / (MANY / FEW), f"{MANY:,} take {many:.2f} s"
-            yield Result(f"{machine} {name}: over linear", growth, "x", under=1.5, detail=detail)
+            yield Result(f"{machine} {name}: over linear", growth, "x", detail=detail)
 
 
 def build_seconds(machine: str, parts: list[str]) -> float:

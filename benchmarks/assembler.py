@@ -38,9 +38,7 @@ def results() -> Iterator[Result]:
         with tempfile.TemporaryDirectory() as folder, chdir(folder):
             sources = large_source.write(Path(), dialect, 10 * LINES, FILES)
             native = large_source.native_command(dialect, sources)
-            yield from against_native(
-                dialect, native, "", [(sources[0], 3)], runs=3, edit_target=None
-            )
+            yield from against_native(dialect, native, "", [(sources[0], 3)], runs=3)
             yield from growth(dialect)
 
 
@@ -60,7 +58,6 @@ def against_native(
     clean: str,
     edits: Sequence[tuple[Path, int]],
     runs: int = RUNS,
-    edit_target: float | None = 1,
 ) -> Iterator[Result]:
     """Theirs and ours take turns, so that a busy moment slows them alike."""
     if not shutil.which(tool := native.split()[0]):
@@ -72,20 +69,16 @@ def against_native(
         return seconds(partial(run, BUILD)), seconds(partial(run, native))
 
     ours, theirs = map(min, zip(*[cold() for _ in range(runs)], strict=True))
-    yield ratio(f"{name}: cold build", ours, theirs, under=4)
+    yield ratio(f"{name}: cold build", ours, theirs)
     in_process()
-    yield ratio(f"{name}: no edit, of our cold", min(in_process() for _ in range(runs)), ours, 0.05)
+    yield ratio(f"{name}: no edit, of our cold", min(in_process() for _ in range(runs)), ours)
     for path, line in edits:
         times = [(in_process(), seconds(partial(run, native))) for _ in edited(path, line, runs)]
-        yield ratio(
-            f"{name}: edit of {path}", *map(min, zip(*times, strict=True)), under=edit_target
-        )
+        yield ratio(f"{name}: edit of {path}", *map(min, zip(*times, strict=True)))
 
 
-def ratio(name: str, ours: float, theirs: float, under: float | None) -> Result:
-    return Result(
-        name, ours / theirs, "x", under=under, detail=f"{ours:.3f} s against {theirs:.3f} s"
-    )
+def ratio(name: str, ours: float, theirs: float) -> Result:
+    return Result(name, ours / theirs, "x", detail=f"{ours:.3f} s against {theirs:.3f} s")
 
 
 def in_process() -> float:
@@ -111,9 +104,7 @@ def growth(dialect: str) -> Iterator[Result]:
         measures.append((time.perf_counter() - start, peak))
     for what, unit, small, large in zip(("time", "memory"), ("s", "MB"), *measures, strict=True):
         detail = f"{small:.3g} {unit} to {large:.3g} {unit}"
-        yield Result(
-            f"{dialect}: {what} at ten times the size", large / small, "x", under=11, detail=detail
-        )
+        yield Result(f"{dialect}: {what} at ten times the size", large / small, "x", detail=detail)
 
 
 def main() -> None:

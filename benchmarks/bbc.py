@@ -66,4 +66,4 @@ def results() -> Iterator[Result]:
     run = [*KIT, "run", "elite-split", "--frames"]
     short, long = (peak_megabytes([*run, str(frames)]) for frames in (50, LONG_RUN))
     detail = f"{short:.0f} MB after 50 frames"
-    yield Result(f"peak memory after {LONG_RUN:,} frames", long, "MB", under=400, detail=detail)
+    yield Result(f"peak memory after {LONG_RUN:,} frames", long, "MB", detail=detail)

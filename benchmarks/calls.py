@@ -35,7 +35,7 @@ def booted(name: str) -> kit.Machine:
 def results_of(name: str) -> Iterator[Result]:
     machine, spare = booted(name), booted(name)
     calls = cpu_seconds(lambda: machine.call("double", a=21), CALLS)
-    yield Result(f"{name}: {CALLS:,} calls", calls, "s", under=0.3)
+    yield Result(f"{name}: {CALLS:,} calls", calls, "s")
     if name != "6502":
         model, firmware = spare.model, spare.firmware
         drawn = cpu_seconds(lambda: run_loop.run(model, firmware, NEVER, spare.frame + 1), FRAMES)

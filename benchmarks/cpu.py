@@ -33,7 +33,7 @@ def results() -> Iterator[Result]:
         yield against_sim65(job, code(job, rounds))
         ours, fewer = run_ours(code(job, rounds))[0], code(job, rounds // PY65_SHARE)
         theirs = run_py65(fewer, run_ours(fewer)[2]) * PY65_SHARE
-        yield Result(f"6502 against py65: {job}", theirs / ours, "x", at_least=150)
+        yield Result(f"6502 against py65: {job}", theirs / ours, "x")
     yield from compiled_programs()
 
 
@@ -43,7 +43,7 @@ def compiled_programs() -> Iterator[Result]:
         yield (result := against_sim65(path.stem, path.read_bytes().removeprefix(SIM65_HEADER)))
         ratios += [result.value] if result.value else []
     figure, why = (median(ratios), "") if ratios else (None, "no program or no sim65 was found")
-    yield Result("6502 against sim65: median of those", figure, "x", at_least=2, detail=why)
+    yield Result("6502 against sim65: median of those", figure, "x", detail=why)
 
 
 def against_sim65(name: str, data: bytes) -> Result:

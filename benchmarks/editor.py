@@ -37,11 +37,10 @@ class Case(NamedTuple):
     file: str
     after: str  # the line below which to type
     keys: str
-    target: int  # milliseconds
 
 
 CASES = [
-    Case("Elite", ELITE[0], f'sources = ["{ELITE[1]}"]', ELITE[1], "\n.TT26\n", " LDA XX15+1", 150),
+    Case("Elite", ELITE[0], f'sources = ["{ELITE[1]}"]', ELITE[1], "\n.TT26\n", " LDA XX15+1"),
     Case(
         "pokered",
         "pokered",
@@ -49,7 +48,6 @@ CASES = [
         "engine/battle/core.asm",
         "\nMainInBattleLoop:\n",
         " ld a, [wCurMap]",
-        1000,
     ),
 ]
 
@@ -83,7 +81,7 @@ def typing(case: Case) -> Iterator[Result]:
         editor.request(types.TEXT_DOCUMENT_INLAY_HINT, types.InlayHintParams(named(path), shown))
         to_hints.append(1000 * (time.perf_counter() - start))
     editor.quit()
-    for what, times, under in ("diagnostics", to_problems, case.target), ("hints", to_hints, None):
+    for what, times in ("diagnostics", to_problems), ("hints", to_hints):
         detail = f"the median of {len(times)} keys; the worst took {max(times):.0f} ms"
         median = statistics.median(times)
-        yield Result(f"{case.name}: key to {what}", median, "ms", under=under, detail=detail)
+        yield Result(f"{case.name}: key to {what}", median, "ms", detail=detail)

@@ -119,7 +119,7 @@ def save_to_page(watched: Watched) -> Result:
         waits.append(watched.page.wait_for_function(both, polling=50).json_value() - start)
     name, worst = f"{watched.sample}: save to picture and report", max(waits)
     detail = f"worst of {SAVES}: {worst:.0f} ms"
-    return Result(name, statistics.median(waits), "ms", under=150, detail=detail)
+    return Result(name, statistics.median(waits), "ms", detail=detail)
 
 
 def many_saves(watched: Watched) -> Iterator[Result]:
@@ -141,10 +141,8 @@ def many_saves(watched: Watched) -> Iterator[Result]:
     early = statistics.median(sizes[SETTLING_SAVES // 20 :][:10])
     late = statistics.median(sizes[-10:])
     detail = f"from {early:.0f} to {late:.0f} MB"
-    yield Result(
-        f"growth in {MANY_SAVES:,} saves, with a tab", late - early, "MB", under=10, detail=detail
-    )
-    yield Result("bursts whose last save did not win", lost, "", under=1, detail=f"of {len(sizes)}")
+    yield Result(f"growth in {MANY_SAVES:,} saves, with a tab", late - early, "MB", detail=detail)
+    yield Result("bursts whose last save did not win", lost, "", detail=f"of {len(sizes)}")
 
 
 def comes_to_show(watched: Watched, number: int) -> bool:

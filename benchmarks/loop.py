@@ -42,23 +42,19 @@ def results_of(sample: str) -> Iterator[Result]:
             subprocess.run(command, cwd=folder, env=environment, check=True, capture_output=True)
 
         kit("new", ".", "--from", sample)
-        yield Result(
-            f"{sample}: first run, with its compile", seconds(lambda: kit("run")), "s", under=5
-        )
+        yield Result(f"{sample}: first run, with its compile", seconds(lambda: kit("run")), "s")
         plain = statistics.median(seconds(lambda: kit("run")) for _ in range(9))
-        yield Result(f"{sample}: warm run", plain, "s", under=0.35)
+        yield Result(f"{sample}: warm run", plain, "s")
         long = ["run", "--frames", "500"]
         plain = best_seconds(lambda: kit(*long), 3)
         for options in ["--profile"], ["--html", "out.html"]:
             taken = best_seconds(partial(kit, *long, *options), 3)
-            yield Result(f"{sample}: 500 frames with {options[0]}", taken / plain, "x", under=3)
+            yield Result(f"{sample}: 500 frames with {options[0]}", taken / plain, "x")
         warm = [seconds(lambda: kit("run", "--screenshot", "out.png")) for _ in range(9)]
-        yield Result(
-            f"{sample}: warm run, with a screenshot", statistics.median(warm), "s", under=1
-        )
+        yield Result(f"{sample}: warm run, with a screenshot", statistics.median(warm), "s")
         waits = save_to_result(sample, folder, environment)
         median, worst = statistics.median(waits), f"worst of {SAVES}: {max(waits):.0f} ms"
-        yield Result(f"{sample}: save to result, 10 frames", median, "ms", under=100, detail=worst)
+        yield Result(f"{sample}: save to result, 10 frames", median, "ms", detail=worst)
 
 
 def save_to_result(sample: str, folder: Path, environment: dict[str, str]) -> list[float]:

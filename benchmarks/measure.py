@@ -15,24 +15,13 @@ class Result:
     name: str
     value: float | None  # None if a peer is missing
     unit: str
-    at_least: float | None = None
-    under: float | None = None
     detail: str = ""
 
     def __str__(self) -> str:
         if self.value is None:
             return f"{self.name:44} not measured: {self.detail}"
         figure = f"{self.value:7.2f} {self.unit:3}"
-        return f"{self.name:44} {figure} {self._verdict(self.value):14} {self.detail}".rstrip()
-
-    def _verdict(self, value: float) -> str:
-        if self.at_least is not None:
-            target, met = f">= {self.at_least:g}", value >= self.at_least
-        elif self.under is not None:
-            target, met = f"< {self.under:g}", value < self.under
-        else:
-            return ""
-        return f"{target:7} {'met' if met else 'MISSED'}"
+        return f"{self.name:44} {figure} {self.detail}".rstrip()
 
 
 def seconds(action: Callable[[], object]) -> float:

@@ -69,7 +69,7 @@ def profiles(name: str, machine: kit.Machine) -> Iterator[Result]:
         }
         for title, question in questions.items():
             taken = 1 + best_seconds(question, 2) / reported
-            yield Result(f"{name}: {title}", taken, "x", under=3)
+            yield Result(f"{name}: {title}", taken, "x")
 
 
 def of_a_sample() -> Iterator[Result]:

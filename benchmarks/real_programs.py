@@ -73,21 +73,21 @@ def results(machine: str, names: Sequence[str], peers: Sequence[Peer]) -> Iterat
 
 
 def summary(machine: str, measured: Sequence[Speeds]) -> Iterator[Result]:
-    def result(name: str, pick: Callable, values: Iterable[float], goal: float | None) -> Result:
+    def result(name: str, pick: Callable, values: Iterable[float]) -> Result:
         values = list(values)
         figure, why = (pick(values), "") if values else (None, "no program or no peer was found")
-        return Result(f"{machine}: {name}", figure, "x", at_least=goal, detail=why)
+        return Result(f"{machine}: {name}", figure, "x", detail=why)
 
     drawing = [each for each in measured if each.drawing_peer]
     plain = [each.plain / each.drawing_peer for each in drawing]
     drawn = (each.drawn / each.drawing_peer for each in drawing)
     blind = (each.plain / each.blind_peer for each in measured if each.blind_peer)
-    yield result("plain to drawing peer, median", median, plain, 2)
-    yield result("plain to drawing peer, least", min, plain, 1)
-    yield result("drawn to drawing peer, median", median, drawn, 2)
-    yield result("plain to blind peer, median", median, blind, 1)
-    yield result("traced to drawn, least", min, (e.traced / e.drawn for e in measured), 0.7)
-    yield result("live to real time, least", min, (each.live for each in measured), 15)
+    yield result("plain to drawing peer, median", median, plain)
+    yield result("plain to drawing peer, least", min, plain)
+    yield result("drawn to drawing peer, median", median, drawn)
+    yield result("plain to blind peer, median", median, blind)
+    yield result("traced to drawn, least", min, (e.traced / e.drawn for e in measured))
+    yield result("live to real time, least", min, (each.live for each in measured))
 
 
 def speeds_of(path: Path, name: str, peers: Sequence[Peer]) -> Speeds:

@@ -42,8 +42,7 @@ def catching_up(target: str, names: Sequence[str]) -> Result:
     controls.pin = Play(RecordedKeys(tuple(changes)), frames, frames)
     taken = best_seconds(lambda: controls.return_in(Playback(Machine.of(built))), runs=3)
     assert controls.debugger.machine.frame == frames, controls.stopped_by
-    limit = 2 if machine.name == "x16" else 0.5
-    return Result(f"{target}: a minute of play caught up", taken, "s", under=limit)
+    return Result(f"{target}: a minute of play caught up", taken, "s")
 
 
 if __name__ == "__main__":

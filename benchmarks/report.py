@@ -20,4 +20,4 @@ def results() -> Iterator[Result]:
             run = run_traced if is_watched else run_drawn
             times[is_watched].append(seconds(partial(run, machine, FRAMES)))
         lost = 100 * (1 - min(times[False]) / min(times[True]))
-        yield Result(f"{sample}: speed lost to the report", lost, "%", under=30)
+        yield Result(f"{sample}: speed lost to the report", lost, "%")

@@ -23,4 +23,4 @@ def results() -> Iterator[Result]:
         slack = trace.slack(label)
         seconds = time.process_time() - start
         detail = f"{slack.early} early, {slack.late} late"
-        yield Result(f"slack of {label} in {sample}", seconds, "s", under=1, detail=detail)
+        yield Result(f"slack of {label} in {sample}", seconds, "s", detail=detail)

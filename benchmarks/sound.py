@@ -24,7 +24,7 @@ def of(target: str, machine_name: str | None = None) -> Result:
     trace = run()
     share = best_seconds(run) / best_seconds(trace.audio)
     detail = "" if trace.audio().any() else "it is silent"
-    return Result(f"With sound against without: {target}", share, "x", at_least=0.7, detail=detail)
+    return Result(f"With sound against without: {target}", share, "x", detail=detail)
 
 
 def results() -> Iterator[Result]:

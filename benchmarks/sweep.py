@@ -1,4 +1,4 @@
-"""How long a sweep of the BBC Micro's probe takes, from the command to its answer."""
+"""How long a sweep of a BBC Micro split screen takes, from the command to its answer."""
 
 import json
 import os
@@ -25,13 +25,13 @@ def results() -> Iterator[Result]:
     if not os.environ.get("KIT_TEST_DATA"):
         yield Result("sweep of 221 values", None, "s", detail="KIT_TEST_DATA is not set")
         return
-    probe = Path(os.environ["KIT_TEST_DATA"], "probes/bbc/split.6502")
-    subprocess.run([*KIT, "run", probe], check=True, capture_output=True)  # which compiles
+    source = Path(os.environ["KIT_TEST_DATA"], "probes/bbc/split.6502")
+    subprocess.run([*KIT, "run", source], check=True, capture_output=True)  # which compiles
     with tempfile.TemporaryDirectory() as folder:
         test = Path(folder, "test_clean.py")
         test.write_text(TEST)
-        yield timed("hazards", [str(probe), "--frames", "6"])
-        yield timed("a test", [str(probe), "--test", str(test)])
+        yield timed("hazards", [str(source), "--frames", "6"])
+        yield timed("a test", [str(source), "--test", str(test)])
 
 
 def timed(judge: str, arguments: list[str]) -> Result:
@@ -41,4 +41,4 @@ def timed(judge: str, arguments: list[str]) -> Result:
     found = ", ".join(
         "{first}..{last}".format(**each) for each in json.loads(done.stdout)["passing"]
     )
-    return Result(f"sweep of 221 values, judged by {judge}", seconds, "s", under=10, detail=found)
+    return Result(f"sweep of 221 values, judged by {judge}", seconds, "s", detail=found)

@@ -6,11 +6,12 @@ import signal
 import sys
 from importlib import import_module
 from io import TextIOWrapper
-from typing import NoReturn, cast
+from typing import cast
 
 import click
 
 from beamkit_asm.errors import KitError
+from kit.cli.process import leave
 from kit.errors import UsageError, diagnostics_of
 
 FAILED, WRONG_USAGE, INTERRUPTED = 1, 2, 130
@@ -47,13 +48,11 @@ class _Commands(click.Group):
 def command() -> None:
     """Assemble, run and time 8-bit code in a cycle-exact emulator.
 
-    To see it work: kit run elite-split --screenshot split.png
+    \b
+      kit run elite-split --screenshot split.png   see it work
+      kit new demo --machine gb                    start a project
+      kit init                                     adopt the project in this folder
     """
-
-
-def _leave(status: int) -> NoReturn:
-    """Taking every object apart would take time, and nothing needs it."""
-    os._exit(status)
 
 
 def main() -> None:
@@ -62,7 +61,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or numpy starts one for each core
     # The compiler's callbacks could swallow a KeyboardInterrupt. Outputs are replaced whole, so
     # leaving at once loses nothing.
-    signal.signal(signal.SIGINT, lambda number, frame: _leave(INTERRUPTED))
+    signal.signal(signal.SIGINT, lambda number, frame: leave(INTERRUPTED))
     # A name may not fit the stream's encoding, which for a pipe on Windows is an 8-bit one.
     cast(TextIOWrapper, sys.stdout).reconfigure(errors="replace")
     try:
@@ -71,9 +70,9 @@ def main() -> None:
         from kit import console
 
         console.show_diagnostics(diagnostics_of(error))
-        _leave(WRONG_USAGE if isinstance(error, UsageError) else FAILED)
+        leave(WRONG_USAGE if isinstance(error, UsageError) else FAILED)
     except OSError as error:  # such as a full disk behind standard output
         click.echo(f"error: {error}", err=True)
-        _leave(FAILED)
+        leave(FAILED)
     except SystemExit as finished:  # click has flushed all that it wrote
-        _leave(int(finished.code or 0))
+        leave(int(finished.code or 0))

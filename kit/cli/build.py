@@ -6,22 +6,25 @@ from typing import Any
 import click
 
 from beamkit_asm.diagnostics import count
-from kit.cli.options import FILE, TARGET_HELP, build_options, disc_options, options_of
+from kit.cli.options import FILE, TargetCommand, build_options, disc_options, options_of
 from kit.errors import UsageError
 from kit.project import outputs
 from kit.project.pipeline import build
 
 
-@click.command("build", epilog=TARGET_HELP)
+@click.command("build", cls=TargetCommand)
 @click.option(
     "-o",
     "--output",
     type=FILE,
-    help="The machine's image, DATA lines for Atari BASIC as .lst, or else the assembler's file.",
+    help="The file to write. Its extension chooses the format: .ssd, .dsd, .xex, .gb, .gbc, .prg, "
+    ".bin, or .lst for Atari BASIC's DATA lines.",
 )
-@click.option("--listing", type=FILE, help="The source with its addresses, bytes and cycles.")
+@click.option("--listing", type=FILE, help="Write the source with addresses, bytes and cycles.")
 @click.option(
-    "--symbols", type=FILE, help="Labels: VICE's format for .lbl or .vs, else the dialect's."
+    "--symbols",
+    type=FILE,
+    help="Write the labels, in VICE's format for .lbl or .vs, and otherwise in the dialect's own.",
 )
 @build_options
 @disc_options
@@ -32,7 +35,14 @@ def command(
     symbols: Path | None,
     **given: Any,
 ) -> None:
-    """Assemble. With no output named, it is what SAVE names, or an image named as the source."""
+    """Assemble, and write a disc, cartridge or program.
+
+    \b
+      kit build -o game.ssd --listing game.lst
+
+    With no output named here or in kit.toml, BeebAsm source writes the files that it SAVEs. Other
+    dialects write an image that is named after the first source file.
+    """
     built = build(targets, options_of(given), is_trial=False)
     if built.project.is_basic and not (output or built.project.steps):
         raise UsageError("BASIC needs no build: `kit run` runs it, and -o FILE writes its image")

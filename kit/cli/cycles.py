@@ -8,7 +8,7 @@ import click
 from beamkit_asm.diagnostics import AssemblyError, Diagnostic
 from beamkit_asm.errors import KitError
 from beamkit_asm.program import Program
-from kit.cli.options import TARGET_HELP, LabelsCommand, build_options, options_of, split_labels
+from kit.cli.options import LabelsCommand, build_options, options_of, split_labels
 from kit.errors import UsageError, diagnostics_of
 from kit.project.pipeline import build
 
@@ -16,11 +16,17 @@ if TYPE_CHECKING:
     from beamkit_asm.bounds.result import Bounds
 
 
-@click.command("cycles", epilog=TARGET_HELP, cls=LabelsCommand)
-@click.option("--json", "as_json", is_flag=True, help="Print the bounds as JSON.")
+@click.command("cycles", cls=LabelsCommand)
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 @build_options
 def command(targets: tuple[str, ...], as_json: bool, **given: Any) -> None:
-    """Give each LABEL's best and worst cycles, and its worst path, without running."""
+    """Count a routine's best and worst cycles without running it.
+
+    \b
+      kit cycles elite-split timer
+
+    The count runs from each LABEL to its return, and comes with the path that is worst.
+    """
     from kit import console
     from kit.reports import static_bounds
 

@@ -13,15 +13,22 @@ from kit.project import kit_toml
 
 
 @click.command("init", context_settings={"allow_interspersed_args": False})
-@click.option("--machine", metavar="NAME", help="Default: what the program seems to be for.")
-@click.option("-o", "--output", metavar="FILE", help="The one to run, if the build makes several.")
-@click.option("--force", is_flag=True, help="Replace a kit.toml that is there.")
+@click.option("--machine", metavar="NAME", help="The machine, if the kit guesses wrong.")
+@click.option(
+    "-o", "--output", metavar="FILE", help="The program to keep, if the build makes several."
+)
+@click.option("--force", is_flag=True, help="Replace an existing kit.toml.")
 @click.argument("words", nargs=-1, metavar="[-- COMMAND]")
 def command(words: tuple[str, ...], machine: str | None, output: str | None, force: bool) -> None:
-    """Write kit.toml for the project in this folder, by learning from its own build.
+    """Write kit.toml for the existing project in this folder.
 
-    COMMAND is what builds it: make, which is the default, a script, or an assembler's command.
-    The assemblers need not be installed.
+    \b
+      kit init
+      kit init -- ./build.sh
+      kit init -- mads game.asm -o:game.xex
+
+    The kit runs your build in a copy of the folder, and writes settings that do the same. COMMAND
+    is what you type to build, and the default is make. The assemblers need not be installed.
     """
     from kit import console
     from kit.learning.learn import learn

@@ -14,9 +14,16 @@ DEFAULT_SAMPLE = "elite-split"
 @click.command("new")
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--machine", metavar="NAME", help="Write the smallest program for this machine.")
-@click.option("--from", "sample", metavar="SAMPLE", help=f"Copy this. Default: {DEFAULT_SAMPLE}.")
+@click.option(
+    "--from", "sample", metavar="SAMPLE", help=f"Copy this sample. Default: {DEFAULT_SAMPLE}."
+)
 def command(folder: Path, machine: str | None, sample: str | None) -> None:
-    """Start a project, with source, kit.toml and tests, for a machine or as a copy of a sample."""
+    """Start a project, with source, kit.toml and tests.
+
+    \b
+      kit new demo --machine gb
+      kit new demo --from atari-dli
+    """
     if machine is not None and sample is not None:
         raise UsageError("give either --machine or --from, since each sample has its own machine")
     try:

@@ -15,8 +15,10 @@ F = TypeVar("F", bound=Callable[..., None])
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 
-TARGET_HELP = """TARGET is a source file (or several), an image, a folder with a kit.toml, or a
-sample's name. It defaults to the current folder. Options override kit.toml."""
+TARGET_HELP = (
+    "TARGET is a source file (or several), an image, a folder with a kit.toml, or a sample's name. "
+    "It defaults to the current folder."
+)
 
 
 def all_of(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
@@ -59,7 +61,10 @@ build_options = all_of(
 )
 target_options = all_of(_option("scene"), build_options)
 frames_option = click.option(
-    "--frames", type=click.IntRange(min=1), help=f"Default: {DEFAULT_FRAMES}."
+    "--frames",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help=f"How many frames to run. Default: {DEFAULT_FRAMES}.",
 )
 run_options = all_of(
     frames_option,
@@ -73,7 +78,25 @@ run_options = all_of(
 )
 
 
-class LabelsCommand(click.Command):
+class TargetCommand(click.Command):
+    """Its help lists its own few options before the many settings that all such commands take."""
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        formatter.write_paragraph()
+        with formatter.indentation():
+            formatter.write_text(TARGET_HELP)
+        sections: dict[str, list[tuple[str, str]]] = {}
+        for option in self.get_params(ctx):
+            if isinstance(option, click.Option) and (row := option.get_help_record(ctx)):
+                is_setting = option.name in Options.__optional_keys__
+                title = "Settings, which override kit.toml" if is_setting else "Options"
+                sections.setdefault(title, []).append(row)
+        for title, rows in sections.items():
+            with formatter.section(title):
+                formatter.write_dl(rows)
+
+
+class LabelsCommand(TargetCommand):
     def collect_usage_pieces(self, ctx: click.Context) -> list[str]:
         return ["[OPTIONS]", "TARGET", "LABEL..."]
 

@@ -1,6 +1,5 @@
 """`kit slack`."""
 
-import gc
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +7,6 @@ import click
 
 from kit.cli.options import (
     FILE,
-    TARGET_HELP,
     LabelsCommand,
     ending_in,
     frames_option,
@@ -16,15 +14,19 @@ from kit.cli.options import (
     split_labels,
     target_options,
 )
+from kit.cli.process import collect_garbage_from_now
 from kit.project.pipeline import build
 from kit.reports.diagnostics_json import printing_errors
 
 
-@click.command("slack", epilog=TARGET_HELP, cls=LabelsCommand)
+@click.command("slack", cls=LabelsCommand)
 @frames_option
-@click.option("--thorough", is_flag=True, help="Try every shift on every frame. It is slow.")
+@click.option("--thorough", is_flag=True, help="Try every delay on every frame, which is slow.")
 @click.option(
-    "--picture", type=FILE, callback=ending_in(".png"), help="Draw what breaks first, as a PNG."
+    "--picture",
+    type=FILE,
+    callback=ending_in(".png"),
+    help="Save a PNG of the first frame to go wrong.",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print the slack as JSON.")
 @target_options
@@ -36,9 +38,13 @@ def command(
     as_json: bool,
     **given: Any,
 ) -> None:
-    """Say how much sooner or later each LABEL could come, and whether it can ever be late.
+    """Find how much sooner or later a handler could run.
 
-    With no LABEL, it takes every interrupt handler.
+    \b
+      kit slack elite-split timer
+
+    The code at each LABEL is moved in time until the picture changes. The kit then tries to prove
+    that it can never be that late. With no LABEL, every interrupt handler is measured.
     """
     from kit import console
 
@@ -48,7 +54,6 @@ def command(
         console.show_build_messages(built.program)
         from kit.reports import slack_report
 
-        gc.freeze()
-        gc.enable()
+        collect_garbage_from_now()
         report = slack_report.run(built, labels, frames, thorough, picture)
     slack_report.show(report, as_json)

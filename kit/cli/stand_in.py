@@ -6,9 +6,12 @@ import click
 @click.command("stand-in", context_settings={"allow_interspersed_args": False})
 @click.argument("words", nargs=-1, required=True, metavar="-- COMMAND")
 def command(words: tuple[str, ...]) -> None:
-    """Run a build, with the kit in place of any assembler that is not installed.
+    """Run a build with the kit in place of a missing assembler.
 
-    kit init writes this into a step, for a build that it cannot take apart.
+    \b
+      kit stand-in -- make
+
+    kit init puts this command in kit.toml when it has to keep your whole build as one step.
     """
     from kit.learning.following import stand_in
 

@@ -1,6 +1,5 @@
 """`kit sweep`."""
 
-import gc
 import json
 import signal
 from collections.abc import Callable, Iterator
@@ -9,14 +8,15 @@ from typing import Any
 
 import click
 
-from kit.cli.options import TARGET_HELP, options_of, target_options
+from kit.cli.options import TargetCommand, options_of, target_options
+from kit.cli.process import collect_garbage_from_now
 from kit.errors import UsageError
 from kit.project import defines
 from kit.project.settings import DEFAULT_FRAMES
 from kit.reports.diagnostics_json import printing_errors
 
 
-@click.command("sweep", epilog=TARGET_HELP)
+@click.command("sweep", cls=TargetCommand)
 @click.option(
     "--vary",
     multiple=True,
@@ -24,23 +24,35 @@ from kit.reports.diagnostics_json import printing_errors
     metavar="NAME=LOW..HIGH",
     help="A define to try, with both ends included. LOW..HIGH:STEP takes steps.",
 )
-@click.option("--test", metavar="NODE_ID", help="Judge by this pytest test, not by hazards.")
-@click.option("--from", "start", metavar="LABEL", help="First run to this label.")
+@click.option(
+    "--test",
+    metavar="NODE_ID",
+    help="Judge each value by this test, such as test_game.py::test_split.",
+)
+@click.option("--from", "start", metavar="LABEL", help="Run to this label before judging.")
 @click.option(
     "--settle",
     type=click.IntRange(min=0),
     metavar="FRAMES",
-    help="Then run this long unjudged. Default: 2, or 0 with --test.",
+    help="Run this many more frames before judging. Default: 2, or 0 with --test.",
 )
 @click.option(
     "--frames",
     type=click.IntRange(min=1),
-    help=f"How long to look for hazards. Default: {DEFAULT_FRAMES}.",
+    metavar="N",
+    help=f"How many frames to look for hazards in. Default: {DEFAULT_FRAMES}.",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 @target_options
 def command(targets: tuple[str, ...], vary: tuple[str, ...], as_json: bool, **given: Any) -> None:
-    """Try ranges of defines on all cores, and show which values pass."""
+    """Find the values of a define that work.
+
+    \b
+      kit sweep gb-framebuffer --vary M=0..8
+
+    The program is built and run with each value. A value passes if the run has no hazard or, with
+    --test, if that test passes.
+    """
     judging = {name: given.pop(name) for name in ("test", "start", "settle", "frames")}
     if judging["test"] and judging["frames"]:
         click.echo("warning: the test decides how long to run, so --frames does nothing", err=True)
@@ -48,8 +60,7 @@ def command(targets: tuple[str, ...], vary: tuple[str, ...], as_json: bool, **gi
         ranges, options = _ranges(vary), options_of(given)
         from kit.sweeps import results_text, sweep
 
-        gc.freeze()
-        gc.enable()
+        collect_garbage_from_now()
         with _progress_bar() as progress:
             result = sweep.sweep(
                 *targets, vary=ranges, progress=progress, on_warning=_warn, **judging, **options

@@ -1,30 +1,34 @@
 """`kit watch`."""
 
-import gc
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from kit.cli.options import TARGET_HELP, options_of, run_options, target_options
+from kit.cli.options import TargetCommand, options_of, run_options, target_options
+from kit.cli.process import collect_garbage_from_now
 
 if TYPE_CHECKING:
     from kit.live.page import LivePage
     from kit.watch.session import Session
 
 
-@click.command("watch", epilog=TARGET_HELP)
+@click.command("watch", cls=TargetCommand)
 @run_options
-@click.option("--json-tests", is_flag=True, help="As --json, and a line for each run of the tests.")
+@click.option(
+    "--json-tests", is_flag=True, help="Like --json, with a line for each run of the tests too."
+)
 @click.option("--no-tests", is_flag=True, help="Do not run the project's tests.")
-@click.option("--no-slack", is_flag=True, help="Do not look for each handler's slack.")
+@click.option(
+    "--no-slack", is_flag=True, help="Do not measure how much later each handler could run."
+)
 @click.option("--no-browser", is_flag=True, help="Serve the live page, but do not open it.")
 @click.option(
     "--port",
     type=click.IntRange(0, 65535),
     default=0,
     metavar="N",
-    help="For the live page. Default: any that is free.",
+    help="The live page's port. Default: any that is free.",
 )
 @target_options
 def command(
@@ -39,23 +43,27 @@ def command(
     port: int,
     **given: Any,
 ) -> None:
-    """Build, run and test on every save, and show the result here and on a live page."""
+    """Build, run and test on every save, with a live page.
+
+    \b
+      kit watch elite-split
+
+    Each result is printed here. On the page you can play the program and debug it.
+    """
     from kit import console
     from kit.watch.session import Rebuilt, Session
     from kit.watch.terminal_output import JsonView, TerminalView
 
     session = Session(targets, options_of(given), frames, screenshot, not no_tests, not no_slack)
     view = JsonView(json_tests) if as_json or json_tests else TerminalView()
-    # What start-up made is here to stay. Collections that skip it are too short to notice.
-    gc.freeze()
-    gc.enable()
+    collect_garbage_from_now()
     page = None
     for event in session.events():
         page = page or _serve_page(port, session)  # only now is the command line known to be right
         view.show(event)
         page.show(event)
         if isinstance(event, Rebuilt) and event.number == 1:
-            gc.freeze()
+            collect_garbage_from_now()
             console.echo("Watching for saves. Ctrl-C stops.", "dim", stderr=True)
             if not no_browser:
                 page.open_browser()

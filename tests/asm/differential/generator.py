@@ -44,7 +44,7 @@ class Generator:
     # How likely an alternative is, against 1 for the others. The key is its alias, or the name of
     # its rule if it has none and is not the shortest.
     weights: ClassVar = {}
-    # For each known difference, words from its row in its page of the manual, and a pattern that matches
+    # For each known difference, words from its row in the manual, and a pattern that matches
     # our error or the program's text.
     differences: ClassVar = {}
     separator = " "  # between tokens
