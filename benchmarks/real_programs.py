@@ -20,11 +20,11 @@ from beamkit_emu.state import NEVER
 from benchmarks.measure import Result
 from kit.firmware import run_loop
 from kit.firmware.recorded_keys import RecordedKeys
-from kit.live.controls import Controls
 from kit.live.frame_runner import FrameRunner
 from kit.live.latest_messages import PICTURE, LatestMessages
-from kit.live.picture_sender import PictureSender
-from kit.live.playback import Playback
+from kit.live.play.controls import Controls
+from kit.live.play.playback import Playback
+from kit.live.web.picture_sender import PictureSender
 from kit.machine.machine import Machine
 from kit.project.pipeline import build
 

@@ -9,10 +9,10 @@ from collections.abc import Iterator, Sequence
 
 from benchmarks.measure import Result, best_seconds
 from kit.firmware.recorded_keys import KeyChange, RecordedKeys
-from kit.live.controls import Controls
-from kit.live.keyboard import layout_of
-from kit.live.playback import Playback
-from kit.live.recorder import Play
+from kit.live.play.controls import Controls
+from kit.live.play.keyboard import layout_of
+from kit.live.play.playback import Playback
+from kit.live.play.recorder import Play
 from kit.machine.machine import Machine
 from kit.project import samples
 from kit.project.pipeline import build

@@ -70,12 +70,13 @@ def command(
 
 
 def _serve_page(port: int, session: "Session") -> "LivePage":
-    from kit.live.emulator_thread import Owner
+    from kit.live.emulator_thread import PageOptions
     from kit.live.page import LivePage
     from kit.watch.terminal_output import show_changes_in_play
 
     page = LivePage(
-        port, Owner(session.frames, session.with_slack, session.choose_scene, show_changes_in_play)
+        port,
+        PageOptions(session.frames, session.with_slack, session.choose_scene, show_changes_in_play),
     )
     session.give_way = page.give_way
     if port not in (0, page.server.port):

@@ -11,9 +11,9 @@ from kit.dap.connection import Connection, Json, Request
 from kit.dap.debug_session import DebugSession
 from kit.dap.sources import Sources
 from kit.errors import UsageError, diagnostics_of, reading
-from kit.live.controls import Controls
-from kit.live.emulator_thread import Owner
+from kit.live.emulator_thread import PageOptions
 from kit.live.page import LivePage
+from kit.live.play.controls import Controls
 from kit.project.settings import Options
 from kit.watch.session import Rebuilt, Session
 
@@ -32,7 +32,7 @@ class Adapter:
     """Another thread reads requests, since only the main one can run a build's steps."""
 
     def __init__(self, connection: Connection) -> None:
-        self._connection, self._places = connection, Sources()
+        self._connection, self._sources = connection, Sources()
         self._launches: queue.Queue[Request | None] = queue.Queue()
         self._builder: Session | None = None
         self._page: LivePage | None = None
@@ -68,8 +68,8 @@ class Adapter:
 
     def _receive(self, request: Request) -> None:
         if request.command == "initialize":
-            self._places.first_line = request.arguments.get("linesStartAt1", True)
-            self._places.first_column = request.arguments.get("columnsStartAt1", True)
+            self._sources.first_line = request.arguments.get("linesStartAt1", True)
+            self._sources.first_column = request.arguments.get("columnsStartAt1", True)
             self._connection.respond(request, CAPABILITIES)
         elif request.command == "launch" and not self._session:
             self._launches.put(request)
@@ -89,7 +89,7 @@ class Adapter:
             controls.is_paused = bool(self._launch.arguments.get("stopOnEntry"))
             session.expect_stop("entry" if controls.is_paused else "pause")
             if request.command == "restart" and not controls.is_paused:
-                self._connection.tell("continued", threadId=1, allThreadsContinued=True)
+                self._connection.send_event("continued", threadId=1, allThreadsContinued=True)
 
         if request.command == "pause":  # which also ends a long search backwards
             page.submit({"do": "cancel"}, refuse)
@@ -102,9 +102,9 @@ class Adapter:
     def _watch(self, launch: Request) -> None:
         self._launch, builder = launch, _builder_for(launch.arguments)
         self._builder = builder
-        owner = Owner(None, True, builder.choose_scene, on_change=self._on_change)
-        page = self._page = LivePage(0, owner)
-        with page.attended(), closing(builder.events()) as events:
+        page_options = PageOptions(None, True, builder.choose_scene, on_change=self._on_change)
+        page = self._page = LivePage(0, page_options)
+        with page.always_running(), closing(builder.events()) as events:
             for event in events:
                 if self._is_over:
                     return
@@ -115,21 +115,23 @@ class Adapter:
     def _show_build(self, event: Rebuilt, page: LivePage, launch: Request) -> None:
         text = "\n".join(map(str, event.errors))
         if event.number > 1:
-            self._connection.tell("output", output=f"{text or 'Built again.'}\n")
+            self._connection.send_event("output", output=f"{text or 'Built again.'}\n")
             return
 
         def begin(controls: Controls) -> None:
             self._connection.respond(launch)
-            self._connection.tell("output", output=f"Screen and keyboard: {page.server.address}\n")
-            self._connection.tell("page", url=page.server.address)
-            self._connection.tell("initialized")
+            self._connection.send_event(
+                "output", output=f"Screen and keyboard: {page.server.address}\n"
+            )
+            self._connection.send_event("page", url=page.server.address)
+            self._connection.send_event("initialized")
 
         page.submit(begin, lambda message: self._connection.refuse(launch, text or message))
 
     def _on_change(self, controls: Controls) -> None:
         if not self._session:
             controls.is_paused = True  # until the editor has set its breakpoints
-            self._session = DebugSession(self._connection, controls, self._places)
+            self._session = DebugSession(self._connection, controls, self._sources)
         self._session.report_changes()
 
 

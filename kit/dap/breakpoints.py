@@ -6,40 +6,39 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from beamkit_asm.errors import KitError
-from kit.dap import sources
 from kit.dap.connection import Json
-from kit.dap.sources import Sources
+from kit.dap.sources import Sources, as_built
 from kit.debugger import Breakpoint, Debugger, expressions
 from kit.debugger.breakpoints import LineBreakpoint
 from kit.debugger.triggers import TriggerOptions
-from kit.live import breakpoint_requests
+from kit.live.play import breakpoint_requests
 
 Setter = Callable[[Json, TriggerOptions], list[Breakpoint]]
 ACCESS_KINDS = {"write": ["write"], "read": ["read"], "readWrite": ["read", "write"]}
 
 
 @dataclass(eq=False)
-class Wanted:
+class EditorBreakpoint:
     number: int
     asked: Json
-    set_it: Setter
+    setter: Setter
     made: list[Breakpoint]
     fault: str = ""  # why there are none. Each new build tries again.
-    told: Json | None = None
+    reported: Json | None = None
 
 
 class Breakpoints:
-    def __init__(self, debugger: Debugger, places: Sources) -> None:
-        self._debugger, self._places = debugger, places
-        self._groups: dict[Hashable, list[Wanted]] = {}
+    def __init__(self, debugger: Debugger, sources: Sources) -> None:
+        self._debugger, self._sources = debugger, sources
+        self._groups: dict[Hashable, list[EditorBreakpoint]] = {}
         self._numbers = itertools.count(1)
 
     def set_breakpoints(self, arguments: Json) -> Json:
         path = Path(arguments["source"].get("path", ""))
 
         def on_line(asked: Json, options: TriggerOptions) -> list[Breakpoint]:
-            name = sources.as_built(path, self._debugger.machine).name
-            line = self._places.line_from_editor(asked["line"])
+            name = as_built(path, self._debugger.machine).name
+            line = self._sources.line_from_editor(asked["line"])
             return [self._debugger.break_at(f"{name}:{line}", **options)]
 
         return self._replace(path, arguments, on_line)
@@ -94,49 +93,49 @@ class Breakpoints:
         for each in self._all():
             if is_new_build and each.fault:
                 self._try(each)
-            if each.told != (now := self._described(each)):
-                each.told = now
+            if each.reported != (now := self._described(each)):
+                each.reported = now
                 yield now
 
-    def _all(self) -> Iterator[Wanted]:
+    def _all(self) -> Iterator[EditorBreakpoint]:
         return itertools.chain.from_iterable(self._groups.values())
 
-    def _replace(self, group: Hashable, arguments: Json, set_it: Setter) -> Json:
+    def _replace(self, group: Hashable, arguments: Json, setter: Setter) -> Json:
         """One that is as it was keeps its count of hits."""
         old, new = self._groups.get(group, []), []
         for asked in arguments.get("breakpoints", []):
             kept = next((each for each in old if self._is_same(each, asked)), None)
             old = [each for each in old if each is not kept]
-            new.append(kept or self._try(Wanted(next(self._numbers), asked, set_it, [])))
+            new.append(kept or self._try(EditorBreakpoint(next(self._numbers), asked, setter, [])))
         for breakpoint in (made for each in old for made in each.made):
             if breakpoint in self._debugger.breakpoints:
                 self._debugger.remove(breakpoint)
         for each in new:
-            each.told = self._described(each)
+            each.reported = self._described(each)
         self._groups[group] = new
-        return {"breakpoints": [each.told for each in new]}
+        return {"breakpoints": [each.reported for each in new]}
 
-    def _is_same(self, wanted: Wanted, asked: Json) -> bool:
-        now = self._described(wanted)
-        return wanted.asked == asked and now["verified"] and now.get("line") == asked.get("line")
+    def _is_same(self, entry: EditorBreakpoint, asked: Json) -> bool:
+        now = self._described(entry)
+        return entry.asked == asked and now["verified"] and now.get("line") == asked.get("line")
 
-    def _try(self, wanted: Wanted) -> Wanted:
+    def _try(self, entry: EditorBreakpoint) -> EditorBreakpoint:
         when, hits, log = (
-            wanted.asked.get(key) or "" for key in ("condition", "hitCondition", "logMessage")
+            entry.asked.get(key) or "" for key in ("condition", "hitCondition", "logMessage")
         )
         try:
-            wanted.made = wanted.set_it(wanted.asked, {"when": when, "hits": hits, "log": log})
-            wanted.fault = ""
+            entry.made = entry.setter(entry.asked, {"when": when, "hits": hits, "log": log})
+            entry.fault = ""
         except KitError as error:
-            wanted.fault = str(error)
-        return wanted
+            entry.fault = str(error)
+        return entry
 
-    def _described(self, wanted: Wanted) -> Json:
-        made = next((each for each in wanted.made if each in self._debugger.breakpoints), None)
-        fault = made.fault if made else wanted.fault or "it was removed on the live page"
-        found: Json = {"id": wanted.number, "verified": not fault}
+    def _described(self, entry: EditorBreakpoint) -> Json:
+        made = next((each for each in entry.made if each in self._debugger.breakpoints), None)
+        fault = made.fault if made else entry.fault or "it was removed on the live page"
+        found: Json = {"id": entry.number, "verified": not fault}
         if message := fault or (made and made.note):
             found["message"] = message
         if isinstance(made, LineBreakpoint):
-            found["line"] = self._places.line_for_editor(made.line)
+            found["line"] = self._sources.line_for_editor(made.line)
         return found

@@ -48,7 +48,7 @@ class Connection:
     def refuse(self, request: Request, message: str) -> None:
         self._send_response(request, {"success": False, "message": message, "body": {}})
 
-    def tell(self, event: str, **body: Any) -> None:
+    def send_event(self, event: str, **body: Any) -> None:
         self._send({"type": "event", "event": event, "body": body})
 
     def _send_response(self, request: Request, outcome: Json) -> None:

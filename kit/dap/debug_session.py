@@ -12,20 +12,20 @@ from kit.dap.memory import MemoryViews
 from kit.dap.sources import Sources
 from kit.debugger import Hit
 from kit.errors import RunError, UsageError
-from kit.live.controls import Controls
+from kit.live.play.controls import Controls
 
 # What the debug console takes, beside expressions.
 _COMMANDS = re.compile(r"back to (?P<text>.+)|(?P<do>step|back) (?P<unit>line|frame)")
 
 
 class DebugSession:
-    def __init__(self, connection: Connection, controls: Controls, places: Sources) -> None:
-        self._connection, self._controls, self._places = connection, controls, places
+    def __init__(self, connection: Connection, controls: Controls, sources: Sources) -> None:
+        self._connection, self._controls, self._sources = connection, controls, sources
         self._debugger = controls.debugger
-        self._breakpoints = breakpoints = Breakpoints(self._debugger, places)
-        self._inspection = inspection = Inspection(controls, places)
-        memory = MemoryViews(controls, places)
-        self._questions: dict[str, Callable[[Json], Json]] = {
+        self._breakpoints = breakpoints = Breakpoints(self._debugger, sources)
+        self._inspection = inspection = Inspection(controls, sources)
+        memory = MemoryViews(controls, sources)
+        self._handlers: dict[str, Callable[[Json], Json]] = {
             "setBreakpoints": breakpoints.set_breakpoints,
             "setFunctionBreakpoints": breakpoints.set_function_breakpoints,
             "setInstructionBreakpoints": breakpoints.set_instruction_breakpoints,
@@ -46,7 +46,7 @@ class DebugSession:
         }
         self.is_configured = False
         self.reason = "entry"  # for the next stop, unless a breakpoint or a crash is
-        self._told: object = None  # the stop that the editor knows of, or None if it is running
+        self._reported: object = None  # the stop that the editor knows of, or None if it is running
         self._program: object = None
         self._last_message = 0
 
@@ -54,9 +54,9 @@ class DebugSession:
         try:
             if move := self._move_for(request):
                 self._move(request, move)
-            elif request.command in self._questions:
+            elif request.command in self._handlers:
                 with checkpoints.checking(lambda: None):  # an answer is owed, whatever comes next
-                    answer = self._questions[request.command](request.arguments)
+                    answer = self._handlers[request.command](request.arguments)
                 self._connection.respond(request, answer)
             else:
                 raise UsageError(f"the request '{request.command}' is not supported")
@@ -67,24 +67,26 @@ class DebugSession:
 
     def expect_stop(self, reason: str) -> None:
         """The editor takes it that the machine has moved, and waits to hear where to."""
-        self.reason, self._told = reason, None
+        self.reason, self._reported = reason, None
 
     def report_changes(self) -> None:
         """The page and a save move the machine too."""
         controls, machine = self._controls, self._debugger.machine
         is_new_build, self._program = machine.program is not self._program, machine.program
         for each in self._breakpoints.changes(is_new_build):
-            self._connection.tell("breakpoint", reason="changed", breakpoint=each)
+            self._connection.send_event("breakpoint", reason="changed", breakpoint=each)
         self._report_log()
         stop = (machine, machine.clock, controls.stopped_by) if controls.is_paused else None
-        if self.is_configured and stop != self._told:
-            self._told = stop
+        if self.is_configured and stop != self._reported:
+            self._reported = stop
             self._inspection.forget()
             if stop:
                 self._report_stop(controls.stopped_by)
             else:
                 self.reason = "pause"
-                self._connection.tell("continued", threadId=self._thread, allThreadsContinued=True)
+                self._connection.send_event(
+                    "continued", threadId=self._thread, allThreadsContinued=True
+                )
 
     def _move_for(self, request: Request) -> Json | None:
         """As the page would ask for it."""
@@ -108,15 +110,17 @@ class DebugSession:
         return moves.get(request.command)
 
     def _move(self, request: Request, move: Json) -> None:
-        """The response comes first, so a move that fails is told of in the console."""
+        """The response comes first, so a move that fails is reported of in the console."""
         self._connection.respond(request, {"result": "", "variablesReference": 0})
         if move["do"] != "pause":
-            self._connection.tell("continued", threadId=self._thread, allThreadsContinued=True)
+            self._connection.send_event(
+                "continued", threadId=self._thread, allThreadsContinued=True
+            )
             self.expect_stop("pause" if move["do"] == "resume" else "step")
         try:
             self._controls.handle(move)
         except KitError as error:
-            self._connection.tell("output", category="important", output=f"{error}\n")
+            self._connection.send_event("output", category="important", output=f"{error}\n")
 
     def _report_stop(self, cause: Hit | RunError | None) -> None:
         details: Json = {"reason": self.reason}
@@ -130,19 +134,25 @@ class DebugSession:
         if cause and (isinstance(cause, RunError) or cause.access or cause.fault):
             text = cause.message if isinstance(cause, RunError) else str(cause)
             details.setdefault("description", f"Paused on {text}")
-            self._connection.tell("output", output=f"{text}\n", **self._places.place(cause.source))
-        self._connection.tell("stopped", threadId=self._thread, allThreadsStopped=True, **details)
+            self._connection.send_event(
+                "output", output=f"{text}\n", **self._sources.place(cause.source)
+            )
+        self._connection.send_event(
+            "stopped", threadId=self._thread, allThreadsStopped=True, **details
+        )
 
     def _report_log(self) -> None:
         log = self._debugger.log
         if not log or log[-1].number == self._last_message:
             return
         if lost := max(log[0].number - self._last_message - 1, 0):
-            self._connection.tell("output", output=f"({lost:,} messages came too fast to keep)\n")
+            self._connection.send_event(
+                "output", output=f"({lost:,} messages came too fast to keep)\n"
+            )
         for each in log:
             if each.number > self._last_message:
-                place = self._places.place(each.source)
-                self._connection.tell("output", output=f"{each.text}\n", **place)
+                place = self._sources.place(each.source)
+                self._connection.send_event("output", output=f"{each.text}\n", **place)
         self._last_message = log[-1].number
 
     def _exception_info(self, arguments: Json) -> Json:

@@ -12,7 +12,7 @@ from kit.debugger import Debugger, expressions
 from kit.debugger.call_stack import Frame
 from kit.debugger.triggers import number_text
 from kit.errors import UsageError
-from kit.live.controls import Controls
+from kit.live.play.controls import Controls
 
 
 class Group(NamedTuple):
@@ -25,8 +25,8 @@ class Group(NamedTuple):
 class Inspection:
     """Each processor is a thread. Frames and groups keep their numbers until it moves."""
 
-    def __init__(self, controls: Controls, places: Sources) -> None:
-        self._controls, self._debugger, self._places = controls, controls.debugger, places
+    def __init__(self, controls: Controls, sources: Sources) -> None:
+        self._controls, self._debugger, self._sources = controls, controls.debugger, sources
         self._frames: list[tuple[str | None, Frame]] = []
         self._groups: list[Group] = []
 
@@ -93,7 +93,7 @@ class Inspection:
             "column": 0,
             "instructionPointerReference": f"0x{frame.location.address:04X}",
             "presentationHint": hint,
-            **self._places.place(frame.source),
+            **self._sources.place(frame.source),
         }
 
     def _choose_frame(self, arguments: Json) -> Frame | None:

@@ -6,15 +6,15 @@ from kit.dap.connection import Json
 from kit.dap.sources import Sources
 from kit.debugger.disassembly import Instruction
 from kit.debugger.terms import Place
-from kit.live.controls import Controls
+from kit.live.play.controls import Controls
 
 SIZE = 0x10000
 MOST_INSTRUCTIONS = 2000
 
 
 class MemoryViews:
-    def __init__(self, controls: Controls, places: Sources) -> None:
-        self._controls, self._debugger, self._places = controls, controls.debugger, places
+    def __init__(self, controls: Controls, sources: Sources) -> None:
+        self._controls, self._debugger, self._sources = controls, controls.debugger, sources
 
     def read_memory(self, arguments: Json) -> Json:
         start, count = self._address(arguments), arguments["count"]
@@ -52,7 +52,7 @@ class MemoryViews:
         )
 
     def _instruction(self, line: Instruction) -> Json:
-        place = self._places.place(line.source)
+        place = self._sources.place(line.source)
         return {
             "address": f"0x{line.location.address:04X}",
             "instructionBytes": line.data.hex(" ").upper(),

@@ -111,11 +111,11 @@ class BreakpointSet:
                 stops.append(hit)
             elif is_due:
                 try:
-                    self._say(trigger.message(now), hit.source)
+                    self._add_to_log(trigger.message(now), hit.source)
                 except KitError as error:
                     stops.append(replace(hit, fault=str(error)))
         return stops[0] if stops else None
 
-    def _say(self, text: str, source: Origin | None) -> None:
+    def _add_to_log(self, text: str, source: Origin | None) -> None:
         number = self.log[-1].number + 1 if self.log else 1
         self.log.append(Message(text, number, self.machine.frame, source))

@@ -117,7 +117,7 @@ class LabelBreakpoint(CodeBreakpoint):
         has_label = place.label and program.has_symbol(place.label)
         own = program.location_of(place.label) if place.label and has_label else Location(0)
         self.location, self.addresses = own.at(place.addresses.start), place.addresses
-        self.note = None if len(self.addresses) > 1 else _doubt_about(self.location, program)
+        self.note = None if len(self.addresses) > 1 else _warning_about(self.location, program)
 
     def is_reached(self, machine: Machine) -> bool:
         pc = machine.model.cpu.get_register("pc")
@@ -190,7 +190,7 @@ def _name(target: str | int) -> str:
     return target if isinstance(target, str) else f"${target:04X}"
 
 
-def _doubt_about(location: Location, program: Program) -> str | None:
+def _warning_about(location: Location, program: Program) -> str | None:
     pieces = [program.pieces[index] for index in program.indexes_at(location)]
     if not pieces or any(each.opcode and each.address == location.address for each in pieces):
         return None

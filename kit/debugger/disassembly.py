@@ -10,7 +10,9 @@ from beamkit_asm.source import Origin
 from kit.machine.machine import Machine
 
 LONGEST = 3  # bytes in an instruction
-RUN_UP = 16  # bytes, in which a wrong guess at where instructions start mostly puts itself right
+SYNC_BYTES = (
+    16  # bytes, in which a wrong guess at where instructions start mostly puts itself right
+)
 
 
 class Instruction(NamedTuple):
@@ -26,7 +28,7 @@ class Instruction(NamedTuple):
 
 def around(machine: Machine, start: Location, before: int, count: int) -> list[Instruction]:
     """`count` from `start` on, after up to `before` that lead to it."""
-    earliest = max(0, start.address - LONGEST * before - RUN_UP) if before else start.address
+    earliest = max(0, start.address - LONGEST * before - SYNC_BYTES) if before else start.address
     for address in range(earliest, start.address + 1):
         places = _places(machine, start, address)
         lead = list(takewhile(lambda each: each[0].address < start.address, places))

@@ -91,7 +91,7 @@ class History:
         self._firmware.restore(model, checkpoint.state)
         run_loop.run(model, self._firmware, clock)
 
-    def lead_up(self, frame: int) -> tuple[Recording, int]:
+    def recent_recording(self, frame: int) -> tuple[Recording, int]:
         """A recording from before a frame if no input is in the way, and the frame it starts in."""
         for first in reversed(self.checkpoints):
             if not first.is_continuation or first.frame < frame:

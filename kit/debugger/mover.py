@@ -128,10 +128,10 @@ class Mover(BreakpointSet):
         checkpoints = self._histories[0].unbroken()
         return checkpoints[0].frame if checkpoints else self.machine.frame
 
-    def lead_up(self) -> tuple[Recording, int]:
+    def recent_recording(self) -> tuple[Recording, int]:
         """A recording up to now from before the last frame, and the frame in which it starts."""
         with self.moving():
-            return self._histories[0].lead_up(self.machine.frame - 1)
+            return self._histories[0].recent_recording(self.machine.frame - 1)
 
     @contextmanager
     def moving(self) -> Iterator[None]:

@@ -10,15 +10,18 @@ from typing import NamedTuple
 from beamkit_asm import checkpoints
 from beamkit_asm.errors import Cancelled, KitError
 from kit.errors import UsageError
-from kit.live import machine_messages, scene_writer, timeline_message, video_messages
-from kit.live.controls import Controls
 from kit.live.frame_runner import FrameRunner
 from kit.live.latest_messages import LatestMessages
-from kit.live.live_build import LiveBuild
-from kit.live.play_reports import OnComparison, PlayReporter
-from kit.live.playback import Playback
+from kit.live.messages.machine import program_message, scenes_message
+from kit.live.messages.sources import SourceSender
+from kit.live.messages.timeline import timeline_job
+from kit.live.messages.video import VIDEO_REQUESTS, VideoMessages
+from kit.live.play import scene_writer
+from kit.live.play.controls import Controls
+from kit.live.play.live_build import LiveBuild
+from kit.live.play.playback import Playback
+from kit.live.play_reporter import OnComparison, PlayReporter
 from kit.live.replay_worker import ReplayWorker
-from kit.live.source_sender import SourceSender
 from kit.machine.machine import Machine
 from kit.project import scene_files
 from kit.project.build import Build
@@ -29,12 +32,12 @@ LONGEST_TEXT = 1000
 HOPELESS_LAG = 0.1  # seconds. The sound has broken by then, and the replays must not starve.
 TURN = 0.003  # seconds that a replay waits before it looks again
 PAUSE_FOR_BUILD = 0.15  # seconds, unless the new build comes sooner
-QUIET_REQUESTS = "keys", *video_messages.REQUESTS  # which change nothing else that is shown
+QUIET_REQUESTS = "keys", *VIDEO_REQUESTS  # which change nothing else that is shown
 
 OnError = Callable[[str], None]
 
 
-class Owner(NamedTuple):
+class PageOptions(NamedTuple):
     """What the thread needs of `kit watch`."""
 
     frames: int | None = None  # that a report covers, if the command line said
@@ -46,15 +49,15 @@ class Owner(NamedTuple):
 
 
 class EmulatorThread:
-    def __init__(self, messages: LatestMessages, owner: Owner) -> None:
-        self._messages, self._owner = messages, owner
+    def __init__(self, messages: LatestMessages, options: PageOptions) -> None:
+        self._messages, self._options = messages, options
         self._frames = FrameRunner(messages)
         self.sound, self._sources = self._frames.sound, SourceSender(messages)
         self._is_not_building, self._has_answered = threading.Event(), threading.Event()
         self._timelines = ReplayWorker(messages, self.give_way)
-        self._video = video_messages.VideoMessages(messages, self.give_way)
+        self._video = VideoMessages(messages, self.give_way)
         self._reporter = PlayReporter(
-            messages, self.give_way, owner.on_comparison, owner.with_slack
+            messages, self.give_way, options.on_comparison, options.with_slack
         )
         self._requests: queue.Queue[tuple[object, OnError]] = queue.Queue(MOST_REQUESTS)
         self._wake_up = threading.Event()
@@ -62,7 +65,7 @@ class EmulatorThread:
         self._tried: tuple[int, Build] | None = None
         self._live: LiveBuild | None = None
         self._controls: Controls | None = None
-        self._is_stale = self._is_replay_unwanted = self._has_told_progress = False
+        self._is_stale = self._is_replay_unwanted = self._has_posted_progress = False
         threading.Thread(target=self._work, daemon=True).start()
 
     def play(self, number: int, build: Build) -> None:
@@ -114,12 +117,12 @@ class EmulatorThread:
                 self._has_answered.clear()
                 with self._cancellable():
                     self._handle(*self._requests.get())
-                self._tell_editor()
+                self._notify_editor()
             if self._live and self._controls and self._messages.has_readers:
-                self._go_on(self._live, self._controls)
-                self._tell_editor()
+                self._run_and_show(self._live, self._controls)
+                self._notify_editor()
 
-    def _go_on(self, live: LiveBuild, controls: Controls) -> None:
+    def _run_and_show(self, live: LiveBuild, controls: Controls) -> None:
         is_due = not controls.is_paused and time.monotonic() >= self._frames.due
         has_shown_state = is_due and self._frames.run(live.number, controls)
         if self._is_stale and not has_shown_state:
@@ -134,8 +137,8 @@ class EmulatorThread:
             with suppress(Cancelled), checkpoints.checking(self._check_is_wanted):
                 yield
         finally:
-            if self._has_told_progress:
-                self._has_told_progress = False
+            if self._has_posted_progress:
+                self._has_posted_progress = False
                 self._messages.post("progress", {})
 
     def _check_is_wanted(self) -> None:
@@ -143,9 +146,9 @@ class EmulatorThread:
         if self._latest is not self._tried or self._is_replay_unwanted:
             raise Cancelled
 
-    def _tell_progress(self, frame: int, goal: int) -> None:
+    def _post_progress(self, frame: int, goal: int) -> None:
         self._check_is_wanted()
-        self._has_told_progress = True
+        self._has_posted_progress = True
         self._messages.post("progress", {"frame": frame, "goal": goal})
 
     def _start(self, number: int, build: Build) -> None:
@@ -154,24 +157,24 @@ class EmulatorThread:
         project, machine, before = build.project, Machine.of(build), self._live
         playing.play(machine, build, project.scene)
         playback = Playback(machine, bool(project.roms))
-        controls = self._controls = self._controls or Controls(playback, self._tell_progress)
+        controls = self._controls = self._controls or Controls(playback, self._post_progress)
         if before and controls.place_to_return_to and _start_alike(before.build, build):
             controls.return_in(playback)
         else:
             before = None
             controls.restart(playback)
-        self._live = LiveBuild(number, build, playback, self._owner.frames or project.frames)
+        self._live = LiveBuild(number, build, playback, self._options.frames or project.frames)
         self._frames.due, self._is_stale = 0, True
-        message = machine_messages.program(number, build, machine, is_replay=bool(before))
+        message = program_message(number, build, machine, is_replay=bool(before))
         self._messages.post("program", message | {"edited": self._sources.edited_in(build)})
-        self._messages.post("scenes", machine_messages.scenes(project))
+        self._messages.post("scenes", scenes_message(project))
         play = (before and controls.place_to_return_to) or controls.recorder.play
         self._reporter.begin(self._live, play, before)
-        self._tell_editor()
+        self._notify_editor()
 
-    def _tell_editor(self) -> None:
-        if self._owner.on_change and self._controls:
-            self._owner.on_change(self._controls)
+    def _notify_editor(self) -> None:
+        if self._options.on_change and self._controls:
+            self._options.on_change(self._controls)
 
     def _handle(self, request: object, on_error: OnError) -> None:
         self._is_stale |= not (isinstance(request, dict) and request.get("do") in QUIET_REQUESTS)
@@ -190,19 +193,19 @@ class EmulatorThread:
             case {"text": str(text)} if len(text) > LONGEST_TEXT:
                 raise UsageError("that is too long to be a name or a number")
             case {"do": "loop", "text": str(text)}:
-                reporter.choices = reporter.choices.with_loop(text.strip(), program)
+                reporter.timed_names = reporter.timed_names.with_loop(text.strip(), program)
             case {"do": "time", "text": str(text)}:
-                reporter.choices = reporter.choices.adding(text.strip(), program)
+                reporter.timed_names = reporter.timed_names.adding(text.strip(), program)
             case {"do": "untime", "text": str(text)}:
-                reporter.choices = reporter.choices.without(text)
+                reporter.timed_names = reporter.timed_names.without(text)
             case {"do": "look"}:
-                self._messages.post("scenes", machine_messages.scenes(project))
+                self._messages.post("scenes", scenes_message(project))
             case {"do": "restart"}:
                 self._restart(live, controls)
             case {"do": "restart paused"}:
                 self._restart(live, controls)
                 controls.is_paused = True
-            case {"do": kind} if kind in video_messages.REQUESTS:
+            case {"do": kind} if kind in VIDEO_REQUESTS:
                 self._video.handle(request, live.number, controls)
             case {"do": "cancel"}:
                 pass  # it has had its effect by being sent
@@ -210,11 +213,11 @@ class EmulatorThread:
                 controls.interrupt()
                 request(controls)
             case {"do": "scene", "name": str(name)} if name in ("", *scene_files.names(project)):
-                self._owner.choose_scene(name)
+                self._options.choose_scene(name)
             case {"do": "keep", "text": str(text)}:
                 play, start = controls.recorder.play, live.playback.start
                 path = scene_writer.keep(project, text, play, start)
-                self._messages.post("scenes", machine_messages.scenes(project))
+                self._messages.post("scenes", scenes_message(project))
                 self._messages.post("kept", {"name": path.stem, "frame": play.frame})
             case {"do": "go", "frame": int(frame)} if (
                 frame > live.reported(controls.recorder.play).end
@@ -240,7 +243,7 @@ class EmulatorThread:
         self._video.follow(live.number, controls)
         is_wanted = controls.wants_timeline and controls.debugger.machine.model.video
         if is_wanted and (controls.is_paused or not self._timelines.is_busy):
-            self._timelines.submit(timeline_message.job(live.number, controls.debugger))
+            self._timelines.submit(timeline_job(live.number, controls.debugger))
 
 
 def _ends_replay(request: object) -> bool:

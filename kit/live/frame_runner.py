@@ -2,10 +2,10 @@
 
 import time
 
-from kit.live import machine_messages, picture_message
-from kit.live.controls import Controls
 from kit.live.latest_messages import PICTURE, LatestMessages
-from kit.live.picture_message import Picture, Pixels, pixels_of
+from kit.live.messages.machine import state_message
+from kit.live.pictures import Picture, Pixels, colours_message, pixels_of
+from kit.live.play.controls import Controls
 from kit.live.sound_stream import SoundStream
 
 MOST_LAG = 0.25  # seconds. Time that is lost beyond this is not made up.
@@ -42,7 +42,7 @@ class FrameRunner:
     def show_state(self, number: int, controls: Controls) -> None:
         if controls.is_paused:
             self._show_picture(number, controls)
-        self._messages.post("state", machine_messages.state(number, controls))
+        self._messages.post("state", state_message(number, controls))
 
     def _show_picture(self, number: int, controls: Controls) -> None:
         machine = controls.debugger.machine
@@ -50,7 +50,7 @@ class FrameRunner:
             return
         if type(video) is not self._video_type:
             self._video_type, self._pixels = type(video), None
-            self._messages.post("colours", picture_message.colours(video.rgb_tables()))
+            self._messages.post("colours", colours_message(video.rgb_tables()))
         if controls.is_paused:
             self._pixels = pixels_of(controls.debugger.screen, self._pixels)
         else:

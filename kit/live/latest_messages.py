@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from kit.live.picture_message import Picture
+from kit.live.pictures import Picture
 
 Json = dict[str, Any]
 Message = str | Picture

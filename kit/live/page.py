@@ -6,11 +6,12 @@ import sys
 from contextlib import AbstractContextManager
 from pathlib import Path
 
-from kit.live import report_messages, suite_message
-from kit.live.emulator_thread import EmulatorThread, OnError, Owner
+from kit.live.emulator_thread import EmulatorThread, OnError, PageOptions
 from kit.live.latest_messages import LatestMessages
-from kit.live.server import Server
-from kit.live.slack_message import SlackMessage
+from kit.live.messages.reports import result_message
+from kit.live.messages.slack import SlackMessage
+from kit.live.messages.suite import suite_message
+from kit.live.web.server import Server
 from kit.project.build import Build
 from kit.reports.report import Report
 from kit.watch.handler_slack import SlackFound
@@ -22,11 +23,11 @@ SWITCH_INTERVAL = 0.0003
 
 
 class LivePage:
-    def __init__(self, port: int, owner: Owner) -> None:
+    def __init__(self, port: int, options: PageOptions) -> None:
         sys.setswitchinterval(SWITCH_INTERVAL)
         self._messages = LatestMessages()
-        self._emulator = EmulatorThread(self._messages, owner)
-        self.server = Server(self._messages, self._emulator, port, bool(owner.on_change))
+        self._emulator = EmulatorThread(self._messages, options)
+        self.server = Server(self._messages, self._emulator, port, bool(options.on_change))
         self.give_way = self._emulator.give_way
         self.server.start()
         self._builds = 0  # that assembled
@@ -53,13 +54,13 @@ class LivePage:
         elif isinstance(event, SlackFound):
             self._show_slack(event)
         else:
-            self._messages.post("tests", suite_message.tested(event, self._folder))
+            self._messages.post("tests", suite_message(event, self._folder))
 
     def submit(self, request: object, on_error: OnError) -> None:
         """As a tab would, or a function for the machine's thread to call with the controls."""
         self._emulator.submit(request, on_error)
 
-    def attended(self) -> AbstractContextManager[None]:
+    def always_running(self) -> AbstractContextManager[None]:
         """Meanwhile the machine runs even if no tab is open."""
         return self._messages.reading(lambda: None)
 
@@ -95,6 +96,6 @@ class LivePage:
         if event.report and not event.errors:
             self._before, self._last = self._last, event.report
             self._last_number = self._builds
-        result = report_messages.rebuilt(event, self._last_number, self._before)
+        result = result_message(event, self._last_number, self._before)
         self._messages.post("result", result | {"is_source_old": not self._has_assembled})
         self._emulator.note_build_over()

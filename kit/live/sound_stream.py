@@ -49,7 +49,7 @@ class SoundStream:
     def playing(self, model: Model[Any], muted: set[str]) -> Iterator[None]:
         """Send the sound of the frame that runs inside. Nothing else that it runs is heard."""
         audio, start = model.audio if self._listeners else None, model.state.clock
-        self._attend_to(model if audio else None)
+        self._listen_to(model if audio else None)
         model.take_steps()
         yield
         if audio and self._mixer and (clocks := model.state.clock - start):
@@ -65,7 +65,7 @@ class SoundStream:
             for each in self._listeners:
                 each.queue.append(message)
 
-    def _attend_to(self, model: Model[Any] | None) -> None:
+    def _listen_to(self, model: Model[Any] | None) -> None:
         if model is self._model:
             return
         if self._model:

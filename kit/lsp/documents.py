@@ -50,7 +50,9 @@ class Document:
     def opened(cls, uri: str, version: int, text: str) -> "Document":
         saved = _saved_text(_path_at(uri))
         lines = _lines_of(saved.removeprefix("\ufeff"))
-        raw_lines = {_outline(line): line for line in lines} if has_raw_bytes(saved) else None
+        raw_lines = (
+            {_ascii_skeleton(line): line for line in lines} if has_raw_bytes(saved) else None
+        )
         document = cls(uri, version, _lines_of(_well_formed(text)), raw_lines)
         return replace(document, saved=saved) if document.text == "\n".join(lines) else document
 
@@ -87,14 +89,14 @@ def _saved_text(path: Path) -> str:
     return ""
 
 
-def _outline(line: str) -> str:
+def _ascii_skeleton(line: str) -> str:
     return _NOT_ASCII.sub("\0", line)
 
 
 def _in_8_bits(line: str, saved: Mapping[str, str]) -> str:
     if line.isascii():
         return line
-    return saved.get(_outline(line)) or text_of(bytes(min(ord(each), 0xFF) for each in line))
+    return saved.get(_ascii_skeleton(line)) or text_of(bytes(min(ord(each), 0xFF) for each in line))
 
 
 class Documents:

@@ -69,8 +69,8 @@ def recipe_for(path: Path, root: Path, buffers: Mapping[Path, str]) -> Recipe:
     recipes = list(map(folder.recipe, dict.fromkeys([folder.main_file(), folder.path])))
     # A file may be a whole program, though an old or a test build includes it too.
     built = (snapshot.take(each, buffers, bool, wants_index=snapshot.if_cheap) for each in recipes)
-    sound = (each.recipe for each in built if each.is_sound)
-    return next(sound, recipes[0]) if recipes[1:] else recipes[0]
+    valid = (each.recipe for each in built if each.is_valid)
+    return next(valid, recipes[0]) if recipes[1:] else recipes[0]
 
 
 class _Folder:

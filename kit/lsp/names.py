@@ -138,16 +138,16 @@ class Names:
 
     def inferred(self, word: Word) -> list[Entry]:
         text, spelling = self.text(word.span.file), word.spelling
-        rivals = self.by_spelling.get(spelling, [])
+        candidates = self.by_spelling.get(spelling, [])
         if text.is_keyword(word):
             return []
         if word.scopes:
             ending = ".".join(["", *word.scopes, spelling.removeprefix(".")])
-            fitting = [each for each in rivals if text.fold(f".{each.name}").endswith(ending)]
+            fitting = [each for each in candidates if text.fold(f".{each.name}").endswith(ending)]
             return fitting or list(self._written_in_scope(word.scopes[-1], spelling))
         neighbours = [
             (self.owner_of(span, spelling), each)
-            for each in rivals
+            for each in candidates
             for span in each.definitions
             if path_of(span.file) == path_of(word.span.file)
         ]
@@ -156,19 +156,19 @@ class Names:
                 return list(dict.fromkeys(found))
             if spelling in block.definitions and (block.outer or text.is_local(spelling)):
                 return [self._as_entry(block.definitions[spelling], spelling)]
-        return [] if text.is_local(spelling) else self._global(spelling, rivals)
+        return [] if text.is_local(spelling) else self._global(spelling, candidates)
 
-    def _global(self, spelling: str, rivals: Sequence[Entry]) -> list[Entry]:
+    def _global(self, spelling: str, candidates: Sequence[Entry]) -> list[Entry]:
         outermost = [
             each
-            for each in rivals
+            for each in candidates
             if any(not self.owner_of(span, spelling).outer for span in self.own(each.definitions))
         ]
         return (
             outermost
             or self._written_outside_blocks(spelling)
-            or [each for each in rivals if "." not in each.name]
-            or list(rivals)
+            or [each for each in candidates if "." not in each.name]
+            or list(candidates)
         )
 
     def _written_outside_blocks(self, spelling: str) -> list[Entry]:
@@ -260,7 +260,9 @@ def symbol_at(stages: Sequence[Names], path: Path, line: int, column: int) -> Sy
     for names in (each for each in stages if each.has(path)):
         word = _word_at(names, path, line, column)
         if word and (meant := names.meanings(word)):
-            return Symbol(word.spelling, word.span, _with_kin(dict.fromkeys(meant, names), stages))
+            return Symbol(
+                word.spelling, word.span, _with_related(dict.fromkeys(meant, names), stages)
+            )
     return None
 
 
@@ -282,7 +284,7 @@ def _word_at(names: Names, path: Path, line: int, column: int) -> Word | None:
     return None
 
 
-def _with_kin(entries: dict[Entry, Names], stages: Sequence[Names]) -> dict[Entry, Names]:
+def _with_related(entries: dict[Entry, Names], stages: Sequence[Names]) -> dict[Entry, Names]:
     """A name in a macro or a shared file may stand for several, and ties them together."""
     waiting = list(entries)
     for entry in waiting:

@@ -11,7 +11,7 @@ from beamkit_asm.dialects import Dialect
 from beamkit_asm.files import Files
 from kit.lsp import guessing, snapshot
 from kit.lsp.documents import Document, Documents, path_of
-from kit.lsp.measurement import Measurement
+from kit.lsp.measuring.results import Measurement
 from kit.lsp.names import Names
 from kit.lsp.recipes import Recipe
 from kit.lsp.snapshot import Snapshot
@@ -24,10 +24,10 @@ class OpenProject:
     def __init__(self, recipe: Recipe, parent: "OpenProject | None" = None) -> None:
         self.recipe, self.parent = recipe, parent  # a file that is built alone has a parent
         self.snapshot = Snapshot(recipe)
-        self.last_sound: Snapshot | None = None
+        self.last_valid: Snapshot | None = None
         self.last_names: Sequence[Names] = ()  # which may be of an earlier snapshot
         self.ready_names: Sequence[Names] = ()  # the latest whose entries any thread may read
-        self.edition = 0  # counts the changes to what it reads
+        self.revision = 0  # counts the changes to what it reads
         self.measurement: Measurement | None = None
         self._buffers: Mapping[Path, str] | None = None  # that the snapshot is of
         self._is_named = False
@@ -38,7 +38,7 @@ class OpenProject:
     def update(self, documents: Documents, is_cancelled: Callable[[], bool]) -> None:
         if self._buffers is None or self._has_changed(documents):
             self._take(documents, is_cancelled, snapshot.if_cheap)
-            self.edition += 1
+            self.revision += 1
 
     def names(self, documents: Documents, is_cancelled: Callable[[], bool]) -> Sequence[Names]:
         """The build is done again if it left out the index, as it may to give its errors sooner."""
@@ -79,8 +79,8 @@ class OpenProject:
             self.recipe, buffers, is_cancelled, wants_index=wants_index, earlier=self.snapshot
         )
         self._buffers, self._is_named = buffers, False
-        if latest.is_sound:
-            self.last_sound, self._members = latest, set()
+        if latest.is_valid:
+            self.last_valid, self._members = latest, set()
         self._members |= latest.sources.keys()
 
     def look_at_disk(self) -> bool:

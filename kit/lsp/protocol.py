@@ -12,10 +12,10 @@ from pygls.exceptions import JsonRpcException
 
 from beamkit_asm.errors import KitError
 from beamkit_asm.files import Files
-from kit.lsp import completion, hints, hover, lenses, navigation
 from kit.lsp.documents import Documents
+from kit.lsp.features import completion, hints, hover, lenses, navigation
+from kit.lsp.features.rename import RefusedError, Rename
 from kit.lsp.recipes import Recipe
-from kit.lsp.rename import RefusedError, Rename
 from kit.lsp.server import Server, what_is_run
 from kit.lsp.view import View
 from kit.project import kit_toml

@@ -10,7 +10,17 @@ from kit.errors import reading
 from kit.project import kit_toml, project
 from kit.project.project import Project
 
-_KEPT_ALONE = "machine", "dialect", "defines", "include", "folder", "ram", "ca65", "rgbasm", "mads"
+_STANDALONE_KEYS = (
+    "machine",
+    "dialect",
+    "defines",
+    "include",
+    "folder",
+    "ram",
+    "ca65",
+    "rgbasm",
+    "mads",
+)
 
 
 @dataclass(frozen=True)
@@ -20,7 +30,7 @@ class Recipe:
     guess: Mapping[str, Any] | None = field(default=None, hash=False)  # in place of a kit.toml
 
     @property
-    def is_alone(self) -> bool:
+    def is_standalone(self) -> bool:
         return self.file is not None and self.guess is None
 
     def launch(self) -> dict[str, Any]:
@@ -34,8 +44,8 @@ class Recipe:
         """Raises KitError."""
         with reading():
             table = self.guess or kit_toml.read(self.folder, files)
-        if self.is_alone:
+        if self.is_standalone:
             whole = project.from_table(self.folder, table, {})
-            table = {key: table[key] for key in _KEPT_ALONE if key in table}
+            table = {key: table[key] for key in _STANDALONE_KEYS if key in table}
             table |= {"machine": whole.platform.name, "sources": [str(self.file)]}
         return project.from_table(self.folder, table, {})

@@ -16,10 +16,11 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from beamkit_asm.errors import Cancelled
-from kit.lsp import garbage, problems
+from kit.lsp import garbage
 from kit.lsp.documents import Document, Documents
-from kit.lsp.measurement import Measurement, Order
-from kit.lsp.measuring import Measuring
+from kit.lsp.features import problems
+from kit.lsp.measuring.client import MeasuringClient
+from kit.lsp.measuring.results import Measurement, MeasureRequest
 from kit.lsp.projects import OpenProject, Projects
 from kit.lsp.recipes import Recipe
 from kit.lsp.view import View
@@ -40,13 +41,15 @@ class Server(LanguageServer):
         self._builder = ThreadPoolExecutor(1)
         self._problems: dict[Recipe, problems.Problems] = {}
         self._published: problems.Problems = {}
-        self._ordered: tuple[Recipe, int] | None = None
+        self._requested: tuple[Recipe, int] | None = None
         self._tasks: set[asyncio.Task[None]] = set()
         self._collector = garbage.Collector()
 
     def begin(self) -> None:
         loop = asyncio.get_running_loop()
-        self._measuring = Measuring(lambda it: loop.call_soon_threadsafe(self._on_measurement, it))
+        self._measuring = MeasuringClient(
+            lambda it: loop.call_soon_threadsafe(self._on_measurement, it)
+        )
         self._spawn(self._watch_disk())
 
     # Questions
@@ -86,8 +89,8 @@ class Server(LanguageServer):
 
     def change_to(self, documents: Documents) -> None:
         self.documents = documents
-        if self._ordered:
-            self._ordered = None
+        if self._requested:
+            self._requested = None
             self._measuring.cancel()
         self._spawn(self._follow_change(documents))
 
@@ -159,36 +162,36 @@ class Server(LanguageServer):
         if able and able.code_lens and able.code_lens.refresh_support:
             self.workspace_code_lens_refresh(None)
 
-    # Measuring
+    # MeasuringClient
 
     def measure(
         self, project: OpenProject, *, is_allowed: bool, is_asked_for: bool = False
     ) -> None:
-        self._ordered = project.recipe, project.edition
-        self._measuring.order(
-            Order(*self._ordered, self.documents.buffers, is_allowed, is_asked_for)
+        self._requested = project.recipe, project.revision
+        self._measuring.request(
+            MeasureRequest(*self._requested, self.documents.buffers, is_allowed, is_asked_for)
         )
 
     async def _measure_next(self, documents: Documents) -> None:
         for document in documents.by_path.values() if self.measures else ():
             project = await self._ask(document, documents, self._unmeasured)
-            if project and not self._ordered and self.documents is documents:
+            if project and not self._requested and self.documents is documents:
                 is_allowed = self.allowed.get(project.recipe) == what_is_run(project)
                 self.measure(project, is_allowed=is_allowed)
 
     def _unmeasured(self, view: View) -> OpenProject | None:
         project, found = view.project, view.project.measurement
-        if project.recipe.is_alone or not project.snapshot.is_sound:
+        if project.recipe.is_standalone or not project.snapshot.is_valid:
             return None
         return (
-            None if found and found.is_finished and found.order[1] == project.edition else project
+            None if found and found.is_finished and found.build[1] == project.revision else project
         )
 
     def _on_measurement(self, found: Measurement) -> None:
-        if project := self.projects.by_recipe.get(found.order[0]):
+        if project := self.projects.by_recipe.get(found.build[0]):
             project.measurement = found.or_better(project.measurement)
-        if found.is_finished and found.order == self._ordered:
-            self._ordered = None
+        if found.is_finished and found.build == self._requested:
+            self._requested = None
         self._spawn(self._show_measurement(self.documents, found.is_finished))
 
     async def _show_measurement(self, documents: Documents, is_finished: bool) -> None:

@@ -51,7 +51,7 @@ class Snapshot:
     @cached_property
     def whole(self) -> Build | None:
         """As the kit would run it, if what its commands last made is there."""
-        if not self.settings or not self.is_sound:
+        if not self.settings or not self.is_valid:
             return None
         earlier = [
             it.result.require_program() for it in self.stages if it.settings is not self.settings
@@ -74,13 +74,13 @@ class Snapshot:
         """A define that one stage does not read may be for another."""
         found = list(self.other_faults)
         for stage in self.stages:
-            program, is_alone = stage.result.program, len(self.stages) == 1
-            idle = program.idle_defines.values() if program and not is_alone else ()
+            program, is_only_stage = stage.result.program, len(self.stages) == 1
+            idle = program.idle_defines.values() if program and not is_only_stage else ()
             found += [each for each in stage.result.diagnostics if each not in idle]
         return found
 
     @property
-    def is_sound(self) -> bool:
+    def is_valid(self) -> bool:
         return all(each.severity != "error" for each in self.diagnostics)
 
     @property

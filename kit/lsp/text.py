@@ -167,7 +167,7 @@ class Text:
 
     def _around(self, span: Span, spelling: str) -> list[Block]:
         if self.is_local(spelling):
-            return [self.reach_of_locals(span.line, span.start)]
+            return [self.scope_of_locals(span.line, span.start)]
         blocks = self.block_at(span.line, span.start).outwards()
         return [each for each in blocks if each.is_scope or spelling in each.parameters]
 
@@ -175,13 +175,13 @@ class Text:
         bodies = (each for each in self._blocks if each.macro and each.macro.line == macro.line)
         return "".join(self.without_comments[each.start : each.end] for each in bodies)
 
-    def reach_of_locals(self, line: int, column: int) -> Block:
+    def scope_of_locals(self, line: int, column: int) -> Block:
         """From the label above a place to the next."""
-        starts, blocks = self._local_reaches
+        starts, blocks = self._local_scopes
         return blocks[bisect_right(starts, self.offset(line, column)) - 1]
 
     @cached_property
-    def _local_reaches(self) -> tuple[list[int], list[Block]]:
+    def _local_scopes(self) -> tuple[list[int], list[Block]]:
         labels = re.finditer(self.surface.outer_label, self.code, FLAGS)
         macros = [at for each in self._blocks if each.macro for at in (each.start, each.end)]
         starts = sorted({0, *(each.start() for each in labels), *macros})

@@ -10,7 +10,7 @@ import numpy as np
 from beamkit_emu.state import Bytes
 from kit.debugger.views.line_replay import LineReplay
 from kit.debugger.views.past import Past
-from kit.debugger.views.readings import Reading, story
+from kit.debugger.views.readings import Reading, text_with_writers
 from kit.errors import UsageError
 
 Colour = tuple[int, ...]  # red, green and blue
@@ -36,7 +36,7 @@ class Item:
         return self.readings[0].address if self.readings else None
 
     def __str__(self) -> str:
-        return story(self.text, self.readings)
+        return text_with_writers(self.text, self.readings)
 
 
 @dataclass(frozen=True)

@@ -20,12 +20,12 @@ class UnexplainedError(Exception):
 
 
 class LineReplay:
-    """It has one spare machine, so a state that it gives is good only until the next question."""
+    """It has one spare machine, so a state that it gives is good only until the next query."""
 
     def __init__(self, past: Past, model: Model[Any], row_of: RowOf, rows: range) -> None:
         """`model` is at the start of the frame."""
         self.past, self.model, self._row_of = past, model, row_of
-        self._frame, self._is_spoilt = model.state.frame, False
+        self._frame, self._is_modified = model.state.frame, False
         if row_of(model.state) >= rows[-1]:
             raise UnexplainedError("it was drawn before the debugger's history begins")
         self._start = self._approach(rows.start)
@@ -70,9 +70,9 @@ class LineReplay:
         if clock < self._clocks[0]:
             raise UnexplainedError("it was fetched before the debugger's history begins")
         end, state = self._clocks[bisect_right(self._clocks, clock) - 1], self.model.state
-        if state.clock > end or self._is_spoilt:
+        if state.clock > end or self._is_modified:
             self.past.restored(self._start, self.model)
-            self._is_spoilt = False
+            self._is_modified = False
         if state.clock < end:
             self.past.run(self.model, end)
         return state
@@ -81,10 +81,10 @@ class LineReplay:
         """The first end of an instruction at or after a clock."""
         return self._clocks[min(bisect_left(self._clocks, clock), len(self._clocks) - 1)]
 
-    def to_change(self, clock: int) -> Any:
+    def to_modify(self, clock: int) -> Any:
         """As `at`, for a caller that will run a chip on by itself."""
         state = self.at(clock)
-        self._is_spoilt = True
+        self._is_modified = True
         return state
 
     def read(self, role: str, cell: Cell, clock: int) -> Reading:
@@ -100,6 +100,6 @@ class LineReplay:
             stores = events[events["kind"] == Kind.WRITE][["clock", "address", "value"]]
             found.extend(each for each in stores.tolist() if each[1] in addresses)
 
-        self.to_change(start)
+        self.to_modify(start)
         self.past.run(self.model, end, observer=Observer(Logging.BUS, read_log))
         return found

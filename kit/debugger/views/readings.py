@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from kit.debugger.views import writers
 from kit.debugger.views.cells import Cell
 from kit.debugger.views.past import Past
-from kit.debugger.views.writers import Question, Writer
+from kit.debugger.views.writers import Query, Writer
 
 
 @dataclass(frozen=True)
@@ -48,12 +48,12 @@ def read_now(past: Past, cells: Mapping[str, Cell]) -> list[Reading]:
 
 def writers_of(readings: Sequence[Reading]) -> Iterator[tuple[int, Writer]]:
     """Each with its reading's index, as it is found. One search serves them all."""
-    questions = [Question(each.cell, each.clock) for each in readings]
-    for question, writer in writers.find(readings[0].past, questions) if readings else ():
-        yield from ((index, writer) for index, each in enumerate(questions) if each == question)
+    queries = [Query(each.cell, each.clock) for each in readings]
+    for query, writer in writers.find(readings[0].past, queries) if readings else ():
+        yield from ((index, writer) for index, each in enumerate(queries) if each == query)
 
 
-def story(heading: str, readings: Sequence[Reading]) -> str:
+def text_with_writers(heading: str, readings: Sequence[Reading]) -> str:
     found = dict(writers_of(readings))
     lines = (f"{each.role}: {each.text}, {found[index]}" for index, each in enumerate(readings))
     return "\n  ".join([heading, *lines])

@@ -15,7 +15,7 @@ from kit.debugger.stepping import video_of
 from kit.debugger.views.chip import Chip, Colour, Drawn, View, check_place, colour_of
 from kit.debugger.views.line_replay import LineReplay, UnexplainedError
 from kit.debugger.views.past import Past, Recall
-from kit.debugger.views.readings import Reading, story
+from kit.debugger.views.readings import Reading, text_with_writers
 from kit.errors import UsageError
 
 _CHIPS = {
@@ -39,7 +39,9 @@ class Pixel:
     readings: Sequence[Reading] = ()
 
     def __str__(self) -> str:
-        return story(f"({self.x}, {self.y}) in frame {self.frame:,}: {self.text}", self.readings)
+        return text_with_writers(
+            f"({self.x}, {self.y}) in frame {self.frame:,}: {self.text}", self.readings
+        )
 
 
 class NoSuchViewError(UsageError, KeyError):

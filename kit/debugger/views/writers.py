@@ -25,7 +25,7 @@ PIECES = 32
 Cause = Literal["the program", "the operating system", "DMA", "an edit", "ROM", "nothing known"]
 
 
-class Question(NamedTuple):
+class Query(NamedTuple):
     cell: Cell
     clock: int  # the end of the last instruction whose writes count
 
@@ -59,36 +59,36 @@ class Writer:
         return str(self.source or self.instruction or "").join(self.wording) + copied
 
 
-Answers = Iterator[tuple[Question, Writer]]
+Answers = Iterator[tuple[Query, Writer]]
 
 
-def find(past: Past, questions: Sequence[Question]) -> Answers:
+def find(past: Past, queries: Sequence[Query]) -> Answers:
     """The latest writes come first. One whose byte was copied comes again, with that one's."""
-    copies: dict[Question, tuple[Question, Writer]] = {}
+    copies: dict[Query, tuple[Query, Writer]] = {}
     search = _Search(past)
-    for question, writer in search.answers(questions):
-        yield question, writer
-        if question in search.copied:
-            copies[search.copied[question]] = question, writer
+    for query, writer in search.answers(queries):
+        yield query, writer
+        if query in search.copied:
+            copies[search.copied[query]] = query, writer
     for origin, first in _Search(past).answers(list(copies)):
-        question, writer = copies[origin]
-        yield question, replace(writer, copied=(origin.cell.name, first))
+        query, writer = copies[origin]
+        yield query, replace(writer, copied=(origin.cell.name, first))
 
 
 class _Search:
     def __init__(self, past: Past) -> None:
         self._past, self._firmware = past, past.firmware
-        self.copied: dict[Question, Question] = {}
+        self.copied: dict[Query, Query] = {}
 
-    def answers(self, questions: Sequence[Question]) -> Answers:
-        if not questions:
+    def answers(self, queries: Sequence[Query]) -> Answers:
+        if not queries:
             return
         self._model: Model[Any] = self._past.restored(self._past.checkpoints[0].state)
-        left, later = dict.fromkeys(questions), None
-        for each in questions:
+        left, later = dict.fromkeys(queries), None
+        for each in queries:
             if each in left and isinstance(each.cell, MemoryCell) and each.cell.is_rom:
                 del left[each]
-                yield each, Writer("ROM", 0, self._assembler_of(each.cell))
+                yield each, Writer("ROM", 0, self._line_that_assembled(each.cell))
         for checkpoint in self._past.backwards():
             asked = [each for each in left if each.clock >= checkpoint.start]
             end = later.start if later else NEVER
@@ -103,18 +103,18 @@ class _Search:
         assert later
         self._past.restored(later.state, self._model)
         for each in left:
-            yield each, Writer("nothing known", later.frame, self._assembler_of(each.cell))
+            yield each, Writer("nothing known", later.frame, self._line_that_assembled(each.cell))
 
     def _in_stretch(
-        self, state: bytes, end: int, asked: list[Question], edited: bytes | None = None
+        self, state: bytes, end: int, asked: list[Query], edited: bytes | None = None
     ) -> Answers:
         """`edited` is the state after its end, if something came from outside then."""
         model = self._past.restored(state, self._model)
         start, stop = model.state.clock, min(end, max(each.clock for each in asked))
         size = max(1, (stop - start) // PIECES)
         cuts = {*range(start + size, stop, size), *(min(each.clock, stop) for each in asked)}
-        pieces: dict[Question, tuple[int, int]] = {}
-        writers: dict[Question, Writer] = {}
+        pieces: dict[Query, tuple[int, int]] = {}
+        writers: dict[Query, Writer] = {}
         for cut in sorted(cuts):
             if (begin := model.state.clock) >= cut:
                 continue
@@ -137,9 +137,9 @@ class _Search:
             inside = [each for each in pieces.keys() - writers.keys() if pieces[each] == piece]
             yield from self._in_stretch(state, piece[1], inside)
 
-    def _run(self, asked: list[Question], end: int) -> dict[Question, Cause | None]:
+    def _run(self, asked: list[Query], end: int) -> dict[Query, Cause | None]:
         """Gives those that were written, each with its cause unless that was the CPU."""
-        model, written = self._model, dict[Question, Cause | None]()
+        model, written = self._model, dict[Query, Cause | None]()
         is_one_instruction, stored = end == model.state.clock + 1, set[int]()
         values = {each: each.cell.read(model) for each in asked}
         for each in asked:
@@ -166,7 +166,7 @@ class _Search:
         look(service)
         return written
 
-    def _writer(self, question: Question, cause: Cause | None, moment: Writer) -> Writer:
+    def _writer(self, query: Query, cause: Cause | None, moment: Writer) -> Writer:
         """The machine has just run the instruction."""
         model, program = self._model, self._firmware.code.program
         own, trail = Location.unpack(model.state.instruction), model.state.trail
@@ -174,22 +174,22 @@ class _Search:
         location = own if cause == "the program" else None
         if cause == "the operating system" and trail.instruction and not trail.is_interrupted:
             location = Location.unpack(trail.instruction)
-        self.copied.pop(question, None)
-        copied_from = question.cell.copied_from
+        self.copied.pop(query, None)
+        copied_from = query.cell.copied_from
         origin = copied_from(model) if copied_from and cause != "the program" else None
-        if origin and origin.read(model) == question.cell.read(model):
-            self.copied[question] = Question(origin, moment.clock or 0)
+        if origin and origin.read(model) == query.cell.read(model):
+            self.copied[query] = Query(origin, moment.clock or 0)
         source = location and program.source_at(location)
         return replace(moment, cause=cause, source=source, instruction=location)
 
-    def _edits(self, asked: list[Question], edited: bytes) -> dict[Question, Writer]:
+    def _edits(self, asked: list[Query], edited: bytes) -> dict[Query, Writer]:
         model = self._model
         values = {each: each.cell.read(model) for each in asked}
         self._past.restored(edited, model)
         edit = replace(_moment_of(model), cause="an edit")
         return {each: edit for each in asked if each.cell.read(model) != values[each]}
 
-    def _assembler_of(self, cell: Cell) -> Origin | None:
+    def _line_that_assembled(self, cell: Cell) -> Origin | None:
         """The line whose byte is there, if one's is."""
         model, code = self._model, self._firmware.code
         if not isinstance(cell, MemoryCell) or model.locate(cell.address) != cell.location:

@@ -2,7 +2,7 @@
 
 import { current, latest, on, request } from "./connection.js";
 import { button, byId, element, fill } from "./dom.js";
-import { follow, placeOver } from "./story.js";
+import { follow, placeOver } from "./explanation.js";
 
 const MOST_ZOOM = 4;
 

@@ -9,7 +9,9 @@ from pathlib import Path
 import pytest
 
 import kit
-from kit.live import memory_message, report_messages, timeline_message
+from kit.live.messages.memory import memory_message
+from kit.live.messages.reports import margins_message, result_message
+from kit.live.messages.timeline import timeline_job
 from kit.project.pipeline import build
 from kit.reports import report_json, report_text, reporting
 from kit.reports.ranges import number_ranges
@@ -180,7 +182,7 @@ def test_every_view_of_a_run_agrees(options_for, capsys, machine, ending):
     capsys.readouterr()
     report_text.show_report(result)
     data = json.loads(json.dumps(report_json.as_json(result)))
-    live = report_messages.rebuilt(Rebuilt(1, result, (), None, 0), 1, None)["report"]
+    live = result_message(Rebuilt(1, result, (), None, 0), 1, None)["report"]
     page, printed = extras.html.read_text(), capsys.readouterr().out
     [handler] = data["handlers"]
     assert handler["name"] == "handler"
@@ -189,10 +191,10 @@ def test_every_view_of_a_run_agrees(options_for, capsys, machine, ending):
 
     check_table(data, live, page, printed)
     check_hazards(data, live, page, printed)
-    check_margin(data, report_messages.margins(result)["files"]["main.asm"], page)
+    check_margin(data, margins_message(result)["files"]["main.asm"], page)
     debugger = kit.debug("main.asm", **options)
     debugger.run(2)
-    [(_, message)] = timeline_message.job(1, debugger)()
+    [(_, message)] = timeline_job(1, debugger)()
     live_spans = message["handlers"]
     check_timeline(handler, result.trace.timeline(), live_spans)
 
@@ -222,5 +224,5 @@ def test_the_memory_panel_shows_a_labels_own_bytes(options_for, machine, label, 
     booted.run(2)
     if machine == "x16":
         booted.memory[0] = 1
-    shown = memory_message.at(label, booted)
+    shown = memory_message(label, booted)
     assert (shown["place"][-len(place) :], shown["bytes"][0]) == (place, first)

@@ -10,9 +10,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from kit.live import picture_message
-from kit.live.picture_message import Picture
-from kit.live.picture_sender import PictureSender
+from kit.live.pictures import Picture, colours_message, pixels_of
+from kit.live.web.picture_sender import PictureSender
 
 pytestmark = pytest.mark.dev
 playwright = pytest.importorskip("playwright.sync_api", reason="the `dev` extra is not installed")
@@ -98,10 +97,8 @@ def test_each_kind_of_picture_is_drawn_exactly(page):
         (tables, [], tables),  # which packing would not shorten
         (tables[1][values], [], tables[1][values]),
     ]:
-        message = list(
-            PictureSender().message(Picture(1, 0, picture_message.pixels_of(pixels, None)))
-        )
-        shown = page.evaluate(SHOW_PICTURE, [picture_message.colours(used), message])
+        message = list(PictureSender().message(Picture(1, 0, pixels_of(pixels, None))))
+        shown = page.evaluate(SHOW_PICTURE, [colours_message(used), message])
         rgba = np.array(shown.split(","), np.uint8).reshape(-1, 4)
         assert np.array_equal(rgba[:, :3], expected.reshape(-1, 3))
 
@@ -394,23 +391,25 @@ def test_slack_and_the_main_loop_are_shown(start, visit):
     expect(page.locator("#lines .current")).to_contain_text("halt")
 
 
-def test_the_video_tab_and_a_pixels_story_lead_to_the_source(page):
+def test_the_video_tab_and_a_pixels_explanation_lead_to_the_source(page):
     latest = "async (topic) => (await import('./connection.js')).latest[topic] ?? null"
     assert page.evaluate(latest, "video") is None
     page.get_by_role("tab", name="Video").click()
     page.get_by_role("button", name="Palettes").click()
     page.wait_for_selector("#video[data-view=Palettes]")
     page.hover("#sheet", position={"x": 5, "y": 5})
-    expect(page.locator("#story-text")).to_have_text("Colour 0 of BGP: shade 1")
+    expect(page.locator("#explanation-text")).to_have_text("Colour 0 of BGP: shade 1")
     page.click("#pause")
     page.hover("#overlay", position={"x": 5, "y": 5})
-    expect(page.locator("#story-text")).to_contain_text("Background: tile $00 at column 0, row 0")
-    page.click("#overlay", position={"x": 5, "y": 5})  # which holds the story
-    palette = page.locator("#story-lines tr", has_text="BGP = $01")
+    expect(page.locator("#explanation-text")).to_contain_text(
+        "Background: tile $00 at column 0, row 0"
+    )
+    page.click("#overlay", position={"x": 5, "y": 5})  # which holds the card
+    palette = page.locator("#explanation-lines tr", has_text="BGP = $01")
     palette.get_by_text("main.asm:23").click()
     expect(page.locator("#lines .chosen")).to_contain_text("ldh [$FF47], a")
     page.click("#pause")
-    expect(page.locator("#story")).to_be_hidden()
+    expect(page.locator("#explanation")).to_be_hidden()
 
 
 def test_the_shared_report_stands_alone_and_keeps_text_as_text(project, command, visit):

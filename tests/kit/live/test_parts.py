@@ -9,19 +9,20 @@ import pytest
 import kit
 from kit import platforms
 from kit.firmware.recorded_keys import RecordedKeys
-from kit.live import machine_messages, report_messages
-from kit.live.controls import Controls
-from kit.live.emulator_thread import Owner
+from kit.live.emulator_thread import PageOptions
 from kit.live.frame_runner import FrameRunner
-from kit.live.hazard_follower import HazardFollower
-from kit.live.keyboard import layout_of
 from kit.live.latest_messages import LatestMessages
+from kit.live.messages.machine import state_message
+from kit.live.messages.reports import findings_message
+from kit.live.messages.sources import SourceSender
 from kit.live.page import LivePage
-from kit.live.picture_message import Picture, pixels_of
-from kit.live.picture_sender import HEADER, PictureSender
-from kit.live.playback import Playback
+from kit.live.pictures import Picture, pixels_of
+from kit.live.play.controls import Controls
+from kit.live.play.hazard_follower import HazardFollower
+from kit.live.play.keyboard import layout_of
+from kit.live.play.playback import Playback
 from kit.live.sound_stream import SCOPE_POINTS
-from kit.live.source_sender import SourceSender
+from kit.live.web.picture_sender import HEADER, PictureSender
 from kit.project import samples
 from kit.project.pipeline import build
 from kit.reports import reporting
@@ -181,7 +182,7 @@ def test_a_key_does_not_stick_after_a_step_back_to_when_it_was_down(boot_gb):
 
 
 def test_the_page_lets_go_of_old_builds(boot_gb):
-    page, programs = LivePage(0, Owner()), []
+    page, programs = LivePage(0, PageOptions()), []
     for number in range(1, 9):
         boot_gb(f"Idle: jr Idle\ndb {number}")
         built = build(["main.asm"], {"machine": "gb"})
@@ -200,7 +201,7 @@ def test_alt_is_no_machines_key():
 def test_memory_follows_a_name_through_saves(boot_gb):
     def shown_after(source):
         controls.restart(Playback(boot_gb(f"Idle: jr Idle\n{source}")))
-        return machine_messages.state(1, controls)["memory"]
+        return state_message(1, controls)["memory"]
 
     controls = Controls(Playback(boot_gb("Table: nop")))
     controls.handle({"do": "memory", "text": "Table"})
@@ -223,7 +224,7 @@ def test_breakpoints_in_files_of_one_name_are_apart(boot_gb, save):
 def test_what_the_live_machine_meets_later_is_named(boot_gb):
     def found_in(frames):
         follower.follow(RecordedKeys(), frames)
-        return report_messages.found_in_play(follower, 0)["findings"]
+        return findings_message(follower, 0)["findings"]
 
     follower = HazardFollower(Playback(boot_gb("stop")))
     assert found_in(0) == []

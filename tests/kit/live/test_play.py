@@ -13,11 +13,11 @@ from beamkit_asm import checkpoints
 from beamkit_asm.errors import Cancelled
 from beamkit_emu.model.video import FRAMES_TO_REDRAW
 from kit.firmware.recorded_keys import KeyChange, RecordedKeys
-from kit.live import playback, scene_writer
-from kit.live.controls import Controls
-from kit.live.hazard_follower import HazardFollower
-from kit.live.playback import Playback
-from kit.live.recorder import Play
+from kit.live.play import playback, scene_writer
+from kit.live.play.controls import Controls
+from kit.live.play.hazard_follower import HazardFollower
+from kit.live.play.playback import Playback
+from kit.live.play.recorder import Play
 from kit.project import samples
 from kit.project.pipeline import build
 

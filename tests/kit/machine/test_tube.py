@@ -6,8 +6,8 @@ import pytest
 
 import kit
 from kit.firmware.recorded_keys import RecordedKeys
-from kit.live.hazard_follower import HazardFollower
-from kit.live.playback import Playback
+from kit.live.play.hazard_follower import HazardFollower
+from kit.live.play.playback import Playback
 from kit.project import starters
 
 CALLS = """

@@ -127,7 +127,7 @@ class BbcVideo(AcornVideo):
 
     def _character_at(self, replay: LineReplay, clock: int) -> Character:
         """The CRTC is run on from the end of an instruction to the very clock."""
-        state = replay.to_change(clock)
+        state = replay.to_modify(clock)
         crtc, state.clock = state.crtc, clock
         with wired(self.wiring), replay.model.unseen():
             video.catch_up(state)

@@ -58,7 +58,7 @@ class ElectronVideo(AcornVideo):
         return self.whole_ram(past, columns, past.present.memory, memory)
 
     def explain_clock(self, replay: LineReplay, clock: int, pixel: int, half_line: int) -> Drawn:
-        state = replay.to_change(clock)
+        state = replay.to_modify(clock)
         with replay.model.unseen():
             while (due := beam.next_event(state.ula)) <= clock:
                 video.take_event(state, due)

@@ -60,7 +60,7 @@ def dot_at(replay: LineReplay, x: int, y: int) -> Dot:
     line_start = before.line_start + lines * timing.LINE_DOTS
     start, end = line_start + timing.DRAWING_STARTS, line_start + timing.LINE_DOTS
     writes = replay.writes({each.address for each in _CELLS.values()}, start, end)
-    state = replay.to_change(start)
+    state = replay.to_modify(start)
     listener = _Listener(state, y)
     with wired(listener.added_to(replay.model.wiring)):  # type: ignore[attr-defined]
         for clock, address, value in writes:

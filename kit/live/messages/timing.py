@@ -22,36 +22,36 @@ SLOWEST_LOOP = 10  # frames for a pass
 _LIKELY_WORDS = "loop", "main|game|play", "frame|tick|update"
 
 
-class Choices(NamedTuple):
+class TimedNames(NamedTuple):
     """They are names, so each build looks them up again."""
 
     loop: str = ""
     others: tuple[str, ...] = ()
 
-    def with_loop(self, text: str, program: Program) -> "Choices":
+    def with_loop(self, text: str, program: Program) -> "TimedNames":
         if text:
             program.address_of(text)
         return self._replace(loop=text)
 
-    def adding(self, text: str, program: Program) -> "Choices":
+    def adding(self, text: str, program: Program) -> "TimedNames":
         for label in [text] if program.has_symbol(text) else text.split("..", 1):
             program.address_of(label)
         if len(self.others) == MOST_NAMED:
             raise UsageError(f"at most {MOST_NAMED} can be timed at once; remove one first")
         return self._replace(others=tuple(dict.fromkeys([*self.others, text])))
 
-    def without(self, text: str) -> "Choices":
+    def without(self, text: str) -> "TimedNames":
         return self._replace(others=tuple(each for each in self.others if each != text))
 
 
-def timed(trace: Trace, choices: Choices) -> Json:
+def timing_message(trace: Trace, timed_names: TimedNames) -> Json:
     return {
-        "loop": _named(trace, choices.loop, is_loop=True) if choices.loop else None,
-        "others": [_named(trace, each, is_loop=False) for each in choices.others],
+        "loop": _named(trace, timed_names.loop, is_loop=True) if timed_names.loop else None,
+        "others": [_named(trace, each, is_loop=False) for each in timed_names.others],
     }
 
 
-def changes(before: Trace, after: Trace, label: str) -> Iterator[str]:
+def loop_changes(before: Trace, after: Trace, label: str) -> Iterator[str]:
     """In a main loop that both runs have."""
     with suppress(KitError):
         old, new = before.loop(label), after.loop(label)

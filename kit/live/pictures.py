@@ -31,5 +31,5 @@ def pixels_of(array: NDArray[Any], last: Pixels | None, across: int = 1, down: i
     return Pixels(size, array.tobytes())
 
 
-def colours(tables: Sequence[Bytes]) -> dict[str, Any]:
+def colours_message(tables: Sequence[Bytes]) -> dict[str, Any]:
     return {"tables": [each.tobytes().hex() for each in tables]}

@@ -11,10 +11,10 @@ from pathlib import PurePath
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from kit.live.browser_tab import Tab, serve_sound
 from kit.live.emulator_thread import EmulatorThread
 from kit.live.latest_messages import LatestMessages
-from kit.live.waker import Waker
+from kit.live.web.browser_tab import Tab, serve_sound
+from kit.live.web.waker import Waker
 
 LOOPBACK = "127.0.0.1"
 LONGEST_MESSAGE = 1 << 16

@@ -10,7 +10,7 @@ from pathlib import Path
 from beamkit_asm.errors import KitError
 from kit.errors import UsageError
 from kit.firmware.recorded_keys import KeyChange
-from kit.live.recorder import Play
+from kit.live.play.recorder import Play
 from kit.paths import real_path
 from kit.project import scene_files
 from kit.project.project import Project

@@ -10,9 +10,9 @@ from kit.lsp.recipes import Recipe
 
 
 @dataclass(frozen=True)
-class Order:
+class MeasureRequest:
     recipe: Recipe
-    edition: int
+    revision: int
     buffers: Mapping[Path, str]
     is_allowed: bool  # to run the project's steps and its scene
     is_asked_for: bool  # so that it goes on to its end, though its steps change the files
@@ -31,7 +31,7 @@ class HandlerFigures:
 
 @dataclass
 class Measurement:
-    order: tuple[Recipe, int]  # with the edition
+    build: tuple[Recipe, int]  # with the revision
     fingerprint: bytes = b""
     has_run: bool = False
     is_finished: bool = False
@@ -46,5 +46,5 @@ class Measurement:
                 key: replace(each, origin=origins.get(each.place, each.origin))
                 for key, each in earlier.handlers.items()
             }
-            return replace(earlier, order=self.order, handlers=handlers, is_finished=True)
+            return replace(earlier, build=self.build, handlers=handlers, is_finished=True)
         return self

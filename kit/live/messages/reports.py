@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from beamkit_asm.diagnostics import Diagnostic
 from beamkit_asm.source import Origin, printable
 from kit import png
-from kit.live import timing_message
-from kit.live.hazard_follower import HazardFollower
 from kit.live.latest_messages import Json
+from kit.live.messages.timing import likely_loops
+from kit.live.play.hazard_follower import HazardFollower
 from kit.reports import findings, line_margins
 from kit.reports.diagnostics_json import source_json
 from kit.reports.findings import Finding
@@ -20,7 +20,7 @@ MOST_FINDINGS = 100
 LINES_AROUND = 2
 
 
-def rebuilt(event: Rebuilt, number: int, before: Report | None) -> Json:
+def result_message(event: Rebuilt, number: int, before: Report | None) -> Json:
     """`number` is of the program that the event's report measured. `before` is the last report."""
     errors, report = sorted(event.errors, key=lambda each: each.severity != "error"), event.report
     message: Json = {
@@ -31,13 +31,13 @@ def rebuilt(event: Rebuilt, number: int, before: Report | None) -> Json:
     }
     if report:
         found = list(map(_finding, findings.findings_of(report)))
-        message["report"] = figures(report) | _listed(found) | {"build": number}
+        message["report"] = figures_message(report) | _listed(found) | {"build": number}
     if before and report and event.changes is not None:
-        message["comparison"] = comparison(before, report, event.changes, is_whole=True)
+        message["comparison"] = comparison_message(before, report, event.changes, is_whole=True)
     return message
 
 
-def figures(report: Report) -> Json:
+def figures_message(report: Report) -> Json:
     handlers = [
         {
             "name": row.handler.name,
@@ -52,7 +52,9 @@ def figures(report: Report) -> Json:
     return {"frames": frames_of(report), "handlers": handlers, "notes": report.notes}
 
 
-def comparison(before: Report, after: Report, changes: Sequence[str], is_whole: bool) -> Json:
+def comparison_message(
+    before: Report, after: Report, changes: Sequence[str], is_whole: bool
+) -> Json:
     old, new = (
         {key: _figures(row) for key, row in each.rows_by_name().items()} for each in (before, after)
     )
@@ -65,13 +67,13 @@ def comparison(before: Report, after: Report, changes: Sequence[str], is_whole: 
     }
 
 
-def margins(report: Report) -> Json:
+def margins_message(report: Report) -> Json:
     """In a large program nearly all lines are idle, so those go by their numbers alone."""
     costs, idle = report.trace.costs(), line_margins.NEVER_RAN
     files = line_margins.of_run(report.trace, costs)
     return {
         "frames": frames_of(report),
-        "likely_loops": timing_message.likely_loops(report, costs),
+        "likely_loops": likely_loops(report, costs),
         "files": {
             file: {line: vars(margin) for line, margin in lines.items() if margin is not idle}
             for file, lines in files.items()
@@ -84,7 +86,7 @@ def margins(report: Report) -> Json:
     }
 
 
-def found_in_play(follower: HazardFollower, start: int) -> Json:
+def findings_message(follower: HazardFollower, start: int) -> Json:
     """A crash, then the hazards with the most harmful first, and then the warnings."""
     machine, found = follower.machine, []
     if crash := follower.crash:

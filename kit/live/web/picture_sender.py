@@ -8,7 +8,7 @@ import struct
 
 import lz4.block
 
-from kit.live.picture_message import Picture, Pixels
+from kit.live.pictures import Picture, Pixels
 
 HEADER = struct.Struct("<7I")  # the build, the frame, and `Pixels.size`
 MOST_IN_FLIGHT = 4  # more would only wait in buffers, and be late when they were shown

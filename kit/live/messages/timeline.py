@@ -13,9 +13,9 @@ from kit.live.replay_worker import Answers, Job
 from kit.reports.diagnostics_json import source_json
 
 
-def job(number: int, debugger: Debugger) -> Job:
+def timeline_job(number: int, debugger: Debugger) -> Job:
     """It may be answered on any thread, however far the machine has gone by then."""
-    machine, (recording, first_frame) = debugger.machine, debugger.lead_up()
+    machine, (recording, first_frame) = debugger.machine, debugger.recent_recording()
     frames = machine.frame + 1 - first_frame
     raster = video_of(machine.model).raster
     # Somewhat past the frame's end, for a handler that is running then.

@@ -8,13 +8,18 @@ from functools import partial
 from beamkit_asm import checkpoints
 from kit.analysis.hazards import Hazards
 from kit.firmware.recorded_keys import RecordedKeys
-from kit.live import report_messages, timing_message
 from kit.live.latest_messages import Json, LatestMessages
-from kit.live.live_build import LiveBuild
-from kit.live.recorder import Play
+from kit.live.messages.reports import (
+    comparison_message,
+    figures_message,
+    findings_message,
+    margins_message,
+)
+from kit.live.messages.slack import SlackMessage
+from kit.live.messages.timing import TimedNames, loop_changes, timing_message
+from kit.live.play.live_build import LiveBuild
+from kit.live.play.recorder import Play
 from kit.live.replay_worker import Answers, ReplayWorker
-from kit.live.slack_message import SlackMessage
-from kit.live.timing_message import Choices
 from kit.reports.report import Report
 from kit.watch import changes, handler_slack
 
@@ -40,8 +45,8 @@ class PlayReporter:
         self._findings = ReplayWorker(messages, give_way, rest=(0.1, 0.3))
         self._slack = ReplayWorker(messages, give_way, rest=(2, 30))
         self._timing = ReplayWorker(messages, give_way, rest=(0.5, 3))
-        self.choices = Choices()
-        self._timed: tuple[Choices, object] | None = None
+        self.timed_names = TimedNames()
+        self._timed: tuple[TimedNames, object] | None = None
         self._asked: tuple[LiveBuild, Play, bool] | None = None
 
     def begin(self, live: LiveBuild, play: Play, before: LiveBuild | None) -> None:
@@ -65,13 +70,13 @@ class PlayReporter:
             ask(partial(self._measure, live, play, is_paused))
 
     def _follow_timing(self, live: LiveBuild, play: Play, is_paused: bool) -> None:
-        choices = self.choices
-        graphed = live.graphed(play) if any(choices) else None
-        is_new = self._timed is None or self._timed[0] != choices
-        if (choices, graphed) != self._timed:
-            self._timed = choices, graphed
+        timed_names = self.timed_names
+        graphed = live.graphed(play) if any(timed_names) else None
+        is_new = self._timed is None or self._timed[0] != timed_names
+        if (timed_names, graphed) != self._timed:
+            self._timed = timed_names, graphed
             ask = self._timing.submit if is_paused or is_new else self._timing.queue
-            ask(partial(_timing, live, choices, graphed))
+            ask(partial(_timing, live, timed_names, graphed))
 
     def stop(self) -> None:
         if self._asked:
@@ -80,34 +85,35 @@ class PlayReporter:
         for each in self._figures, self._margins, self._findings, self._slack, self._timing:
             each.submit(None)
 
-    def _measure(self, live: LiveBuild, play: Play, is_to_stay: bool) -> Answers:
+    def _measure(self, live: LiveBuild, play: Play, is_urgent: bool) -> Answers:
         report = live.report(play)
-        yield "played", report_messages.figures(report) | {"build": live.number}
+        yield "played", figures_message(report) | {"build": live.number}
         if live.build.program.pieces:  # an image has no lines to put them beside
-            ask = self._margins.submit if is_to_stay else self._margins.queue
+            ask = self._margins.submit if is_urgent else self._margins.queue
             ask(partial(_margins, live.number, report))
         if self._with_slack:
-            self._look_for_slack(live, play, report, is_to_stay)
+            self._look_for_slack(live, play, report, is_urgent)
 
-    def _look_for_slack(
-        self, live: LiveBuild, play: Play, report: Report, is_to_stay: bool
-    ) -> None:
+    def _look_for_slack(self, live: LiveBuild, play: Play, report: Report, is_urgent: bool) -> None:
         """It is slow, so a running machine has it found again only for handlers that are new."""
         place, names = play._replace(end=0), report.rows_by_name().keys()
         is_first = not play.keys.changes and report.first_frame == live.playback.start
         if is_first:  # which the watcher looks into
-            live.with_slack = set(names)
-        elif place != live.slack_place and (is_to_stay or names - live.with_slack):
-            live.slack_place, live.with_slack = place, live.with_slack | set(names)
+            live.handlers_with_slack = set(names)
+        elif place != live.slack_place and (is_urgent or names - live.handlers_with_slack):
+            live.slack_place, live.handlers_with_slack = (
+                place,
+                live.handlers_with_slack | set(names),
+            )
             job = partial(_slack, live, report)
-            if is_to_stay:
+            if is_urgent:
                 self._slack.submit(job, SLACK_DELAY)
             else:
                 self._slack.queue(job)
 
     def _find(self, live: LiveBuild, play: Play) -> Answers:
         def message() -> Json:
-            found = report_messages.found_in_play(live.follower, live.playback.start)
+            found = findings_message(live.follower, live.playback.start)
             return found | {"build": live.number, "end": play.end}
 
         live.follower.follow(
@@ -119,7 +125,7 @@ class PlayReporter:
         """What is quick to find is told first."""
 
         def answer(found: list[str], is_whole: bool) -> tuple[str, Json]:
-            message = report_messages.comparison(old, new, found, is_whole)
+            message = comparison_message(old, new, found, is_whole)
             return "comparison", message | {"build": after.number}
 
         old_play = play.shifted(before.playback.start - after.playback.start)
@@ -131,8 +137,8 @@ class PlayReporter:
         old, new = before.with_all_findings(old, old_play), after.with_all_findings(new, play)
         found = [*_of_crashes(before, after), *changes.between(old, new)]
         yield answer(found, False)
-        if loop := self.choices.loop:
-            found += timing_message.changes(old.trace, new.trace, loop)
+        if loop := self.timed_names.loop:
+            found += loop_changes(old.trace, new.trace, loop)
         found += changes.of_routines(old, new)
         yield answer(found, True)
         after.is_being_compared = False
@@ -140,18 +146,18 @@ class PlayReporter:
 
 
 def _timing(
-    live: LiveBuild, choices: Choices, graphed: tuple[RecordedKeys, int, int] | None
+    live: LiveBuild, timed_names: TimedNames, graphed: tuple[RecordedKeys, int, int] | None
 ) -> Answers:
     message: Json = {"loop": None, "others": []}
     if graphed:
         machine, trace = live.run(*graphed)
         frames = machine.frame - trace.frames, machine.frame - 1
-        message = timing_message.timed(trace, choices) | {"frames": frames}
+        message = timing_message(trace, timed_names) | {"frames": frames}
     yield "timing", message | {"build": live.number}
 
 
 def _margins(number: int, report: Report) -> Answers:
-    yield "margins", report_messages.margins(report) | {"build": number}
+    yield "margins", margins_message(report) | {"build": number}
 
 
 def _slack(live: LiveBuild, report: Report) -> Answers:

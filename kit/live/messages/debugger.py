@@ -4,15 +4,15 @@ from beamkit_asm.errors import KitError
 from beamkit_asm.source import printable
 from kit.debugger import Breakpoint, Debugger
 from kit.debugger.breakpoints import BeamBreakpoint, LineBreakpoint
-from kit.live.controls import Controls
 from kit.live.latest_messages import Json
+from kit.live.play.controls import Controls
 from kit.reports.diagnostics_json import source_json
 
 MESSAGES_SHOWN = 100
 INSTRUCTIONS_BEFORE, INSTRUCTIONS_AFTER = 8, 40
 
 
-def of(controls: Controls) -> Json:
+def debugger_message(controls: Controls) -> Json:
     debugger, is_paused = controls.debugger, controls.is_paused
     messages = list(debugger.log)[: -MESSAGES_SHOWN - 1 : -1]
     return {

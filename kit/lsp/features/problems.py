@@ -10,8 +10,8 @@ from lsprotocol.types import DiagnosticSeverity
 
 from beamkit_asm.diagnostics import LONGEST_CHAIN, Diagnostic
 from beamkit_asm.source import Origin, Span, printable
-from kit.lsp import lenses
 from kit.lsp.documents import Documents, path_of
+from kit.lsp.features import lenses
 from kit.lsp.view import View
 from kit.project import kit_toml
 from kit.project.source_files import is_made_up
@@ -30,7 +30,7 @@ def of_project(view: View) -> Problems:
     found: Problems = {}
     for diagnostic in [*_of_build(view), *_of_run(view)]:
         for uri, problem in _placed(diagnostic, view):
-            is_wanted = not view.project.recipe.is_alone or uri == view.document.uri
+            is_wanted = not view.project.recipe.is_standalone or uri == view.document.uri
             if is_wanted and problem not in found.setdefault(uri, []):
                 found[uri].append(problem)
     if note := _note_on_settings(view):
@@ -43,11 +43,11 @@ def of_project(view: View) -> Problems:
 def _of_build(view: View) -> Iterator[Diagnostic]:
     snapshot = view.project.snapshot
     for each in snapshot.diagnostics:
-        if not view.project.recipe.is_alone or _holds_alone(each, view):
+        if not view.project.recipe.is_standalone or _applies_standalone(each, view):
             yield _with_maker(each, view)
 
 
-def _holds_alone(diagnostic: Diagnostic, view: View) -> bool:
+def _applies_standalone(diagnostic: Diagnostic, view: View) -> bool:
     """A file that the build does not read may be meant to be included, and so use its names."""
     if diagnostic.origin is None:
         return False
@@ -75,7 +75,7 @@ def _of_run(view: View) -> Iterator[Diagnostic]:
     project = view.project
     if not project.measurement or not project.measurement.diagnostics:
         return
-    age = "" if project.measurement.order[1] == project.edition else f" ({lenses.OUTDATED})"
+    age = "" if project.measurement.build[1] == project.revision else f" ({lenses.OUTDATED})"
     for each in project.measurement.diagnostics:
         each = replace(each, message=each.message + age * (not lenses.is_measured(project)))
         if each.origin is None or path_of(each.origin.file) not in project.snapshot.sources:
@@ -143,9 +143,9 @@ def _problem(
 
 def _note_on_settings(view: View) -> str | None:
     recipe, snapshot = view.project.recipe, view.project.snapshot
-    if recipe.is_alone:
+    if recipe.is_standalone:
         return "the build in kit.toml does not read this file, so it is assembled alone"
-    if recipe.guess and not snapshot.is_sound:
+    if recipe.guess and not snapshot.is_valid:
         guess = f"{recipe.guess['dialect']} for the machine '{recipe.guess['machine']}'"
         return f"there is no kit.toml, so this is taken to be {guess}; `kit init` writes one"
     return None

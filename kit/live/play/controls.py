@@ -10,10 +10,10 @@ from kit.debugger.stepping import StepTarget, Unit, checked_unit
 from kit.debugger.terms import Place
 from kit.errors import RunError, UsageError
 from kit.firmware.recorded_keys import RecordedKeys
-from kit.live import breakpoint_requests
-from kit.live.keyboard import Keyboard
-from kit.live.playback import Playback
-from kit.live.recorder import Play, Recorder
+from kit.live.play import breakpoint_requests
+from kit.live.play.keyboard import Keyboard
+from kit.live.play.playback import Playback
+from kit.live.play.recorder import Play, Recorder
 from kit.machine.machine import Machine
 from kit.machine.registers import checked_value
 
@@ -52,7 +52,7 @@ class Controls:
 
     def restart(self, playback: Playback) -> None:
         """From the very start, with nothing recorded."""
-        self._leap(playback, Play(RecordedKeys(), playback.start, playback.start))
+        self._jump(playback, Play(RecordedKeys(), playback.start, playback.start))
         self.keyboard = Keyboard(self.debugger.machine)
         self.keyboard.hold(self._host_keys)
         self.is_paused, self.pin, self._unreached = False, None, None
@@ -63,7 +63,7 @@ class Controls:
         shift = playback.start - self.playback.start
         place = self.place_to_return_to.shifted(shift)
         was_at_breakpoint = isinstance(self.stopped_by, Hit) and not self.pin
-        self._leap(playback, place)
+        self._jump(playback, place)
         self.pin = self.pin and place
         self._unreached = place if self.stopped_by and not self.pin else None
         if was_at_breakpoint and not self.stopped_by:
@@ -198,12 +198,12 @@ class Controls:
         """To the start of a frame, or to just before the instruction that ran at a clock in it."""
         if frame < self.playback.start:
             raise UsageError(f"the scene ends in frame {self.playback.start:,}, after that")
-        self._leap(self.playback, self.recorder.play._replace(frame=frame), clock)
+        self._jump(self.playback, self.recorder.play._replace(frame=frame), clock)
         if clock is not None and not self.stopped_by:
             self._back("instruction")
         self.is_paused = True
 
-    def _leap(self, playback: Playback, play: Play, clock: int | None = None) -> None:
+    def _jump(self, playback: Playback, play: Play, clock: int | None = None) -> None:
         """To the play's frame, or on to a clock in it, unless the program crashes first."""
         self.interrupt()
         machine = playback.machine_before(

@@ -11,8 +11,9 @@ from beamkit_asm.isa import mos6502, sm83
 from beamkit_asm.isa.flow import Flow
 from beamkit_asm.piece import Piece
 from beamkit_asm.source import printable
-from kit.lsp import hints, registers
+from kit.lsp import registers
 from kit.lsp.cycles import Code, cost_of, cost_of_all, flow_of
+from kit.lsp.features import hints
 from kit.lsp.names import Symbol
 from kit.lsp.registers import Register
 from kit.lsp.text import Text

@@ -7,9 +7,9 @@ from kit.analysis.handlers import SETTLING_FRAMES, Handler
 from kit.analysis.trace import Trace
 from kit.errors import RunError
 from kit.firmware.recorded_keys import RecordedKeys
-from kit.live.hazard_follower import HazardFollower
-from kit.live.playback import Playback
-from kit.live.recorder import Play
+from kit.live.play.hazard_follower import HazardFollower
+from kit.live.play.playback import Playback
+from kit.live.play.recorder import Play
 from kit.machine.machine import Machine
 from kit.project.build import Build
 from kit.reports import reporting
@@ -29,7 +29,7 @@ class LiveBuild:
     follower: HazardFollower = field(init=False)
     is_being_compared: bool = False
     slack_place: Play | None = None  # where slack was last looked for
-    with_slack: set[str] = field(default_factory=set)  # the handlers for which it has been
+    handlers_with_slack: set[str] = field(default_factory=set)  # the handlers for which it has been
 
     def __post_init__(self) -> None:
         self.follower = HazardFollower(self.playback)

@@ -1,6 +1,6 @@
 """The process that runs a build and measures its handlers, so that no key need wait for that.
 
-Pickled orders come on standard input, and each cancels the one before it, unless that was asked
+Pickled requests come on standard input, and each cancels the one before it, unless that was asked
 for. A `Measurement` goes out each time that more is known.
 """
 
@@ -28,7 +28,7 @@ from beamkit_asm.source import Origin
 from kit.errors import diagnostics_of
 from kit.lsp import snapshot
 from kit.lsp.cycles import Cost
-from kit.lsp.measurement import HandlerFigures, Measurement, Order
+from kit.lsp.measuring.results import HandlerFigures, Measurement, MeasureRequest
 from kit.project import pipeline
 from kit.project.build import Build
 from kit.project.steps import Command
@@ -44,19 +44,19 @@ NICENESS = 5
 
 
 class _Measurer:
-    def __init__(self, order: Order, is_cancelled: Callable[[], bool]) -> None:
-        self.order, self.is_cancelled = order, is_cancelled
-        self.found = Measurement((order.recipe, order.edition))
+    def __init__(self, request: MeasureRequest, is_cancelled: Callable[[], bool]) -> None:
+        self.request, self.is_cancelled = request, is_cancelled
+        self.found = Measurement((request.recipe, request.revision))
 
     def steps(self) -> Iterator[None]:
         """Pauses each time that `found` has more."""
         built = self._build()
         if built is None:
             return
-        needs_leave = built.project.scene or any(
+        needs_permission = built.project.scene or any(
             isinstance(it, Command) for it in built.project.steps
         )
-        report = self._run(built) if self.order.is_allowed or not needs_leave else None
+        report = self._run(built) if self.request.is_allowed or not needs_permission else None
         parts = list(built.program.parts or [built.program])
         places = self._add_rows(report, parts) if report else {}
         if report:
@@ -69,19 +69,19 @@ class _Measurer:
             yield from self._add_slack(built, report)
 
     def _build(self) -> Build | None:
-        order, built = self.order, None
+        request, built = self.request, None
         try:
-            if order.is_allowed:
-                settings = order.recipe.settings(Files(buffers=order.buffers))
-                settings = settings.with_stages(buffers=order.buffers)
+            if request.is_allowed:
+                settings = request.recipe.settings(Files(buffers=request.buffers))
+                settings = settings.with_stages(buffers=request.buffers)
                 built = pipeline.of_settings(settings, Watched(), self.is_cancelled, is_trial=False)
         except KitError as error:
             self.found.diagnostics = diagnostics_of(error)
         latest = snapshot.take(
-            order.recipe, order.buffers, self.is_cancelled, wants_index=snapshot.never
+            request.recipe, request.buffers, self.is_cancelled, wants_index=snapshot.never
         )
         self.found.fingerprint = latest.fingerprint
-        return built if order.is_allowed else latest.whole
+        return built if request.is_allowed else latest.whole
 
     def _run(self, built: Build) -> Report | None:
         self.found.has_run = True
@@ -91,7 +91,7 @@ class _Measurer:
             report = reporting.run(built, None, None)
         except KitError as error:
             # Where the machine is a guess, that is the likelier fault.
-            if not self.order.recipe.guess:
+            if not self.request.recipe.guess:
                 stop, *notes = diagnostics_of(error)
                 stop = replace(stop, message=f"the run stopped: {stop.message}")
                 self.found.diagnostics = [replace(it, severity="warning") for it in (stop, *notes)]
@@ -212,9 +212,11 @@ def _bound(analysis: Analysis, label: str | int) -> tuple[str, str]:
     )
 
 
-def _carry_out(order: Order, orders: "queue.SimpleQueue[Order | None]", output: BinaryIO) -> None:
+def _carry_out(
+    request: MeasureRequest, requests: "queue.SimpleQueue[MeasureRequest | None]", output: BinaryIO
+) -> None:
     def is_cancelled() -> bool:
-        return not order.is_asked_for and not orders.empty()
+        return not request.is_asked_for and not requests.empty()
 
     def check() -> None:
         if is_cancelled():
@@ -224,7 +226,7 @@ def _carry_out(order: Order, orders: "queue.SimpleQueue[Order | None]", output: 
         pickle.dump(measurer.found, output)
         output.flush()
 
-    measurer = _Measurer(order, is_cancelled)
+    measurer = _Measurer(request, is_cancelled)
     with suppress(Cancelled), checkpoints.checking(check):
         check()
         for _ in measurer.steps():
@@ -234,20 +236,20 @@ def _carry_out(order: Order, orders: "queue.SimpleQueue[Order | None]", output: 
 
 
 def main() -> None:
-    def take_orders() -> None:
+    def read_requests() -> None:
         with suppress(EOFError, pickle.UnpicklingError):
             while True:
-                orders.put(pickle.load(source))
+                requests.put(pickle.load(source))
         os.kill(os.getpid(), signal.SIGTERM)  # which lets a step's command be tidied away
 
     source, output = private_streams()
     if sys.platform != "win32":
         os.nice(NICENESS)
-    orders: queue.SimpleQueue[Order | None] = queue.SimpleQueue()
-    threading.Thread(target=take_orders, daemon=True).start()
+    requests: queue.SimpleQueue[MeasureRequest | None] = queue.SimpleQueue()
+    threading.Thread(target=read_requests, daemon=True).start()
     while True:
-        if order := orders.get():
-            _carry_out(order, orders, output)
+        if request := requests.get():
+            _carry_out(request, requests, output)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from kit import png
 from kit.analysis.proof.verdict import Verdict
 from kit.analysis.slack.result import Margin
 from kit.live.latest_messages import Json
-from kit.live.report_messages import frames_of, image
+from kit.live.messages.reports import frames_of, image
 from kit.reports.diagnostics_json import source_json
 from kit.reports.report import Report
 from kit.reports.slack_report import verdict_json

@@ -7,7 +7,7 @@ from lsprotocol import types
 from beamkit_asm.diagnostics import count
 from beamkit_asm.source import Origin
 from kit.lsp.documents import moved_lines, path_of
-from kit.lsp.measurement import HandlerFigures
+from kit.lsp.measuring.results import HandlerFigures
 from kit.lsp.projects import OpenProject
 from kit.lsp.snapshot import Snapshot
 from kit.lsp.view import View
@@ -34,8 +34,8 @@ def is_measured(project: OpenProject) -> bool:
     """Whether its measurement is of the bytes that it makes now."""
     measurement, snapshot = project.measurement, project.snapshot
     return measurement is not None and (
-        measurement.order[1] == project.edition
-        or (snapshot.is_sound and measurement.fingerprint == snapshot.fingerprint)
+        measurement.build[1] == project.revision
+        or (snapshot.is_valid and measurement.fingerprint == snapshot.fingerprint)
     )
 
 

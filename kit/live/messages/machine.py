@@ -4,9 +4,11 @@ from beamkit_asm.source import printable
 from beamkit_emu.model.video import Placement
 from kit.debugger import Hit
 from kit.errors import RunError
-from kit.live import debugger_message, keyboard, memory_message
-from kit.live.controls import Controls
 from kit.live.latest_messages import Json
+from kit.live.messages.debugger import debugger_message
+from kit.live.messages.memory import memory_message
+from kit.live.play import keyboard
+from kit.live.play.controls import Controls
 from kit.machine.machine import Machine
 from kit.project import scene_files
 from kit.project.build import Build
@@ -15,7 +17,7 @@ from kit.reports import build_settings
 from kit.reports.diagnostics_json import source_json
 
 
-def program(number: int, build: Build, machine: Machine, is_replay: bool) -> Json:
+def program_message(number: int, build: Build, machine: Machine, is_replay: bool) -> Json:
     model = machine.model
     return {
         "build": number,
@@ -31,7 +33,7 @@ def program(number: int, build: Build, machine: Machine, is_replay: bool) -> Jso
     }
 
 
-def state(number: int, controls: Controls) -> Json:
+def state_message(number: int, controls: Controls) -> Json:
     debugger, machine = controls.debugger, controls.debugger.machine
     model, focus = machine.model, debugger.focus
     whose = f"{focus.processor}: " if focus.processor else ""
@@ -54,9 +56,9 @@ def state(number: int, controls: Controls) -> Json:
             chip: {name: f"{value:02X}" for name, value in registers.items()}
             for chip, registers in debugger.chips.items()
         },
-        "memory": memory_message.at(controls.memory_target, focus),
+        "memory": memory_message(controls.memory_target, focus),
         "recording": _recording(controls),
-        **debugger_message.of(controls),
+        **debugger_message(controls),
     }
 
 
@@ -71,7 +73,7 @@ def _recording(controls: Controls) -> Json:
     }
 
 
-def scenes(project: Project) -> Json:
+def scenes_message(project: Project) -> Json:
     return {"names": scene_files.names(project), "chosen": project.scene}
 
 

@@ -8,9 +8,9 @@ from aiohttp import WSMsgType, web
 
 from kit.live.emulator_thread import EmulatorThread
 from kit.live.latest_messages import PICTURE, LatestMessages, Message, encoded
-from kit.live.picture_sender import PictureSender
 from kit.live.sound_stream import Listener, SoundStream
-from kit.live.waker import Waker
+from kit.live.web.picture_sender import PictureSender
+from kit.live.web.waker import Waker
 
 
 async def serve_sound(connection: web.WebSocketResponse, stream: SoundStream, waker: Waker) -> None:

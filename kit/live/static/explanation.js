@@ -7,7 +7,7 @@ import { link, showDisassembly, textAt } from "./source.js";
 const BETWEEN_QUESTIONS = 40; // ms
 const TIME_TO_REACH = 700; // ms, for the pointer to come from the picture to a link
 
-const card = byId("story");
+const card = byId("explanation");
 let point = null;
 let asked = "null";
 let isHeld = false;
@@ -38,7 +38,7 @@ function leave() {
   if (!isHeld) leaving = setTimeout(close, TIME_TO_REACH);
 }
 
-/** `pointOf` gives what an event is over, if anything. A click holds the story, or lets it go. */
+/** `pointOf` gives what an event is over, if anything. A click holds the explanation, or lets it go. */
 export function follow(target, pointOf) {
   let last = null;
   const look = () => {
@@ -107,18 +107,18 @@ function markOnScreen(box) {
 }
 
 function show() {
-  const story = current("story");
-  const isWanted = point && story?.point.view === point.view;
+  const explanation = current("explanation");
+  const isWanted = point && explanation?.point.view === point.view;
   card.hidden = !isWanted;
   const pixel = isWanted && isHeld && !point.view && [point.x - 1, point.y - 1, 3, 3];
-  markOnScreen(pixel || (isWanted && story.on_screen));
+  markOnScreen(pixel || (isWanted && explanation.on_screen));
   if (card.hidden) return;
-  const swatch = story.colour && element("span.swatch");
-  if (swatch) swatch.style.background = `rgb(${story.colour})`;
+  const swatch = explanation.colour && element("span.swatch");
+  if (swatch) swatch.style.background = `rgb(${explanation.colour})`;
   const hint = isHeld ? "Held" : "Click to hold";
-  fill("story-text", swatch, element("b", story.text));
-  fill("story-place", story.place, story.is_paused ? `. ${hint}.` : ". Pause to see who wrote it.");
-  fill("story-lines", story.readings.map((each) => line(each, story.is_paused)));
+  fill("explanation-text", swatch, element("b", explanation.text));
+  fill("explanation-place", explanation.place, explanation.is_paused ? `. ${hint}.` : ". Pause to see who wrote it.");
+  fill("explanation-lines", explanation.readings.map((each) => line(each, explanation.is_paused)));
 }
 
 follow(byId("overlay"), ({ clientX, clientY }) => {
@@ -132,7 +132,7 @@ follow(byId("overlay"), ({ clientX, clientY }) => {
 
 card.onpointerenter = stay;
 card.onpointerleave = leave;
-byId("story-close").onclick = close;
-on("story geometry", show);
+byId("explanation-close").onclick = close;
+on("explanation geometry", show);
 on("state", ({ paused }) => point && !point.view && !paused && close());
 on("program", () => point || request("point", { x: null })); // another tab may have left one

@@ -14,7 +14,7 @@ from kit.analysis.profiling import Profile
 from kit.errors import RunError
 from kit.firmware import run_loop
 from kit.firmware.recorded_keys import RecordedKeys
-from kit.live.playback import Playback
+from kit.live.play.playback import Playback
 from kit.machine.machine import Machine
 from kit.reports import reporting
 

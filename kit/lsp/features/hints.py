@@ -25,7 +25,9 @@ def hints(view: View, shown: types.Range) -> list[types.InlayHint]:
     source, faulty = snapshot.sources[path], faulty_lines(snapshot, path)
     lines = range(shown.start.line + 1, shown.end.line + 2)
     found = list(_labels(snapshot, path, [line for line in lines if line not in faulty], faulty))
-    sure = set(found if is_exact(snapshot) else _as_when_sound(view, [it for it, _ in found]))
+    sure = set(
+        found if is_exact(snapshot) else _labels_when_last_valid(view, [it for it, _ in found])
+    )
     dialect = next(it.settings.dialect for it in snapshot.stages if source in it.result.code)
     made = []
     for line, label in found:
@@ -94,10 +96,10 @@ def _labels(
                 yield line, f"{TOTAL} {cost_of_all(copies).text(unit)}"
 
 
-def _as_when_sound(view: View, lines: list[int]) -> Iterator[tuple[int, str]]:
+def _labels_when_last_valid(view: View, lines: list[int]) -> Iterator[tuple[int, str]]:
     """What the last build with no errors gave for the lines that have not changed since."""
-    sound, path = view.project.last_sound, view.document.path
-    if sound and path in sound.sources:
-        moved = moved_lines(view.project.snapshot.sources[path].lines, sound.sources[path].lines)
+    valid, path = view.project.last_valid, view.document.path
+    if valid and path in valid.sources:
+        moved = moved_lines(view.project.snapshot.sources[path].lines, valid.sources[path].lines)
         now = {moved[line]: line for line in lines if line in moved}
-        yield from ((now[line], label) for line, label in _labels(sound, path, list(now), set()))
+        yield from ((now[line], label) for line, label in _labels(valid, path, list(now), set()))

@@ -1,4 +1,4 @@
-"""The Video tab's view, and the story of whatever the pointer is on. Hidden, they cost nothing."""
+"""The view in the Video tab, and the card that explains whatever the pointer is on."""
 
 import base64
 import time
@@ -14,12 +14,12 @@ from kit.debugger.views.readings import Reading, writers_of
 from kit.debugger.views.viewer import Viewer
 from kit.debugger.views.writers import Writer
 from kit.errors import UsageError
-from kit.live.controls import Controls
 from kit.live.latest_messages import Json, LatestMessages
+from kit.live.play.controls import Controls
 from kit.live.replay_worker import Answers, ReplayWorker
 from kit.reports.diagnostics_json import source_json
 
-REQUESTS = "video", "point"
+VIDEO_REQUESTS = "video", "point"
 REST_NAPS, NAP = 10, 0.02  # the pointer must rest for so long before the past is searched
 MOST_PIXELS = 1 << 21  # a larger map is thinned out
 
@@ -33,7 +33,7 @@ class Point(NamedTuple):
 class VideoMessages:
     def __init__(self, messages: LatestMessages, give_way: Callable[[], None]) -> None:
         self._views = ReplayWorker(messages, give_way)
-        self._stories = ReplayWorker(messages, give_way)
+        self._explanations = ReplayWorker(messages, give_way)
         self._name: str | None = None
         self._point: Point | None = None
         self._viewer: Viewer | None = None
@@ -45,10 +45,10 @@ class VideoMessages:
                 self._show_view(number, controls.debugger)
             case {"do": "point", "view": str() | None as view, "x": int(x), "y": int(y)}:
                 self._point = Point(view, x, y)
-                self._tell_story(number, controls)
+                self._show_explanation(number, controls)
             case {"do": "point", "x": None}:
                 self._point = None
-                self._stories.submit(None)
+                self._explanations.submit(None)
             case _:
                 raise UsageError("the live page has no such request")
 
@@ -57,7 +57,7 @@ class VideoMessages:
         self._viewer = None
         if controls.is_paused or not self._views.is_busy:
             self._show_view(number, controls.debugger)
-        self._tell_story(number, controls)
+        self._show_explanation(number, controls)
 
     def _viewer_of(self, debugger: Debugger) -> Viewer:
         self._viewer = self._viewer or debugger.views
@@ -76,14 +76,14 @@ class VideoMessages:
 
         self._views.submit(answers)
 
-    def _tell_story(self, number: int, controls: Controls) -> None:
+    def _show_explanation(self, number: int, controls: Controls) -> None:
         point, debugger, is_paused = self._point, controls.debugger, controls.is_paused
         if not (point and debugger.machine.model.video and (point.view or is_paused)):
-            self._stories.submit(None)
+            self._explanations.submit(None)
             return
         viewer = self._viewer_of(debugger)
         about = {"build": number, "point": point._asdict(), "is_paused": is_paused}
-        self._stories.submit(lambda: _story(viewer, point, about, is_paused))
+        self._explanations.submit(lambda: _explain(viewer, point, about, is_paused))
 
 
 def _view(view: View) -> Json:
@@ -114,7 +114,7 @@ def _address_of(picture: Bytes) -> str:
     return "data:image/png;base64," + base64.b64encode(png.encode(picture)).decode()
 
 
-def _story(viewer: Viewer, point: Point, about: Json, with_writers: bool) -> Answers:
+def _explain(viewer: Viewer, point: Point, about: Json, with_writers: bool) -> Answers:
     """First without the writers, and then again as each is found."""
     try:
         heading, readings = _heading(viewer, point)
@@ -122,13 +122,13 @@ def _story(viewer: Viewer, point: Point, about: Json, with_writers: bool) -> Ans
         heading, readings = {"text": "Nothing is there."}, []
     lines = [{"role": each.role, "text": each.text} for each in readings]
     message = about | heading | {"readings": lines}
-    yield "story", message
+    yield "explanation", message
     for _ in range(REST_NAPS if with_writers else 0):
         time.sleep(NAP)
         checkpoints.check()
     for index, writer in writers_of(readings if with_writers else []):
         lines[index] |= _writer(writer)
-        yield "story", message
+        yield "explanation", message
 
 
 def _heading(viewer: Viewer, point: Point) -> tuple[Json, Sequence[Reading]]:

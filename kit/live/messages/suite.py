@@ -8,14 +8,14 @@ from beamkit_asm.errors import KitError
 from beamkit_asm.files import Files
 from beamkit_asm.source import printable
 from kit.live.latest_messages import Json
-from kit.live.report_messages import image
+from kit.live.messages.reports import image
 from kit.paths import real_path
 from kit.testing.results import Result, SuiteResult
 
 MOST_SCREENSHOTS = 12
 
 
-def tested(event: SuiteResult, folder: Path) -> Json:
+def suite_message(event: SuiteResult, folder: Path) -> Json:
     """`folder` is the project's."""
     with_picture = [each for each in event.results if each.screenshot][:MOST_SCREENSHOTS]
     return {

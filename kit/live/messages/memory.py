@@ -10,7 +10,7 @@ from kit.machine.machine import Machine
 SHOWN, MOST_SHOWN = 256, 2048
 
 
-def at(target: str, machine: Machine) -> Json:
+def memory_message(target: str, machine: Machine) -> Json:
     """A label shows its own bank or overlay. An address shows what the CPU sees."""
     try:
         place = expressions.place(target, machine)

@@ -1,0 +1,1 @@
+"""The web server, and what it sends down each tab's WebSockets."""
