@@ -33,5 +33,5 @@ def command(folder: Path, machine: str | None, sample: str | None) -> None:
             paths = starters.write(machine, folder)
     except OSError as error:
         raise KitError(f"cannot write {error.filename}: {error.strerror}") from None
-    names = ", ".join(path.name for path in paths)
+    names = ", ".join(str(path.relative_to(folder)) for path in paths)
     click.echo(f"Made {folder}: {names}\nIn that folder, try `kit watch` and `pytest`.")

@@ -31,7 +31,9 @@ def copy(name: str, destination: Path) -> list[Path]:
 
 
 def contents_of(folder: Path) -> dict[str, bytes]:
-    return {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()}
+    """Its own files and its scenes, which leaves out the caches that Python and pytest make."""
+    paths = [*folder.iterdir(), *folder.glob("scenes/*.py")]
+    return {str(path.relative_to(folder)): path.read_bytes() for path in paths if path.is_file()}
 
 
 def write_new(files: Mapping[str, bytes], destination: Path) -> list[Path]:
@@ -39,7 +41,7 @@ def write_new(files: Mapping[str, bytes], destination: Path) -> list[Path]:
     paths = [destination / name for name in sorted(files)]
     if clash := next(filter(os.path.lexists, paths), None):
         raise UsageError(f"{clash} already exists; choose another folder")
-    destination.mkdir(parents=True, exist_ok=True)
-    for path in paths:
-        path.write_bytes(files[path.name])
+    for path, name in zip(paths, sorted(files), strict=True):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(files[name])
     return paths
