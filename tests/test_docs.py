@@ -13,10 +13,11 @@ from beamkit_asm import dialects
 from beamkit_asm.files import Files
 from kit import cli
 from kit.project import kit_toml, samples, starters
+from tests.manual import ROOT, WALKTHROUGHS, blocks_of, not_printed
 
-ROOT = Path(__file__).parent.parent
 PAGES = [
     ROOT / "README.md",
+    ROOT / "CHANGELOG.md",
     *sorted(ROOT.glob("docs/**/*.md")),
     *sorted(ROOT.glob("samples/*/README.md")),
 ]
@@ -46,31 +47,31 @@ def name_of(page):
     return page.parent.name if page.parent.parent.name == "samples" else page.stem
 
 
-def blocks(*languages):
-    pattern = rf"(?s)```(?:{'|'.join(languages)})\n(.*?)```"
+def blocks(language):
     return [
         pytest.param(page, block, id=f"{name_of(page)}-{number}")
         for page in PAGES
-        for number, block in enumerate(re.findall(pattern, page.read_text("utf-8")))
+        if page not in WALKTHROUGHS
+        for number, block in enumerate(b for b in blocks_of(page) if b.language == language)
     ]
 
 
 @pytest.mark.parametrize(("page", "example"), blocks("python"))
 def test_a_python_example_runs(request, save, page, example):
-    if "def test_" not in example:
-        exec(example, {})
+    if "def test_" not in example.text:
+        exec(example.text, {})
         return
     pytester = request.getfixturevalue("pytester")  # it unloads modules, which numba cannot stand
     if page.stem == "tube":
         starters.write("bbc-tube", pytester.path)
     else:
         samples.copy("elite-split", pytester.path)
-    pytester.runpytest_subprocess(pytester.makepyfile(example)).assert_outcomes(passed=1)
+    pytester.runpytest_subprocess(pytester.makepyfile(example.text)).assert_outcomes(passed=1)
 
 
 @pytest.mark.parametrize(("page", "example"), blocks("toml"))
 def test_a_kit_toml_is_valid(save, page, example):
-    assert kit_toml.read(save("kit.toml", example).parent, Files())["sources"]
+    assert kit_toml.read(save("kit.toml", example.text).parent, Files())["sources"]
 
 
 @pytest.fixture
@@ -83,7 +84,7 @@ def shell(command, save, monkeypatch, request):
         for name in files.keys() & words:
             save(name, files[name])
         if "bars.bas" in words:
-            save("bars.bas", blocks("basic")[0].values[1])
+            save("bars.bas", blocks("basic")[0].values[1].text)
         for name in ROMS.keys() & words:
             folder = request.getfixturevalue("program")("jsbeeb/public/roms")
             save(name, (folder / ROMS[name]).read_bytes())
@@ -127,7 +128,7 @@ def _until_watching(stream):
 def test_commands_succeed(shell, page, block):
     if name_of(page) in samples.folders():
         samples.copy(name_of(page), Path())
-    lines = [line for line in block.splitlines() if not line.startswith(RUN_ELSEWHERE)]
+    lines = [line for line in block.text.splitlines() if not line.startswith(RUN_ELSEWHERE)]
     if not lines:
         pytest.skip("it installs, or measures speed")
     for line in lines:
@@ -138,10 +139,8 @@ def test_commands_succeed(shell, page, block):
 def test_the_output_that_is_shown_is_real(shell, page, block):
     if name_of(page) in samples.folders():
         samples.copy(name_of(page), Path())
-    for session in re.split(r"(?m)^\$ ", block)[1:]:
-        line, *shown = session.splitlines()
-        printed = [each.rstrip() for each in (shell(line) or "").splitlines()]
-        assert [each for each in shown if each not in printed] == [], line
+    for line, shown in block.commands():
+        assert not_printed(shown, (shell(line) or "").splitlines()) is None, line
 
 
 def test_the_builds_beside_native_commands_succeed(shell):
