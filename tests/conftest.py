@@ -1,23 +1,42 @@
+import gc
 import os
-import subprocess
+import re
 import sys
 import textwrap
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import pytest
 
 import kit
+from tests import forking
+
+# The slowest to compile come first, so that the cores finish together.
+MACHINES = "x16 atari bbc-tube bbc master gbc gb electron 6502 65c02 sm83".split()
 
 
-def pytest_collection_modifyitems(items):
-    """Tests that run no machine go first, while CI's other core compiles those that come later."""
+def pytest_configure():
+    # Without its bytecode, each new process would take seconds to import the kit.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    sys.dont_write_bytecode = False
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as the `kit` command sets it
 
-    def turn(item):
-        needs_no_machine = item.nodeid.startswith(("tests/asm/", "tests/kit/learning/"))
-        is_early = needs_no_machine and "/bounds/" not in item.nodeid
-        return 0 if is_early else 2 if "test_wild_programs" in item.nodeid else 1
 
-    items.sort(key=turn)
+def compile_machine(name):
+    kit.Machine(name).step()
+
+
+def pytest_sessionstart(session):
+    """Compile each machine before xdist starts its workers, or they would all compile it."""
+    if workers := session.config.getoption("numprocesses", None):
+        with ProcessPoolExecutor(workers, initializer=gc.disable) as processes:
+            list(processes.map(compile_machine, MACHINES))
+
+
+def pytest_collection_finish():
+    """The collected tests last until the end, so the garbage collector need not search them."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 def folder_from(variable, holding):
@@ -76,12 +95,27 @@ def command(save):
     """Run `kit` as a user does."""
 
     def command(*arguments):
-        line = [sys.executable, "-m", "kit", *map(str, arguments)]
-        result = subprocess.run(line, capture_output=True, text=True, timeout=120, check=False)
+        result = forking.run("kit", *arguments)
         assert "Traceback" not in result.stderr
+        result.stderr = re.sub("Compiling .* This happens once.\n", "", result.stderr)
         return result
 
     return command
+
+
+@pytest.fixture
+def pytester(pytester):
+    """pytest's own fixture, but its subprocesses are forked."""
+
+    def run(*arguments):
+        temporary = pytester.path.with_name(f"{pytester.path.name}-temporary")
+        result = forking.run("pytest", f"--basetemp={temporary}", *arguments)
+        print(result.stdout, result.stderr)
+        lines = result.stdout.splitlines(), result.stderr.splitlines()
+        return pytest.RunResult(result.returncode, *lines, duration=0)
+
+    pytester.runpytest_subprocess = run
+    return pytester
 
 
 @pytest.fixture

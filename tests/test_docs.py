@@ -2,8 +2,6 @@
 
 import re
 import shlex
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -14,6 +12,7 @@ from beamkit_asm.files import Files
 from kit import cli
 from kit.project import kit_toml, samples, starters
 from tests.manual import ROOT, WALKTHROUGHS, blocks_of, not_printed
+from tests.watching import Watch, wait_until
 
 PAGES = [
     ROOT / "README.md",
@@ -111,17 +110,10 @@ def shell(command, save, monkeypatch, request):
 
 
 def first_result_of_watching(arguments):
-    line = [sys.executable, "-m", "kit", "watch", *arguments, "--no-browser", "--no-tests"]
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    with subprocess.Popen(line, text=True, **pipes) as watch:
-        printed = "".join(iter(lambda: _until_watching(watch.stdout), ""))
-        watch.kill()
-    assert "built and run" in printed
-
-
-def _until_watching(stream):
-    line = stream.readline()
-    return "" if line.startswith("Watching") else line
+    watch = Watch(*arguments, "--no-browser", "--no-tests")
+    wait_until(lambda: "Watching" in watch.said or watch.process.poll())
+    watch.stop()
+    assert "built and run" in "".join(watch.lines.queue)
 
 
 @pytest.mark.parametrize(("page", "block"), blocks("sh"))

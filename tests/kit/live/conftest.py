@@ -1,12 +1,10 @@
-import json
-import queue
 import re
-import signal
-import subprocess
-import sys
-import threading
 
 import pytest
+
+from tests import watching
+
+ADDRESS = r"http://127\.0\.0\.1:(\d+)/(\S+)/\n"
 
 # The screen is one shade, which the A button turns to black.
 PROGRAM = """\
@@ -37,41 +35,17 @@ Paint:
 """
 
 
-class Watch:
+class Watch(watching.Watch):
     def __init__(self, source, options):
-        line = [sys.executable, "-m", "kit", "watch", "--frames", "5", "--json", *options]
-        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        self.source, self.process = source, subprocess.Popen(line, text=True, **pipes)
-        self.reports, self.said = queue.Queue(), ""
-        while not (found := re.search(r"http://127\.0\.0\.1:(\d+)/(\S+)/\n", self.said)):
-            self.said += self.process.stderr.readline()
-            assert self.process.poll() is None, self.said
+        super().__init__("--frames", "5", "--json", *options)
+        found = watching.wait_until(lambda: re.search(ADDRESS, self.said))
         self.address, self.port, self.token = found[0].strip(), int(found[1]), found[2]
-        self.readers = [threading.Thread(target=each) for each in (self._listen, self._collect)]
-        for reader in self.readers:
-            reader.start()
+        self.source = source
         self.report()
-
-    def _listen(self):
-        self.said += self.process.stderr.read()
-
-    def _collect(self):
-        for line in self.process.stdout:
-            self.reports.put(json.loads(line))
-
-    def report(self):
-        return self.reports.get(timeout=90)
 
     def save(self, old="", new=""):
         """The first program, with one edit."""
         self.source.write_text(PROGRAM.replace(old, new))
-
-    def stop(self):
-        self.process.send_signal(signal.SIGINT)
-        with self.process:
-            for reader in self.readers:
-                reader.join()
-        assert "Traceback" not in self.said
 
 
 @pytest.fixture

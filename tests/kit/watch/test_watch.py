@@ -1,11 +1,7 @@
-import json
 import os
-import queue
 import shutil
-import signal
 import subprocess
 import sys
-import threading
 import time
 from pathlib import Path
 
@@ -16,6 +12,7 @@ from kit.project.pipeline import build
 from kit.project.watched import Watched
 from kit.watch import file_watcher
 from kit.watch.file_watcher import Watcher
+from tests import watching
 
 MAIN = """
     ORG &1900
@@ -28,29 +25,14 @@ MAIN = """
 BASE = 12  # the handler's cycles without the two files
 
 
-class Watch:
+class Watch(watching.Watch):
     def __init__(self, *options):
-        line = [sys.executable, "-m", "kit", "watch", "--frames", "5", "--no-browser", *options]
-        self.process = subprocess.Popen(line, stdout=subprocess.PIPE, text=True)
-        self.lines = queue.Queue()
-        self.reader = threading.Thread(
-            target=lambda: list(map(self.lines.put, self.process.stdout))
-        )
-        self.reader.start()
-
-    def report(self):
-        return json.loads(self.lines.get(timeout=90))
+        super().__init__("--frames", "5", "--no-browser", *options)
 
     def cycles(self):
         report = self.report()
         assert report["ok"], report["errors"]
         return report["handlers"][0]["cycles"]["max"] - BASE
-
-    def stop(self):
-        self.process.send_signal(signal.SIGINT)
-        assert self.process.wait(30) == 130
-        self.reader.join()
-        self.process.stdout.close()
 
 
 @pytest.fixture
@@ -114,11 +96,11 @@ def test_every_way_of_saving_gives_one_rebuild(start):
 def test_slack_follows_the_result(start):
     watch, lines = start("--no-tests"), [""]
     while not lines[-1].startswith("slack:"):
-        lines.append(watch.lines.get(timeout=90))
+        lines.append(watch.line())
     assert any("built and run" in line for line in lines)
     assert lines[-1].startswith("slack: irq could come")
     while not lines[-1].startswith("proof: irq: "):
-        lines.append(watch.lines.get(timeout=90))
+        lines.append(watch.line())
 
 
 def test_an_error_keeps_the_last_good_result(start, save):
@@ -173,10 +155,10 @@ def test_the_last_of_a_burst_of_saves_wins(start):
 
 def test_the_terminal_shows_what_changed(start, save):
     watch = start()
-    while not watch.lines.get(timeout=90).startswith("irq"):
+    while not watch.line().startswith("irq"):
         pass
     save("lib/body.asm", "BIT 0")
-    shown = iter(lambda: watch.lines.get(timeout=90), None)
+    shown = iter(watch.line, None)
     assert next(line for line in shown if "->" in line) == "irq 16 -> 17 cycles\n"
 
 
@@ -276,7 +258,7 @@ def test_json_has_one_line_for_each_rebuild_whatever_tests_do(start, save):
 def test_tests_see_the_watchers_defines(start, save, with_tests):
     save("lib/body.asm", "N =? 1 : FOR i, 1, N : NOP : NEXT")
     watch = start("-D", "N=2")
-    shown = iter(lambda: watch.lines.get(timeout=90), None)
+    shown = iter(watch.line, None)
     failure = next(line for line in shown if line.startswith(("newly", "tests:")))
     assert failure == "newly fails: tests/test_it.py::test_budget: assert 18 <= (16 + 0)\n"
 
