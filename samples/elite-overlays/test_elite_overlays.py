@@ -100,6 +100,7 @@ def test_the_fault_hides_once_the_disc_has_stopped(machine):
     launch(machine)
     machine.run(frames=150)  # three seconds, after which the filing system reads the catalogue
     press(machine, "ESCAPE", until="docked.at_title")
+    assert is_loaded(machine, "T.CODE", OVERLAY)
 
 
 def test_an_error_while_docked_goes_back_to_the_title(machine):

@@ -2,7 +2,6 @@
 
 import random
 import re
-from contextlib import suppress
 
 import pytest
 
@@ -136,13 +135,18 @@ def test_how_and_where_a_file_is_saved_changes_nothing(build, dialect, encode):
 @pytest.mark.parametrize(
     ("dialect", "which"), [("rgbds", 0), ("rgbds", 1), ("ca65", 0), ("ca65", 1), ("mads", 0)]
 )
-def test_damaged_input_builds_or_is_refused(build, dialect, which):
-    generator = random.Random(1)
+def test_damaged_input_builds_or_is_refused_with_its_line(build, dialect, which):
+    generator, refusals = random.Random(1), []
     for _ in range(60):
         texts = [text and lines(text) for text in PROGRAMS[dialect]]
         texts[which] = damaged(texts[which], generator)
-        with suppress(kit.KitError):
+        try:
             build(dialect, *texts)
+        except kit.KitError as error:
+            refusals.append(str(error))
+    with_its_place = re.compile(r"(?m)^(main\.s|layout|part\S*):\d+:\d+: error: \S")
+    assert [each for each in refusals if not with_its_place.search(each)] == []
+    assert 30 < len(refusals) < 60  # most damage breaks a program, but not that to a comment
 
 
 def test_a_damaged_label_file_gives_what_it_can():

@@ -1,37 +1,16 @@
-import gzip
-import json
-
 import pytest
 
 import kit
 from beamkit_asm.isa.mos6502 import NMOS, Mode
 from beamkit_emu.events import Logging
 from beamkit_emu.state import NEVER
-from beamkit_emu.tracing.marks import SYSTEM_CODE, WRITTEN
+from tests.emu.cpu_vectors import assert_state, prepare, read_vectors, run_whole
 from tests.emu.pulsed_6502 import Pulsed6502
-
-REGISTERS = "pc", "s", "a", "x", "y", "p"
-BREAK = 0x10  # the CPU has no such bit, so the vectors' value for it means nothing
 
 
 @pytest.fixture(scope="module")
 def vectors(data):
-    with gzip.open(data / "vectors/6502.jsonl.gz", "rt") as lines:
-        return [json.loads(line) for line in lines]
-
-
-def prepare(machine, state):
-    for name in REGISTERS:
-        setattr(machine.cpu, name, state[name])
-    for address, value in state["ram"]:
-        machine.memory[address] = value
-
-
-def assert_state(machine, case):
-    final = case["final"] | {"p": case["final"]["p"] & ~BREAK}
-    found = {name: getattr(machine.cpu, name) for name in REGISTERS}
-    found["ram"] = [[address, machine.memory[address]] for address, _ in final["ram"]]
-    assert found == final, case["name"]
+    return read_vectors(data, "6502")
 
 
 def test_every_vector_with_its_bus_cycles(vectors):
@@ -41,21 +20,6 @@ def test_every_vector_with_its_bus_cycles(vectors):
         prepare(machine, case["initial"])
         assert machine.step() == list(map(tuple, case["cycles"])), case["name"]
         assert_state(machine, case)
-
-
-def run_whole(machine, case):
-    """With time to spare and no mark to change, so that only a rare one goes cycle by cycle."""
-    prepare(machine, case["initial"])
-    model, state = machine.model, machine.model.state
-    for address, _ in case["final"]["ram"]:
-        state.marks[address] = WRITTEN
-    state.marks[case["initial"]["pc"]] = state.code_mark = SYSTEM_CODE
-    start, state.last_break = state.clock, state.clock + 1
-    model.breakpoints[case["final"]["pc"]] = 1
-    model.advance(start + 20, NEVER, Logging.OFF)
-    model.breakpoints[case["final"]["pc"]] = 0
-    assert state.clock - start == len(case["cycles"]), case["name"]
-    assert_state(machine, case)
 
 
 def test_every_vector_run_whole(vectors):

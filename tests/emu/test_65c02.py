@@ -1,19 +1,15 @@
-import gzip
-import json
-
 import pytest
 
 import kit
 from beamkit_asm.isa.mos6502 import BRANCH_MODES, WDC_WHOLE
-from tests.emu.test_6502 import assert_state, prepare, run_whole
+from tests.emu.cpu_vectors import assert_state, prepare, read_vectors, run_whole
 
 DECIMAL = 0x08
 
 
 @pytest.fixture(scope="module")
 def vectors(data):
-    with gzip.open(data / "vectors/wdc65c02.jsonl.gz", "rt") as lines:
-        return [json.loads(line) for line in lines]
+    return read_vectors(data, "wdc65c02")
 
 
 def test_every_vector_with_its_bus_cycles(vectors):

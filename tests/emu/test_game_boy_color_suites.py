@@ -7,24 +7,13 @@ import pytest
 from PIL import Image
 
 import kit
+from tests.emu.game_boy_roms import BLARGGS_PASS, SHOOTOUT, blarggs_result, passes
 
-SHOOTOUT = "GBEmulatorShootout/testroms"
-PASS, FAIL = [3, 5, 8, 13, 21, 34], [0x42] * 6
 OTHER_MODELS = re.compile(r"-(S|GS|dmg.*|mgb|sgb2?|A|cgb0)$")
 
 
 def differing_pixels(machine, path):
     return int((machine.screen != np.array(Image.open(path).convert("RGB"))).any(axis=2).sum())
-
-
-def passes(path):
-    machine = kit.boot(path, machine="gbc")
-    while machine.frame < 900:
-        machine.run(frames=10)
-        registers = [getattr(machine.cpu, name) for name in "bcdehl"]
-        if registers in (PASS, FAIL):
-            break
-    return registers == PASS
 
 
 @pytest.mark.parametrize(
@@ -35,7 +24,7 @@ def test_those_that_give_a_verdict(program, folder, count):
     found = program(f"{SHOOTOUT}/{folder}").rglob("*.gb")
     paths = [path for path in found if not OTHER_MODELS.search(path.stem)]
     assert len(paths) == count
-    assert [path.stem for path in paths if not passes(path)] == []
+    assert [path.stem for path in paths if not passes(path, 900, machine="gbc")] == []
 
 
 def test_samesuites_sound(program):
@@ -43,12 +32,16 @@ def test_samesuites_sound(program):
     found = program(f"{SHOOTOUT}/samesuite/apu").rglob("*.gb")
     paths = [path for path in found if "-" not in path.stem.removesuffix("-cgbDE")]
     assert len(paths) == 62
-    assert [path.stem for path in paths if not passes(path)] == []
+    assert [path.stem for path in paths if not passes(path, 900, machine="gbc")] == []
 
 
 def test_age(program):
     found = program("age-test-roms/build").rglob("*.gb")
-    verdicts = {path.stem: passes(path) for path in found if re.search("(cgb|ncm)BC", path.stem)}
+    verdicts = {
+        path.stem: passes(path, 900, machine="gbc")
+        for path in found
+        if re.search("(cgb|ncm)BC", path.stem)
+    }
     assert len(verdicts) == 28
     assert {name for name, has_passed in verdicts.items() if not has_passed} <= {
         "spsw-ch2-lc-delay-cgbBCE",
@@ -58,12 +51,8 @@ def test_age(program):
 
 
 def test_blarggs_sound_registers(program):
-    results = []
-    for path in program(f"{SHOOTOUT}/blargg/cgb_sound").glob("*.gb"):
-        machine = kit.boot(path)
-        machine.run(frames=1500)
-        results.append(machine.memory[0xA000:0xA004])
-    assert results == [b"\x00\xde\xb0\x61"] * 12
+    paths = program(f"{SHOOTOUT}/blargg/cgb_sound").glob("*.gb")
+    assert list(map(blarggs_result, paths)) == [BLARGGS_PASS] * 12
 
 
 @pytest.mark.parametrize(

@@ -9,9 +9,8 @@ import pytest
 from PIL import Image
 
 import kit
+from tests.emu.game_boy_roms import BLARGGS_PASS, SHOOTOUT, blarggs_result, passes
 
-SHOOTOUT = "GBEmulatorShootout/testroms"
-MOONEYE_PASS, MOONEYE_FAIL = [3, 5, 8, 13, 21, 34], [0x42] * 6
 OTHER_MODELS = re.compile(r"-(S|dmg0|mgb|sgb|sgb2)$")
 
 
@@ -20,22 +19,12 @@ def differing_pixels(machine, path):
     return int((machine.screen[:, :, 0] // 85 != (expected + 42) // 85).sum())
 
 
-def passes_mooneye(path):
-    machine = kit.boot(path)
-    while machine.frame < 1200:
-        machine.run(frames=10)
-        registers = [getattr(machine.cpu, name) for name in "bcdehl"]
-        if registers in (MOONEYE_PASS, MOONEYE_FAIL):
-            break
-    return registers == MOONEYE_PASS
-
-
 @pytest.mark.parametrize(("folder", "count"), [("acceptance", 66), ("emulator-only", 26)])
 def test_mooneye(program, folder, count):
     found = program(f"{SHOOTOUT}/mooneye/{folder}").rglob("*.gb")
     paths = [path for path in found if not OTHER_MODELS.search(path.stem)]
     assert len(paths) == count
-    assert [path.stem for path in paths if not passes_mooneye(path)] == []
+    assert [path.stem for path in paths if not passes(path, 1200)] == []
 
 
 @pytest.mark.parametrize(
@@ -47,12 +36,8 @@ def test_blargg(program, name, frames):
 
 
 def test_blarggs_sound_registers(program):
-    results = []
-    for path in program("gb-test-roms/dmg_sound/rom_singles").glob("*.gb"):
-        machine = kit.boot(path)
-        machine.run(frames=1500)
-        results.append(machine.memory[0xA000:0xA004])
-    assert results == [b"\x00\xde\xb0\x61"] * 12
+    paths = program("gb-test-roms/dmg_sound/rom_singles").glob("*.gb")
+    assert list(map(blarggs_result, paths)) == [BLARGGS_PASS] * 12
 
 
 @pytest.mark.parametrize(

@@ -61,11 +61,12 @@ def test_read_modify_write_on_a_via(program, name, measured):
 def test_lorenzs_undocumented_opcodes(program):
     folder = program("fake6502")
     cases = re.findall(r'test\("(tests/lorenz/\S+)", (0x\w+)', (folder / "test.c").read_text())
-    assert cases
+    assert len(cases) == 64
     for name, success in cases:
         machine = loaded(folder / name, 0, 0)
         machine.cpu.pc = int.from_bytes(machine.memory[0xFFFC:0xFFFE], "little")
         machine.run(until=int(success, 16), limit=2_000_000_000)
+        assert machine.cpu.pc == int(success, 16), name
 
 
 def test_seddons_dead_cycle_timings_on_the_master(program, save):

@@ -1,10 +1,8 @@
-import gzip
-import json
-
 import pytest
 
 import kit
 from beamkit_asm.isa import sm83
+from tests.emu.cpu_vectors import read_vectors
 
 REGISTERS = "pc sp a f b c d e h l ime".split()
 KINDS = {"r-m": "read", "-wm": "write", "---": "idle"}
@@ -13,8 +11,7 @@ HALT_AND_STOP = "76", "10"  # the vectors' cycles for these are a convention
 
 @pytest.fixture(scope="module")
 def vectors(data):
-    with gzip.open(data / "vectors/sm83.jsonl.gz", "rt") as lines:
-        return [json.loads(line) for line in lines]
+    return read_vectors(data, "sm83")
 
 
 def comparable(cycles):

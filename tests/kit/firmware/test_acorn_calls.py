@@ -5,9 +5,15 @@ import struct
 import pytest
 
 import kit
+from tests.kit.firmware.acorn_calls import (
+    OSBYTE,
+    OSWORD,
+    OSWRCH,
+    star,
+    with_text,
+)
 
 OSFIND, OSGBPB, OSBPUT, OSBGET, OSARGS = 0xFFCE, 0xFFD1, 0xFFD4, 0xFFD7, 0xFFDA
-OSWRCH, OSWORD, OSBYTE, OSCLI = 0xFFEE, 0xFFF1, 0xFFF4, 0xFFF7
 INPUT, OUTPUT, UPDATE = 0x40, 0x80, 0xC0
 CARRY, OVERFLOW = 0x01, 0x40
 
@@ -20,16 +26,6 @@ def beeb(boot):
 @pytest.fixture
 def master(boot):
     return boot("\nRTS", machine="master")
-
-
-def with_text(machine, routine, text, a=0):
-    machine.memory[0x2100:] = text.encode() + b"\r"
-    return machine.call(routine, a=a, x=0, y=0x21)
-
-
-def star(machine, *commands):
-    for command in commands:
-        with_text(machine, OSCLI, command)
 
 
 def typed(machine):

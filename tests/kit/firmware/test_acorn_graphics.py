@@ -4,13 +4,11 @@ import numpy as np
 import pytest
 
 import kit
-
-OSWRCH, OSWORD = 0xFFEE, 0xFFF1
-
-
-def vdu(machine, *codes):
-    for code in codes:
-        machine.call(OSWRCH, a=code & 0xFF)
+from tests.kit.firmware.acorn_calls import (
+    OSWORD,
+    OSWRCH,
+    vdu,
+)
 
 
 def plot(machine, code, x, y):

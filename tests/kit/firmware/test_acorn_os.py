@@ -5,24 +5,20 @@ import pytest
 import kit
 from beamkit_asm.formats import ssd
 from beamkit_asm.program import SavedFile
+from tests.kit.firmware.acorn_calls import (
+    OSBYTE,
+    OSRDCH,
+    OSWORD,
+    osbyte,
+    vdu,
+)
 
-OSRDCH, OSWRCH, OSWORD, OSBYTE, OSCLI = 0xFFE0, 0xFFEE, 0xFFF1, 0xFFF4, 0xFFF7
 BLOCK = [23, 224, 0xF0, 0, 0, 0, 0, 0, 0, 0x0F]
 
 
 @pytest.fixture
 def beeb():
     return kit.Machine("bbc")
-
-
-def vdu(machine, *codes):
-    for code in codes:
-        machine.call(OSWRCH, a=code)
-
-
-def osbyte(machine, number, x=0, y=0):
-    result = machine.call(OSBYTE, a=number, x=x, y=y)
-    return result.x, result.y
 
 
 def crtc(machine, register):

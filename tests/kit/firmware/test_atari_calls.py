@@ -11,7 +11,7 @@ import kit
 from beamkit_asm.errors import KitError
 from beamkit_asm.formats import xex
 from tests.asm.atr_images import atr_image
-from tests.kit.firmware.test_atari_os import (
+from tests.kit.firmware.atari_calls import (
     BUFFER,
     CLOSE,
     GET_BYTES,

@@ -12,11 +12,32 @@ from beamkit_asm.formats import xex
 from beamkit_asm.formats.xex import Segment
 from tests.asm.atr_images import atr_image
 from tests.emu.listening import steps_in
-
-DSKINV, CIOV, SIOV = 0xE453, 0xE456, 0xE459
-OPEN, GET_RECORD, GET_BYTES, PUT_RECORD, PUT_BYTES, CLOSE, DRAW, FILL = 3, 5, 7, 9, 11, 12, 17, 18
-ROWCRS, SAVMSC, SDLSTL, ATACHR, FILDAT, CH = 0x54, 0x58, 0x230, 0x2FB, 0x2FD, 0x2FC
-BUFFER, SCREEN, WINDOW = 0x4000, 0xBC40, 0xBF60
+from tests.kit.firmware.atari_calls import (
+    ATACHR,
+    BUFFER,
+    CH,
+    CIOV,
+    CLOSE,
+    DRAW,
+    DSKINV,
+    FILDAT,
+    FILL,
+    GET_BYTES,
+    OPEN,
+    PUT_BYTES,
+    PUT_RECORD,
+    ROWCRS,
+    SAVMSC,
+    SCREEN,
+    SDLSTL,
+    SIOV,
+    WINDOW,
+    cio,
+    peek,
+    poke,
+    position,
+    word,
+)
 
 NAMES = """
     CIOV = &E456 : SETVBV = &E45C : SYSVBV = &E45F : XITVBV = &E462
@@ -47,33 +68,9 @@ def atari(boot_atari):
     return boot_atari()
 
 
-def poke(machine, address, data):
-    machine.memory[address : address + len(data)] = data
-
-
-def peek(machine, address, length):
-    return bytes(machine.memory[address : address + length])
-
-
-def word(machine, address):
-    return int.from_bytes(peek(machine, address, 2), "little")
-
-
-def cio(machine, channel, command, data=b"", length=None, aux=b"", a=0):
-    block = 0x340 + 16 * channel
-    poke(machine, BUFFER, data)
-    poke(machine, block + 2, bytes([command, 0, 0, BUFFER >> 8]))
-    poke(machine, block + 8, (len(data) if length is None else length).to_bytes(2, "little") + aux)
-    return machine.call(CIOV, x=16 * channel, a=a)
-
-
 def graphics(machine, mode, flags=0):
     cio(machine, 6, CLOSE)
     return cio(machine, 6, OPEN, b"S:\x9b", aux=bytes([12 | flags, mode])).y
-
-
-def position(machine, column, row):
-    poke(machine, ROWCRS, bytes([row]) + column.to_bytes(2, "little"))
 
 
 def text_at(machine, row, start=SCREEN):

@@ -1,6 +1,5 @@
 """The built-in DFS. Expected values are DFS 1.20's on jsbeeb, and oaknut-dfs reads the images."""
 
-import contextlib
 import struct
 
 import pytest
@@ -226,13 +225,38 @@ def test_the_catalogue_in_ram_is_trusted_while_the_disc_spins(beeb, frames, resu
     assert beeb.obey("LOAD DATA") == result
 
 
-def test_any_bytes_at_all_may_be_taken_for_the_catalogue(beeb):
-    for fill in 0xFF, 0x41, 0xA4:
-        for line in "CAT", "INFO *.*", "LOAD A.AAAAAAA 3000", "SAVE X 0+1", "EXEC $$$$$$$":
-            beeb.obey("DRIVE 2", "INFO *", "DRIVE 0", "INFO *")
-            beeb.memory[0xE00:0x1000] = bytes([fill]) * 512
-            with contextlib.suppress(kit.RunError):
-                beeb.obey(line)
+NOT_FOUND, NO_FILE, FULL = (0xD6, "Not found"), (0xD6, "File not found"), (0xBE, "Cat full")
+
+
+@pytest.mark.parametrize(
+    ("fill", "count", "entry", "errors"),
+    [
+        (0x41, 8, "A.AAAAAAA     004141 014141 004141 141", [None, None, NO_FILE]),
+        (0xA4, 20, "$.$$$$$$$  L  01A4A4 02A4A4 02A4A4 0A4", [NOT_FOUND, None, None]),
+        (
+            0xFF,
+            31,
+            "\x7f." + "\x7f" * 7 + "  L  FFFFFF FFFFFF 03FFFF 3FF",
+            [NOT_FOUND, FULL, NO_FILE],
+        ),
+    ],
+    ids=["41", "A4", "FF"],
+)
+def test_any_bytes_at_all_may_be_taken_for_the_catalogue(beeb, fill, count, entry, errors):
+    """Worked out from the catalogue's format.
+
+    One byte is eight times the number of files. Bit 7 of a directory locks the file. Another byte
+    has the top two bits of the execution address, the length, the load address and the sector.
+    """
+
+    def obey(line):
+        beeb.obey("INFO *")  # which leaves the disc spinning
+        beeb.memory[0xE00:0x1000] = bytes([fill]) * 512
+        return beeb.obey(line)
+
+    assert obey("CAT").startswith(f"{chr(fill & 0x7F) * 12} ({fill:X})")
+    assert obey("INFO *.*") == f"{entry}\n\r" * count
+    assert list(map(obey, ["LOAD A.AAAAAAA 3000", "SAVE X 0+1", "EXEC $$$$$$$"])) == errors
 
 
 def test_after_tape_the_catalogues_pages_are_the_programs(beeb):

@@ -3,29 +3,21 @@
 import pytest
 
 import kit
+from tests.kit.firmware.acorn_calls import (
+    OSRDCH,
+    OSWORD,
+    OSWRCH,
+    osbyte,
+    star,
+    vdu,
+)
 
-OSWRCH, OSWORD, OSBYTE, OSRDCH, OSCLI = 0xFFEE, 0xFFF1, 0xFFF4, 0xFFE0, 0xFFF7
 ACCCON = 0xFE34
 
 
 @pytest.fixture
 def machine(boot):
     return boot("\n.idle JMP idle", machine="master")
-
-
-def vdu(machine, *codes):
-    for code in codes:
-        machine.call(OSWRCH, a=code)
-
-
-def osbyte(machine, a, x=0, y=0):
-    result = machine.call(OSBYTE, a=a, x=x, y=y)
-    return result.x, result.y
-
-
-def star(machine, line):
-    machine.memory[0x900:] = line.encode() + b"\r"
-    machine.call(OSCLI, x=0, y=9)
 
 
 def test_it_starts_as_mos_3_20_does_on_jsbeeb(machine):

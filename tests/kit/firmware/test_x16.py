@@ -8,19 +8,10 @@ from PIL import Image
 
 import kit
 from kit.project.pipeline import build
+from tests.kit.firmware.x16_calls import print_to
 
 CHROUT, GETIN, JOYSTICK_GET, SCREEN_MODE, PLOT = 0xFFD2, 0xFFE4, 0xFF56, 0xFF5F, 0xFFF0
 TEXT = 0x1B000
-
-
-@pytest.fixture
-def x16(boot_x16):
-    return boot_x16("")
-
-
-def print_to(machine, text):
-    for code in text:
-        machine.call(CHROUT, a=code)
 
 
 def test_the_interrupt_path_has_the_real_frame_and_cost(boot_x16):

@@ -13,11 +13,6 @@ FILL, COPY, CRC, I2C_READ, I2C_WRITE = 0xFEE4, 0xFEE7, 0xFEEA, 0xFEC6, 0xFEC9
 TEXT, DATA0 = 0x1B000, 0x9F23
 
 
-@pytest.fixture
-def x16(boot_x16):
-    return boot_x16("")
-
-
 def call(machine, address, *words, **registers):
     machine.memory[2:] = b"".join(word.to_bytes(2, "little") for word in words)
     return machine.call(address, **registers)

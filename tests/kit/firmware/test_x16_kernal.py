@@ -5,17 +5,14 @@ Expected values are those of the real KERNAL, release 49, running in x16emu.
 
 import pytest
 
+from tests.kit.firmware.x16_calls import print_to
+
 CINT, CHROUT, GETIN, PLOT, RDTIM, SETMSG = 0xFF81, 0xFFD2, 0xFFE4, 0xFFF0, 0xFFDE, 0xFF90
 SETLFS, SETNAM, LOAD, READST = 0xFFBA, 0xFFBD, 0xFFD5, 0xFFB7
 JOYSTICK_GET, SCREEN_MODE, CHARSET, MOUSE_CONFIG, MOUSE_GET = 0xFF56, 0xFF5F, 0xFF62, 0xFF68, 0xFF6B
 ADDRESS, CTRL, IEN, VIDEO, L1_HSCROLL, COLOUR = 0x9F20, 0x9F25, 0x9F26, 0x9F29, 0x9F37, 0x376
 TEXT, CHARACTERS, SPRITES = 0x1B000, 0x1F000, 0x1FC00
 READ_LINE = "LDX #0 : .more JSR &FFCF : STA &400,X : INX : CMP #13 : BNE more"
-
-
-def print_to(machine, text):
-    for code in text:
-        machine.call(CHROUT, a=code)
 
 
 def codes(machine, row, count):
@@ -28,11 +25,6 @@ def port(machine):
 
 def hook(vector):
     return f"LDA #LO(hook) : STA {vector} : LDA #HI(hook) : STA {vector} + 1"
-
-
-@pytest.fixture
-def x16(boot_x16):
-    return boot_x16("")
 
 
 def test_what_a_program_finds_at_its_start(x16):

@@ -1,0 +1,6 @@
+import pytest
+
+
+@pytest.fixture
+def x16(boot_x16):
+    return boot_x16("")
