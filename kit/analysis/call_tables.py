@@ -54,8 +54,8 @@ def of_worst_pass(loop: Loop) -> str:
     worst = loop.worst
     length = f"{count(worst.frames, 'frame')} where most take {loop.pace:.3g}"
     return (
-        f"The worst pass of {loop.name}: {worst.busy:,} clocks busy of {worst.period:,}, "
-        f"from frame {worst.frame}, line {worst.line}"
+        f"The worst pass of {loop.name} began in frame {worst.frame}, line {worst.line}, "
+        f"and was busy for {worst.busy:,} of its {worst.period:,} clocks"
         + f". It took {length}" * worst.dropped
         + ", and had not ended when the run did" * worst.unfinished
     )
@@ -84,9 +84,9 @@ def _callees(comparison: Comparison) -> Table:
             _number(row.total(worst, other)),
         ]
         rows.append(cells + ([] if is_alone else [_number(theirs), _signed(own - theirs)]))
-    headings = ["callee", "calls", figure, other, *([] if is_alone else ["usual", "more"])]
-    beside = "" if is_alone else f", beside a usual one in frame {comparison.usual.frame}"
-    return Table(f"Totals for each callee{beside}", headings, rows, 1)
+    headings = ["callee", "calls", figure, other, *([] if is_alone else ["usual", "extra"])]
+    beside = f" in the worst {_noun(comparison)}, and in {_usual(comparison)}"
+    return Table(f"Totals for each callee{'' if is_alone else beside}", headings, rows, 1)
 
 
 def _outline(worst: Tree, usual: Tree, figure: str) -> Iterator[Row]:
@@ -125,9 +125,17 @@ def _lines(comparison: Comparison) -> Table:
         ]
         for each in chosen
     ]
-    title = f"The lines that differ most from frame {comparison.usual.frame}"
-    headings = "line", "source", "runs", comparison.figure, "usual", "more"
+    title = f"The lines that differ most from {_usual(comparison)}"
+    headings = "line", "source", "runs", comparison.figure, "usual", "extra"
     return Table(title, headings, rows, 2, [each.source for each in chosen])
+
+
+def _noun(comparison: Comparison) -> str:
+    return "pass" if comparison.figure == "busy" else "activation"
+
+
+def _usual(comparison: Comparison) -> str:
+    return f"a usual {_noun(comparison)} (frame {comparison.usual.frame})"
 
 
 def _calls(worst: int, usual: int) -> str:

@@ -16,7 +16,7 @@ class HazardType(NamedTuple):
     harm: str = MEDIUM  # data or time is lost. HIGH can crash a program, and LOW is a blemish.
 
 
-_IN_THE_BLANK = "Make it before the PPU starts the line, or wait for the next blank."
+_IN_THE_BLANK = "Do this before the PPU starts the line, or wait for the next blank."
 HAZARD_TYPES = {
     Kind.LOST_WRITE: HazardType("lost-write", "{late} clocks late", _IN_THE_BLANK),
     Kind.LOST_READ: HazardType("lost-read", "{late} clocks late", _IN_THE_BLANK),
@@ -28,19 +28,20 @@ HAZARD_TYPES = {
     Kind.TORN_LINE: HazardType(
         "mid-line-write",
         "{register} changed the rest of a line that had begun",
+        "The beam was part-way along the line, so the line is torn. "
         "Move the write into the horizontal blank, or to a line where it changes no pixel.",
         LOW,
     ),
     Kind.CLOBBER: HazardType(
         "register-changed",
         "{handler} returned with {changed} changed",
-        "Save each register that the handler uses, and restore it on this way out.",
+        "Save each register that the handler uses, and restore it before this return.",
         HIGH,
     ),
     Kind.BANK_CHANGED: HazardType(
         "bank-changed",
         "{handler} returned with {banks} switched to another bank",
-        "Read the register as the handler starts, and write it back on this way out.",
+        "Read the register as the handler starts, and write it back before this return.",
         HIGH,
     ),
     Kind.UNACKNOWLEDGED: HazardType(
@@ -68,13 +69,13 @@ HAZARD_TYPES = {
     Kind.UNWRITTEN_PALETTE: HazardType(
         "unwritten-palette",
         "the picture has {ink}, which nothing had written",
-        "Write it before it is shown: the background's start white, and the objects' at random.",
+        "Set it before it is shown: background colours start white, and object colours at random.",
         LOW,
     ),
     Kind.STOPPED: HazardType(
         "stopped",
         "STOP turned off the clock and the picture until a button is pressed",
-        "Wait with HALT. To switch a Color's speed, check that it is one, and set KEY1 first.",
+        "To wait, use HALT. To switch speed, check that this is a Color, and set KEY1 first.",
         HIGH,
     ),
     Kind.DATA_EXECUTED: HazardType(
@@ -111,12 +112,12 @@ HAZARD_TYPES = {
     Kind.FIFO_EMPTY: HazardType(
         "fifo-empty",
         "VERA's PCM FIFO ran dry in the middle of a sound, and was empty for {clocks} clocks",
-        "Fill it sooner or further, as from the AFLOW interrupt.",
+        "Refill it sooner or with more samples, for example from the AFLOW interrupt.",
     ),
     Kind.BROKEN_ANNOTATION: HazardType(
         "broken-annotation",
         "{broken}",
-        "Correct the annotation or the code: every bound that rests on it is wrong.",
+        "Correct the annotation or the code: every bound that relies on it is wrong.",
         HIGH,
     ),
 }

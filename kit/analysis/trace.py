@@ -393,7 +393,7 @@ def _why_untimed(name: str, timing: Timing | None, clocks: int) -> str:
         return f"'{name}' was not reached in this run of {count(clocks, 'clock')}"
     if timing.abandoned:
         times = count(timing.abandoned, "time")
-        return f"'{name}' never returned: its stack frame was thrown away {times}"
+        return f"'{name}' never returned: its return address was thrown away {times}"
     if timing.unfinished:
         return f"'{name}' was reached, but had not returned when the run ended"
     return f"'{name}' returned in this run, but was reached in an earlier one"

@@ -18,11 +18,12 @@ def show_routine(name: str, activations: int, costs: Costs) -> None:
 
 
 def show_run(costs: Costs, frames: int) -> None:
-    echo(f"\nEach routine's own share of a frame, over {count(frames, 'frame')}", "bold")
+    length = count(frames, "frame")
+    echo(f"\nClocks per frame in each routine, without its callees, over {length}", "bold")
     shares = costs.routines[:MOST_ROUTINES]
     rows = ([each.name, _mean(each.elapsed, frames), f"{each.fraction:.1%}"] for each in shares)
     show_table("<>>", ["routine", "clocks", "share"], *rows)
-    echo("\nThe costliest lines: clocks in a frame, by cause", "bold")
+    echo("\nThe costliest lines: clocks per frame, by cause", "bold")
     _show_lines(costs, sorted(costs.lines, key=lambda line: -line.elapsed)[:MOST_LINES], frames)
     if ranges := list(_never_ran(costs)):
         more = f" and {len(ranges) - MOST_RANGES} more" if len(ranges) > MOST_RANGES else ""

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from beamkit_asm.diagnostics import Diagnostic, count
 from beamkit_asm.source import Origin
-from kit.analysis.handlers import Handler
+from kit.analysis.handlers import SETTLING_FRAMES, Handler
 from kit.analysis.hazards import Hazards
 from kit.analysis.timing import Stats
 from kit.analysis.trace import Trace
@@ -19,6 +19,8 @@ from kit.reports.ranges import number_ranges
 if TYPE_CHECKING:
     from kit.analysis.costs import Costs
     from kit.reports.subjects import Subject
+
+NO_HANDLERS = "None of the program's interrupt handlers ran."
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ class Row:
     def figures(self) -> dict[str, str]:
         timing, settled = self.handler.timing, self.handler.settled
         return {
-            "a frame": f"{self.per_frame:.1f}" if self.per_frame >= 0.05 else "<0.1",
+            "per frame": f"{self.per_frame:.1f}" if self.per_frame >= 0.05 else "<0.1",
             "cycles": str(timing.cycles),
             **({"M-cycles": str(self.m_cycles)} if self.m_cycles else {}),
             "elapsed": str(timing.elapsed),
@@ -82,7 +84,7 @@ class Report:
 
     def causes_of(self, row: Row) -> str:
         if any(each.handler.within == row.handler.name for each in self.rows):
-            return "any below"
+            return "several"
         return ", ".join(sorted(row.handler.settled.interrupts)) or "-"
 
     def rows_by_name(self) -> dict[str, Row]:
@@ -110,9 +112,12 @@ class Report:
         if any("~" in figure for row in self.rows for figure in row.figures().values()):
             notes.append("~ approximate: it includes time in the built-in operating system")
         if endings := " and ".join(self.rows[0].endings if self.rows else ()):
-            notes.append(f"Each maximum covers {endings} activations, with what they had spent.")
+            notes.append(f"Each maximum includes what {endings} activations had spent so far.")
         if worst := self.start_up_latency:
-            notes.append(f"Latency and line leave out start-up, when latency reached {worst:,}.")
+            notes.append(
+                f"The latency and line columns leave out each handler's first {SETTLING_FRAMES} "
+                f"frames, when latency reached {worst:,}."
+            )
         return notes
 
     @property

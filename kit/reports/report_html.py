@@ -18,7 +18,7 @@ from kit.reports import build_settings, findings, line_margins, loop_graph
 from kit.reports.findings import Finding
 from kit.reports.line_margins import Margin
 from kit.reports.redaction import Redactor
-from kit.reports.report import Report
+from kit.reports.report import NO_HANDLERS, Report
 from kit.reports.subjects import Subject
 
 STYLES = "theme.css", "findings.css", "source.css", "shared-report.css"
@@ -129,7 +129,7 @@ class _Page:
         if report.processor:
             _add(parent, "p", report.heading, "quiet")
         if not report.rows:
-            _add(parent, "p", "No interrupt handler of the program's ran to its end.", "quiet")
+            _add(parent, "p", NO_HANDLERS, "quiet")
             return
         table = _add(parent, "table", kind="handlers")
         headings = _add(table, "tr")
@@ -180,7 +180,7 @@ class _Page:
         _add(parent, "h2", self._name(source.name))
         listing = _add(parent, "div", kind="listing")
         heading = _add(listing, "div", kind="line heading")
-        for kind, text in ("number", "line"), ("cycles", "cycles"), ("clocks", "a frame"):
+        for kind, text in ("number", "line"), ("cycles", "cycles"), ("clocks", "per frame"):
             _add(heading, "span", text, kind)
         for number, text in enumerate(source.lines, 1):
             line = _add(listing, "div", kind="line", id=self._anchor(source.name, number))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from beamkit_asm.diagnostics import Severity, count
 from kit.analysis.hazard import Hazard
 from kit.console import echo, show_diagnostics, show_table
-from kit.reports.report import Report
+from kit.reports.report import NO_HANDLERS, Report
 
 if TYPE_CHECKING:
     from kit.reports.subjects import Subject
@@ -21,7 +21,7 @@ def show_report(report: Report, severity: Severity = "warning") -> None:
         if part.rows:
             show_handlers(part)
         else:
-            echo("No interrupt handler of the program's ran to its end.")
+            echo(NO_HANDLERS)
     show_hazards(report, severity)
     show_diagnostics(report.run_warnings)
     for each in report.not_emulated:
@@ -70,9 +70,9 @@ def show_hazards(report: Report, severity: Severity) -> None:
     if rest := ranked[len(shown) :]:
         echo(f"and {count(len(rest), 'more hazard')}, which --json lists", "yellow")
     if any(hazard.source for hazard in shown):
-        echo("A comment `; @intended` on a line accepts its hazards.", "dim")
+        echo("If a hazard is deliberate, add the comment `; @intended` to its line.", "dim")
     elif shown:
-        echo("An [[accept]] table in kit.toml accepts hazards by their `kind` and place.", "dim")
+        echo("If a hazard is deliberate, list it in an [[accept]] table in kit.toml.", "dim")
 
 
 def _show_hazard(hazard: Hazard, severity: Severity) -> None:

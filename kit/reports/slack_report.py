@@ -78,7 +78,8 @@ def _reaching(label: str | int | Location, trace: Trace, opening: Trace | None) 
 
 def _handlers_of(trace: Trace) -> Sequence[Location]:
     if not trace.handlers:
-        raise KitError(f"no interrupt handler ran in {trace.frames:,} frames, so name a label")
+        frames = count(trace.frames, "frame")
+        raise KitError(f"no interrupt handler ran in {frames}, so name a label to measure")
     return list(dict.fromkeys(each.location for each in trace.handlers))
 
 
@@ -103,11 +104,10 @@ def show(report: SlackReport, as_json: bool) -> None:
             for line in lines:
                 console.echo(f"  {line}")
     if report.scene:
-        console.echo(
-            f"\nMeasured on {count(report.frames, 'frame')} after the scene '{report.scene}'"
-        )
+        frames = count(report.frames, "frame")
+        console.echo(f"\nMeasured on {frames} after the scene '{report.scene}'")
     if report.rows:
-        console.echo(f"\nEach frame that broke, as it was and as it became: {report.picture}")
+        console.echo(f"\nSaved each broken frame, beside the right one, in {report.picture}")
         for number, caption in enumerate(report.rows, 1):
             console.echo(f"  Row {number}: {caption}")
     elif report.picture:

@@ -31,7 +31,7 @@ class Subject(NamedTuple):
             name += f", on the {timed.processor}{clock_rate(recording)}"
         if isinstance(timed, Loop):
             passes = f"{timed.count:,} pass{'es' * (timed.count != 1)}"
-            return f"{name}: a loop, {passes} from frame {timed.rows['frame'][0]:,}"
+            return f"{name}: a loop, with {passes} starting in frame {timed.rows['frame'][0]:,}"
         return f"{name}: {count(timed.count, 'activation')}"
 
     @property
@@ -72,21 +72,22 @@ def _whatever_it_is(trace: Trace, text: str) -> list[Routine | Span | Loop]:
 
 
 def _of_loop(loop: Loop) -> Iterator[str]:
-    share = loop.busy.mean / loop.period.mean
-    yield f"period {loop.period} clocks, mean {loop.period.mean:,.0f}"
-    yield f"busy {loop.busy} clocks, mean {loop.busy.mean:,.0f}, which is {share:.0%}"
-    usual = f"Most take {loop.pace:.3g} frame{'s' * (loop.pace != 1)}"
-    if loop.dropped:
-        yield f"{usual}. Dropped: {len(loop.dropped):,}, in {loop.dropped.where}."
+    period, busy = loop.period, loop.busy
+    yield f"Period: {period} clocks from one pass to the next, mean {period.mean:,.0f}"
+    share = f"{busy.mean / period.mean:.0%} of the period"
+    yield f"Busy: {busy} clocks of each pass, mean {busy.mean:,.0f}, which is {share}"
+    usual = f"Most passes take {loop.pace:.3g} frame{'s' * (loop.pace != 1)}"
+    if dropped := loop.dropped:
+        yield f"{usual}. Dropped: {len(dropped):,} took longer, starting in {dropped.where}."
     else:
-        yield f"{usual}, and none is dropped."
+        yield f"{usual}, and no frame was dropped."
     yield f"{call_tables.of_worst_pass(loop)}."
 
 
 def _of_activations(timed: Routine | Span) -> Iterator[str]:
     worst = timed.worst
     yield f"{timed.cycles} cycles, {timed.elapsed} elapsed"
-    ends = f", and ends on {number_ranges(timed.end_lines)}" if timed.end_lines else ""
-    yield f"It starts on line {number_ranges(timed.lines)}{ends}."
+    ends = f", and ends on line {number_ranges(timed.end_lines)}" if timed.end_lines else ""
+    yield f"It starts with the beam on line {number_ranges(timed.lines)}{ends}."
     if timed.cycles.min != timed.cycles.max:
-        yield f"The worst is in frame {worst.frame}, from line {worst.line}."
+        yield f"The worst activation began in frame {worst.frame}, line {worst.line}."

@@ -12,7 +12,7 @@ from kit.reports.report import Report
 
 NO_CHANGE = "no change in the handlers, hazards, warnings or picture"
 MOST_ROUTINES = 5
-_UNITS = "cycles", "a frame"
+_UNITS = "cycles", "per frame"
 _ALWAYS_TOLD = "cycles", "interrupt", *ENDINGS
 
 

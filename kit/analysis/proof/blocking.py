@@ -107,8 +107,12 @@ class Blocking:
             found += self._in_the_way(other, source, found.cycles)
         waited = max(each.waited for each in self.by_source[source])
         if waited > found.cycles:
-            found.delays.append(Delay(waited - found.cycles, None, "it waited longer in the run"))
-            found.doubts.append(Remark(None, "the source does not explain the wait that it had"))
+            found.delays.append(
+                Delay(waited - found.cycles, None, "a longer wait that the run showed")
+            )
+            found.doubts.append(
+                Remark(None, "the run showed a longer latency than the source explains")
+            )
         return found
 
     @cached_property
@@ -178,11 +182,11 @@ class Blocking:
         self, main: Sequence[Instruction], handlers: Sequence[Instruction]
     ) -> Iterator[Remark]:
         counted, (certain, possible) = {*main, *handlers}, self._main_code
-        text = "this is left out, by its `@intended`, and so does not delay an interrupt"
+        text = "this line does not delay an interrupt, as its `@intended` says"
         reached = certain + possible + self._handler_code
         yield from (Remark(each.origin, text) for each in reached if each not in counted)
         if possible:
-            yield Remark(None, "a jump whose target is not known goes to the start of a routine")
+            yield Remark(None, "a jump whose target is not known goes to the start of some routine")
 
     def _main_program(self, is_unmaskable: bool) -> Findings:
         if not is_unmaskable:
@@ -200,7 +204,9 @@ class Blocking:
             [*filter(self._waits_for_line, self._counted(each))] for each in self._main_code
         )
         delays = [Delay(self._line_clocks, each.origin, text) for each in certain[:1]]
-        doubts = [Remark(each.origin, f"{text}, if it ever comes here") for each in possible[:1]]
+        doubts = [
+            Remark(each.origin, f"{text}, if it ever reaches this line") for each in possible[:1]
+        ]
         return Findings(delays, [] if delays else doubts)
 
     @cached_property
@@ -249,7 +255,7 @@ class Blocking:
     def _silent_sources(self, source: int) -> Findings:
         enabled, sources = self.model.enabled_sources(), self.model.interrupt_sources
         silent = [each for each in sources if enabled >> each & 1 and each not in self.by_source]
-        text = "the interrupt '{}' is enabled but never came, so it is not known what it costs"
+        text = "the interrupt '{}' is enabled but never came, so its cost is not known"
         doubts = [Remark(None, text.format(self.name(each))) for each in silent]
         return Findings([], [] if source in self.facts.unmaskable else doubts)
 
@@ -282,7 +288,7 @@ class Blocking:
     def _in_the_way(self, other: int, source: int, waited: int) -> Findings:
         """What another source's interrupts, or the last of this one's, can add."""
         is_unmaskable, length = source in self.facts.unmaskable, self.length(other)
-        text = f"{length.name} may be running, for '{self.name(other)}'"
+        text = f"{length.name} may still be serving '{self.name(other)}'"
         is_in_step = other == source or (self.is_locked(other) and self.is_locked(source))
         if is_unmaskable and not self._may_wait(other):
             cycles, is_relevant = 0, False  # it interrupts the other at once
@@ -297,7 +303,7 @@ class Blocking:
         if other != source and not is_unmaskable:
             doubts = [*doubts, *self._about_rival(other, source, may_overlap=cycles > 0)]
         if cycles and any(each.is_approximate for each in self.by_source[other]):
-            text_of_doubt = f"a real operating system takes another time over '{self.name(other)}'"
+            text_of_doubt = f"a real operating system's time for '{self.name(other)}' is not known"
             doubts = [*doubts, Remark(None, text_of_doubt)]
         delays = [Delay(cycles, length.origin, text)] if cycles else []
         return Findings(delays, doubts, length.findings.assumed if is_relevant else [])
@@ -314,7 +320,7 @@ class Blocking:
             store = self.paths.facts.code.at(location) if is_write and address in flags else None
             values = self._values_of(store) if store else ()
             if address in clearing or any((at & facts.flag_bits).bit_count() != 1 for at in values):
-                text = f"this may clear a request for '{self.name(source)}' that is waiting"
+                text = f"this may clear a pending request for '{self.name(source)}'"
                 yield Remark(self.program.source_at(location), text)
 
     def _may_wait(self, source: int) -> bool:
@@ -335,7 +341,7 @@ class Blocking:
             if unmasks or other in self.facts.unmaskable:
                 length = self.length(other)
                 times = self._comings(other, interrupts, span + extra * self.facts.slowdown)
-                text = f"{length.name} may interrupt it, for '{self.name(other)}'"
+                text = f"{length.name} may interrupt the handler, to serve '{self.name(other)}'"
                 if times:
                     delay = Delay(times * length.cycles, length.origin, text)
                     found += Findings([delay], length.findings.doubts, length.findings.assumed)
@@ -420,7 +426,7 @@ class Blocking:
         findings.assumed += [Remark(*each) for each in paths.assumed]
         text = f"what {name} waits for here may vary, so the wait is not known"
         findings.doubts += [Remark(each.origin, text) for each in paths.varying_polls]
-        text = f"{name} calls the operating system here, for a time that is not known"
+        text = f"{name} calls the operating system here, which takes an unknown time"
         findings.doubts += [Remark(each, text) for each in paths.system_calls[:1]]
         findings.doubts += [
             Remark(each.origin, f"{name} never waited here in the run, so the wait is not known")

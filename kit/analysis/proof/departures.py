@@ -11,7 +11,7 @@ from beamkit_asm.location import Location
 from kit.analysis.proof.verdict import Remark
 
 MAY_LEAVE = "this may lead to the operating system, or to other code that has no source"
-ENDS = "this may end the program, and it is not known what runs then"
+ENDS = "this may end the program, and what runs after that is not known"
 
 
 def departures(main: Sequence[Instruction], paths: WorstPaths) -> Iterator[Remark]:

@@ -52,7 +52,7 @@ class Interference:
         if not is_main:
             is_new = instruction.location not in self.survey.handler_code
             is_new &= mnemonic_of(instruction) in UNMASKS
-            return "this lets interrupts into a handler, as the run never did" if is_new else None
+            return "this enables interrupts in a handler, but never ran" if is_new else None
         if instruction.location in self.facts.patched:
             return "the program changes this instruction, so it is not known what it does"
         if instruction.flow is Flow.SET_STACK and not self.facts.cpu.has_stack_page:

@@ -17,10 +17,11 @@ from kit.analysis.slack.result import VISIBLE_KINDS, Margin
 
 MOST_PROBES = 4  # places in one handler, besides its label, at which the slack is measured
 ALWAYS_ASSUMED = (
-    "the handlers take their turns in the order that they did, at the same places",
-    "no picture leaves a write less time than the pictures of this run do",
-    "each annotation is true, and the stack holds only what was pushed",
+    "the handlers always run in the order, and at the beam positions, that this run showed",
+    "no other picture gives a write an earlier deadline than the pictures in this run do",
+    "every annotation is true, and only pushes and calls write to the stack",
 )
+UNCHECKED_SHIFTS = "the timing shifts that were not checked are harmless too (see --thorough)"
 
 
 class _Outcome(NamedTuple):
@@ -62,10 +63,10 @@ class Prover:
         late = [each for each in outcomes if each.is_late]
         worst = min(late or outcomes, key=lambda each: each.spare, default=None)
         if worst is None and not self.cases.findings.doubts:
-            self.cases.doubt(None, "no interrupt that reached it began and ended in the run")
+            self.cases.doubt(None, "the run has no whole interrupt that reaches this label")
         elif worst and worst.spare < 0 and not late:
             excess, known = count(worst.case.excess, "cycle"), worst.margin.cycles
-            text = f"it can come {excess} later, and only {known:,} could be shown to be harmless"
+            text = f"this can come {excess} later, but only {known:,} were shown to be harmless"
             self.cases.doubt(self.cases.origin(worst.case.deadline.location or self.label), text)
         doubts = tuple(dict.fromkeys(self.cases.findings.doubts))
         delays = tuple(each for each in (worst.case.delays if worst else ()) if each.cycles > 0)
@@ -100,10 +101,8 @@ class Prover:
 
     def _assumed(self) -> Iterator[Remark]:
         yield from (Remark(None, text) for text in ALWAYS_ASSUMED)
-        if any(each.tried_on_all < each.shifts for each in self._margins.values()):
-            yield Remark(
-                None, "the shifts that were not tried would pass, as those beside them did"
-            )
+        if not all(each.is_fully_checked for each in self._margins.values()):
+            yield Remark(None, UNCHECKED_SHIFTS)
         yield from self.cases.findings.assumed
 
     def _outcomes(self, interrupts: Sequence[Interrupt]) -> Iterator[_Outcome]:
@@ -111,7 +110,7 @@ class Prover:
             cases = self.cases.of(interrupts, self.label, self._margins[self.label].fault)
             starts = list(self.cases.timer_starts(interrupts[0].source, self.label))
         except UnboundedError as error:
-            self.cases.doubt(error.source, f"there is no bound: {error.reason}")
+            self.cases.doubt(error.source, f"the handler's time has no bound: {error.reason}")
             return
         for case in cases:
             each = self._with_timer(case, starts) if case.is_from_request else case
@@ -127,7 +126,7 @@ class Prover:
         margin = self._lead_at(self.label if case.is_from_request else place)
         if case.gain > margin.cycles:
             gain, known = count(case.gain, "cycle"), margin.cycles
-            text = f"this can come {gain} sooner, and only {known:,} could be shown to be harmless"
+            text = f"this can come {gain} sooner, but only {known:,} were shown to be harmless"
             self.cases.doubt(self.cases.origin(place), text)
 
     def _with_timer(self, case: Case, starts: Sequence[TimerStart]) -> Case:
@@ -152,9 +151,11 @@ class Prover:
         is_own_limit = margin and margin.fault and margin.fault.source == self.cases.origin(place)
         if place and place in places and place not in self._margins and not is_own_limit:
             if len(self._margins) > MOST_PROBES:
-                self.cases.doubt(self.cases.origin(place), "it has too many deadlines to measure")
+                self.cases.doubt(
+                    self.cases.origin(place), "too many writes have their own deadlines"
+                )
                 return None
             self._margins[place] = self._slack_at(place)
         if not best():
-            self.cases.doubt(None, "it is not known how much time it has after its last wait")
+            self.cases.doubt(None, "the handler's slack after its last wait could not be measured")
         return best()

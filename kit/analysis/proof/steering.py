@@ -20,12 +20,12 @@ from kit.analysis.slack.measure import frame_clocks
 
 CPU_VECTORS = range(0xFFFA, 0x10000)
 MAY_INSTALL = "this may install a handler that the run did not have"
-MAY_MOVE = "this may hold an interrupt back, or move it"
+MAY_MOVE = "this may hold an interrupt back, or change when it comes"
 MAY_CLEAR = "this may clear a request before its interrupt is taken"
 MAY_RETIME = "this may change the timing of the display or of the CPU"
 IN_LIST = "this may change the display list, which places the interrupts and takes the CPU's time"
-STRAYS = "its address may vary, which would leave out a write or a read that the run needed"
-SKIPS = "the way that this never went in the run leaves out a write or a read that it needs"
+STRAYS = "its address may vary, so it may miss a register or vector that the timing depends on"
+SKIPS = "this branch always went one way, and the other leaves out a write or a read that is needed"
 
 
 class Steering:
@@ -69,7 +69,7 @@ class Steering:
 
     def _reasons(self) -> dict[int, str]:
         machine, mirrored, model = self.machine, self.accesses.mirrored, self.survey.model
-        unknown = "this writes to {}, and it is not known what that can move"
+        unknown = "this writes to {}, whose effect on timing is not known"
         reasons = {
             at: unknown.format(model.register_name(at) or f"${at:04X}")
             for at in set(chain(*self.facts.code.map.chips)) - self._harmless()

@@ -75,7 +75,7 @@ class Verdict:
         return f"can be late, by up to {clocks}, because of {Remark(self.source, self.reason)}"
 
     def __str__(self) -> str:
-        lines = [self.summary, *(f"  Delay of {each}" for each in self.delays)]
+        lines = [self.summary, *(f"  Possible delay of {each}" for each in self.delays)]
         lines += [f"  Not known: {each}" for each in self.doubts[self.kind == "unknown" :]]
         lines += [f"  Assumed: {each}" for each in self.assumed if self.is_safe]
         return "\n".join(lines)

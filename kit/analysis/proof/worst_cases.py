@@ -21,7 +21,7 @@ from kit.analysis.proof.verdict import Delay, Findings, Remark, total_of
 from kit.analysis.slack.result import Fault
 
 FIRST_SCREEN_ADDRESS = 0x200  # no machine shows what is below
-CALLS_SYSTEM = "it calls the operating system here, for a time that is not known"
+CALLS_SYSTEM = "this calls the operating system, which takes an unknown time"
 
 
 class Case(NamedTuple):
@@ -100,7 +100,7 @@ class WorstCases:
             if worst is None:
                 self.doubt(
                     self.origin(deadline.location or label),
-                    "the run came here by a way that the source does not show",
+                    "the run reached this line by a path that the source does not show",
                 )
                 continue
             is_direct = not deadline.waits and not _waits_before(label, interrupts)
@@ -122,7 +122,7 @@ class WorstCases:
         seen: Mapping[Deadline, Sighting],
     ) -> list[Delay]:
         """A poll that is reached after it would have ended does not make up for the delay."""
-        text = "this may be reached only after what it waits for"
+        text = "this wait may begin after the moment that it waits for"
         return [
             Delay(arrivals[poll].cycles - sighting.release, self.origin(poll.location), text)
             for poll, sighting in seen.items()
@@ -158,7 +158,9 @@ class WorstCases:
     def _before(self, interrupts: Sequence[Interrupt]) -> Findings:
         before = self.blocking.before(interrupts[0].source)
         if lead := max(each.lead for each in interrupts):
-            text = f"the operating system passes it on within {lead:,} cycles, as it did"
+            text = (
+                f"the operating system reaches the handler within {lead:,} cycles, as it did here"
+            )
             before += Findings(
                 [Delay(lead, None, "the system", is_rare=False)], [], [Remark(None, text)]
             )
@@ -178,9 +180,11 @@ class WorstCases:
         if usual := total_of(known) - total_of(delays):
             least = min(each.waited + each.lead for each in interrupts)
             cycles = min(usual - least, excess - total_of(delays))
-            delays.append(Delay(max(cycles, 0), None, "the request may meet a longer instruction"))
+            delays.append(
+                Delay(max(cycles, 0), None, "the CPU may have to finish a long instruction first")
+            )
         unseen = worst.first_outside(self.survey.handler_code)
-        text = "a path that the run never took" if unseen else "the longest path to here"
+        text = "a path that the run never took" if unseen else "the slowest path to this line"
         return [*delays, Delay(excess - total_of(delays), unseen or self.origin(place), text)]
 
     def _paths(
@@ -216,7 +220,7 @@ class WorstCases:
         self.findings.doubts += [Remark(each, CALLS_SYSTEM) for each in paths.system_calls]
         found = {waits: way for (at, waits), way in paths.arrivals.items() if at.location == label}
         if len(found) != 1:
-            reason = "it is not known how the handler's start leads here"
+            reason = "no single path is known from the handler's start to this label"
             raise UnboundedError(reason, self.origin(label))
         self._check_writes(paths, None)
         return next(iter(found.values()))
@@ -229,7 +233,7 @@ class WorstCases:
             if location in most and waits > most[location]:
                 self.doubt(
                     self.origin(location),
-                    "it may come here after more waits than it did in the run",
+                    "the handler may wait more times before this line than it did in the run",
                 )
 
     def _check_writes(self, paths: Paths, source: int | None) -> None:
@@ -251,12 +255,12 @@ class WorstCases:
                 )
             elif addresses is None or max(addresses - chips, default=0) >= FIRST_SCREEN_ADDRESS:
                 to_ram.append(store.origin)
-        text = "its writes to RAM outside the usual screen, such as this, do not race the beam"
+        text = "writes to RAM outside the usual screen memory, like this one, have no deadline"
         self.findings.assumed += [Remark(each, text) for each in to_ram[:1]]
         is_visible = any(not self._picture.isdisjoint(each or ()) for each in paths.writes.values())
         if source is not None and is_visible and not self.blocking.is_locked(source):
             name = self.blocking.name(source)
-            self.doubt(None, f"'{name}' is not tied to the beam, so it may come anywhere")
+            self.doubt(None, f"'{name}' is not locked to the beam, so it may come on any line")
 
     def timer_starts(
         self, source: int, label: Location, followers: frozenset[int] = frozenset()
@@ -264,7 +268,7 @@ class WorstCases:
         """Each start of a timer on which an interrupt depends."""
         addresses = self.blocking.timer_addresses(source)
         for address in addresses & self.survey.main_writes.keys():
-            text = "the main program starts its timer here, at a time that has no bound"
+            text = "the main program starts the handler's timer here, at an unknown time"
             self.doubt(self.origin(self.survey.main_writes[address]), text)
         for interrupts in grouped(
             [each for each in self.survey.interrupts if each.writes_to(addresses)]
@@ -273,12 +277,14 @@ class WorstCases:
             firsts = [(each.arrival_at(label), each.writes_to(addresses)[0]) for each in interrupts]
             is_held = all(at is not None and at <= write.first for at, write in firsts)
             if not entry or any(self.blocking.firmware.owns(write.location) for _, write in firsts):
-                self.doubt(None, "the operating system starts its timer")
+                self.doubt(None, "the operating system starts the handler's timer")
                 continue
             cases = self.of(interrupts, entry, False)
             cases = [each for each in cases if each.sighting.addresses & addresses]
             worst = max(cases, key=lambda each: each.excess, default=None)
-            when = f", as the timer is started on '{self.blocking.name(starter)}'"
+            when = (
+                f", which delays the '{self.blocking.name(starter)}' handler's start of the timer"
+            )
             yield TimerStart(
                 [each._replace(text=each.text + when) for each in (worst.delays if worst else ())],
                 max((each.gain for each in cases), default=0),
@@ -289,7 +295,7 @@ class WorstCases:
             elif not is_held:
                 self.doubt(
                     self.origin(firsts[0][1].location),
-                    "each interrupt starts the timer for the next here, so their delays add up",
+                    "each interrupt starts the timer for the next one here, so their delays add up",
                 )
 
 

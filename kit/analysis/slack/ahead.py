@@ -67,7 +67,7 @@ class Ahead:
             if timer := self._timer(arrival):
                 gains.append(self._move(*timer, clocks))
             elif clocks > (longest := MOST_REMOVED * self.scout.cpu.clocks_per_bus_cycle):
-                return [Gain(longest, 0, "no more cycles than that are removed")]
+                return [Gain(longest, 0, f"at most {MOST_REMOVED:,} bus cycles are removed")]
             else:
                 trial.run_to(self._first_removed(arrival, clocks))
                 gains.append(self._remove(clocks, stack))

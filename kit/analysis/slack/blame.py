@@ -77,15 +77,12 @@ def _cause(
         if min(distance(write), distance(before[key])) <= NEARBY_LINES * line_clocks
     ]
     if not moved:
-        return (
-            "with no write to the display nearby, as when drawing comes at another time",
-            None,
-        )
+        return "with no video write nearby, so the program may have drawn at another time", None
     slipped = [write for old, write in moved if old["line"] != write["line"]]
     write = min(slipped or [write for _, write in moved], key=distance)
     address = int(write["address"])
     register = model.register_name(address) or f"${address:04X}"
-    cause = f"as {register} was written at line {write['line']}, clock {write['line_clock']}"
+    cause = f"because {register} was written at line {write['line']}, clock {write['line_clock']}"
     return cause, program.source_at(Location.unpack(write["instruction"]))
 
 

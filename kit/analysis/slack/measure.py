@@ -86,7 +86,7 @@ class _Direction(ABC):
         if isinstance(search.failure, Difference):
             fault = self.fault_of(search.failure, search.edge + 1)
         else:
-            limit = search.failure or "shifts of more than a frame are not tried"
+            limit = search.failure or "the search stops at a shift of one frame"
         clocks, cycles, _ = self.gains[search.edge]
         tried = search.edge, len(search.passed), sum(search.passed.values())
         cycles *= self.baseline.model.cpu.cycles_per_bus_cycle

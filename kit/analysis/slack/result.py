@@ -62,15 +62,27 @@ class Margin:
         return f"{'' if self.fault else 'at least '}{count(self.clocks, 'clock')}{cycles}"
 
     @property
+    def outcome(self) -> str:
+        """What happens just beyond it."""
+        return str(self.fault) if self.fault else f"not tried, because {self.limit}"
+
+    @property
+    def is_fully_checked(self) -> bool:
+        return self.tried_on_all >= self.shifts
+
+    @property
     def coverage(self) -> str:
+        frames = count(self.frames, "frame")
         if not self.shifts:
-            return f"the least shift was tried on up to {count(self.frames, 'frame')}"
-        some = "every shift" if self.tried == self.shifts else f"{self.tried:,} of the shifts"
+            return f"checked the smallest timing shift on up to {frames}"
+        some = "every timing shift"
+        if self.tried < self.shifts:
+            some = f"{self.tried:,} of the {self.shifts:,} timing shifts"
         if self.tried_on_all == self.tried:
-            return f"{some} up to that passed on {count(self.frames, 'frame')}"
+            return f"checked {some} up to this limit, on {frames}"
         return (
-            f"{some} up to that passed on {count(self.first_frames, 'frame')}, "
-            f"and {self.tried_on_all:,} of those shifts on all {self.frames:,}"
+            f"checked {some} up to this limit on the first {count(self.first_frames, 'frame')}, "
+            f"and rechecked {count(self.tried_on_all, 'shift')} on all {frames}"
         )
 
 
@@ -101,19 +113,19 @@ class Slack:
     def summary(self) -> str:
         text = f"could come {self.sooner} sooner, or {self.later} later"
         if self.alone:
-            text += f", or {self.alone} later if the main program may draw later too"
+            text += f", or {self.alone} later if you accept that the main program then draws later"
         is_shown = self.is_visible or _is_visible(self.later.fault)
-        return text if is_shown else f"{text}; nothing visible depends on it within that"
+        return text if is_shown else f"{text}; nothing visible depends on it in that range"
 
     @property
     def margins(self) -> dict[str, Margin]:
-        both = {"Any sooner": self.sooner, "Any later": self.later}
-        return both | ({"Later still": self.alone} if self.alone else {})
+        both = {"If any sooner": self.sooner, "If any later": self.later}
+        return both | ({"If later still": self.alone} if self.alone else {})
 
     def __str__(self) -> str:
         lines = [f"{self.name}: {self.summary}"]
         for heading, margin in self.margins.items():
-            lines += [f"  {heading}: {margin.fault or margin.limit}", f"    ({margin.coverage})"]
+            lines += [f"  {heading}: {margin.outcome}", f"    ({margin.coverage})"]
         return "\n".join(lines)
 
 

@@ -57,7 +57,7 @@ def _brief(margin: Margin) -> str:
 
 
 def _margin(heading: str, margin: Margin) -> Json:
-    message: Json = {"heading": heading, "text": margin.limit, "coverage": margin.coverage}
+    message: Json = {"heading": heading, "text": margin.outcome, "coverage": margin.coverage}
     if fault := margin.fault:
         beam = f"frame {fault.frame:,}, line {fault.line}, clock {fault.clock}"
         message["text"] = f"{fault.kind}: {fault.message}; first in {beam}"

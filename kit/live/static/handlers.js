@@ -9,7 +9,7 @@ import { currentSlack } from "./slack.js";
 const MEANINGS = {
   handler: "Where the interrupt leads. An indented row is the branch that serves one interrupt.",
   interrupt: "What raised it.",
-  "a frame": "How many times it runs in a frame.",
+  "per frame": "How many times it runs in a frame.",
   cycles: "The least and the most that its own instructions took, as the data sheet counts them.",
   "M-cycles": "The same, in the Game Boy's machine cycles, which are four cycles each.",
   elapsed: "Clocks from its start to its end, with stalls, other interrupts and the system's time.",

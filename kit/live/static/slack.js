@@ -28,7 +28,7 @@ function verdictItem({ kind, heading, source, reason, delays, doubts, assumed },
   const line = (label, each) =>
     element("p", element("span.quiet", `${label}:`), each.source && linkTo(each.source), each.text);
   const details = [
-    ...delays.map((each) => line(`Delay of ${each.cycles.toLocaleString("en")} cycles`, each)),
+    ...delays.map((each) => line(`Possible delay of ${each.cycles.toLocaleString("en")} cycles`, each)),
     ...doubts.slice(kind === "unknown" ? 1 : 0).map((each) => line("Not known", each)),
     ...assumed.map((each) => line("Assumed", each)),
   ];

@@ -111,7 +111,11 @@ def test_the_command_shows_loops_spans_and_routines(boot, command):
         *(f"--routine={each}" for each in ("main", "first..last", "update")),
     )
     text = command(*asked, "--html", "page.html", "--speedscope", "calls.json").stdout
-    for wanted in "main: a loop, ", "Most take 1 frame, and none is dropped.", "    explode ":
+    for wanted in (
+        "main: a loop, ",
+        "Most passes take 1 frame, and no frame was dropped.",
+        "    explode ",
+    ):
         assert wanted in text
         assert wanted.rstrip() in Path("page.html").read_text()
     assert f"{USUAL + 6}-{WORST + 6} cycles" in text

@@ -128,7 +128,7 @@ def test_a_timer_that_keeps_no_step_with_the_beam(horizon):
         ({"think": "LDA #8 : STA &FE00 : LDA &80 : STA &FE01"}, "timing of the display"),
         ({"think": rarely("STA IRQ1V")}, "install a handler"),
         ({"vsync": "LDA &80 : STA T1_LOW"}, "give a timer a count"),
-        ({"think": rarely("STA &FE08")}, "it is not known what that can move"),
+        ({"think": rarely("STA &FE08")}, "whose effect on timing is not known"),
         ({"think": rarely("TSX : STA &101, X")}, "that were pushed"),
         (
             {"counted": "LDA &80 : EOR #14 : STA &FE00 : LDA #33 : STA &FE01"},

@@ -159,4 +159,4 @@ def test_the_command_measures_after_a_scene(command, save):
     assert report["scene"] == "later"
     assert 120 <= report["slack"][0]["later"]["fault"]["frame"] <= 124
     rows = [each.split(":")[0] for each in report["picture_rows"]]
-    assert rows == ["horizon, any sooner", "horizon, any later"]
+    assert rows == ["horizon, if any sooner", "horizon, if any later"]
