@@ -89,5 +89,11 @@ def suggestion(name: str, known: Iterable[str]) -> str:
     return f"; did you mean '{by_folded[max(close, key=likeness)]}'?" if close else ""
 
 
+def first_few(names: Sequence[str], most: int) -> str:
+    """Such as "a, b and 5 more"."""
+    rest = len(names) - most
+    return ", ".join(names[:most]) + (f" and {rest:,} more" if rest > 0 else "")
+
+
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"

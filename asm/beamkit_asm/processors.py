@@ -89,9 +89,8 @@ def _operands(program: Program, owners: dict[Run, Owners]) -> dict[str, set[int]
     """Variables leave no bytes on the disc, so they go to the code that names them."""
     found: dict[str, set[int]] = {name: set() for name in PROCESSORS}
     for run, known in owners.items():
-        pieces = program.pieces[run.indexes.start : run.indexes.stop]
         for name in known:
-            found[name].update(piece.operand for piece in pieces if piece.opcode)
+            found[name].update(piece.operand for piece in program.pieces_in(run) if piece.opcode)
     return found
 
 

@@ -242,6 +242,9 @@ class Program:
         run = self.run_of(label) if label in self.labels else None
         return self.source_at(self.location_of(label).in_overlay(run.overlay)) if run else None
 
+    def pieces_in(self, run: Run) -> Sequence[Piece]:
+        return self.pieces[run.indexes.start : run.indexes.stop]
+
     def indexes_at(self, location: Location) -> list[int]:
         """Of the pieces that hold a location, in any overlay."""
         runs = self.overlays.runs_at(location)

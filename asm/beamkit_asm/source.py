@@ -45,6 +45,10 @@ class Origin(NamedTuple):
             yield expansion
             expansion = expansion.site.expansion
 
+    def with_sites(self) -> list["Origin"]:
+        """This place, and then each macro call, loop or include that led to it."""
+        return [self, *(link.site for link in self.chain())]
+
     def __str__(self) -> str:
         return f"{self.file}:{self.line}"
 

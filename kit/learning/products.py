@@ -132,9 +132,8 @@ def _has_parasite(programs: Iterable[Program], disc: bytes) -> bool:
     with suppress(KitError):
         for program in programs:
             for run, owners in processors.owners_of(program, ssd.read(disc).files).items():
-                pieces = program.pieces[run.indexes.start : run.indexes.stop]
                 for name in owners:
-                    own[name] += [piece for piece in pieces if piece.opcode]
+                    own[name] += [piece for piece in program.pieces_in(run) if piece.opcode]
     host, parasite = own.values()
     uses_chips = any(each.operand in _SHEILA_VIAS_AND_ULA for each in parasite)
     return bool(host) and not uses_chips and any(_is_cmos(each.opcode) for each in parasite)

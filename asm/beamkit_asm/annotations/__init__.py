@@ -73,12 +73,12 @@ class Annotations:
 
     @property
     def locations(self) -> set[Location]:
-        """Of the instructions that a run must watch, to tell whether these hold."""
+        """The instructions that a run must watch, to tell whether the claims hold."""
         starts = {each.location for each in self.cycles} | {each.location for each in self.targets}
         starts |= {each.location for each in self.opcodes}
         return starts.union(*(loop.members for loop in self.loops))
 
     def is_intended(self, origin: Origin | None, kind: str) -> bool:
         """The comment may be on the line, or on the call of a macro that holds it."""
-        sites = [origin, *(link.site for link in origin.chain())] if origin else []
+        sites = origin.with_sites() if origin else []
         return any(kind in self.intended.get((site.file, site.line), ()) for site in sites)

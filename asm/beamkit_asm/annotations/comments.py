@@ -1,4 +1,4 @@
-"""Finds the comments that are meant as annotations, even if they are not written correctly."""
+"""Finds the comments that are meant as annotations, even those that are mistyped."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -81,7 +81,7 @@ class _Scanner:
     def _is_label(
         self, name: str, before: str, rest: str, is_first: bool, is_well_formed: bool
     ) -> bool:
-        """As in code that has been commented out, or in a sentence about the code."""
+        """Whether `@name` is a label, in commented-out code or in a sentence about the code."""
         suffix, after = re.split(r"(?!\w)", rest, maxsplit=1)
         words_before, words_after = before.lower().split(), after.lower().split()
         if words_before and words_before[-1].lstrip(";/*") in _MNEMONICS - {"and"}:

@@ -42,6 +42,7 @@ NEAR, VERY_NEAR = 0.65, 0.75  # as difflib measures it
 
 @lru_cache(maxsize=4096)
 def nearest(name: str, cutoff: float = NEAR) -> str | None:
+    """The annotation whose name is most like `name`, if any is close enough."""
     if name.lower().startswith("intent"):
         return "intended"
     return next(iter(get_close_matches(name.lower(), FORMS, n=1, cutoff=cutoff)), None)
@@ -60,7 +61,7 @@ def parse(name: str, text: str) -> re.Match[str]:
 
 
 def intended_kinds(text: str) -> frozenset[str]:
-    """Those that an `@intended` names, or all if it names none."""
+    """The kinds of hazard that an `@intended` names, or all kinds if it names none."""
     listed, *remark = _STARTS_REMARK.split(text, maxsplit=1)
     words = re.findall(r"[^\s,]+", listed) or _kinds_written_as_remark("".join(remark))
     for word in words:
@@ -73,7 +74,7 @@ def intended_kinds(text: str) -> frozenset[str]:
 
 
 def _kinds_written_as_remark(remark: str) -> list[str]:
-    """`@intended: overrun` is surely meant to accept only that."""
+    """`@intended: overrun` is meant to accept only that kind, in spite of the colon."""
     words = re.findall(r"\w[\w-]*", remark)
     are_kinds = all(get_close_matches(word, HAZARD_KINDS, cutoff=0.8) for word in words)
     return words if are_kinds else []

@@ -1,4 +1,9 @@
-"""Which of a program's bytes an address means, where banks and overlays share it."""
+"""Which of a program's bytes an address means, where banks and overlays share it.
+
+A *run* is a block of bytes at unbroken addresses. *Twins* are runs with the same address and the
+same bytes, which a machine cannot tell apart. A `user` is the location of the instruction that uses
+an address.
+"""
 
 from collections.abc import Callable, Iterable
 from functools import cache, cached_property
@@ -11,10 +16,11 @@ from beamkit_asm.program import Program
 
 
 class AddressSpace:
-    """A location here always has the bank and the overlay of its run, so each byte has just one.
+    """The program's bytes, while `overlay` is in memory.
 
-    Where runs overlap, `overlay` is taken to be the one that is loaded. `whole` is the same program
-    with none taken to be, and keeps what does not depend on that.
+    A location here always has the bank and the overlay of its run, so each byte has just one.
+    `whole` is the same program with no overlay chosen, and holds the caches that all overlays
+    share.
     """
 
     def __init__(self, program: Program, overlay: Run | None, whole: Self | None) -> None:
@@ -65,6 +71,7 @@ class AddressSpace:
         return bool(piece and piece.opcode)
 
     def is_displaced(self, location: Location) -> bool:
+        """Whether the chosen overlay has taken the place of the run that holds a location."""
         run = self.run_at(location)
         return bool(run and self.overlay and displaces(self.overlay, run))
 
@@ -76,7 +83,7 @@ class AddressSpace:
         return self.program.location_of_piece(index).at(location.address)
 
     def start_of(self, position: int) -> Location:
-        """Of a piece. A label at the end of a run stands for whatever comes next."""
+        """Where the piece at a position starts. A label at a run's end means what follows it."""
         piece, run = self.program.pieces[position], self._overlays.run_of(position)
         if piece.address in run.addresses:
             return _place(run, piece.address)
@@ -89,7 +96,10 @@ class AddressSpace:
         return self._only(location)
 
     def _only(self, location: Location) -> Location:
-        """The one place that it covers. If there is no such place, nothing is at the result."""
+        """Fills in a location's bank and overlay.
+
+        If they are in doubt, nothing is at the result.
+        """
         banks = NO_BANK, location.bank
         runs = [
             run
@@ -105,7 +115,10 @@ class AddressSpace:
         return address in self.map.switched and len(self.rom_banks) > 1
 
     def _locate(self, address: int, user: Location, rom_bank: int | None) -> Location | None:
-        """What an instruction finds at an address. None if the bank or overlay is in doubt."""
+        """Where an instruction's use of an address leads.
+
+        None if the bank or overlay is in doubt.
+        """
         if self.is_in_one_of_the_rom_banks(address):
             if rom_bank is None or rom_bank not in self.rom_banks:
                 return None
@@ -119,7 +132,7 @@ class AddressSpace:
         return [_place(run, address) for run in runs if not (own and displaces(own, run))]
 
     def _runs_seen(self, address: int, user: Location) -> list[Run]:
-        """Code sees its own run, and its own bank, before any other."""
+        """The runs that an instruction may find at an address. Its own run and bank come first."""
         runs, own = self.whole._runs_at(address), self.run_at(user)
         if len(runs) < 2 or not own:
             return runs
@@ -130,6 +143,7 @@ class AddressSpace:
         return _preferring(runs, lambda run: not displaces(own, run))
 
     def _chosen(self, runs: list[Run], address: int) -> Location | None:
+        """Picks one of the runs: the chosen overlay, or else code before data before variables."""
         if self.overlay and self.overlay in runs:
             return _place(self.overlay, address)
         if len(runs) == 1:
@@ -146,14 +160,14 @@ class AddressSpace:
 
 
 def displaces(one: Run, other: Run) -> bool:
-    """Whether they cannot be in memory together."""
+    """Whether two runs overlap in one bank, and so cannot be in memory together."""
     first, second = one.addresses, other.addresses
     overlap = max(first.start, second.start) < min(first.stop, second.stop)
     return overlap and one is not other and one.bank == other.bank
 
 
 def overlapping(runs: Iterable[Run]) -> set[Run]:
-    """Those that another displaces."""
+    """The runs that some other run displaces."""
     found: set[Run] = set()
     furthest: dict[int, Run] = {}  # in each bank, the run so far that ends last
     for run in sorted(runs, key=lambda run: run.addresses.start):

@@ -13,13 +13,13 @@ from beamkit_asm.bounds.assumptions import Assumptions
 from beamkit_asm.bounds.code import Code, UnboundedError
 from beamkit_asm.bounds.copied_code import with_copies
 from beamkit_asm.bounds.cpu import Cpu
-from beamkit_asm.bounds.interpreter import Attempt, Interpreter, TooLongError, Watch
+from beamkit_asm.bounds.interpreter import Interpreter, PathObserver, Strategy, TooLongError
 from beamkit_asm.bounds.mos6502 import Mos6502
-from beamkit_asm.bounds.passes import NoCountError
 from beamkit_asm.bounds.program_facts import ProgramFacts
 from beamkit_asm.bounds.result import Bounds, Note, path_of
 from beamkit_asm.bounds.sm83 import Sm83
 from beamkit_asm.bounds.state import State
+from beamkit_asm.bounds.unrolling import NoCountError
 from beamkit_asm.bounds.unsourced import with_disassembly
 from beamkit_asm.core.reporter import Reporter
 from beamkit_asm.diagnostics import AssemblyError, Diagnostic
@@ -35,7 +35,7 @@ def bounds(program: Program, label: str | int) -> Bounds:
 
 
 def checked(program: Program, comments: Sequence[Comment]) -> Program:
-    """With its `annotations`. Raises AssemblyError for a bad one, or a `@cycles` that may fail."""
+    """Adds the `annotations`. Raises AssemblyError for a bad one, or a `@cycles` that may fail."""
     analysis = Analysis(program, comments)
     has_more_to_follow = analysis.annotations.cycles and (
         program.unsourced or with_copies(program) is not program
@@ -54,6 +54,7 @@ def _comments_of(program: Program) -> list[Comment]:
 
 
 def _could_nest(error: UnboundedError) -> bool:
+    """Whether the loop with no count may really be several loops that start at one address."""
     return isinstance(error, NoCountError) and len(error.loop.back_edges) > 1
 
 
@@ -73,7 +74,7 @@ class Analysis:
 
     @classmethod
     def of_whole(cls, program: Program) -> "Analysis":
-        """With any parts of an image that have no source, and code that it copies to high RAM."""
+        """Also takes in the parts of an image with no source, and code copied to high RAM."""
         if not program.pieces:
             return cls(program)
         return cls(with_copies(with_disassembly(program)), _comments_of(program))
@@ -91,7 +92,7 @@ class Analysis:
             raise self._explained(error, name, code, code.find(label)) from None
         calls = [Note(source, self._system_name(to)) for source, to in routine.system_calls]
         assumed = self.assumed_by(routine, end)
-        supposed = tuple(dict.fromkeys(routine.progress.supposed.values()))
+        supposed = tuple(dict.fromkeys(routine.context.supposed.values()))
         path, unit = path_of(end.worst_path), self.cpu.cycles_per_m_cycle
         return Bounds(
             name, end.least, end.most, path, tuple(calls), supposed + assumed, supposed, unit
@@ -101,11 +102,11 @@ class Analysis:
         return Assumptions(routine, partial(self._needs_variables, routine, end)).notes()
 
     def check_budgets(self) -> None:
-        errors = [error for each in self.annotations.cycles for error in self._faults(*each)]
+        errors = [error for each in self.annotations.cycles for error in self._budget_errors(*each)]
         if errors:
             raise AssemblyError(errors)
 
-    def _faults(self, limit: CycleLimit, position: int) -> list[Diagnostic]:
+    def _budget_errors(self, limit: CycleLimit, position: int) -> list[Diagnostic]:
         code = self.annotations.code_from(position)
         try:
             most = self.interpret(code, limit.location)[1].most
@@ -135,12 +136,13 @@ class Analysis:
         piece = code.piece_at(entry)
         source = error.source or (piece.origin if piece else None)
         is_data = piece and not piece.opcode and not self.facts_of(code).is_jumped_to(entry)
-        reason = f"it is data, and as code: {error.reason}" if is_data else error.reason
+        reason = f"it is data. If it is run as code, {error.reason}" if is_data else error.reason
         return UnboundedError(f"cannot bound '{name}': {reason}", source)
 
     def _needs_variables(self, routine: Interpreter, end: State, variables: Set[int]) -> bool:
-        # More than its end may depend on them, or it may be slow to follow again.
-        if routine.watch or routine.progress.supposes:
+        """Whether the bound would change if the values of some variables were not known."""
+        # An observer may rely on them along the way, and supposed loops are slow to follow again.
+        if routine.observer or routine.context.may_suppose:
             return True
         try:
             _, other = self.interpret(routine.code, routine.entry, unknown=variables)
@@ -152,15 +154,21 @@ class Analysis:
         self,
         code: Code,
         entry: Location,
-        watch: Watch | None = None,
+        observer: PathObserver | None = None,
         unknown: Set[int] = frozenset(),
     ) -> tuple[Interpreter, State]:
-        """Variables are trusted, and loops that share a top are nested, only if need be."""
+        """Tries the strategies in order, from the fewest assumptions to the most.
+
+        If the first fails, variables are trusted to survive unknown stores. If that fails too,
+        jumps back to one address are treated as nested loops.
+        """
         if not code.at(entry):
-            raise UnboundedError("no instruction of the program's is known to be there", None)
+            raise UnboundedError("the program has no known instruction at that address", None)
         for nested, is_optimistic in product((frozenset[Location](), None), (False, True)):
             try:
-                return self._attempt(code, entry, Attempt(nested), is_optimistic, watch, unknown)
+                return self._attempt(
+                    code, entry, Strategy(nested), is_optimistic, observer, unknown
+                )
             except UnboundedError as error:
                 failure = error
                 if is_optimistic and not _could_nest(error):
@@ -168,6 +176,7 @@ class Analysis:
         raise failure
 
     def _interpret_or_suppose(self, code: Code, entry: Location) -> tuple[Interpreter, State]:
+        """As `interpret`, but as a last resort supposes counts for a handler's loops."""
         try:
             return self.interpret(code, entry)
         except (NoCountError, TooLongError):
@@ -178,10 +187,11 @@ class Analysis:
             raise
 
     def _suppose(self, code: Code, entry: Location) -> tuple[Interpreter, State]:
+        """Each time that a loop defeats it, tries again with that loop treated as nested loops."""
         nested: set[Location] = set()
         while True:
             try:
-                return self._attempt(code, entry, Attempt(nested, supposes=True), True)
+                return self._attempt(code, entry, Strategy(nested, may_suppose=True), True)
             except NoCountError as error:
                 if not _could_nest(error) or min(error.loop.members) in nested:
                     raise
@@ -191,14 +201,14 @@ class Analysis:
         self,
         code: Code,
         entry: Location,
-        attempt: Attempt,
+        strategy: Strategy,
         is_optimistic: bool,
-        watch: Watch | None = None,
+        observer: PathObserver | None = None,
         unknown: Set[int] = frozenset(),
     ) -> tuple[Interpreter, State]:
         facts, counts = self.facts_of(code), self.annotations.loop_counts_in(code)
         memory = facts.memory_for(entry, unknown, is_optimistic)
-        routine = Interpreter(facts, memory, entry, counts, watch, attempt)
+        routine = Interpreter(facts, memory, entry, counts, observer, strategy)
         try:
             return routine, routine.run()
         except RecursionError:

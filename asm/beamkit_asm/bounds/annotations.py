@@ -23,8 +23,8 @@ from beamkit_asm.program import Program
 from beamkit_asm.source import Origin
 
 MOST_RUNS = 0x10000
-ABOUT_CODE = "targets", "opcodes"
-# Any other line that made nothing may be one that a condition skipped, or in an unused macro.
+ALTER_CONTROL_FLOW = "targets", "opcodes"
+# Lines that never make code. Any other line that made none may be in a skipped block or macro.
 _NEVER_CODE = re.compile(
     r"\s*(?:$|[{}]\s*$|[\w.@?%]+\s*(?::?=|\.?(?:equs?|set)\s)|[\w.]+:?\s+\.?macro\b"
     r"|[.#]?(?:org|section|segment|code|def|macro|mac|next|else|elif|elseif|end[a-z]*|guard|save"
@@ -36,7 +36,10 @@ Claim = TypeVar("Claim", CycleLimit, LoopCount, JumpTargets, Opcodes)
 
 
 class ResolvedAnnotations:
-    """Each claim is kept with the position of a piece, which tells twin overlays apart."""
+    """The claims of a program's annotations, each with the position of a piece of its code.
+
+    The position says which overlay the claim is about, where twins have the same location.
+    """
 
     def __init__(self, program: Program, decode: Decoder) -> None:
         self.program, self.decode = program, decode
@@ -46,11 +49,11 @@ class ResolvedAnnotations:
         self.opcodes: list[tuple[Opcodes, int]] = []
         self.intended: dict[tuple[str, int], frozenset[str]] = {}
         self._overlapping = overlapping(program.overlays.runs)
-        # Each gives what holds while one overlay is in memory.
+        # Both are cached for each overlay.
         self.code_in, self.loop_counts_in = cache(self._code_in), cache(self._loop_counts_in)
 
     def code_from(self, position: int | None) -> Code:
-        """As it is while the piece at a position is in memory."""
+        """The program's code, while the overlay with the piece at `position` is in memory."""
         if position is None or position >= len(self.program.pieces):
             return self.code_in(None)
         run = self.program.overlays.run_of(position)
@@ -58,23 +61,26 @@ class ResolvedAnnotations:
 
     def _code_in(self, overlay: Run | None) -> Code:
         code = Code(self.program, self.decode, overlay, self.code_in(None) if overlay else None)
-        code.declared = {each.location: each.targets for each in self._visible(code, self.targets)}
-        code.opcodes = {each.location: each.values for each in self._visible(code, self.opcodes)}
+        code.declared = {
+            each.location: each.targets for each in self._in_memory(code, self.targets)
+        }
+        code.opcodes = {each.location: each.values for each in self._in_memory(code, self.opcodes)}
         return code
 
     def _loop_counts_in(self, code: Code) -> dict[Location, range]:
-        return {each.location: each.runs for each in self._visible(code, self.loops)}
+        return {each.location: each.runs for each in self._in_memory(code, self.loops)}
 
-    def _visible(self, code: Code, claims: list[tuple[Claim, int]]) -> list[Claim]:
+    def _in_memory(self, code: Code, claims: list[tuple[Claim, int]]) -> list[Claim]:
         run_of = self.program.overlays.run_of
         return [claim for claim, at in claims if code.run_at(claim.location) is run_of(at)]
 
     def for_runs(self) -> Annotations:
-        """With locations as the program gives them, which name an overlay only if they must."""
+        """The claims for the emulator to check, with locations in the form that `Program` uses."""
         public = self.code_in(None).public_location
         members = cache(lambda loop: frozenset(map(public, loop.members)))
         cycles = [
-            replace(each, location=public(each.location)) for each, _ in self._agreed(self.cycles)
+            replace(each, location=public(each.location))
+            for each, _ in self._agreed_by_twins(self.cycles)
         ]
         counts = [
             replace(each, location=public(each.location), members=members(loop))
@@ -84,15 +90,16 @@ class ResolvedAnnotations:
             JumpTargets(
                 public(each.location), tuple(to and public(to) for to in each.targets), each.origin
             )
-            for each, _ in self._agreed(self.targets)
+            for each, _ in self._agreed_by_twins(self.targets)
         ]
         opcodes = tuple(
-            replace(each, location=public(each.location)) for each, _ in self._agreed(self.opcodes)
+            replace(each, location=public(each.location))
+            for each, _ in self._agreed_by_twins(self.opcodes)
         )
         return Annotations(tuple(cycles), tuple(counts), tuple(jumps), self.intended, opcodes)
 
-    def _agreed(self, claims: list[tuple[Claim, int]]) -> list[tuple[Claim, int]]:
-        """A run cannot tell twins apart, so it can only be held to what is said of them all."""
+    def _agreed_by_twins(self, claims: list[tuple[Claim, int]]) -> list[tuple[Claim, int]]:
+        """The claims that all twins share. The emulator cannot tell which twin is running."""
         said: dict[Location, dict[Run, set[object]]] = defaultdict(lambda: defaultdict(set))
         for claim, position in claims:
             substance = tuple(value for name, value in vars(claim).items() if name != "origin")
@@ -103,7 +110,7 @@ class ResolvedAnnotations:
     def _counted_loops(self) -> Iterator[tuple[LoopCount, loops.Loop]]:
         counted = {each.location for each, _ in self.loops}
         innermost: dict[Code, dict[Location, loops.Loop]] = defaultdict(dict)
-        for claim, position in self._agreed(self.loops):
+        for claim, position in self._agreed_by_twins(self.loops):
             code = self.code_from(position)
             with suppress(UnboundedError):  # in which case no bound rests on it either
                 if claim.location not in innermost[code]:
@@ -118,9 +125,9 @@ def resolve(
     annotations = ResolvedAnnotations(program, decode)
     resolver = _Resolver(annotations, reporter, comments)
     # A loop may go round through a jump's declared targets, so the code is read again with those.
-    resolver.add_all(each for each in comments if each.name in ABOUT_CODE)
+    resolver.add_all(each for each in comments if each.name in ALTER_CONTROL_FLOW)
     annotations.code_in.cache_clear()
-    resolver.add_all(each for each in comments if each.name not in ABOUT_CODE)
+    resolver.add_all(each for each in comments if each.name not in ALTER_CONTROL_FLOW)
     return annotations
 
 
@@ -238,7 +245,7 @@ class _Resolver:
         self.annotations.opcodes.append((claim, self._claim("opcodes", code, location)))
 
     def _claim(self, name: str, code: Code, location: Location) -> int:
-        """The position of a piece in the instruction's run."""
+        """Refuses a second annotation of one kind. Gives a position in the instruction's run."""
         run = code.run_at(location)
         assert run
         if (name, location, run) in self._claimed:

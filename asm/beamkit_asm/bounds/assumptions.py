@@ -1,4 +1,4 @@
-"""What one bound takes for granted that the program could make untrue."""
+"""Lists what a bound assumes that the program could make untrue."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from contextlib import suppress
@@ -8,16 +8,18 @@ from beamkit_asm.bounds.interpreter import Interpreter
 from beamkit_asm.bounds.memory import STACK_PAGE, Memory
 from beamkit_asm.bounds.result import Note
 from beamkit_asm.bounds.state import State
+from beamkit_asm.diagnostics import first_few
 from beamkit_asm.isa.flow import Flow
 from beamkit_asm.location import NO_BANK, Location
 
 MOST_NAMED = 3  # other stores, in the note on one whose address is not known
 LOOK_BACK = 24  # instructions before a label, for pushes that its return would use
+SPARES_STACK = "does not overwrite what the routine has pushed on the stack"
 
 
 class Assumptions:
     def __init__(self, routine: Interpreter, needs_variables: Callable[[Set[int]], bool]) -> None:
-        """`needs_variables` says whether the bound would differ if those were not known."""
+        """`needs_variables` says whether the bound depends on the values of some variables."""
         self.routine, self._needs_variables = routine, needs_variables
         self.facts, self.code, self.memory = routine.facts, routine.code, routine.memory
         self.stores = routine.facts.every_store
@@ -27,7 +29,7 @@ class Assumptions:
             *self.memory.assumed,
             *self._on_code(),
             *self._on_the_stack(),
-            *_on_unknown(list(self.memory.over_mapper), "does not switch banks"),
+            *_on_unknown(list(self.memory.near_mapper), "does not switch banks"),
             *self._on_handlers(),
             *self._on_what_is_loaded(),
             *self._on_hooks(),
@@ -36,6 +38,7 @@ class Assumptions:
         return tuple(dict.fromkeys(Note(*each) for each in found))
 
     def _on_code(self) -> Iterator[Note]:
+        """Stores that could reach the routine's own instructions."""
         places = {
             address: each.location.at(address)
             for each in self.routine.instructions
@@ -49,39 +52,45 @@ class Assumptions:
             if hits is None:
                 unknown.append(store)
             elif hit := next(self._reached(store, map(places.__getitem__, sorted(hits))), None):
-                text = f"this leaves the code at {self.code.program.describe(hit)} as it was built"
+                text = f"this store does not change the code at {self.code.program.describe(hit)}"
                 yield Note(store.origin, text)
-        yield from _on_unknown(unknown, "misses the routine's code")
+        yield from _on_unknown(unknown, "does not overwrite the routine's code")
 
     def _reached(self, store: Instruction, places: Iterable[Location]) -> Iterator[Location]:
         return (at for at in places if at in self.code.written_by(store.location, at.address))
 
     def _on_the_stack(self) -> Iterator[Note]:
         unknown = []
-        for store, addresses in self.memory.over_stack.items():
+        for store, addresses in self.memory.near_stack.items():
             if addresses is None and store in self.stores.unknown:
                 addresses = self.stores.hits(store, STACK_PAGE)
             if addresses is None:
                 unknown.append(store)
             elif addresses and self.routine.cpu.has_stack_page:
-                yield Note(store.origin, "this misses what the routine has on the stack")
-        yield from _on_unknown(unknown, "misses what the routine has on the stack")
+                yield Note(store.origin, f"this store {SPARES_STACK}")
+        yield from _on_unknown(unknown, SPARES_STACK)
 
     def _on_handlers(self) -> Iterator[Note]:
-        """A handler's stores to addresses that are known have been allowed for."""
+        """Handlers' stores that could hit a variable or switch banks.
+
+        A store to a single known address needs no note, since the bound has allowed for it.
+        """
         handlers = self.facts.handlers
         interrupting = handlers.interrupting(self.routine.entry)
         stores = [at for at in self.stores if handlers.running.get(at.location, 0) & interrupting]
-        relied = {each for each in self.memory.relied if not self.memory.may_be_shared(each)}
-        risks = {each: self.stores.hits(each, relied) for each in stores if relied}
+        relied_on = {each for each in self.memory.relied_on if not self.memory.may_be_shared(each)}
+        risks = {each: self.stores.hits(each, relied_on) for each in stores if relied_on}
         risks = {each: hits for each, hits in risks.items() if hits is None or hits}
-        at_risk = relied if None in risks.values() else set().union(*filter(None, risks.values()))
+        at_risk = (
+            relied_on if None in risks.values() else set().union(*filter(None, risks.values()))
+        )
         if risks and self._needs_variables(at_risk):
-            yield from _on_unknown(list(risks), "misses the routine's variables in an interrupt")
+            claim = "does not overwrite the routine's variables when it runs in an interrupt"
+            yield from _on_unknown(list(risks), claim)
         selecting = frozenset(self.code.map.bank_select)
         for store in stores if self.memory.uses_banks else ():
             if self.stores.hits(store, selecting):
-                yield Note(store.origin, "the interrupt that runs this puts the bank back")
+                yield Note(store.origin, "the handler that switches banks here also switches back")
                 break
 
     def _on_what_is_loaded(self) -> Iterator[Note]:
@@ -101,20 +110,25 @@ class Assumptions:
         )
 
     def _on_hooks(self) -> Iterator[Note]:
-        """A run would count the program's own code that the system calls."""
+        """A system call could come back through a vector.
+
+        A run counts that code, unlike a bound.
+        """
         if any(entry for _, entry in self.routine.system_calls):
             for store, choices in self.stores.known.items():
                 if any(min(each) in area for each in choices for area in self.code.map.hooks):
-                    text = "the system does not call the program back through the vector set here"
+                    text = (
+                        "system calls do not come back into your code through the vector set here"
+                    )
                     yield Note(store.origin, text)
                     break
 
     def _on_earlier_pushes(self) -> Iterator[Note]:
-        """What was pushed on the way to the label, and is left there, makes a return a jump."""
+        """A return is really a jump, if bytes pushed before the label are still on the stack."""
         pushed = self._most_pushed_before(self.routine.entry)
         for instruction, depth in self.routine.returns.items():
             if pushed and pushed + depth >= 0:  # even after the return has pulled its address
-                text = "this returns, and does not jump to an address pushed before the label"
+                text = "this returns to the caller, not to an address pushed before the label"
                 yield Note(instruction.origin, text)
 
     def _most_pushed_before(self, entry: Location) -> int:
@@ -137,10 +151,9 @@ class Assumptions:
 
 
 def _on_unknown(stores: Sequence[Instruction], claim: str) -> Iterator[Note]:
-    """One note for them all, since a program may have hundreds."""
+    """One note for all the stores to unknown addresses, since a program may have hundreds."""
     lines = {str(each.origin): each.origin for each in stores}
     if lines:
         first, *others = lines
-        more = [f"{len(others) - MOST_NAMED:,} more"] * (len(others) > MOST_NAMED)
-        also = f". The same goes for {', '.join(others[:MOST_NAMED] + more)}" if others else ""
-        yield Note(lines[first], f"this store, whose address is not known, {claim}{also}")
+        also = f". The same goes for {first_few(others, MOST_NAMED)}" if others else ""
+        yield Note(lines[first], f"this store to an unknown address {claim}{also}")

@@ -15,7 +15,7 @@ LONGEST_LOOP = 6  # instructions. A longer one could miss what it waits for.
 
 
 @dataclass
-class _Probe(Memory):
+class _PollingMemory(Memory):
     """Gives chosen values for the beam's registers, and notes what else is read."""
 
     beam: Values = ANY_BYTE
@@ -29,24 +29,26 @@ class _Probe(Memory):
 def longest(
     loop: Loop, instructions: Sequence[Instruction], inside: Worklist, facts: ProgramFacts
 ) -> int | None:
-    """In cycles, for the states that are about to go round again. None if it is not such a loop."""
+    """The most cycles that the states `inside` a loop can wait, or None if it does not poll."""
     *straight, last = instructions
     if len(instructions) > LONGEST_LOOP or loop.exits != {last.location}:
         return None
     if last.flow is not Flow.BRANCH or any(each.flow is not Flow.NEXT for each in straight):
         return None
 
-    def goes_round(probe: _Probe) -> bool:
+    def loops_again(probe: _PollingMemory) -> bool:
         states = [each.copy() for each in inside.states()]
         for state in states:
             for instruction in straight:
                 facts.cpu.execute(instruction, state, probe)
         return any(taken for each in states for taken, _ in facts.cpu.execute(last, each, probe))
 
-    goes_round(probe := _Probe(facts.code))
+    loops_again(probe := _PollingMemory(facts.code))
     polled = [each for each in probe.addresses if each in probe.map.polled]
     if len(polled) != 1 or polled[0] is None or None in probe.addresses or probe.written:
         return None
     *shorter, (_, any_wait) = probe.map.polled[polled[0]]
-    ending = (wait for values, wait in shorter if not goes_round(_Probe(facts.code, beam=values)))
+    ending = (
+        wait for values, wait in shorter if not loops_again(_PollingMemory(facts.code, beam=values))
+    )
     return next(ending, any_wait)

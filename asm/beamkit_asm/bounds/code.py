@@ -1,4 +1,7 @@
-"""The program as a CPU sees it. It is decoded from bytes, so a jump may land in an operand."""
+"""The program's instructions and the control flow between them.
+
+They are decoded from the bytes, not taken from the source, since a jump may land in an operand.
+"""
 
 import re
 from collections import defaultdict
@@ -20,7 +23,7 @@ from beamkit_asm.piece import Piece
 from beamkit_asm.program import Program
 from beamkit_asm.source import Origin
 
-NEAR_LABEL = 2  # as in `operand + 2` or `table - 1`
+NEAR_LABEL = 2  # bytes, as in `operand + 2` or `table - 1`
 _WORD = re.compile(r"\w+")
 _STEM = re.compile(r"([a-z_]\w*)(?::\d|%%\d|\\[\d@]|\{)")  # a macro's argument ends the name
 
@@ -49,6 +52,12 @@ class Instruction:
         return self.opcode.flow
 
     @property
+    def mnemonic(self) -> str:
+        """In capitals for a 6502, and in lower case for an SM83."""
+        opcode = self.opcode
+        return opcode.mnemonic if isinstance(opcode, mos6502.Opcode) else opcode.form.split()[0]
+
+    @property
     def addresses(self) -> range:
         return range(self.location.address, self.location.address + self.opcode.size)
 
@@ -68,9 +77,9 @@ class Code(AddressSpace):
     ) -> None:
         super().__init__(program, overlay, whole)
         self._decode = decode
-        # Where annotations say that an instruction leads. None is the operating system.
+        # The targets of each instruction with a @targets. None is the operating system.
         self.declared: Mapping[Location, Sequence[Location | None]] = {}
-        self.opcodes: Mapping[Location, frozenset[int]] = {}  # that they say it may be given
+        self.opcodes: Mapping[Location, frozenset[int]] = {}  # from each @opcodes
         self.bytes_in_rom = lru_cache(maxsize=4096)(self._bytes_in_rom)
         self.at, self.after = cache(self._at), cache(self._after)
         self.target_of, self.successors = cache(self._target_of), cache(self._successors)
@@ -98,7 +107,7 @@ class Code(AddressSpace):
             return None
 
     def _bytes_in_rom(self, addresses: frozenset[int], bank: int | None) -> frozenset[int] | None:
-        """None unless they are all known."""
+        """The values at some addresses of the cartridge, or None unless all are known."""
         found = set()
         for address in addresses:
             location = self.locate(address, Location(address), bank)
@@ -115,7 +124,7 @@ class Code(AddressSpace):
         return byte
 
     def _onward(self, location: Location, address: int) -> Location:
-        """A little further on, which is nearly always in the same run."""
+        """The location of an address just after an instruction, nearly always in the same run."""
         if self.run_at(place := location.at(address)):
             return place
         return self.locate(place.address, location, self.rom_bank_of(location)) or place
@@ -130,7 +139,7 @@ class Code(AddressSpace):
         return self.locate(instruction.target, location, self.rom_bank_of(location))
 
     def as_written(self, run: Run) -> Iterator[Instruction]:
-        """The source's instructions. Of twins, only the one that is taken to be there has any."""
+        """The instructions in a run's source. Of twins, only the chosen one gives any."""
         for position in run.indexes:
             piece = self.program.pieces[position]
             instruction = piece.opcode and piece.data and self.at(self.start_of(position))
@@ -138,7 +147,7 @@ class Code(AddressSpace):
                 yield instruction
 
     def runs_in_reach(self) -> list[Run]:
-        """All but those that the overlay displaces and that none of the rest leads to."""
+        """The runs that can be in memory with the overlay, and any that those lead to."""
 
         def led_to(run: Run) -> list[Run]:
             found = (self.successors(each.location, calls=True) for each in self.as_written(run))
@@ -166,7 +175,7 @@ class Code(AddressSpace):
         return first.data + b"".join(each.data for each in rest)
 
     def targets_of_store(self, store: Instruction, address: int) -> list[Location]:
-        """What a store is meant to change. The label that it names tells the bank or overlay."""
+        """What a store is meant to change. The label in its source tells the bank or overlay."""
         places = self.written_by(store.location, address)
         if len(places) > 1 or any(each.bank != NO_BANK for each in places):
             pages = {(address - NEAR_LABEL) >> 8, (address + NEAR_LABEL) >> 8}
@@ -176,9 +185,8 @@ class Code(AddressSpace):
         return places
 
     def labels_named(self, origin: Origin, pages: Set[int]) -> list[Location]:
-        """Those in some pages whose names are in a statement's text, or in a macro's call."""
-        sites = origin, *(link.site for link in origin.chain())
-        text = " ".join([site.text[site.column :] for site in sites]).lower()
+        """The labels in `pages` that are named in a statement's text, or in its macro's call."""
+        text = " ".join([site.text[site.column :] for site in origin.with_sites()]).lower()
         words, by_word = set(_WORD.findall(text)), self.whole._labels_by_word
         if stems := tuple(_STEM.findall(text)):
             words.update(each for each in by_word if each.startswith(stems))
@@ -187,7 +195,7 @@ class Code(AddressSpace):
 
     @cached_property
     def _labels_by_word(self) -> dict[str, dict[int, list[str]]]:
-        """And then by page, since every routine may have its own `loop`."""
+        """By the last part of the name, and then by page, since each routine may have a `loop`."""
         found: dict[str, dict[int, list[str]]] = defaultdict(lambda: defaultdict(list))
         for name, address in self.program.labels.items():
             found[re.split(r"[.:]", name)[-1].lower()][address >> 8].append(name)
@@ -206,6 +214,7 @@ class Code(AddressSpace):
         return self.declared.get(instruction.location) or [self.target_of(instruction)]
 
     def calls(self, instruction: Instruction, successor: Location) -> bool:
+        """Whether control goes from an instruction to `successor` by a call."""
         return instruction.flow is Flow.CALL and self.after(instruction) != successor
 
     def reach(self, starts: Iterable[Location], *, calls: bool = False) -> Graph:
@@ -215,7 +224,7 @@ class Code(AddressSpace):
         return any(each in self.component_of(location) for each in self.successors(location))
 
     def component_of(self, location: Location) -> Set[Location]:
-        """The instructions that it leads to and that lead back to it, itself included."""
+        """Its strongly connected component: all that it leads to and that leads back to it."""
         if location not in self._components:
             for members in components(explore([location], self._new_successors)):
                 self._components |= dict.fromkeys(members, members)

@@ -15,7 +15,7 @@ LOAD_C, LOAD_BC, LOAD_DE, LOAD_HL = 0x0E, 0x01, 0x11, 0x21
 
 
 def with_copies(program: Program) -> Program:
-    """With that routine's pieces again, at the address to which a call leads."""
+    """Adds a copy of that routine's pieces, at the address in high RAM that is called."""
     if program.instructions or not program.memory_map.cartridge:
         return program
     code = [piece for piece in program.pieces if piece.opcode and len(piece.data) > 1]
@@ -37,6 +37,7 @@ def _word(piece: Piece) -> int:
 
 
 def _copied_to(address: int, code: Sequence[Piece], program: Program) -> Iterator[list[int]]:
+    """Each routine whose address is loaded into a register pair near a load of `address`."""
     for index, piece in enumerate(code):
         is_low_byte = piece.data[0] in (LOAD_C, LOAD_BC) and piece.data[1] == address & 0xFF
         if is_low_byte or (piece.data[0] in (LOAD_DE, LOAD_HL) and _word(piece) == address):
@@ -55,7 +56,7 @@ def _starts(address: int, bank: int, program: Program) -> list[int]:
 
 
 def _routine_at(address: int, bank: int, program: Program) -> Iterator[list[int]]:
-    """Its pieces' indexes, if it is straight code or relative jumps that end in a return."""
+    """The indexes of its pieces, if it is all instructions as far as a return."""
     for first in _starts(address, bank, program):
         for last, piece in enumerate(program.pieces[first : first + len(HIGH_RAM)], first):
             opcode = piece.opcode

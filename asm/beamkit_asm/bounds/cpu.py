@@ -9,6 +9,8 @@ from beamkit_asm.bounds.state import State
 from beamkit_asm.location import Location
 from beamkit_asm.source import Origin
 
+MOVES_STACK = "moves the stack, so it is not known which return ends the activation"
+
 Outcomes = list[tuple[bool, State]]  # whether the jump, call or return is taken, and the state
 
 
@@ -21,16 +23,16 @@ class Cpu(Protocol):
         """Raises LookupError if there is no such instruction."""
 
     def variables_of(self, instruction: Instruction) -> tuple[int, ...]:
-        """The addresses that an instruction names outright."""
+        """The addresses that an instruction accesses with no index register."""
 
     def high_byte_of_pointer(self, instruction: Instruction) -> int | None:
-        """Where in memory the page of an instruction's address is held, if that is one place."""
+        """The address of the byte that holds the page which an instruction accesses, if any."""
 
     def forget_registers(self, state: State) -> None:
-        """Leave only what holds wherever the program is entered."""
+        """Forget all that could differ between one entry to a routine and another."""
 
     def execute(self, instruction: Instruction, state: State, memory: Memory) -> Outcomes:
-        """Charge for an instruction and carry it out. The state is used up."""
+        """Add an instruction's cycles and carry it out. The state may be changed and returned."""
 
     def pull_return_address(self, state: State) -> None:
         """Do what a subroutine's return does to the stack and to `destination`."""

@@ -1,4 +1,4 @@
-"""The terms in which each CPU's instructions are described."""
+"""Describes an instruction as a function from the places that it reads to those that it writes."""
 
 from functools import partial
 from typing import NamedTuple
@@ -17,7 +17,7 @@ class Effect(NamedTuple):
     targets: list[str]
 
     def apply(self, state: State, source: Operand, target: Place) -> None:
-        """`source` and `target` are what the instruction's operand is, if it is used as each."""
+        """`source` stands for the operand where it is read, and `target` where it is written."""
         sources = [source if each == OPERAND else each for each in self.sources]
         targets = [target if each == OPERAND else each for each in self.targets]
         state.apply(self.operation, sources, targets)

@@ -1,4 +1,4 @@
-"""Finds the code that an interrupt may run, in the middle of any other."""
+"""Finds the interrupt handlers, and which instructions each of them may run."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -15,8 +15,8 @@ from beamkit_asm.overlays import Run
 
 BRK = 0
 
-HandlerSet = int  # a bit for each, since every entry of a long jump table may be one
-Starts = dict[Location, bool]  # whether each is certain, or may only be an entry in a jump table
+HandlerSet = int  # a bit mask, since each entry of a long jump table may count as a handler
+Starts = dict[Location, bool]  # whether each is surely a handler, and not a jump table's entry
 Pointers = set[tuple[Location, bool]]  # labels that are named as an immediate or, if True, as data
 
 
@@ -29,12 +29,12 @@ class Handlers:
         pointers: Pointers,
         left_out: Callable[[Location], Sequence[Instruction]],
     ) -> None:
-        """`vectors` are where the CPU starts them, if it fixes that.
+        """`vectors` are the addresses at which the CPU starts handlers, if those are fixed.
 
-        `left_out` gives the instructions of displaced overlays that lead to a location.
+        `left_out` gives the instructions in displaced overlays that lead to a location.
         """
-        found = _named_as_values(code, pointers)
-        found |= dict.fromkeys(_evident_starts(code, instructions, vectors, left_out), True)
+        found = _starts_from_pointers(code, pointers)
+        found |= dict.fromkeys(_starts_from_code(code, instructions, vectors, left_out), True)
         starts = [start for start in found if not code.is_displaced(start)]
         self.certain_starts = [start for start in starts if found[start]]
         self.certain = sum(found[start] << bit for bit, start in enumerate(starts))
@@ -44,7 +44,7 @@ class Handlers:
         self._main_program = code.reach(filter(None, [code.entry]), calls=True)
 
     def interrupting(self, entry: Location) -> HandlerSet:
-        """Those that may interrupt a routine. None interrupts itself."""
+        """The handlers that may interrupt a routine. No handler interrupts itself."""
         return ~(self.owning if entry in self._main_program else self.running).get(entry, 0)
 
 
@@ -57,13 +57,13 @@ def _reaching(graph: Graph, starts: Sequence[Location]) -> dict[Location, Handle
     return dict(reaching)
 
 
-def _evident_starts(
+def _starts_from_code(
     code: Code,
     instructions: Sequence[Instruction],
     vectors: Sequence[int],
     left_out: Callable[[Location], Sequence[Instruction]],
 ) -> Iterator[Location]:
-    """The vectors, and the tops of the code that leads to the end of an interrupt."""
+    """The CPU's vectors, and the first instruction of any code that leads to an RTI or reti."""
     graph = {each.location: code.successors(each.location) for each in instructions}
     predecessors = inverted(graph)
 
@@ -83,8 +83,8 @@ def _evident_starts(
     yield from explore(topless, predecessors.__getitem__)
 
 
-def _named_as_values(code: Code, pointers: Pointers) -> Starts:
-    """A 6502's handler has its address put in a vector."""
+def _starts_from_pointers(code: Code, pointers: Pointers) -> Starts:
+    """Labels whose address is used as a value, as it is to put it in a 6502's vector."""
     pointers = {each for each in pointers if not code.is_displaced(each[0])}
     graph = code.reach(start for start, _ in pointers)
     predecessors = inverted(graph)
@@ -108,7 +108,7 @@ def pointers_in(code: Code, runs: Sequence[Run]) -> Pointers:
     return {
         (label, not piece.opcode)
         for run in runs
-        for piece in code.program.pieces[run.indexes.start : run.indexes.stop]
+        for piece in code.program.pieces_in(run)
         if piece.opcode is None or getattr(piece.opcode, "mode", None) is Mode.IMMEDIATE
         if (operand := piece.data[1:] if piece.opcode else piece.data)
         for label in code.labels_named(piece.origin, pages=set(operand))

@@ -1,13 +1,14 @@
-"""Where an instruction leads, when its own bytes do not say or cannot be believed."""
+"""Where a jump leads when its operand does not say: it is indirect, patched or banked."""
 
 from functools import cache
+from itertools import islice
 
 from beamkit_asm.bounds import patched_code
 from beamkit_asm.bounds.code import Instruction, UnboundedError
 from beamkit_asm.bounds.likely_targets import JUMPS, LOOK_BACK, UNKNOWN, LikelyTargets, Targets
 from beamkit_asm.bounds.memory import Memory
 from beamkit_asm.bounds.program_facts import ProgramFacts
-from beamkit_asm.bounds.state import BANK, State
+from beamkit_asm.bounds.state import BANK, State, backwards
 from beamkit_asm.bounds.values import only
 from beamkit_asm.isa.flow import Flow
 from beamkit_asm.location import Location
@@ -17,21 +18,21 @@ ADVICE = ". Say where it goes, as in `; @targets one, other` or `; @targets os`"
 
 
 class TargetResolver:
-    def __init__(self, facts: ProgramFacts, memory: Memory, *, infers: bool) -> None:
+    def __init__(self, facts: ProgramFacts, memory: Memory, *, may_infer: bool) -> None:
         self.facts, self.code, self.memory = facts, facts.code, memory
-        self.likely = LikelyTargets(facts) if infers else None
-        self.patches = patched_code.PatchedCode(facts, memory, infers=infers)
+        self.likely = LikelyTargets(facts) if may_infer else None
+        self.patches = patched_code.PatchedCode(facts, memory, may_infer=may_infer)
         self._patched_with = cache(self._likely_operands)
         self.fetched: list[Instruction] = []
         self.fetch, self.direct = cache(self._fetch), cache(self._direct)
         self.is_redirected, self.following = cache(self._is_redirected), cache(self._following)
 
     def _fetch(self, location: Location) -> Instruction:
-        """An instruction that is known to be the one that will run."""
+        """The instruction at a location. Raises UnboundedError if another may be patched in."""
         instruction = self.code.at(location)
         if instruction is None:
             raise UnboundedError(f"no code is at {self.code.program.describe(location)}", None)
-        if not self.patches.has_forms(instruction):
+        if not self.patches.has_variants(instruction):
             self._refuse_patches(instruction)
         self.fetched.append(instruction)
         return instruction
@@ -81,7 +82,10 @@ class TargetResolver:
         return location
 
     def all_of(self, instruction: Instruction, state: State) -> list[Location | None]:
-        """Each is in the program or the system. None is somewhere in the system."""
+        """Every destination, in the program or the system.
+
+        None is an unknown place in the system.
+        """
         if targets := self._patched_with(instruction) or self._guessed(instruction, state):
             found = self.memory.assume_targets(instruction, targets)
         elif self.is_redirected(instruction):
@@ -107,6 +111,7 @@ class TargetResolver:
         return list(filter(None, self.memory.assume_targets(call, targets)))
 
     def _guessed(self, instruction: Instruction, state: State) -> Targets:
+        """What the program's tables and vectors suggest, if the state does not tell the target."""
         if not self.likely or self.is_redirected(instruction):
             return UNKNOWN
         addresses, user, bank = state.destination, instruction.location, only(state[BANK])
@@ -114,16 +119,12 @@ class TargetResolver:
             is_in_doubt = self.code.locate(instruction.target, user, bank) is None
             return self.likely.named_by(instruction) if is_in_doubt and bank is None else UNKNOWN
         if addresses and len(addresses) <= MOST_DESTINATIONS:
-            # The two halves of an address are not tied together, so a table gives false ones too.
+            # High and low bytes are tracked apart, so a table also gives false combinations.
             places = [self.code.locate(each, user, bank) for each in addresses]
             if len(places) == 1 or all(at and self.code.program.label_at(at) for at in places):
                 return UNKNOWN
-        path, calls = state.worst_path, []
-        for _ in range(LOOK_BACK):
-            if path:
-                calls.append(path[0])
-                path = path[2]
-        return self.likely.of(instruction, calls)
+        recent = [each for each, _ in islice(backwards(state.worst_path), LOOK_BACK)]
+        return self.likely.of(instruction, recent)
 
     def _computed(self, instruction: Instruction, state: State) -> list[Location]:
         addresses = state.destination if instruction.target is None else {instruction.target}

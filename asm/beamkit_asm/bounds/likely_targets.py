@@ -1,14 +1,15 @@
-"""Where a computed jump goes, judged by the addresses that the program puts in its way.
+"""Where a computed jump goes, judged by the addresses that the program gives it.
 
-Those are in a table of labels, or are stored in a vector. Nothing shows that an index stays within
-its table, or that no stray store hits a vector, so a bound that uses this says that it does.
+Those are in a table of labels, or are stored in a vector. Nothing proves that an index stays within
+its table, or that no stray store hits a vector, so a bound lists these targets as assumptions.
 """
 
 from collections.abc import Collection
 from itertools import takewhile
 
 from beamkit_asm.bounds.code import Instruction
-from beamkit_asm.bounds.program_facts import NEARBY, ProgramFacts
+from beamkit_asm.bounds.program_facts import ProgramFacts
+from beamkit_asm.bounds.stores import NEARBY
 from beamkit_asm.bounds.values import only
 from beamkit_asm.isa import mos6502
 from beamkit_asm.isa.flow import Flow
@@ -27,24 +28,24 @@ UNKNOWN: Targets = frozenset()
 class LikelyTargets:
     def __init__(self, facts: ProgramFacts) -> None:
         self.facts, self.code, self.program = facts, facts.code, facts.code.program
-        self._open: set[int] = set()  # the vectors that are being worked out
+        self._in_progress: set[int] = set()  # the vectors that are being worked out
 
     def of(self, jump: Instruction, calls: Collection[Instruction]) -> Targets:
-        """`calls` are those that have led to it."""
+        """`calls` are the instructions that ran just before, which tell who the caller was."""
         if isinstance(jump.opcode, mos6502.Opcode) and jump.flow is Flow.JUMP_INDIRECT:
             is_table = jump.opcode.mode not in UNINDEXED
             return (self._in_table if is_table else self.in_vector)(jump.operand, jump.location)
-        return self._led_to(jump, calls)
+        return self._sources_behind(jump, calls)
 
     def of_computed(self, jump: Instruction) -> Targets | None:
-        """By any way that leads to it. None if it goes where its bytes say."""
+        """The targets by any path to a jump. None if it is a plain jump to its operand."""
         operands = map(jump.location.at, jump.addresses[1:])
         if jump.flow in JUMPS and any(each in self.facts.patched for each in operands):
             return self.of_patched(jump) if jump.opcode.size == 3 else UNKNOWN
         return self.of(jump, ()) if jump.flow is Flow.JUMP_INDIRECT else None
 
     def of_patched(self, jump: Instruction) -> Targets:
-        """Of a jump or a call whose operand the program writes to."""
+        """The targets of a jump or a call whose operand the program writes to."""
         if jump.flow is Flow.JUMP_INDIRECT:
             user, table_at = jump.location, self.code.table_at
             starts = self._tables_of(jump)
@@ -53,7 +54,11 @@ class LikelyTargets:
         return self.in_vector(jump.location.address + 1, jump.location)
 
     def _tables_of(self, jump: Instruction) -> set[int]:
-        """With no `JMP (table,X)`, a 6502 adds the index to the operand, or aligns the table."""
+        """The tables that a patched `JMP (table)` goes through.
+
+        The 6502 has no `JMP (table,X)`, so programs add the index to the operand, or align the
+        table to a page and store the index in the low byte.
+        """
         stores, operand = self.facts.every_store, jump.location.address + 1
         halves = self._assembled(operand, jump.location) if jump.operand else [set(), set()]
         lows, highs = halves
@@ -76,26 +81,29 @@ class LikelyTargets:
         )
 
     def named_by(self, jump: Instruction) -> Targets:
-        """The label in its source tells which bank it is meant for."""
+        """For a jump into switched ROM.
+
+        The label in its source tells which bank it is meant for.
+        """
         named = self.code.labels_named(jump.origin, {jump.operand >> 8})
         return frozenset(at for at in named if at.address == jump.target and self.code.at(at))
 
     def after(self, call: Instruction) -> Targets:
-        """A routine may pull its return address, and jump through a table that lies there."""
+        """The table that follows a call. The callee pulls its return address to find it."""
         return self._in_table(call.addresses.stop, call.location)
 
     def in_vector(self, address: int, user: Location) -> Targets:
-        """All that is stored in two bytes, and what they were assembled as."""
-        if address in self._open:
+        """The addresses that are stored in a pair of bytes, or that were assembled there."""
+        if address in self._in_progress:
             return UNKNOWN
         if self._is_left_to_system(address):
             return frozenset([None])
-        self._open.add(address)
+        self._in_progress.add(address)
         try:
             assembled = self._assembled(address, user)
             halves = [self._stored_in(address + half, assembled[half]) for half in range(2)]
         finally:
-            self._open.remove(address)
+            self._in_progress.remove(address)
         if halves[0] is None or halves[1] is None:
             return UNKNOWN
         (lows, found), (highs, more) = halves[0], halves[1]
@@ -110,13 +118,13 @@ class LikelyTargets:
         return not is_assembled and not any(stores.hits(at, {vector, vector + 1}) for at in stores)
 
     def _assembled(self, address: int, user: Location) -> list[set[int]]:
-        """Each half of a vector. $FFFF only holds the place for an address."""
+        """The low and high bytes that a vector was assembled with. $FFFF is a placeholder."""
         places = (self.code.written_by(user, address + half) for half in range(2))
         halves = [{at for at in map(self.code.byte_at, each) if at is not None} for each in places]
         return [set(), set()] if halves == [{0xFF}, {0xFF}] else halves
 
     def _stored_in(self, address: int, constants: set[int]) -> tuple[set[int], Targets] | None:
-        """The constants, and the targets whose bytes get there in other ways."""
+        """For one byte of a vector: the constants stored there, and the targets copied there."""
         stores, found = self.facts.every_store, UNKNOWN
         own = [
             each
@@ -126,16 +134,19 @@ class LikelyTargets:
         for store in own:
             if (value := only(stores.value_of(store))) is not None:
                 constants.add(value)
-            elif self.facts.copies_vector(store):
+            elif self.facts.saved_vectors.is_saved_by(store):
                 found |= {None}
-            elif more := self._led_to(store, None, stored_register(store)):
+            elif more := self._sources_behind(store, None, stored_register(store)):
                 found |= more
             else:
                 return None
         return (constants, found) if own or constants else None
 
     def _words(self, lows: set[int], highs: set[int], user: Location) -> Targets | None:
-        """The pairs that are labelled. Any byte that those leave over may be part of any other."""
+        """Pairs up low and high bytes, preferring pairs that make the address of a label.
+
+        A byte that is in no such pair may go with any other. None if some byte leads to no code.
+        """
         words = {high << 8 | low for high in highs for low in lows}
         places = {word: at for word in words if (at := self._code_at(word, user))}
         named = {word for word, at in places.items() if self._is_named(at)}
@@ -159,12 +170,13 @@ class LikelyTargets:
     def _is_named(self, location: Location) -> bool:
         return not self.code.at(location) or bool(self.program.label_at(location))
 
-    def _led_to(
+    def _sources_behind(
         self, user: Instruction, calls: Collection[Instruction] | None, register: str | None = None
     ) -> Targets:
-        """On each way back from an instruction, the first that gives any.
+        """Searches each path back from an instruction, for the load that supplies its address.
 
-        None allows any call. With a register, it must be the instruction that loaded that.
+        With `calls` None, the search goes back through any caller. With a `register`, only the
+        instruction that loaded that register will do.
         """
         found, distances = UNKNOWN, {(user, register): 0}
         for instruction, held in (waiting := list(distances)):
@@ -187,7 +199,7 @@ class LikelyTargets:
     def _before(
         self, instruction: Instruction, calls: Collection[Instruction] | None
     ) -> list[Instruction]:
-        """For a store, nothing if it follows a call: its byte may be that routine's result."""
+        """The predecessors to search. A store after a call has none, as it may store the result."""
         earlier = self.facts.predecessors(instruction.location)
         callers = {each for each in earlier if self.code.calls(each, instruction.location)}
         if calls is None and any(
@@ -197,7 +209,7 @@ class LikelyTargets:
         return list(callers.intersection(calls or ())) or earlier
 
     def _read_by(self, instruction: Instruction) -> Targets:
-        """The targets that its operand is, or is a table or a vector of."""
+        """The targets that an instruction loads, as an immediate or from a table or a vector."""
         opcode, operand, user = instruction.opcode, instruction.operand, instruction.location
         if (
             instruction.target is not None
@@ -220,16 +232,16 @@ class LikelyTargets:
         return named or self._in_table(operand, user) or self._in_ram(operand, user)
 
     def _in_immediate(self, load: Instruction) -> Targets:
-        """With all that the operand is patched to."""
+        """The label that an immediate is a byte of, and any that are patched into it."""
         piece, address = self.code.piece_at(load.location), load.location.address + 1
         found = [self._named_in(piece, bytes([load.operand])) if piece else UNKNOWN]
         if load.location.at(address) in self.facts.patched:
-            if address in self._open:
+            if address in self._in_progress:
                 return UNKNOWN
-            self._open.add(address)
+            self._in_progress.add(address)
             stores = self.facts.every_store.starting_at[address]
-            found += [self._led_to(each, None, stored_register(each)) for each in stores]
-            self._open.remove(address)
+            found += [self._sources_behind(each, None, stored_register(each)) for each in stores]
+            self._in_progress.remove(address)
         return UNKNOWN.union(*found) if all(found) else UNKNOWN
 
     def _in_variable(self, instruction: Instruction) -> Targets:
@@ -239,7 +251,10 @@ class LikelyTargets:
         return UNKNOWN
 
     def _in_ram(self, address: int, user: Location) -> Targets:
-        """A count or a state may look like an address, but is not given by a label's name."""
+        """The targets in a variable.
+
+        A counter may look like an address, but is not set to labels.
+        """
         if address in self.code.map.cartridge or not (targets := self.in_vector(address, user)):
             return UNKNOWN
         return targets if self._is_given_labels(address) else UNKNOWN
@@ -261,7 +276,7 @@ class LikelyTargets:
     def _in_table(self, address: int, user: Location, end: int = 0x10000) -> Targets:
         found = UNKNOWN
         for piece in takewhile(lambda each: each.address < end, self.code.data_from(address, user)):
-            if targets := self._named_in(piece, piece.data) or self._spelt_in(piece, user):
+            if targets := self._named_in(piece, piece.data) or self._numbered_in(piece, user):
                 found |= targets
             elif any(piece.data):
                 # What follows a table has a label. Without one, this is an entry of another kind.
@@ -269,14 +284,14 @@ class LikelyTargets:
         stores = self.facts.every_store.starting_at
         return UNKNOWN if stores[address] else found
 
-    def _spelt_in(self, piece: Piece, user: Location) -> Targets:
-        """A disassembly may have numbers in place of labels."""
+    def _numbered_in(self, piece: Piece, user: Location) -> Targets:
+        """The targets in a table of plain numbers, as a disassembly has in place of labels."""
         words = (piece.data[at : at + 2] for at in range(0, len(piece.data), 2))
         found = {self._code_at(int.from_bytes(each, "little"), user) for each in words}
         return UNKNOWN if None in found or len(piece.data) % 2 else frozenset(found)
 
     def _named_in(self, piece: Piece, data: bytes) -> Targets:
-        """The labels of code in a statement, if they account for all of some of its bytes."""
+        """The labels of code that a statement names, if they explain each nonzero byte."""
         found, left = set(), set(data) - {0}
         for label in self.code.labels_named(piece.origin, EVERY_PAGE):
             # An address that a return goes to is stored less one.
@@ -288,14 +303,14 @@ class LikelyTargets:
 
 
 def stored_register(store: Instruction) -> str:
-    """A store that changes memory in place has none, and no load will match what this gives."""
+    """The register that a store writes out. For INC and its like, the mnemonic in lower case."""
     if isinstance(store.opcode, mos6502.Opcode):
-        return store.opcode.mnemonic.removeprefix("ST").lower()
+        return store.mnemonic.removeprefix("ST").lower()
     return store.opcode.form.rpartition(",")[2]
 
 
 def _source_of(register: str, instruction: Instruction) -> str | None:
-    """The register that held the same byte before an instruction. None if that made it."""
+    """Which register held this one's value before an instruction. None if it made the value."""
     opcode = instruction.opcode
     if isinstance(opcode, mos6502.Opcode):
         name = opcode.mnemonic.lower()

@@ -1,4 +1,4 @@
-"""Puts a routine's instructions in an order to visit them, with each loop as one step."""
+"""Finds a routine's loops, and the order in which to visit its instructions."""
 
 from collections.abc import Set
 from dataclasses import dataclass
@@ -22,16 +22,18 @@ class Loop:
 def plan(
     code: Code, entry: Location, nested: Set[Location] | None, inferred: Graph
 ) -> list[Location | Loop]:
-    """Jumps back to one place make one loop, or nested ones if it has a member in `nested`.
+    """The instructions in topological order, with each loop as one step.
 
-    With None, they always nest. `inferred` has the jumps that the code does not show.
+    Several jumps back to one address make a single loop, unless it has a member in `nested`, or
+    that is None. They then make nested loops. `inferred` has the computed jumps that the code does
+    not show.
     """
     graph = explore([entry], lambda at: [*code.successors(at), *inferred.get(at, ())])
     return _order(code, graph, nested, 0, inferred)
 
 
 def innermost(code: Code, location: Location, counted: Set[Location]) -> dict[Location, Loop]:
-    """The smallest loop that holds an instruction, and each other that is in a loop with it."""
+    """The innermost loop of an instruction, and of each other one in the same nest of loops."""
     members = code.component_of(location)
     graph = {each: [to for to in code.successors(each) if to in members] for each in members}
     nest = [step for step in _order(code, graph, counted, 0, {}) if isinstance(step, Loop)]

@@ -7,12 +7,13 @@ from beamkit_asm.bounds.code import Code, Instruction, UnboundedError
 from beamkit_asm.bounds.copied_code import HIGH_RAM
 from beamkit_asm.bounds.state import BANK, UNTRACKED, Operand, Place, State
 from beamkit_asm.bounds.values import ANY_BYTE, Addresses, only
+from beamkit_asm.diagnostics import first_few
 from beamkit_asm.location import Location
 from beamkit_asm.source import Origin
 
 # An address that comes from an SM83's SP is never known at all.
 STACK_PAGE = frozenset(range(0x100, 0x200))
-FEW_ADDRESSES = 16  # a store that is known this well is taken to mean each of them
+FEW_ADDRESSES = 16  # a store with no more possible addresses is followed to each of them
 MOST_NAMED = 6
 MOST_PLACES = 128  # remembering a whole screen would slow every branch
 
@@ -20,25 +21,25 @@ MOST_PLACES = 128  # remembering a whole screen would slow every branch
 @dataclass
 class Memory:
     code: Code
-    variables: Set[int] = frozenset()  # the addresses that instructions name outright
+    variables: Set[int] = frozenset()  # the addresses that instructions use with no index
     patched: Set[Location] = frozenset()  # the bytes of instructions that the program writes to
-    # Whether an interrupt handler writes to an address, and whether one may, for all that is known.
+    # Whether an interrupt handler certainly writes to an address, and whether one possibly does.
     is_shared: Callable[[int], bool] = frozenset[int]().__contains__
     may_be_shared: Callable[[int], bool] = frozenset[int]().__contains__
-    # Whether variables outlast possible handlers, the operating system, and stores to addresses
-    # that are not known.
+    # Whether variables are assumed to survive system calls, stores to unknown addresses, and
+    # code that is only possibly a handler.
     is_optimistic: bool = False
 
     def __post_init__(self) -> None:
         self.map = self.code.program.memory_map
         self._known_as_data: set[int] = set()
-        # What the bound has come to rest on:
+        # What the bound depends on so far:
         self.assumed: dict[tuple[Origin, str], None] = {}
-        self.relied: set[int] = set()  # the variables that were read while they were known
+        self.relied_on: set[int] = set()  # the variables that were read while they were known
         self.uses_banks = False
         self.written: dict[Instruction, set[int] | None] = {}  # None if a store may go anywhere
-        self.over_stack: dict[Instruction, Addresses] = {}  # stores that were taken to miss it
-        self.over_mapper: dict[Instruction, None] = {}
+        self.near_stack: dict[Instruction, Addresses] = {}  # stores that are assumed to miss it
+        self.near_mapper: dict[Instruction, None] = {}
 
     def assume(self, instruction: Instruction, text: str) -> None:
         self.assumed[instruction.origin, text] = None
@@ -46,15 +47,14 @@ class Memory:
     def assume_targets(
         self, jump: Instruction, targets: Iterable[Location | None]
     ) -> list[Location | None]:
-        """They are given back in order. None is the operating system."""
+        """Notes the assumption, and gives the targets in order. None is the operating system."""
         found, program = sorted(targets, key=lambda each: each or Location(-1)), self.code.program
         names = [(each and (program.label_at(each) or str(each))) or "the system" for each in found]
-        more = [f"{len(names) - MOST_NAMED:,} more"] * (len(names) > MOST_NAMED)
-        self.assume(jump, f"this goes only to {', '.join(names[:MOST_NAMED] + more)}")
+        self.assume(jump, f"this goes only to {first_few(names, MOST_NAMED)}")
         return found
 
     def is_volatile(self, address: int) -> bool:
-        """Whether a chip, the system or an interrupt may change it."""
+        """Whether a chip, the system or an interrupt may change the byte at an address."""
         if self.is_shared(address) or any(address in each for each in self.map.chips):
             return True
         areas = *self.map.plain, self.map.cartridge, *self.map.banked_ram
@@ -62,7 +62,7 @@ class Memory:
         return not is_programs and not self.code.program.indexes_at(Location(address))
 
     def operand_of(self, instruction: Instruction) -> int | None:
-        """None if the program changes it."""
+        """The instruction's operand, or None if the program patches it."""
         if not self.patched or self.patched.isdisjoint(
             map(instruction.location.at, instruction.addresses[1:])
         ):
@@ -76,7 +76,7 @@ class Memory:
         address = only(addresses)
         if address is not None:
             if address in state.known:
-                self.relied.add(address)
+                self.relied_on.add(address)
                 return address
             if not self.may_be_shared(address) and self._is_tracked(state, address):
                 return address
@@ -86,11 +86,11 @@ class Memory:
             return values or ANY_BYTE
         if not state.known.keys() >= addresses:
             return ANY_BYTE
-        self.relied |= addresses
+        self.relied_on |= addresses
         return frozenset().union(*map(state.known.__getitem__, addresses))
 
     def write(self, state: State, addresses: Addresses, instruction: Instruction) -> Place:
-        """The place for the value. All else that the write may change is forgotten."""
+        """Gives the place for the stored value, and forgets all else that the write may change."""
         address = only(addresses)
         if addresses is None:
             self.written[instruction] = None
@@ -99,21 +99,23 @@ class Memory:
         if state.stack and (addresses is None or not addresses.isdisjoint(STACK_PAGE)):
             if state.stack_is_exposed and address is None:
                 state.stack = (ANY_BYTE,) * len(state.stack)
-            elif self.over_stack.get(instruction, ANY_BYTE) is not None:
-                self.over_stack[instruction] = addresses
+            elif self.near_stack.get(instruction, ANY_BYTE) is not None:
+                self.near_stack[instruction] = addresses
         if address is not None:
             return self._write_to(state, address, instruction)
         if addresses is None and BANK in state.known and len(self.code.rom_banks) > 1:
-            self.over_mapper[instruction] = None
+            self.near_mapper[instruction] = None
         if addresses is not None and len(addresses) <= FEW_ADDRESSES:
             state.forget(*[self._write_to(state, each, instruction) for each in addresses])
         else:
-            self.clobber(state, addresses, instruction)
+            self.forget_overwritten(state, addresses, instruction)
             if addresses is not None and min(addresses) in self.map.cartridge:
                 state.forget(BANK)
         return UNTRACKED
 
-    def clobber(self, state: State, addresses: Addresses, instruction: Instruction) -> None:
+    def forget_overwritten(
+        self, state: State, addresses: Addresses, instruction: Instruction
+    ) -> None:
         at_risk = [
             place
             for place in state.known
@@ -121,7 +123,7 @@ class Memory:
         ]
         spared = self.variables & set(at_risk) if self.is_optimistic else frozenset()
         if spared:
-            self.assume(instruction, "this leaves the routine's variables as they were")
+            self.assume(instruction, "this does not overwrite the routine's variables")
         state.forget(*[place for place in at_risk if place not in spared])
         state.table = state.columns = None
 
@@ -136,7 +138,7 @@ class Memory:
             return UNTRACKED
         if address in self.map.echo:
             address += self.map.plain[0].start - self.map.echo.start
-        # High RAM's routine gets there by being written, and an assumption says that it stays.
+        # The DMA routine is copied to high RAM, so a write there is not self-modification.
         is_high_ram = bool(self.map.cartridge) and address in HIGH_RAM
         if address not in self._known_as_data and not is_high_ram:
             self._refuse_patch(address, instruction)
@@ -144,7 +146,7 @@ class Memory:
             state.forget(address)
             return UNTRACKED
         if self.may_be_shared(address):
-            self.assume(instruction, f"no interrupt changes ${address:04X}")
+            self.assume(instruction, f"no interrupt changes ${address:04X} while the routine runs")
         return address
 
     def _refuse_patch(self, address: int, instruction: Instruction) -> None:

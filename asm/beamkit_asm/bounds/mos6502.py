@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from beamkit_asm.bounds.code import Instruction, UnboundedError
-from beamkit_asm.bounds.cpu import Outcomes
+from beamkit_asm.bounds.cpu import MOVES_STACK, Outcomes
 from beamkit_asm.bounds.effects import OPERAND
 from beamkit_asm.bounds.memory import Memory
 from beamkit_asm.bounds.mos6502_operations import BRANCHES, EFFECTS, SETTINGS, STATUS, UNFOLLOWED
@@ -25,9 +25,7 @@ STOPS = {
     "BRK": "BRK goes wherever its vector points, and may not come back",
     "JAM": "JAM stops the CPU",
     "STP": "STP stops the CPU",
-    "TXS": "TXS moves the stack, so it is not known which return ends the activation",
-    "TAS": "TAS moves the stack, so it is not known which return ends the activation",
-    "LAS": "LAS moves the stack, so it is not known which return ends the activation",
+    **{name: f"{name} {MOVES_STACK}" for name in ("TXS", "TAS", "LAS")},
 }
 STACKED = {"PHA": "a", "PHX": "x", "PHY": "y", "PLA": "a", "PLX": "x", "PLY": "y"}
 SED = b"\xf8"
@@ -193,7 +191,7 @@ def _source(instruction: Instruction, state: State, memory: Memory, at: Addresse
 
 
 def _forget_results(instruction: Instruction, state: State, memory: Memory, at: Addresses) -> None:
-    mnemonic = _opcode(instruction).mnemonic
+    mnemonic = instruction.mnemonic
     for place in UNFOLLOWED[mnemonic]:
         # The unstable stores change the address itself when indexing crosses a page.
         stored_at = None if mnemonic.startswith("SH") else at

@@ -1,4 +1,4 @@
-"""The instructions that one may be, when the program writes to its opcode or its distance."""
+"""The variants of an instruction whose opcode or branch distance the program writes to."""
 
 from dataclasses import replace
 from functools import cache
@@ -17,31 +17,37 @@ ADVICE = ". Say what its opcode may be, as in `; @opcodes $E8, $CA`"
 
 
 class PatchedCode:
-    def __init__(self, facts: ProgramFacts, memory: Memory, *, infers: bool) -> None:
-        self.facts, self.code, self.memory, self._infers = facts, facts.code, memory, infers
-        self.has_forms, self._stored_in = cache(self._has_forms), cache(facts.values_patched_into)
-        self._aimed, self._recoded = cache(self._aimed_by), cache(self._with_opcode)
+    def __init__(self, facts: ProgramFacts, memory: Memory, *, may_infer: bool) -> None:
+        self.facts, self.code, self.memory, self._may_infer = facts, facts.code, memory, may_infer
+        self.has_variants, self._stored_in = (
+            cache(self._has_variants),
+            cache(facts.values_patched_into),
+        )
+        self._with_distance, self._opcode_form = (
+            cache(self._branch_with_distance),
+            cache(self._with_opcode),
+        )
 
-    def _has_forms(self, instruction: Instruction) -> bool:
+    def _has_variants(self, instruction: Instruction) -> bool:
         return self.has_opcodes(instruction) or self._has_distances(instruction)
 
     def has_opcodes(self, instruction: Instruction) -> bool:
         location = instruction.location
-        return location in self.code.opcodes or (self._infers and location in self.facts.patched)
+        return location in self.code.opcodes or (self._may_infer and location in self.facts.patched)
 
     def _has_distances(self, instruction: Instruction) -> bool:
         is_short = getattr(instruction.opcode, "mode", None) is mos6502.Mode.RELATIVE
         operand = instruction.location.at(instruction.addresses[-1])
-        is_inferred = self._infers and instruction.location not in self.code.declared
+        is_inferred = self._may_infer and instruction.location not in self.code.declared
         return is_short and is_inferred and operand in self.facts.patched
 
-    def forms_of(self, instruction: Instruction, state: State) -> list[Instruction]:
+    def variants_of(self, instruction: Instruction, state: State) -> list[Instruction]:
         if self.has_opcodes(instruction):
             return self._with_each_opcode(instruction, state)
         return self._with_each_distance(instruction, state)
 
-    def _now(self, location: Location, possible: Values, state: State) -> list[int]:
-        """The routine may have patched it itself."""
+    def _current_values(self, location: Location, possible: Values, state: State) -> list[int]:
+        """Narrows the possible values of a byte, if this routine has just patched it."""
         known = state[self.memory.read(state, exactly(location.address))]
         return sorted(possible & known or possible)
 
@@ -52,13 +58,16 @@ class PatchedCode:
             if len(opcodes) > MOST_OPCODES:
                 raise self.refusal(instruction, location, ADVICE)
             listed = ", ".join(f"${each:02X}" for each in sorted(opcodes))
-            self.memory.assume(instruction, f"its opcode is one of {listed}")
-        return [self._recoded(instruction, each) for each in self._now(location, opcodes, state)]
+            self.memory.assume(instruction, f"this self-modified opcode is one of {listed}")
+        return [
+            self._opcode_form(instruction, each)
+            for each in self._current_values(location, opcodes, state)
+        ]
 
     def _with_opcode(self, instruction: Instruction, opcode: int) -> Instruction:
         location = instruction.location
         if not (form := self.code.with_opcode(location, opcode)):
-            reason = f"with the opcode ${opcode:02X}, this is no instruction"
+            reason = f"with the opcode ${opcode:02X}, this is not a valid instruction"
             raise UnboundedError(reason, instruction.origin)
         for operand in map(location.at, form.addresses[1:]):
             if operand in self.facts.patched and not has_plain_operand(form):
@@ -68,7 +77,10 @@ class PatchedCode:
     def _with_each_distance(self, branch: Instruction, state: State) -> list[Instruction]:
         operand = branch.location.at(branch.addresses[-1])
         stored = self._stored_in(operand)
-        forms = [self._aimed(branch, each) for each in self._now(operand, stored, state)]
+        forms = [
+            self._with_distance(branch, each)
+            for each in self._current_values(operand, stored, state)
+        ]
         targets = frozenset(filter(None, map(self._instruction_led_to, forms)))
         is_known = len(targets) == len(forms) <= MOST_DISTANCES
         # A target may lie between a load and the store that patches the branch with it.
@@ -82,7 +94,7 @@ class PatchedCode:
         piece = self.code.piece_at(target) if target else None
         return target if piece and piece.opcode and piece.address == branch.target else None
 
-    def _aimed_by(self, branch: Instruction, distance: int) -> Instruction:
+    def _branch_with_distance(self, branch: Instruction, distance: int) -> Instruction:
         offset = int.from_bytes([distance], signed=True)
         return replace(branch, operand=distance, target=(branch.addresses.stop + offset) & 0xFFFF)
 
@@ -92,5 +104,5 @@ class PatchedCode:
 
 
 def has_plain_operand(instruction: Instruction) -> bool:
-    """Patching that only makes a value unknown, and not what is done or where it leads."""
+    """Whether patching its operand changes only a value, not the operation or the next address."""
     return instruction.flow is Flow.NEXT and instruction.opcode.code <= 0xFF

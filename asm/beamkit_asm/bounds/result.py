@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from beamkit_asm.bounds.code import Instruction
-from beamkit_asm.bounds.state import Steps
+from beamkit_asm.bounds.state import ExecutedPath, backwards
 from beamkit_asm.source import Origin
 
 
@@ -30,18 +30,14 @@ class Bounds:
     path: tuple[PathLine, ...] = field(repr=False)  # in the order in which lines first run
     not_included: tuple[Note, ...] = field(repr=False)  # calls and jumps into the system
     assumed: tuple[Note, ...] = field(repr=False)  # beyond what every bound assumes
-    # The first of those, which are counts that only the program's data can bear out.
+    # The assumptions that are guesses at a loop's count. They come first in `assumed` too.
     supposed: tuple[Note, ...] = field(repr=False)
     cycles_per_m_cycle: int | None = field(repr=False)
 
 
-def path_of(worst_path: Steps) -> tuple[PathLine, ...]:
-    steps = []
-    while worst_path:
-        instruction, cycles, worst_path = worst_path
-        steps.append((instruction, cycles))
+def path_of(worst_path: ExecutedPath) -> tuple[PathLine, ...]:
     totals: dict[Instruction, tuple[int, int]] = {}
-    for instruction, cycles in reversed(steps):
+    for instruction, cycles in reversed(list(backwards(worst_path))):
         times, total = totals.get(instruction, (0, 0))
         totals[instruction] = times + 1, total + cycles
     lines: list[PathLine] = []

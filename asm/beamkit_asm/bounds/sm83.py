@@ -5,7 +5,7 @@ from functools import cache
 
 from beamkit_asm.bounds import sm83_operations as operations
 from beamkit_asm.bounds.code import Instruction, UnboundedError
-from beamkit_asm.bounds.cpu import Outcomes
+from beamkit_asm.bounds.cpu import MOVES_STACK, Outcomes
 from beamkit_asm.bounds.effects import OPERAND
 from beamkit_asm.bounds.memory import Memory
 from beamkit_asm.bounds.sm83_operations import EFFECTS, STATUS
@@ -13,6 +13,7 @@ from beamkit_asm.bounds.state import Operand, Place, State
 from beamkit_asm.bounds.values import ANY_BYTE, Addresses, exactly, sums, words
 from beamkit_asm.isa.flow import Flow
 from beamkit_asm.isa.sm83 import BY_CODE, CYCLES_PER_M_CYCLE, PREFIX, Opcode
+from beamkit_asm.isa.sm83_vectors import VECTOR_NAMES
 from beamkit_asm.location import Location
 from beamkit_asm.source import Origin
 
@@ -21,12 +22,12 @@ PAIRS = "bc", "de", "hl"
 STEPS = {"inc": operations.step_up, "dec": operations.step_down}
 MOVING_POINTERS = {"[hl+]": "inc", "[hl-]": "dec"}
 HIGH_PAGE = 0xFF00
-POINTED_AT = "sp"  # the place for a constant that SP was loaded with, until it moves on
+POINTED_AT = "sp"  # the place for the address in SP, from `ld sp,n16` until SP next moves
 STACK_FLOWS = Flow.CALL, Flow.RETURN, Flow.JUMP_INDIRECT  # the last may be a way to return
 
 
 class Sm83:
-    interrupt_entries: tuple[int, ...] = 0x40, 0x48, 0x50, 0x58, 0x60
+    interrupt_entries: tuple[int, ...] = tuple(VECTOR_NAMES)
     cycles_per_m_cycle: int | None = CYCLES_PER_M_CYCLE
     has_stack_page = False
 
@@ -63,8 +64,7 @@ class Sm83:
         if name == "stop":
             raise UnboundedError("STOP stops the CPU", instruction.origin)
         if state.stack_moved_by and (opcode.flow in STACK_FLOWS or name == "push"):
-            reason = "this moves the stack, so it is not known which return ends the activation"
-            raise UnboundedError(reason, state.stack_moved_by.origin)
+            raise UnboundedError(f"this {MOVES_STACK}", state.stack_moved_by.origin)
         if opcode.flow is Flow.SET_STACK:
             _set_stack(instruction, fields[-1], state, memory)
             return [(False, state)]
@@ -77,7 +77,7 @@ class Sm83:
             if taken:
                 self._transfer(instruction, each)
         if opcode.flow is Flow.NEXT:
-            _Step(instruction, state, memory).run(name, fields)
+            _PlainInstruction(instruction, state, memory).run(name, fields)
         return outcomes
 
     def _transfer(self, instruction: Instruction, state: State) -> None:
@@ -90,7 +90,7 @@ class Sm83:
 
 
 def _set_stack(instruction: Instruction, source: str, state: State, memory: Memory) -> None:
-    """It is moved away, unless both halves are those that were saved at this depth."""
+    """SP now points away from the stack, unless HL holds the value saved at this depth."""
     state.charge(instruction, instruction.opcode.cycles, instruction.opcode.cycles)
     state.forget(POINTED_AT)
     if source == "n16" and (address := memory.operand_of(instruction)) is not None:
@@ -114,7 +114,7 @@ def _parts(form: str) -> tuple[str, tuple[str, ...]]:
     return name, tuple(fields.split(",")) if fields else ()
 
 
-class _Step:
+class _PlainInstruction:
     """One instruction that does not jump."""
 
     def __init__(self, instruction: Instruction, state: State, memory: Memory) -> None:
@@ -133,7 +133,7 @@ class _Step:
         elif name in ("bit", "res", "set"):
             self._operate(f"{name} {fields[0]}", fields[1])
         elif name == "halt":
-            self.memory.assume(self.instruction, "this does not meet the halt bug")
+            self.memory.assume(self.instruction, "this does not trigger the halt bug")
         elif name in EFFECTS:
             self._operate(name, fields[-1] if fields else "a")
 

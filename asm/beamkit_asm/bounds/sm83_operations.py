@@ -64,7 +64,7 @@ _ROTATIONS = {
     "rr": effect(_right, "operand carry", "operand F"),
 }
 
-# "operand" is the last one that is written, or A if there is none.
+# "operand" is the instruction's last operand in the source, or A if it has none.
 EFFECTS = {
     "add": effect(_add, "a operand", "a F"),
     "adc": effect(_add, "a operand carry", "a F"),

@@ -1,4 +1,4 @@
-"""All that is known at a point in the program, and what it may have cost to get there."""
+"""The abstract state: what is known at a point in the program, and the cycles to get there."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -20,13 +20,13 @@ from beamkit_asm.location import Location
 
 Place = str | int  # a register's or a flag's name, or an address
 Operand = Place | Values
-Steps = tuple[Instruction, int, "Steps"] | None  # the last instruction, its cycles, and the rest
+ExecutedPath = tuple[Instruction, int, "ExecutedPath"] | None  # a linked list, last step first
 PointerHalf = tuple[str, int]  # "h" or "l" of the stack pointer, and the stack's depth at the time
 
 FLAGS = frozenset(["carry", "zero", "negative", "overflow", "decimal", "half", "subtract"])
 UNTRACKED = "untracked"  # the place for a result that cannot be relied on to stay
 BANK = "bank"
-_UNUSED = exactly(0)  # the input for a place that an earlier input stands for
+_UNUSED = exactly(0)  # for an input that repeats an earlier one, as in `xor a`
 
 
 @dataclass(slots=True)
@@ -38,9 +38,9 @@ class State:
     destination: Addresses = None  # of the return or indirect jump that has just run
     least: int = 0
     most: int = 0
-    worst_path: Steps = None  # the path that costs the most
-    # The operation that last left a flag in doubt, and the places that still hold its columns.
-    # A branch on that flag tells more about them all.
+    worst_path: ExecutedPath = None  # the path that costs the most
+    # The last operation that left a flag unknown, and the places that still hold its inputs and
+    # results, by column. A branch on the flag narrows them all, as BCC does A after CMP #10.
     table: TruthTable | None = None
     columns: dict[Place, int] | None = None
     # A routine may save the stack pointer, point it at data to read that quickly, and put it back.
@@ -161,7 +161,7 @@ class State:
         return State(self.known.copy(), *stack, *cost, self.table, columns, *pointer)
 
     def merge(self, other: "State") -> None:
-        """Take in another way of reaching the same point with the stack as deep."""
+        """Take in another path to the same point. Both must have the same stack depth."""
         theirs = other.known
         self.known = {
             place: either(values, theirs[place])
@@ -184,7 +184,7 @@ class State:
             self.most, self.worst_path = other.most, other.worst_path
 
     def widen(self, earlier: "State") -> None:
-        """Take in an earlier turn of a loop, and forget whatever has gained a value since."""
+        """Take in an earlier iteration of a loop, and forget whatever has gained a value since."""
         self.merge(earlier)
         self.forget(*[at for at, values in self.known.items() if values != earlier.known[at]])
         stacks = zip(*_aligned(self.stack, earlier.stack), strict=True)
@@ -196,7 +196,7 @@ class State:
 
 
 class Worklist(dict[Location, dict[int, State]]):
-    """The states at each location, by the depth of their stacks: only equals can be merged."""
+    """The states waiting at each location. Only those with one stack depth can be merged."""
 
     def add(self, location: Location, state: State) -> None:
         there = self.setdefault(location, {}).setdefault(state.depth, state)
@@ -216,7 +216,7 @@ class Worklist(dict[Location, dict[int, State]]):
         return copied
 
     def widen(self, earlier: "Worklist") -> bool:
-        """Returns whether the earlier states already allowed for all of these."""
+        """Widens each state, and says whether the earlier ones already covered them all."""
         for location, states in self.items():
             for depth in states.keys() & earlier.get(location, {}).keys():
                 states[depth].widen(earlier[location][depth])
@@ -228,6 +228,13 @@ class Worklist(dict[Location, dict[int, State]]):
             and all(each.knows_the_same_as(other[location][each.depth]) for each in states.values())
             for location, states in self.items()
         )
+
+
+def backwards(path: ExecutedPath) -> Iterator[tuple[Instruction, int]]:
+    """Each instruction of a path with its cycles, from the last to the first."""
+    while path:
+        instruction, cycles, path = path
+        yield instruction, cycles
 
 
 def _aligned(*stacks: tuple[Values, ...]) -> list[tuple[Values, ...]]:

@@ -1,4 +1,4 @@
-"""Where each of a program's stores may land, as far as the code just before it tells."""
+"""Where each of a program's stores may write, as far as the code just before it tells."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
@@ -19,7 +19,8 @@ from beamkit_asm.location import Location
 
 NEIGHBOURHOODS = 16, 48  # instructions before a store, in which to look for its index's range
 MOST_STEPS = 4000
-STORED = "stored"  # the place for a value that goes to no one variable
+NEARBY = 6  # instructions, from a load to the store that copies it
+STORED = "stored"  # the place for a stored value whose address is not a single variable
 
 Predecessors = Callable[[Location], Sequence[Instruction]]
 Block = tuple[Instruction, ...]
@@ -82,7 +83,7 @@ class Stores:
         return self._values[store]
 
     def value_while(self, store: Instruction, address: int, held: Values) -> Values:
-        """What it stores, if an address holds one of some values as its straight code starts."""
+        """What a store writes, if `address` holds one of `held` at the start of its basic block."""
         return self._run([self._block_of[store]], {address: held}).values.get(store, ANY_BYTE)
 
     @cached_property
@@ -90,7 +91,7 @@ class Stores:
         return {each: block for block in self._straight for each in block}
 
     def values_on_entering(self, location: Location) -> dict[Instruction, Values]:
-        """What the straight code from there stores, if a patched branch lands there."""
+        """What each store after a location writes, if a patched branch lands there."""
         block = []
         while (each := self.code.at(location)) and each.flow in (Flow.NEXT, Flow.BRANCH):
             block.append(each)
@@ -117,7 +118,7 @@ class Stores:
         stores: Set[Instruction],
         joins: Set[Location],
     ) -> Iterator[Block]:
-        """The stretches of straight code, each as far as its last store."""
+        """The basic blocks, each cut short after its last store. A block also ends at `joins`."""
         start, end, expected = 0, 0, None
         for index, each in enumerate(instructions):
             if each.location != expected or each.location in joins:
@@ -143,7 +144,7 @@ class Stores:
         return recorder
 
     def hits(self, store: Instruction, wanted: Set[int]) -> Addresses:
-        """Those of some addresses that a store may write to. None if it may write to any."""
+        """Which of the `wanted` addresses a store may write to. None if it may write anywhere."""
         if store in self.unknown:
             pages = self.pages_of(store)
             if pages == ANY_BYTE:
@@ -181,7 +182,7 @@ class Stores:
         return stores
 
     def _narrowed(self, store: Instruction) -> Addresses:
-        """Its addresses, from following the loops around it until they bring nothing new."""
+        """A store's addresses, from interpreting the loops around it to a fixed point."""
         for size in NEIGHBOURHOODS:
             region = frozenset(islice(self._leading_to(store.location), size))
             addresses = self._within(region).get(store)
@@ -190,7 +191,7 @@ class Stores:
         return None
 
     def _addresses_within(self, region: frozenset[Location]) -> dict[Instruction, Values]:
-        """Of each store there, if they are known. The stores of one loop share the work."""
+        """The addresses of each store in a region, where known. A loop's stores share the work."""
         entrances = [each for each in region if self._is_entrance(each, region)] or region
         waiting = [(each, self._fresh_state()) for each in sorted(entrances)]
         recorder, joined = self._recorder(), dict[Location, State]()
@@ -209,7 +210,7 @@ class Stores:
         return {}
 
     def _leading_to(self, location: Location) -> Iterator[Location]:
-        """The nearest first, and not through any call."""
+        """The instructions that lead to a location, nearest first, and not through any call."""
         found = [location]
         yield location
         for each in found:
@@ -240,6 +241,11 @@ class Stores:
             for place in (targets if taken else following)
             if place
         ]
+
+
+def is_load_for(load: Instruction, store: Instruction) -> bool:
+    """Whether they are a 6502's load and store of one register, such as LDX and STX."""
+    return store.mnemonic.startswith("ST") and load.mnemonic == "LD" + store.mnemonic[2:]
 
 
 def _widens(joined: dict[Location, State], location: Location, state: State) -> bool:

@@ -1,4 +1,4 @@
-"""What decides whether a loop goes round again, from following one turn of it with no values."""
+"""Data-flow analysis of one iteration of a loop: what decides whether it goes round again?"""
 
 from collections.abc import Iterable, Sequence, Set
 from itertools import pairwise
@@ -12,9 +12,9 @@ from beamkit_asm.bounds.values import ANY_BYTE, Addresses, Operation, Values, ex
 from beamkit_asm.isa.flow import Flow
 from beamkit_asm.location import Location
 
-# Besides registers and variables as they were when the turn began, a value may come from:
+# A value may come from a register or variable as it was when the iteration began, or from:
 TABLE = "table"  # memory, through an index or a pointer
-LOST = "lost"  # anywhere
+LOST = "lost"  # somewhere that was not followed
 
 Sources = frozenset[Place]
 
@@ -36,38 +36,39 @@ class Turn:
                 self._decisions.append(self._state.read)
                 self._exits += [self._state.read] * (each.location in exits)
 
-    def _behind(self, decisions: Iterable[Sources]) -> Set[Place]:
-        """All that they depend on, in this turn or through earlier ones."""
+    def _inputs_of(self, decisions: Iterable[Sources]) -> Set[Place]:
+        """Every place that some decisions depend on, in this iteration or through earlier ones."""
         written = self._state.sources
         return explore(Sources().union(*decisions), lambda at: [*written.get(at, ())]).keys()
 
     def _states_of(self, places: Set[Place]) -> int:
+        """How many values the places can have together, counting only those the loop writes."""
         carried = places & self._state.sources.keys()
         return 1 << sum(1 if each in FLAGS else 8 for each in carried)
 
     @property
     def inputs(self) -> set[Place]:
-        """The registers and variables that its exits depend on."""
-        return set(self._behind(self._exits)) - {TABLE}
+        """The registers and variables that the loop's exits depend on."""
+        return set(self._inputs_of(self._exits)) - {TABLE}
 
     @property
     def polled(self) -> set[Place]:
-        """What its exits depend on that a chip, the system or an interrupt may change."""
+        """The inputs that a chip, the system or an interrupt may change."""
         return {at for at in self.inputs if isinstance(at, int) and self._memory.is_volatile(at)}
 
     @property
     def awaited(self) -> set[Place]:
-        """Without those that only say where it reads, such as a pointer that handlers share."""
-        return self.polled - self._behind(self._state.addressing)
+        """The polled inputs that are tested, and not just used as a pointer or an index."""
+        return self.polled - self._inputs_of(self._state.addressing)
 
     @property
     def states(self) -> int | None:
-        """How many values there are of all that it hands on to the next turn's decisions.
+        """How many different states can decide the course of an iteration.
 
-        If every turn goes this way, one that starts as an earlier one did also ends as that did. So
-        the loop ends within so many turns, or never. None if something else may change meanwhile.
+        If a state comes twice, the loop repeats for ever. So a loop that ends does so within this
+        many iterations. None if something else may change its inputs meanwhile.
         """
-        places = self._behind(self._decisions)
+        places = self._inputs_of(self._decisions)
         is_changed = TABLE in places and bool(self._state.stores)
         if LOST in places or is_changed or self.polled:
             return None
@@ -75,24 +76,24 @@ class Turn:
 
     @property
     def counter_states(self) -> int:
-        """As `states`, for its exits alone, or 1 if those also look at data."""
-        places = self._behind(self._exits)
+        """As `states`, for the exits alone. It is 1 if they also depend on data in a table."""
+        places = self._inputs_of(self._exits)
         return 1 if TABLE in places else self._states_of(places)
 
     @property
     def only_waits(self) -> bool:
-        """Whether it stores nothing, and its decisions take nothing from the turn before."""
-        return not self._state.stores and self._states_of(self._behind(self._decisions)) == 1
+        """Whether the loop stores nothing, and carries nothing over into its next decisions."""
+        return not self._state.stores and self._states_of(self._inputs_of(self._decisions)) == 1
 
     @property
-    def reads_on(self) -> bool:
-        """Whether it decides by data, from a place that moves."""
+    def scans_data(self) -> bool:
+        """Whether its decisions depend on data that it reads through a moving index or pointer."""
         moves = not self._state.pointers.isdisjoint(self._state.sources)
-        return moves and TABLE in self._behind(self._decisions)
+        return moves and TABLE in self._inputs_of(self._decisions)
 
 
 class _Tracer(State):
-    """Each result is taken to depend on all that its instruction has read so far."""
+    """Tracks dependencies, not values. A result depends on all that its instruction has read."""
 
     def __init__(self) -> None:
         super().__init__({})
@@ -107,7 +108,7 @@ class _Tracer(State):
         self.read, self.places, self._is_taken = Sources(), set[Place](), is_taken
 
     def note(self, *places: Place) -> None:
-        """That they are read."""
+        """Record that the instruction reads these places."""
         self.places.update(places)
         self.read = self.read.union(*(self.sources.get(each, [each]) for each in places))
 
@@ -168,7 +169,7 @@ class _TracedMemory(Memory):
 
 
 def is_straight(body: Sequence[Instruction]) -> bool:
-    """Whether each turn that goes round runs all of a loop, in order of address, and no more."""
+    """Whether a loop has no calls or inner jumps, so that a full iteration runs all of it."""
     addresses = [each.location.address for each in body]
     if body[-1].target != addresses[0] or any(each.flow is Flow.CALL for each in body):
         return False

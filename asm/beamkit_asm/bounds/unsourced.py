@@ -27,7 +27,7 @@ def with_disassembly(program: Program) -> Program:
 
 
 class _Address(Origin):
-    """The number of a made-up line would tell nobody anything."""
+    """Shows as an address, since the number of a disassembled line would mean nothing."""
 
     def __str__(self) -> str:
         start, _, at = cast(_Disassembly, self.source.lines).places[self.line - 1]

@@ -1,7 +1,7 @@
-"""The most cycles from one instruction to others, for a proof that those come in time."""
+"""The most cycles from one instruction to others, for the proof that handlers meet deadlines."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence, Set
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
@@ -9,15 +9,14 @@ from beamkit_asm.bounds import loops
 from beamkit_asm.bounds.analysis import Analysis
 from beamkit_asm.bounds.code import Code, Instruction, UnboundedError
 from beamkit_asm.bounds.graph import explore, inverted
-from beamkit_asm.bounds.interpreter import Interpreter, Watch
+from beamkit_asm.bounds.interpreter import Interpreter, PathObserver
 from beamkit_asm.bounds.likely_targets import LikelyTargets, stored_register
 from beamkit_asm.bounds.memory import Memory
 from beamkit_asm.bounds.program_facts import ProgramFacts
 from beamkit_asm.bounds.result import Note
-from beamkit_asm.bounds.state import State, Steps
+from beamkit_asm.bounds.state import ExecutedPath, State, backwards
 from beamkit_asm.bounds.turns import Turn, is_straight
 from beamkit_asm.bounds.values import Values, either, exactly
-from beamkit_asm.isa import mos6502
 from beamkit_asm.isa.flow import Flow
 from beamkit_asm.location import Location
 from beamkit_asm.source import Origin
@@ -25,30 +24,28 @@ from beamkit_asm.source import Origin
 MASKS, UNMASKS = ("SEI", "di"), ("CLI", "ei")
 PUSHES = "PHA", "PHX", "PHY", "push"
 REGISTERS = frozenset("abcdehlxy")
-WAITS = "waits"  # the place that holds how many there have been
+WAITS = "waits"  # the place in a state that counts the waits for the beam so far
 MOST_WAITS = 1024
 
 Surcharge = Callable[[Instruction], int]  # what a chip may add to an instruction's own cycles
 
 
 class Arrival(NamedTuple):
-    """The worst way to the start of an instruction."""
+    """The worst path to the start of an instruction."""
 
     cycles: int
-    path: Steps
-    least: int  # on the best way
+    path: ExecutedPath
+    least: int  # the cycles of the best path
 
     def first_outside(self, locations: Collection[Location]) -> Origin | None:
-        found, path = None, self.path
-        while path:
-            instruction, _, path = path
-            found = found if instruction.location in locations else instruction.origin
-        return found
+        """The line of the path's first instruction that is not at one of `locations`."""
+        outside = [each for each, _ in backwards(self.path) if each.location not in locations]
+        return outside[-1].origin if outside else None
 
 
 @dataclass
 class Paths:
-    """All the paths from one place. A wait starts the count again."""
+    """All the paths from one place. The count of cycles restarts at each wait for the beam."""
 
     arrivals: dict[tuple[Instruction, int], Arrival]  # by how many waits have come before
     end: Arrival | None  # None if the paths were only followed as far as they may write
@@ -56,7 +53,9 @@ class Paths:
     system_calls: Sequence[Origin]  # that come back
     assumed: Sequence[Note]
     stored: Mapping[Instruction, Values]  # what each store of a register may be given
-    varying_polls: Sequence[Instruction]  # that compare what they read with what may differ
+    varying_polls: Sequence[
+        Instruction
+    ]  # polling loops that wait for a value which is not constant
 
     @property
     def instructions(self) -> list[Instruction]:
@@ -64,39 +63,49 @@ class Paths:
 
     @property
     def unmasks(self) -> bool:
-        return any(mnemonic_of(each) in UNMASKS for each in self.instructions)
+        return any(each.mnemonic in UNMASKS for each in self.instructions)
+
+
+class Course(NamedTuple):
+    """The rules by which the cycles along a path are counted."""
+
+    surcharge: Surcharge
+    polls: Mapping[Location, int]  # each read in a polling loop, with the cycles to add for it
+    # The instructions that wait for the beam, each with the cycles from which the count restarts.
+    waits: Mapping[Location, int] = {}
+    start: int = 0  # the most cycles that have passed before the first instruction
+    avoided: Collection[Location] = ()  # instructions that are assumed not to be reached
+    least_surcharge: Surcharge = lambda _: 0
+    soonest_start: int = 0
 
 
 @dataclass
-class _Timekeeper(Watch):
-    surcharge: Surcharge
-    polls: Mapping[Location, int] = field(default_factory=dict)  # each with its loop's cycles
-    # Where the count starts again, and from what. Without these, a poll costs two turns.
-    waits: Mapping[Location, int] = field(default_factory=dict)
-    start: int = 0
-    avoided: Collection[Location] = ()  # where no path is taken to go
-    least_surcharge: Surcharge = lambda _: 0
-    soonest_start: int = 0
-    ends: Callable[[Instruction, State, bool], bool] = lambda *_: False
+class _ArrivalRecorder(PathObserver):
+    """Records the least and the most cycles with which each instruction is reached."""
+
+    course: Course
+    ends: Callable[[Instruction, State, bool], bool] = lambda *_: False  # where to stop following
 
     def __post_init__(self) -> None:
-        self.counts = dict.fromkeys(self.polls, range(1, 2))
+        self.counts = dict.fromkeys(self.course.polls, range(1, 2))
 
     def begin(self, state: State) -> None:
         self.arrivals: dict[tuple[Instruction, int], Arrival] = {}
         self.stored: dict[Instruction, Values] = {}
         self.at_polls: dict[Instruction, State] = {}
-        state.least, state.most, state[WAITS] = self.soonest_start, self.start, exactly(0)
+        state.least, state.most = self.course.soonest_start, self.course.start
+        state[WAITS] = exactly(0)
 
-    def goes_on(self, instruction: Instruction, state: State, is_outermost: bool) -> bool:
-        if instruction.location in self.avoided:
+    def continues_at(self, instruction: Instruction, state: State, is_outermost: bool) -> bool:
+        course = self.course
+        if instruction.location in course.avoided:
             return False
         self._note(instruction, state)
-        if instruction.location in self.waits:
-            state.least, state.most, state.worst_path = 0, self.waits[instruction.location], None
+        if instruction.location in course.waits:
+            state.least, state.most, state.worst_path = 0, course.waits[instruction.location], None
             state[WAITS] = frozenset(min(each + 1, MOST_WAITS) for each in state[WAITS])
-        state.most += self.surcharge(instruction) + self.polls.get(instruction.location, 0)
-        state.least += self.least_surcharge(instruction)
+        state.most += course.surcharge(instruction) + course.polls.get(instruction.location, 0)
+        state.least += course.least_surcharge(instruction)
         return not self.ends(instruction, state, is_outermost)
 
     def _note(self, instruction: Instruction, state: State) -> None:
@@ -109,20 +118,8 @@ class _Timekeeper(Watch):
             self.stored[instruction] = either(
                 state[register], self.stored.get(instruction, state[register])
             )
-        if instruction.location in self.polls:
+        if instruction.location in self.course.polls:
             self.at_polls.setdefault(instruction, state.copy()).merge(state)
-
-
-class Course(NamedTuple):
-    """How paths are counted. The fields are those of `_Timekeeper`."""
-
-    surcharge: Surcharge
-    polls: Mapping[Location, int]
-    waits: Mapping[Location, int] = {}
-    start: int = 0
-    avoided: Collection[Location] = ()
-    least_surcharge: Surcharge = lambda _: 0
-    soonest_start: int = 0
 
 
 class WorstPaths:
@@ -138,8 +135,8 @@ class WorstPaths:
         return self.analysis.annotations.code_from(indexes[0] if indexes else None)
 
     def through(self, entry: Location, course: Course) -> Paths:
-        """To the return."""
-        return self._follow(entry, _Timekeeper(*course), is_whole=True)
+        """The paths from `entry` to the routine's return."""
+        return self._follow(entry, _ArrivalRecorder(course), is_whole=True)
 
     def towards(
         self,
@@ -148,7 +145,7 @@ class WorstPaths:
         goals: Collection[Location],
         addresses: Set[int] = frozenset(),
     ) -> Paths:
-        """Only while one of the goals, or a store to one of the addresses, may be yet to come."""
+        """The paths from `entry`, as far as they may still reach a goal or store to `addresses`."""
         code = self._code_at(entry)
         facts, graph = self.analysis.facts_of(code), code.reach([entry], calls=True)
 
@@ -166,7 +163,7 @@ class WorstPaths:
             is_past = instruction.location in graph and instruction.location not in leading
             return is_outermost and is_past
 
-        return self._follow(entry, _Timekeeper(*course, ends), is_whole=False)
+        return self._follow(entry, _ArrivalRecorder(course, ends), is_whole=False)
 
     def masked(self, site: Instruction, surcharge: Surcharge) -> int:
         """The most cycles from an instruction that masks interrupts, until they are let in."""
@@ -174,36 +171,39 @@ class WorstPaths:
 
         def ends(instruction: Instruction, state: State, _: bool) -> bool:
             # A PLP of flags that were pushed within the stretch leaves the mask as it is.
-            restores = mnemonic_of(instruction) == "PLP" and not state.stack
-            is_end = restores or instruction.ends_interrupt or mnemonic_of(instruction) in UNMASKS
+            restores = instruction.mnemonic == "PLP" and not state.stack
+            is_end = restores or instruction.ends_interrupt or instruction.mnemonic in UNMASKS
             if is_end:
                 found.append(state.most + instruction.opcode.cycles)
             return is_end
 
-        watch = _Timekeeper(surcharge, ends=ends)
-        routine, end = self.analysis.interpret(self._code_at(site.location), site.location, watch)
+        observer = _ArrivalRecorder(Course(surcharge, {}), ends)
+        routine, end = self.analysis.interpret(
+            self._code_at(site.location), site.location, observer
+        )
         if routine.system_calls:
             raise UnboundedError("it goes into the system", next(iter(routine.system_calls))[0])
         if end.worst_path:
-            raise UnboundedError("it returns with them still masked", end.worst_path[0].origin)
+            reason = "it returns with interrupts still masked"
+            raise UnboundedError(reason, end.worst_path[0].origin)
         return max(found)
 
-    def _follow(self, entry: Location, watch: _Timekeeper, is_whole: bool) -> Paths:
-        routine, end = self.analysis.interpret(self._code_at(entry), entry, watch)
+    def _follow(self, entry: Location, observer: _ArrivalRecorder, is_whole: bool) -> Paths:
+        routine, end = self.analysis.interpret(self._code_at(entry), entry, observer)
         return Paths(
-            watch.arrivals,
+            observer.arrivals,
             Arrival(end.most, end.worst_path, end.least) if is_whole and end.worst_path else None,
             {store: _addresses(routine, store) for store in routine.memory.written},
             list(routine.system_returns),
             self.analysis.assumed_by(routine, end),
-            watch.stored,
-            [poll for poll, state in watch.at_polls.items() if _may_vary(poll, state, routine)],
+            observer.stored,
+            [poll for poll, state in observer.at_polls.items() if _may_vary(poll, state, routine)],
         )
 
     def reachable(self, starts: Iterable[Location]) -> tuple[list[Instruction], list[Instruction]]:
-        """The instructions that follow from some places, and those that an unknown jump may reach.
+        """The instructions that `starts` lead to, and those that an unknown jump may also reach.
 
-        The second leaves out the code that only the program's start leads to, and the handlers.
+        The second list leaves out the handlers, and code that only the program's start leads to.
         """
         facts, code = self.facts, self.facts.code
         certain = list(filter(None, map(code.at, explore(starts, self._successors))))
@@ -220,16 +220,16 @@ class WorstPaths:
         return certain, [each for each in found if each and each not in known]
 
     def _successors(self, location: Location) -> Sequence[Location]:
-        """With the labels that the program points a computed jump at."""
+        """The next instructions, with the likely targets of a computed jump."""
         code = self.facts.code
         jump = None if location in code.declared else code.at(location)
         computed = self.computed_targets(jump) if jump else None
         return [*code.successors(location, calls=True), *sorted(filter(None, computed or ()))]
 
     def is_poll(self, location: Location) -> bool:
-        """Whether it is in a loop that does nothing but wait for the beam."""
+        """Whether an instruction is in a loop that does nothing but wait for the beam."""
         facts = self.analysis.facts_of(self._code_at(location))
-        turn = _turn_around(location, facts) if facts.code.at(location) else None
+        turn = _dependencies_around(location, facts) if facts.code.at(location) else None
         return bool(turn and turn.only_waits and turn.inputs & facts.code.map.polled.keys())
 
     def is_after_call(self, location: Location) -> bool:
@@ -237,12 +237,11 @@ class WorstPaths:
 
 
 def mnemonic_of(instruction: Instruction) -> str:
-    opcode = instruction.opcode
-    return opcode.mnemonic if isinstance(opcode, mos6502.Opcode) else opcode.form.split()[0]
+    return instruction.mnemonic
 
 
 def _addresses(routine: Interpreter, store: Instruction) -> Set[int] | None:
-    """Where the routine does not tell, the pages that its pointer is ever given may."""
+    """A store's addresses. An unknown one counts as having none if it cannot reach a chip."""
     addresses, stores = routine.memory.written[store], routine.facts.every_store
     if addresses is None and store in stores.unknown:
         chips = frozenset().union(*routine.code.map.chips)
@@ -251,13 +250,16 @@ def _addresses(routine: Interpreter, store: Instruction) -> Set[int] | None:
 
 
 def _may_vary(poll: Instruction, state: State, routine: Interpreter) -> bool:
-    """Whether anything but a chip and constants decides when its loop ends."""
-    turn, chips = _turn_around(poll.location, routine.facts), set().union(*routine.code.map.chips)
+    """Whether anything but a chip and constants decides when a polling loop ends."""
+    turn, chips = (
+        _dependencies_around(poll.location, routine.facts),
+        set().union(*routine.code.map.chips),
+    )
     return not turn or any(len(state[each]) > 1 for each in turn.inputs - chips)
 
 
-def _turn_around(location: Location, facts: ProgramFacts) -> Turn | None:
-    """Of the innermost loop that it is in, if that is straight."""
+def _dependencies_around(location: Location, facts: ProgramFacts) -> Turn | None:
+    """Those of the innermost loop around a location, if that loop is straight."""
     code = facts.code
     loop = loops.innermost(code, location, {location}).get(location)
     body = list(filter(None, map(code.at, sorted(loop.members)))) if loop else []
@@ -267,12 +269,12 @@ def _turn_around(location: Location, facts: ProgramFacts) -> Turn | None:
 
 
 def leads_anywhere(facts: ProgramFacts, instruction: Instruction) -> bool:
-    """Whether it goes somewhere that its bytes and the annotations do not say."""
+    """Whether an instruction jumps somewhere that neither its bytes nor an annotation says."""
     code, location = facts.code, instruction.location
     if location in code.declared or instruction.flow in (Flow.NEXT, Flow.HALT, Flow.SET_STACK):
         return False
     if instruction.flow is Flow.RETURN:
-        return any(mnemonic_of(each) in PUSHES for each in facts.predecessors(location))
+        return any(each.mnemonic in PUSHES for each in facts.predecessors(location))
     if any(at in facts.patched for at in map(location.at, instruction.addresses)):
         return not facts.holds_old_vector(location.address + 1)
     if instruction.flow is Flow.JUMP_INDIRECT:

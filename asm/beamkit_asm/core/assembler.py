@@ -90,7 +90,7 @@ class Assembler(Reporter):
 
     def open_folders(self) -> list[Path]:
         """Those of the files being read, innermost first. A macro's own file may not be one."""
-        places = [self.site, *(link.site for link in self.site.chain())]
+        places = self.site.with_sites()
         files = (each for each in places if not each.expansion or each.expansion.kind == "include")
         return [Path(each.file).parent for each in files]
 

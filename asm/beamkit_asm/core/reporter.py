@@ -34,7 +34,7 @@ class Reporter:
     def add(self, diagnostic: Diagnostic) -> None:
         """A fault in a loop is one fault, but one in a macro is a fault of each call."""
         severity, origin = diagnostic.severity, diagnostic.origin
-        places = origin and (origin[:3], *(link.site[:3] for link in origin.chain()))
+        places = origin and tuple(site[:3] for site in origin.with_sites())
         self.has_error |= severity == "error"
         self.faults += 1
         if (key := (severity, places or diagnostic.message)) not in self._places:

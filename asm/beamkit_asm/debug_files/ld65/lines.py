@@ -64,8 +64,7 @@ class Lines:
         ]
 
     def _is_lost(self, statement: Statement) -> bool:
-        origin = statement.origin
-        origins = (origin, *(link.site for link in origin.chain())) if origin else ()
+        origins = statement.origin.with_sites() if statement.origin else ()
         return any(each.source in self._changed for each in origins)
 
     def _spans(self) -> dict[str, list[_Span]]:

@@ -31,7 +31,7 @@ def moved_by_org(statements: list[Statement], labels: Sequence[Label]) -> list[S
     stretches: defaultdict[Stretch, list[tuple[int, int]]] = defaultdict(list)
     for index, statement in enumerate(statements if absolute else ()):
         if origin := statement.origin:
-            outermost = [origin, *(link.site for link in origin.chain())][-1]
+            outermost = origin.with_sites()[-1]
             stretches[stretch_of(outermost)].append((outermost.line, index))
     shifts: dict[Stretch, int] = {}
     for origin, address in sorted(absolute, key=lambda each: each[0].line):
