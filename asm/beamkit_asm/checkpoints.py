@@ -9,7 +9,7 @@ _check: ContextVar[Callable[[], None]] = ContextVar("check", default=lambda: Non
 
 @contextmanager
 def checking(function: Callable[[], None]) -> Iterator[None]:
-    """Call `function` at each such point that this thread comes to. It may wait, or raise."""
+    """Call `function` at each `check()` on this thread. It may wait, or raise."""
     token = _check.set(function)
     try:
         yield

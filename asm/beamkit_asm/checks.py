@@ -15,7 +15,7 @@ NO_OPERATION = mos6502.NMOS.by_code[0xEA]
 
 
 def checked(program: Program, dialect: Dialect, job: Job) -> Program:
-    """With its annotations and any more warnings. Raises AssemblyError."""
+    """Adds a program's annotations and any more warnings. Raises AssemblyError."""
     against = against_cpu(program, f"the machine '{job.target.machine}'")
     program = replace(program, warnings=[*program.warnings, *against])
     syntax, sources = dialect.strings_and_comments, dict.fromkeys(job.code)
@@ -30,7 +30,7 @@ def checked(program: Program, dialect: Dialect, job: Job) -> Program:
 
 
 def against_cpu(program: Program, owner: str) -> list[Diagnostic]:
-    """Source may select a later CPU than the machine's, which would run its opcodes as others."""
+    """Warns of an instruction that the machine's CPU lacks, and would run as something else."""
     cpu = program.instructions
     if cpu is None:
         return []

@@ -1,7 +1,7 @@
-"""Finds the defines that can have no effect, which are most often misspelt.
+"""Finds *idle* defines: those that can have no effect, most often because they are misspelt.
 
-One that a build did not read may still be meant for a block that is switched off, or for a macro
-that is not called. So it is a fault only if no code names it, or if the source sets it itself.
+A define that a build did not read may still be meant for a block that is switched off, or for a
+macro that is not called. So it is idle only if no code names it, or if the source sets it itself.
 """
 
 import re
@@ -23,7 +23,7 @@ _INCLUDE = re.compile(r"""(?i)\b(?:include|icl)\??[ \t]*["']([^"'\n]+)""")
 def idle(
     unread: Mapping[str, Origin | None], dialect: Dialect, code: Iterable[SourceFile], files: Files
 ) -> dict[str, Diagnostic]:
-    """A warning for each of the unread defines that is at fault."""
+    """A warning for each of the unread defines that is idle."""
     if not unread:
         return {}
     found = {each for source in _all_source(code, files) for each in _names(source, dialect)}
@@ -45,6 +45,8 @@ def idle(
 
 
 def _names(source: SourceFile, dialect: Dialect) -> list[tuple[str, str]]:
+    """Each name in the code. Its second item is not empty where it is only given a default."""
+
     def code_in(found: re.Match[str]) -> str:
         naming = _IN_ANNOTATION if found["comment"] else _IN_STRING
         return f" {' '.join(naming.findall(found[0]))} "

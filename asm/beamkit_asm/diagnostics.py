@@ -73,7 +73,7 @@ class AssemblyError(KitError):
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:
-    """A question to put after the news that `name` is unknown, or nothing."""
+    """A "did you mean" to put after the message that `name` is unknown, or nothing."""
     import difflib  # which a build with no errors need not wait for
 
     candidates = list(known)

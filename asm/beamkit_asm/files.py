@@ -25,7 +25,10 @@ class Files:
         buffers: Mapping[Path, str] | None = None,
         made: Mapping[Path, bytes] | None = None,
     ) -> None:
-        """`made` is what earlier stages made. It lies over the disk too, but is not an input."""
+        """`made` holds the files that earlier stages made.
+
+        They hide the disk's, but are not inputs.
+        """
         self.folders: Sequence[Path] = (folder, *include)
         self.inputs = {} if inputs is None else inputs
         self.current_folder = Path.cwd()
@@ -45,14 +48,14 @@ class Files:
         return files
 
     def find(self, name: str, folders: Sequence[Path] = ()) -> Path:
-        """`folders` are for a dialect that looks in others than the build's."""
+        """The first path with such a file. `folders` replace the build's, if there are any."""
         for folder in folders or self.folders:
             if self.has(path := folder / name):
                 return path
         return (folders or self.folders)[0] / name
 
     def has(self, path: Path) -> bool:
-        """If not, that is an input too, since the file may yet be made."""
+        """A missing file is noted as an input too, since making it could change the build."""
         if self._exists(path):
             return True
         self.log.append(self.current_folder / path)
@@ -80,7 +83,7 @@ class Files:
         return {path: self._read.get(path) for path in self.log[position:]}
 
     def are_unchanged(self, earlier: Inputs) -> bool:
-        """If so, they count as inputs of this build too."""
+        """Whether an earlier build's inputs are the same. If so, they become this build's too."""
         with suppress(OSError):
             for path, data in earlier.items():
                 if self._exists(path) if data is None else self._contents(path, path) != data:

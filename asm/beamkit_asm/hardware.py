@@ -1,4 +1,4 @@
-"""What must be known of a machine to reason about its programs without running them."""
+"""Each machine's memory map, as far as bounds and linkers need it without running the program."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -10,7 +10,8 @@ from beamkit_asm.location import NO_BANK
 NOWHERE = range(0)
 MOST_RAM_BANKS = 256  # a byte selects one
 
-# Sets of a register's values, each with the most cycles until it has one. The last is for any.
+# How long a polling loop can wait: sets of a register's values, each with the most cycles until
+# the register has one of them. The last pair is the limit for any other wait.
 Waits = tuple[tuple[frozenset[int], int], ...]
 
 
@@ -19,23 +20,23 @@ class MemoryMap:
     # RAM that is never switched out, and that no chip or system interrupt writes to.
     # A 6502's stack is left out too, and an SM83's registers.
     plain: tuple[range, ...] = (range(0x100), range(0x200, 0xFF00), range(0xFF80, 0xFFFF))
-    chips: tuple[range, ...] = ()  # where it matters when an access comes
+    chips: tuple[range, ...] = ()  # hardware registers, and memory that the video shares
     system: range = NOWHERE  # the operating system's code
-    calls: Mapping[int, str] = field(default_factory=dict, hash=False)  # and its entry points
+    calls: Mapping[int, str] = field(default_factory=dict, hash=False)  # the system's entry points
     vectors: range = NOWHERE  # the operating system's pointers to handlers, in RAM
-    set_by_calls: range = NOWHERE  # those that a program may have it set
-    hooks: tuple[range, ...] = ()  # its pointers through which a call to it may go on
+    set_by_calls: range = NOWHERE  # the vectors that a system call can set
+    hooks: tuple[range, ...] = ()  # vectors through which a system call may reach the program
     resets: tuple[int, ...] = ()  # where the CPU starts a program, if that is fixed
-    interrupts: Mapping[int, str] = field(default_factory=dict, hash=False)  # and its handlers
+    interrupts: Mapping[int, str] = field(default_factory=dict, hash=False)  # fixed handlers' names
     cartridge: range = NOWHERE  # the program's own ROM
     switched: range = NOWHERE  # the part of that which has banks
     bank_select: range = NOWHERE  # a write here is the number of the bank
     echo: range = NOWHERE  # a second address for the start of plain RAM
     banked_ram: tuple[range, ...] = ()  # each is switched apart from the others
-    without_bank_zero: range = NOWHERE  # one of those, for which 0 selects bank 1
+    without_bank_zero: range = NOWHERE  # banked RAM in which 0 selects bank 1
     # Registers that a program polls, and that are sure to change.
     polled: Mapping[int, Waits] = field(default_factory=dict, hash=False)
-    has_two_processors: bool = False  # so only each of `Program.parts` can be reasoned about
+    has_two_processors: bool = False  # then each of `Program.parts` is analysed by itself
     random: tuple[int, ...] = ()  # registers that give random numbers
 
     def is_banked(self, address: int) -> bool:
@@ -46,7 +47,7 @@ class MemoryMap:
         return next((each for each in self.banked_ram if address in each), NOWHERE)
 
     def bank_at(self, address: int, named: int | None) -> int:
-        """What the bank that a linker or a label file names for an address is to the machine."""
+        """The machine's bank for an address, given the one that a linker or a label file names."""
         if named is None or named == NO_BANK:
             return NO_BANK
         if address in self.switched or address in self.without_bank_zero:
@@ -59,7 +60,7 @@ def _within(cycles: int) -> Waits:
 
 
 def _ppu_waits(line: int) -> dict[int, Waits]:
-    """For STAT and LY, given a line's cycles. Modes 0, 2 and 3 pause for the blank's ten lines."""
+    """For STAT and LY, given a line's cycles. Modes 0, 2 and 3 do not come in VBlank's 10 lines."""
 
     def in_modes(*modes: int) -> frozenset[int]:
         return frozenset(value for value in range(256) if value & 3 in modes)

@@ -1,8 +1,8 @@
-"""The flags of each native tool, by what they are for.
+"""The flags of each native tool, grouped by role.
 
-A flag's spellings are joined by `/`, and the first is its name. `=` ends one that takes a value,
-and `:` one whose value, if any, follows a colon. A role is the key of the kit's own setting for the
-same thing, or one of the four below.
+In "-I/--include-dir=", `/` joins the spellings of one flag, and the first is its name. A final `=`
+means that it takes a value, and `:` that any value follows a colon. A role is the key of the kit's
+own setting for the same thing, or one of the four below.
 """
 
 PASSED = "passed"  # a project gives it in that tool's flags, and the dialect acts on it

@@ -1,4 +1,4 @@
-"""Groups a program's pieces into runs, and numbers those that were assembled to one address."""
+"""Groups a program's pieces into *runs* of unbroken addresses, and numbers the overlays."""
 
 from bisect import bisect_right
 from collections.abc import Container, Sequence
@@ -16,14 +16,14 @@ _BANK_SPAN = 1 << 17  # so that the end of one bank is never taken for the start
 
 @dataclass(eq=False)
 class Run:
-    """Pieces at unbroken addresses. It is an overlay if it shares some of those with another."""
+    """Pieces at unbroken addresses. Runs that share an address are overlays of each other."""
 
     addresses: range
     bank: int  # if the source says
     indexes: range  # among the pieces
     data: bytes
-    overlay: int = ANY_OVERLAY  # which it stays if it is all zeros, as variables are
-    is_shared: bool = False
+    overlay: int = ANY_OVERLAY  # a run of only zeros, such as variables, gets no number
+    is_shared: bool = False  # whether another run has different bytes at some of its addresses
 
 
 class Overlays:
@@ -48,7 +48,7 @@ class Overlays:
         return self.runs[self._run_numbers[index]]
 
     def runs_at(self, location: Location) -> list[Run]:
-        """In the source's order, whatever their overlay. One with no bank may be in any."""
+        """The runs that hold a location, in any overlay. A run with no bank may be in any bank."""
         return [
             run
             for bank in dict.fromkeys((NO_BANK, location.bank))
@@ -57,7 +57,7 @@ class Overlays:
         ]
 
     def index_in(self, run: Run, address: int) -> int:
-        """Of the piece that holds an address."""
+        """The index of the run's piece that holds an address."""
         place = run.bank * _BANK_SPAN + address
         return bisect_right(self._ends, place, run.indexes.start, run.indexes.stop)
 
@@ -75,7 +75,10 @@ def _place(run: Run) -> tuple[int, int]:
 
 
 def _number(runs: Sequence[Run], with_code: Container[Run]) -> None:
-    """Exact twins are one overlay. Code comes first, since a machine keeps only low numbers."""
+    """Numbers one bank's overlays. Identical runs share a number, and code gets the lowest.
+
+    That is because the emulator has room for only the low numbers.
+    """
     twins: dict[tuple[int, bytes], Run] = {}
     distinct = [
         run for run in runs if twins.setdefault((run.addresses.start, run.data), run) is run

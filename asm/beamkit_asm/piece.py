@@ -22,7 +22,10 @@ class Piece(NamedTuple):
         return Location(self.address, self.bank)
 
     def on(self, cpu: mos6502.InstructionSet | None) -> "Piece":
-        """With that CPU's timing. Source for a 6502 may run on a 65C02, whose cycles differ."""
+        """This piece with a CPU's timing.
+
+        Source for a 6502 may run on a 65C02, whose cycles differ.
+        """
         if cpu and isinstance(written := self.opcode, mos6502.Opcode):
             own = cpu.by_code.get(written.code, written)
             if own is not written and (own.mnemonic, own.mode) == (written.mnemonic, written.mode):

@@ -19,7 +19,7 @@ from beamkit_asm.source import Origin
 HOST, PARASITE = PROCESSORS = "host", "parasite"
 SAMPLE_LENGTH, MOST_SAMPLES = 16, 256
 
-Owners = frozenset[str]  # none if that is not known, and then both have it
+Owners = frozenset[str]  # processors. If it is empty, the owner is not known and both get the run.
 
 
 def is_for_host(address: int) -> bool:
@@ -28,7 +28,7 @@ def is_for_host(address: int) -> bool:
 
 
 def divided(program: Program, files: Sequence[SavedFile]) -> Program:
-    """With its `parts`. Raises AssemblyError if a `@cycles` may fail on its own processor."""
+    """Adds the program's `parts`. Raises AssemblyError if a `@cycles` may fail on its processor."""
     owners = owners_of(program, files)
     host, parasite = (
         _without(
@@ -58,7 +58,7 @@ def owners_of(program: Program, files: Sequence[SavedFile]) -> dict[Run, Owners]
 
 
 def _by_bytes(run: Run, files: Sequence[SavedFile]) -> Owners:
-    """A file may be scrambled in part, or be moved once it has loaded, so samples are sought."""
+    """Looks for samples of a run in the files, which may be partly scrambled or be relocated."""
     in_place, anywhere = set(), set()
     for address, sample in _samples(run):
         for file in files:
@@ -95,7 +95,7 @@ def _operands(program: Program, owners: dict[Run, Owners]) -> dict[str, set[int]
 
 
 def _without(program: Program, runs: Sequence[Run]) -> Program:
-    """Their pieces are emptied and not removed, so that each index means the same in both."""
+    """Empties the runs' pieces but keeps them, so that an index means the same in both parts."""
     gone = {index for run in runs for index in run.indexes}
     pieces = [
         Piece(0, b"", Origin(program.sources[0], 0, 0)) if index in gone else piece

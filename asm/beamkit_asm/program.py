@@ -47,11 +47,11 @@ class Program:
     blocks: Sequence[tuple[int, bytes]] = ()  # memory as the build left it: (address, data)
     linked: bytes | None = None  # the file that a linker wrote, in the layout that it was given
     linked_apart: Sequence[SavedFile] = ()  # the other files that its configuration names
-    overlap: int | None = None  # an address that it fills twice, so that `blocks` lacks some of it
+    overlap: int | None = None  # an address that is filled twice, so `blocks` lacks some bytes
     start: int | None = None  # where the source says to start running
-    executable: bytes | None = None  # or, if the dialect wraps its bytes for a loader, that file
-    cartridge_ram: int = 0  # the bytes of it that sections need
-    cartridge_rom: int = 0  # the bytes in its banks, the last of which may be empty
+    executable: bytes | None = None  # the file with its load headers, if the dialect makes one
+    cartridge_ram: int = 0  # the bytes of cartridge RAM that sections need
+    cartridge_rom: int = 0  # the bytes in the ROM's banks, the last of which may be empty
     sources: Sequence[SourceFile] = ()
     unsourced: Sequence[tuple[Location, bytes]] = ()  # what a debug file gives no lines for
     names_are_capitals: bool = False  # in a label file, so that any spelling must find them
@@ -59,7 +59,7 @@ class Program:
     printed: str = ""
     label_file: str | None = None  # as the native tool writes it, where its flags ask for one
     exports: Collection[str] = ()  # the symbols that its files share
-    defines: Collection[str] = ()  # that it was given
+    defines: Collection[str] = ()  # the names of those that the build was given
     # The defines that no statement read, each with any definition that took its place.
     unread_defines: Mapping[str, Origin | None] = field(default_factory=dict)
     # The warning about each of those that can have no effect.
@@ -116,7 +116,7 @@ class Program:
         return int(value)
 
     def location_of(self, label: str | int) -> Location:
-        """It has an overlay only where other bytes may be at its address. A number has neither."""
+        """A label's address and bank, with its overlay if others share the address."""
         address = self.address_of(label)
         if not isinstance(label, str):
             return Location(address)
@@ -125,7 +125,7 @@ class Program:
         return self._narrowed(Location(address, bank), self.run_of(name))
 
     def location_of_piece(self, index: int) -> Location:
-        """The same for one of the pieces."""
+        """As `location_of`, for one of the pieces."""
         return self._narrowed(self.pieces[index].location, self.overlays.run_of(index))
 
     def _narrowed(self, location: Location, run: Run | None) -> Location:
@@ -136,7 +136,7 @@ class Program:
         return location.in_overlay(run.overlay) if run and is_in_doubt else location
 
     def part_with(self, label: str | int) -> "Program":
-        """That of the one processor which has a label."""
+        """The program of the processor that has a label, on a machine with two."""
         if not self.parts:
             return self
         self.address_of(label)
@@ -181,7 +181,8 @@ class Program:
         if len(matches) > 1:
             raise KitError(f"'{label}' could be any of: {', '.join(matches)}")
         if not matches and not self.symbols:
-            raise KitError(f"no label is called '{label}': none were given, so use an address")
+            remedy = "use an address, or give a label file with --labels"
+            raise KitError(f"no label is called '{label}': none were given, so {remedy}")
         if not matches:
             raise KitError(f"no label is called '{label}'{suggestion(label, self.symbols)}")
         return matches[0]
@@ -209,7 +210,7 @@ class Program:
         return f"{location} ({name}{f'+{distance}' if distance else ''})"
 
     def label_before(self, location: Location) -> str | None:
-        """The nearest, if it is near enough for the location to be named after it."""
+        """The nearest label at or before a location, if it is near enough to name it by."""
         addresses, run = self._labelled_addresses, self.run_at(location)
         lowest = max(location.address - NAMED_REACH, run.addresses.start if run else 0)
         nearby = addresses[
@@ -224,7 +225,7 @@ class Program:
         return None
 
     def run_at(self, location: Location) -> Run | None:
-        """If the location does not say which overlay, the last that was assembled there."""
+        """The run that holds a location. With no overlay given, the last one assembled there."""
         runs = reversed(self.overlays.runs_at(location))
         return next((run for run in runs if location.overlay in (ANY_OVERLAY, run.overlay)), None)
 
@@ -233,7 +234,7 @@ class Program:
         return self.pieces[self.overlays.index_in(run, location.address)] if run else None
 
     def source_at(self, location: Location) -> Origin | None:
-        """For a location that a machine has given, and so has an overlay if it has a line."""
+        """The line at a location from a running machine. Only one with an overlay has a line."""
         piece = self.piece_at(location) if location.overlay >= FIRST_OVERLAY else None
         return piece.origin if piece else None
 
@@ -246,13 +247,13 @@ class Program:
         return self.pieces[run.indexes.start : run.indexes.stop]
 
     def indexes_at(self, location: Location) -> list[int]:
-        """Of the pieces that hold a location, in any overlay."""
+        """The indexes of the pieces that hold a location, in any overlay."""
         runs = self.overlays.runs_at(location)
         return [self.overlays.index_in(run, location.address) for run in runs]
 
     @cached_property
     def every_source(self) -> list[SourceFile]:
-        """Those that the build was given, and each include that made a label or a byte."""
+        """The files that the build was given, and each include that made a label or a byte."""
         found, seen = dict.fromkeys(self.sources), set()
         for source, _, _, expansion in (piece.origin for piece in self.pieces):
             found[source] = None

@@ -13,10 +13,10 @@ from beamkit_asm.program import Program
 
 
 def joined(stages: Sequence[Program], last: Program) -> Program:
-    """`last` makes the image, or is the labels of one.
+    """`last` is the program that makes the image, or holds only an image's labels.
 
-    A stage often takes in an earlier one's code as data. Of two runs with the same bytes a machine
-    picks the later, so the stages go in backwards.
+    A stage often includes an earlier one's code as data. Of two runs with the same bytes, a machine
+    picks the later, so the stages are joined in reverse order and the code wins.
     """
     parts = [last, *reversed(stages)]
     starts = list(accumulate((len(part.pieces) for part in parts), initial=0))
@@ -74,7 +74,7 @@ def _scopes_of(parts: Sequence[Program]) -> list[str]:
 
 
 def _meaning(program: Program, label: str) -> Hashable:
-    """Variables at one address are the same. Code is only if all of its run is."""
+    """What a label stands for. Two stages mean the same by it if the bytes of its run are equal."""
     position, address = program.positions.get(label, len(program.pieces)), program.labels[label]
     run = program.overlays.run_of(position) if position < len(program.pieces) else None
     is_filled = run and run.overlay != ANY_OVERLAY and address in run.addresses
@@ -82,7 +82,7 @@ def _meaning(program: Program, label: str) -> Hashable:
 
 
 def _annotated(program: Program) -> Program:
-    """Each stage has checked its own. Their places are of its overlays, so are found again."""
+    """Resolves the annotations again, since joining the stages renumbers the overlays."""
     from beamkit_asm.bounds.analysis import Analysis
 
     return replace(program, annotations=Analysis(program).annotations.for_runs())

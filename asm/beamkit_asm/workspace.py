@@ -35,8 +35,8 @@ class Result:
     # unless it `is_linked`, and only the checks that come after that have failed.
     draft: Program | None = None
     is_linked: bool = False
-    is_complete: bool = False  # no fatal error kept a part of the source from being read
-    code: Sequence[SourceFile] = ()  # every file that was
+    is_complete: bool = False  # no fatal error kept part of the source from being read
+    code: Sequence[SourceFile] = ()  # every source file that was read
 
     def require_program(self) -> Program:
         if self.program is None:
@@ -52,7 +52,7 @@ class _Kept(NamedTuple, Generic[T]):
 
 
 class Workspace:
-    """The builds of one project."""
+    """Builds one project, and reuses whatever has not changed since an earlier build."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()

@@ -13,6 +13,6 @@ def command(words: tuple[str, ...]) -> None:
 
     kit init puts this command in kit.toml when it has to keep your whole build as one step.
     """
-    from kit.learning.following import stand_in
+    from kit.learning.traced_build import stand_in
 
     click.echo(stand_in(words), nl=False)

@@ -1,4 +1,4 @@
-"""What a build did, one command or stage at a time, and which of that a file depends on."""
+"""The actions of a build, and the graph of which depend on which."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -15,20 +15,20 @@ class Action:
     text: str  # its command line
     folder: str = "."
     changes: Changes = field(default_factory=Changes)
-    stage: Table | None = None  # if it assembles
+    stage: Table | None = None  # its settings, if it assembles
     target: str = ""  # of the rule of `make` that it is for
-    by_products: set[str] = field(default_factory=set)  # which the kit does not write as it did
+    by_products: set[str] = field(default_factory=set)  # files that the kit would not write
     labels: list[str] = field(default_factory=list)  # files that name its addresses, the best last
     why_left_out: str = ""
     refusal: str = ""  # why this call of a tool cannot be a stage
-    is_driver: bool = False  # a program that also ran an assembler, so cannot be run alone
+    runs_assembler: bool = False  # a wrapper such as build.py, which starts one itself
 
     @property
     def outputs(self) -> set[str]:
         return self.changes.written
 
     def replaces(self, name: str) -> bool:
-        """Whether it surely takes nothing from an earlier version of a file."""
+        """Whether it surely writes a file afresh, and does not append to it or patch it."""
         first_line = self.text.split("&&")[0]
         written, is_added_to = shell_text.redirection_of(first_line) or ("", True)
         return name not in self.changes.read and bool(
@@ -37,20 +37,26 @@ class Action:
 
 
 def joined(actions: Iterable[Action]) -> list[Action]:
-    """Commands in a row that are for one target, or that work on one file, become one."""
+    """Joins commands in a row that are for one target and work on one file."""
     found: list[Action] = []
     for action in actions:
         if found and _belong_together(found[-1], action):
             found[-1].text = shell_text.in_sequence(found[-1].text, action.text)
             found[-1].changes.add(action.changes)
             found[-1].why_left_out = found[-1].why_left_out or action.why_left_out
-        elif action.outputs or action.stage or action.is_driver:
+        elif action.outputs or action.stage or action.runs_assembler:
             found.append(action)
     return found
 
 
 def _belong_together(first: Action, second: Action) -> bool:
-    if first.stage or second.stage or first.is_driver or second.is_driver or second.refusal:
+    if (
+        first.stage
+        or second.stage
+        or first.runs_assembler
+        or second.runs_assembler
+        or second.refusal
+    ):
         return False
     touched = second.outputs | second.changes.removed
     return (first.folder, first.target) == (second.folder, second.target) and bool(
@@ -58,16 +64,16 @@ def _belong_together(first: Action, second: Action) -> bool:
     )
 
 
-def with_drivers_first(actions: Sequence[Action], prefix: str) -> list[Action]:
-    """A driver that only prepares files for its assemblers can be a step before them."""
+def with_wrappers_as_steps(actions: Sequence[Action], prefix: str) -> list[Action]:
+    """A wrapper that only prepares files for its assemblers can be a step before them."""
     assembled = {name for each in actions if each.stage for name in each.outputs}
     parts: dict[tuple[str, str], list[Action]] = {}
-    for action in filter(attrgetter("is_driver"), actions):
+    for action in filter(attrgetter("runs_assembler"), actions):
         parts.setdefault((action.text, action.folder), []).append(action)
     for first, *others in parts.values():
         touched = {name for each in (first, *others) for name in each.outputs | each.changes.read}
         if first.text and touched.isdisjoint(assembled):
-            first.text, first.is_driver = prefix + first.text, False
+            first.text, first.runs_assembler = prefix + first.text, False
             for other in others:
                 first.changes.add(other.changes)
                 other.changes = Changes()
@@ -75,7 +81,7 @@ def with_drivers_first(actions: Sequence[Action], prefix: str) -> list[Action]:
 
 
 def inputs_of(action: Action, earlier: Iterable[Action]) -> set[str]:
-    """With any file that it may have added to. One that it only moved has not been read."""
+    """The files that it read, may have added to, or moved."""
     changes = action.changes
     changed = {
         name
@@ -101,7 +107,7 @@ class Graph:
             self.makers |= dict.fromkeys(action.outputs, action)
 
     def leading_to(self, last: Iterable[Action]) -> list[Action]:
-        """Those, and all that they depend on, in order."""
+        """Some actions and all that they depend on, in the build's order."""
         needed = set(last)
         for action in reversed(self.actions):
             if action in needed:
@@ -109,7 +115,10 @@ class Graph:
         return [action for action in self.actions if action in needed]
 
     def levels(self, actions: Sequence[Action]) -> dict[Action, int]:
-        """Any order by level does the same, even where a file is written twice."""
+        """A depth for each action.
+
+        Sorting by it keeps every dependency, even on a rewritten file.
+        """
         levels: dict[Action, int] = {}
         last_use: dict[str, int] = {}
         for action in actions:

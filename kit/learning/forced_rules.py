@@ -1,7 +1,7 @@
-"""Rules that `make` ran only because it was told to run them all.
+"""Handles the rules that `make` ran only because it was told to run them all.
 
 Their files were up to date, and may have been edited since, or made by a tool that is not here. If
-such a rule fails or makes something else, the project's own file stands, as it would under `make`.
+such a rule fails or makes something else, the project's own file is kept, as it is by plain `make`.
 """
 
 from kit.learning.scratch import Changes, Scratch
@@ -16,7 +16,7 @@ class ForcedRules:
         self._outdated: set[str] = set()
 
     def start(self, target: str, prerequisites: list[str]) -> None:
-        """For each line of a recipe."""
+        """Call before each line of a recipe."""
         if target and target == self._target:
             return
         self.finish()
@@ -43,23 +43,23 @@ class ForcedRules:
             self._changes.add(changes)
 
     def note_tool(self, target: str) -> None:
-        """What an assembler makes is never edited by hand."""
+        """A rule that runs an assembler is always kept, since nobody edits its output by hand."""
         self._outdated.add(target)
         self._target = ""
 
-    def forgives(self, target: str) -> bool:
+    def may_fail(self, target: str) -> bool:
+        """Whether a failed rule was a forced one. If so, it is left out and the build goes on."""
         if target and target == self._target:
-            self.left_out[target] = "it fails here"
+            self.left_out[target] = "it fails on this computer"
         return bool(target) and target == self._target
 
     def finish(self) -> None:
         target, changes = self._target, self._changes
         self._target, self._changes = "", Changes()
-        if target in changes.written | changes.removed and not self.scratch.is_as_in_project(
-            target
-        ):
-            self.left_out.setdefault(target, f"it makes another {target} than the one that is here")
+        touched = changes.written | changes.removed
+        if target in touched and not self.scratch.is_as_in_project(target):
+            self.left_out.setdefault(target, f"the {target} that it makes differs from yours")
         if target in self.left_out:
-            for name in changes.written | changes.removed:
+            for name in touched:
                 self.scratch.put_back(name)
             self.scratch.changes()

@@ -8,10 +8,10 @@ from beamkit_asm.diagnostics import Diagnostic, count
 from beamkit_asm.errors import KitError
 from beamkit_asm.source import bytes_of
 from kit.errors import diagnostics_of
-from kit.learning.following import Followed, followed
 from kit.learning.plan import NoProgramError, Plan, Planner
 from kit.learning.recorder import OnCommand
 from kit.learning.toml_text import text_of
+from kit.learning.traced_build import TracedBuild, traced
 from kit.paths import real_path
 from kit.project import atomic_write, kit_toml, outputs, pipeline
 from kit.project.overwrite_protection import remember
@@ -31,15 +31,15 @@ class Outcome:
     def fault(self) -> str:
         for each in self.errors:
             if each.severity == "error":
-                return f"the kit's own failed at {each.origin}: {each.message}"
-        return self.difference and f"the kit's own differs: {self.difference}"
+                return f"the kit's own build failed at {each.origin}: {each.message}"
+        return self.difference and f"the kit's own build differs: {self.difference}"
 
 
 def learn(
     command: Sequence[str], output: str | None, machine: str | None, on_command: OnCommand = str
 ) -> Outcome:
-    """In the current folder."""
-    with followed(command, on_command=on_command) as build:
+    """Writes and tries `kit.toml` in the current folder."""
+    with traced(command, on_command=on_command) as build:
         on_command("kit build")
         try:
             planner = Planner(build.recorder, output, machine)
@@ -48,28 +48,28 @@ def learn(
         # What fails after the image is made may be only a check, or an emulator that is not here.
         if build.status and not (planner.has_stage and (output or planner.has_image)):
             raise build.failure(_NOT_WRITTEN)
-        return _settled(planner, build)
+        return _best_outcome(planner, build)
 
 
-def _settled(planner: Planner, build: Followed) -> Outcome:
+def _best_outcome(planner: Planner, build: TracedBuild) -> Outcome:
     """If stages and steps cannot do what the build does, one step runs all of it."""
     plan = planner.in_stages() if planner.has_stage else None
     if plan and (build.status or build.recorder.assemblies.errors):
         plan.remarks += [f"Not worked out: {each}." for each in plan.obstacles]
         if build.status:
             plan.remarks.append("The build failed after it made this, so may have had more to do.")
-        return _tried(plan, planner, build)
+        return _write_and_build(plan, planner, build)
     if plan is None or plan.obstacles:
         reason = plan.obstacles[0] if plan else planner.why_no_stage
-        return _tried(planner.as_one_step(build.line, reason), planner, build)
-    outcome = _tried(plan, planner, build)
+        return _write_and_build(planner.as_one_step(build.line, reason), planner, build)
+    outcome = _write_and_build(plan, planner, build)
     if not outcome.fault:
         return outcome
-    whole = _tried(planner.as_one_step(build.line, outcome.fault), planner, build)
-    return _tried(plan, planner, build) if whole.fault else whole
+    whole = _write_and_build(planner.as_one_step(build.line, outcome.fault), planner, build)
+    return _write_and_build(plan, planner, build) if whole.fault else whole
 
 
-def _tried(plan: Plan, planner: Planner, build: Followed) -> Outcome:
+def _write_and_build(plan: Plan, planner: Planner, build: TracedBuild) -> Outcome:
     remarks = [f"Learnt from `{build.line}` by kit init.", *plan.remarks]
     text = text_of(plan.settings, plan.steps, remarks)
     atomic_write.replace({Path(kit_toml.FILE_NAME): bytes_of(text)})

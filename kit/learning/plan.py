@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 
-from beamkit_asm.diagnostics import suggestion
+from beamkit_asm.diagnostics import first_few, suggestion
 from kit import platforms
 from kit.errors import UsageError
-from kit.learning import batch_files, products, tables
-from kit.learning.actions import Action, Graph, with_drivers_first
+from kit.learning import batch_files, detection, tables
+from kit.learning.actions import Action, Graph, with_wrappers_as_steps
 from kit.learning.recorder import Recorder
 from kit.learning.tool_calls import Table
 from kit.project.steps import files_named_in, relative
@@ -28,8 +28,12 @@ class Plan:
     settings: Table
     steps: list[Table]
     product: str
-    remarks: list[str] = field(default_factory=list)  # what could not be worked out
-    obstacles: list[str] = field(default_factory=list)  # why it may not do as the build does
+    remarks: list[str] = field(
+        default_factory=list
+    )  # for the user, on what could not be worked out
+    obstacles: list[str] = field(
+        default_factory=list
+    )  # reasons that its steps may not equal the build
     assembled: set[str] = field(default_factory=set)  # the files that its stages write
 
 
@@ -37,19 +41,22 @@ class Planner:
     def __init__(self, recorder: Recorder, output: str | None, machine: str | None) -> None:
         self.recorder, self.folder = recorder, recorder.scratch.folder
         self.prefix = "kit stand-in -- " if recorder.assemblies.stood_in_for else ""
-        actions = with_drivers_first(list(_with_headers_fixed(recorder.actions())), self.prefix)
+        actions = with_wrappers_as_steps(list(_with_headers_fixed(recorder.actions())), self.prefix)
         if not recorder.scratch.shows_reads:
             _guess_reads(actions, self.folder)
         self.graph = Graph(actions)
-        self.candidates = products.candidates(self.graph, self.folder)
+        self.candidates = detection.candidates(self.graph, self.folder)
         self.product = self._chosen(output and os.path.normpath(output))
         self.last = self.graph.makers.get(self.product) or [a for a in actions if a.stage][-1]
         stages = [each for each in self.graph.leading_to([self.last]) if each.stage]
-        self.has_stage, self.has_image = bool(stages), products.is_image(self.folder / self.product)
+        self.has_stage, self.has_image = (
+            bool(stages),
+            detection.is_image(self.folder / self.product),
+        )
         self.machine, self.remark = machine, ""
         if machine is None:
             program_of, path = recorder.assemblies.program_of, self.folder / self.product
-            self.machine, self.remark = products.machine_for(path, stages, program_of)
+            self.machine, self.remark = detection.machine_for(path, stages, program_of)
 
     def _chosen(self, output: str | None) -> str:
         if output and output not in self.graph.makers:
@@ -61,15 +68,15 @@ class Planner:
         return output or next(iter(self.candidates), "")
 
     def in_stages(self) -> Plan:
-        """The kit assembles, and so knows every line."""
+        """The plan in which the kit assembles, and so knows every line."""
         graph, last = self.graph, self.last
-        actions = graph.leading_to([last, *self._data_makers()])
+        actions = graph.leading_to([last, *self._data_file_actions()])
         is_top = self._can_be_project(last) and not any(last in graph.needs[a] for a in actions)
-        listed = [a for a in actions if not a.is_driver and not (is_top and a is last)]
+        listed = [a for a in actions if not a.runs_assembler and not (is_top and a is last)]
         steps = list(tables.Steps(graph, actions, self.folder).tables(listed))
         stages = [step for step in steps if "sources" in step]
         if is_top:
-            settings = tables.kept_from_stages(tables.of_stage(last, set()), stages)
+            settings = tables.without_leaks_to_stages(tables.of_stage(last, set()), stages)
         else:
             settings = {"dialect": stages[-1]["dialect"]} if stages else {}
             settings["output"] = self.product
@@ -89,7 +96,7 @@ class Planner:
         return next(refusals, "it runs no assembler that the kit has")
 
     def as_one_step(self, line: str, reason: str) -> Plan:
-        """The project's own tools do it all, and a label file tells what it can."""
+        """The plan in which one step runs the whole build, and a label file gives the names."""
         whole = self.recorder.whole
         named = [name for each in self.graph.leading_to([self.last]) for name in each.labels]
         found = [name for name in {*whole.written, *named} if name.endswith(_LABEL_SUFFIXES)]
@@ -115,19 +122,22 @@ class Planner:
         return Plan(settings, [step], self.product, remarks)
 
     def _can_be_project(self, action: Action) -> bool:
-        """A disc that some other dialect lays out is an image, not a program to put on one."""
+        """Whether the last stage can be the top level of `kit.toml`, and not a step.
+
+        It cannot if it only fixes a header, or lays out a disc in a dialect other than BeebAsm's.
+        """
         stage = action.stage or {}
         is_disc = self.product.lower().endswith((".ssd", ".dsd", ".atr"))
         is_image = bool(stage) and stage["sources"] == [stage.get("output")]
         return bool(stage) and not is_image and (stage["dialect"] == "beebasm" or not is_disc)
 
-    def _data_makers(self) -> Iterator[Action]:
+    def _data_file_actions(self) -> Iterator[Action]:
         """An X16 program may load any file that is beside it."""
         if self.machine != "x16":
             return
         beside, others = self.product.rpartition("/")[0], self.candidates[1:]
         for name, action in self.graph.makers.items():
-            is_data = products.is_possible_program(name) and not name.lower().endswith(".img")
+            is_data = detection.is_possible_program(name) and not name.lower().endswith(".img")
             is_there = name.startswith(beside) and (self.folder / name).is_file()
             if is_data and is_there and name not in (*others, *action.by_products, *action.labels):
                 yield action
@@ -136,12 +146,13 @@ class Planner:
         yield from filter(None, [self.remark])
         made = {name for each in actions for name in each.outputs}
         if others := [name for name in self.candidates if name not in made]:
-            yield f"The build also makes {_listed(others)}. For one of those, give --output."
+            names = first_few(others, _MOST_NAMED)
+            yield f"The build also makes {names}. For one of those, give --output."
         for action in actions:
             if action.why_left_out:
                 yield f"The rule for {action.target} is left out, since {action.why_left_out}."
         if not self.recorder.scratch.shows_reads:
-            yield "The file system does not tell what is read, so check each step's inputs."
+            yield "This file system does not record what is read, so check each step's inputs."
 
     def _about_booting(self, last: Action) -> Iterator[str]:
         if (last.stage or {}).get("disc-option") == 0:
@@ -151,8 +162,8 @@ class Planner:
         for action in actions:
             if action.refusal:
                 yield action.refusal
-            if action.is_driver:
-                files = _listed(sorted(action.outputs))
+            if action.runs_assembler:
+                files = first_few(sorted(action.outputs), _MOST_NAMED)
                 yield f"`{action.text}` both runs an assembler and writes {files}"
             for maker in self.graph.needs[action]:
                 for name in sorted(maker.by_products & self.graph.inputs[action]):
@@ -160,15 +171,12 @@ class Planner:
 
 
 def _with_headers_fixed(actions: Sequence[Action]) -> Iterator[Action]:
-    """rgbfix is part of the stage that linked a ROM, if nothing has touched that since."""
+    """Merges each rgbfix into the stage that linked its ROM, if nothing touched the ROM between."""
     untouched: dict[str, Action] = {}
     for action in actions:
         stage = action.stage or {}
-        linker = (
-            untouched.get(stage["sources"][0])
-            if "rgblink" not in stage and "rgbfix" in stage
-            else None
-        )
+        is_rgbfix = "rgbfix" in stage and "rgblink" not in stage
+        linker = untouched.get(stage["sources"][0]) if is_rgbfix else None
         if linker and linker.stage and stage["output"] == stage["sources"][0]:
             earlier = shlex.split(linker.stage["rgbfix"])
             linker.stage["rgbfix"] = shlex.join([*earlier, *shlex.split(stage["rgbfix"])])
@@ -181,7 +189,7 @@ def _with_headers_fixed(actions: Sequence[Action]) -> Iterator[Action]:
 
 
 def _guess_reads(actions: Sequence[Action], folder: Path) -> None:
-    """Each may read the files that it names, and all that was made before it."""
+    """Assumes that each action reads the files that it names, and all that was made before it."""
     made: set[str] = set()
     for action in actions:
         named = files_named_in(action.text, folder / action.folder)
@@ -191,8 +199,3 @@ def _guess_reads(actions: Sequence[Action], folder: Path) -> None:
 
 def _rank(name: str) -> int:
     return next(rank for rank, suffix in enumerate(_LABEL_SUFFIXES) if name.endswith(suffix))
-
-
-def _listed(names: Sequence[str]) -> str:
-    more = len(names) - _MOST_NAMED
-    return ", ".join(names[:_MOST_NAMED]) + (f" and {more} more" if more > 0 else "")

@@ -1,69 +1,43 @@
-"""Answers the shells of a build, and keeps what each of its commands read and wrote."""
+"""Answers each request from `trace.bash`, and records what each command read and wrote."""
 
 import os
 import re
 import shlex
 import shutil
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
-from itertools import groupby
 from pathlib import Path
 
-from kit.learning import actions, shell_text, tool_calls
+from kit.learning import shell_text, tool_calls
 from kit.learning.actions import Action
-from kit.learning.assemblies import Assemblies, Reply
+from kit.learning.assembler_calls import AssemblerCalls, Reply
 from kit.learning.forced_rules import ForcedRules
 from kit.learning.scratch import Changes, Scratch
-from kit.learning.tracer import TEMPORARY_FILES, Request
+from kit.learning.timeline import FOR_MAKE, Entry, Node, actions_in
+from kit.learning.tracer import Request
 from kit.project.step_process import search_path
 from kit.project.steps import relative
 
 # Variables that shells, `make` and the tracer set for themselves.
-_NOT_THE_BUILDS = re.compile(
+_INTERNAL_VARIABLES = re.compile(
     r"KIT_INIT_.*|MAKE.*|MFLAGS|BASH_ENV|PYTHONDONTWRITE.*|SHELL|SHLVL|(OLD)?PWD|_"
 )
-_FOR_MAKE = re.compile(r"(?i)makefile$|\.(d|dep|mk|o|obj)$")
-_SMALL_SCRIPT = 1 << 18  # bytes
 
 OnCommand = Callable[[str], object]
-
-
-@dataclass(eq=False)
-class _Node:
-    """A line of a recipe, or one command in a shell."""
-
-    text: str
-    parent: "_Node | None" = None
-    folder: str = "."
-    variables: Mapping[str, str] = field(default_factory=dict)  # that the build has exported
-    target: str = ""
-    written_as: str = ""  # before its variables had values
-    script: str = ""  # the file that it is in
-    prints_to: str = ""  # the file that its shell's output goes to
-    redirection: str = ""  # that would send its own there
-    depth: int = 0  # of subshells
-    is_recipe: bool = False
-    has_failed: bool = False
-    has_tool: bool = False  # an assembler ran within it
-
-    def with_ancestors(self) -> Iterator["_Node"]:
-        yield self
-        if self.parent:
-            yield from self.parent.with_ancestors()
 
 
 class Recorder:
     def __init__(self, scratch: Scratch, temporary: Path, on_command: OnCommand) -> None:
         self.scratch, self.temporary, self.on_command = scratch, temporary, on_command
-        self.assemblies, self.rules = Assemblies(scratch), ForcedRules(scratch)
-        self.whole = Changes()
-        self._nodes = [_Node("")]
+        self.assemblies, self.rules = AssemblerCalls(scratch), ForcedRules(scratch)
+        self.whole = Changes()  # of the build from start to end
+        self._nodes = [Node("")]
         self._running = self._nodes[0]
-        self._last_in_shell: dict[str, _Node] = {}
-        self._timeline: list[tuple[_Node, Changes] | Action] = []
+        self._last_in_shell: dict[str, Node] = {}
+        self._timeline: list[Entry] = []
 
     def answer(self, request: Request) -> str:
+        """Gives the shell code that the asking shell is to run."""
         node = self._nodes[int(request.environment["KIT_INIT_NODE"])]
         handlers = {
             "recipe": self._recipe,
@@ -77,11 +51,12 @@ class Recorder:
     def call_alone(self, command: Sequence[str]) -> int:
         """A build that is one call of a tool needs no shell."""
         request = Request("tool", self.scratch.folder, os.environ, command)
-        reply = self._served(request, self._nodes[0])
+        reply = self._run_tool(request, self._nodes[0])
         (self.temporary / "build.log").write_bytes(reply.printed + reply.errors)
         return reply.status
 
-    def _settle(self, next_to_run: _Node) -> Changes:
+    def _collect_changes(self, next_to_run: Node) -> Changes:
+        """Puts the files touched since the last look down to the command that was running."""
         changes = self.scratch.changes()
         self._timeline.append((self._running, changes))
         self.whole.add(changes)
@@ -89,7 +64,7 @@ class Recorder:
         self._running = next_to_run
         return changes
 
-    def _new_node(self, request: Request, parent: _Node, text: str) -> _Node:
+    def _new_node(self, request: Request, parent: Node, text: str) -> Node:
         variables = {
             name: value
             for name, value in self._environment(request).items()
@@ -98,19 +73,21 @@ class Recorder:
         }
         folder = self.scratch.name_of(request.folder)
         self.on_command(text)
-        self._nodes.append(_Node(text, parent, folder, variables, parent.target, text))
+        self._nodes.append(Node(text, parent, folder, variables, parent.target, text))
         return self._nodes[-1]
 
     def _environment(self, request: Request) -> dict[str, str]:
-        found = {k: v for k, v in request.environment.items() if not _NOT_THE_BUILDS.fullmatch(k)}
+        found = {
+            k: v for k, v in request.environment.items() if not _INTERNAL_VARIABLES.fullmatch(k)
+        }
         return found | {"PATH": found.get("PATH", "").replace(f"{self.temporary}/bin:", "")}
 
-    def _recipe(self, request: Request, parent: _Node) -> str:
+    def _recipe(self, request: Request, parent: Node) -> str:
         target, prerequisites, text = request.fields
         node = self._new_node(request, parent, text.replace("\\\n", " ").strip())
         node.target, node.is_recipe = target and self.scratch.name_of(request.folder / target), True
         if self._running is not parent or not self._timeline or not self._last_was_rule():
-            self._settle(node)
+            self._collect_changes(node)
         names = [self.scratch.name_of(request.folder / name) for name in prerequisites.split()]
         self.rules.start(node.target, names)
         self._running = node
@@ -118,21 +95,21 @@ class Recorder:
         return f"export KIT_INIT_NODE={len(self._nodes) - 1}"
 
     def _is_input(self, prerequisite: str) -> bool:
-        return not _FOR_MAKE.search(prerequisite) and (self.scratch.folder / prerequisite).is_file()
+        return not FOR_MAKE.search(prerequisite) and (self.scratch.folder / prerequisite).is_file()
 
     def _last_was_rule(self) -> bool:
-        """Between one rule and the next `make` touches nothing, and to look takes time."""
+        """If so, there is no need to scan the files, since `make` touches none between rules."""
         last = self._timeline[-1]
         return not isinstance(last, Action) and bool(last[0].target)
 
-    def _finished(self, request: Request, node: _Node) -> str:
-        self._settle(node.parent or node)
+    def _finished(self, request: Request, node: Node) -> str:
+        self._collect_changes(node.parent or node)
         status = int(request.fields[0])
         node.has_failed = status != 0
-        is_forgiven = node.has_failed and not node.has_tool and self.rules.forgives(node.target)
+        is_forgiven = node.has_failed and not node.has_tool and self.rules.may_fail(node.target)
         return f"__kit_status={0 if is_forgiven else status}"
 
-    def _command(self, request: Request, parent: _Node) -> str:
+    def _command(self, request: Request, parent: Node) -> str:
         shell, process, depth, status, file, line, text = request.fields
         last = self._last_in_shell.get(shell)
         if last and int(depth) > last.depth and shell_text.is_substituted(text, last.written_as):
@@ -145,14 +122,14 @@ class Recorder:
             last.text, last.written_as = f"{last.text} | {text}", text
             self._nodes[-1] = self._last_in_shell[shell] = node = last
         elif last or not parent.is_recipe:
-            self._settle(node)
+            self._collect_changes(node)
         self._follow_output(node, last, process)
         if last:
             last.has_failed = status != "0" and last is not node
         self._running = node
         return self._reply_for(node, text, request)
 
-    def _follow_output(self, node: _Node, last: _Node | None, process: str) -> None:
+    def _follow_output(self, node: Node, last: Node | None, process: str) -> None:
         """In `{ a; b; } > file`, the file is in neither command's text. Linux shows it."""
         with suppress(OSError):
             path = Path(f"/proc/{process}/fd/8").readlink()
@@ -176,16 +153,17 @@ class Recorder:
             return (self.scratch.project / script).read_text("latin-1")
         return ""
 
-    def _reply_for(self, node: _Node, text: str, request: Request) -> str:
+    def _reply_for(self, node: Node, text: str, request: Request) -> str:
+        """If the command has variables, asks the shell for their values before it is run."""
         number = len(self._nodes) - 1 - self._nodes[::-1].index(node)
         names = shell_text.variables_in(text)
         if not names:
             return f"KIT_INIT_NODE={number}; {self._interception(text, request.folder)}"
-        quoted = " ".join(f'{shlex.quote(name)} "{_unfailing(name)}"' for name in names)
+        quoted = " ".join(f'{shlex.quote(name)} "{_safe_expansion(name)}"' for name in names)
         code = f"__kit_tell values {shlex.quote(text)} {quoted}"
         return f"KIT_INIT_NODE={number}; __kit_expansions={shlex.quote(code)}"
 
-    def _values(self, request: Request, node: _Node) -> str:
+    def _values(self, request: Request, node: Node) -> str:
         written, *pairs = request.fields
         values = {
             name: value
@@ -199,7 +177,7 @@ class Recorder:
         )
 
     def _interception(self, text: str, folder: Path) -> str:
-        """A function with a path for its name takes the place of a tool, or follows a script."""
+        """Defines a shell function that replaces a tool or a script which is called by its path."""
         program = shell_text.program_of(text)
         if not re.fullmatch(r"[\w./+@-]+", program):
             return ""
@@ -215,8 +193,8 @@ class Recorder:
                 return f'function {program} {{ __kit_script {program} "$@"; }}'
         return ""
 
-    def _tool(self, request: Request, node: _Node) -> str:
-        reply = self._served(request, node)
+    def _tool(self, request: Request, node: Node) -> str:
+        reply = self._run_tool(request, node)
         stem = self.temporary / f"reply{len(self._timeline)}"
         stem.with_suffix(".1").write_bytes(reply.printed)
         stem.with_suffix(".2").write_bytes(reply.errors)
@@ -224,9 +202,9 @@ class Recorder:
         code += f"cat {shlex.quote(str(stem))}.2 >&2; " * bool(reply.errors)
         return f"{code}__kit_status={reply.status}"
 
-    def _served(self, request: Request, node: _Node) -> Reply:
+    def _run_tool(self, request: Request, node: Node) -> Reply:
         program, *words = request.fields
-        self._settle(node)
+        self._collect_changes(node)
         environment = self._environment(request)
         name = str(request.folder / program) if "/" in program else program
         native = shutil.which(name, path=environment["PATH"])
@@ -243,7 +221,7 @@ class Recorder:
         self.rules.note_tool(node.target)
         return reply
 
-    def _note_printing(self, action: Action, node: _Node, folder: Path) -> None:
+    def _note_printing(self, action: Action, node: Node, folder: Path) -> None:
         """The shell writes the file that a tool's output goes to, but that is the tool's work."""
         redirection = shell_text.redirection_of(node.text)
         if redirection and action.stage and tool_calls.tool_named(shell_text.program_of(node.text)):
@@ -254,66 +232,14 @@ class Recorder:
                 action.by_products.add(name)
 
     def actions(self) -> list[Action]:
-        """In order. A command in which no assembler ran is one action, whatever it ran."""
-        self._settle(self._nodes[0])
+        """The build's actions, in order. Call this once the build has ended."""
+        self._collect_changes(self._nodes[0])
         self.rules.finish()
-        found: list[Action] = []
-        for key, entries in groupby(self._timeline, _outermost):
-            if isinstance(key, Action):
-                found.append(key)
-                continue
-            changes = Changes()
-            for entry in entries:
-                changes.add(entry.changes if isinstance(entry, Action) else entry[1])
-            if not (key.has_tool and tool_calls.tool_named(shell_text.program_of(key.text))):
-                found.append(self._action_of(key, changes))
-        return actions.joined(found)
-
-    def _action_of(self, node: _Node, changes: Changes) -> Action:
-        text = node.text + node.redirection + " || true" * node.has_failed
-        changes.read -= {node.script}  # which its shell reads on in, as `make` does in these:
-        if node.is_recipe and not re.search(r"make\b", node.text):
-            changes.read -= {
-                name for name in changes.read if _FOR_MAKE.search(name) and name not in text
-            }
-        for names in changes.read, changes.written:  # a compiler's own are no step's business
-            names -= {name for name in names if TEMPORARY_FILES in name and name not in text}
-        why = self.rules.left_out.get(node.target, "")
-        if changes.written or why:
-            used = self._variables_used(node, changes)
-            exports = "".join(f"export {name}={value}; " for name, value in used)
-            text = self.scratch.without_own_path(
-                exports + (node.text if why else text), node.folder
-            )
-        if why and not node.has_tool:
-            changes.written.add(node.target)
-        action = Action(text, node.folder, changes, target=node.target, why_left_out=why)
-        action.is_driver = node.has_tool
-        return action
-
-    def _variables_used(self, node: _Node, changes: Changes) -> Iterator[tuple[str, str]]:
-        """`make` may export hundreds, so only those that the command or its scripts name count."""
-        texts = [node.text]
-        for path in map(self.scratch.folder.joinpath, changes.read if node.variables else ()):
-            if path.is_file() and path.stat().st_size < _SMALL_SCRIPT:
-                texts.append(path.read_text("latin-1"))
-        for name, value in node.variables.items():
-            is_named = any(re.search(rf"""[$"'{{]{re.escape(name)}\b""", text) for text in texts)
-            if name == "PATH":
-                yield name, shlex.quote(value).replace(search_path(), "'\"$PATH\"'")
-            elif is_named or name.endswith("PATH"):
-                yield name, shlex.quote(value)
+        return actions_in(self._timeline, self.scratch, self.rules.left_out)
 
 
-def _outermost(entry: tuple[_Node, Changes] | Action) -> _Node | Action:
-    if isinstance(entry, Action):
-        return entry
-    plain = [node for node in entry[0].with_ancestors() if not node.has_tool]
-    return plain[-1] if plain else entry[0]
-
-
-def _unfailing(name: str) -> str:
-    """One that is not set is empty, even after `set -u`. And "$@" must stay one word."""
+def _safe_expansion(name: str) -> str:
+    """Shell code for a variable's value, that works after `set -u` and keeps "$@" one word."""
     plain = re.fullmatch(r"\$\{?(\w+|[@*])\}?", name)
     return (f"${{{plain[1]}-}}" if plain else name).replace("@", "*")
 

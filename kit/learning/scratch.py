@@ -8,18 +8,18 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from kit.errors import UsageError
-from kit.project.steps import relative
+from kit.project.steps import normal, relative
 
 MOST_FILES, MOST_BYTES = 100_000, 2 << 30
-LINKED_FOLDERS = ".git", ".hg", ".svn", "node_modules"  # large, and no build's business
+LINKED_FOLDERS = ".git", ".hg", ".svn", "node_modules"  # large, and not changed by a build
 
-# A file system notes a read only if the last was long ago, so each file is made to seem unread.
+# Reads are found from access times. A file system updates only an old one, so each is set to this.
 _NEVER = 10**9
 
 
 @dataclass
 class Changes:
-    """Files go by their names from the project's folder."""
+    """The files that were touched, by their paths from the project's folder."""
 
     read: set[str] = field(default_factory=set)
     written: set[str] = field(default_factory=set)
@@ -68,7 +68,7 @@ class Scratch:
 
     def name_of(self, path: Path) -> str:
         """A path into the project itself counts as one into the copy."""
-        path = Path(os.path.abspath(path))  # noqa: PTH100
+        path = normal(path)
         if path.is_relative_to(self.base):
             return relative(path, self.folder)
         return relative(path, self.project) if path.is_relative_to(self.project) else str(path)
@@ -79,7 +79,7 @@ class Scratch:
         return text.replace(str(self.folder), way_up).replace(str(self.base), "")
 
     def changes(self) -> Changes:
-        """Since this was last called."""
+        """The files that were read, written and removed since the last call."""
         found, earlier = Changes(), self._versions
         self._versions = {}
         for entry in _files_in(self.folder):
@@ -101,7 +101,7 @@ class Scratch:
         self._versions[str(path)] = _version_of(path.stat())
 
     def is_as_in_project(self, name: str) -> bool:
-        """For use straight after `changes`. That it reads the file is not a change."""
+        """Whether the copy equals the original. Call it only straight after `changes`."""
         with suppress(OSError):
             data = (self.folder / name).read_bytes()
             if str(self.folder / name) in self._versions:
@@ -156,4 +156,6 @@ def _check_size(project: Path) -> None:
         size += entry.stat().st_size
         if number > MOST_FILES or size > MOST_BYTES:
             limit = f"{MOST_FILES:,} files or {MOST_BYTES >> 30} GiB"
-            raise UsageError(f"this folder has more than {limit}; go to the project's own")
+            raise UsageError(
+                f"this folder has more than {limit}; run kit init in the project's own folder"
+            )

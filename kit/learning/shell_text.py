@@ -13,7 +13,7 @@ _REDIRECTION = re.compile(r"""(?<![2<])(>>?) *("[^"]*"|'[^']*'|[^\s&;|)]+)""")
 
 
 def _variables(text: str) -> Iterator[tuple[re.Match[str], bool]]:
-    """Each that is expanded, and whether that is within double quotes."""
+    """Each variable that the shell expands, and whether it is within double quotes."""
     quote = ""
     for token in _TOKEN.finditer(text):
         if token[0] in ("'", '"') and quote in ("", token[0]):
@@ -27,7 +27,7 @@ def variables_in(text: str) -> list[str]:
 
 
 def with_values(text: str, values: Mapping[str, str]) -> str:
-    """A value stays text, whatever it holds. Outside quotes it is split and globbed, as it was."""
+    """Substitutes variables, with escapes so that no value becomes code. Globs still work."""
     for token, is_quoted in reversed(list(_variables(text))):
         if (value := values.get(token[0])) is None:
             continue
@@ -60,6 +60,7 @@ def is_piped(first: str, second: str, script: str) -> bool:
 
 
 def is_substituted(inner: str, outer: str) -> bool:
+    """Whether one command is run by a `$(...)`, `<(...)` or backquotes in another."""
     start = re.escape(inner.split()[0])
     return bool(re.search(rf"(?s)(?:[$<]\(|`).*{start}", outer))
 
@@ -77,11 +78,15 @@ def needs_bash(text: str) -> bool:
 def in_sequence(first: str, second: str) -> str:
     """As `make` runs two lines: each in a shell of its own, until one fails."""
     return " && ".join(
-        f"({text}\n)" if re.search(r"#|<<", text) else f"({text})" if _is_loose(text) else text
+        f"({text}\n)"
+        if re.search(r"#|<<", text)
+        else f"({text})"
+        if _needs_subshell(text)
+        else text
         for text in (first, second)
     )
 
 
-def _is_loose(text: str) -> bool:
+def _needs_subshell(text: str) -> bool:
     bare = re.sub(r"\([^()]*\)", "", text)
     return bool(re.search(r"[;\n]|\|\||\b(?:cd|exit|export)\b", bare))

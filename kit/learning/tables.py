@@ -12,11 +12,11 @@ from typing import Any
 from kit.learning import shell_text
 from kit.learning.actions import Action, Graph
 from kit.learning.tool_calls import Table
-from kit.project import steps
+from kit.project import kit_toml, steps
+from kit.project.settings import PER_SOURCE
 
-LEAST_ALIKE = 3  # files or commands, for which a pattern is worth having
+LEAST_FOR_PATTERN = 3  # files or commands, for which a pattern is worth having
 WHY_LEFT_OUT = "why left out"  # a key that is not written
-_OF_A_SOURCE = "defines", "include", "folder", "ca65", "rgbasm"
 
 
 def of_stage(action: Action, needed: set[str]) -> Table:
@@ -25,13 +25,11 @@ def of_stage(action: Action, needed: set[str]) -> Table:
     for key in "symbols", "printed":
         if table.get(key) not in needed:
             table.pop(key, None)
-    sources = [
-        dict(each) if isinstance(each, dict) else {"file": each} for each in table["sources"]
-    ]
+    sources = list(map(dict, kit_toml.sources_in(table)))
     if isinstance(table["sources"][0], dict):
         linkers_folder = table.pop("folder", None)
-        for key in _OF_A_SOURCE:
-            table |= _taken_from_all(sources, key)
+        for key in PER_SOURCE:
+            table |= _hoisted(sources, key)
         if linkers_folder != table.get("folder"):
             own = {"folder": table.pop("folder", ".")}
             sources = [own | each for each in sources]
@@ -43,7 +41,8 @@ def of_stage(action: Action, needed: set[str]) -> Table:
     return table | {"sources": [each if len(each) > 1 else each["file"] for each in sources]}
 
 
-def _taken_from_all(sources: Sequence[Table], key: str) -> Table:
+def _hoisted(sources: Sequence[Table], key: str) -> Table:
+    """Removes a setting that all the sources share, and gives it for their stage to hold."""
     values = [each.get(key) for each in sources]
     if values[0] is None or values.count(values[0]) < len(values):
         return {}
@@ -52,18 +51,15 @@ def _taken_from_all(sources: Sequence[Table], key: str) -> Table:
     return {key: values[0]}
 
 
-def kept_from_stages(last: Table, stages: Sequence[Table]) -> Table:
-    """Stages have the project's defines and include folders, so those that they lack go deeper."""
+def without_leaks_to_stages(last: Table, stages: Sequence[Table]) -> Table:
+    """Stages inherit the project's defines and includes, so any they lack move to its sources."""
     for key in "defines", "include":
         if key in last and all(stage.get(key) == last[key] for stage in stages):
             for stage in stages:
                 del stage[key]
         elif key in last:
-            sources = (
-                each if isinstance(each, dict) else {"file": each} for each in last["sources"]
-            )
             value = last.pop(key)
-            last["sources"] = [each | {key: value} for each in sources]
+            last["sources"] = [each | {key: value} for each in kit_toml.sources_in(last)]
     return last
 
 
@@ -83,7 +79,7 @@ class Steps:
                 (table, template, file)
             )
         for members in groups.values():
-            if len(members) >= LEAST_ALIKE:
+            if len(members) >= LEAST_FOR_PATTERN:
                 yield {
                     "each": self.patterns(file for _, _, file in members),
                     **(members[0][1] or {}),
@@ -120,7 +116,7 @@ class Steps:
         found = []
         for (folder, suffix), members in kinds.items():
             pattern = PurePosixPath(glob.escape(folder), f"*{glob.escape(suffix)}").as_posix()
-            is_enough = suffix and len(members) >= LEAST_ALIKE
+            is_enough = suffix and len(members) >= LEAST_FOR_PATTERN
             if is_enough and len(steps.on_disk(pattern, self.folder)) == len(members):
                 found.append(pattern)
             else:
@@ -129,7 +125,7 @@ class Steps:
 
 
 def _as_copies(action: Action) -> str:
-    """In place of `mv`, since a step's inputs must still be there at the next build."""
+    """`cp` commands to replace an `mv`, since a step's inputs must be there at the next build."""
     old, new = (
         sorted(names, key=os.path.basename) for names in (action.changes.removed, action.outputs)
     )
@@ -143,29 +139,35 @@ def _as_copies(action: Action) -> str:
 
 
 def _template(table: Table) -> tuple[Table | None, str]:
-    """A command as it would be for any file like one of its inputs, and that input."""
+    """A command with placeholders such as {file} in place of one input, and that input."""
     run = table.get("run")
     if not isinstance(run, str) or "folder" in table or re.search(r"""['"\\{`]""", run):
         return None, ""
     for file in sorted(table["inputs"], key=len):
         parts = steps.parts_of(file)
-        is_source = any(re.search(_whole(parts["name"]), name) for name in table["outputs"])
-        if is_source and shlex.quote(file) == file and re.search(_whole(parts["stem"]), run):
+        is_source = any(re.search(_as_whole_word(parts["name"]), name) for name in table["outputs"])
+        if (
+            is_source
+            and shlex.quote(file) == file
+            and re.search(_as_whole_word(parts["stem"]), run)
+        ):
             inputs = [name for name in table["inputs"] if name != file]
-            template = {k: _general(v, parts) for k, v in (table | {"inputs": inputs}).items()}
+            template = {
+                k: _with_placeholders(v, parts) for k, v in (table | {"inputs": inputs}).items()
+            }
             return {key: value for key, value in template.items() if value}, file
     return None, ""
 
 
-def _whole(name: str) -> str:
+def _as_whole_word(name: str) -> str:
     return rf"(?<![\w.-]){re.escape(name)}(?![\w/-])"
 
 
-def _general(value: Any, parts: dict[str, str]) -> Any:
+def _with_placeholders(value: Any, parts: dict[str, str]) -> Any:
     if isinstance(value, list):
-        return [_general(each, parts) for each in value]
+        return [_with_placeholders(each, parts) for each in value]
     for key, part in parts.items():
         # A name alone is a file's only between a folder and an extension.
-        pattern = rf"(?<=/){re.escape(part)}(?=\.)" if key == "name" else _whole(part)
+        pattern = rf"(?<=/){re.escape(part)}(?=\.)" if key == "name" else _as_whole_word(part)
         value = re.sub(pattern + r"(?=\.)" * (key == "stem"), f"\0{key}\1", value)
     return value.replace("\0", "{").replace("\1", "}")

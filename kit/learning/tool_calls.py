@@ -61,8 +61,8 @@ def _call(given: Flags, name_of: NameOf) -> Call:
         elif flag.role in (BY_PRODUCT, "listing") and flag.value:
             call.by_products.append(name_of(flag.value))
     call.table[given.tool] = shlex.join(_words(given, PASSED))
-    if call.files:
-        _DEFAULTS.get(given.tool, _no_defaults)(call)
+    if call.files and given.tool in _DEFAULTS:
+        _DEFAULTS[given.tool](call)
     return call
 
 
@@ -75,10 +75,6 @@ def _define(tool: str, flag: flags.Flag) -> tuple[str, Define]:
     ):
         return name, text
     return defines.parse(flag.value)
-
-
-def _no_defaults(call: Call) -> None:
-    pass
 
 
 def _for_beebasm(call: Call) -> None:

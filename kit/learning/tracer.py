@@ -36,7 +36,10 @@ def run(line: str, folder: Path, temporary: Path, answer: Callable[[Request], st
     """`answer` gives code for the shell that asked. What the build prints goes to `build.log`."""
     bash = shutil.which("bash")
     if bash is None:
-        raise KitError("following a build takes bash; name the assembler's own command instead")
+        raise KitError(
+            "following a Makefile or a script needs bash. Install it, or name the assembler's "
+            "own command, as in: kit init -- mads game.asm -o:game.xex"
+        )
     token = secrets.token_hex(16)  # since any user of this computer can reach the port
     with (
         socket.create_server(("127.0.0.1", 0)) as server,

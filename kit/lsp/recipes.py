@@ -7,7 +7,7 @@ from typing import Any
 
 from beamkit_asm.files import Files
 from kit.errors import reading
-from kit.project import kit_toml, project
+from kit.project import kit_toml, loading
 from kit.project.project import Project
 
 _STANDALONE_KEYS = (
@@ -45,7 +45,7 @@ class Recipe:
         with reading():
             table = self.guess or kit_toml.read(self.folder, files)
         if self.is_standalone:
-            whole = project.from_table(self.folder, table, {})
+            whole = loading.from_table(self.folder, table, {})
             table = {key: table[key] for key in _STANDALONE_KEYS if key in table}
             table |= {"machine": whole.platform.name, "sources": [str(self.file)]}
-        return project.from_table(self.folder, table, {})
+        return loading.from_table(self.folder, table, {})

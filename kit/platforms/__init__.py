@@ -9,7 +9,7 @@ from beamkit_asm.diagnostics import suggestion
 from beamkit_asm.isa.mos6502 import C12, NMOS, WDC, InstructionSet
 from kit.errors import UsageError
 
-SM83_CYCLES_PER_M_CYCLE = 4
+SM83_CYCLES_PER_M_CYCLE = 4  # not imported, since a 6502's build need not load the SM83's tables
 
 
 def _lazy(name: str) -> Callable[..., bytes]:
@@ -35,7 +35,7 @@ class Platform:
     ram_sizes: tuple[int, ...] = ()  # in KiB, if there is a choice; the first is the usual one
     extended_map: hardware.MemoryMap | None = None  # with more than that, if it differs
     cartridges: tuple[str, ...] = ()  # suffixes that it boots, but that any build may write
-    assembled_as: str | None = None  # another machine, from which only its link differs
+    assembled_as: str | None = None  # a machine whose object units it shares; only the link differs
     other_images: tuple[str, ...] = ()  # suffixes that it boots, besides its own
     # By suffix, what else can be made from its image.
     conversions: Mapping[str, Callable[[bytes], bytes]] = field(default_factory=dict, compare=False)

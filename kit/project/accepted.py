@@ -1,4 +1,4 @@
-"""The hazards that `kit.toml` accepts, by kind and place. An image has no line to comment."""
+"""The `[[accept]]` tables of `kit.toml`, which do for an image what `@intended` does in source."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -48,7 +48,7 @@ def listed(value: Any) -> list[Any]:
 
 
 def faults_in(table: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
-    """Each with its key."""
+    """What is wrong with an `[[accept]]` table, each with the key to blame."""
     kinds = f"The kinds are {', '.join(HAZARD_KINDS)}"
     for key in sorted(table.keys() - {"kind", "at"}):
         yield key, f"[[accept]] takes `kind` and `at`, and not '{key}'; settings go above it"
@@ -64,7 +64,7 @@ def faults_in(table: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
 
 
 def place_of(written: str | int, program: Program) -> Place:
-    """A label stands for all from there to the next that is not inside its scope."""
+    """A label stands for the addresses up to the next label that is not inside its scope."""
     first, is_range, last = str(written).partition("..")
     if not is_range or program.has_symbol(str(written)):
         start = _location(str(written), program)

@@ -1,4 +1,4 @@
-"""Files that take the place of others only when they are whole."""
+"""Writes files so that a failure or Ctrl-C never leaves half of one."""
 
 import os
 import shutil

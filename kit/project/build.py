@@ -26,7 +26,7 @@ PROJECTS_KEPT = 4
 @dataclass(frozen=True)
 class Build:
     project: Project
-    program: Program  # of every stage. For an image with none, only its labels.
+    program: Program  # all stages joined. For a bare image, only its labels.
     last_stage: Program
     files: Files
     roms: Mapping[Path, bytes]
@@ -53,11 +53,8 @@ class Build:
     def image(self) -> bytes:
         settings = self.project
         if settings.is_basic and settings.platform.make_basic_image:
-            with (
-                errors_about(settings.sources[0])
-                if isinstance(self.basic, bytes)
-                else nullcontext()
-            ):
+            is_tokenised = isinstance(self.basic, bytes)  # a listing's errors name their own lines
+            with errors_about(settings.sources[0]) if is_tokenised else nullcontext():
                 return settings.platform.make_basic_image(self.basic)
         if settings.is_image:
             image = self.files.read_bytes(settings.sources[0])
@@ -70,7 +67,7 @@ class Build:
 
 
 def of_project(settings: Project, files: Files, is_cancelled: Callable[[], bool] = bool) -> Build:
-    """Without its steps."""
+    """Builds a project or a stage, without running its steps."""
     if settings.is_image:
         program = _of_image(settings, files)
     else:
@@ -144,7 +141,7 @@ def result_of(
 
 @lru_cache(PROJECTS_KEPT)
 def _workspace(current_folder: Path, *paths: Path) -> Workspace:
-    """Every build of a project in this process shares one, and so does only what is new."""
+    """The builds of one project in this process share a workspace, and so reuse its work."""
     return Workspace()
 
 

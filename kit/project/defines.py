@@ -37,7 +37,7 @@ def parse(text: str) -> tuple[str, Define]:
 
 
 def whole_number(text: str) -> int | None:
-    """As a define's value may be written."""
+    """Reads an integer in any notation that -D allows, or gives None."""
     try:
         _, value = parse(f"number={text}")
     except UsageError:

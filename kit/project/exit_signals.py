@@ -1,4 +1,4 @@
-"""Tidying up even after a signal whose handler exits without unwinding."""
+"""Cleans up after a block, even if a signal ends the process without unwinding the stack."""
 
 import signal
 import threading

@@ -7,13 +7,14 @@ from pathlib import Path
 
 from beamkit_asm.errors import KitError
 from beamkit_asm.files import Files
-from kit.project import kit_toml, project
+from kit.project import kit_toml
+from kit.project.project import Project
 
 CONFIGURATION = "pytest.ini", "pytest.toml", "pyproject.toml", "tox.ini", "setup.cfg"
 IGNORED_FOLDERS = "__pycache__", "build", "dist", "node_modules", "venv"
 
 
-def folder_of(built: project.Project) -> Path | None:
+def folder_of(built: Project) -> Path | None:
     """A loose source file has no tests, whatever else lies in the current folder."""
     try:
         stored = kit_toml.read(built.folder, Files())

@@ -12,7 +12,10 @@ _last_chosen: dict[Path, Platform] = {}  # by the first source, so that a rebuil
 
 
 def built_for_its_header(settings: Project, build: Callable[[Project], Build]) -> Build:
-    """The two have different banks, so a wrong guess is linked again."""
+    """Builds for the console chosen last time, and again if the header asks for the other.
+
+    The two have different banks of RAM, so the link differs.
+    """
     if settings.platform != GAME_BOY or settings.settings.get("machine"):
         return build(settings)
     source = settings.sources[0].absolute()

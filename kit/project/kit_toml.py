@@ -58,11 +58,12 @@ def place_of(key: str, folder: Path, files: Files) -> Origin:
 
 
 def lists(stored: dict[str, Any], folder: Path, source: Path) -> bool:
+    """Whether a file is one of a project's sources."""
     return real_path(source) in [real_path(folder / each["file"]) for each in sources_in(stored)]
 
 
 def sources_in(stored: Mapping[str, Any]) -> list[dict[str, Any]]:
-    """Each as a table. With none, the steps make the output, and that is what runs."""
+    """Each source as a table. With no sources, the output of the steps stands for them."""
     entries = stored.get("sources") or [stored["output"]]
     return [each if isinstance(each, dict) else {"file": each} for each in entries]
 
@@ -120,7 +121,7 @@ def _all_lines(source: SourceFile) -> range:
 
 
 def _lines_of(name: str, source: SourceFile) -> Iterator[range]:
-    """Of each table in an array. Any that have no heading of their own may be anywhere."""
+    """The lines of each `[[name]]` table. An inline table may be anywhere in the file."""
     matches = enumerate(map(_HEADING.match, source.lines), 1)
     names = {number: match[1] for number, match in matches if match}
     spans = starmap(range, pairwise([*names, len(source.lines) + 1]))

@@ -16,7 +16,7 @@ FILES_KEPT = 4
 
 
 def with_labels(program: Program, path: Path, files: Files, settings: Project) -> Program:
-    """Source has its own lines, so only an image is given those of the file."""
+    """Adds the file's labels to a program. An image, which has no lines, gets its lines too."""
     if not settings.is_image:
         return _read(program, path, None, files)
     image, platform = settings.sources[0], settings.platform
@@ -38,21 +38,21 @@ def with_labels(program: Program, path: Path, files: Files, settings: Project) -
 
 @lru_cache(FILES_KEPT)
 def _last_read(*key: object) -> list[tuple[Inputs, Program]]:
-    """Each test boots the image again, and need not wait for a large file to be read again."""
+    """A slot for the last result, so that each test's boot need not read a large file again."""
     return []
 
 
 def _read(program: Program, path: Path, image: Path | None, files: Files) -> Program:
     from beamkit_asm import debug_files  # which a build with no such file need not wait for
-    from beamkit_asm.debug_files.surroundings import Surroundings
+    from beamkit_asm.debug_files.file_finder import FileFinder
 
-    surroundings = Surroundings(path, image, files, program.instructions)
+    finder = FileFinder(path, image, files, program.instructions)
     with garbage_collection_paused():
-        found = debug_files.read("\n".join(files.read_source(path).lines), surroundings)
+        found = debug_files.read("\n".join(files.read_source(path).lines), finder)
         if not (found.labels or found.constants or found.statements):
             raise KitError(f"{path} holds no labels in any format that is supported")
         program = found.added_to(program)
-    program = replace(program, warnings=[*program.warnings, *surroundings.warnings])
+    program = replace(program, warnings=[*program.warnings, *finder.warnings])
     return _with_annotations(program) if image and program.pieces else program
 
 

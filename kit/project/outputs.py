@@ -1,9 +1,8 @@
-"""What the kit writes to disk, and the care that it takes not to lose anything there."""
+"""Which files a build writes, with their contents, and the functions that write them safely."""
 
 import os
 import stat
 from collections.abc import Container, Iterable, Mapping, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,15 +20,13 @@ from kit.project.atomic_write import Contents
 from kit.project.build import Build
 from kit.project.overwrite_protection import (
     IMAGE_SUFFIXES,
-    OUTPUT_SUFFIXES,
-    VERSION_CONTROL,
+    PROTECTED,
+    check_not_input,
+    check_replaceable,
     is_protected,
     remember,
 )
 from kit.project.project import Project
-
-_PROTECTED = "looks like source, a test or settings, and will not be overwritten"
-_IF_OUTPUT = "If it is an old output, delete it"
 
 
 class DiscImage(NamedTuple):
@@ -38,7 +35,7 @@ class DiscImage(NamedTuple):
 
 
 def of_build(build: Build, **given: Path | None) -> dict[Path, bytes]:
-    """`given` names files by the keys of `settings.PRODUCTS`, in place of those in `kit.toml`."""
+    """The files to write. `given` may name any of `settings.PRODUCTS`, in place of `kit.toml`."""
     named = {**build.project.products, **{key: path for key, path in given.items() if path}}
     with reading():
         products = _of_program(build, named.get("output") or _default_output(build))
@@ -114,7 +111,7 @@ def _product(build: Build, path: Path) -> bytes:
 
 
 def _is_native(settings: Project) -> bool:
-    """With the flags of the tool that writes it, an output is that tool's file, by any name."""
+    """Whether the linker's flags are given. The output is then that tool's file, by any name."""
     return not settings.dialect.names_output and settings.dialect.tools[-1] in settings.flags
 
 
@@ -124,7 +121,7 @@ def _is_image(settings: Project, suffix: str) -> bool:
 
 
 def _is_nameless_save(build: Build, output: Path) -> bool:
-    """Then the output is that file, as after BeebAsm's -o, and the other SAVEs go beside it."""
+    """Whether the output is the file of a SAVE with no name, as with BeebAsm's -o."""
     suffix, settings = output.suffix.lower(), build.project
     is_image = _is_image(settings, suffix) or suffix in settings.platform.conversions
     return not is_image and any(not file.name for file in build.last_stage.files)
@@ -154,7 +151,7 @@ def _linked_apart(build: Build, output: Path | None) -> list[tuple[Path, bytes]]
 
 
 def _named_by_source(build: Build, name: str, file: SavedFile, folder: Path | None = None) -> Path:
-    """Source may be someone else's, so what it names is held to more than what the user does."""
+    """Checks a file name from the source. Source may be a stranger's, so the rules are strict."""
     path = (folder or build.project.output_folder / build.project.settings.get("folder", "")) / name
     folder = folder or build.project.output_folder
     if not name:
@@ -168,8 +165,8 @@ def _named_by_source(build: Build, name: str, file: SavedFile, folder: Path | No
         and path.is_file()
         and is_protected(real_path(path), file.data, IMAGE_SUFFIXES)
     ):
-        _check_not_input(path, _inputs_of(build))
-        fault = f"'{name}' {_PROTECTED}. {_IF_OUTPUT}"
+        check_not_input(path, _inputs_of(build))
+        fault = f"'{name}' {PROTECTED}"
     else:
         return path
     raise AssemblyError([Diagnostic("error", fault, file.origin)])
@@ -178,7 +175,7 @@ def _named_by_source(build: Build, name: str, file: SavedFile, folder: Path | No
 def save_disc(image: DiscImage | None, path: Path, build: Build | None) -> None:
     """The one input that may be replaced is the image that the disc came from."""
     if image is None:
-        raise UsageError("there is no disc to save: that takes the built-in Acorn filing system")
+        raise UsageError("there is no disc to save: this needs the built-in Acorn filing system")
     if path.suffix.lower() != image.suffix:
         raise UsageError(f"{path} must end in {image.suffix}, as the disc's image does")
     origin = build.project.sources[0] if build and build.project.is_image else None
@@ -186,9 +183,9 @@ def save_disc(image: DiscImage | None, path: Path, build: Build | None) -> None:
 
 
 def save_ram(data: bytes, path: Path, build: Build | None) -> None:
-    """The same for a cartridge's RAM."""
+    """The one input that may be replaced is the .sav that the RAM was loaded from."""
     if not data:
-        raise UsageError("there is nothing to save: that takes a Game Boy cartridge with RAM")
+        raise UsageError("there is nothing to save: this needs a Game Boy cartridge with RAM")
     if path.suffix.lower() != ".sav":
         raise UsageError(f"{path} must end in .sav")
     _save(data, path, build, build.project.settings.get("sav") if build else None)
@@ -219,7 +216,7 @@ def write_build(products: Mapping[Path, bytes], build: Build) -> None:
 
 
 def differing(products: Mapping[Path, bytes]) -> dict[Path, bytes]:
-    """Those that the disk does not have already."""
+    """The products that are not already on disk with the same bytes."""
     with reading():
         return {
             path: data
@@ -233,37 +230,13 @@ def _inputs_of(build: Build | None) -> list[Path]:
     return [path for path, data in read if data is not None]
 
 
-def _check_not_input(path: Path, inputs: Sequence[Path]) -> None:
-    """Names are not compared, since some file systems take MAIN.ASM for main.asm."""
-    status = path.stat()
-    for each in inputs:
-        with suppress(OSError):  # it may have gone since the build
-            if os.path.samestat(status, each.stat()):
-                raise UsageError(f"{path} is an input to the build, and will not be overwritten")
-
-
-def _check_replaceable(path: Path, data: Contents, inputs: Sequence[Path]) -> None:
-    target = real_path(path)
-    if VERSION_CONTROL.intersection(map(str.lower, target.parts)):
-        raise UsageError(f"{path} belongs to version control, and will not be written")
-    if not target.exists():
-        return
-    if not target.is_file():
-        raise UsageError(f"{path} is not a plain file, and will not be replaced")
-    _check_not_input(path, inputs)
-    # A link's name says nothing of what it leads to.
-    suffixes = OUTPUT_SUFFIXES & {path.suffix.lower()}
-    if is_protected(target, data if isinstance(data, bytes) else b"", suffixes):
-        raise UsageError(f"{path} {_PROTECTED}. {_IF_OUTPUT}")
-
-
 def _replace(
     products: Mapping[Path, Contents], inputs: Sequence[Path], trusted: Container[Path] = ()
 ) -> None:
     for path, data in products.items():
         try:
             if path not in trusted:
-                _check_replaceable(path, data, inputs)
+                check_replaceable(path, data, inputs)
         except OSError as error:
             raise KitError(f"cannot write {path}: {error.strerror}") from None
     atomic_write.replace(products)

@@ -1,16 +1,19 @@
-"""Tells the files that people write, which no output replaces, from earlier outputs.
+"""Keeps outputs from replacing the files that people write. Old outputs may be replaced.
 
 Source may have any name, and a build reads only some of it, so contents count as well as names.
 """
 
 import hashlib
+import os
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from beamkit_asm.formats import labels
-from kit.paths import cache_file
+from kit.errors import UsageError
+from kit.paths import cache_file, real_path
+from kit.project.atomic_write import Contents
 
 SOURCE_SUFFIXES = frozenset(  # with those of tests, what they expect, and settings
     ".asm .s .6502 .a65 .asx .inc .z80 .sm83 .bas .link .cfg .py .png .wav .toml .ini".split()
@@ -19,6 +22,10 @@ IMAGE_SUFFIXES = frozenset(".bin .ssd .dsd .xex .gb .gbc .cgb .prg".split())
 LISTING_SUFFIXES = frozenset(".lst .sym .lbl .vs".split())  # which includes sometimes have too
 OUTPUT_SUFFIXES = IMAGE_SUFFIXES | LISTING_SUFFIXES | set(".sav .png .gif .wav .html .htm".split())
 VERSION_CONTROL = frozenset((".git", ".hg", ".svn"))
+PROTECTED = (
+    "looks like source, a test or settings, and will not be overwritten. "
+    "If it is an old output, delete it"
+)
 
 _NOT_IN_TEXT = re.compile(rb"[^\t-\r -~]")
 _STATEMENT = re.compile(
@@ -26,6 +33,30 @@ _STATEMENT = re.compile(
     rb"|\.?(?:macro|include|icl|org|section|equ[bsw]|byte|dta|db|lda?|rts)\b)"
 )
 _SAME_OPENING = 40  # bytes, which hold a listing's headings
+
+
+def check_not_input(path: Path, inputs: Sequence[Path]) -> None:
+    """Names are not compared, since some file systems take MAIN.ASM for main.asm."""
+    status = path.stat()
+    for each in inputs:
+        with suppress(OSError):  # it may have gone since the build
+            if os.path.samestat(status, each.stat()):
+                raise UsageError(f"{path} is an input to the build, and will not be overwritten")
+
+
+def check_replaceable(path: Path, data: Contents, inputs: Sequence[Path]) -> None:
+    target = real_path(path)
+    if VERSION_CONTROL.intersection(map(str.lower, target.parts)):
+        raise UsageError(f"{path} belongs to version control, and will not be written")
+    if not target.exists():
+        return
+    if not target.is_file():
+        raise UsageError(f"{path} is not a plain file, and will not be replaced")
+    check_not_input(path, inputs)
+    # A link's name says nothing of what it leads to.
+    suffixes = OUTPUT_SUFFIXES & {path.suffix.lower()}
+    if is_protected(target, data if isinstance(data, bytes) else b"", suffixes):
+        raise UsageError(f"{path} {PROTECTED}")
 
 
 def is_protected(path: Path, data: bytes, output_suffixes: Collection[str]) -> bool:
@@ -39,7 +70,7 @@ def is_protected(path: Path, data: bytes, output_suffixes: Collection[str]) -> b
 
 
 def remember(path: Path, data: bytes) -> None:
-    """Only a record can tell that text, such as a !BOOT file, was made by a build."""
+    """Records an output that looks like source, such as !BOOT, so that it may be replaced."""
     if path.suffix.lower() not in IMAGE_SUFFIXES and (_is_named_as_source(path) or _is_text(data)):
         with suppress(OSError, RuntimeError):  # there may be no home folder
             _record(path).parent.mkdir(parents=True, exist_ok=True)

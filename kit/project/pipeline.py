@@ -12,7 +12,7 @@ from beamkit_asm.files import Files
 from beamkit_asm.formats import dsd, ssd
 from beamkit_asm.program import Program, SavedFile
 from kit.errors import reading
-from kit.project import game_boy_model, outputs, project, steps
+from kit.project import game_boy_model, loading, outputs, steps
 from kit.project.build import Build, of_project
 from kit.project.project import Project
 from kit.project.settings import FileName, Options
@@ -32,11 +32,11 @@ def build(
     *,
     is_trial: bool | None = None,
 ) -> Build:
-    """What the stages of a trial make stays in memory. A build with defines of its own is one."""
+    """A *trial* keeps its stages' files in memory. By default, a build with defines is a trial."""
     watched = watched or Watched()
     is_trial = bool(options.get("defines")) if is_trial is None else is_trial
     with reading():
-        settings = project.load(targets, options, Files(inputs=watched.files))
+        settings = loading.load(targets, options, Files(inputs=watched.files))
     return of_settings(settings, watched, is_cancelled, is_trial)
 
 
@@ -53,6 +53,7 @@ def of_settings(
 
 
 def divided(built: Build) -> Build:
+    """Divides the program between two processors, by the files on its disc."""
     files: Sequence[SavedFile] = ()
     with suppress(KitError):  # whatever needs the disc will say what is wrong with it
         is_double = built.project.sources[0].suffix.lower() == dsd.SUFFIX

@@ -19,7 +19,7 @@ PRODUCTS = "output", "symbols", "listing", "printed"  # the keys that name files
 FileName = str | os.PathLike[str]
 
 
-class Kind(NamedTuple):
+class ValueType(NamedTuple):
     """What a setting's value must be."""
 
     is_valid: Callable[[Any], bool]
@@ -30,7 +30,7 @@ class Kind(NamedTuple):
 
 
 class Setting(NamedTuple):
-    kind: Kind
+    kind: ValueType
     help: str = ""
     short_flag: str = ""  # which it has in place of `--key`
 
@@ -68,27 +68,27 @@ def _is_defines(value: object) -> bool:
     return isinstance(value, dict) and all(map(defines.is_valid, value, value.values()))
 
 
-def _integer(allowed: range, wanted: str) -> Kind:
-    return Kind(lambda value: type(value) is int and value in allowed, wanted, "INTEGER")
+def _integer(allowed: range, wanted: str) -> ValueType:
+    return ValueType(lambda value: type(value) is int and value in allowed, wanted, "INTEGER")
 
 
-def _flags_of(tool: str) -> Setting:
-    kind = Kind(lambda value: isinstance(value, str), "its flags, in one string", "FLAGS")
-    return Setting(kind, f"What {tool} would be given, in quotes.")
+def _flags_of(tool: str, example: str) -> Setting:
+    kind = ValueType(lambda value: isinstance(value, str), "its flags, in one string", "FLAGS")
+    return Setting(kind, f'Flags that you would give to {tool}, such as "{example}".')
 
 
-_NAME = Kind(_is_text, "a name in quotes", "NAME")
-_COMMAND = Kind(_is_text, "a command in quotes", "COMMAND")
-_TITLE = Kind(_is_title, f"at most {TITLE_LENGTH} ASCII characters", "TEXT")
+_NAME = ValueType(_is_text, "a name in quotes", "NAME")
+_COMMAND = ValueType(_is_text, "a command in quotes", "COMMAND")
+_TITLE = ValueType(_is_title, f"at most {TITLE_LENGTH} ASCII characters", "TEXT")
 _TWO_BITS, _BYTE = _integer(range(4), "from 0 to 3"), _integer(range(256), "from 0 to 255")
-_PROCESSOR = Kind(lambda value: value in ("host", "parasite"), '"host" or "parasite"', "NAME")
+_PROCESSOR = ValueType(lambda value: value in ("host", "parasite"), '"host" or "parasite"', "NAME")
 _KIB = _integer(range(1, 2**63), "a number of KiB, such as 128")
-_FILE = Kind(_is_text, "a file's name in quotes", "FILE", is_path=True)
-_FILES = Kind(_is_text_or_list, "a file or a list of files", "FILE", True, is_repeated=True)
-_PATTERNS = Kind(_is_text_or_list, 'a list of files or patterns, such as ["art/*.png"]', "")
-_FOLDER = Kind(_is_text, "a folder's name in quotes", "DIR")
-_FOLDERS = Kind(_is_list, 'a list of folders, such as ["lib"]', "DIR", True, is_repeated=True)
-_DEFINES = Kind(
+_FILE = ValueType(_is_text, "a file's name in quotes", "FILE", is_path=True)
+_FILES = ValueType(_is_text_or_list, "a file or a list of files", "FILE", True, is_repeated=True)
+_PATTERNS = ValueType(_is_text_or_list, 'a list of files or patterns, such as ["art/*.png"]', "")
+_FOLDER = ValueType(_is_text, "a folder's name in quotes", "DIR")
+_FOLDERS = ValueType(_is_list, 'a list of folders, such as ["lib"]', "DIR", True, is_repeated=True)
+_DEFINES = ValueType(
     _is_defines,
     "a table of names, each a number, a string or a boolean",
     "NAME=VALUE",
@@ -101,43 +101,67 @@ _DIALECTS = ", ".join(DIALECTS)
 class Options(TypedDict, total=False):
     """What a command line or a caller may set over `kit.toml`. None leaves a setting alone."""
 
-    machine: Annotated[str | None, Setting(_NAME, f"One of {_MACHINES}. Default: bbc.")]
+    machine: Annotated[
+        str | None, Setting(_NAME, f"The machine: {_MACHINES}. Default: an image's own, or bbc.")
+    ]
     dialect: Annotated[
-        str | None, Setting(_NAME, f"One of {_DIALECTS}. Default: the machine's own.")
+        str | None,
+        Setting(_NAME, f"The source's syntax: {_DIALECTS}. Default: the machine's usual one."),
     ]
-    defines: Annotated[Mapping[str, Define] | None, Setting(_DEFINES, "Define a symbol.", "-D")]
+    defines: Annotated[
+        Mapping[str, Define] | None, Setting(_DEFINES, "Define a symbol, such as DELAY=12.", "-D")
+    ]
     include: Annotated[
-        Sequence[FileName] | None, Setting(_FOLDERS, "Look here for includes too.", "-I")
+        Sequence[FileName] | None,
+        Setting(_FOLDERS, "Also look in this folder for included files.", "-I"),
     ]
-    labels: Annotated[FileName | None, Setting(_FILE, "Symbols for an image.")]
-    boot: Annotated[str | None, Setting(_COMMAND, 'Start with this, such as "*RUN GAME".')]
-    scene: Annotated[str | None, Setting(_NAME, "First play scenes/NAME.py.")]
+    labels: Annotated[
+        FileName | None,
+        Setting(_FILE, "Read an image's labels from this file, such as game.sym or game.dbg."),
+    ]
+    boot: Annotated[
+        str | None, Setting(_COMMAND, 'Start an Acorn disc with this command, such as "*RUN GAME".')
+    ]
+    scene: Annotated[
+        str | None, Setting(_NAME, "First play scenes/NAME.py, for example to get past a menu.")
+    ]
     link_config: Annotated[
-        FileName | None, Setting(_FILE, "An ld65 configuration or an rgblink script.")
+        FileName | None, Setting(_FILE, "Link with this ld65 configuration or rgblink script.")
     ]
-    beebasm: Annotated[str | None, _flags_of("beebasm")]
-    ca65: Annotated[str | None, _flags_of("ca65")]
-    ld65: Annotated[str | None, _flags_of("ld65")]
-    mads: Annotated[str | None, _flags_of("mads")]
-    rgbasm: Annotated[str | None, _flags_of("rgbasm")]
-    rgblink: Annotated[str | None, _flags_of("rgblink")]
-    rgbfix: Annotated[str | None, _flags_of("rgbfix")]
+    beebasm: Annotated[str | None, _flags_of("beebasm", "-dd")]
+    ca65: Annotated[str | None, _flags_of("ca65", "--cpu 65c02")]
+    ld65: Annotated[str | None, _flags_of("ld65", "-t cx16")]
+    mads: Annotated[str | None, _flags_of("mads", "-c -x")]
+    rgbasm: Annotated[str | None, _flags_of("rgbasm", "-P macros.inc")]
+    rgblink: Annotated[str | None, _flags_of("rgblink", "-t -w")]
+    rgbfix: Annotated[str | None, _flags_of("rgbfix", "-v -m MBC5")]
     rom: Annotated[
         FileName | Sequence[FileName] | None,
-        Setting(_FILES, "Boot your own ROM images instead of the built-in system."),
+        Setting(_FILES, "Boot your own system ROM, not the built-in one. Repeat for each image."),
     ]
-    ram: Annotated[int | None, Setting(_KIB, "The memory that is fitted, in KiB.")]
+    ram: Annotated[
+        int | None, Setting(_KIB, "KiB of RAM, such as 128 on an Atari or 2048 on an X16.")
+    ]
     processor: Annotated[
-        str | None, Setting(_PROCESSOR, "Which of bbc-tube's to look at: host or parasite.")
+        str | None, Setting(_PROCESSOR, "Which CPU of bbc-tube to look at: host or parasite.")
     ]
-    sav: Annotated[FileName | None, Setting(_FILE, "Start a cartridge's RAM from this file.")]
-    disc_title: Annotated[str | None, Setting(_TITLE, "An Acorn disc's title.")]
+    sav: Annotated[
+        FileName | None, Setting(_FILE, "Load a Game Boy cartridge's RAM from this .sav file.")
+    ]
+    disc_title: Annotated[str | None, Setting(_TITLE, "The Acorn disc's title, such as MYGAME.")]
     disc_option: Annotated[
-        int | None, Setting(_TWO_BITS, "Its *OPT 4. With this, no !BOOT is added.")
+        int | None,
+        Setting(_TWO_BITS, "The disc's *OPT 4 boot option, 0 to 3. The kit then adds no !BOOT."),
     ]
-    disc_cycle: Annotated[int | None, Setting(_BYTE, "Its count of changes.")]
-    disc_file: Annotated[str | None, Setting(_NAME, "The name on it of a SAVE that gives none.")]
-    disc_base: Annotated[FileName | None, Setting(_FILE, "An .ssd to add the files to.")]
+    disc_cycle: Annotated[
+        int | None, Setting(_BYTE, "The cycle number in the disc's catalogue, 0 to 255.")
+    ]
+    disc_file: Annotated[
+        str | None, Setting(_NAME, "The name on the disc for a SAVE with no name. Default: CODE.")
+    ]
+    disc_base: Annotated[
+        FileName | None, Setting(_FILE, "Add the files to a copy of this .ssd, not a blank disc.")
+    ]
 
 
 def key_of(keyword: str) -> str:
@@ -149,40 +173,26 @@ OPTIONS: dict[str, Setting] = {
     key_of(keyword): hint.__metadata__[0] for keyword, hint in Options.__annotations__.items()
 }
 SETTINGS = OPTIONS | {  # with those that only `kit.toml` has
-    "sources": Setting(Kind(_is_sources, 'a list of files, such as ["main.asm"]', "FILE")),
+    "sources": Setting(ValueType(_is_sources, 'a list of files, such as ["main.asm"]', "FILE")),
     "folder": Setting(_FOLDER),
-    "step": Setting(Kind(_is_tables, "tables, each headed [[step]]", "")),
-    "accept": Setting(Kind(_is_tables, "tables, each headed [[accept]]", "")),
+    "step": Setting(ValueType(_is_tables, "tables, each headed [[step]]", "")),
+    "accept": Setting(ValueType(_is_tables, "tables, each headed [[accept]]", "")),
     **dict.fromkeys(PRODUCTS, Setting(_FILE._replace(is_path=False))),
     "frames": Setting(_integer(range(1, 2**63), "a whole number above zero")),
 }
-# The keys of the tables inside it.
-STAGE = {
-    key: setting
-    for key, setting in SETTINGS.items()
-    if key
-    not in (
-        "accept",
-        "machine",
-        "processor",
-        "rom",
-        "ram",
-        "sav",
-        "labels",
-        "frames",
-        "scene",
-        "step",
-    )
-}
+_NOT_PER_STAGE = "accept machine processor rom ram sav labels frames scene step".split()
+PER_SOURCE = "defines", "include", "folder", "ca65", "rgbasm"
+# The keys of the tables inside it: a step that assembles, a step that runs a command, a source.
+STAGE = {key: setting for key, setting in SETTINGS.items() if key not in _NOT_PER_STAGE}
 COMMAND = {
-    "run": Setting(Kind(_is_command, "a command in quotes, or a list of its words", "")),
+    "run": Setting(ValueType(_is_command, "a command in quotes, or a list of its words", "")),
     **dict.fromkeys(("inputs", "outputs", "each"), Setting(_PATTERNS)),
     "folder": SETTINGS["folder"],
 }
 SOURCE = {
     "file": Setting(_FILE),
-    **{key: SETTINGS[key] for key in ("defines", "include", "folder", "ca65", "rgbasm")},
-    "library": Setting(Kind(lambda value: isinstance(value, bool), "true or false", "")),
+    **{key: SETTINGS[key] for key in PER_SOURCE},
+    "library": Setting(ValueType(lambda value: isinstance(value, bool), "true or false", "")),
 }
 _LOOK_UP: dict[str, Callable[[str], object]] = {
     "machine": platforms.by_name,
@@ -215,7 +225,7 @@ def fault_of(key: str, value: object, table: Mapping[str, Setting] = SETTINGS) -
 
 
 def checked(options: Options) -> dict[str, Any]:
-    """Those that are set, by their keys in `kit.toml`."""
+    """Checks a caller's options, and gives those that are set, by their keys in `kit.toml`."""
     if unknown := options.keys() - Options.__optional_keys__:
         hint = suggestion(min(unknown), Options.__optional_keys__)
         raise UsageError(f"there is no option '{min(unknown)}'{hint}")
@@ -223,9 +233,8 @@ def checked(options: Options) -> dict[str, Any]:
     given: dict[str, Any] = {key_of(key): each for key, each in located.items() if each is not None}
     given["defines"] = _checked_defines(given.get("defines") or {})
     for key, value in given.items():
-        is_blank = (
-            key in ("machine", "boot", "scene") and value == ""
-        )  # as a script's unset variable is
+        # A script may pass an unset variable for one of these.
+        is_blank = key in ("machine", "boot", "scene") and value == ""
         if not is_blank and not OPTIONS[key].kind.is_path and (fault := fault_of(key, value)):
             raise UsageError(fault)
     return given
@@ -241,7 +250,7 @@ def _checked_defines(given: object) -> dict[str, Define]:
 
 
 def with_paths_from(folder: Path, settings: Mapping[str, Any]) -> Options:
-    """For settings that were given in `folder`, and may be used from another."""
+    """Joins `folder` to each path, so that the settings can be used from another folder."""
     found = dict(settings)
     for key, value in settings.items():
         setting = SETTINGS.get(key_of(key))
@@ -262,7 +271,7 @@ def _paths_from(folder: Path, key: str, value: Any) -> Path | list[Path] | None:
 
 
 def combined(*layers: Mapping[str, Any]) -> Options:
-    """A later layer wins over an earlier, define by define."""
+    """Merges settings. A later layer overrides an earlier, and defines are merged by name."""
     found: dict[str, Any] = {"defines": {}}
     for layer in layers:
         both = found["defines"] | _checked_defines(layer.get("defines") or {})

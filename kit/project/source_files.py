@@ -9,7 +9,7 @@ from kit.paths import real_path
 
 
 def files_of(program: Program) -> dict[str, SourceFile]:
-    """By name: those that the build was given, and each include that made a label or a byte."""
+    """Each source file by its name, without those that the assembler made up."""
     found: dict[str, SourceFile] = {}
     for source in program.every_source:
         found.setdefault(source.name, source)
@@ -22,7 +22,7 @@ def is_made_up(file: str) -> bool:
 
 
 def short_name(file: str, folder: Path) -> str:
-    """From the project's folder. What is outside that goes by the last part of its name."""
+    """A file's path from the project's folder, or only its name if it is outside."""
     path, folder = real_path(Path(file)), real_path(folder)
     is_inside = path.is_relative_to(folder) and not is_made_up(file)
     return printable(path.relative_to(folder).as_posix() if is_inside else Path(file).name)

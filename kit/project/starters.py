@@ -5,7 +5,7 @@ from pathlib import Path
 from kit import platforms
 from kit.project import kit_toml, samples
 
-# They lie beside the samples, and in a wheel have the same mark before their name.
+# Beside the samples: `starters` in a checkout, and `_starters` in a wheel.
 FOLDER = samples.FOLDER.with_name(samples.FOLDER.name.replace("samples", "starters"))
 
 

@@ -65,18 +65,18 @@ def stop(process: subprocess.Popen[bytes]) -> None:
 
 
 class Originals:
-    """Some files as they were, with their times, so that `make` too sees no change."""
+    """A backup of some files with their times, so that even `make` sees no change afterwards."""
 
     def __init__(self, find: Callable[[], Iterable[Path]]) -> None:
         self._find = find
         self._files = {path: (path.read_bytes(), path.stat()) for path in find() if path.is_file()}
-        self._standing: set[Path] = set()
+        self._kept: set[Path] = set()
 
-    def let_stand(self, paths: Iterable[Path]) -> None:
-        self._standing.update(paths)
+    def keep(self, paths: Iterable[Path]) -> None:
+        self._kept.update(paths)
 
     def restore(self) -> None:
-        for path in {*self._files, *self._find()} - self._standing:
+        for path in {*self._files, *self._find()} - self._kept:
             with suppress(OSError):
                 if path in self._files:
                     put_back(path, *self._files[path])

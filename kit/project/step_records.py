@@ -1,4 +1,4 @@
-"""What each of a project's commands last read and made. One process at a time may have these."""
+"""A database of what each command last read and made. It is also the lock on a project's steps."""
 
 import marshal
 import sqlite3
@@ -15,7 +15,7 @@ WAIT_SECONDS = 0.05  # between looks at whether the build is still wanted
 
 class Record(NamedTuple):
     digest: str  # of the command and its inputs
-    outputs: Mapping[str, bytes | None]  # with their contents, if the disk will not keep those
+    outputs: Mapping[str, bytes | None]  # with the contents of those that are held in memory
 
 
 class Records:
@@ -34,7 +34,7 @@ class Records:
         self._database.execute("DELETE FROM steps WHERE step = ?", [step])
 
     def keep_only(self, steps: set[str]) -> None:
-        """A step that comes back must not be taken to have made what is there by then."""
+        """Forget removed steps. If one is added again, its old outputs may have changed."""
         for (step,) in self._database.execute("SELECT step FROM steps").fetchall():
             if step not in steps:
                 self.forget(step)
@@ -56,7 +56,7 @@ def locked(folder: Path, is_cancelled: Callable[[], bool]) -> Iterator[Records]:
 
 
 def _opened(path: Path) -> sqlite3.Connection | None:
-    """None if another process has it."""
+    """Opens and locks the database, or gives None if that must be tried again."""
     database = sqlite3.connect(path, timeout=WAIT_SECONDS, isolation_level=None)
     try:
         database.executescript(

@@ -2,8 +2,8 @@
 
 Most commands turn an asset into a file that stays on the disk. But what a stage makes depends on
 the defines, which differ from one test or sweep to the next, and a file that two steps write has
-two versions. Such a file is *held* in memory. A command that needs it is lent it on the disk, under
-a lock, and what that command makes is then held too.
+two versions. Such a file is *held* in memory. For a command that reads it, it is put on the disk
+under a lock and then taken away, and what that command makes is held too.
 """
 
 import hashlib
@@ -32,26 +32,28 @@ K = TypeVar("K")
 V = TypeVar("V")
 
 
-class _FirstRun(NamedTuple):
-    """What came of the commands before any stage. Of hundreds, few saves touch one."""
+class _FirstCommands(NamedTuple):
+    """The result of the commands before any stage. There may be hundreds, which seldom change."""
 
-    described: object
+    definition: object
     watched: Watched
     made: Mapping[Path, object]  # with their versions
     names: Counter[str]
-    to_come: Counter[str]
+    pending_outputs: Counter[str]
 
-    def is_current(self, described: object) -> bool:
+    def is_current(self, definition: object) -> bool:
         return (
-            described == self.described
+            definition == self.definition
             and Files().are_unchanged(self.watched.files)
             and _versions_of(self.made) == self.made
             and not self.watched.has_new_matches()
         )
 
 
-_first_runs: dict[Path, _FirstRun] = {}
-_trials: dict[tuple[Path, str], Record] = {}  # so that tests with the same defines share one run
+_first_commands: dict[Path, _FirstCommands] = {}
+_trial_records: dict[
+    tuple[Path, str], Record
+] = {}  # so that tests with the same defines share one run
 
 
 class StepRunner:
@@ -65,47 +67,53 @@ class StepRunner:
         self._made: set[Path] = set()  # by commands
         commands = [step for step in settings.steps if isinstance(step, Command)]
         self._commands_left = len(commands)
-        self._to_come = Counter(pattern for each in commands for pattern in each.outputs)
-        self._names: Counter[str] = Counter()
+        self._pending_outputs = Counter(pattern for each in commands for pattern in each.outputs)
+        self._name_counts: Counter[str] = Counter()
 
     def hold(self, products: Mapping[Path, bytes]) -> None:
         self.held |= {steps.normal(path): data for path, data in products.items()}
         self.watched.outputs.update(self.held)
 
     def run(self, commands: Sequence[Command]) -> None:
-        """Those between one stage and the next."""
+        """Runs the commands between one stage and the next."""
         if not commands:
             return
-        is_first = not self.held and not self._names
+        is_first = not self.held and not self._name_counts
         self._commands_left -= len(commands)
         with step_records.locked(self.folder, self.is_cancelled) as records:
-            described = [replace(each, origin=None) for each in commands], +self._to_come
-            earlier = _first_runs.pop(self.folder, None) if is_first else None
-            if earlier and earlier.is_current(described):
+            definition = [replace(each, origin=None) for each in commands], +self._pending_outputs
+            earlier = _first_commands.pop(self.folder, None) if is_first else None
+            if earlier and earlier.is_current(definition):
                 self._resume(earlier)
             else:
                 self._run_each(commands, records)
             if is_first and not self.held:
-                _keep(_first_runs, self.folder, self._first_run(described))
+                _keep(_first_commands, self.folder, self._first_commands_now(definition))
             if not self._commands_left:
                 records.keep_only(
-                    {f"{name} {n}" for name in self._names for n in range(self._names[name])}
+                    {
+                        f"{name} {n}"
+                        for name in self._name_counts
+                        for n in range(self._name_counts[name])
+                    }
                 )
 
     def _run_each(self, commands: Sequence[Command], records: Records) -> None:
         for written in commands:
-            self._to_come.subtract(written.outputs)
+            self._pending_outputs.subtract(written.outputs)
             for command in self._expanded(written):
                 self._bring_up_to_date(command, records)
 
-    def _first_run(self, described: object) -> _FirstRun:
+    def _first_commands_now(self, definition: object) -> _FirstCommands:
         made, watched = _versions_of(self._made), Watched().add(self.watched)
-        return _FirstRun(described, watched, made, self._names.copy(), self._to_come.copy())
+        return _FirstCommands(
+            definition, watched, made, self._name_counts.copy(), self._pending_outputs.copy()
+        )
 
-    def _resume(self, earlier: _FirstRun) -> None:
+    def _resume(self, earlier: _FirstCommands) -> None:
         self.watched.add(earlier.watched)
-        self._made, self._names = set(earlier.made), earlier.names
-        self._to_come = earlier.to_come
+        self._made, self._name_counts = set(earlier.made), earlier.names
+        self._pending_outputs = earlier.pending_outputs
 
     def write_held(self, built: Build) -> None:
         if self.held:
@@ -134,7 +142,7 @@ class StepRunner:
             if not paths or paths != {steps.normal(self.folder / pattern)}:
                 self.watched.matches[pattern, self.folder] = on_disk
                 unmade = paths - self._made - self.held.keys()
-                for output in +self._to_come:
+                for output in +self._pending_outputs:
                     paths.difference_update(steps.among(unmade, output, self.folder))
                 paths -= unmade & self.watched.outputs
             if not paths and not on_disk and steps.is_plain(pattern):
@@ -145,22 +153,22 @@ class StepRunner:
     def _bring_up_to_date(self, command: Command, records: Records) -> None:
         inputs = self._inputs_of(command)
         is_held = any(path in self.held for path in inputs) or any(
-            self._to_come[pattern] > 0 or steps.among(self.held, pattern, self.folder)
+            self._pending_outputs[pattern] > 0 or steps.among(self.held, pattern, self.folder)
             for pattern in command.outputs
         )
         if again := self._made.intersection(self._plain_outputs(command)) - self.held.keys():
             name = steps.relative(min(again), self.folder)
             raise command.error(f"makes '{name}', as an earlier one does; join the two with &&")
         name, digest = self._name_of(command), _digest(command, is_held, inputs)
-        record = _trials.get((self.folder, digest)) if self.is_trial else None
+        record = _trial_records.get((self.folder, digest)) if self.is_trial else None
         record = record or records.get(name)
         if record is None or record.digest != digest or _has_lost_outputs(record):
-            is_own = is_held and self.is_trial
-            if not is_own:
+            is_private = is_held and self.is_trial
+            if not is_private:
                 records.forget(name)
             record = Record(digest, self._execute(command, is_held))
-            if is_own:
-                _keep(_trials, (self.folder, digest), record)
+            if is_private:
+                _keep(_trial_records, (self.folder, digest), record)
             else:
                 records.put(name, record)
         for path, data in record.outputs.items():
@@ -186,8 +194,8 @@ class StepRunner:
 
     def _name_of(self, command: Command) -> str:
         name = repr((str(command), command.folder, command.outputs))
-        self._names[name] += 1
-        return f"{name} {self._names[name] - 1}"
+        self._name_counts[name] += 1
+        return f"{name} {self._name_counts[name] - 1}"
 
     def _execute(self, command: Command, is_held: bool) -> dict[str, bytes | None]:
         lent = outputs.differing(self.held)
@@ -204,7 +212,7 @@ class StepRunner:
             self.printed.append(printed)
             made = self._outputs_on_disk(command)
             if not is_held:
-                originals.let_stand(made)
+                originals.keep(made)
             return {str(path): Files().read_bytes(path) if is_held else None for path in made}
 
     def _outputs_on_disk(self, command: Command) -> list[Path]:
@@ -217,8 +225,8 @@ class StepRunner:
 
 def _digest(command: Command, is_held: bool, inputs: Mapping[Path, bytes]) -> str:
     contents = [(str(path), hashlib.sha1(data).digest()) for path, data in inputs.items()]
-    described = command.run, command.variables, command.folder, command.outputs, is_held, contents
-    return hashlib.sha1(ascii(described).encode()).hexdigest()
+    definition = command.run, command.variables, command.folder, command.outputs, is_held, contents
+    return hashlib.sha1(ascii(definition).encode()).hexdigest()
 
 
 def _has_lost_outputs(record: Record) -> bool:

@@ -24,7 +24,7 @@ class Command:
     """Its patterns start from the project's folder, wherever it runs."""
 
     run: str | Sequence[str]  # a line for the shell, or a program and its arguments
-    inputs: Sequence[str] | None  # if None, the files that it names and all that stages have made
+    inputs: Sequence[str] | None  # if None, the files that it names and the stages' outputs
     outputs: Sequence[str]
     each: Sequence[str] | None = None
     folder: str = "."

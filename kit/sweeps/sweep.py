@@ -14,7 +14,7 @@ from beamkit_asm.files import Files
 from kit import processes
 from kit.errors import UsageError, reading
 from kit.machine.machine import Machine
-from kit.project import project, scene_files
+from kit.project import loading, scene_files
 from kit.project.pipeline import build
 from kit.project.project import Project
 from kit.project.settings import FileName, Options
@@ -71,7 +71,7 @@ def sweep(
 
 def _project(targets: Sequence[FileName], options: Options) -> Project:
     with reading():
-        settings = project.load(targets, options, Files())
+        settings = loading.load(targets, options, Files())
     if not settings.has_source:
         raise UsageError(f"{settings.sources[0]} is an image, and only source has defines to vary")
     if settings.scene:

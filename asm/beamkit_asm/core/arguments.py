@@ -1,4 +1,4 @@
-"""Holds a directive or a function to the number of arguments that its handler takes."""
+"""Checks that a directive or a function is given as many arguments as its handler takes."""
 
 import inspect
 from collections.abc import Callable

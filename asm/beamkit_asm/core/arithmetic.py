@@ -1,4 +1,4 @@
-"""Whole numbers as the native assemblers' own languages have them, where Python's differ."""
+"""Integer arithmetic as the native assemblers do it, where Python's differs."""
 
 
 def signed(value: int, bits: int) -> int:

@@ -33,7 +33,7 @@ class Assembler(Reporter):
 
     @property
     def site(self) -> Origin:
-        """The statement in hand."""
+        """Where the statement that is being assembled is written."""
         assert self.origin
         return self.origin
 
@@ -82,14 +82,17 @@ class Assembler(Reporter):
         return self.job.files.read_bytes(self._find(name, column, folders))
 
     def read_include(self, name: str, column: int, folders: Sequence[Path] = ()) -> SourceFile:
-        """To go on without it would be to report every name that it defines as unknown."""
+        """A missing include is fatal. Otherwise each name that it defines would be an error too."""
         try:
             return self.job.read_code(self._find(name, column, folders))
         except (StatementError, KitError) as error:
             raise FatalError(str(error), column) from None
 
     def open_folders(self) -> list[Path]:
-        """Those of the files being read, innermost first. A macro's own file may not be one."""
+        """The folders of the files being read, innermost first.
+
+        A macro's own file does not count.
+        """
         places = self.site.with_sites()
         files = (each for each in places if not each.expansion or each.expansion.kind == "include")
         return [Path(each.file).parent for each in files]
@@ -146,5 +149,8 @@ class Assembler(Reporter):
         return key
 
     def note_branch(self, source: SourceFile, first: int, last: int, is_taken: bool) -> None:
-        """`first` and `last` are the lines of the keywords on each side of it."""
+        """Note a branch of a condition.
+
+        `first` and `last` are the lines of the keywords around it.
+        """
         self.branches.append(Branch(source.name, range(first + 1, last), is_taken))

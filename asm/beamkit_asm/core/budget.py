@@ -20,8 +20,8 @@ from beamkit_asm.limits import (
 _TOO_MANY = f"loops and macros may run at most {MAX_ITERATIONS:,} times"
 TOO_MUCH_TEXT = f"a source may expand to at most {MAX_EXPANSION:,} characters"
 
-# Loops are judged by their passes so far once they have had a fair sample. The margin is for
-# those whose later passes do less.
+# A loop that has used this share of a limit is refused, if its passes so far suggest that it will
+# exceed the limit by the margin. The margin allows for later passes that do less.
 _SAMPLE = 1 / 64
 _MARGIN = 2
 _STEADY_SAMPLE = 1 / 8
@@ -57,6 +57,7 @@ class Budget:
             self._at_checkpoint()
 
     def make(self, length: int, column: int = 0) -> None:
+        """Count bytes of output."""
         self.output += length
         if self.output > MAX_OUTPUT:
             check_output(self.output, column)
@@ -111,7 +112,8 @@ class Budget:
             raise FatalError(_TOO_MANY)
 
     def _forecast(self) -> None:
-        share = 0.0  # of a loop, that is behind it
+        """Refuse a loop early, if at its rate so far it would far exceed a limit."""
+        share = 0.0  # of the loop that has been done
         for loop in reversed(self._loops):
             share = (loop.done + share) / loop.count
             iterations = (self.iterations - loop.iterations) / MAX_ITERATIONS

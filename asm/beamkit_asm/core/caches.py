@@ -25,7 +25,7 @@ class Caches:
         self._derived: dict[SourceFile, dict[object, Any]] = {}
 
     def of(self, function: F) -> F:
-        """A pure function of a statement's text, with a memory."""
+        """A cached version of a pure function of a statement's text."""
         if function not in self._functions:
             self._functions[function] = lru_cache(TEXTS_KEPT)(function)
         return cast(F, self._functions[function])
@@ -49,7 +49,10 @@ class Caches:
         return source
 
     def are_latest(self, sources: Iterable[SourceFile]) -> bool:
-        """A file that is edited and put back is another object, and a build must not have both."""
+        """Whether each is still the cached object.
+
+        A file that is edited and restored gets a new one.
+        """
         return all(map(self._derived.__contains__, sources))
 
     def about(self, source: SourceFile, function: Callable[..., T], *others: Any) -> T:

@@ -27,13 +27,13 @@ class Conditions:
         self.open.append(Condition(origin, is_settled=self.are_skipping))
 
     def turn(self, keyword: str, column: int, holds: Callable[[], bool], *, is_else: bool) -> None:
-        """Come to the next branch. `holds` is asked only if that could be taken."""
+        """Move on to the next branch. `holds` is called only if that branch could be taken."""
         condition = self._end_branch(keyword, column)
         if condition.has_else:
             raise StatementError(f"this {keyword} comes after an .else", column)
         condition.has_else, condition.is_taken, self.are_skipping = is_else, False, True
         if not condition.is_settled:
-            condition.is_settled = True  # A faulty test takes no branch, which spares more errors.
+            condition.is_settled = True  # If the test has an error, no branch is taken.
             condition.is_settled = condition.is_taken = holds()
             self.are_skipping = not condition.is_taken
 
@@ -42,7 +42,7 @@ class Conditions:
         self.leave(len(self.open) - 1)
 
     def leave(self, depth: int) -> None:
-        """Forget all but this many."""
+        """Close conditions until `depth` are left open."""
         del self.open[depth:]
         self.are_skipping = bool(self.open) and not self.open[-1].is_taken
 

@@ -1,4 +1,4 @@
-"""From a 6502 instruction as written to its bytes, and the branches that every CPU has."""
+"""Chooses and encodes a 6502 opcode, and checks the range of any CPU's relative branch."""
 
 from collections.abc import Mapping
 

@@ -112,7 +112,7 @@ def one_deeper(operands: tuple[Expression, ...], column: int) -> int:
 
 
 def converted(value: Any, convert: Callable[[Any], T], expression: Expression) -> T:
-    """An expression's value, as the kind that is needed. It takes the blame if that cannot be."""
+    """Converts an expression's value, and reports a failure at the expression's column."""
     try:
         return convert(value)
     except ValueError as error:

@@ -26,7 +26,7 @@ class Flag(NamedTuple):
 
 
 class Flags(NamedTuple):
-    """One tool's, in order."""
+    """The flags that one tool is given, in order."""
 
     tool: str
     given: Sequence[Flag]
@@ -49,7 +49,7 @@ class Flags(NamedTuple):
 
 
 def flags_of(tool: str, texts: Mapping[str, str]) -> Flags:
-    """Those that a project gives for a tool, and that the dialect must act on."""
+    """The flags that a project gives for a tool, without those that change no byte."""
     try:
         flags = parse(tool, shlex.split(texts.get(tool, "")))
     except ValueError:

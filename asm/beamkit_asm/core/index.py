@@ -16,6 +16,8 @@ Value = int | float | str
 
 
 class Mention(NamedTuple):
+    """One definition or use of a name."""
+
     key: Hashable  # whatever tells the dialect which symbol it is
     name: str
     span: Span  # which is empty if a macro put the name together
@@ -48,7 +50,7 @@ class UnitIndex(NamedTuple):
 
 
 def spans_of(written: str, origin: Origin, column: int) -> list[Span]:
-    """`column` is a hint. A name that was a macro's argument is found in the call."""
+    """Where a name is written. `column` is a hint. A macro's argument is found in the call."""
     start, text = origin.column + column, origin.source.lines[origin.line - 1]
     end = start + len(written)
     if text.startswith(written, start) and _WORD_END.match(text, end):
@@ -63,12 +65,12 @@ def spans_of(written: str, origin: Origin, column: int) -> list[Span]:
 
 
 def _follows_dot(span: Span, place: Origin) -> bool:
-    """Then it is more likely to be a directive, or a name in another scope."""
+    """After a dot, a word is more likely to be a directive, or a name in another scope."""
     return place.source.lines[span.line - 1].endswith(".", 0, span.start)
 
 
 def _occurrences(written: str, place: Origin, fold: Callable[[str], str]) -> Iterator[Span]:
-    """A pattern for each name would take longer to compile than the whole build."""
+    """Uses `find`, since a regex for each name would take longer to compile than the build."""
     text, word, end = fold(place.source.lines[place.line - 1]), fold(written), place.column
     while word and (start := text.find(word, end)) >= 0:
         end = start + len(word)
@@ -135,7 +137,7 @@ class Index:
         return [entry for span, entry in found if span.start <= column < span.end]
 
     def values(self, entry: Entry) -> list[Value]:
-        """Of the symbols that it stands for. A variable has the last that it was given."""
+        """The values of an entry's symbols. A variable has the last that it was given."""
         first, identity = min(entry.definitions), _identity(entry)
         found = (
             self._value_of(number, symbol)

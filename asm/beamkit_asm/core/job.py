@@ -61,7 +61,7 @@ class Job:
         return self.code[-1]
 
     def now(self) -> float:
-        """Whatever asks for the time is never taken from an earlier build."""
+        """The time for source that asks. Such a result is never reused by a later build."""
         self.clock_reads.append(self._started)
         return self._started
 

@@ -74,7 +74,7 @@ class Module(Generic[L]):
         return number
 
     def final_value(self, symbol: Symbol) -> Value | None:
-        """None if an error has left it without one."""
+        """A symbol's value after linking, or None if an error has left it without one."""
         value = symbol.value
         if isinstance(value, Linked):
             with suppress(StatementError, RecursionError, ValueError, ZeroDivisionError):
@@ -95,7 +95,7 @@ class Linker(Reporter, Generic[L]):
         self.exports: Named[L] = {}
         self.draft: Program | None = None  # the pieces and the symbols, even after errors
 
-    # For dialects to change
+    # For dialects to override
 
     def new_module(self, unit: ObjectUnit[L]) -> Module[L]:
         return Module(self, unit)
@@ -182,7 +182,7 @@ class Linker(Reporter, Generic[L]):
         )
 
     def _named_symbols(self) -> Named[L]:
-        """A name that files share is the first's, if none is preferred. Others are `file:name`."""
+        """Of several files' symbols with one name, one keeps it, and the others are `file:name`."""
         named = self.preferred_names()
         for module in self.modules:
             for name, symbol in module.unit.symbols.items():
@@ -193,7 +193,7 @@ class Linker(Reporter, Generic[L]):
         return named
 
     def _values(self) -> tuple[dict[str, Any], dict[str, int], list[Any]]:
-        """Of all symbols, and of the labels; and where those labels are among the pieces."""
+        """The values of all symbols and of the labels, and each label's place among the pieces."""
         values, labels, places = {}, {}, []
         for name, (module, symbol) in self._named_symbols().items():
             value = symbol.value
@@ -212,7 +212,7 @@ class Linker(Reporter, Generic[L]):
     def checked(
         self, value: Number, module: Module[L], origin: Origin | None, column: int = 0
     ) -> int | None:
-        """None after an error, which is reported here."""
+        """Resolves a value, or reports why it cannot and gives None."""
         try:
             return resolved(value, module)
         except (StatementError, RecursionError) as error:
@@ -244,7 +244,7 @@ class Linker(Reporter, Generic[L]):
     # Fix-ups
 
     def _pieces(self) -> list[Piece]:
-        """A fragment that has the address and the numbers that it had last time is not redone."""
+        """Fills in every fragment. One whose address and values are as last time is reused."""
         last, pieces = self.job.caches.one(_LastLink), list[Piece]()
         kept = {}
         for module in self.modules:
@@ -299,7 +299,7 @@ class Linker(Reporter, Generic[L]):
 
 
 class AbsoluteLinker(Linker[Mapping[str, Any]]):
-    """For source that says where everything goes. A layout is the rest of the program's fields."""
+    """For source that gives every address. A unit's `layout` holds more fields of the `Program`."""
 
     def place(self) -> None:
         for module in self.modules:

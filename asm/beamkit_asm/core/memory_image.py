@@ -27,7 +27,7 @@ class MemoryImage:
         return memory
 
     def start_pass(self, *, is_first: bool) -> None:
-        """The bytes stay, as in a two-pass assembler: a gap in a saved file can show them."""
+        """The bytes are kept, as in a two-pass assembler, so a gap in a saved file shows them."""
         self.is_first_pass = is_first
         self.used[:] = self.guarded[:] = bytes(SIZE)
 

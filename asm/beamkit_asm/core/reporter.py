@@ -27,12 +27,12 @@ class Reporter:
         self.origin: Origin | None = None
         self.diagnostics: list[Diagnostic] = []
         self.has_error = self.has_stopped = False
-        self.faults = 0  # how many times anything was reported, even if it was not news
+        self.faults = 0  # how many reports there have been, repeats included
         self._places: set[object] = set()
         self._suggestions = 0
 
     def add(self, diagnostic: Diagnostic) -> None:
-        """A fault in a loop is one fault, but one in a macro is a fault of each call."""
+        """Drops repeats. A fault in a loop is shown once, but one in a macro once for each call."""
         severity, origin = diagnostic.severity, diagnostic.origin
         places = origin and tuple(site[:3] for site in origin.with_sites())
         self.has_error |= severity == "error"
@@ -45,7 +45,7 @@ class Reporter:
             raise FatalError(f"a build stops after {MAX_ERRORS:,} errors")
 
     def take_over(self, diagnostics: Sequence[Diagnostic], has_stopped: bool) -> None:
-        """Those of one part of the work. If that stopped, the last of them says why."""
+        """Adds the diagnostics of a part of the work. If that part stopped, so does this."""
         for diagnostic in diagnostics[: -1 if has_stopped else None]:
             self.add(diagnostic)
         if has_stopped:
@@ -77,7 +77,7 @@ class Reporter:
 
     @contextmanager
     def at(self, origin: Origin | None) -> Iterator[None]:
-        """For work that was put off."""
+        """Reports errors at an earlier statement, for work that was put off until later."""
         self.origin = origin
         try:
             yield

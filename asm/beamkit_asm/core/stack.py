@@ -15,7 +15,10 @@ class Loop(NamedTuple):
 
 
 class Frame:
-    """How far some lines have been run. Each dialect adds the lines, and what it substitutes."""
+    """A position in the lines of a file, a macro or a loop.
+
+    Each dialect adds the lines themselves.
+    """
 
     __slots__ = ("end", "expansion", "index", "is_in_macro", "loop", "start")
 
@@ -27,7 +30,7 @@ class Frame:
         self.loop: Loop | None = None
 
     def close(self) -> None:
-        """It has been left, at its end or before."""
+        """Called when the frame is left, at its end or before."""
 
 
 F = TypeVar("F", bound=Frame)
@@ -67,7 +70,7 @@ class SourceStack(Generic[F]):
         frame.index, frame.loop = frame.end, Loop(passes, begin_pass, self.assembler.site)
 
     def advance(self) -> bool:
-        """At the end of the innermost frame. Says whether it has begun another pass."""
+        """Call at the end of the innermost frame. Says whether a loop has begun another pass."""
         frame = self.frames[-1]
         if loop := frame.loop:
             self.assembler.origin = loop.site

@@ -76,7 +76,7 @@ class Grammar:
         return caches.one(self._new_parser)
 
     def parse(self, text: str, start: str) -> Any:
-        """With no memory of texts or of shapes."""
+        """Parses without using or filling any cache."""
         return self._plan(*self._nodes(text, start), [0]).run(text, [0])
 
     def _new_parser(self, caches: Caches) -> Parse:
@@ -110,7 +110,7 @@ class Grammar:
         return lark.Lark(text, parser="lalr", start=list(self.starts), cache=str(tables))
 
     def _nodes(self, text: str, start: str) -> tuple[list[lark.Token], list[lark.Tree[Any]]]:
-        """Those of the text's tree from left to right, with each branch after its children."""
+        """A text's tokens and subtrees, from left to right, with children before their parent."""
         try:
             waiting: list[Any] = [self._lark.parse(text, start)]
         except lark.UnexpectedCharacters as error:

@@ -59,7 +59,7 @@ class Operation(Linked):
 
 @dataclass(slots=True, eq=False)
 class Query(Linked):
-    """What a dialect's own resolver answers, by the method of this name: a bank, say."""
+    """A question for a method of the dialect's own resolver, such as the bank of a label."""
 
     method: str
     subjects: tuple[object, ...]

@@ -10,13 +10,13 @@ _FIRST_WORD = re.compile(r"\s*(?:[\w@.?]*:(?![:=+-])\s*)*([^\s;]*)")
 
 
 def first_word(line: str) -> str:
-    """After any labels that end in a colon."""
+    """A line's mnemonic or directive, after any labels that end in a colon."""
     match = _FIRST_WORD.match(line)
     return match[1] if match else ""
 
 
 def opcode_of(code: bytes, cpu: InstructionSet | None) -> mos6502.Opcode | sm83.Opcode | None:
-    """That of the instruction which `code` starts with. A `cpu` of None is the SM83."""
+    """The opcode that `code` starts with. A `cpu` of None is the SM83."""
     if cpu:
         return cpu.by_code.get(code[0])
     return sm83.BY_CODE.get(int.from_bytes(code[:2]) if code[0] == sm83.PREFIX else code[0])

@@ -1,8 +1,8 @@
-"""Files that have only names and numbers."""
+"""Label files that have only names and numbers, and no lines."""
 
 import re
 
-from beamkit_asm.debug_files.findings import Findings, Label
+from beamkit_asm.debug_files.debug_info import DebugInfo, Label
 from beamkit_asm.formats import labels
 from beamkit_asm.location import ADDRESS_BITS, BANK_SHIFT, NO_BANK, Location
 
@@ -20,7 +20,7 @@ _WITHOUT_BANK = re.compile(rf"^({_HEX})[ \t]+([A-Za-z_][^\s;]*)[ \t]*(?:;.*)?$",
 _NOT_A_PLACE = re.compile(r"\.(?:byt|wrd|dbl|asc|code|data|text|image)\b|[sl]__[A-Z]|.*\$.*\$")
 
 
-def read(text: str) -> Findings:
+def read(text: str) -> DebugInfo:
     if in_mads := _MADS.findall(text):
         return _of_values({name: value for value, name in in_mads}, names_are_capitals=True)
     plain = {name: value for value, name in _WITHOUT_BANK.findall(text)}
@@ -31,11 +31,11 @@ def read(text: str) -> Findings:
     if not found:
         return _of_values(dict(_EQUATE.findall(text) or _DASM.findall(text)) or plain)
     places = {name: Label(each) for name, each in found.items() if not _NOT_A_PLACE.match(name)}
-    return Findings(places, {name: int(value, 16) for name, value in plain.items()})
+    return DebugInfo(places, {name: int(value, 16) for name, value in plain.items()})
 
 
-def _of_values(digits: dict[str, str], names_are_capitals: bool = False) -> Findings:
-    """These do not say which names are labels, so each that can be an address is one."""
+def _of_values(digits: dict[str, str], names_are_capitals: bool = False) -> DebugInfo:
+    """These formats do not say which names are labels, so any 16-bit value counts as one."""
     values = {name: int(each, 16) for name, each in digits.items()}
     places = {name: Label(Location(at)) for name, at in values.items() if at <= ADDRESS_BITS}
-    return Findings(places, values, names_are_capitals=names_are_capitals)
+    return DebugInfo(places, values, names_are_capitals=names_are_capitals)

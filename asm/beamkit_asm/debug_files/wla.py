@@ -8,9 +8,9 @@ from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
+from beamkit_asm.debug_files.debug_info import DebugInfo, Label, Statement
 from beamkit_asm.debug_files.decoding import first_word, opcode_of
-from beamkit_asm.debug_files.findings import Findings, Label, Statement
-from beamkit_asm.debug_files.surroundings import DISCS, Surroundings
+from beamkit_asm.debug_files.file_finder import DISCS, FileFinder
 from beamkit_asm.isa import mos6502
 from beamkit_asm.isa.mos6502 import InstructionSet
 from beamkit_asm.location import Location
@@ -37,26 +37,24 @@ class _Line(NamedTuple):
     number: int
 
 
-def read(text: str, surroundings: Surroundings) -> Findings:
+def read(text: str, finder: FileFinder) -> DebugInfo:
     _, *parts = re.split(r"(?m)^\[(.*?)(?: v2)?\]$", text)
     sections = defaultdict(str, zip(parts[::2], parts[1::2], strict=True))
-    findings = Findings(dialect="ca65")  # which has the same comments
+    info = DebugInfo(dialect="ca65")  # which has the same comments
     for bank, address, name in _LABEL.findall(sections["labels"] + sections["symbols"]):
-        findings.labels[name] = Label(Location(int(address, 16), int(bank, 16)), int(bank, 16))
+        info.labels[name] = Label(Location(int(address, 16), int(bank, 16)), int(bank, 16))
     for value, name in _DEFINITION.findall(sections["definitions"]):
-        findings.constants[name] = int(value, 16)
-    checksum, path = sections["rom checksum"].strip().lower(), surroundings.image
+        info.constants[name] = int(value, 16)
+    checksum, path = sections["rom checksum"].strip().lower(), finder.image
     if checksum and path and path.suffix.lower() not in DISCS:
-        image = surroundings.files.read_bytes(path)
+        image = finder.files.read_bytes(path)
         if checksum[:8] != f"{zlib.crc32(image):08x}":
-            raise surroundings.stale("its checksum is of another image")
-        findings.statements = list(_statements(sections, image, surroundings))
-    return findings
+            raise finder.stale("its checksum is of another image")
+        info.statements = list(_statements(sections, image, finder))
+    return info
 
 
-def _statements(
-    sections: dict[str, str], image: bytes, surroundings: Surroundings
-) -> Iterator[Statement]:
+def _statements(sections: dict[str, str], image: bytes, finder: FileFinder) -> Iterator[Statement]:
     """Only lines that are the instruction in the image. The file does not say where data ends."""
     named = {
         key: (name, int(crc, 16)) for key, crc, name in _FILE.findall(sections["source files"])
@@ -65,16 +63,14 @@ def _statements(
     @cache
     def source_of(key: str) -> SourceFile | None:
         name, crc = named[key]
-        path = surroundings.find(
-            name, lambda path: zlib.crc32(surroundings.files.read_bytes(path)) == crc
-        )
+        path = finder.find(name, lambda path: zlib.crc32(finder.files.read_bytes(path)) == crc)
         if path is None:
-            surroundings.note_lost(name)
-        return surroundings.source(path) if path else None
+            finder.note_unusable(name)
+        return finder.source(path) if path else None
 
     lines, done = sorted(_lines(sections["addr-to-line mapping"])), 0
     if sum(not each.number for each in lines) * 10 > len(lines):  # as some wlalinks write it
-        surroundings.warn(f"{surroundings.path.name} gives no lines, since its table is garbled")
+        finder.warn(f"{finder.path.name} gives no lines, since its table is garbled")
         return
     # wlalink puts a macro's instructions down to the line before the call.
     for _, (first, *_) in groupby(lines, lambda line: (line.file, line.number)):
@@ -82,12 +78,12 @@ def _statements(
         source = source_of(file) if file in named and done <= offset < len(image) else None
         if source and 0 < number <= len(source.lines):
             origin = Origin(source, number, 0)
-            if size := _size_of(origin, image[offset : offset + 2], surroundings.cpu):
-                yield from _without_source(image, done, offset, surroundings.cpu)
+            if size := _size_of(origin, image[offset : offset + 2], finder.cpu):
+                yield from _without_source(image, done, offset, finder.cpu)
                 done = offset + size
                 yield Statement(address, image[offset:done], origin, True, bank, bank)
     if done:
-        yield from _without_source(image, done, len(image), surroundings.cpu)
+        yield from _without_source(image, done, len(image), finder.cpu)
 
 
 def _lines(text: str) -> Iterator[_Line]:
@@ -99,7 +95,7 @@ def _lines(text: str) -> Iterator[_Line]:
 
 
 def _size_of(origin: Origin, code: bytes, cpu: InstructionSet | None) -> int:
-    """Of the instruction, if it is the one that is written. LDH, LDI and LDD count as LD."""
+    """The size of the instruction, or 0 if the line has another. LDH, LDI and LDD count as LD."""
     opcode = opcode_of(code, cpu)
     if opcode is None:
         return 0
@@ -113,7 +109,7 @@ def _size_of(origin: Origin, code: bytes, cpu: InstructionSet | None) -> int:
 def _without_source(
     image: bytes, start: int, end: int, cpu: InstructionSet | None
 ) -> Iterator[Statement]:
-    """Only a cartridge says by its layout where the rest of its bytes are."""
+    """The bytes with no line. Only in a Game Boy ROM does the offset tell their address."""
     while cpu is None and start < end:
         bank, offset = divmod(start, ROM_BANK)
         data = image[start : min(end, (bank + 1) * ROM_BANK)]

@@ -27,7 +27,7 @@ def write(program: Program, suffix: str, label_format: str = "beebasm") -> str:
 
 
 def _banked(program: Program) -> str:
-    """In rgblink's order. A name that several files have is without the file that marks it."""
+    """RGBDS's format, in rgblink's order. A `file:name` is written without its file."""
     rows = []
     for key, at in program.labels.items():
         name, bank = key.rpartition(":")[2], max(program.banks.get(key, 0), 0)

@@ -36,7 +36,7 @@ def entry_of(data: bytes) -> int | None:
 
 
 def has_more_basic(address: int, data: bytes) -> bool:
-    """Its first SYS is an expression, or leads out of the program, so it only starts the BASIC."""
+    """Whether BASIC must run it, since its first SYS is an expression or leads outside it."""
     match = _FIRST_LINE.match(data) if address == BASIC_START else None
     if match is None:
         return False

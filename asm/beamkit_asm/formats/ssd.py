@@ -39,7 +39,7 @@ def write(disc: Disc) -> bytes:
 
 
 def extended(image: bytes, files: Sequence[SavedFile]) -> bytes:
-    """With `files` after its own. The image ends with the last of them, as BeebAsm's do."""
+    """The image with `files` added. It ends with the last of them, as BeebAsm's do."""
     everything = [*read(image).files, *files]
     catalogue = Catalogue.unpack(image)
     end = max((entry.end * SECTOR for entry in catalogue.entries), default=CATALOGUE)
@@ -55,7 +55,7 @@ def extended(image: bytes, files: Sequence[SavedFile]) -> bytes:
 
 
 def replaced(image: bytes, file: SavedFile) -> bytes:
-    """With `file` in place of the one of its name, even if that is locked. No other moves."""
+    """The image with `file` in place of the one of that name, even if locked. No other moves."""
     catalogue = Catalogue.unpack(image)
     catalogue.entries = [each for each in catalogue.entries if _key(each.path) != _key(file.name)]
     entry = Entry(*_split(file.name), file.load, file.execute, len(file.data), 0)

@@ -12,7 +12,7 @@ from beamkit_asm.source import Origin, SourceFile
 
 HIGHEST_LINE = 63999
 ATASCII_LINE_END = "\x9b"
-TYPED_AROUND = "", "NEW", "RUN", "LIST", "\x1a"  # a listing, but no part of it
+TYPED_AROUND = "", "NEW", "RUN", "LIST", "\x1a"  # lines that are typed around a listing
 CURLY_QUOTES = "\u201c\u201d\u201e\u2033\u2018\u2019\u2032"
 WINDOWS_QUOTES = "\x91\x92\x93\x94"
 
@@ -46,7 +46,7 @@ def is_text(data: bytes) -> bool:
 
 
 def machine_for(name: str, data: bytes) -> str:
-    """By the first of the signs that only one machine's BASIC has."""
+    """Guesses a listing's machine, from a keyword that only that machine's BASIC has."""
     if name.lower().endswith(".lst"):
         return "atari"
     if not is_text(data):
@@ -59,7 +59,7 @@ def machine_for(name: str, data: bytes) -> str:
 
 
 def read(name: str, data: bytes) -> Listing:
-    """A number that comes again replaces its line. A file with no numbers at all is given them."""
+    """A repeated number replaces the earlier line. A file with no numbers at all is given them."""
     source = SourceFile(name, _lines(data))
     parts = [_NUMBERED.findall(text)[0] for text in source.lines]
     has_numbers, listing = any(digits for digits, _ in parts), {}
@@ -81,7 +81,7 @@ def read(name: str, data: bytes) -> Listing:
 
 @contextmanager
 def blaming(line: ListedLine) -> Iterator[None]:
-    """For a tokeniser, which says what is wrong in a ValueError."""
+    """Turns a tokeniser's ValueError into an error at a line of the listing."""
     try:
         yield
     except UnicodeEncodeError as error:
@@ -98,7 +98,7 @@ def _lines(data: bytes) -> list[str]:
     except UnicodeDecodeError:
         text = data.removeprefix(b"\xef\xbb\xbf").decode("latin-1")
     if text.rstrip("\r\n\x1a").endswith(ATASCII_LINE_END) or not re.search("[\r\n]", text):
-        return text.split(ATASCII_LINE_END)  # where those two are only graphics
+        return text.split(ATASCII_LINE_END)  # in ATASCII, CR and LF are only graphics
     return re.split("\r\n|\n\r|\r|\n", text)
 
 

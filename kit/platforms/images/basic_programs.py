@@ -65,7 +65,7 @@ def for_x16(listed: Listing | bytes) -> bytes:
 
 
 def _in_capitals(text: str) -> str:
-    """A line whose code has none was written as Commodore's lower case, and its strings too."""
+    """Converts a line whose code is all in lower case to PETSCII, along with its strings."""
     parts = text.split('"')
     is_lower = "".join(parts[::2]).islower()
     return re.sub("[A-Za-z]", lambda each: _swapped(each[0]), text) if is_lower else text

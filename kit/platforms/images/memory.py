@@ -1,4 +1,4 @@
-"""What an image holds of a program that saves no file, and is not already in its format."""
+"""The blocks of memory that go in an image, when the source saves no file."""
 
 from collections.abc import Sequence
 
@@ -9,7 +9,7 @@ from beamkit_asm.program import Program
 def blocks_of(program: Program) -> Sequence[tuple[int, bytes]]:
     if program.overlap is not None:
         raise KitError(
-            f"the source's file has two sets of bytes for ${program.overlap:04X}, as banks do, and "
-            "no headers to load them by, so an image would lose one; -o FILE.bin writes it whole"
+            f"the source makes two sets of bytes for ${program.overlap:04X}, as with banks, and no "
+            "load headers, so an image would lose one set. Use -o FILE.bin to write all the bytes"
         )
     return program.blocks

@@ -10,16 +10,21 @@ BANKS = '|SECTION "a", ROMX, BANK[1]|one: call g|ret|SECTION "b", ROMX, BANK[2]|
 @pytest.mark.parametrize(
     ("machine", "source", "line", "text"),
     [
-        ("bbc", f"RTS{POKE}|.g LDA #HI(f) : STA &71 : RTS", 3, "leaves the code at $2000 (f)"),
-        ("bbc", f"RTS{POKE}|.g LDA #&1F : STA &71 : RTS", 3, "leaves the code at $2000 (f)"),
-        ("bbc", f"RTS{POKE}|.g INC &71 : RTS", 3, "misses the routine's code"),
-        ("bbc", "RTS|.g STA p + 2|.p STA &3000 : RTS", 4, "misses the routine's code"),
-        ("bbc", "RTS|.g STA &1FF0,X : RTS", 3, "leaves the code at $2000 (f)"),
-        ("bbc", "RTS|.g NOP|EQUB &8D, 0, &20|RTS", 4, "leaves the code at $2000 (f)"),
+        ("bbc", f"RTS{POKE}|.g LDA #HI(f) : STA &71 : RTS", 3, "change the code at $2000 (f)"),
+        ("bbc", f"RTS{POKE}|.g LDA #&1F : STA &71 : RTS", 3, "change the code at $2000 (f)"),
+        ("bbc", f"RTS{POKE}|.g INC &71 : RTS", 3, "overwrite the routine's code"),
+        ("bbc", "RTS|.g STA p + 2|.p STA &3000 : RTS", 4, "overwrite the routine's code"),
+        ("bbc", "RTS|.g STA &1FF0,X : RTS", 3, "change the code at $2000 (f)"),
+        ("bbc", "RTS|.g NOP|EQUB &8D, 0, &20|RTS", 4, "change the code at $2000 (f)"),
         ("bbc", "PHA|STA &1F0,X|PLA : RTS", 3, "on the stack"),
         ("gb", "push bc|ld [hl], a|pop bc|ret", 4, "on the stack"),
         ("gb", "ld a, 2|ld [$2000], a|ld [de], a|jp two|g: ret" + BANKS, 5, "does not switch"),
-        ("gb", "ld a, 1|ld [$2000], a|jp one|g: ld a, b|ld [$2000], a|ret" + BANKS, 11, "put back"),
+        (
+            "gb",
+            "ld a, 1|ld [$2000], a|jp one|g: ld a, b|ld [$2000], a|ret" + BANKS,
+            11,
+            "switched in",
+        ),
         ("gb", "halt|ret", 3, "halt bug"),
         (
             "bbc",
@@ -27,7 +32,7 @@ BANKS = '|SECTION "a", ROMX, BANK[1]|one: call g|ret|SECTION "b", ROMX, BANK[2]|
             5,
             "in an interrupt",
         ),
-        ("bbc", "JSR &FFEE : RTS|.g STA &20E : RTS", 3, "call the program back"),
+        ("bbc", "JSR &FFEE : RTS|.g STA &20E : RTS", 3, "come back into your code"),
         ("bbc", "RTS|.g PHA : PHA : JMP f", 2, "pushed before the label"),
         ("master", "NOP|JMP g|ORG &8000|.g RTS", 3, "holds $8000 (g) is in memory"),
     ],
@@ -56,4 +61,4 @@ def test_what_is_not(bound, machine, source):
 
 def test_many_unknown_stores_share_one_note(bound):
     (note,) = bound("RTS|.g INC &71" + "|STA (&70),Y" * 6 + "|RTS").assumed
-    assert note.text.endswith("main.asm:5, main.asm:6, main.asm:7, 2 more")
+    assert note.text.endswith("main.asm:5, main.asm:6, main.asm:7 and 2 more")

@@ -251,7 +251,9 @@ def test_an_opcode_that_is_patched(boot, handler):
     """With `LDA #`, which takes two cycles, or `LDA zp`, which takes three."""
     found, cycles = running(boot, handler + ".flip LDA #0", ".opcodes EQUB &A5, &A9 : .end")
     assert found.min <= cycles.min < cycles.max <= found.max <= cycles.max + 1
-    listed = any(each.text == "its opcode is one of $A5, $A9" for each in found.assumed)
+    listed = any(
+        each.text == "this self-modified opcode is one of $A5, $A9" for each in found.assumed
+    )
     assert listed != ("@" in handler)
 
 
@@ -304,7 +306,7 @@ def test_a_table_that_follows_its_call(assemble):
 def test_a_path_that_stops_for_ever(assemble):
     found = search(assemble, "LDA &70 : BEQ done : .panic JMP panic")
     assert found.max == 2 + 3 + 3 + 6
-    assert any("never comes to this loop" in each.text for each in found.assumed)
+    assert any("endless loop is never reached" in each.text for each in found.assumed)
 
 
 def test_a_search_for_what_another_interrupt_sets(assemble):

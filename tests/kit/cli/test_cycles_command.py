@@ -29,7 +29,7 @@ def test_json_with_m_cycles(save, command):
 
 def test_an_assumption_is_shown(save, command):
     path = save("main.asm", SOURCE + ".poke LDA #HI(f) : STA 1\nSTA (0),Y : RTS\n")
-    shown = "Assumed, at main.asm:8: this leaves the code at $2000 (f) as it was built"
+    shown = "Assumed, at main.asm:8: this store does not change the code at $2000 (f)"
     assert shown in " ".join(command("cycles", path, "f").stdout.split())
 
 

@@ -1,4 +1,4 @@
-"""Which line made each byte. A line of C, or a macro's call, has a span around those of others."""
+"""Finds which line made each byte. The span of a line of C, or of a macro's call, holds others."""
 
 import re
 from collections import Counter, defaultdict
@@ -7,11 +7,11 @@ from functools import cache
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
+from beamkit_asm.debug_files.debug_info import Label, Statement
 from beamkit_asm.debug_files.decoding import first_word
-from beamkit_asm.debug_files.findings import Label, Statement
+from beamkit_asm.debug_files.file_finder import CHANGED, FileFinder
 from beamkit_asm.debug_files.ld65.org import moved_by_org
 from beamkit_asm.debug_files.ld65.records import IN_C, Records, Segment
-from beamkit_asm.debug_files.surroundings import CHANGED, Surroundings
 from beamkit_asm.isa.mos6502 import NMOS, WDC
 from beamkit_asm.location import ADDRESS_BITS
 from beamkit_asm.source import Expansion, Origin, SourceFile
@@ -20,7 +20,7 @@ _OTHER_CPU = re.compile(r"\.(?:p816|[ai]16|p4510|setcpu\s+\"(?!6502|65S?C02))", 
 
 
 class _Span(NamedTuple):
-    """In their natural order, each comes before those inside it."""
+    """The bytes that one line made. When sorted, a span comes before those inside it."""
 
     start: int
     negative_size: int
@@ -36,8 +36,8 @@ class _Span(NamedTuple):
 
 
 class Lines:
-    def __init__(self, records: Records, surroundings: Surroundings) -> None:
-        self.records, self.surroundings = records, surroundings
+    def __init__(self, records: Records, finder: FileFinder) -> None:
+        self.records, self.finder = records, finder
         self.source, self._path = cache(self._source), cache(self._find)
         self._passes: Counter[tuple[Origin, int]] = Counter()
         self._nests = {key: list(_nests(spans)) for key, spans in self._spans().items()}
@@ -58,12 +58,14 @@ class Lines:
             if segment.size and (output := outputs.get(segment.output)) is not None:
                 found += moved_by_org(list(self._of_segment(key, segment, output)), labels)
         return [
-            each._replace(origin=None) if self._changed and self._is_lost(each) else each
+            each._replace(origin=None)
+            if self._changed and self._is_from_changed_file(each)
+            else each
             for each in found
             if each.address + len(each.data) <= ADDRESS_BITS + 1
         ]
 
-    def _is_lost(self, statement: Statement) -> bool:
+    def _is_from_changed_file(self, statement: Statement) -> bool:
         origins = statement.origin.with_sites() if statement.origin else ()
         return any(each.source in self._changed for each in origins)
 
@@ -77,20 +79,20 @@ class Lines:
         return found
 
     def _outputs(self) -> dict[str, bytes | None]:
-        around, segments = self.surroundings, self.records.segments.values()
+        finder, segments = self.finder, self.records.segments.values()
         names = list(dict.fromkeys(each.output for each in segments if each.output and each.size))
-        if around.image is None or not names:
+        if finder.image is None or not names:
             return {}
-        if around.is_newer(around.image):
-            around.warn(f"{around.image.name} is newer than {around.path.name}, which may be stale")
-        own = around.image.name.lower()
+        if finder.is_newer(finder.image):
+            finder.warn(f"{finder.image.name} is newer than {finder.path.name}, which may be stale")
+        own = finder.image.name.lower()
         main = next((name for name in names if PurePath(name).name.lower() == own), names[0])
-        return {name: around.output(name, is_main=name == main) for name in names}
+        return {name: finder.output(name, is_main=name == main) for name in names}
 
     def _of_segment(self, key: str, segment: Segment, output: bytes) -> Iterator[Statement]:
         data, done = output[segment.offset : segment.offset + segment.size], 0
         if len(data) < segment.size:
-            raise self.surroundings.stale(f"{PurePath(segment.output).name} should be longer")
+            raise self.finder.stale(f"{PurePath(segment.output).name} should be longer")
         for nest in self._nests.get(key, ()):
             start, end = nest[-1].start, nest[-1].end
             if start < done or end > len(data):
@@ -105,13 +107,13 @@ class Lines:
             yield Statement(segment.start + done, data[done:], None, bank=segment.bank)
 
     def _describe(self, nest: list[_Span], data: bytes, address: int) -> tuple[Origin | None, bool]:
-        """The line, and whether it made an instruction. Those that it did must be in the image."""
+        """The line of some bytes, and whether they are an instruction. Checks them against it."""
         outer, inner = nest[0], nest[-1]
         sizes = [each.size for cpu in (WDC, NMOS) if (each := cpu.by_code.get(data[0]))]
         is_code = not inner.is_data and len(data) in sizes
         if not outer.is_assembler:
             if not is_code and not inner.is_data and inner.is_assembler and len(data) <= 3:
-                raise self.surroundings.stale(f"the instruction at ${address:04X} is another")
+                raise self.finder.stale(f"it has a different instruction at ${address:04X}")
             origin = self._origin(outer.file, outer.line)
         elif outer.file in self._compiled:
             return None, False
@@ -121,23 +123,29 @@ class Lines:
                 word = first_word(origin.source.lines[origin.line - 1]).upper()
                 is_code = is_code and not word.startswith(".")
                 if word in WDC.by_mnemonic and not _is_instruction(data, word):
-                    self._contradict(inner.file, origin, address)
+                    self._blame_mismatch(inner.file, origin, address)
         if origin is None and is_code and not self._is_library(outer.file):
-            self.surroundings.note_lost(self.records.files[outer.file]["name"])
+            self.finder.note_unusable(self.records.files[outer.file]["name"])
         return origin, is_code
 
-    def _contradict(self, file: str, origin: Origin, address: int) -> None:
-        """The source is at fault if it has been saved since, and otherwise the image is."""
+    def _blame_mismatch(self, file: str, origin: Origin, address: int) -> None:
+        """A line and the image differ.
+
+        Blames the source if it was saved since, or else the image.
+        """
         fields, path = self.records.files[file], self._path(file)
         if origin.source in self._changed or any(map(_OTHER_CPU.search, origin.source.lines)):
             return
         if path and _has_time(path, fields["mtime"]):
-            raise self.surroundings.stale(f"the instruction at ${address:04X} is not {origin}'s")
+            raise self.finder.stale(f"the instruction at ${address:04X} is not {origin}'s")
         self._changed.add(origin.source)
-        self.surroundings.note_lost(fields["name"], CHANGED)
+        self.finder.note_unusable(fields["name"], CHANGED)
 
     def _within_macros(self, nest: list[_Span]) -> Origin | None:
-        """A macro whose file is not to be had is put down to its call."""
+        """The innermost line, with its chain of calls.
+
+        With no source for a macro, its call's line.
+        """
         origin = self._origin(nest[0].file, nest[0].line)
         for span in nest[1:]:
             own = self._origin(span.file, span.line)
@@ -161,21 +169,24 @@ class Lines:
 
     def _source(self, file: str) -> SourceFile | None:
         path = None if file in self._compiled else self._path(file)
-        return self.surroundings.source(path) if path else None
+        return self.finder.source(path) if path else None
 
     def _find(self, file: str) -> Path | None:
-        """A copy has another time, but is no newer than the debug file that was copied with it."""
-        fields, around = self.records.files[file], self.surroundings
+        """Finds a source of the recorded size.
+
+        If it is a copy, its time may differ from the record.
+        """
+        fields, finder = self.records.files[file], self.finder
 
         def fits(path: Path) -> bool:
-            is_as_old = _has_time(path, fields["mtime"]) or not around.is_newer(path)
-            return is_as_old and len(around.files.read_bytes(path)) == int(fields["size"])
+            is_as_old = _has_time(path, fields["mtime"]) or not finder.is_newer(path)
+            return is_as_old and len(finder.files.read_bytes(path)) == int(fields["size"])
 
-        if around.image is None:
+        if finder.image is None:
             return None
         if self._is_library(file):
-            return around.find_in_library(fields["name"], fits)
-        return around.find(fields["name"], fits)
+            return finder.find_in_library(fields["name"], fits)
+        return finder.find(fields["name"], fits)
 
 
 def _has_time(path: Path, recorded: str) -> bool:
@@ -192,7 +203,7 @@ def _is_instruction(data: bytes, mnemonic: str) -> bool:
 
 
 def _nests(spans: list[_Span]) -> Iterator[list[_Span]]:
-    """Each span that has none inside it, after all that are around it."""
+    """For each innermost span, a list of the spans that hold it, ending with itself."""
     nest: list[_Span] = []
     for span in sorted(each for each in spans if each.negative_size):
         if nest and span.start >= nest[-1].end:

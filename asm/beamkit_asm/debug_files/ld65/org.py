@@ -6,20 +6,20 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 
+from beamkit_asm.debug_files.debug_info import Label, Statement
 from beamkit_asm.debug_files.decoding import first_word
-from beamkit_asm.debug_files.findings import Label, Statement
 from beamkit_asm.source import Origin, SourceFile
 
-Stretch = tuple[SourceFile, int]  # a file, and the line of the last `.org` or `.reloc`, or 0
+OrgBlock = tuple[SourceFile, int]  # a file, and the line of the last `.org` or `.reloc`, or 0
 
 _PLAIN_LABEL = re.compile(r"\s*(?:[\w@]+:(?!=)|\.proc\b)", re.IGNORECASE)
 
 
 def moved_by_org(statements: list[Statement], labels: Sequence[Label]) -> list[Statement]:
-    """A label under `.org` is in no segment. It has the address of the statement after it."""
+    """Moves statements to where they run, as told by a label between them and their `.org`."""
     changes = cache(_changes)
 
-    def stretch_of(origin: Origin) -> Stretch:
+    def block_of(origin: Origin) -> OrgBlock:
         lines = changes(origin.source)
         return origin.source, lines[bisect_right(lines, origin.line) - 1]
 
@@ -28,20 +28,20 @@ def moved_by_org(statements: list[Statement], labels: Sequence[Label]) -> list[S
         for label in labels
         if label.segment is None and label.origin and _PLAIN_LABEL.match(label.origin.text)
     ]
-    stretches: defaultdict[Stretch, list[tuple[int, int]]] = defaultdict(list)
+    blocks: defaultdict[OrgBlock, list[tuple[int, int]]] = defaultdict(list)
     for index, statement in enumerate(statements if absolute else ()):
         if origin := statement.origin:
             outermost = origin.with_sites()[-1]
-            stretches[stretch_of(outermost)].append((outermost.line, index))
-    shifts: dict[Stretch, int] = {}
+            blocks[block_of(outermost)].append((outermost.line, index))
+    shifts: dict[OrgBlock, int] = {}
     for origin, address in sorted(absolute, key=lambda each: each[0].line):
-        own = stretches.get(stretch := stretch_of(origin), [])
+        own = blocks.get(block := block_of(origin), [])
         following = bisect_left(own, (origin.line, 0))
         if following < len(own) and _is_next(origin, own[following][0]):
-            shifts.setdefault(stretch, address - statements[own[following][1]].address)
+            shifts.setdefault(block, address - statements[own[following][1]].address)
     moved = list(statements)
-    for stretch, shift in shifts.items():
-        for _, index in stretches[stretch]:
+    for block, shift in shifts.items():
+        for _, index in blocks[block]:
             if (address := moved[index].address + shift) >= 0:
                 moved[index] = moved[index]._replace(address=address, segment=None)
     return moved
@@ -53,6 +53,6 @@ def _changes(source: SourceFile) -> list[int]:
 
 
 def _is_next(label: Origin, line: int) -> bool:
-    """Whether nothing that takes room, here or in another segment, is between them."""
+    """Whether only labels and blank lines lie between a label and a later line."""
     between = label.source.lines[label.line - 1 : line - 1]
     return all(first_word(text).lower() in ("", ".proc") for text in between)

@@ -4,7 +4,7 @@ import re
 from functools import cache
 from pathlib import PurePath
 
-from beamkit_asm.debug_files.findings import Findings, Label
+from beamkit_asm.debug_files.debug_info import DebugInfo, Label
 from beamkit_asm.debug_files.ld65.lines import Lines
 from beamkit_asm.debug_files.ld65.records import IN_MACRO, Records, Symbol
 from beamkit_asm.location import ADDRESS_BITS, NO_BANK, Location
@@ -12,8 +12,8 @@ from beamkit_asm.location import ADDRESS_BITS, NO_BANK, Location
 _COMPILERS_OWN = re.compile(r"[LMS][0-9A-F]{4}$|LOCAL-MACRO.SYMBOL|\.size$")
 
 
-def add_symbols(findings: Findings, records: Records, lines: Lines) -> None:
-    """Of a library, only its exports. A name that modules share is first the exporter's."""
+def add_symbols(info: DebugInfo, records: Records, lines: Lines) -> None:
+    """A library gives only its exports. Of modules that share a name, the exporter keeps it."""
     exported = {each.export for each in records.symbols.values()}
     in_c = {each.get("sym") for each in records.c_symbols.values()}
     modules_in_c = {records.scopes[each["scope"]]["mod"] for each in records.c_symbols.values()}
@@ -51,14 +51,14 @@ def add_symbols(findings: Findings, records: Records, lines: Lines) -> None:
             continue
         value = int(symbol.value, 16)
         if not (symbol.kind == "lab" or symbol.segment) or value > ADDRESS_BITS:
-            findings.constants.setdefault(name, value - (value >> 31 << 32))
+            info.constants.setdefault(name, value - (value >> 31 << 32))
             continue
         bank = records.segments[symbol.segment].bank if symbol.segment else NO_BANK
         origin = None if module in modules_in_c else lines.origin_of(symbol.line)
         label = Label(Location(value, bank), symbol.segment or None, origin)
-        if findings.labels.setdefault(name, label).location != label.location:
+        if info.labels.setdefault(name, label).location != label.location:
             file = records.files[records.modules[module]["file"]]["name"]
-            findings.labels[f"{PurePath(file).name}:{name}"] = label
+            info.labels[f"{PurePath(file).name}:{name}"] = label
         elif name.startswith("_") and (key in in_c or module in modules_in_c):
             c_names[name[1:]] = label
-    findings.labels |= {name: each for name, each in c_names.items() if name not in findings.labels}
+    info.labels |= {name: each for name, each in c_names.items() if name not in info.labels}

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 
-from beamkit_asm.debug_files.findings import Findings, Label, Statement
+from beamkit_asm.debug_files.debug_info import DebugInfo, Label, Statement
+from beamkit_asm.debug_files.file_finder import DISCS, FileFinder
 from beamkit_asm.debug_files.mads_listing.origins import add_origins
 from beamkit_asm.debug_files.mads_listing.placement import RUNS_ELSEWHERE, Placed, place
 from beamkit_asm.debug_files.mads_listing.rows import Heading, Row, rows_of
-from beamkit_asm.debug_files.surroundings import DISCS, Surroundings
 from beamkit_asm.location import ADDRESS_BITS, Location
 
 SIGNATURE = re.compile(r"\Amads .*\n(?:.*\n)?Source: ")
@@ -23,18 +23,18 @@ _OPENS, _CLOSES = (".proc", ".local"), (".endp", ".endproc", ".endl", ".endlocal
 _DEFINES, _ENDS = (".macro", ".struct", ".enum"), (".endm", ".mend", ".ends", ".ende")
 
 
-def read(text: str, surroundings: Surroundings) -> Findings:
+def read(text: str, finder: FileFinder) -> DebugInfo:
     entries = list(rows_of(text))
     rows = [each for each in entries if isinstance(each, Row)]
-    findings, placed = Findings(dialect="mads"), []
-    if surroundings.image:
-        add_origins(entries, surroundings)
-        name = _output_name(text, entries, surroundings.image)
-        if (output := surroundings.output(name, is_main=True)) is not None:
-            placed = place(rows, output, surroundings)
-            findings.statements = list(_statements(placed))
-    _add_names(findings, rows, placed)
-    return findings
+    info, placed = DebugInfo(dialect="mads"), []
+    if finder.image:
+        add_origins(entries, finder)
+        name = _output_name(text, entries, finder.image)
+        if (output := finder.output(name, is_main=True)) is not None:
+            placed = place(rows, output, finder)
+            info.statements = list(_statements(placed))
+    _add_names(info, rows, placed)
+    return info
 
 
 def _output_name(text: str, entries: Sequence[Row | Heading], image: PurePath) -> str:
@@ -60,7 +60,7 @@ def _statements(placed: Sequence[Placed]) -> Iterator[Statement]:
             yield Statement(address, data, row.origin, not is_data, segment)
 
 
-def _add_names(findings: Findings, rows: Sequence[Row], placed: Sequence[Placed]) -> None:
+def _add_names(info: DebugInfo, rows: Sequence[Row], placed: Sequence[Placed]) -> None:
     by_row = {id(each.row): each for each in placed}
     scopes: list[str] = []
     waiting: list[tuple[str, Row]] = []  # labels, until the next bytes say which segment has them
@@ -74,7 +74,7 @@ def _add_names(findings: Findings, rows: Sequence[Row], placed: Sequence[Placed]
         if is_named and row.address is not None and not (is_defining or row.is_repeated):
             name = ".".join([*filter(None, scopes), label])
             if row.is_value and word not in (".ds", ""):
-                findings.constants.setdefault(name, row.address)
+                info.constants.setdefault(name, row.address)
             elif row.address <= ADDRESS_BITS:
                 waiting.append((name, row))
         if word in _OPENS and not is_defining and row.address is not None:
@@ -89,5 +89,5 @@ def _add_names(findings: Findings, rows: Sequence[Row], placed: Sequence[Placed]
                     else at.address or 0
                 )
                 segment = own.segment if own else None
-                findings.labels.setdefault(name, Label(Location(address), segment, at.origin))
+                info.labels.setdefault(name, Label(Location(address), segment, at.origin))
             waiting.clear()

@@ -1,4 +1,4 @@
-"""Which line each row of a listing is, told by its text.
+"""Matches each row of a listing to its line of source, by its text.
 
 A listing says where a file starts, but not its folder or where it ends.
 """
@@ -10,8 +10,8 @@ from functools import cache
 from itertools import takewhile
 from pathlib import Path
 
+from beamkit_asm.debug_files.file_finder import FileFinder
 from beamkit_asm.debug_files.mads_listing.rows import Heading, Row
-from beamkit_asm.debug_files.surroundings import Surroundings
 from beamkit_asm.source import Expansion, Origin, SourceFile
 
 ROWS_COMPARED = 50  # to choose among the files of one name
@@ -46,8 +46,8 @@ class _File:
         )
 
 
-def add_origins(entries: Sequence[Row | Heading], surroundings: Surroundings) -> None:
-    reader = _Reader(entries, surroundings)
+def add_origins(entries: Sequence[Row | Heading], finder: FileFinder) -> None:
+    reader = _Reader(entries, finder)
     for index, entry in enumerate(entries):
         if isinstance(entry, Row):
             reader.take(entry)
@@ -58,14 +58,14 @@ def add_origins(entries: Sequence[Row | Heading], surroundings: Surroundings) ->
             if file.has_changed or not file.source:
                 row.origin = None
                 if row.shown:
-                    surroundings.note_lost(file.name)
+                    finder.note_unusable(file.name)
             elif row.origin and row.origin.source in reader.changed:
                 row.origin = row.origin.expansion.site if row.origin.expansion else None
 
 
 class _Reader:
-    def __init__(self, entries: Sequence[Row | Heading], surroundings: Surroundings) -> None:
-        self.entries, self.surroundings = entries, surroundings
+    def __init__(self, entries: Sequence[Row | Heading], finder: FileFinder) -> None:
+        self.entries, self.finder = entries, finder
         self.stack: list[_File] = []
         self.by_name: dict[str, SourceFile | None] = {}
         self.changed: set[SourceFile | None] = set()
@@ -89,7 +89,7 @@ class _Reader:
             self._open(heading.file, index)
 
     def _ends_inner_macro(self, heading: Heading, index: int) -> bool:
-        """Each macro's end has the same heading, but only the outermost's start has one."""
+        """Whether a heading ends a nested macro. Only the outermost has one at its start too."""
         for at in range(index + 1, len(self.entries)):
             entry = self.entries[at]
             if isinstance(entry, Heading):
@@ -101,16 +101,16 @@ class _Reader:
 
     def _open(self, name: str, index: int) -> None:
         first = _first_rows(self.entries[index + 1 : index + 1 + ROWS_COMPARED])
-        around = self.surroundings
+        finder = self.finder
 
         def fits(path: Path) -> bool:
             """The rows may run past the end of a short file, into the one that included it."""
-            file = _File(name, around.source(path), None)
-            length = len(around.source(path).lines)
+            file = _File(name, finder.source(path), None)
+            length = len(finder.source(path).lines)
             return all(file.has(row) for row in first if row.number <= length)
 
-        path = around.find(name, fits)
-        self.by_name[name] = around.source(path) if path else None
+        path = finder.find(name, fits)
+        self.by_name[name] = finder.source(path) if path else None
         included = Expansion("include", name, self.site) if self.site else None
         self.stack.append(_File(name, self.by_name[name], included))
 
@@ -140,7 +140,7 @@ class _Reader:
             file.last, self.site = row.number, row.origin
 
     def _depth_of(self, row: Row) -> int | None:
-        """Of the open file that has the row. One that is missing has all that follow on."""
+        """How deep in the stack of open files the row's file is, or None if no file has it."""
         for depth, file in reversed(list(enumerate(self.stack))):
             if row.number >= file.last and file.has(row):
                 is_past = depth == len(self.stack) - 1 or row.number > file.last
@@ -155,7 +155,7 @@ class _Reader:
         return None
 
     def _repeated(self, row: Row, heading: Heading) -> Origin | None:
-        """None if there is doubt, as there is in a macro that another has called."""
+        """The line of a row in a macro or a loop. None if in doubt, as in a nested macro."""
         site = self.site
         if site is None or not row.shown:
             return None
@@ -182,7 +182,7 @@ class _Reader:
 
 
 def _first_rows(entries: Sequence[Row | Heading]) -> list[Row]:
-    """One for each line, until another file may have begun."""
+    """The first row for each line, up to where another file may have begun."""
     found: dict[int, Row] = {}
     for entry in entries:
         if not isinstance(entry, Row) or entry.number < max(found, default=0):

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
+from beamkit_asm.debug_files.file_finder import FileFinder
 from beamkit_asm.debug_files.mads_listing.rows import Row
-from beamkit_asm.debug_files.surroundings import Surroundings
 from beamkit_asm.formats.xex import HEADER_LENGTH
 from beamkit_asm.location import ADDRESS_BITS
 
@@ -33,7 +33,7 @@ class _Found:
     has_load_address: bool  # as the first row after `org RUN,LOAD` does
 
 
-def place(rows: Sequence[Row], output: bytes, surroundings: Surroundings) -> list[Placed]:
+def place(rows: Sequence[Row], output: bytes, finder: FileFinder) -> list[Placed]:
     found: list[_Found] = []
     runs_elsewhere = False
     for index, row in enumerate(rows):
@@ -41,7 +41,7 @@ def place(rows: Sequence[Row], output: bytes, surroundings: Surroundings) -> lis
         if row.shown and row.address is not None and row.address <= ADDRESS_BITS:
             own = _find(rows, index, found[-1] if found else None, output)
             if own is None and not row.is_value:
-                raise surroundings.stale(f"it has other bytes for ${row.address:04X}")
+                raise finder.stale(f"it has other bytes for ${row.address:04X}")
             if own:
                 own.has_load_address, runs_elsewhere = runs_elsewhere and bool(row.last), False
                 found.append(own)
@@ -74,7 +74,7 @@ def _find(rows: Sequence[Row], index: int, before: _Found | None, output: bytes)
 
 
 def _unbroken(rows: Sequence[Row]) -> bytes:
-    """One row's bytes could be anywhere, so those that follow straight on are sought with them."""
+    """The bytes of rows at unbroken addresses. One row's alone could match anywhere."""
     first, *rest = (row for row in rows if row.shown)
     data = first.shown
     for row in takewhile(lambda row: row.last is None, rest):

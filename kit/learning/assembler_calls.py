@@ -1,4 +1,4 @@
-"""Gathers calls of assemblers and linkers into stages, and does the work of any that is missing."""
+"""Turns calls of assemblers and linkers into stages, and stands in for any tool that is missing."""
 
 import hashlib
 import re
@@ -22,7 +22,7 @@ from kit.learning import tool_calls
 from kit.learning.actions import Action
 from kit.learning.scratch import Changes, Scratch
 from kit.learning.tool_calls import Call, Table
-from kit.project import atomic_write, outputs, project
+from kit.project import atomic_write, loading, outputs
 from kit.project.build import Build, of_project
 from kit.project.steps import relative
 
@@ -44,7 +44,7 @@ class _Unit(NamedTuple):
     read: set[str]
 
 
-class Assemblies:
+class AssemblerCalls:
     def __init__(self, scratch: Scratch) -> None:
         self.scratch = scratch
         self.stood_in_for: set[str] = set()
@@ -61,26 +61,27 @@ class Assemblies:
         folder: Path,
         environment: Mapping[str, str],
     ) -> tuple[Reply, Action | None]:
-        """`native` is the command for the real tool, if there is one.
+        """Handles one call of a tool. `native` is the command for the real one, if it is installed.
 
-        If that fails the kit tries too, since the source may be for another version of it.
+        If that fails the kit tries too, since the source may be for another version of it. Below,
+        `is_native` says that the real tool has done the work.
         """
         action = Action(shlex.join([tool, *words]), self.scratch.name_of(folder))
         action.text = self.scratch.without_own_path(action.text, action.folder)
         members = self._units_in(folder / words[1]) if tool == "ar65" and words[1:] else []
         reply = _run([*native, *words], folder, environment) if native else None
-        is_done, changes = reply is not None and not reply.status, self.scratch.changes()
+        is_native, changes = reply is not None and not reply.status, self.scratch.changes()
         try:
             if tool == "ar65":
-                self._archive(words, folder, members, is_done)
+                self._archive(words, folder, members, is_native)
             name_of = partial(self._name, folder)
             calls = [] if tool == "ar65" else tool_calls.calls_of(tool, words, name_of)
-            replies = [self._follow(call, action, changes, is_done) for call in calls]
+            replies = [self._follow(call, action, changes, is_native) for call in calls]
         except KitError as error:
             action.stage, action.changes = None, changes
             action.refusal = f"{error}, in `{action.text}`"
             return reply or Reply(1, errors=f"{error}\n".encode()), action
-        if reply is None or not is_done:
+        if reply is None or not is_native:
             self.stood_in_for.add(tool)
             reply = next(reversed(replies), Reply())
         action.changes.add(changes)
@@ -92,15 +93,15 @@ class Assemblies:
     def _name(self, folder: Path, name: str) -> str:
         return self.scratch.name_of(folder / name.replace("\\", "/"))
 
-    def _follow(self, call: Call, action: Action, changes: Changes, is_done: bool) -> Reply:
+    def _follow(self, call: Call, action: Action, changes: Changes, is_native: bool) -> Reply:
         dialect = DIALECT_OF.get(call.tool, "rgbds")
         if call.is_question:
             return Reply(printed=f"{call.tool} {_VERSIONS[dialect]}\n".encode())
         table = call.table | ({} if action.folder == "." else {"folder": action.folder})
-        if not is_done:
+        if not is_native:
             self._write(dict.fromkeys(call.by_products, b""))
         if call.tool in ("ca65", "rgbasm"):
-            self._assemble(call, table, changes, is_done)
+            self._assemble(call, table, changes, is_native)
             return Reply()
         action.stage = {"dialect": dialect, **self._sources(call, table, action), **table}
         action.by_products.update(call.by_products)
@@ -117,7 +118,7 @@ class Assemblies:
             action.changes.written.add(table["output"])
         if call.tool == "rgbfix":
             action.changes.read.add(call.files[0])
-        return Reply() if is_done else self._stand_in(call, action)
+        return Reply() if is_native else self._stand_in(call, action)
 
     def _sources(self, call: Call, table: Table, action: Action) -> Table:
         if call.tool not in ("ld65", "rgblink"):
@@ -154,13 +155,14 @@ class Assemblies:
     def _units_in(self, path: Path) -> list[_Unit]:
         return self._objects.get(_digest(path), []) if path.is_file() else []
 
-    def _assemble(self, call: Call, table: Table, changes: Changes, is_done: bool) -> None:
+    def _assemble(self, call: Call, table: Table, changes: Changes, is_native: bool) -> None:
+        """Notes which source an object file is from. The kit's stand-in holds only that name."""
         name = table.pop("output", None)
         source, path = {"file": call.files[0], **table}, self.scratch.folder / call.files[0]
         with reading():
             if re.search(rb'(?m)^\s*\.fopt\s+compiler,\s*"cc65', path.read_bytes()[:1000]):
                 raise FlagError("the kit does not compile C")
-        if not is_done:
+        if not is_native:
             self._write({name: f"{source}\n".encode()} if name else {})
             if call.flags.has("-MG"):
                 self._list_missing_files(call, source)
@@ -170,7 +172,7 @@ class Assemblies:
             self._objects[_digest(self.scratch.folder / name)] = [_Unit(source, read)]
 
     def _list_missing_files(self, call: Call, source: Table) -> None:
-        """With -MG, that is how `make` learns which assets to convert."""
+        """Writes the rules of rgbasm's -MG, by which `make` learns which assets to convert."""
         missing = []
         try:
             self._build({"dialect": "rgbds", "sources": [source]})
@@ -181,7 +183,7 @@ class Assemblies:
         self._write(dict.fromkeys(call.by_products, rules.encode()))
 
     def _archive(
-        self, words: Sequence[str], folder: Path, earlier: list[_Unit], is_done: bool
+        self, words: Sequence[str], folder: Path, earlier: list[_Unit], is_native: bool
     ) -> None:
         if len(words) < 3 or words[0] not in ("a", "r"):
             return
@@ -194,13 +196,13 @@ class Assemblies:
             for unit in units
         }
         name = self._name(folder, words[1])
-        if not is_done:
+        if not is_native:
             self._write({name: f"{list(members.values())}\n".encode()})
         self.object_names.add(name)
         self._objects[_digest(folder / words[1])] = list(members.values())
 
     def _stand_in(self, call: Call, action: Action) -> Reply:
-        """After an error the build goes on, so that all of it is learnt."""
+        """Builds with the kit. After an error the build goes on, so that all of it is learnt."""
         stage = action.stage or {}
         try:
             built = self._build(stage)
@@ -224,7 +226,7 @@ class Assemblies:
     def _build(self, table: Table) -> Build:
         machine = {"machine": "65c02"} if table["dialect"] == "ca65" else {}
         with reading():
-            settings = project.from_table(self.scratch.folder, machine | table, {})
+            settings = loading.from_table(self.scratch.folder, machine | table, {})
             return of_project(replace(settings, protects_files=False), settings.files())
 
     def _write(self, files: Mapping[str, bytes]) -> None:
@@ -236,7 +238,7 @@ def _digest(path: Path) -> bytes:
 
 
 def _run(line: Sequence[str], folder: Path, environment: Mapping[str, str]) -> Reply | None:
-    """None if it cannot run here, as a project's own copy for another system cannot."""
+    """None if the tool cannot run here, as when a project holds a copy for another system."""
     with suppress(OSError):
         done = subprocess.run(
             line,

@@ -35,7 +35,7 @@ def is_possible_program(name: str) -> bool:
 
 
 def candidates(graph: Graph, folder: Path) -> list[str]:
-    """What the build ends with, the likeliest first. Images hide anything that is not one."""
+    """The build's final products, the likeliest program first. If any are images, only those."""
     assembled: set[Action] = set()
     for action in graph.actions:
         if action.stage or graph.needs[action] & assembled:
@@ -68,7 +68,7 @@ def is_image(path: Path) -> bool:
 def machine_for(
     image: Path, stages: Sequence[Action], program_of: Callable[[Action], Program]
 ) -> tuple[str, str]:
-    """Its name, and a remark if that is not the machine that the program is for."""
+    """The machine's name, and a remark if the program is really for one that is not emulated."""
     dialects = {stage.stage["dialect"] for stage in stages if stage.stage}
     implied = platforms.by_image_suffix(image.suffix)
     data = image.read_bytes() if image.is_file() else b""
@@ -80,11 +80,8 @@ def machine_for(
     stores = [each for each in pieces if _is_store(each.opcode) and len(each.data) == 3]
     used = Counter(int.from_bytes(each.data[1:], "little") for each in stores)
     is_cmos = any(_is_cmos(piece.opcode) for piece in pieces)
-    target = (
-        "nes"
-        if data.startswith(_NES)
-        else next(filter(None, map(_target_of, reversed(stages))), "")
-    )
+    targets = filter(None, map(_target_of, reversed(stages)))
+    target = "nes" if data.startswith(_NES) else next(targets, "")
     if target != "nes" and sum(bool(used[at]) for at in _VERA) > 1:
         return "x16", ""
     if ("beebasm" in dialects and not target) or (implied and implied.name == "bbc"):
@@ -99,12 +96,9 @@ def machine_for(
     if implied and (not stages or is_cmos or not is_commodore):
         return implied.name, ""
     bare = "65c02" if is_cmos else "6502"
-    what = (
-        f"is for '{target}', which is not emulated"
-        if target
-        else "is for no machine that the kit knows"
-    )
-    return bare, f"The program {what}, so the machine is a bare {bare}. --machine sets another."
+    what = f"'{target}', which is not emulated" if target else "no machine that the kit knows"
+    remark = f"The program is for {what}, so the machine is a bare {bare}. --machine sets another."
+    return bare, remark
 
 
 def _is_store(opcode: object) -> bool:
@@ -127,7 +121,7 @@ def _target_of(action: Action) -> str:
 
 
 def _has_parasite(programs: Iterable[Program], disc: bytes) -> bool:
-    """The host has code, and so does a 65C02 that leaves the hardware alone."""
+    """Whether the disc has code for the host, and 65C02 code that uses none of the host's chips."""
     own: dict[str, list[Piece]] = {name: [] for name in processors.PROCESSORS}
     with suppress(KitError):
         for program in programs:

@@ -1,4 +1,4 @@
-"""Runs a project's own build under a recorder."""
+"""Finds a project's build command, and runs it under a `Recorder`."""
 
 import os
 import shlex
@@ -22,7 +22,7 @@ _MAKEFILES = "GNUmakefile", "makefile", "Makefile"
 _SCRIPTS = "build.sh", "make.sh", "build.bat", "make.bat", "build.cmd", "make.cmd"
 
 
-class Followed(NamedTuple):
+class TracedBuild(NamedTuple):
     line: str  # the command, for a shell
     recorder: Recorder
     status: int
@@ -39,10 +39,10 @@ class Followed(NamedTuple):
 
 
 @contextmanager
-def followed(
+def traced(
     command: Sequence[str], place: type[Scratch] = Scratch, on_command: OnCommand = str
-) -> Iterator[Followed]:
-    """From the current folder. What the build made is there until the block ends."""
+) -> Iterator[TracedBuild]:
+    """Builds the current folder. What the build made is there until the block ends."""
     line = _line_of(command)
     temporary = real_path(Path(tempfile.mkdtemp(prefix="kit-init-")))
     with reading(), tidied_by(lambda: shutil.rmtree(temporary, ignore_errors=True)):
@@ -54,12 +54,12 @@ def followed(
                 _for_bash(line), recorder.scratch.folder, temporary, recorder.answer
             )
         printed = (temporary / "build.log").read_text("utf-8", errors="replace")
-        yield Followed(line, recorder, status, printed)
+        yield TracedBuild(line, recorder, status, printed)
 
 
 def stand_in(command: Sequence[str]) -> str:
-    """Gives what the build printed."""
-    with followed(command, InPlace) as build:
+    """Runs a build in place, with the kit for any missing assembler. Gives what it printed."""
+    with traced(command, InPlace) as build:
         assemblies = build.recorder.assemblies
         for name in assemblies.object_names if assemblies.stood_in_for else ():
             Path(name).unlink(missing_ok=True)  # no native linker could read it

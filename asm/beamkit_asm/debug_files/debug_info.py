@@ -1,4 +1,4 @@
-"""What is found in a debug file of any format, and the program that it makes."""
+"""The labels and lines in a debug file of any format, and the `Program` that they make."""
 
 from collections import defaultdict
 from collections.abc import Hashable
@@ -28,7 +28,7 @@ class Statement(NamedTuple):
 
 
 @dataclass
-class Findings:
+class DebugInfo:
     labels: dict[str, Label] = field(default_factory=dict)  # an address's best name is first
     constants: dict[str, int] = field(default_factory=dict)
     statements: list[Statement] = field(default_factory=list)  # in the order of the image
@@ -36,7 +36,7 @@ class Findings:
     names_are_capitals: bool = False  # however the source spells them
 
     def added_to(self, program: Program) -> Program:
-        """The program's own names and lines come first."""
+        """The program with these added. Its own names and lines take priority."""
         new = {name: each.location for name, each in self.labels.items()}
         addresses = {name: location.address for name, location in new.items()}
         banks = {name: each.bank for name, each in new.items() if name not in program.labels}

@@ -1,7 +1,7 @@
-"""Finds the files that a debug file names, and gathers the news of those that cannot be used.
+"""Finds the files that a debug file names, and gathers warnings of those that cannot be used.
 
-A name may start from any folder that a tool ran in, on any computer, and the file may come from
-anyone. So only the project's own folders are read, and nothing in them that is hidden.
+A name may start from any folder that a tool ran in, on any computer, and the debug file may come
+from anyone. So only the project's own folders are read, and nothing in them that is hidden.
 """
 
 import os
@@ -11,7 +11,7 @@ from functools import cache, cached_property
 from itertools import islice
 from pathlib import Path, PurePosixPath
 
-from beamkit_asm.diagnostics import Diagnostic
+from beamkit_asm.diagnostics import Diagnostic, first_few
 from beamkit_asm.errors import KitError
 from beamkit_asm.files import Files
 from beamkit_asm.isa.mos6502 import InstructionSet
@@ -28,7 +28,7 @@ CHANGED = "changed after the build"
 OUTSIDE = "cannot be read from outside the project and its `include` folders"
 
 
-class Surroundings:
+class FileFinder:
     def __init__(
         self, path: Path, image: Path | None, files: Files, cpu: InstructionSet | None
     ) -> None:
@@ -43,7 +43,7 @@ class Surroundings:
         self._starts = [project, *own, *above, *([image.parent] if image else []), *include]
         self.source = cache(files.read_source)
         self._faults: dict[str, str] = {}  # by a file's name
-        self._lost: defaultdict[str, list[str]] = defaultdict(list)  # names, by their fault
+        self._unusable: defaultdict[str, list[str]] = defaultdict(list)  # names, by their fault
         self._notes: list[str] = []
 
     def find(self, name: str, fits: Callable[[Path], bool]) -> Path | None:
@@ -69,9 +69,9 @@ class Surroundings:
             None,
         )
 
-    def note_lost(self, name: str, fault: str | None = None) -> None:
-        """Some code has no lines for want of this file."""
-        names = self._lost[fault or self._faults.get(name, CHANGED)]
+    def note_unusable(self, name: str, fault: str | None = None) -> None:
+        """Note that some code has no lines, because this file is missing or has changed."""
+        names = self._unusable[fault or self._faults.get(name, CHANGED)]
         if name not in names:
             names.append(name)
 
@@ -82,7 +82,7 @@ class Surroundings:
     def warnings(self) -> list[Diagnostic]:
         lost = [
             f"{self.path.name} gives no lines for {_listed(names)}, which {fault}"
-            for fault, names in self._lost.items()
+            for fault, names in self._unusable.items()
         ]
         return [Diagnostic("warning", message, None) for message in (*self._notes, *lost)]
 
@@ -103,7 +103,7 @@ class Surroundings:
         if path is None and is_main and suffix not in DISCS:
             return image
         if path is None:
-            self.note_lost(name)
+            self.note_unusable(name)
             return None
         data = self.files.read_bytes(path)
         if is_main and not _holds(image, data):
@@ -111,7 +111,7 @@ class Surroundings:
         return data
 
     def _existing(self, written: PurePosixPath) -> list[Path]:
-        """Where the whole name leads, or else the longest end of it that leads into the project."""
+        """The files that a name leads to. Its first folders are dropped until one may be read."""
         parts, outside = written.parts[-MOST_PARTS:], []
         for first in range(len(parts)):
             places = (os.path.normpath(Path(start, *parts[first:])) for start in self._starts)
@@ -122,7 +122,7 @@ class Surroundings:
         return outside
 
     def _has(self, path: Path) -> bool:
-        """What may not be read is not watched either."""
+        """Whether a file exists. Only one that may be read becomes an input, and so is watched."""
         if "\0" in str(path):
             return False
         try:
@@ -156,13 +156,11 @@ def _is_in(path: Path, folder: Path) -> bool:
 
 
 def _holds(image: bytes, data: bytes) -> bool:
-    """A disc may cut a file into sectors, so most of some short samples must do."""
+    """Whether an image holds some data. A disc splits files up, so most short samples will do."""
     starts = range(0, len(data), max(SAMPLE_BYTES, len(data) // SAMPLES))
     return 4 * sum(data[at : at + SAMPLE_BYTES] in image for at in starts) >= 3 * len(starts)
 
 
 def _listed(names: list[str]) -> str:
     """Without folders, which may be those of someone else's computer."""
-    shown = [PurePosixPath(name.replace("\\", "/")).name for name in names[:MOST_NAMED]]
-    more = len(names) - len(shown)
-    return ", ".join(shown) + (f" and {more} more" if more else "")
+    return first_few([PurePosixPath(name.replace("\\", "/")).name for name in names], MOST_NAMED)
