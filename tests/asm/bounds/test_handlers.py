@@ -57,7 +57,7 @@ def test_a_table_whose_address_is_not_known(assemble):
 def test_a_path_that_jams_has_no_end_to_count_to(assemble):
     found = bounds_of(assemble, stores("&204", "irq") + "RTS\n.irq BCC short : EQUB 2")
     assert (found.min, found.max) == (3 + 6, 3 + 6)
-    assert any("where the CPU would stop" in each.text for each in found.assumed)
+    assert any("never reached" in each.text for each in found.assumed)
 
 
 def test_a_label_whose_name_a_macro_makes(assemble):
