@@ -9,7 +9,7 @@ import pytest
 import kit
 from beamkit_asm.core.job import Target
 from beamkit_asm.dialects import DIALECTS
-from beamkit_asm.dialects.ca65.stock_layouts import LAYOUTS
+from beamkit_asm.dialects.ca65.stock_configs import STOCK_CONFIGS
 from beamkit_asm.dialects.ca65.systems import SYSTEMS
 from beamkit_asm.files import Files
 from beamkit_asm.workspace import Workspace
@@ -62,7 +62,7 @@ def test_a_stock_configuration_needs_no_cc65(assemble, config, flags, expected):
     assert program.linked == bytes.fromhex(expected)
 
 
-@pytest.mark.parametrize("config", LAYOUTS)
+@pytest.mark.parametrize("config", STOCK_CONFIGS)
 def test_a_stock_layout_is_that_of_cc65(save, monkeypatch, config):
     system = config.removesuffix(".cfg").partition("-")[0]
     if has_later_ca65() or system == "bbc":
@@ -123,7 +123,7 @@ def test_the_time_is_that_of_each_build(assemble, monkeypatch):
         ("nop", {"ld65": "-u absent"}, "'absent' is imported, but no file exports it"),
         ("nop", {"ca65": "-t cx61"}, "no system called 'cx61'; did you mean 'cx16'"),
         ("nop", {"ca65": "-t pce"}, "the processor 'HUC6280' is not supported"),
-        ("nop", {"ca65": "--feature colons"}, "--feature knows no 'colons'"),
+        ("nop", {"ca65": "--feature colons"}, "--feature does not know 'colons'"),
     ],
 )
 def test_what_is_missing_is_named(assemble, source, options, message):

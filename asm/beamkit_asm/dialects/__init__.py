@@ -26,12 +26,12 @@ class Dialect(NamedTuple):
     strings: str  # a pattern for its strings and characters
     comments: str
     label_format: Literal["beebasm", "vice", "rgbds"]  # of its label files
-    has_linker: bool = False  # each source is a unit of its own, and a file may say where they go
+    has_linker: bool = False  # each source is a unit of its own, and there is a --link-config
     names_output: bool = False  # its source says which files to write
     ignores_case: bool = False
-    names: str = r"\b([A-Za-z_]\w*)()"  # the second group is what only gives the name a default
+    names: str = r"\b([A-Za-z_]\w*)()"  # a name, and any sign that only gives it a default
     tools: Sequence[str] = ()  # the native ones whose flags a project may give
-    object_suffixes: Sequence[str] = ()  # of the native tools' products that may be sources
+    object_suffixes: Sequence[str] = ()  # of object files and libraries that may be sources
 
     @property
     def front_end(self) -> FrontEnd:

@@ -21,5 +21,5 @@ def assemble(sources: Sequence[SourceFile], job: Job) -> ObjectUnit[Mapping[str,
             Expander(state).run(sources)
             finalise.finish(state)
         finally:
-            state.pass_on_notes()
+            state.report_notes()
     return finalise.object_unit(state, sources)

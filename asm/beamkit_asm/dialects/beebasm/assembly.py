@@ -1,9 +1,9 @@
-"""One build in progress: its symbols, its pieces, and what is left for the end.
+"""One build in progress: its symbols, its pieces, and the work that is deferred to the end.
 
 BeebAsm reads its source twice. Whatever decides the shape of the program (conditions, counts,
 origins, operand sizes) uses `early` values, which see only the symbols above, so both of its passes
 lay out the same program. Bytes use `late` values, which see everything. So one pass is enough,
-if the statements whose late values it was unsure of are visited again at the end.
+if each statement with a forward reference is deferred, and run again at the end.
 """
 
 from collections.abc import Callable, Hashable
@@ -19,7 +19,7 @@ from beamkit_asm.core.reporter import SilentError
 from beamkit_asm.core.symbols import Kind
 from beamkit_asm.core.unit import Fragment
 from beamkit_asm.diagnostics import Severity, StatementError
-from beamkit_asm.dialects.beebasm.label_dump import ScopedLabels
+from beamkit_asm.dialects.beebasm.label_file import ScopedLabels
 from beamkit_asm.dialects.beebasm.symbols import Scope, Symbol
 from beamkit_asm.isa import Opcode
 from beamkit_asm.limits import MAX_ERRORS
@@ -27,20 +27,20 @@ from beamkit_asm.location import NO_BANK
 from beamkit_asm.piece import Piece
 from beamkit_asm.source import Origin, new_tuple
 
-MOST_NOTES = 100 * MAX_ERRORS  # most of a loop's will turn out to be the same one
+MAX_NOTES = 100 * MAX_ERRORS  # A loop repeats its messages, and those count only once.
 
 
-class Revisit(NamedTuple):
-    """Something to do at the end, as things were where it was written."""
+class Deferred(NamedTuple):
+    """Work for the end of the pass, with the state of the statement that asked for it."""
 
-    action: Callable[..., None]  # of the assembly and the subject
+    action: Callable[..., None]  # takes the assembly and `subject`
     subject: Any
     position: int  # among the pieces
     origin: Origin | None
     scope: Scope
     address: int
     settings: Any
-    changes_seen: int | None  # how many changes to memory come before it, if it looks there
+    change_count: int | None  # how many of `changes` come before it, if it reads memory
 
 
 class Assembly(Assembler):
@@ -53,57 +53,60 @@ class Assembly(Assembler):
         self.settings: Any = None  # all else that a statement's bytes depend on
         self.fragments.append(Fragment())
         self.pieces = self.fragments[0].pieces
-        self.visits: list[Revisit] = []
-        self.changes: list[tuple[int, Origin | None, Callable[[MemoryImage], None]]] = []
-        self.revisiting: int | None = None  # the position of the visit, once the pass is over
-        self.is_unsure = False  # a late value of this statement's may yet turn out otherwise
-        self.is_guessing = False  # and indeed has a 0 in place of a name
-        self.guesses = self._guesses_visited = 0
-        self.borrowed: dict[str, int] = {}  # when each name was last found in an outer scope
-        # For each visit. One that only borrowed is needed only if a name came to be hidden.
+        self.deferred: list[Deferred] = []
+        # A flag for each of those. One that only read a name of an outer scope is not needed,
+        # unless a later definition hides that name.
         self.needed = bytearray()
-        self.holds_back_notes = False
+        self.rerun_position: int | None = None  # among the pieces, while deferred work runs
+        # GUARD, CLEAR and the like, each with the number of pieces that come before it.
+        self.changes: list[tuple[int, Origin | None, Callable[[MemoryImage], None]]] = []
+        self.is_provisional = False  # this statement has read a name whose meaning may yet change
+        self.is_guessing = False  # the present value has 0 in place of a forward reference
+        self.guesses = self._guesses_deferred = 0  # how many forward references there have been
+        # When each name was last found in an outer scope. The budget's count serves as a clock.
+        self.outer_reads: dict[str, int] = {}
         self.notes: list[tuple[int, Origin | None, Severity, str, int]] = []
+        self.has_dropped_notes = False  # of a provisional statement, which must then run again
         self._is_early = False
 
     def note(self, severity: Severity, message: str, column: int = 0) -> None:
-        """Notes are kept by position, so that those of later visits fall into their places."""
-        self.holds_back_notes |= self.is_unsure
+        """Hold a message with its position, so that those of deferred work come in source order."""
+        self.has_dropped_notes |= self.is_provisional
         is_first_error = severity == "error" and not self.has_error
-        if not self.is_unsure and (is_first_error or len(self.notes) < MOST_NOTES):
+        if not self.is_provisional and (is_first_error or len(self.notes) < MAX_NOTES):
             self.has_error |= is_first_error
-            position = len(self.pieces) if self.revisiting is None else self.revisiting
+            position = len(self.pieces) if self.rerun_position is None else self.rerun_position
             self.notes.append((position, self.origin, severity, message, column))
 
-    def pass_on_notes(self) -> None:
+    def report_notes(self) -> None:
         last = self.origin
         for _, origin, severity, message, column in sorted(self.notes, key=itemgetter(0)):
             self.origin = origin
             super().note(severity, message, column)
         self.origin = last
 
-    def visit_again(
-        self, action: Callable[..., None], subject: Any, sees_memory: bool = False
-    ) -> None:
+    def defer(self, action: Callable[..., None], subject: Any, reads_memory: bool = False) -> None:
+        """Call `action(self, subject)` at the end, with the present address, scope and settings."""
         place = len(self.pieces), self.origin, self.scope, self.address, self.settings
-        changes = len(self.changes) if sees_memory else None
-        self.needed.append(sees_memory or self.guesses != self._guesses_visited)
-        self._guesses_visited = self.guesses
-        self.visits.append(new_tuple(Revisit, (action, subject, *place, changes)))
+        changes = len(self.changes) if reads_memory else None
+        self.needed.append(reads_memory or self.guesses != self._guesses_deferred)
+        self._guesses_deferred = self.guesses
+        self.deferred.append(new_tuple(Deferred, (action, subject, *place, changes)))
 
     def change_memory(self, change: Callable[[MemoryImage], None]) -> None:
-        """Pieces go into memory only at the end, a run at a time. This ends a run."""
+        """Pieces are put into memory only at the end. `change` is made at this point among them."""
         self.changes.append((len(self.pieces), self.origin, change))
 
     def early(self, expression: Expression) -> Value:
-        self._is_early = self.revisiting is None
+        """A value that decides the layout, and so may use only the symbols above."""
+        self._is_early = self.rerun_position is None
         try:
             return expression.evaluate(self)
         finally:
             self._is_early = False
 
     def late(self, expression: Expression) -> Value | None:
-        """None if the value is not yet known, or has an error, which is reported here."""
+        """A value for bytes. None if it is not yet known, or has an error, which is reported."""
         self.is_guessing = False
         try:
             value = expression.evaluate(self)
@@ -116,27 +119,27 @@ class Assembly(Assembler):
         symbol = self.scope.symbols.get(name)
         if self.wants_index:
             self.mention((self.scope, name), name, name, column)
-        if symbol is None or symbol.plain is None:
-            return self._look_further(name, column)
-        return symbol.plain
+        if symbol is None or symbol.final_value is None:
+            return self._lookup_outwards(name, column)
+        return symbol.final_value
 
-    def _look_further(self, name: str, column: int) -> Value:
+    def _lookup_outwards(self, name: str, column: int) -> Value:
         symbol = self.scope.find(name)
         self.budget.characters += self.scope.depth
         if symbol is None and (value := self.built_in(name)) is not None:
             return value
-        # What is found further out may yet be hidden by a definition further in.
-        self.is_unsure = self.revisiting is None
+        # A name from an outer scope may yet be hidden by a definition in this one.
+        self.is_provisional = self.rerun_position is None
         if symbol is not None:
             if symbol.origin is None:
                 self.note_read(name)
             if symbol.value is not None:
-                self.borrowed[name] = self.budget.characters
+                self.outer_reads[name] = self.budget.characters
                 return symbol.value
         self.guesses += 1
         if self._is_early:
-            self.visit_again(Assembly._explain, (name, column, symbol))
-        elif self.revisiting is None:
+            self.defer(Assembly._explain, (name, column, symbol))
+        elif self.rerun_position is None:
             self.is_guessing = True
             return 0
         elif symbol is None:
@@ -162,7 +165,7 @@ class Assembly(Assembler):
         if self.scoped_labels:
             self.scoped_labels.open_scope(self.address, loop_name)
         self.scope = Scope(name, self.scope)
-        self.scope.opened_at, self.scope.first_visit = self.budget.characters, len(self.visits)
+        self.scope.opened_at, self.scope.first_deferred = self.budget.characters, len(self.deferred)
 
     def define(
         self,
@@ -176,13 +179,13 @@ class Assembly(Assembler):
         scope = scope or self.scope
         if name in scope.symbols:
             raise scope.symbols[name].clash(name)
-        if name in self.borrowed and self.borrowed[name] > scope.opened_at:
-            self.needed[scope.first_visit :] = b"\1" * (len(self.needed) - scope.first_visit)
+        if name in self.outer_reads and self.outer_reads[name] > scope.opened_at:
+            self.needed[scope.first_deferred :] = b"\1" * (len(self.needed) - scope.first_deferred)
         if type(value) is bytes:
             self.budget.make(len(value))
         if self.wants_index:
             self.mention((scope, name), scope.qualified(name), name, 0, kind, named_at)
-        # The use of a define is noted, which takes the longer way.
+        # A define has no `final_value`, so that each use of it is noted in `_lookup_outwards`.
         symbol = scope.symbols[name] = Symbol(
             kind, value, self.origin, None, value if self.origin else None
         )
@@ -207,9 +210,9 @@ class Assembly(Assembler):
     def emit(self, data: bytes, opcode: Opcode | None = None, operand: int = 0) -> None:
         piece = new_tuple(Piece, (self.address, data, self.origin, opcode, operand, NO_BANK))
         self.address += len(data)
-        if self.revisiting is None:
+        if self.rerun_position is None:
             self.pieces.append(piece)
-        elif len(data) == len(self.pieces[self.revisiting].data):
-            self.pieces[self.revisiting] = piece
+        elif len(data) == len(self.pieces[self.rerun_position].data):
+            self.pieces[self.rerun_position] = piece
         else:
             raise StatementError("the size of this depends on a symbol that is defined later")

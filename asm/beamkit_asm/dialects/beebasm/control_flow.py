@@ -5,15 +5,16 @@ from dataclasses import replace
 
 from beamkit_asm.core.expressions import Expression, Name, string
 from beamkit_asm.diagnostics import StatementError
-from beamkit_asm.dialects.beebasm import directives, functions
+from beamkit_asm.dialects.beebasm.data import host_path
 from beamkit_asm.dialects.beebasm.frames import Frame, Loop, Stack
-from beamkit_asm.dialects.beebasm.statements import Script, Splitter, with_blocks_paired
+from beamkit_asm.dialects.beebasm.lexer import Script, Splitter, with_blocks_paired
+from beamkit_asm.dialects.beebasm.values import decimal, real_number
 from beamkit_asm.limits import MAX_ITERATIONS
 from beamkit_asm.source import Expansion, text_of
 
 
 def include(stack: Stack, file: Expression) -> None:
-    source = stack.state.read_include(directives.host_path(stack.state, file), file.column)
+    source = stack.state.read_include(host_path(stack.state, file), file.column)
     stack.include(stack.frame_of(source), stack.state.site)
 
 
@@ -66,8 +67,8 @@ def start_loop(
     try:
         if variable.name in stack.state.scope.symbols:
             raise StatementError(f"'{variable.name}' is already defined", variable.column)
-        bounds = [stack.state.early_as(each, functions.number) for each in (first, last)]
-        stride = stack.state.early_as(step, functions.number) if step else 1
+        bounds = [stack.state.early_as(each, real_number) for each in (first, last)]
+        stride = stack.state.early_as(step, real_number) if step else 1
         if stride == 0:
             raise StatementError("the step cannot be zero", step.column if step else 0)
     except StatementError:
@@ -81,14 +82,14 @@ def start_loop(
 
 def _iterate(stack: Stack, loop: Loop, value: float | None) -> None:
     frame = stack.frames[-1]
-    shown = "?" if value is None else functions.decimal(value).decode()
+    shown = "?" if value is None else decimal(value).decode()
     if not loop.passes or next(loop.passes, None) is None:  # Rounding may add one to the count.
         stack.budget.iterate()
     frame.index = loop.body
     frame.expansion = Expansion(
         "loop", f"FOR with {loop.variable} = {shown}", frame.blocks[-1].origin
     )
-    stack.enter_fenced_scope(f"{loop.variable}_{shown}", f"{loop.variable}_{value or 0:g}")
+    stack.enter_barrier_scope(f"{loop.variable}_{shown}", f"{loop.variable}_{value or 0:g}")
     stack.state.define(loop.variable, value, loop.named_at)
 
 

@@ -1,14 +1,14 @@
-"""Runs statements in order, and takes the branches of conditions."""
+"""The statement loop: takes each statement in turn, and calls what runs it."""
 
 from collections.abc import Sequence
 
-from beamkit_asm.core.expressions import Expression
-from beamkit_asm.diagnostics import FatalError, StatementError, count
-from beamkit_asm.dialects.beebasm import control_flow, directives, functions, instructions
+from beamkit_asm.diagnostics import FatalError, StatementError
+from beamkit_asm.dialects.beebasm import control_flow, directives, instructions
+from beamkit_asm.dialects.beebasm.conditions import Conditions
 from beamkit_asm.dialects.beebasm.frames import Frame, Stack
+from beamkit_asm.dialects.beebasm.lexer import ASSIGNED, BLOCK_KEYWORDS, Statement
 from beamkit_asm.dialects.beebasm.macros import Macros
 from beamkit_asm.dialects.beebasm.state import BUILT_IN, State
-from beamkit_asm.dialects.beebasm.statements import ASSIGNED, BLOCK_KEYWORDS, Statement
 from beamkit_asm.dialects.beebasm.symbols import Scope
 from beamkit_asm.dialects.beebasm.syntax import (
     MNEMONICS,
@@ -26,26 +26,28 @@ class Expander:
         self.state = state
         self.stack = Stack(state)
         self.frames = self.stack.frames
+        self.conditions = Conditions(state, self.parse)
         self.macros = Macros(self.stack, self.run_frames)
 
     def run(self, sources: Sequence[SourceFile]) -> None:
         for source in sources:
             self.stack.push(self.stack.frame_of(source))
             self.run_frames(0)
-        self.state.is_unsure = False
+        self.state.is_provisional = False
 
     def run_frames(self, depth: int) -> None:
+        """Run until only `depth` frames are left on the stack."""
         while len(self.frames) > depth:
             try:
                 self.run_frame(self.frames[-1])
             except StatementError as error:
-                self.state.is_unsure = False  # there will be no second visit to report it
+                self.state.is_provisional = False  # It will not run again, so report it now.
                 self.state.report(error)
             except RecursionError:
                 raise FatalError("this calls EVAL within itself without end") from None
 
     def run_frame(self, frame: Frame) -> None:
-        """Until it ends, or opens another."""
+        """Run a frame until it ends, or until another is pushed on top."""
         state, frames, macros = self.state, self.frames, self.macros.by_name
         source, statements, lines = frame.script.source, frame.script.statements, frame.script.lines
         spend = state.budget.spend
@@ -54,11 +56,11 @@ class Expander:
             if index >= frame.end:
                 self.stack.end_frame(frame)
                 return
-            statement, frame.index, state.is_unsure = statements[index], index + 1, False
+            statement, frame.index, state.is_provisional = statements[index], index + 1, False
             state.origin = new_tuple(
                 Origin, (source, lines[index], statement.column, frame.expansion)
             )
-            spend(statement.work)
+            spend(statement.cost)
             if statement.word in macros and not self.is_instruction(statement.word):
                 self.macros.call(statement)
             elif statement.keyword:
@@ -105,11 +107,11 @@ class Expander:
 
     def label(self, label: Label) -> None:
         scope = self.state.scope
-        if label.reach:
-            fence = self.stack.fences[-1]
-            if fence is not self.state.root and (label.reach == "*" or scope is fence):
+        if label.lift:
+            barrier = self.stack.barriers[-1]
+            if barrier is not self.state.root and (label.lift == "*" or scope is barrier):
                 raise StatementError("a label cannot be lifted out of a macro or a FOR loop")
-            scope = scope.parent if label.reach == "^" and scope.parent else self.state.root
+            scope = scope.parent if label.lift == "^" and scope.parent else self.state.root
         self.refuse_built_in(label.name, scope)
         self.state.note_definition(label.name)
         self.state.define_label(label.name, scope)
@@ -121,9 +123,9 @@ class Expander:
         try:
             value = state.early(assignment.value)
         except StatementError as error:
-            state.is_unsure = False
+            state.is_provisional = False
             state.report(error)
-        state.is_unsure = False  # BeebAsm's second pass skips assignments
+        state.is_provisional = False  # BeebAsm's second pass skips assignments
         earlier = state.scope.symbols.get(name)
         if earlier and assignment.conditional:
             return
@@ -142,42 +144,13 @@ class Expander:
             frame.index = script.partners.get(index, frame.index)
             raise StatementError(script.faults[index])
         if statement.keyword == "IF":
-            self.choose_branch(frame, index)
+            self.conditions.choose_branch(frame, index)
         elif statement.keyword == "MACRO":
             frame.index = script.partners[index] + 1
             parsed = self.parse(statement)
             assert isinstance(parsed, Directive)
             self.macros.define(parsed, script, index + 1, script.partners[index])
         elif statement.keyword.startswith("END"):
-            self.parse_clause(statement)
-        else:  # an ELIF or ELSE at the end of the branch that was taken
-            self.note_branch(frame, index, is_taken=False)
-            frame.index = script.partners[index]
-
-    def parse_clause(self, statement: Statement) -> Sequence[Expression]:
-        parsed = statement.parsed or self.parse(statement)
-        assert isinstance(parsed, Directive)
-        wanted = statement.keyword in ("IF", "ELIF")
-        if len(parsed.arguments) != wanted:
-            raise StatementError(f"{statement.keyword} takes {count(wanted, 'argument')}")
-        return parsed.arguments
-
-    def choose_branch(self, frame: Frame, index: int) -> None:
-        script = frame.script
-        while index in script.partners and index not in script.faults:
-            clause, self.state.origin = script.statements[index], frame.origin_of(index)
-            frame.index = script.partners[index]  # to go on from if the condition is faulty
-            self.state.budget.spend(clause.work)
-            condition = self.parse_clause(clause)
-            is_taken = not condition or self.state.early_as(condition[0], functions.is_true)
-            self.note_branch(frame, index, is_taken=is_taken)
-            if is_taken:
-                frame.index = index + 1
-                return
-            index = frame.index
-
-    def note_branch(self, frame: Frame, index: int, *, is_taken: bool) -> None:
-        if self.state.wants_index:
-            script, lines = frame.script, frame.script.lines
-            last = min(script.partners[index], len(lines) - 1)
-            self.state.note_branch(script.source, lines[index], lines[last], is_taken)
+            self.conditions.parse_clause(statement)
+        else:
+            self.conditions.leave_branch(frame, index)

@@ -1,4 +1,4 @@
-"""The end of the pass: the second visits, putting the pieces into memory, and the result."""
+"""The end of the pass: runs the deferred work, puts the pieces into memory, and makes the unit."""
 
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,7 +11,7 @@ from beamkit_asm.core.memory_image import OverlapError
 from beamkit_asm.core.symbols import Symbol
 from beamkit_asm.core.unit import ObjectUnit
 from beamkit_asm.diagnostics import StatementError
-from beamkit_asm.dialects.beebasm import label_dump
+from beamkit_asm.dialects.beebasm import label_file
 from beamkit_asm.dialects.beebasm.state import State
 from beamkit_asm.limits import MAX_ERRORS
 from beamkit_asm.source import SourceFile, text_of
@@ -27,7 +27,7 @@ class _Loader:
         self.memory.start_pass(is_first=is_first_pass)
 
     def load(self, end: int, change_count: int) -> Iterator[tuple[int, StatementError]]:
-        """Gives each fault with its position, and leaves `state.origin` at its cause."""
+        """Yield each error with its position, and leave `state.origin` at its cause."""
         while len(self.state.changes) - len(self.changes) < change_count:
             position, origin, change = self.changes.popleft()
             yield from self._load_run(position)
@@ -50,11 +50,11 @@ class _Loader:
                 self.memory.put(piece.address, piece.data)
                 fitted |= bool(piece.data)
             except StatementError as error:
-                if fitted and piece.data:  # of a run of misfits, only the first is reported
+                if fitted and piece.data:  # Of adjacent faults, only the first is reported.
                     fitted, self.state.origin = False, piece.origin
-                    yield position, self._with_culprit(error, position)
+                    yield position, self._with_earlier_origin(error, position)
 
-    def _with_culprit(self, error: StatementError, position: int) -> StatementError:
+    def _with_earlier_origin(self, error: StatementError, position: int) -> StatementError:
         if isinstance(error, OverlapError) and len(self.state.notes) < MAX_ERRORS // 20:
             earlier = reversed(self.pieces[:position])
             covers = (
@@ -69,19 +69,20 @@ def finish(state: State) -> None:
     everything = len(state.pieces), len(state.changes)
     deque(_Loader(state, is_first_pass=True).load(*everything), maxlen=0)
     loader = _Loader(state, is_first_pass=False)
-    for visit in state.visits if state.holds_back_notes else compress(state.visits, state.needed):
-        if visit.changes_seen is not None:
-            _load(state, loader, visit.position, visit.changes_seen)
-        state.revisiting, state.origin, state.scope, state.address, state.settings = visit[2:7]
+    needed = state.deferred if state.has_dropped_notes else compress(state.deferred, state.needed)
+    for work in needed:
+        if work.change_count is not None:
+            _load(state, loader, work.position, work.change_count)
+        state.rerun_position, state.origin, state.scope, state.address, state.settings = work[2:7]
         try:
-            visit.action(state, visit.subject)
+            work.action(state, work.subject)
         except StatementError as error:
             state.report(error)
     _load(state, loader, *everything)
 
 
 def _load(state: State, loader: _Loader, end: int, change_count: int) -> None:
-    for state.revisiting, error in loader.load(end, change_count):
+    for state.rerun_position, error in loader.load(end, change_count):
         state.report(error)
 
 
@@ -90,16 +91,16 @@ def object_unit(state: State, sources: Sequence[SourceFile]) -> ObjectUnit[Mappi
     for symbol in symbols.values():
         if type(symbol.value) is not int:
             symbol.value = _for_python(symbol.value)
-    blocks = state.memory.blocks()  # one that is all zeros only reserves space for variables
+    blocks = state.memory.blocks()  # A block of zeros only reserves space for variables.
     image = {"files": state.saved, "blocks": [block for block in blocks if any(block[1])] or blocks}
-    return state.object_unit(sources, symbols, {**image, "label_file": _label_file(state)})
+    return state.object_unit(sources, symbols, {**image, "label_file": _label_text(state)})
 
 
-def _label_file(state: State) -> str | None:
+def _label_text(state: State) -> str | None:
     if not state.flags.has("-d", "-dd"):
         return None
     outermost = state.root.symbols if state.flags.has("-d") else {}
-    return label_dump.text_of(outermost, state.scoped_labels)
+    return label_file.contents(outermost, state.scoped_labels)
 
 
 def _for_python(value: Value | None) -> int | float | str | None:

@@ -1,19 +1,19 @@
-"""Where the expander has got to: the open files, macros, loops and braces."""
+"""The source stack: the files, macro calls, loops and braces that are open."""
 
 from collections.abc import Generator
 from dataclasses import dataclass
 
 from beamkit_asm.core import stack
 from beamkit_asm.core.budget import check_nesting
+from beamkit_asm.dialects.beebasm.lexer import Script, script_of
 from beamkit_asm.dialects.beebasm.state import State
-from beamkit_asm.dialects.beebasm.statements import Script, script_of
 from beamkit_asm.dialects.beebasm.symbols import Scope
 from beamkit_asm.source import Origin, SourceFile
 
 
 @dataclass
 class Loop:
-    """It is no frame, since its end is wherever a NEXT is run."""
+    """A FOR loop. It cannot be a frame, since it ends at whichever NEXT is run first."""
 
     variable: str
     named_at: Origin | None
@@ -21,7 +21,7 @@ class Loop:
     last: float
     step: float
     body: int
-    passes: Generator[int, None, None] | None = None  # which holds it to the limits
+    passes: Generator[int, None, None] | None = None  # from the budget, which enforces limits
 
 
 @dataclass
@@ -46,6 +46,7 @@ class Frame(stack.Frame):
         return Origin(script.source, script.lines[index], column, self.expansion)
 
     def continues_line(self, line: int) -> bool:
+        """Whether the next statement is on this line."""
         return self.index < self.end and self.script.lines[self.index] == line
 
 
@@ -53,7 +54,7 @@ class Stack(stack.SourceStack[Frame]):
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self.state = state
-        self.fences = [state.root]  # no label may be lifted out of the last of these scopes
+        self.barriers = [state.root]  # the scopes of macros and loops, which `.^label` cannot leave
 
     def frame_of(self, source: SourceFile) -> Frame:
         caches = self.state.job.caches
@@ -61,7 +62,7 @@ class Stack(stack.SourceStack[Frame]):
         return Frame(script, 0, len(script.statements), self.state.scope)
 
     def end_frame(self, frame: Frame) -> None:
-        self.state.is_unsure = False
+        self.state.is_provisional = False
         for block in frame.blocks:
             message = "this FOR has no NEXT" if block.loop else "this { has no }"
             self.state.fail(block.origin, message)
@@ -71,13 +72,13 @@ class Stack(stack.SourceStack[Frame]):
             self.leave_scope()
         self.advance()
 
-    def enter_fenced_scope(self, name: str, loop_name: str = "") -> None:
+    def enter_barrier_scope(self, name: str, loop_name: str = "") -> None:
         self.state.open_scope(name, loop_name)
-        self.fences.append(self.state.scope)
+        self.barriers.append(self.state.scope)
 
     def leave_scope(self) -> None:
-        if self.state.scope is self.fences[-1]:
-            self.fences.pop()
+        if self.state.scope is self.barriers[-1]:
+            self.barriers.pop()
         if self.state.scoped_labels:
             self.state.scoped_labels.close_scope()
         self.state.scope = self.state.scope.parent or self.state.root

@@ -1,134 +1,24 @@
-"""BeebAsm's operators and functions. Numbers are doubles; bitwise work is on 32-bit integers."""
+"""BeebAsm's functions, and the generator behind RND."""
 
 import math
-import operator
 import re
 from collections.abc import Callable
-from typing import Any
 
-from beamkit_asm.core.arithmetic import quotient, remainder, signed
 from beamkit_asm.core.expressions import Value, string
+from beamkit_asm.dialects.beebasm.operators import PREFIX
+from beamkit_asm.dialects.beebasm.values import (
+    check_length,
+    decimal,
+    hexadecimal,
+    integer,
+    real_number,
+)
 from beamkit_asm.limits import MAX_STRING
-
-FIRST_NEGATIVE = 2**31
-_NOT_A_NUMBER = "expected a number, not a string"
-
-
-def number(value: Value) -> float:
-    if isinstance(value, bytes):
-        raise ValueError(_NOT_A_NUMBER)
-    return float(value)
-
-
-def integer(value: Value) -> int:
-    """Rounded towards zero, with values from 2^31 up read as negative."""
-    if type(value) is int and value < FIRST_NEGATIVE:
-        return value
-    real = number(value)
-    if not -(2**31) <= real < 2**32:
-        raise ValueError(f"{real:g} does not fit in 32 bits")
-    return signed(int(real), 32)
-
-
-def is_true(value: Value) -> bool:
-    return integer(value) != 0
-
-
-def truth(condition: bool) -> int:
-    return -1 if condition else 0
-
-
-def decimal(value: Value) -> bytes:
-    real = number(value)
-    return b"%d" % real if real.is_integer() and abs(real) < 2**32 else b"%g" % real
-
-
-def hexadecimal(value: Value) -> bytes:
-    return b"%X" % (integer(value) & 0xFFFFFFFF)
-
-
-def _shift_left(value: int, places: int) -> int:
-    if abs(places) > 31:
-        return 0
-    return signed(value << places, 32) if places >= 0 else value >> -places
-
-
-def _add(left: Value, right: Value) -> Value:
-    if isinstance(left, bytes):
-        _check_length(len(left) + len(string(right)))
-        return left + string(right)
-    total = left + (right if type(right) is float else number(right))
-    return int(total) if 0 <= total < FIRST_NEGATIVE and total.is_integer() else total
-
-
-def _comparing(relation: Callable[[Any, Any], bool]) -> Callable[[Value, Value], Value]:
-    def compare(left: Value, right: Value) -> Value:
-        return truth(relation(left, string(right) if isinstance(left, bytes) else number(right)))
-
-    return compare
-
-
-def _on(convert: Callable[[Value], Any], function: Callable[..., Any]) -> Callable[..., Value]:
-    """A binary operator that converts both operands first."""
-    return lambda left, right: function(convert(left), convert(right))
-
-
-def _arithmetic(function: Callable[[float, float], float]) -> Callable[[Value, Value], Value]:
-    """As `_on(number, function)`, in fewer calls. Tables are made with thousands of these."""
-
-    def apply(left: Value, right: Value) -> Value:
-        if isinstance(left, bytes) or isinstance(right, bytes):
-            raise ValueError(_NOT_A_NUMBER)
-        return function(float(left), right)
-
-    return apply
-
-
-def _power(base: float, exponent: float) -> float:
-    if (base < 0 and not exponent.is_integer()) or (base == 0 and exponent < 0):
-        raise ValueError(f"{base:g}^{exponent:g} has no value")
-    if (power := math.pow(base, exponent)) == 0 and base:
-        raise ValueError(f"{base:g}^{exponent:g} is too small to be held")
-    return power
-
-
-_remainder = _on(integer, remainder)
-
-BINARY: dict[str, Callable[..., Value]] = {
-    "^": _on(number, _power),
-    "*": _arithmetic(operator.mul),
-    "/": _arithmetic(operator.truediv),
-    "DIV": _on(integer, quotient),
-    "MOD": _remainder,
-    "%": _remainder,
-    "<<": _on(integer, _shift_left),
-    ">>": _on(integer, lambda value, places: _shift_left(value, -places)),
-    "+": _add,
-    "-": _arithmetic(operator.sub),
-    "=": _comparing(operator.eq),
-    "==": _comparing(operator.eq),
-    "<>": _comparing(operator.ne),
-    "!=": _comparing(operator.ne),
-    "<": _comparing(operator.lt),
-    ">": _comparing(operator.gt),
-    "<=": _comparing(operator.le),
-    ">=": _comparing(operator.ge),
-    "AND": _on(integer, operator.and_),
-    "OR": _on(integer, operator.or_),
-    "EOR": _on(integer, operator.xor),
-}
-
-PREFIX: dict[str, Callable[..., Value]] = {
-    "+": lambda value: value,
-    "-": lambda value: -number(value),
-    "<": lambda value: integer(value) & 0xFF,
-    ">": lambda value: integer(value) >> 8 & 0xFF,
-}
 
 
 def _real(name: str, function: Callable[[float], float]) -> Callable[[Value], Value]:
     def apply(value: Value) -> Value:
-        real = number(value)
+        real = real_number(value)
         try:
             return function(real)
         except ValueError:
@@ -141,11 +31,6 @@ def _within(value: Value, low: int, high: int, what: str) -> int:
     if not low <= integer(value) <= high:
         raise ValueError(f"{what} must be from {low} to {high}, not {integer(value)}")
     return integer(value)
-
-
-def _check_length(length: int) -> None:
-    if length > MAX_STRING:
-        raise ValueError(f"a string may hold at most {MAX_STRING:,} characters")
 
 
 def _value_of(text: Value) -> Value:
@@ -177,7 +62,7 @@ def _middle(text: Value, position: Value, length: Value) -> Value:
 
 
 def _repeat(times: Value, text: Value) -> Value:
-    _check_length(_within(times, 0, MAX_STRING, "the count") * len(string(text)))
+    check_length(_within(times, 0, MAX_STRING, "the count") * len(string(text)))
     return string(text) * integer(times)
 
 
@@ -219,7 +104,7 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
 
 # These use the state of the assembler, which is their first argument.
 STATEFUL_FUNCTIONS: dict[str, Callable[..., Value]] = {
-    "RND": lambda state, limit: state.random(number(limit)),
+    "RND": lambda state, limit: state.random(real_number(limit)),
     "EVAL": lambda state, text: state.evaluate_text(string(text)),
     "TIME$": lambda state, pattern: state.time(string(pattern)),
     "UPPER$": lambda state, text: state.in_case(string(text), bytes.upper),

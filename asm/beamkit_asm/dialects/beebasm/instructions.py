@@ -1,4 +1,4 @@
-"""Instructions, sized as BeebAsm sizes them."""
+"""Instructions, with the choice between zero page and absolute made as BeebAsm makes it."""
 
 from beamkit_asm.core import encoding
 from beamkit_asm.diagnostics import StatementError
@@ -16,13 +16,14 @@ def assemble(state: State, instruction: Instruction) -> None:
     value = state.late_integer(instruction.operand)
     # An address that is not known yet is taken to be near the instruction.
     opcode = short if (state.address if value is None else value) < 0x100 else long
-    if state.is_unsure:
-        state.visit_again(_complete, (instruction, opcode, settings))
+    if state.is_provisional:
+        state.defer(_complete, (instruction, opcode, settings))
     data = value is not None and _encoded(state, opcode, value, instruction.operand.column)
     state.emit(data or _placeholder(opcode, state.address), opcode, value or 0)
 
 
 def _complete(state: State, subject: tuple[Instruction, Opcode, Settings]) -> None:
+    """Encode a deferred instruction. Its size is fixed by now."""
     instruction, opcode, state.settings = subject
     operand, opcodes = instruction.operand, instruction.opcodes[state.settings.cpu]
     assert operand
@@ -36,7 +37,7 @@ def _complete(state: State, subject: tuple[Instruction, Opcode, Settings]) -> No
 
 
 def _refuse(instruction: Instruction, cpu: int) -> tuple[Opcode, Opcode]:
-    """Choosing again raises the error that says why."""
+    """Raise the error that says why this CPU has no such instruction."""
     opcode = encoding.choose(INSTRUCTION_SETS[cpu], instruction.mnemonic, instruction.mode, False)
     return opcode, opcode
 
@@ -53,6 +54,7 @@ def _encoded(state: State, opcode: Opcode, value: int, column: int) -> bytes | N
 
 
 def _placeholder(opcode: Opcode, address: int) -> bytes:
+    """What BeebAsm's first pass leaves in memory for a forward reference."""
     if opcode.mode is Mode.RELATIVE:
         return bytes([opcode.code, 0xFE])
     direct = Mode.ZERO_PAGE <= opcode.mode <= Mode.ABSOLUTE_Y

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from beamkit_asm.core.expressions import Constant, Expression, Name
 from beamkit_asm.diagnostics import StatementError, count
-from beamkit_asm.dialects.beebasm.data_macros import Table, table_of
 from beamkit_asm.dialects.beebasm.frames import Frame, Stack
+from beamkit_asm.dialects.beebasm.lexer import BLOCK_KEYWORDS, Script, Statement
+from beamkit_asm.dialects.beebasm.macro_cache import CallCache, cache_for
 from beamkit_asm.dialects.beebasm.state import Settings, State
-from beamkit_asm.dialects.beebasm.statements import BLOCK_KEYWORDS, Script, Statement
 from beamkit_asm.dialects.beebasm.symbols import Scope, Symbol
 from beamkit_asm.dialects.beebasm.syntax import Directive
 from beamkit_asm.isa.mos6502 import NMOS_DOCUMENTED
@@ -18,12 +18,12 @@ from beamkit_asm.source import Origin
 @dataclass
 class Macro:
     parameters: tuple[str, ...]
-    named_at: Sequence[Origin | None]  # where each of those is written
+    named_at: Sequence[Origin | None]  # where each parameter is written
     script: Script
     start: int
     end: int
     origin: Origin
-    table: Table | None
+    cache: CallCache | None
 
 
 class Macros:
@@ -40,13 +40,13 @@ class Macros:
         lines = tuple(line - self.stack.state.site.line for line in script.lines[start:end])
         body, parameters = tuple(script.statements[start:end]), tuple(others)
         calls_others = any(each.word in self.by_name for each in body)
-        state, table = self.stack.state, None
+        state, cache = self.stack.state, None
         if state.wants_index:
             state.mention(name, name, name, 0, "macro")
         elif not calls_others and not state.scoped_labels:
-            table = state.job.caches.of(table_of)(parameters, body, lines, state.parse)
+            cache = state.job.caches.of(cache_for)(parameters, body, lines, state.parse)
         named_at = [state.at_column(each.column) for each in parsed.arguments[1:]]
-        self.by_name[name] = Macro(parameters, named_at, script, start, end, state.site, table)
+        self.by_name[name] = Macro(parameters, named_at, script, start, end, state.site, cache)
 
     def call(self, statement: Statement) -> None:
         state, name, macro = self.stack.state, statement.word, self.by_name[statement.word]
@@ -58,28 +58,29 @@ class Macros:
             raise StatementError(f"{name} takes {takes}, not {len(arguments)}")
         settings = state.settings
         values = [each.value if type(each) is Constant else state.late(each) for each in arguments]
-        key = macro.table and macro.table.key(state, values)
-        if macro.table and key and macro.table.repeat(key, state, macro.origin, name):
+        key = macro.cache and macro.cache.key(state, values)
+        if macro.cache and key and macro.cache.replay(key, state, macro.origin, name):
             return
         caller, start, notes = state.scope, len(state.pieces), len(state.notes)
         self.stack.call(Frame(macro.script, macro.start, macro.end, caller), name, state.site)
-        self.stack.enter_fenced_scope(name)
+        self.stack.enter_barrier_scope(name)
         symbols = list(map(state.define, macro.parameters, values, macro.named_at))
-        if state.is_unsure:
+        if state.is_provisional:
             for symbol in symbols:
-                symbol.plain = None
-            state.visit_again(_pass_arguments, (caller, settings, arguments, symbols))
-        elif macro.table and key:
+                symbol.final_value = None
+            state.defer(_pass_arguments, (caller, settings, arguments, symbols))
+        elif macro.cache and key:
             guesses = state.guesses
             self.run_frames(len(self.stack.frames) - 1)
             is_clean = (len(state.notes), state.guesses) == (notes, guesses)
-            if is_clean and not state.holds_back_notes:
-                macro.table.keep(key, state, macro.origin, start)
+            if is_clean and not state.has_dropped_notes:
+                macro.cache.keep(key, state, macro.origin, start)
 
 
 def _pass_arguments(
     state: State, subject: tuple[Scope, Settings, Sequence[Expression], Sequence[Symbol]]
 ) -> None:
+    """Give the parameters their final values, before the body's deferred work is run."""
     state.scope, state.settings, arguments, symbols = subject
     for symbol, argument in zip(symbols, arguments, strict=True):
         symbol.value = state.late(argument)

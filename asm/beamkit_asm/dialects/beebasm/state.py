@@ -1,8 +1,8 @@
-"""What BeebAsm's directives and functions keep beside the assembly, and how values are read."""
+"""One build's settings and built-in symbols, and the ways to evaluate an expression."""
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeVar, cast
 
 from beamkit_asm.core.expressions import Constant, Expression, Name, Value, converted
@@ -12,6 +12,7 @@ from beamkit_asm.diagnostics import StatementError
 from beamkit_asm.dialects.beebasm import functions
 from beamkit_asm.dialects.beebasm.assembly import Assembly
 from beamkit_asm.dialects.beebasm.syntax import GRAMMAR
+from beamkit_asm.dialects.beebasm.values import FIRST_NEGATIVE, integer, truth
 from beamkit_asm.program import SavedFile
 from beamkit_asm.source import bytes_of, text_of
 
@@ -20,8 +21,8 @@ T = TypeVar("T")
 BUILT_IN: dict[str, Callable[["State"], Value]] = {
     "P%": lambda state: state.address,
     "PI": lambda state: math.pi,
-    "TRUE": lambda state: functions.truth(True),
-    "FALSE": lambda state: functions.truth(False),
+    "TRUE": lambda state: truth(True),
+    "FALSE": lambda state: truth(False),
     "CPU": lambda state: state.settings.cpu,
     "TIME$": lambda state: state.time(b"%a,%d %b %Y.%H:%M:%S"),
     "FILELINE$": lambda state: state.call_stack()[0],
@@ -57,7 +58,7 @@ class State(Assembly):
         return functions.scaled_random(self.settings.random, limit)
 
     def count_parsing(self, text: str | bytes) -> None:
-        """Of text that the source makes. To parse it takes far longer than to run it."""
+        """Charge the budget for the text of EVAL or ASM, which is slow to parse."""
         self.budget.spend(100 * (10 + len(text)))
 
     def in_case(self, text: bytes, change: Callable[[bytes], bytes]) -> bytes:
@@ -85,36 +86,37 @@ class State(Assembly):
         return [bytes_of(str(each)) for each in (origin, *sites)]
 
     def early_as(self, expression: Expression, convert: Callable[[Value], T]) -> T:
-        settings, was_unsure, self.is_unsure = self.settings, self.is_unsure, False
+        """An early value, converted. It is checked at the end if it used an outer scope."""
+        settings, was_provisional, self.is_provisional = self.settings, self.is_provisional, False
         try:
             value = converted(self.early(expression), convert, expression)
-            if self.is_unsure:
-                self.visit_again(State._confirm, (expression, convert, value, settings))
+            if self.is_provisional:
+                self.defer(State._confirm, (expression, convert, value, settings))
             return value
         finally:
-            self.is_unsure = was_unsure
+            self.is_provisional = was_provisional
 
     def _confirm(self, subject: tuple[Expression, Callable[[Value], T], T, Settings]) -> None:
-        """Here BeebAsm's second pass would lay out another program than its first did."""
+        """If the value has changed, BeebAsm's two passes would lay out different programs."""
         expression, convert, value, self.settings = subject
         if converted(expression.evaluate(self), convert, expression) != value:
             message = "a later definition hides a symbol that this uses; rename one of the two"
             raise StatementError(message, expression.column)
 
     def early_integer(self, expression: Expression, low: int, high: int, what: str) -> int:
-        return within(self.early_as(expression, functions.integer), low, high, what, expression)
+        return within(self.early_as(expression, integer), low, high, what, expression)
 
     def late_integer(self, expression: Expression) -> int | None:
         # Most operands are a number, or a name that this scope already has.
         symbol = type(expression) is Name and self.scope.symbols.get(expression.name)
-        if symbol and symbol.plain is not None and not self.wants_index:
-            value: Value | None = symbol.plain
+        if symbol and symbol.final_value is not None and not self.wants_index:
+            value: Value | None = symbol.final_value
         else:
             value = expression.value if type(expression) is Constant else self.late(expression)
-        if value is None or (type(value) is int and value < functions.FIRST_NEGATIVE):
+        if value is None or (type(value) is int and value < FIRST_NEGATIVE):
             return value
         try:
-            return converted(value, functions.integer, expression)
+            return converted(value, integer, expression)
         except StatementError as error:
             self.report(error)
             return None
@@ -123,7 +125,7 @@ class State(Assembly):
 def _value_of(define: Define) -> Value:
     if isinstance(define, str):
         return bytes_of(define)
-    return functions.truth(define) if isinstance(define, bool) else define
+    return truth(define) if isinstance(define, bool) else define
 
 
 def within(value: int, low: int, high: int, what: str, expression: Expression) -> int:
@@ -132,3 +134,11 @@ def within(value: int, low: int, high: int, what: str, expression: Expression) -
         message = f"{what} must be from {first} to {last}, not {given}"
         raise StatementError(message, expression.column)
     return value
+
+
+def run_again(
+    state: State, subject: tuple[Callable[..., None], Sequence[Expression], Settings]
+) -> None:
+    """The deferred work of a directive."""
+    handler, arguments, state.settings = subject
+    handler(state, *arguments)

@@ -10,24 +10,24 @@ from beamkit_asm.core.expressions import Value
 
 @dataclass(slots=True, eq=False)
 class Symbol(symbols.Symbol):
-    """It has no value while it rests on a forward reference."""
+    """Its value is None while it depends on a forward reference."""
 
     value: Value | None
-    plain: Value | None = None  # its value, if that is final and to use it needs nothing more
+    final_value: Value | None = None  # the same, if a look-up may return it with no checks
 
 
 class Scope(symbols.Scope[Symbol]):
-    __slots__ = ("children", "first_visit", "opened_at")
+    __slots__ = ("children", "first_deferred", "opened_at")
 
     def __init__(self, name: str = "", parent: "Scope | None" = None) -> None:
         super().__init__(name, parent)
-        self.opened_at = self.first_visit = 0  # the work that had been done, and the visits made
+        self.opened_at = self.first_deferred = 0  # see `Assembly.outer_reads` and `.needed`
         self.children: list[Scope] = []
         if parent:
             parent.children.append(self)
 
     def inner_labels(self) -> Iterator[tuple[str, Symbol]]:
-        """Those of every scope within, each under a unique name such as `irq.loop`."""
+        """The labels of every scope inside this one, each with a unique name such as `irq.loop`."""
         waiting = list(self._named_children(""))[::-1]
         while waiting:
             prefix, scope = waiting.pop()

@@ -1,4 +1,4 @@
-"""From a statement's text to what it says."""
+"""Parses a statement into a label, an assignment, an instruction or a directive."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,7 +11,8 @@ from beamkit_asm.core.arguments import check_arguments
 from beamkit_asm.core.expressions import Apply, Constant, Expression, Name, Parenthesised
 from beamkit_asm.core.syntax import Grammar, Token, describe_character
 from beamkit_asm.diagnostics import StatementError, suggestion
-from beamkit_asm.dialects.beebasm import functions
+from beamkit_asm.dialects.beebasm import functions, operators
+from beamkit_asm.dialects.beebasm.values import hexadecimal
 from beamkit_asm.isa.mos6502 import CMOS, NMOS_DOCUMENTED, Mode, Opcode
 from beamkit_asm.source import bytes_of
 
@@ -25,7 +26,7 @@ _INDEXED = {"": Mode.ABSOLUTE, "X": Mode.ABSOLUTE_X, "Y": Mode.ABSOLUTE_Y}
 @dataclass(slots=True)
 class Label:
     name: str
-    reach: str  # "*" for the outermost scope, "^" for the parent, or ""
+    lift: str  # "*" defines it in the outermost scope, and "^" in the parent
 
 
 @dataclass(slots=True)
@@ -106,12 +107,12 @@ class _Builder:
         return Mode.ABSOLUTE_INDIRECT_X, value
 
     def binary(self, left: Expression, sign: Token, right: Expression) -> Expression:
-        return Apply(functions.BINARY[sign.upper()], (left, right), left.column, sign.column)
+        return Apply(operators.BINARY[sign.upper()], (left, right), left.column, sign.column)
 
     def prefix(self, sign: Token, operand: Expression) -> Expression:
         if sign == "-" and isinstance(operand, Constant) and type(operand.value) is int:
             return Constant(-float(operand.value), sign.column)
-        return Apply(functions.PREFIX[sign], (operand,), sign.column, sign.column)
+        return Apply(operators.PREFIX[sign], (operand,), sign.column, sign.column)
 
     def call(self, token: Token, operands: tuple[Expression, ...]) -> Expression:
         name, column = token[:-1].upper(), token.column
@@ -130,7 +131,7 @@ class _Builder:
 
     def number(self, token: Token) -> Expression:
         if token[0] not in "&$%":
-            is_whole = token.isdigit() and len(token) < 10  # and so quicker to work with
+            is_whole = token.isdigit() and len(token) < 10  # Integers are quicker.
             return Constant(int(token) if is_whole else float(token), token.column)
         value = int(token[1:], 2 if token[0] == "%" else 16)
         if value >> 32:
@@ -151,7 +152,7 @@ class _Builder:
         return Parenthesised(inner, opening.column)
 
     def bracketed(self, inner: Expression) -> Expression:
-        return Apply(functions.PREFIX["+"], (inner,), inner.column, inner.column)
+        return Apply(operators.PREFIX["+"], (inner,), inner.column, inner.column)
 
 
 @cache  # A table of the few hundred instructions, filled in as they are met.
@@ -169,10 +170,11 @@ def _opcodes(mnemonic: str, mode: Mode, has_operand: bool) -> list[tuple[Opcode,
 
 
 def _print_hexadecimal(value: Any) -> bytes:
-    return b"&" + functions.hexadecimal(value) + b" "
+    return b"&" + hexadecimal(value) + b" "
 
 
-# A statement's first word is a leaf if it is a label, is assigned to, or can be only a mnemonic.
+# These patterns find the leaves: see `Grammar`. A statement's first word is one if it is a label,
+# is assigned to, or can only be a mnemonic.
 _MNEMONIC = r"^(?!(?i:ASM|CPU|FOR|IF|ORG))[A-Za-z]{3}(?=[ \t]+[^= \t])"
 _STARTS_NAME = r"(?<=[^\w&$%.])(?!(?i:AND|OR|EOR|DIV|MOD|[XY]\b))|(?<=^\.)|^(?=\w+[%$]?[ \t]*=)"
 _NUMBER = r"(?:&[0-9A-Fa-f]+|(?<![\w&$%.])(?<![\d.][Ee][+-])(?:\d+|\$[0-9A-Fa-f]+))(?![\w.])"

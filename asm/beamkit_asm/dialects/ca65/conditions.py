@@ -1,27 +1,24 @@
-"""The .if family."""
+"""The tests of .if, .ifdef, .ifblank and the rest."""
 
 from collections.abc import Callable
 
-from beamkit_asm.diagnostics import StatementError
 from beamkit_asm.dialects.ca65.evaluator import Evaluator
+from beamkit_asm.dialects.ca65.lexer import Token, path_length
 from beamkit_asm.dialects.ca65.processors import SUFFIXES
 from beamkit_asm.dialects.ca65.state import State
-from beamkit_asm.dialects.ca65.tokens import Token, path_length
 from beamkit_asm.dialects.ca65.values import constant_of
 
 
-def _asks(question: str) -> Callable[[Evaluator], bool]:
+def _name_test(function: str) -> Callable[[Evaluator], bool]:
     def test(evaluator: Evaluator) -> bool:
-        column = evaluator.column(evaluator.only())
-        if any(token.kind not in ("name", "cheap", "::") for token in evaluator.tokens):
-            raise StatementError("expected a name", column)
-        return bool(evaluator.answer(question, 0))
+        evaluator.require_name("cheap")
+        return bool(evaluator.name_function(function, 0))
 
     return test
 
 
 def _is_defined(evaluator: Evaluator) -> bool:
-    """ca65 skips whatever follows a name that is not."""
+    """If the first name is not defined, ca65 ignores whatever follows it."""
     name = evaluator.tokens[: path_length(evaluator.tokens)]
     if (
         name
@@ -41,10 +38,10 @@ def _opposite(test: Callable[[Evaluator], bool]) -> Callable[[Evaluator], bool]:
     return lambda evaluator: not test(evaluator)
 
 
-_IS_DEFINED = _asks(".defined")
+_IS_DEFINED = _name_test(".defined")
 _PAIRED: dict[str, Callable[[Evaluator], bool]] = {
     "def": _IS_DEFINED,
-    "ref": _asks(".referenced"),
+    "ref": _name_test(".referenced"),
     "blank": lambda evaluator: not evaluator.tokens,
     "const": lambda evaluator: constant_of(evaluator.only_value()) is not None,
 }
@@ -59,7 +56,7 @@ KEYWORDS = frozenset((*_TESTS, ".elseif", ".else", ".endif"))
 
 
 def follow(state: State, keyword: Token, rest: Callable[[], Evaluator]) -> None:
-    """`rest` is only expanded if the test is needed."""
+    """Act on a conditional directive. `rest` expands its operand, only if that is needed."""
     kind, column, is_else = keyword.kind, keyword.column, keyword.kind == ".else"
     if kind in _TESTS:
         state.conditions.begin(state.here(column))

@@ -1,4 +1,4 @@
-"""The directives that make bytes, or room for them."""
+"""The directives that make bytes, or leave room for them."""
 
 import math
 from collections.abc import Callable, Mapping
@@ -10,10 +10,10 @@ from beamkit_asm.core.expressions import Expression
 from beamkit_asm.core.reporter import Reporter
 from beamkit_asm.core.values import Query
 from beamkit_asm.diagnostics import StatementError
+from beamkit_asm.dialects.ca65.assembly import Assembly
 from beamkit_asm.dialects.ca65.evaluator import Evaluator
-from beamkit_asm.dialects.ca65.output import Output
+from beamkit_asm.dialects.ca65.lexer import RAW, as_text
 from beamkit_asm.dialects.ca65.state import State
-from beamkit_asm.dialects.ca65.tokens import RAW, as_text
 from beamkit_asm.dialects.ca65.values import literal, operate
 from beamkit_asm.limits import MAX_OUTPUT
 
@@ -21,6 +21,7 @@ from beamkit_asm.limits import MAX_OUTPUT
 def encode_number(
     width: int, step: int, wraps: bool, reporter: Reporter, number: int, address: int, column: int
 ) -> bytes:
+    """A `step` of -1 puts the high byte first. With `wraps`, any value is cut to fit."""
     limit = 1 << 8 * width
     if not (wraps or 0 <= number < limit):
         raise StatementError(f"this must be from 0 to {limit - 1}, not {number}", column)
@@ -28,7 +29,7 @@ def encode_number(
 
 
 def _data(width: int, sign: str = "", step: int = 1, is_mapped: bool = True) -> Callable[..., None]:
-    """`sign` is an operator for each value, and a `step` of -1 puts the high byte first."""
+    """The handler of .byte, .word or the like. `sign` is an operator to apply to each value."""
     strict, wrapping = (partial(encode_number, width, step, wraps) for wraps in (width == 4, True))
     takes_strings, limit = width == 1 and not sign, 1 << 8 * width
 
@@ -74,8 +75,8 @@ def _repeated(length: int, reporter: Reporter, byte: int, address: int, column: 
     return bytes((byte,)) * length
 
 
-def reserve(state: Output, length: int) -> None:
-    """The linker's configuration says what goes there."""
+def reserve(state: Assembly, length: int) -> None:
+    """Leave room, which the linker fills with the segment's `fillval`."""
     state.emit(bytes(length))
     state.defer(0, Query("fill_of", (state.section,)), partial(_repeated, length), state.column)
 

@@ -9,15 +9,15 @@ from beamkit_asm.core.expressions import Expression
 from beamkit_asm.core.unit import Assertion
 from beamkit_asm.diagnostics import FatalError, Severity, StatementError, suggestion
 from beamkit_asm.dialects.ca65 import data
+from beamkit_asm.dialects.ca65.assembly import ROUTINE_KINDS, STANDARD_SEGMENTS, Import, Routine
 from beamkit_asm.dialects.ca65.evaluator import Evaluator
-from beamkit_asm.dialects.ca65.options import FEATURES
-from beamkit_asm.dialects.ca65.output import ROUTINE_KINDS, STANDARD_SEGMENTS, Import, Routine
+from beamkit_asm.dialects.ca65.flags import FEATURES
+from beamkit_asm.dialects.ca65.lexer import Token, Tokens, as_text, split_list
 from beamkit_asm.dialects.ca65.processors import SUFFIXES, processor_named
-from beamkit_asm.dialects.ca65.records import tag_length
 from beamkit_asm.dialects.ca65.sections import Size
-from beamkit_asm.dialects.ca65.state import Linkage, State
+from beamkit_asm.dialects.ca65.state import Linkage
+from beamkit_asm.dialects.ca65.structs import tag_length
 from beamkit_asm.dialects.ca65.syntax import Declaration, unexpected
-from beamkit_asm.dialects.ca65.tokens import Token, Tokens, as_text, split_list
 from beamkit_asm.limits import MAX_OUTPUT
 
 T = TypeVar("T")
@@ -35,10 +35,11 @@ _SIZES = {
 
 
 def _taking_values(name: str, handler: Callable[..., object]) -> Directive:
-    is_later = name in _LATER_DIRECTIVES
+    """Wrap a handler so that it gets its arguments parsed and counted."""
+    is_later_version = name in _LATER_DIRECTIVES
 
     def directive(evaluator: Evaluator) -> None:
-        if is_later:
+        if is_later_version:
             evaluator.state.need_later_version()
         arguments = evaluator.parse("arguments")
         check_arguments(name, handler, len(arguments), evaluator.state.column)
@@ -112,8 +113,7 @@ def _pop_charmap(evaluator: Evaluator) -> None:
 
 
 def _refer_to(evaluator: Evaluator, name: Expression) -> None:
-    if any(token.kind not in ("name", "cheap", "::") for token in evaluator.tokens):
-        raise StatementError("expected a name", evaluator.column(name))
+    evaluator.require_name("cheap")
     evaluator.value(name)
 
 
@@ -122,10 +122,9 @@ def _tag(evaluator: Evaluator) -> None:
     if len(times) > 1:
         raise StatementError(".tag takes a name, and how many there are", state.column)
     length = tag_length(Evaluator(state, name))
-    most = MAX_OUTPUT // max(length, 1)
-    data.reserve(
-        state, length * (Evaluator(state, times[0]).only_constant(1, most) if times else 1)
-    )
+    if times:
+        length *= Evaluator(state, times[0]).only_constant(1, MAX_OUTPUT // max(length, 1))
+    data.reserve(state, length)
 
 
 def _width(register: str, is_wide: bool) -> Directive:
@@ -156,36 +155,36 @@ def _scope(evaluator: Evaluator) -> None:
     state.enter_scope(".scope", name.text, size)
 
 
-def _import(usual: Size, is_forced: bool, evaluator: Evaluator) -> None:
+def _import(default: Size, is_forced: bool, evaluator: Evaluator) -> None:
     state = evaluator.state
     for name, size, declaration in _declarations(evaluator, "name"):
-        symbol = state.own(name)
+        symbol = state.symbol_for(name)
         if symbol.value is not None or declaration.value:
             raise StatementError(f"'{name.text}' cannot be both imported and defined", name.column)
-        state.import_symbol(symbol, size or usual or state.section.size, state.here(name.column))
+        state.import_symbol(symbol, size or default or state.section.size, state.here(name.column))
         state.note_use(symbol, name)
         if is_forced:
             state.imports.append(Import(name.text, symbol.origin))
 
 
-def _export(usual: Size, may_import: bool, evaluator: Evaluator) -> None:
+def _export(default: Size, may_import: bool, evaluator: Evaluator) -> None:
     state = evaluator.state
     for name, size, declaration in _declarations(evaluator, "name"):
         if declaration.value:
             value = evaluator.value(declaration.value)
             state.define(name, value, "label" if declaration.is_label else "constant")
-        symbol = state.own(name)
+        symbol = state.symbol_for(name)
         state.note_use(symbol, name)
         symbol.is_referenced |= not may_import
         if symbol.value is None and may_import:
-            symbol.size = size or usual or state.section.size
+            symbol.size = size or default or state.section.size
         state.linkages.append(
-            Linkage(symbol, size or usual or symbol.size, may_import, state.here(name.column))
+            Linkage(symbol, size or default or symbol.size, may_import, state.here(name.column))
         )
 
 
 def _routine(kind: int | None, evaluator: Evaluator) -> None:
-    """For one of the linker's tables. .condes gives the table, after the name."""
+    """.constructor and the like, which add to one of ld65's tables. `kind` is None for .condes."""
     state, (name, *rest) = evaluator.state, split_list(evaluator.tokens) or [()]
     if kind is None:
         kind = _table_number(Evaluator(state, rest.pop(0) if rest else ()))
@@ -199,9 +198,9 @@ def _routine(kind: int | None, evaluator: Evaluator) -> None:
 
 def _table_number(evaluator: Evaluator) -> int:
     written = " ".join(token.text.lower() for token in evaluator.tokens)
-    return (
-        ROUTINE_KINDS.index(written) if written in ROUTINE_KINDS else evaluator.only_constant(0, 6)
-    )
+    if written in ROUTINE_KINDS:
+        return ROUTINE_KINDS.index(written)
+    return evaluator.only_constant(0, 6)
 
 
 def _assert(
@@ -239,7 +238,7 @@ def _set_processor(evaluator: Evaluator, name: Expression) -> None:
 
 
 def _select_processor(name: str, column: int, evaluator: Evaluator) -> None:
-    """To go on would be to report each of the other processor's instructions."""
+    """An unknown one is fatal, or else each of its instructions would be an error too."""
     if name.upper() == "W65C02":
         evaluator.state.need_later_version()
     try:
@@ -273,7 +272,7 @@ def _switch(feature: str, sense: bool = True) -> Directive:
 
 
 def _local_character(evaluator: Evaluator) -> None:
-    state: State = evaluator.state
+    state = evaluator.state
     written = [token.text for token in evaluator.tokens]
     if written not in (["'@'"], ["'?'"]):
         raise StatementError(".localchar takes '@' or '?'", state.column)
@@ -305,7 +304,7 @@ _TAKING_VALUES: Mapping[str, Callable[..., object]] = {
     ".referto": _refer_to,
 }
 
-DIRECTIVES: Mapping[str, Directive] = {
+HANDLERS: Mapping[str, Directive] = {
     **{name: _taking_values(name, handler) for name, handler in _TAKING_VALUES.items()},
     **dict.fromkeys(_IGNORED, lambda _: None),
     ".segment": _segment,

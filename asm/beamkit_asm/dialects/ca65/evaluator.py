@@ -1,4 +1,4 @@
-"""Gives the trees of one statement their values."""
+"""Evaluates the expressions of one statement, whose trees refer to its tokens by index."""
 
 from itertools import chain
 from typing import Any
@@ -7,12 +7,12 @@ from beamkit_asm.core.budget import check_nesting
 from beamkit_asm.core.expressions import Expression
 from beamkit_asm.core.reporter import SilentError
 from beamkit_asm.diagnostics import StatementError
+from beamkit_asm.dialects.ca65.lexer import Token, Tokens
 from beamkit_asm.dialects.ca65.state import State, Use, shown
 from beamkit_asm.dialects.ca65.symbols import Scope, definition_of
-from beamkit_asm.dialects.ca65.tokens import Token, Tokens
 from beamkit_asm.dialects.ca65.values import (
+    CharacterString,
     Faulty,
-    Letter,
     Symbol,
     Term,
     Value,
@@ -20,7 +20,7 @@ from beamkit_asm.dialects.ca65.values import (
     first_unknown,
 )
 
-VERSION = 0x320  # what cc65 2.19 gives, which also numbers the line of its BASIC stub
+VERSION = 0x320  # .version in cc65 2.19, which is also the line number of its BASIC stub
 LATER_VERSION = 0x213
 _LOOSE = frozenset(("loose_char_term", "loose_string_term"))
 
@@ -31,12 +31,13 @@ class Evaluator:
     def __init__(self, state: State, tokens: Tokens) -> None:
         self.state = state
         self.tokens = tokens
-        self.ahead = 0  # the statement's bytes that `*` has moved past
+        self.ahead = 0  # bytes that the statement has made, which `*` counts
 
     def parse(self, start: str) -> Any:
         return self.state.parse(self.tokens, start, self.state.column)
 
     def only(self) -> Expression:
+        """The statement's one argument."""
         arguments: tuple[Expression, ...] = self.parse("arguments")
         if len(arguments) != 1:
             column = self.column(arguments[1]) if arguments else self.state.column
@@ -47,6 +48,7 @@ class Evaluator:
         return self.tokens[expression.column].column
 
     def term(self, expression: Expression) -> Term:
+        """A number or a string."""
         try:
             return expression.evaluate(self)
         except StatementError as error:
@@ -58,7 +60,7 @@ class Evaluator:
         term = self.term(expression)
         if not isinstance(term, str):
             return term
-        if isinstance(term, Letter):
+        if isinstance(term, CharacterString):
             return term.code
         raise StatementError("expected a number, not a string", self.column(expression))
 
@@ -70,7 +72,7 @@ class Evaluator:
 
     def constant(self, expression: Expression, least: int | None = None, most: int = 0) -> int:
         value, column = self.value(expression), self.column(expression)
-        while (number := constant_of(value)) is None and self._supply(first_unknown(value)):
+        while (number := constant_of(value)) is None and self._is_cpu_mask(first_unknown(value)):
             pass
         if number is None:
             raise StatementError(self._why_not_constant(first_unknown(value)), column)
@@ -78,14 +80,27 @@ class Evaluator:
             raise StatementError(f"this must be from {least} to {most:,}, not {number}", column)
         return number
 
-    def _supply(self, symbol: Symbol | None) -> bool:
-        return symbol is not None and not definition_of(symbol) and self.state.supply(symbol)
+    def _is_cpu_mask(self, symbol: Symbol | None) -> bool:
+        return (
+            symbol is not None
+            and not definition_of(symbol)
+            and self.state.predefine_cpu_mask(symbol)
+        )
 
     def only_value(self) -> Value:
         return self.value(self.only())
 
     def only_constant(self, least: int | None = None, most: int = 0) -> int:
         return self.constant(self.only(), least, most)
+
+    def only_string(self) -> str:
+        return self.string(self.only())
+
+    def require_name(self, *kinds: str, message: str = "expected a name") -> None:
+        """The tokens must be one symbol's name, with any scopes before it."""
+        column = self.column(self.only())
+        if any(token.kind not in ("name", "::", *kinds) for token in self.tokens):
+            raise StatementError(message, column)
 
     def _why_not_constant(self, symbol: Symbol | None) -> str:
         message = "this must be a constant"
@@ -114,7 +129,7 @@ class Evaluator:
             case "character":
                 return state.charmap[token.value]
             case "string" if len(token.text) == 1 and not _LOOSE.isdisjoint(state.features):
-                letter = Letter(token.text)
+                letter = CharacterString(token.text)
                 letter.code = state.encoded(letter)[0]
                 return letter
             case "string":
@@ -126,7 +141,7 @@ class Evaluator:
             case ".cpu":
                 return state.processor.mask
             case ".version":
-                return LATER_VERSION if state.is_later else VERSION
+                return LATER_VERSION if state.is_later_version else VERSION
             case ".time":
                 return int(state.job.now())
             case ".asize" | ".isize":
@@ -135,7 +150,7 @@ class Evaluator:
                 )
             case ".paramcount":
                 raise StatementError(".paramcount is only for use in a macro")
-        return self.answer(kind, index + 2)
+        return self.name_function(kind, index + 2)
 
     def path(self, index: int) -> tuple[Scope | None, Token]:
         """The scope that is written before a name, if one is, and the name."""
@@ -145,21 +160,21 @@ class Evaluator:
         while index + 2 < len(tokens) and tokens[index + 1].kind == "::":
             name, outer = tokens[index].text, scope or self.state.scope
             found = scope.children.get(name) if scope else outer.nearest_scope(name)
-            scope = found or self._scope_to_come(outer, tokens[index])
+            scope = found or self._forward_scope(outer, tokens[index])
             self.state.note_use(scope, tokens[index])
             if scope.parent and name in scope.parent.symbols:  # as that of a .proc is
                 self.state.note_use(scope.parent.symbols[name], tokens[index])
             index += 2
         return scope, tokens[index]
 
-    def _scope_to_come(self, outer: Scope, name: Token) -> Scope:
+    def _forward_scope(self, outer: Scope, name: Token) -> Scope:
         self.state.need_later_version()
         check_nesting(outer.depth, name.column)
         return outer.children.setdefault(name.text, Scope(name.text, outer))
 
     def _use(self, written: Scope | None, token: Token) -> Value:
         state, scope = self.state, written or self.state.scope
-        symbol = state.own(token, scope)
+        symbol = state.symbol_for(token, scope)
         symbol.is_referenced = symbol.is_read = True
         if state.wants_index:
             state.note_use(symbol, token)
@@ -167,8 +182,8 @@ class Evaluator:
             raise SilentError(token.text)
         if symbol.value is not None:
             return symbol.value if symbol.kind == "variable" else symbol
-        among = state.cheap if token.kind == "cheap" else scope
-        state.uses.append(Use(symbol, state.site, token.column, among))
+        searched = state.cheap if token.kind == "cheap" else scope
+        state.uses.append(Use(symbol, state.site, token.column, searched))
         return symbol
 
     def _unnamed(self, token: Token) -> Value:
@@ -180,13 +195,13 @@ class Evaluator:
         state.uses.append(Use(symbol, state.site, token.column, {}))
         return symbol
 
-    def answer(self, question: str, index: int) -> int:
-        """A function of the name that starts at `index`."""
+    def name_function(self, function: str, index: int) -> int:
+        """.defined, .sizeof or the like, of the name that starts at token `index`."""
         scope, token = self.path(index)
         if symbol := self._existing(scope, token):
             symbol.is_read = True
             self.state.note_use(symbol, token)
-        match question:
+        match function:
             case ".definedmacro":
                 return int(token.text in self.state.macros)
             case ".ismnemonic":

@@ -1,67 +1,74 @@
-"""Takes each line apart, into its label and its statement, and has that run."""
+"""The statement loop: expands each line, and runs its label and its statement."""
 
 from contextlib import suppress
 
 from beamkit_asm.core.symbols import Kind
 from beamkit_asm.core.unit import ObjectUnit
 from beamkit_asm.diagnostics import StatementError
-from beamkit_asm.dialects.ca65 import conditions, finalise, functions, records
-from beamkit_asm.dialects.ca65.directives import DIRECTIVES, set_origin
+from beamkit_asm.dialects.ca65 import (
+    conditions,
+    control_flow,
+    directives,
+    finalise,
+    functions,
+    instructions,
+    instructions_65816,
+    macros,
+    structs,
+)
+from beamkit_asm.dialects.ca65.assembly import Layout
+from beamkit_asm.dialects.ca65.directives import set_origin
 from beamkit_asm.dialects.ca65.evaluator import Evaluator
-from beamkit_asm.dialects.ca65.instructions import assemble_instruction
-from beamkit_asm.dialects.ca65.output import Layout
+from beamkit_asm.dialects.ca65.frames import Stack
+from beamkit_asm.dialects.ca65.lexer import Token, Tokens, path_length
 from beamkit_asm.dialects.ca65.processors import PROCESSORS
-from beamkit_asm.dialects.ca65.reader import Reader
 from beamkit_asm.dialects.ca65.state import State
 from beamkit_asm.dialects.ca65.substitution import with_defines, with_functions
 from beamkit_asm.dialects.ca65.symbols import Scope
 from beamkit_asm.dialects.ca65.syntax import unexpected
-from beamkit_asm.dialects.ca65.tokens import Token, Tokens, path_length
 from beamkit_asm.dialects.ca65.values import Faulty, Value
-from beamkit_asm.dialects.ca65.wide_instructions import assemble_wide
 from beamkit_asm.source import SourceFile
 
 _ASSIGNMENTS: dict[str, Kind] = {"=": "constant", ":=": "label", ".set": "variable"}
-_OTHER_KEYWORDS = (".endmacro", ".endrepeat", ".endstruct", ".endunion", ".endenum")
+_CONTROLS = {**control_flow.HANDLERS, **macros.HANDLERS}
+_KEYWORDS = conditions.KEYWORDS.union(_CONTROLS, directives.HANDLERS, structs.KEYWORDS)
+_BLOCK_ENDS = (".endmacro", ".endrepeat", ".endstruct", ".endunion", ".endenum")
 
 
 def run_source(state: State, *sources: SourceFile) -> ObjectUnit[Layout]:
-    """Raises LaterVersionError."""
+    """Raises LaterVersionError if the source must be run again by the later rules."""
     expander = Expander(state)
     with state.until_fatal():
         for source in sources:
             expander.run(source)
         expander.finish()
-    return state.object_unit(list(expander.reader.sources), state.published, state.layout())
+    return state.object_unit(list(expander.stack.sources), state.published, state.layout())
 
 
 class Expander:
     def __init__(self, state: State) -> None:
         self.state = state
-        self.reader = Reader(state)
-        self.records = records.Records(state)
-        self.keywords = conditions.KEYWORDS.union(
-            self.reader.controls, DIRECTIVES, records.KEYWORDS
-        )
+        self.stack = Stack(state)
+        self.structs = structs.Structs(state)
 
     def run(self, source: SourceFile) -> None:
-        reader = self.reader
-        reader.open(source)
-        while reader.frames:
+        stack = self.stack
+        stack.open(source)
+        while stack.frames:
             try:
-                tokens = reader.next_line()
+                tokens = stack.next_line()
                 if tokens:
                     self._line(tokens)
                 elif tokens is None:
-                    reader.stack.advance()
+                    stack.advance()
             except (StatementError, RecursionError) as error:
                 self.state.report(error)
 
     def finish(self) -> None:
         for condition in self.state.conditions.open:
             self.state.fail(condition.origin, "this .if has no .endif")
-        for record in self.records.open:
-            self.state.fail(record.origin, f"this {record.keyword} is never ended")
+        for struct in self.structs.open:
+            self.state.fail(struct.origin, f"this {struct.keyword} is never ended")
         finalise.finish(self.state)
 
     def _expanded(self, tokens: Tokens) -> Tokens:
@@ -74,7 +81,7 @@ class Expander:
         return with_functions(self.state, tokens)
 
     def _dotted_name(self, token: Token) -> Token:
-        known = (self.keywords, functions.NAMES, _OTHER_KEYWORDS, _ASSIGNMENTS)
+        known = (_KEYWORDS, functions.NAMES, _BLOCK_ENDS, _ASSIGNMENTS)
         if token.kind[0] == "." and not any(token.kind in each for each in known):
             return token._replace(kind="name")
         return token
@@ -90,13 +97,13 @@ class Expander:
         elif self.state.conditions.are_skipping:
             self._skip(tokens)
         elif expanded := self._expanded(tokens):
-            if self.records.open and not self._is_call(expanded[0]):
-                self.records.line(expanded)
+            if self.structs.open and not self._is_call(expanded[0]):
+                self.structs.line(expanded)
             else:
                 self._labelled(expanded)
 
     def _skip(self, tokens: Tokens) -> None:
-        """A condition counts anywhere in the line, or by way of a .define."""
+        """In a skipped block, .if and .endif count anywhere in a line, even through a .define."""
         if tokens[0].text in self.state.defines:
             with suppress(StatementError):
                 tokens = with_defines(self.state, tokens)
@@ -147,16 +154,16 @@ class Expander:
             return
         state, first, rest = self.state, tokens[0], tokens[1:]
         state.column = first.column
-        if first.kind in DIRECTIVES:
-            DIRECTIVES[first.kind](Evaluator(state, rest))
-        elif first.kind in self.reader.controls:
-            self.reader.controls[first.kind](rest)
+        if first.kind in directives.HANDLERS:
+            directives.HANDLERS[first.kind](Evaluator(state, rest))
+        elif first.kind in _CONTROLS:
+            _CONTROLS[first.kind](self.stack, rest)
         elif first.kind in conditions.KEYWORDS:
             conditions.follow(self.state, first, lambda: Evaluator(state, rest))
-        elif first.kind in records.KEYWORDS:
-            self.records.begin(first.kind, rest)
+        elif first.kind in structs.KEYWORDS:
+            self.structs.begin(first.kind, rest)
         elif self._is_call(first):
-            self.reader.call(first, rest)
+            macros.call(self.stack, first, rest)
         elif rest and rest[0].kind in _ASSIGNMENTS:
             self._assignment(tokens)
         elif rest and "::" in (first.kind, rest[0].kind) and not self._is_operation(first):
@@ -196,20 +203,20 @@ class Expander:
         if mnemonic is None:
             raise self._unknown(tokens)
         if state.processor.name == "65816":
-            assemble_wide(Evaluator(state, tokens[1:]), mnemonic)
+            instructions_65816.assemble(Evaluator(state, tokens[1:]), mnemonic)
         else:
-            assemble_instruction(Evaluator(state, tokens[1:]), first.text, mnemonic)
+            instructions.assemble(Evaluator(state, tokens[1:]), first.text, mnemonic)
 
     def _unknown(self, tokens: Tokens) -> StatementError:
         kind, text, column, _ = tokens[0]
         others = [each.name for each in PROCESSORS.values() if each.mnemonic(text)]
         if kind in (*functions.NAMES, ".set"):
             message = f"{kind} cannot start a statement"
-        elif kind in _OTHER_KEYWORDS:
-            self.state.need_later_version()  # where a macro ends only at the start of a line
+        elif kind in _BLOCK_ENDS:
+            self.state.need_later_version()  # There, a macro ends only at the start of a line.
             message = f"there is no .{kind[4:]} to end here"
         elif kind[0] == ".":
-            message = f"unknown directive '{text}'{self.state.suggest(kind, self.keywords)}"
+            message = f"unknown directive '{text}'{self.state.suggest(kind, _KEYWORDS)}"
         elif kind not in ("name", "cheap"):
             return unexpected(tokens, 0)
         elif others:

@@ -1,9 +1,9 @@
-"""The end of a file, which shows what each name stood for and what is imported or exported."""
+"""The end of a file: binds its forward references, and settles its imports and exports."""
 
 from collections.abc import Iterable, Mapping
 
 from beamkit_asm.core.unit import Export
-from beamkit_asm.dialects.ca65.output import Import
+from beamkit_asm.dialects.ca65.assembly import Import
 from beamkit_asm.dialects.ca65.sections import Size
 from beamkit_asm.dialects.ca65.state import Linkage, State, Use, shown
 from beamkit_asm.dialects.ca65.symbols import Scope, definition_of
@@ -37,10 +37,10 @@ def _settle(state: State, linkage: Linkage) -> None:
 
 def _bind(state: State, use: Use, origin: Origin) -> None:
     symbol, found = use.symbol, definition_of(use.symbol)
-    if found is None and state.supply(symbol):
+    if found is None and state.predefine_cpu_mask(symbol):
         return
-    if isinstance(use.among, Scope) and not use.among.is_opened:
-        _report_missing_scope(state, use.among, origin, found is None)
+    if isinstance(use.searched, Scope) and not use.searched.is_opened:
+        _report_missing_scope(state, use.searched, origin, found is None)
         if found is None:
             return
     if found is None and "autoimport" in state.features and symbol.name[0] not in ":@":
@@ -48,7 +48,7 @@ def _bind(state: State, use: Use, origin: Origin) -> None:
     if found is None and symbol.name == ":":
         state.fail(origin, "there is no unnamed label that far ahead")
     elif found is None:
-        hint = state.suggest(symbol.name, _defined_in(use.among))
+        hint = state.suggest(symbol.name, _defined_in(use.searched))
         state.fail(origin, f"'{shown(symbol.name)}' is not defined{hint}")
     else:
         if found is not symbol:
@@ -72,7 +72,7 @@ def _report_missing_scope(state: State, scope: Scope, origin: Origin, is_error: 
     state.note("error" if is_error else "warning", message)
 
 
-def _defined_in(among: Scope | Mapping[str, Symbol]) -> Iterable[str]:
-    if isinstance(among, Scope):
-        return among.visible()
-    return (name for name, symbol in among.items() if symbol.origin)
+def _defined_in(searched: Scope | Mapping[str, Symbol]) -> Iterable[str]:
+    if isinstance(searched, Scope):
+        return searched.visible()
+    return (name for name, symbol in searched.items() if symbol.origin)

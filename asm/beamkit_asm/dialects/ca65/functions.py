@@ -1,10 +1,10 @@
-"""The functions whose arguments are values."""
+"""The functions that take values. Those that take tokens are in `substitution.py`."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
 
 from beamkit_asm.core.values import Query
-from beamkit_asm.dialects.ca65.tokens import RAW
+from beamkit_asm.dialects.ca65.lexer import RAW
 from beamkit_asm.dialects.ca65.values import Term, as_value, constant_of, operate
 
 

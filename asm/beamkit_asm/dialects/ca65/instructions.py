@@ -1,4 +1,4 @@
-"""Chooses an instruction's form from what is known of its operand when its line is read."""
+"""The 6502's instructions. An operand's size comes from what is known when its line is read."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -18,10 +18,10 @@ _PREFIX_LENGTHS = {"z:": 2, "a:": 3}
 _BRACKETS = {"[": "(", "]": ")"}
 _DIRECT = {Mode.INDIRECT: Mode.ABSOLUTE, Mode.INDIRECT_Y: Mode.ABSOLUTE_Y}
 _SMALL = Size.ZERO_PAGE, Size.LONG
-_RELATIVE, _BIT_BRANCH = Mode.RELATIVE, Mode.ZERO_PAGE_RELATIVE  # to look these up is slow
+_RELATIVE, _BIT_BRANCH = Mode.RELATIVE, Mode.ZERO_PAGE_RELATIVE  # Enum look-ups are slow.
 
 
-def assemble_instruction(evaluator: Evaluator, written: str, mnemonic: str) -> None:
+def assemble(evaluator: Evaluator, written: str, mnemonic: str) -> None:
     state = evaluator.state
     has_brackets = "bracket_as_indirect" in state.features
     operand = _with_brackets(evaluator) if has_brackets else evaluator.parse("operand")
@@ -57,7 +57,7 @@ def _break_with_signature(evaluator: Evaluator, signature: Value) -> None:
 
 
 def _with_brackets(evaluator: Evaluator) -> Operand:
-    """They take the place of parentheses, which then only group."""
+    """Under bracket_as_indirect, [ ] mean indirection and ( ) only group."""
     tokens = evaluator.tokens
     evaluator.tokens = [each._replace(kind=_BRACKETS.get(each.kind, each.kind)) for each in tokens]
     operand: Operand = evaluator.parse("operand")
@@ -88,7 +88,7 @@ def _bit_branch(
     evaluator: Evaluator, opcode: Opcode, values: Sequence[Value], operand: Operand
 ) -> None:
     evaluator.state.emit(bytes((opcode.code, 0, 0)), opcode)
-    encoders: list[Encoder] = [partial(_tested_address, opcode), _bit_branch_offset]
+    encoders: list[Encoder] = [partial(_tested_address, opcode), partial(encode_branch, 3)]
     for index, encoder in enumerate(encoders):
         column = evaluator.column(operand.values[index])
         evaluator.state.defer(1 + index, values[index], encoder, column)
@@ -100,8 +100,9 @@ def _tested_address(opcode: Opcode, reporter: Reporter, number: int, at: int, co
     return number.to_bytes()
 
 
-def _bit_branch_offset(reporter: Reporter, target: int, address: int, column: int) -> bytes:
-    return branch_offset(target - address - 3, column).to_bytes()
+def encode_branch(size: int, reporter: Reporter, target: int, address: int, column: int) -> bytes:
+    """The offset counts from the end of the instruction, which has `size` bytes."""
+    return branch_offset(target - address - size, column).to_bytes()
 
 
 def _opcode(evaluator: Evaluator, mnemonic: str, operand: Operand, is_small: bool) -> Opcode:

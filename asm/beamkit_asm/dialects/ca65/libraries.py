@@ -9,24 +9,24 @@ from pathlib import Path
 from beamkit_asm.core.flags import Flags
 from beamkit_asm.core.unit import ObjectUnit
 from beamkit_asm.dialects.ca65 import object_files, stock_modules
+from beamkit_asm.dialects.ca65.assembly import Import, Layout, Member
 from beamkit_asm.dialects.ca65.config import Config
 from beamkit_asm.dialects.ca65.expander import run_source
+from beamkit_asm.dialects.ca65.flags import Settings
 from beamkit_asm.dialects.ca65.installation import installed
-from beamkit_asm.dialects.ca65.module import Module, SegmentLinker
-from beamkit_asm.dialects.ca65.options import Options
-from beamkit_asm.dialects.ca65.output import Import, Layout, Member
+from beamkit_asm.dialects.ca65.linker_state import Module, SegmentLinker
 from beamkit_asm.dialects.ca65.state import State
 from beamkit_asm.dialects.ca65.systems import SYSTEMS, System
 from beamkit_asm.source import SourceFile
 
 Input = ObjectUnit[Layout] | Member
-_ANY_NAME = Options(features=frozenset(("at_in_identifiers", "dollar_in_identifiers")))
+_ANY_IDENTIFIER = Settings(features=frozenset(("at_in_identifiers", "dollar_in_identifiers")))
 
 
 def inputs_of(units: Sequence[ObjectUnit[Layout]]) -> Iterator[Input]:
-    """In the order in which their sections are joined."""
+    """The units and library members, in the order in which their sections are joined."""
     for unit in units:
-        if unit.layout.is_member:
+        if unit.layout.is_library_member:
             yield Member([export.name for export in unit.exports], partial(lambda each: each, unit))
         elif unit.layout.members is None:
             yield unit
@@ -34,22 +34,22 @@ def inputs_of(units: Sequence[ObjectUnit[Layout]]) -> Iterator[Input]:
             yield from unit.layout.members
 
 
-class Librarian:
+class LibraryResolver:
     def __init__(self, linker: SegmentLinker, config: Config, inputs: Sequence[Input]) -> None:
         self.linker, self.config, self.inputs = linker, config, list(inputs)
         own = iter(linker.modules)
         self.taken = {at: next(own) for at, each in enumerate(inputs) if type(each) is not Member}
         self.wanted = {name for name, _ in linker.imports}
-        self.absent: list[str] = []  # the stock libraries that only cc65 has the rest of
+        self.absent: list[str] = []  # stock libraries of which we have only the headers
         for module in linker.modules:
             self._note_imports(module)
 
-    def link(self, flags: Flags, usual: System) -> None:
-        """`usual` supplies the headers of a program that names no stock library."""
+    def link(self, flags: Flags, default: System) -> None:
+        """`default` supplies the headers of a program that names no stock library."""
         for name in flags.values("--lib"):
             self.inputs += self._library(flags, name)
         self._take_needed()
-        self.inputs += self._headers(usual)
+        self.inputs += self._headers(default)
         self._take_needed()
         self.linker.set_modules([self.taken[at] for at in sorted(self.taken)] + self._tables())
 
@@ -82,11 +82,11 @@ class Librarian:
 
     def _assembled(self, name: str, text: str) -> ObjectUnit[Layout]:
         source = SourceFile(f"<{name}>", text.splitlines())
-        unit = run_source(State(self.linker.job, _ANY_NAME), source)
+        unit = run_source(State(self.linker.job, _ANY_IDENTIFIER), source)
         return replace(unit, symbols={}, sources=())
 
     def _take_needed(self) -> None:
-        """Each library gives all that it can before the next is asked."""
+        """Take all that is needed from one library before trying the next, as ld65 does."""
         members = [(at, each) for at, each in enumerate(self.inputs) if isinstance(each, Member)]
         libraries = [dict(group) for _, group in groupby(members, lambda each: each[1].library)]
         count = None
@@ -116,7 +116,7 @@ class Librarian:
         self.wanted.update(name for name, _ in imports)
 
     def _tables(self) -> list[Module]:
-        """Of the routines that .constructor and its kin name. Each is made only if it is used."""
+        """The tables of .constructor and the like. Each is made only if something imports it."""
         routines = sorted(each for one in self.taken.values() for each in one.unit.layout.routines)
         modules = []
         for kind, table in sorted(self.config.tables.items()):

@@ -12,20 +12,20 @@ from beamkit_asm.core.memory_image import SIZE, MemoryImage, first_overlap
 from beamkit_asm.core.reporter import SilentError
 from beamkit_asm.core.unit import Fragment, ObjectUnit
 from beamkit_asm.diagnostics import FatalError
+from beamkit_asm.dialects.ca65.assembly import Layout, Member
 from beamkit_asm.dialects.ca65.config import OUTPUT, Config
-from beamkit_asm.dialects.ca65.config_file import Reader
+from beamkit_asm.dialects.ca65.default_configs import platform_of
 from beamkit_asm.dialects.ca65.installation import HOW_TO_GET, installed
-from beamkit_asm.dialects.ca65.layouts import platform_of
-from beamkit_asm.dialects.ca65.libraries import Librarian, inputs_of
-from beamkit_asm.dialects.ca65.module import SegmentLinker
-from beamkit_asm.dialects.ca65.output import Layout, Member
-from beamkit_asm.dialects.ca65.output_files import OutputFiles
+from beamkit_asm.dialects.ca65.libraries import LibraryResolver, inputs_of
+from beamkit_asm.dialects.ca65.link_config import Reader
+from beamkit_asm.dialects.ca65.linker_state import SegmentLinker
+from beamkit_asm.dialects.ca65.output import OutputFiles
 from beamkit_asm.dialects.ca65.placement import Placer, Span
-from beamkit_asm.dialects.ca65.stock_layouts import LAYOUTS, Plan
+from beamkit_asm.dialects.ca65.stock_configs import STOCK_CONFIGS, ConfigBuilder
 from beamkit_asm.dialects.ca65.systems import SYSTEMS, System, system_in
 from beamkit_asm.program import Program, SavedFile
 
-_USUAL_START = 0x200  # ld65's %S
+_DEFAULT_START = 0x200  # ld65's default for %S
 _NUMBER = re.compile(r"(?:\$|0[xX])([0-9A-Fa-f]{1,8})|(-?0[0-7]{0,11})|(-?[1-9][0-9]{0,9})")
 
 
@@ -49,15 +49,15 @@ class Linker(SegmentLinker):
         return {}
 
     def place(self) -> None:
-        for unit in filter(lambda unit: unit.layout.is_member, self.units):
+        for unit in filter(lambda unit: unit.layout.is_library_member, self.units):
             self.take_over(unit.diagnostics, not unit.is_complete)
         if not self.modules:
             raise FatalError("there is nothing to link but libraries")
         self._follow_flags()
         path = self._configuration_path()
         self.config = self._configuration(path)
-        librarian = Librarian(self, self.config, self.inputs)
-        librarian.link(self.flags, self._system_of(path))
+        libraries = LibraryResolver(self, self.config, self.inputs)
+        libraries.link(self.flags, self._system_of(path))
         for name, (value, origin) in self.config.weak.items():
             self.provide(name, value, origin)
         self.spans = Placer(self, self.config).place()
@@ -68,11 +68,11 @@ class Linker(SegmentLinker):
                     module.addresses[fragment] = address
                     if section in module.banks:
                         module.banks[fragment] = module.banks[section]
-        self._check_imports(librarian.absent)
+        self._check_imports(libraries.absent)
         self._check_processor()
 
     def _check_processor(self) -> None:
-        uses = (module.unit.layout.first_wide for module in self.modules)
+        uses = (module.unit.layout.first_65816 for module in self.modules)
         self.origin = next(filter(None, uses), None)
         if self.origin:
             self.warn("this needs a 65816, which no machine here has: it is built, but cannot run")
@@ -93,7 +93,7 @@ class Linker(SegmentLinker):
         return int(found[found.lastindex], (16, 8, 10)[found.lastindex - 1])
 
     def _configuration_path(self) -> Path | None:
-        """It need not exist, if it has a stock configuration's name."""
+        """The file need not exist if it has the name of a stock configuration."""
         files, system, path = self.job.files, system_in(self.flags), self.job.target.link_config
         if path is None:
             return Path(f"{system.name}.cfg") if system else None
@@ -110,24 +110,24 @@ class Linker(SegmentLinker):
     def _configuration(self, path: Path | None) -> Config:
         given, files = self.flags.last("-S"), self.job.files
         start = None if given is None else self._number("-S", given)
-        plan = Plan(self, start)
+        builder = ConfigBuilder(self, start)
         if path is None:
-            self.platform.layout(plan, self.platform)
-            return replace(plan.finished(), is_default=True)
+            self.platform.configure(builder, self.platform)
+            return replace(builder.finished(), is_default=True)
         is_bare = path.parent in (Path(), files.folders[0])
         if self.job.target.link_config is None or (is_bare and not files.has(path)):
             found = installed(files, "cfg", path.name)
-            if not found and path.name in LAYOUTS:
-                LAYOUTS[path.name](plan)
-                return plan.finished()
+            if not found and path.name in STOCK_CONFIGS:
+                STOCK_CONFIGS[path.name](builder)
+                return builder.finished()
             if not found and path.stem.partition("-")[0] in SYSTEMS:
                 self.origin = None
                 raise FatalError(
                     f"cannot read '{path.name}', which may come with cc65. {HOW_TO_GET}"
                 )
             path = found or path
-        faults, usual = self.faults, _USUAL_START if self.has_flags else self.platform.start
-        config = Reader(self, self.job.read_code(path), start, usual).read()
+        faults, default = self.faults, _DEFAULT_START if self.has_flags else self.platform.start
+        config = Reader(self, self.job.read_code(path), start, default).read()
         if self.faults != faults:
             raise SilentError("to link by a faulty configuration would only add false errors")
         return config
@@ -164,8 +164,8 @@ class Linker(SegmentLinker):
 
     def finish(self, program: Program) -> Program:
         files, config = OutputFiles(self, self.config, self.spans), self.config
-        apart = self._files_apart(files)
-        main = self._main_file(apart, bool(files.parts(OUTPUT)))
+        others = self._other_files(files)
+        main = self._main_file(others, bool(files.parts(OUTPUT)))
         parts, makes_prg = files.parts(main), self.platform.makes_prg
         is_linked = makes_prg or self.has_flags or not config.is_default
         return replace(
@@ -173,19 +173,19 @@ class Linker(SegmentLinker):
             blocks=_blocks(parts, makes_prg or "LOADADDR" in config.segments),
             linked=files.data(main) if is_linked else None,
             overlap=first_overlap(parts),
-            linked_apart=apart,
+            linked_apart=others,
         )
 
-    def _files_apart(self, files: OutputFiles) -> list[SavedFile]:
+    def _other_files(self, files: OutputFiles) -> list[SavedFile]:
         saved: dict[str, SavedFile] = {}
         for area in self.config.areas.values():
             if area.file not in (OUTPUT, "", *saved):
                 saved[area.file] = SavedFile(area.file, files.data(area.file), 0, 0, area.origin)
         return list(saved.values())
 
-    def _main_file(self, apart: Sequence[SavedFile], has_output: bool) -> str:
-        """The one that a machine loads: %O, unless all the bytes go to one other."""
-        filled = [file for file in apart if file.data]
+    def _main_file(self, others: Sequence[SavedFile], has_output: bool) -> str:
+        """The file that a machine loads: %O, unless all the bytes go to one other file."""
+        filled = [file for file in others if file.data]
         if len(filled) == 1 and not has_output:
             return filled[0].name
         for file in filled:

@@ -11,8 +11,8 @@ from beamkit_asm.core.job import Job
 from beamkit_asm.core.unit import Assertion, Export, ObjectUnit
 from beamkit_asm.core.values import Place, Query
 from beamkit_asm.diagnostics import Severity, StatementError
+from beamkit_asm.dialects.ca65.assembly import Assembly, Import, Layout, Member, Routine
 from beamkit_asm.dialects.ca65.data import encode_number, reserve
-from beamkit_asm.dialects.ca65.output import Import, Layout, Member, Output, Routine
 from beamkit_asm.dialects.ca65.sections import Section, Size
 from beamkit_asm.dialects.ca65.values import Operation, Symbol, Value
 from beamkit_asm.errors import KitError
@@ -44,16 +44,16 @@ _OUT_OF_RANGE = "a branch is out of range"
 
 
 def prebuilt_unit(job: Job, path: Path) -> ObjectUnit[Layout]:
-    """For a file of either kind among the sources."""
+    """The unit for a .o or .lib file that is among the sources."""
     data = job.files.read_bytes(path)
     if not data.startswith(LIBRARY):
         return object_unit(job, str(path), data)
-    output, members = Output(job), library_members(job, str(path), data)
+    output, members = Assembly(job), library_members(job, str(path), data)
     return output.object_unit((), {}, output.layout()._replace(members=members))
 
 
 def object_unit(job: Job, name: str, data: bytes) -> ObjectUnit[Layout]:
-    with _sound(name):
+    with _checking_format(name):
         return _Object(name, data).unit(job)
 
 
@@ -70,7 +70,7 @@ def _kept_indexes(caches: Caches) -> Callable[[str, bytes], list[_Entry]]:
 
 
 def _index(name: str, data: bytes) -> list[_Entry]:
-    with _sound(name):
+    with _checking_format(name):
         index = _Cursor(data, LIBRARY, 8)
         index.position = index.fixed(4)
         return index.each(lambda: _member(name, index))
@@ -85,7 +85,7 @@ def _member(library: str, index: "_Cursor") -> _Entry:
 
 
 @contextmanager
-def _sound(name: str) -> Iterator[None]:
+def _checking_format(name: str) -> Iterator[None]:
     try:
         yield
     except (LookupError, ValueError, RecursionError, StatementError):
@@ -135,7 +135,7 @@ class _Object(_Cursor):
         self.routines: list[Routine] = []
 
     def unit(self, job: Job) -> ObjectUnit[Layout]:
-        output, sections = Output(job), iter(self.sections)
+        output, sections = Assembly(job), iter(self.sections)
         output.origin, output.sections = self.origin, {}
         output.imports = [Import(each.name, self.origin) for each in self.imports]
         self._part("sections", lambda: self._section(output, next(sections)))
@@ -185,7 +185,7 @@ class _Object(_Cursor):
         self._skip_lines()
         return Assertion(condition, severity, message, self.origin)
 
-    def _section(self, output: Output, section: Section) -> None:
+    def _section(self, output: Assembly, section: Section) -> None:
         self.take(4)
         section.segment, _, _ = self._name(), self.number(), self.number()
         section.alignment, section.size = self.number() or 1, Size(self.fixed(1))
@@ -193,7 +193,7 @@ class _Object(_Cursor):
         output.enter_section(section)
         self.each(lambda: self._fragment(output))
 
-    def _fragment(self, output: Output) -> None:
+    def _fragment(self, output: Assembly) -> None:
         kind, width = (first := self.fixed(1)) & 0x38, first & 7
         if kind == _BYTES:
             output.emit(self.take(self.number()))

@@ -1,156 +1,81 @@
-"""Where one file's bytes go: its part of each segment, and the address that .org has fixed."""
+"""From placed sections to the contents of ld65's files."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
 
-from beamkit_asm.core.assembler import Assembler
-from beamkit_asm.core.budget import check_sections
-from beamkit_asm.core.job import Job
-from beamkit_asm.core.unit import Encoder, Fixup, Fragment, ObjectUnit
-from beamkit_asm.core.values import Place
-from beamkit_asm.diagnostics import StatementError
-from beamkit_asm.dialects.ca65.sections import Position, Section, Size
+from beamkit_asm.core.values import resolved
+from beamkit_asm.dialects.ca65.config import Config
+from beamkit_asm.dialects.ca65.linker_state import SegmentLinker
+from beamkit_asm.dialects.ca65.placement import Span
 from beamkit_asm.dialects.ca65.values import Value
-from beamkit_asm.isa.mos6502 import Opcode
-from beamkit_asm.location import NO_BANK
-from beamkit_asm.piece import Piece
-from beamkit_asm.source import Origin, new_tuple
+from beamkit_asm.formats import xex
 
-STANDARD_SEGMENTS = ("CODE", "RODATA", "BSS", "DATA", "ZEROPAGE")
-ROUTINE_KINDS = ("constructor", "destructor", "interruptor")
+Part = tuple[int, bytes]  # an address, and what is loaded there
 
 
-class Import(NamedTuple):
-    name: str
-    origin: Origin | None
+class OutputFiles:
+    def __init__(self, linker: SegmentLinker, config: Config, spans: Iterable[Span]) -> None:
+        self.linker, self.config = linker, config
+        self.areas: dict[str, list[Part]] = {name: [] for name in config.areas}
+        for span in spans:
+            parts, part = self.areas[span.area], (span.address, self._contents(span))
+            if span.overwrites:
+                parts[:] = [_overwritten(each, part) for each in parts]
+            elif span.length:
+                parts.append(part)
+
+    def _contents(self, span: Span) -> bytes:
+        if span.section is None:
+            return bytes((span.fill,)) * span.length
+        module = self.linker.module_of[span.section]
+        fragments = module.unit.layout.fragments_of.get(span.section, ())
+        return b"".join(module.filled[each].data for each in fragments if each in module.filled)
+
+    def _areas_of(self, file: str) -> list[str]:
+        return [name for name, area in self.config.areas.items() if area.file == file]
+
+    def parts(self, file: str) -> list[Part]:
+        return [part for name in self._areas_of(file) for part in self.areas[name]]
+
+    def data(self, file: str) -> bytes:
+        if file in self.config.atari_files:
+            return self._atari_executable(file)
+        return b"".join(data for _, data in self.parts(file))
+
+    def _atari_executable(self, file: str) -> bytes:
+        segments, waiting = list[xex.Segment](), list[Part]()
+        joins_areas = any(module.unit.layout.is_later_version for module in self.linker.modules)
+        for name in self._areas_of(file):
+            waiting += self.areas[name]
+            has_init = self.areas[name] and name in self.config.init_addresses
+            if has_init or not joins_areas:
+                segments, waiting = segments + _joined(waiting), []
+            if has_init:
+                segments.append(self._vector(xex.INITAD, self.config.init_addresses[name]))
+        segments += _joined(waiting)
+        if self.config.run_address is not None:
+            segments.append(self._vector(xex.RUNAD, self.config.run_address))
+        return xex.write(segments) if segments else b""
+
+    def _vector(self, address: int, target: Value) -> xex.Segment:
+        word = resolved(target, self.linker.modules[0]) & 0xFFFF
+        return xex.Segment(address, word.to_bytes(2, "little"))
 
 
-class Routine(NamedTuple):
-    """An entry in one of the linker's tables. They sort into the tables' order."""
-
-    kind: int
-    priority: int
-    name: str
-
-
-class Member(NamedTuple):
-    """Of a library: it is linked only if something needs one of its exports."""
-
-    exports: Sequence[str]
-    load: Callable[[], ObjectUnit["Layout"]]
-    library: str = ""  # the name of its file
+def _overwritten(part: Part, patch: Part) -> Part:
+    (address, data), (start, new) = part, patch
+    first, last = max(address, start), min(address + len(data), start + len(new))
+    if first >= last:
+        return part
+    before, after = data[: first - address], data[last - address :]
+    return address, before + new[first - start : last - start] + after
 
 
-class Layout(NamedTuple):
-    sections: Sequence[Section]
-    positions: Mapping[Fragment, Position]
-    fragments_of: Mapping[Section, Sequence[Fragment]]
-    imports: Sequence[Import]
-    routines: Sequence[Routine]
-    first_wide: Origin | None  # an instruction that only the 65816 has
-    is_later: bool  # it needs a later version than 2.19
-    has_source: bool = True  # an object file does not say which bytes are instructions
-    is_member: bool = False
-    members: Sequence[Member] | None = None  # if it stands for a .lib file
-
-
-class Output(Assembler):
-    def __init__(self, job: Job) -> None:
-        super().__init__(job)
-        self.features: frozenset[str] = frozenset()
-        self.imports: list[Import] = []
-        self.routines: list[Routine] = []
-        self.first_wide: Origin | None = None
-        self.is_later = False
-        self.column = 0  # of the statement
-        self.sections: dict[str, Section] = {}
-        for name in STANDARD_SEGMENTS:  # Even an empty one moves the linker to its `start`.
-            self.section_of(name, Size.UNKNOWN)
-        self.section = self.sections["CODE"]
-        self.section_stack: list[Section] = []
-        self.positions: dict[Fragment, Position] = {}
-        self.fixed_address: int | None = None  # that the next byte has, after .org
-        self._whole_file_address: int | None = None  # the same, while each segment has its own
-        self._fragment: Fragment | None = None
-
-    def here(self, column: int | None = None) -> Origin:
-        source, line, _, expansion = self.site
-        return new_tuple(
-            Origin, (source, line, self.column if column is None else column, expansion)
-        )
-
-    def section_of(self, segment: str, size: Size) -> Section:
-        if segment not in self.sections:
-            check_sections(len(self.sections), self.column)
-            usual = Size.ZERO_PAGE if segment == "ZEROPAGE" else Size.ABSOLUTE
-            self.sections[segment] = Section(segment, size or usual)
-        if size and size != self.sections[segment].size:
-            raise StatementError(f"segment '{segment}' has another address size", self.column)
-        return self.sections[segment]
-
-    def enter_section(self, section: Section) -> None:
-        self._put_address_away()
-        self.section = section
-        self._take_address_out()
-
-    def set_features(self, features: frozenset[str]) -> None:
-        self._put_address_away()
-        self.features = features
-        self._take_address_out()
-
-    def fix_address(self, address: int | None) -> None:
-        self.fixed_address, self._fragment = address, None
-
-    def _put_address_away(self) -> None:
-        if "org_per_seg" in self.features:
-            self.section.fixed_address = self.fixed_address
+def _joined(parts: Sequence[Part]) -> list[xex.Segment]:
+    """Parts that are adjacent in memory share one header."""
+    segments: list[xex.Segment] = []
+    for address, data in parts:
+        if segments and segments[-1].end == address:
+            segments[-1] = segments[-1]._replace(data=segments[-1].data + data)
         else:
-            self._whole_file_address = self.fixed_address
-
-    def _take_address_out(self) -> None:
-        is_own = "org_per_seg" in self.features
-        self.fix_address(self.section.fixed_address if is_own else self._whole_file_address)
-
-    def address(self, ahead: int = 0) -> Value:
-        fixed = self.fixed_address
-        return Place(self.section, self.section.length + ahead) if fixed is None else fixed + ahead
-
-    def emit(self, data: bytes, opcode: Opcode | None = None, operand: int = 0) -> Fragment:
-        section, fragment, size = self.section, self._fragment or self._new_fragment(), len(data)
-        self.budget.make(size, self.column)
-        fragment.pieces.append(
-            new_tuple(Piece, (fragment.size, data, self.here(), opcode, operand, NO_BANK))
-        )
-        fragment.size += size
-        section.length += size
-        if self.fixed_address is not None:
-            self.fixed_address += size
-        return fragment
-
-    def _new_fragment(self) -> Fragment:
-        section, self._fragment = self.section, Fragment()
-        section.origin = section.origin or self.here()
-        self.fragments.append(self._fragment)
-        self.positions[self._fragment] = Position(section, section.length, self.fixed_address)
-        return self._fragment
-
-    def defer(self, skip: int, value: Value, encode: Encoder, column: int) -> None:
-        """Have the linker fill in part of what has just been emitted."""
-        fragment = self.fragments[-1]
-        fixup = len(fragment.pieces) - 1, skip, value, encode, column - self.column
-        fragment.fixups.append(new_tuple(Fixup, fixup))
-
-    def layout(self) -> Layout:
-        fragments_of: dict[Section, list[Fragment]] = {}
-        for fragment, position in self.positions.items():
-            fragments_of.setdefault(position.section, []).append(fragment)
-        sections = list(self.sections.values())
-        return Layout(
-            sections,
-            self.positions,
-            fragments_of,
-            self.imports,
-            self.routines,
-            self.first_wide,
-            self.is_later,
-        )
+            segments.append(xex.Segment(address, data))
+    return segments

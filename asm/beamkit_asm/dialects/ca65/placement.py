@@ -7,13 +7,13 @@ from beamkit_asm.core.reporter import SilentError
 from beamkit_asm.core.values import resolved
 from beamkit_asm.diagnostics import FatalError, StatementError, count
 from beamkit_asm.dialects.ca65.config import Area, Config, Segment
-from beamkit_asm.dialects.ca65.module import SegmentLinker
+from beamkit_asm.dialects.ca65.linker_state import SegmentLinker
 from beamkit_asm.dialects.ca65.sections import Section
 from beamkit_asm.limits import MAX_OUTPUT
 
 
 class Span(NamedTuple):
-    """A stretch of an output file: a section, or else padding."""
+    """A part of an output file: a section, or else padding."""
 
     area: str
     address: int
@@ -37,13 +37,13 @@ class Placer:
         for name, sections in self.sections.items():
             used = next((section for section in sections if section.origin), None)
             if used and name not in self.config.segments:
-                self.linker.fail(used.origin, self._why_homeless(name))
+                self.linker.fail(used.origin, self._why_unplaced(name))
         for area in self.config.areas.values():
             with self.linker.at(area.origin):
                 self._place_area(area)
         return self.spans
 
-    def _why_homeless(self, name: str) -> str:
+    def _why_unplaced(self, name: str) -> str:
         hint = self.linker.suggest(name, self.config.segments)
         if self.config.is_default:
             return f"segment '{name}' needs a place in a --link-config file{hint}"

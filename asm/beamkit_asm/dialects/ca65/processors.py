@@ -21,7 +21,7 @@ BITS = {
     "6502DTV": 10,
     "45GS02": 11,
     "W65C02": 12,
-    "65CE02": 13,  # of later versions
+    "65CE02": 13,
 }
 _CMOS_ALIASES = {"INA": "INC", "DEA": "DEC"}
 

@@ -14,7 +14,7 @@ class Size(IntEnum):
     ZERO_PAGE = 1
     ABSOLUTE = 2
     FAR = 3
-    LONG = 4  # which rules out no form of an instruction, so the shortest is taken
+    LONG = 4  # ca65 then picks an instruction's shortest form
 
 
 @dataclass(eq=False)
@@ -28,7 +28,7 @@ class Section:
 
 
 class Position(NamedTuple):
-    """Of a fragment."""
+    """Where a fragment is in its section."""
 
     section: Section
     offset: int

@@ -10,13 +10,13 @@ from beamkit_asm.core.conditions import Conditions
 from beamkit_asm.core.job import Define, Job
 from beamkit_asm.core.symbols import Kind
 from beamkit_asm.diagnostics import StatementError
-from beamkit_asm.dialects.ca65.options import Options
-from beamkit_asm.dialects.ca65.output import Output
+from beamkit_asm.dialects.ca65.assembly import Assembly
+from beamkit_asm.dialects.ca65.flags import Settings
+from beamkit_asm.dialects.ca65.lexer import LATER, RAW, Scanner, Token, Tokens, as_bytes
 from beamkit_asm.dialects.ca65.processors import MASKS, Processor
 from beamkit_asm.dialects.ca65.sections import Section, Size
 from beamkit_asm.dialects.ca65.symbols import Scope, definition_of
 from beamkit_asm.dialects.ca65.syntax import TokenParser
-from beamkit_asm.dialects.ca65.tokens import LATER, RAW, Scanner, Token, Tokens, as_bytes
 from beamkit_asm.dialects.ca65.values import Symbol, Value, constant_of, size_of
 from beamkit_asm.errors import KitError
 from beamkit_asm.source import Origin, SourceFile
@@ -26,7 +26,7 @@ LOCAL_MARK = "~"  # joins a .local name to the number of its macro call
 
 
 class LaterVersionError(Exception):
-    """The source has something that 2.19 lacks, so all of it must be run as later versions do."""
+    """The source uses something that 2.19 lacks, so it must be run again by the later rules."""
 
 
 class Line(NamedTuple):
@@ -42,12 +42,12 @@ class Macro(NamedTuple):
 
 
 class Use(NamedTuple):
-    """Of a symbol that had no value yet."""
+    """A use of a symbol that had no value yet."""
 
     symbol: Symbol
     line: Origin
     column: int
-    among: Scope | Mapping[str, Symbol]  # where it was looked for
+    searched: Scope | Mapping[str, Symbol]  # where it was looked for
 
 
 class OpenScope(NamedTuple):
@@ -67,14 +67,14 @@ class Linkage(NamedTuple):
     origin: Origin
 
 
-class State(Output):
-    def __init__(self, job: Job, options: Options) -> None:
+class State(Assembly):
+    def __init__(self, job: Job, settings: Settings) -> None:
         super().__init__(job)
-        self.processor = options.processor
-        self.features = options.features
+        self.processor = settings.processor
+        self.features = settings.features
         self.processors: list[Processor] = []
-        self.charmap = bytearray(options.system.charmap)
-        self.is_later = LATER in self.features
+        self.charmap = bytearray(settings.system.charmap)
+        self.is_later_version = LATER in self.features
         self.wide_registers: set[str] = set()  # "a" and "i", on a 65816
         self.charmaps: list[bytearray] = []
         self.scanner = job.caches.of(Scanner)(self.features)
@@ -86,8 +86,8 @@ class State(Output):
         self.open_scopes: list[OpenScope] = []
         self.published: dict[str, Symbol] = {}  # by the names that users know them by
         self.predefined: list[Symbol] = []
-        self.cheap: dict[str, Symbol] = {}  # those within reach
-        self.last_name = ""
+        self.cheap: dict[str, Symbol] = {}  # the @labels since the last other symbol
+        self.last_name = ""  # of that symbol
         self.unnamed: dict[int, Symbol] = {}
         self.unnamed_count = 0
         self.uses: list[Use] = []
@@ -107,11 +107,11 @@ class State(Output):
         self.predefined.append(symbol)
 
     def need_later_version(self) -> None:
-        if not self.is_later:
+        if not self.is_later_version:
             raise LaterVersionError
 
     def size_of(self, value: Value) -> Size:
-        return size_of(value, self.scope if self.is_later else None)
+        return size_of(value, self.scope if self.is_later_version else None)
 
     def encoded(self, text: str) -> bytes:
         try:
@@ -124,8 +124,8 @@ class State(Output):
     def set_width(self, register: str, *, is_wide: bool) -> None:
         (self.wide_registers.add if is_wide else self.wide_registers.discard)(register)
 
-    def supply(self, symbol: Symbol) -> bool:
-        """Later versions predefine the processors' masks. Source for 2.19 may use those names."""
+    def predefine_cpu_mask(self, symbol: Symbol) -> bool:
+        """Define CPU_6502 or the like on demand, since source for 2.19 may define these itself."""
         if symbol.name in MASKS:
             self.need_later_version()
             symbol.value = MASKS[symbol.name]
@@ -135,9 +135,10 @@ class State(Output):
         self.set_features(self.features | {feature} if is_on else self.features - {feature})
         self.scanner = self.job.caches.of(Scanner)(self.features)
 
-    def own(self, token: Token, scope: Scope | None = None) -> Symbol:
+    def symbol_for(self, token: Token, scope: Scope | None = None) -> Symbol:
+        """The symbol of this name in this very scope. It is made if it is new."""
         if token.kind != "cheap":
-            return (scope or self.scope).own(token.text)
+            return (scope or self.scope).symbol_for(token.text)
         cheap = self.cheap
         return cheap.get(token.text) or cheap.setdefault(token.text, Symbol(token.text))
 
@@ -159,19 +160,19 @@ class State(Output):
         scope: Scope | None = None,
     ) -> Symbol:
         scope = scope or self.scope
-        symbol, is_variable = self.own(token, scope), kind == "variable"
-        if symbol.origin and self._is_only_assumed(symbol):
+        symbol, is_variable = self.symbol_for(token, scope), kind == "variable"
+        if symbol.origin and self._is_machine_default(symbol):
             symbol.origin = None
         if symbol.origin and not (is_variable and symbol.kind == kind):
             done = "imported" if symbol.is_import else "defined"
             message = f"'{shown(token.text)}' is already {done}, at {symbol.origin}"
             raise StatementError(message, token.column)
         if is_variable and symbol.is_referenced and symbol.kind != kind:
-            symbol = self._apart_from_earlier_uses(symbol, token, value, scope)
+            symbol = self._split_from_earlier_uses(symbol, token, value, scope)
         if token.text in self.job.defines:
             self.note_replaced(token.text)
         size, last = size or self.size_of(value), (self.cheap, self.last_name)
-        is_again = self.is_later and symbol.origin is not None
+        is_again = self.is_later_version and symbol.origin is not None
         if is_variable and (constant := constant_of(value)) is not None:
             value = constant
         symbol.kind, symbol.value, symbol.size = kind, value, size
@@ -184,8 +185,8 @@ class State(Output):
             symbol.position = fragment, len(fragment.pieces) - 1
         return symbol
 
-    def _is_only_assumed(self, symbol: Symbol) -> bool:
-        """The machine's own symbols give way, since source that sets one is built without -t."""
+    def _is_machine_default(self, symbol: Symbol) -> bool:
+        """Source may redefine __CX16__ or the like, unless its flags asked for that system."""
         is_asked_for = "ca65" in self.job.target.flags or symbol.name in self.job.defines
         is_unchanged = symbol.origin is not None and symbol.origin.file == COMMAND_LINE
         return is_unchanged and not is_asked_for
@@ -204,7 +205,7 @@ class State(Output):
             if self.published.setdefault(name, symbol) is not symbol:
                 self.published[f"{name}#{len(self.published)}"] = symbol
 
-    def _apart_from_earlier_uses(
+    def _split_from_earlier_uses(
         self, symbol: Symbol, token: Token, value: Value, scope: Scope
     ) -> Symbol:
         """Uses above a variable's first .set keep that value."""
@@ -245,7 +246,7 @@ class State(Output):
         return scope
 
     def _length_elsewhere(self, opened: OpenScope) -> int:
-        """A scope with no bytes in its own segment has the size of the first where it has some."""
+        """If a scope has no bytes in its own segment, .sizeof gives those in the first that has."""
         lengths = Counter[Section]()
         for fragment in self.fragments[opened.fragments :]:
             lengths[self.positions[fragment].section] += fragment.size
@@ -257,4 +258,5 @@ class State(Output):
 
 
 def shown(name: str) -> str:
+    """A name as the source wrote it, without the suffix that .local adds."""
     return name.partition(LOCAL_MARK)[0]

@@ -1,7 +1,7 @@
 """What an assembly program takes from cc65's libraries: file headers, and the zero page's names."""
 
 from beamkit_asm.dialects.ca65.config import Config
-from beamkit_asm.dialects.ca65.stock_layouts import BANKS
+from beamkit_asm.dialects.ca65.stock_configs import BANKS
 from beamkit_asm.dialects.ca65.systems import System
 
 
@@ -42,10 +42,10 @@ _APPLE_SINGLE = """
 """
 _BANKS = BANKS[:9]  # cc65 gives the others no load address
 _ZERO_PAGE = {
-    "c_sp": 0,
+    "c_sp": 0,  # what later versions call sp
     "sp": 2,
     "sreg": 2,
-    "regsave": 4,  # Later versions call the stack pointer c_sp.
+    "regsave": 4,
     **{f"ptr{number}": 2 for number in range(1, 5)},
     **{f"tmp{number}": 1 for number in range(1, 5)},
     "regbank": 6,

@@ -1,4 +1,4 @@
-"""Replaces .define names and the functions that work on tokens."""
+"""The token layer: macro arguments, .define names, and functions such as .left and .match."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -7,9 +7,9 @@ from operator import itemgetter
 from beamkit_asm.core.budget import check_string
 from beamkit_asm.diagnostics import FatalError, StatementError
 from beamkit_asm.dialects.ca65.evaluator import Evaluator
+from beamkit_asm.dialects.ca65.lexer import Token, Tokens, moved, number, path_length, take_item
 from beamkit_asm.dialects.ca65.processors import CAPABILITIES
 from beamkit_asm.dialects.ca65.state import COMMAND_LINE, State
-from beamkit_asm.dialects.ca65.tokens import Token, Tokens, moved, number, path_length, take_item
 
 MAX_REPLACEMENTS = 2000  # in one line
 MAX_TOKENS = 20_000
@@ -70,37 +70,42 @@ def _replace_define(state: State, tokens: Tokens, start: int) -> Tokens:
 
 
 def with_functions(state: State, tokens: Tokens) -> Tokens:
-    """Those that make tokens come first. A macro is given the others as they are written."""
+    """Replace the functions that give tokens, and then those that give numbers.
+
+    A macro call gets the second kind as they are written.
+    """
     if _FUNCTIONS.isdisjoint(map(_KIND, tokens)):
         return tokens
     # Working from the right does each function's arguments before the function.
-    for start in reversed([at for at, token in enumerate(tokens) if token.kind in _MAKERS]):
+    for start in reversed(
+        [at for at, token in enumerate(tokens) if token.kind in _TOKEN_FUNCTIONS]
+    ):
         call = _Call(state, tokens, start)
-        result = moved(_MAKERS[call.name.kind](call), call.name.column)
+        result = moved(_TOKEN_FUNCTIONS[call.name.kind](call), call.name.column)
         if call.name.kind == ".ident" and not (start and tokens[start - 1].kind in _NAMING):
             result = list(with_defines(state, result))
         tokens = [*tokens[:start], *result, *tokens[call.finish() :]]
     start = 2 if len(tokens) > 2 and tokens[1].kind == ":" else 0
     is_call = bool(tokens) and tokens[start].kind == "name" and tokens[start].text in state.macros
-    return tokens if is_call else _with_answers(state, tokens)
+    return tokens if is_call else _with_numbers(state, tokens)
 
 
-def _with_answers(state: State, tokens: Tokens) -> Tokens:
+def _with_numbers(state: State, tokens: Tokens) -> Tokens:
     result: list[Token] = []
     position = 0
     while position < len(tokens):
-        token, position = _answered(state, tokens, position)
+        token, position = _next_token(state, tokens, position)
         result.append(token)
     return result
 
 
-def _answered(state: State, tokens: Tokens, position: int) -> tuple[Token, int]:
-    """The token there, or the answer if it is a question; and the position after that."""
+def _next_token(state: State, tokens: Tokens, position: int) -> tuple[Token, int]:
+    """The token at `position`, or the result of the function there, and the position after it."""
     token = tokens[position]
-    if token.kind not in _QUESTIONS:
+    if token.kind not in _NUMBER_FUNCTIONS:
         return token, position + 1
     call = _Call(state, tokens, position)
-    return number(int(_QUESTIONS[token.kind](call)), token.column), call.finish()
+    return number(int(_NUMBER_FUNCTIONS[token.kind](call)), token.column), call.finish()
 
 
 class _Call:
@@ -129,7 +134,7 @@ class _Call:
         self.skip(self.separator)
         item, self.position = take_item(self.tokens, self.position, closer)
         for token in item:
-            if token.kind == "fault":  # ca65 may count it as any number of tokens.
+            if token.kind == "fault":  # ca65 might count a bad token as any number of them.
                 raise StatementError(token.text, token.column)
         return item
 
@@ -140,7 +145,7 @@ class _Call:
             depth or not (self.sees(",") or self.sees(")"))
         ):
             depth += self.sees("(") - self.sees(")")
-            token, self.position = _answered(self.state, self.tokens, self.position)
+            token, self.position = _next_token(self.state, self.tokens, self.position)
             tokens.append(token)
         return Evaluator(self.state, tokens)
 
@@ -148,8 +153,7 @@ class _Call:
         return self.expression().only_constant()
 
     def string(self) -> str:
-        evaluator = self.expression()
-        return evaluator.string(evaluator.only())
+        return self.expression().only_string()
 
 
 def _left(call: _Call) -> Tokens:
@@ -168,14 +172,14 @@ def _middle(call: _Call) -> Tokens:
 
 
 def _match(call: _Call) -> bool:
-    def essence(token: Token) -> object:
+    def compared(token: Token) -> object:
         if call.name.kind == ".match":
             return token.kind
         has_text = token.kind in ("name", "cheap", "string", "unnamed")
         return token.kind, token.text if has_text else token.value
 
     left, right = call.token_list(","), call.token_list()
-    return [*map(essence, left)] == [*map(essence, right)]
+    return [*map(compared, left)] == [*map(compared, right)]
 
 
 def _concatenate(call: _Call) -> Tokens:
@@ -209,11 +213,11 @@ def _stringify(call: _Call) -> Tokens:
 
 
 def _capability(call: _Call) -> bool:
-    """Of the processors here, those after the 6502 have every one."""
+    """.cap, which is true of every capability on every supported CPU after the 6502."""
     call.state.need_later_version()
     for token in call.token_list():
         if token.kind != "," and token.text.upper() not in CAPABILITIES:
-            raise call.error(f"knows no '{token.text}'; there are {', '.join(CAPABILITIES)}")
+            raise call.error(f"does not know '{token.text}'; there are {', '.join(CAPABILITIES)}")
     return "STZ" in call.state.processor.instructions.by_mnemonic
 
 
@@ -252,7 +256,7 @@ def _number_field(value: int, flags: str, width: int, digits: int | None, kind: 
 
 
 _NAMING = (".define", ".undefine")
-_MAKERS: Mapping[str, Callable[[_Call], Tokens]] = {
+_TOKEN_FUNCTIONS: Mapping[str, Callable[[_Call], Tokens]] = {
     ".left": _left,
     ".right": _right,
     ".mid": _middle,
@@ -261,11 +265,11 @@ _MAKERS: Mapping[str, Callable[[_Call], Tokens]] = {
     ".string": _stringify,
     ".sprintf": _format,
 }
-_QUESTIONS: Mapping[str, Callable[[_Call], int]] = {
+_NUMBER_FUNCTIONS: Mapping[str, Callable[[_Call], int]] = {
     ".match": _match,
     ".xmatch": _match,
     ".blank": lambda call: not call.token_list(),
     ".tcount": lambda call: len(call.token_list()),
     ".cap": _capability,
 }
-_FUNCTIONS = frozenset((*_MAKERS, *_QUESTIONS))
+_FUNCTIONS = frozenset((*_TOKEN_FUNCTIONS, *_NUMBER_FUNCTIONS))

@@ -1,4 +1,4 @@
-"""Scopes. A name used in one is its own until the end of the file shows that it is not."""
+"""Scopes. A name is taken as local to the scope that uses it, until the end of the file."""
 
 from collections.abc import Iterator
 
@@ -17,10 +17,10 @@ class Scope(symbols.Scope[Symbol]):
         self.size = Size.ABSOLUTE  # of its routine's address
         self.children: dict[str, Scope] = {}
 
-    def own(self, name: str) -> Symbol:
+    def symbol_for(self, name: str) -> Symbol:
         symbol = self.symbols.get(name)
         if symbol is None:
-            symbol = self.symbols[name] = Symbol(name, around=self.parent)
+            symbol = self.symbols[name] = Symbol(name, outer_scope=self.parent)
         return symbol
 
     def nearest_scope(self, name: str) -> "Scope | None":

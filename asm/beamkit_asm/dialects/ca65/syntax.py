@@ -1,6 +1,7 @@
-"""From a statement's tokens to trees. Only their kinds are parsed, so few parses serve many lines.
+"""Parses a statement's tokens. Only their kinds are parsed, so one tree serves many lines.
 
-In these trees a `column` is the index of a token, and a `Name` is anything that reads tokens.
+In these trees a `column` is the index of a token, and each leaf is a `Name` that says what kind of
+token to read there.
 """
 
 from functools import partial
@@ -14,7 +15,7 @@ from beamkit_asm.core.expressions import Apply, Expression, Name, Parenthesised
 from beamkit_asm.core.syntax import Grammar, GrammarError, Token
 from beamkit_asm.diagnostics import StatementError, suggestion
 from beamkit_asm.dialects.ca65 import functions
-from beamkit_asm.dialects.ca65.tokens import Tokens
+from beamkit_asm.dialects.ca65.lexer import Tokens, split_list
 from beamkit_asm.dialects.ca65.values import operate
 from beamkit_asm.isa.mos6502 import Mode
 
@@ -115,7 +116,7 @@ class TokenParser:
         self._of_kinds = caches.of(_parse_kinds)
 
     def parse(self, tokens: Tokens, start: str, column: int) -> Any:
-        """`column` takes the blame when there are no tokens."""
+        """`column` is where to report an error if there are no tokens."""
         try:
             return self._of_kinds(start, *map(_KIND, tokens))
         except GrammarError as error:
@@ -144,3 +145,21 @@ def unexpected(tokens: Tokens, index: int) -> StatementError:
     elif kind.startswith(".") and not kind.startswith(".end") and kind not in functions.NAMES:
         message += suggestion(kind, functions.NAMES)
     return StatementError(message, column)
+
+
+def name_list(tokens: Tokens, column: int, kinds: tuple[str, ...] = ("name",)) -> list[str]:
+    names = []
+    for item in split_list(tokens):
+        if not item:
+            raise StatementError("expected a name", column)
+        if item[0].kind not in kinds or item[1:]:
+            raise unexpected(item, int(item[0].kind in kinds))
+        names.append(item[0].text)
+    return names
+
+
+def one_name(tokens: Tokens, column: int) -> str:
+    names = name_list(tokens, column)
+    if len(names) != 1:
+        raise StatementError("expected one name", column)
+    return names[0]

@@ -9,13 +9,13 @@ from beamkit_asm.dialects.ca65.charmaps import AGAT, ATASCII, OHIO_SCIENTIFIC, P
 
 class System(NamedTuple):
     name: str
-    also: str = ""  # the families that it belongs to
+    families: str = ""  # whose symbols it defines too, such as __CBM__
     charmap: bytes = UNCHANGED
     processor: str = "6502"
 
     @property
     def symbols(self) -> list[str]:
-        names = [] if self.name == "none" else [*self.also.split(), self.name]
+        names = [] if self.name == "none" else [*self.families.split(), self.name]
         return [f"__{name.upper().replace('-', '_')}__" for name in names]
 
 
@@ -51,5 +51,5 @@ SYSTEMS["geos"] = SYSTEMS["geos-cbm"]
 def system_in(flags: Flags) -> System | None:
     name = flags.last("-t")
     if name is not None and name not in SYSTEMS:
-        raise flags.error("-t", f"knows no system called '{name}'{suggestion(name, SYSTEMS)}")
+        raise flags.error("-t", f"does not know the system '{name}'{suggestion(name, SYSTEMS)}")
     return SYSTEMS[name] if name else None

@@ -1,16 +1,16 @@
 """Values that may have to wait for a later line or for the linker, and their address sizes."""
 
-import operator
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from beamkit_asm.core import symbols
-from beamkit_asm.core.arithmetic import quotient, remainder, signed
+from beamkit_asm.core.arithmetic import signed
 from beamkit_asm.core.link import Module
 from beamkit_asm.core.reporter import SilentError
 from beamkit_asm.core.values import Linked, Place, resolved
 from beamkit_asm.diagnostics import StatementError
+from beamkit_asm.dialects.ca65.operators import calculate
 from beamkit_asm.dialects.ca65.sections import Section, Size
 from beamkit_asm.limits import MAX_EXPRESSION_DEPTH
 from beamkit_asm.source import Origin
@@ -21,17 +21,17 @@ Scope = symbols.Scope["Symbol"]
 
 
 class Symbol(symbols.Symbol, Linked):
-    """It exists from its first use, and has a value once it is defined."""
+    """A symbol exists from its first use, and has a value once it is defined."""
 
     __slots__ = (
-        *("around", "cheap", "length", "name", "size"),
-        *("is_busy", "is_import", "is_read", "is_referenced"),
+        *("outer_scope", "cheap", "length", "name", "size"),
+        *("is_being_evaluated", "is_import", "is_read", "is_referenced"),
     )
 
     def __init__(
         self,
         name: str,
-        around: Scope | None = None,
+        outer_scope: Scope | None = None,
         *,
         value: Value | None = None,
         origin: Origin | None = None,
@@ -39,18 +39,18 @@ class Symbol(symbols.Symbol, Linked):
     ) -> None:
         self.kind, self.value, self.origin, self.position = "constant", value, origin, None
         self.name = name
-        self.around = around  # the scope that holds its own
+        self.outer_scope = outer_scope  # the one around the scope that holds it
         self.size = Size.UNKNOWN
         self.length: int | None = None  # what .sizeof gives
         self.is_import = is_import
         self.is_referenced = False
-        self.is_read = False  # also by way of an inner scope, an export or a question about it
-        self.is_busy = False  # being looked into, which shows up a circular definition
-        self.cheap: dict[str, Symbol] = {}
+        self.is_read = False  # also through an inner scope, an export, .defined or the like
+        self.is_being_evaluated = False  # which catches a circular definition
+        self.cheap: dict[str, Symbol] = {}  # the @labels that follow it
 
     def outer(self) -> "Symbol | None":
-        """Its namesake in an enclosing scope."""
-        return self.around.find(self.name) if self.around else None
+        """The symbol of the same name in an enclosing scope."""
+        return self.outer_scope.find(self.name) if self.outer_scope else None
 
     def resolve(self, resolver: Module[Any]) -> int:
         if self.is_import:
@@ -73,11 +73,11 @@ class Operation(Linked):
         if not -(2**31) <= min(numbers) <= max(numbers) < 2**31 and constant_of(self) is None:
             numbers = [*map(_as_stored, self.operands, numbers)]
         if self.sign in ("<<", ">>") and not 0 <= numbers[1] < 64 and constant_of(self) is None:
-            raise StatementError(f"ld65 has no one result for a shift by {numbers[1]}")
-        return _calculate(self.sign, *numbers)
+            raise StatementError(f"a shift by {numbers[1]} has no defined result in ld65")
+        return calculate(self.sign, *numbers)
 
 
-class Letter(str):
+class CharacterString(str):
     """A string of one character, which .feature loose_char_term lets stand for its code."""
 
     code: int
@@ -90,38 +90,6 @@ class Faulty(Linked):
         raise SilentError("its definition is at fault")
 
 
-_OPERATORS: Mapping[str, Callable[..., int]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "/": quotient,
-    ".mod": remainder,
-    "&": operator.and_,
-    "|": operator.or_,
-    "^": operator.xor,
-    "<<": lambda value, places: value << places if 0 <= places < 64 else 0,
-    ">>": lambda value, places: value % 2**64 >> places if 0 <= places < 64 else 0,
-    "=": operator.eq,
-    "<>": operator.ne,
-    "<": operator.lt,
-    ">": operator.gt,
-    "<=": operator.le,
-    ">=": operator.ge,
-    "&&": lambda left, right: bool(left and right),
-    "||": lambda left, right: bool(left or right),
-    ".xor": lambda left, right: bool(left) != bool(right),
-    ".min": min,
-    ".max": max,
-    ".loword": lambda value: value & 0xFFFF,
-    ".hiword": lambda value: value >> 16 & 0xFFFF,
-    "unary +": operator.pos,
-    "unary -": operator.neg,
-    "unary ~": operator.invert,
-    "unary !": operator.not_,
-    "unary <": lambda value: value & 0xFF,
-    "unary >": lambda value: value >> 8 & 0xFF,
-    "unary ^": lambda value: value >> 16 & 0xFF,
-}
 _FIXED_SIZES = {
     **dict.fromkeys(("unary <", "unary >", "unary ^"), Size.ZERO_PAGE),
     **dict.fromkeys("= <> < > <= >= && || .xor".split(), Size.ZERO_PAGE),
@@ -131,15 +99,9 @@ _FIXED_SIZES = {
 _SIZED_BY_BOTH = ("+", "-", "*")
 
 
-def _calculate(sign: str, *numbers: int) -> int:
-    if sign in ("/", ".mod") and numbers[1] == 0:
-        raise StatementError("division by zero")
-    return signed(_OPERATORS[sign](*numbers), 64)
-
-
 def as_value(term: Term) -> Value:
     if isinstance(term, str | bytes):
-        if isinstance(term, Letter):
+        if isinstance(term, CharacterString):
             return term.code
         raise ValueError("expected a number, not a string")
     return term
@@ -152,11 +114,11 @@ def operate(sign: str, *terms: Term) -> Value:
         return Operation(sign, values)
     if sign in ("/", ".mod") and numbers[1] == 0:
         raise ZeroDivisionError
-    return _calculate(sign, *numbers)
+    return calculate(sign, *numbers)
 
 
 def literal(value: Value) -> int | None:
-    """A number, or a chain of names for one."""
+    """The number, if the value is one or is only a name for one."""
     plain: Value | None = value
     for _ in range(MAX_EXPRESSION_DEPTH):
         if not isinstance(plain, Symbol) or plain.is_import:
@@ -209,7 +171,7 @@ def _size_of_number(number: int) -> Size:
 def partial_value(
     value: Value, memo: dict[int, Sum] | None = None, later_in: Scope | None = None
 ) -> Sum:
-    """Symbols can share parts, and each doubling would double the work but for the `memo`."""
+    """What is known of a value before the link. `memo` saves redoing shared subexpressions."""
     memo = {} if memo is None else memo
     match value:
         case int():
@@ -232,15 +194,15 @@ def partial_value(
 def _partial_symbol(symbol: Symbol, memo: dict[int, Sum], later_in: Scope | None) -> Sum:
     if symbol.is_import:
         return Sum(0, {symbol: 1}, symbol.size)
-    if symbol.value is None or symbol.is_busy:
+    if symbol.value is None or symbol.is_being_evaluated:
         is_near = not later_in or later_in.symbols.get(symbol.name) is symbol
         outer = symbol.outer() if is_near else None
         return Sum(None, {}, symbol.size or (outer.size if outer else Size.UNKNOWN))
-    symbol.is_busy = True
+    symbol.is_being_evaluated = True
     try:
         known = partial_value(symbol.value, memo, later_in)
     finally:
-        symbol.is_busy = False
+        symbol.is_being_evaluated = False
     size = symbol.size or known.size
     return known._replace(size=min(size, known.size) if later_in else size)
 
@@ -261,7 +223,7 @@ def _partial_operation(sign: str, operands: list[Sum]) -> Sum:
         return Sum(None, {}, size)
     if not (left.terms or right.terms):
         size = size if sign in _SIZED_BY_BOTH else left.size
-        return Sum(_calculate(sign, *(each.number or 0 for each in operands)), {}, size)
+        return Sum(calculate(sign, *(each.number or 0 for each in operands)), {}, size)
     if sign in ("+", "-"):
         factors = 1, 1 if sign == "+" else -1
     elif sign in ("unary +", "unary -"):

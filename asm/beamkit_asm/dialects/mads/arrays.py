@@ -8,27 +8,31 @@ from beamkit_asm.diagnostics import StatementError
 from beamkit_asm.dialects.mads import data
 from beamkit_asm.dialects.mads.assembly import Block
 from beamkit_asm.dialects.mads.data import LETTERS
-from beamkit_asm.dialects.mads.lines import expect_end, fields, indent, padded
-from beamkit_asm.dialects.mads.shapes import Shape
-from beamkit_asm.dialects.mads.state import State
-from beamkit_asm.dialects.mads.syntax import TYPES, Statement, name_of
-
-_BRACKETED = re.compile(r"\[(?:[^\[\]]|\[[^\]]*\])*\]")
-_ARRAY = re.compile(
-    rf"(?:\s*{_BRACKETED.pattern})*\s*(?P<type>\.(byte|word|long|dword))?\s*", re.IGNORECASE
+from beamkit_asm.dialects.mads.data_types import Shape
+from beamkit_asm.dialects.mads.lexer import (
+    BRACKETED,
+    after_sign,
+    expect_end,
+    fields,
+    indent,
+    padded,
 )
-_INDEXES = re.compile(rf"\s*(?:{_BRACKETED.pattern}\s*:?\s*)*=")
-_TYPE = re.compile(r"\s*\.(byte|word|long|dword)\b", re.IGNORECASE)
+from beamkit_asm.dialects.mads.state import State
+from beamkit_asm.dialects.mads.syntax import TYPE, TYPES, Statement, name_of
+
+_ARRAY = re.compile(rf"(?:\s*{BRACKETED})*\s*(?P<type>{TYPE})?\s*", re.IGNORECASE)
+_INDEXES = re.compile(rf"\s*(?:{BRACKETED}\s*:?\s*)*=")
+_TYPE = re.compile(rf"\s*{TYPE}\b", re.IGNORECASE)
 _SUFFIX = re.compile(r"\.array\b", re.IGNORECASE)
 
 
 def _numbers_in(state: State, text: str) -> tuple[int, ...]:
-    spans = [found.span() for found in _BRACKETED.finditer(text)]
+    spans = [found.span() for found in re.finditer(BRACKETED, text)]
     return tuple(state.value_in(padded(text, *span)) for span in spans)
 
 
 def _shape_of(state: State, text: str) -> tuple[Shape, str]:
-    """And the text that follows it."""
+    """Parse `[count]... .type`, and return the text after it too."""
     found = _ARRAY.match(text)
     assert found
     size, counts = TYPES[(found["type"] or ".byte").lower()], _numbers_in(state, found[0])
@@ -45,14 +49,14 @@ class Array:
         self.shape, rest = _shape_of(state, text)
         self.default = 0
         if rest.lstrip().startswith("="):
-            value = state.value_in(padded(rest, indent(rest) + 1))
+            value = state.value_in(after_sign(rest))
             self.default = state.fit(value, self.shape.size, indent(rest))
         else:
             expect_end(rest)
         self.elements: dict[int, int] = {}
-        self.filled = 0  # one more than the last that has been given
+        self.filled = 0  # the index after the highest that has a value
 
-    def absorb(self, text: str) -> None:
+    def take_line(self, text: str) -> None:
         state, shape = self.state, self.shape
         places: list[tuple[int, ...]] = [(self.filled,)]
         if found := _INDEXES.match(text):
@@ -72,7 +76,7 @@ class Array:
         state, size = self.state, self.shape.size
         count = prod(self.shape.counts or (min(self.filled, SIZE),))
         state.origin = self.origin
-        state.record(self.path, "length", size * count)
+        state.set_fact(self.path, "length", size * count)
         if not state.is_dropped and state.blocks[-1].keyword != ".struct":
             values = (self.elements.get(each, self.default) % 256**size for each in range(count))
             state.emit(b"".join(data.pack(state, LETTERS[size], each, 0) for each in values))
@@ -80,15 +84,15 @@ class Array:
 
 def begin_array(state: State, statement: Statement) -> None:
     block = Block(".array", state.origin, lambda: None, lambda text: None)
-    state.blocks.append(block)  # First, so that a fault here does not make faults of its lines.
+    state.blocks.append(block)  # First, so that an error here is not repeated for its lines.
     name, rest = name_of(statement)
     array = Array(state, state.symbols.path(name), rest)
-    block.close, block.absorb = array.close, array.absorb
+    block.close, block.take_line = array.close, array.take_line
     state.define_label(array.path, array.shape)
 
 
 def split_off(state: State, text: str) -> tuple[str, Shape | None]:
-    """`name = $80 .array [4] .word` and `name .ds .array [4] .word` make no bytes."""
+    """Cut `.array [4] .word` from the end of `name = $80` or `name .ds`, and give its shape."""
     if not (found := _SUFFIX.search(text)):
         return text, None
     shape, rest = _shape_of(state, padded(text, found.end()))

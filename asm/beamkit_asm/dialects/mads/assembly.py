@@ -11,10 +11,10 @@ from beamkit_asm.core.job import Job
 from beamkit_asm.core.memory_image import SIZE
 from beamkit_asm.core.unit import Fragment
 from beamkit_asm.diagnostics import Severity, StatementError
-from beamkit_asm.dialects.mads.output import NO_ORIGIN, Output
+from beamkit_asm.dialects.mads.flags import Settings
+from beamkit_asm.dialects.mads.output import NO_GAP, NO_ORIGIN, Output
 from beamkit_asm.dialects.mads.relocation import Module
 from beamkit_asm.dialects.mads.skips import Skips
-from beamkit_asm.dialects.mads.switches import Switches
 from beamkit_asm.dialects.mads.symbols import Symbol, Symbols, is_temporary
 from beamkit_asm.isa import Opcode
 from beamkit_asm.limits import MAX_ERRORS
@@ -33,9 +33,9 @@ class Block:
     keyword: str
     origin: Origin | None
     close: Callable[[], None]
-    absorb: Callable[[str], None] | None = None  # takes lines that are not statements
-    turn: Callable[[], None] | None = None  # at #else
-    # What lays out each .var that waits for the block's end, and where that was declared.
+    take_line: Callable[[str], None] | None = None  # takes the lines of a .struct, .enum or .array
+    at_else: Callable[[], None] | None = None  # for an #if that has had no #else
+    # Each .var that goes at the block's end: where it is declared, and what lays it out.
     variables: list[tuple[Origin | None, Callable[[], None]]] = field(default_factory=list)
 
 
@@ -44,41 +44,41 @@ class Segment(NamedTuple):
     bank: int = 0
 
 
-class Loaded(NamedTuple):
+class KnownRegisters(NamedTuple):
     """What `mva` and its kin have left in the registers, for `opt r+`."""
 
     values: Mapping[str, int]
     is_trusted: bool = False  # the last instruction was such a move, and no label has come since
 
 
-NOTHING_LOADED = Loaded({})
+NOTHING_KNOWN = KnownRegisters({})
 
 
 class Assembly(Assembler):
     def __init__(
-        self, job: Job, switches: Switches, earlier: dict[str, Symbol], is_partial: bool
+        self, job: Job, settings: Settings, earlier: dict[str, Symbol], is_partial: bool
     ) -> None:
         super().__init__(job)
-        self.switches = switches
+        self.settings = settings
         self.is_partial = is_partial  # no earlier pass has seen all of the source
-        self.lacks_include = False  # and so stops there, but what is above it may yet settle
-        self.symbols = Symbols(earlier, switches.minds_case)
+        self.lacks_include = False  # it stopped at a missing file, which a later pass may skip
+        self.symbols = Symbols(earlier, settings.is_case_sensitive)
         self.defines = {self.symbols.fold(name): name for name in job.defines}
         self.conditions = Conditions(self)
-        self.output = Output(switches.fill, self.warn)
+        self.output = Output(settings.fill, self.warn)
         self.module = Module()
-        self.skips = Skips(self.place)
+        self.skips = Skips(self.place_mark)
         self.fragments.append(Fragment())
         self.pieces = self.fragments[0].pieces
         self.saved: list[SavedFile] = []
         self.blocks = [Block("", None, lambda: None)]
         self.segments: dict[str, Segment] = {}
         self.segment = ""
-        self.options: set[str] = set()  # the letters of those that are on
+        self.options: set[str] = set()  # the letters that `opt` has turned on
         self.register_sizes: dict[str, int] = {}  # by .longa and .longi
-        self.loaded = NOTHING_LOADED
+        self.registers = NOTHING_KNOWN
         self.zero_page = FIRST_ZERO_PAGE_VARIABLE
-        self.relocations: list[int] = []  # the displacement round each block with its own address
+        self.relocations: list[int] = []  # the displacement outside each open `.proc name, address`
         self.is_dropped = False  # this is a procedure that nothing uses, under -x
         self.start: int | None = None
         self.line_has_guess = False  # some value of this statement's is not known
@@ -92,8 +92,8 @@ class Assembly(Assembler):
             # After `blk reloc`, MADS takes even a constant for an address in the block.
             is_moved = module.block or (symbol.is_address and not is_temporary(path))
             symbol.target = module.target if is_moved else None
-        if self.loaded.is_trusted:
-            self.loaded = Loaded(self.loaded.values)
+        if self.registers.is_trusted:
+            self.registers = KnownRegisters(self.registers.values)
         self.symbols.define(path, symbol)
         if self.wants_index and symbol.name:
             self.mention(self.symbols.fold(path), path, path.rpartition(".")[2], 0, symbol.kind)
@@ -109,8 +109,9 @@ class Assembly(Assembler):
         self.add_symbol(path, Symbol("constant", value, self.origin, name=path, meaning=meaning))
 
     def define_address(self, path: str, address: int, meaning: object = None) -> None:
-        flags = is_temporary(path), False, True
-        self.add_symbol(path, Symbol("constant", address, self.origin, None, path, *flags, meaning))
+        symbol = Symbol("constant", address, self.origin, name=path, meaning=meaning)
+        symbol.is_address, symbol.is_variable = True, is_temporary(path)
+        self.add_symbol(path, symbol)
         self.record_displacement(path)
 
     def define_label(self, path: str, meaning: object = None, *, again: bool = False) -> None:
@@ -118,10 +119,10 @@ class Assembly(Assembler):
         if output.address > SIZE:
             self.define_address(path, output.address, meaning)
             return
-        flags = again or is_temporary(path), not output.has_origin, True
-        self.add_symbol(
-            path, Symbol("label", output.address, self.origin, position, path, *flags, meaning)
-        )
+        symbol = Symbol("label", output.address, self.origin, position, name=path, meaning=meaning)
+        symbol.is_variable = again or is_temporary(path)
+        symbol.is_address, symbol.is_guess = True, not output.has_origin
+        self.add_symbol(path, symbol)
         self.record_displacement(path)
         self.emit(b"")
 
@@ -141,44 +142,46 @@ class Assembly(Assembler):
 
     @contextmanager
     def labelled(self, name: str) -> Iterator[None]:
-        """MADS sees the label of an instruction or of `dta` only after it has assembled that.
+        """Define the label of an instruction or of `dta`, whose bytes are made within.
 
-        That matters to `opt ?+`, where a label begins a scope, and to `opt r+`.
+        MADS sees that label only afterwards. This matters under `opt ?+`, where a label begins a
+        scope, and under `opt r+`.
         """
-        symbols, outer, loaded = self.symbols, self.symbols.scope, self.loaded
+        symbols, outer, registers = self.symbols, self.symbols.scope, self.registers
         self.label(name)
         if name in ("", "@") or self.options.isdisjoint("?r"):
             yield
             return
-        inner, self.loaded = symbols.scope, loaded
+        inner, self.registers = symbols.scope, registers
         symbols.enter(local=outer.local)
         try:
             yield
         finally:
             symbols.enter(local=inner.local)
-            self.loaded = Loaded(self.loaded.values)
+            self.registers = KnownRegisters(self.registers.values)
 
-    def record(self, path: str, fact: str, value: int) -> None:
+    def set_fact(self, path: str, fact: str, value: int) -> None:
+        """Store a fact about a symbol, such as its length, for `Symbols.fact`."""
         key = f"{self.symbols.fold(path)} {fact}"
         self.symbols.current[key] = Symbol("constant", value, self.origin)
 
     def record_displacement(self, path: str) -> None:
-        """For .adr. Most symbols have none, and go without the record."""
+        """Store what .adr needs. Most symbols run where they are loaded, and need nothing."""
         symbols = self.symbols
         if self.displacement or f"{symbols.fold(path)} displacement" in symbols.earlier:
-            self.record(path, "displacement", self.displacement)
+            self.set_fact(path, "displacement", self.displacement)
 
     @property
     def displacement(self) -> int:
-        """As MADS sees it, which is from the innermost block alone."""
+        """From the run address to the load address. MADS counts only the innermost block."""
         return self.output.displacement - sum(self.relocations[-1:])
 
     def new_mark(self) -> str:
-        """A hidden label, for a branch that the source does not spell out."""
+        """A mark is a hidden label, for a branch that the source does not spell out."""
         self._marks += 1
         return f"#{self._marks}"
 
-    def place(self, mark: str) -> None:
+    def place_mark(self, mark: str) -> None:
         symbol = Symbol("constant", self.output.address, self.origin, target=self.module.target)
         self.symbols.current[mark] = symbol
 
@@ -203,13 +206,15 @@ class Assembly(Assembler):
             self.note("error", NO_ORIGIN)
 
     def cross_boundary(self) -> None:
+        """Note that a statement starts here. See `skips.py`."""
         if self.output.has_origin:
             self.skips.cross(self.output.address)
 
     def note(self, severity: Severity, message: str, column: int = 0) -> None:
-        """The errors of a pass that is not the last must not stop the build, however many.
+        """Stay under the limit on errors, since a later pass may not have these.
 
-        One that has not seen every name is the last only if cut short, and blames no guess.
+        A pass that has not seen all of the source does not report what a guessed value may have
+        caused.
         """
         limit = MAX_ERRORS - 1 if severity == "error" else MAX_ERRORS // 2
         if len(self.diagnostics) < limit and not (self.is_partial and self.line_has_guess):
@@ -231,7 +236,7 @@ class Assembly(Assembler):
         self.origin = origin
 
     def end_file(self) -> None:
-        """Even an included one ends with the variables that wait for the innermost block."""
+        """MADS lays out the innermost block's variables at the end of any file, even an include."""
         with self.at(self.origin):
             self.cross_boundary()
             if self.skips.waiting:
@@ -244,7 +249,7 @@ class Assembly(Assembler):
         if self.module.format:
             raise StatementError("a relocatable block cannot be given an address")
         if self.displacement < 0 and (self.symbols.scope.local or self.symbols.scope.procedure):
-            raise StatementError("a block that runs above where it is loaded cannot have a gap")
+            raise StatementError(NO_GAP)
         output.move(address, load)
         if self.relocations and load is None:
             output.displacement = displacement

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from beamkit_asm.diagnostics import StatementError, count
-from beamkit_asm.dialects.mads.lines import NAME, fields, indent, padded
+from beamkit_asm.dialects.mads.lexer import NAME, after_sign, fields, indent, padded
 from beamkit_asm.dialects.mads.relocation import FORMS
 from beamkit_asm.dialects.mads.state import State
 from beamkit_asm.dialects.mads.symbols import outwards
@@ -70,7 +70,7 @@ def enter(state: State, procedure: Procedure) -> Sequence[str]:
 
 
 def variable_of(state: State, procedure: Procedure, parameter: Parameter) -> str:
-    """The whole name of a `.var` parameter, with any offset."""
+    """The full name of a `.var` parameter, with any offset."""
     found = NAME.match(parameter.place)
     assert found
     prefixes = outwards(f"{procedure.path}.")
@@ -79,7 +79,7 @@ def variable_of(state: State, procedure: Procedure, parameter: Parameter) -> str
 
 
 def statements_of(state: State, statement: Statement, procedure: Procedure) -> Sequence[str]:
-    """Arguments that are left out are taken to be in place already."""
+    """The statements that make a call. Arguments that are left out must be in place already."""
     text = statement.rest if procedure.parameters else ""
     if len(fields(text)) == 1 and text.lstrip().startswith("(") and text.endswith(")"):
         text = padded(text, indent(text) + 1, -1)
@@ -94,7 +94,7 @@ def statements_of(state: State, statement: Statement, procedure: Procedure) -> S
     pairs = list(zip(procedure.parameters, arguments, strict=False))
     for parameter, argument in pairs:
         if argument.lstrip().startswith("#") and parameter.size < 3:
-            value = state.value_in(padded(argument, indent(argument) + 1))
+            value = state.value_in(after_sign(argument))
             state.fit(value, parameter.size, indent(argument))
     if is_on_stack:
         return list(_stacked(state, procedure, pairs))
@@ -150,7 +150,7 @@ def _stores(
 def _stacked(
     state: State, procedure: Procedure, pairs: Sequence[tuple[Parameter, str]]
 ) -> Iterator[str]:
-    """A caller that has parameters of its own saves them round the call."""
+    """A call through the software stack. The caller saves any parameters of its own."""
     path = state.symbols.scope.procedure.removesuffix(".")
     caller = state.meaning(path, Procedure) if path else None
     if saved := caller and caller.size:

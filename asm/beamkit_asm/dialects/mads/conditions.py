@@ -1,9 +1,9 @@
-"""Which lines the .if family lets through."""
+"""The tests of .if, .ifdef and ift, which decide what is assembled."""
 
 from functools import partial
 
 from beamkit_asm.diagnostics import StatementError
-from beamkit_asm.dialects.mads.lines import Line, indent
+from beamkit_asm.dialects.mads.lexer import Line, indent
 from beamkit_asm.dialects.mads.state import State
 
 _OPENING = (".if", "ift", ".ifdef", ".ifndef")

@@ -1,4 +1,4 @@
-"""Directives that make bytes of numbers and strings."""
+"""The directives that make bytes from numbers and strings."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -8,7 +8,7 @@ from functools import partial
 from beamkit_asm.core.budget import check_output
 from beamkit_asm.diagnostics import StatementError
 from beamkit_asm.dialects.mads import waves
-from beamkit_asm.dialects.mads.lines import fields, indent, padded
+from beamkit_asm.dialects.mads.lexer import fields, indent, padded
 from beamkit_asm.dialects.mads.operators import screen_code
 from beamkit_asm.dialects.mads.relocation import FORMS
 from beamkit_asm.dialects.mads.state import State
@@ -37,7 +37,7 @@ def pack(state: State, letter: str, value: int, column: int) -> bytes:
 
 
 def encoded(state: State, letter: str, items: Iterable[Datum | Typed]) -> Iterator[bytes]:
-    """A string is always of bytes, and within a type's brackets so is all that follows one."""
+    """The bytes of each item. After a string, the rest of its brackets are bytes too."""
     for item in items:
         if isinstance(item, Typed):
             inner = item.letter or letter
@@ -69,7 +69,7 @@ def _relocated(state: State, letter: str, value: int) -> int:
 
 
 def elements(state: State, items: Iterable[Datum | Typed], size: int) -> Iterator[int]:
-    """For an array or the buffer, where dta's types check a value but do not choose its bytes."""
+    """The values for an array or the buffer. Here dta's types only check the range."""
     for item in items:
         if isinstance(item, Typed):
             if item.letter in ("h", "m", "g"):
@@ -100,7 +100,7 @@ def shifted(data: bytes, shift: int) -> bytes:
 
 
 def emit_all(state: State, parts: Iterable[bytes]) -> None:
-    """One piece, although `*` moves on from each value to the next."""
+    """Emit the parts as one piece, while `*` moves on from each to the next."""
     data = bytearray()
     try:
         for part in parts:
@@ -135,7 +135,7 @@ def _spaced(state: State, text: str) -> Iterator[Datum]:
 
 
 def _listed(letter: str, state: State, statement: Statement) -> None:
-    """.by and its kin. .sb is for screen codes, and .cb inverts the end of each string."""
+    """.by, .wo and the like. .sb is for screen codes, and .cb inverts each string's last byte."""
     text, keyword, shift = statement.rest, statement.keyword, 0
     if not text or text.lstrip()[0] in ".:":
         raise StatementError(f"{statement.word} needs a value; put a function in [ ]", indent(text))
@@ -175,7 +175,7 @@ def _commodore(state: State, statement: Statement) -> None:
 
 
 def _bits(state: State, statement: Statement) -> None:
-    """A star inverts a group, and zeros fill the last byte."""
+    """.bi, in which a star inverts a group, and zeros fill the last byte."""
     bits = ""
     for field in fields(statement.rest) or [statement.rest]:
         if not (found := re.fullmatch(r"\s*([01]+)(\*?)", field)):
@@ -192,7 +192,7 @@ def _floats(state: State, statement: Statement) -> None:
 
 
 def _float(state: State, field: str) -> bytes:
-    """The operating system's form: a sign, a power of 100 and ten decimal digits."""
+    """The Atari OS's floating-point format: a sign, a power of 100 and ten decimal digits."""
     if not _DECIMAL.fullmatch(field.strip()):
         raise StatementError(f"'{field.strip()}' is not a decimal number", indent(field))
     number = Decimal(field.strip())

@@ -8,20 +8,21 @@ from beamkit_asm.core.symbols import Kind
 from beamkit_asm.diagnostics import StatementError
 from beamkit_asm.dialects.mads import (
     arrays,
-    binaries,
-    control,
+    binary_files,
     data,
-    declarations,
-    definitions,
-    linking,
-    modules,
+    instructions_65816,
+    link_directive,
     origins,
     procedures,
+    relocatable_files,
+    runtime_conditions,
     segments,
-    sparta,
-    wide,
+    spartados,
+    structs,
+    text_macros,
+    variables,
 )
-from beamkit_asm.dialects.mads.shapes import Shape
+from beamkit_asm.dialects.mads.data_types import Shape
 from beamkit_asm.dialects.mads.state import State
 from beamkit_asm.dialects.mads.symbols import Symbol, is_temporary
 from beamkit_asm.dialects.mads.syntax import TYPES, Statement, combine
@@ -66,12 +67,12 @@ def _options(state: State, statement: Statement) -> None:
 
 
 def _data(state: State, statement: Statement) -> None:
-    """Even in a chain, a skip ends at these."""
+    """`dta`, `.byte` and the like. A skip ends at these, even in a chain."""
     state.cross_boundary()
     state.require_origin()
     if not statement.label:
         data.values(state, statement)
-    elif not declarations.records(state, statement):
+    elif not variables.struct_data(state, statement):
         with state.labelled(statement.label):
             data.values(state, statement)
 
@@ -88,7 +89,7 @@ def _assignment(state: State, statement: Statement) -> None:
         state.symbols.current.setdefault(state.symbols.fold(path), faulty)
         raise
     symbol = _assign(state, path, statement.label, statement.keyword, value, shape)
-    if state.module.format == "mads":  # where only .def makes a name that moves
+    if state.module.format == "mads":  # After .reloc, only .def makes a relocatable name.
         symbol.target = None
 
 
@@ -119,11 +120,13 @@ def _assign(
     value = state.evaluate(expression)
     is_variable = sign == "set" or is_temporary(path)
     kind: Kind = "variable" if is_variable else "constant"
-    flags = is_variable, state.guessed, state.used_address or state.used_here or bool(shape)
+    symbol = Symbol(kind, value, state.origin, name=path, meaning=shape)
+    symbol.is_variable, symbol.is_guess = is_variable, state.guessed
+    symbol.is_address = state.used_address or state.used_here or bool(shape)
     state.note_definition(name)
-    state.add_symbol(path, symbol := Symbol(kind, value, state.origin, None, path, *flags, shape))
+    state.add_symbol(path, symbol)
     if shape:
-        state.record(path, "length", shape.length)
+        state.set_fact(path, "length", shape.length)
     state.record_displacement(path)
     return symbol
 
@@ -164,52 +167,52 @@ def _prefix(state: State, statement: Statement) -> Sequence[str]:
     return [statement.rest] if statement.rest else []
 
 
-# It may return statements to be run next.
+# A handler may return statements, which are run next.
 Handler = Callable[[State, Statement], Sequence[str] | None]
 
-# These define a label on their line themselves, most as the name of what they make.
-NAMING: dict[str, Handler] = {
+# These handlers define their line's label themselves, most as the name of what they declare.
+LABEL_HANDLERS: dict[str, Handler] = {
     **dict.fromkeys(ASSIGNMENTS, _assignment),
     **dict.fromkeys(("dta", *TYPES), _data),
-    **dict.fromkeys(("ext", ".extrn"), modules.external),
+    **dict.fromkeys(("ext", ".extrn"), relocatable_files.external),
     ".proc": procedures.begin_procedure,
     ".local": procedures.begin_local,
-    ".struct": declarations.begin_struct,
-    ".enum": declarations.begin_enum,
+    ".struct": structs.begin_struct,
+    ".enum": structs.begin_enum,
     ".array": arrays.begin_array,
-    ".define": definitions.define,
-    ".undef": definitions.undefine,
+    ".define": text_macros.define,
+    ".undef": text_macros.undefine,
     ".ds": origins.space,
     ".align": origins.align,
-    "smb": sparta.use_system_name,
-    ".symbol": sparta.add_system_name,
+    "smb": spartados.use_system_name,
+    ".symbol": spartados.add_system_name,
 }
 HANDLERS: dict[str, Handler] = {
     **data.HANDLERS,
-    **binaries.HANDLERS,
-    **wide.HANDLERS,
+    **binary_files.HANDLERS,
+    **instructions_65816.HANDLERS,
     **dict.fromkeys(ENDS, _end_block),
     **dict.fromkeys(origins.VECTORS, origins.vector),
     **dict.fromkeys(("org", ".or"), origins.origin),
     **dict.fromkeys((".print", ".echo"), _print),
     **dict.fromkeys((".error", "ert"), _error),
     **dict.fromkeys((".use", ".using"), procedures.use),
-    **dict.fromkeys((".public", ".global", ".globl"), modules.public),
+    **dict.fromkeys((".public", ".global", ".globl"), relocatable_files.public),
     **dict.fromkeys(("lmb", "nmb", "rmb"), segments.change_bank),
-    **dict.fromkeys(("#if", ".test"), control.begin_if),
-    **dict.fromkeys(("#while", ".while"), control.begin_while),
+    **dict.fromkeys(("#if", ".test"), runtime_conditions.begin_if),
+    **dict.fromkeys(("#while", ".while"), runtime_conditions.begin_while),
     **dict.fromkeys((".nowarn", "{"), _prefix),
     "opt": _options,
-    "blk": sparta.block,
+    "blk": spartados.block,
     ".def": _definition,
     ".pages": origins.begin_pages,
-    ".var": declarations.variables,
-    ".zpvar": declarations.zero_page_variables,
+    ".var": variables.declare,
+    ".zpvar": variables.declare_in_zero_page,
     ".segdef": segments.define,
     ".segment": segments.enter,
     ".endseg": segments.leave,
-    ".reloc": modules.begin,
-    ".link": linking.link,
-    "#else": control.begin_else,
-    "#cycle": control.delay,
+    ".reloc": relocatable_files.begin,
+    ".link": link_directive.link,
+    "#else": runtime_conditions.begin_else,
+    "#cycle": runtime_conditions.delay,
 }

@@ -1,4 +1,4 @@
-"""Takes each statement apart, and hands it to what runs its kind."""
+"""The statement loop: takes each statement apart, and calls what runs it."""
 
 import re
 from collections.abc import Sequence
@@ -7,28 +7,30 @@ from beamkit_asm.core.budget import check_line
 from beamkit_asm.diagnostics import StatementError
 from beamkit_asm.dialects.mads import (
     calls,
-    commands,
     conditions,
-    declarations,
-    definitions,
+    control_flow,
     directives,
+    macro_commands,
+    macros,
     opcodes,
-    reader,
     segments,
-    sparta,
+    spartados,
+    text_macros,
+    variables,
 )
+from beamkit_asm.dialects.mads.data_types import Type
+from beamkit_asm.dialects.mads.frames import Frame, Stack
 from beamkit_asm.dialects.mads.instructions import assemble
-from beamkit_asm.dialects.mads.lines import NAME, Line, indent, padded
+from beamkit_asm.dialects.mads.lexer import NAME, Line, indent, padded
 from beamkit_asm.dialects.mads.macros import Macro
-from beamkit_asm.dialects.mads.shapes import Type
 from beamkit_asm.dialects.mads.state import State
 from beamkit_asm.dialects.mads.syntax import TYPES, Statement
 from beamkit_asm.source import Origin, SourceFile, new_tuple
 
-# Most statements are one of these with its operand, or one of the others alone.
+# For the fast path: a plain instruction, with an operand if and only if it takes one.
 _TAKES_OPERAND = {name.lower(): opcodes.takes_operand(name) for name in opcodes.MNEMONICS}
 _ASSIGNMENT = re.compile(r"\s*(=|(equ|set)\s)", re.IGNORECASE)
-# Sources for these look much like MADS's.
+# Directives of ATasm and MAC/65, whose sources are easily mistaken for MADS's.
 _OF_ATASM = (
     ".include .incbin .sbyte .cbyte .dc .float .bank .set .opt .title .page .tab .warn".split()
 )
@@ -39,15 +41,15 @@ class Expander:
 
     def __init__(self, state: State) -> None:
         self.state = state
-        self.reader = reader.Reader(state)
+        self.stack = Stack(state)
 
     def run(self, sources: Sequence[SourceFile]) -> None:
-        frames = self.reader.frames
-        definitions.prepare(self.state)
-        if self.state.switches.origin is not None:
-            self.state.move(self.state.switches.origin)
+        frames = self.stack.frames
+        text_macros.prepare(self.state)
+        if self.state.settings.origin is not None:
+            self.state.move(self.state.settings.origin)
         for source in sources:
-            self.reader.stack.push(self.reader.frame_of(source))
+            self.stack.push(self.stack.frame_of(source))
             while frames:
                 try:
                     self.run_frame(frames[-1])
@@ -56,9 +58,9 @@ class Expander:
         with self.state.at(self.state.origin):
             self.finish()
 
-    def run_frame(self, frame: reader.Frame) -> None:
-        """Until it ends, or another is on top."""
-        state, frames = self.state, self.reader.frames
+    def run_frame(self, frame: Frame) -> None:
+        """Run a frame until it ends, or until another is pushed on top."""
+        state, frames = self.state, self.stack.frames
         while frame.index < frame.end:
             line = frame.take()
             state.origin = new_tuple(
@@ -68,7 +70,7 @@ class Expander:
             self.execute(line)
             if not frames or frames[-1] is not frame:
                 return
-        self.reader.end_frame()
+        self.stack.end_frame()
 
     def finish(self) -> None:
         state = self.state
@@ -77,7 +79,7 @@ class Expander:
             *((block.keyword, block.origin) for block in state.blocks[1:]),
         ]
         state.lay_out_variables(state.blocks[0])
-        sparta.finish(state)
+        spartados.finish(state)
         state.output.end_block(state.output.address)
         segments.check_room(state)
         for keyword, origin in unclosed:
@@ -94,19 +96,19 @@ class Expander:
             conditions.follow(state, keyword, line)
         elif state.conditions.are_skipping:
             return
-        elif (absorb := state.blocks[-1].absorb) and not self.is_structural(line):
-            absorb(text)
+        elif (take_line := state.blocks[-1].take_line) and not self.is_directive_in_body(line):
+            take_line(text)
         else:
             self.perform(self.parse(text))
 
-    def is_structural(self, line: Line) -> bool:
-        """Whether it keeps its meaning among the lines of a .struct, an .enum or an .array."""
+    def is_directive_in_body(self, line: Line) -> bool:
+        """Whether a line in a .struct, .enum or .array is a directive, and not a member."""
         if self.state.blocks[-1].keyword == ".array" and line.text.lstrip().startswith(":"):
             return True
         return line.keyword.startswith((".", "#", "{", "}")) and line.keyword not in TYPES
 
     def parse(self, text: str) -> Statement:
-        if self.state.switches.allows_first_column and _is_reserved(text):
+        if self.state.settings.allows_first_column and _is_reserved(text):
             text = f" {text}"
         try:
             statement = self.state.parse.statement(text)
@@ -121,21 +123,23 @@ class Expander:
 
     def is_instruction(self, word: str) -> bool:
         is_directive = word.lower() in directives.HANDLERS or word.lower() == "dta"
-        return is_directive or commands.is_command(word) or bool(self.state.meaning(word, Macro))
+        return (
+            is_directive or macro_commands.is_command(word) or bool(self.state.meaning(word, Macro))
+        )
 
     def perform(self, statement: Statement) -> None:
         state, keyword = self.state, statement.keyword
         if state.is_dropped and NAME.match(keyword):  # Under -x, only directives still count.
             state.label(
-                "" if keyword in directives.NAMING and keyword != "dta" else statement.label
+                "" if keyword in directives.LABEL_HANDLERS and keyword != "dta" else statement.label
             )
         elif keyword == ".macro":
-            self.reader.define_macro(statement)
-        elif keyword in directives.NAMING:
-            self.follow(directives.NAMING[keyword](state, statement))
+            macros.define(self.stack, statement)
+        elif keyword in directives.LABEL_HANDLERS:
+            self.run_next(directives.LABEL_HANDLERS[keyword](state, statement))
         elif not statement.label:
             self.dispatch(statement)
-        elif state.options and commands.is_command(keyword, is_wide="c" in state.options):
+        elif state.options and macro_commands.is_command(keyword, is_wide="c" in state.options):
             with state.labelled(statement.label):
                 self.dispatch(statement)
         else:
@@ -148,45 +152,49 @@ class Expander:
             operand = state.parse.operand(statement.rest) if statement.rest else None
             assemble(state, keyword.upper(), operand, statement.column)
         elif keyword in directives.HANDLERS:
-            self.follow(directives.HANDLERS[keyword](state, statement))
-        elif keyword in reader.HANDLERS:
-            reader.HANDLERS[keyword](self.reader, statement)
+            self.run_next(directives.HANDLERS[keyword](state, statement))
+        elif keyword in control_flow.HANDLERS:
+            control_flow.HANDLERS[keyword](self.stack, statement)
         elif keyword.startswith(":"):
-            self.reader.repeat_line(statement)
+            control_flow.repeat_line(self.stack, statement)
         elif ":" in keyword:
-            self.reader.insert(
-                state.job.caches.of(_links_of)(statement, "c" in state.options), is_chain=True
+            self.stack.insert(
+                state.job.caches.of(_split_chain)(statement, "c" in state.options), is_chain=True
             )
         elif keyword:
             self.invoke(statement)
 
-    def follow(self, texts: Sequence[str] | None) -> None:
+    def run_next(self, texts: Sequence[str] | None) -> None:
         if texts:
-            self.reader.insert(texts)
+            self.stack.insert(texts)
 
     def invoke(self, statement: Statement) -> None:
         state, word = self.state, statement.word
-        if commands.is_command(word, is_wide="c" in state.options):
-            commands.run(state, word, statement.rest, statement.column)
+        if macro_commands.is_command(word, is_wide="c" in state.options):
+            macro_commands.run(state, word, statement.rest, statement.column)
         elif macro := state.meaning(word, Macro):
-            self.reader.call(macro, statement)
+            macros.call(self.stack, macro, statement)
         elif procedure := state.meaning(word, calls.Procedure):
-            self.follow(calls.statements_of(state, statement, procedure))
+            self.run_next(calls.statements_of(state, statement, procedure))
         elif type_ := state.meaning(word, Type):
-            declarations.reserve(state, statement, type_)
-        elif definition := state.meaning(word, definitions.Definition):
-            self.follow([" " + definition.before(f" {statement.rest.strip()}").rstrip()])
+            variables.reserve(state, statement, type_)
+        elif definition := state.meaning(word, text_macros.TextMacro):
+            self.run_next([" " + definition.expand(f" {statement.rest.strip()}").rstrip()])
         elif statement.label and _ASSIGNMENT.match(statement.rest):
-            self.follow(
+            self.run_next(
                 [f"{word}:".rjust(statement.column + len(word) + 1) + " " + statement.rest.lstrip()]
             )
         else:
             raise self.explain(word, statement)
 
     def explain(self, word: str, statement: Statement) -> StatementError:
-        known = [*map(str.lower, commands.NAMES), *directives.HANDLERS, *directives.NAMING]
-        known += [*reader.HANDLERS, *conditions.KEYWORDS, ".macro"]
-        if commands.is_command(word, is_wide=True):
+        known = [
+            *map(str.lower, macro_commands.NAMES),
+            *directives.HANDLERS,
+            *directives.LABEL_HANDLERS,
+        ]
+        known += [*control_flow.HANDLERS, *conditions.KEYWORDS, ".macro"]
+        if macro_commands.is_command(word, is_wide=True):
             message = f"'{word}' is for the 65816, and needs opt c+"
         elif word.lower() in _OF_ATASM:
             message = f"'{word}' is not supported: it is ATasm's or MAC/65's, and MADS lacks it"
@@ -201,11 +209,15 @@ class Expander:
         return StatementError(message, statement.column)
 
 
-def _links_of(chain: Statement, is_wide: bool) -> list[str]:
-    """They share one operand, which some of them may have no use for."""
+def _split_chain(chain: Statement, is_wide: bool) -> list[str]:
+    """The statements of `lda:sta value`. Each gets the operand, unless it takes none."""
     return [
         f" {word}".rjust(chain.column + len(word)).ljust(indent(chain.rest))
-        + ("" if commands.takes_no_operand(word, is_wide=is_wide) else f" {chain.rest.lstrip()}")
+        + (
+            ""
+            if macro_commands.takes_no_operand(word, is_wide=is_wide)
+            else f" {chain.rest.lstrip()}"
+        )
         for word in chain.word.split(":")
     ]
 
@@ -214,8 +226,8 @@ def _is_reserved(text: str) -> bool:
     """Whether it starts with a word that -f lets stand in the first column."""
     found = NAME.match(text)
     word = found[1] if found and not indent(text) and len(found[1]) == 3 else ""
-    is_documented = commands.is_command(word) and word.upper() not in opcodes.UNDOCUMENTED
-    return is_documented or word.lower() in (*directives.HANDLERS, *reader.HANDLERS, "dta")
+    is_documented = macro_commands.is_command(word) and word.upper() not in opcodes.UNDOCUMENTED
+    return is_documented or word.lower() in (*directives.HANDLERS, *control_flow.HANDLERS, "dta")
 
 
 def _not_indented(word: str) -> StatementError:

@@ -14,7 +14,7 @@ class Names(Context[int], Protocol):
 
 
 def first_guess(expression: Expression, names: Names) -> int:
-    """The value of all that comes before the name. Within brackets, only they are cut short."""
+    """The value of all that comes before the unknown name. Brackets limit the cut."""
     known, _ = _before_unknown(expression, names)
     return known.evaluate(names) if known else 0
 

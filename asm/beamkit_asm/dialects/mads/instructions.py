@@ -1,4 +1,4 @@
-"""Single instructions, and the branches that MADS writes for you."""
+"""Single instructions, and the branches that macro commands are made of."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from beamkit_asm.core.encoding import encode
 from beamkit_asm.core.expressions import Constant, Name
 from beamkit_asm.diagnostics import StatementError
-from beamkit_asm.dialects.mads import wide
-from beamkit_asm.dialects.mads.assembly import NOTHING_LOADED
+from beamkit_asm.dialects.mads import instructions_65816
+from beamkit_asm.dialects.mads.assembly import NOTHING_KNOWN
 from beamkit_asm.dialects.mads.opcodes import select
 from beamkit_asm.dialects.mads.relocation import FORMS
 from beamkit_asm.dialects.mads.state import State
@@ -20,7 +20,7 @@ _BRANCHES = frozenset(f"B{condition}" for condition in (*OPPOSITE, "RA", "RL"))
 
 
 def assemble(state: State, mnemonic: str, operand: Operand | None = None, column: int = 0) -> None:
-    value, state.loaded = 0, NOTHING_LOADED
+    value, state.registers = 0, NOTHING_KNOWN
     if not state.output.has_origin:
         state.require_origin()
     if operand:
@@ -35,7 +35,7 @@ def assemble(state: State, mnemonic: str, operand: Operand | None = None, column
         elif value >> 32 > 0 and operand.mode is not Mode.IMMEDIATE:
             value &= 0xFFFFFFFF
     if "c" in state.options:
-        state.emit(*wide.encode(state, mnemonic, operand, value, column), value)
+        state.emit(*instructions_65816.encode(state, mnemonic, operand, value, column), value)
     else:
         _emit(state, select(mnemonic, operand, value, column), value, column)
     if operand and operand.step:
@@ -54,7 +54,7 @@ def _emit(state: State, opcode: Opcode, value: int, column: int) -> None:
 
 
 def _relocated(state: State, mnemonic: str, operand: Operand, value: int) -> tuple[Operand, int]:
-    """With the size that the loader expects, and the value that it will add to."""
+    """The operand with the size that the loader expects, and the value that it will add to."""
     module, target, address = state.module, state.targets[0], state.output.address + 1
     is_immediate = operand.mode is Mode.IMMEDIATE
     if is_immediate and module.format != "mads":
@@ -96,11 +96,11 @@ def skipped_if(state: State, condition: str) -> Iterator[None]:
     try:
         yield
     finally:
-        state.place(mark)
+        state.place_mark(mark)
 
 
 def skip(state: State, condition: str, column: int = 0, boundaries: int = 2) -> None:
-    """The first boundary is just after the branch, if that is a statement by itself."""
+    """A branch over the next statement, as in `sne`. See `skips.py` for `boundaries`."""
     mark = state.new_mark()
     assemble(state, f"B{condition}", at(mark, column))
     state.skips.waiting[mark] = boundaries

@@ -1,30 +1,31 @@
-"""Macros, and the substitution of text for `:1`, `%%1` and `:name`."""
+"""Macros: their definitions and their calls."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from beamkit_asm.core.budget import check_line
-from beamkit_asm.diagnostics import FatalError, StatementError
-from beamkit_asm.dialects.mads.lines import (
-    MAX_FIELDS,
+from beamkit_asm.diagnostics import StatementError
+from beamkit_asm.dialects.mads import directives, macro_commands
+from beamkit_asm.dialects.mads.frames import Frame, Stack
+from beamkit_asm.dialects.mads.lexer import (
     STRING,
     Line,
-    field_end,
     fields,
     indent,
     padded,
 )
+from beamkit_asm.dialects.mads.state import State
+from beamkit_asm.dialects.mads.substitution import (
+    Argument,
+    Substitution,
+    arguments_of,
+    literal,
+    split_mode,
+)
+from beamkit_asm.dialects.mads.symbols import Symbol
+from beamkit_asm.dialects.mads.syntax import Statement, name_of
 
-MISSING = "$FFFFFFFF"
-
-_GAP = re.compile(r"\s*(,\s*)?")
-_LOWER_CASE = re.compile(rf"({STRING})|[a-z]")
-
-
-class Argument(NamedTuple):
-    text: str
-    in_string: str  # MADS reads bare words in upper case, which shows only in a string
+ENDS = (".endm", ".mend")
 
 
 class Macro(NamedTuple):
@@ -35,8 +36,8 @@ class Macro(NamedTuple):
     body: Sequence[Line]
 
 
-def macro_of(name: str, text: str, body: Sequence[Line]) -> Macro:
-    """Among the parameters may be the separator in quotes. Double ones split off each mode."""
+def _macro_of(name: str, text: str, body: Sequence[Line]) -> Macro:
+    """A quoted parameter is the separator of arguments. Double quotes also set `splits_modes`."""
     if text.lstrip().startswith(("(", "[")) and text.endswith((")", "]")):
         text = padded(text, indent(text) + 1, -1)
     parameters, separator, splits_modes = list[str](), ",", False
@@ -53,79 +54,48 @@ def macro_of(name: str, text: str, body: Sequence[Line]) -> Macro:
     return Macro(name, parameters, separator, splits_modes, body)
 
 
-def arguments_of(text: str, separator: str, minds_case: bool) -> list[Argument]:
-    """MADS takes two commas for one, but makes an empty argument of a third, or of a first."""
-    arguments, position = list[Argument](), indent(text)
-    while position < len(text):
-        if len(arguments) >= MAX_FIELDS:
-            raise FatalError(f"this statement may have at most {MAX_FIELDS:,} values")
-        end = field_end(text, position, f" \t{separator}")
-        arguments.append(_argument(text[position:end], minds_case))
-        gap = _GAP.match(text, end)
-        assert gap
-        position = gap.end()
-        if separator != " " and text.startswith(separator, position):
-            position += 1 + indent(text[position + 1 :])
+def define(stack: Stack, statement: Statement) -> None:
+    body = stack.take_body(statement, ENDS)
+    name, rest = name_of(statement)
+    if macro_commands.is_command(name) or name.lower() in (
+        *directives.HANDLERS,
+        *directives.LABEL_HANDLERS,
+    ):
+        raise StatementError(f"'{name}' is an instruction, and cannot name a macro")
+    macro = _macro_of(name, rest, body)
+    path = stack.state.symbols.path(name, outside_macros=True)
+    stack.state.add_symbol(path, Symbol("macro", 0, stack.state.origin, name=path, meaning=macro))
+
+
+def call(stack: Stack, macro: Macro, statement: Statement) -> None:
+    state, symbols, is_case_sensitive = (
+        stack.state,
+        stack.state.symbols,
+        stack.state.settings.is_case_sensitive,
+    )
+    frame, arguments = Frame("call", macro.body, state), _arguments(state, macro, statement.rest)
+    frame.substitution = Substitution(
+        len(arguments), arguments.__getitem__, macro.parameters, is_case_sensitive
+    )
+    frame.on_close.callback(symbols.enter, macro=symbols.scope.macro)
+    symbols.enter_call(macro.name)
+    stack.hide_counter(frame)
+    stack.call(frame, macro.name, stack.site_of(statement))
+
+
+def _arguments(state: State, macro: Macro, text: str) -> Sequence[Argument]:
+    split = state.job.caches.of(arguments_of)
+    arguments = split(text, macro.separator, state.settings.is_case_sensitive)
+    if state.counters:
+        arguments = [
+            literal(state.lookup("#", 0)) if each.text.lower() in ("#", ".r") else each
+            for each in arguments
+        ]
+    if macro.splits_modes:
+        return [part for each in arguments for part in split_mode(each, state.value_in)]
     return arguments
 
 
-def _argument(text: str, minds_case: bool) -> Argument:
-    if len(text) > 1 and text[0] == text[-1] == '"':
-        return literal(text[1:-1])
-    upper = text if minds_case else _LOWER_CASE.sub(lambda it: it[1] or it[0].upper(), text)
-    return Argument(text, upper)
-
-
-def literal(value: object) -> Argument:
-    return Argument(str(value), str(value))
-
-
-def split_mode(argument: Argument, value_in: Callable[[str], int]) -> tuple[Argument, Argument]:
-    if argument.text.startswith("#"):
-        return literal("'#'"), Argument(argument.text[1:], argument.in_string[1:])
-    if argument.text.startswith(("<", ">")):
-        return literal("'#'"), literal(value_in(argument.text))
-    return literal("' '"), argument
-
-
-class Substitution:
-    """In a macro every number is a parameter. In a repeat the others are left, as `:count`."""
-
-    def __init__(
-        self,
-        count: int,
-        argument_at: Callable[[int], Argument],
-        names: Sequence[str] | None = None,
-        minds_case: bool = False,
-    ) -> None:
-        self.count, self.argument_at = count, argument_at
-        self.growth = 0  # of the line in hand
-        self.is_macro = names is not None
-        self.fold: Callable[[str], str] = str if minds_case else str.upper
-        self.indexes: Mapping[str, int] = {
-            self.fold(name): at for at, name in enumerate(names or (), 1)
-        }
-        choices = [r"\d{1,9}", *map(re.escape, sorted(self.indexes, key=len, reverse=True))]
-        flags = re.ASCII | (re.NOFLAG if minds_case else re.IGNORECASE)
-        self.pattern = re.compile(f"(?::|%%)({'|'.join(choices)})", flags)
-
-    def apply(self, text: str) -> str:
-        if ":" not in text and "%%" not in text:
-            return text
-        self.growth = 0
-        text = self.pattern.sub(self._replacement, text)
-        check_line(len(text))
-        return text
-
-    def _replacement(self, found: re.Match[str]) -> str:
-        index = int(found[1]) if found[1].isdigit() else self.indexes[self.fold(found[1])]
-        if index > self.count:
-            return MISSING if self.is_macro else found[0]
-        argument = self.argument_at(index - 1) if index else literal(self.count)
-        self.growth += len(argument.text)
-        check_line(self.growth)
-        if argument.text == argument.in_string:
-            return argument.text
-        strings = re.finditer(STRING, found.string)
-        is_in_string = any(each.start() < found.start() < each.end() for each in strings)
-        return argument.in_string if is_in_string else argument.text
+def leave(stack: Stack, statement: Statement) -> None:
+    if not stack.leave_innermost("call"):
+        raise StatementError(f"this {statement.word} is not in a macro", statement.column)

@@ -17,7 +17,7 @@ UNDOCUMENTED = {
 MNEMONICS = frozenset(NMOS_DOCUMENTED.by_mnemonic) | frozenset(UNDOCUMENTED)
 
 # Many opcodes do nothing. These are the ones that MADS picks.
-_IDLE = {
+_NO_OPS = {
     "NPO": {Mode.IMPLIED: 0x1A},
     "DOP": {Mode.IMMEDIATE: 0x80, Mode.ABSOLUTE: 0x44, Mode.ABSOLUTE_X: 0x54},
     "TOP": {Mode.ABSOLUTE: 0x0C, Mode.ABSOLUTE_X: 0x1C},
@@ -26,15 +26,15 @@ _IDLE = {
 
 @cache
 def takes_operand(mnemonic: str) -> bool:
-    if mnemonic in _IDLE:
-        return Mode.IMPLIED not in _IDLE[mnemonic]
+    if mnemonic in _NO_OPS:
+        return Mode.IMPLIED not in _NO_OPS[mnemonic]
     return Mode.IMPLIED not in NMOS.by_mnemonic[UNDOCUMENTED.get(mnemonic, mnemonic)]
 
 
 def select(
     mnemonic: str, operand: Operand | None, value: int, column: int, *, is_quoted: bool = False
 ) -> Opcode:
-    """Quoted, as in `{jsr}`, an instruction need not have the operand that it takes."""
+    """`is_quoted` is for `{jsr}` in an expression, which may leave its operand out."""
     try:
         if operand:
             return _select(mnemonic, operand.mode, operand.size, -256 < value < 256)
@@ -51,10 +51,10 @@ def _select(mnemonic: str, mode: Mode, size: str, is_small: bool) -> Opcode:
         raise StatementError("this operand is for the 65816, and needs opt c+")
     instructions = NMOS if mnemonic in UNDOCUMENTED else NMOS_DOCUMENTED
     name = UNDOCUMENTED.get(mnemonic, mnemonic)
-    if mnemonic in _IDLE:
-        if mode not in _IDLE[mnemonic]:
+    if mnemonic in _NO_OPS:
+        if mode not in _NO_OPS[mnemonic]:
             raise StatementError(f"{mnemonic} does not take this operand")
-        return NMOS.by_code[_IDLE[mnemonic][mode]]
+        return NMOS.by_code[_NO_OPS[mnemonic][mode]]
     opcode = choose(instructions, name, mode, size == "z" or (is_small and not size))
     if size and opcode.size != (3 if size == "a" else 2):
         raise StatementError(f"{mnemonic} has no such form of that size")

@@ -7,13 +7,15 @@ from beamkit_asm.core.memory_image import SIZE
 from beamkit_asm.diagnostics import StatementError
 from beamkit_asm.dialects.mads import arrays, data
 from beamkit_asm.dialects.mads.assembly import Block
-from beamkit_asm.dialects.mads.lines import fields, indent, padded
-from beamkit_asm.dialects.mads.output import NO_ORIGIN
+from beamkit_asm.dialects.mads.lexer import fields, indent, padded
+from beamkit_asm.dialects.mads.output import NO_GAP, NO_ORIGIN
+from beamkit_asm.dialects.mads.relocation import AFTER_RESERVED
 from beamkit_asm.dialects.mads.state import State
 from beamkit_asm.dialects.mads.syntax import Statement
+from beamkit_asm.formats import xex
 from beamkit_asm.piece import Piece
 
-VECTORS = {"run": 0x02E0, "ini": 0x02E2}
+VECTORS = {"run": xex.RUNAD, "ini": xex.INITAD}
 
 
 def numbers(state: State, statement: Statement, least: int, most: int) -> Sequence[int]:
@@ -25,7 +27,7 @@ def numbers(state: State, statement: Statement, least: int, most: int) -> Sequen
 
 
 def lay_out_global_variables(state: State) -> None:
-    """They go before the next org that is outside every scope."""
+    """Global .var variables go before the next org that is outside every scope."""
     if all(block.keyword not in (".proc", ".local") for block in state.blocks):
         output, start = state.output, state.output.address
         state.lay_out_variables(state.blocks[0])
@@ -68,14 +70,14 @@ def space(state: State, statement: Statement) -> None:
     if statement.label and shape:
         path = state.symbols.path(statement.label)
         state.define_label(path, shape)
-        state.record(path, "length", shape.length)
+        state.set_fact(path, "length", shape.length)
     else:
         state.label(statement.label)
     if not output.has_origin:
         raise StatementError(NO_ORIGIN, statement.column)
     (size,) = [shape.length] if shape else numbers(state, statement._replace(rest=text), 1, 1)
     if state.displacement < 0:
-        raise StatementError("a block that runs above where it is loaded cannot have a gap")
+        raise StatementError(NO_GAP)
     if not module.format:
         state.move(output.address + size)
     elif not module.target:
@@ -83,7 +85,7 @@ def space(state: State, statement: Statement) -> None:
     else:
         start = module.reserved.start if module.reserved else output.address
         if start + len(module.reserved) != output.address:
-            raise StatementError("in a relocatable block, nothing else can follow .ds")
+            raise StatementError(AFTER_RESERVED)
         output.address += state.fit(max(size, 0), 2, indent(text))
         module.reserved = range(start, output.address)
 
@@ -93,7 +95,9 @@ def align(state: State, statement: Statement) -> None:
     try:
         boundary, *fill = numbers(state, statement, 0, 2) or [0x100]
         if not 0 <= boundary <= SIZE:
-            raise StatementError(f"nothing can be aligned to {boundary}", indent(statement.rest))
+            raise StatementError(
+                f"an alignment must be from 0 to $10000, not {boundary}", indent(statement.rest)
+            )
         gap = -state.lookup("*", statement.column) % (boundary or 1)
         is_filled = bool(fill) and fill[0] >= 0
         if is_filled:

@@ -1,7 +1,7 @@
-"""Where bytes go: the address, and the blocks of the file with their headers.
+"""The output file: the present address, and the file's blocks with their headers.
 
-A block's header is written with its first byte. Its last address is filled in when the block is
-cut, from the address then, however many bytes were written.
+A block's header is written with its first byte. As in MADS, its end address is filled in from the
+address at which the block is cut, even if that does not match the bytes that were written.
 """
 
 from collections.abc import Callable
@@ -12,6 +12,7 @@ from beamkit_asm.diagnostics import StatementError
 
 SIGNATURE = b"\xff\xff"
 NO_ORIGIN = "there is no org before this"
+NO_GAP = "a block that runs above where it is loaded cannot have a gap"
 
 
 class Header(NamedTuple):
@@ -33,14 +34,14 @@ class Output:
         self.has_origin = False
         self.headers = self.writes = True  # opt h and opt o
         self.fills = False  # opt f
-        self.gap = 0  # to be filled, if any byte follows
-        self.overshoot = 0  # the bytes just written that MADS leaves out in measuring a gap
+        self.gap = 0  # how many bytes opt f+ must fill, if any byte follows
+        self.overshoot = 0  # bytes of .var just written, which MADS omits when it measures a gap
         self.file = bytearray()
         self.runs: list[Run] = []  # what loading the file puts in memory
         self.has_header = False
         self.is_first = True  # no block has begun, so the next starts with the signature
         self.has_signatures = True
-        self.gives_lengths = False  # a header has that in place of the last address
+        self.gives_lengths = False  # SpartaDOS X's headers have a length in place of an end
         self.load: int | None = None  # for the next header, if it is not the address
         self._fill, self._warn = bytes((fill,)), warn
         self._shift = 0  # the displacement that the last org gave
@@ -89,7 +90,7 @@ class Output:
                 self._warn(f"as in MADS, {claim}, but it has {self._written:,}")
 
     def put_vector(self, address: int, data: bytes) -> None:
-        """It is in the file, but not in `runs`: it means nothing to other machines."""
+        """Write RUNAD or INITAD to the file, but not to `runs`, since other machines have none."""
         back, self.load, self._shift, self._follows = self.address, None, 0, -1
         self._go_to(address)
         self.put(data, is_loaded=False)

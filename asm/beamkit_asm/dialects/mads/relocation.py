@@ -8,6 +8,7 @@ from beamkit_asm.diagnostics import StatementError
 
 FORMS = {1: "B", 2: "W", 3: "L", 4: "D"}  # how a file names each size
 SIZES = {form: size for size, form in FORMS.items()}
+AFTER_RESERVED = "in a relocatable block, nothing else can follow .ds"
 
 
 class Target(NamedTuple):
@@ -47,7 +48,7 @@ class Module:
 
     @property
     def target(self) -> Target | None:
-        """That of a label which is defined here."""
+        """The target of a label that is defined at this point."""
         return Target("block", self.block) if self.block or self.format == "mads" else None
 
     def refer(

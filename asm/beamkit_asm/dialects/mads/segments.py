@@ -1,6 +1,6 @@
 """Named segments, which each keep their own place from one visit to the next, and banks.
 
-A bank is only a space of names. Under `opt b+`, the macro `@BANK_ADD` switches the real one.
+A bank is only a space of names. Under `opt b+`, the macro `@BANK_ADD` settings the real one.
 """
 
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from beamkit_asm.diagnostics import StatementError, count
 from beamkit_asm.dialects.mads import origins
 from beamkit_asm.dialects.mads.assembly import Segment
-from beamkit_asm.dialects.mads.lines import fields, indent, padded
+from beamkit_asm.dialects.mads.lexer import after_sign, fields, indent
 from beamkit_asm.dialects.mads.state import State
 from beamkit_asm.dialects.mads.syntax import Statement, name_of
 
@@ -68,7 +68,7 @@ def change_bank(state: State, statement: Statement) -> Sequence[str]:
     if statement.keyword == "lmb":
         if not (parts and parts[0].lstrip().startswith("#")):
             raise StatementError("lmb takes a bank's number, such as #1", statement.column)
-        number = state.value_in(padded(parts[0], indent(parts[0]) + 1))
+        number = state.value_in(after_sign(parts[0]))
         symbols.bank, parts = state.fit(number, 1, indent(parts[0])), parts[1:]
     else:
         symbols.bank = symbols.bank + 1 if statement.keyword == "nmb" else 0

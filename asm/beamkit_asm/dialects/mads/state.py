@@ -1,4 +1,4 @@
-"""One pass in progress, with all that expressions can ask of it."""
+"""One pass in progress: evaluates expressions, looks up names and finds files."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -13,12 +13,12 @@ from beamkit_asm.core.job import Job
 from beamkit_asm.core.memory_image import SIZE
 from beamkit_asm.diagnostics import StatementError
 from beamkit_asm.dialects.mads.assembly import Assembly
+from beamkit_asm.dialects.mads.data_types import Shape, Type
+from beamkit_asm.dialects.mads.flags import Settings
 from beamkit_asm.dialects.mads.guesses import first_guess
 from beamkit_asm.dialects.mads.opcodes import select
 from beamkit_asm.dialects.mads.output import NO_ORIGIN
 from beamkit_asm.dialects.mads.relocation import Target
-from beamkit_asm.dialects.mads.shapes import Shape, Type
-from beamkit_asm.dialects.mads.switches import Switches
 from beamkit_asm.dialects.mads.symbols import Symbol
 from beamkit_asm.dialects.mads.syntax import SUFFIXES, Parser
 
@@ -29,12 +29,12 @@ class State(Assembly):
     def __init__(
         self,
         job: Job,
-        switches: Switches,
+        settings: Settings,
         earlier: dict[str, Symbol],
         is_first: bool,
         is_partial: bool,
     ) -> None:
-        super().__init__(job, switches, earlier, is_partial)
+        super().__init__(job, settings, earlier, is_partial)
         self.is_first = is_first
         self.parse = Parser(job.caches, self.warn)
         self.counters: list[int | None] = []  # of the repeats in progress
@@ -42,7 +42,7 @@ class State(Assembly):
         self.ahead = 0  # the bytes that the statement has made but not yet emitted
         self.guessed = False  # the last value depends on something that is not known
         self.used_address = self.used_here = False  # it depends on a label, or on `*`
-        self.targets: tuple[Target, ...] = ()  # that a loader must add to it
+        self.targets: tuple[Target, ...] = ()  # the blocks and names whose addresses a loader adds
         self._used_negative = False
 
     @cached_property
@@ -58,7 +58,7 @@ class State(Assembly):
             value: int = expression.value
             return value
         value = self._in_64_bits(expression)
-        # Where MADS would find a negative symbol out of range, it is taken as it was meant.
+        # MADS keeps symbols unsigned, and would refuse `lda #n` for a negative n. We allow it.
         return signed(value, 32) if self._used_negative else value
 
     def value_in(self, text: str) -> int:
@@ -74,7 +74,7 @@ class State(Assembly):
             value = expression.evaluate(self)
             return first_guess(expression, self) if self.is_first and self.guessed else value
         except StatementError as error:
-            if not (self.guessed and self.has_error):  # or it follows from one that is reported
+            if not (self.guessed and self.has_error):  # A guess may be to blame.
                 self.report(error)
             self.guessed = True
             return 0
@@ -101,28 +101,29 @@ class State(Assembly):
             if self.counters[-1] is None:
                 self.warn("as in MADS, '#' is 0 in a macro or a chain that :count repeats", column)
             return self.counters[-1] or 0
-        key = self.symbols.resolve(self._spelt_out(name) if name[0] == "@" else name)
+        key = self.symbols.resolve(self._numbered(name) if name[0] == "@" else name)
         return self._value_of(key, name, column) if key else self._guess(name, column)
 
     def meaning(self, name: str, kind: type[T]) -> T | None:
+        """The macro, procedure or type of this name, if there is one of that kind."""
         symbol = self.symbols.find_meaning(name, kind)
         if symbol and self.wants_index:
             self.note_use(self.symbols.fold(symbol.name), name, 0)
         return cast(T, symbol.meaning) if symbol else None
 
     def knows(self, name: str) -> bool:
-        return name in ("*", "#") or self.symbols.resolve(self._spelt_out(name)) is not None
+        return name in ("*", "#") or self.symbols.resolve(self._numbered(name)) is not None
 
-    def known(self, name: str, column: int) -> str | None:
-        """The key of a name that must be defined, if only later."""
+    def require_key(self, name: str, column: int) -> str | None:
+        """The key of a name that must be defined, here or further on."""
         if key := self.symbols.resolve(name):
             self.note_use(key, name, column)
         else:
             self._guess(name, column)
         return key
 
-    def _spelt_out(self, name: str) -> str:
-        """Anonymous labels are numbered through the whole source."""
+    def _numbered(self, name: str) -> str:
+        """The hidden name for `@+` or `@-`. Anonymous labels are numbered through the source."""
         if name[:2] not in ("@+", "@-"):
             return name
         further = int(name[2:] or 0)
@@ -136,8 +137,8 @@ class State(Assembly):
         self.used_address |= symbol.is_address
         if symbol.target:
             self.targets += (symbol.target,)
-        if self.switches.drops_unused:
-            self._keep(key, name)
+        if self.settings.drops_unused:
+            self._mark_used(key, name)
         if symbol.is_guess:
             self.guessed = self.line_has_guess = True
             if not self.has_error:
@@ -145,12 +146,12 @@ class State(Assembly):
         self._used_negative |= symbol.value < 0
         return int(symbol.value) & 0xFFFFFFFF  # MADS keeps a symbol in 32 bits, with no sign
 
-    def _keep(self, key: str, name: str) -> None:
+    def _mark_used(self, key: str, name: str) -> None:
         """Under -x a procedure is kept if it is named, even as the start of a longer name."""
-        self.record(key, "named", 1)
+        self.set_fact(key, "named", 1)
         while not self.is_first and name.strip(":"):
             if (outer := self.symbols.resolve(name)) and self.symbols.fact(outer, "is procedure"):
-                self.record(outer, "used", 1)
+                self.set_fact(outer, "used", 1)
                 return
             name = name.rpartition(".")[0]
 
@@ -179,18 +180,20 @@ class State(Assembly):
             ]
         yield from filter(None, names)
 
+    # The functions of expressions. `syntax.py` calls these by name.
+
     def is_defined(self, name: str, column: int) -> int:
         if (key := self.symbols.resolve(name)) is None:
             return 0
         self.note_use(key, name, column)
-        root = self.switches.drops_unused and self.symbols.resolve(name.partition(".")[0])
+        root = self.settings.drops_unused and self.symbols.resolve(name.partition(".")[0])
         for each in (key, root) if root else ():
             if self.symbols.fact(each, "is procedure"):
                 return self.symbols.fact(each, "named") or 0
         return int(not (self.symbols.current.get(key) or self.symbols.earlier[key]).is_faulty)
 
     def length(self, name: str, column: int) -> int:
-        if not (key := self.known(name, column)):
+        if not (key := self.require_key(name, column)):
             return 0
         if (length := self.symbols.fact(key, "length")) is None:
             length = self.variable_size(name, column)
@@ -199,7 +202,7 @@ class State(Assembly):
         return length or 0
 
     def variable_size(self, name: str, column: int) -> int | None:
-        """MADS takes that of the last .var which has this name, in whatever scope."""
+        """MADS takes the size of the last .var that has this name, in whatever scope."""
         symbols = self.symbols
         key = f"{symbols.fold(name)} variable size"
         if not (symbol := symbols.final(key) or symbols.current.get(key)):
@@ -215,15 +218,15 @@ class State(Assembly):
     def bank_of(self, name: str, column: int) -> int:
         if name == "*":
             return self.symbols.bank
-        symbol = self.symbols.get(self.known(name, column) or "")
+        symbol = self.symbols.get(self.require_key(name, column) or "")
         return symbol.bank if symbol else 0
 
     def next_zero_page(self, column: int) -> int:
         return self.zero_page
 
     def element(self, name: str, indexes: Sequence[Expression], member: str, column: int) -> int:
-        """Of an array, or a value that is made from the names in an enumeration."""
-        if not (key := self.known(name, column)):
+        """`name[index].member` of an array, or `name(value)` of an enumeration."""
+        if not (key := self.require_key(name, column)):
             return 0
         symbol = self.symbols.get(key)
         meaning = symbol and symbol.meaning
@@ -266,13 +269,15 @@ class State(Assembly):
             operand = operand._replace(size=SUFFIXES.get(suffix, ""))
         return select(name, operand, value, column, is_quoted=True).code
 
+    # Files
+
     def folders(self) -> list[Path]:
         """Beside the file that is being read, then beside the first, then as the build says."""
         nearest, *_, first = self.open_folders() * 2
         return [nearest, first, *self.job.files.folders]
 
     def path_of(self, written: str) -> str:
-        """MADS joins a folder and a name as text, so a name that starts at the root need not."""
+        """MADS joins a folder and a name as text, so `/data.bin` may be in one of the folders."""
         name = written.replace("\\", "/")
         inner = name.lstrip("/")
         is_inner = inner != name and any(

@@ -13,24 +13,24 @@ from typing import NamedTuple
 
 from beamkit_asm.core import symbols
 from beamkit_asm.core.budget import check_nesting
+from beamkit_asm.dialects.mads.data_types import Shape
 from beamkit_asm.dialects.mads.relocation import Target
-from beamkit_asm.dialects.mads.shapes import Shape
 
 
 @dataclass(slots=True, eq=False)
 class Symbol(symbols.Symbol):
-    name: str = ""  # its path as the source spells it, unless it is hidden
-    is_variable: bool = False  # as even a label is, if it is temporary
+    name: str = ""  # its path as the source spells it, or empty if it is hidden
+    is_variable: bool = False  # it may be defined again, as a ?temporary label may
     is_guess: bool = False  # it depends on something that was not known
     is_address: bool = False  # it is a label or a variable, or is worked out from one
     meaning: object = None  # the macro, procedure, array or type that it names
-    is_faulty: bool = False  # its definition could not be read, so no .ifndef may skip that
+    is_faulty: bool = False  # its definition has an error, which .ifndef must not then hide
     bank: int = 0
     target: Target | None = None  # what a loader adds to it
 
 
 class Scope(NamedTuple):
-    """Three paths that grow apart, so a macro may open a block for another to close."""
+    """Three paths that change independently, so one macro may open a block for another to close."""
 
     macro: str = ""  # such as "game.draw#2."
     procedure: str = ""
@@ -38,17 +38,17 @@ class Scope(NamedTuple):
 
 
 class Symbols:
-    def __init__(self, earlier: dict[str, Symbol], minds_case: bool) -> None:
+    def __init__(self, earlier: dict[str, Symbol], is_case_sensitive: bool) -> None:
         self.earlier = earlier
         self.current: dict[str, Symbol] = {}
-        self.fold: Callable[[str], str] = str if minds_case else str.upper
+        self.fold: Callable[[str], str] = str if is_case_sensitive else str.upper
         self.scope = Scope()
-        self.searched: Sequence[str] = ("",)  # prefixes, in order
+        self.searched: Sequence[str] = ("",)  # the prefixes that a look-up tries, in order
         self.bank = 0
         self.has_mae_labels = False  # opt ?+
         self._uses: dict[tuple[str, str], None] = {}  # where each .use holds, and its prefix
         self._banked = {_unbanked(key): key for key, each in earlier.items() if each.bank}
-        self._anticipated: set[str] = set()  # keys that were read before this pass defined them
+        self._read_early: set[str] = set()  # keys that were read before this pass defined them
         self._entries: Counter[str] = Counter()
         self._calls: Counter[str] = Counter()  # of each macro, in any scope
         self._spellings: dict[str, str] = {}  # of each call's scope, as the source may name it
@@ -61,7 +61,7 @@ class Symbols:
     def final(self, key: str) -> Symbol | None:
         """As the last pass left it."""
         if symbol := self.earlier.get(key):
-            self._anticipated.add(key)
+            self._read_early.add(key)
         return symbol
 
     def fact(self, key: str, fact: str) -> int | None:
@@ -173,12 +173,12 @@ class Symbols:
     # Passes
 
     def unsettled(self) -> list[Symbol]:
-        """What another pass would see differently: the new, and what was read too soon."""
+        """The symbols that need another pass: new ones, and those read with an outdated value."""
         return [
             symbol
             for key, symbol in self.current.items()
             if (old := self.earlier.get(key)) is None
-            or (key in self._anticipated and _view(old) != _view(symbol))
+            or (key in self._read_early and _observable(old) != _observable(symbol))
         ]
 
     def has_moved(self) -> bool:
@@ -200,7 +200,7 @@ def _prefixes(scope: Scope, fold: Callable[[str], str]) -> Sequence[str]:
 
 
 def outwards(prefix: str) -> Iterator[str]:
-    """For "a.b.", that and then "a." and ""."""
+    """For "a.b.", gives "a.b.", "a." and ""."""
     parts = [f"{part}." for part in prefix.split(".")[:-1]]
     return reversed([*accumulate(parts, initial="")])
 
@@ -213,7 +213,7 @@ def _unbanked(key: str) -> str:
     return key.partition(" ")[0]
 
 
-def _view(symbol: Symbol) -> tuple[object, ...]:
+def _observable(symbol: Symbol) -> tuple[object, ...]:
     """All that an expression can learn from a symbol."""
     shape = symbol.meaning if isinstance(symbol.meaning, Shape) else None
     return symbol.value, symbol.is_guess, symbol.is_address, symbol.target, shape

@@ -1,4 +1,4 @@
-"""From a statement's text to what it says."""
+"""Parses a statement's label and first word, and then its operand, data or expressions."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -11,7 +11,7 @@ from beamkit_asm.core.caches import Caches
 from beamkit_asm.core.expressions import Apply, Constant, Expression, Name, Parenthesised
 from beamkit_asm.core.syntax import Grammar, GrammarError, Token, unexpected_at
 from beamkit_asm.diagnostics import StatementError
-from beamkit_asm.dialects.mads.lines import NAME, STRING, indent, padded
+from beamkit_asm.dialects.mads.lexer import NAME, STRING, indent, padded
 from beamkit_asm.dialects.mads.operators import BINARY, UNARY, screen_code
 from beamkit_asm.isa.mos6502 import Mode
 from beamkit_asm.source import bytes_of, new_tuple
@@ -19,7 +19,9 @@ from beamkit_asm.source import bytes_of, new_tuple
 _BASES = {"$": 16, "%": 2, "0x": 16, "0q": 4, "": 10}
 _INDEXED = {"": Mode.ABSOLUTE, "x": Mode.ABSOLUTE_X, "y": Mode.ABSOLUTE_Y}
 TYPES = {".byte": 1, ".word": 2, ".long": 3, ".dword": 4}
-SUFFIXES = {"B": "z", "Z": "z", "W": "a", "A": "a", "Q": "a", "L": "l", "T": "l"}  # and their sizes
+TYPE = r"\.(?i:byte|word|long|dword)"  # a pattern for any of those
+# As in `lda.w`. Each gives a size: zero page, absolute or long.
+SUFFIXES = {"B": "z", "Z": "z", "W": "a", "A": "a", "Q": "a", "L": "l", "T": "l"}
 _QUERIES = {".def": "is_defined", ".adr": "load_address", "=": "bank_of"}
 _SPACES = re.compile(rf"({STRING})|[ \t]+")
 _SPACED_BITS = re.compile(r"%[01]*\s+[01]")
@@ -31,14 +33,14 @@ class Statement(NamedTuple):
     word: str  # as written: an instruction, a directive, a macro's name or `:count`
     keyword: str  # the same in lower case
     column: int  # of the word
-    rest: str  # padded, or empty
-    is_label_doubtful: bool = False  # it is indented with no colon, as `jsr` is in `jsr set`
+    rest: str  # what follows the word, padded with spaces to keep its columns
+    is_label_doubtful: bool = False  # it may be an instruction, as `jsr` is in ` jsr set`
 
 
 class Operand(NamedTuple):
     mode: Mode
     value: Expression
-    step: str = ""  # the instruction that follows `,x+` and its kin
+    step: str = ""  # INX or the like, which follows an operand such as `table,x+`
     size: str = ""  # "z", "a" or "l", if it is forced, or "s" if it is on the 65816's stack
     label: str = ""  # names the operand's own bytes, as in `lda speed: #4`
     selector: str = ""  # it is written as `<value`, `>value` or `^value`
@@ -97,7 +99,9 @@ def _bytes_of(text: str) -> bytes:
     return bytes_of(unquoted(text))
 
 
-def _ask(method: str, column: int, fixed: tuple[object, ...], *operands: Expression) -> Apply:
+def _state_query(
+    method: str, column: int, fixed: tuple[object, ...], *operands: Expression
+) -> Apply:
     """A value that only the pass in progress can give, by this method of its `State`."""
 
     def function(state: object, *values: int) -> Any:
@@ -221,7 +225,7 @@ class _Builder:
 
     def element(self, name: Token, *parts: Any) -> Expression:
         """The indexes wait, since in `colour(red)` they are looked up in the enumeration."""
-        return _ask("element", name.column, (str(name), parts[:-1], str(parts[-1] or "")))
+        return _state_query("element", name.column, (str(name), parts[:-1], str(parts[-1] or "")))
 
     def number(self, token: Token) -> Expression:
         text = token.lower()
@@ -242,23 +246,25 @@ class _Builder:
 
     def opcode(self, token: Token) -> Expression:
         text = re.sub(r"(?i)\b[az]:\s*$", r"\g<0>0", token[1:-1])
-        return _ask("opcode", token.column, (" " * (token.column + 1) + text,))
+        return _state_query("opcode", token.column, (" " * (token.column + 1) + text,))
 
     def query(self, function: Token, subject: Token) -> Expression:
         if subject.type == "SIZE_NAME":
             return Constant(TYPES[subject.lower()], subject.column)
         name = unquoted(subject) if subject.type == "QUOTED" else str(subject)
         if function.lower() == ".fileexists":
-            return _ask("has_file", subject.column, (name,))
+            return _state_query("has_file", subject.column, (name,))
         if subject.type == "QUOTED" and function.lower() not in _QUERIES:
-            return _ask("file_size", subject.column, (name,))
-        return _ask(_QUERIES.get(function.lower(), "length"), subject.column, (str(subject),))
+            return _state_query("file_size", subject.column, (name,))
+        return _state_query(
+            _QUERIES.get(function.lower(), "length"), subject.column, (str(subject),)
+        )
 
     def call(self, function: Token, operand: Expression | None) -> Expression:
         if function.lower() == ".zpvar":
-            return _ask("next_zero_page", function.column, ())
+            return _state_query("next_zero_page", function.column, ())
         if size := _GET_SIZES.get(function.lower()):
-            return _ask("buffered", function.column, (size,), operand or Constant(0, 0))
+            return _state_query("buffered", function.column, (size,), operand or Constant(0, 0))
         if not operand:
             raise StatementError(f"{function} takes a value in brackets", function.column)
         return self.prefix(function, operand)

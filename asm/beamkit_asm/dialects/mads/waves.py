@@ -24,12 +24,12 @@ def values_of(state: State, wave: Wave) -> Iterator[int]:
         raise StatementError(message, wave.column)
     centre, amplitude, period, *limits = arguments
     first, last = limits or (0, period - 1)
-    _allow(state, wave, last - first + 1 if period > 0 else -1)
+    _check_length(state, wave, last - first + 1 if period > 0 else -1)
     turns = (Fraction(index, period) for index in range(first, last + 1))
     return (centre + _rounded(wave.function, amplitude, each, period) for each in turns)
 
 
-def _allow(state: State, wave: Wave, length: int) -> None:
+def _check_length(state: State, wave: Wave, length: int) -> None:
     if not 0 <= length <= SIZE:
         raise StatementError(f"this {wave.function} has no values, or too many", wave.column)
     state.budget.spend(length * _COST_OF_VALUE)
@@ -39,12 +39,12 @@ def _random(state: State, wave: Wave, arguments: list[int]) -> Iterator[int]:
     if len(arguments) != 3 or arguments[0] > arguments[1]:
         raise StatementError("rnd takes the least value, the greatest and a count", wave.column)
     least, most, length = arguments
-    _allow(state, wave, length)
+    _check_length(state, wave, length)
     return (state.random.randint(least, most) for _ in range(length))
 
 
 def _rounded(function: str, amplitude: int, turns: Fraction, period: int) -> int:
-    """Which way a half goes depends on the last bits of the x87's arithmetic."""
+    """As in MADS, which way a half goes depends on the last bits of the x87's arithmetic."""
     sine, cosine = math.sin(math.tau * turns), math.cos(math.tau * turns)
     value, slope = (sine, cosine) if function == "sin" else (cosine, -sine)
     if abs(abs(value) - 0.5) > 1e-12:

@@ -1,12 +1,12 @@
-"""The language of RGBDS 1.0: what rgbasm makes of each file, joined as rgblink joins them."""
+"""The language of RGBDS 1.0: assembles each file as rgbasm does, and links them as rgblink does."""
 
 from collections.abc import Sequence
 
 from beamkit_asm.core.flags import flags_of
 from beamkit_asm.core.job import FlagError, Job
-from beamkit_asm.core.unit import Export, ObjectUnit
+from beamkit_asm.core.unit import ObjectUnit
 from beamkit_asm.diagnostics import StatementError
-from beamkit_asm.dialects.rgbds import directives, layout
+from beamkit_asm.dialects.rgbds import directives, finalise, section_directives
 from beamkit_asm.dialects.rgbds.expander import Expander
 from beamkit_asm.dialects.rgbds.linker import Layout, Linker
 from beamkit_asm.dialects.rgbds.state import State
@@ -31,24 +31,5 @@ def assemble(sources: Sequence[SourceFile], job: Job) -> ObjectUnit[Layout]:
         for source in *preludes, *sources:
             expander.run(source)
         expander.literals.finish()
-        layout.end_section(state)
-    return _object_unit(state, sources)
-
-
-def _object_unit(state: State, sources: Sequence[SourceFile]) -> ObjectUnit[Layout]:
-    table = state.symbols.all
-    symbols = {
-        name: symbol
-        for name, symbol in table.items()
-        if symbol
-        and symbol.origin
-        and symbol.kind not in ("string", "macro")
-        and name[0] not in "!@"
-    }
-    state.exports += [
-        Export(name, symbols[name], at) for name, at in state.exported if name in symbols
-    ]
-    sections = [*state.sections.values(), *state.literal_parts]
-    return state.object_unit(
-        sources, symbols, Layout(sections, state.runs_at, state.stored_at, table, state.purged)
-    )
+        section_directives.end_section(state)
+    return finalise.object_unit(state, sources)

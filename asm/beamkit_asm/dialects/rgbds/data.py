@@ -1,4 +1,4 @@
-"""The directives that put data in a section."""
+"""The directives that make bytes, or leave room for them."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -8,8 +8,8 @@ from beamkit_asm.core.expressions import Constant, Expression
 from beamkit_asm.core.reporter import Reporter
 from beamkit_asm.core.unit import Encoder, Fixup
 from beamkit_asm.diagnostics import StatementError
-from beamkit_asm.dialects.rgbds import layout
-from beamkit_asm.dialects.rgbds.output import Cursor
+from beamkit_asm.dialects.rgbds import section_directives
+from beamkit_asm.dialects.rgbds.assembly import Cursor
 from beamkit_asm.dialects.rgbds.sections import LARGEST
 from beamkit_asm.dialects.rgbds.state import State
 from beamkit_asm.dialects.rgbds.syntax import Option, is_integer
@@ -32,7 +32,7 @@ ENCODERS: dict[int, Encoder] = {size: partial(_little_endian, size) for size in 
 
 
 def _emit(state: State, size: int, items: Iterable[Expression]) -> None:
-    """While the items are worked out, @ moves on."""
+    """Emit the items as one piece, while `@` moves on from each to the next."""
     data, encode, fixups = b"", ENCODERS[size], []
     for item in items:
         state.ahead = len(data)
@@ -79,10 +79,14 @@ def space(state: State, amount: Expression, *fill: Expression) -> None:
         _fill(state, state.evaluate_constant(amount, 0, LARGEST), fill)
 
 
-@layout.between_fragments
+@section_directives.moves_cursor
 def _space_to_align(state: State, to: Option, fill: tuple[Expression, ...]) -> None:
-    _fill(state, _distance_to(state.cursor, *layout.alignment_of(state, to.value, to.offset)), fill)
-    layout.HANDLERS["ALIGN"](state, to.value, to.offset)
+    _fill(
+        state,
+        _distance_to(state.cursor, *section_directives.alignment_of(state, to.value, to.offset)),
+        fill,
+    )
+    section_directives.HANDLERS["ALIGN"](state, to.value, to.offset)
 
 
 def _fill(state: State, size: int, fill: tuple[Expression, ...]) -> None:
@@ -98,7 +102,7 @@ def _fill(state: State, size: int, fill: tuple[Expression, ...]) -> None:
 
 
 def _distance_to(cursor: Cursor, alignment: int, remainder: int) -> int:
-    """Only as much of the address as is already known is made up for. The linker does the rest."""
+    """The padding for DS ALIGN, as far as the address is known. The linker aligns the rest."""
     section = cursor.section
     if section.address is not None:
         return (remainder - section.address - cursor.offset) % alignment
@@ -125,4 +129,4 @@ HANDLERS: dict[str, Callable[..., None]] = {
     "DL": _data(4),
     "INCBIN": include_binary,
 }
-HANDLERS["DS"] = space
+HANDLERS["DS"] = space  # In the table, mypy would require it to match INCBIN's signature.

@@ -79,7 +79,7 @@ def _note_if_define(state: State, name: str, replaced: Symbol | None) -> None:
 
 
 def define_as_faulty(state: State, names: list[str], message: str, column: int) -> None:
-    """So that its uses are not errors too."""
+    """Report a DEF that does not parse, but define the name so that its uses are not errors too."""
     for name in names:
         if not state.symbols[name]:
             state.define(name, Symbol("variable", None, state.origin))
@@ -118,7 +118,7 @@ def add_character(state: State, key: Expression, first: Expression, *others: Exp
 
 
 def _keep_copy(state: State, name: str, charmap: Charmap) -> None:
-    """Recordings of stretches hold both the table and the maps in it, so neither may change."""
+    """Copy on write, since recordings of chunks share both the table and the maps in it."""
     if not state.own_charmaps:
         state.charmaps = dict(state.charmaps)
     state.charmaps[name], state.charmap_name = charmap.copy(), name

@@ -1,11 +1,12 @@
-"""RGBDS's frames on the source stack, and the arguments of a macro call."""
+"""The source stack: the files, macro calls and loops that are being read."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 from beamkit_asm.core import stack
-from beamkit_asm.diagnostics import StatementError, count
-from beamkit_asm.dialects.rgbds.lines import Line, Script, lines_of, script_of
+from beamkit_asm.diagnostics import StatementError
+from beamkit_asm.dialects.rgbds.lexer import Line, Script, lines_of, script_of
+from beamkit_asm.dialects.rgbds.macros import Arguments
 from beamkit_asm.dialects.rgbds.state import UNIQUE_NAMES, State
 from beamkit_asm.source import Origin, SourceFile
 
@@ -18,44 +19,15 @@ class Body(NamedTuple):
     end: int
 
 
-class Arguments:
-    """Those of the macro being run. SHIFT moves `first`."""
-
-    __slots__ = ("first", "numbered", "values")
-
-    def __init__(self, values: list[str]) -> None:
-        self.values, self.first = values, 0
-        self.numbered = values  # what \1 and the rest stand for
-
-    def __str__(self) -> str:
-        """What `\\#` stands for. An empty last argument needs a comma to be one."""
-        return ",".join(self.values[self.first :]) + "," * (self.count > 0 and not self.values[-1])
-
-    @property
-    def count(self) -> int:
-        return len(self.values) - self.first
-
-    def get(self, number: int) -> str:
-        index = len(self.values) + number if number < 0 else self.first + number - 1
-        if not self.first <= index < len(self.values):
-            has = count(self.count, "argument")
-            raise StatementError(f"there is no argument {number}: this macro call has {has}")
-        return self.values[index]
-
-    def shift(self, places: int) -> None:
-        self.first = min(max(self.first + places, 0), len(self.values))
-        self.numbered = self.values[self.first : self.first + 9]
-
-
 class Frame(stack.Frame):
     __slots__ = ("after_loop", "arguments", "conditions", "pause", "script", "unique")
 
     def __init__(self, body: Body, arguments: Arguments | None, unique: list[str] | None) -> None:
         self.script, start, end = body
         super().__init__(start, end)
-        self.pause = end  # the index at which to stop and see to stretches, passes or the end
+        self.pause = end  # where the statement loop next stops: at a chunk's end, or this
         self.arguments = arguments
-        self.unique = unique  # what \@ stands for, once it has been asked
+        self.unique = unique  # holds the text for \@, once used; None in a plain file
         self.conditions: tuple[int, ...] = ()  # the indexes of the IFs that are open
         self.after_loop: Callable[[], None] | None = None
 
@@ -68,7 +40,7 @@ class Frame(stack.Frame):
         return Origin(self.script.source, line.number, line.margin, self.expansion)
 
 
-class Frames(stack.SourceStack[Frame]):
+class Stack(stack.SourceStack[Frame]):
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self.state = state
@@ -79,6 +51,7 @@ class Frames(stack.SourceStack[Frame]):
         return arguments.count if arguments else None
 
     def unique(self) -> str:
+        """The text for `\\@`."""
         holder = self.frames[-1].unique
         if holder is None:
             raise StatementError("\\@ has no meaning outside a macro or a loop")
@@ -86,7 +59,7 @@ class Frames(stack.SourceStack[Frame]):
             holder.append(f"_u{self.state.symbols.increment(UNIQUE_NAMES)}")
         return holder[0]
 
-    def of_file(self, source: SourceFile) -> Frame:
+    def frame_of(self, source: SourceFile) -> Frame:
         return self._of_script(self.state.job.caches.about(source, script_of))
 
     def _of_script(self, script: Script) -> Frame:
@@ -98,11 +71,19 @@ class Frames(stack.SourceStack[Frame]):
         return frame
 
     def enter_text(self, text: str, number: int) -> None:
-        """What one line has expanded to."""
+        """Run the lines that one line has expanded to."""
         outer = self.frames[-1]
         self.budget.call(not outer.script.is_file)
         lines = lines_of(text, number, numbered=False)
         self.push(self._of_script(Script(outer.script.source, lines, False)), outer.expansion)
+
+    def require_alone(self, frame: Frame, line: Line) -> None:
+        """Whatever follows ELSE, ENDC or the like on its line would be lost silently."""
+        if len(line.text) > line.margin + len(line.keyword):
+            hint = "; ELSE IF is written ELIF" if line.keyword == "ELSE" else ""
+            origin, message = self.state.origin, f"{line.keyword} must be alone on its line{hint}"
+            self.state.fail(frame.origin_of(line), message)
+            self.state.origin = origin
 
     def end_frame(self, frame: Frame) -> None:
         for index in frame.conditions:

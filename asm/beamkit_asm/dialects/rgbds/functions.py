@@ -12,8 +12,9 @@ from beamkit_asm.core.expressions import string
 from beamkit_asm.core.flags import flags_of
 from beamkit_asm.core.values import Query
 from beamkit_asm.diagnostics import StatementError
-from beamkit_asm.dialects.rgbds import cartridge, old_syntax
+from beamkit_asm.dialects.rgbds import old_syntax
 from beamkit_asm.dialects.rgbds.operators import bitwise_and, join
+from beamkit_asm.dialects.rgbds.regions import SWITCHED_HALF, region_named, regions_by_flags
 from beamkit_asm.dialects.rgbds.state import State
 from beamkit_asm.dialects.rgbds.strings import SPECIFICATION, formatted
 from beamkit_asm.dialects.rgbds.values import Term, combined
@@ -27,7 +28,7 @@ def round_half_away(real: float) -> int:
 
 
 def _fixed(function: Callable[..., float], arity: int) -> Callable[..., int]:
-    """A function of reals as one of fixed-point numbers, with the precision as an optional last."""
+    """Wrap a function of reals for fixed-point numbers, with an optional precision argument."""
 
     def apply(state: State, terms: Sequence[Term], precision: Term | None) -> int:
         bits = state.precision if precision is None else state.constant(precision)
@@ -170,16 +171,16 @@ def _read_file(state: State, name: Term, most: Term | None = None) -> bytes:
 
 
 def _size_of_region(state: State, name: bytes) -> Term:
-    """A fixed half's size is that of both if a section turns out to need them."""
+    """SIZEOF(ROM0) or SIZEOF(WRAM0) waits for the linker, since a section may widen it."""
     state.is_replayable = False
-    region = cartridge.region_named(text_of(name))
-    size = cartridge.regions_under(flags_of("rgblink", state.job.target.flags))[region.name].size
-    may_grow = region.name in cartridge.SWITCHED_HALF and size == region.size
+    region = region_named(text_of(name))
+    size = regions_by_flags(flags_of("rgblink", state.job.target.flags))[region.name].size
+    may_grow = region.name in SWITCHED_HALF and size == region.size
     return Query("size_of_region", (region.name,)) if may_grow else size
 
 
 def _of_section(attribute: str) -> Callable[..., Term]:
-    return lambda state, name: Query("fact_of", (text_of(string(name)), attribute))
+    return lambda state, name: Query("section_attribute", (text_of(string(name)), attribute))
 
 
 def _high(value: int) -> int:
@@ -255,5 +256,5 @@ FUNCTIONS_OF_NAMES: dict[str, Callable[..., Term]] = {
     "BANK": lambda state, name: state.bank_named(text_of(name)),
     "SECTION": lambda state, name: bytes_of(state.section_of(text_of(name)).name),
     "SIZEOF": _size_of_region,
-    "STARTOF": lambda state, name: cartridge.region_named(text_of(name)).start,
+    "STARTOF": lambda state, name: region_named(text_of(name)).start,
 }

@@ -100,7 +100,7 @@ def _tpp1(flags: Flags) -> re.Match[str] | None:
 
 
 def _tpp1_fields(written: re.Match[str], flags: Flags) -> Iterator[tuple[int, bytes]]:
-    """That controller has marks where the RAM size and the destination go, and more fields."""
+    """TPP1 puts its signature where the RAM size and destination go, and has more fields."""
     revision, features = int(written[1]), _parts(written[2]) - {""}
     if revision > 0xFF or features - _TPP1_FEATURES.keys():
         raise flags.error("-m", f"does not support the cartridge type '{written[0]}'")

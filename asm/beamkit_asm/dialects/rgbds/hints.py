@@ -3,7 +3,7 @@
 import re
 
 from beamkit_asm.core.syntax import unexpected_at
-from beamkit_asm.dialects.rgbds.lines import BLOCK_KEYWORDS
+from beamkit_asm.dialects.rgbds.lexer import BLOCK_KEYWORDS
 
 _MACRO_AFTER_NAME = re.compile(r"(\w+[ \t:]+)?MACRO", re.IGNORECASE)
 _NAMELESS_DEFINITION = re.compile(r"=|(EQUS?|R[BW])$", re.IGNORECASE)

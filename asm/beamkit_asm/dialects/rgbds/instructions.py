@@ -1,4 +1,4 @@
-"""From an instruction as RGBDS writes it to its bytes. Only an old flag has one rewritten."""
+"""The SM83's instructions. Only the old flags -l and -H change what is written."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -56,7 +56,10 @@ def action_of(
         if operand.form == "[n]" and mnemonic == "ld" and "a" in shapes:
             return _load, (form, _form("ldh", *shapes), operand.value)
         if operand.value is not None:
-            return _through_c if operand.form == "[n+c]" else _with_value, (form, operand.value)
+            return _via_register_c if operand.form == "[n+c]" else _with_value, (
+                form,
+                operand.value,
+            )
     return _halt if mnemonic == "halt" else State.emit, (form.data, form.opcode)
 
 
@@ -93,7 +96,7 @@ def _find(mnemonic: str, forms: tuple[str, ...]) -> Opcode:
 
 
 def _with_value(state: State, form: Form, value: Expression) -> None:
-    """After an error it still takes its room."""
+    """Emit an instruction that has an operand. It keeps its size after an error."""
     opcode, data, encode, skip = form
     operand, fixup = 0, None
     try:
@@ -132,7 +135,7 @@ def _halt(state: State, data: bytes, opcode: Opcode) -> None:
         old_syntax.warn_once(state, "halt", _WAS_PADDED)
 
 
-def _through_c(state: State, form: Form, page: Expression) -> None:
+def _via_register_c(state: State, form: Form, page: Expression) -> None:
     state.emit(form.data, form.opcode)
     state.evaluate_constant(page, HIGH_PAGE, HIGH_PAGE)
 
@@ -143,7 +146,7 @@ def _relative(reporter: Reporter, target: int, address: int, column: int) -> byt
 
 
 def _high_address(reporter: Reporter, value: int, address: int, column: int) -> bytes:
-    """Before RGBDS 1.0 the low byte would do."""
+    """The operand of ldh. Versions before 1.0 also took the low byte alone."""
     if value >> 8 not in (0, HIGH_PAGE >> 8):
         raise StatementError(f"ldh needs an address from $FF00 to $FFFF, not ${value:04X}", column)
     return (value & 0xFF).to_bytes()

@@ -13,15 +13,16 @@ from beamkit_asm.core.symbols import Symbol
 from beamkit_asm.core.unit import Fragment, ObjectUnit
 from beamkit_asm.core.values import Place, Reference
 from beamkit_asm.diagnostics import StatementError
-from beamkit_asm.dialects.rgbds import cartridge, header, sections
+from beamkit_asm.dialects.rgbds import header, output, placement
+from beamkit_asm.dialects.rgbds.assembly import Position
 from beamkit_asm.dialects.rgbds.hints import as_old_syntax
-from beamkit_asm.dialects.rgbds.linker_script import LinkerScript
+from beamkit_asm.dialects.rgbds.link_config import LinkerScript
 from beamkit_asm.dialects.rgbds.load_offsets import misplaced
-from beamkit_asm.dialects.rgbds.output import Position
+from beamkit_asm.dialects.rgbds.regions import REGIONS, move_into, regions_for, size_in_use
 from beamkit_asm.dialects.rgbds.sections import Section
 from beamkit_asm.dialects.rgbds.state import Purged
 from beamkit_asm.dialects.rgbds.symbols import Table
-from beamkit_asm.dialects.rgbds.values import REGISTERS
+from beamkit_asm.dialects.rgbds.values import REGISTERS, without_purges
 from beamkit_asm.location import Location
 from beamkit_asm.program import Program
 from beamkit_asm.source import bytes_of
@@ -43,17 +44,17 @@ class Module(link.Module[Layout]):
             return self.banks[label.base]
         module, symbol = self.linker.find(self, label.name, label.column)
         if symbol.kind != "label":
-            raise ValueError(f"'{label.name.partition(' ')[0]}' is not a label, so it has no bank")
+            raise ValueError(f"'{without_purges(label.name)}' is not a label, so it has no bank")
         return module.banks[symbol.value.base]
 
-    def fact_of(self, name: str, attribute: str) -> int:
+    def section_attribute(self, name: str, attribute: str) -> int:
         known = self.linker.sections
         if name not in known:
             raise ValueError(f"there is no section '{name}'{self.linker.suggest(name, known)}")
         return int(getattr(known[name], attribute))
 
     def size_of_region(self, name: str) -> int:
-        return cartridge.size_in_use(cartridge.REGIONS[name], self.linker.sections.values())
+        return size_in_use(REGIONS[name], self.linker.sections.values())
 
 
 class Linker(link.Linker[Layout]):
@@ -102,7 +103,7 @@ class Linker(link.Linker[Layout]):
 
     def place(self) -> None:
         self.parts = {each: self._joined(each.unit.layout.sections) for each in self.modules}
-        regions = cartridge.regions_for(self.sections.values(), self.flags)
+        regions = regions_for(self.sections.values(), self.flags)
         if self.job.target.link_config:
             script = LinkerScript(self.job, self.sections, regions)
             with script.until_fatal():
@@ -110,13 +111,13 @@ class Linker(link.Linker[Layout]):
             self.take_over(script.diagnostics, script.has_stopped)
         for section in self.sections.values():
             with self.at(section.origin):
-                cartridge.move_into(regions, section)
+                move_into(regions, section)
             if self.flags.has("-O") and None in (section.address, section.bank):
                 self.fail(section.origin, f"with rgblink's -O, '{section.name}' must be fixed")
-        sections.place(self.sections.values(), cartridge.scrambling(self.flags), self)
+        placement.place(self.sections.values(), placement.scrambling(self.flags), self)
         for module, parts in self.parts.items():
             for fragment, (part, offset) in module.unit.layout.runs_at.items():
-                section, start = parts.get(part, (part, 0))  # which is stray after an error
+                section, start = parts.get(part, (part, 0))  # It is missing after an error.
                 module.addresses[fragment] = (section.address or 0) + start + offset
                 module.banks[fragment] = section.bank or 0
 
@@ -124,11 +125,8 @@ class Linker(link.Linker[Layout]):
         self, module: link.Module[Layout], fragment: Fragment, last: link.Filled | None
     ) -> link.Filled:
         filled, layout = super().fill(module, fragment, last), module.unit.layout
-        if (
-            not fragment.fixups
-            or self.has_error
-            or not (error := self._load_error(module, fragment))
-        ):
+        error = fragment.fixups and not self.has_error and self._load_error(module, fragment)
+        if not error:
             return filled
         pieces = list(filled.pieces)
         for fixup in fragment.fixups:
@@ -141,7 +139,7 @@ class Linker(link.Linker[Layout]):
         return link.Filled(None, pieces, b"".join(piece.data for piece in pieces))
 
     def _load_error(self, module: link.Module[Layout], fragment: Fragment) -> int:
-        """See `load_offsets.py`."""
+        """By how much rgblink misplaces this fragment. See `load_offsets.py`."""
         layout, parts = module.unit.layout, self.parts[module]
         stored, runs = layout.stored_at[fragment].section, layout.runs_at[fragment].section
         return parts[stored].offset - parts[runs].offset
@@ -162,8 +160,8 @@ class Linker(link.Linker[Layout]):
 
     def finish(self, program: Program) -> Program:
         placed, given = self.sections.values(), self.job.target.flags
-        rom = cartridge.rom_of(self._contents(), self._file_of(self.flags, "-O") or b"", self.flags)
-        linked = cartridge.in_whole_banks(rom, placed, self.flags)
+        rom = output.rom_of(self._contents(), self._file_of(self.flags, "-O") or b"", self.flags)
+        linked = output.in_whole_banks(rom, placed, self.flags)
         return replace(
             program,
             symbols={**self.job.defines, **program.symbols},
@@ -172,7 +170,7 @@ class Linker(link.Linker[Layout]):
             blocks=[(0, rom)],
             linked=linked if "rgblink" in given else None,
             executable=self._with_header(linked, program) if "rgbfix" in given else None,
-            cartridge_ram=cartridge.ram_size(placed),
+            cartridge_ram=output.ram_size(placed),
             cartridge_rom=len(linked),
         )
 
@@ -201,12 +199,10 @@ class Linker(link.Linker[Layout]):
 
 
 def _meaning(module: link.Module[Layout], symbol: Symbol) -> object:
-    """Labels of two files can be the same place only in a UNION section."""
+    """What two exports must share to be one. Labels can coincide only in a UNION section."""
     if symbol.kind != "label":
         return symbol.value
     section, offset = module.unit.layout.runs_at[symbol.value.base]
-    return (
-        (section.name, offset + symbol.value.offset)
-        if section.modifier == "UNION"
-        else (module, symbol)
-    )
+    if section.modifier == "UNION":
+        return section.name, offset + symbol.value.offset
+    return module, symbol

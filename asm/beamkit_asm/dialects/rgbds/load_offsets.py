@@ -1,7 +1,7 @@
-"""A fault of rgblink 1.0.3, which is kept so that the bytes are the ones that it would ship.
+"""Reproduces a bug of rgblink 1.0.3, so that the bytes are the ones that it would write.
 
-To find where a statement in a LOAD block runs, it adds the offset of the part of a section that
-stores the block, in place of the block's own. They differ only if either is a later FRAGMENT.
+To find where a statement in a LOAD block runs, rgblink adds the offset of the part that stores the
+block, in place of the block's own. The two differ only if either is a later FRAGMENT.
 """
 
 from collections.abc import Mapping
@@ -10,9 +10,9 @@ from operator import sub
 
 from beamkit_asm.core.unit import Fixup, Fragment
 from beamkit_asm.core.values import Number, Operation, Place, Reference
-from beamkit_asm.dialects.rgbds.output import Position
+from beamkit_asm.dialects.rgbds.assembly import Position
 from beamkit_asm.dialects.rgbds.symbols import Table
-from beamkit_asm.dialects.rgbds.values import combined
+from beamkit_asm.dialects.rgbds.values import combined, without_purges
 from beamkit_asm.isa.sm83 import Opcode
 
 
@@ -24,7 +24,7 @@ def misplaced(
     value = fixup.value if part.address is not None else _moved(fixup.value, error)
     if not (isinstance(piece.opcode, Opcode) and piece.opcode.immediate == "target"):
         return value
-    label = isinstance(value, Reference) and table.get(value.name.partition(" ")[0])
+    label = isinstance(value, Reference) and table.get(without_purges(value.name))
     if label and label.kind == "label" and part.address is None:
         section, offset = runs_at[label.value.base]
         if section is part and offset + label.value.offset <= start + piece.address:

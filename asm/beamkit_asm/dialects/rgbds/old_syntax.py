@@ -1,6 +1,7 @@
 """The forms of RGBDS 0.4 to 0.9 that 1.0 has dropped. Those with one meaning are accepted.
 
-The oldest also show that the file may count on what rgbasm did of its own accord at the time.
+A file with the oldest forms may also rely on old defaults, such as a nop after halt, so it gets a
+warning where those would change its bytes.
 """
 
 import re
@@ -13,7 +14,7 @@ _RENAMED = {"GLOBAL": "EXPORT", "XDEF": "EXPORT", "PRINTT": "PRINT", "LDIO": "ld
 
 
 def definition_of(rest: str) -> str | None:
-    """What would follow `DEF name`, for what follows the name in `name EQU 1` or the like."""
+    """Rewrite what follows the name in `name EQU 1` to what would follow `DEF name`."""
     found = _DEFINITION.match(rest)
     return found and ("=".rjust(found.end()) + rest[found.end() :] if found[1] else rest)
 
@@ -28,13 +29,13 @@ def new_spelling(word: str) -> str | None:
 
 
 def note(state: State) -> None:
-    """The file has a form that RGBDS 0.8 no longer took."""
+    """Record that the file has a form that RGBDS 0.8 dropped."""
     if not state.symbols[IS_OLD]:
         state.symbols.increment(IS_OLD)
 
 
 def warn_once(state: State, subject: str, difference: str) -> None:
-    """Of a line whose bytes depend on which of the old versions the file was written for."""
+    """Warn, in an old file, of a line whose bytes depend on the version of RGBDS."""
     if state.symbols[IS_OLD] and not state.symbols[f"{IS_OLD}:{subject}"]:
         state.symbols.increment(f"{IS_OLD}:{subject}")
         state.warn(f"this file has the syntax of an old RGBDS, and {difference}")

@@ -58,7 +58,7 @@ def _subtract(state: State, left: Term, right: Term) -> Number:
 
 
 def bitwise_and(state: State, left: Term, right: Term) -> Number:
-    """So are the low bits of a label in an aligned section."""
+    """The low bits of a label in an aligned section are known before the link."""
     if type(left) is int and type(right) is int:
         return left & right
     numbers = state.number(left), state.number(right)

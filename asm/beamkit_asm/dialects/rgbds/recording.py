@@ -1,4 +1,4 @@
-"""What a stretch read and made, and the same as if another line had included its file."""
+"""The record of what a chunk read and made, for `replay.py`."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -17,8 +17,8 @@ class Recording(NamedTuple):
     settings: tuple[Any, ...]
     reads: Table
     plain_words: set[str]  # which were not the names of string constants
-    included_by: Sequence[Expansion | None]  # if it has made anything that remembers this
-    has_used_here: bool  # so an expression may hold its fragment, and it cannot be `moved`
+    included_by: Sequence[Expansion | None]  # empty if it made nothing that has an origin
+    has_used_here: bool  # it used `@`, which ties it to its fragment, so it cannot be `moved`
     # What it does
     end: int
     settings_after: tuple[Any, ...]
@@ -30,10 +30,11 @@ class Recording(NamedTuple):
     characters: int
 
     def is_under(self, expansion: Expansion | None) -> bool:
+        """Whether its origins lead back to this INCLUDE."""
         return self.included_by in ([], [expansion])
 
     def moved(self, expansion: Expansion | None) -> "Recording":
-        """A copy whose origins all lead back to this instead."""
+        """A copy for another INCLUDE of the same file, with origins that lead back to that."""
         move, old = _Mover(self.included_by[0], expansion), self.fragment
         new = old and replace(old, pieces=[*map(move.piece, old.pieces)])
         return self._replace(
@@ -68,7 +69,7 @@ class _Mover:
         return symbol
 
     def entry(self, entry: object) -> object:
-        """Of any log."""
+        """An entry of any of the recorder's logs."""
         if not isinstance(entry, tuple):
             return entry
         fields = (self.origin(each) if isinstance(each, Origin) else each for each in entry)

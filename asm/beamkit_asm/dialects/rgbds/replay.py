@@ -1,9 +1,9 @@
-"""Saves running again the parts of a unit that an edit cannot have changed.
+"""Speeds up a rebuild, by replaying the parts of a file that an edit cannot have changed.
 
-A file is cut into *stretches* at the lines that read another file or move to another place in
-memory. As a stretch runs, what it reads and what it makes are recorded. The next build replays the
-recording if the file is the same and so is all that was read. A stretch's bytes are a fragment, and
-it refers to labels by name, so the recording holds even if the code before it has grown.
+A file is cut into *chunks* at the lines that read another file or move to another place in memory.
+As a chunk runs, what it reads and what it makes are recorded. The next build replays the recording
+if the file is the same, and so is all that was read. A chunk's bytes are a fragment that refers to
+labels by name, so the recording is valid even if the code before it has grown.
 """
 
 from collections import deque
@@ -17,8 +17,8 @@ from beamkit_asm.dialects.rgbds.state import State
 from beamkit_asm.limits import MAX_EXPANSION, MAX_ITERATIONS
 from beamkit_asm.source import SourceFile
 
-VERSIONS_KEPT = 4  # of a stretch, which units may include with different symbols defined
-MOST_ENTRIES = 1 << 18  # of character maps, since each stretch that changes one holds a copy
+VERSIONS_KEPT = 4  # of a chunk, which units may include with different symbols defined
+MAX_CHARMAP_ENTRIES = 1 << 18  # of character maps, since each chunk that changes one holds a copy
 
 
 class _Start(NamedTuple):
@@ -32,7 +32,7 @@ class _Start(NamedTuple):
 
 
 def _recordings_of(source: SourceFile) -> dict[int, deque[Recording]]:
-    """By the index of the stretch's first line."""
+    """By the index of the chunk's first line."""
     return {}
 
 
@@ -45,15 +45,15 @@ class Recorder:
         self.charmaps, self.entries_held = state.charmaps, 0
 
     def at_pause(self, frame: Frame) -> None:
-        """The frame has come to where a stretch ends or begins. Sets where it is to pause next."""
+        """End or begin a chunk where the frame has paused, and set where it pauses next."""
         if self.start and self.start.frame is frame:
             self._keep(self.start)
             self.start = None
         script = frame.script
-        if self.start or not frame.is_in_files or self.entries_held > MOST_ENTRIES:
+        if self.start or not frame.is_in_files or self.entries_held > MAX_CHARMAP_ENTRIES:
             frame.pause = frame.end
         elif frame.index < frame.end:
-            frame.pause = script.end_of_stretch(frame.index)
+            frame.pause = script.end_of_chunk(frame.index)
             if frame.pause == frame.index:
                 frame.pause += 1
             else:
@@ -65,12 +65,12 @@ class Recorder:
         settings = self._settings(frame)
         versions = self._versions(frame, frame.index)
         for recording in sorted(versions, key=lambda each: not each.is_under(frame.expansion)):
-            if recording.settings == settings and self._holds(recording, frame):
+            if recording.settings == settings and self._is_valid(recording, frame):
                 if not recording.is_under(frame.expansion):
                     versions.appendleft(recording := recording.moved(frame.expansion))
                 self._replay(recording, frame)
                 return
-        self.symbols.begin_stretch()
+        self.symbols.begin_chunk()
         state.is_replayable, state.has_used_here = True, False
         lengths = [*map(len, self.logs)]
         spent = self.budget.iterations, self.budget.characters
@@ -81,7 +81,7 @@ class Recorder:
         return recordings.setdefault(line, deque(maxlen=VERSIONS_KEPT))
 
     def _settings(self, frame: Frame) -> tuple[Any, ...]:
-        """All that a stretch may depend on beside symbols. It can change the first six."""
+        """All that a chunk may depend on beside symbols. It can change the first six."""
         state, destination = self.state, self.state.destination
         if state.charmaps is not self.charmaps:
             self.charmaps = state.charmaps
@@ -127,11 +127,11 @@ class Recorder:
             self.budget.characters - start.characters,
         )
         self._versions(frame, start.line).appendleft(recording)
-        symbols.begin_stretch()
+        symbols.begin_chunk()
         state.start_fragment()
 
-    def _holds(self, recording: Recording, frame: Frame) -> bool:
-        """A stretch that would pass a limit is run, so that the error has its line."""
+    def _is_valid(self, recording: Recording, frame: Frame) -> bool:
+        """A chunk that would pass a limit is run instead, so that the error has its line."""
         state, fragment, reads = self.state, recording.fragment, recording.reads
         now, then = [*map(self.symbols.all.get, reads)], [*reads.values()]
         return (
@@ -150,7 +150,7 @@ class Recorder:
         symbols.all.update(recording.writes)
         symbols.strings -= recording.writes.keys() & symbols.strings
         symbols.strings |= recording.strings
-        symbols.begin_stretch()
+        symbols.begin_chunk()
         for log, added in zip(self.logs, recording.logs, strict=True):
             log += added
         self.budget.iterations += recording.iterations

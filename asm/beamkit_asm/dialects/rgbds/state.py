@@ -11,17 +11,19 @@ from beamkit_asm.core.symbols import Symbol
 from beamkit_asm.core.unit import Fragment
 from beamkit_asm.core.values import Linked, Number, Place, Query, Reference
 from beamkit_asm.diagnostics import StatementError
+from beamkit_asm.dialects.rgbds.assembly import Assembly, Options, Position
 from beamkit_asm.dialects.rgbds.hints import as_old_syntax
-from beamkit_asm.dialects.rgbds.output import Options, Output, Position
 from beamkit_asm.dialects.rgbds.sections import Section
 from beamkit_asm.dialects.rgbds.strings import Charmap
 from beamkit_asm.dialects.rgbds.symbols import CLOCK, SymbolTable
-from beamkit_asm.dialects.rgbds.values import Term, signed
+from beamkit_asm.dialects.rgbds.values import Term, signed, without_purges
 from beamkit_asm.source import Origin, bytes_of
 
+# Hidden symbols. These are in the symbol table so that `replay.py` sees who reads them.
 ANONYMOUS_LABELS, UNIQUE_NAMES = "!anonymous", "!unique"  # counters
-IS_OLD = "!old"  # another, which is 1 once the file has had the syntax of RGBDS 0.7 or before
-REFERRED_TO, _MARK = "!referred ", Symbol("variable", 1, None)
+IS_OLD = "!old"  # 1 once the file has had the syntax of RGBDS 0.7 or before
+REFERRED_TO = "!referred "  # and a name: set once that label has been used
+_MARK = Symbol("variable", 1, None)
 
 
 class Purged(NamedTuple):
@@ -30,10 +32,10 @@ class Purged(NamedTuple):
 
 
 class _NotConstantError(Exception):
-    """Its arguments are what only the linker will know, and whether that is defined yet."""
+    """Only the linker will know a value. The arguments are its name and whether it is defined."""
 
 
-class State(Output):
+class State(Assembly):
     def __init__(self, job: Job, flags: Flags) -> None:
         super().__init__(job)
         self.exports_labels = flags.has("-E")
@@ -79,7 +81,7 @@ class State(Output):
             raise ValueError(self._why_not_constant(*error.args)) from None
 
     def folded(self, term: Term) -> Number:
-        """An integer if it can be known already."""
+        """The term as an integer if it is known already, or else as a value for the linker."""
         number = self.number(term)
         try:
             return number if isinstance(number, int) else number.resolve(self)
@@ -112,11 +114,11 @@ class State(Output):
     def evaluate_string(self, expression: Expression) -> bytes:
         return converted(expression.evaluate(self), string, expression)
 
-    # What can be known of labels before the link. A stretch that asks is not replayed.
+    # What can be known of labels before the link. A chunk that uses these cannot be replayed.
 
     def place_of(self, term: Term) -> Place | None:
-        """For `@`, or a label above."""
-        if isinstance(term, Reference) and (symbol := self.symbols[term.name.partition(" ")[0]]):
+        """Where the term points, if it is `@` or a label that is defined above."""
+        if isinstance(term, Reference) and (symbol := self.symbols[without_purges(term.name)]):
             term = symbol.value
         return term if isinstance(term, Place) else None
 
@@ -129,7 +131,7 @@ class State(Output):
         return self._address(Place(base, 0), "@")
 
     def value_of(self, name: str, column: int) -> int:
-        return self._address(self.place_of(Reference(name)), name.partition(" ")[0])
+        return self._address(self.place_of(Reference(name)), without_purges(name))
 
     def _address(self, place: Place | None, name: str) -> int:
         section, offset = self.position_of(place) if place else (None, 0)
@@ -139,13 +141,13 @@ class State(Output):
 
     def bank_of(self, label: Place | Reference) -> int:
         place = self.place_of(label)
-        name = label.name.partition(" ")[0] if isinstance(label, Reference) else "@"
+        name = without_purges(label.name) if isinstance(label, Reference) else "@"
         bank = self.position_of(place).section.bank if place else None
         if bank is None:
             raise _NotConstantError(f"BANK({name})" if place else name, place is not None)
         return bank
 
-    def fact_of(self, name: str, attribute: str) -> int:
+    def section_attribute(self, name: str, attribute: str) -> int:
         self.is_replayable = False
         known: int | None = getattr(self.sections.get(name), attribute, None)
         if known is None or attribute == "size":
@@ -181,9 +183,9 @@ class State(Output):
         name = self.use(written, column) if written[0] in ".:" or self.wants_index else written
         symbol = self.symbols[name]
         if symbol is None or symbol.kind == "macro":
-            special = self._special(name)
-            if special is not None:
-                return special
+            built_in = self._built_in(name)
+            if built_in is not None:
+                return built_in
             if name in ("@", "_NARG"):
                 outside = "a section" if name == "@" else "a macro"
                 raise StatementError(f"'{name}' has no value outside {outside}", column)
@@ -205,7 +207,7 @@ class State(Output):
         self.is_replayable &= symbol.value is not None
         return CLOCK[name](self.job.now()) if symbol.value is None else symbol.value
 
-    def _special(self, name: str) -> Term | None:
+    def _built_in(self, name: str) -> Term | None:
         if name[0] not in "@_.":
             return None
         scope, local_scope = self.destination.scope, self.destination.local_scope
@@ -233,7 +235,7 @@ class State(Output):
         symbol = self.symbols[name]
         if symbol and not symbol.origin and name in self.job.defines:
             self.note_read(name)
-        return bool(symbol or self.symbols[REFERRED_TO + name]) or self._special(name) is not None
+        return bool(symbol or self.symbols[REFERRED_TO + name]) or self._built_in(name) is not None
 
     def section_of(self, written: str) -> Section:
         return self.position_of(self._label_named(written)).section
@@ -261,7 +263,7 @@ class State(Output):
         if symbol := self.symbols[name]:
             if symbol.origin or name in self.job.defines:
                 raise symbol.clash(name)
-        elif self._special(name) is None:
+        elif self._built_in(name) is None:
             return
         raise StatementError(f"'{name}' is already defined")
 

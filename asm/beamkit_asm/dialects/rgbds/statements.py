@@ -1,4 +1,7 @@
-"""Takes an expanded line apart, and finds what runs each statement. All of this is pure."""
+"""Splits an expanded line into its label and statements, and finds the handler of each.
+
+These functions depend only on the text, so their results are cached.
+"""
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -7,16 +10,22 @@ from typing import Any
 
 from beamkit_asm.core.arguments import check_arguments
 from beamkit_asm.core.syntax import GrammarError, Parse
-from beamkit_asm.dialects.rgbds import data, directives, instructions, layout, literals
-from beamkit_asm.dialects.rgbds.lines import BLOCK_KEYWORDS, RAW_STRING, STRING
-from beamkit_asm.dialects.rgbds.substitution import split_arguments
+from beamkit_asm.dialects.rgbds import (
+    data,
+    directives,
+    fragment_literals,
+    instructions,
+    section_directives,
+)
+from beamkit_asm.dialects.rgbds.lexer import BLOCK_KEYWORDS, RAW_STRING, STRING
+from beamkit_asm.dialects.rgbds.macros import split_arguments
 from beamkit_asm.dialects.rgbds.syntax import after
 
 Action = tuple[Callable[..., None], Sequence[Any]]  # a handler, and its arguments but the first
 
-_HANDLERS = data.HANDLERS | layout.HANDLERS | directives.HANDLERS
+_HANDLERS = data.HANDLERS | section_directives.HANDLERS | directives.HANDLERS
 _KEYWORDS = frozenset(
-    {*_HANDLERS, *layout.SECTION_HANDLERS, *map(str.upper, instructions.MNEMONICS)}
+    {*_HANDLERS, *section_directives.SECTION_HANDLERS, *map(str.upper, instructions.MNEMONICS)}
     | {"DEF", "REDEF", "OPT", "PUSHO"}
 )
 _CONTROL_KEYWORDS = frozenset(("INCLUDE", "SHIFT", "BREAK"))
@@ -39,7 +48,7 @@ class Statement:
 
 
 @dataclass(slots=True)
-class Outline:
+class ParsedLine:
     word: str  # the first
     words: Sequence[str]  # among which is any string constant that it names
     after_label: str | None  # if the first may be a label, the rest in its columns
@@ -54,7 +63,7 @@ def _head_of(text: str) -> Sequence[str]:
     return head.groups()
 
 
-def outline_of(text: str) -> Outline:
+def parse_line(text: str) -> ParsedLine:
     indent, word, colons = _head_of(text)
     after_label, keyword = None, word.upper()
     is_control = keyword not in _KEYWORDS
@@ -64,14 +73,14 @@ def outline_of(text: str) -> Outline:
         colons = colons if word else ":"
         rest = text[len(indent) + len(word) + len(colons) :]
         after_label = rest.rjust(len(text)) if rest.strip(" \t") else ""
-    if not (is_control and word) and literals.has_brackets(text):
-        statements = [Statement(text.strip(" \t"), len(indent), literals.OPEN, True)]
+    if not (is_control and word) and fragment_literals.has_brackets(text):
+        statements = [Statement(text.strip(" \t"), len(indent), fragment_literals.OPEN, True)]
     elif "::" in text and not is_control:
         statements = list(_statements(text))
     else:
         code = text.strip(" \t")
         statements = [Statement(code, len(indent), word, is_control)] if code else []
-    return Outline(word, _NAMES.findall(text), after_label, colons.endswith("::"), statements)
+    return ParsedLine(word, _NAMES.findall(text), after_label, colons.endswith("::"), statements)
 
 
 def _statements(text: str) -> Iterator[Statement]:
@@ -89,11 +98,11 @@ def _statements(text: str) -> Iterator[Statement]:
 def action_of(
     statement: Statement, parse: Parse, controls: Mapping[str, Callable[..., None]]
 ) -> Action:
-    """`controls` has the handler of a macro call under no name."""
+    """`controls` has the handlers that take the expander. That of a macro call is under ""."""
     text, keyword, start = statement.text, statement.word.upper(), len(statement.word)
     if keyword in _CONTROL_KEYWORDS:
         return _with_arguments(keyword, controls[keyword], parse(after(text, start), "arguments"))
-    if keyword == literals.OPEN:
+    if keyword == fragment_literals.OPEN:
         return controls[keyword], (text,)
     if statement.is_control:
         name, rest = statement.word.removeprefix("#"), text[start:]
@@ -106,8 +115,8 @@ def action_of(
     if keyword == "EXPORT" and (defining := _DEFINING.match(text, start)):
         definition = parse(after(text, defining.end()), "definition")
         return directives.define_and_export, (definition, defining[1].upper() == "REDEF")
-    if keyword in layout.SECTION_HANDLERS:
-        return layout.SECTION_HANDLERS[keyword], (rest,)
+    if keyword in section_directives.SECTION_HANDLERS:
+        return section_directives.SECTION_HANDLERS[keyword], (rest,)
     if keyword in ("OPT", "PUSHO"):
         handler = directives.set_options if keyword == "OPT" else directives.push_options
         return handler, (split_arguments(rest),)

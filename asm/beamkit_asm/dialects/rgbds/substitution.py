@@ -1,14 +1,15 @@
 """The textual layer: macro arguments, `{interpolation}` and string constants."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 from beamkit_asm.core.budget import check_line
-from beamkit_asm.core.expressions import string
+from beamkit_asm.core.expressions import Expression, string
 from beamkit_asm.diagnostics import FatalError, StatementError
-from beamkit_asm.dialects.rgbds.frames import Frame, Frames
-from beamkit_asm.dialects.rgbds.lines import RAW_STRING, STRING, Line
-from beamkit_asm.dialects.rgbds.strings import CONTROL_ESCAPES, escaped, formatted
+from beamkit_asm.dialects.rgbds.frames import Frame, Stack
+from beamkit_asm.dialects.rgbds.lexer import RAW_STRING, STRING, Line
+from beamkit_asm.dialects.rgbds.strings import escaped, formatted
+from beamkit_asm.dialects.rgbds.syntax import GRAMMAR, after
 from beamkit_asm.limits import MAX_CALL_TREE
 from beamkit_asm.source import text_of
 
@@ -19,18 +20,17 @@ _QUOTED_SPECIAL = re.compile(r'"""|["\'{]|\\[\s\S]')
 _WORD = re.compile(
     rf"""{RAW_STRING}|{STRING}|\\["']|[$`0-9][\w.#@]*|#?[A-Za-z_.][\w#$@.]*""", re.ASCII
 )
-_ARGUMENT_PIECE = re.compile(rf"""{RAW_STRING}|{STRING}|\\[\s\S]|[^"'#\\(),]+|[\s\S]""")
 _PLAIN_NAME = re.compile(r"[\w:.#]+")
-_PROTECTS_COMMAS = re.compile(r"""["'(\\]""")
 _NAMES_A_SYMBOL = {"DEF", "REDEF", "FOR", "MACRO"}
 
 
 class Substitution:
-    def __init__(self, stack: Frames) -> None:
+    def __init__(self, stack: Stack) -> None:
         self.stack, self.state, self.symbols = stack, stack.state, stack.state.symbols
+        self.parse: Callable[..., Sequence[Expression]] = GRAMMAR.parser(stack.state.job.caches)
         self.spend = stack.budget.spend
         self.expandable_words = stack.state.job.caches.of(_expandable_words)
-        self.expansions = 0  # that the latest constant in the source has led to
+        self.expansions = 0  # how many the latest constant in the source has led to
 
     def of_line(self, frame: Frame, line: Line) -> str:
         text = line.text
@@ -46,6 +46,12 @@ class Substitution:
             check_line(len(text))
         self.spend(len(text))
         return text
+
+    def block_arguments(self, frame: Frame, line: Line) -> Sequence[Expression]:
+        """Expand and parse what follows IF, REPT or another block keyword."""
+        text = self.expand_constants(self.of_line(frame, line))
+
+        return self.parse(after(text.strip(" \t"), len(line.keyword)), "arguments")
 
     def apply(self, text: str, depth: int = 0) -> str:
         """What is pasted into a string stays text. What is pasted outside one is read again."""
@@ -140,7 +146,7 @@ class Substitution:
         return value if "\n" in value else self.expand_constants(value, depth)
 
     def _count(self, depth: int) -> None:
-        """Constants that come to nothing can multiply without making a line any longer."""
+        """Limit the expansions, since empty constants can multiply with no line growing longer."""
         self.expansions = self.expansions + 1 if depth > 1 else 0
         if self.expansions > MAX_CALL_TREE:
             raise FatalError(f"a string constant may lead to at most {MAX_CALL_TREE:,} others")
@@ -152,7 +158,7 @@ def _check_depth(depth: int) -> None:
 
 
 def _expandable_words(text: str) -> Mapping[int, str]:
-    """By their columns."""
+    """The words that may be string constants, by their columns."""
     words, previous = {}, ""
     for word in _WORD.finditer(text):
         if previous not in _NAMES_A_SYMBOL:
@@ -161,23 +167,3 @@ def _expandable_words(text: str) -> Mapping[int, str]:
         if previous == "PURGE":
             break
     return words
-
-
-def split_arguments(text: str) -> list[str]:
-    is_plain = not _PROTECTS_COMMAS.search(text)
-    arguments = [each.strip(" \t") for each in (text.split(",") if is_plain else _arguments(text))]
-    return arguments if arguments[-1] else arguments[:-1]
-
-
-def _arguments(text: str) -> Iterator[str]:
-    argument, depth = "", 0
-    for piece in _ARGUMENT_PIECE.findall(text):
-        if piece == "," and depth == 0:
-            yield argument
-            argument = ""
-        elif piece[0] == "\\" and len(piece) == 2:
-            argument += CONTROL_ESCAPES.get(piece[1], piece[1])
-        else:
-            argument += piece
-            depth = max(0, depth + (piece == "(") - (piece == ")"))
-    yield argument

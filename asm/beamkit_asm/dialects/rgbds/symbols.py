@@ -34,12 +34,12 @@ CLOCK: Mapping[str, Callable[[float], int | bytes]] = {
 
 
 class SymbolTable(Table):
-    """As a dictionary it has only the names met since `begin_stretch`, and fetches any other."""
+    """The dictionary itself has the names used since `begin_chunk`, and `all` has every name."""
 
     def __init__(self, defines: Mapping[str, Define]) -> None:
         self.all: Table = {}
         self.strings = {".", ".."}  # the names of the string constants, of which these are built in
-        self.begin_stretch()
+        self.begin_chunk()
         for name, value in _VERSION.items():
             self.set(name, Symbol("constant", value, None))
         for name in CLOCK:
@@ -49,9 +49,9 @@ class SymbolTable(Table):
         for name, define in defines.items():  # as with rgbasm's -D
             self.set(name, Symbol("string", bytes_of(_text_of(define)), None))
 
-    def begin_stretch(self) -> None:
+    def begin_chunk(self) -> None:
         self.clear()
-        self.reads: Table = {}  # as each was before the stretch
+        self.reads: Table = {}  # as each was before the chunk
         self.writes: Table = {}
         self.words: set[str] = set()  # that were tried as the names of string constants
 
@@ -67,7 +67,7 @@ class SymbolTable(Table):
             self.strings.add(name)
 
     def count(self, counter: str) -> int:
-        """Counters are symbols that no source can spell, so that their readers are noted too."""
+        """The value of a counter, which is a hidden symbol."""
         symbol = self[counter]
         return int(symbol.value) if symbol else 0
 

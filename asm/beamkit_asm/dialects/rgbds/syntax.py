@@ -1,4 +1,4 @@
-"""From a statement's text to what it says."""
+"""Parses what follows a statement's first word into operands, arguments or a section's header."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -110,11 +110,11 @@ def _graphics(text: str, state: State) -> int:
     return sum(((pixel & 1) | (pixel >> 1) << 8) << place for place, pixel in enumerate(pixels))
 
 
-_OPTIONAL_NUMBERS = {"FIXED_POINT": _fixed_point, "BINARY": _binary, "GRAPHICS": _graphics}
+_OPT_NUMBERS = {"FIXED_POINT": _fixed_point, "BINARY": _binary, "GRAPHICS": _graphics}
 
 
 class Folded(Constant):
-    """The value of an expression of plain numbers, which is held to the same limit."""
+    """The value of an expression of plain numbers. It keeps the depth, for the limit on nesting."""
 
     __slots__ = ("depth",)
 
@@ -236,9 +236,9 @@ class _Builder:
             raise StatementError("this number does not fit in 32 bits", token.column)
         return Constant(signed(value), token.column)
 
-    def optional_number(self, token: Token) -> Expression:
-        """One whose meaning depends on OPT."""
-        function = partial(_OPTIONAL_NUMBERS[token.type], str(token))
+    def opt_number(self, token: Token) -> Expression:
+        """A number whose meaning depends on OPT."""
+        function = partial(_OPT_NUMBERS[token.type], str(token))
         return Apply(function, (), token.column, token.column, True)
 
     def string(self, token: Token) -> Constant:

@@ -15,6 +15,8 @@ Term = int | bytes | Linked
 
 
 class Arithmetic(Operation):
+    """An operation for the linker, with a signed 32-bit result."""
+
     __slots__ = ()
 
     def resolve(self, resolver: Resolver) -> int:
@@ -28,6 +30,11 @@ def symbol_name(written: str) -> str:
             f"'{written}' is a register or a condition; rename it, or use #{written}"
         )
     return written.removeprefix("#")
+
+
+def without_purges(reference: str) -> str:
+    """A label's name, without the count of purges that a reference may have after it."""
+    return reference.partition(" ")[0]
 
 
 def integer_of(text: str) -> int | None:
@@ -48,6 +55,7 @@ def byte_flag(flags: Flags, name: str) -> int | None:
 
 
 def signed(value: int) -> int:
+    """As `core.arithmetic.signed(value, 32)`, but quicker."""
     return (value + 2**31 & 0xFFFFFFFF) - 2**31
 
 

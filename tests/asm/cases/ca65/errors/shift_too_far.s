@@ -1,1 +1,1 @@
-k: .word 1 << k  ; error: no one result for a shift by 4096
+k: .word 1 << k  ; error: a shift by 4096 has no defined result
