@@ -121,7 +121,7 @@ def test_the_time_is_that_of_each_build(assemble, monkeypatch):
         ("nop", {"ld65": "--lib sound.lib"}, "names 'sound.lib', and there is no such file"),
         ("nop", {"ld65": "-S high"}, "-S needs a number"),
         ("nop", {"ld65": "-u absent"}, "'absent' is imported, but no file exports it"),
-        ("nop", {"ca65": "-t cx61"}, "no system called 'cx61'; did you mean 'cx16'"),
+        ("nop", {"ca65": "-t cx61"}, "does not know the system 'cx61'; did you mean 'cx16'"),
         ("nop", {"ca65": "-t pce"}, "the processor 'HUC6280' is not supported"),
         ("nop", {"ca65": "--feature colons"}, "--feature does not know 'colons'"),
     ],
