@@ -25,7 +25,7 @@ from kit.source_map.code_map import CodeMap
 if TYPE_CHECKING:
     from kit.firmware.basic.interpreter import Interpreter
 
-_resolved = cache(resolve_name)
+_import_by_name = cache(resolve_name)
 
 
 class Firmware(ABC):
@@ -47,6 +47,7 @@ class Firmware(ABC):
         # For each address, the profiler's SYSTEM and APPROXIMATE bits.
         self.roles = np.zeros(0x10000, np.uint8)
         self.code = CodeMap(None, np.zeros(0x10000, np.uint8))
+        self.failures: set[str] = set()  # for `warnings`
 
     @property
     def memory(self) -> dict[str, Any]:
@@ -118,8 +119,8 @@ class Firmware(ABC):
         return b""
 
     def warnings(self) -> list[str]:
-        """Failures that the program was told of, and may have let pass."""
-        return []
+        """Failures that the program was told of, and may have ignored."""
+        return sorted(self.failures)
 
     def likely_cause(self, model: Model[Any]) -> str | None:
         """Of a crash, if the program had asked for something that the machine lacks."""
@@ -153,7 +154,7 @@ class BuiltInSystem(Firmware):
         super().start(model, build)
 
     def interpreter(self, model: Model[Any]) -> "Interpreter[Any]":
-        dialect = _resolved(f"kit.firmware.basic.{self.basic_dialect}")
+        dialect = _import_by_name(f"kit.firmware.basic.{self.basic_dialect}")
         return cast("Interpreter[Any]", dialect(model, self.rom.labels, self.basic_lines))
 
     def respond(self, model: Model[Any]) -> None:
@@ -166,16 +167,13 @@ class BuiltInSystem(Firmware):
             raise (self.interpreter(model).blamed(error) if model.language else error) from None
 
     def describe(self, address: int) -> str:
-        if (
-            self.rom.labels.get("basic_pause", 0)
-            <= address
-            <= self.rom.labels.get("basic_return", 0)
-        ):
+        if self.rom.labels["basic_pause"] <= address <= self.rom.labels["basic_return"]:
             return "in BASIC"
         if address == self.rom.labels["finished"]:
             return "in the operating system, because the program has returned"
         return super().describe(address)
 
 
-def unsupported(call: str) -> RunError:
-    return RunError(f"the built-in operating system does not have {call}")
+def forget_unemulated(model: Model[Any]) -> None:
+    """Call this after a boot, so that the program is not blamed for hardware that a ROM probed."""
+    model.state.unemulated[:] = [0] * len(model.state.unemulated)

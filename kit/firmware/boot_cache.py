@@ -5,15 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from beamkit_asm.dialects import DIALECTS
 from beamkit_asm.files import Files
 from beamkit_asm.program import Program
 from beamkit_asm.workspace import Workspace
 from beamkit_emu.cache import remembered
-from beamkit_emu.model import Model
-from kit.firmware import font
+from kit.firmware import font, memory
 
 BASIC = Path(__file__).parent / "basic"  # of which every system includes a little
 
@@ -30,9 +28,8 @@ def assemble(path: Path, folder: Path | None = None) -> Program:
     return Workspace().build([path], DIALECTS["beebasm"], files).require_program()
 
 
-def packed(program: Program, model: Model[Any] | bytes) -> bytes:
-    """The labels as a line of JSON, and then the machine's state, or the bytes of a ROM."""
-    state = model if isinstance(model, bytes) else model.save()
+def packed(program: Program, state: bytes) -> bytes:
+    """The labels as a line of JSON, and then a machine's saved state or the image of a ROM."""
     return json.dumps(program.labels).encode() + b"\n" + state
 
 
@@ -40,7 +37,7 @@ def packed(program: Program, model: Model[Any] | bytes) -> bytes:
 def cached(boot: Callable[[], bytes], folder: Path) -> BootState:
     """`boot` gives what `packed` does, and depends only on the font and the files in `folder`."""
     own = [path for kind in ("asm", "py", "txt") for path in folder.rglob(f"*.{kind}")]
-    sources = [*own, font.PATH, Path(font.__file__), *BASIC.rglob("*.asm")]
+    sources = [*own, font.PATH, Path(font.__file__), Path(memory.__file__), *BASIC.rglob("*.asm")]
     text, _, state = remembered(boot, sources).partition(b"\n")
     labels = json.loads(text)
     names = {at: name for name, at in labels.items() if name.startswith(("trap_", "unsupported_"))}

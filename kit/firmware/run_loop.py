@@ -72,6 +72,15 @@ def _change_keys(model: Model[Any], firmware: Firmware, due: int) -> None:
         firmware.change_keys(model, firmware.recorded_keys.at(due))
 
 
+def reaches(model: Model[Any], firmware: Firmware, seconds: int, *places: int | slice) -> bool:
+    """Run a boot until the CPU is at one of `places`. Return False if the time runs out first."""
+    for place in places:
+        model.breakpoints[place] = 1
+    stop = run(model, firmware, model.state.clock + seconds * model.clocks_per_second)
+    model.breakpoints[:] = 0
+    return stop is Stop.BREAKPOINT
+
+
 def run(
     model: Model[Any],
     firmware: Firmware,

@@ -7,7 +7,7 @@ from kit.firmware.base import Firmware
 
 _BUILT_IN = {
     "bbc": "acorn.system:AcornSystem",
-    "bbc-tube": "tube.built_in:TubeSystem",
+    "bbc-tube": "tube.system:TubeSystem",
     "master": "acorn.master.system:MasterSystem",
     "electron": "acorn.electron.system:ElectronSystem",
     "gb": "game_boy:GameBoySystem",
@@ -26,7 +26,7 @@ _WITH_OWN_ROMS = {
     "bbc": "acorn.bbc:ModelBRoms",
     "master": "acorn.bbc:MasterRoms",
     "electron": "acorn.electron:ElectronRoms",
-    "x16": "x16:X16Rom",
+    "x16": "x16:X16Roms",
 }
 
 

@@ -6,6 +6,9 @@ from typing import NamedTuple
 from beamkit_asm.formats.dfs import NAME_LENGTH, Entry
 from kit.firmware.acorn.errors import CallError, Fault
 
+HEX = "([0-9A-Fa-f]+)"
+SPAN = rf"{HEX}(?: *(\+) *| +){HEX}"  # a start, and then an end or +length
+
 
 class Name(NamedTuple):
     drive: int
@@ -68,3 +71,9 @@ def small_numbers(text: str, most: int) -> list[int]:
     if len(words) > most or not is_valid:
         raise CallError(Fault.BAD_COMMAND, f"{text!r} is not up to {most} numbers below 256")
     return [*map(int, words), *[0] * most][:most]
+
+
+def address(text: str) -> int:
+    if not re.fullmatch(HEX, text):
+        raise CallError(Fault.BAD_ADDRESS, f"{text!r} is not an address in hexadecimal")
+    return int(text, 16)

@@ -7,12 +7,12 @@ from beamkit_asm.formats.dfs import TITLE_LENGTH, Boot, Catalogue, Entry
 from beamkit_asm.location import Location
 from kit.firmware.acorn import catalogue_text, command_arguments, strings
 from kit.firmware.acorn.channels import Access
-from kit.firmware.acorn.command_arguments import Name, first_word
+from kit.firmware.acorn.command_arguments import HEX, SPAN, Name, first_word
 from kit.firmware.acorn.drive import NO_DRIVE
 from kit.firmware.acorn.errors import CallError, Fault
 from kit.firmware.acorn.filing_system import FilingSystem, unlocked
 from kit.firmware.acorn.open_files import EXEC_HANDLE, SPOOL_HANDLE, OpenFiles
-from kit.firmware.base import unsupported
+from kit.firmware.errors import unsupported
 
 # What the filing system says of a command that has too few arguments.
 SYNTAX = {
@@ -27,8 +27,7 @@ SYNTAX = {
 OSBYTE_CODE, OSBYTE_MOTOR, OSBYTE_TV = 136, 137, 144
 OPTION_MESSAGES, OPTION_BOOT = 1, 4
 
-_HEX = "([0-9A-Fa-f]+)"
-_SAVE = re.compile(rf"{_HEX}(?: *(\+) *| +){_HEX}(?: +{_HEX})?(?: +{_HEX})?")
+_SAVE = re.compile(rf"{SPAN}(?: +{HEX})?(?: +{HEX})?")
 
 
 class Commands:
@@ -109,8 +108,8 @@ class Commands:
 
     def command_load(self, text: str) -> None:
         address = first_word(text)[1]
-        if address and not re.fullmatch(_HEX, address):
-            fault = Fault.BAD_COMMAND if re.match(_HEX, address) else Fault.BAD_ADDRESS
+        if address and not re.fullmatch(HEX, address):
+            fault = Fault.BAD_COMMAND if re.match(HEX, address) else Fault.BAD_ADDRESS
             raise CallError(fault, f"{address!r} is not an address in hexadecimal")
         self.files.load(self.files.name(text), int(address, 16) if address else None)
 

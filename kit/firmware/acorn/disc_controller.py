@@ -2,7 +2,7 @@
 
 from beamkit_asm.formats.dfs import SECTOR, TRACK_SECTORS
 from kit.firmware.acorn.filing_system import SECTOR_NOT_FOUND, FilingSystem
-from kit.firmware.base import unsupported
+from kit.firmware.errors import unsupported
 
 # The block holds a drive, an address, the number of parameters, a command, those, and the result.
 ADDRESS, COUNT, COMMAND, PARAMETERS = 1, 5, 6, 7

@@ -42,7 +42,7 @@ ORG FILING_STATE
 .last_drive         EQUB 0
 .catalogue_drive    EQUB &FF        \ whose catalogue is in RAM
 .motor_stops        SKIP 8 : .motor_stops_end
-.disc_version       SKIP 16 : .disc_version_end
+.disc_version       SKIP 8 : .disc_version_end
 .command_tail       SKIP 2 : .command_tail_end
 .output_length      SKIP 2 : .output_length_end
 .output_sent        SKIP 2 : .output_sent_end

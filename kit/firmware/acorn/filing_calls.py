@@ -8,8 +8,8 @@ from kit.firmware.acorn.commands import Commands
 from kit.firmware.acorn.errors import CallError
 from kit.firmware.acorn.filing_system import FilingSystem
 from kit.firmware.acorn.open_files import OpenFiles
+from kit.firmware.acorn.workspace import CALL_A, CALL_X
 
-CALL_A, CALL_X = 0xEF, 0xF0  # where OSBYTE and OSWORD keep their caller's registers
 TAPE_SYSTEM, DISC_SYSTEM = 1, 4
 END_OF_FILE = 0xFE  # OSBGET's A
 
@@ -27,7 +27,7 @@ class FilingCalls(ABC):
         self.files, self.workspace, self.cpu = files, files.workspace, files.workspace.cpu
         self.open_files, self.failures = OpenFiles(files), failures
 
-    def perform(self, name: str) -> None:
+    def serve(self, name: str) -> None:
         trap = self.cpu.pc
         try:
             getattr(self, name)()

@@ -6,7 +6,7 @@ from enum import IntEnum
 from beamkit_asm.formats.dfs import Entry
 from kit.firmware.acorn.command_arguments import Name
 from kit.firmware.acorn.filing_system import FilingSystem, full_address
-from kit.firmware.base import unsupported
+from kit.firmware.errors import unsupported
 
 NUMBERS = struct.Struct("<4I")  # in the block, after the address of the name
 LOCKED, NOT_WRITABLE = 0x08, 0x02

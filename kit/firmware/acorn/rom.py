@@ -9,6 +9,7 @@ from beamkit_emu.machines.bbc.model import BbcMicro
 from beamkit_emu.model import Model
 from beamkit_emu.state import NEVER
 from kit.firmware import boot_cache, font
+from kit.firmware.memory import patch
 
 FOLDER = Path(__file__).parent
 
@@ -22,8 +23,8 @@ def boot(model: Model[Any], folder: str) -> bytes:
     # A jump into a real ROM's insides meets a JAM here, and is reported for what it is.
     model.memory[RAM_END:] = int(program.symbols["JAM"])
     for address, data in [(OS_ROM, font.glyphs()), *program.blocks]:
-        model.memory[address : address + len(data)] = memoryview(data)
+        patch(model, address, data)
     model.power_on()
     model.advance(model.clocks_per_second, NEVER, Logging.OFF)
     assert model.state.cpu.pc == program.labels["trap_next_boot_line"]
-    return boot_cache.packed(program, model)
+    return boot_cache.packed(program, model.save())

@@ -8,10 +8,11 @@ from kit.errors import RunError
 from kit.firmware.acorn import strings
 from kit.firmware.acorn.channels import Access
 from kit.firmware.acorn.errors import CallError
-from kit.firmware.acorn.filing_calls import CALL_A, CALL_X, FilingCalls
+from kit.firmware.acorn.filing_calls import FilingCalls
 from kit.firmware.acorn.filing_system import FilingSystem
 from kit.firmware.acorn.open_files import EXEC_HANDLE, SPOOL_HANDLE
-from kit.firmware.base import unsupported
+from kit.firmware.acorn.workspace import CALL_A, CALL_X
+from kit.firmware.errors import unsupported
 
 BRKV = 0x0202
 VDU_23_PARAMETER = 0x031B
@@ -22,9 +23,6 @@ KEY_BUFFER, KEYS, KEY_READ_INDEX, KEY_WRITE_INDEX = 0x3E0, 32, 0x2D8, 0x2E1
 FIRST_FUNCTION_KEY = 0x80
 BASIC_SLOT, SOFT_KEY_LENGTH, SOFT_KEY = 0x24B, 0x268, 0x2C9
 
-_UNSUPPORTED = {
-    "VDU 2": "VDU 2 (the printer)",
-}
 _IDLE_LINE = re.compile(r"$|REM|\*\s*B(ASIC|(A|AS|ASI)?\.)$", re.IGNORECASE)
 
 
@@ -35,10 +33,10 @@ class Services(FilingCalls):
         super().__init__(files, failures)
         self.boot_line, self.basic = boot_line, basic
 
-    def perform(self, name: str) -> None:
+    def serve(self, name: str) -> None:
         if name.startswith("unsupported_"):
             raise unsupported(self._describe(name.removeprefix("unsupported_").replace("_", " ")))
-        super().perform(name)
+        super().serve(name)
 
     def _describe(self, call: str) -> str:
         peek = self.workspace.model.peek
@@ -47,12 +45,14 @@ class Services(FilingCalls):
             call += f" &{number:02X} ({number})" + (f" with X={x}" if call == "OSBYTE" else "")
         elif call == "VDU 23":
             call += f",{peek(VDU_23_PARAMETER)}"
-        return _UNSUPPORTED.get(call, call)
+        elif call == "VDU 2":
+            call += " (the printer)"
+        return call
 
     def _raise(self, error: CallError) -> None:
         """With no handler the run stops here, where the reason is still known."""
         if self.workspace.number_at(BRKV) == self.workspace.labels["trap_error"]:
-            self._outlast(error.number, error.text)
+            self._tolerate_in_boot_file(error.number, error.text)
             if self.workspace.model.language and self.basic().catch(error.number, error.text):
                 return
             raise RunError(f"nothing on BRKV handles {error}") from None
@@ -60,10 +60,10 @@ class Services(FilingCalls):
         self.workspace.go_to("error_block")
 
     def trap_error(self) -> None:
-        self._outlast(*self.workspace.last_error)
+        self._tolerate_in_boot_file(*self.workspace.last_error)
         self.workspace.catch_error(self.basic)
 
-    def _outlast(self, number: int, text: str) -> None:
+    def _tolerate_in_boot_file(self, number: int, text: str) -> None:
         """A boot file may have a command for another model. BASIC says so, and reads on."""
         model = self.workspace.model
         is_typed = model.language and number == BAD_COMMAND and self.open_files.has_more_to_exec

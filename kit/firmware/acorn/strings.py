@@ -50,9 +50,8 @@ def _rest(workspace: Workspace) -> str:
 
 def _skip(workspace: Workspace, length: int) -> None:
     """That many characters, and then any spaces. A becomes the next."""
-    workspace.cpu.y = (
-        workspace.cpu.y + len(text := _rest(workspace)) - len(text[length:].lstrip(" ")) & 0xFF
-    )
+    text = _rest(workspace)
+    workspace.cpu.y = workspace.cpu.y + len(text) - len(text[length:].lstrip(" ")) & 0xFF
     workspace.cpu.a = ord(_rest(workspace)[:1] or "\r")
 
 

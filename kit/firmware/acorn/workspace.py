@@ -6,9 +6,11 @@ from typing import Any
 from beamkit_emu.machines.bbc.board import RAM_END
 from beamkit_emu.model import Model
 from kit.errors import RunError
+from kit.firmware.memory import patch, read_wrapping
 
 RETURN = b"\r"
 CARRY = 0x01
+CALL_A, CALL_X = 0xEF, 0xF0  # where OSBYTE and OSWORD keep their caller's registers
 ERROR_POINTER = 0xFD
 
 
@@ -30,7 +32,7 @@ class Workspace:
         return slice(self.labels[name], self.labels.get(f"{name}_end", self.labels[name] + 1))
 
     def write_hidden(self, name: str, data: bytes) -> None:
-        self.model.memory[self.labels[name] : self.labels[name] + len(data)] = memoryview(data)
+        patch(self.model, self.labels[name], data)
 
     @property
     def block(self) -> int:
@@ -49,9 +51,7 @@ class Workspace:
         self.cpu.pc = self.labels[label]
 
     def read(self, address: int, length: int) -> bytes:
-        start = address & 0xFFFF
-        data = self.model.read_block(start, min(start + max(length, 0), 0x10000))
-        return data + self.read(0, length - len(data)) if len(data) < length else data
+        return read_wrapping(self.model, address, length)
 
     def number_at(self, address: int, length: int = 2) -> int:
         return int.from_bytes(self.read(address, length), "little")

@@ -1,39 +1,28 @@
 """Drive 1 with an .atr in it, which is all that is on the serial bus."""
 
-import hashlib
-from typing import NamedTuple
-
 from beamkit_asm.formats import atr
-from kit.firmware.atari.workspace import VERSION_LENGTH, DeviceError, Workspace
-from kit.firmware.base import unsupported
+from kit.firmware.atari.errors import BAD_CHECKSUM, REFUSED, TIMEOUT, DeviceError
+from kit.firmware.atari.workspace import Workspace
+from kit.firmware.errors import unsupported
+from kit.firmware.versions import Change, VersionedFiles
 
 FIRST_DRIVE, ANY_DEVICE = 0x31, 0x4F  # an XL's system calls the second, to learn what is there
 READ, WRITE, PUT, STATUS, READ_GEOMETRY = b"RWPSN"
 FORMAT_COMMANDS = 0x21, 0x22
 READS_DATA = 0x40  # in DSTATS
-TIMEOUT, REFUSED, BAD_CHECKSUM = 138, 139, 143
 MOTOR_ON, IS_DOUBLE_DENSITY, IS_ENHANCED_DENSITY = 0x10, 0x20, 0x80
 ENHANCED_SECTORS, TRACKS = 1040, 40
-EVERY_SECTOR = 0  # which a format writes
+DISK = "disk"
 
 _UNSUPPORTED = {0x40: "the printer", 0x5F: "the cassette", 0x60: "the cassette"}
 
 
-class _Write(NamedTuple):
-    earlier: bytes  # the version that it changed
-    sector: int
-    data: bytes
-
-
 class Drive:
-    """Each write makes a new version of the disk, named by a hash.
-
-    The machine holds only that name, so a snapshot or a replay finds the disk as it was then.
-    """
-
     def __init__(self, disk: atr.Disk | None = None) -> None:
         self.disk = disk
-        self.writes: dict[bytes, _Write] = {}
+        # The short boot sectors of a double-density disk are padded, to space all equally.
+        sectors = (each.ljust(disk.sector_size, b"\0") for each in disk.sectors) if disk else ()
+        self.versions = VersionedFiles({DISK: b"".join(sectors)})
         self.failures: set[str] = set()
 
     def serve(self, memory: Workspace) -> None:
@@ -41,7 +30,7 @@ class Drive:
         device, command = (memory["DDEVIC"] + memory["DUNIT"] - 1) & 0xFF, memory["DCOMND"]
         if device in _UNSUPPORTED:
             raise unsupported(_UNSUPPORTED[device])
-        if not self.is_called(device):
+        if not self.answers_to(device):
             raise DeviceError(TIMEOUT)
         sector = memory.word("DAUX1")
         if command in (WRITE, PUT):
@@ -49,7 +38,7 @@ class Drive:
         else:
             _deliver(memory, self.answer(memory, command, sector))
 
-    def is_called(self, device: int) -> bool:
+    def answers_to(self, device: int) -> bool:
         is_here = device == FIRST_DRIVE and self.disk is not None
         if not is_here and device != ANY_DEVICE:
             self.failures.add(f"SIO timed out: there is no serial device ${device:02X}")
@@ -63,7 +52,7 @@ class Drive:
         if command in (STATUS, READ_GEOMETRY):
             return _status(self.disk) if command == STATUS else _geometry(self.disk)
         if command in FORMAT_COMMANDS:
-            self._keep(memory, EVERY_SECTOR, b"")
+            self._change(memory, Change(DISK, b""))
             return b"\xff" * self.disk.sector_size  # a list of no bad sectors
         # Loaders try other drives' commands, and expect a plain one to refuse.
         self.failures.add(f"the disk drive refused the command ${command:02X}")
@@ -72,24 +61,17 @@ class Drive:
     def read(self, memory: Workspace, sector: int) -> bytes:
         if self.disk is None or not 1 <= sector <= len(self.disk.sectors):
             raise DeviceError(REFUSED)
-        original = self.disk.sectors[sector - 1]
-        version = memory.read_hidden("disk_version", VERSION_LENGTH)
-        while write := self.writes.get(version):
-            if write.sector in (sector, EVERY_SECTOR):
-                return write.data or bytes(len(original))
-            version = write.earlier
-        return original
+        start, length = (sector - 1) * self.disk.sector_size, len(self.disk.sectors[sector - 1])
+        image = self.versions.read(memory.version(DISK), DISK) or b""
+        return image[start : start + length].ljust(length, b"\0")
 
     def write(self, memory: Workspace, sector: int, data: bytes) -> None:
-        if len(data) != len(self.read(memory, sector)):
+        if self.disk is None or len(data) != len(self.read(memory, sector)):
             raise DeviceError(REFUSED)
-        self._keep(memory, sector, data)
+        self._change(memory, Change(DISK, data, (sector - 1) * self.disk.sector_size))
 
-    def _keep(self, memory: Workspace, sector: int, data: bytes) -> None:
-        earlier = memory.read_hidden("disk_version", VERSION_LENGTH)
-        version = hashlib.sha256(earlier + sector.to_bytes(2) + data).digest()[:VERSION_LENGTH]
-        self.writes[version] = _Write(earlier, sector, data)
-        memory.write_hidden("disk_version", version)
+    def _change(self, memory: Workspace, change: Change) -> None:
+        memory.set_version(DISK, self.versions.add(memory.version(DISK), change))
 
 
 def _deliver(memory: Workspace, data: bytes) -> None:

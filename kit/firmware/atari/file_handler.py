@@ -6,15 +6,27 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from kit.firmware.atari.characters import EOL
-from kit.firmware.atari.file_store import NAME, Changed, FileStore
-from kit.firmware.atari.workspace import SUCCESS, DeviceError, Workspace
-from kit.firmware.base import unsupported
+from kit.firmware.atari.errors import (
+    BAD_COMMAND,
+    BAD_DRIVE,
+    BAD_NAME,
+    BAD_POINT,
+    END_OF_FILE,
+    LAST_BYTE,
+    LOCKED,
+    NOT_FOUND,
+    SUCCESS,
+    DeviceError,
+)
+from kit.firmware.atari.file_store import NAME, FileStore
+from kit.firmware.atari.workspace import Workspace
+from kit.firmware.errors import unsupported
+from kit.firmware.memory import pushed_word
+from kit.firmware.versions import Change
 
 OPEN, CLOSE, STATUS, IS_PUT, IS_BYTES = 3, 12, 13, 0x08, 0x02
 RENAME, DELETE, LOCK, UNLOCK, POINT, NOTE = 32, 33, 35, 36, 37, 38
 READ, DIRECTORY, WRITE, APPEND, UPDATE = 4, 6, 8, 9, 12
-LAST_BYTE, END_OF_FILE, BAD_DRIVE, BAD_NAME, BAD_POINT = 3, 136, 160, 165, 166
-LOCKED, BAD_COMMAND, NOT_FOUND = 167, 168, 170
 SECTOR_BYTES, FREE_SECTORS, FIRST_SECTOR = 125, 707, 4
 ICAX3 = 0x034C
 LONGEST_PATH, SYSTEM_ROM = 40, 0xC000
@@ -33,7 +45,7 @@ class FileHandler:
     def __init__(self, memory: Workspace, files: FileStore) -> None:
         self.memory = memory
         self.files = files
-        self.cpu = memory.model.state.cpu
+        self.cpu = memory.cpu
         self.block: int = self.cpu.x & 0x70
 
     @property
@@ -58,8 +70,10 @@ class FileHandler:
             return self._get()
         if command == OPEN:
             self._open(self.memory["ICAX1Z"])
-        elif command in (POINT, NOTE):
-            self._point() if command == POINT else self._note()
+        elif command == POINT:
+            self._point()
+        elif command == NOTE:
+            self._note()
         elif command in (STATUS, RENAME, DELETE, LOCK, UNLOCK):
             self._change_each(command)
         elif command != CLOSE:
@@ -74,7 +88,7 @@ class FileHandler:
         end = channel.position + len(data)
         if channel.mode == UPDATE and end > len(self._contents(channel)):
             raise DeviceError(END_OF_FILE)
-        self.files.change(self.memory, channel.name, Changed(data), channel.position)
+        self.files.change(self.memory, Change(channel.name, data, channel.position))
         self.channel = channel._replace(position=end)
         self.memory["CIOCHR"] = data[-1]
         return SUCCESS
@@ -97,7 +111,7 @@ class FileHandler:
 
     def _may_burst(self) -> bool:
         """Only CIO has a buffer, and only for bytes is its whole length sure to be moved."""
-        caller = self.memory[0x100 | (self.cpu.s + 2) & 0xFF] << 8
+        caller = pushed_word(self.memory.model, 1)
         return caller >= SYSTEM_ROM and self._wanted > 1 and self.memory["ICCOMZ"] & IS_BYTES != 0
 
     def _burst(self, data: bytes) -> bytes:
@@ -130,7 +144,7 @@ class FileHandler:
         if mode != READ and self.files.is_locked(self.memory, name):
             raise DeviceError(LOCKED)
         if mode == WRITE:
-            self.files.change(self.memory, name, Changed(b""))
+            self.files.change(self.memory, Change(name, b""))
         elif mode == APPEND:
             position = len(self.files.read(self.memory, name))
         self.channel = Channel(name, mode, position)
@@ -140,14 +154,14 @@ class FileHandler:
         for name in self._found(pattern):
             data = self.files.read(self.memory, name)
             if command in (LOCK, UNLOCK):
-                self.files.change(self.memory, name, Changed(data, command == LOCK))
+                self.files.change(self.memory, Change(name, data, is_locked=command == LOCK))
             elif self.files.is_locked(self.memory, name):
                 raise DeviceError(LOCKED)
             elif command != STATUS:
                 new_name = _renamed(name, new_pattern) if command == RENAME else None
-                self.files.change(self.memory, name, Changed(None))
+                self.files.change(self.memory, Change(name, None))
                 if new_name:
-                    self.files.change(self.memory, new_name, Changed(data))
+                    self.files.change(self.memory, Change(new_name, data))
 
     def _note(self) -> None:
         """Each file is taken to lie in unbroken sectors, from the first that is free."""

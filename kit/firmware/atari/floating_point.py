@@ -20,7 +20,7 @@ ARCTANGENT_TERMS = 11
 class Package:
     def __init__(self, memory: Workspace) -> None:
         self.memory = memory
-        self.cpu = memory.model.state.cpu
+        self.cpu = memory.cpu
 
     def __getitem__(self, place: str | int) -> Decimal:
         return numbers.unpack(self._read(place))
@@ -145,7 +145,7 @@ def _sum(first: Decimal, second: Decimal) -> Decimal:
 
 def _routine(cycles: int, function: Callable[[Package], None]) -> Routine:
     def run(memory: Workspace) -> int:
-        cpu = memory.model.state.cpu
+        cpu = memory.cpu
         try:
             function(Package(memory))
             cpu.carry = 0

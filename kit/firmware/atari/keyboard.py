@@ -1,11 +1,11 @@
 """K: turns POKEY's key codes into ATASCII."""
 
 from kit.firmware.atari.characters import INVERSE
-from kit.firmware.atari.workspace import DeviceError, Workspace
+from kit.firmware.atari.errors import END_OF_FILE, DeviceError
+from kit.firmware.atari.workspace import Workspace
 
 SHIFT, CONTROL = 0x40, 0x80  # bits of a key code, and values of SHFLOK
 NO_KEY = 0xFF
-END_OF_FILE = 136
 
 # What the key table holds for keys that give no character.
 IGNORED, TOGGLE_INVERSE, TOGGLE_CAPITALS, LOCK_SHIFT, LOCK_CONTROL, END_INPUT = range(0x80, 0x86)

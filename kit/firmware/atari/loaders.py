@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from beamkit_asm.formats import atr, xex
 from kit.errors import RunError
 from kit.firmware.atari.drive import FIRST_DRIVE, READ, STATUS, Drive
-from kit.firmware.atari.workspace import JAM, SUCCESS, Workspace
+from kit.firmware.atari.errors import SUCCESS
+from kit.firmware.atari.workspace import JAM, Workspace
 
 # A .xex returns to a JAM at the bottom of the stack. It cannot be in ROM, since an INITAD routine
 # may switch the ROM out so that the next segment loads under it.
@@ -88,6 +89,6 @@ def boot_disk(memory: Workspace, drive: Drive) -> None:
     memory.write("DDEVIC", bytes([FIRST_DRIVE, 1, READ, SUCCESS]))
     for name, value in ("DBUFLO", BOOT_BUFFER), ("DTIMLO", 7), ("DBYTLO", 128), ("DAUX1", count):
         memory.set_word(name, value)
-    cpu = memory.model.state.cpu
+    cpu = memory.cpu
     cpu.a, cpu.x, cpu.y = memory.word("RAMLO") >> 8, 0xFF, 0xFF  # some count on these too
     memory.model.cpu.enter_subroutine(memory.word("RAMLO"), memory.address("booted"))

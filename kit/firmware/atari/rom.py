@@ -10,6 +10,7 @@ from kit.firmware.atari import characters, floating_point, keyboard
 from kit.firmware.atari.media import Media
 from kit.firmware.atari.services import Services
 from kit.firmware.atari.workspace import JAM, Workspace
+from kit.firmware.memory import rom_image
 
 FOLDER = Path(__file__).parent
 START, HARDWARE, FLOATING_POINT, FONT = 0xC000, 0xD000, 0xD800, 0xE000
@@ -31,21 +32,20 @@ def boot_ntsc() -> bytes:
 def _boot(model: Atari800XL) -> bytes:
     program = boot_cache.assemble(FOLDER / "os.asm")
     labels, cpu = program.labels, model.state.cpu
-    # A jump into a real ROM's insides meets a JAM here, and is reported for what it is.
-    model.os_rom[:] = JAM
-    for address, data in [
+    blocks = [
         *(block for block in program.blocks if holds(block[0])),
         (labels["key_table"], keyboard.table()),
         *floating_point.constants().items(),
         (FONT, characters.character_set(is_international=False)),
         (INTERNATIONAL_FONT, characters.character_set(is_international=True)),
-    ]:
-        model.os_rom[address - START :][: len(data)] = memoryview(data)
+    ]
+    # A jump into a real ROM's insides meets a JAM here, and is reported for what it is.
+    model.os_rom[:] = memoryview(rom_image(blocks, range(START, 0x10000), JAM))
     model.power_on()
     memory = Workspace(model, labels)
     for trap in ("trap_reset", "trap_open_editor", "trap_load"):
         model.advance(model.clocks_per_second, NEVER, Logging.OFF)
         assert cpu.pc == labels[trap]
         if trap != "trap_load":
-            Services(memory, Media()).run(trap)
-    return boot_cache.packed(program, model)
+            Services(memory, Media()).serve(trap)
+    return boot_cache.packed(program, model.save())

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from kit.errors import RunError
 from kit.firmware.atari import characters
 from kit.firmware.atari.characters import CLEAR, EOL, INVERSE
+from kit.firmware.atari.errors import BAD_MODE, NO_MEMORY, OUT_OF_RANGE, DeviceError
 from kit.firmware.atari.modes import MODES, TEXT_ROWS, WINDOW_ROWS, WINDOW_SIZE, display_list
-from kit.firmware.atari.workspace import DeviceError, Workspace
+from kit.firmware.atari.workspace import Workspace
+from kit.firmware.errors import unsupported
 
 WITH_WINDOW, KEEP_MEMORY = 0x10, 0x20  # bits of ICAX1 in an OPEN
-OUT_OF_RANGE, BAD_MODE, NO_MEMORY = 141, 145, 147
 COLOURS = bytes([0x28, 0xCA, 0x94, 0x46, 0x00])
 HUES_MODE, HUES_BRIGHTNESS = 11, 0x06
 NORMAL_PLAYFIELD = 0x22
@@ -34,7 +34,7 @@ def open_mode(memory: Workspace, number: int, flags: int) -> None:
             open_mode(memory, 0, 0)
         raise DeviceError(NO_MEMORY)
     if memory["FINE"] and (has_window or not number):
-        raise RunError("the built-in operating system does not have fine scrolling of text (FINE)")
+        raise unsupported("fine scrolling of text (FINE)")
     memory.write(start, code)
     memory.set_word("SDLSTL", start)
     memory.set_word("MEMTOP", start - 1)

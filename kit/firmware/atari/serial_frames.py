@@ -2,7 +2,8 @@
 
 from beamkit_emu.machines.atari import serial_bus
 from kit.firmware.atari.drive import PUT, WRITE, Drive
-from kit.firmware.atari.workspace import DeviceError, Workspace
+from kit.firmware.atari.errors import DeviceError
+from kit.firmware.atari.workspace import Workspace
 
 ACKNOWLEDGE, REFUSE, COMPLETE = b"A", b"N", b"C"
 
@@ -26,7 +27,7 @@ def serve(memory: Workspace, drive: Drive) -> None:
             serial_bus.answer(state, ACKNOWLEDGE + COMPLETE)
         elif bus.awaited:
             serial_bus.answer(state, REFUSE)
-        elif not is_whole or not drive.is_called(device):
+        elif not is_whole or not drive.answers_to(device):
             serial_bus.answer(state, b"")
         elif command in (WRITE, PUT):
             serial_bus.answer(state, ACKNOWLEDGE, len(drive.read(memory, sector)) + 1)

@@ -2,23 +2,23 @@
 
 from kit.errors import RunError
 from kit.firmware.atari import editor, keyboard, screen, startup
+from kit.firmware.atari.errors import NO_FUNCTION, SUCCESS, DeviceError
 from kit.firmware.atari.file_handler import FileHandler
 from kit.firmware.atari.media import Media
-from kit.firmware.atari.routines import STACK
 from kit.firmware.atari.screen import Screen
-from kit.firmware.atari.workspace import SUCCESS, DeviceError, Workspace
+from kit.firmware.atari.workspace import Workspace
+from kit.firmware.memory import pushed_word
 
 DRAW, FILL = 17, 18
-NO_FUNCTION = 146
 
 
 class Services:
     def __init__(self, memory: Workspace, media: Media) -> None:
         self.memory = memory
         self.media = media
-        self.cpu = memory.model.state.cpu
+        self.cpu = memory.cpu
 
-    def run(self, trap: str) -> None:
+    def serve(self, trap: str) -> None:
         """The ROM goes on after its JAM, with a status in Y."""
         try:
             self.cpu.y = getattr(self, trap)() or SUCCESS
@@ -30,8 +30,8 @@ class Services:
         startup.reset(self.memory, self.cpu.a, self.media.wants_basic)
 
     def trap_break(self) -> None:
-        low, high = (self.memory[STACK | (self.cpu.s + at) & 0xFF] for at in (3, 4))
-        raise RunError(f"BRK at ${((high << 8 | low) - 2) & 0xFFFF:04X} with no handler on VBREAK")
+        address = (pushed_word(self.memory.model, 3) - 2) & 0xFFFF
+        raise RunError(f"BRK at ${address:04X} with no handler on VBREAK")
 
     def trap_boot_error(self) -> None:
         raise RunError("the disk's boot code returned with carry set, which is a BOOT ERROR")

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any, cast
 
 from beamkit_asm.errors import KitError
-from beamkit_emu.clock import Stop
 from beamkit_emu.machines.atari import cartridge_kinds
 from beamkit_emu.machines.atari.board import Unemulated
 from beamkit_emu.machines.atari.model import NO_BASIC, Atari800XL, Atari800XLNtsc
@@ -24,8 +23,9 @@ from kit.firmware.atari import (
 )
 from kit.firmware.atari.services import Services
 from kit.firmware.atari.workspace import Workspace
-from kit.firmware.base import BuiltInSystem, unsupported
+from kit.firmware.base import BuiltInSystem, forget_unemulated
 from kit.firmware.boot_cache import cached
+from kit.firmware.errors import jumped_into_rom, unsupported
 from kit.project.build import Build
 
 BASIC = range(0xA000, 0xC000)
@@ -37,6 +37,7 @@ BYTES_COMPARED = 8  # on each side of a JAM, to tell a copy of the ROM from othe
 BASIC_STAND_IN = NO_BASIC[:-6] + bytes.fromhex("00A0 00 05 C0E4")
 LONGEST_BOOT = 60  # seconds
 RUN_KEYS = 0x28, 0x0B, 0x23, 0x0C  # with RETURN
+READY_FRAMES, KEY_FRAMES = 10, 2
 KEY_TABLE = range(0xFB51, 0xFC11)
 
 _ROUTINES = floating_point.ROUTINES | screen_routines.ROUTINES
@@ -93,12 +94,11 @@ class AtariSystem(BuiltInSystem):
 
     def _hand_to_own_basic(self, model: Model[Any]) -> None:
         """Once it is READY, put the program in its memory and type RUN."""
-        for key in None, *RUN_KEYS:
-            run_loop.run(model, self, NEVER, model.state.frame + (10 if key is None else 2))
-            if key is None:
-                cast(Any, self.interpreter(model)).install(self.media.basic_program)
-            else:
-                self.workspace(model)["CH"] = key
+        run_loop.run(model, self, NEVER, model.state.frame + READY_FRAMES)
+        cast(Any, self.interpreter(model)).install(self.media.basic_program)
+        for key in RUN_KEYS:
+            run_loop.run(model, self, NEVER, model.state.frame + KEY_FRAMES)
+            self.workspace(model)["CH"] = key
 
     def insert(self, model: Atari800XL, build: Build) -> None:
         model.fit_ram(build.project.ram)
@@ -128,12 +128,9 @@ class AtariSystem(BuiltInSystem):
             start = loaders.boot_entry(disk)
         else:
             raise RunError("the cartridge does not start: it needs a zero at $BFFC, and an address")
-        model.breakpoints[start] = 1
-        stop = run_loop.run(model, self, model.state.clock + LONGEST_BOOT * model.clocks_per_second)
-        model.breakpoints[start] = 0
-        if stop is not Stop.BREAKPOINT:
-            raise RunError(f"the system did not come to the program's start, at ${start:04X}")
-        model.state.unemulated[:] = [0] * len(model.state.unemulated)
+        if not run_loop.reaches(model, self, LONGEST_BOOT, start):
+            raise RunError(f"the boot did not reach the program's start, at ${start:04X}")
+        forget_unemulated(model)
 
     def warnings(self) -> list[str]:
         return self.media.warnings()
@@ -165,7 +162,7 @@ class AtariSystem(BuiltInSystem):
         elif name == "trap_load":
             self._start(atari)
         elif name.startswith("trap_"):
-            self.services(model).run(name)
+            self.services(model).serve(name)
         elif pc in _ROUTINES:
             routines.run(_ROUTINES[pc], memory)
         else:
@@ -174,7 +171,7 @@ class AtariSystem(BuiltInSystem):
     def refuse_missing_basic(self, model: Model[Any]) -> None:
         pc = model.state.cpu.pc
         if pc in BASIC and not model.peek(PORTB) & WITHOUT_BASIC and not self.basic:
-            raise RunError(f"the program jumped to ${pc:04X} in BASIC, which needs its own --rom")
+            raise jumped_into_rom(pc, "BASIC's ROM")
 
     def _start(self, model: Atari800XL) -> None:
         memory = self.workspace(model)
@@ -203,7 +200,4 @@ def _is_in_rom(model: Atari800XL, address: int) -> bool:
 def _missing_code(name: str, address: int) -> RunError:
     if name:
         return unsupported(_UNSUPPORTED.get(name, f"{name} (${address:04X})"))
-    return RunError(
-        f"the program jumped to ${address:04X}, inside the real ROM, which is not here; "
-        "--rom takes your own"
-    )
+    return jumped_into_rom(address, "the real ROM")

@@ -75,5 +75,5 @@ ORG &03F8 : .BASICF SKIP 1
 ORG &03FA : .GINTLK SKIP 1
 
 \ The RAM under the hardware's addresses, which only Python can reach.
-ORG &D100 : .next_segment SKIP 4 : .disk_version SKIP 16
-            .input_line SKIP 121 : .files_version SKIP 16 : .channels SKIP 8 * 17
+ORG &D100 : .next_segment SKIP 4 : .disk_version SKIP 8
+            .input_line SKIP 121 : .files_version SKIP 8 : .channels SKIP 8 * 17

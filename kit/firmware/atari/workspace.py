@@ -4,17 +4,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from beamkit_emu.model import Model
+from kit.firmware.memory import patch, read_wrapping
+from kit.firmware.versions import VERSION_SIZE
 
-JAM, SUCCESS = 0x02, 1
-VERSION_LENGTH = 16  # of the hash by which the machine knows its disk, or its files
-
-
-class DeviceError(Exception):
-    """A failure that the program is told of, by the status in Y."""
-
-    def __init__(self, status: int) -> None:
-        super().__init__(status)
-        self.status = status
+JAM = 0x02
 
 
 class Workspace:
@@ -23,6 +16,7 @@ class Workspace:
     def __init__(self, model: Model[Any], labels: Mapping[str, int]) -> None:
         self.model = model
         self.labels = labels
+        self.cpu = model.state.cpu
 
     def address(self, place: str | int) -> int:
         return self.labels[place] if isinstance(place, str) else place & 0xFFFF
@@ -41,9 +35,7 @@ class Workspace:
         self.write(place, (value & 0xFFFF).to_bytes(2, "little"))
 
     def read(self, place: str | int, length: int) -> bytes:
-        start = self.address(place)
-        data = self.model.read_block(start, min(start + length, 0x10000))
-        return data + self.read(0, length - len(data)) if start + length > 0x10000 else data
+        return read_wrapping(self.model, self.address(place), length)
 
     def write(self, place: str | int, data: bytes) -> bool:
         """As the CPU would: addresses wrap, and ROM keeps what it has. False if any was lost."""
@@ -60,4 +52,11 @@ class Workspace:
         return self.model.memory[self.labels[name] + offset :][:length].tobytes()
 
     def write_hidden(self, name: str, data: bytes, offset: int = 0) -> None:
-        self.model.memory[self.labels[name] + offset :][: len(data)] = memoryview(data)
+        patch(self.model, self.labels[name] + offset, data)
+
+    def version(self, store: str) -> int:
+        """Which version of the "disk" or of the "files" the machine sees."""
+        return int.from_bytes(self.read_hidden(f"{store}_version", VERSION_SIZE))
+
+    def set_version(self, store: str, version: int) -> None:
+        self.write_hidden(f"{store}_version", version.to_bytes(VERSION_SIZE))

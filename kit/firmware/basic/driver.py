@@ -7,6 +7,7 @@ from typing import Any
 from beamkit_asm.isa.mos6502 import NMOS, Mode
 from beamkit_emu.model import Model
 from kit.firmware.basic.state import Call, Registers
+from kit.firmware.memory import patch
 
 CYCLES_PER_COUNT = 5
 OWN_CYCLES = 30  # from the end of the pause
@@ -44,8 +45,3 @@ def reply(model: Model[Any]) -> Registers:
 def instruction(mnemonic: str, address: int) -> bytes:
     code = NMOS.by_mnemonic[mnemonic][Mode.ABSOLUTE].code
     return bytes([code, address & 0xFF, address >> 8 & 0xFF])
-
-
-def patch(model: Model[Any], address: int, code: bytes) -> None:
-    """Into the ROM."""
-    model.memory[address : address + len(code)] = memoryview(code)

@@ -12,6 +12,7 @@ from beamkit_emu.model import Model
 from beamkit_emu.profiler.state import SYSTEM
 from kit.errors import errors_about
 from kit.firmware.atari import cartridge_file, loaders, rom
+from kit.firmware.atari.drive import Drive
 from kit.firmware.atari.system import AtariSystem
 from kit.firmware.atari.workspace import JAM, Workspace
 from kit.firmware.base import Firmware
@@ -37,18 +38,18 @@ class RomSet(NamedTuple):
     cartridge: cartridge_kinds.Cartridge | None = None
 
 
-def sort(images: Mapping[Path, bytes]) -> RomSet:
+def identify(images: Mapping[Path, bytes]) -> RomSet:
     found: dict[str, Any] = {}
     for path, image in images.items():
         with errors_about(path):
-            kind, contents = _identify(image)
+            kind, contents = _kind_of(image)
             if kind in found:
                 raise KitError(f"there is room for only one {kind} ROM, and this is the second")
         found[kind] = contents
     return RomSet(**found)
 
 
-def _identify(image: bytes) -> tuple[str, bytes | cartridge_kinds.Cartridge]:
+def _kind_of(image: bytes) -> tuple[str, bytes | cartridge_kinds.Cartridge]:
     is_sized = len(image) in (XL_SYSTEM, OLD_SYSTEM)
     if is_sized and all(image[address - 0x10000] == JMP for address in JUMP_TABLE):
         return "system", (OLD_SYSTEM_GAP + image)[-XL_SYSTEM:]
@@ -69,7 +70,7 @@ class AtariRoms(AtariSystem):
     roms = RomSet()
 
     def start(self, model: Model[Any], build: Build) -> None:
-        self.roms = sort(build.roms)
+        self.roms = identify(build.roms)
         self.basic = self.roms.basic
         if self.roms.system:
             self.roles[rom.START :], self.substituted_rom = SYSTEM, ()
@@ -100,10 +101,10 @@ class AtariRoms(AtariSystem):
             )
         if self.media.wants_basic and self.roms.system.startswith(OLD_SYSTEM_GAP):
             raise KitError("the 400/800's system cannot switch in BASIC; give an XL's instead")
-        drive, option = self.media.drive, model.input.keys["OPTION"]
+        option = model.input.keys["OPTION"]
         if self.media.executable:  # any disk that it came from keeps its other sectors
-            disk = drive.disk or STARTER
-            drive.disk = disk._replace(sectors=[*STARTER.sectors, *disk.sectors[1:]])
+            disk = self.media.drive.disk or STARTER
+            self.media.drive = Drive(disk._replace(sectors=[*STARTER.sectors, *disk.sectors[1:]]))
         # OPTION keeps BASIC out. The system looks at it before it uses the drive.
         model.input.set_key(option, not (self.basic and self.media.wants_basic))
         self.run_to_start(model)
@@ -112,7 +113,7 @@ class AtariRoms(AtariSystem):
             self._begin_executable(self.workspace(model))
         elif self.media.basic_program:
             self._add_file_handler(self.workspace(model))
-        drive.failures.clear()  # the system polls for devices
+        self.media.drive.failures.clear()  # the system polls for devices
 
     def serve(self, model: Model[Any]) -> None:
         memory, pc = self.workspace(model), model.state.cpu.pc
@@ -121,7 +122,7 @@ class AtariRoms(AtariSystem):
         elif self.media.executable and memory.read(STARTER_ADDRESS, len(_STARTER)) == _STARTER:
             self._begin_executable(memory)
         elif pc in (FILE_COMMAND, FILE_PUT) and memory[pc + 1] == RTS:
-            self.services(model).run("trap_file_put" if pc == FILE_PUT else "trap_file_command")
+            self.services(model).serve("trap_file_put" if pc == FILE_PUT else "trap_file_command")
         else:
             self.refuse_missing_basic(model)
             Firmware.serve(self, model)

@@ -10,9 +10,7 @@ from typing import Any, cast
 
 from beamkit_asm.errors import KitError
 from beamkit_asm.formats import prg
-from beamkit_emu.clock import Stop
 from beamkit_emu.machines.x16.board import (
-    CLOCKS_PER_SECOND,
     ROM,
     ROM_BANK_SIZE,
     ROM_BANKS,
@@ -24,7 +22,9 @@ from beamkit_emu.model import Model
 from beamkit_emu.profiler.state import APPROXIMATE, SYSTEM
 from kit.errors import RunError, errors_about
 from kit.firmware import run_loop
-from kit.firmware.x16.common import X16Firmware
+from kit.firmware.base import forget_unemulated
+from kit.firmware.memory import pushed_word
+from kit.firmware.x16.base import X16Firmware
 from kit.firmware.x16.drive import bus
 from kit.firmware.x16.drive.card import Records
 from kit.firmware.x16.drive.volume import Reply
@@ -36,10 +36,10 @@ VERSION, OLDEST_RELEASE = 0xFF80, 43  # before that, the keyboard was wired in o
 LDA_ABSOLUTE, JMP = 0xAD, 0x4C
 CODE_IN_RAM = slice(0x0251, 0x0400)  # among the KERNAL's variables
 PROGRAM = "PROGRAM"  # its name on the card, while it is loaded
-LONGEST_WAIT = 5 * CLOCKS_PER_SECOND
+LONGEST_WAIT = 5  # seconds
 
 
-class X16Rom(X16Firmware):
+class X16Roms(X16Firmware):
     fixed_by_build = *X16Firmware.fixed_by_build, "image"
 
     def __init__(self) -> None:
@@ -72,15 +72,15 @@ class X16Rom(X16Firmware):
         self._enter(machine, "RUN" if is_basic else f"SYS{start}")
         if (entry := prg.entry_of(data) if is_basic else start) is not None:
             self._run_to(machine, entry, "start the program")
-        machine.state.unemulated[:] = [0] * len(machine.state.unemulated)
+        forget_unemulated(machine)
 
     def serve(self, model: Model[Any]) -> None:
         cpu = model.state.cpu
-        if cpu.pc not in bus.CALLS:
-            return super().serve(model)
-        bus.CALLS[cpu.pc](self.bus(model))
-        cpu.pc += 1
-        return None
+        if cpu.pc in bus.CALLS:
+            bus.CALLS[cpu.pc](self.bus(model))
+            cpu.pc += 1
+        else:
+            super().serve(model)
 
     def describe(self, address: int) -> str:
         return "in the ROM" if address >= ROM else super().describe(address)
@@ -88,7 +88,7 @@ class X16Rom(X16Firmware):
     def _load_program(self, machine: CommanderX16, program: bytes) -> None:
         """From a card with nothing else on it, so that no AUTOBOOT.X16 comes first."""
         files, self.files, self.records = self.files, None, Records({PROGRAM: program})
-        self.bus(machine).dos.volume.say(Reply.OK)
+        self.bus(machine).dos.volume.set_reply(Reply.OK)
         with machine.video.unseen():
             self._enter(machine, f'LOAD"{PROGRAM}",8,1')
             self._run_to(machine, CHRIN, "load the program")
@@ -99,18 +99,13 @@ class X16Rom(X16Firmware):
         cpu = machine.state.cpu
         for code in f"{line}\r".encode():
             self._run_to(machine, CHRIN, "reach BASIC's prompt")
-            low, high = machine.read_block(machine.cpu.stack_top, machine.cpu.stack_top + 2)
+            machine.cpu.set_register("pc", pushed_word(machine, 1) + 1)
             cpu.a, cpu.carry, cpu.s = code, 0, cpu.s + 2
-            machine.cpu.set_register("pc", (high << 8 | low) + 1)
 
     def _run_to(self, machine: CommanderX16, address: int, aim: str) -> None:
-        if machine.state.cpu.pc == address:
-            return
-        machine.breakpoints[address] = 1
-        stop = run_loop.run(machine, self, machine.state.clock + LONGEST_WAIT)
-        machine.breakpoints[address] = 0
-        if stop is not Stop.BREAKPOINT:
-            raise RunError(f"the ROM did not {aim} within five seconds")
+        is_there = machine.state.cpu.pc == address
+        if not is_there and not run_loop.reaches(machine, self, LONGEST_WAIT, address):
+            raise RunError(f"the ROM did not {aim} within {LONGEST_WAIT} seconds")
 
 
 def _only_image(roms: Mapping[Path, bytes]) -> tuple[Path, bytes]:

@@ -1,6 +1,6 @@
 """OPEN and the calls that go with it: for the keyboard, the screen and the drive."""
 
-from kit.firmware.x16 import transfers
+from kit.firmware.memory import read_wrapping
 from kit.firmware.x16.drive import dos
 from kit.firmware.x16.drive.bus import Bus
 from kit.firmware.x16.editor import Editor
@@ -106,7 +106,7 @@ class Channels:
     def name(self) -> bytes:
         """As SETNAM was given it."""
         workspace = self.workspace
-        return transfers.read(
+        return read_wrapping(
             workspace.model, workspace.number("name_address"), workspace["name_length"]
         )
 

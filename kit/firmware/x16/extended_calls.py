@@ -6,7 +6,8 @@ from beamkit_emu.chips.vera import palette
 from beamkit_emu.chips.vera.state import PALETTE
 from beamkit_emu.cpu.mos6502.registers import flagged
 from beamkit_emu.machines.x16.board import CHARACTER_BANK
-from kit.firmware.x16 import characters, mouse, transfers
+from kit.firmware.memory import read_wrapping
+from kit.firmware.x16 import characters, mouse
 from kit.firmware.x16.editor import FUNCTION_KEY_SIZE, FUNCTION_KEYS
 from kit.firmware.x16.errors import unsupported
 from kit.firmware.x16.keyboard import JOYSTICK_KEYS, Keyboard
@@ -70,7 +71,7 @@ def _set_function_key(workspace: Workspace) -> None:
     cpu, count = workspace.cpu, len(FUNCTION_KEYS) + 1  # with RUN
     cpu.carry = int(not (1 <= cpu.x <= count and cpu.y < FUNCTION_KEY_SIZE))
     if not cpu.carry:
-        text = transfers.read(workspace.model, workspace.number("r0"), cpu.y)
+        text = read_wrapping(workspace.model, workspace.number("r0"), cpu.y)
         texts = workspace.array("function_keys", count * FUNCTION_KEY_SIZE).reshape(count, -1)
         texts[cpu.x - 1] = list(text.ljust(FUNCTION_KEY_SIZE, b"\0"))
 

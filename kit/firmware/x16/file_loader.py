@@ -2,6 +2,7 @@
 
 from beamkit_emu.chips.vera.registers import ADDR_L
 from beamkit_emu.machines.x16.board import BANKED_RAM, RAM_BANK, ROM
+from kit.firmware.memory import read_wrapping
 from kit.firmware.x16 import transfers
 from kit.firmware.x16.channels import (
     DEVICE_NOT_PRESENT,
@@ -46,7 +47,7 @@ class Loader:
         if not (name := self.channels.name):
             self.channels.fail(MISSING_NAME)
         elif self._open(SAVE_CHANNEL, name, "SAVING"):
-            data = transfers.read(self.model, start, max(0, end - start))
+            data = read_wrapping(self.model, start, max(0, end - start))
             header = start.to_bytes(2, "little") * has_header
             self.bus.report(self.bus.dos.tell(DATA | SAVE_CHANNEL, header + data))
             self.bus.dos.tell(CLOSE | SAVE_CHANNEL)
@@ -56,7 +57,7 @@ class Loader:
         workspace = self.workspace
         workspace["status"] = 0
         if workspace["device"] < FIRST_DRIVE:
-            self.bus.dos.volume.card.records.missing_devices.add(workspace["device"])
+            self.bus.warn_of_missing(workspace["device"])
             self.channels.fail(ILLEGAL_DEVICE)
             return False
         self.channels.say(SHOW_PROGRESS, f"\r{doing} {name.decode('latin-1')}")

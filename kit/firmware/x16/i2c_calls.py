@@ -4,6 +4,7 @@ from beamkit_emu.chips import mcp7940
 from beamkit_emu.cpu.mos6502.registers import flagged
 from beamkit_emu.machines.x16 import port_a
 from beamkit_emu.machines.x16.board import CLOCKS_PER_SECOND
+from kit.firmware.memory import read_wrapping
 from kit.firmware.x16 import transfers
 from kit.firmware.x16.errors import unsupported
 from kit.firmware.x16.keyboard import Keyboard
@@ -36,7 +37,7 @@ def read_batch(workspace: Workspace) -> int:
 
 def write_batch(workspace: Workspace) -> int:
     address, count = workspace.addresses(2)
-    read = transfers.read_from_port if workspace.cpu.carry else transfers.read
+    read = transfers.read_from_port if workspace.cpu.carry else read_wrapping
     _send(workspace, workspace.cpu.x, read(workspace.model, address, count))
     workspace.set_words("r2", [0 if workspace.cpu.carry else count])
     return count * BYTE_CYCLES

@@ -3,7 +3,7 @@
 from beamkit_emu.chips import snes_pad, x16_smc
 from kit.firmware.x16 import key_layout
 from kit.firmware.x16.key_layout import RELEASED
-from kit.firmware.x16.keys import with_bit
+from kit.firmware.x16.key_names import with_bit
 from kit.firmware.x16.screen import Screen
 from kit.firmware.x16.workspace import Workspace
 

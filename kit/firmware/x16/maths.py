@@ -11,6 +11,7 @@ from decimal import Decimal
 
 from beamkit_emu.cpu.mos6502.registers import flagged
 from kit.errors import RunError
+from kit.firmware.memory import read_wrapping
 from kit.firmware.x16 import transfers
 from kit.firmware.x16.workspace import Calls, Workspace
 
@@ -97,7 +98,7 @@ class Maths:
 
     def in_memory(self, offset: int = 0) -> float:
         address = ((self.cpu.y << 8 | self.cpu.a) + offset) & 0xFFFF
-        return unpacked(transfers.read(self.workspace.model, address, PACKED_SIZE))
+        return unpacked(read_wrapping(self.workspace.model, address, PACKED_SIZE))
 
     def load_arg(self) -> float:
         self.arg = self.in_memory()
@@ -131,7 +132,7 @@ class Maths:
         self.cpu.y, self.cpu.a = divmod(TEXT_BUFFER, 256)
 
     def parse(self) -> float:
-        codes = transfers.read(self.workspace.model, self.cpu.y << 8 | self.cpu.x, self.cpu.a)
+        codes = read_wrapping(self.workspace.model, self.cpu.y << 8 | self.cpu.x, self.cpu.a)
         match = _NUMBER.match(codes.decode("latin-1").replace(" ", ""))
         return float(match[0]) if match else 0
 

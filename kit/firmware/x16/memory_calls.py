@@ -4,13 +4,14 @@ from binascii import crc_hqx
 
 from beamkit_emu.cpu.mos6502.registers import flagged
 from beamkit_emu.machines.x16 import board
+from kit.firmware.memory import read_wrapping
 from kit.firmware.x16 import lzsa, transfers
 from kit.firmware.x16.workspace import Calls, Workspace
 
 
 def checksum(workspace: Workspace) -> int:
     address, count = workspace.addresses(2)
-    read = transfers.read_from_port if transfers.is_port(address) else transfers.read
+    read = transfers.read_from_port if transfers.is_port(address) else read_wrapping
     workspace.set_words("r2", [crc_hqx(read(workspace.model, address, count), 0xFFFF)])
     return 80 * count
 
@@ -41,7 +42,7 @@ def stash(workspace: Workspace) -> int:
 
 
 def _indirect(workspace: Workspace, pointer: int) -> int:
-    low, high = transfers.read(workspace.model, pointer, 2)
+    low, high = read_wrapping(workspace.model, pointer, 2)
     return ((high << 8 | low) + workspace.cpu.y) & 0xFFFF
 
 

@@ -8,6 +8,7 @@ from beamkit_emu.machines.x16.board import RAM_BANK, ROM, STP
 from beamkit_emu.machines.x16.model import CommanderX16
 from beamkit_emu.state import NEVER
 from kit.firmware import boot_cache
+from kit.firmware.memory import patch
 from kit.firmware.x16 import characters, editor, modes
 from kit.firmware.x16.audio import bank as audio
 from kit.firmware.x16.drive.card import Card, Records
@@ -29,7 +30,7 @@ def boot() -> bytes:
     model = CommanderX16()
     model.memory[ROM:] = STP
     for address, data in program.blocks:
-        model.memory[address : address + len(data)] = memoryview(data)
+        patch(model, address, data)
     model.state.characters[:] = characters.rom()
     model.power_on()
     workspace = Workspace(model, program.labels)
@@ -41,7 +42,7 @@ def boot() -> bytes:
     model.state.cpu.s, model.state.cpu.interrupt_disable = STACK, 0
     audio.install(model)
     model.advance((LINES + FIRST_LINE) * LINE_CLOCKS, NEVER, Logging.OFF)  # so there is a picture
-    return boot_cache.packed(program, model)
+    return boot_cache.packed(program, model.save())
 
 
 def _fill_workspace(workspace: Workspace) -> None:
@@ -52,4 +53,4 @@ def _fill_workspace(workspace: Workspace) -> None:
     workspace.array("function_keys", keys_size)[:] = editor.NO_TEXT
     workspace["iso_cursor"], workspace["keyboard_lights"] = editor.ISO_CURSOR, NUM_LOCK
     workspace.set_words("window", canvas.WHOLE)
-    Volume(workspace.model.state, Card(None, Records())).say(Reply.OK)
+    Volume(workspace.model.state, Card(None, Records())).set_reply(Reply.OK)

@@ -92,7 +92,7 @@ class Screen:
         ):
             self.move_right()
             return
-        self.place(self._take_in(workspace["row"] + 1, opens=is_typed), 0)
+        self.place(self._join_row(workspace["row"] + 1, opens=is_typed), 0)
 
     def delete(self) -> None:
         """The character before the cursor goes, and the rest of its line closes up."""
@@ -114,7 +114,7 @@ class Screen:
             if last >= LONGEST_LINE - 1:
                 return
             below = self._line_after(row)
-            self.place(row - (below - self._take_in(below, opens=True)), column)
+            self.place(row - (below - self._join_row(below, opens=True)), column)
         for each in range(workspace["last_column"], workspace["column"], -1):
             self.set_cell(each, self.cell(each - 1))
         self.set_cell(workspace["column"], bytes([SPACE, workspace["colour"]]))
@@ -179,7 +179,7 @@ class Screen:
             row += 1
         return row
 
-    def _take_in(self, row: int, *, opens: bool) -> int:
+    def _join_row(self, row: int, *, opens: bool) -> int:
         """Make a row part of the line above it. Gives where it is, after any scroll."""
         if row >= self.rows:
             row -= self._scroll_up()

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from beamkit_emu.machines.x16.board import CHARACTER_BANK
 from beamkit_emu.machines.x16.model import CommanderX16
 from kit.errors import RunError
-from kit.firmware.x16 import characters, extended_calls, modes, mouse, transfers
+from kit.firmware.memory import pushed_word, read_wrapping
+from kit.firmware.x16 import characters, extended_calls, modes, mouse
 from kit.firmware.x16.channels import FIRST_DRIVE, KEYBOARD, SCREEN, Channels
 from kit.firmware.x16.drive.bus import Bus
 from kit.firmware.x16.editor import BELL, Editor
@@ -36,12 +37,18 @@ class Services:
         self.screen = Screen(workspace)
         self.editor = Editor(self.screen)
 
+    def serve(self, trap: str) -> None:
+        """The ROM goes on after its STP."""
+        getattr(self, trap)()
+        self.cpu.pc += 1
+
     @property
     def channels(self) -> Channels:
         return Channels(self.editor, self.bus())
 
     def trap_break(self) -> None:
-        raise RunError(f"BRK at ${(self._stacked(10) - 2) & 0xFFFF:04X} with no handler on CBINV")
+        address = (pushed_word(self.model, 10) - 2) & 0xFFFF
+        raise RunError(f"BRK at ${address:04X} with no handler on CBINV")
 
     def trap_print(self) -> None:
         if self.workspace["output_device"] >= FIRST_DRIVE:
@@ -100,7 +107,7 @@ class Services:
         if cpu.carry:
             cpu.y, cpu.x = divmod(self.workspace.labels["layout_name"], 256)
             return
-        name = transfers.read(self.model, cpu.y << 8 | cpu.x, LONGEST_LAYOUT_NAME)
+        name = read_wrapping(self.model, cpu.y << 8 | cpu.x, LONGEST_LAYOUT_NAME)
         if not name.startswith(LAYOUT):
             raise unsupported("keyboard layouts other than ABC/X16")
 
@@ -183,13 +190,9 @@ class Services:
     def _own_characters(self) -> bytes:
         """The real one reads them with the ROM bank of its own characters in, and RAM bank 6."""
         with self.workspace.in_bank(CHARACTER_BANK):
-            return transfers.read(self.model, self.cpu.y << 8 | self.cpu.x, CHARACTERS_SIZE)
+            return read_wrapping(self.model, self.cpu.y << 8 | self.cpu.x, CHARACTERS_SIZE)
 
     def _leave_cleared(self) -> None:
         """The registers are as the real one leaves them when it has cleared the screen."""
         cpu = self.cpu
         cpu.a, cpu.x, cpu.y, cpu.carry = self.workspace["last_column"], 1, 2, 0
-
-    def _stacked(self, depth: int) -> int:
-        low, high = (self.model.peek(0x100 | (self.cpu.s + depth + at) & 0xFF) for at in range(2))
-        return high << 8 | low

@@ -5,7 +5,7 @@ import numpy as np
 from beamkit_emu.chips.vera.registers import DATA0, DISPLAY
 from beamkit_emu.chips.vera.sprites import DEPTH
 from beamkit_emu.chips.vera.state import SPRITES, SPRITES_ON
-from kit.firmware.x16 import transfers
+from kit.firmware.memory import read_wrapping
 from kit.firmware.x16.errors import unsupported
 from kit.firmware.x16.video import Video
 from kit.firmware.x16.workspace import Calls, Workspace
@@ -42,7 +42,7 @@ def set_image(workspace: Workspace) -> int:
     if (cpu.x, cpu.y, depth & 0xFF, cpu.carry) != (SIDE, SIDE, 1, 1):
         raise unsupported("sprite_set_image for other than 16 by 16 pixels of one bit, with a mask")
     ink, solid = (
-        np.unpackbits(np.frombuffer(transfers.read(workspace.model, each & 0xFFFF, 2 * SIDE), "u1"))
+        np.unpackbits(np.frombuffer(read_wrapping(workspace.model, each & 0xFFFF, 2 * SIDE), "u1"))
         for each in (pixels, mask)
     )
     upload(

@@ -9,12 +9,13 @@ from beamkit_emu.machines.x16.board import ROM
 from beamkit_emu.machines.x16.model import CommanderX16
 from beamkit_emu.model import Model
 from beamkit_emu.profiler.state import APPROXIMATE, SYSTEM
-from kit.errors import RunError, errors_about
+from kit.errors import errors_about
 from kit.firmware.base import BuiltInSystem
 from kit.firmware.boot_cache import cached
+from kit.firmware.errors import jumped_into_rom
 from kit.firmware.x16 import i2c_calls, maths, memory_calls, rom, sprites, transfers
 from kit.firmware.x16.audio import bank as audio
-from kit.firmware.x16.common import X16Firmware
+from kit.firmware.x16.base import X16Firmware
 from kit.firmware.x16.drive import bus
 from kit.firmware.x16.drive.card import Records
 from kit.firmware.x16.errors import unsupported
@@ -42,8 +43,11 @@ class X16System(X16Firmware, BuiltInSystem):
         self.status_address = self.labels["status"]
         self.roles[self.labels["call_in_rom"] : self.labels["driver"]] = SYSTEM | APPROXIMATE
 
+    def workspace(self, model: Model[Any]) -> Workspace:
+        return Workspace(cast(CommanderX16, model), self.labels)
+
     def load(self, model: Model[Any], build: Build) -> None:
-        Workspace(cast(CommanderX16, model), self.labels)["bank_count"] = model.state.ram_banks
+        self.workspace(model)["bank_count"] = model.state.ram_banks
         with errors_about(build.project.sources[0]):
             address, data = prg.read(build.image())
             transfers.write_across_banks(cast(CommanderX16, model), address, data)
@@ -57,7 +61,7 @@ class X16System(X16Firmware, BuiltInSystem):
 
     def set_key(self, model: Model[Any], key: int, pressed: bool) -> None:
         super().set_key(model, key, pressed)
-        workspace = Workspace(cast(CommanderX16, model), self.labels)
+        workspace = self.workspace(model)
         Keyboard(workspace).show_hardware()
         if _only_kernal_looks_at_keys(workspace):  # then Python need not wait for the next frame
             Keyboard(workspace).scan()
@@ -69,16 +73,15 @@ class X16System(X16Firmware, BuiltInSystem):
     def serve(self, model: Model[Any]) -> None:
         pc = model.state.cpu.pc
         name = self.rom.names.get(pc, "")
-        workspace = Workspace(cast(CommanderX16, model), self.labels)
+        workspace = self.workspace(model)
         if pc < ROM:
             super().serve(model)
         elif board.is_in_audio_rom(model.state, pc):
             audio.serve(cast(CommanderX16, model))
         elif not board.has_rom(model.state, pc):
-            raise RunError(f"the program jumped into ROM bank {model.peek(1)}, which is not here")
+            raise jumped_into_rom(pc, f"ROM bank {model.peek(board.ROM_BANK)}")
         elif name:
-            getattr(Services(workspace, lambda: self.bus(model)), name)()
-            model.state.cpu.pc += 1
+            Services(workspace, lambda: self.bus(model)).serve(name)
         elif pc in _CALLS:
             self._leave(workspace, _CALLS[pc](workspace))
         elif pc in bus.CALLS:
@@ -87,9 +90,7 @@ class X16System(X16Firmware, BuiltInSystem):
         elif pc >= JUMP_TABLE:
             raise unsupported(f"{_UNSUPPORTED.get(pc, 'the call')} (${pc:04X})")
         else:
-            raise RunError(
-                f"the program jumped to ${pc:04X}, inside the real KERNAL, which is not here"
-            )
+            raise jumped_into_rom(pc, "the real KERNAL")
 
     def _leave(self, workspace: Workspace, cycles: int) -> None:
         workspace.set_number("delay", min(cycles // DELAY_CYCLES, LONGEST_DELAY))

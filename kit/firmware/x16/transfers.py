@@ -5,6 +5,7 @@ from beamkit_emu.machines.x16 import board
 from beamkit_emu.machines.x16.board import BANKED_RAM, RAM_BANK, ROM, VERA, VIAS
 from beamkit_emu.machines.x16.model import CommanderX16
 from kit.errors import RunError
+from kit.firmware.memory import read_wrapping
 from kit.firmware.x16.video import Video
 
 
@@ -32,12 +33,7 @@ def read_across_banks(model: CommanderX16, address: int, count: int) -> bytes:
         data += model.read_block(address, ROM)
         address, count = BANKED_RAM, count - (ROM - address)
         _next_bank(model)
-    return data + read(model, address, count)
-
-
-def read(model: CommanderX16, address: int, count: int) -> bytes:
-    end = address + count
-    return model.read_block(address, min(end, 0x10000)) + model.read_block(0, max(0, end - 0x10000))
+    return data + read_wrapping(model, address, count)
 
 
 def write(model: CommanderX16, address: int, data: bytes) -> int:

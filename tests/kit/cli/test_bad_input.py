@@ -130,7 +130,7 @@ def test_damaged_roms_are_fitted_or_refused():
         path = generator.choice(list(images))
         images[path] = damaged(images[path], generator, range(16))
         with suppress(kit.KitError):
-            fitted.append(len(rom_set.sort(images, "bbc").mos))
+            fitted.append(len(rom_set.identify(images, "bbc").mos))
     assert set(fitted) == {0x4000}
 
 

@@ -2,7 +2,7 @@
 
 from beamkit_emu.machines.electron.model import Electron
 from kit.firmware.acorn import rom
-from kit.firmware.acorn.system import AcornSystem, all_rom_but
+from kit.firmware.acorn.system import AcornSystem, rom_except
 
 
 def boot_electron() -> bytes:
@@ -12,6 +12,6 @@ def boot_electron() -> bytes:
 class ElectronSystem(AcornSystem):
     machine = Electron
     boot_model = staticmethod(boot_electron)
-    substituted_rom = all_rom_but(range(0xD845, 0xD8D5))
+    substituted_rom = rom_except(range(0xD845, 0xD8D5))
     free_ram = (*AcornSystem.free_ram[:-1], range(0xE00, 0x6000))
     catalogue_at = None

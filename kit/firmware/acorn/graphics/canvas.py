@@ -10,7 +10,7 @@ from beamkit_emu.machines.bbc.board import RAM_END
 from beamkit_emu.model.memory import Region
 from beamkit_emu.tracing.marks import WRITTEN
 from kit.firmware.acorn.workspace import Workspace
-from kit.firmware.base import unsupported
+from kit.firmware.errors import unsupported
 
 Numbers = NDArray[np.int64]
 

@@ -18,7 +18,7 @@ from kit.firmware.acorn.graphics.canvas import (
     Numbers,
     Point,
 )
-from kit.firmware.base import unsupported
+from kit.firmware.errors import unsupported
 
 MOVE, IN_FOREGROUND, INVERTING, IN_BACKGROUND = range(4)
 ABSOLUTE = 4
@@ -37,9 +37,9 @@ _LACKING = {160: "an arc", 168: "a segment", 176: "a sector", 192: "an ellipse",
 
 
 class Plot:
-    def __init__(self, canvas: Canvas, is_extended: bool) -> None:
+    def __init__(self, canvas: Canvas, is_master: bool) -> None:
         """The Master's system is extended: it has more shapes, and draws some in another way."""
-        self.canvas, self.is_extended = canvas, is_extended
+        self.canvas, self.is_master = canvas, is_master
         self.old, self.current = canvas[OLD_PIXEL], canvas[PIXEL]
 
     def perform(self, code: int, point: Point) -> bool:
@@ -49,7 +49,7 @@ class Plot:
             point = Point(point.x + canvas[CURSOR].x, point.y + canvas[CURSOR].y)
         new = canvas.to_pixel(point)
         canvas[CURSOR] = point
-        if shape not in (MASTER_SHAPES if self.is_extended else MODEL_B_SHAPES):
+        if shape not in (MASTER_SHAPES if self.is_master else MODEL_B_SHAPES):
             return False
         canvas[OLD_PIXEL], canvas[PIXEL] = self.current, new
         ink = canvas.ink(BACKGROUND if how == IN_BACKGROUND else FOREGROUND)
@@ -84,18 +84,18 @@ class Plot:
             return shapes.outline(disc) if shape == CIRCLE else [disc]
         fourth = Point(old.x - current.x + new.x, old.y - current.y + new.y)
         corners = [old, current, new, *[fourth] * (shape == PARALLELOGRAM)]
-        return [shapes.polygon(corners, self.is_extended)]
+        return [shapes.polygon(corners, self.is_master)]
 
     def _line(self, shape: int, new: Point, ink: Ink) -> None:
         x, y = shapes.line(self.current, new)
-        if self.is_extended:
+        if self.is_master:
             part = slice(bool(shape & OMITS_FIRST), -1 if shape & OMITS_LAST else None)
             x, y = x[part], y[part]
         elif (x[-1] < x[0]) if abs(x[-1] - x[0]) > abs(y[-1] - y[0]) else (y[-1] < y[0]):
             x, y = x[::-1], y[::-1]
         step = 2 if shape & DOTTED else 1
         self.canvas.dot(x[::step], y[::step], ink)
-        if shape & OMITS_LAST and not self.is_extended:
+        if shape & OMITS_LAST and not self.is_master:
             # MOS 1.20 draws it twice, which leaves it out only where the ink inverts.
             self.canvas.dot(*shapes.line(new, new), ink)
 

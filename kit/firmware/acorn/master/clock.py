@@ -12,10 +12,8 @@ from kit.firmware.acorn.workspace import Workspace
 DAY, MONTH, YEAR = range(WEEKDAY + 1, WEEKDAY + 4)
 ORDER = YEAR, MONTH, DAY, WEEKDAY, HOURS, MINUTES, SECONDS
 AS_TEXT, AS_DIGITS, DIGITS_TO_TEXT = range(3)
-DAYS, MONTHS = (
-    "Sun Mon Tue Wed Thu Fri Sat".split(),
-    "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(),
-)
+DAYS = "Sun Mon Tue Wed Thu Fri Sat".split()
+MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
 
 _DATE = re.compile(rf"({'|'.join(DAYS)}),(\d\d) ({'|'.join(MONTHS)}) \d\d(\d\d)")
 _TIME = re.compile(r"(\d\d):(\d\d):(\d\d)$")
@@ -54,11 +52,7 @@ def write(workspace: Workspace, block: int) -> None:
     registers = _registers(workspace)
     if date := _DATE.match(text):
         registers[WEEKDAY], registers[DAY] = DAYS.index(date[1]) + 1, int(date[2], 16)
-        registers[MONTH], registers[YEAR] = (
-            int(str(MONTHS.index(date[3]) + 1), 16),
-            int(date[4], 16),
-        )
+        registers[MONTH] = int(str(MONTHS.index(date[3]) + 1), 16)
+        registers[YEAR] = int(date[4], 16)
     if time := _TIME.search(text):
-        registers[HOURS], registers[MINUTES], registers[SECONDS] = bytes.fromhex(
-            "".join(time.groups())
-        )
+        registers[[HOURS, MINUTES, SECONDS]] = [int(each, 16) for each in time.groups()]

@@ -1,19 +1,17 @@
 """The commands and calls that MOS 3.20 and its ROMs have, and a Model B does not."""
 
-import re
-
 from beamkit_asm.location import Location
 from beamkit_emu.chips import mc146818
 from beamkit_emu.machines.bbc.board import RAM_END
 from beamkit_emu.machines.bbc.master.paging import PRIVATE_RAM
+from kit.firmware.acorn import command_arguments
 from kit.firmware.acorn.command_arguments import first_word
 from kit.firmware.acorn.commands import Commands
-from kit.firmware.acorn.errors import CallError, Fault
-from kit.firmware.acorn.filing_calls import CALL_A, CALL_X
 from kit.firmware.acorn.master import clock, sideways_ram
 from kit.firmware.acorn.master.sideways_ram import LOAD_FORM, MEMORY_FORM, SAVE_FORM, arguments
 from kit.firmware.acorn.open_files import OpenFiles
 from kit.firmware.acorn.services import Services
+from kit.firmware.acorn.workspace import CALL_A, CALL_X
 
 OSBYTE_IGNORE, OSBYTE_SHADOW = 6, 114
 READ_CLOCK, WRITE_CLOCK, TRANSFER = 14, 15, 0x42  # OSWORDs
@@ -54,9 +52,7 @@ class MasterCommands(Commands):
         self.workspace.print_and_return(clock.as_text(clock.digits(self.workspace)))
 
     def command_go(self, text: str) -> None:
-        if not re.fullmatch("[0-9A-Fa-f]+", address := first_word(text)[0]):
-            raise CallError(Fault.BAD_ADDRESS, f"{address!r} is not an address in hexadecimal")
-        self.workspace.cpu.pc = int(address, 16) & 0xFFFF
+        self.workspace.cpu.pc = command_arguments.address(first_word(text)[0]) & 0xFFFF
 
     command_goio = command_go
 
@@ -95,9 +91,11 @@ class MasterServices(Services):
 
     def trap_master_word(self) -> None:
         call, block = self.workspace.model.peek(CALL_A), self.workspace.number_at(CALL_X)
-        if call in (READ_CLOCK, WRITE_CLOCK):
-            (clock.read if call == READ_CLOCK else clock.write)(self.workspace, block)
+        if call == READ_CLOCK:
+            clock.read(self.workspace, block)
+        elif call == WRITE_CLOCK:
+            clock.write(self.workspace, block)
+        elif call == TRANSFER:
+            sideways_ram.transfer(self.files, block)
         else:
-            (sideways_ram.transfer if call == TRANSFER else sideways_ram.transfer_file)(
-                self.files, block
-            )
+            sideways_ram.transfer_file(self.files, block)

@@ -5,22 +5,21 @@ import struct
 
 from beamkit_asm.location import Location
 from beamkit_emu.machines.sideways import ADDRESSES, RAM_BANKS
-from kit.firmware.acorn.command_arguments import Name
+from kit.firmware.acorn.command_arguments import HEX, SPAN, Name
 from kit.firmware.acorn.errors import CallError, Fault
 from kit.firmware.acorn.filing_system import FilingSystem
-from kit.firmware.base import unsupported
+from kit.firmware.errors import unsupported
 
 LETTERS = "WXYZ"  # other names for the four banks
 FIRST_LETTER = 0x10  # and their numbers in a call
 TO_SIDEWAYS, AS_ONE_BLOCK = 0x80, 0x40
 TRANSFER, FILE_TRANSFER = struct.Struct("<BIHBH"), struct.Struct("<BHBHH")
 
-_HEX = "([0-9A-F]+)"
-_SPAN = rf"{_HEX}(?: *(\+) *| +){_HEX}"
+_UNBANKED = "sideways RAM as one block of 64 KiB, with no bank named"
 _BANK = r"(?: +([0-9A-FW-Z]|1[0-5]))?[ QI]*"
-MEMORY_FORM = re.compile(rf"{_SPAN} +{_HEX}{_BANK}", re.IGNORECASE)
-SAVE_FORM = re.compile(_SPAN + _BANK, re.IGNORECASE)
-LOAD_FORM = re.compile(_HEX + _BANK, re.IGNORECASE)
+MEMORY_FORM = re.compile(rf"{SPAN} +{HEX}{_BANK}", re.IGNORECASE)
+SAVE_FORM = re.compile(SPAN + _BANK, re.IGNORECASE)
+LOAD_FORM = re.compile(HEX + _BANK, re.IGNORECASE)
 
 
 def arguments(form: re.Pattern[str], text: str) -> list[int]:
@@ -29,7 +28,7 @@ def arguments(form: re.Pattern[str], text: str) -> list[int]:
         raise CallError(Fault.BAD_COMMAND, f"{text!r} is not the addresses and bank that it needs")
     *words, bank = match.groups()
     if bank is None:
-        raise unsupported("sideways RAM as one block of 64 KiB, with no bank named")
+        raise unsupported(_UNBANKED)
     numbers = [int(word, 16) & 0xFFFF for word in words if word not in ("+", None)]
     if None in words:
         numbers[1] = numbers[1] - numbers[0] & 0xFFFF
@@ -74,7 +73,7 @@ def transfer(files: FilingSystem, block: int) -> None:
     flags, start, length, bank, address = TRANSFER.unpack(
         files.workspace.read(block, TRANSFER.size)
     )
-    (write if _goes_in(flags) else read)(files, start, length, address, bank)
+    (write if _is_to_sideways(flags) else read)(files, start, length, address, bank)
 
 
 def transfer_file(files: FilingSystem, block: int) -> None:
@@ -82,13 +81,13 @@ def transfer_file(files: FilingSystem, block: int) -> None:
     data = files.workspace.read(block, FILE_TRANSFER.size)
     flags, text, bank, address, length = FILE_TRANSFER.unpack(data)
     name = files.name(files.workspace.text_at(text))
-    if _goes_in(flags):
+    if _is_to_sideways(flags):
         load(files, name, address, bank)
     else:
         save(files, name, address, length, bank)
 
 
-def _goes_in(flags: int) -> bool:
+def _is_to_sideways(flags: int) -> bool:
     if flags & AS_ONE_BLOCK:
-        raise unsupported("sideways RAM as one block of 64 KiB, with no bank named")
+        raise unsupported(_UNBANKED)
     return bool(flags & TO_SIDEWAYS)

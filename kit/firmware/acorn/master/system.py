@@ -12,7 +12,7 @@ from beamkit_emu.model.memory import Region
 from kit.firmware.acorn import rom
 from kit.firmware.acorn.master import cmos
 from kit.firmware.acorn.master.services import MasterServices
-from kit.firmware.acorn.system import AcornSystem, all_rom_but
+from kit.firmware.acorn.system import AcornSystem, rom_except
 
 
 def boot_master() -> bytes:
@@ -23,8 +23,9 @@ class MasterSystem(AcornSystem):
     machine = Master
     boot_model = staticmethod(boot_master)
     free_ram = range(0x90), range(0x400, 0x800), range(0x900, 0xD00), range(0xE00, 0x7C00)
-    substituted_rom = all_rom_but()
-    services, has_more_graphics = MasterServices, True
+    substituted_rom = rom_except()
+    services = MasterServices
+    has_master_shapes = True
     catalogue_at = None
 
     def new_model(self) -> Model[Any]:

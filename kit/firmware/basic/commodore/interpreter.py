@@ -8,13 +8,13 @@ from functools import lru_cache
 
 from beamkit_asm.formats.commodore_basic import TOKENS
 from beamkit_asm.formats.prg import BASIC_START
-from kit.firmware.basic import driver
 from kit.firmware.basic.commodore import lexer, tables
 from kit.firmware.basic.compiler import Compiler
 from kit.firmware.basic.errors import BasicError
 from kit.firmware.basic.interpreter import Interpreter
 from kit.firmware.basic.state import Call, Line, Place, Position, Registers, State, Task, Value
 from kit.firmware.basic.variables import empty
+from kit.firmware.memory import patch
 
 RAM_BANK, ROM_BANK, CARRY = 0, 1, 0x01
 LINE_BUFFER, LINE_HEADER = 0x0200, 4
@@ -141,9 +141,7 @@ class CommodoreBasic(Interpreter[CommodoreState]):
     def far(self, address: int, bank: int) -> int:
         """An address to call in its place."""
         entry = self.labels["basic_far_call"]
-        self.once(
-            driver.patch, self.model, entry + 3, address.to_bytes(2, "little") + bytes([bank])
-        )
+        self.once(patch, self.model, entry + 3, address.to_bytes(2, "little") + bytes([bank]))
         return entry
 
     def send(self, text: bytes) -> None:

@@ -52,12 +52,12 @@ class ModelBRoms(RomsWithDrive):
     machine: type[Model[Any]] = BbcMicroWithRoms
 
     def fit(self, model: BbcMicroWithRoms, roms: RomSet) -> Mapping[int, bytes]:
-        if not roms.drives(PARAMETER_8271) and not roms.drives(DATA_1770):
+        if not roms.writes_to(PARAMETER_8271) and not roms.writes_to(DATA_1770):
             raise KitError(
                 "none of the ROMs can read the disc; "
                 "add a DFS, such as Acorn's 1.20 or 2.26, with another --rom"
             )
-        model.state.has_1770 = not roms.drives(PARAMETER_8271)
+        model.state.has_1770 = not roms.writes_to(PARAMETER_8271)
         self.insert_disc(model)
         return rom_set.in_slots(roms.images, reversed(range(SLOTS)))
 
@@ -101,4 +101,4 @@ def _title(image: bytes) -> bytes:
 
 
 def _is_disc_filing_system(image: bytes) -> bool:
-    return rom_set.drives(image, MASTER_DATA_1770) and b"ADFS" not in _title(image)
+    return rom_set.writes_to(image, MASTER_DATA_1770) and b"ADFS" not in _title(image)

@@ -11,11 +11,11 @@ from beamkit_emu.machines.bbc.board import OS_ROM, RAM_END
 from beamkit_emu.machines.sideways_model import SidewaysModel
 from beamkit_emu.model import Model
 from beamkit_emu.profiler.state import SYSTEM
-from kit.errors import RunError, errors_about
+from kit.errors import RunError
 from kit.firmware import run_loop
 from kit.firmware.acorn.drive import Drive
-from kit.firmware.acorn.system import boot_line
-from kit.firmware.base import Firmware
+from kit.firmware.acorn.system import boot_line, disc_and_command
+from kit.firmware.base import Firmware, forget_unemulated
 from kit.firmware.own_roms.acorn import rom_set
 from kit.firmware.own_roms.acorn.rom_set import RomSet
 from kit.project.build import Build
@@ -30,7 +30,7 @@ STEP = 40_000
 RESET_STEPS = 100  # by when the MOS has looked at SHIFT, and has cleared its buffers
 SETTLING_STEPS, LONGEST_PAUSE_STEPS = 25, 750  # with the drive idle
 LONGEST_BOOT_STEPS = 6000
-TELLING_LENGTH = 12  # so many varied bytes are not alike by chance
+MATCH_LENGTH = 12  # so many varied bytes are not alike by chance
 
 
 class AcornRoms(Firmware):
@@ -54,20 +54,17 @@ class AcornRoms(Firmware):
         cast(SidewaysModel[Any], model).fit_paged_roms(self.slots)
 
     def load(self, model: Model[Any], build: Build) -> None:
-        settings = build.project
-        roms = rom_set.sort(build.roms, settings.platform.name)
+        roms = rom_set.identify(build.roms, build.project.platform.name)
         self.drive = Drive.of(build)
         model.memory[RAM_END:OS_ROM], model.memory[OS_ROM:] = EMPTY_SOCKET, memoryview(roms.mos)
         self.slots = self.fit(model, roms)
         cast(SidewaysModel[Any], model).fit_paged_roms(self.slots)
-        command = settings.boot if settings.is_image else None
-        with errors_about(settings.sources[0]):
-            disc = ssd.read(self.drive.original[0])
+        disc, command = disc_and_command(self.drive, build)
         _check_disc_boots(disc, command, roms)
         model.cpu.power_on()
         if not self._boot(model, command) and not _may_be_all_basic(build):
             raise RunError(f"the ROMs ran no program; the screen says: {self.screen_text(model)}")
-        model.state.unemulated[:] = [0] * len(model.state.unemulated)
+        forget_unemulated(model)
 
     def _boot(self, model: Model[Any], command: str | None) -> bool:
         """Hold SHIFT, or type the command. True if that leads to machine code in RAM."""
@@ -108,10 +105,10 @@ class AcornRoms(Firmware):
     def _is_copied_from_rom(self, model: Model[Any]) -> bool:
         """A ROM that pages itself out has to run a piece of itself from RAM."""
         pc = model.cpu.get_register("pc")
-        near = model.read_block(max(pc - TELLING_LENGTH + 1, 0), pc + TELLING_LENGTH)
-        pieces = (near[at : at + TELLING_LENGTH] for at in range(TELLING_LENGTH))
-        telling = [piece for piece in pieces if len(set(piece)) > TELLING_LENGTH // 2]
-        return any(piece in image for image in self.slots.values() for piece in telling)
+        near = model.read_block(max(pc - MATCH_LENGTH + 1, 0), pc + MATCH_LENGTH)
+        pieces = (near[at : at + MATCH_LENGTH] for at in range(MATCH_LENGTH))
+        varied = [piece for piece in pieces if len(set(piece)) > MATCH_LENGTH // 2]
+        return any(piece in image for image in self.slots.values() for piece in varied)
 
     def _type(self, model: Model[Any], keys: list[int]) -> None:
         """Move as many as fit into the MOS's buffer."""

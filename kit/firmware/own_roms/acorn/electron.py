@@ -7,7 +7,7 @@ from typing import Any
 from beamkit_asm.errors import KitError
 from beamkit_asm.formats import ssd
 from beamkit_emu.machines.electron.model import Electron
-from beamkit_emu.machines.sideways import SLOT_SIZE, START
+from beamkit_emu.machines.sideways import ADDRESSES
 from beamkit_emu.model import Model
 from kit.firmware import boot_cache
 from kit.firmware.acorn import rom
@@ -16,6 +16,7 @@ from kit.firmware.acorn.filing_calls import FilingCalls
 from kit.firmware.acorn.filing_system import FilingSystem
 from kit.firmware.acorn.system import boot_line
 from kit.firmware.acorn.workspace import Workspace
+from kit.firmware.memory import patch, rom_image
 from kit.firmware.own_roms.acorn import rom_set
 from kit.firmware.own_roms.acorn.boot import EMPTY_SOCKET, AcornRoms, joined_rows
 from kit.firmware.own_roms.acorn.rom_set import IS_LANGUAGE, TYPE, RomSet
@@ -36,10 +37,7 @@ FONT = range(0xC000, 0xC2F8)
 
 def assemble_filing_rom() -> bytes:
     program = boot_cache.assemble(rom.FOLDER / "electron/filing_rom.asm", rom.FOLDER)
-    image = bytearray(SLOT_SIZE)
-    for address, data in program.blocks:
-        image[address - START : address - START + len(data)] = data
-    return boot_cache.packed(program, bytes(image))
+    return boot_cache.packed(program, rom_image(program.blocks, ADDRESSES))
 
 
 class ElectronRoms(AcornRoms):
@@ -50,11 +48,10 @@ class ElectronRoms(AcornRoms):
     def __init__(self) -> None:
         super().__init__()
         self.rom = boot_cache.cached(assemble_filing_rom, rom.FOLDER)
-        self.failures: set[str] = set()
 
     def fit(self, model: Electron, roms: RomSet) -> Mapping[int, bytes]:
         for path, image in roms.paged.items():
-            if rom_set.drives(image, PLUS_3_DATA):
+            if rom_set.writes_to(image, PLUS_3_DATA):
                 raise KitError(
                     f"{path} is for the Plus 3's disc controller, which is not emulated; "
                     "leave it out, and the built-in filing system reads the disc"
@@ -65,7 +62,7 @@ class ElectronRoms(AcornRoms):
         if language:
             others.remove(language)
             slots |= dict.fromkeys(LANGUAGE_SLOTS, language)
-        model.memory[START : START + SLOT_SIZE] = memoryview(self.rom.state)
+        patch(model, ADDRESSES.start, self.rom.state)
         return slots | rom_set.in_slots(others, OTHER_SLOTS)
 
     def is_drive_idle(self, model: Electron) -> bool:
@@ -75,15 +72,12 @@ class ElectronRoms(AcornRoms):
         name = self.rom.names.get(model.state.cpu.pc)
         if name and model.state.rom_select == FILING_SLOT:
             files = FilingSystem(Workspace(model, self.rom.labels), self.drive, None)
-            _PagedRomCalls(files, self.failures).perform(name)
+            _PagedRomCalls(files, self.failures).serve(name)
         else:
             super().serve(model)
 
     def disc_image(self, model: Model[Any]) -> DiscImage:
         return DiscImage(self.drive.suffix, self.drive.image(Workspace(model, self.rom.labels)))
-
-    def warnings(self) -> list[str]:
-        return sorted(self.failures)
 
     def screen_text(self, model: Model[Any]) -> str:
         codes = {model.read_block(at, at + GLYPH): n for n, at in enumerate(FONT[::GLYPH], 32)}

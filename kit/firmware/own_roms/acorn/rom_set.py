@@ -36,17 +36,17 @@ class RomSet:
     def has_language(self) -> bool:
         return any(image[TYPE] & IS_LANGUAGE for image in self.images)
 
-    def drives(self, register: int) -> bool:
-        return any(drives(image, register) for image in self.images)
+    def writes_to(self, register: int) -> bool:
+        return any(writes_to(image, register) for image in self.images)
 
 
-def drives(image: bytes, register: int) -> bool:
+def writes_to(image: bytes, register: int) -> bool:
     """Whether a ROM serves the system by writing to a chip's register."""
     store = STORE_ABSOLUTE + register.to_bytes(2, "little")
     return bool(image[TYPE] & HAS_SERVICE_ENTRY) and store in image
 
 
-def sort(images: Mapping[Path, bytes], machine: str) -> RomSet:
+def identify(images: Mapping[Path, bytes], machine: str) -> RomSet:
     systems = [path for path, image in images.items() if _is_mos(path, image, machine)]
     if not systems:
         raise KitError(f"none of the ROMs is a MOS; add {_OWNERS[machine]} with another --rom")

@@ -42,7 +42,7 @@ class TubeRoms(WithClient, ModelBRoms):
             raise KitError(
                 "give one client ROM for the second processor, of 2 or 4 KiB, with --rom"
             )
-        if not any(rom_set.drives(image, TUBE) for image in others.values()):
+        if not any(rom_set.writes_to(image, TUBE) for image in others.values()):
             raise KitError("none of the ROMs has the Tube's host code; add one such as DNFS 1.20")
         second = parasite_of(model)
         second.rom.reshape(-1, len(clients[0]))[:] = np.frombuffer(clients[0], np.uint8)

@@ -7,8 +7,9 @@ from beamkit_emu.events import Logging
 from beamkit_emu.machines.x16.board import AUDIO_BANK, AUDIO_SIZE, ROM, ROM_BANK, STP
 from beamkit_emu.machines.x16.model import CommanderX16
 from beamkit_emu.state import NEVER
-from kit.errors import RunError
 from kit.firmware import boot_cache
+from kit.firmware.errors import jumped_into_rom
+from kit.firmware.memory import rom_image
 from kit.firmware.x16.audio.services import Services
 from kit.firmware.x16.audio.workspace import AudioWorkspace
 
@@ -16,10 +17,8 @@ FOLDER = Path(__file__).parent
 
 
 def build() -> bytes:
-    program, image = boot_cache.assemble(FOLDER / "bank.asm"), bytearray([STP]) * AUDIO_SIZE
-    for address, data in program.blocks:
-        image[address - ROM : address - ROM + len(data)] = data
-    return boot_cache.packed(program, bytes(image))
+    program = boot_cache.assemble(FOLDER / "bank.asm")
+    return boot_cache.packed(program, rom_image(program.blocks, range(ROM, ROM + AUDIO_SIZE), STP))
 
 
 def install(model: CommanderX16) -> None:
@@ -36,6 +35,5 @@ def install(model: CommanderX16) -> None:
 def serve(model: CommanderX16) -> None:
     bank, cpu = boot_cache.cached(build, FOLDER), model.state.cpu
     if cpu.pc not in bank.names:
-        raise RunError(f"the program jumped to ${cpu.pc:04X}, inside the real audio ROM")
+        raise jumped_into_rom(cpu.pc, "the real audio ROM")
     Services(AudioWorkspace(model, bank.labels)).serve(bank.names[cpu.pc])
-    cpu.pc += 1

@@ -44,11 +44,11 @@ class Player:
         self.cpu.overflow = not token and not workspace["is_tied"]
         if token:
             workspace["string_position"] = token.end()
-            self._obey(*(each.decode() for each in token.groups() if each is not None))
+            self._play(*(each.decode() for each in token.groups() if each is not None))
         else:
             self._silence()
 
-    def _obey(self, letter: str, accidental: str, digits: str, dots: str) -> None:
+    def _play(self, letter: str, accidental: str, digits: str, dots: str) -> None:
         workspace, number = self.workspace, int(digits or 0) % 256
         if letter in SEMITONES:
             step = SEMITONES[letter] + ACCIDENTALS[accidental]

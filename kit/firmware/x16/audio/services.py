@@ -17,6 +17,7 @@ class Services:
             self._convert(source, target)
         else:
             getattr(self, trap)()
+        self.cpu.pc += 1
 
     def trap_find_drum(self) -> None:
         self.cpu.x, note = presets.drum(self.cpu.x)

@@ -21,9 +21,12 @@ class Bus:
         """True if it is there."""
         self.dos.state.is_addressed = device == DEVICE
         if device != DEVICE:
-            self.dos.volume.card.records.missing_devices.add(device)
+            self.warn_of_missing(device)
             self.report(NO_DEVICE)
         return device == DEVICE
+
+    def warn_of_missing(self, device: int) -> None:
+        self.dos.volume.warn(f"OPEN or LOAD found no device {device}; files are on {DEVICE}")
 
     def report(self, status: int) -> None:
         self.model.state.memory[self.status_address] |= status

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 
+from kit.firmware.errors import unsupported
+from kit.firmware.versions import Change
 from kit.firmware.x16.drive import listing, names
-from kit.firmware.x16.drive.card import Change
 from kit.firmware.x16.drive.volume import (
     COMMAND_CHANNEL,
     Channel,
@@ -12,7 +13,6 @@ from kit.firmware.x16.drive.volume import (
     Volume,
     set_codes,
 )
-from kit.firmware.x16.errors import not_on_drive
 
 # The real one has these too, for partitions, locks, its own memory and the card's sectors.
 _UNSUPPORTED = "CP", "F-", "FL", "G-D", "L", "M-", "N", "R-", "S-", "U0", "W-"
@@ -25,20 +25,20 @@ _PARTITION = b"\x0c\0\1%b\0\x08\0%b\r" % (
 )
 
 
-def obey(volume: Volume, message: bytes) -> None:
+def execute(volume: Volume, message: bytes) -> None:
     text = names.text_of(message).removesuffix("\r")
     if text.startswith(_UNSUPPORTED) and not text.startswith(_NEEDLESS):
-        raise not_on_drive(f"the command {text!r}")
-    volume.say(Reply.OK)
+        raise unsupported(f"the command {text!r}", "drive")
+    volume.set_reply(Reply.OK)
     if text.startswith("P"):
         _channel_of(volume, message).position = int.from_bytes(message[2:6], "little")
     elif text.startswith("T") and not text.startswith("T-"):
         channel = _channel_of(volume, message)
-        volume.say(f"07,{channel.position:08X} {len(volume.contents(channel)):08X}")
+        volume.set_reply(f"07,{channel.position:08X} {len(volume.contents(channel)):08X}")
     elif text.startswith("G-P"):
         set_codes(volume.state.channels[COMMAND_CHANNEL].path, _PARTITION)
     elif text.startswith(("UI", "UJ", "U9", "U:")):
-        volume.say(Reply.VERSION)
+        volume.set_reply(Reply.VERSION)
     elif not text or text.startswith(_NEEDLESS):
         return
     elif word := next(filter(text.startswith, _WITH_NAMES), None):
@@ -68,14 +68,14 @@ def _remove_folder(volume: Volume, name: str) -> None:
     is_removed = bool(path) and not volume.listing(path)
     if is_removed:
         volume.change(Change(path, None))
-    volume.say(Reply.SCRATCHED, is_removed)
+    volume.set_reply(Reply.SCRATCHED, is_removed)
 
 
 def _scratch(volume: Volume, text: str) -> None:
     paths = [path for name in text.split(",") for path in volume.matching(volume.path_of(name))]
     for path in paths:
         volume.change(Change(path, None))
-    volume.say(Reply.SCRATCHED, len(paths))
+    volume.set_reply(Reply.SCRATCHED, len(paths))
 
 
 def _copy(volume: Volume, text: str) -> None:
@@ -87,7 +87,7 @@ def _copy(volume: Volume, text: str) -> None:
 def _rename(volume: Volume, text: str) -> None:
     old = volume.path_of(text.partition("=")[2])
     if old and volume.matching(old, folders=True):
-        raise not_on_drive("the renaming of a folder")
+        raise unsupported("the renaming of a folder", "drive")
     _copy(volume, text)
     volume.change(Change(volume.first(old), None))
 

@@ -2,8 +2,8 @@
 
 from contextlib import suppress
 
+from kit.firmware.versions import Change
 from kit.firmware.x16.drive import commands, listing, names
-from kit.firmware.x16.drive.card import Change
 from kit.firmware.x16.drive.volume import (
     COMMAND_CHANNEL,
     TEXT_SIZE,
@@ -51,7 +51,7 @@ class Dos:
         state.listening = state.received.length = 0
         try:
             if number == COMMAND_CHANNEL and received:
-                commands.obey(self.volume, received)
+                commands.execute(self.volume, received)
             elif kind == OPEN and number != COMMAND_CHANNEL:
                 self._open(number, names.text_of(received))
             elif kind == CLOSE:
@@ -59,7 +59,7 @@ class Dos:
             elif received:
                 self._write_to(state.channels[number], received)
         except DosError as error:
-            self.volume.say(error.reply)
+            self.volume.set_reply(error.reply)
 
     def tell(self, secondary: int, data: bytes = b"") -> int:
         """A whole message."""
@@ -85,7 +85,7 @@ class Dos:
         if channel.position < len(whole):
             return data, 0
         if is_reply:
-            self.volume.say(Reply.OK)
+            self.volume.set_reply(Reply.OK)
         return data, END_OF_FILE | TIMED_OUT * (not data)
 
     def _open(self, number: int, text: str) -> None:
@@ -96,14 +96,14 @@ class Dos:
         mode = "W" if number == SAVE_CHANNEL and mode == "R" else mode
         if text.startswith(LISTING) and mode == "R":
             path, made = LISTING, Change(LISTING, listing.of(volume, text[1:]))
-            channel.version = volume.card.changed(self.state.version, made)
+            channel.version = volume.card.change(self.state.version, made)
         else:
             path = self._ready_file(name, mode)
             channel.version = self.state.version
         set_codes(channel.path, path.encode())
         channel.can_read, channel.can_write = mode in "RM", mode != "R"
         channel.position = len(volume.contents(channel)) if mode == "A" else 0
-        volume.say(Reply.OK)
+        volume.set_reply(Reply.OK)
 
     def _ready_file(self, name: str, mode: str) -> str:
         volume = self.volume
@@ -114,7 +114,7 @@ class Dos:
             if mode != "W":
                 return volume.first(path)
         if mode in "RA":
-            volume.card.records.missing_files.add(path)
+            volume.warn(f"OPEN or LOAD found no file called {path!r} in the project's folder")
             raise DosError(Reply.NOT_FOUND)
         volume.create(Change(path, b""), may_replace=name.startswith("@"))
         return path
@@ -122,7 +122,7 @@ class Dos:
     def _write_to(self, channel: Channel, data: bytes) -> None:
         if channel.position + len(data) > LONGEST_FILE:
             channel.can_write = False
-            self.volume.say(Reply.FULL)
+            self.volume.set_reply(Reply.FULL)
             return
         self.volume.change(Change(codes_in(channel.path).decode(), data, channel.position))
         channel.version, channel.position = self.state.version, channel.position + len(data)

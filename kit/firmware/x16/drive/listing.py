@@ -2,8 +2,8 @@
 
 import re
 
+from kit.firmware.project_files import Listing
 from kit.firmware.x16.drive import names
-from kit.firmware.x16.drive.project_files import Listing
 from kit.firmware.x16.drive.volume import DosError, Reply, Volume, codes_in
 
 BLOCK, MOST_BLOCKS, NAME_WIDTH = 256, 0xFFFF, 16

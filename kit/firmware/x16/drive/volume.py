@@ -5,9 +5,10 @@ from typing import Annotated
 
 from beamkit_emu.machines.x16.board import Board
 from beamkit_emu.state import Bytes, dtype_of, structure_of
+from kit.firmware.project_files import Listing
+from kit.firmware.versions import Change
 from kit.firmware.x16.drive import names
-from kit.firmware.x16.drive.card import Card, Change
-from kit.firmware.x16.drive.project_files import Listing
+from kit.firmware.x16.drive.card import Card
 
 CHANNELS, COMMAND_CHANNEL, TEXT_SIZE = 16, 15, 256
 
@@ -98,10 +99,10 @@ class Volume:
         return found[0]
 
     def change(self, change: Change) -> None:
-        self.state.version = self.card.changed(self.state.version, change)
+        self.state.version = self.card.change(self.state.version, change)
 
     def create(self, change: Change, *, may_replace: bool = False) -> None:
-        path = change.path
+        path = change.name
         if names.has_wildcards(path) or len(path) > TEXT_SIZE:
             raise DosError(Reply.BAD_NAME)
         if self.listing(path.rpartition("/")[0]) is None:
@@ -113,7 +114,11 @@ class Volume:
     def contents(self, channel: Channel) -> bytes:
         return self.card.file(channel.version, codes_in(channel.path).decode()) or b""
 
-    def say(self, reply: Reply | str, count: int = 0) -> None:
+    def warn(self, message: str) -> None:
+        """Tell the user of a failure that the program may ignore."""
+        self.card.records.failures.add(message)
+
+    def set_reply(self, reply: Reply | str, count: int = 0) -> None:
         channel, text = self.state.channels[COMMAND_CHANNEL], getattr(reply, "value", reply)
         set_codes(channel.path, f"{text},{count:02},00\r".encode())
         channel.position = 0

@@ -3,7 +3,7 @@
 import numpy as np
 
 from beamkit_emu.state import Bytes
-from kit.firmware.x16 import transfers
+from kit.firmware.memory import read_wrapping
 from kit.firmware.x16.errors import unsupported
 from kit.firmware.x16.graphics import canvas
 from kit.firmware.x16.graphics.canvas import HEIGHT, WHOLE, WIDTH, Box, Canvas
@@ -96,7 +96,7 @@ def draw_image(workspace: Workspace) -> int:
 def image_at(workspace: Workspace, address: int, width: int, height: int) -> Bytes:
     width = max(0, width)
     height = max(0, min(height, 0x10000 // max(width, 1)))
-    data = transfers.read(workspace.model, address & 0xFFFF, width * height)
+    data = read_wrapping(workspace.model, address & 0xFFFF, width * height)
     return np.frombuffer(data, np.uint8).reshape(height, width)
 
 

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from beamkit_emu.state import Bytes
-from kit.firmware.x16 import glyphs, transfers
+from kit.firmware.memory import read_wrapping
+from kit.firmware.x16 import glyphs
 from kit.firmware.x16.characters import COLOUR_CODES
 from kit.firmware.x16.graphics.canvas import Box, Canvas
 from kit.firmware.x16.workspace import Calls, Workspace
@@ -61,7 +62,7 @@ def _geos_glyph(workspace: Workspace, font: int, code: int) -> Glyph:
     """All of its characters stand side by side in one bitmap, with a table of their edges."""
 
     def read(offset: int, count: int) -> bytes:
-        return transfers.read(workspace.model, (font + offset) & 0xFFFF, count)
+        return read_wrapping(workspace.model, (font + offset) & 0xFFFF, count)
 
     baseline, row_size, height, edges, bits = GEOS_HEADER.unpack(read(0, GEOS_HEADER.size))
     left, right = struct.unpack("<HH", read(edges + 2 * ((code & 0x7F) - SPACE), 4))

@@ -1,4 +1,4 @@
-"""The files that an X16 program can read: those beside it, and then the project's."""
+"""The files that a running program can read: those beside it, and then the project's."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -25,7 +25,7 @@ class ProjectFiles:
             for path, data in outputs.of_build(build).items() if build.program.linked_apart else ():
                 self.linked[str(real_path(path)).upper()] = data
 
-    def file_named(self, name: str) -> bytes | None:
+    def read(self, name: str) -> bytes | None:
         for root in self.roots:
             if (data := self.linked.get(str(root / name).upper())) is not None:
                 return data

@@ -1,14 +1,10 @@
 """The Python half of our own host code and client: booting, files, and errors with no handler."""
 
-import json
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from beamkit_asm.processors import is_for_host
-from beamkit_asm.program import Program
-from beamkit_emu.cache import remembered
-from beamkit_emu.clock import Stop
 from beamkit_emu.machines.bbc.board import RAM_END
 from beamkit_emu.machines.bbc.tube import parasite
 from beamkit_emu.machines.bbc.tube.model import Host
@@ -20,7 +16,8 @@ from kit.firmware import boot_cache, run_loop
 from kit.firmware.acorn.services import BRKV
 from kit.firmware.acorn.system import AcornSystem
 from kit.firmware.acorn.workspace import ERROR_POINTER, Workspace
-from kit.firmware.base import unsupported
+from kit.firmware.errors import jumped_into_rom, unsupported
+from kit.firmware.memory import patch, rom_image
 from kit.firmware.tube.pair import ERROR_BLOCK, HOST_CODE, Client, WithClient, host_of, parasite_of
 
 if TYPE_CHECKING:
@@ -30,28 +27,19 @@ FOLDER = Path(__file__).parent
 HOST_BLOCK = 0x00  # where the host code keeps the address of what the parasite is to run
 
 
-class Image(NamedTuple):
-    labels: dict[str, int]
-    blocks: list[tuple[int, str]]  # in hexadecimal
-
-    def write_to(self, memory: Any, base: int = 0) -> None:
-        for address, text in self.blocks:
-            data = bytes.fromhex(text)
-            memory[address - base : address - base + len(data)] = memoryview(data)
+def assemble_host() -> bytes:
+    program = boot_cache.assemble(FOLDER / "host.asm")
+    addresses = range(HOST_CODE.start, HOST_CODE.stop)
+    return boot_cache.packed(program, rom_image(program.blocks, addresses))
 
 
-def _assemble() -> bytes:
-    programs: list[Program] = [
-        boot_cache.assemble(FOLDER / name, FOLDER) for name in ("host.asm", "client.asm")
-    ]
-    images = [(each.labels, [(at, data.hex()) for at, data in each.blocks]) for each in programs]
-    return json.dumps(images).encode()
+def assemble_client() -> bytes:
+    program = boot_cache.assemble(FOLDER / "client.asm")
+    return boot_cache.packed(program, rom_image(program.blocks, range(CLIENT, 0x10000), STP))
 
 
-@cache
-def _images() -> list[Image]:
-    sources = [*FOLDER.glob("*.asm"), *FOLDER.parent.glob("basic/*.asm")]
-    return [Image(*each) for each in json.loads(remembered(_assemble, sources))]
+_host_code = partial(boot_cache.cached, assemble_host, FOLDER)
+_client_code = partial(boot_cache.cached, assemble_client, FOLDER)
 
 
 class TubeWorkspace(Workspace):
@@ -77,7 +65,7 @@ class TubeWorkspace(Workspace):
             super().start_code(address)
         else:
             self.model.write_block(HOST_BLOCK, address.to_bytes(4, "little"))
-            self.cpu.pc = _images()[0].labels["start_parasite"]
+            self.cpu.pc = _host_code().labels["start_parasite"]
 
 
 class BuiltInClient(Client):
@@ -87,7 +75,7 @@ class BuiltInClient(Client):
 
     def __init__(self, host: "TubeSystem") -> None:
         super().__init__(host)
-        self.labels = _images()[1].labels
+        self.labels = _client_code().labels
         self.roles[CLIENT:] |= APPROXIMATE
 
     def handles_errors(self, model: Model[Any]) -> bool:
@@ -111,10 +99,7 @@ class BuiltInClient(Client):
         pc = model.state.cpu.pc
         if pc == self.labels["trap_vector"]:
             raise RunError("the program went through a vector that the second processor lacks")
-        raise RunError(
-            f"the program jumped to ${pc:04X}, inside the real client ROM, which is not here; "
-            "you can boot your own ROMs with --rom"
-        )
+        raise jumped_into_rom(pc, "the real client ROM")
 
     def likely_cause(self, model: Model[Any]) -> str | None:
         """Only an error's number and text cross the Tube, and the host knows its reason."""
@@ -140,30 +125,27 @@ class TubeSystem(WithClient, AcornSystem):
         self.roles[HOST_CODE] = SYSTEM | APPROXIMATE
 
     def new_model(self) -> Host:
-        host_code, client = _images()
         model = Host()
         second = model.other()
-        second.rom[CLIENT - ROM :] = STP
-        client.write_to(second.rom, ROM)
-        second.memory[CLIENT:] = second.rom[CLIENT - ROM :]
+        second.memory[CLIENT:] = second.rom[CLIENT - ROM :] = memoryview(_client_code().state)
         model.power_on()
         model.load_own(self.rom.state)
         second.state.clock = converted(model.state.clock, model, second)
-        host_code.write_to(model.memory)
-        model.cpu.set_register("pc", host_code.labels["start"])
+        patch(model, HOST_CODE.start, _host_code().state)
+        model.cpu.set_register("pc", _host_code().labels["start"])
         return model
 
-    def _run_to_code(self, model: Model[Any], seconds: int, *others: int) -> bool:
+    def _run_to_code(self, model: Model[Any], seconds: int, or_basic: bool = False) -> bool:
         """On either processor. The only other place to stop at is the start of BASIC."""
         second = parasite_of(model)
         model.breakpoints[:RAM_END], second.breakpoints[:CLIENT] = self.roles[:RAM_END] == 0, 1
-        second.breakpoints[self.other.labels["trap_basic"]] = bool(others)
-        stop = run_loop.run(model, self, model.state.clock + seconds * model.clocks_per_second)
-        model.breakpoints[:] = second.breakpoints[:] = 0
-        return stop is Stop.BREAKPOINT
+        second.breakpoints[self.other.labels["trap_basic"]] = or_basic
+        is_reached = run_loop.reaches(model, self, seconds)
+        second.breakpoints[:] = 0
+        return is_reached
 
     def serve(self, model: Model[Any]) -> None:
-        labels, cpu = _images()[0].labels, model.state.cpu
+        labels, cpu = _host_code().labels, model.state.cpu
         if cpu.pc == labels["trap_next_line"]:
             cpu.pc, cpu.s = self.rom.labels["trap_next_boot_line"], 0xFF
         elif cpu.pc == labels["trap_language"]:

@@ -8,11 +8,11 @@ from beamkit_emu.machines.x16.board import BANKED_RAM
 from beamkit_emu.machines.x16.model import CommanderX16
 from beamkit_emu.model import Model
 from kit.firmware.base import Firmware
-from kit.firmware.x16 import keys
+from kit.firmware.project_files import ProjectFiles
+from kit.firmware.x16 import key_names
 from kit.firmware.x16.drive.bus import Bus
 from kit.firmware.x16.drive.card import Card, Records
 from kit.firmware.x16.drive.dos import Dos
-from kit.firmware.x16.drive.project_files import ProjectFiles
 from kit.firmware.x16.drive.volume import Volume
 from kit.project.build import Build
 
@@ -36,19 +36,10 @@ class X16Firmware(Firmware):
         return Bus(cast(CommanderX16, model), Dos(volume), self.status_address)
 
     def key_names(self, model: Model[Any]) -> Mapping[str, int]:
-        return {name: index for index, name in enumerate(keys.NAMES)}
+        return {name: index for index, name in enumerate(key_names.NAMES)}
 
     def set_key(self, model: Model[Any], key: int, pressed: bool) -> None:
-        keys.set_key(model.state.peripherals, keys.NAMES[key], pressed)
+        key_names.set_key(model.state.peripherals, key_names.NAMES[key], pressed)
 
     def warnings(self) -> list[str]:
-        return [
-            *(
-                f"OPEN or LOAD found no file called {name!r} in the project's folder"
-                for name in sorted(self.records.missing_files)
-            ),
-            *(
-                f"OPEN or LOAD found no device {device}; files are on 8"
-                for device in sorted(self.records.missing_devices)
-            ),
-        ]
+        return sorted(self.records.failures)
