@@ -164,7 +164,7 @@ class BuiltInSystem(Firmware):
             else:
                 self.serve(model)
         except RunError as error:
-            raise (self.interpreter(model).blamed(error) if model.language else error) from None
+            raise (self.interpreter(model).with_line(error) if model.language else error) from None
 
     def describe(self, address: int) -> str:
         if self.rom.labels["basic_pause"] <= address <= self.rom.labels["basic_return"]:

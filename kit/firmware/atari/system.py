@@ -29,8 +29,10 @@ from kit.firmware.errors import jumped_into_rom, unsupported
 from kit.project.build import Build
 
 BASIC = range(0xA000, 0xC000)
-JUMP_TABLE_END, IDENTITY = 0xE490, 0xFFEE  # the second has the ROM's version, and then its vectors
-PORTB, WITHOUT_BASIC = 0xD301, 0x02
+JUMP_TABLE_END = 0xE48F
+MODEL_NUMBER, REVISION, VECTORS = 0xFFF1, 0xFFF7, 0xFFFA
+SELF_TEST = range(0x5000, 0x5800)
+PORTB, WITHOUT_BASIC, WITHOUT_SELF_TEST = 0xD301, 0x02, 0x80
 BOOTS_DISK = 0x01  # in a cartridge's CARTFG
 BYTES_COMPARED = 8  # on each side of a JAM, to tell a copy of the ROM from other code
 # JAMs, and the ending of a cartridge that starts at the first of them and lets a disk boot.
@@ -52,7 +54,9 @@ class AtariSystem(BuiltInSystem):
         range(rom.START, rom.INTERNATIONAL_FONT),
         range(rom.FLOATING_POINT, rom.FONT),
         range(JUMP_TABLE_END, KEY_TABLE.start),
-        range(KEY_TABLE.stop, IDENTITY),
+        range(KEY_TABLE.stop, MODEL_NUMBER),
+        range(MODEL_NUMBER + 1, REVISION),
+        range(REVISION + 1, VECTORS),
     )
     basic: bytes | None = None  # the user's own ROM
     basic_dialect = "atari.interpreter:AtariBasic"
@@ -156,6 +160,8 @@ class AtariSystem(BuiltInSystem):
             self.media.executable.resume(memory, atari.os_is_mapped)
         elif pc == BASIC.start and self.basic_rom is BASIC_STAND_IN:
             self.interpreter(model).start(self.media.basic_program)
+        elif pc in SELF_TEST and atari.os_is_mapped and not model.peek(PORTB) & WITHOUT_SELF_TEST:
+            raise jumped_into_rom(pc, "the self-test ROM")
         elif not _is_in_rom(atari, pc):
             self.refuse_missing_basic(model)
             super().serve(model)

@@ -16,7 +16,7 @@ from kit.firmware.basic.errors import GrammarError, missing
 
 FOLDER = Path(__file__).parent
 SHARED_MODULES = "control", "variables", "functions"
-STATEMENTS_KEPT = 4096
+STATEMENTS_CACHED = 4096
 NAMED_BY_KEYWORD = "command", "function", "operator"
 _SYMBOLS = {
     "OR": "OR",
@@ -77,10 +77,12 @@ class Compiler:
     lexer: Callable[[bytes], Iterator[Word]]
     rules: Sequence[str]  # at which a parse may start
     open_ended: Sequence[str]  # the statements that another may follow with no colon
-    cycles: Mapping[str, int]  # for the parts of a statement, by their names or their kinds
+    # A statement costs each of its bytes, digits and steps. A step that has no entry costs as its
+    # kind. They are a least-squares fit to loops timed on the real ROM, so only sums are right.
+    cycles: Mapping[str, int]
 
     def __post_init__(self) -> None:
-        self.compile = lru_cache(STATEMENTS_KEPT)(self._compile)
+        self.compile = lru_cache(STATEMENTS_CACHED)(self._compile)
 
     def _compile(self, text: bytes, rule: str) -> Code:
         """As much of the text as fits the rule. Any other name is a function's, given the text."""
@@ -90,7 +92,7 @@ class Compiler:
         tree, after = self._parse(text, rule)
         is_ended = after.terminal == "_END_OF_STATEMENT" or tree.data in self.open_ended
         if rule == "statement" and not is_ended:
-            raise _refusal(after)
+            raise _parse_error(after)
         named = self._steps(tree)
         digits = len(re.findall(rb"[0-9]", text[: after.start]))
         parts = [rule, *(name for name, _ in named), *["digit"] * digits, *["byte"] * after.start]
@@ -111,7 +113,7 @@ class Compiler:
         try:
             return parser.feed_token(lark.Token("$END", "")), after
         except lark.UnexpectedToken as error:
-            raise _refusal(after, error.expected) from None
+            raise _parse_error(after, error.expected) from None
 
     def _steps(self, tree: lark.Tree[Any]) -> list[tuple[str, Step]]:
         """Children come before their parents."""
@@ -124,9 +126,8 @@ class Compiler:
                 steps.append((name, self._step(name, len(children))))
                 waiting += children
             else:
-                steps.append(
-                    ("constant", Step(None, constant=None if node is None else node.value))
-                )
+                value = None if node is None else node.value
+                steps.append(("constant", Step(None, constant=value)))
         return steps[::-1]
 
     def _step(self, name: str, count: int) -> Step:
@@ -182,7 +183,7 @@ def _types(function: Callable[..., Any], count: int) -> Sequence[tuple[int, type
     return [(index, each) for index, each in enumerate(plain) if each in (int, float, bytes)]
 
 
-def _refusal(word: Word, expected: Collection[str] = ()) -> Exception:
+def _parse_error(word: Word, expected: Collection[str] = ()) -> Exception:
     if word.terminal == "MISSING":
         return missing(word.value)
     if word.terminal == "UNKNOWN" and word.value == '"':

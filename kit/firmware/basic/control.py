@@ -10,8 +10,8 @@ def each(basic: Basic, *parts: Any) -> None:
     """A statement whose parts have done all the work."""
 
 
-def give_back(basic: Basic, value: Any) -> NoReturn:
-    basic.give_back(value)
+def return_value(basic: Basic, value: Any) -> NoReturn:
+    basic.return_value(value)
 
 
 def if_then(basic: Basic, condition: float, line: int | None = None) -> None:

@@ -16,4 +16,4 @@ class GrammarError(Exception):
 
 
 def missing(name: str) -> RunError:
-    return RunError(f"the built-in BASIC does not have {name}; your own ROMs run with --rom")
+    return RunError(f"the built-in BASIC does not have {name}; boot your own ROMs with --rom")

@@ -4,7 +4,6 @@ import math
 import operator
 import re
 from collections.abc import Callable
-from decimal import ROUND_HALF_UP, Decimal
 from typing import Any
 
 from kit.firmware.basic.interpreter import Basic
@@ -22,12 +21,6 @@ def number_in(text: bytes) -> float | None:
         return None
     is_whole = match[2].isdigit() and int(match[2]) < 1 << 31
     return int(match[0]) if is_whole else float(match[1] + b"0" + match[2])
-
-
-def to_digits(number: float, digits: int) -> Decimal:
-    """Its size, with no sign."""
-    size = abs(Decimal(number))
-    return size.quantize(Decimal(1).scaleb(size.adjusted() + 1 - digits), ROUND_HALF_UP)
 
 
 def literal(basic: Basic, number: float) -> float:
@@ -138,6 +131,10 @@ def function_val(basic: Basic, text: bytes) -> float:
 
 def function_len(basic: Basic, text: bytes) -> int:
     return len(text)
+
+
+def function_asc(basic: Basic, text: bytes) -> int:
+    return text[0] if text else 0
 
 
 def function_chr_string(basic: Basic, code: int) -> bytes:

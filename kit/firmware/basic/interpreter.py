@@ -1,9 +1,9 @@
 """Runs statements until one needs the CPU, and goes on from there when the CPU comes back.
 
-A step that needs something from the machine asks for it, and is broken off. Once the answer has
-come the step is run again from its start, and its earlier questions get the answers that they had.
-So a step reads as straight code and yet its progress is plain data. It must make no change before
-its last question, except through `once`.
+A step that needs the machine makes a *request*, such as `call`, which suspends it. When the reply
+has come, the step is run again from its start, and each earlier request gets its recorded reply at
+once. So a step reads as straight code, and yet its progress is plain data that a snapshot can hold.
+A step must change nothing before its last request, except through `once`.
 """
 
 import math
@@ -11,8 +11,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar, Generic, NoReturn, TypeVar, cast
 
+from beamkit_asm.location import NO_BANK
 from beamkit_asm.source import Origin
 from beamkit_emu.model import Model
+from beamkit_emu.system import MISSING_ROM, note_unemulated
+from beamkit_emu.tracing.marks import IS_STAND_IN
 from kit.errors import RunError
 from kit.firmware.basic import driver
 from kit.firmware.basic.compiler import Compiler
@@ -49,6 +52,7 @@ class Interpreter(ABC, Generic[S]):
     compiler: ClassVar[Compiler]
     errors: ClassVar[Mapping[str, tuple[int, str]]]  # by cause: the number and the text
     ram_end: ClassVar[int]  # from here up, only the CPU can say what an access does
+    missing_rom: ClassVar[range] = range(0)  # besides the system's `substituted_rom`
     cycles_per_second: ClassVar[int]
     true: ClassVar[int] = -1
     most_loops: ClassVar[int]
@@ -60,13 +64,17 @@ class Interpreter(ABC, Generic[S]):
     ) -> None:
         self.model, self.labels, self.listing = model, labels, listing
         self.state = cast(S, model.language or State())
-        self._asked = 0
+        self._requests_made = 0
 
     def begin(self, state: S, function: str, text: bytes = b"") -> None:
         """Start afresh with one of the dialect's functions, when the CPU next runs."""
         self.model.language = self.state = state
-        state.task = Task(text, function, 0)
+        self.continue_with(function, text)
         self.model.state.cpu.pc = self.labels["trap_basic"]
+
+    def continue_with(self, function: str, text: bytes = b"") -> None:
+        """Run one of the dialect's functions next, such as `prompt`, in place of a statement."""
+        self.state.task = Task(text, function, 0)
 
     def resume(self) -> None:
         """The CPU has come back."""
@@ -108,7 +116,7 @@ class Interpreter(ABC, Generic[S]):
             self.state.position = Position(self.after(task, code.length), self.state.position.line)
         for function, count, types, constant in code.steps[task.step :]:
             if function:
-                first, self._asked = len(values) - count, 0
+                first, self._requests_made = len(values) - count, 0
                 arguments = values[first:]
                 for index, kind in types:
                     arguments[index] = self.converted(arguments[index], kind)
@@ -128,47 +136,47 @@ class Interpreter(ABC, Generic[S]):
         driver.start(self.model, self.labels, call, self.state.cycles_owed)
         self.state.call, self.state.cycles_owed = call, 0
 
-    # Questions
+    # Requests
 
-    def _is_answered(self) -> bool:
-        self._asked += 1
-        return self._asked <= len(self.task.replies)
+    def _has_reply(self) -> bool:
+        self._requests_made += 1
+        return self._requests_made <= len(self.task.replies)
 
     @property
     def task(self) -> Task:
         return cast(Task, self.state.task)
 
     def once(self, function: Callable[..., T], *arguments: Any) -> T:
-        if not self._is_answered():
+        if not self._has_reply():
             self.task.replies.append(function(*arguments))
-        return cast(T, self.task.replies[self._asked - 1])
+        return cast(T, self.task.replies[self._requests_made - 1])
 
     def call(self, call: Call, more: bytes = b"") -> Registers:
         """The call is made again for each byte of `more`, with that in A."""
-        if not self._is_answered():
+        if not self._has_reply():
             self._start_call(call)
             self.state.unsent = more
             raise Suspension
-        return cast(Registers, self.task.replies[self._asked - 1])
+        return cast(Registers, self.task.replies[self._requests_made - 1])
 
     def nested(self, task: Task, line: int | None, kind: str = "", *arguments: Value) -> Any:
-        """What a task, or the statements that follow it, will `give_back`."""
+        """What a task, or the statements that follow it, will `return_value`."""
         state = self.state
-        if not self._is_answered():
+        if not self._has_reply():
             if len(state.callers) == MOST_CALLERS:
                 raise self.error("no room")
             state.callers.append(Caller(self.task, state.position, kind, arguments))
             state.task, state.position = task, Position(task.address, line)
             raise Suspension
-        return self.task.replies[self._asked - 1]
+        return self.task.replies[self._requests_made - 1]
 
     def evaluate(self, text: bytes, rule: str = "evaluation") -> Any:
         return self.nested(Task(text, rule, 0), self.state.position.line)
 
-    def give_back(self, value: Any) -> NoReturn:
+    def return_value(self, value: Any) -> NoReturn:
         caller = self.state.callers.pop()
-        for place, hidden in reversed(caller.hidden):
-            self.store(place, hidden)
+        for place, saved in reversed(caller.saved):
+            self.store(place, saved)
         caller.task.replies.append(value)
         self.state.task, self.state.position = caller.task, caller.position
         raise Suspension
@@ -198,7 +206,15 @@ class Interpreter(ABC, Generic[S]):
         if address + length <= self.ram_end:
             return self.read(address, length)
         addresses = range(address, address + length)
+        if any(self._is_missing_rom(each & 0xFFFF) for each in addresses):
+            note_unemulated(self.model.state, MISSING_ROM)
         return bytes(self.call(Call(each, mnemonic="LDA")).a for each in addresses)
+
+    def _is_missing_rom(self, address: int) -> bool:
+        """The CPU does not check this for a PEEK, since the driver is part of the system."""
+        is_stand_in = self.model.state.trace.claims[address] & IS_STAND_IN
+        is_unbanked = self.model.locate(address).bank == NO_BANK
+        return address in self.missing_rom or bool(is_stand_in and is_unbanked)
 
     def poke(self, address: int, data: bytes) -> None:
         if address + len(data) <= self.ram_end:
@@ -217,6 +233,14 @@ class Interpreter(ABC, Generic[S]):
         if kind is bytes and type(value) is not bytes:
             raise self.error("type mismatch")
         return value
+
+    def within(self, number: int, lowest: int, highest: int) -> int:
+        if not lowest <= number <= highest:
+            raise self.error("argument", f"{number} is not from {lowest} to {highest}")
+        return number
+
+    def byte(self, number: int) -> int:
+        return self.within(number, 0, 0xFF)
 
     def rounded(self, number: float) -> float:
         """To five bytes of binary floating point."""
@@ -257,11 +281,8 @@ class Interpreter(ABC, Generic[S]):
     def jump(self, position: Position) -> None:
         """A statement that only jumps to itself need not be run as often as it would be."""
         distance = self.task.address - position.address
-        if (
-            0 <= distance < 8
-            and not self.read(position.address, distance).strip(b" :")
-            and len(self.task.values) == 1
-        ):
+        is_to_itself = 0 <= distance < 8 and not self.read(position.address, distance).strip(b" :")
+        if is_to_itself and len(self.task.values) == 1:
             self.state.cycles_owed += int(self.cycles_per_second * BATCH)
         self.state.position = position
 
@@ -287,7 +308,7 @@ class Interpreter(ABC, Generic[S]):
             reason = f": {error.reason}" if error.reason else ""
             raise RunError(f"BASIC's error {error.number}, {error.text!r}{reason}")
 
-    def blamed(self, error: RunError) -> RunError:
+    def with_line(self, error: RunError) -> RunError:
         """With the line of BASIC, unless machine code has run since that began."""
         line = self.state.position.line
         if self.state.call and self.model.state.trail.instruction:

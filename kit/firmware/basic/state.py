@@ -90,7 +90,7 @@ class Caller:
     position: Position
     kind: str  # of what it waits for
     arguments: tuple[Value, ...]
-    hidden: list[tuple[Place, Value]] = field(default_factory=list)  # by local variables
+    saved: list[tuple[Place, Value]] = field(default_factory=list)  # by local variables
 
 
 @dataclass

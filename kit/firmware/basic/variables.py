@@ -14,11 +14,11 @@ def variable(basic: Basic, name: str) -> Place:
 def element(basic: Basic, name: str, *subscripts: int) -> Place:
     array = basic.state.arrays.get(name)
     if array is None or len(subscripts) != len(array.sizes):
-        raise basic.error("no array", f"no DIM has made {name}) with so many subscripts")
+        raise basic.error("no array", f"{name}) needs a DIM with that number of subscripts")
     offset = 0
     for subscript, size in zip(subscripts, array.sizes, strict=True):
         if not 0 <= subscript < size:
-            raise basic.error("subscript", f"{name}) has 0 to {size - 1}, and no {subscript}")
+            raise basic.error("subscript", f"{name}) goes from 0 to {size - 1}, not {subscript}")
         offset = offset * size + subscript
     return Place(name, offset)
 

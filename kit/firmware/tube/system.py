@@ -93,7 +93,7 @@ class BuiltInClient(Client):
             else:
                 self.serve(model)
         except RunError as error:
-            raise (basic().blamed(error) if model.language else error) from None
+            raise (basic().with_line(error) if model.language else error) from None
 
     def serve(self, model: Model[Any]) -> None:
         pc = model.state.cpu.pc

@@ -7,7 +7,7 @@ import math
 import operator
 import re
 from collections.abc import Callable
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Context
 
 from beamkit_emu.cpu.mos6502.registers import flagged
 from kit.errors import RunError
@@ -17,13 +17,7 @@ from kit.firmware.x16.workspace import Calls, Workspace
 
 BIAS, SIGN, PACKED_SIZE = 128, 0x80, 5
 TEXT_BUFFER, DIGITS = 0x100, 9
-MOVE, ADD, MULTIPLY, DIVIDE, SERIES = (
-    60,
-    200,
-    1500,
-    2500,
-    17_000,
-)  # about what each takes, in cycles
+MOVE, ADD, MULTIPLY, DIVIDE, SERIES = 60, 200, 1500, 2500, 17_000  # about, in cycles
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(E[-+]?\d+)?")
 
 
@@ -54,7 +48,8 @@ def unpacked(data: bytes) -> float:
 
 
 def text_of(value: float) -> str:
-    number = Decimal(f"{abs(value):.{DIGITS - 1}e}").normalize()
+    """Nine digits, with an exponent below a hundredth and from a thousand million."""
+    number = Context(DIGITS, ROUND_HALF_UP).create_decimal(abs(value)).normalize()
     if value and not -2 <= number.adjusted() < DIGITS:
         digits = f"{number.scaleb(-number.adjusted()):f}E{number.adjusted():+03}"
     else:

@@ -350,8 +350,9 @@ OPENING = "LDA #3 : STA &352 : point &354, &600 : LDA #'{}' : STA &600 : LDX #16
     ("source", "message"),
     [
         ("NOP\nJSR &E47A", r"RBLOKV \(\$E47A\)"),
+        ("LDA #&7F : STA &D301\nJMP &5000", r"\$5000, inside the self-test ROM"),
         ("NOP\nJSR &F2C0", r"\$F2C0, inside the real ROM"),
-        ("LDA #&FD : STA PORTB\nJSR &A000", r"\$A000 in BASIC"),
+        ("LDA #&FD : STA PORTB\nJSR &A000", r"\$A000, inside BASIC's ROM"),
         ("NOP\nBRK", r"BRK at \$2001 with no handler on VBREAK"),
         (OPENING.format("P"), "the printer"),
         (OPENING.format("C"), "the cassette"),

@@ -212,6 +212,8 @@ def test_a_listing_is_read_as_if_it_were_typed(save, data):
         ("bbc", "10 PROCa\n20 DEF PROCa:PRINT 1/0", "line 20: .*18, 'Division by zero'"),
         ("bbc", "10 IF 0 LIST\n20 TRACE ON", "line 20: .*does not have TRACE.*--rom"),
         ("bbc", '10 CHAIN "LOST"', "bas:1:3: .*line 10: .*no file called 'LOST'"),
+        ("bbc", "10 PRINT TIME$", r"line 10: .*TIME\$ needs the Master's clock"),
+        ("bbc", '10 TIME$="12:00:00"', r"line 10: .*TIME\$ needs the Master's clock"),
         ("atari", "10 LPRINT", "line 10: .*does not have LPRINT.*--rom"),
         ("atari", "10 GOTO 15", "line 10: .*12, .*no line 15"),
         ("x16", "10 POKE 1024,256", "line 10: .*ILLEGAL QUANTITY"),
@@ -276,3 +278,25 @@ def test_a_loop_takes_about_the_real_time_and_is_marked(run, machine, code, call
     period = booted.run(frames=15).loop(8192).period
     assert 0.7 * real < period.min <= period.max < 1.3 * real
     assert period.approximate
+
+
+def test_the_master_reads_and_sets_its_clock_as_a_string(run):
+    machine = run("master", 'PRINT TIME$:TIME$="12:34:56":PRINT RIGHT$(TIME$,13)', frames=5)
+    assert text_on(machine) == "Wed,01 Jan 1986.00:00:00 1986.12:34:56"
+
+
+@pytest.mark.parametrize(
+    ("machine", "read", "is_named"),
+    [
+        ("bbc", "?&E000", True),
+        ("bbc", "?&C008+?&FE44", False),
+        ("atari", "PEEK(43234)", True),
+        ("atari", "PEEK(65528)", True),
+        ("atari", "PEEK(57352)+PEEK(65527)+PEEK(53770)", False),
+        ("x16", "PEEK($C123)", True),
+        ("x16", "PEEK($FF80)", False),
+    ],
+)
+def test_a_peek_at_a_rom_that_is_not_there_is_named(run, machine, read, is_named):
+    features = [each.feature for each in run(machine, f"A={read}", frames=5).not_emulated]
+    assert features == ["the real ROM's contents, read as data"] * is_named

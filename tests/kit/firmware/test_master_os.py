@@ -12,6 +12,7 @@ from tests.kit.firmware.acorn_calls import (
     vdu,
 )
 
+OSWRSC, OSRDSC = 0xFFB3, 0xFFB9
 ACCCON = 0xFE34
 
 
@@ -83,3 +84,14 @@ def test_the_keypad_types(machine, key, code):
 def test_a_command_that_only_the_real_one_has_is_named(machine):
     with pytest.raises(kit.RunError, match=r"does not have \*UNPLUG"):
         star(machine, "UNPLUG 4")
+
+
+@pytest.mark.parametrize(("mode", "in_main_memory"), [(2, 0x5A), (130, 0)])
+def test_oswrsc_and_osrdsc_reach_the_drivers_screen(machine, mode, in_main_memory):
+    vdu(machine, 22, 2, 22, mode)
+    paging = machine.memory[ACCCON]
+    machine.memory[0xD6:], machine.memory[0xF6:] = b"\x00\x40", b"\x03\x40"
+    result = machine.call(OSWRSC, a=0x5A, x=7, y=3)
+    assert (result.a, result.x, result.y) == (0x5A, 7, 3)
+    assert (machine.call(OSRDSC).a, machine.memory[0x4003]) == (0x5A, in_main_memory)
+    assert machine.memory[ACCCON] == paging

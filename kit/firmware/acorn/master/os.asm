@@ -74,6 +74,8 @@ INCLUDE "bbc/video.asm"
     LDA #&20 : STA IER
     RTS
 
+INCLUDE "master/screen_access.asm"
+
 \ The keypad's characters go in the gaps of the keyboard's table.
 MACRO KEYPAD row, characters
     gap = key_characters + 16 * (row - 1) + 10

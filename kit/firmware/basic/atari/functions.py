@@ -49,10 +49,6 @@ def function_rnd(basic: AtariBasic, _ignored: float) -> float:
     return basic.rounded((functions.random_bits(basic) & 0xFFFF) / 0x10000)
 
 
-def function_asc(basic: AtariBasic, text: bytes) -> int:
-    return text[0] if text else 0
-
-
 def function_val(basic: AtariBasic, text: bytes) -> float:
     if not (found := atari_numbers.parse(text)):
         raise basic.error("not a number")

@@ -47,7 +47,7 @@ class AtariState(State):
 class AtariBasic(Interpreter[AtariState]):
     compiler = Compiler(
         "atari",
-        ("statements", "functions", "devices", "program"),
+        ("statements", "functions", "program", "printing", "files", "video", "sound"),
         lexer.words,
         ("statement",),
         (),
@@ -55,6 +55,7 @@ class AtariBasic(Interpreter[AtariState]):
     )
     errors = tables.ERRORS
     ram_end = 0xA000
+    missing_rom = range(0xA000, 0xC000)  # BASIC's own
     cycles_per_second = 1_773_447
     true = 1
     most_loops = most_subroutines = 2000
@@ -91,9 +92,8 @@ class AtariBasic(Interpreter[AtariState]):
     def line_at(self, address: int) -> Line | None:
         low, high, length = self.read(address, LINE_HEADER).ljust(LINE_HEADER, b"\xff")
         number = high << 8 | low
-        return (
-            Line(number, address + LINE_HEADER, address + length) if number < TYPED_LINE else None
-        )
+        line = Line(number, address + LINE_HEADER, address + length)
+        return line if number < TYPED_LINE else None
 
     def _this_line(self) -> tuple[int, int]:
         """Where it starts and ends."""
@@ -163,7 +163,7 @@ class AtariBasic(Interpreter[AtariState]):
         """Its address, its length and its greatest length."""
         entry = self.entry(name)
         if not self.model.peek(entry & 0xFFFF) & IS_DIMENSIONED:
-            raise self.error("no array", f"no DIM has made {self.name_of(name)}")
+            raise self.error("no array", f"{self.name_of(name)} needs a DIM first")
         address = (self.word(STARP) + self.word(entry + OFFSET)) & 0xFFFF
         return address, self.word(entry + LENGTH), self.word(entry + SIZE)
 
@@ -211,9 +211,9 @@ class AtariBasic(Interpreter[AtariState]):
             self.set_word(pointer, address)
 
     def forget_variables(self) -> None:
-        place = self.state.found_lines
+        found_lines = self.state.found_lines
         super().forget_variables()
-        self.state.found_lines = place
+        self.state.found_lines = found_lines
         for entry in range(self.word(VVTP), self.word(STMTAB), VALUE_SIZE):
             kind, number = self.read(entry, 2)
             self.write(entry, bytes([kind & ~IS_DIMENSIONED, number]).ljust(VALUE_SIZE, b"\0"))

@@ -5,7 +5,7 @@ from itertools import accumulate
 
 from beamkit_asm.formats import atari_basic
 from beamkit_asm.formats.atari_basic import BUFFER, EOL, HEADER, TYPED_LINE, Program
-from kit.firmware.basic.atari import devices, statements
+from kit.firmware.basic.atari import files, printing, sound
 from kit.firmware.basic.atari.interpreter import (
     LINE_HEADER,
     LOMEM,
@@ -19,7 +19,7 @@ from kit.firmware.basic.atari.interpreter import (
     AtariBasic,
 )
 from kit.firmware.basic.errors import BasicError
-from kit.firmware.basic.state import AT_PROMPT, Position, Task, Value
+from kit.firmware.basic.state import AT_PROMPT, Position, Value
 
 FILE = 7  # the channel for programs
 END_OF_FILE = 136
@@ -30,7 +30,7 @@ _NUMBERED = re.compile(r"(?s) *([0-9]*)(.*)")
 
 def start(basic: AtariBasic, saved: bytes) -> None:
     basic.once(basic.install, saved or Program().saved())
-    basic.write(devices.PTABW, bytes([COLUMN_WIDTH]))
+    basic.write(printing.PTABW, bytes([COLUMN_WIDTH]))
     if saved:
         command_run(basic)
     else:
@@ -45,18 +45,16 @@ def command_new(basic: AtariBasic) -> None:
 def _load(basic: AtariBasic, name: bytes) -> None:
     buffer = basic.word(LOMEM)
     _open(basic, name)
-    devices.checked(devices.request(basic, FILE, devices.GET_BYTES, buffer, HEADER), name)
+    files.checked(files.request(basic, FILE, files.GET_BYTES, buffer, HEADER), name)
     start = basic.once(basic.place_tables, basic.read(buffer, HEADER))
-    devices.checked(
-        devices.request(basic, FILE, devices.GET_BYTES, start, basic.word(STARP) - start)
-    )
-    devices.command_close(basic, FILE)
+    files.checked(files.request(basic, FILE, files.GET_BYTES, start, basic.word(STARP) - start))
+    files.command_close(basic, FILE)
     basic.once(basic.forget_variables)
 
 
 def _open(basic: AtariBasic, name: bytes) -> None:
-    devices.request(basic, FILE, devices.CLOSE)
-    devices.command_open(basic, FILE, devices.FOR_READING, 0, name)
+    files.request(basic, FILE, files.CLOSE)
+    files.command_open(basic, FILE, files.FOR_READING, 0, name)
 
 
 def command_load(basic: AtariBasic, name: bytes) -> None:
@@ -74,26 +72,28 @@ def command_run(basic: AtariBasic, name: Value | None = None) -> None:
     if line:
         state.position = Position(line.start, line.number)
     else:
-        state.task = Task(b"", "prompt", 0)
+        basic.continue_with("prompt")
 
 
 def _close_all(basic: AtariBasic) -> None:
-    basic.poke(statements.AUDF1, bytes(2 * statements.VOICES))
-    for channel in range(1, devices.CHANNELS):
-        devices.request(basic, channel, devices.CLOSE)
+    basic.poke(sound.AUDF1, bytes(2 * sound.VOICES))
+    for channel in range(1, files.CHANNELS):
+        files.request(basic, channel, files.CLOSE)
 
 
 def command_end(basic: AtariBasic) -> None:
     _close_all(basic)
-    basic.state.stopped_at, basic.state.task = basic.state.position, Task(b"", "prompt", 0)
+    basic.state.stopped_at = basic.state.position
+    basic.continue_with("prompt")
 
 
 def command_stop(basic: AtariBasic) -> None:
     line = basic.state.position.line
-    devices.send(
+    printing.send(
         basic, 0, EOL + b"STOPPED " + (b"" if line is None else b" AT LINE %d" % line) + EOL
     )
-    basic.state.stopped_at, basic.state.task = basic.state.position, Task(b"", "take_line", 0)
+    basic.state.stopped_at = basic.state.position
+    basic.continue_with("take_line")
 
 
 def finish(basic: AtariBasic, _text: bytes) -> None:
@@ -111,26 +111,27 @@ def command_cont(basic: AtariBasic) -> None:
 def command_enter(basic: AtariBasic, name: bytes) -> None:
     _open(basic, name)
     basic.state.input = FILE
-    basic.state.task = Task(b"", "take_line", 0)
+    basic.continue_with("take_line")
 
 
 def prompt(basic: AtariBasic, _text: bytes = b"") -> None:
     basic.state.position = AT_PROMPT
     if not basic.state.input:
-        devices.send(basic, 0, EOL + b"READY" + EOL)
-    basic.state.task = Task(b"", "take_line", 0)
+        printing.send(basic, 0, EOL + b"READY" + EOL)
+    basic.continue_with("take_line")
 
 
 def take_line(basic: AtariBasic, _text: bytes) -> None:
     state = basic.state
     state.position = AT_PROMPT
     try:
-        text = devices.read_line(basic, state.input).decode("latin-1")
+        text = printing.read_line(basic, state.input).decode("latin-1")
     except BasicError as error:
         if error.number != END_OF_FILE or not state.input:
             raise
-        devices.command_close(basic, FILE)
-        state.input, state.task = 0, Task(b"", "prompt", 0)
+        files.command_close(basic, FILE)
+        state.input = 0
+        basic.continue_with("prompt")
         return
     digits, text = _NUMBERED.findall(text)[0]
     number = min(int(digits[:6]), TYPED_LINE) if digits else TYPED_LINE
@@ -138,7 +139,7 @@ def take_line(basic: AtariBasic, _text: bytes) -> None:
     if number == TYPED_LINE and text.strip(" "):
         state.position = Position(basic.word(STMCUR) + LINE_HEADER, None)
     else:
-        state.task = Task(b"", "take_line", 0)
+        basic.continue_with("take_line")
 
 
 def _insert(basic: AtariBasic, number: int, text: str) -> None:

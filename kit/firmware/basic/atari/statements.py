@@ -6,17 +6,13 @@ from kit.firmware.basic import control, variables
 from kit.firmware.basic.atari.interpreter import OFFSET, AtariBasic
 from kit.firmware.basic.state import Place, Value
 
-COLOR0 = 0x2C4
-AUDF1, AUDCTL, SKCTL, SOUND_ON = 0xD200, 0xD208, 0xD20F, 3
-VOICES, COLOURS = 4, 5
-
 
 def element(basic: AtariBasic, name: str, first: int, second: int | None = None) -> Place:
     """Or a part of a string, which counts from 1."""
     if not basic.is_string(name):
         array = basic.state.arrays.get(name)
         if array is None or first >= array.sizes[0] or (second or 0) >= array.sizes[1]:
-            raise basic.error("subscript", f"no DIM has made this element of {basic.name_of(name)}")
+            raise basic.error("subscript", f"{basic.name_of(name)} needs a larger DIM")
         return variables.element(basic, name, first, second or 0)
     if not first or second == 0:
         raise basic.error("string too long", "a string's first character is number 1")
@@ -43,7 +39,7 @@ def dimension(basic: AtariBasic, name: str, first: int, second: int = 0) -> None
     entry = basic.entry(name)
     kind = basic.read(entry, 1)[0]
     if kind & IS_DIMENSIONED or (basic.is_string(name) and not 0 < first < TYPED_LINE):
-        raise basic.error("bad DIM", f"DIM cannot make {basic.name_of(name)} again, or so")
+        raise basic.error("bad DIM", f"{basic.name_of(name)} has a second DIM, or a bad size")
     if basic.is_string(name):
         fields = basic.allocate(first), 0, first
     else:
@@ -103,21 +99,4 @@ def command_rad(basic: AtariBasic) -> None:
 
 
 def command_poke(basic: AtariBasic, address: int, byte: int) -> None:
-    basic.poke(address, bytes([below(basic, byte, 256)]))
-
-
-def command_setcolor(basic: AtariBasic, register: int, hue: int, luminance: int) -> None:
-    basic.poke(COLOR0 + below(basic, register, COLOURS), bytes([(16 * hue + luminance) & 0xFF]))
-
-
-def command_sound(basic: AtariBasic, voice: int, pitch: int, distortion: int, volume: int) -> None:
-    address = AUDF1 + 2 * below(basic, voice, VOICES)
-    basic.poke(AUDCTL, b"\0")
-    basic.poke(SKCTL, bytes([SOUND_ON]))
-    basic.poke(address, bytes([pitch & 0xFF, (16 * distortion + volume) & 0xFF]))
-
-
-def below(basic: AtariBasic, number: int, limit: int) -> int:
-    if number >= limit:
-        raise basic.error("argument", f"{number} is not from 0 to {limit - 1}")
-    return number
+    basic.poke(address, bytes([basic.byte(byte)]))

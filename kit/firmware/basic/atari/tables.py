@@ -43,8 +43,7 @@ DEVICE_ERRORS = {
     170: "File not found",
 }
 
-# A least-squares fit to loops that were timed on the real ROM, so only the sums mean anything.
-# A statement costs each of its bytes, digits and steps. A step that has no entry costs as its kind.
+# See `Compiler.cycles`.
 CYCLES = {
     "statement": 0,
     "line": 0,

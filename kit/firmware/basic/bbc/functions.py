@@ -36,9 +36,8 @@ def operator_subtract(basic: BbcBasic, left: float, right: float) -> Value:
 
 def operator_multiply(basic: BbcBasic, left: float, right: float) -> float:
     product = left * right
-    return (
-        product if isinstance(product, int) and abs(product) < 1 << 31 else basic.rounded(product)
-    )
+    is_integer = isinstance(product, int) and abs(product) < 1 << 31
+    return product if is_integer else basic.rounded(product)
 
 
 def operator_div(basic: BbcBasic, left: int, right: int) -> int:

@@ -53,7 +53,7 @@ class BbcState(State):
 class BbcBasic(Interpreter[BbcState]):
     compiler = Compiler(
         "bbc",
-        ("statements", "functions", "program", "printing", "files", "assembler"),
+        ("statements", "functions", "program", "printing", "files", "video", "sound", "assembler"),
         lexer.words,
         ("statement", "evaluation", "parameters", "reference"),
         ("if_then", "repeat", "on_error", "begin_assembly", "command_goto"),
@@ -136,9 +136,8 @@ class BbcBasic(Interpreter[BbcState]):
         is_integer = "%" in name or name in ("?", "!")
         given = self.converted(value, bytes if "$" in name else int if is_integer else float)
         if offset is not None and name in INDIRECTIONS:
-            self.poke(
-                offset, given + RETURN if name == "$" else packed(given, 4 - 3 * (name == "?"))
-            )
+            size = 4 if name == "!" else 1
+            self.poke(offset, given + RETURN if name == "$" else packed(given, size))
         elif address := _RESIDENT.get(name):
             self.write(address, packed(given, 4))
         else:

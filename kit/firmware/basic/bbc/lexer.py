@@ -41,6 +41,7 @@ _WORD = re.compile(
     rb"""(?sx)\ *(?:
     (?P<name>@%%|[A-Z_-z][0-9A-Z_-z]*[%%$]?\(?) | (?P<number>%sE?) | &(?P<hexadecimal>[0-9A-F]+)
     | (?P<string>%s) | (?P<definition>[\xa4\xf2][0-9@-Z_-z]+) | \x8d(?P<line>...)
+    | (?P<clock>[\x91\xd1]\$(?![0-9A-Z_-z&(]))
     | (?P<top>\xb8P) | (?P<random>\xb3\() | (?P<other><=|>=|<>|[^ ]))"""
     % (NUMBER, STRING)
 )
@@ -79,6 +80,8 @@ def _meaning(kind: str, text: bytes) -> tuple[str, object]:
             return KEYWORDS[text[0]], text
         case "line":
             return "LINE_NUMBER", line_number(text)
+        case "clock":
+            return "SETTING" if text[0] in SETTINGS else "CONSTANT", "TIME$"
         case "top":
             return "CONSTANT", "TOP"
         case "random":

@@ -20,6 +20,12 @@ READ_LINE, LONGEST_INPUT = 0, 238
 NEW_LINE = b"\n\r"
 
 
+def _to_digits(number: float, digits: int) -> Decimal:
+    """The number's magnitude, rounded to that many significant digits."""
+    size = abs(Decimal(number))
+    return size.quantize(Decimal(1).scaleb(size.adjusted() + 1 - digits), ROUND_HALF_UP)
+
+
 def formatted(number: float, style: int = GENERAL, digits: int = MOST_DIGITS) -> bytes:
     """`style` and `digits` are two bytes of @%."""
     style = style if style <= FIXED else GENERAL
@@ -29,12 +35,11 @@ def formatted(number: float, style: int = GENERAL, digits: int = MOST_DIGITS) ->
         fixed = size.quantize(Decimal(1).scaleb(-digits), ROUND_HALF_UP)
         return f"{sign}{fixed:f}{'.' * (not digits)}".encode()
     digits = MOST_DIGITS if style == FIXED else digits
-    size = functions.to_digits(number, digits)
+    size = _to_digits(number, digits)
     power = size.adjusted() if size else 0
     if style == EXPONENT:
-        return (
-            f"{sign}{size.scaleb(-power):.{digits - 1}f}{'.' * (digits == 1)}E{power:<3}".encode()
-        )
+        mantissa = f"{size.scaleb(-power):.{digits - 1}f}{'.' * (digits == 1)}"
+        return f"{sign}{mantissa}E{power:<3}".encode()
     if -1 <= power < digits:
         return f"{sign}{size.normalize():f}".encode()
     return f"{sign}{size.scaleb(-power).normalize():f}E{power}".encode()

@@ -16,7 +16,7 @@ from kit.firmware.basic.bbc.interpreter import (
     BbcBasic,
     packed,
 )
-from kit.firmware.basic.state import AT_PROMPT, Position, Task
+from kit.firmware.basic.state import AT_PROMPT, Position
 
 LOWEST_FREE_ADDRESS, SCREEN_START = 0x83, 0x84
 SAVE, LOAD = 0x00, 0xFF
@@ -34,17 +34,17 @@ def start(basic: BbcBasic, line: bytes) -> None:
     basic.write(RESIDENT_INTEGERS, packed(GENERAL_FORMAT, 4))
     command_new(basic)
     if line:
-        _obey(basic, bytes(each for each in line if each >= ord(" ")))
+        _execute(basic, bytes(each for each in line if each >= ord(" ")))
 
 
 def prompt(basic: BbcBasic, _text: bytes) -> None:
     basic.state.position, basic.state.handler = AT_PROMPT, None
     basic.once(basic.forget_calls)
     basic.vdu(ord(">"))
-    _obey(basic, printing.read_line(basic, LINE_BUFFER))
+    _execute(basic, printing.read_line(basic, LINE_BUFFER))
 
 
-def _obey(basic: BbcBasic, line: bytes) -> None:
+def _execute(basic: BbcBasic, line: bytes) -> None:
     numbered = _NUMBERED.match(line)
     if numbered and int(numbered[1]) <= bbc_basic.MAX_LINE_NUMBER:
         _insert(basic, int(numbered[1]), bbc_basic.typed(numbered[2].rstrip(b" ")))
@@ -61,10 +61,10 @@ def _insert(basic: BbcBasic, number: int, text: bytes) -> None:
     if basic.first_line + len(program) > basic.word(HIMEM):
         raise basic.error("no room")
     basic.write(basic.first_line, program)
-    _measure(basic)
+    _find_top(basic)
 
 
-def _measure(basic: BbcBasic) -> None:
+def _find_top(basic: BbcBasic) -> None:
     """Find TOP, which is where the variables start again."""
     end = basic.first_line
     for address, line in basic.lines():
@@ -81,18 +81,18 @@ def command_end(basic: BbcBasic) -> None:
     """It finds TOP, as a loader that has moved itself expects."""
     ends = [line.end for _, line in basic.lines()] or [basic.first_line]
     basic.set_word(TOP, ends[-1] + len(bbc_basic.END))
-    basic.state.task = Task(b"", "prompt", 0)
+    basic.continue_with("prompt")
 
 
 def command_new(basic: BbcBasic) -> None:
     basic.write(basic.first_line, bbc_basic.END)
-    _measure(basic)
+    _find_top(basic)
     command_end(basic)
 
 
 def command_old(basic: BbcBasic) -> None:
     basic.write(basic.first_line + 1, b"\0")
-    _measure(basic)
+    _find_top(basic)
     command_end(basic)
 
 
@@ -109,7 +109,7 @@ def command_run(basic: BbcBasic) -> None:
 def command_load(basic: BbcBasic, name: bytes) -> None:
     _file(basic, LOAD, name, basic.first_line | basic.high_address, 0)
     basic.state.programs += 1
-    _measure(basic)
+    _find_top(basic)
     command_end(basic)
 
 

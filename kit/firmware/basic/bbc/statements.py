@@ -1,6 +1,5 @@
 """BBC BASIC's own statements: procedures, memory, the screen, sound and system calls."""
 
-from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
@@ -8,8 +7,6 @@ from beamkit_asm.formats.bbc_basic import TOKENS
 from kit.firmware.basic import control, variables
 from kit.firmware.basic.bbc import lexer
 from kit.firmware.basic.bbc.interpreter import (
-    HEAP_END,
-    HIMEM,
     LOMEM,
     OSCLI,
     OSWORD,
@@ -21,13 +18,13 @@ from kit.firmware.basic.bbc.interpreter import (
     packed,
     size_of,
 )
-from kit.firmware.basic.compiler import STATEMENTS_KEPT
+from kit.firmware.basic.compiler import STATEMENTS_CACHED
 from kit.firmware.basic.errors import missing
 from kit.firmware.basic.state import Call, Place, Position, Registers, Task, Value
 
 MOST_REPEATS = 20
-ACKNOWLEDGE_ESCAPE, SCREEN_START_OF_MODE = 0x7E, 0x85
-WRITE_CLOCK, SOUND, ENVELOPE = 2, 7, 8
+ACKNOWLEDGE_ESCAPE = 0x7E
+WRITE_CLOCK, READ_DATE_AND_TIME, WRITE_DATE_AND_TIME = 2, 14, 15
 DEF, ELSE = (bytes([TOKENS[name]]) for name in ("DEF", "ELSE"))
 
 
@@ -121,22 +118,22 @@ def parameters(basic: BbcBasic, *places: Place) -> None:
         basic.state.position = basic.state.callers[-1].position
         raise basic.error("arguments")
     for place, argument in zip(places, arguments, strict=True):
-        basic.once(_hide, basic, place)
+        basic.once(_save_variable, basic, place)
         basic.store(place, argument)
 
 
 def local(basic: BbcBasic, place: Place) -> None:
     if not basic.state.callers:
         raise basic.error("not LOCAL")
-    _hide(basic, place)
+    _save_variable(basic, place)
     basic.store(place, variables.empty(place.name))
 
 
-def _hide(basic: BbcBasic, place: Place) -> None:
+def _save_variable(basic: BbcBasic, place: Place) -> None:
     if place.offset is not None and place.offset >= basic.ram_end - 4:
         raise missing("a local variable outside RAM")
     basic.create(place)
-    basic.state.callers[-1].hidden.append((place, basic.fetch(place)))
+    basic.state.callers[-1].saved.append((place, basic.fetch(place)))
 
 
 def command_endproc(basic: BbcBasic) -> None:
@@ -151,7 +148,7 @@ def _leave(basic: BbcBasic, kind: str, value: Value | None) -> None:
     callers = basic.state.callers
     if not callers or callers[-1].kind != kind:
         raise basic.error(f"no {kind}")
-    basic.give_back(value)
+    basic.return_value(value)
 
 
 def variable(basic: BbcBasic, name: str) -> Place:
@@ -162,7 +159,7 @@ def variable(basic: BbcBasic, name: str) -> Place:
     return Place(name)
 
 
-@lru_cache(STATEMENTS_KEPT)
+@lru_cache(STATEMENTS_CACHED)
 def _is_assignment(text: bytes, name: str) -> bool:
     start = text.lstrip(bytes([TOKENS["LET"], TOKENS["FOR"], ord(" ")]))
     return start.startswith(name.encode()) and start[len(name) :].lstrip(b" ").startswith(b"=")
@@ -202,8 +199,22 @@ def unquoted(text: bytes) -> bytes:
     return word.value if word and word.terminal == "STRING" else text
 
 
-def setting(basic: BbcBasic, name: str, _equals: str, value: int) -> None:
-    if name == "TIME":
+def function_time_string(basic: BbcBasic) -> bytes:
+    """Only the Master's operating system answers the call."""
+    basic.call_with(OSWORD, READ_DATE_AND_TIME, b"\0", STRING_BUFFER)
+    text = basic.once(basic.text_at, STRING_BUFFER)
+    if text.startswith(b"\0"):
+        raise basic.error("syntax", "TIME$ needs the Master's clock; use --machine master")
+    return text
+
+
+def setting(basic: BbcBasic, name: str, _equals: str, given: Value) -> None:
+    """An assignment to a pseudo-variable, such as PAGE."""
+    value = basic.converted(given, bytes if name == "TIME$" else int)
+    if name == "TIME$":
+        function_time_string(basic)  # which fails if there is no clock
+        basic.call_with(OSWORD, WRITE_DATE_AND_TIME, bytes([len(value)]) + value, STRING_BUFFER)
+    elif name == "TIME":
         basic.call_with(OSWORD, WRITE_CLOCK, packed(value, 4) + b"\0")
     elif name == "PAGE":
         basic.write(PAGE, packed(value >> 8, 1))
@@ -219,70 +230,6 @@ def setting(basic: BbcBasic, name: str, _equals: str, value: int) -> None:
 
 def set_himem(basic: BbcBasic, address: int) -> None:
     basic.write(STACK, 2 * packed(address, 2))
-
-
-def command_mode(basic: BbcBasic, mode: int) -> None:
-    start = basic.word(HIMEM)  # a second processor has no screen to make room for
-    if basic.high_address:
-        start = basic.osbyte_word(SCREEN_START_OF_MODE, mode & 0xFF)
-    if (basic.state.callers and basic.high_address) or start < basic.word(HEAP_END):
-        raise basic.error("bad mode")
-    basic.vdu(22, mode)
-    set_himem(basic, start)
-    basic.state.column = 0
-
-
-def command_cls(basic: BbcBasic) -> None:
-    basic.vdu(12)
-    basic.state.column = 0
-
-
-def command_clg(basic: BbcBasic) -> None:
-    basic.vdu(16)
-
-
-def command_colour(basic: BbcBasic, colour: int) -> None:
-    basic.vdu(17, colour)
-
-
-def command_gcol(basic: BbcBasic, action: int, colour: int) -> None:
-    basic.vdu(18, action, colour)
-
-
-def command_plot(basic: BbcBasic, kind: int, x: int, y: int) -> None:
-    basic.vdu(25, kind, x, x >> 8, y, y >> 8)
-
-
-def command_move(basic: BbcBasic, x: int, y: int) -> None:
-    command_plot(basic, 4, x, y)
-
-
-def command_draw(basic: BbcBasic, x: int, y: int) -> None:
-    command_plot(basic, 5, x, y)
-
-
-def vdu_byte(basic: BbcBasic, code: int) -> None:
-    basic.vdu(code)
-
-
-def vdu_word(basic: BbcBasic, number: int) -> None:
-    basic.vdu(number, number >> 8)
-
-
-def vdu_bar(basic: BbcBasic) -> None:
-    basic.vdu(*bytes(9))
-
-
-def _osword(number: int, count: int, size: int) -> Callable[..., None]:
-    def command(basic: BbcBasic, *values: int) -> None:
-        if len(values) != count:
-            raise basic.error("syntax", f"it takes {count} numbers")
-        basic.call_with(OSWORD, number, b"".join(packed(each, size) for each in values))
-
-    return command
-
-
-command_sound, command_envelope = _osword(SOUND, 4, 2), _osword(ENVELOPE, 14, 1)
 
 
 def command_oscli(basic: BbcBasic, text: bytes) -> None:

@@ -25,19 +25,19 @@ def _checked(reply: Registers, name: bytes = b"") -> Registers:
 
 
 @contextmanager
-def lent(basic: CommodoreBasic, text: bytes) -> Iterator[int]:
+def in_ram(basic: CommodoreBasic, text: bytes) -> Iterator[int]:
     """A string borrows some RAM, which gets its bytes back unless a call has changed them."""
-    hidden = basic.once(basic.read, STRING_BUFFER, len(text))
+    saved = basic.once(basic.read, STRING_BUFFER, len(text))
     basic.once(basic.write, STRING_BUFFER, text)
     yield STRING_BUFFER
     if basic.once(basic.read, STRING_BUFFER, len(text)) == text:
-        basic.once(basic.write, STRING_BUFFER, hidden)
+        basic.once(basic.write, STRING_BUFFER, saved)
 
 
 def _call_with_name(
     basic: CommodoreBasic, name: bytes, entry: int, a: int = 0, xy: int = 0
 ) -> Registers:
-    with lent(basic, name) as address:
+    with in_ram(basic, name) as address:
         basic.kernal(SETNAM, len(name), address, address >> 8)
         return _checked(basic.kernal(entry, a, xy, xy >> 8), name)
 

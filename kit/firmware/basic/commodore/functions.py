@@ -7,6 +7,7 @@ from kit.firmware.basic import functions
 from kit.firmware.basic.commodore import statements
 from kit.firmware.basic.commodore.interpreter import CommodoreBasic
 from kit.firmware.basic.state import Value
+from kit.firmware.x16 import maths
 
 JOYSTICK_GET, MOUSE_GET = 0xFF56, 0xFF6B
 
@@ -43,10 +44,6 @@ def function_fre(basic: CommodoreBasic, _ignored: Value) -> int:
     return basic.ram_end - state.program_end - 7 * len(state.variables) - arrays
 
 
-def function_asc(basic: CommodoreBasic, text: bytes) -> int:
-    return text[0] if text else 0
-
-
 def function_chr_string(basic: CommodoreBasic, code: int) -> bytes:
     return bytes([basic.byte(code)])
 
@@ -80,12 +77,7 @@ def function_val(basic: CommodoreBasic, text: bytes) -> float:
 
 
 def function_str_string(basic: CommodoreBasic, number: float) -> bytes:
-    """Nine digits, with an exponent below a hundredth and from a thousand million."""
-    size = functions.to_digits(number, 9).normalize()
-    power, sign = size.adjusted() if size else 0, "-" if number < 0 else " "
-    if -2 <= power < 9:
-        return (sign + (f"{size:f}".lstrip("0") or "0")).encode()
-    return f"{sign}{size.scaleb(-power):f}E{power:+03}".encode()
+    return maths.text_of(number).encode()
 
 
 def function_joy(basic: CommodoreBasic, number: int) -> int:

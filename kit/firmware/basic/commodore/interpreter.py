@@ -39,7 +39,7 @@ class CommodoreState(State):
 class CommodoreBasic(Interpreter[CommodoreState]):
     compiler = Compiler(
         "commodore",
-        ("statements", "functions", "printing", "files", "video", "sound", "program"),
+        ("statements", "functions", "program", "printing", "files", "video", "sound"),
         lexer.words,
         ("statement", "definition"),
         ("if_then",),
@@ -47,6 +47,7 @@ class CommodoreBasic(Interpreter[CommodoreState]):
     )
     errors = tables.ERRORS
     ram_end = 0x9F00
+    missing_rom = range(0xC000, 0xFEA8)  # the KERNAL, up to its jump table
     cycles_per_second = 8_000_000
     most_loops, most_subroutines = 10, 26
 
@@ -97,14 +98,6 @@ class CommodoreBasic(Interpreter[CommodoreState]):
     def integer(self, number: float) -> int:
         """Each use has its own range."""
         return math.floor(number)
-
-    def within(self, number: int, lowest: int, highest: int) -> int:
-        if not lowest <= number <= highest:
-            raise self.error("argument", f"{number} is not from {lowest} to {highest}")
-        return number
-
-    def byte(self, number: int) -> int:
-        return self.within(number, 0, 0xFF)
 
     def address(self, number: int) -> int:
         return self.within(number, 0, 0xFFFF)

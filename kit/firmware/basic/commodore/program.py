@@ -6,7 +6,7 @@ from kit.firmware.basic import control
 from kit.firmware.basic.commodore import files, printing
 from kit.firmware.basic.commodore.interpreter import LINE_BUFFER, CommodoreBasic
 from kit.firmware.basic.errors import missing
-from kit.firmware.basic.state import AT_PROMPT, Position, Task
+from kit.firmware.basic.state import AT_PROMPT, Position
 
 CLALL = 0xFFE7
 LONGEST_LINE = 88
@@ -67,13 +67,13 @@ def command_stop(basic: CommodoreBasic) -> None:
 
 
 def command_end(basic: CommodoreBasic) -> None:
-    basic.state.task = Task(b"", "prompt", 0)
+    basic.continue_with("prompt")
 
 
 def prompt(basic: CommodoreBasic, _text: bytes) -> None:
     basic.state.position, basic.state.file = AT_PROMPT, 0
     basic.send(b"\rREADY.\r")
-    basic.state.task = Task(b"", "take_line", 0)
+    basic.continue_with("take_line")
 
 
 def take_line(basic: CommodoreBasic, _text: bytes) -> None:
@@ -84,4 +84,4 @@ def take_line(basic: CommodoreBasic, _text: bytes) -> None:
         basic.write(LINE_BUFFER, commodore_basic.typed(line.decode("latin-1")) + b"\0")
         basic.state.position = Position(LINE_BUFFER, None)
     else:
-        basic.state.task = Task(b"", "take_line", 0)
+        basic.continue_with("take_line")

@@ -28,7 +28,7 @@ def _setting(entry: int, last: int, highest: int, carry: bool = False) -> Callab
 def _player(entry: int, last: int) -> Callable[..., None]:
     def command(basic: CommodoreBasic, voice: int, notes: bytes) -> None:
         _call(basic, CHOOSE_VOICE, basic.within(voice, 0, last))
-        with files.lent(basic, notes) as address:
+        with files.in_ram(basic, notes) as address:
             _call(basic, entry, len(notes), address)
 
     return command

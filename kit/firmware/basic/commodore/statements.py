@@ -28,9 +28,8 @@ def element(basic: CommodoreBasic, name: str, *subscripts: int) -> Place:
 
 def dimension(basic: CommodoreBasic, name: str, *highest: int) -> None:
     if highest:
-        room = (basic.ram_end - basic.state.program_end) // (
-            2 if "%" in name else 3 if "$" in name else 5
-        )
+        element_size = 2 if "%" in name else 3 if "$" in name else 5
+        room = (basic.ram_end - basic.state.program_end) // element_size
         variables.new_array(basic, name, [basic.within(each, 0, 0x7FFF) for each in highest], room)
 
 
@@ -91,11 +90,8 @@ def number_and_rest(text: bytes) -> tuple[float, bytes]:
     match = _NUMBER.match(text.replace(b" ", b""))
     assert match
     sign, hexadecimal, binary, decimal, rest = match.groups(b"")
-    size = (
-        int(hexadecimal or binary or b"0", 16 if hexadecimal else 2)
-        or functions.number_in(decimal)
-        or 0
-    )
+    prefixed = int(hexadecimal, 16) if hexadecimal else int(binary or b"0", 2)
+    size = prefixed or functions.number_in(decimal) or 0
     return -size if sign == b"-" else size, rest
 
 
@@ -125,12 +121,12 @@ def call_definition(basic: CommodoreBasic, name: str, argument: float) -> Any:
 
 def parameter(basic: CommodoreBasic, place: Place) -> None:
     caller = basic.state.callers[-1]
-    caller.hidden.append((place, basic.fetch(place)))
+    caller.saved.append((place, basic.fetch(place)))
     basic.store(place, caller.arguments[0])
 
 
 def definition(basic: CommodoreBasic, _parameter: None, _equals: str, result: float) -> NoReturn:
-    basic.give_back(result)
+    basic.return_value(result)
 
 
 def command_bank(basic: CommodoreBasic, ram: int, rom: int | None = None) -> None:
@@ -144,7 +140,7 @@ def choose_bank(basic: CommodoreBasic, bank: int) -> None:
 
 
 @contextmanager
-def _reaching(basic: CommodoreBasic, address: int) -> Iterator[None]:
+def _in_chosen_bank(basic: CommodoreBasic, address: int) -> Iterator[None]:
     """In the banks that BANK has chosen, whichever is in."""
     state = basic.state
     if basic.address(address) >= ROM and state.rom_bank not in KERNAL_BANKS:
@@ -158,7 +154,7 @@ def _reaching(basic: CommodoreBasic, address: int) -> Iterator[None]:
 
 
 def function_peek(basic: CommodoreBasic, address: int) -> int:
-    with _reaching(basic, address):
+    with _in_chosen_bank(basic, address):
         return basic.peek(address)[0]
 
 
@@ -166,7 +162,7 @@ def command_poke(basic: CommodoreBasic, address: int, byte: int) -> None:
     if address == RAM_BANK:
         choose_bank(basic, byte)
     elif address != ROM_BANK:
-        with _reaching(basic, address):
+        with _in_chosen_bank(basic, address):
             basic.poke(address, bytes([basic.byte(byte)]))
 
 

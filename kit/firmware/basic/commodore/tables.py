@@ -36,8 +36,7 @@ KERNAL_ERRORS = {
     9: "ILLEGAL DEVICE NUMBER",
 }
 
-# A least-squares fit to loops that were timed on the real ROM, so only the sums mean anything.
-# A statement costs each of its bytes, digits and steps. A step that has no entry costs as its kind.
+# See `Compiler.cycles`.
 CYCLES = {
     "statement": 0,
     "line": 61,

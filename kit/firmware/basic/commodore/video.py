@@ -6,6 +6,7 @@ from kit.firmware.basic.commodore import printing
 from kit.firmware.basic.commodore.interpreter import CommodoreBasic
 from kit.firmware.basic.commodore.statements import R0
 from kit.firmware.basic.state import Call
+from kit.firmware.x16.characters import COLOUR_CODES
 
 SCREEN_MODE, MOUSE_CONFIG, SCREEN_SIZE = 0xFF5F, 0xFF68, 0xFFED
 SET_COLORS, DRAW_LINE, DRAW_RECT, DRAW_OVAL, PUT_CHAR = 0xFF29, 0xFF2C, 0xFF2F, 0xFF35, 0xFF41
@@ -15,7 +16,6 @@ DATA, CONTROL, DC_VIDEO, L1_CONFIG = 0x03, 0x05, 0x09, 0x14
 SPRITES_ON, PLAIN_TEXT = 0x40, 0x92
 SPRITES, SPRITE_SIZE = 0x1FC00, 8
 CLEAR_SCREEN, SWAP_COLOURS = b"\x93", b"\x01"
-COLOUR_CODES = bytes.fromhex("90 05 1C 9F 9C 1E 1F 9E 81 95 96 97 98 99 9A 9B")
 
 
 def _seek(basic: CommodoreBasic, bank: int, address: int) -> int:
@@ -123,7 +123,7 @@ def command_movspr(basic: CommodoreBasic, number: int, x: int, y: int) -> None:
         command_vpoke(basic, *divmod(address, 0x10000), byte)
 
 
-def _give(basic: CommodoreBasic, *numbers: int) -> None:
+def _set_arguments(basic: CommodoreBasic, *numbers: int) -> None:
     """In the registers from r0 up."""
     words = b"".join(basic.address(each).to_bytes(2, "little") for each in numbers)
     basic.once(basic.write, R0, words)
@@ -134,7 +134,7 @@ def _choose_colour(basic: CommodoreBasic, colour: int) -> None:
 
 
 def command_pset(basic: CommodoreBasic, x: int, y: int, colour: int = 0) -> None:
-    _give(basic, x, y)
+    _set_arguments(basic, x, y)
     basic.kernal(CURSOR_POSITION)
     basic.kernal(SET_PIXEL, basic.byte(colour))
 
@@ -143,14 +143,14 @@ def command_line(
     basic: CommodoreBasic, x1: int, y1: int, x2: int, y2: int, colour: int = 0
 ) -> None:
     _choose_colour(basic, colour)
-    _give(basic, x1, y1, x2, y2)
+    _set_arguments(basic, x1, y1, x2, y2)
     basic.kernal(DRAW_LINE)
 
 
 def _shape(entry: int, is_filled: bool) -> Callable[..., None]:
     def command(basic: CommodoreBasic, x1: int, y1: int, x2: int, y2: int, colour: int = 0) -> None:
         _choose_colour(basic, colour)
-        _give(basic, min(x1, x2), min(y1, y2), abs(x2 - x1) + 1, abs(y2 - y1) + 1, 0)
+        _set_arguments(basic, min(x1, x2), min(y1, y2), abs(x2 - x1) + 1, abs(y2 - y1) + 1, 0)
         basic.kernal(entry, carry=is_filled)
 
     return command
@@ -162,5 +162,5 @@ command_oval, command_ring = _shape(DRAW_OVAL, True), _shape(DRAW_OVAL, False)
 
 def command_char(basic: CommodoreBasic, x: int, y: int, colour: int, text: bytes) -> None:
     _choose_colour(basic, colour)
-    _give(basic, x, y)
+    _set_arguments(basic, x, y)
     basic.call(Call(PUT_CHAR, PLAIN_TEXT), text)
