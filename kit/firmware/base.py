@@ -29,7 +29,10 @@ _import_by_name = cache(resolve_name)
 
 
 class Firmware(ABC):
-    """All that a service changes is in the machine's state, so a replay can simply redo it."""
+    """Boots a machine, loads a program into it, and serves the calls that reach Python.
+
+    A service keeps all that it changes in the machine's state, so a replay can simply redo it.
+    """
 
     machine: type[Model[Any]]
     # Where a program can count on nothing until it has written there. A 6502's pushes are not
@@ -38,10 +41,11 @@ class Firmware(ABC):
     free_banks: Sequence[Location] = ()  # the same for whole banks, each by its start
     cleared_ram: Sequence[range] = ()  # the part of those that a cold start leaves as zeros
     substituted_rom: Sequence[range] = ()  # where a real ROM has other bytes
-    fixed_by_build: Sequence[str] = "roles", "code", "accepted", "other"  # which no run changes
-    other: "Firmware | None" = None  # that of the other processor, in a machine with two
+    # attributes that no run changes
+    fixed_by_build: Sequence[str] = "roles", "code", "accepted", "other"
+    other: "Firmware | None" = None  # the other processor's, in a machine with two
     accepted: Sequence[Acceptance] = ()  # the hazards that the project's settings accept
-    recorded_keys = RecordedKeys()  # which every run and replay is given, as their frames come
+    recorded_keys = RecordedKeys()  # every run and replay is given these, frame by frame
 
     def __init__(self) -> None:
         # For each address, the profiler's SYSTEM and APPROXIMATE bits.
@@ -51,7 +55,7 @@ class Firmware(ABC):
 
     @property
     def memory(self) -> dict[str, Any]:
-        """What runs have left outside the machine's state, such as the versions of a disc."""
+        """The attributes that runs change, such as a disc's versions, for a shared scene."""
         return {name: each for name, each in vars(self).items() if name not in self.fixed_by_build}
 
     def new_model(self) -> Model[Any]:
@@ -68,6 +72,7 @@ class Firmware(ABC):
         model.state.frame = model.state.last_break = 0
 
     def follow(self, model: Model[Any], program: Program) -> None:
+        """Tell the model whose code is where, and which RAM has not been written."""
         claims = (self.roles & SYSTEM) * IS_SYSTEM
         for addresses in self.substituted_rom:
             claims[addresses.start : addresses.stop] |= IS_STAND_IN
@@ -87,7 +92,7 @@ class Firmware(ABC):
         return model.input.keys
 
     def set_key(self, model: Model[Any], key: int, pressed: bool) -> None:
-        """Firmware stands in for a keyboard whose hardware is not emulated."""
+        """A firmware overrides this where the keyboard's hardware is not emulated."""
         model.input.set_key(key, pressed)
 
     def change_keys(self, model: Model[Any], changes: Iterable[KeyChange]) -> None:
@@ -100,14 +105,16 @@ class Firmware(ABC):
         self.code.install(model)
 
     def respond(self, model: Model[Any]) -> None:
-        """Deal with a CPU that has jammed, which is how BASIC and a system call on Python."""
+        """Deal with a jammed CPU. A jam is how BASIC and the built-in systems call Python."""
         self.serve(model)
 
     def serve(self, model: Model[Any]) -> None:
+        """Carry out the system call at the PC, or stop the run with the reason for the jam."""
         pc = model.cpu.get_register("pc")
         raise RunError(f"{model.cpu.jam_name} at ${pc:04X} stopped the CPU")
 
     def owns(self, location: Location) -> bool:
+        """Whether the code at a location is the operating system's."""
         return location.bank == NO_BANK and bool(self.roles[location.address] & SYSTEM)
 
     def disc_image(self, model: Model[Any]) -> DiscImage | None:
@@ -123,11 +130,11 @@ class Firmware(ABC):
         return sorted(self.failures)
 
     def likely_cause(self, model: Model[Any]) -> str | None:
-        """Of a crash, if the program had asked for something that the machine lacks."""
+        """A hint to add to a crash, if the program had asked for something that is not there."""
         return None
 
     def describe(self, address: int) -> str:
-        """What it means for the CPU to be at an address of the operating system's."""
+        """Say where the CPU is, for an address in the operating system."""
         return "in the operating system"
 
 
@@ -140,7 +147,7 @@ class BuiltInSystem(Firmware):
     def __init__(self, rom: BootState, rom_start: int, first_exact_label: str) -> None:
         super().__init__()
         self.rom = rom
-        self.basic_lines: Mapping[int, Origin] = {}  # of a program that was given as text
+        self.basic_lines: Mapping[int, Origin] = {}  # the source of each line of a listing
         self.roles[rom_start:] = SYSTEM | APPROXIMATE
         self.roles[rom.labels[first_exact_label] : rom.labels["exact_end"]] = SYSTEM
 

@@ -13,13 +13,13 @@ from beamkit_asm.workspace import Workspace
 from beamkit_emu.cache import remembered
 from kit.firmware import font, memory
 
-BASIC = Path(__file__).parent / "basic"  # of which every system includes a little
+BASIC = Path(__file__).parent / "basic"  # every system includes its .asm files
 
 
 @dataclass(frozen=True)
 class BootState:
     labels: dict[str, int]
-    names: dict[int, str]  # of the labels at which the CPU stops, to call on Python
+    names: dict[int, str]  # by address: the labels at which the CPU stops to call Python
     state: bytes
 
 
@@ -35,7 +35,10 @@ def packed(program: Program, state: bytes) -> bytes:
 
 @cache
 def cached(boot: Callable[[], bytes], folder: Path) -> BootState:
-    """`boot` gives what `packed` does, and depends only on the font and the files in `folder`."""
+    """Call `boot` once, and keep its result until a source file in `folder` changes.
+
+    `boot` returns what `packed` makes.
+    """
     own = [path for kind in ("asm", "py", "txt") for path in folder.rglob(f"*.{kind}")]
     sources = [*own, font.PATH, Path(font.__file__), Path(memory.__file__), *BASIC.rglob("*.asm")]
     text, _, state = remembered(boot, sources).partition(b"\n")

@@ -12,7 +12,7 @@ def glyphs() -> bytes:
 
 
 def drawn_in(path: Path) -> list[bytes]:
-    """After its heading, the file has bands of glyphs that stand side by side."""
+    """Read a file of glyphs: a heading, and then bands of glyphs drawn side by side."""
     _, *bands = path.read_text(encoding="ascii").split("\n\n")
     return [
         bytes(int(row, 2) for row in glyph)

@@ -35,7 +35,8 @@ class GameBoySystem(Firmware):
     fixed_by_build = *Firmware.fixed_by_build, "rom", "rom_marks", "saved_clock"
     rom = b""
     saved_clock = b""  # what followed the RAM in a .sav file, which is kept as it was
-    rom_marks = np.zeros(0, np.uint8)  # the first model's, so that no replay works them out again
+    # from the first model, so that replays need not work them out again
+    rom_marks = np.zeros(0, np.uint8)
 
     def restore(self, model: Model[Any], state: bytes) -> None:
         super().restore(model, state)
@@ -48,7 +49,7 @@ class GameBoySystem(Firmware):
         self.rom = cartridge.rom
         console.insert_rom(self.rom, np.full(len(self.rom), LOADED, np.uint8))
         self.rom_marks = console.rom_marks[: len(self.rom)]
-        if not cartridge.has_battery:  # with one, a program must look to see what it holds
+        if not cartridge.has_battery:  # with a battery, a program has to read what the RAM holds
             console.marks[BANKED_MARKS:][:LARGEST_RAM] = UNWRITTEN
         console.fit_cartridge(
             cartridge.controller,

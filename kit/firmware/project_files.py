@@ -20,7 +20,7 @@ class ProjectFiles:
     def __init__(self, build: Build) -> None:
         self.roots, self.files = build.project.readable_folders, build.files
         self.folder = self.roots[-1]
-        self.linked: dict[str, bytes] = {}  # the disk may have an older build's
+        self.linked: dict[str, bytes] = {}  # this build's outputs, as those on disk may be stale
         with suppress(KitError):
             for path, data in outputs.of_build(build).items() if build.program.linked_apart else ():
                 self.linked[str(real_path(path)).upper()] = data

@@ -14,7 +14,7 @@ from kit.source_map import crash_line
 
 # Signals wait for compiled code to return. This many clocks take a few milliseconds.
 SLICE = 1_000_000
-_FOR_PYTHON = Stop.JAMMED, Stop.UNKNOWN_CODE  # the first is also how the Atari calls on its drive
+_FOR_PYTHON = Stop.JAMMED, Stop.UNKNOWN_CODE  # the Atari also stops as JAMMED to call its drive
 
 
 class Observer(NamedTuple):

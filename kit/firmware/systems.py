@@ -1,4 +1,4 @@
-"""Which firmware each machine has. Each goes by name, so that a run loads only its own."""
+"""Which firmware each machine has. Each is listed by name, so that a run imports only its own."""
 
 from pkgutil import resolve_name
 from typing import cast

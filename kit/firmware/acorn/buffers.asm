@@ -20,7 +20,7 @@ KEYBOARD_BUFFER = 0 : FIRST_OUTPUT_BUFFER = 2 : LAST_BUFFER = 8
     LDA buffer_bases_high, X : STA dispatch + 1
     RTS
 
-\ Gives in A the index that follows Y.
+\ Returns in A the index that follows Y.
 .next_buffer_index
     TYA : CLC : ADC #1 : BNE P% + 5 : LDA buffer_first_indices, X
     RTS
@@ -44,7 +44,7 @@ KEYBOARD_BUFFER = 0 : FIRST_OUTPUT_BUFFER = 2 : LAST_BUFFER = 8
     RTS
 }
 
-\ REMV: gives the next byte in A and Y, and leaves it there if V is set. Sets C if there is none.
+\ REMV: returns the next byte in A and Y, and leaves it there if V is set. Sets C if there is none.
 .default_remv
 {
     \ A wait for a key comes here all the time, and so must not hold interrupts up.
@@ -88,7 +88,7 @@ KEYBOARD_BUFFER = 0 : FIRST_OUTPUT_BUFFER = 2 : LAST_BUFFER = 8
     BIT all_ones
 {
     JSR remove_from_buffer + 1 : BCS done
-    IF OS_VERSION = 1               \ which gives only its place, for LDA (&FA),Y
+    IF OS_VERSION = 1               \ MOS 1.20 returns only the index, for LDA (&FA),Y
         LDY buffer_read_index, X
     ENDIF
 .done

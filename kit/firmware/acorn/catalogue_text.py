@@ -15,7 +15,7 @@ def information(entry: Entry) -> str:
 
 
 def catalogue(workspace: Workspace, drive: int, listed: Catalogue) -> str:
-    """The current directory's files come first, without its name."""
+    """The text of *CAT. The current directory's files come first, with no directory letter."""
     current = chr(workspace["directory"])
     title = bytes(byte & 0x7F for byte in listed.title).decode("ascii")
     lines = [

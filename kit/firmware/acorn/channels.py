@@ -1,4 +1,4 @@
-"""What is known of each open file. It is kept in the machine, so a snapshot has it."""
+"""The record of each open file. It is kept in the machine, so a snapshot has it."""
 
 import struct
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ _RECORD = struct.Struct("<BB9sHII?")
 
 
 class Access(IntEnum):
-    """As the top two bits of OSFIND's A."""
+    """Numbered as the top two bits of OSFIND's A."""
 
     CLOSED, INPUT, OUTPUT, UPDATE = range(4)
 
@@ -26,7 +26,7 @@ class Channel:
     sector: int = 0
     length: int = 0
     position: int = 0
-    has_ended: bool = False  # the program has been told so
+    has_ended: bool = False  # a read has already reported the end of the file
 
     @property
     def name(self) -> str:

@@ -42,7 +42,7 @@ def drive(text: str) -> int:
 
 
 def file_name(text: str, default_drive: int, directory: str) -> Name:
-    """Such as NAME, D.NAME or :2.D.NAME."""
+    """Parse a name such as NAME, D.NAME or :2.D.NAME."""
     name = text.strip(" ")
     if name.startswith(":"):
         default_drive, name = drive(name[:2]), name[3:] if name[2:3] == "." else ""
@@ -55,7 +55,7 @@ def file_name(text: str, default_drive: int, directory: str) -> Name:
 
 
 def directory(text: str, default_drive: int, default: str) -> tuple[int, str]:
-    """Such as D, :2 or :2.D."""
+    """Parse a directory such as D, :2 or :2.D, and return its drive and its letter."""
     name = text
     if name.startswith(":"):
         default_drive, name = drive(name[:2]), name[2:].removeprefix(".")
@@ -65,7 +65,7 @@ def directory(text: str, default_drive: int, default: str) -> tuple[int, str]:
 
 
 def small_numbers(text: str, most: int) -> list[int]:
-    """Those that are left out are zero."""
+    """Parse up to `most` bytes in decimal. Any that are left out are zero."""
     words = re.split("[ ,]+", text) if text else []
     is_valid = all(re.fullmatch("[0-9]+", word) and int(word) < 256 for word in words)
     if len(words) > most or not is_valid:

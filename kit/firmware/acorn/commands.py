@@ -83,7 +83,7 @@ class Commands:
         self.workspace.go_to("call_user_vector")
 
     def _address_of(self, ending: str) -> int:
-        """Where the last words of the command are."""
+        """The address of `ending`, which is the last part of the command line."""
         line = self.workspace.text_at(self.workspace.block).rstrip(" ")
         return self.workspace.block + len(line) - len(ending) & 0xFFFF
 
@@ -136,7 +136,7 @@ class Commands:
         self.workspace.go_to("show_file")
 
     def command_enable(self, text: str) -> None:
-        """It allows only commands that are refused."""
+        """Does nothing: *ENABLE only unlocks commands that are not supported."""
 
     def command_dir(self, text: str) -> None:
         self._choose("directory", text)
@@ -156,7 +156,8 @@ class Commands:
     def command_cat(self, text: str) -> None:
         drive = command_arguments.drive(text) if text else self.workspace["directory_drive"]
         listed = self.files.catalogue(drive)
-        self.workspace["catalogue_drive"] = NO_DRIVE  # the real one spoils its copy in sorting it
+        # the real DFS destroys its copy as it sorts it
+        self.workspace["catalogue_drive"] = NO_DRIVE
         self.workspace.print_and_return(catalogue_text.catalogue(self.workspace, drive, listed))
 
     def command_info(self, text: str) -> None:
@@ -202,7 +203,7 @@ class Commands:
     def command_opt(self, text: str) -> None:
         option, value = command_arguments.small_numbers(text, 2)
         if self.workspace["tape_selected"] and option < OPTION_BOOT:
-            return  # they are about a tape's messages and errors
+            return  # these options set a tape's messages and error handling
         if option == OPTION_BOOT:
             drive = self.workspace["directory_drive"]
             catalogue = self.files.catalogue(drive)

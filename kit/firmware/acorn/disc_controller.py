@@ -1,10 +1,10 @@
-"""OSWORD &7F: commands for the 8271 disc controller, which go past the filing system."""
+"""OSWORD &7F: commands for the 8271 disc controller, which bypass the filing system."""
 
 from beamkit_asm.formats.dfs import SECTOR, TRACK_SECTORS
 from kit.firmware.acorn.filing_system import SECTOR_NOT_FOUND, FilingSystem
 from kit.firmware.errors import unsupported
 
-# The block holds a drive, an address, the number of parameters, a command, those, and the result.
+# The block holds a drive, an address, a parameter count, a command, the parameters and the result.
 ADDRESS, COUNT, COMMAND, PARAMETERS = 1, 5, 6, 7
 SAME_DRIVE = 0x80
 COMMAND_BITS = 0x3F  # the others select a drive, and the filing system sets them
@@ -49,7 +49,7 @@ def _command(files: FilingSystem, block: int) -> None:
 def _transfer(
     files: FilingSystem, command: int, address: int, track: int, sector: int, amount: int
 ) -> int:
-    """One that runs off the end of its track moves the sectors that it finds, and then fails."""
+    """A transfer that runs off the end of its track moves the sectors that exist, then fails."""
     if amount >> SIZE_SHIFT != SIZE_256 or not amount & COUNT_BITS:
         raise unsupported(f"OSWORD &7F for other than 1 to 31 sectors of 256 bytes (&{amount:02X})")
     workspace, wanted = files.workspace, amount & COUNT_BITS

@@ -29,7 +29,7 @@ class Drive:
         return cls(build.image(), suffix)
 
     def spin(self, workspace: Workspace, drive: int) -> None:
-        """A disc that has stopped may have been changed, so its catalogue is forgotten."""
+        """Keep the motor on. If it had stopped, forget the catalogue: the disc may be another."""
         if drive % 2 or not self.original[0]:
             raise RunError(f"drive {drive} has no disc, and a real machine would wait for one")
         clock = workspace.model.state.clock

@@ -1,4 +1,4 @@
-"""The traps of `filing.asm`. The CPU goes on just after each, unless it is sent elsewhere."""
+"""Serves the traps of `filing.asm`. The CPU goes on after a trap unless a service moves the PC."""
 
 from abc import ABC, abstractmethod
 

@@ -10,7 +10,7 @@ from kit.firmware.acorn.errors import CallError, Fault
 from kit.firmware.acorn.workspace import Workspace
 
 SECTOR_NOT_FOUND = 0x18
-OWNER = 0x282  # from the catalogue in RAM to the number of its drive
+OWNER = 0x282  # the offset from the catalogue in RAM to the number of its drive
 
 
 class FilingSystem:
@@ -25,7 +25,7 @@ class FilingSystem:
         return command_arguments.file_name(word, workspace[f"{place}_drive"], chr(workspace[place]))
 
     def catalogue(self, drive: int) -> Catalogue:
-        """While the disc spins, the copy in RAM is trusted, whatever has happened to it."""
+        """While the disc spins, DFS trusts its copy in RAM, even if that has been overwritten."""
         workspace, at = self.workspace, self.catalogue_at
         self.drive.spin(workspace, drive)
         workspace["last_drive"] = drive

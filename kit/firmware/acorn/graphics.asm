@@ -1,4 +1,4 @@
-\ The ways to Python's graphics. After each JAM is where the CPU goes on if Python has nothing to do.
+\ The traps for graphics. The CPU runs the code after a JAM only if Python has nothing to draw.
 
 .trap_graphics_plot         EQUB JAM : CLC : JMP (VDUV)
 .trap_graphics_clear        EQUB JAM : RTS

@@ -43,13 +43,13 @@
     RTS
 }
 
-\ A byte of each colour, and each colour's default look: in two-colour modes, four and sixteen.
+\ A solid byte and a default physical colour for each logical one, in 2, 4 and 16-colour modes.
 \ Both are indexed by the colour + the mode's last colour - 1.
 .solid_bytes
     EQUB &00, &FF
     EQUB &00, &0F, &F0, &FF : SKIP 8
     EQUB &00, &03, &0C, &0F, &30, &33, &3C, &3F, &C0, &C3, &CC, &CF, &F0, &F3, &FC, &FF
-.default_looks
+.default_palettes
     EQUB 0, 7
     EQUB 0, 1, 3, 7 : SKIP 8
     EQUB 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
@@ -65,7 +65,7 @@
     JSR default_graphics_colours
 .colour
     TXA : CLC : ADC last_colour : TAY
-    LDA default_looks - 1, Y : JSR set_palette
+    LDA default_palettes - 1, Y : JSR set_palette
     DEX : BPL colour
 .done
     RTS
@@ -74,7 +74,7 @@
 .define_colour
     LDX queue_end - 5 : LDA queue_end - 4
 
-\ Makes logical colour X look like A.
+\ Sets logical colour X to physical colour A.
 .set_palette
 {
     PHP : SEI

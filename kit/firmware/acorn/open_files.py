@@ -20,7 +20,7 @@ class OpenFiles:
         return channel
 
     def open(self, name: Name, access: Access) -> int:
-        """Gives its handle, or 0 if there is no such file."""
+        """Return the file's handle, or 0 if there is no such file."""
         files = self.files
         entry = files.look_up(name)[1]
         if entry is None and access is not Access.OUTPUT:
@@ -58,7 +58,7 @@ class OpenFiles:
                 self.files.write_catalogue(channel.drive, catalogue)
 
     def get(self, handle: int, count: int) -> bytes:
-        """There are fewer at the file's end."""
+        """Read `count` bytes, or fewer at the file's end."""
         channel = self[handle]
         found = min(count, channel.length - channel.position)
         start = channel.sector * SECTOR + channel.position
@@ -67,7 +67,7 @@ class OpenFiles:
         return self.files.drive.read(self.workspace, channel.drive, start, found)
 
     def get_byte(self, handle: int) -> int | None:
-        """None at the end, after which it is an error to read again."""
+        """Return None at the file's end. Reading again after that is an error."""
         if self[handle].has_ended:
             raise CallError(Fault.END_OF_FILE, f"{self[handle].name} has no more bytes")
         return next(iter(self.get(handle, 1)), None)
@@ -84,7 +84,7 @@ class OpenFiles:
         channel.write(self.workspace)
 
     def seek(self, handle: int, position: int) -> None:
-        """Past its end, a file grows with zeros."""
+        """Seeking past the end extends the file with zeros."""
         channel = self[handle]
         channel.position, channel.has_ended = min(position, channel.length), False
         channel.write(self.workspace)
@@ -94,13 +94,13 @@ class OpenFiles:
     def resize(self, handle: int, length: int) -> None:
         position = self[handle].position
         self.seek(handle, length)
-        self.put(handle, b"")  # which refuses a file that is only read
+        self.put(handle, b"")  # raises an error if the file is open only for reading
         channel = self[handle]
         channel.length, channel.position = length, min(position, length)
         channel.write(self.workspace)
 
     def _make_room(self, channel: Channel, length: int) -> None:
-        """The catalogue has to show it, or a new file could be put there."""
+        """Extend the file in the catalogue, so that no new file is put in its way."""
         catalogue, entry = self._entry(channel)
         later = [each.sector for each in catalogue.entries if each.sector > entry.sector]
         if entry.sector + sectors_for(length) > min(later, default=catalogue.sectors):
@@ -113,7 +113,7 @@ class OpenFiles:
         return self.files.find(Name(channel.drive, channel.name[0], channel.name[2:]))
 
     def redirect(self, variable: int, name: Name | None, access: Access) -> None:
-        """For *EXEC and *SPOOL, which first close the file that they had."""
+        """Open the file for *EXEC or *SPOOL, after closing any earlier one."""
         model = self.workspace.model
         if earlier := model.peek(variable):
             model.write_block(variable, b"\0")
@@ -126,12 +126,12 @@ class OpenFiles:
 
     @property
     def has_more_to_exec(self) -> bool:
-        """More than the second half of a line's end."""
+        """Whether the *EXEC file has more left than the second byte of a CR LF."""
         handle = self.workspace.model.peek(EXEC_HANDLE)
         return bool(handle) and self[handle].length - self[handle].position > 1
 
     def exec_byte(self) -> int | None:
-        """The next from the file that stands in for the keyboard, which closes at its end."""
+        """The next byte of the *EXEC file. At the end, close the file and return None."""
         handle = self.workspace.model.peek(EXEC_HANDLE)
         if handle and (data := self.get(handle, 1)):
             return data[0]

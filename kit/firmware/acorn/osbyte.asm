@@ -110,7 +110,7 @@ CALL 160, read_vdu_variable
 MODEL_CALLS
 CALL FIRST_VARIABLE_CALL, change_variable
 
-\ The variable becomes (its value AND Y) EOR X. Gives its old value, and the next variable's.
+\ The variable becomes (its value AND Y) EOR X. Returns its old value, and the next variable's.
 .change_variable
     LDX call_a
     LDA VARIABLES, X : PHA

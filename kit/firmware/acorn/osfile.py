@@ -18,7 +18,7 @@ class Action(IntEnum):
 
 
 def serve(files: FilingSystem) -> None:
-    """Gives 1 in A if there is such a file, and otherwise 0."""
+    """Returns 1 in A if there is such a file, and otherwise 0."""
     workspace = files.workspace
     if workspace.cpu.a not in list(Action):
         raise unsupported(f"OSFILE &{workspace.cpu.a:02X} ({workspace.cpu.a})")

@@ -12,7 +12,7 @@ LONGEST_FILE = 0x3FFFF
 
 
 def serve(files: FilingSystem) -> None:
-    """Clears A if it knows the call, and sets C if some of the count is left."""
+    """A is cleared if the call is known, and C is set if part of the count was not transferred."""
     workspace, action = files.workspace, files.workspace.cpu.a
     if not PUT_AT <= action <= NAMES:
         workspace.carry = True

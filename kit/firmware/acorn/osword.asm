@@ -115,7 +115,7 @@ ENDMACRO
     INY : LDA (call_x), Y
     JMP set_palette
 
-\ Reads a line, with DELETE and CTRL+U. Gives its length in Y, and sets C on Escape.
+\ Reads a line, with DELETE and CTRL+U. Returns its length in Y, and sets C on Escape.
 .read_line
 {
     LDA (call_x), Y : STA line_buffer

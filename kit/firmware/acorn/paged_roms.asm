@@ -1,11 +1,11 @@
-\ Ways into the slots. Only sideways RAM can have code in it, once a program has loaded some.
+\ Calls into the paged ROM slots. Only sideways RAM can have code, once a program has loaded it.
 
 FIRST_RAM_SLOT = 4 : LAST_RAM_SLOT = 7
 SERVICE_ENTRY = &8003
 SERVICE_UNKNOWN_BYTE = 7 : SERVICE_UNKNOWN_WORD = 8
 EXTENDED_VECTORS = &D9F : EXTENDED_ENTRIES = &FF00
 
-\ OSBYTE 143: offers call X to each slot that the table of types says has a service entry. Gives 0
+\ OSBYTE 143: offers call X to each slot that the table of types says has a service entry. Returns 0
 \ in X, and sets Z, if one takes it.
 .offer_service
 {
@@ -25,7 +25,7 @@ EXTENDED_VECTORS = &D9F : EXTENDED_ENTRIES = &FF00
     RTS
 }
 
-\ OSRDRM: gives in A the byte at (&F6) in slot Y.
+\ OSRDRM: returns in A the byte at (&F6) in slot Y.
 .read_slot
     LDA rom_select_copy : PHA
     TYA : TAX : JSR select_slot

@@ -1,4 +1,4 @@
-"""The calls that the ROM hands to Python. Each ends by saying where the CPU goes on."""
+"""The calls that the ROM hands to Python. Each is a method named after its `trap_` label."""
 
 import re
 from collections.abc import Callable
@@ -50,7 +50,7 @@ class Services(FilingCalls):
         return call
 
     def _raise(self, error: CallError) -> None:
-        """With no handler the run stops here, where the reason is still known."""
+        """With no handler on BRKV the run stops here, while the reason is still known."""
         if self.workspace.number_at(BRKV) == self.workspace.labels["trap_error"]:
             self._tolerate_in_boot_file(error.number, error.text)
             if self.workspace.model.language and self.basic().catch(error.number, error.text):
@@ -64,7 +64,10 @@ class Services(FilingCalls):
         self.workspace.catch_error(self.basic)
 
     def _tolerate_in_boot_file(self, number: int, text: str) -> None:
-        """A boot file may have a command for another model. BASIC says so, and reads on."""
+        """After a "Bad command" in a boot file, BASIC prints the error and reads on.
+
+        Discs rely on that, to hold commands that only another model has.
+        """
         model = self.workspace.model
         is_typed = model.language and number == BAD_COMMAND and self.open_files.has_more_to_exec
         if is_typed and self.basic().report_errors_of_typed_line():

@@ -13,7 +13,7 @@ INCLUDE "text.asm"
 INCLUDE "modes.asm"
 INCLUDE "graphics.asm"
 
-\ A model that can page that VDU driver out puts the rest elsewhere, and has its own ways in.
+\ A model that can page the VDU driver out puts the rest elsewhere, and has its own entries.
 KERNEL =? P%
 ORG KERNEL
 INCLUDE "reset.asm"

@@ -1,7 +1,7 @@
 \ Plays the queued notes and their envelopes, a step in each centisecond. X is the queue's number.
 \ A model supplies `output_volume`, `output_pitch` and `claim_voice`.
 
-\ Without one there are no chords, and an envelope changes only the pitch.
+\ Without a sound chip there are no chords, and an envelope changes only the pitch.
 HAS_SOUND_CHIP =? TRUE
 
 note_level = &804                   \ an envelope's, plus 1. Its top four bits are heard.

@@ -6,15 +6,15 @@ from beamkit_asm.location import Location
 from kit.firmware.acorn.errors import CallError, Fault
 from kit.firmware.acorn.workspace import Workspace
 
-STRING, STRING_FLAGS = 0xF2, 0xE4  # where GSINIT and GSREAD find one, and what they know of it
+STRING, STRING_FLAGS = 0xF2, 0xE4  # GSINIT's and GSREAD's pointer and flags
 IS_QUOTED, GOES_PAST_SPACES = 0x80, 0x40
 
-KEYS, KEY_PAGE = 16, 256  # a byte for the place before each key's text, and one for the end
+KEYS, KEY_PAGE = 16, 256  # the page starts with an offset for each key, and one for the end
 _CHARACTER = re.compile(r'((?:\|!)*)(\|[ -~]|""|[^|])')
 
 
 def _decode(text: str, is_quoted: bool) -> tuple[int, int]:
-    """The first character, and how much of the text it takes."""
+    """Return the first character's code, and the length of text that spells it."""
     match = _CHARACTER.match(text)
     if match is None or text < " ":
         raise CallError(Fault.BAD_STRING, f"{text!r} does not start with a character")
@@ -49,7 +49,7 @@ def _rest(workspace: Workspace) -> str:
 
 
 def _skip(workspace: Workspace, length: int) -> None:
-    """That many characters, and then any spaces. A becomes the next."""
+    """Skip `length` characters and then any spaces. Leave the next character in A."""
     text = _rest(workspace)
     workspace.cpu.y = workspace.cpu.y + len(text) - len(text[length:].lstrip(" ")) & 0xFF
     workspace.cpu.a = ord(_rest(workspace)[:1] or "\r")
@@ -76,7 +76,7 @@ def read(workspace: Workspace) -> None:
 
 
 class SoftKeys:
-    """Their page is laid out as on the Model B, since some programs load one whole."""
+    """The *KEY texts. Their page has the Model B's layout, since some programs load it whole."""
 
     def __init__(self, workspace: Workspace, page: Location) -> None:
         self.model, self.page = workspace.model, page

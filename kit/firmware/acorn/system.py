@@ -31,7 +31,7 @@ LOADER_SECONDS = 5
 
 
 def rom_except(*tables: range) -> list[range]:
-    """Those, like the font, are where the real system has them."""
+    """The ROM that differs from the real one: all but the font and the given tables."""
     ends = [RAM_END, OS_ROM, FONT_END, *(at for each in tables for at in (each.start, each.stop))]
     return list(map(range, ends[::2], [*ends[1::2], IO_START]))
 
@@ -107,7 +107,7 @@ def disc_and_command(drive: Drive, build: Build) -> tuple[ssd.Disc, str | None]:
 
 
 def boot_line(disc: ssd.Disc) -> str:
-    """What SHIFT+BREAK does."""
+    """The command that SHIFT+BREAK runs."""
     if disc.find("!BOOT") is None or disc.boot is ssd.Boot.NOTHING:
         names = ", ".join(file.name for file in disc.files) or "none"
         raise RunError(f'the disc does not boot; use --boot "*RUN NAME". Its files: {names}')

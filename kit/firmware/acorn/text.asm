@@ -239,7 +239,7 @@ ALIGN 256
     RTS
 }
 
-\ OSBYTE 20: gives X groups of 32 characters a page of their own, above the first free page.
+\ OSBYTE 20: returns X groups of 32 characters a page of their own, above the first free page.
 .explode_font
 {
     STX font_explosion
@@ -291,7 +291,7 @@ ALIGN 256
     EQUB &00, &55, &AA, &FF
 }
 
-\ Teletext has three characters in other places. Two more turns through here undo one.
+\ Teletext swaps the codes of three characters round. Two more calls undo one.
 .to_teletext
 {
     LDX #2
@@ -306,7 +306,7 @@ ALIGN 256
     EQUB "#_`#"
 }
 
-\ OSBYTE 135: gives the character at the cursor in X, or 0 if none matches, and the mode in Y.
+\ OSBYTE 135: returns the character at the cursor in X, or 0 if none matches, and the mode in Y.
 .read_screen
 {
     JSR locate_cursor

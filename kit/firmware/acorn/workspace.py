@@ -1,4 +1,4 @@
-"""The machine as a service sees it."""
+"""The machine's registers and memory, as the Acorn services use them."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -15,7 +15,7 @@ ERROR_POINTER = 0xFD
 
 
 class Workspace:
-    """Indexing by a label of `filing.asm` reaches a number that is kept in ROM."""
+    """Indexing by a label of `filing.asm` reads or writes a variable that is kept in ROM."""
 
     def __init__(self, model: Model[Any], labels: Mapping[str, int]) -> None:
         self.model, self.labels = model, labels
@@ -66,10 +66,10 @@ class Workspace:
             raise RunError(f"{what} would fill {span}, but RAM ends at ${RAM_END - 1:04X}")
         self.model.write_block(address, data)
 
-    # These three take a file's whole address, which a second processor gives a meaning.
+    # The next three take a file's 32-bit address, whose top half chooses a side of the Tube.
 
     def store_data(self, address: int, data: bytes, what: str) -> None:
-        """A real machine loses what falls on ROM, so padding may."""
+        """Zeros that would fall on ROM are dropped, as a real machine would lose them too."""
         room = max(RAM_END - (address & 0xFFFF), 0)
         self.store(address, data[:room] + data[room:].rstrip(b"\0") if room else data, what)
 
@@ -86,7 +86,7 @@ class Workspace:
         return self.model.peek(error), self.text_at(error + 1, b"\0")
 
     def catch_error(self, basic: Callable[[], Any]) -> None:
-        """One that has no handler on BRKV ends the run, unless BASIC has an ON ERROR for it."""
+        """Deal with a BRK that has no handler on BRKV: end the run, unless BASIC has ON ERROR."""
         error, (number, text) = self.number_at(ERROR_POINTER), self.last_error
         if self.model.language and basic().catch(number, text):
             return

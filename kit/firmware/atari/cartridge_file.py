@@ -60,5 +60,5 @@ def _guess(rom: bytes) -> Cartridge:
 
 
 def _padded(rom: bytes) -> bytes:
-    """A small one is at the top of its 8 KiB."""
+    """A cartridge of under 8 KiB sits at the top of its window."""
     return rom.rjust(HALF, b"\xff")

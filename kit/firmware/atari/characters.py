@@ -47,14 +47,14 @@ def character_set(is_international: bool) -> bytes:
 
 
 def _widened(code: int, glyph: bytes) -> bytes:
-    """On a television, a stroke of one pixel shows as a colour."""
+    """Thicken a glyph, since a television shows a stroke of one pixel as a colour."""
     if code in _CROWDED:
         return bytes(row & 0x40 | (row & 0x7C) >> 1 | (row & 0x04) >> 2 for row in glyph)
     return bytes(row | row >> 1 for row in glyph)
 
 
 def _accented(letter: str, glyphs: dict[int, bytes]) -> bytes:
-    """A capital loses two rows, to make room."""
+    """Add an accent to a letter. A capital loses two rows to make room."""
     base, accent = list(unicodedata.normalize("NFD", letter))
     glyph = glyphs[ord(base)]
     if accent == "\N{COMBINING CEDILLA}":

@@ -45,7 +45,7 @@ STATUS_COMMAND = 'S' : PUT_COMMAND = 'P' : WRITE_COMMAND = 'W'
     BCC screen_done
     TYA : PHA : JSR buzz : PLA : TAY
 
-\ A real character takes some hundreds of cycles. A program that prints for ever needs to, too.
+\ The real ROM takes hundreds of cycles a character, and a loop that prints must be as slow.
 .screen_done
 {
     LDX #39

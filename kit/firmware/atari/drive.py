@@ -6,7 +6,7 @@ from kit.firmware.atari.workspace import Workspace
 from kit.firmware.errors import unsupported
 from kit.firmware.versions import Change, VersionedFiles
 
-FIRST_DRIVE, ANY_DEVICE = 0x31, 0x4F  # an XL's system calls the second, to learn what is there
+FIRST_DRIVE, ANY_DEVICE = 0x31, 0x4F  # an XL polls the second to find devices
 READ, WRITE, PUT, STATUS, READ_GEOMETRY = b"RWPSN"
 FORMAT_COMMANDS = 0x21, 0x22
 READS_DATA = 0x40  # in DSTATS
@@ -45,7 +45,7 @@ class Drive:
         return is_here
 
     def answer(self, memory: Workspace, command: int, sector: int) -> bytes:
-        """For any command but a write."""
+        """The data that the drive sends for any command but a write."""
         assert self.disk
         if command == READ:
             return self.read(memory, sector)
@@ -75,7 +75,10 @@ class Drive:
 
 
 def _deliver(memory: Workspace, data: bytes) -> None:
-    """Asking for too much waits in vain. Asking for too little takes data for the checksum."""
+    """Copy the answer to the buffer. If the length asked for is wrong, fail as real SIO does.
+
+    Asking for too much times out. Asking for too little takes a data byte as the checksum.
+    """
     if memory["DSTATS"] & READS_DATA:
         wanted = memory.word("DBYTLO")
         memory.write(memory.word("DBUFLO"), data[:wanted])

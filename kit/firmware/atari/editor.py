@@ -19,7 +19,7 @@ TAB_BYTES = LONGEST_LINE * TEXT_COLUMNS // 8
 
 
 def active(memory: Workspace) -> "Editor":
-    """A mode that has no room for text gives way to GRAPHICS 0."""
+    """The editor for the text area. A mode with no text window is replaced by GRAPHICS 0."""
     has_window = memory["BOTSCR"] == WINDOW_ROWS
     if not has_window and memory["DINDEX"]:
         screen.open_mode(memory, 0, 0)
@@ -45,14 +45,14 @@ class Editor:
         self._put(character, None if is_literal else _CONTROLS.get(character))
 
     def put_plainly(self, character: int) -> None:
-        """As S: does in GRAPHICS 0."""
+        """Print as S: does in GRAPHICS 0, where only EOL and CLEAR are control characters."""
         self._put(character, _CONTROLS[character] if character in (EOL, CLEAR) else None)
 
     def begin_input(self) -> None:
         self.memory.write("BUFSTR", bytes([self.row, self.column]))
 
     def end_input(self) -> bytes:
-        """The cursor's line, but not a prompt that was on it when the typing began."""
+        """Return the cursor's logical line, without any prompt that was there before the typing."""
         self.surface.hide_cursor()
         cells = self._cells()
         row, column = self.memory.read("BUFSTR", 2)

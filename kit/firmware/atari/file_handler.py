@@ -64,7 +64,7 @@ class FileHandler:
         return (self.block >> 4) * _CHANNEL.size
 
     def command(self) -> int:
-        """Any but a put, which has an entry of its own, since BASIC calls that directly."""
+        """Serve any command but a put, which has its own entry since BASIC calls it directly."""
         command = self.memory["ICCOMZ"]
         if OPEN < command < IS_PUT:
             return self._get()
@@ -110,12 +110,12 @@ class FileHandler:
         return self.memory.word("ICBLLZ")
 
     def _may_burst(self) -> bool:
-        """Only CIO has a buffer, and only for bytes is its whole length sure to be moved."""
+        """Whether to move a whole buffer at once: only when CIO is the caller, moving bytes."""
         caller = pushed_word(self.memory.model, 1)
         return caller >= SYSTEM_ROM and self._wanted > 1 and self.memory["ICCOMZ"] & IS_BYTES != 0
 
     def _burst(self, data: bytes) -> bytes:
-        """Step CIO's buffer on to the last of these, which it then deals with as usual."""
+        """Advance CIO's buffer to the last byte of `data`, which CIO then handles as usual."""
         self.memory.set_word("ICBALZ", self.memory.word("ICBALZ") + len(data) - 1)
         self.memory.set_word("ICBLLZ", self._wanted - len(data) + 1)
         return data
@@ -177,7 +177,7 @@ class FileHandler:
         self.channel = self.channel._replace(position=position)
 
     def _patterns(self) -> tuple[str, str]:
-        """The name in the buffer, and for a renaming the second."""
+        """The file name in the buffer, and the new name if the command is a rename."""
         if self.memory["ICDNOZ"] != 1:
             self.files.failures.add(f"there is no drive D{self.memory['ICDNOZ']}:")
             raise DeviceError(BAD_DRIVE)

@@ -1,4 +1,4 @@
-"""The floating-point package at $D800. A routine fails, and sets carry, by an ArithmeticError."""
+"""The floating-point package at $D800. An ArithmeticError in a routine sets the carry."""
 
 from collections.abc import Callable
 from decimal import Context, Decimal
@@ -13,7 +13,8 @@ from kit.firmware.atari.routines import Routine
 from kit.firmware.atari.workspace import JAM, Workspace
 
 LBUFF = 0x0580
-CLOSE = Context(prec=20)  # the rest is then dropped, since BASIC counts on a power not being over
+# results are then truncated, since BASIC relies on a power never being too large
+CLOSE = Context(prec=20)
 ARCTANGENT_TERMS = 11
 
 
@@ -36,7 +37,7 @@ class Package:
 
     @property
     def _pointer(self) -> int:
-        """Routines that are given one in X and Y keep it in FLPTR."""
+        """The address in X and Y, which the real routines also leave in FLPTR."""
         self.memory.set_word("FLPTR", self.cpu.y << 8 | self.cpu.x)
         return self.memory.word("FLPTR")
 
@@ -51,7 +52,7 @@ class Package:
         self["FR0"] = found[0]
 
     def to_text(self) -> None:
-        """The last character is marked by its top bit. It starts near LBUFF, where INBUFF says."""
+        """Write FR0 as text near LBUFF, at INBUFF. The last character has its top bit set."""
         value = self["FR0"]
         text, is_fraction = numbers.text_of(value).encode(), Decimal("0.01") <= abs(value) < 1
         has_spare_zero = bool(value) and not is_fraction and value.adjusted() % 2 == 0
@@ -79,7 +80,7 @@ class Package:
         self["FR0"] = EXACT.divide(self["FR0"], self["FR1"])
 
     def polynomial(self) -> None:
-        """Of FR0, with A coefficients from the highest power's."""
+        """PLYEVL: evaluate a polynomial of FR0. A counts the coefficients, highest power first."""
         argument, start = self["FR0"], self._pointer
         self["FR0"] = self[start]
         for index in range(1, self.cpu.a or 256):
@@ -120,7 +121,7 @@ class Package:
         self.memory.set_word("INBUFF", LBUFF)
 
     def double(self) -> None:
-        """A word that is kept with its high byte first."""
+        """Double the word at ZTEMP4, which has its high byte first."""
         doubled = 2 * int.from_bytes(self.memory.read("ZTEMP4", 2))
         self.memory.write("ZTEMP4", (doubled & 0xFFFF).to_bytes(2))
         if doubled > 0xFFFF:
@@ -138,7 +139,7 @@ class Package:
 
 
 def _sum(first: Decimal, second: Decimal) -> Decimal:
-    """The smaller loses the digits that lie beyond the larger's."""
+    """Add as the real package does: the smaller number loses digits beyond the larger's last."""
     exponent = numbers.exponent_of(max(abs(first), abs(second)))
     return numbers.truncated(first, exponent) + numbers.truncated(second, exponent)
 
@@ -157,7 +158,7 @@ def _routine(cycles: int, function: Callable[[Package], None]) -> Routine:
 
 
 def constants() -> dict[int, bytes]:
-    """Those that BASIC looks for. The arctangent's are its series in x squared, for x up to 1."""
+    """The constants that Atari BASIC reads. The arctangent's are a series in x squared."""
     points = np.linspace(1e-6, 1, 500)
     series = np.polyfit(points**2, np.arctan(points) / points, ARCTANGENT_TERMS - 1)
     values = {0xDE89: [1 / np.log(10)], 0xDF6C: [0.5], 0xDFAE: [*series[:-1], 1, np.pi / 4]}

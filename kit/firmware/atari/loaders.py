@@ -12,7 +12,7 @@ from kit.firmware.atari.workspace import JAM, Workspace
 # may switch the ROM out so that the next segment loads under it.
 RETURN = 0x01FF
 BOOT_BUFFER, BOOT_HEADER = 0x0400, 6
-IDLE = RETURN - 3  # for a loop, where the system has none
+IDLE = RETURN - 3  # where an idle loop goes, under a ROM that has none
 JMP = 0x4C
 
 
@@ -26,7 +26,7 @@ class Executable:
         self._load_from(memory, 0)
 
     def resume(self, memory: Workspace, os_is_mapped: bool) -> None:
-        """What was called has returned."""
+        """Carry on after an INITAD or RUNAD routine has returned."""
         index = int.from_bytes(memory.read_hidden("next_segment", 4))
         if index <= len(self.segments):
             self._load_from(memory, index)
@@ -40,7 +40,7 @@ class Executable:
             raise RunError("the program returned with the operating system's ROM switched out")
 
     def _load_from(self, memory: Workspace, index: int) -> None:
-        """Load as far as the next thing to call, and call it."""
+        """Load segments until one sets INITAD or the file ends, and call that routine or RUNAD."""
         while index < len(self.segments):
             segment, index = self.segments[index], index + 1
             if not memory.write(segment.address, segment.data):
@@ -90,5 +90,5 @@ def boot_disk(memory: Workspace, drive: Drive) -> None:
     for name, value in ("DBUFLO", BOOT_BUFFER), ("DTIMLO", 7), ("DBYTLO", 128), ("DAUX1", count):
         memory.set_word(name, value)
     cpu = memory.cpu
-    cpu.a, cpu.x, cpu.y = memory.word("RAMLO") >> 8, 0xFF, 0xFF  # some count on these too
+    cpu.a, cpu.x, cpu.y = memory.word("RAMLO") >> 8, 0xFF, 0xFF  # some boot code relies on these
     memory.model.cpu.enter_subroutine(memory.word("RAMLO"), memory.address("booted"))

@@ -14,7 +14,7 @@ from kit.firmware.atari.file_store import FileStore, ProjectFolder
 from kit.project.build import Build
 
 AUTORUN = "AUTORUN.SYS"
-LONGEST_STARTER = 8192  # one that is longer may be a BASIC of its own
+LONGEST_STARTER = 8192  # a longer AUTORUN.SYS may be a BASIC of its own
 TOKENISED_BASIC = b"\0\0\0\1"  # how a saved program starts
 
 
@@ -56,7 +56,7 @@ def of_build(build: Build) -> Media:
 
 
 def _assembled_cartridge(build: Build) -> cartridge_kinds.Cartridge | None:
-    """Source makes one if it has no .xex's headers, and ends as a cartridge does."""
+    """Source makes a cartridge if it has no .xex headers, and ends as a cartridge does."""
     program = build.last_stage
     is_bare = not (program.executable or b"").startswith(xex.SIGNATURE)
     if is_bare and program.piece_at(Location(cartridge_kinds.PRESENT)):
@@ -66,10 +66,10 @@ def _assembled_cartridge(build: Build) -> cartridge_kinds.Cartridge | None:
 
 
 def _of_disk(disk: atr.Disk) -> Media:
-    """One that cannot boot may still have a program, which is run as its DOS would have run it."""
+    """If a disk cannot boot but has a program on it, run that as its DOS would have."""
     files = dos2.read(disk)
     programs = [name for name, data in files.items() if data.startswith(xex.SIGNATURE)]
-    starter = files.get(AUTORUN, b"RUN")  # one for BASIC types that word, often backwards
+    starter = files.get(AUTORUN, b"RUN")  # a starter for BASIC types RUN, often stored backwards
     has_basic = any(data.startswith(TOKENISED_BASIC) for data in files.values())
     wants_basic = (
         has_basic and len(starter) < LONGEST_STARTER and (b"RUN" in starter or b"NUR" in starter)

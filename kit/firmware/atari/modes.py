@@ -46,7 +46,7 @@ MODES = (
 
 
 def display_list(mode: Mode, top: int, has_window: bool) -> tuple[int, bytes]:
-    """Its address and its bytes, for RAM that ends at `top`."""
+    """A mode's display list, as its address and its bytes, for RAM that ends at `top`."""
     code = bytearray([BLANK_LINES] * 3)
     for row in range(mode.rows_above_window if has_window else mode.rows):
         offset = row * mode.row_bytes - mode.screen_depth

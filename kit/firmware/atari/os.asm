@@ -1,6 +1,6 @@
 \ The built-in operating system of the Atari 800XL. It keeps the documented entry points, vectors
-\ and workspace. The code is nearly all in one place, so that a program in the RAM under it seldom shares
-\ its addresses.
+\ and workspace. The code is nearly all in one place, so that a program in the RAM under the ROM
+\ seldom shares its addresses.
 
 \ A JAM opcode stops the emulator. At a label that starts with `trap_`, `services.py` then does the
 \ work. At one that starts with `unsupported_`, the run ends with the name of the missing call.

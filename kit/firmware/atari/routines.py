@@ -1,18 +1,18 @@
-"""Subroutines that are all Python. Each is at an address where the ROM has only its filler."""
+"""Runs ROM routines that are wholly in Python. Each is at an address where the ROM has a JAM."""
 
 from collections.abc import Callable
 
 from kit.firmware.atari.workspace import Workspace
 from kit.firmware.memory import STACK
 
-Routine = Callable[[Workspace], int]  # it gives about the cycles that the real one takes
+Routine = Callable[[Workspace], int]  # returns about how many cycles the real routine takes
 
 LOOP_CYCLES, LEAST_CYCLES = 5, 45  # of `pause_and_return`
 NEGATIVE, ZERO = 0x80, 0x02
 
 
 def run(routine: Routine, memory: Workspace) -> None:
-    """The CPU then spends that time, and returns with the registers that the routine left."""
+    """Run a routine. The CPU then spends its time, and returns with the registers that it left."""
     turns = min(max(routine(memory) - LEAST_CYCLES, 0) // LOOP_CYCLES, 0xFEFF)
     cpu = memory.cpu
     flags = memory.model.cpu.get_register("p") & ~(NEGATIVE | ZERO)

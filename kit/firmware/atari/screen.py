@@ -89,7 +89,7 @@ class Screen:
         self.memory[self.base + _ROW] = point[1]
 
     def checked_position(self) -> Point:
-        """A cursor that is off the screen is sent home."""
+        """The cursor's position. If it is off the screen, send it home and fail."""
         column, row = self.position
         if column >= self.mode.columns or row >= self.rows:
             self.position = (self.memory["LMARGN"] if self.mode is MODES[0] else 0), 0
@@ -175,7 +175,7 @@ class Screen:
         return _steps(self._last_point, self.position)
 
     def _fill_from(self, point: Point) -> None:
-        """As far as a pixel that is set, going round from the right edge to the left."""
+        """Fill rightwards up to a pixel that is set, wrapping from the right edge to the left."""
         for distance in range(1, self.mode.columns):
             here = (point[0] + distance) % self.mode.columns, point[1]
             if self[here] != (ord(" ") if self.mode.bits == 8 else 0):
@@ -196,7 +196,7 @@ def _steps(start: Point, end: Point) -> int:
 
 
 def _line(start: Point, end: Point) -> Iterator[Point]:
-    """Every point after the first."""
+    """Every point of a line but the first."""
     steps = _steps(start, end)
 
     def along(first: int, last: int, step: int) -> int:

@@ -74,7 +74,7 @@ def _step_back(memory: Workspace) -> int:
 
 
 def _clear(memory: Workspace) -> int:
-    """All the way from SAVMSC to RAMTOP."""
+    """Clear all the memory from SAVMSC to RAMTOP."""
     start, top, cpu = memory.word("SAVMSC"), memory["RAMTOP"] << 8, memory.cpu
     memory.write(start, bytes(max(top - start, 0)))
     memory.write("LOGMAP", b"\xff" * 4)

@@ -1,4 +1,4 @@
-"""What Python does at each `trap_` label of the ROM."""
+"""The calls that the ROM hands to Python. Each is a method named after its `trap_` label."""
 
 from kit.errors import RunError
 from kit.firmware.atari import editor, keyboard, screen, startup
@@ -87,7 +87,7 @@ class Services:
         self.memory["BUFCNT"] = len(line)
 
     def trap_next_input(self) -> None:
-        """The line is kept backwards, so BUFCNT is both what is left and where the next one is."""
+        """The line is kept backwards, so BUFCNT is both the count left and the next index."""
         self.cpu.a = self.memory.read_hidden("input_line", self.memory["BUFCNT"] or 1)[-1]
         self.memory["BUFCNT"] -= 1
 

@@ -112,7 +112,7 @@ class AtariSystem(BuiltInSystem):
             model.fit_cartridge(self.media.cartridge.kind)
 
     def boot(self, model: Atari800XL) -> None:
-        """The state that is kept is that of a machine with no ROM below the system's."""
+        """The cached boot had no cartridge or BASIC, so a machine with either must start cold."""
         if self.media.executable and self.media.cartridge:
             raise KitError("a .xex is loaded beside a cartridge only by your own system ROM")
         if self.media.cartridge or self.media.wants_basic:

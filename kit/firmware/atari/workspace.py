@@ -11,7 +11,7 @@ JAM = 0x02
 
 
 class Workspace:
-    """Each variable goes by its name or its address."""
+    """Indexing by a variable's name or address reads or writes a byte, as the CPU sees it."""
 
     def __init__(self, model: Model[Any], labels: Mapping[str, int]) -> None:
         self.model = model
@@ -38,7 +38,7 @@ class Workspace:
         return read_wrapping(self.model, self.address(place), length)
 
     def write(self, place: str | int, data: bytes) -> bool:
-        """As the CPU would: addresses wrap, and ROM keeps what it has. False if any was lost."""
+        """Write as the CPU would, wrapping at $FFFF. Return False if any byte fell on ROM."""
         start = self.address(place)
         try:
             self.model.write_block(start, data)
@@ -49,6 +49,7 @@ class Workspace:
         return True
 
     def read_hidden(self, name: str, length: int, offset: int = 0) -> bytes:
+        """Read a variable in the RAM under the hardware's addresses, which the CPU cannot reach."""
         return self.model.memory[self.labels[name] + offset :][:length].tobytes()
 
     def write_hidden(self, name: str, data: bytes, offset: int = 0) -> None:

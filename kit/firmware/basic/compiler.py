@@ -42,7 +42,7 @@ _SPELLINGS = str.maketrans(
 
 
 class Word(NamedTuple):
-    """What a lexer finds."""
+    """A token, as a dialect's lexer finds it."""
 
     terminal: str
     value: Any
@@ -50,13 +50,13 @@ class Word(NamedTuple):
 
 
 def terminals(plain: str, **others: str) -> dict[str, str]:
-    """By keyword or symbol. Each word that is `plain` is a terminal by itself."""
+    """Map each keyword or symbol to its terminal. A `plain` keyword has a terminal of its own."""
     groups = [*_SYMBOLS.items(), *others.items(), *((f"_{word}", word) for word in plain.split())]
     return {word: terminal for terminal, words in groups for word in words.split()}
 
 
 class Step(NamedTuple):
-    """Replaces the last few values by what a function makes of them. With none, adds a constant."""
+    """Pops `arguments` values and pushes `function`'s result, or else pushes `constant`."""
 
     function: Callable[..., Any] | None
     arguments: int = 0
@@ -66,16 +66,16 @@ class Step(NamedTuple):
 
 class Code(NamedTuple):
     steps: Sequence[Step]
-    length: int  # of the text that it stands for
+    length: int  # how much of the text it was compiled from
     cycles: int
 
 
 @dataclass(eq=False)
 class Compiler:
-    package: str  # with the dialect's grammar, and its modules
-    modules: Sequence[str]  # whose functions carry out the rules, before the shared ones
+    package: str  # the dialect's package, which has its grammar and its modules
+    modules: Sequence[str]  # their functions carry out the rules, and override the shared ones
     lexer: Callable[[bytes], Iterator[Word]]
-    rules: Sequence[str]  # at which a parse may start
+    rules: Sequence[str]  # the rules at which a parse may start
     open_ended: Sequence[str]  # the statements that another may follow with no colon
     # A statement costs each of its bytes, digits and steps. A step that has no entry costs as its
     # kind. They are a least-squares fit to loops timed on the real ROM, so only sums are right.
@@ -85,7 +85,10 @@ class Compiler:
         self.compile = lru_cache(STATEMENTS_CACHED)(self._compile)
 
     def _compile(self, text: bytes, rule: str) -> Code:
-        """As much of the text as fits the rule. Any other name is a function's, given the text."""
+        """Compile as much of `text` as fits `rule`.
+
+        A `rule` that is not in the grammar names a function, which is given the whole text.
+        """
         if rule not in self.rules:
             steps = Step(None, constant=text), self._step(rule, 1)
             return Code(steps, len(text), self.cost([rule]))
@@ -116,7 +119,7 @@ class Compiler:
             raise _parse_error(after, error.expected) from None
 
     def _steps(self, tree: lark.Tree[Any]) -> list[tuple[str, Step]]:
-        """Children come before their parents."""
+        """Flatten a tree into named steps, with children before their parents."""
         steps: list[tuple[str, Step]] = []
         waiting: list[Any] = [tree]
         while waiting:

@@ -75,7 +75,7 @@ def end_loop(basic: Basic, counter: Place | None) -> None:
 
 
 def _loop_index(basic: Basic, counter: Place | None) -> int | None:
-    """With one stack, a subroutine cannot see the loops of its caller."""
+    """Find the open loop for a counter. With one stack, a subroutine sees only its own loops."""
     loops, subroutines = basic.state.loops, basic.state.subroutines
     first = subroutines[-1].loops if subroutines and basic.has_one_stack else 0
     for index in reversed(range(first, len(loops))):

@@ -10,7 +10,7 @@ from kit.firmware.basic.state import Call, Registers
 from kit.firmware.memory import patch
 
 CYCLES_PER_COUNT = 5
-OWN_CYCLES = 30  # from the end of the pause
+OWN_CYCLES = 30  # what the driver itself takes after its pause
 LONGEST_COUNT = 0xFFFF
 LOAD_A, LOAD_X, LOAD_Y, PUSH_A = (
     NMOS.by_mnemonic[mnemonic][mode].code
@@ -24,7 +24,7 @@ LOAD_A, LOAD_X, LOAD_Y, PUSH_A = (
 
 
 def start(model: Model[Any], labels: Mapping[str, int], call: Call, cycles: int) -> None:
-    """Make a call when about so many cycles have passed."""
+    """Set the CPU to spend about `cycles`, and then make `call`."""
     cpu = model.state.cpu
     flags = model.cpu.get_register("p") if call.flags is None else call.flags
     a, x, y = call.a & 0xFF, call.x & 0xFF, call.y & 0xFF

@@ -4,7 +4,7 @@ from kit.errors import RunError
 
 
 class BasicError(Exception):
-    """One that the real BASIC reports too, and that a program may trap."""
+    """An error that the real BASIC reports too, and that a program may trap."""
 
     def __init__(self, number: int, text: str, reason: str = "") -> None:
         super().__init__(number, text, reason)
@@ -12,7 +12,7 @@ class BasicError(Exception):
 
 
 class GrammarError(Exception):
-    """A statement makes no sense. Its argument names the cause, as a dialect's errors do."""
+    """A statement does not parse. The argument is a key of the dialect's table of errors."""
 
 
 def missing(name: str) -> RunError:

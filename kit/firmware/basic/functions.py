@@ -15,7 +15,7 @@ _SIGNED_NUMBER = re.compile(rb" *([-+]?)(%s)" % NUMBER)
 
 
 def number_in(text: bytes) -> float | None:
-    """The one that it starts with."""
+    """The number that `text` starts with, if any."""
     match = _SIGNED_NUMBER.match(text)
     if match is None:
         return None
@@ -105,7 +105,7 @@ def function_not(basic: Basic, number: int) -> int:
 
 
 def sign(basic: Basic, symbol: str, value: Value) -> Value:
-    """A plus is passed over, even before a string."""
+    """Unary plus and minus. A plus is ignored, even before a string."""
     return 0 - basic.converted(value, float) if symbol == "-" else value
 
 

@@ -47,7 +47,7 @@ class Suspension(Exception):  # noqa: N818
 
 
 class Interpreter(ABC, Generic[S]):
-    """It keeps nothing of its own from one trap to the next."""
+    """A new one is made for each trap, so all that it remembers is in `model.language`."""
 
     compiler: ClassVar[Compiler]
     errors: ClassVar[Mapping[str, tuple[int, str]]]  # by cause: the number and the text
@@ -77,7 +77,7 @@ class Interpreter(ABC, Generic[S]):
         self.state.task = Task(text, function, 0)
 
     def resume(self) -> None:
-        """The CPU has come back."""
+        """Carry on after the CPU has returned to the trap."""
         state = self.state
         if state.call and state.unsent:
             self._start_call(state.call._replace(a=state.unsent[0]))
@@ -129,7 +129,7 @@ class Interpreter(ABC, Generic[S]):
         self.state.cycles_owed += count * self.compiler.cycles[part]
 
     def after(self, task: Task, length: int) -> int:
-        """The address at which to go on, when the grammar has taken so much of a task's text."""
+        """The next statement's address, once `length` bytes of a task have been parsed."""
         return task.address + length
 
     def _start_call(self, call: Call) -> None:
@@ -147,12 +147,13 @@ class Interpreter(ABC, Generic[S]):
         return cast(Task, self.state.task)
 
     def once(self, function: Callable[..., T], *arguments: Any) -> T:
+        """Call a function on the step's first run only. Later runs get the same result."""
         if not self._has_reply():
             self.task.replies.append(function(*arguments))
         return cast(T, self.task.replies[self._requests_made - 1])
 
     def call(self, call: Call, more: bytes = b"") -> Registers:
-        """The call is made again for each byte of `more`, with that in A."""
+        """Have the CPU make a call, and again for each byte of `more` with that byte in A."""
         if not self._has_reply():
             self._start_call(call)
             self.state.unsent = more
@@ -160,7 +161,7 @@ class Interpreter(ABC, Generic[S]):
         return cast(Registers, self.task.replies[self._requests_made - 1])
 
     def nested(self, task: Task, line: int | None, kind: str = "", *arguments: Value) -> Any:
-        """What a task, or the statements that follow it, will `return_value`."""
+        """Run a function, a procedure or an expression, until it calls `return_value`."""
         state = self.state
         if not self._has_reply():
             if len(state.callers) == MOST_CALLERS:
@@ -191,7 +192,7 @@ class Interpreter(ABC, Generic[S]):
         return self.model.read_block(min(address, 0x10000), min(address + length, 0x10000))
 
     def write(self, address: int, data: bytes) -> None:
-        """What does not fit in RAM is lost."""
+        """Write to RAM at once. Bytes beyond its end are lost."""
         if address < self.ram_end:
             self.model.write_block(address, data[: self.ram_end - address])
 
@@ -202,7 +203,7 @@ class Interpreter(ABC, Generic[S]):
         self.write(address, (value & 0xFFFF).to_bytes(2, "little"))
 
     def peek(self, address: int, length: int = 1) -> bytes:
-        """As the CPU would, with any effect on the hardware."""
+        """Read as the CPU would, with any effect on the hardware."""
         if address + length <= self.ram_end:
             return self.read(address, length)
         addresses = range(address, address + length)
@@ -226,6 +227,7 @@ class Interpreter(ABC, Generic[S]):
     # Values
 
     def converted(self, value: Any, kind: Any) -> Any:
+        """Check that a value suits `kind` (int, float or bytes), and round it for an int."""
         if kind is int or kind is float:
             if type(value) is bytes:
                 raise self.error("type mismatch")
@@ -243,7 +245,7 @@ class Interpreter(ABC, Generic[S]):
         return self.within(number, 0, 0xFF)
 
     def rounded(self, number: float) -> float:
-        """To five bytes of binary floating point."""
+        """Round to the precision of five-byte binary floating point."""
         self.spend("real")
         fraction, exponent = math.frexp(number)
         if exponent > GREATEST_EXPONENT or math.isinf(number):
@@ -254,14 +256,14 @@ class Interpreter(ABC, Generic[S]):
     # The program
 
     def lines(self, address: int | None = None) -> Iterator[tuple[int, Line]]:
-        """From the first, or from the one at an address. Each comes with its own address."""
+        """Each line with its address, from the first line or from the one at `address`."""
         address = self.first_line if address is None else address
         while (line := self.line_at(address)) and address < line.end <= self.ram_end:
             yield address, line
             address = line.end
 
     def find_line(self, number: int) -> tuple[int, Line]:
-        """It takes as long as a search from the first line would."""
+        """Find a line, and spend the time that a search from the first line would take."""
         found = self.locate_line(number)
         self.spend("line searched", self.state.found_lines[number][1])
         return found
@@ -279,7 +281,7 @@ class Interpreter(ABC, Generic[S]):
         return address, line
 
     def jump(self, position: Position) -> None:
-        """A statement that only jumps to itself need not be run as often as it would be."""
+        """Go to a position. A statement that only jumps to itself is run just once in a batch."""
         distance = self.task.address - position.address
         is_to_itself = 0 <= distance < 8 and not self.read(position.address, distance).strip(b" :")
         if is_to_itself and len(self.task.values) == 1:
@@ -309,7 +311,7 @@ class Interpreter(ABC, Generic[S]):
             raise RunError(f"BASIC's error {error.number}, {error.text!r}{reason}")
 
     def with_line(self, error: RunError) -> RunError:
-        """With the line of BASIC, unless machine code has run since that began."""
+        """Add BASIC's line to an error, unless the program's own machine code caused it."""
         line = self.state.position.line
         if self.state.call and self.model.state.trail.instruction:
             return error
@@ -327,11 +329,11 @@ class Interpreter(ABC, Generic[S]):
     @property
     @abstractmethod
     def first_line(self) -> int:
-        """Its address."""
+        """The address of the program's first line."""
 
     @abstractmethod
     def line_at(self, address: int) -> Line | None:
-        """None at the program's end."""
+        """The line at an address, or None at the program's end."""
 
     @abstractmethod
     def next_task(self) -> Task:
@@ -355,7 +357,7 @@ class Interpreter(ABC, Generic[S]):
 
     @abstractmethod
     def trap(self, error: BasicError) -> bool:
-        """Pass an error to the program, if it has asked for that."""
+        """Pass an error to the program's handler. Return False if there is none."""
 
 
 Basic = Interpreter[Any]

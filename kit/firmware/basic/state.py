@@ -1,6 +1,6 @@
 """All that BASIC remembers outside the machine's memory. A snapshot holds a copy of it.
 
-The copy keeps no identities, so no list or other changing object may be reached in two ways.
+A copy does not preserve sharing, so no list or other mutable object may be referred to twice.
 """
 
 from dataclasses import dataclass, field
@@ -79,7 +79,7 @@ class Task:
     address: int
     step: int = 0
     values: list[Any] = field(default_factory=list)
-    replies: list[Any] = field(default_factory=list)  # to what the present step has asked so far
+    replies: list[Any] = field(default_factory=list)  # to the current step's requests so far
 
 
 @dataclass
@@ -88,9 +88,9 @@ class Caller:
 
     task: Task
     position: Position
-    kind: str  # of what it waits for
+    kind: str  # "FN", "PROC", or "" for an expression
     arguments: tuple[Value, ...]
-    saved: list[tuple[Place, Value]] = field(default_factory=list)  # by local variables
+    saved: list[tuple[Place, Value]] = field(default_factory=list)  # values that locals hide
 
 
 @dataclass
@@ -110,5 +110,5 @@ class State:
     seed: int = 0
     programs: int = 0  # how many have been loaded
     cycles_owed: int = 0
-    call: Call | None = None  # whose reply the task is waiting for
+    call: Call | None = None  # the call whose reply the task is waiting for
     unsent: bytes = b""  # for each of these, that call is made again with it in A

@@ -33,7 +33,7 @@ def assign(basic: Basic, place: Place, _equals: str, value: Value) -> Place:
 
 
 def new_array(basic: Basic, name: str, highest: Sequence[int], most: int) -> int:
-    """Gives the count of its elements, of which there is room for `most`."""
+    """Make an array, if it has no more than `most` elements. Return how many it has."""
     if name in basic.state.arrays or min(highest) < 0:
         raise basic.error("bad DIM")
     sizes = tuple(each + 1 for each in highest)

@@ -65,7 +65,7 @@ def _kind_of(image: bytes) -> tuple[str, bytes | cartridge_kinds.Cartridge]:
 
 
 class AtariRoms(AtariSystem):
-    """The built-in system stands in if none of them is a system."""
+    """If none of the ROMs is an operating system, the built-in one is used."""
 
     roms = RomSet()
 

@@ -86,7 +86,7 @@ class X16Roms(X16Firmware):
         return "in the ROM" if address >= ROM else super().describe(address)
 
     def _load_program(self, machine: CommanderX16, program: bytes) -> None:
-        """From a card with nothing else on it, so that no AUTOBOOT.X16 comes first."""
+        """Load from a card with nothing else on it, so that no AUTOBOOT.X16 runs first."""
         files, self.files, self.records = self.files, None, Records({PROGRAM: program})
         self.bus(machine).dos.volume.set_reply(Reply.OK)
         with machine.video.unseen():
@@ -115,7 +115,7 @@ def _only_image(roms: Mapping[Path, bytes]) -> tuple[Path, bytes]:
 
 
 def _check(image: bytes) -> int:
-    """Gives the address of the KERNAL's status, which is what READST starts by loading."""
+    """Refuse an unusable ROM. Return the address of the status byte that READST loads."""
     if len(image) % ROM_BANK_SIZE or not 0 < len(image) <= ROM_BANKS * ROM_BANK_SIZE:
         raise KitError(
             f"it has {len(image):,} bytes, but the X16's ROM is up to 32 banks of 16,384"

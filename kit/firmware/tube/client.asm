@@ -1,5 +1,5 @@
 \ The second processor's operating system, which passes each call to the host.
-\ The opcode STP stops the emulator, and `system.py` says why.
+\ The opcode STP stops the emulator, and `system.py` then serves the trap.
 
 CPU 1
 TUBE = &FEF8

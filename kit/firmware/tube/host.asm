@@ -64,7 +64,7 @@ ORG &400
 .send_setting
     SEND R4
     RTS
-.send_news
+.send_notice
     SEND R1
     RTS
 
@@ -74,17 +74,17 @@ ORG &400
 .pass_escape
     PHP : SEI                       \ an event must not come between the test for room and the write
     LDA escape_flag : STA escape_passed
-    SEC : ROR A : JSR send_news
+    SEC : ROR A : JSR send_notice
     PLP
     RTS
 .escape_passed      EQUB 0
 
 .pass_event
     PHA
-    LDA #0 : JSR send_news
-    TYA : JSR send_news
-    TXA : JSR send_news
-    PLA : JMP send_news
+    LDA #0 : JSR send_notice
+    TYA : JSR send_notice
+    TXA : JSR send_notice
+    PLA : JMP send_notice
 
 .pass_error
     EQUB JAM                        \ ends the run if nothing will handle it
@@ -161,7 +161,7 @@ ORG &400
     EQUB SET, SET, SET, SET
 }
 
-\ Gives its address in X and Y.
+\ Returns its address in X and Y.
 .receive_text
 {
     LDY #&FF

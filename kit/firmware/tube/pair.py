@@ -1,4 +1,4 @@
-"""A firmware for each processor. The host's has all that the two share: the keys and the disc."""
+"""A firmware for each processor. The host's holds what the two share: the keys and the disc."""
 
 from collections.abc import Mapping
 from copy import copy

@@ -88,7 +88,7 @@ class BuiltInClient(Client):
             if model.state.cpu.pc == self.labels["trap_basic"] and model.language:
                 basic().resume()
             elif model.state.cpu.pc == self.labels["trap_error"]:
-                model.state.trail.is_interrupted = False  # though the host's errors come by one
+                model.state.trail.is_interrupted = False  # though a host's error arrives as an IRQ
                 Workspace(model, {}).catch_error(basic)
             else:
                 self.serve(model)
@@ -102,7 +102,7 @@ class BuiltInClient(Client):
         raise jumped_into_rom(pc, "the real client ROM")
 
     def likely_cause(self, model: Model[Any]) -> str | None:
-        """Only an error's number and text cross the Tube, and the host knows its reason."""
+        """Only an error's number and text cross the Tube, so take its reason from the host."""
         if model.state.cpu.pc != self.labels["trap_error"]:
             return None
         text = Workspace(model, {}).text_at(ERROR_BLOCK + 2, b"\0")
@@ -136,7 +136,7 @@ class TubeSystem(WithClient, AcornSystem):
         return model
 
     def _run_to_code(self, model: Model[Any], seconds: int, or_basic: bool = False) -> bool:
-        """On either processor. The only other place to stop at is the start of BASIC."""
+        """The program may start on either processor. BASIC starts on the parasite."""
         second = parasite_of(model)
         model.breakpoints[:RAM_END], second.breakpoints[:CLIENT] = self.roles[:RAM_END] == 0, 1
         second.breakpoints[self.other.labels["trap_basic"]] = or_basic
@@ -165,7 +165,7 @@ class TubeSystem(WithClient, AcornSystem):
         return ParasiteBasic(parasite_of(model), self.other.labels, self.basic_lines)
 
     def _check_error(self, model: Model[Any]) -> None:
-        """One in the host's own program is told from here, where its line is known."""
+        """Report a BRK in the host's own program from the host, which knows its source line."""
         workspace = Workspace(model, {})
         is_programs = workspace.number_at(ERROR_POINTER) < RAM_END
         if is_programs and not self.other.handles_errors(parasite_of(model)):

@@ -66,7 +66,7 @@ class Channels:
             self.close(int(self.workspace.array("file_numbers", MOST_FILES)[index]))
 
     def look_up(self, variable: str, value: int) -> None:
-        """LKUPLA's or LKUPSA's."""
+        """LKUPLA and LKUPSA: find an open file by its number or its secondary address."""
         index, cpu = self._index_of(variable, value), self.cpu
         cpu.carry = int(index is None)
         if index is not None:
@@ -74,7 +74,7 @@ class Channels:
             cpu.a, cpu.x, cpu.y = (self.workspace[name] for name in _TABLES)
 
     def choose(self, variable: str) -> None:
-        """CHKIN's or CHKOUT's, which is the device that input or output goes to."""
+        """CHKIN and CHKOUT: set `variable`, the input or output device, from the file in X."""
         workspace, is_output = self.workspace, variable == "output_device"
         workspace["status"] = 0
         if (index := self._index_of("logical_file", self.cpu.x)) is None:
@@ -104,7 +104,7 @@ class Channels:
 
     @property
     def name(self) -> bytes:
-        """As SETNAM was given it."""
+        """The file name that SETNAM was given."""
         workspace = self.workspace
         return read_wrapping(
             workspace.model, workspace.number("name_address"), workspace["name_length"]

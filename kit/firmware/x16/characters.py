@@ -97,7 +97,7 @@ def _graphic(code: int) -> bytes:
 
 
 def rom() -> bytes:
-    """As the ROM bank of character sets starts, with PETSCII's reversed halves left out."""
+    """The start of the ROM bank of character sets, which leaves out PETSCII's reversed halves."""
     sets = shapes_of(UPPER_CASE)[:1024] + shapes_of(MIXED_CASE)[:1024] + shapes_of(ISO)
     return 2 * sets + shapes_of(CP437) + palette.DEFAULT
 

@@ -15,7 +15,7 @@ SWAP_COLOURS, REVERSE_ON, REVERSE_OFF, ISO_ON, ISO_OFF = 0x01, 0x12, 0x92, 0x0F,
 VERBATIM, INSERT, ISO_CURSOR = 0x80, 0x94, 0x9F
 FUNCTION_KEYS, FUNCTION_KEY_SIZE = bytes.fromhex("85 89 86 8A 87 8B 88 8C"), 11
 NO_TEXT = 0xFF  # of a function key that the program has not set
-SILENCED_BELL = bytes.fromhex("9D 04 C0")  # what it leaves in the first voice
+SILENCED_BELL = bytes.fromhex("9D 04 C0")  # what the bell leaves in the first voice
 
 _ACTIONS: dict[int, Callable[[Screen], None]] = {
     0x11: Screen.move_down,
@@ -85,7 +85,7 @@ class Editor:
         return code
 
     def _is_quoted(self, code: int) -> bool:
-        """So is what is typed into the gap that INSERT has made."""
+        """Whether a control code is shown and not obeyed: in quotes, or in a gap made by INSERT."""
         in_quotes, in_gap = self.workspace["in_quotes"], self.workspace["inserts"]
         return code != VERBATIM and bool(
             (in_quotes and code != DELETE) or (in_gap and code != INSERT)

@@ -36,7 +36,7 @@ def _clear(variable: str) -> Callable[[Workspace], None]:
 
 
 def _byte_setting(variable: str) -> Callable[[Workspace], None]:
-    """The carry asks for it in X. Otherwise it is set from X."""
+    """A call that reads the variable into X if the carry is set, or else sets it from X."""
 
     def call(workspace: Workspace) -> None:
         cpu = workspace.cpu
@@ -47,7 +47,7 @@ def _byte_setting(variable: str) -> Callable[[Workspace], None]:
 
 
 def _long_setting(variable: str, size: int) -> Callable[[Workspace], None]:
-    """The same, in the registers from r0 on."""
+    """Like `_byte_setting`, with the value in the registers from r0 on."""
 
     def call(workspace: Workspace) -> None:
         registers, kept = workspace.array("r0", size), workspace.array(variable, size)
@@ -63,7 +63,7 @@ def _get_file(workspace: Workspace) -> None:
 
 
 def _answer_no(workspace: Workspace) -> None:
-    """It has no other model's properties, no key repeat and no light."""
+    """For the calls about other models' features, key repeat and the LED, which are all absent."""
     workspace.cpu.carry = 0
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from kit.firmware import font
 
 PATH = Path(__file__).with_name("glyphs.txt")
-CHECKED = b"\xaa\x55" * 4  # for one that has no shape
+CHECKED = b"\xaa\x55" * 4  # for a character that has no shape
 
 # The top two rows for each accent, and the last row for those that hang.
 _ACCENTS = {0x300: "2010", 0x301: "0810", 0x302: "1028", 0x303: "3458", 0x306: "4438"}
@@ -64,7 +64,7 @@ def _accented(base: str, mark: int) -> bytes:
 
 
 def _box(name: str) -> bytes:
-    """From a name like DOUBLE UP AND LEFT, or UP SINGLE AND LEFT DOUBLE."""
+    """Draw a box character from its Unicode name, such as UP SINGLE AND LEFT DOUBLE."""
     wide, narrow, gaps = np.zeros((3, 8, 8), bool)
     for part in map(str.split, name.split(" AND ")):
         is_double = "DOUBLE" in part or name.startswith("DOUBLE")

@@ -1,7 +1,7 @@
 \ The KERNAL's interrupt path, and the calls that programs make in tight loops. The rest are served
 \ by Python, at an STP whose label starts with trap_ or that is in the jump table.
-\ Each call leaves the registers and flags
-\ as the real one does, or at least changes the same ones, so that no program comes to rely on them.
+\ Each call leaves the registers and flags as the real one does, or at least changes the same ones,
+\ so that no program comes to rely on a register that a real X16 would change.
 
 CPU 1
 STP = &DB : JAM = STP  \ as BASIC's driver calls it
@@ -195,7 +195,7 @@ ORG &E000
     PLP
 .trap_extended_call EQUB STP : RTS
 
-\ It comes from the VIA's timer and from the time, so a replay gets the same.
+\ entropy_get reads the VIA's timer, so a replay gets the same values.
 .get_entropy
     LDA VIA_T1 + 1 : LDX VIA_T1 : PHX
     ASL A : ASL A : EOR VIA_T1 : TAY
@@ -335,7 +335,7 @@ INCLUDE "framebuffer.asm"
 
 .trap_print
     EQUB STP
-    \ A real character takes some hundreds of cycles. A program that prints for ever needs to, too.
+    \ The real ROM takes hundreds of cycles a character, and a loop that prints must be as slow.
     PHX : LDX #50
 .pause
     DEX : BNE pause

@@ -61,7 +61,7 @@ KEYS = (
 
 
 def code_of(number: int, modifiers: int, *, is_iso: bool) -> int:
-    """0 for a key that types nothing."""
+    """The code that a key types, or 0 if it types nothing."""
     is_shifted = bool(modifiers & MODIFIERS[SHIFT])
     if number not in _SIGNS:
         return _CODES.get(number, [0, 0])[is_shifted]

@@ -30,13 +30,16 @@ class Keyboard:
         self.workspace.array("joystick_keys", JOYSTICK_KEYS)[:] = list(_FIRST_KEYS)
 
     def show_hardware(self) -> None:
-        """To the interrupt handler, which then has no wires to read while nothing happens."""
+        """Copy the SMC's and the controller's state to where the interrupt handler looks.
+
+        The handler then needs no call to Python in a frame where nothing has happened.
+        """
         workspace, smc = self.workspace, self.peripherals.smc
         workspace.array("controller", 2)[:] = divmod(~self.peripherals.pad.held & 0xFFFF, 256)
         workspace["has_key"], workspace["has_packet"] = smc.key_count, x16_smc.has_packet(smc)
 
     def scan(self) -> None:
-        """All that the interrupt handler would do, if there is no handler on KEYHDL."""
+        """Do what the interrupt handler would, when there is no handler on KEYHDL."""
         self.joysticks[1, :2] = self.workspace.array("controller", 2)
         while self.workspace["has_key"]:
             self.take(self.next_event())
@@ -47,7 +50,7 @@ class Keyboard:
         return event
 
     def take(self, event: int) -> None:
-        """A handler on KEYHDL may have changed the event, or made it 0 to be rid of it."""
+        """Act on a key event. A handler on KEYHDL may have changed it, or made it 0."""
         workspace, number, pressed = self.workspace, event & ~RELEASED, not event & RELEASED
         if not event:
             return

@@ -22,7 +22,7 @@ class _Reader:
         return self.nibbles.pop(0)
 
     def length(self, short: int, most: int, long: int) -> int | None:
-        """A field that is full goes on in a nibble, and that in a byte, and that in a word."""
+        """Read a length. A field that is full continues in a nibble, then a byte, then a word."""
         if short < most:
             return short
         if (nibble := self.nibble()) < 15:
@@ -33,7 +33,7 @@ class _Reader:
         return None if (long, byte) == (LONG_MATCH, END) else most + 15 + byte
 
     def offset(self, kind: int, last: int) -> int:
-        """It is negative. The lowest bit of `kind` gives one of its bits, inverted."""
+        """Read a match's offset, which is negative. Bit 0 of `kind` is one bit, inverted."""
         bit = ~kind & 1
         if kind < 2:
             return -0x20 | self.nibble() << 1 | bit

@@ -107,7 +107,7 @@ class Maths:
         self.fac = self.rounded
 
     def to_integer(self, lowest: int, end: int) -> int:
-        """It is left in the mantissa, with its high byte first."""
+        """Round FAC down, and leave the integer in its mantissa with the high byte first."""
         if not lowest <= (whole := math.floor(self.fac)) < end:
             raise ValueError
         self.fac_bytes[1:5] = list(whole.to_bytes(4, "big", signed=True))
@@ -132,7 +132,7 @@ class Maths:
         return float(match[0]) if match else 0
 
     def polynomial(self, x: float) -> float:
-        """Its degree is followed by its coefficients, the highest first."""
+        """Evaluate the polynomial at A and Y: a degree, then coefficients, highest first."""
         total, degree = 0.0, self.workspace.model.peek(self.cpu.y << 8 | self.cpu.a)
         for index in range(degree + 1):
             total = total * x + self.in_memory(1 + PACKED_SIZE * index)
@@ -164,7 +164,7 @@ def _from_word(m: Maths) -> float:
 
 
 def _pair(address: int, cycles: int, operation: Callable[[float, float], float]) -> "_Table":
-    """One takes ARG from memory first, and the next takes it as it is."""
+    """An operation's two entries: the first loads ARG from memory, and the second does not."""
     return {
         address: (cycles, lambda m: operation(m.load_arg(), m.fac)),
         address + 3: (cycles, lambda m: operation(m.arg, m.fac)),

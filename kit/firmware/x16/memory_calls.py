@@ -17,7 +17,7 @@ def checksum(workspace: Workspace) -> int:
 
 
 def decompress(workspace: Workspace) -> int:
-    """Both addresses are left just past their ends."""
+    """memory_decompress. It leaves r0 and r1 just past the ends of the source and the output."""
     source, target = workspace.addresses(2)
     addresses = iter(range(source, 0x10000))
     data = lzsa.unpack(map(workspace.model.peek, addresses))

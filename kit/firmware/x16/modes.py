@@ -73,7 +73,7 @@ def choose_characters(screen: Screen, number: int) -> None:
 
 
 def set_mode(screen: Screen, number: int) -> None:
-    """Layer 1, the sprites and the output stay as they are. So does the colour, in a like mode."""
+    """Layer 1, the sprites and the output stay as they are, and the colour between text modes."""
     video, workspace, mode = screen.video, screen.workspace, MODES[number]
     left, top = 80 - mode.columns * mode.wide, 120 - 2 * mode.rows * mode.tall
     video.set_from(DISPLAY + X_SCALE, UNSCALED // mode.wide, UNSCALED // mode.tall)

@@ -7,7 +7,7 @@ from kit.firmware.x16.workspace import Workspace
 
 HIDE, KEEP_SHAPE = 0, 0xFF
 IS_ON = 0x80  # in `mouse_mode`
-HALVED = 0x02, 0x01  # there too: on a small screen, it takes two counts to move a pixel
+HALVED = 0x02, 0x01  # in `mouse_mode`: on a small screen, two counts move one pixel
 SMALL_SCREEN = 40, 30
 ARROW = bytes(
     0 if x > y or x + y > 14 else sprites.WHITE if x in (0, y) or x + y == 14 else sprites.BLACK
@@ -17,7 +17,7 @@ ARROW = bytes(
 
 
 def configure(workspace: Workspace, shape: int, size: tuple[int, int]) -> None:
-    """The size of a screen, in characters, centres it. With no width it stays where it is."""
+    """mouse_config. A screen size in characters centres the pointer, unless the width is 0."""
     video = Video(workspace.model)
     workspace.set_number("pointer_offset", 0, 4)
     if size[0]:

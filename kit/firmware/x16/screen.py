@@ -83,7 +83,7 @@ class Screen:
         self.place(max(0, row - 1), column)
 
     def put(self, code: int, *, is_typed: bool = False) -> None:
-        """A full line takes in the next row. Typing pushes that row down, and printing does not."""
+        """Print a character. A full line joins the next row, which typing first pushes down."""
         workspace = self.workspace
         self.set_cell(workspace["column"], bytes([code, workspace["colour"]]))
         workspace["blink_count"] = 1
@@ -107,7 +107,7 @@ class Screen:
         self.set_cell(last, bytes([SPACE, self.workspace["colour"]]))
 
     def insert(self) -> None:
-        """A full line takes in a new row, unless it is as long as a line can be."""
+        """Open a gap at the cursor. A full line gains a row, up to the longest allowed."""
         workspace, (row, column) = self.workspace, self.cursor
         last = workspace["last_column"]
         if self.cell(last)[0] != SPACE or workspace["column"] == last:
@@ -180,7 +180,7 @@ class Screen:
         return row
 
     def _join_row(self, row: int, *, opens: bool) -> int:
-        """Make a row part of the line above it. Gives where it is, after any scroll."""
+        """Make a row part of the line above it. Return where the row is, after any scroll."""
         if row >= self.rows:
             row -= self._scroll_up()
         elif opens:
@@ -197,7 +197,7 @@ class Screen:
         self.video.write(TEXT + row * ROW_SIZE, blank * self.columns)
 
     def _scroll_up(self) -> int:
-        """The whole of the top logical line goes. Gives how many rows that was."""
+        """Scroll the whole top logical line off the screen. Return how many rows it had."""
         count = self._line_after(0)
         for _ in range(count):
             self._move_rows(range(1, self.rows), -1)
@@ -213,7 +213,7 @@ class Screen:
         self._line_starts = starts & above | 1 << row | (starts & ~above) << 1 | -1 << self.rows
 
     def _move_rows(self, rows: range, down: int) -> None:
-        """The real one copies from port 1 to port 0, and leaves port 0 selected."""
+        """The real KERNAL copies from port 1 to port 0, and leaves port 0 selected."""
         if rows:
             cells, watches = (
                 np.asarray(each)[TEXT:][: MAP_ROWS * ROW_SIZE].reshape(-1, ROW_SIZE)

@@ -1,4 +1,4 @@
-"""The calls that Python serves. Each is a method named after its label in `kernal.asm`."""
+"""The calls that the ROM hands to Python. Each is a method named after its `trap_` label."""
 
 from collections.abc import Callable
 
@@ -174,7 +174,7 @@ class Services:
         mouse.scan(self.workspace)
 
     def trap_scan_mouse(self) -> None:
-        """A packet moves it once, however often this is called."""
+        """A packet moves the pointer only once, however often this is called."""
         mouse.scan(self.workspace)
         self.workspace["packet"] = 0
 
@@ -188,7 +188,7 @@ class Services:
         Loader(self.channels).load()
 
     def _own_characters(self) -> bytes:
-        """The real one reads them with the ROM bank of its own characters in, and RAM bank 6."""
+        """The real KERNAL reads a program's character set with bank 6 of ROM and RAM in."""
         with self.workspace.in_bank(CHARACTER_BANK):
             return read_wrapping(self.model, self.cpu.y << 8 | self.cpu.x, CHARACTERS_SIZE)
 

@@ -14,7 +14,7 @@ def is_port(address: int) -> bool:
 
 
 def write_across_banks(model: CommanderX16, address: int, data: bytes) -> int:
-    """Gives the address after the end. From the end of banked RAM it goes on in the next bank."""
+    """Write, going on in the next bank at the end of banked RAM. Return the next address."""
     if address >= ROM:
         raise RunError(f"{len(data):,} bytes cannot be put at ${address:04X}, which is in ROM")
     if address < BANKED_RAM and address + len(data) > VIAS:
@@ -37,7 +37,7 @@ def read_across_banks(model: CommanderX16, address: int, count: int) -> bytes:
 
 
 def write(model: CommanderX16, address: int, data: bytes) -> int:
-    """To a port, or to the memory that is switched in. Gives the address for the next byte."""
+    """Write to a port, or to the memory that is switched in. Return the next address."""
     if is_port(address):
         write_to_port(model, address, data)
         return address

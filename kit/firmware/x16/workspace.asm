@@ -120,7 +120,7 @@ ORG &A897 : .joysticks  \ three bytes for each of five, as joystick_get gives th
 ORG &A8A6 : .joystick_keys
 ORG &A8B4 : .jiffies  \ high byte first
 
-\ These are in RAM bank 0 too, but the real ones are elsewhere or have other forms.
+\ These are in RAM bank 0 too, but not where release 49 has them, or not in the same form.
 ORG &A8B7 : .font
 ORG &A8B9 : .text_style
 ORG &A8BA : .last_width

@@ -11,7 +11,7 @@ from beamkit_emu.state import Bytes
 
 
 class Workspace:
-    """Indexing gives a byte. Those in RAM bank 0 are reached whichever bank is in."""
+    """Indexing by label reaches a byte, even one in RAM bank 0 while another bank is in."""
 
     def __init__(self, model: CommanderX16, labels: Mapping[str, int]) -> None:
         self.model = model
@@ -39,7 +39,7 @@ class Workspace:
         self.array(name, size)[:] = list((value % 256**size).to_bytes(size, "little"))
 
     def words(self, name: str, count: int) -> list[int]:
-        """They have signs."""
+        """Read signed 16-bit numbers."""
         return list(self.array(name, 2 * count).view("<i2").tolist())
 
     def set_words(self, name: str, values: Iterable[int]) -> None:
@@ -54,7 +54,7 @@ class Workspace:
 
     @contextmanager
     def in_bank(self, bank: int) -> Iterator[None]:
-        """Of both RAM and ROM."""
+        """Switch both RAM and ROM to `bank` for a while."""
         banks = self.model.memory[:2].copy()
         self.model.memory[:2] = bank
         yield

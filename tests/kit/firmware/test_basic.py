@@ -300,3 +300,23 @@ def test_the_master_reads_and_sets_its_clock_as_a_string(run):
 def test_a_peek_at_a_rom_that_is_not_there_is_named(run, machine, read, is_named):
     features = [each.feature for each in run(machine, f"A={read}", frames=5).not_emulated]
     assert features == ["the real ROM's contents, read as data"] * is_named
+
+
+@pytest.mark.parametrize(
+    ("machine", "function", "real"),
+    [
+        ("bbc", "LN", 38_000),
+        ("bbc", "TAN", 92_000),
+        ("bbc", "ASN", 73_000),
+        ("bbc", "ACS", 74_000),
+        ("atari", "CLOG", 225_000),
+        ("x16", "TAN", 43_000),
+    ],
+)
+def test_a_slow_function_takes_about_the_real_time(run, machine, function, real):
+    """`real` is the clocks of a pass under the machine's own ROMs."""
+    count = "?8192=I" if machine == "bbc" else "POKE 8192,I"
+    booted = run(machine, f"FOR I=1 TO 255:A={function}(I/256):{count}:NEXT I", frames=5)
+    first = booted.memory[8192]
+    clocks = booted.run(frames=40).clocks
+    assert 0.7 * real < clocks / (booted.memory[8192] - first) < 1.3 * real

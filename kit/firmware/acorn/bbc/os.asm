@@ -5,7 +5,7 @@ OS_NAME = "OS 1.20" : OS_VERSION = 1 : INKEY_VERSION = &FF
 KEY_COLUMNS = 10
 rom_types = &2A1 : BASIC_SLOT = 15 : DFS_SLOT = 14
 
-\ Where MOS 1.20 has them, as some programs assume.
+\ These are at MOS 1.20's addresses, which some programs assume.
 IRQ_ENTRY = &DC1C : DEFAULT_IRQ1 = &DC93 : DEFAULTS = &D940
 
 \ The calls that only some models have, as entries in OSBYTE's table and OSWORD's.
@@ -30,7 +30,7 @@ INCLUDE "bbc/video.asm"
 
 start_hardware = start_vias : program_mode = point_at_row_table
 
-\ Gives the mode that a program gets if it asks for mode A.
+\ Returns the mode that a program gets if it asks for mode A.
 .choose_mode
     AND #7
     RTS

@@ -24,7 +24,7 @@ MOTOR = &80 : RECEIVE_INTERRUPT = &80
     LDA #MOTOR : STA dispatch
     CPX #1 : ROR A
 
-\ The bits in `dispatch` become those of A. Gives the old value in X and Y.
+\ The bits in `dispatch` become those of A. Returns the old value in X and Y.
 .change_serial_ula
     LDX serial_ula_copy : LDY serial_ula_copy
     EOR serial_ula_copy : AND dispatch : EOR serial_ula_copy : STA serial_ula_copy

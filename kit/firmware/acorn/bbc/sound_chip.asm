@@ -2,7 +2,7 @@
 
 SELECT_ATTENUATION = &10
 
-\ Each channel has a voice of its own.
+\ Nothing to do, since each channel has a voice of its own.
 .claim_voice
     RTS
 

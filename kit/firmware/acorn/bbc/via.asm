@@ -51,7 +51,7 @@
     TXA
     RTS
 
-\ Gives in X the first key from number X upwards that is down, or &FF.
+\ Returns in X the first key from number X upwards that is down, or &FF.
 .find_key
 {
     PHP : SEI

@@ -92,7 +92,7 @@
     LDY #10
     JMP write_crtc
 
-\ Gives logical colour X its look, in every ULA entry that a pixel of that colour can select.
+\ Writes logical colour X's physical colour to every ULA entry that its pixels can select.
 .program_palette
 {
     LDY #15

@@ -21,7 +21,7 @@ control_copy = &282
 polling_semaphore = &249
 USER_PAGE = &0E                     \ the filing system takes no RAM, like those in cartridges
 
-\ Those that do nothing are for a Plus 1 to take, and come back with no error if there is none.
+\ The calls that do nothing are a Plus 1's, and return with no error when none is fitted.
 MACRO MODEL_CALLS
     CALL 2, do_nothing : CALL 7, do_nothing : CALL 8, do_nothing
     CALL 16, do_nothing : CALL 17, do_nothing : CALL 24, do_nothing : CALL 156, do_nothing

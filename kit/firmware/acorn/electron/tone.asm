@@ -13,7 +13,7 @@ ULA_COMMUNICATION = &06 : ULA_SOUND = &02           \ in ULA_CONTROL
     RTS
 }
 
-\ It is on or off.
+\ The ULA's tone is either on or off.
 .output_volume
     CMP #1
     LDA control_copy : AND #NOT(ULA_COMMUNICATION) AND &FF : BCC P% + 4 : ORA #ULA_SOUND

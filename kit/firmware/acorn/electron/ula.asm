@@ -36,7 +36,7 @@
     RTS
 }
 
-\ Keeps A and Y. From the keyboard's page or BASIC's, the way to a low one is through one from 12 up.
+\ Keeps A and Y. To leave slots 8 to 11 for a lower one, the ULA needs one from 12 up first.
 .select_slot
     PHA : LDA #12 : STA rom_select_copy : STA ULA_PAGING : PLA
     STX rom_select_copy : STX ULA_PAGING
@@ -55,12 +55,12 @@
     TXA : BEQ P% + 6 : LDX #&FF : LDY #&FF
     RTS
 
-\ No key interrupts.
+\ The Electron's keys do not interrupt.
 .mask_key_interrupt
 .unmask_key_interrupt
     RTS
 
-\ Gives the rows that are down in the columns whose bits are 0 in A (high) and X.
+\ Returns the rows that are down in the columns whose bits are 0 in A (high) and X.
 .read_columns
     PHP : SEI
     ORA #&80 : STA dispatch + 1 : STX dispatch
@@ -103,7 +103,7 @@
     EQUB   0, &8C, &80, &89, &88, &86, &85, &84, &83, &20   : SKIP 6
     EQUB &1D,   0,   0,   0,   0,   0,   0,   0,   0, &10   : SKIP 6
 
-\ Gives in X the first key from number X upwards that is down, or &FF.
+\ Returns in X the first key from number X upwards that is down, or &FF.
 .find_key
 {
     LDA key_places, X : BEQ next

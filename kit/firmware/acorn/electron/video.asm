@@ -1,6 +1,6 @@
 \ The writes to the ULA for modes, scrolling and colours. The cursor is not drawn.
 
-\ Gives the mode that a program gets if it asks for mode A.
+\ Returns the mode that a program gets if it asks for mode A.
 .choose_mode
     AND #7 : CMP #7 : BNE P% + 4 : LDA #6
     RTS

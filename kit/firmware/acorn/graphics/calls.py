@@ -1,4 +1,4 @@
-"""The traps of `graphics.asm`."""
+"""Serves the traps of `graphics.asm`."""
 
 import numpy as np
 
@@ -39,7 +39,7 @@ class GraphicsCalls:
         self.workspace.go_to("spend_time")
 
     def trap_graphics_plot(self) -> None:
-        """What it does not know is left to VDUV, with the code in A."""
+        """VDU 25. A shape that the system does not know goes to VDUV, with its code in A."""
         canvas, code = self.canvas, self.workspace.model.peek(QUEUE_END - 5)
         self.workspace.cpu.a = code
         point = canvas[QUEUE_END - 4]

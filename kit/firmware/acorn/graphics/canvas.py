@@ -16,7 +16,7 @@ Numbers = NDArray[np.int64]
 
 WINDOW, ORIGIN, CURSOR, OLD_PIXEL, PIXEL = 0x300, 0x30C, 0x310, 0x314, 0x324
 SCREEN_START, BYTES_PER_ROW, SCREEN_PAGES = 0x350, 0x352, 0x354
-COLOURS, ACTIONS = 0x359, 0x35B  # each for the foreground, and then the background
+COLOURS, ACTIONS = 0x359, 0x35B  # each has a byte for the foreground and one for the background
 LAST_COLOUR, LAST_PIXEL = 0x360, 0x361
 FOREGROUND, BACKGROUND = 0, 1
 SET, OR, AND, EOR, INVERT, LEAVE = range(6)
@@ -35,7 +35,7 @@ class Point(NamedTuple):
 
 
 class Ink(NamedTuple):
-    colour: int  # a byte that is all of it
+    colour: int  # a screen byte with every pixel in this colour
     action: int
 
 
@@ -62,7 +62,7 @@ class Canvas:
 
     @property
     def window(self) -> tuple[Point, Point]:
-        """Its bottom left and top right pixels."""
+        """The graphics window's bottom left and top right pixels."""
         low, high = self[WINDOW], self[WINDOW + _PAIR.size]
         # A program may have kept anything at all in these variables.
         low = Point(min(max(low.x, 0), self.width - 1), min(max(low.y, 0), LINES - 1))
@@ -86,7 +86,7 @@ class Canvas:
         return np.asarray((low.x <= x) & (x <= high.x) & (low.y <= y) & (y <= high.y))
 
     def colours(self, x: Numbers, y: Numbers) -> Numbers:
-        """Each as a byte that is all of it."""
+        """The colour of each pixel, as a screen byte with every pixel in that colour."""
         bits = self.screen.data[self._places(x, y)].astype(np.int64) << x % self.pixels_per_byte
         bits &= LEFTMOST_BITS[self.pixels_per_byte]
         return np.asarray(sum(bits >> shift for shift in range(self.pixels_per_byte)))
@@ -97,7 +97,7 @@ class Canvas:
         self.paint(x[inside], y[inside], ink)
 
     def fill(self, rows: Numbers, lefts: Numbers, rights: Numbers, ink: Ink) -> None:
-        """A span on each row, with both its ends."""
+        """Fill a span on each row, including both its ends."""
         low, high = self.window
         shown, columns = (low.y <= rows) & (rows <= high.y), np.arange(low.x, high.x + 1)
         row, column = np.nonzero((lefts[shown, None] <= columns) & (columns <= rights[shown, None]))
@@ -106,7 +106,7 @@ class Canvas:
         self.paint(columns[column], rows[shown][row], ink)
 
     def paint(self, x: Numbers, y: Numbers, ink: Ink | tuple[Numbers, int]) -> None:
-        """Pixels that are on the screen, each given once. They may have a colour each."""
+        """Paint pixels that are on the screen, with none repeated. Each may have its own colour."""
         colour, action = ink
         if action > LEAVE:
             raise unsupported(f"plotting with GCOL {action} (a pattern)")
@@ -118,7 +118,7 @@ class Canvas:
         self.screen.marks[places] = WRITTEN
 
     def _places(self, x: Numbers, y: Numbers) -> Numbers:
-        """In `screen`. One that has scrolled runs off the top of RAM, and wraps."""
+        """Each pixel's index in `screen`. A scrolled screen runs off the top of RAM, and wraps."""
         row, line = np.divmod(LINES - 1 - y, 8)
         start, size = self.workspace.number_at(SCREEN_START), self.peek(SCREEN_PAGES) << 8
         row_start = start + row * self.workspace.number_at(BYTES_PER_ROW)

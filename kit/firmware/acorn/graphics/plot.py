@@ -26,7 +26,7 @@ OMITS_LAST, DOTTED, OMITS_FIRST = 8, 16, 32  # in a line's code
 POINT, TRIANGLE, RECTANGLE, PARALLELOGRAM = 64, 80, 96, 112
 CIRCLE, DISC, COPY = 144, 152, 184
 
-# Each fill's colour, and whether it stops at that or at any other.
+# For each fill: the colour that it tests, and whether it stops at that colour or at any other.
 BOTH_WAYS = {72: (BACKGROUND, False), 104: (FOREGROUND, True)}
 RIGHTWARDS = {88: (BACKGROUND, True), 120: (FOREGROUND, False)}
 FLOODS = {128: (BACKGROUND, False), 136: (FOREGROUND, True)}
@@ -38,12 +38,12 @@ _LACKING = {160: "an arc", 168: "a segment", 176: "a sector", 192: "an ellipse",
 
 class Plot:
     def __init__(self, canvas: Canvas, is_master: bool) -> None:
-        """The Master's system is extended: it has more shapes, and draws some in another way."""
+        """The Master has more shapes than MOS 1.20, and draws lines and triangles differently."""
         self.canvas, self.is_master = canvas, is_master
         self.old, self.current = canvas[OLD_PIXEL], canvas[PIXEL]
 
     def perform(self, code: int, point: Point) -> bool:
-        """False if the system has no such shape."""
+        """Carry out a PLOT code. Return False if the system has no such shape."""
         canvas, shape, how = self.canvas, code & ~7, code & 3
         if not code & ABSOLUTE:
             point = Point(point.x + canvas[CURSOR].x, point.y + canvas[CURSOR].y)
@@ -104,7 +104,7 @@ class Plot:
         return np.asarray((self.canvas.colours(x, y) == self.canvas.ink(ground).colour) != is_wall)
 
     def _fill_row(self, shape: int, new: Point, ink: Ink | None) -> None:
-        """It leaves the two cursors at the ends of what it filled, for a flood fill to read."""
+        """Fill along a row, and leave the two cursors at its ends for a flood fill to read."""
         canvas, (low, high) = self.canvas, self.canvas.window
         columns = np.arange(low.x, high.x + 1)
         rule = (BOTH_WAYS | RIGHTWARDS)[shape]
@@ -132,7 +132,7 @@ class Plot:
             canvas.dot(x[reached], y[reached], ink)
 
     def _copy(self, new: Point, clears: bool) -> None:
-        """What comes from outside the window is background."""
+        """Copy or move a rectangle. Pixels from outside the window count as background."""
         canvas, (low, high) = self.canvas, self.canvas.window
         rows, lefts, rights = source = shapes.rectangle(self.old, self.current)
         y, x = (each.ravel() for each in np.mgrid[low.y : high.y + 1, low.x : high.x + 1])

@@ -19,7 +19,7 @@ def _follow(start: int, end: int, steps: int) -> Numbers:
 
 
 def line(start: Point, end: Point) -> tuple[Numbers, Numbers]:
-    """It is worked out from its lower end along its longer side, whichever way it is drawn."""
+    """A line's pixels, always worked out from the low end of its longer axis."""
     across, up = abs(end.x - start.x), abs(end.y - start.y)
     if end.x < start.x if across > up else end.y < start.y:
         x, y = line(end, start)
@@ -28,13 +28,13 @@ def line(start: Point, end: Point) -> tuple[Numbers, Numbers]:
 
 
 def _edge(start: Point, end: Point) -> tuple[Numbers, Numbers]:
-    """Only one pixel of each row."""
+    """A polygon's side, with only one pixel in each row."""
     low, high = sorted((start, end), key=lambda point: point.y)
     return _follow(low.x, high.x, high.y - low.y), np.arange(low.y, high.y + 1)
 
 
 def polygon(corners: Sequence[Point], has_whole_edges: bool) -> Spans:
-    """A convex one. Without whole edges, a shallow side loses the pixels that lie outside it."""
+    """A convex polygon. Without whole edges, a shallow side loses the pixels outside it."""
     side = line if has_whole_edges else _edge
     sides = [side(*ends) for ends in pairwise([*corners, corners[0]])]
     x, y = (np.concatenate(each) for each in zip(*sides, strict=True))
@@ -72,7 +72,7 @@ def outline(spans: Spans) -> list[Spans]:
 
 
 def flood(is_open: NDArray[np.bool_], row: int, column: int) -> NDArray[np.bool_]:
-    """All that can be reached from a place, by steps across and up."""
+    """Every open pixel that can be reached from a start, by steps across, up and down."""
     reached, seeds = np.zeros_like(is_open), [(row, column)]
     while seeds:
         row, column = seeds.pop()
@@ -86,6 +86,6 @@ def flood(is_open: NDArray[np.bool_], row: int, column: int) -> NDArray[np.bool_
 
 
 def run_at(is_open: NDArray[np.bool_], column: int) -> tuple[int, int]:
-    """The ends of the run of open places that has this one."""
+    """The first and last columns of the run of open pixels that includes `column`."""
     walls = np.flatnonzero(~np.pad(is_open, 1)) - 1
     return int(walls[walls < column][-1]) + 1, int(walls[walls > column][0]) - 1

@@ -27,7 +27,7 @@ def draw(canvas: Canvas, glyph: bytes) -> None:
 
 
 def control(canvas: Canvas, code: int, parameters: bytes) -> bool:
-    """False for a code that means the same as it does at the text cursor."""
+    """Obey a control code. Return False if it means the same as it does at the text cursor."""
     low, high = canvas.window
     if code in (LEFT, RIGHT, DOWN, UP):
         _step(canvas, code)
@@ -53,7 +53,7 @@ def clear(canvas: Canvas) -> None:
 
 
 def _step(canvas: Canvas, code: int) -> None:
-    """It wraps at the window's edges, unless it was outside them already."""
+    """Move by one character. The cursor wraps at the window's edges, unless it was outside them."""
     (low, high), (x, y) = canvas.window, canvas[PIXEL]
     wraps = canvas.is_inside(x, y)
     if code in (LEFT, RIGHT):

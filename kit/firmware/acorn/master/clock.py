@@ -31,7 +31,7 @@ def digits(workspace: Workspace) -> bytes:
 
 
 def as_text(given: bytes) -> str:
-    """MOS 3.20 knows only one century."""
+    """Format the clock's BCD digits. MOS 3.20 puts every year in the 1900s."""
     year, month, day, weekday, hours, minutes, seconds = given
     names = DAYS[(weekday - 1) % 7], MONTHS[(month - 6 * (month >> 4) - 1) % 12]
     return f"{names[0]},{day:02X} {names[1]} 19{year:02X}.{hours:02X}:{minutes:02X}:{seconds:02X}\r"

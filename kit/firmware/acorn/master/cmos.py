@@ -6,7 +6,7 @@ DFS_SLOT, BASIC_SLOT = 9, 12
 
 
 def settings(filing_system: int = DFS_SLOT, language: int = BASIC_SLOT) -> bytes:
-    """Each is given by its slot."""
+    """The CMOS RAM's bytes, for the slots of the default filing system and language."""
     chosen = {
         5: language << 4 | filing_system,
         6: 0xFF,  # no ROM is unplugged

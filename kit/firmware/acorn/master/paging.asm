@@ -1,4 +1,4 @@
-\ The ways into the VDU driver, which the filing systems' RAM may be covering.
+\ The entries to the VDU driver, which the filing systems' RAM may be covering.
 
 PRIVATE_RAM = &80
 ACCCON = &FE34

@@ -57,7 +57,7 @@ class MasterCommands(Commands):
     command_goio = command_go
 
     def command_srrom(self, text: str) -> None:
-        """Only *SRDATA, which is refused, could have made a bank anything else."""
+        """Does nothing: *SRROM only undoes *SRDATA, which is not supported."""
 
     def command_srload(self, text: str) -> None:
         sideways_ram.load(
@@ -83,7 +83,7 @@ class MasterServices(Services):
         self.cpu.y = self.workspace.model.state.rtc.registers[self._cmos_register()]
 
     def trap_write_cmos(self) -> None:
-        if self.cpu.x:  # the first is the network's station number, which is kept safe
+        if self.cpu.x:  # byte 0 is the Econet station number, which cannot be written
             self.workspace.model.state.rtc.registers[self._cmos_register()] = self.cpu.y
 
     def _cmos_register(self) -> int:

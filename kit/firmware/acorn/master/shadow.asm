@@ -5,13 +5,13 @@ shadow_is_optional = &27F           \ 0 makes every mode a shadow mode
 driven_screen = &28A : shown_screen = &28B  \ 0 for the mode's own, 1 for main, 2 for shadow
 asked_mode = &331
 
-\ Gives the mode that a program gets if it asks for mode A.
+\ Returns the mode that a program gets if it asks for mode A.
 .choose_mode
     STA asked_mode
     AND #7
     RTS
 
-\ Gives VDU_SHADOW if mode A would be a shadow mode, or else 0, and sets Z by that.
+\ Returns VDU_SHADOW if mode A would be a shadow mode, or else 0, and sets Z by that.
 .wants_shadow
 {
     ASL A : BCS shadow

@@ -23,7 +23,7 @@ LOAD_FORM = re.compile(HEX + _BANK, re.IGNORECASE)
 
 
 def arguments(form: re.Pattern[str], text: str) -> list[int]:
-    """The numbers, with a span as its start and its length, and then the bank."""
+    """Parse a command's numbers, with the bank last. A span becomes a start and a length."""
     if not (match := form.fullmatch(text)):
         raise CallError(Fault.BAD_COMMAND, f"{text!r} is not the addresses and bank that it needs")
     *words, bank = match.groups()

@@ -29,7 +29,7 @@ class MasterSystem(AcornSystem):
     catalogue_at = None
 
     def new_model(self) -> Model[Any]:
-        """A filing system leaves its RAM paged in."""
+        """Start with the filing systems' RAM paged in, as a real DFS leaves it."""
         model = super().new_model()
         model.write_block(ACCESS_CONTROL, bytes([paging.INTERNAL_TUBE | paging.FILING_RAM]))
         model.state.rtc.registers[mc146818.RAM :] = cmos.settings()

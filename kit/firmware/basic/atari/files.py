@@ -1,4 +1,4 @@
-"""PRINT, INPUT, graphics and files, which all go through CIO."""
+"""The statements for files and devices, which all go through CIO."""
 
 from beamkit_asm.formats.atari_basic import BUFFER, EOL
 from kit.firmware.basic.atari import tables
@@ -23,7 +23,7 @@ def block_of(basic: AtariBasic, channel: int) -> int:
 def request(
     basic: AtariBasic, channel: int, command: int, address: int = 0, length: int = 0, a: int = 0
 ) -> Registers:
-    """With a length of 0, a byte passes in A."""
+    """Call CIO. With a length of 0, one byte passes in A."""
     block = block_of(basic, channel)
     basic.once(basic.write, block + COMMAND, bytes([command & 0xFF]))
     basic.once(basic.set_word, block + BUFFER_ADDRESS, address)

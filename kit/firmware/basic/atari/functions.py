@@ -27,7 +27,7 @@ def function_not(basic: AtariBasic, number: float) -> int:
 
 
 def _to_nine_digits(basic: AtariBasic, number: float) -> float:
-    """Series give no more, and SIN(30) in degrees must not come out just under a half."""
+    """The real series give nine digits, and SIN(30) in degrees must not be just under 0.5."""
     return basic.rounded(float(f"{number:.9e}"))
 
 

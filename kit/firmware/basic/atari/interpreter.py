@@ -61,18 +61,18 @@ class AtariBasic(Interpreter[AtariState]):
     most_loops = most_subroutines = 2000
 
     def start(self, program: bytes) -> None:
-        """At the prompt, or by running a program as SAVE wrote it."""
+        """Run a program that is in SAVE's format, or start at the prompt if it is empty."""
         self.begin(AtariState(), "start", program)
 
     def install(self, saved: bytes) -> None:
-        """A program as SAVE wrote it."""
+        """Put a program that is in SAVE's format into memory."""
         self.set_word(LOMEM, self.word(MEMLO))
         start = self.place_tables(saved[:HEADER])
         self.write(start, saved[HEADER:][: self.word(STARP) - start])
         self.forget_variables()
 
     def place_tables(self, header: bytes) -> int:
-        """Gives where the rest of the file goes. Its pointers count from LOMEM."""
+        """Set the pointers from a saved program's header. Return where the rest of it goes."""
         offsets = [int.from_bytes(header[at : at + 2], "little") for at in range(0, HEADER, 2)]
         if offsets[0] or offsets != sorted(offsets) or not offsets[1]:
             raise self.error("bad program", "the file is not a saved program")
@@ -96,7 +96,7 @@ class AtariBasic(Interpreter[AtariState]):
         return line if number < TYPED_LINE else None
 
     def _this_line(self) -> tuple[int, int]:
-        """Where it starts and ends."""
+        """The addresses of the current line's start and end."""
         number = self.state.position.line
         start = self.word(STMCUR) if number is None else self.locate_line(number)[0]
         return start, start + self.model.peek((start + 2) & 0xFFFF)
@@ -141,7 +141,7 @@ class AtariBasic(Interpreter[AtariState]):
         return int(number + 0.5)
 
     def rounded(self, number: float) -> float:
-        """To five bytes of decimal digits."""
+        """Round to five bytes of decimal digits."""
         if -1e10 < number < 1e10 and number == int(number):
             return number + 0
         if abs(number) >= 1e99:
@@ -152,7 +152,7 @@ class AtariBasic(Interpreter[AtariState]):
         return self.word(VVTP) + VALUE_SIZE * int(name)
 
     def name_of(self, name: str) -> str:
-        """As it was typed, unless the program's table of names has been spoilt to hide it."""
+        """A variable's name for a message. Some programs destroy their table of names."""
         names = atari_basic.names_in(self.read(self.word(VNTP), self.word(VVTP) - self.word(VNTP)))
         return "".join(names[int(name) :][:1]).rstrip("(") or "a variable"
 
@@ -160,7 +160,7 @@ class AtariBasic(Interpreter[AtariState]):
         return bool(self.model.peek(self.entry(name) & 0xFFFF) & IS_STRING)
 
     def string(self, name: str) -> tuple[int, int, int]:
-        """Its address, its length and its greatest length."""
+        """A string's address, its length and its greatest length."""
         entry = self.entry(name)
         if not self.model.peek(entry & 0xFFFF) & IS_DIMENSIONED:
             raise self.error("no array", f"{self.name_of(name)} needs a DIM first")
@@ -199,7 +199,7 @@ class AtariBasic(Interpreter[AtariState]):
         self.set_word(self.entry(place.name) + LENGTH, length)
 
     def allocate(self, size: int) -> int:
-        """Gives its offset from STARP."""
+        """Make room for an array or a string. Return its offset from STARP."""
         start = self.word(RUNSTK)
         self.set_end(start + size)
         return start - self.word(STARP)
@@ -232,5 +232,5 @@ class AtariBasic(Interpreter[AtariState]):
 
 
 def decimal(number: float) -> Decimal:
-    """Without the binary fraction's last digits."""
+    """Convert a float, dropping the last digits that come from its binary form."""
     return Decimal(f"{number:.13e}")

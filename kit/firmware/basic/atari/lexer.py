@@ -39,7 +39,7 @@ def words(text: bytes) -> Iterator[Word]:
     else:
         name = _SYNONYMS.get(STATEMENTS[token], STATEMENTS[token])
         yield Word(_STATEMENTS.get(name, "MISSING"), name, 1)
-    if token > 1:  # which REM and DATA are not
+    if token > 1:  # tokens 0 and 1 are REM and DATA, which have only text
         yield from operands(text, 2)
 
 

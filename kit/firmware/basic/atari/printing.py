@@ -26,7 +26,7 @@ def print_value(basic: AtariBasic, value: Value) -> None:
 
 
 def print_comma(basic: AtariBasic) -> bool:
-    """There are at least two spaces."""
+    """Move to the next tab stop, with at least two spaces."""
     width = basic.read(PTABW, 1)[0] or 256
     print_value(basic, b" " * (2 + -(basic.state.column + 2) % width))
     return True

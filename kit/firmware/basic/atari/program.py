@@ -101,7 +101,7 @@ def finish(basic: AtariBasic, _text: bytes) -> None:
 
 
 def command_cont(basic: AtariBasic) -> None:
-    """From the line after the one that stopped."""
+    """Carry on from the line after the one that stopped."""
     number = basic.state.stopped_at.line
     later = (line for _, line in basic.lines() if number is not None and line.number > number)
     if line := next(later, None):
@@ -143,7 +143,7 @@ def take_line(basic: AtariBasic, _text: bytes) -> None:
 
 
 def _insert(basic: AtariBasic, number: int, text: str) -> None:
-    """The variables keep their values, and the strings move up or down."""
+    """Add or replace a line. The variables keep their values, and the strings move up or down."""
 
     def table(first: int, last: int) -> bytes:
         return basic.read(basic.word(first), basic.word(last) - basic.word(first))

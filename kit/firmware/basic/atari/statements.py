@@ -8,7 +8,7 @@ from kit.firmware.basic.state import Place, Value
 
 
 def element(basic: AtariBasic, name: str, first: int, second: int | None = None) -> Place:
-    """Or a part of a string, which counts from 1."""
+    """An array's element, or a part of a string, which counts from 1."""
     if not basic.is_string(name):
         array = basic.state.arrays.get(name)
         if array is None or first >= array.sizes[0] or (second or 0) >= array.sizes[1]:
@@ -71,7 +71,7 @@ def store_text(basic: AtariBasic, place: Place, text: bytes) -> None:
 
 
 def command_restore(basic: AtariBasic, number: int = 0) -> None:
-    """The line need not be there."""
+    """The line need not exist: READ goes on from the next one that does."""
     later = (address for address, line in basic.lines() if line.number >= number)
     basic.state.data = next(later, basic.ram_end), 0
 

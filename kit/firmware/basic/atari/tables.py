@@ -65,6 +65,7 @@ CYCLES = {
     "function_sqr": 130000,
     "function_exp": 120000,
     "function_log": 140000,
+    "function_clog": 130000,
     "function_rnd": 14000,
     "function_str_string": 1600,
     "function_val": 2500,

@@ -127,7 +127,7 @@ class _Statement:
         raise self.basic.error("byte" if candidates else "index")
 
     def _take(self, symbols: bytes) -> bool:
-        """With any spaces among them, and in either case."""
+        """Consume `symbols` if they come next, in either case and with any spaces among them."""
         rest = self.rest
         for symbol in symbols:
             rest = rest.lstrip(b" ")

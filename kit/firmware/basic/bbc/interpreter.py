@@ -95,7 +95,7 @@ class BbcBasic(Interpreter[BbcState]):
             self.spend("byte skipped", len(text))
 
     def skip_line(self) -> None:
-        """As far as its first ELSE, even if that byte is in a string."""
+        """Skip to the line's first ELSE, even if that byte is in a string, or else to its end."""
         address, line = self.state.position
         skipped, found, _ = self.text_at(address).partition(bytes([TOKENS["ELSE"]]))
         self.state.position = Position(address + len(skipped + found), line)
@@ -159,7 +159,7 @@ class BbcBasic(Interpreter[BbcState]):
             self.state.variables[name] = empty(name)
 
     def _make_room(self, place: Place, length: int) -> None:
-        """A string that has outgrown its room gets new, unless it was the last to get any."""
+        """Give a string that has grown new room. The last string on the heap grows in place."""
         room = self.state.string_room.get(place, range(0))
         if length > len(room):
             if room.stop == self.word(HEAP_END):
@@ -187,18 +187,18 @@ class BbcBasic(Interpreter[BbcState]):
         self.model.state.cpu.s = 0xFF
 
     def start(self, line: bytes) -> None:
-        """At the prompt, or with a line that was typed there."""
+        """Start at the prompt, or with a line that was typed there."""
         self.begin(BbcState(), "start", line)
 
     def report_errors_of_typed_line(self) -> bool:
-        """So that `catch` leads back to the prompt. False if a program is running."""
+        """Make `catch` print the error and return to the prompt. False if a program is running."""
         if self.state.position.line is None:
             self.write(LINE_BUFFER, bytes([TOKENS["REPORT"]]) + RETURN)
             self.state.handler = Position(LINE_BUFFER, None)
         return self.state.position.line is None
 
     def catch(self, number: int, text: str) -> bool:
-        """An error from the system or from machine code. False if there is no ON ERROR for it."""
+        """Pass an error from the system or machine code to ON ERROR. False if there is none."""
         if self.state.handler is None or not number:
             return False
         self.fail(BasicError(number, text))
@@ -226,7 +226,7 @@ class BbcBasic(Interpreter[BbcState]):
         return x | y << 8
 
     def call_with(self, entry: int, a: int, data: bytes, address: int = CONTROL_BLOCK) -> Registers:
-        """X and Y point to the data."""
+        """Make a call with X and Y pointing at `data`."""
         self.once(self.write, address, data)
         return self.call(Call(entry, a, address & 0xFF, address >> 8))
 

@@ -67,7 +67,7 @@ def command_report(basic: BbcBasic) -> None:
 
 
 def _print(basic: BbcBasic, text: bytes, starts_line: bool = False) -> None:
-    """This must be a step's last question, as it changes COUNT."""
+    """This must be a step's last request, as it changes COUNT."""
     state, output = basic.state, bytearray(NEW_LINE * starts_line)
     column = 0 if starts_line else state.column
     for byte in text:

@@ -21,7 +21,7 @@ from kit.firmware.basic.state import AT_PROMPT, Position
 LOWEST_FREE_ADDRESS, SCREEN_START = 0x83, 0x84
 SAVE, LOAD = 0x00, 0xFF
 GENERAL_FORMAT = 0x90A
-BASIC_FILE = 0x8023  # the address of execution that marks one
+BASIC_FILE = 0x8023  # the execution address that marks a BASIC file
 
 _NUMBERED = re.compile(rb"(?s) *([0-9]{1,5})(.*)")
 
@@ -78,7 +78,7 @@ def _find_top(basic: BbcBasic) -> None:
 
 
 def command_end(basic: BbcBasic) -> None:
-    """It finds TOP, as a loader that has moved itself expects."""
+    """END also sets TOP, which a loader that has moved itself relies on."""
     ends = [line.end for _, line in basic.lines()] or [basic.first_line]
     basic.set_word(TOP, ends[-1] + len(bbc_basic.END))
     basic.continue_with("prompt")

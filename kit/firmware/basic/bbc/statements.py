@@ -96,7 +96,7 @@ def call_definition(basic: BbcBasic, name: bytes, *arguments: Value) -> Any:
 
 
 def _definition(basic: BbcBasic, name: bytes) -> Position:
-    """Just after its name."""
+    """Find a DEF PROC or DEF FN. Return the position just after its name."""
     key, known = lexer.spelt_out(name).decode(), basic.state.functions
     for _, line in () if key in known else basic.lines():
         basic.spend("line searched")

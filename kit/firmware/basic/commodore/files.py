@@ -26,7 +26,7 @@ def _checked(reply: Registers, name: bytes = b"") -> Registers:
 
 @contextmanager
 def in_ram(basic: CommodoreBasic, text: bytes) -> Iterator[int]:
-    """A string borrows some RAM, which gets its bytes back unless a call has changed them."""
+    """Put a string in RAM for a call. Then restore the old bytes, unless the call changed them."""
     saved = basic.once(basic.read, STRING_BUFFER, len(text))
     basic.once(basic.write, STRING_BUFFER, text)
     yield STRING_BUFFER
@@ -45,7 +45,7 @@ def _call_with_name(
 def load(
     basic: CommodoreBasic, name: bytes, device: int, kind: int, target: int, address: int
 ) -> int:
-    """Gives the address after the last byte."""
+    """Returns the address after the last byte."""
     basic.kernal(SETLFS, 1, basic.byte(device), basic.byte(kind))
     _, x, y, _ = _call_with_name(basic, name, LOAD, target, basic.address(address))
     return x | y << 8
@@ -116,7 +116,7 @@ def end_input_from_file(basic: CommodoreBasic, *_parts: Any) -> None:
 
 
 def take(basic: CommodoreBasic, most: int, delimiter: int | None = None) -> bytes:
-    """From the present input, as far as the end of a file."""
+    """Read from the current input, up to `most` bytes, a delimiter or the end of a file."""
     text = bytearray()
     while len(text) < most and (byte := basic.kernal(CHRIN).a) != delimiter:
         text.append(byte)

@@ -38,7 +38,7 @@ def function_rnd(basic: CommodoreBasic, seed: float) -> float:
 
 
 def function_fre(basic: CommodoreBasic, _ignored: Value) -> int:
-    """Less the room that the real one would give to variables, but not that for strings."""
+    """The free memory, less what the real BASIC would use for variables but not for strings."""
     state = basic.state
     arrays = sum(5 * len(each.elements) for each in state.arrays.values())
     return basic.ram_end - state.program_end - 7 * len(state.variables) - arrays

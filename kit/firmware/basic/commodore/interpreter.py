@@ -68,7 +68,7 @@ class CommodoreBasic(Interpreter[CommodoreState]):
         return self.read(address, 256).partition(b"\0")[0]
 
     def line_at(self, address: int) -> Line | None:
-        """LOAD makes the links anew, so only a zero in one's high byte means anything."""
+        """LOAD rebuilds the links between lines, so all that a link says is whether it is zero."""
         header, start = self.read(address, LINE_HEADER), address + LINE_HEADER
         if len(header) < LINE_HEADER or not header[1]:
             return None
@@ -96,7 +96,7 @@ class CommodoreBasic(Interpreter[CommodoreState]):
         return _data_in(self.text_at(line.start))
 
     def integer(self, number: float) -> int:
-        """Each use has its own range."""
+        """Each use of an integer checks its own range."""
         return math.floor(number)
 
     def address(self, number: int) -> int:
@@ -132,7 +132,7 @@ class CommodoreBasic(Interpreter[CommodoreState]):
         return self.call(Call(entry, a, x, y, flags))
 
     def far(self, address: int, bank: int) -> int:
-        """An address to call in its place."""
+        """Return an address that calls `address` in another bank of ROM."""
         entry = self.labels["basic_far_call"]
         self.once(patch, self.model, entry + 3, address.to_bytes(2, "little") + bytes([bank]))
         return entry

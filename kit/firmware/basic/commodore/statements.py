@@ -76,7 +76,7 @@ def read(basic: CommodoreBasic, place: Place) -> None:
 
 
 def store_text(basic: CommodoreBasic, place: Place, text: bytes) -> bool:
-    """False if a number is wanted, and this is none."""
+    """Store an item of DATA or INPUT. Return False if a number is wanted and it is not one."""
     if "$" in place.name:
         basic.store(place, text[1:].partition(b'"')[0] if text.startswith(b'"') else text)
         return True
@@ -141,7 +141,7 @@ def choose_bank(basic: CommodoreBasic, bank: int) -> None:
 
 @contextmanager
 def _in_chosen_bank(basic: CommodoreBasic, address: int) -> Iterator[None]:
-    """In the banks that BANK has chosen, whichever is in."""
+    """Reach an address in the banks that BANK has chosen, whichever are switched in."""
     state = basic.state
     if basic.address(address) >= ROM and state.rom_bank not in KERNAL_BANKS:
         raise missing(f"PEEK and POKE in ROM bank {state.rom_bank}")

@@ -54,6 +54,7 @@ CYCLES = {
     "operator_power": 32000,
     "function_sin": 16000,
     "function_cos": 17000,
+    "function_tan": 34000,
     "function_atn": 27000,
     "function_sqr": 5300,
     "function_exp": 16000,

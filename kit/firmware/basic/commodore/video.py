@@ -19,7 +19,7 @@ CLEAR_SCREEN, SWAP_COLOURS = b"\x93", b"\x01"
 
 
 def _seek(basic: CommodoreBasic, bank: int, address: int) -> int:
-    """Gives the data port. Banks from 2 up are those of further VERAs."""
+    """Point VERA at an address, and return its data port. Banks from 2 up are further VERAs."""
     vera = VERA + (VERA_SPACING * (1 + bank % 8 // 2) if bank % 8 > 1 else 0)
     basic.poke(vera + CONTROL, b"\0")
     basic.poke(vera, basic.address(address).to_bytes(2, "little") + bytes([bank & 1]))
@@ -75,7 +75,7 @@ def command_mouse(basic: CommodoreBasic, mode: int) -> None:
 
 
 def _tile(basic: CommodoreBasic, x: int, y: int) -> int:
-    """Its address in layer 1's map."""
+    """A tile's address in layer 1's map."""
     config, base = basic.peek(VERA + L1_CONFIG, 2)
     return (base << 9) + 2 * ((basic.byte(y) << 5 + (config >> 4 & 3)) + basic.byte(x))
 
@@ -124,7 +124,7 @@ def command_movspr(basic: CommodoreBasic, number: int, x: int, y: int) -> None:
 
 
 def _set_arguments(basic: CommodoreBasic, *numbers: int) -> None:
-    """In the registers from r0 up."""
+    """Put numbers in the KERNAL's registers, from r0 up."""
     words = b"".join(basic.address(each).to_bytes(2, "little") for each in numbers)
     basic.once(basic.write, R0, words)
 

@@ -17,7 +17,7 @@ from kit.firmware.own_roms.acorn.boot import AcornRoms
 from kit.firmware.own_roms.acorn.rom_set import IS_LANGUAGE, TYPE, RomSet
 from kit.project.outputs import DiscImage
 
-# A register that a filing system for each controller must write.
+# To tell which controller a filing system is for, look for a write to one of these registers.
 PARAMETER_8271, DATA_1770, MASTER_DATA_1770 = 0xFE81, 0xFE87, 0xFE2B
 TITLE = 9  # in a paged ROM
 MASTER_SLOTS = {

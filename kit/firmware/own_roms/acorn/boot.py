@@ -23,18 +23,18 @@ from kit.project.build import Build
 EMPTY_SOCKET = 0xFF
 NMI_PAGE = slice(0x0D00, 0x0E00)  # a filing system copies its handler here
 TELETEXT_SCREEN, ROW = range(0x7C00, 0x7FE8), 40
-KEY_BUFFER, FIRST_KEY_INDEX = 0x300, 0xE0  # it is the last 32 bytes of its page
+KEY_BUFFER, FIRST_KEY_INDEX = 0x300, 0xE0  # the keyboard buffer is the last 32 bytes of its page
 
 # The boot is watched in steps of 20 ms.
 STEP = 40_000
-RESET_STEPS = 100  # by when the MOS has looked at SHIFT, and has cleared its buffers
+RESET_STEPS = 100  # by then the MOS has looked at SHIFT, and has cleared its buffers
 SETTLING_STEPS, LONGEST_PAUSE_STEPS = 25, 750  # with the drive idle
 LONGEST_BOOT_STEPS = 6000
-MATCH_LENGTH = 12  # so many varied bytes are not alike by chance
+MATCH_LENGTH = 12  # this many varied bytes do not match a ROM by chance
 
 
 class AcornRoms(Firmware):
-    key_indices = 0x2D8, 0x2E1  # where the MOS notes its reading and writing of that buffer
+    key_indices = 0x2D8, 0x2E1  # the addresses of the keyboard buffer's read and write indices
 
     def __init__(self) -> None:
         super().__init__()
@@ -44,7 +44,7 @@ class AcornRoms(Firmware):
 
     @abstractmethod
     def fit(self, model: Any, roms: RomSet) -> Mapping[int, bytes]:
-        """Ready a machine for these ROMs and `self.drive`'s disc. Gives each slot's image."""
+        """Set the machine up for these ROMs and `self.drive`'s disc. Return each slot's image."""
 
     @abstractmethod
     def is_drive_idle(self, model: Any) -> bool: ...
@@ -78,7 +78,7 @@ class AcornRoms(Firmware):
             model.breakpoints[:] = 0
 
     def _await_code(self, model: Model[Any], keys: list[int]) -> bool:
-        """If none comes, go back to just after the last use of the disc."""
+        """Run until code starts in RAM. If none does, go back to just after the disc's last use."""
         idle_steps, settled = 0, model.save()
         for _ in range(LONGEST_BOOT_STEPS):
             self._type(model, keys)
@@ -111,7 +111,7 @@ class AcornRoms(Firmware):
         return any(piece in image for image in self.slots.values() for piece in varied)
 
     def _type(self, model: Model[Any], keys: list[int]) -> None:
-        """Move as many as fit into the MOS's buffer."""
+        """Move as many of `keys` as fit into the keyboard buffer."""
         memory, (read_index, write_index) = model.memory, self.key_indices
         while keys:
             index = int(memory[write_index])
@@ -134,7 +134,7 @@ def joined_rows(rows: Iterable[bytes]) -> str:
 
 def _check_disc_boots(disc: ssd.Disc, command: str | None, roms: RomSet) -> None:
     if command is None:
-        boot_line(disc)  # which refuses a disc that has none
+        boot_line(disc)  # raises an error if the disc does not boot
     if (command is not None or disc.boot is not ssd.Boot.RUN) and not roms.has_language:
         raise KitError(
             "none of the ROMs is a language, which has to read the boot commands; "
@@ -143,7 +143,7 @@ def _check_disc_boots(disc: ssd.Disc, command: str | None, roms: RomSet) -> None
 
 
 def _may_be_all_basic(build: Build) -> bool:
-    """So may any disc, unless it was built to run machine code."""
+    """Any disc may hold only BASIC, unless the kit built it to run machine code."""
     has_code = any(piece.opcode for piece in build.program.pieces)
     has_own_boot = ssd.Disc(build.program.files).find("!BOOT") is not None
     return not has_code or build.project.boot is not None or has_own_boot

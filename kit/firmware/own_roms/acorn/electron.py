@@ -22,7 +22,7 @@ from kit.firmware.own_roms.acorn.boot import EMPTY_SOCKET, AcornRoms, joined_row
 from kit.firmware.own_roms.acorn.rom_set import IS_LANGUAGE, TYPE, RomSet
 from kit.project.outputs import DiscImage
 
-FILING_SLOT = 15  # it shows the machine's own memory, so snapshots have the ROM's state
+FILING_SLOT = 15  # this slot maps the machine's own memory, so snapshots hold the ROM's variables
 LANGUAGE_SLOTS = 11, 10  # one socket answers to both
 OTHER_SLOTS = 14, 13, 12, 3, 2, 1, 0
 PLUS_3_DATA = 0xFCC7

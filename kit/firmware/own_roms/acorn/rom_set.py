@@ -13,7 +13,7 @@ MASTER_IMAGE = 8 * SLOT_SIZE  # the MOS, and then slots 9 to 15
 TYPE, COPYRIGHT_OFFSET, COPYRIGHT = 6, 7, b"\0(C)"
 HAS_SERVICE_ENTRY, IS_LANGUAGE = 0x80, 0x40
 
-# Instructions that give a MOS away.
+# Instructions that identify a MOS and its machine.
 OSWRCH, JUMP_THROUGH_WRCHV = 0x3FEE, bytes.fromhex("6C 0E 02")
 STORE_TO_CRTC = bytes.fromhex("8D 01 FE")
 SET_ACCCON_BITS = bytes.fromhex("0C 34 FE")
@@ -41,7 +41,7 @@ class RomSet:
 
 
 def writes_to(image: bytes, register: int) -> bool:
-    """Whether a ROM serves the system by writing to a chip's register."""
+    """Whether a ROM has a service entry, and an instruction that writes to `register`."""
     store = STORE_ABSOLUTE + register.to_bytes(2, "little")
     return bool(image[TYPE] & HAS_SERVICE_ENTRY) and store in image
 
@@ -66,7 +66,7 @@ def in_slots(images: list[bytes], slots: Iterable[int]) -> dict[int, bytes]:
 
 
 def _is_mos(path: Path, image: bytes, machine: str) -> bool:
-    """Or else it is a paged ROM. Anything that is neither, or cannot be fitted, is refused."""
+    """True for this machine's MOS, and False for a paged ROM. Anything else is refused."""
     has_entry_points = image[OSWRCH:].startswith(JUMP_THROUGH_WRCHV)
     sizes = (SLOT_SIZE, MASTER_IMAGE) if has_entry_points else (SLOT_SIZE, SLOT_SIZE // 2)
     if len(image) not in sizes:

@@ -95,7 +95,7 @@ ENDMACRO
     close_workspace
     RTS
 
-\ Gives channel A's connection register in X, and its value in A.
+\ Returns channel A's connection register in X, and its value in A.
 .read_connection
     channel_register CONNECTION
     CLC : JMP ym_read

@@ -1,4 +1,4 @@
-"""A pitch in each of the audio calls' five forms. One that a form cannot hold is a ValueError."""
+"""Converts a pitch between the audio calls' five forms. One out of range is a ValueError."""
 
 from bisect import bisect_right
 from collections.abc import Callable
@@ -49,7 +49,7 @@ def _midi_to_fm(note: int, fraction: int) -> Pair:
 
 
 def _fm_to_midi(code: int, fraction: int) -> Pair:
-    """Every fourth code is taken for the one below."""
+    """Every fourth key code is unused, and counts as the one below."""
     return FM_NOTES[3 * (code >> 2 & 31) + min(code & 3, 2)], fraction
 
 

@@ -99,7 +99,7 @@ class Player:
         self.workspace["is_tied"] = False
 
     def _hold(self, length: int, spacing: int) -> None:
-        """The last so many eighths of it are silent. A chord goes straight on to the next voice."""
+        """Hold a note, with `spacing` eighths of it silent. A chord moves on to a new voice."""
         workspace = self.workspace
         if workspace["is_chord"]:
             voices = CHANNELS if workspace["is_fm"] else VOICES
@@ -112,7 +112,7 @@ class Player:
             workspace.set_number("release", workspace.number("silencer"))
 
     def _whole_frames(self, eighths: int) -> int:
-        """What is left over is kept, in 256ths of a frame."""
+        """Round a time down to frames, and carry the rest to the next note in 256ths."""
         exact = eighths * 256 // 8 + self.workspace["part_frame"]
         frames, self.workspace["part_frame"] = divmod(exact, 256)
         return frames

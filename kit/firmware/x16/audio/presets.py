@@ -59,7 +59,7 @@ _GUITAR = Instrument(PLUCKED, Pair(1, 28, 8), Pair(3, 32, 11), 5)
 _SAW = Instrument(HELD, Pair(1, 28, level=4), Pair(1, 32, level=12), 7, 2)
 _SNARE = Instrument(THUD, HISS._replace(level=8), Pair(1, 30, 22, level=2), 7)
 
-# Each serves from its number up to the next.
+# Each is used for the patch numbers from its own up to the next.
 INSTRUMENTS = {
     0: Instrument(STRUCK, Pair(1, 32, 5), Pair(3, 38, 7), 5),  # pianos
     4: _TINE,
@@ -146,7 +146,7 @@ DRUMS = [
 
 
 def patch(number: int) -> bytes:
-    """As `ym_loadpatch` takes it: the channel's two registers, and then the operators' six."""
+    """A patch as `ym_loadpatch` takes it: two channel registers, then six for each operator."""
     instrument = INSTRUMENTS[max(each for each in INSTRUMENTS if each <= number)]
     envelope, pairs = instrument.envelope, [instrument.first, instrument.second]
     lingering = 0xF0 | envelope.release // 2

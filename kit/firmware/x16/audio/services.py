@@ -29,7 +29,10 @@ class Services:
         self.workspace.set_number("patch_address", self.workspace.labels["preset"])
 
     def trap_mark_preset(self) -> None:
-        """So that the run says so if it is played. Silence and a sine are the same for anyone."""
+        """Mark the channel, so that the run warns that its timbre is not the real ROM's.
+
+        Silence and a sine need no warning.
+        """
         is_ours = self.cpu.x < presets.COUNT and self.cpu.x not in (presets.SILENT, presets.SINE)
         for address in range(ATTACK_RATE + self.cpu.a % CHANNELS, 256, CHANNELS):
             self.workspace.model.state.from_preset[address] = is_ours

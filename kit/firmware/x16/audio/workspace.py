@@ -6,7 +6,7 @@ from kit.firmware.x16.workspace import Workspace
 
 
 class AudioWorkspace(Workspace):
-    """Those that only Python writes are in the bank itself, where no program can change them."""
+    """The variables that only Python writes are in the ROM bank, out of a program's reach."""
 
     def _place(self, name: str) -> tuple[Bytes, int]:
         address = self.labels[name]

@@ -18,7 +18,7 @@ class Bus:
         self.cpu = model.state.cpu
 
     def address(self, device: int) -> bool:
-        """True if it is there."""
+        """Select a device for LISTEN or TALK. Return whether it is there."""
         self.dos.state.is_addressed = device == DEVICE
         if device != DEVICE:
             self.warn_of_missing(device)
@@ -63,7 +63,7 @@ class Bus:
         self.cpu.carry = 0
 
     def read_block(self) -> None:
-        """With the carry set, the address is that of a port."""
+        """MACPTR. With the carry set, the address is a port's and does not advance."""
         cpu, channel = self.cpu, self.dos.state.channels[self.dos.state.talking]
         if not (self.dos.state.is_addressed and channel.can_read):
             cpu.carry = 1  # which tells the caller to go byte by byte

@@ -20,11 +20,11 @@ LOAD_CHANNEL, SAVE_CHANNEL, CHANNEL_BITS = 0, 1, 0x0F
 DATA, CLOSE, OPEN = 0x60, 0xE0, 0xF0  # in a secondary address
 WRITE_FAILED, TIMED_OUT, END_OF_FILE, NO_DEVICE = 0x01, 0x02, 0x40, 0x80  # in the KERNAL's status
 LONGEST_FILE = 1 << 24
-LISTING = "$"  # the path of one, in a version of the card that only its channel has
+LISTING = "$"  # a listing is a file of this name, in a version that only its channel sees
 
 
 class Dos:
-    """Its methods are what comes over the Commodore bus. Some give bits for the status."""
+    """Each method is a message on the Commodore bus. Some return bits for the KERNAL's status."""
 
     def __init__(self, volume: Volume) -> None:
         self.volume, self.state = volume, volume.state
@@ -62,7 +62,7 @@ class Dos:
             self.volume.set_reply(error.reply)
 
     def tell(self, secondary: int, data: bytes = b"") -> int:
-        """A whole message."""
+        """Send a whole message: LISTEN, the data, and UNLISTEN."""
         self.listen(secondary)
         status = self.write(data)
         self.unlisten()
@@ -73,7 +73,7 @@ class Dos:
         self.state.talking = secondary & CHANNEL_BITS
 
     def read(self, count: int) -> tuple[bytes, int]:
-        """The end of a file is told with its last byte."""
+        """Return up to `count` bytes and a status, which has END_OF_FILE with the last byte."""
         is_reply = self.state.talking == COMMAND_CHANNEL
         channel = self.state.channels[self.state.talking]
         if is_reply:

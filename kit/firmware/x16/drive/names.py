@@ -6,7 +6,7 @@ PARENT = "..", "_"  # the second is PETSCII's left arrow
 
 
 def text_of(name: bytes) -> str:
-    """It ends at a NUL. PETSCII has its capitals both where ASCII does and 128 higher."""
+    """Decode a name, which ends at a NUL. PETSCII has capitals at ASCII's codes and 128 higher."""
     return bytes(each & 0x7F for each in name).decode().upper().partition("\0")[0]
 
 

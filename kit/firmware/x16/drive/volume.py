@@ -27,7 +27,7 @@ class Reply(Enum):
 
 
 class DosError(Exception):
-    """It becomes the reply on the command channel."""
+    """A failure that becomes the reply on the command channel."""
 
     def __init__(self, reply: Reply) -> None:
         self.reply = reply

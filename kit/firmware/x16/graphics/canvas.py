@@ -14,7 +14,7 @@ from kit.firmware.x16.workspace import Workspace
 
 WIDTH, HEIGHT, BITMAP_CONFIG = 320, 240, 0x07
 FIRST_COLOURS = 0, 10, 1  # black lines and a pink fill, on white
-DRIVER_SIZE = 28  # its vectors
+DRIVER_SIZE = 28  # the bytes of a framebuffer driver's vectors
 
 
 class Box(NamedTuple):
@@ -30,7 +30,7 @@ class Box(NamedTuple):
         return Box(x, y, max(0, right - x), max(0, bottom - y))
 
     def part_of(self, pixels: Bytes, x: int = 0, y: int = 0) -> Bytes:
-        """`x` and `y` are where the first of `pixels` is."""
+        """This box's part of `pixels`, whose top left corner is at `x`, `y`."""
         return pixels[self.y - y :][: self.height, self.x - x :][:, : self.width]
 
 

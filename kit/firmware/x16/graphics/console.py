@@ -24,7 +24,7 @@ class Console(Pen):
         self.workspace.set_words("console_place", [self.x, self.y])
 
     def print(self, codes: bytes) -> None:
-        """They start a new line if they do not all fit in this one."""
+        """Print a word, starting a new line first if it does not fit in this one."""
         self.make_room(sum(self._width_of(code) for code in codes.rstrip(b" ")))
         for code in codes:
             if code != SPACE:
@@ -99,7 +99,7 @@ def put_image(workspace: Workspace) -> int:
 
 
 def type_key(workspace: Workspace, code: int) -> None:
-    """Into the line that console_get_char will give, once RETURN has ended it."""
+    """Add a key to the line that console_get_char will return once RETURN has ended it."""
     console, line = Console(workspace), workspace.array("console_line", LONGEST_LINE)
     length = min(workspace["line_length"], LONGEST_LINE - 1)
     if code in BACKSPACES and length:

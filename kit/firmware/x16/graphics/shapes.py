@@ -36,7 +36,7 @@ def set_colours(workspace: Workspace) -> int:
 
 
 def draw_line(workspace: Workspace) -> int:
-    """It goes up its longer axis, and takes the nearest pixel on the other."""
+    """Step along the line's longer axis, and take the nearest pixel on the other."""
     bitmap, ends = Canvas(workspace), np.reshape(workspace.arguments(4), (2, 2))
     longer = int(np.argmax(abs(ends[1] - ends[0])))
     start, end = ends[np.argsort(ends[:, longer])]

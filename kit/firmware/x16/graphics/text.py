@@ -59,7 +59,7 @@ def _own_glyph(code: int) -> Glyph:
 
 
 def _geos_glyph(workspace: Workspace, font: int, code: int) -> Glyph:
-    """All of its characters stand side by side in one bitmap, with a table of their edges."""
+    """A GEOS font has its characters side by side in one bitmap, with a table of their edges."""
 
     def read(offset: int, count: int) -> bytes:
         return read_wrapping(workspace.model, (font + offset) & 0xFFFF, count)
@@ -75,7 +75,7 @@ def _geos_glyph(workspace: Workspace, font: int, code: int) -> Glyph:
 
 
 class Pen:
-    """Its place is the left end of the next character's baseline."""
+    """Draws text. `x` and `y` are the left end of the next character's baseline."""
 
     def __init__(self, workspace: Workspace, x: int, y: int) -> None:
         self.workspace, self.canvas, self.x, self.y = workspace, Canvas(workspace), x, y
@@ -84,7 +84,7 @@ class Pen:
         return glyph_of(self.workspace, code, self.workspace["text_style"])
 
     def put(self, code: int) -> bool:
-        """False if it does not fit before the window's right edge."""
+        """Draw a character. Return False if it does not fit before the window's right edge."""
         if is_control(code):
             self._control(code)
             return True
