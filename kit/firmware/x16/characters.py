@@ -12,7 +12,6 @@ _ENCODINGS |= {8: "iso8859_5", 9: "iso8859_5", 10: "iso8859_16", 11: "iso8859_16
 KATAKANA = 12
 _CP437_CONTROLS = " ☺☻♥♦♣♠•◘○◙♂♀♪♫☼►◄↕‼¶§▬↨↑↓→←∟↔▲▼"
 PALETTE_IN_ROM = 0xE800
-COLOUR_CODES = bytes.fromhex("90 05 1C 9F 9C 1E 1F 9E 81 95 96 97 98 99 9A 9B")
 
 # PETSCII's graphics, by screen code. A line has arms that go up, down, left and right.
 _LINES = {0x40: "lr", 0x43: "lr", 0x42: "ud", 0x5D: "ud", 0x5B: "udlr", 0x6B: "udr", 0x73: "udl"}

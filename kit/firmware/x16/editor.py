@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from beamkit_emu.chips.vera.state import SOUND
+from kit.firmware.petscii import COLOUR_CODES
 from kit.firmware.x16 import characters, modes
-from kit.firmware.x16.characters import COLOUR_CODES
 from kit.firmware.x16.errors import unsupported
 from kit.firmware.x16.keyboard import Keyboard
 from kit.firmware.x16.screen import ISO_MODE, REVERSE, SPACE, Screen

@@ -7,16 +7,16 @@ import math
 import operator
 import re
 from collections.abc import Callable
-from decimal import ROUND_HALF_UP, Context
 
 from beamkit_emu.cpu.mos6502.registers import flagged
 from kit.errors import RunError
 from kit.firmware.memory import read_wrapping
+from kit.firmware.petscii import text_of
 from kit.firmware.x16 import transfers
 from kit.firmware.x16.workspace import Calls, Workspace
 
 BIAS, SIGN, PACKED_SIZE = 128, 0x80, 5
-TEXT_BUFFER, DIGITS = 0x100, 9
+TEXT_BUFFER = 0x100
 MOVE, ADD, MULTIPLY, DIVIDE, SERIES = 60, 200, 1500, 2500, 17_000  # about, in cycles
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(E[-+]?\d+)?")
 
@@ -45,16 +45,6 @@ def packed(value: float) -> bytes:
 
 def unpacked(data: bytes) -> float:
     return _joined(data[0], bytes([data[1] | SIGN]) + data[2:], data[1])
-
-
-def text_of(value: float) -> str:
-    """Nine digits, with an exponent below a hundredth and from a thousand million."""
-    number = Context(DIGITS, ROUND_HALF_UP).create_decimal(abs(value)).normalize()
-    if value and not -2 <= number.adjusted() < DIGITS:
-        digits = f"{number.scaleb(-number.adjusted()):f}E{number.adjusted():+03}"
-    else:
-        digits = f"{number:f}".lstrip("0") or "0"
-    return ("-" if value < 0 else " ") + digits
 
 
 class Maths:

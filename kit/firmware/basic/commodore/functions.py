@@ -3,11 +3,11 @@
 import math
 import struct
 
+from kit.firmware import petscii
 from kit.firmware.basic import functions
 from kit.firmware.basic.commodore import statements
 from kit.firmware.basic.commodore.interpreter import CommodoreBasic
 from kit.firmware.basic.state import Value
-from kit.firmware.x16 import maths
 
 JOYSTICK_GET, MOUSE_GET = 0xFF56, 0xFF6B
 
@@ -77,7 +77,7 @@ def function_val(basic: CommodoreBasic, text: bytes) -> float:
 
 
 def function_str_string(basic: CommodoreBasic, number: float) -> bytes:
-    return maths.text_of(number).encode()
+    return petscii.text_of(number).encode()
 
 
 def function_joy(basic: CommodoreBasic, number: int) -> int:

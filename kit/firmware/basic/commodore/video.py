@@ -6,7 +6,7 @@ from kit.firmware.basic.commodore import printing
 from kit.firmware.basic.commodore.interpreter import CommodoreBasic
 from kit.firmware.basic.commodore.statements import R0
 from kit.firmware.basic.state import Call
-from kit.firmware.x16.characters import COLOUR_CODES
+from kit.firmware.petscii import COLOUR_CODES
 
 SCREEN_MODE, MOUSE_CONFIG, SCREEN_SIZE = 0xFF5F, 0xFF68, 0xFFED
 SET_COLORS, DRAW_LINE, DRAW_RECT, DRAW_OVAL, PUT_CHAR = 0xFF29, 0xFF2C, 0xFF2F, 0xFF35, 0xFF41

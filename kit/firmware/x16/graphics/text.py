@@ -7,8 +7,8 @@ import numpy as np
 
 from beamkit_emu.state import Bytes
 from kit.firmware.memory import read_wrapping
+from kit.firmware.petscii import COLOUR_CODES
 from kit.firmware.x16 import glyphs
-from kit.firmware.x16.characters import COLOUR_CODES
 from kit.firmware.x16.graphics.canvas import Box, Canvas
 from kit.firmware.x16.workspace import Calls, Workspace
 
