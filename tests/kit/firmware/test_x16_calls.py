@@ -6,7 +6,8 @@ Expected values are from the reference, or those of the real KERNAL, release 49.
 import pytest
 
 import kit
-from kit.firmware.x16 import characters, glyphs, lzsa, maths
+from kit.firmware import petscii
+from kit.firmware.x16 import characters, glyphs, lzsa
 
 CHROUT, SCREEN_MODE, EXTAPI, MEMTOP = 0xFFD2, 0xFF5F, 0xFEAB, 0xFF99
 FILL, COPY, CRC, I2C_READ, I2C_WRITE = 0xFEE4, 0xFEE7, 0xFEEA, 0xFEC6, 0xFEC9
@@ -188,7 +189,7 @@ def test_the_references_sum(x16):
     [(0, " 0"), (-0.5, "-.5"), (100, " 100"), (1e9, " 1E+09"), (0.00125, " 1.25E-03")],
 )
 def test_numbers_as_text(value, text):
-    assert maths.text_of(value) == text
+    assert petscii.text_of(value) == text
 
 
 def test_more_ram_is_in_snapshots_only_when_it_is_fitted(boot):
