@@ -8,6 +8,7 @@ from contextlib import suppress
 from copy import copy
 from pathlib import Path
 
+from beamkit_asm.errors import KitError
 from beamkit_asm.limits import MAX_FILE_BYTES
 from beamkit_asm.source import SourceFile, bytes_of
 
@@ -77,6 +78,13 @@ class Files:
             text = text.replace("\r\n", "\n").replace("\r", "\n")
         name = str(path).removeprefix(f"{self.current_folder}{os.sep}")
         return SourceFile(name, text.removesuffix("\n").split("\n"))
+
+    def read_text(self, path: Path) -> SourceFile:
+        """As `read_source`, for a file that is of no use unless it is text."""
+        source = self.read_source(path)
+        if "\0" in source.lines[0]:
+            raise KitError(f"{source.name} is binary or UTF-16; it must be UTF-8 or 8-bit text")
+        return source
 
     def asked_since(self, position: int) -> Inputs:
         """What has been read or missed since `log` had this length."""

@@ -1,8 +1,9 @@
-"""Puts a simple Windows batch file into the shell's language, as many projects have only that."""
+"""Translates a simple Windows batch file into a shell script, as many projects have only that."""
 
 import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 from pathlib import Path
 
 from beamkit_asm.files import Files
@@ -11,11 +12,16 @@ from kit.learning.tool_calls import tool_named
 
 SUFFIXES = ".bat", ".cmd"
 
-# Remarks, labels, messages, and what is done after an error.
-_IDLE = re.compile(
-    r"(?i)$|:|(?:rem|pause|cls|title|color|setlocal|endlocal|start|timeout|mode)\b"
-    r"|echo(?![^>]*>)|if\s+(?:not\s+)?(?:errorlevel|.?%errorlevel%)[^(]*$|if\s+exist\s+\S+\s+del\b"
+# Remarks, labels, what is done after an error, and the removal of old outputs.
+_IGNORED_LINE = re.compile(
+    r"(?i)\)?$|:|rem\b|if\s+(?:not\s+)?(?:errorlevel|.?%errorlevel%)[^(]*$|if\s+exist\s+\S+\s+del\b"
 )
+_IGNORED_COMMAND = re.compile(
+    r"(?i)(?:pause|cls|title|color|setlocal|endlocal|start|timeout|mode)\b|echo(?![^>]*>)"
+)
+_REDIRECTION = r"[12]?>&[12]|[12]?>>?|<|\|"
+_TOKEN = re.compile(rf'&&?|\|\||{_REDIRECTION}|(?:"[^"]*"|[^\s"<>|&])+')
+_JOINTS = {"&": "\n", "&&": " && ", "||": " || "}
 _ON_ERROR = re.compile(r"(?i)if\s+(?:errorlevel\s+[1-9]|.?%errorlevel%.?\s*(?:neq|gtr|geq)).*\($")
 _SET = re.compile(r'(?i)set\s+"?(\w+)=(.*?)"?$')
 _COMMANDS = {
@@ -33,24 +39,37 @@ _COMMANDS = {
 
 
 def as_shell(path: Path, arguments: Sequence[str]) -> str:
-    variables = {str(number): word for number, word in enumerate(arguments, 1)} | {"~dp0": "./"}
-    lines, is_skipping = [f"cd {shlex.quote(str(path.parent))}"], False
-    for number, written in enumerate(Files().read_source(path).lines, 1):
-        line = written.strip().lstrip("@")
-        if is_skipping or _ON_ERROR.match(line):
-            is_skipping = line != ")"
-        elif re.match(r"(?i)(?:exit|goto)\b", line):
-            break
-        elif not _IDLE.match(line):
-            if re.match(r"(?i)(?:if|for|call)\b", line):
-                fault = f"kit init cannot follow a batch file's '{line.split()[0]}'"
-                raise UsageError(f"{path}:{number}: {fault}; name the commands that it runs")
-            line = _with_values(line, variables)
-            if found := _SET.match(line):
-                variables[found[1].lower()] = found[2]
-            else:
-                lines.append(_command(line))
-    return "\n".join(lines)
+    variables = {str(number): word for number, word in enumerate(arguments, 1)}
+    variables |= {"~dp0": "./", "cd": "."}
+    script = [f"cd {shlex.quote(str(path.parent))}"]
+    for number, line in _lines_that_run(path):
+        if re.match(r"(?i)(?:if|for|call)\b", line):
+            fault = f"kit init cannot follow a batch file's '{line.split()[0]}'"
+            remedy = "name the build's command, as in: kit init -- mads game.asm -o:game.xex"
+            raise UsageError(f"{path}:{number}: {fault}; {remedy}")
+        line = _with_values(line, variables)
+        if found := _SET.match(line):
+            variables[found[1].lower()] = found[2]
+        else:
+            script.append(_commands(line))
+    return "\n".join(script)
+
+
+def _lines_that_run(path: Path) -> Iterator[tuple[int, str]]:
+    """With their numbers, for a build in which nothing fails."""
+    skip_to = ""
+    for number, written in enumerate(Files().read_text(path).lines, 1):
+        line = written.strip().lstrip("@").strip("\x1a")  # DOS editors end a file with Ctrl-Z
+        if skip_to:
+            skip_to = "" if line.lower().split()[:1] == [skip_to] else skip_to
+        elif _ON_ERROR.match(line):
+            skip_to = ")"
+        elif jump := re.match(r"(?i)goto\b[\s:]*(\S*)", line):
+            skip_to = f":{jump[1].lower()}"
+        elif re.match(r"(?i)exit\b", line):
+            return
+        elif not _IGNORED_LINE.match(line):
+            yield number, line
 
 
 def _with_values(line: str, variables: dict[str, str]) -> str:
@@ -58,11 +77,20 @@ def _with_values(line: str, variables: dict[str, str]) -> str:
     return re.sub(pattern, lambda found: variables.get((found[1] or found[2]).lower(), ""), line)
 
 
-def _command(line: str) -> str:
-    program, *words = re.findall(
-        r'(?:"[^"]*"|[^\s">|&])+|[12]?>>?|&&|\|\|?', line.replace("\\", "/")
-    )
-    words = [word.replace('"', "") for word in words]
+def _commands(line: str) -> str:
+    """A line may hold several, joined by `&`, `&&` or `||`."""
+    script, joint = "", ""
+    for is_joint, group in groupby(_TOKEN.findall(line.replace("\\", "/")), _JOINTS.__contains__):
+        tokens = list(group)
+        if is_joint:
+            joint = _JOINTS[tokens[0]]
+        elif not _IGNORED_COMMAND.match(" ".join(tokens)):
+            script += joint * bool(script) + _command(*tokens)
+    return script
+
+
+def _command(program: str, *tokens: str) -> str:
+    words = [word.replace('"', "") for word in tokens]
     if program.lower() in _COMMANDS and program.lower() != "echo":
         words = [word for word in words if not re.fullmatch("/[A-Za-z]", word)]
     if program.lower() == "copy" and "+" in "".join(words):
@@ -77,4 +105,4 @@ def _command(line: str) -> str:
 
 
 def _quoted(word: str) -> str:
-    return word if re.fullmatch(r"[\w./*?:=,+-]+|[12]?>>?|&&|\|\|?", word) else shlex.quote(word)
+    return word if re.fullmatch(rf"[\w./*?:=,+-]+|{_REDIRECTION}", word) else shlex.quote(word)

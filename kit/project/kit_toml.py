@@ -31,7 +31,7 @@ def nearest_project(path: Path) -> Path | None:
 
 
 def read(folder: Path, files: Files) -> dict[str, Any]:
-    source = files.read_source(folder / FILE_NAME)
+    source = files.read_text(folder / FILE_NAME)
     try:
         settings = tomllib.loads("\n".join([*source.lines, ""]))
     except tomllib.TOMLDecodeError as error:

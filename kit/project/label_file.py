@@ -48,7 +48,7 @@ def _read(program: Program, path: Path, image: Path | None, files: Files) -> Pro
 
     finder = FileFinder(path, image, files, program.instructions)
     with garbage_collection_paused():
-        found = debug_files.read("\n".join(files.read_source(path).lines), finder)
+        found = debug_files.read("\n".join(map(str.rstrip, files.read_text(path).lines)), finder)
         if not (found.labels or found.constants or found.statements):
             raise KitError(f"{path} holds no labels in any format that is supported")
         program = found.added_to(program)

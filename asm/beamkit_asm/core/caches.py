@@ -41,7 +41,7 @@ class Caches:
         data = files.read_bytes(path)
         earlier, source = self._sources.get(path, (None, None))
         if source is None or earlier != data:
-            replacement = _checked(files.read_source(path))
+            replacement = _checked(files.read_text(path))
             if source:
                 del self._derived[source]
             source, self._derived[replacement] = replacement, {}
@@ -64,8 +64,6 @@ class Caches:
 
 
 def _checked(source: SourceFile) -> SourceFile:
-    if "\0" in source.lines[0]:
-        raise KitError(f"{source.name} is binary or UTF-16; source must be UTF-8 or 8-bit")
     if max(map(len, source.lines)) > MAX_LINE:
         line = next(n for n, text in enumerate(source.lines, 1) if len(text) > MAX_LINE)
         raise KitError(f"{source.name}:{line}: a line may have at most {MAX_LINE:,} characters")

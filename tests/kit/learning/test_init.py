@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import kit
-from kit.learning import shell_text
+from kit.learning import batch_files, shell_text
 from kit.learning.learn import learn
 from kit.learning.tool_calls import TOOLS
 
@@ -237,6 +237,29 @@ def test_a_batch_file(save):
     save("make.bat", batch.replace("\n", "\r\n").encode())
     assert init()["sources"] == ["src/game.asm"]
     assert b"\xa9\x03\x60aa" in Path("game.ssd").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("batch", "script"),
+    [
+        ("mads a.asm >nul 2>&1", "mads a.asm > /dev/null 2>&1"),
+        ("md out 2>nul", "mkdir -p out 2> /dev/null"),
+        ("mads a.asm & mads b.asm & pause", "mads a.asm\nmads b.asm"),
+        ("echo Building && mads a.asm && copy a.obx a.xex", "mads a.asm && cp a.obx a.xex"),
+        ("goto Pack\nmads a.asm\n:pack\nmads b.asm\ngoto :eof\nmads c.asm", "mads b.asm"),
+        ("if errorlevel 1 (\nexit\n) else (\nmads a.asm\n)", "mads a.asm"),
+        ("mads %CD%\\a.asm\x1a", "mads ./a.asm"),
+    ],
+)
+def test_a_batch_file_means_what_it_does_on_windows(save, batch, script):
+    save("build.bat", batch.encode())
+    assert batch_files.as_shell(Path("build.bat"), []) == f"cd .\n{script}"
+
+
+def test_a_batch_file_in_utf_16_is_refused_by_name(save):
+    save("build.bat", "mads a.asm".encode("utf-16"))
+    with pytest.raises(kit.KitError, match=r"build\.bat is binary or UTF-16"):
+        init()
 
 
 @pytest.mark.parametrize(

@@ -315,6 +315,23 @@ def test_tables_of_labels(save, text):
     assert (len(program.labels), program.address_of("Draw")) == (1, 0x4123)
 
 
+@pytest.mark.parametrize(("image", "name"), [("a.prg", "a.dbg"), ("a.xex", "a.lst")])
+def test_spaces_at_the_ends_of_lines_change_nothing(c_project, listed_project, save, image, name):
+    c_project()
+    lines = lines_of(read(image, name))
+    save(name, Path(name).read_bytes().replace(b"\n", b" \n"))
+    assert lines
+    assert lines_of(read(image, name)) == lines
+
+
+@pytest.mark.parametrize("name", ["a.dbg", "kit.toml"])
+def test_utf_16_is_refused_by_name(c_project, save, name):
+    c_project()
+    save(name, Path("a.dbg").read_text().encode("utf-16"))
+    with pytest.raises(kit.KitError, match=f"{name} is binary or UTF-16"):
+        read()
+
+
 def test_a_damaged_file_is_an_error_or_gives_what_it_can(c_project, listed_project, save):
     c_project()
     generator, refused = random.Random(1), 0
