@@ -1,1 +1,1 @@
-"""The questions that may be asked of a run. Each is answered by running it again."""
+"""The analyses of a run, such as timing, hazards and costs. Each one replays the run."""

@@ -1,4 +1,4 @@
-"""A program's annotations as the profiler's table of rules, and what to say of a broken one."""
+"""Turns a program's annotations into the profiler's rules, and describes a broken one."""
 
 from collections.abc import Iterator
 from typing import Any

@@ -25,7 +25,7 @@ def audio_of(model: Model[Any] | type[Model[Any]]) -> Audio:
 
 
 def check_frames(model: Model[Any], frames: int) -> None:
-    """Refuse a run before it is made, if its sound would be refused after."""
+    """Refuse a run that is too long for its sound to be made, before any time is spent on it."""
     audio_of(model)
     if model.video:
         raster = model.video.raster
@@ -68,7 +68,7 @@ def samples(recording: Recording, rate: int, channels: Sequence[Channel] | None)
 
 
 def _with_lead_up(recording: Recording) -> list[Recording]:
-    """So that a run in pieces sounds as the whole would."""
+    """Add the end of earlier runs, so that the mixer's filter is as one long run would leave it."""
     parts = [recording]
     since = recording.start - SETTLING_SECONDS * recording.firmware.machine.clocks_per_second
     while parts[0].start > since and parts[0].is_continuation and (earlier := parts[0].previous):

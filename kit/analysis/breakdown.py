@@ -16,7 +16,7 @@ from kit.analysis.profiling import Profile
 from kit.analysis.recording import Recording
 from kit.analysis.timing import Activation
 
-LOOKS, LOOKS_A_SECOND = 40, 700
+TRIES, TRIES_A_SECOND = 40, 700  # to find a moment that is outside any interrupt
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class InstructionCost:
 
 
 def of(activation: Activation, recordings: Sequence[Recording]) -> list[InstructionCost]:
-    """It may have begun in a run before the last."""
+    """`recordings` includes earlier runs, since the activation may have begun in one of them."""
     times: Counter[int] = Counter()
     totals: Counter[int] = Counter()
     texts: dict[int, str] = {}
@@ -65,7 +65,7 @@ def of(activation: Activation, recordings: Sequence[Recording]) -> list[Instruct
 def logs(
     start: int, end: int, recordings: Sequence[Recording], logging: Logging
 ) -> Iterator[Profile]:
-    """A profile that knows what was open at the start, whenever it has a log to read."""
+    """Replay from one clock to another, and yield the profile whenever it has a log to read."""
     parts = [each for each in recordings if each.end > start] or recordings[-1:]
     profile = _shortly_before(start, parts[0]) or parts[0].profile()
     for _ in parts[0].play(profile.model, Logging.INSTRUCTIONS, start):
@@ -78,12 +78,15 @@ def logs(
 
 
 def _shortly_before(clock: int, recording: Recording) -> Profile | None:
-    """Only interrupts need be known, so a log may begin anywhere outside one. That saves time."""
+    """A profile that begins just before a clock, outside any interrupt, or None if none is found.
+
+    The caller needs to know only which interrupts are open, so this saves logging the whole run.
+    """
     model = recording.rewind()
-    step = model.clocks_per_second // LOOKS_A_SECOND
-    if clock - LOOKS * step <= recording.start:
+    step = model.clocks_per_second // TRIES_A_SECOND
+    if clock - TRIES * step <= recording.start:
         return None
-    for pause in range(clock - LOOKS * step, clock, step):
+    for pause in range(clock - TRIES * step, clock, step):
         recording.skip(model, pause)
         if model.cpu.stack_pointer >= model.state.interrupted_stack:
             return Profile(model, recording.firmware)
@@ -91,7 +94,7 @@ def _shortly_before(clock: int, recording: Recording) -> Profile | None:
 
 
 def _fetches(events: NDArray[Any]) -> dict[tuple[int, int], int]:
-    """Each instruction's bytes as they first ran, which code that modifies itself may not leave."""
+    """Each instruction's bytes as they were first fetched, since code may modify itself later."""
     offsets = (events["address"] - events["instruction"]) & ADDRESS_BITS
     is_fetch = (events["kind"] == Kind.READ) & (offsets < LONGEST_INSTRUCTION)
     chosen = np.flatnonzero(is_fetch)[::-1]

@@ -1,4 +1,4 @@
-"""Which calls each instruction of a log was in, by their names."""
+"""Names the chain of calls that each instruction of a log ran in."""
 
 from collections import Counter
 from typing import Any
@@ -11,7 +11,7 @@ from beamkit_asm.location import Location
 from beamkit_emu.events import LOG_CAPACITY
 from beamkit_emu.profiler.call_paths import MAX_CHANGES, MAX_PATHS, Change
 from beamkit_emu.profiler.numbering import Key
-from beamkit_emu.profiler.questions import Topic
+from beamkit_emu.profiler.queries import Topic
 from beamkit_emu.profiler.state import NONE
 from beamkit_emu.state import rows
 from kit.analysis.handlers import routine_name
@@ -45,7 +45,7 @@ class CallStacks:
         return state.change_count > MAX_CHANGES - LOG_CAPACITY
 
     def numbers(self) -> Numbers:
-        """Of the path of each instruction, by its index in the last log."""
+        """The number of each instruction's path, by its index in the last log."""
         return np.asarray(self._state.path_of)
 
     def take_changes(self) -> NDArray[Any]:

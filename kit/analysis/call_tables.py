@@ -33,7 +33,7 @@ class Table(NamedTuple):
 
 
 class Row(NamedTuple):
-    """A callee or, if it has `listed` ones, all of it but those."""
+    """A callee's row. With `listed` callees, it is the remainder once they are taken away."""
 
     path: Path
     listed: Sequence[Path] = ()
@@ -62,7 +62,7 @@ def of_worst_pass(loop: Loop) -> str:
 
 
 def of_comparison(comparison: Comparison) -> Iterator[Table]:
-    """Those that have anything to say."""
+    """The tables that have any rows."""
     if comparison.worst.root.callees or comparison.usual.root.callees:
         yield _callees(comparison)
     if comparison.lines:

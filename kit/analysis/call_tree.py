@@ -1,4 +1,4 @@
-"""A stretch of a run as totals for each callee, and how two such stretches differ."""
+"""Totals for each callee in part of a run, and how two such parts differ."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -25,6 +25,8 @@ OUTSIDE = "(outside the handler)"
 
 
 class Window(NamedTuple):
+    """The part of a run to measure: one activation, or one pass of a loop."""
+
     name: str
     frame: int
     start: int
@@ -57,7 +59,7 @@ class Callee:
         return {each.name: each for each in self.callees}[name]
 
     def walk(self, path: Path = ()) -> Iterator[tuple[Path, "Callee"]]:
-        """Itself and all below it, each with the names that lead there."""
+        """This callee and all below it, each with the names that lead there."""
         yield path, self
         for each in self.callees:
             yield from each.walk((*path, each.name))
@@ -94,7 +96,7 @@ class Comparison:
 
     @property
     def lines(self) -> list[Difference]:
-        """Those that differ, from the one that added most to the one that saved most."""
+        """The lines whose cost differs, from the one that added most to the one that saved most."""
         found, nothing = [], LineTotal(None, 0, 0)
         for place, either in {**self.usual.lines, **self.worst.lines}.items():
             worst, usual = (each.lines.get(place, nothing) for each in (self.worst, self.usual))
@@ -123,7 +125,7 @@ def measure(recordings: Sequence[Recording], window: Window) -> Totals:
 class _Accumulator:
     def __init__(self, profile: Profile, recording: Recording, window: Window) -> None:
         self.profile, self.window, self.clock = profile, window, window.start
-        self.program = recording.firmware.code.program
+        self.program = recording.program
         self.stacks = CallStacks(profile, recording.firmware)
         self.level = window.waits.level if window.waits else profile.state.nesting + window.deeper
         self.by_path = Tally(3)  # cycles, elapsed and waiting

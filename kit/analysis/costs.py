@@ -12,13 +12,13 @@ from numpy.typing import NDArray
 from beamkit_asm.location import Location
 from beamkit_asm.source import Origin
 from beamkit_emu.events import Logging
-from beamkit_emu.profiler import ledger, numbering
-from beamkit_emu.profiler.ledger import CYCLES_SHIFT, OF_INTERRUPTS, OF_THE_SYSTEM, SPEED_SHIFT
-from beamkit_emu.profiler.questions import Topic
+from beamkit_emu.profiler import cost_totals, numbering
+from beamkit_emu.profiler.cost_totals import CYCLES_SHIFT, OF_INTERRUPTS, OF_THE_SYSTEM, SPEED_SHIFT
+from beamkit_emu.profiler.queries import Topic
 from beamkit_emu.profiler.state import MAIN, NONE
 from beamkit_emu.state import NEVER, rows
+from kit.analysis.code_reader import instructions_from
 from kit.analysis.handlers import routine_name
-from kit.analysis.hazard_causes import instructions_from
 from kit.analysis.profiling import Profile
 from kit.analysis.recording import Recording
 from kit.analysis.tally import Numbers, Tally
@@ -28,7 +28,7 @@ SYSTEM_NAME, MAIN_NAME = "(interrupt entry and the system)", "(main program)"
 
 @dataclass(frozen=True)
 class Causes:
-    """Clocks, which together are `elapsed`. The first three are those of `cycles`."""
+    """Clocks by cause. All of them add up to `elapsed`, and the first three to `cycles`."""
 
     instruction: int = 0
     branch: int = 0
@@ -52,7 +52,7 @@ class Causes:
 
 FIGURES = [each.name for each in fields(Causes)]
 *CAUSES, _ = FIGURES
-_HOLDS, _INTERRUPTS, _OS = (CAUSES.index(name) for name in ("stretch", "interrupts", "os"))
+_STALLS, _INTERRUPTS, _OS = (CAUSES.index(name) for name in ("stretch", "interrupts", "os"))
 _DOUBLE_SPEED, _RUNS = len(CAUSES), len(FIGURES)  # the last column counts instructions
 
 
@@ -95,14 +95,16 @@ def measure(
 
 
 class CostAccumulator:
+    """Collects the compiled profiler's totals, and names their lines and routines."""
+
     def __init__(self, recording: Recording, profile: Profile, spans: Numbers | None) -> None:
         self.firmware, self.profile = recording.firmware, profile
         self.program = self.firmware.code.program
-        self.ledger = profile.ask(Topic.COSTS).ledger
-        self.ledger.clock, self.ledger.charged_to = recording.start, NONE
+        self.totals = profile.ask(Topic.COSTS).costs
+        self.totals.clock, self.totals.charged_to = recording.start, NONE
         self.spans = np.array([[0, NEVER, NEVER]]) if spans is None else _outermost(spans)
         self._give_spans()
-        self.described = 0  # of the ledger's entries
+        self.described = 0  # of the entries of `totals`
         # These are by packed location.
         self.descriptions: dict[int, tuple[Origin | None, str, str]] = {}
         self.routines, self.tally = Tally(1), Tally(_RUNS + 1)
@@ -110,54 +112,56 @@ class CostAccumulator:
         self.split_cycles = cache(profile.model.cpu.split_cycles)
 
     def read_log(self) -> None:
-        """What is new must be described while it is still in memory."""
+        """New instructions are described at once, since their code may later be overwritten."""
         if self.profile.read_log():
             self.profile.take_finished()
-        if self.ledger.spans_ended:
+        if self.totals.spans_ended:
             self._give_spans()
-        if (count := self.ledger.numbering.count) > self.described:
-            keys = rows(self.ledger.keys, numbering.Key, count)[self.described :]
+        if (count := self.totals.numbering.count) > self.described:
+            keys = rows(self.totals.keys, numbering.Key, count)[self.described :]
             for charged_to in keys["first"].tolist():
                 if charged_to not in self.descriptions:
                     self.descriptions[charged_to] = self._describe(charged_to)
             self.described = count
-            if ledger.is_nearly_full(self.ledger):
-                self._empty_ledger()
+            if cost_totals.is_nearly_full(self.totals):
+                self._drain_totals()
 
     def _give_spans(self) -> None:
-        """As many as one log could reach."""
-        self.spans, self.ledger.spans_ended = self.spans[self.ledger.spans_ended :], 0
-        next_ones = self.spans[: len(self.ledger.spans)]
-        rows(self.ledger.spans, int, next_ones.size)[:] = next_ones.ravel()
+        """Hand the profiler as many spans as one log could reach."""
+        self.spans, self.totals.spans_ended = self.spans[self.totals.spans_ended :], 0
+        next_ones = self.spans[: len(self.totals.spans)]
+        rows(self.totals.spans, int, next_ones.size)[:] = next_ones.ravel()
 
-    def _empty_ledger(self) -> None:
-        keys = rows(self.ledger.keys, numbering.Key, self.described)
-        entries = rows(self.ledger.entries, ledger.Entry, self.described)
+    def _drain_totals(self) -> None:
+        keys = rows(self.totals.keys, numbering.Key, self.described)
+        entries = rows(self.totals.entries, cost_totals.Entry, self.described)
         self.routines.add(keys["second"], entries["clocks"][:, None])
         self.tally.add(keys["first"], self._by_cause(keys["third"], entries))
-        numbering.clear(self.ledger.numbering)
+        numbering.clear(self.totals.numbering)
         entries[:] = self.described = 0
 
-    def _by_cause(self, ways: Numbers, entries: NDArray[Any]) -> Numbers:
-        distinct, way_of = np.unique(ways, return_inverse=True)
-        once = np.array([self._figures_of(way) for way in distinct.tolist()], np.int64)
-        table: Numbers = once.reshape(-1, _RUNS + 1)[way_of] * entries["count"][:, None]
-        table[:, _HOLDS:_INTERRUPTS] = entries["stalls"]
-        for column, way in (_OS, OF_THE_SYSTEM), (_INTERRUPTS, OF_INTERRUPTS):
-            table[:, column] = entries["clocks"] * (ways == way)
+    def _by_cause(self, variants: Numbers, entries: NDArray[Any]) -> Numbers:
+        distinct, variant_of = np.unique(variants, return_inverse=True)
+        once = np.array([self._figures_of(variant) for variant in distinct.tolist()], np.int64)
+        table: Numbers = once.reshape(-1, _RUNS + 1)[variant_of] * entries["count"][:, None]
+        table[:, _STALLS:_INTERRUPTS] = entries["stalls"]
+        for column, variant in (_OS, OF_THE_SYSTEM), (_INTERRUPTS, OF_INTERRUPTS):
+            table[:, column] = entries["clocks"] * (variants == variant)
         return table
 
-    def _figures_of(self, way: int) -> list[int]:
+    def _figures_of(self, variant: int) -> list[int]:
         """For one run of an instruction, without its stalls."""
         figures = [0] * (_RUNS + 1)
-        if way >= 0:
-            cycles, speed = way >> CYCLES_SHIFT, way >> SPEED_SHIFT & 1
-            figures[:_HOLDS] = (each >> speed for each in self.split_cycles(way & 0xFFFF, cycles))
+        if variant >= 0:
+            cycles, speed = variant >> CYCLES_SHIFT, variant >> SPEED_SHIFT & 1
+            figures[:_STALLS] = (
+                each >> speed for each in self.split_cycles(variant & 0xFFFF, cycles)
+            )
             figures[_DOUBLE_SPEED], figures[_RUNS] = cycles - (cycles >> speed), int(cycles > 0)
         return figures
 
     def _describe(self, charged_to: int) -> tuple[Origin | None, str, str]:
-        """Its source, its place and its text."""
+        """An instruction's source line, the name of its place, and its text."""
         if charged_to == NONE:
             return None, SYSTEM_NAME, ""
         location, model = Location.unpack(charged_to), self.profile.model
@@ -183,7 +187,7 @@ class CostAccumulator:
         return list(map(sum, zip(*figures, strict=True))) if figures[1:] else figures[0]
 
     def _statements_run(self, instructions: list[int]) -> int:
-        """One that makes several instructions, as a line of C does, ran as often as its busiest."""
+        """A statement of several instructions, as in C, ran as often as the busiest of them."""
         runs: Counter[Origin | int] = Counter()
         for each in instructions:
             statement = self.descriptions[each][0] or each
@@ -200,7 +204,7 @@ class CostAccumulator:
         return {index: (runs, Causes(*causes)) for index, (*causes, runs) in totals}
 
     def costs(self) -> Costs:
-        self._empty_ledger()
+        self._drain_totals()
         self.instructions = {key: row.tolist() for key, row in self.tally.by_key().items()}
         lines = self._lines()
         *totals, _ = self._total(list(self.instructions)) if lines else [0] * (_RUNS + 1)
@@ -219,7 +223,7 @@ class CostAccumulator:
             lines=lines,
             routines=shares,
             never_ran=never_ran,
-            approximate=self.ledger.is_approximate,
+            approximate=self.totals.is_approximate,
             pieces=self._by_piece(),
         )
 
@@ -230,6 +234,6 @@ class CostAccumulator:
 
 
 def _outermost(spans: Numbers) -> Numbers:
-    """Without those inside others, and with one at the end that nothing reaches."""
+    """Drop the spans that lie inside others, and add a sentinel that no clock reaches."""
     ends_before = np.maximum.accumulate(np.append(0, spans[:-1, 1]))
     return np.vstack([spans[spans[:, 0] >= ends_before], [NEVER, NEVER, 0]])

@@ -47,7 +47,7 @@ class HandlerCollector:
             self._fold()
 
     def handlers(self) -> list[Handler]:
-        """After the last log."""
+        """Call this after the last log."""
         self.profile.cut_short()
         self._fold()
         entries = sorted(self.whole, key=lambda entry: entry.packed)
@@ -120,14 +120,14 @@ def name_of(location: Location, program: Program, model: Model[Any]) -> str:
 def past_vector(
     entry: Location, reached: Iterable[Location], program: Program, model: Model[Any]
 ) -> Location:
-    """A vector that has no name and only jumps is not the handler: its target is."""
+    """The handler that an entry leads to: the target, if it is an unlabelled jump in a vector."""
     target = model.cpu.jump_target(entry)
     known = [place for place in reached if place.address == target]
     return known[0] if len(known) == 1 and not program.label_at(entry) else entry
 
 
 def routine_name(location: Location, program: Program, model: Model[Any]) -> str:
-    """A vector that has no name and only jumps goes by its target's."""
+    """An unlabelled jump in a vector takes the name of its target."""
     target = None if program.label_at(location) else model.cpu.jump_target(location)
     name = None if target is None else program.label_at(model.locate(target))
     return name or name_of(location, program, model)
@@ -138,7 +138,7 @@ def _ended(timing: Timing) -> int:
 
 
 def _groups(rows: Activations, field: str) -> list[tuple[int, Activations]]:
-    """`compress` copies whole rows, and is several times as fast as indexing with a mask."""
+    """The rows for each value of a field. `compress` is several times as fast as a mask."""
     column = rows[field].copy()
     if len(rows) and (column == column[0]).all():
         return [(int(column[0]), rows)]

@@ -89,7 +89,7 @@ def _levels(samples: Signal) -> Signal:
 
 
 def _tuned(frequency: float, sound: Signal) -> float:
-    """The steps of digitised sound pull its period to a whole number of them, but no harmonic."""
+    """Refine a frequency by its harmonics, since sampled sound rounds a period to whole steps."""
     if len(sound) * frequency < PERIODS_TO_TUNE * RATE:
         return frequency
     size = 1 << (16 * len(sound)).bit_length()
@@ -100,7 +100,7 @@ def _tuned(frequency: float, sound: Signal) -> float:
 
 
 def _held_pitches(levels: Signal) -> Iterator[list[_Pitch]]:
-    """Each stretch that stays nearest to one semitone."""
+    """Each run of pitches that stays nearest to one semitone."""
     pitches = (_pitch_at(levels, start) for start in range(0, len(levels), HOP))
     last: list[_Pitch] = []
     for number, group in groupby(pitches, lambda each: each and round(_number_of(each.frequency))):
@@ -130,7 +130,7 @@ def _pitch_at(levels: Signal, start: int) -> _Pitch | None:
 
 
 def _period_of(window: Signal) -> float | None:
-    """The shortest lag at which it is about as like itself as at any (McLeod and Wyvill, 2005)."""
+    """The shortest lag whose autocorrelation is near the best (McLeod and Wyvill, 2005)."""
     size, centred = len(window), window - window.mean()
     lags = np.arange(int(FINER * size / FEWEST_PERIODS)) / FINER
     if len(lags) < 3:

@@ -10,8 +10,8 @@ from beamkit_asm.location import ADDRESS_BITS, Location
 from beamkit_emu.compiler import native
 from beamkit_emu.events import Event, Logging
 from beamkit_emu.model import Model
-from beamkit_emu.profiler import questions, stack
-from beamkit_emu.profiler.questions import Question, Topic
+from beamkit_emu.profiler import queries, reader
+from beamkit_emu.profiler.queries import Query, Topic
 from beamkit_emu.profiler.state import ANNOTATED, LABELLED, WATCHED, Activation, Call, Profiler
 from beamkit_emu.state import Block, Bytes, rows
 from kit.analysis.annotation_rules import Rules
@@ -44,7 +44,7 @@ class Profile:
         self.start(firmware, target)
 
     def start(self, firmware: Firmware, target: ProfileTarget) -> None:
-        """Follow the machine from here."""
+        """Begin to follow the machine from its present state."""
         program, state = firmware.code.program, self.state
         roles = np.asarray(state.roles)
         roles[:] = firmware.roles
@@ -60,28 +60,28 @@ class Profile:
         elif isinstance(target, Location):
             roles[target.address] |= WATCHED
             state.watched, state.watched_bits = target.packed, target.stated_bits
-        self._question: Question | None = None
-        state.sightings.are_wanted = False
+        self._query: Query | None = None
+        state.hazard_totals.are_wanted = False
         self._table: Any = native.as_list(self.rules.table)
         self.restart()
 
     def restart(self) -> None:
-        """The same, with the same target."""
+        """Begin again from the machine's present state, with the same target."""
         self.model.begin_log()
-        stack.start(self.state, self.model.state, self.model.cpu.stack_pointer)
+        reader.start(self.state, self.model.state, self.model.cpu.stack_pointer)
 
-    def ask(self, topic: Topic) -> Question:
-        """Each log from here on is read for this too."""
-        self._question = Block(Question).state
-        self._question.topic = topic
-        return self._question
+    def ask(self, topic: Topic) -> Query:
+        """Also gather a topic's figures from each later log."""
+        self._query = Block(Query).state
+        self._query.topic = topic
+        return self._query
 
     def read_log(self) -> bool:
         """Take in the machine's log. True if `take_finished` must be called before the next."""
-        stack.read_log(self.state, self._trace, self._table)
-        if self._question:
-            questions.read_log(self._question, self.state, self._trace)
-        return stack.is_nearly_full(self.state)
+        reader.read_log(self.state, self._trace, self._table)
+        if self._query:
+            queries.read_log(self._query, self.state, self._trace)
+        return reader.is_nearly_full(self.state)
 
     def findings(self) -> NDArray[Any]:
         """The hazards that the profiler has found in the last log, as events."""
@@ -90,11 +90,11 @@ class Profile:
     def take_finished(self) -> Activations:
         finished = rows(self.state.finished, Activation, self.state.finished_count)
         self.state.finished_count = 0
-        return finished.view(np.uint8).copy().view(finished.dtype)  # else it goes field by field
+        return finished.view(np.uint8).copy().view(finished.dtype)  # as bytes, which is faster
 
     def cut_short(self) -> None:
-        """After the last log, so that `take_finished` gives the activations that are still open."""
-        stack.cut_short(self.state)
+        """Call this after the last log. `take_finished` then gives the open activations too."""
+        reader.cut_short(self.state)
 
     def save(self) -> ProfileState:
         state, trace = self.state, self.model.state.trace
@@ -108,7 +108,7 @@ class Profile:
         )
 
     def resume(self, saved: ProfileState) -> None:
-        """On a profile that has just started."""
+        """Go on from a saved state. The profile must have just been started."""
         state, trace = self.state, self.model.state.trace
         self._totals[:] = saved.totals
         state.finished_count = 0
@@ -121,7 +121,7 @@ class Profile:
         for name, value in zip(_TRACE_FIELDS, saved.trace, strict=True):
             setattr(trace, name, value)
         rows(trace.possible_tears, Event, len(saved.possible_tears))[:] = saved.possible_tears
-        stack.read_requests(state, self.model.state)
+        reader.read_requests(state, self.model.state)
 
     @property
     def _totals(self) -> Bytes:

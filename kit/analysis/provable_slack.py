@@ -1,4 +1,4 @@
-"""What `Trace.slack` gives."""
+"""What `Trace.slack` returns: the measured slack, with a proof that is made on demand."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -19,7 +19,7 @@ class ProvableSlack(Slack):
 
     @cached_property
     def verdict(self) -> Verdict | None:
-        """Whether it is in time even in cases that the run did not meet. None outside a handler."""
+        """Whether the label is in time on paths that the run never took. None outside a handler."""
         from kit.analysis.proof import proof  # most runs need no bounds, which take time to load
 
         return self.handler and proof.verdict_of(self.recording, self.settled, self.handler, self)

@@ -1,11 +1,12 @@
-"""A stretch of a machine's life, kept as its starting state so that it can be run again."""
+"""A run, kept as its starting state and its length so that it can be replayed."""
 
 import weakref
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from typing import Any, Self
 
+from beamkit_asm.program import Program
 from beamkit_emu.clock import Stop
 from beamkit_emu.events import Logging
 from beamkit_emu.model import Model
@@ -16,14 +17,14 @@ from kit.errors import RunError
 from kit.firmware import run_loop
 from kit.firmware.base import Firmware
 
-LOOK_BACK_SECONDS = 1  # for a question about one run to learn what led up to it
+LOOK_BACK_SECONDS = 1  # how far back an analysis looks for calls that are still open
 
-Opening = bytes | Callable[[], bytes]  # a state, or what will give it if it is wanted
+Opening = bytes | Callable[[], bytes]  # a saved state, or a function that makes it on demand
 
 
 @dataclass(eq=False)
 class Recording:
-    """Nothing comes from outside during a run, so its start and its length are all there is."""
+    """No input arrives during a run, so its starting state decides all that happens in it."""
 
     firmware: Firmware
     opening: Opening = field(repr=False)
@@ -32,8 +33,8 @@ class Recording:
     look_back_to: int = 0  # what is under way at the start is learnt by looking back to this clock
     # The run before is kept only while its trace, a later one or the machine wants it.
     before: "weakref.ref[Recording] | None" = field(default=None, repr=False)
-    is_continuation: bool = False  # the CPU is just where that one left it
-    tail: "Recording | None" = field(default=None, repr=False)  # the last part, of a long one
+    is_continuation: bool = False  # the CPU is exactly where the run before left it
+    tail: "Recording | None" = field(default=None, repr=False)  # a long run's last second or two
     final_states: dict[ProfileTarget, ProfileState] = field(default_factory=dict, repr=False)
 
     @classmethod
@@ -44,6 +45,18 @@ class Recording:
         if model.cpu.stack_pointer < state.interrupted_stack:
             look_back_to = min(look_back_to, state.interrupted_at)
         return cls(firmware, opening, state.clock, 0, look_back_to)
+
+    @property
+    def program(self) -> Program:
+        return self.firmware.code.program
+
+    @property
+    def processor(self) -> str | None:
+        return self.firmware.machine.processor
+
+    @property
+    def interrupt_sources(self) -> Mapping[int, str]:
+        return self.firmware.machine.interrupt_sources
 
     @property
     def start_state(self) -> bytes:
@@ -61,13 +74,13 @@ class Recording:
         return model
 
     def play(self, model: Model[Any], logging: Logging, end: int | None = None) -> Iterator[Stop]:
-        """Yields whenever there is a log to read, and at each breakpoint.
+        """Replay, and yield whenever there is a log to read and at each breakpoint.
 
-        It draws only at the level at which tears are sought.
+        Pixels are drawn only for `Logging.HANDLERS`, which needs them to find tears.
         """
         end = self.end if end is None else end
         drawing = nullcontext() if logging is Logging.HANDLERS else model.unseen()
-        with drawing, suppress(RunError):  # the run ended with it, and has said so already
+        with drawing, suppress(RunError):  # the original run has reported this error
             while model.state.clock < end:
                 yield from run_loop.slices(model, self.firmware, end, NEVER, logging)
 
@@ -84,14 +97,14 @@ class Recording:
         return model
 
     def profile(self, target: ProfileTarget = None) -> Profile:
-        """A profile at the start, which knows what was open by then."""
+        """A profile at the start of the run, which knows the calls that were already open."""
         model = self.firmware.machine()
         return self._profile_from(self.initial_state(target, model), target, model)
 
     def initial_state(
         self, target: ProfileTarget, spare: Model[Any] | None = None
     ) -> ProfileState | None:
-        """How the profile of the runs that led straight to this one ends, if there were any."""
+        """The profiler's state at the end of the runs that led straight to this one, if any did."""
         lead_up, initial_state = self._lead_up(target)
         for earlier in lead_up:
             part = self._part_of(earlier)
@@ -104,7 +117,7 @@ class Recording:
         return initial_state
 
     def _lead_up(self, target: ProfileTarget) -> "tuple[list[Recording], ProfileState | None]":
-        """The runs that must be followed, the earliest first, and how that one opens."""
+        """The earlier runs to replay, oldest first, and the profiler's state before them."""
         lead_up: list[Recording] = []
         later = self
         while later.is_continuation and (earlier := later.previous):

@@ -4,10 +4,10 @@ from collections import Counter
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
-from kit.analysis import setup_glitches
 from kit.analysis.handlers import Handler, HandlerCollector
-from kit.analysis.hazard import Hazard
-from kit.analysis.hazard_collector import HazardCollector, HazardRecords
+from kit.analysis.hazards import setup_glitches
+from kit.analysis.hazards.collector import HazardCollector, HazardRecords
+from kit.analysis.hazards.hazard import Hazard
 from kit.analysis.profiling import Profile
 from kit.analysis.recording import Recording
 
@@ -28,7 +28,7 @@ _analyses: WeakKeyDictionary[Recording, RunAnalysis] = WeakKeyDictionary()
 class RunAnalyser:
     def __init__(self, recording: Recording, profile: Profile) -> None:
         self.recording, self.profile = recording, profile
-        self._handlers = HandlerCollector(profile, recording.firmware.code.program, recording.start)
+        self._handlers = HandlerCollector(profile, recording.program, recording.start)
         self._hazards = HazardCollector(profile, recording.firmware)
 
     def observe(self) -> None:
@@ -52,7 +52,7 @@ def analysis_of(recording: Recording) -> RunAnalysis:
 
 
 def hazards_of(recording: Recording) -> list[Hazard]:
-    """The runs before are looked into only if this one has something that may be set-up."""
+    """Earlier runs are analysed only if this one has a hazard that may be a glitch of set-up."""
     found = analysis_of(recording)
     if found.hazards is None:
         unjudged = _unjudged_runs(recording)

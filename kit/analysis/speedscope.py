@@ -21,7 +21,7 @@ BETWEEN_EVENTS = b",\n"
 
 
 def profile(recording: Recording, title: str) -> bytes:
-    """Its unit is a clock, for which the format has no name."""
+    """The unit of time is a clock, for which the format has no name."""
     writer = _Writer(recording)
     *events, last = writer.events()
     length = recording.end - recording.start
@@ -47,7 +47,7 @@ class _Writer:
         self._templates: dict[tuple[int, int], bytes] = {}
 
     def events(self) -> Iterator[bytes]:
-        """In batches. The last closes every call."""
+        """The events as text, in batches. The last batch closes every call."""
         stacks, recording = self._stacks, self._recording
         for _ in recording.play(stacks.profile.model, Logging.INSTRUCTIONS):
             if stacks.read_log():
@@ -89,5 +89,5 @@ class _Writer:
 
 
 def _frame(name: str, recording: Recording) -> dict[str, object]:
-    source = recording.firmware.code.program.source_of(name)
+    source = recording.program.source_of(name)
     return {"name": name, **({"file": source.file, "line": source.line} if source else {})}

@@ -10,7 +10,7 @@ _UNSEEN = np.iinfo(np.int64).min
 
 
 class Tally:
-    """Nearly every key of a log has come before, and is found in a table by its hash."""
+    """Most keys have come before, so a vectorised cache by hash saves a dictionary look-up."""
 
     def __init__(self, columns: int) -> None:
         self._slots: dict[int, int] = {}
@@ -35,7 +35,7 @@ class Tally:
         )
 
     def by_key(self) -> dict[int, Numbers]:
-        """In the order in which they first came."""
+        """The totals, in the order in which their keys first came."""
         return dict(zip(self._slots, self._totals, strict=False))
 
     def _look_up(self, keys: Numbers) -> Numbers:
@@ -49,5 +49,5 @@ class Tally:
 
 
 def _hashes(keys: Numbers) -> Numbers:
-    """Banks and overlays share their addresses."""
+    """The bank and the overlay are mixed in, since many of those share each address."""
     return (keys + 0x2F1 * (keys >> 16) + 0x9E3 * (keys >> 32)) & _HASH_BITS

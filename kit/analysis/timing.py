@@ -15,7 +15,7 @@ ENDINGS = "abandoned", "unfinished"  # the ways in which an activation may fail 
 
 @dataclass(frozen=True)
 class Stats:
-    """A figure over many activations."""
+    """The minimum, maximum and mean of one figure over many activations."""
 
     min: int
     max: int
@@ -52,7 +52,7 @@ class Stats:
     __lt__ = __le__ = __gt__ = __ge__ = _refuse_comparison
 
     def up_to(self, other: "Stats") -> "Stats":
-        """With another's maximum, if that is higher, but not its minimum or its mean."""
+        """Take another's maximum if that is higher, but keep this minimum and mean."""
         if other.max <= self.max:
             return self
         return replace(self, max=other.max, approximate=self.approximate or other.approximate)
@@ -110,10 +110,10 @@ class Activation:
 
 @dataclass(frozen=True)
 class Timing:
-    """All the activations of something. `a | b` combines two.
+    """The figures of many activations. `a | b` combines two.
 
-    `count` is of those that began and returned within the run, and the figures are theirs, if there
-    are any. But each maximum covers the others too, with what they had spent.
+    `count` and the figures cover those that began and returned within the run, if any did. Each
+    maximum also includes what the others had spent.
     """
 
     cycles: Stats

@@ -1,4 +1,4 @@
-"""Stretches of a clock in which the CPU was waiting."""
+"""The intervals in which the CPU was waiting."""
 
 from typing import NamedTuple, Self
 
@@ -9,7 +9,10 @@ from kit.analysis.tally import Numbers
 
 
 class Waits(NamedTuple):
-    """In order and apart. `level` is how many interrupts deep the code that waits is."""
+    """Intervals in order, with no overlap.
+
+    `level` is the interrupt nesting of the code that waits.
+    """
 
     starts: Numbers
     ends: Numbers
@@ -17,13 +20,14 @@ class Waits(NamedTuple):
 
     @classmethod
     def joining(cls, starts: Numbers, ends: Numbers, level: int = 0) -> Self:
-        """From any that overlap, such as a halt inside a loop."""
+        """Merge intervals that overlap, such as a halt inside a polling loop."""
         order = np.argsort(starts, kind="stable")
         starts, ends = starts[order], np.maximum.accumulate(ends[order])
         is_first = np.append(True, starts[1:] > ends[:-1])[: len(starts)]
         return cls(starts[is_first], ends[np.roll(is_first, -1)], level)
 
     def total_before(self, clocks: Numbers) -> Numbers:
+        """For each clock, how long was spent waiting before it."""
         begun = np.searchsorted(self.starts, clocks)
         totals = np.append(0, np.cumsum(self.ends - self.starts))
         before: Numbers = totals[begun] - np.maximum(np.append(0, self.ends)[begun] - clocks, 0)

@@ -1,1 +1,1 @@
-"""A machine to run, poke and question from Python."""
+"""`Machine`, with the ways to run it and to read and change its state."""

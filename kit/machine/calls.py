@@ -16,30 +16,30 @@ from beamkit_emu.state import NEVER, dtype_of
 from beamkit_emu.tracing.marks import FIRST_STAMP
 from kit.analysis.profiling import Profile
 from kit.analysis.timing import Activation
-from kit.analysis.trace import Question, Trace
+from kit.analysis.trace import Measurement, Trace
 from kit.errors import RunError
 from kit.firmware import run_loop
 from kit.firmware.base import Firmware
-from kit.machine.run import Goal, reach
+from kit.machine.run import StopCondition, run_until
 from kit.source_map.code_map import CodeMap
 from kit.source_map.labels import own_location, switched_out
 
 
 class Call(SimpleNamespace):
-    """The `cycles`, `elapsed`, `os`, `approximate`, `processor`, `trace` and registers of one."""
+    """One call's `cycles`, `elapsed`, `os`, `approximate`, `processor`, `trace` and registers."""
 
 
 class TimedCall(NamedTuple):
-    """It is made into a `Question` only if a test fails."""
+    """A call's raw figures. They are made into a `Measurement` only if a test fails."""
 
     label: str | int
     activation: bytes
     trace: Trace
 
-    def question(self) -> Question:
+    def measurement(self) -> Measurement:
         row = np.frombuffer(self.activation, dtype_of(profiler.Activation))[0]
         name, timed = str(self.label), Activation.of(row, {})
-        return Question(name, timed, self.trace, partial(self.trace.compare, name, timed, timed))
+        return Measurement(name, timed, self.trace, partial(self.trace.compare, name, timed, timed))
 
 
 class Caller:
@@ -49,7 +49,10 @@ class Caller:
         self._known: dict[tuple[CodeMap, str | int], tuple[Location, memoryview, int]] = {}
 
     def address_of(self, label: str | int, code: CodeMap) -> int:
-        """Raises unless the label's own code is there. It is, while the last call's mark stays."""
+        """Raises unless the label's own code is in memory.
+
+        An unchanged mark shows that it still is.
+        """
         __tracebackhide__ = True
         model = self._model
         if known := self._known.get((code, label)):
@@ -64,8 +67,13 @@ class Caller:
         self._known[code, label] = own, marks, marks[0]
         return own.address
 
-    def run(self, firmware: Firmware, label: str | int, home: int, stack: int, end: int) -> bool:
-        """From a routine's first instruction. False if it is not home by the clock `end`."""
+    def run(
+        self, firmware: Firmware, label: str | int, return_address: int, stack: int, end: int
+    ) -> bool:
+        """Run from a routine's first instruction.
+
+        False if it has not returned by the clock `end`.
+        """
         __tracebackhide__ = True
         model, profile, cpu = self._model, self._profile, self._model.cpu
         address, state = cpu.program_counter, profile.state
@@ -74,33 +82,33 @@ class Caller:
         else:
             profile.start(firmware, Location(address))
             self._watched = firmware, address
-        before, model.breakpoints[home] = model.breakpoints[home], 1
+        before, model.breakpoints[return_address] = model.breakpoints[return_address], 1
         try:
             while model.state.clock < end:
                 for stop in run_loop.slices(model, firmware, end, NEVER, Logging.INSTRUCTIONS):
                     if profile.read_log() and state.open_count:
                         profile.take_finished()  # of a recursion's inner calls
-                    is_home = cpu.program_counter == home and cpu.stack_pointer == stack
-                    if is_home and stop is Stop.BREAKPOINT:
+                    has_returned = (
+                        cpu.program_counter == return_address and cpu.stack_pointer == stack
+                    )
+                    if has_returned and stop is Stop.BREAKPOINT:
                         return True
-                    if state.guessed and not state.nesting and not is_home:
-                        message = (
-                            f"{label!r} did not return to its caller; time a handler with run()"
-                        )
-                        source = firmware.code.program.source_at(
-                            firmware.code.identify(model, address)
-                        )
-                        raise RunError(message, source)
+                    if state.guessed and not state.nesting and not has_returned:
+                        raise _returned_elsewhere(label, address, model, firmware.code)
         finally:
-            model.breakpoints[home] = before
-        return cpu.program_counter == home and cpu.stack_pointer == stack and not cpu.is_halted
+            model.breakpoints[return_address] = before
+        return (
+            cpu.program_counter == return_address
+            and cpu.stack_pointer == stack
+            and not cpu.is_halted
+        )
 
     def result(self, label: str | int, trace: Trace) -> tuple[Call, TimedCall]:
         __tracebackhide__ = True
         model, count = self._model, self._profile.state.finished_count
         timed: Any = self._profile.state.finished[count - 1]
         if not count or timed.abandoned:
-            raise RunError(f"{label!r} came back without returning, so it cannot be timed")
+            raise RunError(f"{label!r} threw its return address away, so it cannot be timed")
         call, elapsed = Call(**model.cpu.get_registers()), timed.end - timed.start
         call.cycles, call.elapsed, call.os = timed.cycles, elapsed, timed.system
         call.approximate, call.trace = bool(timed.approximate), trace
@@ -108,20 +116,29 @@ class Caller:
         return call, TimedCall(label, bytes(timed), trace)
 
 
+def _returned_elsewhere(
+    label: str | int, address: int, model: Model[Any], code: CodeMap
+) -> RunError:
+    message = f"{label!r} did not return to its caller; time a handler with run()"
+    return RunError(message, code.program.source_at(code.identify(model, address)))
+
+
 def enter(
     model: Model[Any], _: Firmware, address: int, registers: Mapping[str, int]
 ) -> tuple[int, int]:
-    """Gives the address and the stack pointer with which it will return."""
+    """Set a call up, and give the address and the stack pointer with which it will return."""
     cpu = model.cpu
     for name, value in registers.items():
         cpu.set_register(name, value)
-    home, stack = cpu.program_counter, cpu.stack_pointer
-    cpu.enter_subroutine(address, home)
-    return home, stack
+    return_address, stack = cpu.program_counter, cpu.stack_pointer
+    cpu.enter_subroutine(address, return_address)
+    return return_address, stack
 
 
-def finish(model: Model[Any], firmware: Firmware, home: int, end: int, registers: bytes) -> None:
-    """What is left of a call that is known to return at a clock."""
+def finish(
+    model: Model[Any], firmware: Firmware, return_address: int, end: int, registers: bytes
+) -> None:
+    """Replay the rest of a call from the journal. It is known to return at the clock `end`."""
     while model.state.clock < end:
-        reach(model, firmware, Goal(end + 1, NEVER, home))
+        run_until(model, firmware, StopCondition(end + 1, NEVER, return_address))
     model.cpu.load_registers(registers)

@@ -13,16 +13,16 @@ from beamkit_emu.model import Model
 from beamkit_emu.state import NEVER
 from kit.analysis.profiling import Profile
 from kit.analysis.run_analyser import RunAnalyser
-from kit.analysis.trace import Question, Trace
+from kit.analysis.trace import Measurement, Trace
 from kit.errors import RunError, UsageError
 from kit.firmware import run_loop
 from kit.firmware.base import Firmware
 from kit.firmware.run_loop import UNOBSERVED, Observer
 from kit.machine import calls
 from kit.machine.calls import Call, Caller, TimedCall
-from kit.machine.diary import Diary
+from kit.machine.journal import Journal
 from kit.machine.registers import Registers, checked_register
-from kit.machine.run import Goal, Run, reach
+from kit.machine.run import Run, StopCondition, run_until
 from kit.machine.tracer import Tracer
 from kit.source_map import crash_line
 from kit.source_map.labels import is_only_in
@@ -38,16 +38,18 @@ class Driver:
     def __init__(self, firmware: Firmware, model: Model[Any], host: Self | None = None) -> None:
         self.firmware, self._model = firmware, model
         self.other = host  # the same machine by its other processor, if it has two
-        self._diary: Diary = host._diary if host else Diary(model)
-        self._questions: deque[Question | TimedCall] = host._questions if host else deque(maxlen=8)
-        self._tracer = Tracer(model, self._questions)
+        self._journal: Journal = host._journal if host else Journal(model)
+        self._measurements: deque[Measurement | TimedCall] = (
+            host._measurements if host else deque(maxlen=8)
+        )
+        self._tracer = Tracer(model, self._measurements)
         self._profile, self._caller = Profile(model, firmware), Caller(model, firmware)
-        self.cpu = Registers(model, self._diary)
+        self.cpu = Registers(model, self._journal)
 
     @property
     def model(self) -> Model[Any]:
-        """Anything may be done to it, so from here on each run has to begin with a snapshot."""
-        self._diary.is_complete = False
+        """The caller may change it unrecorded, so from here on each run begins with a snapshot."""
+        self._journal.is_complete = False
         return self._model
 
     @property
@@ -55,10 +57,11 @@ class Driver:
         return self._tracer.last
 
     @property
-    def questions(self) -> list[Question]:
-        """What a failing test was looking at."""
+    def measurements(self) -> list[Measurement]:
+        """The last things that were timed, for a failing test to explain."""
         return [
-            each.question() if isinstance(each, TimedCall) else each for each in self._questions
+            each.measurement() if isinstance(each, TimedCall) else each
+            for each in self._measurements
         ]
 
     @property
@@ -133,19 +136,22 @@ class Driver:
         if until is None:
             end = NEVER if clocks is None else self.clock + int(clocks)
             last_frame = NEVER if frames is None else self.frame + int(frames)
-            goal = Goal(min(end, NEVER), min(last_frame, NEVER))
+            stop_at = StopCondition(min(end, NEVER), min(last_frame, NEVER))
         else:
             self.program.address_of(until)
-            goal = Goal(self._end_after(limit), NEVER, until)
+            stop_at = StopCondition(self._end_after(limit), NEVER, until)
         trace, has_failed = self._begin_trace(), True
         try:
             analyser = self._analyser(trace) if handlers else None
             observer = Observer(Logging.HANDLERS, analyser.observe) if analyser else UNOBSERVED
-            if not Run(self._model, trace.recording, goal, observer).finish() and until is not None:
-                self._require_arrival(until, goal.end - trace.start)
+            if (
+                not Run(self._model, trace.recording, stop_at, observer).finish()
+                and until is not None
+            ):
+                self._require_arrival(until, stop_at.end - trace.start)
             if analyser:
                 analyser.finish()
-            self._diary.note(self.processor, reach, goal)
+            self._journal.record(self.processor, run_until, stop_at)
             has_failed = False
         finally:
             self._end_trace(trace, has_failed)
@@ -156,30 +162,30 @@ class Driver:
         __tracebackhide__ = True
         if self.other and (owner := self.owner_of(label)) is not self:
             return owner.call(label, limit=limit, **registers)
-        model, firmware, diary, caller = self._model, self.firmware, self._diary, self._caller
+        model, firmware, journal, caller = self._model, self.firmware, self._journal, self._caller
         address, end = caller.address_of(label, firmware.code), self._end_after(limit)
         for name, value in registers.items():
             registers[name] = checked_register(model.cpu, name, value)
         kept = model.cpu.save_registers()
-        home, stack = calls.enter(model, firmware, address, registers)
-        diary.note(model.processor, calls.enter, address, registers)
+        return_address, stack = calls.enter(model, firmware, address, registers)
+        journal.record(model.processor, calls.enter, address, registers)
         trace, has_failed = self._begin_trace(), True
         try:
-            if not caller.run(firmware, label, home, stack, end):
+            if not caller.run(firmware, label, return_address, stack, end):
                 raise self._timed_out(f"{label!r} did not return", end - trace.start)
             call, timed = caller.result(label, trace)
             has_failed = False
         finally:
             self._end_trace(trace, has_failed)
             model.cpu.load_registers(kept)
-        diary.note(model.processor, calls.finish, home, trace.recording.end, kept)
-        self._questions.append(timed)
+        journal.record(model.processor, calls.finish, return_address, trace.recording.end, kept)
+        self._measurements.append(timed)
         return call
 
     def step(self) -> list[BusCycle]:
         """Run one instruction, or one interrupt's entry, and give its bus cycles."""
         cycles: list[BusCycle] = []
-        self._diary.turn_page()
+        self._journal.invalidate()
         for _ in run_loop.slices(self._model, self.firmware, self.clock + 1, NEVER, Logging.BUS):
             state = self._model.state.trace
             for event in state.events[: state.event_count]:
@@ -188,8 +194,8 @@ class Driver:
         return cycles
 
     def forget_runs(self) -> None:
-        """So that nothing before this moment counts towards what is measured after it."""
-        self._questions.clear()
+        """Forget earlier runs, so that they do not count towards later measurements."""
+        self._measurements.clear()
         for each in self.processors:
             each._tracer.recordings.clear()
             each._tracer.last = None
@@ -201,7 +207,7 @@ class Driver:
 
     def _begin_trace(self) -> Trace:
         other = self.other
-        opening = self._diary.bookmark((self.processors[0] if other else self).firmware)
+        opening = self._journal.lazy_state((self.processors[0] if other else self).firmware)
         trace = self._tracer.begin(self.firmware, opening)
         if other:
             trace.other = other._tracer.begin(other.firmware, opening)
@@ -213,7 +219,7 @@ class Driver:
         if self.other and trace.other:
             self.other._tracer.end(trace.other, has_failed)
         if has_failed:
-            self._diary.turn_page()
+            self._journal.invalidate()
 
     def _analyser(self, trace: Trace) -> RunAnalyser:
         initial_state = trace.recording.initial_state("handlers")

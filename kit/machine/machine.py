@@ -1,4 +1,4 @@
-"""A machine to run, poke and question from Python."""
+"""`Machine`: booting, memory, the screen, keys and snapshots. `Driver` has the ways to run it."""
 
 import warnings
 from collections.abc import Sequence
@@ -97,15 +97,15 @@ class Machine(Driver):
     @property
     def memory(self) -> Memory:
         other = self.other
-        others = Memory(other._model, other.firmware.code, self._diary) if other else None
-        return Memory(self._model, self.firmware.code, self._diary, others)
+        others = Memory(other._model, other.firmware.code, self._journal) if other else None
+        return Memory(self._model, self.firmware.code, self._journal, others)
 
     @property
     def vram(self) -> Bytes:
         """A video chip's own memory, where the CPU cannot address it. This is not a copy."""
         if not self._model.video or self._model.video.vram is None:
             raise UsageError(f"the machine '{self.name}' has its video memory in `memory`")
-        self._diary.lend(self._model.video.vram)
+        self._journal.expose(self._model.video.vram)
         return self._model.video.vram
 
     @property
@@ -120,7 +120,7 @@ class Machine(Driver):
 
     @property
     def display(self) -> Bytes:
-        """The same without borders, so that row n is line n."""
+        """The last whole frame without borders, so that row n is line n."""
         return self._checked_video().display()
 
     @property
@@ -166,7 +166,7 @@ class Machine(Driver):
     def _change_keys(self, names: Sequence[str], is_down: bool) -> None:
         for key in [self._key(name) for name in names]:
             _set_key(self._model, self.firmware, key, is_down)
-            self._diary.note(self.processor, _set_key, key, is_down)
+            self._journal.record(self.processor, _set_key, key, is_down)
 
     def save_disc(self, path: FileName) -> None:
         """Keep what the program has written to its disc. Nothing else ever changes an image."""
@@ -196,7 +196,7 @@ class Machine(Driver):
         self.firmware.restore(self._model, snapshot.state)
         for each in self.processors:
             each._tracer.recordings.clear()
-        self._diary.begin_with(first.firmware, snapshot.state)
+        self._journal.begin_with(first.firmware, snapshot.state)
 
     def _key(self, name: str) -> int:
         keys, plain = self.firmware.key_names(self._model), str(name).upper()

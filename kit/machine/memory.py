@@ -7,7 +7,7 @@ from typing import Any, overload
 from beamkit_asm.location import Location
 from beamkit_emu.model import Model
 from kit.errors import UsageError
-from kit.machine.diary import Diary
+from kit.machine.journal import Journal
 from kit.machine.registers import checked_value
 from kit.source_map.code_map import CodeMap
 from kit.source_map.labels import is_only_in, own_location
@@ -22,10 +22,10 @@ class Memory:
     """
 
     def __init__(
-        self, model: Model[Any], code: CodeMap, diary: Diary, other: "Memory | None" = None
+        self, model: Model[Any], code: CodeMap, journal: Journal, other: "Memory | None" = None
     ) -> None:
         self._model = model
-        self._code, self._diary = code, diary
+        self._code, self._journal = code, journal
         self._other = other  # the other processor's, in a machine with two
 
     def __len__(self) -> int:
@@ -63,16 +63,16 @@ class Memory:
         try:
             _write(self._model, None, place, data)
         except ValueError as error:
-            self._diary.turn_page()
+            self._journal.invalidate()
             raise UsageError(str(error)) from None
-        self._diary.note(self._model.processor, _write, place, data, size=len(data))
+        self._journal.record(self._model.processor, _write, place, data, size=len(data))
 
     def _is_others(self, other: "Memory", where: int | str | slice) -> bool:
         label = where.start if isinstance(where, slice) else where
         return is_only_in(other._code.program, self._code.program, label)
 
     def _banked(self, where: int | str | slice) -> Location | None:
-        """A slice may be of an overlay that is not there, so as to load it or to look for it."""
+        """Where a label is. A slice may name an overlay that is not in memory, so as to load it."""
         label = where.start if isinstance(where, slice) else where
         if not isinstance(label, str):
             return None

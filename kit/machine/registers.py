@@ -8,17 +8,17 @@ from beamkit_asm.diagnostics import suggestion
 from beamkit_emu.model import Model
 from beamkit_emu.model.cpu import Processor
 from kit.errors import UsageError
-from kit.machine.diary import Diary
+from kit.machine.journal import Journal
 
 
 class Registers:
     """The CPU's registers, as attributes."""
 
     _cpu: Processor[Any]
-    _note: Callable[..., None]
+    _record: Callable[..., None]
 
-    def __init__(self, model: Model[Any], diary: Diary) -> None:
-        vars(self).update(_cpu=model.cpu, _note=partial(diary.note, model.processor))
+    def __init__(self, model: Model[Any], journal: Journal) -> None:
+        vars(self).update(_cpu=model.cpu, _record=partial(journal.record, model.processor))
 
     def __getattr__(self, name: str) -> int:
         if not vars(self):  # a copy has nothing until it is filled
@@ -28,7 +28,7 @@ class Registers:
     def __setattr__(self, name: str, value: int) -> None:
         value = checked_register(self._cpu, name, value)
         self._cpu.set_register(name, value)
-        self._note(_set_register, name, value)
+        self._record(_set_register, name, value)
 
     def __dir__(self) -> list[str]:
         return list(self._cpu.greatest_values)

@@ -16,7 +16,7 @@ from kit.firmware.run_loop import UNOBSERVED, Observer
 SLOWEST_FRAME_RATE = 40  # but for a machine that makes none
 
 
-class Goal(NamedTuple):
+class StopCondition(NamedTuple):
     """A run ends at whichever of these comes first."""
 
     end: int = NEVER
@@ -24,11 +24,11 @@ class Goal(NamedTuple):
     label: str | int | None = None
 
 
-def reach(
-    model: Model[Any], firmware: Firmware, goal: Goal, observer: Observer = UNOBSERVED
+def run_until(
+    model: Model[Any], firmware: Firmware, stop_at: StopCondition, observer: Observer = UNOBSERVED
 ) -> bool:
     """True if it has ended at the label or, with none, at a breakpoint."""
-    end, last_frame, label = goal
+    end, last_frame, label = stop_at
     if label is None:
         return run_loop.run(model, firmware, end, last_frame, observer) is Stop.BREAKPOINT
     address = firmware.code.program.address_of(label)
@@ -50,17 +50,24 @@ class Part(NamedTuple):
 
 
 class Run:
-    """If it ends sooner than was foreseen, it goes back by a part or two to draw its picture."""
+    """Runs without drawing.
+
+    If it ends unexpectedly, it replays its last part or two to draw them.
+    """
 
     def __init__(
-        self, model: Model[Any], recording: Recording, goal: Goal, observer: Observer = UNOBSERVED
+        self,
+        model: Model[Any],
+        recording: Recording,
+        stop_at: StopCondition,
+        observer: Observer = UNOBSERVED,
     ) -> None:
         self._model, self._state, self._firmware = model, model.state, recording.firmware
-        self._goal, self._observer = goal, observer
+        self._stop_at, self._observer = stop_at, observer
         self._first = Part(recording, self._state.frame)
         self._parts = [self._first]  # the last two
         self._has_arrived = False
-        self._first_drawn = goal.last_frame - FRAMES_TO_REDRAW if observer is UNOBSERVED else 0
+        self._first_drawn = stop_at.last_frame - FRAMES_TO_REDRAW if observer is UNOBSERVED else 0
         self._last_skipped = -NEVER
 
     def finish(self) -> bool:
@@ -75,10 +82,9 @@ class Run:
 
     def _draw_and_run(self) -> None:
         try:
-            if (
-                self._goal.label is not None
-            ):  # most such runs are too short to be worth making twice
-                self._advance(self._pause)
+            # Most runs to a label are too short to be worth running undrawn and then again.
+            if self._stop_at.label is not None:
+                self._advance(self._part_end)
             self._run_parts()
         except RunError:
             with suppress(RunError):
@@ -100,22 +106,22 @@ class Run:
 
     def _run_parts(self) -> None:
         while not self._is_over:
-            if self._state.clock >= self._pause:
+            if self._state.clock >= self._part_end:
                 part = Part(
                     Recording.starting(self._firmware, self._model, self._model.save()),
                     self._state.frame,
                 )
                 self._parts = [self._parts[-1], part]
-            self._skip()
-            self._advance(self._pause)
+            self._run_undrawn()
+            self._advance(self._part_end)
 
-    def _skip(self) -> None:
-        """Through as much of a part as need not be drawn."""
+    def _run_undrawn(self) -> None:
+        """Run through as much of the present part as need not be drawn."""
         model, start = self._model, self._state.clock
         if not model.video or self._state.frame >= self._first_drawn:
             return
         frame = model.clocks_per_second // SLOWEST_FRAME_RATE
-        end = min(self._pause, self._goal.end - (FRAMES_TO_REDRAW + 1) * frame)
+        end = min(self._part_end, self._stop_at.end - (FRAMES_TO_REDRAW + 1) * frame)
         needed_at = model.video.pixels_needed_at
         if end <= start or needed_at > start - model.clocks_per_second:
             return
@@ -128,24 +134,24 @@ class Run:
             self._go_back()
 
     def _advance(self, clock: int, frame: int = NEVER) -> None:
-        """To a frame, or to the end of the one in which a clock falls."""
+        """Run to a frame, or to the end of the frame in which a clock falls."""
         if self._state.clock < clock:
             self._run_to(clock, frame)
             if self._model.video:
                 self._run_to(NEVER, min(frame, self._state.frame + 1))
 
     def _run_to(self, clock: int, frame: int) -> None:
-        goal, state = self._goal, self._state
-        clock, frame = min(clock, goal.end), min(frame, goal.last_frame)
+        stop_at, state = self._stop_at, self._state
+        clock, frame = min(clock, stop_at.end), min(frame, stop_at.last_frame)
         if not self._has_arrived and state.clock < clock and state.frame < frame:
-            leg = Goal(clock, frame, goal.label)
-            self._has_arrived = reach(self._model, self._firmware, leg, self._observer)
+            leg = StopCondition(clock, frame, stop_at.label)
+            self._has_arrived = run_until(self._model, self._firmware, leg, self._observer)
 
     @property
-    def _pause(self) -> int:
+    def _part_end(self) -> int:
         return self._parts[-1].recording.start + LOOK_BACK_SECONDS * self._model.clocks_per_second
 
     @property
     def _is_over(self) -> bool:
-        goal, state = self._goal, self._state
-        return self._has_arrived or state.clock >= goal.end or state.frame >= goal.last_frame
+        stop_at, state = self._stop_at, self._state
+        return self._has_arrived or state.clock >= stop_at.end or state.frame >= stop_at.last_frame

@@ -8,24 +8,24 @@ from typing import Any
 
 from beamkit_emu.model import Model
 from kit.analysis.recording import Recording
-from kit.analysis.trace import Question, Trace
+from kit.analysis.trace import Measurement, Trace
 from kit.firmware.base import Firmware
 
-RUNS_KEPT = 8  # for a question about one run to learn what led up to it
+RUNS_KEPT = 8  # so that an analysis can find the calls that were open as its run began
 
 
-def _keep(questions: weakref.ref[deque[Any]], question: Question) -> None:
-    """A question holds its trace, so a strong link back would keep megabytes as garbage."""
-    if (kept := questions()) is not None:
-        kept.append(question)
+def _keep(measurements: weakref.ref[deque[Any]], measurement: Measurement) -> None:
+    """A measurement holds its trace, so a strong link back would keep megabytes as garbage."""
+    if (kept := measurements()) is not None:
+        kept.append(measurement)
 
 
 class Tracer:
-    def __init__(self, model: Model[Any], questions: deque[Any]) -> None:
+    def __init__(self, model: Model[Any], measurements: deque[Any]) -> None:
         self.last: Trace | None = None
         self.recordings: deque[Recording] = deque(maxlen=RUNS_KEPT)
         self._model, self._state = model, model.state
-        self._on_timing = partial(_keep, weakref.ref(questions))
+        self._on_timing = partial(_keep, weakref.ref(measurements))
         self._left_at: tuple[int, int, int] | None = None
         self._first_frame = 0
 
@@ -35,7 +35,7 @@ class Tracer:
             recording.before = weakref.ref(earlier[-1])
             recording.is_continuation = self._left_at == self._position()
         self.recordings.append(recording)
-        self.last = Trace(recording, earlier, self._model.interrupt_sources, self._on_timing)
+        self.last = Trace(recording, earlier, self._on_timing)
         self._first_frame = self._state.frame
         return self.last
 

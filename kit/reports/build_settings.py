@@ -1,4 +1,4 @@
-"""The settings that made a build what it is, as the options that would set them."""
+"""A build's settings as command-line options, for the heading of a report."""
 
 import json
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from kit.project.source_files import short_name
 
 
 def as_options(build: Build) -> Iterator[str]:
-    """Source can be read rightly only with these in mind, whether or not `kit.toml` gave them."""
+    """All that affect how the source is read, whether `kit.toml` or the command line gave them."""
     project = build.project
     targets = (short_name(str(path), project.folder) for path in project.sources)
     yield from (name for name in targets if Path(name).name != project.title)

@@ -1,4 +1,4 @@
-"""Whose clocks a figure is in."""
+"""Names the clock rate in a report, for a machine that has two processors."""
 
 from kit.analysis.recording import Recording
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from beamkit_asm.diagnostics import Diagnostic
 from beamkit_asm.source import Origin
-from kit.analysis.hazard import Hazard
+from kit.analysis.hazards.hazard import Hazard
 from kit.machine.machine import NotEmulated
 from kit.reports.report import Report
 
@@ -23,7 +23,7 @@ class Finding(NamedTuple):
 
     @property
     def calls(self) -> list[Origin]:
-        """Of the macros that hold the line, innermost first."""
+        """The calls of the macros that hold the line, innermost first."""
         return [link.site for link in self.source.chain() if link.is_macro] if self.source else []
 
 

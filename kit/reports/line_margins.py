@@ -1,4 +1,4 @@
-"""What stands beside each line of source on a page: what a run measured it to cost."""
+"""The costs that a page shows in the margin beside each line of source."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
@@ -61,7 +61,10 @@ def by_line(costs: Costs, program: Program, frames: int) -> dict[str, dict[int, 
 def _passes_and_calls(
     costs: Costs, program: Program
 ) -> tuple[Counter[Line], defaultdict[Line, list[Causes]]]:
-    """A line may hold several instructions, and be assembled in many places."""
+    """How often each line ran, and the costs of each macro call.
+
+    A line may hold several instructions, and be assembled in many places.
+    """
     runs: dict[tuple[Line, Expansion | None], int] = {}
     calls: defaultdict[Line, list[Causes]] = defaultdict(list)
     for index, piece in enumerate(program.pieces):

@@ -10,7 +10,7 @@ MOST_BARS, HEIGHT = 600, 100
 
 
 def svg(loop: Loop) -> Element:
-    """The line is a usual period. In a long run, a bar is the worst of several passes."""
+    """A bar for each pass, or for the worst of several, and a line at the usual period."""
     groups = np.array_split(loop.rows, min(len(loop.rows), MOST_BARS))
     budget = loop.usual.period
     top = min(max(loop.busy.max, 1.1 * budget), 3 * budget)

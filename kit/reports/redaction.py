@@ -1,4 +1,4 @@
-"""What a page to share may hold: the project's own source, and no folder's absolute path."""
+"""Keeps outside source and absolute paths out of a page that will be shared."""
 
 import re
 from collections.abc import Iterator
@@ -41,7 +41,7 @@ class Redactor:
 
 
 def _folders_of(build: Build) -> Iterator[Path]:
-    """Each that the build looked in or was told of, and all above them."""
+    """Every folder that the build looked in or was told of, and all their parents."""
     project = build.project
     values = *project.flags.values(), *project.defines.values()
     told = _ABSOLUTE.findall(" ".join(map(str, values)))

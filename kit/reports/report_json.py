@@ -5,9 +5,9 @@ from typing import Any
 
 from beamkit_asm.diagnostics import Diagnostic
 from kit.analysis.costs import CAUSES, Causes, Costs
-from kit.analysis.hazard import Hazard
+from kit.analysis.hazards.hazard import Hazard
 from kit.analysis.loops.loop import Loop
-from kit.analysis.trace import Span
+from kit.analysis.timed import Span
 from kit.reports.diagnostics_json import diagnostic_json, outcome_json, source_json
 from kit.reports.report import Report, Row
 from kit.reports.subjects import Subject

@@ -4,7 +4,7 @@ from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 from beamkit_asm.diagnostics import Severity, count
-from kit.analysis.hazard import Hazard
+from kit.analysis.hazards.hazard import Hazard
 from kit.console import echo, show_diagnostics, show_table
 from kit.reports.report import NO_HANDLERS, Report
 
@@ -57,7 +57,7 @@ def show_subject(subject: "Subject") -> None:
 
 
 def show_hazards(report: Report, severity: Severity) -> None:
-    """Those that fail a run are listed line by line, so that an editor can mark each."""
+    """Hazards that are errors are listed line by line, so that an editor can mark each."""
     ranked = report.hazards.ranked
     shown, harms = ranked if severity == "error" else ranked[:MOST_HAZARDS], set()
     for hazard, following in zip_longest(shown, shown[1:]):

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 from beamkit_asm.diagnostics import Diagnostic
 from kit import png
-from kit.analysis import acceptor, run_analyser
+from kit.analysis import run_analyser
 from kit.analysis.handlers import Handler
-from kit.analysis.hazards import Hazards
+from kit.analysis.hazards import Hazards, acceptor
 from kit.analysis.timing import ENDINGS, Timing
 from kit.analysis.trace import AUDIO_RATE, Trace
 from kit.errors import RunError, UsageError
@@ -75,7 +75,7 @@ def run(
 
 
 def of_run(build: Build, machine: Machine, trace: Trace, handlers: Sequence[Handler]) -> Report:
-    """Of the run that a machine has just made."""
+    """The report of the run that a machine has just made."""
     endings = [name for name in ENDINGS if any(getattr(each.timing, name) for each in handlers)]
     rows = [
         Row(
@@ -106,7 +106,7 @@ def of_run(build: Build, machine: Machine, trace: Trace, handlers: Sequence[Hand
 
 
 def remarks_on(machine: Machine, accepted: Counter[int], hazards: Hazards) -> dict[str, Any]:
-    """The fields of a report that tell of all that a machine has done."""
+    """The report's warnings and unemulated features, which cover the machine's whole life."""
     warnings = [Diagnostic("warning", each, None) for each in machine.firmware.warnings()]
     warnings += acceptor.idle_entries(machine.firmware.accepted, accepted, hazards)
     return {"run_warnings": warnings, "not_emulated": machine.not_emulated}
@@ -117,7 +117,8 @@ def _per_frame(timing: Timing, last_frame: int) -> float:
 
 
 def _files(report: Report, build: Build, machine: Machine) -> dict[Path, Contents]:
-    outputs.check_distinct([report.timeline, report.html, report.screenshot, report.speedscope])
+    pictures = report.timeline, report.screenshot
+    outputs.check_distinct([*pictures, report.html, report.speedscope, report.audio])
     files: dict[Path, Contents] = {}
     if report.timeline:
         files[report.timeline] = report.trace.timeline().png()

@@ -1,4 +1,4 @@
-"""What `--routine` and `--loop` name: a routine, a span or a main loop."""
+"""The routines, spans and main loops that `--routine` and `--loop` ask about."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -11,7 +11,8 @@ from kit.analysis.call_tables import Table
 from kit.analysis.call_tree import Comparison
 from kit.analysis.costs import Costs
 from kit.analysis.loops.loop import Loop
-from kit.analysis.trace import Routine, Span, Trace
+from kit.analysis.timed import Routine, Span
+from kit.analysis.trace import Trace
 from kit.reports.clock_rate import clock_rate
 from kit.reports.ranges import number_ranges
 
@@ -27,8 +28,7 @@ class Subject(NamedTuple):
     def title(self) -> str:
         timed, name = self.timed, self.timed.name
         if timed.processor:
-            recording = timed.recording if isinstance(timed, Loop) else timed.trace.recording
-            name += f", on the {timed.processor}{clock_rate(recording)}"
+            name += f", on the {timed.processor}{clock_rate(timed.recording)}"
         if isinstance(timed, Loop):
             passes = f"{timed.count:,} pass{'es' * (timed.count != 1)}"
             return f"{name}: a loop, with {passes} starting in frame {timed.rows['frame'][0]:,}"
@@ -45,14 +45,15 @@ class Subject(NamedTuple):
 
 
 def named(trace: Trace, routines: Sequence[str], loops: Sequence[str]) -> list[Subject]:
-    found = [each for text in routines for each in _whatever_it_is(trace, text)]
+    found = [each for text in routines for each in _timed_for(trace, text)]
     return [
         Subject(each, each.compare(), each.costs() if isinstance(each, Routine) else None)
         for each in [*found, *map(trace.loop, loops)]
     ]
 
 
-def _whatever_it_is(trace: Trace, text: str) -> list[Routine | Span | Loop]:
+def _timed_for(trace: Trace, text: str) -> list[Routine | Span | Loop]:
+    """Time a name as a span, a routine or a loop, whichever the run shows it to be."""
     first, _, last = text.partition("..")
     trace = trace.owner_of(text)
     if first and last and text not in trace.program.symbols:

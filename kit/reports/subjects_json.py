@@ -5,8 +5,8 @@ from typing import Any
 
 from kit.analysis.call_tree import Callee, Comparison
 from kit.analysis.loops.loop import Loop
+from kit.analysis.timed import Routine, Span
 from kit.analysis.timing import ENDINGS, Stats
-from kit.analysis.trace import Routine, Span
 from kit.reports.diagnostics_json import source_json
 
 

@@ -1,4 +1,4 @@
-"""What is said of a scene that fails: its own line, the cause, and the picture where it stopped."""
+"""The error for a scene that fails, with its line, the cause and the picture where it stopped."""
 
 import tempfile
 import traceback
@@ -27,7 +27,7 @@ class SceneError(RunError):
         return "\n".join(map(str, diagnostics_of(self)))
 
     def save_picture(self) -> None:
-        """In the temporary folder. A failure to do so must not take this error's place."""
+        """Save it in the temporary folder. A failure to do so must not hide this error."""
         if self.picture is None:
             return
         with (
@@ -55,7 +55,7 @@ def of(
 
 
 def _own_lines(error: BaseException, sources: Mapping[str, SourceFile]) -> list[Origin]:
-    """The outermost first."""
+    """The lines of the traceback that are in the scene's files, the outermost first."""
     places = [
         (frame.filename, frame.lineno, frame.colno or 0)
         for frame in traceback.extract_tb(error.__traceback__)

@@ -37,7 +37,7 @@ def start(built: Build) -> Machine:
 
 
 def play_own(machine: Machine, built: Build) -> None:
-    """The build's own scene, if it has one, on a machine that has just booted."""
+    """Play the build's own scene, if it has one, on a machine that has just booted."""
     machine = machine.processors[0]
     scene, shared_folder = built.project.scene, session_folder.get()
     if scene and shared_folder:
@@ -49,7 +49,10 @@ def play_own(machine: Machine, built: Build) -> None:
 
 
 def play(machine: Machine, built: Build, name: str | None) -> None:
-    """The scene's files join the build's inputs. `checkpoints.checking` can cancel it."""
+    """Play a scene, and add its files to the build's inputs.
+
+    `checkpoints.checking` can cancel it.
+    """
     if not name:
         return
     path = scene_files.find(built.project, name, built.files)

@@ -39,7 +39,7 @@ def play_once(machine: Machine, built: Build, folder: Path, play: Callable[[], N
 
 
 def _digest(machine: Machine, built: Build) -> str:
-    """The files give the labels. The machine counts too, since a source may read the clock."""
+    """The key of a saved scene. It covers the machine too, since a source may assemble the time."""
     project, files = built.project, built.files
     digest = hashlib.sha256(machine.snapshot().state)
     settings = files.current_folder, project.folder, sorted(project.settings.items())

@@ -1,1 +1,1 @@
-"""Which of a program's code is where in a running machine, and what has happened if none is."""
+"""Finds which source is at each address of a running machine, and which line led to a crash."""

@@ -1,4 +1,4 @@
-"""What one run of a program was assembled as, and whether some memory holds it."""
+"""The bytes of one run (a block of unbroken addresses) as assembled, to compare with memory."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -16,7 +16,7 @@ from beamkit_emu.tracing.trail import LONGEST_INSTRUCTION
 Addresses = NDArray[np.int64]
 
 # How many bytes on each side of an address are looked at. Operands and data may have changed, so
-# opcodes are the better witnesses.
+# opcodes are the better evidence.
 OPCODES_COMPARED, BYTES_COMPARED = 4, 16
 
 
@@ -48,7 +48,7 @@ class AssembledRun:
         return bool(2 * matches.sum() > len(near) or (len(following) > 1 and following.all()))
 
     def extra_matches(self, other: "AssembledRun", region: Region, address: int) -> int:
-        """How much more memory is like this than like another, where they differ nearby."""
+        """How many more bytes match this run than another, where the two differ near an address."""
         start = max(self.start, other.start)
         own, candidate = self.data[start - self.start :], other.data[start - other.start :]
         length = min(len(own), len(candidate))

@@ -1,4 +1,8 @@
-"""Tells by its bytes which run of a program is at an address, and stamps that in the marks."""
+"""Finds which of a program's overlays is at an address, by comparing memory with what was
+assembled.
+
+The answer is *stamped* in each byte's mark, where it stays until the byte is written.
+"""
 
 from bisect import bisect_right
 from typing import Any
@@ -22,7 +26,7 @@ FOREIGN_REACH = 128  # bytes that are stamped on each side of code that is not t
 
 class CodeMap:
     def __init__(self, program: Program | None, claims: Bytes) -> None:
-        """`claims` are those of the operating system."""
+        """`claims` has flags for each address that the operating system's code is at."""
         self.has_program, self.program = program is not None, program or Program()
         self._claims = claims | _claims_of(self.program)
         self._assembled: dict[Run, AssembledRun] = {}
@@ -117,7 +121,7 @@ class CodeMap:
         return [self._assembled_run(model, run) for run in runs if run.overlay != ANY_OVERLAY]
 
     def _loaded_run(self, model: Model[Any], location: Location) -> AssembledRun | None:
-        """Of those that are as likely as each other, the last to be assembled."""
+        """The run that memory is most like. Of equals, the last to be assembled."""
         region, best = model.region_at(location), None
         for candidate in reversed(self._candidates(model, location)):
             if candidate.is_in(region, location.address) and (
@@ -134,13 +138,13 @@ class CodeMap:
         return loaded is None or loaded.extra_matches(assembled, region, address) <= 0
 
     def _span_around(self, address: int, *limits: range) -> range:
-        """Within it, the same overlays are rivals."""
+        """The addresses around one at which the same overlays compete, cut to `limits`."""
         index = bisect_right(self._edges, address)
         start = max(*self._edges[max(index - 1, 0) : index], 0, *(each.start for each in limits))
         return range(start, min(*self._edges[index : index + 1], *(each.stop for each in limits)))
 
     def _stamp(self, assembled: AssembledRun, region: Region, address: int) -> None:
-        """As far on each side as memory goes on looking like the run."""
+        """Stamp outwards from an address, for as long as memory matches the run."""
         if assembled.run.overlay > marks.LAST_OVERLAY:
             raise RunError(f"too many overlays were assembled to ${address:04X} to tell them apart")
         span = self._span_around(address, assembled.run.addresses, region.addresses)
@@ -169,7 +173,7 @@ def _is_unstamped(marked: Bytes) -> Any:
 
 
 def _unbroken_part(assembled: AssembledRun, region: Region, span: range, address: int) -> range:
-    """It ends where several opcodes together are not as assembled, since chance makes a few so."""
+    """Cut a span where several nearby opcodes differ from the source. One alone may be a patch."""
     opcodes = assembled.opcodes[slice(*assembled.opcodes.searchsorted([span.start, span.stop]))]
     misses = np.flatnonzero(~assembled.matches(region, opcodes))
     is_close = np.diff(misses) < OPCODES_COMPARED

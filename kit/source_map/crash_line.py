@@ -10,7 +10,7 @@ from kit.source_map.code_map import CodeMap
 
 
 def with_source_line(error: RunError, model: Model[Any], code: CodeMap) -> RunError:
-    """It is the instruction that the CPU is at, if it is at one, and otherwise the last before."""
+    """Blame the instruction that the CPU is at or, if it is not at one, the last that ran."""
     program, trail = code.program, model.state.trail
     here = code.identify(model, model.cpu.get_register("pc"))
     if code.is_instruction(model, here):

@@ -1,4 +1,4 @@
-"""Judges a CPU that has come to bytes which are all $00 or all $FF, as empty memory is."""
+"""Decides whether a CPU that has reached a block of $00 or $FF bytes has crashed."""
 
 from typing import Any
 
@@ -13,7 +13,7 @@ from beamkit_emu.tracing.marks import PADDING, STORED_CODE, UNWRITTEN
 from beamkit_emu.tracing.trail import SHORTEST_FILLER
 from kit.errors import RunError
 
-# To an SM83, $00 is `nop`. These are the most of it that a program may be thought to mean.
+# To an SM83, $00 is `nop`. These are the longest runs of it that may be deliberate.
 LONGEST_DELAY_IN_RAM = 255  # over two lines of the screen
 LONGEST_GAP = 32  # from its first interrupt vector to its last
 
@@ -23,7 +23,7 @@ def may_be_empty(data: Bytes) -> Any:
 
 
 def allow_or_crash(model: Model[Any], program: Program, location: Location) -> bool:
-    """False if no filler is there. Raises RunError if it is, and the program has crashed."""
+    """False if the bytes are not filler, and True if they are harmless NOPs. Otherwise raises."""
     start = model.read_at(location, SHORTEST_FILLER)
     if start.strip(start[:1]) or start[0] not in (0, 0xFF):
         return False

@@ -35,7 +35,7 @@ def may_share_its_address(target: str | int, code: CodeMap, model: Model[Any]) -
 
 
 def own_location(label: str | int, code: CodeMap, model: Model[Any]) -> Location:
-    """Raises if nothing is at a label but what another bank of ROM or another overlay has there."""
+    """Where a label is now. Raises if another overlay or bank of ROM is in its place."""
     found = code.find(model, label)
     if found is None:
         raise UsageError(f"{label!r} is in an overlay that is not in memory")

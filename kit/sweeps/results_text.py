@@ -39,7 +39,7 @@ def _words(verdict: Verdict) -> str:
 
 
 def _explained(failing: list[Range]) -> list[Range]:
-    """The first few, and the first of each verdict that those leave out."""
+    """The first few failing ranges, and the first of each other verdict."""
     first_of = {each.verdict: each for each in reversed(failing)}
     rest = [each for each in failing[MOST_EXPLAINED:] if each is first_of[each.verdict]]
     return failing[:MOST_EXPLAINED] + rest

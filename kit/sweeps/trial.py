@@ -1,4 +1,4 @@
-"""What is done with each value of a sweep. Any executor can send it to a worker."""
+"""Builds, runs and judges one value of a sweep. A `Trial` can be pickled, to send to a worker."""
 
 import hashlib
 from collections.abc import Callable, Sequence
@@ -52,7 +52,10 @@ class Trial:
 
 
 class _Attempt:
-    """Boots one point, and remembers what a test would report only as its fixture's error."""
+    """Boots one point.
+
+    It keeps any failure, which pytest would report only as a fixture's error.
+    """
 
     def __init__(self, trial: Trial, point: Point) -> None:
         self.trial = trial

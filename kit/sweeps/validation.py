@@ -40,7 +40,7 @@ def _listed(name: str, given: Iterable[Define]) -> list[Define]:
 
 
 def check_before(trial: Trial, points: Sequence[Point], on_warning: OnWarning | None) -> None:
-    """Catches a misspelt name at once, without the wait for every value to build the same."""
+    """Catch a misspelt name now, before every value has been built to the same bytes."""
     builds = []
     for point in points[0], points[-1]:  # one name's value may decide whether another is read
         with suppress(KitError):

@@ -59,6 +59,6 @@ def _of_program(machine: Machine | None, error: KitError | None) -> Iterator[Sou
     if machine and machine.last_trace:
         hazards = machine.last_trace.hazards
         origins += [(each.source, f"{each.kind}: {each.summary}") for each in hazards]
-    for name, worst, trace, _ in machine.questions if machine else ():
+    for name, worst, trace, _ in machine.measurements if machine else ():
         origins.append((trace.program.source_of(name), failure_report.heading(name, worst)))
     return (SourceLine(at.file, at.line, at.text.strip(), why) for at, why in origins if at)

@@ -10,7 +10,7 @@ from kit.analysis import call_tables
 from kit.analysis.breakdown import InstructionCost
 from kit.analysis.loops.loop import Loop
 from kit.analysis.timing import Activation
-from kit.analysis.trace import Question
+from kit.analysis.trace import Measurement
 from kit.machine.machine import Machine
 from kit.project import outputs
 
@@ -18,7 +18,7 @@ MOST_WHOLE, COSTLIEST = 60, 15  # instructions
 
 
 def describe(booted: Machine, folders: pytest.TempPathFactory) -> str:
-    latest = {question.name: question for question in booted.questions}
+    latest = {measurement.name: measurement for measurement in booted.measurements}
     parts = [_explained(each, booted.platform.cycles_per_m_cycle) for each in latest.values()]
     if booted.last_trace and booted.last_trace.hazards:
         hazards = [each.for_editors() for each in booted.last_trace.hazards]
@@ -43,8 +43,8 @@ def heading(name: str, worst: Activation | Loop, cycles_per_m_cycle: int | None 
     )
 
 
-def _explained(question: Question, cycles_per_m_cycle: int | None) -> str:
-    name, worst, trace, compare = question
+def _explained(measurement: Measurement, cycles_per_m_cycle: int | None) -> str:
+    name, worst, trace, compare = measurement
     lines = [heading(name, worst, cycles_per_m_cycle)]
     if isinstance(worst, Activation):
         lines += ["It was abandoned: its return address was thrown away."] * worst.abandoned

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 
 from beamkit_asm.source import printable
-from kit.analysis.hazard import Hazard
+from kit.analysis.hazards.hazard import Hazard
 from kit.analysis.timing import ENDINGS
 from kit.debugger.line_tracking import Edit
 from kit.reports.findings import Finding, warnings_of

@@ -18,10 +18,10 @@ MAX_CHANGES = 16 * LOG_CAPACITY
 
 
 class Frame:
-    """A call, with where it has since gone by a jump: into or out of the system, or by a table."""
+    """An open call. A jump into or out of the system, or by a table, changes its path."""
 
-    entry: int
-    side: int
+    entry: int  # the path as the call began
+    side: int  # the path after the last jump into or out of the system
     path: int
     began_in_system: bool
     is_system: bool

@@ -1,4 +1,4 @@
-"""Holds a run to what the source's `@cycles`, `@loop`, `@targets` and `@opcodes` have promised."""
+"""Checks a run against the source's `@cycles`, `@loop`, `@targets` and `@opcodes`."""
 
 from enum import IntEnum
 
@@ -95,7 +95,7 @@ def report(profiler: Profiler, event: Event, culprit: int, owner: int) -> Event:
 
 @cold
 def check_instruction(profiler: Profiler, table: list[Rule], event: Event) -> None:
-    """Call this before the shadow stack follows it."""
+    """Call this before the shadow stack follows the instruction."""
     is_gap = event.opcode & AFTER_GAP != 0
     if role_of(profiler, event.instruction) & ANNOTATED and not is_gap:
         check_choices(profiler, table, Part.PATCHED.value, event)

@@ -1,4 +1,4 @@
-"""What the profiler knows."""
+"""The profiler's state: its shadow stack, its activations and its running totals."""
 
 from typing import Annotated
 
@@ -6,7 +6,7 @@ from beamkit_asm.location import ADDRESS_BITS, BANK_BITS
 from beamkit_emu.arrays import byte_at, item_at, set_item
 from beamkit_emu.compiler import hot
 from beamkit_emu.events import LOG_CAPACITY, Event, Kind
-from beamkit_emu.profiler.sightings import Sightings
+from beamkit_emu.profiler.hazard_totals import HazardTotals
 from beamkit_emu.state import Bytes, Int32
 from beamkit_emu.system import MAX_SOURCES
 
@@ -122,7 +122,7 @@ class Profiler:
     cycles_of: Annotated[list[Int32], LOG_CAPACITY]
     nesting_of: Annotated[list[Int32], LOG_CAPACITY]
     depth_after: Annotated[list[Int32], LOG_CAPACITY]
-    sightings: Sightings
+    hazard_totals: HazardTotals
 
 
 @hot

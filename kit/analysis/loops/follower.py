@@ -10,7 +10,7 @@ from beamkit_asm.location import Location
 from beamkit_emu.events import Logging
 from beamkit_emu.profiler import arrivals
 from beamkit_emu.profiler.arrivals import LABELS, LONGEST_TURN, Moment, Streak
-from beamkit_emu.profiler.questions import Topic
+from beamkit_emu.profiler.queries import Topic
 from beamkit_emu.profiler.state import NONE
 from beamkit_emu.state import dtype_of, rows
 from kit.analysis.recording import Recording
@@ -50,11 +50,11 @@ class Follower:
 
     @property
     def now(self) -> Moments:
-        """A list of one."""
+        """The present moment, as an array of one."""
         return np.frombuffer(bytes(self.state.now), dtype_of(Moment)).copy()  # type: ignore[call-overload]
 
     def open_streaks(self) -> Streaks:
-        """Those that the end of the run has cut short."""
+        """The streaks that were still going when the run ended."""
         state = self.state
         streaks = rows(state.open, Streak, len(state.open))
         streaks = streaks.compress(streaks["turns"] > 0)
@@ -65,7 +65,7 @@ class Follower:
         return streaks
 
     def _take(self) -> Batch:
-        """The streaks are not a copy."""
+        """The streaks are a view, which the next log overwrites."""
         state = self.state
         batch = Batch(
             rows(state.moments, Moment, state.moment_count).copy(),

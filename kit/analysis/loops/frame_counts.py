@@ -21,7 +21,7 @@ UNEVEN_PACE = 0.1  # of a frame, by which the median period may miss a whole num
 
 
 def in_frames(clocks: Numbers, frame_starts: Sequence[int], usual_frame: int) -> Fractions:
-    """Frames may differ in length. The first and last are cut short, so are taken to be usual."""
+    """Clocks as fractional frame numbers. The partial first and last frames get a median length."""
     known = np.array(frame_starts or [0], np.int64)
     length = np.median(np.diff(known)) if len(known) > 1 else usual_frame
     inside = np.clip(clocks, known[0], known[-1])
@@ -30,14 +30,17 @@ def in_frames(clocks: Numbers, frame_starts: Sequence[int], usual_frame: int) ->
 
 
 def crossings(arrivals: Fractions, wait_starts: Fractions, wait_ends: Fractions) -> Numbers:
-    """Of the places that might be the one, the first that leaves the fewest passes uneven."""
+    """How often the beam passed the awaited place in each pass.
+
+    Of the candidate places, the one that makes the passes most even is used.
+    """
     places = [*_most_waited_for(wait_starts, wait_ends), 0.0, 0.5]
     counts = (np.diff(np.floor(arrivals - place)).astype(np.int64) for place in places)
     return min(counts, key=lambda frames: np.abs(frames[:-1] - _commonest(frames[:-1])).sum())
 
 
 def of_passes(crossed: Numbers, busy: Fractions) -> Numbers:
-    """After a late pass, a flag that is still set lets the next catch up. It was late even so."""
+    """A pass that was busy for over a frame is late, even if the next one catches up."""
     return np.maximum(crossed, np.maximum(np.ceil(busy - JITTER), 1).astype(np.int64))
 
 
@@ -57,7 +60,7 @@ def _commonest(frames: Numbers) -> int:
 
 
 def _most_waited_for(starts: Fractions, ends: Fractions) -> Fractions:
-    """Where in a frame waits end, in the order of how many were under way just before."""
+    """The places in a frame at which waits end, with the commonest first."""
     first, last = starts % 1, ends % 1
     places = np.unique(last) - 1e-9
     begun, ended = (np.searchsorted(np.sort(each), places) for each in (first, last))

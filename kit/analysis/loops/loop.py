@@ -1,4 +1,4 @@
-"""A label that is reached again and again, and how long each pass from it to itself took."""
+"""What `Trace.loop` returns: each pass of a main loop, and the figures of them all."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -102,7 +102,7 @@ class Loop:
 
     @property
     def processor(self) -> str | None:
-        return self.recording.firmware.machine.processor
+        return self.recording.processor
 
     @cached_property
     def passes(self) -> list[Pass]:
@@ -114,7 +114,7 @@ class Loop:
 
     @cached_property
     def worst(self) -> Pass:
-        """The one that took most frames, and of those the busiest."""
+        """The pass that took most frames, and of those the busiest."""
         frames = np.maximum(self.rows["frames"], self.usual_frames)
         return _listed(self.rows[np.lexsort((-self.rows["busy"], -frames))[:1]])[0]
 

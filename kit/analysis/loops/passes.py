@@ -48,7 +48,7 @@ def measure(recording: Recording, name: str, label: Location) -> Loop:
 
 
 def _gather(follower: Follower, name: str) -> tuple[Moments, Streaks, list[int]]:
-    """A label may be at the top of its own wait. Going round that is not another pass."""
+    """The arrivals, the waits and the frames' starts. A turn of a wait is not an arrival."""
     __tracebackhide__ = True
     finder, arrivals, waits = WaitFinder(follower.recording), list[Moments](), list[Streaks]()
     frame_starts, seen = [], 0

@@ -51,7 +51,7 @@ class WaitFinder:
         )
 
     def waits_among_open(self, streaks: Streaks) -> Streaks:
-        """Of those that never end, only a short loop that changes nothing is surely a wait."""
+        """A streak that never ended is a wait only if its loop is short and changes nothing."""
         is_wait, turns = self._are_known(_keys(streaks)), streaks["turns"]
         is_short = streaks["own_end"] - streaks["own_start"] <= turns * SHORT_TURN
         for index in np.flatnonzero(~is_wait & is_short & (turns >= MANY_TURNS)):
@@ -63,7 +63,10 @@ class WaitFinder:
         return np.isin(keys, [key for key, waits in self.verdicts.items() if waits])
 
     def _previous_turn(self, streak: Any) -> _Turn | None:
-        """Leaves `earlier` at its start, and the experiment's machine at its end."""
+        """Replay the turn before the last.
+
+        `earlier` is left at its start, and the spare at its end.
+        """
         start = int(streak["before_previous_turn"])
         if self.earlier.state.clock > start:
             self.recording.rewind(self.earlier)
@@ -85,7 +88,7 @@ class WaitFinder:
         return False
 
     def _makes_no_progress(self, streak: Any, previous: _Turn) -> bool:
-        """A loop that copies for as long as the beam allows is at work, until the beam stops it."""
+        """A loop that writes to new addresses is working, even if it is the beam that ends it."""
         self._previous_turn(streak)
         last = self._turn(streak)
         return last is not None and not (
@@ -93,7 +96,7 @@ class WaitFinder:
         )
 
     def _turn(self, streak: Any) -> _Turn | None:
-        """Runs through the next time that the branch does. None if that is long in coming."""
+        """Run until the branch has next been executed. None if that takes too long."""
         profile, model = self.profile, self.profile.model
         address, written = int(streak["location"]) & ADDRESS_BITS, set[int]()
         profile.start(self.recording.firmware, None)
@@ -117,7 +120,10 @@ class WaitFinder:
         return None
 
     def _own_writes(self) -> set[int]:
-        """A write is logged before the instruction that made it."""
+        """The addresses that the last log wrote to, outside interrupts.
+
+        A write is logged before the instruction that made it.
+        """
         self.profile.read_log()
         events = self.profile.model.events()
         steps = np.flatnonzero(events["kind"] == Kind.INSTRUCTION)

@@ -1,1 +1,1 @@
-"""Sets a handler's slack against the worst that its run may not have met."""
+"""Proves a handler in time, by comparing its slack with the worst that the source allows."""

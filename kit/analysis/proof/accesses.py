@@ -23,7 +23,10 @@ class Accesses:
         return {mirror for address in addresses for mirror in self._model.mirrors(address)}
 
     def reached(self, instruction: Instruction, addresses: Set[int]) -> set[int]:
-        """A store that may go anywhere counts only for the places that it is known to start at."""
+        """Those of `addresses` that a store may write.
+
+        If its range is unknown, only its known bases.
+        """
         stores = self.facts.every_store
         if not addresses or instruction not in stores:
             return set()
@@ -39,7 +42,7 @@ class Accesses:
         return instruction in stores.unknown and stores.pages_of(instruction) == ANY_BYTE
 
     def touches(self, instruction: Instruction, addresses: Set[int]) -> bool:
-        """By a write, or by a 6502's read with any index and any value of its pointer."""
+        """Whether it may write to one of `addresses` or, on a 6502, read one."""
         stores, opcode = self.facts.every_store, instruction.opcode
         if instruction in stores:
             return self.writes(instruction, addresses)

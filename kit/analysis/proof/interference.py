@@ -9,7 +9,7 @@ from beamkit_asm.bounds.worst_paths import MASKS, PUSHES, UNMASKS, mnemonic_of
 from beamkit_asm.isa.flow import Flow
 from beamkit_asm.location import Location
 from kit.analysis.proof.accesses import LOCKS_BUS, Accesses
-from kit.analysis.proof.survey import Survey
+from kit.analysis.proof.interrupt_log import InterruptLog
 from kit.analysis.proof.verdict import Remark
 
 STACK_TOP = range(0x100, 0x110)  # what a 6502 indexes to reach the bytes that it has just pushed
@@ -21,16 +21,16 @@ MAY_MASK = "this may mask interrupts for a time that is not known"
 
 
 class Interference:
-    """With the interrupts of a maskable source, or an unmaskable one."""
+    """The checks differ for a maskable source and an unmaskable one."""
 
-    def __init__(self, survey: Survey, accesses: Accesses, *, is_maskable: bool) -> None:
-        self.survey, self.accesses, self.facts = survey, accesses, accesses.facts
+    def __init__(self, log: InterruptLog, accesses: Accesses, *, is_maskable: bool) -> None:
+        self.log, self.accesses, self.facts = log, accesses, accesses.facts
         self.is_maskable = is_maskable
 
     def doubts_about(
         self, main: Sequence[Instruction], handlers: Sequence[Instruction]
     ) -> Iterator[Remark]:
-        """Of the instructions that the main program and the handlers can reach."""
+        """`main` and `handlers` are the instructions that each can reach."""
         for code in main, handlers:
             for each in code:
                 if text := self._about_flow(each, code is main):
@@ -39,7 +39,7 @@ class Interference:
             text = "this may return from an interrupt with others still masked"
             masking = self._masked_returns(handlers)
             yield from (Remark(each.origin, text) for each in masking)
-        locks = self.accesses.mirrored(self.survey.model.interrupt_facts.bus_locks)
+        locks = self.accesses.mirrored(self.log.model.interrupt_facts.bus_locks)
         unmasks = (each.location for each in handlers if mnemonic_of(each) in UNMASKS)
         unmasked = self.facts.code.reach(unmasks, calls=True)
         for each in handlers:
@@ -50,7 +50,7 @@ class Interference:
         if mnemonic_of(instruction) in STOPS:
             return "this stops the CPU"
         if not is_main:
-            is_new = instruction.location not in self.survey.handler_code
+            is_new = instruction.location not in self.log.handler_code
             is_new &= mnemonic_of(instruction) in UNMASKS
             return "this enables interrupts in a handler, but never ran" if is_new else None
         if instruction.location in self.facts.patched:
@@ -64,7 +64,7 @@ class Interference:
         if self.is_maskable:
             return MAY_MASK if _may_mask(instruction, self.facts) else None
         masks = mnemonic_of(instruction) in MASKS or _may_mask(instruction, self.facts)
-        return CUTS_SHORT if masks and self.survey.shadows else None
+        return CUTS_SHORT if masks and self.log.shadows else None
 
     def _masked_returns(self, handlers: Sequence[Instruction]) -> list[Instruction]:
         """A 6502's handler can change the flags that it will pull, and an SM83's can `ret`."""
@@ -76,9 +76,7 @@ class Interference:
             each = code.at(location)
             return code.successors(location) if each and mnemonic_of(each) not in UNMASKS else []
 
-        masked = explore(
-            filter(None, {each.entry for each in self.survey.interrupts}), while_masked
-        )
+        masked = explore(filter(None, {each.entry for each in self.log.interrupts}), while_masked)
         returns = (each for each in handlers if each.flow is Flow.RETURN)
         return [each for each in returns if each.location in masked and not each.ends_interrupt]
 
@@ -98,7 +96,7 @@ def _may_mask(instruction: Instruction, facts: ProgramFacts) -> bool:
 
 
 def _is_hidden_jump(instruction: Instruction, facts: ProgramFacts) -> bool:
-    """A return straight after a push is followed as any other jump that is not known."""
+    """Whether it returns to a pushed address. One straight after a push is a known idiom."""
     location = instruction.location
     if instruction.flow is not Flow.RETURN or location in facts.code.declared:
         return False
@@ -127,7 +125,7 @@ def _is_followed_back(instruction: Instruction, depth: int, facts: ProgramFacts)
 
 
 def _back(pull: Instruction, facts: ProgramFacts) -> Iterable[tuple[Instruction, int]]:
-    """What leads to a pull within its routine, with the depth of its byte, or 0 at the push."""
+    """Walk back from a pull in its routine, with its byte's depth in the stack (0 at the push)."""
 
     def earlier(step: tuple[Instruction, int]) -> list[tuple[Instruction, int]]:
         instruction, depth = step

@@ -1,4 +1,4 @@
-"""Sets the slack at the best place for each write against the worst case for it."""
+"""Compares each write's worst case with the slack that was measured for it, and gives a verdict."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -8,14 +8,14 @@ from typing import NamedTuple
 from beamkit_asm.bounds.code import UnboundedError
 from beamkit_asm.diagnostics import count
 from beamkit_asm.location import Location
-from kit.analysis.hazard import Hazard
+from kit.analysis.hazards.hazard import Hazard
 from kit.analysis.proof.blocking import Blocking
-from kit.analysis.proof.survey import Interrupt, grouped
+from kit.analysis.proof.interrupt import Interrupt, grouped
 from kit.analysis.proof.verdict import Remark, Verdict, total_of, unknown
 from kit.analysis.proof.worst_cases import Case, TimerStart, WorstCases
 from kit.analysis.slack.result import VISIBLE_KINDS, Margin
 
-MOST_PROBES = 4  # places in one handler, besides its label, at which the slack is measured
+MOST_MEASURED_PLACES = 4  # places in one handler, besides its label, at which the slack is measured
 ALWAYS_ASSUMED = (
     "the handlers always run in the order, and at the beam positions, that this run showed",
     "no other picture gives a write an earlier deadline than the pictures in this run do",
@@ -34,7 +34,7 @@ class _Outcome(NamedTuple):
 
     @property
     def is_late(self) -> bool:
-        """Only if the slack ends at a fault that is the handler's, not where the search did."""
+        """Late only if the slack ended at the handler's own fault, not at a limit of the search."""
         fault = self.margin.fault
         return self.spare < 0 and bool(fault and (fault.source or fault.kind != "picture"))
 
@@ -44,18 +44,18 @@ class Prover:
         self,
         blocking: Blocking,
         label: Location,
-        slack_at: Callable[[Location], Margin],
-        lead_at: Callable[[Location], Margin],
+        later_at: Callable[[Location], Margin],
+        sooner_at: Callable[[Location], Margin],
     ) -> None:
-        """`slack_at` measures how much later a place could be reached, and `lead_at` sooner."""
-        self._lead_at = cache(lead_at)
-        self.survey, self.label, self._slack_at = blocking.survey, label, slack_at
+        """`later_at` and `sooner_at` measure a place's slack in each direction."""
+        self._sooner_at = cache(sooner_at)
+        self.log, self.label, self._later_at = blocking.log, label, later_at
         self.cases = WorstCases(blocking, label)
-        self._margins = {label: slack_at(label)}
+        self._margins = {label: later_at(label)}
 
     def verdict(self, hazards: Sequence[Hazard]) -> Verdict:
         """`hazards` are the run's own."""
-        own = [each for each in self.survey.interrupts if each.arrival_at(self.label) is not None]
+        own = [each for each in self.log.interrupts if each.arrival_at(self.label) is not None]
         self._check_hazards(hazards, own)
         if self.cases.findings.doubts:  # its slack is then only that of a picture which is wrong
             return unknown(*self.cases.findings.doubts)
@@ -70,7 +70,7 @@ class Prover:
             self.cases.doubt(self.cases.origin(worst.case.deadline.location or self.label), text)
         doubts = tuple(dict.fromkeys(self.cases.findings.doubts))
         delays = tuple(each for each in (worst.case.delays if worst else ()) if each.cycles > 0)
-        speed = self.survey.model.state.speed
+        speed = self.log.model.state.speed
         if worst and late:
             cause = max(delays, key=lambda each: (bool(each.source), each.cycles))
             return Verdict(
@@ -123,24 +123,31 @@ class Prover:
         place = case.deadline.location
         if not place or case.gain <= 0 or self.cases.findings.doubts:
             return
-        margin = self._lead_at(self.label if case.is_from_request else place)
+        margin = self._sooner_at(self.label if case.is_from_request else place)
         if case.gain > margin.cycles:
             gain, known = count(case.gain, "cycle"), margin.cycles
             text = f"this can come {gain} sooner, but only {known:,} were shown to be harmless"
             self.cases.doubt(self.cases.origin(place), text)
 
     def _with_timer(self, case: Case, starts: Sequence[TimerStart]) -> Case:
-        """A hold at the label delays each link of a chain that passes it, so each has its slack."""
+        """Add the delays of the handlers that start this one's timer.
+
+        Where such a start follows the label, the measured slack delayed it too, so only the worst
+        of those counts.
+        """
         added = [each for delays, _, is_held in starts if not is_held for each in delays]
         links = [case.delays, *(delays for delays, _, is_held in starts if is_held)]
         if len(links) > 1:
-            case = case._replace(sighting=replace(case.sighting, follows={self.label}))
+            case = case._replace(observation=replace(case.observation, follows={self.label}))
         gain = case.gain + sum(each.gain for each in starts)
         return case._replace(delays=[*max(links, key=total_of), *added], gain=gain)
 
     def _margin_for(self, case: Case) -> Margin | None:
-        """The label's slack may be set by an earlier write, and a wait hides what comes after."""
-        place, places = case.deadline.location, case.sighting.follows
+        """The best slack for a write, measured at the write itself if the label's is not enough.
+
+        The label's slack may be set by an earlier write, and says nothing of what follows a wait.
+        """
+        place, places = case.deadline.location, case.observation.follows
 
         def best() -> Margin | None:
             known = [self._margins[each] for each in places & self._margins.keys()]
@@ -150,12 +157,12 @@ class Prover:
             return margin
         is_own_limit = margin and margin.fault and margin.fault.source == self.cases.origin(place)
         if place and place in places and place not in self._margins and not is_own_limit:
-            if len(self._margins) > MOST_PROBES:
+            if len(self._margins) > MOST_MEASURED_PLACES:
                 self.cases.doubt(
                     self.cases.origin(place), "too many writes have their own deadlines"
                 )
                 return None
-            self._margins[place] = self._slack_at(place)
+            self._margins[place] = self._later_at(place)
         if not best():
             self.cases.doubt(None, "the handler's slack after its last wait could not be measured")
         return best()

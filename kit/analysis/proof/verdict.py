@@ -1,4 +1,4 @@
-"""What the proof ends in."""
+"""The proof's verdict, and the delays, doubts and assumptions that make it up."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field

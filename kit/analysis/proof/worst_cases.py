@@ -15,8 +15,8 @@ from beamkit_asm.location import Location
 from beamkit_asm.source import Origin
 from kit.analysis.proof.accesses import halts
 from kit.analysis.proof.blocking import Blocking
-from kit.analysis.proof.sightings import Deadline, Sighting, sightings_of
-from kit.analysis.proof.survey import Interrupt, grouped
+from kit.analysis.proof.interrupt import Interrupt, grouped
+from kit.analysis.proof.observations import Deadline, Observation, observations_of
 from kit.analysis.proof.verdict import Delay, Findings, Remark, total_of
 from kit.analysis.slack.result import Fault
 
@@ -25,10 +25,10 @@ CALLS_SYSTEM = "this calls the operating system, which takes an unknown time"
 
 
 class Case(NamedTuple):
-    """The worst that can befall one write."""
+    """The worst case for one write."""
 
     deadline: Deadline
-    sighting: Sighting
+    observation: Observation
     delays: list[Delay]
     is_from_request: bool  # no wait has come between
     gain: int  # the most cycles by which it can come sooner than the run saw it
@@ -45,16 +45,16 @@ class TimerStart(NamedTuple):
 
 
 class WorstCases:
-    """What stands in the way of a proof, or is assumed by it, gathers in `findings`."""
+    """`findings` gathers the doubts and assumptions that are met on the way."""
 
     def __init__(self, blocking: Blocking, label: Location) -> None:
         """`label` is the one whose slack was measured."""
         self.label = label
-        self.blocking, self.survey, self.program = blocking, blocking.survey, blocking.program
+        self.blocking, self.log, self.program = blocking, blocking.log, blocking.program
         self.findings = Findings()
         self._picture = frozenset(blocking.accesses.mirrored(chain(*blocking.facts.picture)))
-        self._picture |= self.survey.display.shown
-        self._timed = self._picture.union(*map(blocking.timer_addresses, blocking.by_source))
+        self._picture |= self.log.display.shown
+        self._timed = self._picture.union(*map(blocking.timers.start_addresses, self.log.by_source))
 
     def doubt(self, source: Origin | None, text: str) -> None:
         self.findings.doubts.append(Remark(source, text))
@@ -73,14 +73,14 @@ class WorstCases:
         `fault` ends the label's slack. Unless a write explains that, or it is False, the handler's
         end has a deadline too.
         """
-        source, seen = interrupts[0].source, sightings_of(interrupts, label, self._timed)
-        owns = self.blocking.firmware.owns
+        source, seen = interrupts[0].source, observations_of(interrupts, label, self._timed)
+        owns = self.log.recording.firmware.owns
         seen = {
             each: found
             for each, found in seen.items()
             if not (each.location and owns(each.location))
         }
-        writes = {each: sighting for each, sighting in seen.items() if each.location}
+        writes = {each: observation for each, observation in seen.items() if each.location}
         needs_end = fault is not False and not self._explains(writes, fault)
         goals = None if needs_end else [each.location for each in writes if each.location]
         before = self._before(interrupts)
@@ -95,7 +95,7 @@ class WorstCases:
         }
         self._check_waits(arrivals, seen)
         cases = []
-        for deadline, sighting in (seen if needs_end else writes).items():
+        for deadline, observation in (seen if needs_end else writes).items():
             worst = arrivals.get(deadline) if deadline.location else paths.end
             if worst is None:
                 self.doubt(
@@ -105,33 +105,35 @@ class WorstCases:
                 continue
             is_direct = not deadline.waits and not _waits_before(label, interrupts)
             known = (before + nested).delays if is_direct else nested.delays
-            delays = self._explained(worst, sighting, known, interrupts, deadline.location or label)
+            delays = self._explained(
+                worst, observation, known, interrupts, deadline.location or label
+            )
             delays += self._overshoots(deadline, arrivals, seen)
-            gain = max(sighting.earliest.values()) - worst.least
+            gain = max(observation.earliest.values()) - worst.least
             if self._follows_drawing(deadline, interrupts):
                 delays += self.blocking.lengthenings
-            elif any(map(self._is_after_drawing_starts, sighting.beams)):
+            elif any(map(self._is_after_drawing_starts, observation.beams)):
                 gain += total_of(self.blocking.lengthenings)
-            cases.append(Case(deadline, sighting, delays, is_direct, gain))
+            cases.append(Case(deadline, observation, delays, is_direct, gain))
         return cases
 
     def _overshoots(
         self,
         deadline: Deadline,
         arrivals: Mapping[Deadline, Arrival],
-        seen: Mapping[Deadline, Sighting],
+        seen: Mapping[Deadline, Observation],
     ) -> list[Delay]:
         """A poll that is reached after it would have ended does not make up for the delay."""
         text = "this wait may begin after the moment that it waits for"
         return [
-            Delay(arrivals[poll].cycles - sighting.release, self.origin(poll.location), text)
-            for poll, sighting in seen.items()
-            if poll.location in self.survey.polls and poll.waits == deadline.waits - 1
-            if poll in arrivals and arrivals[poll].cycles > sighting.release
+            Delay(arrivals[poll].cycles - observation.release, self.origin(poll.location), text)
+            for poll, observation in seen.items()
+            if poll.location in self.log.polls and poll.waits == deadline.waits - 1
+            if poll in arrivals and arrivals[poll].cycles > observation.release
         ]
 
     def _idle_polls(self, interrupts: Sequence[Interrupt]) -> dict[Location, int]:
-        """Those that the run passed at once. The slack shows for how long that would hold."""
+        """The polls that the run passed at once. The slack shows for how long that would hold."""
         beam = self.program.memory_map.polled
         reads = {at.location for each in interrupts for at in each.accesses if at.address in beam}
         return dict.fromkeys(filter(self.blocking.paths.is_poll, reads), 0)
@@ -148,11 +150,13 @@ class WorstCases:
         facts = self.blocking.facts
         return beam[0] in facts.drawn_lines and beam[1] >= facts.drawing_start
 
-    def _explains(self, writes: Mapping[Deadline, Sighting], fault: Fault | None) -> bool:
-        """One of its own does, and so does another handler's if this one starts a timer."""
+    def _explains(self, writes: Mapping[Deadline, Observation], fault: Fault | None) -> bool:
+        """Whether one of these writes causes the fault, or another handler's whose timer this
+        starts.
+        """
         places = {each.location for each in writes}
         if any(each.addresses & (self._timed - self._picture) for each in writes.values()):
-            places |= {at.location for each in self.survey.interrupts for at in each.accesses}
+            places |= {at.location for each in self.log.interrupts for at in each.accesses}
         return bool(fault and fault.source and fault.source in map(self.origin, places))
 
     def _before(self, interrupts: Sequence[Interrupt]) -> Findings:
@@ -169,13 +173,13 @@ class WorstCases:
     def _explained(
         self,
         worst: Arrival,
-        sighting: Sighting,
+        observation: Observation,
         known: Sequence[Delay],
         interrupts: Sequence[Interrupt],
         place: Location,
     ) -> list[Delay]:
         """The excess over the run, shared out among its causes."""
-        excess = worst.cycles - sighting.cycles
+        excess = worst.cycles - observation.cycles
         delays = [each for each in known if each.is_rare]
         if usual := total_of(known) - total_of(delays):
             least = min(each.waited + each.lead for each in interrupts)
@@ -183,7 +187,7 @@ class WorstCases:
             delays.append(
                 Delay(max(cycles, 0), None, "the CPU may have to finish a long instruction first")
             )
-        unseen = worst.first_outside(self.survey.handler_code)
+        unseen = worst.first_outside(self.log.handler_code)
         text = "a path that the run never took" if unseen else "the slowest path to this line"
         return [*delays, Delay(excess - total_of(delays), unseen or self.origin(place), text)]
 
@@ -195,14 +199,16 @@ class WorstCases:
         start: int,
         nested: int,
     ) -> Paths:
-        """Through the end, or if that has no bound and is not needed, through the last write."""
+        """The paths to the handler's end, or only to `goals` if the end has no bound."""
         paths, entry = self.blocking.paths, interrupts[0].entry
         waits = {at.location: nested for each in interrupts for at in each.accesses if at.is_wait}
-        avoided = self.blocking.other_branches(interrupts[0].source)
-        polls = (self._idle_polls(interrupts) if label == self.label else {}) | self.survey.polls
-        soonest = self.survey.model.cpu.shortest_interrupt_entry + min(at.lead for at in interrupts)
-        course = Course(self.blocking.stretch, polls, waits, start + nested, avoided)
-        course = course._replace(least_surcharge=self.blocking.least_stretch, soonest_start=soonest)
+        avoided = self.blocking.lengths.other_branches(interrupts[0].source)
+        polls = (self._idle_polls(interrupts) if label == self.label else {}) | self.log.polls
+        soonest = self.log.model.cpu.shortest_interrupt_entry + min(at.lead for at in interrupts)
+        course = Course(self.blocking.stalls.stretch, polls, waits, start + nested, avoided)
+        course = course._replace(
+            least_surcharge=self.blocking.stalls.least_stretch, soonest_start=soonest
+        )
         if entry and entry != label:
             way = self._lead_in(entry, label, course)
             course = course._replace(start=way.cycles, soonest_start=way.least)
@@ -237,8 +243,8 @@ class WorstCases:
                 )
 
     def _check_writes(self, paths: Paths, source: int | None) -> None:
-        """For what a path may do that the run gives no deadline to."""
-        ran, chips = self.survey.handler_code, frozenset().union(*self.program.memory_map.chips)
+        """Doubt whatever a path may do that has no measured deadline."""
+        ran, chips = self.log.handler_code, frozenset().union(*self.program.memory_map.chips)
         self.findings.assumed += [Remark(*each) for each in paths.assumed]
         self.findings.doubts += [Remark(each, CALLS_SYSTEM) for each in paths.system_calls]
         for each in paths.instructions:
@@ -258,33 +264,33 @@ class WorstCases:
         text = "writes to RAM outside the usual screen memory, like this one, have no deadline"
         self.findings.assumed += [Remark(each, text) for each in to_ram[:1]]
         is_visible = any(not self._picture.isdisjoint(each or ()) for each in paths.writes.values())
-        if source is not None and is_visible and not self.blocking.is_locked(source):
-            name = self.blocking.name(source)
+        if source is not None and is_visible and not self.blocking.timers.is_locked(source):
+            name = self.log.name(source)
             self.doubt(None, f"'{name}' is not locked to the beam, so it may come on any line")
 
     def timer_starts(
         self, source: int, label: Location, followers: frozenset[int] = frozenset()
     ) -> Iterator[TimerStart]:
         """Each start of a timer on which an interrupt depends."""
-        addresses = self.blocking.timer_addresses(source)
-        for address in addresses & self.survey.main_writes.keys():
+        addresses = self.blocking.timers.start_addresses(source)
+        for address in addresses & self.log.main_writes.keys():
             text = "the main program starts the handler's timer here, at an unknown time"
-            self.doubt(self.origin(self.survey.main_writes[address]), text)
+            self.doubt(self.origin(self.log.main_writes[address]), text)
         for interrupts in grouped(
-            [each for each in self.survey.interrupts if each.writes_to(addresses)]
+            [each for each in self.log.interrupts if each.writes_to(addresses)]
         ):
             starter, entry = interrupts[0].source, interrupts[0].entry
             firsts = [(each.arrival_at(label), each.writes_to(addresses)[0]) for each in interrupts]
             is_held = all(at is not None and at <= write.first for at, write in firsts)
-            if not entry or any(self.blocking.firmware.owns(write.location) for _, write in firsts):
+            if not entry or any(
+                self.log.recording.firmware.owns(write.location) for _, write in firsts
+            ):
                 self.doubt(None, "the operating system starts the handler's timer")
                 continue
             cases = self.of(interrupts, entry, False)
-            cases = [each for each in cases if each.sighting.addresses & addresses]
+            cases = [each for each in cases if each.observation.addresses & addresses]
             worst = max(cases, key=lambda each: each.excess, default=None)
-            when = (
-                f", which delays the '{self.blocking.name(starter)}' handler's start of the timer"
-            )
+            when = f", which delays the '{self.log.name(starter)}' handler's start of the timer"
             yield TimerStart(
                 [each._replace(text=each.text + when) for each in (worst.delays if worst else ())],
                 max((each.gain for each in cases), default=0),

@@ -50,7 +50,11 @@ def arrivals_at(location: Location, recording: Recording) -> Arrivals | None:
 
 
 def settled_part(recording: Recording, location: Location, arrivals: Arrivals) -> Recording:
-    """From the frame of the first arrival, but without a handler's first frames, as in reports."""
+    """The part of a run to try shifts on.
+
+    It starts in the frame of the first arrival, but leaves out a handler's first frames, as reports
+    do.
+    """
     frames = arrivals.frames
     first = int(frames.min())
     if arrivals.is_in_handler and (frames >= first + 2 * SETTLING_FRAMES).any():

@@ -10,7 +10,7 @@ from beamkit_asm.diagnostics import count
 from beamkit_asm.location import Location
 from beamkit_asm.source import Origin
 from beamkit_emu.model.video import Video
-from kit.analysis.slack.replay import Baseline, CloseLook, Difference, Trial
+from kit.analysis.slack.replay import Baseline, Difference, FrameCapture, Trial
 from kit.analysis.slack.result import Fault
 
 NEARBY_LINES = 2  # a chip may fetch a line's settings this long before it shows them
@@ -18,10 +18,10 @@ NEARBY_LINES = 2  # a chip may fetch a line's settings this long before it shows
 Play = Callable[[Trial], object]  # takes a trial to its end
 
 
-def fault_of(baseline: Baseline, difference: Difference, failing: Play, sound: Play) -> Fault:
-    """`sound` is as like the failing trial as can be, but shows the right pictures."""
+def fault_of(baseline: Baseline, difference: Difference, failing: Play, passing: Play) -> Fault:
+    """`passing` plays the trial that is most like the failing one but has the right pictures."""
     frame, hazard, crash = difference
-    bad, good = (_look(baseline, frame, play) for play in (failing, sound))
+    bad, good = (_captured(baseline, frame, play) for play in (failing, passing))
     pictures = bad.picture, good.picture
     differs = np.zeros((1, 1), np.bool_)
     if good.picture is not None and bad.picture is not None:
@@ -41,10 +41,10 @@ def fault_of(baseline: Baseline, difference: Difference, failing: Play, sound: P
     return Fault("picture", message, source, frame, line, clock, pixels, *pictures)
 
 
-def _look(baseline: Baseline, frame: int, play: Play) -> CloseLook:
-    look = CloseLook(baseline, frame)
-    play(look)
-    return look
+def _captured(baseline: Baseline, frame: int, play: Play) -> FrameCapture:
+    capture = FrameCapture(baseline, frame)
+    play(capture)
+    return capture
 
 
 def _beam_at(video: Video[Any], row: int, column: int) -> tuple[int, int]:
@@ -60,7 +60,7 @@ def _beam_at(video: Video[Any], row: int, column: int) -> tuple[int, int]:
 def _cause(
     baseline: Baseline, good: Sequence[Any], bad: Sequence[Any], line: int, clock: int
 ) -> tuple[str, Origin | None]:
-    """A write near the pixel that has slipped to another line, or else the nearest that moved."""
+    """Blame a write near the wrong pixel: one that changed line, or else the nearest that moved."""
     model, program = baseline.model, baseline.firmware.code.program
     assert model.video
     lines, line_clocks = model.video.raster[:2]
@@ -87,7 +87,7 @@ def _cause(
 
 
 def _numbered(writes: Sequence[Any]) -> Iterator[tuple[tuple[int, int], Any]]:
-    """By the instruction, and by how many it has made before."""
+    """Key each write by its instruction, and by how many that instruction has made."""
     seen = Counter[int]()
     for write in writes:
         instruction = int(write["instruction"])

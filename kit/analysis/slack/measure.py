@@ -11,20 +11,20 @@ from beamkit_emu.model import Model
 from beamkit_emu.state import NEVER
 from kit.analysis.recording import Recording
 from kit.analysis.slack import blame
-from kit.analysis.slack.ahead import Ahead, Gain
+from kit.analysis.slack.advance import Advancer, Gain
 from kit.analysis.slack.arrivals import Arrivals, reaches
 from kit.analysis.slack.replay import Baseline, Difference, Trial, run_to_label, run_until
 from kit.analysis.slack.result import Fault, Margin, Slack
-from kit.analysis.slack.search import Allowance, Search
+from kit.analysis.slack.search import Budget, Search
 
 FIRST_FRAMES = 3  # both fields of an interlaced picture, after any that the run began in
 FRAMES_A_SECOND = 50  # for a machine with no picture
 # The work that a search may do beyond finding the edge, in clocks that are replayed.
 SPARE_CLOCKS = 12_000_000
 LEAST_COST = 100_000  # of a trial, however short
-ARRIVAL_CLOCKS = 200_000  # letting the CPU ahead once takes as long as replaying this many
-FIRST_ARRIVALS, MOST_ARRIVALS = 6, 50  # so it is tried on fewer frames where those have more
-LOOP_ARRIVALS = 320  # and at only so many, which is more than one on every line
+ARRIVAL_CLOCKS = 200_000  # moving one arrival sooner takes as long as replaying this many
+FIRST_ARRIVALS, MOST_ARRIVALS = 6, 50  # so with many arrivals, fewer frames are tried
+LOOP_ARRIVALS = 320  # the most that are moved, which allows for one on every line
 
 
 def slack_of(
@@ -44,7 +44,7 @@ def slack_of(
 def later_margins(
     baseline: Baseline, location: Location, is_in_handler: bool, is_thorough: bool
 ) -> tuple[Margin, Margin | None]:
-    """The second is for a handler whose first limit is only the time that it takes from others."""
+    """The margin later, and `alone` if the first ends only for the main program's sake."""
     later, alone = Later(baseline, location).margin(is_thorough), LaterAlone(baseline, location)
     if not (is_in_handler and later.fault and later.fault.kind == "picture"):
         return later, None
@@ -53,7 +53,7 @@ def later_margins(
 
 
 def _bus_cycle_at(location: Location, baseline: Baseline) -> int:
-    """In clocks. The CPU may have another speed elsewhere in the run."""
+    """The clocks in a bus cycle at a label. The CPU may have another speed elsewhere in the run."""
     model = baseline.recording.rewind(baseline.model)
     model.breakpoints[:] = 0
     reaches(model, baseline.recording, location)
@@ -61,7 +61,7 @@ def _bus_cycle_at(location: Location, baseline: Baseline) -> int:
 
 
 class _Direction(ABC):
-    """A shift is counted in bus cycles, or in as many clocks as one takes at the least."""
+    """The search in one direction. A shift is counted in bus cycles."""
 
     def __init__(self, baseline: Baseline, location: Location) -> None:
         self.baseline, self.location = baseline, location
@@ -79,9 +79,9 @@ class _Direction(ABC):
         return max(LEAST_COST, self.baseline.end_of(frames) - self.baseline.recording.start)
 
     def margin(self, is_thorough: bool = False) -> Margin:
-        search, brief, horizon = self.search, self.first_frames, self.search.edge
+        search, brief, greatest = self.search, self.first_frames, self.search.edge
         spare = (SPARE_CLOCKS // self.cost(frames) for frames in (brief, self.frames))
-        search.run(Allowance(horizon, horizon) if is_thorough else Allowance(*spare))
+        search.run(Budget(greatest, greatest) if is_thorough else Budget(*spare))
         fault, limit = None, None
         if isinstance(search.failure, Difference):
             fault = self.fault_of(search.failure, search.edge + 1)
@@ -129,10 +129,10 @@ class _Return(NamedTuple):
 
 
 class LaterAlone(Later):
-    """A handler that takes longer leaves the main program less time, so that draws later.
+    """The search for a handler's own deadline, apart from its effect on the main program.
 
-    To leave that aside, each trial is compared with another that loses just the same time, but
-    after the handler has returned.
+    A longer handler makes the main program draw later. So each trial is compared with one that
+    loses the same time after the handler has returned.
     """
 
     returns: list[_Return]  # in the last trial that was held
@@ -151,7 +151,7 @@ class LaterAlone(Later):
                 place._replace(clock=trial.clock) if _resumes(trial, place) else place
             )
 
-    def play_sound(self, trial: Trial) -> None:
+    def play_good(self, trial: Trial) -> None:
         for place in self.returns:
             trial.run_to(place.entered + 1)
             if _resumes(trial, place):
@@ -162,13 +162,13 @@ class LaterAlone(Later):
         baseline, end = self.baseline, self.baseline.end_of(frames)
         held = Trial(baseline, end, (), baseline.hazards)
         self.gains[shift] = self.play(held, shift)
-        sound = Trial(baseline, min(held.clock, end), held.pictures, None)
-        self.play_sound(sound)
-        return sound.difference or held.difference
+        good = Trial(baseline, min(held.clock, end), held.pictures, None)
+        self.play_good(good)
+        return good.difference or held.difference
 
     def fault_of(self, difference: Difference, shift: int) -> Fault:
         failing = partial(self.play, shift=shift)
-        return blame.fault_of(self.baseline, difference, failing, self.play_sound)
+        return blame.fault_of(self.baseline, difference, failing, self.play_good)
 
 
 def _resumes(trial: Trial, place: _Return) -> bool:
@@ -179,7 +179,7 @@ def _resumes(trial: Trial, place: _Return) -> bool:
 class Sooner(_Direction):
     def __init__(self, baseline: Baseline, location: Location, arrivals: Arrivals) -> None:
         super().__init__(baseline, location)
-        self.ahead = Ahead(baseline.recording, location, arrivals.sources)
+        self.advancer = Advancer(baseline.recording, location, arrivals.sources)
         self.starts, self.most = arrivals.clocks, LOOP_ARRIVALS
 
     def margin(self, is_thorough: bool = False) -> Margin:
@@ -198,8 +198,8 @@ class Sooner(_Direction):
         return super().cost(frames) + min(arrivals, self.most) * ARRIVAL_CLOCKS
 
     def play(self, trial: Trial, shift: int) -> Gain:
-        """That of the middle arrival, since an interrupt may come in the way of any one."""
-        gains = self.ahead.play(trial, shift * self.unit, self.most) if shift else []
+        """The median arrival's gain, since an interrupt may get in the way of any single one."""
+        gains = self.advancer.play(trial, shift * self.unit, self.most) if shift else []
         trial.run_to(NEVER)
         gains.sort(key=lambda gain: (gain.clocks, -gain.cycles))
         if not gains:

@@ -1,4 +1,4 @@
-"""A run played again while something is changed, and watched for anything that then differs."""
+"""Replays a run with something shifted, and watches for the first difference."""
 
 import zlib
 from collections.abc import Callable, Mapping, Sequence
@@ -14,14 +14,14 @@ from beamkit_emu.events import Kind, Logging
 from beamkit_emu.model import Model
 from beamkit_emu.state import NEVER, Bytes
 from beamkit_emu.system import HOLD, STOP
-from kit.analysis.hazard import Hazard
-from kit.analysis.hazard_collector import HazardCollector, Key
+from kit.analysis.hazards.collector import HazardCollector, Key
+from kit.analysis.hazards.hazard import Hazard
 from kit.analysis.profiling import Profile
 from kit.analysis.recording import Recording
 from kit.errors import RunError
 from kit.firmware import run_loop
 
-# More of these is worse. Others may come more often only because a loop does.
+# A higher count of these fails a trial. Other kinds may just follow the number of a loop's turns.
 _COUNTED = Kind.LOST_READ, Kind.LOST_WRITE, Kind.DMA_OVERRUN, Kind.TORN_LINE, Kind.OVERRUN
 
 
@@ -34,7 +34,7 @@ class Difference(NamedTuple):
 
 
 class Baseline:
-    """What a recording showed, and the machine on which it is tried again."""
+    """The pictures and hazards of the unshifted run, and the machine that trials use."""
 
     def __init__(self, recording: Recording) -> None:
         self.recording, self.firmware = recording, recording.firmware
@@ -61,7 +61,7 @@ class Trial:
     def __init__(
         self, baseline: Baseline, end: int, expected: Sequence[int], known: Mapping[Key, int] | None
     ) -> None:
-        """It is judged by the checksums of any pictures, and by counts of hazards if given any."""
+        """`expected` has the pictures' checksums, and `known` the counts of the run's hazards."""
         self.baseline, self.end, self.expected, self.known = baseline, end, expected, known
         self.pictures: list[int] = []
         self.frame_ends: list[int] = []
@@ -70,7 +70,7 @@ class Trial:
         self.model.state.trace.stalled = 0
         baseline.profile.resume(baseline.opening)
         self.hazards = HazardCollector(baseline.profile, baseline.firmware)
-        self.is_profiled = True  # the profiler cannot follow a CPU that leaps
+        self.is_profiled = True  # the profiler cannot follow skipped instructions
         self.difference: Difference | None = None
 
     @property
@@ -82,7 +82,7 @@ class Trial:
         return self.difference is not None or self.clock >= self.end
 
     def hold_at(self, location: Location, cycles: int) -> None:
-        """From here on, as if NOPs of so many bus cycles stood there."""
+        """From here on, make the CPU idle at a location as if NOPs of `cycles` stood there."""
         hold = self.model.state.limits.hold
         hold.location, hold.location_bits = location.packed, location.stated_bits
         hold.cycles, hold.fewest_clocks = cycles, NEVER
@@ -137,13 +137,13 @@ class Trial:
                 self.difference = Difference(frame, None)
 
     def _is_new(self, key: Key, count: int) -> bool:
-        """A broken annotation is not: a hold would be counted against any `@cycles`."""
+        """A broken annotation never counts, since the idle cycles would break any `@cycles`."""
         if self.known is None or key[0] == Kind.BROKEN_ANNOTATION:
             return False
         return key not in self.known or (key[0] in _COUNTED and count > self.known[key])
 
 
-class CloseLook(Trial):
+class FrameCapture(Trial):
     """A trial that judges nothing, and keeps one frame's picture and its writes to the display."""
 
     def __init__(self, baseline: Baseline, frame: int) -> None:
@@ -170,7 +170,7 @@ class CloseLook(Trial):
 
 
 def chip_addresses(recording: Recording) -> NDArray[np.bool_]:
-    return mask_of(recording.firmware.code.program.memory_map.chips)
+    return mask_of(recording.program.memory_map.chips)
 
 
 def mask_of(ranges: Sequence[range]) -> NDArray[np.bool_]:
@@ -183,7 +183,7 @@ def mask_of(ranges: Sequence[range]) -> NDArray[np.bool_]:
 def run_until(
     model: Model[Any], address: int, is_there: Callable[[], bool], run: Callable[[], bool]
 ) -> bool:
-    """`run` goes to a breakpoint and says if it met one. False if the CPU does not get there."""
+    """Call `run`, which stops at breakpoints, until `is_there`. False if that never happens."""
     before, model.breakpoints[address] = model.breakpoints[address], STOP
     try:
         with suppress(RunError):

@@ -1,4 +1,4 @@
-"""What is found, with the sentences that explain it."""
+"""The result of a search for slack, and its text."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -44,7 +44,7 @@ class Fault:
 
 @dataclass(frozen=True)
 class Margin:
-    """The slack in one direction. With no `fault` it is a least figure, and `limit` says why."""
+    """The slack in one direction. With no `fault` it is a lower bound, and `limit` says why."""
 
     clocks: int
     cycles: int  # the CPU's own, fewer where the display takes clocks, and more at double speed
@@ -63,7 +63,7 @@ class Margin:
 
     @property
     def outcome(self) -> str:
-        """What happens just beyond it."""
+        """What happens just beyond this margin."""
         return str(self.fault) if self.fault else f"not tried, because {self.limit}"
 
     @property

@@ -7,9 +7,8 @@ from typing import Any, NamedTuple
 
 from beamkit_emu.model import converted
 from beamkit_emu.state import NEVER
-from kit.analysis import setup_glitches
-from kit.analysis.hazard_collector import HazardCollector, HazardRecord
-from kit.analysis.hazards import Hazards
+from kit.analysis.hazards import Hazards, setup_glitches
+from kit.analysis.hazards.collector import HazardCollector, HazardRecord
 from kit.analysis.profiling import Profile
 from kit.errors import RunError
 from kit.firmware import run_loop

@@ -303,7 +303,7 @@ def test_hazards_are_all_counted_when_they_fill_the_table(save, monkeypatch):
     """Each of 300 places reads 200 times, which takes over four frames."""
     source = "ORG &2000 : .start SEI : LDY #200\n.again\n" + "CMP &70\n" * 300
     source += "DEY : BEQ done : JMP again\n.done JMP done"
-    monkeypatch.setattr("beamkit_emu.profiler.sightings.is_nearly_full", lambda _: True)
+    monkeypatch.setattr("beamkit_emu.profiler.hazard_totals.is_nearly_full", lambda _: True)
     hazards = kit.boot(save("main.asm", source), machine="bbc").run(until="done").hazards
     assert [each.count for each in hazards] == [200] * 300
     assert frozenset().union(*(each.lines for each in hazards)) >= set(range(312))

@@ -8,7 +8,7 @@ import pytest
 
 import kit
 from beamkit_asm import checkpoints
-from kit.analysis.slack.search import Allowance, Search
+from kit.analysis.slack.search import Budget, Search
 from kit.project import samples
 
 
@@ -113,13 +113,13 @@ def test_a_run_that_ends_within_a_frame():
 
 def test_a_failure_among_successes_is_found():
     search = Search(lambda shift, _: shift in (37, 38) or shift > 500 or None, 40_000)
-    search.run(Allowance(100, 4))
+    search.run(Budget(100, 4))
     assert search.edge == 36
 
 
 def test_a_failure_that_only_a_later_frame_shows_is_found():
     search = Search(lambda shift, is_whole: shift > (20 if is_whole else 90) or None, 40_000)
-    search.run(Allowance(0, 0))
+    search.run(Budget(0, 0))
     assert (search.edge, search.passed[20]) == (20, True)
 
 

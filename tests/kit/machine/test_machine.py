@@ -139,7 +139,7 @@ def test_a_trace_is_freed_with_its_machine_and_can_outlive_it():
         trace = machine.run(60)
         names = [each.name for each in trace.handlers]
         assert names
-        assert [each.name for each in machine.questions] == names
+        assert [each.name for each in machine.measurements] == names
         del machine
         assert [each.name for each in trace.handlers] == names
         freed = weakref.ref(trace)

@@ -1,7 +1,7 @@
-"""Stores and reads that can move an interrupt, the beam or a handler's code.
+"""Checks each store and read that could change when an interrupt comes, or what its handler does.
 
-A store is let by only if all that it may reach is harmless, or if it is a handler's and the run
-shows all that it can do.
+A store passes only if all that it may reach is harmless, or if it is a handler's and the run showed
+every address and value that it can write.
 """
 
 from collections import defaultdict
@@ -13,8 +13,9 @@ from beamkit_asm.bounds.values import Values
 from beamkit_asm.isa.flow import Flow
 from beamkit_asm.location import Location
 from kit.analysis.proof.accesses import LOCKS_BUS, Accesses
-from kit.analysis.proof.skips import skipping_branches
-from kit.analysis.proof.survey import Survey, grouped
+from kit.analysis.proof.interrupt import grouped
+from kit.analysis.proof.interrupt_log import InterruptLog
+from kit.analysis.proof.skipped_writes import skipping_branches
 from kit.analysis.proof.verdict import Remark
 from kit.analysis.slack.measure import frame_clocks
 
@@ -24,16 +25,16 @@ MAY_MOVE = "this may hold an interrupt back, or change when it comes"
 MAY_CLEAR = "this may clear a request before its interrupt is taken"
 MAY_RETIME = "this may change the timing of the display or of the CPU"
 IN_LIST = "this may change the display list, which places the interrupts and takes the CPU's time"
-STRAYS = "its address may vary, so it may miss a register or vector that the timing depends on"
+MAY_MISS = "its address may vary, so it may miss a register or vector that the timing depends on"
 SKIPS = "this branch always went one way, and the other leaves out a write or a read that is needed"
 
 
-class Steering:
-    """For a maskable source, or an unmaskable one."""
+class StoreChecker:
+    """The checks differ for a maskable source and an unmaskable one."""
 
     def __init__(
         self,
-        survey: Survey,
+        log: InterruptLog,
         accesses: Accesses,
         code: tuple[Sequence[Instruction], Sequence[Instruction]],
         values_of: Callable[[Instruction], Values],
@@ -41,23 +42,23 @@ class Steering:
         is_maskable: bool,
     ) -> None:
         """`code` is what the main program can reach, and what the handlers can."""
-        self.survey, self.accesses, self.facts = survey, accesses, accesses.facts
-        self.machine = machine = survey.model.interrupt_facts
+        self.log, self.accesses, self.facts = log, accesses, accesses.facts
+        self.machine = machine = log.model.interrupt_facts
         self.main, self.handlers = code
         self._values_of, self._is_maskable = values_of, is_maskable
         self._stores = [each for each in chain(*code) if each in self.facts.every_store]
-        self._given: dict[Location, set[tuple[int, int]]] = defaultdict(set)
-        for write in chain(*(each.accesses for each in survey.interrupts)):
+        self._written: dict[Location, set[tuple[int, int]]] = defaultdict(set)
+        for write in chain(*(each.accesses for each in log.interrupts)):
             if write.value is not None:
-                self._given[write.location].add((write.address, write.value))
+                self._written[write.location].add((write.address, write.value))
         mirrored = accesses.mirrored
         self.counts = mirrored(machine.timer_counts if is_maskable else ())
         self.clearing = mirrored(
-            address for each in survey.sources for address in machine.clearing.get(each, ())
+            address for each in log.by_source for address in machine.clearing.get(each, ())
         )
-        self.reasons = self._reasons()  # for each address that steers, what a write there may do
-        self.registers = self.reasons.keys() - survey.display.program
-        self.shadows = {each for at in self.registers for each in survey.shadows.get(at, ())}
+        self.reasons = self._reasons()  # for each address that affects timing, what a write may do
+        self.registers = self.reasons.keys() - log.display.program
+        self.shadows = {each for at in self.registers for each in log.shadows.get(at, ())}
         self.vectors = self._vectors()
         self._code = {
             at: each.location.at(at)
@@ -68,7 +69,7 @@ class Steering:
         }
 
     def _reasons(self) -> dict[int, str]:
-        machine, mirrored, model = self.machine, self.accesses.mirrored, self.survey.model
+        machine, mirrored, model = self.machine, self.accesses.mirrored, self.log.model
         unknown = "this writes to {}, whose effect on timing is not known"
         reasons = {
             at: unknown.format(model.register_name(at) or f"${at:04X}")
@@ -86,26 +87,30 @@ class Steering:
         selectors = [port.selector for port in machine.ports.values()]
         timing = mirrored([*machine.timing, *selectors]) - self._harmless_ports()
         reasons |= dict.fromkeys(timing, MAY_RETIME)
-        return reasons | dict.fromkeys(self.survey.display.program, IN_LIST)
+        return reasons | dict.fromkeys(self.log.display.program, IN_LIST)
 
     def _harmless(self) -> set[int]:
-        """With those that are allowed for in other ways."""
+        """The registers that change no timing, and those whose effect is bounded elsewhere."""
         machine = self.machine
         counted = chain(machine.line_waits, *machine.lengthening, *machine.switches)
-        tame = (at for at, values in machine.harmless_values.items() if self._gets_only(at, values))
-        return self.accesses.mirrored([*machine.harmless, *counted, *tame]) | self._harmless_ports()
+        limited = (
+            at for at, values in machine.harmless_values.items() if self._gets_only(at, values)
+        )
+        return (
+            self.accesses.mirrored([*machine.harmless, *counted, *limited]) | self._harmless_ports()
+        )
 
     def _harmless_ports(self) -> set[int]:
-        """With their selectors: those that only select harmless registers, or that are unused."""
+        """The data ports that only reach harmless registers, with the selectors that are safe."""
         found: list[int] = []
         for address, (selector, harmless) in self.machine.ports.items():
-            is_set = bool(self.accesses.mirrored([selector]) & self.survey.written.keys())
-            is_tame = self._gets_only(
+            is_set = bool(self.accesses.mirrored([selector]) & self.log.written.keys())
+            is_limited = self._gets_only(
                 selector, self.machine.harmless_values.get(selector, range(256))
             )
             if is_set and self._gets_only(selector, harmless):
                 found += [address, selector]
-            elif is_tame and not self._stores_to(address):
+            elif is_limited and not self._stores_to(address):
                 found.append(selector)
         return self.accesses.mirrored(found)
 
@@ -117,7 +122,7 @@ class Steering:
         return all(self._values_of(each) <= set(values) for each in self._stores_to(address))
 
     def _vectors(self) -> set[int]:
-        """The CPU's and the system's, and those through which a handler jumps."""
+        """The CPU's vectors, the system's, and those through which a handler jumps."""
         facts = self.facts
         found = {*facts.code.map.vectors, *(CPU_VECTORS if facts.cpu.has_stack_page else ())}
         for jump in self.handlers:
@@ -128,31 +133,31 @@ class Steering:
     def doubts(self) -> Iterator[Remark]:
         for code, is_main in (self.main, True), (self.handlers, False):
             for each in code:
-                is_usual = not is_main and each.location in self.survey.handler_code
-                check = self._about_usual if is_usual else self._about_unusual
+                is_seen = not is_main and each.location in self.log.handler_code
+                check = self._about_seen if is_seen else self._about_unseen
                 if text := self._about_any(each) or check(each):
                     yield Remark(each.origin, text)
         counted = {each.location for each in self.main}
-        for address, location in self.survey.main_writes.items():  # some are through pointers
+        for address, location in self.log.main_writes.items():  # some are through pointers
             if location in counted and address in self.reasons:
                 yield Remark(self.facts.code.program.source_at(location), self.reasons[address])
         yield from self._about_banks()
-        yield from self._about_turns()
+        yield from self._about_handler_state()
         essential = self.registers | self.vectors | self.clearing
-        skipping = skipping_branches(self.survey, self.facts, self.handlers, essential)
+        skipping = skipping_branches(self.log, self.facts, self.handlers, essential)
         yield from (Remark(each.origin, SKIPS) for each in skipping)
         yield from self._about_addresses(essential)
 
     def _about_addresses(self, essential: Set[int]) -> Iterator[Remark]:
-        """An access that the run relied on is left out if it goes elsewhere."""
-        accesses = chain(*(each.accesses for each in self.survey.interrupts))
+        """An access that the timing depends on must always go to the same address."""
+        accesses = chain(*(each.accesses for each in self.log.interrupts))
         needed = {each.location for each in accesses if each.address in essential}
         for each in self.handlers:
-            if each.location in needed and self._may_stray(each):
-                yield Remark(each.origin, STRAYS)
+            if each.location in needed and self._may_vary(each):
+                yield Remark(each.origin, MAY_MISS)
 
-    def _may_stray(self, access: Instruction) -> bool:
-        """Where a store's index may lead is checked with its values, and a read's is not known."""
+    def _may_vary(self, access: Instruction) -> bool:
+        """A patched operand, or an indexed read. An indexed store is checked with its values."""
         operands = {
             at for at in access.addresses[1:] if access.location.at(at) in self.facts.patched
         }
@@ -176,8 +181,8 @@ class Steering:
                 return f"this may reach as far as the code at {place}, and change it"
         return None
 
-    def _about_unusual(self, instruction: Instruction) -> str | None:
-        """The main program's comes at any time, and one that never ran has shown nothing."""
+    def _about_unseen(self, instruction: Instruction) -> str | None:
+        """For the main program, which may run at any time, and for handler code that never ran."""
         if reached := self.accesses.reached(instruction, self.reasons.keys()):
             return self.reasons[min(reached, key=lambda at: (self.reasons[at] != MAY_MOVE, at))]
         if self.accesses.touches(instruction, self.clearing):
@@ -186,46 +191,50 @@ class Steering:
             return LOCKS_BUS
         return MAY_INSTALL if self.accesses.writes(instruction, self.vectors) else None
 
-    def _about_usual(self, store: Instruction) -> str | None:
+    def _about_seen(self, store: Instruction) -> str | None:
+        """For a handler's instruction that ran, and so has shown some of what it can write."""
         if store not in self.facts.every_store:
             return None
-        values, interrupts = self._values_of(store), self.survey.interrupts
+        values, interrupts = self._values_of(store), self.log.interrupts
         if len(values) > 1 and self.accesses.writes(store, self.counts):
             return "this may give a timer a count that the run did not have"
-        if reached := self._unshown(store, values):
+        if reached := self._with_new_values(store, values):
             return f"{self.reasons[min(reached)]}, by a value that the run did not have"
-        is_shown = len(grouped(interrupts)) > len(self.survey.sources)
+        is_shown = len(grouped(interrupts)) > len(self.log.by_source)
         is_shown &= len(values) <= len({each.entry for each in interrupts})
         may_vary = len(values) > 1 and not is_shown
         return MAY_INSTALL if may_vary and self.accesses.writes(store, self.vectors) else None
 
-    def _unshown(self, store: Instruction, values: Values) -> set[int]:
-        """The addresses that steer, to which it may write what it never did in the run."""
-        reached, given = (
+    def _with_new_values(self, store: Instruction, values: Values) -> set[int]:
+        """The timing addresses to which a store may write something that it did not in the run."""
+        reached, written = (
             self.accesses.reached(store, self.reasons.keys()),
-            self._given[store.location],
+            self._written[store.location],
         )
-        if self._acknowledges(values, given):
-            values = frozenset(value for _, value in given)
+        if self._acknowledges(values, written):
+            values = frozenset(value for _, value in written)
         is_free = self.accesses.mirrored(self.machine.strobes) | self._harmlessly_selected(store)
         unseen = {
-            at for at, value in product(reached - is_free, values) if (at, value) not in given
+            at for at, value in product(reached - is_free, values) if (at, value) not in written
         }
-        return unseen | (reached - {at for at, _ in given})
+        return unseen | (reached - {at for at, _ in written})
 
-    def _acknowledges(self, values: Values, given: Set[tuple[int, int]]) -> bool:
-        """Whether it always clears what it did. To clear more matters only if that is waiting."""
+    def _acknowledges(self, values: Values, written: Set[tuple[int, int]]) -> bool:
+        """Whether every value clears the flags that the run did.
+
+        Others are checked in `Blocking`.
+        """
         bits, flags = self.machine.flag_bits, self.accesses.mirrored(self.machine.flags)
-        if not bits or any(at not in flags for at, _ in given):
+        if not bits or any(at not in flags for at, _ in written):
             return False
-        return all(any(seen & bits & ~value == 0 for _, seen in given) for value in values)
+        return all(any(seen & bits & ~value == 0 for _, seen in written) for value in values)
 
     def _harmlessly_selected(self, store: Instruction) -> set[int]:
         """The ports whose selector the same interrupt had always set to a harmless register."""
         found = set()
         for address, (selector, harmless) in self.machine.ports.items():
             selectors, choices = self.accesses.mirrored([selector]), set[int | None]()
-            for interrupt in self.survey.interrupts:
+            for interrupt in self.log.interrupts:
                 choice = None
                 for access in interrupt.accesses:
                     choice = access.value if access.address in selectors else choice
@@ -234,7 +243,7 @@ class Steering:
         return found
 
     def _about_banks(self) -> Iterator[Remark]:
-        """A handler that selects a bank itself is followed there by its bound."""
+        """Bank switches outside a banked handler. The bounds follow those inside it."""
         text = "this may switch out the bank that a handler's code is in"
         for switch, window in self.machine.switches.items():
             if any(each.location.address in window for each in self.handlers):
@@ -243,13 +252,12 @@ class Steering:
                 if set(selects).isdisjoint(self.handlers):
                     yield from (Remark(each.origin, text) for each in selects)
 
-    def _about_turns(self) -> Iterator[Remark]:
-        """A handler that comes at several places in a frame keeps track of which is next."""
+    def _about_handler_state(self) -> Iterator[Remark]:
+        """Stores to the variables by which a handler counts its interrupts within a frame."""
         text = "this changes a variable by which a handler may keep its place in the frame"
         code, stores, kept = self.facts.code, self.facts.every_store, set[int]()
-        half = frame_clocks(self.survey.model) // 2 + 1  # of two in a frame, one follows so soon
-        for source in self.survey.sources:
-            own = [each for each in self.survey.interrupts if each.source == source]
+        half = frame_clocks(self.log.model) // 2 + 1  # of two in a frame, one follows so soon
+        for own in self.log.by_source.values():
             if any(
                 second.request.clock - first.request.clock < half for first, second in pairwise(own)
             ):
@@ -258,8 +266,8 @@ class Steering:
                 for each in filter(None, map(code.at, map(Location.unpack, ran))):
                     (written if each in stores else read).update(self.facts.cpu.variables_of(each))
                 kept |= (read & written).difference(*code.map.chips)
-        unusual = (each for each in self.handlers if each.location not in self.survey.handler_code)
-        for each in chain(self.main, unusual):
+        unseen = (each for each in self.handlers if each.location not in self.log.handler_code)
+        for each in chain(self.main, unseen):
             if self.accesses.writes(each, kept):
                 yield Remark(each.origin, text)
 
@@ -270,6 +278,6 @@ class Steering:
             for store in self._stores:
                 reached = self.accesses.reached(store, frozenset(addresses))
                 possible = set(product(reached, self._values_of(store)))
-                if reached & locks or not possible <= self._given[store.location]:
+                if reached & locks or not possible <= self._written[store.location]:
                     yield store, clocks
                     break

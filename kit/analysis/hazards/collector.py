@@ -13,17 +13,17 @@ import numpy as np
 from beamkit_asm.location import Location
 from beamkit_asm.source import Origin
 from beamkit_emu.events import Event, Kind
-from beamkit_emu.profiler import numbering, sightings
-from beamkit_emu.profiler.sightings import BAND, KIND_BITS, Sighting
+from beamkit_emu.profiler import hazard_totals, numbering
+from beamkit_emu.profiler.hazard_totals import BAND, KIND_BITS, HazardTotal
 from beamkit_emu.state import rows
 from beamkit_emu.tracing.marks import PADDING, UNWRITTEN
-from kit.analysis import unwritten_reads
-from kit.analysis.acceptor import Acceptor
 from kit.analysis.handlers import routine_name
-from kit.analysis.hazard import HARMS, HIGH, LOW, Hazard
-from kit.analysis.hazard_causes import Causes
-from kit.analysis.hazards import HAZARD_TYPES
-from kit.analysis.idle_loops import IdleLoops
+from kit.analysis.hazards import unwritten_reads
+from kit.analysis.hazards.acceptor import Acceptor
+from kit.analysis.hazards.causes import CauseFinder
+from kit.analysis.hazards.hazard import HARMS, HIGH, LOW, Hazard
+from kit.analysis.hazards.idle_loops import IdleLoops
+from kit.analysis.hazards.kinds import HAZARD_TYPES
 from kit.analysis.profiling import Profile
 from kit.analysis.timing import Stats
 from kit.firmware.base import Firmware
@@ -41,13 +41,13 @@ _TOTALS: dict[str, np.ufunc] = {
     "bits": np.bitwise_or,
     "last_frame": np.maximum,
 }
-_SUBJECT, _WORD = re.compile("{(late|register|address|ink)}"), re.compile(r"{(\w+)}")
+_SUBJECT, _WORD = re.compile("{(late|register|address|colour)}"), re.compile(r"{(\w+)}")
 _NOT_CODE = {UNWRITTEN: "RAM that nothing had written", PADDING: "padding"}
 
 
 @dataclass(frozen=True)
 class HazardRecord:
-    """A hazard, with what it takes to tell whether it is only part of setting up."""
+    """A hazard, with what `setup_glitches` needs to judge it."""
 
     hazard: Hazard
     kind: Kind
@@ -99,17 +99,17 @@ class HazardCollector:
         self.firmware, self.program = firmware, firmware.code.program
         self.groups: dict[Key, _Group] = {}
         self.by_cause: dict[int, _Group | None] = {}
-        self.causes, self.acceptor = Causes(self.model), Acceptor(firmware)
+        self.causes, self.acceptor = CauseFinder(self.model), Acceptor(firmware)
         self._register_name = cache(self.model.register_name)
         self._idle_loops, self._known = IdleLoops(self.model), 0
-        self._sightings = profile.state.sightings
-        self._sightings.are_wanted = True
-        self._sightings.tells_variables_apart = bool(firmware.accepted)
-        self._numbering = self._sightings.numbering
+        self._totals = profile.state.hazard_totals
+        self._totals.are_wanted = True
+        self._totals.tells_variables_apart = bool(firmware.accepted)
+        self._numbering = self._totals.numbering
         numbering.clear(self._numbering)
 
     def observe(self) -> None:
-        """After the profiler has read a log. What is new is judged while its code is in memory."""
+        """Call this after each log. New hazards are judged while their code is still in memory."""
         is_new = self._numbering.count > self._known
         if is_new:
             self._judge_new()
@@ -119,11 +119,11 @@ class HazardCollector:
                 self._judge_clobbers()
             if has_changed:
                 self._add_up()  # so that each will be new again
-        if is_new and sightings.is_nearly_full(self._sightings):
+        if is_new and hazard_totals.is_nearly_full(self._totals):
             self._add_up()
 
     def records(self) -> HazardRecords:
-        """In the order in which they first happened."""
+        """The hazards so far, in the order in which they first happened."""
         self._add_up()
         ordered = sorted(self.groups.items(), key=lambda item: item[1].first.clock)
         return {key: self._record(*key, group) for key, group in ordered}
@@ -133,12 +133,12 @@ class HazardCollector:
         return {key: group.count for key, group in self.groups.items()}
 
     def accepted(self) -> Counter[int]:
-        """How many each entry of `kit.toml` has taken out."""
+        """How many hazards each entry of `kit.toml` has removed."""
         self._add_up()
         return self.acceptor.uses
 
     def _judge_new(self) -> None:
-        new = rows(self._sightings.rows, Sighting, self._numbering.count)[self._known :]
+        new = rows(self._totals.rows, HazardTotal, self._numbering.count)[self._known :]
         self._known += len(new)
         new = self.acceptor.without_accepted(new, are_counted=False)
         firsts = dict(zip(new["cause"][::-1].tolist(), reversed(range(len(new))), strict=True))
@@ -146,6 +146,7 @@ class HazardCollector:
             self.by_cause[cause] = self._group_for(_event(*new["first"].item(firsts[cause])))
 
     def _judge_clobbers(self) -> None:
+        """A changed register is of high harm once a handler returns to code that is not idle."""
         findings = self.profile.findings()
         clobbers = findings[findings["kind"] == Kind.CLOBBER]
         for instruction, place in set(clobbers[["instruction", "registers"]].tolist()):
@@ -154,9 +155,10 @@ class HazardCollector:
                 group.harm = HIGH
 
     def _add_up(self) -> None:
+        """Move the compiled profiler's totals into the groups, and empty its table."""
         if not self._known:
             return
-        seen = rows(self._sightings.rows, Sighting, self._known)
+        seen = rows(self._totals.rows, HazardTotal, self._known)
         seen = self.acceptor.without_accepted(seen, are_counted=True)
         order = np.argsort(seen["cause"], kind="stable")
         causes, starts = np.unique(seen["cause"][order], return_index=True)
@@ -237,7 +239,7 @@ class HazardCollector:
             "handler": lambda: routine_name(subject, program, model),
             "changed": lambda: _named_bits(model.cpu.kept_registers, group.bits),
             "banks": lambda: _named_bits(model.kept_banks, group.bits),
-            "ink": lambda: _ink(value),
+            "colour": lambda: _palette_colour(value),
             "source": lambda: model.interrupt_sources[value],
             "stack_operation": lambda: "push" if value else "pull",
             "address": lambda: program.describe(subject),
@@ -248,7 +250,7 @@ class HazardCollector:
 
 
 def _machine_first(cause: int) -> tuple[bool, int]:
-    """Of those that come at one clock, the machine's are listed before the profiler's."""
+    """Of hazards at the same clock, the machine's are listed before the profiler's."""
     return cause % (1 << KIND_BITS) >= Kind.CLOBBER, cause
 
 
@@ -257,12 +259,12 @@ def _named_bits(names: Sequence[str], bits: int) -> str:
 
 
 def _odd_frame(register: int, lines: Stats) -> str:
-    """Only a Game Boy's has a register to blame."""
+    """`register` is 0 except on a Game Boy, where it is LCDC."""
     if register:
         return f"the LCD was turned off on line {lines}, and not in the blank"
     return f"a frame was {lines} lines long"
 
 
-def _ink(number: int) -> str:
+def _palette_colour(number: int) -> str:
     layer = "object" if number >> 5 else "background"
     return f"colour {number & 3} of {layer} palette {number >> 2 & 7}"

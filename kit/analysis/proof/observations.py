@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from beamkit_asm.location import Location
 from beamkit_emu.state import NEVER
-from kit.analysis.proof.survey import Interrupt
+from kit.analysis.proof.interrupt import Interrupt
 
 
 class Deadline(NamedTuple):
@@ -18,7 +18,9 @@ class Deadline(NamedTuple):
 
 
 @dataclass
-class Sighting:
+class Observation:
+    """When the run reached one deadline, in cycles from the request or from the last wait."""
+
     # The latest that it came, among interrupts that were alike and so left it the same time.
     latest: dict[Hashable, int] = field(default_factory=dict)
     earliest: dict[Hashable, int] = field(default_factory=dict)
@@ -34,25 +36,25 @@ class Sighting:
 
     @property
     def cycles(self) -> int:
-        """It could always have come this late, and later by the slack."""
+        """The run shows that it can always come this late, and later by the slack."""
         return min(self.latest.values())
 
 
-def sightings_of(
+def observations_of(
     interrupts: Sequence[Interrupt], label: Location, timed: Collection[int]
-) -> dict[Deadline, Sighting]:
-    """Of what comes after a label. `timed` has the addresses at which a write has a deadline."""
-    found: dict[Deadline, Sighting] = defaultdict(Sighting)
+) -> dict[Deadline, Observation]:
+    """For each deadline after a label. A write has one if its address is in `timed`."""
+    found: dict[Deadline, Observation] = defaultdict(Observation)
     for interrupt in interrupts:
         arrival, start, waits, follows = interrupt.arrival_at(label) or 0, 0, 0, {label}
         for at, first, last, address, value, beam, is_wait in interrupt.accesses:
             if first >= arrival and (is_wait or (value is not None and address in timed)):
                 follows.add(at)
-                sighting = found[Deadline(at, waits)]
-                sighting.add((interrupt.request.beam, value), first - start, follows)
-                sighting.addresses.add(address)
-                sighting.beams.add(beam)
-                sighting.release = min(sighting.release, last - start)
+                observation = found[Deadline(at, waits)]
+                observation.add((interrupt.request.beam, value), first - start, follows)
+                observation.addresses.add(address)
+                observation.beams.add(beam)
+                observation.release = min(observation.release, last - start)
             if is_wait:
                 start = last
                 waits, follows = (waits + 1, set()) if first >= arrival else (waits, follows)

@@ -14,8 +14,8 @@ MAY_LEAVE = "this may lead to the operating system, or to other code that has no
 ENDS = "this may end the program, and what runs after that is not known"
 
 
-def departures(main: Sequence[Instruction], paths: WorstPaths) -> Iterator[Remark]:
-    """The first of each kind. A machine with no system has only the program's code."""
+def exits(main: Sequence[Instruction], paths: WorstPaths) -> Iterator[Remark]:
+    """The first doubt of each kind. A machine with no operating system has none."""
     if paths.facts.code.map.system:
         jumps = [each for each in main if _may_leave(each, paths)]
         yield from (Remark(each.origin, MAY_LEAVE) for each in jumps[:1])
@@ -33,7 +33,7 @@ def _may_leave(jump: Instruction, paths: WorstPaths) -> bool:
 
 
 def _last_returns(main: Sequence[Instruction], facts: ProgramFacts) -> list[Instruction]:
-    """Those of the routine that it starts in, or of one that nothing in it can have called."""
+    """The returns of the program's entry routine, or of a routine that nothing in it calls."""
     code = facts.code
     first = code.reach(filter(None, [code.entry]))
     calls = (each for each in facts.instructions if each.flow is Flow.CALL)

@@ -5,13 +5,13 @@ from dataclasses import replace
 from functools import reduce
 from operator import or_
 
-from kit.analysis.hazard import HARMS, Hazard
+from kit.analysis.hazards.hazard import HARMS, Hazard
 
 MOST_SUBJECTS = 3
 
 
 def ranked(hazards: Iterable[Hazard]) -> list[Hazard]:
-    """Among those of one harm, what goes on for longest comes first."""
+    """The most harmful first, and among those the ones that go on for longest."""
     return sorted(
         folded(hazards),
         key=lambda each: (HARMS.index(each.harm), each.frame - each.last_frame, -each.count),
@@ -19,7 +19,7 @@ def ranked(hazards: Iterable[Hazard]) -> list[Hazard]:
 
 
 def folded(hazards: Iterable[Hazard]) -> list[Hazard]:
-    """Two of a kind are one if they share any of their `causes`, even by way of others."""
+    """Join hazards of one kind that share a cause, directly or through others (union-find)."""
     places = [place for hazard in hazards for place in hazard.places]
     leaders, firsts = list(range(len(places))), dict[Hashable, int]()
 
@@ -40,7 +40,7 @@ def folded(hazards: Iterable[Hazard]) -> list[Hazard]:
 
 
 def _joined(parts: Sequence[Hazard]) -> Hazard:
-    """It tells of the first, and counts them all."""
+    """One hazard with the first part's place and time, and the counts of all the parts."""
     first = parts[0]
     if len(parts) == 1:
         return first

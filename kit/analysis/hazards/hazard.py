@@ -13,7 +13,7 @@ MOST_PLACES = 4
 
 @dataclass(frozen=True, repr=False)
 class Hazard:
-    """`address`, `frame`, `line` and `clock` tell of the first time that it happened."""
+    """`address`, `frame`, `line` and `clock` are those of the first time that it happened."""
 
     kind: str
     count: int
@@ -31,7 +31,7 @@ class Hazard:
     harm: str  # one of HARMS
     processor: str | None  # in a machine with two
     subject: str  # the words of `message` that may differ from place to place
-    causes: frozenset[Hashable] = field(compare=False)  # see `hazard_causes`
+    causes: frozenset[Hashable] = field(compare=False)  # see `causes.py`
     parts: tuple["Hazard", ...] = ()  # if several places are folded into this
 
     def __str__(self) -> str:
@@ -55,7 +55,7 @@ class Hazard:
 
     @property
     def other_places(self) -> str:
-        """A sentence, or nothing."""
+        """A sentence that lists the other places that are folded into this, if there are any."""
         others = [each.place for each in self.parts[1:]]
         rest = f" and {len(others) - MOST_PLACES:,} more" if others[MOST_PLACES:] else ""
         return f"Also at {', '.join(others[:MOST_PLACES])}{rest}." if others else ""

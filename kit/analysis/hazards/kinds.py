@@ -1,12 +1,9 @@
-"""The kinds of hazard, and the list of them that a run gives."""
+"""The name, message, remedy and harm of each kind of hazard."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
-from beamkit_asm.diagnostics import count
 from beamkit_emu.events import Kind
-from kit.analysis import hazard_folding
-from kit.analysis.hazard import HIGH, LOW, MEDIUM, Hazard
+from kit.analysis.hazards.hazard import HIGH, LOW, MEDIUM
 
 
 class HazardType(NamedTuple):
@@ -68,7 +65,7 @@ HAZARD_TYPES = {
     ),
     Kind.UNWRITTEN_PALETTE: HazardType(
         "unwritten-palette",
-        "the picture has {ink}, which nothing had written",
+        "the picture has {colour}, which nothing had written",
         "Set it before it is shown: background colours start white, and object colours at random.",
         LOW,
     ),
@@ -121,29 +118,3 @@ HAZARD_TYPES = {
         HIGH,
     ),
 }
-
-
-class Hazards(list[Hazard]):
-    """A list whose `repr` is short enough for pytest to show whole."""
-
-    def __repr__(self) -> str:
-        return f"[{self.brief}]" if self else "[]"
-
-    @classmethod
-    def of(cls, found: Sequence[Hazard]) -> "Hazards":
-        """Each line of source keeps its own. An address tells less, so those are folded."""
-        folded = hazard_folding.folded(each for each in found if not each.source)
-        by_first = {id(each.places[0]): each for each in folded}
-        kept = (each if each.source else by_first.get(id(each)) for each in found)
-        return cls(filter(None, kept))
-
-    @property
-    def ranked(self) -> list[Hazard]:
-        """As reports have them: one for each routine or cause, and the most harmful first."""
-        return hazard_folding.ranked(self)
-
-    @property
-    def brief(self) -> str:
-        first, *rest = self.ranked
-        more = f" (and {count(len(rest), 'more hazard')})" if rest else ""
-        return f"{first.kind} at {first.place}: {count(first.count, 'time')}, {first.message}{more}"

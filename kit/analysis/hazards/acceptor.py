@@ -1,4 +1,4 @@
-"""Takes out of a log the hazards that `kit.toml` accepts, and notes which entries were of use."""
+"""Removes the hazards that `kit.toml` accepts, and counts how often each entry was used."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -13,8 +13,8 @@ from beamkit_asm.errors import KitError
 from beamkit_asm.location import ADDRESS_BITS
 from beamkit_asm.program import Program
 from beamkit_emu.events import Kind
-from kit.analysis.hazard import Hazard
-from kit.analysis.hazards import HAZARD_TYPES
+from kit.analysis.hazards.hazard import Hazard
+from kit.analysis.hazards.kinds import HAZARD_TYPES
 from kit.firmware.base import Firmware
 from kit.project.accepted import Acceptance, Place, place_of
 
@@ -26,25 +26,26 @@ class Acceptor:
             (_kinds_of(each), _places_of(each, firmware.code.program)) for each in firmware.accepted
         ]
 
-    def without_accepted(self, sightings: NDArray[Any], are_counted: bool) -> NDArray[Any]:
-        """The place of a read of what nothing wrote may be the instruction or the variable."""
+    def without_accepted(self, totals: NDArray[Any], are_counted: bool) -> NDArray[Any]:
+        """An entry may match an unwritten read by the instruction or by the variable."""
         if not self._rules:
-            return sightings
-        is_kept, events = np.ones(len(sightings), np.bool_), sightings["first"]
+            return totals
+        is_kept, events = np.ones(len(totals), np.bool_), totals["first"]
         for index, (kinds, places) in enumerate(self._rules):
             matches = np.isin(events["kind"], kinds)
             if places is not None:
                 is_read = events["kind"] == Kind.UNWRITTEN_READ
                 is_variable = is_read & _are_in(events["address"], places)
                 matches &= is_variable | _are_in(events["instruction"], places)
-            self.uses[index] += int(sightings["count"][matches].sum()) * are_counted
+            self.uses[index] += int(totals["count"][matches].sum()) * are_counted
             is_kept &= ~matches
-        return sightings.compress(is_kept)
+        return totals.compress(is_kept)
 
 
 def idle_entries(
     accepted: Sequence[Acceptance], uses: Counter[int], hazards: Sequence[Hazard]
 ) -> Iterator[Diagnostic]:
+    """A warning for each entry that matched no hazard."""
     for index, entry in enumerate(accepted):
         if not uses[index]:
             alike = [each.place for each in hazards if each.kind in entry.kinds]

@@ -1,9 +1,9 @@
-"""Lets the CPU ahead at a label, in one of the two ways that a programmer could.
+"""Makes the CPU reach a label sooner, in one of the two ways that a programmer could.
 
 If a timer starts the handler, and nothing on the way to the label waits or writes to a chip, the
-timer runs out sooner. Otherwise cycles are removed: the last ones before the label, and when those
-run out, the ones between it and its first write. A second machine, the scout, runs them, and the
-first is given its registers and its writes to RAM with no time passing.
+timer is made to run out sooner. Otherwise cycles are removed: first those just before the label,
+and then those between it and its first write. A spare machine runs the removed instructions, and
+the trial's machine takes its registers and its writes to RAM with no time passing.
 """
 
 from collections.abc import Collection
@@ -25,14 +25,14 @@ from kit.errors import RunError
 from kit.firmware import run_loop
 
 POLL_CYCLES = 64  # a loop that polls a chip reads it twice in this long
-LONGEST_LOOK = 1024  # clocks that the scout logs at a time
+LONGEST_LOG = 1024  # clocks that the spare logs at a time
 MOST_REMOVED = 1024  # bus cycles. The time taken grows with it.
 LEAD = 24  # clocks: longer than an instruction, so a run that is to end this much sooner is in time
 TIMER_READ_WITHIN = 256  # clocks after the label, by a handler that makes up for its jitter
 
 
 class Steps(NamedTuple):
-    """A stretch of the scout's log, and then a row of each array for each instruction in it."""
+    """Part of the spare machine's log. The other arrays have a row for each instruction in it."""
 
     events: NDArray[Any]
     rows: NDArray[Any]  # the INSTRUCTION events
@@ -42,31 +42,33 @@ class Steps(NamedTuple):
 
 
 class Gain(NamedTuple):
+    """By how much an arrival was really moved."""
+
     clocks: int
     cycles: int  # of the bus
     limit: str | None = None  # why it is less than was wanted
 
 
-class Ahead:
+class Advancer:
     def __init__(self, recording: Recording, location: Location, sources: Collection[int]) -> None:
         """`sources` are those of the interrupts in which the run reached the label."""
         self.recording, self.location, self.sources = recording, location, sources
-        self.scout = recording.rewind()
+        self.spare = recording.rewind()
         self._is_chip = chip_addresses(recording)
-        self._cartridge = recording.firmware.code.program.memory_map.cartridge
-        self._poll_clocks = POLL_CYCLES * self.scout.cpu.clocks_per_bus_cycle
+        self._cartridge = recording.program.memory_map.cartridge
+        self._poll_clocks = POLL_CYCLES * self.spare.cpu.clocks_per_bus_cycle
         self._is_moved_by_timer: dict[int, bool] = {}
 
     def play(self, trial: Trial, clocks: int, most: int) -> list[Gain]:
-        """What each arrival gained, of the first `most`."""
+        """Move the first `most` arrivals sooner by `clocks`, and give what each gained."""
         self.trial, self.model, trial.is_profiled = trial, trial.model, False
         gains: list[Gain] = []
-        while len(gains) < most and not trial.is_over and self._scout_to_label():
+        while len(gains) < most and not trial.is_over and self._spare_to_label():
             self._has_arrived = False
-            arrival, stack = self.scout.state.clock, self.scout.cpu.stack_pointer
+            arrival, stack = self.spare.state.clock, self.spare.cpu.stack_pointer
             if timer := self._timer(arrival):
                 gains.append(self._move(*timer, clocks))
-            elif clocks > (longest := MOST_REMOVED * self.scout.cpu.clocks_per_bus_cycle):
+            elif clocks > (longest := MOST_REMOVED * self.spare.cpu.clocks_per_bus_cycle):
                 return [Gain(longest, 0, f"at most {MOST_REMOVED:,} bus cycles are removed")]
             else:
                 trial.run_to(self._first_removed(arrival, clocks))
@@ -74,14 +76,14 @@ class Ahead:
             self._pass_label()
         return gains
 
-    def _scout_to_label(self) -> bool:
-        scout, firmware, end = self.scout, self.recording.firmware, self.trial.end
-        scout.copy_from(self.model)
+    def _spare_to_label(self) -> bool:
+        spare, firmware, end = self.spare, self.recording.firmware, self.trial.end
+        spare.copy_from(self.model)
         return run_to_label(
-            scout,
+            spare,
             self.recording,
             self.location,
-            lambda: run_loop.run(scout, firmware, end) is Stop.BREAKPOINT,
+            lambda: run_loop.run(spare, firmware, end) is Stop.BREAKPOINT,
         )
 
     def _pass_label(self) -> None:
@@ -92,20 +94,20 @@ class Ahead:
             self._has_arrived = True
 
     def _entered(self) -> int:
-        """When the interrupt that the scout is in began, or 0."""
-        state = self.scout.state
-        return state.interrupted_at if self.scout.cpu.stack_pointer < state.interrupted_stack else 0
+        """The clock at which the spare machine entered its present interrupt, or 0."""
+        state = self.spare.state
+        return state.interrupted_at if self.spare.cpu.stack_pointer < state.interrupted_stack else 0
 
     def _timer(self, arrival: int) -> tuple[MovableTimer, int] | None:
-        """The one that decides when the scout came to the label, and when it ran out."""
-        state, entered = self.scout.state, self._entered()
+        """The timer that decides when the label is reached, if one does, and when it ran out."""
+        state, entered = self.spare.state, self._entered()
         if not self.sources or not entered:
             return None
         raised = {each: state.requested_at[each] for each in self.sources}
         source = max(raised, key=lambda each: raised[each] * (raised[each] <= entered))
         timer = self.model.movable_timer(source)
         if timer and source not in self._is_moved_by_timer:
-            steps = self._look(entered, arrival)
+            steps = self._log_ahead(entered, arrival)
             self._is_moved_by_timer[source] = not steps.is_fixed[1:].any()
         return (timer, raised[source]) if timer and self._is_moved_by_timer[source] else None
 
@@ -125,7 +127,7 @@ class Ahead:
     def _first_removed(self, arrival: int, clocks: int) -> int:
         """The clock from which to remove cycles."""
         self.trial.run_to(max(arrival - clocks - self._poll_clocks, self._entered()))
-        steps = self._look(self.trial.clock, arrival)
+        steps = self._log_ahead(self.trial.clock, arrival)
         first = int(np.flatnonzero(steps.is_fixed).max(initial=-1)) + 1
         lengths = ((steps.rows["clock"] - steps.starts) * ~steps.is_kept)[first:]
         first += max(0, int((lengths[::-1].cumsum() >= clocks).sum()) - 1)
@@ -135,8 +137,8 @@ class Ahead:
         trial, owed, cycles = self.trial, clocks, 0
         while not trial.is_over:
             now = trial.clock
-            wanted = now + min(owed, LONGEST_LOOK)
-            steps = self._look(now, wanted + self._poll_clocks)
+            wanted = now + min(owed, LONGEST_LOG)
+            steps = self._log_ahead(now, wanted + self._poll_clocks)
             rows = steps.rows
             is_at_label = rows["instruction"] & self.location.stated_bits == self.location.packed
             arrivals = self._has_arrived + is_at_label.cumsum()
@@ -147,7 +149,7 @@ class Ahead:
                 break
             count = int(ends[0])
             self._has_arrived |= bool(is_at_label[:count].any())
-            cycles += self._leap(steps, int(steps.starts[count]), now + owed)
+            cycles += self._skip_to(steps, int(steps.starts[count]), now + owed)
             owed -= int(steps.starts[count]) - now
             if owed <= 0:
                 trial.wait_until(now - owed)  # whole instructions went, which may be too much
@@ -160,17 +162,17 @@ class Ahead:
         return Gain(clocks - owed, cycles, "the run ends there")
 
     def _limit_at(self, instruction: int) -> str:
-        location, program = Location.unpack(instruction), self.recording.firmware.code.program
+        location, program = Location.unpack(instruction), self.recording.program
         place = program.source_at(location) or program.describe(location)
         return f"no more cycles can be removed between the last wait or write and {place}"
 
-    def _leap(self, steps: Steps, end: int, wanted: int) -> int:
-        """Do all that the scout did until `end`. Gives its bus cycles until `wanted`."""
+    def _skip_to(self, steps: Steps, end: int, wanted: int) -> int:
+        """Apply the spare's work up to `end` in no time. Gives its bus cycles up to `wanted`."""
         model, events = self.model, steps.events
         if end == model.state.clock:
             return 0
-        self._scout_to(end)
-        model.cpu.copy_from(self.scout.cpu)
+        self._spare_to(end)
+        model.cpu.copy_from(self.spare.cpu)
         model.state.last_break = 0
         rows = np.flatnonzero(events["kind"] == Kind.INSTRUCTION)
         events = events[: rows[np.searchsorted(steps.rows["clock"], end)]]
@@ -183,15 +185,15 @@ class Ahead:
         ends = events["clock"] + model.cpu.clocks_per_bus_cycle - 1
         return int((is_cycle & (ends <= wanted)).sum())
 
-    def _scout_to(self, clock: int) -> None:
-        self.scout.copy_from(self.model)
+    def _spare_to(self, clock: int) -> None:
+        self.spare.copy_from(self.model)
         with suppress(RunError):
-            run_loop.run(self.scout, self.recording.firmware, clock)
+            run_loop.run(self.spare, self.recording.firmware, clock)
 
-    def _look(self, start: int, end: int) -> Steps:
-        self._scout_to(start)
-        scout, start = self.scout, self.scout.state.clock
-        logs = [scout.events().tobytes() for _ in self.recording.play(scout, Logging.BUS, end)]
+    def _log_ahead(self, start: int, end: int) -> Steps:
+        self._spare_to(start)
+        spare, start = self.spare, self.spare.state.clock
+        logs = [spare.events().tobytes() for _ in self.recording.play(spare, Logging.BUS, end)]
         return self._steps(np.frombuffer(b"".join(logs), dtype_of(Event)), start)
 
     def _steps(self, events: NDArray[Any], start: int) -> Steps:

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 import kit
-from kit.machine import diary
+from kit.machine import journal
 
 MOS_6502 = """ORG &2000
 .start INC &71
@@ -64,7 +64,7 @@ def act(random, machine, kept):
 
 @pytest.mark.parametrize("name", ["bbc", "bbc-tube", "atari", "x16", "gb", "gbc"])
 def test_each_trace_begins_as_one_from_a_snapshot_does(save, name, monkeypatch):
-    monkeypatch.setattr(diary, "MOST_ENTRIES", 30)
+    monkeypatch.setattr(journal, "MOST_ENTRIES", 30)
     traces = []
     for takes_snapshots in False, True:
         random, machine = Random(name), booted(save, name)

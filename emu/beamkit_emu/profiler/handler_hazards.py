@@ -15,7 +15,7 @@ def begin(profiler: Profiler, call: Call, event: Event) -> None:
 
 @cold
 def report(profiler: Profiler, call: Call, event: Event, kind: Kind, value: int) -> None:
-    """In place of its `registers`, a finding has where the CPU went."""
+    """The finding's `registers` field is used for the address that the CPU went on to."""
     if call.first_handler != NONE:
         culprit = call.first_handler if kind == Kind.OVERRUN else call.latest
         finding = add_finding(profiler, event, kind, culprit, value)
@@ -49,9 +49,9 @@ def check_return(profiler: Profiler, call: Call, event: Event) -> None:
 
 @cold
 def check_request(profiler: Profiler, event: Event) -> None:
-    """A handler is to blame only if it has taken most of the time since its own request.
+    """A handler overruns only if it took most of the time since its own request.
 
-    One that halts is waiting for the next, and one that clears it did not want it.
+    One that halts is waiting for the next request, and one that clears it did not want it.
     """
     call = innermost_interrupt(profiler)
     if not profiler.nesting or call.oldest.raised == NEVER or event.value != served_source(call):

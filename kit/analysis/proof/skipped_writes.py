@@ -1,4 +1,4 @@
-"""Branches in a handler whose other way leaves out a write that the run always made after them."""
+"""Finds branches whose untaken side would skip a write that the run always made after them."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence, Set
@@ -11,38 +11,38 @@ from beamkit_asm.bounds.program_facts import ProgramFacts
 from beamkit_asm.bounds.turns import Turn
 from beamkit_asm.isa.flow import Flow
 from beamkit_asm.location import Location
-from kit.analysis.proof.survey import Survey
+from kit.analysis.proof.interrupt_log import InterruptLog
 
 LEAVING = Flow.RETURN, Flow.JUMP_INDIRECT
 
 
 def skipping_branches(
-    survey: Survey, facts: ProgramFacts, handlers: Sequence[Instruction], addresses: Set[int]
+    log: InterruptLog, facts: ProgramFacts, handlers: Sequence[Instruction], addresses: Set[int]
 ) -> Iterator[Instruction]:
-    """Of the accesses to some addresses."""
+    """Only reads and writes of `addresses` count."""
     code = facts.code
     taken: dict[int, set[Location]] = defaultdict(set)
     for at, following in {
-        at for each in survey.interrupts for at in pairwise(each.locations.tolist())
+        at for each in log.interrupts for at in pairwise(each.locations.tolist())
     }:
         taken[at].add(Location.unpack(following))
     for branch in handlers:
         if branch.flow is Flow.BRANCH and (seen := taken.get(branch.location.packed)):
             others = set(code.successors(branch.location)) - seen
-            stores = _always_after(branch.location, survey, addresses) if others else set()
+            stores = _always_after(branch.location, log, addresses) if others else set()
             if any(_can_end_without(each, branch, others, code) for each in stores):
-                yield from [] if _tells_source(branch, survey, facts) else [branch]
+                yield from [] if _tells_source(branch, log, facts) else [branch]
 
 
-def _tells_source(branch: Instruction, survey: Survey, facts: ProgramFacts) -> bool:
-    """Whether it goes by the interrupts' flags alone, so its other way is another source's."""
+def _tells_source(branch: Instruction, log: InterruptLog, facts: ProgramFacts) -> bool:
+    """Whether a branch tests only interrupt flags, so that its other side is another source's."""
     flags, memory = (
-        set(survey.model.interrupt_facts.flags),
+        set(log.model.interrupt_facts.flags),
         Memory(facts.code, patched=facts.patched.keys()),
     )
     ways = {
         tuple(places[: places.index(branch.location.packed) + 1])
-        for places in (each.locations[~each.is_system].tolist() for each in survey.interrupts)
+        for places in (each.locations[~each.is_system].tolist() for each in log.interrupts)
         if branch.location.packed in places
     }
     paths = ([*filter(None, map(facts.code.at, map(Location.unpack, each)))] for each in ways)
@@ -53,10 +53,10 @@ def _tells_source(branch: Instruction, survey: Survey, facts: ProgramFacts) -> b
     return all(each and each <= flags for each in inputs)
 
 
-def _always_after(branch: Location, survey: Survey, addresses: Set[int]) -> set[Location]:
+def _always_after(branch: Location, log: InterruptLog, addresses: Set[int]) -> set[Location]:
     found = [
         {at.location for at in each.accesses if at.address in addresses and at.first > arrival}
-        for each in survey.interrupts
+        for each in log.interrupts
         if (arrival := each.arrival_at(branch)) is not None
     ]
     return set.intersection(*found)

@@ -12,8 +12,8 @@ KIND_BITS = 8
 BAND = 64  # lines
 
 
-class Sighting:
-    """The events of one cause in one band of the screen."""
+class HazardTotal:
+    """The events of one cause in one band of the screen's lines."""
 
     cause: int  # a kind, with the rule if it is an annotation's, or else with the instruction
     first: Event
@@ -26,33 +26,33 @@ class Sighting:
     lines: int  # a bit for each of the band's
 
 
-class Sightings:
+class HazardTotals:
     are_wanted: bool
-    tells_variables_apart: bool  # those that one instruction reads unwritten
+    tells_variables_apart: bool  # keep a total for each unwritten variable that is read
     numbering: Numbering
     keys: Annotated[list[Key], CAPACITY]
-    rows: Annotated[list[Sighting], CAPACITY]
+    rows: Annotated[list[HazardTotal], CAPACITY]
 
 
-def is_nearly_full(sightings: Sightings) -> bool:
+def is_nearly_full(totals: HazardTotals) -> bool:
     """A log may bring a hazard with each event, and as many findings."""
-    return sightings.numbering.count > CAPACITY - 2 * LOG_CAPACITY
+    return totals.numbering.count > CAPACITY - 2 * LOG_CAPACITY
 
 
 @cold
-def note(sightings: Sightings, event: Event) -> None:
-    if not sightings.are_wanted:
+def add(totals: HazardTotals, event: Event) -> None:
+    if not totals.are_wanted:
         return
     culprit, subject = event.instruction, 0
     if event.kind == Kind.BROKEN_ANNOTATION:
         culprit, subject = event.value, event.instruction
     elif event.kind == Kind.CLOBBER:
         subject = event.registers
-    elif event.kind == Kind.UNWRITTEN_READ and sightings.tells_variables_apart:
+    elif event.kind == Kind.UNWRITTEN_READ and totals.tells_variables_apart:
         subject = event.address
-    cause, known = culprit << KIND_BITS | event.kind, sightings.numbering.count
-    number = number_of(sightings.numbering, sightings.keys, cause, event.line // BAND, subject)
-    row = item_at(sightings.rows, number)
+    cause, known = culprit << KIND_BITS | event.kind, totals.numbering.count
+    number = number_of(totals.numbering, totals.keys, cause, event.line // BAND, subject)
+    row = item_at(totals.rows, number)
     if number == known:
         row.cause, row.first, row.least, row.most = cause, event, event.detail, event.detail
         row.count = row.total = row.bits = row.lines = 0

@@ -5,10 +5,10 @@ A static path is counted in the same way, so the two can be compared.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import chain, groupby
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +18,7 @@ from beamkit_asm.location import ADDRESS_BITS, BANK_BITS, Location
 from beamkit_emu.events import Event, Kind, Logging, StallCause
 from beamkit_emu.profiler.state import APPROXIMATE, SYSTEM
 from beamkit_emu.state import dtype_of
+from kit.analysis.proof.interrupt import Access, Interrupt, Request
 from kit.analysis.recording import Recording
 from kit.analysis.slack.replay import chip_addresses
 
@@ -25,91 +26,15 @@ Events = NDArray[Any]
 POLL_CYCLES = 32  # a chip that one instruction reads again this soon is being waited for
 
 
-class Request(NamedTuple):
-    clock: int
-    cycles: int  # since the run began
-    beam: tuple[int, int]
-
-
-class Access(NamedTuple):
-    """An instruction that read or wrote a chip, wrote to the display's memory, or halted."""
-
-    location: Location
-    first: int  # cycles from the request to its start
-    last: int  # the same for the last turn, if it polls
-    address: int
-    value: int | None  # if it wrote
-    beam: tuple[int, int]
-    is_wait: bool  # it polls, or stops the CPU until the beam moves on
-
-
 @dataclass
-class Interrupt:
-    """Its cycles are counted from the request, without those of interrupts within it."""
-
-    source: int
-    request: Request
-    end: int  # the clock
-    waited: int  # cycles until the first instruction
-    locations: NDArray[np.int64]  # of each instruction, packed
-    starts: NDArray[np.int64]  # the cycles before each, and then in all
-    is_system: NDArray[np.bool_]
-    is_approximate: bool
-    accesses: list[Access]
-
-    @property
-    def entry(self) -> Location | None:
-        """The first instruction that is the program's."""
-        own = self.locations[~self.is_system]
-        return Location.unpack(own[0]) if len(own) else None
-
-    @property
-    def lead(self) -> int:
-        """The system's cycles before that."""
-        first = len(self.locations) if self.is_system.all() else int(self.is_system.argmin())
-        return int(self.starts[first]) - self.waited
-
-    @property
-    def cycles(self) -> int:
-        return int(self.starts[-1]) - self.waited
-
-    @property
-    def system_cycles(self) -> int:
-        return int(np.diff(self.starts)[self.is_system].sum())
-
-    @property
-    def own_end(self) -> int:
-        """The cycles until the program's last instruction had ended."""
-        return int(self.starts[1:][~self.is_system].max(initial=0))
-
-    def writes_to(self, addresses: Collection[int]) -> list[Access]:
-        return [
-            each for each in self.accesses if each.value is not None and each.address in addresses
-        ]
-
-    def arrival_at(self, location: Location) -> int | None:
-        """The cycles before it first got there."""
-        found = np.flatnonzero(self.locations & location.stated_bits == location.packed)
-        return int(self.starts[found[0]]) if len(found) else None
-
-
-def grouped(interrupts: Sequence[Interrupt]) -> list[list[Interrupt]]:
-    """By their source and their handler."""
-    groups: dict[tuple[int, Location | None], list[Interrupt]] = defaultdict(list)
-    for each in interrupts:
-        groups[each.source, each.entry].append(each)
-    return list(groups.values())
-
-
-@dataclass
-class _Open:
+class _OpenInterrupt:
     stack: int
     requests: dict[int, Request]  # that were pending as it began
     cycles: int
     logs: list[bytes] = field(default_factory=list)
 
 
-class Survey:
+class InterruptLog:
     def __init__(self, recording: Recording, copies: Mapping[Location, Location]) -> None:
         """`copies` says where the bounds have code that the program copied to high RAM."""
         self._copies = copies
@@ -125,14 +50,16 @@ class Survey:
         # A handler's writes to these are kept, as those to chips are.
         watched = [*self.display.shown, *self.display.program]
         self._is_watched = np.isin(np.arange(len(self._is_chip)), watched)
-        self._is_watched[recording.firmware.code.program.memory_map.vectors] = True
-        self._open: list[_Open] = []
+        self._is_watched[recording.program.memory_map.vectors] = True
+        self._open: list[_OpenInterrupt] = []
         self._requests: dict[int, Request] = {}
         self._cycles = 0
         for _ in recording.play(self.model, Logging.BUS):
             self._read(self.model.events())
         self.interrupts.sort(key=lambda each: each.request.clock)
-        self.sources = {each.source for each in self.interrupts}
+        self.by_source: dict[int, list[Interrupt]] = {}
+        for each in self.interrupts:
+            self.by_source.setdefault(each.source, []).append(each)
         self.polls = self._find_polls()
         for each in self.interrupts:
             each.accesses = list(self._joined(each.accesses))
@@ -144,6 +71,9 @@ class Survey:
         self.display = self.display._replace(program=program)
         packed = {at for each in self.interrupts for at in set(each.locations.tolist())}
         self.handler_code = set(map(Location.unpack, packed))
+
+    def name(self, source: int) -> str:
+        return self.model.interrupt_sources[source]
 
     def _cycles_of(self, events: Events) -> NDArray[np.int64]:
         kinds = events["kind"]
@@ -157,8 +87,8 @@ class Survey:
 
     def _read(self, events: Events) -> None:
         kinds, totals = events["kind"].copy(), self._cycles + self._cycles_of(events).cumsum()
-        is_turn = (kinds == Kind.INSTRUCTION) & (events["value"] >= Flow.RETURN)
-        indexes = np.flatnonzero(is_turn | (kinds == Kind.REQUEST) | (kinds == Kind.RELEASE))
+        is_transfer = (kinds == Kind.INSTRUCTION) & (events["value"] >= Flow.RETURN)
+        indexes = np.flatnonzero(is_transfer | (kinds == Kind.REQUEST) | (kinds == Kind.RELEASE))
         columns = events[["kind", "value", "detail", "clock", "line", "line_clock"]][indexes]
         start = 0
         for index, (kind, value, detail, clock, *beam) in zip(
@@ -170,18 +100,18 @@ class Survey:
             elif kind == Kind.RELEASE:
                 self._requests.pop(value, None)
             elif value == Flow.INTERRUPT:
-                start = self._file(events, start, index + 1)
-                self._open.append(_Open(detail, self._requests.copy(), int(totals[index])))
+                start = self._add_events(events, start, index + 1)
+                self._open.append(_OpenInterrupt(detail, self._requests.copy(), int(totals[index])))
             while kind == Kind.INSTRUCTION and self._has_left(value, detail):
-                start = self._file(events, start, index + 1)
+                start = self._add_events(events, start, index + 1)
                 self._close(self._open.pop(), clock)
-        self._file(events, start, len(events))
+        self._add_events(events, start, len(events))
         self._cycles = int(totals[-1]) if len(totals) else self._cycles
 
     def _has_left(self, flow: int, stack: int) -> bool:
         return flow == Flow.RETURN and bool(self._open) and stack > self._open[-1].stack
 
-    def _file(self, events: Events, start: int, end: int) -> int:
+    def _add_events(self, events: Events, start: int, end: int) -> int:
         events = events[start:end]
         if self._open:
             self._open[-1].logs.append(events.tobytes())
@@ -192,7 +122,7 @@ class Survey:
                 self.main_writes[int(address)] = Location.unpack(at)
         return end
 
-    def _close(self, opened: _Open, end: int) -> None:
+    def _close(self, opened: _OpenInterrupt, end: int) -> None:
         events = np.frombuffer(bytearray().join(opened.logs), dtype_of(Event))
         for ran, copy in self._copies.items():
             events["instruction"][events["instruction"] == ran.packed] = copy.packed
@@ -218,7 +148,7 @@ class Survey:
         )
 
     def _find_shadows(self, events: Events) -> None:
-        """Of the system's events. What it writes to a chip is the last variable that it read."""
+        """A shadow is the last variable that the system read before it wrote to a chip."""
         addresses, kinds = events["address"] & ADDRESS_BITS, events["kind"]
         is_variable = self.recording.firmware.roles[addresses] & SYSTEM == 0
         reads = np.flatnonzero((kinds == Kind.READ) & is_variable & ~self._is_chip[addresses])
@@ -253,7 +183,7 @@ class Survey:
             )
 
     def _find_polls(self) -> dict[Location, int]:
-        """The reads that a handler was seen to repeat with nothing between, and how often."""
+        """The reads that a handler repeated with nothing between, and the cycles in a turn."""
         polls: dict[Location, int] = {}
         for interrupt in self.interrupts:
             for first, second in zip(interrupt.accesses, interrupt.accesses[1:], strict=False):

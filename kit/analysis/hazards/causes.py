@@ -1,7 +1,7 @@
 """What a hazard may have in common with others of its kind, so that a report can fold them."""
 
 import re
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from functools import cache, partial
 from itertools import islice
 from typing import Any
@@ -10,14 +10,14 @@ from beamkit_asm.location import Location
 from beamkit_emu.events import Event, Kind
 from beamkit_emu.model import Model
 from beamkit_emu.model.cpu import Processor
-from beamkit_emu.tracing.trail import LONGEST_INSTRUCTION
+from kit.analysis.code_reader import instructions_from
 
 LONGEST_ROUTINE = 0x4000  # instructions, as in a picture whose every line has its own code
 _LEAVES = re.compile(r"(?i)RT[SI]|RETI?|(JMP|BRA) .*|J[PR] [^,]*|BRK")  # with no condition
 
-# Wherever these are, each is one fault for each handler or register that it tells of.
+# These are folded by the handler or register that they name, wherever they happen.
 _BY_SUBJECT = Kind.CLOBBER, Kind.BANK_CHANGED, Kind.UNACKNOWLEDGED, Kind.OVERRUN, Kind.TORN_LINE
-# These come of one thing that the program as a whole takes for granted.
+# These come from one wrong assumption of the whole program, so each kind is folded into one.
 _OF_THE_PROGRAM = (
     Kind.UNWRITTEN_READ,
     Kind.UNWRITTEN_PALETTE,
@@ -27,7 +27,7 @@ _OF_THE_PROGRAM = (
 )
 
 
-class Causes:
+class CauseFinder:
     def __init__(self, model: Model[Any]) -> None:
         self.model = model
         self._ends: dict[Location, dict[int, int]] = {}  # by bank and overlay, then by address
@@ -44,7 +44,7 @@ class Causes:
         return frozenset([routine, event.address] if kind in _BY_SUBJECT else [routine])
 
     def _end_of_routine(self, location: Location) -> Location:
-        """The return or jump that code runs on to. An image has nothing else to tell one by."""
+        """The first return or jump after an instruction. It identifies a routine without labels."""
         passed, ends = [], self._ends.setdefault(location.at(0), {})
         for address, code in islice(instructions_from(location, self.model), LONGEST_ROUTINE):
             passed.append(address)
@@ -57,20 +57,3 @@ class Causes:
 
 def _leaves(cpu: Processor[Any], opcode: int) -> bool:
     return bool(_LEAVES.fullmatch(cpu.disassemble(0, bytes([opcode, 0, 0]))))
-
-
-def code_from(location: Location, model: Model[Any]) -> Iterator[tuple[Location, str]]:
-    for address, code in instructions_from(location, model):
-        yield location.at(address), model.cpu.disassemble(address, code)
-
-
-def instructions_from(location: Location, model: Model[Any]) -> Iterator[tuple[int, bytes]]:
-    """The address of each from a place to the end of its bank, and enough bytes for it."""
-    addresses, data, _ = model.region_at(location)
-    address, stored = location.address, data.data
-    while address < addresses.stop:
-        code = bytes(stored[address - addresses.start :][:LONGEST_INSTRUCTION])
-        if len(code) < LONGEST_INSTRUCTION:
-            code = model.code_at(location.at(address))
-        yield address, code
-        address += model.cpu.instruction_size(code[0])

@@ -5,7 +5,7 @@ from typing import Any
 
 from beamkit_asm.location import Location
 from beamkit_emu.model import Model
-from kit.analysis.hazard_causes import code_from
+from kit.analysis.code_reader import code_from
 
 LONGEST_LOOP = 8  # instructions
 _IDLE = re.compile(r"(?i)NOP|HALT|WAI|EI|CLI|(?:JMP|BRA|JP|JR) \$(?P<target>\w{4})")
@@ -17,7 +17,7 @@ class IdleLoops:
         self._code: dict[Location, bytes] = {}  # of those that have been found
 
     def have_changed(self) -> bool:
-        """Whether any of their code has, since the last time."""
+        """Whether the code of any known idle loop has changed since the last call."""
         if all(self.model.code_at(place) == code for place, code in self._code.items()):
             return False
         self._code.clear()

@@ -7,8 +7,8 @@ from typing import Any
 from beamkit_asm.location import Location
 from beamkit_emu.events import Event
 from beamkit_emu.model import Model
-from kit.analysis.hazard import LOW, MEDIUM
-from kit.analysis.hazard_causes import code_from
+from kit.analysis.code_reader import code_from
+from kit.analysis.hazards.hazard import LOW, MEDIUM
 from kit.firmware.base import Firmware
 
 INSTRUCTIONS_READ = 6

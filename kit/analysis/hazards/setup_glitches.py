@@ -1,11 +1,11 @@
-"""Tells hazards from the glitches of a change of scene, which come only once.
+"""Tells real hazards from the one-off glitches of a change of screen or mode.
 
-A run that is cut into pieces must find what the whole run does. So what one piece lets pass is held
-in doubt, and is reported with any later piece that has it again.
+Several short runs must find what one long run does. So a glitch is kept as unconfirmed, and is
+reported with any later run that repeats it.
 """
 
 from beamkit_emu.events import Kind
-from kit.analysis.hazard_collector import HazardRecord, HazardRecords, Key
+from kit.analysis.hazards.collector import HazardRecord, HazardRecords, Key
 
 FRAMES_OF_NEW_MODES = 10
 
@@ -17,7 +17,7 @@ def depends_on_the_past(records: HazardRecords) -> bool:
 
 
 def judge(records: HazardRecords, earlier: Unconfirmed) -> tuple[list[HazardRecord], Unconfirmed]:
-    """What to report of a run, and the doubts that it leaves."""
+    """The records to report for a run, and those that are still unconfirmed after it."""
     reported, unconfirmed = [], dict(earlier)
     for key, own in records.items():
         is_known = key in earlier and earlier[key] is None
@@ -38,7 +38,7 @@ def _may_be_glitch(record: HazardRecord) -> bool:
 
 
 def _is_glitch(record: HazardRecord) -> bool:
-    """A change of scene tears one frame. One of mode spoils a few."""
+    """A change of screen tears one frame, and a change of mode spoils a few."""
     if not _may_be_glitch(record):
         return False
     if record.kind == Kind.ODD_FRAME:
