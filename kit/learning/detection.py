@@ -16,7 +16,7 @@ from beamkit_asm.program import Program
 from kit import platforms
 from kit.learning.actions import Action, Graph
 
-_ATARI_SUFFIXES = ".obx", ".com", ".exe"
+_ATARI_SUFFIXES = ".com", ".exe"
 _NEVER_PROGRAMS = frozenset(
     """.7z .asm .bps .cfg .d .dbg .gz .h .hea .html .inc .ips .json .lab .labels .lbl .log .lst .map
     .md .md5 .mk .mlb .nl .o .pdf .png .s .sha1 .sym .tar .tgz .txt .uef .vs .xz .zip""".split()

@@ -37,11 +37,12 @@ class Platform:
     cartridges: tuple[str, ...] = ()  # suffixes that it boots, but that any build may write
     assembled_as: str | None = None  # a machine whose object units it shares; only the link differs
     other_images: tuple[str, ...] = ()  # suffixes that it boots, besides its own
+    native_suffix: str | None = None  # its assembler's name for an image, which any build may write
     # By suffix, what else can be made from its image.
     conversions: Mapping[str, Callable[[bytes], bytes]] = field(default_factory=dict, compare=False)
 
     def boots(self, suffix: str) -> bool:
-        return suffix.lower() in (self.image_suffix, *self.other_images)
+        return suffix.lower() in (self.image_suffix, self.native_suffix, *self.other_images)
 
     def loads(self, suffix: str) -> bool:
         return self.boots(suffix) or suffix.lower() in self.cartridges
@@ -82,6 +83,7 @@ _ATARI = Platform(
     make_basic_image=_lazy("kit.platforms.images.basic_programs:for_atari"),
     basic_suffix=".bas",
     other_images=(".atr",),
+    native_suffix=".obx",
     conversions={".lst": _lazy("kit.platforms.images.atari_basic:listing")},
 )
 GAME_BOY = Platform(

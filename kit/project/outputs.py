@@ -103,7 +103,8 @@ def _product(build: Build, path: Path) -> bytes:
         return build.image()
     if _is_nameless_save(build, path):
         return [file for file in program.files if not file.name][-1].data
-    if suffix == ".uef" or (platforms.by_image_suffix(suffix) and not _is_native(settings)):
+    owner = platforms.by_image_suffix(suffix)
+    if suffix == ".uef" or (owner and suffix != owner.native_suffix and not _is_native(settings)):
         choices = " or ".join(filter(None, [platform.image_suffix, *platform.conversions, ".bin"]))
         raise UsageError(f"the machine '{platform.name}' has no {suffix} output; try {choices}")
     is_bare = program.executable is None or (suffix == ".bin" and not _is_native(settings))

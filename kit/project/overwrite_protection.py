@@ -18,7 +18,7 @@ from kit.project.atomic_write import Contents
 SOURCE_SUFFIXES = frozenset(  # with those of tests, what they expect, and settings
     ".asm .s .6502 .a65 .asx .inc .z80 .sm83 .bas .link .cfg .py .png .wav .toml .ini".split()
 )
-IMAGE_SUFFIXES = frozenset(".bin .ssd .dsd .xex .gb .gbc .cgb .prg".split())
+IMAGE_SUFFIXES = frozenset(".bin .ssd .dsd .xex .obx .gb .gbc .cgb .prg".split())
 LISTING_SUFFIXES = frozenset(".lst .sym .lbl .vs".split())  # which includes sometimes have too
 OUTPUT_SUFFIXES = IMAGE_SUFFIXES | LISTING_SUFFIXES | set(".sav .png .gif .wav .html .htm".split())
 VERSION_CONTROL = frozenset((".git", ".hg", ".svn"))

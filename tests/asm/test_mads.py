@@ -103,3 +103,13 @@ def test_a_flag_names_a_file_of_macros(build, save):
 def test_a_macros_label_has_its_blocks_name_once(build):
     program = build(BARE + ".macro m |here nop | .endm | .local part | m | .endl")
     assert list(program.labels) == ["part", "part.m#1.here"]
+
+
+def test_an_obx_is_written_as_mads_would_and_runs_as_an_xex_does(command, save):
+    save("game.asm", b" org $2000\nstart mva #7 $600\nstop jmp stop\n run start")
+    assert command("build", "game.asm", "--machine", "atari", "-o", "game.obx").returncode == 0
+    code, vector = "ffff 0020 0720 a907 8d0006 4c0520", "e002 e102 0020"
+    assert Path("game.obx").read_bytes() == bytes.fromhex(code + vector)
+    machine = kit.boot("game.obx")
+    machine.run(until=0x2005)
+    assert machine.memory[0x600] == 7
