@@ -117,8 +117,8 @@ def _per_frame(timing: Timing, last_frame: int) -> float:
 
 
 def _files(report: Report, build: Build, machine: Machine) -> dict[Path, Contents]:
-    pictures = report.timeline, report.screenshot
-    outputs.check_distinct([*pictures, report.html, report.speedscope, report.audio])
+    # Every other kind of output has an extension of its own.
+    outputs.check_distinct([report.timeline, report.screenshot])
     files: dict[Path, Contents] = {}
     if report.timeline:
         files[report.timeline] = report.trace.timeline().png()

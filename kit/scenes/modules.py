@@ -15,6 +15,7 @@ from types import ModuleType
 from typing import Any
 
 from beamkit_asm import checkpoints
+from beamkit_asm.errors import KitError
 from beamkit_asm.files import Files
 from beamkit_asm.source import SourceFile
 
@@ -45,8 +46,10 @@ class Modules:
         if path.suffix == ".py":
             source = self.files.read_source(path)
             self.sources[source.name] = source
+            if b"\0" in (data := self.files.read_bytes(path)):
+                raise KitError(f"{path.name} is binary or UTF-16; save it as UTF-8")
             vars(module).update(__file__=str(path.absolute()), __builtins__=self._builtins)
-            tree = _with_checks(ast.parse(self.files.read_bytes(path), source.name))
+            tree = _with_checks(ast.parse(data, source.name))
             exec(compile(tree, source.name, "exec", dont_inherit=True), vars(module))
         return module
 

@@ -21,6 +21,7 @@ from kit.analysis.proof.verdict import Delay, Findings, Remark, total_of
 from kit.analysis.slack.result import Fault
 
 FIRST_SCREEN_ADDRESS = 0x200  # no machine shows what is below
+UNKNOWN_PATH = "the run reached this line by a path that the source does not show"
 CALLS_SYSTEM = "this calls the operating system, which takes an unknown time"
 
 
@@ -73,13 +74,7 @@ class WorstCases:
         `fault` ends the label's slack. Unless a write explains that, or it is False, the handler's
         end has a deadline too.
         """
-        source, seen = interrupts[0].source, observations_of(interrupts, label, self._timed)
-        owns = self.log.recording.firmware.owns
-        seen = {
-            each: found
-            for each, found in seen.items()
-            if not (each.location and owns(each.location))
-        }
+        source, seen = interrupts[0].source, self._own_observations(interrupts, label)
         writes = {each: observation for each, observation in seen.items() if each.location}
         needs_end = fault is not False and not self._explains(writes, fault)
         goals = None if needs_end else [each.location for each in writes if each.location]
@@ -96,26 +91,35 @@ class WorstCases:
         self._check_waits(arrivals, seen)
         cases = []
         for deadline, observation in (seen if needs_end else writes).items():
+            place = deadline.location or label
             worst = arrivals.get(deadline) if deadline.location else paths.end
             if worst is None:
-                self.doubt(
-                    self.origin(deadline.location or label),
-                    "the run reached this line by a path that the source does not show",
-                )
+                self.doubt(self.origin(place), UNKNOWN_PATH)
                 continue
             is_direct = not deadline.waits and not _waits_before(label, interrupts)
             known = (before + nested).delays if is_direct else nested.delays
-            delays = self._explained(
-                worst, observation, known, interrupts, deadline.location or label
-            )
+            delays = self._explained(worst, observation, known, interrupts, place)
             delays += self._overshoots(deadline, arrivals, seen)
             gain = max(observation.earliest.values()) - worst.least
-            if self._follows_drawing(deadline, interrupts):
-                delays += self.blocking.lengthenings
-            elif any(map(self._is_after_drawing_starts, observation.beams)):
-                gain += total_of(self.blocking.lengthenings)
-            cases.append(Case(deadline, observation, delays, is_direct, gain))
+            case = Case(deadline, observation, delays, is_direct, gain)
+            cases.append(self._with_longer_drawing(case, interrupts))
         return cases
+
+    def _own_observations(
+        self, interrupts: Sequence[Interrupt], label: Location
+    ) -> dict[Deadline, Observation]:
+        """Without the operating system's writes and waits."""
+        owns = self.log.recording.firmware.owns
+        found = observations_of(interrupts, label, self._timed).items()
+        return {at: each for at, each in found if not (at.location and owns(at.location))}
+
+    def _with_longer_drawing(self, case: Case, interrupts: Sequence[Interrupt]) -> Case:
+        """If a Game Boy's line takes longer to draw, a write may be delayed, or come too soon."""
+        if self._follows_drawing(case.deadline, interrupts):
+            return case._replace(delays=case.delays + self.blocking.lengthenings)
+        if any(map(self._is_after_drawing_starts, case.observation.beams)):
+            return case._replace(gain=case.gain + total_of(self.blocking.lengthenings))
+        return case
 
     def _overshoots(
         self,
