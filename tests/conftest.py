@@ -5,6 +5,7 @@ import sys
 import textwrap
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from tempfile import mkdtemp
 
 import pytest
 
@@ -54,6 +55,17 @@ def folder_from(variable, holding):
 
 data = folder_from("KIT_TEST_DATA", "CPU vectors and probes")
 suites = folder_from("KIT_SUITES", "public test programs")
+
+
+@pytest.fixture(scope="module")
+def module_folder(request, tmp_path_factory):
+    return tmp_path_factory.mktemp(request.path.stem)
+
+
+@pytest.fixture
+def tmp_path(request, module_folder):
+    """pytest's would have thousands of neighbours, each of which `kit init` makes a link to."""
+    return Path(mkdtemp(prefix=request.node.originalname[:30], dir=module_folder))
 
 
 @pytest.fixture

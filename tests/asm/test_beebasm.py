@@ -7,6 +7,7 @@ import pytest
 
 import kit
 from beamkit_asm.formats import labels, ssd
+from tests.fuzzing import rounds
 
 
 def test_a_statement_after_next_is_pointed_out(assemble):
@@ -122,7 +123,7 @@ def test_a_plain_operand_means_what_it_does_in_brackets(assemble):
         except kit.AssemblyError as error:
             return [diagnostic.message for diagnostic in error.diagnostics]
 
-    for _ in range(300):
+    for _ in rounds(300):
         mnemonic = generator.choice(["LDA", "ora", "ASL", "INC"])
         operand = generator.choice(["#{}", "{}", "{},X", "{},Y"])
         form = generator.choice([f"{mnemonic}  {operand}", "EQUD {} , {} , {}"])

@@ -4,6 +4,7 @@ import pytest
 
 import kit
 from beamkit_asm.diagnostics import suggestion
+from tests.fuzzing import rounds
 
 
 @pytest.fixture
@@ -89,12 +90,12 @@ WORDS = """LDA STX JMP BNE EQUB EQUW EQUS ORG SKIP ALIGN IF ELIF ELSE ENDIF FOR 
 def test_jumbled_source_builds_or_is_refused_with_a_diagnostic(assemble):
     generator = random.Random(1)
     refused = []
-    for _ in range(1500):
+    for _ in rounds(1500):
         try:
             assemble(" ".join(generator.choices(WORDS, k=generator.randrange(1, 9))).encode())
         except kit.AssemblyError as error:
             refused.append(str(error))
-    assert 0 < len(refused) < 1500
+    assert 0 < len(refused) < len(rounds(1500))
     assert all(message.startswith("main.asm:") for message in refused)
 
 

@@ -1,6 +1,5 @@
 """A build that uses what earlier builds left must equal one that starts from nothing."""
 
-import os
 import random
 from pathlib import Path
 
@@ -11,8 +10,8 @@ from beamkit_asm.dialects import DIALECTS
 from beamkit_asm.files import Files
 from beamkit_asm.hardware import GAME_BOY
 from beamkit_asm.workspace import Workspace
+from tests.fuzzing import SCALE, rounds
 
-ROUNDS = int(os.environ.get("KIT_FUZZ_ROUNDS", "1"))
 PARTS = ["a.inc", "b.inc", "c.inc", "d.inc", "e.inc"]
 
 # A spaced bar is a line break. `{new}` is a name that nothing has, `{label}` is some part's first
@@ -210,7 +209,7 @@ def place(origin):
 
 @pytest.mark.parametrize(
     ("dialect", "seed"),
-    [(name, seed) for name in LINES for seed in range(ROUNDS * (8 if name == "rgbds" else 2))],
+    [(name, seed) for name in LINES for seed in rounds(8 if name == "rgbds" else 2)],
 )
 def test_a_rebuild_equals_a_cold_build(dialect, seed, save):
     project, workspace, sound = Project(dialect, random.Random(seed)), Workspace(), 0
@@ -219,4 +218,4 @@ def test_a_rebuild_equals_a_cold_build(dialect, seed, save):
         rebuilt = project.build(workspace, wants_index=seed % 2 == 1)
         assert rebuilt == project.build(Workspace(), wants_index=seed % 2 == 1)
         sound += "pieces" in rebuilt
-    assert sound or ROUNDS > 1, "the generated source never builds"
+    assert sound or SCALE > 1, "the generated source never builds"

@@ -10,6 +10,7 @@ from beamkit_asm.diagnostics import StatementError
 from beamkit_asm.dialects.beebasm import syntax as beebasm
 from beamkit_asm.dialects.mads import syntax as mads
 from beamkit_asm.dialects.rgbds import syntax as rgbds
+from tests.fuzzing import rounds
 
 LEAVES = """a x Y A hl nz c b e5 name Name_2 lo% s$ AND ORG mod IFx LDA set sin BANK ALIGN EQU rb
     UNION .local a.b ?t @ 0 7 12 1e5 1.5 0x1F $1F $G &1F %101 4294967296
@@ -58,6 +59,6 @@ def outcome(parse, text, start):
 def test_a_plan_gives_what_lark_does(grammar):
     chance, by_plan = random.Random(1), grammar.parser(Caches())
     for start, shapes in SHAPES[grammar].items():
-        for shape in shapes.split("|") * 300:
+        for shape in shapes.split("|") * len(rounds(300)):
             text = "".join(chance.choice(LEAVES) if each == "_" else each for each in shape)
             assert outcome(by_plan, text, start) == outcome(grammar.parse, text, start), text

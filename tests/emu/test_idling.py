@@ -11,6 +11,7 @@ from beamkit_emu.cpu.mos6502.idling import IDLING
 from beamkit_emu.cpu.mos6502.registers import IRQ, Computer
 from beamkit_emu.state import Block
 from beamkit_emu.tracing.mos6502 import TRACING
+from tests.fuzzing import rounds
 
 START, HANDLER, BEAM, LINE = 0x1000, 0x2000, 0xFE00, 500
 # The handler counts in $70. The routines push different bytes, and one has a loop of its own.
@@ -84,7 +85,7 @@ def test_a_wait_is_leapt_over_to_the_same_state(wait):
     assert reads < 0.7 * all_reads
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", rounds(40))
 def test_random_loops_end_in_the_same_state(seed):
     chance, code = random.Random(seed), ""
     for _ in range(3):

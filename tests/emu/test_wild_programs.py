@@ -1,16 +1,17 @@
-"""Random programs on every machine. `.ci/run` runs more of them, with bounds checks compiled in."""
+"""Random programs on every machine. `.ci/run` runs them again with bounds checks compiled in."""
 
 import pytest
 
 import kit
 from beamkit_emu.compiler.native import BOUNDS_CHECKED
 from tests.emu import wild_programs
+from tests.fuzzing import rounds
 
 # The bare CPUs add no array but their memory.
 TARGETS = [name for name in wild_programs.TARGETS if name not in ("6502", "65c02", "sm83")]
 
 
-@pytest.mark.parametrize("seed", range(6 if BOUNDS_CHECKED else 1))
+@pytest.mark.parametrize("seed", rounds(6))
 @pytest.mark.parametrize("target", TARGETS)
 @pytest.mark.filterwarnings("ignore::kit.NotEmulatedWarning")
 def test_wild_programs_stay_in_bounds_and_logging_changes_nothing(save, target, seed):

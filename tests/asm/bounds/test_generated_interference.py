@@ -1,10 +1,9 @@
 """No measure lies outside a bound unless the run has a hazard or the bound lists an assumption.
 
 Each program, made at random from a seed, calls a routine while other code interferes with what its
-time depends on. `KIT_BOUNDS_SEEDS=2000` tries more of them.
+time depends on.
 """
 
-import os
 import re
 from collections import Counter
 from itertools import count
@@ -13,8 +12,9 @@ from random import Random
 import pytest
 
 import kit
+from tests.fuzzing import rounds
 
-SEEDS = range(int(os.environ.get("KIT_BOUNDS_SEEDS", "40")))
+SEEDS = rounds(40)
 
 
 class RandomProgram:

@@ -1,9 +1,5 @@
-"""The emulator's cycles lie within the bounds, for programs made at random from a seed.
+"""The emulator's cycles lie within the bounds, for programs made at random from a seed."""
 
-`KIT_BOUNDS_SEEDS=2000` tries more of them.
-"""
-
-import os
 from itertools import count
 from random import Random
 
@@ -12,8 +8,9 @@ import pytest
 import kit
 from beamkit_asm.isa import mos6502, sm83
 from beamkit_asm.isa.flow import Flow
+from tests.fuzzing import rounds
 
-SEEDS = range(int(os.environ.get("KIT_BOUNDS_SEEDS", "40")))
+SEEDS = rounds(40)
 RUNS = 6
 EDGES = 0, 1, 2, 0x0F, 0x7F, 0x80, 0x99, 0xFE, 0xFF
 

@@ -9,11 +9,12 @@ import pytest
 
 import kit
 from tests.asm.native import MACHINES, built_natively
+from tests.fuzzing import rounds
 
 HERE = Path(__file__).parent
 DOCS = HERE.parents[2] / "docs/reference/dialects"
 FIRST = int(os.environ.get("KIT_FUZZ_FIRST", "0"))
-SEEDS = range(FIRST, FIRST + max(20, int(os.environ.get("KIT_FUZZ_ROUNDS", "0"))))
+SEEDS = range(FIRST, FIRST + len(rounds(20)))
 MOST_SHOWN = 8
 GENERATORS = {
     dialect: import_module(f"tests.asm.differential.{dialect}_programs").Programs

@@ -1,6 +1,5 @@
-"""What must hold of any program. KIT_FUZZ_ROUNDS sets how many are tried on each machine."""
+"""What must hold of any program. Each round tries a random one on each machine."""
 
-import os
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
@@ -13,9 +12,10 @@ from beamkit_emu.events import Logging
 from beamkit_emu.state import NEVER
 from kit.firmware import run_loop
 from kit.project.pipeline import build
+from tests.fuzzing import rounds
 from tests.kit.analysis.random_programs import MACHINES, source_for
 
-SEEDS = range(int(os.environ.get("KIT_FUZZ_ROUNDS", "1")))
+SEEDS = rounds(1)
 FRAMES = 8
 
 pytestmark = [pytest.mark.parametrize("seed", SEEDS), pytest.mark.parametrize("name", MACHINES)]

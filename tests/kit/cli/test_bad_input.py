@@ -1,6 +1,5 @@
-"""Seeded damage to images, settings and command lines. KIT_FUZZ_ROUNDS makes the runs longer."""
+"""Seeded damage to images, settings and command lines."""
 
-import os
 import random
 from contextlib import suppress
 from pathlib import Path
@@ -16,8 +15,7 @@ from kit.firmware.own_roms.acorn import rom_set
 from kit.project.pipeline import build
 from kit.reports import reporting
 from tests.asm.atr_images import atr_image
-
-ROUNDS = int(os.environ.get("KIT_FUZZ_ROUNDS", "25"))
+from tests.fuzzing import rounds
 
 SOURCE = 'N =? 1\nORG &1900\n.start LDA #N : RTS\nSAVE "CODE", start, P%\n'
 BASIC = b'10 MODE 7:PRINT "a";TIME\n20 IF A% THEN 10 ELSE GOTO 30\n*FX 0\n40 DEF PROCa:P.&FF:REM\n'
@@ -104,7 +102,7 @@ def project(save):
 )
 def test_a_damaged_image_runs_or_is_refused(save, sample, name, convert, hot):
     image, generator = convert(build([sample], {}).image()), random.Random(1)
-    outcomes = {run(save(name, damaged(image, generator, hot))) for _ in range(ROUNDS)}
+    outcomes = {run(save(name, damaged(image, generator, hot))) for _ in rounds(25)}
     assert outcomes == {True, False}
 
 
@@ -115,7 +113,7 @@ def test_a_damaged_part_of_a_project_runs_or_is_refused(project, save, name, hot
     save("main.asm", SOURCE + 'PUTBASIC "basic.txt", "B"')
     save("basic.txt", BASIC)
     whole, generator, outcomes = Path(name).read_bytes(), random.Random(1), set()
-    for _ in range(ROUNDS):
+    for _ in rounds(25):
         save(name, damaged(whole, generator, hot))
         outcomes.add(run())
     assert outcomes == {True, False}
@@ -125,7 +123,7 @@ def test_damaged_roms_are_fitted_or_refused():
     mos = b"\x8d\x01\xfe".ljust(0x3FEE, b"\0") + b"\x6c\x0e\x02".ljust(0x12, b"\0")
     dfs = (bytes([0] * 6 + [0xC2, 8]) + b"\0(C)\x8d\x81\xfe").ljust(0x4000, b"\0")
     generator, fitted = random.Random(1), []
-    for _ in range(ROUNDS * 8):
+    for _ in rounds(200):
         images = {Path("mos"): mos, Path("dfs"): dfs}
         path = generator.choice(list(images))
         images[path] = damaged(images[path], generator, range(16))
@@ -144,7 +142,7 @@ def obey(*arguments):
 def test_a_damaged_kit_toml_builds_or_is_refused(project, save):
     generator, outcomes = random.Random(1), set()
     keys = [line.partition(" ")[0] for line in SETTINGS.splitlines()] + ["rom", "link-config"]
-    for _ in range(ROUNDS * 8):
+    for _ in rounds(200):
         lines = SETTINGS.splitlines()
         key = generator.choice(keys)
         lines[keys.index(key) % len(lines)] = f"{key} = {generator.choice(TOML_VALUES)}"
@@ -164,7 +162,7 @@ def test_any_value_of_any_option_is_taken_or_refused(project, name):
         for each in cli.command.get_command(None, name).params
         if isinstance(each, click.Option)
     ]
-    for _ in range(ROUNDS * 4):
+    for _ in rounds(100):
         line = [name, generator.choice([".", ".", "main.asm", generator.choice(TEXTS)])]
         line += [generator.choice(["start", generator.choice(TEXTS)])] * (name == "cycles")
         for option in generator.choices(options, k=generator.randrange(3)):

@@ -1,6 +1,5 @@
 """What drew a pixel: by hand for known scenes, and against the chips themselves for noise."""
 
-import os
 import random
 
 import pytest
@@ -8,8 +7,8 @@ import pytest
 from beamkit_asm.location import Location
 from kit.debugger import Debugger
 from kit.errors import UsageError
+from tests.fuzzing import rounds
 
-ROUNDS = int(os.environ.get("KIT_FUZZ_ROUNDS", "1"))
 PIXELS = 20
 
 
@@ -264,7 +263,7 @@ def assert_all_explained(machine, rng, frames=3):
 ANY = range(256)
 
 
-@pytest.mark.parametrize("seed", range(ROUNDS))
+@pytest.mark.parametrize("seed", rounds(1))
 @pytest.mark.parametrize(("name", "header"), [("gb", 0), ("gbc", 0), ("gbc", 0x80)])
 def test_game_boy_noise(boot_gb, name, header, seed):
     rng = random.Random(seed)
@@ -289,7 +288,7 @@ def test_game_boy_noise(boot_gb, name, header, seed):
     assert_all_explained(machine, rng)
 
 
-@pytest.mark.parametrize("seed", range(ROUNDS))
+@pytest.mark.parametrize("seed", rounds(1))
 def test_vera_noise(boot_x16, seed):
     rng = random.Random(seed)
     choices = dict.fromkeys([3, 12, *range(13, 27)], ANY) | {10: [32, 64, 100, 128], 11: [64, 128]}
@@ -301,7 +300,7 @@ def test_vera_noise(boot_x16, seed):
     assert_all_explained(machine, rng)
 
 
-@pytest.mark.parametrize("seed", range(ROUNDS))
+@pytest.mark.parametrize("seed", rounds(1))
 @pytest.mark.parametrize("priors", [range(0x40), ANY])
 def test_atari_noise(boot, priors, seed):
     rng = random.Random(seed)
@@ -318,7 +317,7 @@ def test_atari_noise(boot, priors, seed):
     assert_all_explained(machine, rng)
 
 
-@pytest.mark.parametrize("seed", range(ROUNDS))
+@pytest.mark.parametrize("seed", rounds(1))
 @pytest.mark.parametrize(
     ("name", "mode", "choices"),
     [

@@ -68,7 +68,6 @@ def test_a_shared_machine_goes_on_as_the_first_does(sample):
     assert (machines[0].screen == machines[1].screen).all()
 
 
-@pytest.mark.dev
 def test_workers_share_a_scene(pytester):
     pytest.importorskip("xdist")
     pytester.makefile(".toml", kit='sources = ["main.asm"]')

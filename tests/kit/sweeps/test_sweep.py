@@ -150,7 +150,6 @@ def test_a_bad_range_is_wrong_usage(command, text):
     assert command("sweep", "main.asm", "--vary", text).returncode == 2
 
 
-@pytest.mark.dev
 def test_a_projects_pytest_options_neither_start_workers_nor_write_pictures(save):
     pytest.importorskip("xdist")
     save("pytest.ini", "[pytest]\naddopts = -n 2 -x --lf --update-screens\nfilterwarnings = error")

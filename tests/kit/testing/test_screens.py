@@ -72,9 +72,7 @@ def test_wrong_arguments(picture):
             kit.assert_screen(*arguments, update=True)
 
 
-@pytest.mark.parametrize(
-    "workers", [[], pytest.param(["-n", "2"], marks=pytest.mark.dev)], ids=["alone", "xdist"]
-)
+@pytest.mark.parametrize("workers", [[], ["-n", "2"]], ids=["alone", "xdist"])
 def test_under_pytest_paths_start_from_the_test(pytester, workers):
     if workers:
         pytest.importorskip("xdist")

@@ -248,7 +248,7 @@ def test_json_has_one_line_for_each_rebuild_whatever_tests_do(start, save):
     watch = start("--json")
     report = watch.report()
     while not report["last_tests"]:
-        time.sleep(1)
+        time.sleep(report["build"] / 2)  # ever longer, since each save abandons the tests
         save("lib/body.asm", f"NOP ; {report['build']}")
         earlier, report = report, watch.report()
         assert (report["ok"], report["build"]) == (True, earlier["build"] + 1)
