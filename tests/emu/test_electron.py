@@ -1,6 +1,5 @@
 """The Electron, against captures from real ULAs and its Advanced User Guide."""
 
-import numpy as np
 import pytest
 
 import kit
@@ -76,7 +75,7 @@ def test_text_colours_and_scrolling_look_as_on_the_model_b(boot, mode):
         machine.run(until="idle")
         machine.run(frames=2)
         pictures.append(machine.display[:250])
-    assert len(np.unique(pictures[0].reshape(-1, 3), axis=0)) > 1
+    assert (pictures[0] != pictures[0][0, 0]).any()
     assert (pictures[0] == pictures[1]).all()
 
 

@@ -58,7 +58,8 @@ class MemoryImage:
 
     def blocks(self) -> list[tuple[int, bytes]]:
         """Each run of assembled bytes."""
-        spans = (run.span() for run in re.finditer(b"\1+", self.used))
+        # `re` searches much faster for a pattern that starts with a literal than for `\1+`.
+        spans = (run.span() for run in re.finditer(b"\1\1*", self.used))
         return [(start, bytes(self.data[start:end])) for start, end in spans]
 
     def _check(self, start: int, end: int) -> None:

@@ -1,3 +1,5 @@
+from itertools import count
+
 import numpy as np
 import pytest
 
@@ -54,11 +56,12 @@ def test_debugging_does_not_change_what_the_machine_does(sample):
     debugger.break_on_beam(100, 20)
     debugger.break_at(trace.handlers[0].address)
     debugger.break_on_write(trace.timeline().writes[-1].register)
-    kinds = set()
+    kinds, stops = set(), count()
     while debugger.machine.frame < 27:
         hit = debugger.run(1)
         kinds |= {type(hit.breakpoint)} if hit else set()
-        if debugger.machine.frame == 26:
+        # Some samples stop hundreds of times in a frame, so after ten, each tenth is examined.
+        if debugger.machine.frame == 26 and ((stop := next(stops)) < 10 or stop % 10 == 0):
             debugger.step(), debugger.step(), debugger.back(), debugger.screen, debugger.chips
     debugger.breakpoints.clear()
     debugger.run(30 - debugger.machine.frame)
