@@ -65,7 +65,6 @@ INCLUDE "cio.asm"
 INCLUDE "devices.asm"
 INCLUDE "../basic/driver.asm"
 INCLUDE "../basic/atari/user_call.asm"
-.code_end
 INCLUDE "vertical_blank.asm"
 INCLUDE "xl_addresses.asm"
 

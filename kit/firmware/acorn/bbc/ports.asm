@@ -3,7 +3,7 @@
 
 serial_control_copy = &250 : serial_ula_copy = &282
 analogue_channels = &24D : last_converted = &2BE
-MOTOR = &80 : RECEIVE_INTERRUPT = &80
+MOTOR = &80
 
 .select_input
     TXA : AND #1 : LDX input_source : STA input_source

@@ -4,7 +4,7 @@ CRTC_ADDRESS = &FE00 : CRTC_DATA = &FE01
 ULA_CONTROL = &FE20 : ULA_PALETTE = &FE21
 ROMSEL = &FE30
 PORT_B = &FE40 : PORT_B_DIRECTION = &FE42 : PORT_A_DIRECTION = &FE43
-T1_LOW = &FE44 : T1_HIGH = &FE45
+T1_LOW = &FE44
 ACR = &FE4B : PCR = &FE4C : IFR = &FE4D : IER = &FE4E : PORT_A = &FE4F
 USER_VIA = &20                      \ the distance of its registers from the System VIA's
 
