@@ -1,7 +1,7 @@
 """Array access for compiled code.
 
-An unsigned index spares numba its check for negative ones, and a byte must be widened by hand:
-`int(uint8)` stays a uint8, and the difference of two is a uint64.
+An unsigned index spares numba its check for negative ones. A byte must be widened by hand, because
+to numba `int(uint8)` is still a uint8, and the difference of two is a uint64.
 """
 
 from typing import TypeVar

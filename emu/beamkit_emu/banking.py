@@ -1,4 +1,4 @@
-"""Which memory is at an address. A machine with banks wires in these pins."""
+"""Pins that say which memory is at an address. The defaults suit a machine with no banks."""
 
 from beamkit_asm.location import BANK_SHIFT, NO_BANK
 from beamkit_emu.arrays import byte_at, set_byte
@@ -10,7 +10,10 @@ BANKED_MARKS = 0x10000  # where the marks of banked RAM start
 
 @pin
 def bank_at(m: System, address: int) -> int:
-    """An operating system's ROM never has a bank, so code that does is the program's."""
+    """The bank that is switched in at an address.
+
+    An operating system's ROM never has a bank, so code in a bank is always the program's.
+    """
     return NO_BANK
 
 
@@ -28,7 +31,7 @@ def peek(m: System, address: int) -> int:
 
 @pin
 def code_mark(m: System, address: int) -> int:
-    """A cartridge's marks are kept with it, and not in `System.marks`."""
+    """The mark of a byte that may be run. It is a pin because a cartridge keeps its own marks."""
     return byte_at(m.marks, mark_index(m, address))
 
 
@@ -39,5 +42,5 @@ def mark_code(m: System, address: int, mark: int) -> None:
 
 @hot
 def locate(m: System, address: int) -> int:
-    """As `Location.packed`, with no overlay."""
+    """An address with its present bank, packed as `Location.packed` does, with no overlay."""
     return address | (bank_at(m, address) + 1) << BANK_SHIFT

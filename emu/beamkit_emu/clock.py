@@ -27,26 +27,30 @@ def stop_run(m: System, reason: Stop) -> None:
 
 
 @pin
-def settle(m: System) -> None:
-    """Bring the clock up to date. Call this before a clock or `TraceState.stalled` is kept.
+def sync_clock(m: System) -> None:
+    """Bring the clock up to date. Call this before storing the clock or `TraceState.stalled`.
 
-    Between its events, a machine may count only the CPU's cycles, and add its usual stall here.
+    Between events, a machine may count only the CPU's cycles or leave the line's number stale. It
+    wires this pin to make up the difference.
     """
 
 
 @pin
 def hold(m: System) -> bool:
-    """See `beamkit_emu.tracing.holds`."""
+    """Act on a `HOLD` breakpoint. True while the CPU is held. See `beamkit_emu.tracing.holds`."""
     return False
 
 
 @hot
 def at_breakpoint(m: System, address: int) -> bool:
-    """Halt before an instruction, unless the last run has only just halted there."""
+    """Whether the instruction at an address must not run yet.
+
+    A breakpoint does not stop a run that begins on it, or no run could ever get past one.
+    """
     kind = byte_at(m.limits.breakpoints, address)
     if not kind:
         return False
-    settle(m)
+    sync_clock(m)
     if kind == HOLD:
         return hold(m)
     if m.last_break == m.clock + 1:
@@ -65,5 +69,8 @@ def end_frame(m: System) -> None:
 
 @hot
 def sleep_until(m: System, clock: int) -> None:
-    """Bus cycles are logged on a machine's slow path, so nothing sleeps while they are wanted."""
+    """Let the chips sleep until a clock, unless bus cycles are being logged.
+
+    Only a machine's slow path logs bus cycles, and an event that is always due forces that path.
+    """
     m.next_event = 0 if m.trace.logging >= Logging.BUS else clock

@@ -1,4 +1,4 @@
-"""What the log holds."""
+"""The events that a run can log, and the buffer that holds them."""
 
 from enum import IntEnum
 from typing import Annotated
@@ -7,7 +7,8 @@ from beamkit_emu.state import Bytes, Int32, Uint16
 
 LOG_CAPACITY = 4096
 MAX_POSSIBLE_TEARS = 32
-WAS_LOADED = 2  # in `TraceState.write_breaks`, where Python has written while the bus was logged
+# Replaces a flag in `TraceState.write_breaks` when Python writes there while the bus is logged.
+WAS_LOADED = 2
 
 
 class Logging(IntEnum):
@@ -20,7 +21,10 @@ class Logging(IntEnum):
 
 
 class Kind(IntEnum):
-    """An event's kind, and what its `address`, `value` and `detail` hold."""
+    """An event's kind.
+
+    Each comment lists what `address`, `value` and `detail` hold, with - for unused.
+    """
 
     DMA_WRITE = -1  # only to one of `write_breaks`: the address, the byte, -
     INSTRUCTION = 0  # logged as it ends: the next one's location, its Flow, the stack pointer
@@ -65,7 +69,7 @@ class StallCause(IntEnum):
 
 
 class Event:
-    """Its locations are packed, as `beamkit_asm.location` has it."""
+    """One entry in the log. Its locations are packed, as in `beamkit_asm.location`."""
 
     clock: int
     instruction: int  # the location of the instruction that was running
@@ -78,7 +82,7 @@ class Event:
     detail: Int32
     opcode: Int32  # of an instruction, as its CPU's decoder numbers it
     speed: Uint16  # see `System.speed`
-    banks: Uint16  # as `registers`, for those that a handler must leave switched in
+    banks: Uint16  # as `registers`, for the bank registers that a handler must keep
     registers: int  # after a return or an interrupt: a byte for each that a handler must keep
 
 
@@ -90,18 +94,17 @@ class TraceState:
     handler_stack: int  # the stack pointer at which the outermost handler will have returned, or 0
     routine_stack: int  # the same for the outermost routine with annotated code
     stalled: int  # clocks lost to `System.usual_stall` since the last instruction was logged
-    # An epoch ends at each call, return and move of the stack pointer.
+    # Counts calls, returns and moves of the stack pointer. An instruction that runs twice in one
+    # epoch is in a loop, which need be logged only once.
     epoch: int
-    logged_stack: int
-    is_skipping_turns: (
-        bool  # a loop's turns are being left out, and the next event will stand for them
-    )
-    logged_in: Annotated[list[int], 0x10000]  # for each address, the epoch
+    logged_stack: int  # the stack pointer after the last instruction that was logged
+    is_omitting_loop: bool  # iterations are being left out, and one event will stand for them
+    logged_in: Annotated[list[int], 0x10000]  # for each address, the epoch in which it was logged
     event_count: int
     possible_tear_count: int
-    possible_tears: Annotated[list[Event], MAX_POSSIBLE_TEARS]
+    possible_tears: Annotated[list[Event], MAX_POSSIBLE_TEARS]  # see `beamkit_emu.tracing.checks`
     write_breaks: Annotated[Bytes, 0x10000]  # a logged write to one of these ends the log
     read_breaks: Annotated[Bytes, 0x10000]  # and a logged read of one of these
-    has_program: bool
+    has_program: bool  # whether `claims` has been filled in from a program's source
     claims: Annotated[Bytes, 0x10000]  # see `beamkit_emu.tracing.marks`
     events: Annotated[list[Event], LOG_CAPACITY]

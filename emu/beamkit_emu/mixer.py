@@ -1,6 +1,6 @@
-"""From steps in level to samples, with nothing above half the sample rate to fold back down.
+"""Turns the sound chips' steps in level into samples, without aliasing.
 
-Each step is drawn as a band-limited one, at its exact place between two samples. So the work goes
+Each step is drawn as a band-limited step, at its exact place between two samples. So the work grows
 with the number of steps, and not with the chips' clock rates.
 """
 
@@ -22,22 +22,24 @@ Steps = NDArray[Any]  # of `Step`
 
 # A step is spread over this many samples. It is flat to 40% of the rate, and 80 dB down from 50%.
 TAPS, CUTOFF, KAISER_BETA = 48, 0.445, 8.0
-REACH = TAPS // 2 - 1  # before its own place
-PHASES = 64  # places between two samples at which that is tabulated
+REACH = TAPS // 2 - 1  # how many samples before its own place a step begins
+PHASES = 64  # positions between two samples for which the step's shape is tabulated
 DELAY = TAPS  # samples that must wait, since a step that is yet to come may still reach them
 HIGH_PASS = 20  # Hz. Every machine has a capacitor on its output, so a steady level is silence.
 ALL_CHANNELS = -1
 
 
 class Settings:
+    """What `Mixer` passes to the compiled `mix`."""
+
     channels: int  # a bit for each that is heard
     samples_per_clock: float
     first_clock: int
     first_position: float  # where that clock lies in the buffer
     count: int  # samples to finish
     gain: float
-    leak: float
-    left: float
+    leak: float  # see `leak_at`
+    left: float  # the output levels after the last sample
     right: float
 
 
@@ -53,7 +55,7 @@ class Mixer:
         self._slopes = np.zeros((DELAY + TAPS, 2), np.float32)
 
     def sample_at(self, clock: int) -> int:
-        """The number of the first that is not before a clock."""
+        """The number of the first sample that is not before a clock."""
         return -(-clock * self.rate // self.clocks_per_second)
 
     def add(self, steps: Steps, clock: int) -> Samples:
@@ -119,6 +121,7 @@ def add_step(
 
 @hot
 def integrate(settings: Settings, buffer: Floats) -> None:
+    """Sum the slopes in the buffer into levels. The leak makes this a high-pass filter."""
     left, right, leak, gain = settings.left, settings.right, settings.leak, settings.gain
     for at in range(0, 2 * settings.count, 2):
         left = left * leak + np.float64(item_at(buffer, at)) * gain

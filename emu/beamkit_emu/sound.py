@@ -1,8 +1,8 @@
-"""Where sound chips note each change in their channels' levels, while someone listens.
+"""The log in which sound chips note each change in a channel's level, while someone listens.
 
-A chip sleeps, and catches up before each write and as a run ends. If `is_on`, it then calls
-`set_level` for each channel as that stretch begins, and at each change within it. Otherwise it
-takes a short cut to the same state.
+A chip sleeps, and catches up before each write and as a run ends. If the log `is_on`, the chip
+calls `set_level` for each channel at the start of the time that it slept, and at each change after
+that. Otherwise it works out only its final state, which must be the same.
 """
 
 from typing import Annotated
@@ -13,11 +13,12 @@ from beamkit_emu.state import Int32
 
 MAX_CHANNELS = 32
 STEP_CAPACITY = 1 << 18
-READS_PER_SECOND = 8  # at the least, which leaves room for two million steps a second
+# Python empties the log at least this often, so two million steps a second fit.
+READS_PER_SECOND = 8
 
 
 class Step:
-    """By how much a channel's level changed."""
+    """A change in a channel's level."""
 
     clock: int
     channel: Int32
@@ -26,13 +27,13 @@ class Step:
 
 
 class Level:
-    is_known: bool  # the first is no step, or a replay would start with a click
+    is_known: bool  # a channel's first level makes no step, or a replay would start with a click
     left: int
     right: int
 
 
 class SoundLog:
-    """It lies outside the snapshot."""
+    """It is not part of a snapshot, so listening cannot change a run."""
 
     is_on: bool
     count: int

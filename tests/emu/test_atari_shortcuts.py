@@ -47,7 +47,7 @@ def test_a_leap_over_a_wide_playfield_leaves_on_the_bus_what_the_loop_would(seed
     for stride in NEVER, 4999:
         machine.model.load(start)
         assert run(machine, 2 * FRAME, stride=stride) == plain
-    assert machine.model.state.turn_record.length
+    assert machine.model.state.loop_recording.length
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -33,7 +33,10 @@ def write_address(dma: VramDma, address: int, value: int) -> None:
 
 @hot
 def write_length(dma: VramDma, value: int) -> bool:
-    """True if all is to be copied at once. Such a write only ends a transfer that is under way."""
+    """Write HDMA5.
+
+    True to copy everything at once, unless this only cancels a transfer in the blanks.
+    """
     is_general = not dma.is_in_blanks and not value & IN_BLANKS
     dma.blocks_left, dma.is_in_blanks, dma.served_at = (value & 0x7F) + 1, value >= IN_BLANKS, -1
     return is_general

@@ -160,7 +160,7 @@ def characters_left_in_line(crtc: Crtc) -> int:
 
 @hot
 def has_overrun(crtc: Crtc) -> bool:
-    """Whether the column may have missed the end of the display, or of the line."""
+    """Whether the column counter may have missed the end of the display, or of the line."""
     is_past_display = crtc.horizontal_display and crtc.column >= display_end(crtc)
     has_wrapped = (crtc.address - crtc.row_address) & ADDRESS_MASK != crtc.column
     return is_past_display or has_wrapped or crtc.column > crtc.registers[HORIZONTAL_TOTAL]
@@ -168,7 +168,7 @@ def has_overrun(crtc: Crtc) -> bool:
 
 @hot
 def characters_to_vsync(crtc: Crtc) -> int:
-    """Once it wants to change."""
+    """How many characters until vsync changes, given that `vsync_wants_to_change`."""
     middle = crtc.registers[HORIZONTAL_TOTAL] >> 1
     return (middle - crtc.column) & 0xFF if in_late_field(crtc) else 0
 
@@ -233,7 +233,7 @@ def display_end(crtc: Crtc) -> int:
 
 @hot
 def starts_plain_line(crtc: Crtc) -> bool:
-    """One that has any display before any hsync, and no change in vsync."""
+    """Whether a *plain* line starts here: any display precedes hsync, and vsync is steady."""
     total = crtc.registers[HORIZONTAL_TOTAL]
     is_fresh = crtc.column == 0 and not crtc.horizontal_display and total > 0
     is_in_order = min(display_end(crtc), total) <= crtc.registers[HSYNC_POSITION]
@@ -242,7 +242,7 @@ def starts_plain_line(crtc: Crtc) -> bool:
 
 @hot
 def compare_plain_line(crtc: Crtc) -> None:
-    """All that `compare` would do along it, if no register is written meanwhile."""
+    """Do all that `compare` would along a plain line, if no register is written meanwhile."""
     total, displayed = crtc.registers[HORIZONTAL_TOTAL], crtc.registers[HORIZONTAL_DISPLAYED]
     if displayed <= total:
         crtc.next_row_address = (crtc.address + displayed) & ADDRESS_MASK
@@ -256,7 +256,7 @@ def compare_plain_line(crtc: Crtc) -> None:
 
 @hot
 def rasters_from(crtc: Crtc, raster: int) -> int:
-    """How many more lines a row has."""
+    """How many more lines a row has after one."""
     shift = 1 if video_is_interlaced(crtc) else 0
     return (((crtc.registers[LAST_RASTER] | shift) - (raster | shift)) & 0x1F) >> shift
 

@@ -39,7 +39,7 @@ def where_odd(pixels: int) -> int:
 
 @hot
 def where_greater(left: int, right: int) -> int:
-    """Of pixels that are all under 64."""
+    """$FF for each pixel that is greater in `left`. Every pixel must be under 64."""
     return where_odd(left + 0x3F * ONES - right >> 6)
 
 
@@ -61,6 +61,10 @@ def take(source: Bytes, start: int) -> int:
 
 @hot
 def put(out: Bytes, start: int, pixels: int, count: int) -> None:
-    """The mask shows the optimiser that no field before `out` changes, so loops keep them."""
+    """Store the first `count` pixels.
+
+    The mask on `start` proves to the optimiser that no field before `out` is overwritten, so loops
+    can keep those fields in registers.
+    """
     for pixel in range(count):
         set_byte(out, (start & 0xFFFFFF) + pixel, pixels >> 8 * pixel)

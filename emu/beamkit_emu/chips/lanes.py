@@ -13,11 +13,14 @@ _ALTERNATE = np.tile(np.array([0, 0xFF], np.uint8), LANES)
 
 @hot
 def first(count: int) -> Vector:
-    """The count may be more than there are, or below 0, by up to `FURTHEST`."""
+    """$FF in the first `count` lanes.
+
+    The count may be out of range by up to `FURTHEST` either way.
+    """
     return load(_EDGE, FURTHEST - count)
 
 
 @hot
 def odd(position: int) -> Vector:
-    """Those at odd positions, of a vector that starts at this one."""
+    """$FF in the lanes at odd positions, for a vector that starts at `position`."""
     return load(_ALTERNATE, position & 1)

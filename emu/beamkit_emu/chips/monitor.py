@@ -75,7 +75,10 @@ def fly_back(monitor: Monitor, now: int) -> None:
 
 @hot
 def expose(monitor: Monitor, start: int, end: int) -> tuple[int, int, int]:
-    """Clip a span of clocks to the screen. Gives it, and what to add to a clock for its cell."""
+    """Clip a span of clocks to the screen.
+
+    Gives its ends, and what to add to a clock to get its cell.
+    """
     start = max(start, monitor.left_edge)
     is_on_screen = 0 <= monitor.row < ROWS and not monitor.is_unseen
     end = min(end, monitor.left_edge + COLUMNS) if is_on_screen else start
@@ -88,12 +91,15 @@ def expose(monitor: Monitor, start: int, end: int) -> tuple[int, int, int]:
 
 
 def pixels(monitor: Monitor) -> NDArray[np.uint8]:
-    """Of the last whole field. This is not a copy."""
+    """The colour values of the last whole field. This is not a copy."""
     return np.asarray(monitor.fields[monitor.drawing ^ 1].cells).view(np.uint8).reshape(ROWS, -1)
 
 
 def _coloured(values: NDArray[np.uint8], rgb: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    """numpy looks up four bytes several times as fast as three."""
+    """Look up RGB.
+
+    The table is padded, since numpy takes four bytes several times as fast as three.
+    """
     padded = np.pad(rgb, [(0, 0), (0, 1)]).take(values, axis=0)
     return np.dstack([padded[:, :, gun] for gun in range(3)])
 
@@ -108,7 +114,7 @@ def screen(monitor: Monitor) -> NDArray[np.uint8]:
 
 
 def display_corner(monitor: Monitor) -> tuple[int, int]:
-    """Where `display` starts in `screen`, across and down. With nothing drawn, where it might."""
+    """Where `display` starts in `screen`, across and down. With nothing drawn, the usual place."""
     field = monitor.fields[monitor.drawing ^ 1]
     left, top = (field.left, field.top) if field.top < field.bottom else (USUAL_LEFT, USUAL_TOP)
     return left * PIXELS_PER_CLOCK, 2 * top

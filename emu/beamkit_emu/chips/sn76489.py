@@ -47,7 +47,7 @@ def power_on(chip: Sn76489) -> None:
 
 @hot
 def set_pins(chip: Sn76489, is_enabled: bool, data: int, clock: int) -> None:
-    """It goes on taking bytes for as long as it is enabled, which sample players rely on."""
+    """The chip goes on taking bytes for as long as it is enabled, which sample players rely on."""
     if not is_enabled:
         chip.loads_at = NEVER
     elif not chip.is_enabled or data != chip.data:
@@ -63,7 +63,10 @@ def catch_up(chip: Sn76489, log: SoundLog, clock: int) -> None:
 
 @hot
 def finish_loading(chip: Sn76489, log: SoundLog, clock: int) -> None:
-    """A volume moves no counter, so they can sleep through one that nobody hears."""
+    """Take the byte if it is due.
+
+    A volume moves no counter, so it wakes them only for a listener.
+    """
     if chip.loads_at <= clock:
         if log.is_on or chip.data & SELECTS_VOLUME != SELECTS_VOLUME:
             play(chip, log, chip.loads_at)

@@ -96,7 +96,7 @@ def status(ula: TubeUla, register: int, incoming: Fifo, outgoing: Fifo, is_host:
 
 @hot
 def needs_service(ula: TubeUla) -> bool:
-    """The note's N: register 3 has data for the parasite, or is waiting for some from it."""
+    """The note's N flag: register 3 has data for the parasite, or wants some from it."""
     return item_at(ula.to_parasite, R3).is_draining or not item_at(ula.to_host, R3).count
 
 
@@ -152,7 +152,7 @@ def interrupts_host(ula: TubeUla) -> bool:
 
 @hot
 def parasite_requests(ula: TubeUla) -> int:
-    """A bit for each register. That of register 3 is the NMI."""
+    """A bit for each register that is interrupting the parasite. Register 3's is the NMI."""
     flags = ula.flags
     first = flags & R1_INTERRUPTS != 0 and item_at(ula.to_parasite, R1).count != 0
     third = flags & R3_INTERRUPTS != 0 and needs_service(ula)

@@ -140,7 +140,7 @@ def next_time_out(via: Via, wanted: int) -> int:
 
 @hot
 def steady_until(via: Via, register: int, now: int) -> int:
-    """For how long the timers would let a read give the same byte, if it changes nothing."""
+    """Until when the timers let a read give the same byte. 0 if the read has an effect."""
     if register == T1CL or register == T2CL or now == via.ca1_raised_at:
         return 0
     if register == T1CH:

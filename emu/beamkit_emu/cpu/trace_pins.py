@@ -21,7 +21,7 @@ def is_logging(m: System) -> bool:
 
 @pin
 def end_instruction(m: System, pc: int, stack: int, flow: int, opcode: int) -> None:
-    """Only if `is_logging`, so that other runs need not work out the arguments."""
+    """Called only if `is_logging`, so that other runs need not work out the arguments."""
 
 
 @pin

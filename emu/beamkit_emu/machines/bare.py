@@ -1,4 +1,4 @@
-"""What a CPU with nothing but 64 KiB of RAM needs: it has no picture, but its runs count frames."""
+"""Counts frames for a bare CPU, which has no picture, so that its runs have frames too."""
 
 from beamkit_emu.clock import Stop, end_frame
 from beamkit_emu.compiler import hot, pin

@@ -3,14 +3,14 @@
 from beamkit_emu.arrays import byte_at, set_byte
 from beamkit_emu.clock import sleep_until
 from beamkit_emu.compiler import cold, entry_point
-from beamkit_emu.cpu.mos6502 import bus, core, free_running
+from beamkit_emu.cpu.mos6502 import bus, core, fast_path
 from beamkit_emu.cpu.mos6502.registers import Computer
 from beamkit_emu.events import Kind, Logging
 from beamkit_emu.machines.bare import run_cpu, run_frames
 from beamkit_emu.model import Model
 from beamkit_emu.model.mos6502 import Nmos6502, Wdc65C02
 from beamkit_emu.state import NEVER
-from beamkit_emu.tracing.log import log_at
+from beamkit_emu.tracing.log import log_at, log_read
 from beamkit_emu.tracing.mos6502 import TRACING
 
 CLOCKS_PER_SECOND = 1_000_000
@@ -21,7 +21,7 @@ CLOCKS_PER_FRAME = CLOCKS_PER_SECOND // 50
 def read(m: Computer, address: int) -> int:
     m.clock += 1
     value = byte_at(m.memory, address)
-    log_at(Logging.BUS, m, Kind.READ, address, value, 0)
+    log_read(m, address, value)
     return value
 
 
@@ -40,12 +40,12 @@ def run_core(m: Computer) -> None:
 WIRING = TRACING | {run_cpu: run_core, bus.read: read, bus.write: write}
 
 
-@entry_point("the 6502", WIRING | free_running.NMOS)
+@entry_point("the 6502", WIRING | fast_path.NMOS)
 def run(m: Computer) -> None:
     run_frames(m, CLOCKS_PER_FRAME)
 
 
-@entry_point("the 65C02", WIRING | free_running.CMOS | {bus.is_cmos: bus.always})
+@entry_point("the 65C02", WIRING | fast_path.CMOS | {bus.is_cmos: bus.always})
 def run_cmos(m: Computer) -> None:
     run_frames(m, CLOCKS_PER_FRAME)
 

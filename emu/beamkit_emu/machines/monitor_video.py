@@ -12,12 +12,16 @@ class MonitorVideo(Video[Any]):
     raster = Raster(313, monitor.LINE_CLOCKS, top=0, left=0, pixels_per_clock=8)
     pixel_aspect = monitor.PIXEL_ASPECT
 
-    def _painter(self) -> Any:
+    def _renderer(self) -> Any:
         return self.state.monitor
 
     @property
     def pixels_needed_at(self) -> int:
-        """With no vsync, the teletext chip's halves of double-height rows go on from the last."""
+        """When a field last had no vsync.
+
+        Only vsync resets the teletext chip's double-height state, which an unseen run does not
+        follow.
+        """
         return self.state.monitor.unsynced_at or super().pixels_needed_at
 
     def screen(self) -> Bytes:

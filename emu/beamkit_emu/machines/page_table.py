@@ -1,7 +1,7 @@
-"""Where in `memory` each page of addresses leads, so that an access need not work that out.
+"""A table of where each page of addresses is in `memory`, so that an access needs no decoding.
 
-The table only repeats what the board's latches say. It is filled as each run starts, since Python
-may have changed them, and again when the CPU does. Python asks the latches.
+The table is only a cache of what the board's latches say. It is filled as each run starts, since
+Python may have changed the latches, and again whenever the CPU writes one. Python never reads it.
 """
 
 from typing import Annotated
@@ -37,7 +37,10 @@ def store(m: Paged, place: int, value: int) -> None:
 
 @hot
 def map_pages(m: Paged, start: int, end: int, offset: int, bank: int) -> None:
-    """Spans may lie within larger ones, which must be mapped first."""
+    """Map some addresses, unless they are mapped so already.
+
+    Map a span before any that lie in it.
+    """
     if item_at(m.read_offsets, start >> 8) != offset or bank_at(m, start) != bank:
         fill_pages(m, start, end, offset, bank)
 
@@ -52,13 +55,16 @@ def fill_pages(m: Paged, start: int, end: int, offset: int, bank: int) -> None:
 
 
 @hot
-def place_to_read(m: Paged, address: int) -> int:
-    """Negative if the board has to see to the access, as for a chip or a ROM in a socket."""
+def read_index(m: Paged, address: int) -> int:
+    """An address's index in `memory`.
+
+    Negative for the slow path, as for a chip or a socket's ROM.
+    """
     return address + item_at(m.read_offsets, address >> 8)
 
 
 @hot
-def place_to_write(m: Paged, address: int) -> int:
+def write_index(m: Paged, address: int) -> int:
     return address + item_at(m.write_offsets, address >> 8)
 
 
@@ -69,7 +75,7 @@ def bank_at(m: Paged, address: int) -> int:
 
 @hot
 def mark_index(m: Paged, address: int) -> int:
-    return max(address, place_to_read(m, address))
+    return max(address, read_index(m, address))
 
 
 WIRING = {banking.bank_at: bank_at, banking.mark_index: mark_index}

@@ -28,13 +28,16 @@ Roms = Annotated[Bytes, SLOTS * SLOT_SIZE]  # a board's last field, which snapsh
 
 class Sideways(Paged):
     rom_select: int
-    rom_slots: int  # a bit for each that has a ROM
+    rom_slots: int  # a bit for each slot that has a ROM
     memory: Annotated[Bytes, BANKS + RAM_SIZE]
     marks: Annotated[Bytes, BANKS + RAM_SIZE]
 
 
 class Sockets(Sideways):
-    """What a board with ROM sockets has. Each places `roms` for itself."""
+    """A board with ROM sockets.
+
+    This is only a type, since each board must put `roms` last itself.
+    """
 
     roms: Roms
 
@@ -45,14 +48,14 @@ def has_rom(m: Sideways) -> bool:
 
 
 @hot
-def is_in_own_rom(m: Sideways) -> bool:
+def is_in_user_rom(m: Sideways) -> bool:
     """Whether the CPU is running one of the user's ROMs."""
     return m.rom_slots != 0 and m.instruction & ADDRESS_BITS >= START
 
 
 @hot
 def in_ram(m: Sideways, address: int) -> int:
-    """Where in the sideways RAM an address of the slots is, if it is."""
+    """An address's offset in the sideways RAM, or `NOT_BANKED` if the selected slot is not RAM."""
     bank = (m.rom_select & SLOT) - FIRST_RAM_SLOT
     is_ram = 0 <= bank < RAM_SLOTS and not has_rom(m)
     return bank * SLOT_SIZE + address - START if is_ram else NOT_BANKED
@@ -64,8 +67,8 @@ def in_banks(m: Sideways, address: int) -> int:
 
 
 @hot
-def place_of(m: Sideways, address: int) -> int:
-    """In `memory`."""
+def memory_index(m: Sideways, address: int) -> int:
+    """An address's index in `memory`."""
     place = in_banks(m, address)
     return address if place == NOT_BANKED else BANKS + place
 
@@ -79,7 +82,7 @@ def is_in_socket(m: Sideways, address: int) -> bool:
 def load(m: Sideways, address: int) -> int:
     if is_in_socket(m, address):
         return load_rom(m, address)
-    return byte_at(m.memory, place_of(m, address))
+    return byte_at(m.memory, memory_index(m, address))
 
 
 @hot
@@ -89,13 +92,13 @@ def load_rom(m: Sideways, address: int) -> int:
 
 @pin
 def rom_byte(m: Sideways, place: int) -> int:
-    """A board with no sockets never comes here."""
+    """A byte of the sockets' ROMs. On a board with no sockets, this is never called."""
     return 0
 
 
 @hot
 def store(m: Sideways, address: int, value: int) -> None:
-    page_table.store(m, place_of(m, address), value)
+    page_table.store(m, memory_index(m, address), value)
 
 
 @hot
@@ -105,7 +108,7 @@ def bank_at(m: Sideways, address: int) -> int:
 
 @hot
 def map_slot(m: Sideways) -> None:
-    offset = NOWHERE if has_rom(m) else place_of(m, START) - START
+    offset = NOWHERE if has_rom(m) else memory_index(m, START) - START
     map_pages(m, START, END, offset, bank_at(m, START))
 
 

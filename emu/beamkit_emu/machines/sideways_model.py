@@ -1,5 +1,6 @@
 """The Acorn machines' sideways slots, as Python sees them."""
 
+from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import ClassVar, TypeVar
 
@@ -11,6 +12,8 @@ from beamkit_emu.machines.sideways import (
     ADDRESSES,
     END,
     FIRST_RAM_SLOT,
+    IO_END,
+    IO_START,
     NOT_BANKED,
     RAM_BANKS,
     SLOT,
@@ -38,7 +41,7 @@ class SidewaysModel(Model[S]):
         return np.asarray(self.state.memory)[BANKS:]
 
     def fit_paged_roms(self, images: Mapping[int, bytes]) -> None:
-        """By slot, on a board with sockets. A small ROM repeats through its slot."""
+        """Fill the sockets, by slot. A small ROM repeats through its slot."""
         self.state.rom_slots = sum(1 << slot for slot in images)
         for slot, image in images.items():
             self._socket(slot).reshape(-1, len(image))[:] = np.frombuffer(image, np.uint8)
@@ -47,7 +50,7 @@ class SidewaysModel(Model[S]):
         return self.block.between("roms", None)[slot * SLOT_SIZE :][:SLOT_SIZE]
 
     def selected_slot(self) -> Bytes:
-        """This is not a copy."""
+        """The bytes of the slot that is paged in. This is not a copy."""
         if has_rom(self.state):
             return self._socket(self.state.rom_select & SLOT)
         if self._is_ram():
@@ -58,7 +61,10 @@ class SidewaysModel(Model[S]):
         return in_ram(self.state, START) != NOT_BANKED
 
     def is_main_ram(self, end: int) -> bool:
-        """Whether all below an address is. BASIC reaches it so often that it has a short way."""
+        """Whether every address below `end` is plain main RAM.
+
+        BASIC's many accesses go quicker there.
+        """
         return end <= START
 
     def mark_loaded(self, address: int, end: int) -> None:
@@ -76,12 +82,20 @@ class SidewaysModel(Model[S]):
         if self.is_main_ram(start + len(data)):
             self.memory[start : start + len(data)] = memoryview(data)
             return
+        if IO_START <= start <= IO_END - len(data):
+            for address, value in enumerate(data, start):
+                self.write_io(address, value)
+            return
         end = END if self._is_ram() else START
         if start + len(data) > end:
             raise ValueError(f"${max(start, end):04X} is in ROM")
         low, high = data[: max(START - start, 0)], data[max(START - start, 0) :]
         super().store_block(start, low)
         self.selected_slot()[max(start - START, 0) :][: len(high)] = memoryview(high)
+
+    @abstractmethod
+    def write_io(self, address: int, value: int) -> None:
+        """Write to a chip, taking no time."""
 
     def locate(self, address: int) -> Location:
         return Location(address, bank_at(self.state, address))

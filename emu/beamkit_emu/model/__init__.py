@@ -1,4 +1,4 @@
-"""What the rest of the kit may ask of any machine."""
+"""`Model`, which is all that the rest of the kit may ask of a machine."""
 
 import io
 import pickle
@@ -28,13 +28,14 @@ from beamkit_emu.system import MISSING_ROM, System
 S = TypeVar("S", bound=System)
 
 _STOPS = {each.value: each for each in Stop}  # much quicker than calling the class
-HAS_LANGUAGE = b"and the state of a language"  # ends a snapshot, after the length of that
+# Ends a snapshot that holds `Model.language`, whose length comes just before it.
+HAS_LANGUAGE = b"and the state of a language"
 
 
 class Model(ABC, AddressSpace[S]):
     """One machine's state, with the compiled code that runs it, and a view of each part."""
 
-    layout: type[S]
+    layout: type[S]  # the class of its state
     cpu_type: ClassVar[type[Processor[Any]]]
     video_type: ClassVar[type[Video[Any]] | None] = None
     input_type: ClassVar[type[Input[Any]]] = Input
@@ -59,7 +60,7 @@ class Model(ABC, AddressSpace[S]):
         self.write_breaks: Bytes = np.asarray(self._trace.write_breaks)
         self.read_breaks: Bytes = np.asarray(self._trace.read_breaks)
         self._saved = self.block.between("clock", self.first_unsaved)
-        self.language: object = None  # the state of one that Python interprets, as plain data
+        self.language: object = None  # the state of a BASIC that Python interprets, as plain data
 
     def advance(self, deadline: int, last_frame: int, logging: Logging) -> Stop:
         """Run whole instructions, until the clock reaches `deadline` at the latest."""
@@ -84,7 +85,7 @@ class Model(ABC, AddressSpace[S]):
         return rows(self._trace.events, Event, self._trace.event_count)
 
     def listen(self, is_on: bool = True) -> None:
-        """While it is on, call `take_steps` after each `advance`."""
+        """Turn the sound log on or off. While it is on, call `take_steps` after each `advance`."""
         self._sound_log.is_on, self._sound_log.count = is_on, 0
         for level in self._sound_log.levels:
             level.is_known = False
@@ -97,7 +98,7 @@ class Model(ABC, AddressSpace[S]):
     @final
     def save(self) -> bytes:
         if self.video:
-            self.video.forget_workings()
+            self.video.clear_caches()
         if self.language is None:
             return self.save_hardware()
         language = _pickled(self.language)
@@ -114,7 +115,7 @@ class Model(ABC, AddressSpace[S]):
 
     @final
     def copy_from(self, other: "Model[S]") -> None:
-        """All of its state but the pixels that it has drawn, which may be most of the bytes."""
+        """Take all of another's state except its frame buffers, which may be most of the bytes."""
         self.language = other.language and pickle.loads(_pickled(other.language))
         self.copy_hardware(other)
 
@@ -122,7 +123,10 @@ class Model(ABC, AddressSpace[S]):
         return self._saved[: self.saved_length()].tobytes()
 
     def saved_length(self) -> int:
-        """A machine keeps its optional RAM last, and leaves out here what is not fitted."""
+        """How many bytes a snapshot needs.
+
+        Optional RAM comes last, and is left out unless fitted.
+        """
         return len(self._saved)
 
     def load_hardware(self, saved: bytes) -> None:
@@ -130,16 +134,16 @@ class Model(ABC, AddressSpace[S]):
         self.begin_log()
 
     def copy_hardware(self, other: "Model[S]") -> None:
-        start, end = self._drawn
+        start, end = self._frame_buffer_span
         for part in slice(start), slice(end, other.saved_length()):
             self._saved[part] = other._saved[part]
         self.begin_log()
 
     @cached_property
-    def _drawn(self) -> tuple[int, int]:
-        canvas = self.video.canvas() if self.video else None
-        start = 0 if canvas is None else canvas.ctypes.data - self._saved.ctypes.data
-        return start, start + (0 if canvas is None else canvas.nbytes)
+    def _frame_buffer_span(self) -> tuple[int, int]:
+        buffers = self.video.frame_buffers() if self.video else None
+        start = 0 if buffers is None else buffers.ctypes.data - self._saved.ctypes.data
+        return start, start + (0 if buffers is None else buffers.nbytes)
 
     def begin_log(self) -> None:
         """Forget what was known of the last run, so that this one is logged as its replay is."""
@@ -155,7 +159,7 @@ class Model(ABC, AddressSpace[S]):
         """Call the machine's compiled entry point."""
 
     def display_memory(self, written: Mapping[int, Set[int]]) -> DisplayMemory:
-        """As it is, and as it would be with some values in the chips' registers."""
+        """The RAM that the video reads, now or with any of the values in `written`, by register."""
         return DisplayMemory(frozenset(self.interrupt_facts.screen))
 
     def enabled_sources(self) -> int:
@@ -167,13 +171,14 @@ class Model(ABC, AddressSpace[S]):
         return None
 
     def unseen(self) -> AbstractContextManager[None]:
+        """See `Video.unseen`."""
         return self.video.unseen() if self.video else nullcontext()
 
     def screen(self) -> Bytes | None:
         return self.video.screen() if self.video else None
 
     def unemulated(self) -> Iterator[tuple[str, Location]]:
-        """Features that the program used in vain, each with the last instruction to use it."""
+        """The missing features that the program has used, each with its last instruction."""
         missing_rom = {MISSING_ROM: "the real ROM's contents, read as data"}
         for feature, name in {**self.unemulated_names, **missing_rom}.items():
             if used := self.state.unemulated[feature]:
@@ -183,12 +188,12 @@ class Model(ABC, AddressSpace[S]):
 def converted(
     clock: int, of: Model[Any] | type[Model[Any]], to: Model[Any] | type[Model[Any]]
 ) -> int:
-    """The same moment by another processor's clock."""
+    """Convert a clock of one processor to the same moment on another."""
     return clock * to.clocks_per_second // of.clocks_per_second
 
 
 def _pickled(data: object) -> bytes:
-    """Equal data gives equal bytes, since no note is made of which objects are the same one."""
+    """Pickle without a memo of shared objects, so that equal data always gives equal bytes."""
     pickler = pickle.Pickler(file := io.BytesIO())
     pickler.fast = True
     pickler.dump(data)

@@ -5,5 +5,5 @@ from typing import NamedTuple
 
 
 class Audio(NamedTuple):
-    channels: Sequence[str]  # as their programmers know them, by their numbers in the sound log
-    full_scale: int  # the sum of levels that comes out as 1
+    channels: Sequence[str]  # their usual names, in the order of their numbers in the sound log
+    full_scale: int  # the sum of levels that becomes a sample of 1

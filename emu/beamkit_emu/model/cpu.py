@@ -20,10 +20,9 @@ class Processor(ABC, Generic[S]):
     address_pattern: ClassVar[str]  # for an address in what `disassemble` gives
     kept_registers: ClassVar[Sequence[str]]  # as `Event.registers` has them
     cycles_per_bus_cycle: ClassVar[int] = 1
-    least_pushed: ClassVar[int] = 1  # bytes
-    longest_interrupt_entry: ClassVar[
-        int
-    ]  # cycles, from a request to a handler's first instruction
+    least_pushed: ClassVar[int] = 1  # the bytes of the smallest push
+    # In cycles, from a request to a handler's first instruction.
+    longest_interrupt_entry: ClassVar[int]
     shortest_interrupt_entry: ClassVar[int]
     vector_names: ClassVar[Mapping[int, str]] = {}  # on a CPU whose vectors are code
 
@@ -46,14 +45,14 @@ class Processor(ABC, Generic[S]):
 
     @abstractmethod
     def get_registers(self) -> dict[str, int]:
-        """All of them, with their pairs."""
+        """Every register and pair, by name."""
 
     def save_registers(self) -> bytes:
         return bytes(self._cpu)
 
     @abstractmethod
     def load_registers(self, saved: bytes) -> None:
-        """And keep the state of this machine's interrupt lines."""
+        """Restore what `save_registers` gave, but leave the interrupt lines as they are."""
 
     @property
     def program_counter(self) -> int:
@@ -70,7 +69,7 @@ class Processor(ABC, Generic[S]):
 
     @property
     def clocks_per_bus_cycle(self) -> int:
-        """At the speed that it now has."""
+        """At the CPU's present speed."""
         return self.cycles_per_bus_cycle >> self.state.speed
 
     @property
@@ -91,15 +90,15 @@ class Processor(ABC, Generic[S]):
 
     @abstractmethod
     def split_cycles(self, opcode: int, cycles: int) -> tuple[int, int, int]:
-        """What a logged instruction took for itself, for a taken branch and for a page crossing."""
+        """Split an instruction's cycles into its own, a taken branch's and a page crossing's."""
 
     @abstractmethod
     def data_reads(self, opcode: int, count: int) -> Sequence[int]:
-        """Which of a logged instruction's reads were neither fetches nor dummies."""
+        """Which of an instruction's `count` reads are neither fetches nor dummies."""
 
     @abstractmethod
     def call_before(self, pushed: int) -> tuple[int, int] | None:
-        """The address and the target of the call that could have pushed a word, if one could."""
+        """The address and target of a call that could have pushed a word, if there is one."""
 
     @abstractmethod
     def instruction_size(self, opcode: int) -> int: ...

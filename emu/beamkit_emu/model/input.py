@@ -9,9 +9,9 @@ S = TypeVar("S", bound=System)
 
 
 class Input(Generic[S]):
-    keys: ClassVar[Mapping[str, int]] = {}
-    # The key that a browser's `KeyboardEvent.code`, or a gamepad's "PadA", "PadUp" and so on,
-    # stands for here, where that is not the key of the same name.
+    keys: ClassVar[Mapping[str, int]] = {}  # name: the number that `set_key` takes
+    # Maps a browser's `KeyboardEvent.code`, or a gamepad's "PadA", "PadUp" and so on, to one of
+    # `keys`. A key that has the same name on both need not be listed.
     host_keys: ClassVar[Mapping[str, str]] = {}
 
     def __init__(self, state: S) -> None:

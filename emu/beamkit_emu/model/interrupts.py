@@ -1,6 +1,7 @@
-"""What must be known of a machine to prove that its interrupt handlers are in time.
+"""What a proof of interrupt timing must know about a machine.
 
-A proof takes any write to a chip to move something, unless that is ruled out here.
+A proof assumes that any write to a chip may change the timing, unless that is ruled out here.
+Unless a comment says otherwise, each field holds addresses.
 """
 
 from collections.abc import Collection, Mapping, Set
@@ -10,13 +11,13 @@ from typing import NamedTuple
 class Port(NamedTuple):
     """An address that leads to several registers."""
 
-    selector: int  # the address that chooses among them
-    harmless: Collection[int]  # the choices for which a write moves nothing
+    selector: int  # the address that chooses among the registers
+    harmless: Collection[int]  # the choices for which a write changes no timing
 
 
 class DisplayMemory(NamedTuple):
     shown: Set[int] = frozenset()  # the RAM that may be on the screen
-    program: Set[int] = frozenset()  # and that which sets its timing, as a display list does
+    program: Set[int] = frozenset()  # the RAM that sets the video's timing, as a display list does
 
 
 class InterruptFacts(NamedTuple):
@@ -25,26 +26,28 @@ class InterruptFacts(NamedTuple):
 
     # Writes that move neither an interrupt nor the beam, and take no time from the CPU.
     harmless: Collection[int] = ()
-    harmless_values: Mapping[int, Collection[int]] = {}  # by address
+    # By address, the values that are harmless there.
+    harmless_values: Mapping[int, Collection[int]] = {}
     ports: Mapping[int, Port] = {}
-    switches: Mapping[range, range] = {}  # a write to the first only selects a bank in the second
+    # A write to a key only selects the bank that is in its value.
+    switches: Mapping[range, range] = {}
 
-    beam_sources: Collection[int] = ()  # they come at the same place in every frame
-    unmaskable: Collection[int] = ()
+    beam_sources: Collection[int] = ()  # the sources that come at the same place in every frame
+    unmaskable: Collection[int] = ()  # sources
     timer_starts: Mapping[int, Collection[int]] = {}  # by source: a write there sets when it comes
     timer_counts: Collection[int] = ()  # what is written there sets a timer to the clock
     controls: Collection[int] = ()  # a write there can hold back or move a maskable interrupt
-    unmaskable_controls: Collection[int] = ()
+    unmaskable_controls: Collection[int] = ()  # as `controls`, for the unmaskable interrupts
     flags: Collection[int] = ()  # a write there can clear a maskable request
-    flag_bits: int = 0  # those of such a write that each clear one request, if they are set
+    flag_bits: int = 0  # the bits of such a write that each clear one request
     clearing: Mapping[int, Collection[int]] = {}  # by source: even a read there drops its request
-    strobes: Collection[int] = ()  # it makes no difference what is written there
+    strobes: Collection[int] = ()  # the value that is written there makes no difference
 
     timing: Collection[int] = ()  # some values written there move the beam or slow the CPU
-    # The most clocks by which a write to each can put off the end of a line's drawing.
+    # For each group of addresses, the most clocks by which a write can lengthen a line's drawing.
     lengthening: Mapping[Collection[int], int] = {}
     drawn_lines: range = range(0)
-    drawing_start: int = 0  # the clock in each of those lines
+    drawing_start: int = 0  # the clock at which drawing starts, in each of those lines
 
     slow: tuple[range, ...] = ()  # addresses at which a bus cycle is stretched
     most_stretch: int = 0  # in clocks

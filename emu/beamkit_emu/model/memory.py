@@ -19,17 +19,24 @@ ChipRegisters = dict[str, dict[str, int]]  # by chip, then by register
 
 
 class Region(NamedTuple):
-    """Views of one bank, or of memory that has none."""
+    """The bytes and marks of one bank, or of memory that has no banks. They are not copies."""
 
     addresses: range
     data: Bytes
     marks: Bytes
 
+    @classmethod
+    def at_start_of(cls, addresses: range, data: Bytes, marks: Bytes) -> "Region":
+        """From arrays that may be longer than the addresses."""
+        return cls(
+            addresses, np.asarray(data)[: len(addresses)], np.asarray(marks)[: len(addresses)]
+        )
+
 
 class AddressSpace(Generic[S]):
     registers: ClassVar[Mapping[str, int]] = {}  # name: address
     plain_end: ClassVar[int] = 0x10000  # below this, the CPU reads nothing but `memory`
-    plain_ram: ClassVar[Sequence[range]] = ()  # more such, where a write does nothing else either
+    plain_ram: ClassVar[Sequence[range]] = ()  # RAM in `memory` where a write has no side effect
 
     def __init__(self, state: S) -> None:
         self.state = state
@@ -47,7 +54,10 @@ class AddressSpace(Generic[S]):
         return self.memory[start : self.plain_end].tobytes() + bytes(map(self.peek, rest))
 
     def write_block(self, start: int, data: bytes) -> None:
-        """Takes no time. Raises ValueError, having changed nothing, if the place cannot take it."""
+        """Write as the CPU would, but in no time.
+
+        Raises ValueError, and changes nothing, for ROM.
+        """
         end, is_watched = start + len(data), self.state.trace.logging >= Logging.BUS
         if not is_watched and self._is_plain_ram(start, end):
             self.memory.data[start:end], self.marks[start:end] = data, LOADED
@@ -71,9 +81,13 @@ class AddressSpace(Generic[S]):
                 return True
         return False
 
-    def store_block(self, start: int, data: bytes) -> None:
+    def check_fits(self, start: int, data: bytes) -> None:
         if start + len(data) > len(self.memory):
             raise ValueError(f"{len(data)} bytes at ${start:04X} run past the end of memory")
+
+    def store_block(self, start: int, data: bytes) -> None:
+        """The part of `write_block` that a machine overrides, for its ROM, banks and chips."""
+        self.check_fits(start, data)
         self.memory[start : start + len(data)] = memoryview(data)
 
     def mirrors(self, address: int) -> Sequence[int]:
@@ -81,12 +95,15 @@ class AddressSpace(Generic[S]):
         return [address]
 
     def register_name(self, address: int) -> str | None:
-        """The first, which for a chip with two is that of the register that is written."""
+        """The register's first name.
+
+        Where reading and writing differ, that is the written one's.
+        """
         mirrors = self.mirrors(address)
         return next((name for name, at in self.registers.items() if at in mirrors), None)
 
     def chip_registers(self) -> ChipRegisters:
-        """For a debugger. A machine overrides this to give what its write-only registers hold."""
+        """The registers for a debugger to show. A machine overrides this to add write-only ones."""
         names = {address: name for name, address in reversed(list(self.registers.items()))}
         return {"Hardware": {names[address]: self.peek(address) for address in sorted(names)}}
 
@@ -102,13 +119,16 @@ class AddressSpace(Generic[S]):
         """The memory that holds a location, whether or not it is switched in."""
         return Region(range(len(self.memory)), self.memory, self.marks)
 
-    def bank_of(self, ram: Bytes, offset: int, addresses: range) -> Region:
-        """For a machine whose marks for `ram` follow those of its other memory."""
-        part = slice(offset, offset + len(addresses))
-        return Region(addresses, np.asarray(ram)[part], self.marks[BANKED_MARKS:][part])
+    def bank_of(
+        self, ram: Bytes, offset: int, addresses: range, marks_start: int = BANKED_MARKS
+    ) -> Region:
+        """The bank at an offset in `ram`, which has its marks from `marks_start` on."""
+        return Region.at_start_of(
+            addresses, np.asarray(ram)[offset:], self.marks[marks_start + offset :]
+        )
 
     def read_at(self, location: Location, length: int) -> bytes:
-        """From a bank that may be switched out, and past its end from what the CPU sees."""
+        """Read from a bank that may be switched out. Past its end, read what the CPU sees."""
         start, end = location.address, min(location.address + length, len(self.memory))
         if location.bank == NO_BANK and self.locate(start).bank == NO_BANK:
             return self.read_block(start, end)

@@ -1,5 +1,6 @@
-"""A timer that raises interrupts, as Python sees it."""
+"""What Python needs to know of a 6522 VIA's timers, to move them and to prove their timing."""
 
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from beamkit_emu.chips.via6522 import (
@@ -18,8 +19,13 @@ from beamkit_emu.chips.via6522 import (
 
 VIA_COUNTS = range(T1CL, T2CH + 1)  # its registers for counters and latches
 VIA_PORTS = ORB, ORA, DDRB, DDRA, ORA_NO_HANDSHAKE
-VIA_CONTROLS = ACR, PCR, IER  # and those for its modes and enables
+VIA_CONTROLS = ACR, PCR, IER  # its registers for modes and enables
 TICKS_PER_COUNT = 2
+
+
+def via_addresses(vias: Iterable[int], registers: Collection[int]) -> list[int]:
+    """Those registers in each VIA, given the address of each VIA."""
+    return [base + register for base in vias for register in registers]
 
 
 class MovableTimer(NamedTuple):
@@ -32,7 +38,10 @@ class MovableTimer(NamedTuple):
         return self.timer.underflow // self.ticks_per_clock
 
     def move(self, clocks: int) -> int:
-        """By whole counts, rounded towards sooner. Gives the clocks that it has moved by."""
+        """Move it by whole counts, rounded towards sooner.
+
+        Gives the clocks that it has moved by.
+        """
         ticks = clocks * self.ticks_per_clock // TICKS_PER_COUNT * TICKS_PER_COUNT
         self.timer.underflow += ticks
         return ticks // self.ticks_per_clock

@@ -10,7 +10,7 @@ from beamkit_emu.system import System
 
 S = TypeVar("S", bound=System)
 
-FRAMES_TO_REDRAW = 3  # the rest of one, and one for each of the two buffers
+FRAMES_TO_REDRAW = 3  # the rest of the present frame, and one for each of the two buffers
 
 
 class Raster(NamedTuple):
@@ -43,8 +43,19 @@ class Video(ABC, Generic[S]):
         self.state = state
 
     @abstractmethod
+    def pixels(self) -> Bytes:
+        """The last whole frame as the machine's own colour values, with a row for each line."""
+
+    @abstractmethod
+    def rgb_tables(self) -> Sequence[Bytes]:
+        """The colour of each value in `pixels`.
+
+        A table for each row that a line has in `screen`.
+        """
+
     def screen(self) -> Bytes:
-        """The last whole frame as a monitor shows it."""
+        """The last whole frame in RGB, as a monitor shows it."""
+        return self.rgb_tables()[0].take(self.pixels(), axis=0)
 
     @contextmanager
     def unseen(self) -> Iterator[None]:
@@ -52,7 +63,7 @@ class Video(ABC, Generic[S]):
 
         Tears are not found meanwhile, and the picture is right after `FRAMES_TO_REDRAW`.
         """
-        painter = self._painter()
+        painter = self._renderer()
         was_unseen, painter.is_unseen = painter.is_unseen, True
         try:
             yield
@@ -61,37 +72,29 @@ class Video(ABC, Generic[S]):
 
     @property
     def pixels_needed_at(self) -> int:
-        """The last clock at which it took pixels to know something that outlasts the frame."""
+        """The last clock at which `unseen` may have lost something that later frames depend on.
+
+        If this moves during an unseen run, that run must be repeated with pixels.
+        """
         return -NEVER
 
-    def forget_workings(self) -> None:
-        """Clear what drawing leaves behind, so that a snapshot does not tell what was `unseen`."""
+    def clear_caches(self) -> None:
+        """Clear what drawing leaves behind, so that a snapshot is the same after an unseen run."""
 
     @abstractmethod
-    def _painter(self) -> Any:
-        """The part of the state that makes pixels."""
+    def _renderer(self) -> Any:
+        """The part of the state that has `is_unseen`."""
 
-    def canvas(self) -> Bytes | None:
-        """The part of the state that frames are drawn in, if it is large and nothing reads it."""
+    def frame_buffers(self) -> Bytes | None:
+        """The part of the state that holds pixels, if it is large and nothing reads it."""
         return None
 
-    def pixels(self) -> Bytes:
-        """What `screen` is made from, with a row for each line. It is quicker to get."""
-        return self.screen()
-
     def pixel_size(self) -> tuple[int, int]:
-        """`pixels` is made of blocks of one value, which are this many across and down."""
+        """The width and height of the blocks of one value that `pixels` is made of."""
         return 1, 1
 
-    def rgb_tables(self) -> Sequence[Bytes]:
-        """The colour of each value in `pixels`, for each row that a line has in `screen`.
-
-        There are none if each pixel starts with its own red, green and blue.
-        """
-        return () if self.palette is None else [self.palette]
-
     def display(self) -> Bytes:
-        """The same without borders, with a row for each line."""
+        """The `screen` without borders, and with one row for each line."""
         return self.screen()
 
     def placement(self) -> Placement:

@@ -1,4 +1,4 @@
-"""The hazards that any CPU can meet. A check only logs, and cannot change what the machine does."""
+"""Checks for hazards that any machine can have. They only log, and cannot change a run."""
 
 from beamkit_emu.arrays import byte_at, item_at
 from beamkit_emu.banking import locate, mark_index, peek
@@ -21,7 +21,10 @@ def may_be_unwritten(m: System, address: int) -> bool:
 
 @cold
 def report_read(m: System, address: int) -> None:
-    """RAM starts as zeros, so anything else was put there by some means."""
+    """Log a read of unwritten RAM, unless the byte is not 0.
+
+    RAM starts as zeros, so any other value was put there by something that leaves no mark.
+    """
     if not peek(m, address):
         log_hazard(m, Kind.UNWRITTEN_READ, locate(m, address), 0, 0)
 
@@ -44,7 +47,7 @@ def report_tear(m: System, address: int) -> None:
 
 @cold
 def note_possible_tear(m: System, address: int, changed_bits: int) -> None:
-    """For a machine that cannot tell what a write has changed until the line is drawn."""
+    """Keep a write aside, on a machine that knows its effect only once the line is drawn."""
     trace = m.trace
     if trace.possible_tear_count < MAX_POSSIBLE_TEARS:
         event = item_at(trace.possible_tears, trace.possible_tear_count)
@@ -54,10 +57,11 @@ def note_possible_tear(m: System, address: int, changed_bits: int) -> None:
 
 @hot
 def confirm_tear(m: System, index: int) -> None:
+    """Move one of the possible tears into the log."""
     m.trace.events[reserve(m)] = item_at(m.trace.possible_tears, index)
 
 
 @hot
 def hash_with(digest: int, value: int) -> int:
-    """For telling whether the rest of a line is the same before and after a write."""
+    """Add a value to a digest. Machines compare digests of a line before and after a write."""
     return (digest ^ value ^ digest >> 29) * 0x1F3D5B79 & (1 << 62) - 1

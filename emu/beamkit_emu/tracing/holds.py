@@ -1,9 +1,9 @@
-"""Holds the CPU back at one instruction, as NOPs before it would. This is how slack is found."""
+"""Delays the CPU at one instruction, as NOPs before it would. This is how slack is measured."""
 
 from beamkit_emu.arrays import item_at, set_item
-from beamkit_emu.clock import settle
+from beamkit_emu.clock import sync_clock
 from beamkit_emu.compiler import hot, pin
-from beamkit_emu.idling import disturb
+from beamkit_emu.loop_skipping import cancel_skip
 from beamkit_emu.system import System
 from beamkit_emu.tracing import trail
 
@@ -16,9 +16,12 @@ def waste_cycle(m: System) -> None:
 
 @hot
 def hold_at(m: System, pc: int, stack: int) -> bool:
-    """False once the instruction may run. It takes a cycle at a time, so interrupts get in."""
+    """Waste one cycle, or give False once the instruction may run.
+
+    It goes a cycle at a time so that interrupts are still taken on time.
+    """
     hold, index = m.limits.hold, stack & 0xFF
-    disturb(m)
+    cancel_skip(m)
     if not trail.begin_instruction(m, pc):
         return True
     if m.instruction & hold.location_bits != hold.location:
@@ -30,7 +33,7 @@ def hold_at(m: System, pc: int, stack: int) -> bool:
         return False
     start = m.clock
     waste_cycle(m)
-    settle(m)
+    sync_clock(m)
     set_item(hold.progress, index, progress + 1)
     set_item(hold.clocks, index, item_at(hold.clocks, index) + m.clock - start if progress else 0)
     return True

@@ -1,18 +1,23 @@
-"""Logs instructions. At the lowest level, it leaves out what timing can do without."""
+"""Logs instructions.
+
+At `Logging.HANDLERS`, most are left out for speed: those outside handlers and annotated code, and
+the later iterations of a loop. Timing needs only the calls, the returns and the clocks between.
+"""
 
 from beamkit_asm.isa.flow import Flow
 from beamkit_asm.location import ADDRESS_BITS
 from beamkit_emu.arrays import byte_at, item_at, set_item
 from beamkit_emu.banking import locate
-from beamkit_emu.clock import settle
+from beamkit_emu.clock import sync_clock
 from beamkit_emu.compiler import cold, hot, pin
 from beamkit_emu.events import Kind, Logging
 from beamkit_emu.system import System
 from beamkit_emu.tracing.log import log
 from beamkit_emu.tracing.marks import IS_ANNOTATED
 
-DEEPEST_STACK = 256  # a pointer that leaps further has been borrowed to read data
-# With a Flow, the `opcode` of an event that stands for all that ran while the log was off.
+DEEPEST_STACK = 256  # a stack pointer that moves further has been borrowed to read data
+# Combined with a `Flow`, this is the `opcode` of an event that stands for all the instructions that
+# were left out before it.
 AFTER_GAP = 0x8000
 
 
@@ -36,7 +41,7 @@ def kept_banks(m: System) -> int:
 @hot
 def log_instruction(m: System, pc: int, flow: int, stack: int, opcode: int) -> None:
     trace = m.trace
-    settle(m)
+    sync_clock(m)
     if trace.stalled:
         log(m, Kind.STALL, m.usual_stall, trace.stalled, 1)
         trace.stalled = 0
@@ -47,7 +52,7 @@ def log_instruction(m: System, pc: int, flow: int, stack: int, opcode: int) -> N
     if flow >= Flow.CALL:
         follow_stack(m, flow, stack)
     trace.epoch += flow >= Flow.JUMP_INDIRECT or stack != trace.logged_stack
-    trace.logged_stack, trace.is_skipping_turns = stack, False
+    trace.logged_stack, trace.is_omitting_loop = stack, False
     may_be_left_out = flow < Flow.JUMP_INDIRECT and not is_annotated(m, m.instruction)
     set_item(trace.logged_in, m.instruction & ADDRESS_BITS, trace.epoch if may_be_left_out else 0)
     if not trace.handler_stack and not trace.routine_stack:
@@ -56,6 +61,7 @@ def log_instruction(m: System, pc: int, flow: int, stack: int, opcode: int) -> N
 
 @hot
 def follow_stack(m: System, flow: int, stack: int) -> None:
+    """Note whether the outermost handler, or annotated routine, has now returned."""
     trace = m.trace
     is_reset = flow == Flow.SET_STACK and stack - trace.logged_stack <= DEEPEST_STACK
     if flow == Flow.RETURN or is_reset:
@@ -67,26 +73,30 @@ def follow_stack(m: System, flow: int, stack: int) -> None:
 
 @hot
 def is_wanted(m: System, pc: int, stack: int) -> bool:
-    """A loop that has been logged once is not, since that is all that timing needs."""
+    """Whether to log the instruction that has just run.
+
+    It is left out if it and the next have both been logged in this epoch, which means a loop.
+    """
     trace = m.trace
     if trace.skipping:
         return False
     is_known = item_at(trace.logged_in, m.instruction & ADDRESS_BITS) == trace.epoch
     if is_known and item_at(trace.logged_in, pc) == trace.epoch and stack == trace.logged_stack:
-        trace.is_skipping_turns = trace.logging == Logging.HANDLERS
-        return not trace.is_skipping_turns
+        trace.is_omitting_loop = trace.logging == Logging.HANDLERS
+        return not trace.is_omitting_loop
     return True
 
 
 @cold
-def log_skipped_turns(m: System, pc: int, stack: int) -> None:
-    """One event stands for the turns of a loop that were left out."""
-    if m.trace.is_skipping_turns:
+def log_omitted_loop(m: System, pc: int, stack: int) -> None:
+    """Log one event in place of the iterations of a loop that were left out."""
+    if m.trace.is_omitting_loop:
         log_instruction(m, pc, Flow.NEXT.value, stack, 0)
 
 
 @hot
 def resume(m: System, pc: int, flow: int, stack: int) -> None:
+    """Start logging instructions again, after a gap in which they were left out."""
     trace = m.trace
     if trace.skipping:
         log(m, Kind.INSTRUCTION, locate(m, pc), Flow.NEXT.value, stack).opcode = AFTER_GAP | flow
@@ -97,7 +107,7 @@ def resume(m: System, pc: int, flow: int, stack: int) -> None:
 @cold
 def begin_handler(m: System, pc: int, stack: int) -> None:
     """Call this as an interrupt starts. The log is on until the outermost has returned."""
-    log_skipped_turns(m, pc, stack)
+    log_omitted_loop(m, pc, stack)
     resume(m, pc, Flow.RETURN.value, stack)
     m.trace.handler_stack = max(m.trace.handler_stack, stack, 1)
 

@@ -1,7 +1,7 @@
 """Adds events to the log."""
 
 from beamkit_emu.arrays import byte_at, item_at
-from beamkit_emu.clock import Stop, settle, stop_run
+from beamkit_emu.clock import Stop, stop_run, sync_clock
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.events import LOG_CAPACITY, Event, Kind, Logging, StallCause
 from beamkit_emu.system import MAX_SOURCES, System
@@ -11,7 +11,7 @@ LOG_MARGIN = 256  # more events than one instruction can cause
 
 @hot
 def reserve(m: System) -> int:
-    """The place in the log for one more event."""
+    """Give the index for one more event, and stop the run if the log is nearly full."""
     m.trace.event_count += 1
     if m.trace.event_count >= LOG_CAPACITY - LOG_MARGIN:
         stop_run(m, Stop.LOG_FULL)
@@ -20,7 +20,7 @@ def reserve(m: System) -> int:
 
 @hot
 def describe(m: System, event: Event, kind: Kind, address: int, value: int, detail: int) -> None:
-    settle(m)
+    sync_clock(m)
     event.clock = m.clock
     event.kind = kind.value
     event.instruction = m.instruction
@@ -48,6 +48,7 @@ def log_stall(m: System, cause: StallCause, clocks: int) -> None:
 
 @cold
 def log_at(level: Logging, m: System, kind: Kind, address: int, value: int, detail: int) -> None:
+    """Log an event if the level asks for it. An access to a watched address ends the run."""
     if m.trace.logging >= level:
         log(m, kind, address, value, detail)
         if kind == Kind.WRITE and byte_at(m.trace.write_breaks, address):
@@ -57,8 +58,14 @@ def log_at(level: Logging, m: System, kind: Kind, address: int, value: int, deta
 
 
 @hot
+def log_read(m: System, address: int, value: int) -> None:
+    if m.trace.logging >= Logging.BUS:
+        log_at(Logging.BUS, m, Kind.READ, address, value, 0)
+
+
+@hot
 def log_dma_write(m: System, address: int, value: int) -> None:
-    """One transfer may be longer than the log."""
+    """Log a write only if its address is watched, since one transfer may be longer than the log."""
     is_watched = m.trace.logging >= Logging.BUS and byte_at(m.trace.write_breaks, address) != 0
     if is_watched and m.trace.event_count < LOG_CAPACITY - LOG_MARGIN // 4:
         log_at(Logging.BUS, m, Kind.DMA_WRITE, address, value, 0)
@@ -74,12 +81,14 @@ def log_hazard(m: System, kind: Kind, address: int, value: int, detail: int) -> 
 def log_hazard_of(
     m: System, culprit: int, kind: Kind, address: int, value: int, detail: int
 ) -> None:
+    """Log a hazard, and blame an instruction that may have run earlier."""
     if m.trace.logging == Logging.HANDLERS:
         log(m, kind, address, value, detail).instruction = culprit
 
 
 @cold
 def change_requests(m: System, requests: int, when: int) -> None:
+    """Set which sources are requesting an interrupt, and log each change."""
     for source in range(MAX_SOURCES):
         if not (requests ^ m.requests) >> source:
             break
@@ -93,6 +102,7 @@ def change_requests(m: System, requests: int, when: int) -> None:
 
 @cold
 def log_repeats(m: System, sources: int) -> None:
+    """Log each source that was raised again while it was still pending."""
     for source in range(MAX_SOURCES):
         if sources >> source & 1:
             log_at(Logging.HANDLERS, m, Kind.REPEAT, 0, source, 0)

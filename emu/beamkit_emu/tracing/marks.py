@@ -1,10 +1,14 @@
-"""What is known of each byte of memory, and what the program's source claims of each address."""
+"""What is known about each byte of memory, and about each address.
+
+A *mark* belongs to a byte. It says whether the byte has been written, or whose code it is. The
+*claims* belong to an address. They say what the program's source has assembled there.
+"""
 
 from beamkit_asm.location import ANY_OVERLAY, FIRST_OVERLAY
 from beamkit_emu.arrays import byte_at, set_byte
 from beamkit_emu.banking import mark_index
 from beamkit_emu.compiler import cold, hot
-from beamkit_emu.idling import disturb
+from beamkit_emu.loop_skipping import cancel_skip
 from beamkit_emu.system import System
 
 # Values of `System.marks`.
@@ -13,17 +17,18 @@ WRITTEN = 1  # by the CPU
 UNWRITTEN = 2
 LOADED = 3  # from a file, or by Python
 PADDING = 4  # filler that the CPU may slide through
-# The rest are stamps, which say whose the byte is. One lasts until the byte is written.
+# The higher marks are *stamps*, which name the overlay that a byte belongs to. A stamp lasts until
+# the byte is written. Its lowest bit is set for data.
 FIRST_STAMP, IS_DATA = 6, 1
 LAST_OVERLAY = (0xFF - FIRST_STAMP) // 2
 
 # Bits of `TraceState.claims`.
-HAS_PIECE = 0x01
+HAS_PIECE = 0x01  # the source assembles a byte here
 HAS_ENTRY = 0x02  # an opcode or a label
 IN_SMALL_OVERLAY = 0x04  # it is in an overlay so small that a patch may turn it into another
-IS_SYSTEM = 0x08
+IS_SYSTEM = 0x08  # the operating system's
 IS_ANNOTATED = 0x10
-IS_STAND_IN = 0x20  # a real ROM has something else here
+IS_STAND_IN = 0x20  # the built-in system's byte here is not the one that the real ROM has
 
 LONGEST_SMALL_OVERLAY = 256
 
@@ -55,7 +60,8 @@ def note_write_to(m: System, address: int, index: int) -> None:
 
 @cold
 def replace_mark(m: System, address: int, index: int) -> None:
-    disturb(m)
+    """Mark a byte as written. A small overlay loses all its stamps, so it is identified afresh."""
+    cancel_skip(m)
     mark = byte_at(m.marks, index)
     if mark >= FIRST_OWN and byte_at(m.trace.claims, address) & IN_SMALL_OVERLAY:
         for near in range(max(index - LONGEST_SMALL_OVERLAY, 0), index + LONGEST_SMALL_OVERLAY):

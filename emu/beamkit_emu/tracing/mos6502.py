@@ -1,4 +1,4 @@
-"""Traces a 6502, and knows which of its reads are made for their value."""
+"""Wires the tracing to a 6502, with the checks that depend on how an instruction uses a read."""
 
 from beamkit_asm.isa.flow import Flow
 from beamkit_asm.isa.mos6502 import Mode
@@ -8,7 +8,7 @@ from beamkit_emu.arrays import byte_at
 from beamkit_emu.banking import bank_at, code_mark, mark_index, peek
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.cpu import trace_pins
-from beamkit_emu.cpu.mos6502 import bus, core, free_running
+from beamkit_emu.cpu.mos6502 import bus, core, fast_path
 from beamkit_emu.cpu.mos6502.decode import FLOWS, Operation
 from beamkit_emu.cpu.mos6502.registers import Computer
 from beamkit_emu.system import MISSING_ROM, note_unemulated
@@ -51,7 +51,11 @@ def is_stand_in(m: Computer, address: int) -> bool:
 
 @cold
 def note_missing_rom(m: Computer, operation: int, mode: int, address: int) -> None:
-    """The built-in system gives programs pointers to its own tables, but none to its filler."""
+    """Report a program that reads the built-in system's ROM as if it were the real one.
+
+    A read through a pointer is allowed, since the system hands out pointers to its own tables,
+    unless it finds the JAMs that fill the unused ROM.
+    """
     is_pointed_at = mode == Mode.INDIRECT_Y or mode == Mode.INDIRECT_X
     is_pointed_at |= mode == Mode.ZERO_PAGE_INDIRECT
     if is_pointed_at and (peek(m, address) != JAM or peek(m, address + 1) != JAM):
@@ -73,16 +77,16 @@ def is_same_code(m: Computer, pc: int) -> bool:
     return code_mark(m, pc) == m.code_mark
 
 
-def wants_instruction(m: Computer, next_pc: int) -> bool:
+def must_log_instruction(m: Computer, next_pc: int) -> bool:
     is_on = (not m.trace.skipping) | instructions.is_annotated(m, next_pc)
     return trace_pins.is_logging(m) & is_on
 
 
-def wants_read(m: Computer, address: int) -> bool:
+def must_check_read(m: Computer, address: int) -> bool:
     return (byte_at(m.marks, mark_index(m, address)) == UNWRITTEN) | is_stand_in(m, address)
 
 
-def wants_write(m: Computer, address: int) -> bool:
+def must_check_write(m: Computer, address: int) -> bool:
     return byte_at(m.marks, mark_index(m, address)) != WRITTEN
 
 
@@ -93,8 +97,8 @@ TRACING = wiring.WIRING | {
     core.trace_operand: check_operand,
     core.trace_operand_read: check_rom,
     core.trace_write: note_write,
-    free_running.is_same_code: is_same_code,
-    free_running.wants_instruction: wants_instruction,
-    free_running.wants_read: wants_read,
-    free_running.wants_write: wants_write,
+    fast_path.is_same_code: is_same_code,
+    fast_path.must_log_instruction: must_log_instruction,
+    fast_path.must_check_read: must_check_read,
+    fast_path.must_check_write: must_check_write,
 }

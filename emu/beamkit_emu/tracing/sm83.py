@@ -1,4 +1,4 @@
-"""Traces an SM83."""
+"""Wires the tracing to an SM83."""
 
 from beamkit_emu import clock
 from beamkit_emu.compiler import cold

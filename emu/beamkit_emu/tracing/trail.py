@@ -7,10 +7,10 @@ the CPU mostly stays among bytes with the same stamp.
 from beamkit_asm.location import NO_BANK, OVERLAY_SHIFT
 from beamkit_emu.arrays import byte_at, item_at, set_item
 from beamkit_emu.banking import bank_at, code_mark, locate, mark_code, peek
-from beamkit_emu.clock import Stop, settle, stop_run
+from beamkit_emu.clock import Stop, stop_run, sync_clock
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.events import Kind
-from beamkit_emu.idling import disturb
+from beamkit_emu.loop_skipping import cancel_skip
 from beamkit_emu.system import System
 from beamkit_emu.tracing.log import log_hazard
 from beamkit_emu.tracing.marks import (
@@ -35,7 +35,10 @@ LONGEST_INSTRUCTION = 3
 
 @hot
 def begin_instruction(m: System, pc: int) -> bool:
-    """False if the machine has halted instead, for Python to say what is there."""
+    """Set the present instruction's location.
+
+    False if the run has stopped instead, so that Python can work out whose code this is.
+    """
     location, mark = locate(m, pc), code_mark(m, pc)
     if mark != m.code_mark and not enter_other_code(m, pc, mark):
         return False
@@ -45,6 +48,7 @@ def begin_instruction(m: System, pc: int) -> bool:
 
 @cold
 def enter_other_code(m: System, pc: int, mark: int) -> bool:
+    """The slow half of `begin_instruction`, for a byte whose mark differs from the last one's."""
     if not is_code(mark) and mark != PADDING:
         mark = classify(m, pc, mark)
         if mark == NO_MARK:
@@ -74,7 +78,7 @@ def note_departure(m: System) -> None:
 
 @hot
 def classify(m: System, pc: int, mark: int) -> int:
-    """The mark for a byte that is about to run, unless it takes the source to tell."""
+    """The mark for a byte that is about to run, or `NO_MARK` if Python must consult the source."""
     claims = byte_at(m.trace.claims, pc)
     if not m.trace.has_program or (claims & IS_SYSTEM and bank_at(m, pc) == NO_BANK):
         found = SYSTEM_CODE
@@ -89,7 +93,7 @@ def classify(m: System, pc: int, mark: int) -> int:
     else:
         found = STORED_CODE
     mark_code(m, pc, found)
-    disturb(m)
+    cancel_skip(m)
     return found
 
 
@@ -106,7 +110,7 @@ def is_filler(m: System, pc: int) -> bool:
 
 @hot
 def is_patched_opcode(m: System, pc: int) -> bool:
-    """Whether the instructions on both sides of it are of one overlay."""
+    """Whether a written opcode is between instructions of one overlay: self-modifying code."""
     if m.code_mark < FIRST_OWN or not 0 < pc - (m.instruction & 0xFFFF) <= LONGEST_INSTRUCTION:
         return False
     for offset in range(1, LONGEST_INSTRUCTION + 1):
@@ -122,13 +126,13 @@ def note_interrupt(m: System, pc: int, stack: int) -> None:
     set_item(m.interrupted_trails, stack & 0xFF, m.trail)
     m.trail.is_interrupted, m.code_mark = True, NO_MARK
     if stack >= m.interrupted_stack:
-        settle(m)
+        sync_clock(m)
         m.interrupted_stack, m.interrupted_at = stack, m.clock
 
 
 @cold
 def note_return_from_interrupt(m: System, pc: int, stack: int) -> None:
-    """An interrupt that came and went is not to blame for what follows."""
+    """Restore the trail, so that a later crash is not blamed on the handler."""
     trail = item_at(m.interrupted_trails, stack & 0xFF)
     if trail.returns_to == pc:
         m.trail, m.code_mark = trail, NO_MARK

@@ -5,7 +5,7 @@ from typing import Any
 from beamkit_asm.isa.flow import Flow
 from beamkit_emu.cpu import trace_pins
 from beamkit_emu.events import Kind, Logging, StallCause
-from beamkit_emu.idling import disturb
+from beamkit_emu.loop_skipping import cancel_skip
 from beamkit_emu.system import System
 from beamkit_emu.tracing import checks, instructions, trail
 from beamkit_emu.tracing.log import log_hazard, log_stall
@@ -23,9 +23,9 @@ def end_instruction(m: System, pc: int, stack: int, flow: int, opcode: int) -> N
 
 
 def begin_interrupt(m: System, pc: int, stack: int, return_address: int) -> bool:
-    disturb(m)
+    cancel_skip(m)
     instructions.begin_handler(m, pc, stack)
-    if not trail.begin_instruction(m, pc):  # so a jump astray is caught before the handler runs
+    if not trail.begin_instruction(m, pc):  # catches a wild jump before the handler runs
         return False
     trail.note_interrupt(m, return_address, stack)
     return True
@@ -37,15 +37,15 @@ def enter_handler(m: System, pc: int, stack: int) -> None:
 
 
 def stay_halted(m: System, pc: int, stack: int, clocks: int) -> None:
-    disturb(m)
+    cancel_skip(m)
     if m.trace.logging and not m.trace.skipping:
         log_stall(m, StallCause.HALT, clocks)
         instructions.log_instruction(m, pc, Flow.HALT.value, stack, 0)
 
 
 def end_run(m: System, pc: int, stack: int) -> None:
-    disturb(m)
-    instructions.log_skipped_turns(m, pc, stack)
+    cancel_skip(m)
+    instructions.log_omitted_loop(m, pc, stack)
 
 
 def wrap_stack(m: System, address: int, is_push: int) -> None:

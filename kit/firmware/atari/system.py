@@ -5,8 +5,9 @@ from typing import Any, cast
 
 from beamkit_asm.errors import KitError
 from beamkit_emu.machines.atari import cartridge_kinds
+from beamkit_emu.machines.atari.banks_model import NO_BASIC
 from beamkit_emu.machines.atari.board import Unemulated
-from beamkit_emu.machines.atari.model import NO_BASIC, Atari800XL, Atari800XLNtsc
+from beamkit_emu.machines.atari.model import Atari800XL, Atari800XLNtsc
 from beamkit_emu.model import Model
 from beamkit_emu.profiler.state import APPROXIMATE, SYSTEM
 from beamkit_emu.state import NEVER

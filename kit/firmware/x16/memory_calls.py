@@ -3,7 +3,7 @@
 from binascii import crc_hqx
 
 from beamkit_emu.cpu.mos6502.registers import flagged
-from beamkit_emu.machines.x16 import board
+from beamkit_emu.machines.x16 import memory_map
 from kit.firmware.memory import read_wrapping
 from kit.firmware.x16 import lzsa, transfers
 from kit.firmware.x16.workspace import Calls, Workspace
@@ -28,7 +28,7 @@ def decompress(workspace: Workspace) -> int:
 def fetch(workspace: Workspace) -> int:
     cpu = workspace.cpu
     with workspace.in_bank(cpu.x):
-        cpu.a = flagged(cpu, board.load(workspace.model.state, _indirect(workspace, cpu.a)))
+        cpu.a = flagged(cpu, memory_map.load(workspace.model.state, _indirect(workspace, cpu.a)))
     return 60
 
 

@@ -4,7 +4,7 @@ from typing import Any, cast
 
 from beamkit_asm.formats import prg
 from beamkit_emu.chips.vera.state import VSYNC
-from beamkit_emu.machines.x16 import board
+from beamkit_emu.machines.x16 import banks
 from beamkit_emu.machines.x16.board import ROM
 from beamkit_emu.machines.x16.model import CommanderX16
 from beamkit_emu.model import Model
@@ -76,9 +76,9 @@ class X16System(X16Firmware, BuiltInSystem):
         workspace = self.workspace(model)
         if pc < ROM:
             super().serve(model)
-        elif board.is_in_audio_rom(model.state, pc):
+        elif banks.is_in_audio_rom(model.state, pc):
             audio.serve(cast(CommanderX16, model))
-        elif not board.has_rom(model.state, pc):
+        elif not banks.has_rom(model.state, pc):
             raise jumped_into_rom(pc, f"ROM bank {model.peek(board.ROM_BANK)}")
         elif name:
             Services(workspace, lambda: self.bus(model)).serve(name)

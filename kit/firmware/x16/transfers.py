@@ -1,7 +1,7 @@
 """Moving blocks of bytes between Python and the machine, as the KERNAL's calls do."""
 
 from beamkit_emu.chips.vera.registers import DATA0, DATA1
-from beamkit_emu.machines.x16 import board
+from beamkit_emu.machines.x16 import memory_map
 from beamkit_emu.machines.x16.board import BANKED_RAM, RAM_BANK, ROM, VERA, VIAS
 from beamkit_emu.machines.x16.model import CommanderX16
 from kit.errors import RunError
@@ -51,11 +51,11 @@ def write_to_port(model: CommanderX16, address: int, data: bytes) -> None:
         Video(model).send(data, address - VERA)
     else:
         for value in data:
-            board.store(model.state, address, value)
+            memory_map.store(model.state, address, value)
 
 
 def read_from_port(model: CommanderX16, address: int, count: int) -> bytes:
-    return bytes(board.load(model.state, address) for _ in range(count))
+    return bytes(memory_map.load(model.state, address) for _ in range(count))
 
 
 def _next_bank(model: CommanderX16) -> None:

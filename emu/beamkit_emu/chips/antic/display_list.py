@@ -46,7 +46,10 @@ def next_line(antic: Antic, memory: Bytes) -> None:
 
 @hot
 def next_row(antic: Antic, memory: Bytes) -> None:
-    """With its DMA off, the list repeats the last instruction."""
+    """Move on a row, and fetch an instruction after the last.
+
+    With its DMA off, the last one repeats.
+    """
     may_fetch = antic.dmactl & DISPLAY_LIST_DMA != 0 and not antic.waits_for_blank
     antic.is_first_row = antic.is_last_row
     if antic.is_first_row:
@@ -82,8 +85,8 @@ def last_row(antic: Antic) -> int:
 
 
 @hot
-def lines_to_come(antic: Antic) -> int:
-    """How many lines after this will neither read the list nor interrupt, as things stand."""
+def quiet_lines_ahead(antic: Antic) -> int:
+    """How many lines after this will neither read the list nor interrupt, if nothing is written."""
     if not is_displaying(antic):
         return FIRST_LINE - 1 - antic.line + (antic.lines if antic.line >= FIRST_LINE else 0)
     left, interrupts = VERTICAL_BLANK - 1 - antic.line, antic.instruction & INTERRUPT != 0
@@ -105,10 +108,15 @@ def fetch(antic: Antic, memory: Bytes, cycle: int, address: int) -> int:
 
 
 @hot
-def fetch_from_list(antic: Antic, memory: Bytes, cycle: int) -> int:
+def list_address(address: int, offset: int) -> int:
     """Only ten bits of the pointer count, so a list wraps within its kilobyte."""
+    return address & 0xFC00 | (address + offset) & 0x03FF
+
+
+@hot
+def fetch_from_list(antic: Antic, memory: Bytes, cycle: int) -> int:
     address = antic.display_list
-    antic.display_list = address & 0xFC00 | (address + 1) & 0x03FF
+    antic.display_list = list_address(address, 1)
     return fetch(antic, memory, cycle, address)
 
 

@@ -39,7 +39,7 @@ def fetch_width(antic: Antic) -> int:
 
 @hot
 def fetch_delays(antic: Antic) -> int:
-    """A bit for each of the delays after a tick at which this line fetches."""
+    """A bit for each delay after a tick of the DMA clock at which this line fetches."""
     if antic.instruction & MODE >= FIRST_BITMAP_MODE:
         return 1 << BITMAP_DELAY if antic.is_first_row else 0
     return 1 << CHARACTER_DELAY | (1 << NAME_DELAY if antic.is_first_row else 0)
@@ -47,6 +47,7 @@ def fetch_delays(antic: Antic) -> int:
 
 @cold
 def plan_from(antic: Antic, first: int) -> None:
+    """Work out the line's plan again from a cycle on, with the registers as they now are."""
     plan = antic.plan
     if first == 0 or plan.reads_bus_from >= first:
         plan.reads_bus_from = LINE_CYCLES
@@ -104,6 +105,7 @@ def list_free_cycles(plan: Plan) -> None:
 
 @hot
 def list_ticks(plan: Plan, delays: int) -> None:
+    """List the cycles on which the DMA clock ticks, and note fetches that miss the bus."""
     count, first_unserved = 0, LINE_CYCLES
     plan.ticks_evenly, plan.reads_bus_until = True, CHARACTER_DELAY  # for the last line's ticks
     for cycle in range(LINE_CYCLES):

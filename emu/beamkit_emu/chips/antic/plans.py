@@ -1,6 +1,7 @@
-"""Remembers what `dma` has planned, since a program has only a few kinds of line.
+"""A cache of the plans that `dma` has made, since a program has only a few kinds of line.
 
-A plan's `settings` are its name. They end with those that a write in mid-line can change.
+The key is `Plan.settings`, which packs everything that `dma.plan_from` reads. So a plan that is
+found is the one that would be made. The key's low byte is what a write in mid-line can change.
 """
 
 from beamkit_emu.arrays import byte_at, copy, item_at, set_byte
@@ -22,7 +23,7 @@ from beamkit_emu.chips.antic.state import (
 from beamkit_emu.compiler import cold, hot
 
 WIDTH_SETTINGS = 0xFF
-ROOM_FOR_A_CHANGE = 1 << 48  # a name below this can take 15 more bits
+ROOM_FOR_A_CHANGE = 1 << 48  # a key below this can take 15 more bits
 
 
 @hot
@@ -41,24 +42,28 @@ def plan_line(antic: Antic, known: KnownPlans) -> None:
     settings = (settings << 4 | dma.fetch_delays(antic)) << 8 | width_settings(antic)
     if settings != plan.settings:
         set_byte(plan.clocks, 0, dma_clock)
-        recall(antic, known, 0, settings)
+        load_or_make_plan(antic, known, 0, settings)
 
 
 @hot
 def change_plan(antic: Antic, known: KnownPlans, first: int) -> None:
-    """A plan that changes twice has too long a name to be remembered."""
+    """Follow a write to DMACTL or HSCROL from a cycle on.
+
+    The key grows by that cycle and the new widths. After a second change it would not fit, so the
+    plan is made without the cache.
+    """
     before, widths = antic.plan.settings, width_settings(antic)
     if widths == before & WIDTH_SETTINGS:
         return
     if WIDTH_SETTINGS < before < ROOM_FOR_A_CHANGE:
-        recall(antic, known, first, (before << 7 | first) << 8 | widths)
+        load_or_make_plan(antic, known, first, (before << 7 | first) << 8 | widths)
     else:
         antic.plan.settings = widths
         dma.plan_from(antic, first)
 
 
 @cold
-def recall(antic: Antic, known: KnownPlans, first: int, settings: int) -> None:
+def load_or_make_plan(antic: Antic, known: KnownPlans, first: int, settings: int) -> None:
     slot = settings % PLAN_SLOTS
     for _ in range(PLAN_PROBES):
         found = item_at(known.plans, slot).settings

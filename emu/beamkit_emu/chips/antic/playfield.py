@@ -23,7 +23,7 @@ from beamkit_emu.compiler.vectors import LANES, load, store, where
 from beamkit_emu.state import Bytes
 
 TICK_TO_PIXEL = 12  # colour clocks
-FIRST_SENT, LAST_SENT = 0x20, 0xE0  # no window is wider, nor what GTIA looks at
+FIRST_SENT, LAST_SENT = 0x20, 0xE0  # no playfield window is wider, and GTIA looks no further
 BYTES_IN_VECTOR = LANES // BYTE_CLOCKS
 
 
@@ -37,6 +37,7 @@ def start_line(antic: Antic) -> None:
 
 @hot
 def fetched(antic: Antic, memory: Bytes, tick: int, delay: int, address: int) -> int:
+    """The byte that a fetch finds: memory's if it gets the bus, and otherwise the CPU's."""
     cycle = byte_at(antic.plan.ticks, tick) + delay
     if byte_at(antic.plan.uses, cycle) == PLAYFIELD:
         return byte_at(memory, address)
@@ -45,6 +46,7 @@ def fetched(antic: Antic, memory: Bytes, tick: int, delay: int, address: int) ->
 
 @hot
 def ticks_before(antic: Antic, cycle: int, done: int) -> int:
+    """How many ticks come before a cycle, given that at least `done` do."""
     plan = antic.plan
     if plan.tick_count and byte_at(plan.ticks, plan.tick_count - 1) < cycle:
         return plan.tick_count
@@ -55,7 +57,10 @@ def ticks_before(antic: Antic, cycle: int, done: int) -> int:
 
 @hot
 def fill_line_buffer(antic: Antic, memory: Bytes, cycle: int) -> None:
-    """Later rows replay the buffer. The scan counter wraps within its four kilobytes."""
+    """Fetch names or pixels up to a cycle. Only a mode line's first row does; the rest reuse them.
+
+    Bytes that are consecutive in memory, and that all get the bus, are copied a vector at a time.
+    """
     delay = BITMAP_DELAY if antic.instruction & MODE >= FIRST_BITMAP_MODE else NAME_DELAY
     start, end = antic.buffered, ticks_before(antic, cycle - delay, antic.buffered)
     if antic.is_first_row:
@@ -74,6 +79,7 @@ def fill_line_buffer(antic: Antic, memory: Bytes, cycle: int) -> None:
 
 @hot
 def scanned(scan: int, count: int) -> int:
+    """The memory scan counter after some bytes. It wraps within its four kilobytes."""
     return scan & 0xF000 | (scan + count) & 0x0FFF
 
 
@@ -103,7 +109,10 @@ def address_for(antic: Antic, tick: int) -> int:
 
 @hot
 def shift_before(antic: Antic, memory: Bytes, cycle: int) -> None:
-    """The line buffer must have been filled. Evenly spaced bytes go a vector at a time."""
+    """Turn the bytes fetched before a cycle into the signal. The line buffer must have been filled.
+
+    If the ticks are evenly spaced, the bytes' pixels are adjacent, and go a vector at a time.
+    """
     mode, tick, end = antic.instruction & MODE, antic.shifted, antic.buffered
     if mode < FIRST_BITMAP_MODE:
         end = ticks_before(antic, cycle - CHARACTER_DELAY, tick)

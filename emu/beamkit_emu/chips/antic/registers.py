@@ -22,7 +22,7 @@ DMACTL, CHACTL, DLISTL, DLISTH, HSCROL, VSCROL, PMBASE = 0, 1, 2, 3, 4, 5, 7
 CHBASE, WSYNC, VCOUNT, PENH, PENV, NMIEN, NMIRES = range(9, 16)
 NMIST = NMIRES
 
-WRITE_DELAY = 2  # before DMA and RDY heed a write
+WRITE_DELAY = 2  # cycles before a write affects DMA or RDY
 STATUS_CYCLE, NMI_CYCLE, READY_CYCLE, COUNT_CYCLE = 7, 8, 105, 111
 LAST_SCROLL_FOR_DLI, LAST_SCROLL_FOR_HEIGHT = 5, 108
 
@@ -130,5 +130,5 @@ def flag_interrupt(antic: Antic, clock: int) -> None:
 
 @hot
 def next_event(antic: Antic) -> int:
-    """Within this line."""
+    """When this line's interrupt next needs ANTIC to wake, or NEVER."""
     return min(antic.nmi_at, antic.line_start + STATUS_CYCLE if antic.interrupt else NEVER)

@@ -23,7 +23,7 @@ _HIGH_BITS = (0x80 * (_DEPTHS - 1) >> _DEPTHS * _PIXELS).astype(np.uint8).ravel(
 
 @hot
 def stretched(data: Vector, mode: int) -> Vector:
-    """Each byte for as long as it lasts."""
+    """Repeat each byte for as many colour clocks as it lasts."""
     data, clocks = doubled(doubled(data)), byte_at(BYTE_CLOCKS, mode)
     return data if clocks == 4 else doubled(data) if clocks == 8 else doubled(doubled(data))
 
@@ -32,6 +32,7 @@ def stretched(data: Vector, mode: int) -> Vector:
 def as_codes(
     data: Vector, mode: int, zero: int, one: Vector | int, two: int, three: Vector | int
 ) -> Vector:
+    """Give each colour clock one of four codes, by the value of its pixel."""
     data = stretched(data, mode)
     high, low = data & load(_HIGH_BITS, mode * LANES), data & load(_LOW_BITS, mode * LANES)
     return where(high, where(low, three, two), where(low, one, zero))

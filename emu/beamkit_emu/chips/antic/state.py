@@ -12,7 +12,7 @@ LINE_CYCLES = 114
 COLOUR_CLOCKS = 2 * LINE_CYCLES
 FIRST_LINE, VERTICAL_BLANK = 8, 248
 LINE_BUFFER_SIZE, FONT_SIZE, OBJECTS_SIZE = 48, 0x400, 0x800
-TABLE_SIZE = 128  # for a line's cycles, and the fetches that are due after its end
+TABLE_SIZE = 128  # room for a line's cycles, and for the fetches that are due after its end
 PLAN_SLOTS, PLAN_PROBES = 509, 4
 
 # Bits of DMACTL.
@@ -37,18 +37,18 @@ PERIODS = np.array([0, 0, 2, 2, 2, 2, 4, 4, 8, 8, 4, 4, 4, 2, 2, 2], np.uint8)
 class Plan:
     """What ANTIC does on each cycle of a line."""
 
-    settings: int  # all that it was made from, so that other lines can share it
-    period: int
+    settings: int  # everything that it was made from. See `plans`.
+    period: int  # cycles from one tick of the DMA clock to the next, or 0
     last_period: int  # that of the line before
     tick_count: int
     ticks_evenly: bool  # once in each period, from the first tick to the last
-    served_ticks: int  # how many come before the first with a fetch that does not get the bus
-    reads_bus_from: int  # the first fetch that is shown though it does not get the bus
-    reads_bus_until: int  # the last that does not get it
+    served_ticks: int  # how many ticks come before the first whose fetch does not get the bus
+    reads_bus_from: int  # the first cycle whose fetch takes the CPU's data and shows it
+    reads_bus_until: int  # the last cycle whose fetch takes the CPU's data
     # The DMA clock before each cycle. Bit n is set if it ticked n + 1 cycles earlier.
     clocks: Annotated[Bytes, TABLE_SIZE]
-    ticks: Annotated[Bytes, TABLE_SIZE]
-    uses: Annotated[Bytes, TABLE_SIZE]
+    ticks: Annotated[Bytes, TABLE_SIZE]  # the cycles on which the DMA clock ticks
+    uses: Annotated[Bytes, TABLE_SIZE]  # what each cycle is taken for, or 0
     free_cycles: Annotated[Bytes, TABLE_SIZE]  # those that the CPU gets, and then the line's end
     free_before: Annotated[Bytes, TABLE_SIZE]  # for each cycle, how many of those are earlier
 

@@ -47,6 +47,7 @@ def run(apu: Apu, index: int, end: int) -> None:
 
 @hot
 def step(apu: Apu, index: int, count: int) -> None:
+    """Make `count` steps of the waveform at once, which is exact while no register changes."""
     channel, clocks = item_at(apu.channels, index), interval(apu, index)
     channel.steps_at += count * clocks
     channel.stepped_at = channel.steps_at - clocks
@@ -145,7 +146,7 @@ def noise_start(apu: Apu) -> int:
 
 @hot
 def follow_period(apu: Apu, index: int) -> None:
-    """A new one waits for the next step, unless the counter is being loaded in this very tick."""
+    """Follow a write to the period. It waits for the next step, unless one is in this very tick."""
     channel = item_at(apu.channels, index)
     if index != WAVE and apu.time - channel.stepped_at < TICK:
         channel.steps_at = channel.stepped_at + interval(apu, index)

@@ -7,16 +7,7 @@ from beamkit_emu.arrays import item_at
 from beamkit_emu.chips.apu import generators
 from beamkit_emu.chips.apu.envelope import LOUDEST
 from beamkit_emu.chips.apu.generators import COUNT_BITS, PULSE_STEPS, WAVE_STEPS, interval
-from beamkit_emu.chips.apu.state import (
-    CHANNELS,
-    NOISE,
-    NR50,
-    NR51,
-    WAVE,
-    Apu,
-    dac_is_on,
-    held,
-)
+from beamkit_emu.chips.apu.state import CHANNELS, NOISE, NR50, NR51, WAVE, Apu, dac_is_on, held
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.sound import SoundLog, set_level
 
@@ -29,7 +20,7 @@ NOISE_HISTORY = 7  # bits by which the newest eight are ahead of the output
 
 @cold
 def play(apu: Apu, log: SoundLog, index: int, end: int, offset: int) -> None:
-    """`offset` turns the APU's time into the machine's."""
+    """Log a channel's levels up to `end`. `offset` turns the APU's time into the machine's."""
     if index == NOISE:  # it changes most often, and a copy of its own leaves out the others' tests
         play_channel(apu, log, NOISE, end, offset)
     else:
@@ -53,7 +44,7 @@ def play_channel(apu: Apu, log: SoundLog, index: int, end: int, offset: int) -> 
 
 @hot
 def gain(apu: Apu, index: int, side: int) -> int:
-    """`side` is the lowest bit of that half of NR50 and NR51."""
+    """A channel's gain on one side. `side` is the lowest bit of that half of NR50 and NR51."""
     is_mixed = dac_is_on(apu, index) and held(apu, NR51) >> side + index & 1 != 0
     return (held(apu, NR50) >> side & 7) + 1 if is_mixed else 0
 
@@ -66,7 +57,7 @@ def is_audible(apu: Apu, index: int) -> bool:
 
 @hot
 def next_stretch(apu: Apu, index: int, now: int) -> tuple[int, int]:
-    """The level, and for how many of the channel's steps it holds, or 0 for all of them."""
+    """The level, and for how many of the channel's steps it holds, or 0 if it never changes."""
     if index == NOISE:
         return noise_stretch(apu)
     channel, clocks = item_at(apu.channels, index), interval(apu, index)
@@ -88,6 +79,7 @@ def steps_to_edge(apu: Apu, index: int) -> int:
 
 @hot
 def wave_stretch(apu: Apu, clocks: int) -> tuple[int, int]:
+    """As `next_stretch`, for a wave so fast that groups of its samples are averaged."""
     group = WAVE_STEPS if clocks * WAVE_STEPS <= ULTRASONIC else 2
     while group * clocks < SHORTEST_WAVE_STEP:
         group *= 2
@@ -100,7 +92,10 @@ def wave_stretch(apu: Apu, clocks: int) -> tuple[int, int]:
 
 @hot
 def noise_stretch(apu: Apu) -> tuple[int, int]:
-    """Short noise is never averaged: it has a pitch, and other pitches would be heard with it."""
+    """As `next_stretch`.
+
+    Fast long noise is averaged, but not short noise, whose pitch would alias.
+    """
     noise, bit = apu.channels[NOISE], generators.noise_bit(apu)
     level, group = generators.output(apu, NOISE) * UNIT, 1
     if bit >= COUNT_BITS:

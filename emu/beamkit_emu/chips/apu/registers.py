@@ -41,7 +41,7 @@ def read(apu: Apu, address: int) -> int:
         for index in range(CHANNELS):
             value |= item_at(apu.channels, index).is_playing << index
         return value
-    address = reached(apu, address)
+    address = address_reached(apu, address)
     return held(apu, address) | byte_at(UNREADABLE, address - FIRST)
 
 
@@ -57,8 +57,12 @@ def is_busy(apu: Apu, address: int) -> bool:
 
 
 @hot
-def reached(apu: Apu, address: int) -> int:
-    """While the wave plays, the CPU gets its byte: on the original, only just as that is read."""
+def address_reached(apu: Apu, address: int) -> int:
+    """The address that an access really reaches.
+
+    While the wave plays, any access to wave RAM goes to the byte being played. On the original,
+    that works only at the moment when the channel reads it, and otherwise the access goes nowhere.
+    """
     wave = apu.channels[WAVE]
     if not is_busy(apu, address):
         return address
@@ -73,7 +77,7 @@ def is_length(address: int) -> bool:
 
 @cold
 def write(apu: Apu, address: int, value: int) -> None:
-    address = reached(apu, address)
+    address = address_reached(apu, address)
     index, place = divmod(address - FIRST, PER_CHANNEL)
     if is_length(address) and (apu.is_powered or not apu.is_color):
         full = full_length(index)
@@ -108,7 +112,10 @@ def full_length(index: int) -> int:
 
 @hot
 def control(apu: Apu, index: int, old: int, value: int) -> None:
-    """A length counter that starts just after a counting step counts once at once."""
+    """Follow a write to NRx4.
+
+    A length counter that starts just after a counting step counts at once.
+    """
     channel, is_early = item_at(apu.channels, index), sequencer.has_just_counted(apu)
     if is_early and not old & sequencer.LENGTH_COUNTS:
         sequencer.count_length(apu, index)
@@ -135,7 +142,7 @@ def trigger(apu: Apu, index: int) -> None:
 
 @hot
 def corrupt_wave(apu: Apu) -> None:
-    """A trigger just as it reads copies that byte, or its group of four, to the start."""
+    """On the original, a trigger during a read copies that byte, or its four, to the start."""
     wave = apu.channels[WAVE]
     if wave.is_playing and wave.steps_at - apu.time == generators.WAVE_TICK:
         byte = (wave.position + 1) % generators.WAVE_STEPS // 2

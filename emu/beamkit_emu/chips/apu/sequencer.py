@@ -1,4 +1,7 @@
-"""The APU in time. The divider steps its lengths, its sweep and its envelopes at 512 Hz."""
+"""The APU's frame sequencer.
+
+The divider steps the lengths, the sweep and the envelopes at 512 Hz.
+"""
 
 from beamkit_emu.arrays import item_at
 from beamkit_emu.chips.apu import envelope, generators, mixing, sweep
@@ -29,7 +32,7 @@ def catch_up(apu: Apu, log: SoundLog, clock: int, divider: int) -> None:
 
 @hot
 def input_is_high(apu: Apu) -> bool:
-    """The bit of the divider whose fall is a step."""
+    """The level of the divider's bit whose fall steps the sequencer."""
     return apu.divider & STEP_CLOCKS // 2 != 0
 
 

@@ -49,6 +49,7 @@ class Apu:
 
 @hot
 def held(apu: Apu, address: int) -> int:
+    """The value that was written to a register, without the bits that read as 1."""
     return byte_at(apu.registers, address - FIRST)
 
 
@@ -71,5 +72,5 @@ def dac_is_on(apu: Apu, index: int) -> bool:
 
 @hot
 def next_tick(apu: Apu) -> int:
-    """At double speed, a write can come between two."""
+    """The time of the next tick. At double speed, a write can come between two."""
     return apu.time + (apu.powered_at - apu.time) % TICK

@@ -77,7 +77,7 @@ def begin_check(apu: Apu, time: int) -> None:
 
 @hot
 def check(apu: Apu) -> None:
-    """If that is too long, the note ends at once."""
+    """End the note if the next period would overflow."""
     apu.sweep.checks_at = NEVER
     apu.channels[0].is_playing &= next_period(apu) <= LONGEST_PERIOD
 

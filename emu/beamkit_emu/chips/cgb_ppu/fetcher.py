@@ -74,7 +74,7 @@ def has_window_faults(ppu: ColorPpu) -> bool:
 
 
 def fetches_objects(ppu: ColorPpu) -> bool:
-    """Even while they are turned off."""
+    """The Color fetches objects even while they are turned off."""
     return True
 
 
@@ -92,7 +92,10 @@ def read_object_plane(ppu: ColorPpu, offset: int, plane: int) -> int:
 
 @cold
 def lay_object(ppu: ColorPpu, offset: int, low: int, high: int) -> None:
-    """The first in OAM is in front, or for an original cartridge the first to be fetched."""
+    """Add an object's pixels to the line.
+
+    The first in OAM is in front, or for an original cartridge the first to be fetched.
+    """
     x, attributes = byte_at(ppu.oam, offset + 1), object_attributes(ppu, offset)
     ppu.stale_plane, rank = high, repeated(0 if ppu.is_compatible else offset >> 2)
     if x < WIDTH + OBJECT_MARGIN:

@@ -48,7 +48,7 @@ def write(ppu: ColorPpu, address: int, value: int) -> None:
 
 @hot
 def step(ppu: ColorPpu, address: int) -> None:
-    """After any write of data, even one that is lost."""
+    """Advance the index, as any write of data does, even one that is lost."""
     index = item_at(ppu.palette_indexes, half_of(address))
     if index & STEPS:
         set_item(ppu.palette_indexes, half_of(address), STEPS | index + 1 & INDEX)

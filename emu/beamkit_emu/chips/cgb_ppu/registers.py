@@ -1,4 +1,4 @@
-"""The original's registers and locks as the Color's CPU finds them, which is to a dot or two."""
+"""The PPU's registers and locks on a Color, which act a dot or two apart from the original's."""
 
 from beamkit_emu.chips.cgb_ppu import palettes
 from beamkit_emu.chips.cgb_ppu.state import ColorPpu
@@ -36,7 +36,7 @@ def read(ppu: ColorPpu, address: int, now: int) -> int:
 
 @hot
 def read_ly(ppu: ColorPpu, dot: int) -> int:
-    """As it counts, its ones fall before its zero rises."""
+    """For a moment as LY counts, the bits that fall have fallen and the one that rises has not."""
     if ppu.line == timing.LAST_LINE:
         return ppu.line if dot < 4 + ppu.is_double_speed else 0
     is_counting = dot >= timing.LINE_DOTS - 2 + ppu.is_double_speed
@@ -58,7 +58,10 @@ def read_stat(ppu: ColorPpu, now: int) -> int:
 
 @hot
 def vram_locked_at(ppu: ColorPpu, now: int) -> int:
-    """These three give the first clock of the lock, or NEVER if there is none."""
+    """The first clock of the lock, or NEVER if there is none.
+
+    The next two functions do the same.
+    """
     is_first_line = ppu.first_frame and ppu.line == 0 and not ppu.is_double_speed
     start = ppu.drawing_start + (5 if is_first_line else 0)
     return start if is_drawing(ppu, now, ppu.is_double_speed) and now >= start else NEVER

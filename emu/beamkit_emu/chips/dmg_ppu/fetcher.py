@@ -1,6 +1,6 @@
 """What the original fetches, and how that becomes a grey. The Color wires its own to these pins."""
 
-from beamkit_emu.arrays import byte_at, set_byte
+from beamkit_emu.arrays import byte_at, fill
 from beamkit_emu.chips.dmg_ppu.state import (
     BACKGROUND_ON,
     BEHIND,
@@ -38,7 +38,7 @@ def fill_queue(ppu: Ppu) -> None:
 
 @pin
 def has_window_faults(ppu: Ppu) -> bool:
-    """Whether one that is turned off can add a pixel, and one at WX = 166 goes wrong."""
+    """Whether a window that is turned off can add a pixel, and one at WX = 166 goes wrong."""
     return True
 
 
@@ -63,10 +63,8 @@ def lay_under_others(ppu: Ppu, offset: int, low: int, high: int) -> None:
     x, attributes = byte_at(ppu.oam, offset + 1), byte_at(ppu.oam, offset + 3)
     if x < WIDTH + OBJECT_MARGIN:
         colours = colours_of(low, high, attributes)
-        inks, others = (
-            colours | repeated(attributes & (SECOND_PALETTE | BEHIND)),
-            take(ppu.object_pixels, x),
-        )
+        inks = colours | repeated(attributes & (SECOND_PALETTE | BEHIND))
+        others = take(ppu.object_pixels, x)
         put(ppu.object_pixels, x, choose(where_opaque(others), others, inks), 8)
 
 
@@ -83,7 +81,7 @@ def hides_layers(ppu: Ppu) -> bool:
 
 @pin
 def queued_inks(ppu: Ppu, colours: int) -> int:
-    """For colours of the tile in the queue."""
+    """The inks for some colours of the tile in the queue."""
     return colours
 
 
@@ -96,7 +94,7 @@ def greys(inks: int, palette: int) -> int:
 
 @pin
 def show(ppu: Ppu, start: int, background: int, covering: int, count: int) -> None:
-    """Up to eight pixels, from the inks of the layers and of the objects."""
+    """Draw up to eight pixels, from the inks of the layers and of the objects."""
     shades = greys(background, ppu.bgp)
     if covering:
         hidden = where_odd(covering >> 7) & where_opaque(background)
@@ -109,5 +107,4 @@ def show(ppu: Ppu, start: int, background: int, covering: int, count: int) -> No
 @pin
 def clear_frame(ppu: Ppu) -> None:
     start = ppu.drawing * WIDTH * HEIGHT
-    for at in range(start, start + WIDTH * HEIGHT):
-        set_byte(ppu.shades, at, 0)
+    fill(ppu.shades, start, start + WIDTH * HEIGHT, 0)

@@ -45,7 +45,7 @@ def start(ppu: Ppu) -> None:
 
 @cold
 def run(ppu: Ppu, until: int) -> int:
-    """Gives the earliest clock at which the line can now end."""
+    """Draw up to a clock. Gives the earliest clock at which the line can now end."""
     pipe = ppu.pipeline
     while pipe.clock < until and pipe.x < WIDTH:
         if pipe.queued == 0 and pipe.clock + 8 <= until and is_at_plain_tile(ppu):
@@ -67,6 +67,10 @@ def is_at_plain_tile(ppu: Ppu) -> bool:
 
 @hot
 def whole_tile(ppu: Ppu) -> None:
+    """Do eight dots at once.
+
+    Without a window's edge or an object, nothing can stall the queue in them.
+    """
     pipe = ppu.pipeline
     fetcher.fill_queue(ppu)
     put_pixels(ppu, colours_of(pipe.queue_low, pipe.queue_high, 0), 8)
@@ -110,7 +114,7 @@ def at_window_edge(ppu: Ppu) -> bool:
 
 @hot
 def holds_tile_back(ppu: Ppu) -> bool:
-    """A match of WX that starts no window does so, and a 0 comes out.
+    """Whether WX matches without starting the window, which delays the tile and shows a 0.
 
     Either the window has been turned off, or it has started already and WX has moved.
     """

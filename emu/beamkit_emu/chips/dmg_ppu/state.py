@@ -4,7 +4,7 @@ from typing import Annotated, cast
 
 import numpy as np
 
-from beamkit_emu.arrays import byte_at, item_at, set_byte, set_item
+from beamkit_emu.arrays import byte_at, fill, item_at, set_item
 from beamkit_emu.chips.eight_pixels import where_odd
 from beamkit_emu.compiler import hot
 from beamkit_emu.state import Bytes
@@ -25,7 +25,8 @@ SECOND_PALETTE, FLIP_X, FLIP_Y, BEHIND = 0x10, 0x20, 0x40, 0x80
 _BITS = np.unpackbits(np.arange(256, dtype=np.uint8))
 _AS_DRAWN = np.append(np.packbits(_BITS), np.packbits(_BITS, bitorder="little"))
 _SPREAD = cast(list[int], np.unpackbits(_AS_DRAWN).view("<i8"))  # with a bit to a byte
-_BIT_NUMBERS = np.zeros(53, np.uint8)  # by the remainder, which differs for each object's bit
+# Finds which bit is set: each of the first 40 powers of two has a different remainder modulo 53.
+_BIT_NUMBERS = np.zeros(53, np.uint8)
 _BIT_NUMBERS[(1 << np.arange(OBJECTS)) % len(_BIT_NUMBERS)] = np.arange(OBJECTS)
 
 
@@ -107,7 +108,10 @@ def object_x(ppu: Ppu, index: int) -> int:
 
 @hot
 def objects_on_line(ppu: Ppu) -> int:
-    """A bit for each. With no branch in it, this loop takes several at a time."""
+    """A bit for each object that is on this line.
+
+    The loop has no branch, so it can be vectorised.
+    """
     height = 16 if ppu.lcdc & TALL_OBJECTS else 8
     top, found = ppu.line + 16, 0
     for index in range(OBJECTS):
@@ -168,12 +172,13 @@ def table_for(attributes: int) -> int:
 
 @hot
 def as_drawn(plane: int, attributes: int) -> int:
+    """A bit plane, reversed if the attributes flip it."""
     return byte_at(_AS_DRAWN, table_for(attributes) + plane)
 
 
 @hot
 def colours_of(low: int, high: int, attributes: int) -> int:
-    """As `eight_pixels`."""
+    """A tile row's eight colours, packed as in `eight_pixels`."""
     table = table_for(attributes)
     return item_at(_SPREAD, table + low) + 2 * item_at(_SPREAD, table + high)
 
@@ -185,8 +190,7 @@ def where_opaque(inks: int) -> int:
 
 @hot
 def clear(inks: Bytes) -> None:
-    for column in range(WIDTH + 2 * OBJECT_MARGIN):
-        set_byte(inks, column, 0)
+    fill(inks, 0, WIDTH + 2 * OBJECT_MARGIN, 0)
 
 
 @hot

@@ -42,13 +42,16 @@ def next_phase(ppu: Ppu, phase: Phase, dot: int) -> None:
 
 @hot
 def soonest_blank(ppu: Ppu) -> int:
-    """Or the next phase, if this line has had its own."""
+    """The earliest that this line's horizontal blank can start, or else the next phase."""
     return max(ppu.due, ppu.line_start + DRAWING_STARTS + whole_line.SHORTEST)
 
 
 @hot
 def next_event(ppu: Ppu) -> int:
-    """Within a line, only a STAT interrupt or the vertical blank needs the PPU to be awake."""
+    """When the PPU must wake.
+
+    Within a line, only a STAT interrupt or the vertical blank needs that.
+    """
     line_end = ppu.line_start + LINE_DOTS
     if Phase.SEARCH_END <= ppu.phase <= Phase.HBLANK_SOURCE:
         return soonest_blank(ppu) if ppu.stat & ON_HBLANK else line_end

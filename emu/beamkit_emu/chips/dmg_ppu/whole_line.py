@@ -1,4 +1,8 @@
-"""Mode 3 all at once, for the many lines in which no register changes."""
+"""Draws a line all at once as mode 3 ends, for the many lines in which no register changes.
+
+This is exact because the CPU cannot reach VRAM in mode 3, and a write to a register calls
+`timing.draw_up_to`, which hands the line to `pipeline` from its start.
+"""
 
 from beamkit_emu.arrays import item_at
 from beamkit_emu.chips.dmg_ppu import fetcher
@@ -32,7 +36,7 @@ def window_left(ppu: Ppu) -> int:
 
 @hot
 def can_draw(ppu: Ppu) -> bool:
-    """Not if a window that has been turned off would start with a tile, which adds a pixel."""
+    """False if a window that is turned off would start on a tile's edge, which adds a pixel."""
     is_turned_off = (
         ppu.window_reached and not ppu.lcdc & WINDOW_ON and fetcher.has_window_faults(ppu)
     )
@@ -41,7 +45,7 @@ def can_draw(ppu: Ppu) -> bool:
 
 @hot
 def length(ppu: Ppu) -> int:
-    """The first object in a tile also waits for the fetcher to finish the next tile."""
+    """The dots of mode 3. The first object in a tile also waits for the next tile to be fetched."""
     fine, window = ppu.scx & 7, window_left(ppu)
     dots = SHORTEST + fine + (FETCH_DOTS + window_delay(ppu) if window < WIDTH else 0)
     last_tile = -1
@@ -81,7 +85,7 @@ def paint(ppu: Ppu, window: int) -> None:
 
 @hot
 def draw_layers(ppu: Ppu, scroll: int, window: int, out: Bytes) -> None:
-    """In whole tiles, for which the margins have room."""
+    """Draw the background and the window in whole tiles, for which the margins have room."""
     if fetcher.hides_layers(ppu):
         clear(out)
         return

@@ -44,7 +44,7 @@ def last_line(ula: Ula) -> int:
 
 @hot
 def next_field_event(ula: Ula) -> int:
-    """No flag is raised before this, and no field or picture starts."""
+    """A clock before which no flag is raised, and no field or picture starts."""
     if ula.line <= last_line(ula):
         in_field = (last_line(ula) - ula.line) * LINE_CLOCKS + HSYNC
     else:
@@ -55,7 +55,7 @@ def next_field_event(ula: Ula) -> int:
 
 @hot
 def row_end(ula: Ula) -> int:
-    """No other row of characters is fetched before this, in this field."""
+    """A clock before which no other row of characters is fetched in this field."""
     return ula.line_start + (max(7 - ula.raster, 0) + ula.after_hsync) * LINE_CLOCKS + HSYNC
 
 

@@ -42,7 +42,10 @@ def keyboard_is_paged(ula: Ula) -> bool:
 
 @hot
 def changes_pixels(ula: Ula, register: int, value: int) -> bool:
-    """The control register has the mode, and also the speaker that music flips all the time."""
+    """Whether a write changes the mode or the palette.
+
+    Music writes the control register all the time.
+    """
     if register == CONTROL:
         return (value ^ ula.control) >> MODE_SHIFT & 7 != 0
     return register >= PALETTE and value != byte_at(ula.palette, register - PALETTE)

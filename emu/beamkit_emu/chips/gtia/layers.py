@@ -26,7 +26,7 @@ PLAYFIELD_01, PLAYFIELD_23, PLAYFIELD = 0x30, 0xC0, 0xF0
 
 
 def _rules(prior: int) -> list[int]:
-    """Each priority bit lets some layers hide others.
+    """One row of `_RULES`. Each priority bit lets some layers hide others.
 
     So with no bit set colours can mix, and with several nothing may be left, which is black.
     """
@@ -64,6 +64,7 @@ def of_objects(present: Vector, prior: int) -> Vector:
 
 @hot
 def shown_among(layers: Vector, prior: int) -> Vector:
+    """Of the layers that are present, those that no other hides."""
     shown = layers & where(layers & PLAYER_0, rule(prior, 0), 0xFF)
     shown &= where(layers & PLAYER_2, rule(prior, 1), 0xFF)
     shown &= where(layers & PLAYERS_01, rule(prior, 2), 0xFF)
@@ -75,7 +76,7 @@ def shown_among(layers: Vector, prior: int) -> Vector:
 
 @hot
 def halves(signal: Bytes, position: int) -> tuple[Vector, Vector]:
-    """In a special mode, the codes of two colour clocks make a pixel."""
+    """The two codes that make each pixel, in a GTIA mode."""
     is_odd, here = lanes.odd(position), load(signal, position)
     first = where(is_odd, load(signal, position - 1), here)
     return first, where(is_odd, here, load(signal, position + 1))
@@ -83,6 +84,7 @@ def halves(signal: Bytes, position: int) -> tuple[Vector, Vector]:
 
 @hot
 def one_of_four(index: Vector, first: int) -> Vector:
+    """The layer `first`, or one of the three after it, by the low two bits of an index."""
     low = where(index & 1, first << 1, first)
     return where(index & 2, where(index & 1, first << 3, first << 2), low)
 
@@ -130,5 +132,5 @@ def note_hits(gtia: Gtia, signal: Bytes, position: int, present: Vector) -> None
 
 @hot
 def hit_by(gtia: Gtia, index: int) -> int:
-    """A player does not collide with itself."""
+    """The layers that an object has met. A player does not collide with itself."""
     return union(load(gtia.hits, index * LANES)) & ~(1 << index & PLAYERS)

@@ -24,13 +24,17 @@ _STUCK_SCALE = 3
 
 @hot
 def has_any(gtia: Gtia) -> bool:
-    """Whether one may be present in this line so far."""
+    """Whether any object may be present in this line so far."""
     return gtia.objects_right != 0
 
 
 @hot
 def shift_up_to(gtia: Gtia, position: int) -> None:
-    """A whole line with the same registers as the last has the same objects."""
+    """Run the shifters up to a colour clock.
+
+    A whole line is left as the last one was, if no register has changed and no shifter has bits
+    left.
+    """
     end = min(position, COLOUR_CLOCKS)
     if end > gtia.shifted and not (gtia.objects_repeat and end == COLOUR_CLOCKS):
         shift_all(gtia, end)
@@ -61,7 +65,10 @@ def shift_all(gtia: Gtia, end: int) -> None:
 
 @hot
 def shift_out(gtia: Gtia, index: int, start: int, end: int) -> None:
-    """The register has been clocked for `start` already."""
+    """Show an object between two colour clocks.
+
+    Its register has been clocked for `start` already.
+    """
     each = item_at(gtia.objects, index)
     if each.phase == STUCK and each.size == STUCK:
         for position in range(start, end, LANES):
@@ -76,7 +83,7 @@ def shift_out(gtia: Gtia, index: int, start: int, end: int) -> None:
 
 @hot
 def show(gtia: Gtia, index: int, scale: int, start: int, end: int) -> None:
-    """Not in the horizontal blank, which is where programs hide an object."""
+    """Add an object's pixels to `present`, unless it is hidden in the horizontal blank."""
     each = item_at(gtia.objects, index)
     if end <= LEFT or start >= WIDEST:
         return
@@ -89,7 +96,7 @@ def show(gtia: Gtia, index: int, scale: int, start: int, end: int) -> None:
 
 @hot
 def set_graphics(gtia: Gtia, index: int, value: int) -> int:
-    """Gives the bits that it has changed."""
+    """Set an object's graphics, and give the bits that have changed."""
     each = item_at(gtia.objects, index)
     before, each.graphics = each.graphics, value
     return before ^ value

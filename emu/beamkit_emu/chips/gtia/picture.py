@@ -1,7 +1,7 @@
 """From ANTIC's signal and the objects to pixels.
 
-A write to a colour register is only noted, so a line is drawn in one span unless PRIOR is written
-or a collision is read.
+A write to a colour register is only noted in `colours_along`, which has each register's value for
+every colour clock. So a line is drawn in one span, unless PRIOR is written or a collision is read.
 """
 
 from beamkit_emu.arrays import byte_at, fill, set_byte
@@ -42,7 +42,10 @@ def start_line(gtia: Gtia, row: int, high_resolution: bool) -> None:
 
 @hot
 def end_frame(gtia: Gtia) -> None:
-    """What was drawn past the last row is cleared, so that the state has nothing stale."""
+    """Swap the frames.
+
+    What was drawn past the last row is cleared, so that snapshots are repeatable.
+    """
     end = gtia.drawing * FRAME_SIZE + HEIGHT * WIDTH
     fill(gtia.pixels, end, end + 2 * LANES, 0)
     gtia.drawing ^= 1
@@ -50,6 +53,7 @@ def end_frame(gtia: Gtia) -> None:
 
 @cold
 def forget_old_colours(gtia: Gtia) -> None:
+    """Fill the whole line with each register's present value."""
     for register in range(COLOURS):
         if gtia.recoloured >> register & 1:
             start = register * ROOM
@@ -129,7 +133,7 @@ def mix(gtia: Gtia, position: int, every: Vector, shown: Vector) -> Vector:
 
 @hot
 def with_four_bits(gtia: Gtia, signal: Bytes, position: int, colours: Vector) -> Vector:
-    """A pixel's value is a luminance or a hue, for anything but a player."""
+    """Colour a mode of 16 shades or hues, where a pixel tints everything except the players."""
     first, second = layers.halves(signal, position)
     value = (first & 3) << 2 | second & 3
     changed = colours | value

@@ -14,8 +14,8 @@ ROOM = 0x100 + LANES
 FRAME_SIZE = (HEIGHT + 1) * WIDTH
 MISSILES, OBJECTS = 4, 8  # players come first
 
-# The colour registers, in the order of their addresses.
-PLAYER_COLOURS, PLAYFIELD_COLOURS, BACKGROUND, COLOURS = 0, 4, 8, 9
+# The colour registers, in the order of their addresses. The players' come first.
+PLAYFIELD_COLOURS, BACKGROUND, COLOURS = 4, 8, 9
 
 # Bits of PRIOR.
 FIFTH_PLAYER, MULTICOLOUR, SPECIAL_MODE = 0x10, 0x20, 0xC0

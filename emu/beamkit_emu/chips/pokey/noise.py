@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from beamkit_emu.arrays import byte_at
+from beamkit_emu.chips import shift_register
 from beamkit_emu.chips.pokey.state import SHORT_NOISE, Pokey, is_held
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.state import Bytes
@@ -15,17 +16,14 @@ MOST_STEPS = 256  # beyond which it is quicker to look the bits up
 
 
 def _tabulate(length: int) -> tuple[Bytes, NDArray[np.int32]]:
-    """The bits that leave a shift register, to just past a period, and where it has each value."""
-    period, bits = (1 << length) - 1, np.ones(length, np.uint8)
-    while len(bits) < period + LONG:
-        # Its rule also holds among bits that are any power of two times as far apart.
-        scale = 1 << (len(bits) // length).bit_length() - 1
-        last = bits[-length * scale :]
-        bits = np.append(bits, last[: -TAP * scale] ^ last[TAP * scale :])
+    """A shift register's output to just past one period, and the step that gives each value."""
+    cycle = shift_register.sequence([length - TAP, length])
+    period, all_ones = len(cycle), cycle.tobytes().index(b"\1" * length)
+    bits = np.resize(np.roll(cycle, -all_ones), period + LONG)
     values = sum(bits[at : at + period].astype(np.int32) << at for at in range(length))
     places = np.zeros(period + 1, np.int32)
     places[values] = np.arange(period)
-    return bits[: period + LONG].copy(), places
+    return bits, places
 
 
 LONG_BITS, LONG_PLACES = _tabulate(LONG)
@@ -53,7 +51,10 @@ def catch_up(pokey: Pokey, clock: int) -> None:
 
 @cold
 def after(register: int, length: int, steps: int) -> int:
-    """The last 17 bits to have entered it. One that is all zeros stays so."""
+    """The last 17 bits to have entered a register after some steps.
+
+    One that is all zeros stays so.
+    """
     if length == SHORT:
         bits = bits_from(SHORT_BITS, int(SHORT_PLACES[register]) + steps - (LONG - SHORT))
     else:

@@ -20,7 +20,7 @@ FIVE_BIT, FIVE_BIT_PERIOD = int("0000011100100010101111011010011"[::-1], 2), 31
 
 @hot
 def follow_register(pokey: Pokey) -> None:
-    """As its length changes or it is let go. The channels take the lowest bit of RANDOM."""
+    """Find the noise's place in its sequence, after a write to AUDCTL or SKCTL."""
     if pokey.audctl & SHORT_NOISE:
         pokey.noise_origin = pokey.noise_at - int(SHORT_PLACES[pokey.noise >> LONG - SHORT])
     else:
@@ -39,7 +39,7 @@ def five_bit(pokey: Pokey, clock: int) -> bool:
 
 @hot
 def longest(pokey: Pokey, clock: int) -> bool:
-    """Of 17 bits or of 9. The CPU reads it inverted."""
+    """The noise of 17 or 9 bits, which is the inverse of RANDOM's lowest bit."""
     if is_held(pokey):
         return False
     if pokey.audctl & SHORT_NOISE:

@@ -41,7 +41,7 @@ def power_on(pokey: Pokey) -> None:
 
 @hot
 def catch_up(pokey: Pokey, log: SoundLog, clock: int) -> None:
-    """As far as the CPU can tell."""
+    """Bring up to date all that the CPU can read. The voices are left asleep."""
     timers.catch_up(pokey, log, clock)
     noise.catch_up(pokey, clock)
 
@@ -55,7 +55,11 @@ def prepare_read(pokey: Pokey, log: SoundLog, register: int, clock: int) -> None
 
 @hot
 def prepare_write(pokey: Pokey, log: SoundLog, register: int, value: int, clock: int) -> None:
-    """A new volume matters only to a listener, and a sample player writes little else."""
+    """Catch up whatever a write affects.
+
+    A new volume changes no state, so it wakes nothing unless someone listens. A sample player
+    writes little else.
+    """
     if register < AUDCTL and register & 1:
         index = register >> 1
         if log.is_on or (value ^ voices.control(pokey, index)) & voices.WAVEFORM:

@@ -61,7 +61,7 @@ def pulse(pokey: Pokey) -> bool:
 
 @hot
 def bit_clocks(pokey: Pokey) -> int:
-    """Of the output, or 0 unless a pair of timers makes them from the fast clock."""
+    """The clocks in a bit of output, or 0 unless a pair of timers on the fast clock makes them."""
     high = output_timer(pokey)
     wanted = FAST_3 | LINK_3_AND_4 if high == 3 else FAST_1 | LINK_1_AND_2
     if high < 0 or pokey.audctl & wanted != wanted:
@@ -79,7 +79,7 @@ def start_receiving(pokey: Pokey, byte: int, clock: int, clocks_to_a_bit: int) -
 
 @hot
 def receive(pokey: Pokey) -> None:
-    """The byte's stop bit has come."""
+    """Take the incoming byte, as its stop bit comes."""
     if not is_held(pokey):
         pokey.serial.serin = pokey.serial.incoming >> 1 & 0xFF
         pokey.serial.has_overrun |= pokey.latched & INPUT_READY != 0

@@ -79,4 +79,5 @@ class Pokey:
 
 @hot
 def is_held(pokey: Pokey) -> bool:
+    """Whether SKCTL holds the chip in its initial state."""
     return not pokey.skctl & (DEBOUNCE | SCAN_KEYS)

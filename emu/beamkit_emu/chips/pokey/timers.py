@@ -122,7 +122,7 @@ def catch_up(pokey: Pokey, log: SoundLog, clock: int) -> None:
 
 @hot
 def restart(pokey: Pokey, clock: int) -> None:
-    """It forestalls a borrow on the same cycle."""
+    """Reload the timers for STIMER, or the first two for two-tone mode. This wins over a borrow."""
     for index in range(4 if clock == pokey.restart_at else 2):
         reload(pokey, index, clock)
     pokey.restart_at = NEVER if clock == pokey.restart_at else pokey.restart_at
@@ -158,7 +158,7 @@ def interrupt_of(index: int) -> int:
 
 @hot
 def period_of(pokey: Pokey, index: int) -> int:
-    """Of a timer or its pair, if nothing disturbs it. 0 if it is stopped."""
+    """The period of a timer or its pair, if nothing disturbs it. 0 if it is stopped."""
     is_paired = is_linked(pokey, index)
     low = index & ~1 if is_paired else index
     tick, ticks = tick_period(pokey, low), item_at(pokey.timers, low).audf + 1
@@ -168,7 +168,11 @@ def period_of(pokey: Pokey, index: int) -> int:
 
 @hot
 def skip_periods(pokey: Pokey, index: int, period: int, clock: int) -> None:
-    """Only for speed. They go in twos, which leaves the serial clock as it would have been."""
+    """Pass many periods at once, when their borrows could only add pulses to a voice.
+
+    They go in twos, which leaves the serial clock as it would have been. The last few are not
+    skipped, so the interrupts are latched as usual.
+    """
     is_paired = is_linked(pokey, index)
     if pokey.skctl & TWO_TONE or serial.is_busy(pokey) or pokey.restart_at != NEVER:
         return

@@ -25,13 +25,13 @@ LOUDEST = int(LEVELS[-1])
 
 @hot
 def delay_of(index: int) -> int:
-    """A pulse takes longer to reach a filter, so a channel that has one to clock is kept late."""
+    """Channels 3 and 4 are kept a clock late, since their pulses reach the filters late."""
     return index // FILTERS
 
 
 @hot
 def expects(pokey: Pokey, index: int, clock: int, interval: int) -> bool:
-    """Whether pulses from then on would keep step with those that it has had."""
+    """Whether pulses from a clock on would keep step with those that have been counted."""
     voice = item_at(pokey.voices, index)
     return voice.interval == interval and end_of_pulses(voice) == clock + delay_of(index)
 
@@ -114,7 +114,7 @@ def play(pokey: Pokey, log: SoundLog, index: int, end: int) -> None:
 
 @cold
 def log_levels(pokey: Pokey, log: SoundLog, index: int, end: int, count: int) -> int:
-    """It takes the pulses that can be heard, and says how many are left."""
+    """Log the pulses that can be heard, and give how many are left for `take_pulses`."""
     voice, level = item_at(pokey.voices, index), int(LEVELS[control(pokey, index) & VOLUME])
     if not follows_pulses(pokey, index):
         set_level(log, index, voice.clock, level, level)
@@ -144,7 +144,7 @@ def log_pulses(pokey: Pokey, log: SoundLog, index: int, count: int, level: int) 
 
 @hot
 def is_ultrasonic(pokey: Pokey, index: int) -> bool:
-    """A plain tone, of which only the average gets to the speaker."""
+    """Whether a channel plays a plain tone so high that only its average gets to the speaker."""
     is_plain = ~control(pokey, index) & (TOGGLES | UNGATED) == 0 and not is_filtered(pokey, index)
     is_even = index >= FILTERS or not pokey.skctl & TWO_TONE
     return is_plain and is_even and item_at(pokey.voices, index).interval <= ULTRASONIC
@@ -152,7 +152,10 @@ def is_ultrasonic(pokey: Pokey, index: int) -> bool:
 
 @hot
 def take_pulses(pokey: Pokey, index: int, count: int) -> None:
-    """Toggles cancel in twos, and of the samples of noise only the last one matters."""
+    """Reach the state after some pulses without playing them.
+
+    Toggles cancel in twos, and only the last sample of noise matters.
+    """
     voice, audc = item_at(pokey.voices, index), control(pokey, index)
     first = voice.pulses_at - delay_of(index) - index  # noise reaches each a clock after the last
     if audc & TOGGLES:

@@ -5,6 +5,7 @@ from typing import cast
 import numpy as np
 
 from beamkit_emu.arrays import item_at
+from beamkit_emu.chips.eight_pixels import ONES
 from beamkit_emu.chips.saa5050.shapes import (
     CONTIGUOUS,
     HALF_LINES,
@@ -25,7 +26,6 @@ IS_MOSAIC = 0x20  # among mosaics, a code without this bit is still a capital le
 LINES = HALF_LINES // 2
 FLASH_FIELDS, HIDDEN_FIELDS = 64, 16
 
-EVERY_PIXEL = 0x0101010101010101
 # For each byte of dots, leftmost highest: a byte for each dot, leftmost lowest.
 SPREAD = cast(list[int], np.unpackbits(np.arange(256, dtype=np.uint8)).view("<i8"))
 
@@ -89,7 +89,7 @@ def is_control_code(byte: int) -> bool:
 
 @hot
 def take(chip: Teletext, byte: int, upper_half: int, lower_half: int) -> None:
-    """Begin a cell, of which two halves of lines, 0 or 1, are shown."""
+    """Begin a cell. Each field shows one half, 0 or 1, of the line."""
     code = byte & 0x7F
     if is_control_code(byte):
         take_control_code(chip, code, upper_half, lower_half)
@@ -159,7 +159,7 @@ def show(chip: Teletext, shape: int, upper_half: int, lower_half: int) -> None:
 def pixels(chip: Teletext, dots: int, half: int) -> int:
     """The eight pixels of a cell's left (0) or right (1) half, a byte to each, leftmost lowest."""
     lit = item_at(SPREAD, dots >> (8 - 8 * half) & 0xFF)
-    return chip.background * EVERY_PIXEL ^ lit * (chip.ink ^ chip.background)
+    return chip.background * ONES ^ lit * (chip.ink ^ chip.background)
 
 
 @hot

@@ -1,6 +1,6 @@
 """The beam: when lines begin and interrupts are raised, and how the buffers become pixels."""
 
-from beamkit_emu.arrays import byte_at, item_at, set_byte, set_item
+from beamkit_emu.arrays import byte_at, fill, item_at, set_item
 from beamkit_emu.chips.vera import line_buffers
 from beamkit_emu.chips.vera.state import (
     BORDER,
@@ -33,7 +33,7 @@ FIELD_CLOCKS = 133_392  # the NTSC generator runs on, and gives DC_VIDEO its fie
 
 @hot
 def next_flag(vera: Vera) -> int:
-    """The clock at which a line next raises one."""
+    """The clock at which the beam next raises the LINE or VSYNC flag."""
     lines = min((vera.irq_line - vera.line - 1) % LINES, (HEIGHT - vera.line - 1) % LINES) + 1
     return vera.line_start + lines * LINE_CLOCKS
 
@@ -43,7 +43,7 @@ def next_line(vera: Vera) -> None:
     is_whole = vera.composed == 0
     vera.can_copy_row = compose(vera, WIDTH) and is_whole
     if vera.line < HEIGHT and not vera.is_unseen:
-        note_detail(vera)
+        note_pixel_doubling(vera)
     vera.line_start += LINE_CLOCKS
     vera.line = (vera.line + 1) % LINES
     vera.composed = vera.source_x = 0
@@ -62,8 +62,8 @@ def next_line(vera: Vera) -> None:
 
 
 @hot
-def note_detail(vera: Vera) -> None:
-    """Of a finished row. It is quick to look at while it is in the host's cache."""
+def note_pixel_doubling(vera: Vera) -> None:
+    """Update the frame's `Detail` from a finished row, while that is still in the host's cache."""
     detail, row = item_at(vera.details, vera.drawing), row_start(vera)
     if vera.line == 0:
         detail.is_fine_across = detail.is_fine_down = False
@@ -89,12 +89,14 @@ def row_start(vera: Vera) -> int:
 
 @hot
 def end_run(vera: Vera) -> None:
-    """Python may now change anything, and a snapshot must not tell what was left undrawn."""
+    """Finish the partial lines and clear the caches.
+
+    Python may now change anything, and a snapshot must not depend on which short cuts were taken.
+    """
     line_buffers.prepare_for_change(vera)
-    vera.sprites_end = vera.busiest = 0
+    vera.sprites_end = vera.most_sprite_time = 0
     vera.can_copy_row = False
-    for x in range(WIDTH):
-        set_byte(vera.mixed, x, 0)
+    fill(vera.mixed, 0, WIDTH, 0)
 
 
 @hot
@@ -106,7 +108,11 @@ def compose_up_to(vera: Vera, x: int) -> None:
 
 @cold
 def compose(vera: Vera, x: int) -> bool:
-    """True if the pixels came from the buffers."""
+    """Draw the line up to `x`. True if its pixels came from the buffers.
+
+    If they mix to the same as in the last row, and no colour or register has changed, that is
+    copied.
+    """
     first, end = vera.composed, min(x, WIDTH)
     if vera.line >= HEIGHT or end <= first or vera.is_unseen:
         return False
@@ -131,9 +137,9 @@ def compose(vera: Vera, x: int) -> bool:
 
 @hot
 def mix(vera: Vera) -> int:
-    """From the back: sprites of depth 1, layer 0, depth 2, layer 1, and depth 3.
+    """Combine the buffers into `mixed`. Gives 0 if that has not changed it.
 
-    Gives 0 if the result is the same as the last.
+    From the back, they are: sprites of depth 1, layer 0, depth 2, layer 1, and depth 3.
     """
     buffers, video = item_at(vera.buffers, vera.shown), byte_at(vera.display, VIDEO)
     changes = load(vera.mixed, 0) & 0
@@ -170,7 +176,10 @@ def scale(vera: Vera, start: int, end: int) -> None:
 
 @hot
 def widen(vera: Vera, start: int, end: int, times: int) -> int:
-    """The quick way, for as long as each pixel is shown that many times. Gives where it ends."""
+    """Scale by a whole number, which is quicker, for as far as that works.
+
+    Gives where it has got to.
+    """
     first, fraction = divmod(vera.source_x, UNSCALED)
     count = 0 if fraction else max(0, min((end - start) // times, WIDTH - first))
     for index in range(count):

@@ -27,7 +27,7 @@ TIMES_32 = 0x8000
 def reset(fx: Fx) -> None:
     fx.control = fx.tile_base = fx.map_base = fx.options = fx.hop_start = 0
     fx.cache = fx.cache_index = fx.accumulator = 0
-    fx.is_poking = fx.must_aim = False
+    fx.is_poking = fx.has_new_position = False
     for index in range(2):
         axis = item_at(fx.axes, index)
         axis.position, axis.increment = HALF, 0
@@ -75,14 +75,14 @@ def write(vera: Vera, place: int, value: int) -> None:
         write_increment(fx, place - INCREMENTS, value)
     elif place < FRACTIONS:
         write_position(item_at(fx.axes, place >> 1 & 1), place & 1, value)
-        fx.must_aim = True
+        fx.has_new_position = True
     elif place < FILL_LOW:
         axis = item_at(fx.axes, place & 1)
         axis.position = with_bits(axis.position, 0xFF, 1, value)
     elif CACHE <= place < END:
         fx.cache = with_bits(fx.cache, 0xFF, 8 * (place - CACHE), value)
-    if fx.must_aim and fx.control & HELPER >= POLYGON:
-        aim(vera)
+    if fx.has_new_position and fx.control & HELPER >= POLYGON:
+        point_port_1(vera)
 
 
 @hot
@@ -104,7 +104,10 @@ def write_position(axis: Axis, is_high: int, value: int) -> None:
 
 @hot
 def low_address(fx: Fx, port: Port, value: int) -> int:
-    """What a write to port 1's ADDR_L leaves there. With 2-bit polygons it chooses a byte of 4."""
+    """What a write to port 1's ADDR_L leaves there.
+
+    For 2-bit polygons, it chooses one byte of four.
+    """
     if fx.control & HOP:
         fx.hop_start = value & 3
     if not has_two_bit_polygons(fx):
@@ -127,12 +130,12 @@ def after_data_read(vera: Vera, index: int) -> None:
         step(vera, 0)
     elif not fx.is_poking:
         move(fx)
-        aim(vera)
+        point_port_1(vera)
 
 
 @cold
 def write_data(vera: Vera, index: int, value: int) -> None:
-    """For VRAM below the registers of the sound, the palette and the sprites."""
+    """Write through a data port, to VRAM below the registers of the sound, palette and sprites."""
     fx, port = vera.fx, item_at(vera.ports, index)
     cached = fx.cache >> 8 * (fx.cache_index >> 1) & 0xFF
     if fx.is_poking and fx.control & HELPER == POLYGON and index == 1:
@@ -151,7 +154,7 @@ def write_data(vera: Vera, index: int, value: int) -> None:
 
 @hot
 def write_cache(vera: Vera, start: int, cycled: int, kept_nibbles: int) -> None:
-    """Transparency takes the place of the mask that the CPU wrote."""
+    """Write the cache's four bytes. With transparency, the mask that the CPU wrote is ignored."""
     fx = vera.fx
     word = cycled * 0x01010101 if fx.control & CYCLING else output(fx)
     for index in range(4):
@@ -209,7 +212,7 @@ def step(vera: Vera, index: int) -> None:
     if helper == LINE or helper == AFFINE:
         move(fx)
     if helper == AFFINE:
-        aim(vera)
+        point_port_1(vera)
         return
     size = distance(fx, port)
     if goes_by_nibbles(fx, port):
@@ -229,7 +232,7 @@ def goes_by_nibbles(fx: Fx, port: Port) -> bool:
 
 @hot
 def distance(fx: Fx, port: Port) -> int:
-    """In bytes, for a port's next step."""
+    """The bytes that a port's next step moves it by."""
     if not goes_by_nibbles(fx, port):
         return ports.step_of(port)
     return (1 if port.mode & LOW_NIBBLE else 0) - (1 if port.mode & DECREMENT else 0)
@@ -244,7 +247,7 @@ def move(fx: Fx) -> None:
 
 
 @cold
-def aim(vera: Vera) -> None:
+def point_port_1(vera: Vera) -> None:
     """Point port 1 at the start of a polygon's line, or at the map's pixel."""
     fx, port = vera.fx, vera.ports[1]
     x, y = fx.axes[0].position >> FRACTION_BITS, fx.axes[1].position >> FRACTION_BITS
@@ -253,7 +256,7 @@ def aim(vera: Vera) -> None:
     else:
         start, pixel = fx.tile_base >> 2 << 11, tile_at(vera, x, y) << 6 | (y & 7) << 3 | x & 7
     halves = 1 if fx.control & FOUR_BITS else 0
-    port.mode, fx.must_aim = port.mode & ~LOW_NIBBLE | LOW_NIBBLE * (pixel & halves), False
+    port.mode, fx.has_new_position = port.mode & ~LOW_NIBBLE | LOW_NIBBLE * (pixel & halves), False
     ports.move_to(vera, port, start + (pixel >> halves))
 
 
@@ -279,7 +282,7 @@ def fill_length(fx: Fx) -> int:
 
 @hot
 def fill_summary(fx: Fx) -> int:
-    """An index for a table of jumps: where the line starts in its four bytes, and its length."""
+    """FX_POLY_FILL_L, for a jump table: where the line starts in its four bytes, and its length."""
     length, left, right = fill_length(fx), fx.axes[0].position, fx.axes[1].position
     x, short = left >> FRACTION_BITS, 7 if fx.control & FOUR_BITS else 15
     middle = (x & 3) << 5 | (length & short) << 1 | ((x & 4) << 2 if short == 7 else 0)

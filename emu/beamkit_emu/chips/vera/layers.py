@@ -26,7 +26,10 @@ FLIP_X, FLIP_Y = 0x04, 0x08  # bits of a map entry's second byte
 
 @cold
 def draw(vera: Vera, layer: Layer, line: int, width: int, out: Bytes, start: int) -> None:
-    """Each depth gets a copy of the loops, with its shifts as constants."""
+    """Draw `width` pixels.
+
+    Each depth is compiled into its own copy of the loops, with constant shifts.
+    """
     depth = byte_at(layer.registers, CONFIG) & 3
     if depth == 0:
         draw_at_depth(vera, layer, 0, line, width, out, start + MARGIN)

@@ -1,7 +1,8 @@
 """Draws each line into a buffer, during the line before it.
 
-Until something is written, a line would come out the same at any time. So one that scaling repeats
-is copied, and the part that scaling or the borders hide is left until then.
+Two short cuts rely on a line coming out the same at any time, until something is written. A line
+that scaling repeats is copied. And the part of a line that scaling or the borders hide is not drawn
+until `prepare_for_change`, which comes before any write.
 """
 
 from beamkit_emu.arrays import byte_at, item_at, set_byte
@@ -63,7 +64,10 @@ def draw_ahead(vera: Vera) -> None:
 
 @hot
 def note_layers_on(vera: Vera) -> None:
-    """One that is turned off keeps its last lines, and shows them if it comes on in mid-frame."""
+    """Note when a layer goes off.
+
+    It keeps its last lines, and shows them if it comes on in mid-frame.
+    """
     layers_on = byte_at(vera.display, VIDEO) & (LAYER_0_ON | LAYER_0_ON << 1)
     if vera.layers_on & ~layers_on:
         vera.layer_changed_at = vera.line_start
@@ -77,7 +81,7 @@ def shown_width(vera: Vera) -> int:
 
 @hot
 def needed_width(vera: Vera) -> int:
-    """To fill the room between the borders."""
+    """How many of a layer's pixels fill the room between the borders."""
     room = 4 * max(0, byte_at(vera.display, X_STOP) - byte_at(vera.display, X_START))
     return min(WIDTH, min(room, WIDTH) * byte_at(vera.display, X_SCALE) // UNSCALED + 1)
 
@@ -123,7 +127,10 @@ def copy(source: Bytes, out: Bytes, start: int) -> None:
 
 @cold
 def would_tear_next_line(vera: Vera, index: int, now: int) -> bool:
-    """After a change to a layer. VERA is still drawing the next line, at about the beam's pace."""
+    """Whether a change to a layer alters the part of the next line that VERA has yet to draw.
+
+    VERA draws that line at about the beam's pace.
+    """
     start, video = beam_x(vera, now), byte_at(vera.display, VIDEO)
     if not vera.is_drawing or start >= WIDTH or not video & LAYER_0_ON << index:
         return False

@@ -206,7 +206,7 @@ def write_control(vera: Vera, register: int, value: int) -> None:
 def store(vera: Vera, address: int, value: int) -> None:
     set_vram(vera, address, value)
     if address >= SPRITES:
-        vera.sprites_end = vera.busiest = 0
+        vera.sprites_end = vera.most_sprite_time = 0
     elif address >= PALETTE:
         colour = vram_at(vera, address & ~1) | (vram_at(vera, address | 1) & 15) << 8
         set_item(vera.colours, (address - PALETTE) >> 1, colour)

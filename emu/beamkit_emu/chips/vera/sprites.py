@@ -61,14 +61,18 @@ def is_too_long(vera: Vera, time: int) -> bool:
 
 @hot
 def may_be_crowded(vera: Vera) -> bool:
-    """In any line, while nothing is written."""
-    vera.busiest = vera.busiest or most_time(vera)
-    return is_too_long(vera, vera.busiest)
+    """Whether any line could have more sprites than there is time for, while nothing is written."""
+    vera.most_sprite_time = vera.most_sprite_time or most_time(vera)
+    return is_too_long(vera, vera.most_sprite_time)
 
 
 @cold
 def most_time(vera: Vera) -> int:
-    """As if all the sprites that touch a band were on one line, and found after a whole search."""
+    """An upper bound on the sprites' time in a line.
+
+    It is as if all the sprites that touch a band of lines were on one, and found after a whole
+    search.
+    """
     for sprite in range(SPRITES, end_of_enabled(vera), 8):
         if vram_at(vera, sprite + 6) & DEPTH:
             top, shape = word(vera, sprite + 4), vram_at(vera, sprite + 7)
@@ -96,7 +100,7 @@ def word(vera: Vera, address: int) -> int:
 
 @hot
 def draw_sprite(vera: Vera, sprite: int, row: int, out: Buffers, time: int) -> int:
-    """Gives the time at which it is done."""
+    """Draw one row of a sprite, from a time in the line. Gives the time at which it is done."""
     look, shape = vram_at(vera, sprite + 6), vram_at(vera, sprite + 7)
     width, height = 8 << (shape >> 4 & 3), 8 << (shape >> 6)
     is_deep, left = word(vera, sprite) >> 15, word(vera, sprite + 2)
@@ -121,7 +125,10 @@ def draw_sprite(vera: Vera, sprite: int, row: int, out: Buffers, time: int) -> i
 
 @hot
 def pixels_in_time(time: int, is_deep: int) -> int:
-    """Of a strip. Each takes a clock, and at eight bits the fifth has a fetch of its own."""
+    """How many of a strip's pixels there is time for.
+
+    Each takes a clock, and at eight bits the fifth needs a fetch of its own.
+    """
     spare = TIME_FOR_A_LINE - FETCH_TIME - time
     return max(4, spare - FETCH_TIME) if is_deep and spare > 4 else spare
 

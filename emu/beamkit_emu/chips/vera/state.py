@@ -44,7 +44,7 @@ class Fx:
     map_base: int
     options: int  # FX_MULT
     axes: Annotated[list[Axis], 2]
-    must_aim: bool  # a position has been written, and no helper has yet acted on it
+    has_new_position: bool  # a position has been written, and no helper has yet acted on it
     is_poking: bool  # the next write to port 1 is of two bits
     hop_start: int
     cache: int
@@ -53,6 +53,8 @@ class Fx:
 
 
 class Layer:
+    """A layer's registers."""
+
     registers: Annotated[Bytes, 7]
 
 
@@ -60,14 +62,17 @@ class Buffers:
     """One line, before it is scaled."""
 
     layers: Annotated[Bytes, 2 * BUFFER]
-    line: int  # of the layers
-    is_partial: bool  # they have only been drawn as far as they show
+    line: int  # the layers' line that it holds
+    is_partial: bool  # the layers have been drawn only as far as they show
     sprites: Annotated[Bytes, WIDTH + 8]
     depths: Annotated[Bytes, WIDTH + 8]  # of the sprite at each pixel, under its collision mask
 
 
 class Detail:
-    """Whether the pixels of any pair differ, in a frame. Most programs double theirs."""
+    """Whether a frame has pairs of pixels that differ.
+
+    Most programs double theirs, across and down.
+    """
 
     is_fine_across: bool
     is_fine_down: bool
@@ -98,19 +103,20 @@ class Vera:
     shown: int  # which of the buffers; the other is being drawn
     buffers: Annotated[list[Buffers], 2]
     redrawn: Annotated[Bytes, BUFFER]  # a layer, to compare with the one that was drawn
-    is_drawing: bool  # a line for the layers
-    layer_changed_at: int  # the last clock at which one changed as it was drawn, or went off
+    is_drawing: bool  # whether a line is being drawn, which it is not in a border or the blank
+    layer_changed_at: int  # the last clock at which a layer changed while being drawn, or went off
     layers_on: int  # for the last line that was drawn
     # These four are forgotten as a run ends.
-    can_copy_row: bool  # the last came from `mixed`, by the palette and registers as they still are
+    can_copy_row: bool  # the last row came from `mixed`, and no colour or register has changed
     is_unchanged: bool  # nothing that a line is drawn from has been written since the last one
-    sprites_end: int  # an address from which on none is enabled, or 0 if that is not known
-    busiest: int  # the most time that they could take in a line, or 0 likewise
+    sprites_end: int  # no sprite is enabled from this address on. 0 if that is not known.
+    most_sprite_time: int  # the most that sprites could take in a line. 0 if that is not known.
     band_times: Annotated[list[int], BANDS]  # for working that out
     mixed: Annotated[Bytes, WIDTH + 1]
     colours: Annotated[list[Uint16], 256]  # $RGB
     vram: Annotated[Bytes, VRAM_SIZE]
-    # For each byte of that, and then of `display`: a debugger sets it, and a write clears it.
+    # A flag for each byte of VRAM, and then of `display`. A debugger sets one, and a write clears
+    # it.
     watches: Annotated[Bytes, VRAM_SIZE + 8]
     is_unseen: bool
     details: Annotated[list[Detail], 2]

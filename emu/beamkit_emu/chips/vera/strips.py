@@ -22,7 +22,10 @@ _UNPACKED = cast(list[int], np.array([_unpacked(n, bits) for bits in (2, 4) for 
 
 @hot
 def colours(vera: Vera, address: int, depth: int, offset: int, is_flipped: int) -> int:
-    """It has `1 << depth` bytes, and starts at a multiple of that. Only 1 to 15 take the offset."""
+    """Unpack the `1 << depth` bytes at an address, which is a multiple of that.
+
+    Only the colours 1 to 15 take the palette offset.
+    """
     start = address & VRAM_SIZE - 1
     if depth == 3:
         pixels = take(vera.vram, start)

@@ -38,7 +38,7 @@ STEPS = np.array([step for rate in range(64) for step in _steps_of(rate)])
 
 @hot
 def slowness(rate: int) -> int:
-    """It takes a step once in two to this power of ticks."""
+    """An envelope steps once in every `1 << slowness` ticks."""
     return max(11 - rate // 4, 0)
 
 
@@ -111,7 +111,10 @@ def advance_all(chip: Ym2151, tick: int) -> None:
 
 @hot
 def advance(chip: Ym2151, index: int, end: int) -> None:
-    """To a tick, or to the end of the stage. An attack is a curve, and the rest are straight."""
+    """Step up to a tick, or to the end of the stage.
+
+    An attack is a curve, and the rest are straight.
+    """
     operator = item_at(chip.operators, index)
     shift, level, tick = slowness(operator.rate), operator.attenuation, operator.due
     limit = sustain_level(chip, index) if operator.stage == DECAY else SILENT

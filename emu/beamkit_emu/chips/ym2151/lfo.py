@@ -63,7 +63,7 @@ def advance(chip: Ym2151, samples: int) -> None:
 
 @hot
 def heights(chip: Ym2151) -> tuple[int, int]:
-    """For the amplitude, from 0 to 255, and for the pitch, from -128 to 127."""
+    """The wave's values: from 0 to 255 for the amplitude, and from -128 to 127 for the pitch."""
     wave, place = register(chip, LFO_WAVE) & 3, chip.lfo.phase // PLACE
     if wave == SAWTOOTH:
         return 255 - place, (place ^ 128) - 128

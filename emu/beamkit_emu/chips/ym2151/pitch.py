@@ -41,7 +41,10 @@ def vibrato_scale(chip: Ym2151, channel: int) -> int:
 
 @hot
 def note_of(chip: Ym2151, channel: int) -> int:
-    """In key fractions. Every fourth key code is the same as the next."""
+    """A channel's note in key fractions, with vibrato.
+
+    Every fourth key code is the same as the next.
+    """
     code = register(chip, KEY_CODE + channel) & 0x7F
     bend = abs(chip.lfo.vibrato) * vibrato_scale(chip, channel) >> 5
     note = (code - code // 4) * SEMITONE + (register(chip, KEY_FRACTION + channel) >> 2)

@@ -1,4 +1,4 @@
-"""Moves the chip on in stretches, within which no key and no pitch changes."""
+"""Moves the chip on in spans of samples, within each of which no key and no pitch changes."""
 
 from beamkit_emu.arrays import item_at
 from beamkit_emu.chips.ym2151 import envelopes, lfo, pitch, synthesis, timers

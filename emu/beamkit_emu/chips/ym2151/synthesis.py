@@ -52,7 +52,7 @@ ALGORITHMS = np.array(
 
 @cold
 def play(chip: Ym2151, log: SoundLog, first_channel: int, count: int) -> None:
-    """Report so many samples, in which the LFO stays still. Only the envelopes are moved on."""
+    """Log `count` samples, in which the LFO stays still. Only the envelopes are moved on."""
     heard = 0
     for channel in range(CHANNELS):
         if is_idle(chip, channel):
@@ -121,7 +121,10 @@ def attenuation(chip: Ym2151, index: int, tremolo: int) -> int:
 
 @hot
 def output(chip: Ym2151, index: int, elapsed: int, tremolo: int, modulation: int) -> int:
-    """It has 14 bits, and at its greatest moves another's phase by four cycles."""
+    """An operator's output.
+
+    It has 14 bits, and at its greatest moves another's phase by four cycles.
+    """
     operator = item_at(chip.operators, index)
     place = (operator.phase + elapsed * operator.step >> 10) + (modulation >> 1) & 1023
     logarithm = LOG_SINE[np.uint64(place)] + 8 * attenuation(chip, index, tremolo)
@@ -130,6 +133,6 @@ def output(chip: Ym2151, index: int, elapsed: int, tremolo: int, modulation: int
 
 @hot
 def noise(chip: Ym2151, elapsed: int, tremolo: int) -> int:
-    """It has no logarithm to add to, so its envelope is straight in amplitude, not in decibels."""
+    """Noise has no logarithm to add to, so its envelope is straight in amplitude, not decibels."""
     level = 2 * (SILENT - attenuation(chip, OPERATORS - 1, tremolo))
     return level if lfo.noise_after(chip, elapsed) & 1 else -level

@@ -63,7 +63,10 @@ def indirect_indexed_65c12(m: Computer, writing: bool) -> int:
 
 @hot
 def indexed(m: Computer, base: int, index: int, writing: bool) -> int:
-    """The CPU reads before the carry reaches the high byte. Only a right guess saves a cycle."""
+    """Add an index. The CPU reads once before the carry reaches the address's high byte.
+
+    If there was no carry, a load uses that read and saves a cycle.
+    """
     address = (base + index) & 0xFFFF
     guess = base & 0xFF00 | address & 0xFF
     if writing or guess != address:

@@ -1,4 +1,4 @@
-"""The CPU's bus cycles. A machine wires in `read` and `write`, which act as a cycle ends."""
+"""The CPU's bus cycles. A machine wires in `read` and `write`, each of which takes one cycle."""
 
 from beamkit_emu.compiler import hot, pin
 from beamkit_emu.cpu import trace_pins
@@ -30,12 +30,13 @@ def is_65c12(m: Computer) -> bool:
 
 
 def always(m: Computer) -> bool:
+    """For wiring to `is_cmos`, `is_65c12` or `nmi_is_brief`."""
     return True
 
 
 @pin
 def nmi_is_brief(m: Computer) -> bool:
-    """Whether the machine holds the line low for only two cycles."""
+    """Whether the machine holds the NMI line low for only two cycles, as ANTIC does."""
     return False
 
 
@@ -56,8 +57,8 @@ def jump_back(m: Computer) -> None:
 
 
 @hot
-def decoded(m: Computer, opcode: int) -> int:
-    """Its place in the tables of `decode`."""
+def table_index(m: Computer, opcode: int) -> int:
+    """An opcode's index in the tables of `decode`, which hold all three CPUs."""
     return opcode + 256 * is_cmos(m) + 256 * is_65c12(m)
 
 

@@ -12,7 +12,7 @@ from beamkit_emu.cpu.mos6502.registers import WAITING, Computer, flagged
 
 @cold
 def calculate_in_decimal(m: Computer, operation: int, address: int) -> None:
-    """One more cycle lets N and Z follow the corrected result."""
+    """ADC or SBC in decimal mode, with an extra cycle to set N and Z from the corrected result."""
     cpu, value = m.cpu, read(m, address)
     poll(m)
     read(m, cpu.pc if is_65c12(m) else address)
@@ -44,7 +44,10 @@ def jump_indirect(m: Computer, mode: int) -> None:
 
 @hot
 def control(m: Computer, operation: int) -> None:
-    """A one-cycle NOP has nothing more to do, and does not even poll."""
+    """Run one of the control instructions that the NMOS part lacks.
+
+    A one-cycle NOP matches no branch, since it ends with its fetch and does not even poll.
+    """
     cpu = m.cpu
     if operation >= Operation.BBR:
         branch_on_bit(m, operation & 7, operation >= Operation.BBS)
@@ -66,7 +69,7 @@ def control(m: Computer, operation: int) -> None:
 
 @hot
 def end_wait(m: Computer) -> None:
-    """An interrupt that is masked ends the wait too, and is not taken."""
+    """End WAI if either interrupt line is active. A masked IRQ ends it too, and is not taken."""
     poll(m)
     if not m.cpu.inputs:
         m.cpu.interrupting = WAITING

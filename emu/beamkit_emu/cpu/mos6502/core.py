@@ -9,7 +9,6 @@ from beamkit_emu.cpu.mos6502 import cmos
 from beamkit_emu.cpu.mos6502.addressing import effective_address, indexed, pointer_at
 from beamkit_emu.cpu.mos6502.bus import (
     acknowledge,
-    decoded,
     fetch,
     fetch_word,
     idle,
@@ -17,6 +16,7 @@ from beamkit_emu.cpu.mos6502.bus import (
     poll,
     read,
     sleep,
+    table_index,
     write,
 )
 from beamkit_emu.cpu.mos6502.control import branch, control, interrupt
@@ -24,7 +24,7 @@ from beamkit_emu.cpu.mos6502.decode import FLOWS, MODES, OPERATIONS, PATTERNS, O
 from beamkit_emu.cpu.mos6502.operations import change_registers, consume, modified, stored
 from beamkit_emu.cpu.mos6502.registers import WAITING, Computer
 
-IN_DECIMAL = 0x400  # with a CMOS part's opcode in the log
+IN_DECIMAL = 0x400  # added to a CMOS part's opcode in the log, when the D flag is set
 NO_OPCODE = -1
 
 
@@ -35,7 +35,7 @@ def trace_operand(m: Computer, operation: int, address: int) -> None:
 
 @pin
 def trace_operand_read(m: Computer, operation: int, mode: int, address: int) -> None:
-    """The same, once the read is over."""
+    """As `trace_operand`, but called after the read."""
 
 
 @pin
@@ -43,41 +43,44 @@ def trace_write(m: Computer, address: int) -> None: ...
 
 
 @pin
-def run_freely(m: Computer) -> int:
-    """See `free_running`. If it stops because the log wants an instruction, gives that opcode."""
+def run_fast_path(m: Computer) -> int:
+    """Run as many instructions as `fast_path` can.
+
+    Gives the last one's opcode if it must be logged.
+    """
     return NO_OPCODE
 
 
 @hot
 def run(m: Computer) -> None:
     while m.clock < m.limits.deadline:
-        opcode = run_freely(m)
-        report(m, step_by_cycles(m) if opcode == NO_OPCODE else opcode)
+        opcode = run_fast_path(m)
+        trace_instruction(m, step_by_cycles(m) if opcode == NO_OPCODE else opcode)
     trace_pins.end_run(m, m.cpu.pc, m.cpu.s)
 
 
 @hot
 def step(m: Computer) -> None:
-    report(m, step_by_cycles(m))
+    trace_instruction(m, step_by_cycles(m))
 
 
 @hot
 def step_by_cycles(m: Computer) -> int:
-    """Gives the opcode, if it was an instruction that ran."""
+    """Run an instruction, take an interrupt or wait. Gives the opcode if an instruction ran."""
     cpu = m.cpu
     if is_cmos(m) and cpu.interrupting == WAITING:
-        go_on_waiting(m)
+        keep_waiting(m)
     elif cpu.interrupting:
         take_interrupt(m)
     elif not at_breakpoint(m, cpu.pc) and trace_pins.begin_instruction(m, cpu.pc):
-        opcode = decoded(m, fetch(m))
+        opcode = table_index(m, fetch(m))
         execute(m, opcode)
         return opcode
     return NO_OPCODE
 
 
 @hot
-def report(m: Computer, opcode: int) -> None:
+def trace_instruction(m: Computer, opcode: int) -> None:
     cpu = m.cpu
     if opcode != NO_OPCODE and trace_pins.is_logging(m):
         logged = opcode | (is_cmos(m) and cpu.decimal) * IN_DECIMAL
@@ -94,7 +97,7 @@ def take_interrupt(m: Computer) -> None:
 
 
 @cold
-def go_on_waiting(m: Computer) -> None:
+def keep_waiting(m: Computer) -> None:
     start = m.clock
     sleep(m)
     cmos.end_wait(m)
@@ -140,7 +143,10 @@ def execute(m: Computer, opcode: int) -> None:
 
 
 def execute_absolute_first(m: Computer, opcode: int) -> None:
-    """For a machine whose programs keep reading and writing its chips, which goes by cycles."""
+    """As `execute`, with its own copy of the code for absolute loads and stores.
+
+    Those are how a program reaches a chip, so they are most of what the fast path leaves.
+    """
     pattern, operation = byte_at(PATTERNS, opcode), byte_at(OPERATIONS, opcode)
     is_absolute = byte_at(MODES, opcode) == Mode.ABSOLUTE
     if is_absolute and pattern == Pattern.WRITE:

@@ -8,7 +8,7 @@ import numpy as np
 from beamkit_asm.isa.mos6502 import C12_WHOLE, NMOS, WDC_WHOLE, Mode, Opcode
 from beamkit_emu.state import Bytes
 
-NOP = 0xEA  # the one that is documented
+NOP = 0xEA  # the documented NOP's opcode
 
 
 class Operation(IntEnum):

@@ -17,6 +17,7 @@ FLOATING_BITS = 0xEE  # what ANE and LXA find on an undriven internal bus
 
 @hot
 def consume(cpu: Cpu, operation: int, value: int) -> None:
+    """Do an operation that only reads its operand."""
     if operation == Operation.LDA:
         cpu.a = flagged(cpu, value)
     elif operation == Operation.LDX:
@@ -70,6 +71,7 @@ def consume_undocumented(cpu: Cpu, operation: int, value: int) -> None:
 
 @hot
 def stored(cpu: Cpu, operation: int) -> int:
+    """The byte that a store writes."""
     if operation == Operation.STA:
         return cpu.a
     if operation == Operation.STX or operation == Operation.SHX:
@@ -81,6 +83,7 @@ def stored(cpu: Cpu, operation: int) -> int:
 
 @hot
 def modified(cpu: Cpu, operation: int, value: int) -> int:
+    """The byte that a read-modify-write instruction writes back."""
     if operation == Operation.ASL:
         return shift_left(cpu, value, 0)
     if operation == Operation.LSR:

@@ -16,7 +16,7 @@ NEGATIVE = 0x80
 # Bits of `Cpu.inputs`.
 IRQ = 1  # the line is held low
 NMI = 2  # the line has fallen, and the CPU has yet to act on it
-WAITING = 4  # only in `Cpu.interrupting`: WAI has run, and neither line has stirred
+WAITING = 4  # only in `Cpu.interrupting`: WAI has run, and no interrupt has come
 
 
 class Cpu:

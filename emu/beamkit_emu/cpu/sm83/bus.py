@@ -12,12 +12,13 @@ NO_BYTE = -1
 
 @pin
 def m_cycle(m: Computer) -> int:
-    """In clocks."""
+    """The length of an M-cycle in clocks, which halves at double speed."""
     return M_CYCLE
 
 
 @hot
 def whole_m_cycles(m: Computer, clocks: int) -> int:
+    """Round some clocks up to whole M-cycles."""
     return clocks + m_cycle(m) - 1 & -m_cycle(m)
 
 
@@ -28,19 +29,22 @@ def read(m: Computer, address: int) -> int:
 
 @pin
 def plain_byte(m: Computer, address: int) -> int:
-    """What `read` would give before `quiet_until`, if it would do nothing else. Or `NO_BYTE`."""
+    """What `read` would give before `next_event`, or `NO_BYTE` if the read has any other effect."""
     return NO_BYTE
 
 
 @pin
-def quiet_until(m: Computer) -> int:
-    """When a chip next wakes. If that or the requests change, the machine calls `unsettle`."""
+def next_event(m: Computer) -> int:
+    """When a chip next wakes.
+
+    If that or the requests change, the machine calls `leave_fast_path`.
+    """
     return NEVER
 
 
 @pin
 def write(m: Computer, address: int, value: int) -> None:
-    """It notes the write in the marks too, since only the machine knows if one gets through."""
+    """The machine also marks the byte as written, since only it knows if a write gets through."""
     raise NotImplementedError
 
 
@@ -51,7 +55,7 @@ def idle(m: Computer) -> None:
 
 @pin
 def show_address(m: Computer, address: int) -> None:
-    """A pair that is being stepped or copied is on the address bus, though nothing is accessed."""
+    """Put a register pair on the address bus with no access, as a 16-bit step or copy does."""
 
 
 @pin
@@ -74,7 +78,7 @@ def sleep(m: Computer, until: int) -> bool:
 
 @pin
 def jump_back(m: Computer) -> None:
-    """As a jump to an address that is no higher than its own ends."""
+    """A jump has just gone to itself, or to a lower address."""
 
 
 @pin
@@ -102,8 +106,9 @@ def fetch_word(m: Computer) -> int:
 
 @hot
 def load(m: Computer, address: int) -> int:
+    """Read data, as opposed to code."""
     value = read(m, address)
-    if not value:  # and so not one that the machine has refused
+    if not value:  # unwritten RAM is 0, and a blocked read gives $FF
         trace_pins.read_data(m, address)
     return value
 

@@ -1,4 +1,9 @@
-"""The fetch and execute loop, with interrupts and HALT."""
+"""The fetch and execute loop, with interrupts and HALT.
+
+Before `Cpu.fast_until`, the loop does not look for interrupts, a halt or the deadline. That is
+exact because an interrupt can only be requested when a chip wakes or is written, and whatever could
+change the answer calls `leave_fast_path`.
+"""
 
 import numpy as np
 
@@ -11,7 +16,7 @@ from beamkit_emu.cpu import trace_pins
 from beamkit_emu.cpu.sm83 import bus
 from beamkit_emu.cpu.sm83.bus import NO_BYTE
 from beamkit_emu.cpu.sm83.instructions import execute
-from beamkit_emu.cpu.sm83.registers import Computer, unsettle
+from beamkit_emu.cpu.sm83.registers import Computer, leave_fast_path
 
 FIRST_VECTOR = 0x40
 FLOWS = np.array([BY_CODE[code].flow if code in BY_CODE else 0 for code in range(256)], np.uint8)
@@ -21,20 +26,20 @@ FLOWS = np.array([BY_CODE[code].flow if code in BY_CODE else 0 for code in range
 def run(m: Computer) -> None:
     cpu = m.cpu
     while True:
-        opcode = begin_quickly(m) if m.clock < cpu.calm_until else NO_BYTE
+        opcode = begin_fast(m) if m.clock < cpu.fast_until else NO_BYTE
         if opcode == NO_BYTE:
             if m.clock >= m.limits.deadline:
                 break
-            opcode = begin_with_care(m)
+            opcode = begin_with_checks(m)
         if opcode != NO_BYTE:
-            finish(m, opcode)
-    unsettle(cpu)
+            execute_and_trace(m, opcode)
+    leave_fast_path(cpu)
     trace_pins.end_run(m, cpu.pc, cpu.sp)
 
 
 @hot
-def begin_quickly(m: Computer) -> int:
-    """Gives the next opcode, if there is nothing to do but fetch it."""
+def begin_fast(m: Computer) -> int:
+    """Fetch the next opcode. Gives `NO_BYTE` at a breakpoint, or if it is not in plain memory."""
     pc = m.cpu.pc
     opcode = NO_BYTE if byte_at(m.limits.breakpoints, pc) else bus.plain_byte(m, pc)
     if opcode == NO_BYTE or not trace_pins.begin_instruction(m, pc):
@@ -45,8 +50,11 @@ def begin_quickly(m: Computer) -> int:
 
 
 @cold
-def begin_with_care(m: Computer) -> int:
-    """Gives the next opcode, unless the CPU has done something else or the run is over."""
+def begin_with_checks(m: Computer) -> int:
+    """Fetch the next opcode.
+
+    Gives `NO_BYTE` after a halt or an interrupt, or if the run is over.
+    """
     cpu = m.cpu
     if cpu.halted:
         stay_halted(m)
@@ -66,7 +74,7 @@ def fetch_opcode(m: Computer) -> int:
     cpu = m.cpu
     if cpu.enabling:
         cpu.ime, cpu.enabling = True, False
-    cpu.calm_until = 0 if cpu.ime and m.requests else min(bus.quiet_until(m), m.limits.deadline)
+    cpu.fast_until = 0 if cpu.ime and m.requests else min(bus.next_event(m), m.limits.deadline)
     opcode = bus.fetch(m)
     if cpu.repeats_byte:
         cpu.pc, cpu.repeats_byte = (cpu.pc - 1) & 0xFFFF, False
@@ -74,7 +82,7 @@ def fetch_opcode(m: Computer) -> int:
 
 
 @hot
-def finish(m: Computer, opcode: int) -> None:
+def execute_and_trace(m: Computer, opcode: int) -> None:
     cpu, stack = m.cpu, m.cpu.sp
     execute(m, opcode)
     if trace_pins.is_logging(m):
@@ -82,7 +90,7 @@ def finish(m: Computer, opcode: int) -> None:
         if (flow == Flow.CALL or flow == Flow.RETURN) and cpu.sp == stack:
             flow = Flow.BRANCH.value  # one that was not taken
         trace_pins.end_instruction(m, cpu.pc, cpu.sp, flow, opcode)
-        cpu.calm_until = min(cpu.calm_until, m.limits.deadline)  # which a full log brings forward
+        cpu.fast_until = min(cpu.fast_until, m.limits.deadline)  # which a full log brings forward
 
 
 @cold

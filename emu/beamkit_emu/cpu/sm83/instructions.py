@@ -25,10 +25,10 @@ from beamkit_emu.cpu.sm83.registers import (
     C,
     Computer,
     F,
-    holds,
+    condition_holds,
+    leave_fast_path,
     pair,
     set_pair,
-    unsettle,
 )
 
 HIGH_PAGE = 0xFF00
@@ -36,6 +36,7 @@ HIGH_PAGE = 0xFF00
 
 @hot
 def perform(m: Computer, quarter: int, middle: int, last: int) -> None:
+    """Run an opcode, given as its three octal digits."""
     if quarter == 0:
         first_quarter(m, middle, last)
     elif quarter == 1 and middle == last == AT_HL:
@@ -79,12 +80,12 @@ def first_quarter(m: Computer, middle: int, last: int) -> None:
 def jump_relative_or_other(m: Computer, middle: int) -> None:
     if middle >= 3:
         offset = fetch_signed(m)
-        if middle == 3 or holds(m.cpu, middle):
+        if middle == 3 or condition_holds(m.cpu, middle):
             branch(m, (m.cpu.pc + offset) & 0xFFFF)
     elif middle == 1:
         store_stack_pointer(m)
     elif middle == 2:
-        unsettle(m.cpu)
+        leave_fast_path(m.cpu)
         bus.stop(m)
 
 
@@ -93,7 +94,7 @@ def last_quarter(m: Computer, middle: int, last: int) -> None:
     cpu, conditional = m.cpu, middle < 4
     if last == 0 and conditional:
         idle(m)
-        if holds(cpu, middle):
+        if condition_holds(cpu, middle):
             jump(m, bus.pop(m))
     elif last == 0 and middle & 1:
         add_to_stack_pointer(m, middle == 5)
@@ -103,7 +104,7 @@ def last_quarter(m: Computer, middle: int, last: int) -> None:
         pop_or_other(m, middle)
     elif last == 2 and conditional:
         target = fetch_word(m)
-        if holds(cpu, middle):
+        if condition_holds(cpu, middle):
             branch(m, target)
     elif last == 2:
         transfer_a(m, fetch_word(m) if middle & 1 else HIGH_PAGE | cpu.registers[C], middle & 2)
@@ -111,7 +112,7 @@ def last_quarter(m: Computer, middle: int, last: int) -> None:
         jump_or_other(m, middle)
     elif (last == 4 and conditional) or (last == 5 and middle == 1):
         target = fetch_word(m)
-        if last == 5 or holds(cpu, middle):
+        if last == 5 or condition_holds(cpu, middle):
             call(m, target)
     elif last == 5 and middle & 1 == 0:
         af = cpu.registers[A] << 8 | cpu.registers[F]
@@ -137,7 +138,7 @@ def pop_or_other(m: Computer, middle: int) -> None:
         jump(m, bus.pop(m))
         if middle == 3:
             cpu.ime = True  # RETI, unlike EI, acts at once
-            unsettle(cpu)
+            leave_fast_path(cpu)
             trace_pins.leave_handler(m, cpu.pc, cpu.sp)
     elif middle >> 1 == SP:
         word = bus.pop(m)
@@ -156,7 +157,7 @@ def jump_or_other(m: Computer, middle: int) -> None:
         m.cpu.ime = False
     elif middle == 7:
         m.cpu.enabling = True
-        unsettle(m.cpu)
+        leave_fast_path(m.cpu)
     else:
         lock_up(m)
 
@@ -221,8 +222,8 @@ def add_to_stack_pointer(m: Computer, in_place: bool) -> None:
 
 @cold
 def wait_for_interrupt(m: Computer) -> None:
-    """With an interrupt already pending there is no halt, and PC fails to move on once."""
-    unsettle(m.cpu)
+    """HALT. With an interrupt already pending it does not halt, and PC fails to advance once."""
+    leave_fast_path(m.cpu)
     if bus.pending(m):
         m.cpu.repeats_byte = True
     else:
@@ -232,7 +233,7 @@ def wait_for_interrupt(m: Computer) -> None:
 @cold
 def lock_up(m: Computer) -> None:
     m.cpu.pc = m.instruction & ADDRESS_BITS
-    unsettle(m.cpu)
+    leave_fast_path(m.cpu)
     stop_run(m, Stop.JAMMED)
 
 

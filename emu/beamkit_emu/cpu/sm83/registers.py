@@ -25,7 +25,7 @@ class Cpu:
     halted: bool
     stopped: bool  # it is halted by STOP, which no interrupt ends
     repeats_byte: bool  # the HALT bug: the next opcode's fetch leaves PC where it is
-    calm_until: int  # before this clock, nothing comes between instructions
+    fast_until: int  # before this clock, no interrupt, halt or deadline can come
     registers: Annotated[list[int], 8]
 
 
@@ -36,9 +36,9 @@ class Computer(System):
 
 
 @hot
-def unsettle(cpu: Cpu) -> None:
-    """Something has happened that must be looked at before the next instruction."""
-    cpu.calm_until = 0
+def leave_fast_path(cpu: Cpu) -> None:
+    """Make the CPU check for interrupts, a halt and the deadline before its next instruction."""
+    cpu.fast_until = 0
 
 
 @hot
@@ -63,8 +63,8 @@ def carry(cpu: Cpu) -> int:
 
 
 @hot
-def holds(cpu: Cpu, condition: int) -> bool:
-    """NZ, Z, NC or C."""
+def condition_holds(cpu: Cpu, condition: int) -> bool:
+    """For the conditions NZ, Z, NC and C, as opcodes number them."""
     flag = CARRY if condition & 2 else ZERO
     return (cpu.registers[F] & flag != 0) == (condition & 1 != 0)
 

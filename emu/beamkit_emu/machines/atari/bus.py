@@ -1,6 +1,6 @@
-"""The 800XL's bus in time: when the chips wake, WSYNC, and the interrupt lines."""
+"""The timing of the 800XL's bus: when the chips wake, WSYNC, and the interrupt lines."""
 
-from beamkit_emu import idling
+from beamkit_emu import loop_skipping
 from beamkit_emu.arrays import byte_at, set_byte
 from beamkit_emu.chips import pia6520
 from beamkit_emu.chips.antic import registers as antic
@@ -10,14 +10,21 @@ from beamkit_emu.chips.pokey import timers
 from beamkit_emu.clock import sleep_until
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.cpu.mos6502.bus import poll
-from beamkit_emu.cpu.mos6502.free_running import NOWHERE
+from beamkit_emu.cpu.mos6502.fast_path import NOWHERE
 from beamkit_emu.cpu.mos6502.registers import IRQ, NMI
 from beamkit_emu.events import Kind, Logging, StallCause
-from beamkit_emu.machines.atari import guards, memory_map, serial_bus, stalls, turn_record, video
+from beamkit_emu.machines.atari import (
+    loop_recording,
+    memory_map,
+    serial_bus,
+    stalls,
+    video,
+    write_guards,
+)
 from beamkit_emu.machines.atari.board import ANTIC, PIA, POKEY, Board
 from beamkit_emu.machines.atari.memory_map import is_among, is_hardware
 from beamkit_emu.state import NEVER
-from beamkit_emu.tracing.log import change_requests, log_at, log_repeats, log_stall
+from beamkit_emu.tracing.log import change_requests, log_at, log_read, log_repeats, log_stall
 
 # In `System.requests`, POKEY has the low eight bits.
 PIA_SOURCE, VBI_SOURCE, DLI_SOURCE = 8, 9, 10
@@ -32,7 +39,7 @@ def read(m: Board, address: int) -> int:
 
 
 def write(m: Board, address: int, value: int) -> None:
-    idling.note_write(m, address)
+    loop_skipping.note_write(m, address)
     m.clock += 1
     if m.clock >= m.next_event or is_among(m.guarded, address):
         slow_write(m, address, value)
@@ -40,11 +47,11 @@ def write(m: Board, address: int, value: int) -> None:
         set_byte(m.memory, address, value)
 
 
-def place_to_read(m: Board, address: int) -> int:
+def read_index(m: Board, address: int) -> int:
     return NOWHERE if is_hardware(address) else address
 
 
-def place_to_write(m: Board, address: int) -> int:
+def write_index(m: Board, address: int) -> int:
     return NOWHERE if is_among(m.guarded, address) else address
 
 
@@ -56,61 +63,61 @@ def acknowledge(m: Board) -> None:
 
 @cold
 def slow_read(m: Board, address: int) -> int:
-    reach(m)
+    begin_access(m)
     if antic.holds_ready_low(m.antic, m.clock):
         wait_for_sync(m, address)
     value = memory_map.load(m, address) if is_hardware(address) else byte_at(m.memory, address)
-    if m.trace.logging >= Logging.BUS:
-        log_at(Logging.BUS, m, Kind.READ, address, value, 0)
-    finish(m, address, value, False)
+    log_read(m, address, value)
+    end_access(m, address, value, False)
     return value
 
 
 @cold
 def slow_write(m: Board, address: int, value: int) -> None:
     """RDY does not stop a write."""
-    reach(m)
+    begin_access(m)
     if m.trace.logging >= Logging.BUS:
         log_at(Logging.BUS, m, Kind.WRITE, address, value, 1 if video.is_in_blank(m) else 0)
     memory_map.store(m, address, value)
-    must_wake_sooner = m.lines_to_pass != 0 and (m.quiet_lines == 0 or has_possible_tear(m))
-    finish(m, address, value, address >= ANTIC or must_wake_sooner)
+    must_wake_sooner = m.lines_to_cross != 0 and (m.quiet_lines == 0 or has_possible_tear(m))
+    end_access(m, address, value, address >= ANTIC or must_wake_sooner)
 
 
 @hot
-def reach(m: Board) -> None:
+def begin_access(m: Board) -> None:
     """Bring the chips up to the next cycle that the CPU gets."""
-    stalls.settle(m)
+    stalls.sync_clock(m)
     if m.clock >= m.next_event:
         wake(m)
-        while stalls.wait(m):
+        while stalls.wait_for_free_cycle(m):
             wake(m)
 
 
 @hot
-def finish(m: Board, address: int, value: int, may_move_events: bool) -> None:
-    video.see_bus(m, value)
+def end_access(m: Board, address: int, value: int, may_move_events: bool) -> None:
+    """Show the video chips the byte on the bus, and work out again when the chips must wake."""
+    video.note_bus_value(m, value)
     may_interrupt = POKEY <= address < PIA + 0x100
     if may_interrupt:
         change_irq(m, m.clock)
     if may_interrupt or may_move_events or m.clock >= m.next_event:
-        if m.turn_record.is_on:
-            turn_record.add(m, value)
-        sleep(m)
+        if m.loop_recording.is_on:
+            loop_recording.add(m, value)
+        schedule_wake(m)
 
 
 @cold
 def wait_for_sync(m: Board, address: int) -> None:
     """Under RDY the CPU repeats its read, and goes on watching for interrupts."""
     start = m.clock
-    idling.disturb(m)
+    loop_skipping.cancel_skip(m)
     while m.clock < m.antic.wait_until:
-        video.see_bus(m, byte_at(m.memory, address))
+        video.note_bus_value(m, byte_at(m.memory, address))
         poll(m)
-        m.clock = m.settled = max(m.clock + 1, min(m.antic.wait_until, chips_due(m), line_end(m)))
+        m.clock = m.synced_to = max(m.clock + 1, min(m.antic.wait_until, chips_due(m), line_end(m)))
         wake(m)
     log_stall(m, StallCause.WSYNC, m.clock - start)
-    while stalls.wait(m):
+    while stalls.wait_for_free_cycle(m):
         wake(m)
 
 
@@ -158,12 +165,13 @@ def interrupts_due(m: Board) -> int:
 
 @hot
 def chips_due(m: Board) -> int:
-    """Apart from the end of the line."""
-    return min(interrupts_due(m), video.watches_bus_from(m, m.settled + 1))
+    """When a chip must next wake, apart from at the end of the line."""
+    return min(interrupts_due(m), video.watches_bus_from(m, m.synced_to + 1))
 
 
 @hot
 def wait_due(m: Board) -> int:
+    """When WSYNC stops the CPU, if it is going to."""
     return m.antic.wait_from if m.clock < m.antic.wait_until else NEVER
 
 
@@ -184,15 +192,19 @@ def has_possible_tear(m: Board) -> bool:
 
 @hot
 def may_cross_lines(m: Board) -> bool:
-    """Not if the end of one would log or note something, which names the instruction."""
+    """Whether lines may be started late.
+
+    Not if the end of a line would log something, since that must name the instruction that is
+    running.
+    """
     is_pending = has_possible_tear(m) or m.requests & ~IRQ_SOURCES != 0
-    return not is_pending and not guards.lacks_font(m)
+    return not is_pending and not write_guards.lacks_font(m)
 
 
 @hot
-def sleep(m: Board) -> None:
-    due = 0 if m.turn_record.is_on else min(next_event(m), m.limits.deadline)
-    m.lines_to_pass = 0
+def schedule_wake(m: Board) -> None:
+    due = 0 if m.loop_recording.is_on else min(next_event(m), m.limits.deadline)
+    m.lines_to_cross = 0
     if m.quiet_lines and due > line_end(m) and may_cross_lines(m):
-        m.lines_to_pass = min(m.quiet_lines, (due - line_end(m)) // LINE_CYCLES)
+        m.lines_to_cross = min(m.quiet_lines, (due - line_end(m)) // LINE_CYCLES)
     sleep_until(m, stalls.lagging_clock(m, min(due, line_end(m))))

@@ -28,6 +28,7 @@ FLASH_ADDRESS, FLASH_ADDRESS_BITS, FLASH_UNLOCK = 0x555, 0x7FF, 0xAA  # every co
 
 @hot
 def answers(m: Board, address: int) -> bool:
+    """Whether the cartridge has a register at an address."""
     return address & 0xFF < m.cartridge.register_count
 
 
@@ -66,6 +67,7 @@ def select(m: Board, selector: int) -> None:
 
 @cold
 def follow_layout(m: Board) -> None:
+    """Put the pages of the present layout, or of BASIC, into `memory`."""
     for page in range(PAGES):
         address, offset, bank = START + page * PAGE, offset_of(m, page), NO_BANK
         if offset != RAM:
@@ -74,7 +76,7 @@ def follow_layout(m: Board) -> None:
             offset, bank = BASIC_OFFSET + address - BASIC, BASIC_BANK if m.has_basic else NO_BANK
             if not m.has_basic:
                 note_unemulated(m, Unemulated.BASIC.value)
-        lay(m, page, offset)
+        map_page(m, page, offset)
         set_item(m.page_banks, address >> PAGE_BITS, bank)
     is_sensed = offset_of(m, PAGES - 1) != RAM
     m.gtia.triggers_pressed = m.gtia.triggers_pressed & ~SENSE | (0 if is_sensed else SENSE)
@@ -90,7 +92,8 @@ def offset_of(m: Board, page: int) -> int:
 
 
 @cold
-def lay(m: Board, page: int, offset: int) -> None:
+def map_page(m: Board, page: int, offset: int) -> None:
+    """Put the ROM at an offset, or the RAM, into one page of `memory`, along with its marks."""
     address, before = START + page * PAGE, item_at(m.cartridge.offsets, page)
     if offset == before:
         return

@@ -21,7 +21,7 @@ class Kind(NamedTuple):
     select: Callable[[int, int], Layout | None]
     register_count: int = 0x100  # from $D500
     is_switched_by_address: bool = False  # then a read switches it too
-    first_selector: int = 0  # what it is as if it had been given, at power on
+    first_selector: int = 0  # the selector that it acts on at power on
     is_flash: bool = False
     is_readable: bool = False
 
@@ -59,10 +59,13 @@ def _halves(low: int | None, high: int | None) -> Layout:
 
 
 def _upper(off_bit: int = 0) -> Callable[[int, int], Layout]:
+    """The selector picks the bank at $A000, or turns the cartridge off."""
     return lambda value, banks: _OFF if value & off_bit else _halves(None, value % banks)
 
 
 def _whole(off_bit: int = 0) -> Callable[[int, int], Layout]:
+    """The selector picks a bank of 16 KiB, or turns the cartridge off."""
+
     def select(value: int, banks: int) -> Layout:
         return _OFF if value & off_bit else _halves(value % banks * 2, value % banks * 2 + 1)
 
@@ -70,6 +73,7 @@ def _whole(off_bit: int = 0) -> Callable[[int, int], Layout]:
 
 
 def _lower(off_bit: int = 0) -> Callable[[int, int], Layout]:
+    """The selector picks the bank at $8000, and the last bank stays at $A000."""
     return lambda value, banks: _OFF if value & off_bit else _halves(value % banks, banks - 1)
 
 
@@ -102,6 +106,7 @@ def _sic(value: int, banks: int) -> Layout:
 
 
 def _until_accessed(select: Callable[[int, int], Layout]) -> Callable[[int, int], Layout]:
+    """The first access turns the cartridge off for good."""
     return lambda address, banks: select(0, banks) if address == _POWER_ON else _OFF
 
 
@@ -127,7 +132,7 @@ _SIC = Kind("SIC!", HALF, _sic, 0x20, is_flash=True, is_readable=True)
 
 
 def _sized(kind: Kind, smallest: int, *numbers: int) -> dict[int, tuple[Kind, int]]:
-    """Each is twice as large as the last."""
+    """The types with these numbers, of which each is twice as large as the last."""
     return {number: (kind, smallest * KIB << index) for index, number in enumerate(numbers)}
 
 

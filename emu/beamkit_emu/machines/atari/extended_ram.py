@@ -24,14 +24,17 @@ UPGRADE_BITS = 0xC0  # upgrades choose their further banks with these
 
 
 @hot
-def home_of(m: Board, bank: int) -> Bank:
-    """Where a bank is kept while it is out. The ordinary RAM comes first."""
+def storage_of(m: Board, bank: int) -> Bank:
+    """Where a bank is kept while it is switched out. The ordinary RAM comes first."""
     return item_at(m.banks, bank - NO_BANK)
 
 
 @hot
 def follow_port_b(m: Board, pins: int) -> None:
-    """A Rambo has no bit left for ANTIC. Its first four banks are where a 130XE's are."""
+    """Select the banks.
+
+    A Rambo upgrade has no separate bit for ANTIC. Its first four banks are where a 130XE's are.
+    """
     ram, bank = m.extended, (pins & BANK_BITS) >> 2
     if ram.count == 0:
         if ~pins & (CPU_BIT | ANTIC_BIT):
@@ -52,8 +55,8 @@ def follow_port_b(m: Board, pins: int) -> None:
 def select(m: Board, bank: int) -> None:
     if bank != m.extended.for_cpu:
         exchange(m, m.extended.for_cpu, bank, 0, WINDOW_SIZE)
-        copy(home_of(m, m.extended.for_cpu).marks, 0, m.marks, WINDOW, WINDOW_SIZE)
-        copy(m.marks, WINDOW, home_of(m, bank).marks, 0, WINDOW_SIZE)
+        copy(storage_of(m, m.extended.for_cpu).marks, 0, m.marks, WINDOW, WINDOW_SIZE)
+        copy(m.marks, WINDOW, storage_of(m, bank).marks, 0, WINDOW_SIZE)
         m.extended.for_cpu = bank
         for page in range(WINDOW >> PAGE_BITS, (WINDOW + WINDOW_SIZE) >> PAGE_BITS):
             set_item(m.page_banks, page, bank)
@@ -61,19 +64,20 @@ def select(m: Board, bank: int) -> None:
 
 @cold
 def exchange(m: Board, leaving: int, coming: int, offset: int, length: int) -> None:
-    copy(home_of(m, leaving).data, offset, m.memory, WINDOW + offset, length)
-    copy(m.memory, WINDOW + offset, home_of(m, coming).data, offset, length)
+    copy(storage_of(m, leaving).data, offset, m.memory, WINDOW + offset, length)
+    copy(m.memory, WINDOW + offset, storage_of(m, coming).data, offset, length)
 
 
 @hot
-def show_antic(m: Board, wanted: int) -> None:
-    """While ANTIC has another bank than the CPU, the blocks that it wants are put in `memory`."""
+def swap_in_for_antic(m: Board, wanted: int) -> None:
+    """If ANTIC has a different bank from the CPU, put the blocks that it wants into `memory`."""
     if m.extended.is_split and wanted & blocks(WINDOW, WINDOW + WINDOW_SIZE):
         exchange_blocks(m, m.extended.for_cpu, m.extended.for_antic, wanted)
 
 
 @hot
-def show_cpu(m: Board, wanted: int) -> None:
+def swap_back_for_cpu(m: Board, wanted: int) -> None:
+    """Undo `swap_in_for_antic`."""
     if m.extended.is_split and wanted & blocks(WINDOW, WINDOW + WINDOW_SIZE):
         exchange_blocks(m, m.extended.for_antic, m.extended.for_cpu, wanted)
 

@@ -1,8 +1,11 @@
 """The keyboard, the console keys and the joysticks, by name."""
 
+from typing import ClassVar
+
 from beamkit_emu.chips.gtia.registers import latch_triggers
 from beamkit_emu.chips.pokey import registers as pokey
 from beamkit_emu.machines.atari.board import Board
+from beamkit_emu.model.input import Input
 
 # A key's number is what it is wired to, and then its code or its bit.
 MATRIX, MODIFIER, BREAK, CONSOLE, STICK, TRIGGER = range(0, 0x600, 0x100)
@@ -55,3 +58,23 @@ def set_key(m: Board, key: int, pressed: bool) -> None:
     elif wiring == TRIGGER:
         m.gtia.triggers_pressed = changed(m.gtia.triggers_pressed)
         latch_triggers(m.gtia)
+
+
+class AtariInput(Input[Board]):
+    keys: ClassVar = KEYS
+    host_keys: ClassVar = {
+        "F2": "OPTION",
+        "F3": "SELECT",
+        "F4": "START",
+        "F6": "HELP",
+        "F7": "BREAK",
+        "Backquote": "INVERSE",
+        "F1": "FIRE",
+        "Numpad0": "FIRE",
+        "ControlRight": "FIRE",
+        "PadA": "FIRE",
+        "PadB": "FIRE",
+    }
+
+    def set_key(self, key: int, pressed: bool) -> None:
+        set_key(self.state, key, pressed)

@@ -1,13 +1,13 @@
 """What is at each address of an 800XL."""
 
-from beamkit_emu import idling
+from beamkit_emu import loop_skipping
 from beamkit_emu.arrays import byte_at, item_at, set_byte
 from beamkit_emu.chips import pia6520
 from beamkit_emu.chips.antic import registers as antic
 from beamkit_emu.chips.gtia import registers as gtia
 from beamkit_emu.chips.pokey import registers as pokey
 from beamkit_emu.compiler import cold, hot
-from beamkit_emu.machines.atari import banking, cartridge, serial_bus, sound, video
+from beamkit_emu.machines.atari import banks, cartridge, serial_bus, sound, video
 from beamkit_emu.machines.atari.board import (
     ANTIC,
     BLOCK_BITS,
@@ -38,6 +38,7 @@ def is_collision(address: int) -> bool:
 
 @hot
 def is_among(blocks: int, address: int) -> bool:
+    """Whether an address is in a set of blocks."""
     return blocks >> (address >> BLOCK_BITS) & 1 != 0
 
 
@@ -60,6 +61,7 @@ def peek(m: Board, address: int) -> int:
 
 @hot
 def load(m: Board, address: int) -> int:
+    """As `peek`, with the effects of the CPU's read."""
     page, steady_until = address & PAGE, NEVER
     if is_collision(address):
         video.catch_up(m, 0)
@@ -78,7 +80,7 @@ def load(m: Board, address: int) -> int:
         video.fetch_before(m, video.cycle_of(m))
         cartridge.read(m, address)
         steady_until = 0
-    idling.note_read(m, steady_until)
+    loop_skipping.note_read(m, steady_until)
     return peek(m, address)
 
 
@@ -124,4 +126,4 @@ def write_pia(m: Board, register: int, value: int) -> None:
     else:
         video.fetch_before(m, video.cycle_of(m))
         pia6520.write_data(port, value)
-        banking.follow_port_b(m)
+        banks.follow_port_b(m)

@@ -27,7 +27,7 @@ def is_commanding(m: Board) -> bool:
 
 @cold
 def follow_command_line(m: Board) -> None:
-    """A drive makes nothing of a command at another speed."""
+    """Start a command frame, or hand it to the drive. The drive ignores one at another speed."""
     bus, port = m.serial_bus, m.pokey.serial
     timers.catch_up(m.pokey, m.sound_log, m.clock)
     if is_commanding(m):
@@ -39,6 +39,7 @@ def follow_command_line(m: Board) -> None:
 
 @hot
 def hand_over(m: Board, clock: int) -> None:
+    """Stop the run, for Python to answer the frame that has been sent."""
     bus = m.serial_bus
     bus.frame_length, bus.frame_at, bus.due = m.pokey.serial.sent_count, clock, NEVER
     stop_run(m, Stop.JAMMED)
@@ -46,7 +47,7 @@ def hand_over(m: Board, clock: int) -> None:
 
 @cold
 def wake(m: Board) -> None:
-    """The next byte of the answer has come, or it is time to look for the data that is awaited."""
+    """Deliver the next byte of the answer, or see whether the awaited data has all been sent."""
     bus, now = m.serial_bus, m.serial_bus.due
     if bus.answered < bus.answer_length:
         serial.receive(m.pokey)
@@ -71,7 +72,7 @@ def frame(m: Board) -> bytes:
 
 
 def answer(m: Board, data: bytes, awaited: int = 0) -> None:
-    """Send these, and then wait for a frame of `awaited` bytes."""
+    """Send the drive's answer, and then wait for a frame of `awaited` bytes."""
     bus = m.serial_bus
     bus.answer[: len(data)] = list(data)
     bus.answer_length, bus.answered, bus.awaited = len(data), 0, awaited

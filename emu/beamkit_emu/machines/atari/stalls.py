@@ -1,7 +1,8 @@
 """The cycles that ANTIC steals. It stops the CPU's clock, on reads and writes alike.
 
-An access to plain memory counts one clock, whatever has been stolen before it. So the clock lags
-until something needs it, and `settle` then finds the CPU's place among the free cycles.
+For speed, an access to plain memory adds one to the clock, whatever has been stolen before it. So
+the clock lags, and counts only the CPU's cycles since `Board.synced_to`. This is exact because the
+line's plan lists every free cycle: when the true time is needed, `sync_clock` looks it up there.
 """
 
 from beamkit_emu.arrays import byte_at
@@ -18,8 +19,8 @@ def free_before(m: Board, clock: int) -> int:
 
 
 @hot
-def free_clock(m: Board, count: int) -> int:
-    """That of the CPU's cycle in this line after so many others, or else the line's end."""
+def clock_of_free_cycle(m: Board, count: int) -> int:
+    """The clock of the CPU's cycle that follows `count` others in this line, or the line's end."""
     return m.line_start + byte_at(m.antic.plan.free_cycles, count)
 
 
@@ -29,43 +30,45 @@ def free_in_line(m: Board) -> int:
 
 
 @hot
-def settle(m: Board) -> None:
-    if m.clock > m.settled:
-        count = free_before(m, m.settled + 1) + m.clock - m.settled - 1
-        if m.lines_to_pass and count >= free_in_line(m):
-            count = pass_lines(m, count)
-        stall_until(m, free_clock(m, count))
+def sync_clock(m: Board) -> None:
+    if m.clock > m.synced_to:
+        count = free_before(m, m.synced_to + 1) + m.clock - m.synced_to - 1
+        if m.lines_to_cross and count >= free_in_line(m):
+            count = cross_lines(m, count)
+        stall_until(m, clock_of_free_cycle(m, count))
 
 
 @cold
-def pass_lines(m: Board, count: int) -> int:
-    """Gives how many of the CPU's cycles are left over."""
-    while m.lines_to_pass and count >= free_in_line(m):
-        count, m.lines_to_pass = count - free_in_line(m), m.lines_to_pass - 1
+def cross_lines(m: Board, count: int) -> int:
+    """Start each quiet line that the CPU has run into. Gives its cycles in the last of them."""
+    while m.lines_to_cross and count >= free_in_line(m):
+        count, m.lines_to_cross = count - free_in_line(m), m.lines_to_cross - 1
         video.next_line(m)
     return count
 
 
 @hot
 def stall_until(m: Board, clock: int) -> int:
+    """Move the clock on, and count that as stolen. Gives the clocks that were."""
     stolen = clock - m.clock
-    m.clock = m.settled = clock
+    m.clock = m.synced_to = clock
     m.trace.stalled += stolen
     m.next_event += stolen
     return stolen
 
 
 @hot
-def wait(m: Board) -> int:
-    """For a free cycle, or the end of the line. Gives how long it took."""
-    return stall_until(m, free_clock(m, free_before(m, m.clock)))
+def wait_for_free_cycle(m: Board) -> int:
+    """Stall until a free cycle or the end of the line. Gives the clocks that it took."""
+    return stall_until(m, clock_of_free_cycle(m, free_before(m, m.clock)))
 
 
 @hot
 def lagging_clock(m: Board, clock: int) -> int:
-    """What it shows at the first access from a true clock on, and then `lines_to_pass` later.
+    """What the lagging clock will show at a true clock of this line, plus `lines_to_cross` lines.
 
-    For those lines it may be early. Each leaves what this one does or more, but for the missiles'.
+    The answer may be early, which is harmless, but is never late. A quiet line leaves the CPU at
+    least as many cycles as this line does, less one for the missiles.
     """
-    count = free_before(m, max(clock, m.line_start)) - free_before(m, m.settled + 1)
-    return m.settled + 1 + count + m.lines_to_pass * (free_in_line(m) - 1)
+    count = free_before(m, max(clock, m.line_start)) - free_before(m, m.synced_to + 1)
+    return m.synced_to + 1 + count + m.lines_to_cross * (free_in_line(m) - 1)

@@ -8,12 +8,7 @@ from beamkit_emu.chips.antic.state import FIRST_BITMAP_MODE, MODE, NORMAL, SCROL
 from beamkit_emu.chips.gtia import layers
 from beamkit_emu.chips.gtia import registers as gtia
 from beamkit_emu.chips.gtia.picture import LUMINANCE
-from beamkit_emu.chips.gtia.state import (
-    BACKGROUND,
-    PLAYFIELD_COLOURS,
-    SPECIAL_MODE,
-    Gtia,
-)
+from beamkit_emu.chips.gtia.state import BACKGROUND, PLAYFIELD_COLOURS, SPECIAL_MODE, Gtia
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.compiler.vectors import LANES, Vector, load, union, where
 from beamkit_emu.machines.atari import extended_ram
@@ -23,7 +18,7 @@ from beamkit_emu.tracing.checks import confirm_tear
 
 
 @cold
-def judge(m: Board) -> None:
+def confirm_possible_tears(m: Board) -> None:
     for index in range(m.trace.possible_tear_count):
         write = item_at(m.trace.possible_tears, index)
         if write.address >= ANTIC:
@@ -49,7 +44,7 @@ def changes_colours(m: Board, register: int, changed: int, cycle: int) -> bool:
 
 @hot
 def changes_from(chip: Gtia, signal: Bytes, register: int, changed: int, position: int) -> Vector:
-    """Not 0 for each colour clock that shows the change."""
+    """A vector that is not 0 at each colour clock which shows the change."""
     under = layers.of_playfield(chip, signal, position)
     present, prior = load(chip.present, position), chip.prior
     shown = layers.shown_among(under | layers.of_objects(present, prior), prior)
@@ -77,9 +72,9 @@ def changes_playfield(m: Board, register: int, changed: int, cycle: int) -> bool
     if chip.instruction & MODE >= FIRST_BITMAP_MODE:
         return False
     fonts = block_of(chip.chbase << 8) | block_of((chip.chbase ^ changed) << 8)
-    extended_ram.show_antic(m, fonts)
+    extended_ram.swap_in_for_antic(m, fonts)
     is_torn = changes_characters(m, changed, cycle)
-    extended_ram.show_cpu(m, fonts)
+    extended_ram.swap_back_for_cpu(m, fonts)
     return is_torn
 
 

@@ -1,4 +1,8 @@
-"""ANTIC wired to GTIA, and both kept up with the beam."""
+"""ANTIC wired to GTIA.
+
+Both lag behind the beam, and catch up before any write or read that depends on them. Otherwise a
+line is fetched and drawn whole, as it ends.
+"""
 
 from beamkit_emu.arrays import byte_at, set_byte
 from beamkit_emu.chips.antic import display_list, dma, plans, playfield
@@ -19,13 +23,8 @@ from beamkit_emu.chips.gtia import registers as gtia
 from beamkit_emu.chips.gtia.state import SPECIAL_MODE, TAKE_MISSILES, TAKE_PLAYERS
 from beamkit_emu.clock import end_frame
 from beamkit_emu.compiler import cold, hot
-from beamkit_emu.machines.atari import extended_ram, guards, tears
-from beamkit_emu.machines.atari.board import (
-    ANTIC,
-    GTIA,
-    Board,
-    Unemulated,
-)
+from beamkit_emu.machines.atari import extended_ram, tears, write_guards
+from beamkit_emu.machines.atari.board import ANTIC, GTIA, Board, Unemulated
 from beamkit_emu.state import NEVER
 from beamkit_emu.tracing.checks import is_checking, note_possible_tear
 
@@ -59,12 +58,12 @@ def fetch_before(m: Board, cycle: int) -> None:
 
 @cold
 def fetch_playfield(m: Board, cycle: int, needs_signal: bool) -> None:
-    wanted = guards.screen_blocks(m.antic) | guards.font_block(m.antic)
-    extended_ram.show_antic(m, wanted)
+    wanted = write_guards.screen_blocks(m.antic) | write_guards.font_block(m.antic)
+    extended_ram.swap_in_for_antic(m, wanted)
     playfield.fill_line_buffer(m.antic, m.memory, cycle)
     if needs_signal:
         playfield.shift_before(m.antic, m.memory, cycle)
-    extended_ram.show_cpu(m, wanted)
+    extended_ram.swap_back_for_cpu(m, wanted)
 
 
 @cold
@@ -87,7 +86,10 @@ def catch_up(m: Board, delay: int) -> None:
 
 @hot
 def finish_line(m: Board) -> None:
-    """A line that nobody sees still needs its playfield, if an object may collide with it."""
+    """Fetch and draw the rest of the line.
+
+    An unseen line is left out, unless an object may collide with it or a possible tear awaits it.
+    """
     objects.shift_up_to(m.gtia, COLOUR_CLOCKS)
     is_seen = (is_displaying(m.antic) and not m.gtia.is_unseen) or m.trace.possible_tear_count != 0
     needs_signal = is_seen or (objects.has_any(m.gtia) and layers.has_playfield(m.gtia))
@@ -102,13 +104,13 @@ def next_line(m: Board) -> None:
     antic = m.antic
     finish_line(m)
     if m.trace.possible_tear_count:
-        tears.judge(m)
+        tears.confirm_possible_tears(m)
     for cycle in range(antic.plan.reads_bus_from, LINE_CYCLES):
         set_byte(antic.bus, cycle, 0xFF)  # it is pulled up
-    wanted = guards.list_and_object_blocks(antic)
-    extended_ram.show_antic(m, wanted)
+    wanted = write_guards.list_and_object_blocks(antic)
+    extended_ram.swap_in_for_antic(m, wanted)
     display_list.next_line(antic, m.memory)
-    extended_ram.show_cpu(m, wanted)
+    extended_ram.swap_back_for_cpu(m, wanted)
     m.line, m.line_start = antic.line, antic.line_start
     if antic.line == VERTICAL_BLANK:
         picture.end_frame(m.gtia)
@@ -119,13 +121,16 @@ def next_line(m: Board) -> None:
     playfield.start_line(antic)
     picture.start_line(m.gtia, antic.line - FIRST_LINE, is_high_resolution(antic))
     pass_objects(m)
-    m.quiet_lines = display_list.lines_to_come(antic) if is_ordinary(m) else 0
-    guards.guard(m)
+    m.quiet_lines = display_list.quiet_lines_ahead(antic) if may_repeat_quietly(m) else 0
+    write_guards.update(m)
 
 
 @hot
-def is_ordinary(m: Board) -> bool:
-    """Whether nothing in this line watches the bus, and it leaves the DMA clock as it found it."""
+def may_repeat_quietly(m: Board) -> bool:
+    """Whether the lines after this one can be quiet.
+
+    This line must not take data from the CPU's bus, and must leave the DMA clock as it found it.
+    """
     plan = m.antic.plan
     is_steady = byte_at(plan.clocks, 0) == byte_at(plan.clocks, LINE_CYCLES)
     may_take_phantoms = m.gtia.gractl & TAKE_PLAYERS != 0 and not m.antic.dmactl & PLAYER_DMA
@@ -135,7 +140,12 @@ def is_ordinary(m: Board) -> bool:
 
 @hot
 def pass_objects(m: Board) -> None:
-    """GTIA takes the first stolen cycle for the missiles', whatever ANTIC is really fetching."""
+    """Give GTIA the players and missiles.
+
+    It takes the first stolen cycle for the missiles', whatever ANTIC is really fetching. If no
+    players are fetched, it takes whatever the CPU has on the bus in their cycles: the *phantom*
+    players.
+    """
     early = m.antic.early_fetches
     m.phantom_players = 0
     if not early & 3:
@@ -164,7 +174,7 @@ def take_phantom_players(m: Board) -> None:
 
 @hot
 def watches_bus_from(m: Board, clock: int) -> int:
-    """When the video chips start to take the CPU's data for their own, unless they have ended."""
+    """The clock from which the video chips take the CPU's data for their own, or NEVER."""
     plan, start = m.antic.plan, m.antic.line_start
     if m.phantom_players:
         return start
@@ -173,13 +183,14 @@ def watches_bus_from(m: Board, clock: int) -> int:
 
 
 @hot
-def see_bus(m: Board, value: int) -> None:
+def note_bus_value(m: Board, value: int) -> None:
     if m.clock >= watches_bus_from(m, m.clock):
         set_byte(m.antic.bus, cycle_of(m), value)
 
 
 @hot
-def suspect(m: Board, address: int, changed_bits: int) -> None:
+def note_change(m: Board, address: int, changed_bits: int) -> None:
+    """Keep a write that changes a register in mid-picture as a possible tear."""
     if is_checking(m) and changed_bits and not is_in_blank(m):
         note_possible_tear(m, address, changed_bits)
 
@@ -199,13 +210,13 @@ def write_antic(m: Board, register: int, value: int) -> None:
         fetch_before(m, cycle_of(m))
     elif register == antic_registers.CHACTL:
         fetch_before(m, cycle_of(m))
-    suspect(m, ANTIC + register, changed_bits)
+    note_change(m, ANTIC + register, changed_bits)
     if changed_bits and register != antic_registers.CHBASE:
         m.width_set_by = m.instruction
     if register != antic_registers.WSYNC:
         m.quiet_lines = 0
     antic_registers.write(antic, m.known_plans, register, value, m.clock)
-    guards.guard(m)
+    write_guards.update(m)
 
 
 @hot
@@ -213,9 +224,11 @@ def write_gtia(m: Board, register: int, value: int) -> None:
     if register < gtia.COLPM0:
         objects.shift_up_to(m.gtia, beam(m) + gtia.delay_to_objects(register))
     elif register < gtia.PRIOR:
-        suspect(m, GTIA + register, byte_at(m.gtia.colours, register - gtia.COLPM0) ^ value & 0xFE)
+        note_change(
+            m, GTIA + register, byte_at(m.gtia.colours, register - gtia.COLPM0) ^ value & 0xFE
+        )
     elif register == gtia.PRIOR and value != m.gtia.prior:
-        suspect(m, GTIA + register, m.gtia.prior ^ value)
+        note_change(m, GTIA + register, m.gtia.prior ^ value)
         catch_up(m, gtia.PRIORITY_DELAY)
         m.gtia.prior = m.gtia.prior & SPECIAL_MODE | value & ~SPECIAL_MODE
         if value != m.gtia.prior:

@@ -1,4 +1,4 @@
-"""The analogue converter's place on the board. The end of a conversion reaches the System VIA."""
+"""Wires the analogue converter to the board. The end of a conversion reaches the System VIA."""
 
 from beamkit_emu.chips import adc7002, via6522
 from beamkit_emu.chips.adc7002 import Adc

@@ -36,6 +36,7 @@ def draw_bytes(m: Board, since: int, until: int) -> None:
 
 @hot
 def draw_run(m: Board, address: int, cell: int, end: int) -> None:
+    """Draw consecutive characters that do not wrap round in RAM."""
     cells, slow = m.monitor.fields[m.monitor.drawing].cells, video_ula.clocks_per_byte(m.ula) - 1
     place, step, byte = pins.screen_offset(m) + ram_address(m, address), stride(address), 0
     while cell < end:

@@ -20,7 +20,7 @@ SOUND_DISABLED = 0x01
 KEYBOARD_SCANS_ITSELF = 0x08
 SCREEN_SIZE_SHIFT = 4
 
-DOTS_KEPT = 8
+DOTS_KEPT = 8  # clocks of teletext pixels that can be on their way at once
 
 
 class Unemulated(IntEnum):
@@ -28,19 +28,19 @@ class Unemulated(IntEnum):
 
 
 class Video:
-    clock: int  # the picture is drawn up to here
-    due: int  # vsync cannot change before this
-    line_due: int  # nor the line's number before this
-    line_clocks: int  # of each line until `due`, if they are all alike and all count, or NEVER
+    clock: int  # the picture has been drawn up to this clock
+    due: int  # vsync cannot change before this clock
+    line_due: int  # the line's number cannot change before this clock
+    line_clocks: int  # the length of each line until `due`, or NEVER unless they are all alike
     in_character: bool  # the CRTC has begun a character and not ended it
     byte: int  # that character's screen byte
     cursor_start: int
     after_hsync: bool
     after_vsync: bool  # the CRTC's next frame holds line 0
     timed_by: int  # the last instruction to change the frame's timing
-    odd_frames: int  # how many have had the wrong length, each soon after the last
+    odd_frames: int  # how many in a row have had the wrong length, or nearly in a row
     last_odd_frame: int
-    last_culprit: int
+    last_culprit: int  # what `timed_by` was for the last of those
     # A write to this part of RAM could change what is shown before `due`.
     fetch_start: int
     fetch_end: int
@@ -62,5 +62,5 @@ class Board(Sideways):
     other_requests: int  # the bits of `System.requests` that neither VIA uses
     keyboard: Keyboard
     keyboard_due: int
-    keyboard_line: bool  # its level at CA2 while the computer does the scanning
+    keyboard_line: bool  # the level at CA2, while the CPU does the scanning
     monitor: Monitor

@@ -1,4 +1,4 @@
-"""A disc controller's place on the board: its NMI, and the 1770's latch."""
+"""Wires a disc controller to the board: its NMI, and the 1770's latch."""
 
 from beamkit_emu.chips import wd1770
 from beamkit_emu.chips.wd1770 import Wd1770
@@ -29,7 +29,7 @@ def follow_1770(m: Board, fdc: Wd1770) -> None:
 
 @hot
 def write_latch(fdc: Wd1770, value: int, side: int, single_density: int, running: int) -> None:
-    """The last three are the bits that have those meanings."""
+    """The last three arguments are the latch's bits with those meanings, on this board."""
     fdc.is_selected, fdc.side = value & FIRST_DRIVE != 0, 1 if value & side else 0
     fdc.is_single_density = value & single_density != 0
     if not value & running:

@@ -1,4 +1,4 @@
-"""From the CRTC's counters to an address in RAM, and to the moment of a character."""
+"""Which byte of RAM the CRTC's counters address, and at which clock."""
 
 import numpy as np
 
@@ -27,7 +27,7 @@ def ram_address(m: Board, crtc_address: int) -> int:
 
 @hot
 def stride(crtc_address: int) -> int:
-    """In RAM, from one character to the next within a `RUN` of the CRTC's addresses."""
+    """The distance in RAM between two characters, within a `RUN` of the CRTC's addresses."""
     return 1 if crtc_address & TELETEXT_ADDRESSING else 8
 
 
@@ -44,7 +44,10 @@ def half_at(m: Board, clock: int) -> int:
 
 @hot
 def look_for_cursor(m: Board, since: int, until: int, behind: int) -> None:
-    """Among the characters that are shown in this time, which start some way behind the CRTC."""
+    """Note when the cursor starts, if it is between two clocks.
+
+    The character being shown is `behind` characters before the one that the CRTC addresses.
+    """
     slow = video_ula.clocks_per_byte(m.ula) - 1
     cursor = crtc6845.cursor_distance(m.crtc)
     shown = (cursor + behind) & crtc6845.ADDRESS_MASK

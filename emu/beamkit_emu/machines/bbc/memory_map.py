@@ -1,18 +1,12 @@
-"""The Model B's bus: RAM, ROM and the three pages of I/O."""
+"""What is at each address of the Model B's three pages of I/O. `sideways` has the RAM and ROM."""
 
-from beamkit_emu import idling
-from beamkit_emu.arrays import byte_at, set_byte
 from beamkit_emu.chips import crtc6845, via6522, video_ula
 from beamkit_emu.compiler import cold, hot, pin
-from beamkit_emu.events import Kind, Logging
 from beamkit_emu.machines import sideways
-from beamkit_emu.machines.bbc import peripherals, pins, polling, tears, video, video_sleep
+from beamkit_emu.machines.bbc import peripherals, tears
 from beamkit_emu.machines.bbc.board import Board, Unemulated
-from beamkit_emu.machines.bbc.waking import reach, schedule_wake
-from beamkit_emu.machines.page_table import place_to_read, place_to_write
 from beamkit_emu.system import note_unemulated
-from beamkit_emu.tracing.checks import is_checking, report_tear
-from beamkit_emu.tracing.log import log_at
+from beamkit_emu.tracing.checks import report_tear
 
 IO_START = sideways.IO_START  # FRED and JIM, the expansion bus
 CRTC = 0xFE00  # SHEILA, the board's own chips
@@ -27,77 +21,6 @@ ECONET = 0xFEA0
 ANALOGUE = 0xFEC0
 TUBE = 0xFEE0
 IO_END = sideways.IO_END
-
-
-def read(m: Board, address: int) -> int:
-    m.clock += 1
-    place = place_to_read(m, address)
-    if m.clock >= m.next_event or place < 0:
-        return slow_read(m, address)
-    return byte_at(m.memory, place)
-
-
-def write(m: Board, address: int, value: int) -> None:
-    idling.note_write(m, address)
-    m.clock += 1
-    place = video_sleep.place_out_of_sight(m, address)
-    if m.clock >= m.next_event or place < 0:
-        slow_write(m, address, value)
-    else:
-        set_byte(m.memory, place, value)
-
-
-@cold
-def slow_read(m: Board, address: int) -> int:
-    is_io = IO_START <= address < IO_END
-    if not is_io and m.clock < m.next_event:
-        return pins.load(m, address)
-    reach(m, is_stretched(m, address, False))
-    if SYSTEM_VIA <= address < DISC:
-        polling.note_via_read(m, via_at(m, address), address & 0x0F)
-    elif is_io:
-        idling.disturb(m)
-    value = read_io(m, address) if is_io else pins.load(m, address)
-    if m.trace.logging >= Logging.BUS:
-        log_at(Logging.BUS, m, Kind.READ, address, value, 0)
-    schedule_wake(m)
-    return value
-
-
-@cold
-def slow_write(m: Board, address: int, value: int) -> None:
-    reach(m, is_stretched(m, address, True))
-    is_for_video = reaches_video(m, address, value) or m.trace.logging >= Logging.BUS
-    if is_for_video:
-        video.run(m)
-    if m.trace.logging >= Logging.BUS:
-        log_at(Logging.BUS, m, Kind.WRITE, address, value, 0 if crtc6845.displaying(m.crtc) else 1)
-    if IO_START <= address < IO_END:
-        write_io(m, address, value)
-    else:
-        pins.store(m, address, value)
-    if ROM_SELECT <= address < SYSTEM_VIA:
-        pins.map_banks(m)
-    if is_for_video:
-        video_sleep.plan(m)
-    schedule_wake(m)
-
-
-@hot
-def reaches_video(m: Board, address: int, value: int) -> bool:
-    """Whether the video must catch up before a write. Only its timing matters while unwatched."""
-    if not IO_START <= address < IO_END:
-        return video_sleep.is_ahead_of_beam(m, place_to_write(m, address))
-    if CRTC <= address < SERIAL:
-        return address & 1 != 0
-    is_watched = not m.monitor.is_unseen or is_checking(m)
-    if VIDEO_ULA <= address < ROM_SELECT:
-        return is_watched or address & 1 == 0
-    if SYSTEM_VIA <= address < USER_VIA:
-        register = address & 0x0F
-        sets_size = register == via6522.ORB and peripherals.picks_screen_size(m, value)
-        return sets_size or register == via6522.DDRB or register == via6522.PCR
-    return is_watched and ACCESS_CONTROL <= address < SYSTEM_VIA
 
 
 @pin
@@ -215,8 +138,8 @@ def write_via(m: Board, address: int, value: int) -> None:
 
 @hot
 def is_system_probe(m: Board, address: int) -> bool:
-    """The user's ROMs keep asking after chips that no program has used."""
-    return sideways.is_in_own_rom(m) and address != SERIAL_DATA
+    """Whether this is only the user's ROM polling a chip, as it does even when that is idle."""
+    return sideways.is_in_user_rom(m) and address != SERIAL_DATA
 
 
 @cold

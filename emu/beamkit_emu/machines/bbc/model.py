@@ -3,24 +3,21 @@
 from collections.abc import Sequence
 from typing import ClassVar
 
-import numpy as np
-
-from beamkit_emu.chips import bbc_keyboard, sn76489, via6522, video_ula
+from beamkit_emu.chips import sn76489, via6522
 from beamkit_emu.chips.saa5050 import decoder
-from beamkit_emu.machines.bbc import memory_map, peripherals, wiring
+from beamkit_emu.machines.bbc import interrupts, memory_map, peripherals, wiring
 from beamkit_emu.machines.bbc.board import RAM_END, Board, Unemulated
-from beamkit_emu.machines.bbc.memory_map import DISC, IO_END, IO_START, SYSTEM_VIA, USER_VIA
-from beamkit_emu.machines.monitor_video import MonitorVideo
+from beamkit_emu.machines.bbc.interrupts import VIAS
+from beamkit_emu.machines.bbc.keys import BbcInput
+from beamkit_emu.machines.bbc.memory_map import DISC, IO_END, IO_START, SYSTEM_VIA
+from beamkit_emu.machines.bbc.screen import BbcVideo
 from beamkit_emu.machines.sideways_model import SidewaysModel
 from beamkit_emu.model.audio import Audio
-from beamkit_emu.model.input import Input
-from beamkit_emu.model.interrupts import InterruptFacts, Port
 from beamkit_emu.model.memory import ChipRegisters
 from beamkit_emu.model.mos6502 import Nmos6502
-from beamkit_emu.model.timers import VIA_CONTROLS, VIA_COUNTS, VIA_PORTS, MovableTimer
+from beamkit_emu.model.timers import MovableTimer
 from beamkit_emu.state import NEVER
 
-_VIAS = {"System": SYSTEM_VIA, "User": USER_VIA}
 _UNEMULATED = {
     Unemulated.SERIAL: "the serial and cassette hardware",
     Unemulated.DISC: "the disc controller",
@@ -46,32 +43,6 @@ _PARTLY_DECODED = (
 )
 
 
-def _by_timer(first: int, second: int) -> dict[int, list[int]]:
-    """The address of a register of each T1 and T2, by the timer's interrupt."""
-    return {
-        peripherals.USER_VIA_SHIFT * index + via6522.SOURCE_NAMES.index(name): [base + register]
-        for index, base in enumerate(_VIAS.values())
-        for name, register in [("T1", first), ("T2", second)]
-    }
-
-
-class BbcVideo(MonitorVideo):
-    def forget_workings(self) -> None:
-        ula, video = self.state.ula, self.state.video
-        np.asarray(ula.generation_of)[:] = np.asarray(ula.pixels_of)[:] = 0
-        if video.clock >= video.cursor_start + 2 * video_ula.CURSOR_CHARACTERS:
-            video.cursor_start = 0
-        if video.clock >= video.dots_end:
-            np.asarray(video.dots)[:] = video.dots_start = video.dots_end = 0
-
-
-class BbcInput(Input[Board]):
-    keys = bbc_keyboard.KEYS
-
-    def set_key(self, key: int, pressed: bool) -> None:
-        bbc_keyboard.set_key(self.state.keyboard, key, pressed)
-
-
 class BbcMicro(SidewaysModel[Board]):
     layout = Board
     cpu_type = Nmos6502
@@ -81,6 +52,7 @@ class BbcMicro(SidewaysModel[Board]):
     audio = Audio(["3", "2", "1", "0"], full_scale=sn76489.CHANNELS * sn76489.LOUDEST)
     clocks_per_second = 2_000_000
     unemulated_names = _UNEMULATED
+    # Each chip's first and end addresses, and its count of registers.
     partly_decoded: ClassVar[Sequence[tuple[int, int, int]]] = _PARTLY_DECODED
     registers = {
         "CRTC_ADDRESS": memory_map.CRTC,
@@ -90,43 +62,11 @@ class BbcMicro(SidewaysModel[Board]):
         "ROM_SELECT": memory_map.ROM_SELECT,
     } | {
         f"{via.upper()}_VIA_{name}": base + offset
-        for via, base in _VIAS.items()
+        for via, base in VIAS.items()
         for offset, name in enumerate(via6522.REGISTER_NAMES)
     }
-    interrupt_sources = {
-        peripherals.USER_VIA_SHIFT * index + bit: f"{via} VIA {name}"
-        for index, via in enumerate(_VIAS)
-        for bit, name in enumerate(via6522.SOURCE_NAMES)
-    } | {0: "keyboard", 1: "vsync"}
-    interrupt_facts = InterruptFacts(
-        picture=(
-            range(memory_map.CRTC, memory_map.SERIAL),
-            range(memory_map.VIDEO_ULA, memory_map.ROM_SELECT),
-        ),
-        screen=range(0x3000, 0x8000),
-        harmless=[
-            memory_map.VIDEO_ULA + 1,  # the palette
-            memory_map.ANALOGUE,
-            *(base + each for base in _VIAS.values() for each in VIA_PORTS),
-        ],
-        # The rows and columns that are shown, the cursor and the screen's start.
-        ports={memory_map.CRTC + 1: Port(memory_map.CRTC, [1, 6, *range(10, 16)])},
-        switches={range(memory_map.ROM_SELECT, memory_map.ROM_SELECT + 4): range(0x8000, 0xC000)},
-        beam_sources=[1],
-        timer_starts=_by_timer(via6522.T1CH, via6522.T2CH),
-        timer_counts=[base + each for base in _VIAS.values() for each in VIA_COUNTS],
-        controls=[base + each for base in _VIAS.values() for each in VIA_CONTROLS],
-        flags=[base + via6522.IFR for base in _VIAS.values()],
-        flag_bits=0x7F,
-        timing=[memory_map.CRTC + 1, memory_map.VIDEO_ULA],
-        clearing={1: [SYSTEM_VIA + via6522.ORA]} | _by_timer(via6522.T1CL, via6522.T2CL),
-        slow=(
-            range(IO_START, memory_map.VIDEO_ULA),
-            range(SYSTEM_VIA, DISC),
-            range(memory_map.ANALOGUE, memory_map.TUBE),
-        ),
-        most_stretch=2,
-    )
+    interrupt_sources = interrupts.SOURCES
+    interrupt_facts = interrupts.FACTS
 
     def power_on(self) -> None:
         super().power_on()
@@ -177,18 +117,11 @@ class BbcMicro(SidewaysModel[Board]):
                 f"{via} VIA": {
                     name: self.peek(at) for at, name in enumerate(via6522.REGISTER_NAMES, base)
                 }
-                for via, base in _VIAS.items()
+                for via, base in VIAS.items()
             },
             "Latch": {"IC32": self.state.latch},
             "Paging": {"ROM_SELECT": self.state.rom_select},
         }
-
-    def store_block(self, start: int, data: bytes) -> None:
-        if IO_START <= start <= IO_END - len(data):
-            for address, value in enumerate(data, start):
-                self.write_io(address, value)
-        else:
-            super().store_block(start, data)
 
     def write_io(self, address: int, value: int) -> None:
         memory_map.write_io(self.state, address, value)

@@ -28,6 +28,7 @@ def update_latch(m: Board) -> None:
 
 @hot
 def picks_screen_size(m: Board, orb: int) -> bool:
+    """Whether a write to port B sets one of the latch's two bits for the screen's size."""
     return (orb | ~m.system_via.ddrb) & 6 == SCREEN_SIZE_SHIFT
 
 
@@ -83,7 +84,7 @@ def irq_line(m: Board) -> int:
 
 @hot
 def pass_irq_to_cpu(m: Board) -> None:
-    """A change on the line comes too late for the CPU to sample it on the same clock."""
+    """Called a clock after the line changes, since the CPU cannot sample it on the same clock."""
     m.cpu.inputs = m.cpu.inputs & NMI | irq_line(m)
 
 
@@ -96,8 +97,11 @@ def next_event(m: Board) -> int:
 
 
 @hot
-def before_repeat(m: Board) -> int:
-    """A timer that repeats its request is logged as the next line starts, so wake for that."""
+def line_before_repeated_request(m: Board) -> int:
+    """A line before a pending timer next runs out.
+
+    That is logged as a repeat when the next line starts, so the video must wake by then.
+    """
     system = via6522.next_time_out(m.system_via, via6522.requests(m.system_via))
     user = via6522.next_time_out(m.user_via, via6522.requests(m.user_via))
     return min(system, user) - monitor.LINE_CLOCKS

@@ -8,7 +8,7 @@ from beamkit_emu.state import NEVER
 
 @pin
 def load(m: Board, address: int) -> int:
-    """From memory, as it is paged. No chip is at the address."""
+    """Read memory as it is paged. The address is not a chip's."""
     return sideways.load(m, address)
 
 
@@ -31,13 +31,13 @@ def screen_offset(m: Board) -> int:
 
 @pin
 def teletext_page(m: Board, crtc_address: int) -> int:
-    """The lower one is for a Model A, which has half the RAM."""
+    """Where mode 7's screen is. The lower place is for a Model A, which has half the RAM."""
     return (RAM_END if crtc_address & 0x800 else RAM_END // 2) - 0x400
 
 
 @pin
 def wake_other_chips(m: Board) -> None:
-    """Those that are not the video's, the keyboard or the VIAs."""
+    """Wake any chips besides the video, the keyboard and the VIAs."""
 
 
 @pin

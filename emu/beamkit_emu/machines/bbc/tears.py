@@ -23,7 +23,7 @@ def characters_left(m: Board) -> int:
 
 @cold
 def shows_palette_write(m: Board, value: int) -> bool:
-    """Whether it would change a pixel that the line has yet to show."""
+    """Whether a write to the palette would change a pixel that the line has yet to show."""
     is_blank = crtc6845.raster_address(m.crtc) & BLANK_RASTERS
     if is_blank or m.ula.control & video_ula.TELETEXT or not video_ula.changes_colour(m.ula, value):
         return False

@@ -1,4 +1,4 @@
-"""Mode 7's way round the Video ULA's palette: a latch, the SAA5050, and three characters' delay.
+"""Mode 7, which bypasses the ULA's palette: a latch, the SAA5050, and three characters' delay.
 
 The chip takes bytes whether or not the ULA has selected it, so the ULA can switch in mid-line.
 """
@@ -15,7 +15,7 @@ DELAY = 6  # clocks from a byte's fetch to its dots
 
 @hot
 def lag(m: Board) -> int:
-    """Mode 7 has the CRTC say that it is displaying one character after the fetch."""
+    """How many characters the display is behind the CRTC's address, which is one in mode 7."""
     return 1 if crtc6845.display_skew(m.crtc) and m.crtc.column else 0
 
 
@@ -32,7 +32,7 @@ def latched(m: Board, address: int) -> int:
 
 @cold
 def feed(m: Board, since: int, until: int) -> None:
-    """The chip runs at 1 MHz, whatever the CRTC does."""
+    """Give the chip its bytes between two clocks. It runs at 1 MHz, whatever the CRTC does."""
     chip, video, slow = m.teletext, m.video, video_ula.clocks_per_byte(m.ula) - 1
     delay = DELAY - 2 * lag(m)
     if video.dots_end != since + delay:
@@ -58,7 +58,7 @@ def feed(m: Board, since: int, until: int) -> None:
 
 @hot
 def send(m: Board, dots: int, due: int, start: int, end: int, origin: int) -> None:
-    """They are shown at once if their clock is in the span that is being drawn."""
+    """Queue a clock's pixels, and show them too if they are due in the span being drawn."""
     set_item(m.video.dots, due & (DOTS_KEPT - 1), dots)
     if start <= due < end:
         set_item(m.monitor.fields[m.monitor.drawing].cells, origin + due, dots)
@@ -66,7 +66,7 @@ def send(m: Board, dots: int, due: int, start: int, end: int, origin: int) -> No
 
 @hot
 def halves_shown(m: Board) -> tuple[int, int]:
-    """Interlace shows both halves of a line, 0 and 1. Otherwise they are the same."""
+    """Which half of a line each field shows: 0 and 1 with interlace, and otherwise the same one."""
     half = m.crtc.raster & 1
     return (0, 1) if crtc6845.video_is_interlaced(m.crtc) else (half, half)
 

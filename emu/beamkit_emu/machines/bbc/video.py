@@ -13,7 +13,7 @@ from beamkit_emu.machines.bbc.board import Board
 from beamkit_emu.machines.bbc.fetching import TELETEXT_ADDRESSING, half_at
 from beamkit_emu.tracing.log import log_hazard_of
 
-ODD_FRAMES_OF_SET_UP = 3
+ODD_FRAMES_OF_SET_UP = 3  # that a change of mode may make without being a hazard
 
 
 @hot
@@ -24,6 +24,7 @@ def catch_up(m: Board) -> None:
 
 @cold
 def run(m: Board) -> None:
+    """Bring the video up to the clock, by whole lines where it can."""
     video = m.video
     while True:
         between_characters = half_at(m, video.clock) == 0
@@ -44,6 +45,7 @@ def run(m: Board) -> None:
 
 @hot
 def has_plain_line(m: Board) -> bool:
+    """Whether a whole plain line is already in the past, so that no write can have fallen in it."""
     characters = m.crtc.registers[crtc6845.HORIZONTAL_TOTAL] + 1
     is_over = m.video.clock + characters * video_ula.clocks_per_byte(m.ula) <= m.clock
     return is_over and crtc6845.starts_plain_line(m.crtc) and not bitmap.is_cursor_due(m)
@@ -51,7 +53,7 @@ def has_plain_line(m: Board) -> bool:
 
 @hot
 def run_plain_line(m: Board) -> None:
-    """The same as `run_characters` all along it, but with no comparison that cannot hit."""
+    """Run a whole line as `run_characters` would, but stop only where an output changes."""
     crtc = m.crtc
     total = crtc.registers[crtc6845.HORIZONTAL_TOTAL]
     crtc6845.compare_plain_line(crtc)
@@ -107,7 +109,7 @@ def end_character(m: Board) -> None:
 
 @hot
 def count_line(m: Board) -> None:
-    """A program may restart the CRTC's line or frame many times between syncs. One counts."""
+    """Count a line once, however many times a program restarts the CRTC between two syncs."""
     video = m.video
     if video.clock <= m.line_start:
         pass  # `video_sleep.count_lines_ahead` has seen to it
@@ -141,7 +143,7 @@ def end_field(m: Board) -> None:
 
 @hot
 def check_length(m: Board, clocks: int) -> None:
-    """Any change of mode makes an odd frame or two, so only those that keep coming are hazards."""
+    """Log frames of the wrong length if they keep coming. Any change of mode makes a few."""
     video, lines = m.video, (clocks + monitor.LINE_CLOCKS // 2) // monitor.LINE_CLOCKS
     if not monitor.SHORTEST_LOCKED <= clocks <= monitor.LONGEST_LOCKED:
         is_soon = 0 <= m.frame - video.last_odd_frame <= monitor.FIELDS_PER_SECOND

@@ -1,10 +1,15 @@
-"""How long the video may sleep: until vsync can change, and for a row at most while it draws."""
+"""Works out how long the video may sleep.
+
+The CPU can see the video only through vsync, so with nothing to draw it sleeps until vsync can
+change. While it draws, it sleeps for at most a row of characters, and a write to that row's RAM
+wakes it first. Either way, it catches up before a write to one of its registers.
+"""
 
 from beamkit_emu.chips import crtc6845, monitor, video_ula
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.machines.bbc.board import RAM_END, Board
 from beamkit_emu.machines.bbc.fetching import half_at, ram_address, stride
-from beamkit_emu.machines.page_table import NOWHERE, place_to_write
+from beamkit_emu.machines.page_table import NOWHERE, write_index
 from beamkit_emu.state import NEVER
 
 MOST_ROWS = 128
@@ -31,7 +36,7 @@ def plan(m: Board) -> None:
 
 @hot
 def after_characters(m: Board, characters: int) -> int:
-    """A change of clock may have cut short the last character, or put off the next."""
+    """The clock after some more characters. A change of speed may have cut the last one short."""
     half, width = half_at(m, m.video.clock), video_ula.clocks_per_byte(m.ula)
     return m.video.clock + (characters + half - m.video.in_character) * width - half
 
@@ -50,20 +55,23 @@ def row_in_ram(m: Board) -> tuple[int, int]:
 
 @hot
 def is_ahead_of_beam(m: Board, place: int) -> bool:
-    """Of a place in `memory`. Each bank counts as the RAM that is shown, to be on the safe side."""
+    """Whether the video may yet fetch an index of `memory`.
+
+    To be safe, every bank counts as shown.
+    """
     return m.video.fetch_start <= place & (RAM_END - 1) < m.video.fetch_end
 
 
 @hot
-def place_out_of_sight(m: Board, address: int) -> int:
-    """As `place_to_write`, but negative too if the video must catch up first."""
-    place = place_to_write(m, address)
+def fast_write_index(m: Board, address: int) -> int:
+    """As `write_index`, but also negative if the video must catch up before the write."""
+    place = write_index(m, address)
     return NOWHERE if is_ahead_of_beam(m, place) else place
 
 
 @hot
 def count_lines_ahead(m: Board) -> None:
-    """Bring the line's number up to date, without waking."""
+    """Bring the line's number up to date without waking the video, while all lines are alike."""
     if m.line_start + m.video.line_clocks <= m.clock < m.video.due:
         lines = (m.clock - m.line_start) // m.video.line_clocks
         m.line += lines

@@ -3,35 +3,28 @@
 from beamkit_emu import clock
 from beamkit_emu.chips import sn76489, via6522
 from beamkit_emu.compiler import entry_point, hot, pin
-from beamkit_emu.cpu.mos6502 import bus, core, free_running
+from beamkit_emu.cpu.mos6502 import bus as cpu_pins
+from beamkit_emu.cpu.mos6502 import core, fast_path
 from beamkit_emu.machines import page_table, sideways
-from beamkit_emu.machines.bbc import (
-    memory_map,
-    peripherals,
-    pins,
-    polling,
-    video,
-    video_sleep,
-    waking,
-)
+from beamkit_emu.machines.bbc import bus, idle_loops, peripherals, pins, video, video_sleep
 from beamkit_emu.machines.bbc.board import Board
 from beamkit_emu.tracing.mos6502 import TRACING
 
 WIRING = (
     TRACING
     | sideways.WIRING
-    | free_running.NMOS
+    | fast_path.NMOS
     | {
-        clock.settle: waking.settle,
-        bus.read: memory_map.read,
-        bus.write: memory_map.write,
-        free_running.place_to_read: page_table.place_to_read,
-        free_running.place_to_write: video_sleep.place_out_of_sight,
+        clock.sync_clock: bus.sync_clock,
+        cpu_pins.read: bus.read,
+        cpu_pins.write: bus.write,
+        fast_path.read_index: page_table.read_index,
+        fast_path.write_index: video_sleep.fast_write_index,
     }
 )
 
 
-@entry_point("the BBC Micro", WIRING | polling.WIRING)
+@entry_point("the BBC Micro", WIRING | idle_loops.WIRING)
 def run(m: Board) -> None:
     run_board(m)
 
@@ -48,7 +41,7 @@ def run_board(m: Board) -> None:
     pins.map_banks(m)
     peripherals.update_keyboard(m)
     video_sleep.plan(m)
-    waking.schedule_wake(m)
+    bus.schedule_wake(m)
     run_cpu(m)
     # Leave every chip up to date, for Python to look at or change.
     video.catch_up(m)

@@ -1,13 +1,11 @@
-"""The Electron's bus: ROM at 2 MHz, and all else at 1 MHz, with RAM shared with the display."""
+"""The timing of the Electron's bus: ROM at 2 MHz, all else at 1 MHz, and RAM shared with video."""
 
-from beamkit_asm.location import NO_BANK
-from beamkit_emu import idling
+from beamkit_emu import loop_skipping
 from beamkit_emu.arrays import byte_at, set_byte
-from beamkit_emu.chips.electron_ula import beam, registers, tone
+from beamkit_emu.chips.electron_ula import beam, registers
 from beamkit_emu.chips.electron_ula.state import (
     GRAPHICS_LINES,
     LINE_CLOCKS,
-    MOTOR,
     PICTURE_CLOCKS,
     POWER_ON,
     clocks_per_byte,
@@ -15,31 +13,21 @@ from beamkit_emu.chips.electron_ula.state import (
 )
 from beamkit_emu.clock import sleep_until
 from beamkit_emu.compiler import cold, hot
+from beamkit_emu.cpu.mos6502.fast_path import NOWHERE
 from beamkit_emu.cpu.mos6502.registers import IRQ
 from beamkit_emu.events import Kind, Logging, StallCause
-from beamkit_emu.machines import sideways
-from beamkit_emu.machines.electron import video
-from beamkit_emu.machines.electron.board import (
-    IO_END,
-    IO_START,
-    KEY_COLUMNS,
-    OS_ROM,
-    RAM_END,
-    ULA,
-    Board,
-    Unemulated,
-)
-from beamkit_emu.machines.page_table import NOWHERE, map_pages, place_to_read
+from beamkit_emu.machines import page_table, sideways
+from beamkit_emu.machines.electron import memory_map, video
+from beamkit_emu.machines.electron.board import IO_END, IO_START, RAM_END, ULA, Board, Unemulated
 from beamkit_emu.system import note_unemulated
-from beamkit_emu.tracing.checks import report_tear
-from beamkit_emu.tracing.log import change_requests, log_at, log_repeats, log_stall
+from beamkit_emu.tracing.log import change_requests, log_at, log_read, log_repeats, log_stall
 
 
 def read(m: Board, address: int) -> int:
     if address < RAM_END:
         take_slow_cycle(m)
         return byte_at(m.memory, address) if m.clock < m.ram_event else slow_read(m, address)
-    place = place_to_read(m, address)
+    place = page_table.read_index(m, address)
     if place < 0:
         return read_unmapped(m, address)
     m.clock += 1
@@ -49,36 +37,44 @@ def read(m: Board, address: int) -> int:
 @cold
 def read_unmapped(m: Board, address: int) -> int:
     take_cycle(m, address)
-    if m.clock < m.next_event and address < IO_START and not is_keyboard(m, address):
+    if m.clock < m.next_event and address < IO_START and not memory_map.is_keyboard(m, address):
         return sideways.load(m, address)
     return slow_read(m, address)
 
 
 def write(m: Board, address: int, value: int) -> None:
-    idling.note_write(m, address)
+    loop_skipping.note_write(m, address)
     take_cycle(m, address)
-    if m.clock < m.ram_event and address < RAM_END and not video.is_ahead_of_beam(m, address):
+    if m.clock < m.ram_event and write_index(m, address) >= 0:
         set_byte(m.memory, address, value)
     else:
         slow_write(m, address, value)
 
 
-@hot
-def is_keyboard(m: Board, address: int) -> bool:
-    return RAM_END <= address < OS_ROM and registers.keyboard_is_paged(m.ula)
+def read_index(m: Board, address: int) -> int:
+    """The fast path runs only in RAM, where every cycle takes two clocks."""
+    return address if address < RAM_END else NOWHERE
 
 
 @hot
-def map_slot(m: Board) -> None:
-    if registers.keyboard_is_paged(m.ula):
-        map_pages(m, RAM_END, OS_ROM, NOWHERE, NO_BANK)
-    else:
-        sideways.map_slot(m)
+def write_index(m: Board, address: int) -> int:
+    return address if address < RAM_END and not video.is_ahead_of_beam(m, address) else NOWHERE
+
+
+def cycle_budget(m: Board) -> int:
+    return (min(m.ram_event, m.limits.deadline) - m.clock) >> 1
+
+
+def add_cycles(m: Board, cycles: int) -> None:
+    """Of some cycles in RAM, only the first may have to wait for a 1 MHz cycle to start."""
+    take_slow_cycle(m)
+    m.clock += 2 * (cycles - 1)
+    m.trace.stalled += cycles - 1
 
 
 @hot
 def take_cycle(m: Board, address: int) -> None:
-    if address < RAM_END or IO_START <= address < IO_END or is_keyboard(m, address):
+    if address < RAM_END or IO_START <= address < IO_END or memory_map.is_keyboard(m, address):
         take_slow_cycle(m)
     else:
         m.clock += 1
@@ -86,7 +82,7 @@ def take_cycle(m: Board, address: int) -> None:
 
 @hot
 def take_slow_cycle(m: Board) -> None:
-    """It takes one whole 1 MHz cycle, and may have to wait for the next to start."""
+    """An access takes one whole 1 MHz cycle, and may have to wait for that to start."""
     stretch = 1 + (m.clock & 1)
     m.clock += 1 + stretch
     m.trace.stalled += stretch
@@ -99,19 +95,20 @@ def needs_all_of_ram(m: Board) -> bool:
 
 
 @hot
-def reach(m: Board, address: int) -> None:
+def begin_access(m: Board, address: int) -> None:
+    """Wake the ULA, and wait for the end of the line's picture if it has all of RAM until then."""
     wake(m)
     wait = m.line_start + PICTURE_CLOCKS + 2 - m.clock
     if address < RAM_END and needs_all_of_ram(m) and 0 < wait <= PICTURE_CLOCKS:
         m.clock += wait
         log_stall(m, StallCause.DMA, wait)
-        idling.disturb(m)
+        loop_skipping.cancel_skip(m)
         wake(m)
 
 
 @cold
 def wake(m: Board) -> None:
-    """A change on the IRQ line comes too late for the CPU to sample it on the same clock."""
+    """Show the CPU the IRQ line as it was, since it cannot sample a change on the same clock."""
     m.cpu.inputs = IRQ if m.requests else 0
     catch_up(m)
 
@@ -135,8 +132,8 @@ def update_requests(m: Board, when: int) -> None:
 
 
 @hot
-def quiet_until(m: Board) -> int:
-    """For how long the CPU could not tell that the ULA was asleep."""
+def next_event(m: Board) -> int:
+    """When the ULA must wake: to take RAM, to interrupt, or to fetch another row of characters."""
     if (m.cpu.inputs != 0) != (m.requests != 0):
         return m.clock + 1
     if clocks_per_byte(m.ula) == 1 and m.ula.line < GRAPHICS_LINES:
@@ -148,14 +145,14 @@ def quiet_until(m: Board) -> int:
 @cold
 def schedule_wake(m: Board) -> None:
     update_requests(m, m.clock)
-    sleep_until(m, quiet_until(m))
+    sleep_until(m, next_event(m))
     m.fetch_start, m.fetch_end = video.row_in_ram(m) if video.is_fetching(m) else (0, 0)
     is_contended = needs_all_of_ram(m) and m.clock < m.line_start + PICTURE_CLOCKS
     m.ram_event = 0 if is_contended else m.next_event
 
 
-def settle(m: Board) -> None:
-    """Each event in the log says which line it was on, though the ULA may be asleep."""
+def sync_clock(m: Board) -> None:
+    """Bring the line's number up to date for an event, without waking the ULA."""
     if m.line_start + LINE_CLOCKS <= m.clock < m.next_event:
         lines = (m.clock - m.line_start) // LINE_CLOCKS
         m.line += lines
@@ -164,67 +161,24 @@ def settle(m: Board) -> None:
 
 @cold
 def slow_read(m: Board, address: int) -> int:
-    reach(m, address)
-    value = peek(m, address)
+    begin_access(m, address)
+    value = memory_map.peek(m, address)
     if IO_START <= address < ULA:
         note_unemulated(m, Unemulated.ADD_ON.value)
     elif ULA <= address < IO_END and address & 15 == registers.INTERRUPTS:
-        idling.note_read(m, 0 if m.ula.flags & POWER_ON else beam.next_field_event(m.ula))
+        loop_skipping.note_read(m, 0 if m.ula.flags & POWER_ON else beam.next_field_event(m.ula))
         m.ula.flags &= ~POWER_ON
-    if m.trace.logging >= Logging.BUS:
-        log_at(Logging.BUS, m, Kind.READ, address, value, 0)
+    log_read(m, address, value)
     schedule_wake(m)
     return value
 
 
 @cold
 def slow_write(m: Board, address: int, value: int) -> None:
-    reach(m, address)
+    begin_access(m, address)
     log_at(Logging.BUS, m, Kind.WRITE, address, value, 0 if video.is_in_picture(m) else 1)
     page = m.rom_select
-    store(m, address, value)
+    memory_map.store(m, address, value)
     if m.rom_select != page:
-        map_slot(m)
+        memory_map.map_slot(m)
     schedule_wake(m)
-
-
-@hot
-def peek(m: Board, address: int) -> int:
-    """Where nothing answers, the bus still holds the address's high byte."""
-    if is_keyboard(m, address):
-        rows = 0
-        for column in range(KEY_COLUMNS):
-            rows |= 0 if address >> column & 1 else byte_at(m.keys, column)
-        return rows
-    if not IO_START <= address < IO_END:
-        return sideways.load(m, address)
-    is_status = address >= ULA and address & 15 == registers.INTERRUPTS
-    return registers.status(m.ula) if is_status else address >> 8
-
-
-@cold
-def store(m: Board, address: int, value: int) -> None:
-    video.draw_up_to(m, m.clock)
-    if address < RAM_END:
-        set_byte(m.memory, address, value)
-    elif ULA <= address < IO_END:
-        write_ula(m, address, value)
-    elif IO_START <= address < ULA:
-        note_unemulated(m, Unemulated.ADD_ON.value)
-    else:
-        sideways.store(m, address, value)
-
-
-@hot
-def write_ula(m: Board, address: int, value: int) -> None:
-    register = address & 15
-    can_tear = registers.changes_pixels(m.ula, register, value) and video.can_tear(m)
-    before = video.rest_of_line(m) if can_tear else 0
-    if register == registers.COUNTER or register == registers.CONTROL:
-        tone.catch_up(m.ula, m.sound_log, m.clock)
-    registers.write(m.ula, register, value)
-    m.rom_select = m.ula.page
-    if can_tear and video.rest_of_line(m) != before:
-        report_tear(m, address)
-    if register == registers.CASSETTE or (register == registers.CONTROL and value & MOTOR):
-        note_unemulated(m, Unemulated.CASSETTE.value)

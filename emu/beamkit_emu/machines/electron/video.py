@@ -1,4 +1,8 @@
-"""The ULA wired to RAM and to the monitor."""
+"""The ULA wired to RAM and to the monitor.
+
+It draws late, a line at a time. That is exact because it catches up before any write to its
+registers, or to the row of characters that it is fetching.
+"""
 
 from beamkit_emu.arrays import byte_at, set_item
 from beamkit_emu.chips import monitor
@@ -15,7 +19,6 @@ from beamkit_emu.chips.electron_ula.state import (
 from beamkit_emu.clock import end_frame
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.machines.electron.board import RAM_END, Board
-from beamkit_emu.tracing.checks import hash_with, is_checking
 
 CHARACTER_BYTES = 8
 LOWEST_SCREEN = 0x800
@@ -85,21 +88,3 @@ def draw_up_to(m: Board, now: int) -> None:
         characters = ((end + halves) >> halves) - ((ula.drawn + halves) >> halves)
         address = beam.wrapped(ula, address + characters * CHARACTER_BYTES)
     ula.drawn, ula.address, ula.byte = end, address, byte
-
-
-@hot
-def can_tear(m: Board) -> bool:
-    return is_checking(m) and is_in_picture(m) and m.ula.drawn > 0
-
-
-@cold
-def rest_of_line(m: Board) -> int:
-    """A digest of the pixels that the line has yet to show."""
-    ula, width = m.ula, clocks_per_byte(m.ula)
-    digest, address, last = width, ula.address, -1
-    for _ in range((PICTURE_CLOCKS - ula.drawn) // width):
-        byte = byte_at(m.memory, address | ula.raster)
-        for half in range(width if byte != last else 0):
-            digest = hash_with(digest, pixels.shift_out(ula, byte, half))
-        address, last = beam.wrapped(ula, address + CHARACTER_BYTES), byte
-    return digest

@@ -3,10 +3,10 @@
 from beamkit_emu import clock
 from beamkit_emu.chips.electron_ula import tone
 from beamkit_emu.compiler import entry_point
-from beamkit_emu.cpu.mos6502 import bus as pins
-from beamkit_emu.cpu.mos6502 import core
+from beamkit_emu.cpu.mos6502 import bus as cpu_pins
+from beamkit_emu.cpu.mos6502 import core, fast_path
 from beamkit_emu.machines import sideways
-from beamkit_emu.machines.electron import bus, free_running, polling, video
+from beamkit_emu.machines.electron import bus, idle_loops, memory_map, video
 from beamkit_emu.machines.electron.board import Board
 from beamkit_emu.tracing.mos6502 import TRACING
 
@@ -14,14 +14,24 @@ WIRING = (
     TRACING
     | sideways.WIRING
     | sideways.SOCKETS
-    | {clock.settle: bus.settle, pins.read: bus.read, pins.write: bus.write}
+    | idle_loops.WIRING
+    | fast_path.NMOS
+    | {
+        fast_path.read_index: bus.read_index,
+        fast_path.write_index: bus.write_index,
+        fast_path.cycle_budget: bus.cycle_budget,
+        fast_path.add_cycles: bus.add_cycles,
+        cpu_pins.read: bus.read,
+        cpu_pins.write: bus.write,
+        clock.sync_clock: bus.sync_clock,
+    }
 )
 
 
-@entry_point("the Electron", WIRING | polling.WIRING | free_running.WIRING)
+@entry_point("the Electron", WIRING)
 def run(m: Board) -> None:
     sideways.map_fixed_pages(m)
-    bus.map_slot(m)
+    memory_map.map_slot(m)
     bus.schedule_wake(m)
     core.run(m)
     # Leave the ULA up to date, for Python to look at or change.

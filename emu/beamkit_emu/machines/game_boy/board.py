@@ -12,7 +12,7 @@ from beamkit_emu.chips.dmg_ppu.state import OBJECT_MARGIN, WIDTH, Ppu
 from beamkit_emu.chips.dmg_serial import Serial
 from beamkit_emu.chips.dmg_timer import Timer
 from beamkit_emu.compiler import hot
-from beamkit_emu.cpu.sm83.registers import Computer, unsettle
+from beamkit_emu.cpu.sm83.registers import Computer, leave_fast_path
 from beamkit_emu.state import Bytes, Uint16
 from beamkit_emu.tracing.log import change_requests
 
@@ -36,8 +36,8 @@ class Unemulated(IntEnum):
 
 class Board(Computer):
     marks: Annotated[Bytes, BANKED_MARKS + LARGEST_RAM]
-    objects_shown_by: int  # the last instruction to turn them on
-    shown_by: int  # the same for the LCD
+    objects_shown_by: int  # the last instruction to turn objects on
+    shown_by: int  # the last instruction to turn the LCD on
     interrupt_flags: int
     joypad_select: int
     buttons: int  # those held: the directions in the low four bits
@@ -64,7 +64,7 @@ def set_interrupt_flags(m: Board, flags: int, when: int) -> None:
     m.interrupt_flags = flags & ALL_INTERRUPTS
     requests = m.interrupt_flags & byte_at(m.memory, IE)
     if requests != m.requests:
-        unsettle(m.cpu)
+        leave_fast_path(m.cpu)
         change_requests(m, requests, when)
 
 

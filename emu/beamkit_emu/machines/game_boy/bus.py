@@ -1,6 +1,6 @@
-"""The Game Boy's bus in time: waking the chips, OAM DMA, and the accesses that are blocked."""
+"""The timing of the Game Boy's bus: when the chips wake, OAM DMA, and blocked accesses."""
 
-from beamkit_emu import idling
+from beamkit_emu import loop_skipping
 from beamkit_emu.arrays import byte_at, set_byte
 from beamkit_emu.chips import dmg_dma, dmg_serial, dmg_timer
 from beamkit_emu.chips.dmg_ppu import timing
@@ -9,16 +9,16 @@ from beamkit_emu.clock import end_frame, sleep_until
 from beamkit_emu.compiler import cold, hot, pin
 from beamkit_emu.cpu.sm83 import bus as cpu_bus
 from beamkit_emu.cpu.sm83.bus import NO_BYTE, m_cycle, whole_m_cycles
-from beamkit_emu.cpu.sm83.registers import unsettle
+from beamkit_emu.cpu.sm83.registers import leave_fast_path
 from beamkit_emu.events import Kind, Logging
 from beamkit_emu.machines.game_boy import (
-    alarms,
+    idle_loops,
     joypad,
     memory_map,
     pins,
-    polling,
-    standby,
+    stop_mode,
     unwritten,
+    wake_times,
 )
 from beamkit_emu.machines.game_boy.board import (
     CARTRIDGE_RAM,
@@ -36,7 +36,7 @@ from beamkit_emu.machines.game_boy.board import (
 from beamkit_emu.state import NEVER
 from beamkit_emu.system import note_unemulated
 from beamkit_emu.tracing.checks import is_checking
-from beamkit_emu.tracing.log import log_at, log_dma_write, log_hazard
+from beamkit_emu.tracing.log import log_at, log_dma_write, log_hazard, log_read
 from beamkit_emu.tracing.marks import note_write_to
 
 
@@ -47,7 +47,7 @@ def plain_byte(m: Board, address: int) -> int:
     return pins.load_ram(m, address) if is_plain_ram(address) else NO_BYTE
 
 
-def quiet_until(m: Board) -> int:
+def next_event(m: Board) -> int:
     return m.next_event
 
 
@@ -60,7 +60,7 @@ def read(m: Board, address: int) -> int:
 
 
 def write(m: Board, address: int, value: int) -> None:
-    idling.note_write(m, address)
+    loop_skipping.note_write(m, address)
     if m.clock < m.next_event and is_plain_ram(address):
         note_write_to(m, address, pins.ram_mark_index(m, address))
         pins.store_ram(m, address, value)
@@ -109,14 +109,14 @@ def acknowledge(m: Board, interrupt: int) -> None:
 
 @hot
 def sleep(m: Board, until: int) -> bool:
-    """Go straight to the next event. An interrupt that comes too late to be seen waits a cycle."""
-    idling.disturb(m)
+    """While halted, go straight to the next interrupt. One that comes too late waits an M-cycle."""
+    loop_skipping.cancel_skip(m)
     if m.cpu.stopped:
-        return stand_by(m, until)
+        return sleep_in_stop_mode(m, until)
     if not pending(m):
         if m.clock >= m.limits.deadline:
             return False
-        m.clock += whole_m_cycles(m, max(1, min(until, alarms.next_request(m)) - m.clock))
+        m.clock += whole_m_cycles(m, max(1, min(until, wake_times.next_request(m)) - m.clock))
         wake(m)
     for source in range(5):
         if m.requests >> source & 1 and m.requested_at[source] <= m.clock - pins.halted_sample(m):
@@ -128,17 +128,17 @@ def sleep(m: Board, until: int) -> bool:
 
 def stop(m: Board) -> None:
     wake(m)
-    standby.enter(m)
+    stop_mode.enter(m)
     schedule_wake(m)
 
 
 @cold
-def stand_by(m: Board, until: int) -> bool:
+def sleep_in_stop_mode(m: Board, until: int) -> bool:
     """Only a button ends STOP."""
     m.cpu.stopped = not joypad.is_held(m)
     if m.cpu.stopped:
         due = min(until, timing.next_event(m.ppu))
-        standby.pass_time(m, whole_m_cycles(m, max(1, due - m.clock)))
+        stop_mode.pass_time(m, whole_m_cycles(m, max(1, due - m.clock)))
         wake(m)
     return not m.cpu.stopped
 
@@ -159,8 +159,8 @@ def wake(m: Board) -> None:
 
 @hot
 def schedule_wake(m: Board) -> None:
-    unsettle(m.cpu)
-    sleep_until(m, min(alarms.next_event(m), pins.dma_due(m)))
+    leave_fast_path(m.cpu)
+    sleep_until(m, min(wake_times.next_event(m), pins.dma_due(m)))
 
 
 @hot
@@ -209,13 +209,13 @@ def in_vram(address: int) -> bool:
 
 @pin
 def bus_of(m: Board, address: int) -> int:
-    """The video one or the external one."""
+    """A number for the bus that an address is on: the video bus or the external one."""
     return 1 if in_vram(address) else 0
 
 
 @hot
 def clashes_with_dma(m: Board, address: int) -> bool:
-    """The transfer holds the bus that its source is on."""
+    """Whether OAM DMA holds the bus that an address is on, which is the bus of its source."""
     return m.ppu.oam_busy and address < OAM and bus_of(m, address) == bus_of(m, m.dma.source)
 
 
@@ -243,7 +243,7 @@ def lateness(m: Board, address: int, writing: bool) -> int:
 
 
 @hot
-def catch_up(m: Board) -> None:
+def begin_access(m: Board) -> None:
     if m.clock >= m.next_event:
         wake(m)
     elif m.clock >= m.ppu.due:
@@ -252,10 +252,10 @@ def catch_up(m: Board) -> None:
 
 @cold
 def slow_read(m: Board, address: int) -> int:
-    catch_up(m)
+    begin_access(m)
     pins.hold_for_dma(m, address)
     cpu_bus.show_address(m, address)
-    idling.note_read(m, polling.steady_until(m, address))
+    loop_skipping.note_read(m, idle_loops.steady_until(m, address))
     late = lateness(m, address, False)
     if late:
         value = 0xFF
@@ -267,8 +267,7 @@ def slow_read(m: Board, address: int) -> int:
     else:
         memory_map.prepare_read(m, address)
         value = memory_map.load(m, address)
-    if m.trace.logging >= Logging.BUS:
-        log_at(Logging.BUS, m, Kind.READ, address, value, 0)
+    log_read(m, address, value)
     return value
 
 
@@ -276,7 +275,7 @@ def slow_read(m: Board, address: int) -> int:
 def slow_write(m: Board, address: int, value: int) -> None:
     # The PPU's registers act a little before the end of the cycle, so it must not be run on first.
     if not memory_map.is_ppu_register(address):
-        catch_up(m)
+        begin_access(m)
     cpu_bus.show_address(m, address)
     late = lateness(m, address, True)
     if late and not OAM_END <= address < IO:  # nothing is there to write to

@@ -17,7 +17,7 @@ def lines(m: Board) -> int:
 
 @hot
 def is_held(m: Board) -> bool:
-    """Whether any button that P1 selects is."""
+    """Whether any of the buttons that P1 selects is held."""
     return lines(m) != 0x0F
 
 

@@ -1,4 +1,4 @@
-"""What is at each address, apart from when it may be reached."""
+"""What is at each address of a Game Boy. `bus` decides whether an access gets through."""
 
 from beamkit_emu.arrays import byte_at, set_byte
 from beamkit_emu.banking import mark_index
@@ -71,7 +71,7 @@ def update_sound(m: Board) -> None:
 
 @cold
 def load(m: Board, address: int) -> int:
-    """The chips must be up to date."""
+    """What the CPU would read. The chips must be up to date."""
     if address >= IO:
         return byte_at(m.memory, address) if address >= HIGH_RAM else load_register(m, address)
     if address < VRAM:
@@ -184,7 +184,10 @@ def store_timer(m: Board, address: int, value: int) -> None:
 
 @hot
 def note_objects(m: Board, control: int) -> None:
-    """They are checked as a frame ends, or as they are turned off in the course of one."""
+    """Follow LCDC's bit for objects.
+
+    OAM is checked as a frame ends, or if they go off during one.
+    """
     if control & ~m.ppu.lcdc & OBJECTS_ON:
         m.objects_shown_by = m.instruction
     elif is_checking(m) and ~control & OBJECTS_ON and control & LCD_ON and m.ppu.line < HEIGHT:

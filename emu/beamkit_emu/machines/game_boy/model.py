@@ -1,7 +1,7 @@
 """The Game Boy as Python sees it."""
 
 from collections.abc import Container, Mapping, Sequence
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
@@ -11,9 +11,8 @@ from beamkit_emu.chips import cartridge, dmg_dma
 from beamkit_emu.chips.apu import mixing
 from beamkit_emu.chips.apu import state as apu
 from beamkit_emu.chips.dmg_ppu import timing
-from beamkit_emu.chips.dmg_ppu.state import HEIGHT, WIDTH
 from beamkit_emu.compiler import wired
-from beamkit_emu.machines.game_boy import banks, joypad, memory_map, sound, wiring
+from beamkit_emu.machines.game_boy import banks, interrupts, memory_map, sound, wiring
 from beamkit_emu.machines.game_boy.board import (
     CARTRIDGE_RAM,
     ECHO,
@@ -27,16 +26,13 @@ from beamkit_emu.machines.game_boy.board import (
     Board,
     Unemulated,
 )
+from beamkit_emu.machines.game_boy.keys import GameBoyInput
+from beamkit_emu.machines.game_boy.screen import GameBoyVideo
 from beamkit_emu.model import Model
 from beamkit_emu.model.audio import Audio
-from beamkit_emu.model.input import Input
-from beamkit_emu.model.interrupts import InterruptFacts
 from beamkit_emu.model.memory import ChipRegisters, Region
 from beamkit_emu.model.sm83 import CLOCKS_PER_SECOND, Sm83
-from beamkit_emu.model.video import Raster, Video
 from beamkit_emu.state import NEVER, Bytes
-
-GREYS = np.array([[level] * 3 for level in (255, 170, 85, 0)], np.uint8)
 
 _NAMES = {
     0xFF00: "P1 SB SC - DIV TIMA TMA TAC",
@@ -62,6 +58,7 @@ _CPU_AT_START = {"af": 0x01B0, "bc": 0x0013, "de": 0x00D8, "hl": 0x014D, "pc": 0
 
 
 def addresses_of(rows: Mapping[int, str]) -> dict[str, int]:
+    """Each register's address, from rows of names that are keyed by their first address."""
     return {
         name: address
         for first, names in rows.items()
@@ -74,44 +71,6 @@ class GameBoyCpu(Sm83):
     vector_names: ClassVar = VECTOR_NAMES
 
 
-class GameBoyVideo(Video[Board]):
-    # The first pixel comes 12 clocks into mode 3, or later with scrolling, a window or objects.
-    raster = Raster(timing.LAST_LINE + 1, timing.LINE_DOTS, top=0, left=92, pixels_per_clock=1)
-    unemulated = (Unemulated.WINDOW_FAULTS,)
-    rgb: ClassVar = GREYS  # for each value of a pixel
-
-    def _painter(self) -> Any:
-        return self.state.ppu
-
-    def pixels(self) -> Bytes:
-        frames = np.asarray(self.state.ppu.shades).reshape(2, HEIGHT, WIDTH)
-        shades: Bytes = frames[self.state.ppu.drawing ^ 1]
-        return np.zeros_like(shades) if self.state.cpu.stopped else shades
-
-    def rgb_tables(self) -> Sequence[Bytes]:
-        return [self.rgb]
-
-    def screen(self) -> Bytes:
-        return self.rgb.take(self.pixels(), axis=0)
-
-
-class GameBoyInput(Input[Board]):
-    keys: ClassVar = {name: 1 << bit for bit, name in enumerate(joypad.BUTTONS)}
-    host_keys: ClassVar = {
-        "KeyX": "A",
-        "KeyZ": "B",
-        "Enter": "START",
-        "ShiftRight": "SELECT",
-        "Backspace": "SELECT",
-        "PadA": "A",
-        "PadB": "B",
-    }
-
-    def set_key(self, key: int, pressed: bool) -> None:
-        m = self.state
-        joypad.change(m, m.joypad_select, m.buttons & ~key | key * pressed)
-
-
 class GameBoy(Model[Board]):
     layout = Board
     cpu_type = GameBoyCpu
@@ -122,31 +81,11 @@ class GameBoy(Model[Board]):
     first_unsaved = "rom"
     plain_ram = range(HIGH_RAM, IE), range(WORK_RAM, ECHO)
     wiring: ClassVar = wiring.WIRING
+    # The groups of registers that a debugger shows.
     parts: ClassVar[Mapping[str, Container[int]]] = _PARTS
     registers: ClassVar = addresses_of(_NAMES)
-    interrupt_sources: ClassVar = dict(enumerate(VECTOR_NAMES.values()))
-    interrupt_facts = InterruptFacts(
-        picture=(range(VRAM, CARTRIDGE_RAM), range(OAM, OAM_END), range(0xFF40, 0xFF4C)),
-        harmless=[
-            *range(VRAM, CARTRIDGE_RAM),
-            *range(0xFF00, 0xFF03),  # the buttons and the serial port
-            *range(0xFF10, 0xFF40),  # sound
-            0xFF42,  # SCY
-            *range(0xFF47, 0xFF4A),  # the palettes
-        ],
-        switches={range(0x2000, 0x8000): range(0x4000, 0x8000)},
-        beam_sources=[0, 1],
-        timer_starts={2: [0xFF04, 0xFF05]},
-        controls=[0xFF04, 0xFF05, 0xFF07, 0xFF41, 0xFF45, IE],  # DIV, TIMA, TAC, STAT and LYC
-        flags=[IF],
-        timing=[0xFF06, 0xFF40],  # TMA and LCDC
-        strobes=[0xFF04],
-        # Ten objects, whether they are stored or copied there, then SCX, and the window.
-        lengthening={(*range(OAM, OAM_END), 0xFF46): 10 * 11, (0xFF43,): 7, (0xFF4A, 0xFF4B): 6},
-        drawn_lines=range(144),
-        drawing_start=80,
-        bus_locks=[0xFF46],
-    )
+    interrupt_sources = interrupts.SOURCES
+    interrupt_facts = interrupts.FACTS
     unemulated_names: ClassVar = {
         Unemulated.STOP: "STOP's pause of the beam, and the delay as the clock starts again",
         Unemulated.CARTRIDGE_CLOCK: "the cartridge's clock",
@@ -219,14 +158,13 @@ class GameBoy(Model[Board]):
             size = min(m.cartridge.ram_size, cartridge.RAM_BANK) or cartridge.RAM_BANK
             addresses = range(address - address % size, address - address % size + size)
             return self.bank_of(m.cartridge.ram, location.bank * cartridge.RAM_BANK, addresses)
-        for start, end, data, cell in (
+        for start, end, data, first_mark in (
             (VRAM, CARTRIDGE_RAM, m.ppu.vram, VRAM),
             (ECHO, OAM, self.memory[WORK_RAM:], WORK_RAM),
             (OAM, OAM_END, m.ppu.oam, OAM),
         ):
             if start <= address < end:
-                size = end - start
-                return Region(range(start, end), np.asarray(data)[:size], self.marks[cell:][:size])
+                return Region.at_start_of(range(start, end), data, self.marks[first_mark:])
         return super().region_at(location)
 
     def write_at(self, location: Location, data: bytes) -> None:
@@ -261,8 +199,7 @@ class GameBoy(Model[Board]):
         """VRAM and OAM are never locked to Python. A write to ROM goes to the bank controller."""
         if start < VRAM and (len(data) > 1 or not self.state.cartridge.controller):
             raise ValueError(f"${start:04X} is in ROM")
-        if start + len(data) > len(self.memory):
-            raise ValueError(f"{len(data)} bytes at ${start:04X} run past the end of memory")
+        self.check_fits(start, data)
         with wired(self.wiring):
             for address, value in enumerate(data, start):
                 memory_map.store(self.state, address, value)

@@ -9,7 +9,10 @@ from beamkit_emu.state import NEVER
 
 @pin
 def cycle_at(m: Board, clock: int) -> int:
-    """The timer, the serial port and OAM DMA count the CPU's cycles, and not dots."""
+    """The CPU's cycles by a clock.
+
+    The timer, the serial port and OAM DMA count those, and not dots.
+    """
     return clock
 
 
@@ -26,13 +29,13 @@ def halted_sample(m: Board) -> int:
 
 @pin
 def switch_speed(m: Board) -> bool:
-    """As STOP runs. True if it is to do that in place of stopping."""
+    """Called as STOP runs. True if it switches the CPU's speed, and so does not stop."""
     return False
 
 
 @pin
 def load_ram(m: Board, address: int) -> int:
-    """Work RAM or high RAM."""
+    """Read work RAM or high RAM."""
     return byte_at(m.memory, address)
 
 
@@ -58,13 +61,13 @@ def load_ppu_register(m: Board, address: int) -> int:
 
 @pin
 def load_other(m: Board, address: int) -> int:
-    """Above OAM, where the original has nothing."""
+    """Read an address above OAM at which the original has nothing."""
     return 0xFF if address >= 0xFF00 else 0
 
 
 @pin
 def prepare_other(m: Board, address: int) -> None:
-    """For the CPU to read."""
+    """Bring a chip up to date for the CPU to read such an address."""
 
 
 @pin
@@ -72,12 +75,13 @@ def store_other(m: Board, address: int, value: int) -> None: ...
 
 
 @pin
-def lose_write(m: Board, address: int) -> None: ...
+def lose_write(m: Board, address: int) -> None:
+    """Called for a write that a lock has blocked."""
 
 
 @pin
 def hold_for_dma(m: Board, address: int) -> None:
-    """Before a read."""
+    """Called before a read on the slow path."""
 
 
 @pin
@@ -87,9 +91,9 @@ def dma_due(m: Board) -> int:
 
 @pin
 def after_write(m: Board) -> None:
-    """To a register."""
+    """Called after a write on the slow path."""
 
 
 @pin
 def check_frame(m: Board) -> None:
-    """For hazards in one that was shown."""
+    """Look for hazards in a frame that was shown."""

@@ -31,7 +31,7 @@ def power_on(apu: Apu) -> None:
 
 @cold
 def check_write(m: Board, address: int, value: int) -> None:
-    """Before it is made. While the APU is off, its registers all hold 0."""
+    """Log a write that the APU is about to lose. While it is off, its registers all hold 0."""
     apu = m.sound
     lost = 0 if apu.is_powered or address >= NR52 else value
     if registers.is_length(address) and not apu.is_color:  # the original takes a length even so

@@ -54,7 +54,10 @@ def write_and_check(m: Board, address: int, value: int) -> None:
 
 @cold
 def layers_have_changed(m: Board, start: int) -> bool:
-    """From some column on, since the last call. SCX's low bits act only as a line starts."""
+    """Whether the background or window differs, from some column on, since the last call.
+
+    SCX's low bits are left out, since they act only as a line starts.
+    """
     ppu, changes = m.ppu, 0
     draw_layers(ppu, ppu.scx & ~7, window_left(ppu), m.line_inks)
     for x in range(start, WIDTH):
@@ -66,7 +69,7 @@ def layers_have_changed(m: Board, start: int) -> bool:
 
 @cold
 def objects_ahead(ppu: Ppu, start: int) -> int:
-    """A digest of their pixels."""
+    """A digest of the pixels of the objects that the line has yet to show."""
     digest = 0
     for index in range(ppu.object_count if ppu.lcdc & OBJECTS_ON else 0):
         if start < object_x(ppu, index) - OBJECT_MARGIN < WIDTH:
@@ -86,6 +89,7 @@ def layer_colour(ppu: Ppu, ink: int) -> int:
 
 @pin
 def with_object(ppu: Ppu, offset: int, digest: int) -> int:
+    """Add an object's pixels in this line to a digest."""
     palette = item_at(ppu.obp, byte_at(ppu.oam, offset + 3) >> 4 & 1)
     for pixel in range(8):
         colour = colour_in(ppu, object_row(ppu, offset), pixel)

@@ -1,4 +1,4 @@
-"""Memory that nothing has written, where a chip and not the CPU reads it."""
+"""Finds unwritten memory that a chip reads: OAM and wave RAM. `tracing` checks the CPU's reads."""
 
 from beamkit_asm.location import ADDRESS_BITS
 from beamkit_emu.arrays import byte_at
@@ -26,7 +26,10 @@ def check_shown_objects(m: Board) -> None:
 
 @cold
 def check_objects(m: Board, table: int, culprit: int) -> None:
-    """Nothing else about an object matters once its Y has put it off the screen."""
+    """Report the first unwritten byte in a table of objects.
+
+    For one off the screen, only Y counts.
+    """
     for start in range(table, table + OAM_SIZE, OBJECT_SIZE):
         is_shown = 0 < peek(m, start) < HEIGHT + OBJECT_TOP
         if report_any(m, start, start + (OBJECT_SIZE if is_shown else 1), culprit):
@@ -35,9 +38,10 @@ def check_objects(m: Board, table: int, culprit: int) -> None:
 
 @cold
 def is_first_clear(m: Board, address: int, value: int) -> bool:
-    """Start-up code, GBDK's above all, clears OAM with the LCD on, and later fills it by DMA.
+    """Whether a lost write is only start-up code clearing OAM with the LCD on, as GBDK's does.
 
-    What it misses is zero on a Color. Otherwise it stays unwritten, and is reported if it is shown.
+    That is harmless if OAM is filled by DMA later. A byte that was missed is zero on a Color. On
+    the original it stays unwritten, and is reported if it is shown.
     """
     opcode = peek(m, m.instruction & ADDRESS_BITS)
     is_fill = value == 0 and (opcode == STORE_AND_INCREMENT or opcode == STORE_AND_DECREMENT)

@@ -1,30 +1,27 @@
 """Wires the Game Boy to its CPU. All of its compiled code is reached from here."""
 
-from beamkit_emu import banking, idling
+from beamkit_emu import banking
 from beamkit_emu.compiler import entry_point, hot
-from beamkit_emu.cpu.sm83 import bus as pins
+from beamkit_emu.cpu.sm83 import bus as cpu_pins
 from beamkit_emu.cpu.sm83 import core
-from beamkit_emu.cpu.sm83.idling import IDLING
-from beamkit_emu.machines.game_boy import banks, bus, memory_map, polling
+from beamkit_emu.machines.game_boy import banks, bus, idle_loops, memory_map
 from beamkit_emu.machines.game_boy.board import Board
 from beamkit_emu.tracing.sm83 import TRACING
 
 WIRING = (
     TRACING
-    | IDLING
+    | idle_loops.WIRING
     | {
-        pins.read: bus.read,
-        pins.plain_byte: bus.plain_byte,
-        pins.quiet_until: bus.quiet_until,
-        pins.write: bus.write,
-        pins.idle: bus.idle,
-        pins.show_address: bus.show_address,
-        pins.pending: bus.pending,
-        pins.acknowledge: bus.acknowledge,
-        pins.sleep: bus.sleep,
-        pins.stop: bus.stop,
-        idling.is_plain: polling.is_plain,
-        idling.horizon: polling.horizon,
+        cpu_pins.read: bus.read,
+        cpu_pins.plain_byte: bus.plain_byte,
+        cpu_pins.next_event: bus.next_event,
+        cpu_pins.write: bus.write,
+        cpu_pins.idle: bus.idle,
+        cpu_pins.show_address: bus.show_address,
+        cpu_pins.pending: bus.pending,
+        cpu_pins.acknowledge: bus.acknowledge,
+        cpu_pins.sleep: bus.sleep,
+        cpu_pins.stop: bus.stop,
         banking.bank_at: banks.bank_at,
         banking.mark_index: banks.mark_index,
         banking.peek: memory_map.load,

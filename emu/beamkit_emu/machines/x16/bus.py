@@ -1,16 +1,16 @@
-"""The X16's bus in time: waking the chips, the IRQ line, and the slow addresses."""
+"""The timing of the X16's bus: when the chips wake, the IRQ line, and the slow addresses."""
 
-from beamkit_emu import idling
+from beamkit_emu import loop_skipping
 from beamkit_emu.arrays import byte_at, item_at, set_byte
 from beamkit_emu.chips import via6522
 from beamkit_emu.chips.vera import composer, registers
 from beamkit_emu.chips.vera.state import LINE_CLOCKS, SOUND, SPRITES
 from beamkit_emu.clock import end_frame, sleep_until
 from beamkit_emu.compiler import cold, hot
-from beamkit_emu.cpu.mos6502.free_running import NOWHERE
+from beamkit_emu.cpu.mos6502.fast_path import NOWHERE
 from beamkit_emu.cpu.mos6502.registers import IRQ
 from beamkit_emu.events import Kind, Logging, StallCause
-from beamkit_emu.machines.x16 import board, polling, sound, tears
+from beamkit_emu.machines.x16 import banks, board, idle_loops, memory_map, sound, tears, unemulated
 from beamkit_emu.machines.x16.board import (
     BANKED_RAM,
     EXPANSION,
@@ -23,7 +23,7 @@ from beamkit_emu.machines.x16.board import (
 )
 from beamkit_emu.system import note_unemulated
 from beamkit_emu.tracing.checks import report_tear
-from beamkit_emu.tracing.log import change_requests, log_at, log_repeats, log_stall
+from beamkit_emu.tracing.log import change_requests, log_at, log_read, log_repeats, log_stall
 
 SLOW_STALL = 3  # some chips are reached at 2 MHz
 
@@ -34,21 +34,21 @@ VIA_SHIFT, TIMER_BITS, FM_SHIFT = 4, 2, 8
 def read(m: Board, address: int) -> int:
     m.clock += 1
     if m.clock >= m.next_event or address >= VIAS:
-        return far_read(m, address)
+        return read_above_fixed_ram(m, address)
     return byte_at(m.memory, address)
 
 
 def write(m: Board, address: int, value: int) -> None:
-    idling.note_write(m, address)
+    loop_skipping.note_write(m, address)
     m.clock += 1
     if m.clock >= m.next_event or address >= VIAS:
-        far_write(m, address, value)
+        write_above_fixed_ram(m, address, value)
     else:
         set_byte(m.memory, address, value)
 
 
-def place_of(m: Board, address: int) -> int:
-    """The CPU runs freely only in the fixed RAM."""
+def fast_index(m: Board, address: int) -> int:
+    """The fast path runs only in the fixed RAM, which is at the start of `memory`."""
     return address if address < VIAS else NOWHERE
 
 
@@ -58,26 +58,29 @@ def sleep(m: Board) -> None:
 
 
 @cold
-def far_read(m: Board, address: int) -> int:
-    """Most accesses above the fixed RAM wake no chip, and need no check."""
-    if m.clock < m.next_event and board.is_ordinary_bank(m, address):
-        return board.peek_banks(m, address)
+def read_above_fixed_ram(m: Board, address: int) -> int:
+    """Most such reads are of a bank, which wakes no chip and needs no check."""
+    if m.clock < m.next_event and unemulated.is_ordinary_bank(m, address):
+        return banks.peek_banks(m, address)
     return slow_read(m, address)
 
 
 @cold
-def far_write(m: Board, address: int, value: int) -> None:
+def write_above_fixed_ram(m: Board, address: int, value: int) -> None:
     if m.clock < m.next_event and is_plain_port(m, address):
         write_port(m, address, value)
-    elif m.clock < m.next_event and address < ROM and board.is_ordinary_bank(m, address):
-        set_byte(m.banked, board.banked_offset(m, address), value)
+    elif m.clock < m.next_event and address < ROM and unemulated.is_ordinary_bank(m, address):
+        set_byte(m.banked, banks.banked_offset(m, address), value)
     else:
         slow_write(m, address, value)
 
 
 @hot
 def is_plain_port(m: Board, address: int) -> bool:
-    """One of VERA's addresses, or a data port that leads to neither the sound nor the palette."""
+    """Whether this is an address register of VERA's, or a data port to neither sound nor palette.
+
+    Those act the same at any clock within a line, since VERA draws from VRAM only as a line starts.
+    """
     register = address - VERA
     if registers.DATA0 <= register <= registers.DATA1:
         return not SOUND <= item_at(m.vera.ports, register - registers.DATA0).address < SPRITES
@@ -96,12 +99,11 @@ def write_port(m: Board, address: int, value: int) -> None:
 
 @cold
 def slow_read(m: Board, address: int) -> int:
-    reach(m, address)
-    idling.note_read(m, polling.steady_until(m, address))
+    begin_access(m, address)
+    loop_skipping.note_read(m, idle_loops.steady_until(m, address))
     sound.before_read(m, address)
-    value = board.load(m, address)
-    if m.trace.logging >= Logging.BUS:
-        log_at(Logging.BUS, m, Kind.READ, address, value, 0)
+    value = memory_map.load(m, address)
+    log_read(m, address, value)
     if VIAS <= address < VERA:
         schedule_wake(m)
     return value
@@ -109,13 +111,13 @@ def slow_read(m: Board, address: int) -> int:
 
 @cold
 def slow_write(m: Board, address: int, value: int) -> None:
-    reach(m, address)
+    begin_access(m, address)
     if m.trace.logging >= Logging.BUS:
         log_at(Logging.BUS, m, Kind.WRITE, address, value, 1 if tears.is_in_blank(m) else 0)
     can_tear = tears.can_tear(m, address, value)
     before = tears.rest_of_line(m) if can_tear else 0
     if sound.accepts_write(m, address, value):
-        board.store(m, address, value)
+        memory_map.store(m, address, value)
     if can_tear and tears.rest_of_line(m) != before:
         report_tear(m, address)
     if tears.tears_a_layer(m, address):
@@ -133,7 +135,7 @@ def moves_events(address: int, value: int) -> bool:
 
 
 @hot
-def reach(m: Board, address: int) -> None:
+def begin_access(m: Board, address: int) -> None:
     if FM_SOUND <= address < EXPANSION or SLOW_EXPANSION <= address < BANKED_RAM:
         log_stall(m, StallCause.STRETCH, SLOW_STALL)
         for _ in range(SLOW_STALL):
@@ -145,7 +147,10 @@ def reach(m: Board, address: int) -> None:
 
 @cold
 def wake(m: Board) -> None:
-    """A change on the IRQ line comes too late for the CPU to sample it on the same clock."""
+    """Wake the chips.
+
+    The CPU first sees the IRQ line as it was, since it cannot sample a change at once.
+    """
     m.cpu.inputs = IRQ if m.requests else 0
     vera = m.vera
     while m.clock >= vera.line_start + LINE_CLOCKS:

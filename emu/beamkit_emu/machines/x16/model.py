@@ -2,28 +2,25 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, ClassVar, cast
+from typing import ClassVar, cast
 
 import numpy as np
 
 from beamkit_asm.location import Location
 from beamkit_emu.chips import via6522
 from beamkit_emu.chips.vera import registers
-from beamkit_emu.chips.vera.state import HEIGHT, LINE_CLOCKS, LINES, PALETTE, WIDTH
 from beamkit_emu.chips.ym2151 import registers as fm
 from beamkit_emu.chips.ym2151 import timers as fm_timers
-from beamkit_emu.machines.x16 import board, port_a, sound, wiring
+from beamkit_emu.machines.x16 import banks, board, interrupts, memory_map, port_a, sound, wiring
 from beamkit_emu.machines.x16.board import BANKED_RAM, ROM, VERA, VIAS, Board, Unemulated
-from beamkit_emu.machines.x16.bus import FM_SHIFT, SLOW_STALL, TIMER_BITS, VIA_SHIFT, timer_sources
+from beamkit_emu.machines.x16.bus import FM_SHIFT, TIMER_BITS, VIA_SHIFT, timer_sources
+from beamkit_emu.machines.x16.keys import X16Input
+from beamkit_emu.machines.x16.screen import VeraVideo
 from beamkit_emu.model import Model
 from beamkit_emu.model.audio import Audio
-from beamkit_emu.model.input import Input
-from beamkit_emu.model.interrupts import InterruptFacts, Port
 from beamkit_emu.model.memory import ChipRegisters, Region
 from beamkit_emu.model.mos6502 import Wdc65C02
-from beamkit_emu.model.timers import VIA_CONTROLS, VIA_COUNTS, VIA_PORTS, MovableTimer
-from beamkit_emu.model.video import Raster, Video
-from beamkit_emu.state import Bytes
+from beamkit_emu.model.timers import MovableTimer
 
 _LAYER = "CONFIG MAPBASE TILEBASE HSCROLL_L HSCROLL_H VSCROLL_L VSCROLL_H".split()
 _DISPLAY = "VIDEO HSCALE VSCALE BORDER HSTART HSTOP VSTART VSTOP".split()
@@ -32,65 +29,6 @@ _VERA_NAMES = [
     *"DC_VIDEO DC_HSCALE DC_VSCALE DC_BORDER".split(),
     *(f"L{layer}_{name}" for layer in range(2) for name in _LAYER),
 ]
-_RGB = (17 * (np.arange(0x1000)[:, None] >> [8, 4, 0] & 15)).astype(np.uint8)
-_FM_TIMERS = {FM_SHIFT + timer: [board.FM_SOUND + fm.DATA] for timer in range(2)}
-
-
-def _by_timer(first: int, second: int) -> dict[int, list[int]]:
-    """The address of a register of each T1 and T2, by the timer's interrupt."""
-    return {
-        VIA_SHIFT + TIMER_BITS * index + bit: [VIAS + 16 * index + register]
-        for index in range(2)
-        for bit, register in enumerate([second, first])
-    }
-
-
-class VeraVideo(Video[Board]):
-    raster = Raster(LINES, LINE_CLOCKS, top=0, left=0, pixels_per_clock=25 / 8)
-    unemulated = (Unemulated.CROWDED_SPRITES,)
-
-    def __init__(self, state: Board) -> None:
-        super().__init__(state)
-        self.vram: Bytes = np.asarray(self.state.vera.vram)
-
-    def write_vram(self, start: int, data: bytes) -> None:
-        """As a data port would, so the palette follows."""
-        plain = max(0, min(len(data), PALETTE - start))
-        self.vram[start : start + plain] = memoryview(data)[:plain]
-        np.asarray(self.state.vera.watches)[start : start + plain] = 0
-        for address, value in enumerate(data[plain:], start + plain):
-            registers.store(self.state.vera, address % len(self.vram), value)
-
-    def _painter(self) -> Any:
-        return self.state.vera
-
-    @property
-    def pixels_needed_at(self) -> int:
-        return self.state.vera.layer_changed_at or super().pixels_needed_at
-
-    def canvas(self) -> Bytes:
-        return np.asarray(self.state.vera.pixels).view(np.uint8)
-
-    def pixels(self) -> Bytes:
-        frames = np.asarray(self.state.vera.pixels).reshape(2, HEIGHT, WIDTH)
-        pixels: Bytes = frames[self.state.vera.drawing ^ 1]
-        return pixels
-
-    def pixel_size(self) -> tuple[int, int]:
-        detail = self.state.vera.details[self.state.vera.drawing ^ 1]
-        return 1 if detail.is_fine_across else 2, 1 if detail.is_fine_down else 2
-
-    def rgb_tables(self) -> Sequence[Bytes]:
-        return [_RGB]
-
-    def screen(self) -> Bytes:
-        return _RGB.take(self.pixels(), axis=0)
-
-
-class X16Input(Input[Board]):
-    host_keys: ClassVar = {
-        f"Pad{name}": f"JOY{name.upper()}" for name in "Up Down Left Right Start Select L R".split()
-    } | {"PadA": "JOYB", "PadB": "JOYA", "PadX": "JOYY", "PadY": "JOYX"}  # by their places
 
 
 class CommanderX16(Model[Board]):
@@ -119,43 +57,8 @@ class CommanderX16(Model[Board]):
             for at, name in enumerate(via6522.REGISTER_NAMES, VIAS + 16 * via)
         },
     }
-    interrupt_sources: ClassVar = dict(
-        enumerate(["VSYNC", "LINE", "SPRCOL", "AFLOW", "VIA1 T2", "VIA1 T1", "VIA2 T2", "VIA2 T1"])
-    ) | {FM_SHIFT: "YM2151 timer A", FM_SHIFT + 1: "YM2151 timer B"}
-    interrupt_facts = InterruptFacts(
-        # The data ports, the line of the next interrupt, the composer and the layers.
-        picture=(range(VERA + 3, VERA + 5), range(VERA + 8, VERA + 0x1B)),
-        harmless=[
-            *range(VERA, VERA + 5),  # the addresses and the data ports
-            *range(VERA + 0x0A, VERA + 0x20),  # the scales, the layers, sound and SPI
-            *(VIAS + 16 * index + each for index in range(2) for each in VIA_PORTS),
-        ],
-        harmless_values={VERA + 5: range(0x80)},  # bit 7 of CTRL resets VERA
-        ports={
-            VERA + 9: Port(VERA + 5, range(2, 0x80)),  # DC_VIDEO is at a DCSEL of 0
-            # The YM2151's register $14 enables its interrupts.
-            board.FM_SOUND + 1: Port(board.FM_SOUND, {*range(0x100)} - {0x14}),
-        },
-        switches={range(1): range(BANKED_RAM, ROM)},
-        beam_sources=[0, 1],
-        timer_starts=_by_timer(via6522.T1CH, via6522.T2CH) | _FM_TIMERS,
-        timer_counts=[VIAS + 16 * index + each for index in range(2) for each in VIA_COUNTS],
-        controls=[
-            1,  # the ROM bank, which has the CPU's vectors
-            VERA + 6,  # IEN
-            VERA + 8,  # the line
-            *(VIAS + 16 * index + each for index in range(2) for each in VIA_CONTROLS),
-        ],
-        flags=[VERA + 7, VIAS + via6522.IFR, VIAS + 16 + via6522.IFR],
-        flag_bits=0x7F,
-        timing=[VERA + 9],  # DC_VIDEO
-        clearing=_by_timer(via6522.T1CL, via6522.T2CL),
-        slow=(
-            range(board.FM_SOUND, board.EXPANSION),
-            range(board.SLOW_EXPANSION, board.BANKED_RAM),
-        ),
-        most_stretch=SLOW_STALL,
-    )
+    interrupt_sources = interrupts.SOURCES
+    interrupt_facts = interrupts.FACTS
     unemulated_names: ClassVar = {
         Unemulated.I2C: "the SMC's power, reset and NMI, or the clock's alarms and 12 hours",
         Unemulated.PRESETS: "the timbres of the ROM's FM instruments and drums; ours stand in",
@@ -201,7 +104,7 @@ class CommanderX16(Model[Board]):
         self.begin_log()
 
     def copy_hardware(self, other: Model[Board]) -> None:
-        start, end = self._drawn
+        start, end = self._frame_buffer_span
         unfitted, marks_end = cast(CommanderX16, other)._unfitted(), self._marks_end
         for part in (
             slice(marks_end - unfitted),
@@ -212,6 +115,7 @@ class CommanderX16(Model[Board]):
         self.begin_log()
 
     def _unfitted(self) -> int:
+        """The size of the RAM banks that are not fitted, which snapshots leave out."""
         return (board.MOST_RAM_BANKS - self.state.ram_banks) * board.BANK_SIZE
 
     def _fitted_parts(self, unfitted: int) -> tuple[memoryview, memoryview]:
@@ -238,10 +142,10 @@ class CommanderX16(Model[Board]):
         wiring.run(self.state)
 
     def peek(self, address: int) -> int:
-        return int(board.peek(self.state, address))
+        return int(memory_map.peek(self.state, address))
 
     def locate(self, address: int) -> Location:
-        return Location(address, board.bank_at(self.state, address))
+        return Location(address, banks.bank_at(self.state, address))
 
     def banks_at(self, address: int) -> Sequence[int]:
         return (
@@ -278,13 +182,13 @@ class CommanderX16(Model[Board]):
             super().store_block(start, data)
         elif start + len(data) > ROM:
             raise ValueError(f"${max(start, ROM):04X} is in ROM")
-        elif start >= BANKED_RAM and board.is_bank_fitted(self.state):
-            offset = board.banked_offset(self.state, start)
+        elif start >= BANKED_RAM and banks.is_bank_fitted(self.state):
+            offset = banks.banked_offset(self.state, start)
             np.asarray(self.state.banked)[offset : offset + len(data)] = memoryview(data)
         else:
             for address, value in enumerate(data, start):
-                board.store(self.state, address, value)
+                memory_map.store(self.state, address, value)
 
     def note_unemulated(self, feature: Unemulated) -> None:
-        """For the KERNAL. It is put down to the program's call."""
+        """For the built-in KERNAL. The program's last instruction, which is its call, is named."""
         self.state.unemulated[feature] = self.state.trail.instruction + 1

@@ -30,7 +30,7 @@ def power_on(port: Peripherals) -> None:
 
 @cold
 def drive(port: Peripherals, lines: int, seconds: int) -> int:
-    """Gives the levels that the devices put on the port. Empty sockets are pulled high."""
+    """Set the VIA's outputs, and give the levels that the devices put on the port."""
     changed, port.lines = lines ^ port.lines, lines
     snes_pad.drive(port.pad, lines & LATCH != 0, lines & CLOCK != 0)
     if changed & SCL and port.phase != IDLE:
@@ -45,6 +45,7 @@ def drive(port: Peripherals, lines: int, seconds: int) -> int:
 
 @hot
 def sample(port: Peripherals, data: bool) -> None:
+    """Take a bit, as SCL rises."""
     if port.phase != READING:
         port.shifter = (port.shifter << 1 | data) & 0xFF
     elif port.bit == ACKNOWLEDGE and data:
@@ -54,7 +55,7 @@ def sample(port: Peripherals, data: bool) -> None:
 
 @hot
 def answer(port: Peripherals, seconds: int) -> None:
-    """A device changes SDA as SCL falls."""
+    """Let the device change SDA, as SCL falls."""
     if port.bit > ACKNOWLEDGE:
         port.bit, port.shifter = 0, receive(port) if port.phase == READING else 0
     if port.bit < ACKNOWLEDGE:

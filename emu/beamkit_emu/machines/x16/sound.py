@@ -20,7 +20,7 @@ CHANNEL_NAMES = (
 )
 FULL_SCALE = 3 << 15  # the loudest PCM with the loudest FM
 
-# A FIFO that runs dry is a fault if a stream was cut off aloud, and goes on within three frames.
+# A FIFO that runs dry is a hazard if it cut off an audible stream that resumes within three frames.
 SHORTEST_STREAM, ALOUD, LONGEST_GAP = 64, 256, 3 * LINES * LINE_CLOCKS
 
 
@@ -39,7 +39,7 @@ def before_read(m: Board, address: int) -> None:
 
 @hot
 def accepts_write(m: Board, address: int, value: int) -> bool:
-    """It is called before each write to a chip."""
+    """Called before each write to a chip. False if the chip is too busy to take it."""
     register = address - VERA
     if vera.DATA0 <= register <= vera.DATA1:
         if SOUND <= item_at(m.vera.ports, register - vera.DATA0).address < PALETTE:
@@ -65,7 +65,7 @@ def check_for_gap(m: Board) -> None:
 
 @hot
 def last_swing(fifo: pcm.Pcm) -> int:
-    """Between the highest and the lowest of the samples that it last played."""
+    """The distance between the highest and the lowest of the samples that it last played."""
     lowest = highest = pcm.sample_before(fifo, fifo.head)
     for back in range(0, SHORTEST_STREAM, 1 << pcm.sample_shift(fifo)):
         sample = pcm.sample_before(fifo, fifo.head - back)

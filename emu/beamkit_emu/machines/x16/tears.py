@@ -30,7 +30,10 @@ def can_tear(m: Board, address: int, value: int) -> bool:
 
 @hot
 def tears_a_layer(m: Board, address: int) -> bool:
-    """After the write. The picture does not show this, since each line is drawn whole."""
+    """Whether a write just made would tear the next line, which VERA is drawing.
+
+    Our picture does not show that tear, since each line is drawn whole.
+    """
     place = address - VERA - registers.LAYERS
     is_layer = 0 <= place < 2 * LAYER_REGISTERS
     return is_layer and line_buffers.would_tear_next_line(m.vera, place // LAYER_REGISTERS, m.clock)
@@ -38,7 +41,7 @@ def tears_a_layer(m: Board, address: int) -> bool:
 
 @cold
 def rest_of_line(m: Board) -> int:
-    """A digest of the pixels that the line has yet to show. They will be composed again."""
+    """A digest of the pixels that the line has yet to show. They are composed again later."""
     vera, digest = m.vera, 0
     composer.compose_up_to(vera, beam_x(vera, m.clock))
     start, source_x = vera.composed, vera.source_x

@@ -1,35 +1,32 @@
 """Wires the X16 to its CPU. All of its compiled code is reached from here."""
 
-from beamkit_emu import banking, idling
+from beamkit_emu import banking
 from beamkit_emu.chips import via6522
 from beamkit_emu.chips.vera import composer
 from beamkit_emu.compiler import entry_point
-from beamkit_emu.cpu.mos6502 import bus as pins
-from beamkit_emu.cpu.mos6502 import core, free_running
-from beamkit_emu.cpu.mos6502.idling import IDLING
-from beamkit_emu.machines.x16 import board, bus, polling, sound
+from beamkit_emu.cpu.mos6502 import bus as cpu_pins
+from beamkit_emu.cpu.mos6502 import core, fast_path
+from beamkit_emu.machines.x16 import banks, board, bus, idle_loops, memory_map, sound
 from beamkit_emu.machines.x16.board import Board
 from beamkit_emu.tracing.mos6502 import TRACING
 
 WIRING = (
     TRACING
-    | IDLING
-    | free_running.CMOS
+    | idle_loops.WIRING
+    | fast_path.CMOS
     | {
-        idling.is_plain: polling.is_plain,
-        idling.horizon: polling.horizon,
-        free_running.place_to_read: bus.place_of,
-        free_running.place_to_write: bus.place_of,
-        free_running.is_port: bus.is_plain_port,
-        free_running.read_port: bus.read_port,
-        free_running.write_port: bus.write_port,
-        pins.read: bus.read,
-        pins.write: bus.write,
-        pins.sleep: bus.sleep,
-        pins.is_cmos: pins.always,
-        banking.bank_at: board.bank_at,
-        banking.mark_index: board.mark_index,
-        banking.peek: board.peek,
+        fast_path.read_index: bus.fast_index,
+        fast_path.write_index: bus.fast_index,
+        fast_path.is_port: bus.is_plain_port,
+        fast_path.read_port: bus.read_port,
+        fast_path.write_port: bus.write_port,
+        cpu_pins.read: bus.read,
+        cpu_pins.write: bus.write,
+        cpu_pins.sleep: bus.sleep,
+        cpu_pins.is_cmos: cpu_pins.always,
+        banking.bank_at: banks.bank_at,
+        banking.mark_index: banks.mark_index,
+        banking.peek: memory_map.peek,
     }
 )
 

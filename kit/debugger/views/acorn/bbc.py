@@ -15,7 +15,7 @@ from beamkit_emu.machines.bbc import fetching, memory_map, video
 from beamkit_emu.machines.bbc import teletext as teletext_path
 from beamkit_emu.machines.bbc.board import OS_ROM
 from beamkit_emu.machines.bbc.fetching import TELETEXT_ADDRESSING
-from beamkit_emu.machines.bbc.master import paging
+from beamkit_emu.machines.bbc.master import banks, board
 from beamkit_emu.machines.bbc.master import wiring as master_wiring
 from beamkit_emu.state import Bytes
 from kit.debugger.views.acorn import teletext
@@ -194,12 +194,12 @@ class MasterVideo(BbcVideo):
         self.views = {**self.views, "Shadow memory": partial(self.memory, is_shadow=True)}
 
     def shows_shadow(self, state: Any) -> bool:
-        return bool(state.access_control & paging.SHADOW_SHOWN)
+        return bool(state.access_control & banks.SHADOW_SHOWN)
 
 
 def _ram(past: Past, is_shadow: bool) -> Bytes:
     """As the video addresses it."""
-    starts = (0, paging.FILING_AT, paging.SHADOW_START) if is_shadow else (0,)
+    starts = (0, board.FILING_AT, banks.SHADOW_START) if is_shadow else (0,)
     regions = (past.present.region_at(_cell(each, is_shadow).location) for each in starts)
     return np.concatenate([each.data for each in regions])[:RAM_END]
 
@@ -208,7 +208,7 @@ def _cell(address: int, is_shadow: bool) -> MemoryCell:
     """Below the shadow screen, the video finds the private RAM and the filing systems'."""
     if not is_shadow:
         return memory(address)
-    if address < paging.FILING_AT:
-        return MemoryCell(Location(RAM_END + address, paging.PRIVATE_RAM))
-    address += OS_ROM - paging.FILING_AT if address < paging.SHADOW_START else 0
-    return MemoryCell(Location(address, paging.COVERING_BANK))
+    if address < board.FILING_AT:
+        return MemoryCell(Location(RAM_END + address, banks.PRIVATE_RAM))
+    address += OS_ROM - board.FILING_AT if address < banks.SHADOW_START else 0
+    return MemoryCell(Location(address, banks.COVERING_BANK))

@@ -15,7 +15,7 @@ from beamkit_emu.chips.antic.state import (
     MODE,
 )
 from beamkit_emu.chips.gtia.state import SPECIAL_MODE
-from beamkit_emu.machines.atari.model import SHOWN
+from beamkit_emu.machines.atari.screen import SHOWN
 from beamkit_emu.model import Model
 from kit.debugger.views.atari import memory
 from kit.debugger.views.chip import Box, Item, Row, Table, with_remarks

@@ -13,7 +13,7 @@ from beamkit_emu.chips.gtia.state import (
     TAKE_MISSILES,
     TAKE_PLAYERS,
 )
-from beamkit_emu.machines.atari import held_values, memory_map
+from beamkit_emu.machines.atari import memory_map, register_values
 from beamkit_emu.machines.atari.board import WINDOW, WINDOW_SIZE
 from beamkit_emu.machines.atari.model import Atari800XL
 from beamkit_emu.model import Model
@@ -34,7 +34,7 @@ _SHADOWS |= {"DMACTL": 0x22F, "PRIOR": 0x26F, "CHACTL": 0x2F3, "CHBASE": 0x2F4}
 
 def register(name: str) -> RegisterCell:
     def held(state: Any) -> int:
-        return (held_values.antic(state.antic) | held_values.gtia(state.gtia))[name]
+        return (register_values.antic(state.antic) | register_values.gtia(state.gtia))[name]
 
     def copied_from(model: Model[Any]) -> MemoryCell | None:
         is_in_interrupt = name in _SHADOWS and model.state.trail.is_interrupted

@@ -10,8 +10,8 @@ from beamkit_emu.chips.cgb_ppu.state import INKS, OBJECT_INKS, PALETTE, VRAM_BAN
 from beamkit_emu.chips.dmg_ppu import registers
 from beamkit_emu.chips.dmg_ppu.state import BEHIND, FLIP_X, FLIP_Y, SECOND_PALETTE
 from beamkit_emu.machines.game_boy.board import OAM, VRAM
-from beamkit_emu.machines.game_boy.color.model import RGB, ink_name
-from beamkit_emu.machines.game_boy.model import GREYS
+from beamkit_emu.machines.game_boy.color.screen import RGB, ink_name
+from beamkit_emu.machines.game_boy.screen import GREYS
 from beamkit_emu.model import Model
 from beamkit_emu.state import Bytes
 from kit.debugger.views.cells import Cell, ChipCell, MemoryCell, RegisterCell, memory

@@ -11,8 +11,8 @@ from beamkit_emu.chips.dmg_ppu.state import (
     OBJECTS_ON,
     colour_at,
 )
-from beamkit_emu.machines.game_boy.color.model import RGB
-from beamkit_emu.machines.game_boy.model import GREYS
+from beamkit_emu.machines.game_boy.color.screen import RGB
+from beamkit_emu.machines.game_boy.screen import GREYS
 from kit.debugger.views.chip import Colour, Drawn, colour_of, with_remarks
 from kit.debugger.views.game_boy import fetches, memory
 from kit.debugger.views.game_boy.fetches import Dot, Object

@@ -4,7 +4,7 @@ from typing import Any
 
 from beamkit_asm.location import Location
 from beamkit_emu.chips import mc146818
-from beamkit_emu.machines.bbc.master import paging
+from beamkit_emu.machines.bbc.master import banks
 from beamkit_emu.machines.bbc.master.memory_map import ACCESS_CONTROL
 from beamkit_emu.machines.bbc.master.model import Master
 from beamkit_emu.model import Model
@@ -31,11 +31,11 @@ class MasterSystem(AcornSystem):
     def new_model(self) -> Model[Any]:
         """Start with the filing systems' RAM paged in, as a real DFS leaves it."""
         model = super().new_model()
-        model.write_block(ACCESS_CONTROL, bytes([paging.INTERNAL_TUBE | paging.FILING_RAM]))
+        model.write_block(ACCESS_CONTROL, bytes([banks.INTERNAL_TUBE | banks.FILING_RAM]))
         model.state.rtc.registers[mc146818.RAM :] = cmos.settings()
         return model
 
     def screen(self, model: Model[Any]) -> Region:
-        if model.state.access_control & paging.SHADOW_FOR_DRIVER:
-            return model.region_at(Location(paging.SHADOW_START, paging.COVERING_BANK))
+        if model.state.access_control & banks.SHADOW_FOR_DRIVER:
+            return model.region_at(Location(banks.SHADOW_START, banks.COVERING_BANK))
         return super().screen(model)

@@ -1,9 +1,12 @@
-"""The clock chip hangs on the System VIA: port A is its bus, and port B and the latch drive it."""
+"""Wires the clock chip to the System VIA.
+
+Port A is its bus, and port B and the latch control it.
+"""
 
 from beamkit_emu.chips import mc146818, via6522
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.machines.bbc.board import Unemulated
-from beamkit_emu.machines.bbc.master.paging import MasterBoard
+from beamkit_emu.machines.bbc.master.board import MasterBoard
 from beamkit_emu.system import note_unemulated
 
 ENABLED, ADDRESS_STROBE = 0x40, 0x80  # on port B

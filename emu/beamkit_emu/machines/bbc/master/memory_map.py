@@ -6,8 +6,8 @@ from beamkit_emu.compiler import hot
 from beamkit_emu.machines import sideways
 from beamkit_emu.machines.bbc import analogue, disc, memory_map, tears
 from beamkit_emu.machines.bbc.board import Unemulated
-from beamkit_emu.machines.bbc.master import clock_chip, paging
-from beamkit_emu.machines.bbc.master.paging import MasterBoard
+from beamkit_emu.machines.bbc.master import banks, clock_chip
+from beamkit_emu.machines.bbc.master.board import MasterBoard
 from beamkit_emu.machines.bbc.memory_map import (
     CRTC,
     DISC,
@@ -33,10 +33,10 @@ SECOND_SIDE, SINGLE_DENSITY, RUNNING = 0x10, 0x20, 0x04  # in the drive's latch
 
 @hot
 def is_stretched(m: MasterBoard, address: int, writing: bool) -> bool:
-    if not IO_START <= address < IO_END or (m.access_control & paging.ROM_OVER_IO and not writing):
+    if not IO_START <= address < IO_END or (m.access_control & banks.ROM_OVER_IO and not writing):
         return False
     if address < CRTC:
-        return not m.access_control & paging.CARTRIDGE_BUS
+        return not m.access_control & banks.CARTRIDGE_BUS
     return (
         address < VIDEO_ULA
         or DISC_CONTROLLER <= address < DISC_CONTROLLER_END
@@ -53,7 +53,7 @@ def is_as_on_model_b(address: int) -> bool:
 
 @hot
 def reads_as_on_model_b(m: MasterBoard, address: int) -> bool:
-    return is_as_on_model_b(address) and not m.access_control & paging.ROM_OVER_IO
+    return is_as_on_model_b(address) and not m.access_control & banks.ROM_OVER_IO
 
 
 def read_io(m: MasterBoard, address: int) -> int:
@@ -61,7 +61,7 @@ def read_io(m: MasterBoard, address: int) -> int:
         if SYSTEM_VIA <= address < memory_map.USER_VIA and clock_chip.is_driving_bus(m):
             m.system_via.input_a = mc146818.read(m.rtc)
         return memory_map.read_chip(m, address)
-    if m.access_control & paging.ROM_OVER_IO or ROM_SELECT <= address < ECONET_NMI:
+    if m.access_control & banks.ROM_OVER_IO or ROM_SELECT <= address < ECONET_NMI:
         return peek(m, address)
     if has_controller_at(m, address):
         value = wd1770.read(m.wd1770, address & 3, m.clock)
@@ -74,19 +74,19 @@ def read_io(m: MasterBoard, address: int) -> int:
 
 @hot
 def has_converter_at(m: MasterBoard, address: int) -> bool:
-    """Only the user's ROMs have one, as on the Model B."""
+    """The converter is fitted only along with the user's ROMs, as on the Model B."""
     return ANALOGUE <= address < VIDEO_ULA and m.rom_slots != 0
 
 
 @hot
 def has_controller_at(m: MasterBoard, address: int) -> bool:
-    """The built-in system keeps the disc to itself."""
+    """The 1770 is there only with a disc in it. The built-in system reads its disc from Python."""
     return DISC_CONTROLLER <= address < ROM_SELECT and m.floppy.sides > 0
 
 
 @hot
 def peek(m: MasterBoard, address: int) -> int:
-    if m.access_control & paging.ROM_OVER_IO:
+    if m.access_control & banks.ROM_OVER_IO:
         return byte_at(m.memory, address)
     if ROM_SELECT <= address < ECONET_NMI:
         return m.rom_select if address < ACCESS_CONTROL else m.access_control
@@ -104,7 +104,7 @@ def write_io(m: MasterBoard, address: int, value: int) -> None:
         if SYSTEM_VIA <= address < memory_map.USER_VIA:
             clock_chip.follow_port(m, latch)
     elif ROM_SELECT <= address < ACCESS_CONTROL:
-        m.rom_select = value & (paging.PRIVATE_RAM | sideways.SLOT)
+        m.rom_select = value & (banks.PRIVATE_RAM | sideways.SLOT)
     elif ACCESS_CONTROL <= address < ECONET_NMI:
         write_access_control(m, address, value)
     elif DRIVE_CONTROL <= address < ROM_SELECT and m.floppy.sides:
@@ -137,10 +137,10 @@ def other_chips_due(m: MasterBoard) -> int:
 
 @hot
 def write_access_control(m: MasterBoard, address: int, value: int) -> None:
-    can_tear = (value ^ m.access_control) & paging.SHADOW_SHOWN != 0 and tears.can_tear(m)
+    can_tear = (value ^ m.access_control) & banks.SHADOW_SHOWN != 0 and tears.can_tear(m)
     is_teletext = m.ula.control & video_ula.TELETEXT
     before = tears.rest_of_line(m) if can_tear and is_teletext else 0
-    paging.set_access_control(m, value)
+    banks.set_access_control(m, value)
     if not can_tear:
         return
     is_torn = tears.rest_of_line(m) != before if is_teletext else tears.screens_differ(m)

@@ -9,10 +9,11 @@ from beamkit_emu.chips.floppy import Floppy
 from beamkit_emu.machines import sideways
 from beamkit_emu.machines.bbc import memory_map as model_b
 from beamkit_emu.machines.bbc.board import OS_ROM, RAM_END, Unemulated
-from beamkit_emu.machines.bbc.master import memory_map, paging, wiring
-from beamkit_emu.machines.bbc.master.paging import MasterBoard
+from beamkit_emu.machines.bbc.master import banks, board, memory_map, wiring
+from beamkit_emu.machines.bbc.master.board import MasterBoard
+from beamkit_emu.machines.bbc.master.keys import MasterInput
 from beamkit_emu.machines.bbc.memory_map import IO_END, IO_START
-from beamkit_emu.machines.bbc.model import BbcInput, BbcMicro
+from beamkit_emu.machines.bbc.model import BbcMicro
 from beamkit_emu.machines.bbc.peripherals import NMI_SOURCE
 from beamkit_emu.machines.sideways import NOT_BANKED
 from beamkit_emu.model.memory import ChipRegisters, Region
@@ -24,26 +25,14 @@ NO_INSTRUCTION = 0  # Python sees memory as code outside the VDU driver does
 
 # Each bank's number and addresses, and its place in `Master.banks`.
 _BANKS = (
-    (paging.COVERING_BANK, range(paging.SHADOW_START, RAM_END), paging.SHADOW_START),
-    (paging.COVERING_BANK, range(OS_ROM, paging.DRIVER_END), paging.FILING_AT),
-    (paging.PRIVATE_RAM, range(RAM_END, paging.PRIVATE_RAM_END), paging.PRIVATE_AT),
+    (banks.COVERING_BANK, range(banks.SHADOW_START, RAM_END), banks.SHADOW_START),
+    (banks.COVERING_BANK, range(OS_ROM, banks.DRIVER_END), board.FILING_AT),
+    (banks.PRIVATE_RAM, range(RAM_END, banks.PRIVATE_RAM_END), board.PRIVATE_AT),
     *(
-        (bank, sideways.ADDRESSES, paging.SIDEWAYS_AT + index * sideways.SLOT_SIZE)
+        (bank, sideways.ADDRESSES, board.SIDEWAYS_AT + index * sideways.SLOT_SIZE)
         for index, bank in enumerate(sideways.RAM_BANKS)
     ),
 )
-
-# Rows 1 to 7 of three more columns of the matrix.
-_KEYPAD = "6 7", "8 9", "+ - RETURN", "/ DELETE .", "# * ,", "0 1 3", "4 5 2"
-_FIRST_KEYPAD_COLUMN = 10
-
-
-class MasterInput(BbcInput):
-    keys = BbcInput.keys | {
-        f"KEYPAD{name}": row << 4 | column
-        for row, names in enumerate(_KEYPAD, 1)
-        for column, name in enumerate(names.split(), _FIRST_KEYPAD_COLUMN)
-    }
 
 
 class Master(BbcMicro):
@@ -56,7 +45,7 @@ class Master(BbcMicro):
         "ROMSEL": memory_map.ROM_SELECT,
         "ACCCON": memory_map.ACCESS_CONTROL,
     }
-    interrupt_sources = BbcMicro.interrupt_sources | {paging.ACCCON_SOURCE: "ACCCON"}
+    interrupt_sources = BbcMicro.interrupt_sources | {banks.ACCCON_SOURCE: "ACCCON"}
     interrupt_facts = BbcMicro.interrupt_facts._replace(
         picture=(
             *BbcMicro.interrupt_facts.picture,
@@ -87,8 +76,8 @@ class Master(BbcMicro):
         wiring.run(self.state)
 
     def is_main_ram(self, end: int) -> bool:
-        is_shadowed = self.state.access_control & paging.SHADOW_FOR_ALL
-        return end <= (paging.SHADOW_START if is_shadowed else RAM_END)
+        is_shadowed = self.state.access_control & banks.SHADOW_FOR_ALL
+        return end <= (banks.SHADOW_START if is_shadowed else RAM_END)
 
     def peek(self, address: int) -> int:
         if self.is_main_ram(address + 1):
@@ -124,11 +113,11 @@ class Master(BbcMicro):
         return super().chip_registers() | {"Paging": paged}
 
     def locate(self, address: int) -> Location:
-        return Location(address, paging.bank_at(self.state, address))
+        return Location(address, banks.bank_at(self.state, address))
 
     def banks_at(self, address: int) -> Sequence[int]:
-        banks = [bank for bank, addresses, _ in _BANKS if address in addresses]
-        return banks if address >= RAM_END else [NO_BANK, *banks]
+        found = [bank for bank, addresses, _ in _BANKS if address in addresses]
+        return found if address >= RAM_END else [NO_BANK, *found]
 
     def region_at(self, location: Location) -> Region:
         for bank, addresses, place in _BANKS:
@@ -140,7 +129,7 @@ class Master(BbcMicro):
         return address >= RAM_END and self._in_banks(address) == NOT_BANKED
 
     def _in_banks(self, address: int) -> int:
-        return paging.in_banks(self.state, address, NO_INSTRUCTION)
+        return banks.in_banks(self.state, address, NO_INSTRUCTION)
 
     @staticmethod
     def _block_starts(start: int, end: int) -> list[int]:

@@ -3,18 +3,19 @@
 from beamkit_asm.location import ADDRESS_BITS, BANK_BITS
 from beamkit_emu import banking
 from beamkit_emu.compiler import entry_point
-from beamkit_emu.cpu.mos6502 import bus, core, free_running
+from beamkit_emu.cpu.mos6502 import bus as cpu_pins
+from beamkit_emu.cpu.mos6502 import core, fast_path
 from beamkit_emu.cpu.mos6502.control import jam
 from beamkit_emu.machines import sideways
+from beamkit_emu.machines.bbc import idle_loops, pins
 from beamkit_emu.machines.bbc import memory_map as model_b
-from beamkit_emu.machines.bbc import pins, polling
 from beamkit_emu.machines.bbc import wiring as model_b_wiring
 from beamkit_emu.machines.bbc.board import RAM_END
-from beamkit_emu.machines.bbc.master import memory_map, paging
-from beamkit_emu.machines.bbc.master.paging import MasterBoard
+from beamkit_emu.machines.bbc.master import banks, memory_map
+from beamkit_emu.machines.bbc.master.board import MasterBoard
 
-# No opcode stops a 65C12. This one, the NMOS part's JAM and here a NOP, does so in ROM, where no
-# real system has a use for it.
+# The built-in system needs an opcode that stops the run, and the 65C12 has none. This one is the
+# NMOS part's JAM and a NOP here. It stops the run only in ROM, where no real system uses it.
 TRAP = 0x02
 
 
@@ -29,20 +30,20 @@ def execute(m: MasterBoard, opcode: int) -> None:
 WIRING = (
     model_b_wiring.WIRING
     | sideways.SOCKETS
-    | free_running.CMOS
+    | fast_path.CMOS
     | {
-        bus.is_cmos: bus.always,
-        bus.is_65c12: bus.always,
+        cpu_pins.is_cmos: cpu_pins.always,
+        cpu_pins.is_65c12: cpu_pins.always,
         core.execute: execute,
-        banking.mark_index: paging.mark_index,
-        banking.peek: paging.load,
-        banking.code_mark: paging.code_mark,
-        banking.mark_code: paging.mark_code,
-        pins.load: paging.load,
-        pins.store: paging.store,
-        pins.map_banks: paging.map_banks,
-        pins.screen_offset: paging.screen_offset,
-        pins.teletext_page: paging.teletext_page,
+        banking.mark_index: banks.mark_index,
+        banking.peek: banks.load,
+        banking.code_mark: banks.code_mark,
+        banking.mark_code: banks.mark_code,
+        pins.load: banks.load,
+        pins.store: banks.store,
+        pins.map_banks: banks.map_banks,
+        pins.screen_offset: banks.screen_offset,
+        pins.teletext_page: banks.teletext_page,
         pins.wake_other_chips: memory_map.wake_other_chips,
         pins.other_chips_due: memory_map.other_chips_due,
         model_b.is_stretched: memory_map.is_stretched,
@@ -52,6 +53,6 @@ WIRING = (
 )
 
 
-@entry_point("the BBC Master", WIRING | polling.WIRING)
+@entry_point("the BBC Master", WIRING | idle_loops.WIRING)
 def run(m: MasterBoard) -> None:
     model_b_wiring.run_board(m)

@@ -1,4 +1,5 @@
 """A Model B with the 6502 Second Processor. Acorn calls the two the host and the parasite.
 
-Each is a whole `System`, with its own clock, memory and log, and the parasite's lies in the host's.
+Each is a whole `System`, with its own clock, memory and log. The parasite's state is a field of the
+host's.
 """

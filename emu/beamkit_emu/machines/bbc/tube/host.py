@@ -20,7 +20,7 @@ class HostBoard(Board):
 
 @pin
 def read_own_io(m: Board, address: int) -> int:
-    """As the board does when it has no second processor."""
+    """Read as the board does when it has no second processor."""
     raise NotImplementedError
 
 
@@ -62,7 +62,7 @@ def follow_interrupt(m: HostBoard) -> None:
 
 @hot
 def share_beam(m: HostBoard) -> None:
-    """So that the parasite's events have a frame and a line. It may be a few clocks behind."""
+    """Copy the frame and line to the parasite, for its events. It may be a few clocks behind."""
     other = m.parasite
     if m.clock >= m.video.line_due:
         video.catch_up(m)
@@ -71,7 +71,10 @@ def share_beam(m: HostBoard) -> None:
 
 
 def run_both(m: HostBoard) -> None:
-    """Whichever is behind runs one instruction, so where a run pauses changes nothing."""
+    """Run one instruction on whichever is behind.
+
+    So the order never depends on where a run pauses.
+    """
     other = m.parasite
     while not m.limits.stop | other.limits.stop:
         if m.clock * PARASITE_MHZ <= other.clock * HOST_MHZ:

@@ -9,7 +9,8 @@ from beamkit_emu.chips import tube_ula
 from beamkit_emu.clock import Stop
 from beamkit_emu.events import Logging
 from beamkit_emu.machines.bbc.memory_map import IO_END, TUBE
-from beamkit_emu.machines.bbc.model import BbcMicro, BbcVideo
+from beamkit_emu.machines.bbc.model import BbcMicro
+from beamkit_emu.machines.bbc.screen import BbcVideo
 from beamkit_emu.machines.bbc.tube import host, parasite, wiring
 from beamkit_emu.machines.bbc.tube.host import HOST_MHZ, PARASITE_MHZ, TUBE_SOURCE, HostBoard
 from beamkit_emu.machines.bbc.tube.parasite import Parasite
@@ -25,7 +26,7 @@ def _registers(base: int) -> dict[str, int]:
 
 
 def _follow(follower: System, last_frame: int) -> None:
-    """The processor that a run was not asked of goes along, with no log."""
+    """Set up the other processor to run along, with no log and no deadline of its own."""
     limits, trace = follower.limits, follower.trace
     limits.deadline, limits.last_frame, limits.stop = NEVER, last_frame, Stop.DEADLINE
     trace.logging, trace.event_count, trace.skipping = Logging.OFF, 0, False
@@ -71,7 +72,7 @@ class Host(BbcMicro):
         self.load_own(saved[length:])
 
     def load_own(self, saved: bytes) -> None:
-        """From a Model B that has no second processor."""
+        """Load a snapshot of a Model B that has no second processor."""
         super().load_hardware(saved)
 
     def copy_hardware(self, other: Model[Any]) -> None:
@@ -135,7 +136,7 @@ class SecondProcessor(Model[Parasite]):
 
     @property
     def language(self) -> object:
-        """It is kept with the host, since this is only one of many views of the machine."""
+        """The host's model holds this, since a `SecondProcessor` is only a view of the machine."""
         return self.host.language
 
     @language.setter
@@ -147,7 +148,7 @@ class SecondProcessor(Model[Parasite]):
 
     @property
     def rom(self) -> Bytes:
-        """This is not a copy."""
+        """The boot ROM. This is not a copy."""
         return np.asarray(self.state.rom)
 
     def power_on(self) -> None:

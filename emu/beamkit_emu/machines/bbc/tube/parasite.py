@@ -11,7 +11,7 @@ from beamkit_emu.cpu.mos6502.control import RESET_VECTOR
 from beamkit_emu.cpu.mos6502.registers import IRQ, NMI, Computer
 from beamkit_emu.events import Kind, Logging, StallCause
 from beamkit_emu.state import Bytes
-from beamkit_emu.tracing.log import change_requests, log_at, log_stall
+from beamkit_emu.tracing.log import change_requests, log_at, log_read, log_stall
 
 ROM, ROM_SIZE = 0xF000, 0x1000
 CLIENT = 0xF800  # where the ROM's program stays, once it has copied itself to RAM
@@ -43,8 +43,7 @@ def peek(m: Parasite, address: int) -> int:
 def read(m: Parasite, address: int) -> int:
     m.clock += 1
     value = read_tube(m, address) if TUBE <= address < TUBE_END else peek(m, address)
-    if m.trace.logging >= Logging.BUS:
-        log_at(Logging.BUS, m, Kind.READ, address, value, 0)
+    log_read(m, address, value)
     return value
 
 
@@ -94,7 +93,10 @@ def follow_ula(m: Parasite) -> None:
 
 
 def execute(m: Parasite, opcode: int) -> None:
-    """The RAM's refresh waits for an opcode to be fetched, and its timer waits for the refresh."""
+    """Stall for the RAM's refresh if it is due, and then run an opcode.
+
+    The refresh waits for an opcode to be fetched, and its timer starts again only after that.
+    """
     if m.clock > m.refresh_due:
         m.refresh_due = m.clock + REFRESH_PERIOD
         stall(m, StallCause.DMA)

@@ -6,7 +6,8 @@ from typing import Any
 
 from beamkit_emu import banking
 from beamkit_emu.compiler import entry_point, hot
-from beamkit_emu.cpu.mos6502 import bus, core
+from beamkit_emu.cpu.mos6502 import bus as cpu_pins
+from beamkit_emu.cpu.mos6502 import core
 from beamkit_emu.machines.bbc import memory_map
 from beamkit_emu.machines.bbc import wiring as model_b
 from beamkit_emu.machines.bbc.tube import host, parasite
@@ -15,16 +16,16 @@ from beamkit_emu.machines.bbc.tube.parasite import Parasite
 from beamkit_emu.tracing.mos6502 import TRACING
 
 PARASITE = TRACING | {
-    bus.is_cmos: bus.always,
-    bus.read: parasite.read,
-    bus.write: parasite.write,
+    cpu_pins.is_cmos: cpu_pins.always,
+    cpu_pins.read: parasite.read,
+    cpu_pins.write: parasite.write,
     banking.peek: parasite.peek,
     core.execute: parasite.execute,
 }
 
 
 def with_parasite(own: Mapping[Any, Any]) -> dict[Any, Any]:
-    """`own` is the wiring of a board with no second processor."""
+    """Add the second processor to `own`, the wiring of a board that has none."""
     return {
         **own,
         Parasite: PARASITE,

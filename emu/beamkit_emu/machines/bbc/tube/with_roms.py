@@ -1,10 +1,10 @@
-"""The same machine, on the board that takes the user's own ROMs."""
+"""The second processor on a Model B that takes the user's own ROMs."""
 
 from beamkit_emu.compiler import entry_point
 from beamkit_emu.machines.bbc.tube import wiring
 from beamkit_emu.machines.bbc.tube.model import Host, SecondProcessor
 from beamkit_emu.machines.bbc.tube.parasite import Parasite
-from beamkit_emu.machines.bbc.with_roms.memory_map import BoardWithRoms
+from beamkit_emu.machines.bbc.with_roms.board import BoardWithRoms
 from beamkit_emu.machines.bbc.with_roms.model import BbcMicroWithRoms
 from beamkit_emu.machines.bbc.with_roms.wiring import WIRING
 

@@ -1,32 +1,16 @@
-"""The paged ROMs and the added chips, on the Model B's bus."""
+"""Where the disc controller and the analogue converter are on the Model B's bus."""
 
 from beamkit_emu.chips import adc7002, wd1770
-from beamkit_emu.chips.adc7002 import Adc
 from beamkit_emu.chips.fdc8271 import registers, transfer
-from beamkit_emu.chips.fdc8271.state import Fdc, is_interrupting
-from beamkit_emu.chips.wd1770 import Wd1770
+from beamkit_emu.chips.fdc8271.state import is_interrupting
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.machines.bbc import analogue, disc, memory_map
-from beamkit_emu.machines.bbc.board import Board
-from beamkit_emu.machines.bbc.memory_map import (
-    ANALOGUE,
-    DISC,
-    ECONET,
-    TUBE,
-)
-from beamkit_emu.machines.sideways import Roms
+from beamkit_emu.machines.bbc.memory_map import ANALOGUE, DISC, ECONET, TUBE
+from beamkit_emu.machines.bbc.with_roms.board import BoardWithRoms
 
 # Acorn's 1770 board has its latch where the 8271 was, and the chip after that.
 WD1770 = DISC + 4
 SECOND_SIDE, SINGLE_DENSITY, RUNNING = 0x04, 0x08, 0x20
-
-
-class BoardWithRoms(Board):
-    adc: Adc
-    has_1770: bool  # in place of the 8271
-    wd1770: Wd1770
-    fdc: Fdc  # with the disc, whichever is fitted
-    roms: Roms
 
 
 def read_io(m: BoardWithRoms, address: int) -> int:

@@ -9,7 +9,7 @@ from beamkit_emu.machines.bbc.memory_map import ANALOGUE, DISC, ECONET, TUBE
 from beamkit_emu.machines.bbc.model import BbcMicro
 from beamkit_emu.machines.bbc.peripherals import NMI_SOURCE
 from beamkit_emu.machines.bbc.with_roms import memory_map, wiring
-from beamkit_emu.machines.bbc.with_roms.memory_map import BoardWithRoms
+from beamkit_emu.machines.bbc.with_roms.board import BoardWithRoms
 from beamkit_emu.model.memory import ChipRegisters
 from beamkit_emu.state import NEVER
 

@@ -2,11 +2,11 @@
 
 from beamkit_emu.compiler import entry_point
 from beamkit_emu.machines import sideways
+from beamkit_emu.machines.bbc import idle_loops, pins
 from beamkit_emu.machines.bbc import memory_map as model_b
-from beamkit_emu.machines.bbc import pins, polling
 from beamkit_emu.machines.bbc import wiring as model_b_wiring
 from beamkit_emu.machines.bbc.with_roms import memory_map
-from beamkit_emu.machines.bbc.with_roms.memory_map import BoardWithRoms
+from beamkit_emu.machines.bbc.with_roms.board import BoardWithRoms
 
 WIRING = (
     model_b_wiring.WIRING
@@ -20,6 +20,6 @@ WIRING = (
 )
 
 
-@entry_point("the BBC Micro with ROMs", WIRING | polling.WIRING)
+@entry_point("the BBC Micro with ROMs", WIRING | idle_loops.WIRING)
 def run(m: BoardWithRoms) -> None:
     model_b_wiring.run_board(m)

@@ -16,7 +16,7 @@ VRAM_MARKS = WORK_MARKS + WORK_BANKS * WORK_BANK
 
 
 class Additions(Computer):
-    """These are laid out before the original's, of which the last are left out of snapshots."""
+    """A base class, so that these fields come before those that snapshots leave out."""
 
     m_cycle: int  # in clocks
     is_switch_armed: bool
@@ -27,9 +27,10 @@ class Additions(Computer):
     work_select: int  # SVBK
     work_offset: int  # what to add to an address at `SWITCHED_RAM` to find it in `work_ram`
     vram_dma: VramDma
-    has_general_dma: bool  # to do, once the write that asks for it is over
+    has_general_dma: bool  # one is to start when the write that asks for it is over
     spare: Annotated[Bytes, IO - OAM_END + 0x80]  # from `OAM_END`: registers that only hold a value
-    work_ram: Annotated[Bytes, WORK_BANKS * WORK_BANK]  # but for bank 0, which is in `memory`
+    # Bank 0 of this is unused, since that bank is in `memory`.
+    work_ram: Annotated[Bytes, WORK_BANKS * WORK_BANK]
 
 
 class ColorBoard(Board, Additions):

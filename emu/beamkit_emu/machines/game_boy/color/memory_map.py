@@ -26,7 +26,7 @@ def spare_offset(address: int) -> int:
 
 @hot
 def kept_bits(m: ColorBoard, address: int) -> int:
-    """Of an address that only holds a value. The others read as 1."""
+    """The bits that are kept, at an address that only holds a value. The others read as 1."""
     if address < IO or FIRST_SPARE <= address < UNLOCKED_SPARE:
         return 0xFF
     if address == LAST_SPARE:
@@ -70,7 +70,7 @@ def store_other(m: ColorBoard, address: int, value: int) -> None:
 
 @hot
 def store_unlocked(m: ColorBoard, address: int, value: int) -> None:
-    """The boot ROM locks these for an original cartridge."""
+    """Write one of the registers that the boot ROM locks for an original cartridge."""
     if address == KEY1:
         m.is_switch_armed = value & 1 != 0
     elif address == VBK:
@@ -105,7 +105,7 @@ def lose_write(m: ColorBoard, address: int) -> None:
 
 
 def bus_of(m: ColorBoard, address: int) -> int:
-    """Work RAM has one of its own."""
+    """On the Color, work RAM has a bus of its own."""
     return 2 if address >= WORK_RAM else 1 if in_vram(address) else 0
 
 

@@ -1,7 +1,7 @@
 """The Game Boy Color as Python sees it."""
 
 from collections.abc import Sequence
-from typing import ClassVar, cast
+from typing import ClassVar
 
 import numpy as np
 
@@ -20,7 +20,6 @@ from beamkit_emu.machines.game_boy.board import (
     OAM,
     VRAM,
     WORK_RAM,
-    Board,
     Unemulated,
 )
 from beamkit_emu.machines.game_boy.bus import in_vram
@@ -32,9 +31,9 @@ from beamkit_emu.machines.game_boy.color.board import (
     WORK_MARKS,
     ColorBoard,
 )
-from beamkit_emu.machines.game_boy.model import GameBoy, GameBoyVideo, addresses_of
+from beamkit_emu.machines.game_boy.color.screen import ColorVideo, ink_name
+from beamkit_emu.machines.game_boy.model import GameBoy, addresses_of
 from beamkit_emu.model.memory import ChipRegisters, Region
-from beamkit_emu.state import Bytes
 
 _NAMES = {
     0xFF4D: "KEY1 - VBK - HDMA1 HDMA2 HDMA3 HDMA4 HDMA5 RP",
@@ -46,25 +45,6 @@ _OTHER_NAMES = {0xFF68: "BGPI BGPD OBPI OBPD"}
 _CPU_AT_START = {"af": 0x1180, "bc": 0x0000, "de": 0xFF56, "hl": 0x000D}
 _COMPATIBLE_CPU_AT_START = {"de": 0x0008, "hl": 0x007C}
 _START, _COMPATIBLE_START = (0x1EA0, 144, 168), (0x2678, 148, 356)
-
-
-def _rgb_table() -> Bytes:
-    """For each value of a pixel. Colours that were never written are as `power_on` has them."""
-    colours = np.append(np.arange(palettes.UNWRITTEN), [WHITE] * OBJECT_INKS + [0] * OBJECT_INKS)
-    channels = colours[:, None] >> [0, 5, 10] & 31
-    return cast(Bytes, (channels << 3 | channels >> 2).astype(np.uint8))
-
-
-RGB = _rgb_table()
-
-
-class ColorVideo(GameBoyVideo):
-    palette = RGB[: palettes.UNWRITTEN]
-    rgb = RGB
-
-    def __init__(self, state: Board) -> None:
-        super().__init__(state)
-        self.vram = np.asarray(state.ppu.vram)
 
 
 class GameBoyColor(GameBoy):
@@ -143,19 +123,15 @@ class GameBoyColor(GameBoy):
         m, address = self.state, location.address
         if in_vram(address):
             bank = m.vram_bank if location.bank < 0 else location.bank
-            return self._bank(m.ppu.vram, VRAM_MARKS, bank * VRAM_BANK, range(VRAM, CARTRIDGE_RAM))
-        if banks.is_switched(address) or ECHO + WORK_BANK <= address < OAM:
-            bank, start = (
-                banks.work_bank(m) if location.bank < 0 else location.bank,
-                address & -WORK_BANK,
+            return self.bank_of(
+                m.ppu.vram, bank * VRAM_BANK, range(VRAM, CARTRIDGE_RAM), VRAM_MARKS
             )
+        if banks.is_switched(address) or ECHO + WORK_BANK <= address < OAM:
+            bank = banks.work_bank(m) if location.bank < 0 else location.bank
+            start = address & -WORK_BANK
             addresses = range(start, min(start + WORK_BANK, OAM))
-            return self._bank(m.work_ram, WORK_MARKS, bank * WORK_BANK, addresses)
+            return self.bank_of(m.work_ram, bank * WORK_BANK, addresses, WORK_MARKS)
         return super().region_at(location)
-
-    def _bank(self, ram: Bytes, marks: int, offset: int, addresses: range) -> Region:
-        part = slice(offset, offset + len(addresses))
-        return Region(addresses, np.asarray(ram)[part], self.marks[marks:][part])
 
     def chip_registers(self) -> ChipRegisters:
         m = self.state
@@ -172,7 +148,3 @@ class GameBoyColor(GameBoy):
         super().store_block(start, data)
         with wired(self.wiring):
             vram_dma.copy_at_once(self.state)
-
-
-def ink_name(ink: int) -> str:
-    return f"{'OBJ' if ink >= OBJECT_INKS else 'BG'}{ink >> 2 & 7}.{ink & 3}"

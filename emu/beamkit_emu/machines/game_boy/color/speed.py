@@ -43,7 +43,7 @@ def sleep(m: ColorBoard, until: int) -> bool:
 
 @cold
 def switch(m: ColorBoard) -> None:
-    """It clears the divider, and moves the CPU's cycles against the dots."""
+    """Change the speed. That clears the divider, and shifts the CPU's cycles against the dots."""
     m.clock += RETURN_CLOCKS if m.speed else SWITCH_CLOCKS
     memory_map.store_timer(m, dmg_timer.DIV, 0)
     cycle = cycle_at(m, m.clock)

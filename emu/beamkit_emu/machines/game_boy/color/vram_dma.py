@@ -1,7 +1,7 @@
-"""DMA to VRAM in time: when a block is due, and how long the CPU is held for it."""
+"""The timing of DMA to VRAM: when a block is due, and how long the CPU is held for it."""
 
 from beamkit_asm.location import ADDRESS_BITS
-from beamkit_emu import idling
+from beamkit_emu import loop_skipping
 from beamkit_emu.arrays import set_byte
 from beamkit_emu.chips import cgb_dma
 from beamkit_emu.chips.cgb_dma import BLOCK, BYTE_CLOCKS
@@ -24,7 +24,10 @@ BLANK_LAG = 3  # dots from the end of mode 3 until a block may start
 
 @hot
 def block_due(m: ColorBoard) -> int:
-    """Each horizontal blank has one, and so has the time for which the LCD is off."""
+    """When the next block is due.
+
+    Each horizontal blank has one, and so has a time with the LCD off.
+    """
     ppu, dma = m.ppu, m.vram_dma
     if not ppu.lcdc & LCD_ON:
         return m.clock if dma.served_at < 0 else NEVER
@@ -37,7 +40,10 @@ def next_event(m: ColorBoard) -> int:
 
 
 def hold_for_block(m: ColorBoard, address: int) -> None:
-    """It gets the bus as an opcode is fetched, and so never while the CPU is halted."""
+    """Copy a block if one is due.
+
+    DMA gets the bus as an opcode is fetched, so never during HALT.
+    """
     is_fetch = address == m.instruction & ADDRESS_BITS
     if m.vram_dma.is_in_blanks and is_fetch and m.clock >= block_due(m):
         transfer(m, 1)
@@ -51,10 +57,10 @@ def hold_for_all(m: ColorBoard) -> None:
 
 @cold
 def transfer(m: ColorBoard, blocks: int) -> None:
-    """It takes an M-cycle to get the bus. Bytes that come while the PPU has VRAM are lost."""
+    """Copy some blocks, after an M-cycle to get the bus. Bytes that come in mode 3 are lost."""
     dma, start, lost_at, since = m.vram_dma, m.clock, 0, 0
     m.clock += speed.m_cycle(m)
-    idling.disturb(m)
+    loop_skipping.cancel_skip(m)
     last = dma.blocks_left - blocks
     while dma.blocks_left > last:
         for offset in range(BLOCK):
@@ -70,14 +76,8 @@ def transfer(m: ColorBoard, blocks: int) -> None:
     bus.wake(m)
     log_stall(m, StallCause.DMA, m.clock - start)
     if lost_at:
-        log_hazard_of(
-            m,
-            dma.started_by,
-            Kind.DMA_OVERRUN,
-            lost_at,
-            0,
-            speed.m_cycle(m) + (m.clock - since & -speed.m_cycle(m)),
-        )
+        late = speed.m_cycle(m) + (m.clock - since & -speed.m_cycle(m))
+        log_hazard_of(m, dma.started_by, Kind.DMA_OVERRUN, lost_at, 0, late)
 
 
 def copy_at_once(m: ColorBoard) -> None:

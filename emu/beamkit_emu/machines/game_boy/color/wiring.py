@@ -6,9 +6,10 @@ from beamkit_emu.chips.dmg_ppu import fetcher as dmg_fetcher
 from beamkit_emu.chips.dmg_ppu import registers as dmg_registers
 from beamkit_emu.compiler import entry_point
 from beamkit_emu.cpu.sm83 import bus as cpu_pins
-from beamkit_emu.machines.game_boy import bus, pins, tears
+from beamkit_emu.machines.game_boy import bus, pins
+from beamkit_emu.machines.game_boy import tears as dmg_tears
 from beamkit_emu.machines.game_boy import wiring as original
-from beamkit_emu.machines.game_boy.color import banks, checks, memory_map, speed, vram_dma
+from beamkit_emu.machines.game_boy.color import banks, memory_map, speed, tears, unwritten, vram_dma
 from beamkit_emu.machines.game_boy.color.board import ColorBoard
 from beamkit_emu.tracing import instructions
 
@@ -50,9 +51,9 @@ WIRING = original.WIRING | {
     dmg_fetcher.queued_inks: fetcher.queued_inks,
     dmg_fetcher.show: fetcher.show,
     dmg_fetcher.clear_frame: fetcher.clear_frame,
-    tears.layer_colour: fetcher.colour_of,
-    tears.with_object: checks.with_object,
-    pins.check_frame: checks.check_palettes,
+    dmg_tears.layer_colour: fetcher.colour_of,
+    dmg_tears.with_object: tears.with_object,
+    pins.check_frame: unwritten.check_palettes,
 }
 
 

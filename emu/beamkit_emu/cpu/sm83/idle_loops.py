@@ -1,19 +1,21 @@
-"""What `beamkit_emu.idling` needs to know of an SM83, such as which of its loops only count.
+"""What `beamkit_emu.loop_skipping` needs to know of an SM83.
 
-Those are any NOPs or `JR +0`, then `DEC r` or `DEC rr : LD A, r : OR r`, and a jump unless zero.
+A delay loop is any NOPs or `JR +0`, then `DEC r` or `DEC rr : LD A, r : OR r`, and then a jump
+unless zero. Only its counter, A and the flags change, so the end of any number of iterations can be
+worked out.
 """
 
 from typing import Any
 
 from beamkit_asm.location import ADDRESS_BITS
-from beamkit_emu import idling
+from beamkit_emu import loop_skipping
 from beamkit_emu.arrays import item_at, set_item
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.cpu.sm83 import arithmetic, bus
 from beamkit_emu.cpu.sm83.registers import AT_HL, SP, A, Computer, packed_registers, pair, set_pair
 
 NOP, DEC_BYTE, DEC_PAIR, JR, JR_NZ, LD_A, OR, JP_NZ = bytes.fromhex("00 05 0B 18 20 78 B0 C2")
-DISTURBS_OAM = 0xFE00  # a pair is on the address bus as it is stepped
+DISTURBS_OAM = 0xFE00  # from here up, a pair that is stepped can corrupt OAM
 
 
 def registers(m: Computer) -> tuple[int, int]:
@@ -31,7 +33,7 @@ def byte_of_code(m: Computer, address: int) -> int:
 
 @cold
 def counter_of_loop(m: Computer) -> int:
-    """The opcode that decrements it, or 0."""
+    """The opcode that decrements a delay loop's counter, or 0 if this is not such a loop."""
     at, end = m.cpu.pc, m.instruction & ADDRESS_BITS
     if byte_of_code(m, end) != JR_NZ and byte_of_code(m, end) != JP_NZ:
         return 0
@@ -52,7 +54,7 @@ def word_of_code(m: Computer, address: int) -> int:
     return byte_of_code(m, address) | byte_of_code(m, address + 1) << 8
 
 
-def turns_to_count(m: Computer) -> int:
+def counted_jumps_left(m: Computer) -> int:
     opcode = counter_of_loop(m)
     if opcode & 7 == DEC_BYTE:
         return item_at(m.cpu.registers, opcode >> 3) - 1
@@ -60,21 +62,21 @@ def turns_to_count(m: Computer) -> int:
     return count - 1 if 0 < count < DISTURBS_OAM else 0
 
 
-def count_turns(m: Computer, turns: int) -> None:
+def advance_counter(m: Computer, jumps: int) -> None:
     cpu, opcode = m.cpu, counter_of_loop(m)
     if opcode & 7 == DEC_BYTE:
-        before_last = item_at(cpu.registers, opcode >> 3) - turns + 1
+        before_last = item_at(cpu.registers, opcode >> 3) - jumps + 1
         set_item(cpu.registers, opcode >> 3, arithmetic.stepped(cpu, before_last, -1))
     else:
-        count = pair(cpu, opcode >> 4) - turns
+        count = pair(cpu, opcode >> 4) - jumps
         set_pair(cpu, opcode >> 4, count)
         cpu.registers[A] = count >> 8 | count & 0xFF
 
 
-IDLING: dict[Any, Any] = {
-    bus.jump_back: idling.jump_back,
-    idling.registers: registers,
-    idling.interrupt_state: interrupt_state,
-    idling.turns_to_count: turns_to_count,
-    idling.count_turns: count_turns,
+LOOP_SKIPPING: dict[Any, Any] = {
+    bus.jump_back: loop_skipping.jump_back,
+    loop_skipping.registers: registers,
+    loop_skipping.interrupt_state: interrupt_state,
+    loop_skipping.counted_jumps_left: counted_jumps_left,
+    loop_skipping.advance_counter: advance_counter,
 }

@@ -1,13 +1,13 @@
-"""Leaping over a 6502's loops changes nothing. The board here is run by Python, not compiled."""
+"""Skipping a 6502's loops changes nothing. The board here is run by Python, not compiled."""
 
 import random
 
 import pytest
 
-from beamkit_emu import idling
+from beamkit_emu import loop_skipping
 from beamkit_emu.compiler import wired
 from beamkit_emu.cpu.mos6502 import bus, core
-from beamkit_emu.cpu.mos6502.idling import IDLING
+from beamkit_emu.cpu.mos6502.idle_loops import LOOP_SKIPPING
 from beamkit_emu.cpu.mos6502.registers import IRQ, Computer
 from beamkit_emu.state import Block
 from beamkit_emu.tracing.mos6502 import TRACING
@@ -51,11 +51,11 @@ def run(code, leaps, is_cmos=False):
         wake(m)
         if address != BEAM:
             return m.memory[address]
-        idling.note_read(m, m.next_event)
+        loop_skipping.note_read(m, m.next_event)
         return m.line
 
     def write(m, address, value):
-        idling.note_write(m, address)
+        loop_skipping.note_write(m, address)
         wake(m)
         m.memory[address] = value
 
@@ -64,8 +64,8 @@ def run(code, leaps, is_cmos=False):
         bus.write: write,
         bus.is_cmos: lambda m: is_cmos,
         bus.acknowledge: lambda m: setattr(m.cpu, "inputs", 0),
-        idling.is_plain: lambda m, address: address < 0x200,
-        idling.phase: lambda m: m.clock & 1,
+        loop_skipping.is_cpu_only_ram: lambda m, address: address < 0x200,
+        loop_skipping.clock_phase: lambda m: m.clock & 1,
     }
     m = block.state
     parts = {START: f"{code} 4C 00 10", HANDLER: HANDLER_CODE, 0xFFFE: "00 20"} | ROUTINES
@@ -73,7 +73,7 @@ def run(code, leaps, is_cmos=False):
         data = bytes.fromhex(text)
         m.memory[address : address + len(data)] = data
     m.cpu.pc, m.cpu.s, m.next_event, m.limits.deadline = START, 0xFF, LINE, 3 * LINE - 7
-    with wired(TRACING | board | (IDLING if leaps else {})):
+    with wired(TRACING | board | (LOOP_SKIPPING if leaps else {})):
         core.run(m)
     return block.between("clock", None).tobytes(), len(reads)
 

@@ -1,4 +1,4 @@
-"""STOP, as in Lior Halphon's chart in Pan Docs."""
+"""What the STOP instruction does, as in Lior Halphon's chart in Pan Docs."""
 
 from beamkit_emu.chips import dmg_timer
 from beamkit_emu.compiler import cold, hot
@@ -12,7 +12,10 @@ from beamkit_emu.tracing.log import log_hazard
 
 @cold
 def enter(m: Board) -> None:
-    """With an interrupt pending, the byte after it is run. With a button held, it only halts."""
+    """Stop.
+
+    With an interrupt pending, the next byte is not skipped. With a button held, only halt.
+    """
     cpu = m.cpu
     if not m.requests:
         cpu.pc, cpu.halted = cpu.pc + 1 & 0xFFFF, True
@@ -29,7 +32,7 @@ def enter(m: Board) -> None:
 
 @hot
 def pass_time(m: Board, clocks: int) -> None:
-    """The divider stands still, and so does all that counts from it."""
+    """Move the clock on while the divider, and all that counts from it, stands still."""
     timer, cycles = m.timer, clocks << m.speed
     m.clock += clocks
     timer.zeroed_at, timer.clock = timer.zeroed_at + cycles, timer.clock + cycles

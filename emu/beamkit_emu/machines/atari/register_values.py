@@ -1,4 +1,4 @@
-"""What the chips' registers hold. Most are write-only, so reading their addresses cannot tell."""
+"""What the chips' registers hold, for a debugger. Most are write-only, so a read cannot tell."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,8 @@
-"""The blocks of memory that ANTIC may read, whose writes must wait until it has caught up."""
+"""The blocks of memory that ANTIC may read, in which a write must take the slow path.
+
+ANTIC's fetches are put off until something depends on them. That is exact only if the memory is
+still as it was, so a write to a guarded block makes ANTIC catch up first.
+"""
 
 from beamkit_emu.arrays import byte_at
 from beamkit_emu.chips.antic import playfield
@@ -34,13 +38,13 @@ def object_blocks(antic: Antic) -> int:
 
 @hot
 def list_and_object_blocks(antic: Antic) -> int:
-    """Those that may be read as the next line starts."""
+    """The blocks that may be read as the next line starts."""
     return block_of(antic.display_list) | object_blocks(antic)
 
 
 @hot
-def guard(m: Board) -> None:
-    """Have writes to what this line or a quiet one may show take the slow path, and fetch first."""
+def update(m: Board) -> None:
+    """Guard the ROMs, the hardware, and whatever this line or a quiet line after it may read."""
     antic = m.antic
     m.guarded = m.read_only
     if m.quiet_lines and antic.fetches_missiles and is_displaying(antic):
@@ -55,5 +59,6 @@ def guard(m: Board) -> None:
 
 @hot
 def lacks_font(m: Board) -> bool:
+    """Whether CHBASE points into the built-in system, where the real ROM has another font."""
     claims = byte_at(m.trace.claims, m.antic.chbase << 8 & ~0x1FF)
     return claims & IS_STAND_IN != 0 and m.roms & OS_BIT != 0

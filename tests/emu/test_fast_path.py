@@ -1,11 +1,11 @@
-"""An instruction that runs whole does what it does cycle by cycle, as a bus log runs it."""
+"""An instruction on the fast path does what it does cycle by cycle, as a bus log runs it."""
 
 import numpy as np
 import pytest
 
 from beamkit_asm.isa import mos6502
 from beamkit_emu.clock import Stop
-from beamkit_emu.cpu.mos6502 import free_running
+from beamkit_emu.cpu.mos6502 import fast_path
 from beamkit_emu.events import Kind, Logging
 from beamkit_emu.machines.bare6502 import Bare65C02, Bare6502
 from beamkit_emu.state import NEVER
@@ -19,7 +19,7 @@ def scramble(model, random):
     usual = [
         code
         for code, each in model.cpu.instructions.by_code.items()
-        if each.mnemonic in free_running.COMMON
+        if each.mnemonic in fast_path.FAST_MNEMONICS
     ]
     model.memory[:] = random.choice(usual + EDGES * 3, 0x10000)
     np.asarray(model.state.marks)[:] = np.repeat(random.random(256) < 0.7, 256) * WRITTEN
@@ -50,4 +50,4 @@ def test_random_programs_end_in_the_same_state(machine):
 
 
 def test_the_cmos_parts_agree_on_what_runs_whole():
-    assert free_running.cases(mos6502.C12_WHOLE) == free_running.cases(mos6502.WDC_WHOLE)
+    assert fast_path.cases(mos6502.C12_WHOLE) == fast_path.cases(mos6502.WDC_WHOLE)

@@ -1,18 +1,19 @@
-"""What `beamkit_emu.idling` needs to know of a 6502, such as which of its loops only count.
+"""What `beamkit_emu.loop_skipping` needs to know of a 6502.
 
-Those are a step of X, Y, A or a byte of the zero page, with NOPs on either side, and then BNE, BPL
-or BMI.
+A delay loop is one increment or decrement of X, Y, A or a zero-page byte, with any NOPs before and
+after it, and then BNE, BPL or BMI. Only its counter and the N and Z flags change, so the end of any
+number of iterations can be worked out.
 """
 
 from typing import Any
 
 from beamkit_asm.isa.mos6502 import Mode
 from beamkit_asm.location import ADDRESS_BITS
-from beamkit_emu import idling
+from beamkit_emu import loop_skipping
 from beamkit_emu.arrays import byte_at, set_byte
 from beamkit_emu.banking import peek
 from beamkit_emu.compiler import cold, hot
-from beamkit_emu.cpu.mos6502 import bus, free_running
+from beamkit_emu.cpu.mos6502 import bus, fast_path
 from beamkit_emu.cpu.mos6502.decode import MODES, NOP, OPERATIONS, Operation
 from beamkit_emu.cpu.mos6502.registers import Computer, flagged, status
 
@@ -28,7 +29,7 @@ def interrupt_state(m: Computer) -> int:
 
 @hot
 def opcode_at(m: Computer, address: int) -> int:
-    return bus.decoded(m, peek(m, address & ADDRESS_BITS))
+    return bus.table_index(m, peek(m, address & ADDRESS_BITS))
 
 
 @cold
@@ -40,13 +41,14 @@ def after_nops(m: Computer, address: int) -> int:
 
 @hot
 def step_of(operation: int) -> int:
+    """1 for an increment, -1 for a decrement, and otherwise 0."""
     if operation == Operation.INX or operation == Operation.INY or operation == Operation.INC:
         return 1
     is_down = operation == Operation.DEX or operation == Operation.DEY or operation == Operation.DEC
     return -1 if is_down else 0
 
 
-def turns_to_count(m: Computer) -> int:
+def counted_jumps_left(m: Computer) -> int:
     start, end = after_nops(m, m.cpu.pc), m.instruction & ADDRESS_BITS
     opcode = opcode_at(m, start)
     step, mode = step_of(byte_at(OPERATIONS, opcode)), byte_at(MODES, opcode)
@@ -62,16 +64,16 @@ def turns_to_count(m: Computer) -> int:
     return 0
 
 
-def count_turns(m: Computer, turns: int) -> None:
-    flagged(m.cpu, add_to_counter(m, after_nops(m, m.cpu.pc), turns))
+def advance_counter(m: Computer, jumps: int) -> None:
+    flagged(m.cpu, add_to_counter(m, after_nops(m, m.cpu.pc), jumps))
 
 
 @cold
-def add_to_counter(m: Computer, instruction: int, turns: int) -> int:
-    """Gives its new value."""
+def add_to_counter(m: Computer, instruction: int, jumps: int) -> int:
+    """Step the counter that an instruction names, that many times. Gives its new value."""
     cpu, opcode = m.cpu, opcode_at(m, instruction)
     operation = byte_at(OPERATIONS, opcode)
-    change = turns * step_of(operation)
+    change = jumps * step_of(operation)
     if operation == Operation.INX or operation == Operation.DEX:
         cpu.x = value = (cpu.x + change) & 0xFF
     elif operation == Operation.INY or operation == Operation.DEY:
@@ -85,11 +87,11 @@ def add_to_counter(m: Computer, instruction: int, turns: int) -> int:
     return value
 
 
-IDLING: dict[Any, Any] = {
-    bus.jump_back: idling.jump_back,
-    free_running.passes_jump_back: idling.passes_unwatched,
-    idling.registers: registers,
-    idling.interrupt_state: interrupt_state,
-    idling.turns_to_count: turns_to_count,
-    idling.count_turns: count_turns,
+LOOP_SKIPPING: dict[Any, Any] = {
+    bus.jump_back: loop_skipping.jump_back,
+    fast_path.may_jump_back: loop_skipping.backs_off,
+    loop_skipping.registers: registers,
+    loop_skipping.interrupt_state: interrupt_state,
+    loop_skipping.counted_jumps_left: counted_jumps_left,
+    loop_skipping.advance_counter: advance_counter,
 }

@@ -1,4 +1,4 @@
-"""When the chips must next be woken."""
+"""When the Game Boy's chips must next be woken."""
 
 from beamkit_emu.chips import dmg_dma, dmg_timer
 from beamkit_emu.chips.dmg_ppu import timing
@@ -11,15 +11,18 @@ from beamkit_emu.machines.game_boy.board import Board
 def next_event(m: Board) -> int:
     if not dmg_dma.is_idle(m.dma):
         return m.clock  # any access might clash with the transfer
-    return min(timing.next_event(m.ppu), next_count(m))
+    return min(timing.next_event(m.ppu), next_timer_or_serial(m))
 
 
 @hot
 def next_request(m: Board) -> int:
-    """A halted CPU need not wake for each line."""
-    return min(timing.next_request(m.ppu), next_count(m))
+    """No later than the next interrupt or the end of the frame.
+
+    A halted CPU can sleep until then.
+    """
+    return min(timing.next_request(m.ppu), next_timer_or_serial(m))
 
 
 @hot
-def next_count(m: Board) -> int:
+def next_timer_or_serial(m: Board) -> int:
     return pins.clock_at(m, min(dmg_timer.next_event(m.timer), m.serial.due))

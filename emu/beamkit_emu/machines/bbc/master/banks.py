@@ -3,20 +3,14 @@
 `memory` holds main RAM and the ROM, and then the banks of other RAM. Nothing is ever copied.
 """
 
-from typing import Annotated
-
 from beamkit_asm.location import ADDRESS_BITS, NO_BANK
 from beamkit_emu.arrays import byte_at, set_byte
-from beamkit_emu.chips.adc7002 import Adc
-from beamkit_emu.chips.floppy import Floppy
-from beamkit_emu.chips.mc146818 import Rtc
-from beamkit_emu.chips.wd1770 import Wd1770
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.machines import page_table, sideways
-from beamkit_emu.machines.bbc.board import OS_ROM, RAM_END, Board
+from beamkit_emu.machines.bbc.board import OS_ROM, RAM_END
+from beamkit_emu.machines.bbc.master.board import FILING_AT, PRIVATE_AT, SIDEWAYS_AT, MasterBoard
 from beamkit_emu.machines.page_table import BANKS, NOWHERE
 from beamkit_emu.machines.sideways import NOT_BANKED, SLOT
-from beamkit_emu.state import Bytes
 
 # Bits of ROMSEL.
 PRIVATE_RAM = 0x80
@@ -29,26 +23,11 @@ SHADOW_START = 0x3000
 PRIVATE_RAM_END = 0x9000
 DRIVER_END = 0xE000  # from `OS_ROM` to here is the VDU driver, or the filing systems' RAM
 
-# Among the banks. The private RAM (ANDY) and the filing systems' (HAZEL) are under the shadow
-# screen (LYNNE), where the video shows them if its start is set that low.
-PRIVATE_AT, FILING_AT, SIDEWAYS_AT = 0x0000, 0x1000, 0x8000
-BANKS_SIZE = SIDEWAYS_AT + sideways.RAM_SIZE
 
 # A sideways bank goes by its slot, and the private RAM by its bit of ROMSEL.
 COVERING_BANK = 1  # the shadow screen, and the filing systems' RAM
 
 ACCCON_SOURCE = 7  # in `System.requests`
-
-
-class MasterBoard(Board):
-    access_control: int
-    memory: Annotated[Bytes, BANKS + BANKS_SIZE]
-    marks: Annotated[Bytes, BANKS + BANKS_SIZE]
-    rtc: Rtc
-    adc: Adc
-    wd1770: Wd1770
-    floppy: Floppy  # these two are filled only for the user's own ROMs
-    roms: sideways.Roms
 
 
 @hot
@@ -60,7 +39,10 @@ def set_access_control(m: MasterBoard, value: int) -> None:
 
 @hot
 def in_banks(m: MasterBoard, address: int, instruction: int) -> int:
-    """Where among the banks the instruction at an address finds another address, if it does."""
+    """An address's offset in the banked RAM, or `NOT_BANKED`.
+
+    It depends on where the instruction is, since the VDU driver has its own switch for shadow RAM.
+    """
     control = m.access_control
     if address < RAM_END:
         is_driver = OS_ROM <= instruction & ADDRESS_BITS < DRIVER_END and not control & FILING_RAM
@@ -77,7 +59,7 @@ def in_banks(m: MasterBoard, address: int, instruction: int) -> int:
 
 @hot
 def bank_at(m: MasterBoard, address: int) -> int:
-    """As code at the address finds it, so never as the VDU driver does."""
+    """The bank in which code at an address would run."""
     if in_banks(m, address, address) == NOT_BANKED:
         return NO_BANK
     if not RAM_END <= address < OS_ROM:
@@ -87,8 +69,8 @@ def bank_at(m: MasterBoard, address: int) -> int:
 
 
 @hot
-def place_of(m: MasterBoard, address: int, instruction: int) -> int:
-    """In `memory`."""
+def memory_index(m: MasterBoard, address: int, instruction: int) -> int:
+    """An address's index in `memory`, for the instruction at another."""
     place = in_banks(m, address, instruction)
     return address if place == NOT_BANKED else BANKS + place
 
@@ -103,21 +85,21 @@ def map_banks(m: MasterBoard) -> None:
 
 @hot
 def map_bank(m: MasterBoard, start: int, end: int) -> None:
-    """The table cannot hold RAM that differs for the VDU driver."""
-    place = place_of(m, start, start)
-    is_direct = place == place_of(m, start, OS_ROM) and not sideways.is_in_socket(m, place)
+    """Fill the page table. RAM that differs for the VDU driver is left to the slow path."""
+    place = memory_index(m, start, start)
+    is_direct = place == memory_index(m, start, OS_ROM) and not sideways.is_in_socket(m, place)
     page_table.map_pages(m, start, end, place - start if is_direct else NOWHERE, bank_at(m, start))
 
 
 @cold
-def unmapped_place(m: MasterBoard, address: int, instruction: int) -> int:
-    return place_of(m, address, instruction)
+def unmapped_index(m: MasterBoard, address: int, instruction: int) -> int:
+    return memory_index(m, address, instruction)
 
 
 @hot
 def mark_index_for(m: MasterBoard, address: int, instruction: int) -> int:
-    if page_table.place_to_read(m, address) < 0 and address < RAM_END:
-        return unmapped_place(m, address, instruction)
+    if page_table.read_index(m, address) < 0 and address < RAM_END:
+        return unmapped_index(m, address, instruction)
     return page_table.mark_index(m, address)
 
 
@@ -135,14 +117,14 @@ def mark_code(m: MasterBoard, address: int, mark: int) -> None:
 
 @cold
 def load(m: MasterBoard, address: int) -> int:
-    place = place_of(m, address, m.instruction)
+    place = memory_index(m, address, m.instruction)
     if sideways.is_in_socket(m, place):
         return sideways.load_rom(m, address)
     return byte_at(m.memory, place)
 
 
 def store(m: MasterBoard, address: int, value: int) -> None:
-    page_table.store(m, place_of(m, address, m.instruction), value)
+    page_table.store(m, memory_index(m, address, m.instruction), value)
 
 
 def screen_offset(m: MasterBoard) -> int:

@@ -1,11 +1,12 @@
-"""Runs instructions whole, for as long as no chip could tell them from their bus cycles.
+"""Runs instructions without their separate bus cycles, and only adds up their time.
 
-That holds while no event and no interrupt is due, and each access is to plain memory or a port.
-The cycles are then only counted, from the assembler's table. An instruction that is rare, or that
-needs more care, is refused before it has changed anything, and `core` runs it cycle by cycle.
+This is exact as long as nothing could see the cycles: no chip is due to wake, no interrupt is
+pending, and every access, dummy reads included, is to plain memory or to a port (see `is_port`).
+Any other instruction is refused before it has changed anything, and `core` runs it cycle by cycle.
+So are the rare ones, which keeps the compiled code small.
 
-A machine takes `NMOS` or `CMOS` into its wiring, with `place_to_read` and `place_to_write`. To
-read its zero page or its stack must be no more than to read `memory`.
+A machine takes `NMOS` or `CMOS` into its wiring, with `read_index` and `write_index`. Its zero page
+and stack must be plain RAM at the start of `memory`.
 """
 
 from typing import Any
@@ -16,7 +17,7 @@ from beamkit_emu.arrays import byte_at, set_byte
 from beamkit_emu.compiler import hot, jump_table, pin
 from beamkit_emu.cpu import trace_pins
 from beamkit_emu.cpu.mos6502 import core
-from beamkit_emu.cpu.mos6502.bus import STACK_PAGE, decoded
+from beamkit_emu.cpu.mos6502.bus import STACK_PAGE, table_index
 from beamkit_emu.cpu.mos6502.core import NO_OPCODE
 from beamkit_emu.cpu.mos6502.decode import (
     MOST_CYCLES,
@@ -35,25 +36,28 @@ from beamkit_emu.cpu.mos6502.operations import (
 )
 from beamkit_emu.cpu.mos6502.registers import Computer, flagged
 
-NOWHERE = -1
+NOWHERE = -1  # as an index or an address
 REFUSED = 0  # as a count of cycles
 
 
 @pin
-def place_to_read(m: Computer, address: int) -> int:
-    """In `memory`. Negative for a whole page, if any read in it needs care."""
+def read_index(m: Computer, address: int) -> int:
+    """An address's index in `memory`.
+
+    Negative throughout any page in which a read has an effect.
+    """
     return address
 
 
 @pin
-def place_to_write(m: Computer, address: int) -> int:
-    """The same. Negative if a write has to do more than change it, or the video must know."""
+def write_index(m: Computer, address: int) -> int:
+    """An address's index in `memory`. Negative if a write has an effect, or must wake the video."""
     return address
 
 
 @pin
 def is_port(m: Computer, address: int) -> bool:
-    """A register that acts the same at any clock before the next event, and moves no event."""
+    """Whether this is a register that acts the same at any clock, and moves no chip's event."""
     return False
 
 
@@ -67,78 +71,86 @@ def write_port(m: Computer, address: int, value: int) -> None: ...
 
 
 @pin
-def free_cycles(m: Computer) -> int:
-    """The CPU may have fewer than this many before a chip wakes or the run ends."""
+def cycle_budget(m: Computer) -> int:
+    """The CPU must take fewer than this many cycles, or a chip would wake or the run end."""
     return min(m.next_event, m.limits.deadline) - m.clock
 
 
 @pin
-def spend(m: Computer, cycles: int) -> None:
+def add_cycles(m: Computer, cycles: int) -> None:
     m.clock += cycles
 
 
-# For the tracing and the idling, which see only what goes cycle by cycle.
+# The tracing and the loop skipping see only what `core` runs. These pins send them what they need.
 
 
 @pin
 def is_same_code(m: Computer, pc: int) -> bool:
+    """Whether this byte has the last instruction's mark, so that the trail need not be told."""
     return True
 
 
 @pin
-def wants_instruction(m: Computer, next_pc: int) -> bool:
+def must_log_instruction(m: Computer, next_pc: int) -> bool:
     return False
 
 
 @pin
-def wants_read(m: Computer, address: int) -> bool:
+def must_check_read(m: Computer, address: int) -> bool:
     return False
 
 
 @pin
-def wants_write(m: Computer, address: int) -> bool:
+def must_check_write(m: Computer, address: int) -> bool:
     return False
 
 
 @pin
-def passes_jump_back(m: Computer) -> bool:
-    """If it does, the jump is made."""
+def may_jump_back(m: Computer) -> bool:
+    """False if a backward jump must go through `core`, for loop skipping to watch.
+
+    The jump must be made if this gives True, since it has been counted.
+    """
     return True
 
 
 def run(m: Computer) -> int:
+    """Run until an instruction is refused. Gives the last one's opcode if it must be logged."""
     cpu = m.cpu
     if cpu.interrupting or cpu.inputs & ~cpu.interrupt_disable:
         return NO_OPCODE
     pc = last = cpu.pc
-    spent, most, wanted = 0, free_cycles(m), NO_OPCODE
+    spent, most, to_log = 0, cycle_budget(m), NO_OPCODE
     while True:
-        place = place_to_read(m, pc)
-        if place < 0 or pc & 0xFF >= 0xFE:  # the next two bytes must be in the same page
+        at = read_index(m, pc)
+        if at < 0 or pc & 0xFF >= 0xFE:  # the next two bytes must be in the same page
             break
         if byte_at(m.limits.breakpoints, pc) or not is_same_code(m, pc):
             break
-        opcode = byte_at(m.memory, place)
-        if spent + byte_at(MOST_CYCLES, decoded(m, opcode)) >= most:
+        opcode = byte_at(m.memory, at)
+        if spent + byte_at(MOST_CYCLES, table_index(m, opcode)) >= most:
             break
-        word = byte_at(m.memory, place + 1) | byte_at(m.memory, place + 2) << 8
+        word = byte_at(m.memory, at + 1) | byte_at(m.memory, at + 2) << 8
         next_pc, cycles = execute(m, opcode, pc, word)
         if cycles == REFUSED:
             break
         last, pc, spent = pc, next_pc, spent + cycles
-        if wants_instruction(m, pc):
-            wanted = decoded(m, opcode)
+        if must_log_instruction(m, pc):
+            to_log = table_index(m, opcode)
             break
     if spent:
         trace_pins.begin_instruction(m, last)
         cpu.pc = pc
-        spend(m, spent)
-    return wanted
+        add_cycles(m, spent)
+    return to_log
 
 
 @pin
 def execute(m: Computer, opcode: int, pc: int, word: int) -> tuple[int, int]:
-    """Gives the next instruction's address, and the cycles that this one took."""
+    """Give the next instruction's address and this one's cycles.
+
+    `word` is the two operand bytes.
+    """
     return _perform_nmos(m, opcode, pc, word)
 
 
@@ -158,6 +170,7 @@ def perform(
     cycles: int,
     page_penalty: int,
 ) -> tuple[int, int]:
+    """One case of the jump table, in which the arguments from `pattern` on are constants."""
     cpu, after = m.cpu, pc + size & 0xFFFF
     is_sum = operation == Operation.ADC or operation == Operation.SBC
     if cycles == REFUSED or (is_sum and cpu.decimal):
@@ -186,7 +199,7 @@ def perform(
 
 @hot
 def effective_address(m: Computer, mode: int, operand: int) -> tuple[int, int]:
-    """With it, 1 if the index has crossed a page."""
+    """Give the address, and 1 if the index has crossed a page."""
     cpu, base = m.cpu, operand
     if mode == Mode.ZERO_PAGE or mode == Mode.ABSOLUTE:
         return operand, 0
@@ -195,26 +208,27 @@ def effective_address(m: Computer, mode: int, operand: int) -> tuple[int, int]:
         return operand + index & 0xFF, 0
     if mode == Mode.INDIRECT_Y or mode == Mode.ZERO_PAGE_INDIRECT:
         second = operand + 1 & 0xFF
-        if wants_read(m, operand) or wants_read(m, second):
+        if must_check_read(m, operand) or must_check_read(m, second):
             return NOWHERE, 0
         base = byte_at(m.memory, operand) | byte_at(m.memory, second) << 8
     if mode == Mode.ZERO_PAGE_INDIRECT:
         return base, 0
-    if place_to_read(m, base) < 0:  # a dummy read may go to its page
+    if read_index(m, base) < 0:  # a dummy read may go to its page
         return NOWHERE, 0
     return base + index & 0xFFFF, (base & 0xFF) + index >> 8
 
 
 @hot
 def access(m: Computer, pattern: int, operation: int, address: int) -> bool:
-    source = 0 if pattern == Pattern.WRITE else place_to_read(m, address)
-    if source < 0 or (pattern != Pattern.WRITE and wants_read(m, address)):
+    """Read, write or modify a byte of memory. False, with nothing changed, if that is refused."""
+    source = 0 if pattern == Pattern.WRITE else read_index(m, address)
+    if source < 0 or (pattern != Pattern.WRITE and must_check_read(m, address)):
         return False
     if pattern == Pattern.READ:
         consume(m.cpu, operation, byte_at(m.memory, source))
         return True
-    target = place_to_change(m, address)
-    if target < 0 or wants_write(m, address):
+    target = unwatched_write_index(m, address)
+    if target < 0 or must_check_write(m, address):
         return False
     if pattern == Pattern.WRITE:
         set_byte(m.memory, target, stored(m.cpu, operation))
@@ -226,7 +240,9 @@ def access(m: Computer, pattern: int, operation: int, address: int) -> bool:
 @hot
 def access_port(m: Computer, pattern: int, operation: int, address: int) -> bool:
     is_read = pattern == Pattern.READ
-    if m.turn.steady_until or (wants_read(m, address) if is_read else wants_write(m, address)):
+    if m.iteration.steady_until or (
+        must_check_read(m, address) if is_read else must_check_write(m, address)
+    ):
         return False
     if is_read:
         consume(m.cpu, operation, read_port(m, address))
@@ -236,9 +252,9 @@ def access_port(m: Computer, pattern: int, operation: int, address: int) -> bool
 
 
 @hot
-def place_to_change(m: Computer, address: int) -> int:
-    """The writes of a turn that is being watched for a leap have to be noted."""
-    return NOWHERE if m.turn.steady_until else place_to_write(m, address)
+def unwatched_write_index(m: Computer, address: int) -> int:
+    """As `write_index`, but negative while loop skipping must see every write."""
+    return NOWHERE if m.iteration.steady_until else write_index(m, address)
 
 
 @hot
@@ -246,21 +262,21 @@ def branch(m: Computer, operation: int, after: int, offset: int) -> tuple[int, i
     if not branch_is_taken(m.cpu, operation):
         return after, 2
     target = after + (offset ^ 0x80) - 0x80 & 0xFFFF
-    if target < after and not passes_jump_back(m):
+    if target < after and not may_jump_back(m):
         return after, REFUSED
     return target, 3 if target >> 8 == after >> 8 else 4
 
 
 @hot
 def control(m: Computer, operation: int, after: int, operand: int) -> int:
-    """Gives the next instruction's address. The stack may not wrap."""
+    """Give the next instruction's address, or `NOWHERE`. A stack that would wrap is refused."""
     cpu = m.cpu
     top = STACK_PAGE | cpu.s & 0xFF
     if operation == Operation.JMP:
-        return operand if operand >= after or passes_jump_back(m) else NOWHERE
+        return operand if operand >= after or may_jump_back(m) else NOWHERE
     if operation == Operation.JSR:
-        last = after - 1 & 0xFFFF  # which is fetched after the pushes, and they might change it
-        high, low = place_to_change(m, top), place_to_change(m, top - 1)
+        last = after - 1 & 0xFFFF  # the CPU fetches this byte after the pushes, which may change it
+        high, low = unwatched_write_index(m, top), unwatched_write_index(m, top - 1)
         if cpu.s < 2 or high < 0 or low < 0 or last >> 8 == top >> 8:
             return NOWHERE
         set_byte(m.memory, high, last >> 8)
@@ -269,7 +285,7 @@ def control(m: Computer, operation: int, after: int, operand: int) -> int:
         return operand
     if operation == Operation.RTS:
         last = byte_at(m.memory, top + 1) | byte_at(m.memory, top + 2) << 8
-        if cpu.s > 0xFD or place_to_read(m, last) < 0:
+        if cpu.s > 0xFD or read_index(m, last) < 0:
             return NOWHERE
         cpu.s += 2
         return last + 1 & 0xFFFF
@@ -279,11 +295,11 @@ def control(m: Computer, operation: int, after: int, operand: int) -> int:
 
 @hot
 def push(m: Computer, operation: int, top: int) -> bool:
-    cpu, place = m.cpu, place_to_change(m, top)
-    if cpu.s == 0 or place < 0:
+    cpu, at = m.cpu, unwatched_write_index(m, top)
+    if cpu.s == 0 or at < 0:
         return False
     index = cpu.x if operation == Operation.PHX else cpu.y
-    set_byte(m.memory, place, cpu.a if operation == Operation.PHA else index)
+    set_byte(m.memory, at, cpu.a if operation == Operation.PHA else index)
     cpu.s -= 1
     return True
 
@@ -304,28 +320,31 @@ def pull(m: Computer, operation: int, top: int) -> bool:
     return True
 
 
-# CLI is left out, since an interrupt may be waiting for it.
-COMMON = """ADC AND ASL BCC BCS BEQ BIT BMI BNE BPL BRA BVC BVS CLC CLD CLV CMP CPX CPY DEC DEX DEY
-EOR INC INX INY JMP JSR LAX LDA LDX LDY LSR NOP ORA PHA PHX PHY PLA PLX PLY ROL ROR RTS SAX SBC SEC
-SEI STA STX STY STZ TAX TAY TSX TXA TXS TYA""".split()
+# CLI and PLP are left out, since an interrupt may be waiting for either.
+FAST_MNEMONICS = """
+    ADC AND ASL BCC BCS BEQ BIT BMI BNE BPL BRA BVC BVS CLC CLD CLV CMP CPX CPY DEC DEX DEY EOR INC
+    INX INY JMP JSR LAX LDA LDX LDY LSR NOP ORA PHA PHX PHY PLA PLX PLY ROL ROR RTS SAX SBC SEC SEI
+    STA STX STY STZ TAX TAY TSX TXA TXS TYA
+""".split()
 _RARE_MODES = Mode.INDIRECT_X, Mode.INDIRECT, Mode.ABSOLUTE_INDIRECT_X
 
 
 def _case(opcode: mos6502.Opcode) -> tuple[int, ...]:
     operation, mode = operation_of(opcode), opcode.mode
-    is_odd = (opcode.mnemonic == "NOP" and opcode.code != NOP) or (
+    is_unusual = (opcode.mnemonic == "NOP" and opcode.code != NOP) or (
         operation == Operation.BIT and mode == Mode.IMMEDIATE
     )
-    if is_odd or opcode.mnemonic not in COMMON or mode in _RARE_MODES:
+    if is_unusual or opcode.mnemonic not in FAST_MNEMONICS or mode in _RARE_MODES:
         return (REFUSED,) * 6
     return pattern_of(opcode), mode, operation, opcode.size, opcode.cycles, opcode.page_penalty
 
 
 def cases(instructions: mos6502.InstructionSet) -> list[tuple[int, ...]]:
+    """For each opcode, the constant arguments of `perform`."""
     return [_case(instructions.by_code[code]) for code in range(256)]
 
 
 _perform_nmos = jump_table(perform, cases(mos6502.NMOS))
 _perform_cmos = jump_table(perform, cases(mos6502.WDC_WHOLE))
-NMOS: dict[Any, Any] = {core.run_freely: run}
+NMOS: dict[Any, Any] = {core.run_fast_path: run}
 CMOS = NMOS | {execute: execute_cmos}

@@ -1,6 +1,7 @@
-"""What the PIA's port B and a cartridge lay over RAM. `memory` always holds what is on top.
+"""The ROMs and banks that the PIA's port B switches in over RAM.
 
-A switch copies bytes and their marks, so an access costs the same with banks as without.
+`memory` always holds what the CPU sees. A switch copies the bytes in and out, so an access costs
+the same with banks as without.
 """
 
 from beamkit_asm.location import NO_BANK
@@ -35,14 +36,18 @@ def is_under_rom(m: Board, address: int) -> bool:
 
 @hot
 def bank_at(m: Board, address: int) -> int:
-    """A program may copy the ROM to the RAM under it, so as to patch it. That is still the ROM."""
+    """The bank at an address.
+
+    A program may copy the ROM to the RAM under it, so as to patch it. Code that still matches the
+    ROM has no bank, and so counts as the system's.
+    """
     if is_under_rom(m, address):
-        return NO_BANK if is_copy(m, address) else UNDER_ROM
+        return NO_BANK if matches_rom(m, address) else UNDER_ROM
     return item_at(m.page_banks, address >> PAGE_BITS)
 
 
 @hot
-def is_copy(m: Board, address: int) -> bool:
+def matches_rom(m: Board, address: int) -> bool:
     for near in range(address, min(address + BYTES_COMPARED, 0x10000)):
         if byte_at(m.memory, near) != byte_at(m.os_rom, near - OS_ROM):
             return False
@@ -79,7 +84,10 @@ def follow_port_b(m: Board) -> None:
 
 @cold
 def switch(m: Board, start: int, end: int, is_in: int) -> None:
-    """The self-test is the part of the system's ROM that the hardware hides, 32 KiB higher."""
+    """Switch part of the system's ROM in or out.
+
+    The self-test at $5000 is the part of that ROM which the hardware hides at $D000.
+    """
     m.read_only ^= blocks(start, end)
     if is_in:
         copy(m.covered, start & COVERED_BITS, m.memory, start, end - start)
