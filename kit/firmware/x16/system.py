@@ -4,7 +4,7 @@ from typing import Any, cast
 
 from beamkit_asm.formats import prg
 from beamkit_emu.chips.vera.state import VSYNC
-from beamkit_emu.machines.x16 import banks
+from beamkit_emu.machines.x16 import banks, board
 from beamkit_emu.machines.x16.board import ROM
 from beamkit_emu.machines.x16.model import CommanderX16
 from beamkit_emu.model import Model
