@@ -19,7 +19,9 @@ def checked(program: Program, dialect: Dialect, job: Job) -> Program:
     against = against_cpu(program, f"the machine '{job.target.machine}'")
     program = replace(program, warnings=[*program.warnings, *against])
     syntax, sources = dialect.strings_and_comments, dict.fromkeys(job.code)
-    found = [each for file in sources for each in job.caches.about(file, comments.in_file, syntax)]
+    found = [
+        each for file in sources for each in job.caches.per_file(file, comments.in_file, syntax)
+    ]
     idle = defines.idle(program.unread_defines, dialect, sources, job.files)
     program = replace(program, idle_defines=idle)
     if found and program.pieces:

@@ -1,6 +1,7 @@
 """Errors and warnings, as values and as text."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -87,6 +88,15 @@ def suggestion(name: str, known: Iterable[str]) -> str:
 
     close = difflib.get_close_matches(folded, by_folded, cutoff=0.65)
     return f"; did you mean '{by_folded[max(close, key=likeness)]}'?" if close else ""
+
+
+def describe_character(character: str) -> str:
+    code = ord(character)
+    if 0xDC80 <= code <= 0xDCFF:  # how decoding keeps a byte that is not UTF-8
+        return f"byte ${code & 0xFF:02X}"
+    if not character.isprintable():
+        return f"character U+{code:04X} ({unicodedata.name(character, 'a control code')})"
+    return f"'{character}' ({unicodedata.name(character, 'not ASCII')})"
 
 
 def first_few(names: Sequence[str], most: int) -> str:

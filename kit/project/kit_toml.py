@@ -8,7 +8,7 @@ from itertools import pairwise, repeat, starmap
 from pathlib import Path
 from typing import Any
 
-from beamkit_asm.diagnostics import Diagnostic
+from beamkit_asm.diagnostics import Diagnostic, describe_character
 from beamkit_asm.files import Files
 from beamkit_asm.source import Origin, SourceFile
 from kit.errors import SettingsError
@@ -35,10 +35,7 @@ def read(folder: Path, files: Files) -> dict[str, Any]:
     try:
         settings = tomllib.loads("\n".join([*source.lines, ""]))
     except tomllib.TOMLDecodeError as error:
-        message, _, place = str(error).rpartition(" (at ")
-        line, column = map(int, re.findall(r"\d+", place) or (len(source.lines), 1))
-        origin = Origin(source, min(line, len(source.lines)), column - 1)
-        raise SettingsError([Diagnostic("error", message, origin)]) from None
+        raise SettingsError([_syntax_error(error, source)]) from None
     except (RecursionError, ValueError):  # Python's own limits
         message = "a value in this file is nested too deeply, or has too many digits"
         raise SettingsError([Diagnostic("error", message, Origin(source, 1, 0))]) from None
@@ -50,6 +47,16 @@ def read(folder: Path, files: Files) -> dict[str, Any]:
         has_heading = _HEADING.match(source.lines[lines.start - 1])
         table[ORIGIN] = _place_of("at" if has_heading else "accept", source, lines)
     return settings
+
+
+def _syntax_error(error: tomllib.TOMLDecodeError, source: SourceFile) -> Diagnostic:
+    message, _, place = str(error).rpartition(" (at ")
+    line, column = map(int, re.findall(r"\d+", place) or (len(source.lines), 1))
+    line = min(line, len(source.lines))
+    character = source.lines[line - 1][column - 1 : column]
+    if not character.isascii():  # such as a curly quote or a no-break space, from a web page
+        message = f"unexpected {describe_character(character)}"
+    return Diagnostic("error", message, Origin(source, line, column - 1))
 
 
 def place_of(key: str, folder: Path, files: Files) -> Origin:

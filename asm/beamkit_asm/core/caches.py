@@ -24,13 +24,13 @@ class Caches:
         self._sources: dict[Path, tuple[bytes, SourceFile]] = {}
         self._derived: dict[SourceFile, dict[object, Any]] = {}
 
-    def of(self, function: F) -> F:
+    def memoised(self, function: F) -> F:
         """A cached version of a pure function of a statement's text."""
         if function not in self._functions:
             self._functions[function] = lru_cache(TEXTS_KEPT)(function)
         return cast(F, self._functions[function])
 
-    def one(self, make: Callable[["Caches"], T]) -> T:
+    def instance(self, make: Callable[["Caches"], T]) -> T:
         """This workspace's own instance of something that keeps results, such as a parser."""
         if make not in self._objects:
             self._objects[make] = make(self)
@@ -55,7 +55,7 @@ class Caches:
         """
         return all(map(self._derived.__contains__, sources))
 
-    def about(self, source: SourceFile, function: Callable[..., T], *others: Any) -> T:
+    def per_file(self, source: SourceFile, function: Callable[..., T], *others: Any) -> T:
         """`function(source, *others)`, which is kept until the file is edited."""
         derived, key = self._derived.get(source, {}), (function, *others)
         if key not in derived:

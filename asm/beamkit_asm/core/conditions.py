@@ -26,7 +26,9 @@ class Conditions:
     def begin(self, origin: Origin) -> None:
         self.open.append(Condition(origin, is_settled=self.are_skipping))
 
-    def turn(self, keyword: str, column: int, holds: Callable[[], bool], *, is_else: bool) -> None:
+    def next_branch(
+        self, keyword: str, column: int, holds: Callable[[], bool], *, is_else: bool
+    ) -> None:
         """Move on to the next branch. `holds` is called only if that branch could be taken."""
         condition = self._end_branch(keyword, column)
         if condition.has_else:

@@ -113,7 +113,9 @@ class Linker(Reporter, Generic[L]):
             raise SilentError(f"'{name}' has no value yet")
         return self.exports[name]
 
-    def are_one(self, one: tuple[Module[L], Symbol], other: tuple[Module[L], Symbol]) -> bool:
+    def may_share_name(
+        self, one: tuple[Module[L], Symbol], other: tuple[Module[L], Symbol]
+    ) -> bool:
         """Whether two units may both export these under one name."""
         return False
 
@@ -149,7 +151,7 @@ class Linker(Reporter, Generic[L]):
     def _gather(self) -> None:
         output = 0
         for module in self.modules:
-            self.take_over(module.unit.diagnostics, not module.unit.is_complete)
+            self.add_diagnostics(module.unit.diagnostics, not module.unit.is_complete)
             self.add_exports(module)
             self.origin, output = None, output + module.unit.output
             check_output(output)
@@ -157,7 +159,7 @@ class Linker(Reporter, Generic[L]):
     def add_exports(self, module: Module[L]) -> None:
         for name, symbol, origin in module.unit.exports:
             first = self.exports.setdefault(name, (module, symbol))
-            if first != (module, symbol) and not self.are_one(first, (module, symbol)):
+            if first != (module, symbol) and not self.may_share_name(first, (module, symbol)):
                 self.fail(origin, f"'{name}' is also exported from {first[1].origin}")
 
     def _program(self) -> Program:
@@ -245,7 +247,7 @@ class Linker(Reporter, Generic[L]):
 
     def _pieces(self) -> list[Piece]:
         """Fills in every fragment. One whose address and values are as last time is reused."""
-        last, pieces = self.job.caches.one(_LastLink), list[Piece]()
+        last, pieces = self.job.caches.instance(_LastLink), list[Piece]()
         kept = {}
         for module in self.modules:
             self.job.stop_if_cancelled()

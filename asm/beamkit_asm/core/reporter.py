@@ -44,7 +44,7 @@ class Reporter:
             self.origin = origin
             raise FatalError(f"a build stops after {MAX_ERRORS:,} errors")
 
-    def take_over(self, diagnostics: Sequence[Diagnostic], has_stopped: bool) -> None:
+    def add_diagnostics(self, diagnostics: Sequence[Diagnostic], has_stopped: bool) -> None:
         """Adds the diagnostics of a part of the work. If that part stopped, so does this."""
         for diagnostic in diagnostics[: -1 if has_stopped else None]:
             self.add(diagnostic)

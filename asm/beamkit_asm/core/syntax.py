@@ -6,7 +6,6 @@ between the names and numbers, and which of the builder's methods to call on the
 """
 
 import re
-import unicodedata
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -21,7 +20,7 @@ from typing import Any, NamedTuple
 import lark
 
 from beamkit_asm.core.caches import TEXTS_KEPT, Caches
-from beamkit_asm.diagnostics import StatementError
+from beamkit_asm.diagnostics import StatementError, describe_character
 
 MOST_SHAPES = 1 << 15
 # A leaf's first character tells what sort of token it is in.
@@ -73,7 +72,7 @@ class Grammar:
     leaf_types: Sequence[str] = ()
 
     def parser(self, caches: Caches) -> Parse:
-        return caches.one(self._new_parser)
+        return caches.instance(self._new_parser)
 
     def parse(self, text: str, start: str) -> Any:
         """Parses without using or filling any cache."""
@@ -181,12 +180,3 @@ def _what_is_missing(text: str, expected: set[str]) -> str:
         if text.count(opening) > text.count(closing):
             return f"expected '{closing}'"
     return "the statement is incomplete"
-
-
-def describe_character(character: str) -> str:
-    code = ord(character)
-    if 0xDC80 <= code <= 0xDCFF:  # how decoding keeps a byte that is not UTF-8
-        return f"byte ${code & 0xFF:02X}"
-    if not character.isprintable():
-        return f"character U+{code:04X} ({unicodedata.name(character, 'a control code')})"
-    return f"'{character}' ({unicodedata.name(character, 'not ASCII')})"

@@ -22,7 +22,7 @@ def assemble_string(stack: Stack, text: Expression) -> None:
     state, site = stack.state, stack.state.site
     line = text_of(state.early_as(text, string))
     state.count_parsing(line)
-    found = state.job.caches.one(Splitter).split(line)
+    found = state.job.caches.instance(Splitter).split(line)
     if len(found) != 1:
         raise StatementError("ASM takes one instruction", text.column)
     script = Script(site.source, [replace(found[0], column=site.column)], [site.line])

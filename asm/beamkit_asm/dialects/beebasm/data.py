@@ -4,8 +4,7 @@ from collections.abc import Callable
 
 from beamkit_asm.core.expressions import Constant, Expression, Value, converted, string
 from beamkit_asm.core.memory_image import SIZE
-from beamkit_asm.core.syntax import describe_character
-from beamkit_asm.diagnostics import StatementError
+from beamkit_asm.diagnostics import StatementError, describe_character
 from beamkit_asm.dialects.beebasm.state import State, run_again
 from beamkit_asm.dialects.beebasm.values import FIRST_NEGATIVE, integer, real_number
 from beamkit_asm.source import text_of

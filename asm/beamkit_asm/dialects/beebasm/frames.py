@@ -58,7 +58,7 @@ class Stack(stack.SourceStack[Frame]):
 
     def frame_of(self, source: SourceFile) -> Frame:
         caches = self.state.job.caches
-        script = caches.about(source, script_of, caches)
+        script = caches.per_file(source, script_of, caches)
         return Frame(script, 0, len(script.statements), self.state.scope)
 
     def end_frame(self, frame: Frame) -> None:

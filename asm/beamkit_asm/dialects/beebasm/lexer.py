@@ -63,7 +63,7 @@ class Script:
 class Splitter:
     def __init__(self, caches: Caches) -> None:
         self.split = lru_cache(TEXTS_KEPT)(self._split)
-        self._statement = caches.of(_statement)
+        self._statement = caches.memoised(_statement)
 
     def _split(self, line: str) -> Sequence[Statement]:
         found: list[Statement] = []
@@ -85,7 +85,7 @@ def script_of(source: SourceFile, caches: Caches) -> Script:
     statements: list[Statement] = []
     lines: list[int] = []
     most = MAX_EXPANSION // STATEMENT_COST
-    by_line = enumerate(map(caches.one(Splitter).split, source.lines), 1)
+    by_line = enumerate(map(caches.instance(Splitter).split, source.lines), 1)
     for number, found in filter(itemgetter(1), by_line):
         statements += found
         for _ in found:

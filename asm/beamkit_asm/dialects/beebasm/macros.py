@@ -44,7 +44,7 @@ class Macros:
         if state.wants_index:
             state.mention(name, name, name, 0, "macro")
         elif not calls_others and not state.scoped_labels:
-            cache = state.job.caches.of(cache_for)(parameters, body, lines, state.parse)
+            cache = state.job.caches.memoised(cache_for)(parameters, body, lines, state.parse)
         named_at = [state.at_column(each.column) for each in parsed.arguments[1:]]
         self.by_name[name] = Macro(parameters, named_at, script, start, end, state.site, cache)
 

@@ -9,8 +9,8 @@ from typing import Any
 from beamkit_asm.core import encoding
 from beamkit_asm.core.arguments import check_arguments
 from beamkit_asm.core.expressions import Apply, Constant, Expression, Name, Parenthesised
-from beamkit_asm.core.syntax import Grammar, Token, describe_character
-from beamkit_asm.diagnostics import StatementError, suggestion
+from beamkit_asm.core.syntax import Grammar, Token
+from beamkit_asm.diagnostics import StatementError, describe_character, suggestion
 from beamkit_asm.dialects.beebasm import functions, operators
 from beamkit_asm.dialects.beebasm.values import hexadecimal
 from beamkit_asm.isa.mos6502 import CMOS, NMOS_DOCUMENTED, Mode, Opcode

@@ -64,4 +64,4 @@ def follow(state: State, keyword: Token, rest: Callable[[], Evaluator]) -> None:
         state.conditions.end(kind, column)
     else:
         test = _TESTS.get(kind, _TESTS[".if"])
-        state.conditions.turn(kind, column, lambda: is_else or test(rest()), is_else=is_else)
+        state.conditions.next_branch(kind, column, lambda: is_else or test(rest()), is_else=is_else)

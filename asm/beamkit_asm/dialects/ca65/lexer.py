@@ -6,8 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from beamkit_asm.core.caches import TEXTS_KEPT
-from beamkit_asm.core.syntax import describe_character
-from beamkit_asm.diagnostics import StatementError
+from beamkit_asm.diagnostics import StatementError, describe_character
 from beamkit_asm.source import bytes_of, new_tuple, text_of
 
 LATER = "later_version"  # a pseudo-feature, for source that cc65 2.19 does not accept

@@ -103,7 +103,7 @@ class LibraryResolver:
 
     def _linked(self, unit: ObjectUnit[Layout]) -> Module:
         module = self.linker.new_module(unit)
-        self.linker.take_over(unit.diagnostics, not unit.is_complete)
+        self.linker.add_diagnostics(unit.diagnostics, not unit.is_complete)
         self.linker.add_exports(module)
         self._note_imports(module)
         return module

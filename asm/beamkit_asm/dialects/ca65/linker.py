@@ -39,7 +39,7 @@ class Linker(SegmentLinker):
         self.config = Config()
         self.spans: list[Span] = []
 
-    def are_one(self, one: object, other: object) -> bool:
+    def may_share_name(self, one: object, other: object) -> bool:
         return self.flags.has("--allow-multiple-definition")
 
     def key_of(self, name: str, symbol: symbols.Symbol) -> Hashable:
@@ -50,7 +50,7 @@ class Linker(SegmentLinker):
 
     def place(self) -> None:
         for unit in filter(lambda unit: unit.layout.is_library_member, self.units):
-            self.take_over(unit.diagnostics, not unit.is_complete)
+            self.add_diagnostics(unit.diagnostics, not unit.is_complete)
         if not self.modules:
             raise FatalError("there is nothing to link but libraries")
         self._follow_flags()

@@ -58,7 +58,7 @@ def object_unit(job: Job, name: str, data: bytes) -> ObjectUnit[Layout]:
 
 
 def library_members(job: Job, name: str, data: bytes) -> list[Member]:
-    members = job.caches.one(_kept_indexes)(name, data)
+    members = job.caches.instance(_kept_indexes)(name, data)
     return [
         Member(exports, partial(object_unit, job, member, code), name)
         for member, code, exports in members

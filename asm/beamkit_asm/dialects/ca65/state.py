@@ -77,8 +77,8 @@ class State(Assembly):
         self.is_later_version = LATER in self.features
         self.wide_registers: set[str] = set()  # "a" and "i", on a 65816
         self.charmaps: list[bytearray] = []
-        self.scanner = job.caches.of(Scanner)(self.features)
-        self.parse = job.caches.one(TokenParser).parse
+        self.scanner = job.caches.memoised(Scanner)(self.features)
+        self.parse = job.caches.instance(TokenParser).parse
         self.macros: dict[str, Macro] = {}
         self.defines: dict[str, Macro] = {}
         self.conditions = Conditions(self)
@@ -133,7 +133,7 @@ class State(Assembly):
 
     def switch(self, feature: str, is_on: bool) -> None:
         self.set_features(self.features | {feature} if is_on else self.features - {feature})
-        self.scanner = self.job.caches.of(Scanner)(self.features)
+        self.scanner = self.job.caches.memoised(Scanner)(self.features)
 
     def symbol_for(self, token: Token, scope: Scope | None = None) -> Symbol:
         """The symbol of this name in this very scope. It is made if it is new."""

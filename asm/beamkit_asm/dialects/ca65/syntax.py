@@ -113,7 +113,7 @@ _KIND = itemgetter(0)
 
 class TokenParser:
     def __init__(self, caches: Caches) -> None:
-        self._of_kinds = caches.of(_parse_kinds)
+        self._of_kinds = caches.memoised(_parse_kinds)
 
     def parse(self, tokens: Tokens, start: str, column: int) -> Any:
         """`column` is where to report an error if there are no tokens."""

@@ -18,7 +18,7 @@ def follow(state: State, keyword: str, line: Line) -> None:
         branches.begin(state.site)
     if keyword not in _CLOSING:
         holds = partial(_holds, state, keyword, line)
-        branches.turn(keyword, column, holds, is_else=keyword in _OTHERWISE)
+        branches.next_branch(keyword, column, holds, is_else=keyword in _OTHERWISE)
         return
     branches.end(keyword, column)
     if not branches.are_skipping:

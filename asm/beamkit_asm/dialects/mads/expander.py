@@ -159,7 +159,8 @@ class Expander:
             control_flow.repeat_line(self.stack, statement)
         elif ":" in keyword:
             self.stack.insert(
-                state.job.caches.of(_split_chain)(statement, "c" in state.options), is_chain=True
+                state.job.caches.memoised(_split_chain)(statement, "c" in state.options),
+                is_chain=True,
             )
         elif keyword:
             self.invoke(statement)

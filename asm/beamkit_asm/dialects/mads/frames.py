@@ -64,7 +64,7 @@ class Stack(stack.SourceStack[Frame]):
         self.state = state
 
     def frame_of(self, source: SourceFile) -> Frame:
-        return Frame("file", self.state.job.caches.about(source, lines_of), self.state)
+        return Frame("file", self.state.job.caches.per_file(source, lines_of), self.state)
 
     def end_frame(self) -> None:
         if self.frames[-1].role == "file":

@@ -84,7 +84,7 @@ def call(stack: Stack, macro: Macro, statement: Statement) -> None:
 
 
 def _arguments(state: State, macro: Macro, text: str) -> Sequence[Argument]:
-    split = state.job.caches.of(arguments_of)
+    split = state.job.caches.memoised(arguments_of)
     arguments = split(text, macro.separator, state.settings.is_case_sensitive)
     if state.counters:
         arguments = [

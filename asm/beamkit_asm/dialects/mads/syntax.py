@@ -325,7 +325,7 @@ class Parser:
     def __init__(self, caches: Caches, warn: Callable[[str, int], None]) -> None:
         self._cached, self._warn = GRAMMAR.parser(caches), warn
         self.rewrite: Callable[[str], str] | None = None  # for .define
-        self.statement = caches.of(_statement_of)
+        self.statement = caches.memoised(_statement_of)
         self.operand: Callable[[str], Operand] = partial(self._parse, "operand")
         self.data: Callable[[str], Sequence[Datum | Typed]] = partial(self._parse, "data")
         self.expression: Callable[[str], Expression] = partial(self._parse, "expression")

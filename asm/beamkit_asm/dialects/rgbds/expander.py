@@ -28,7 +28,7 @@ class Expander:
         self.conditions = Conditions(self.substitution)
         self.literals = fragment_literals.Literals(state)
         self.recorder = Recorder(state)
-        self.parse_line = state.job.caches.of(statements.parse_line)
+        self.parse_line = state.job.caches.memoised(statements.parse_line)
         self.parse = GRAMMAR.parser(state.job.caches)
 
     def run(self, source: SourceFile) -> None:

@@ -60,7 +60,7 @@ class Stack(stack.SourceStack[Frame]):
         return holder[0]
 
     def frame_of(self, source: SourceFile) -> Frame:
-        return self._of_script(self.state.job.caches.about(source, script_of))
+        return self._of_script(self.state.job.caches.per_file(source, script_of))
 
     def _of_script(self, script: Script) -> Frame:
         """An included file sees the arguments of the macro that includes it."""

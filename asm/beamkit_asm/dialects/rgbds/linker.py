@@ -69,7 +69,7 @@ class Linker(link.Linker[Layout]):
     def new_module(self, unit: ObjectUnit[Layout]) -> Module:
         return Module(self, unit)
 
-    def are_one(
+    def may_share_name(
         self, one: tuple[link.Module[Layout], Symbol], other: tuple[link.Module[Layout], Symbol]
     ) -> bool:
         return _meaning(*one) == _meaning(*other)
@@ -108,7 +108,7 @@ class Linker(link.Linker[Layout]):
             script = LinkerScript(self.job, self.sections, regions)
             with script.until_fatal():
                 script.run(self.job.target.link_config)
-            self.take_over(script.diagnostics, script.has_stopped)
+            self.add_diagnostics(script.diagnostics, script.has_stopped)
         for section in self.sections.values():
             with self.at(section.origin):
                 move_into(regions, section)

@@ -77,7 +77,7 @@ class Recorder:
         self.start = _Start(frame, frame.index, settings, lengths, state.faults, *spent)
 
     def _versions(self, frame: Frame, line: int) -> deque[Recording]:
-        recordings = self.state.job.caches.about(frame.script.source, _recordings_of)
+        recordings = self.state.job.caches.per_file(frame.script.source, _recordings_of)
         return recordings.setdefault(line, deque(maxlen=VERSIONS_KEPT))
 
     def _settings(self, frame: Frame) -> tuple[Any, ...]:

@@ -29,7 +29,7 @@ class Substitution:
         self.stack, self.state, self.symbols = stack, stack.state, stack.state.symbols
         self.parse: Callable[..., Sequence[Expression]] = GRAMMAR.parser(stack.state.job.caches)
         self.spend = stack.budget.spend
-        self.expandable_words = stack.state.job.caches.of(_expandable_words)
+        self.expandable_words = stack.state.job.caches.memoised(_expandable_words)
         self.expansions = 0  # how many the latest constant in the source has led to
 
     def of_line(self, frame: Frame, line: Line) -> str:
