@@ -14,7 +14,7 @@ _TOKEN_COST = 4  # in characters, against the budget
 
 
 class Frame(stack.Frame):
-    """A file is cut into tokens only as it is read, since .feature changes how."""
+    """A file or a body of lines. A file is tokenised as it is read, since .feature changes how."""
 
     def __init__(self, text: SourceFile | Sequence[Line], conditions: int = 0) -> None:
         self.source = text if isinstance(text, SourceFile) else None

@@ -59,7 +59,7 @@ def _check_in_call(stack: Stack, keyword: str) -> None:
 
 
 def _exit_macro(stack: Stack, _: Tokens) -> None:
-    """As in ca65, a .repeat that it is in runs to its end first."""
+    """As in ca65, a .repeat around .exitmacro first runs to its end."""
     _check_in_call(stack, ".exitmacro")
     stack.is_exiting = True
 

@@ -45,7 +45,7 @@ class Segment(NamedTuple):
 
 
 class KnownRegisters(NamedTuple):
-    """What `mva` and its kin have left in the registers, for `opt r+`."""
+    """What `mva` and the like have left in the registers, for `opt r+`."""
 
     values: Mapping[str, int]
     is_trusted: bool = False  # the last instruction was such a move, and no label has come since

@@ -40,7 +40,7 @@ class Field(NamedTuple):
 
 @dataclass
 class Type:
-    """A number, an enumeration, or a structure, which has a `key`."""
+    """A number, an enumeration or a structure. Only a structure has a symbol's `key`."""
 
     size: int = 0
     key: str = ""

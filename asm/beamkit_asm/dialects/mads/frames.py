@@ -42,7 +42,7 @@ class Frame(stack.Frame):
 
 
 class Chain(Frame):
-    """Statements that are joined by colons, as in `sne:inx`. A skip covers the whole of one."""
+    """Statements joined by colons, as in `sne:name`. A skip passes over one, even a whole macro."""
 
     def __init__(self, lines: Sequence[Line], state: State) -> None:
         super().__init__("inserted", lines, state)

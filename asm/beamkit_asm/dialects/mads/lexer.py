@@ -9,6 +9,7 @@ from beamkit_asm.diagnostics import FatalError, StatementError
 from beamkit_asm.source import Origin, SourceFile, new_tuple
 
 MAX_FIELDS = 4096
+TOO_MANY_FIELDS = f"this statement may have at most {MAX_FIELDS:,} values"
 
 STRING = r"""'[^']*'|"[^"]*\""""
 BRACKETED = r"\[(?:[^\[\]]|\[[^\]]*\])*\]"  # an index, which may hold another
@@ -108,17 +109,12 @@ def after_sign(text: str) -> str:
     return padded(text, indent(text) + 1)
 
 
-def check_field_count(count: int) -> None:
-    """Before taking another."""
-    if count >= MAX_FIELDS:
-        raise FatalError(f"this statement may have at most {MAX_FIELDS:,} values")
-
-
 def fields(text: str, separators: str = " \t,") -> tuple[str, ...]:
-    """The padded parts between those separators that are outside strings and brackets."""
+    """Split at the separators that are outside strings and brackets. Each part is padded."""
     found, start = list[str](), indent(text)
     while start < len(text):
-        check_field_count(len(found))
+        if len(found) >= MAX_FIELDS:
+            raise FatalError(TOO_MANY_FIELDS)
         end = field_end(text, start, separators)
         if text[start:end].strip():
             found.append(padded(text, start, end))

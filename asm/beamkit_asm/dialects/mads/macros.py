@@ -57,10 +57,8 @@ def _macro_of(name: str, text: str, body: Sequence[Line]) -> Macro:
 def define(stack: Stack, statement: Statement) -> None:
     body = stack.take_body(statement, ENDS)
     name, rest = name_of(statement)
-    if macro_commands.is_command(name) or name.lower() in (
-        *directives.HANDLERS,
-        *directives.LABEL_HANDLERS,
-    ):
+    is_directive = name.lower() in (*directives.HANDLERS, *directives.LABEL_HANDLERS)
+    if is_directive or macro_commands.is_command(name):
         raise StatementError(f"'{name}' is an instruction, and cannot name a macro")
     macro = _macro_of(name, rest, body)
     path = stack.state.symbols.path(name, outside_macros=True)
@@ -68,14 +66,10 @@ def define(stack: Stack, statement: Statement) -> None:
 
 
 def call(stack: Stack, macro: Macro, statement: Statement) -> None:
-    state, symbols, is_case_sensitive = (
-        stack.state,
-        stack.state.symbols,
-        stack.state.settings.is_case_sensitive,
-    )
+    state, symbols = stack.state, stack.state.symbols
     frame, arguments = Frame("call", macro.body, state), _arguments(state, macro, statement.rest)
     frame.substitution = Substitution(
-        len(arguments), arguments.__getitem__, macro.parameters, is_case_sensitive
+        len(arguments), arguments.__getitem__, macro.parameters, state.settings.is_case_sensitive
     )
     frame.on_close.callback(symbols.enter, macro=symbols.scope.macro)
     symbols.enter_call(macro.name)

@@ -109,7 +109,7 @@ def align(state: State, statement: Statement) -> None:
 
 
 def vector(state: State, statement: Statement) -> None:
-    """`run` and `ini` load an address into a place that DOS looks at."""
+    """`run` and `ini`, which load an address into RUNAD or INITAD for DOS to call."""
     output, address = state.output, VECTORS[statement.keyword]
     if not output.headers:
         message = f"{statement.word} needs the headers that opt h- drops"

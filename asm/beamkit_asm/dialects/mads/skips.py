@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 class Skips:
     def __init__(self, place: Callable[[str], None]) -> None:
-        self.boundary: int | None = None  # the latest
+        self.boundary: int | None = None  # the latest boundary
         self.previous: int | None = None  # the one before that
         self.waiting: dict[str, int] = {}  # for each mark, how many boundaries are still to come
         self.is_in_chain = False

@@ -37,7 +37,7 @@ class State(Assembly):
         super().__init__(job, settings, earlier, is_partial)
         self.is_first = is_first
         self.parse = Parser(job.caches, self.warn)
-        self.counters: list[int | None] = []  # of the repeats in progress
+        self.counters: list[int | None] = []  # the value of `#` in each open repeat
         self.buffer = bytearray(SIZE)  # of .get, .put and .sav
         self.ahead = 0  # the bytes that the statement has made but not yet emitted
         self.guessed = False  # the last value depends on something that is not known

@@ -5,7 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from beamkit_asm.core.budget import check_line
-from beamkit_asm.dialects.mads.lexer import STRING, check_field_count, field_end, indent
+from beamkit_asm.diagnostics import FatalError
+from beamkit_asm.dialects.mads.lexer import MAX_FIELDS, STRING, TOO_MANY_FIELDS, field_end, indent
 
 MISSING = "$FFFFFFFF"
 _GAP = re.compile(r"\s*(,\s*)?")
@@ -21,7 +22,8 @@ def arguments_of(text: str, separator: str, is_case_sensitive: bool) -> list[Arg
     """MADS takes two commas for one, but makes an empty argument of a third, or of a first."""
     arguments, position = list[Argument](), indent(text)
     while position < len(text):
-        check_field_count(len(arguments))
+        if len(arguments) >= MAX_FIELDS:
+            raise FatalError(TOO_MANY_FIELDS)
         end = field_end(text, position, f" \t{separator}")
         arguments.append(_argument(text[position:end], is_case_sensitive))
         gap = _GAP.match(text, end)
@@ -62,7 +64,7 @@ class Substitution:
         is_case_sensitive: bool = False,
     ) -> None:
         self.count, self.argument_at = count, argument_at
-        self.growth = 0  # of the line in hand
+        self.growth = 0  # characters added to the present line
         self.is_macro = names is not None
         self.fold: Callable[[str], str] = str if is_case_sensitive else str.upper
         self.indexes: Mapping[str, int] = {

@@ -22,14 +22,15 @@ class Conditions:
                 raise StatementError(f"{line.keyword} takes 1 argument")
             if self.state.evaluate_constant(arguments[0]):
                 break
-            self._note_branch(frame, index, is_taken=False)
+            self._check_branch(frame, index, is_taken=False)
             index = frame.index
         frame.index = index
         if index < frame.end and lines[index].keyword != "ENDC":
-            self._note_branch(frame, index, is_taken=True)
+            self._check_branch(frame, index, is_taken=True)
             frame.index += 1
 
-    def _note_branch(self, frame: Frame, index: int, *, is_taken: bool) -> None:
+    def _check_branch(self, frame: Frame, index: int, *, is_taken: bool) -> None:
+        """Check how the branch starts and ends, and tell the index whether it was taken."""
         lines, following = frame.script.lines, frame.script.partner(index)
         line, last = lines[index], lines[following] if following < frame.end else None
         if line.keyword == "ELSE":
@@ -41,7 +42,7 @@ class Conditions:
 
     def leave_branch(self, frame: Frame, index: int) -> None:
         while index < frame.end and frame.script.lines[index].keyword != "ENDC":
-            self._note_branch(frame, index, is_taken=False)
+            self._check_branch(frame, index, is_taken=False)
             index = frame.script.partner(index)
         frame.index = index + 1
         if index < frame.end:

@@ -117,7 +117,7 @@ def _load(state: State, form: Form, short: Form, address: Expression) -> None:
     shortens = state.options.shortens_ld
     if shortens or (shortens is None and state.symbols[IS_OLD]):
         known = None
-        with suppress(StatementError):  # which is reported below
+        with suppress(StatementError):  # `_with_value` reports it.
             known = state.folded(state.evaluate_number(address))
         if isinstance(known, int) and known >> 8 == HIGH_PAGE >> 8:
             if shortens:

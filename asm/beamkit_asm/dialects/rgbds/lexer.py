@@ -72,6 +72,8 @@ class Line(NamedTuple):
 
 @dataclass(eq=False)
 class Script:
+    """The logical lines of a file, or of the text that one line has expanded to."""
+
     source: SourceFile
     lines: Sequence[Line]
     is_file: bool = True  # and not what a line has expanded to

@@ -45,11 +45,11 @@ def _shift_right(value: int, places: int) -> int:
 
 
 def _subtract(state: State, left: Term, right: Term) -> Number:
-    """The distance between two labels in one section is known wherever the section goes."""
+    """The distance between two labels in one section is known before the link."""
     if type(left) is int and type(right) is int:
         return signed(left - right)
     if (first := state.place_of(left)) and (second := state.place_of(right)):
-        if first.base is second.base is state.fragment:  # which a replay keeps whole
+        if first.base is second.base is state.fragment:  # This holds in a replay too.
             return first.offset - second.offset
         one, other = state.position_of(first), state.position_of(second)
         if one.section is other.section:
