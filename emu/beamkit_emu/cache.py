@@ -1,15 +1,17 @@
-"""Keeps on disk what was made from a function, for as long as its sources stay the same.
+"""A cache on disk for what is slow to make: a function's object code, or the bytes that it returns.
 
-Those are the function's own file, and each module of the emulator or the assembler that it imports,
-directly or not. A file holds a checksum, the names of those modules, a digest of all the sources,
-and then the data. So imports are traced only when something is stored.
+An entry is valid while its sources have the same contents, whatever their times and wherever they
+are installed. The sources are the function's own file, any files that the caller names, and each
+module of the emulator or the assembler that the function's file imports, directly or not.
+
+A cached file holds a checksum, the names of those modules, a digest of all the sources, and then
+the data. So loading an entry does not have to trace the imports again.
 """
 
 import ast
 import contextlib
 import hashlib
 import os
-import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
@@ -23,19 +25,20 @@ _IMPORTED_AT = time.time()
 
 
 class Entry:
-    """What is kept for one function. Variants, such as those for two CPUs, lie side by side."""
+    """One function's cached file. Each variant, such as the code for one host CPU, has its own."""
 
     def __init__(self, function: Callable[..., Any], sources: Iterable[Path], variant: str) -> None:
         self.home = Path(function.__code__.co_filename).absolute()
         self.sources = sorted(sources)
         self.prefix = f"{self.home.stem}.{function.__name__}."
         name = f"{self.prefix}{_hash(variant.encode())[:16].decode()}.cached"
-        self.path = _folder_for(self.home.parent) / name
+        self.path = _folder_for(function.__module__, self.home.parent) / name
 
     def load(self) -> bytes | None:
         return self._read(self.path)
 
     def store(self, data: bytes) -> None:
+        """Also removes the function's other variants, if they are out of date."""
         modules = _modules_reached(self.home)
         if not (digest := self._digest(modules)):
             return
@@ -43,15 +46,15 @@ class Entry:
             if self._read(other) is None:
                 other.unlink(missing_ok=True)
         contents = b"\n".join([" ".join(modules).encode(), digest, data])
-        partial = self.path.with_suffix(f".{os.getpid()}")
+        temporary = self.path.with_suffix(f".{os.getpid()}")
         try:
-            partial.write_bytes(_hash(contents) + b"\n" + contents)
-            partial.replace(self.path)
+            temporary.write_bytes(_hash(contents) + b"\n" + contents)
+            temporary.replace(self.path)
         finally:
-            partial.unlink(missing_ok=True)
+            temporary.unlink(missing_ok=True)
 
     def _read(self, path: Path) -> bytes | None:
-        """None if it is missing, damaged or stale."""
+        """The data, or None if the file is missing, damaged or out of date."""
         with contextlib.suppress(OSError):
             checksum, _, contents = path.read_bytes().partition(b"\n")
             if checksum == _hash(contents):
@@ -66,7 +69,7 @@ class Entry:
 
 
 def remembered(make: Callable[[], bytes], sources: Iterable[Path]) -> bytes:
-    """What `make` gave the last time that its modules and `sources` were as they are now."""
+    """The result of `make()`, from the cache unless its modules or `sources` have changed."""
     entry = Entry(make, sources, "")
     if (data := entry.load()) is None:
         data = make()
@@ -81,7 +84,7 @@ def _hash(data: bytes) -> bytes:
 
 @cache
 def _hash_of_source(path: Path) -> bytes:
-    """Empty if it was edited after this process began, since that may not be the code that runs."""
+    """Empty if the file was edited after this process began, and so may not be what is running."""
     contents = path.read_bytes()
     return b"" if _IMPORTED_AT < path.stat().st_mtime <= time.time() else _hash(contents)
 
@@ -110,7 +113,7 @@ def _modules_imported(path: Path) -> list[str]:
 
 
 def _names_imported(path: Path) -> Iterator[str]:
-    """In full, whether or not they are modules."""
+    """`from a import b` gives both `a` and `a.b`, since `b` may be a module."""
     for node in ast.walk(ast.parse(path.read_bytes())):
         if isinstance(node, ast.Import):
             yield from (each.name for each in node.names)
@@ -121,20 +124,18 @@ def _names_imported(path: Path) -> Iterator[str]:
             yield from (f"{node.module}.{each.name}" for each in node.names)
 
 
-def _folder_for(package: Path) -> Path:
-    """The first of numba's places that can be written. Failing those, one may still be read."""
-    name, beside = f"{package.name}_{_hash(bytes(package))[:16].decode()}", package / "__pycache__"
-    chosen = [Path(folder, name)] if (folder := os.environ.get("NUMBA_CACHE_DIR")) else []
-    return next(filter(_can_be_written, [*chosen, beside, _user_folder() / name]), beside)
+def _folder_for(module: str, package: Path) -> Path:
+    """The first of three folders that can be written, or else `__pycache__`, to be read only.
 
-
-def _user_folder() -> Path:
-    home = os.path.expanduser("~")  # noqa: PTH111 (pathlib's raises for a user who has none)
-    if sys.platform == "win32":
-        return Path(os.environ.get("LOCALAPPDATA") or home, "numba/Cache")
-    if sys.platform == "darwin":
-        return Path(home, "Library/Caches/numba")
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path(home, ".cache"), "numba")
+    NUMBA_CACHE_DIR may be restored into another installation, as in CI, so no name in it depends on
+    a path. The user's folder serves all installations at once, so it keeps them apart.
+    """
+    chosen = [Path(folder, module)] if (folder := os.environ.get("NUMBA_CACHE_DIR")) else []
+    beside = package / "__pycache__"
+    # Path.home() raises for a user who has no home.
+    root = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")  # noqa: PTH111
+    users = Path(root, "beamkit", "compiled", _hash(bytes(package))[:16].decode())
+    return next(filter(_can_be_written, [*chosen, beside, users]), beside)
 
 
 def _can_be_written(folder: Path) -> bool:

@@ -206,13 +206,20 @@ def test_two_first_runs_at_once_fill_the_chosen_folder(toy, tmp_path):
     assert len(list(tmp_path.glob("chosen/*/*"))) == 1
 
 
+def test_the_chosen_folder_serves_an_installation_with_another_path_and_times(toy, tmp_path):
+    assert toy.run(1, NUMBA_CACHE_DIR=str(tmp_path / "chosen")) == ([107], COMPILING)
+    shutil.rmtree(toy.folder / "beamkit_emu/__pycache__")
+    moved = Toy(shutil.copytree(toy.folder, tmp_path / "moved", copy_function=shutil.copy))
+    assert moved.run(1, NUMBA_CACHE_DIR=str(tmp_path / "chosen")) == ([107], "")
+
+
 @pytest.mark.parametrize("has_home", [True, False])
 def test_a_read_only_package_uses_the_users_folder_or_says_what_to_do(toy, tmp_path, has_home):
     beside, home = toy.folder / "beamkit_emu/__pycache__", tmp_path / "home"
     shutil.rmtree(beside)
     for path in [beside] if has_home else [beside, home]:
         path.touch()  # even root makes no folder inside a file
-    toy.environment |= dict.fromkeys(["HOME", "XDG_CACHE_HOME", "LOCALAPPDATA"], str(home))
+    toy.environment |= dict.fromkeys(["HOME", "XDG_CACHE_HOME"], str(home))
     results, said = toy.run(1)
     assert results == [107]
     assert ("Set NUMBA_CACHE_DIR" in said) != has_home

@@ -3,7 +3,7 @@
 Mark a function `@hot` to have it inlined into its callers, `@cold` to keep it out of line, or
 `@entry_point` to call it from Python. The first two stay ordinary functions to Python.
 
-Marking only takes a note. Numba is imported when an entry point is first called, and then only if
+The decorators compile nothing. Numba is imported when an entry point is first called, and only if
 the cache lacks its object code.
 """
 
@@ -29,19 +29,22 @@ _loading = threading.Lock()
 
 
 def hot(function: F) -> F:
+    """Compile this into each of its callers."""
     _is_inlined[function] = True
     return function
 
 
 def cold(function: F) -> F:
+    """Compile this once, out of line. Its result has the type that its annotation gives."""
     _is_inlined[function] = False
     return function
 
 
 def pin(default: F) -> F:
-    """A function that an entry point may wire to a body of its own, as with a CPU's bus.
+    """A function that each machine may replace with its own, such as a CPU's `read`.
 
-    The body is inlined unless it is marked `@cold`. Python gets the default, except under `wired`.
+    An entry point's wiring names the replacement, which is inlined unless it is marked `@cold`.
+    A call from Python runs the default, except inside `with wired(...)`.
     """
 
     @wraps(default)
@@ -64,8 +67,8 @@ def wired(wiring: Mapping[Any, Any]) -> Iterator[None]:
 def jump_table(body: Callable[..., T], cases: Sequence[tuple[int, ...]]) -> Callable[..., T]:
     """A function of (state, index, *more) that gives `body(state, *more, *cases[index])`.
 
-    Each case gets a copy of the body with its numbers as constants, and the optimiser takes out
-    the decisions that they settle. So a table-driven decoder costs a single jump.
+    Each case gets a copy of the body with its numbers as constants, and the optimiser removes the
+    branches that depend only on those. So a table-driven decoder costs a single jump.
     """
 
     def dispatch(state: Any, index: int, *more: int) -> T:
@@ -76,11 +79,13 @@ def jump_table(body: Callable[..., T], cases: Sequence[tuple[int, ...]]) -> Call
 
 
 def entry_point(subject: str, wiring: Mapping[Any, Any] | None = None) -> Callable[[F], F]:
-    """Compile and cache a function for Python to call. `subject` names it to a waiting user.
+    """Compile and cache a function for Python to call. `subject` is for "Compiling ...".
 
-    It returns nothing, and each parameter is annotated with a state class or a list of one. For a
-    machine with two CPUs, `wiring` has the second's state class as a key, with its own wiring.
+    The function returns nothing, and each parameter is annotated with a state class or a list of
+    one. `wiring` maps pins to their replacements. For a machine with two CPUs, it also maps the
+    second CPU's state class to a wiring for the functions that take that class.
     """
+    pins = wiring or {}
 
     def decorate(function: F) -> F:
         loaded: Callable[..., int] | None = None
@@ -89,9 +94,7 @@ def entry_point(subject: str, wiring: Mapping[Any, Any] | None = None) -> Callab
             nonlocal loaded
             if loaded is None:
                 with _loading:
-                    loaded = loaded or native.load(
-                        _object_code(function, subject, wiring), function
-                    )
+                    loaded = loaded or native.load(_object_code(function, subject, pins), function)
             if loaded(*arguments):
                 raise IndexError(f"an index is out of bounds in {subject}")
 
@@ -100,20 +103,20 @@ def entry_point(subject: str, wiring: Mapping[Any, Any] | None = None) -> Callab
     return decorate
 
 
-def _object_code(function: Function, subject: str, wiring: Mapping[Any, Any] | None) -> bytes:
+def _object_code(function: Function, subject: str, wiring: Mapping[Any, Any]) -> bytes:
     entry = cache.Entry(function, native.tool_files(), native.target())
     if code := entry.load():
         return code
     print(f"Compiling {subject} to machine code. This happens once.", file=sys.stderr)
     from beamkit_emu.compiler import translation
 
-    code = translation.translate(function, wiring or {}, _is_inlined, _jump_tables)
+    code = translation.translate(function, wiring, _is_inlined, _jump_tables)
     try:
         entry.store(code)
     except OSError as error:
         print(
-            f"It cannot be kept in {entry.path.parent} ({error.strerror}), so will be compiled "
-            "again. Set NUMBA_CACHE_DIR to a folder that can be written.",
+            f"The code cannot be saved in {entry.path.parent} ({error.strerror}), so each run will "
+            "compile it again. Set NUMBA_CACHE_DIR to a folder that can be written.",
             file=sys.stderr,
         )
     return code

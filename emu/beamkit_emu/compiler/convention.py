@@ -1,7 +1,7 @@
 """How compiled functions call each other: with plain values, and a plain result.
 
-Numba's own way gives every result through memory, beside a status, and LLVM takes long to undo
-that. Nothing of ours raises but a bounds check, which sets one flag and returns.
+Numba's own convention returns a status code and passes the result through memory, which LLVM is
+slow to optimise away. In our code only a bounds check can raise, so it sets one flag and returns.
 """
 
 from collections.abc import Callable, Sequence
@@ -16,8 +16,8 @@ _FLAG = ir.IntType(1)
 
 
 class Routine(NamedTuple):
-    function: Any  # as llvmlite has it
-    result: Any  # its type, as numba has it
+    function: Any  # llvmlite's
+    result: Any  # numba's type for what it returns
 
 
 class Convention(callconv.CPUCallConv):
@@ -26,13 +26,12 @@ class Convention(callconv.CPUCallConv):
     def __init__(self, context: Any) -> None:
         super().__init__(context)
         self.has_raised = ir.GlobalVariable(context.module, _FLAG, "has_raised")
-        self.has_raised.initializer, self.has_raised.linkage = _FLAG(0), "weak"  # one for all parts
+        self.has_raised.initializer = _FLAG(0)
+        self.has_raised.linkage = "weak"  # so that all the object files share one
 
     def declare(self, function: Callable[..., Any], arguments: Any, result: Any) -> Routine:
-        module, (gives, *takes) = (
-            self.context.module,
-            map(self.context.get_value_type, (result, *arguments)),
-        )
+        module = self.context.module
+        gives, *takes = map(self.context.get_value_type, (result, *arguments))
         name = module.get_unique_name(f"{function.__module__}.{function.__name__}")
         return Routine(ir.Function(module, ir.FunctionType(gives, takes), name), result)
 
@@ -44,7 +43,7 @@ class Convention(callconv.CPUCallConv):
         return result
 
     def call_from_outside(self, builder: Any, routine: Routine, values: Sequence[Any]) -> Any:
-        """Gives whether it raised."""
+        """Returns the flag, which says whether a bounds check failed, and clears it."""
         builder.call(routine.function, values)
         has_raised = builder.load(self.has_raised)
         builder.store(_FLAG(0), self.has_raised)

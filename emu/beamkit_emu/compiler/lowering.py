@@ -1,4 +1,4 @@
-"""Numba's stages, from one function to LLVM's form of it, without the work that ours do not need.
+"""Lowers one Python function to LLVM IR, with only those of numba's stages that our code needs.
 
 Numba asks the same questions of its tables again and again, such as what adding two integers
 gives, and it tracks each variable's life so as to count references. Here each question is asked
@@ -53,19 +53,19 @@ class Callee(types.Function):
 register_model(Callee)(models.OpaqueModel)
 
 
-def _remember(context: object, *methods: str) -> None:
+def _memoise(context: object, *methods: str) -> None:
     for name in methods:
         setattr(context, name, cache(getattr(context, name)))
 
 
 class Typing(typing.Context):
-    """Numba's own context, with a memory. `callee_for` gives None for a function of numba's."""
+    """Numba's typing context, memoised. `callee_for` gives None for a function of numba's own."""
 
     def __init__(self, callee_for: Callable[[Any], Callee | None]) -> None:
         cpu_target.target_context.refresh()
         self.__dict__ = dict(vars(cpu_target.typing_context))
         self.callee_for = callee_for
-        _remember(self, "resolve_getattr", "resolve_setattr", "type_of_global")
+        _memoise(self, "resolve_getattr", "resolve_setattr", "type_of_global")
         self.signature_of = cache(partial(super().resolve_function_type, kws={}))
 
     def resolve_value_type(self, value: Any) -> Any:
@@ -85,7 +85,7 @@ class Typing(typing.Context):
 
 
 class Target(cpu.CPUContext):
-    """Numba's own context, with a memory. It puts all functions in one module."""
+    """Numba's CPU context, memoised. It puts all functions in one module."""
 
     call_conv: Any = None  # numba's is a property
 
@@ -95,7 +95,7 @@ class Target(cpu.CPUContext):
         self.call_conv, self.memory = Convention(self), Memory(self)
         self.enable_nrt, self.enable_boundscheck = False, BOUNDS_CHECKED
         self.error_model = callconv.create_error_model("numpy", self)
-        _remember(self, "get_function", "get_getattr", "get_value_type")
+        _memoise(self, "get_function", "get_getattr", "get_value_type")
 
     def subtarget(self, **changes: Any) -> "Target":
         return self
@@ -151,7 +151,7 @@ class _Lower(lowering.Lower):
     def lower_block(self, block: Any) -> None:
         for statement in block.body:
             self.loc = statement.loc
-            if isinstance(statement, Assign):  # numba would first spell it out, for a debugger
+            if isinstance(statement, Assign):  # numba would first format it, for debugging
                 name = statement.target.name
                 self.storevar(self.lower_assign(self.typeof(name), statement), name)
             else:
@@ -179,7 +179,7 @@ class _Lower(lowering.Lower):
 
 class _Interpreter(interpreter.Interpreter):
     def post_process(self, peepholes: Any, code: Any) -> Any:
-        """Those are for dictionaries, `with` and starred arguments."""
+        """Skip the peephole passes, which are for dictionaries, `with` and starred arguments."""
         return code
 
 

@@ -1,7 +1,7 @@
-"""Reads and writes the fields of records, and the elements of arrays.
+"""Emits the loads and stores for the fields of records, and the elements of arrays.
 
-It tells LLVM that fields with different names are never the same memory, and that none is an
-element. So a write to RAM does not make it load every register and counter again.
+Each has an alias tag (TBAA), which tells LLVM that fields with different names never overlap each
+other or an array. So after a write to RAM, it need not load every register and counter again.
 """
 
 import operator
@@ -44,7 +44,7 @@ class Memory:
         return set_field
 
     def subscript(self, operation: Any, signature: Any) -> Callable[..., Any] | None:
-        """For those that `beamkit_emu.arrays` makes."""
+        """Only for an unsigned index into a flat array, as `beamkit_emu.arrays` uses."""
         if BOUNDS_CHECKED or operation not in (operator.getitem, operator.setitem):
             return None
         array, index, *_ = signature.args
@@ -71,7 +71,7 @@ class Memory:
         data = self.context.get_data_type(kind.dtype if isinstance(kind, types.Array) else kind)
         offset = cgutils.intp_t(owner.offset(name))
         pointer = builder.gep(record, [offset], inbounds=True, source_etype=cgutils.int8_t)
-        pointer.type = data.as_pointer()  # only llvmlite minds, since LLVM's pointers have no type
+        pointer.type = data.as_pointer()  # for llvmlite's checks; LLVM's pointers have no type
         return pointer
 
     def _load(self, builder: Any, kind: Any, pointer: Any, name: str) -> Any:

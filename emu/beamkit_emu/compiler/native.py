@@ -21,18 +21,19 @@ _StartAndLength = ctypes.c_size_t * 2
 
 
 def tool_files() -> list[Path]:
-    """Those that hold the versions of the tools. To ask numba would be to import it."""
+    """The files that hold numba's and llvmlite's versions. Importing numba to ask is too slow."""
     specs = map(find_spec, ("numba", "llvmlite"))
     return [Path(spec.origin).with_name("_version.py") for spec in specs if spec and spec.origin]
 
 
 def target() -> str:
+    """Everything but the sources that decides the object code."""
     cpu = llvm.get_process_triple(), llvm.get_host_cpu_name(), cpu_features()
     return f"{cpu}, with bounds checks: {BOUNDS_CHECKED}"
 
 
 def parameters(function: Callable[..., Any]) -> list[tuple[np.dtype[Any], bool]]:
-    """For each, its record, and whether it is a list."""
+    """Each parameter's type of record, and whether it is a list of those."""
     hints = [hint for name, hint in get_type_hints(function).items() if name != "return"]
     return [
         (dtype_of(get_args(hint)[0]), True) if get_origin(hint) is list else (dtype_of(hint), False)
@@ -55,12 +56,15 @@ class _ListOf:
 
 
 def as_list(array: NDArray[Any]) -> object:
-    """An array that is passed again and again is quicker this way. Its owner must keep it."""
+    """Convert an array once, to pass it many times. The caller must keep the array alive."""
     return _StartAndLength(array.ctypes.data, len(array))
 
 
 def load(object_files: bytes, function: Callable[..., Any]) -> Callable[..., int]:
-    """From a marshalled list. A call releases the GIL, and refuses a record of another layout."""
+    """Link a marshalled list of object files into a C function with `function`'s parameters.
+
+    A call releases the GIL, and refuses a record of another layout.
+    """
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
     for each in marshal.loads(object_files):
         engine.add_object_file(llvm.ObjectFileRef.from_data(each))

@@ -1,7 +1,7 @@
-"""From LLVM's form of some functions to object code for this computer.
+"""Optimises LLVM IR, and makes an object file of it for this computer.
 
-llvmlite lets only one thread work at a time, so this runs as a program, beside the process that
-is still translating. To start quickly, it imports nothing of ours.
+llvmlite lets only one thread work at a time, so this module runs as a program of its own while its
+parent goes on translating. To start quickly, it imports nothing of ours.
 """
 
 import marshal
@@ -18,15 +18,15 @@ def cpu_features() -> str:
 
 
 def target_machine() -> Any:
-    """It makes code of the kind that LLVM's own loader takes, which on Windows is not COFF."""
+    """For code that LLVM's JIT can load: Mach-O on macOS, and ELF elsewhere, even on Windows."""
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
     host = llvm.Target.from_triple(llvm.get_process_triple())
     return host.create_target_machine(llvm.get_host_cpu_name(), cpu_features(), opt=3, jit=True)
 
 
-def optimise_apart(texts: list[str], shared: set[str]) -> bytes:
-    """`shared` names all that one of an entry point's object files may take from another."""
+def optimise_in_subprocess(texts: list[str], shared: set[str]) -> bytes:
+    """`texts` are a module and its libraries. `shared` are the symbols that cross object files."""
     job = marshal.dumps((texts, shared))
     result = subprocess.run([sys.executable, __file__], input=job, capture_output=True, check=False)
     if result.returncode:
@@ -49,12 +49,13 @@ def _optimise(texts: list[str], shared: set[str]) -> bytes:
     passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(3))
     unused.run(module, passes)
     passes.getModulePassManager().run(module, passes)
-    # LLVM's own operations need only the C library. Any other symbol may be missing later.
+    # LLVM's intrinsics need only the C library. Any other symbol, such as one of numba's helpers,
+    # would be missing from a process that loads the code without importing numba.
     for value in (*module.functions, *module.global_variables):
         if value.is_declaration and not value.name.startswith("llvm.") and value.name not in shared:
             raise NotImplementedError(f"compiled code cannot use {value.name}")
     code = bytes(machine.emit_object(module))
-    # LLVM may count a loop's turns in 128 bits, and divides those by a call that is not there.
+    # LLVM may work out a loop's count in 128 bits. The C library has no function to divide those.
     if wide := re.search(rb"__u?(div|mod)ti3", code):
         raise NotImplementedError(f"compiled code cannot use {wide[0].decode()}")
     return code

@@ -1,8 +1,9 @@
 """From an entry point to object code, by way of numba.
 
 Left to itself, numba optimises each function together with everything that it calls, so the work
-grows with the square of the call depth. Here functions are only translated, into one LLVM module.
-A `@cold` one is put off until its callers are done, so that those can be optimised meanwhile.
+grows with the square of the call depth. Here numba only translates functions, into one LLVM module.
+The module goes to the optimiser in *parts*, each of which becomes an object file. A `@cold`
+function is deferred to a later part, so that its callers can be optimised meanwhile.
 """
 
 import marshal
@@ -25,7 +26,7 @@ from beamkit_asm.garbage import garbage_collection_paused
 from beamkit_emu.compiler import native, vector_lowering
 from beamkit_emu.compiler.convention import Routine
 from beamkit_emu.compiler.lowering import Callee, Function, Target, Typing, lower
-from beamkit_emu.compiler.optimiser import optimise_apart
+from beamkit_emu.compiler.optimiser import optimise_in_subprocess
 from beamkit_emu.compiler.progress import Progress
 from beamkit_emu.state import dtype_of
 
@@ -34,7 +35,7 @@ _RESULTS: dict[Any, Any] = {int: types.int64, bool: types.boolean, type(None): t
 
 JumpTable = tuple[Function, Sequence[tuple[int, ...]]]
 
-# Numba describes its arguments as it goes, and to spell out a whole machine takes long.
+# Numba calls repr on argument types as it works, which for a whole machine's record is slow.
 types.Record.__repr__ = types.Record.__str__
 
 
@@ -44,7 +45,7 @@ def translate(
     is_inlined: Mapping[Function, bool],
     jump_tables: Mapping[Function, JumpTable],
 ) -> bytes:
-    """Gives its object files, as `native.load` takes them."""
+    """Returns the entry point's object files, as `native.load` takes them."""
     vector_lowering.declare_all()
     with (
         global_compiler_lock,
@@ -56,7 +57,7 @@ def translate(
         module, jobs = _Module(wiring, is_inlined, jump_tables, progress), []
         with module.context.push_code_library(module):
             for part in module.parts(function):
-                jobs.append(optimisers.submit(optimise_apart, *part))
+                jobs.append(optimisers.submit(optimise_in_subprocess, *part))
         return marshal.dumps(progress.results_of(jobs))
 
 
@@ -75,23 +76,24 @@ class _Module(codegen.JITCodeLibrary):
         self.wiring, self.is_inlined, self.jump_tables = wiring, is_inlined, jump_tables
         self.progress = progress
         self.routines: dict[object, Routine] = {}
-        self.put_off: list[tuple[Function, tuple[Any, ...], Routine]] = []
+        self.deferred: list[tuple[Function, tuple[Any, ...], Routine]] = []
         self.shared = {native.SYMBOL, self.context.call_conv.has_raised.name}
         self.own_wirings: dict[Any, Any] = {
             from_dtype(dtype_of(key)): own for key, own in wiring.items() if isinstance(key, type)
         }
 
     def parts(self, function: Function) -> Iterator[tuple[list[str], set[str]]]:
-        """Each is what `optimise_apart` takes. It has all inlined functions, and its own others."""
+        """Each part has every inlined function so far, but only its own `@cold` ones."""
         self.add_entry_point(function)
         yield self.take_part()
-        while self.put_off:
+        while self.deferred:
             end = len(self.routines) + PART_SIZE
-            while self.put_off and len(self.routines) < end:
-                lower(self.context, *self.put_off.pop(0))
+            while self.deferred and len(self.routines) < end:
+                lower(self.context, *self.deferred.pop(0))
             yield self.take_part()
 
     def take_part(self) -> tuple[list[str], set[str]]:
+        """The optimiser's arguments. Later parts only declare this one's shared functions."""
         libraries = dict.fromkeys(self._linking_libraries)  # such as that of `abs`
         texts = [str(self.context.module), *map(_text_of, libraries)]
         for function in self.context.module.functions:
@@ -102,7 +104,7 @@ class _Module(codegen.JITCodeLibrary):
     def callee_for(self, name: Function) -> Callee | None:
         if name is min or name is max:  # numba's own would each be compiled from Python
             unify = self.context.typing_context.unify_types
-            return Callee(name, lambda arguments: unify(*arguments), partial(_extreme, name))
+            return Callee(name, lambda arguments: unify(*arguments), partial(_min_or_max, name))
         if name in self.jump_tables:
             return Callee(
                 name, lambda each: self.case_of(name, each).result, partial(self.switch, name)
@@ -113,16 +115,18 @@ class _Module(codegen.JITCodeLibrary):
             )
         return None
 
-    def body_of(self, name: Function, arguments: tuple[Any, ...]) -> Any:
+    def body_of(self, name: Function, arguments: tuple[Any, ...]) -> Routine:
+        """The routine that a call reaches, once pins have been replaced."""
         wiring = self.own_wirings.get(arguments[0], self.wiring) if arguments else self.wiring
         return self.include(unwrap(wiring.get(name, name)), arguments)
 
     def include(self, function: Function, arguments: tuple[Any, ...]) -> Routine:
+        """Translate or defer a function, once for each set of argument types."""
         if (function, arguments) not in self.routines:
             is_inlined = self.is_inlined.get(function, True)
             if not is_inlined and (result := _RESULTS.get(get_type_hints(function).get("return"))):
                 routine = self.context.call_conv.declare(function, arguments, result)
-                self.put_off.append((function, arguments, routine))
+                self.deferred.append((function, arguments, routine))
                 self.shared.add(routine.function.name)
             else:
                 routine = lower(self.context, function, arguments)
@@ -135,7 +139,7 @@ class _Module(codegen.JITCodeLibrary):
     def call(self, name: Function, context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return context.call_conv.call(builder, self.body_of(name, signature.args), values)
 
-    def case_of(self, table: Function, arguments: tuple[Any, ...]) -> Any:
+    def case_of(self, table: Function, arguments: tuple[Any, ...]) -> Routine:
         (body, cases), (state, _, *more) = self.jump_tables[table], arguments
         return self.include(body, (state, *more, *[types.int64] * len(cases[0])))
 
@@ -193,7 +197,7 @@ def _unpack(context: Any, builder: Any, argument: Any, pointer: Any) -> Any:
     return array._getvalue()
 
 
-def _extreme(which: Function, context: Any, builder: Any, signature: Any, values: Any) -> Any:
+def _min_or_max(which: Function, context: Any, builder: Any, signature: Any, values: Any) -> Any:
     kind = signature.return_type
     beats = context.typing_context.resolve_value_type(operator.lt if which is min else operator.gt)
     compare = context.get_function(beats, context.typing_context.signature_of(beats, (kind, kind)))

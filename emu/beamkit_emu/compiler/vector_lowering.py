@@ -38,7 +38,7 @@ def _as_vector(builder: Any, value: Any) -> Any:
 
 
 def _pointer(context: Any, builder: Any, signature: Any, values: Any, pointee: Any) -> Any:
-    """To the place that the first two arguments give. Bounds are checked at both ends."""
+    """The address of `memory[start]`, from the first two arguments. Both ends are checked."""
     kind, start = signature.args[0], values[1]
     array = context.make_array(kind)(context, builder, values[0])
     if context.enable_boundscheck:

@@ -24,12 +24,12 @@ def store(memory: Bytes, start: int, vector: Vector) -> None:
 
 
 def store_pairs(memory: Bytes, start: int, left: Vector, right: Vector) -> None:
-    """A byte of each in turn."""
+    """Interleave the two: a byte of `left`, a byte of `right`, and so on."""
     np.asarray(memory)[start : start + 2 * LANES] = np.stack([left, right], axis=1).ravel()
 
 
 def doubled(vector: Vector) -> Vector:
-    """Each byte of its first half twice."""
+    """The vector's first half, with each byte repeated."""
     return vector[: LANES // 2].repeat(2)
 
 
