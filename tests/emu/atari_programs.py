@@ -106,7 +106,7 @@ def machine_for(seed):
 
 
 def waiting_beside_wide_playfield(seed):
-    """Its last bytes are what the CPU has on the bus. The loop's turn may outlast a line."""
+    """Its last bytes are what the CPU has on the bus. One iteration may outlast a line."""
     random, machine = Random(seed), machine_for(seed)
     reads = [[LDA_FROM, *word(0x4100 + index)] for index in range(16)]
     steps = random.choices([*reads, [LDA_FROM, *word(0xD01F)], [PHA, PLA]], k=random.randrange(40))

@@ -1,7 +1,7 @@
-"""Sleeping video, whole lines and leaps change nothing, on random programs.
+"""Sleeping video, whole lines and skipped loops change nothing, on random programs.
 
 A run in slices shorter than a line takes no line whole and wakes the chips after each. One that
-logs every instruction never leaps.
+logs every instruction skips no loop.
 """
 
 from random import Random

@@ -24,8 +24,8 @@ def run(machine, clocks, logging=Logging.OFF, stride=NEVER, end_of_stride=lambda
 
 
 @pytest.mark.parametrize("seed", range(16))
-def test_leaps_a_lagging_clock_and_undrawn_frames_leave_the_same_state(seed):
-    """With the bus logged, every access finds the true clock, and no loop is leapt over."""
+def test_skipped_loops_a_lagging_clock_and_undrawn_frames_leave_the_same_state(seed):
+    """With the bus logged, every access finds the true clock, and no loop is skipped."""
     machine = machine_for(seed)
     start, clocks = machine.model.save(), (2 + FRAMES_TO_REDRAW) * FRAME
     end = machine.clock + clocks
@@ -40,7 +40,7 @@ def test_leaps_a_lagging_clock_and_undrawn_frames_leave_the_same_state(seed):
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_a_leap_over_a_wide_playfield_leaves_on_the_bus_what_the_loop_would(seed):
+def test_a_skip_over_a_wide_playfield_leaves_on_the_bus_what_the_loop_would(seed):
     machine = waiting_beside_wide_playfield(seed)
     start = machine.model.save()
     plain = run(machine, 2 * FRAME, Logging.BUS)

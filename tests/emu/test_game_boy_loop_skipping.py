@@ -1,4 +1,4 @@
-"""Leaping over a loop that only waits changes nothing. A run that logs it all never leaps."""
+"""Skipping a loop that only waits changes nothing. A run that logs it all skips no loop."""
 
 import pytest
 

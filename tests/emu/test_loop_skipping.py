@@ -41,7 +41,7 @@ def wake(m):
         m.cpu.inputs |= IRQ if m.line % 2 == 0 else 0
 
 
-def run(code, leaps, is_cmos=False):
+def run(code, skips, is_cmos=False):
     """Gives the state, and how many reads it took."""
     block, reads = Block(Computer), []
 
@@ -73,15 +73,15 @@ def run(code, leaps, is_cmos=False):
         data = bytes.fromhex(text)
         m.memory[address : address + len(data)] = data
     m.cpu.pc, m.cpu.s, m.next_event, m.limits.deadline = START, 0xFF, LINE, 3 * LINE - 7
-    with wired(TRACING | board | (LOOP_SKIPPING if leaps else {})):
+    with wired(TRACING | board | (LOOP_SKIPPING if skips else {})):
         core.run(m)
     return block.between("clock", None).tobytes(), len(reads)
 
 
 @pytest.mark.parametrize("wait", WAITS)
-def test_a_wait_is_leapt_over_to_the_same_state(wait):
-    (plain, all_reads), (leapt, reads) = run(WAITS[wait], False), run(WAITS[wait], True)
-    assert leapt == plain
+def test_a_wait_is_skipped_to_the_same_state(wait):
+    (plain, all_reads), (skipped, reads) = run(WAITS[wait], False), run(WAITS[wait], True)
+    assert skipped == plain
     assert reads < 0.7 * all_reads
 
 

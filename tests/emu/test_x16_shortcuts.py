@@ -1,6 +1,6 @@
 """The X16's shortcuts change nothing.
 
-A run that logs the bus takes each access the slow way and never leaps. One that ends within each
+A run that logs the bus takes each access the slow way and skips no loop. One that ends in each
 line never copies a line or a row, or leaves part of one undrawn, nor remembers which sprites are
 enabled.
 """
