@@ -1,6 +1,7 @@
 import gc
 import math
 import weakref
+from functools import cache
 
 import lz4.block
 import numpy as np
@@ -113,13 +114,17 @@ def test_a_picture_that_a_tab_has_is_not_sent_again():
 
 
 def test_pictures_are_packed_unless_they_are_small_and_the_tab_has_long_kept_up():
+    @cache
+    def total_of(message):
+        return unpacked(message, [np.arange(6).reshape(2, 3)]).sum()
+
     def are_packed(count, height=480, is_drawn=True):
         found = []
         for _ in range(count):
             message = sender.message(
                 Picture(1, 2, pixels_of(np.ones((height, 320), np.uint16), None))
             )
-            assert unpacked(message, [np.arange(6).reshape(2, 3)]).sum() == 12 * 320 * height
+            assert total_of(message) == 12 * 320 * height
             found.append(len(message) < 320 * height)
             if is_drawn:
                 sender.note_drawn()
