@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from kit.project import samples, starters
+from tests import forking
 from tests.manual import ROOT, WALKTHROUGHS, blocks_of, not_printed
 
 PATIENCE = 120  # seconds, after which a watcher that has not printed what is shown is stopped
@@ -43,8 +44,7 @@ class Reader:
         elif program == "cd":
             self.monkeypatch.chdir(*words)
         elif program == "pytest":
-            line = [sys.executable, "-m", "pytest", *words]
-            return subprocess.run(line, capture_output=True, text=True, check=False).stdout
+            return forking.run("pytest", *words).stdout
         elif (program, *words) == ("kit", "watch"):
             self.watch()
         else:
