@@ -244,11 +244,21 @@ def test_a_failure_does_not_outlive_its_test_or_its_picture(start, save):
 
 
 def test_json_has_one_line_for_each_rebuild_whatever_tests_do(start, save):
-    save("test_it.py", "import os\ndef test_it(capfd):\n with capfd.disabled(): os.write(1, b'x')")
+    save(
+        "test_it.py",
+        """
+        import os, pathlib
+        def test_it(capfd):
+            with capfd.disabled():
+                os.write(1, b"x")
+            pathlib.Path("ran").touch()
+        """,
+    )
     watch = start("--json")
     report = watch.report()
+    watching.wait_until(Path("ran").exists)
     while not report["last_tests"]:
-        time.sleep(report["build"] / 2)  # ever longer, since each save abandons the tests
+        time.sleep(report["build"] ** 2 / 5)  # ever longer, since each save abandons the tests
         save("lib/body.asm", f"NOP ; {report['build']}")
         earlier, report = report, watch.report()
         assert (report["ok"], report["build"]) == (True, earlier["build"] + 1)
