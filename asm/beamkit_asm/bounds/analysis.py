@@ -15,7 +15,7 @@ from beamkit_asm.bounds.copied_code import with_copies
 from beamkit_asm.bounds.cpu import Cpu
 from beamkit_asm.bounds.interpreter import Interpreter, PathObserver, Strategy, TooLongError
 from beamkit_asm.bounds.mos6502 import Mos6502
-from beamkit_asm.bounds.program_facts import ProgramFacts
+from beamkit_asm.bounds.program_summary import ProgramSummary
 from beamkit_asm.bounds.result import Bounds, Note, path_of
 from beamkit_asm.bounds.sm83 import Sm83
 from beamkit_asm.bounds.state import State
@@ -70,7 +70,7 @@ class Analysis:
         with reporter.until_fatal():
             self.annotations = resolve(program, self.cpu.decode, reporter, comments)
         self.warnings = reporter.conclude()
-        self.facts_of = cache(self._facts)
+        self.summary_of = cache(self._summary)
 
     @classmethod
     def of_whole(cls, program: Program) -> "Analysis":
@@ -79,8 +79,8 @@ class Analysis:
             return cls(program)
         return cls(with_copies(with_disassembly(program)), _comments_of(program))
 
-    def _facts(self, code: Code) -> ProgramFacts:
-        return ProgramFacts(code, self.cpu, self.facts_of(code.whole) if code.overlay else None)
+    def _summary(self, code: Code) -> ProgramSummary:
+        return ProgramSummary(code, self.cpu, self.summary_of(code.whole) if code.overlay else None)
 
     def of_label(self, label: str | int) -> Bounds:
         location = self.program.location_of(label)
@@ -135,7 +135,7 @@ class Analysis:
     ) -> UnboundedError:
         piece = code.piece_at(entry)
         source = error.source or (piece.origin if piece else None)
-        is_data = piece and not piece.opcode and not self.facts_of(code).is_jumped_to(entry)
+        is_data = piece and not piece.opcode and not self.summary_of(code).is_jumped_to(entry)
         reason = f"it is data. If it is run as code, {error.reason}" if is_data else error.reason
         return UnboundedError(f"cannot bound '{name}': {reason}", source)
 
@@ -180,7 +180,7 @@ class Analysis:
         try:
             return self.interpret(code, entry)
         except (NoCountError, TooLongError):
-            if not self.facts_of(code).is_in_handler(entry):
+            if not self.summary_of(code).is_in_handler(entry):
                 raise
             with suppress(TooLongError):  # the first error says more
                 return self._suppose(code, entry)
@@ -206,9 +206,9 @@ class Analysis:
         observer: PathObserver | None = None,
         unknown: Set[int] = frozenset(),
     ) -> tuple[Interpreter, State]:
-        facts, counts = self.facts_of(code), self.annotations.loop_counts_in(code)
-        memory = facts.memory_for(entry, unknown, is_optimistic)
-        routine = Interpreter(facts, memory, entry, counts, observer, strategy)
+        summary, counts = self.summary_of(code), self.annotations.loop_counts_in(code)
+        memory = summary.memory_for(entry, unknown, is_optimistic)
+        routine = Interpreter(summary, memory, entry, counts, observer, strategy)
         try:
             return routine, routine.run()
         except RecursionError:

@@ -21,8 +21,8 @@ class Assumptions:
     def __init__(self, routine: Interpreter, needs_variables: Callable[[Set[int]], bool]) -> None:
         """`needs_variables` says whether the bound depends on the values of some variables."""
         self.routine, self._needs_variables = routine, needs_variables
-        self.facts, self.code, self.memory = routine.facts, routine.code, routine.memory
-        self.stores = routine.facts.every_store
+        self.summary, self.code, self.memory = routine.summary, routine.code, routine.memory
+        self.stores = routine.summary.every_store
 
     def notes(self) -> tuple[Note, ...]:
         found = [
@@ -44,7 +44,7 @@ class Assumptions:
             for each in self.routine.instructions
             for address in each.addresses
             if address not in self.code.map.cartridge
-            and each.location.at(address) not in self.facts.patched
+            and each.location.at(address) not in self.summary.patched
         }
         unknown = []
         for store in self.stores if places else ():
@@ -75,7 +75,7 @@ class Assumptions:
 
         A store to a single known address needs no note, since the bound has allowed for it.
         """
-        handlers = self.facts.handlers
+        handlers = self.summary.handlers
         interrupting = handlers.interrupting(self.routine.entry)
         stores = [at for at in self.stores if handlers.running.get(at.location, 0) & interrupting]
         relied_on = {each for each in self.memory.relied_on if not self.memory.may_be_shared(each)}
@@ -135,7 +135,7 @@ class Assumptions:
         own = {each.location for each in self.routine.instructions}
         found, pushed = [entry], {entry: 0}
         for location in found:
-            for each in self.facts.predecessors(location) if len(found) < LOOK_BACK else ():
+            for each in self.summary.predecessors(location) if len(found) < LOOK_BACK else ():
                 is_new = each.location not in own and each.location not in pushed
                 if is_new and not self.code.calls(each, location):
                     pushed[each.location] = pushed[location] + self._pushes(each)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from beamkit_asm.bounds.code import Instruction
 from beamkit_asm.bounds.loops import Loop
 from beamkit_asm.bounds.memory import Memory
-from beamkit_asm.bounds.program_facts import ProgramFacts
+from beamkit_asm.bounds.program_summary import ProgramSummary
 from beamkit_asm.bounds.state import Operand, State, Worklist
 from beamkit_asm.bounds.values import ANY_BYTE, Addresses, Values, only
 from beamkit_asm.isa.flow import Flow
@@ -27,7 +27,7 @@ class _PollingMemory(Memory):
 
 
 def longest(
-    loop: Loop, instructions: Sequence[Instruction], inside: Worklist, facts: ProgramFacts
+    loop: Loop, instructions: Sequence[Instruction], inside: Worklist, summary: ProgramSummary
 ) -> int | None:
     """The most cycles that the states `inside` a loop can wait, or None if it does not poll."""
     *straight, last = instructions
@@ -40,15 +40,17 @@ def longest(
         states = [each.copy() for each in inside.states()]
         for state in states:
             for instruction in straight:
-                facts.cpu.execute(instruction, state, probe)
-        return any(taken for each in states for taken, _ in facts.cpu.execute(last, each, probe))
+                summary.cpu.execute(instruction, state, probe)
+        return any(taken for each in states for taken, _ in summary.cpu.execute(last, each, probe))
 
-    loops_again(probe := _PollingMemory(facts.code))
+    loops_again(probe := _PollingMemory(summary.code))
     polled = [each for each in probe.addresses if each in probe.map.polled]
     if len(polled) != 1 or polled[0] is None or None in probe.addresses or probe.written:
         return None
     *shorter, (_, any_wait) = probe.map.polled[polled[0]]
     ending = (
-        wait for values, wait in shorter if not loops_again(_PollingMemory(facts.code, beam=values))
+        wait
+        for values, wait in shorter
+        if not loops_again(_PollingMemory(summary.code, beam=values))
     )
     return next(ending, any_wait)

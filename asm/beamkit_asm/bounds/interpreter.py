@@ -12,7 +12,7 @@ from beamkit_asm.bounds.code import Instruction, UnboundedError
 from beamkit_asm.bounds.jump_targets import ADVICE, TargetResolver
 from beamkit_asm.bounds.loops import Loop
 from beamkit_asm.bounds.memory import Memory
-from beamkit_asm.bounds.program_facts import ProgramFacts
+from beamkit_asm.bounds.program_summary import ProgramSummary
 from beamkit_asm.bounds.state import BANK, State, Worklist
 from beamkit_asm.bounds.unrolling import LoopContext, LoopUnroller, counter
 from beamkit_asm.bounds.values import exactly, only
@@ -67,7 +67,7 @@ class PathObserver:
 class Interpreter:
     def __init__(
         self,
-        facts: ProgramFacts,
+        summary: ProgramSummary,
         memory: Memory,
         entry: Location,
         counts: Mapping[Location, range],
@@ -76,19 +76,27 @@ class Interpreter:
     ) -> None:
         """`counts` says how often each instruction with a @loop may run."""
         counts = {**counts, **observer.counts} if observer else counts
-        self.facts, self.memory, self.entry, self.observer = facts, memory, entry, observer
-        self.code, self.cpu = facts.code, facts.cpu
+        self.summary, self.memory, self.entry, self.observer = summary, memory, entry, observer
+        self.code, self.cpu = summary.code, summary.cpu
         self.system_returns: dict[Origin, None] = {}  # the system calls that come back
         self.system_calls: dict[tuple[Origin, Location | None], None] = {}
         self.transfers: dict[tuple[Instruction, Location], None] = {}  # jumps with no @targets
         self.returns: dict[Instruction, int] = {}  # the routine's own, with the stack's depth after
         # Handlers are bounded even with no annotations, so more is inferred and listed as assumed.
-        may_infer = facts.is_in_handler(entry)
-        self._resolver = TargetResolver(facts, memory, may_infer=may_infer)
+        may_infer = summary.is_in_handler(entry)
+        self._resolver = TargetResolver(summary, memory, may_infer=may_infer)
         self.instructions = self._resolver.fetched
         fetch, may_suppose = self._resolver.fetch, strategy.may_suppose
         self.context = LoopContext(
-            facts, memory, entry, counts, fetch, self._visit, bool(observer), may_infer, may_suppose
+            summary,
+            memory,
+            entry,
+            counts,
+            fetch,
+            self._visit,
+            bool(observer),
+            may_infer,
+            may_suppose,
         )
         self._most_steps = MOST_STEPS_IF_OPTIONAL if observer or may_suppose else MOST_STEPS
         self._nested = None if strategy.nested is None else counts.keys() | strategy.nested
@@ -268,7 +276,7 @@ class Interpreter:
         is_plain = instruction.flow is Flow.RETURN and pushed <= instruction.ends_interrupt
         if is_outermost and not is_plain:
             # What was pulled may have been saved registers, unless the label starts a subroutine.
-            return state.depth == floor and self.facts.is_only_called(self.entry)
+            return state.depth == floor and self.summary.is_only_called(self.entry)
         return state.depth <= floor
 
     def _call(self, instruction: Instruction, state: State) -> Onward:

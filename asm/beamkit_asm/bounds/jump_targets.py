@@ -7,7 +7,7 @@ from beamkit_asm.bounds import patched_code
 from beamkit_asm.bounds.code import Instruction, UnboundedError
 from beamkit_asm.bounds.likely_targets import JUMPS, LOOK_BACK, UNKNOWN, LikelyTargets, Targets
 from beamkit_asm.bounds.memory import Memory
-from beamkit_asm.bounds.program_facts import ProgramFacts
+from beamkit_asm.bounds.program_summary import ProgramSummary
 from beamkit_asm.bounds.state import BANK, State, backwards
 from beamkit_asm.bounds.values import only
 from beamkit_asm.isa.flow import Flow
@@ -18,10 +18,10 @@ ADVICE = ". Say where it goes, as in `; @targets one, other` or `; @targets os`"
 
 
 class TargetResolver:
-    def __init__(self, facts: ProgramFacts, memory: Memory, *, may_infer: bool) -> None:
-        self.facts, self.code, self.memory = facts, facts.code, memory
-        self.likely = LikelyTargets(facts) if may_infer else None
-        self.patches = patched_code.PatchedCode(facts, memory, may_infer=may_infer)
+    def __init__(self, summary: ProgramSummary, memory: Memory, *, may_infer: bool) -> None:
+        self.summary, self.code, self.memory = summary, summary.code, memory
+        self.likely = LikelyTargets(summary) if may_infer else None
+        self.patches = patched_code.PatchedCode(summary, memory, may_infer=may_infer)
         self._patched_with = cache(self._likely_operands)
         self.fetched: list[Instruction] = []
         self.fetch, self.direct = cache(self._fetch), cache(self._direct)
@@ -39,12 +39,12 @@ class TargetResolver:
 
     def _refuse_patches(self, instruction: Instruction) -> None:
         location = instruction.location
-        if location in self.facts.patched:
+        if location in self.summary.patched:
             raise self.patches.refusal(instruction, location, patched_code.ADVICE)
         if patched_code.has_plain_operand(instruction) or self.is_redirected(instruction):
             return
         for operand in map(location.at, instruction.addresses[1:]):
-            if operand in self.facts.patched:
+            if operand in self.summary.patched:
                 can_be_told = instruction.flow in JUMPS
                 raise self.patches.refusal(instruction, operand, ADVICE * can_be_told)
 
@@ -53,17 +53,17 @@ class TargetResolver:
         if instruction.location in self.code.declared:
             return True
         operand = instruction.location.at(instruction.location.address + 1)
-        if operand in self.facts.patched:
+        if operand in self.summary.patched:
             is_direct = instruction.flow in (Flow.JUMP, Flow.CALL)
-            is_old = is_direct and self.facts.holds_old_vector(operand.address)
+            is_old = is_direct and self.summary.holds_old_vector(operand.address)
             return is_old or bool(self._patched_with(instruction))
         is_indirect = instruction.flow is Flow.JUMP_INDIRECT
-        return is_indirect and self.facts.holds_old_vector(instruction.operand)
+        return is_indirect and self.summary.holds_old_vector(instruction.operand)
 
     def _likely_operands(self, instruction: Instruction) -> Targets:
         operand = instruction.location.address + 1
-        is_patched = instruction.location.at(operand) in self.facts.patched
-        if not self.likely or not is_patched or self.facts.holds_old_vector(operand):
+        is_patched = instruction.location.at(operand) in self.summary.patched
+        if not self.likely or not is_patched or self.summary.holds_old_vector(operand):
             return UNKNOWN
         if instruction.location in self.code.declared or instruction.opcode.size < 3:
             return UNKNOWN

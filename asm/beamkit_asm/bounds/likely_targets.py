@@ -8,7 +8,7 @@ from collections.abc import Collection
 from itertools import takewhile
 
 from beamkit_asm.bounds.code import Instruction
-from beamkit_asm.bounds.program_facts import ProgramFacts
+from beamkit_asm.bounds.program_summary import ProgramSummary
 from beamkit_asm.bounds.stores import NEARBY
 from beamkit_asm.bounds.values import only
 from beamkit_asm.isa import mos6502
@@ -26,8 +26,8 @@ UNKNOWN: Targets = frozenset()
 
 
 class LikelyTargets:
-    def __init__(self, facts: ProgramFacts) -> None:
-        self.facts, self.code, self.program = facts, facts.code, facts.code.program
+    def __init__(self, summary: ProgramSummary) -> None:
+        self.summary, self.code, self.program = summary, summary.code, summary.code.program
         self._in_progress: set[int] = set()  # the vectors that are being worked out
 
     def of(self, jump: Instruction, calls: Collection[Instruction]) -> Targets:
@@ -40,7 +40,7 @@ class LikelyTargets:
     def of_computed(self, jump: Instruction) -> Targets | None:
         """The targets by any path to a jump. None if it is a plain jump to its operand."""
         operands = map(jump.location.at, jump.addresses[1:])
-        if jump.flow in JUMPS and any(each in self.facts.patched for each in operands):
+        if jump.flow in JUMPS and any(each in self.summary.patched for each in operands):
             return self.of_patched(jump) if jump.opcode.size == 3 else UNKNOWN
         return self.of(jump, ()) if jump.flow is Flow.JUMP_INDIRECT else None
 
@@ -59,7 +59,7 @@ class LikelyTargets:
         The 6502 has no `JMP (table,X)`, so programs add the index to the operand, or align the
         table to a page and store the index in the low byte.
         """
-        stores, operand = self.facts.every_store, jump.location.address + 1
+        stores, operand = self.summary.every_store, jump.location.address + 1
         halves = self._assembled(operand, jump.location) if jump.operand else [set(), set()]
         lows, highs = halves
         is_aligned = lows == {0} and not stores.starting_at[operand + 1]
@@ -111,7 +111,7 @@ class LikelyTargets:
         return UNKNOWN if words is None else words | found | more
 
     def _is_left_to_system(self, vector: int) -> bool:
-        memory_map, stores = self.code.map, self.facts.every_store
+        memory_map, stores = self.code.map, self.summary.every_store
         if vector not in memory_map.vectors or vector in memory_map.set_by_calls:
             return False
         is_assembled = bool(self.program.indexes_at(Location(vector)))
@@ -125,7 +125,7 @@ class LikelyTargets:
 
     def _stored_in(self, address: int, constants: set[int]) -> tuple[set[int], Targets] | None:
         """For one byte of a vector: the constants stored there, and the targets copied there."""
-        stores, found = self.facts.every_store, UNKNOWN
+        stores, found = self.summary.every_store, UNKNOWN
         own = [
             each
             for each in stores.starting_at[address]
@@ -134,7 +134,7 @@ class LikelyTargets:
         for store in own:
             if (value := only(stores.value_of(store))) is not None:
                 constants.add(value)
-            elif self.facts.saved_vectors.is_saved_by(store):
+            elif self.summary.saved_vectors.is_saved_by(store):
                 found |= {None}
             elif more := self._sources_behind(store, None, stored_register(store)):
                 found |= more
@@ -200,7 +200,7 @@ class LikelyTargets:
         self, instruction: Instruction, calls: Collection[Instruction] | None
     ) -> list[Instruction]:
         """The predecessors to search. A store after a call has none, as it may store the result."""
-        earlier = self.facts.predecessors(instruction.location)
+        earlier = self.summary.predecessors(instruction.location)
         callers = {each for each in earlier if self.code.calls(each, instruction.location)}
         if calls is None and any(
             each.flow is Flow.CALL and each not in callers for each in earlier
@@ -214,7 +214,7 @@ class LikelyTargets:
         if (
             instruction.target is not None
             or opcode.size == 1
-            or instruction in self.facts.every_store
+            or instruction in self.summary.every_store
         ):
             return UNKNOWN
         if isinstance(opcode, mos6502.Opcode):
@@ -224,7 +224,7 @@ class LikelyTargets:
             return self._in_table(operand, user) if is_indexed else self._in_variable(instruction)
         if "[" in opcode.form:
             return self._in_variable(instruction)
-        if user.at(user.address + 1) in self.facts.patched:
+        if user.at(user.address + 1) in self.summary.patched:
             return UNKNOWN
         if opcode.size < 3 or not (piece := self.code.piece_at(user)):
             return UNKNOWN
@@ -235,17 +235,17 @@ class LikelyTargets:
         """The label that an immediate is a byte of, and any that are patched into it."""
         piece, address = self.code.piece_at(load.location), load.location.address + 1
         found = [self._named_in(piece, bytes([load.operand])) if piece else UNKNOWN]
-        if load.location.at(address) in self.facts.patched:
+        if load.location.at(address) in self.summary.patched:
             if address in self._in_progress:
                 return UNKNOWN
             self._in_progress.add(address)
-            stores = self.facts.every_store.starting_at[address]
+            stores = self.summary.every_store.starting_at[address]
             found += [self._sources_behind(each, None, stored_register(each)) for each in stores]
             self._in_progress.remove(address)
         return UNKNOWN.union(*found) if all(found) else UNKNOWN
 
     def _in_variable(self, instruction: Instruction) -> Targets:
-        for address in self.facts.cpu.variables_of(instruction)[:1]:
+        for address in self.summary.cpu.variables_of(instruction)[:1]:
             user = instruction.location
             return self._in_ram(address, user) or self._in_ram(address - 1, user)
         return UNKNOWN
@@ -260,7 +260,7 @@ class LikelyTargets:
         return targets if self._is_given_labels(address) else UNKNOWN
 
     def _is_given_labels(self, address: int) -> bool:
-        stores = self.facts.every_store
+        stores = self.summary.every_store
         return any(
             only(stores.value_of(store)) is None or self._follows_label(store)
             for store in stores.starting_at[address]
@@ -269,7 +269,7 @@ class LikelyTargets:
     def _follows_label(self, store: Instruction) -> bool:
         graph = [store]
         for each in graph:
-            graph += self.facts.predecessors(each.location)[: max(0, NEARBY - len(graph))]
+            graph += self.summary.predecessors(each.location)[: max(0, NEARBY - len(graph))]
         pieces = (self.code.piece_at(each.location) for each in graph if each.target is None)
         return any(piece and self._named_in(piece, piece.data[1:]) for piece in pieces)
 
@@ -281,7 +281,7 @@ class LikelyTargets:
             elif any(piece.data):
                 # What follows a table has a label. Without one, this is an entry of another kind.
                 return found if self.program.label_at(piece.location) else UNKNOWN
-        stores = self.facts.every_store.starting_at
+        stores = self.summary.every_store.starting_at
         return UNKNOWN if stores[address] else found
 
     def _numbered_in(self, piece: Piece, user: Location) -> Targets:

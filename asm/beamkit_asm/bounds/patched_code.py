@@ -5,7 +5,7 @@ from functools import cache
 
 from beamkit_asm.bounds.code import Instruction, UnboundedError
 from beamkit_asm.bounds.memory import Memory
-from beamkit_asm.bounds.program_facts import ProgramFacts
+from beamkit_asm.bounds.program_summary import ProgramSummary
 from beamkit_asm.bounds.state import State
 from beamkit_asm.bounds.values import Values, exactly
 from beamkit_asm.isa import mos6502
@@ -17,11 +17,16 @@ ADVICE = ". Say what its opcode may be, as in `; @opcodes $E8, $CA`"
 
 
 class PatchedCode:
-    def __init__(self, facts: ProgramFacts, memory: Memory, *, may_infer: bool) -> None:
-        self.facts, self.code, self.memory, self._may_infer = facts, facts.code, memory, may_infer
+    def __init__(self, summary: ProgramSummary, memory: Memory, *, may_infer: bool) -> None:
+        self.summary, self.code, self.memory, self._may_infer = (
+            summary,
+            summary.code,
+            memory,
+            may_infer,
+        )
         self.has_variants, self._stored_in = (
             cache(self._has_variants),
-            cache(facts.values_patched_into),
+            cache(summary.values_patched_into),
         )
         self._with_distance, self._opcode_form = (
             cache(self._branch_with_distance),
@@ -33,13 +38,15 @@ class PatchedCode:
 
     def has_opcodes(self, instruction: Instruction) -> bool:
         location = instruction.location
-        return location in self.code.opcodes or (self._may_infer and location in self.facts.patched)
+        return location in self.code.opcodes or (
+            self._may_infer and location in self.summary.patched
+        )
 
     def _has_distances(self, instruction: Instruction) -> bool:
         is_short = getattr(instruction.opcode, "mode", None) is mos6502.Mode.RELATIVE
         operand = instruction.location.at(instruction.addresses[-1])
         is_inferred = self._may_infer and instruction.location not in self.code.declared
-        return is_short and is_inferred and operand in self.facts.patched
+        return is_short and is_inferred and operand in self.summary.patched
 
     def variants_of(self, instruction: Instruction, state: State) -> list[Instruction]:
         if self.has_opcodes(instruction):
@@ -70,7 +77,7 @@ class PatchedCode:
             reason = f"with the opcode ${opcode:02X}, this is not a valid instruction"
             raise UnboundedError(reason, instruction.origin)
         for operand in map(location.at, form.addresses[1:]):
-            if operand in self.facts.patched and not has_plain_operand(form):
+            if operand in self.summary.patched and not has_plain_operand(form):
                 raise self.refusal(instruction, operand)
         return form
 
@@ -99,7 +106,7 @@ class PatchedCode:
         return replace(branch, operand=distance, target=(branch.addresses.stop + offset) & 0xFFFF)
 
     def refusal(self, instruction: Instruction, byte: Location, more: str = "") -> UnboundedError:
-        reason = f"this is self-modified code: {self.facts.patched[byte].origin} writes to it"
+        reason = f"this is self-modified code: {self.summary.patched[byte].origin} writes to it"
         return UnboundedError(reason + more, instruction.origin)
 
 

@@ -6,12 +6,12 @@ from itertools import count
 
 from beamkit_asm.bounds import beam_waits
 from beamkit_asm.bounds.code import Instruction, UnboundedError
+from beamkit_asm.bounds.loop_dependencies import LoopDependencies, is_straight
 from beamkit_asm.bounds.loops import Loop
 from beamkit_asm.bounds.memory import Memory
-from beamkit_asm.bounds.program_facts import ProgramFacts
+from beamkit_asm.bounds.program_summary import ProgramSummary
 from beamkit_asm.bounds.result import Note
 from beamkit_asm.bounds.state import ExecutedPath, State, Worklist
-from beamkit_asm.bounds.turns import Turn, is_straight
 from beamkit_asm.bounds.values import exactly
 from beamkit_asm.location import Location
 
@@ -42,7 +42,7 @@ class NoCountError(UnboundedError):
 class LoopContext:
     """What the loops of one routine share with its interpreter."""
 
-    facts: ProgramFacts
+    summary: ProgramSummary
     memory: Memory
     entry: Location
     counts: Mapping[Location, range]  # how often each instruction with a @loop may run
@@ -66,7 +66,7 @@ class LoopUnroller:
         self.inside = Worklist({each: outside.pop(each) for each in outside.keys() & loop.members})
         self.counted = [at for at in loop.body if isinstance(at, Location) and at in context.counts]
         # If the loop is entered midway, the first part of an iteration is not counted.
-        self.iterations = -(self.inside.keys() != {min(loop.members)})
+        self.iterations = 0 if self.inside.keys() == {min(loop.members)} else -1
         self._began = self._last_began = context.steps
         self._last_paths: list[ExecutedPath] = []
         self._has_left = False
@@ -118,7 +118,7 @@ class LoopUnroller:
         entry, members = self.context.entry, self.loop.members
         if entry not in members:
             return False
-        return entry != min(members) or self.context.facts.has_side_entrance(members)
+        return entry != min(members) or self.context.summary.has_side_entrance(members)
 
     def _has_no_count(self, is_checkpoint: bool) -> bool:
         """Whether to stop unrolling. With a moving pointer, the states would never repeat."""
@@ -139,7 +139,7 @@ class LoopUnroller:
         dependencies = self._last_iteration()
         return dependencies.scans_data and dependencies.counter_states == 1
 
-    def _last_iteration(self) -> Turn:
+    def _last_iteration(self) -> LoopDependencies:
         """The dependencies along the costliest path of the last iteration."""
         path, steps = next(self.inside.states()).worst_path, []
         while path and not any(path is each for each in self._last_paths):
@@ -147,8 +147,10 @@ class LoopUnroller:
             path = path[2]
         return self._dependencies_along(steps[::-1] or [self.last])
 
-    def _dependencies_along(self, path: list[Instruction]) -> Turn:
-        return Turn(path, self.loop.exits, self.context.facts.cpu, self.context.memory)
+    def _dependencies_along(self, path: list[Instruction]) -> LoopDependencies:
+        return LoopDependencies(
+            path, self.loop.exits, self.context.summary.cpu, self.context.memory
+        )
 
     def _end_without_count(self) -> None:
         """Finds another limit for a loop that unrolling does not end, or raises NoCountError."""
@@ -173,8 +175,8 @@ class LoopUnroller:
         return [self.context.fetch(each) for each in sorted(self.loop.members)]
 
     def _end_as_polling(self) -> bool:
-        facts = self.context.facts
-        wait = self._may_infer and beam_waits.longest(self.loop, self._body, self.inside, facts)
+        summary = self.context.summary
+        wait = self._may_infer and beam_waits.longest(self.loop, self._body, self.inside, summary)
         if wait:
             self.context.memory.assume(self.last, f"this polling loop ends within {wait:,} cycles")
             self._end_after(wait)
@@ -207,7 +209,7 @@ class LoopUnroller:
             self._end_within(iterations)
         return bool(iterations)
 
-    def _likely_iterations(self, dependencies: Turn) -> int | None:
+    def _likely_iterations(self, dependencies: LoopDependencies) -> int | None:
         if dependencies.awaited:
             return (
                 WORD_ITERATIONS

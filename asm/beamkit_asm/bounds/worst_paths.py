@@ -11,11 +11,11 @@ from beamkit_asm.bounds.code import Code, Instruction, UnboundedError
 from beamkit_asm.bounds.graph import explore, inverted
 from beamkit_asm.bounds.interpreter import Interpreter, PathObserver
 from beamkit_asm.bounds.likely_targets import LikelyTargets, stored_register
+from beamkit_asm.bounds.loop_dependencies import LoopDependencies, is_straight
 from beamkit_asm.bounds.memory import Memory
-from beamkit_asm.bounds.program_facts import ProgramFacts
+from beamkit_asm.bounds.program_summary import ProgramSummary
 from beamkit_asm.bounds.result import Note
 from beamkit_asm.bounds.state import ExecutedPath, State, backwards
-from beamkit_asm.bounds.turns import Turn, is_straight
 from beamkit_asm.bounds.values import Values, either, exactly
 from beamkit_asm.isa.flow import Flow
 from beamkit_asm.location import Location
@@ -66,7 +66,7 @@ class Paths:
         return any(each.mnemonic in UNMASKS for each in self.instructions)
 
 
-class Course(NamedTuple):
+class CountingRules(NamedTuple):
     """The rules by which the cycles along a path are counted."""
 
     surcharge: Surcharge
@@ -83,29 +83,29 @@ class Course(NamedTuple):
 class _ArrivalRecorder(PathObserver):
     """Records the least and the most cycles with which each instruction is reached."""
 
-    course: Course
+    rules: CountingRules
     ends: Callable[[Instruction, State, bool], bool] = lambda *_: False  # where to stop following
 
     def __post_init__(self) -> None:
-        self.counts = dict.fromkeys(self.course.polls, range(1, 2))
+        self.counts = dict.fromkeys(self.rules.polls, range(1, 2))
 
     def begin(self, state: State) -> None:
         self.arrivals: dict[tuple[Instruction, int], Arrival] = {}
         self.stored: dict[Instruction, Values] = {}
         self.at_polls: dict[Instruction, State] = {}
-        state.least, state.most = self.course.soonest_start, self.course.start
+        state.least, state.most = self.rules.soonest_start, self.rules.start
         state[WAITS] = exactly(0)
 
     def continues_at(self, instruction: Instruction, state: State, is_outermost: bool) -> bool:
-        course = self.course
-        if instruction.location in course.avoided:
+        rules = self.rules
+        if instruction.location in rules.avoided:
             return False
         self._note(instruction, state)
-        if instruction.location in course.waits:
-            state.least, state.most, state.worst_path = 0, course.waits[instruction.location], None
+        if instruction.location in rules.waits:
+            state.least, state.most, state.worst_path = 0, rules.waits[instruction.location], None
             state[WAITS] = frozenset(min(each + 1, MOST_WAITS) for each in state[WAITS])
-        state.most += course.surcharge(instruction) + course.polls.get(instruction.location, 0)
-        state.least += course.least_surcharge(instruction)
+        state.most += rules.surcharge(instruction) + rules.polls.get(instruction.location, 0)
+        state.least += rules.least_surcharge(instruction)
         return not self.ends(instruction, state, is_outermost)
 
     def _note(self, instruction: Instruction, state: State) -> None:
@@ -118,7 +118,7 @@ class _ArrivalRecorder(PathObserver):
             self.stored[instruction] = either(
                 state[register], self.stored.get(instruction, state[register])
             )
-        if instruction.location in self.course.polls:
+        if instruction.location in self.rules.polls:
             self.at_polls.setdefault(instruction, state.copy()).merge(state)
 
 
@@ -127,35 +127,37 @@ class WorstPaths:
 
     def __init__(self, analysis: Analysis) -> None:
         self.analysis = analysis
-        self.facts = analysis.facts_of(analysis.annotations.code_from(None))  # of the whole program
-        self.computed_targets = cache(LikelyTargets(self.facts).of_computed)
+        self.summary = analysis.summary_of(
+            analysis.annotations.code_from(None)
+        )  # of the whole program
+        self.computed_targets = cache(LikelyTargets(self.summary).of_computed)
 
     def _code_at(self, location: Location) -> Code:
         indexes = self.analysis.program.indexes_at(location)
         return self.analysis.annotations.code_from(indexes[0] if indexes else None)
 
-    def through(self, entry: Location, course: Course) -> Paths:
+    def through(self, entry: Location, rules: CountingRules) -> Paths:
         """The paths from `entry` to the routine's return."""
-        return self._follow(entry, _ArrivalRecorder(course), is_whole=True)
+        return self._follow(entry, _ArrivalRecorder(rules), is_whole=True)
 
     def towards(
         self,
         entry: Location,
-        course: Course,
+        rules: CountingRules,
         goals: Collection[Location],
         addresses: Set[int] = frozenset(),
     ) -> Paths:
         """The paths from `entry`, as far as they may still reach a goal or store to `addresses`."""
         code = self._code_at(entry)
-        facts, graph = self.analysis.facts_of(code), code.reach([entry], calls=True)
+        summary, graph = self.analysis.summary_of(code), code.reach([entry], calls=True)
 
         def is_open(at: Location) -> bool:
             instruction = code.at(at)
             if not instruction or at in goals:
                 return at in goals
-            stores = facts.every_store
+            stores = summary.every_store
             hits = stores.hits(instruction, addresses) if instruction in stores else frozenset()
-            return bool(addresses and hits != frozenset()) or leads_anywhere(facts, instruction)
+            return bool(addresses and hits != frozenset()) or leads_anywhere(summary, instruction)
 
         leading = explore(filter(is_open, graph), inverted(graph).__getitem__)
 
@@ -163,7 +165,7 @@ class WorstPaths:
             is_past = instruction.location in graph and instruction.location not in leading
             return is_outermost and is_past
 
-        return self._follow(entry, _ArrivalRecorder(course, ends), is_whole=False)
+        return self._follow(entry, _ArrivalRecorder(rules, ends), is_whole=False)
 
     def masked(self, site: Instruction, surcharge: Surcharge) -> int:
         """The most cycles from an instruction that masks interrupts, until they are let in."""
@@ -177,7 +179,7 @@ class WorstPaths:
                 found.append(state.most + instruction.opcode.cycles)
             return is_end
 
-        observer = _ArrivalRecorder(Course(surcharge, {}), ends)
+        observer = _ArrivalRecorder(CountingRules(surcharge, {}), ends)
         routine, end = self.analysis.interpret(
             self._code_at(site.location), site.location, observer
         )
@@ -205,15 +207,15 @@ class WorstPaths:
 
         The second list leaves out the handlers, and code that only the program's start leads to.
         """
-        facts, code = self.facts, self.facts.code
+        summary, code = self.summary, self.summary.code
         certain = list(filter(None, map(code.at, explore(starts, self._successors))))
-        if not any(leads_anywhere(facts, each) for each in certain):
+        if not any(leads_anywhere(summary, each) for each in certain):
             return certain, []
-        handlers, known = facts.handlers.running, set(certain)
+        handlers, known = summary.handlers.running, set(certain)
         tops = [
             each.location
-            for each in facts.instructions
-            if not facts.predecessors(each.location) and each.location not in handlers
+            for each in summary.instructions
+            if not summary.predecessors(each.location) and each.location not in handlers
             if each.location != code.entry and each.location.address not in code.map.resets
         ]
         found = map(code.at, code.reach(tops, calls=True))
@@ -221,28 +223,30 @@ class WorstPaths:
 
     def _successors(self, location: Location) -> Sequence[Location]:
         """The next instructions, with the likely targets of a computed jump."""
-        code = self.facts.code
+        code = self.summary.code
         jump = None if location in code.declared else code.at(location)
         computed = self.computed_targets(jump) if jump else None
         return [*code.successors(location, calls=True), *sorted(filter(None, computed or ()))]
 
     def is_poll(self, location: Location) -> bool:
         """Whether an instruction is in a loop that does nothing but wait for the beam."""
-        facts = self.analysis.facts_of(self._code_at(location))
-        turn = _dependencies_around(location, facts) if facts.code.at(location) else None
-        return bool(turn and turn.only_waits and turn.inputs & facts.code.map.polled.keys())
+        summary = self.analysis.summary_of(self._code_at(location))
+        dependencies = (
+            _dependencies_around(location, summary) if summary.code.at(location) else None
+        )
+        return bool(
+            dependencies
+            and dependencies.only_waits
+            and dependencies.inputs & summary.code.map.polled.keys()
+        )
 
     def is_after_call(self, location: Location) -> bool:
-        return any(each.flow is Flow.CALL for each in self.facts.predecessors(location))
-
-
-def mnemonic_of(instruction: Instruction) -> str:
-    return instruction.mnemonic
+        return any(each.flow is Flow.CALL for each in self.summary.predecessors(location))
 
 
 def _addresses(routine: Interpreter, store: Instruction) -> Set[int] | None:
     """A store's addresses. An unknown one counts as having none if it cannot reach a chip."""
-    addresses, stores = routine.memory.written[store], routine.facts.every_store
+    addresses, stores = routine.memory.written[store], routine.summary.every_store
     if addresses is None and store in stores.unknown:
         chips = frozenset().union(*routine.code.map.chips)
         return frozenset() if stores.hits(store, chips) == frozenset() else None
@@ -251,33 +255,35 @@ def _addresses(routine: Interpreter, store: Instruction) -> Set[int] | None:
 
 def _may_vary(poll: Instruction, state: State, routine: Interpreter) -> bool:
     """Whether anything but a chip and constants decides when a polling loop ends."""
-    turn, chips = (
-        _dependencies_around(poll.location, routine.facts),
+    dependencies, chips = (
+        _dependencies_around(poll.location, routine.summary),
         set().union(*routine.code.map.chips),
     )
-    return not turn or any(len(state[each]) > 1 for each in turn.inputs - chips)
+    return not dependencies or any(len(state[each]) > 1 for each in dependencies.inputs - chips)
 
 
-def _dependencies_around(location: Location, facts: ProgramFacts) -> Turn | None:
+def _dependencies_around(location: Location, summary: ProgramSummary) -> LoopDependencies | None:
     """Those of the innermost loop around a location, if that loop is straight."""
-    code = facts.code
+    code = summary.code
     loop = loops.innermost(code, location, {location}).get(location)
     body = list(filter(None, map(code.at, sorted(loop.members)))) if loop else []
     if not loop or not is_straight(body):
         return None
-    return Turn(body, loop.exits, facts.cpu, Memory(code, patched=facts.patched.keys()))
+    return LoopDependencies(
+        body, loop.exits, summary.cpu, Memory(code, patched=summary.patched.keys())
+    )
 
 
-def leads_anywhere(facts: ProgramFacts, instruction: Instruction) -> bool:
+def leads_anywhere(summary: ProgramSummary, instruction: Instruction) -> bool:
     """Whether an instruction jumps somewhere that neither its bytes nor an annotation says."""
-    code, location = facts.code, instruction.location
+    code, location = summary.code, instruction.location
     if location in code.declared or instruction.flow in (Flow.NEXT, Flow.HALT, Flow.SET_STACK):
         return False
     if instruction.flow is Flow.RETURN:
-        return any(each.mnemonic in PUSHES for each in facts.predecessors(location))
-    if any(at in facts.patched for at in map(location.at, instruction.addresses)):
-        return not facts.holds_old_vector(location.address + 1)
+        return any(each.mnemonic in PUSHES for each in summary.predecessors(location))
+    if any(at in summary.patched for at in map(location.at, instruction.addresses)):
+        return not summary.holds_old_vector(location.address + 1)
     if instruction.flow is Flow.JUMP_INDIRECT:
-        return not facts.holds_old_vector(instruction.operand)
+        return not summary.holds_old_vector(instruction.operand)
     target = code.target_of(instruction)
     return not target or not (code.at(target) or target.address in code.map.system)

@@ -27,7 +27,7 @@ class Blocking:
     def __init__(self, log: InterruptLog, handlers: Sequence[Handler], paths: WorstPaths) -> None:
         self.log, self.paths, self.model = log, paths, log.model
         self.program, self.facts = log.recording.program, log.model.interrupt_facts
-        self.accesses = Accesses(paths.facts, self.model)
+        self.accesses = Accesses(paths.summary, self.model)
         self.stalls, self.timers = Stalls(self.accesses, self.model), Timers(log, self.accesses)
         self.lengths = HandlerLengths(log, handlers, paths, self.stalls)
         self.code = ReachableCode(log, paths, self.lengths)
@@ -124,7 +124,7 @@ class Blocking:
         accesses = chain(*(each.accesses for each in self.log.by_source[other] if may_overlap))
         distinct = {(at.location, at.address, at.value is not None) for at in accesses}
         for location, address, is_write in sorted(distinct):
-            store = self.paths.facts.code.at(location) if is_write and address in flags else None
+            store = self.paths.summary.code.at(location) if is_write and address in flags else None
             values = self.code.values_of(store) if store else ()
             if address in clearing or any((at & facts.flag_bits).bit_count() != 1 for at in values):
                 text = f"this may clear a pending request for '{self.log.name(source)}'"

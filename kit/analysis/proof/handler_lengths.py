@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 from beamkit_asm.bounds.code import UnboundedError
-from beamkit_asm.bounds.worst_paths import Course, Paths, WorstPaths
+from beamkit_asm.bounds.worst_paths import CountingRules, Paths, WorstPaths
 from beamkit_asm.location import Location
 from beamkit_asm.source import Origin
 from kit.analysis.handlers import Handler, name_of
@@ -78,9 +78,11 @@ class HandlerLengths:
 
     def _bound(self, start: Location, source: int, findings: Findings) -> Paths | None:
         name = name_of(start, self.program, self.model)
-        course = Course(self.stalls.stretch, self.log.polls, avoided=self.other_branches(source))
+        rules = CountingRules(
+            self.stalls.stretch, self.log.polls, avoided=self.other_branches(source)
+        )
         try:
-            paths = self.paths.through(start, course)
+            paths = self.paths.through(start, rules)
         except UnboundedError as error:
             findings.doubts.append(Remark(error.source, f"{name} has no bound: {error.reason}"))
             return None

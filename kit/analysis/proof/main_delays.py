@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import chain
 
 from beamkit_asm.bounds.code import Instruction, UnboundedError
-from beamkit_asm.bounds.worst_paths import MASKS, mnemonic_of
+from beamkit_asm.bounds.worst_paths import MASKS
 from beamkit_asm.location import Location
 from kit.analysis.proof.exits import exits
 from kit.analysis.proof.reachable import ReachableCode
@@ -54,7 +54,7 @@ class MainProgramDelays:
 
     def _masked_sections(self, code: Sequence[Instruction]) -> tuple[list[Delay], list[Remark]]:
         delays, doubts = [], []
-        for site in self.code.not_intended([each for each in code if mnemonic_of(each) in MASKS]):
+        for site in self.code.not_intended([each for each in code if each.mnemonic in MASKS]):
             try:
                 cycles = self.paths.masked(site, self.stalls.stretch_or_wait)
                 delays.append(Delay(cycles, site.origin, "interrupts are masked from here"))

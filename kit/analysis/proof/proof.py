@@ -61,6 +61,6 @@ def _paths_of(code: CodeMap) -> WorstPaths:
 
 def _copies(program: Program, paths: WorstPaths) -> dict[Location, Location]:
     """Maps code that was copied to high RAM, as the run sees it, to where the bounds have it."""
-    places = (each.location for each in paths.facts.instructions)
+    places = (each.location for each in paths.summary.instructions)
     high = (each for each in places if each.address in HIGH_RAM)
     return {Location(at.address): at for at in high if not program.indexes_at(Location(at.address))}

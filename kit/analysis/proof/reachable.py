@@ -55,7 +55,7 @@ class ReachableCode:
         vectors, code = self.program.memory_map.vectors[::2], self.firmware.code
         words = (int.from_bytes(self.model.read_block(at, at + 2), "little") for at in vectors)
         starts = {code.identify(self.model, each) for each in words} - self.log.handler_code
-        return self.paths.reachable(filter(self.paths.facts.code.is_instruction, starts))[0]
+        return self.paths.reachable(filter(self.paths.summary.code.is_instruction, starts))[0]
 
     def values_of(self, store: Instruction) -> Values:
         """What a store may write.
@@ -65,11 +65,11 @@ class ReachableCode:
         found = [each.stored.get(store) for each in self.lengths.every_path if each]
         if all(self.lengths.every_path) and any(found) and store not in self._main_stores:
             return frozenset().union(*filter(None, found))
-        return self.paths.facts.every_store.value_of(store)
+        return self.paths.summary.every_store.value_of(store)
 
     @cached_property
     def _main_stores(self) -> set[Instruction]:
-        return {each for each in chain(*self.main) if each in self.paths.facts.every_store}
+        return {each for each in chain(*self.main) if each in self.paths.summary.every_store}
 
     def not_intended(self, instructions: Sequence[Instruction]) -> Iterator[Instruction]:
         """Leave out the instructions that `@intended late-interrupt` excuses."""

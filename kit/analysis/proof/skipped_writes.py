@@ -6,9 +6,9 @@ from itertools import pairwise
 
 from beamkit_asm.bounds.code import Code, Instruction, UnboundedError
 from beamkit_asm.bounds.graph import explore
+from beamkit_asm.bounds.loop_dependencies import LoopDependencies
 from beamkit_asm.bounds.memory import Memory
-from beamkit_asm.bounds.program_facts import ProgramFacts
-from beamkit_asm.bounds.turns import Turn
+from beamkit_asm.bounds.program_summary import ProgramSummary
 from beamkit_asm.isa.flow import Flow
 from beamkit_asm.location import Location
 from kit.analysis.proof.interrupt_log import InterruptLog
@@ -17,10 +17,10 @@ LEAVING = Flow.RETURN, Flow.JUMP_INDIRECT
 
 
 def skipping_branches(
-    log: InterruptLog, facts: ProgramFacts, handlers: Sequence[Instruction], addresses: Set[int]
+    log: InterruptLog, summary: ProgramSummary, handlers: Sequence[Instruction], addresses: Set[int]
 ) -> Iterator[Instruction]:
     """Only reads and writes of `addresses` count."""
-    code = facts.code
+    code = summary.code
     taken: dict[int, set[Location]] = defaultdict(set)
     for at, following in {
         at for each in log.interrupts for at in pairwise(each.locations.tolist())
@@ -31,23 +31,25 @@ def skipping_branches(
             others = set(code.successors(branch.location)) - seen
             stores = _always_after(branch.location, log, addresses) if others else set()
             if any(_can_end_without(each, branch, others, code) for each in stores):
-                yield from [] if _tells_source(branch, log, facts) else [branch]
+                yield from [] if _tells_source(branch, log, summary) else [branch]
 
 
-def _tells_source(branch: Instruction, log: InterruptLog, facts: ProgramFacts) -> bool:
+def _tells_source(branch: Instruction, log: InterruptLog, summary: ProgramSummary) -> bool:
     """Whether a branch tests only interrupt flags, so that its other side is another source's."""
     flags, memory = (
         set(log.model.interrupt_facts.flags),
-        Memory(facts.code, patched=facts.patched.keys()),
+        Memory(summary.code, patched=summary.patched.keys()),
     )
     ways = {
         tuple(places[: places.index(branch.location.packed) + 1])
         for places in (each.locations[~each.is_system].tolist() for each in log.interrupts)
         if branch.location.packed in places
     }
-    paths = ([*filter(None, map(facts.code.at, map(Location.unpack, each)))] for each in ways)
+    paths = ([*filter(None, map(summary.code.at, map(Location.unpack, each)))] for each in ways)
     try:
-        inputs = [Turn(each, {branch.location}, facts.cpu, memory).inputs for each in paths]
+        inputs = [
+            LoopDependencies(each, {branch.location}, summary.cpu, memory).inputs for each in paths
+        ]
     except UnboundedError:
         return False
     return all(each and each <= flags for each in inputs)

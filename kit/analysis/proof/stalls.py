@@ -13,7 +13,7 @@ MOST_STEPS = 100_000  # instructions that one proof follows, which take a few se
 
 class Stalls:
     def __init__(self, accesses: Accesses, model: Model[Any]) -> None:
-        self.accesses, self.facts, self.cpu = accesses, model.interrupt_facts, accesses.facts.cpu
+        self.accesses, self.facts, self.cpu = accesses, model.interrupt_facts, accesses.summary.cpu
         self.line_clocks = model.video.raster.line_clocks if model.video else 0
         self._line_waits = frozenset(self.facts.line_waits)
         self._steps, self._stretch = 0, cache(self._stretch_of)

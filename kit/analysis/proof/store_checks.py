@@ -42,11 +42,11 @@ class StoreChecker:
         is_maskable: bool,
     ) -> None:
         """`code` is what the main program can reach, and what the handlers can."""
-        self.log, self.accesses, self.facts = log, accesses, accesses.facts
+        self.log, self.accesses, self.summary = log, accesses, accesses.summary
         self.machine = machine = log.model.interrupt_facts
         self.main, self.handlers = code
         self._values_of, self._is_maskable = values_of, is_maskable
-        self._stores = [each for each in chain(*code) if each in self.facts.every_store]
+        self._stores = [each for each in chain(*code) if each in self.summary.every_store]
         self._written: dict[Location, set[tuple[int, int]]] = defaultdict(set)
         for write in chain(*(each.accesses for each in log.interrupts)):
             if write.value is not None:
@@ -64,8 +64,8 @@ class StoreChecker:
             at: each.location.at(at)
             for each in chain(*code)
             for at in each.addresses
-            if at not in self.facts.code.map.cartridge
-            if each.location.at(at) not in self.facts.patched
+            if at not in self.summary.code.map.cartridge
+            if each.location.at(at) not in self.summary.patched
         }
 
     def _reasons(self) -> dict[int, str]:
@@ -73,7 +73,7 @@ class StoreChecker:
         unknown = "this writes to {}, whose effect on timing is not known"
         reasons = {
             at: unknown.format(model.register_name(at) or f"${at:04X}")
-            for at in set(chain(*self.facts.code.map.chips)) - self._harmless()
+            for at in set(chain(*self.summary.code.map.chips)) - self._harmless()
         }
         maskable = [
             (machine.flags, MAY_CLEAR),
@@ -123,11 +123,11 @@ class StoreChecker:
 
     def _vectors(self) -> set[int]:
         """The CPU's vectors, the system's, and those through which a handler jumps."""
-        facts = self.facts
-        found = {*facts.code.map.vectors, *(CPU_VECTORS if facts.cpu.has_stack_page else ())}
+        summary = self.summary
+        found = {*summary.code.map.vectors, *(CPU_VECTORS if summary.cpu.has_stack_page else ())}
         for jump in self.handlers:
-            if jump.flow is Flow.JUMP_INDIRECT and not facts.holds_old_vector(jump.operand):
-                found.update(facts.cpu.variables_of(jump))
+            if jump.flow is Flow.JUMP_INDIRECT and not summary.holds_old_vector(jump.operand):
+                found.update(summary.cpu.variables_of(jump))
         return found
 
     def doubts(self) -> Iterator[Remark]:
@@ -140,11 +140,11 @@ class StoreChecker:
         counted = {each.location for each in self.main}
         for address, location in self.log.main_writes.items():  # some are through pointers
             if location in counted and address in self.reasons:
-                yield Remark(self.facts.code.program.source_at(location), self.reasons[address])
+                yield Remark(self.summary.code.program.source_at(location), self.reasons[address])
         yield from self._about_banks()
         yield from self._about_handler_state()
         essential = self.registers | self.vectors | self.clearing
-        skipping = skipping_branches(self.log, self.facts, self.handlers, essential)
+        skipping = skipping_branches(self.log, self.summary, self.handlers, essential)
         yield from (Remark(each.origin, SKIPS) for each in skipping)
         yield from self._about_addresses(essential)
 
@@ -159,12 +159,13 @@ class StoreChecker:
     def _may_vary(self, access: Instruction) -> bool:
         """A patched operand, or an indexed read. An indexed store is checked with its values."""
         operands = {
-            at for at in access.addresses[1:] if access.location.at(at) in self.facts.patched
+            at for at in access.addresses[1:] if access.location.at(at) in self.summary.patched
         }
         if any(self.accesses.writes(each, operands) for each in self._stores):
             return True
         return (
-            access not in self.facts.every_store and len(self.facts.cpu.variables_of(access)) != 1
+            access not in self.summary.every_store
+            and len(self.summary.cpu.variables_of(access)) != 1
         )
 
     def _about_any(self, instruction: Instruction) -> str | None:
@@ -176,8 +177,8 @@ class StoreChecker:
         if reached(instruction, self.accesses.mirrored(self.machine.transfers)):
             return "this may start a transfer, which stops the CPU for a time that is not known"
         for at in sorted(reached(instruction, self._code.keys())):
-            if self._code[at] in self.facts.code.written_by(instruction.location, at):
-                place = self.facts.code.program.describe(self._code[at])
+            if self._code[at] in self.summary.code.written_by(instruction.location, at):
+                place = self.summary.code.program.describe(self._code[at])
                 return f"this may reach as far as the code at {place}, and change it"
         return None
 
@@ -193,7 +194,7 @@ class StoreChecker:
 
     def _about_seen(self, store: Instruction) -> str | None:
         """For a handler's instruction that ran, and so has shown some of what it can write."""
-        if store not in self.facts.every_store:
+        if store not in self.summary.every_store:
             return None
         values, interrupts = self._values_of(store), self.log.interrupts
         if len(values) > 1 and self.accesses.writes(store, self.counts):
@@ -255,7 +256,7 @@ class StoreChecker:
     def _about_handler_state(self) -> Iterator[Remark]:
         """Stores to the variables by which a handler counts its interrupts within a frame."""
         text = "this changes a variable by which a handler may keep its place in the frame"
-        code, stores, kept = self.facts.code, self.facts.every_store, set[int]()
+        code, stores, kept = self.summary.code, self.summary.every_store, set[int]()
         half = frame_clocks(self.log.model) // 2 + 1  # of two in a frame, one follows so soon
         for own in self.log.by_source.values():
             if any(
@@ -264,7 +265,9 @@ class StoreChecker:
                 ran = {at for each in own for at in each.locations.tolist()}
                 read, written = set[int](), set[int]()
                 for each in filter(None, map(code.at, map(Location.unpack, ran))):
-                    (written if each in stores else read).update(self.facts.cpu.variables_of(each))
+                    (written if each in stores else read).update(
+                        self.summary.cpu.variables_of(each)
+                    )
                 kept |= (read & written).difference(*code.map.chips)
         unseen = (each for each in self.handlers if each.location not in self.log.handler_code)
         for each in chain(self.main, unseen):

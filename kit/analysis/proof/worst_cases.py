@@ -10,7 +10,7 @@ from itertools import chain
 from typing import Literal, NamedTuple
 
 from beamkit_asm.bounds.code import UnboundedError
-from beamkit_asm.bounds.worst_paths import Arrival, Course, Paths
+from beamkit_asm.bounds.worst_paths import Arrival, CountingRules, Paths
 from beamkit_asm.location import Location
 from beamkit_asm.source import Origin
 from kit.analysis.proof.accesses import halts
@@ -209,24 +209,24 @@ class WorstCases:
         avoided = self.blocking.lengths.other_branches(interrupts[0].source)
         polls = (self._idle_polls(interrupts) if label == self.label else {}) | self.log.polls
         soonest = self.log.model.cpu.shortest_interrupt_entry + min(at.lead for at in interrupts)
-        course = Course(self.blocking.stalls.stretch, polls, waits, start + nested, avoided)
-        course = course._replace(
+        rules = CountingRules(self.blocking.stalls.stretch, polls, waits, start + nested, avoided)
+        rules = rules._replace(
             least_surcharge=self.blocking.stalls.least_stretch, soonest_start=soonest
         )
         if entry and entry != label:
-            way = self._lead_in(entry, label, course)
-            course = course._replace(start=way.cycles, soonest_start=way.least)
+            way = self._lead_in(entry, label, rules)
+            rules = rules._replace(start=way.cycles, soonest_start=way.least)
         try:
-            whole = paths.through(label, course)
+            whole = paths.through(label, rules)
             if goals is None or not whole.system_calls:
                 return whole
         except UnboundedError:
             if goals is None:
                 raise
-        return paths.towards(label, course, goals, self._timed)
+        return paths.towards(label, rules, goals, self._timed)
 
-    def _lead_in(self, entry: Location, label: Location, course: Course) -> Arrival:
-        paths = self.blocking.paths.towards(entry, course, [label])
+    def _lead_in(self, entry: Location, label: Location, rules: CountingRules) -> Arrival:
+        paths = self.blocking.paths.towards(entry, rules, [label])
         self.findings.doubts += [Remark(each, CALLS_SYSTEM) for each in paths.system_calls]
         found = {waits: way for (at, waits), way in paths.arrivals.items() if at.location == label}
         if len(found) != 1:

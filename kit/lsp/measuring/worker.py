@@ -191,7 +191,7 @@ def _measured(row: Row, report: Report) -> tuple[str, str]:
 def _handlers_in(analysis: Analysis) -> Iterator[Location]:
     """Those that the code shows, whether or not they ran. A vector's jump is followed."""
     code = analysis.annotations.code_from(None)
-    for start in analysis.facts_of(code).handlers.certain_starts:
+    for start in analysis.summary_of(code).handlers.certain_starts:
         reached = filter(None, map(code.at, code.reach([start])))
         if (first := code.at(start)) and any(each.ends_interrupt for each in reached):
             onward = code.successors(start) if first.flow is Flow.JUMP else ()

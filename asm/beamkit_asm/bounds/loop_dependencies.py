@@ -19,7 +19,7 @@ LOST = "lost"  # somewhere that was not followed
 Sources = frozenset[Place]
 
 
-class Turn:
+class LoopDependencies:
     def __init__(
         self, path: Sequence[Instruction], exits: Set[Location], cpu: Cpu, memory: Memory
     ) -> None:
@@ -63,7 +63,7 @@ class Turn:
 
     @property
     def states(self) -> int | None:
-        """How many different states can decide the course of an iteration.
+        """How many different states can decide which way an iteration goes.
 
         If a state comes twice, the loop repeats for ever. So a loop that ends does so within this
         many iterations. None if something else may change its inputs meanwhile.

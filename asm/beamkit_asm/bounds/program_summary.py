@@ -23,7 +23,7 @@ from beamkit_asm.location import Location
 from beamkit_asm.overlays import Run
 
 
-class ProgramFacts:
+class ProgramSummary:
     def __init__(self, code: Code, cpu: Cpu, whole: Self | None = None) -> None:
         """`whole` is the summary of all overlays.
 
@@ -59,7 +59,7 @@ class ProgramFacts:
     def every_store(self) -> Stores:
         """The stores, analysed a second time now that the patched operands are known."""
         if self._whole:
-            return ProgramFacts(self.code, self.cpu).every_store
+            return ProgramSummary(self.code, self.cpu).every_store
         if not any(map(self.code.is_instruction, self.patched)):
             return self._stores
         return Stores(self.code, self.cpu, self._with_bytes, self.predecessors, self.patched.keys())
