@@ -151,7 +151,7 @@ def test_options_and_links_in_the_text_exist(page):
         known = {
             flag for option in cli.command.get_command(None, name).params for flag in option.opts
         }
-        assert set(re.findall(r"(?<= )--?[A-Za-z][\w-]*", rest)) <= known
+        assert set(re.findall(r"(?<= )--?[A-Za-z][\w-]*", rest.partition(" -- ")[0])) <= known
     for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
         target = page.parent / file if file else page
         assert target.exists()
