@@ -1,5 +1,6 @@
 """A picture as the bytes of a PNG file."""
 
+import base64
 import io
 
 import numpy as np
@@ -15,6 +16,11 @@ def encode(picture: Bytes) -> bytes:
     buffer = io.BytesIO()
     Image.fromarray(picture).save(buffer, "PNG", compress_level=1)
     return buffer.getvalue()
+
+
+def data_url(file: bytes) -> str:
+    """A PNG file as an address that a web page can show."""
+    return f"data:image/png;base64,{base64.b64encode(file).decode()}"
 
 
 def comparison(expected: Bytes, actual: Bytes) -> Bytes:

@@ -1,4 +1,4 @@
-// Starts `kit lsp` and `kit dap`. All that knows about assembly is in those.
+// Starts `kit lsp` and `kit dap`, which do all the work that needs to understand assembly.
 
 const vscode = require("vscode");
 const { LanguageClient } = require("vscode-languageclient/node");
@@ -45,7 +45,9 @@ async function stop() {
 async function offerSetting() {
   const message = `beamkit cannot run "${kit()}". Give the whole path of the kit command.`;
   if (await vscode.window.showErrorMessage(message, "Open the setting")) {
-    vscode.commands.executeCommand("workbench.action.openSettings", "beamkit.path");
+    // Over SSH or in WSL the path is the remote machine's, and the User tab does not list it.
+    const open = vscode.env.remoteName ? "openRemoteSettings" : "openSettings";
+    vscode.commands.executeCommand(`workbench.action.${open}`, { query: "beamkit.path" });
   }
 }
 
@@ -107,7 +109,7 @@ async function showPage({ session, event, body }) {
   }
 }
 
-// Of a variable in the debugger's lists, or else of what is selected or under the cursor.
+// It acts on a variable in the Variables view, or else on the selection or the word at the cursor.
 function backToWrite(chosen) {
   const { document, selection } = vscode.window.activeTextEditor ?? {};
   const range = selection?.isEmpty ? document.getWordRangeAtPosition(selection.active) : selection;

@@ -1,4 +1,7 @@
-"""From `launch` to `disconnect`. Like `kit watch`, it builds on every save and serves the page."""
+"""Serves an editor from `launch` to `disconnect`.
+
+Like `kit watch`, it builds on every save and serves the live page.
+"""
 
 import os
 import queue
@@ -29,7 +32,7 @@ CAPABILITIES = dict.fromkeys(
 
 
 class Adapter:
-    """Another thread reads requests, since only the main one can run a build's steps."""
+    """Only the main thread can run a build's steps, so a second thread reads the requests."""
 
     def __init__(self, connection: Connection) -> None:
         self._connection, self._sources = connection, Sources()

@@ -1,4 +1,4 @@
-"""An editor's breakpoints. It sends each group whole, whenever one of the group changes."""
+"""An editor's breakpoints. When one changes, the editor sends the whole of its group again."""
 
 import itertools
 from collections.abc import Callable, Hashable, Iterator
@@ -19,11 +19,13 @@ ACCESS_KINDS = {"write": ["write"], "read": ["read"], "readWrite": ["read", "wri
 
 @dataclass(eq=False)
 class EditorBreakpoint:
+    """One breakpoint as the editor knows it. For read and write, the debugger has two."""
+
     number: int
     asked: Json
     setter: Setter
     made: list[Breakpoint]
-    fault: str = ""  # why there are none. Each new build tries again.
+    fault: str = ""  # why it could not be set. Each new build tries again.
     reported: Json | None = None
 
 
@@ -89,7 +91,7 @@ class Breakpoints:
         return [each.number for each in self._all() if breakpoint in each.made]
 
     def changes(self, is_new_build: bool) -> Iterator[Json]:
-        """Those that an edit has moved or lost, or that have been removed on the page."""
+        """The breakpoints that an edit has moved or lost, or that were removed on the page."""
         for each in self._all():
             if is_new_build and each.fault:
                 self._try(each)
@@ -101,7 +103,7 @@ class Breakpoints:
         return itertools.chain.from_iterable(self._groups.values())
 
     def _replace(self, group: Hashable, arguments: Json, setter: Setter) -> Json:
-        """One that is as it was keeps its count of hits."""
+        """Set a whole group. A breakpoint that has not changed keeps its count of hits."""
         old, new = self._groups.get(group, []), []
         for asked in arguments.get("breakpoints", []):
             kept = next((each for each in old if self._is_same(each, asked)), None)

@@ -30,7 +30,7 @@ class Connection:
         self._numbers, self._lock = itertools.count(1), threading.Lock()
 
     def requests(self) -> Iterator[Request]:
-        """Until the editor closes its end."""
+        """Each request, until the editor closes its end."""
         while length := parse_headers(self._incoming).get("Content-Length"):
             if not length.isdecimal() or int(length) > LONGEST_MESSAGE:
                 raise UsageError(f"a message may have at most {LONGEST_MESSAGE:,} bytes")

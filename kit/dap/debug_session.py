@@ -45,7 +45,7 @@ class DebugSession:
             "exceptionInfo": self._exception_info,
         }
         self.is_configured = False
-        self.reason = "entry"  # for the next stop, unless a breakpoint or a crash is
+        self.reason = "entry"  # for the next stop, unless that is a breakpoint or a crash
         self._reported: object = None  # the stop that the editor knows of, or None if it is running
         self._program: object = None
         self._last_message = 0
@@ -55,7 +55,7 @@ class DebugSession:
             if move := self._move_for(request):
                 self._move(request, move)
             elif request.command in self._handlers:
-                with checkpoints.checking(lambda: None):  # an answer is owed, whatever comes next
+                with checkpoints.checking(lambda: None):  # a new build must not cancel the answer
                     answer = self._handlers[request.command](request.arguments)
                 self._connection.respond(request, answer)
             else:
@@ -66,11 +66,11 @@ class DebugSession:
             self._connection.refuse(request, f"the request's arguments are wrong: {error!r}")
 
     def expect_stop(self, reason: str) -> None:
-        """The editor takes it that the machine has moved, and waits to hear where to."""
+        """Report the next stop even if the machine has not moved, since the editor waits."""
         self.reason, self._reported = reason, None
 
     def report_changes(self) -> None:
-        """The page and a save move the machine too."""
+        """Tell the editor what has changed. The page and a save can move the machine too."""
         controls, machine = self._controls, self._debugger.machine
         is_new_build, self._program = machine.program is not self._program, machine.program
         for each in self._breakpoints.changes(is_new_build):
@@ -89,7 +89,7 @@ class DebugSession:
                 )
 
     def _move_for(self, request: Request) -> Json | None:
-        """As the page would ask for it."""
+        """The live page's request for the same move, or None if this is not a move."""
         arguments = request.arguments
         choose_thread(self._debugger, arguments)
         is_by_instruction = arguments.get("granularity") == "instruction"
@@ -110,7 +110,7 @@ class DebugSession:
         return moves.get(request.command)
 
     def _move(self, request: Request, move: Json) -> None:
-        """The response comes first, so a move that fails is reported of in the console."""
+        """The protocol wants the response first, so a failure is reported in the console."""
         self._connection.respond(request, {"result": "", "variablesReference": 0})
         if move["do"] != "pause":
             self._connection.send_event(
@@ -124,7 +124,7 @@ class DebugSession:
 
     def _report_stop(self, cause: Hit | RunError | None) -> None:
         details: Json = {"reason": self.reason}
-        self.reason = "step"  # which the page may take
+        self.reason = "step"  # in case the next step is taken on the page
         if isinstance(cause, RunError):
             details = {"reason": "exception", "description": "Crashed", "text": cause.message}
         elif cause:

@@ -16,14 +16,14 @@ from kit.live.play.controls import Controls
 
 
 class Group(NamedTuple):
-    """A scope, or a variable that opens."""
+    """A scope, or a variable that can be expanded."""
 
     processor: str | None
     members: Callable[[], list[Json]]
 
 
 class Inspection:
-    """Each processor is a thread. Frames and groups keep their numbers until it moves."""
+    """Each processor is a thread. Frames and groups keep their ids until the machine moves."""
 
     def __init__(self, controls: Controls, sources: Sources) -> None:
         self._controls, self._debugger, self._sources = controls, controls.debugger, sources

@@ -18,11 +18,8 @@ class MemoryViews:
 
     def read_memory(self, arguments: Json) -> Json:
         start, count = self._address(arguments), arguments["count"]
-        data = (
-            self._debugger.focus.memory[start : min(start + count, SIZE)]
-            if 0 <= start < SIZE
-            else b""
-        )
+        memory = self._debugger.focus.memory
+        data = memory[start : min(start + count, SIZE)] if 0 <= start < SIZE else b""
         found = {"address": hex(start), "data": b64encode(data).decode()}
         return found | {"unreadableBytes": count - len(data)}
 
@@ -33,7 +30,7 @@ class MemoryViews:
         return {"bytesWritten": len(data)}
 
     def disassemble(self, arguments: Json) -> Json:
-        """The editor must get as many as it asks for, even beyond the ends of memory."""
+        """Pads the result beyond the ends of memory, since the protocol fixes its length."""
         start, first = self._address(arguments), arguments.get("instructionOffset") or 0
         wanted = range(first, first + min(arguments["instructionCount"], MOST_INSTRUCTIONS))
         before, count = (min(max(each, 0), MOST_INSTRUCTIONS) for each in (-first, wanted.stop))
@@ -47,9 +44,8 @@ class MemoryViews:
         }
 
     def _address(self, arguments: Json) -> int:
-        return self._debugger.evaluate(arguments["memoryReference"]) + int(
-            arguments.get("offset") or 0
-        )
+        offset = int(arguments.get("offset") or 0)
+        return self._debugger.evaluate(arguments["memoryReference"]) + offset
 
     def _instruction(self, line: Instruction) -> Json:
         place = self._sources.place(line.source)

@@ -14,7 +14,7 @@ from kit.project import source_files
 
 @dataclass
 class Sources:
-    first_line: int = 1  # what the editor calls it
+    first_line: int = 1  # 0 if the editor counts from 0
     first_column: int = 1
 
     def line_from_editor(self, line: int) -> int:
@@ -35,12 +35,12 @@ class Sources:
 
 
 def as_built(path: Path, machine: Machine) -> SourceFile:
-    """Raises unless the machine is running just what the file has now."""
+    """The program's copy of a file. Raises UsageError if the disk now has other text."""
     programs, wanted = (each.program for each in machine.processors), real_path(path)
     files = (each for program in programs for each in source_files.files_of(program).values())
     found = next((each for each in files if real_path(Path(each.name)) == wanted), None)
     if not found:
-        raise UsageError("this file makes no part of the program")
+        raise UsageError("this file is not part of the program that is running")
     if list(Files(path.parent).read_source(path).lines) != list(found.lines):
         raise UsageError("this file has changed since the last build that worked")
     return found

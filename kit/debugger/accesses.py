@@ -28,7 +28,7 @@ Found = list[tuple[AccessBreakpoint, Access]]
 
 
 class AccessWatcher:
-    """A watched access ends the log, so it is always one of the last instruction's."""
+    """The emulator stops after a watched access, so only the last instruction is searched."""
 
     def __init__(self, machine: Machine, breakpoints: Sequence[AccessBreakpoint]) -> None:
         self.machine, self._model = machine, machine.model
@@ -43,7 +43,7 @@ class AccessWatcher:
         self._model.write_breaks[self._written] = self._model.read_breaks[self._read] = is_armed
 
     def in_log(self, start: int) -> Found:
-        """`start` is the clock at which the log began."""
+        """The watched accesses of the last instruction. The log began at the clock `start`."""
         events = self._model.events()
         ends = np.flatnonzero(events["kind"] == Kind.INSTRUCTION)
         first, self._began = 0, (start, self.machine.frame)
@@ -60,7 +60,7 @@ class AccessWatcher:
         return found
 
     def keep_memory(self) -> None:
-        """Call this before Python may write to it."""
+        """Copy the watched bytes before Python writes to memory, since that is not logged."""
         self._kept = [
             (each, location, self._model.read_at(location, len(each.place.addresses)))
             for each in self._writes
@@ -68,7 +68,7 @@ class AccessWatcher:
         ]
 
     def changes(self, cause: Cause) -> Found:
-        """Since `keep_memory`. A load counts even if it left the bytes as they were."""
+        """The writes since `keep_memory`. A file's load counts even if no byte changed."""
         found: dict[AccessBreakpoint, tuple[int, int]] = {}
         for each in self._writes:
             loaded = np.flatnonzero(self._model.write_breaks[each.addresses] == WAS_LOADED)
@@ -85,7 +85,7 @@ class AccessWatcher:
         return [(each, Access(*found[each], cause, source, *self._began)) for each in found]
 
     def _used_reads(self, events: NDArray[Any], opcode: int) -> NDArray[Any]:
-        """A dummy read counts only for a chip, which may act on it."""
+        """Leaves out dummy reads, except those of a chip, which may act on them."""
         reads = events[events["kind"] == Kind.READ]
         used = self._model.cpu.data_reads(opcode, len(reads))
         addresses = enumerate(reads["address"].tolist())
@@ -112,7 +112,7 @@ class AccessWatcher:
         return Access(int(event["address"]), int(event["value"]), cause, source, *self._began)
 
     def _caller(self) -> Origin | None:
-        """An interrupt has none."""
+        """The program's line that called the system, or None during an interrupt."""
         trail = self._model.state.trail
         if trail.is_interrupted or not trail.with_source:
             return None

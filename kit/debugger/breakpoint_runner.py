@@ -1,4 +1,4 @@
-"""Runs a machine forwards, looking out for breakpoints."""
+"""Runs a machine forwards, and pauses at each moment that a breakpoint is met."""
 
 from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ from kit.machine.machine import Machine
 
 @dataclass(frozen=True)
 class Hit:
-    """For a read or a write, `source` is the line that made it."""
+    """A breakpoint that was met. For a read or a write, `source` is the line that made it."""
 
     breakpoint: Breakpoint
     source: Origin | None
@@ -36,7 +36,8 @@ class Hit:
         return self.breakpoint.processor
 
     def moment(self, machine: Machine) -> Moment:
-        return Moment(machine.seen_by(self.processor), *(self.access or ())[:2])
+        owner, access = machine.seen_by(self.processor), self.access
+        return Moment(owner, access.address, access.value) if access else Moment(owner)
 
     def __str__(self) -> str:
         text, access = str(self.breakpoint), self.access
@@ -50,7 +51,7 @@ class Hit:
 
 class BreakpointRunner:
     def __init__(self, machine: Machine, breakpoints: Sequence[Breakpoint]) -> None:
-        """Targets and beams are in the clocks of `machine`, if it has two processors."""
+        """With two processors, targets and beam positions use the clocks of `machine`."""
         usable = [each for each in breakpoints if not each.fault]
         self.machine = machine
         self._code = [each for each in usable if isinstance(each, CodeBreakpoint)]
@@ -63,7 +64,7 @@ class BreakpointRunner:
     def hits(
         self, target: StepTarget, on_pause: Callable[[], None] = lambda: None
     ) -> Generator[list[Hit], None, None]:
-        """Those of each moment at which a condition is met. The machine is then at that moment."""
+        """Run to `target`, and yield the hits of each moment while the machine is at it."""
         machine = self.machine
         self._arm(True)
         try:
@@ -75,7 +76,7 @@ class BreakpointRunner:
             self._arm(False)
 
     def here(self, machine: Machine) -> list[Hit]:
-        """On the instruction that a processor is about to run."""
+        """The code breakpoints on the instruction that a processor is about to run."""
         pc, now = machine.model.cpu.get_register("pc"), Moment(machine)
         return [
             Hit(each, machine.source_at(pc))
@@ -87,7 +88,7 @@ class BreakpointRunner:
         ]
 
     def met(self, reached: Sequence[Hit]) -> list[Hit]:
-        """One for each breakpoint whose condition holds, or cannot be worked out."""
+        """One hit for each breakpoint whose condition is true, or cannot be evaluated."""
         found: dict[Breakpoint, Hit] = {}
         for hit in reached:
             try:
@@ -104,7 +105,7 @@ class BreakpointRunner:
             self.watcher.arm(is_armed)
 
     def _run_part(self, end: int) -> list[Hit]:
-        """No further than the frame's end. With a beam to look for, than the line's."""
+        """Run to the end of the frame at most, or of the line if a beam breakpoint is set."""
         machine, start = self.machine, self.machine.clock
         ahead = {each: self._distance(each) or self._frame_clocks for each in self._beams}
         if ahead:

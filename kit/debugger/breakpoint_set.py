@@ -27,7 +27,7 @@ MESSAGES_KEPT = 1000
 
 
 class Message(NamedTuple):
-    """What a log point has said."""
+    """One message from a breakpoint that logs."""
 
     text: str
     number: int  # from 1
@@ -102,7 +102,7 @@ class BreakpointSet:
         return expressions.place(target, self.focus).owner(self.focus)
 
     def _act_on(self, hits: Sequence[Hit]) -> Hit | None:
-        """Count each, and log those that log. Gives the first of the others, which is a stop."""
+        """Count each hit, log those that have a message, and return the first that stops."""
         stops = []
         for hit in hits:
             trigger, now = hit.breakpoint.trigger, hit.moment(self.machine)

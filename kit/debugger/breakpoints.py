@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import PurePath
 
 from beamkit_asm.errors import KitError
-from beamkit_asm.location import FIRST_OVERLAY, Location
+from beamkit_asm.location import Location
 from beamkit_asm.piece import Piece
 from beamkit_asm.program import Program
 from beamkit_asm.source import SourceFile, printable
@@ -36,7 +36,7 @@ class Breakpoint(ABC):
 
     @abstractmethod
     def find(self, machine: Machine) -> None:
-        """In a machine's program. Raises KitError if it is not there."""
+        """Look it up in a machine's program. Raises KitError if it is not there."""
 
     def bind(self, machine: Machine) -> None:
         self.find(machine)
@@ -56,7 +56,7 @@ class CodeBreakpoint(Breakpoint):
 
     @abstractmethod
     def is_reached(self, machine: Machine) -> bool:
-        """Another bank or overlay may be at its address."""
+        """False if another bank or overlay is at its address."""
 
 
 @dataclass(eq=False)
@@ -64,7 +64,7 @@ class LineBreakpoint(CodeBreakpoint):
     source: SourceFile = field(repr=False)
     line: int
     pieces: Sequence[Piece] = field(default=(), init=False, repr=False)
-    _program: Program | None = field(default=None, init=False, repr=False)  # the last to have it
+    _program: Program | None = field(default=None, init=False, repr=False)  # that last had it
 
     def __str__(self) -> str:
         return f"{PurePath(self.source.name).name}:{self.line}"
@@ -97,8 +97,7 @@ class LineBreakpoint(CodeBreakpoint):
         raise UsageError(f"lost in an edit: {statement}")
 
     def is_reached(self, machine: Machine) -> bool:
-        location = machine.identify(machine.cpu.pc)
-        there = machine.program.piece_at(location) if location.overlay >= FIRST_OVERLAY else None
+        there = source_lines.piece_at(machine.program, machine.identify(machine.cpu.pc))
         return any(piece is there for piece in self.pieces)
 
 
@@ -127,7 +126,7 @@ class LabelBreakpoint(CodeBreakpoint):
 
 @dataclass(eq=False)
 class ArrivalBreakpoint(CodeBreakpoint):
-    """The end of a step over or out, which is known by its clock."""
+    """The end of a step over or out. The clock tells it from earlier visits to the address."""
 
     address: int
     clock: int
@@ -155,7 +154,7 @@ class AccessBreakpoint(Breakpoint):
         return self.addresses[index : index + 1] == [address]
 
     def is_reached(self, machine: Machine) -> bool:
-        """Just after an access to its address, which may have been in another bank or overlay."""
+        """False if the access that was just made went to another bank or overlay."""
         return self.place.is_switched_in(machine)
 
 
@@ -192,7 +191,7 @@ def _name(target: str | int) -> str:
 
 def _warning_about(location: Location, program: Program) -> str | None:
     pieces = [program.pieces[index] for index in program.indexes_at(location)]
-    if not pieces or any(each.opcode and each.address == location.address for each in pieces):
+    if not pieces or any(source_lines.is_instruction_at(each, location) for each in pieces):
         return None
     where = "inside an instruction" if pieces[0].opcode else "among data"
     return f"{Location(location.address)} is {where}, at {pieces[0].origin}, so it may never run"

@@ -28,7 +28,7 @@ class Frame(NamedTuple):
 
 
 def frames(history: History) -> list[Frame]:
-    """The innermost first."""
+    """The call stack, with the innermost frame first."""
     machine, found = history.machine, []
     plain = _plain(machine, open_calls.links(history))
     for is_system, group in groupby(plain, lambda frame: frame.kind == "system"):

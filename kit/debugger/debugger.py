@@ -25,7 +25,7 @@ def debug(*targets: FileName, **options: Unpack[Options]) -> "Debugger":
 
 
 class Debugger(Mover):
-    """Keys, pokes and registers are the `machine`'s own, and may be changed between moves."""
+    """Steps a machine forwards and back. You may give `machine` keys and pokes between moves."""
 
     def __init__(self, machine: Machine) -> None:
         super().__init__(machine)
@@ -46,7 +46,7 @@ class Debugger(Mover):
 
     @property
     def call_stack(self) -> list[Frame]:
-        """The innermost first."""
+        """The routines, macros and interrupts that are open, with the innermost first."""
         with self.moving():
             return call_stack.frames(self._history_of(self.processor))
 
@@ -64,20 +64,23 @@ class Debugger(Mover):
         return expressions.term(expression, self.focus).at(Moment(self.focus))
 
     def assign(self, target: str | int, value: str | int) -> None:
-        """To a register, a flag, `word(...)`, or the byte at an address or a variable."""
+        """Change a register, a flag, `word(...)`, or the byte at an address or a variable."""
         term = expressions.term(target, self.focus)
         store = (terms.memory(term, 1) if term.is_fixed or term.label else term).store
         if not store:
-            raise UsageError(f"'{target}' cannot be changed: it is not a register or memory")
+            raise UsageError(
+                f"'{target}' cannot be changed: it is not a register, a flag or a place in memory"
+            )
         store(self.focus, self.evaluate(value) if isinstance(value, str) else value)
 
     def show(self, expression: str) -> str:
-        """Its value as a watch shows it."""
+        """An expression's value, as text for a watch."""
         return variables.shown(expression, self.focus, self.variables)
 
     def watch(self, expression: str) -> None:
         self.show(expression)
-        self.watched += [expression] * (expression not in self.watched)
+        if expression not in self.watched:
+            self.watched.append(expression)
 
     @property
     def watches(self) -> dict[str, str]:

@@ -5,14 +5,13 @@ from collections.abc import Iterator
 from itertools import islice, takewhile
 from typing import NamedTuple
 
-from beamkit_asm.location import FIRST_OVERLAY, Location
+from beamkit_asm.location import Location
 from beamkit_asm.source import Origin
+from kit.debugger import source_lines
 from kit.machine.machine import Machine
 
 LONGEST = 3  # bytes in an instruction
-SYNC_BYTES = (
-    16  # bytes, in which a wrong guess at where instructions start mostly puts itself right
-)
+SYNC_BYTES = 16  # disassembly from a wrong start is usually in step again after this many
 
 
 class Instruction(NamedTuple):
@@ -27,7 +26,7 @@ class Instruction(NamedTuple):
 
 
 def around(machine: Machine, start: Location, before: int, count: int) -> list[Instruction]:
-    """`count` from `start` on, after up to `before` that lead to it."""
+    """Up to `before` instructions that lead to `start`, and then `count` from there on."""
     earliest = max(0, start.address - LONGEST * before - SYNC_BYTES) if before else start.address
     for address in range(earliest, start.address + 1):
         places = _places(machine, start, address)
@@ -39,7 +38,7 @@ def around(machine: Machine, start: Location, before: int, count: int) -> list[I
 
 
 def text_at(machine: Machine, location: Location) -> str:
-    """A built-in system calls on Python by jamming the CPU, which is no fault."""
+    """A built-in system calls Python with JAM or STP, which would look like a crash."""
     cpu = machine.model.cpu
     code = machine.model.code_at(location)
     text = cpu.disassemble(location.address, code)
@@ -48,13 +47,13 @@ def text_at(machine: Machine, location: Location) -> str:
 
 
 def _places(machine: Machine, start: Location, address: int) -> Iterator[tuple[Location, int]]:
-    """Each with its size, and in the bank of `start` for as far as that goes."""
+    """The location and size of each instruction from `address`, in the bank of `start`."""
     model, program = machine.model, machine.program
     is_out = start.bank != model.locate(start.address).bank
     own = model.region_at(start).addresses if is_out else range(0)
     while address < 0x10000:
         location = start.at(address) if address in own else machine.identify(address)
-        piece = program.piece_at(location) if location.overlay >= FIRST_OVERLAY else None
+        piece = source_lines.piece_at(program, location)
         size = model.cpu.instruction_size(model.code_at(location)[0])
         if piece:
             size = min(piece.address + len(piece.data) - address, LONGEST)
@@ -65,8 +64,8 @@ def _places(machine: Machine, start: Location, address: int) -> Iterator[tuple[L
 def _instruction(machine: Machine, location: Location, size: int) -> Instruction:
     program, model = machine.program, machine.model
     data, source = model.code_at(location)[:size], program.source_at(location)
-    piece = program.piece_at(location) if source else None
-    if piece and not (piece.opcode and piece.address == location.address):
+    piece = source_lines.piece_at(program, location)
+    if piece and not source_lines.is_instruction_at(piece, location):
         text = "(data)"
     else:
         text = re.sub(

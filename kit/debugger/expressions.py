@@ -11,7 +11,7 @@ from kit.debugger.terms import Moment, Place, Term
 from kit.errors import UsageError
 from kit.machine.machine import Machine
 
-LONGEST = 200  # characters, which also bounds how deep one can be
+LONGEST = 200  # characters in an expression, which also limits its nesting
 _BASES = {"$": 16, "&": 16, "0x": 16, "%": 2, "0b": 2}
 
 
@@ -31,7 +31,7 @@ def logged(text: str, machine: Machine, has_access: bool) -> Term:
 
 
 def ends(text: str | int, machine: Machine) -> tuple[Term, Term | None]:
-    """Of a range such as `table..table+7`. The second is None if it is not one."""
+    """The two ends of a range such as `table..table+7`. For one value, the second is None."""
     return _bound(text, _Binder(machine))
 
 
@@ -84,6 +84,8 @@ def _parser() -> lark.Lark:
 
 @lark.v_args(inline=True)
 class _Binder(lark.visitors.Transformer_NonRecursive[lark.Token, tuple[Term, Term | None]]):
+    """Turns a parse tree into a `Term`. Each public method is a rule of the grammar."""
+
     def __init__(
         self, machine: Machine, has_access: bool = False, is_condition: bool = False
     ) -> None:

@@ -17,13 +17,13 @@ SNAPSHOTS_PER_SECOND = 2  # a step back replays from the last, so this bounds it
 
 @dataclass(eq=False)
 class Checkpoint:
-    """Nothing came from outside between its start and its end."""
+    """A snapshot, and the clocks for which the machine then ran with no new key or poke."""
 
     start: int
     end: int
     frame: int  # at its start
     packed: bytes
-    is_continuation: bool  # nor did anything come just before it
+    is_continuation: bool  # no key or poke came just before it either
 
     @property
     def state(self) -> bytes:
@@ -32,7 +32,7 @@ class Checkpoint:
 
 class History:
     def __init__(self, machine: Machine, recall: Callable[[], bool] = lambda: False) -> None:
-        """`recall` puts earlier checkpoints before the first, and says whether it had any."""
+        """`recall` adds earlier checkpoints before the first, and says whether it had any."""
         self.machine, self._recall = machine, recall
         self.checkpoints: list[Checkpoint] = []
         self._firmware = machine.firmware
@@ -40,9 +40,9 @@ class History:
         self._open_moves = 0
 
     def begin_move(self) -> None:
-        """Call this before moving. Keys and pokes are found by what they have changed.
+        """Call this before moving. If a key or a poke has changed the state, it checkpoints.
 
-        Nothing may come from outside during a move, so one within another need not look.
+        No key or poke may come during a move, so a move inside another skips the comparison.
         """
         self._open_moves += 1
         if self._open_moves > 1:
@@ -70,7 +70,7 @@ class History:
             self._begin(machine.model.save(), machine.clock, machine.frame, is_continuation=True)
 
     def backwards(self, may_recall: bool = True) -> Iterator[Checkpoint]:
-        """As far as a stretch that the machine ran without the debugger, if there is one."""
+        """The checkpoints from the latest, up to any gap that ran without the debugger."""
         count = 0
         while count < len(self.checkpoints) or (may_recall and self._recall()):
             if count and self.checkpoints[-count - 1].end < self.checkpoints[-count].start:
@@ -79,7 +79,7 @@ class History:
             yield self.checkpoints[-count]
 
     def unbroken(self) -> list[Checkpoint]:
-        """Those that lead up to the present with no gap, the earliest first."""
+        """The checkpoints that lead up to the present with no gap, the earliest first."""
         return list(self.backwards(may_recall=False))[::-1]
 
     def seek(self, clock: int) -> None:
@@ -92,14 +92,17 @@ class History:
         run_loop.run(model, self._firmware, clock)
 
     def recent_recording(self, frame: int) -> tuple[Recording, int]:
-        """A recording from before a frame if no input is in the way, and the frame it starts in."""
+        """A recording up to now, and its first frame.
+
+        It starts before `frame`, unless a key or a poke has come since.
+        """
         for first in reversed(self.checkpoints):
             if not first.is_continuation or first.frame < frame:
                 break
         return Recording(self._firmware, first.state, first.start, self.machine.clock), first.frame
 
     def _adopt_last_run(self) -> None:
-        """So that a step back can go into a `run` or a `press` that the machine was given."""
+        """Add the machine's last `run` or `press`, so that a step back can go into it."""
         trace = self.machine.last_trace
         known = self.checkpoints[-1].end if self.checkpoints else 0
         if trace and known <= trace.start < trace.end == self.machine.clock:

@@ -34,7 +34,7 @@ class _Routine(NamedTuple):
     has_label: bool
 
     def statements(self) -> dict[int, str]:
-        """By line, without the routine's label, comments or spacing."""
+        """Each line's text, without the routine's label, comments or spacing."""
         words = {
             each: self.source.lines[each - 1].partition(";")[0].split() for each in self.numbers
         }
@@ -44,13 +44,13 @@ class _Routine(NamedTuple):
 
 
 class Edit:
-    """The step from one build of a program to another."""
+    """The differences in the source between two builds of a program."""
 
     def __init__(self, old: Program, new: Program) -> None:
         self._old, self._new = old, new
 
     def follow(self, file: str, number: int) -> Line | None:
-        """None if the statement was deleted, or if there is doubt about which it has become."""
+        """A line's place in the new build. None if it was deleted, or has several candidates."""
         if file in self._unchanged:
             return Line(self._unchanged[file], number)
         for routine in self._before:
@@ -76,7 +76,7 @@ class Edit:
         )
 
     def _joined(self, routine: _Routine, number: int) -> Line | None:
-        """Its label may have been deleted, which makes it the end of the routine above."""
+        """Look at the end of the routine above, in case this routine's label was deleted."""
         above = self._before[self._before.index(routine) - 1]
         was = above.statements() | routine.statements()
         same = (each for each in self._after if each.name == above.name)
@@ -84,6 +84,7 @@ class Edit:
         return _only(_matches(number, was, joined))
 
     def _moved_alone(self, text: str) -> Line | None:
+        """Look in every routine, if the text is unique in both builds."""
         was_unique = _only(_lines_with_text(text, self._before))
         return was_unique and _only(_lines_with_text(text, self._after))
 
@@ -109,7 +110,7 @@ class Edit:
 
 
 def _outer_labels(program: Program) -> dict[str, dict[int, str]]:
-    """By file, and then by line."""
+    """The labels that are neither local nor in a macro, by file and then by line."""
     found: dict[str, dict[int, str]] = {}
     for name, position in program.positions.items():
         is_local = name.rpartition(".")[0] in program.labels or _UNNAMED_SCOPE.match(name)

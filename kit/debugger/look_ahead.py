@@ -1,4 +1,4 @@
-"""Where a step over or out will end. A spare machine runs on, under the profiler."""
+"""Finds where a step over or out will end, by running a spare machine under the profiler."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -8,12 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from beamkit_asm.isa.flow import Flow
-from beamkit_asm.location import ADDRESS_BITS, FIRST_OVERLAY, Location
+from beamkit_asm.location import ADDRESS_BITS, Location
 from beamkit_asm.program import Program
 from beamkit_asm.source import Expansion, Origin
 from beamkit_emu.events import Logging
 from beamkit_emu.state import NEVER
 from kit.analysis.profiling import Profile
+from kit.debugger import source_lines
 from kit.debugger.breakpoints import ArrivalBreakpoint
 from kit.debugger.open_calls import instructions_of, is_system
 from kit.errors import RunError
@@ -24,15 +25,16 @@ RTI = 0x40
 
 
 class Instructions(NamedTuple):
-    """Some that run neither in a call nor in an interrupt that has yet to begin."""
+    """Instructions that will run, leaving out those inside new calls and interrupts."""
 
     clocks: NDArray[Any]  # as each begins
     locations: NDArray[Any]
-    has_returned: NDArray[Any]  # from the present call, by then
-    may_stop: NDArray[Any]  # it is the program's, or the system's where an interrupt has ended
+    has_returned: NDArray[Any]  # whether the present routine has returned by then
+    may_stop: NDArray[Any]  # it is in the program, or in the system after an interrupt's RTI
 
 
 def over(machine: Machine, by_source: bool, end: int) -> ArrivalBreakpoint | None:
+    """Where a step over ends, or None if that is not before the clock `end`."""
     program = machine.program
     is_in_system = machine.firmware.owns(machine.identify(machine.cpu.pc))
     for run in _ahead(machine, end):
@@ -43,7 +45,7 @@ def over(machine: Machine, by_source: bool, end: int) -> ArrivalBreakpoint | Non
 
 
 def out(machine: Machine, end: int) -> ArrivalBreakpoint | None:
-    """Of the innermost macro, routine, system call or interrupt."""
+    """Where the innermost macro, routine, system call or interrupt ends."""
     here, program = machine.identify(machine.cpu.pc), machine.program
     macro = _macro_of(program.source_at(here))
     needs_return = not (macro or machine.firmware.owns(here))
@@ -64,8 +66,8 @@ def _macro_of(source: Origin | None) -> Expansion | None:
 
 
 def _ends_line(location: Location, program: Program) -> bool:
-    """Code with no source has no lines to pass."""
-    piece = program.piece_at(location) if location.overlay >= FIRST_OVERLAY else None
+    """Whether a step by source stops here. In code with no source, each instruction does."""
+    piece = source_lines.piece_at(program, location)
     return not piece or any(each is piece for each in program.line_starts.get(piece.address, ()))
 
 
@@ -80,11 +82,11 @@ def _first(
 
 
 def _ahead(machine: Machine, end: int) -> Iterator[Instructions]:
-    """From the second, since the first is the one to be stepped. It stops short at a crash."""
+    """Yields a log's worth at a time, after the present instruction and up to any crash."""
     firmware, model = machine.firmware, machine.spare().model
     profile, stack = Profile(model, firmware), model.cpu.stack_pointer
     clock, depth, has_returned, has_resumed = machine.clock, 0, False, False
-    to_pass = 0 if model.cpu.is_halted else 1
+    to_skip = 0 if model.cpu.is_halted else 1
     with suppress(RunError):
         for _ in run_loop.slices(model, firmware, end, NEVER, Logging.INSTRUCTIONS):
             events, depths = instructions_of(profile)
@@ -99,13 +101,9 @@ def _ahead(machine: Machine, end: int) -> Iterator[Instructions]:
             )
             may_stop = ~is_system(events["instruction"], firmware) | resumed[:-1]
             own = np.flatnonzero(is_own)
-            own, to_pass = own[to_pass:], 0 if len(own) else to_pass
+            own, to_skip = own[to_skip:], 0 if len(own) else to_skip
             yield Instructions(
                 clocks[own], events["instruction"][own], returned[own], may_stop[own]
             )
-            clock, depth, has_returned, has_resumed = (
-                clocks[-1],
-                depths[-1],
-                returned[-1],
-                resumed[-1],
-            )
+            clock, depth = clocks[-1], depths[-1]
+            has_returned, has_resumed = returned[-1], resumed[-1]

@@ -16,11 +16,11 @@ from kit.debugger.stepping import StepTarget, Unit, limit_of
 from kit.errors import UsageError
 from kit.machine.machine import Machine
 
-FRAMES_RECALLED = 250  # at a time
+FRAMES_RECALLED = 250  # that are replayed at a time, to extend the history backwards
 
 
 class Mover(BreakpointSet):
-    # Gives a machine from some frames before a frame, if its owner can play those again.
+    # The live page sets this. Given a frame and a count, it replays to that many frames before it.
     machine_before: Callable[[int, int], Machine | None] | None = None
     on_search: reverse.OnProgress | None = None
 
@@ -29,7 +29,7 @@ class Mover(BreakpointSet):
         self.restart(machine)
 
     def restart(self, machine: Machine | None = None) -> None:
-        """Go back to where it was given its machine, or over to another, such as a new build's."""
+        """Go back to the first moment, or change to another machine, such as a new build's."""
         if machine:
             self.machine, self._first = machine, machine.snapshot()
         else:
@@ -62,7 +62,7 @@ class Mover(BreakpointSet):
         self._run(target, ())
 
     def step(self, unit: Unit = "instruction") -> Hit | None:
-        """To the next "instruction", line of "source", scan "line" or "frame".
+        """Step an "instruction", a line of "source", a scan "line" or a "frame".
 
         The last two stop at a breakpoint that comes first.
         """
@@ -79,27 +79,27 @@ class Mover(BreakpointSet):
         return hit
 
     def step_over(self, unit: Unit = "source") -> Hit | None:
-        """To the next line of "source" or "instruction", running through calls and interrupts."""
+        """Step a line of "source" or an "instruction", running through calls and interrupts."""
         if stepping.checked_unit(unit) not in ("source", "instruction"):
-            raise UsageError(f"a step over is of 'source' or an 'instruction', not {unit!r}")
+            raise UsageError(f"step_over takes 'source' or 'instruction', not {unit!r}")
         return self._step_to(partial(look_ahead.over, by_source=unit == "source"), "step")
 
     def step_out(self) -> Hit | None:
-        """Of the innermost macro, routine, system call or interrupt."""
+        """Run until the innermost macro, routine, system call or interrupt has ended."""
         return self._step_to(look_ahead.out, "routine")
 
     def back(self, unit: Unit = "instruction") -> None:
-        """To the last place where such a step ends, exactly as it was."""
+        """Go back to the last place where such a step ends, exactly as the machine was."""
         with self.moving():
             is_own = unit in ("instruction", "source")
             history = self._history_of(self.processor) if is_own else self._histories[0]
             moved = stepping.go_back(stepping.checked_unit(unit), history)
             stepping.ignore_breakpoint_here(self.focus)
         if not moved:
-            raise UsageError("the debugger remembers nothing before this")
+            raise UsageError("cannot go back further: the debugger's history begins here")
 
     def run_back(self) -> Hit | None:
-        """To the last time that a breakpoint was met, or else to the oldest moment remembered."""
+        """Go back to the last breakpoint that was met, or else to the start of the history."""
         stoppers = [each for each in self.breakpoints if not each.trigger.log]
         found = self._last_hit(stoppers) if stoppers else None
         with self.moving():
@@ -110,7 +110,7 @@ class Mover(BreakpointSet):
         return None
 
     def back_to_write(self, target: str | int) -> Hit:
-        """To just before whatever last wrote to an address, a variable or a range."""
+        """Go back to just before the last write to an address, a variable or a range."""
         if not (found := self._last_write(target)):
             since = f"frame {self.earliest_frame:,}" if self.earliest_frame else "the start"
             raise UsageError(f"there has been no {WriteBreakpoint(target)} since {since}")
@@ -118,13 +118,13 @@ class Mover(BreakpointSet):
             return self._go_to(found)
 
     def last_write(self, target: str | int) -> Access | None:
-        """The same without moving. None if there has been none since `earliest_frame`."""
+        """Find that write without moving. None if there has been none since `earliest_frame`."""
         found = self._last_write(target)
         return found.hit.access if found else None
 
     @property
     def earliest_frame(self) -> int:
-        """In which what it remembers begins."""
+        """The frame in which the history begins."""
         checkpoints = self._histories[0].unbroken()
         return checkpoints[0].frame if checkpoints else self.machine.frame
 
@@ -135,7 +135,7 @@ class Mover(BreakpointSet):
 
     @contextmanager
     def moving(self) -> Iterator[None]:
-        """Moves inside are quicker, since the machine is given no keys or pokes between them."""
+        """Groups moves that have no keys or pokes between them, which saves comparing states."""
         for history in self._histories:
             history.begin_move()
         try:
@@ -155,7 +155,7 @@ class Mover(BreakpointSet):
         return None
 
     def _step_to(self, find: Callable[..., Breakpoint | None], noun: str) -> Hit | None:
-        """If it has no end, and nothing stops it on the way, it is undone."""
+        """Run to where `find` says that a step ends. A step that never ends is undone."""
         focus, start = self.focus, self.machine.clock
         end = find(focus, end=limit_of(focus))
         breakpoints = [*self.breakpoints, *([self._bound(end, focus)] if end else [])]
@@ -198,9 +198,10 @@ class Mover(BreakpointSet):
         return bool(earlier)
 
     def _earlier(self, first: Checkpoint, processor: str | None) -> Sequence[History]:
-        """That lead up to a checkpoint of a processor's, its own first. Any thread may ask.
+        """Replay the history before a checkpoint, with `processor`'s first. Any thread may ask.
 
-        An edit that has been forgotten leaves a past that cannot be played again.
+        It gives none if the replay misses the checkpoint, as it does when a poke has been
+        forgotten.
         """
         found = self.machine_before and self.machine_before(first.frame, FRAMES_RECALLED)
         if not found or (machine := found.seen_by(processor)).clock >= first.start:

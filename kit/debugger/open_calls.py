@@ -16,6 +16,7 @@ from beamkit_emu.profiler.state import SYSTEM
 from beamkit_emu.state import NEVER
 from kit.analysis.profiling import Profile
 from kit.analysis.recording import Recording
+from kit.debugger import source_lines
 from kit.debugger.history import History
 from kit.firmware import run_loop
 from kit.firmware.base import Firmware
@@ -32,12 +33,12 @@ class Link(NamedTuple):
     site: Location
     target: Location
     depth: int = 0
-    stack: int = 0  # the pointer before it
+    stack: int = 0  # the stack pointer before it
     source: int = -1  # of an interrupt
 
 
 def instructions_of(profile: Profile) -> tuple[NDArray[Any], NDArray[Any]]:
-    """Those in the machine's log, and how many calls are open after each."""
+    """The instructions in the machine's log, and how many calls are open after each."""
     profile.read_log()
     events = profile.model.events()
     indexes = np.flatnonzero(events["kind"] == Kind.INSTRUCTION)
@@ -50,7 +51,7 @@ def is_system(locations: NDArray[Any], firmware: Firmware) -> NDArray[Any]:
 
 
 def links(history: History) -> list[Link]:
-    """The outermost first."""
+    """The calls and interrupts that are open, with the outermost first."""
     machine = history.machine
     followed, is_whole = _followed(history)
     if is_whole:
@@ -62,7 +63,7 @@ def links(history: History) -> list[Link]:
 
 
 def _followed(history: History) -> tuple[list[Link], bool]:
-    """The second is whether they were followed from the program's start."""
+    """The links found by replaying, and whether the replay began at the program's start."""
     machine, firmware = history.machine, history.machine.firmware
     known = history.unbroken()
     start = max(_look_back_to(machine), known[0].start)
@@ -92,6 +93,7 @@ def _look_back_to(machine: Machine) -> int:
 
 
 def _follow(found: list[Link], profile: Profile, machine: Machine) -> None:
+    """Bring `found` up to date with one log's worth of instructions."""
     events, depths = instructions_of(profile)
     if not len(events):
         return
@@ -147,6 +149,5 @@ def _stack_end(machine: Machine, address: int) -> int:
 
 
 def _may_be_code(location: Location, machine: Machine) -> bool:
-    source = machine.program.source_at(location)
-    piece = machine.program.piece_at(location) if source else None
-    return not piece or bool(piece.opcode and piece.address == location.address)
+    piece = source_lines.piece_at(machine.program, location)
+    return not piece or source_lines.is_instruction_at(piece, location)

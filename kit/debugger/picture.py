@@ -18,11 +18,11 @@ from kit.firmware import run_loop
 from kit.firmware.base import Firmware
 from kit.machine.machine import Machine
 
-DIMMING = 3  # of what is left of the last frame
+DIMMING = 3  # the last frame's brightness is divided by this
 
 
 def beam_on_screen(machine: Machine) -> tuple[int, int]:
-    """The pixel across and the row down. In the blank, they are beyond the right or the bottom."""
+    """The beam's (x, y) in pixels. In blanking it is beyond the right or the bottom."""
     video = video_of(machine.model)
     raster, placement = video.raster, video.placement()
     line, clock = machine.beam
@@ -33,13 +33,13 @@ def beam_on_screen(machine: Machine) -> tuple[int, int]:
 
 
 def is_between_frames(beam: tuple[int, int], screen: Bytes, rows_per_line: int) -> bool:
-    """The blank begins where the last line ends."""
+    """Whether the beam is in vertical blanking, which begins where the last line ends."""
     (x, y), (height, width, _) = beam, screen.shape
     return bool(y + rows_per_line * (x >= width) >= height)
 
 
 def partial_frame(machine: Machine) -> Bytes:
-    """Ahead of the beam is the last frame, dimmed. In the blank, it is shown as it is."""
+    """The frame so far, over the last one, dimmed. In vertical blanking nothing is dimmed."""
     video = video_of(machine.model)
     raster, rows = video.raster, video.placement().rows_per_line
     copy = at_end_of_frame(machine.model, machine.firmware)

@@ -1,4 +1,8 @@
-"""Looks back through a machine's past for the last time that a breakpoint was met."""
+"""Looks back through a machine's past for the last time that any of some breakpoints was met.
+
+It replays with the breakpoints set, so it sees conditions, ranges and both processors. The video
+viewers ask about bytes that no breakpoint can watch, and so have `views/writers.py`.
+"""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -14,7 +18,7 @@ from kit.errors import RunError
 from kit.firmware import run_loop
 from kit.machine.machine import Machine
 
-FIRST_PIECES = 5
+FIRST_PIECES = 5  # into which each of the two latest checkpoints is split
 
 OnProgress = Callable[[int], None]  # given the frame that the search has got back to
 
@@ -48,7 +52,7 @@ def last_hit(
 
 
 def _parts(checkpoint: Checkpoint, count: int) -> list[range]:
-    """The latest first, and each four times as long as the last."""
+    """Split a checkpoint's clocks, with the latest part first and each longer than the last."""
     length = checkpoint.end - checkpoint.start
     edges = [
         checkpoint.end,
@@ -58,7 +62,7 @@ def _parts(checkpoint: Checkpoint, count: int) -> list[range]:
 
 
 def _variables(breakpoints: Sequence[Breakpoint], machine: Machine) -> list[int]:
-    """Their addresses, if all are writes to RAM that nothing switches out. Otherwise none."""
+    """The watched addresses, if every breakpoint is on a write to unbanked RAM. Else none."""
     plain, found = machine.program.memory_map.plain, []
     for each in breakpoints:
         if not isinstance(each, WriteBreakpoint) or each.processor != machine.processor:
@@ -69,7 +73,7 @@ def _variables(breakpoints: Sequence[Breakpoint], machine: Machine) -> list[int]
 
 
 def _may_write(checkpoint: Checkpoint, addresses: list[int], machine: Machine) -> bool:
-    """A write replaces its byte's mark even with the log off, which is many times as fast."""
+    """A quick test with the log off, which works because a write replaces its byte's mark."""
     model = machine.model
     machine.firmware.restore(model, checkpoint.state)
     model.marks[addresses], before = PADDING, model.memory[addresses]
@@ -91,7 +95,7 @@ def _hits_in(checkpoint: Checkpoint, clocks: range, runner: BreakpointRunner) ->
 
 
 def _edits_before(checkpoint: Checkpoint, runner: BreakpointRunner) -> list[PastHit]:
-    """The machine is at the end of the checkpoint before."""
+    """The pokes made just before a checkpoint. The machine must be at the previous one's end."""
     machine, watcher = runner.machine, runner.watcher
     if not watcher:
         return []

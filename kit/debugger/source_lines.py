@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import PurePath
 
 from beamkit_asm.diagnostics import suggestion
+from beamkit_asm.location import FIRST_OVERLAY, Location
 from beamkit_asm.piece import Piece
 from beamkit_asm.program import Program
 from beamkit_asm.source import Expansion, SourceFile
@@ -12,7 +13,7 @@ from kit.project import source_files
 
 
 def find_file(programs: Sequence[Program], name: str) -> SourceFile:
-    """By its name in messages, or by the end of that."""
+    """A source file, by its whole name as messages give it, or by the end of that name."""
     files = {key: file for each in programs for key, file in source_files.files_of(each).items()}
     parts = PurePath(name).parts
     matches = [each for each in files if PurePath(each).parts[-len(parts) :] == parts]
@@ -25,19 +26,29 @@ def find_file(programs: Sequence[Program], name: str) -> SourceFile:
 
 
 def starts(program: Program) -> dict[int, list[Piece]]:
-    """By address, each instruction that follows one of another line."""
+    """The instructions that begin a line of source, by address."""
     if not program.line_starts:
         raise UsageError("the program has no lines of source to step to")
     return program.line_starts
 
 
+def piece_at(program: Program, location: Location) -> Piece | None:
+    """What made the byte at a location that a machine has given. None once it is overwritten."""
+    return program.piece_at(location) if location.overlay >= FIRST_OVERLAY else None
+
+
+def is_instruction_at(piece: Piece, location: Location) -> bool:
+    """False if the piece is data, or if the location is in its middle."""
+    return bool(piece.opcode) and piece.address == location.address
+
+
 def first_from(program: Program, file: str, line: int) -> int | None:
-    """A line with no instruction gives way to the next that has one."""
+    """The first line at or after `line` that has an instruction."""
     return min((each for each in entries(program, file) if each >= line), default=None)
 
 
 def entries(program: Program, file: str) -> dict[int, list[Piece]]:
-    """For each line, its first instruction in each expansion. A macro's call has the macro's."""
+    """Each line's first instruction in each expansion. A macro's call counts as its start."""
     found: dict[int, list[Piece]] = {}
     before: set[tuple[int, Expansion | None]] = set()
     for piece in program.pieces:

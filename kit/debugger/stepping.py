@@ -2,7 +2,6 @@
 
 from typing import Any, Literal, NamedTuple, get_args
 
-from beamkit_asm.location import FIRST_OVERLAY
 from beamkit_emu.clock import Stop
 from beamkit_emu.model import Model
 from beamkit_emu.model.video import Video
@@ -38,7 +37,7 @@ def video_of(model: Model[Any]) -> Video[Any]:
 
 
 def end_of(unit: Unit, machine: Machine) -> StepTarget:
-    """Of the present scan line or frame."""
+    """The end of the present scan line or frame."""
     if unit == "frame":
         return StepTarget(frame=machine.frame + 1)
     length = video_of(machine.model).raster.line_clocks
@@ -51,12 +50,12 @@ def limit_of(machine: Machine) -> int:
 
 
 def ignore_breakpoint_here(machine: Machine) -> None:
-    """A breakpoint on the instruction that the machine has stopped at will let it pass."""
+    """Let the machine pass any breakpoint on the instruction that it has stopped at."""
     machine.model.state.last_break = machine.clock + 1
 
 
 def next_instruction(machine: Machine, end: int) -> bool:
-    """Go to where another is about to run: past a halt, and past the entry to an interrupt."""
+    """Run until another instruction is about to start, past any halt or interrupt entry."""
     model = machine.model
     ignore_breakpoint_here(machine)
     model.breakpoints[:] = 1
@@ -67,16 +66,14 @@ def next_instruction(machine: Machine, end: int) -> bool:
 
 
 def next_source_line(machine: Machine, end: int) -> bool:
-    """Go to where the first instruction of a line is about to run, through code that has none."""
+    """Run until a line of source is about to start. False if `end` comes first."""
     model, starts = machine.model, source_lines.starts(machine.program)
     model.breakpoints[list(starts)] = 1
     try:
         ignore_breakpoint_here(machine)
         while run_loop.run(model, machine.firmware, end) is Stop.BREAKPOINT:
-            location = machine.identify(machine.cpu.pc)  # another overlay may be there
-            there = (
-                machine.program.piece_at(location) if location.overlay >= FIRST_OVERLAY else None
-            )
+            # Another overlay may be at the address.
+            there = source_lines.piece_at(machine.program, machine.identify(machine.cpu.pc))
             if any(piece is there for piece in starts[machine.cpu.pc]):
                 return True
             ignore_breakpoint_here(machine)
@@ -86,7 +83,7 @@ def next_source_line(machine: Machine, end: int) -> bool:
 
 
 def go_back(unit: Unit, history: History) -> bool:
-    """To the last place where a step ends, or else the start. False if it is there already."""
+    """Go to the last place where a step ends, or else to the start. False if already there."""
     machine, now = history.machine, history.machine.clock
     if unit == "line":
         video_of(machine.model)
@@ -118,7 +115,7 @@ def _go_back_in(checkpoint: Checkpoint, unit: Unit, history: History, latest: in
 
 
 def _step_once(unit: Unit, machine: Machine, latest: int) -> bool:
-    """False if it would end after the clock `latest`."""
+    """Take one step, and say whether it ended by the clock `latest`."""
     try:
         if unit == "instruction":
             return next_instruction(machine, latest + 1)

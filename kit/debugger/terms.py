@@ -11,6 +11,8 @@ from kit.source_map.labels import address_of, may_share_its_address
 
 
 class Moment(NamedTuple):
+    """What an expression is evaluated against."""
+
     machine: Machine
     address: int = 0  # of the access that a breakpoint has met
     value: int = 0
@@ -21,7 +23,7 @@ class Term(NamedTuple):
 
     at: Callable[[Moment], int]
     is_fixed: bool = False  # it reads no register and no memory
-    label: str | None = None  # the first in it, whose bank and processor an address is taken from
+    label: str | None = None  # its first label, which gives an address its bank and processor
     store: Callable[[Machine, int], None] | None = None  # if it can be assigned to
 
 
@@ -41,7 +43,7 @@ def fixed(value: int, label: str | None = None) -> Term:
 
 
 def named(written: str, machine: Machine, has_access: bool = False) -> Term:
-    """The program's own name comes first, so a machine's can also be written in full: `cpu.x`."""
+    """Look a name up in the program and then in the machine. `cpu.x` means only the register."""
     name = written.replace("::", ".")
     program, is_register = machine.program, name.lower() in dir(machine.cpu)
     if not (name in program.symbols if is_register else program.has_symbol(name)):
@@ -89,7 +91,7 @@ def _flag(register: str, mask: int) -> Term:
 
 
 def memory(address: Term, length: int) -> Term:
-    """The low byte comes first."""
+    """The number in `length` bytes at an address, with the low byte first."""
 
     def place(now: Moment) -> Place:
         return Place.of(address.at(now), length, address.label)
@@ -103,7 +105,7 @@ def memory(address: Term, length: int) -> Term:
 
 
 class Place(NamedTuple):
-    """Some bytes in a row. With a label they are in its own bank, even if that is switched out."""
+    """A range of addresses. With a label it is in that label's bank, even if switched out."""
 
     addresses: range
     label: str | None = None
@@ -119,7 +121,7 @@ class Place(NamedTuple):
         return machine.owner_of(self.label)
 
     def locate(self, machine: Machine) -> Location | None:
-        """Of its first byte. None if that is in an overlay that is not in memory."""
+        """Where its first byte is, or None if that is in an overlay that is not in memory."""
         owner, start = self.owner(machine), self.addresses.start
         model, code = owner.model, owner.firmware.code
         if not (self.label and may_share_its_address(self.label, code, model)):

@@ -29,7 +29,9 @@ class Trigger:
     hits: int | str = ""
     log: str = ""
     _met_at: list[int] = field(default_factory=list, init=False, repr=False)  # clocks
-    _program: Program | None = field(default=None, init=False, repr=False)  # that met it then
+    _program: Program | None = field(
+        default=None, init=False, repr=False
+    )  # the build of those hits
     _condition: Term | None = field(default=None, init=False, repr=False)
     _fields: dict[str, Term] = field(default_factory=dict, init=False, repr=False)
 
@@ -63,7 +65,7 @@ class Trigger:
         return len(self._met_at)
 
     def count_hit(self, clock: int) -> bool:
-        """True if this is one of the hits that were asked for."""
+        """Count a hit, and say whether the hit count lets it stop or log."""
         self.forget_after(clock - 1)
         self._met_at.append(clock)
         return self._is_due(self.count)

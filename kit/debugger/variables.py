@@ -15,12 +15,12 @@ from kit.machine.machine import Machine
 
 NEARBY_LINES = 8
 MOST_BYTES_SHOWN = 64
-LONGEST_VARIABLE = 4  # bytes, of one that is only ever used with an offset
+LONGEST_VARIABLE = 4  # bytes. A variable may be used only with an offset, as in `score+3`.
 _WORD = re.compile(r"[A-Za-z_]\w*%?")
 
 
 class Variables:
-    """`score = &70` looks like any constant, but for the instructions that use it as an address."""
+    """`score = &70` looks like any constant, so it is a variable only if used as an address."""
 
     def __init__(self, program: Program) -> None:
         self.program = program
@@ -38,7 +38,7 @@ class Variables:
         return any(name in _WORD.findall(user.text) for each in users for user in each)
 
     def near(self, source: Origin) -> list[str]:
-        """Those that the lines around a line name."""
+        """The variables that the lines around a line mention."""
         first = max(source.line - 1 - NEARBY_LINES, 0)
         lines = source.source.lines[first : source.line + NEARBY_LINES]
         words = (word for line in lines for word in _WORD.findall(re.split(r"[;\\]", line)[0]))
@@ -54,7 +54,7 @@ class Variables:
 
 
 def shown(text: str, machine: Machine, variables: Variables) -> str:
-    """For a variable or a chip's register that is what it holds, and for a range its bytes."""
+    """A watch's text: a variable's or a register's content, a range's bytes, or a number."""
     first, last = expressions.ends(text, machine)
     if last:
         data = expressions.place(text, machine).read(machine)

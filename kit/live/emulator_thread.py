@@ -29,8 +29,8 @@ from kit.scenes import playing
 
 MOST_REQUESTS = 256
 LONGEST_TEXT = 1000
-HOPELESS_LAG = 0.1  # seconds. The sound has broken by then, and the replays must not starve.
-TURN = 0.003  # seconds that a replay waits before it looks again
+HOPELESS_LAG = 0.1  # seconds. If frames are this late, replays stop waiting for them.
+GIVE_WAY_POLL = 0.003  # seconds that a replay waits before it looks again
 PAUSE_FOR_BUILD = 0.15  # seconds, unless the new build comes sooner
 QUIET_REQUESTS = "keys", *VIDEO_REQUESTS  # which change nothing else that is shown
 
@@ -38,13 +38,13 @@ OnError = Callable[[str], None]
 
 
 class PageOptions(NamedTuple):
-    """What the thread needs of `kit watch`."""
+    """What `kit watch` or `kit dap` tells the live page, and how the page calls back."""
 
     frames: int | None = None  # that a report covers, if the command line said
     with_slack: bool = True
     choose_scene: Callable[[str], None] = lambda name: None
     on_comparison: OnComparison = lambda report, changes: None
-    # For an editor, which is called on the thread whenever the machine may have stopped or started.
+    # For `kit dap`. It is called on this thread whenever the machine may have stopped or started.
     on_change: Callable[[Controls], None] | None = None
 
 
@@ -69,7 +69,7 @@ class EmulatorThread:
         threading.Thread(target=self._work, daemon=True).start()
 
     def play(self, number: int, build: Build) -> None:
-        """From any thread. A build that has not caught up by the time of the next never will."""
+        """Change to a new build, from any thread. It cancels the replay of any earlier one."""
         self._latest = number, build
         self._wake_up.set()
 
@@ -82,14 +82,14 @@ class EmulatorThread:
         self._is_not_building.set()
 
     def give_way(self) -> None:
-        """For replays on other threads. It waits for a build, a request, or a frame that is due."""
+        """Replay threads call this to wait for a build, a request, or a frame that is due."""
         self._is_not_building.wait()
         self._has_answered.wait()
         while self._is_running and 0 < time.monotonic() - self._frames.due < HOPELESS_LAG:
-            time.sleep(TURN)
+            time.sleep(GIVE_WAY_POLL)
 
     def submit(self, request: object, on_error: OnError) -> None:
-        """From any thread, and without waiting."""
+        """Queue a request, from any thread and without waiting."""
         try:
             self._is_replay_unwanted |= _ends_replay(request)
             self._requests.put_nowait((request, on_error))
@@ -142,7 +142,7 @@ class EmulatorThread:
                 self._messages.post("progress", {})
 
     def _check_is_wanted(self) -> None:
-        """A replay or a search gives way to a newer build, to Restart and to Cancel."""
+        """A newer build, Restart or Cancel ends a replay or a search."""
         if self._latest is not self._tried or self._is_replay_unwanted:
             raise Cancelled
 
@@ -208,7 +208,7 @@ class EmulatorThread:
             case {"do": kind} if kind in VIDEO_REQUESTS:
                 self._video.handle(request, live.number, controls)
             case {"do": "cancel"}:
-                pass  # it has had its effect by being sent
+                pass  # `submit` has already ended the replay
             case _ if callable(request):  # an editor's. A tab can send only JSON.
                 controls.interrupt()
                 request(controls)
@@ -227,7 +227,7 @@ class EmulatorThread:
                 controls.handle(request)
 
     def _restart(self, live: LiveBuild, controls: Controls) -> None:
-        """From the pin, if there is one. A newer build may have been on its way there."""
+        """Restart from the pin if there is one, and try again any build that this cancelled."""
         controls.is_paused = False
         if controls.pin:
             controls.return_in(live.playback)

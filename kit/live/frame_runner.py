@@ -9,7 +9,7 @@ from kit.live.play.controls import Controls
 from kit.live.sound_stream import SoundStream
 
 MOST_LAG = 0.25  # seconds. Time that is lost beyond this is not made up.
-PICTURE_WHEN_LATE = 3  # one in so many is sent
+PICTURE_WHEN_LATE = 3  # while frames are late, only one picture in this many is sent
 FRAMES_PER_STATE = 12  # between readings of the registers, while it runs
 
 
@@ -23,7 +23,7 @@ class FrameRunner:
         self._pixels: Pixels | None = None  # the last
 
     def run(self, number: int, controls: Controls) -> bool:
-        """True if the page was told the state too."""
+        """Run one frame of build `number`. True if the page was also sent the machine's state."""
         model, now = controls.debugger.machine.model, time.monotonic()
         start = model.state.clock
         with self.sound.playing(model, controls.muted):

@@ -1,4 +1,4 @@
-"""What the page is told. Only the latest message on each topic is kept, whatever the tabs do."""
+"""The messages for the page. Only the latest on each topic is kept, so nothing queues."""
 
 import json
 import threading
@@ -25,7 +25,7 @@ class LatestMessages:
         return bool(self._readers)
 
     def post(self, topic: str, content: Json | Picture) -> None:
-        """From any thread. It never waits for a reader."""
+        """Replace a topic's message, from any thread. It never waits for a reader."""
         message = content if isinstance(content, Picture) else encoded(topic, content)
         with self._lock:
             self._messages.pop(topic, None)  # so that topics are in the order of their latest news
@@ -35,7 +35,7 @@ class LatestMessages:
             wake()
 
     def unread(self, read: dict[str, Message]) -> list[tuple[str, Message]]:
-        """`read` has the last message that a reader took on each topic."""
+        """The messages that are newer than `read`, which has a reader's last on each topic."""
         with self._lock:
             return [item for item in self._messages.items() if read.get(item[0]) is not item[1]]
 

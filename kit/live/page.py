@@ -57,15 +57,15 @@ class LivePage:
             self._messages.post("tests", suite_message(event, self._folder))
 
     def submit(self, request: object, on_error: OnError) -> None:
-        """As a tab would, or a function for the machine's thread to call with the controls."""
+        """Send a request as a tab would, or a function to be called with the `Controls`."""
         self._emulator.submit(request, on_error)
 
     def always_running(self) -> AbstractContextManager[None]:
-        """Meanwhile the machine runs even if no tab is open."""
+        """Within this, the machine runs even if no tab is open."""
         return self._messages.reading(lambda: None)
 
     def open_browser(self) -> None:
-        """In a process of its own, since a browser may print, or never return."""
+        """Uses a process of its own, since a browser may print, or never return."""
         has_display = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
         if has_display or (sys.platform in ("darwin", "win32") and "SSH_TTY" not in os.environ):
             quiet = subprocess.DEVNULL
@@ -75,7 +75,7 @@ class LivePage:
             )
 
     def _show_assembled(self, build: Build) -> None:
-        """The machine restarts before the report is ready, unless that has first to compile it."""
+        """Start the live machine without waiting for the report, unless that must compile it."""
         self._builds, self._has_assembled = self._builds + 1, True
         self._folder = build.project.folder
         self._held_back = None if build.project.platform.name in self._compiled else build
@@ -83,7 +83,7 @@ class LivePage:
             self._emulator.play(self._builds, build)
 
     def _show_slack(self, event: SlackFound) -> None:
-        """Of the first frames. The page prefers that of what has been played, if it has any."""
+        """This is for the first frames. The page prefers the slack of what was played."""
         if not self._slack or self._slack.report is not event.report:
             self._slack = SlackMessage(self._last_number, event.report)
         self._messages.post("first_slack", self._slack.with_one_more(event))

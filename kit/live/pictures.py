@@ -1,4 +1,4 @@
-"""A picture as the machine holds it. The browser gives it its colours."""
+"""A picture as the machine holds it. The browser looks up its colours."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -10,7 +10,7 @@ from beamkit_emu.state import Bytes
 
 
 class Pixels(NamedTuple):
-    """A pixel of one or two bytes is a place in the `colours`. A longer one starts with its RGB."""
+    """A pixel of one or two bytes is an index into the colours. A longer one starts with RGB."""
 
     size: tuple[int, ...]  # the width and height, a pixel's bytes, and its size across and down
     data: bytes
@@ -23,7 +23,7 @@ class Picture(NamedTuple):
 
 
 def pixels_of(array: NDArray[Any], last: Pixels | None, across: int = 1, down: int = 1) -> Pixels:
-    """With one value for each block. They are `last` itself if nothing has changed."""
+    """Keeps one pixel of each `across` by `down` block. Returns `last` if nothing changed."""
     array = np.ascontiguousarray(array[::down, ::across])
     size = array.shape[1], array.shape[0], array[0, 0].nbytes, across, down
     if last and last.size == size and last.data.startswith(array.data):  # which makes no copy

@@ -1,4 +1,4 @@
-"""Reports on what is being played, worked out on other machines than the live one."""
+"""Decides when each report on the play is made. They replay it, and never use the live machine."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -24,7 +24,7 @@ from kit.reports.report import Report
 from kit.watch import changes, handler_slack
 
 FIRST_DELAY = 0.1  # seconds, for the picture to get there first
-SLACK_DELAY = 0.5  # seconds, in which a step may make it needless
+SLACK_DELAY = 0.5  # seconds to wait, since another step would make the search useless
 
 OnComparison = Callable[[Report, list[str]], None]
 
@@ -50,7 +50,7 @@ class PlayReporter:
         self._asked: tuple[LiveBuild, Play, bool] | None = None
 
     def begin(self, live: LiveBuild, play: Play, before: LiveBuild | None) -> None:
-        """For a new build, which is compared with the one `before` over this play."""
+        """Start on a new build, and compare it with the one `before` over the same play."""
         play, delay = live.reported(play), 0 if before else FIRST_DELAY
         self._asked = live, play, False
         self._figures.submit(partial(self._measure, live, play, bool(before)), delay)
@@ -95,10 +95,10 @@ class PlayReporter:
             self._look_for_slack(live, play, report, is_urgent)
 
     def _look_for_slack(self, live: LiveBuild, play: Play, report: Report, is_urgent: bool) -> None:
-        """It is slow, so a running machine has it found again only for handlers that are new."""
+        """The search is slow, so while the machine runs it is repeated only for new handlers."""
         place, names = play._replace(end=0), report.rows_by_name().keys()
         is_first = not play.keys.changes and report.first_frame == live.playback.start
-        if is_first:  # which the watcher looks into
+        if is_first:  # `kit watch` finds the slack of these frames itself
             live.handlers_with_slack = set(names)
         elif place != live.slack_place and (is_urgent or names - live.handlers_with_slack):
             live.slack_place, live.handlers_with_slack = (
@@ -122,7 +122,7 @@ class PlayReporter:
         yield "findings", message()
 
     def _compare(self, before: LiveBuild, after: LiveBuild, play: Play) -> Answers:
-        """What is quick to find is told first."""
+        """Yields the comparison three times, so that what is quick to find is shown first."""
 
         def answer(found: list[str], is_whole: bool) -> tuple[str, Json]:
             message = comparison_message(old, new, found, is_whole)

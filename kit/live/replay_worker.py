@@ -10,14 +10,14 @@ from beamkit_asm import checkpoints
 from beamkit_asm.errors import Cancelled
 from kit.live.latest_messages import Json, LatestMessages
 
-IDLE_RATIO = 6  # times as long as the work took
+IDLE_RATIO = 6  # a worker rests for this many times as long as its job took
 
 Answers = Iterator[tuple[str, Json]]  # each with its topic
 Job = Callable[[], Answers]
 
 
 class ReplayWorker:
-    """It rests after each job, so that asking often costs little."""
+    """Runs one job at a time, and rests after each, so that asking often costs little."""
 
     def __init__(
         self,
@@ -38,13 +38,13 @@ class ReplayWorker:
         return self._job is not None or time.monotonic() < self._free_at
 
     def submit(self, job: Job | None, delay: float = 0) -> None:
-        """In place of all that was asked before."""
+        """Cancel the present job and any that is queued, and run this one."""
         with self._changed:
             self._job, self._queued, self._free_at = job, None, time.monotonic() + delay
             self._changed.notify()
 
     def queue(self, job: Job) -> None:
-        """To follow the present job and the rest after it, unless another is queued first."""
+        """Run a job after the present one and its rest. It replaces any that was queued."""
         with self._changed:
             self._queued = job
             self._changed.notify()

@@ -21,14 +21,14 @@ FRAMES_QUEUED = 8
 
 @dataclass(eq=False)
 class Listener:
-    """Nothing wakes it but the frame's picture, so frames that are late go to it together."""
+    """A tab's sound. It is sent when a picture is, so late frames go out together."""
 
     queue: deque[bytes] = field(default_factory=lambda: deque(maxlen=FRAMES_QUEUED))
     wants_scopes: bool = False
 
 
 class SoundStream:
-    """Its mixer keeps a time of its own, so a restart or a leap makes no click."""
+    """The mixer has a clock of its own, so a restart or a jump makes no click."""
 
     def __init__(self) -> None:
         self._listeners: tuple[Listener, ...] = ()
@@ -37,7 +37,7 @@ class SoundStream:
 
     @contextmanager
     def listening(self) -> Iterator[Listener]:
-        """From the server's thread."""
+        """Add a listener, from the server's thread."""
         listener = Listener()
         self._listeners += (listener,)
         try:
@@ -47,7 +47,7 @@ class SoundStream:
 
     @contextmanager
     def playing(self, model: Model[Any], muted: set[str]) -> Iterator[None]:
-        """Send the sound of the frame that runs inside. Nothing else that it runs is heard."""
+        """Send the sound of the frame that runs inside this. Steps and replays are not heard."""
         audio, start = model.audio if self._listeners else None, model.state.clock
         self._listen_to(model if audio else None)
         model.take_steps()

@@ -42,7 +42,7 @@ def flow_of(piece: Piece) -> Flow:
 
 
 def cost_of(code: Code) -> Cost:
-    """Over every way from the first instruction until the CPU leaves them. No loop is repeated."""
+    """The least and most over every path from the first instruction. No loop is repeated."""
     onward: dict[int | None, tuple[int, int]] = {}  # from each address to the end
     remarks = set()
     for piece in reversed(code):
@@ -55,7 +55,7 @@ def cost_of(code: Code) -> Cost:
 
 
 def _ways_on(piece: Piece) -> list[tuple[int, int | None]]:
-    """The cycles of each, and where it leads. To go straight on comes first."""
+    """The cycles and next address of each outcome of an instruction, with falling through first."""
     assert piece.opcode
     least, most = piece.opcode.cycle_range(piece.address, piece.operand)
     flow, following = flow_of(piece), _end_of(piece)
@@ -73,7 +73,7 @@ def _remark_on(piece: Piece, code: Code) -> str:
 
 
 def _with_gaps_noted(code: Code) -> Cost:
-    """Bytes between instructions may be run too, and nothing says what those take."""
+    """The cost, marked if data lies among the instructions, since that may be run too."""
     cost = cost_of(code)
     size = _end_of(code[-1]) - code[0].address
     is_whole = size == sum(len(piece.data) for piece in code)
@@ -85,7 +85,7 @@ def cost_of_all(copies: Sequence[Code]) -> Cost:
 
 
 class FileCycles:
-    """A macro or a loop makes several copies of a line. The line that starts it has them all."""
+    """A macro or a loop makes several copies of a line. The line that starts it counts them all."""
 
     def __init__(self, spellings: Collection[str]) -> None:
         """`spellings` are the names by which the build knows the file."""
@@ -107,7 +107,7 @@ class FileCycles:
                     self.block_starts[block[-1]] = block[0]
 
     def _copies_in(self, program: Program) -> list[dict[int, list[int]]]:
-        """For each time that some of the file was run, the instructions that each line made."""
+        """For each expansion of some of the file, the indexes of the pieces that each line made."""
         copies: dict[int, dict[int, list[int]]] = {}
         known: dict[int, dict[int, int]] = {id(None): {}}
 
@@ -149,7 +149,7 @@ def _blocks_of(
 
 
 def _other_exits_of(code: Code) -> set[int | None]:
-    """Than its end."""
+    """Where the code can jump to, other than inside itself or to its own end."""
     onward = {to for piece in code if flow_of(piece) in _ENDS for _, to in _ways_on(piece)}
     return onward and onward - {piece.address for piece in code[1:]} - {_end_of(code[-1])}
 

@@ -41,10 +41,10 @@ class Document:
     uri: str
     version: int
     lines: Sequence[str]
-    # If the file is not UTF-8: its lines as they were saved, by their outlines. An editor decodes
-    # those, and the assembler wants their bytes back.
+    # If the file is not UTF-8: its lines as they were saved, by their ASCII skeletons. The editor
+    # has decoded those lines, and the assembler needs their original bytes.
     raw_lines: Mapping[str, str] | None = None
-    saved: str | None = None  # with its own line ends, so that to open it needs no new build
+    saved: str | None = None  # the file's own text while it is unedited, which saves a rebuild
 
     @classmethod
     def opened(cls, uri: str, version: int, text: str) -> "Document":
@@ -100,7 +100,7 @@ def _in_8_bits(line: str, saved: Mapping[str, str]) -> str:
 
 
 class Documents:
-    """All that are open at one moment. A change makes another of these."""
+    """The files that are open at one moment. It is immutable, so a change makes another."""
 
     def __init__(self, by_path: dict[Path, Document], encoding: str = "utf-16") -> None:
         self.by_path, self.encoding = by_path, encoding
@@ -184,7 +184,10 @@ def _path_at(uri: str) -> Path:
 
 
 def _after_ascii(line: str, before: str, *, is_start: bool) -> int:
-    """The column that has as much ASCII before it. A start also passes what is not ASCII."""
+    """The column of `line` that has as many ASCII characters before it as `before` has.
+
+    The start of a range also skips any other characters that follow those.
+    """
     count = len(before.encode("ascii", "ignore"))
     if line.isascii():
         return min(count, len(line))

@@ -1,4 +1,4 @@
-"""When the server looks for garbage. Python's own choice would be in the middle of a key."""
+"""Decides when to collect garbage. Python's own choice could delay the answer to a keystroke."""
 
 import gc
 import sys

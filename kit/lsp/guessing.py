@@ -41,7 +41,7 @@ _MACHINES = {
 
 
 def files_under(folder: Path) -> Iterator[Path]:
-    """Only the first, if there are very many. Hidden folders are left out."""
+    """The files in the first `MOST_FOLDERS` folders, leaving out hidden folders."""
     for parent, folders, names in islice(os.walk(folder), MOST_FOLDERS):
         folders[:] = sorted(it for it in folders if it[0] != "." and it != "node_modules")
         yield from (Path(parent, name) for name in sorted(names))
@@ -53,7 +53,7 @@ def sources_under(folder: Path) -> list[Path]:
 
 
 def dialect_of(path: Path, text: str) -> str | None:
-    """None if nothing in it tells."""
+    """The likeliest dialect of a file, or None if it has no sign of any."""
     code = _COMMENTS.sub("", text[:SAMPLE])
     scores = {
         name: len(re.findall(surface.signs, code, FLAGS))
@@ -64,7 +64,7 @@ def dialect_of(path: Path, text: str) -> str | None:
 
 
 def recipe_for(path: Path, root: Path, buffers: Mapping[Path, str]) -> Recipe:
-    """`root` is the folder in which to look for the rest of its program."""
+    """Guess the build of a file. `root` is the folder that holds the rest of its program."""
     folder = _Folder(normal(path), normal(root), Files(buffers=buffers))
     recipes = list(map(folder.recipe, dict.fromkeys([folder.main_file(), folder.path])))
     # A file may be a whole program, though an old or a test build includes it too.
@@ -154,7 +154,7 @@ class _Folder:
         return [each for each in self.texts if each not in included]
 
     def main_file(self) -> Path:
-        """Of those that lead to the file, the one that takes in most."""
+        """Of the top-level files that lead to this one, the one that includes the most."""
         programs = [self._with_includes([each]) for each in self._roots]
         return max((it for it in programs if self.path in it), key=len, default=[self.path])[0]
 
@@ -167,7 +167,7 @@ class _Folder:
         return found
 
     def _search_path(self, first: Path, parts: Sequence[Path]) -> list[Path]:
-        """The folders that its files' names start from. The likeliest is the working one."""
+        """The folders that the quoted file names are relative to, with the likeliest first."""
         votes = Counter[Path]({first.parent: 0})
         for part in parts:
             around = [each for each in part.parents if each.is_relative_to(self.root)]
@@ -205,7 +205,7 @@ class _Folder:
         return sorted(sources)
 
     def _names_in(self, root: Path) -> tuple[set[str], set[str]]:
-        """Those that a unit exports, and those that it has but does not define."""
+        """The names that a unit exports, and the names that it mentions but does not define."""
         listed, defined, words = set[str](), set[str](), set[str]()
         for part in self._with_includes([root]):
             own = self._names_of_file(part)
@@ -219,7 +219,7 @@ class _Folder:
         return set(re.findall(r"\w+", lists)), defined, set(re.findall(r"\w+", code))
 
     def _link_config(self, code: str) -> Path | None:
-        """The nearest of ld65's that has every segment."""
+        """The nearest ld65 configuration that has every segment."""
         configs = [each for each in files_under(self.root) if each.suffix in (".cfg", ".x", ".ld")]
         for path in sorted(configs, key=self._distance) if self.dialect.name == "ca65" else ():
             with suppress(OSError):

@@ -20,7 +20,7 @@ from kit.lsp.text import FLAGS, Block, Text, Word
 
 
 class Names:
-    """Of one stage. Each file has one name here, whichever others it was included by."""
+    """The names of one stage. A file has one name here, even if it was included by several."""
 
     def __init__(self, stage: Stage) -> None:
         self.stage, self.dialect = stage, stage.settings.dialect
@@ -39,7 +39,7 @@ class Names:
         return path in self.read or path in self.sources
 
     def has_skipped(self, path: Path) -> bool:
-        """Of the files that have been looked for so far."""
+        """Whether only a skipped branch includes a file. It does not search for such files."""
         return path not in self.read and path in vars(self).get("sources", ())
 
     def text(self, file: str | Path) -> Text:
@@ -48,7 +48,7 @@ class Names:
 
     @cached_property
     def sources(self) -> dict[Path, SourceFile]:
-        """With those that a skipped branch includes, or that an error kept from being read."""
+        """Every file, even one that a skipped branch includes or that an error kept unread."""
         settings, found = self.stage.settings, dict(self.read)
         files, waiting = settings.files(), list(found)
         own = [folder for each in settings.source_settings.values() for folder in each.folders]
@@ -111,7 +111,7 @@ class Names:
         return found
 
     def own(self, spans: Iterable[Span]) -> set[Span]:
-        """By their files' names here. What an assembler writes for itself is left out."""
+        """The spans, under their files' names here. Those in generated source are left out."""
         known = (span for span in spans if self.has(path_of(span.file)))
         return {span._replace(file=self.text(span.file).source.name) for span in known}
 
@@ -126,11 +126,11 @@ class Names:
         return [it for name in self._spellings.get(path, ()) for it in self.index.outline(name)]
 
     def meanings(self, word: Word) -> list[Entry]:
-        """Several, if a macro gives it several or if it cannot be told which is meant."""
+        """What a word stands for. A word in a macro, or an ambiguous one, may have several."""
         return (not self.is_parameter(word) and self.indexed_at(word.span)) or self.inferred(word)
 
     def is_parameter(self, word: Word) -> bool:
-        """A textual macro's. The index may have its argument there, if that is spelt the same."""
+        """Whether a word is a textual macro's parameter. The index may show its argument there."""
         text = self.text(word.span.file)
         if self.surface.macros_are_scopes:
             return False
@@ -177,7 +177,7 @@ class Names:
         return [self._as_entry(spans[0], spelling, spans)] if spans else []
 
     def _written_in_scope(self, scope: str, spelling: str) -> Iterator[Entry]:
-        """A scope has begun by the end of the line that names it."""
+        """The definitions of a name inside a named scope, whether or not they were assembled."""
         for span in self._definitions(scope):
             end = len(self.text(span.file).source.lines[span.line - 1])
             block = self.owner_of(span._replace(start=end), spelling)
@@ -185,13 +185,13 @@ class Names:
                 yield self._as_entry(block.definitions[spelling], spelling)
 
     def _definitions(self, spelling: str) -> Iterator[Span]:
-        """All that look like one, whether or not they were assembled."""
+        """Each place that looks like a name's definition, whether or not it was assembled."""
         for text in map(self.text, self.sources):
             if text.may_have(spelling):
                 yield from (word.span for word in text.definitions if word.spelling == spelling)
 
     def _as_entry(self, span: Span, spelling: str, others: Sequence[Span] = ()) -> Entry:
-        """For a definition that was not assembled."""
+        """An index entry for a definition that was not assembled."""
         entry = Entry(spelling, "label", {span, *others})
         return self._written.setdefault(min(entry.definitions), entry)
 
@@ -246,7 +246,7 @@ class Symbol:
         return found
 
     def _words_in(self, names: Names) -> Iterator[Word]:
-        """A local name can be in another file only after that of its label."""
+        """Another file can name a local label only if it names the outer label too."""
         own = {path_of(span.file) for span in self.definitions}
         labels = {entry.name.partition(".")[0] for entry in self.entries}
         for path in names.sources:
@@ -256,7 +256,7 @@ class Symbol:
 
 
 def symbol_at(stages: Sequence[Names], path: Path, line: int, column: int) -> Symbol | None:
-    """The cursor may be at either end of a name."""
+    """The symbol at a cursor, which may be at either end of the name."""
     for names in (each for each in stages if each.has(path)):
         word = _word_at(names, path, line, column)
         if word and (meant := names.meanings(word)):
@@ -285,7 +285,7 @@ def _word_at(names: Names, path: Path, line: int, column: int) -> Word | None:
 
 
 def _with_related(entries: dict[Entry, Names], stages: Sequence[Names]) -> dict[Entry, Names]:
-    """A name in a macro or a shared file may stand for several, and ties them together."""
+    """Add the entries that share a place in the text with these, as in a macro or an include."""
     waiting = list(entries)
     for entry in waiting:
         own = entries[entry]

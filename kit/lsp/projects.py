@@ -41,7 +41,7 @@ class OpenProject:
             self.revision += 1
 
     def names(self, documents: Documents, is_cancelled: Callable[[], bool]) -> Sequence[Names]:
-        """The build is done again if it left out the index, as it may to give its errors sooner."""
+        """Each stage's names. A build that left out the index, to be quicker, is done again."""
         if not self.snapshot.has_index:
             inputs = self.snapshot.inputs
             self._take(documents, is_cancelled, snapshot.always)
@@ -57,7 +57,7 @@ class OpenProject:
         return any(each.has(path) for each in self.names(documents, is_cancelled))
 
     def _has_changed(self, documents: Documents) -> bool:
-        """To open a file is not to change it."""
+        """Whether an open file differs from what was built. Opening a file is not a change."""
         old, new = self._buffers or {}, documents.buffers
         paths = [it for it in old.keys() | new.keys() if old.get(it) != new.get(it)]
         inputs = self.snapshot.inputs if self.snapshot.paths.intersection(paths) else {}
@@ -110,7 +110,7 @@ class Projects:
     def of(
         self, document: Document, documents: Documents, is_cancelled: Callable[[], bool]
     ) -> OpenProject:
-        """Brought up to date. Raises Cancelled."""
+        """A file's project, brought up to date. Raises Cancelled."""
 
         def updated(recipe: Recipe, parent: OpenProject | None = None) -> OpenProject:
             project = self.by_recipe.setdefault(recipe, OpenProject(recipe, parent))
@@ -132,7 +132,7 @@ class Projects:
         return updated(self.guess_for(document, documents))
 
     def guess_for(self, document: Document, documents: Documents) -> Recipe:
-        """It is made again after a save, or when a new file begins to show its dialect."""
+        """The guess is made again after a save, or when a new file begins to show its dialect."""
         path = document.spelling
         key = path, guessing.dialect_of(path, "\n".join(document.lines[:FIRST_LINES]))
         if key not in self._guesses:
@@ -148,7 +148,7 @@ class Projects:
         self.by_recipe = {each.recipe: each for each in kept}
 
     def look_at_disk(self) -> bool:
-        """Whether any project has changed there, or a kit.toml has come or gone."""
+        """Whether any project's files have changed on disk, or a kit.toml has come or gone."""
         earlier = self._folders
         self._folders = {path: kit_toml.nearest_project(path) for path in earlier}
         changed = [each.look_at_disk() for each in self.by_recipe.values()]

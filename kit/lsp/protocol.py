@@ -58,7 +58,7 @@ def initialized(params: types.InitializedParams) -> None:
 
 @server.feature(types.INITIALIZE)
 def initialize(params: types.InitializeParams) -> None:
-    server.measures = (params.initialization_options or {}).get("measure", True)
+    server.is_measuring_on = (params.initialization_options or {}).get("measure", True)
 
 
 # Files
@@ -114,14 +114,18 @@ async def project(params: Any) -> dict[str, Any] | None:
 # Questions about a place
 
 
-def _about(method: str, answer: Callable[[View, Any], object], options: object = None) -> None:
-    async def handler(params: Any) -> object:
-        try:
-            return await server.ask(params.text_document.uri, lambda view: answer(view, params))
-        except RefusedError as error:
-            raise JsonRpcException(str(error), types.LSPErrorCodes.RequestFailed) from None
+async def _ask(uri: str, question: Callable[[View], T]) -> T | None:
+    try:
+        return await server.ask(uri, question)
+    except RefusedError as error:
+        raise JsonRpcException(str(error), types.LSPErrorCodes.RequestFailed) from None
 
-    server.feature(method, options)(handler)
+
+def _answer_with(method: str, answer: Callable[[View, Any], object]) -> None:
+    async def handler(params: Any) -> object:
+        return await _ask(params.text_document.uri, lambda view: answer(view, params))
+
+    server.feature(method)(handler)
 
 
 def _references(view: View, params: types.ReferenceParams) -> list[types.Location]:
@@ -132,13 +136,15 @@ def _prepare_rename(view: View, params: types.PrepareRenameParams) -> types.Rang
     return view.range_of(Rename(view, view.symbol_at(params.position)).symbol.span)
 
 
-_about(types.TEXT_DOCUMENT_DEFINITION, lambda view, it: navigation.definitions(view, it.position))
-_about(types.TEXT_DOCUMENT_REFERENCES, _references)
-_about(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL, lambda view, _: navigation.outline(view))
-_about(types.TEXT_DOCUMENT_HOVER, lambda view, it: hover.hover(view, it.position))
-_about(types.TEXT_DOCUMENT_INLAY_HINT, lambda view, it: hints.hints(view, it.range))
-_about(types.TEXT_DOCUMENT_CODE_LENS, lambda view, _: lenses.lenses(view))
-_about(types.TEXT_DOCUMENT_PREPARE_RENAME, _prepare_rename)
+_answer_with(
+    types.TEXT_DOCUMENT_DEFINITION, lambda view, it: navigation.definitions(view, it.position)
+)
+_answer_with(types.TEXT_DOCUMENT_REFERENCES, _references)
+_answer_with(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL, lambda view, _: navigation.outline(view))
+_answer_with(types.TEXT_DOCUMENT_HOVER, lambda view, it: hover.hover(view, it.position))
+_answer_with(types.TEXT_DOCUMENT_INLAY_HINT, lambda view, it: hints.hints(view, it.range))
+_answer_with(types.TEXT_DOCUMENT_CODE_LENS, lambda view, _: lenses.lenses(view))
+_answer_with(types.TEXT_DOCUMENT_PREPARE_RENAME, _prepare_rename)
 
 
 @server.feature(types.TEXT_DOCUMENT_RENAME, types.RenameOptions(prepare_provider=True))
@@ -156,10 +162,7 @@ async def rename(params: types.RenameParams) -> types.WorkspaceEdit | None:
     warnings: list[str] = []
     if await server.on_builder(server.projects.look_at_disk):
         server.refresh()
-    try:
-        edits = await server.ask(params.text_document.uri, edit)
-    except RefusedError as error:
-        raise JsonRpcException(str(error), types.LSPErrorCodes.RequestFailed) from None
+    edits = await _ask(params.text_document.uri, edit)
     for message in warnings[-1:]:
         server.window_show_message(types.ShowMessageParams(types.MessageType.Warning, message))
     return edits
@@ -203,7 +206,7 @@ async def measure(uri: str) -> None:
         return
     more = len(asked) - MOST_COMMANDS_SHOWN
     listed = "; ".join(asked[:MOST_COMMANDS_SHOWN] + [f"and {more:,} more"] * (more > 0))
-    question = f"To measure this project, run its own code? That is: {listed}"
+    question = f"To measure this project, beamkit must run the project's code: {listed}"
     choices = [types.MessageActionItem(ONCE), types.MessageActionItem(ALWAYS)]
     answer = (
         choices[0]

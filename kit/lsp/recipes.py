@@ -26,7 +26,7 @@ _STANDALONE_KEYS = (
 @dataclass(frozen=True)
 class Recipe:
     folder: Path
-    file: Path | None = None  # one that the project's build does not read, or a guess's first
+    file: Path | None = None  # a file that the project does not read, or a guess's first source
     guess: Mapping[str, Any] | None = field(default=None, hash=False)  # in place of a kit.toml
 
     @property
@@ -41,7 +41,7 @@ class Recipe:
         return {"target": options.pop("sources"), "cwd": str(self.folder), **options}
 
     def settings(self, files: Files) -> Project:
-        """Raises KitError."""
+        """The project's settings. Raises KitError."""
         with reading():
             table = self.guess or kit_toml.read(self.folder, files)
         if self.is_standalone:

@@ -1,7 +1,7 @@
 """The language server: what has changed, what is worked out when, and on which thread.
 
-The event loop only passes messages. One other thread builds and answers, and a key cancels its
-build. After a pause in the typing it indexes, and then a process of its own measures.
+The event loop only passes messages. One other thread builds and answers, and a keystroke cancels
+its build. After a pause in the typing it indexes, and then a second process measures.
 """
 
 import asyncio
@@ -36,8 +36,8 @@ class Server(LanguageServer):
         super().__init__("beamkit", version("beamkit"))
         self.documents, self.projects = Documents({}), Projects()
         self.owners: dict[str, OpenProject] = {}  # of each open file, as last worked out
-        self.allowed: dict[Recipe, object] = {}  # what the user lets be run after every edit
-        self.measures = True
+        self.allowed: dict[Recipe, object] = {}  # the steps and scene allowed after every edit
+        self.is_measuring_on = True
         self._builder = ThreadPoolExecutor(1)
         self._problems: dict[Recipe, problems.Problems] = {}
         self._published: problems.Problems = {}
@@ -55,7 +55,7 @@ class Server(LanguageServer):
     # Questions
 
     async def ask(self, uri: str, question: Callable[[View], T]) -> T | None:
-        """Of the file as it is now. If that changes first, the editor is told so."""
+        """Answer a question about a file. If the file changes first, the editor is told so."""
         if uri not in self.documents:
             return None
         document = self.documents[uri]
@@ -95,7 +95,7 @@ class Server(LanguageServer):
         self._spawn(self._follow_change(documents))
 
     def refresh(self) -> None:
-        """After a change that is not in an open file."""
+        """Call this after a change that is not in an open file."""
         self.change_to(Documents(self.documents.by_path, self.documents.encoding))
 
     async def _follow_change(self, documents: Documents) -> None:
@@ -118,7 +118,7 @@ class Server(LanguageServer):
     # Problems
 
     async def _publish_problems(self, documents: Documents) -> None:
-        """First those of the file that was changed last, even if they are as they were."""
+        """The file that was changed last is published first, even if its problems are the same."""
         done: dict[Recipe, OpenProject] = {}
 
         def problems_of(view: View) -> problems.Problems | None:
@@ -173,7 +173,7 @@ class Server(LanguageServer):
         )
 
     async def _measure_next(self, documents: Documents) -> None:
-        for document in documents.by_path.values() if self.measures else ():
+        for document in documents.by_path.values() if self.is_measuring_on else ():
             project = await self._ask(document, documents, self._unmeasured)
             if project and not self._requested and self.documents is documents:
                 is_allowed = self.allowed.get(project.recipe) == what_is_run(project)
@@ -184,13 +184,13 @@ class Server(LanguageServer):
         if project.recipe.is_standalone or not project.snapshot.is_valid:
             return None
         return (
-            None if found and found.is_finished and found.build[1] == project.revision else project
+            None if found and found.is_finished and found.revision == project.revision else project
         )
 
     def _on_measurement(self, found: Measurement) -> None:
-        if project := self.projects.by_recipe.get(found.build[0]):
+        if project := self.projects.by_recipe.get(found.recipe):
             project.measurement = found.or_better(project.measurement)
-        if found.is_finished and found.build == self._requested:
+        if found.is_finished and (found.recipe, found.revision) == self._requested:
             self._requested = None
         self._spawn(self._show_measurement(self.documents, found.is_finished))
 
@@ -213,7 +213,7 @@ def what_is_run(project: OpenProject) -> list[str]:
 
 
 def _prepare_names(view: View) -> None:
-    """So that completion has them at once."""
+    """Build the index now, so that completion need not wait for it."""
     for names in view.names:
         _ = names.index.entries
     view.project.ready_names = view.names

@@ -26,7 +26,7 @@ from kit.project.project import Project
 
 @dataclass
 class Stage:
-    """A project with no stages is one."""
+    """One stage's build. A project with no stages has a single one of these."""
 
     settings: Project
     result: Result
@@ -43,14 +43,14 @@ class Snapshot:
     inputs: Inputs = field(default_factory=dict)
     settings: Project | None = None  # if they could be read
     stages: list[Stage] = field(default_factory=list)
-    other_faults: Sequence[Diagnostic] = ()  # than the assembler's
+    other_faults: Sequence[Diagnostic] = ()  # those that are not the assembler's
     last: Build | None = None  # of the last stage, if it has no errors
     held: Mapping[Path, bytes] = field(default_factory=dict)  # what the stages have made
     cycles: dict[Path, dict[str, FileCycles]] = field(default_factory=dict)  # as they are asked for
 
     @cached_property
     def whole(self) -> Build | None:
-        """As the kit would run it, if what its commands last made is there."""
+        """The build that `kit run` would run, if the files that its steps make are on the disk."""
         if not self.settings or not self.is_valid:
             return None
         earlier = [
@@ -97,7 +97,7 @@ class Snapshot:
 
     @cached_property
     def paths(self) -> set[Path]:
-        """All that it has read, or has looked for."""
+        """Every file that the build read, or looked for."""
         return set(map(path_of, self.inputs))
 
     @property
@@ -106,7 +106,7 @@ class Snapshot:
         return [each for each in listed if isinstance(each, steps.Command)]
 
     def maker_of(self, path: Path) -> str | None:
-        """What writes a file, if the build does."""
+        """The step or stage that writes a file, in words, if one does."""
         if any(path == path_of(each) for stage in self.stages for each in stage.made):
             return "a stage"
         for command in self.commands:
@@ -117,7 +117,7 @@ class Snapshot:
 
     @cached_property
     def fingerprint(self) -> bytes:
-        """Of all the bytes that it makes, and their addresses."""
+        """A hash of all the bytes that the build makes, and of their addresses."""
         digest = hashlib.sha1()
         for program in filter(None, (stage.program for stage in self.stages)):
             saved = [(each.name, each.load, each.execute, each.data) for each in program.files]
@@ -136,7 +136,7 @@ def never(dialect: Dialect) -> bool:
 
 
 def if_cheap(dialect: Dialect) -> bool:
-    """Each unit is kept with its index, so only those that have changed are indexed."""
+    """Index only with a linker, since units are cached and only changed ones are indexed."""
     return dialect.has_linker
 
 
@@ -148,7 +148,10 @@ def take(
     wants_index: Callable[[Dialect], bool],
     earlier: Snapshot | None = None,
 ) -> Snapshot:
-    """Raises only Cancelled. A stage that fails leaves to the next what it made `earlier`."""
+    """Build a project. Raises only Cancelled.
+
+    If a stage fails, later stages get the files that it made in the `earlier` snapshot.
+    """
     snapshot = Snapshot(recipe)
     made_before = [stage.made for stage in earlier.stages] if earlier else []
 

@@ -62,7 +62,7 @@ class Text:
 
     @cached_property
     def code(self) -> str:
-        """With no strings either."""
+        """The text with both comments and strings blanked."""
         return self.dialect.strings_and_comments.sub(lambda part: _blank(part[0]), self.whole)
 
     @cached_property
@@ -96,7 +96,7 @@ class Text:
         return Span(self.source.name, line, column, column + end - start)
 
     def line_of(self, text: str, line: int) -> str:
-        """From one of the blanked texts."""
+        """One line of `whole`, `without_comments` or `code`."""
         return text[self.offset(line) : self.offset(line + 1) - 1]
 
     # Words
@@ -117,7 +117,7 @@ class Text:
 
     @cached_property
     def _folded(self) -> str:
-        """Of the same length, which `str.upper` does not promise."""
+        """The text in capitals if case is ignored. `str.upper` could change its length."""
         is_folded = self.dialect.ignores_case
         return self.whole.encode("ascii", "replace").upper().decode() if is_folded else self.whole
 
@@ -161,7 +161,7 @@ class Text:
         return self._innermost(self.offset(line, column))
 
     def blocks_around(self, span: Span, spelling: str) -> list[Block]:
-        """Those in which a name at a place is looked for, from the innermost."""
+        """The blocks in which a name at a place is looked up, from the innermost."""
         _ = self.definitions  # which fills them in
         return self._around(span, spelling)
 
@@ -176,7 +176,7 @@ class Text:
         return "".join(self.without_comments[each.start : each.end] for each in bodies)
 
     def scope_of_locals(self, line: int, column: int) -> Block:
-        """From the label above a place to the next."""
+        """The block from the label above a place to the next label."""
         starts, blocks = self._local_scopes
         return blocks[bisect_right(starts, self.offset(line, column)) - 1]
 
@@ -193,7 +193,7 @@ class Text:
 
     @cached_property
     def _blocks(self) -> list[Block]:
-        """In the order in which they open. The first is the whole file."""
+        """The blocks in the order in which they open. The first is the whole file."""
         surface, end = self.surface, len(self.code)
         kinds = surface.closes, surface.opens_macro, surface.opens_scope, surface.opens_nothing
         names = "close", "macro", "scope", "nothing"
@@ -210,7 +210,7 @@ class Text:
 
     @cached_property
     def definitions(self) -> list[Word]:
-        """All that looks like one."""
+        """Every word that looks like a definition."""
         words, surface = [], self.surface
         for listed in re.finditer(surface.parameters, self.code, FLAGS):
             for match in re.compile(surface.word, FLAGS).finditer(self.code, *listed.span("names")):

@@ -33,7 +33,7 @@ class View:
 
     @property
     def text(self) -> Text | None:
-        """None if it is not source, or if the project's settings have errors."""
+        """The file's text. None if it is not source, or if the project's settings have errors."""
         path = self.document.path
         return self.text_of(path) if any(each.has(path) for each in self.names) else None
 
@@ -58,7 +58,7 @@ class View:
         return symbol_at(self.names, self.document.path, line, column)
 
     def borrowed_symbol_at(self, position: types.Position) -> Symbol | None:
-        """The project's own, for a name that a file which is built alone does not define."""
+        """The project's symbol, for a name that a standalone file uses but does not define."""
         line, column = self.place_of(position)
         for word in self.text.words_in(line) if self.text else ():
             for names in self.parent_names if word.span.start <= column <= word.span.end else ():

@@ -19,13 +19,13 @@ CopiedFrom = Callable[[Model[Any]], "MemoryCell | None"]
 
 
 class _Marked(ABC):
-    """A cell that the CPU writes directly, so that its mark tells of each write."""
+    """A cell that the CPU writes directly, so that each write sets its mark."""
 
     digits = 2
 
     @abstractmethod
     def marks(self, model: Model[Any]) -> Bytes:
-        """A view of the mark of each address that it has."""
+        """The cell's marks, as a writable view. It has one for each of its mirrors."""
 
     def watch(self, model: Model[Any]) -> None:
         marks = self.marks(model)

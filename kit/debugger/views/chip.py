@@ -91,19 +91,19 @@ class Drawn(NamedTuple):
 
 class Chip(ABC):
     views: Mapping[str, Callable[[Past], View]]
-    lead: ClassVar[int] = 1  # a row's bytes are fetched at most so many lines before it
+    lead: ClassVar[int] = 1  # the most lines by which a row's bytes are fetched before it is shown
     rows_per_line: ClassVar[int] = 1
 
     @abstractmethod
     def row_of(self, state: Any) -> int:
-        """Where the beam is, in lines from the top of the screen. It is negative above that."""
+        """The beam's line, counted from the top of the screen, and negative above that."""
 
     @abstractmethod
     def explain(self, replay: LineReplay, x: int, y: int) -> Drawn:
-        """Raises UnexplainedError."""
+        """Work out what drew a pixel. Raises UnexplainedError."""
 
     def explain_blank(self, state: Any) -> Drawn | None:
-        """Given the state as a frame ends, if the chip has shown none of it."""
+        """Why a whole frame was blank, if it was. `state` is from the frame's end."""
         return None
 
 
@@ -120,5 +120,5 @@ def colour_of(rgb: Iterable[int]) -> Colour:
 
 
 def with_remarks(text: str, remarks: Mapping[str, object]) -> str:
-    """Each remark is added if its value is true."""
+    """The text, followed by each remark whose value is true."""
     return ", ".join(filter(None, [text, *(each for each, holds in remarks.items() if holds)]))

@@ -1,4 +1,4 @@
-"""The lines that lead up to one row of the picture, which can be stopped at any clock."""
+"""Replays the scan lines that lead up to one row of the picture, and can stop at any clock."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Container
@@ -20,7 +20,7 @@ class UnexplainedError(Exception):
 
 
 class LineReplay:
-    """It has one spare machine, so a state that it gives is good only until the next query."""
+    """It has one spare machine, so each state that it returns lasts only until the next call."""
 
     def __init__(self, past: Past, model: Model[Any], row_of: RowOf, rows: range) -> None:
         """`model` is at the start of the frame."""
@@ -82,7 +82,7 @@ class LineReplay:
         return self._clocks[min(bisect_left(self._clocks, clock), len(self._clocks) - 1)]
 
     def to_modify(self, clock: int) -> Any:
-        """As `at`, for a caller that will run a chip on by itself."""
+        """As `at`, for a caller that will change the state, such as by running one chip on."""
         state = self.at(clock)
         self._is_modified = True
         return state
@@ -92,7 +92,7 @@ class LineReplay:
         return Reading(role, cell, cell.read(self.model), state.clock, self.past)
 
     def writes(self, addresses: Container[int], start: int, end: int) -> list[tuple[int, int, int]]:
-        """The clock, the address and the value of each, from the instruction that `start` is in."""
+        """The (clock, address, value) of each write, from the instruction that `start` is in."""
         found: list[tuple[int, int, int]] = []
 
         def read_log() -> None:

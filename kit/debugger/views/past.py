@@ -17,7 +17,7 @@ Recall = Callable[[Checkpoint, str | None], Sequence[History]]
 
 
 class Past:
-    """It stays as it is, however the machine moves on."""
+    """The history up to one moment. It does not change when the real machine moves on."""
 
     def __init__(self, history: History, recall: Recall) -> None:
         machine, self._recall = history.machine, recall
@@ -48,7 +48,7 @@ class Past:
             self.checkpoints = found + self.checkpoints
 
     def at_start_of(self, frame: int) -> Model[Any]:
-        """Or as soon after that as is remembered."""
+        """A spare machine at the start of a frame, or at the start of the history if later."""
         earlier = [each for each in self.checkpoints if each.frame < frame]
         model = self.restored((earlier or self.checkpoints[:1])[-1].state)
         self.run(model, NEVER, frame)
@@ -61,7 +61,7 @@ class Past:
         frame: int = NEVER,
         observer: run_loop.Observer = run_loop.UNOBSERVED,
     ) -> bool:
-        """With the keys and pokes that came on the way, or into the future. False at a crash."""
+        """Run a spare machine, with the keys and pokes that came on the way. False at a crash."""
         state = model.state
         with suppress(RunError):
             while state.clock < clock and state.frame < frame:

@@ -31,7 +31,7 @@ class Reading:
 
     @property
     def writer(self) -> Writer:
-        """This runs the past again, as far back as the write."""
+        """What last wrote the cell. This replays the past, as far back as the write."""
         return dict(writers_of([self]))[0]
 
     def __repr__(self) -> str:
@@ -39,7 +39,7 @@ class Reading:
 
 
 def read_now(past: Past, cells: Mapping[str, Cell]) -> list[Reading]:
-    """`cells` are by their roles."""
+    """Read some cells as they are at the pause. The keys of `cells` are their roles."""
     return [
         Reading(role, cell, cell.read(past.present), past.clock, past)
         for role, cell in cells.items()
@@ -47,7 +47,7 @@ def read_now(past: Past, cells: Mapping[str, Cell]) -> list[Reading]:
 
 
 def writers_of(readings: Sequence[Reading]) -> Iterator[tuple[int, Writer]]:
-    """Each with its reading's index, as it is found. One search serves them all."""
+    """Yields each reading's index and writer as they are found, in one search for all."""
     queries = [Query(each.cell, each.clock) for each in readings]
     for query, writer in writers.find(readings[0].past, queries) if readings else ():
         yield from ((index, writer) for index, each in enumerate(queries) if each == query)

@@ -56,7 +56,7 @@ class Frame(NamedTuple):
 
 
 class Viewer(Mapping[str, View]):
-    """Any one thread may use it, however far the machine has gone by then."""
+    """One thread at a time may use it, even after the machine has moved on."""
 
     def __init__(self, history: History, recall: Recall) -> None:
         machine = history.machine
@@ -88,7 +88,7 @@ class Viewer(Mapping[str, View]):
         return self._views[name]
 
     def pixel(self, x: int, y: int) -> Pixel:
-        """Of the half-drawn frame, so one that is ahead of the beam is of the frame before."""
+        """Explain a pixel. One that the beam has not reached belongs to the frame before."""
         check_place(x, y, self._last_picture)
         number = self.past.frame - (not self._is_behind_beam(x, y))
         frame = self._frames[number] = self._frames.get(number) or self._frame(number)
@@ -134,7 +134,7 @@ class Viewer(Mapping[str, View]):
 
 
 def _chip_of(model: Model[Any]) -> Chip:
-    """By name, so that no machine loads another's modules."""
+    """Imports by name, so that no machine loads another's modules."""
     name = next(_CHIPS[each.__name__] for each in type(model).__mro__ if each.__name__ in _CHIPS)
     chip: Chip = resolve_name(f"{__package__}.{name}")()
     return chip

@@ -1,7 +1,8 @@
 """Finds the last write to each of some cells, by running the past again with the cells watched.
 
-Each stretch of the past is run in pieces. The last piece that wrote a cell is run again in smaller
-pieces, and so on down to one instruction.
+Each checkpoint is run in pieces. The last piece that wrote a cell is run again in smaller pieces,
+and so on down to one instruction. Unlike the breakpoints of `reverse.py`, this answers for many
+cells in one search, and sees memory that is behind a port, such as VERA's.
 """
 
 from collections.abc import Iterator, Sequence
@@ -15,6 +16,7 @@ from beamkit_emu.clock import Stop
 from beamkit_emu.events import Kind, Logging
 from beamkit_emu.model import Model
 from beamkit_emu.state import NEVER
+from kit.debugger import accesses, source_lines
 from kit.debugger.stepping import video_of
 from kit.debugger.views.cells import Cell, ChipCell, MemoryCell
 from kit.debugger.views.past import Past
@@ -22,7 +24,7 @@ from kit.errors import RunError
 from kit.firmware import run_loop
 
 PIECES = 32
-Cause = Literal["the program", "the operating system", "DMA", "an edit", "ROM", "nothing known"]
+Cause = Literal[accesses.Cause, "ROM", "nothing known"]
 
 
 class Query(NamedTuple):
@@ -43,7 +45,7 @@ class Writer:
 
     @property
     def wording(self) -> tuple[str, str]:
-        """What comes before its line or its instruction, and what comes after."""
+        """The text before its line or instruction, and the text after. The page links those."""
         if self.cause in ("ROM", "nothing known"):
             since = f"not written since frame {self.frame:,}, where the history begins"
             start = "in ROM" if self.cause == "ROM" else since
@@ -63,7 +65,7 @@ Answers = Iterator[tuple[Query, Writer]]
 
 
 def find(past: Past, queries: Sequence[Query]) -> Answers:
-    """The latest writes come first. One whose byte was copied comes again, with that one's."""
+    """Yields the latest writes first. A byte that was copied comes again, with its origin."""
     copies: dict[Query, tuple[Query, Writer]] = {}
     search = _Search(past)
     for query, writer in search.answers(queries):
@@ -93,7 +95,7 @@ class _Search:
             asked = [each for each in left if each.clock >= checkpoint.start]
             end = later.start if later else NEVER
             edited = later.state if later and not later.is_continuation else None
-            found = self._in_stretch(checkpoint.state, end, asked, edited) if asked else iter(())
+            found = self._search_from(checkpoint.state, end, asked, edited) if asked else iter(())
             for each, writer in found:
                 del left[each]
                 yield each, writer
@@ -105,10 +107,10 @@ class _Search:
         for each in left:
             yield each, Writer("nothing known", later.frame, self._line_that_assembled(each.cell))
 
-    def _in_stretch(
+    def _search_from(
         self, state: bytes, end: int, asked: list[Query], edited: bytes | None = None
     ) -> Answers:
-        """`edited` is the state after its end, if something came from outside then."""
+        """Search from `state` to the clock `end`. `edited` is the state after a poke at `end`."""
         model = self._past.restored(state, self._model)
         start, stop = model.state.clock, min(end, max(each.clock for each in asked))
         size = max(1, (stop - start) // PIECES)
@@ -135,10 +137,10 @@ class _Search:
             self._run([], piece[0])
             state = model.save()
             inside = [each for each in pieces.keys() - writers.keys() if pieces[each] == piece]
-            yield from self._in_stretch(state, piece[1], inside)
+            yield from self._search_from(state, piece[1], inside)
 
     def _run(self, asked: list[Query], end: int) -> dict[Query, Cause | None]:
-        """Gives those that were written, each with its cause unless that was the CPU."""
+        """Run to `end`. Returns the cells that were written, each with its cause unless the CPU."""
         model, written = self._model, dict[Query, Cause | None]()
         is_one_instruction, stored = end == model.state.clock + 1, set[int]()
         values = {each: each.cell.read(model) for each in asked}
@@ -167,7 +169,7 @@ class _Search:
         return written
 
     def _writer(self, query: Query, cause: Cause | None, moment: Writer) -> Writer:
-        """The machine has just run the instruction."""
+        """Describe a write by the instruction that the machine has just run."""
         model, program = self._model, self._firmware.code.program
         own, trail = Location.unpack(model.state.instruction), model.state.trail
         cause = cause or ("the operating system" if self._firmware.owns(own) else "the program")
@@ -190,18 +192,17 @@ class _Search:
         return {each: edit for each in asked if each.cell.read(model) != values[each]}
 
     def _line_that_assembled(self, cell: Cell) -> Origin | None:
-        """The line whose byte is there, if one's is."""
+        """The line of source that made a cell's byte, if it still has that value."""
         model, code = self._model, self._firmware.code
         if not isinstance(cell, MemoryCell) or model.locate(cell.address) != cell.location:
             return None
-        location = code.identify(model, cell.address)
-        piece = code.program.piece_at(location) if code.program.source_at(location) else None
+        piece = source_lines.piece_at(code.program, code.identify(model, cell.address))
         is_same = piece and piece.data[cell.address - piece.address] == cell.read(model)
         return piece.origin if piece and is_same else None
 
 
 def _moment_of(model: Model[Any]) -> Writer:
-    """A Game Boy's line never ends while its LCD is off."""
+    """A `Writer` with only the time. It has no beam while a Game Boy's LCD is off."""
     state = model.state
     across = state.clock - state.line_start
     beam = (state.line, across) if across < 2 * video_of(model).raster.line_clocks else None

@@ -25,7 +25,7 @@ def memory_message(target: str, machine: Machine) -> Json:
 
 
 def _read(location: Location, length: int, machine: Machine) -> bytes:
-    """It stops at the end of a bank, since what follows is of no bank or of another."""
+    """Stops at the end of a bank, since what follows is not in that bank."""
     model = machine.model
     if location.bank != NO_BANK:
         length = min(length, model.region_at(location).addresses.stop - location.address)

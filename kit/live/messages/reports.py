@@ -1,6 +1,5 @@
 """What the page is told of each save, and of what is being played."""
 
-import base64
 from collections.abc import Sequence
 
 from beamkit_asm.diagnostics import Diagnostic
@@ -21,13 +20,15 @@ LINES_AROUND = 2
 
 
 def result_message(event: Rebuilt, number: int, before: Report | None) -> Json:
-    """`number` is of the program that the event's report measured. `before` is the last report."""
+    """A save's errors and report. `number` is the reported build, and `before` the last report."""
     errors, report = sorted(event.errors, key=lambda each: each.severity != "error"), event.report
     message: Json = {
         "build": event.number,
         "milliseconds": round(1000 * event.seconds),
         "errors": list(map(_error, errors[:MOST_FINDINGS])),
-        "stopped_at": None if event.stopped_at is None else image(png.encode(event.stopped_at)),
+        "stopped_at": None
+        if event.stopped_at is None
+        else png.data_url(png.encode(event.stopped_at)),
     }
     if report:
         found = list(map(_finding, findings.findings_of(report)))
@@ -68,7 +69,7 @@ def comparison_message(
 
 
 def margins_message(report: Report) -> Json:
-    """In a large program nearly all lines are idle, so those go by their numbers alone."""
+    """Most lines of a large program never ran, so only their numbers are sent."""
     costs, idle = report.trace.costs(), line_margins.NEVER_RAN
     files = line_margins.of_run(report.trace, costs)
     return {
@@ -103,13 +104,8 @@ def findings_message(follower: HazardFollower, start: int) -> Json:
 
 
 def frames_of(report: Report) -> tuple[int, int]:
-    """The first and the last."""
+    """The first and the last frame that a report covers."""
     return report.first_frame, report.first_frame + max(report.frames - 1, 0)
-
-
-def image(data: bytes) -> str:
-    """A PNG, as an address that the page can show."""
-    return f"data:image/png;base64,{base64.b64encode(data).decode()}"
 
 
 def _figures(row: Row) -> dict[str, str]:
@@ -144,7 +140,7 @@ def _error(diagnostic: Diagnostic) -> Json:
 
 
 def _excerpt(origin: Origin) -> list[tuple[int, str]]:
-    """The page's own copy of the source is that of the last good build."""
+    """The lines around an error. The page has only the source of the last good build."""
     first = max(1, origin.line - LINES_AROUND)
     lines = origin.source.lines[first - 1 : origin.line + LINES_AROUND]
     return list(enumerate(map(printable, lines), first))

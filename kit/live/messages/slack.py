@@ -6,7 +6,7 @@ from kit import png
 from kit.analysis.proof.verdict import Verdict
 from kit.analysis.slack.result import Margin
 from kit.live.latest_messages import Json
-from kit.live.messages.reports import frames_of, image
+from kit.live.messages.reports import frames_of
 from kit.reports.diagnostics_json import source_json
 from kit.reports.report import Report
 from kit.reports.slack_report import verdict_json
@@ -14,7 +14,7 @@ from kit.watch.handler_slack import SlackFound
 
 
 class SlackMessage:
-    """It grows as each handler's is found."""
+    """The message grows as each handler's slack is found."""
 
     def __init__(self, number: int, report: Report) -> None:
         self.report = report
@@ -45,7 +45,7 @@ def _of_handler(found: SlackFound) -> Json:
 
 
 def _verdict(verdict: Verdict) -> Json:
-    """Its line is shown apart from its words, as a link."""
+    """The reason is sent without its line, which the page shows as a link."""
     clocks = count(verdict.clocks or 0, "clock")
     headings = {"safe": f"Safe by {clocks}", "late": f"Can be late by up to {clocks}"}
     heading = headings.get(verdict.kind, "Unknown")
@@ -62,5 +62,5 @@ def _margin(heading: str, margin: Margin) -> Json:
         beam = f"frame {fault.frame:,}, line {fault.line}, clock {fault.clock}"
         message["text"] = f"{fault.kind}: {fault.message}; first in {beam}"
         message["source"] = source_json(fault.source)
-        message["picture"] = image(png.encode(fault.comparison())) if fault.pixels else None
+        message["picture"] = png.data_url(png.encode(fault.comparison())) if fault.pixels else None
     return message

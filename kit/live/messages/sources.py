@@ -16,7 +16,7 @@ class SourceSender:
         self._sent: dict[str, SourceFile] | None = None
 
     def edited_in(self, build: Build) -> list[Json]:
-        """The files that differ from those of the topic "sources", which it posts when it must."""
+        """The files that differ from the last whole set. If too many do, it posts a new set."""
         files, folder = source_files.files_of(build.program), build.project.folder
         if self._sent is not None and list(files) == list(self._sent):
             edited = [each for name, each in files.items() if each is not self._sent[name]]

@@ -7,8 +7,8 @@ from pathlib import Path
 from beamkit_asm.errors import KitError
 from beamkit_asm.files import Files
 from beamkit_asm.source import printable
+from kit import png
 from kit.live.latest_messages import Json
-from kit.live.messages.reports import image
 from kit.paths import real_path
 from kit.testing.results import Result, SuiteResult
 
@@ -16,7 +16,7 @@ MOST_SCREENSHOTS = 12
 
 
 def suite_message(event: SuiteResult, folder: Path) -> Json:
-    """`folder` is the project's."""
+    """`folder` is the project's folder."""
     with_picture = [each for each in event.results if each.screenshot][:MOST_SCREENSHOTS]
     return {
         "build": event.build,
@@ -28,7 +28,7 @@ def suite_message(event: SuiteResult, folder: Path) -> Json:
 
 
 def _result(result: Result, wants_picture: bool) -> Json:
-    picture = image(result.screenshot) if result.screenshot and wants_picture else None
+    picture = png.data_url(result.screenshot) if result.screenshot and wants_picture else None
     return result.as_json() | {"screenshot": picture}
 
 

@@ -14,7 +14,7 @@ from kit.reports.diagnostics_json import source_json
 
 
 def timeline_job(number: int, debugger: Debugger) -> Job:
-    """It may be answered on any thread, however far the machine has gone by then."""
+    """The job may run on any thread, even after the machine has moved on."""
     machine, (recording, first_frame) = debugger.machine, debugger.recent_recording()
     frames = machine.frame + 1 - first_frame
     raster = video_of(machine.model).raster

@@ -23,7 +23,7 @@ _LIKELY_WORDS = "loop", "main|game|play", "frame|tick|update"
 
 
 class TimedNames(NamedTuple):
-    """They are names, so each build looks them up again."""
+    """The loop, routines and spans that the user has named. Each build looks them up again."""
 
     loop: str = ""
     others: tuple[str, ...] = ()
@@ -52,10 +52,10 @@ def timing_message(trace: Trace, timed_names: TimedNames) -> Json:
 
 
 def loop_changes(before: Trace, after: Trace, label: str) -> Iterator[str]:
-    """In a main loop that both runs have."""
+    """What differs between two runs of a main loop, if both have it."""
     with suppress(KitError):
         old, new = before.loop(label), after.loop(label)
-        if old.dropped != len(new.dropped):
+        if old.dropped != new.dropped:
             yield f"{label} dropped {len(old.dropped):,} -> {len(new.dropped):,}"
         if str(old.busy) != str(new.busy):
             yield f"{label} busy {old.busy} -> {new.busy}"
@@ -91,7 +91,7 @@ def _named(trace: Trace, text: str, is_loop: bool) -> Json:
 
 
 def _graph(loop: Loop, shown: Trace) -> Json:
-    """A click goes to a pass's `start`, by the clock of the processor that the page shows."""
+    """Each pass's `start` is converted to the clock of the processor that the page shows."""
     columns = ["frame", "start", "busy", "period", "frames", "dropped"]
     passes = [
         dict(zip(columns, row, strict=True)) for row in loop.rows[columns][-MOST_PASSES:].tolist()

@@ -1,6 +1,5 @@
 """The view in the Video tab, and the card that explains whatever the pointer is on."""
 
-import base64
 import time
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -20,7 +19,7 @@ from kit.live.replay_worker import Answers, ReplayWorker
 from kit.reports.diagnostics_json import source_json
 
 VIDEO_REQUESTS = "video", "point"
-REST_NAPS, NAP = 10, 0.02  # the pointer must rest for so long before the past is searched
+REST_NAPS, NAP = 10, 0.02  # the pointer must rest this long before writers are sought
 MOST_PIXELS = 1 << 21  # a larger map is thinned out
 
 
@@ -94,7 +93,7 @@ def _view(view: View) -> Json:
     step = next(each for each in (1, 2, 4, 8) if width * height <= MOST_PIXELS * each**2)
     return {
         "note": view.note + f" It is shown at 1/{step} of its size." * (step > 1),
-        "picture": _address_of(view.picture[::step, ::step]),
+        "picture": _data_url(view.picture[::step, ::step]),
         "size": (width, height),
         "cell": view.cell_size,
         "outline": view.outline,
@@ -104,22 +103,22 @@ def _view(view: View) -> Json:
 def _row(row: Row) -> Json:
     return {
         "values": list(row.values.values()),
-        "picture": None if row.picture is None else _address_of(row.picture),
+        "picture": None if row.picture is None else _data_url(row.picture),
         "is_shown": row.is_shown,
         "is_at_beam": row.is_at_beam,
     }
 
 
-def _address_of(picture: Bytes) -> str:
-    return "data:image/png;base64," + base64.b64encode(png.encode(picture)).decode()
+def _data_url(picture: Bytes) -> str:
+    return png.data_url(png.encode(picture))
 
 
 def _explain(viewer: Viewer, point: Point, about: Json, with_writers: bool) -> Answers:
-    """First without the writers, and then again as each is found."""
+    """Yields the card first without the writers, and then again as each is found."""
     try:
         heading, readings = _heading(viewer, point)
     except UsageError:  # the view has changed under the pointer
-        heading, readings = {"text": "Nothing is there."}, []
+        heading, readings = {"text": "Nothing is there.", "place": point.view or "The picture"}, []
     lines = [{"role": each.role, "text": each.text} for each in readings]
     message = about | heading | {"readings": lines}
     yield "explanation", message

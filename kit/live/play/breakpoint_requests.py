@@ -7,7 +7,7 @@ from kit.errors import UsageError
 
 
 def handle(debugger: Debugger, request: object) -> bool:
-    """False if it is not one of these."""
+    """Carry out a request. False if it is not about a breakpoint or a watch."""
     match request:
         case {"do": "toggle", "file": str(file), "line": int(line)}:
             _toggle(debugger, f"{file}:{line}")
@@ -61,7 +61,7 @@ def _duplicates_of(added: Breakpoint, debugger: Debugger) -> list[Breakpoint]:
 
 
 def _identity(breakpoint: Breakpoint) -> object:
-    """Files in two folders may have one name."""
+    """A line's name is not enough, since files in two folders may have one name."""
     if isinstance(breakpoint, LineBreakpoint):
         return breakpoint.source, breakpoint.line
     return str(breakpoint), breakpoint.processor

@@ -17,9 +17,9 @@ from kit.live.play.recorder import Play, Recorder
 from kit.machine.machine import Machine
 from kit.machine.registers import checked_value
 
-FRAMES_TO_STEP_BACK = 12  # that the debugger is given after a leap. It asks for any more.
+FRAMES_TO_STEP_BACK = 12  # of history that the debugger has after a jump. It replays for more.
 
-# Given the frame that has been reached, and the goal, which for a search backwards is before it.
+# Given the present frame and the goal. In a search backwards, the goal is the earlier.
 OnProgress = Callable[[int, int], None]
 Move = Callable[[], Hit | None]
 
@@ -35,13 +35,13 @@ class Controls:
         self.is_paused = False
         self.stopped_by: Hit | RunError | None = None
         self.pin: Play | None = None
-        self.goal: Breakpoint | None = None  # of a run to a place, until the next pause
-        self.is_edited = False  # in a way that no replay of the keys repeats
+        self.goal: Breakpoint | None = None  # a temporary one for "run to", until the next pause
+        self.is_edited = False  # by a poke or an assignment, which a replay does not repeat
         self.wants_timeline = self.wants_stack = False
         self.muted: set[str] = set()
-        # As they were asked for, so that a name follows its label.
+        # Kept as text, so that each build looks a label up again.
         self.memory_target, self.code_target = "0", "cpu.pc"
-        self._unreached: Play | None = None  # since the new build crashed on the way there
+        self._unreached: Play | None = None  # the place to return to, if the replay crashed first
         self._host_keys: list[str] = []
         self._running: ExitStack | None = None  # one move of the debugger, over many frames
 
@@ -51,7 +51,7 @@ class Controls:
         return self.pin or self._unreached or (play if play.keys.changes else None)
 
     def restart(self, playback: Playback) -> None:
-        """From the very start, with nothing recorded."""
+        """Start from the beginning, with nothing recorded."""
         self._jump(playback, Play(RecordedKeys(), playback.start, playback.start))
         self.keyboard = Keyboard(self.debugger.machine)
         self.keyboard.hold(self._host_keys)
@@ -157,7 +157,7 @@ class Controls:
         self.muted = self.muted | name if is_muted else self.muted - name
 
     def _poke(self, offset: int, value: int) -> None:
-        """One of the bytes that the Memory panel shows."""
+        """Change one of the bytes that the Memory panel shows."""
         machine = self.debugger.focus
         shown = expressions.place(self.memory_target, machine)
         place = Place.of(shown.addresses.start + offset, 1, shown.label)
@@ -195,16 +195,18 @@ class Controls:
             self.recorder.note_frame_start()
 
     def _go(self, frame: int, clock: int | None) -> None:
-        """To the start of a frame, or to just before the instruction that ran at a clock in it."""
+        """Go to the start of a frame, or to just before the instruction that ran at a clock."""
         if frame < self.playback.start:
-            raise UsageError(f"the scene ends in frame {self.playback.start:,}, after that")
+            raise UsageError(
+                f"cannot go back into the scene, which ends in frame {self.playback.start:,}"
+            )
         self._jump(self.playback, self.recorder.play._replace(frame=frame), clock)
         if clock is not None and not self.stopped_by:
             self._back("instruction")
         self.is_paused = True
 
     def _jump(self, playback: Playback, play: Play, clock: int | None = None) -> None:
-        """To the play's frame, or on to a clock in it, unless the program crashes first."""
+        """Replay on a new machine to the play's frame, or a clock in it, or an earlier crash."""
         self.interrupt()
         machine = playback.machine_before(
             play.keys, play.frame, FRAMES_TO_STEP_BACK, lambda at: self._on_progress(at, play.frame)

@@ -1,4 +1,4 @@
-"""Runs a second machine after the live one, to find the hazards of all that has been played."""
+"""Runs a second machine behind the live one, to find the hazards of all that has been played."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -27,7 +27,7 @@ class Crash(NamedTuple):
 
 
 class HazardFollower:
-    """It finds just what one run of all the frames would. Only one thread may use it."""
+    """It finds the same as one run of all the frames would. Only one thread may use it."""
 
     machine: Machine
     crash: Crash | None
@@ -52,7 +52,7 @@ class HazardFollower:
                 on_progress()
 
     def records(self) -> list[HazardRecord]:
-        """With their clocks as `machine` counts them."""
+        """The hazards of both processors, with their clocks as `machine` counts them."""
         return [
             replace(record, clock=converted(record.clock, each.machine.model, self.machine.model))
             for each in (self, *self._others)
@@ -67,7 +67,7 @@ class HazardFollower:
         return reporting.remarks_on(self.machine, uses, self.hazards())
 
     def _take_keys(self, keys: RecordedKeys, end: int) -> bool:
-        """False if the machine has gone further than that play, or another way."""
+        """Go on with these keys. False if the machine is past `end`, or was given other keys."""
         if self._given is None or self.machine.frame + bool(self.crash) > end:
             return False
         due = keys.still_due(self._given, self.machine.frame)

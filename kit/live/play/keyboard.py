@@ -59,7 +59,7 @@ def layout_of(machine: Machine) -> dict[str, str]:
 
 
 class Keyboard:
-    """Which of a machine's keys the user is holding. Quick changes take their turns."""
+    """The machine's keys that the user is holding. Changes queue, so that no tap is lost."""
 
     def __init__(self, machine: Machine) -> None:
         self._layout = layout_of(machine)
@@ -68,7 +68,7 @@ class Keyboard:
         self.held: set[str] = set()
 
     def hold(self, codes: Iterable[str]) -> None:
-        """These, and no others, once those before them have had their turn."""
+        """Hold these browser keys and no others, once earlier changes have had their frames."""
         self._waiting.append({self._layout[code] for code in codes if code in self._layout})
 
     def start_frame(self) -> None:

@@ -29,20 +29,20 @@ class LiveBuild:
     follower: HazardFollower = field(init=False)
     is_being_compared: bool = False
     slack_place: Play | None = None  # where slack was last looked for
-    handlers_with_slack: set[str] = field(default_factory=set)  # the handlers for which it has been
+    handlers_with_slack: set[str] = field(default_factory=set)  # that were looked at
 
     def __post_init__(self) -> None:
         self.follower = HazardFollower(self.playback)
 
     def reported(self, play: Play) -> Play:
-        """Until a key is pressed, the frames to come are known, and fill out a report."""
+        """The play that a report covers. With no keys yet, it runs ahead to fill the report."""
         if play.keys.changes:
             return play
         least = self.playback.start + self.frames
         return Play(play.keys, max(play.frame, least), max(play.end, least))
 
     def report(self, play: Play) -> Report:
-        """Of the frames that led up to the present one, or to a crash before it."""
+        """A report on the frames that led up to the present one, or to a crash before it."""
         machine, trace = self.run(play.keys, play.frame, self.frames)
         handlers, first_frame = trace.handlers, machine.frame - trace.frames
         if first_frame > self.playback.start:
@@ -50,7 +50,7 @@ class LiveBuild:
         return reporting.of_run(self.build, machine, trace, handlers)
 
     def run(self, keys: RecordedKeys, end: int, frames: int) -> tuple[Machine, Trace]:
-        """The frames before `end`."""
+        """Replay and trace some frames before the frame `end`."""
         machine = self.playback.machine_before(keys, end, frames)
         with suppress(RunError):
             machine.run(max(1, end - machine.frame), handlers=True)
@@ -58,18 +58,18 @@ class LiveBuild:
         return machine, machine.last_trace
 
     def graphed(self, play: Play) -> tuple[RecordedKeys, int, int]:
-        """What to `run` for the graph. A click in that goes back, and must not move it."""
+        """The arguments of `run` for the loop's graph. A click on a bar must not scroll it."""
         frames = max(self.frames, GRAPHED_FRAMES)
         end = play.end if play.frame >= play.end - frames else play.frame + frames // 2
         return play.keys.up_to(end), end, frames
 
     def with_all_findings(self, report: Report, play: Play) -> Report:
-        """With the hazards and warnings of the whole play."""
+        """The report, with the hazards and warnings of the whole play."""
         self.follower.follow(play.keys, play.end)
         return replace(report, hazards=self.follower.hazards(), **self.follower.remarks())
 
 
 def _as_settled(handler: Handler, first_frame: int) -> Handler:
-    """One that was running already has no start-up to leave out."""
+    """A handler that was already running has no first frames to leave out."""
     is_old = handler.timing.first_frame < first_frame + SETTLING_FRAMES
     return replace(handler, settled=handler.timing) if is_old else handler

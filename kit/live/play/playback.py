@@ -3,7 +3,6 @@
 import copy
 import threading
 from collections.abc import Callable
-from contextlib import nullcontext
 from typing import NamedTuple
 
 import lz4.block
@@ -22,7 +21,7 @@ OnProgress = Callable[[int], None]  # given the frame that has been reached
 
 
 class Keyframe(NamedTuple):
-    """Its picture was not drawn."""
+    """A snapshot from which a replay can start. Its picture was not drawn."""
 
     frame: int
     keys: RecordedKeys  # that led to it
@@ -30,7 +29,7 @@ class Keyframe(NamedTuple):
 
 
 class Playback:
-    """Any thread may use it."""
+    """Any thread may ask it for a machine."""
 
     def __init__(self, machine: Machine, own_roms: bool = False) -> None:
         self.machine_name, self.start = machine.name, machine.frame
@@ -77,14 +76,14 @@ class Playback:
         model, firmware = machine.model, machine.firmware
         while machine.frame < frame:
             pause = min(frame, machine.frame + KEYFRAME_INTERVAL)
-            with model.video.unseen() if model.video else nullcontext():
+            with model.unseen():
                 run_loop.run(model, firmware, NEVER, pause)
             keys = firmware.recorded_keys.up_to(machine.frame)
             self._keep(Keyframe(machine.frame, keys, lz4.block.compress(model.save())))
             on_progress(machine.frame)
 
     def _keep(self, new: Keyframe) -> None:
-        """They thin out with their distance from the newest."""
+        """Add a keyframe. When there are too many, those far from the newest are thinned out."""
 
         def worth(index: int) -> float:
             gap = kept[index + 1].frame - kept[index - 1].frame

@@ -10,12 +10,14 @@ MODIFIERS = "SHIFT", "CONTROL"
 
 
 class Play(NamedTuple):
+    """The keys that the user has pressed, and how far the machine has got with them."""
+
     keys: RecordedKeys
     frame: int  # where the machine is
     end: int  # how far it has been, which is further after a step back
 
     def shifted(self, frames: int) -> "Play":
-        """For a build whose scene takes that much longer."""
+        """The same play for a build whose scene takes some frames longer."""
         return Play(self.keys.shifted(frames), self.frame + frames, self.end + frames)
 
 

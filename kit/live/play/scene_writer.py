@@ -20,9 +20,9 @@ _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,59}")  # so that Python can import i
 
 
 def keep(project: Project, text: str, play: Play, start: int) -> Path:
-    """`text` is the user's name for it, if they gave one. `start` is the frame after the scene."""
+    """Write a scene, under the name `text` if there is one. The play began in frame `start`."""
     if project.output_folder != project.folder:
-        raise UsageError("a sample is not to be changed; make your own copy of it with `kit new`")
+        raise UsageError("a sample cannot be given scenes; make your own copy of it with `kit new`")
     path = scene_files.path_of(project, _checked(text) or _unused_name(project))
     if real_path(path.parent) != real_path(project.folder) / scene_files.FOLDER:
         raise UsageError(f"{path.parent} is a link to another folder, so nothing is written there")

@@ -4,7 +4,7 @@ import { request, on, publish } from "./connection.js";
 import { badge, button, byId, connectForm, count, element, fill, grouped } from "./dom.js";
 import { link } from "./source.js";
 
-const HINT = "Or click a line's number. Double-click the picture to run the beam to that point.";
+const HINT = "You can also click a line number, or double-click the picture to run to that point.";
 
 let [lastShown, notes] = [];
 
@@ -23,7 +23,7 @@ function message({ text, frame, source }) {
   return element("div", element("span.quiet", `frame ${grouped(frame)} `), link(source, text));
 }
 
-/** The panel may be out of sight as a breakpoint lands somewhere else. */
+/** A breakpoint may move to another line while this panel is hidden, so a pop-up says so. */
 function tellOfNewNote(breakpoints) {
   const known = notes;
   notes = breakpoints.map(({ note }) => note);

@@ -7,7 +7,7 @@ const NO_CHANGE = "no change in the handlers, hazards, warnings or picture";
 
 let isBuilding = false;
 
-/** Over what had been played, if the new build was taken there, and else over the first frames. */
+/** After a replay it covers what was played, and otherwise it covers the first frames. */
 export const lastComparison = () =>
   latest.program?.is_replay ? current("comparison") : latest.result?.comparison;
 
@@ -16,7 +16,7 @@ function show() {
   if (!comparison) {
     fill("changes");
     badge("change-count", "");
-    fill("comparison", element("p.quiet", "After a save, this lists what it changed."));
+    fill("comparison", element("p.quiet", "After you save, this lists what changed since the last build."));
     return;
   }
   const changes = comparison.changes.map((each) => each.replaceAll("->", "→"));

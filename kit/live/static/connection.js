@@ -22,7 +22,7 @@ export function current(topic) {
   return latest[topic]?.build === latest.program?.build ? latest[topic] : undefined;
 }
 
-/** The watcher's own report, of the first frames, unless the machine has been played on from those. */
+/** The terminal's report, which covers the first frames. It does not apply after a replay. */
 export function firstReport() {
   const report = latest.result?.report;
   return report?.build === latest.program?.build && !latest.program?.is_replay ? report : undefined;

@@ -62,6 +62,15 @@ export function enlargeable(picture) {
   return titled(picture, picture.alt);
 }
 
+const opened = new Set();
+
+/** Panels are filled again with each result, which must not close what the user has unfolded. */
+export function rememberOpen(key, details) {
+  details.open = opened.has(key);
+  details.ontoggle = () => (details.open ? opened.add(key) : opened.delete(key));
+  return details;
+}
+
 /** A box that kept the focus would take the keys from the machine. */
 export function connectForm(id, submit) {
   byId(id).onsubmit = (event) => {
@@ -91,6 +100,10 @@ export function editable(shown, value, submit) {
 export function showTab(id) {
   document.querySelector(`[aria-controls=${id}]`).click();
   byId(id).scrollIntoView({ block: "nearest" });
+}
+
+export function onShownOrHidden(id, listener) {
+  new MutationObserver(listener).observe(byId(id), { attributeFilter: ["hidden"] });
 }
 
 export function connectTabs() {

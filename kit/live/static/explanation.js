@@ -38,7 +38,7 @@ function leave() {
   if (!isHeld) leaving = setTimeout(close, TIME_TO_REACH);
 }
 
-/** `pointOf` gives what an event is over, if anything. A click holds the explanation, or lets it go. */
+/** `pointOf` gives what an event is over, if anything. A click holds the card, or lets it go. */
 export function follow(target, pointOf) {
   let last = null;
   const look = () => {
@@ -115,10 +115,11 @@ function show() {
   if (card.hidden) return;
   const swatch = explanation.colour && element("span.swatch");
   if (swatch) swatch.style.background = `rgb(${explanation.colour})`;
-  const hint = isHeld ? "Held" : "Click to hold";
+  const hint = isHeld ? "Held until you close it" : "Click to hold this card";
   fill("explanation-text", swatch, element("b", explanation.text));
-  fill("explanation-place", explanation.place, explanation.is_paused ? `. ${hint}.` : ". Pause to see who wrote it.");
-  fill("explanation-lines", explanation.readings.map((each) => line(each, explanation.is_paused)));
+  const { place, readings, is_paused: isPaused } = explanation;
+  fill("explanation-place", `${place}. ${isPaused ? hint : "Pause to see what wrote each byte"}.`);
+  fill("explanation-lines", readings.map((each) => line(each, isPaused)));
 }
 
 follow(byId("overlay"), ({ clientX, clientY }) => {

@@ -42,7 +42,8 @@ function draw() {
 }
 
 const legend = () =>
-  `Busy time of each pass. The line is a usual period, ${grouped(loop.budget)} clocks. Click a bar to go there.`;
+  `Busy time of each pass. The line is the usual period, ${grouped(loop.budget)} clocks. ` +
+  "Click a bar to go to that pass.";
 
 const describe = ({ frame, busy, period, frames, dropped }) =>
   `Frame ${grouped(frame)}: ${grouped(busy)} clocks busy of ${grouped(period)}` +

@@ -7,10 +7,10 @@ import { fillPanel, linksOf, stalenessOf } from "./panels.js";
 import { currentSlack } from "./slack.js";
 
 const MEANINGS = {
-  handler: "Where the interrupt leads. An indented row is the branch that serves one interrupt.",
-  interrupt: "What raised it.",
-  "per frame": "How many times it runs in a frame.",
-  cycles: "The least and the most that its own instructions took, as the data sheet counts them.",
+  handler: "The interrupt handler. An indented row is its path for one source of interrupts.",
+  interrupt: "The source of the interrupt.",
+  "per frame": "How many times the handler runs in each frame.",
+  cycles: "The least and the most that its own instructions took, by the data sheet's timings.",
   "M-cycles": "The same, in the Game Boy's machine cycles, which are four cycles each.",
   elapsed: "Clocks from its start to its end, with stalls, other interrupts and the system's time.",
   "in OS": "The part of elapsed that was spent in the operating system.",
@@ -19,7 +19,7 @@ const MEANINGS = {
   latency: "Clocks from the interrupt's request to the handler's first instruction.",
   line: "The scan lines on which it started.",
   "end line": "The scan lines on which it ended.",
-  slack: "By how many clocks it could come sooner / later, unnoticed. A + means at least that.",
+  slack: "Clocks by which it could start sooner / later with no ill effect. + means at least.",
   "~": "Approximate: it includes time in the built-in operating system, which is not the real ROM.",
 };
 
@@ -44,7 +44,8 @@ function figureCell(figure, before, after) {
   const cell = titled(element("td", brief(figure)), figure.includes("~") ? MEANINGS["~"] : figure);
   if (before === after) return cell;
   cell.classList.add("changed");
-  const old = after === figure ? element("del", brief(before)) : element("small", `${brief(before)} → ${brief(after)}`);
+  const change = `${brief(before)} → ${brief(after)}`;
+  const old = after === figure ? element("del", brief(before)) : element("small", change);
   cell.append(titled(old, `Before the last save, over ${frameRange(lastComparison().frames)}`));
   return cell;
 }
@@ -88,7 +89,7 @@ function table(report) {
   );
 }
 
-/** A build that crashes as it starts has no figures worth the last good one's place. */
+/** If a new build crashes as it starts, the last good build's figures stay. */
 function reportToShow() {
   const hasCrashed = latest.result?.errors.length > 0 && !latest.result.is_source_old;
   if (hasCrashed && latest.result.report && !latest.program?.is_replay) return latest.result.report;
@@ -104,7 +105,7 @@ on("program result played comparison slack first_slack", () => {
     stalenessOf(report),
     report.handlers.length
       ? [element("p.quiet.frames", `Measured over ${frames}.`), table(report)]
-      : element("p.quiet.frames", `No interrupt handler of the program's ran in ${frames}.`),
+      : element("p.quiet.frames", `None of your interrupt handlers ran in ${frames}.`),
     report.notes.map((note) => element("p.quiet", note)),
     report.handlers.length > 0 && meanings,
   );

@@ -51,7 +51,7 @@ function send() {
   lastSent = String(held);
 }
 
-/** Whoever is finding their way round the page by keyboard keeps the keys for that. */
+/** Tab, Space and Enter stay with the page while the user moves round it by keyboard. */
 function isForMachine({ code, target, shiftKey, metaKey }) {
   if (metaKey || !latest.program?.keys[code] || target.closest("input, select")) return false;
   if (code === "Tab") return target === byId("stage") && !shiftKey;
@@ -115,7 +115,7 @@ on("program", ({ keys: layout }) => {
   );
   const items = unusual.map(([code, name]) => element("span", element("kbd", plain(code)), name));
   const lead = items.length
-    ? "Keys go to the machine's keys of the same name. Besides those:"
+    ? "Each key presses the machine's key of the same name. These keys differ:"
     : "This machine has no keys.";
   const choice = "The arrows, Enter, Shift, Z, X, A, S, D and C also work the controller";
   fill(

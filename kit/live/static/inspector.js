@@ -1,7 +1,7 @@
 // Registers, chips and memory. What a step has changed stands out.
 
 import { request, latest, on } from "./connection.js";
-import { byId, connectForm, editable, element, fill, hex } from "./dom.js";
+import { byId, connectForm, editable, element, fill, hex, onShownOrHidden } from "./dom.js";
 
 const FLAGS = { p: "NV--DIZC", f: "ZNHC" }; // by the register that holds them, from bit 7 down
 const BYTES_IN_ROW = 16;
@@ -87,4 +87,4 @@ function showPanel() {
 }
 
 connectForm("memory-form", (fields) => request("memory", fields));
-byId("inspector").querySelector(".tabs").addEventListener("click", showPanel);
+for (const id of ["chips", "memory"]) onShownOrHidden(id, showPanel);

@@ -18,11 +18,11 @@ export function stalenessOf(message) {
   const hasFailed = latest.result?.errors.length > 0;
   const isRunning = message.build === latest.program?.build;
   if (hasFailed && (latest.result.is_source_old || !isRunning))
-    return "Out of date: the last save failed. These are from the last that worked.";
+    return "Out of date: the last save failed. These results are from the last build that worked.";
   return isRunning ? "" : "Out of date: the new build is being measured.";
 }
 
-/** A message's lines are not those of a later program's source. */
+/** Lines are links only while the message is about the source that is shown. */
 export const linksOf =
   (message) =>
   (source, text = source && placeName(source)) =>

@@ -39,11 +39,9 @@ function markAt([x, y]) {
 
 function describe(mark) {
   const { register, value, in_blank: inBlank, name, length, latency, line, clock, source } = mark;
-  const more = register
-    ? inBlank
-      ? "in the blank"
-      : "while drawing"
-    : `${mark.ending ? `${mark.ending} after ` : ""}${count(length, "clock")}, latency ${latency}`;
+  const when = inBlank ? "in blanking" : "while drawing";
+  const ending = mark.ending ? `${mark.ending} after ` : "";
+  const more = register ? when : `${ending}${count(length, "clock")}, latency ${latency}`;
   return [
     element("b", register ? `${register} = $${hex(value, 2)}` : name),
     element("span.quiet", `line ${line}, clock ${clock}; ${more}`),

@@ -43,7 +43,7 @@ function drawAll() {
   for (const each of scopes)
     draw(each, points.subarray(each.number * 2 * WIDTH, (each.number + 1) * 2 * WIDTH));
   const { delay, gaps } = latest.sound_delay ?? {};
-  if (delay) fill("sound-status", `${Math.round(1000 * delay)} ms behind, ${count(gaps, "gap")}`);
+  if (delay) fill("sound-status", `${Math.round(1000 * delay)} ms behind the machine, ${count(gaps, "gap")}`);
 }
 
 on("program", ({ channels }) => {

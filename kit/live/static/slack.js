@@ -1,19 +1,10 @@
 // By how much each handler could come sooner or later, what would break first, and whether it can.
 
 import { current, latest, on } from "./connection.js";
-import { element, enlargeable, frameRange, image } from "./dom.js";
+import { element, enlargeable, frameRange, grouped, image, rememberOpen } from "./dom.js";
 import { fillPanel, linksOf, stalenessOf } from "./panels.js";
 
 const PANELS = "The frame as it is, as it would be, and the difference";
-
-// The panel is filled again with each new result, which must not close what is being read.
-const opened = new Map();
-
-function remembered(key, details) {
-  details.open = opened.get(key) ?? false;
-  details.ontoggle = () => opened.set(key, details.open);
-  return details;
-}
 
 function marginLine({ heading, text, coverage, source, picture }, linkTo) {
   return element(
@@ -28,7 +19,7 @@ function verdictItem({ kind, heading, source, reason, delays, doubts, assumed },
   const line = (label, each) =>
     element("p", element("span.quiet", `${label}:`), each.source && linkTo(each.source), each.text);
   const details = [
-    ...delays.map((each) => line(`Possible delay of ${each.cycles.toLocaleString("en")} cycles`, each)),
+    ...delays.map((each) => line(`Possible delay of ${grouped(each.cycles)} cycles`, each)),
     ...doubts.slice(kind === "unknown" ? 1 : 0).map((each) => line("Not known", each)),
     ...assumed.map((each) => line("Assumed", each)),
   ];
@@ -51,15 +42,15 @@ function handlerItem([name, found], linkTo) {
     "div.finding",
     element("b", linkTo(found?.source, name)),
     found ? element("span", found.summary) : element("span.quiet", "searching…"),
-    found?.verdict && remembered(`${name} verdict`, verdictItem(found.verdict, linkTo)),
+    found?.verdict && rememberOpen(`${name} verdict`, verdictItem(found.verdict, linkTo)),
     found?.is_provable && !found.verdict && element("p.quiet", "proving…"),
-    found?.margins.length > 0 && remembered(`${name} margins`, marginsItem(found.margins, linkTo)),
+    found?.margins.length > 0 && rememberOpen(`${name} margins`, marginsItem(found.margins, linkTo)),
   );
   item.dataset.handler = name;
   return item;
 }
 
-/** The watcher's own is of the first frames, which may be nothing like those being played. */
+/** The slack that `kit watch` finds is for the first frames, so it is not shown after a replay. */
 export const currentSlack = () =>
   current("slack") ?? (latest.program?.is_replay ? undefined : current("first_slack"));
 
@@ -70,7 +61,7 @@ on("program result slack first_slack", () => {
   fillPanel(
     "slack",
     stalenessOf(found),
-    element("p.quiet", `Found by replaying ${frameRange(found.frames)}. Pause to find it afresh.`),
+    element("p.quiet", `Found by replaying ${frameRange(found.frames)}. Pause to search again.`),
     Object.entries(found.handlers).map((each) => handlerItem(each, linksOf(found))),
   );
 });

@@ -1,14 +1,14 @@
 // The switch and the volume. The server makes sound only while some tab has it on.
 
 import { on, publish } from "./connection.js";
-import { byId } from "./dom.js";
+import { byId, onShownOrHidden } from "./dom.js";
 import { RATE } from "./sound_queue.js";
 
 const [toggle, volume, panel] = [byId("hear"), byId("volume"), byId("sound")];
 const SMOOTHING = 0.015; // seconds
 const LOUDEST = 2; // few tunes use even half of a machine's range
 
-let output; // a promise of it, once the user has touched the page
+let output; // a promise of the audio nodes, once the user has clicked or pressed a key
 let receiver;
 let isOn = localStorage.sound !== "off";
 volume.value = localStorage.volume ?? volume.value;
@@ -67,8 +67,6 @@ volume.oninput = () => {
   update();
 };
 volume.onpointerup = () => volume.blur();
-new MutationObserver(() => receiver?.postMessage(!panel.hidden)).observe(panel, {
-  attributeFilter: ["hidden"],
-});
+onShownOrHidden("sound", () => receiver?.postMessage(!panel.hidden));
 
 on("program", ({ channels }) => (toggle.hidden = volume.hidden = !channels.length));

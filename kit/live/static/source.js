@@ -109,7 +109,8 @@ function row(text, line, marked) {
     element("span.clocks", margin?.per_frame),
   ];
   for (const each of figures) each.title = margin?.details ?? "";
-  const made = element("div.line", number, figures, element("code", isPython ? text : highlight(text)));
+  const code = element("code", isPython ? text : highlight(text));
+  const made = element("div.line", number, figures, code);
   made.style.setProperty("--share", margin?.share ?? 0);
   for (const [mark, places] of Object.entries(marked)) {
     made.classList.toggle(
@@ -123,7 +124,8 @@ function row(text, line, marked) {
 function render() {
   const file = fileNamed(shown);
   if (!file) {
-    fill("lines", latest.program && element("p.quiet", "\u2003An image has no source."));
+    const note = "\u2003There is no source, since the program was loaded from an image.";
+    fill("lines", latest.program && element("p.quiet", note));
     return;
   }
   const first = Math.max(0, Math.floor(scroller.scrollTop / LINE_HEIGHT) - SPARE_LINES);

@@ -1,10 +1,10 @@
 // The call stack, which is worked out only while it is in sight.
 
 import { request, on } from "./connection.js";
-import { byId, element, fill, titled } from "./dom.js";
+import { byId, element, fill, onShownOrHidden, titled } from "./dom.js";
 import { link } from "./source.js";
 
-const GUESS = "This call is too old to follow. Its return address was found on the stack.";
+const GUESS = "This call is too old to replay. It is a guess, from a return address on the stack.";
 
 function row({ name, kind, is_guess: isGuess, address, source }) {
   const tone = { routine: "", interrupt: "changed" }[kind] ?? "quiet";
@@ -18,6 +18,4 @@ on("state", ({ paused, stack }) => {
   fill("stack", stack?.map(row) ?? (!paused && element("p.quiet", "Pause to see the calls.")));
 });
 
-byId("inspector")
-  .querySelector(".tabs")
-  .addEventListener("click", () => request("stack", { shown: !byId("stack").hidden }));
+onShownOrHidden("stack", () => request("stack", { shown: !byId("stack").hidden }));

@@ -27,7 +27,7 @@ function testItem({ name, verdict, reason, details, sources, screenshot }) {
     reason && element("p", reason),
     sources.map(sourceLine),
     details &&
-      element("details", element("summary.quiet", "All that pytest said"), element("pre", details)),
+      element("details", element("summary.quiet", "Full output of pytest"), element("pre", details)),
   );
 }
 
@@ -35,7 +35,7 @@ function staleness() {
   if (isTesting) return "Out of date: the tests are running again.";
   return latest.tests.build === latest.result?.build
     ? ""
-    : "Out of date: these are of an earlier save.";
+    : "Out of date: these results are from an earlier save.";
 }
 
 function showTests() {

@@ -1,14 +1,23 @@
 // The main loop, with its graph, and any routines and spans that the user has named.
 
 import { current, latest, on, request } from "./connection.js";
-import { action, badge, button, byId, connectForm, element, fill, frameRange } from "./dom.js";
+import {
+  action,
+  badge,
+  button,
+  byId,
+  connectForm,
+  element,
+  fill,
+  frameRange,
+  rememberOpen,
+} from "./dom.js";
 import { showGraph } from "./graph.js";
 import { fillPanel, linksOf, stalenessOf } from "./panels.js";
 
 const SUGGESTIONS_SHOWN = 4;
 
 const loopBox = byId("loop-form").elements.text;
-const opened = new Set();
 
 connectForm("loop-form", (fields) => request("loop", fields));
 connectForm("time-form", (fields, form) => {
@@ -30,16 +39,9 @@ function table({ title, headings, rows, text_columns: texts, sources }, linkTo) 
   return [element("p.quiet", title), element("table.totals", heading, rows.map(row))];
 }
 
-/** It stays open as the figures are replaced. */
-function breakdown(key, tables, linkTo) {
-  const made = element(
-    "details",
-    element("summary.quiet", "Where the worst one's time went"),
-    tables.map((each) => table(each, linkTo)),
-  );
-  made.open = opened.has(key);
-  made.ontoggle = () => (made.open ? opened.add(key) : opened.delete(key));
-  return made;
+function breakdown(tables, linkTo) {
+  const summary = element("summary.quiet", "Where the time went in the slowest one");
+  return element("details", summary, ...tables.map((each) => table(each, linkTo)));
 }
 
 function item({ text, fault, title, summary, tables }, linkTo, isRemovable) {
@@ -51,7 +53,7 @@ function item({ text, fault, title, summary, tables }, linkTo, isRemovable) {
       ? element("p.changed", fault)
       : [
           summary.map((line) => element("p", line)),
-          tables.length > 0 && breakdown(`${isRemovable} ${text}`, tables, linkTo),
+          tables.length > 0 && rememberOpen(`${isRemovable} ${text}`, breakdown(tables, linkTo)),
         ],
   );
 }
@@ -64,10 +66,10 @@ function showSuggestions() {
   const offers = labels
     .slice(0, SUGGESTIONS_SHOWN)
     .map((text) => [" ", action(text, () => request("loop", { text }))]);
-  const hint = "Name the label at the top of your main loop, to see how long each frame takes.";
+  const hint = "Name the label at the top of your main loop, to see how long each pass takes.";
   fill(
     "loop-hint",
-    !latest.timing?.loop && element("p.quiet", hint, offers.length > 0 && " Perhaps:", ...offers),
+    !latest.timing?.loop && element("p.quiet", hint, offers.length > 0 && " Likely labels:", ...offers),
   );
 }
 

@@ -1,3 +1,5 @@
+// The buttons that move the machine, and the keyboard shortcuts of every button.
+
 import { request, latest, on } from "./connection.js";
 import { byId } from "./dom.js";
 

@@ -1,7 +1,7 @@
 // The Video tab: one view of what the chips hold, as a picture or as a table.
 
 import { current, latest, on, request } from "./connection.js";
-import { button, byId, element, fill } from "./dom.js";
+import { button, byId, element, fill, onShownOrHidden } from "./dom.js";
 import { follow, placeOver } from "./explanation.js";
 
 const MOST_ZOOM = 4;
@@ -38,7 +38,7 @@ function outlines([x, y, width, height], size) {
   );
 }
 
-/** All of it fits if it can at its own size. Otherwise its width does. */
+/** The largest scale at which the whole picture fits. A tall one scrolls rather than shrinks. */
 function scaleOf([width, height]) {
   const { clientWidth, clientHeight } = byId("video-scroller");
   const most = Math.min(MOST_ZOOM, clientWidth / width, Math.max(1, clientHeight / height));
@@ -123,5 +123,5 @@ on("program", () => {
   ask();
   show();
 });
-new MutationObserver(ask).observe(panel, { attributeFilter: ["hidden"] });
+onShownOrHidden("video", ask);
 new ResizeObserver(show).observe(panel);

@@ -14,7 +14,7 @@ from kit.live.web.waker import Waker
 
 
 async def serve_sound(connection: web.WebSocketResponse, stream: SoundStream, waker: Waker) -> None:
-    """Every frame of sound matters, so it has a queue, and a socket where no picture is ahead."""
+    """Sound cannot skip, so it has a queue, and its own socket where no picture holds it up."""
 
     async def send(listener: Listener) -> None:
         with suppress(ConnectionError):

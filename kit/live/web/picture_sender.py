@@ -1,7 +1,7 @@
-"""How one tab is sent its pictures: not at all, packed, or as they are.
+"""Decides whether each picture goes to a tab compressed, as it is, or not at all.
 
-On this computer it is quicker to send most pictures than to pack them. A tab at the far end of a
-tunnel has the same address, so it is known only by how soon it answers.
+On one computer it is quicker to send most pictures than to compress them. A tab at the far end of
+an SSH tunnel also has a loopback address, so it is known only by how soon it answers.
 """
 
 import struct
@@ -39,7 +39,7 @@ class PictureSender:
         return header if pixels is last else header + self._body(pixels.data)
 
     def _body(self, data: bytes) -> bytes:
-        """The tab knows that it is packed if it is shorter than the pixels."""
+        """The tab knows that a body is compressed if it is shorter than the pixels."""
         if self._is_near and len(data) <= LARGEST_UNPACKED:
             self._unpacked += 1
             return data

@@ -36,7 +36,7 @@ class Server:
     def __init__(
         self, messages: LatestMessages, emulator: EmulatorThread, port: int, is_for_editor: bool
     ) -> None:
-        """Listens at once, on any free port if that one cannot be had."""
+        """Starts listening on `port`, or on any free port if that one is taken."""
         self._messages, self._emulator = messages, emulator
         # An editor shows the page in a frame.
         policy = POLICY if is_for_editor else f"{POLICY}; frame-ancestors 'none'"
@@ -72,7 +72,7 @@ class Server:
 
     @web.middleware
     async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
-        """Any site can make a browser ask, and can point a name of its own at loopback."""
+        """Any site can make a browser send a request here, even under the site's own host name."""
         host = request.headers.get("Host")
         if host not in (f"{LOOPBACK}:{self.port}", f"localhost:{self.port}"):
             raise web.HTTPForbidden(text="Wrong host. Use the address that kit watch printed.")

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 
 
 class Waker:
-    """One call wakes them all, since each call may cost the caller its turn on the CPU."""
+    """One call wakes every task, since each call may make the caller give up the GIL."""
 
     def __init__(self) -> None:
         self._loop = asyncio.get_running_loop()
@@ -16,7 +16,7 @@ class Waker:
         self._loop.call_soon_threadsafe(self._announce)
 
     async def wakings(self) -> AsyncIterator[None]:
-        """Once at first, and then whenever there has been a `wake` since the last time."""
+        """Yields once at first, and then whenever `wake` has been called since the last time."""
         while True:
             news = self._news
             yield

@@ -57,7 +57,7 @@ def completions(
 
 
 def _typed_before(text: Text, line: int, column: int) -> re.Match[str] | None:
-    """None in a comment, a string or a number."""
+    """The part of a name before the cursor. None in a comment, a string or a number."""
     surface = text.surface
     written, code = (text.line_of(each, line)[:column] for each in (text.whole, text.code))
     separator, mark = re.escape(surface.separator), re.escape(surface.local_mark)
@@ -72,7 +72,7 @@ def _typed_before(text: Text, line: int, column: int) -> re.Match[str] | None:
 def _choices(
     stages: Sequence[Names], text: Text, line: int, column: int, scope: str
 ) -> Iterator[_Choice]:
-    """Of two with one name, the later is the better."""
+    """Every completion. Of two with one name, the later is the better."""
     surface = text.surface
     entries = [entry for names in stages for entry in names.index.entries]
     if scope:
@@ -103,7 +103,7 @@ def _hardware(stages: Sequence[Names], text: Text) -> Iterator[_Choice]:
 
 
 def _nearby(text: Text, line: int, column: int) -> Iterator[_Choice]:
-    """Those of the scopes around the place, and any that have only just been typed."""
+    """The names of the scopes around the cursor, even any that have only just been typed."""
     here = text.span(text.offset(line, column), text.offset(line, column))
     for word in text.definitions:
         is_seen = any(

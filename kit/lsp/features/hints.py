@@ -50,7 +50,10 @@ def is_exact(snapshot: Snapshot) -> bool:
 
 
 def faulty_lines(snapshot: Snapshot, path: Path) -> set[int]:
-    """With the calls that led to them. A linked program's errors leave its bytes right."""
+    """The lines with errors, and the calls that led to them.
+
+    A stage that linked has none, since its errors leave its bytes right.
+    """
     results = [stage.result for stage in snapshot.stages if not stage.result.is_linked]
     errors = [it for result in results for it in result.diagnostics if it.severity == "error"]
     origins = [each.origin for each in errors if each.origin]
@@ -59,7 +62,7 @@ def faulty_lines(snapshot: Snapshot, path: Path) -> set[int]:
 
 
 def cycles_in(snapshot: Snapshot, path: Path) -> dict[str, FileCycles]:
-    """By the machine, or by the processor where there are two."""
+    """A file's cycles for each machine, or for each processor where there are two."""
     if path not in snapshot.cycles:
         files = {it.name for stage in snapshot.stages for it in stage.result.code}
         found = snapshot.cycles[path] = {}
@@ -97,7 +100,7 @@ def _labels(
 
 
 def _labels_when_last_valid(view: View, lines: list[int]) -> Iterator[tuple[int, str]]:
-    """What the last build with no errors gave for the lines that have not changed since."""
+    """The hints of the last build with no errors, for the lines that are unchanged since."""
     valid, path = view.project.last_valid, view.document.path
     if valid and path in valid.sources:
         moved = moved_lines(view.project.snapshot.sources[path].lines, valid.sources[path].lines)

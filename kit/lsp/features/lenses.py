@@ -31,10 +31,10 @@ def lenses(view: View) -> list[types.CodeLens]:
 
 
 def is_measured(project: OpenProject) -> bool:
-    """Whether its measurement is of the bytes that it makes now."""
+    """Whether a project's measurement is of the bytes that it builds now."""
     measurement, snapshot = project.measurement, project.snapshot
     return measurement is not None and (
-        measurement.build[1] == project.revision
+        measurement.revision == project.revision
         or (snapshot.is_valid and measurement.fingerprint == snapshot.fingerprint)
     )
 
@@ -48,7 +48,7 @@ def line_now(origin: Origin, snapshot: Snapshot) -> int | None:
 
 
 def needs_of(snapshot: Snapshot) -> list[str]:
-    """What of the project's own must be run to measure it."""
+    """The project's own steps and scene that must be run to measure it, in words."""
     scene = snapshot.settings and snapshot.settings.scene
     steps = [count(len(snapshot.commands), "step")] if snapshot.commands else []
     return steps + ([f"the scene '{scene}'"] if scene else [])
@@ -56,15 +56,12 @@ def needs_of(snapshot: Snapshot) -> list[str]:
 
 def _offer(view: View) -> types.Command | None:
     needs = " and ".join(needs_of(view.project.snapshot))
-    return (
-        types.Command(f"Measure, with {needs}...", MEASURE, arguments=[view.document.uri])
-        if needs
-        else None
-    )
+    title = f"Measure, with {needs}..."
+    return types.Command(title, MEASURE, arguments=[view.document.uri]) if needs else None
 
 
 def _is_first_file(view: View) -> bool:
-    """Or one with errors, since what is missing may be what a step makes."""
+    """Whether it is a first source, or has errors that a step's output might mend."""
     snapshot = view.project.snapshot
     firsts = [stage.settings.sources[0] for stage in snapshot.stages]
     faulty = [each.origin.file for each in snapshot.diagnostics if each.origin]

@@ -56,7 +56,7 @@ def outline(view: View) -> list[types.DocumentSymbol]:
 
 
 def _defined_in(view: View) -> list[tuple[Span, Entry]]:
-    """A macro's own labels and parameters are left out."""
+    """The definitions in a file, without the labels and parameters inside macros."""
     found: dict[tuple[Span, str], Entry] = {}
     for names in (each for each in view.names if each.has(view.document.path)):
         text = names.text(view.document.path)

@@ -48,7 +48,7 @@ def _of_build(view: View) -> Iterator[Diagnostic]:
 
 
 def _applies_standalone(diagnostic: Diagnostic, view: View) -> bool:
-    """A file that the build does not read may be meant to be included, and so use its names."""
+    """False for an error that a file has only because it is built without its includer."""
     if diagnostic.origin is None:
         return False
     quoted = re.findall(r"'([^' ]+)'", diagnostic.message.partition(";")[0])
@@ -65,19 +65,19 @@ def _with_maker(diagnostic: Diagnostic, view: View) -> Diagnostic:
         missing = (it for it, data in snapshot.inputs.items() if data is None)
         for path in (each for each in missing if each.name == Path(name[1]).name):
             if maker := snapshot.maker_of(path_of(path)):
-                cause = f"{maker} makes it, and the editor runs no step unasked: run `kit build`"
+                cause = f"{maker} makes it, and the editor does not run steps: run `kit build`"
                 return replace(diagnostic, message=f"cannot read '{name[1]}' yet; {cause}")
     return diagnostic
 
 
 def _of_run(view: View) -> Iterator[Diagnostic]:
-    """Each stays with its line while that is not edited, until the next run."""
+    """The last run's hazards and crash. Each follows its line until that line is edited."""
     project = view.project
     if not project.measurement or not project.measurement.diagnostics:
         return
-    age = "" if project.measurement.build[1] == project.revision else f" ({lenses.OUTDATED})"
+    age = "" if lenses.is_measured(project) else f" ({lenses.OUTDATED})"
     for each in project.measurement.diagnostics:
-        each = replace(each, message=each.message + age * (not lenses.is_measured(project)))
+        each = replace(each, message=each.message + age)
         if each.origin is None or path_of(each.origin.file) not in project.snapshot.sources:
             yield each
         elif origin := _moved(each.origin, view):

@@ -28,7 +28,7 @@ class RefusedError(KitError):
 
 class Rename:
     def __init__(self, view: View, symbol: Symbol | None) -> None:
-        """Raises RefusedError, if no new name would do."""
+        """Raises RefusedError if the symbol cannot be renamed at all."""
         if symbol is None:
             raise RefusedError("there is no name here that the source defines")
         self.view, self.symbol, self.before = view, symbol, view.project.snapshot
@@ -44,7 +44,7 @@ class Rename:
             raise self._refusal(f"its name is not written out where it is defined{where}")
 
     def edits(self, wanted: str) -> tuple[list[Span], str]:
-        """Where to write, and what. Raises RefusedError."""
+        """The spans to replace, and their new text. Raises RefusedError."""
         new = self._checked_name(wanted)
         found = self.symbol.occurrences()
         spans = set(filter(self._is_spelt_out, found.indexed)) | found.inferred.keys()
@@ -67,10 +67,8 @@ class Rename:
 
     def left_alone(self) -> list[str]:
         """Files that have the old name, and that the build does not read."""
-        folder, read = (
-            self.before.recipe.folder,
-            {it for own in self.view.names for it in own.sources},
-        )
+        folder = self.before.recipe.folder
+        read = {path for names in self.view.names for path in names.sources}
         if self.names.text(self.symbol.span.file).is_local(self.symbol.spelling):
             return []
         pattern = re.compile(
@@ -90,14 +88,14 @@ class Rename:
     # Before the build
 
     def _checked_name(self, wanted: str) -> str:
-        """A local name stays one, whether or not its mark is given."""
+        """A local name stays local, whether or not the user typed its `.` or `@`."""
         surface = self.names.surface
         mark = surface.local_mark if self.symbol.spelling.startswith(surface.local_mark) else ""
         bare = wanted.strip().removeprefix(mark or ".")
         is_marked = surface.local_mark and bare.startswith(surface.local_mark)
         new = mark * self.old.startswith(mark) + bare
         if is_marked or not re.fullmatch(surface.name, new, FLAGS):
-            raise self._refusal(f"'{wanted}' is not a name that can take its place")
+            raise self._refusal(f"'{wanted}' is not a valid name for it")
         return new
 
     def _check_files(self, spans: set[Span]) -> None:
@@ -145,7 +143,7 @@ class Rename:
         return is_global or any(each in owners for each in text.blocks_around(word.span, spelling))
 
     def _pasted_where_skipped(self, names: Names) -> Iterator[Span]:
-        """Calls of macros that paste, with an argument that is some of the name."""
+        """Skipped calls of macros that build names, with an argument that is part of this name."""
         parts = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|.", self.old)
         ends = combinations(range(len(parts) + 1), 2)
         runs = {"".join(parts[start:end]) for start, end in ends}
@@ -185,9 +183,8 @@ class Rename:
         for file, line, start, end in sorted(spans, reverse=True):
             if (path := path_of(file)) not in files:
                 files[path] = list(self.view.text_of(path).source.lines)
-            files[path][line - 1] = (
-                files[path][line - 1][:start] + new + files[path][line - 1][end:]
-            )
+            old = files[path][line - 1]
+            files[path][line - 1] = old[:start] + new + old[end:]
         return {path: "\n".join([*lines, ""]) for path, lines in files.items()}
 
     def _change_of_meaning(self, stages: Sequence[Names], spans: set[Span], new: str) -> str | None:
@@ -230,7 +227,7 @@ class Rename:
 
 
 def _new_error(before: Snapshot, after: Snapshot, old: str, new: str) -> str | None:
-    """The source may have had errors already."""
+    """An error that the rename causes. The source may have had others already."""
 
     def errors_of(each: Snapshot) -> dict[object, str]:
         errors = (it for it in each.diagnostics if it.severity == "error")
@@ -248,7 +245,7 @@ def _new_error(before: Snapshot, after: Snapshot, old: str, new: str) -> str | N
 
 
 def _macros_called(names: Names, span: Span) -> list[Span]:
-    """The definitions of those that are named earlier in the line."""
+    """The definitions of the macros that are named earlier in a span's line."""
     words = (it for it in names.text(span.file).words_in(span.line) if it.span.start < span.start)
     return _macros_among(names, [word.spelling for word in words])
 

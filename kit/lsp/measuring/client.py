@@ -15,7 +15,7 @@ _COMMAND = sys.executable, "-P", "-m", "kit.lsp.measuring.worker"
 
 
 class MeasuringClient:
-    """The process starts with the first request, and ends when this one does."""
+    """The worker starts with the first request, and ends when the server does."""
 
     def __init__(self, on_measurement: Callable[[Measurement], object]) -> None:
         """`on_measurement` is called on another thread."""

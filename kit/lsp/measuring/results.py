@@ -1,4 +1,4 @@
-"""What is known of a build's handlers and hazards. It is plain data, and goes between processes."""
+"""The requests and results that pass between the two processes, as plain data."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -15,12 +15,12 @@ class MeasureRequest:
     revision: int
     buffers: Mapping[Path, str]
     is_allowed: bool  # to run the project's steps and its scene
-    is_asked_for: bool  # so that it goes on to its end, though its steps change the files
+    is_asked_for: bool  # by the user. It is then not cancelled when its own steps change files.
 
 
 @dataclass
 class HandlerFigures:
-    """Each is a few words, and then the rest."""
+    """The lenses of one handler. Each figure is a short title and then its details."""
 
     origin: Origin
     place: tuple[int, int, int]  # its processor, bank and address
@@ -31,7 +31,8 @@ class HandlerFigures:
 
 @dataclass
 class Measurement:
-    build: tuple[Recipe, int]  # with the revision
+    recipe: Recipe
+    revision: int
     fingerprint: bytes = b""
     has_run: bool = False
     is_finished: bool = False
@@ -39,12 +40,12 @@ class Measurement:
     diagnostics: Sequence[Diagnostic] = ()
 
     def or_better(self, earlier: "Measurement | None") -> "Measurement":
-        """A run that was once allowed holds good for as long as the bytes are the same."""
+        """This, or an earlier measurement of the same bytes that had permission to run them."""
         if earlier and earlier.has_run > self.has_run and earlier.fingerprint == self.fingerprint:
             origins = {each.place: each.origin for each in self.handlers.values()}
             handlers = {
                 key: replace(each, origin=origins.get(each.place, each.origin))
                 for key, each in earlier.handlers.items()
             }
-            return replace(earlier, build=self.build, handlers=handlers, is_finished=True)
+            return replace(earlier, revision=self.revision, handlers=handlers, is_finished=True)
         return self

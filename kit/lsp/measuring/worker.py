@@ -1,7 +1,7 @@
-"""The process that runs a build and measures its handlers, so that no key need wait for that.
+"""The process that runs a build and measures its handlers, so that typing never waits for it.
 
-Pickled requests come on standard input, and each cancels the one before it, unless that was asked
-for. A `Measurement` goes out each time that more is known.
+Pickled requests come on standard input. Each cancels the one before it, unless the user asked for
+that one. A `Measurement` goes out each time that more is known.
 """
 
 import os
@@ -46,10 +46,10 @@ NICENESS = 5
 class _Measurer:
     def __init__(self, request: MeasureRequest, is_cancelled: Callable[[], bool]) -> None:
         self.request, self.is_cancelled = request, is_cancelled
-        self.found = Measurement((request.recipe, request.revision))
+        self.found = Measurement(request.recipe, request.revision)
 
     def steps(self) -> Iterator[None]:
-        """Pauses each time that `found` has more."""
+        """Yields each time that `found` has more."""
         built = self._build()
         if built is None:
             return
@@ -168,7 +168,7 @@ def _outermost_call(origin: Origin) -> Origin:
 
 
 def _widest_rows(report: Report) -> list[Row]:
-    """One for each place. Where several vectors lead to it, their figures are joined."""
+    """One row for each handler's address. Those of vectors that lead there are joined."""
     rows: dict[Location, Row] = {}
     for row in sorted(report.rows, key=lambda row: bool(row.handler.within)):
         first = rows.setdefault(row.handler.location, row)
@@ -189,7 +189,7 @@ def _measured(row: Row, report: Report) -> tuple[str, str]:
 
 
 def _handlers_in(analysis: Analysis) -> Iterator[Location]:
-    """Those that the code shows, whether or not they ran. A vector's jump is followed."""
+    """The handlers that the code installs, whether or not they ran. A first jump is followed."""
     code = analysis.annotations.code_from(None)
     for start in analysis.summary_of(code).handlers.certain_starts:
         reached = filter(None, map(code.at, code.reach([start])))

@@ -107,7 +107,7 @@ def test_a_step_back_is_exact_across_keys_and_pokes(boot_gb):
     for expected in reversed(states):
         debugger.back()
         assert (*state(debugger), machine.memory[0xC000]) == expected
-    with pytest.raises(kit.UsageError, match="remembers nothing before"):
+    with pytest.raises(kit.UsageError, match="history begins here"):
         debugger.back()
 
 

@@ -39,7 +39,7 @@ SPARE_BIT = 0x10  # of a palette entry, which has four
 
 
 class Character(NamedTuple):
-    """The one that the CRTC is at."""
+    """The character cell that the CRTC is at."""
 
     is_displayed: bool
     column: int
@@ -126,7 +126,7 @@ class BbcVideo(AcornVideo):
         return drawn
 
     def _character_at(self, replay: LineReplay, clock: int) -> Character:
-        """The CRTC is run on from the end of an instruction to the very clock."""
+        """Runs the CRTC alone, from the end of an instruction to the exact clock."""
         state = replay.to_modify(clock)
         crtc, state.clock = state.crtc, clock
         with wired(self.wiring), replay.model.unseen():
@@ -198,14 +198,14 @@ class MasterVideo(BbcVideo):
 
 
 def _ram(past: Past, is_shadow: bool) -> Bytes:
-    """As the video addresses it."""
+    """The 32 KiB that the video sees."""
     starts = (0, board.FILING_AT, banks.SHADOW_START) if is_shadow else (0,)
     regions = (past.present.region_at(_cell(each, is_shadow).location) for each in starts)
     return np.concatenate([each.data for each in regions])[:RAM_END]
 
 
 def _cell(address: int, is_shadow: bool) -> MemoryCell:
-    """Below the shadow screen, the video finds the private RAM and the filing systems'."""
+    """With shadow RAM shown, lower addresses reach the private and filing system RAM."""
     if not is_shadow:
         return memory(address)
     if address < board.FILING_AT:

@@ -18,7 +18,6 @@ from kit.debugger.views.readings import read_now
 
 RAM_END, CELL_BYTES, ENTRIES = 0x8000, 8, 16
 COLOUR_NAMES = "black red green yellow blue magenta cyan white".split()
-SWATCH = 12, 32, 3
 BLACK = colour_of(RGB[0])
 
 
@@ -34,7 +33,7 @@ class Serialiser(NamedTuple):
         return max(1, self.byte_width // self.pixel_width)
 
     def entry(self, byte: Any, across: Any) -> Any:
-        """For numbers or arrays. As a byte is shifted left, ones come in."""
+        """A pixel's palette entry, for numbers or arrays. The shift register fills with ones."""
         shifted = ((byte + 1) << across // self.pixel_width) - 1
         entry = shifted >> 4 & 8 | shifted >> 3 & 4 | shifted >> 2 & 2 | shifted >> 1 & 1
         return entry & self.entry_bits
@@ -56,7 +55,7 @@ class AcornVideo(Chip):
 
     @abstractmethod
     def explain_clock(self, replay: LineReplay, clock: int, pixel: int, half_line: int) -> Drawn:
-        """One of the eight pixels that a clock draws, in either of the screen's two rows for it."""
+        """Explain one of the eight pixels that a clock draws, in one of the line's two rows."""
 
     @abstractmethod
     def serialiser(self, state: Any) -> Serialiser: ...
@@ -70,7 +69,7 @@ class AcornVideo(Chip):
     def bitmap(
         self, past: Past, addresses: Array, ram: Bytes, cell_at: Callable[[int], Cell], note: str
     ) -> Sheet:
-        """`addresses` has a row for each line. The picture has two, as the screen does."""
+        """Draw the bytes at `addresses`, which has a row for each scan line. Rows are doubled."""
         state = past.present.state
         serialiser, colours = self.serialiser(state), self._colours(state)
         bytes_by_pixels = np.arange(256)[:, None], np.arange(serialiser.byte_width)
@@ -93,7 +92,7 @@ class AcornVideo(Chip):
     def whole_ram(
         self, past: Past, columns: int, ram: Bytes, cell_at: Callable[[int], Cell]
     ) -> Sheet:
-        """Its rows are counted back from the end of RAM, as a screen's are."""
+        """All of RAM as a bitmap. Rows are counted back from its end, as a screen's are."""
         rows = -(-RAM_END // (columns * CELL_BYTES))
         cells = np.arange(RAM_END - rows * columns * CELL_BYTES, RAM_END) % RAM_END
         addresses = drawing.grid(cells.reshape(-1, CELL_BYTES, 1), columns)
@@ -108,7 +107,7 @@ class AcornVideo(Chip):
             values = {"Entry": str(entry), "Bits 7 5 3 1": " ".join(f"{entry:04b}"), "Colour": name}
             values["From"] = ", ".join(each.text for each in readings)
             item = Item(f"Palette entry {entry}: {name}", readings)
-            rows.append(Row(values, item, np.full(SWATCH, rgb), not entry & ~used))
+            rows.append(Row(values, item, drawing.swatch(rgb), not entry & ~used))
         return Table(rows, "Bits 7, 5, 3 and 1 of a byte choose an entry, as it is shifted left.")
 
     def _colours(self, state: Any) -> Bytes:

@@ -46,7 +46,7 @@ def copy_of(chip: Any) -> Any:
 
 
 def explain(chip: Any, row: list[Reading], across: int, half_line: int) -> Drawn:
-    """`row` has the line's bytes, up to the pixel's own."""
+    """Explain one pixel. `row` has the line's bytes, up to the pixel's own."""
     decoder.start_line(chip)
     setters: dict[str, Reading] = {}
     for byte in row:
@@ -71,7 +71,7 @@ def explain(chip: Any, row: list[Reading], across: int, half_line: int) -> Drawn
 def page(
     past: Past, addresses: Array, ram: Bytes, cell_at: Callable[[int], Cell], note: str
 ) -> Sheet:
-    """What flashes is shown."""
+    """Draw a whole screen of teletext, with flashing characters visible."""
     drawn, mosaics, is_lower = [], [], False
     for row in ram[addresses]:
         pixels, are_mosaics, has_double_height = _row(row.tobytes(), is_lower)
@@ -90,7 +90,7 @@ def page(
 
 @lru_cache(ROWS_KEPT)
 def _row(codes: bytes, is_lower: bool) -> tuple[Array, list[bool], bool]:
-    """Its pixels, whether each cell is among mosaics, and whether it has double height."""
+    """A row's pixels, whether each cell is in mosaic mode, and whether it has double height."""
     chip, cells, mosaics = Block(decoder.Teletext).state, [], []
     chip.is_lower_row, chip.fields = is_lower, decoder.HIDDEN_FIELDS
     for chip.line in range(decoder.LINES):

@@ -27,7 +27,7 @@ LAST_CYCLES = 16  # of a line, which are stepped through to catch a write to DLI
 
 @dataclass
 class Entry:
-    """Its registers are as they were as its first line began."""
+    """One instruction of the list, with the registers as they were when its first line began."""
 
     first_line: int
     last_line: int
@@ -46,7 +46,7 @@ class Entry:
 
 
 def entries(past: Past) -> tuple[int, list[Entry]]:
-    """With their frame, which is the one before if the program crashes in this."""
+    """A frame's number and its entries. If the program crashes in this frame, it is the last."""
     found, is_whole = _entries_in(past, past.frame)
     if is_whole or past.checkpoints[0].frame == past.frame:
         return past.frame, found
@@ -71,7 +71,7 @@ def _entries_in(past: Past, frame: int) -> tuple[list[Entry], bool]:
 
 
 def _go_to_next_line(past: Past, model: Model[Any]) -> int | None:
-    """Gives where the list stood as the last line ended, or None after a crash."""
+    """Run one scan line. Returns the list's address as that line ended, or None on a crash."""
     state = model.state
     start, address = state.line_start, state.antic.display_list
     while state.line_start == start:

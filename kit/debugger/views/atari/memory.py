@@ -6,9 +6,11 @@ from beamkit_asm.location import Location
 from beamkit_emu.chips.antic.display_list import MISSILE_SECTION, PLAYER_SECTION
 from beamkit_emu.chips.antic.state import MISSILE_DMA, PLAYER_DMA, SINGLE_LINE
 from beamkit_emu.chips.gtia.state import (
+    FIFTH_PLAYER,
     HUES,
     MISSILES,
     NINE_COLOURS,
+    PLAYFIELD_COLOURS,
     SHADES,
     TAKE_MISSILES,
     TAKE_PLAYERS,
@@ -50,18 +52,18 @@ def seen_by_antic(model: Model[Any], address: int) -> MemoryCell:
     return MemoryCell(location, memory_map.is_among(state.read_only, address))
 
 
-def in_list(address: int, bytes_on: int) -> int:
+def in_list(address: int, offset: int) -> int:
     """A display list wraps within its kilobyte."""
-    return address & 0xFC00 | (address + bytes_on) & 0x3FF
+    return address & 0xFC00 | (address + offset) & 0x3FF
 
 
-def in_screen(address: int, bytes_on: int) -> int:
+def in_screen(address: int, offset: int) -> int:
     """The screen wraps within its four kilobytes."""
-    return address & 0xF000 | (address + bytes_on) & 0xFFF
+    return address & 0xF000 | (address + offset) & 0xFFF
 
 
 def start_of_line(antic: Any) -> int:
-    """In screen memory, during the first scan line of a mode line."""
+    """The screen address of a mode line's first byte. It holds only in its first scan line."""
     return in_screen(antic.scan, -antic.buffered)
 
 
@@ -87,7 +89,7 @@ def object_name(index: int) -> str:
 
 
 def object_registers(index: int) -> list[RegisterCell]:
-    """Its position, its size and its graphics."""
+    """The registers for an object's position, size and graphics."""
     if index >= MISSILES:
         return [register(name) for name in (f"HPOSM{index - MISSILES}", "SIZEM", "GRAFM")]
     return [register(f"{name}{index}") for name in ("HPOSP", "SIZEP", "GRAFP")]
@@ -96,6 +98,12 @@ def object_registers(index: int) -> list[RegisterCell]:
 def own_bits(index: int, value: int) -> int:
     """The missiles have two bits each of SIZEM and of GRAFM."""
     return value >> 2 * (index - MISSILES) & 3 if index >= MISSILES else value
+
+
+def colour_register(index: int, prior: int) -> int:
+    """An object's colour. Missiles that make a fifth player take COLPF3."""
+    is_fifth = index >= MISSILES and prior & FIFTH_PLAYER
+    return PLAYFIELD_COLOURS + 3 if is_fifth else index % MISSILES
 
 
 def bit_count(index: int) -> int:

@@ -9,7 +9,6 @@ from beamkit_emu.chips.gtia import registers as delays
 from beamkit_emu.chips.gtia.picture import HUE, LUMINANCE
 from beamkit_emu.chips.gtia.state import (
     BACKGROUND,
-    FIFTH_PLAYER,
     HUES,
     LEFT,
     MISSILES,
@@ -27,7 +26,6 @@ from kit.debugger.views.chip import Drawn, colour_of
 from kit.debugger.views.line_replay import LineReplay
 from kit.debugger.views.readings import Reading
 
-FIFTH_COLOUR = PLAYFIELD_COLOURS + 3
 WIDEST_OBJECT = 32
 
 
@@ -54,7 +52,7 @@ class _Pixel:
         self._is_high_resolution = self._line.mode in memory.HIGH_RESOLUTION and not any(modes)
 
     def _clock(self, position: int, delay: int) -> int:
-        """The last on which a write reaches a colour clock, if it takes some of those to show."""
+        """The last clock on which a write affects a colour clock, given the register's delay."""
         return int(self._line.start) + (position - delay) // 2
 
     def _register(self, role: str, name: str, delay: int = delays.COLOUR_DELAY) -> Reading:
@@ -91,7 +89,7 @@ class _Pixel:
         return Drawn(layer, text, colour_of(palette[colour]), readings)
 
     def _playfield(self) -> tuple[Signal, set[int], int]:
-        """With the colour register that it asks for, if any, and the bits that GTIA takes of it."""
+        """ANTIC's signal, the colour register that it selects if any, and the pixel's value."""
         if not self._special:
             signal = self._line.signal(self._position)
             register = PLAYFIELD_COLOURS + (2 if self._is_high_resolution else signal.code & 3)
@@ -107,7 +105,7 @@ class _Pixel:
         return Signal(first.code | second.code, text, readings), asked, value
 
     def _object(self, index: int) -> Object | None:
-        """Its shift register is loaded whenever the beam is at its position."""
+        """A player or missile, if it is lit here. It starts when the beam is at its position."""
         replay, (place, size, _) = self._replay, memory.object_registers(index)
         for start in range(self._position - WIDEST_OBJECT + 1, self._position + 1):
             clock = self._clock(start, delays.POSITION_DELAY)
@@ -118,15 +116,14 @@ class _Pixel:
                 continue
             graphics = self._graphics(index, self._clock(start, delays.GRAPHICS_DELAY))
             if memory.own_bits(index, graphics.value) >> bit & 1:
-                is_fifth = index >= MISSILES and self._prior.value & FIFTH_PLAYER
                 across = replay.read("position", place, clock)
                 readings = [graphics, across, self._register("size", size.name, delays.SIZE_DELAY)]
-                register = FIFTH_COLOUR if is_fifth else index % MISSILES
+                register = memory.colour_register(index, self._prior.value)
                 return Object(memory.object_name(index), register, readings)
         return None
 
     def _bit_shown(self, index: int, start: int) -> int:
-        """Its size may change as it is shifted out."""
+        """Which bit of an object is at the pixel. Its size may change as it is shifted out."""
         bit, phase = memory.bit_count(index) - 1, 0
         for position in range(start + 1, self._position + 1):
             gtia = self._replay.at(self._clock(position, delays.SIZE_DELAY)).gtia
@@ -153,7 +150,7 @@ class _Pixel:
 
 
 def _winners(asked: set[int], prior: int) -> list[int]:
-    """Of the colour registers, by the priority equations of the Altirra manual."""
+    """The colour registers that show, by the priority equations of the Altirra manual."""
     p0, p1, p2, p3, f0, f1, f2, f3 = (each in asked for each in range(BACKGROUND))
     p01, p23, f01, f23 = p0 or p1, p2 or p3, f0 or f1, f2 or f3
     mixes = prior & MULTICOLOUR

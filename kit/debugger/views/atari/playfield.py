@@ -37,7 +37,7 @@ class Signal(NamedTuple):
 
 
 class ModeLine:
-    """As one of its scan lines showed it."""
+    """A mode line, as one of its scan lines showed it."""
 
     def __init__(self, replay: LineReplay, y: int) -> None:
         self._replay, antic = replay, replay.in_row(y).antic
@@ -90,7 +90,7 @@ class ModeLine:
         return Signal(inside, f"Mode {self.mode:X}, beyond its bytes", self.readings + scroll)
 
     def _ticks(self, start: int) -> list[int]:
-        """Of the DMA clock in the line that starts then."""
+        """The cycles of the playfield's DMA ticks, in the line that begins at `start`."""
         antic = self._replay.at(start + LINE_CYCLES - 1).antic
         if antic.line_start != start:
             raise UnexplainedError("no instruction ended while its line was drawn")
@@ -113,11 +113,8 @@ class ModeLine:
         role = f"screen, {which}" if is_bitmap else "character"
         byte = self._fetch(role, address, self._first_start + cycle)
         if is_bitmap:
-            data, readings, text = (
-                byte.value,
-                list[Reading](),
-                f"Mode {mode:X}: byte {index} of its line",
-            )
+            data, readings = byte.value, list[Reading]()
+            text = f"Mode {mode:X}: byte {index} of its line"
         else:
             data, readings = self._of_character(byte.value, tick + CHARACTER_DELAY, which)
             text = f"Mode {mode:X}: character ${byte.value:02X} at column {index}"
@@ -143,7 +140,7 @@ class ModeLine:
 
 
 def code_of(mode: int, name: int, pixel: int) -> int:
-    """`pixel` is the bits of a colour clock, and `name` the character that they belong to."""
+    """ANTIC's signal for the bits `pixel` of one colour clock, in the character `name`."""
     if mode in memory.HIGH_RESOLUTION:
         return NOT_BACKGROUND | pixel
     if not pixel:

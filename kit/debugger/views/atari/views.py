@@ -23,7 +23,6 @@ from kit.debugger.views.readings import read_now
 
 CHARACTER_COLUMNS, MOST_SETS = 32, 32
 LINES, STRIP_WIDTH, BIT_WIDTH = 256, 40, 4  # of an object in memory's picture
-SWATCH = 12, 32, 3
 UNLIT, GAP = 24, 0
 ORDERS = {
     0: "none, so colours mix",
@@ -64,7 +63,7 @@ def _is_text(mode: int) -> bool:
 
 
 def _character_set(model: Model[Any], base: int, mode: int) -> Bytes:
-    """In four colours it has those of the registers. In two it is white on black."""
+    """Four-colour modes use the colour registers, and the others are white on black."""
     data = _bytes(model, base, memory.font_size(mode)).reshape(-1, 8, 1)
     bits, colours = memory.PIXEL_BITS[mode], np.array([[0] * 3, [255] * 3], np.uint8)
     if bits == 2:
@@ -80,7 +79,9 @@ def players(past: Past) -> Table:
         cells = dict(
             zip(("position", "size", "shape"), memory.object_registers(index), strict=True)
         )
-        cells["colour"] = memory.register(memory.COLOURS[_colour_register(state, index)])
+        cells["colour"] = memory.register(
+            memory.COLOURS[memory.colour_register(index, state.gtia.prior)]
+        )
         readings = read_now(past, cells)
         position, size, shape, colour = (each.value for each in readings)
         if memory.has_dma(state, index):  # which writes the register in every line
@@ -92,7 +93,7 @@ def players(past: Past) -> Table:
         values |= {"Shape": f"{shape:0{count}b}", "Colour": f"{readings[3].name} ${colour:02X}"}
         values["Flags"] = with_remarks("", {"VDELAY": state.gtia.vdelay >> (index ^ MISSILES) & 1})
         pixels = np.tile(np.unpackbits(np.uint8(shape))[-count:].repeat(BIT_WIDTH), (BIT_WIDTH, 1))
-        rgb = _colours(past.present)[_colour_register(state, index)]
+        rgb = _colours(past.present)[memory.colour_register(index, state.gtia.prior)]
         picture = drawing.cut_out(np.tile(rgb, (*pixels.shape, 1)), pixels)
         box = Box(2 * (position - memory.SCREEN_LEFT), 0, 2 * count * width, gtia.HEIGHT)
         is_shown = gtia.LEFT - count * width < position < gtia.RIGHT
@@ -108,7 +109,7 @@ def player_memory(past: Past) -> Sheet:
     for strip in range(MISSILES + 1):
         data = _bytes(model, memory.object_address(antic, strip, 0), LINES // rows)
         owners = [strip] * 8 if strip < MISSILES else [OBJECTS - 1 - bit // 2 for bit in range(8)]
-        inks = colours[[_colour_register(model.state, each) for each in owners]]
+        inks = colours[[memory.colour_register(each, model.state.gtia.prior) for each in owners]]
         inks[inks.max(axis=1) <= 2 * UNLIT] = 255  # its colour may be black at the beam
         drawn = np.where(np.unpackbits(data).reshape(-1, 8, 1), inks, UNLIT)
         left = strip * STRIP_WIDTH
@@ -141,7 +142,7 @@ def colours(past: Past) -> Table:
         values = {"Register": name, "Address": f"${cell.address:04X}"}
         values |= {"Value": f"${reading.value:02X}", "Hue": str(reading.value >> 4)}
         values |= {"Luminance": str(reading.value & 15)}
-        rows.append(Row(values, Item(f"{name}, at the beam", readings), np.full(SWATCH, rgb)))
+        rows.append(Row(values, Item(f"{name}, at the beam", readings), drawing.swatch(rgb)))
     special = memory.SPECIAL_MODES.get(prior & gtia.SPECIAL_MODE)
     remarks = {
         "missiles as a fifth player": prior & gtia.FIFTH_PLAYER,
@@ -152,11 +153,6 @@ def colours(past: Past) -> Table:
     return Table(rows, with_remarks(f"PRIOR is ${prior:02X}. Priority: {order}", remarks) + ".")
 
 
-def _colour_register(state: Any, index: int) -> int:
-    is_fifth = index >= MISSILES and state.gtia.prior & gtia.FIFTH_PLAYER
-    return PLAYFIELD_COLOURS + 3 if is_fifth else index % MISSILES
-
-
 def _colours(model: Model[Any]) -> Bytes:
     palette = video_of(model).palette
     assert palette is not None
@@ -164,6 +160,6 @@ def _colours(model: Model[Any]) -> Bytes:
 
 
 def _bytes(model: Model[Any], start: int, length: int) -> Bytes:
-    """They are all in one kilobyte."""
+    """Memory as ANTIC sees it. The bytes must all be in one kilobyte."""
     addresses, data, _ = model.region_at(memory.seen_by_antic(model, start).location)
     return data[start - addresses.start :][:length]

@@ -22,7 +22,7 @@ _CELLS = {name: memory.register(name) for name in _REGISTERS}
 
 
 class Registers(NamedTuple):
-    """As the pipeline had them on one dot."""
+    """The PPU's registers as the pipeline had them on one dot."""
 
     values: dict[str, int]
     clock: int  # the end of the last instruction that had written to any

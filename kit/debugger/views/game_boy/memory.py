@@ -25,7 +25,7 @@ def is_color(ppu: Any) -> bool:
 
 
 def has_attributes(ppu: Any) -> bool:
-    """It is a Color, with a cartridge of its own."""
+    """Whether this is a Color that is running a Color cartridge."""
     return is_color(ppu) and not ppu.is_compatible
 
 
@@ -68,7 +68,10 @@ def object_remarks(attributes: int) -> dict[str, object]:
 
 
 def object_ink(ppu: Any, attributes: int) -> int:
-    """Of its colour 0. The original's three palettes are numbered as the Color would have them."""
+    """The ink of an object's colour 0. An ink is an index into all the Color's palettes.
+
+    The original's three palettes are numbered as the Color would have them.
+    """
     palette = attributes & PALETTE if has_attributes(ppu) else bool(attributes & SECOND_PALETTE)
     return OBJECT_INKS + 4 * palette
 
@@ -86,7 +89,7 @@ def grey_of(ink: int, palette: int) -> int:
 
 
 def colour_cell(ink: int) -> ChipCell:
-    """Both of its bytes. A write to either works out `inks` again, which the CPU cannot read."""
+    """A colour's two bytes. A write to either renews `inks`, which the CPU cannot read."""
 
     def held(state: Any) -> int:
         return stored_colour(state.ppu, ink)

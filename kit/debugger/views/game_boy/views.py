@@ -103,7 +103,7 @@ def objects(past: Past) -> Table:
         picture = drawing.cut_out(colours[ink + pixels], pixels)
         is_shown = _is_on_screen(box)
         rows.append(
-            Row(values, item, picture, is_shown, is_shown and 0 <= ppu.line - box.y < box[3])
+            Row(values, item, picture, is_shown, is_shown and 0 <= ppu.line - box.y < box.height)
         )
     return Table(rows, "" if ppu.lcdc & bits.OBJECTS_ON else "LCDC has objects turned off.")
 

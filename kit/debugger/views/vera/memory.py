@@ -48,7 +48,7 @@ def rgb_of(low: Any, high: Any) -> Bytes:
 
 
 def with_offset(colours: Any, offset: Any) -> Any:
-    """Only colours 1 to 15 are moved."""
+    """Apply a palette offset, which affects only colours 1 to 15."""
     return np.where((colours > 0) & (colours < 16), colours | offset, colours)
 
 
@@ -118,22 +118,22 @@ class Sprite:
     height: int
     depth: int
     offset: int  # in the palette
-    look: int  # its seventh byte
+    flags: int  # its seventh byte: the collision mask, depth and flips
 
     @classmethod
     def of(cls, state: Any, number: int) -> "Sprite":
         start = SPRITES + SPRITE_BYTES * number
         own: Sequence[int] = state.vera.vram[start : start + SPRITE_BYTES]
         first, x, y = (own[at] | own[at + 1] << 8 for at in (0, 2, 4))
-        look, shape = own[6:]
+        flags, shape = own[6:]
         size = 8 << (shape >> 4 & 3), 8 << (shape >> 6)
         data = (first & 0xFFF) << 5, 8 if first >> 15 else 4
-        place, depth = (x % POSITIONS, y % POSITIONS), (look & sprites.DEPTH) >> 2
-        return cls(number, *data, *place, *size, depth, (shape & 15) << 4, look)
+        place, depth = (x % POSITIONS, y % POSITIONS), (flags & sprites.DEPTH) >> 2
+        return cls(number, *data, *place, *size, depth, (shape & 15) << 4, flags)
 
     @property
     def flips(self) -> tuple[int, int]:
-        return self.look & sprites.FLIP_X, self.look & sprites.FLIP_Y
+        return self.flags & sprites.FLIP_X, self.flags & sprites.FLIP_Y
 
     @property
     def remarks(self) -> dict[str, object]:

@@ -42,7 +42,7 @@ def explain(replay: LineReplay, x: int, y: int) -> Drawn:
 
 
 def _clock_of(line_start: int, x: int) -> int:
-    """The last on which a write reaches a pixel, of which there are 25 to 8 clocks."""
+    """The last clock on which a write affects a pixel. VERA draws 25 pixels in 8 clocks."""
     return line_start + (8 * x + 7) // 25
 
 
@@ -52,7 +52,7 @@ def _is_inside(state: Any, x: int, y: int) -> bool:
 
 
 def _candidates(replay: LineReplay, x: int, y: int, start: int, video: int) -> list[Candidate]:
-    """Whatever is not clear there, from the front."""
+    """The layers and sprites that are not transparent at a pixel, with the front one first."""
     ahead = replay.in_row(y - 1).vera
     row, is_drawn = ahead.source_y // UNSCALED, ahead.is_drawing
     states = ((replay.at(_clock_of(start, each)), each) for each in range(x))
@@ -77,7 +77,7 @@ def _candidates(replay: LineReplay, x: int, y: int, start: int, video: int) -> l
 
 
 class _Line:
-    """As it was drawn into the buffers."""
+    """One pixel of a line, as VERA drew it into its line buffers."""
 
     def __init__(self, replay: LineReplay, clock: int, x: int, y: int) -> None:
         self._replay, self._clock, self._x, self._y = replay, clock, x, y
@@ -139,5 +139,5 @@ class _Line:
 
 
 def _place(x: int, y: int, width: int, height: int, across: int, down: int) -> int:
-    """Among the pixels of a tile or a sprite that may be flipped."""
+    """A pixel's index in the data of a tile or a sprite that may be flipped."""
     return (height - 1 - y if down else y) * width + (width - 1 - x if across else x)

@@ -109,7 +109,7 @@ def _sprite_row(past: Past, sprite: Sprite, colours: Bytes) -> Row:
     values = {"Sprite": str(sprite.number), "X": str(sprite.x), "Y": str(sprite.y)}
     values |= {"Depth": str(sprite.depth or "off"), "Size": f"{sprite.width}x{sprite.height}"}
     values |= {"Data": f"${sprite.address:05X}", "Bpp": str(sprite.bits)}
-    values |= {"Palette": str(sprite.offset >> 4), "Collides": f"{sprite.look >> 4:04b}"}
+    values |= {"Palette": str(sprite.offset >> 4), "Collides": f"{sprite.flags >> 4:04b}"}
     values |= {"Flags": with_remarks("", sprite.remarks)}
     box = _on_screen(state, sprite) if sprite.depth else None
     text = f"Sprite {sprite.number} at ({sprite.x}, {sprite.y})"
@@ -170,7 +170,7 @@ def _entries(state: Any, layer: Layer) -> tuple[Array, Array]:
 
 
 def _shown_size(state: Any) -> tuple[int, int]:
-    """In a layer's pixels."""
+    """The width and height that the screen shows, in a layer's pixels."""
     display = state.vera.display
     width = min(4 * display[places.X_STOP], WIDTH) - 4 * display[places.X_START]
     height = min(2 * display[places.Y_STOP], HEIGHT) - 2 * display[places.Y_START]
