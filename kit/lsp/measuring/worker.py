@@ -183,9 +183,8 @@ def _measured(row: Row, report: Report) -> tuple[str, str]:
     figures = row.figures()
     cycles = f"{row.m_cycles} M" if row.m_cycles else figures["cycles"]
     details = [report.heading, *(f"{name}: {figure}" for name, figure in figures.items())]
-    return f"measured {cycles}, {figures['per frame']} a frame", "\n".join(
-        [*details, *report.notes]
-    )
+    title = f"measured {cycles}, {figures['per frame']} per frame"
+    return title, "\n".join([*details, *report.notes])
 
 
 def _handlers_in(analysis: Analysis) -> Iterator[Location]:

@@ -54,7 +54,7 @@ def test_debugging_does_not_change_what_the_machine_does(sample):
     trace = plain.machine.run(30)
     debugger.run(24)
     debugger.break_on_beam(100, 20)
-    debugger.break_at(trace.handlers[0].address)
+    debugger.break_at(trace.handlers[0].address if trace.handlers else plain.machine.cpu.pc)
     debugger.break_on_write(trace.timeline().writes[-1].register)
     kinds, stops = set(), count()
     while debugger.machine.frame < 27:
