@@ -167,7 +167,7 @@ def test_a_rename_that_could_break_the_program_is_refused(editor, project, diale
 
 @pytest.mark.parametrize("name", ["", "a b", "1st", "x;", "a.b"])
 def test_a_new_name_must_be_one(editor, project, name):
-    with pytest.raises(JsonRpcException, match="is not a name"):
+    with pytest.raises(JsonRpcException, match="is not a valid name"):
         editor.renamed(project("beebasm", "old = 1"), "o|ld", name)
 
 
