@@ -48,13 +48,14 @@ def test_stepping_back_retraces_each_step(sample, unit):
         assert state(debugger) == expected
 
 
-@pytest.mark.parametrize("sample", SAMPLES)
+@pytest.mark.parametrize("sample", [each for each in SAMPLES if each != "catch"])
 def test_debugging_does_not_change_what_the_machine_does(sample):
+    """`catch` has no handler, and writes to no register, for these breakpoints to be on."""
     plain, debugger = kit.debug(sample), kit.debug(sample)
     trace = plain.machine.run(30)
     debugger.run(24)
     debugger.break_on_beam(100, 20)
-    debugger.break_at(trace.handlers[0].address if trace.handlers else plain.machine.cpu.pc)
+    debugger.break_at(trace.handlers[0].address)
     debugger.break_on_write(trace.timeline().writes[-1].register)
     kinds, stops = set(), count()
     while debugger.machine.frame < 27:
