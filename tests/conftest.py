@@ -10,6 +10,7 @@ from tempfile import mkdtemp
 import pytest
 
 import kit
+from kit.project import samples
 from tests import forking
 
 # The slowest to compile come first, so that the cores finish together.
@@ -55,6 +56,12 @@ def folder_from(variable, holding):
 
 data = folder_from("KIT_TEST_DATA", "CPU vectors and probes")
 suites = folder_from("KIT_SUITES", "public test programs")
+
+
+@pytest.fixture(scope="session", params=samples.folders())
+def sample(request):
+    """Each sample's name. This scope runs one sample's tests together, so they share its build."""
+    return request.param
 
 
 @pytest.fixture(scope="module")

@@ -3,12 +3,10 @@
 import json
 
 import numpy as np
-import pytest
 from PIL import Image
 
 import kit
 from kit.analysis.costs import CAUSES
-from kit.project import samples
 
 
 def by_text(costs):
@@ -96,7 +94,6 @@ def test_a_recursion_is_counted_once(boot):
     assert call.trace.routine("down").costs().elapsed == call.elapsed == 4 * 16 + 11
 
 
-@pytest.mark.parametrize("sample", sorted(samples.folders()))
 def test_the_parts_add_up_to_the_run(sample):
     trace = kit.boot(sample).run(frames=12)
     costs = trace.costs()
@@ -126,7 +123,6 @@ def test_a_timeline_has_each_thing_in_its_place():
     assert (timeline.picture == machine.display).all()
 
 
-@pytest.mark.parametrize("sample", sorted(samples.folders()))
 def test_the_command_draws_and_tabulates(command, sample):
     result = command("run", sample, "--frames", 14, "--timeline", "t.png", "--profile", "--json")
     report = json.loads(result.stdout)
@@ -140,7 +136,6 @@ def test_the_terminal_shows_a_routine_by_cause(command):
     assert command("run", "atari-dli", "--routine", "dly").returncode == 1
 
 
-@pytest.mark.parametrize("sample", sorted(samples.folders()))
 def test_the_handler_table_agrees_with_a_log_of_every_instruction(sample):
     trace = kit.boot(sample).run(frames=30, handlers=True)
     for handler in trace.handlers:

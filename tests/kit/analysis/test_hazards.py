@@ -5,7 +5,6 @@ import json
 import pytest
 
 import kit
-from kit.project import samples
 
 # The User VIA's timer 1 calls `irq` every 1,000 microseconds. Nothing else interrupts.
 TIMER = """
@@ -207,7 +206,6 @@ def test_a_comment_accepts_a_hazard(boot, comment, kinds):
     assert found(boot(source), 1) == [("unwritten-read", "LDA &3000")] * kinds
 
 
-@pytest.mark.parametrize("sample", sorted(samples.folders()))
 def test_no_sample_has_a_hazard(sample):
     assert kit.boot(sample).run(frames=60, handlers=True).hazards == []
 

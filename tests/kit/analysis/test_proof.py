@@ -138,7 +138,7 @@ def test_a_timer_that_keeps_no_step_with_the_beam(horizon):
     ],
 )
 def test_what_cannot_be_known_is_not_safe(horizon, added, reason):
-    verdict = verdict_of(horizon(**added), "horizon")
+    verdict = verdict_of(horizon(**added), "horizon", frames=4)
     assert not verdict.is_safe
     assert any(reason in each.text for each in verdict.doubts)
 

@@ -7,7 +7,6 @@ import kit
 from kit.debugger import history
 from kit.project import samples
 
-SAMPLES = list(samples.folders())
 COUNTER = """
     ORG &2000
     MACRO BUMP at
@@ -35,7 +34,6 @@ def counter(save):
 
 
 @pytest.mark.parametrize("unit", ["instruction", "line", "frame"])
-@pytest.mark.parametrize("sample", SAMPLES)
 def test_stepping_back_retraces_each_step(sample, unit):
     debugger = kit.debug(sample)
     debugger.run(23)
@@ -48,7 +46,7 @@ def test_stepping_back_retraces_each_step(sample, unit):
         assert state(debugger) == expected
 
 
-@pytest.mark.parametrize("sample", [each for each in SAMPLES if each != "catch"])
+@pytest.mark.parametrize("sample", [each for each in samples.folders() if each != "catch"])
 def test_debugging_does_not_change_what_the_machine_does(sample):
     """`catch` has no handler, and writes to no register, for these breakpoints to be on."""
     plain, debugger = kit.debug(sample), kit.debug(sample)
@@ -70,7 +68,6 @@ def test_debugging_does_not_change_what_the_machine_does(sample):
     assert state(debugger) == state(plain)
 
 
-@pytest.mark.parametrize("sample", SAMPLES)
 def test_the_beam_is_stopped_once_a_frame_over_a_half_drawn_picture(sample):
     debugger = kit.debug(sample)
     debugger.run(20)

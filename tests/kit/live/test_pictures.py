@@ -15,7 +15,6 @@ from kit.live.play.controls import Controls
 from kit.live.play.playback import Playback
 from kit.live.sound_stream import SCOPE_POINTS
 from kit.live.web.picture_sender import HEADER, PictureSender
-from kit.project import samples
 
 
 def packed(video, build, frame):
@@ -113,7 +112,6 @@ def test_pictures_are_packed_unless_they_are_small_and_the_tab_has_long_kept_up(
     assert are_packed(30) == [True] * 29 + [False]
 
 
-@pytest.mark.parametrize("sample", list(samples.folders()))
 def test_the_page_is_sent_the_screen_and_where_the_display_is_in_it(sample):
     machine = kit.boot(sample)
     machine.run(50)

@@ -18,7 +18,6 @@ from kit.live.play.controls import Controls
 from kit.live.play.hazard_follower import HazardFollower
 from kit.live.play.playback import Playback
 from kit.live.play.recorder import Play
-from kit.project import samples
 from kit.project.pipeline import build
 
 # In each frame, A adds STEP to a counter, B writes to VRAM too late, and SELECT crashes.
@@ -315,7 +314,6 @@ def test_keyframes_are_bounded_and_serve_only_their_own_keys(controls, monkeypat
     assert len(controls.playback._keyframes) == playback.MOST_KEYFRAMES
 
 
-@pytest.mark.parametrize("sample", list(samples.folders()))
 def test_frames_that_are_not_drawn_leave_the_same_machine(sample):
     drawn, skipped = kit.boot(sample), kit.boot(sample)
     drawn.run(40)

@@ -25,7 +25,6 @@ def frames_of(path):
         ]
 
 
-@pytest.mark.parametrize("sample", list(samples.folders()))
 def test_an_animation_shows_exact_frames_at_the_true_speed(command, sample):
     assert command("run", sample, "--frames", 40, "--screenshot", "run.gif").returncode == 0
     machine, frames = kit.boot(sample), frames_of("run.gif")

@@ -275,7 +275,7 @@ def test_tests_see_the_watchers_defines(start, save, with_tests):
 
 def test_a_save_abandons_a_long_run(start, save):
     watch = start("--json", "--frames", "100000000")
-    time.sleep(3)
+    time.sleep(1)
     save("lib/body.asm", "LDA #256")
     assert not watch.report()["ok"]
     save("lib/body.asm", "NOP")
