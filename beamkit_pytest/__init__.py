@@ -1,1 +1,1 @@
-"""What pytest loads in every project, and so under a name that no project has for itself."""
+"""The pytest plugin. It loads in every project, so it is outside `kit`, a name that some use."""

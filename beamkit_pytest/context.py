@@ -1,10 +1,10 @@
-"""What the plugin, and the kit's own ways of running pytest, tell each other."""
+"""State that the plugin shares with the kit's assertions, sweeps and watcher."""
 
 from contextvars import ContextVar
 
 import pytest
 
-# Set where failures are expected by the hundred, and must cost no replay and leave no file.
+# Set by a sweep, in which hundreds of tests may fail: a failure is not explained, and saves no file.
 VERDICTS_ONLY = pytest.StashKey[bool]()
 
 running_test: ContextVar[pytest.Item | None] = ContextVar("running_test", default=None)

@@ -25,12 +25,12 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     parser.getgroup("beamkit").addoption(
         "--update-screens",
         action="store_true",
-        help="write the pictures that kit.assert_screen expects, from what the machine shows",
+        help="save what the machine shows as the picture that each kit.assert_screen expects",
     )
     parser.getgroup("beamkit").addoption(
         "--update-audio",
         action="store_true",
-        help="write the recordings that kit.assert_audio expects, from what the machine plays",
+        help="save what the machine plays as the sound that each kit.assert_audio expects",
     )
 
 

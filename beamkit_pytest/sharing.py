@@ -1,4 +1,4 @@
-"""How the kit learns that it is in a test, without the wait to import pytest when it is not."""
+"""Lets tests share a scene. It is apart from `context`, so that a scene need not import pytest."""
 
 from collections.abc import Callable
 from contextvars import ContextVar

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from kit.scenes.failure import SceneError as SceneError
     from kit.scenes.playing import boot as boot
     from kit.sweeps.sweep import sweep as sweep
-    from kit.testing.recordings import assert_audio as assert_audio
+    from kit.testing.audio import assert_audio as assert_audio
     from kit.testing.screens import assert_screen as assert_screen
 
 # Names load on first use, since `kit build` must not wait for the emulator.
@@ -34,7 +34,7 @@ _HOMES = {
     "kit.machine.machine": ("Machine",),
     "kit.scenes.failure": ("SceneError",),
     "kit.scenes.playing": ("boot",),
-    "kit.testing.recordings": ("assert_audio",),
+    "kit.testing.audio": ("assert_audio",),
     "kit.testing.screens": ("assert_screen",),
     "kit.sweeps.sweep": ("sweep",),
     "kit.analysis.trace": ("Trace",),

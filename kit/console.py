@@ -1,4 +1,4 @@
-"""Text, tables and diagnostics on the terminal. Users' text is never taken for markup."""
+"""Text, tables and diagnostics on the terminal, with control characters made harmless."""
 
 import os
 import re
@@ -12,10 +12,8 @@ from beamkit_asm.program import Program
 from beamkit_asm.source import printable
 
 _STYLES = {"error": "bold red", "warning": "bold yellow", "note": "cyan"}
-_SEVERITY, _CARET = (
-    re.compile(r"(?m)(?:^|(?<=\d: ))(error|warning|note):"),
-    re.compile(r"(?m)(?<=  )\^$"),
-)
+_SEVERITY = re.compile(r"(?m)(?:^|(?<=\d: ))(error|warning|note):")
+_CARET = re.compile(r"(?m)(?<=  )\^$")
 
 
 def _styled(text: str, style: str) -> str:
@@ -43,7 +41,7 @@ def echo(message: str, style: str = "", *, stderr: bool = False) -> None:
 
 @contextmanager
 def activity() -> Iterator[Callable[[str], None]]:
-    """A line that says what is being done, on a terminal only, and goes when that is over."""
+    """Gives a function that sets a status line. Only a terminal shows it, and only in the block."""
     from rich.console import Console  # which is slow to load
     from rich.text import Text
 
@@ -55,7 +53,7 @@ def activity() -> Iterator[Callable[[str], None]]:
 def show_table(aligns: str, *rows: Sequence[str], has_total: bool = False) -> None:
     """The first row has the headings, and `aligns` a `<` or a `>` for each.
 
-    A figure that is cut short to fit is a wrong figure, so lines are as long as they need.
+    Rows are never cut to fit the terminal, since a cut figure would be a wrong one.
     """
     cells = [list(map(_plain, row)) for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]

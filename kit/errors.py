@@ -1,4 +1,4 @@
-"""What can go wrong beyond the assembler."""
+"""The kit's exceptions, apart from the assembler's, and ways to report any of them."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -31,7 +31,7 @@ class RunError(KitError):
 
 
 class NotEmulatedWarning(UserWarning):
-    """A picture was read that lacks something which the program used."""
+    """The picture that was read lacks a feature which the program used, and we do not emulate."""
 
 
 def diagnostics_of(error: KitError) -> tuple[Diagnostic, ...]:
@@ -44,6 +44,7 @@ def diagnostics_of(error: KitError) -> tuple[Diagnostic, ...]:
 
 @contextmanager
 def reading() -> Iterator[None]:
+    """Turn a failure to read a file into an error for the user."""
     try:
         yield
     except OSError as error:
@@ -52,7 +53,7 @@ def reading() -> Iterator[None]:
 
 @contextmanager
 def errors_about(file: Path) -> Iterator[None]:
-    """Readers of images take bytes, so their errors do not know the file's name."""
+    """Put the file's name before any error, for readers of images that see only its bytes."""
     try:
         yield
     except KitError as error:

@@ -1,4 +1,4 @@
-"""Where a name leads on disk."""
+"""Real paths, and the kit's files in the user's cache folder."""
 
 import hashlib
 import os
@@ -11,6 +11,6 @@ def real_path(path: Path) -> Path:
 
 
 def cache_file(kind: str, about: Path) -> Path:
-    """For what the kit remembers of a file or a folder. Raises RuntimeError if there is no home."""
+    """Where to keep notes on a file or a folder. Raises RuntimeError if the user has no home."""
     cache = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
     return Path(cache, "beamkit", kind, hashlib.sha256(os.fsencode(real_path(about))).hexdigest())

@@ -1,4 +1,4 @@
-"""A picture as the bytes of a PNG file."""
+"""Pictures as the bytes of a PNG file, and pictures that compare two others."""
 
 import base64
 import io
@@ -32,7 +32,7 @@ def comparison(expected: Bytes, actual: Bytes) -> Bytes:
 
 
 def stacked(upper: Bytes, lower: Bytes) -> Bytes:
-    """With a rule between them."""
+    """One above the other, with a line between them."""
     upper, lower = _of_one_size(upper, lower)
     return np.vstack([upper, np.full_like(upper[:2], HIGHLIGHT), lower])
 

@@ -4,6 +4,7 @@ import gc
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
@@ -12,8 +13,14 @@ from multiprocessing.connection import Connection, wait
 
 
 def cores() -> int:
+    """Only Linux can say which of its cores a process may use."""
     allowed = getattr(os, "sched_getaffinity", None)
     return len(allowed(0)) if allowed else os.cpu_count() or 1
+
+
+def lower_priority(niceness: int) -> None:
+    if sys.platform != "win32":
+        os.nice(niceness)
 
 
 def init_worker(*stop_signals: Connection) -> None:
@@ -27,9 +34,9 @@ def init_worker(*stop_signals: Connection) -> None:
         os._exit(0)
 
     threading.Thread(target=exit_when_unwanted, daemon=True).start()
+    # pytest collects garbage after each run. Importing the kit and freezing it keeps that short.
     import kit.machine.machine  # noqa: F401
 
-    # pytest collects garbage after each run, which would visit all that has been imported.
     gc.freeze()
 
 

@@ -1,11 +1,11 @@
-"""Keeps an editor's streams from a scene that prints, or a step that reads."""
+"""Keeps a protocol on the standard streams safe from a scene that prints, or a step that reads."""
 
 import os
 from io import BufferedReader, BufferedWriter
 
 
 def private_streams() -> tuple[BufferedReader, BufferedWriter]:
-    """Standard input and output. Whatever else reads gets nothing, and prints go to the errors."""
+    """Take standard input and output. Other code then reads nothing, and prints to stderr."""
     streams = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)

@@ -1,1 +1,1 @@
-"""Running a user's tests from inside the kit, for sweeps and for `kit watch`."""
+"""The `machine` fixture, the assertions, and running a user's tests for sweeps and `kit watch`."""

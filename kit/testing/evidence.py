@@ -1,4 +1,4 @@
-"""What a failed test leads to: lines of source, and the picture that its machine had."""
+"""What the live page shows of a failed test: lines of source, and its machine's picture."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -19,7 +19,7 @@ MOST_LINES = 24
 
 
 def lines(test: pytest.Item, failure: pytest.ExceptionInfo[BaseException]) -> list[SourceLine]:
-    """The test's own, and then those of errors, hazards and what was timed."""
+    """The traceback's lines, and then the program's: errors, hazards and timed routines."""
     found = [*_of_traceback(failure), *_of_program(_machine(test), _kit_error(failure))]
     return list(dict.fromkeys(found))[:MOST_LINES]
 

@@ -14,7 +14,8 @@ from kit.analysis.trace import Measurement
 from kit.machine.machine import Machine
 from kit.project import outputs
 
-MOST_WHOLE, COSTLIEST = 60, 15  # instructions
+MOST_LISTED = 60  # instructions. Of a longer routine, only the costliest are listed.
+COSTLIEST = 15
 
 
 def describe(booted: Machine, folders: pytest.TempPathFactory) -> str:
@@ -59,7 +60,7 @@ def _explained(measurement: Measurement, cycles_per_m_cycle: int | None) -> str:
 def _instructions(costs: list[InstructionCost]) -> Iterator[str]:
     """In the order in which they ran. Of many, only the costliest."""
     ranked = sorted(range(len(costs)), key=lambda index: -costs[index].cycles)
-    shown = len(costs) if len(costs) <= MOST_WHOLE else COSTLIEST
+    shown = len(costs) if len(costs) <= MOST_LISTED else COSTLIEST
     yield "cycles  times" + ("  (the costliest instructions)" if ranked[shown:] else "")
     for cost in map(costs.__getitem__, sorted(ranked[:shown])):
         place = f"{Path(cost.source.file).name}:{cost.source.line}" if cost.source else ""

@@ -12,7 +12,7 @@ from kit.project.pipeline import build
 from kit.project.settings import FileName, Options, combined, with_paths_from
 from kit.scenes import playing
 
-# A sweep or a watcher puts its own way to boot, from targets and settings, in the configuration.
+# A sweep or `kit watch` stashes a function here, to be called in place of `boot`.
 BOOT = pytest.StashKey[Callable[[list[FileName], Options], Machine]]()
 
 
@@ -29,7 +29,7 @@ def boot_for(test: pytest.Item) -> Machine:
 
 
 def boot(targets: list[FileName], options: Options, defaults: Options | None = None) -> Machine:
-    """`options` are the markers', and `defaults` a command line's."""
+    """`options` come from the test's markers, and `defaults` from `kit watch`'s command line."""
     built = build(targets, combined(defaults or {}, options))
     built.require_effect(options.get("defines"))
     return playing.start(built)

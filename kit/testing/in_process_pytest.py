@@ -28,7 +28,7 @@ _OPTIONS = {
     "update_screens": False,
     "update_audio": False,
 }
-# The warning is that the kit was imported before pytest. A project may make warnings errors.
+# pytest warns that the kit was imported before it, and a project may turn warnings into errors.
 _ARGUMENTS = "-qq", "--color=no", "--tb=short", "-W", "ignore::pytest.PytestAssertRewriteWarning"
 _lock = threading.Lock()  # pytest changes the streams and modules of the whole process
 
@@ -41,12 +41,12 @@ class _OverrideOptions:
 
 
 def run(arguments: Sequence[str], plugin: object) -> str | None:
-    """Gives what pytest said if it could not run the tests. `plugin` hears of the rest."""
+    """Returns pytest's error if it could not run the tests. `plugin` receives their results."""
     output, errors = io.StringIO(), io.StringIO()
     with (
         _lock,
         _fresh_imports(),
-        _scratch_name() as cache,
+        _temporary_cache() as cache,
         redirect_stdout(output),
         redirect_stderr(errors),
     ):
@@ -79,7 +79,7 @@ def reason_of(report: pytest.TestReport | pytest.CollectReport) -> str:
 
 
 @contextmanager
-def _scratch_name() -> Iterator[Path]:
+def _temporary_cache() -> Iterator[Path]:
     """pytest makes the folder only as it finishes, so a process that is killed leaves none."""
     path = Path(tempfile.gettempdir(), f"beamkit-{uuid.uuid4().hex}")
     try:
@@ -90,6 +90,7 @@ def _scratch_name() -> Iterator[Path]:
 
 @contextmanager
 def _fresh_imports() -> Iterator[None]:
+    """Forget the user's modules afterwards, so that the next run imports them again."""
     modules, path, wrote_none = set(sys.modules), sys.path[:], sys.dont_write_bytecode
     # Cached bytecode is trusted if a file's size and its time in whole seconds are the same.
     sys.dont_write_bytecode = True

@@ -13,7 +13,7 @@ from kit.project.settings import Options
 class Request(NamedTuple):
     folder: Path
     options: Options
-    done: frozenset[str] = frozenset()  # by a process that was lost in mid-run
+    done: frozenset[str] = frozenset()  # tests to skip, which ran before the last worker died
 
 
 class Started(NamedTuple):

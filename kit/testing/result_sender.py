@@ -30,7 +30,7 @@ class ResultSender:
     def boot(self, targets: list[FileName], options: Options) -> Machine:
         """Tests see the program that is being watched, unless their markers say otherwise.
 
-        They were written to start from a place of their own, so the watcher's scene is left out.
+        Each test chooses where it starts, so the scene of `kit watch` is left out.
         """
         is_watched = targets == [self.request.folder]
         watched: Options | None = {**self.request.options, "scene": None} if is_watched else None

@@ -49,7 +49,7 @@ class SuiteResult:
 
     @property
     def gone(self) -> list[str]:
-        """What failed in the last run and was not in this. A file that failed is now its tests."""
+        """Failures of the last run that this one lacks. A file counts as run if its tests were."""
         names = {
             part for each in self.results for part in (each.name, each.name.partition("::")[0])
         }

@@ -26,17 +26,19 @@ def assert_screen(
     Under pytest, a relative path starts from the test's file. With `update`, the file is written.
     """
     __tracebackhide__ = True
-    rules = stored.policy("update_screens", update)
-    path, actual = _checked_name(rules.folder / file), _picture_of(machine)
-    if rules.update:
+    policy = stored.policy("update_screens", update)
+    path, actual = _checked_name(policy.folder / file), _picture_of(machine)
+    if policy.update:
         _update(path, actual)
     if not path.exists():
         raise AssertionError(f"{path} does not exist. To create it, {HOW_TO_UPDATE}.")
     expected, difference_path = _read(path), path.with_suffix(DIFFERENCE_SUFFIX)
-    rules.discard(difference_path)
+    policy.remove_differences(difference_path)
     if fault := _fault(expected, actual, path):
         difference = {difference_path: png.encode(png.comparison(expected, actual))}
-        saved = rules.keep(difference, "Expected, actual and their difference, side by side")
+        saved = policy.save_differences(
+            difference, "Expected, actual and their difference, side by side"
+        )
         raise AssertionError(f"{fault}\n{saved}If the new picture is right, {HOW_TO_UPDATE}.")
 
 

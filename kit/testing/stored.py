@@ -15,25 +15,25 @@ class Policy(NamedTuple):
     update: bool
     read_only: bool
 
-    def discard(self, *evidence: Path) -> None:
-        """It would tell of an earlier failure."""
-        for path in () if self.read_only else evidence:
+    def remove_differences(self, *paths: Path) -> None:
+        """The files that an earlier failure saved would now mislead."""
+        for path in () if self.read_only else paths:
             with suppress(OSError):
                 path.unlink()
 
-    def keep(self, evidence: Mapping[Path, bytes], caption: str) -> str:
-        """Gives a line for a failure's message, which a full disk must not replace."""
+    def save_differences(self, files: Mapping[Path, bytes], caption: str) -> str:
+        """Returns a line for the failure's message. A full disk must not hide that failure."""
         if self.read_only:
             return ""
         try:
-            outputs.write(dict(evidence))
+            outputs.write(files)
         except KitError as error:
             return f"There is no difference image: {error}\n"
-        return f"{caption}: {', '.join(map(str, evidence))}\n"
+        return f"{caption}: {', '.join(map(str, files))}\n"
 
 
 def policy(option: str, update: bool) -> Policy:
-    """`option` is pytest's, which asks for an update too."""
+    """`option` names the option of pytest that asks for an update, as `update` does."""
     test = running_test.get()
     if test is None:
         return Policy(Path(), update, False)

@@ -1,4 +1,4 @@
-"""Runs a project's tests in a warm process, and outlives whatever they do to it."""
+"""Runs a project's tests in a warm worker process, and replaces it if a test hangs or kills it."""
 
 import multiprocessing
 import time
@@ -104,6 +104,7 @@ class SuiteRunner:
             run.is_sent = True
 
     def _listen(self, process: _Process) -> Finished | None:
+        """Take the worker's messages. Results of a run that was abandoned are dropped."""
         wanted = self._run if self._run and self._run.is_sent else None
         try:
             while process.connection.poll():
@@ -117,11 +118,12 @@ class SuiteRunner:
                     wanted.results.append(message)
         except (EOFError, OSError):
             process.process.join(STOP_TIMEOUT)
-            return _lost(wanted, process.test, f"ended its process, with status {self.close()}")
+            what = f"ended its process, with status {self.close()}"
+            return _after_losing_worker(wanted, process.test, what)
         limit = TEST_TIMEOUT if process.test is None else self.timeout if wanted else STOP_TIMEOUT
         if process.is_busy and time.monotonic() - process.heard_at > limit:
             self.close()
-            return _lost(wanted, process.test, f"did not finish in {limit:g} s")
+            return _after_losing_worker(wanted, process.test, f"did not finish in {limit:g} s")
         return None
 
     def _conclude(self, run: _Run, error: str | None) -> SuiteResult:
@@ -132,7 +134,7 @@ class SuiteRunner:
         return tested
 
 
-def _lost(run: _Run | None, test: str | None, what: str) -> Finished | None:
+def _after_losing_worker(run: _Run | None, test: str | None, what: str) -> Finished | None:
     """The test that was running fails, and the rest go to a new process."""
     if not run or not test:
         return Finished(f"pytest {what}")

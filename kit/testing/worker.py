@@ -15,8 +15,7 @@ def serve(connection: Connection) -> None:
     with Path(os.devnull).open("wb") as nowhere:  # standard output belongs to the watcher's JSON
         os.dup2(nowhere.fileno(), 1)
         os.dup2(nowhere.fileno(), 2)
-    if hasattr(os, "nice"):
-        os.nice(NICENESS)  # a rebuild comes first
+    processes.lower_priority(NICENESS)  # a rebuild comes first
     processes.init_worker()
     from kit.testing import in_process_pytest
     from kit.testing.result_sender import ResultSender

@@ -1,1 +1,1 @@
-"""`kit watch`, apart from its live page."""
+"""The loop of `kit watch` and its terminal output. The live page is in `kit.live`."""

@@ -13,7 +13,7 @@ from kit.reports.report import Report
 NO_CHANGE = "no change in the handlers, hazards, warnings or picture"
 MOST_ROUTINES = 5
 _UNITS = "cycles", "per frame"
-_ALWAYS_TOLD = "cycles", "interrupt", *ENDINGS
+_SHOWN_WITH_CYCLES = "cycles", "interrupt", *ENDINGS
 
 
 def between(before: Report, after: Report) -> list[str]:
@@ -28,7 +28,7 @@ def between(before: Report, after: Report) -> list[str]:
 
 
 def of_routines(before: Report, after: Report) -> list[str]:
-    """Those whose own clocks in a frame changed most. Each report is run again for this."""
+    """The routines whose own clocks a frame changed most. This replays both reports' runs."""
     old, new = (_clocks_a_frame(each) for each in (before, after))
     changed = [name for name in new | old if old[name] != new[name]]
     changed.sort(key=lambda name: -abs(new[name] - old[name]))
@@ -61,8 +61,8 @@ def _of_handlers(before: Report, after: Report) -> Iterator[str]:
 
 
 def _of_figures(old: dict[str, str], new: dict[str, str]) -> Iterator[str]:
-    """A change of cycles speaks for a handler's other figures of time."""
-    for key in new | old if old["cycles"] == new["cycles"] else _ALWAYS_TOLD:
+    """If the cycles changed, the other times are left out, since they follow from that."""
+    for key in new | old if old["cycles"] == new["cycles"] else _SHOWN_WITH_CYCLES:
         was, now = ("none" if each.get(key, "-") == "-" else each[key] for each in (old, new))
         if was != now:
             yield f"{was} -> {now} {key}" if key in _UNITS else f"{key} {was} -> {now}"
@@ -74,7 +74,7 @@ def _figures(report: Report) -> dict[str, dict[str, str]]:
 
 
 def _of_hazards(before: Report, after: Report, text_of: Callable[[Hazard], str]) -> Iterator[str]:
-    """A change of a kind's count speaks for its places."""
+    """For each kind, the change in its count, or if there is none, the places that changed."""
     edit = Edit(before.trace.program, after.trace.program)
     for kind in dict.fromkeys(each.kind for each in (*before.hazards, *after.hazards)):
         old, new = ([each for each in one.hazards if each.kind == kind] for one in (before, after))
@@ -96,19 +96,19 @@ def _place_after(edit: Edit, hazard: Hazard) -> str | None:
 
 
 def _of_warnings(before: Report, after: Report) -> Iterator[str]:
-    """They are told apart by their lines' text, since a line above them changes their numbers."""
+    """Warnings are matched by their lines' text, since an edit above them moves their lines."""
     old, new = (Counter(map(_identity, warnings_of(each))) for each in (before, after))
     yield from (f"new: {kind}: {message}" for kind, message, _ in new - old)
     yield from (f"gone: {kind}: {message}" for kind, message, _ in old - new)
 
 
-def _identity(remark: Finding) -> tuple[str, str, str]:
-    statement = remark.source.text.partition(";")[0].strip() if remark.source else ""
-    return remark.kind, printable(remark.message), statement
+def _identity(warning: Finding) -> tuple[str, str, str]:
+    statement = warning.source.text.partition(";")[0].strip() if warning.source else ""
+    return warning.kind, printable(warning.message), statement
 
 
 def _of_details(before: Report, after: Report) -> Iterator[str]:
-    """These follow from most other changes, so they are told only when there is no other."""
+    """Most other changes cause these too, so they are shown only when there is no other."""
     yield from _of_hazards(before, after, lambda hazard: hazard.summary)
     was, now = before.start_up_latency or "-", after.start_up_latency or "-"
     if was != now:

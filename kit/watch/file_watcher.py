@@ -19,12 +19,12 @@ from watchdog.observers.api import ObservedWatch
 from beamkit_asm.files import Files, Inputs
 from kit.paths import real_path
 
-QUIET_SECONDS = 0.005  # seconds without a change that end a save
+QUIET_SECONDS = 0.005  # a save is over once the files stay the same for this long
 LONGEST_SAVE_SECONDS = 0.3  # how long a file may be missing or empty in mid-save
-POLL = 0.5  # for file systems that send no events
+POLL = 0.5  # seconds, for file systems that send no events
 COARSEST_FILE_TIME = 2  # seconds, as on FAT. Two saves as close as this may have the same time.
 
-# A build opens every input, and to hear of that would cost more than the reading does.
+# Opening a file is left out: a build opens every input, and those events would slow it.
 _SAVING: list[type[events.FileSystemEvent]] = [
     events.FileCreatedEvent,
     events.FileModifiedEvent,
@@ -57,14 +57,14 @@ class Watcher(events.FileSystemEventHandler):
             self._wake_up.set()
 
     def follow(self, inputs: Inputs, tests: Inputs | None = None) -> None:
-        """Folders of tests stay watched until others are given: each change costs a thread."""
+        """Without `tests`, the last ones stay watched, since each new watch starts a thread."""
         self._tests = self._tests if tests is None else list(tests)
         paths = [path for path in [*inputs, *self._tests] if "\0" not in str(path)]
         links = filter(os.path.islink, paths)
         self._watch({*paths, *map(real_path, links)})
 
     def declare_changed(self) -> None:
-        """From any thread, for a change that is in no file."""
+        """Make `has_changed` true once, though no file has changed. Any thread may call it."""
         self._is_declared_changed = True
         self._wake_up.set()
 
@@ -73,17 +73,16 @@ class Watcher(events.FileSystemEventHandler):
         return self._wake_up.is_set() or time.monotonic() > self._next_poll
 
     def wait(self, seconds: float) -> bool:
-        """Wait for at most this long until `is_due`, and give that."""
+        """Wait up to this long for an event, and return `is_due`."""
         self._wake_up.wait(seconds)
         return self.is_due()
 
     def has_changed(self, inputs: Inputs) -> bool:
-        """The live machine adds to `inputs`, on its own thread, as its program loads files."""
         self._wake_up.clear()
         if self._is_declared_changed:
             self._is_declared_changed = False
             return True
-        known = inputs.copy()
+        known = inputs.copy()  # the live machine's thread adds the files that its program loads
         changed = any(data != inputs[path] for path, data in self.settled(known, known).items())
         self._next_poll = time.monotonic() + POLL
         return changed
@@ -127,7 +126,7 @@ class Watcher(events.FileSystemEventHandler):
             known_version, data = self._contents.get(path, (None, None))
             if version != known_version:
                 is_old = time.time() - max(status.st_mtime, status.st_ctime) > COARSEST_FILE_TIME
-                data = Files().read_bytes(path)  # as a build reads it: a pipe never ends
+                data = Files().read_bytes(path)  # which refuses a pipe, as that may never end
                 self._contents[path] = version if is_old else None, data
         except (OSError, ValueError):
             return None

@@ -26,11 +26,11 @@ class SlackFound:
     report: Report
     name: str  # of the handler's row
     slack: ProvableSlack | KitError
-    verdict: Verdict | None = None  # it is told again with this, once that is known
+    verdict: Verdict | None = None  # the same slack is sent again with this, once it is proved
 
 
 def of_handlers(report: Report) -> Iterator[SlackFound]:
-    """A proof may take much longer than a figure, so all of those come first."""
+    """Every handler's figure comes before any proof, since a proof may take much longer."""
     found = []
     for each in _figures(report):
         found.append(each)
@@ -42,7 +42,7 @@ def of_handlers(report: Report) -> Iterator[SlackFound]:
 
 
 def _figures(report: Report) -> Iterator[SlackFound]:
-    """Those that run least often are the quickest to try, and come first."""
+    """Handlers that run least often are the quickest to try, and come first."""
     found: dict[Location, ProvableSlack | KitError] = {}
     rows, runs = report.rows_by_name(), Counter[Location]()
     entries = {row.handler.location for row in report.rows if not row.handler.within}
@@ -51,7 +51,7 @@ def _figures(report: Report) -> Iterator[SlackFound]:
     for name, row in sorted(rows.items(), key=lambda item: runs[item[1].handler.location]):
         location = row.handler.location
         if row.handler.within and location in entries:
-            reason = f"it has no label of its own, so it is tried as part of {row.handler.within}"
+            reason = f"it has no label of its own, so its slack is that of {row.handler.within}"
             yield SlackFound(report, name, KitError(reason))
             continue
         if location not in found:
@@ -62,8 +62,8 @@ def _figures(report: Report) -> Iterator[SlackFound]:
         yield SlackFound(report, name, found[location])
 
 
-def _as_for_kit_slack(build: Build, report: Report) -> Report:
-    """Of the frames that `kit slack` tries, so that the two agree, unless those crash."""
+def _past_opening(build: Build, report: Report) -> Report:
+    """Run the frames that `kit slack` tries, so that the two agree. If they crash, keep `report`."""
     with suppress(RunError):
         if not report.scene:
             machine, _ = slack_report.past_opening(build)
@@ -73,7 +73,7 @@ def _as_for_kit_slack(build: Build, report: Report) -> Report:
 
 
 class SlackSearch:
-    """On a thread of its own, from when it is made until it is closed."""
+    """Searches on a thread of its own until it is closed. With no build, it finds nothing."""
 
     def __init__(
         self, build: Build | None, report: Report | None, give_way: Callable[[], None]
@@ -104,5 +104,5 @@ class SlackSearch:
         time.sleep(DELAY)
         with suppress(Cancelled), checkpoints.checking(check):
             check()
-            for each in of_handlers(_as_for_kit_slack(build, report)):
+            for each in of_handlers(_past_opening(build, report)):
                 self._found.put(each)

@@ -1,4 +1,4 @@
-"""`kit watch`: build, run and test on every save. It gives events, and others show them."""
+"""`kit watch`: build, run and test on every save. It yields events for a view to show."""
 
 import time
 from collections.abc import Callable, Generator, Iterator, Sequence
@@ -59,7 +59,7 @@ class Rebuilt:
 
 @dataclass(frozen=True)
 class TestsStarted:
-    """What is known of the tests may be out of date, until the next `SuiteResult`."""
+    """The tests are running again, so their results are out of date until a `SuiteResult`."""
 
 
 Event = Saved | Assembled | Rebuilt | TestsStarted | SuiteResult | SlackFound
@@ -70,22 +70,22 @@ class Session:
     targets: Sequence[str]
     options: Options
     frames: int | None = None
-    storedhot: Path | None = None
+    screenshot: Path | None = None
     with_tests: bool = True
     with_slack: bool = True
-    give_way: Callable[[], None] = lambda: None  # where the search for slack may be made to wait
+    give_way: Callable[[], None] = lambda: None  # the search for slack calls this, and may block
     last_good: Report | None = field(default=None, init=False)
     builds: int = field(default=0, init=False)
-    _chosen: Options = field(default_factory=Options, init=False)  # on the page, and not for tests
+    _page_options: Options = field(default_factory=Options, init=False)  # tests do not get these
     _watcher: Watcher = field(default_factory=Watcher, init=False)
 
     def choose_scene(self, name: str) -> None:
-        """From any thread. It counts as a save. An empty name is no scene."""
-        self._chosen = {"scene": name}
+        """Rebuild with this scene, or with none if `name` is empty. Any thread may call it."""
+        self._page_options = {"scene": name}
         self.wake()
 
     def wake(self) -> None:
-        """From any thread, so that there is soon another event."""
+        """Rebuild as after a save, so that `events` soon yields. Any thread may call it."""
         self._watcher.declare_changed()
 
     def events(self) -> Generator[Event, None, None]:
@@ -115,9 +115,8 @@ class Session:
             return watcher.is_due() and watcher.has_changed(watched.files)
 
         try:
-            built = build(
-                self.targets, self.options | self._chosen, watched, is_outdated, is_trial=False
-            )
+            options = self.options | self._page_options
+            built = build(self.targets, options, watched, is_outdated, is_trial=False)
             _write_output(built)
             yield Assembled(built)
             if not self.builds:
@@ -144,7 +143,7 @@ class Session:
                 raise Cancelled
 
         with checkpoints.checking(stop_if_saved):
-            return reporting.run(built, self.frames, self.storedhot)
+            return reporting.run(built, self.frames, self.screenshot)
 
     def _test_until_saved(
         self,
@@ -157,15 +156,16 @@ class Session:
         """Returns at once if the files have changed since the build read them."""
         inputs = watched.files
         tests: Inputs = {}
-        stored: dict[Path, int] | None = None  # as the tests left them, since tests may write some
-        is_wanted = runner.has_results  # even if every file of tests has gone
+        # The times of expected pictures and sounds after the last run, which may have written some.
+        stored: dict[Path, int] | None = None
+        should_run = runner.has_results  # even if every file of tests has been deleted
         watcher.follow(inputs)
         while not (watcher.has_changed(inputs) or watched.has_new_matches()):
             if folder:
                 earlier, tests = tests, watcher.settled(tests, list(find_tests.files_in(folder)))
-                is_wanted |= stored is not None and stored != find_tests.stored_in(folder)
-                if is_wanted or tests != earlier:
-                    is_wanted, stored = False, None
+                should_run |= stored is not None and stored != find_tests.stored_in(folder)
+                if should_run or tests != earlier:
+                    should_run, stored = False, None
                     watcher.follow(inputs, tests)
                     runner.start(self.builds, folder, self.options)
                     yield TestsStarted()
@@ -176,7 +176,7 @@ class Session:
 
 
 def _write_output(built: Build) -> None:
-    """Another emulator may reload it whenever it is written, so only a change is."""
+    """Only if it has changed, since another emulator may reload it whenever it is written."""
     settings = built.project
     is_sample = settings.output_folder != settings.folder
     if "output" in settings.products and not is_sample:

@@ -16,20 +16,22 @@ from kit.watch.changes import NO_CHANGE
 from kit.watch.handler_slack import SlackFound
 from kit.watch.session import Assembled, Event, Rebuilt
 
-MOST_FULL_FAILURES = 2  # that are new; more would scroll the result away
+MOST_FULL_FAILURES = 2  # new failures that are shown in full; more would scroll the result away
 VERDICTS: tuple[Verdict, ...] = "failed", "passed", "skipped"
 
 
 class TerminalView:
+    slack_on_stderr = False
+
     def show(self, event: Event) -> None:
         if isinstance(event, Assembled):
             console.show_build_messages(event.build.program)
         elif isinstance(event, SuiteResult):
-            self.show_tests_result(event)
+            self.show_tests(event)
         elif isinstance(event, Rebuilt):
             self.show_rebuilt(event)
         elif isinstance(event, SlackFound):
-            self.show_slack(event)
+            _show_slack(event, self.slack_on_stderr)
 
     def show_rebuilt(self, rebuilt: Rebuilt) -> None:
         if rebuilt.errors or not rebuilt.report:
@@ -42,21 +44,20 @@ class TerminalView:
             changes = "\n".join(rebuilt.changes)
             console.echo(changes or NO_CHANGE, "bold")
 
-    def show_tests_result(self, outcome: SuiteResult) -> None:
+    def show_tests(self, outcome: SuiteResult) -> None:
         _show_tests(outcome, stderr=False)
-
-    def show_slack(self, found: SlackFound) -> None:
-        _show_slack(found, stderr=False)
 
 
 def show_changes_in_play(report: Report, changes: list[str]) -> None:
-    """On standard error, since it comes at any time, and only while a page is being played."""
+    """On standard error, since it may come at any time, even between lines of JSON."""
     heading = f"As played on the page, up to frame {report.first_frame + report.frames:,}:"
     console.echo("\n    ".join([heading, *(changes or [NO_CHANGE])]), "bold", stderr=True)
 
 
 class JsonView(TerminalView):
     """Programs read one line for each save, so tests get lines of their own only on request."""
+
+    slack_on_stderr = True
 
     def __init__(self, with_test_lines: bool) -> None:
         self.with_test_lines = with_test_lines
@@ -67,15 +68,12 @@ class JsonView(TerminalView):
             _show_errors(rebuilt)
         print(json.dumps(rebuilt.as_json() | {"last_tests": self.last_tests}), flush=True)
 
-    def show_tests_result(self, outcome: SuiteResult) -> None:
+    def show_tests(self, outcome: SuiteResult) -> None:
         self.last_tests = outcome.as_json()
         if self.with_test_lines:
             print(json.dumps({"tests": self.last_tests}), flush=True)
         else:
             _show_tests(outcome, stderr=True, most_full_failures=0)
-
-    def show_slack(self, found: SlackFound) -> None:
-        _show_slack(found, stderr=True)
 
 
 def _show_slack(found: SlackFound, stderr: bool) -> None:

@@ -1,4 +1,4 @@
-"""Compares a run's sound with a recording that was saved.
+"""Compares a run's sound with a WAV file that was saved.
 
 A few cycles more or fewer move every edge of a wave, and nobody hears that. So the two are compared
 as spectrograms: how loud each semitone is, from moment to moment.
@@ -30,7 +30,7 @@ ACTUAL_SUFFIX = ".actual.wav"
 WINDOW, HOP = 4096, 512  # samples
 # The first bin of each band. Low bands are a whole bin, which is more than a semitone.
 BANDS = np.unique(np.ceil(440 * 2 ** (np.arange(-46.5, 63) / 12) * WINDOW / RATE)).astype(int)
-QUIET = 0.1  # of the loudest moment. A quieter one may differ by as much as one that loud may.
+QUIET = 0.1  # of the loudest moment. Quieter moments get the tolerance of one this loud.
 SILENT = 1e-4
 SPARE_SAMPLES = 48  # a run ends with an instruction, so its length varies a little
 DECIBELS_SHOWN = 60
@@ -49,19 +49,19 @@ def assert_audio(
     Under pytest, a relative path starts from the test's file. With `update`, the file is written.
     """
     __tracebackhide__ = True
-    rules = stored.policy("update_audio", update)
-    path = _checked_name(rules.folder / file)
+    policy = stored.policy("update_audio", update)
+    path = _checked_name(policy.folder / file)
     if not isinstance(trace, Trace):
         raise UsageError("assert_audio takes a trace, as machine.run() gives")
     heard = wav.encode(trace.audio(channels=channels), RATE)
-    if rules.update and not (path.is_file() and path.read_bytes() == heard):
+    if policy.update and not (path.is_file() and path.read_bytes() == heard):
         outputs.write({path: heard})
     expected, actual = _read(path), wav.decode(heard, RATE)
-    evidence = path.with_suffix(ACTUAL_SUFFIX), path.with_suffix(".wav.diff.png")
-    rules.discard(*evidence)
+    differences = path.with_suffix(ACTUAL_SUFFIX), path.with_suffix(".wav.diff.png")
+    policy.remove_differences(*differences)
     if fault := _fault(expected, actual, tolerance, path):
-        files = dict(zip(evidence, (heard, png.encode(_picture(expected, actual))), strict=True))
-        saved = rules.keep(files, "What it played, and the expected spectrogram above that one's")
+        files = dict(zip(differences, (heard, png.encode(_picture(expected, actual))), strict=True))
+        saved = policy.save_differences(files, "What it played, and spectrograms (expected above)")
         raise AssertionError(f"{fault}\n{saved}If the new sound is right, {HOW_TO_UPDATE}.")
 
 
@@ -117,7 +117,7 @@ def _spectrogram(samples: Samples) -> Spectrogram:
 
 
 def _beyond(one: Spectrogram, other: Spectrogram) -> NDArray[np.float32]:
-    """How far the other is outside what one was just before, then and just after.
+    """At each moment, how far `other` is outside the range of `one` over the nearest three.
 
     A low note's first edge may come several milliseconds sooner or later.
     """
