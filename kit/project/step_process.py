@@ -1,10 +1,11 @@
 """Runs one command of a build, and puts back the files that it should not have changed."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -22,7 +23,7 @@ def run(command: Command, folder: Path, is_cancelled: Callable[[], bool]) -> str
     with TemporaryFile() as printed:
         try:
             process = subprocess.Popen(
-                command.run,
+                _arguments_of(command, folder / command.folder),
                 shell=isinstance(command.run, str),
                 cwd=folder / command.folder,
                 env={**os.environ, "PATH": search_path(), **command.variables},
@@ -32,7 +33,8 @@ def run(command: Command, folder: Path, is_cancelled: Callable[[], bool]) -> str
                 start_new_session=True,  # so that all that it starts can be stopped with it
             )
         except OSError as error:
-            raise command.error(f"cannot start: {error.filename}: {error.strerror}") from None
+            name = error.filename or command.run[0]  # Windows gives none
+            raise command.error(f"cannot start: {name}: {error.strerror}") from None
         with tidied_by(lambda: stop(process)):
             while (status := _status_of(process)) is None:
                 if is_cancelled():
@@ -44,6 +46,15 @@ def run(command: Command, folder: Path, is_cancelled: Callable[[], bool]) -> str
         last = text.strip().rpartition("\n")[2].strip()
         raise command.error(f"failed {how}{': ' * bool(last)}{last}", text)
     return text
+
+
+def _arguments_of(command: Command, folder: Path) -> str | Sequence[str]:
+    """Windows would look for a program beside Python and from our folder, not as the step does."""
+    if sys.platform != "win32" or isinstance(command.run, str):
+        return command.run
+    name, *others = command.run
+    program = name if Path(name).name == name else str(folder / name)
+    return [shutil.which(program, path=search_path()) or name, *others]
 
 
 def search_path() -> str:
@@ -58,9 +69,14 @@ def _status_of(process: subprocess.Popen[bytes]) -> int | None:
 
 
 def stop(process: subprocess.Popen[bytes]) -> None:
+    """End a command, with every process that it has started."""
     if process.returncode is None:
-        with suppress(ProcessLookupError):
-            os.killpg(process.pid, signal.SIGKILL) if os.name == "posix" else process.kill()
+        with suppress(OSError):  # it has just ended, which macOS reports as a PermissionError
+            if sys.platform == "win32":
+                taskkill = "taskkill", "/f", "/t", "/pid", str(process.pid)
+                subprocess.run(taskkill, capture_output=True, check=False)
+            else:
+                os.killpg(process.pid, signal.SIGKILL)
         process.poll()  # to wait could be to wait for ourselves, in a signal's handler
 
 
