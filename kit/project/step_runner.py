@@ -237,7 +237,8 @@ def _versions_of(paths: Iterable[Path]) -> dict[Path, object]:
     versions: dict[Path, object] = {}
     for path in paths:
         with suppress(OSError):
-            versions[path] = (status := path.stat()).st_size, status.st_ctime_ns
+            status = path.stat()  # on Windows, ctime is when the file was made
+            versions[path] = status.st_size, status.st_mtime_ns, status.st_ctime_ns
     return versions
 
 

@@ -73,7 +73,8 @@ def _filled(text: str, parts: Mapping[str, str]) -> str:
 
 def files_named_in(run: str | Sequence[str], folder: Path) -> Iterator[Path]:
     with suppress(ValueError):  # an unclosed quote is for the shell to complain of
-        for word in shlex.split(run) if isinstance(run, str) else run:
+        # On Windows a backslash is between folders, and `shlex` would take it for an escape.
+        for word in shlex.split(run.replace(os.sep, "/")) if isinstance(run, str) else run:
             if os.path.isfile(folder / word):  # noqa: PTH113, which no word makes raise
                 yield folder / word
 
