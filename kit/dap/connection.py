@@ -56,7 +56,7 @@ class Connection:
         self._send(own | outcome)
 
     def _send(self, message: Json) -> None:
-        with self._lock, suppress(BrokenPipeError):  # `requests` ends too
+        with self._lock, suppress(OSError):  # the editor has gone, so `requests` ends too
             data = json.dumps({"seq": next(self._numbers), **message}).encode()
             self._outgoing.write(b"Content-Length: %d\r\n\r\n%s" % (len(data), data))
             self._outgoing.flush()

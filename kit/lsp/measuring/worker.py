@@ -4,11 +4,9 @@ Pickled requests come on standard input. Each cancels the one before it, unless 
 that one. A `Measurement` goes out each time that more is known.
 """
 
-import os
 import pickle
 import queue
 import signal
-import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -29,6 +27,7 @@ from kit.errors import diagnostics_of
 from kit.lsp import snapshot
 from kit.lsp.cycles import Cost
 from kit.lsp.measuring.results import HandlerFigures, Measurement, MeasureRequest
+from kit.processes import lower_priority
 from kit.project import pipeline
 from kit.project.build import Build
 from kit.project.steps import Command
@@ -241,11 +240,10 @@ def main() -> None:
         with suppress(EOFError, pickle.UnpicklingError):
             while True:
                 requests.put(pickle.load(source))
-        os.kill(os.getpid(), signal.SIGTERM)  # which lets a step's command be tidied away
+        signal.raise_signal(signal.SIGTERM)  # which lets a step's command be tidied away
 
     source, output = private_streams()
-    if sys.platform != "win32":
-        os.nice(NICENESS)
+    lower_priority(NICENESS)
     requests: queue.SimpleQueue[MeasureRequest | None] = queue.SimpleQueue()
     threading.Thread(target=read_requests, daemon=True).start()
     while True:
