@@ -53,7 +53,8 @@ class Watcher(events.FileSystemEventHandler):
         self._observer.stop()
 
     def on_any_event(self, event: events.FileSystemEvent) -> None:
-        if self._names & {Path(str(path)).name for path in (event.src_path, event.dest_path)}:
+        paths = event.src_path, event.dest_path
+        if self._names & {Path(str(path)).name.lower() for path in paths}:
             self._wake_up.set()
 
     def follow(self, inputs: Inputs, tests: Inputs | None = None) -> None:
@@ -99,7 +100,7 @@ class Watcher(events.FileSystemEventHandler):
         return contents
 
     def _watch(self, paths: set[Path]) -> None:
-        self._names = {path.name for path in paths}
+        self._names = {path.name.lower() for path in paths}  # some file systems ignore case
         wanted = set()
         for folder in map(real_path, {path.parent for path in paths}):
             # Polling covers a folder that is missing, or that the system has no watch left for.
