@@ -4,7 +4,7 @@ from contextvars import ContextVar
 
 import pytest
 
-# Set by a sweep, in which hundreds of tests may fail: a failure is not explained, and saves no file.
+# Set by a sweep, where hundreds of tests may fail: a failure is not explained, and saves no file.
 VERDICTS_ONLY = pytest.StashKey[bool]()
 
 running_test: ContextVar[pytest.Item | None] = ContextVar("running_test", default=None)

@@ -63,7 +63,7 @@ def _figures(report: Report) -> Iterator[SlackFound]:
 
 
 def _past_opening(build: Build, report: Report) -> Report:
-    """Run the frames that `kit slack` tries, so that the two agree. If they crash, keep `report`."""
+    """Run the frames that `kit slack` tries, so that the two agree, unless they crash."""
     with suppress(RunError):
         if not report.scene:
             machine, _ = slack_report.past_opening(build)
