@@ -84,7 +84,8 @@ class Scratch:
         self._versions = {}
         for entry in _files_in(self.folder):
             try:
-                path, status = entry.path, entry.stat()
+                # On Windows, `entry.stat()` has no inode and may have old times.
+                path, status = entry.path, os.stat(entry)  # noqa: PTH116
                 version = self._versions[path] = _version_of(status)
                 if earlier.pop(path, None) != version:
                     found.written.add(self.name_of(Path(path)))
