@@ -75,6 +75,7 @@ def stop(process: subprocess.Popen[bytes]) -> None:
             if sys.platform == "win32":
                 taskkill = "taskkill", "/f", "/t", "/pid", str(process.pid)
                 subprocess.run(taskkill, capture_output=True, check=False)
+                process.kill()  # even if that failed
             else:
                 os.killpg(process.pid, signal.SIGKILL)
         process.poll()  # to wait could be to wait for ourselves, in a signal's handler
