@@ -5,10 +5,12 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 import kit
+from kit.project import steps
 from kit.project.pipeline import build
 from kit.project.watched import Watched
 
@@ -276,3 +278,11 @@ def test_a_source_may_have_settings_of_its_own(save):
     save("kit.toml", f'machine = "6502"\nsources = {sources}\n[defines]\nBASE = 64')
     assert kit.assemble(".").binary == bytes([64 + 16 + 1, 64 + 32 + 2])
     assert kit.assemble(".", defines={"OWN": 0}).binary == bytes([65, 66])
+
+
+def test_on_windows_a_line_names_its_inputs_with_backslashes(tmp_path, monkeypatch):
+    (tmp_path / "tools").mkdir()
+    (tmp_path / "tools/tiles.py").touch()
+    monkeypatch.setattr(steps, "os", SimpleNamespace(sep="\\", path=os.path))
+    named = steps.files_named_in(r"python tools\tiles.py", tmp_path)
+    assert list(named) == [tmp_path / "tools/tiles.py"]
