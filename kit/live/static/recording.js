@@ -24,7 +24,7 @@ on("scenes", ({ names, chosen }) => {
 
 function whereSavesReturn({ pin, returns_to: frame }) {
   if (pin !== null) return `Saves return to frame ${grouped(pin)}`;
-  if (frame === null) return "Press a key to record. Saves then return here.";
+  if (frame === null) return "Press a key to start recording";
   const isHere = frame === latest.state.frame;
   return isHere ? "Recording: saves return here" : `Saves return to frame ${grouped(frame)}`;
 }
