@@ -18,6 +18,7 @@ import { fillPanel, linksOf, stalenessOf } from "./panels.js";
 const SUGGESTIONS_SHOWN = 4;
 
 const loopBox = byId("loop-form").elements.text;
+let lastOffered;
 
 connectForm("loop-form", (fields) => request("loop", fields));
 connectForm("time-form", (fields, form) => {
@@ -63,9 +64,12 @@ function showSuggestions() {
   // A list closes if its options are replaced.
   if (document.activeElement !== loopBox)
     fill("likely-loops", ...labels.map((each) => new Option(each)));
-  const offers = labels
-    .slice(0, SUGGESTIONS_SHOWN)
-    .map((text) => [" ", action(text, () => request("loop", { text }))]);
+  const likeliest = labels.slice(0, SUGGESTIONS_SHOWN);
+  // A link that is replaced loses the keyboard's focus.
+  const offered = JSON.stringify([likeliest, !latest.timing?.loop]);
+  if (offered === lastOffered) return;
+  lastOffered = offered;
+  const offers = likeliest.map((text) => [" ", action(text, () => request("loop", { text }))]);
   const hint = "Name the label at the top of your main loop, to see how long each pass takes.";
   fill(
     "loop-hint",
