@@ -7,6 +7,7 @@ macro that is not called. So it is idle only if no code names it, or if the sour
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from itertools import product
 from pathlib import Path
 
 from beamkit_asm.diagnostics import Diagnostic, suggestion
@@ -62,14 +63,17 @@ def _all_source(code: Iterable[SourceFile], files: Files) -> Iterator[SourceFile
     while waiting:
         yield (source := waiting.pop())
         for name in _INCLUDE.findall("\n".join(source.lines)):
-            for path in _candidates(name, [Path(source.name).parent, *files.folders]):
+            for folder, spelling in product(
+                [Path(source.name).parent, *files.folders], _spellings(name)
+            ):
                 with suppress(OSError, ValueError):
+                    path = files.find(spelling, [folder])
                     if files.has(path) and path.resolve() not in seen:
                         seen.add(path.resolve())
                         waiting.append(files.read_source(path))
 
 
-def _candidates(name: str, folders: list[Path]) -> list[Path]:
+def _spellings(name: str) -> list[str]:
     """MADS allows backslashes, and supplies the extension."""
     name = name.replace("\\", "/")
-    return [folder / each for folder in folders for each in (name, f"{name}.asm")]
+    return [name, f"{name}.asm"]

@@ -8,11 +8,16 @@ from contextlib import suppress
 from copy import copy
 from pathlib import Path
 
+from beamkit_asm import letter_case
 from beamkit_asm.errors import KitError
 from beamkit_asm.limits import MAX_FILE_BYTES
 from beamkit_asm.source import SourceFile, bytes_of
 
 Inputs = dict[Path, bytes | None]  # each file's contents, or None where it was looked for in vain
+
+
+class AmbiguousNameError(OSError):
+    """No file has exactly this name, and several have it in another case."""
 
 
 class Files:
@@ -49,11 +54,31 @@ class Files:
         return files
 
     def find(self, name: str, folders: Sequence[Path] = ()) -> Path:
-        """The first path with such a file. `folders` replace the build's, if there are any."""
-        for folder in folders or self.folders:
-            if self.has(path := folder / name):
-                return path
-        return (folders or self.folders)[0] / name
+        """The first path with such a file. `folders` replace the build's, if there are any.
+
+        If no folder has the exact name, its case is ignored. Raises OSError if two files then fit.
+        """
+        folders = folders or self.folders
+        if path := self.find_exactly(name, folders):
+            return path
+        in_any_case = (self._find_in_any_case(folder, name) for folder in folders)
+        return next(filter(None, in_any_case), folders[0] / name)
+
+    def find_exactly(self, name: str, folders: Sequence[Path]) -> Path | None:
+        return next(filter(self.has, (folder / name for folder in folders)), None)
+
+    def _find_in_any_case(self, folder: Path, name: str) -> Path | None:
+        self.read_bytes(letter_case.search_for(folder, name))
+        wanted = os.path.realpath(folder / name).lower()
+        found = {
+            **{it: Path(it) for it in (*self._made, *self._buffers) if it.lower() == wanted},
+            **{os.path.realpath(it): it for it in letter_case.matches(folder, name)},
+        }
+        if len(found) > 1:
+            rivals = " or ".join(os.path.relpath(each, folder) for each in found.values())
+            reason = f"it could be {rivals}, which differ only in case; write the name exactly"
+            raise AmbiguousNameError(errno.EINVAL, reason, name)
+        return next(iter(found.values()), None)
 
     def has(self, path: Path) -> bool:
         """A missing file is noted as an input too, since making it could change the build."""
@@ -127,6 +152,8 @@ class Files:
 
 def _from_disk(path: Path) -> bytes:
     """A device or a pipe might never end."""
+    if letter_case.is_search(path):
+        return letter_case.result_of(path)
     status = path.stat()
     if not (stat.S_ISREG(status.st_mode) or stat.S_ISDIR(status.st_mode)):
         raise OSError(errno.EINVAL, "it is not a plain file", str(path))

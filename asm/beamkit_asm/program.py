@@ -40,6 +40,8 @@ class SavedFile:
 class Program:
     symbols: Mapping[str, int | float | str] = field(default_factory=dict)
     labels: Mapping[str, int] = field(default_factory=dict)  # one in a scope is `scope.name`
+    # The labels that are made by `name = *` or the like. To the native tools they are constants.
+    assigned_labels: Collection[str] = ()
     banks: Mapping[str, int] = field(default_factory=dict)  # of labels, where the source says
     positions: Mapping[str, int] = field(default_factory=dict)  # of labels, among the pieces
     files: Sequence[SavedFile] = ()
@@ -98,12 +100,16 @@ class Program:
         return bytes(image)
 
     @property
+    def plain_labels(self) -> dict[str, int]:
+        return {name: at for name, at in self.labels.items() if name not in self.assigned_labels}
+
+    @property
     def entry(self) -> int:
         """Where the source says, or a label `start` or `main`, or the first instruction."""
         if self.start is not None:
             return self.start
         code = [piece.address for piece in self.pieces if piece.opcode]
-        named = [at for name, at in self.labels.items() if name.lower() in ("start", "main")]
+        named = [at for name, at in self.plain_labels.items() if name.lower() in ("start", "main")]
         if not code:
             raise KitError("the source has no instructions to run")
         return next((address for address in named if address in code), code[0])
@@ -278,8 +284,10 @@ class Program:
 
     @cached_property
     def _names(self) -> dict[int, list[str]]:
-        """Each address's names, in the source's order, and the outermost scope's first."""
-        by_depth = sorted(self.labels, key=lambda name: name.count("."))
+        """Each address's names, in the source's order, with plain labels and outer scopes first."""
+        by_depth = sorted(
+            self.labels, key=lambda name: (name in self.assigned_labels, name.count("."))
+        )
         # An `end` label shares its address with whatever comes next, which is the better name.
         by_depth.sort(key=lambda name: bool(_END.search(name)))
         names: dict[int, list[str]] = {}

@@ -21,12 +21,14 @@ def joined(stages: Sequence[Program], last: Program) -> Program:
     parts = [last, *reversed(stages)]
     starts = list(accumulate((len(part.pieces) for part in parts), initial=0))
     symbols = {name: value for part in reversed(parts) for name, value in part.symbols.items()}
-    labels, banks, positions = {}, {}, {}
+    labels, banks, positions, assigned = {}, {}, {}, set()
     for name, own_name, number in _label_names(parts):
         part = parts[number]
         if name != own_name and own_name not in last.labels:
             symbols.pop(own_name, None)
         symbols[name] = labels[name] = part.labels[own_name]
+        if own_name in part.assigned_labels:
+            assigned.add(name)
         if own_name in part.banks:
             banks[name] = part.banks[own_name]
         if own_name in part.positions:
@@ -36,6 +38,7 @@ def joined(stages: Sequence[Program], last: Program) -> Program:
         base,
         symbols=symbols,
         labels=labels,
+        assigned_labels=assigned,
         banks=banks,
         positions=positions,
         pieces=[piece for part in parts for piece in part.pieces],

@@ -10,6 +10,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from beamkit_asm import letter_case
 from beamkit_asm.dialects import DIALECTS
 from beamkit_asm.files import Files
 from beamkit_asm.surface import SURFACES
@@ -163,7 +164,7 @@ class _Folder:
         """Every file, nearest first."""
         found: dict[str, list[Path]] = {}
         for path in sorted(files_under(self.root), key=self._distance):
-            found.setdefault(path.name, []).append(path)
+            found.setdefault(path.name.lower(), []).append(path)
         return found
 
     def _search_path(self, first: Path, parts: Sequence[Path]) -> list[Path]:
@@ -174,13 +175,15 @@ class _Folder:
             names = set(re.findall(r"""["']([\w./ -]+\.\w+)["']""", self.texts[part].whole))
             for name in sorted(names):
                 included = self._includes[part].get(name)
-                namesakes = [included] if included else self._by_name.get(Path(name).name, ())
+                namesakes = (
+                    [included] if included else self._by_name.get(Path(name).name.lower(), ())
+                )
                 folders = [
                     first.parent,
                     *around,
                     *(it for each in namesakes for it in each.parents),
                 ]
-                found = (each for each in folders if os.path.isfile(each / name))  # noqa: PTH113
+                found = (each for each in folders if letter_case.matches(each, name))
                 votes.update(islice(found, 1))
         return [folder for folder, _ in votes.most_common()]
 

@@ -64,7 +64,8 @@ class Names:
         for path in waiting:
             folders = [*files.folders, *own, path.parent]
             for name in self._skipped_includes(self._text_of(found[path])):
-                add(files.find(name if Path(name).suffix else f"{name}.asm", folders))
+                with suppress(OSError, ValueError):
+                    add(files.find(name if Path(name).suffix else f"{name}.asm", folders))
         return found
 
     def _skipped_includes(self, text: Text) -> list[str]:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from beamkit_asm import letter_case
 from beamkit_asm.dialects import Dialect
 from beamkit_asm.files import Files
 from kit.lsp import guessing, snapshot
@@ -95,6 +96,8 @@ class OpenProject:
 
 
 def _stamp_of(path: Path) -> object:
+    if letter_case.is_search(path):
+        return letter_case.result_of(path)
     with suppress(OSError, ValueError):
         return (status := path.stat()).st_size, status.st_mtime_ns
     return None

@@ -16,6 +16,7 @@ from watchdog import events
 from watchdog.observers import Observer
 from watchdog.observers.api import ObservedWatch
 
+from beamkit_asm import letter_case
 from beamkit_asm.files import Files, Inputs
 from kit.paths import real_path
 
@@ -121,6 +122,8 @@ class Watcher(events.FileSystemEventHandler):
 
     def _contents_of(self, path: Path) -> bytes | None:
         """A file is read again only if its status has changed, or might hide a change."""
+        if letter_case.is_search(path):
+            return letter_case.result_of(path)
         try:
             status = path.stat()
             version = status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns

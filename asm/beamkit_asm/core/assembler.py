@@ -4,6 +4,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from pathlib import Path
 from typing import TypeVar
 
+from beamkit_asm import letter_case
 from beamkit_asm.core.budget import Budget
 from beamkit_asm.core.index import Branch, Mention, index_of_unit, spans_of
 from beamkit_asm.core.job import Job
@@ -73,7 +74,7 @@ class Assembler(Reporter):
         except (OSError, ValueError) as error:
             reason = str(getattr(error, "strerror", None) or error)
             beside = Path(self.site.file).parent
-            if isinstance(error, FileNotFoundError) and (beside / name).is_file():
+            if isinstance(error, FileNotFoundError) and letter_case.matches(beside, name):
                 reason += f". Paths start from the project's folder; to find this, add -I {beside}"
             raise StatementError(f"cannot read '{name}': {reason}", column) from None
         return path

@@ -167,7 +167,7 @@ class Linker(Reporter, Generic[L]):
         pieces = self._pieces()
         self._check_assertions()
         positions, banks = {}, {}
-        for name, module, (fragment, index) in places:
+        for name, module, (fragment, index), _ in places:
             if fragment in module.starts:
                 positions[name] = module.starts[fragment] + index
                 if fragment in module.banks:
@@ -175,6 +175,7 @@ class Linker(Reporter, Generic[L]):
         return Program(
             symbols=values,
             labels=labels,
+            assigned_labels={name for name, *_, kind in places if kind != "label"},
             banks=banks,
             positions=positions,
             pieces=pieces,
@@ -190,7 +191,7 @@ class Linker(Reporter, Generic[L]):
             for name, symbol in module.unit.symbols.items():
                 if name not in named:
                     named[name] = module, symbol
-                elif symbol.kind == "label" and symbol.origin and named[name] != (module, symbol):
+                elif symbol.is_label and symbol.origin and named[name] != (module, symbol):
                     named[f"{symbol.origin.file}:{name}"] = module, symbol
         return named
 
@@ -205,10 +206,10 @@ class Linker(Reporter, Generic[L]):
                 value = self.checked(value, module, symbol.origin)
             if value is not None:
                 values[name] = value
-                if symbol.kind == "label" and 0 <= value <= 0x10000:
+                if symbol.is_label and 0 <= value <= 0x10000:
                     labels[name] = value
                     if symbol.position:
-                        places.append((name, module, symbol.position))
+                        places.append((name, module, symbol.position, symbol.kind))
         return values, labels, places
 
     def checked(

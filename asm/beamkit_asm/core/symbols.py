@@ -17,6 +17,11 @@ class Symbol:
     origin: Origin | None  # None if it comes from outside the source
     position: tuple[Hashable, int] | None = None  # of a label: its fragment, and its piece in that
 
+    @property
+    def is_label(self) -> bool:
+        """A constant that is set to the current address, as by `name = *`, is a label too."""
+        return self.kind == "label" or self.position is not None
+
     def clash(self, name: str, column: int = 0) -> StatementError:
         """The error for a second definition."""
         where = f"at {self.origin}" if self.origin else "as a define"

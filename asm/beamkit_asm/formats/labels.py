@@ -18,7 +18,7 @@ _RGBDS = re.compile(r"^[ \t]*([0-9A-Fa-f]{1,4}):([0-9A-Fa-f]{1,4})[ \t]+([^\s;]+
 def write(program: Program, suffix: str, label_format: str = "beebasm") -> str:
     if program.label_file is not None and suffix.lower() not in VICE_SUFFIXES:
         return program.label_file
-    ordered = sorted(program.labels.items(), key=lambda label: label[1])
+    ordered = sorted(program.plain_labels.items(), key=lambda label: label[1])
     if suffix.lower() in VICE_SUFFIXES or label_format == "vice":
         return "".join(f"al {at:06X} .{_NOT_IN_A_NAME.sub('_', name)}\n" for name, at in ordered)
     if label_format == "rgbds":
@@ -28,14 +28,14 @@ def write(program: Program, suffix: str, label_format: str = "beebasm") -> str:
 
 def _banked(program: Program) -> str:
     """RGBDS's format, in rgblink's order. A `file:name` is written without its file."""
-    rows = []
-    for key, at in program.labels.items():
+    rows, labels = [], program.plain_labels
+    for key, at in labels.items():
         name, bank = key.rpartition(":")[2], max(program.banks.get(key, 0), 0)
         parent = name.partition(".")[0]
-        parent_at = program.labels.get(parent, at) if parent in program.exports else at
+        parent_at = labels.get(parent, at) if parent in program.exports else at
         rows.append((bisect(RAM_REGIONS, at), bank, at, parent != name, parent_at, name))
     lines = [f"{bank:02x}:{at:04x} {name}\n" for _, bank, at, *_, name in sorted(rows)]
-    constants = (name for name in program.exports if name not in program.labels)
+    constants = (name for name in program.exports if name not in labels)
     for value, name in sorted((int(program.symbols[name]), name) for name in constants):
         digits = 2 if 0 <= value <= 0xFF else 4 if 0 <= value <= 0xFFFF else 8
         lines.append(f"{value & 0xFFFFFFFF:0{digits}x} {name}\n")

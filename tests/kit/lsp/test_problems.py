@@ -107,6 +107,18 @@ def test_a_change_on_the_disk_is_noticed(editor, project, save):
     editor.wait_for(lambda: not editor.published[main].diagnostics)
 
 
+def test_an_include_is_followed_whatever_its_case(editor, project, save):
+    main = project("beebasm", 'INCLUDE "NAMES.asm" | LDA speed')
+    assert len(marks(editor, main)) == 1
+    names = save("Names.asm", "speed = 1").absolute()
+    editor.hover(main, "|speed")
+    editor.wait_for(lambda: not editor.published[main].diagnostics)
+    save("Names.asm", "sped = 1")
+    editor.open(names)
+    editor.wait_for(lambda: editor.published[main].diagnostics)
+    assert marks(editor, main) == [(2, "speed")]
+
+
 def test_a_fault_in_kit_toml_is_shown_there(editor, project):
     main = project("beebasm", "NOP", "framse = 3")
     assert marks(editor, main) == []

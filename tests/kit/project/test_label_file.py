@@ -260,6 +260,13 @@ def test_a_mads_listing_gives_names_and_lines(listed_project):
     assert program.labels == {"start": 0x2000, "inner": 0x2000, "inner.loop": 0x2000}
 
 
+@needs("mads")
+def test_in_a_mads_listing_a_name_that_is_set_to_here_is_a_label(save):
+    save("a.asm", b" org $2000\n nop\nirq equ * ; yes\nnmi=*\noperand = *+1\n lda #0\n")
+    subprocess.run(["mads", "a.asm", "-o:a.xex", "-l:a.lst"], check=True, capture_output=True)
+    assert read("a.xex", "a.lst").labels == {"irq": 0x2001, "nmi": 0x2001}
+
+
 def test_a_mads_listing_is_checked_against_the_source_and_the_image(listed_project, save):
     save("main.asm", LISTED_SOURCE.replace("$80", "$82").encode())
     program = read("a.xex", "a.lst")

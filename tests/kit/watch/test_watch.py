@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+import kit
 from kit.machine.machine import Machine
 from kit.project.pipeline import build
 from kit.project.watched import Watched
@@ -139,6 +140,17 @@ def test_a_file_that_the_running_program_missed_is_waited_for(save):
     assert not Watcher().has_changed(inputs)
     save("d", b"data")
     assert Watcher().has_changed(inputs)
+
+
+def test_a_file_is_followed_whatever_the_case_of_its_name(save):
+    source, inputs = save("main.asm", 'ORG &2000 : INCLUDE "BODY.asm"'), {}
+    with pytest.raises(kit.AssemblyError):
+        build([source], {"machine": "6502", "dialect": "beebasm"}, Watched(inputs))
+    for text in "NOP", "RTS":
+        assert not Watcher().has_changed(inputs)
+        save("Body.asm", text)
+        assert Watcher().has_changed(inputs)
+        build([source], {"machine": "6502", "dialect": "beebasm"}, Watched(inputs := {}))
 
 
 def test_the_last_of_a_burst_of_saves_wins(start):

@@ -18,6 +18,7 @@ _OUTPUT = re.compile(r"\A.*\n.*[-/]o:(\S+)")
 _STATEMENT = re.compile(
     r"(?:([A-Za-z_?@][\w?@.]*):?)?\s*(?:(?i:\.nowarn)\s+)?(?::\S+\s+)?([^\s;]*)\s*([\w?@.]*)"
 )
+_SET_TO_HERE = re.compile(r"[\w?@.]+:?\s*(?:=|\sequ\s)\s*\*\s*(?:;|//|$)", re.IGNORECASE)
 _DATA = re.compile(r"dta|ins|run|ini|blk|org|[^a-z#@_]", re.IGNORECASE)
 _OPENS, _CLOSES = (".proc", ".local"), (".endp", ".endproc", ".endl", ".endlocal")
 _DEFINES, _ENDS = (".macro", ".struct", ".enum"), (".endm", ".mend", ".ends", ".ende")
@@ -73,7 +74,7 @@ def _add_names(info: DebugInfo, rows: Sequence[Row], placed: Sequence[Placed]) -
         is_named = label[:1] not in ("", "?") and label != "@"
         if is_named and row.address is not None and not (is_defining or row.is_repeated):
             name = ".".join([*filter(None, scopes), label])
-            if row.is_value and word not in (".ds", ""):
+            if row.is_value and word not in (".ds", "") and not _SET_TO_HERE.match(row.text):
                 info.constants.setdefault(name, row.address)
             elif row.address <= ADDRESS_BITS:
                 waiting.append((name, row))

@@ -192,11 +192,13 @@ class Assembly(Assembler):
         return symbol
 
     def define_label(self, name: str, scope: Scope) -> None:
-        symbol = self.define(name, self.address, None, scope, "label")
-        symbol.position = self.fragments[0], len(self.pieces)
-        self.emit(b"")
+        self.mark_position(self.define(name, self.address, None, scope, "label"))
         if self.scoped_labels:
             self.scoped_labels.add(name, self.address)
+
+    def mark_position(self, label: Symbol) -> None:
+        label.position = self.fragments[0], len(self.pieces)
+        self.emit(b"")
 
     def bind(self, key: Hashable) -> Hashable:
         if isinstance(key, str):  # a macro's name

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from beamkit_asm.core.expressions import Name
 from beamkit_asm.diagnostics import FatalError, StatementError
 from beamkit_asm.dialects.beebasm import control_flow, directives, instructions
 from beamkit_asm.dialects.beebasm.conditions import Conditions
@@ -132,7 +133,9 @@ class Expander:
         if earlier and earlier.origin is None:
             raise StatementError(f"'{name}' is also given as a define; write =? to allow that")
         state.note_definition(name)
-        state.define(name, value)
+        symbol = state.define(name, value)
+        if type(assignment.value) is Name and assignment.value.name == "P%":
+            state.mark_position(symbol)
 
     def refuse_built_in(self, name: str, scope: Scope) -> None:
         if name in BUILT_IN and scope is self.state.root:

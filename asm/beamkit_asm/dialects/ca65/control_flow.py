@@ -42,14 +42,12 @@ def _include(stack: Stack, rest: Tokens) -> None:
 
 def _folders_with(state: State, name: str, column: int) -> list[Path]:
     """cc65's own include files come after the project's."""
-    files, folders = state.job.files, folders_for(state, is_binary=False)
-    with suppress(OSError, ValueError):  # Reading it will say what is wrong with the name.
-        if not files.has(files.find(name, folders)):
-            if path := installation.installed(files, "asminc", name):
-                return [path.parents[len(Path(name).parts) - 1]]
-            if name in installation.INCLUDES:
-                message = f"cannot read '{name}', which comes with cc65"
-                raise FatalError(f"{message}. {installation.HOW_TO_GET}", column)
+    files = state.job.files
+    folders = [*folders_for(state, is_binary=False), *installation.folders_of("asminc")]
+    with suppress(OSError):  # Reading it will say what is wrong with the name.
+        if name.lower() in installation.INCLUDES and not files.has(files.find(name, folders)):
+            message = f"cannot read '{name}', which comes with cc65"
+            raise FatalError(f"{message}. {installation.HOW_TO_GET}", column)
     return folders
 
 
@@ -57,14 +55,19 @@ def _package(stack: Stack, rest: Tokens) -> None:
     """.macpack reads a .mac file among the includes, or else a built-in package."""
     state, name = stack.state, one_name(rest, stack.state.column).lower()
     files, file = state.job.files, f"{name}.mac"
-    is_own = files.has(files.find(file, folders_for(state, is_binary=False)))
+    folders = folders_for(state, is_binary=False)
+    is_own = files.find_exactly(file, folders)
     if name in stack.packages:
         return
     stack.packages.add(name)
     if name in PACKAGES and not is_own:
         source = SourceFile(f"<{name}>", PACKAGES[name].splitlines())
         stack.include(Frame(source), state.here())
-    elif is_own or installation.installed(files, "asminc", file):
+    elif (
+        is_own
+        or installation.installed(files, "asminc", file)
+        or files.has(files.find(file, folders))
+    ):
         _include(stack, [rest[0]._replace(kind="string", text=file)])
     else:
         message = f"there is no file '{file}', and the packages are {', '.join(PACKAGES)}"

@@ -195,7 +195,9 @@ class Expander:
             value: Value = Faulty()
             with state.at(state.origin):
                 value = evaluator.only_value()
-            state.define(first, value, _ASSIGNMENTS[sign], scope=scope)
+            symbol = state.define(first, value, _ASSIGNMENTS[sign], scope=scope)
+            if sign == "=" and len(tokens) == 3 and tokens[2].kind == "*":
+                state.mark_position(symbol)
 
     def _instruction(self, tokens: Tokens) -> None:
         state, first = self.state, tokens[0]

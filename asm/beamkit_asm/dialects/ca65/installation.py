@@ -18,10 +18,10 @@ INCLUDES = frozenset(f"{name}.inc" for name in _INCLUDES.split())
 
 def installed(files: Files, folder: str, name: str) -> Path | None:
     """A file in cc65's `asminc`, `cfg` or `lib`."""
-    return next((each / name for each in _folders(folder) if files.has(each / name)), None)
+    return files.find_exactly(name, folders_of(folder))
 
 
-def _folders(name: str) -> list[Path]:
+def folders_of(name: str) -> list[Path]:
     own, home = os.environ.get(_VARIABLES[name]), os.environ.get("CC65_HOME")
     folders = [Path(own)] if own else []
     if home:

@@ -181,9 +181,12 @@ class State(Assembly):
         if is_again:  # Setting a variable once more does not end the cheap labels' reach.
             self.cheap, self.last_name = last
         if kind == "label" and value == self.address():
-            fragment = self.emit(b"")
-            symbol.position = fragment, len(fragment.pieces) - 1
+            self.mark_position(symbol)
         return symbol
+
+    def mark_position(self, label: Symbol) -> None:
+        fragment = self.emit(b"")
+        label.position = fragment, len(fragment.pieces) - 1
 
     def _is_machine_default(self, symbol: Symbol) -> bool:
         """Source may redefine __CX16__ or the like, unless its flags asked for that system."""

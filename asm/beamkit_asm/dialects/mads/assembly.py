@@ -126,13 +126,20 @@ class Assembly(Assembler):
         self.record_displacement(path)
         self.emit(b"")
 
+    def define_anonymous(self, address: int) -> Symbol:
+        symbol = Symbol("constant", address, self.origin, is_address=True)
+        self.add_symbol(self.symbols.path(f"{self._anonymous}@"), symbol)
+        self._anonymous += 1
+        return symbol
+
+    def mark_position(self, label: Symbol) -> None:
+        if self.output.has_origin and self.output.address <= SIZE:
+            label.position = self.fragments[0], len(self.pieces)
+            self.emit(b"")
+
     def label(self, name: str) -> None:
         if name == "@":
-            path = self.symbols.path(f"{self._anonymous}@")
-            self.add_symbol(
-                path, Symbol("constant", self.output.address, self.origin, is_address=True)
-            )
-            self._anonymous += 1
+            self.define_anonymous(self.output.address)
         elif name:
             self.note_definition(name)
             try:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from beamkit_asm.core.expressions import Expression
 from beamkit_asm.diagnostics import FatalError, StatementError
@@ -34,9 +35,13 @@ def include(stack: Stack, statement: Statement) -> None:
 
 
 def _with_extension(state: State, written: str) -> str:
-    names = (state.path_of(each) for each in (written, f"{written}.asm", written))
-    *candidates, name = names
-    return next((each for each in candidates if state.has_file(each, 0)), name)
+    """For `icl 'game'`, `game.asm` is a better match than `GAME`."""
+    names = [state.path_of(each) for each in (written, f"{written}.asm")]
+    with suppress(OSError):  # Reading it will say what is wrong with the name.
+        for name in names:
+            if state.job.files.find_exactly(name, state.folders()):
+                return name
+    return next((each for each in names if state.has_file(each, 0)), names[0])
 
 
 def repeat_block(stack: Stack, statement: Statement) -> None:

@@ -118,6 +118,10 @@ def _assign(
             raise StatementError(f"'{sign}' is only for temporary labels, which start with '?'")
         expression = combine(sign[0], Name(name, 0), expression)
     value = state.evaluate(expression)
+    if name == "@" and sign != "set":
+        symbol = state.define_anonymous(value)
+        symbol.is_guess = state.guessed
+        return symbol
     is_variable = sign == "set" or is_temporary(path)
     kind: Kind = "variable" if is_variable else "constant"
     symbol = Symbol(kind, value, state.origin, name=path, meaning=shape)
@@ -125,6 +129,8 @@ def _assign(
     symbol.is_address = state.used_address or state.used_here or bool(shape)
     state.note_definition(name)
     state.add_symbol(path, symbol)
+    if isinstance(expression, Name) and expression.name == "*" and not is_variable:
+        state.mark_position(symbol)
     if shape:
         state.set_fact(path, "length", shape.length)
     state.record_displacement(path)

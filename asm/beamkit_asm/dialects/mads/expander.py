@@ -116,10 +116,21 @@ class Expander:
             if not indent(text) and self.is_instruction(word := text.split()[0]):
                 raise _not_indented(word) from None
             raise
-        if statement.is_label_doubtful and self.is_instruction(word := statement.label):
+        if statement.is_label_doubtful and self.is_instruction(statement.label):
+            return self.instruction_or_assignment(statement, text)
+        return statement
+
+    def instruction_or_assignment(self, assignment: Statement, text: str) -> Statement:
+        """` run equ *` defines `run`, but in ` lda set+1` the operand is a name."""
+        word, end = assignment.label, assignment.column + len(assignment.word)
+        macro = self.state.meaning(word, Macro)
+        if macro or not text[end : end + 1].isspace():
             rest = padded(text, indent(text) + len(word))
             return Statement("", word, word.lower(), indent(text), rest)
-        return statement
+        if assignment.keyword == "set" and self.state.symbols.resolve("set"):
+            message = f"as in MADS, this sets a variable '{word}'; rename your symbol 'set'"
+            self.state.warn(message, assignment.column)
+        return assignment
 
     def is_instruction(self, word: str) -> bool:
         is_directive = word.lower() in directives.HANDLERS or word.lower() == "dta"

@@ -21,6 +21,7 @@ from beamkit_asm.dialects.mads.output import NO_ORIGIN
 from beamkit_asm.dialects.mads.relocation import Target
 from beamkit_asm.dialects.mads.symbols import Symbol
 from beamkit_asm.dialects.mads.syntax import SUFFIXES, Parser
+from beamkit_asm.files import AmbiguousNameError
 
 T = TypeVar("T")
 
@@ -248,6 +249,8 @@ class State(Assembly):
         files = self.job.files
         try:
             files.read_bytes(files.find(self.path_of(name), self.folders()))
+        except AmbiguousNameError:  # It exists, and to read it gives the error.
+            return 1
         except (OSError, ValueError):
             return 0
         return 1
@@ -280,10 +283,7 @@ class State(Assembly):
         """MADS joins a folder and a name as text, so `/data.bin` may be in one of the folders."""
         name = written.replace("\\", "/")
         inner = name.lstrip("/")
-        is_inner = inner != name and any(
-            self.job.files.has(each / inner) for each in self.folders()
-        )
-        return inner if is_inner else name
+        return inner if inner != name and self.has_file(inner, 0) else name
 
     def read_file(self, name: str, column: int) -> bytes:
         return self.read_binary(self.path_of(name), column, self.folders())

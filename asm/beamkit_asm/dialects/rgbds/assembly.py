@@ -120,6 +120,11 @@ class Assembly(Assembler):
         self.has_used_here = True
         return self.here()
 
+    def mark_position(self) -> tuple[Fragment, int]:
+        """Add the empty piece that stands for a label, and give its place among the pieces."""
+        fragment = self._add(b"", 0)
+        return fragment, len(fragment.pieces) - 1
+
     def _outside_section(self) -> NoReturn:
         """Report only the first such line, since every line may be one."""
         error = SilentError if self.has_section_error else StatementError

@@ -70,7 +70,9 @@ def _define_number(
     symbol = state.symbols[name]
     if not (again and symbol and symbol.origin and symbol.kind == "constant"):
         state.require_free(name)
-    state.define(name, Symbol("constant", number, state.origin))
+    is_here = isinstance(value, Name) and value.name == "@" and number is not None
+    position = state.mark_position() if is_here else None
+    state.define(name, Symbol("constant", number, state.origin, position))
 
 
 def _note_if_define(state: State, name: str, replaced: Symbol | None) -> None:

@@ -15,7 +15,7 @@ from beamkit_asm.diagnostics import StatementError
 from beamkit_asm.dialects.rgbds import old_syntax
 from beamkit_asm.dialects.rgbds.operators import bitwise_and, join
 from beamkit_asm.dialects.rgbds.regions import SWITCHED_HALF, region_named, regions_by_flags
-from beamkit_asm.dialects.rgbds.state import State
+from beamkit_asm.dialects.rgbds.state import SECTION_FUNCTIONS, State
 from beamkit_asm.dialects.rgbds.strings import SPECIFICATION, formatted
 from beamkit_asm.dialects.rgbds.values import Term, combined
 from beamkit_asm.source import bytes_of, text_of
@@ -240,9 +240,7 @@ FUNCTIONS: dict[str, Callable[..., Term]] = {
     "CHARSIZE": lambda state, key: len(_entry(state, key)),
     "CHARVAL": _entry_value,
     "REVCHAR": _reverse_entry,
-    "BANK": _of_section("bank"),
-    "SIZEOF": _of_section("size"),
-    "STARTOF": _of_section("address"),
+    **{name: _of_section(attribute) for attribute, name in SECTION_FUNCTIONS.items()},
     # Deprecated in RGBDS 1.0. They count from 1.
     "STRSUB": _substring,
     "CHARSUB": _mapped_character,

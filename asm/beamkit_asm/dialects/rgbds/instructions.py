@@ -22,8 +22,8 @@ from beamkit_asm.isa.sm83 import BY_FORM, Opcode
 MNEMONICS = sm83.MNEMONICS | {"ldi", "ldd"}
 HIGH_PAGE = 0xFF00
 
-_WAS_SHORTENED = "before 0.7 such an ld became ldh; give rgbasm's flag -l for that, or -L for ld"
-_WAS_PADDED = "before 0.7 a nop was put after halt; give rgbasm's flag -H for that, or -h for none"
+_WAS_SHORTENED = "before 0.7 such an ld became ldh"
+_WAS_PADDED = "before 0.7 a nop was put after halt"
 
 # What each shape of operand may be in the opcode table. Bit numbers and vectors are found as 0.
 _CANDIDATES = {
@@ -123,7 +123,7 @@ def _load(state: State, form: Form, short: Form, address: Expression) -> None:
             if shortens:
                 form = short
             else:
-                old_syntax.warn_once(state, "ld", _WAS_SHORTENED)
+                old_syntax.warn_once(state, "ld", _WAS_SHORTENED, has_flag=True)
     _with_value(state, form, address)
 
 
@@ -132,7 +132,7 @@ def _halt(state: State, data: bytes, opcode: Opcode) -> None:
     if state.options.pads_halt:
         state.emit(_form("nop").data, _form("nop").opcode)
     elif state.options.pads_halt is None:
-        old_syntax.warn_once(state, "halt", _WAS_PADDED)
+        old_syntax.warn_once(state, "halt", _WAS_PADDED, has_flag=True)
 
 
 def _via_register_c(state: State, form: Form, page: Expression) -> None:

@@ -175,8 +175,8 @@ class Linker(link.Linker[Layout]):
         )
 
     def _file_of(self, flags: Flags, name: str) -> bytes | None:
-        path = flags.last(name)
-        return None if path is None else self.job.files.read_bytes(self.job.files.folders[0] / path)
+        path, files = flags.last(name), self.job.files
+        return None if path is None else files.read_bytes(files.find(path, files.folders[:1]))
 
     def _contents(self) -> dict[Section, bytearray]:
         in_rom = (each for each in self.sections.values() if each.region.is_rom)

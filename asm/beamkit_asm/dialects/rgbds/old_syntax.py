@@ -4,6 +4,7 @@ A file with the oldest forms may also rely on old defaults, such as a nop after 
 warning where those would change its bytes.
 """
 
+import json
 import re
 
 from beamkit_asm.dialects.rgbds.state import IS_OLD, State
@@ -34,8 +35,20 @@ def note(state: State) -> None:
         state.symbols.increment(IS_OLD)
 
 
-def warn_once(state: State, subject: str, difference: str) -> None:
+def warn_once(state: State, subject: str, difference: str, *, has_flag: bool = False) -> None:
     """Warn, in an old file, of a line whose bytes depend on the version of RGBDS."""
     if state.symbols[IS_OLD] and not state.symbols[f"{IS_OLD}:{subject}"]:
         state.symbols.increment(f"{IS_OLD}:{subject}")
-        state.warn(f"this file has the syntax of an old RGBDS, and {difference}")
+        remedy = _how_to_choose(state) if has_flag else ""
+        state.warn(f"this file has the syntax of an old RGBDS, and {difference}{remedy}")
+
+
+def _how_to_choose(state: State) -> str:
+    """One setting that keeps the flags already given, and settles both `ld` and `halt`."""
+    choices = {"-l": state.options.shortens_ld, "-H": state.options.pads_halt}
+    old = " ".join(flag for flag, choice in choices.items() if choice is None)
+    flags = json.dumps(f"{state.job.target.flags.get('rgbasm', '')} {old}".strip())
+    return (
+        f". For the old bytes, put rgbasm = {flags} in kit.toml, or give --rgbasm={flags}."
+        f" To keep the code as it is written, use {old.swapcase()} in place of {old}"
+    )

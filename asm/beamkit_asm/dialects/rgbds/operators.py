@@ -61,15 +61,32 @@ def bitwise_and(state: State, left: Term, right: Term) -> Number:
     """The low bits of a label in an aligned section are known before the link."""
     if type(left) is int and type(right) is int:
         return left & right
-    numbers = state.number(left), state.number(right)
+    numbers = [state.number(left), state.number(right)]
+    if not any(isinstance(each, int) for each in numbers):
+        numbers = [state.folded(each) for each in numbers]
     for label, mask in numbers, numbers[::-1]:
         if mask == 0:
             return 0
-        if isinstance(mask, int) and (place := state.place_of(label)):
-            section, offset = state.position_of(place)
-            if 0 <= mask < section.alignment:
-                return (section.alignment_offset + offset) & mask
+        if isinstance(mask, int) and (bits := _known_bits(state, label, mask)) is not None:
+            return bits
     return combined(operator.and_, *numbers)
+
+
+def _known_bits(state: State, label: Term, mask: int) -> int | None:
+    """`label & mask`, if the alignment of the label's section decides all of those bits."""
+    if place := state.place_of(label):
+        section, offset = state.position_of(place)
+        if mask & 0xFFFF < section.alignment:
+            return ((section.address or section.alignment_offset) + offset) & mask
+    return None
+
+
+def _not(state: State, term: Term) -> Number:
+    """A label is not zero if it is past a multiple of its section's alignment."""
+    place = state.place_of(term)
+    if place and _known_bits(state, term, state.position_of(place).section.alignment - 1):
+        return 0
+    return combined(operator.not_, state.number(term))
 
 
 def _both(left: int, right: int) -> int:
@@ -128,5 +145,5 @@ PREFIX: dict[str, Callable[..., Term]] = {
     "+": _prefix(operator.pos),
     "-": _prefix(operator.neg),
     "~": _prefix(operator.invert),
-    "!": _prefix(operator.not_),
+    "!": _not,
 }

@@ -24,6 +24,7 @@ ANONYMOUS_LABELS, UNIQUE_NAMES = "!anonymous", "!unique"  # counters
 IS_OLD = "!old"  # 1 once the file has had the syntax of RGBDS 0.7 or before
 REFERRED_TO = "!referred "  # and a name: set once that label has been used
 _MARK = Symbol("variable", 1, None)
+SECTION_FUNCTIONS = {"bank": "BANK", "size": "SIZEOF", "address": "STARTOF"}  # by attribute
 
 
 class Purged(NamedTuple):
@@ -149,10 +150,17 @@ class State(Assembly):
 
     def section_attribute(self, name: str, attribute: str) -> int:
         self.is_replayable = False
-        known: int | None = getattr(self.sections.get(name), attribute, None)
-        if known is None or attribute == "size":
-            raise _NotConstantError(f"the {attribute} of '{name}'")
+        section = self.sections.get(name)
+        known: int | None = getattr(section, attribute, None)
+        if known is None or (attribute == "size" and section and self._may_grow(section)):
+            raise _NotConstantError(f'{SECTION_FUNCTIONS[attribute]}("{name}")')
         return known
+
+    def _may_grow(self, section: Section) -> bool:
+        """Whether it is still open, or is a UNION or a FRAGMENT, which any file may add to."""
+        destinations = self.destination, *self.saved_destinations
+        cursors = (cursor for each in destinations for cursor in (each.output, each.load) if cursor)
+        return bool(section.modifier) or any(cursor.section is section for cursor in cursors)
 
     def size_of_region(self, name: str) -> int:
         raise _NotConstantError(f"SIZEOF({name})")
@@ -278,15 +286,13 @@ class State(Assembly):
             raise StatementError(f"'{name}' is not a valid label: it may have one dot, inside it")
         self.require_free(name)
         here, destination = self.here(), self.destination
-        position = here.base, len(here.base.pieces)
-        self.define(name, Symbol("label", here, self.origin, position), written)
+        self.define(name, Symbol("label", here, self.origin, self.mark_position()), written)
         if not written:
             self.symbols.increment(ANONYMOUS_LABELS)
         elif "." in name:
             destination.local_scope = name
         else:
             destination.scope, destination.local_scope = name, ""
-        self._add(b"", 0)
         return name
 
     def purge(self, name: str, symbol: Symbol) -> None:
