@@ -374,7 +374,8 @@ def test_a_hazard_met_in_play_is_listed_and_a_click_goes_back_to_it(watch, page)
 
 def test_slack_and_the_main_loop_are_shown(start, visit):
     page = visit(start("--no-browser", "--no-tests").address)
-    page.locator("#handlers .slack a").click()
+    # The table is redrawn as the machine runs, so `click` may never find the link at rest.
+    page.locator("#handlers .slack a").dispatch_event("click")
     expect(page.locator("#slack")).to_contain_text(re.compile(r"VBlank.*could come.*If any later"))
     expect(page.locator("#slack .verdict summary")).to_contain_text(re.compile("Safe by|Unknown"))
     page.click("[aria-controls=timing]")
