@@ -10,6 +10,7 @@ import click
 from beamkit_asm.diagnostics import Diagnostic
 from beamkit_asm.program import Program
 from beamkit_asm.source import printable
+from kit import tables
 
 _STYLES = {"error": "bold red", "warning": "bold yellow", "note": "cyan"}
 _SEVERITY = re.compile(r"(?m)(?:^|(?<=\d: ))(error|warning|note):")
@@ -51,15 +52,10 @@ def activity() -> Iterator[Callable[[str], None]]:
 
 
 def show_table(aligns: str, *rows: Sequence[str], has_total: bool = False) -> None:
-    """The first row has the headings, and `aligns` a `<` or a `>` for each.
-
-    Rows are never cut to fit the terminal, since a cut figure would be a wrong one.
-    """
-    cells = [list(map(_plain, row)) for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    for index, row in enumerate(cells):
-        name, *rest = (f"{c:{a}{w}}" for c, a, w in zip(row, aligns, widths, strict=True))
-        if not index or (has_total and row is cells[-1]):
+    """The first row has the headings, and `aligns` a `<` or a `>` for each."""
+    cells = tables.padded(aligns, [list(map(_plain, row)) for row in rows])
+    for index, (name, *rest) in enumerate(cells, 1):
+        if index == 1 or (has_total and index == len(cells)):
             echo("  ".join([name, *rest]), "bold")
         else:
             _show("  ".join([_styled(name, "cyan"), *rest]))

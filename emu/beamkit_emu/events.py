@@ -93,6 +93,7 @@ class TraceState:
     skipping: bool  # instructions are being left out, until a handler or annotated code runs
     handler_stack: int  # the stack pointer at which the outermost handler will have returned, or 0
     routine_stack: int  # the same for the outermost routine with annotated code
+    is_stack_saved: bool  # the stack pointer has been read since the last call or return
     stalled: int  # clocks lost to `System.usual_stall` since the last instruction was logged
     # Counts calls, returns and moves of the stack pointer. An instruction that runs twice in one
     # epoch is in a loop, which need be logged only once.

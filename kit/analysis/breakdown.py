@@ -88,7 +88,7 @@ def _shortly_before(clock: int, recording: Recording) -> Profile | None:
         return None
     for pause in range(clock - TRIES * step, clock, step):
         recording.skip(model, pause)
-        if model.cpu.stack_pointer >= model.state.interrupted_stack:
+        if not model.cpu.is_in_interrupt:
             return Profile(model, recording.firmware)
     return None
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from beamkit_asm.diagnostics import count
 from beamkit_asm.source import Origin, printable
+from kit import tables
 from kit.analysis.call_stacks import Path
 from kit.analysis.call_tree import Callee, Comparison
 from kit.analysis.loops.loop import Loop
@@ -23,13 +24,10 @@ class Table(NamedTuple):
     sources: Sequence[Origin | None] = ()  # for each row, if its first cell is a place
 
     def as_lines(self) -> list[str]:
-        rows = [self.headings, *self.rows]
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        aligns = "<" * self.text_columns + ">" * (len(widths) - self.text_columns)
-        return [
-            "  ".join(f"{printable(c):{a}{w}}" for c, a, w in zip(row, aligns, widths, strict=True))
-            for row in rows
-        ]
+        aligns = ("<" * self.text_columns).ljust(len(self.headings), ">")
+        return tables.lines(
+            aligns, [list(map(printable, row)) for row in (self.headings, *self.rows)]
+        )
 
 
 class Row(NamedTuple):

@@ -22,7 +22,14 @@ Activations = NDArray[Any]  # of `beamkit_emu.profiler.state.Activation`
 # What is timed: one place; handlers, and the labels in them; or nothing.
 ProfileTarget = Location | Literal["handlers"] | None
 
-_TRACE_FIELDS = "skipping", "handler_stack", "routine_stack", "logged_stack", "possible_tear_count"
+_TRACE_FIELDS = (
+    "skipping",
+    "handler_stack",
+    "routine_stack",
+    "logged_stack",
+    "is_stack_saved",
+    "possible_tear_count",
+)
 
 
 class ProfileState(NamedTuple):

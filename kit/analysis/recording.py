@@ -42,7 +42,7 @@ class Recording:
         state = model.state
         look_back_to = state.clock - LOOK_BACK_SECONDS * model.clocks_per_second
         # A handler may have hung long ago.
-        if model.cpu.stack_pointer < state.interrupted_stack:
+        if model.cpu.is_in_interrupt:
             look_back_to = min(look_back_to, state.interrupted_at)
         return cls(firmware, opening, state.clock, 0, look_back_to)
 

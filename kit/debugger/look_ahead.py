@@ -12,6 +12,7 @@ from beamkit_asm.location import ADDRESS_BITS, Location
 from beamkit_asm.program import Program
 from beamkit_asm.source import Expansion, Origin
 from beamkit_emu.events import Logging
+from beamkit_emu.stack_levels import height_above
 from beamkit_emu.state import NEVER
 from kit.analysis.profiling import Profile
 from kit.debugger import source_lines
@@ -94,7 +95,9 @@ def _ahead(machine: Machine, end: int) -> Iterator[Instructions]:
             clocks, depths = np.append(clock, events["clock"]), np.append(depth, depths)
             is_waiting = (flows == Flow.HALT) & (opcodes == 0)
             is_own = (depths[:-1] == 0) & (flows != Flow.INTERRUPT) & ~is_waiting
-            returns = is_own & (flows == Flow.RETURN) & (events["detail"] > stack)
+            returns = is_own & (flows == Flow.RETURN)
+            pointers = events["detail"][returns].tolist()
+            returns[returns] = [height_above(stack, each) > 0 for each in pointers]
             returned = np.logical_or.accumulate(np.append(has_returned, returns))
             resumed = np.logical_or.accumulate(
                 np.append(has_resumed, returns & (opcodes & 0xFF == RTI))

@@ -86,8 +86,7 @@ def _look_back_to(machine: Machine) -> int:
     model, state = machine.model, machine.model.state
     start = machine.clock - int(FOLLOWED_SECONDS * model.clocks_per_second)
     earliest = machine.clock - LONGEST_INTERRUPT_SECONDS * model.clocks_per_second
-    is_interrupted = model.cpu.stack_pointer < state.interrupted_stack
-    if is_interrupted and state.interrupted_at > earliest:
+    if model.cpu.is_in_interrupt and state.interrupted_at > earliest:
         return min(start, state.interrupted_at - 1 - model.cpu.longest_interrupt_entry)
     return start
 

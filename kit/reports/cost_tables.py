@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from beamkit_asm.diagnostics import count
+from beamkit_asm.diagnostics import count, first_few
 from beamkit_asm.source import Origin
 from kit.analysis.costs import CAUSES, Causes, Costs, LineCosts
 from kit.console import echo, show_table
@@ -26,8 +26,7 @@ def show_run(costs: Costs, frames: int) -> None:
     echo("\nThe costliest lines: clocks per frame, by cause", "bold")
     _show_lines(costs, sorted(costs.lines, key=lambda line: -line.elapsed)[:MOST_LINES], frames)
     if ranges := list(_never_ran(costs)):
-        more = f" and {len(ranges) - MOST_RANGES} more" if len(ranges) > MOST_RANGES else ""
-        echo(f"\nNever ran: {', '.join(ranges[:MOST_RANGES])}{more}")
+        echo(f"\nNever ran: {first_few(ranges, MOST_RANGES)}")
 
 
 def _show_lines(costs: Costs, lines: Sequence[LineCosts], divisor: int) -> None:

@@ -1,7 +1,7 @@
 """A report for a person to read."""
 
 from itertools import zip_longest
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from beamkit_asm.diagnostics import Severity, count
 from kit.analysis.hazards.hazard import Hazard
@@ -9,6 +9,7 @@ from kit.console import echo, show_diagnostics, show_table
 from kit.reports.report import NO_HANDLERS, Report
 
 if TYPE_CHECKING:
+    from kit.analysis.timed import Routine
     from kit.reports.subjects import Subject
 
 MOST_HAZARDS = 12
@@ -53,7 +54,10 @@ def show_subject(subject: "Subject") -> None:
     if subject.costs:
         from kit.reports import cost_tables
 
-        cost_tables.show_routine(subject.timed.name, subject.timed.count, subject.costs)
+        timed = cast("Routine", subject.timed)  # since only a routine has costs
+        # If none returned, the costs are those of the others.
+        measured = timed.count or timed.abandoned + timed.unfinished
+        cost_tables.show_routine(timed.name, measured, subject.costs)
 
 
 def show_hazards(report: Report, severity: Severity) -> None:

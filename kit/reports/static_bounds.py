@@ -5,7 +5,7 @@ from typing import Any
 
 from beamkit_asm.bounds.result import Bounds, Note
 from beamkit_asm.diagnostics import Diagnostic, count
-from kit import console
+from kit import console, tables
 from kit.reports.diagnostics_json import outcome_json, source_json
 
 
@@ -38,11 +38,7 @@ def _path_rows(bounds: Bounds) -> list[str]:
         cycles = [f"{line.cycles // unit:,}" for unit in units.values()]
         text = line.source.text.expandtabs().strip()
         rows.append([str(line.source), f"{line.times:,}", *cycles, text])
-    first, *widths, _ = (max(map(len, column)) for column in zip(*rows, strict=True))
-    return [
-        "  ".join(["", place.ljust(first), *map(str.rjust, figures, widths), text])
-        for place, *figures, text in rows
-    ]
+    return [f"  {line}" for line in tables.lines(f"<>{'>' * len(units)}<", rows)]
 
 
 def _bounds_json(bounds: Bounds) -> dict[str, Any]:

@@ -81,7 +81,9 @@ def _of_loop(loop: Loop) -> Iterator[str]:
     if dropped := loop.dropped:
         yield f"{usual}. Dropped: {len(dropped):,} took longer, starting in {dropped.where}."
     else:
-        yield f"{usual}, and no frame was dropped."
+        yield f"{usual}, and none took more frames than that."
+    if busy.mean == period.mean:
+        yield "The loop never waits, so it is not in step with the frames. Judge it by its period."
     yield f"{call_tables.of_worst_pass(loop)}."
 
 

@@ -48,6 +48,8 @@ def allow_or_crash(model: Model[Any], program: Program, location: Location) -> b
         marks[offset : end - addresses.start] = PADDING if is_padding else STORED_CODE
         return True
     where = "where nothing was assembled" if is_gap else f"which is {content}"
+    if (piece := program.piece_at(location)) and piece.opcode:
+        where += f"; the code of {piece.origin} has been overwritten, or was never loaded there"
     raise RunError(f"the program crashed: the CPU went on to {program.describe(location)}, {where}")
 
 

@@ -82,7 +82,8 @@ def _show_slack(found: SlackFound, stderr: bool) -> None:
         echo(f"slack: {found.name}: {slack}", "dim")
         return
     if found.verdict:
-        echo(f"proof: {found.name}: {found.verdict.summary}")
+        hint = " by `kit slack`" * found.verdict.is_safe
+        echo(f"proof: {found.name}: {found.verdict.summary}{hint}")
         return
     echo(f"slack: {found.name} {slack.summary}")
     for heading, margin in slack.margins.items():

@@ -148,7 +148,7 @@ class Model(ABC, AddressSpace[S]):
     def begin_log(self) -> None:
         """Forget what was known of the last run, so that this one is logged as its replay is."""
         trace = self._trace
-        trace.skipping, trace.epoch = False, trace.epoch + 1
+        trace.skipping, trace.is_stack_saved, trace.epoch = False, False, trace.epoch + 1
         trace.handler_stack = trace.routine_stack = trace.possible_tear_count = 0
 
     def power_on(self) -> None:

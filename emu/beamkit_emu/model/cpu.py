@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Generic, TypeVar, cast
 
 from beamkit_asm.location import Location
 from beamkit_emu.model.memory import AddressSpace
+from beamkit_emu.stack_levels import is_inside
 from beamkit_emu.system import System
 
 S = TypeVar("S", bound=System)
@@ -76,6 +77,10 @@ class Processor(ABC, Generic[S]):
     def stack_top(self) -> int:
         """The address of the last byte that was pushed."""
         return self.stack_pointer
+
+    @property
+    def is_in_interrupt(self) -> bool:
+        return is_inside(self.state.interrupted_stack, self.stack_pointer)
 
     @property
     def is_halted(self) -> bool:

@@ -34,6 +34,7 @@ class Placement(NamedTuple):
 class Video(ABC, Generic[S]):
     raster: ClassVar[Raster]
     pixel_aspect: ClassVar[float] = 1.0  # on a monitor, a pixel's width over its height
+    can_stop: ClassVar[bool] = False  # and then its line goes on for as long as it is stopped
     unemulated: ClassVar[Sequence[Any]] = ()  # the features that a picture would lack
 
     vram: Bytes | None = None

@@ -17,6 +17,7 @@ from beamkit_emu.profiler.state import (
     Profiler,
     innermost_interrupt,
 )
+from beamkit_emu.stack_levels import height_above, is_discarded
 
 
 @cold
@@ -101,7 +102,8 @@ def finish_jumps_into_system(profiler: Profiler) -> None:
 def finish_in_unseen_call(profiler: Profiler, stack: int, abandoned: bool) -> None:
     """A call from before the log is taken to end when the stack rises above where it was."""
     while not profiler.depth and profiler.open_count:
-        if item_at(profiler.open, profiler.open_count - 1).stack >= stack:
+        level = item_at(profiler.open, profiler.open_count - 1).stack + 1
+        if not (is_discarded(level, stack) if abandoned else height_above(level, stack) >= 0):
             break
         finish(profiler, abandoned)
         profiler.guessed = True

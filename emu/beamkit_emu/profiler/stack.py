@@ -14,9 +14,9 @@ from beamkit_emu.profiler.state import (
     innermost_interrupt,
     role_of,
 )
+from beamkit_emu.stack_levels import height_above, is_discarded
 from beamkit_emu.state import NEVER
 from beamkit_emu.system import MAX_SOURCES
-from beamkit_emu.tracing.instructions import DEEPEST_STACK
 
 LONGEST_CALL = 3  # bytes
 
@@ -34,15 +34,18 @@ def follow(profiler: Profiler, event: Event) -> None:
     if event.value == Flow.CALL or event.value == Flow.INTERRUPT:
         enter(profiler, event)
     elif event.value == Flow.SET_STACK:
-        # A pointer that leaps far has been borrowed to read data, and will be put back.
-        if event.detail - profiler.stack <= DEEPEST_STACK:
-            while profiler.depth and item_at(profiler.calls, profiler.depth).stack <= event.detail:
-                leave(profiler, True)
-            activations.finish_in_unseen_call(profiler, event.detail, True)
+        while profiler.depth and is_discarded(innermost_level(profiler), event.detail):
+            leave(profiler, True)
+        activations.finish_in_unseen_call(profiler, event.detail, True)
     elif event.value == Flow.HALT:
         innermost_interrupt(profiler).has_waited = True
     else:
         unwind(profiler, event)
+
+
+@hot
+def innermost_level(profiler: Profiler) -> int:
+    return item_at(profiler.calls, profiler.depth).stack
 
 
 @hot
@@ -79,20 +82,19 @@ def is_stale(profiler: Profiler, event: Event) -> bool:
     merely missing proves nothing until the same place calls again.
     """
     call = item_at(profiler.calls, profiler.depth)
-    if call.stack > profiler.stack:
+    height = height_above(call.stack, profiler.stack)
+    if height < 0:
         return False
     if call.interrupt == profiler.depth:
         return True
-    return event.value == Flow.CALL and (
-        call.stack < profiler.stack or call.site == event.instruction
-    )
+    return event.value == Flow.CALL and (height > 0 or call.site == event.instruction)
 
 
 @hot
 def unwind(profiler: Profiler, event: Event) -> None:
     """A return is also a way to jump, and an indirect jump a way to return. The stack decides."""
     stack = event.detail
-    while profiler.depth and item_at(profiler.calls, profiler.depth).stack <= stack:
+    while profiler.depth and height_above(innermost_level(profiler), stack) >= 0:
         call = item_at(profiler.calls, profiler.depth)
         distance = (event.address & ADDRESS_BITS) - (call.site & ADDRESS_BITS)
         returned = call.stack == stack or 0 < distance <= LONGEST_CALL

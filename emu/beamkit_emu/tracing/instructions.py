@@ -11,11 +11,11 @@ from beamkit_emu.banking import locate
 from beamkit_emu.clock import sync_clock
 from beamkit_emu.compiler import cold, hot, pin
 from beamkit_emu.events import Kind, Logging
+from beamkit_emu.stack_levels import is_discarded, is_inside, level_of
 from beamkit_emu.system import System
 from beamkit_emu.tracing.log import log
 from beamkit_emu.tracing.marks import IS_ANNOTATED
 
-DEEPEST_STACK = 256  # a stack pointer that moves further has been borrowed to read data
 # Combined with a `Flow`, this is the `opcode` of an event that stands for all the instructions that
 # were left out before it.
 AFTER_GAP = 0x8000
@@ -38,10 +38,21 @@ def kept_banks(m: System) -> int:
     return 0
 
 
+@pin
+def reads_stack_pointer(m: System, opcode: int) -> bool:
+    raise NotImplementedError
+
+
 @hot
 def log_instruction(m: System, pc: int, flow: int, stack: int, opcode: int) -> None:
     trace = m.trace
     sync_clock(m)
+    if flow >= Flow.JUMP_INDIRECT:
+        # Code that saves the pointer and then sets it is borrowing it, and will put it back.
+        trace.is_stack_saved = trace.is_stack_saved and flow == Flow.SET_STACK
+        flow = Flow.NEXT.value if trace.is_stack_saved else flow
+    elif reads_stack_pointer(m, opcode):
+        trace.is_stack_saved = True
     if trace.stalled:
         log(m, Kind.STALL, m.usual_stall, trace.stalled, 1)
         trace.stalled = 0
@@ -63,12 +74,14 @@ def log_instruction(m: System, pc: int, flow: int, stack: int, opcode: int) -> N
 def follow_stack(m: System, flow: int, stack: int) -> None:
     """Note whether the outermost handler, or annotated routine, has now returned."""
     trace = m.trace
-    is_reset = flow == Flow.SET_STACK and stack - trace.logged_stack <= DEEPEST_STACK
-    if flow == Flow.RETURN or is_reset:
-        trace.handler_stack *= stack < trace.handler_stack
-        trace.routine_stack *= stack < trace.routine_stack
-    elif trace.routine_stack and flow != Flow.SET_STACK:
-        trace.routine_stack = max(trace.routine_stack, trace.logged_stack + 1)
+    if flow == Flow.RETURN:
+        trace.handler_stack *= is_inside(trace.handler_stack, stack)
+        trace.routine_stack *= is_inside(trace.routine_stack, stack)
+    elif flow == Flow.SET_STACK:
+        trace.handler_stack *= not is_discarded(trace.handler_stack, stack)
+        trace.routine_stack *= not is_discarded(trace.routine_stack, stack)
+    elif trace.routine_stack and not is_inside(trace.routine_stack, trace.logged_stack):
+        trace.routine_stack = trace.logged_stack + 1
 
 
 @hot
@@ -101,7 +114,7 @@ def resume(m: System, pc: int, flow: int, stack: int) -> None:
     if trace.skipping:
         log(m, Kind.INSTRUCTION, locate(m, pc), Flow.NEXT.value, stack).opcode = AFTER_GAP | flow
         trace.skipping, trace.stalled, trace.logged_stack = False, 0, stack
-        trace.epoch += 1
+        trace.is_stack_saved, trace.epoch = False, trace.epoch + 1
 
 
 @cold
@@ -109,11 +122,13 @@ def begin_handler(m: System, pc: int, stack: int) -> None:
     """Call this as an interrupt starts. The log is on until the outermost has returned."""
     log_omitted_loop(m, pc, stack)
     resume(m, pc, Flow.RETURN.value, stack)
-    m.trace.handler_stack = max(m.trace.handler_stack, stack, 1)
+    if not is_inside(m.trace.handler_stack, stack):
+        m.trace.handler_stack = level_of(stack)
 
 
 @cold
 def begin_annotated(m: System, pc: int, flow: int, stack: int) -> None:
     """Call this when annotated code is next. The log is on until its routine has returned."""
     resume(m, pc, flow, stack)
-    m.trace.routine_stack = max(m.trace.routine_stack, stack + 1)
+    if not is_inside(m.trace.routine_stack, stack):
+        m.trace.routine_stack = stack + 1

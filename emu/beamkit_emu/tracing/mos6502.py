@@ -9,15 +9,21 @@ from beamkit_emu.banking import bank_at, code_mark, mark_index, peek
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.cpu import trace_pins
 from beamkit_emu.cpu.mos6502 import bus, core, fast_path
-from beamkit_emu.cpu.mos6502.decode import FLOWS, Operation
+from beamkit_emu.cpu.mos6502.decode import FLOWS, STORE_SIZES, Operation
 from beamkit_emu.cpu.mos6502.registers import Computer
 from beamkit_emu.system import MISSING_ROM, note_unemulated
 from beamkit_emu.tracing import holds, instructions, wiring
 from beamkit_emu.tracing.checks import may_be_unwritten, report_read
 from beamkit_emu.tracing.marks import IS_STAND_IN, SYSTEM_CODE, UNWRITTEN, WRITTEN, note_write
 
-JAM = 0x02
+JAM, TSX = 0x02, 0xBA
 LOWEST_ROM = 0x8000
+PHP = 0x08
+LOOK_AHEAD = 3  # how many stores may come between a BIT and the use of its flags
+
+
+def reads_stack_pointer(m: Computer, opcode: int) -> bool:
+    return opcode == TSX
 
 
 def kept_registers(m: Computer) -> int:
@@ -69,7 +75,10 @@ def note_missing_rom(m: Computer, operation: int, mode: int, address: int) -> No
 def uses_operand(m: Computer, operation: int) -> bool:
     """A BIT that no branch follows is there to take time, or to skip an instruction."""
     if operation == Operation.BIT:
-        return byte_at(FLOWS, peek(m, m.cpu.pc)) == Flow.BRANCH
+        pc = m.cpu.pc
+        for _ in range(LOOK_AHEAD):
+            pc = (pc + byte_at(STORE_SIZES, peek(m, pc))) & 0xFFFF
+        return byte_at(FLOWS, peek(m, pc)) == Flow.BRANCH or peek(m, pc) == PHP
     return operation != Operation.NOP
 
 
@@ -92,6 +101,7 @@ def must_check_write(m: Computer, address: int) -> bool:
 
 TRACING = wiring.WIRING | {
     instructions.kept_registers: kept_registers,
+    instructions.reads_stack_pointer: reads_stack_pointer,
     clock.hold: hold,
     holds.waste_cycle: waste_cycle,
     core.trace_operand: check_operand,

@@ -11,6 +11,7 @@ from beamkit_emu.clock import Stop, stop_run, sync_clock
 from beamkit_emu.compiler import cold, hot
 from beamkit_emu.events import Kind
 from beamkit_emu.loop_skipping import cancel_skip
+from beamkit_emu.stack_levels import is_inside, level_of
 from beamkit_emu.system import System
 from beamkit_emu.tracing.log import log_hazard
 from beamkit_emu.tracing.marks import (
@@ -125,9 +126,9 @@ def note_interrupt(m: System, pc: int, stack: int) -> None:
     m.trail.returns_to = pc
     set_item(m.interrupted_trails, stack & 0xFF, m.trail)
     m.trail.is_interrupted, m.code_mark = True, NO_MARK
-    if stack >= m.interrupted_stack:
+    if not is_inside(m.interrupted_stack, stack):
         sync_clock(m)
-        m.interrupted_stack, m.interrupted_at = stack, m.clock
+        m.interrupted_stack, m.interrupted_at = level_of(stack), m.clock
 
 
 @cold
@@ -136,5 +137,5 @@ def note_return_from_interrupt(m: System, pc: int, stack: int) -> None:
     trail = item_at(m.interrupted_trails, stack & 0xFF)
     if trail.returns_to == pc:
         m.trail, m.code_mark = trail, NO_MARK
-    if stack >= m.interrupted_stack:
+    if not is_inside(m.interrupted_stack, stack):
         m.interrupted_stack = 0

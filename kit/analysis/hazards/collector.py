@@ -205,7 +205,8 @@ class HazardCollector:
 
     def _record(self, kind: Kind, place: str, group: _Group) -> HazardRecord:
         hazard_type, first = HAZARD_TYPES[kind], group.first
-        subject = _SUBJECT.search(hazard_type.fault)
+        subject, video = _SUBJECT.search(hazard_type.fault), self.model.video
+        is_stopped = bool(video and video.can_stop and first.line_clock >= video.raster.line_clocks)
         hazard = Hazard(
             hazard_type.name,
             group.count,
@@ -224,6 +225,7 @@ class HazardCollector:
             processor=self.model.processor,
             subject=self._fault(subject[0], group) if subject else "",
             causes=group.causes,
+            is_beam_stopped=is_stopped,
         )
         is_from_system = self.firmware.owns(Location.unpack(first.instruction))
         return HazardRecord(hazard, kind, first.clock, group.details, is_from_system)

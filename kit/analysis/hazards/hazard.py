@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 
-from beamkit_asm.diagnostics import Diagnostic, Severity, count
+from beamkit_asm.diagnostics import Diagnostic, Severity, count, first_few
 from beamkit_asm.source import Origin
 from kit.analysis.timing import Stats
 
@@ -32,6 +32,7 @@ class Hazard:
     processor: str | None  # in a machine with two
     subject: str  # the words of `message` that may differ from place to place
     causes: frozenset[Hashable] = field(compare=False)  # see `causes.py`
+    is_beam_stopped: bool  # a Game Boy's LCD was off, so `clock` counts from when it went off
     parts: tuple["Hazard", ...] = ()  # if several places are folded into this
 
     def __str__(self) -> str:
@@ -57,14 +58,16 @@ class Hazard:
     def other_places(self) -> str:
         """A sentence that lists the other places that are folded into this, if there are any."""
         others = [each.place for each in self.parts[1:]]
-        rest = f" and {len(others) - MOST_PLACES:,} more" if others[MOST_PLACES:] else ""
-        return f"Also at {', '.join(others[:MOST_PLACES])}{rest}." if others else ""
+        return f"Also at {first_few(others, MOST_PLACES)}." if others else ""
 
     @property
     def summary(self) -> str:
         at = f"at ${self.address:04X} " if self.late else ""
         where = f" in {len(self.parts):,} places" if self.parts else ""
+        beam = (
+            "with the LCD off" if self.is_beam_stopped else f"line {self.line}, clock {self.clock}"
+        )
         return (
             f"{count(self.count, 'time')}{where}, {self.message}; "
-            f"first {at}in frame {self.frame}, line {self.line}, clock {self.clock}"
+            f"first {at}in frame {self.frame}, {beam}"
         )

@@ -17,6 +17,7 @@ from beamkit_asm.isa.flow import Flow
 from beamkit_asm.location import ADDRESS_BITS, BANK_BITS, Location
 from beamkit_emu.events import Event, Kind, Logging, StallCause
 from beamkit_emu.profiler.state import APPROXIMATE, SYSTEM
+from beamkit_emu.stack_levels import height_above
 from beamkit_emu.state import dtype_of
 from kit.analysis.proof.interrupt import Access, Interrupt, Request
 from kit.analysis.recording import Recording
@@ -109,7 +110,9 @@ class InterruptLog:
         self._cycles = int(totals[-1]) if len(totals) else self._cycles
 
     def _has_left(self, flow: int, stack: int) -> bool:
-        return flow == Flow.RETURN and bool(self._open) and stack > self._open[-1].stack
+        if flow != Flow.RETURN or not self._open:
+            return False
+        return height_above(self._open[-1].stack, stack) > 0
 
     def _add_events(self, events: Events, start: int, end: int) -> int:
         events = events[start:end]

@@ -96,7 +96,7 @@ class Advancer:
     def _entered(self) -> int:
         """The clock at which the spare machine entered its present interrupt, or 0."""
         state = self.spare.state
-        return state.interrupted_at if self.spare.cpu.stack_pointer < state.interrupted_stack else 0
+        return state.interrupted_at if self.spare.cpu.is_in_interrupt else 0
 
     def _timer(self, arrival: int) -> tuple[MovableTimer, int] | None:
         """The timer that decides when the label is reached, if one does, and when it ran out."""

@@ -8,6 +8,7 @@ import numpy as np
 
 from beamkit_asm.location import Location
 from beamkit_emu.model import Model
+from beamkit_emu.stack_levels import is_inside
 from beamkit_emu.state import NEVER
 from kit.analysis.recording import Recording
 from kit.analysis.slack import blame
@@ -143,7 +144,7 @@ class LaterAlone(Later):
             model, self.baseline.recording, self.location, partial(trial.run_to, NEVER)
         ):
             stack, entered = model.state.interrupted_stack, model.state.interrupted_at
-            if model.cpu.stack_pointer >= stack:
+            if not model.cpu.is_in_interrupt:
                 trial.run_to(trial.clock + model.state.limits.hold.cycles * self.unit + 1)
                 continue
             place = _Return(model.state.interrupted_trails[stack & 0xFF].returns_to, stack, entered)
@@ -173,7 +174,9 @@ class LaterAlone(Later):
 
 def _resumes(trial: Trial, place: _Return) -> bool:
     cpu, run = trial.model.cpu, partial(trial.run_to, NEVER)
-    return run_until(trial.model, place.address, lambda: cpu.stack_pointer >= place.stack, run)
+    return run_until(
+        trial.model, place.address, lambda: not is_inside(place.stack, cpu.stack_pointer), run
+    )
 
 
 class Sooner(_Direction):

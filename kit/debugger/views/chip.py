@@ -8,6 +8,7 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 
 from beamkit_emu.state import Bytes
+from kit import tables
 from kit.debugger.views.line_replay import LineReplay
 from kit.debugger.views.past import Past
 from kit.debugger.views.readings import Reading, text_with_writers
@@ -72,8 +73,7 @@ class Table:
     def __str__(self) -> str:
         lines = [list(row.values) for row in self.rows[:1]]
         lines += [list(row.values.values()) for row in self.rows]
-        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-        text = ("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
+        text = tables.lines("<" * len(lines[0]), lines) if lines else []
         return "\n".join([self.note, *text]).strip()
 
 

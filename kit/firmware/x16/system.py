@@ -9,7 +9,7 @@ from beamkit_emu.machines.x16.board import ROM
 from beamkit_emu.machines.x16.model import CommanderX16
 from beamkit_emu.model import Model
 from beamkit_emu.profiler.state import APPROXIMATE, SYSTEM
-from kit.errors import errors_about
+from kit.errors import RunError, errors_about
 from kit.firmware.base import BuiltInSystem
 from kit.firmware.boot_cache import cached
 from kit.firmware.errors import jumped_into_rom
@@ -31,6 +31,11 @@ _CALLS = memory_calls.CALLS | i2c_calls.CALLS | maths.CALLS | sprites.CALLS
 _CALLS |= shapes.CALLS | text.CALLS | console.CALLS
 _UNSUPPORTED = {0xFEA8: "extapi16", 0xFECC: "the monitor", 0xFF87: "RAMTAS"}
 DELAY_CYCLES, LONGEST_DELAY, BUS_CYCLES = 32, 0xFEFF, 100
+
+_BANK_REGISTER = (
+    "If you did not mean to switch banks, look for a write to $01, which chooses the ROM bank. "
+    "Programs for release 38 and earlier use it as a variable, and need porting"
+)
 
 
 class X16System(X16Firmware, BuiltInSystem):
@@ -79,7 +84,8 @@ class X16System(X16Firmware, BuiltInSystem):
         elif banks.is_in_audio_rom(model.state, pc):
             audio.serve(cast(CommanderX16, model))
         elif not banks.has_rom(model.state, pc):
-            raise jumped_into_rom(pc, f"ROM bank {model.peek(board.ROM_BANK)}")
+            error = jumped_into_rom(pc, f"ROM bank {model.peek(board.ROM_BANK)}")
+            raise RunError(f"{error.message}. {_BANK_REGISTER}")
         elif name:
             Services(workspace, lambda: self.bus(model)).serve(name)
         elif pc in _CALLS:

@@ -46,7 +46,7 @@ def for_atari(listed: Listing | bytes) -> bytes:
         with blaming(line):
             if number >= atari_basic.TYPED_LINE:
                 raise ValueError(f"a line's number is at most {atari_basic.TYPED_LINE - 1}")
-            program.add(number, line.text)
+            program.add(number, line.text.rstrip(" "))
     return program.saved()
 
 

@@ -241,3 +241,63 @@ def test_calling_a_handler_is_refused_and_leaves_the_registers(boot):
     with pytest.raises(kit.RunError, match="did not return to its caller"):
         machine.call("handler")
     assert repr(machine.cpu) == before
+
+
+@pytest.mark.parametrize("top", [0, 1, 2, 5, 255])
+def test_calls_are_followed_where_the_stack_wraps(trace, top):
+    found = trace(f"""
+        LDX #{top} : TXS : JSR outer : .done NOP
+        .outer JSR inner : JSR inner : RTS
+        .inner JSR leaf : PHA : JSR leaf : PLA : RTS
+        .leaf RTS
+    """)
+    outer, inner = found.routine("outer"), found.routine("inner")
+    assert (inner.count, inner.abandoned, inner.cycles.min) == (2, 0, 2 * 12 + 3 + 4 + 6)
+    assert (outer.count, outer.cycles.max) == (1, 2 * (6 + 37) + 6)
+
+
+@pytest.mark.parametrize("top", [0, 2, 4, 255])
+def test_a_handler_is_timed_whole_where_the_stack_wraps(boot, top):
+    machine = boot(f"""{INSTALL}
+    LDX #{top} : TXS : timer_in 5000 : LDA #&40 : STA &FE6B : CLI : .idle JMP idle
+    .irq JSR leaf : BIT &FE64 : JSR leaf : RTI
+    .leaf RTS
+    """)
+    (row,) = machine.run(frames=5, handlers=True).handlers
+    assert (row.timing.cycles.min, row.timing.cycles.max) == (12 + 4 + 12 + 6,) * 2
+    assert row.timing.count > 15
+
+
+def test_a_6502_may_borrow_its_stack_pointer_to_read_above_the_stack(trace):
+    work = trace("""
+        LDX #&40 : TXS : JSR work : .done NOP
+        .work TSX : STX &70 : LDX #&7F : TXS : PLA : PLA : LDX &70 : TXS : RTS
+    """).routine("work")
+    assert (work.count, work.abandoned, work.cycles.max) == (1, 0, 5 + 4 + 8 + 5 + 6)
+
+
+@pytest.mark.parametrize(
+    ("keep", "first", "second"),
+    [("ld hl, sp+0", 0xC110, 0xC120), ("ld hl, $C0FE", 0xD000, 0xD080)],
+    ids=["saved and near", "far"],
+)
+def test_an_sm83_may_borrow_its_stack_pointer_again_and_again(boot_gb, keep, first, second):
+    machine = boot_gb(f"""
+        ld sp, $C100
+        ld a, 1
+        ldh [$FFFF], a
+        ei
+    Idle: halt
+        jr Idle
+    SECTION "VBlank", ROM0[$40]
+    Copy: {keep}
+        ld sp, {first}
+        pop de
+        ld sp, {second}
+        pop de
+        ld sp, hl
+        reti
+    """)
+    trace = machine.run(frames=5, handlers=True)
+    for timing in trace.routine("Copy"), trace.handlers[0].timing:
+        assert (timing.abandoned, timing.cycles.max) == (0, 4 * (3 + 3 + 3 + 3 + 3 + 2 + 4))

@@ -113,7 +113,7 @@ def test_the_command_shows_loops_spans_and_routines(boot, command):
     text = command(*asked, "--html", "page.html", "--speedscope", "calls.json").stdout
     for wanted in (
         "main: a loop, ",
-        "Most passes take 1 frame, and no frame was dropped.",
+        "Most passes take 1 frame, and none took more frames than that.",
         "    explode ",
     ):
         assert wanted in text

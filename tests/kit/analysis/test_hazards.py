@@ -305,3 +305,20 @@ def test_hazards_are_all_counted_when_they_fill_the_table(save, monkeypatch):
     hazards = kit.boot(save("main.asm", source), machine="bbc").run(until="done").hazards
     assert [each.count for each in hazards] == [200] * 300
     assert frozenset().union(*(each.lines for each in hazards)) >= set(range(312))
+
+
+def test_a_hazard_has_no_place_on_the_screen_while_the_lcd_is_off(boot_gb):
+    machine = boot_gb("""
+        Wait: ldh a, [$FF44]
+            cp 144
+            jr nz, Wait
+            xor a
+            ldh [$FF40], a
+        Delay: dec a
+            jr nz, Delay
+            ld a, [$C123]
+            and a
+        Idle: jr Idle
+    """)
+    (hazard,) = machine.run(frames=3).hazards
+    assert str(hazard).endswith(", with the LCD off")

@@ -275,3 +275,18 @@ def test_own_roms_boot_a_disk_and_write_to_it(save, altirra):
 def test_a_rom_that_is_not_the_ataris(save):
     with pytest.raises(KitError, match=r"os\.rom: this is not an Atari's system ROM"):
         kit.boot(save("main.xex", IDLE), rom=save("os.rom", bytes(0x4000)))
+
+
+@pytest.mark.parametrize(
+    ("code", "features"),
+    [
+        ("BIT &F123 : PHP", ["the real ROM's contents, read as data"]),
+        ("BIT &F123 : STA &80 : BMI idle", ["the real ROM's contents, read as data"]),
+        ("BIT &F1A9 : STA &80", []),
+        ("LDA #&7F : STA &D301", ["the self-test ROM"]),
+    ],
+)
+def test_other_uses_of_the_missing_rom_are_named(boot, code, features):
+    machine = boot(f": {code} : .idle JMP idle", machine="atari")
+    machine.run(frames=1)
+    assert [each.feature for each in machine.not_emulated] == features

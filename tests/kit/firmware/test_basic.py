@@ -320,3 +320,7 @@ def test_a_slow_function_takes_about_the_real_time(run, machine, function, real)
     first = booted.memory[8192]
     clocks = booted.run(frames=40).clocks
     assert 0.7 * real < clocks / (booted.memory[8192] - first) < 1.3 * real
+
+
+def test_a_space_at_the_end_of_an_atari_line_is_dropped_as_its_editor_would(run):
+    assert text_on(run("atari", "DIM A$(9):READ A$:? LEN(A$):DATA AB ", frames=5)) == "2"

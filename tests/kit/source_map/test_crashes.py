@@ -108,3 +108,10 @@ def test_the_debugger_shows_a_crash_and_steps_back_from_it(boot_gb):
     assert debugger.screen.shape == (144, 160, 3)
     debugger.back()
     assert debugger.source.text == "jp $2000"
+
+
+def test_a_crash_in_code_that_was_wiped_says_so(boot):
+    wipe = "\nLDA #0 : LDX #9 : .wipe STA target,X : DEX : BPL wipe : JMP target"
+    machine = boot(f"{wipe}\n.target FOR i, 1, 10 : INX : NEXT", machine="6502")
+    with pytest.raises(kit.RunError, match=r"the code of main\.asm:3 has been overwritten"):
+        machine.run(frames=1)

@@ -22,8 +22,11 @@ from beamkit_emu.machines.atari.board import (
     SELF_TEST_BIT,
     SELF_TEST_END,
     Board,
+    Unemulated,
     blocks,
 )
+from beamkit_emu.system import note_unemulated
+from beamkit_emu.tracing.marks import IS_STAND_IN
 
 UNDER_ROM = 1  # the bank of the RAM that the system's ROM covers
 BYTES_COMPARED = 4
@@ -77,6 +80,8 @@ def follow_port_b(m: Board) -> None:
     extended_ram.follow_port_b(m, pins)
     if roms & SELF_TEST_BIT:
         switch(m, SELF_TEST, SELF_TEST_END, 1)
+        if byte_at(m.trace.claims, OS_ROM) & IS_STAND_IN:
+            note_unemulated(m, Unemulated.SELF_TEST.value)
     if (roms ^ before) & BASIC_BIT:
         cartridge.follow_layout(m)
     m.guarded |= m.read_only

@@ -33,6 +33,7 @@ LONGEST_RECORDING = 0x100  # cycles
 
 class Unemulated(IntEnum):
     FLASH, BASIC, EXPANSION, ABNORMAL_DMA, EXTENDED_RAM, LINE_RESIZING, FURTHER_BANKS = range(7)
+    SELF_TEST = 7
 
 
 class Bank:

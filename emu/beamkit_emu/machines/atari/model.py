@@ -59,6 +59,7 @@ class Atari800XL(BankedModel):
     unemulated_names: ClassVar = {
         Unemulated.FLASH: "commands to a cartridge's flash memory",
         Unemulated.BASIC: "the BASIC ROM",
+        Unemulated.SELF_TEST: "the self-test ROM",
         Unemulated.EXPANSION: "expansions at $D100 and $D500-$D7FF, such as VBXE",
         Unemulated.ABNORMAL_DMA: "the picture of a playfield whose DMA has failed to stop",
         Unemulated.EXTENDED_RAM: "extended RAM, which 64 KiB lacks; try --ram 128 or --ram 320",

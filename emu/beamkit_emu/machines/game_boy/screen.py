@@ -17,6 +17,7 @@ GREYS = np.array([[level] * 3 for level in (255, 170, 85, 0)], np.uint8)
 class GameBoyVideo(Video[Board]):
     # The first pixel comes 12 clocks into mode 3, or later with scrolling, a window or objects.
     raster = Raster(timing.LAST_LINE + 1, timing.LINE_DOTS, top=0, left=92, pixels_per_clock=1)
+    can_stop = True
     unemulated = (Unemulated.WINDOW_FAULTS,)
     rgb: ClassVar = GREYS  # for each value of a pixel
 

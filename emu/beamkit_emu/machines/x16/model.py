@@ -69,7 +69,7 @@ class CommanderX16(Model[Board]):
         Unemulated.VIA_MODES: "the VIA's shift register and input latching",
         Unemulated.ROM_BANKS: "ROM other than the KERNAL and the character sets",
         Unemulated.RAM_BANKS: "RAM banks that are not fitted; the setting `ram` adds more",
-        Unemulated.EXPANSION: "expansion cards",
+        Unemulated.EXPANSION: "expansion cards, or release 38's bank registers at $9F60",
         Unemulated.CROWDED_SPRITES: "exactly where a line that is crowded with sprites drops them",
         Unemulated.TORN_LAYER: "the tear in the next line, when a layer changes as VERA draws it",
         Unemulated.VERA_RESET: "the time after a reset in which VERA ignores writes",
