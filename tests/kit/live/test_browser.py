@@ -385,6 +385,7 @@ def test_slack_and_the_main_loop_are_shown(start, visit):
     page.locator("#loop-hint").get_by_role("link", name="Idle").click()
     expect(page.locator("#timed")).to_contain_text("Period: 70224 clocks")
     page.hover("#graph", position={"x": 1, "y": 30})
+    expect(page.locator("#graph-caption")).to_contain_text(re.compile(r"^Frame \d+:"))
     frame = re.match(r"Frame (\d+):", page.text_content("#graph-caption"))[1]
     page.mouse.down()
     page.mouse.up()
