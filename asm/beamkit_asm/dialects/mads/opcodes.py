@@ -46,7 +46,9 @@ def select(
 @cache  # A table of the few hundred instructions, filled in as they are met.
 def _select(mnemonic: str, mode: Mode, size: str, is_small: bool) -> Opcode:
     if mnemonic not in MNEMONICS:
-        raise StatementError(f"there is no instruction {mnemonic}")
+        raise StatementError(
+            f"there is no instruction {mnemonic}" if mnemonic else "expected an instruction"
+        )
     if size in ("l", "s"):
         raise StatementError("this operand is for the 65816, and needs opt c+")
     instructions = NMOS if mnemonic in UNDOCUMENTED else NMOS_DOCUMENTED

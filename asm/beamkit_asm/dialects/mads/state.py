@@ -265,6 +265,9 @@ class State(Assembly):
 
     def opcode(self, text: str, column: int) -> int:
         statement = self.parse.statement(text)
+        if statement.keyword.startswith("."):
+            self.warn("as in MADS, { } around a directive is 0; group with [ ]", column)
+            return 0
         operand = self.parse.operand(statement.rest) if statement.rest else None
         value = operand.select(operand.value.evaluate(self)) if operand else 0
         name, _, suffix = statement.word.upper().partition(".")

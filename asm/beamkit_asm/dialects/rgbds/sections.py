@@ -38,7 +38,10 @@ class Section:
     def offset_of_part(self, part: "Section") -> int:
         """Where another section of the same name goes in this one."""
         if not part.modifier or (self.modifier, self.region) != (part.modifier, part.region):
-            raise StatementError(f"section '{self.name}' is already defined, at {self.origin}")
+            message = f"section '{self.name}' is already defined, at {self.origin}"
+            if self.region == part.region and not (self.modifier or part.modifier):
+                message += "; to add to it, as old RGBDS did, write SECTION FRAGMENT in each place"
+            raise StatementError(message)
         return self.size if self.modifier == "FRAGMENT" else 0
 
     def join(self, part: "Section") -> int:
