@@ -158,3 +158,17 @@ def test_options_and_links_in_the_text_exist(page):
         if anchor:
             headings = re.findall("(?m)^#+ (.*)", target.read_text("utf-8").lower())
             assert anchor in [re.sub(r"[^\w-]", "", each.replace(" ", "-")) for each in headings]
+
+
+@pytest.mark.parametrize("page", sorted(ROOT.glob("docs/*/**/*.md")), ids=name_of)
+def test_a_term_is_a_link_where_it_first_appears(page):
+    """Terms such as `step` and `scene` have everyday senses too, so they are not checked."""
+    title, _, text = page.read_text("utf-8").lower().partition("\n")
+    code_and_headings = r"(?ms)^```.*?^```|^#[^\n]*|`[^`\n]*`|!\[.*?\]|\]\(.*?\)|^\|[^\n]*\n\| ---"
+    text = re.sub(code_and_headings, lambda found: "]" * found[0].startswith("]"), text)
+    for (
+        term
+    ) in "activation annotation blanking hazard jitter latency overlay slack verdict".split():
+        if term not in title and page.stem != "glossary":
+            first = re.search(rf"(\[[^]]*)?(?<![\w-]){term}s?(?![\w-])", text)
+            assert not first or first[1], term
