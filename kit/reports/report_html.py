@@ -1,6 +1,5 @@
 """A report as one page that needs no other file. It is built as a tree, so text stays text."""
 
-import base64
 from collections.abc import Mapping
 from dataclasses import replace
 from importlib import resources
@@ -34,10 +33,6 @@ def _add(parent: Element, tag: str, text: str = "", kind: str = "", **attributes
     child = SubElement(parent, tag, attributes | ({"class": kind} if kind else {}))
     child.text = printable(text)
     return child
-
-
-def _data_url(image: bytes) -> str:
-    return f"data:image/png;base64,{base64.b64encode(image).decode()}"
 
 
 class _Page:
@@ -91,14 +86,14 @@ class _Page:
             scale = -(-PICTURE_HEIGHT // len(picture))
             height, width = len(picture) * scale, picture.shape[1] * scale * video.pixel_aspect
             image = _add(parent, "img", kind="picture", alt="The last frame")
-            image.set("src", _data_url(png.encode(picture.repeat(scale, 0).repeat(scale, 1))))
+            image.set("src", png.data_url(png.encode(picture.repeat(scale, 0).repeat(scale, 1))))
             image.set("style", f"width: {width:.0f}px; aspect-ratio: {width:.0f} / {height}")
 
     def _timeline(self, parent: Element) -> None:
         if self.model.video:
             _add(parent, "h2", "Timeline")
             drawn = replace(self.report.trace.timeline(), title=self.build.project.title).png()
-            _add(parent, "img", kind="timeline", alt="The timeline", src=_data_url(drawn))
+            _add(parent, "img", kind="timeline", alt="The timeline", src=png.data_url(drawn))
 
     def _subject(self, parent: Element, subject: Subject) -> None:
         _add(parent, "h2", subject.title)
