@@ -93,10 +93,18 @@ class AssemblerCalls:
     def _name(self, folder: Path, name: str) -> str:
         return self.scratch.name_of(folder / name.replace("\\", "/"))
 
+    def _real_name(self, name: str) -> str:
+        """A script from Windows or macOS may name a tool's input in another case."""
+        with reading():
+            return self.scratch.name_of(Files(self.scratch.folder).find(name))
+
     def _follow(self, call: Call, action: Action, changes: Changes, is_native: bool) -> Reply:
         dialect = DIALECT_OF.get(call.tool, "rgbds")
         if call.is_question:
             return Reply(printed=f"{call.tool} {_VERSIONS[dialect]}\n".encode())
+        call.files[:] = map(self._real_name, call.files)
+        for key in {"disc-base", "link-config"} & call.table.keys():
+            call.table[key] = self._real_name(call.table[key])
         table = call.table | ({} if action.folder == "." else {"folder": action.folder})
         if not is_native:
             self._write(dict.fromkeys(call.by_products, b""))

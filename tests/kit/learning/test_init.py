@@ -68,6 +68,18 @@ def test_one_command_needs_no_shell(save, tools):
     assert files() == {"game.asm", "game.xex", "kit.toml"}
 
 
+def test_files_get_the_case_that_they_have_on_the_disk(save):
+    save("Main.s", '.incbin "ART.BIN"')
+    save("Rom.cfg", CONFIGURATION)
+    save("tile.txt", "x")
+    script = "cp tile.txt Art.bin\nca65 MAIN.S -o a.o\nld65 -C ROM.CFG a.o -o rom.bin"
+    settings = init("bash", str(save("build.sh", script)))
+    if not Path("MAIN.S").exists():  # Some disks ignore case themselves.
+        assert (settings["sources"], settings["link-config"]) == (["Main.s"], "Rom.cfg")
+    assert settings["step"][0]["outputs"] == ["Art.bin"]
+    assert Path("rom.bin").read_bytes() == b"x"
+
+
 def test_objects_are_linked_in_the_makefiles_order_and_are_not_left(save):
     save("a.s", ".byte 1, OWN")
     save("b.s", ".byte 2, OWN")
