@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from beamkit_asm.diagnostics import AssemblyError, count
+from beamkit_asm.diagnostics import AssemblyError, Diagnostic, count
 from beamkit_asm.errors import KitError
 from kit import platforms
 from kit.errors import UsageError
@@ -27,28 +27,34 @@ def command(words: tuple[str, ...], machine: str | None, output: str | None, for
       kit init -- ./build.sh
       kit init -- mads game.asm -o:game.xex
 
-    The kit runs your build in a copy of the folder, and writes settings that do the same. COMMAND
-    is what you type to build, and the default is make. The assemblers need not be installed.
+    The kit runs your build in a copy of the folder, and writes settings that do the same. The
+    assemblers need not be installed. COMMAND is what you type to build. Without it, the kit looks
+    in this folder for the first of:
+
+    \b
+      1. a Makefile
+      2. a script called build or make, ending in .sh, .bat or .cmd
+      3. the only shell, batch or Python script that calls an assembler
     """
     from kit import console
+    from kit.learning import build_command
     from kit.learning.learn import learn
 
     if Path(kit_toml.FILE_NAME).exists() and not force:
         raise UsageError("this folder has a kit.toml already; --force replaces it")
-    console.echo("Following the build, in a copy of this folder.", "dim", stderr=True)
+    words = words or tuple(build_command.usual())
+    console.echo(f"Following `{' '.join(words)}`, in a copy of this folder.", "dim", stderr=True)
     with console.activity() as show:
         outcome = learn(words, output, machine and platforms.by_name(machine).name, show)
     plan = outcome.plan
-    stages = sum("sources" in step for step in [plan.settings, *plan.steps])
-    commands = sum("run" in step for step in plan.steps)
-    parts = f"{count(stages, 'stage')} and {count(commands, 'command')}"
-    console.echo(f"Wrote kit.toml for the machine '{plan.settings['machine']}', with {parts}.")
+    console.echo(f"Wrote kit.toml for the machine '{plan.settings['machine']}', with {plan.size}.")
     for remark in plan.remarks:
         console.echo(remark, "yellow")
     if outcome.log:
         console.echo(textwrap.indent(outcome.log, "  | "), stderr=True)
-    if outcome.errors:
-        raise AssemblyError(outcome.errors)
+    doubts = [Diagnostic("error", outcome.doubt, None)] if outcome.doubt else []
+    if outcome.errors or doubts:
+        raise AssemblyError([*outcome.errors, *doubts])
     if outcome.difference:
         raise KitError(
             f"{plan.product} differs from what the project's own build made: {outcome.difference}. "
@@ -61,4 +67,6 @@ def command(words: tuple[str, ...], machine: str | None, output: str | None, for
         console.echo(
             f"Built {plan.product or 'it'}, with the same bytes as the project's own build."
         )
+    if outcome.warnings:
+        console.echo(f"`kit build` shows its {count(outcome.warnings, 'warning')}.", "yellow")
     console.echo("Now try `kit watch`.")

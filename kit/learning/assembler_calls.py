@@ -48,10 +48,21 @@ class AssemblerCalls:
     def __init__(self, scratch: Scratch) -> None:
         self.scratch = scratch
         self.stood_in_for: set[str] = set()
-        self.errors: Sequence[Diagnostic] = ()  # of the first stage that it could not build
+        self.failures: dict[Action, Sequence[Diagnostic]] = {}  # the calls that made nothing
+        self.native_errors: dict[str, str] = {}  # by tool, the first that the kit stood in after
         self._objects: dict[bytes, list[_Unit]] = {}  # by their contents, since files get moved
         self.object_names: set[str] = set()
         self.programs: dict[Action, Program] = {}
+
+    @property
+    def errors(self) -> list[Diagnostic]:
+        """Each call that failed, and why. All but the first get one error, to be brief."""
+        found: list[Diagnostic] = []
+        for action, diagnostics in self.failures.items():
+            errors = [each for each in diagnostics if each.severity == "error"]
+            heading = Diagnostic("error", f"`{action.text}` failed:", None)
+            found += [heading, *(errors[:1] if found else errors)]
+        return found
 
     def serve(
         self,
@@ -80,9 +91,13 @@ class AssemblerCalls:
         except KitError as error:
             action.stage, action.changes = None, changes
             action.refusal = f"{error}, in `{action.text}`"
+            if not is_native:
+                self.failures[action] = [Diagnostic("error", str(error), None, _text_of(reply))]
             return reply or Reply(1, errors=f"{error}\n".encode()), action
         if reply is None or not is_native:
             self.stood_in_for.add(tool)
+            if reply and not any(call.is_question for call in calls):
+                self.native_errors.setdefault(tool, _first_error(reply))
             reply = next(reversed(replies), Reply())
         action.changes.add(changes)
         action.changes.add(self.scratch.changes())
@@ -216,7 +231,7 @@ class AssemblerCalls:
             built = self._build(stage)
             products = outputs.of_build(built)
         except KitError as error:
-            self.errors = self.errors or diagnostics_of(error)
+            self.failures[action] = diagnostics_of(error)
             self._write(dict.fromkeys(filter(None, map(stage.get, ("output", "symbols"))), b""))
             return Reply()
         if call.tool == "rgblink" and "output" not in stage:  # it is run for its labels alone
@@ -239,6 +254,15 @@ class AssemblerCalls:
 
     def _write(self, files: Mapping[str, bytes]) -> None:
         atomic_write.replace({self.scratch.folder / name: data for name, data in files.items()})
+
+
+def _text_of(reply: Reply | None) -> str:
+    return (reply.errors or reply.printed).decode(errors="replace").strip() if reply else ""
+
+
+def _first_error(reply: Reply) -> str:
+    lines = _text_of(reply).splitlines() or [f"exit status {reply.status}"]
+    return next((line for line in lines if "error" in line.lower()), lines[0]).strip()
 
 
 def _digest(path: Path) -> bytes:

@@ -1,7 +1,5 @@
 """Which of the files that a build makes is the program, and what machine that is for."""
 
-import re
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path, PurePath
@@ -14,6 +12,7 @@ from beamkit_asm.isa import mos6502
 from beamkit_asm.piece import Piece
 from beamkit_asm.program import Program
 from kit import platforms
+from kit.learning import acorn_models
 from kit.learning.actions import Action, Graph
 
 _ATARI_SUFFIXES = ".com", ".exe"
@@ -25,7 +24,6 @@ _TARGETS = {"cx16": "x16", "atari": "atari", "atarixl": "atari", "bbc": "bbc"}
 _NES = b"NES\x1a"
 # Registers that only one of the machines has.
 _VERA = range(0x9F20, 0x9F40)
-_SHEILA_VIAS_AND_ULA, _ELECTRON_ULA = range(0xFE20, 0xFE70), range(0xFE02, 0xFE10)
 _VIC_II = range(0xD020, 0xD02F)
 
 
@@ -68,7 +66,7 @@ def is_image(path: Path) -> bool:
 def machine_for(
     image: Path, stages: Sequence[Action], program_of: Callable[[Action], Program]
 ) -> tuple[str, str]:
-    """The machine's name, and a remark if the program is really for one that is not emulated."""
+    """The machine's name, and a remark if the user should check it."""
     dialects = {stage.stage["dialect"] for stage in stages if stage.stage}
     implied = platforms.by_image_suffix(image.suffix)
     data = image.read_bytes() if image.is_file() else b""
@@ -78,24 +76,27 @@ def machine_for(
         return "atari", ""
     pieces = [piece for stage in stages for piece in program_of(stage).pieces if piece.opcode]
     stores = [each for each in pieces if _is_store(each.opcode) and len(each.data) == 3]
-    used = Counter(int.from_bytes(each.data[1:], "little") for each in stores)
-    is_cmos = any(_is_cmos(piece.opcode) for piece in pieces)
+    used = {each.operand for each in stores}
+    cmos = [piece for piece in pieces if _is_cmos(piece.opcode)]
     targets = filter(None, map(_target_of, reversed(stages)))
     target = "nes" if data.startswith(_NES) else next(targets, "")
-    if target != "nes" and sum(bool(used[at]) for at in _VERA) > 1:
+    if target != "nes" and len(used.intersection(_VERA)) > 1:
         return "x16", ""
     if ("beebasm" in dialects and not target) or (implied and implied.name == "bbc"):
-        if is_cmos and _has_parasite(map(program_of, stages), data):
+        if cmos and _has_parasite(map(program_of, stages), data):
             return "bbc-tube", ""
-        return _acorn_machine(used, is_cmos, image), ""
+        files = [file for stage in stages for file in program_of(stage).files]
+        boot = (stages[-1].stage or {}).get("boot", "") if stages else ""
+        return acorn_models.guess(stores, cmos, files, boot, image.name)
     if target in _TARGETS:
         return _TARGETS[target], ""
     if "mads" in dialects and not implied:
         return "atari", ""
-    is_commodore = target or any(used[at] for at in _VIC_II)
-    if implied and (not stages or is_cmos or not is_commodore):
-        return implied.name, ""
-    bare = "65c02" if is_cmos else "6502"
+    is_commodore = target or used.intersection(_VIC_II)
+    if implied and (not stages or cmos or not is_commodore):
+        doubt = f"it rests only on the extension of {image.name}"
+        return acorn_models.weak(implied.name, doubt, "6502", "65c02")
+    bare = "65c02" if cmos else "6502"
     what = f"'{target}', which is not emulated" if target else "no machine that the kit knows"
     remark = f"The program is for {what}, so the machine is a bare {bare}. --machine sets another."
     return bare, remark
@@ -129,12 +130,5 @@ def _has_parasite(programs: Iterable[Program], disc: bytes) -> bool:
                 for name in owners:
                     own[name] += [piece for piece in program.pieces_in(run) if piece.opcode]
     host, parasite = own.values()
-    uses_chips = any(each.operand in _SHEILA_VIAS_AND_ULA for each in parasite)
+    uses_chips = any(each.operand in acorn_models.VIAS_AND_VIDEO_ULA for each in parasite)
     return bool(host) and not uses_chips and any(_is_cmos(each.opcode) for each in parasite)
-
-
-def _acorn_machine(used: Counter[int], is_cmos: bool, image: Path) -> str:
-    own_ula = sum(used[at] for at in _ELECTRON_ULA)
-    if own_ula > sum(used[at] for at in _SHEILA_VIAS_AND_ULA) + used[0xFE00] + used[0xFE01]:
-        return "electron"
-    return "master" if is_cmos or re.search(r"(?i)master", image.name) else "bbc"

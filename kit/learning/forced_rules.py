@@ -12,6 +12,7 @@ class ForcedRules:
         self.scratch = scratch
         self.left_out: dict[str, str] = {}  # why, by target
         self._target = ""  # of the forced rule that is running
+        self._has_prerequisites = False
         self._changes = Changes()
         self._outdated: set[str] = set()
 
@@ -23,7 +24,7 @@ class ForcedRules:
         if not target or target in self._outdated:
             return
         if self._was_up_to_date(target, prerequisites):
-            self._target = target
+            self._target, self._has_prerequisites = target, bool(prerequisites)
         else:
             self._outdated.add(target)
 
@@ -57,8 +58,10 @@ class ForcedRules:
         target, changes = self._target, self._changes
         self._target, self._changes = "", Changes()
         touched = changes.written | changes.removed
+        if not (touched or self._has_prerequisites):
+            self.left_out.pop(target, None)  # a catch-all, such as `%: ; @false`, is no rule
         if target in touched and not self.scratch.is_as_in_project(target):
-            self.left_out.setdefault(target, f"the {target} that it makes differs from yours")
+            self.left_out.setdefault(target, "what it makes differs from your file")
         if target in self.left_out:
             for name in touched:
                 self.scratch.put_back(name)

@@ -1,10 +1,12 @@
 """Follows a project's build, writes `kit.toml`, and checks that the two make the same file."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from beamkit_asm.diagnostics import Diagnostic, count
+from beamkit_asm.diagnostics import Diagnostic, count, first_few
 from beamkit_asm.errors import KitError
 from beamkit_asm.source import bytes_of
 from kit.errors import diagnostics_of
@@ -17,6 +19,8 @@ from kit.project import atomic_write, kit_toml, outputs, pipeline
 from kit.project.overwrite_protection import remember
 
 _NOT_WRITTEN = ", so kit.toml was not written"
+_MOST_NAMED = 3
+_RGBASM_CHOICE = re.compile(r"rgbasm's flag (-\w) for that, or (-\w)")  # in the dialect's warnings
 
 
 @dataclass
@@ -26,6 +30,8 @@ class Outcome:
     log: str  # the end of what the project's build printed, if it failed
     errors: Sequence[Diagnostic] = ()  # of the kit's own build
     difference: str = ""
+    doubt: str = ""  # why the product may not be the whole program, or the right one
+    warnings: int = 0
 
     @property
     def fault(self) -> str:
@@ -44,9 +50,12 @@ def learn(
         try:
             planner = Planner(build.recorder, output, machine)
         except NoProgramError as error:
-            raise error if output and not build.status else build.failure(_NOT_WRITTEN) from None
-        # What fails after the image is made may be only a check, or an emulator that is not here.
-        if build.status and not (planner.has_stage and (output or planner.has_image)):
+            is_sound = not (build.status or build.recorder.assemblies.failures)
+            raise error if output and is_sound else build.failure(_NOT_WRITTEN) from None
+        # What fails beside an image may be only a check, or another program. But if there is no
+        # image, what is left is likely to be a loader or some other part.
+        has_failed = build.status or planner.has_other_failures
+        if has_failed and not (planner.has_stage and (output or planner.has_image)):
             raise build.failure(_NOT_WRITTEN)
         return _best_outcome(planner, build)
 
@@ -54,10 +63,9 @@ def learn(
 def _best_outcome(planner: Planner, build: TracedBuild) -> Outcome:
     """If stages and steps cannot do what the build does, one step runs all of it."""
     plan = planner.in_stages() if planner.has_stage else None
-    if plan and (build.status or build.recorder.assemblies.errors):
-        plan.remarks += [f"Not worked out: {each}." for each in plan.obstacles]
-        if build.status:
-            plan.remarks.append("The build failed after it made this, so may have had more to do.")
+    if plan and (build.status or build.recorder.assemblies.failures):
+        if plan.obstacles:
+            plan.remarks.append(f"Not worked out: {first_few(plan.obstacles, _MOST_NAMED)}.")
         return _write_and_build(plan, planner, build)
     if plan is None or plan.obstacles:
         reason = plan.obstacles[0] if plan else planner.why_no_stage
@@ -70,15 +78,19 @@ def _best_outcome(planner: Planner, build: TracedBuild) -> Outcome:
 
 
 def _write_and_build(plan: Plan, planner: Planner, build: TracedBuild) -> Outcome:
-    remarks = [f"Learnt from `{build.line}` by kit init.", *plan.remarks]
-    text = text_of(plan.settings, plan.steps, remarks)
-    atomic_write.replace({Path(kit_toml.FILE_NAME): bytes_of(text)})
-    missing = sorted(build.recorder.assemblies.stood_in_for)
-    outcome = Outcome(plan, missing, build.last_lines if build.status else "")
+    assemblies = build.recorder.assemblies
+    plan = replace(plan, remarks=[*plan.remarks, *_about_tools(build)])
+    log = build.last_lines if build.status else ""
+    outcome = Outcome(plan, sorted(assemblies.stood_in_for), log, doubt=_doubt(planner, build))
+    _write(outcome, build)
     for path in filter(Path.is_file, map(Path, plan.assembled)):
         remember(real_path(path), path.read_bytes())  # the project's own build replaces these too
     try:
         built = pipeline.build([], {})
+        outcome.warnings = len(built.program.warnings)
+        if remark := _about_old_rgbds(built.program.warnings, plan):
+            plan.remarks.append(remark)
+            _write(outcome, build)
         made = {real_path(path): data for path, data in outputs.of_build(built).items()}
         if (ours := made.get(real_path(Path(plan.product)))) is not None:
             outcome.difference = _difference(ours, (planner.folder / plan.product).read_bytes())
@@ -86,7 +98,55 @@ def _write_and_build(plan: Plan, planner: Planner, build: TracedBuild) -> Outcom
             outputs.write_build(outputs.differing(made), built)
     except KitError as error:
         outcome.errors = diagnostics_of(error)
+    if planner.has_other_failures or (assemblies.failures and not outcome.errors):
+        shown = set(map(str, assemblies.errors))
+        outcome.errors = [*assemblies.errors, *(e for e in outcome.errors if str(e) not in shown)]
     return outcome
+
+
+def _write(outcome: Outcome, build: TracedBuild) -> None:
+    plan = outcome.plan
+    remarks = [f"Learnt from `{build.line}` by kit init.", *plan.remarks]
+    remarks += [f"Check this file: {outcome.doubt}."] if outcome.doubt else []
+    text = text_of(plan.settings, plan.steps, remarks)
+    atomic_write.replace({Path(kit_toml.FILE_NAME): bytes_of(text)})
+
+
+def _doubt(planner: Planner, build: TracedBuild) -> str:
+    if planner.has_other_failures:
+        calls = count(len(build.recorder.assemblies.failures), "assembler call")
+        return f"{calls} failed, so {planner.product} may be out of date or the wrong program"
+    if build.status and not build.recorder.assemblies.failures:
+        return f"`{build.line}` failed after it made {planner.product}, which may be unfinished"
+    return ""
+
+
+def _about_tools(build: TracedBuild) -> Iterator[str]:
+    for tool, error in build.recorder.assemblies.native_errors.items():
+        yield f"The installed {tool} failed, so the kit took its place. It said: {error}"
+    if missing := build.not_installed:
+        names = first_few(missing, _MOST_NAMED)
+        remedy = "If the program needs what that makes, install it and run `kit init --force`."
+        yield f"The build could not find {names}. {remedy}"
+
+
+def _about_old_rgbds(warnings: Sequence[Diagnostic], plan: Plan) -> str:
+    """The build does not say which RGBDS it was for, and the choice changes cycle counts."""
+    pairs = sorted({pair for each in warnings for pair in _RGBASM_CHOICE.findall(each.message)})
+    if not pairs:
+        return ""
+    stages = [each for each in (plan.settings, *plan.steps) if "rgblink" in each]
+    own = stages[-1].get("rgbasm", "").split() if stages else []
+    old, new = (
+        f"rgbasm = {json.dumps(' '.join([*own, *flags]))}" for flags in zip(*pairs, strict=True)
+    )
+    place = "the top of kit.toml" if stages == [plan.settings] else "each stage in kit.toml"
+    return (
+        "The source is for an old RGBDS. Before 0.7, rgbasm turned `ld` into `ldh` where it could "
+        "and put a `nop` after `halt`, which changes cycle counts. "
+        f"For those bytes, set `{old}` at {place}. For the code as written, which is what you "
+        f"get until you choose, set `{new}`. Either line stops the warnings."
+    )
 
 
 def _difference(ours: bytes, theirs: bytes) -> str:

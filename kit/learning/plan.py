@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 
-from beamkit_asm.diagnostics import first_few, suggestion
+from beamkit_asm.diagnostics import count, first_few, suggestion
 from kit import platforms
 from kit.errors import UsageError
-from kit.learning import batch_files, detection, tables
+from kit.learning import batch_files, detection, shell_text, tables
 from kit.learning.actions import Action, Graph, with_wrappers_as_steps
 from kit.learning.recorder import Recorder
 from kit.learning.tool_calls import Table
@@ -28,19 +28,22 @@ class Plan:
     settings: Table
     steps: list[Table]
     product: str
-    remarks: list[str] = field(
-        default_factory=list
-    )  # for the user, on what could not be worked out
-    obstacles: list[str] = field(
-        default_factory=list
-    )  # reasons that its steps may not equal the build
+    remarks: list[str] = field(default_factory=list)  # on what could not be worked out
+    obstacles: list[str] = field(default_factory=list)  # why its steps may not equal the build
     assembled: set[str] = field(default_factory=set)  # the files that its stages write
+
+    @property
+    def size(self) -> str:
+        stages = sum("sources" in step for step in [self.settings, *self.steps])
+        commands = sum("run" in step and tables.WHY_LEFT_OUT not in step for step in self.steps)
+        return f"{count(stages, 'stage')} and {count(commands, 'command')}"
 
 
 class Planner:
     def __init__(self, recorder: Recorder, output: str | None, machine: str | None) -> None:
         self.recorder, self.folder = recorder, recorder.scratch.folder
-        self.prefix = "kit stand-in -- " if recorder.assemblies.stood_in_for else ""
+        needs_kit = recorder.assemblies.stood_in_for or recorder.has_skipped_emulator
+        self.prefix = "kit stand-in -- " if needs_kit else ""
         actions = with_wrappers_as_steps(list(_with_headers_fixed(recorder.actions())), self.prefix)
         if not recorder.scratch.shows_reads:
             _guess_reads(actions, self.folder)
@@ -52,6 +55,12 @@ class Planner:
         self.has_stage, self.has_image = (
             bool(stages),
             detection.is_image(self.folder / self.product),
+        )
+        # A failure in one of the program's own stages shows again when the kit builds it.
+        assembled = {name for each in stages for name in each.outputs}
+        self.has_other_failures = any(
+            each not in stages and assembled.isdisjoint(each.outputs)
+            for each in recorder.assemblies.failures
         )
         self.machine, self.remark = machine, ""
         if machine is None:
@@ -107,7 +116,7 @@ class Planner:
         inputs = tables.Steps(self.graph, [], self.folder).patterns(read)
         is_batch = line.partition(" ")[0].lower().endswith(batch_files.SUFFIXES)
         if self.prefix or is_batch:
-            line = f"kit stand-in -- {shlex.quote(line)}"
+            line = shell_text.with_stand_in(line)
         step = {"run": line, "inputs": inputs, "outputs": [self.product, *labels]}
         settings = {"machine": self.machine, "output": self.product}
         remarks = [f"A step runs the project's own build, since {reason}."]
@@ -148,9 +157,11 @@ class Planner:
         if others := [name for name in self.candidates if name not in made]:
             names = first_few(others, _MOST_NAMED)
             yield f"The build also makes {names}. For one of those, give --output."
-        for action in actions:
-            if action.why_left_out:
-                yield f"The rule for {action.target} is left out, since {action.why_left_out}."
+        for why in dict.fromkeys(each.why_left_out for each in actions if each.why_left_out):
+            targets = dict.fromkeys(each.target for each in actions if each.why_left_out == why)
+            names = first_few(list(targets), _MOST_NAMED)
+            subject = f"Each rule for {names}" if len(targets) > 1 else f"The rule for {names}"
+            yield f"{subject} is left out, since {why}."
         if not self.recorder.scratch.shows_reads:
             yield "This file system does not record what is read, so check each step's inputs."
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from kit.learning import shell_text, tool_calls
+from kit.learning import emulators, shell_text, tool_calls
 from kit.learning.actions import Action
 from kit.learning.assembler_calls import AssemblerCalls, Reply
 from kit.learning.forced_rules import ForcedRules
@@ -45,6 +45,7 @@ class Recorder:
             "command": self._command,
             "values": self._values,
             "tool": self._tool,
+            "emulator": self._emulator,
         }
         return handlers[request.kind](request, node)
 
@@ -158,7 +159,7 @@ class Recorder:
         number = len(self._nodes) - 1 - self._nodes[::-1].index(node)
         names = shell_text.variables_in(text)
         if not names:
-            return f"KIT_INIT_NODE={number}; {self._interception(text, request.folder)}"
+            return f"KIT_INIT_NODE={number}; {self._interception(request, node, text)}"
         quoted = " ".join(f'{shlex.quote(name)} "{_safe_expansion(name)}"' for name in names)
         code = f"__kit_tell values {shlex.quote(text)} {quoted}"
         return f"KIT_INIT_NODE={number}; __kit_expansions={shlex.quote(code)}"
@@ -173,11 +174,22 @@ class Recorder:
         text = shell_text.with_values(written, values)
         node.text = text.join(node.text.rsplit(written, 1))
         return self._interception(
-            shell_text.with_values(text, _of_environment(text)), request.folder
+            request, node, shell_text.with_values(text, _of_environment(text))
         )
 
-    def _interception(self, text: str, folder: Path) -> str:
-        """Defines a shell function that replaces a tool or a script which is called by its path."""
+    @property
+    def has_skipped_emulator(self) -> bool:
+        return self._nodes[0].has_emulator
+
+    def _emulator(self, request: Request, node: Node) -> str:
+        for each in node.with_ancestors():
+            each.has_emulator = True
+        return "__kit_skips=1"
+
+    def _interception(self, request: Request, node: Node, text: str) -> str:
+        """Shell code that skips an emulator, or replaces a tool or script called by its path."""
+        if emulators.is_started_by(text):
+            return self._emulator(request, node)
         program = shell_text.program_of(text)
         if not re.fullmatch(r"[\w./+@-]+", program):
             return ""
@@ -185,10 +197,8 @@ class Recorder:
             return 'function wine { __kit_tool "$@"; }'
         if tool_calls.tool_named(program):
             return f'function {program} {{ __kit_tool {program} "$@"; }}'
-        with (
-            suppress(OSError),
-            (self.scratch.project / self.scratch.name_of(folder / program)).open("rb") as file,
-        ):
+        script = self.scratch.project / self.scratch.name_of(request.folder / program)
+        with suppress(OSError), script.open("rb") as file:
             if "/" in program and re.match(rb"#! ?/(?:usr/)?bin/(?:da)?sh\s", file.read(32)):
                 return f'function {program} {{ __kit_script {program} "$@"; }}'
         return ""

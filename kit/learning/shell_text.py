@@ -4,6 +4,7 @@ import re
 import shlex
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from itertools import dropwhile
 
 _VARIABLE = r"\$(?:[A-Za-z_]\w*|[\d@*]|\{[^{}`(=?]+\})"
 _TOKEN = re.compile(rf"""\\.|['"]|{_VARIABLE}""", re.DOTALL)
@@ -49,8 +50,17 @@ def words_of(text: str) -> list[str]:
     return text.split()
 
 
+def from_program(text: str) -> list[str]:
+    """A command's words, without any assignments or `env` and its like before the program."""
+    return list(dropwhile(_PREFIX.match, words_of(text)))
+
+
 def program_of(text: str) -> str:
-    return next((word for word in words_of(text) if not _PREFIX.match(word)), "")
+    return next(iter(from_program(text)), "")
+
+
+def with_stand_in(text: str) -> str:
+    return f"kit stand-in -- {shlex.quote(text)}"
 
 
 def is_piped(first: str, second: str, script: str) -> bool:

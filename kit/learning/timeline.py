@@ -34,6 +34,7 @@ class Node:
     is_recipe: bool = False
     has_failed: bool = False
     has_tool: bool = False  # an assembler ran within it
+    has_emulator: bool = False  # it would have started one
 
     def with_ancestors(self) -> Iterator["Node"]:
         yield self
@@ -88,6 +89,8 @@ def _action_of(node: Node, changes: Changes, scratch: Scratch, why: str) -> Acti
         used = _variables_used(node, changes, scratch.folder)
         exports = "".join(f"export {name}={value}; " for name, value in used)
         text = scratch.without_own_path(exports + (node.text if why else text), node.folder)
+        if node.has_emulator and not node.has_tool:
+            text = shell_text.with_stand_in(text)
     if why and not node.has_tool:
         changes.written.add(node.target)
     action = Action(text, node.folder, changes, target=node.target, why_left_out=why)

@@ -38,14 +38,19 @@ __kit_recipe() {
 
 # Its arguments are the script's own, so that the reply can ask what $1 is.
 __kit_command() {
-    local status=$? __kit_expansions=
+    local status=$? __kit_expansions= __kit_skips=
     case $BASH_COMMAND in __kit_*) return 0 ;; esac
     case " ${FUNCNAME[*]:1}" in *" __kit_"*) return 0 ;; esac
+    if [ -n "${__kit_has_skipped-}" ]; then shopt -u extdebug; set -T; __kit_has_skipped=; fi
     KIT_INIT_NODE=$__kit_parent
     __kit_tell command $$ "${BASHPID-}" "$BASH_SUBSHELL" "$status" "${BASH_SOURCE[1]-}" \
         "${BASH_EXECUTION_STRING-}" "$BASH_COMMAND"
     if [ -n "$__kit_expansions" ]; then eval "$__kit_expansions"; fi
-    return 0
+    if [ -z "$__kit_skips" ]; then return 0; fi
+    # With extdebug on, bash skips a command if its DEBUG trap fails.
+    shopt -s extdebug
+    __kit_has_skipped=1
+    return 1
 }
 
 # A script that is installed, as pyenv's python is, is a tool like any other.
@@ -61,7 +66,7 @@ if [ -z "${KIT_INIT_UNTRACED-}" ]; then
     done
     __kit_parent=$KIT_INIT_NODE
     set -T
-    trap '__kit_command "$@"' DEBUG
+    trap '__kit_command "$@" && :' DEBUG  # the && keeps `set -e` from seeing a failure
 else
     unset KIT_INIT_UNTRACED
 fi

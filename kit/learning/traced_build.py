@@ -1,6 +1,7 @@
 """Finds a project's build command, and runs it under a `Recorder`."""
 
 import os
+import re
 import shlex
 import shutil
 import tempfile
@@ -11,15 +12,16 @@ from typing import NamedTuple
 
 from beamkit_asm.diagnostics import AssemblyError, Diagnostic
 from kit.errors import UsageError, reading
-from kit.learning import batch_files, shell_text, tool_calls, tracer
+from kit.learning import batch_files, build_command, shell_text, tool_calls, tracer
 from kit.learning.recorder import OnCommand, Recorder
 from kit.learning.scratch import InPlace, Scratch
 from kit.paths import real_path
 from kit.project.exit_signals import tidied_by
 
 LINES_SHOWN = 20  # of a build that fails
-_MAKEFILES = "GNUmakefile", "makefile", "Makefile"
-_SCRIPTS = "build.sh", "make.sh", "build.bat", "make.bat", "build.cmd", "make.cmd"
+_NOT_INSTALLED = re.compile(
+    r"(?m)([^\s:]+): command not found$|^ModuleNotFoundError: No module named '(.+)'"
+)
 
 
 class TracedBuild(NamedTuple):
@@ -32,8 +34,15 @@ class TracedBuild(NamedTuple):
     def last_lines(self) -> str:
         return "\n".join(self.printed.strip().splitlines()[-LINES_SHOWN:])
 
+    @property
+    def not_installed(self) -> list[str]:
+        """The programs and Python modules that it looked for in vain."""
+        found = _NOT_INSTALLED.findall(self.printed)
+        return list(dict.fromkeys(tool or f"the Python module {name}" for tool, name in found))
+
     def failure(self, result: str = "") -> AssemblyError:
-        what = f"failed with exit status {self.status}" if self.status else "made no program"
+        what = "had an error" if self.recorder.assemblies.errors else "made no program"
+        what = f"failed with exit status {self.status}" if self.status else what
         own = Diagnostic("error", f"`{self.line}` {what}{result}", None, self.last_lines)
         return AssemblyError([*self.recorder.assemblies.errors, own])
 
@@ -70,7 +79,7 @@ def stand_in(command: Sequence[str]) -> str:
 
 def _line_of(command: Sequence[str]) -> str:
     """One word that is not a file may be a whole line for the shell."""
-    command = command or _usual_command()
+    command = command or build_command.usual()
     first = Path(command[0])
     if not os.path.isfile(first):  # noqa: PTH113, which no long line makes raise
         return command[0] if len(command) == 1 else shlex.join(command)
@@ -80,16 +89,6 @@ def _line_of(command: Sequence[str]) -> str:
         is_plain = shutil.which(f"./{first}") and first.read_bytes().startswith(b"#!")
         return shlex.join([f"./{first}", *command[1:]] if is_plain else ["bash", *command])
     return shlex.join(command)
-
-
-def _usual_command() -> list[str]:
-    if any(map(Path.is_file, map(Path, _MAKEFILES))):
-        return ["make"]
-    present = {path.name.lower(): path.name for path in Path().iterdir()}
-    if scripts := [present[name] for name in _SCRIPTS if name in present]:
-        return scripts[:1]
-    example = "kit init -- mads game.asm -o:game.xex"
-    raise UsageError(f"there is no Makefile here, so name the build's command, as in: {example}")
 
 
 def _for_bash(line: str) -> str:

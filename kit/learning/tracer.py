@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from beamkit_asm.errors import KitError
+from kit.learning import emulators
 from kit.learning.tool_calls import TOOLS
 from kit.project.exit_signals import tidied_by
 from kit.project.step_process import search_path, stop
@@ -20,9 +21,6 @@ from kit.project.step_process import search_path, stop
 TRACE = Path(__file__).with_name("trace.bash")
 TEMPORARY_FILES = ".kit-temporary"  # in the copy, since commands may pass files through it
 WAIT_SECONDS = 0.02  # between looks at whether the build has ended
-# A build that ends by starting one of these would wait for it.
-EMULATORS = """altirra altirra64 atari800 b-em b2 beebem beebjit bgb box16 elkulator emulicious
-    fceux mesen mgba mgba-qt sameboy x16emu x64 x64sc xdg-open""".split()
 
 
 class Request(NamedTuple):
@@ -72,7 +70,7 @@ def _environment(bash: str, temporary: Path) -> dict[str, str]:
     folder.mkdir()
     scripts = {
         **{tool: f'__kit_tool {tool} "$@"' for tool in TOOLS},
-        **dict.fromkeys(EMULATORS, ""),
+        **dict.fromkeys(emulators.NAMES, "__kit_tell emulator"),
         "sh": '__kit_script "$@"',
         "make-shell": '__kit_recipe "$@"',
     }

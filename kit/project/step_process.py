@@ -92,6 +92,10 @@ class Originals:
     def keep(self, paths: Iterable[Path]) -> None:
         self._kept.update(paths)
 
+    def changed(self, paths: Iterable[Path]) -> list[Path]:
+        """Those of some files that were there before, with other contents."""
+        return [p for p in paths if p in self._files and p.read_bytes() != self._files[p][0]]
+
     def restore(self) -> None:
         for path in {*self._files, *self._find()} - self._kept:
             with suppress(OSError):

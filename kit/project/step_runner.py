@@ -7,6 +7,8 @@ under a lock and then taken away, and what that command makes is held too.
 """
 
 import hashlib
+import sys
+import textwrap
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -15,7 +17,9 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from beamkit_asm.diagnostics import first_few
 from beamkit_asm.files import Files
+from beamkit_asm.source import printable
 from kit.paths import real_path
 from kit.project import outputs, step_process, step_records, steps
 from kit.project.build import Build
@@ -27,6 +31,8 @@ from kit.project.steps import Command
 from kit.project.watched import Watched
 
 MOST_KEPT = 64
+MOST_NAMED = 4  # of the files that a step changed
+LONGEST_SHOWN = 200  # characters of a command
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -69,6 +75,8 @@ class StepRunner:
         self._commands_left = len(commands)
         self._pending_outputs = Counter(pattern for each in commands for pattern in each.outputs)
         self._name_counts: Counter[str] = Counter()
+        self._unannounced: Command | None = None  # the step in hand, until it first runs
+        self._changed: list[Path] = []  # the files that the step in hand has rewritten
 
     def hold(self, products: Mapping[Path, bytes]) -> None:
         self.held |= {steps.normal(path): data for path, data in products.items()}
@@ -101,8 +109,17 @@ class StepRunner:
     def _run_each(self, commands: Sequence[Command], records: Records) -> None:
         for written in commands:
             self._pending_outputs.subtract(written.outputs)
+            self._unannounced, self._changed = written, []
             for command in self._expanded(written):
                 self._bring_up_to_date(command, records)
+            if names := [steps.relative(path, self.folder) for path in self._changed]:
+                _say(f"The step changed {first_few(names, MOST_NAMED)}.")
+
+    def _announce(self) -> None:
+        """Once for a step, however many files it runs for."""
+        if step := self._unannounced:
+            _say(f"Running the step `{textwrap.shorten(str(step), LONGEST_SHOWN)}`")
+        self._unannounced = None
 
     def _first_commands_now(self, definition: object) -> _FirstCommands:
         made, watched = _versions_of(self._made), Watched().add(self.watched)
@@ -166,6 +183,7 @@ class StepRunner:
             is_private = is_held and self.is_trial
             if not is_private:
                 records.forget(name)
+                self._announce()
             record = Record(digest, self._execute(command, is_held))
             if is_private:
                 _keep(_trial_records, (self.folder, digest), record)
@@ -213,6 +231,7 @@ class StepRunner:
             made = self._outputs_on_disk(command)
             if not is_held:
                 originals.keep(made)
+                self._changed += originals.changed(made)
             return {str(path): Files().read_bytes(path) if is_held else None for path in made}
 
     def _outputs_on_disk(self, command: Command) -> list[Path]:
@@ -221,6 +240,10 @@ class StepRunner:
     def _plain_outputs(self, command: Command) -> list[Path]:
         names = map(steps.unescaped, filter(steps.is_plain, command.outputs))
         return list(map(steps.normal, map(partial(Path, self.folder), names)))
+
+
+def _say(text: str) -> None:
+    print(printable(text), file=sys.stderr, flush=True)
 
 
 def _digest(command: Command, is_held: bool, inputs: Mapping[Path, bytes]) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import kit
-from kit.learning import batch_files, shell_text
+from kit.learning import batch_files, build_command, shell_text
 from kit.learning.learn import learn
 from kit.learning.tool_calls import TOOLS
 
@@ -46,6 +46,10 @@ def init(*command, output=None):
 
 def makefile(save, text):
     save("Makefile", save("Makefile", text).read_text().replace("    ", "\t").encode())
+
+
+def comments():
+    return Path("kit.toml").read_text().replace("\n# ", " ")
 
 
 def files():
@@ -327,16 +331,115 @@ def test_another_assembler_gets_a_step_and_its_labels(save, tools):
 
 
 @pytest.mark.parametrize(
-    ("source", "machine"),
+    ("source", "load", "machine", "remark"),
     [
-        ("STA &FE44", "bbc"),
-        ("CPU 1 : STZ &FE34", "master"),
-        ("STA &FE07", "electron"),
+        ("STA &FE44", "&1100", "bbc", ""),
+        ("STA &FE08", "&2000", "bbc", ""),
+        ("STA &FE07", "&2000", "electron", ""),
+        ("CPU 1 : STZ &70", "&2000", "master", "game.asm:1 has a 65C02 instruction"),
+        ("STA &FE34", "&2000", "master", "game.asm:1 writes ACCCON at &FE34"),
+        ("STA &FE44", "&0E00", "master", "weak guess: GAME loads at &0E00"),
+        ('STA &FE44 : SAVE "PART", &2000, P%, 0, &0E00', "&2000", "bbc", "weak guess: PART loads"),
+        ("LDA &FE34", "&2000", "bbc", "weak guess: no write"),
     ],
 )
-def test_the_machine_is_told_by_its_registers(save, source, machine):
-    save("game.asm", f'ORG &2000 : {source} : SAVE "GAME", &2000, P%')
-    assert init("beebasm", "-i", "game.asm", "-do", "game.ssd")["machine"] == machine
+def test_the_machine_is_told_by_the_code(save, source, load, machine, remark):
+    save("game.asm", f'ORG &2000 : {source} : SAVE "GAME", &2000, P%, {load}, {load}')
+    plan = learn("beebasm -i game.asm -do game.ssd -boot GAME".split(), None, None).plan
+    assert plan.settings["machine"] == machine
+    assert [remark in each for each in plan.remarks] == [True] * bool(remark)
+
+
+LOADER = 'ORG &2000 : RTS : SAVE "LOADER", &2000, P%'
+
+
+@pytest.mark.parametrize("options", [[], ["--output", "game.ssd"]])
+def test_a_loader_is_not_taken_for_a_program_that_failed(save, command, options):
+    save("loader.asm", LOADER)
+    save("bad.asm", "LDA nowhere")
+    calls = ["-i loader.asm", "-i loader.asm -di no.ssd -do game.ssd", "-i bad.asm"]
+    save("make.sh", "".join(f"beebasm {each}\n" for each in calls) + "true")
+    result = command("init", *options)
+    assert result.returncode == 1
+    for text in f"`beebasm {calls[1]}` failed", "no.ssd: No such", "bad.asm:1", "was not written":
+        assert text in result.stderr
+    assert not Path("kit.toml").exists()
+
+
+@pytest.mark.parametrize(
+    ("line", "doubt"),
+    [("beebasm -i missing.asm; true", "1 assembler call failed"), ("patcher", "may be unfinished")],
+)
+def test_an_image_from_a_build_that_went_wrong_is_no_success(save, command, line, doubt):
+    save("loader.asm", LOADER)
+    result = command("init", "--", f"beebasm -i loader.asm -do game.ssd -boot LOADER; {line}")
+    assert (result.returncode, "Built" in result.stdout) == (1, False)
+    assert doubt in result.stderr
+    assert doubt in comments()
+
+
+def test_a_missing_tool_is_named_even_if_the_script_goes_on(save):
+    save("loader.asm", LOADER)
+    init("packer art.txt; beebasm -i loader.asm -do game.ssd")
+    assert "could not find packer" in comments()
+
+
+def test_a_catch_all_is_no_rule_and_like_remarks_are_folded(save):
+    names = [f"{n}.bin" for n in range(3)]
+    for name in ["art.txt", *names]:
+        save(name, "")
+    rules = f"game.ssd: game.asm {' '.join(names)}\n\tbeebasm -i $< -do $@ -boot LOADER\n"
+    save("game.asm", LOADER + "".join(f'\nINCBIN "{name}"' for name in names))
+    save("Makefile", rules + "%.bin: art.txt\n\tfalse\n%:\n\t@false")
+    plan = learn([], None, "bbc").plan
+    assert plan.remarks == [
+        "Each rule for 0.bin, 1.bin, 2.bin is left out, since it fails on this computer."
+    ]
+    assert (len(plan.steps), plan.size) == (3, "1 stage and 0 commands")
+
+
+def test_an_emulator_is_not_started_however_it_is_called(save, tmp_path):
+    for name in "My Tools/x16emu", "BeebEm.exe":
+        save(name, f"#!/bin/sh\necho > '{tmp_path}/started'").chmod(0o755)
+    save("game.asm", GAME)
+    save("art.txt", "a")
+    script = """
+        set -e
+        EMULATOR="$PWD/My Tools/x16emu"
+        "$EMULATOR" -run
+        wine ./BeebEm.exe
+        /nowhere/B-EM game.ssd
+        (bash -c 'cp art.txt art.bin && ./BeebEm.exe')
+        beebasm -i game.asm -D LIVES=1 -do game.ssd -boot GAME
+        exec ./BeebEm.exe
+    """
+    save("make.sh", script)
+    outcome = learn([], None, None)
+    assert (outcome.fault, outcome.doubt, len(outcome.plan.steps)) == ("", "", 1)
+    assert not (tmp_path / "started").exists()
+
+
+def test_the_only_script_that_assembles_is_the_build(save):
+    save("deb.bat", "c:\\b\\mads.exe -l %1.asm")
+    save("go.bat", "rem mads first\necho Run mads\nAltirra.exe b.obx")
+    with pytest.raises(kit.KitError, match=r":\n  kit init -- deb.bat ARGUMENT$"):
+        build_command.usual()
+    save("mak.bat", "@MADS.exe b.asm")
+    assert build_command.usual() == ["mak.bat"]
+    save("compile", "#!/bin/sh\nAS=tools/mads\n$AS b.asm")
+    with pytest.raises(kit.KitError, match=r"-- bash compile\n  kit init -- mak.bat\n"):
+        build_command.usual()
+
+
+def test_old_rgbds_source_gets_the_line_that_settles_its_bytes(save):
+    save("main.asm", "PORT EQU $FF80\n" + HEADER + "Start: halt\nld [PORT], a")
+    init("rgbasm -E -o m.o main.asm; rgblink -o game.gb m.o")
+    settings = Path("kit.toml").read_text()
+    for flags, code in ("-E -H -l", "76 00 e0 80"), ("-E -h -L", "76 ea 80 ff"):
+        assert f'`rgbasm = "{flags}"`' in comments()
+        save("kit.toml", settings.replace('\nrgbasm = "-E"', f'\nrgbasm = "{flags}"'))
+        program = kit.assemble(".")
+        assert (program.binary[0x150:0x154], list(program.warnings)) == (bytes.fromhex(code), [])
 
 
 DRIVER = """
@@ -381,6 +484,7 @@ def test_an_installed_assembler_is_the_judge_unless_it_fails(save, tools, script
     (tools / "mads").chmod(0o755)
     outcome = learn(["mads", "game.asm"], None, None)
     assert (outcome.stood_in_for, outcome.fault, outcome.plan.steps) == (stood_in_for, "", [])
+    assert ("The installed mads failed" in comments()) == bool(stood_in_for)
 
 
 def test_where_the_kit_differs_the_installed_assembler_builds(save, tools):

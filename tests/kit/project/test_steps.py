@@ -286,3 +286,15 @@ def test_on_windows_a_line_names_its_inputs_with_backslashes(tmp_path, monkeypat
     monkeypatch.setattr(steps, "os", SimpleNamespace(sep="\\", path=os.path))
     named = steps.files_named_in(r"python tools\tiles.py", tmp_path)
     assert list(named) == [tmp_path / "tools/tiles.py"]
+
+
+def test_a_step_says_that_it_runs_and_which_files_it_changed(copying, save, capsys):
+    running = "Running the step `echo run >> runs.log; cat art/*.txt > made/art.bin`\n"
+    for text, said in (
+        ("A", running),
+        ("A", ""),
+        ("B", f"{running}The step changed made/art.bin.\n"),
+    ):
+        save("art/a.txt", text)
+        kit.assemble(".")
+        assert capsys.readouterr() == ("", said)
