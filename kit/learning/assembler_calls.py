@@ -59,9 +59,9 @@ class AssemblerCalls:
         """Each call that failed, and why. All but the first get one error, to be brief."""
         found: list[Diagnostic] = []
         for action, diagnostics in self.failures.items():
-            errors = [each for each in diagnostics if each.severity == "error"]
-            heading = Diagnostic("error", f"`{action.text}` failed:", None)
-            found += [heading, *(errors[:1] if found else errors)]
+            errors = [str(each) for each in diagnostics if each.severity == "error"]
+            text = self.scratch.for_user("\n".join(errors[:1] if found else errors))
+            found.append(Diagnostic("error", f"`{action.text}` failed", None, text))
         return found
 
     def serve(
@@ -90,14 +90,14 @@ class AssemblerCalls:
             replies = [self._follow(call, action, changes, is_native) for call in calls]
         except KitError as error:
             action.stage, action.changes = None, changes
-            action.refusal = f"{error}, in `{action.text}`"
+            action.refusal = self.scratch.for_user(f"{error}, in `{action.text}`")
             if not is_native:
                 self.failures[action] = [Diagnostic("error", str(error), None, _text_of(reply))]
             return reply or Reply(1, errors=f"{error}\n".encode()), action
         if reply is None or not is_native:
             self.stood_in_for.add(tool)
             if reply and not any(call.is_question for call in calls):
-                self.native_errors.setdefault(tool, _first_error(reply))
+                self.native_errors.setdefault(tool, self.scratch.for_user(_first_error(reply)))
             reply = next(reversed(replies), Reply())
         action.changes.add(changes)
         action.changes.add(self.scratch.changes())

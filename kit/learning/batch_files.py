@@ -4,7 +4,7 @@ import re
 import shlex
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from beamkit_asm.files import Files
 from kit.errors import UsageError
@@ -23,6 +23,12 @@ _REDIRECTION = r"[12]?>&[12]|[12]?>>?|<|\|"
 _TOKEN = re.compile(rf'&&?|\|\||{_REDIRECTION}|(?:"[^"]*"|[^\s"<>|&])+')
 _JOINTS = {"&": "\n", "&&": " && ", "||": " || "}
 _ON_ERROR = re.compile(r"(?i)if\s+(?:errorlevel\s+[1-9]|.?%errorlevel%.?\s*(?:neq|gtr|geq)).*\($")
+_OPERAND = r'"[^"]*"|[^\s"=]+'
+_IF = re.compile(
+    rf"(?i)if\s+(?P<any_case>/i\s+)?(?P<not>not\s+)?(?:defined\s+(?P<name>\w+)|"
+    rf"exist\s+(?P<file>{_OPERAND})|(?P<left>{_OPERAND})\s*==\s*(?P<right>{_OPERAND}))\s+(?P<then>.+)"
+)
+_CONTROL = re.compile(r"(?i)(?:if|for|call|goto|exit|set)\b|\(")
 _SET = re.compile(r'(?i)set\s+"?(\w+)=(.*?)"?$')
 _COMMANDS = {
     "del": "rm -f",
@@ -42,39 +48,77 @@ def as_shell(path: Path, arguments: Sequence[str]) -> str:
     variables = {str(number): word for number, word in enumerate(arguments, 1)}
     variables |= {"~dp0": "./", "cd": "."}
     script = [f"cd {shlex.quote(str(path.parent))}"]
-    for number, line in _lines_that_run(path):
-        if re.match(r"(?i)(?:if|for|call)\b", line):
-            fault = f"kit init cannot follow a batch file's '{line.split()[0]}'"
-            remedy = "name the build's command, as in: kit init -- mads game.asm -o:game.xex"
-            raise UsageError(f"{path}:{number}: {fault}; {remedy}")
-        line = _with_values(line, variables)
+    for number, line in _lines_that_run(path, variables):
+        test = _IF.match(line)
         if found := _SET.match(line):
             variables[found[1].lower()] = found[2]
+        elif test and test["file"] and not _CONTROL.match(test["then"]):
+            file = _quoted(test["file"].replace('"', "").replace("\\", "/"))
+            negation, then = "! " * bool(test["not"]), _commands(test["then"]) or ":"
+            script.append(f"if [ {negation}-e {file} ]; then {then}; fi")
+        elif word := re.match(r"(?i)(?:if|for|call)\b", line):
+            fault = f"kit init cannot follow this batch file's '{word[0]}'"
+            remedy = "name the build's command, as in: kit init -- mads game.asm -o:game.xex"
+            raise UsageError(f"{path}:{number}: {fault}; {remedy}")
         else:
             script.append(_commands(line))
     return "\n".join(script)
 
 
-def _lines_that_run(path: Path) -> Iterator[tuple[int, str]]:
-    """With their numbers, for a build in which nothing fails."""
-    skip_to = ""
+def _lines_that_run(path: Path, variables: dict[str, str]) -> Iterator[tuple[int, str]]:
+    """With their numbers, for a build in which nothing fails. The caller updates `variables`."""
+    label, depth = "", 0  # to skip to, and of the brackets that are being skipped
     for number, written in enumerate(Files().read_text(path).lines, 1):
         line = written.strip().lstrip("@").strip("\x1a")  # DOS editors end a file with Ctrl-Z
-        if skip_to:
-            skip_to = "" if line.lower().split()[:1] == [skip_to] else skip_to
-        elif _ON_ERROR.match(line):
-            skip_to = ")"
-        elif jump := re.match(r"(?i)goto\b[\s:]*(\S*)", line):
-            skip_to = f":{jump[1].lower()}"
-        elif re.match(r"(?i)exit\b", line):
-            return
+        if label:
+            label = "" if line.lower().split()[:1] == [label] else label
+        elif depth:
+            depth -= line.startswith(")")
+            depth += bool(depth) and line.endswith("(")
+        elif _ON_ERROR.match(line) or re.fullmatch(r"(?i)\)\s*else\s*\(", line):
+            depth = 1
         elif not _IGNORED_LINE.match(line):
-            yield number, line
+            line = _with_values(line, variables)
+            if (test := _IF.match(line)) and _can_be_decided(test):
+                is_true, is_block = _holds(test, variables), test["then"] == "("
+                depth = int(is_block and not is_true)
+                line = test["then"] if is_true and not is_block else ""
+            if jump := re.match(r"(?i)goto\b[\s:]*(\S*)", line):
+                label = f":{jump[1].lower()}"
+            elif re.match(r"(?i)exit\b", line):
+                return
+            elif line:
+                yield number, line
+
+
+def _can_be_decided(test: re.Match[str]) -> bool:
+    """Whether a file exists is known only as the build runs."""
+    return not test["file"] and (test["then"] == "(" or not test["then"].startswith("("))
+
+
+def _holds(test: re.Match[str], variables: dict[str, str]) -> bool:
+    if test["name"]:
+        is_true = bool(variables.get(test["name"].lower()))
+    else:
+        fold = str.lower if test["any_case"] else str
+        is_true = fold(test["left"]) == fold(test["right"])
+    return is_true != bool(test["not"])
 
 
 def _with_values(line: str, variables: dict[str, str]) -> str:
-    pattern = r"%(~dp0|\d)|%(\w+)%"
-    return re.sub(pattern, lambda found: variables.get((found[1] or found[2]).lower(), ""), line)
+    def value_of(found: re.Match[str]) -> str:
+        value = variables.get((found["name"] or found["argument"] or "~dp0").lower(), "")
+        return _parts_of(value, found["parts"].lower()) if value and found["parts"] else value
+
+    pattern = r"(?i)%~dp0|%(?:~(?P<parts>[dpnxf]*))?(?P<argument>\d)|%(?P<name>\w+)%"
+    return re.sub(pattern, value_of, line)
+
+
+def _parts_of(name: str, letters: str) -> str:
+    """As in `%~n1`: p is a file's folder, n its name, x its extension, and f all three."""
+    path = PurePosixPath(name.replace("\\", "/"))
+    parts = {"p": f"{path.parent}/", "n": path.stem, "x": path.suffix}
+    return "".join(part for letter, part in parts.items() if {letter, "f"} & set(letters))
 
 
 def _commands(line: str) -> str:

@@ -1,7 +1,9 @@
 """Finds the command that builds the current folder, when the user has named none."""
 
+import os
 import re
 import shlex
+from collections.abc import Iterator
 from pathlib import Path
 
 from kit.errors import UsageError, reading
@@ -10,6 +12,8 @@ from kit.learning.tool_calls import tool_named
 
 _MAKEFILES = "GNUmakefile", "makefile", "Makefile"
 _USUAL_SCRIPTS = "build.sh", "make.sh", "build.bat", "make.bat", "build.cmd", "make.cmd"
+_PLACEHOLDER = "ARGUMENT"  # for what a script passes on to the assembler
+_MOST_LISTED = 12
 _BYTES_READ = 1 << 16  # of a file that may be a script
 _SHELL_SCRIPT = re.compile(r"#!.*\b(?:ba|da)?sh\b")
 _STARTS_PROGRAMS = re.compile(r"\bsubprocess\b|\bos\.system\b")
@@ -19,35 +23,55 @@ _ARGUMENT = re.compile(r"%(?:~[a-z]*)?[1-9]|\$[1-9]|\$\{[1-9]\}")
 
 
 def usual() -> list[str]:
-    with reading():
-        files = sorted(filter(Path.is_file, Path().iterdir()))
-    if any(path.name in _MAKEFILES for path in files):
+    present = {path.name.lower(): path.name for path in _files_in(Path())}
+    if _has_makefile(Path()):
         return ["make"]
-    present = {path.name.lower(): path.name for path in files}
     if named := [present[name] for name in _USUAL_SCRIPTS if name in present]:
         return named[:1]
-    return _only_script(files)
-
-
-def _only_script(files: list[Path]) -> list[str]:
-    """A script that passes an argument to the assembler cannot be run without the user's help."""
-    complete, incomplete = [], []
-    for path in files:
-        command, text = _as_script(path)
-        calls = list(filter(_names_assembler, text.splitlines()))
-        if calls and all(map(_ARGUMENT.search, calls)):
-            incomplete.append([*command, "ARGUMENT"])
-        elif calls:
-            complete.append(command)
+    scripts = list(_scripts_in(Path()))
+    complete = [command for command in scripts if _PLACEHOLDER not in command]
     if len(complete) == 1:
         return complete[0]
-    if choices := complete + incomplete:
-        lines = "".join(f"\n  kit init -- {shlex.join(each)}" for each in choices)
-        raise UsageError(f"there is no Makefile here, so name the script that builds:{lines}")
+    if choices := sorted(scripts, key=complete.__contains__, reverse=True) or list(
+        _in_subfolders()
+    ):
+        lines = "".join(f"\n  kit init -- {shlex.join(each)}" for each in choices[:_MOST_LISTED])
+        raise UsageError(f"there is no Makefile here, so name the build's command. Try:{lines}")
     raise UsageError(
         "there is no Makefile here, and no script that calls an assembler, so name the build's "
         "command, as in: kit init -- mads game.asm -o:game.xex"
     )
+
+
+def _files_in(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.glob("*") if os.access(path, os.R_OK) and path.is_file())
+
+
+def _has_makefile(folder: Path) -> bool:
+    return any(path.name in _MAKEFILES for path in _files_in(folder))
+
+
+def _scripts_in(folder: Path) -> Iterator[list[str]]:
+    """The command for each script that calls an assembler, as typed in that folder."""
+    for path in _files_in(folder):
+        command, text = _as_script(path)
+        if calls := list(filter(_names_assembler, text.splitlines())):
+            needs_argument = all(map(_ARGUMENT.search, calls))
+            yield [*command, _PLACEHOLDER] if needs_argument else command
+
+
+def _in_subfolders() -> Iterator[list[str]]:
+    """These are only suggested, since they may build a tool or a test."""
+    for folder in sorted(Path().glob("[!.]*/")):
+        if _has_makefile(folder):
+            yield ["make", "-C", folder.name]
+            continue
+        for first, *others in _scripts_in(folder):
+            if first.lower().endswith(batch_files.SUFFIXES):  # which is run in its own folder
+                yield [f"{folder.name}/{first}", *others]
+            else:
+                command = ["bash"] * first.lower().endswith(".sh") + [first, *others]
+                yield [f"cd {shlex.quote(folder.name)} && {shlex.join(command)}"]
 
 
 def _as_script(path: Path) -> tuple[list[str], str]:

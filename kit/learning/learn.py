@@ -99,8 +99,9 @@ def _write_and_build(plan: Plan, planner: Planner, build: TracedBuild) -> Outcom
     except KitError as error:
         outcome.errors = diagnostics_of(error)
     if planner.has_other_failures or (assemblies.failures and not outcome.errors):
-        shown = set(map(str, assemblies.errors))
-        outcome.errors = [*assemblies.errors, *(e for e in outcome.errors if str(e) not in shown)]
+        shown = "\n".join(each.details for each in assemblies.errors)
+        others = [each for each in outcome.errors if each.message not in shown]
+        outcome.errors = [*assemblies.errors, *others]
     return outcome
 
 

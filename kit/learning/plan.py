@@ -65,7 +65,8 @@ class Planner:
         self.machine, self.remark = machine, ""
         if machine is None:
             program_of, path = recorder.assemblies.program_of, self.folder / self.product
-            self.machine, self.remark = detection.machine_for(path, stages, program_of)
+            self.machine, remark = detection.machine_for(path, stages, program_of)
+            self.remark = recorder.scratch.for_user(remark)
 
     def _chosen(self, output: str | None) -> str:
         if output and output not in self.graph.makers:

@@ -78,6 +78,10 @@ class Scratch:
         way_up = relative(Path(), Path(folder))
         return text.replace(str(self.folder), way_up).replace(str(self.base), "")
 
+    def for_user(self, message: str) -> str:
+        """Names files as the user would, since the copy will be gone when this is read."""
+        return message.replace(f"{self.folder}{os.sep}", "").replace(str(self.base), "")
+
     def changes(self) -> Changes:
         """The files that were read, written and removed since the last call."""
         found, earlier = Changes(), self._versions

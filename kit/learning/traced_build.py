@@ -63,7 +63,7 @@ def traced(
                 _for_bash(line), recorder.scratch.folder, temporary, recorder.answer
             )
         printed = (temporary / "build.log").read_text("utf-8", errors="replace")
-        yield TracedBuild(line, recorder, status, printed)
+        yield TracedBuild(line, recorder, status, recorder.scratch.for_user(printed))
 
 
 def stand_in(command: Sequence[str]) -> str:

@@ -265,11 +265,21 @@ def test_a_batch_file(save):
         ("goto Pack\nmads a.asm\n:pack\nmads b.asm\ngoto :eof\nmads c.asm", "mads b.asm"),
         ("if errorlevel 1 (\nexit\n) else (\nmads a.asm\n)", "mads a.asm"),
         ("mads %CD%\\a.asm\x1a", "mads ./a.asm"),
+        ('if "%1"=="" (\nmads a.asm\n) else (\nmads b.asm\n)', "mads a.asm"),
+        ("if defined A (\nif a==a (\nexit\n)\nexit\n) else (\nmads b.asm\n)", "mads b.asm"),
+        ("if /i not [A]==[a] exit\nif not A==a goto b\nexit\n:b\nmads b.asm", "mads b.asm"),
+        ("if not exist out md out", "if [ ! -e out ]; then mkdir -p out; fi"),
     ],
 )
 def test_a_batch_file_means_what_it_does_on_windows(save, batch, script):
     save("build.bat", batch.encode())
     assert batch_files.as_shell(Path("build.bat"), []) == f"cd .\n{script}"
+
+
+def test_a_batch_file_takes_its_argument_apart(save):
+    save("go.bat", 'mads "%~1" -o:%~dpn1.xex -l:%~n1.lst')
+    script = batch_files.as_shell(Path("go.bat"), ["src/a.asm"])
+    assert script == "cd .\nmads src/a.asm -o:src/a.xex -l:a.lst"
 
 
 def test_a_batch_file_in_utf_16_is_refused_by_name(save):
@@ -336,8 +346,8 @@ def test_another_assembler_gets_a_step_and_its_labels(save, tools):
         ("STA &FE44", "&1100", "bbc", ""),
         ("STA &FE08", "&2000", "bbc", ""),
         ("STA &FE07", "&2000", "electron", ""),
-        ("CPU 1 : STZ &70", "&2000", "master", "game.asm:1 has a 65C02 instruction"),
-        ("STA &FE34", "&2000", "master", "game.asm:1 writes ACCCON at &FE34"),
+        ("CPU 1 : STZ &70", "&2000", "master", "since game.asm:1 has a 65C02 instruction"),
+        ("STA &FE34", "&2000", "master", "since game.asm:1 writes ACCCON at &FE34"),
         ("STA &FE44", "&0E00", "master", "weak guess: GAME loads at &0E00"),
         ('STA &FE44 : SAVE "PART", &2000, P%, 0, &0E00', "&2000", "bbc", "weak guess: PART loads"),
         ("LDA &FE34", "&2000", "bbc", "weak guess: no write"),
@@ -361,7 +371,7 @@ def test_a_loader_is_not_taken_for_a_program_that_failed(save, command, options)
     save("make.sh", "".join(f"beebasm {each}\n" for each in calls) + "true")
     result = command("init", *options)
     assert result.returncode == 1
-    for text in f"`beebasm {calls[1]}` failed", "no.ssd: No such", "bad.asm:1", "was not written":
+    for text in f"`beebasm {calls[1]}` failed", "read no.ssd", "| bad.asm:1", "was not written":
         assert text in result.stderr
     assert not Path("kit.toml").exists()
 
@@ -428,6 +438,13 @@ def test_the_only_script_that_assembles_is_the_build(save):
     assert build_command.usual() == ["mak.bat"]
     save("compile", "#!/bin/sh\nAS=tools/mads\n$AS b.asm")
     with pytest.raises(kit.KitError, match=r"-- bash compile\n  kit init -- mak.bat\n"):
+        build_command.usual()
+
+
+def test_builds_in_subfolders_are_suggested(save):
+    save("src/Makefile", "")
+    save("tools/go.sh", "mads ../b.asm")
+    with pytest.raises(kit.KitError, match=r"-- make -C src\n.* -- 'cd tools && bash go.sh'$"):
         build_command.usual()
 
 
