@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 from collections.abc import Iterator
+from itertools import filterfalse
 from pathlib import Path
 
 from kit.errors import UsageError, reading
@@ -13,12 +14,13 @@ from kit.learning.tool_calls import tool_named
 _MAKEFILES = "GNUmakefile", "makefile", "Makefile"
 _USUAL_SCRIPTS = "build.sh", "make.sh", "build.bat", "make.bat", "build.cmd", "make.cmd"
 _PLACEHOLDER = "ARGUMENT"  # for what a script passes on to the assembler
-_MOST_LISTED = 12
+_MOST_LISTED = 8
 _BYTES_READ = 1 << 16  # of a file that may be a script
 _SHELL_SCRIPT = re.compile(r"#!.*\b(?:ba|da)?sh\b")
 _STARTS_PROGRAMS = re.compile(r"\bsubprocess\b|\bos\.system\b")
 _ONLY_TEXT = re.compile(r"(?i)[\s@]*(?:#|::|rem\b|echo\b[^&|;]*$)")
 _WORD = re.compile(r"""[^\s"'`=,;&|()\[\]@]+""")
+_SOURCE = re.compile(r"(?i)[\w*]\.(?:asm|asx|a65|s|6502|z80)\b")
 _ARGUMENT = re.compile(r"%(?:~[a-z]*)?[1-9]|\$[1-9]|\$\{[1-9]\}")
 
 
@@ -35,8 +37,8 @@ def usual() -> list[str]:
     if choices := sorted(scripts, key=complete.__contains__, reverse=True) or list(
         _in_subfolders()
     ):
-        lines = "".join(f"\n  kit init -- {shlex.join(each)}" for each in choices[:_MOST_LISTED])
-        raise UsageError(f"there is no Makefile here, so name the build's command. Try:{lines}")
+        lines = " or ".join(f"`kit init -- {shlex.join(each)}`" for each in choices[:_MOST_LISTED])
+        raise UsageError(f"there is no Makefile here, so name the build's command: {lines}")
     raise UsageError(
         "there is no Makefile here, and no script that calls an assembler, so name the build's "
         "command, as in: kit init -- mads game.asm -o:game.xex"
@@ -55,8 +57,9 @@ def _scripts_in(folder: Path) -> Iterator[list[str]]:
     """The command for each script that calls an assembler, as typed in that folder."""
     for path in _files_in(folder):
         command, text = _as_script(path)
-        if calls := list(filter(_names_assembler, text.splitlines())):
-            needs_argument = all(map(_ARGUMENT.search, calls))
+        code = "\n".join(filterfalse(_ONLY_TEXT.match, text.splitlines()))
+        if any(map(tool_named, _WORD.findall(code))):
+            needs_argument = _ARGUMENT.search(code) and not _SOURCE.search(_ARGUMENT.sub(" ", code))
             yield [*command, _PLACEHOLDER] if needs_argument else command
 
 
@@ -86,7 +89,3 @@ def _as_script(path: Path) -> tuple[list[str], str]:
     if suffix:
         return [path.name], text
     return (["bash", path.name], text) if _SHELL_SCRIPT.match(text) else ([], "")
-
-
-def _names_assembler(line: str) -> bool:
-    return not _ONLY_TEXT.match(line) and any(map(tool_named, _WORD.findall(line)))

@@ -1,5 +1,6 @@
 """Which of the files that a build makes is the program, and what machine that is for."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path, PurePath
@@ -20,6 +21,7 @@ _NEVER_PROGRAMS = frozenset(
     """.7z .asm .bps .cfg .d .dbg .gz .h .hea .html .inc .ips .json .lab .labels .lbl .log .lst .map
     .md .md5 .mk .mlb .nl .o .pdf .png .s .sha1 .sym .tar .tgz .txt .uef .vs .xz .zip""".split()
 )
+_SIDE_FOLDER = re.compile(r"(?i)(?:^|/)(?:test|tool|example)s?/")  # seldom has the main program
 _TARGETS = {"cx16": "x16", "atari": "atari", "atarixl": "atari", "bbc": "bbc"}
 _NES = b"NES\x1a"
 # Registers that only one of the machines has.
@@ -53,14 +55,17 @@ def candidates(graph: Graph, folder: Path) -> list[str]:
     if last and not is_image(folder / last[0]):
         last.sort(key=lambda name: -(folder / name).stat().st_size)
     last.sort(key=lambda name: PurePath(name).stem.lower() != folder.name.lower())
-    return sorted(last, key=lambda name: 2 * sizes[name] < max(sizes.values()))
+    last.sort(key=lambda name: 2 * sizes[name] < max(sizes.values()))
+    return sorted(last, key=lambda name: bool(_SIDE_FOLDER.search(name)))
 
 
 def is_image(path: Path) -> bool:
     suffix = path.suffix.lower()
     if suffix == ".prg":  # data files are often named so too
         return path.read_bytes()[:2] in (prg.BASIC_START.to_bytes(2, "little"), b"")
-    return suffix in _ATARI_SUFFIXES or platforms.by_image_suffix(suffix) is not None
+    if suffix in _ATARI_SUFFIXES:  # and so are tools for this computer
+        return path.read_bytes()[:2] in (xex.SIGNATURE, b"")
+    return platforms.by_image_suffix(suffix) is not None
 
 
 def machine_for(

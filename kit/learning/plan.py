@@ -17,6 +17,7 @@ from kit.project.steps import files_named_in, relative
 
 _LABEL_SUFFIXES = ".lbl", ".vs", ".lab", ".sym", ".lst", ".dbg"  # the best last
 _MOST_NAMED = 6
+_HOST_PROGRAMS = b"\x7fELF", b"\xcf\xfa\xed\xfe"  # how a tool for Linux or macOS starts
 
 
 class NoProgramError(UsageError):
@@ -148,8 +149,10 @@ class Planner:
         beside, others = self.product.rpartition("/")[0], self.candidates[1:]
         for name, action in self.graph.makers.items():
             is_data = detection.is_possible_program(name) and not name.lower().endswith(".img")
-            is_there = name.startswith(beside) and (self.folder / name).is_file()
-            if is_data and is_there and name not in (*others, *action.by_products, *action.labels):
+            path = self.folder / name
+            is_there = name.startswith(beside) and path.is_file()
+            is_data = is_data and is_there and not path.read_bytes().startswith(_HOST_PROGRAMS)
+            if is_data and name not in (*others, *action.by_products, *action.labels):
                 yield action
 
     def _remarks(self, actions: Sequence[Action]) -> Iterator[str]:

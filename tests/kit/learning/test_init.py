@@ -19,6 +19,7 @@ pytestmark = pytest.mark.skipif(
 )
 
 GAME = 'ORG &2000 : .start LDA #LIVES : RTS : INCBIN "art.bin" : SAVE "GAME", start, P%'
+LOADER = 'ORG &2000 : RTS : SAVE "LOADER", &2000, P%'
 CONFIGURATION = """
     MEMORY { ROM: start = $8000, size = 16; }
     SEGMENTS { CODE: load = ROM; }
@@ -318,6 +319,15 @@ def test_the_program_with_the_folders_name_is_taken_and_a_link_for_labels_is_non
     assert "also makes trial.gb. " in Path("kit.toml").read_text()
 
 
+def test_a_test_program_and_a_tool_are_not_the_program(save):
+    save("game.asm", LOADER)
+    save("host", b"\x7fELF")
+    lines = [f"beebasm -i game.asm -do {name}.ssd" for name in ("test/a", "game")]
+    assert (
+        init(f"mkdir test; {'; '.join(lines)}; cat host game.ssd > a.exe")["output"] == "game.ssd"
+    )
+
+
 def test_a_command_may_change_the_image_last(save):
     save("main.asm", HEADER + "Start: nop")
     line = """rgbasm -o m.o main.asm; rgblink -o game.gb m.o
@@ -358,9 +368,6 @@ def test_the_machine_is_told_by_the_code(save, source, load, machine, remark):
     plan = learn("beebasm -i game.asm -do game.ssd -boot GAME".split(), None, None).plan
     assert plan.settings["machine"] == machine
     assert [remark in each for each in plan.remarks] == [True] * bool(remark)
-
-
-LOADER = 'ORG &2000 : RTS : SAVE "LOADER", &2000, P%'
 
 
 @pytest.mark.parametrize("options", [[], ["--output", "game.ssd"]])
@@ -432,19 +439,19 @@ def test_an_emulator_is_not_started_however_it_is_called(save, tmp_path):
 def test_the_only_script_that_assembles_is_the_build(save):
     save("deb.bat", "c:\\b\\mads.exe -l %1.asm")
     save("go.bat", "rem mads first\necho Run mads\nAltirra.exe b.obx")
-    with pytest.raises(kit.KitError, match=r":\n  kit init -- deb.bat ARGUMENT$"):
+    with pytest.raises(kit.KitError, match=r": `kit init -- deb.bat ARGUMENT`$"):
         build_command.usual()
     save("mak.bat", "@MADS.exe b.asm")
     assert build_command.usual() == ["mak.bat"]
     save("compile", "#!/bin/sh\nAS=tools/mads\n$AS b.asm")
-    with pytest.raises(kit.KitError, match=r"-- bash compile\n  kit init -- mak.bat\n"):
+    with pytest.raises(kit.KitError, match=r"-- bash compile` or `kit init -- mak.bat`"):
         build_command.usual()
 
 
 def test_builds_in_subfolders_are_suggested(save):
     save("src/Makefile", "")
     save("tools/go.sh", "mads ../b.asm")
-    with pytest.raises(kit.KitError, match=r"-- make -C src\n.* -- 'cd tools && bash go.sh'$"):
+    with pytest.raises(kit.KitError, match=r"-- make -C src` or .* 'cd tools && bash go.sh'`$"):
         build_command.usual()
 
 
