@@ -1,7 +1,5 @@
 """Follows a project's build, writes `kit.toml`, and checks that the two make the same file."""
 
-import json
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -20,7 +18,6 @@ from kit.project.overwrite_protection import remember
 
 _NOT_WRITTEN = ", so kit.toml was not written"
 _MOST_NAMED = 3
-_RGBASM_CHOICE = re.compile(r"rgbasm's flag (-\w) for that, or (-\w)")  # in the dialect's warnings
 
 
 @dataclass
@@ -88,7 +85,7 @@ def _write_and_build(plan: Plan, planner: Planner, build: TracedBuild) -> Outcom
     try:
         built = pipeline.build([], {})
         outcome.warnings = len(built.program.warnings)
-        if remark := _about_old_rgbds(built.program.warnings, plan):
+        if remark := _about_old_rgbds(built.program.warnings):
             plan.remarks.append(remark)
             _write(outcome, build)
         made = {real_path(path): data for path, data in outputs.of_build(built).items()}
@@ -131,23 +128,12 @@ def _about_tools(build: TracedBuild) -> Iterator[str]:
         yield f"The build could not find {names}. {remedy}"
 
 
-def _about_old_rgbds(warnings: Sequence[Diagnostic], plan: Plan) -> str:
-    """The build does not say which RGBDS it was for, and the choice changes cycle counts."""
-    pairs = sorted({pair for each in warnings for pair in _RGBASM_CHOICE.findall(each.message)})
-    if not pairs:
-        return ""
-    stages = [each for each in (plan.settings, *plan.steps) if "rgblink" in each]
-    own = stages[-1].get("rgbasm", "").split() if stages else []
-    old, new = (
-        f"rgbasm = {json.dumps(' '.join([*own, *flags]))}" for flags in zip(*pairs, strict=True)
-    )
-    place = "the top of kit.toml" if stages == [plan.settings] else "each stage in kit.toml"
-    return (
-        "The source is for an old RGBDS. Before 0.7, rgbasm turned `ld` into `ldh` where it could "
-        "and put a `nop` after `halt`, which changes cycle counts. "
-        f"For those bytes, set `{old}` at {place}. For the code as written, which is what you "
-        f"get until you choose, set `{new}`. Either line stops the warnings."
-    )
+def _about_old_rgbds(warnings: Sequence[Diagnostic]) -> str:
+    """The build does not say which RGBDS it was for. The dialect's warning gives the setting."""
+    for each in warnings:
+        if "rgbasm = " in each.message:
+            return f"A choice that changes cycle counts, first at {each.origin}: {each.message}."
+    return ""
 
 
 def _difference(ours: bytes, theirs: bytes) -> str:

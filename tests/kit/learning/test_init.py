@@ -458,12 +458,10 @@ def test_builds_in_subfolders_are_suggested(save):
 def test_old_rgbds_source_gets_the_line_that_settles_its_bytes(save):
     save("main.asm", "PORT EQU $FF80\n" + HEADER + "Start: halt\nld [PORT], a")
     init("rgbasm -E -o m.o main.asm; rgblink -o game.gb m.o")
-    settings = Path("kit.toml").read_text()
-    for flags, code in ("-E -H -l", "76 00 e0 80"), ("-E -h -L", "76 ea 80 ff"):
-        assert f'`rgbasm = "{flags}"`' in comments()
-        save("kit.toml", settings.replace('\nrgbasm = "-E"', f'\nrgbasm = "{flags}"'))
-        program = kit.assemble(".")
-        assert (program.binary[0x150:0x154], list(program.warnings)) == (bytes.fromhex(code), [])
+    assert 'put rgbasm = "-E -l -H" in kit.toml' in comments()
+    save("kit.toml", Path("kit.toml").read_text().replace('rgbasm = "-E"', 'rgbasm = "-E -l -H"'))
+    program = kit.assemble(".")
+    assert (program.binary[0x150:0x154], list(program.warnings)) == (b"\x76\x00\xe0\x80", [])
 
 
 DRIVER = """
