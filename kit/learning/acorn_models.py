@@ -1,6 +1,7 @@
 """Tells from its code whether a program is for a Model B, a Master or an Electron."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from beamkit_asm.piece import Piece
 from beamkit_asm.program import SavedFile
@@ -16,9 +17,14 @@ _MASTER_REGISTERS = {
 }
 # A Model B's PAGE is &1900, but DFS can load a file as low as &1100. A Master's PAGE is &0E00.
 _DFS_WORKSPACE = range(0x0E00, 0x1100)
+_LOADS_OF_ZERO = b"\xa9\x00", b"\xa2\x00", b"\xa0\x00"
+_JSR_OSBYTE = b"\x20\xf4\xff"
+# The calls that give the system's version: A=0 and X=1, or A=&81, X=0 and Y=&FF.
+_QUESTIONS = {b"\xa9\x00", b"\xa2\x01"}, {b"\xa9\x81", b"\xa2\x00", b"\xa0\xff"}
 
 
 def guess(
+    code: Sequence[Piece],
     stores: Sequence[Piece],
     cmos: Sequence[Piece],
     files: Sequence[SavedFile],
@@ -33,18 +39,35 @@ def guess(
         return weak("electron", doubt, "bbc") if bbc else ("electron", "")
     if cmos:
         return _master(f"{cmos[0].origin} has a 65C02 instruction")
-    for store in stores:
-        if name := _MASTER_REGISTERS.get(store.operand):
-            return _master(f"{store.origin} writes {name} at &{store.operand:04X}")
+    write = _write_to_master(code, stores)
+    if write and not _asks_for_model(code):
+        return _master(write)
     if "master" in image_name.lower():
         return weak("master", f"it rests only on the name {image_name}", "bbc")
     low = [file for file in files if file.load & 0xFFFF in _DFS_WORKSPACE]
     booted = [file for file in low if boot.upper() == f"*RUN {file.name.upper()}"]
+    if write and not booted:
+        return weak("bbc", f"{write}, but the code also asks which model it is on", "master")
     for file in booted or low:  # a loader may put any other file somewhere else, and then move it
         doubt = f"{file.name} loads at &{file.load & 0xFFFF:04X}, over a Model B's DFS workspace"
         return weak("master", doubt, "bbc") if booted else weak("bbc", doubt, "master")
     doubt = "no write to a hardware register was found"
     return ("bbc", "") if bbc or electron else weak("bbc", doubt, "master", "electron")
+
+
+def _write_to_master(code: Sequence[Piece], stores: Sequence[Piece]) -> str:
+    """A Model B's program may write a zero, to turn shadow RAM off in case there is any."""
+    zeroes = {id(each) for last, each in pairwise(code) if last.data in _LOADS_OF_ZERO}
+    for store in stores:
+        if (name := _MASTER_REGISTERS.get(store.operand)) and id(store) not in zeroes:
+            return f"{store.origin} writes {name} at &{store.operand:04X}"
+    return ""
+
+
+def _asks_for_model(code: Sequence[Piece]) -> bool:
+    calls = (at for at, piece in enumerate(code) if piece.data == _JSR_OSBYTE)
+    before = ({piece.data for piece in code[max(at - 3, 0) : at]} for at in calls)
+    return any(question <= loads for loads in before for question in _QUESTIONS)
 
 
 def weak(machine: str, doubt: str, *others: str) -> tuple[str, str]:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from beamkit_asm.core.job import FlagError
 from beamkit_asm.diagnostics import AssemblyError, Diagnostic
 from beamkit_asm.errors import KitError
-from beamkit_asm.files import Files
+from beamkit_asm.files import Files, Inputs
 from beamkit_asm.formats.dfs import CATALOGUE, Catalogue
 from beamkit_asm.program import Program
 from kit.errors import diagnostics_of, reading
@@ -188,21 +188,25 @@ class AssemblerCalls:
         if not is_native:
             self._write({name: f"{source}\n".encode()} if name else {})
             if call.flags.has("-MG"):
-                self._list_missing_files(call, source)
+                self._list_dependencies(call, source)
         if name and (self.scratch.folder / name).is_file():
             self.object_names.add(name)
             read = changes.read - changes.written
             self._objects[_digest(self.scratch.folder / name)] = [_Unit(source, read)]
 
-    def _list_missing_files(self, call: Call, source: Table) -> None:
+    def _list_dependencies(self, call: Call, source: Table) -> None:
         """Writes the rules of rgbasm's -MG, by which `make` learns which assets to convert."""
+        inputs: Inputs = {}
         missing = []
         try:
-            self._build({"dialect": "rgbds", "sources": [source]})
+            self._build({"dialect": "rgbds", "sources": [source]}, inputs)
         except AssemblyError as error:
             missing = re.findall(r"error: cannot read '([^']+)'", str(error))
+        folder = self.scratch.folder / source.get("folder", ".")
+        read = [relative(path, folder) for path, data in inputs.items() if data is not None]
         targets = " ".join(call.flags.values("-MT", "-MQ", "-o"))
-        rules = "".join(f"{targets}: {name}\n" for name in missing)
+        names = [name.replace(" ", "\\ ") for name in (*read, *missing)]
+        rules = "".join(f"{targets}: {name}\n" for name in names)
         self._write(dict.fromkeys(call.by_products, rules.encode()))
 
     def _archive(
@@ -246,11 +250,11 @@ class AssemblerCalls:
                 self.programs[action] = self._build(action.stage or {}).program
         return self.programs.get(action, Program())
 
-    def _build(self, table: Table) -> Build:
+    def _build(self, table: Table, inputs: Inputs | None = None) -> Build:
         machine = {"machine": "65c02"} if table["dialect"] == "ca65" else {}
         with reading():
             settings = loading.from_table(self.scratch.folder, machine | table, {})
-            return of_project(replace(settings, protects_files=False), settings.files())
+            return of_project(replace(settings, protects_files=False), settings.files(inputs))
 
     def _write(self, files: Mapping[str, bytes]) -> None:
         atomic_write.replace({self.scratch.folder / name: data for name, data in files.items()})

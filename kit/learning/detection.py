@@ -92,7 +92,7 @@ def machine_for(
             return "bbc-tube", ""
         files = [file for stage in stages for file in program_of(stage).files]
         boot = (stages[-1].stage or {}).get("boot", "") if stages else ""
-        return acorn_models.guess(stores, cmos, files, boot, image.name)
+        return acorn_models.guess(pieces, stores, cmos, files, boot, image.name)
     if target in _TARGETS:
         return _TARGETS[target], ""
     if "mads" in dialects and not implied:

@@ -172,7 +172,8 @@ def test_rgbasm_tells_make_which_assets_are_missing(save):
         include main.mk
         """,
     )
-    assert [step["run"] for step in init()["step"]] == ["cp art.txt art.bin"]
+    for _ in "before art.bin is made", "and after":
+        assert [step["run"] for step in init()["step"]] == ["cp art.txt art.bin"]
 
 
 def test_a_script_with_stages_pipes_and_variables(save):
@@ -358,6 +359,8 @@ def test_another_assembler_gets_a_step_and_its_labels(save, tools):
         ("STA &FE07", "&2000", "electron", ""),
         ("CPU 1 : STZ &70", "&2000", "master", "since game.asm:1 has a 65C02 instruction"),
         ("STA &FE34", "&2000", "master", "since game.asm:1 writes ACCCON at &FE34"),
+        ("LDA #0 : STA &FE34", "&2000", "bbc", ""),
+        ("LDA #0 : LDX #1 : JSR &FFF4 : STA &FE34", "&2000", "bbc", "asks which model"),
         ("STA &FE44", "&0E00", "master", "weak guess: GAME loads at &0E00"),
         ('STA &FE44 : SAVE "PART", &2000, P%, 0, &0E00', "&2000", "bbc", "weak guess: PART loads"),
         ("LDA &FE34", "&2000", "bbc", "weak guess: no write"),
