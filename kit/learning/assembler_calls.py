@@ -52,6 +52,7 @@ class AssemblerCalls:
         self.native_errors: dict[str, str] = {}  # by tool, the first that the kit stood in after
         self._objects: dict[bytes, list[_Unit]] = {}  # by their contents, since files get moved
         self.object_names: set[str] = set()
+        self.dependency_files: set[str] = set()  # of rgbasm's -MG
         self.programs: dict[Action, Program] = {}
 
     @property
@@ -185,6 +186,8 @@ class AssemblerCalls:
         with reading():
             if re.search(rb'(?m)^\s*\.fopt\s+compiler,\s*"cc65', path.read_bytes()[:1000]):
                 raise FlagError("the kit does not compile C")
+        if call.flags.has("-MG"):
+            self.dependency_files.update(call.by_products)
         if not is_native:
             self._write({name: f"{source}\n".encode()} if name else {})
             if call.flags.has("-MG"):
@@ -203,7 +206,7 @@ class AssemblerCalls:
         except AssemblyError as error:
             missing = re.findall(r"error: cannot read '([^']+)'", str(error))
         folder = self.scratch.folder / source.get("folder", ".")
-        read = [relative(path, folder) for path, data in inputs.items() if data is not None]
+        read = [relative(path, folder) for path in inputs if path.is_file()]
         targets = " ".join(call.flags.values("-MT", "-MQ", "-o"))
         names = [name.replace(" ", "\\ ") for name in (*read, *missing)]
         rules = "".join(f"{targets}: {name}\n" for name in names)

@@ -11,7 +11,7 @@ from kit.errors import UsageError, reading
 from kit.learning import batch_files
 from kit.learning.tool_calls import tool_named
 
-_MAKEFILES = "GNUmakefile", "makefile", "Makefile"
+MAKEFILES = "GNUmakefile", "makefile", "Makefile"
 _USUAL_SCRIPTS = "build.sh", "make.sh", "build.bat", "make.bat", "build.cmd", "make.cmd"
 _PLACEHOLDER = "ARGUMENT"  # for what a script passes on to the assembler
 _MOST_LISTED = 8
@@ -50,7 +50,7 @@ def _files_in(folder: Path) -> list[Path]:
 
 
 def _has_makefile(folder: Path) -> bool:
-    return any(path.name in _MAKEFILES for path in _files_in(folder))
+    return any(path.name in MAKEFILES for path in _files_in(folder))
 
 
 def _scripts_in(folder: Path) -> Iterator[list[str]]:

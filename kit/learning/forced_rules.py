@@ -4,7 +4,26 @@ Their files were up to date, and may have been edited since, or made by a tool t
 such a rule fails or makes something else, the project's own file is kept, as it is by plain `make`.
 """
 
+import re
+from pathlib import Path
+
+from kit.learning.build_command import MAKEFILES
 from kit.learning.scratch import Changes, Scratch
+
+_CATCH_ALL = re.compile(rb"(?m)^%:[ \t]*(?:;|\r?$)")
+
+
+def against_catch_all(folder: Path) -> str:
+    """Rules for `make` that keep a catch-all, such as `%: ; @false`, off the files that exist.
+
+    If it were forced on a file that `make` finds through VPATH, `make` would lose that file and
+    skip the rules that need it. A catch-all is not tried for a name that another pattern matches.
+    """
+    makefiles = filter(Path.is_file, map(folder.joinpath, MAKEFILES))
+    if not any(_CATCH_ALL.search(path.read_bytes()) for path in makefiles):
+        return ""
+    names = {path.name for path in folder.rglob("*.*") if re.fullmatch(r"[\w.+-]+", path.name)}
+    return "".join(f"{name[:-1]}%:\n" for name in sorted(names))
 
 
 class ForcedRules:

@@ -5,7 +5,7 @@ import re
 import shlex
 import shutil
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -16,6 +16,7 @@ from kit.learning import batch_files, build_command, shell_text, tool_calls, tra
 from kit.learning.recorder import OnCommand, Recorder
 from kit.learning.scratch import InPlace, Scratch
 from kit.paths import real_path
+from kit.project import atomic_write
 from kit.project.exit_signals import tidied_by
 
 LINES_SHOWN = 20  # of a build that fails
@@ -52,10 +53,39 @@ def traced(
     command: Sequence[str], place: type[Scratch] = Scratch, on_command: OnCommand = str
 ) -> Iterator[TracedBuild]:
     """Builds the current folder. What the build made is there until the block ends."""
+    with _traced_once(command, place, on_command, {}) as build:
+        rules = {} if build.status or place is InPlace else _new_rules(build.recorder)
+        if not rules:
+            yield build
+            return
+    with _traced_once(command, place, on_command, rules) as build:
+        yield build
+
+
+def _new_rules(recorder: Recorder) -> dict[str, bytes]:
+    """The dependency files that the build wrote, and that the project did not have.
+
+    `make` starts again after it writes these, and then no longer forces the rules that they lead
+    to. An asset that is up to date shows its rule only in a build that has them from the start.
+    """
+    scratch = recorder.scratch
+    return {
+        name: os.fsencode(scratch.for_user(os.fsdecode((scratch.folder / name).read_bytes())))
+        for name in recorder.assemblies.dependency_files
+        if (scratch.folder / name).is_file() and not (scratch.project / name).exists()
+    }
+
+
+@contextmanager
+def _traced_once(
+    command: Sequence[str], place: type[Scratch], on_command: OnCommand, added: Mapping[str, bytes]
+) -> Iterator[TracedBuild]:
     line = _line_of(command)
     temporary = real_path(Path(tempfile.mkdtemp(prefix="kit-init-")))
     with reading(), tidied_by(lambda: shutil.rmtree(temporary, ignore_errors=True)):
         recorder = Recorder(place(real_path(Path.cwd()), temporary), temporary, on_command)
+        atomic_write.replace({recorder.scratch.folder / name: added[name] for name in added})
+        recorder.scratch.changes()
         if command[1:] and tool_calls.tool_named(command[0]):
             status = recorder.call_alone(command)
         else:

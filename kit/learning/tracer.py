@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from beamkit_asm.errors import KitError
-from kit.learning import emulators
+from kit.learning import emulators, forced_rules
 from kit.learning.tool_calls import TOOLS
 from kit.project.exit_signals import tidied_by
 from kit.project.step_process import search_path, stop
@@ -45,13 +45,15 @@ def run(line: str, folder: Path, temporary: Path, answer: Callable[[Request], st
     ):
         server.settimeout(WAIT_SECONDS)
         own = {"KIT_INIT_TOKEN": token, "KIT_INIT_PORT": str(server.getsockname()[1])}
+        rules = ""
         if folder.is_relative_to(temporary):  # so that `make` shows even what is up to date
             (folder / TEMPORARY_FILES).mkdir(exist_ok=True)
             own |= {"MAKEFLAGS": "B", "TMPDIR": str(folder / TEMPORARY_FILES)}
+            rules = forced_rules.against_catch_all(folder)
         process = subprocess.Popen(
             [bash, "-c", line],
             cwd=folder,
-            env={**os.environ, **_environment(bash, temporary), **own, "PWD": str(folder)},
+            env={**os.environ, **_environment(bash, temporary, rules), **own, "PWD": str(folder)},
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,
@@ -64,7 +66,7 @@ def run(line: str, folder: Path, temporary: Path, answer: Callable[[Request], st
     return process.returncode
 
 
-def _environment(bash: str, temporary: Path) -> dict[str, str]:
+def _environment(bash: str, temporary: Path, rules: str) -> dict[str, str]:
     """Programs other than bash find the tools, and a shell that is followed, on the PATH."""
     folder = temporary / "bin"
     folder.mkdir()
@@ -82,7 +84,7 @@ def _environment(bash: str, temporary: Path) -> dict[str, str]:
     makefile.write_text(
         f"override SHELL := {folder / 'make-shell'}\n"
         "export KIT_INIT_TARGET = $@\nexport KIT_INIT_PREREQUISITES = $^\n"
-        ".NOTPARALLEL:\nMAKEFILE_LIST :=\n"
+        f".NOTPARALLEL:\nMAKEFILE_LIST :=\n{rules}"
     )
     return {
         "PATH": f"{folder}{os.pathsep}{search_path()}",

@@ -158,7 +158,7 @@ def test_assets_of_one_kind_share_a_step_that_takes_in_new_ones(save, is_built):
 
 
 def test_rgbasm_tells_make_which_assets_are_missing(save):
-    save("art.txt", "a")
+    save("src/art.txt", "a")
     save("main.asm", HEADER + 'Start: INCBIN "art.bin"')
     makefile(
         save,
@@ -169,11 +169,13 @@ def test_rgbasm_tells_make_which_assets_are_missing(save):
             rgbasm -M main.mk -MG -MP -MQ main.o -MQ main.mk -o main.o $<
         %.bin: %.txt
             cp $< $@
-        include main.mk
+        -include main.mk
+        VPATH = src
+        %: ; @false
         """,
     )
     for _ in "before art.bin is made", "and after":
-        assert [step["run"] for step in init()["step"]] == ["cp art.txt art.bin"]
+        assert [step["run"] for step in init()["step"]] == ["cp src/art.txt art.bin"]
 
 
 def test_a_script_with_stages_pipes_and_variables(save):
