@@ -318,7 +318,7 @@ def test_the_editors_control_characters(atari, text, rows):
 )
 def test_an_edit_that_would_resize_its_line_is_named(atari, text):
     cio(atari, 0, PUT_BYTES, text)
-    assert [each.feature[:2] for each in atari.not_emulated] == ["E:"]
+    assert [each.feature[:6] for each in atari.not_emulated] == ["how E:"]
 
 
 def test_cios_errors(atari):
