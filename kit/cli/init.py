@@ -1,6 +1,8 @@
 """`kit init`."""
 
+import os
 import textwrap
+import time
 from pathlib import Path
 
 import click
@@ -43,6 +45,8 @@ def command(words: tuple[str, ...], machine: str | None, output: str | None, for
     if Path(kit_toml.FILE_NAME).exists() and not force:
         raise UsageError("this folder has a kit.toml already; --force replaces it")
     words = words or tuple(build_command.usual())
+    # So that a build which puts in the time gives the same bytes both times.
+    os.environ.setdefault("SOURCE_DATE_EPOCH", str(int(time.time())))
     console.echo(f"Following `{' '.join(words)}`, in a copy of this folder.", "dim", stderr=True)
     with console.activity() as show:
         outcome = learn(words, output, machine and platforms.by_name(machine).name, show)

@@ -230,9 +230,12 @@ def test_defines_that_are_equal_in_python_are_not_mixed_up(build):
     [("beebasm", 'EQUS TIME$("%S")'), ("rgbds", 'SECTION "a", ROM0 | db "{02d:__UTC_SECOND__}"')],
 )
 def test_the_time_is_never_that_of_an_earlier_build(build, monkeypatch, dialect, text):
+    monkeypatch.delenv("SOURCE_DATE_EPOCH", raising=False)
     for seconds in 10, 11:
         monkeypatch.setattr(time, "time", lambda seconds=seconds: 86_400 + seconds)
         assert build(dialect, text).program.binary == b"%d" % seconds
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", "86442")
+    assert build(dialect, text).program.binary == b"42"
 
 
 @pytest.mark.parametrize("dialect", PROGRAMS)

@@ -1,5 +1,6 @@
 """One build: what it is asked for, and what it has to work with."""
 
+import os
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -40,6 +41,12 @@ class FlagError(KitError):
     """A native tool's flags are wrong, or ask for what is not supported."""
 
 
+def _build_time() -> float:
+    """A reproducible build fixes the time with this variable, which rgbasm reads too."""
+    fixed = os.environ.get("SOURCE_DATE_EPOCH", "")
+    return int(fixed) if fixed.isdecimal() and len(fixed) <= 10 else time.time()
+
+
 @dataclass
 class Job:
     files: Files
@@ -50,7 +57,7 @@ class Job:
     is_cancelled: Callable[[], bool]
     code: list[SourceFile] = field(default_factory=list)  # that has been read, in order
     clock_reads: list[float] = field(default_factory=list)
-    _started: float = field(default_factory=lambda: time.time())
+    _started: float = field(default_factory=_build_time)
 
     def with_settings(self, own: SourceSettings) -> "Job":
         files, target = self.files.looking_in(own.folders), self.target._replace(flags=own.flags)
