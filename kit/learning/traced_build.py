@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from beamkit_asm.diagnostics import AssemblyError, Diagnostic
+from beamkit_asm.diagnostics import AssemblyError, Diagnostic, first_few
 from kit.errors import UsageError, reading
 from kit.learning import batch_files, build_command, shell_text, tool_calls, tracer
 from kit.learning.recorder import OnCommand, Recorder
@@ -20,8 +20,10 @@ from kit.project import atomic_write
 from kit.project.exit_signals import tidied_by
 
 LINES_SHOWN = 20  # of a build that fails
+MOST_MISSING_NAMED = 3
 _NOT_INSTALLED = re.compile(
-    r"(?m)([^\s:]+): command not found$|^ModuleNotFoundError: No module named '(.+)'"
+    r"(?m)([^\s:]+): command not found$|: line \d+: ([^\s:]+): No such file or directory$"
+    r"|^ModuleNotFoundError: No module named '(.+)'"
 )
 
 
@@ -39,11 +41,14 @@ class TracedBuild(NamedTuple):
     def not_installed(self) -> list[str]:
         """The programs and Python modules that it looked for in vain."""
         found = _NOT_INSTALLED.findall(self.printed)
-        return list(dict.fromkeys(tool or f"the Python module {name}" for tool, name in found))
+        names = (tool or path or f"the Python module {name}" for tool, path, name in found)
+        return list(dict.fromkeys(names))
 
     def failure(self, result: str = "") -> AssemblyError:
         what = "had an error" if self.recorder.assemblies.errors else "made no program"
         what = f"failed with exit status {self.status}" if self.status else what
+        if missing := self.not_installed:
+            result += f". It could not find {first_few(missing, MOST_MISSING_NAMED)}"
         own = Diagnostic("error", f"`{self.line}` {what}{result}", None, self.last_lines)
         return AssemblyError([*self.recorder.assemblies.errors, own])
 

@@ -406,6 +406,11 @@ def test_a_missing_tool_is_named_even_if_the_script_goes_on(save):
     assert "could not find packer" in comments()
 
 
+def test_a_missing_tool_is_named_when_the_build_fails_long_after(command):
+    result = command("init", "--", "tools/env/python map.py; seq 50; false")
+    assert "It could not find tools/env/python" in result.stderr
+
+
 def test_a_catch_all_is_no_rule_and_like_remarks_are_folded(save):
     names = [f"{n}.bin" for n in range(3)]
     for name in ["art.txt", *names]:
