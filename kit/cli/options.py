@@ -1,7 +1,6 @@
 """The options that several commands share."""
 
 import os
-import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -110,16 +109,11 @@ def split_labels(words: tuple[str, ...]) -> tuple[list[str], list[str | int]]:
     count = min(1, len(words) - 1)
     while count < len(words) and _is_source(words[count]):
         count += 1
-    return list(words[:count]), list(map(_label_or_address, words[count:]))
+    return list(words[:count]), list(map(defines.label_or_address, words[count:]))
 
 
 def _is_source(word: str) -> bool:
     return os.path.isfile(word) and bool(Path(word).suffix)  # noqa: PTH113, as any word may come
-
-
-def _label_or_address(word: str) -> str | int:
-    digits = re.fullmatch(r"(?:[$&]|0x)([0-9a-fA-F]+)", word)
-    return int(digits[1], 16) if digits else word
 
 
 def options_of(given: dict[str, Any]) -> Options:

@@ -48,3 +48,9 @@ def whole_number(text: str) -> int | None:
 def from_numpy(value: Any) -> Any:
     """A numpy integer, as a sweep over an array gives, is as good as an int."""
     return int(value) if isinstance(value, Integral) and not isinstance(value, bool) else value
+
+
+def label_or_address(word: str) -> str | int:
+    """Reports name code that has no label by its address, so commands take that too."""
+    digits = re.fullmatch(r"(?:[$&]|0x)([0-9a-fA-F]+)", word)
+    return int(digits[1], 16) if digits else word

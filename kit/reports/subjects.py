@@ -13,6 +13,7 @@ from kit.analysis.costs import Costs
 from kit.analysis.loops.loop import Loop
 from kit.analysis.timed import Routine, Span
 from kit.analysis.trace import Trace
+from kit.project.defines import label_or_address
 from kit.reports.clock_rate import clock_rate
 from kit.reports.ranges import number_ranges
 
@@ -32,7 +33,10 @@ class Subject(NamedTuple):
         if isinstance(timed, Loop):
             passes = f"{timed.count:,} pass{'es' * (timed.count != 1)}"
             return f"{name}: a loop, with {passes} starting in frame {timed.rows['frame'][0]:,}"
-        return f"{name}: {count(timed.count, 'activation')}"
+        title = f"{name}: {count(timed.count, 'activation')}"
+        if isinstance(timed, Routine) and timed.abandoned:
+            title += f" that returned, and {timed.abandoned:,} whose return address was dropped"
+        return title
 
     @property
     def summary(self) -> list[str]:
@@ -48,7 +52,7 @@ def named(trace: Trace, routines: Sequence[str], loops: Sequence[str]) -> list[S
     found = [each for text in routines for each in _timed_for(trace, text)]
     return [
         Subject(each, each.compare(), each.costs() if isinstance(each, Routine) else None)
-        for each in [*found, *map(trace.loop, loops)]
+        for each in [*found, *(trace.loop(label_or_address(text)) for text in loops)]
     ]
 
 
@@ -57,16 +61,17 @@ def _timed_for(trace: Trace, text: str) -> list[Routine | Span | Loop]:
     first, _, last = text.partition("..")
     trace = trace.owner_of(text)
     if first and last and text not in trace.program.symbols:
-        return [trace.span(first, last)]
+        return [trace.span(label_or_address(first), label_or_address(last))]
+    label = label_or_address(text)
     try:
-        routine = trace.routine(text)
+        routine = trace.routine(label)
     except KitError:
         with suppress(KitError):
-            return [trace.loop(text)]
+            return [trace.loop(label)]
         raise
     if routine.elapsed.max * max(trace.frames, 1) > FRAMES_OF_A_LOOP * trace.clocks:
         with suppress(KitError):
-            loop = trace.loop(text)
+            loop = trace.loop(label)
             if loop.count > 2 * routine.count:
                 return [loop, routine]
     return [routine]
@@ -80,10 +85,10 @@ def _of_loop(loop: Loop) -> Iterator[str]:
     usual = f"Most passes take {loop.pace:.3g} frame{'s' * (loop.pace != 1)}"
     if dropped := loop.dropped:
         yield f"{usual}. Dropped: {len(dropped):,} took longer, starting in {dropped.where}."
+    elif busy.mean == period.mean:
+        yield "The loop never waits for the beam or a timer, so judge it by its period."
     else:
-        yield f"{usual}, and none took more frames than that."
-    if busy.mean == period.mean:
-        yield "The loop never waits, so it is not in step with the frames. Judge it by its period."
+        yield f"{usual}, and no pass dropped a frame."
     yield f"{call_tables.of_worst_pass(loop)}."
 
 

@@ -137,9 +137,10 @@ def test_switching_in_extended_ram_is_named(boot, port_b, is_extended):
         machine="atari",
     )
     machine.run(frames=1)
-    named = [(each.feature[:12], each.source) for each in machine.not_emulated]
+    named = [(each.feature.partition(",")[0], each.source) for each in machine.not_emulated]
     switch = machine.source_at(machine.program.symbols["switch"])
-    assert named == [("extended RAM", switch)] * is_extended
+    self_test = [("the self-test ROM", switch)] * (port_b == 0x7F)
+    assert named == [("extended RAM", switch)] * is_extended + self_test
 
 
 @pytest.mark.parametrize("audctl", [0x00, 0x80])

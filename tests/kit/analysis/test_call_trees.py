@@ -113,7 +113,7 @@ def test_the_command_shows_loops_spans_and_routines(boot, command):
     text = command(*asked, "--html", "page.html", "--speedscope", "calls.json").stdout
     for wanted in (
         "main: a loop, ",
-        "Most passes take 1 frame, and none took more frames than that.",
+        "Most passes take 1 frame, and no pass dropped a frame.",
         "    explode ",
     ):
         assert wanted in text
@@ -128,3 +128,13 @@ def test_the_command_shows_loops_spans_and_routines(boot, command):
     assert (
         "'start' was reached, but had not" in command("run", "main.asm", "--routine=start").stderr
     )
+
+
+def test_the_command_takes_addresses_and_says_that_a_loop_never_waits(boot, command):
+    boot("\n.main JSR work : JSR escape\n.work NOP : RTS\n.escape PLA : PLA : JMP main")
+    asked = "--routine=$2006", "--loop=0x2000"
+    text = command(
+        "run", "main.asm", "--machine=6502", "--dialect=beebasm", "--frames=1", *asked
+    ).stdout
+    assert "8 cycles, 8 elapsed" in text
+    assert "The loop never waits" in text
