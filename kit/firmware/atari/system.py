@@ -144,7 +144,7 @@ class AtariSystem(BuiltInSystem):
         if model.state.unemulated[Unemulated.EXTENDED_RAM]:
             return "it had switched in extended RAM, which 64 KiB lacks: try --ram 128 or --ram 320"
         if model.state.unemulated[Unemulated.FURTHER_BANKS]:
-            return "it had asked for more banks of RAM than --ram fits, though that may only have been to count them"
+            return "it had asked for more banks of RAM than --ram fits, perhaps only to count them"
         return None
 
     def describe(self, address: int) -> str:
