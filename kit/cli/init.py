@@ -1,17 +1,20 @@
 """`kit init`."""
 
 import os
-import textwrap
 import time
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from beamkit_asm.diagnostics import AssemblyError, Diagnostic, count
+from beamkit_asm.diagnostics import count
 from beamkit_asm.errors import KitError
 from kit import platforms
 from kit.errors import UsageError
 from kit.project import kit_toml
+
+if TYPE_CHECKING:
+    from kit.learning.learn import Outcome
 
 
 @click.command("init", context_settings={"allow_interspersed_args": False})
@@ -51,19 +54,15 @@ def command(words: tuple[str, ...], machine: str | None, output: str | None, for
     with console.activity() as show:
         outcome = learn(words, output, machine and platforms.by_name(machine).name, show)
     plan = outcome.plan
-    console.echo(f"Wrote kit.toml for the machine '{plan.settings['machine']}', with {plan.size}.")
+    ending = _unfinished(outcome)
+    if not ending:
+        machine = plan.settings["machine"]
+        console.echo(f"Wrote kit.toml for the machine '{machine}', with {plan.size}.")
+    console.show_diagnostics(outcome.report)
     for remark in plan.remarks:
-        console.echo(remark, "yellow")
-    if outcome.log:
-        console.echo(textwrap.indent(outcome.log, "  | "), stderr=True)
-    doubts = [Diagnostic("error", outcome.doubt, None)] if outcome.doubt else []
-    if outcome.errors or doubts:
-        raise AssemblyError([*outcome.errors, *doubts])
-    if outcome.difference:
-        raise KitError(
-            f"{plan.product} differs from what the project's own build made: {outcome.difference}. "
-            "That is to be expected only if the build puts in the time or random numbers."
-        )
+        console.echo(remark, "yellow", stderr=bool(ending))
+    if ending:
+        raise KitError(f"kit.toml is written, but {ending}")
     if outcome.stood_in_for:
         missing = ", ".join(outcome.stood_in_for)
         console.echo(f"Built {plan.product or 'it'}. The kit stood in for {missing}.")
@@ -74,3 +73,15 @@ def command(words: tuple[str, ...], machine: str | None, output: str | None, for
     if outcome.warnings:
         console.echo(f"`kit build` shows its {count(outcome.warnings, 'warning')}.", "yellow")
     console.echo("Now try `kit watch`.")
+
+
+def _unfinished(outcome: "Outcome") -> str:
+    """What is still wrong and what to do about it, or nothing."""
+    if outcome.errors or outcome.doubt:
+        fault = outcome.doubt or "the project does not build yet"
+        return f"{fault}; mend the cause above, and run `kit init --force`"
+    return outcome.difference and (
+        f"{outcome.plan.product} differs from what the project's own build made "
+        f"({outcome.difference}), which is to be expected only if the build puts in the time or "
+        "random numbers"
+    )

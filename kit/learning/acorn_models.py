@@ -21,6 +21,10 @@ _LOADS_OF_ZERO = b"\xa9\x00", b"\xa2\x00", b"\xa0\x00"
 _JSR_OSBYTE = b"\x20\xf4\xff"
 # The calls that give the system's version: A=0 and X=1, or A=&81, X=0 and Y=&FF.
 _QUESTIONS = {b"\xa9\x00", b"\xa2\x01"}, {b"\xa9\x81", b"\xa2\x00", b"\xa0\xff"}
+EITHER_MODEL = (
+    "bbc",
+    'Nothing tells a Model B from a Master here. For a Master, set machine = "master" in kit.toml.',
+)
 
 
 def guess(
@@ -52,7 +56,7 @@ def guess(
         doubt = f"{file.name} loads at &{file.load & 0xFFFF:04X}, over a Model B's DFS workspace"
         return weak("master", doubt, "bbc") if booted else weak("bbc", doubt, "master")
     doubt = "no write to a hardware register was found"
-    return ("bbc", "") if bbc or electron else weak("bbc", doubt, "master", "electron")
+    return EITHER_MODEL if bbc or electron else weak("bbc", doubt, "master", "electron")
 
 
 def _write_to_master(code: Sequence[Piece], stores: Sequence[Piece]) -> str:

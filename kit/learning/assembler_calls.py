@@ -269,11 +269,17 @@ def _text_of(reply: Reply | None) -> str:
 
 def _first_error(reply: Reply) -> str:
     lines = _text_of(reply).splitlines() or [f"exit status {reply.status}"]
-    return next((line for line in lines if "error" in line.lower()), lines[0]).strip()
+    return next(filter(re.compile(r"(?i)\berrors?\b").search, lines), lines[0]).strip()
 
 
 def _digest(path: Path) -> bytes:
     return hashlib.sha1(Files().read_bytes(path)).digest()
+
+
+def _is_unwanted_help(line: Sequence[str], printed: bytes) -> bool:
+    """RGBDS 1.0 takes the old flag -h as a call for help, makes nothing, and exits with 0."""
+    usage = f"usage: {Path(line[0]).stem}".lower().encode()
+    return printed.lower().startswith(usage) and len(line) > 2 and "--help" not in line
 
 
 def _run(line: Sequence[str], folder: Path, environment: Mapping[str, str]) -> Reply | None:
@@ -288,5 +294,6 @@ def _run(line: Sequence[str], folder: Path, environment: Mapping[str, str]) -> R
             check=False,
         )
         if done.returncode not in _CANNOT_RUN:
-            return Reply(done.returncode, done.stdout, done.stderr)
+            status = done.returncode or int(_is_unwanted_help(line, done.stdout or done.stderr))
+            return Reply(status, done.stdout, done.stderr)
     return None

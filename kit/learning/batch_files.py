@@ -11,13 +11,16 @@ from kit.errors import UsageError
 from kit.learning.tool_calls import tool_named
 
 SUFFIXES = ".bat", ".cmd"
+# These touch only Windows' console.
+CONSOLE_COMMANDS = """chcp chcp.com cls color doskey mode mode.com pause prompt timeout timeout.exe
+    title ver""".split()
 
 # Remarks, labels, what is done after an error, and the removal of old outputs.
 _IGNORED_LINE = re.compile(
     r"(?i)\)?$|:|rem\b|if\s+(?:not\s+)?(?:errorlevel|.?%errorlevel%)[^(]*$|if\s+exist\s+\S+\s+del\b"
 )
 _IGNORED_COMMAND = re.compile(
-    r"(?i)(?:pause|cls|title|color|setlocal|endlocal|start|timeout|mode)\b|echo(?![^>]*>)"
+    rf"(?i)@?(?:(?:{'|'.join(CONSOLE_COMMANDS)}|setlocal|endlocal|start)(?![\w./-])|echo(?![^>]*>))"
 )
 _REDIRECTION = r"[12]?>&[12]|[12]?>>?|<|\|"
 _TOKEN = re.compile(rf'&&?|\|\||{_REDIRECTION}|(?:"[^"]*"|[^\s"<>|&])+')

@@ -94,7 +94,7 @@ def machine_for(
         boot = (stages[-1].stage or {}).get("boot", "") if stages else ""
         return acorn_models.guess(pieces, stores, cmos, files, boot, image.name)
     if target in _TARGETS:
-        return _TARGETS[target], ""
+        return acorn_models.EITHER_MODEL if target == "bbc" else (_TARGETS[target], "")
     if "mads" in dialects and not implied:
         return "atari", ""
     is_commodore = target or used.intersection(_VIC_II)

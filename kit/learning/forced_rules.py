@@ -34,6 +34,24 @@ class ForcedRules:
         self._has_prerequisites = False
         self._changes = Changes()
         self._outdated: set[str] = set()
+        self._written: set[str] = set()  # by the build so far
+        self._by_products: dict[str, bool] = {}
+
+    def is_by_product(self, target: str, prerequisites: list[str]) -> bool:
+        """Whether another rule has made a target already, so that plain `make` would skip its own.
+
+        The answer for a recipe's first line holds for the rest.
+        """
+        if target not in self._by_products:
+            path, *sources = map(self.scratch.folder.joinpath, [target, *prerequisites])
+            self._by_products[target] = (
+                target in self._written
+                and bool(sources)
+                and self._written.isdisjoint(prerequisites)
+                and all(map(Path.is_file, [path, *sources]))
+                and all(each.stat().st_mtime_ns <= path.stat().st_mtime_ns for each in sources)
+            )
+        return self._by_products[target]
 
     def start(self, target: str, prerequisites: list[str]) -> None:
         """Call before each line of a recipe."""
@@ -59,6 +77,7 @@ class ForcedRules:
         )
 
     def note(self, changes: Changes) -> None:
+        self._written |= changes.written
         if self._target:
             self._changes.add(changes)
 

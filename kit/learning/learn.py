@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from beamkit_asm.diagnostics import Diagnostic, count, first_few
+from beamkit_asm.diagnostics import AssemblyError, Diagnostic, count, first_few
 from beamkit_asm.errors import KitError
 from beamkit_asm.source import bytes_of
 from kit.errors import diagnostics_of
+from kit.learning import causes, shell_text
 from kit.learning.plan import NoProgramError, Plan, Planner
 from kit.learning.recorder import OnCommand
 from kit.learning.toml_text import text_of
@@ -16,19 +17,19 @@ from kit.paths import real_path
 from kit.project import atomic_write, kit_toml, outputs, pipeline
 from kit.project.overwrite_protection import remember
 
-_NOT_WRITTEN = ", so kit.toml was not written"
 _MOST_NAMED = 3
+_MOST_ERRORS = 10
 
 
 @dataclass
 class Outcome:
     plan: Plan
     stood_in_for: Sequence[str]
-    log: str  # the end of what the project's build printed, if it failed
     errors: Sequence[Diagnostic] = ()  # of the kit's own build
     difference: str = ""
     doubt: str = ""  # why the product may not be the whole program, or the right one
     warnings: int = 0
+    report: Sequence[Diagnostic] = ()  # all that went wrong, with the causes first
 
     @property
     def fault(self) -> str:
@@ -48,13 +49,47 @@ def learn(
             planner = Planner(build.recorder, output, machine)
         except NoProgramError as error:
             is_sound = not (build.status or build.recorder.assemblies.failures)
-            raise error if output and is_sound else build.failure(_NOT_WRITTEN) from None
+            raise error if output and is_sound else _not_written(build) from None
         # What fails beside an image may be only a check, or another program. But if there is no
         # image, what is left is likely to be a loader or some other part.
         has_failed = build.status or planner.has_other_failures
         if has_failed and not (planner.has_stage and (output or planner.has_image)):
-            raise build.failure(_NOT_WRITTEN)
-        return _best_outcome(planner, build)
+            raise _not_written(build)
+        outcome = _best_outcome(planner, build)
+        if outcome.errors or outcome.doubt:
+            outcome.report = build.explained(_first_errors(outcome.errors))
+        else:
+            _remark_on_failed_commands(outcome, build)
+        return outcome
+
+
+def _not_written(build: TracedBuild) -> AssemblyError:
+    errors = build.recorder.assemblies.errors
+    found = build.explained(errors, "had an error" if errors else "made no program")
+    ending = "kit.toml was not written, so mend the build and run `kit init` again"
+    return AssemblyError([*found, Diagnostic("error", ending, None)])
+
+
+def _first_errors(diagnostics: Sequence[Diagnostic]) -> list[Diagnostic]:
+    """Warnings can wait until the project builds."""
+    errors = [each for each in dict.fromkeys(diagnostics) if each.severity != "warning"]
+    if rest := sum(each.severity == "error" for each in errors[_MOST_ERRORS:]):
+        more = f"`kit build` shows {count(rest, 'more error')}"
+        errors[_MOST_ERRORS:] = [Diagnostic("note", more, None)]
+    return errors
+
+
+def _remark_on_failed_commands(outcome: Outcome, build: TracedBuild) -> None:
+    """The program built all the same, perhaps from old files. A missing tool has its own remark."""
+    failed = [
+        f"`{build.recorder.scratch.for_user(node.text)}`"
+        for node in causes.failed_commands(build.recorder)
+        if node.printed and shell_text.program_of(node.text) not in build.not_installed
+    ]
+    if failed:
+        names = first_few(list(dict.fromkeys(failed)), _MOST_NAMED)
+        outcome.plan.remarks.append(f"The build went on after {names} failed.")
+        _write(outcome, build)
 
 
 def _best_outcome(planner: Planner, build: TracedBuild) -> Outcome:
@@ -77,8 +112,7 @@ def _best_outcome(planner: Planner, build: TracedBuild) -> Outcome:
 def _write_and_build(plan: Plan, planner: Planner, build: TracedBuild) -> Outcome:
     assemblies = build.recorder.assemblies
     plan = replace(plan, remarks=[*plan.remarks, *_about_tools(build)])
-    log = build.last_lines if build.status else ""
-    outcome = Outcome(plan, sorted(assemblies.stood_in_for), log, doubt=_doubt(planner, build))
+    outcome = Outcome(plan, sorted(assemblies.stood_in_for), doubt=_doubt(planner, build))
     _write(outcome, build)
     for path in filter(Path.is_file, map(Path, plan.assembled)):
         remember(real_path(path), path.read_bytes())  # the project's own build replaces these too

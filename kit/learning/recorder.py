@@ -31,14 +31,15 @@ class Recorder:
         self.scratch, self.temporary, self.on_command = scratch, temporary, on_command
         self.assemblies, self.rules = AssemblerCalls(scratch), ForcedRules(scratch)
         self.whole = Changes()  # of the build from start to end
-        self._nodes = [Node("")]
-        self._running = self._nodes[0]
+        self.nodes = [Node("")]
+        self._running = self.nodes[0]
         self._last_in_shell: dict[str, Node] = {}
         self._timeline: list[Entry] = []
+        self._bytes_printed = 0
 
     def answer(self, request: Request) -> str:
         """Gives the shell code that the asking shell is to run."""
-        node = self._nodes[int(request.environment["KIT_INIT_NODE"])]
+        node = self.nodes[int(request.environment["KIT_INIT_NODE"])]
         handlers = {
             "recipe": self._recipe,
             "finished": self._finished,
@@ -52,7 +53,7 @@ class Recorder:
     def call_alone(self, command: Sequence[str]) -> int:
         """A build that is one call of a tool needs no shell."""
         request = Request("tool", self.scratch.folder, os.environ, command)
-        reply = self._run_tool(request, self._nodes[0])
+        reply = self._run_tool(request, self.nodes[0])
         (self.temporary / "build.log").write_bytes(reply.printed + reply.errors)
         return reply.status
 
@@ -62,8 +63,19 @@ class Recorder:
         self._timeline.append((self._running, changes))
         self.whole.add(changes)
         self.rules.note(changes)
+        self.collect_printing()
         self._running = next_to_run
         return changes
+
+    def collect_printing(self) -> None:
+        """Puts what is new in the build's log down to the command that was running."""
+        with suppress(FileNotFoundError), (self.temporary / "build.log").open("rb") as log:
+            log.seek(self._bytes_printed)
+            printed = log.read()
+            self._bytes_printed += len(printed)
+            for node in self._running.with_ancestors():
+                if not node.has_tool:
+                    node.printed += printed
 
     def _new_node(self, request: Request, parent: Node, text: str) -> Node:
         variables = {
@@ -74,8 +86,8 @@ class Recorder:
         }
         folder = self.scratch.name_of(request.folder)
         self.on_command(text)
-        self._nodes.append(Node(text, parent, folder, variables, parent.target, text))
-        return self._nodes[-1]
+        self.nodes.append(Node(text, parent, folder, variables, parent.target, text))
+        return self.nodes[-1]
 
     def _environment(self, request: Request) -> dict[str, str]:
         found = {
@@ -90,10 +102,12 @@ class Recorder:
         if self._running is not parent or not self._timeline or not self._last_was_rule():
             self._collect_changes(node)
         names = [self.scratch.name_of(request.folder / name) for name in prerequisites.split()]
+        if self.rules.is_by_product(node.target, names):
+            return "exit 0"
         self.rules.start(node.target, names)
         self._running = node
         self._timeline.append((node, Changes(set(filter(self._is_input, names)))))
-        return f"export KIT_INIT_NODE={len(self._nodes) - 1}"
+        return f"export KIT_INIT_NODE={len(self.nodes) - 1}"
 
     def _is_input(self, prerequisite: str) -> bool:
         return not FOR_MAKE.search(prerequisite) and (self.scratch.folder / prerequisite).is_file()
@@ -107,8 +121,10 @@ class Recorder:
         self._collect_changes(node.parent or node)
         status = int(request.fields[0])
         node.has_failed = status != 0
-        is_forgiven = node.has_failed and not node.has_tool and self.rules.may_fail(node.target)
-        return f"__kit_status={0 if is_forgiven else status}"
+        node.is_forgiven = (
+            node.has_failed and not node.has_tool and self.rules.may_fail(node.target)
+        )
+        return f"__kit_status={0 if node.is_forgiven else status}"
 
     def _command(self, request: Request, parent: Node) -> str:
         shell, process, depth, status, file, line, text = request.fields
@@ -121,12 +137,13 @@ class Recorder:
         node.depth, self._last_in_shell[shell] = int(depth), node
         if last and shell_text.is_piped(last.written_as, text, self._text_of(node.script) or line):
             last.text, last.written_as = f"{last.text} | {text}", text
-            self._nodes[-1] = self._last_in_shell[shell] = node = last
+            self.nodes[-1] = self._last_in_shell[shell] = node = last
         elif last or not parent.is_recipe:
             self._collect_changes(node)
         self._follow_output(node, last, process)
         if last:
-            last.has_failed = status != "0" and last is not node
+            # Bash tells of a function's call twice, each time with the status from before it.
+            last.has_failed = status != "0" and last is not node and last.written_as != text
         self._running = node
         return self._reply_for(node, text, request)
 
@@ -156,7 +173,7 @@ class Recorder:
 
     def _reply_for(self, node: Node, text: str, request: Request) -> str:
         """If the command has variables, asks the shell for their values before it is run."""
-        number = len(self._nodes) - 1 - self._nodes[::-1].index(node)
+        number = len(self.nodes) - 1 - self.nodes[::-1].index(node)
         names = shell_text.variables_in(text)
         if not names:
             return f"KIT_INIT_NODE={number}; {self._interception(request, node, text)}"
@@ -179,7 +196,7 @@ class Recorder:
 
     @property
     def has_skipped_emulator(self) -> bool:
-        return self._nodes[0].has_emulator
+        return self.nodes[0].has_emulator
 
     def _emulator(self, request: Request, node: Node) -> str:
         for each in node.with_ancestors():
@@ -243,7 +260,7 @@ class Recorder:
 
     def actions(self) -> list[Action]:
         """The build's actions, in order. Call this once the build has ended."""
-        self._collect_changes(self._nodes[0])
+        self._collect_changes(self.nodes[0])
         self.rules.finish()
         return actions_in(self._timeline, self.scratch, self.rules.left_out)
 

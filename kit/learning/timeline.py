@@ -32,7 +32,9 @@ class Node:
     redirection: str = ""  # to add to its text, so that it prints there when run alone
     depth: int = 0  # of subshells
     is_recipe: bool = False
+    printed: bytes = b""  # by it and the commands within it
     has_failed: bool = False
+    is_forgiven: bool = False  # it failed, but plain `make` would not have run it
     has_tool: bool = False  # an assembler ran within it
     has_emulator: bool = False  # it would have started one
 

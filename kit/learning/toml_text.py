@@ -8,10 +8,14 @@ import tomlkit
 
 from beamkit_asm.source import printable
 from kit.learning.tables import WHY_LEFT_OUT
-from kit.learning.tool_calls import Table
+from kit.learning.tool_calls import TOOLS, Table
 
 WIDTH = 100
 _FIRST_KEYS = "machine", "dialect", "each", "run", "file", "folder", "sources"
+_NO_FLAGS = {
+    "mads": "no flags, and the output is just the file that MADS would write",
+    "rgbfix": "leaves the header as the source has it",
+}
 
 
 def text_of(project: Table, steps: Sequence[Table], remarks: Sequence[str]) -> str:
@@ -36,6 +40,8 @@ def _lines(table: Table) -> str:
         document[key] = item = _item(table[key])
         if isinstance(table[key], list) and len(f"{key} = {item.as_string()}") > WIDTH:
             item.multiline(True)
+        if key in TOOLS and not table[key]:
+            item.comment(_NO_FLAGS.get(key, f"as {key} with no flags, not the kit's defaults"))
     return document.as_string()
 
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from beamkit_asm.diagnostics import AssemblyError, Diagnostic, first_few
 from kit.errors import UsageError, reading
-from kit.learning import batch_files, build_command, shell_text, tool_calls, tracer
+from kit.learning import batch_files, build_command, causes, shell_text, tool_calls, tracer
 from kit.learning.recorder import OnCommand, Recorder
 from kit.learning.scratch import InPlace, Scratch
 from kit.paths import real_path
@@ -34,23 +34,26 @@ class TracedBuild(NamedTuple):
     printed: str
 
     @property
-    def last_lines(self) -> str:
-        return "\n".join(self.printed.strip().splitlines()[-LINES_SHOWN:])
-
-    @property
     def not_installed(self) -> list[str]:
         """The programs and Python modules that it looked for in vain."""
         found = _NOT_INSTALLED.findall(self.printed)
         names = (tool or path or f"the Python module {name}" for tool, path, name in found)
-        return list(dict.fromkeys(names))
+        return [name for name in dict.fromkeys(names) if name not in batch_files.CONSOLE_COMMANDS]
 
-    def failure(self, result: str = "") -> AssemblyError:
-        what = "had an error" if self.recorder.assemblies.errors else "made no program"
-        what = f"failed with exit status {self.status}" if self.status else what
-        if missing := self.not_installed:
-            result += f". It could not find {first_few(missing, MOST_MISSING_NAMED)}"
-        own = Diagnostic("error", f"`{self.line}` {what}{result}", None, self.last_lines)
-        return AssemblyError([*self.recorder.assemblies.errors, own])
+    def explained(self, errors: Sequence[Diagnostic], what: str = "") -> list[Diagnostic]:
+        """Some errors, after the commands that caused them, and before how the build ended.
+
+        `what` says how, if its exit status does not.
+        """
+        found = [*causes.commands_at_fault(self.recorder, errors), *errors]
+        if what := f"failed with exit status {self.status}" if self.status else what:
+            if missing := self.not_installed:
+                what += f". It could not find {first_few(missing, MOST_MISSING_NAMED)}"
+            shown = {line for each in found for line in each.details.splitlines()}
+            lines = [line for line in self.printed.strip().splitlines() if line not in shown]
+            log = "\n".join(lines[-LINES_SHOWN:])
+            found.append(Diagnostic("error", f"`{self.line}` {what}", None, log))
+        return [*found, *causes.empty_submodules()]
 
 
 @contextmanager
@@ -97,6 +100,7 @@ def _traced_once(
             status = tracer.run(
                 _for_bash(line), recorder.scratch.folder, temporary, recorder.answer
             )
+        recorder.collect_printing()
         printed = (temporary / "build.log").read_text("utf-8", errors="replace")
         yield TracedBuild(line, recorder, status, recorder.scratch.for_user(printed))
 
@@ -108,7 +112,7 @@ def stand_in(command: Sequence[str]) -> str:
         for name in assemblies.object_names if assemblies.stood_in_for else ():
             Path(name).unlink(missing_ok=True)  # no native linker could read it
         if build.status or assemblies.errors:
-            raise build.failure() if build.status else AssemblyError(assemblies.errors)
+            raise AssemblyError(build.explained(assemblies.errors))
         return build.printed
 
 

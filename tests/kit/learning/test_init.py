@@ -69,6 +69,7 @@ def test_one_command_needs_no_shell(save, tools):
         "output": "game.xex",
         "mads": "",
     }
+    assert 'mads = "" # no flags, and the output is' in comments()
     assert Path("game.xex").read_bytes() == bytes.fromhex("ffff 0020 0120 a903")
     assert files() == {"game.asm", "game.xex", "kit.toml"}
 
@@ -263,6 +264,7 @@ def test_a_batch_file(save):
     ("batch", "script"),
     [
         ("mads a.asm >nul 2>&1", "mads a.asm > /dev/null 2>&1"),
+        ("@chcp 1250 >nul\nchcp.com 437 & mode con cols=80\ntitle-maker a", "\n\ntitle-maker a"),
         ("md out 2>nul", "mkdir -p out 2> /dev/null"),
         ("mads a.asm & mads b.asm & pause", "mads a.asm\nmads b.asm"),
         ("echo Building && mads a.asm && copy a.obx a.xex", "mads a.asm && cp a.obx a.xex"),
@@ -356,12 +358,12 @@ def test_another_assembler_gets_a_step_and_its_labels(save, tools):
 @pytest.mark.parametrize(
     ("source", "load", "machine", "remark"),
     [
-        ("STA &FE44", "&1100", "bbc", ""),
-        ("STA &FE08", "&2000", "bbc", ""),
+        ("STA &FE44", "&1100", "bbc", 'set machine = "master"'),
+        ("STA &FE08", "&2000", "bbc", 'set machine = "master"'),
         ("STA &FE07", "&2000", "electron", ""),
         ("CPU 1 : STZ &70", "&2000", "master", "since game.asm:1 has a 65C02 instruction"),
         ("STA &FE34", "&2000", "master", "since game.asm:1 writes ACCCON at &FE34"),
-        ("LDA #0 : STA &FE34", "&2000", "bbc", ""),
+        ("LDA #0 : STA &FE34", "&2000", "bbc", 'set machine = "master"'),
         ("LDA #0 : LDX #1 : JSR &FFF4 : STA &FE34", "&2000", "bbc", "asks which model"),
         ("STA &FE44", "&0E00", "master", "weak guess: GAME loads at &0E00"),
         ('STA &FE44 : SAVE "PART", &2000, P%, 0, &0E00', "&2000", "bbc", "weak guess: PART loads"),
@@ -409,6 +411,70 @@ def test_a_missing_tool_is_named_even_if_the_script_goes_on(save):
 def test_a_missing_tool_is_named_when_the_build_fails_long_after(command):
     result = command("init", "--", "tools/env/python map.py; seq 50; false")
     assert "It could not find tools/env/python" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("status", "line", "fault"),
+    [
+        (0, "gfx -o art.bin", "did not make art.bin"),
+        (0, "sh -c 'gfx -o $(echo art).bin'", "did not make art.bin"),
+        (1, "gfx", "failed"),
+    ],
+)
+def test_the_command_behind_an_error_comes_first(save, tools, command, status, line, fault):
+    (tools / "gfx").write_text(f"#!/bin/sh\necho Usage: gfx; exit {status}")
+    (tools / "gfx").chmod(0o755)
+    save("main.asm", "PORT EQU $FF80\n" + HEADER + 'Start: ld [PORT], a\nINCBIN "art.bin"')
+    result = command("init", "--", f"{line}; rgbasm -o m.o main.asm; rgblink -o game.gb m.o")
+    _, cause, printed, error, *_, ending = result.stderr.splitlines()
+    assert cause.startswith("error: `gfx")
+    assert cause.endswith(fault)
+    assert printed == "  | Usage: gfx"
+    assert "cannot read 'art.bin'" in error
+    assert "kit.toml is written, but the project does not build yet" in ending
+    assert (result.returncode, result.stdout, "warning" in result.stderr) == (1, "", False)
+
+
+def test_a_command_that_fails_is_named_even_if_the_program_builds(save):
+    save("loader.asm", LOADER)
+    init("[ -e a ]; chcp 1250; cp a b; beebasm -i loader.asm -do game.ssd")
+    assert "went on after `cp a b` failed." in comments()
+    assert "could not find" not in comments()
+
+
+def test_an_empty_submodule_is_named_when_the_build_fails(save, command):
+    save(".gitmodules", b'[submodule "a"]\r\n\tpath = lib\r\n[submodule "b"]\r\n\tpath = art\r\n')
+    save("art/a.txt", "a")
+    Path("lib").mkdir()
+    save("game.asm", b" org $2000\n jsr library")
+    for line in "mads game.asm", "false":
+        hint = command("init", "--force", "--", line).stderr.splitlines()[-2]
+        assert "submodule lib is empty" in hint
+        assert "git submodule update --init" in hint
+
+
+def test_a_rule_is_not_forced_on_a_file_that_another_rule_has_made(save):
+    save("game.asm", GAME)
+    save("art.txt", "a")
+    makefile(
+        save,
+        """
+        game.ssd: art.map art.bin
+            beebasm -i game.asm -D LIVES=1 -do $@ -boot GAME
+        art.map: art.txt
+            tr a-z A-Z < $< | tee art.bin > $@
+        %.bin: %.txt
+            cp $< $@
+        """,
+    )
+    assert len(init()["step"]) == 1
+    assert kit.assemble(".").binary.endswith(b"A")
+
+
+def test_empty_flags_are_explained(save):
+    save("main.asm", HEADER + "Start: nop")
+    init("rgbasm -o m.o main.asm; rgblink -o game.gb m.o")
+    assert 'rgbfix = "" # leaves the header' in comments()
 
 
 def test_a_catch_all_is_no_rule_and_like_remarks_are_folded(save):
@@ -507,14 +573,15 @@ def test_a_build_that_cannot_be_taken_apart_is_one_step(save, command):
 
 
 @pytest.mark.parametrize(
-    ("script", "stood_in_for"), [("exit 1", ["mads"]), ("cp right game.obx", [])]
+    ("script", "stood_in_for"),
+    [("exit 1", ["mads"]), ("echo Usage: mads", ["mads"]), ("cp right game.obx", [])],
 )
 def test_an_installed_assembler_is_the_judge_unless_it_fails(save, tools, script, stood_in_for):
     save("game.asm", b" org $2000\n rts")
     save("right", bytes.fromhex("ffff 0020 0020 60"))
     (tools / "mads").write_text(f"#!/bin/sh\n{script}")
     (tools / "mads").chmod(0o755)
-    outcome = learn(["mads", "game.asm"], None, None)
+    outcome = learn(["mads", "game.asm", "-x"], None, None)
     assert (outcome.stood_in_for, outcome.fault, outcome.plan.steps) == (stood_in_for, "", [])
     assert ("The installed mads failed" in comments()) == bool(stood_in_for)
 
