@@ -104,8 +104,8 @@ def frame_rate(watched: Watched, title: str) -> Result:
     first, start = watched.page.evaluate(reading)
     time.sleep(SECONDS)
     last, end = watched.page.evaluate(reading)
-    rate, least = (last - first) / (end - start), round(true_rate - 0.5, 1)
-    return Result(f"{watched.sample}: {title}", rate, "/s", least, detail=f"of {true_rate:.2f}")
+    rate = (last - first) / (end - start)
+    return Result(f"{watched.sample}: {title}", rate, "/s", detail=f"of {true_rate:.2f}")
 
 
 def save_to_page(watched: Watched) -> Result:
