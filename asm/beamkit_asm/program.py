@@ -7,6 +7,7 @@ from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
+from pathlib import Path
 
 from beamkit_asm.annotations import Annotations
 from beamkit_asm.diagnostics import Diagnostic, suggestion
@@ -109,7 +110,8 @@ class Program:
         if self.start is not None:
             return self.start
         code = [piece.address for piece in self.pieces if piece.opcode]
-        named = [at for name, at in self.plain_labels.items() if name.lower() in ("start", "main")]
+        labels = self.plain_labels.items()
+        named = [at for name, at in labels if _without_file(name).lower() in ("start", "main")]
         if not code:
             raise KitError("the source has no instructions to run")
         return next((address for address in named if address in code), code[0])
@@ -167,15 +169,35 @@ class Program:
         return name in self.symbols or bool(self._ending_in(name))
 
     def _ending_in(self, label: str) -> list[str]:
-        ending = "." + label.removeprefix(".")
-        candidates = self._by_last_part.get(label.rpartition(".")[2], ())
-        return [name for name in candidates if name.endswith(ending)]
+        """The labels that `name` or `file:name` could mean, where each may be only an ending."""
+        file, _, wanted = label.rpartition(":")
+        ending = "." + wanted.removeprefix(".")
+        found = self._by_last_part.get(wanted.rpartition(".")[2], [])
+        if file:
+            path = Path(file)
+            files = {name: Path(self._file_of(name)) for name in found}
+            found = [name for name in found if files[name].parts[-len(path.parts) :] == path.parts]
+            found = [name for name in found if files[name] == path] or found
+        exact = [name for name in found if _without_file(name) == wanted]
+        return exact or [name for name in found if _without_file(name).endswith(ending)]
+
+    def _file_of(self, name: str) -> str:
+        position = self.positions.get(name, len(self.pieces))
+        written_in = self.pieces[position].origin.file if position < len(self.pieces) else ""
+        return name.rpartition(":")[0] or written_in
+
+    def namesakes_hint(self, label: str) -> str:
+        """For a message about a label, the names of any that other files call the same."""
+        own = self._full_name(label) if self.has_symbol(label) else ""
+        plain = _without_file(own)
+        others = [name for name in self.labels if name != own and _without_file(name) == plain]
+        return f"; other labels of that name are {', '.join(others)}" if others else ""
 
     @cached_property
     def _by_last_part(self) -> dict[str, list[str]]:
         names: dict[str, list[str]] = {}
         for name in self.labels:
-            names.setdefault(name.rpartition(".")[2], []).append(name)
+            names.setdefault(_without_file(name).rpartition(".")[2], []).append(name)
         return names
 
     def _full_name(self, label: str) -> str:
@@ -298,3 +320,7 @@ class Program:
     @cached_property
     def _labelled_addresses(self) -> list[int]:
         return sorted(self._names)
+
+
+def _without_file(name: str) -> str:
+    return name.rpartition(":")[2]

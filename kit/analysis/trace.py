@@ -116,7 +116,8 @@ class Trace:
         batches = partial(timed.activations_at, self.program.location_of(label), self.recording)
         timing, is_in_handler = timed.total_timing(batches(), self.recording)
         if timing is None or not (timing.count or is_in_handler):
-            raise KitError(_why_untimed(name, timing, self.clocks))
+            hint = self.program.namesakes_hint(name)
+            raise KitError(_why_untimed(name, timing, self.clocks) + hint)
         routine = Routine(
             **vars(timing),
             name=name,

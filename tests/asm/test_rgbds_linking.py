@@ -107,3 +107,23 @@ def test_the_listing_has_clocks_and_m_cycles(build):
         "7 0155 CB 46 12 3 bit 0, [hl]",
         "8 0157 D8 8-20 2-5 ret c",
     ]
+
+
+def test_a_name_that_several_files_define_needs_its_file(save):
+    def source(name, address, *lines):
+        return save(name, "\n".join([f'SECTION "{name}", ROM0[{address}]', *lines]))
+
+    program = kit.assemble(
+        source("main.asm", 0, "First: nop"),
+        source("src/menu/a.asm", 16, "Tick: nop", "First: nop", "Shared: nop"),
+        source("src/game/a.asm", 32, "Tick: nop", "Shared:: nop"),
+        machine="gb",
+    )
+    expected = {"First": 0, "main.asm:First": 0, "a.asm:First": 17, "Shared": 33}
+    expected |= {"menu/a.asm:Tick": 16, "src/game/a.asm:Tick": 32, "game/a.asm:Shared": 33}
+    assert {name: program.address_of(name) for name in expected} == expected
+    for name in "Tick", "a.asm:Tick":
+        with pytest.raises(kit.KitError, match=r"of: src/menu/a.asm:Tick, src/game/a.asm:Tick"):
+            program.address_of(name)
+    assert not program.has_symbol("nu/a.asm:Tick")
+    assert program.namesakes_hint("First").endswith("are src/menu/a.asm:First")

@@ -1,5 +1,6 @@
 """What every dialect needs while it runs a source file, and the object unit that this becomes."""
 
+import re
 from collections.abc import Hashable, Mapping, Sequence
 from pathlib import Path
 from typing import TypeVar
@@ -8,7 +9,7 @@ from beamkit_asm import letter_case
 from beamkit_asm.core.budget import Budget
 from beamkit_asm.core.index import Branch, Mention, index_of_unit, spans_of
 from beamkit_asm.core.job import Job
-from beamkit_asm.core.reporter import Reporter
+from beamkit_asm.core.reporter import Reporter, SilentError
 from beamkit_asm.core.symbols import Kind, Symbol
 from beamkit_asm.core.unit import Assertion, DefineUse, Export, Fragment, ObjectUnit
 from beamkit_asm.diagnostics import FatalError, StatementError
@@ -16,6 +17,9 @@ from beamkit_asm.errors import KitError
 from beamkit_asm.source import Origin, SourceFile
 
 L = TypeVar("L")
+
+# As any assembler spells it, since source for another is the usual cause.
+_INCLUDE = re.compile(r"""\s*[.#!]?(include|icl)(\s*["'<]|\s+[^\s=:;])""", re.IGNORECASE)
 
 
 class Assembler(Reporter):
@@ -88,6 +92,17 @@ class Assembler(Reporter):
             return self.job.read_code(self._find(name, column, folders))
         except (StatementError, KitError) as error:
             raise FatalError(str(error), column) from None
+
+    def report(self, error: StatementError | RecursionError) -> None:
+        """An include that is refused is fatal, as a missing one is."""
+        if isinstance(error, StatementError) and not isinstance(error, SilentError):
+            written = self.site.source.lines[self.site.line - 1] if self.origin else ""
+            if _INCLUDE.match(written):
+                self.refuse_include(error)
+        super().report(error)
+
+    def refuse_include(self, error: StatementError) -> None:
+        raise FatalError(error.message, error.column) from None
 
     def open_folders(self) -> list[Path]:
         """The folders of the files being read, innermost first.

@@ -185,15 +185,32 @@ class Linker(Reporter, Generic[L]):
         )
 
     def _named_symbols(self) -> Named[L]:
-        """Of several files' symbols with one name, one keeps it, and the others are `file:name`."""
-        named = self.preferred_names()
+        """Labels of one name are `file:name`, but for an export or one in the first source."""
+        named, repeated = self.preferred_names(), self._repeated_labels()
         for module in self.modules:
             for name, symbol in module.unit.symbols.items():
-                if name not in named:
-                    named[name] = module, symbol
-                elif symbol.is_label and symbol.origin and named[name] != (module, symbol):
-                    named[f"{symbol.origin.file}:{name}"] = module, symbol
+                own = module, symbol
+                if name not in named and (
+                    name not in repeated or module is self.modules[0] or self.exports.get(name) == own
+                ):
+                    named[name] = own
+                elif symbol.is_label and symbol.origin and named.get(name) != own:
+                    key = f"{symbol.origin.file}:{name}"
+                    if key in named and module.unit.sources:  # Several sources include its file.
+                        key = f"{module.unit.sources[0].name}:{name}"
+                    named[key] = own
         return named
+
+    def _repeated_labels(self) -> set[str]:
+        """The names that mean different labels in different files."""
+        first: Named[L] = {}
+        return {
+            name
+            for module in (self.modules if len(self.modules) > 1 else ())
+            for name, symbol in module.unit.symbols.items()
+            if symbol.is_label
+            and first.setdefault(name, (module, symbol))[0] is not module
+        }
 
     def _values(self) -> tuple[dict[str, Any], dict[str, int], list[Any]]:
         """The values of all symbols and of the labels, and each label's place among the pieces."""

@@ -26,7 +26,8 @@ def measure(recording: Recording, name: str, label: Location) -> Loop:
     # A run may begin in a handler, and does not know that it is in one.
     arrivals = arrivals[np.argmax(np.append(arrivals["level"] == level, True)) :]
     if len(arrivals) < 2:
-        raise KitError(_why_untimed(name, len(arrivals), recording.end - recording.start))
+        why = _why_untimed(name, len(arrivals), recording.end - recording.start)
+        raise KitError(why + recording.program.namesakes_hint(name))
     moments, streaks = np.append(arrivals, follower.now), streaks[streaks["level"] == level]
     waits = Waits.joining(streaks["start"], streaks["end"], level)
     usual_frame = follower.profile.model.clocks_per_second // FASTEST_FRAME_RATE

@@ -6,10 +6,11 @@ stack, by the macros `@CALL`, `@PUSH`, `@PULL` and `@EXIT`, which the source mus
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from beamkit_asm.diagnostics import StatementError, count
-from beamkit_asm.dialects.mads.lexer import NAME, after_sign, fields, indent, padded
+from beamkit_asm.dialects.mads.lexer import NAME, after_sign, field_end, fields, indent, padded
 from beamkit_asm.dialects.mads.relocation import FORMS
 from beamkit_asm.dialects.mads.state import State
 from beamkit_asm.dialects.mads.symbols import outwards
@@ -83,15 +84,15 @@ def statements_of(state: State, statement: Statement, procedure: Procedure) -> S
     text = statement.rest if procedure.parameters else ""
     if len(fields(text)) == 1 and text.lstrip().startswith("(") and text.endswith(")"):
         text = padded(text, indent(text) + 1, -1)
-    arguments = [_unquoted(each) for each in fields(text)]
+    arguments = list(islice(_arguments(text), len(procedure.parameters) + 1))
     is_on_stack = procedure.parameters and not procedure.convention
     missing = len(procedure.parameters) - len(arguments)
     if missing < 0 or (missing and is_on_stack):
         takes = count(len(procedure.parameters), "argument")
         raise StatementError(f"'{statement.word}' takes {takes}", indent(text))
-    if gap := re.search(r"(^|,)\s*,", text):
-        raise StatementError("an argument cannot be empty", gap.end() - 1)
-    pairs = list(zip(procedure.parameters, arguments, strict=False))
+    if is_on_stack and not all(arguments):
+        raise StatementError("an argument can be empty only with .reg or .var", indent(text))
+    pairs = [pair for pair in zip(procedure.parameters, arguments, strict=False) if pair[1]]
     for parameter, argument in pairs:
         if argument.lstrip().startswith("#") and parameter.size < 3:
             value = state.value_in(after_sign(argument))
@@ -102,6 +103,15 @@ def statements_of(state: State, statement: Statement, procedure: Procedure) -> S
     steps = [each for pair in pairs for each in passing(state, procedure, *pair)]
     name = f":{procedure.path}".rjust(statement.column + len(statement.word))
     return [*(_in_place(*step) for step in steps), _in_place("jsr", name)]
+
+
+def _arguments(text: str) -> Iterator[str]:
+    """Commas or spaces separate them. A comma with nothing before it gives an empty one."""
+    start, length = 0, len(text.rstrip())
+    while start < length:
+        end = field_end(text, start, ",")
+        yield from map(_unquoted, fields(padded(text, start, end)) or [""])
+        start = end + 1
 
 
 def _unquoted(text: str) -> str:

@@ -57,7 +57,7 @@ def _macro_of(name: str, text: str, body: Sequence[Line]) -> Macro:
 def define(stack: Stack, statement: Statement) -> None:
     body = stack.take_body(statement, ENDS)
     name, rest = name_of(statement)
-    is_directive = name.lower() in (*directives.HANDLERS, *directives.LABEL_HANDLERS)
+    is_directive = name.lower() in (*directives.HANDLERS, *directives.LABEL_HANDLERS, "icl", "end")
     if is_directive or macro_commands.is_command(name):
         raise StatementError(f"'{name}' is an instruction, and cannot name a macro")
     macro = _macro_of(name, rest, body)

@@ -170,6 +170,11 @@ class State(Assembly):
             self.note("error", f"'{name}' is not defined{self.suggest(name)}", column)
         return 0
 
+    def refuse_include(self, error: StatementError) -> None:
+        if not self.is_first:  # The first pass may yet find a macro of that name.
+            self.lacks_include = True
+            super().refuse_include(error)
+
     def suggest(self, name: str, known: Iterable[str] = ()) -> str:
         return "" if self.is_first else super().suggest(name, chain(self._visible(), known))
 

@@ -129,6 +129,11 @@ class Assembly(Assembler):
         """Report only the first such line, since every line may be one."""
         error = SilentError if self.has_section_error else StatementError
         self.has_section_error = True
+        if self.saved_destinations and self.saved_destinations[-1].output:
+            raise error(
+                "code, data and labels need a SECTION after PUSHS; to stay in the section above,"
+                " as old RGBDS did, delete the PUSHS and its POPS"
+            )
         raise error("code, data and labels need a SECTION above them")
 
     def reserve(self, size: int) -> None:

@@ -10,8 +10,9 @@ from beamkit_asm.diagnostics import StatementError
 from beamkit_asm.dialects.rgbds import old_syntax
 from beamkit_asm.dialects.rgbds.directives import name_of, set_variable
 from beamkit_asm.dialects.rgbds.frames import Body, Frame, Stack
-from beamkit_asm.dialects.rgbds.lexer import Line
-from beamkit_asm.dialects.rgbds.state import State
+from beamkit_asm.dialects.rgbds.lexer import BLOCK_KEYWORDS, Line
+from beamkit_asm.dialects.rgbds.state import HIDES_KEYWORD, State
+from beamkit_asm.dialects.rgbds.statements import ALL_KEYWORDS
 from beamkit_asm.dialects.rgbds.substitution import Substitution
 from beamkit_asm.dialects.rgbds.values import signed
 from beamkit_asm.source import Expansion
@@ -31,6 +32,16 @@ def open_block(substitution: Substitution, frame: Frame, index: int) -> None:
     arguments, handler = substitution.block_arguments(frame, line), OPENERS[line.keyword]
     check_arguments(line.keyword, handler, len(arguments), skipped=2)
     handler(stack, Body(frame.script, index + 1, end), *arguments)
+    if line.keyword == "MACRO" and "#" not in substitution.of_line(frame, line):
+        _hide_keyword(stack.state, name_of(arguments[0]))
+
+
+def _hide_keyword(state: State, name: str) -> None:
+    """Without a `#` before its name, a macro takes the place of any keyword so called."""
+    if name.upper() in old_syntax.LATER_KEYWORDS - BLOCK_KEYWORDS:
+        state.symbols.increment(HIDES_KEYWORD + name)
+    elif name.upper() in ALL_KEYWORDS:
+        raise StatementError(f"a call of '{name}' would be read as a keyword; rename the macro")
 
 
 def _define_macro(stack: Stack, body: Body, name: Expression) -> None:

@@ -12,7 +12,7 @@ from beamkit_asm.dialects.rgbds.hints import why_unknown
 from beamkit_asm.dialects.rgbds.lexer import Line
 from beamkit_asm.dialects.rgbds.macros import Arguments
 from beamkit_asm.dialects.rgbds.replay import Recorder
-from beamkit_asm.dialects.rgbds.state import State
+from beamkit_asm.dialects.rgbds.state import HIDES_KEYWORD, State
 from beamkit_asm.dialects.rgbds.statements import ParsedLine, Statement
 from beamkit_asm.dialects.rgbds.substitution import Substitution
 from beamkit_asm.dialects.rgbds.syntax import GRAMMAR
@@ -101,12 +101,21 @@ class Expander:
             column = statement.column + len(line.text) - len(text)
             if is_exact and column != line.margin:
                 self.state.origin = frame.origin_of(line)._replace(column=column)
+            if statement.is_later_keyword and self._starts_with_name(statement):
+                self._run_text(f"#{statement.text}")  # as RGBDS 1.0 writes such a name
+                continue
             try:
                 handler, arguments = statement.action or self._prepare(statement)
                 handler(self if statement.is_control else self.state, *arguments)
             except StatementError as error:
                 error.column *= is_exact
                 raise
+
+    def _starts_with_name(self, statement: Statement) -> bool:
+        """Whether a word that is a keyword today names a macro, or a symbol being defined."""
+        word = statement.word
+        is_call = self.symbols[HIDES_KEYWORD + word] and self._is_macro(word)
+        return bool(is_call or old_syntax.definition_of(statement.text[len(word) :]))
 
     def _prepare(self, statement: Statement) -> statements.Action:
         statement.action = statements.action_of(statement, self.parse, _CONTROLS)

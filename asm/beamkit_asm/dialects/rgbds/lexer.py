@@ -30,7 +30,7 @@ _IN_STRING = re.compile(rf"({_CONTINUATION})|\\.")
 BLOCK_KEYWORDS = frozenset("IF ELIF ELSE ENDC REPT FOR ENDR MACRO ENDM".split())
 _OLD_MACRO_NAME = r"[^\s:]++[ \t]*+::?[ \t]*(?=MACRO$)"  # which came first, before RGBDS 0.7
 _START = re.compile(
-    rf"([ \t]*)(?:(?:{_OLD_MACRO_NAME})?({'|'.join(BLOCK_KEYWORDS)})(?![\w#$@.]))?",
+    rf"([ \t]*)(?:(?:{_OLD_MACRO_NAME})?({'|'.join(BLOCK_KEYWORDS)})(?![\w#$@.]|(?<=FOR):))?",
     re.IGNORECASE,
 )
 

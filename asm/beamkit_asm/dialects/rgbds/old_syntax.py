@@ -12,6 +12,11 @@ from beamkit_asm.dialects.rgbds.state import IS_OLD, State
 _DEFINITION = re.compile(r"[ \t]*(?:=|(?:EQUS?|R[BWL]|(SET))(?![\w#$@.]))", re.IGNORECASE)
 _MACRO = re.compile(r"[ \t]*([^\s:]+)[ \t]*::?[ \t]*MACRO", re.IGNORECASE)
 _RENAMED = {"GLOBAL": "EXPORT", "XDEF": "EXPORT", "PRINTT": "PRINT", "LDIO": "ldh"}
+# Source from before RGBDS had these keywords may use them as names of its own.
+LATER_KEYWORDS = frozenset(
+    """PRINT PRINTLN ASSERT STATIC_ASSERT FOR BREAK REDEF LOAD ENDL UNION NEXTU ENDU ALIGN
+    ENDSECTION CHARMAP NEWCHARMAP SETCHARMAP PUSHC POPC""".split()
+)
 
 
 def definition_of(rest: str) -> str | None:

@@ -11,7 +11,7 @@ from beamkit_asm.diagnostics import StatementError
 from beamkit_asm.dialects.rgbds.assembly import Cursor, Destination
 from beamkit_asm.dialects.rgbds.regions import SWITCHED_HALF, region_named
 from beamkit_asm.dialects.rgbds.sections import Section
-from beamkit_asm.dialects.rgbds.state import State
+from beamkit_asm.dialects.rgbds.state import IS_OLD, State
 from beamkit_asm.dialects.rgbds.syntax import GRAMMAR, SectionHeader
 from beamkit_asm.source import text_of
 
@@ -125,7 +125,9 @@ def end_section(state: State) -> None:
 
 def push_section(state: State, header: SectionHeader | None = None) -> None:
     state.saved_destinations.append(state.destination)
-    state.destination = Destination()
+    # Old RGBDS stayed in the section. The cursor is shared, so POPS goes on after any new code.
+    is_old = state.symbols[IS_OLD]
+    state.destination = replace(state.destination, unions=[]) if is_old else Destination()
     if header:
         section(state, header)
 

@@ -23,6 +23,7 @@ from beamkit_asm.source import Origin, bytes_of
 ANONYMOUS_LABELS, UNIQUE_NAMES = "!anonymous", "!unique"  # counters
 IS_OLD = "!old"  # 1 once the file has had the syntax of RGBDS 0.7 or before
 REFERRED_TO = "!referred "  # and a name: set once that label has been used
+HIDES_KEYWORD = "!hides "  # and a name: set once a macro has taken that keyword's place
 _MARK = Symbol("variable", 1, None)
 SECTION_FUNCTIONS = {"bank": "BANK", "size": "SIZEOF", "address": "STARTOF"}  # by attribute
 

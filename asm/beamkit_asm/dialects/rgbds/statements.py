@@ -5,7 +5,7 @@ These functions depend only on the text, so their results are cached.
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from beamkit_asm.core.arguments import check_arguments
@@ -19,6 +19,7 @@ from beamkit_asm.dialects.rgbds import (
 )
 from beamkit_asm.dialects.rgbds.lexer import BLOCK_KEYWORDS, RAW_STRING, STRING
 from beamkit_asm.dialects.rgbds.macros import split_arguments
+from beamkit_asm.dialects.rgbds.old_syntax import LATER_KEYWORDS
 from beamkit_asm.dialects.rgbds.syntax import after
 
 Action = tuple[Callable[..., None], Sequence[Any]]  # a handler, and its arguments but the first
@@ -45,6 +46,10 @@ class Statement:
     word: str  # its first
     is_control: bool  # it decides which line comes next, as a macro call does
     action: Action | None = None  # once it has been run
+    is_later_keyword: bool = field(init=False)  # so old source may mean a name of its own
+
+    def __post_init__(self) -> None:
+        self.is_later_keyword = self.word.upper() in LATER_KEYWORDS
 
 
 @dataclass(slots=True)
@@ -67,7 +72,7 @@ def parse_line(text: str) -> ParsedLine:
     indent, word, colons = _head_of(text)
     after_label, keyword = None, word.upper()
     is_control = keyword not in _KEYWORDS
-    if (colons or "." in word) and keyword not in ALL_KEYWORDS:
+    if (colons or "." in word) and (keyword not in ALL_KEYWORDS or keyword in LATER_KEYWORDS):
         if spaced := "." in word and _SPACED_COLONS.match(text, len(indent) + len(word)):
             colons = spaced[0]
         colons = colons if word else ":"

@@ -1,0 +1,3 @@
+    lda from_it
+    .include hardware  ; error: string
+    lda also_from_it

@@ -1,0 +1,4 @@
+icl .macro  ; error: cannot name a macro
+    .endm
+end .macro  ; error: cannot name a macro
+    .endm

@@ -1,0 +1,4 @@
+SECTION "a", ROM0[0]
+    PUSHS
+    nop  ; error: need a SECTION after PUSHS
+    POPS
