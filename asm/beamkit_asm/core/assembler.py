@@ -95,14 +95,16 @@ class Assembler(Reporter):
 
     def report(self, error: StatementError | RecursionError) -> None:
         """An include that is refused is fatal, as a missing one is."""
-        if isinstance(error, StatementError) and not isinstance(error, SilentError):
+        if isinstance(error, StatementError):
             written = self.site.source.lines[self.site.line - 1] if self.origin else ""
             if _INCLUDE.match(written):
                 self.refuse_include(error)
         super().report(error)
 
     def refuse_include(self, error: StatementError) -> None:
-        raise FatalError(error.message, error.column) from None
+        unknown = "this file's name is not known here; put it in quotes, or define it above"
+        message = unknown if isinstance(error, SilentError) else error.message
+        raise FatalError(message, error.column) from None
 
     def open_folders(self) -> list[Path]:
         """The folders of the files being read, innermost first.

@@ -191,7 +191,9 @@ class Linker(Reporter, Generic[L]):
             for name, symbol in module.unit.symbols.items():
                 own = module, symbol
                 if name not in named and (
-                    name not in repeated or module is self.modules[0] or self.exports.get(name) == own
+                    name not in repeated
+                    or module is self.modules[0]
+                    or self.exports.get(name) == own
                 ):
                     named[name] = own
                 elif symbol.is_label and symbol.origin and named.get(name) != own:
@@ -208,8 +210,7 @@ class Linker(Reporter, Generic[L]):
             name
             for module in (self.modules if len(self.modules) > 1 else ())
             for name, symbol in module.unit.symbols.items()
-            if symbol.is_label
-            and first.setdefault(name, (module, symbol))[0] is not module
+            if symbol.is_label and first.setdefault(name, (module, symbol))[0] is not module
         }
 
     def _values(self) -> tuple[dict[str, Any], dict[str, int], list[Any]]:

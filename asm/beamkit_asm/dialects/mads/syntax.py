@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, cast
@@ -24,6 +25,7 @@ TYPE = r"\.(?i:byte|word|long|dword)"  # a pattern for any of those
 SUFFIXES = {"B": "z", "Z": "z", "W": "a", "A": "a", "Q": "a", "L": "l", "T": "l"}
 _QUERIES = {".def": "is_defined", ".adr": "load_address", "=": "bank_of"}
 _SPACES = re.compile(rf"({STRING})|[ \t]+")
+_DEF_BEFORE_OPERATOR = re.compile(r"\.def\s*([\w?@.]+)\s+(\.(?:and|or|xor))\b", re.IGNORECASE)
 _SPACED_BITS = re.compile(r"%[01]*\s+[01]")
 _GET_SIZES = {".get": 1, ".wget": 2, ".lget": 3, ".dget": 4}
 
@@ -341,10 +343,16 @@ class Parser:
     def _parse(self, start: str, text: str) -> Any:
         """MADS takes out the spaces first, so to it `1 2` is 12 and `wait vb` is one name."""
         text = self.rewrite(text) if self.rewrite else text
+        if found := _DEF_BEFORE_OPERATOR.search(text):
+            with suppress(StatementError):
+                result = self._cached(_closed_up(text), start)
+                message = f"as in MADS, '{found[2]}' is read as part of the name before it"
+                self._warn(f"{message}; write (.def {found[1]})", found.start(2))
+                return result
         try:
             return self._cached(text, start)
         except GrammarError as error:
-            closed_up = " " * indent(text) + _SPACES.sub(r"\1", text)
+            closed_up = _closed_up(text)
             try:
                 result = self._cached(closed_up, start)
             except StatementError:
@@ -352,3 +360,7 @@ class Parser:
             if not _SPACED_BITS.search(text):
                 self._warn(f"as in MADS, this is read as '{closed_up.strip()}'", error.column)
             return result
+
+
+def _closed_up(text: str) -> str:
+    return " " * indent(text) + _SPACES.sub(r"\1", text)

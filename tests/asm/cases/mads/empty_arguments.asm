@@ -1,4 +1,5 @@
 ; differs: MADS's manual has empty arguments, but 2.1.8 refuses them
+    opt h-
     org $2000
 .proc plot(.byte x,y) .reg
     rts          ; bytes: 60

@@ -1,4 +1,4 @@
 ORG &2000
 LDA from_it
-INCLUDE hardware  ; error: hardware
+INCLUDE hardware  ; error: put it in quotes
 LDA also_from_it

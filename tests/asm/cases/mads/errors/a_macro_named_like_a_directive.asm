@@ -1,4 +1,4 @@
-icl .macro  ; error: cannot name a macro
-    .endm
-end .macro  ; error: cannot name a macro
-    .endm
+.macro icl  ; error: cannot name a macro
+.endm
+.macro end  ; error: cannot name a macro
+.endm

@@ -1,4 +1,4 @@
 SECTION "a", ROM0[0]
     db FROM_IT
-INCLUDE hardware.inc  ; error: hardware.inc
+INCLUDE hardware.inc  ; error: expected a string
     db ALSO_FROM_IT
