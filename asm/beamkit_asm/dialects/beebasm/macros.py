@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from beamkit_asm.core.expressions import Constant, Expression, Name
 from beamkit_asm.diagnostics import StatementError, count
+from beamkit_asm.dialects.beebasm import control_flow, directives
 from beamkit_asm.dialects.beebasm.frames import Frame, Stack
 from beamkit_asm.dialects.beebasm.lexer import BLOCK_KEYWORDS, Script, Statement
 from beamkit_asm.dialects.beebasm.macro_cache import CallCache, cache_for
@@ -26,6 +27,9 @@ class Macro:
     cache: CallCache | None
 
 
+_KEYWORDS = {*NMOS_DOCUMENTED.by_mnemonic, *directives.HANDLERS, *control_flow.HANDLERS}
+
+
 class Macros:
     def __init__(self, stack: Stack, run_frames: Callable[[int], None]) -> None:
         self.stack, self.run_frames = stack, run_frames
@@ -35,7 +39,7 @@ class Macros:
         name, *others = (each.name for each in parsed.arguments if isinstance(each, Name))
         if name in self.by_name:
             raise StatementError(f"there is already a macro called '{name}'")
-        if name.upper() in NMOS_DOCUMENTED.by_mnemonic or name.upper().startswith(BLOCK_KEYWORDS):
+        if name.upper() in _KEYWORDS or name.upper().startswith(BLOCK_KEYWORDS):
             raise StatementError(f"a call of '{name}' would be read as a keyword; rename the macro")
         lines = tuple(line - self.stack.state.site.line for line in script.lines[start:end])
         body, parameters = tuple(script.statements[start:end]), tuple(others)
