@@ -18,12 +18,12 @@ def errors(assemble):
 
 
 def test_an_error_has_its_line_a_caret_a_suggestion_and_the_chain(errors, save):
-    save("lib.asm", "MACRO clear\n\tSTA scren\nENDMACRO\n")
-    assert errors('screen = 1\nINCLUDE "lib.asm"\nFOR i, 0, 9\n  clear\nNEXT') == [
+    save("lib.asm", "MACRO wipe\n\tSTA scren\nENDMACRO\n")
+    assert errors('screen = 1\nINCLUDE "lib.asm"\nFOR i, 0, 9\n  wipe\nNEXT') == [
         "lib.asm:2:6: error: 'scren' is not defined; did you mean 'screen'?\n"
         "            STA scren\n"
         "                ^\n"
-        "main.asm:4:3: note: in macro clear\n"
+        "main.asm:4:3: note: in macro wipe\n"
         "main.asm:3:1: note: in FOR with i = 0"
     ]
 
