@@ -17,7 +17,7 @@ LONGEST_WAIT = 3600  # seconds, for another process that is playing the same sce
 def play_once(machine: Machine, built: Build, folder: Path, play: Callable[[], None]) -> None:
     """`machine` has just booted. SQLite is here for its lock, which ends with its process."""
     path = folder / f"beamkit-scene-{_digest(machine, built)}"
-    with closing(sqlite3.connect(path, LONGEST_WAIT, isolation_level=None)) as store:
+    with closing(sqlite3.connect(path, timeout=LONGEST_WAIT, isolation_level=None)) as store:
         store.execute("PRAGMA synchronous = OFF")
         store.execute("BEGIN IMMEDIATE")
         store.execute("CREATE TABLE IF NOT EXISTS endings (saved)")

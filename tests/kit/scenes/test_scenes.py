@@ -131,7 +131,7 @@ def test_a_scene_may_import_others_and_all_are_watched(save):
         ("def play(m): play(m)", 1, "RecursionError"),
         ("", 1, "no function play"),
         ("def play(m): pass".encode("utf-16"), 1, "UTF-16; save it as UTF-8"),
-        (b"'\xe9'", 1, "'utf-8' codec can't decode"),
+        (b"'\xe9'", 1, "'utf-8' codec can't decode|Non-UTF-8 code"),
     ],
 )
 def test_a_failure_names_the_line_of_the_scene(save, text, line, cause):
