@@ -1,60 +1,23 @@
-"""Each project is built with no assembler on the PATH, unless a test puts one there."""
+"""`kit init` turns a Makefile or a script into stages and steps."""
 
-import os
-import shutil
 import sys
-import tomllib
 from pathlib import Path
 
 import pytest
 
 import kit
-from kit.learning import batch_files, build_command, shell_text
+from kit.learning import shell_text
 from kit.learning.learn import learn
-from kit.learning.tool_calls import TOOLS
-
-pytestmark = pytest.mark.skipif(
-    os.name != "posix" or not (shutil.which("bash") and shutil.which("make")),
-    reason="following a build takes bash, and these builds need make",
+from tests.kit.learning.projects import (
+    CONFIGURATION,
+    GAME,
+    HEADER,
+    LOADER,
+    comments,
+    files,
+    init,
+    makefile,
 )
-
-GAME = 'ORG &2000 : .start LDA #LIVES : RTS : INCBIN "art.bin" : SAVE "GAME", start, P%'
-LOADER = 'ORG &2000 : RTS : SAVE "LOADER", &2000, P%'
-CONFIGURATION = """
-    MEMORY { ROM: start = $8000, size = 16; }
-    SEGMENTS { CODE: load = ROM; }
-"""
-HEADER = 'SECTION "Header", ROM0[$100]\njp Start\nds $150 - @, 0\n'
-
-
-@pytest.fixture(autouse=True)
-def tools(tmp_path_factory, monkeypatch):
-    folder = tmp_path_factory.mktemp("bin")
-    for name in "bash make cat cp mv rm mkdir tr sleep printf echo tee mktemp".split():
-        (folder / name).symlink_to(shutil.which(name))
-    (folder / "python3").symlink_to(sys.executable)
-    assert not any(shutil.which(tool, path=folder) for tool in TOOLS)
-    monkeypatch.setenv("PATH", str(folder))
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
-    return folder
-
-
-def init(*command, output=None):
-    outcome = learn(command, output, None)
-    assert (outcome.errors, outcome.difference) == ((), "")
-    return tomllib.loads(Path("kit.toml").read_text())
-
-
-def makefile(save, text):
-    save("Makefile", save("Makefile", text).read_text().replace("    ", "\t").encode())
-
-
-def comments():
-    return Path("kit.toml").read_text().replace("\n# ", " ")
-
-
-def files():
-    return {path.as_posix() for path in Path().rglob("*") if path.is_file()}
 
 
 def test_one_command_needs_no_shell(save, tools):
@@ -242,58 +205,6 @@ def test_a_scripts_commands_can_be_run_alone(save, lines):
     assert kit.assemble(".").binary.endswith(b"b")
 
 
-def test_a_batch_file(save):
-    save("src/game.asm", GAME)
-    save("a.txt", "a")
-    batch = """@echo off
-        REM Builds the game
-        set NAME=game
-        copy /b a.txt+a.txt art.bin
-        ..\\..\\Bin\\BeebAsm.exe -i src\\%NAME%.asm -do %NAME%.ssd -boot GAME -D LIVES=3 -v > nul
-        if %ERRORLEVEL% neq 0 (
-            exit /b 1
-        )
-        pause
-    """
-    save("make.bat", batch.replace("\n", "\r\n").encode())
-    assert init()["sources"] == ["src/game.asm"]
-    assert b"\xa9\x03\x60aa" in Path("game.ssd").read_bytes()
-
-
-@pytest.mark.parametrize(
-    ("batch", "script"),
-    [
-        ("mads a.asm >nul 2>&1", "mads a.asm > /dev/null 2>&1"),
-        ("@chcp 1250 >nul\nchcp.com 437 & mode con cols=80\ntitle-maker a", "\n\ntitle-maker a"),
-        ("md out 2>nul", "mkdir -p out 2> /dev/null"),
-        ("mads a.asm & mads b.asm & pause", "mads a.asm\nmads b.asm"),
-        ("echo Building && mads a.asm && copy a.obx a.xex", "mads a.asm && cp a.obx a.xex"),
-        ("goto Pack\nmads a.asm\n:pack\nmads b.asm\ngoto :eof\nmads c.asm", "mads b.asm"),
-        ("if errorlevel 1 (\nexit\n) else (\nmads a.asm\n)", "mads a.asm"),
-        ("mads %CD%\\a.asm\x1a", "mads ./a.asm"),
-        ('if "%1"=="" (\nmads a.asm\n) else (\nmads b.asm\n)', "mads a.asm"),
-        ("if defined A (\nif a==a (\nexit\n)\nexit\n) else (\nmads b.asm\n)", "mads b.asm"),
-        ("if /i not [A]==[a] exit\nif not A==a goto b\nexit\n:b\nmads b.asm", "mads b.asm"),
-        ("if not exist out md out", "if [ ! -e out ]; then mkdir -p out; fi"),
-    ],
-)
-def test_a_batch_file_means_what_it_does_on_windows(save, batch, script):
-    save("build.bat", batch.encode())
-    assert batch_files.as_shell(Path("build.bat"), []) == f"cd .\n{script}"
-
-
-def test_a_batch_file_takes_its_argument_apart(save):
-    save("go.bat", 'mads "%~1" -o:%~dpn1.xex -l:%~n1.lst')
-    script = batch_files.as_shell(Path("go.bat"), ["src/a.asm"])
-    assert script == "cd .\nmads src/a.asm -o:src/a.xex -l:a.lst"
-
-
-def test_a_batch_file_in_utf_16_is_refused_by_name(save):
-    save("build.bat", "mads a.asm".encode("utf-16"))
-    with pytest.raises(kit.KitError, match=r"build\.bat is binary or UTF-16"):
-        init()
-
-
 @pytest.mark.parametrize(
     "rule", ["art.bin:\n\techo default > $@", "art.bin: game.asm\n\tmissing > $@"]
 )
@@ -306,31 +217,6 @@ def test_a_file_that_is_up_to_date_is_never_lost(save, rule):
     assert "step" not in init()
     assert "The rule for art.bin is left out" in Path("kit.toml").read_text()
     assert Path("art.bin").read_text() == "edited"
-
-
-def test_of_several_programs_the_first_is_taken_and_the_others_are_named(save):
-    save("game.asm", GAME.replace('INCBIN "art.bin"', "NOP"))
-    line = "for n in 1 2; do beebasm -i game.asm -D LIVES=$n -do game$n.ssd -boot GAME; done"
-    assert init(line)["defines"] == {"LIVES": 1}
-    assert "also makes game2.ssd" in Path("kit.toml").read_text()
-    assert init(line, output="game2.ssd")["defines"] == {"LIVES": 2}
-
-
-def test_the_program_with_the_folders_name_is_taken_and_a_link_for_labels_is_none(save):
-    save("main.asm", HEADER + "Start: nop")
-    name = f"{Path.cwd().name}.gb"
-    links = f"rgblink -o trial.gb m.o; rgblink -o {name} m.o; rgblink -n m.sym m.o"
-    assert init(f"rgbasm -o m.o main.asm; {links}")["output"] == name
-    assert "also makes trial.gb. " in Path("kit.toml").read_text()
-
-
-def test_a_test_program_and_a_tool_are_not_the_program(save):
-    save("game.asm", LOADER)
-    save("host", b"\x7fELF")
-    lines = [f"beebasm -i game.asm -do {name}.ssd" for name in ("test/a", "game")]
-    assert (
-        init(f"mkdir test; {'; '.join(lines)}; cat host game.ssd > a.exe")["output"] == "game.ssd"
-    )
 
 
 def test_a_command_may_change_the_image_last(save):
@@ -353,104 +239,6 @@ def test_another_assembler_gets_a_step_and_its_labels(save, tools):
     assert (settings["machine"], settings["labels"]) == ("x16", "game.lbl")
     assert settings["step"][0]["inputs"] == ["Makefile", "game.src"]
     assert kit.assemble(".").address_of("go") == 0x801
-
-
-@pytest.mark.parametrize(
-    ("source", "load", "machine", "remark"),
-    [
-        ("STA &FE44", "&1100", "bbc", 'set machine = "master"'),
-        ("STA &FE08", "&2000", "bbc", 'set machine = "master"'),
-        ("STA &FE07", "&2000", "electron", ""),
-        ("CPU 1 : STZ &70", "&2000", "master", "since game.asm:1 has a 65C02 instruction"),
-        ("STA &FE34", "&2000", "master", "since game.asm:1 writes ACCCON at &FE34"),
-        ("LDA #0 : STA &FE34", "&2000", "bbc", 'set machine = "master"'),
-        ("LDA #0 : LDX #1 : JSR &FFF4 : STA &FE34", "&2000", "bbc", "asks which model"),
-        ("STA &FE44", "&0E00", "master", "weak guess: GAME loads at &0E00"),
-        ('STA &FE44 : SAVE "PART", &2000, P%, 0, &0E00', "&2000", "bbc", "weak guess: PART loads"),
-        ("LDA &FE34", "&2000", "bbc", "weak guess: no write"),
-    ],
-)
-def test_the_machine_is_told_by_the_code(save, source, load, machine, remark):
-    save("game.asm", f'ORG &2000 : {source} : SAVE "GAME", &2000, P%, {load}, {load}')
-    plan = learn("beebasm -i game.asm -do game.ssd -boot GAME".split(), None, None).plan
-    assert plan.settings["machine"] == machine
-    assert [remark in each for each in plan.remarks] == [True] * bool(remark)
-
-
-@pytest.mark.parametrize("options", [[], ["--output", "game.ssd"]])
-def test_a_loader_is_not_taken_for_a_program_that_failed(save, command, options):
-    save("loader.asm", LOADER)
-    save("bad.asm", "LDA nowhere")
-    calls = ["-i loader.asm", "-i loader.asm -di no.ssd -do game.ssd", "-i bad.asm"]
-    save("make.sh", "".join(f"beebasm {each}\n" for each in calls) + "true")
-    result = command("init", *options)
-    assert result.returncode == 1
-    for text in f"`beebasm {calls[1]}` failed", "read no.ssd", "| bad.asm:1", "was not written":
-        assert text in result.stderr
-    assert not Path("kit.toml").exists()
-
-
-@pytest.mark.parametrize(
-    ("line", "doubt"),
-    [("beebasm -i missing.asm; true", "1 assembler call failed"), ("patcher", "may be unfinished")],
-)
-def test_an_image_from_a_build_that_went_wrong_is_no_success(save, command, line, doubt):
-    save("loader.asm", LOADER)
-    result = command("init", "--", f"beebasm -i loader.asm -do game.ssd -boot LOADER; {line}")
-    assert (result.returncode, "Built" in result.stdout) == (1, False)
-    assert doubt in result.stderr
-    assert doubt in comments()
-
-
-def test_a_missing_tool_is_named_even_if_the_script_goes_on(save):
-    save("loader.asm", LOADER)
-    init("packer art.txt; beebasm -i loader.asm -do game.ssd")
-    assert "could not find packer" in comments()
-
-
-def test_a_missing_tool_is_named_when_the_build_fails_long_after(command):
-    result = command("init", "--", "tools/env/python map.py; seq 50; false")
-    assert "It could not find tools/env/python" in result.stderr
-
-
-@pytest.mark.parametrize(
-    ("status", "line", "fault"),
-    [
-        (0, "gfx -o art.bin", "did not make art.bin"),
-        (0, "sh -c 'gfx -o $(echo art).bin'", "did not make art.bin"),
-        (1, "gfx", "failed"),
-    ],
-)
-def test_the_command_behind_an_error_comes_first(save, tools, command, status, line, fault):
-    (tools / "gfx").write_text(f"#!/bin/sh\necho Usage: gfx; exit {status}")
-    (tools / "gfx").chmod(0o755)
-    save("main.asm", "PORT EQU $FF80\n" + HEADER + 'Start: ld [PORT], a\nINCBIN "art.bin"')
-    result = command("init", "--", f"{line}; rgbasm -o m.o main.asm; rgblink -o game.gb m.o")
-    _, cause, printed, error, *_, ending = result.stderr.splitlines()
-    assert cause.startswith("error: `gfx")
-    assert cause.endswith(fault)
-    assert printed == "  | Usage: gfx"
-    assert "cannot read 'art.bin'" in error
-    assert "kit.toml is written, but the project does not build yet" in ending
-    assert (result.returncode, result.stdout, "warning" in result.stderr) == (1, "", False)
-
-
-def test_a_command_that_fails_is_named_even_if_the_program_builds(save):
-    save("loader.asm", LOADER)
-    init("[ -e a ]; chcp 1250; cp a b; beebasm -i loader.asm -do game.ssd")
-    assert "went on after `cp a b` failed." in comments()
-    assert "could not find" not in comments()
-
-
-def test_an_empty_submodule_is_named_when_the_build_fails(save, command):
-    save(".gitmodules", b'[submodule "a"]\r\n\tpath = lib\r\n[submodule "b"]\r\n\tpath = art\r\n')
-    save("art/a.txt", "a")
-    Path("lib").mkdir()
-    save("game.asm", b" org $2000\n jsr library")
-    for line in "mads game.asm", "false":
-        hint = command("init", "--force", "--", line).stderr.splitlines()[-2]
-        assert "submodule lib is empty" in hint
-        assert "git submodule update --init" in hint
 
 
 def test_a_rule_is_not_forced_on_a_file_that_another_rule_has_made(save):
@@ -510,25 +298,6 @@ def test_an_emulator_is_not_started_however_it_is_called(save, tmp_path):
     outcome = learn([], None, None)
     assert (outcome.fault, outcome.doubt, len(outcome.plan.steps)) == ("", "", 1)
     assert not (tmp_path / "started").exists()
-
-
-def test_the_only_script_that_assembles_is_the_build(save):
-    save("deb.bat", "c:\\b\\mads.exe -l %1.asm")
-    save("go.bat", "rem mads first\necho Run mads\nAltirra.exe b.obx")
-    with pytest.raises(kit.KitError, match=r": `kit init -- deb.bat ARGUMENT`$"):
-        build_command.usual()
-    save("mak.bat", "@MADS.exe b.asm")
-    assert build_command.usual() == ["mak.bat"]
-    save("compile", "#!/bin/sh\nAS=tools/mads\n$AS b.asm")
-    with pytest.raises(kit.KitError, match=r"-- bash compile` or `kit init -- mak.bat`"):
-        build_command.usual()
-
-
-def test_builds_in_subfolders_are_suggested(save):
-    save("src/Makefile", "")
-    save("tools/go.sh", "mads ../b.asm")
-    with pytest.raises(kit.KitError, match=r"-- make -C src` or .* 'cd tools && bash go.sh'`$"):
-        build_command.usual()
 
 
 def test_old_rgbds_source_gets_the_line_that_settles_its_bytes(save):
@@ -593,25 +362,6 @@ def test_where_the_kit_differs_the_installed_assembler_builds(save, tools):
     (tools / "mads").chmod(0o755)
     assert [step["run"] for step in init("mads", "game.asm")["step"]] == ["mads game.asm"]
     assert "differs: 1 byte, from offset 6" in Path("kit.toml").read_text()
-
-
-def test_a_build_that_fails_writes_nothing(save, command):
-    save("Makefile", "all:\n\trm Makefile\n\tno-such-tool")
-    result = command("init")
-    assert result.returncode == 1
-    assert "kit.toml was not written" in result.stderr
-    assert "no-such-tool: command not found" in result.stderr
-    assert files() == {"Makefile"}
-
-
-def test_an_error_in_the_source_is_shown_and_the_settings_are_kept(save, command):
-    save("game.asm", b" org $2000\n lda nowhere")
-    result = command("init", "--", "mads", "game.asm")
-    assert result.returncode == 1
-    assert "game.asm:2" in result.stderr
-    assert files() == {"game.asm", "kit.toml"}
-    again = command("init", "--", "mads", "game.asm")
-    assert (again.returncode, "--force" in again.stderr) == (2, True)
 
 
 @pytest.mark.parametrize("value", ["a b", "$(x)", "`x`", 'a"b', "a;b", "it's", "\\"])
