@@ -6,7 +6,7 @@ from beamkit_asm.location import NO_BANK
 from beamkit_emu import clock
 from beamkit_emu.arrays import byte_at
 from beamkit_emu.banking import bank_at, code_mark, mark_index, peek
-from beamkit_emu.compiler import cold, hot
+from beamkit_emu.compiler import cold, hot, pin
 from beamkit_emu.cpu import trace_pins
 from beamkit_emu.cpu.mos6502 import bus, core, fast_path
 from beamkit_emu.cpu.mos6502.decode import FLOWS, STORE_SIZES, Operation
@@ -55,6 +55,12 @@ def is_stand_in(m: Computer, address: int) -> bool:
     return (address >= LOWEST_ROM) & (byte_at(m.trace.claims, address) & IS_STAND_IN != 0)
 
 
+@pin
+def shows_built_in_rom(m: Computer, address: int) -> bool:
+    """Whether nothing else is switched in at an address that the built-in system claims."""
+    return bank_at(m, address) == NO_BANK
+
+
 @cold
 def note_missing_rom(m: Computer, operation: int, mode: int, address: int) -> None:
     """Report a program that reads the built-in system's ROM as if it were the real one.
@@ -66,8 +72,7 @@ def note_missing_rom(m: Computer, operation: int, mode: int, address: int) -> No
     is_pointed_at |= mode == Mode.ZERO_PAGE_INDIRECT
     if is_pointed_at and (peek(m, address) != JAM or peek(m, address + 1) != JAM):
         return
-    is_in_rom = bank_at(m, address) == NO_BANK
-    if is_in_rom and m.code_mark != SYSTEM_CODE and uses_operand(m, operation):
+    if shows_built_in_rom(m, address) and m.code_mark != SYSTEM_CODE and uses_operand(m, operation):
         note_unemulated(m, MISSING_ROM)
 
 

@@ -85,8 +85,13 @@ class AtariSystem(BuiltInSystem):
         super().restore(model, state)
         cast(Atari800XL, model).insert_roms(self.media.cartridge, self.basic_rom)
 
-    def load(self, model: Model[Any], build: Build) -> None:
+    def start(self, model: Model[Any], build: Build) -> None:
         self.media = media.of_build(build)
+        if self.basic_rom is BASIC_STAND_IN:  # whose last six bytes are a true cartridge's header
+            self.substituted_rom = (*self.substituted_rom, BASIC[:-6])
+        super().start(model, build)
+
+    def load(self, model: Model[Any], build: Build) -> None:
         with errors_about(build.project.sources[0]):
             self.insert(cast(Atari800XL, model), build)
             if self.media.drive.disk and not (self.media.executable or self.media.cartridge):

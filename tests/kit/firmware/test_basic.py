@@ -324,3 +324,19 @@ def test_a_slow_function_takes_about_the_real_time(run, machine, function, real)
 
 def test_a_space_at_the_end_of_an_atari_line_is_dropped_as_its_editor_would(run):
     assert text_on(run("atari", "DIM A$(9):READ A$:? LEN(A$):DATA AB ", frames=5)) == "2"
+
+
+@pytest.mark.parametrize(("port_b", "is_named"), [(0xFD, True), (0xFF, False)])
+def test_machine_code_that_reads_atari_basics_rom_is_named_but_not_the_ram_under_it(
+    run, port_b, is_named
+):
+    # PLA; LDA #port_b; STA PORTB; LDA $A8E2; LDA #$FD; STA PORTB; RTS
+    code = f"104,169,{port_b},141,1,211,173,226,168,169,253,141,1,211,96"
+    machine = run(
+        "atari", "FOR I=0 TO 14:READ B:POKE 1536+I,B:NEXT I:? USR(1536)>=0", f"DATA {code}"
+    )
+    features = [each.feature for each in machine.not_emulated]
+    assert (text_on(machine), features) == (
+        "1",
+        ["the real ROM's contents, read as data"] * is_named,
+    )

@@ -49,6 +49,11 @@ def bank_at(m: Board, address: int) -> int:
     return item_at(m.page_banks, address >> PAGE_BITS)
 
 
+def shows_built_in_rom(m: Board, address: int) -> bool:
+    """BASIC's ROM has a bank's number, since it is the RAM under it that has none."""
+    return bank_at(m, address) == (NO_BANK if address >= OS_ROM else cartridge.BASIC_BANK)
+
+
 @hot
 def matches_rom(m: Board, address: int) -> bool:
     for near in range(address, min(address + BYTES_COMPARED, 0x10000)):

@@ -9,7 +9,7 @@ from beamkit_emu.cpu.mos6502 import core, fast_path
 from beamkit_emu.machines.atari import banks, bus, idle_loops, sound, stalls
 from beamkit_emu.machines.atari.board import Board
 from beamkit_emu.tracing import instructions
-from beamkit_emu.tracing.mos6502 import TRACING
+from beamkit_emu.tracing.mos6502 import TRACING, shows_built_in_rom
 
 WIRING = (
     TRACING
@@ -26,6 +26,7 @@ WIRING = (
         clock.sync_clock: stalls.sync_clock,
         banking.bank_at: banks.bank_at,
         banking.mark_index: banks.mark_index,
+        shows_built_in_rom: banks.shows_built_in_rom,
         instructions.kept_banks: banks.kept_banks,
     }
 )

@@ -15,7 +15,7 @@ from beamkit_emu.chips.antic.state import (
     is_displaying,
 )
 from beamkit_emu.compiler import hot
-from beamkit_emu.machines.atari.board import OS_BIT, Board, block_of, blocks
+from beamkit_emu.machines.atari.board import OS_BIT, OS_ROM, Board, block_of, blocks
 from beamkit_emu.system import MISSING_ROM, note_unemulated
 from beamkit_emu.tracing.marks import IS_STAND_IN
 
@@ -61,4 +61,4 @@ def update(m: Board) -> None:
 def lacks_font(m: Board) -> bool:
     """Whether CHBASE points into the built-in system, where the real ROM has another font."""
     claims = byte_at(m.trace.claims, m.antic.chbase << 8 & ~0x1FF)
-    return claims & IS_STAND_IN != 0 and m.roms & OS_BIT != 0
+    return claims & IS_STAND_IN != 0 and m.antic.chbase << 8 >= OS_ROM and m.roms & OS_BIT != 0
